@@ -1,0 +1,41 @@
+package org.shardscope.engine.exec;
+
+import java.util.Collection;
+import java.util.List;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import org.shardscope.engine.catalog.ShardId;
+import org.shardscope.engine.wire.Ok;
+import org.shardscope.engine.wire.RowStream;
+
+/**
+ * How a running statement reaches the shards, with its client's settings and inside its client's transaction.
+ *
+ * <p>A statement has one connection to each shard, so a shard's stream must be finished or closed before that
+ * shard gets another query.
+ */
+public interface ShardSession {
+    /**
+     * Announces that the statement will send more than one query, to these shards. They then share one value of
+     * {@code NOW()}, and each reads one snapshot that holds all or none of any cross-shard commit.
+     */
+    void coordinate(Collection<ShardId> shards);
+
+    /** Sends the queries, at most one for each shard, all at once. If one fails, none is left open. */
+    List<RowStream> read(List<ShardQuery> queries);
+
+    /** Sends the writes, at most one for each shard. Outside {@link #atomically} only a single write is allowed. */
+    List<Ok> write(List<ShardQuery> queries);
+
+    /** Runs a statement's reads and writes as one unit: if {@code work} throws, no shard keeps any of it. */
+    <T> T atomically(Supplier<T> work);
+
+    /** Runs {@code work} in its own transaction on one primary, committed at once, as a sequence needs. */
+    <T> T independently(ShardId shard, Function<SideConnection, T> work);
+
+    /**
+     * Opens an unlogged connection to a server of the keyspace, outside any transaction and with the client's
+     * settings and the statement's {@code NOW()}, for temporary tables. Closing it drops them.
+     */
+    SideConnection scratch(String keyspace);
+}
