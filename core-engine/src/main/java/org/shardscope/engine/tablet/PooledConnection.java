@@ -1,0 +1,67 @@
+package org.shardscope.engine.tablet;
+
+import org.shardscope.engine.wire.Protocol;
+import org.shardscope.engine.wire.ServerConnection;
+
+/** A connection on loan from a {@link QueryService}. Closing it gives it back, and must happen only once. */
+public final class PooledConnection implements AutoCloseable {
+    private final QueryService owner;
+    private final ServerConnection server;
+    private ConnectionSettings settings;
+    private boolean reusable = true;
+    private long idleSince;
+
+    PooledConnection(QueryService owner, ServerConnection server, ConnectionSettings settings) {
+        this.owner = owner;
+        this.server = server;
+        this.settings = settings;
+    }
+
+    public ServerConnection server() {
+        return server;
+    }
+
+    public ConnectionSettings settings() {
+        return settings;
+    }
+
+    /** Changes the session's variables, with no round trip if it has them already. */
+    public void apply(ConnectionSettings wanted) {
+        if (wanted.equals(settings)) {
+            return;
+        }
+        boolean wasReusable = reusable;
+        // A SET that fails may have made some of its changes.
+        reusable = false;
+        server.update(wanted.changeFrom(settings));
+        reusable = wasReusable;
+        settings = wanted;
+    }
+
+    /** Records settings that the borrower has made by its own SET. */
+    public void assume(ConnectionSettings carried) {
+        settings = carried;
+    }
+
+    /** Keeps the connection from being lent again, as it holds state that the pool does not know. */
+    public void retire() {
+        reusable = false;
+    }
+
+    @Override
+    public void close() {
+        idleSince = System.nanoTime();
+        owner.giveBack(this);
+    }
+
+    boolean isReusable() {
+        return reusable
+                && server.isOpen()
+                && server.isIdle()
+                && (server.status() & Protocol.STATUS_IN_TRANSACTION) == 0;
+    }
+
+    long idleNanos() {
+        return System.nanoTime() - idleSince;
+    }
+}

@@ -1,0 +1,116 @@
+package org.shardscope.engine.tablet;
+
+import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.HashSet;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+import org.shardscope.engine.value.SqlError;
+import org.shardscope.engine.wire.ServerAddress;
+import org.shardscope.engine.wire.ServerConnection;
+
+/**
+ * A tablet's query path: a pool of connections to its server, and the statistics of what they ran.
+ *
+ * <p>It connects only when asked, so the server may start later or restart. A borrower never waits for another, which
+ * rules out deadlocks in the pool; the gateway's limit on clients bounds its size.
+ */
+public final class QueryService implements AutoCloseable {
+    private static final int MAX_IDLE = 64;
+    /** No server restarts this quickly, so a connection that was in use since then needs no check. */
+    private static final long TRUSTED_IDLE_NANOS = Duration.ofMillis(100).toNanos();
+
+    private final ServerAddress address;
+    private final QueryStats stats = new QueryStats();
+    /** Most recently used first. */
+    private final Deque<PooledConnection> idle = new ArrayDeque<>();
+
+    private final Set<PooledConnection> open = new HashSet<>();
+    private boolean closed;
+
+    public QueryService(String host, int port, String user, String password, String keyspace) {
+        address = new ServerAddress(host, port, user, password, keyspace);
+    }
+
+    public ServerAddress address() {
+        return address;
+    }
+
+    public QueryStats stats() {
+        return stats;
+    }
+
+    /** Lends a connection to the keyspace's database that carries exactly these settings. */
+    public PooledConnection borrow(ConnectionSettings settings) {
+        PooledConnection connection = takeIdle(settings);
+        while (connection != null
+                && connection.idleNanos() > TRUSTED_IDLE_NANOS
+                && !connection.server().ping()) {
+            connection.close();
+            connection = takeIdle(settings);
+        }
+        if (connection == null) {
+            connection = connect(settings.foundRows());
+        }
+        try {
+            connection.apply(settings);
+        } catch (SqlError e) {
+            connection.close();
+            throw e;
+        }
+        return connection;
+    }
+
+    /** Closes the idle connections and cuts those on loan. */
+    @Override
+    public synchronized void close() {
+        closed = true;
+        idle.forEach(connection -> connection.server().close());
+        idle.clear();
+        open.forEach(connection -> connection.server().abort());
+        open.clear();
+    }
+
+    void giveBack(PooledConnection connection) {
+        synchronized (this) {
+            if (!closed && connection.isReusable() && idle.size() < MAX_IDLE) {
+                idle.addFirst(connection);
+                return;
+            }
+            open.remove(connection);
+        }
+        connection.server().close();
+    }
+
+    private synchronized @Nullable PooledConnection takeIdle(ConnectionSettings settings) {
+        PooledConnection best = null;
+        for (PooledConnection candidate : idle) {
+            if (candidate.settings().equals(settings)) {
+                best = candidate;
+                break;
+            }
+            if (best == null && candidate.settings().foundRows() == settings.foundRows()) {
+                best = candidate;
+            }
+        }
+        if (best != null) {
+            idle.remove(best);
+        }
+        return best;
+    }
+
+    private PooledConnection connect(boolean foundRows) {
+        ServerConnection server = ServerConnection.open(address, foundRows);
+        PooledConnection connection = new PooledConnection(this, server, new ConnectionSettings(foundRows, Map.of()));
+        synchronized (this) {
+            if (!closed) {
+                open.add(connection);
+                return connection;
+            }
+        }
+        server.close();
+        throw new SqlError(ServerConnection.UNREACHABLE, "HY000", "The tablet at " + address + " has stopped");
+    }
+}

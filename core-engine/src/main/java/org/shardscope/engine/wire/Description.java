@@ -1,0 +1,7 @@
+package org.shardscope.engine.wire;
+
+import java.util.List;
+import org.shardscope.engine.value.ColumnDefinition;
+
+/** What a server says of a statement without running it. */
+public record Description(int parameterCount, List<ColumnDefinition> columns) {}
