@@ -53,5 +53,21 @@
       <groupId>com.dynatrace.hash4j</groupId>
       <artifactId>hash4j</artifactId>
     </dependency>
+    <dependency>
+      <groupId>dev.dirs</groupId>
+      <artifactId>directories</artifactId>
+    </dependency>
   </dependencies>
+
+  <build>
+    <resources>
+      <resource>
+        <directory>src/main/resources</directory>
+      </resource>
+      <resource>
+        <directory>../assets/sample</directory>
+        <targetPath>org/shardscope/engine/control/sample</targetPath>
+      </resource>
+    </resources>
+  </build>
 </project>

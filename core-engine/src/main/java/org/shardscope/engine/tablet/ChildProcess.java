@@ -1,0 +1,43 @@
+package org.shardscope.engine.tablet;
+
+import com.sun.security.auth.module.UnixSystem;
+import java.io.IOException;
+import java.lang.ProcessBuilder.Redirect;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Starts programs that cannot outlive this JVM, however it ends. */
+final class ChildProcess {
+    /**
+     * The shell becomes the program, and leaves a watcher on the pipe that is its standard input. Only this JVM
+     * holds the other end, so the read returns when the JVM is gone.
+     */
+    private static final String WATCHED = """
+            exec 3<&0
+            (trap '' HUP INT TERM; read -r _ <&3; kill -KILL $$) >/dev/null 2>&1 &
+            umask 077
+            exec "$@" </dev/null 3<&-
+            """;
+
+    private ChildProcess() {}
+
+    /**
+     * The child stays in this JVM's session. Linux shares the processor between sessions first, so in a session of
+     * its own a child's niceness would have no effect.
+     */
+    static Process start(List<String> command, Path workingDirectory, Path log) throws IOException {
+        List<String> watched = new ArrayList<>(List.of("/bin/sh", "-c", WATCHED, "shardscope-watcher"));
+        watched.addAll(command);
+        return new ProcessBuilder(watched)
+                .directory(workingDirectory.toFile())
+                .redirectErrorStream(true)
+                .redirectOutput(Redirect.appendTo(log.toFile()))
+                .start();
+    }
+
+    /** Both servers refuse to run as root unless they are told to. */
+    static List<String> userOption() {
+        return new UnixSystem().getUid() == 0 ? List.of("--user=root") : List.of();
+    }
+}

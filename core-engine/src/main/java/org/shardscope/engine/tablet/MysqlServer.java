@@ -1,0 +1,202 @@
+package org.shardscope.engine.tablet;
+
+import com.mysql.cj.jdbc.NonRegisteringDriver;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Properties;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+
+/**
+ * One running server process, on loopback, whose every account needs a password.
+ *
+ * {@snippet :
+ * try (MysqlServer server = MysqlServer.standalone(ServerBinary.find(), folder);
+ *         Connection connection = server.connect()) {}
+ * }
+ */
+public final class MysqlServer implements AutoCloseable {
+    private static final Duration START_LIMIT = Duration.ofMinutes(5);
+    private static final Duration STOP_LIMIT = Duration.ofSeconds(20);
+    private static final int PORT_ATTEMPTS = 5;
+    private static final String FIRST_START_FILE = "first-start.sql";
+
+    private final ServerBinary binary;
+    private final Account root;
+    private final Process process;
+    private final int port;
+
+    private MysqlServer(ServerBinary binary, Account root, Process process, int port) {
+        this.binary = binary;
+        this.root = root;
+        this.process = process;
+        this.port = port;
+    }
+
+    /** Starts a new server that belongs to no cluster, in an empty folder and on a free port. */
+    public static MysqlServer standalone(ServerBinary binary, Path folder) {
+        List<String> options = List.of("--skip-log-bin", "--innodb-flush-log-at-trx-commit=2");
+        return start(binary, new ServerSettings(folder, 0, Account.generate("root"), options, List.of(), 0));
+    }
+
+    /** Returns once the server accepts connections. An empty folder gets a new data directory. */
+    static MysqlServer start(ServerBinary binary, ServerSettings settings) {
+        Path folder = settings.folder().toAbsolutePath();
+        try {
+            prepare(binary, settings, folder);
+            for (int attempt = 1; ; attempt++) {
+                int port = Loopback.freePort(attempt == 1 ? settings.preferredPort() : 0);
+                ServerLog log = ServerLog.fromNow(folder.resolve("server.log"));
+                Process process =
+                        ChildProcess.start(command(binary, settings, port), folder.resolve("data"), log.file());
+                if (becomesReady(process, log)) {
+                    Files.deleteIfExists(folder.resolve(FIRST_START_FILE));
+                    return new MysqlServer(binary, settings.root(), process, port);
+                }
+                // Another process may take the port between our look and the server's bind.
+                if (attempt == PORT_ATTEMPTS || !log.text().contains("Bind on TCP/IP port")) {
+                    throw new ClusterException(binary + " did not start in " + folder + ":\n" + log.failure(binary));
+                }
+            }
+        } catch (IOException e) {
+            throw new ClusterException("Cannot start a server in " + folder + ": " + e, e);
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            throw new ClusterException("The start was cancelled.", e);
+        }
+    }
+
+    private static void prepare(ServerBinary binary, ServerSettings settings, Path folder)
+            throws IOException, InterruptedException {
+        Folders.createPrivate(folder);
+        Files.createDirectories(folder.resolve("tmp"));
+        if (Files.isDirectory(folder.resolve("data"))) {
+            return;
+        }
+        List<String> statements = new ArrayList<>(List.of(
+                "SET sql_log_bin = 0",
+                settings.root().createStatement(),
+                "GRANT ALL ON *.* TO " + settings.root().sqlName() + " WITH GRANT OPTION",
+                "DROP USER IF EXISTS 'root'@'localhost'"));
+        statements.addAll(settings.firstStatements());
+        Folders.writePrivate(folder.resolve(FIRST_START_FILE), String.join(";\n", statements) + ";\n");
+        ServerTemplate.copy(binary, folder.resolve("data"));
+    }
+
+    private static List<String> command(ServerBinary binary, ServerSettings settings, int port) {
+        Path folder = settings.folder().toAbsolutePath();
+        List<String> command = new ArrayList<>();
+        if (settings.niceness() > 0) {
+            command.addAll(List.of("nice", "-n", String.valueOf(settings.niceness())));
+        }
+        command.addAll(List.of(
+                binary.path().toString(),
+                "--no-defaults",
+                "--basedir=" + binary.baseDirectory(),
+                "--datadir=" + folder.resolve("data"),
+                // Relative, because the server splits this option at each colon.
+                "--tmpdir=../tmp",
+                "--pid-file=server.pid",
+                "--bind-address=" + Loopback.HOST,
+                "--port=" + port,
+                // No Unix socket: its path would be limited to about 100 bytes.
+                "--socket=",
+                "--skip-name-resolve",
+                "--character-set-server=utf8mb4",
+                "--local-infile=OFF",
+                "--max-connections=1200",
+                "--max-allowed-packet=64M",
+                "--performance-schema=OFF",
+                "--innodb-buffer-pool-size=128M",
+                "--innodb-buffer-pool-load-at-startup=OFF",
+                "--innodb-buffer-pool-dump-at-shutdown=OFF",
+                "--innodb-autoinc-lock-mode=2"));
+        command.addAll(
+                switch (binary.flavor()) {
+                    case MARIADB -> List.of("--innodb-log-file-size=48M");
+                    case MYSQL ->
+                        List.of(
+                                "--loose-innodb-redo-log-capacity=48M",
+                                "--loose-mysqlx=OFF",
+                                "--auto-generate-certs=OFF",
+                                "--tls-version=",
+                                "--secure-file-priv=NULL");
+                });
+        command.addAll(ChildProcess.userOption());
+        if (Files.exists(folder.resolve(FIRST_START_FILE))) {
+            command.add("--init-file=" + folder.resolve(FIRST_START_FILE));
+        }
+        command.addAll(settings.options());
+        return command;
+    }
+
+    /** Watches the log, not the port, where some other server might answer. */
+    private static boolean becomesReady(Process process, ServerLog log) throws IOException, InterruptedException {
+        long deadline = System.nanoTime() + START_LIMIT.toNanos();
+        boolean ready = false;
+        try {
+            while (!ready && System.nanoTime() - deadline < 0 && !process.waitFor(15, TimeUnit.MILLISECONDS)) {
+                ready = log.text().contains("ready for connections");
+            }
+            return ready;
+        } finally {
+            if (!ready) {
+                process.destroyForcibly().onExit().join();
+            }
+        }
+    }
+
+    public ServerBinary binary() {
+        return binary;
+    }
+
+    public int port() {
+        return port;
+    }
+
+    public long pid() {
+        return process.pid();
+    }
+
+    /** The account with every privilege. */
+    public Account root() {
+        return root;
+    }
+
+    /** Opens a connection as {@link #root()}, with no database selected. */
+    public Connection connect() throws SQLException {
+        Properties properties = new Properties();
+        properties.setProperty("user", root.user());
+        properties.setProperty("password", root.password());
+        properties.setProperty("sslMode", "DISABLED");
+        properties.setProperty("allowPublicKeyRetrieval", "true");
+        properties.setProperty("connectTimeout", "5000");
+        return new NonRegisteringDriver().connect("jdbc:mysql://" + Loopback.HOST + ":" + port + "/", properties);
+    }
+
+    CompletableFuture<Process> onExit() {
+        return process.onExit();
+    }
+
+    /** Ends the server as a crash would. */
+    public void kill() {
+        process.destroyForcibly().onExit().join();
+    }
+
+    /** Shuts the server down cleanly, or kills it if that takes too long. */
+    @Override
+    public void close() {
+        // Process.destroy would also close the watcher's pipe, and so kill the server.
+        process.toHandle().destroy();
+        process.onExit()
+                .completeOnTimeout(process, STOP_LIMIT.toMillis(), TimeUnit.MILLISECONDS)
+                .join();
+        kill();
+    }
+}
