@@ -1,0 +1,51 @@
+package org.shardscope.engine.catalog;
+
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.TreeSet;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A path into a VSchema document, such as {@code tables.t.column_vindexes[0]}.
+ *
+ * @param lines the line of each path, filled as the document is read; empty if it did not come from text
+ */
+record Place(String path, @Nullable Place parent, Map<String, Integer> lines) {
+    static Place root() {
+        return new Place("", null, new HashMap<>());
+    }
+
+    Place at(String field) {
+        return new Place(path.isEmpty() ? field : path + "." + field, this, lines);
+    }
+
+    Place at(int index) {
+        return new Place(path + "[" + index + "]", this, lines);
+    }
+
+    void foundOnLine(int line) {
+        lines.put(path, line);
+    }
+
+    VSchemaException mistake(String problem) {
+        return new VSchemaException(this + ": " + problem);
+    }
+
+    VSchemaException unknown(String what, String given, Collection<String> known) {
+        String choices =
+                known.isEmpty() ? "there is none" : "expected one of " + String.join(", ", new TreeSet<>(known));
+        return mistake("unknown %s '%s'; %s".formatted(what, given, choices));
+    }
+
+    private @Nullable Integer line() {
+        Integer line = lines.get(path);
+        return line != null || parent == null ? line : parent.line();
+    }
+
+    @Override
+    public String toString() {
+        Integer line = line();
+        return (path.isEmpty() ? "VSchema" : path) + (line == null ? "" : " (line " + line + ")");
+    }
+}

@@ -1,0 +1,7 @@
+package org.shardscope.engine.catalog;
+
+/** Which server the shards run. */
+public enum ServerKind {
+    MARIADB,
+    MYSQL
+}
