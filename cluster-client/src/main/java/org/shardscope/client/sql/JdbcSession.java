@@ -1,0 +1,126 @@
+package org.shardscope.client.sql;
+
+import com.mysql.cj.jdbc.JdbcConnection;
+import com.mysql.cj.jdbc.NonRegisteringDriver;
+import com.mysql.cj.protocol.ServerSession;
+import java.lang.System.Logger.Level;
+import java.sql.Connection;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.Properties;
+import java.util.concurrent.locks.Lock;
+import java.util.concurrent.locks.ReentrantLock;
+import org.shardscope.client.Endpoint;
+
+/** A {@link SqlSession} on Connector/J. */
+public final class JdbcSession implements SqlSession {
+    private static final System.Logger LOG = System.getLogger(JdbcSession.class.getName());
+
+    private final Endpoint endpoint;
+    private final JdbcConnection connection;
+    private final long connectionId;
+    private final ServerSession server;
+
+    /** Held while a KILL is on its way, so that it cannot hit the next statement. */
+    private final Lock killing = new ReentrantLock();
+
+    private volatile boolean running;
+
+    private JdbcSession(Endpoint endpoint, JdbcConnection connection) {
+        this.endpoint = endpoint;
+        this.connection = connection;
+        connectionId = connection.getSession().getThreadId();
+        server = connection.getSession().getServerSession();
+    }
+
+    /** Connects, and starts in the given keyspace or database unless that is empty. */
+    public static SqlSession open(Endpoint endpoint, String database) throws SqlFailure {
+        Properties options = new Properties();
+        options.setProperty("user", endpoint.user());
+        options.setProperty("password", endpoint.password());
+        options.setProperty("dbname", database);
+        options.setProperty("connectTimeout", "10000");
+        options.setProperty("characterEncoding", "UTF-8");
+        options.setProperty("characterSetResults", "UTF-8");
+        // The driver's defaults would change sql_mode, count matched rows as changed, and retype columns.
+        options.setProperty("jdbcCompliantTruncation", "false");
+        options.setProperty("useAffectedRows", "true");
+        options.setProperty("tinyInt1isBit", "false");
+        options.setProperty("yearIsDateType", "false");
+        options.setProperty("netTimeoutForStreamingResults", "0");
+        options.setProperty("useLocalSessionState", "true");
+        try {
+            Connection connection =
+                    new NonRegisteringDriver().connect("jdbc:mysql://" + endpoint.address() + "/", options);
+            return new JdbcSession(endpoint, connection.unwrap(JdbcConnection.class));
+        } catch (SQLException e) {
+            String reason = e.getErrorCode() == 0 ? "nothing answers there." : e.getMessage();
+            throw new SqlFailure("Cannot connect to " + endpoint.address() + ": " + reason, e.getErrorCode(), false);
+        }
+    }
+
+    @Override
+    public SqlResult execute(String sql, int maxRows) throws SqlFailure {
+        running = true;
+        try (Statement statement = connection.createStatement()) {
+            statement.setEscapeProcessing(false);
+            statement.setFetchSize(Integer.MIN_VALUE); // Connector/J's sign to stream.
+            if (!statement.execute(sql)) {
+                return new SqlResult.Affected(statement.getLargeUpdateCount());
+            }
+            try (ResultSet rows = statement.getResultSet()) {
+                return ResultReader.read(rows, maxRows);
+            }
+        } catch (SQLException e) {
+            throw failure(e);
+        } finally {
+            killing.lock();
+            try {
+                running = false;
+            } finally {
+                killing.unlock();
+            }
+        }
+    }
+
+    private SqlFailure failure(SQLException e) {
+        // An error packet has no status flags, though a deadlock ends the transaction. A ping fetches them.
+        try {
+            connection.ping();
+            return new SqlFailure(String.valueOf(e.getMessage()), e.getErrorCode(), false);
+        } catch (SQLException _) {
+            close();
+            return new SqlFailure("The connection to " + endpoint.address() + " was lost.", e.getErrorCode(), true);
+        }
+    }
+
+    /** Statement.cancel() does nothing once rows have begun to stream, so this sends the KILL itself. */
+    @Override
+    public void cancel() throws SqlFailure {
+        try (SqlSession side = open(endpoint, "")) {
+            killing.lock();
+            try {
+                if (running) {
+                    side.execute("KILL QUERY " + connectionId, 0);
+                }
+            } finally {
+                killing.unlock();
+            }
+        }
+    }
+
+    @Override
+    public boolean inTransaction() {
+        return server.inTransactionOnServer();
+    }
+
+    @Override
+    public void close() {
+        try {
+            connection.abort(Runnable::run);
+        } catch (SQLException e) {
+            LOG.log(Level.DEBUG, "Closing a session failed", e);
+        }
+    }
+}

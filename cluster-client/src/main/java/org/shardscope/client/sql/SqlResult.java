@@ -1,0 +1,30 @@
+package org.shardscope.client.sql;
+
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** What a statement gave. */
+public sealed interface SqlResult {
+    /**
+     * Values are the server's own text, and null for SQL NULL.
+     *
+     * @param truncated the statement had more rows than were kept
+     */
+    record Rows(List<Column> columns, List<List<@Nullable String>> rows, boolean truncated) implements SqlResult {
+        /** One column's values, without its NULLs. */
+        public List<String> column(int index) {
+            List<String> values = new ArrayList<>();
+            for (List<@Nullable String> row : rows) {
+                String value = row.get(index);
+                if (value != null) {
+                    values.add(value);
+                }
+            }
+            return values;
+        }
+    }
+
+    /** How many rows changed, as the {@code mysql} client counts them */
+    record Affected(long count) implements SqlResult {}
+}

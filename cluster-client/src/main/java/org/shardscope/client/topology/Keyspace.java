@@ -1,0 +1,15 @@
+package org.shardscope.client.topology;
+
+import java.util.List;
+
+/** A logical database and its shards, in name order. */
+public record Keyspace(String name, List<Shard> shards) {
+    public Keyspace {
+        shards = List.copyOf(shards);
+    }
+
+    /** The shards that take writes. During a reshard the others overlap them. */
+    public List<Shard> servingShards() {
+        return shards.stream().filter(Shard::serving).toList();
+    }
+}

@@ -1,0 +1,16 @@
+package org.shardscope.client.topology;
+
+import java.net.URI;
+import java.util.Map;
+import java.util.Optional;
+
+/**
+ * One database server and the agent in front of it.
+ *
+ * @param http the root of its HTTP endpoints; empty while it has published no address
+ */
+public record Tablet(String alias, TabletType type, Optional<URI> http, Map<String, String> tags) {
+    public Tablet {
+        tags = Map.copyOf(tags);
+    }
+}
