@@ -73,4 +73,16 @@
       <scope>test</scope>
     </dependency>
   </dependencies>
+
+  <build>
+    <resources>
+      <resource>
+        <directory>src/main/resources</directory>
+      </resource>
+      <resource>
+        <directory>../assets/icons</directory>
+        <targetPath>org/shardscope/app/shell</targetPath>
+      </resource>
+    </resources>
+  </build>
 </project>

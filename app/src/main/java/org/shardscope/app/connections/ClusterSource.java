@@ -1,0 +1,15 @@
+package org.shardscope.app.connections;
+
+import java.util.function.Consumer;
+import org.shardscope.client.ClusterException;
+
+/** A way to reach a cluster, such as starting the local one. */
+public interface ClusterSource {
+    String name();
+
+    /** Blocks until the cluster answers. A failed attempt leaves nothing running, and may be repeated. */
+    ClusterConnection open(Consumer<String> progress) throws ClusterException;
+
+    /** Releases what {@link #open} took, first ending an attempt that is under way. Blocks. */
+    void close();
+}

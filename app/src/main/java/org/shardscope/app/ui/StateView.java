@@ -1,0 +1,53 @@
+package org.shardscope.app.ui;
+
+import atlantafx.base.theme.Styles;
+import javafx.geometry.Insets;
+import javafx.scene.Node;
+import javafx.scene.control.Button;
+import javafx.scene.control.Label;
+import javafx.scene.layout.StackPane;
+import javafx.scene.layout.VBox;
+import org.kordamp.ikonli.Ikon;
+import org.kordamp.ikonli.feather.Feather;
+import org.kordamp.ikonli.javafx.FontIcon;
+
+/** What an area shows in place of its content: nothing yet, work under way, or a failure. */
+public final class StateView extends VBox {
+    private StateView(Node graphic, String title, String detail) {
+        getStyleClass().add("state-view");
+        getChildren().addAll(graphic, Widgets.label(title, "state-title"));
+        if (!detail.isEmpty()) {
+            Label explanation = Widgets.label(detail, "state-detail");
+            explanation.setWrapText(true);
+            getChildren().add(explanation);
+        }
+        setMinSize(0, 0);
+    }
+
+    public static StateView empty(Ikon icon, String title, String detail) {
+        return new StateView(new StackPane(new FontIcon(icon)), title, detail).styled("empty");
+    }
+
+    /** Has no spinner, whose animation would take processor time from the work that it waits for. */
+    public static StateView loading(String title, String detail) {
+        return new StateView(new StackPane(new FontIcon(Feather.LOADER)), title, detail).styled("loading");
+    }
+
+    public static StateView error(String title, String detail) {
+        return new StateView(new StackPane(new FontIcon(Feather.ALERT_TRIANGLE)), title, detail).styled("error");
+    }
+
+    /** Adds a button below the text. */
+    public StateView withAction(String label, Ikon icon, Runnable action) {
+        Button button = Widgets.button(label, icon, action);
+        button.getStyleClass().add(Styles.ACCENT);
+        VBox.setMargin(button, new Insets(8, 0, 0, 0));
+        getChildren().add(button);
+        return this;
+    }
+
+    private StateView styled(String styleClass) {
+        getStyleClass().add(styleClass);
+        return this;
+    }
+}

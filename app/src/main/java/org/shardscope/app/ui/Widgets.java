@@ -1,0 +1,70 @@
+package org.shardscope.app.ui;
+
+import atlantafx.base.theme.Styles;
+import javafx.beans.value.ObservableValue;
+import javafx.scene.Node;
+import javafx.scene.control.Button;
+import javafx.scene.control.Label;
+import javafx.scene.control.Tooltip;
+import javafx.scene.input.Clipboard;
+import javafx.scene.input.ClipboardContent;
+import javafx.scene.layout.Region;
+import org.kordamp.ikonli.Ikon;
+import org.kordamp.ikonli.javafx.FontIcon;
+
+/** Small controls in the app's style. */
+public final class Widgets {
+    private Widgets() {}
+
+    public static Label label(String text, String... styleClasses) {
+        Label label = new Label(text);
+        label.getStyleClass().addAll(styleClasses);
+        return label;
+    }
+
+    public static Label muted(String text) {
+        return label(text, Styles.TEXT_MUTED);
+    }
+
+    public static Label badge(String text, Tone tone) {
+        Label badge = label(text, "badge");
+        badge.setMinWidth(Region.USE_PREF_SIZE);
+        tone.applyTo(badge);
+        return badge;
+    }
+
+    public static Region dot(Tone tone) {
+        Region dot = new Region();
+        dot.getStyleClass().add("status-dot");
+        tone.applyTo(dot);
+        return dot;
+    }
+
+    public static Button button(String text, Ikon icon, Runnable action) {
+        Button button = new Button(text, new FontIcon(icon));
+        button.setMinWidth(Region.USE_PREF_SIZE);
+        button.setOnAction(_ -> action.run());
+        return button;
+    }
+
+    /** A flat button whose tooltip, which screen readers also speak, says what it does. */
+    public static Button iconButton(String description, Ikon icon, Runnable action) {
+        Button button = button("", icon, action);
+        button.getStyleClass().addAll(Styles.BUTTON_ICON, Styles.FLAT, "icon-button");
+        button.setTooltip(new Tooltip(description));
+        button.setAccessibleText(description);
+        return button;
+    }
+
+    /** Shows the node, and gives it room, only while the condition holds. */
+    public static void showWhile(Node node, ObservableValue<Boolean> condition) {
+        node.visibleProperty().bind(condition);
+        node.managedProperty().bind(condition);
+    }
+
+    public static void copyToClipboard(String text) {
+        ClipboardContent content = new ClipboardContent();
+        content.putString(text);
+        Clipboard.getSystemClipboard().setContent(content);
+    }
+}
