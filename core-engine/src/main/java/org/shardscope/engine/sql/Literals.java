@@ -1,0 +1,63 @@
+package org.shardscope.engine.sql;
+
+import java.util.HexFormat;
+import java.util.Locale;
+import org.shardscope.engine.sql.Expression.Literal;
+import org.shardscope.engine.value.SqlError;
+import org.shardscope.engine.value.SqlText;
+
+/** Writes values as literals that mean the same under every sql_mode. */
+final class Literals {
+    private Literals() {}
+
+    static Literal string(String value) {
+        if (value.indexOf('\\') < 0) {
+            return new Literal(Literal.Kind.STRING, "'" + value.replace("'", "''") + "'", value, null);
+        }
+        // No quoted form of a backslash reads the same with and without NO_BACKSLASH_ESCAPES.
+        boolean rawBytes = value.codePoints().anyMatch(point -> Character.getType(point) == Character.SURROGATE);
+        String charset = rawBytes ? "binary" : "utf8mb4";
+        return new Literal(
+                Literal.Kind.STRING, encoded(charset, SqlText.encode(value)).sql(), value, charset);
+    }
+
+    static Literal encoded(String charset, byte[] bytes) {
+        String digits = HexFormat.of().formatHex(bytes);
+        return new Literal(Literal.Kind.HEX, "_" + charset + " x'" + digits + "'", digits, charset);
+    }
+
+    static Literal temporal(Literal.Kind kind, String value) {
+        if (value.indexOf('\\') >= 0) {
+            throw new SqlError(1525, "HY000", "Incorrect " + kind + " value: '" + value + "'");
+        }
+        return new Literal(
+                kind, kind.name().toLowerCase(Locale.ROOT) + " " + string(value).sql(), value, null);
+    }
+
+    static Literal ofDouble(double value) {
+        if (!Double.isFinite(value)) {
+            throw new SqlError(1367, "22007", "Illegal double '" + value + "' value found during parsing");
+        }
+        String text = Double.toString(value);
+        return Literal.number(Literal.Kind.FLOAT, text.indexOf('E') < 0 ? text + "e0" : text);
+    }
+
+    static byte[] bytes(Literal literal) {
+        String value = literal.value();
+        return switch (literal.kind()) {
+            case HEX -> HexFormat.of().parseHex(value.length() % 2 == 0 ? value : "0" + value);
+            case BIT -> bits(value);
+            default -> SqlText.encode(value);
+        };
+    }
+
+    private static byte[] bits(String digits) {
+        byte[] bytes = new byte[(digits.length() + 7) / 8];
+        for (int bit = 0; bit < digits.length(); bit++) {
+            if (digits.charAt(digits.length() - 1 - bit) == '1') {
+                bytes[bytes.length - 1 - bit / 8] |= (byte) (1 << (bit % 8));
+            }
+        }
+        return bytes;
+    }
+}

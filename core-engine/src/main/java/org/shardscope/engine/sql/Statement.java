@@ -1,0 +1,290 @@
+package org.shardscope.engine.sql;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import org.shardscope.engine.sql.Expression.SystemVariable;
+import org.shardscope.engine.sql.Query.Values;
+import org.shardscope.engine.sql.TableExpression.Table;
+
+/** A whole statement. Where a record has {@code text}, that is the statement as typed, and is what gets printed. */
+public sealed interface Statement extends Node
+        permits Query,
+                Statement.Insert,
+                Statement.Update,
+                Statement.Delete,
+                Statement.SetVariables,
+                Statement.SetTransaction,
+                Statement.Use,
+                Statement.Begin,
+                Statement.Commit,
+                Statement.Rollback,
+                Statement.Savepoint,
+                Statement.RollbackTo,
+                Statement.Release,
+                Statement.Show,
+                Statement.Describe,
+                Statement.Explain,
+                Statement.Vexplain,
+                Statement.Kill,
+                Statement.LockTables,
+                Statement.UnlockTables,
+                Statement.NextValues,
+                Statement.Do,
+                Statement.CallProcedure,
+                Statement.Ddl,
+                Statement.Other {
+
+    /** What follows a write's keyword: whole hint and directive comments, and lower-case words such as "ignore". */
+    record Modifiers(List<String> comments, List<String> words) {
+        public static final Modifiers NONE = new Modifiers(List.of(), List.of());
+        public static final Modifiers IGNORE = new Modifiers(List.of(), List.of("ignore"));
+
+        public Modifiers {
+            comments = List.copyOf(comments);
+            words = List.copyOf(words);
+        }
+
+        public boolean ignore() {
+            return words.contains("ignore");
+        }
+    }
+
+    /** INSERT or REPLACE. {@code source} is a {@link Query.Values} for both the VALUES and the SET form. */
+    record Insert(
+            boolean replace,
+            Modifiers modifiers,
+            Table table,
+            List<String> columns,
+            Query source,
+            @Nullable RowAlias rowAlias,
+            List<Assignment> onDuplicate,
+            List<SelectItem> returning)
+            implements Statement {
+        public record RowAlias(String name, List<String> columns) {
+            public RowAlias {
+                columns = List.copyOf(columns);
+            }
+        }
+
+        public Insert {
+            columns = List.copyOf(columns);
+            onDuplicate = List.copyOf(onDuplicate);
+            returning = List.copyOf(returning);
+        }
+
+        public static Insert of(TableName table, List<String> columns, List<List<Expression>> rows) {
+            return new Insert(
+                    false, Modifiers.NONE, Table.of(table, null), columns, Values.of(rows), null, List.of(), List.of());
+        }
+
+        public Insert withSource(List<String> columns, Query source) {
+            return new Insert(replace, modifiers, table, columns, source, rowAlias, onDuplicate, returning);
+        }
+
+        public Insert withTable(Table table) {
+            return new Insert(replace, modifiers, table, columns, source, rowAlias, onDuplicate, returning);
+        }
+    }
+
+    /** The WITH before an UPDATE or DELETE. */
+    record Ctes(boolean recursive, List<Query.Cte> list) {
+        public static final Ctes NONE = new Ctes(false, List.of());
+
+        public Ctes {
+            list = List.copyOf(list);
+        }
+    }
+
+    record Update(
+            Ctes with,
+            Modifiers modifiers,
+            List<TableExpression> tables,
+            List<Assignment> assignments,
+            @Nullable Expression where,
+            List<OrderItem> orderBy,
+            @Nullable Limit limit)
+            implements Statement {
+        public Update {
+            tables = List.copyOf(tables);
+            assignments = List.copyOf(assignments);
+            orderBy = List.copyOf(orderBy);
+        }
+
+        public static Update of(Table table, List<Assignment> assignments, @Nullable Expression where) {
+            return new Update(Ctes.NONE, Modifiers.NONE, List.of(table), assignments, where, List.of(), null);
+        }
+
+        public Update withFilter(@Nullable Expression where, List<OrderItem> orderBy, @Nullable Limit limit) {
+            return new Update(with, modifiers, tables, assignments, where, orderBy, limit);
+        }
+    }
+
+    /** {@code targets} is empty in the single-table form, where {@code from} is one {@link TableExpression.Table}. */
+    record Delete(
+            Ctes with,
+            Modifiers modifiers,
+            List<TableName> targets,
+            List<TableExpression> from,
+            @Nullable Expression where,
+            List<OrderItem> orderBy,
+            @Nullable Limit limit,
+            List<SelectItem> returning)
+            implements Statement {
+        public Delete {
+            targets = List.copyOf(targets);
+            from = List.copyOf(from);
+            orderBy = List.copyOf(orderBy);
+            returning = List.copyOf(returning);
+        }
+
+        public static Delete of(Table table, @Nullable Expression where) {
+            return new Delete(Ctes.NONE, Modifiers.NONE, List.of(), List.of(table), where, List.of(), null, List.of());
+        }
+
+        public Delete withFilter(@Nullable Expression where, List<OrderItem> orderBy, @Nullable Limit limit) {
+            return new Delete(with, modifiers, targets, from, where, orderBy, limit, returning);
+        }
+    }
+
+    record SetVariables(List<Setting> settings) implements Statement {
+        public SetVariables {
+            settings = List.copyOf(settings);
+        }
+    }
+
+    /** One entry of a SET. A null charset is DEFAULT. */
+    sealed interface Setting {
+        record User(String name, Expression value) implements Setting {}
+
+        /** A bare word such as ON or TRADITIONAL is given as a string literal. */
+        record Variable(SystemVariable variable, Expression value) implements Setting {}
+
+        record Names(@Nullable String charset, @Nullable String collation) implements Setting {}
+
+        record CharacterSet(@Nullable String charset) implements Setting {}
+    }
+
+    /** An unspecified scope is the next transaction. {@code isolation} is as the variable has it: "READ-COMMITTED". */
+    record SetTransaction(
+            SystemVariable.Scope scope, @Nullable String isolation, Access access) implements Statement {}
+
+    enum Access {
+        UNSPECIFIED,
+        READ_ONLY,
+        READ_WRITE
+    }
+
+    /** A database or a Vitess target such as "shop:-80@replica"; empty for a bare USE. */
+    record Use(String target) implements Statement {}
+
+    record Begin(Access access, boolean consistentSnapshot) implements Statement {}
+
+    record Commit(boolean chain, boolean release) implements Statement {}
+
+    record Rollback(boolean chain, boolean release) implements Statement {}
+
+    record Savepoint(String name) implements Statement {}
+
+    record RollbackTo(String name) implements Statement {}
+
+    record Release(String name) implements Statement {}
+
+    /**
+     * {@code kind} is the lower-case words without FULL, EXTENDED, GLOBAL, SESSION or LOCAL, which are in {@code
+     * modifiers}: "tables", "columns", "index", "create table", "vitess_shards", "vschema tables". Synonyms become
+     * "columns", "index", "databases" and "create database". {@code object} is the table or routine shown, and {@code
+     * database} is the database named in any position.
+     */
+    record Show(
+            String kind,
+            List<String> modifiers,
+            @Nullable TableName object,
+            @Nullable String database,
+            @Nullable String like,
+            @Nullable Expression where,
+            String text)
+            implements Statement {
+        public Show {
+            modifiers = List.copyOf(modifiers);
+        }
+    }
+
+    /** DESCRIBE or EXPLAIN of a table, with an optional column pattern. */
+    record Describe(TableName table, @Nullable String column) implements Statement {}
+
+    /** {@code options} is lower-case text such as "format=json" or "analyze", or empty. */
+    record Explain(String options, Statement statement) implements Statement {}
+
+    record Vexplain(Kind kind, List<String> comments, Statement statement) implements Statement {
+        public enum Kind {
+            PLAN,
+            QUERIES,
+            ALL,
+            TRACE,
+            KEYS
+        }
+
+        public Vexplain {
+            comments = List.copyOf(comments);
+        }
+    }
+
+    record Kill(boolean queryOnly, Expression connectionId) implements Statement {}
+
+    record LockTables(List<TableLock> locks) implements Statement {
+        /** {@code mode} is lower-case words such as "read local" or "write". */
+        public record TableLock(TableName table, @Nullable String alias, String mode) {}
+
+        public LockTables {
+            locks = List.copyOf(locks);
+        }
+    }
+
+    record UnlockTables() implements Statement {}
+
+    /** Vitess's {@code SELECT NEXT count VALUES FROM sequence}. */
+    record NextValues(Expression count, TableName sequence) implements Statement {}
+
+    record Do(List<Expression> expressions) implements Statement {
+        public Do {
+            expressions = List.copyOf(expressions);
+        }
+    }
+
+    record CallProcedure(TableName procedure, List<Expression> arguments) implements Statement {
+        public CallProcedure {
+            arguments = List.copyOf(arguments);
+        }
+    }
+
+    /**
+     * {@code objectKind} is a lower-case word: "table", "view", "index", "database", "trigger", "procedure" and so on.
+     * {@code names} are the objects; for an index or a new trigger it is the table, and for RENAME each old name and
+     * then its new one. {@code conditional} is IF EXISTS or IF NOT EXISTS.
+     */
+    record Ddl(
+            Action action,
+            String objectKind,
+            List<TableName> names,
+            boolean temporary,
+            boolean conditional,
+            @Nullable DdlDetail detail,
+            String text)
+            implements Statement {
+        public enum Action {
+            CREATE,
+            CREATE_OR_REPLACE,
+            ALTER,
+            DROP,
+            RENAME,
+            TRUNCATE
+        }
+
+        public Ddl {
+            names = List.copyOf(names);
+        }
+    }
+
+    /** A statement known only by its lower-case first word, such as "grant", "analyze" or "xa". */
+    record Other(String keyword, String text) implements Statement {}
+}
