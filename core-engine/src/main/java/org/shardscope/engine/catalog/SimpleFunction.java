@@ -68,7 +68,10 @@ enum SimpleFunction implements KeyFunction {
             case BINARY -> value.bytes();
             case BINARY_MD5 -> VindexFunctions.md5(value.bytes());
             case NULL -> new byte[1];
-            case UNICODE_LOOSE_MD5, UNICODE_LOOSE_XXHASH -> throw SqlError.unsupported("the vindex type " + type());
+            case UNICODE_LOOSE_MD5, UNICODE_LOOSE_XXHASH -> {
+ byte[] key = LooseWeights.key(value.bytes());
+ yield key == null ? null : this == UNICODE_LOOSE_MD5 ? VindexFunctions.md5(key) : VindexFunctions.xxhash(key);
+}
         };
     }
 }
