@@ -1,28 +1,28 @@
 package org.shardscope.engine.catalog;
 
-import java.util.ArrayList;
-import java.nio.ByteBuffer;
-import java.util.stream.Collectors;
-import java.util.HashMap;
-import java.util.HashSet;
-import java.util.HexFormat;
-import java.io.IOException;
-import java.io.InputStream;
-import java.util.List;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import java.util.Set;
-import java.util.stream.Stream;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 import static java.nio.charset.StandardCharsets.UTF_8;
-import java.io.UncheckedIOException;
 import static java.util.Objects.requireNonNull;
 
 import java.io.BufferedReader;
+import java.io.IOException;
+import java.io.InputStream;
 import java.io.InputStreamReader;
+import java.io.UncheckedIOException;
+import java.nio.ByteBuffer;
 import java.nio.charset.CharacterCodingException;
 import java.text.Normalizer;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import java.util.zip.GZIPInputStream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The primary collation weights that the {@code unicode_loose_*} vindexes hash. They are those of Go's x/text for
@@ -72,7 +72,8 @@ final class LooseWeights {
             length--;
         }
         try {
-            return TABLE.weigh(UTF_8.newDecoder().decode(ByteBuffer.wrap(utf8, 0, length)).toString());
+            return TABLE.weigh(
+                    UTF_8.newDecoder().decode(ByteBuffer.wrap(utf8, 0, length)).toString());
         } catch (CharacterCodingException e) {
             return null;
         }
@@ -95,7 +96,9 @@ final class LooseWeights {
             Element element = element(takeLongestMatch(characters, i));
             int at = found.size();
             // Combining marks count in canonical order, whatever order they were typed in.
-            while (at > 0 && element.combiningClass() > 0 && found.get(at - 1).combiningClass() > element.combiningClass()) {
+            while (at > 0
+                    && element.combiningClass() > 0
+                    && found.get(at - 1).combiningClass() > element.combiningClass()) {
                 at--;
             }
             found.add(at, element);

@@ -5,7 +5,6 @@ import java.util.Locale;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import org.shardscope.engine.value.SqlError;
 
 /** The vindexes of one column that take no parameter. Each constant is the upper-case name of its type. */
 enum SimpleFunction implements KeyFunction {
@@ -69,9 +68,11 @@ enum SimpleFunction implements KeyFunction {
             case BINARY_MD5 -> VindexFunctions.md5(value.bytes());
             case NULL -> new byte[1];
             case UNICODE_LOOSE_MD5, UNICODE_LOOSE_XXHASH -> {
- byte[] key = LooseWeights.key(value.bytes());
- yield key == null ? null : this == UNICODE_LOOSE_MD5 ? VindexFunctions.md5(key) : VindexFunctions.xxhash(key);
-}
+                byte[] key = LooseWeights.key(value.bytes());
+                yield key == null
+                        ? null
+                        : this == UNICODE_LOOSE_MD5 ? VindexFunctions.md5(key) : VindexFunctions.xxhash(key);
+            }
         };
     }
 }
