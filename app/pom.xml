@@ -84,5 +84,24 @@
         <targetPath>org/shardscope/app/shell</targetPath>
       </resource>
     </resources>
+    <plugins>
+      <plugin>
+        <!-- The jars that ./run puts on the class path. -->
+        <artifactId>maven-dependency-plugin</artifactId>
+        <version>3.8.1</version>
+        <executions>
+          <execution>
+            <phase>package</phase>
+            <goals>
+              <goal>copy-dependencies</goal>
+            </goals>
+            <configuration>
+              <includeScope>runtime</includeScope>
+              <outputDirectory>${project.build.directory}/lib</outputDirectory>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+    </plugins>
   </build>
 </project>

@@ -36,6 +36,14 @@ final class ChildProcess {
                 .start();
     }
 
+    /** Java itself can send only TERM and KILL. */
+    static void signal(Process process, String name) throws IOException {
+        Process kill = new ProcessBuilder("/bin/sh", "-c", "kill -" + name + " " + process.pid()).start();
+        if (kill.onExit().join().exitValue() != 0) {
+            throw new IOException("process " + process.pid() + " is gone");
+        }
+    }
+
     /** Both servers refuse to run as root unless they are told to. */
     static List<String> userOption() {
         return new UnixSystem().getUid() == 0 ? List.of("--user=root") : List.of();

@@ -10,8 +10,8 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Properties;
-import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
+import org.shardscope.engine.wire.ServerAddress;
 
 /**
  * One running server process, on loopback, whose every account needs a password.
@@ -25,16 +25,17 @@ public final class MysqlServer implements AutoCloseable {
     private static final Duration START_LIMIT = Duration.ofMinutes(5);
     private static final Duration STOP_LIMIT = Duration.ofSeconds(20);
     private static final int PORT_ATTEMPTS = 5;
-    private static final String FIRST_START_FILE = "first-start.sql";
 
     private final ServerBinary binary;
     private final Account root;
+    private final ServerFolder folder;
     private final Process process;
     private final int port;
 
-    private MysqlServer(ServerBinary binary, Account root, Process process, int port) {
+    private MysqlServer(ServerBinary binary, ServerSettings settings, Process process, int port) {
         this.binary = binary;
-        this.root = root;
+        this.root = settings.root();
+        this.folder = settings.folder();
         this.process = process;
         this.port = port;
     }
@@ -42,22 +43,23 @@ public final class MysqlServer implements AutoCloseable {
     /** Starts a new server that belongs to no cluster, in an empty folder and on a free port. */
     public static MysqlServer standalone(ServerBinary binary, Path folder) {
         List<String> options = List.of("--skip-log-bin", "--innodb-flush-log-at-trx-commit=2");
-        return start(binary, new ServerSettings(folder, 0, Account.generate("root"), options, List.of(), 0));
+        return start(
+                binary,
+                new ServerSettings(new ServerFolder(folder), 0, Account.generate("root"), options, List.of(), 0));
     }
 
     /** Returns once the server accepts connections. An empty folder gets a new data directory. */
     static MysqlServer start(ServerBinary binary, ServerSettings settings) {
-        Path folder = settings.folder().toAbsolutePath();
+        ServerFolder folder = settings.folder();
         try {
-            prepare(binary, settings, folder);
+            prepare(binary, settings);
             for (int attempt = 1; ; attempt++) {
                 int port = Loopback.freePort(attempt == 1 ? settings.preferredPort() : 0);
-                ServerLog log = ServerLog.fromNow(folder.resolve("server.log"));
-                Process process =
-                        ChildProcess.start(command(binary, settings, port), folder.resolve("data"), log.file());
+                ServerLog log = ServerLog.fromNow(folder.log());
+                Process process = ChildProcess.start(command(binary, settings, port), folder.data(), log.file());
                 if (becomesReady(process, log)) {
-                    Files.deleteIfExists(folder.resolve(FIRST_START_FILE));
-                    return new MysqlServer(binary, settings.root(), process, port);
+                    Files.deleteIfExists(folder.firstStatements());
+                    return new MysqlServer(binary, settings, process, port);
                 }
                 // Another process may take the port between our look and the server's bind.
                 if (attempt == PORT_ATTEMPTS || !log.text().contains("Bind on TCP/IP port")) {
@@ -72,11 +74,10 @@ public final class MysqlServer implements AutoCloseable {
         }
     }
 
-    private static void prepare(ServerBinary binary, ServerSettings settings, Path folder)
-            throws IOException, InterruptedException {
-        Folders.createPrivate(folder);
-        Files.createDirectories(folder.resolve("tmp"));
-        if (Files.isDirectory(folder.resolve("data"))) {
+    private static void prepare(ServerBinary binary, ServerSettings settings) throws IOException, InterruptedException {
+        ServerFolder folder = settings.folder();
+        folder.create();
+        if (folder.hasData()) {
             return;
         }
         List<String> statements = new ArrayList<>(List.of(
@@ -85,12 +86,13 @@ public final class MysqlServer implements AutoCloseable {
                 "GRANT ALL ON *.* TO " + settings.root().sqlName() + " WITH GRANT OPTION",
                 "DROP USER IF EXISTS 'root'@'localhost'"));
         statements.addAll(settings.firstStatements());
-        Folders.writePrivate(folder.resolve(FIRST_START_FILE), String.join(";\n", statements) + ";\n");
-        ServerTemplate.copy(binary, folder.resolve("data"));
+        Folders.delete(folder.draft());
+        Folders.copy(ServerTemplate.obtain(binary), folder.draft());
+        folder.adoptDraft(statements);
     }
 
     private static List<String> command(ServerBinary binary, ServerSettings settings, int port) {
-        Path folder = settings.folder().toAbsolutePath();
+        ServerFolder folder = settings.folder();
         List<String> command = new ArrayList<>();
         if (settings.niceness() > 0) {
             command.addAll(List.of("nice", "-n", String.valueOf(settings.niceness())));
@@ -99,7 +101,7 @@ public final class MysqlServer implements AutoCloseable {
                 binary.path().toString(),
                 "--no-defaults",
                 "--basedir=" + binary.baseDirectory(),
-                "--datadir=" + folder.resolve("data"),
+                "--datadir=" + folder.data(),
                 // Relative, because the server splits this option at each colon.
                 "--tmpdir=../tmp",
                 "--pid-file=server.pid",
@@ -118,7 +120,7 @@ public final class MysqlServer implements AutoCloseable {
                 "--innodb-buffer-pool-dump-at-shutdown=OFF",
                 "--innodb-autoinc-lock-mode=2"));
         command.addAll(
-                switch (binary.flavor()) {
+                switch (binary.kind()) {
                     case MARIADB -> List.of("--innodb-log-file-size=48M");
                     case MYSQL ->
                         List.of(
@@ -129,8 +131,8 @@ public final class MysqlServer implements AutoCloseable {
                                 "--secure-file-priv=NULL");
                 });
         command.addAll(ChildProcess.userOption());
-        if (Files.exists(folder.resolve(FIRST_START_FILE))) {
-            command.add("--init-file=" + folder.resolve(FIRST_START_FILE));
+        if (Files.exists(folder.firstStatements())) {
+            command.add("--init-file=" + folder.firstStatements());
         }
         command.addAll(settings.options());
         return command;
@@ -169,6 +171,11 @@ public final class MysqlServer implements AutoCloseable {
         return root;
     }
 
+    /** Where to log in as {@link #root()}, with no database selected. */
+    public ServerAddress address() {
+        return new ServerAddress(Loopback.HOST, port, root.user(), root.password(), "");
+    }
+
     /** Opens a connection as {@link #root()}, with no database selected. */
     public Connection connect() throws SQLException {
         Properties properties = new Properties();
@@ -180,8 +187,18 @@ public final class MysqlServer implements AutoCloseable {
         return new NonRegisteringDriver().connect("jdbc:mysql://" + Loopback.HOST + ":" + port + "/", properties);
     }
 
-    CompletableFuture<Process> onExit() {
-        return process.onExit();
+    boolean isAlive() {
+        return process.isAlive();
+    }
+
+    /** Copies the data directory while the process is stopped, so that all its files are of one moment. */
+    void snapshot(Path copy) throws IOException {
+        ChildProcess.signal(process, "STOP");
+        try {
+            Folders.copy(folder.data(), copy);
+        } finally {
+            ChildProcess.signal(process, "CONT");
+        }
     }
 
     /** Ends the server as a crash would. */

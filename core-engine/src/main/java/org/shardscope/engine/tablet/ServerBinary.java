@@ -13,9 +13,10 @@ import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.shardscope.engine.catalog.ServerKind;
 
 /** An installed {@code mariadbd} or {@code mysqld}; {@code version} is like {@code 10.11.6}. */
-public record ServerBinary(Path path, Flavor flavor, String version) {
+public record ServerBinary(Path path, ServerKind kind, String version) {
     private static final Pattern VERSION = Pattern.compile("Ver ((\\d+)\\.(\\d+)\\.\\d+)");
     private static final List<String> USUAL_FOLDERS = List.of(
             "/usr/sbin",
@@ -58,10 +59,10 @@ public record ServerBinary(Path path, Flavor flavor, String version) {
             throw new ClusterException(path + " is not a MariaDB or MySQL server. Asked for its version, it said: "
                     + versionOutput.lines().findFirst().orElse("nothing"));
         }
-        Flavor flavor = versionOutput.contains("-MariaDB") ? Flavor.MARIADB : Flavor.MYSQL;
-        ServerBinary binary = new ServerBinary(path, flavor, found.group(1));
+        ServerKind kind = versionOutput.contains("-MariaDB") ? ServerKind.MARIADB : ServerKind.MYSQL;
+        ServerBinary binary = new ServerBinary(path, kind, found.group(1));
         int series = Integer.parseInt(found.group(2)) * 100 + Integer.parseInt(found.group(3));
-        if (series < (flavor == Flavor.MARIADB ? 1011 : 800)) {
+        if (series < (kind == ServerKind.MARIADB ? 1011 : 800)) {
             throw new ClusterException(
                     path + " is " + binary + ". Shardscope needs MariaDB 10.11 or later, or MySQL 8.0 or later.");
         }
@@ -93,6 +94,6 @@ public record ServerBinary(Path path, Flavor flavor, String version) {
 
     @Override
     public String toString() {
-        return flavor.productName() + " " + version;
+        return (kind == ServerKind.MARIADB ? "MariaDB " : "MySQL ") + version;
     }
 }

@@ -1,12 +1,10 @@
 package org.shardscope.engine.tablet;
 
-import java.nio.file.Path;
 import java.util.List;
 
 /**
  * How to run one server.
  *
- * @param folder holds the server's data, temporary files and log
  * @param preferredPort replaced by a free port if it is taken or 0
  * @param root the account with every privilege
  * @param options further command-line options
@@ -14,9 +12,14 @@ import java.util.List;
  * @param niceness how far below this process the server is scheduled
  */
 record ServerSettings(
-        Path folder,
+        ServerFolder folder,
         int preferredPort,
         Account root,
         List<String> options,
         List<String> firstStatements,
-        int niceness) {}
+        int niceness) {
+
+    ServerSettings onPort(int port) {
+        return new ServerSettings(folder, port, root, options, firstStatements, niceness);
+    }
+}

@@ -22,15 +22,8 @@ final class ServerTemplate {
 
     private ServerTemplate() {}
 
-    static void copy(ServerBinary binary, Path dataDirectory) throws IOException, InterruptedException {
-        Path draft = dataDirectory.resolveSibling(dataDirectory.getFileName() + ".new");
-        Folders.delete(draft);
-        Folders.copy(obtain(binary), draft);
-        Files.move(draft, dataDirectory, ATOMIC_MOVE);
-    }
-
-    private static synchronized Path obtain(ServerBinary binary) throws IOException, InterruptedException {
-        String name = binary.flavor().name().toLowerCase(Locale.ROOT) + "-" + binary.version() + "-v" + FORMAT;
+    static synchronized Path obtain(ServerBinary binary) throws IOException, InterruptedException {
+        String name = binary.kind().name().toLowerCase(Locale.ROOT) + "-" + binary.version() + "-v" + FORMAT;
         Path cache = Path.of(ProjectDirectories.from("org", "", "Shardscope").cacheDir, "servers");
         Path template = cache.resolve(name);
         if (Files.isDirectory(template)) {
@@ -64,7 +57,7 @@ final class ServerTemplate {
         Path data = Files.createDirectory(draft.resolve("data"));
         Files.createDirectory(draft.resolve("tmp"));
         List<String> command = new ArrayList<>(
-                switch (binary.flavor()) {
+                switch (binary.kind()) {
                     case MARIADB ->
                         List.of(
                                 mariaDbInstaller(binary).toString(),
@@ -101,8 +94,6 @@ final class ServerTemplate {
             process.descendants().forEach(ProcessHandle::destroyForcibly);
             process.destroyForcibly().onExit().join();
         }
-        // Each copy must choose its own server_uuid.
-        Files.deleteIfExists(data.resolve("auto.cnf"));
         return data;
     }
 

@@ -1,0 +1,146 @@
+package org.shardscope.app.cli;
+
+import java.io.PrintWriter;
+import java.nio.file.Path;
+import java.util.Objects;
+import java.util.concurrent.Callable;
+import java.util.concurrent.CountDownLatch;
+import org.jspecify.annotations.Nullable;
+import org.shardscope.engine.control.ClusterOptions;
+import org.shardscope.engine.control.ClusterOptions.KeyspaceFiles;
+import org.shardscope.engine.control.Endpoints;
+import org.shardscope.engine.control.LocalCluster;
+import org.shardscope.engine.tablet.ClusterException;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.ExitCode;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.Spec;
+
+/** {@code shardscope up}. */
+@Command(
+        name = "up",
+        description = "Runs the local cluster with no window, until SIGINT or SIGTERM.",
+        sortOptions = false,
+        sortSynopsis = false)
+final class UpCommand implements Callable<Integer> {
+    @Option(
+            names = "--dir",
+            paramLabel = "D",
+            description = "The cluster's folder; one that exists is reopened. By default, the window's.")
+    private @Nullable Path folder;
+
+    @Option(names = "--shards", paramLabel = "N", description = "Shards in each sharded keyspace (default: 2).")
+    private @Nullable Integer shards;
+
+    @Option(names = "--replicas", paramLabel = "N", description = "Replicas in each shard (default: 1).")
+    private @Nullable Integer replicas;
+
+    @Option(
+            names = "--learners",
+            paramLabel = "N",
+            description = "Columnar learners in each shard. Only 0 is supported.")
+    private int learners;
+
+    @Option(
+            names = "--mysqld",
+            paramLabel = "PATH",
+            description = "The mariadbd or mysqld to run (default: the one installed).")
+    private @Nullable Path mysqld;
+
+    @Option(names = "--planner", paramLabel = "P", description = "The gateway's query planner.")
+    private @Nullable String planner;
+
+    @Option(
+            names = "--keyspace",
+            paramLabel = "K",
+            description = "Your own keyspace, in place of the sample. Needs --vschema.")
+    private @Nullable String keyspace;
+
+    @Option(
+            names = "--vschema",
+            paramLabel = "F",
+            description = "The keyspace's VSchema, or several as {\"keyspaces\": {...}}.")
+    private @Nullable Path vschema;
+
+    @Option(
+            names = "--schema",
+            paramLabel = "F",
+            description = "SQL to run through the gateway when the cluster is new.")
+    private @Nullable Path schema;
+
+    @Option(
+            names = {"-h", "--help"},
+            usageHelp = true,
+            description = "Show this help message and exit.")
+    boolean help;
+
+    @Spec
+    private @Nullable CommandSpec spec;
+
+    @Override
+    public Integer call() {
+        ClusterOptions options = options();
+        LogFile.install();
+        return StopSignal.run(() -> serve(options));
+    }
+
+    private ClusterOptions options() {
+        if (learners != 0) {
+            throw new ParameterException(commandLine(), "Learners are not supported: --learners must be 0.");
+        }
+        KeyspaceFiles files = null;
+        if (keyspace != null && vschema != null) {
+            files = new KeyspaceFiles(keyspace, vschema, schema);
+        } else if (keyspace != null || vschema != null || schema != null) {
+            throw new ParameterException(commandLine(), "Your own keyspace needs both --keyspace and --vschema.");
+        }
+        Main parent = commandLine().getParent().getCommand();
+        Path chosen = folder != null ? folder : parent.folder().orElseGet(ClusterOptions::defaultFolder);
+        return new ClusterOptions(chosen, shards, replicas, mysqld, files, planner);
+    }
+
+    private int serve(ClusterOptions options) {
+        PrintWriter err = commandLine().getErr();
+        try (LocalCluster cluster = LocalCluster.start(options, progress -> err.println(progress.message()))) {
+            announce(cluster);
+            awaitInterrupt();
+            err.println("Stopping");
+            return ExitCode.OK;
+        } catch (ClusterException e) {
+            if (Thread.interrupted()) {
+                err.println("Stopped");
+                return ExitCode.OK;
+            }
+            err.println("shardscope: " + e.getMessage());
+            return ExitCode.SOFTWARE;
+        }
+    }
+
+    private void announce(LocalCluster cluster) {
+        Endpoints endpoints = cluster.endpoints();
+        PrintWriter out = commandLine().getOut();
+        out.println("  MySQL    " + endpoints.mysql());
+        out.println("  vtctld   " + endpoints.vtctld());
+        for (Endpoints.TabletEndpoint tablet : endpoints.tablets()) {
+            out.println("  Tablet   " + tablet.http() + "  " + tablet.shard() + " "
+                    + tablet.type().lowerCase());
+        }
+        out.println("  Logs     " + LogFile.folder());
+        out.println("Ready. Ports and passwords are in " + cluster.endpointsFile());
+    }
+
+    private static void awaitInterrupt() {
+        try {
+            new CountDownLatch(1).await();
+        } catch (InterruptedException stop) {
+            // The interrupt is spent, so that it cannot cut the clean stop short.
+        }
+    }
+
+    private CommandLine commandLine() {
+        return Objects.requireNonNull(spec).commandLine();
+    }
+}

@@ -1,0 +1,46 @@
+-- A customer, their orders and the lines of those orders share a shard. Products are spread by their own id.
+
+CREATE TABLE customer (
+  id BIGINT NOT NULL PRIMARY KEY,
+  name VARCHAR(60) COLLATE utf8mb4_unicode_ci NOT NULL,
+  email VARCHAR(80) COLLATE utf8mb4_bin,
+  city VARCHAR(40) COLLATE utf8mb4_general_ci NOT NULL,
+  country CHAR(2) NOT NULL,
+  tier ENUM('basic', 'silver', 'gold') NOT NULL DEFAULT 'basic',
+  joined DATE,
+  KEY (name)
+);
+
+CREATE TABLE product (
+  id BIGINT NOT NULL PRIMARY KEY,
+  name VARCHAR(60) COLLATE utf8mb4_general_ci NOT NULL,
+  category VARCHAR(20) NOT NULL,
+  price DECIMAL(8, 2) NOT NULL
+);
+
+CREATE TABLE orders (
+  id BIGINT NOT NULL,
+  customer_id BIGINT NOT NULL,
+  placed_at DATETIME NOT NULL DEFAULT CURRENT_TIMESTAMP,
+  status ENUM('placed', 'paid', 'shipped', 'returned') NOT NULL DEFAULT 'placed',
+  PRIMARY KEY (customer_id, id),
+  KEY (id)
+);
+
+CREATE TABLE order_line (
+  order_id BIGINT NOT NULL,
+  line_no INT NOT NULL,
+  customer_id BIGINT NOT NULL,
+  product_id BIGINT NOT NULL,
+  quantity INT NOT NULL,
+  unit_price DECIMAL(8, 2) NOT NULL,
+  PRIMARY KEY (customer_id, order_id, line_no),
+  KEY (order_id),
+  KEY (product_id)
+);
+
+CREATE TABLE customer_seq (id INT NOT NULL PRIMARY KEY, next_id BIGINT, cache BIGINT) COMMENT 'vitess_sequence';
+CREATE TABLE order_seq (id INT NOT NULL PRIMARY KEY, next_id BIGINT, cache BIGINT) COMMENT 'vitess_sequence';
+
+CREATE TABLE backfill (id BIGINT NOT NULL PRIMARY KEY, token INT NOT NULL, KEY (token))
+  COMMENT 'Scratch rows of the Shardscope backfill';

@@ -1,0 +1,225 @@
+package org.shardscope.engine.control;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.databind.JsonNode;
+import java.io.IOException;
+import java.lang.System.Logger.Level;
+import java.nio.file.AccessDeniedException;
+import java.nio.file.Files;
+import java.nio.file.LinkOption;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.shardscope.engine.catalog.ShardId;
+import org.shardscope.engine.catalog.TabletType;
+import org.shardscope.engine.control.Manifest.KeyspaceEntry;
+import org.shardscope.engine.control.Manifest.ShardEntry;
+import org.shardscope.engine.tablet.ClusterException;
+import org.shardscope.engine.tablet.Folders;
+import org.shardscope.engine.tablet.TabletAlias;
+import org.shardscope.engine.tablet.TabletSpec;
+
+/**
+ * A cluster's files, held against other processes while this is open.
+ *
+ * <p>The folder may also hold the user's own files. A few names in it are ours, and only while cluster.json says so:
+ * it is written first and deleted last.
+ */
+final class ClusterFolder implements AutoCloseable {
+    private static final System.Logger LOG = System.getLogger(ClusterFolder.class.getName());
+    private static final String MANIFEST = "cluster.json";
+    private static final String ENDPOINTS = "endpoints.json";
+    private static final String TABLETS = "tablets";
+    private static final String GATEWAY = "gateway";
+    private static final List<String> OWN_NAMES = List.of(ENDPOINTS, TABLETS, GATEWAY);
+    /** The servers allow 512 bytes for a table's whole path. */
+    private static final int MAX_PATH_BYTES = 320;
+
+    private final Path path;
+    /** Innermost first. */
+    private final List<Path> createdFolders;
+
+    private final FolderLock lock;
+    private @Nullable Manifest manifest;
+
+    private ClusterFolder(Path path, List<Path> createdFolders, FolderLock lock) {
+        this.path = path;
+        this.createdFolders = createdFolders;
+        this.lock = lock;
+    }
+
+    /** Creates the folder if need be, and clears away what an interrupted first start left in it. */
+    static ClusterFolder open(Path given) {
+        Path path = given.toAbsolutePath();
+        if (path.toString().getBytes(UTF_8).length > MAX_PATH_BYTES) {
+            throw new ClusterException(
+                    "The path " + path + " is too long for the servers. It can have " + MAX_PATH_BYTES + " bytes.");
+        }
+        if (Files.exists(path) && !Files.isDirectory(path)) {
+            throw new ClusterException(path + " is a file, not a folder.");
+        }
+        try {
+            List<Path> missing = new ArrayList<>();
+            for (Path ancestor = path; ancestor != null && !Files.exists(ancestor); ancestor = ancestor.getParent()) {
+                missing.add(ancestor);
+            }
+            if (!missing.isEmpty() || isEmpty(path)) {
+                Folders.createPrivate(path);
+            }
+            ClusterFolder folder = new ClusterFolder(path.toRealPath(), missing, FolderLock.acquire(path));
+            try {
+                folder.load();
+            } catch (IOException | RuntimeException e) {
+                folder.close();
+                throw e;
+            }
+            return folder;
+        } catch (IOException e) {
+            throw failure(path, e);
+        }
+    }
+
+    private void load() throws IOException {
+        if (!Files.exists(path.resolve(MANIFEST), LinkOption.NOFOLLOW_LINKS)) {
+            for (String name : OWN_NAMES) {
+                if (Files.exists(path.resolve(name), LinkOption.NOFOLLOW_LINKS)) {
+                    throw new ClusterException(
+                            "%s is not a cluster's folder (it has no %s), and its '%s' is in the way. Use another --dir."
+                                    .formatted(path, MANIFEST, name));
+                }
+            }
+            return;
+        }
+        Manifest stored = read(path.resolve(MANIFEST));
+        manifest = stored;
+        if (stored.complete()) {
+            Files.deleteIfExists(endpointsFile());
+        } else {
+            discard();
+        }
+    }
+
+    private static Manifest read(Path file) throws IOException {
+        try {
+            JsonNode json = Manifest.JSON.readTree(file.toFile());
+            int format = json.path("shardscopeCluster").asInt();
+            if (format == 0) {
+                throw new ClusterException(file + " does not describe a Shardscope cluster. Use another --dir.");
+            }
+            if (format > Manifest.FORMAT) {
+                throw new ClusterException(file + " has format " + format + ", which needs a newer Shardscope.");
+            }
+            return Manifest.JSON.treeToValue(json, Manifest.class);
+        } catch (JsonProcessingException e) {
+            // The parser's own message may quote a password.
+            throw new ClusterException(file + " is damaged. Restore it, or use another --dir.");
+        }
+    }
+
+    /** Empty if the folder has no cluster yet. */
+    Optional<Manifest> manifest() {
+        return Optional.ofNullable(manifest);
+    }
+
+    void save(Manifest updated) {
+        try {
+            Folders.writePrivate(
+                    path.resolve(MANIFEST),
+                    Manifest.JSON.writerWithDefaultPrettyPrinter().writeValueAsString(updated) + "\n");
+            manifest = updated;
+            Folders.createPrivate(path.resolve(TABLETS));
+            Folders.createPrivate(gatewayFolder());
+        } catch (IOException e) {
+            throw failure(path, e);
+        }
+    }
+
+    /** The tablets of each shard, with the primary first. */
+    List<List<TabletSpec>> shards() {
+        List<List<TabletSpec>> shards = new ArrayList<>();
+        for (KeyspaceEntry keyspace : manifest().orElseThrow().keyspaces()) {
+            for (ShardEntry entry : keyspace.shards()) {
+                ShardId shard = new ShardId(keyspace.name(), entry.name());
+                List<TabletSpec> tablets = new ArrayList<>(List.of(spec(entry.primary(), shard, TabletType.PRIMARY)));
+                entry.replicas().forEach(uid -> tablets.add(spec(uid, shard, TabletType.REPLICA)));
+                shards.add(tablets);
+            }
+        }
+        return shards;
+    }
+
+    private TabletSpec spec(int uid, ShardId shard, TabletType type) {
+        TabletAlias alias = new TabletAlias(uid);
+        return new TabletSpec(alias, shard, type, path.resolve(TABLETS).resolve(alias.toString()));
+    }
+
+    Path gatewayFolder() {
+        return path.resolve(GATEWAY);
+    }
+
+    Path endpointsFile() {
+        return path.resolve(ENDPOINTS);
+    }
+
+    void publish(Endpoints endpoints) {
+        try {
+            Folders.writePrivate(endpointsFile(), endpoints.toJson());
+        } catch (IOException e) {
+            throw failure(path, e);
+        }
+    }
+
+    private void discard() throws IOException {
+        for (String name : OWN_NAMES) {
+            Folders.delete(path.resolve(name));
+        }
+        Files.deleteIfExists(path.resolve(MANIFEST));
+        manifest = null;
+    }
+
+    /** Removes endpoints.json and frees the folder. If its cluster was never completed, nothing of it stays. */
+    @Override
+    public void close() {
+        try {
+            try {
+                tidy();
+            } finally {
+                lock.release();
+            }
+        } catch (IOException e) {
+            LOG.log(Level.WARNING, "Could not tidy " + path, e);
+        }
+    }
+
+    private void tidy() throws IOException {
+        if (manifest != null && manifest.complete()) {
+            Files.deleteIfExists(endpointsFile());
+            return;
+        }
+        if (manifest != null) {
+            discard();
+        }
+        lock.deleteFile();
+        for (Path created : createdFolders) {
+            if (isEmpty(created)) {
+                Files.delete(created);
+            }
+        }
+    }
+
+    private static boolean isEmpty(Path folder) throws IOException {
+        try (Stream<Path> entries = Files.list(folder)) {
+            return entries.findAny().isEmpty();
+        }
+    }
+
+    private static ClusterException failure(Path path, IOException cause) {
+        String reason = cause instanceof AccessDeniedException ? "permission denied" : cause.getMessage();
+        return new ClusterException("Cannot use the folder " + path + ": " + reason, cause);
+    }
+}

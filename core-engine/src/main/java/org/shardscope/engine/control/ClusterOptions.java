@@ -1,0 +1,46 @@
+package org.shardscope.engine.control;
+
+import dev.dirs.ProjectDirectories;
+import java.nio.file.Path;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Which cluster to run. What is null is taken from the folder, or from the defaults if the cluster is new. What is
+ * given must agree with an existing folder.
+ *
+ * @param shards for each sharded keyspace
+ * @param replicas for each shard
+ * @param keyspace null for the sample
+ */
+public record ClusterOptions(
+        Path folder,
+        @Nullable Integer shards,
+        @Nullable Integer replicas,
+        @Nullable Path mysqld,
+        @Nullable KeyspaceFiles keyspace,
+        @Nullable String planner) {
+
+    /** A user's own keyspace: its VSchema, and SQL to run once through the gateway. */
+    public record KeyspaceFiles(
+            String name, Path vschema, @Nullable Path schema) {}
+
+    public static ClusterOptions in(Path folder) {
+        return new ClusterOptions(folder, null, null, null, null, null);
+    }
+
+    public static Path defaultFolder() {
+        return Path.of(ProjectDirectories.from("org", "", "Shardscope").dataLocalDir, "local-cluster");
+    }
+
+    public ClusterOptions withLayout(int shardCount, int replicaCount) {
+        return new ClusterOptions(folder, shardCount, replicaCount, mysqld, keyspace, planner);
+    }
+
+    public ClusterOptions withMysqld(Path server) {
+        return new ClusterOptions(folder, shards, replicas, server, keyspace, planner);
+    }
+
+    public ClusterOptions withKeyspace(KeyspaceFiles files) {
+        return new ClusterOptions(folder, shards, replicas, mysqld, files, planner);
+    }
+}

@@ -1,0 +1,78 @@
+package org.shardscope.engine.control;
+
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import org.shardscope.engine.catalog.Catalog;
+import org.shardscope.engine.catalog.ServerKind;
+import org.shardscope.engine.catalog.VSchema;
+import org.shardscope.engine.control.ClusterOptions.KeyspaceFiles;
+import org.shardscope.engine.control.Manifest.KeyspaceEntry;
+import org.shardscope.engine.control.Manifest.ShardEntry;
+import org.shardscope.engine.tablet.ClusterException;
+import org.shardscope.engine.tablet.ServerBinary;
+
+/** Holds the options against the cluster that a folder already has, so that none is silently ignored. */
+record Reopening(ClusterOptions options, Manifest manifest) {
+    /** The server to run the folder's data with. */
+    ServerBinary binary() {
+        Manifest.Server made = manifest.server();
+        Path given = options.mysqld();
+        Path path = given == null ? Path.of(made.path()) : given;
+        ServerBinary binary = given != null || Files.exists(path) ? ServerBinary.at(path) : ServerBinary.find();
+        if (binary.kind() != made.kind() || !binary.series().equals(made.series())) {
+            String product = made.kind() == ServerKind.MARIADB ? "MariaDB" : "MySQL";
+            throw new ClusterException(
+                    "The cluster in %s was made with %s %s, but %s is %s. Name a server of that series with --mysqld, or use another --dir."
+                            .formatted(options.folder(), product, made.series(), binary.path(), binary));
+        }
+        return binary;
+    }
+
+    void requireAgreement() {
+        KeyspaceFiles files = options.keyspace();
+        if (files != null) {
+            requireSame(Seed.of(files));
+        }
+        List<KeyspaceEntry> keyspaces = manifest.keyspaces();
+        Integer shards = options.shards();
+        int mostShards = keyspaces.stream()
+                .mapToInt(keyspace -> keyspace.shards().size())
+                .max()
+                .orElse(0);
+        if (shards != null && shards != mostShards) {
+            throw contradiction("was made with --shards " + mostShards + ", not " + shards, "--shards");
+        }
+        Integer replicas = options.replicas();
+        ShardEntry shard = keyspaces.getFirst().shards().getFirst();
+        if (replicas != null && replicas != shard.replicas().size()) {
+            throw contradiction(
+                    "was made with --replicas " + shard.replicas().size() + ", not " + replicas, "--replicas");
+        }
+    }
+
+    private void requireSame(Seed seed) {
+        Catalog catalog = manifest.catalog();
+        Map<String, VSchema> stored = new TreeMap<>();
+        catalog.keyspaces().forEach(keyspace -> stored.put(keyspace.name(), keyspace.vschema()));
+        String flags = "--keyspace, --vschema and --schema";
+        if (!stored.containsKey(seed.keyspace())) {
+            throw contradiction(
+                    "has no keyspace '" + seed.keyspace() + "', only " + String.join(", ", stored.keySet()), flags);
+        }
+        if (!stored.equals(seed.vschemas().keyspaces())
+                || !catalog.routingRules().equals(seed.vschemas().routingRules())) {
+            throw contradiction("has another VSchema", flags);
+        }
+        if (!seed.scripts().isEmpty() && !seed.scriptDigest().equals(manifest.scriptDigest())) {
+            throw contradiction("was made from another schema file", "--schema");
+        }
+    }
+
+    private ClusterException contradiction(String fact, String flags) {
+        return new ClusterException("The cluster in %s %s. Leave out %s to reopen it, or use another --dir."
+                .formatted(options.folder(), fact, flags));
+    }
+}

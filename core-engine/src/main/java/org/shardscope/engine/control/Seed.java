@@ -1,0 +1,100 @@
+package org.shardscope.engine.control;
+
+import static java.util.Objects.requireNonNull;
+
+import com.dynatrace.hash4j.hashing.Hashing;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.AccessDeniedException;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+import org.shardscope.engine.catalog.VSchemaDocument;
+import org.shardscope.engine.catalog.VSchemaException;
+import org.shardscope.engine.control.ClusterOptions.KeyspaceFiles;
+import org.shardscope.engine.tablet.ClusterException;
+import org.shardscope.engine.tablet.TabletSettings;
+import org.shardscope.engine.value.SqlText;
+
+/** What a new cluster is made from: its keyspaces' VSchemas, and scripts to run with {@code keyspace} selected. */
+record Seed(String keyspace, VSchemaDocument vschemas, List<SqlFile> scripts) {
+    private static final int MAX_FILE_BYTES = 64 << 20;
+    private static final Set<String> RESERVED = Set.of(
+            "mysql", "sys", "information_schema", "performance_schema", TabletSettings.SIDECAR, TabletSettings.SCRATCH);
+
+    record SqlFile(String name, String text) {}
+
+    static Seed sample() {
+        return new Seed(
+                "shop",
+                VSchemaDocument.parse(sampleFile("vschema.json").text(), "shop"),
+                List.of(sampleFile("schema.sql"), sampleFile("data.sql")));
+    }
+
+    static Seed of(KeyspaceFiles files) {
+        VSchemaDocument vschemas;
+        try {
+            vschemas = VSchemaDocument.parse(read(files.vschema()), files.name());
+        } catch (VSchemaException e) {
+            throw new ClusterException(files.vschema() + ": " + e.getMessage(), e);
+        }
+        Set<String> names = vschemas.keyspaces().keySet();
+        names.forEach(Seed::checkName);
+        if (!names.contains(files.name())) {
+            throw new ClusterException("%s has no keyspace '%s'. It has: %s."
+                    .formatted(files.vschema(), files.name(), String.join(", ", names)));
+        }
+        Path schema = files.schema();
+        return new Seed(
+                files.name(),
+                vschemas,
+                schema == null ? List.of() : List.of(new SqlFile(schema.toString(), read(schema))));
+    }
+
+    /** Equal for scripts that differ only in white space or a byte order mark. */
+    String scriptDigest() {
+        StringBuilder words = new StringBuilder();
+        scripts.forEach(script -> words.append(script.text().replaceAll("[\\s\uFEFF]+", "")));
+        return HexFormat.of().toHexDigits(Hashing.xxh3_64().hashCharsToLong(words));
+    }
+
+    private static void checkName(String name) {
+        if (!name.matches("[A-Za-z0-9_][A-Za-z0-9_-]{0,47}")) {
+            throw new ClusterException("'" + name
+                    + "' cannot name a keyspace. Use up to 48 ASCII letters, digits, underscores and dashes.");
+        }
+        if (RESERVED.contains(name.toLowerCase(Locale.ROOT))) {
+            throw new ClusterException(
+                    "'" + name + "' cannot name a keyspace: each server has its own database of that name.");
+        }
+    }
+
+    private static String read(Path file) {
+        try (InputStream in = Files.newInputStream(file)) {
+            byte[] bytes = in.readNBytes(MAX_FILE_BYTES + 1);
+            if (bytes.length > MAX_FILE_BYTES) {
+                throw new ClusterException(
+                        file + " is larger than 64 MB. Load bulk data with a client once the cluster runs.");
+            }
+            return SqlText.decode(bytes);
+        } catch (NoSuchFileException e) {
+            throw new ClusterException("There is no file " + file + ".", e);
+        } catch (AccessDeniedException e) {
+            throw new ClusterException("Cannot read " + file + ": permission denied.", e);
+        } catch (IOException e) {
+            throw new ClusterException("Cannot read " + file + ": " + e.getMessage(), e);
+        }
+    }
+
+    private static SqlFile sampleFile(String name) {
+        try (InputStream in = requireNonNull(Seed.class.getResourceAsStream("sample/" + name), name)) {
+            return new SqlFile("the sample's " + name, SqlText.decode(in.readAllBytes()));
+        } catch (IOException e) {
+            throw new ClusterException("Cannot read the sample's " + name + ": " + e.getMessage(), e);
+        }
+    }
+}

@@ -1,0 +1,93 @@
+package org.shardscope.engine.control;
+
+import com.google.protobuf.ByteString;
+import io.vitess.proto.Topodata;
+import java.time.Instant;
+import org.shardscope.engine.catalog.KeyRange;
+import org.shardscope.engine.catalog.ShardId;
+import org.shardscope.engine.tablet.Loopback;
+import org.shardscope.engine.tablet.ReplicaSet;
+import org.shardscope.engine.tablet.Tablet;
+import org.shardscope.engine.tablet.TabletAlias;
+import org.shardscope.engine.tablet.TabletSettings;
+import org.shardscope.engine.tablet.Throttler;
+import vtctldata.Vtctldata;
+import vttime.Vttime;
+
+/** Keyspaces, shards and tablets as Vitess's messages. */
+final class TopologyMessages {
+    private TopologyMessages() {}
+
+    static Vtctldata.Keyspace keyspace(String name) {
+        return Vtctldata.Keyspace.newBuilder()
+                .setName(name)
+                .setKeyspace(Topodata.Keyspace.newBuilder()
+                        .setDurabilityPolicy("none")
+                        .setSidecarDbName(TabletSettings.SIDECAR)
+                        .setThrottlerConfig(Topodata.ThrottlerConfig.newBuilder()
+                                .setEnabled(true)
+                                .setThreshold(Throttler.LAG_THRESHOLD_SECONDS)))
+                .build();
+    }
+
+    static Vtctldata.Shard shard(ReplicaSet shard) {
+        Topodata.Shard.Builder message = Topodata.Shard.newBuilder()
+                .setPrimaryAlias(alias(shard.primary()))
+                .setPrimaryTermStartTime(time(shard.primarySince()))
+                .setIsPrimaryServing(true);
+        if (hasKeyRange(shard.id())) {
+            message.setKeyRange(keyRange(shard.id()));
+        }
+        return Vtctldata.Shard.newBuilder()
+                .setKeyspace(shard.id().keyspace())
+                .setName(shard.id().name())
+                .setShard(message)
+                .build();
+    }
+
+    static Topodata.Tablet tablet(ReplicaSet shard, Tablet tablet) {
+        Topodata.Tablet.Builder message = Topodata.Tablet.newBuilder()
+                .setAlias(alias(tablet))
+                .setHostname(Loopback.HOST)
+                .putPortMap("vt", tablet.httpUri().getPort())
+                .setKeyspace(shard.id().keyspace())
+                .setShard(shard.id().name())
+                .setType(Topodata.TabletType.valueOf(tablet.spec().type().name()))
+                .setDbNameOverride(shard.id().keyspace())
+                .setMysqlHostname(Loopback.HOST)
+                .setMysqlPort(tablet.server().port());
+        if (hasKeyRange(shard.id())) {
+            message.setKeyRange(keyRange(shard.id()));
+        }
+        if (tablet.spec().isPrimary()) {
+            message.setPrimaryTermStartTime(time(shard.primarySince()));
+        }
+        return message.build();
+    }
+
+    static Topodata.TabletAlias alias(Tablet tablet) {
+        return Topodata.TabletAlias.newBuilder()
+                .setCell(TabletAlias.CELL)
+                .setUid(tablet.spec().alias().uid())
+                .build();
+    }
+
+    static Vttime.Time time(Instant instant) {
+        return Vttime.Time.newBuilder()
+                .setSeconds(instant.getEpochSecond())
+                .setNanoseconds(instant.getNano())
+                .build();
+    }
+
+    private static boolean hasKeyRange(ShardId shard) {
+        return shard.name().contains("-");
+    }
+
+    private static Topodata.KeyRange keyRange(ShardId shard) {
+        KeyRange range = KeyRange.parse(shard.name());
+        return Topodata.KeyRange.newBuilder()
+                .setStart(ByteString.copyFrom(range.start()))
+                .setEnd(ByteString.copyFrom(range.end()))
+                .build();
+    }
+}

@@ -1,0 +1,40 @@
+package org.shardscope.engine.tablet;
+
+import java.util.List;
+
+/** Deletes the binary logs of a shard's servers once no replica can need them. */
+final class BinlogPurger {
+    private final Replication replication;
+    private final List<ControlConnection> servers;
+
+    /** {@code servers} has the primary first. */
+    BinlogPurger(Replication replication, List<ControlConnection> servers) {
+        this.replication = replication;
+        this.servers = servers;
+    }
+
+    /** While a replica is down this fails, and so keeps all that it will ask for. */
+    void purge() {
+        servers.forEach(this::purge);
+    }
+
+    private void purge(ControlConnection server) {
+        List<String> files = server.use(connection -> connection.query("SHOW BINARY LOGS")).stream()
+                .map(row -> String.valueOf(row.text(0)))
+                .toList();
+        int oldestNeeded = 0;
+        while (oldestNeeded + 1 < files.size() && allHaveReached(server, files.get(oldestNeeded + 1))) {
+            oldestNeeded++;
+        }
+        if (oldestNeeded > 0) {
+            String statement = "PURGE BINARY LOGS TO '" + files.get(oldestNeeded) + "'";
+            server.use(connection -> connection.update(statement));
+        }
+    }
+
+    private boolean allHaveReached(ControlConnection server, String file) {
+        String position = server.use(connection -> replication.positionBefore(connection, file));
+        return servers.subList(1, servers.size()).stream()
+                .allMatch(replica -> replica.use(connection -> replication.hasApplied(connection, position)));
+    }
+}

@@ -1,0 +1,65 @@
+package org.shardscope.engine.tablet;
+
+import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * When a shard's heartbeats were flowing, which turns the age of a heartbeat into lag. Time in which none was written
+ * (the cluster was stopped, the primary was down, the machine slept) makes the last one old without any replica
+ * being behind, so it does not count. Times are epoch nanoseconds.
+ */
+final class HeartbeatHistory {
+    private static final long LONGEST_GAP = Duration.ofSeconds(2).toNanos();
+    private static final int REMEMBERED_OUTAGES = 64;
+
+    private record Outage(long start, long end) {}
+
+    private final Deque<Outage> outages = new ArrayDeque<>();
+    private long newest;
+    private @Nullable Reading interruption = Reading.NOT_COLLECTED;
+
+    /** Notes the heartbeat that an earlier run left behind. */
+    synchronized void resumeFrom(long timestamp) {
+        newest = timestamp;
+    }
+
+    synchronized void written(long timestamp) {
+        if (timestamp < newest) {
+            // The clock was set back, so earlier times no longer compare.
+            outages.clear();
+        } else if (interruption != null || timestamp - newest > LONGEST_GAP) {
+            outages.addLast(new Outage(newest, timestamp));
+            if (outages.size() > REMEMBERED_OUTAGES) {
+                outages.removeFirst();
+            }
+        }
+        newest = timestamp;
+        interruption = null;
+    }
+
+    synchronized void failed(String reason) {
+        interruption = new Reading.Failed("the primary cannot write its heartbeat: " + reason);
+    }
+
+    /** The lag in seconds of a server whose newest heartbeat is {@code seen}. */
+    synchronized Reading lag(long seen, long now) {
+        if (interruption != null) {
+            return interruption;
+        }
+        if (now - newest > LONGEST_GAP) {
+            return new Reading.Failed("the primary has stopped writing its heartbeat");
+        }
+        if (seen > now) {
+            return new Reading.Failed("the clock was set back");
+        }
+        long lag = now - seen;
+        for (Outage outage : outages) {
+            if (outage.start() >= seen) {
+                lag -= outage.end() - outage.start();
+            }
+        }
+        return new Reading.Measured(Math.round(lag / 1e3) / 1e6);
+    }
+}

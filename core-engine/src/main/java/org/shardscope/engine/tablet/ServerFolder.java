@@ -1,0 +1,62 @@
+package org.shardscope.engine.tablet;
+
+import static java.nio.file.StandardCopyOption.ATOMIC_MOVE;
+import static java.util.stream.Collectors.joining;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+
+/** Where one server keeps its data, temporary files and log. */
+record ServerFolder(Path path) {
+    ServerFolder {
+        path = path.toAbsolutePath();
+    }
+
+    Path data() {
+        return path.resolve("data");
+    }
+
+    /** A data directory in the making, which no server has opened. */
+    Path draft() {
+        return path.resolve("data.new");
+    }
+
+    Path log() {
+        return path.resolve("server.log");
+    }
+
+    Path firstStatements() {
+        return path.resolve("first-start.sql");
+    }
+
+    boolean hasData() {
+        return Files.isDirectory(data());
+    }
+
+    void create() throws IOException {
+        Folders.createPrivate(path);
+        Files.createDirectories(path.resolve("tmp"));
+    }
+
+    /** Makes the draft the data directory, to be set up by these statements when a server first opens it. */
+    void adoptDraft(List<String> statements) throws IOException {
+        // Without this file, a copy of a MySQL server chooses its own server_uuid.
+        Files.deleteIfExists(draft().resolve("auto.cnf"));
+        Path old = path.resolve("data.old");
+        Folders.delete(old);
+        if (hasData()) {
+            Files.move(data(), old, ATOMIC_MOVE);
+        }
+        Folders.writePrivate(
+                firstStatements(), statements.stream().map(sql -> sql + ";\n").collect(joining()));
+        Files.move(draft(), data(), ATOMIC_MOVE);
+        Folders.delete(old);
+    }
+
+    @Override
+    public String toString() {
+        return path.toString();
+    }
+}

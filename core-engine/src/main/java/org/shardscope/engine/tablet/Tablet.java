@@ -1,0 +1,97 @@
+package org.shardscope.engine.tablet;
+
+import java.net.URI;
+import java.util.Optional;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+import org.shardscope.engine.wire.ServerAddress;
+
+/** One server of a shard, with the services in front of it. */
+public final class Tablet implements Parallel.Service {
+    private final TabletSpec spec;
+    private final ServerKeeper keeper;
+    private final @Nullable Heartbeat heartbeat;
+    private final LagProbe probe;
+    private final Throttler throttler;
+    private final QueryService queryService;
+    private final Rates queryRates;
+    private final StatusServer http;
+
+    /** What a tablet needs from the rest of its shard. */
+    record Context(Account gateway, HeartbeatHistory heartbeats, Supplier<Reading> worstLag) {}
+
+    /** Takes over a server that already has its role. */
+    Tablet(TabletSpec spec, ServerKeeper keeper, Context shard) {
+        this.spec = spec;
+        this.keeper = keeper;
+        ServerAddress server = keeper.server().address();
+        heartbeat = spec.isPrimary() ? new Heartbeat(spec, server, shard.heartbeats()) : null;
+        probe = new LagProbe(spec.alias(), server, shard.heartbeats());
+        throttler = new Throttler(probe::lag, shard.worstLag());
+        Account account = shard.gateway();
+        queryService = new QueryService(
+                server.host(),
+                server.port(),
+                account.user(),
+                account.password(),
+                spec.shard().keyspace());
+        queryRates = new Rates(queryService.stats().queries()::counts);
+        http = new StatusServer(spec.preferredHttpPort(), TabletPages.of(this));
+    }
+
+    public TabletSpec spec() {
+        return spec;
+    }
+
+    /** The current process; a restart makes another. */
+    public MysqlServer server() {
+        return keeper.server();
+    }
+
+    public URI httpUri() {
+        return http.uri();
+    }
+
+    public QueryService queryService() {
+        return queryService;
+    }
+
+    public Throttler throttler() {
+        return throttler;
+    }
+
+    public boolean isServing() {
+        return server().isAlive() && probe.serverAnswers();
+    }
+
+    /** Calls the listener whenever the server has a new process. */
+    public void onRestart(Runnable listener) {
+        keeper.onRestart(listener);
+    }
+
+    ServerKeeper keeper() {
+        return keeper;
+    }
+
+    Reading lag() {
+        return probe.lag();
+    }
+
+    Optional<Heartbeat> heartbeat() {
+        return Optional.ofNullable(heartbeat);
+    }
+
+    Rates queryRates() {
+        return queryRates;
+    }
+
+    @Override
+    public void close() {
+        http.close();
+        queryRates.close();
+        queryService.close();
+        probe.close();
+        heartbeat().ifPresent(Heartbeat::close);
+        keeper.close();
+    }
+}

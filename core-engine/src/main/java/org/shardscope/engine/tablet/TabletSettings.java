@@ -1,0 +1,108 @@
+package org.shardscope.engine.tablet;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import org.shardscope.engine.catalog.ServerKind;
+
+/** The options, databases and privileges of a tablet's server. They are the same for any role, bar the handicap. */
+public final class TabletSettings {
+    public static final String SIDECAR = "_vt";
+
+    public static final String SCRATCH = "_vt_gather";
+    private static final int REPLICA_NICENESS = 10;
+    private static final boolean HAS_NICE = ServerBinary.findProgram("nice").isPresent();
+
+    private TabletSettings() {}
+
+    /** What holds the replicas back. With none, a replica on its primary's machine would hardly ever lag. */
+    public static Optional<String> replicaHandicap() {
+        return HAS_NICE
+                ? Optional.of("Replicas run at low CPU priority (nice " + REPLICA_NICENESS + ")")
+                : Optional.empty();
+    }
+
+    static ServerSettings of(TabletSpec spec, ServerKind kind, ServerAccounts accounts) {
+        return new ServerSettings(
+                new ServerFolder(spec.folder()),
+                spec.preferredMysqlPort(),
+                accounts.root(),
+                options(spec.alias(), kind),
+                firstStatements(spec.shard().keyspace(), kind, accounts),
+                HAS_NICE && !spec.isPrimary() ? REPLICA_NICENESS : 0);
+    }
+
+    private static List<String> options(TabletAlias alias, ServerKind kind) {
+        List<String> options = new ArrayList<>(List.of(
+                "--server-id=" + alias.uid(),
+                // A server takes writes, or follows another, only once its tablet says so.
+                "--read-only",
+                "--skip-slave-start",
+                "--innodb-flush-log-at-trx-commit=1",
+                "--sync-binlog=1",
+                "--log-bin=binlog",
+                "--log-slave-updates",
+                "--binlog-format=ROW",
+                "--log-bin-trust-function-creators",
+                // Only whole files can be purged, so they are small.
+                "--max-binlog-size=8M",
+                "--relay-log=relay",
+                "--max-relay-log-size=4M",
+                "--relay-log-space-limit=16M",
+                "--relay-log-recovery"));
+        options.addAll(
+                switch (kind) {
+                    case MARIADB ->
+                        List.of(
+                                "--gtid-strict-mode",
+                                "--binlog-annotate-row-events=OFF",
+                                "--loose-slave-connections-needed-for-purge=0");
+                    case MYSQL ->
+                        List.of(
+                                "--gtid-mode=ON",
+                                "--enforce-gtid-consistency",
+                                "--binlog-expire-logs-seconds=0",
+                                "--loose-replica-parallel-workers=1",
+                                // The gateway finds deadlocks across shards in data_lock_waits, which needs no
+                                // instrument.
+                                "--performance-schema=ON",
+                                "--performance-schema-instrument=%=OFF",
+                                "--performance-schema-digests-size=0",
+                                "--performance-schema-error-size=0",
+                                "--performance-schema-events-statements-history-long-size=0",
+                                "--performance-schema-events-statements-history-size=0");
+                });
+        return options;
+    }
+
+    private static List<String> firstStatements(String keyspace, ServerKind kind, ServerAccounts accounts) {
+        String gateway = accounts.gateway().sqlName();
+        List<String> statements = new ArrayList<>(List.of(
+                "CREATE DATABASE IF NOT EXISTS `" + keyspace + "`",
+                "CREATE DATABASE IF NOT EXISTS " + SCRATCH,
+                "CREATE DATABASE IF NOT EXISTS " + SIDECAR,
+                Heartbeat.CREATE_TABLE,
+                accounts.gateway().createStatement(),
+                "GRANT ALL ON " + exactly(keyspace) + " TO " + gateway,
+                "GRANT ALL ON " + exactly(SCRATCH) + " TO " + gateway,
+                "GRANT SELECT ON " + exactly(SIDECAR) + " TO " + gateway,
+                accounts.replication().createStatement(),
+                "GRANT REPLICATION SLAVE ON *.* TO " + accounts.replication().sqlName()));
+        // For unlogged scratch work, XA RECOVER, and reading lock waits and replication status.
+        statements.addAll(
+                switch (kind) {
+                    case MARIADB -> List.of("GRANT BINLOG ADMIN, PROCESS, SLAVE MONITOR ON *.* TO " + gateway);
+                    case MYSQL ->
+                        List.of(
+                                "GRANT SESSION_VARIABLES_ADMIN, XA_RECOVER_ADMIN, PROCESS, REPLICATION CLIENT ON *.* TO "
+                                        + gateway,
+                                "GRANT SELECT ON performance_schema.* TO " + gateway);
+                });
+        return statements;
+    }
+
+    /** In a grant, a bare underscore matches any character. */
+    private static String exactly(String database) {
+        return "`" + database.replace("_", "\\_") + "`.*";
+    }
+}

@@ -1,0 +1,25 @@
+package org.shardscope.engine.tablet;
+
+import java.nio.file.Path;
+import org.shardscope.engine.catalog.ShardId;
+import org.shardscope.engine.catalog.TabletType;
+
+/** What a tablet is, and where its files are. */
+public record TabletSpec(TabletAlias alias, ShardId shard, TabletType type, Path folder) {
+    public boolean isPrimary() {
+        return type == TabletType.PRIMARY;
+    }
+
+    /** Whether a server has ever been set up in the folder. */
+    public boolean hasData() {
+        return new ServerFolder(folder).hasData();
+    }
+
+    int preferredHttpPort() {
+        return 15000 + alias.uid();
+    }
+
+    int preferredMysqlPort() {
+        return 17000 + alias.uid();
+    }
+}
