@@ -30,10 +30,11 @@ final class ResultReader {
         }
         List<List<@Nullable String>> rows = new ArrayList<>();
         long chars = 0;
-        boolean truncated = false;
+        long total = 0;
         while (result.next()) {
+            total++;
             if (rows.size() >= maxRows || chars >= SqlSession.MAX_RESULT_CHARS) {
-                truncated = true;
+
                 continue;
             }
             List<@Nullable String> row = new ArrayList<>(fields.length);
@@ -45,7 +46,7 @@ final class ResultReader {
             }
             rows.add(row);
         }
-        return new SqlResult.Rows(columns, rows, truncated);
+        return new SqlResult.Rows(columns, rows, total);
     }
 
     private static String text(byte[] bytes, Column column, Field field) {

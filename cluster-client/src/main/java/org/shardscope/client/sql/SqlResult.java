@@ -9,9 +9,13 @@ public sealed interface SqlResult {
     /**
      * Values are the server's own text, and null for SQL NULL.
      *
-     * @param truncated the statement had more rows than were kept
+     * @param total how many rows the statement gave, kept or not
      */
-    record Rows(List<Column> columns, List<List<@Nullable String>> rows, boolean truncated) implements SqlResult {
+    record Rows(List<Column> columns, List<List<@Nullable String>> rows, long total) implements SqlResult {
+        public boolean truncated() {
+            return total > rows.size();
+        }
+
         /** One column's values, without its NULLs. */
         public List<String> column(int index) {
             List<String> values = new ArrayList<>();

@@ -1,0 +1,144 @@
+package org.shardscope.app.monitor.backfill;
+
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.OptionalDouble;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
+import org.shardscope.client.ClusterClient;
+import org.shardscope.client.ClusterException;
+import org.shardscope.client.sql.SqlFailure;
+import org.shardscope.client.sql.SqlSession;
+import org.shardscope.client.tablet.ThrottlerCheck;
+import org.shardscope.client.topology.Keyspace;
+import org.shardscope.client.topology.Shard;
+import org.shardscope.client.topology.Tablet;
+
+/** One run of the backfill: it writes to its own table until a limit or {@link #stop} ends it, then empties the table. */
+public final class Backfill {
+    public static final int WRITERS = 20;
+    public static final int BATCH_ROWS = ScratchTable.BATCH_ROWS;
+
+    private static final Duration SUPERVISION_PERIOD = Duration.ofMillis(250);
+
+    public enum Phase {
+        WAITING_FOR_REPLICAS,
+        WRITING,
+        EMPTYING
+    }
+
+    public enum Ending {
+        TIME_UP,
+        STOPPED,
+        BACKLOG_FULL
+    }
+
+    /** Where a run stands; {@code sleeping} counts the writers that the throttler has just refused. */
+    public record Progress(Phase phase, long rows, int sleeping, Duration left) {}
+
+    public record Outcome(Ending ending, long rows) {}
+
+    private final ClusterClient client;
+    private final Keyspace keyspace;
+    private final BackfillLimits limits;
+    private final ScratchTable table = new ScratchTable();
+    private final CountDownLatch stopRequested = new CountDownLatch(1);
+    private volatile boolean ignoreThrottler;
+
+    public Backfill(ClusterClient client, Keyspace keyspace, BackfillLimits limits) {
+        this.client = client;
+        this.keyspace = keyspace;
+        this.limits = limits;
+    }
+
+    /** Whether the keyspace has the backfill's own table, as the sample does. */
+    public static boolean canRunIn(ClusterClient client, Keyspace keyspace) throws SqlFailure {
+        try (SqlSession session = client.openSession(keyspace.name())) {
+            return ScratchTable.existsIn(session);
+        }
+    }
+
+    /** Takes effect at once, also during the run. */
+    public void setIgnoreThrottler(boolean ignore) {
+        ignoreThrottler = ignore;
+    }
+
+    public void stop() {
+        stopRequested.countDown();
+    }
+
+    /** Blocks until the run has ended and the table is empty again. */
+    public Outcome run(Consumer<Progress> progress) throws ClusterException, InterruptedException {
+        try (SqlSession session = client.openSession(keyspace.name())) {
+            // What an earlier run left unapplied would add to this one's disk use.
+            while (lags().stream().anyMatch(lag -> lag.verdict() == ThrottlerCheck.Verdict.THRESHOLD_EXCEEDED)) {
+                progress.accept(new Progress(Phase.WAITING_FOR_REPLICAS, 0, 0, limits.duration()));
+                if (pauseUnlessStopped()) {
+                    return new Outcome(Ending.STOPPED, 0);
+                }
+            }
+            table.empty(session);
+            Writers writers = new Writers(client, keyspace, table, () -> ignoreThrottler);
+            Ending ending;
+            try {
+                writers.start(WRITERS);
+                ending = supervise(writers, session, progress);
+            } finally {
+                writers.stop();
+                progress.accept(new Progress(Phase.EMPTYING, writers.written(), 0, Duration.ZERO));
+                table.empty(session);
+            }
+            return new Outcome(ending, writers.written());
+        }
+    }
+
+    private Ending supervise(Writers writers, SqlSession session, Consumer<Progress> progress)
+            throws ClusterException, InterruptedException {
+        long deadline = System.nanoTime() + limits.duration().toNanos();
+        Backlog backlog = new Backlog();
+        do {
+            writers.throwIfFailed();
+            long now = System.nanoTime();
+            long written = writers.written();
+            if (now - deadline >= 0) {
+                return Ending.TIME_UP;
+            }
+            progress.accept(new Progress(Phase.WRITING, written, writers.sleeping(), Duration.ofNanos(deadline - now)));
+            if (backlog.update(now / 1e9, written, worstLag()) >= limits.backlogRows()) {
+                return Ending.BACKLOG_FULL;
+            }
+            if (table.rows() >= limits.tableRows()) {
+                table.empty(session);
+            }
+        } while (!pauseUnlessStopped());
+        return Ending.STOPPED;
+    }
+
+    private boolean pauseUnlessStopped() throws InterruptedException {
+        return stopRequested.await(SUPERVISION_PERIOD.toMillis(), TimeUnit.MILLISECONDS);
+    }
+
+    private OptionalDouble worstLag() throws InterruptedException {
+        try {
+            List<ThrottlerCheck> lags = lags();
+            return lags.stream().allMatch(ThrottlerCheck::measured)
+                    ? lags.stream().mapToDouble(ThrottlerCheck::value).max()
+                    : OptionalDouble.empty();
+        } catch (ClusterException _) {
+            return OptionalDouble.empty();
+        }
+    }
+
+    /** Each tablet's own lag, since a primary's answer leaves out a replica that is down and so applies nothing. */
+    private List<ThrottlerCheck> lags() throws ClusterException, InterruptedException {
+        List<ThrottlerCheck> lags = new ArrayList<>();
+        for (Shard shard : keyspace.servingShards()) {
+            for (Tablet tablet : shard.tablets()) {
+                lags.add(client.tablets().ownLag(tablet));
+            }
+        }
+        return lags;
+    }
+}

@@ -1,0 +1,15 @@
+package org.shardscope.app.workbench;
+
+import org.shardscope.client.plan.PlanNode;
+
+/** What the plan panel shows. */
+sealed interface PlanState {
+    enum Phase implements PlanState {
+        IDLE,
+        PLANNING
+    }
+
+    record Planned(PlanNode root) implements PlanState {}
+
+    record NoPlan(String reason) implements PlanState {}
+}
