@@ -1,0 +1,118 @@
+package org.shardscope.engine.sql;
+
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+import org.shardscope.engine.sql.DdlDetail.CreateView;
+import org.shardscope.engine.sql.Statement.Ddl;
+import org.shardscope.engine.sql.Statement.Other;
+
+/** Reads what a definition statement acts on. The shards get its text, and check whatever is skipped here. */
+final class DdlParser {
+    private static final Set<String> ROUTINES = Keywords.words("procedure function trigger event package");
+    private static final Set<String> NAMED_OBJECTS =
+            Keywords.words("table view index database sequence procedure function trigger event package");
+
+    private DdlParser() {}
+
+    static Statement ddl(Tokens in) {
+        String keyword = in.take().key();
+        Ddl.Action action = keyword.equals("create") && in.accept("or", "replace")
+                ? Ddl.Action.CREATE_OR_REPLACE
+                : Ddl.Action.valueOf(keyword.toUpperCase(Locale.ROOT));
+        boolean temporary = in.accept("temporary");
+        String kind = action == Ddl.Action.TRUNCATE && !in.at("table") ? "table" : objectKind(in);
+        if (!NAMED_OBJECTS.contains(kind)) {
+            return new Other(keyword, in.finishText());
+        }
+        boolean conditional = conditional(in);
+        List<TableName> names = names(in, action, kind);
+        DdlDetail detail = detail(in, action, kind);
+        if (ROUTINES.contains(kind) && action != Ddl.Action.DROP) {
+            return new Ddl(action, kind, names, temporary, conditional, null, in.finishCompoundText());
+        }
+        return new Ddl(action, kind, names, temporary, conditional, detail, in.finishText());
+    }
+
+    /** IF EXISTS or IF NOT EXISTS. */
+    static boolean conditional(Tokens in) {
+        if (!in.accept("if")) {
+            return false;
+        }
+        in.accept("not");
+        in.expect("exists");
+        return true;
+    }
+
+    private static String objectKind(Tokens in) {
+        while (true) {
+            String word = in.expect(Token.Kind.WORD).key();
+            switch (word) {
+                case "online", "ignore", "unique", "fulltext", "spatial", "aggregate" -> {}
+                case "algorithm", "sql" -> {
+                    in.expectAny("=", "security");
+                    in.take();
+                }
+                case "definer" -> {
+                    in.expect("=");
+                    in.take();
+                    if (!in.accept("(", ")") && in.at(Token.Kind.USER_VARIABLE)) {
+                        in.take();
+                    }
+                }
+                default -> {
+                    return word.equals("schema") ? "database" : word.equals("tables") ? "table" : word;
+                }
+            }
+        }
+    }
+
+    private static List<TableName> names(Tokens in, Ddl.Action action, String kind) {
+        if (action == Ddl.Action.RENAME) {
+            return in.list(DdlParser::rename).stream().flatMap(List::stream).toList();
+        }
+        if (kind.equals("index") || (kind.equals("trigger") && action != Ddl.Action.DROP)) {
+            while (!in.accept("on")) {
+                in.skip();
+            }
+        } else if (kind.equals("database")
+                && action == Ddl.Action.ALTER
+                && (!in.atName() || in.atAny("charset", "comment", "encryption"))) {
+            return List.of();
+        }
+        return action == Ddl.Action.DROP ? in.list(Tokens::tableName) : List.of(in.tableName());
+    }
+
+    private static List<TableName> rename(Tokens in) {
+        TableName from = in.tableName();
+        in.expect("to");
+        return List.of(from, in.tableName());
+    }
+
+    private static @Nullable DdlDetail detail(Tokens in, Ddl.Action action, String kind) {
+        boolean creates = action == Ddl.Action.CREATE || action == Ddl.Action.CREATE_OR_REPLACE;
+        if (!creates && action != Ddl.Action.ALTER) {
+            return null;
+        }
+        return switch (kind) {
+            case "view" -> view(in);
+            case "table" -> creates ? CreateTableParser.createTable(in) : AlterTableParser.alterTable(in);
+            default -> null;
+        };
+    }
+
+    private static CreateView view(Tokens in) {
+        List<String> columns = in.optionalNames();
+        in.expect("as");
+        Query query = QueryParser.query(in);
+        if (in.accept("with")) {
+            in.acceptAny("cascaded", "local");
+            in.expect("check", "option");
+        }
+        if (!in.atEnd()) {
+            throw in.error();
+        }
+        return new CreateView(columns, query);
+    }
+}

@@ -1,0 +1,126 @@
+package org.shardscope.engine.sql;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+
+/** Cuts text into statements. It never fails: what cannot be cut stays in one piece for the parser to refuse. */
+public final class Script {
+    private static final String DELIMITER_COMMAND = "delimiter";
+
+    /** A statement without its delimiter, and the line where it starts, counted from 1. */
+    public record Piece(String text, int line) {}
+
+    private final String text;
+    private final Dialect dialect;
+    private final boolean isFile;
+    private final List<Piece> pieces = new ArrayList<>();
+    private String delimiter = ";";
+    private CompoundBody body = new CompoundBody();
+    private int start = -1;
+    private int line = 1;
+    private int linesCountedTo;
+
+    private Script(String text, Dialect dialect, boolean isFile) {
+        this.text = text;
+        this.dialect = dialect;
+        this.isFile = isFile;
+    }
+
+    /** A multi-statement query, cut as a server cuts it. There is always at least one piece. */
+    public static List<Piece> split(String sql, Dialect dialect) {
+        List<Piece> pieces = sql.indexOf(';') < 0 ? List.of() : new Script(sql, dialect, false).read();
+        return pieces.isEmpty() ? List.of(new Piece(sql, 1)) : pieces;
+    }
+
+    /** A file or an editor's text, cut as the command-line client cuts it, with DELIMITER. */
+    public static List<Piece> splitFile(String contents, Dialect dialect) {
+        String clean = (contents.startsWith("\uFEFF") ? contents.substring(1) : contents).replace("\r\n", "\n");
+        return new Script(clean, dialect, true).read();
+    }
+
+    private List<Piece> read() {
+        int position = 0;
+        while (position < text.length()) {
+            position = step(position);
+        }
+        finish(text.length());
+        return List.copyOf(pieces);
+    }
+
+    /** Passes over the token, comment or command at {@code position}. */
+    private int step(int position) {
+        char c = text.charAt(position);
+        if (Characters.isSpace(c)) {
+            return position + 1;
+        }
+        if (Characters.startsLineComment(text, position)) {
+            return Characters.lineEnd(text, position);
+        }
+        if (text.startsWith(delimiter, position) && !(delimiter.equals(";") && body.isOpen())) {
+            finish(position);
+            return position + delimiter.length();
+        }
+        if (text.startsWith("/*", position)
+                && !text.startsWith("/*!", position)
+                && !text.startsWith("/*M!", position)) {
+            int close = text.indexOf("*/", position + 2);
+            if (close >= 0) {
+                return close + 2;
+            }
+            start = start < 0 ? position : start;
+            return text.length();
+        }
+        if (start < 0) {
+            if (isFile && atDelimiterCommand(position)) {
+                return delimiterCommand(position);
+            }
+            start = position;
+        }
+        return token(position, c);
+    }
+
+    private int token(int position, char c) {
+        if (c == '\'' || c == '"' || c == '`') {
+            body.see("'");
+            int end = Characters.quoteEnd(text, position, Characters.hasEscapes(c, dialect));
+            return end < 0 ? text.length() : end;
+        }
+        int end = position + 1;
+        while (Characters.isWordPart(c)
+                && Characters.isWordPart(Characters.at(text, end))
+                && !text.startsWith(delimiter, end)) {
+            end++;
+        }
+        if (body.isPossible()) {
+            body.see(text.substring(position, end).toLowerCase(Locale.ROOT));
+        }
+        return end;
+    }
+
+    private boolean atDelimiterCommand(int position) {
+        int end = position + DELIMITER_COMMAND.length();
+        return text.regionMatches(true, position, DELIMITER_COMMAND, 0, DELIMITER_COMMAND.length())
+                && Characters.isSpace(Characters.at(text, end))
+                && !text.substring(end, Characters.lineEnd(text, end)).isBlank();
+    }
+
+    private int delimiterCommand(int position) {
+        int end = Characters.lineEnd(text, position);
+        delimiter = text.substring(position + DELIMITER_COMMAND.length(), end)
+                .strip()
+                .split("\\s", 2)[0];
+        return end;
+    }
+
+    private void finish(int end) {
+        if (start >= 0) {
+            for (; linesCountedTo < start; linesCountedTo++) {
+                line += text.charAt(linesCountedTo) == '\n' ? 1 : 0;
+            }
+            pieces.add(new Piece(text.substring(start, end).stripTrailing(), line));
+        }
+        start = -1;
+        body = new CompoundBody();
+    }
+}
