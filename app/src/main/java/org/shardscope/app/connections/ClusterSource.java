@@ -7,9 +7,9 @@ import org.shardscope.client.ClusterException;
 public interface ClusterSource {
     String name();
 
-    /** Blocks until the cluster answers. A failed attempt leaves nothing running, and may be repeated. */
+    /** Blocks until the cluster answers or the thread is interrupted. A failed attempt leaves nothing running, and may be repeated. */
     ClusterConnection open(Consumer<String> progress) throws ClusterException;
 
-    /** Releases what {@link #open} took, first ending an attempt that is under way. Blocks. */
+    /** Releases what {@link #open} took. Blocks; closing twice is harmless. */
     void close();
 }

@@ -13,6 +13,8 @@ import java.util.Properties;
 
 /** What the window remembers between runs. A file that cannot be read or written costs only that. */
 final class Preferences {
+    static final String FILE = "window.properties";
+
     private static final System.Logger LOG = System.getLogger(Preferences.class.getName());
     private static final String FORMAT_VERSION = "1";
 

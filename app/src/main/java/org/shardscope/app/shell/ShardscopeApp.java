@@ -1,59 +1,78 @@
 package org.shardscope.app.shell;
 
-import dev.dirs.ProjectDirectories;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.TimeUnit;
 import java.util.logging.Logger;
-import javafx.application.Application;
-import javafx.application.ColorScheme;
 import javafx.application.Platform;
-import javafx.beans.property.BooleanProperty;
-import javafx.beans.property.SimpleBooleanProperty;
-import javafx.scene.Scene;
-import javafx.scene.image.Image;
 import javafx.stage.Stage;
-import org.shardscope.app.ui.Look;
+import org.shardscope.app.connections.ClusterSource;
+import org.shardscope.app.connections.CurrentCluster;
+import org.shardscope.app.connections.LocalClusterSource;
 import org.shardscope.app.ui.Tasks;
 
-/** The window. */
-public final class ShardscopeApp extends Application {
+/** The life of the window and of the local cluster behind it. */
+public final class ShardscopeApp {
     /** A field, because the logging framework forgets the filter of a logger that nobody holds. */
     private static final Logger JAVAFX_LOG = Logger.getLogger("javafx");
 
+    /** Time for a backfill to empty its table before the cluster stops. */
+    private static final Duration TIDY_UP = Duration.ofSeconds(5);
+
+    private ShardscopeApp() {}
+
     /**
-     * Opens the window and returns when it has closed.
+     * Opens the window, and returns when it has closed and the cluster has stopped.
      *
-     * @param folder holds the local cluster and the preferences, in place of the user's own folders
+     * @param folder holds the local cluster and the preferences, in place of the user's own folder
      */
     public static void open(Optional<Path> folder) {
+        // JavaFX warns that it is on the class path, where Connector/J and gRPC oblige the app to be.
         JAVAFX_LOG.setFilter(
                 record -> !String.valueOf(record.getMessage()).startsWith("Unsupported JavaFX configuration"));
-        launch(
-                ShardscopeApp.class,
-                folder.orElseGet(() -> Path.of(ProjectDirectories.from("org", "Shardscope", "Shardscope").configDir))
-                        .resolve("window.properties")
-                        .toString());
+        Path clusterFolder = folder.orElseGet(LocalClusterSource::defaultFolder);
+        Path preferencesFile = folder.isPresent()
+                ? clusterFolder.resolve(Preferences.FILE)
+                : clusterFolder.resolveSibling(Preferences.FILE);
+        // Platform threads, since a long computation would hold up the virtual threads that poll.
+        ExecutorService background = Executors.newCachedThreadPool(
+                Thread.ofPlatform().name("task-", 1).daemon().factory());
+        FxExecutor foreground = new FxExecutor();
+        Tasks tasks = new Tasks(background, foreground);
+        ClusterSource source = new LocalClusterSource(clusterFolder);
+        Runtime.getRuntime().addShutdownHook(new Thread(() -> stop(background, source)));
+        // The servers start while JavaFX does.
+        CurrentCluster cluster = new CurrentCluster(source, tasks);
+        Preferences preferences = new Preferences(preferencesFile);
+        CompletableFuture<Boolean> closed = new CompletableFuture<>();
+        try {
+            Platform.startup(() -> {
+                try {
+                    foreground.start();
+                    Stage stage = new Stage();
+                    stage.setOnHidden(_ -> closed.complete(true));
+                    Shell.show(stage, cluster, preferences, tasks);
+                } catch (RuntimeException | LinkageError e) {
+                    closed.completeExceptionally(e);
+                }
+            });
+            closed.join();
+        } finally {
+            stop(background, source);
+        }
     }
 
-    @Override
-    public void start(Stage stage) {
-        Look.loadFonts();
-        Tasks tasks = Tasks.forWindow();
-        Preferences preferences =
-                new Preferences(Path.of(getParameters().getRaw().getFirst()));
-        BooleanProperty dark = new SimpleBooleanProperty(
-                preferences.dark().orElseGet(() -> Platform.getPreferences().getColorScheme() == ColorScheme.DARK));
-        MainWindow window = new MainWindow(Screens.all(tasks), dark);
-        Scene scene = new Scene(window, 1280, 720);
-        dark.subscribe(isDark -> Look.apply(scene, isDark));
-        dark.addListener((_, _, isDark) -> {
-            preferences.setDark(isDark);
-            tasks.background().execute(preferences::save);
-        });
-        stage.setScene(scene);
-        stage.setTitle("Shardscope");
-        stage.getIcons().add(new Image(Sidebar.APP_ICON));
-        stage.setOnHidden(_ -> window.close());
-        stage.show();
+    private static void stop(ExecutorService background, ClusterSource source) {
+        background.shutdownNow();
+        try {
+            var _ = background.awaitTermination(TIDY_UP.toMillis(), TimeUnit.MILLISECONDS);
+        } catch (InterruptedException _) {
+            Thread.currentThread().interrupt();
+        }
+        source.close();
     }
 }

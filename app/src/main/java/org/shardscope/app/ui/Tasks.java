@@ -2,20 +2,10 @@ package org.shardscope.app.ui;
 
 import java.util.concurrent.Callable;
 import java.util.concurrent.Executor;
-import java.util.concurrent.Executors;
 import java.util.function.Consumer;
-import javafx.application.Platform;
 
 /** Where slow work runs, and how its results return to the JavaFX thread. View-models take one, so tests need no window. */
 public record Tasks(Executor background, Executor foreground) {
-    /** Platform threads, since a long computation would hold up the virtual threads that poll. */
-    public static Tasks forWindow() {
-        return new Tasks(
-                Executors.newCachedThreadPool(
-                        Thread.ofPlatform().name("task-", 1).daemon().factory()),
-                Platform::runLater);
-    }
-
     /** Runs everything at once on the calling thread. */
     public static Tasks inline() {
         return new Tasks(Runnable::run, Runnable::run);

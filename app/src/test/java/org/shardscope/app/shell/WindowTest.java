@@ -1,0 +1,186 @@
+package org.shardscope.app.shell;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.nio.file.Path;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Consumer;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import javafx.application.Platform;
+import javafx.geometry.Bounds;
+import javafx.scene.Node;
+import javafx.scene.control.Labeled;
+import javafx.scene.control.TableView;
+import javafx.scene.input.KeyCode;
+import javafx.stage.Stage;
+import org.fxmisc.richtext.CodeArea;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.ExtendWith;
+import org.junit.jupiter.api.io.TempDir;
+import org.shardscope.app.connections.ClusterConnection;
+import org.shardscope.app.connections.ClusterSource;
+import org.shardscope.app.connections.CurrentCluster;
+import org.shardscope.app.testing.SampleCluster;
+import org.shardscope.app.ui.Tasks;
+import org.shardscope.client.ClusterException;
+import org.shardscope.client.sql.SqlSession;
+import org.testfx.api.FxRobot;
+import org.testfx.api.FxToolkit;
+import org.testfx.util.WaitForAsyncUtils;
+
+/** Drives the whole window against a real cluster. */
+@ExtendWith(SampleCluster.class)
+class WindowTest {
+    private final FxRobot robot = new FxRobot();
+    private final ExecutorService background = Executors.newCachedThreadPool();
+    private final AtomicBoolean failToStart = new AtomicBoolean();
+    private ClusterConnection connection;
+    private Stage stage;
+
+    @TempDir
+    private Path folder;
+
+    @BeforeEach
+    void startJavaFx(ClusterConnection cluster) throws TimeoutException {
+        connection = cluster;
+        FxToolkit.registerPrimaryStage();
+    }
+
+    private void openWindow() {
+        ClusterSource source = new ClusterSource() {
+            @Override
+            public String name() {
+                return "Local cluster";
+            }
+
+            @Override
+            public ClusterConnection open(Consumer<String> progress) throws ClusterException {
+                if (failToStart.get()) {
+                    throw new ClusterException("No server is installed.");
+                }
+                return connection;
+            }
+
+            @Override
+            public void close() {}
+        };
+        Tasks tasks = new Tasks(background, Platform::runLater);
+        robot.interact(() -> {
+            stage = new Stage();
+            Shell.show(
+                    stage, new CurrentCluster(source, tasks), new Preferences(folder.resolve(Preferences.FILE)), tasks);
+        });
+        robot.targetWindow(stage);
+    }
+
+    @AfterEach
+    void closeWindow() throws Throwable {
+        robot.interact(stage::hide);
+        background.close();
+        WaitForAsyncUtils.checkException();
+    }
+
+    @Test
+    void theMonitorDrawsABackfill() throws Exception {
+        openWindow();
+        awaitText("#total-qps", "0");
+        awaitText("#worst-lag", "[\\d.]+ s");
+        awaitText("#backfill-state", "Ready");
+        assertThat(robot.lookup("#tablets").queryTableView().getItems()).hasSize(4);
+
+        robot.clickOn("#backfill");
+        awaitText("#backfill-state", "[\\d,]+,000 rows");
+        awaitText("#total-qps", "[1-9][\\d,]*");
+        Node charts = robot.lookup("#charts").query();
+        Bounds bounds = charts.localToScreen(charts.getLayoutBounds());
+        robot.moveTo(bounds.getMaxX() - 16, bounds.getCenterY());
+        awaitText(".readout .figure", "\\d+\\.\\d{3} s");
+
+        robot.clickOn("#backfill");
+        awaitText(".tile-remark", "stopped, and its table is empty again");
+    }
+
+    @Test
+    void theWorkbenchShowsRowsAndPlanTogether() throws Exception {
+        openWindow();
+        robot.clickOn("#nav-workbench");
+        awaitText("#schema .label", "customer");
+        run("SELECT country, COUNT(*) FROM customer GROUP BY country ORDER BY 2 DESC, 1");
+        awaitText("#result-summary", "\\d+ rows.*");
+        List<String> countries;
+        try (SqlSession session = connection.client().openSession("shop")) {
+            countries = session.query("SELECT country FROM customer").column(0);
+        }
+        Map.Entry<String, Long> largest = Collections.max(
+                countries.stream()
+                        .collect(Collectors.groupingBy(country -> country, TreeMap::new, Collectors.counting()))
+                        .entrySet(),
+                Map.Entry.comparingByValue());
+        TableView<Object> grid = robot.lookup("#result-grid").queryTableView();
+        assertThat(grid.getItems()).hasSize(Set.copyOf(countries).size());
+        assertThat(grid.getColumns().stream().<Object>map(column -> column.getCellData(0)))
+                .containsExactly(
+                        Optional.of(largest.getKey()),
+                        Optional.of(largest.getValue().toString()));
+        assertThat(texts(".plan-card .label")).contains("Route", "Scatter", "-80", "80-");
+
+        run("BEGIN");
+        awaitText("#transaction", "Transaction open");
+        run("SELECT nothing FROM customer");
+        awaitText("#result .state-title", "Error 1054");
+        robot.clickOn("#roll-back");
+        awaitText("#transaction", "No transaction");
+    }
+
+    @Test
+    void collationsWorkWithoutAClusterAndTheClusterCanBeTriedAgain() throws Exception {
+        failToStart.set(true);
+        openWindow();
+        awaitText(".state-detail", "No server is installed.");
+
+        robot.clickOn("#nav-collations");
+
+        robot.clickOn("#theme");
+        failToStart.set(false);
+        robot.clickOn("#nav-monitor").clickOn("Try again");
+        awaitText("#worst-lag", "[\\d.]+ s");
+        assertThat(new Preferences(folder.resolve(Preferences.FILE)).dark()).isPresent();
+    }
+
+    private void run(String sql) {
+        robot.interact(() -> robot.lookup("#sql").queryAs(CodeArea.class).replaceText(sql));
+        robot.clickOn("#sql").push(KeyCode.SHORTCUT, KeyCode.ENTER);
+    }
+
+    private List<String> texts(String selector) {
+        return WaitForAsyncUtils.waitFor(WaitForAsyncUtils.asyncFx(() ->
+                stage.getScene().getRoot().lookupAll(selector).stream()
+                        .flatMap(node -> node instanceof Labeled label && label.getText() != null
+                                ? Stream.of(label.getText())
+                                : Stream.empty())
+                        .toList()));
+    }
+
+    /** The limit only ends a test that has already failed. */
+    private void awaitText(String selector, String pattern) {
+        try {
+            WaitForAsyncUtils.waitFor(
+                    60, TimeUnit.SECONDS, () -> texts(selector).stream().anyMatch(text -> text.matches(pattern)));
+        } catch (TimeoutException e) {
+            throw new AssertionError(selector + " shows " + texts(selector) + ", not " + pattern, e);
+        }
+    }
+}
