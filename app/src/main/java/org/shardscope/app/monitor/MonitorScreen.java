@@ -63,6 +63,7 @@ public final class MonitorScreen implements Screen {
     private Node spanPicker() {
         HBox picker = new HBox();
         picker.getStyleClass().add("span-picker");
+        picker.setMaxHeight(Region.USE_PREF_SIZE);
         for (Duration span : MonitorViewModel.SPANS) {
             Button choice = new Button(span.toMinutes() > 0 ? span.toMinutes() + " min" : span.toSeconds() + " s");
             choice.setMinWidth(Region.USE_PREF_SIZE);

@@ -9,7 +9,7 @@ import javafx.scene.layout.HBox;
 public final class Page extends BorderPane {
     public Page(String title, String subtitle, Node content, Node... controls) {
         getStyleClass().add("page");
-        HBox header = new HBox(Widgets.label(title, "page-title"), Widgets.muted(subtitle), new Spacer());
+        HBox header = new HBox(Widgets.unclipped(title, "page-title"), Widgets.muted(subtitle), new Spacer());
         header.getChildren().addAll(controls);
         header.getStyleClass().add("page-header");
         setTop(header);

@@ -9,7 +9,7 @@ import javafx.scene.layout.VBox;
 public final class Panel extends VBox {
     public Panel(String title, Node content, Node... besideTitle) {
         getStyleClass().add("panel");
-        HBox header = new HBox(Widgets.label(title, "panel-title"));
+        HBox header = new HBox(Widgets.unclipped(title, "panel-title"));
         header.getChildren().addAll(besideTitle);
         header.getStyleClass().add("panel-header");
         VBox.setVgrow(content, Priority.ALWAYS);

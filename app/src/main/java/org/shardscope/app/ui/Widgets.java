@@ -22,13 +22,19 @@ public final class Widgets {
         return label;
     }
 
+    /** A label that keeps its whole text when its row runs short of room. */
+    public static Label unclipped(String text, String styleClass) {
+        Label label = label(text, styleClass);
+        label.setMinWidth(Region.USE_PREF_SIZE);
+        return label;
+    }
+
     public static Label muted(String text) {
         return label(text, Styles.TEXT_MUTED);
     }
 
     public static Label badge(String text, Tone tone) {
-        Label badge = label(text, "badge");
-        badge.setMinWidth(Region.USE_PREF_SIZE);
+        Label badge = unclipped(text, "badge");
         tone.applyTo(badge);
         return badge;
     }

@@ -40,8 +40,7 @@ final class PlanPanel {
                                 StateView.empty(
                                         Feather.GIT_MERGE,
                                         "No plan yet",
-                                        Shortcuts.EXPLAIN.getDisplayText()
-                                                + " shows which shards a statement would reach, without running it.");
+                                        Shortcuts.EXPLAIN.getDisplayText() + " plans a statement without running it.");
                             case PlanState.Phase.PLANNING -> StateView.loading("Planning", "");
                             case PlanState.NoPlan(String reason) ->
                                 StateView.empty(Feather.GIT_MERGE, "No plan", reason);

@@ -44,7 +44,7 @@ final class ResultPanel {
                                 StateView.empty(
                                         Feather.GRID,
                                         "No result yet",
-                                        Shortcuts.RUN_TEXT + " runs the statement under the caret, or the selection.");
+                                        Shortcuts.RUN_TEXT + " runs the statement under the caret.");
                             case ResultState.Phase.RUNNING -> StateView.loading("Running", "Esc cancels.");
                             case ResultState.Cancelled(String detail) ->
                                 StateView.empty(Feather.SLASH, "Cancelled", detail);

@@ -1,7 +1,6 @@
 package org.shardscope.client.topology;
 
 import java.net.URI;
-import java.util.Map;
 import java.util.Optional;
 
 /**
@@ -9,8 +8,4 @@ import java.util.Optional;
  *
  * @param http the root of its HTTP endpoints; empty while it has published no address
  */
-public record Tablet(String alias, TabletType type, Optional<URI> http, Map<String, String> tags) {
-    public Tablet {
-        tags = Map.copyOf(tags);
-    }
-}
+public record Tablet(String alias, TabletType type, Optional<URI> http) {}

@@ -89,7 +89,7 @@ public final class VtctldClient implements AutoCloseable {
         Optional<URI> http = port == 0 || tablet.getHostname().isEmpty()
                 ? Optional.empty()
                 : Optional.of(URI.create("http://" + new Endpoint(tablet.getHostname(), port, "", "").address()));
-        return new Tablet(alias, type(tablet.getType()), http, tablet.getTagsMap());
+        return new Tablet(alias, type(tablet.getType()), http);
     }
 
     private static TabletType type(Topodata.TabletType type) {

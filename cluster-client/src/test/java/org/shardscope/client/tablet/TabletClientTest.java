@@ -11,7 +11,6 @@ import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.URI;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.concurrent.CopyOnWriteArrayList;
@@ -36,8 +35,7 @@ class TabletClientTest {
         tablet = new Tablet(
                 "zone1-0000000100",
                 TabletType.PRIMARY,
-                Optional.of(URI.create("http://127.0.0.1:" + server.getAddress().getPort())),
-                Map.of());
+                Optional.of(URI.create("http://127.0.0.1:" + server.getAddress().getPort())));
     }
 
     @AfterEach

@@ -17,7 +17,6 @@ import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.URI;
-import java.util.Map;
 import java.util.Optional;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
@@ -116,10 +115,7 @@ class VtctldClientTest {
                 .containsExactly("-80");
         assertThat(topology.tablets())
                 .containsExactly(new Tablet(
-                        "zone1-0000000100",
-                        TabletType.PRIMARY,
-                        Optional.of(URI.create("http://[::1]:15100")),
-                        Map.of()));
+                        "zone1-0000000100", TabletType.PRIMARY, Optional.of(URI.create("http://[::1]:15100"))));
     }
 
     @Test

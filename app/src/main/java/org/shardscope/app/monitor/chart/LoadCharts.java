@@ -58,7 +58,7 @@ public final class LoadCharts extends Region {
     }
 
     private static HBox header(String title, String note, HBox legend) {
-        HBox header = new HBox(Widgets.label(title, "panel-title"), Widgets.muted(note), new Spacer(), legend);
+        HBox header = new HBox(Widgets.unclipped(title, "panel-title"), Widgets.muted(note), new Spacer(), legend);
         header.getStyleClass().add("panel-header");
         return header;
     }

@@ -19,12 +19,12 @@ record Series(String name, String color, Function<Sample, OptionalDouble> value)
 
     /** A line for each shard, named and coloured alike on every chart. */
     static List<Series> perShard(List<Shard> shards, Function<ShardSample, OptionalDouble> value) {
-        boolean oneKeyspace = shards.stream().map(Shard::keyspace).distinct().count() == 1;
+
         List<Series> lines = new ArrayList<>();
         for (Shard shard : shards) {
             String id = shard.id();
             lines.add(new Series(
-                    oneKeyspace ? shard.name() : id,
+                    id,
                     "-color-series-" + lines.size() % SHARD_COLORS,
                     sample -> sample.shard(id).map(value).orElse(OptionalDouble.empty())));
         }

@@ -34,7 +34,7 @@ public final class SqlEditor extends StackPane {
         highlighting = tasks.latest();
         area.setId("sql");
         area.setAccessibleText("SQL editor");
-        area.getStyleClass().add("mono");
+
         area.setParagraphGraphicFactory(this::lineNumber);
         area.multiPlainChanges().subscribe(_ -> rescan());
         area.caretPositionProperty().addListener((_, _, _) -> markCurrent());

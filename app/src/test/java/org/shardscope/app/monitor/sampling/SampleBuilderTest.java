@@ -30,8 +30,8 @@ class SampleBuilderTest {
                     "0",
                     true,
                     List.of(
-                            new Tablet("primary", TabletType.PRIMARY, Optional.empty(), Map.of()),
-                            new Tablet("replica", TabletType.REPLICA, Optional.empty(), Map.of())))))));
+                            new Tablet("primary", TabletType.PRIMARY, Optional.empty()),
+                            new Tablet("replica", TabletType.REPLICA, Optional.empty())))))));
 
     private final SampleBuilder builder = new SampleBuilder();
 
