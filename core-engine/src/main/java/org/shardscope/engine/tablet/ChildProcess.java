@@ -37,10 +37,10 @@ final class ChildProcess {
     }
 
     /** Java itself can send only TERM and KILL. */
-    static void signal(Process process, String name) throws IOException {
-        Process kill = new ProcessBuilder("/bin/sh", "-c", "kill -" + name + " " + process.pid()).start();
+    static void signal(long pid, String name) throws IOException {
+        Process kill = new ProcessBuilder("/bin/sh", "-c", "kill -" + name + " " + pid).start();
         if (kill.onExit().join().exitValue() != 0) {
-            throw new IOException("process " + process.pid() + " is gone");
+            throw new IOException("process " + pid + " is gone");
         }
     }
 

@@ -193,11 +193,11 @@ public final class MysqlServer implements AutoCloseable {
 
     /** Copies the data directory while the process is stopped, so that all its files are of one moment. */
     void snapshot(Path copy) throws IOException {
-        ChildProcess.signal(process, "STOP");
+        ChildProcess.signal(pid(), "STOP");
         try {
             Folders.copy(folder.data(), copy);
         } finally {
-            ChildProcess.signal(process, "CONT");
+            ChildProcess.signal(pid(), "CONT");
         }
     }
 

@@ -4,19 +4,24 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.BooleanSupplier;
 import org.shardscope.engine.catalog.ShardId;
+import org.shardscope.engine.wire.ServerConnection;
 
 /** The tablets of one shard: a primary, and the replicas that follow it. */
 public final class ReplicaSet implements Parallel.Service {
     private static final Duration UPKEEP_INTERVAL = Duration.ofMillis(250);
 
+    private final Replication replication;
     private final Instant primarySince = Instant.now();
     private final List<Periodic> upkeep = new ArrayList<>();
     private final List<ControlConnection> upkeepConnections = new ArrayList<>();
     /** The primary is first. Empty while the shard starts. */
     private volatile List<Tablet> tablets = List.of();
 
-    private ReplicaSet() {}
+    private ReplicaSet(Replication replication) {
+        this.replication = replication;
+    }
 
     /** Starts the servers side by side. {@code specs} has the primary first; {@code onServerUp} is called for each. */
     public static ReplicaSet start(
@@ -26,8 +31,8 @@ public final class ReplicaSet implements Parallel.Service {
             onServerUp.run();
             return server;
         });
-        ReplicaSet shard = new ReplicaSet();
         Replication replication = Replication.of(binary);
+        ReplicaSet shard = new ReplicaSet(replication);
         Tablet.Context context = new Tablet.Context(accounts.gateway(), new HeartbeatHistory(), shard::worstLag);
         int primaryPort = servers.getFirst().server().port();
         List<Tablet> tablets = new ArrayList<>();
@@ -45,11 +50,11 @@ public final class ReplicaSet implements Parallel.Service {
             throw e;
         }
         shard.tablets = List.copyOf(tablets);
-        shard.startUpkeep(replication);
+        shard.startUpkeep();
         return shard;
     }
 
-    private void startUpkeep(Replication replication) {
+    private void startUpkeep() {
         BinlogPurger purger = new BinlogPurger(
                 replication, tablets.stream().map(this::connectionTo).toList());
         upkeep.add(new Periodic("binlog purge of " + id(), UPKEEP_INTERVAL, purger::purge));
@@ -57,7 +62,7 @@ public final class ReplicaSet implements Parallel.Service {
                 "throttlers of " + id(),
                 UPKEEP_INTERVAL,
                 () -> tablets.forEach(tablet -> tablet.throttler().observe())));
-        for (Tablet replica : tablets.subList(1, tablets.size())) {
+        for (Tablet replica : replicas()) {
             ReplicaMender mender = new ReplicaMender(replication, member(primary()), member(replica));
             upkeep.add(
                     new Periodic("check of " + replica.spec().alias(), UPKEEP_INTERVAL.multipliedBy(2), mender::check));
@@ -82,6 +87,10 @@ public final class ReplicaSet implements Parallel.Service {
         return tablets.getFirst();
     }
 
+    public List<Tablet> replicas() {
+        return tablets.subList(1, tablets.size());
+    }
+
     public Instant primarySince() {
         return primarySince;
     }
@@ -93,6 +102,33 @@ public final class ReplicaSet implements Parallel.Service {
     /** A tablet that cannot be measured makes the shard's lag unknown: it may be any distance behind. */
     public Reading worstLag() {
         return tablets.stream().map(Tablet::lag).reduce(Reading::worse).orElse(Reading.NOT_COLLECTED);
+    }
+
+    /** Waits until the replicas have all that the primary has now and their lag is known. False if time ran out. */
+    public boolean awaitReplicas(Duration limit) throws InterruptedException {
+        long deadline = System.nanoTime() + limit.toNanos();
+        String position;
+        try (ServerConnection server = ServerConnection.open(primary().server().address())) {
+            position = replication.position(server);
+        }
+        for (Tablet replica : replicas()) {
+            try (ServerConnection server = ServerConnection.open(replica.server().address())) {
+                if (!await(deadline, () -> replication.hasApplied(server, position))) {
+                    return false;
+                }
+            }
+        }
+        return await(deadline, () -> worstLag() instanceof Reading.Measured);
+    }
+
+    private static boolean await(long deadline, BooleanSupplier condition) throws InterruptedException {
+        while (!condition.getAsBoolean()) {
+            if (System.nanoTime() - deadline > 0) {
+                return false;
+            }
+            Thread.sleep(10);
+        }
+        return true;
     }
 
     @Override

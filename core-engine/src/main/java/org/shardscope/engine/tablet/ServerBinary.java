@@ -59,7 +59,7 @@ public record ServerBinary(Path path, ServerKind kind, String version) {
             throw new ClusterException(path + " is not a MariaDB or MySQL server. Asked for its version, it said: "
                     + versionOutput.lines().findFirst().orElse("nothing"));
         }
-        ServerKind kind = versionOutput.contains("-MariaDB") ? ServerKind.MARIADB : ServerKind.MYSQL;
+        ServerKind kind = versionOutput.startsWith("-MariaDB", found.end()) ? ServerKind.MARIADB : ServerKind.MYSQL;
         ServerBinary binary = new ServerBinary(path, kind, found.group(1));
         int series = Integer.parseInt(found.group(2)) * 100 + Integer.parseInt(found.group(3));
         if (series < (kind == ServerKind.MARIADB ? 1011 : 800)) {

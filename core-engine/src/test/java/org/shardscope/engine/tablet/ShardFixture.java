@@ -1,0 +1,91 @@
+package org.shardscope.engine.tablet;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.stream.Stream;
+import org.shardscope.engine.catalog.ShardId;
+import org.shardscope.engine.catalog.TabletType;
+import org.shardscope.engine.wire.RowStream;
+import org.shardscope.engine.wire.ServerAddress;
+import org.shardscope.engine.wire.ServerConnection;
+
+/** A primary and a replica of the keyspace {@code my_shop}. */
+final class ShardFixture implements AutoCloseable {
+    private static final ShardId SHARD = new ShardId("my_shop", "-80");
+
+    private final ServerBinary binary;
+    private final List<TabletSpec> specs;
+    private final ServerAccounts accounts = ServerAccounts.generate();
+    private ReplicaSet shard;
+
+    ShardFixture(ServerBinary binary, Path folder) throws InterruptedException {
+        this.binary = binary;
+        specs = List.of(
+                new TabletSpec(new TabletAlias(100), SHARD, TabletType.PRIMARY, folder.resolve("primary")),
+                new TabletSpec(new TabletAlias(101), SHARD, TabletType.REPLICA, folder.resolve("replica")));
+        start();
+        awaitReplica();
+    }
+
+    /** The installed server, and the one that SHARDSCOPE_MYSQLD names. */
+    static Stream<ServerBinary> servers() {
+        return Stream.concat(
+                        Stream.of(ServerBinary.find()),
+                        Stream.ofNullable(System.getenv("SHARDSCOPE_MYSQLD")).map(Path::of).map(ServerBinary::at))
+                .distinct();
+    }
+
+    void start() {
+        shard = ReplicaSet.start(specs, binary, accounts, () -> {});
+    }
+
+    void awaitReplica() throws InterruptedException {
+        assertThat(shard.awaitReplicas(Duration.ofSeconds(30))).as("the replica catches up").isTrue();
+    }
+
+    Reading worstLag() {
+        return shard.worstLag();
+    }
+
+    Tablet primary() {
+        return shard.primary();
+    }
+
+    Tablet replica() {
+        return shard.replicas().getFirst();
+    }
+
+    static List<String> asRoot(Tablet tablet, String... statements) {
+        return run(tablet.server().address(), statements);
+    }
+
+    static List<String> asGateway(Tablet tablet, String... statements) {
+        return run(tablet.queryService().address(), statements);
+    }
+
+    /** Returns the first column of the last statement's rows. */
+    static List<String> run(ServerAddress address, String... statements) {
+        try (ServerConnection server = ServerConnection.open(address)) {
+            List<String> column = List.of();
+            for (String statement : statements) {
+                column = server.execute(statement) instanceof RowStream rows
+                        ? rows.toList().stream().map(row -> row.text(0)).toList()
+                        : List.of();
+            }
+            return column;
+        }
+    }
+
+    void setApplier(boolean running) {
+        String replica = binary.series().equals("8.0") ? "SLAVE" : "REPLICA";
+        asRoot(replica(), (running ? "START " : "STOP ") + replica + " SQL_THREAD");
+    }
+
+    @Override
+    public void close() {
+        shard.close();
+    }
+}
