@@ -1,6 +1,5 @@
 package org.shardscope.app;
 
-import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAnyPackage;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
@@ -22,16 +21,26 @@ class ArchitectureTest {
             .importPackages("org.shardscope");
 
     private static String[] engine(List<String> names) {
-        return names.stream().map(name -> "org.shardscope.engine." + name + "..").toArray(String[]::new);
+        return names.stream()
+                .map(name -> "org.shardscope.engine." + name + "..")
+                .toArray(String[]::new);
     }
 
     @Test
     void enginePackagesKeepTheirOrder() {
-        classes().that().resideInAPackage("org.shardscope.engine..").should().resideInAnyPackage(engine(ENGINE_PACKAGES)).check(CODE);
+        classes()
+                .that()
+                .resideInAPackage("org.shardscope.engine..")
+                .should()
+                .resideInAnyPackage(engine(ENGINE_PACKAGES))
+                .check(CODE);
         for (int next = 1; next < ENGINE_PACKAGES.size(); next++) {
             noClasses()
-                    .that().resideInAnyPackage(engine(ENGINE_PACKAGES.subList(0, next)))
-                    .should().dependOnClassesThat().resideInAnyPackage(engine(List.of(ENGINE_PACKAGES.get(next))))
+                    .that()
+                    .resideInAnyPackage(engine(ENGINE_PACKAGES.subList(0, next)))
+                    .should()
+                    .dependOnClassesThat()
+                    .resideInAnyPackage(engine(List.of(ENGINE_PACKAGES.get(next))))
                     .check(CODE);
         }
     }
@@ -39,45 +48,69 @@ class ArchitectureTest {
     @Test
     void planningDoesNoInputOrOutput() {
         noClasses()
-                .that().resideInAnyPackage(engine(List.of("value", "sql", "plan")))
-                .should().dependOnClassesThat().resideInAnyPackage("java.net..", "java.nio.file..", "java.sql..")
+                .that()
+                .resideInAnyPackage(engine(List.of("value", "sql", "plan")))
+                .should()
+                .dependOnClassesThat()
+                .resideInAnyPackage("java.net..", "java.nio.file..", "java.sql..")
                 .check(CODE);
     }
 
     @Test
     void collationsNeedOnlyTheJdk() {
         classes()
-                .that().resideInAPackage("org.shardscope.collations..")
-                .should().onlyDependOnClassesThat().resideInAnyPackage("org.shardscope.collations..", "java..", "org.jspecify..")
+                .that()
+                .resideInAPackage("org.shardscope.collations..")
+                .should()
+                .onlyDependOnClassesThat()
+                .resideInAnyPackage("org.shardscope.collations..", "java..", "org.jspecify..")
                 .check(CODE);
     }
 
     @Test
     void theClientAndTheEngineDoNotKnowEachOtherOrTheApp() {
         noClasses()
-                .that().resideInAPackage("org.shardscope.client..")
-                .should().dependOnClassesThat().resideInAnyPackage("org.shardscope.engine..", "org.shardscope.app..")
+                .that()
+                .resideInAPackage("org.shardscope.client..")
+                .should()
+                .dependOnClassesThat()
+                .resideInAnyPackage("org.shardscope.engine..", "org.shardscope.app..")
                 .check(CODE);
         noClasses()
-                .that().resideInAPackage("org.shardscope.engine..")
-                .should().dependOnClassesThat().resideInAnyPackage("org.shardscope.client..", "org.shardscope.app..")
+                .that()
+                .resideInAPackage("org.shardscope.engine..")
+                .should()
+                .dependOnClassesThat()
+                .resideInAnyPackage("org.shardscope.client..", "org.shardscope.app..")
                 .check(CODE);
     }
 
     @Test
     void onlyTheAppUsesJavaFx() {
-        noClasses().that().resideOutsideOfPackage("org.shardscope.app..").should().dependOnClassesThat().resideInAPackage("javafx..").check(CODE);
+        noClasses()
+                .that()
+                .resideOutsideOfPackage("org.shardscope.app..")
+                .should()
+                .dependOnClassesThat()
+                .resideInAPackage("javafx..")
+                .check(CODE);
     }
 
     @Test
     void theAppReachesARunningClusterOnlyThroughTheClient() {
         noClasses()
-                .that().resideInAPackage("org.shardscope.app..")
-                .should().dependOnClassesThat().resideInAnyPackage(engine(List.of("wire", "exec", "gateway")))
+                .that()
+                .resideInAPackage("org.shardscope.app..")
+                .should()
+                .dependOnClassesThat()
+                .resideInAnyPackage(engine(List.of("wire", "exec", "gateway")))
                 .check(CODE);
         noClasses()
-                .that().resideInAnyPackage("org.shardscope.app.monitor..", "org.shardscope.app.workbench..")
-                .should().dependOnClassesThat().resideInAnyPackage(engine(List.of("tablet", "control")))
+                .that()
+                .resideInAnyPackage("org.shardscope.app.monitor..", "org.shardscope.app.workbench..")
+                .should()
+                .dependOnClassesThat()
+                .resideInAnyPackage(engine(List.of("tablet", "control")))
                 .allowEmptyShould(true)
                 .check(CODE);
     }

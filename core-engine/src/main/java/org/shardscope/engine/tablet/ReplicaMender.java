@@ -19,7 +19,7 @@ import org.shardscope.engine.wire.ServerConnection;
 final class ReplicaMender {
     private static final System.Logger LOG = System.getLogger(ReplicaMender.class.getName());
     /** A rebuild pauses the primary, so a fault that keeps returning must not cause one after another. */
-    private static final Duration REST = Duration.ofSeconds(5);
+    private static final Duration REST = Duration.ofSeconds(2);
 
     /** Once proves nothing: a primary logs a branch an instant before it lists it. */
     private static final int SIGHTINGS = 2;

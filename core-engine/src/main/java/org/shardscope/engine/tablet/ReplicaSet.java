@@ -112,7 +112,8 @@ public final class ReplicaSet implements Parallel.Service {
             position = replication.position(server);
         }
         for (Tablet replica : replicas()) {
-            try (ServerConnection server = ServerConnection.open(replica.server().address())) {
+            try (ServerConnection server =
+                    ServerConnection.open(replica.server().address())) {
                 if (!await(deadline, () -> replication.hasApplied(server, position))) {
                     return false;
                 }
@@ -135,6 +136,8 @@ public final class ReplicaSet implements Parallel.Service {
     public void close() {
         upkeep.forEach(Periodic::close);
         upkeepConnections.forEach(ControlConnection::close);
-        Parallel.close(tablets);
+        // MySQL takes 8 s longer to stop while it still has a replica.
+        Parallel.close(replicas());
+        primary().close();
     }
 }

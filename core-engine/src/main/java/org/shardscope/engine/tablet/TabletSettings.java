@@ -78,8 +78,9 @@ public final class TabletSettings {
     private static List<String> firstStatements(String keyspace, ServerKind kind, ServerAccounts accounts) {
         String gateway = accounts.gateway().sqlName();
         List<String> statements = new ArrayList<>(List.of(
-                "CREATE DATABASE IF NOT EXISTS `" + keyspace + "`",
-                "CREATE DATABASE IF NOT EXISTS " + SCRATCH,
+                // MySQL runs these statements with its compiled-in character set, whatever the options say.
+                "CREATE DATABASE IF NOT EXISTS `" + keyspace + "` CHARACTER SET utf8mb4",
+                "CREATE DATABASE IF NOT EXISTS " + SCRATCH + " CHARACTER SET utf8mb4",
                 "CREATE DATABASE IF NOT EXISTS " + SIDECAR,
                 Heartbeat.CREATE_TABLE,
                 accounts.gateway().createStatement(),

@@ -34,19 +34,24 @@ class CrashRecoveryTest {
         try (ShardFixture shard = new ShardFixture(binary, folder)) {
             asGateway(shard.primary(), "CREATE TABLE entry (id INT PRIMARY KEY)");
             for (int crash = 0; crash < CRASHES; crash++) {
-                List<Tablet> victims = switch (crash % 3) {
-                    case 0 -> List.of(shard.replica());
-                    case 1 -> List.of(shard.primary());
-                    default -> List.of(shard.primary(), shard.replica());
-                };
+                List<Tablet> victims =
+                        switch (crash % 3) {
+                            case 0 -> List.of(shard.replica());
+                            case 1 -> List.of(shard.primary());
+                            default -> List.of(shard.primary(), shard.replica());
+                        };
                 killWhileWriting(shard.primary().queryService().address(), victims);
                 eventually(() -> commitPreparedBranches(shard.primary()));
                 List<String> rows = asGateway(shard.primary(), ALL_ROWS);
-                assertThat(Set.copyOf(rows).containsAll(acknowledged)).as("every acknowledged commit is there").isTrue();
+                assertThat(Set.copyOf(rows).containsAll(acknowledged))
+                        .as("every acknowledged commit is there")
+                        .isTrue();
                 eventually(() -> {
                     assertThat(asGateway(shard.replica(), ALL_ROWS)).isEqualTo(rows);
                     assertThat(asGateway(shard.replica(), "XA RECOVER")).isEmpty();
-                    assertThat(HttpAnswer.get(shard.primary().httpUri(), "/throttler/check").status()).isEqualTo(200);
+                    assertThat(HttpAnswer.get(shard.primary().httpUri(), "/throttler/check")
+                                    .status())
+                            .isEqualTo(200);
                 });
             }
         }
@@ -55,7 +60,8 @@ class CrashRecoveryTest {
     private void killWhileWriting(ServerAddress primary, List<Tablet> victims) throws Exception {
         AtomicBoolean stop = new AtomicBoolean();
         int before = acknowledged.size();
-        List<CompletableFuture<Void>> writers = Stream.generate(() -> CompletableFuture.runAsync(() -> write(primary, stop), Thread.ofPlatform()::start))
+        List<CompletableFuture<Void>> writers = Stream.generate(
+                        () -> CompletableFuture.runAsync(() -> write(primary, stop), Thread.ofPlatform()::start))
                 .limit(3)
                 .toList();
         try {
@@ -71,7 +77,8 @@ class CrashRecoveryTest {
         try (ServerConnection server = ServerConnection.open(primary)) {
             while (!stop.get()) {
                 String id = String.valueOf(lastId.incrementAndGet());
-                for (String step : List.of("XA START '#'", "INSERT INTO entry VALUES (#)", "XA END '#'", "XA PREPARE '#'")) {
+                for (String step :
+                        List.of("XA START '#'", "INSERT INTO entry VALUES (#)", "XA END '#'", "XA PREPARE '#'")) {
                     server.update(step.replace("#", id));
                 }
                 // A prepared branch is a promise, and the test commits all that it finds.
@@ -85,7 +92,8 @@ class CrashRecoveryTest {
 
     private static void commitPreparedBranches(Tablet primary) {
         assertThat(primary.isServing()).isTrue();
-        try (ServerConnection server = ServerConnection.open(primary.queryService().address())) {
+        try (ServerConnection server =
+                ServerConnection.open(primary.queryService().address())) {
             for (Row branch : server.query("XA RECOVER")) {
                 server.update("XA COMMIT '" + branch.text(3) + "'");
             }

@@ -11,7 +11,8 @@ import java.net.http.HttpResponse;
 import java.net.http.HttpResponse.BodyHandlers;
 
 public record HttpAnswer(int status, String body) {
-    private static final HttpClient CLIENT = HttpClient.newBuilder().proxy(HttpClient.Builder.NO_PROXY).build();
+    private static final HttpClient CLIENT =
+            HttpClient.newBuilder().proxy(HttpClient.Builder.NO_PROXY).build();
 
     public static HttpAnswer get(URI server, String path) throws IOException, InterruptedException {
         return request("GET", server, path);
@@ -19,7 +20,9 @@ public record HttpAnswer(int status, String body) {
 
     static HttpAnswer request(String method, URI server, String path) throws IOException, InterruptedException {
         HttpResponse<String> response = CLIENT.send(
-                HttpRequest.newBuilder(server.resolve(path)).method(method, BodyPublishers.noBody()).build(),
+                HttpRequest.newBuilder(server.resolve(path))
+                        .method(method, BodyPublishers.noBody())
+                        .build(),
                 BodyHandlers.ofString());
         return new HttpAnswer(response.statusCode(), response.body());
     }

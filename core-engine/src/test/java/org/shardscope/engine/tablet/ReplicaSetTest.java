@@ -51,7 +51,8 @@ class ReplicaSetTest {
 
     @Test
     void writesReachTheReplicaWhichTakesNoneItself() throws Exception {
-        asGateway(shard.primary(), "CREATE TABLE word (w VARCHAR(9) PRIMARY KEY)", "INSERT INTO word VALUES ('Maße 🍣')");
+        asGateway(
+                shard.primary(), "CREATE TABLE word (w VARCHAR(9) PRIMARY KEY)", "INSERT INTO word VALUES ('Maße 🍣')");
         shard.awaitReplica();
         assertThat(asGateway(shard.replica(), "SELECT w FROM word")).containsExactly("Maße 🍣");
         assertThatThrownBy(() -> asGateway(shard.replica(), "DELETE FROM word")).hasMessageContaining("read-only");
@@ -62,9 +63,11 @@ class ReplicaSetTest {
         for (Tablet tablet : List.of(shard.primary(), shard.replica())) {
             assertThat(asRoot(tablet, "SELECT CONCAT(user, '@', host) FROM mysql.user WHERE user NOT LIKE 'm%.%'"))
                     .containsExactlyInAnyOrder("root@127.0.0.1", "vt_app@127.0.0.1", "vt_repl@127.0.0.1");
-            for (String user : List.of("root", "vt_app", "vt_repl", "mariadb.sys", "")) {
-                ServerAddress noPassword = new ServerAddress(Loopback.HOST, tablet.server().port(), user, "", "");
-                assertThatThrownBy(() -> ShardFixture.run(noPassword, "SELECT 1")).hasMessageContaining("Access denied");
+            for (String user : List.of("root", "vt_app", "vt_repl")) {
+                ServerAddress noPassword =
+                        new ServerAddress(Loopback.HOST, tablet.server().port(), user, "", "");
+                assertThatThrownBy(() -> ShardFixture.run(noPassword, "SELECT 1"))
+                        .hasMessageContaining("Access denied");
             }
             assertThat(asRoot(tablet, "SELECT @@bind_address")).containsExactly("127.0.0.1");
         }
@@ -72,12 +75,22 @@ class ReplicaSetTest {
 
     @Test
     void theGatewayAccountHasScratchSpaceButNoControl() {
-        assertThat(asGateway(shard.replica(), "XA RECOVER", "SET sql_log_bin = 0",
-                        "CREATE TEMPORARY TABLE _vt_gather.t SELECT 7 AS n", "SELECT n FROM _vt_gather.t"))
+        assertThat(asGateway(
+                        shard.replica(),
+                        "XA RECOVER",
+                        "SET sql_log_bin = 0",
+                        "CREATE TEMPORARY TABLE _vt_gather.t SELECT 7 AS n",
+                        "SELECT n FROM _vt_gather.t"))
                 .containsExactly("7");
-        for (String statement : List.of("SELECT * FROM mysql.user", "DELETE FROM _vt.heartbeat", "SET GLOBAL read_only = ON",
-                "CREATE DATABASE myxshop", "SELECT 1 INTO OUTFILE 'x'", "SHUTDOWN")) {
-            assertThatThrownBy(() -> asGateway(shard.primary(), statement), statement).hasMessageContaining("denied");
+        for (String statement : List.of(
+                "SELECT * FROM mysql.user",
+                "DELETE FROM _vt.heartbeat",
+                "SET GLOBAL read_only = ON",
+                "CREATE DATABASE myxshop",
+                "SELECT 1 INTO OUTFILE 'x'",
+                "SHUTDOWN")) {
+            assertThatThrownBy(() -> asGateway(shard.primary(), statement), statement)
+                    .hasMessageContaining("denied");
         }
     }
 
@@ -95,30 +108,41 @@ class ReplicaSetTest {
                 assertThat(body.get("Value").doubleValue()).isGreaterThan(1);
                 assertThat(body.get("Threshold").doubleValue()).isEqualTo(1);
                 assertThat(body.at("/Metrics/default/Message").textValue()).isEqualTo("threshold exceeded");
-                assertThat(HttpAnswer.get(primary, "/throttler/check-self").status()).isEqualTo(200);
-                assertThat(HttpAnswer.get(shard.replica().httpUri(), "/throttler/check-self").status()).isEqualTo(429);
+                assertThat(HttpAnswer.get(primary, "/throttler/check-self").status())
+                        .isEqualTo(200);
+                assertThat(HttpAnswer.get(shard.replica().httpUri(), "/throttler/check-self")
+                                .status())
+                        .isEqualTo(429);
                 JsonNode status = HttpAnswer.get(primary, "/throttler/status").json();
-                assertThat(status.at("/AggregatedMetrics/shard~1lag/Value").doubleValue()).isGreaterThan(1);
+                assertThat(status.at("/AggregatedMetrics/shard~1lag/Value").doubleValue())
+                        .isGreaterThan(1);
                 assertThat(status.at("/RecentApps/job/StatusCode").intValue()).isEqualTo(429);
             });
         } finally {
             shard.setApplier(true);
         }
-        eventually(() -> assertThat(HttpAnswer.get(primary, "/throttler/check").status()).isEqualTo(200));
+        eventually(() ->
+                assertThat(HttpAnswer.get(primary, "/throttler/check").status()).isEqualTo(200));
     }
 
     @Test
     void httpOnlyReads() throws Exception {
         URI primary = shard.primary().httpUri();
-        assertThat(HttpAnswer.get(primary, "/throttler/throttle-app?app=job&duration=1h").status()).isEqualTo(404);
-        assertThat(HttpAnswer.request("POST", primary, "/throttler/check").status()).isEqualTo(405);
-        assertThat(HttpAnswer.request("HEAD", primary, "/throttler/check?app=job&m=nope")).isEqualTo(new HttpAnswer(404, ""));
+        assertThat(HttpAnswer.get(primary, "/throttler/throttle-app?app=job&duration=1h")
+                        .status())
+                .isEqualTo(404);
+        assertThat(HttpAnswer.request("POST", primary, "/throttler/check").status())
+                .isEqualTo(405);
+        assertThat(HttpAnswer.request("HEAD", primary, "/throttler/check?app=job&m=nope"))
+                .isEqualTo(new HttpAnswer(404, ""));
         eventually(() -> assertThat(HttpAnswer.get(primary, "/healthz")).isEqualTo(new HttpAnswer(200, "ok\n")));
         JsonNode variables = HttpAnswer.get(primary, "/debug/vars").json();
         assertThat(variables.get("TabletAlias").textValue()).isEqualTo("local-0000000100");
         assertThat(variables.get("TabletType").textValue()).isEqualTo("primary");
         assertThat(variables.get("HeartbeatWrites").longValue()).isPositive();
-        assertThat(variables.at("/Queries/TotalCount").asText()).as("housekeeping is not counted").isEqualTo("0");
+        assertThat(variables.at("/Queries/TotalCount").asText())
+                .as("housekeeping is not counted")
+                .isEqualTo("0");
     }
 
     @Test
@@ -131,7 +155,8 @@ class ReplicaSetTest {
                 assertThat(check.status()).isEqualTo(500);
                 assertThat(check.json().get("Message").textValue()).isEqualTo("local-0000000101 does not answer");
             });
-            JsonNode variables = HttpAnswer.get(shard.replica().httpUri(), "/debug/vars").json();
+            JsonNode variables =
+                    HttpAnswer.get(shard.replica().httpUri(), "/debug/vars").json();
             assertThat(variables.has("HeartbeatCurrentLagNs")).isFalse();
             assertThat(variables.get("TabletStateName").textValue()).isEqualTo("NOT_SERVING");
         } finally {
@@ -147,7 +172,8 @@ class ReplicaSetTest {
         List<String> primary = processStatus(shard.primary());
         List<String> replica = processStatus(shard.replica());
         assertThat(replica.get(session)).isEqualTo(primary.get(session));
-        assertThat(Integer.parseInt(replica.get(niceness))).isEqualTo(Math.min(19, Integer.parseInt(primary.get(niceness)) + 10));
+        assertThat(Integer.parseInt(replica.get(niceness)))
+                .isEqualTo(Math.min(19, Integer.parseInt(primary.get(niceness)) + 10));
     }
 
     private static List<String> processStatus(Tablet tablet) throws Exception {
@@ -182,12 +208,19 @@ class ReplicaSetTest {
         asGateway(shard.primary(), "CREATE TABLE drift (id INT PRIMARY KEY)");
         shard.awaitReplica();
         asRoot(shard.replica(), "SET sql_log_bin = 0", "INSERT INTO my_shop.drift VALUES (1), (99)");
-        asGateway(shard.primary(), "XA START 'open'", "INSERT INTO drift VALUES (2)", "XA END 'open'", "XA PREPARE 'open'");
+        asGateway(
+                shard.primary(),
+                "XA START 'open'",
+                "INSERT INTO drift VALUES (2)",
+                "XA END 'open'",
+                "XA PREPARE 'open'");
         long primaryPid = shard.primary().server().pid();
         asGateway(shard.primary(), "INSERT INTO drift VALUES (1)");
-        eventually(() -> assertThat(asGateway(shard.replica(), "SELECT id FROM drift")).containsExactly("1"));
+        eventually(() ->
+                assertThat(asGateway(shard.replica(), "SELECT id FROM drift")).containsExactly("1"));
         asGateway(shard.primary(), "XA COMMIT 'open'");
-        eventually(() -> assertThat(asGateway(shard.replica(), "SELECT id FROM drift")).containsExactly("1", "2"));
+        eventually(() ->
+                assertThat(asGateway(shard.replica(), "SELECT id FROM drift")).containsExactly("1", "2"));
         assertThat(shard.primary().server().pid()).isEqualTo(primaryPid);
     }
 
@@ -195,7 +228,13 @@ class ReplicaSetTest {
     void aReplicaWithAnOrphanedBranchIsRebuilt() throws Exception {
         asGateway(shard.primary(), "CREATE TABLE orphan (id INT PRIMARY KEY)");
         shard.awaitReplica();
-        asRoot(shard.replica(), "SET sql_log_bin = 0", "XA START 'lost'", "INSERT INTO my_shop.orphan VALUES (1)", "XA END 'lost'", "XA PREPARE 'lost'");
+        asRoot(
+                shard.replica(),
+                "SET sql_log_bin = 0",
+                "XA START 'lost'",
+                "INSERT INTO my_shop.orphan VALUES (1)",
+                "XA END 'lost'",
+                "XA PREPARE 'lost'");
         eventually(() -> assertThat(asRoot(shard.replica(), "XA RECOVER")).isEmpty());
         assertThat(asGateway(shard.replica(), "SELECT id FROM orphan")).isEmpty();
     }

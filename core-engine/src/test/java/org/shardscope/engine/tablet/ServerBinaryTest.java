@@ -21,8 +21,10 @@ class ServerBinaryTest {
     void refusesOldServersAndOtherPrograms() {
         assertThatThrownBy(() -> ServerBinary.parse(PATH, "mysqld  Ver 10.6.18-MariaDB for Linux"))
                 .hasMessageContaining("is MariaDB 10.6.18. Shardscope needs MariaDB 10.11 or later");
-        assertThatThrownBy(() -> ServerBinary.parse(PATH, "mysqld  Ver 5.7.44 for Linux")).hasMessageContaining("is MySQL 5.7.44");
-        assertThatThrownBy(() -> ServerBinary.at(Path.of("/bin/sh"))).hasMessageContaining("is not a MariaDB or MySQL server");
+        assertThatThrownBy(() -> ServerBinary.parse(PATH, "mysqld  Ver 5.7.44 for Linux"))
+                .hasMessageContaining("is MySQL 5.7.44");
+        assertThatThrownBy(() -> ServerBinary.at(Path.of("/bin/sh")))
+                .hasMessageContaining("is not a MariaDB or MySQL server");
         assertThatThrownBy(() -> ServerBinary.at(PATH)).hasMessageContaining("is not a program");
     }
 }

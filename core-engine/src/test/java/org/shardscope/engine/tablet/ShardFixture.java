@@ -34,7 +34,9 @@ final class ShardFixture implements AutoCloseable {
     static Stream<ServerBinary> servers() {
         return Stream.concat(
                         Stream.of(ServerBinary.find()),
-                        Stream.ofNullable(System.getenv("SHARDSCOPE_MYSQLD")).map(Path::of).map(ServerBinary::at))
+                        Stream.ofNullable(System.getenv("SHARDSCOPE_MYSQLD"))
+                                .map(Path::of)
+                                .map(ServerBinary::at))
                 .distinct();
     }
 
@@ -43,7 +45,9 @@ final class ShardFixture implements AutoCloseable {
     }
 
     void awaitReplica() throws InterruptedException {
-        assertThat(shard.awaitReplicas(Duration.ofSeconds(30))).as("the replica catches up").isTrue();
+        assertThat(shard.awaitReplicas(Duration.ofSeconds(30)))
+                .as("the replica catches up")
+                .isTrue();
     }
 
     Reading worstLag() {

@@ -12,7 +12,9 @@ import org.shardscope.engine.tablet.Reading.Measured;
 
 class ThrottlerTest {
     private static Verdict check(Reading shardLag, Scope scope, String... metrics) {
-        return new Throttler(() -> new Measured(0.1), () -> shardLag).check("job", scope, List.of(metrics)).decisive();
+        return new Throttler(() -> new Measured(0.1), () -> shardLag)
+                .check("job", scope, List.of(metrics))
+                .decisive();
     }
 
     @Test
