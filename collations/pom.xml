@@ -18,5 +18,11 @@
       <artifactId>mysql-connector-j</artifactId>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>com.ibm.icu</groupId>
+      <artifactId>icu4j</artifactId>
+      <version>77.1</version>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 </project>

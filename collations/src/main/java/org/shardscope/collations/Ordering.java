@@ -1,0 +1,129 @@
+package org.shardscope.collations;
+
+import java.util.List;
+import java.util.function.IntConsumer;
+import org.shardscope.collations.table.Bytes;
+import org.shardscope.collations.table.Encoding;
+import org.shardscope.collations.table.Level;
+import org.shardscope.collations.table.Scheme;
+import org.shardscope.collations.table.TableLevel;
+import org.shardscope.collations.table.TableStore;
+import org.shardscope.collations.table.Weights;
+
+/** A collation's loaded levels, and all that follows from them. */
+final class Ordering {
+    private static final int KANA_LEVEL = 3;
+
+    private final CollationSpec spec;
+    private final Level[] levels;
+    private final Level[] weightLevels;
+
+    Ordering(CollationSpec spec, CharacterSet characterSet, TableStore store) {
+        this.spec = spec;
+        Encoding encoding = spec.scheme() == Scheme.BYTES ? Encoding.BYTES : characterSet.encoding();
+        this.levels = load(spec.orderTables(), encoding, store);
+        this.weightLevels =
+                spec.weightTables().equals(spec.orderTables()) ? levels : load(spec.weightTables(), encoding, store);
+    }
+
+    private Level[] load(List<String> tables, Encoding encoding, TableStore store) {
+        return tables.stream()
+                .map(table -> new TableLevel(encoding, store.table(table), spec.padSpace()))
+                .toArray(Level[]::new);
+    }
+
+    CollationSpec spec() {
+        return spec;
+    }
+
+    List<Level> levels() {
+        return List.of(levels);
+    }
+
+    int compare(byte[] a, int aAt, int aEnd, byte[] b, int bAt, int bEnd) {
+        for (Level level : levels) {
+            int order = level.compare(a, aAt, aEnd, b, bAt, bEnd);
+            if (order != 0) {
+                return order;
+            }
+        }
+        return 0;
+    }
+
+    byte[] weightString(byte[] text, int at, int end) {
+        Bytes out = new Bytes(2 * (end - at));
+        for (int i = 0; i < weightLevels.length; i++) {
+            int before = out.size();
+            if (i > 0 && spec.scheme() == Scheme.SEPARATED) {
+                Weights.write(Weights.of(0, 2), out);
+            }
+            int start = out.size();
+            weightLevels[i].scan(text, at, end, (_, _, weight) -> Weights.write(weight, out));
+            if (i == KANA_LEVEL && out.size() == start) {
+                out.truncate(before);
+            }
+        }
+        return out.toByteArray();
+    }
+
+    long hash(byte[] text, int at, int end) {
+        Hash hash = new Hash();
+        significantWeights(text, at, end, hash);
+        return hash.state;
+    }
+
+    byte[] equalityKey(byte[] text, int at, int end) {
+        Bytes out = new Bytes(2 * (end - at));
+        significantWeights(text, at, end, weight -> {
+            // Seven bits a byte, with the top bit on all but the last, so that weights of any width stay apart.
+            int rest = Weights.value(weight) << 2 | Weights.width(weight);
+            for (; rest >= 0x80; rest >>= 7) {
+                out.write(rest | 0x80);
+            }
+            out.write(rest);
+        });
+        return out.toByteArray();
+    }
+
+    /** Passes on each level's weights, less those at its end that padding would supply, and then a zero. */
+    private void significantWeights(byte[] text, int at, int end, IntConsumer consumer) {
+        for (Level level : levels) {
+            level.scan(text, at, end, new PaddingTrimmer(level.padding(), consumer));
+            consumer.accept(Weights.NONE);
+        }
+    }
+
+    private static final class PaddingTrimmer implements Level.Sink {
+        private final int padding;
+        private final IntConsumer consumer;
+        private int heldBack;
+
+        PaddingTrimmer(int padding, IntConsumer consumer) {
+            this.padding = padding;
+            this.consumer = consumer;
+        }
+
+        @Override
+        public void accept(int start, int end, int weight) {
+            if (weight == padding) {
+                heldBack++;
+                return;
+            }
+            for (; heldBack > 0; heldBack--) {
+                consumer.accept(padding);
+            }
+            consumer.accept(weight);
+        }
+    }
+
+    private static final class Hash implements IntConsumer {
+        private static final long GOLDEN_RATIO = 0x9E3779B97F4A7C15L;
+        private long state = GOLDEN_RATIO;
+
+        @Override
+        public void accept(int weight) {
+            long mixed = (state ^ weight) * GOLDEN_RATIO;
+            state = mixed ^ mixed >>> 32;
+        }
+    }
+}

@@ -1,0 +1,111 @@
+package org.shardscope.collations.generator;
+
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.shardscope.collations.table.Bytes;
+import org.shardscope.collations.table.Encoding.Form;
+import org.shardscope.collations.table.Level;
+import org.shardscope.collations.table.Scheme;
+import org.shardscope.collations.table.Weights;
+
+/**
+ * How to ask for a collation's weight strings, and take them apart into levels and weights.
+ *
+ * @param width the bytes in a weight, or 0 if each character has one weight of its own width
+ * @param clauses what to put after the text in each {@code WEIGHT_STRING} call
+ */
+record WeightLayout(String collation, Scheme scheme, int levels, int width, List<String> clauses) {
+    private static final List<String> WHOLE = List.of("");
+
+    static WeightLayout of(String name, Form form) {
+        if (name.equals("utf8mb4_0900_bin") || (name.endsWith("_bin") && !form.isUnicode())) {
+            return new WeightLayout(name, Scheme.BYTES, 1, 0, WHOLE);
+        }
+        if (name.contains("_0900_")) {
+            int levels = name.endsWith("_ks") ? 4 : name.endsWith("_cs") ? 3 : name.endsWith("_as_ci") ? 2 : 1;
+            return new WeightLayout(name, Scheme.SEPARATED, levels, 2, WHOLE);
+        }
+        if (name.contains("_uca1400_") || name.endsWith("_w2")) {
+            List<String> clauses = new ArrayList<>(List.of(" LEVEL 1"));
+            if (!name.contains("_ai_")) {
+                clauses.add(" LEVEL 2");
+            }
+            if (name.endsWith("_cs")) {
+                clauses.add(" LEVEL 3");
+            }
+            return new WeightLayout(name, Scheme.PLAIN, clauses.size(), 2, clauses);
+        }
+        int width =
+                switch (form) {
+                    case SINGLE_BYTE -> 1;
+                    case MULTI_BYTE -> name.contains("_unicode_") ? 2 : 0;
+                    default -> name.endsWith("_bin") && form.codeLimit() > 0x10000 ? 3 : 2;
+                };
+        return new WeightLayout(name, Scheme.PLAIN, 1, width, WHOLE);
+    }
+
+    /** The select list that {@link #read} reads. */
+    String columns(String text) {
+        return clauses.stream()
+                .map(clause -> "WEIGHT_STRING(%s COLLATE `%s`%s)".formatted(text, collation, clause))
+                .collect(Collectors.joining(","));
+    }
+
+    /** The weights of each level. */
+    int[][] read(ResultSet row, int firstColumn) throws SQLException {
+        int[][] byLevel = new int[levels][0];
+        for (int i = 0; i < clauses.size(); i++) {
+            byLevel[i] = weights(row.getBytes(firstColumn + i));
+        }
+        if (scheme == Scheme.SEPARATED) {
+            int[] all = byLevel[0];
+            // Zeros beyond the separators are primary weights, which some Lithuanian contractions have.
+            long spareZeros = Arrays.stream(all)
+                            .filter(weight -> Weights.value(weight) == 0)
+                            .count()
+                    - (levels - 1);
+            for (int i = 0, start = 0, level = 0; i <= all.length; i++) {
+                if (i == all.length || (Weights.value(all[i]) == 0 && spareZeros-- <= 0)) {
+                    byLevel[level++] = Arrays.copyOfRange(all, start, i);
+                    start = i + 1;
+                }
+            }
+        }
+        return byLevel;
+    }
+
+    /** The weight string that these levels give to a text. */
+    byte[] predict(List<? extends Level> learned, byte[] text) {
+        Bytes out = new Bytes(4 * text.length);
+        for (int i = 0; i < levels; i++) {
+            int before = out.size();
+            if (i > 0 && scheme == Scheme.SEPARATED) {
+                Weights.write(Weights.of(0, 2), out);
+            }
+            int start = out.size();
+            learned.get(i).scan(text, 0, text.length, (_, _, weight) -> Weights.write(weight, out));
+            if (i == 3 && out.size() == start) {
+                out.truncate(before);
+            }
+        }
+        return out.toByteArray();
+    }
+
+    private int[] weights(byte[] bytes) {
+        int size = width > 0 ? width : bytes.length == 4 ? 2 : bytes.length;
+        return IntStream.range(0, bytes.length / size)
+                .map(index -> {
+                    int value = 0;
+                    for (int i = 0; i < size; i++) {
+                        value = value << 8 | (bytes[index * size + i] & 0xFF);
+                    }
+                    return Weights.of(value, size);
+                })
+                .toArray();
+    }
+}
