@@ -143,6 +143,12 @@ public sealed interface Query extends Statement {
                     lock, into);
         }
 
+        public Select withWindows(List<Window.Named> windows) {
+            return new Select(
+                    comments, distinct, options, items, from, where, groupBy, rollup, having, windows, orderBy, limit,
+                    lock, into);
+        }
+
         public Select withOrderBy(List<OrderItem> orderBy) {
             return new Select(
                     comments, distinct, options, items, from, where, groupBy, rollup, having, windows, orderBy, limit,
