@@ -22,7 +22,8 @@
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <!-- Later releases need glibc 2.38 on Arm, which Debian 12 lacks. -->
     <javafx.version>25.0.2</javafx.version>
-    <errorprone.options>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode -XepExcludedPaths:.*/generated-test-sources/.*</errorprone.options>
+    <!-- BadInstanceof objects to a pattern that binds a nullable value, which NullAway follows well. -->
+    <errorprone.options>-Xplugin:ErrorProne -Xep:BadInstanceof:OFF -XepDisableWarningsInGeneratedCode -XepExcludedPaths:.*/generated-test-sources/.*</errorprone.options>
   </properties>
 
   <dependencyManagement>

@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
+import org.shardscope.collations.ServerKind;
 import org.shardscope.engine.value.SqlError;
 
 /** All that planning knows of a cluster, at one moment. */

@@ -5,6 +5,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import org.shardscope.collations.ServerKind;
 import vschema.Vschema;
 
 /** The VSchemas of several keyspaces with their routing rules, as offline planning reads them from a file. */

@@ -38,4 +38,7 @@ public interface ShardSession {
      * settings and the statement's {@code NOW()}, for temporary tables. Closing it drops them.
      */
     SideConnection scratch(String keyspace);
+
+    /** Throws if the client has killed the statement. It is cheap, for loops that go long without a shard. */
+    void checkCancelled();
 }

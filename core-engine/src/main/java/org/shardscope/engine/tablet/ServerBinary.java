@@ -13,7 +13,7 @@ import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
-import org.shardscope.engine.catalog.ServerKind;
+import org.shardscope.collations.ServerKind;
 
 /** An installed {@code mariadbd} or {@code mysqld}; {@code version} is like {@code 10.11.6}. */
 public record ServerBinary(Path path, ServerKind kind, String version) {

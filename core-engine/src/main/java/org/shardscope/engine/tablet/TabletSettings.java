@@ -3,7 +3,7 @@ package org.shardscope.engine.tablet;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import org.shardscope.engine.catalog.ServerKind;
+import org.shardscope.collations.ServerKind;
 
 /** The options, databases and privileges of a tablet's server. They are the same for any role, bar the handicap. */
 public final class TabletSettings {

@@ -59,6 +59,19 @@ public final class Row {
         return of(encoded);
     }
 
+    public static Row ofNulls(int size) {
+        byte[] payload = new byte[size];
+        Arrays.fill(payload, (byte) NULL_MARK);
+        return new Row(payload, size);
+    }
+
+    /** This row's cells, then the other's. */
+    public Row followedBy(Row other) {
+        byte[] both = Arrays.copyOf(payload, payload.length + other.payload.length);
+        System.arraycopy(other.payload, 0, both, payload.length, other.payload.length);
+        return new Row(both, size + other.size);
+    }
+
     private static int prefixLength(int length) {
         return length < NULL_MARK ? 1 : length < 1 << 16 ? 3 : length < 1 << 24 ? 4 : 9;
     }

@@ -1,0 +1,16 @@
+package org.shardscope.engine.exec;
+
+import org.shardscope.engine.exec.read.ReadExecutor;
+import org.shardscope.engine.plan.Plan;
+import org.shardscope.engine.wire.Reply;
+
+/** Runs any plan. */
+public final class Executor {
+    public Reply execute(Plan plan, ShardSession session) {
+        return switch (plan) {
+            case Plan.Read read -> ReadExecutor.execute(read.plan(), session);
+            case Plan.Report report -> Observer.oneCell(report.column(), report.text());
+            case Plan.Observed observed -> new Observer(this, session).observe(observed);
+        };
+    }
+}

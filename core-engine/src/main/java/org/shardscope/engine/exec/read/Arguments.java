@@ -1,0 +1,76 @@
+package org.shardscope.engine.exec.read;
+
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+import org.shardscope.engine.plan.operator.TypedSql;
+import org.shardscope.engine.plan.operator.ValueList;
+import org.shardscope.engine.sql.Expression;
+import org.shardscope.engine.sql.Expression.Argument;
+import org.shardscope.engine.sql.Expression.InList;
+import org.shardscope.engine.sql.Expression.Literal;
+import org.shardscope.engine.sql.Expression.Not;
+import org.shardscope.engine.sql.Printer;
+import org.shardscope.engine.sql.Query;
+import org.shardscope.engine.sql.Rewriter;
+import org.shardscope.engine.value.ValueType;
+import org.shardscope.engine.wire.Row;
+
+/** The values that a running plan has bound to its arguments so far. */
+final class Arguments {
+    /** One value, or else a list. A list that is missing stands for any value: it grew too long to send. */
+    private record Binding(
+            ValueType type, @Nullable Row value, @Nullable List<Literal> list) {}
+
+    private final Map<String, Binding> bindings = new HashMap<>();
+
+    void setValue(ValueList argument, byte @Nullable [] value) {
+        bindings.put(
+                argument.name(),
+                new Binding(
+                        argument.type(),
+                        Row.of(Collections.singletonList(value)),
+                        List.of(TypedSql.literal(argument.type(), value))));
+    }
+
+    void setList(ValueList argument, @Nullable List<Literal> values) {
+        bindings.put(argument.name(), new Binding(argument.type(), null, values));
+    }
+
+    byte @Nullable [] value(String name) {
+        return Objects.requireNonNull(binding(name).value()).bytes(0);
+    }
+
+    @Nullable
+    List<Literal> literals(Argument argument) {
+        return binding(argument.name()).list();
+    }
+
+    String sql(Query template) {
+        Rewriter binder = new Rewriter() {
+            @Override
+            public Expression expression(Expression expression) {
+                if (expression instanceof InList in
+                        && in.values().getFirst() instanceof Argument argument
+                        && binding(argument.name()).value() == null) {
+                    List<Literal> values = literals(argument);
+                    // Wrapped, since a bare TRUE or FALSE as an ORDER BY key may be read as a position.
+                    return values == null || values.isEmpty()
+                            ? new Not(values == null || in.negated() ? Literal.FALSE : Literal.TRUE)
+                            : new InList(expression(in.operand()), in.negated(), List.copyOf(values));
+                }
+                return expression instanceof Argument(String name)
+                        ? TypedSql.typed(binding(name).type(), value(name))
+                        : super.expression(expression);
+            }
+        };
+        return Printer.print(binder.query(template));
+    }
+
+    private Binding binding(String name) {
+        return Objects.requireNonNull(bindings.get(name), name);
+    }
+}

@@ -1,0 +1,107 @@
+package org.shardscope.engine.exec.read;
+
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+import org.shardscope.engine.catalog.Catalog;
+import org.shardscope.engine.catalog.ShardId;
+import org.shardscope.engine.exec.ShardSession;
+import org.shardscope.engine.plan.operator.PlanOperator;
+import org.shardscope.engine.plan.read.ReadPlan;
+import org.shardscope.engine.value.ColumnDefinition;
+import org.shardscope.engine.wire.Row;
+import org.shardscope.engine.wire.RowStream;
+
+/** Runs a read plan. */
+public final class ReadExecutor {
+    /** A sort, join or DISTINCT may hold {@code memoryPerOperator} bytes before it uses temporary files. */
+    public record Options(long memoryPerOperator, @Nullable Trace trace) {
+        public static final Options DEFAULT = new Options(Long.getLong("shardscope.operatorMemory", 32 << 20), null);
+
+        public static Options tracing(Trace trace) {
+            return new Options(DEFAULT.memoryPerOperator, trace);
+        }
+    }
+
+    private ReadExecutor() {}
+
+    public static RowStream execute(ReadPlan plan, ShardSession session) {
+        return execute(plan, session, Options.DEFAULT);
+    }
+
+    public static RowStream execute(ReadPlan plan, ShardSession session, Options options) {
+        PlanOperator root = plan.root();
+        if (!(root instanceof PlanOperator.Route route
+                && route.routing().isSingleShard()
+                && route.routing().lookup() == null)) {
+            session.coordinate(reach(root, plan.catalog()));
+        }
+        Cursor rows;
+        try {
+            rows = open(root, new Execution(session, plan.catalog(), options), options);
+        } catch (Execution.Unbindable _) {
+            rows = open(plan.fallback().get(), new Execution(session, plan.catalog(), options), options);
+        }
+        return stream(rows, columns(plan.columns(), rows.columns()));
+    }
+
+    private static Cursor open(PlanOperator root, Execution execution, Options options) {
+        if (options.trace() != null) {
+            options.trace().started(root);
+        }
+        return execution.open(root);
+    }
+
+    /** The fallback of a plan with a subquery reads the same tables, but may not route them as narrowly. */
+    private static Set<ShardId> reach(PlanOperator root, Catalog catalog) {
+        Set<ShardId> shards = new LinkedHashSet<>();
+        if (root instanceof PlanOperator.Pullout) {
+            catalog.keyspaces().forEach(keyspace -> shards.addAll(keyspace.shards()));
+        }
+        root.routes().forEach(route -> shards.addAll(ShardResolver.reach(route.routing(), catalog)));
+        return shards;
+    }
+
+    /** The plan has the names that the client expects, and a server that ran the last step has the truest types. */
+    private static List<ColumnDefinition> columns(
+            @Nullable List<ColumnDefinition> planned, List<ColumnDefinition> sent) {
+        if (planned == null) {
+            return sent;
+        }
+        List<ColumnDefinition> columns = new ArrayList<>(planned);
+        for (int i = 0; i < Math.min(sent.size(), planned.size()); i++) {
+            ColumnDefinition column = planned.get(i);
+            columns.set(
+                    i,
+                    new ColumnDefinition(
+                            column.schema(),
+                            column.table(),
+                            column.originalTable(),
+                            column.name(),
+                            column.originalName(),
+                            sent.get(i).type()));
+        }
+        return columns;
+    }
+
+    private static RowStream stream(Cursor rows, List<ColumnDefinition> columns) {
+        return new RowStream() {
+            @Override
+            public List<ColumnDefinition> columns() {
+                return columns;
+            }
+
+            @Override
+            public @Nullable Row next() {
+                return rows.next();
+            }
+
+            @Override
+            public void close() {
+                rows.close();
+            }
+        };
+    }
+}

@@ -1,0 +1,48 @@
+package org.shardscope.engine.exec.read;
+
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+import org.shardscope.engine.plan.operator.TypedSql;
+import org.shardscope.engine.plan.operator.ValueList;
+import org.shardscope.engine.sql.Expression.Literal;
+import org.shardscope.engine.wire.Row;
+
+/** Collects the distinct values of a column for an IN list, and gives up on a list too long to send. */
+final class ValueCollector {
+    private static final int MAX_VALUES = 50_000;
+    private static final int MAX_BYTES = 2 << 20;
+
+    private final ValueList target;
+    private final boolean keepsNull;
+    private @Nullable Set<Literal> values = new LinkedHashSet<>();
+    private long bytes;
+
+    ValueCollector(ValueList target, boolean keepsNull) {
+        this.target = target;
+        this.keepsNull = keepsNull;
+    }
+
+    void add(Row row) {
+        Set<Literal> kept = values;
+        if (kept == null || (row.isNull(target.column()) && !keepsNull)) {
+            return;
+        }
+        byte[] value = row.bytes(target.column());
+        if (kept.add(TypedSql.literal(target.type(), value)) && value != null) {
+            bytes += value.length;
+            if (kept.size() > MAX_VALUES || bytes > MAX_BYTES || TypedSql.isSuspect(target.type(), value)) {
+                values = null;
+            }
+        }
+    }
+
+    boolean gaveUp() {
+        return values == null;
+    }
+
+    void bindIn(Arguments arguments) {
+        arguments.setList(target, values == null ? null : List.copyOf(values));
+    }
+}

@@ -1,0 +1,36 @@
+package org.shardscope.engine.plan;
+
+import org.jspecify.annotations.Nullable;
+import org.shardscope.collations.Collations;
+import org.shardscope.collations.ServerKind;
+import org.shardscope.engine.catalog.Catalog;
+import org.shardscope.engine.catalog.TabletType;
+import org.shardscope.engine.sql.Dialect;
+
+/**
+ * All that a plan depends on, besides its statement.
+ *
+ * @param keyspace the session's database, if it has one
+ * @param describer null when planning offline
+ */
+public record PlanContext(
+        Catalog catalog,
+        @Nullable String keyspace,
+        TabletType tabletType,
+        Dialect dialect,
+        @Nullable Describer describer,
+        PlannerKind planner) {
+
+    public static PlanContext offline(Catalog catalog, @Nullable String keyspace) {
+        Dialect dialect = catalog.server() == ServerKind.MARIADB ? Dialect.MARIADB : Dialect.MYSQL;
+        return new PlanContext(catalog, keyspace, TabletType.PRIMARY, dialect, null, PlannerKind.GEN4);
+    }
+
+    public PlanContext withPlanner(PlannerKind chosen) {
+        return new PlanContext(catalog, keyspace, tabletType, dialect, describer, chosen);
+    }
+
+    public Collations collations() {
+        return Collations.of(catalog.server());
+    }
+}

@@ -1,0 +1,73 @@
+package org.shardscope.engine.plan.bind;
+
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+import org.shardscope.engine.sql.Expression.Column;
+import org.shardscope.engine.sql.Query;
+import org.shardscope.engine.sql.Query.Select;
+import org.shardscope.engine.sql.TableName;
+import org.shardscope.engine.value.SqlError;
+
+/**
+ * A query with its names resolved, in a form that a server still accepts.
+ *
+ * <ul>
+ *   <li>Every table has an alias that is unique in the statement, and every column of a table is qualified by it.
+ *       A column that is not qualified names a select item.
+ *   <li>Stars, views and plain CTEs are expanded. USING, NATURAL and RIGHT joins have become ON and LEFT joins.
+ *   <li>A GROUP BY or ORDER BY key that is just a select item's name has become that item's position.
+ * </ul>
+ *
+ * @param problem the first name that could not be resolved
+ * @param reachesOutward whether a subquery uses a select item or an aggregate of a query around it
+ */
+public record BoundQuery(
+        Query query,
+        List<String> columnNames,
+        Map<String, Source> sources,
+        List<WrittenName> writtenNames,
+        @Nullable SqlError problem,
+        boolean reachesOutward) {
+
+    /** The name of the column that stands for a star when a table's columns are unknown. No real one is empty. */
+    public static final String ALL_COLUMNS = "";
+
+    /** A table or view as the client named it, and its name in each keyspace that has it. */
+    public record WrittenName(TableName written, Map<String, String> nameByKeyspace) {}
+
+    public Source source(String alias) {
+        return Objects.requireNonNull(sources.get(alias), alias);
+    }
+
+    /** Whether a shard of the keyspace would take the client's own text to mean the same tables. */
+    public boolean readsAsWrittenIn(String keyspace) {
+        for (WrittenName name : writtenNames) {
+            String schema = name.written().schema();
+            if ((schema != null && !schema.equals(keyspace))
+                    || !name.written().name().equals(name.nameByKeyspace().get(keyspace))) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    /** The stored table's column that this one is, seen through any derived tables; null if it is computed. */
+    public org.shardscope.engine.catalog.@Nullable Column definitionOf(Column column) {
+        return switch (sources.get(column.table())) {
+            case Source.Stored stored -> stored.table().column(column.name());
+            case Source.Nested nested
+            when nested.reference().query() instanceof Select select
+                    && nested.indexOf(column) >= 0
+                    && Selects.expressions(select).get(nested.indexOf(column)) instanceof Column inner ->
+                definitionOf(inner);
+            case null, default -> null;
+        };
+    }
+
+    /** A part of the query with its tables named as a shard of the keyspace knows them. */
+    public Query localized(Query part, String keyspace) {
+        return new Localizer(this, keyspace).query(part);
+    }
+}

@@ -1,0 +1,133 @@
+package org.shardscope.engine.plan.operator;
+
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.function.BiConsumer;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import org.shardscope.engine.catalog.Catalog;
+import org.shardscope.engine.plan.PlanNode;
+import org.shardscope.engine.plan.operator.PlanOperator.Route;
+import org.shardscope.engine.plan.route.LookupQuery;
+import org.shardscope.engine.sql.Printer;
+import org.shardscope.engine.value.SqlError;
+
+/** Shows operators under Vitess's names and keys. */
+public final class OperatorDescriber {
+    private final Catalog catalog;
+    private final BiConsumer<PlanOperator, PlanNode> annotator;
+
+    /** The annotator may add keys to each operator's node. */
+    public OperatorDescriber(Catalog catalog, BiConsumer<PlanOperator, PlanNode> annotator) {
+        this.catalog = catalog;
+        this.annotator = annotator;
+    }
+
+    public PlanNode describe(PlanOperator operator) {
+        PlanNode node = own(operator);
+        annotator.accept(operator, node);
+        List<PlanOperator> children = operator.children();
+        for (int i = 0; i < children.size(); i++) {
+            node.input(describe(children.get(i)).named(inputName(operator, i)));
+        }
+        return operator instanceof Route route && route.routing().lookup() != null ? lookup(route, node) : node;
+    }
+
+    private static String inputName(PlanOperator operator, int input) {
+        return switch (operator) {
+            case PlanOperator.Pullout _ -> input == 0 ? "SubQuery" : "Outer";
+            case PlanOperator.Gather gather -> gather.inputs().get(input).table();
+            default -> "";
+        };
+    }
+
+    private static PlanNode own(PlanOperator operator) {
+        return switch (operator) {
+            case Route route -> {
+                PlanNode node = PlanNode.of("Route")
+                        .with("Query", route.sql())
+                        .with("OrderBy", list(route.order(), Key::describeOrder));
+                yield route.routing().lookup() == null
+                        ? route.routing().describe(node)
+                        : node.variant("ByDestination").keyspace(route.routing().keyspace());
+            }
+            case PlanOperator.Limit limit ->
+                PlanNode.of("Limit")
+                        .with("Count", Long.toString(limit.count()))
+                        .with("Offset", limit.offset() == 0 ? "" : Long.toString(limit.offset()));
+            case PlanOperator.Sort sort ->
+                PlanNode.of("Sort").variant("Memory").with("OrderBy", list(sort.keys(), Key::describeOrder));
+            case PlanOperator.Distinct distinct ->
+                PlanNode.of("Distinct")
+                        .with(
+                                "Collations",
+                                distinct.keys().stream().map(Key::describe).toList());
+            case PlanOperator.Filter filter -> PlanNode.of("Filter").with("Predicate", filter.label());
+            case PlanOperator.Project project ->
+                PlanNode.of(
+                                project.columns().stream().allMatch(Scalar.Cell.class::isInstance)
+                                        ? "SimpleProjection"
+                                        : "Projection")
+                        .with("Expressions", project.labels());
+            case PlanOperator.Aggregate aggregate ->
+                PlanNode.of("Aggregate")
+                        .variant(aggregate.groupBy().isEmpty() ? "Scalar" : "Ordered")
+                        .with("Aggregates", list(aggregate.calls(), AggregateCall::describe))
+                        .with("GroupBy", list(aggregate.groupBy(), Key::describe));
+            case PlanOperator.Join join -> join(join);
+            case PlanOperator.Concatenate _ -> PlanNode.of("Concatenate");
+            case PlanOperator.Pullout pullout ->
+                PlanNode.of("UncorrelatedSubquery")
+                        .variant(
+                                switch (pullout.use()) {
+                                    case VALUE -> "PulloutValue";
+                                    case IN -> "PulloutIn";
+                                    case EXISTS -> "PulloutExists";
+                                })
+                        .with(
+                                "PulloutVars",
+                                pullout.arguments().stream()
+                                        .map(ValueList::name)
+                                        .toList());
+            case PlanOperator.Gather gather ->
+                PlanNode.of("Gather")
+                        .keyspace(gather.keyspace())
+                        .with("Query", Printer.display(gather.query()))
+                        .with("Reason", gather.reason());
+        };
+    }
+
+    private static PlanNode join(PlanOperator.Join join) {
+        PlanOperator.Matching matching = join.matching();
+        String hash = matching.leftKeys().isEmpty() ? "" : "Hash";
+        PlanNode node =
+                switch (join.kind()) {
+                    case INNER -> PlanNode.of("Join").variant(hash + "Join");
+                    case LEFT -> PlanNode.of("Join").variant(hash + "LeftJoin");
+                    case SEMI -> PlanNode.of("SemiJoin");
+                    case ANTI -> PlanNode.of("SemiJoin").variant("Anti");
+                };
+        Map<String, Integer> passed = new TreeMap<>();
+        matching.passed().forEach(values -> passed.put(values.name(), values.column()));
+        return node.with("Predicate", matching.label())
+                .with("JoinKeys", list(matching.leftKeys(), Key::describe))
+                .with("JoinVars", passed);
+    }
+
+    private PlanNode lookup(Route route, PlanNode byDestination) {
+        PlanNode node = route.routing().describe(PlanNode.of("VindexLookup"));
+        PlanNode table = PlanNode.of("Route");
+        try {
+            LookupQuery lookup = LookupQuery.of(route.routing(), catalog);
+            lookup.routing().describe(table).with("Query", Printer.display(lookup.query()));
+        } catch (SqlError missingTable) {
+            table.with("Error", missingTable.getMessage());
+        }
+        return node.input(table).input(byDestination);
+    }
+
+    private static <T> String list(List<T> items, Function<T, String> describe) {
+        return items.stream().map(describe).collect(Collectors.joining(", "));
+    }
+}

@@ -1,0 +1,105 @@
+package org.shardscope.engine.plan.operator;
+
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.shardscope.engine.catalog.Keyspace;
+import org.shardscope.engine.plan.route.JoinGraph.JoinKind;
+import org.shardscope.engine.plan.route.Routing;
+import org.shardscope.engine.sql.Query;
+
+/** A step of a read plan. Columns are numbered from 0. */
+public sealed interface PlanOperator {
+    /**
+     * Sends a query to shards, and merges their rows by {@code order} if there is one.
+     *
+     * @param template the query, where it has arguments to bind first
+     */
+    record Route(Routing routing, String sql, @Nullable Query template, List<Key> order, boolean locks)
+            implements PlanOperator {}
+
+    record Limit(PlanOperator input, long offset, long count) implements PlanOperator {
+        public Limit {
+            if (offset < 0 || count < 0) {
+                throw new IllegalArgumentException("negative limit: %d, %d".formatted(offset, count));
+            }
+        }
+    }
+
+    /** Only the first {@code wanted} rows are sure to come out. */
+    record Sort(PlanOperator input, List<Key> keys, long wanted) implements PlanOperator {}
+
+    record Distinct(PlanOperator input, List<Key> keys) implements PlanOperator {}
+
+    record Filter(PlanOperator input, Scalar predicate, String label) implements PlanOperator {}
+
+    record Project(PlanOperator input, List<Scalar> columns, List<String> labels) implements PlanOperator {}
+
+    /**
+     * Groups rows that come sorted by {@code groupBy}. A result row is a group's first row, then each call's value.
+     * With no keys there is one group, even of no rows.
+     *
+     * @param rowCount the column that says how many rows a shard's row stands for, or -1. The row of an empty shard
+     *     holds only NULL, so it cannot be a group's first
+     */
+    record Aggregate(PlanOperator input, int inputWidth, List<Key> groupBy, List<AggregateCall> calls, int rowCount)
+            implements PlanOperator {}
+
+    /**
+     * Hashes as many left rows as fit in memory, runs the right side for just their keys, and repeats. A result row
+     * is the left row followed by the right one; for a semi or anti join, the left row alone.
+     */
+    record Join(JoinKind kind, PlanOperator left, PlanOperator right, int rightWidth, Matching matching)
+            implements PlanOperator {}
+
+    /**
+     * When a left and a right row belong together.
+     *
+     * @param residual a test of the two rows side by side
+     * @param passed the left columns whose values narrow the right side
+     */
+    record Matching(
+            List<Key> leftKeys,
+            List<Key> rightKeys,
+            @Nullable Scalar residual,
+            List<ValueList> passed,
+            String label) {}
+
+    record Concatenate(List<PlanOperator> inputs) implements PlanOperator {}
+
+    /** Runs a subquery once, and binds its result to arguments of the outer query, one for each column. */
+    record Pullout(Use use, PlanOperator subquery, List<ValueList> arguments, PlanOperator outer)
+            implements PlanOperator {
+        public enum Use {
+            VALUE,
+            IN,
+            EXISTS
+        }
+    }
+
+    /** Loads the inputs into temporary tables on a server of the keyspace, which then runs {@code query}. */
+    record Gather(Keyspace keyspace, List<GatherInput> inputs, Query query, String reason) implements PlanOperator {}
+
+    default List<PlanOperator> children() {
+        return switch (this) {
+            case Route _ -> List.of();
+            case Limit limit -> List.of(limit.input());
+            case Sort sort -> List.of(sort.input());
+            case Distinct distinct -> List.of(distinct.input());
+            case Filter filter -> List.of(filter.input());
+            case Project project -> List.of(project.input());
+            case Aggregate aggregate -> List.of(aggregate.input());
+            case Join join -> List.of(join.left(), join.right());
+            case Concatenate concatenate -> concatenate.inputs();
+            case Pullout pullout -> List.of(pullout.subquery(), pullout.outer());
+            case Gather gather ->
+                gather.inputs().stream().map(GatherInput::rows).toList();
+        };
+    }
+
+    default Stream<Route> routes() {
+        return this instanceof Route route
+                ? Stream.of(route)
+                : children().stream().flatMap(PlanOperator::routes);
+    }
+}

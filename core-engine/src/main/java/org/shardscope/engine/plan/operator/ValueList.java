@@ -1,0 +1,6 @@
+package org.shardscope.engine.plan.operator;
+
+import org.shardscope.engine.value.ValueType;
+
+/** The distinct values of a column, handed to a later query as the argument {@code name} of an IN list. */
+public record ValueList(String name, int column, ValueType type) {}

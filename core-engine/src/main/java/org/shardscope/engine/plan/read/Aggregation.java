@@ -1,0 +1,245 @@
+package org.shardscope.engine.plan.read;
+
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+import org.shardscope.engine.plan.bind.References;
+import org.shardscope.engine.plan.operator.AggregateCall;
+import org.shardscope.engine.plan.operator.AggregateCall.Function;
+import org.shardscope.engine.plan.operator.Key;
+import org.shardscope.engine.plan.operator.PlanOperator;
+import org.shardscope.engine.plan.route.Part;
+import org.shardscope.engine.sql.Expression;
+import org.shardscope.engine.sql.Expression.Aggregate;
+import org.shardscope.engine.sql.Expression.Binary;
+import org.shardscope.engine.sql.Expression.Literal;
+import org.shardscope.engine.sql.Expressions;
+import org.shardscope.engine.sql.Operator;
+import org.shardscope.engine.sql.OrderItem;
+import org.shardscope.engine.sql.Printer;
+import org.shardscope.engine.sql.Query.Select;
+import org.shardscope.engine.value.ColumnType;
+import org.shardscope.engine.value.ValueType;
+import org.shardscope.engine.value.ValueType.Kind;
+
+/**
+ * Plans a GROUP BY whose groups span shards. Where the rows come from one route, each shard aggregates its own and
+ * the engine merges the results; otherwise the engine aggregates the rows themselves.
+ */
+final class Aggregation {
+    /** A server sorts long strings by their start alone, which could part the rows of a group in a merge. */
+    private static final int MAX_MERGED_KEY_BYTES = 1020;
+
+    private final Planning planning;
+    private final Types types;
+    private final SortKeys sortKeys;
+    private final List<Expression> groupBy;
+    private final List<OrderItem> groupOrder;
+    private final Set<Aggregate> aggregates = new LinkedHashSet<>();
+    private final Set<Expression> carried = new LinkedHashSet<>();
+
+    /** Groups come in the preferred order if its keys, which must be comparable ones, are all group keys. */
+    Aggregation(Planning planning, List<Expression> groupBy, List<OrderItem> preferredOrder) {
+        this.planning = planning;
+        this.types = planning.types();
+        this.sortKeys = new SortKeys(types);
+        this.groupBy = groupBy;
+        List<Expression> keys =
+                groupBy.stream().map(sortKeys::comparable).distinct().toList();
+        Map<Expression, OrderItem> order = new LinkedHashMap<>();
+        if (preferredOrder.stream().allMatch(item -> keys.contains(item.expression()))) {
+            preferredOrder.forEach(item -> order.putIfAbsent(item.expression(), item));
+        }
+        keys.forEach(key -> order.putIfAbsent(key, new OrderItem(key, false)));
+        this.groupOrder = List.copyOf(order.values());
+    }
+
+    /** An average is the quotient of two aggregates that can be merged. */
+    static Expression withoutAverages(Expression expression) {
+        return Expressions.transform(
+                expression,
+                part -> part instanceof Aggregate call && call.name().equals("avg")
+                        ? new Binary(Operator.DIVIDE, renamed(call, "sum"), renamed(call, "count"))
+                        : part);
+    }
+
+    private static Aggregate renamed(Aggregate call, String name) {
+        return new Aggregate(name, call.distinct(), call.arguments(), List.of(), null, null);
+    }
+
+    boolean isOrderedBy(List<OrderItem> order) {
+        return groupBy.isEmpty()
+                || (order.size() <= groupOrder.size()
+                        && groupOrder.subList(0, order.size()).equals(order));
+    }
+
+    /** One row for each group, with what it takes to work out the wanted expressions. */
+    Layout plan(Part rows, List<Expression> wanted) {
+        List<Expression> keys = groupOrder.stream().map(OrderItem::expression).toList();
+        List<Expression> whole = Stream.concat(groupBy.stream(), keys.stream()).toList();
+        for (Expression expression : wanted) {
+            for (Expression input : new Projector(planning).inputsOf(expression, this::isCarried, whole)) {
+                if (input instanceof Aggregate call) {
+                    aggregates.add(checked(call));
+                } else {
+                    carried.add(input);
+                }
+            }
+        }
+        boolean pushable = rows instanceof Part.Pushed pushed
+                && Stream.of(whole, carried, aggregates)
+                        .flatMap(Collection::stream)
+                        .allMatch(part -> JoinPlanner.canCompute(planning, pushed, part));
+        return pushable ? merging((Part.Pushed) rows, whole) : fromRows(rows, keys);
+    }
+
+    /** Whether a group's first row can give the value. Without GROUP BY there may be no such row. */
+    private boolean isCarried(Expression expression) {
+        return !References.hasAggregate(expression)
+                && (groupBy.isEmpty() ? Projector.isNullForNullRow(expression) : !(expression instanceof Literal));
+    }
+
+    private Aggregate checked(Aggregate call) {
+        ValueType type = types.of(call);
+        boolean exactArguments = call.arguments().stream().noneMatch(types::hasHiddenDigits);
+        boolean supported =
+                switch (call.name()) {
+                    case "count" -> !call.distinct() || exactArguments;
+                    case "sum" -> exactArguments && (type.isNumber() || type.is(Kind.UNKNOWN));
+                    case "min", "max" -> !type.column().has(ColumnType.ZEROFILL_FLAG) || type.is(Kind.YEAR);
+                    default -> false;
+                };
+        if (!supported) {
+            throw new NotStreamable("the aggregate", call);
+        }
+        return call;
+    }
+
+    private static boolean isExtreme(Aggregate call) {
+        return call.name().equals("min") || call.name().equals("max");
+    }
+
+    private Layout merging(Part.Pushed rows, List<Expression> keys) {
+        Set<Expression> grouped = new LinkedHashSet<>(keys);
+        Set<Expression> partials = new LinkedHashSet<>();
+        Predicate<Aggregate> merges =
+                call -> !call.distinct() || isExtreme(call) || rows.placement().keepsTogether(call.arguments());
+        for (Aggregate call : aggregates) {
+            if (merges.test(call)) {
+                partials.add(call);
+                partials.add(isExtreme(call) ? sortKeys.comparable(call) : call);
+            } else {
+                grouped.addAll(argumentsOf(call));
+            }
+        }
+        Expression rowCount = grouped.isEmpty() && !carried.isEmpty() ? Aggregate.of("count") : null;
+        if (rowCount != null || (partials.isEmpty() && grouped.isEmpty())) {
+            partials.add(Aggregate.of("count"));
+        }
+        List<Expression> columns = Stream.of(grouped, carried, partials)
+                .flatMap(Set::stream)
+                .distinct()
+                .toList();
+        Select select = rows.select(columns)
+                .withGroupBy(grouped.stream()
+                        .map(key -> ShardOrder.keyIn(columns, key))
+                        .toList());
+        Layout unsorted = new Layout(planning.route(rows.placement(), select, List.of()), columns);
+        List<Key> order = sortKeys.keys(unsorted, groupOrder);
+        boolean mergeable = order.stream()
+                .noneMatch(key -> key.type().isString() && key.type().column().length() > MAX_MERGED_KEY_BYTES);
+        Layout sorted = mergeable
+                ? unsorted.under(planning.route(
+                        rows.placement(), select.withOrderBy(ShardOrder.keysIn(columns, groupOrder)), order))
+                : sort(unsorted);
+        List<AggregateCall> calls = aggregates.stream()
+                .map(call -> merges.test(call) ? ofPartials(call, sorted) : ofRows(call, sorted))
+                .toList();
+        return aggregate(sorted, calls, rowCount == null ? -1 : sorted.indexOf(rowCount));
+    }
+
+    private Layout fromRows(Part rows, List<Expression> keys) {
+        Set<Expression> columns = new LinkedHashSet<>(keys);
+        columns.addAll(carried);
+        aggregates.forEach(call -> columns.addAll(argumentsOf(call)));
+        Layout produced = JoinPlanner.produce(planning, rows, List.copyOf(columns));
+        Layout sorted = sort(produced);
+        return aggregate(
+                sorted, aggregates.stream().map(call -> ofRows(call, sorted)).toList(), -1);
+    }
+
+    private Layout sort(Layout rows) {
+        return groupOrder.isEmpty()
+                ? rows
+                : rows.under(new PlanOperator.Sort(rows.operator(), sortKeys.keys(rows, groupOrder), Long.MAX_VALUE));
+    }
+
+    private Layout aggregate(Layout sorted, List<AggregateCall> calls, int rowCount) {
+        List<Expression> columns = new ArrayList<>(sorted.columns());
+        // A partial result, or a value from a row that may not exist, is of no use above.
+        columns.replaceAll(column ->
+                carried.contains(column) || (!groupBy.isEmpty() && isCarried(column)) ? column : Layout.UNUSABLE);
+        columns.addAll(aggregates);
+        var operator = new PlanOperator.Aggregate(
+                sorted.operator(), sorted.columns().size(), sortKeys.keys(sorted, groupOrder), calls, rowCount);
+        return new Layout(operator, columns);
+    }
+
+    /** The columns from which the engine can work out the aggregate. */
+    private List<Expression> argumentsOf(Aggregate call) {
+        return Stream.concat(call.arguments().stream(), comparedArguments(call).stream())
+                .distinct()
+                .toList();
+    }
+
+    /** MIN, MAX and DISTINCT compare an ENUM as text. */
+    private List<Expression> comparedArguments(Aggregate call) {
+        return call.distinct() || isExtreme(call)
+                ? call.arguments().stream()
+                        .map(argument -> types.of(argument).isString() ? argument : sortKeys.comparable(argument))
+                        .toList()
+                : List.of();
+    }
+
+    private AggregateCall ofPartials(Aggregate call, Layout partials) {
+        List<Key> keys =
+                isExtreme(call) ? List.of(sortKeys.key(partials, sortKeys.comparable(call), false)) : List.of();
+        return call(
+                call.name().equals("count") ? Function.SUM_COUNT : functionOf(call),
+                call,
+                partials.indexOf(call),
+                keys);
+    }
+
+    private AggregateCall ofRows(Aggregate call, Layout rows) {
+        if (call.arguments().isEmpty()) {
+            return call(Function.COUNT_STAR, call, -1, List.of());
+        }
+        Expression argument = call.arguments().getFirst();
+        ValueType type = types.of(argument);
+        if (call.name().equals("sum")
+                && !type.is(Kind.UNKNOWN)
+                && !(type.isNumber() && type.isExactNumber() == types.of(call).isExactNumber())) {
+            throw new NotStreamable("the aggregate", call);
+        }
+        List<Key> keys = comparedArguments(call).stream()
+                .map(key -> Key.ascending(rows.indexOf(key), types.of(key)))
+                .toList();
+        return call(functionOf(call), call, rows.indexOf(argument), keys);
+    }
+
+    private static Function functionOf(Aggregate call) {
+        return Function.valueOf(call.name().toUpperCase(Locale.ROOT));
+    }
+
+    private AggregateCall call(Function function, Aggregate call, int column, List<Key> keys) {
+        return new AggregateCall(function, column, keys, types.of(call), Printer.display(call));
+    }
+}

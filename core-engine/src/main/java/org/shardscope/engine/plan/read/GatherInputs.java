@@ -1,0 +1,206 @@
+package org.shardscope.engine.plan.read;
+
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.shardscope.collations.Collation;
+import org.shardscope.engine.catalog.Table;
+import org.shardscope.engine.catalog.TypeFamily;
+import org.shardscope.engine.plan.bind.Selects;
+import org.shardscope.engine.plan.bind.Source;
+import org.shardscope.engine.plan.operator.GatherInput;
+import org.shardscope.engine.plan.operator.Key;
+import org.shardscope.engine.plan.operator.PlanOperator;
+import org.shardscope.engine.plan.operator.TypedSql;
+import org.shardscope.engine.plan.operator.ValueList;
+import org.shardscope.engine.plan.read.GatherPlanner.Match;
+import org.shardscope.engine.plan.read.GatherPlanner.Need;
+import org.shardscope.engine.plan.route.JoinGraph;
+import org.shardscope.engine.plan.route.Part;
+import org.shardscope.engine.sql.Expression;
+import org.shardscope.engine.sql.Expression.Argument;
+import org.shardscope.engine.sql.Expression.Binary;
+import org.shardscope.engine.sql.Expression.Column;
+import org.shardscope.engine.sql.Expression.InList;
+import org.shardscope.engine.sql.Expression.Literal;
+import org.shardscope.engine.sql.Expressions;
+import org.shardscope.engine.sql.Operator;
+import org.shardscope.engine.sql.OrderItem;
+import org.shardscope.engine.sql.Printer;
+import org.shardscope.engine.sql.Query;
+import org.shardscope.engine.sql.Query.Select;
+import org.shardscope.engine.sql.Rewriter;
+import org.shardscope.engine.value.SqlError;
+import org.shardscope.engine.value.ValueType;
+import org.shardscope.engine.value.ValueType.Kind;
+
+/** Plans how each table of a Gather is read: small ones first, so that their keys narrow the large ones. */
+final class GatherInputs {
+    private static final int MAX_INDEXES = 4;
+    private static final int MAX_INDEXED_CHARACTERS = 255;
+
+    private final Planning planning;
+    private final Types types;
+    private final Estimates estimates;
+    private final Set<Column> used;
+    private final Set<Column> joined = new HashSet<>();
+    /** The inputs planned so far that leave out some rows, by alias, with their columns. */
+    private final Map<String, Loaded> narrowed = new HashMap<>();
+
+    private record Loaded(List<Column> columns, List<ValueList> exports) {}
+
+    GatherInputs(Planning planning, Query remaining) {
+        this.planning = planning;
+        this.types = planning.types();
+        this.estimates = new Estimates(planning);
+        this.used = new LinkedHashSet<>(Rewriter.find(remaining, Column.class));
+        for (Binary binary : Rewriter.find(remaining, Binary.class)) {
+            if (binary.operator() == Operator.EQUAL
+                    && binary.left() instanceof Column left
+                    && binary.right() instanceof Column right) {
+                joined.addAll(List.of(left, right));
+            }
+        }
+    }
+
+    List<GatherInput> of(List<Need> needs) {
+        List<Need> remaining = new ArrayList<>(needs);
+        List<GatherInput> inputs = new ArrayList<>();
+        while (!remaining.isEmpty()) {
+            Need next = Collections.min(
+                    remaining,
+                    Comparator.comparing((Need need) -> need.filters().isEmpty()
+                                    && usableMatches(need).isEmpty())
+                            .thenComparingDouble(need -> estimates.rows(filtered(need, List.of()))
+                                    / (usableMatches(need).isEmpty() ? 1 : 100)));
+            remaining.remove(next);
+            inputs.add(input(next));
+        }
+        return inputs;
+    }
+
+    private List<Match> usableMatches(Need need) {
+        return need.matches().stream()
+                .filter(match -> narrowed.containsKey(match.other().table()))
+                .filter(match -> TypedSql.hasLiteral(types.of(match.other()))
+                        && types.of(match.other()).comparesLike(types.of(match.own())))
+                .toList();
+    }
+
+    private Part.Pushed filtered(Need need, List<Expression> more) {
+        Select select = Selects.of(
+                        List.of(), List.of(planning.bound().source(need.alias()).reference()))
+                .withWhere(Expressions.and(
+                        Stream.concat(need.filters().stream(), more.stream()).toList()));
+        return (Part.Pushed) planning.colocation().merge(JoinGraph.of(select));
+    }
+
+    private GatherInput input(Need need) {
+        Table table = ((Source.Stored) planning.bound().source(need.alias())).table();
+        List<Expression> keyFilters = new ArrayList<>();
+        for (Match match : usableMatches(need)) {
+            Loaded source = Objects.requireNonNull(narrowed.get(match.other().table()));
+            ValueType type = types.of(match.other());
+            Argument values = planning.newArgument(Printer.display(match.other()), type);
+            source.exports().add(new ValueList(values.name(), source.columns().indexOf(match.other()), type));
+            keyFilters.add(new InList(match.own(), false, List.of(values)));
+        }
+        List<Column> columns = used.stream()
+                .filter(column -> need.alias().equals(column.table()))
+                .toList();
+        List<ValueList> exports = new ArrayList<>();
+        if (!need.filters().isEmpty() || !keyFilters.isEmpty()) {
+            narrowed.put(need.alias(), new Loaded(columns, exports));
+        }
+        List<Expression> shipped =
+                new ArrayList<>(columns.stream().map(this::withAllDigits).toList());
+        List<GatherInput.Field> fields = new ArrayList<>(
+                columns.stream().map(column -> field(column, table)).toList());
+        if (columns.isEmpty()) {
+            shipped.add(Literal.of(1));
+            fields.add(new GatherInput.Field("present", "tinyint", ValueType.BIGINT, GatherInput.Form.TYPED));
+        }
+        List<String> indexed = columns.stream()
+                .filter(column -> joined.contains(column) && canIndex(table.column(column.name())))
+                .limit(MAX_INDEXES)
+                .map(Column::name)
+                .toList();
+        return new GatherInput(
+                need.temporaryTable(),
+                inKeyOrder(filtered(need, keyFilters), shipped, table),
+                fields,
+                indexed,
+                exports);
+    }
+
+    /** One server reads a table in primary key order, which shows where SQL leaves the order open, as in GROUP_CONCAT. */
+    private PlanOperator inKeyOrder(Part.Pushed rows, List<Expression> shipped, Table table) {
+        String alias = rows.aliases().iterator().next();
+        List<String> primaryKey =
+                table.schema() == null ? List.of() : table.schema().primaryKey();
+        List<OrderItem> order = primaryKey.stream()
+                .map(name -> new OrderItem(Column.of(alias, table.column(name).name()), false))
+                .toList();
+        if (!order.stream().allMatch(key -> types.of(key.expression()).sortsByItsText())) {
+            order = List.of();
+        }
+        List<Expression> columns = Stream.concat(
+                        shipped.stream(),
+                        order.stream().map(OrderItem::expression).filter(key -> !shipped.contains(key)))
+                .toList();
+        List<Key> keys = order.stream()
+                .map(key -> Key.ascending(columns.indexOf(key.expression()), types.of(key.expression())))
+                .toList();
+        return planning.route(rows.placement(), rows.select(columns).withOrderBy(order), keys);
+    }
+
+    private Expression withAllDigits(Column column) {
+        ValueType type = types.of(column);
+        return type.is(Kind.ROUNDED) || type.is(Kind.TIMESTAMP) ? new SortKeys(types).comparable(column) : column;
+    }
+
+    private GatherInput.Field field(Column column, Table table) {
+        var stored = table.column(column.name());
+        String collation = stored.collation();
+        String definition = stored.columnType()
+                + (collation == null || stored.dataType().equals("json") ? "" : " collate " + collation)
+                + (stored.nullable() ? " null" : " not null");
+        ValueType type = types.of(column);
+        if (type.is(Kind.OPAQUE)) {
+            // JSON, UUID and text in a collation that the library lacks are read as text in the column's character set.
+            String charset = collation != null
+                    ? collation.split("_", 2)[0]
+                    : Set.of("json", "uuid", "inet4", "inet6").contains(stored.dataType()) ? "utf8mb4" : "binary";
+            Collation bytes = planning.context()
+                    .collations()
+                    .characterSet(charset)
+                    .orElseThrow(() -> SqlError.unsupported("the character set " + charset))
+                    .defaultCollation();
+            type = new ValueType(Kind.TEXT, type.column(), bytes);
+        }
+        return new GatherInput.Field(
+                column.name(),
+                definition,
+                type,
+                type.is(Kind.TIMESTAMP) ? GatherInput.Form.UNIX_TIME : GatherInput.Form.TYPED);
+    }
+
+    private static boolean canIndex(org.shardscope.engine.catalog.Column column) {
+        return switch (TypeFamily.of(column)) {
+            case INTEGER, DECIMAL, DATE, DATETIME -> true;
+            case TEXT, BINARY ->
+                !column.typeSizes().isEmpty()
+                        && column.typeSizes().getFirst() > 0
+                        && column.typeSizes().getFirst() <= MAX_INDEXED_CHARACTERS;
+            default -> false;
+        };
+    }
+}

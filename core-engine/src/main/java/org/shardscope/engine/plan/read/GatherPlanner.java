@@ -1,0 +1,121 @@
+package org.shardscope.engine.plan.read;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.shardscope.engine.plan.PlanContext;
+import org.shardscope.engine.plan.bind.BoundQuery;
+import org.shardscope.engine.plan.bind.References;
+import org.shardscope.engine.plan.bind.Source;
+import org.shardscope.engine.plan.operator.GatherInput;
+import org.shardscope.engine.plan.operator.PlanOperator;
+import org.shardscope.engine.plan.route.Conditions;
+import org.shardscope.engine.sql.Expression;
+import org.shardscope.engine.sql.Expression.Binary;
+import org.shardscope.engine.sql.Expression.Column;
+import org.shardscope.engine.sql.Expression.Literal;
+import org.shardscope.engine.sql.Expressions;
+import org.shardscope.engine.sql.Operator;
+import org.shardscope.engine.sql.Query;
+import org.shardscope.engine.sql.Query.Select;
+import org.shardscope.engine.sql.Rewriter;
+import org.shardscope.engine.sql.TableExpression;
+import org.shardscope.engine.sql.TableExpression.Join;
+import org.shardscope.engine.sql.TableExpression.TableList;
+import org.shardscope.engine.sql.TableName;
+
+/**
+ * Plans a whole statement as one Gather: each table, filtered and narrowed on the shards, goes into a temporary table,
+ * and a server runs what is left.
+ */
+final class GatherPlanner extends Rewriter {
+    /** A table's rows are needed only where {@code own} has a value that {@code other} has too. */
+    record Match(Column own, Column other) {}
+
+    /** A table of the statement, and what is known of the rows that it needs. */
+    record Need(String alias, String temporaryTable, List<Expression> filters, List<Match> matches) {}
+
+    private final Planning planning;
+    private final List<Need> needs = new ArrayList<>();
+
+    private GatherPlanner(Planning planning) {
+        this.planning = planning;
+    }
+
+    static PlanOperator plan(BoundQuery bound, PlanContext context, String work) {
+        Planning planning = new Planning(bound, context);
+        GatherPlanner planner = new GatherPlanner(planning);
+        Query remaining = planner.query(bound.query());
+        List<GatherInput> inputs = new GatherInputs(planning, remaining).of(planner.needs);
+        return new PlanOperator.Gather(
+                planning.gatherKeyspace(inputs.getFirst().rows()), inputs, remaining, "A server does " + work);
+    }
+
+    @Override
+    public Query query(Query query) {
+        if (!(query instanceof Select select)) {
+            return super.query(query);
+        }
+        List<Expression> where = new ArrayList<>(Conditions.terms(select.where()));
+        List<TableExpression> from = replace(select.from(), List.of(where));
+        return super.query(select.withFrom(from)
+                .withWhere(Expressions.and(where))
+                .withLock(null)
+                .withOptions(Planning.portableOptions(select)));
+    }
+
+    /** {@code clauses} hold the terms that every useful row of these tables meets. Those that the shards take leave. */
+    private List<TableExpression> replace(List<TableExpression> tables, List<List<Expression>> clauses) {
+        return tables.stream().map(table -> replace(table, clauses)).toList();
+    }
+
+    private TableExpression replace(TableExpression table, List<List<Expression>> clauses) {
+        return switch (table) {
+            case TableList list -> new TableList(replace(list.tables(), clauses));
+            case Join join -> {
+                List<Expression> on = new ArrayList<>(Conditions.terms(join.on()));
+                List<List<Expression>> all =
+                        Stream.concat(clauses.stream(), Stream.of(on)).toList();
+                boolean outer = join.kind() == Join.Kind.LEFT;
+                TableExpression left = replace(join.left(), outer ? clauses : all);
+                TableExpression right = replace(join.right(), outer ? List.of(on) : all);
+                yield Join.of(join.kind(), left, right, outer && on.isEmpty() ? Literal.TRUE : Expressions.and(on));
+            }
+            case TableExpression.Table named
+            when planning.bound().sources().get(named.visibleName()) instanceof Source.Stored -> {
+                Need need = need(named.visibleName(), clauses);
+                needs.add(need);
+                yield TableExpression.Table.of(TableName.of(need.temporaryTable()), need.alias());
+            }
+            default -> table;
+        };
+    }
+
+    private Need need(String alias, List<List<Expression>> clauses) {
+        Need need = new Need(alias, planning.newTemporaryTable(), new ArrayList<>(), new ArrayList<>());
+        for (List<Expression> terms : clauses) {
+            List<Expression> filters =
+                    terms.stream().filter(term -> isFilterOn(alias, term)).toList();
+            terms.removeAll(filters);
+            need.filters().addAll(filters);
+            for (Expression term : terms) {
+                if (term instanceof Binary(Operator operator, Column left, Column right)
+                        && operator == Operator.EQUAL) {
+                    Stream.of(new Match(left, right), new Match(right, left))
+                            .filter(match -> alias.equals(match.own().table()))
+                            .forEach(need.matches()::add);
+                }
+            }
+        }
+        return need;
+    }
+
+    private static boolean isFilterOn(String alias, Expression term) {
+        return References.freeAliases(term).equals(Set.of(alias))
+                && !References.hasSubquery(term)
+                && !References.hasAggregate(term)
+                && !References.isVolatile(term)
+                && !Expressions.contains(term, part -> part instanceof Column column && column.table() == null);
+    }
+}

@@ -1,0 +1,143 @@
+package org.shardscope.engine.plan.read;
+
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.shardscope.engine.plan.PlannerKind;
+import org.shardscope.engine.plan.bind.References;
+import org.shardscope.engine.plan.route.JoinGraph.Attachment;
+import org.shardscope.engine.plan.route.JoinGraph.JoinKind;
+import org.shardscope.engine.plan.route.Part;
+import org.shardscope.engine.sql.Expression;
+import org.shardscope.engine.sql.Expression.Argument;
+import org.shardscope.engine.sql.Expression.Binary;
+import org.shardscope.engine.sql.Expression.Column;
+import org.shardscope.engine.sql.Expression.InList;
+import org.shardscope.engine.sql.Operator;
+
+/** Chooses the order in which the engine joins parts: the one that brings the fewest rows from the fewest shards. */
+final class JoinOrder {
+    /** A scatter costs as much as this many rows. Offline, where all tables look alike, it is what decides. */
+    private static final double SCATTER_COST = 500;
+
+    /** The first step has no left side, and so no conditions. */
+    record Step(JoinKind kind, Part part, List<Expression> on, List<Expression> thenFilter) {}
+
+    private record Progress(List<Step> steps, Set<String> aliases, double rows, double cost) {}
+
+    private final Planning planning;
+    private final Estimates estimates;
+    private final Part.Group group;
+    private final List<Attachment<Part>> members = new ArrayList<>();
+
+    JoinOrder(Planning planning, Part.Group group) {
+        this.planning = planning;
+        this.estimates = new Estimates(planning);
+        this.group = group;
+        group.parts().forEach(part -> members.add(new Attachment<>(JoinKind.INNER, part, List.of())));
+        members.addAll(group.attachments());
+    }
+
+    List<Step> steps() {
+        boolean asWritten = planning.context().planner() == PlannerKind.LEFT2RIGHT;
+        Progress best = null;
+        for (Attachment<Part> first :
+                members.subList(0, asWritten ? 1 : group.parts().size())) {
+            Progress complete = completeFrom(first, asWritten);
+            best = best == null || complete.cost() < best.cost() ? complete : best;
+        }
+        return Objects.requireNonNull(best).steps();
+    }
+
+    private Progress completeFrom(Attachment<Part> first, boolean asWritten) {
+        List<Attachment<Part>> remaining = new ArrayList<>(members);
+        remaining.remove(first);
+        Progress progress = add(new Progress(List.of(), Set.of(), 1, 0), first);
+        while (!remaining.isEmpty()) {
+            Progress before = progress;
+            Attachment<Part> next = remaining.stream()
+                    .filter(member -> member.on().stream()
+                            .allMatch(term -> covers(union(before.aliases(), member.right()), term)))
+                    .min(Comparator.comparingDouble(
+                            member -> asWritten ? 0 : add(before, member).cost()))
+                    .orElseThrow(() -> new NotStreamable("a join whose condition names a table outside it"));
+            remaining.remove(next);
+            progress = add(before, next);
+        }
+        return progress;
+    }
+
+    private Progress add(Progress before, Attachment<Part> member) {
+        Part part = member.right();
+        Set<String> aliases = union(before.aliases(), part);
+        boolean first = before.steps().isEmpty();
+        List<Expression> due = group.conditions().stream()
+                .filter(term -> covers(aliases, term) && (first || !covers(before.aliases(), term)))
+                .toList();
+        boolean inner = member.kind() == JoinKind.INNER;
+        Step step = inner && !first
+                ? new Step(JoinKind.INNER, part, due, List.of())
+                : new Step(member.kind(), part, member.on(), due);
+
+        List<Column> keys = step.on().stream()
+                .map(term -> keyColumn(term, part))
+                .filter(Objects::nonNull)
+                .toList();
+        double size = estimates.rows(part);
+        double matches = keys.isEmpty() ? size : estimates.matchesPerKey(part, keys);
+        double joined = before.rows() * matches;
+        double fetched = keys.isEmpty() ? size : Math.min(size, joined);
+        double rows =
+                switch (member.kind()) {
+                    case INNER -> joined;
+                    case LEFT -> Math.max(before.rows(), joined);
+                    case SEMI, ANTI -> before.rows() / 2;
+                };
+        double cost = before.cost() + fetched + rows + (scatters(part, keys) ? SCATTER_COST : 0);
+        return new Progress(
+                Stream.concat(before.steps().stream(), Stream.of(step)).toList(), aliases, rows, cost);
+    }
+
+    /** The part's column that the term equates with something from outside the part. */
+    private static @Nullable Column keyColumn(Expression term, Part part) {
+        if (term instanceof Binary(Operator operator, Expression left, Expression right)
+                && operator == Operator.EQUAL) {
+            for (List<Expression> sides : List.of(List.of(left, right), List.of(right, left))) {
+                if (sides.getFirst() instanceof Column column
+                        && part.aliases().contains(column.table())
+                        && Collections.disjoint(References.freeAliases(sides.getLast()), part.aliases())) {
+                    return column;
+                }
+            }
+        }
+        return null;
+    }
+
+    private boolean scatters(Part part, List<Column> keys) {
+        List<Expression> narrowing = keys.stream()
+                .<Expression>map(key -> new InList(key, false, List.of(new Argument(""))))
+                .toList();
+        return !(part instanceof Part.Pushed pushed)
+                || planning.colocation()
+                        .filter(pushed, narrowing)
+                        .placement()
+                        .routing()
+                        .isScatter();
+    }
+
+    private static boolean covers(Set<String> aliases, Expression term) {
+        return aliases.containsAll(References.freeAliases(term));
+    }
+
+    private static Set<String> union(Set<String> aliases, Part part) {
+        Set<String> all = new HashSet<>(aliases);
+        all.addAll(part.aliases());
+        return all;
+    }
+}

@@ -1,0 +1,215 @@
+package org.shardscope.engine.plan.read;
+
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import org.shardscope.engine.plan.bind.BoundQuery;
+import org.shardscope.engine.plan.bind.References;
+import org.shardscope.engine.plan.bind.Source;
+import org.shardscope.engine.plan.operator.Key;
+import org.shardscope.engine.plan.operator.PlanOperator;
+import org.shardscope.engine.plan.operator.Scalar;
+import org.shardscope.engine.plan.operator.TypedSql;
+import org.shardscope.engine.plan.operator.ValueList;
+import org.shardscope.engine.plan.read.JoinOrder.Step;
+import org.shardscope.engine.plan.route.JoinGraph.JoinKind;
+import org.shardscope.engine.plan.route.Part;
+import org.shardscope.engine.sql.Expression;
+import org.shardscope.engine.sql.Expression.Argument;
+import org.shardscope.engine.sql.Expression.Binary;
+import org.shardscope.engine.sql.Expression.Column;
+import org.shardscope.engine.sql.Expression.InList;
+import org.shardscope.engine.sql.Expression.Literal;
+import org.shardscope.engine.sql.Expression.Tuple;
+import org.shardscope.engine.sql.Expressions;
+import org.shardscope.engine.sql.Operator;
+import org.shardscope.engine.sql.Printer;
+import org.shardscope.engine.sql.TableExpression.Derived;
+import org.shardscope.engine.value.ValueType;
+
+/** Plans the joins of one group of parts that the shards cannot join themselves. */
+final class JoinPlanner {
+    /** A step's conditions, split into pairs of equal keys and the rest. */
+    private record Split(List<Expression> leftKeys, List<Expression> rightKeys, List<Expression> rest) {}
+
+    private final Planning planning;
+    private final Types types;
+    private final Projector projector;
+    private final List<Step> steps;
+    private final List<Set<Expression>> needs = new ArrayList<>();
+
+    private JoinPlanner(Planning planning, Part.Group group) {
+        this.planning = planning;
+        this.types = planning.types();
+        this.projector = new Projector(planning);
+        this.steps = new JoinOrder(planning, group).steps();
+        steps.forEach(_ -> needs.add(new LinkedHashSet<>()));
+    }
+
+    /** The part's rows that pass the conditions, with at least the wanted columns. */
+    static Layout produce(Planning planning, Part part, List<Expression> wanted) {
+        return switch (part) {
+            case Part.Pushed pushed
+            when wanted.stream().allMatch(column -> canCompute(planning, pushed, column)) -> {
+                List<Expression> columns = wanted.isEmpty()
+                        ? List.of(Literal.of(1))
+                        : wanted.stream().distinct().toList();
+                yield new Layout(planning.route(pushed.placement(), pushed.select(columns), List.of()), columns);
+            }
+            case Part.Computed(Derived derived)
+            when References.freeAliases(derived).isEmpty() -> {
+                List<String> names = ((Source.Nested) planning.bound().source(derived.alias())).columns();
+                List<Expression> columns = names.stream()
+                        .<Expression>map(name -> Column.of(derived.alias(), name))
+                        .toList();
+                if (names.contains(BoundQuery.ALL_COLUMNS)) {
+                    throw new NotStreamable("the reading of a derived table whose columns are unknown");
+                }
+                yield new Projector(planning)
+                        .select(
+                                new Layout(new QueryPlanner(planning).plan(derived.query()), columns),
+                                wanted,
+                                List.of());
+            }
+            case Part.Group group -> new JoinPlanner(planning, group).plan(wanted);
+            default -> throw new NotStreamable("a subquery that names an outer table and reads other shards");
+        };
+    }
+
+    static boolean canCompute(Planning planning, Part.Pushed part, Expression expression) {
+        return part.placement().equals(planning.colocation().absorb(part.placement(), expression));
+    }
+
+    private Layout plan(List<Expression> wanted) {
+        List<Split> splits = new ArrayList<>();
+        for (int i = 0; i < steps.size(); i++) {
+            splits.add(split(i));
+            steps.get(i).thenFilter().forEach(term -> need(term, -1));
+        }
+        wanted.forEach(column -> need(column, -1));
+        Layout joined = produce(planning, steps.getFirst().part(), List.copyOf(needs.getFirst()));
+        for (int i = 0; i < steps.size(); i++) {
+            joined = i == 0 ? joined : join(joined, i, splits.get(i));
+            joined = projector.filter(joined, steps.get(i).thenFilter());
+        }
+        return projector.select(joined, wanted, List.of());
+    }
+
+    private Split split(int step) {
+        Split split = new Split(new ArrayList<>(), new ArrayList<>(), new ArrayList<>());
+        for (Expression term : steps.get(step).on()) {
+            if (!(term instanceof Binary(Operator operator, Expression a, Expression b)
+                    && operator == Operator.EQUAL
+                    && (addKeys(split, step, a, b) || addKeys(split, step, b, a)))) {
+                split.rest().add(term);
+                need(term, step);
+            }
+        }
+        return split;
+    }
+
+    private boolean addKeys(Split split, int step, Expression left, Expression right) {
+        int leftOwner = ownerOf(left, step);
+        if (leftOwner < 0
+                || leftOwner >= step
+                || ownerOf(right, step) != step
+                || !isKey(left)
+                || !isKey(right)
+                || !types.of(left).comparesLike(types.of(right))) {
+            return false;
+        }
+        split.leftKeys().add(left);
+        split.rightKeys().add(right);
+        needs.get(leftOwner).add(left);
+        needs.get(step).add(right);
+        return true;
+    }
+
+    private boolean isKey(Expression expression) {
+        return !(expression instanceof Tuple || expression instanceof Literal) && !types.hasHiddenDigits(expression);
+    }
+
+    /** Notes what the parts must give for the expression. {@code joining} is the step whose ON it is in, or -1. */
+    private void need(Expression expression, int joining) {
+        for (Expression input : projector.inputsOf(expression, part -> ownerOf(part, joining) >= 0, List.of())) {
+            int owner = ownerOf(input, joining);
+            if (owner < 0) {
+                throw new NotStreamable("the finding of", input);
+            }
+            needs.get(owner).add(input);
+        }
+    }
+
+    /** The step whose part can compute the expression on its own, or -1. */
+    private int ownerOf(Expression expression, int joining) {
+        Set<String> aliases = References.freeAliases(expression);
+        for (int i = 0; i < steps.size(); i++) {
+            Step step = steps.get(i);
+            if (step.part().aliases().containsAll(aliases)) {
+                boolean computes = step.part() instanceof Part.Pushed pushed
+                        ? canCompute(planning, pushed, expression)
+                        : expression instanceof Column;
+                boolean survivesJoin =
+                        step.kind() == JoinKind.INNER || i == joining || Projector.isNullForNullRow(expression);
+                return computes && survivesJoin ? i : -1;
+            }
+        }
+        return -1;
+    }
+
+    private Layout join(Layout left, int index, Split split) {
+        Step step = steps.get(index);
+        List<ValueList> passed = new ArrayList<>();
+        Part part = step.part() instanceof Part.Pushed pushed ? narrowed(pushed, left, split, passed) : step.part();
+        Layout right = produce(planning, part, List.copyOf(needs.get(index)));
+
+        List<Expression> both = new ArrayList<>(left.columns());
+        both.addAll(right.columns());
+        Expression rest = Expressions.and(split.rest());
+        Scalar residual = rest == null ? null : new ScalarCompiler(types, both).predicate(rest);
+        if (rest != null && residual == null) {
+            throw new NotStreamable("the join across shards on", rest);
+        }
+        Expression on = Expressions.and(step.on());
+        var matching = new PlanOperator.Matching(
+                keys(left, split.leftKeys()),
+                keys(right, split.rightKeys()),
+                residual,
+                passed,
+                on == null ? "" : Printer.display(on));
+        var join = new PlanOperator.Join(
+                step.kind(), left.operator(), right.operator(), right.columns().size(), matching);
+
+        List<Expression> columns = new ArrayList<>(left.columns());
+        switch (step.kind()) {
+            case INNER -> columns.addAll(right.columns());
+            case LEFT ->
+                right.columns()
+                        .forEach(column -> columns.add(Projector.isNullForNullRow(column) ? column : Layout.UNUSABLE));
+            case SEMI, ANTI -> {}
+        }
+        return new Layout(join, columns);
+    }
+
+    /** Asks the right side only for the keys that the left rows have, which may also route it. */
+    private Part narrowed(Part.Pushed right, Layout left, Split split, List<ValueList> passed) {
+        List<Expression> filters = new ArrayList<>();
+        for (int i = 0; i < split.leftKeys().size(); i++) {
+            Expression key = split.leftKeys().get(i);
+            ValueType type = types.of(key);
+            if (split.rightKeys().get(i) instanceof Column column && TypedSql.hasLiteral(type)) {
+                Argument values = planning.newArgument(key instanceof Column ? Printer.display(key) : "keys", type);
+                passed.add(new ValueList(values.name(), left.indexOf(key), type));
+                filters.add(new InList(column, false, List.of(values)));
+            }
+        }
+        return planning.colocation().filter(right, filters);
+    }
+
+    private List<Key> keys(Layout layout, List<Expression> expressions) {
+        return expressions.stream()
+                .map(key -> Key.ascending(layout.indexOf(key), types.of(key)))
+                .toList();
+    }
+}

@@ -1,0 +1,131 @@
+package org.shardscope.engine.plan.read;
+
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+import org.shardscope.engine.catalog.Keyspace;
+import org.shardscope.engine.plan.PlanContext;
+import org.shardscope.engine.plan.bind.BoundQuery;
+import org.shardscope.engine.plan.operator.Key;
+import org.shardscope.engine.plan.operator.PlanOperator;
+import org.shardscope.engine.plan.operator.ValueList;
+import org.shardscope.engine.plan.route.Colocation;
+import org.shardscope.engine.plan.route.Placement;
+import org.shardscope.engine.plan.route.Routing;
+import org.shardscope.engine.sql.Expression;
+import org.shardscope.engine.sql.Expression.Argument;
+import org.shardscope.engine.sql.Expression.Call;
+import org.shardscope.engine.sql.Expression.Column;
+import org.shardscope.engine.sql.Printer;
+import org.shardscope.engine.sql.Query;
+import org.shardscope.engine.sql.Query.Select;
+import org.shardscope.engine.sql.Rewriter;
+import org.shardscope.engine.value.ValueType;
+
+/** What the steps of one attempt to plan a statement share. */
+final class Planning {
+    private record Subplan(PlanOperator.Pullout.Use use, PlanOperator operator, List<ValueList> arguments) {}
+
+    private final BoundQuery bound;
+    private final PlanContext context;
+    private final Colocation colocation;
+    private final Types types;
+    private final List<Subplan> pulledOut = new ArrayList<>();
+    private final Set<String> argumentNames = new HashSet<>();
+    private final @Nullable String lock;
+    private int temporaryTables;
+
+    Planning(BoundQuery bound, PlanContext context) {
+        this.bound = bound;
+        this.context = context;
+        this.colocation = new Colocation(bound, context);
+        this.types = new Types(bound, context);
+        this.lock = lockOf(bound.query());
+    }
+
+    /** A statement that locks any rows locks all that it reads, which is never too few. */
+    static @Nullable String lockOf(Query query) {
+        return Rewriter.find(query, Select.class).stream()
+                .map(Select::lock)
+                .filter(Objects::nonNull)
+                .findFirst()
+                .orElse(null);
+    }
+
+    BoundQuery bound() {
+        return bound;
+    }
+
+    PlanContext context() {
+        return context;
+    }
+
+    Colocation colocation() {
+        return colocation;
+    }
+
+    Types types() {
+        return types;
+    }
+
+    PlanOperator.Route route(Placement placement, Query query, List<Key> order) {
+        Routing routing = placement.routing();
+        Query locking =
+                query instanceof Select select ? select.withLock(lock).withOptions(portableOptions(select)) : query;
+        Query local = bound.localized(locking, routing.keyspace().name());
+        boolean hasArguments = !Rewriter.find(local, Argument.class).isEmpty();
+        return new PlanOperator.Route(routing, Printer.print(local), hasArguments ? local : null, order, lock != null);
+    }
+
+    /** The other options are allowed only on a statement's first SELECT, or speak of its whole result. */
+    static List<String> portableOptions(Select select) {
+        return select.options().stream().filter("straight_join"::equals).toList();
+    }
+
+    Argument newArgument(String hint, ValueType type) {
+        String base = hint.replaceAll("\\W", "_");
+        String name = base;
+        for (int copy = 2; !argumentNames.add(name); copy++) {
+            name = base + copy;
+        }
+        Argument argument = new Argument(name);
+        types.declare(argument, type);
+        return argument;
+    }
+
+    String newTemporaryTable() {
+        return "_vt_gather_" + ++temporaryTables;
+    }
+
+    Keyspace gatherKeyspace(PlanOperator input) {
+        return input.routes().findFirst().orElseThrow().routing().keyspace();
+    }
+
+    /** MariaDB's JSON is text that JSON functions treat apart, which only its column's definition tells. */
+    boolean holdsJson(Expression expression) {
+        return Rewriter.find(expression, Expression.class).stream().anyMatch(part -> switch (part) {
+                    case Column column ->
+                        bound.definitionOf(column) instanceof org.shardscope.engine.catalog.Column stored
+                                && stored.dataType().equals("json");
+                    case Call call -> call.name().startsWith("json_");
+                    default -> false;
+                })
+                && types.of(expression).isString();
+    }
+
+    void pullOut(PlanOperator.Pullout.Use use, PlanOperator subquery, List<ValueList> arguments) {
+        pulledOut.add(new Subplan(use, subquery, arguments));
+    }
+
+    /** All subqueries run before the first row is sent, so the statement can still change to its fallback. */
+    PlanOperator withPullouts(PlanOperator body) {
+        PlanOperator plan = body;
+        for (Subplan subplan : pulledOut.reversed()) {
+            plan = new PlanOperator.Pullout(subplan.use(), subplan.operator(), subplan.arguments(), plan);
+        }
+        return plan;
+    }
+}

@@ -1,0 +1,176 @@
+package org.shardscope.engine.plan.read;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+import org.shardscope.collations.Collation;
+import org.shardscope.engine.plan.bind.References;
+import org.shardscope.engine.plan.bind.Selects;
+import org.shardscope.engine.plan.operator.Key;
+import org.shardscope.engine.plan.operator.PlanOperator;
+import org.shardscope.engine.plan.operator.TypedSql;
+import org.shardscope.engine.plan.route.Placement;
+import org.shardscope.engine.sql.Limit;
+import org.shardscope.engine.sql.OrderItem;
+import org.shardscope.engine.sql.Query;
+import org.shardscope.engine.sql.Query.Ordered;
+import org.shardscope.engine.sql.Query.Select;
+import org.shardscope.engine.sql.Query.SetOperation;
+import org.shardscope.engine.sql.Query.Values;
+import org.shardscope.engine.sql.Query.With;
+import org.shardscope.engine.value.FieldType;
+import org.shardscope.engine.value.SqlError;
+import org.shardscope.engine.value.ValueType;
+import org.shardscope.engine.value.ValueType.Kind;
+
+/** Plans any query as streaming operators, or throws {@link NotStreamable}. */
+final class QueryPlanner {
+    private final Planning planning;
+    private final Types types;
+
+    QueryPlanner(Planning planning) {
+        this.planning = planning;
+        this.types = planning.types();
+    }
+
+    PlanOperator plan(Query query) {
+        if (query instanceof Select select) {
+            return new SelectPlanner(planning, select).plan();
+        }
+        Placement placement = planning.colocation().of(query);
+        if (placement != null && placement.isSingleShard()) {
+            return planning.route(placement, query, List.of());
+        }
+        return switch (query) {
+            case SetOperation union
+            when union.kind() == SetOperation.Kind.UNION ->
+                ordered(union(union.withOrder(List.of(), null)), query, union.orderBy(), union.limit());
+            case SetOperation operation -> throw new NotStreamable("the " + operation.kind());
+            case Ordered ordered -> ordered(plan(ordered.query()), query, ordered.orderBy(), ordered.limit());
+            case With _ -> throw new NotStreamable("the recursive CTE");
+            case Values _, Select _ -> throw new NotStreamable("the VALUES");
+        };
+    }
+
+    private PlanOperator union(SetOperation union) {
+        List<ValueType> columns = types.ofColumns(union);
+        List<Query> branches = new ArrayList<>();
+        collectBranches(union, union.all(), branches);
+        List<PlanOperator> inputs = new ArrayList<>();
+        for (Query branch : joinColocated(branches, union.all())) {
+            requireTypes(branch, columns);
+            Placement placement = branch instanceof SetOperation ? placementOf(branch, union.all()) : null;
+            inputs.add(placement == null ? plan(branch) : planning.route(placement, branch, List.of()));
+        }
+        PlanOperator all = inputs.size() == 1 ? inputs.getFirst() : new PlanOperator.Concatenate(inputs);
+        return union.all()
+                ? all
+                : new PlanOperator.Distinct(
+                        all,
+                        IntStream.range(0, columns.size())
+                                .mapToObj(i -> key(i, columns, false))
+                                .toList());
+    }
+
+    /** A UNION DISTINCT takes in the unions below it; a UNION ALL only those of its own kind. */
+    private static void collectBranches(Query query, boolean all, List<Query> branches) {
+        if (query instanceof SetOperation union
+                && union.kind() == SetOperation.Kind.UNION
+                && (union.all() || !all)
+                && union.limit() == null) {
+            collectBranches(union.left(), all, branches);
+            collectBranches(union.right(), all, branches);
+        } else {
+            branches.add(query);
+        }
+    }
+
+    /** Puts the branches that can share a route into one union. */
+    private List<Query> joinColocated(List<Query> branches, boolean all) {
+        List<Query> joined = new ArrayList<>();
+        for (Query branch : branches) {
+            int partner = 0;
+            while (partner < joined.size() && placementOf(union(joined.get(partner), branch, all), all) == null) {
+                partner++;
+            }
+            if (partner < joined.size()) {
+                joined.set(partner, union(joined.get(partner), branch, all));
+            } else {
+                joined.add(branch);
+            }
+        }
+        return joined;
+    }
+
+    private static Query union(Query left, Query right, boolean all) {
+        return new SetOperation(SetOperation.Kind.UNION, all, left, right, List.of(), null);
+    }
+
+    private @Nullable Placement placementOf(Query query, boolean all) {
+        Placement exact = planning.colocation().of(query);
+        return all || exact != null ? exact : withRepeats(query);
+    }
+
+    /** Where the query gives all its rows if it does not matter that several shards give the same one. */
+    private @Nullable Placement withRepeats(Query query) {
+        if (query instanceof SetOperation union
+                && union.kind() == SetOperation.Kind.UNION
+                && union.limit() == null
+                && union.orderBy().isEmpty()) {
+            Placement left = withRepeats(union.left());
+            Placement right = withRepeats(union.right());
+            return left == null || right == null || References.isVolatile(query)
+                    ? null
+                    : Placement.coveringBoth(left, right);
+        }
+        return planning.colocation()
+                .of(query instanceof Select select && select.limit() == null ? select.withDistinct(false) : query);
+    }
+
+    /** A server converts the branches to a common type. The engine only takes branches whose text that leaves alone. */
+    private void requireTypes(Query branch, List<ValueType> wanted) {
+        List<ValueType> own = types.ofColumns(branch);
+        if (own.size() != wanted.size() && planning.context().describer() != null) {
+            throw new SqlError(1222, "21000", "The used SELECT statements have a different number of columns");
+        }
+        for (int i = 0; i < Math.min(own.size(), wanted.size()); i++) {
+            if (!printsAlike(
+                    own.get(i), wanted.get(i), types.keyspaceOf(planning.bound().query()) != null)) {
+                throw new NotStreamable("a UNION of different types");
+            }
+        }
+    }
+
+    /** {@code described} says that a server, and not the first branch, gave the union's type. */
+    private static boolean printsAlike(ValueType own, ValueType union, boolean described) {
+        if (own.is(Kind.NULL) || own.is(Kind.UNKNOWN)) {
+            return true;
+        }
+        if (own.collation() instanceof Collation a && union.collation() instanceof Collation b) {
+            boolean padded =
+                    own.column().type() == FieldType.STRING && a.characterSet().isBinary();
+            return !padded && (described ? a.characterSet().equals(b.characterSet()) : a.equals(b));
+        }
+        return TypedSql.hasLiteral(own) && own.comparesLike(union) && own.scale() == union.scale();
+    }
+
+    private PlanOperator ordered(PlanOperator rows, Query query, List<OrderItem> order, @Nullable Limit limit) {
+        Slice slice = Slice.of(limit);
+        if (order.isEmpty()) {
+            return slice.apply(rows);
+        }
+        List<ValueType> columns = types.ofColumns(query instanceof Ordered ordered ? ordered.query() : query);
+        List<Key> keys = order.stream()
+                .map(item -> key(Selects.position(item.expression()), columns, item.descending()))
+                .toList();
+        return slice.apply(new PlanOperator.Sort(rows, keys, slice.end()));
+    }
+
+    private static Key key(int column, List<ValueType> columns, boolean descending) {
+        if (column < 0 || column >= columns.size() || !columns.get(column).sortsByItsText()) {
+            throw new NotStreamable("the sorting of a UNION");
+        }
+        return new Key(column, columns.get(column), descending);
+    }
+}

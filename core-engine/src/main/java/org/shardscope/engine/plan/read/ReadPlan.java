@@ -1,0 +1,23 @@
+package org.shardscope.engine.plan.read;
+
+import java.util.List;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+import org.shardscope.engine.catalog.Catalog;
+import org.shardscope.engine.plan.PlanNode;
+import org.shardscope.engine.plan.operator.OperatorDescriber;
+import org.shardscope.engine.plan.operator.PlanOperator;
+import org.shardscope.engine.value.ColumnDefinition;
+
+/**
+ * How to answer a query.
+ *
+ * @param columns the result's columns, or null where the shards' own are right
+ * @param fallback plans the statement as one Gather, for when a subquery's result turns out unfit to be bound
+ */
+public record ReadPlan(
+        PlanOperator root, @Nullable List<ColumnDefinition> columns, Supplier<PlanOperator> fallback, Catalog catalog) {
+    public PlanNode describe() {
+        return new OperatorDescriber(catalog, (_, _) -> {}).describe(root);
+    }
+}

@@ -1,0 +1,143 @@
+package org.shardscope.engine.plan.read;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+import org.shardscope.engine.plan.Describer;
+import org.shardscope.engine.plan.PlanContext;
+import org.shardscope.engine.plan.bind.Binder;
+import org.shardscope.engine.plan.bind.BoundQuery;
+import org.shardscope.engine.plan.bind.Selects;
+import org.shardscope.engine.plan.operator.PlanOperator;
+import org.shardscope.engine.plan.route.Colocation;
+import org.shardscope.engine.plan.route.Placement;
+import org.shardscope.engine.plan.route.Routing;
+import org.shardscope.engine.sql.Expression;
+import org.shardscope.engine.sql.Printer;
+import org.shardscope.engine.sql.Query;
+import org.shardscope.engine.sql.Query.Select;
+import org.shardscope.engine.sql.Rewriter;
+import org.shardscope.engine.value.ColumnDefinition;
+import org.shardscope.engine.value.ColumnType;
+
+/** Plans a query: on the shards as it is if it can be, else with streaming operators, else as a Gather. */
+public final class ReadPlanner {
+    private final BoundQuery bound;
+    private final PlanContext context;
+    private final Supplier<String> asWritten;
+
+    private ReadPlanner(Query query, @Nullable String text, PlanContext context) {
+        this.bound = Binder.bind(query, context);
+        this.context = context;
+        this.asWritten = () -> text != null ? text : Printer.print(query);
+    }
+
+    public static ReadPlan plan(Query query, PlanContext context) {
+        return plan(query, null, context);
+    }
+
+    /** {@code text}, if given, is SQL that means the query. Shards get it unchanged where they can. */
+    public static ReadPlan plan(Query query, @Nullable String text, PlanContext context) {
+        return new ReadPlanner(query, text, context).plan();
+    }
+
+    /** The routing by which FROM, WHERE and all subqueries run unchanged on the shards; null if there is none. */
+    public static @Nullable Routing colocate(Select select, PlanContext context) {
+        BoundQuery bound = Binder.bind(select, context);
+        Placement placement = bound.query() instanceof Select same ? new Colocation(bound, context).ofRows(same) : null;
+        return placement == null || (bound.reachesOutward() && !placement.isSingleShard()) ? null : placement.routing();
+    }
+
+    private ReadPlan plan() {
+        Query query = bound.query();
+        Placement placement = new Colocation(bound, context).of(query);
+        if (placement == null || !placement.isSingleShard()) {
+            AcrossShards.refuseWhatWouldBeWrong(query);
+        }
+        if (placement != null && (placement.isSingleShard() || needsNoMerge(query))) {
+            Routing routing = placement.routing();
+            var route = new PlanOperator.Route(
+                    routing, sqlFor(routing.keyspace().name()), null, List.of(), Planning.lockOf(query) != null);
+            return new ReadPlan(route, null, () -> route, context.catalog());
+        }
+        Planning planning = new Planning(bound, context);
+        List<ColumnDefinition> columns = describe(planning.types());
+        return new ReadPlan(
+                streamOrGather(planning),
+                columns,
+                () -> gather("a subquery whose result cannot be bound"),
+                context.catalog());
+    }
+
+    private boolean needsNoMerge(Query query) {
+        return !bound.reachesOutward()
+                && query instanceof Select select
+                && select.groupBy().isEmpty()
+                && Rewriter.find(query, Select.class).stream()
+                        .allMatch(part -> part.orderBy().isEmpty())
+                && !AcrossShards.numbersRows(query);
+    }
+
+    private PlanOperator streamOrGather(Planning planning) {
+        if (bound.reachesOutward() || AcrossShards.numbersRows(bound.query())) {
+            return gather(
+                    bound.reachesOutward()
+                            ? "a subquery that uses an outer aggregate or alias"
+                            : "the numbering of rows");
+        }
+        try {
+            return planning.withPullouts(new QueryPlanner(planning).plan(bound.query()));
+        } catch (NotStreamable reason) {
+            return gather(reason.work());
+        }
+    }
+
+    private PlanOperator gather(String work) {
+        return GatherPlanner.plan(bound, context, work);
+    }
+
+    private String sqlFor(String keyspace) {
+        if (bound.readsAsWrittenIn(keyspace)) {
+            return asWritten.get();
+        }
+        throwProblem();
+        return Printer.print(bound.localized(bound.query(), keyspace));
+    }
+
+    /** Has a server check the statement, so that its errors, column names and types are the server's own. */
+    private @Nullable List<ColumnDefinition> describe(Types types) {
+        Describer describer = context.describer();
+        String keyspace = types.keyspaceOf(bound.query());
+        List<ColumnDefinition> columns =
+                describer == null || keyspace == null ? null : describer.describe(keyspace, sqlFor(keyspace));
+        throwProblem();
+        if (columns != null || describer == null) {
+            return columns;
+        }
+        return describeAcrossKeyspaces(types);
+    }
+
+    private List<ColumnDefinition> describeAcrossKeyspaces(Types types) {
+        List<String> names = bound.columnNames();
+        List<ColumnDefinition> columns = new ArrayList<>();
+        List<Expression> items =
+                Selects.expressions(Objects.requireNonNull(bound.query().firstSelect()));
+        for (int i = 0; i < names.size(); i++) {
+            ColumnType type = types.ofResult(items.get(i)).column();
+            // An outer join or another branch of a union may add NULL.
+            int flags = type.flags() & ~ColumnType.NOT_NULL_FLAG;
+            columns.add(ColumnDefinition.computed(
+                    names.get(i),
+                    new ColumnType(type.type(), type.collationId(), type.length(), flags, type.decimals())));
+        }
+        return columns;
+    }
+
+    private void throwProblem() {
+        if (bound.problem() != null) {
+            throw bound.problem();
+        }
+    }
+}

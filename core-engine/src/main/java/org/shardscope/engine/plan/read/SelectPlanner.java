@@ -1,0 +1,176 @@
+package org.shardscope.engine.plan.read;
+
+import java.util.List;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.shardscope.engine.plan.bind.References;
+import org.shardscope.engine.plan.bind.Selects;
+import org.shardscope.engine.plan.operator.PlanOperator;
+import org.shardscope.engine.plan.route.Colocation;
+import org.shardscope.engine.plan.route.Part;
+import org.shardscope.engine.plan.route.Placement;
+import org.shardscope.engine.sql.Expression;
+import org.shardscope.engine.sql.Expression.Column;
+import org.shardscope.engine.sql.Expression.Literal;
+import org.shardscope.engine.sql.Expression.Windowed;
+import org.shardscope.engine.sql.Expressions;
+import org.shardscope.engine.sql.OrderItem;
+import org.shardscope.engine.sql.Query.Select;
+import org.shardscope.engine.sql.Rewriter;
+import org.shardscope.engine.sql.TableExpression;
+import org.shardscope.engine.sql.TableExpression.Derived;
+import org.shardscope.engine.sql.TableExpression.JsonTable;
+
+/** Plans one SELECT, clause by clause. */
+final class SelectPlanner {
+    private final Planning planning;
+    private final SortKeys sortKeys;
+    private final Projector projector;
+    private final Select select;
+    private final Slice slice;
+
+    SelectPlanner(Planning planning, Select bound) {
+        this.planning = planning;
+        this.sortKeys = new SortKeys(planning.types());
+        this.projector = new Projector(planning);
+        this.select = SubqueryPuller.pullFrom(Flattener.flatten(withHavingInWhere(bound), planning), planning);
+        this.slice = Slice.of(select.limit());
+    }
+
+    /** Without groups or windows, HAVING is one more filter, and may route. */
+    private static Select withHavingInWhere(Select select) {
+        Expression having = select.having();
+        if (having == null
+                || Selects.isAggregated(select)
+                || Selects.uses(select, Windowed.class)
+                || References.isVolatile(select)) {
+            return select;
+        }
+        return select.withHaving(null)
+                .withWhere(Expressions.and(select.where(), Selects.resolveAliases(select, having)));
+    }
+
+    /** The operator's columns are exactly the select list. */
+    PlanOperator plan() {
+        Placement rows = planning.colocation().ofRows(select);
+        if (rows != null && rows.isSingleShard()) {
+            return planning.route(rows, select, List.of());
+        }
+        return rows != null && Colocation.groupsLocally(select, rows) ? onEachShard(rows) : inEngine();
+    }
+
+    /** MariaDB sorts by the GROUP BY keys where there is no ORDER BY. */
+    private List<OrderItem> order() {
+        List<OrderItem> written =
+                select.orderBy().isEmpty() && planning.context().dialect().isMariaDb() && !select.distinct()
+                        ? select.groupBy().stream()
+                                .map(key -> new OrderItem(key, false))
+                                .toList()
+                        : select.orderBy();
+        return written.stream()
+                .map(key -> key.withExpression(Selects.resolveKey(select, key.expression())))
+                .filter(key -> !(key.expression() instanceof Literal))
+                .toList();
+    }
+
+    private List<OrderItem> comparable(List<OrderItem> order) {
+        return order.stream()
+                .map(key -> key.withExpression(sortKeys.comparable(key.expression())))
+                .toList();
+    }
+
+    /** The shards run the whole SELECT; the engine merges, and repeats DISTINCT and LIMIT. */
+    private PlanOperator onEachShard(Placement rows) {
+        List<Expression> items = Selects.expressions(select);
+        List<OrderItem> written = order();
+        List<OrderItem> order = comparable(written);
+        List<Expression> distinct = select.distinct() && !rows.keepsTogether(items) ? distinctKeys(items) : List.of();
+        requireOrderInSelectList(items, written);
+
+        List<Expression> extra = Stream.concat(order.stream().map(OrderItem::expression), distinct.stream())
+                .filter(key -> !items.contains(key))
+                .distinct()
+                .toList();
+        List<Expression> columns = Stream.concat(items.stream(), extra.stream()).toList();
+        List<OrderItem> shardOrder = IntStream.range(0, order.size())
+                .mapToObj(i -> written.get(i).expression() instanceof Column ? written.get(i) : order.get(i))
+                .toList();
+        Select query = select.withItems(Stream.concat(select.items().stream(), Selects.items(extra).stream())
+                        .toList())
+                .withOrderBy(ShardOrder.keysIn(columns, shardOrder))
+                .withLimit(slice.forEachShard());
+        Layout unordered = new Layout(planning.route(rows, query, List.of()), columns);
+        if (!distinct.isEmpty()) {
+            return finish(unordered, items, distinct, order);
+        }
+        Layout merged = unordered.under(planning.route(rows, query, sortKeys.keys(unordered, order)));
+        return finish(merged, items, List.of(), List.of());
+    }
+
+    private PlanOperator inEngine() {
+        if (select.rollup() || Selects.uses(select, Windowed.class)) {
+            throw new NotStreamable(select.rollup() ? "the ROLLUP" : "the window functions");
+        }
+        if (References.isVolatile(select)) {
+            throw new NotStreamable("a query whose functions give another value each time");
+        }
+        if (Rewriter.find(select, TableExpression.class).stream()
+                .anyMatch(table ->
+                        table instanceof JsonTable || (table instanceof Derived derived && derived.lateral()))) {
+            throw new NotStreamable("a join with JSON_TABLE or LATERAL");
+        }
+        List<Expression> items = Selects.expressions(select).stream()
+                .map(Aggregation::withoutAverages)
+                .toList();
+        List<OrderItem> written = order().stream()
+                .map(key -> key.withExpression(Aggregation.withoutAverages(key.expression())))
+                .toList();
+        requireOrderInSelectList(items, written);
+        List<OrderItem> order = comparable(written);
+        List<Expression> distinct = select.distinct() ? distinctKeys(items) : List.of();
+        List<Expression> extra = Stream.concat(order.stream().map(OrderItem::expression), distinct.stream())
+                .filter(key -> !items.contains(key))
+                .distinct()
+                .toList();
+        List<Expression> wanted = Stream.concat(items.stream(), extra.stream()).toList();
+
+        Part rows = SemiJoins.merge(select, planning.colocation());
+        if (!Selects.isAggregated(select)) {
+            return finish(JoinPlanner.produce(planning, rows, wanted), items, distinct, order);
+        }
+        List<Expression> having = Expressions.conjuncts(select.having()).stream()
+                .map(term -> Aggregation.withoutAverages(Selects.resolveAliases(select, term)))
+                .toList();
+        Aggregation aggregation = new Aggregation(planning, Selects.groupKeys(select), order);
+        Layout groups = aggregation.plan(
+                rows, Stream.concat(wanted.stream(), having.stream()).toList());
+        boolean sorted = distinct.isEmpty() && aggregation.isOrderedBy(order);
+        return finish(projector.select(groups, wanted, having), items, distinct, sorted ? List.of() : order);
+    }
+
+    private List<Expression> distinctKeys(List<Expression> items) {
+        return items.stream().map(sortKeys::comparable).distinct().toList();
+    }
+
+    /** Which of a set of equal rows gives such a key is the server's own affair. */
+    private void requireOrderInSelectList(List<Expression> items, List<OrderItem> order) {
+        for (OrderItem key : order) {
+            if (select.distinct() && !items.contains(key.expression())) {
+                throw new NotStreamable("the DISTINCT ordered by", key.expression());
+            }
+        }
+    }
+
+    private PlanOperator finish(Layout rows, List<Expression> items, List<Expression> distinct, List<OrderItem> order) {
+        PlanOperator operator = rows.operator();
+        if (!distinct.isEmpty()) {
+            operator = new PlanOperator.Distinct(
+                    operator,
+                    distinct.stream().map(key -> sortKeys.key(rows, key, false)).toList());
+        }
+        if (!order.isEmpty()) {
+            operator = new PlanOperator.Sort(operator, sortKeys.keys(rows, order), slice.end());
+        }
+        return projector.pick(rows.under(slice.apply(operator)), items).operator();
+    }
+}

@@ -1,0 +1,47 @@
+package org.shardscope.engine.plan.read;
+
+import java.math.BigInteger;
+import org.jspecify.annotations.Nullable;
+import org.shardscope.engine.plan.operator.PlanOperator;
+import org.shardscope.engine.sql.Expression;
+import org.shardscope.engine.sql.Expression.Literal;
+import org.shardscope.engine.sql.Limit;
+import org.shardscope.engine.sql.Printer;
+import org.shardscope.engine.value.SqlError;
+
+/** A LIMIT clause as numbers. */
+record Slice(long offset, long count) {
+    private static final Slice ALL = new Slice(0, Long.MAX_VALUE);
+
+    static Slice of(@Nullable Limit limit) {
+        return limit == null
+                ? ALL
+                : new Slice(limit.offset() == null ? 0 : number(limit.offset()), number(limit.count()));
+    }
+
+    /** A limit may be as high as 2^64 - 1, but no result has over 2^63 rows. */
+    private static long number(Expression value) {
+        if (value instanceof Literal literal
+                && literal.kind() == Literal.Kind.INTEGER
+                && !literal.value().startsWith("-")) {
+            return new BigInteger(literal.value())
+                    .min(BigInteger.valueOf(Long.MAX_VALUE))
+                    .longValue();
+        }
+        throw new SqlError(1210, "HY000", "LIMIT needs a whole number, not " + Printer.display(value));
+    }
+
+    /** How many rows come up to the last wanted one. Any one shard may hold them all. */
+    long end() {
+        return offset + Math.min(count, Long.MAX_VALUE - offset);
+    }
+
+    @Nullable
+    Limit forEachShard() {
+        return end() == Long.MAX_VALUE ? null : Limit.of(end());
+    }
+
+    PlanOperator apply(PlanOperator input) {
+        return equals(ALL) ? input : new PlanOperator.Limit(input, offset, count);
+    }
+}

@@ -1,0 +1,61 @@
+package org.shardscope.engine.plan.read;
+
+import java.util.List;
+import java.util.Set;
+import org.shardscope.engine.plan.operator.Key;
+import org.shardscope.engine.sql.Expression;
+import org.shardscope.engine.sql.Expression.Aggregate;
+import org.shardscope.engine.sql.Expression.Binary;
+import org.shardscope.engine.sql.Expression.Call;
+import org.shardscope.engine.sql.Expression.Column;
+import org.shardscope.engine.sql.Expression.KeywordCall;
+import org.shardscope.engine.sql.Expression.Literal;
+import org.shardscope.engine.sql.Operator;
+import org.shardscope.engine.sql.OrderItem;
+import org.shardscope.engine.value.ValueType;
+
+/** Chooses what to sort and group by, where a value's own text would give another order than the server's. */
+final class SortKeys {
+    private final Types types;
+
+    SortKeys(Types types) {
+        this.types = types;
+    }
+
+    /** An expression that orders as this one does, and whose text the engine can compare. */
+    Expression comparable(Expression expression) {
+        ValueType type = types.of(expression);
+        if (type.sortsByItsText()) {
+            return expression;
+        }
+        if (expression instanceof Aggregate aggregate && Set.of("min", "max").contains(aggregate.name())) {
+            return aggregate.mapChildren(this::comparable);
+        }
+        return switch (type.kind()) {
+            case ROUNDED -> new Binary(Operator.ADD, expression, new Literal(Literal.Kind.FLOAT, "0e0", "0e0", null));
+            case TIMESTAMP -> Call.of("unix_timestamp", expression);
+            // A SET may use all 64 bits.
+            case ENUMERATED ->
+                expression instanceof Column ? KeywordCall.cast(expression, "unsigned") : refuse(expression);
+            default -> refuse(expression);
+        };
+    }
+
+    Key key(Layout layout, Expression comparable, boolean descending) {
+        ValueType type = types.of(comparable);
+        if (!type.sortsByItsText()) {
+            refuse(comparable);
+        }
+        return new Key(layout.indexOf(comparable), type, descending);
+    }
+
+    List<Key> keys(Layout layout, List<OrderItem> comparables) {
+        return comparables.stream()
+                .map(item -> key(layout, item.expression(), item.descending()))
+                .toList();
+    }
+
+    private static Expression refuse(Expression expression) {
+        throw new NotStreamable("the comparing of", expression);
+    }
+}

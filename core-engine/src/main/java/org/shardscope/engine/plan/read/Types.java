@@ -1,0 +1,207 @@
+package org.shardscope.engine.plan.read;
+
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+import org.shardscope.collations.Collation;
+import org.shardscope.engine.catalog.Keyspace;
+import org.shardscope.engine.plan.PlanContext;
+import org.shardscope.engine.plan.bind.BoundQuery;
+import org.shardscope.engine.plan.bind.References;
+import org.shardscope.engine.plan.bind.Selects;
+import org.shardscope.engine.plan.bind.Source;
+import org.shardscope.engine.plan.operator.TypedSql;
+import org.shardscope.engine.sql.Expression;
+import org.shardscope.engine.sql.Expression.Aggregate;
+import org.shardscope.engine.sql.Expression.Argument;
+import org.shardscope.engine.sql.Expression.Binary;
+import org.shardscope.engine.sql.Expression.Column;
+import org.shardscope.engine.sql.Expression.KeywordCall;
+import org.shardscope.engine.sql.Expressions;
+import org.shardscope.engine.sql.Node;
+import org.shardscope.engine.sql.Operator;
+import org.shardscope.engine.sql.Printer;
+import org.shardscope.engine.sql.Query;
+import org.shardscope.engine.sql.Query.Select;
+import org.shardscope.engine.sql.Rewriter;
+import org.shardscope.engine.sql.TableExpression;
+import org.shardscope.engine.value.ColumnType;
+import org.shardscope.engine.value.ValueType;
+import org.shardscope.engine.value.ValueType.Kind;
+
+/**
+ * The types of a bound query's expressions. They come from a server, so the engine need not know the rules by which
+ * hundreds of functions derive their scale, sign and collation.
+ */
+final class Types {
+    /** MariaDB sends these as text, but does not order them as text. */
+    private static final Set<String> DISGUISED_AS_TEXT = Set.of("uuid", "inet4", "inet6");
+
+    private final BoundQuery bound;
+    private final PlanContext context;
+    private final Map<Expression, ValueType> known = new HashMap<>();
+
+    Types(BoundQuery bound, PlanContext context) {
+        this.bound = bound;
+        this.context = context;
+    }
+
+    void declare(Argument argument, ValueType type) {
+        known.put(argument, type);
+    }
+
+    ValueType of(Expression expression) {
+        ValueType type = known.get(expression);
+        if (type == null) {
+            type = context.describer() == null ? guess(expression) : refine(expression, ask(expression));
+            known.put(expression, type);
+        }
+        return type;
+    }
+
+    /** As {@link #of}, but where no server can tell, the plan is a Gather, which brings its own types. */
+    ValueType ofResult(Expression item) {
+        try {
+            return of(item);
+        } catch (NotStreamable _) {
+            return ValueType.UNKNOWN;
+        }
+    }
+
+    /** The types of a query's result columns. */
+    List<ValueType> ofColumns(Query query) {
+        if (query instanceof Select select) {
+            return Selects.expressions(select).stream().map(this::of).toList();
+        }
+        Select first = query.firstSelect();
+        String keyspace = keyspaceOf(query);
+        if (keyspace == null || context.describer() == null) {
+            return first == null ? List.of() : ofColumns(first);
+        }
+        List<ValueType> types = describe(query, keyspace);
+        List<ValueType> firstTypes = first == null ? types : ofColumns(first);
+        return IntStream.range(0, types.size())
+                .mapToObj(i -> firstTypes.get(i).is(Kind.OPAQUE) ? types.get(i).asOpaque() : types.get(i))
+                .toList();
+    }
+
+    /** A keyspace that has all the tables in the query, the session's if it can be. */
+    @Nullable
+    String keyspaceOf(Query query) {
+        List<String> keyspaces = new ArrayList<>(
+                context.catalog().keyspaces().stream().map(Keyspace::name).toList());
+        for (TableExpression.Table table : Rewriter.find(query, TableExpression.Table.class)) {
+            if (bound.sources().get(table.visibleName()) instanceof Source.Stored stored) {
+                keyspaces.removeIf(keyspace -> stored.copyIn(keyspace) == null);
+            }
+        }
+        return keyspaces.isEmpty()
+                ? null
+                : keyspaces.contains(context.keyspace()) ? context.keyspace() : keyspaces.getFirst();
+    }
+
+    /**
+     * Whether a server computes the expression with more digits than it prints, as it does a quotient. The printed
+     * value is then good as a result, but not as an operand.
+     */
+    boolean hasHiddenDigits(Expression expression) {
+        return divides(expression) && of(expression).is(Kind.DECIMAL);
+    }
+
+    private boolean divides(Node node) {
+        return Rewriter.find(node, Expression.class).stream().anyMatch(part -> switch (part) {
+            case Binary binary -> binary.operator() == Operator.DIVIDE;
+            case Aggregate aggregate -> aggregate.name().equals("avg");
+            case Column column -> mergedDefinition(column) instanceof Expression definition && divides(definition);
+            default -> false;
+        });
+    }
+
+    /** What a derived table's column stands for, unless a server would store it, and so round it. */
+    private @Nullable Expression mergedDefinition(Column column) {
+        return bound.sources().get(column.table()) instanceof Source.Nested nested
+                        && nested.reference().query() instanceof Select select
+                        && !Selects.isAggregated(select)
+                        && !select.distinct()
+                        && select.limit() == null
+                        && nested.indexOf(column) >= 0
+                ? Selects.expressions(select).get(nested.indexOf(column))
+                : null;
+    }
+
+    private ValueType ask(Expression expression) {
+        Select probe = probe(expression);
+        String keyspace = keyspaceOf(probe);
+        if (keyspace != null) {
+            return describe(probe, keyspace).getFirst();
+        }
+        if (expression instanceof Column column
+                && bound.sources().get(column.table()) instanceof Source.Nested nested) {
+            return ofColumns(nested.reference().query()).get(nested.indexOf(column));
+        }
+        if (References.hasSubquery(expression)) {
+            throw new NotStreamable("the subquery across keyspaces in", expression);
+        }
+        // No one server has all the tables, so each column gives way to a NULL of its type.
+        return ask(Expressions.transform(
+                expression, part -> part instanceof Column ? TypedSql.typed(of(part), null) : part));
+    }
+
+    private Select probe(Expression expression) {
+        List<TableExpression> from = References.freeAliases(expression).stream()
+                .map(alias -> bound.source(alias).reference())
+                .toList();
+        Select probe = Selects.of(List.of(expression), from);
+        // ONLY_FULL_GROUP_BY wants every column beside an aggregate to be grouped.
+        return References.hasAggregate(expression)
+                ? probe.withGroupBy(List.copyOf(Expressions.find(expression, Column.class).stream()
+                        .distinct()
+                        .toList()))
+                : probe;
+    }
+
+    private List<ValueType> describe(Query query, String keyspace) {
+        Query complete = Rewriter.ofExpressions(
+                        part -> part instanceof Argument ? TypedSql.typed(of(part), null) : part)
+                .query(query);
+        return Objects.requireNonNull(context.describer())
+                .describe(keyspace, Printer.print(bound.localized(complete, keyspace)))
+                .stream()
+                .map(column -> ValueType.of(column.type(), context.collations()))
+                .toList();
+    }
+
+    private ValueType refine(Expression expression, ValueType type) {
+        if (!type.isString()) {
+            return type;
+        }
+        boolean disguised = Rewriter.find(expression, Expression.class).stream().anyMatch(part -> switch (part) {
+            case Column column ->
+                bound.definitionOf(column) instanceof org.shardscope.engine.catalog.Column stored
+                        && DISGUISED_AS_TEXT.contains(stored.dataType());
+            case KeywordCall call ->
+                DISGUISED_AS_TEXT.stream().anyMatch(call.pieces().getLast()::contains);
+            default -> false;
+        });
+        if (disguised) {
+            return type.asOpaque();
+        }
+        // MIN and MAX of an ENUM are plain text, though a server may still flag them.
+        return expression instanceof Aggregate ? new ValueType(Kind.TEXT, type.column(), type.collation()) : type;
+    }
+
+    /** Offline, only a column's collation is known. That is enough to show it in a plan. */
+    private ValueType guess(Expression expression) {
+        Collation collation = expression instanceof Column column
+                        && bound.definitionOf(column) instanceof org.shardscope.engine.catalog.Column stored
+                        && stored.collation() instanceof String name
+                ? context.collations().byName(name).orElse(null)
+                : null;
+        return new ValueType(Kind.UNKNOWN, ColumnType.TEXT, collation);
+    }
+}
