@@ -1,5 +1,7 @@
 package org.shardscope.engine.tablet;
 
+import java.util.Map;
+import org.shardscope.engine.value.SqlError;
 import org.shardscope.engine.wire.Protocol;
 import org.shardscope.engine.wire.ServerConnection;
 
@@ -38,9 +40,14 @@ public final class PooledConnection implements AutoCloseable {
         settings = wanted;
     }
 
-    /** Records settings that the borrower has made by its own SET. */
-    public void assume(ConnectionSettings carried) {
-        settings = carried;
+    /** Wipes all that the borrower did to the session: variables, temporary tables and any transaction. */
+    public void reset() {
+        try {
+            server.reset();
+            settings = new ConnectionSettings(settings.foundRows(), Map.of());
+        } catch (SqlError e) {
+            retire();
+        }
     }
 
     /** Keeps the connection from being lent again, as it holds state that the pool does not know. */

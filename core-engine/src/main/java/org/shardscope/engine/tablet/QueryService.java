@@ -6,6 +6,7 @@ import java.util.Deque;
 import java.util.HashSet;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 import org.shardscope.engine.value.SqlError;
 import org.shardscope.engine.wire.ServerAddress;
@@ -28,6 +29,7 @@ public final class QueryService implements AutoCloseable {
     private final Deque<PooledConnection> idle = new ArrayDeque<>();
 
     private final Set<PooledConnection> open = new HashSet<>();
+    private final AtomicLong connectionsOpened = new AtomicLong();
     private boolean closed;
 
     public QueryService(String host, int port, String user, String password, String keyspace) {
@@ -40,6 +42,11 @@ public final class QueryService implements AutoCloseable {
 
     public QueryStats stats() {
         return stats;
+    }
+
+    /** Grows before the first loan after a restart of the server, among other times. */
+    public long connectionsOpened() {
+        return connectionsOpened.get();
     }
 
     /** Lends a connection to the keyspace's database that carries exactly these settings. */
@@ -103,6 +110,7 @@ public final class QueryService implements AutoCloseable {
 
     private PooledConnection connect(boolean foundRows) {
         ServerConnection server = ServerConnection.open(address, foundRows);
+        connectionsOpened.incrementAndGet();
         PooledConnection connection = new PooledConnection(this, server, new ConnectionSettings(foundRows, Map.of()));
         synchronized (this) {
             if (!closed) {

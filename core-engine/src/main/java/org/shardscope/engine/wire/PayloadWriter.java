@@ -64,6 +64,10 @@ public final class PayloadWriter {
         return this;
     }
 
+    public byte[] toByteArray() {
+        return Arrays.copyOf(buffer, length);
+    }
+
     byte[] array() {
         return buffer;
     }

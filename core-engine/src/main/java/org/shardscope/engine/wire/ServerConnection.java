@@ -26,6 +26,10 @@ public final class ServerConnection implements AutoCloseable {
     public static final int LOST = 1430;
 
     static final int MAX_PAYLOAD = 1 << 30;
+    /** A slow client holds back its servers, which must not hang up over that. */
+    private static final String BASE_SETTINGS =
+            "SET NAMES utf8mb4, character_set_results = NULL, autocommit = 1, net_write_timeout = 86400";
+
     private static final Duration LOGIN_TIMEOUT = Duration.ofSeconds(20);
 
     private final ServerAddress address;
@@ -56,7 +60,7 @@ public final class ServerConnection implements AutoCloseable {
         Future<?> deadline = Sockets.closeAfter(LOGIN_TIMEOUT, socket);
         try {
             ServerConnection connection = new ServerConnection(address, socket, foundRows);
-            connection.update("SET NAMES utf8mb4, character_set_results = NULL, autocommit = 1");
+            connection.update(BASE_SETTINGS);
             return connection;
         } catch (IOException e) {
             Sockets.close(socket);
@@ -161,6 +165,15 @@ public final class ServerConnection implements AutoCloseable {
         List<ColumnDefinition> columns = readColumns(columnCount);
         command(new PayloadWriter().int1(Protocol.COM_STMT_CLOSE).int4(statement));
         return new Description(parameterCount, columns);
+    }
+
+    /** Makes the server's session as it was just after {@link #open}. */
+    public void reset() {
+        command(new PayloadWriter().int1(Protocol.COM_RESET_CONNECTION));
+        awaitedReplies++;
+        send(BASE_SETTINGS);
+        receive();
+        receive();
     }
 
     /** Whether the server still answers. */

@@ -7,7 +7,6 @@ import java.security.GeneralSecurityException;
 import java.security.KeyFactory;
 import java.security.spec.X509EncodedKeySpec;
 import java.util.Arrays;
-import java.util.Base64;
 import javax.crypto.Cipher;
 import org.shardscope.engine.value.ColumnType;
 import org.shardscope.engine.value.SqlError;
@@ -69,7 +68,7 @@ final class ServerLogin {
     private void sendEncryptedPassword(byte[] nonce) throws IOException {
         send(new PayloadWriter().int1(REQUEST_PUBLIC_KEY));
         String pem = new String(new PayloadReader(read()).skip(1).rest(), US_ASCII);
-        byte[] key = Base64.getMimeDecoder().decode(pem.replaceAll("-----[A-Z ]+-----", ""));
+        byte[] key = Pem.decode(pem);
         try {
             Cipher cipher = Cipher.getInstance("RSA/ECB/OAEPWithSHA-1AndMGF1Padding");
             cipher.init(Cipher.ENCRYPT_MODE, KeyFactory.getInstance("RSA").generatePublic(new X509EncodedKeySpec(key)));

@@ -1,0 +1,92 @@
+package org.shardscope.engine.gateway;
+
+import java.io.IOException;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.function.Consumer;
+import org.shardscope.engine.catalog.Catalog;
+import org.shardscope.engine.gateway.protocol.Door;
+import org.shardscope.engine.gateway.protocol.Listener;
+import org.shardscope.engine.gateway.protocol.Tls;
+import org.shardscope.engine.gateway.session.GatewaySession;
+import org.shardscope.engine.gateway.session.Services;
+import org.shardscope.engine.gateway.shard.Coordinator;
+import org.shardscope.engine.gateway.shard.ServedTablet;
+import org.shardscope.engine.gateway.shard.Tablets;
+import org.shardscope.engine.plan.PlannerKind;
+import org.shardscope.engine.tablet.Account;
+import org.shardscope.engine.value.SqlError;
+
+/** Serves a cluster's keyspaces to MySQL clients as if one server held them. */
+public final class Gateway implements AutoCloseable {
+    private final Coordinator coordinator;
+    private final Services services;
+    private final Listener listener;
+
+    private Gateway(Coordinator coordinator, Services services, Listener listener) {
+        this.coordinator = coordinator;
+        this.services = services;
+        this.listener = listener;
+    }
+
+    /**
+     * Ends the transactions that an earlier run left prepared, reads the keyspaces' schemas from the primaries, and
+     * listens.
+     *
+     * @throws java.net.BindException if the port is taken
+     */
+    public static Gateway start(GatewayConfig config, Catalog catalog, List<ServedTablet> tablets) throws IOException {
+        PlannerKind planner = PlannerKind.parse(config.planner());
+        Coordinator coordinator = new Coordinator(config.stateFolder(), new Tablets(tablets), catalog.server());
+        try {
+            Services services = new Services(coordinator, catalog, config.user(), planner);
+            Door door =
+                    new Door(new Account(config.user(), config.password()), new Tls(config.stateFolder()), services);
+            return new Gateway(coordinator, services, new Listener(config.address(), door));
+        } catch (IOException | RuntimeException e) {
+            coordinator.close();
+            throw e;
+        }
+    }
+
+    public int port() {
+        return listener.port();
+    }
+
+    /** The keyspaces with their schemas as they are now. */
+    public Catalog catalog() {
+        return services.catalog();
+    }
+
+    /** Opens a session in this process. {@code target} is what USE takes, or empty. */
+    public GatewaySession openSession(String target) {
+        GatewaySession session = new GatewaySession(services, "localhost", () -> {});
+        try {
+            session.logIn(services.server().defaultCollation().id(), false, target);
+        } catch (SqlError e) {
+            session.close();
+            throw e;
+        }
+        return session;
+    }
+
+    /** Calls {@code listener} on the committing thread at each step of a two-phase commit, for fault drills. */
+    public void observeCommits(Consumer<Coordinator.Step> listener) {
+        coordinator.observe(listener);
+    }
+
+    /** The gateway's part of /debug/vars. */
+    public Map<String, Object> debugVars() {
+        Map<String, Object> vars = new TreeMap<>(services.debugVars());
+        vars.putAll(listener.debugVars());
+        return vars;
+    }
+
+    /** Stops at once. Open transactions roll back, and the next start finishes any commit that was under way. */
+    @Override
+    public void close() {
+        listener.close();
+        coordinator.close();
+    }
+}

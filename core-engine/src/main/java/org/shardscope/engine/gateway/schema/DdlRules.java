@@ -1,0 +1,120 @@
+package org.shardscope.engine.gateway.schema;
+
+import java.util.Locale;
+import java.util.Objects;
+import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.shardscope.engine.catalog.Column;
+import org.shardscope.engine.catalog.Keyspace;
+import org.shardscope.engine.catalog.Table;
+import org.shardscope.engine.sql.DdlDetail;
+import org.shardscope.engine.sql.Statement.Ddl;
+import org.shardscope.engine.value.SqlError;
+
+/** Refuses the schema changes after which the shards would no longer answer as one server. */
+final class DdlRules {
+    private static final Set<String> OBJECT_KINDS = Set.of("table", "view", "index");
+    private static final Pattern QUOTED = Pattern.compile("'(?:[^'\\\\]++|\\\\.)*+'|`[^`]*+`");
+    private static final Pattern ENGINE_WITHOUT_TRANSACTIONS = Pattern.compile(
+            "\\bengine\\s*=?\\s*['\"`]?(myisam|aria|memory|heap|csv|archive|blackhole|mrg_myisam|merge|federated)\\b",
+            Pattern.CASE_INSENSITIVE);
+    private static final Pattern MOVES_ROWS =
+            Pattern.compile("\\bexchange\\s+partition\\b|\\bconvert\\s+(table|partition)\\b", Pattern.CASE_INSENSITIVE);
+
+    private DdlRules() {}
+
+    static void checkKind(Ddl ddl) {
+        if (ddl.temporary() && ddl.action() != Ddl.Action.DROP) {
+            throw SqlError.unsupported("temporary tables, as a session has no one server to keep them");
+        }
+        if (!OBJECT_KINDS.contains(ddl.objectKind())) {
+            throw SqlError.unsupported("%s %s"
+                    .formatted(ddl.action(), ddl.objectKind())
+                    .replace('_', ' ')
+                    .toUpperCase(Locale.ROOT));
+        }
+        Matcher engine = ENGINE_WITHOUT_TRANSACTIONS.matcher(ddl.text());
+        if (engine.find()
+                && QUOTED.matcher(ddl.text())
+                        .results()
+                        .noneMatch(quoted -> quoted.start() < engine.start() && engine.start() < quoted.end())) {
+            throw SqlError.unsupported(
+                    "the storage engine " + engine.group(1) + ", which cannot roll back. Use InnoDB");
+        }
+    }
+
+    static void checkSharded(Ddl ddl, Keyspace keyspace) {
+        if (ddl.detail() instanceof DdlDetail.CreateTable create && create.asSelect() != null) {
+            throw SqlError.unsupported(
+                    "CREATE TABLE ... SELECT in a sharded keyspace. Create the table, then INSERT ... SELECT");
+        }
+        if (ddl.action() == Ddl.Action.RENAME) {
+            for (int i = 0; i + 1 < ddl.names().size(); i += 2) {
+                checkRename(
+                        keyspace,
+                        ddl.names().get(i).name(),
+                        ddl.names().get(i + 1).name());
+            }
+        }
+        if (ddl.detail() instanceof DdlDetail.AlterTable alter) {
+            String name = ddl.names().getFirst().name();
+            if (MOVES_ROWS.matcher(QUOTED.matcher(ddl.text()).replaceAll("")).find()) {
+                throw SqlError.unsupported("moving a partition between tables in a sharded keyspace");
+            }
+            if (alter.newName() != null) {
+                checkRename(keyspace, name, alter.newName().name());
+            }
+            Table table = keyspace.findTable(name);
+            if (table != null) {
+                table.vindexes().stream()
+                        .flatMap(vindex -> vindex.columns().stream())
+                        .map(table::findColumn)
+                        .filter(Objects::nonNull)
+                        .forEach(column -> checkVindexColumn(column, alter));
+            }
+        }
+    }
+
+    private static void checkRename(Keyspace keyspace, String from, String to) {
+        Table source = keyspace.findTable(from);
+        Table target = keyspace.findTable(to);
+        boolean samePlace = source != null
+                && target != null
+                && source.kind() == target.kind()
+                && source.shards().equals(target.shards())
+                && source.vindexes().equals(target.vindexes());
+        if (target != null && !samePlace) {
+            throw SqlError.unsupported(
+                    "renaming '%s' to '%s', whose rows the VSchema places differently".formatted(from, to));
+        }
+    }
+
+    private static void checkVindexColumn(Column column, DdlDetail.AlterTable alter) {
+        boolean harmed = alter.dropped().stream().anyMatch(column::isNamed)
+                || alter.renamed().keySet().stream().anyMatch(column::isNamed)
+                || (alter.convertsCharset() && column.collation() != null)
+                || alter.changed().entrySet().stream()
+                        .anyMatch(change -> column.isNamed(change.getKey()) && !keepsValues(column, change.getValue()));
+        if (harmed) {
+            throw SqlError.unsupported(
+                    "this change to '%s', as a vindex finds rows by that column".formatted(column.name()));
+        }
+    }
+
+    /** Whether each value keeps the bytes from which its vindex found its shard. */
+    private static boolean keepsValues(Column column, DdlDetail.ColumnSpec changed) {
+        DdlDetail.DataType type = changed.type();
+        if (!column.isNamed(changed.name()) || column.generated() || changed.generated() != null) {
+            return false;
+        }
+        if (column.dataType().endsWith("int") && type.name().endsWith("int")) {
+            return !column.dataType().endsWith("point") && !type.name().endsWith("point") && !column.zerofill();
+        }
+        return column.dataType().equals(type.name())
+                && type.name().startsWith("var")
+                && Integer.parseInt(type.arguments().getFirst())
+                        >= column.typeSizes().getFirst()
+                && Objects.equals(column.collation(), type.collation());
+    }
+}

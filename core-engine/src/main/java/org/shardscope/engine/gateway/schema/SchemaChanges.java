@@ -1,0 +1,209 @@
+package org.shardscope.engine.gateway.schema;
+
+import static java.util.Objects.requireNonNull;
+
+import java.lang.System.Logger.Level;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Function;
+import org.shardscope.collations.ServerKind;
+import org.shardscope.engine.catalog.Catalog;
+import org.shardscope.engine.catalog.Keyspace;
+import org.shardscope.engine.catalog.LookupVindex;
+import org.shardscope.engine.catalog.ShardId;
+import org.shardscope.engine.catalog.Table;
+import org.shardscope.engine.catalog.TableSchema;
+import org.shardscope.engine.exec.ShardQuery;
+import org.shardscope.engine.gateway.shard.Tablets;
+import org.shardscope.engine.sql.DdlDetail;
+import org.shardscope.engine.sql.Printer;
+import org.shardscope.engine.sql.Statement.Ddl;
+import org.shardscope.engine.sql.TableName;
+import org.shardscope.engine.tablet.ConnectionSettings;
+import org.shardscope.engine.tablet.PooledConnection;
+import org.shardscope.engine.value.SqlError;
+import org.shardscope.engine.wire.Ok;
+import org.shardscope.engine.wire.ServerConnection;
+
+/**
+ * Runs DDL on a keyspace's primaries, one after another. If a later shard fails, a change that only added something is
+ * taken back from the earlier ones. Any other stays on them, and repeating the statement runs it on the rest.
+ */
+public final class SchemaChanges {
+    private static final System.Logger LOG = System.getLogger(SchemaChanges.class.getName());
+
+    /**
+     * One client's change.
+     *
+     * @param chosen the shards that the client aimed at, or none for the whole keyspace
+     * @param runner sends SQL to a shard with the client's settings
+     */
+    public record Request(
+            Ddl ddl, String keyspace, List<ShardId> chosen, TableLocks.Holder locks, Function<ShardQuery, Ok> runner) {}
+
+    /** The shards that a statement which failed has still to reach. */
+    private record Unfinished(String sql, List<ShardId> shards) {}
+
+    private final SchemaTracker tracker;
+    private final Tablets tablets;
+    private final Map<List<TableName>, Unfinished> unfinished = new ConcurrentHashMap<>();
+
+    public SchemaChanges(SchemaTracker tracker, Tablets tablets) {
+        this.tracker = tracker;
+        this.tablets = tablets;
+    }
+
+    /** Refuses kinds of object that no keyspace may have. */
+    public static void checkKind(Ddl ddl) {
+        DdlRules.checkKind(ddl);
+    }
+
+    public Ok run(Request request) {
+        Ddl ddl = request.ddl();
+        Keyspace keyspace = tracker.catalog().keyspace(request.keyspace());
+        if (request.chosen().isEmpty() && keyspace.shards().size() > 1) {
+            DdlRules.checkSharded(ddl, keyspace);
+        }
+        List<TableName> tables = ddl.names().stream()
+                .map(name -> new TableName(keyspace.name(), name.name()))
+                .toList();
+        List<Table> lookups = request.chosen().isEmpty() ? emptiedLookupTables(ddl, keyspace) : List.of();
+        Map<TableName, Boolean> locks = new HashMap<>();
+        tables.forEach(table -> locks.put(table, true));
+        Map<TableName, Boolean> held = request.locks().lock(locks);
+        try {
+            Unfinished earlier = request.chosen().isEmpty() ? unfinished.remove(tables) : null;
+            List<ShardId> shards = !request.chosen().isEmpty()
+                    ? request.chosen()
+                    : earlier != null && earlier.sql().equals(ddl.text()) ? earlier.shards() : keyspace.shards();
+            Ok ok = apply(request, shards, tables);
+            for (Table lookup : lookups) {
+                for (ShardId shard : lookup.shards()) {
+                    var _ = request.runner()
+                            .apply(new ShardQuery(shard, "TRUNCATE TABLE " + Printer.identifier(lookup.name())));
+                }
+            }
+            return ok;
+        } finally {
+            try {
+                if (ddl.action() != Ddl.Action.TRUNCATE) {
+                    tracker.reload(keyspace.name());
+                    addHiddenKeys(keyspace.name(), tables);
+                }
+            } finally {
+                request.locks().keepOnly(held);
+            }
+        }
+    }
+
+    private Ok apply(Request request, List<ShardId> shards, List<TableName> tables) {
+        String table = tables.getFirst().name();
+        // This also shows that every shard is up before any is changed.
+        Map<ShardId, TableDefinition> before = new HashMap<>();
+        shards.forEach(shard -> before.put(shard, onPrimary(shard, server -> TableDefinition.read(server, table))));
+        long affected = 0;
+        SqlError missing = null;
+        for (int done = 0; done < shards.size(); done++) {
+            try {
+                affected += request.runner()
+                        .apply(new ShardQuery(shards.get(done), request.ddl().text()))
+                        .affectedRows();
+            } catch (SqlError e) {
+                // DROP TABLE a, b fails for a missing b, yet has dropped a.
+                if (request.ddl().action() == Ddl.Action.DROP
+                        && tables.size() > 1
+                        && e.sqlState().equals("42S02")) {
+                    missing = e;
+                    continue;
+                }
+                boolean onlyAdded = request.ddl().action() == Ddl.Action.CREATE
+                        || (request.ddl().detail() instanceof DdlDetail.AlterTable alter
+                                && alter.dropped().isEmpty()
+                                && alter.newName() == null);
+                List<ShardId> changed = new ArrayList<>(shards.subList(0, done));
+                changed.removeIf(shard -> onlyAdded && takeBack(shard, table, requireNonNull(before.get(shard))));
+                List<ShardId> rest = shards.stream()
+                        .filter(shard -> !changed.contains(shard))
+                        .toList();
+                if (request.chosen().isEmpty()
+                        && rest.size()
+                                < tracker.catalog()
+                                        .keyspace(request.keyspace())
+                                        .shards()
+                                        .size()) {
+                    unfinished.put(tables, new Unfinished(request.ddl().text(), rest));
+                }
+                throw changed.isEmpty()
+                        ? e
+                        : new SqlError(
+                                e.code(),
+                                e.sqlState(),
+                                "%s. That was on shard %s, after the change was made on %s. Repeat the statement to finish it"
+                                        .formatted(e.getMessage(), shards.get(done), changed));
+            }
+        }
+        if (missing != null) {
+            throw missing;
+        }
+        return new Ok(affected, 0, 0, "");
+    }
+
+    private boolean takeBack(ShardId shard, String table, TableDefinition before) {
+        try {
+            return onPrimary(shard, server -> {
+                TableDefinition.read(server, table).undoTo(before, table).ifPresent(server::update);
+                return TableDefinition.read(server, table).equals(before);
+            });
+        } catch (SqlError e) {
+            LOG.log(Level.DEBUG, "cannot take back a schema change on " + shard, e);
+            return false;
+        }
+    }
+
+    /** The tables of the lookup vindexes whose owners this statement empties. */
+    private List<Table> emptiedLookupTables(Ddl ddl, Keyspace keyspace) {
+        boolean empties = Set.of(Ddl.Action.TRUNCATE, Ddl.Action.DROP, Ddl.Action.CREATE_OR_REPLACE)
+                .contains(ddl.action());
+        if (!empties || !ddl.objectKind().equals("table")) {
+            return List.of();
+        }
+        return ddl.names().stream()
+                .map(name -> keyspace.findTable(name.name()))
+                .filter(table -> table != null && table.schema() != null)
+                .flatMap(table -> table.ownedVindexes().stream())
+                .map(owned -> tracker.catalog().resolve(((LookupVindex) owned.vindex()).table(), keyspace))
+                .filter(lookup -> lookup.schema() != null
+                        && ddl.names().stream().noneMatch(name -> name.name().equals(lookup.name())))
+                .toList();
+    }
+
+    private void addHiddenKeys(String name, List<TableName> tables) {
+        Catalog catalog = tracker.catalog();
+        if (catalog.server() != ServerKind.MARIADB || tablets.primaries().size() == 1) {
+            return;
+        }
+        Keyspace keyspace = catalog.keyspace(name);
+        for (TableName table : tables) {
+            TableSchema schema = requireNonNull(keyspace.schema()).tables().get(table.name());
+            if (schema != null && HiddenKey.isNeededBy(schema)) {
+                for (ShardId shard : keyspace.shards()) {
+                    onPrimary(
+                            shard,
+                            server -> TableDefinition.read(server, table.name()).lacksHiddenKey()
+                                    ? server.update(HiddenKey.addTo(table.name()))
+                                    : Ok.EMPTY);
+                }
+            }
+        }
+    }
+
+    private <T> T onPrimary(ShardId shard, Function<ServerConnection, T> work) {
+        try (PooledConnection connection = tablets.primary(shard).queries().borrow(ConnectionSettings.DEFAULT)) {
+            return work.apply(connection.server());
+        }
+    }
+}

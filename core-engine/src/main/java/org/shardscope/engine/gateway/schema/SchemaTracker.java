@@ -1,0 +1,99 @@
+package org.shardscope.engine.gateway.schema;
+
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import org.shardscope.engine.catalog.Catalog;
+import org.shardscope.engine.catalog.Keyspace;
+import org.shardscope.engine.catalog.Schema;
+import org.shardscope.engine.catalog.ShardId;
+import org.shardscope.engine.catalog.Table;
+import org.shardscope.engine.catalog.TableSchema;
+import org.shardscope.engine.catalog.View;
+import org.shardscope.engine.gateway.shard.Tablets;
+import org.shardscope.engine.sql.TableName;
+import org.shardscope.engine.tablet.ConnectionSettings;
+import org.shardscope.engine.tablet.PooledConnection;
+import org.shardscope.engine.value.SqlError;
+import org.shardscope.engine.wire.ServerConnection;
+
+/** Keeps the catalog's schemas as the primaries have them. */
+public final class SchemaTracker {
+    /** {@code unlike} holds the tables whose columns are not the same on all shards. */
+    private record State(Catalog catalog, Set<TableName> unlike) {}
+
+    private final Tablets tablets;
+    private volatile State state;
+
+    public SchemaTracker(Catalog catalog, Tablets tablets) {
+        this.tablets = tablets;
+        state = new State(catalog, Set.of());
+        catalog.keyspaces().forEach(keyspace -> reload(keyspace.name()));
+    }
+
+    /** A new object after each change, so a plan can tell whether it is stale. */
+    public Catalog catalog() {
+        return state.catalog();
+    }
+
+    /** Refuses a table whose rows would not fit together, as after a schema change that failed on some shards. */
+    public void requireAlike(TableName table) {
+        if (state.unlike().contains(table)) {
+            throw SqlError.general(
+                    ("The table '%s' is not the same on all shards. Repeat the schema change that failed,"
+                                    + " or mend a shard after USE `%s:SHARD`")
+                            .formatted(table, table.schema()));
+        }
+    }
+
+    /** Reads the keyspace's schema again, from all of its primaries that answer. */
+    public synchronized void reload(String name) {
+        Keyspace keyspace = catalog().keyspace(name);
+        Map<ShardId, Schema> schemas = read(keyspace);
+        Map<String, TableSchema> tables = new HashMap<>();
+        Map<String, View> views = new HashMap<>();
+        for (Schema schema : schemas.values()) {
+            schema.tables().forEach(tables::putIfAbsent);
+            schema.views().forEach(views::putIfAbsent);
+        }
+        Set<TableName> unlike = new HashSet<>(state.unlike());
+        unlike.removeIf(table -> name.equals(table.schema()));
+        for (TableSchema table : tables.values()) {
+            Table placed = keyspace.findTable(table.name());
+            List<ShardId> holders = placed == null ? keyspace.shards() : placed.shards();
+            if (holders.stream()
+                    .map(schemas::get)
+                    .filter(Objects::nonNull)
+                    .anyMatch(schema -> differs(table, schema))) {
+                unlike.add(new TableName(name, table.name()));
+            }
+        }
+        state = new State(catalog().with(keyspace.withSchema(new Schema(tables, views))), Set.copyOf(unlike));
+    }
+
+    private Map<ShardId, Schema> read(Keyspace keyspace) {
+        Map<ShardId, Schema> schemas = new LinkedHashMap<>();
+        for (ShardId shard : keyspace.shards()) {
+            try (PooledConnection connection = tablets.primary(shard).queries().borrow(ConnectionSettings.DEFAULT)) {
+                schemas.put(
+                        shard, new SchemaReader(connection.server(), catalog().server()).read());
+            } catch (SqlError e) {
+                boolean down = e.code() == ServerConnection.UNREACHABLE || e.code() == ServerConnection.LOST;
+                if (!down
+                        || (schemas.isEmpty() && shard.equals(keyspace.shards().getLast()))) {
+                    throw e;
+                }
+            }
+        }
+        return schemas;
+    }
+
+    private static boolean differs(TableSchema table, Schema schema) {
+        TableSchema other = schema.tables().get(table.name());
+        return other == null || !other.columns().equals(table.columns());
+    }
+}

@@ -1,0 +1,116 @@
+package org.shardscope.engine.gateway.session;
+
+import java.util.HashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+import java.util.function.UnaryOperator;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import org.shardscope.engine.catalog.ShardId;
+import org.shardscope.engine.exec.ShardQuery;
+import org.shardscope.engine.gateway.schema.SchemaChanges;
+import org.shardscope.engine.sql.DdlDetail;
+import org.shardscope.engine.sql.Statement;
+import org.shardscope.engine.sql.Statement.Ddl;
+import org.shardscope.engine.tablet.PlanType;
+import org.shardscope.engine.value.SqlError;
+import org.shardscope.engine.value.SqlText;
+import org.shardscope.engine.wire.Ok;
+import org.shardscope.engine.wire.Reply;
+
+/** DDL and table maintenance, which commit the open transaction and go to every shard. */
+final class Administration {
+    private static final Set<String> MAINTENANCE = Set.of("analyze", "optimize", "check", "repair");
+    private static final Pattern ON_TABLES =
+            Pattern.compile("(?is)\\w+\\s+(?:(?:local|no_write_to_binlog)\\s+)?tables?\\s+(?:`?([^`.\\s]+)`?\\.)?");
+
+    private final SessionState session;
+
+    Administration(SessionState session) {
+        this.session = session;
+    }
+
+    Reply ddl(Ddl ddl) {
+        if (ddl.objectKind().equals("database") && ddl.action() == Ddl.Action.CREATE) {
+            return createDatabase(ddl);
+        }
+        SchemaChanges.checkKind(ddl);
+        if (ddl.temporary()) {
+            return dropTemporary(ddl);
+        }
+        session.requireWritable();
+        session.commit();
+        Set<String> keyspaces = ddl.names().stream()
+                .map(name -> session.keyspaceOf(name.schema()))
+                .collect(Collectors.toSet());
+        if (keyspaces.size() != 1) {
+            throw SqlError.unsupported("one schema change in several keyspaces");
+        }
+        String keyspace = keyspaces.iterator().next();
+        List<ShardId> chosen = session.chosenShards();
+        if (!chosen.isEmpty() && !chosen.getFirst().keyspace().equals(keyspace)) {
+            throw SqlError.general("The target '%s' has no keyspace '%s'".formatted(session.target, keyspace));
+        }
+        Ok ok = session.services.schemaChanges.run(new SchemaChanges.Request(
+                ddl, keyspace, chosen, session.tableLocks, query -> (Ok) onShard(query, PlanType.DDL)));
+        session.diagnostics.dropRepeats();
+        String table = ddl.names().getFirst().name();
+        if (ddl.detail() instanceof DdlDetail.CreateTable
+                && session.catalog().keyspace(keyspace).findTable(table) == null) {
+            session.diagnostics.warn(
+                    1105, "The table '%s' takes no rows until the VSchema gives it a vindex".formatted(table));
+        }
+        return ok;
+    }
+
+    Reply other(Statement.Other statement) {
+        Matcher tables = ON_TABLES.matcher(statement.text());
+        if (!MAINTENANCE.contains(statement.keyword()) || !tables.find()) {
+            throw SqlError.unsupported(statement.keyword().toUpperCase(Locale.ROOT) + " statements");
+        }
+        session.requireWritable();
+        session.commit();
+        List<ShardId> chosen = session.chosenShards();
+        List<ShardId> shards = chosen.isEmpty()
+                ? session.catalog()
+                        .keyspace(session.keyspaceOf(tables.group(1)))
+                        .shards()
+                : chosen;
+        Set<String> seen = new HashSet<>();
+        return Results.edit(
+                Results.concatenate(shards.stream()
+                        .map(shard -> onShard(new ShardQuery(shard, statement.text()), PlanType.OTHER_ADMIN))
+                        .toList()),
+                rows -> rows.filter(row -> seen.add(SqlText.decode(row.payload()))));
+    }
+
+    private Reply onShard(ShardQuery query, PlanType type) {
+        return Results.edit(
+                session.link.run(false, session.diagnostics, shards -> shards.aside(query, type)),
+                UnaryOperator.identity());
+    }
+
+    /** A dump of a whole database starts by creating it. */
+    private Ok createDatabase(Ddl ddl) {
+        String name = ddl.names().getFirst().name();
+        if (session.catalog().findKeyspace(name) == null) {
+            throw SqlError.unsupported("CREATE DATABASE, as a keyspace needs servers of its own");
+        }
+        return noteOrFail(ddl, new SqlError(1007, "HY000", "Can't create database '" + name + "'; database exists"));
+    }
+
+    private Ok dropTemporary(Ddl ddl) {
+        return noteOrFail(
+                ddl, new SqlError(1051, "42S02", "Unknown table '" + ddl.names().getFirst() + "'"));
+    }
+
+    private Ok noteOrFail(Ddl ddl, SqlError error) {
+        if (!ddl.conditional()) {
+            throw error;
+        }
+        session.diagnostics.note(error);
+        return Ok.EMPTY;
+    }
+}

@@ -1,0 +1,68 @@
+package org.shardscope.engine.gateway.session;
+
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+import org.shardscope.collations.Collation;
+import org.shardscope.engine.gateway.shard.Failures;
+import org.shardscope.engine.value.SqlError;
+
+/** What SET does to a client's character sets. A null name is DEFAULT. */
+record CharsetSettings(ClientCharsets current) {
+    static final Set<String> VARIABLES =
+            Set.of("character_set_client", "character_set_results", "character_set_connection", "collation_connection");
+
+    ClientCharsets names(@Nullable String charset, @Nullable String collationName) {
+        Collation collation = collationName == null ? defaultOf(charset) : collation(collationName);
+        if (charset != null
+                && !collation.characterSet().equals(defaultOf(charset).characterSet())) {
+            throw new SqlError(
+                    1253,
+                    "42000",
+                    "COLLATION '%s' is not valid for CHARACTER SET '%s'".formatted(collationName, charset));
+        }
+        return ClientCharsets.of(server(), collation);
+    }
+
+    ClientCharsets characterSet(@Nullable String charset) {
+        Collation collation = defaultOf(charset);
+        return new ClientCharsets(server(), collation.characterSet(), server().defaultCollation(), collation);
+    }
+
+    /** Sets one of {@link #VARIABLES} to a name. */
+    ClientCharsets variable(String variable, @Nullable String name) {
+        Collation chosen = variable.equals("collation_connection") && name != null ? collation(name) : defaultOf(name);
+        return switch (variable) {
+            case "character_set_client" ->
+                new ClientCharsets(server(), chosen.characterSet(), current.connection(), current.results());
+            case "character_set_results" ->
+                new ClientCharsets(server(), current.client(), current.connection(), chosen);
+            default -> new ClientCharsets(server(), current.client(), chosen, current.results());
+        };
+    }
+
+    ClientCharsets toNull(String variable) {
+        if (!variable.equals("character_set_results")) {
+            throw Failures.wrongValue(variable, null);
+        }
+        return new ClientCharsets(server(), current.client(), current.connection(), null);
+    }
+
+    private Collation defaultOf(@Nullable String charset) {
+        return charset == null
+                ? server().defaultCollation()
+                : server().collations()
+                        .characterSet(charset)
+                        .orElseThrow(() -> new SqlError(1115, "42000", "Unknown character set: '" + charset + "'"))
+                        .defaultCollation();
+    }
+
+    private Collation collation(String name) {
+        return server().collations()
+                .byName(name)
+                .orElseThrow(() -> new SqlError(1273, "HY000", "Unknown collation: '" + name + "'"));
+    }
+
+    private ServerProfile server() {
+        return current.server();
+    }
+}

@@ -1,0 +1,171 @@
+package org.shardscope.engine.gateway.session;
+
+import java.util.List;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+import org.shardscope.engine.catalog.ShardId;
+import org.shardscope.engine.catalog.Target;
+import org.shardscope.engine.exec.ShardQuery;
+import org.shardscope.engine.plan.Plan;
+import org.shardscope.engine.plan.PlanContext;
+import org.shardscope.engine.plan.Planner;
+import org.shardscope.engine.plan.PlannerKind;
+import org.shardscope.engine.sql.Directives;
+import org.shardscope.engine.sql.Printer;
+import org.shardscope.engine.sql.Query;
+import org.shardscope.engine.sql.Statement;
+import org.shardscope.engine.sql.TableName;
+import org.shardscope.engine.tablet.PlanType;
+import org.shardscope.engine.value.ColumnDefinition;
+import org.shardscope.engine.value.SqlError;
+import org.shardscope.engine.wire.Ok;
+import org.shardscope.engine.wire.Reply;
+
+/** Sends a query or a write on its way: to the planner, to the shards that the client chose, or to any one server. */
+final class DataStatements {
+    private final SessionState session;
+
+    DataStatements(SessionState session) {
+        this.session = session;
+    }
+
+    /** {@code typed} is the statement as the client wrote it, or null if the tree has since changed. */
+    Reply run(Statement original, @Nullable String typed) {
+        StatementFacts facts = new StatementFacts(original);
+        if (facts.hasParameters) {
+            throw new SqlError(
+                    1064, "42000", "You have an error in your SQL syntax: '?' belongs in a prepared statement");
+        }
+        Statement statement =
+                SessionValues.mayChange(facts, session) ? new SessionValues(session).statement(original) : original;
+        String text = statement.equals(original) ? typed : null;
+        if (facts.hasSideEffects() && !(isWrite(statement) && facts.onlySetsInsertId())) {
+            return new SideEffects(session).run(statement, facts);
+        }
+        if (facts.tables.isEmpty() && !(statement instanceof Statement.Vexplain)) {
+            return onOneServer(session.anyKeyspace(), text != null ? text : Printer.print(statement));
+        }
+        if (SystemSchema.isReadBy(facts, session)) {
+            if (isWrite(statement)) {
+                throw new SqlError(
+                        1044,
+                        "42000",
+                        "Access denied for user '" + session.services.user
+                                + "'@'localhost' to database 'information_schema'");
+            }
+            return onOneServer(
+                    SystemSchema.keyspaceFor(statement, session),
+                    Printer.print(new SystemSchema(session.dialect).statement(statement)));
+        }
+        Reply reply = onTables(statement, text, facts);
+        if (reply instanceof Ok ok
+                && ok.lastInsertId() != 0
+                && (facts.setsInsertId || InsertIds.wasGenerated(statement, ok, session))) {
+            session.lastInsertId = ok.lastInsertId();
+        }
+        return reply;
+    }
+
+    /** The columns that a prepared statement will give; none if no one server can tell, which clients allow. */
+    List<ColumnDefinition> describe(Statement statement) {
+        if (!(statement instanceof Query) && !isWrite(statement)) {
+            return List.of();
+        }
+        StatementFacts facts = new StatementFacts(statement);
+        String keyspace = session.anyKeyspace();
+        boolean elsewhere = facts.tables.stream()
+                .anyMatch(table -> table.schema() != null && !table.schema().equals(keyspace));
+        if (elsewhere
+                || !session.catalog().routingRules().targets().isEmpty()
+                || (session.target.keyspace() == null && !facts.tables.isEmpty())) {
+            return List.of();
+        }
+        String sql = Printer.print(new SessionValues(session).statement(statement));
+        return new ServerDescriber(session.link).describe(keyspace, sql);
+    }
+
+    /** The plan of one shard, for the statement as the client wrote it. */
+    Reply explain(Statement.Explain explain) {
+        if (explain.options().contains("analyze")
+                && (isWrite(explain.statement()) || session.chosenShards().size() != 1)) {
+            throw SqlError.unsupported(
+                    "EXPLAIN ANALYZE but for a query on one shard. Use VEXPLAIN TRACE, or USE `keyspace:shard`");
+        }
+        String sql = Printer.print(new SessionValues(session).statement(explain));
+        String keyspace = new StatementFacts(explain.statement())
+                .tables.stream()
+                        .map(TableName::schema)
+                        .filter(schema -> schema != null && session.catalog().findKeyspace(schema) != null)
+                        .findFirst()
+                        .orElse(session.anyKeyspace());
+        return session.onOneShard(keyspace, sql, PlanType.OTHER_READ);
+    }
+
+    private Reply onOneServer(String keyspace, String sql) {
+        return session.onOneShard(keyspace, sql, PlanType.SELECT);
+    }
+
+    private Reply onTables(Statement statement, @Nullable String text, StatementFacts facts) {
+        boolean explainsOnly = statement instanceof Statement.Vexplain vexplain
+                && (vexplain.kind() == Statement.Vexplain.Kind.PLAN || vexplain.kind() == Statement.Vexplain.Kind.KEYS);
+        boolean writes = !explainsOnly
+                && isWrite(statement instanceof Statement.Vexplain vexplain ? vexplain.statement() : statement);
+        if (writes) {
+            session.requireWritable();
+        }
+        List<ShardId> chosen = statement instanceof Statement.Vexplain ? List.of() : session.chosenShards();
+        if (!explainsOnly) {
+            TableUse.claim(statement, facts, session);
+            TransactionControl.beginIfImplied(session);
+        }
+        if (chosen.isEmpty()) {
+            Plan plan = plan(statement, text);
+            return session.link.run(
+                    writes, session.diagnostics, shards -> session.services.executor.execute(plan, shards));
+        }
+        String sql = text != null ? text : Printer.print(statement);
+        List<ShardQuery> queries =
+                chosen.stream().map(shard -> new ShardQuery(shard, sql)).toList();
+        return session.link.run(
+                writes,
+                session.diagnostics,
+                shards -> Results.concatenate(writes ? shards.writeReturning(queries) : shards.read(queries)));
+    }
+
+    private Plan plan(Statement statement, @Nullable String text) {
+        Directives directives = Directives.of(statement);
+        Target target = session.target;
+        PlannerKind planner = session.planner;
+        PlanContext context = new PlanContext(
+                session.catalog(),
+                target.keyspace(),
+                target.tabletType(),
+                session.dialect,
+                new ServerDescriber(session.link),
+                planner);
+        Supplier<Plan> planning = () -> Planner.plan(statement, text, context);
+        if (directives.isSet("SKIP_QUERY_PLAN_CACHE")
+                || GatewayVariables.number("skip_query_plan_cache", session, 0) != 0
+                || statement instanceof Statement.Insert) {
+            return planning.get();
+        }
+        String sql = text != null ? text : Printer.print(statement);
+        return sql.length() > PlanCache.MAX_STATEMENT_LENGTH
+                ? planning.get()
+                : session.services.plans.get(
+                        new PlanCache.Key(
+                                sql,
+                                context.catalog(),
+                                target,
+                                planner,
+                                session.link.settings().variables()),
+                        planning);
+    }
+
+    static boolean isWrite(Statement statement) {
+        return statement instanceof Statement.Insert
+                || statement instanceof Statement.Update
+                || statement instanceof Statement.Delete
+                || statement instanceof Statement.NextValues;
+    }
+}

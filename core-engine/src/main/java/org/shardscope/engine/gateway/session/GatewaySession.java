@@ -1,0 +1,238 @@
+package org.shardscope.engine.gateway.session;
+
+import static java.util.Objects.requireNonNullElse;
+
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.Future;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+import org.shardscope.collations.Collation;
+import org.shardscope.engine.catalog.Target;
+import org.shardscope.engine.gateway.shard.Diagnostics;
+import org.shardscope.engine.gateway.shard.Failures;
+import org.shardscope.engine.gateway.shard.TransactionOptions;
+import org.shardscope.engine.sql.Dialect;
+import org.shardscope.engine.sql.Directives;
+import org.shardscope.engine.sql.Parser;
+import org.shardscope.engine.sql.Script;
+import org.shardscope.engine.sql.Statement;
+import org.shardscope.engine.value.ColumnDefinition;
+import org.shardscope.engine.value.SqlError;
+import org.shardscope.engine.wire.Ok;
+import org.shardscope.engine.wire.Protocol;
+import org.shardscope.engine.wire.Reply;
+import org.shardscope.engine.wire.Row;
+import org.shardscope.engine.wire.RowStream;
+
+/**
+ * One client's session, over the network or in process. One thread uses it at a time, and reads or closes each result
+ * before the next statement.
+ */
+public final class GatewaySession implements AutoCloseable {
+    private final SessionState state;
+    private final Dispatcher dispatcher;
+    private Collation loginCollation;
+    private @Nullable Future<?> timeout;
+
+    /** {@code disconnect} is called, on another thread, to end the client's connection. */
+    public GatewaySession(Services services, String host, Runnable disconnect) {
+        state = new SessionState(services, host, disconnect);
+        dispatcher = new Dispatcher(state);
+        loginCollation = services.server().defaultCollation();
+    }
+
+    /** Starts afresh. As on a server, an unknown collation means the default. */
+    public void logIn(int collationId, boolean foundRows, String target) {
+        ServerProfile server = state.services.server();
+        loginCollation = server.collations().byId(collationId).orElse(server.defaultCollation());
+        state.reset(loginCollation, foundRows);
+        state.target = Target.NONE;
+        state.use(target);
+        state.services.sessions().add(state);
+    }
+
+    /** Rolls back, and forgets all but the database. */
+    public void reset() {
+        state.reset(loginCollation, state.link.settings().foundRows());
+    }
+
+    public int id() {
+        return state.id;
+    }
+
+    public ClientCharsets charsets() {
+        return state.charsets;
+    }
+
+    public int warningCount() {
+        return state.diagnostics.count();
+    }
+
+    /** Whether the client has asked for its connection to be closed. */
+    public boolean isEnding() {
+        return state.ending;
+    }
+
+    /** The protocol's status flags. */
+    public int status() {
+        TransactionOptions open = state.link.openTransaction();
+        return (open != null ? Protocol.STATUS_IN_TRANSACTION : 0)
+                | (open != null && open.readOnly() ? Protocol.STATUS_IN_READ_ONLY_TRANSACTION : 0)
+                | (state.autocommit ? Protocol.STATUS_AUTOCOMMIT : 0)
+                | (state.dialect.has(Dialect.Mode.NO_BACKSLASH_ESCAPES) ? Protocol.STATUS_NO_BACKSLASH_ESCAPES : 0);
+    }
+
+    public Statement parse(String sql) {
+        return Parser.parse(sql, state.dialect);
+    }
+
+    /** Cuts a multi-statement query into its statements. */
+    public List<String> split(String sql) {
+        return sql.indexOf(';') < 0
+                ? List.of(sql)
+                : Script.split(sql, state.dialect).stream()
+                        .map(Script.Piece::text)
+                        .toList();
+    }
+
+    public List<ColumnDefinition> describe(Statement statement) {
+        return new DataStatements(state).describe(statement);
+    }
+
+    /** Rows come in their columns' own character sets. */
+    public Reply execute(String sql) {
+        return execute(() -> parse(sql), sql);
+    }
+
+    public Reply execute(Statement statement) {
+        return execute(() -> statement, null);
+    }
+
+    /** Runs a file's statements, and stops at the first that fails. Its error then starts with the line. */
+    public void executeScript(String script) {
+        for (Script.Piece piece : Script.splitFile(script, state.dialect)) {
+            if (Thread.currentThread().isInterrupted()) {
+                throw Failures.interrupted();
+            }
+            try {
+                if (execute(piece.text()) instanceof RowStream rows) {
+                    rows.toList();
+                }
+            } catch (SqlError e) {
+                throw new SqlError(e.code(), e.sqlState(), "line " + piece.line() + ": " + e.getMessage());
+            }
+        }
+    }
+
+    @Override
+    public void close() {
+        state.services.sessions().remove(state);
+        try {
+            state.link.close();
+        } finally {
+            state.tableLocks.close();
+        }
+    }
+
+    private Reply execute(Supplier<Statement> parser, @Nullable String text) {
+        state.activitySince = System.nanoTime();
+        state.runningSql = requireNonNullElse(text, "(prepared statement)");
+        state.link.clearInterrupt();
+        state.previousDiagnostics = state.diagnostics;
+        state.diagnostics = new Diagnostics();
+        try {
+            Statement statement = parser.get();
+            if (Shows.readsDiagnostics(statement)) {
+                state.diagnostics = state.previousDiagnostics;
+            }
+            startTimeout(statement);
+            return switch (dispatcher.run(statement, text)) {
+                case RowStream rows -> new CountedRows(rows);
+                case Ok ok -> {
+                    state.services.stats().recordOk(state.statsLabel, end(ok.affectedRows()), ok.affectedRows());
+                    yield new Ok(ok.affectedRows(), ok.lastInsertId(), warningCount(), ok.info());
+                }
+            };
+        } catch (RuntimeException | StackOverflowError | OutOfMemoryError e) {
+            throw failed(e);
+        }
+    }
+
+    private void startTimeout(Statement statement) {
+        long millis = Directives.of(statement)
+                .get("QUERY_TIMEOUT_MS")
+                .filter(value -> value.matches("\\d{1,9}"))
+                .map(Long::valueOf)
+                .orElseGet(() -> GatewayVariables.number("query_timeout", state, 0));
+        if (millis > 0) {
+            timeout = state.link.interruptAfter(Duration.ofMillis(millis));
+        }
+    }
+
+    private SqlError failed(Throwable cause) {
+        SqlError error = Failures.toSqlError(cause);
+        state.diagnostics.fail(error);
+        state.services.stats().recordError(state.statsLabel, end(-1), error);
+        return error;
+    }
+
+    /** Returns how long the statement took. */
+    private long end(long rowCount) {
+        if (timeout != null) {
+            timeout.cancel(false);
+            timeout = null;
+        }
+        if (state.link.openTransaction() == null) {
+            state.tableLocks.endUse();
+        }
+        long start = state.activitySince;
+        long now = System.nanoTime();
+        state.rowCount = rowCount;
+        state.activitySince = now;
+        state.runningSql = null;
+        return now - start;
+    }
+
+    private final class CountedRows implements RowStream {
+        private final RowStream rows;
+        private long count;
+        private boolean ended;
+
+        CountedRows(RowStream rows) {
+            this.rows = rows;
+        }
+
+        @Override
+        public List<ColumnDefinition> columns() {
+            return rows.columns();
+        }
+
+        @Override
+        public @Nullable Row next() {
+            Row row;
+            try {
+                row = ended ? null : rows.next();
+            } catch (SqlError e) {
+                ended = true;
+                rows.close();
+                throw failed(e);
+            }
+            if (row == null) {
+                close();
+            } else {
+                count++;
+            }
+            return row;
+        }
+
+        @Override
+        public void close() {
+            if (!ended) {
+                ended = true;
+                rows.close();
+                state.services.stats().recordRows(state.statsLabel, end(-1), count);
+            }
+        }
+    }
+}

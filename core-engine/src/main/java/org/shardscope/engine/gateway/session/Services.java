@@ -1,0 +1,64 @@
+package org.shardscope.engine.gateway.session;
+
+import java.util.Map;
+import java.util.TreeMap;
+import org.shardscope.engine.catalog.Catalog;
+import org.shardscope.engine.exec.Executor;
+import org.shardscope.engine.gateway.schema.SchemaChanges;
+import org.shardscope.engine.gateway.schema.SchemaTracker;
+import org.shardscope.engine.gateway.schema.TableLocks;
+import org.shardscope.engine.gateway.shard.Coordinator;
+import org.shardscope.engine.gateway.shard.ShardLink;
+import org.shardscope.engine.gateway.shard.Tablets;
+import org.shardscope.engine.plan.PlannerKind;
+
+/** What all of a gateway's sessions share. */
+public final class Services {
+    final Tablets tablets;
+    final Coordinator coordinator;
+    final SchemaTracker schema;
+    final SchemaChanges schemaChanges;
+    final TableLocks tableLocks = new TableLocks();
+    final PlanCache plans = new PlanCache();
+    final Executor executor = new Executor();
+    final String user;
+    final PlannerKind planner;
+    private final ServerProfile server;
+    private final Sessions sessions = new Sessions();
+    private final GatewayStats stats = new GatewayStats();
+
+    public Services(Coordinator coordinator, Catalog catalog, String user, PlannerKind planner) {
+        this.coordinator = coordinator;
+        this.tablets = coordinator.tablets();
+        this.user = user;
+        this.planner = planner;
+        schema = new SchemaTracker(catalog, tablets);
+        schemaChanges = new SchemaChanges(schema, tablets);
+        try (ShardLink link = new ShardLink(coordinator)) {
+            server = link.askAside(
+                    catalog.keyspaces().getFirst().name(), connection -> ServerProfile.read(connection.server()));
+        }
+    }
+
+    public ServerProfile server() {
+        return server;
+    }
+
+    public Sessions sessions() {
+        return sessions;
+    }
+
+    public GatewayStats stats() {
+        return stats;
+    }
+
+    public Catalog catalog() {
+        return schema.catalog();
+    }
+
+    public Map<String, Object> debugVars() {
+        Map<String, Object> vars = new TreeMap<>(stats.snapshot());
+        vars.putAll(plans.debugVars());
+        return vars;
+    }
+}

@@ -1,0 +1,173 @@
+package org.shardscope.engine.gateway.session;
+
+import static java.util.Objects.requireNonNullElse;
+
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
+import org.shardscope.collations.Collation;
+import org.shardscope.engine.catalog.Catalog;
+import org.shardscope.engine.catalog.Keyspace;
+import org.shardscope.engine.catalog.ShardId;
+import org.shardscope.engine.catalog.TabletType;
+import org.shardscope.engine.catalog.Target;
+import org.shardscope.engine.exec.ShardQuery;
+import org.shardscope.engine.gateway.schema.TableLocks;
+import org.shardscope.engine.gateway.shard.Diagnostics;
+import org.shardscope.engine.gateway.shard.Failures;
+import org.shardscope.engine.gateway.shard.ShardLink;
+import org.shardscope.engine.gateway.shard.TransactionOptions;
+import org.shardscope.engine.plan.PlannerKind;
+import org.shardscope.engine.sql.Dialect;
+import org.shardscope.engine.sql.Expression;
+import org.shardscope.engine.tablet.ConnectionSettings;
+import org.shardscope.engine.tablet.PlanType;
+import org.shardscope.engine.value.SqlError;
+import org.shardscope.engine.wire.Reply;
+
+/** All that a session remembers between statements. Other threads read only the final and volatile fields. */
+final class SessionState {
+    final Services services;
+    final int id;
+    final String host;
+    final Runnable disconnect;
+    final ShardLink link;
+    final TableLocks.Holder tableLocks;
+    /** The variables that the gateway keeps from the servers and only reports back, where a client has set them. */
+    final Map<String, Expression.Literal> kept = new HashMap<>();
+
+    volatile Target target = Target.NONE;
+    volatile @Nullable String runningSql;
+    volatile long activitySince = System.nanoTime();
+
+    String statsLabel = GatewayStats.label(Target.NONE);
+    ClientCharsets charsets;
+    Dialect dialect;
+    PlannerKind planner;
+    boolean autocommit = true;
+    /** What SET TRANSACTION chose for the next transaction only. */
+    UnaryOperator<TransactionOptions> nextTransaction = UnaryOperator.identity();
+
+    long lastInsertId;
+    long rowCount;
+    long foundRows;
+    Diagnostics diagnostics = new Diagnostics();
+    Diagnostics previousDiagnostics = diagnostics;
+    /** Set by COMMIT RELEASE. */
+    boolean ending;
+
+    SessionState(Services services, String host, Runnable disconnect) {
+        this.services = services;
+        this.id = services.sessions().nextId();
+        this.host = host;
+        this.disconnect = disconnect;
+        link = new ShardLink(services.coordinator);
+        tableLocks = services.tableLocks.newHolder(link::checkInterrupt);
+        charsets = ClientCharsets.of(services.server(), services.server().defaultCollation());
+        dialect = services.server().dialect();
+        planner = services.planner;
+    }
+
+    /** Forgets all but the database. */
+    void reset(Collation collation, boolean reportsFoundRows) {
+        link.reset(new ConnectionSettings(reportsFoundRows, Map.of()));
+        tableLocks.endUse();
+        tableLocks.keepOnly(Map.of());
+        kept.clear();
+        setCharsets(ClientCharsets.of(services.server(), collation));
+        dialect = services.server().dialect();
+        planner = services.planner;
+        autocommit = true;
+        nextTransaction = UnaryOperator.identity();
+        lastInsertId = 0;
+        rowCount = 0;
+        foundRows = 0;
+        diagnostics = new Diagnostics();
+    }
+
+    void setCharsets(ClientCharsets changed) {
+        charsets = changed;
+        // Always named: a connection's own default is utf8mb4's, and DEFAULT would give the server's.
+        link.setSettings(link.settings()
+                .with("collation_connection", "'" + changed.connection().name() + "'"));
+    }
+
+    /** A target that names only a tablet type keeps the keyspace. */
+    void use(String text) {
+        Target parsed = Target.parse(text);
+        Target chosen = parsed.keyspace() == null ? new Target(target.keyspace(), null, parsed.tabletType()) : parsed;
+        if (chosen.keyspace() != null) {
+            Keyspace keyspace = catalog().keyspace(chosen.keyspace());
+            if (chosen.destination() != null) {
+                keyspace.shardsFor(chosen.destination());
+            }
+        }
+        link.setTabletType(chosen.tabletType());
+        target = chosen;
+        statsLabel = GatewayStats.label(chosen);
+    }
+
+    Catalog catalog() {
+        return services.catalog();
+    }
+
+    /** The shards that the client aimed at with USE, or none. */
+    List<ShardId> chosenShards() {
+        Target now = target;
+        return now.destination() == null || now.keyspace() == null
+                ? List.of()
+                : catalog().keyspace(now.keyspace()).shardsFor(now.destination());
+    }
+
+    /** The keyspace that a name belongs to, as a server would take it. */
+    String keyspaceOf(@Nullable String qualifier) {
+        String name = qualifier != null ? qualifier : target.keyspace();
+        if (name == null) {
+            throw Failures.noDatabase();
+        }
+        return catalog().keyspace(name).name();
+    }
+
+    /** A keyspace whose servers can answer what concerns no table. */
+    String anyKeyspace() {
+        return requireNonNullElse(
+                target.keyspace(), catalog().keyspaces().getFirst().name());
+    }
+
+    /** Asks what any shard knows, outside the transaction: of the one that the client chose, if it did. */
+    Reply onOneShard(String keyspace, String sql, PlanType type) {
+        List<ShardId> chosen = chosenShards();
+        return link.run(
+                false,
+                diagnostics,
+                shards -> chosen.isEmpty() || !chosen.getFirst().keyspace().equals(keyspace)
+                        ? shards.onAnyShard(keyspace, sql, type)
+                        : shards.aside(new ShardQuery(chosen.getFirst(), sql), type));
+    }
+
+    void requireWritable() {
+        if (target.tabletType() != TabletType.PRIMARY) {
+            throw new SqlError(1290, "HY000", "The target '%s' is read-only. Writes need a primary".formatted(target));
+        }
+        if (requireNonNullElse(link.openTransaction(), nextTransaction.apply(link.options()))
+                .readOnly()) {
+            throw new SqlError(1792, "25006", "Cannot execute statement in a READ ONLY transaction");
+        }
+    }
+
+    void begin(UnaryOperator<TransactionOptions> adjust) {
+        TransactionOptions options = adjust.apply(nextTransaction.apply(link.options()));
+        link.begin(target.tabletType() == TabletType.PRIMARY ? options : options.withReadOnly(true));
+        nextTransaction = UnaryOperator.identity();
+    }
+
+    void commit() {
+        try {
+            link.commit(diagnostics);
+        } finally {
+            tableLocks.endUse();
+        }
+    }
+}

@@ -1,0 +1,93 @@
+package org.shardscope.engine.gateway.session;
+
+import java.math.BigInteger;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+import org.shardscope.engine.sql.Expression;
+import org.shardscope.engine.sql.Expression.Call;
+import org.shardscope.engine.sql.Expression.KeywordCall;
+import org.shardscope.engine.sql.Expression.Literal;
+import org.shardscope.engine.sql.Expression.SystemVariable;
+import org.shardscope.engine.sql.Rewriter;
+
+/** Puts the session's own values where a statement asks for them, as a pooled connection would give another's. */
+final class SessionValues extends Rewriter {
+    static final Set<String> FUNCTIONS = Set.of(
+            "last_insert_id",
+            "row_count",
+            "found_rows",
+            "connection_id",
+            "user",
+            "current_user",
+            "session_user",
+            "system_user",
+            "database",
+            "schema");
+
+    private final SessionState session;
+
+    SessionValues(SessionState session) {
+        this.session = session;
+    }
+
+    static boolean mayChange(StatementFacts facts, SessionState session) {
+        return facts.asksSession || !session.charsets.literalsPassUnchanged();
+    }
+
+    @Override
+    public Expression expression(Expression expression) {
+        if (expression instanceof Literal literal) {
+            return session.charsets.literalsPassUnchanged() ? literal : session.charsets.exact(literal);
+        }
+        if (expression instanceof Expression.Binary || expression instanceof Expression.InList) {
+            return expression.mapChildren(this::operand);
+        }
+        Literal value = valueOf(expression);
+        if (value == null) {
+            return super.expression(expression);
+        }
+        // A bare number in ORDER BY would mean a position, and its type would depend on its size.
+        return value.kind() != Literal.Kind.INTEGER
+                ? value
+                : KeywordCall.cast(value, isUnsigned(expression, value) ? "unsigned" : "signed");
+    }
+
+    /** A plain literal here lets the planner route by it. */
+    private Expression operand(Expression expression) {
+        Literal value = valueOf(expression);
+        return value != null ? value : expression(expression);
+    }
+
+    private static boolean isUnsigned(Expression asked, Literal value) {
+        return new BigInteger(value.value()).bitLength() == Long.SIZE
+                || (asked instanceof Call call
+                        && (call.name().equals("last_insert_id") || call.name().equals("connection_id")));
+    }
+
+    private @Nullable Literal valueOf(Expression expression) {
+        return switch (expression) {
+            case SystemVariable variable
+            when variable.scope() != SystemVariable.Scope.GLOBAL -> GatewayVariables.valueOf(variable.name(), session);
+            case Call call when call.schema() == null && call.arguments().isEmpty() -> function(call.name());
+            case KeywordCall call when call.arguments().isEmpty() -> function(call.name());
+            default -> null;
+        };
+    }
+
+    private @Nullable Literal function(String name) {
+        String keyspace = session.target.keyspace();
+        return switch (name) {
+            case "last_insert_id" -> Constants.unsigned(session.lastInsertId);
+            case "row_count" -> Literal.of(session.rowCount);
+            case "found_rows" -> Literal.of(session.foundRows);
+            case "connection_id" -> Literal.of(session.id);
+            case "user", "current_user", "session_user", "system_user" ->
+                Literal.string(session.services.user + "@localhost");
+            case "database", "schema" ->
+                keyspace == null
+                        ? Literal.NULL
+                        : session.catalog().keyspaces().size() == 1 ? null : Literal.string(keyspace);
+            default -> null;
+        };
+    }
+}

@@ -1,0 +1,137 @@
+package org.shardscope.engine.gateway.session;
+
+import static java.util.Objects.requireNonNullElse;
+
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import java.math.BigDecimal;
+import java.time.temporal.ChronoUnit;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.shardscope.engine.catalog.Keyspace;
+import org.shardscope.engine.catalog.TabletType;
+import org.shardscope.engine.gateway.shard.ServedTablet;
+import org.shardscope.engine.tablet.CheckResult;
+import org.shardscope.engine.tablet.ConnectionSettings;
+import org.shardscope.engine.tablet.PooledConnection;
+import org.shardscope.engine.tablet.Tablet;
+import org.shardscope.engine.tablet.Throttler;
+import org.shardscope.engine.value.SqlError;
+import org.shardscope.engine.wire.Row;
+import org.shardscope.engine.wire.RowStream;
+
+/** The SHOW statements about tablets, in vtgate's shapes. */
+final class TabletShows {
+    private TabletShows() {}
+
+    static RowStream tablets(Stream<ServedTablet> tablets) {
+        return Results.table(
+                tablets.map(tablet -> Row.ofText(
+                        tablet.alias().replaceFirst("-\\d+$", ""),
+                        tablet.shard().keyspace(),
+                        tablet.shard().name(),
+                        tablet.type().name(),
+                        firstRow(tablet, "SELECT 1").isEmpty() ? "NOT_SERVING" : "SERVING",
+                        tablet.alias(),
+                        tablet.queries().address().host(),
+                        tablet.type() == TabletType.PRIMARY && tablet.group() != null
+                                ? tablet.group()
+                                        .primarySince()
+                                        .truncatedTo(ChronoUnit.SECONDS)
+                                        .toString()
+                                : "")),
+                "Cell",
+                "Keyspace",
+                "Shard",
+                "TabletType",
+                "State",
+                "Alias",
+                "Hostname",
+                "PrimaryTermStartTime");
+    }
+
+    static RowStream replication(Stream<ServedTablet> tablets) {
+        return Results.table(
+                tablets.filter(tablet -> tablet.type() != TabletType.PRIMARY).map(TabletShows::replication),
+                "Keyspace",
+                "Shard",
+                "TabletType",
+                "Alias",
+                "Hostname",
+                "ReplicationSource",
+                "ReplicationHealth",
+                "ReplicationLag",
+                "ThrottlerStatus");
+    }
+
+    static RowStream throttlerStatus(Keyspace keyspace) {
+        String threshold = BigDecimal.valueOf(Throttler.LAG_THRESHOLD_SECONDS)
+                .stripTrailingZeros()
+                .toPlainString();
+        return Results.table(
+                keyspace.shards().stream().map(shard -> Row.ofText(shard.name(), "1", threshold, Throttler.LAG_QUERY)),
+                "shard",
+                "enabled",
+                "threshold",
+                "query");
+    }
+
+    private static Row replication(ServedTablet tablet) {
+        Map<String, String> status = firstRow(tablet, "SHOW REPLICA STATUS");
+        return Row.ofText(
+                tablet.shard().keyspace(),
+                tablet.shard().name(),
+                tablet.type().name(),
+                tablet.alias(),
+                tablet.queries().address().host(),
+                status.isEmpty() ? "" : status.get("Source_Host") + ":" + status.get("Source_Port"),
+                JsonNodeFactory.instance
+                        .objectNode()
+                        .put("EventStreamRunning", status.getOrDefault("Replica_IO_Running", ""))
+                        .put("EventApplierRunning", status.getOrDefault("Replica_SQL_Running", ""))
+                        .put("LastError", status.getOrDefault("Last_Error", ""))
+                        .toString(),
+                status.getOrDefault("Seconds_Behind_Source", "-1"),
+                throttler(tablet));
+    }
+
+    private static String throttler(ServedTablet served) {
+        List<Tablet> members =
+                served.group() == null ? List.of() : served.group().tablets();
+        return members.stream()
+                .filter(tablet -> tablet.queryService().equals(served.queries()))
+                .map(tablet -> tablet.throttler()
+                        .check("vitess", CheckResult.Scope.SELF, List.of(Throttler.LAG))
+                        .decisive())
+                .map(verdict -> JsonNodeFactory.instance
+                        .objectNode()
+                        .put("state", "")
+                        .put("load", verdict.value())
+                        .put("message", verdict.message())
+                        .toString())
+                .findFirst()
+                .orElse("{}");
+    }
+
+    /** The cells by MySQL's names for their columns; none if there is no row or the server is down. */
+    private static Map<String, String> firstRow(ServedTablet tablet, String sql) {
+        Map<String, String> cells = new HashMap<>();
+        try (PooledConnection connection = tablet.queries().borrow(ConnectionSettings.DEFAULT)) {
+            RowStream result = (RowStream) connection.server().execute(sql);
+            for (Row row : result.toList()) {
+                for (int i = 0; i < row.size(); i++) {
+                    String name = result.columns()
+                            .get(i)
+                            .name()
+                            .replace("Master", "Source")
+                            .replace("Slave", "Replica");
+                    cells.putIfAbsent(name, requireNonNullElse(row.text(i), "NULL"));
+                }
+            }
+        } catch (SqlError down) {
+            return Map.of();
+        }
+        return cells;
+    }
+}

@@ -1,0 +1,143 @@
+package org.shardscope.engine.gateway.shard;
+
+import java.io.IOException;
+import java.lang.System.Logger.Level;
+import java.nio.file.Path;
+import java.security.SecureRandom;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.Executors;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Consumer;
+import org.shardscope.collations.ServerKind;
+import org.shardscope.engine.value.SqlError;
+
+/** What all sessions' transactions share: two-phase commit, its recovery, and the search for deadlocks. */
+public final class Coordinator implements AutoCloseable {
+    private static final System.Logger LOG = System.getLogger(Coordinator.class.getName());
+    private static final long RECOVERY_PERIOD_MILLIS = 2_000;
+    private static final long DEADLOCK_PERIOD_MILLIS = 150;
+
+    /** The points between the steps of a two-phase commit. */
+    public enum Step {
+        BEFORE_PREPARE,
+        PREPARED,
+        DECIDED,
+        COMMITTED
+    }
+
+    final Tablets tablets;
+    final CommitGate gate = new CommitGate();
+    final Recovery recovery;
+    final Set<ShardLink> links = ConcurrentHashMap.newKeySet();
+    private final DecisionLog log;
+    private final String xidPrefix = Recovery.XID_PREFIX + HexFormat.of().toHexDigits(new SecureRandom().nextLong());
+    private final AtomicLong transactions = new AtomicLong();
+    private final ScheduledExecutorService timer = Executors.newScheduledThreadPool(
+            2, Thread.ofPlatform().daemon().name("gateway-coordinator-", 0).factory());
+    private volatile boolean closed;
+    private volatile Consumer<Step> observer = _ -> {};
+
+    /** Reads the log in {@code folder} and ends every transaction that an earlier run left prepared. */
+    public Coordinator(Path folder, Tablets tablets, ServerKind server) throws IOException {
+        this.tablets = tablets;
+        log = new DecisionLog(folder);
+        recovery = new Recovery(log);
+        recovery.maintain(tablets.primaries());
+        repeat(() -> recovery.maintain(tablets.primaries()), RECOVERY_PERIOD_MILLIS);
+        repeat(new DeadlockDetector(links, server)::breakCycles, DEADLOCK_PERIOD_MILLIS);
+    }
+
+    public Tablets tablets() {
+        return tablets;
+    }
+
+    /** Calls {@code listener} on the committing thread at each step, for fault drills. */
+    public void observe(Consumer<Step> listener) {
+        observer = listener;
+    }
+
+    /** Drops all sessions' connections as a crash would. */
+    @Override
+    public void close() {
+        closed = true;
+        recovery.stop();
+        timer.shutdown();
+        links.forEach(ShardLink::cutOff);
+        try {
+            log.close();
+        } catch (IOException e) {
+            LOG.log(Level.DEBUG, "cannot close the decision log, whose decisions are all on the disk", e);
+        }
+    }
+
+    boolean isClosed() {
+        return closed;
+    }
+
+    String newXid() {
+        return xidPrefix + "-" + transactions.incrementAndGet();
+    }
+
+    /** Commits all the branches or, by throwing, none. Either way each is ended or lost. */
+    void commit(String xid, List<Branch> branches, Diagnostics diagnostics) {
+        observer.accept(Step.BEFORE_PREPARE);
+        recovery.claim(xid);
+        try {
+            decide(xid, branches);
+        } catch (SqlError e) {
+            onAll(branches, "XA ROLLBACK '" + xid + "'");
+            recovery.release(xid, lost(branches));
+            throw e;
+        }
+        observer.accept(Step.DECIDED);
+        try (CommitGate.Pass _ = gate.enterToCommit()) {
+            onAll(branches, "XA COMMIT '" + xid + "'");
+            // Inside the gate, so that the next reader knows of any shard that is behind.
+            recovery.release(xid, lost(branches));
+        }
+        observer.accept(Step.COMMITTED);
+        for (ServedTablet behind : lost(branches)) {
+            diagnostics.warn(
+                    1105,
+                    "The transaction is committed. Shard %s applies it when its server answers again"
+                            .formatted(behind.shard()));
+        }
+    }
+
+    private void decide(String xid, List<Branch> branches) {
+        branches.forEach(branch -> branch.post("XA END '" + xid + "'"));
+        onAll(branches, "XA PREPARE '" + xid + "'");
+        branches.forEach(Branch::requireSettled);
+        observer.accept(Step.PREPARED);
+        try {
+            log.commit(xid);
+        } catch (IOException e) {
+            throw new SqlError(1180, "HY000", "The transaction was rolled back: " + e.getMessage());
+        }
+    }
+
+    /** Runs a control statement on all the branches at once. */
+    static void onAll(List<Branch> branches, String sql) {
+        for (Branch branch : branches) {
+            branch.post(sql);
+            branch.flush();
+        }
+        branches.forEach(Branch::settle);
+    }
+
+    private static List<ServedTablet> lost(List<Branch> branches) {
+        return branches.stream()
+                .filter(branch -> branch.loss() != null)
+                .map(branch -> branch.tablet)
+                .toList();
+    }
+
+    private void repeat(Runnable task, long millis) {
+        var _ = timer.scheduleWithFixedDelay(task, millis, millis, TimeUnit.MILLISECONDS);
+    }
+}

@@ -1,0 +1,141 @@
+package org.shardscope.engine.gateway.shard;
+
+import java.io.IOException;
+import java.lang.System.Logger.Level;
+import java.time.Duration;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.locks.LockSupport;
+import org.shardscope.engine.tablet.ConnectionSettings;
+import org.shardscope.engine.tablet.PooledConnection;
+import org.shardscope.engine.tablet.QueryService;
+import org.shardscope.engine.value.SqlError;
+import org.shardscope.engine.wire.ServerConnection;
+
+/** Ends the prepared branches that a crash or a broken connection left on the primaries, as the log decided. */
+final class Recovery {
+    static final String XID_PREFIX = "shardscope-";
+
+    private static final System.Logger LOG = System.getLogger(Recovery.class.getName());
+    private static final Duration RETRY_PAUSE = Duration.ofMillis(20);
+    private static final int MAX_ROUNDS = 250;
+    private static final int UNKNOWN_XID = 1397;
+    private static final int ROLLED_BACK = 1402;
+
+    private final DecisionLog log;
+    private final Set<String> committing = ConcurrentHashMap.newKeySet();
+    private final Map<QueryService, Doubts> doubts = new ConcurrentHashMap<>();
+    private volatile boolean stopped;
+    private Set<String> finishedBeforeLastRound = Set.of();
+
+    /** The reasons so far to look at one server, and how many of them a finished look has covered. */
+    private static final class Doubts {
+        final AtomicLong failures = new AtomicLong();
+        volatile long covered = -1;
+    }
+
+    Recovery(DecisionLog log) {
+        this.log = log;
+    }
+
+    /** From now on the log may be another gateway's, so this one's view of it must decide nothing. */
+    void stop() {
+        stopped = true;
+    }
+
+    /** Leaves a transaction's branches to its own thread until it is {@link #release}d. */
+    void claim(String xid) {
+        committing.add(xid);
+    }
+
+    /** {@code unfinished} are the tablets where a branch may still be prepared. */
+    void release(String xid, List<ServedTablet> unfinished) {
+        committing.remove(xid);
+        unfinished.forEach(tablet -> doubtsOf(tablet).failures.incrementAndGet());
+    }
+
+    /**
+     * Makes sure that a primary shows every decided commit, or throws. Any new connection is a reason to look, since
+     * the server may have restarted.
+     */
+    void settle(ServedTablet primary) {
+        Doubts state = doubtsOf(primary);
+        if (state.covered != reasons(primary, state)) {
+            sweep(primary, state);
+        }
+    }
+
+    /**
+     * Sweeps every primary, then forgets the decisions that have been finished for a whole round. A server that
+     * crashes just after a commit can come back with that branch prepared again, so they are not dropped sooner.
+     */
+    void maintain(List<ServedTablet> primaries) {
+        Set<String> finished = new HashSet<>(log.committed());
+        finished.removeAll(committing);
+        boolean allSwept = true;
+        for (ServedTablet primary : primaries) {
+            try {
+                sweep(primary, doubtsOf(primary));
+            } catch (SqlError e) {
+                LOG.log(Level.DEBUG, "cannot look for prepared transactions on " + primary.alias(), e);
+                allSwept = false;
+            }
+        }
+        try {
+            log.forget(allSwept ? finishedBeforeLastRound : Set.of());
+        } catch (IOException e) {
+            LOG.log(Level.WARNING, "cannot compact the decision log", e);
+        }
+        finishedBeforeLastRound = allSwept ? finished : Set.of();
+    }
+
+    private void sweep(ServedTablet primary, Doubts state) {
+        try (PooledConnection connection = primary.queries().borrow(ConnectionSettings.DEFAULT)) {
+            long reasons = reasons(primary, state);
+            for (int round = 0; round < MAX_ROUNDS; round++) {
+                if (endOrphans(connection.server())) {
+                    state.covered = reasons;
+                    return;
+                }
+                LockSupport.parkNanos(RETRY_PAUSE.toNanos());
+            }
+        }
+        throw SqlError.general("Shard %s is still finishing a commit across shards".formatted(primary.shard()));
+    }
+
+    /** Returns false if the server holds a branch for a connection that it has not yet seen close. */
+    private boolean endOrphans(ServerConnection server) {
+        boolean allEnded = true;
+        List<String> prepared = server.query("XA RECOVER").stream()
+                .map(row -> Objects.requireNonNull(row.text(3)))
+                .filter(xid -> xid.matches(XID_PREFIX + "[0-9a-f-]+") && !committing.contains(xid))
+                .toList();
+        for (String xid : prepared) {
+            if (stopped) {
+                throw Failures.shuttingDown();
+            }
+            try {
+                server.update((log.isCommitted(xid) ? "XA COMMIT '" : "XA ROLLBACK '") + xid + "'");
+            } catch (SqlError e) {
+                if (e.code() != UNKNOWN_XID && e.code() != ROLLED_BACK) {
+                    throw e;
+                }
+                allEnded = false;
+            }
+        }
+        return allEnded;
+    }
+
+    private Doubts doubtsOf(ServedTablet tablet) {
+        return doubts.computeIfAbsent(tablet.queries(), _ -> new Doubts());
+    }
+
+    private static long reasons(ServedTablet tablet, Doubts state) {
+        return state.failures.get() + tablet.queries().connectionsOpened();
+    }
+}

@@ -1,0 +1,32 @@
+package org.shardscope.engine.gateway.shard;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import org.shardscope.engine.catalog.ShardId;
+import org.shardscope.engine.catalog.TabletType;
+import org.shardscope.engine.tablet.QueryService;
+import org.shardscope.engine.tablet.ReplicaSet;
+
+/**
+ * A tablet that the gateway may send queries to.
+ *
+ * @param group the shard's tablets, for SHOW to report on; null for a server that no tablet manages
+ */
+public record ServedTablet(
+        String alias,
+        ShardId shard,
+        TabletType type,
+        QueryService queries,
+        @Nullable ReplicaSet group) {
+    public static List<ServedTablet> allOf(List<ReplicaSet> shards) {
+        return shards.stream()
+                .flatMap(group -> group.tablets().stream()
+                        .map(tablet -> new ServedTablet(
+                                tablet.spec().alias().toString(),
+                                group.id(),
+                                tablet.spec().type(),
+                                tablet.queryService(),
+                                group)))
+                .toList();
+    }
+}

@@ -1,0 +1,340 @@
+package org.shardscope.engine.gateway.shard;
+
+import java.lang.System.Logger.Level;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.concurrent.ForkJoinPool;
+import java.util.concurrent.Future;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+import org.shardscope.engine.catalog.ShardId;
+import org.shardscope.engine.catalog.TabletType;
+import org.shardscope.engine.tablet.ConnectionSettings;
+import org.shardscope.engine.tablet.PlanType;
+import org.shardscope.engine.tablet.PooledConnection;
+import org.shardscope.engine.value.SqlError;
+import org.shardscope.engine.wire.Reply;
+import org.shardscope.engine.wire.RowStream;
+import org.shardscope.engine.wire.ServerConnection;
+
+/**
+ * One session's side of the shards: the settings that its connections carry, and its transaction. It belongs to the
+ * session's thread, but for {@link #interrupt} and {@link #cutOff}.
+ */
+public final class ShardLink implements AutoCloseable {
+    private static final System.Logger LOG = System.getLogger(ShardLink.class.getName());
+
+    final Coordinator coordinator;
+    /** A session keeps to one replica of a shard, so that its reads do not go back in time. */
+    private final int replicaChoice = ThreadLocalRandom.current().nextInt(1 << 16);
+    /** Guarded by this, as other threads look at it. */
+    private final List<Branch> borrowed = new ArrayList<>();
+
+    private ConnectionSettings settings = ConnectionSettings.DEFAULT;
+    private TransactionOptions options = TransactionOptions.DEFAULT;
+    private TabletType tabletType = TabletType.PRIMARY;
+    private @Nullable Transaction transaction;
+    private volatile @Nullable SqlError interruption;
+    /** Holds the session's named locks. */
+    private @Nullable Branch lockBranch;
+    /** Grows with each statement, so that a late timeout cannot stop the next one. */
+    private final AtomicLong statements = new AtomicLong();
+
+    public ShardLink(Coordinator coordinator) {
+        this.coordinator = coordinator;
+        coordinator.links.add(this);
+    }
+
+    public ConnectionSettings settings() {
+        return settings;
+    }
+
+    public void setSettings(ConnectionSettings changed) {
+        settings = changed;
+    }
+
+    /** The session's defaults. Its isolation level is the one that {@link #settings} give a connection. */
+    public TransactionOptions options() {
+        return options;
+    }
+
+    public void setOptions(TransactionOptions changed) {
+        options = changed;
+    }
+
+    public TabletType tabletType() {
+        return tabletType;
+    }
+
+    public void setTabletType(TabletType type) {
+        if (type != tabletType && transaction != null) {
+            throw new SqlError(1568, "25001", "The tablet type can't be changed while a transaction is in progress");
+        }
+        tabletType = type;
+    }
+
+    /** The options of the client's open transaction, or null if there is none. */
+    public @Nullable TransactionOptions openTransaction() {
+        return transaction == null ? null : transaction.options;
+    }
+
+    public void begin(TransactionOptions chosen) {
+        transaction = new Transaction(this, chosen, true);
+    }
+
+    /** Opens the transaction's snapshot now rather than at its first read. */
+    public void openSnapshot() {
+        Transaction open = Objects.requireNonNull(transaction);
+        if (open.options.isolation() == Isolation.REPEATABLE_READ) {
+            open.share(List.of(), allShards());
+        }
+    }
+
+    public void commit(Diagnostics diagnostics) {
+        Transaction ending = transaction;
+        transaction = null;
+        if (ending != null) {
+            ending.commit(diagnostics);
+        }
+    }
+
+    public void rollback() {
+        Transaction ending = transaction;
+        transaction = null;
+        if (ending != null) {
+            ending.rollback();
+        }
+    }
+
+    public void savepoint(String name) {
+        if (transaction != null) {
+            transaction.savepoints.add(name);
+        }
+    }
+
+    public void rollBackTo(String savepoint) {
+        Transaction open = owning(savepoint);
+        open.savepoints.rollBackTo(open.savepoints.find(savepoint));
+        SqlError loss = open.loss();
+        if (loss != null) {
+            rollback();
+            throw loss;
+        }
+    }
+
+    public void release(String savepoint) {
+        Savepoints savepoints = owning(savepoint).savepoints;
+        savepoints.release(savepoints.find(savepoint));
+    }
+
+    /** Runs a statement, which lasts until its reply is read. {@code mayWrite} is false only if it is sure not to. */
+    public Reply run(boolean mayWrite, Diagnostics diagnostics, Function<StatementShards, Reply> work) {
+        return StatementRun.of(new StatementShards(this, transaction, mayWrite, diagnostics), work);
+    }
+
+    /** Runs SQL on a connection that the session then keeps, to the one server where all named locks live. */
+    public Reply onLockConnection(String sql, Diagnostics diagnostics) {
+        Branch branch = lockBranch != null ? lockBranch : borrow(allShards().getFirst(), TabletType.PRIMARY, settings);
+        lockBranch = branch;
+        try {
+            branch.connection.apply(settings);
+            branch.send(sql, PlanType.SELECT);
+            Reply reply = branch.receive(diagnostics);
+            return reply instanceof RowStream rows ? RowStream.of(rows.columns(), rows.toList()) : reply;
+        } finally {
+            if (!branch.connection.server().isOpen()) {
+                releaseNamedLocks();
+            }
+        }
+    }
+
+    /** Makes ready for the client's next statement. */
+    public void clearInterrupt() {
+        statements.incrementAndGet();
+        interruption = null;
+    }
+
+    /** Throws if the statement was killed, for work that goes on without the servers. */
+    public void checkInterrupt() {
+        SqlError reason = interruption;
+        if (reason != null) {
+            throw reason;
+        }
+    }
+
+    public Future<?> interruptAfter(Duration limit) {
+        long statement = statements.get();
+        Runnable stop = () -> {
+            if (statements.get() == statement) {
+                interrupt(new SqlError(
+                        3024, "HY000", "Query execution was interrupted, maximum statement execution time exceeded"));
+            }
+        };
+        return ForkJoinPool.commonPool().schedule(stop, limit.toMillis(), TimeUnit.MILLISECONDS);
+    }
+
+    /** Rolls back, releases all locks, and starts again from these settings. */
+    public void reset(ConnectionSettings fresh) {
+        rollback();
+        releaseNamedLocks();
+        settings = fresh;
+        options = TransactionOptions.DEFAULT;
+    }
+
+    /**
+     * Lends a connection with the session's settings to any shard of the keyspace, for a question that is no query
+     * of the client's. The transaction's own is preferred, as another could queue behind a DDL that waits for it.
+     */
+    public <T> T ask(String keyspace, Function<PooledConnection, T> question) {
+        for (Branch branch : transaction == null ? List.<Branch>of() : transaction.branches()) {
+            if (branch.tablet.shard().keyspace().equals(keyspace) && !branch.isRunning() && branch.settle()) {
+                branch.connection.apply(settings);
+                return question.apply(branch.connection);
+            }
+        }
+        return askAside(keyspace, question);
+    }
+
+    /** As {@link #ask}, but never inside the transaction. */
+    public <T> T askAside(String keyspace, Function<PooledConnection, T> question) {
+        Branch branch = borrowAny(keyspace);
+        try {
+            return question.apply(branch.connection);
+        } finally {
+            giveBack(branch);
+        }
+    }
+
+    /** Ends the running statement, from any thread. A commit is never interrupted. */
+    public synchronized void interrupt(SqlError reason) {
+        interruption = reason;
+        killQueries();
+    }
+
+    synchronized void killQueries() {
+        for (Branch branch : borrowed) {
+            if (branch.isRunning()) {
+                // The KILL may land after the query has ended, so no other session may have this connection next.
+                branch.connection.retire();
+                try (PooledConnection killer = branch.tablet.queries().borrow(ConnectionSettings.DEFAULT)) {
+                    killer.server()
+                            .update("KILL QUERY " + branch.connection.server().id());
+                } catch (SqlError e) {
+                    LOG.log(Level.DEBUG, "cannot interrupt a query on " + branch.tablet.alias(), e);
+                }
+            }
+        }
+    }
+
+    /** Drops all connections as a crash would, from any thread. */
+    synchronized void cutOff() {
+        borrowed.forEach(branch -> branch.connection.server().abort());
+    }
+
+    @Override
+    public void close() {
+        reset(ConnectionSettings.DEFAULT);
+        coordinator.links.remove(this);
+    }
+
+    @Nullable
+    SqlError interruption() {
+        return interruption;
+    }
+
+    /** The shards that a transaction's later statements may read. */
+    List<ShardId> allShards() {
+        return coordinator.tablets.primaries().stream().map(ServedTablet::shard).toList();
+    }
+
+    /** A connection to any shard of the keyspace that answers. */
+    Branch borrowAny(String keyspace) {
+        SqlError failure = new SqlError(1049, "42000", "Unknown database '" + keyspace + "'");
+        for (ShardId shard : allShards()) {
+            if (shard.keyspace().equals(keyspace)) {
+                try {
+                    return borrow(shard);
+                } catch (SqlError e) {
+                    failure = e;
+                }
+            }
+        }
+        throw failure;
+    }
+
+    Branch borrow(ShardId shard) {
+        return borrow(shard, tabletType, settings);
+    }
+
+    Branch borrow(ShardId shard, TabletType type, ConnectionSettings wanted) {
+        List<ServedTablet> candidates = coordinator.tablets.of(shard, type);
+        for (int attempt = 1; ; attempt++) {
+            ServedTablet tablet = candidates.get((replicaChoice + attempt) % candidates.size());
+            try {
+                return borrow(tablet, wanted);
+            } catch (SqlError e) {
+                if (e.code() != ServerConnection.UNREACHABLE) {
+                    throw e;
+                }
+                if (attempt == candidates.size()) {
+                    throw new SqlError(e.code(), e.sqlState(), "Shard " + shard + " is down. " + e.getMessage());
+                }
+            }
+        }
+    }
+
+    void awaitRecovery(ServedTablet tablet) {
+        if (tablet.type() == TabletType.PRIMARY) {
+            coordinator.recovery.settle(tablet);
+        }
+    }
+
+    void giveBack(Branch branch) {
+        branch.settle();
+        synchronized (this) {
+            borrowed.remove(branch);
+        }
+        branch.connection.close();
+    }
+
+    synchronized List<Branch> borrowed() {
+        return List.copyOf(borrowed);
+    }
+
+    private Branch borrow(ServedTablet tablet, ConnectionSettings wanted) {
+        Branch branch = new Branch(tablet, tablet.queries().borrow(wanted));
+        synchronized (this) {
+            borrowed.add(branch);
+        }
+        try {
+            if (coordinator.isClosed()) {
+                throw Failures.shuttingDown();
+            }
+            awaitRecovery(tablet);
+        } catch (SqlError e) {
+            giveBack(branch);
+            throw e;
+        }
+        return branch;
+    }
+
+    private void releaseNamedLocks() {
+        if (lockBranch != null) {
+            lockBranch.connection.reset();
+            giveBack(lockBranch);
+            lockBranch = null;
+        }
+    }
+
+    private Transaction owning(String savepoint) {
+        if (transaction == null) {
+            throw Savepoints.unknown(savepoint);
+        }
+        return transaction;
+    }
+}

@@ -1,0 +1,46 @@
+package org.shardscope.engine.gateway.shard;
+
+import org.jspecify.annotations.Nullable;
+import org.shardscope.engine.exec.SideConnection;
+import org.shardscope.engine.wire.Reply;
+
+/** A connection outside the client's transaction. Its queries are the engine's own, so no tablet counts them. */
+final class SideBranch implements SideConnection {
+    private final ShardLink link;
+    private final Branch branch;
+    private final @Nullable Diagnostics diagnostics;
+    private boolean closed;
+
+    /** With {@code diagnostics} it is a scratch connection: its reads warn the client, and closing wipes it. */
+    SideBranch(ShardLink link, Branch branch, @Nullable Diagnostics diagnostics) {
+        this.link = link;
+        this.branch = branch;
+        this.diagnostics = diagnostics;
+    }
+
+    @Override
+    public Reply execute(String sql) {
+        if (closed) {
+            throw new IllegalStateException("the connection was closed");
+        }
+        link.checkInterrupt();
+        branch.send(sql, null);
+        boolean answersClient = diagnostics != null
+                && !sql.regionMatches(true, 0, "insert", 0, 6)
+                && !sql.regionMatches(true, 0, "create", 0, 6);
+        return branch.receive(answersClient ? diagnostics : null);
+    }
+
+    @Override
+    public void close() {
+        if (closed) {
+            return;
+        }
+        closed = true;
+        branch.closeRows();
+        if (diagnostics != null) {
+            branch.connection.reset();
+        }
+        link.giveBack(branch);
+    }
+}

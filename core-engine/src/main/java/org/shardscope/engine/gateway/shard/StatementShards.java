@@ -1,0 +1,364 @@
+package org.shardscope.engine.gateway.shard;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import java.math.BigDecimal;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+import org.shardscope.engine.catalog.ShardId;
+import org.shardscope.engine.catalog.TabletType;
+import org.shardscope.engine.exec.ShardQuery;
+import org.shardscope.engine.exec.ShardSession;
+import org.shardscope.engine.exec.SideConnection;
+import org.shardscope.engine.gateway.shard.Branch.Work;
+import org.shardscope.engine.tablet.ConnectionSettings;
+import org.shardscope.engine.tablet.PlanType;
+import org.shardscope.engine.value.SqlError;
+import org.shardscope.engine.wire.Ok;
+import org.shardscope.engine.wire.Reply;
+import org.shardscope.engine.wire.RowStream;
+
+/**
+ * One statement's use of the shards, which ends with {@link #finish} or {@link #fail}.
+ *
+ * <p>Outside a client's transaction a lone query runs bare, and a statement that needs more gets a transaction of
+ * its own.
+ */
+public final class StatementShards implements ShardSession {
+    private static final int DEADLOCK = 1213;
+    private static final int INTERRUPTED = 1317;
+
+    private final ShardLink link;
+    private final @Nullable Transaction client;
+    private final boolean mayWrite;
+    private final Diagnostics diagnostics;
+    private final Set<ShardId> coordinated = new HashSet<>();
+    private final Map<ShardId, Branch> bare = new HashMap<>();
+    private final List<Branch> withPinnedTime = new ArrayList<>();
+    private final List<SideBranch> scratches = new ArrayList<>();
+    private @Nullable Transaction transaction;
+    private @Nullable String timestamp;
+    private CommitGate.@Nullable Pass pass;
+    private int atomicDepth;
+
+    StatementShards(ShardLink link, @Nullable Transaction client, boolean mayWrite, Diagnostics diagnostics) {
+        this.link = link;
+        this.client = client;
+        this.transaction = client;
+        this.mayWrite = mayWrite;
+        this.diagnostics = diagnostics;
+    }
+
+    @Override
+    public void coordinate(Collection<ShardId> shards) {
+        coordinated.addAll(shards);
+        needTransaction();
+    }
+
+    @Override
+    public List<RowStream> read(List<ShardQuery> queries) {
+        if (queries.isEmpty()) {
+            return List.of();
+        }
+        List<ShardId> shards = queries.stream().map(ShardQuery::shard).toList();
+        if (shards.size() > 1) {
+            coordinate(shards);
+        }
+        if (SqlKinds.locksRows(queries.getFirst().sql())) {
+            return inShardOrder(queries, query -> rowsOf(run(query, PlanType.SELECT, Work.LOCKED)));
+        }
+        prepareSnapshot(shards);
+        List<Branch> branches = shards.stream().map(this::branch).toList();
+        for (int i = 0; i < queries.size(); i++) {
+            branches.get(i).send(queries.get(i).sql(), PlanType.SELECT);
+        }
+        List<RowStream> streams = new ArrayList<>();
+        SqlError failure = interruptionOnceSent();
+        for (Branch branch : branches) {
+            try {
+                streams.add(rowsOf(branch.receive(diagnostics)));
+            } catch (SqlError e) {
+                failure = failure == null ? e : failure;
+            }
+        }
+        if (failure == null && pass != null && !pass.isCurrent()) {
+            failure = Transaction.snapshotOvertaken();
+        }
+        if (failure != null) {
+            streams.forEach(RowStream::close);
+            throw failure;
+        }
+        return streams;
+    }
+
+    @Override
+    public List<Ok> write(List<ShardQuery> queries) {
+        return writeReturning(queries).stream()
+                .map(reply -> switch (reply) {
+                    case Ok ok -> ok;
+                    case RowStream rows -> new Ok(rows.toList().size(), 0, 0, "");
+                })
+                .toList();
+    }
+
+    @Override
+    public <T> T atomically(Supplier<T> work) {
+        Transaction open = needTransaction();
+        // The statement's own transaction is rolled back as a whole, which spares it a savepoint.
+        int savepoint = open == client || atomicDepth > 0 ? open.savepoints.add(null) : -1;
+        atomicDepth++;
+        try {
+            return work.get();
+        } catch (RuntimeException e) {
+            open.branches().forEach(Branch::closeRows);
+            if (savepoint < 0) {
+                endOwnTransaction(false);
+            } else if (open.loss() == null) {
+                open.savepoints.rollBackTo(savepoint);
+            }
+            throw e;
+        } finally {
+            atomicDepth--;
+            if (savepoint >= 0) {
+                open.savepoints.release(savepoint);
+            }
+        }
+    }
+
+    @Override
+    public <T> T independently(ShardId shard, Function<SideConnection, T> work) {
+        try (SideBranch side =
+                new SideBranch(link, link.borrow(shard, TabletType.PRIMARY, ConnectionSettings.DEFAULT), null)) {
+            side.execute("START TRANSACTION");
+            T result = work.apply(side);
+            side.execute("COMMIT");
+            return result;
+        }
+    }
+
+    @Override
+    public SideConnection scratch(String keyspace) {
+        SideBranch side = new SideBranch(link, link.borrowAny(keyspace), diagnostics);
+        scratches.add(side);
+        side.execute("SET sql_log_bin = 0" + (clientSetsTime() ? "" : ", timestamp = " + timestamp()));
+        return side;
+    }
+
+    /** As {@link #write}, for statements that may give rows. */
+    public List<Reply> writeReturning(List<ShardQuery> queries) {
+        if (queries.size() > 1 && atomicDepth == 0) {
+            return atomically(() -> writeReturning(queries));
+        }
+        return inShardOrder(queries, query -> run(query, SqlKinds.ofWrite(query.sql()), Work.WROTE));
+    }
+
+    /** Sends a statement to one shard, outside the client's transaction. */
+    public Reply aside(ShardQuery query, PlanType type) {
+        return aside(link.borrow(query.shard()), query.sql(), type);
+    }
+
+    /** As {@link #aside(ShardQuery, PlanType)}, to any shard of the keyspace that is up. */
+    public Reply onAnyShard(String keyspace, String sql, PlanType type) {
+        return aside(link.borrowAny(keyspace), sql, type);
+    }
+
+    private Reply aside(Branch branch, String sql, PlanType type) {
+        bare.put(branch.tablet.shard(), branch);
+        branch.send(sql, type);
+        interruptionOnceSent();
+        return branch.receive(diagnostics);
+    }
+
+    @Override
+    public void checkCancelled() {
+        link.checkInterrupt();
+    }
+
+    /** Ends a statement that succeeded, and commits it unless the client's transaction is open. */
+    void finish() {
+        tidy();
+        SqlError loss = transaction == null ? null : transaction.loss();
+        if (loss != null) {
+            throw loss;
+        }
+        endOwnTransaction(true);
+    }
+
+    /**
+     * Ends a statement that failed, and returns the error for the client. A deadlock or a lost connection on one
+     * shard rolls back the client's transaction on all.
+     */
+    SqlError fail(SqlError cause) {
+        // Rows that nobody will read are not worth waiting for.
+        link.killQueries();
+        tidy();
+        endOwnTransaction(false);
+        SqlError interruption = link.interruption();
+        SqlError error = interruption != null && cause.code() == INTERRUPTED ? interruption : cause;
+        SqlError loss = client == null ? null : client.loss();
+        if (loss == null && error.code() != DEADLOCK) {
+            return error;
+        }
+        link.rollback();
+        return loss == null || loss.code() == DEADLOCK
+                ? requireNonNullElse(loss, error)
+                : new SqlError(loss.code(), "40000", loss.getMessage() + ". The transaction was rolled back");
+    }
+
+    private Reply run(ShardQuery query, PlanType type, Work work) {
+        Branch branch = branch(query.shard());
+        if (work == Work.WROTE && transaction != null) {
+            transaction.savepoints.beforeWrite(branch);
+            // Were the write sent behind a BEGIN that failed, it would commit by itself.
+            branch.requireSettled();
+        }
+        branch.did(work == Work.WROTE ? Work.LOCKED : work);
+        branch.send(query.sql(), type);
+        interruptionOnceSent();
+        Reply reply = branch.receive(diagnostics);
+        if (!(reply instanceof Ok ok && ok.affectedRows() == 0)) {
+            branch.did(work);
+        }
+        return reply;
+    }
+
+    /** Catches a KILL that came just before a query left, and so found nothing to stop. */
+    private @Nullable SqlError interruptionOnceSent() {
+        SqlError interruption = link.interruption();
+        if (interruption != null) {
+            link.killQueries();
+        }
+        return interruption;
+    }
+
+    /** Two statements that take locks shard by shard, in one order, cannot deadlock across shards. */
+    private static <T> List<T> inShardOrder(List<ShardQuery> queries, Function<ShardQuery, T> action) {
+        Map<ShardId, T> results = new HashMap<>();
+        try {
+            queries.stream()
+                    .sorted(Comparator.comparing(query -> query.shard().toString()))
+                    .forEachOrdered(query -> results.put(query.shard(), action.apply(query)));
+        } catch (SqlError e) {
+            for (T result : results.values()) {
+                if (result instanceof RowStream rows) {
+                    rows.close();
+                }
+            }
+            throw e;
+        }
+        return queries.stream()
+                .map(query -> requireNonNull(results.get(query.shard())))
+                .toList();
+    }
+
+    private void prepareSnapshot(List<ShardId> shards) {
+        if (transaction == null) {
+            return;
+        }
+
+        switch (transaction.options.isolation()) {
+            // Only a lone read says beforehand which shards it will come to.
+            case REPEATABLE_READ ->
+                transaction.share(shards, client == null && !mayWrite ? coordinated : link.allShards());
+            case READ_COMMITTED, READ_UNCOMMITTED -> {
+                // Each query opens a snapshot of its own, so commits must wait until the last has begun.
+                if (pass == null && coordinated.size() > 1) {
+                    pass = link.coordinator.gate.enterToRead();
+                    shards.forEach(shard -> link.awaitRecovery(branch(shard).tablet));
+                }
+            }
+            case SERIALIZABLE -> shards.forEach(shard -> branch(shard).did(Work.LOCKED));
+        }
+    }
+
+    private Transaction needTransaction() {
+        if (transaction == null) {
+            TransactionOptions options = mayWrite
+                    ? link.options()
+                    : new TransactionOptions(TransactionMode.MULTI, Isolation.REPEATABLE_READ, false);
+            transaction = new Transaction(link, options, false);
+        }
+        return transaction;
+    }
+
+    private Branch branch(ShardId shard) {
+        checkCancelled();
+        if (transaction == null) {
+            return bare.computeIfAbsent(shard, link::borrow);
+        }
+        Branch branch = transaction.use(shard);
+        if (!branch.connection.settings().equals(link.settings())) {
+            branch.requireSettled();
+            branch.connection.apply(link.settings());
+        }
+        if (!coordinated.isEmpty() && !clientSetsTime() && !withPinnedTime.contains(branch)) {
+            branch.post("SET timestamp = " + timestamp());
+            withPinnedTime.add(branch);
+        }
+        return branch;
+    }
+
+    private boolean clientSetsTime() {
+        return link.settings().variables().containsKey("timestamp");
+    }
+
+    private String timestamp() {
+        if (timestamp == null) {
+            Instant now = Instant.now();
+            timestamp = BigDecimal.valueOf(ChronoUnit.MICROS.between(Instant.EPOCH, now), 6)
+                    .toPlainString();
+        }
+        return timestamp;
+    }
+
+    private void tidy() {
+        if (pass != null) {
+            pass.close();
+        }
+        scratches.forEach(SideBranch::close);
+        for (Branch branch : bare.values()) {
+            branch.closeRows();
+            link.giveBack(branch);
+        }
+        bare.clear();
+        if (transaction != null) {
+            transaction.branches().forEach(Branch::closeRows);
+        }
+        unpinTime();
+    }
+
+    private void unpinTime() {
+        withPinnedTime.forEach(branch -> branch.post("SET timestamp = DEFAULT"));
+        withPinnedTime.clear();
+    }
+
+    private void endOwnTransaction(boolean commit) {
+        Transaction own = transaction;
+        if (own == null || own == client) {
+            return;
+        }
+        transaction = null;
+        unpinTime();
+        if (commit) {
+            own.commit(diagnostics);
+        } else {
+            own.rollback();
+        }
+    }
+
+    private static RowStream rowsOf(Reply reply) {
+        return reply instanceof RowStream rows ? rows : RowStream.of(List.of(), List.of());
+    }
+}

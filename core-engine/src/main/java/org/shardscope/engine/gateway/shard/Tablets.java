@@ -1,0 +1,44 @@
+package org.shardscope.engine.gateway.shard;
+
+import java.util.ArrayList;
+import java.util.List;
+import org.shardscope.engine.catalog.ShardId;
+import org.shardscope.engine.catalog.TabletType;
+import org.shardscope.engine.value.SqlError;
+
+/** The tablets that the gateway sends queries to. */
+public final class Tablets {
+    private final List<ServedTablet> all;
+
+    public Tablets(List<ServedTablet> tablets) {
+        all = List.copyOf(tablets);
+    }
+
+    public List<ServedTablet> all() {
+        return all;
+    }
+
+    public List<ServedTablet> primaries() {
+        return all.stream()
+                .filter(tablet -> tablet.type() == TabletType.PRIMARY)
+                .toList();
+    }
+
+    public ServedTablet primary(ShardId shard) {
+        return of(shard, TabletType.PRIMARY).getFirst();
+    }
+
+    /** The shard's tablets of one type, of which there is at least one. */
+    List<ServedTablet> of(ShardId shard, TabletType type) {
+        List<ServedTablet> found = new ArrayList<>(1);
+        for (ServedTablet tablet : all) {
+            if (tablet.type() == type && tablet.shard().equals(shard)) {
+                found.add(tablet);
+            }
+        }
+        if (found.isEmpty()) {
+            throw SqlError.general("Shard %s has no %s tablet".formatted(shard, type.lowerCase()));
+        }
+        return found;
+    }
+}

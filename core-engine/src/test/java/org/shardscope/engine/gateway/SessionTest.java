@@ -1,0 +1,276 @@
+package org.shardscope.engine.gateway;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.HashMap;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.extension.ExtendWith;
+import org.shardscope.engine.tablet.Timings;
+import org.shardscope.engine.value.SqlError;
+import org.shardscope.engine.wire.RowStream;
+import org.shardscope.engine.wire.ServerAddress;
+
+@ExtendWith(TestCluster.Shared.class)
+@Timeout(value = 180, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
+final class SessionTest {
+    private final TestCluster cluster;
+
+    SessionTest(TestCluster cluster) {
+        this.cluster = cluster;
+        cluster.create(
+                "t",
+                "(id INT PRIMARY KEY, v VARCHAR(10))",
+                "INSERT INTO t VALUES (1, 'a'), (2, 'b'), (4, 'é'), (6, 'f')");
+    }
+
+    @Test
+    void userVariablesKeepTheirValuesAndTypes() {
+        cluster.assertAsOneServer("""
+                SET @i = 4, @d = 1/3, @f = 1e0/3, @s = _latin1 x'e9' COLLATE latin1_bin, @u = ~0, @b = x'00ff', @t = DATE '2024-02-29'
+                SELECT @i, @d, @f, @s, COLLATION(@s), @u, HEX(@b), COLLATION(@b), @t, @I, @never
+                SELECT v, @i + id FROM t WHERE id >= @i ORDER BY id
+                SET @top = (SELECT MAX(id) FROM t), @i = @i + 1
+                SELECT @top, @i, @n := @i * 2
+                SELECT @n
+                SELECT COUNT(*), MIN(v) INTO @count, @least FROM t
+                SELECT @count, @least
+                SELECT id INTO @count FROM t
+                SELECT id INTO @least FROM t WHERE id = 99
+                SELECT @m := MAX(id) FROM t
+                SELECT @m, @least
+                SET @i = NULL
+                SELECT @i FROM t WHERE id = 4""");
+    }
+
+    @Test
+    void serversCheckSystemVariablesAndEveryShardObeysThem() {
+        cluster.assertAsOneServer("""
+                SET time_zone = '+05:30', div_precision_increment = 2
+                SELECT id, FROM_UNIXTIME(0), id / 3 FROM t ORDER BY id
+                SET time_zone = 'Nowhere', div_precision_increment = 7
+                SET no_such_variable = 1
+                SET version = 'x'
+                SELECT @@time_zone, @@div_precision_increment
+                SET time_zone = DEFAULT
+                SELECT @@time_zone FROM t WHERE id = 4
+                SET sql_mode = CONCAT(@@sql_mode, ',ANSI_QUOTES,NO_BACKSLASH_ESCAPES')
+                SELECT "v", 'a\\' FROM "t" WHERE id = 1
+                SET timestamp = 86400
+                SELECT UNIX_TIMESTAMP() FROM t
+                SET sql_select_limit = 3
+                SELECT id FROM t ORDER BY id
+                SELECT id FROM t ORDER BY id LIMIT 4
+                SELECT COUNT(*) FROM (SELECT DISTINCT v FROM t) d
+                SET sql_select_limit = DEFAULT, wait_timeout = 1000
+                SELECT @@sql_select_limit, @@wait_timeout
+                SET autocommit = 'maybe'
+                SET autocommit = OFF
+                SHOW VARIABLES LIKE 'autocommit'""");
+    }
+
+    @Test
+    void functionsAnswerForTheClientsOwnSession() {
+        cluster.create("pinned", "(id INT AUTO_INCREMENT PRIMARY KEY, n INT UNIQUE)");
+        cluster.assertAsOneServer("""
+                INSERT INTO pinned (n) VALUES (1), (2)
+                SELECT LAST_INSERT_ID(), ROW_COUNT(), @@last_insert_id
+                INSERT INTO pinned VALUES (40, 3)
+                SELECT n FROM pinned WHERE id = LAST_INSERT_ID() ORDER BY LAST_INSERT_ID()
+                INSERT INTO pinned (n) VALUES (2) ON DUPLICATE KEY UPDATE id = LAST_INSERT_ID(id)
+                SELECT LAST_INSERT_ID()
+                SELECT LAST_INSERT_ID(77)
+                SELECT LAST_INSERT_ID() FROM t WHERE id = 4
+                UPDATE t SET v = 'z'
+                SELECT ROW_COUNT()
+                SELECT ROW_COUNT()
+                SELECT SQL_CALC_FOUND_ROWS id FROM t ORDER BY id LIMIT 1, 2
+                SELECT FOUND_ROWS(), DATABASE()""");
+        try (Client client = cluster.connect()) {
+            assertThat(client.value("SELECT CONNECTION_ID(), USER(), CURRENT_USER FROM t WHERE id = 4"))
+                    .isEqualTo(client.connection.id() + "|app@localhost|app@localhost");
+        }
+    }
+
+    @Test
+    void warningsComeFromAllShards() {
+        cluster.assertAsOneServer("""
+                SELECT v + 1 FROM t WHERE id IN (1, 6) ORDER BY id
+                SHOW WARNINGS
+                SHOW COUNT(*) WARNINGS
+                SHOW WARNINGS LIMIT 1, 1
+                INSERT IGNORE INTO t VALUES (1, 'x'), (4, 'x'), (7, 'x')
+                SELECT @@warning_count
+                INSERT INTO t VALUES (4, 'x')
+                SHOW ERRORS""");
+    }
+
+    @Test
+    void nothingLeaksToTheNextUserOfAConnection() {
+        String probe =
+                "SELECT @a, @b, @@time_zone, @@sql_mode, LAST_INSERT_ID(), IS_FREE_LOCK('l'), YEAR(NOW()) > 2000";
+        String onShards = "SELECT @a, @b, @@time_zone, @@sql_mode, YEAR(NOW()) > 2000 FROM t";
+        try (Client other = cluster.connect()) {
+            List<String> clean = List.of(other.value(probe), other.value(onShards));
+            try (Client client = cluster.connect()) {
+                client.run(
+                        "SET @a = 1, time_zone = '+01:00', sql_mode = '', timestamp = 1",
+                        "SELECT @b := 2, LAST_INSERT_ID(9)",
+                        onShards);
+                assertThat(List.of(other.value(probe), other.value(onShards))).isEqualTo(clean);
+                assertThat(client.value("SELECT GET_LOCK('l', 0)")).isEqualTo("1");
+                assertThat(other.value("SELECT GET_LOCK('l', 0), RELEASE_LOCK('l')"))
+                        .isEqualTo("0|0");
+            }
+            TestCluster.await(() -> other.value(probe).equals(clean.getFirst()));
+        }
+    }
+
+    @Test
+    void resultsAndTheirColumnsAreInTheClientsCharacterSet() {
+        cluster.create(
+                "t",
+                "(id INT PRIMARY KEY, l VARCHAR(5) CHARSET latin1, u TEXT, w CHAR(2) CHARSET utf16, b VARBINARY(4), e ENUM('é'))",
+                "INSERT INTO t VALUES (4, 'é', 'é😀', 'é', x'e9ff', 'é')");
+        // A lone surrogate is a raw byte: here é in latin1.
+        String latin1 =
+                "SELECT l, u, w, b, e, id, '\uDCE9' AS `\uDCE9`, HEX('\uDCE9'), HEX(_binary '\uDCE9') AS h FROM t WHERE l = '\uDCE9'";
+        for (String names : List.of(
+                "NAMES latin1",
+                "NAMES utf8mb3",
+                "NAMES utf8mb4 COLLATE utf8mb4_bin",
+                "NAMES binary",
+                "character_set_results = NULL")) {
+            String select = names.equals("NAMES latin1")
+                    ? latin1.replace("HEX('\uDCE9')", "HEX('\uDCE9') AS x")
+                    : "SELECT * FROM t";
+            assertThat(wireResult(cluster.address(), names, select))
+                    .as(names)
+                    .isEqualTo(wireResult(cluster.judgeAddress(), names, select));
+        }
+    }
+
+    private static String wireResult(ServerAddress address, String setting, String select) {
+        try (Client client = new Client(address)) {
+            client.run("SET " + setting);
+            RowStream rows = (RowStream) client.connection.execute(select);
+            return rows.columns()
+                    + HexFormat.of().formatHex(rows.toList().getFirst().payload());
+        }
+    }
+
+    @Test
+    void refusesWhatWouldBeWrongOrHarmful() {
+        try (Client client = cluster.connect()) {
+            """
+            SET NAMES gbk
+            SET sql_log_bin = 0
+            SET GLOBAL read_only = 1
+            SET binlog_format = 'STATEMENT'
+            SET insert_id = 4
+            SET sql_auto_is_null = 1
+            SELECT @n := @n + 1 FROM t
+            SELECT GET_LOCK(v, 0) FROM t
+            SELECT * FROM t INTO OUTFILE 'rows'
+            CREATE TEMPORARY TABLE x (a INT)
+            CREATE PROCEDURE p() SELECT 1
+            CREATE TRIGGER g BEFORE INSERT ON t FOR EACH ROW SET @a = 1
+            CREATE TABLE x (a INT) ENGINE = MyISAM
+            CREATE TABLE x AS SELECT * FROM t
+            ALTER TABLE t DROP COLUMN id
+            ALTER TABLE t MODIFY id VARCHAR(10)
+            DROP DATABASE bank
+            CALL p()
+            XA START 'mine'
+            STOP REPLICA
+            FLUSH TABLES WITH READ LOCK""".lines().forEach(
+                    sql -> assertThat(client.failure(sql).code()).as(sql).isEqualTo(SqlError.NOT_SUPPORTED));
+            client.run("USE `bank:-80`");
+            assertThat(client.failure("DELETE FROM _vt.heartbeat").code()).isEqualTo(1142);
+            assertThat(client.failure("DROP TABLE _vt.heartbeat").code()).isEqualTo(1049);
+        }
+    }
+
+    @Test
+    void targetsChooseShardsAndReplicas() {
+        try (Client client = cluster.connect()) {
+            client.run("USE `bank:80-`");
+            assertThat(client.rows("SELECT id FROM t ORDER BY id")).containsExactly("4", "6");
+            assertThat(client.value("SHOW VITESS_TARGET")).isEqualTo("bank:80-");
+            assertThat(client.failure("USE `bank:40-`").code()).isEqualTo(1049);
+            assertThat(client.failure("USE other").code()).isEqualTo(1049);
+            client.run("USE `bank@replica`");
+            TestCluster.await(() -> client.value("SELECT COUNT(*), MIN(@@read_only) FROM t WHERE v IS NOT NULL")
+                    .equals("4|1"));
+            assertThat(client.failure("DELETE FROM t").code()).isEqualTo(1290);
+            assertThat(client.failure("DROP TABLE t").code()).isEqualTo(1290);
+            client.run("BEGIN", "SELECT * FROM t");
+            assertThat(client.failure("USE `@primary`").code()).isEqualTo(1568);
+        }
+    }
+
+    @Test
+    void showsTheCluster() {
+        try (Client client = cluster.connect()) {
+            assertThat(client.rows("SHOW DATABASES")).containsExactly("bank");
+            assertThat(client.rows("SHOW VITESS_SHARDS LIKE '%-80'")).containsExactly("bank/-80");
+            assertThat(client.rows("SHOW VITESS_TABLETS"))
+                    .hasSize(4)
+                    .contains("local|bank|80-|REPLICA|SERVING|local-0000008201|127.0.0.1|");
+            TestCluster.await(() -> client.value("SHOW VITESS_REPLICATION_STATUS LIKE 'bank/80-'")
+                    .contains("\"EventApplierRunning\":\"Yes\""));
+            assertThat(client.rows("SHOW VITESS_THROTTLER STATUS")).hasSize(2);
+            assertThat(client.rows("SHOW VSCHEMA TABLES")).containsExactly("account", "pinned", "t");
+            assertThat(client.rows("SHOW VSCHEMA VINDEXES ON t")).containsExactly("id|hash|hash||");
+            assertThat(client.value("SHOW PROCESSLIST")).contains("|bank|Query|0|executing|SHOW PROCESSLIST");
+            assertThat(client.rows("SELECT schema_name FROM information_schema.schemata"))
+                    .containsExactlyInAnyOrder("information_schema", "bank");
+        }
+    }
+
+    @Test
+    void tabletsCountEachQueryOnceAndNoHousekeeping() {
+        Timings queries =
+                cluster.shards.getLast().primary().queryService().stats().queries();
+        try (Client client = cluster.connect()) {
+            Map<String, Long> before = queries.counts();
+            client.run(
+                    "SET time_zone = '+01:00'",
+                    "SELECT * FROM t",
+                    "SELECT * FROM t WHERE id = 1",
+                    "INSERT INTO t VALUES (3, 'c'), (7, 'g')");
+            client.run("BEGIN", "DELETE FROM t WHERE id = 7", "COMMIT");
+            Map<String, Long> added = new HashMap<>(queries.counts());
+            before.forEach((type, count) -> added.merge(type, -count, Long::sum));
+            added.values().removeIf(count -> count == 0);
+            assertThat(added).isEqualTo(Map.of("Select", 1L, "Insert", 1L, "BEGIN", 1L, "Delete", 1L, "COMMIT", 1L));
+        }
+    }
+
+    @Test
+    void killStopsAQueryOrAConnection() {
+        try (Client victim = cluster.connect();
+                Client killer = cluster.connect()) {
+            killer.run("BEGIN", "SELECT * FROM t WHERE id = 4 FOR UPDATE");
+            victim.run("BEGIN", "UPDATE t SET v = 'kept' WHERE id = 2");
+            CompletableFuture<SqlError> blocked =
+                    CompletableFuture.supplyAsync(() -> victim.failure("UPDATE t SET v = 'lost'"));
+            TestCluster.await(() -> killer.value("SHOW PROCESSLIST").contains("'lost'"));
+            killer.run("KILL QUERY " + victim.connection.id());
+            assertThat(blocked.join().code()).isEqualTo(1317);
+            assertThat(victim.rows("SELECT v FROM t WHERE id < 3 ORDER BY id")).containsExactly("a", "kept");
+            assertThat(victim.failure("UPDATE /*vt+ QUERY_TIMEOUT_MS=50 */ t SET v = 'late'")
+                            .code())
+                    .isEqualTo(3024);
+
+            killer.run("KILL " + victim.connection.id());
+            assertThat(victim.connection.ping()).isFalse();
+            assertThat(killer.value("SELECT v FROM t WHERE id = 2 FOR UPDATE")).isEqualTo("b");
+            assertThat(killer.failure("KILL 99999").code()).isEqualTo(1094);
+        }
+    }
+}

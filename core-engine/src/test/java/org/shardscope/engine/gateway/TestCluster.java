@@ -1,0 +1,199 @@
+package org.shardscope.engine.gateway;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.BooleanSupplier;
+import java.util.stream.Collectors;
+import org.junit.jupiter.api.extension.ExtensionContext;
+import org.junit.jupiter.api.extension.ParameterContext;
+import org.junit.jupiter.api.extension.ParameterResolver;
+import org.shardscope.collations.ServerKind;
+import org.shardscope.engine.catalog.Catalog;
+import org.shardscope.engine.catalog.Keyspace;
+import org.shardscope.engine.catalog.RoutingRules;
+import org.shardscope.engine.catalog.ShardId;
+import org.shardscope.engine.catalog.TabletType;
+import org.shardscope.engine.catalog.VSchema;
+import org.shardscope.engine.gateway.shard.ServedTablet;
+import org.shardscope.engine.tablet.Folders;
+import org.shardscope.engine.tablet.Loopback;
+import org.shardscope.engine.tablet.MysqlServer;
+import org.shardscope.engine.tablet.Parallel;
+import org.shardscope.engine.tablet.ReplicaSet;
+import org.shardscope.engine.tablet.ServerAccounts;
+import org.shardscope.engine.tablet.ServerBinary;
+import org.shardscope.engine.tablet.Tablet;
+import org.shardscope.engine.tablet.TabletAlias;
+import org.shardscope.engine.tablet.TabletSpec;
+import org.shardscope.engine.value.SqlError;
+import org.shardscope.engine.wire.ServerAddress;
+import org.shardscope.engine.wire.ServerConnection;
+
+/**
+ * Two shards, each a primary and a replica, behind a gateway that a test may crash, and one unsharded server as the
+ * judge. All the gateway's tests share it. The servers are those that SHARDSCOPE_MYSQLD names, or else MariaDB.
+ */
+final class TestCluster implements AutoCloseable {
+    static final String USER = "app";
+    static final String PASSWORD = "sésame";
+    /** Under the hash vindex, ids 1, 2, 3 and 5 are on -80, and 4, 6, 7 and 8 on 80-. */
+    private static final String VSCHEMA = """
+            {"sharded": true, "vindexes": {"hash": {"type": "hash"}}, "tables": {
+              "account": {"column_vindexes": [{"column": "id", "name": "hash"}]},
+              "t": {"column_vindexes": [{"column": "id", "name": "hash"}]},
+              "pinned": {"pinned": "00"}}}""";
+
+    final ServerBinary binary;
+    final Path folder;
+    final List<ReplicaSet> shards;
+    private final MysqlServer judge;
+    private volatile Gateway gateway;
+
+    private TestCluster() throws IOException, SQLException {
+        String chosen = System.getenv("SHARDSCOPE_MYSQLD");
+        binary = chosen == null ? ServerBinary.find() : ServerBinary.at(Path.of(chosen));
+        folder = Files.createTempDirectory("gateway-test");
+        ServerAccounts accounts = ServerAccounts.generate();
+        shards = Parallel.start(
+                List.of(specs("-80", 8100), specs("80-", 8200)),
+                specs -> ReplicaSet.start(specs, binary, accounts, () -> {}));
+        judge = MysqlServer.standalone(binary, folder.resolve("judge"));
+        try (ServerConnection server = ServerConnection.open(judge.address())) {
+            server.update("CREATE DATABASE bank");
+        }
+        gateway = startGateway();
+    }
+
+    /** Gives the cluster to a test's constructor. */
+    static final class Shared implements ParameterResolver {
+        @Override
+        public boolean supportsParameter(ParameterContext parameter, ExtensionContext context) {
+            return parameter.getParameter().getType() == TestCluster.class;
+        }
+
+        @Override
+        public Object resolveParameter(ParameterContext parameter, ExtensionContext context) {
+            return context.getRoot()
+                    .getStore(ExtensionContext.Namespace.GLOBAL)
+                    .getOrComputeIfAbsent(TestCluster.class, _ -> {
+                        try {
+                            return new TestCluster();
+                        } catch (IOException | SQLException e) {
+                            throw new IllegalStateException(e);
+                        }
+                    });
+        }
+    }
+
+    Gateway gateway() {
+        return gateway;
+    }
+
+    boolean isMariaDb() {
+        return binary.kind() == ServerKind.MARIADB;
+    }
+
+    void restartGateway() throws IOException {
+        gateway.close();
+        gateway = startGateway();
+    }
+
+    ServerAddress address() {
+        return new ServerAddress(Loopback.HOST, gateway.port(), USER, PASSWORD, "bank");
+    }
+
+    ServerAddress judgeAddress() {
+        ServerAddress root = judge.address();
+        return new ServerAddress(root.host(), root.port(), root.user(), root.password(), "bank");
+    }
+
+    Client connect() {
+        return new Client(address());
+    }
+
+    /** A connection past the gateway, as the server's root. */
+    static Client direct(Tablet tablet) {
+        return new Client(tablet.server().address());
+    }
+
+    static Connection jdbc(ServerAddress address, String options) throws SQLException {
+        String url = "jdbc:mysql://%s:%d/bank?allowPublicKeyRetrieval=true&%s"
+                .formatted(address.host(), address.port(), options);
+        return DriverManager.getConnection(
+                options.contains("sslMode") ? url : url + "&sslMode=DISABLED", address.user(), address.password());
+    }
+
+    /** Makes the table anew, on the cluster and on the judge. */
+    void create(String table, String definition, String... statements) {
+        for (ServerAddress address : List.of(address(), judgeAddress())) {
+            try (Client client = new Client(address)) {
+                client.run("DROP TABLE IF EXISTS " + table, "CREATE TABLE " + table + " " + definition);
+                client.run(statements);
+            }
+        }
+    }
+
+    /** Runs each line in one session on the gateway and one on the judge, and expects the same of both. */
+    void assertAsOneServer(String script) {
+        try (Client actual = connect();
+                Client expected = new Client(judgeAddress())) {
+            assertThat(script.lines()
+                            .map(sql -> sql + " => " + actual.outcome(sql))
+                            .collect(Collectors.joining("\n")))
+                    .isEqualTo(script.lines()
+                            .map(sql -> sql + " => " + expected.outcome(sql))
+                            .collect(Collectors.joining("\n")));
+        }
+    }
+
+    /** Waits for a condition, which an SQL error counts as not yet met. */
+    static void await(BooleanSupplier condition) {
+        long start = System.nanoTime();
+        while (true) {
+            SqlError failure = null;
+            try {
+                if (condition.getAsBoolean()) {
+                    return;
+                }
+            } catch (SqlError e) {
+                failure = e;
+            }
+            if (System.nanoTime() - start > Duration.ofSeconds(90).toNanos()) {
+                throw new AssertionError("the condition never held", failure);
+            }
+            LockSupport.parkNanos(Duration.ofMillis(20).toNanos());
+        }
+    }
+
+    @Override
+    public void close() throws IOException {
+        gateway.close();
+        judge.close();
+        Parallel.close(shards);
+        Folders.delete(folder);
+    }
+
+    private List<TabletSpec> specs(String shard, int uid) {
+        ShardId id = new ShardId("bank", shard);
+        return List.of(
+                new TabletSpec(new TabletAlias(uid), id, TabletType.PRIMARY, folder.resolve("primary" + uid)),
+                new TabletSpec(new TabletAlias(uid + 1), id, TabletType.REPLICA, folder.resolve("replica" + uid)));
+    }
+
+    private Gateway startGateway() throws IOException {
+        Keyspace keyspace = new Keyspace("bank", VSchema.parse(VSCHEMA), List.of("-80", "80-"), null);
+        return Gateway.start(
+                new GatewayConfig(Loopback.address(0), USER, PASSWORD, folder.resolve("gateway"), "gen4"),
+                new Catalog(binary.kind(), List.of(keyspace), RoutingRules.NONE),
+                ServedTablet.allOf(shards));
+    }
+}
