@@ -4,6 +4,7 @@ import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 import org.shardscope.engine.sql.Expression.Column;
 import org.shardscope.engine.sql.Expression.Literal;
+import org.shardscope.engine.sql.Expression.Parameter;
 import org.shardscope.engine.sql.SelectItem.Item;
 
 /** How a server names a result column that has no alias. */
@@ -15,6 +16,9 @@ final class ColumnNames {
     static String implicit(Expression expression, @Nullable String sourceText) {
         if (expression instanceof Column column) {
             return column.name();
+        }
+        if (expression instanceof Parameter) {
+            return "?";
         }
         if (expression instanceof Literal literal) {
             String own = ownName(literal);

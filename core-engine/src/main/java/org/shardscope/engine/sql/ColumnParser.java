@@ -122,6 +122,7 @@ final class ColumnParser {
                 in.expect("default", "value");
                 serial();
             }
+            case "column_format", "storage" -> in.take();
             case "invisible" -> invisible = true;
             case "as" -> generated = in.at("(") ? PrimaryParser.primary(in) : null;
             case "primary", "key" -> key(KeySpec.Kind.PRIMARY);

@@ -64,7 +64,10 @@ final class CompoundBody {
 
     private void follow(String token) {
         brackets += token.equals("(") ? 1 : token.equals(")") ? -1 : 0;
-        if (brackets > 0 || previous.equals(".") || previous.equals("@") || previous.equals("end")) {
+        if (brackets > 0
+                || previous.equals(".")
+                || previous.equals("@")
+                || (previous.equals("end") && BLOCKS.contains(token))) {
             return;
         }
         inHandler = token.equals("handler") || (inHandler && !previous.equals(";"));

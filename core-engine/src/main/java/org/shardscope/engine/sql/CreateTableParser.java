@@ -77,10 +77,11 @@ final class CreateTableParser {
     }
 
     private boolean atQuery() {
-        return (QueryParser.atQuery(in) && !in.at("with", "system"))
-                || in.at("(", "select")
-                || in.at("(", "with")
-                || in.at("(", "(");
+        if (!in.at("(")) {
+            return QueryParser.atQuery(in) && !in.at("with", "system");
+        }
+        String first = in.peek(in.at("(", "(") ? 2 : 1).key();
+        return first.equals("select") || first.equals("with");
     }
 
     private ColumnSpec withKeyNullability(ColumnSpec column) {

@@ -81,7 +81,7 @@ final class ExpressionParser {
     private static Expression unary(Tokens in) {
         return switch (in.key()) {
             case "+" -> operand(in);
-            case "-" -> negate(operand(in));
+            case "-" -> minus(in);
             case "~" -> new Unary(Unary.Kind.BIT_NOT, operand(in));
             case "binary" -> new Unary(Unary.Kind.BINARY, operand(in));
             case "!" -> new Not(operand(in));
@@ -91,7 +91,7 @@ final class ExpressionParser {
                 }
                 yield new Not(operand(in));
             }
-            case "interval" -> leadingInterval(in);
+            case "interval" -> leadingInterval(in, Operator.ADD);
             default -> PrimaryParser.primary(in);
         };
     }
@@ -99,6 +99,15 @@ final class ExpressionParser {
     private static Expression operand(Tokens in) {
         in.take();
         return expression(in, Precedence.UNARY);
+    }
+
+    /** MariaDB reads {@code - INTERVAL 1 DAY + a} as the day before {@code a}. */
+    private static Expression minus(Tokens in) {
+        if (in.dialect.isMariaDb() && in.at("-", "interval")) {
+            in.take();
+            return leadingInterval(in, Operator.SUBTRACT);
+        }
+        return negate(operand(in));
     }
 
     private static Expression negate(Expression operand) {
@@ -110,21 +119,24 @@ final class ExpressionParser {
     }
 
     /** In {@code INTERVAL 1 DAY + a = b} both servers add the day to {@code a = b}. */
-    private static Expression leadingInterval(Tokens in) {
+    private static Expression leadingInterval(Tokens in, Operator operator) {
         Expression interval = interval(in, Precedence.PRIMARY);
         if (!(interval instanceof Interval)) {
-            return interval;
+            return operator == Operator.ADD ? interval : negate(interval);
         }
         in.expect("+");
-        return new Binary(Operator.ADD, expression(in, Precedence.NOT), interval);
+        return new Binary(operator, expression(in, Precedence.NOT), interval);
     }
 
     /** After an operator, only one as loose or looser can follow: {@code a IS NULL + 1} is an error. */
     private static Expression operators(Tokens in, Expression first, int loosest, int tightest) {
         Expression left = first;
         int ceiling = tightest;
-        for (int level = level(in); level >= loosest && level <= ceiling; level = level(in)) {
-            in.nesting.link();
+        for (int level = level(in);
+                level >= loosest && level <= ceiling;
+                level = level(in)) { // A chain of arithmetic is printed in a loop, so it needs less stack.
+            in.nesting.link(
+                    level >= Precedence.BIT_OR && level <= Precedence.BIT_XOR ? Nesting.LINK : Nesting.EXPRESSION);
             left = switch (level) {
                 case Precedence.OR -> new Or(terms(in, left, level));
                 case Precedence.AND -> new And(terms(in, left, level));
@@ -137,9 +149,22 @@ final class ExpressionParser {
                 }
                 default -> binary(in, left, level);
             };
-            ceiling = level;
+            ceiling = ceilingAfter(left, level, in.dialect);
         }
         return left;
+    }
+
+    private static int ceilingAfter(Expression last, int level, Dialect dialect) {
+        if (level == Precedence.SUM && last instanceof Binary sum && sum.right() instanceof Interval) {
+            // The unit closes the sum, so a + INTERVAL 1 DAY * 2 doubles all of it.
+            return Precedence.BIT_XOR;
+        }
+        if (dialect.isMariaDb()) {
+            return level;
+        }
+        // MySQL chains neither predicates nor truth tests.
+        boolean truthTest = last instanceof Is test && test.truth() != Is.Truth.NULL;
+        return truthTest ? Precedence.NOT : level == Precedence.PREDICATE ? Precedence.COMPARISON : level;
     }
 
     private static int level(Tokens in) {
@@ -235,6 +260,18 @@ final class ExpressionParser {
         return new Binary(operator, left, expression(in, Precedence.PREDICATE));
     }
 
+    /** MariaDB chains predicates to the left, but reads {@code a LIKE b NOT IN (c)} as {@code a LIKE (b NOT IN (c))}. */
+    private static Expression pattern(Tokens in, int level) {
+        int mark = in.nesting.enter(Nesting.EXPRESSION);
+        Expression pattern = expression(in, level);
+        while (in.dialect.isMariaDb() && in.at("not") && level(in) == Precedence.PREDICATE) {
+            in.nesting.link(Nesting.EXPRESSION);
+            pattern = predicate(in, pattern);
+        }
+        in.nesting.leave(Nesting.EXPRESSION, mark);
+        return pattern;
+    }
+
     private static Expression predicate(Tokens in, Expression left) {
         boolean negated = in.accept("not");
         return switch (in.take().key()) {
@@ -245,19 +282,18 @@ final class ExpressionParser {
                         : new InList(left, negated, values);
             }
             case "between" -> {
-                Expression low = expression(in, Precedence.PREDICATE);
+                Expression low = expression(in, in.dialect.isMariaDb() ? Precedence.PREDICATE : Precedence.BIT_OR);
                 in.expect("and");
                 yield new Between(left, negated, low, expression(in, Precedence.PREDICATE));
             }
             case "like" -> {
                 int level = in.dialect.isMariaDb() ? Precedence.BIT_OR : Precedence.CONCAT;
-                Expression pattern = expression(in, level);
-                yield new Like(
-                        Like.Kind.LIKE, left, negated, pattern, in.accept("escape") ? expression(in, level) : null);
+                Expression pattern = pattern(in, level);
+                yield new Like(Like.Kind.LIKE, left, negated, pattern, in.accept("escape") ? pattern(in, level) : null);
             }
             case "sounds" -> {
                 in.expect("like");
-                yield new Binary(Operator.SOUNDS_LIKE, left, expression(in, Precedence.BIT_OR));
+                yield new Binary(Operator.SOUNDS_LIKE, left, pattern(in, Precedence.BIT_OR));
             }
             case "member" -> {
                 in.accept("of");
@@ -266,7 +302,7 @@ final class ExpressionParser {
                 in.expect(")");
                 yield new Binary(Operator.MEMBER_OF, left, array);
             }
-            default -> new Like(Like.Kind.REGEXP, left, negated, expression(in, Precedence.BIT_OR), null);
+            default -> new Like(Like.Kind.REGEXP, left, negated, pattern(in, Precedence.BIT_OR), null);
         };
     }
 }

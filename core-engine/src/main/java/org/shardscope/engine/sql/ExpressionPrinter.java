@@ -1,5 +1,6 @@
 package org.shardscope.engine.sql;
 
+import java.util.ArrayList;
 import java.util.List;
 import org.shardscope.engine.sql.Expression.Aggregate;
 import org.shardscope.engine.sql.Expression.And;
@@ -73,16 +74,17 @@ final class ExpressionPrinter {
                         .add(" in (")
                         .expressions(e.values())
                         .add(")");
-            case InQuery e -> subquery(tested(out, e.operand(), e.negated()).add(" in "), e.query());
+            case InQuery e ->
+                QueryPrinter.bracketed(tested(out, e.operand(), e.negated()).add(" in "), e.query());
             case Quantified e ->
-                subquery(
+                QueryPrinter.bracketed(
                         tested(out, e.operand(), false)
                                 .add(" ")
                                 .add(e.operator().sql())
                                 .add(e.all() ? " all " : " any "),
                         e.query());
-            case Exists e -> subquery(out.add("exists "), e.query());
-            case Subquery e -> subquery(out, e.query());
+            case Exists e -> QueryPrinter.bracketed(out.add("exists "), e.query());
+            case Subquery e -> QueryPrinter.bracketed(out, e.query());
             case Like e -> like(out, e);
             case Tuple e -> out.add("(").expressions(e.values()).add(")");
             case Case e -> caseExpression(out, e);
@@ -167,12 +169,32 @@ final class ExpressionPrinter {
                     .operand(binary.right(), Precedence.UNARY)
                     .add(")");
         }
-        boolean compares = level == Precedence.COMPARISON || level == Precedence.PREDICATE;
-        return out.operand(binary.left(), compares ? Precedence.BIT_OR : level)
-                .add(" ")
-                .add(operator.sql())
-                .add(" ")
-                .operand(binary.right(), compares ? Precedence.BIT_OR : level + 1);
+        if (level == Precedence.COMPARISON || level == Precedence.PREDICATE) {
+            return tested(out, binary.left(), false)
+                    .add(" ")
+                    .add(operator.sql())
+                    .add(" ")
+                    .operand(binary.right(), Precedence.BIT_OR);
+        }
+        return chain(out, binary);
+    }
+
+    /** A loop, since a long sum would otherwise take a large stack frame for each term. */
+    private static SqlWriter chain(SqlWriter out, Binary last) {
+        List<Binary> links = new ArrayList<>(List.of(last));
+        while (links.getLast().left() instanceof Binary left && continuesChain(left, links.getLast())) {
+            links.add(left);
+        }
+        out.operand(links.getLast().left(), Precedence.of(links.getLast().operator()));
+        for (Binary link : links.reversed()) {
+            out.add(" ").add(link.operator().sql()).add(" ").operand(link.right(), Precedence.of(link.operator()) + 1);
+        }
+        return out;
+    }
+
+    private static boolean continuesChain(Binary left, Binary link) {
+        int level = Precedence.of(left.operator());
+        return level >= Precedence.BIT_OR && level <= Precedence.BIT_XOR && level >= Precedence.of(link.operator());
     }
 
     private static SqlWriter terms(SqlWriter out, List<Expression> terms, String separator, int loosest) {
@@ -184,10 +206,6 @@ final class ExpressionPrinter {
 
     private static SqlWriter tested(SqlWriter out, Expression operand, boolean negated) {
         return out.operand(operand, Precedence.BIT_OR).addIf(negated, " not");
-    }
-
-    private static SqlWriter subquery(SqlWriter out, Query query) {
-        return QueryPrinter.bracketed(out, query, false);
     }
 
     private static SqlWriter like(SqlWriter out, Like like) {

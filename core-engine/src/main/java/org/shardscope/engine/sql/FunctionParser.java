@@ -25,14 +25,15 @@ final class FunctionParser {
     static boolean atFunction(Tokens in) {
         String name = in.key();
         if (in.peek(1).key().equals("(")) {
-            return in.atName()
+            return (in.atName() && Printer.isPlain(name))
                     || Keywords.RESERVED_FUNCTIONS.contains(name)
                     || Keywords.BRACKETLESS_FUNCTIONS.contains(name)
                     || name.equals("match");
         }
         return (Keywords.BRACKETLESS_FUNCTIONS.contains(name) && !in.atName())
                 || name.equals("match")
-                || ((in.at("next", "value") || in.at("previous", "value"))
+                || (in.dialect.isMariaDb()
+                        && (in.at("next", "value") || in.at("previous", "value"))
                         && in.peek(2).key().equals("for"));
     }
 
@@ -55,7 +56,9 @@ final class FunctionParser {
                             + " does not exist. A built-in function of that name takes no space before its bracket");
         }
         in.expect("(");
+        int mark = in.nesting.enter(Nesting.CALL);
         Expression function = Keywords.AGGREGATES.contains(name) ? aggregate(in, name) : arguments(in, name);
+        in.nesting.leave(Nesting.CALL, mark);
         in.expect(")");
         if (function instanceof Call call && call.arguments().size() == 1 && in.accept("within", "group")) {
             function = withinGroup(in, call);

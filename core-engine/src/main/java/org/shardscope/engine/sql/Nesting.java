@@ -7,9 +7,12 @@ import org.shardscope.engine.value.SqlError;
  * chain such as {@code a + b + c} is read in a loop, yet each link pushes all before it one level down.
  */
 final class Nesting {
-    static final int LINK = 2;
-    static final int EXPRESSION = 4;
-    static final int QUERY = 20;
+    // Costs follow the stack that a level takes in code from the JVM's first compiler, whose frames are the largest.
+    static final int LINK = 4;
+    static final int CALL = 4;
+    static final int EXPRESSION = 8;
+    static final int JOIN = 16;
+static final int QUERY = 24;
 
     private static final int BUDGET = 2200;
 
@@ -30,8 +33,8 @@ final class Nesting {
         deepest = Math.max(deepest, mark);
     }
 
-    void link() {
-        deepest += LINK;
+    void link(int cost) {
+        deepest += cost;
         check();
     }
 
@@ -40,7 +43,7 @@ final class Nesting {
             throw new SqlError(
                     1436,
                     "HY000",
-                    "The statement is nested too deeply: the limit is about 500 levels of brackets, 90 of subqueries, or 1,000 chained operators other than AND and OR");
+                    "The statement is nested too deeply: the limit is about 250 levels of brackets, 64 of subqueries, or a chain of 500 UNIONs or operators other than AND and OR");
         }
     }
 }

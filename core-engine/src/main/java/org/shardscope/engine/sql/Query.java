@@ -1,6 +1,7 @@
 package org.shardscope.engine.sql;
 
 import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** A statement that gives rows, or a subquery. */
@@ -196,6 +197,23 @@ public sealed interface Query extends Statement {
 
         public SetOperation {
             orderBy = List.copyOf(orderBy);
+        }
+
+        /** Written out because the generated method takes too much stack for a long UNION. */
+        @Override
+        public boolean equals(@Nullable Object other) {
+            return other instanceof SetOperation set
+                    && kind == set.kind
+                    && all == set.all
+                    && right.equals(set.right)
+                    && orderBy.equals(set.orderBy)
+                    && Objects.equals(limit, set.limit)
+                    && left.equals(set.left);
+        }
+
+        @Override
+        public int hashCode() {
+            return Objects.hash(kind, all, left, right, orderBy, limit);
         }
 
         public SetOperation withOrder(List<OrderItem> orderBy, @Nullable Limit limit) {

@@ -143,7 +143,7 @@ final class QueryParser {
     }
 
     private static Query combine(Tokens in, SetOperation operation) {
-        in.nesting.link();
+        in.nesting.link(Nesting.LINK);
         if (hasInto(operation.left()) || hasInto(operation.right())) {
             throw SqlError.unsupported("INTO in a UNION, INTERSECT or EXCEPT");
         }

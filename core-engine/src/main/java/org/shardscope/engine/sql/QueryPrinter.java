@@ -18,22 +18,20 @@ import org.shardscope.engine.sql.TableExpression.JsonTable;
 import org.shardscope.engine.sql.TableExpression.Table;
 import org.shardscope.engine.sql.TableExpression.TableList;
 
-/** Prints queries and FROM clauses. {@code named} says whether anything can see a query's column names. */
+/** Prints queries and FROM clauses.  */
 final class QueryPrinter {
     private QueryPrinter() {}
 
-    static SqlWriter query(SqlWriter out, Query query, boolean named) {
+    static SqlWriter query(SqlWriter out, Query query) {
         return switch (query) {
-            case Select select -> select(out, select, named);
-            case SetOperation set -> setOperation(out, set, named);
+            case Select select -> select(out, select);
+            case SetOperation set -> setOperation(out, set);
             case With with -> {
                 ctes(out, with.recursive(), with.ctes());
-                yield with.body() instanceof With ? bracketed(out, with.body(), named) : query(out, with.body(), named);
+                yield with.body() instanceof With ? bracketed(out, with.body()) : query(out, with.body());
             }
             case Ordered ordered ->
-                (ordered.query() instanceof Values
-                                ? query(out, ordered.query(), named)
-                                : bracketed(out, ordered.query(), named))
+                (ordered.query() instanceof Values ? query(out, ordered.query()) : bracketed(out, ordered.query()))
                         .orderAndLimit(ordered.orderBy(), ordered.limit());
             case Values values ->
                 out.add("values ")
@@ -45,8 +43,8 @@ final class QueryPrinter {
         };
     }
 
-    static SqlWriter bracketed(SqlWriter out, Query query, boolean named) {
-        return query(out.add("("), query, named).add(")");
+    static SqlWriter bracketed(SqlWriter out, Query query) {
+        return query(out.add("("), query).add(")");
     }
 
     static void ctes(SqlWriter out, boolean recursive, List<Cte> ctes) {
@@ -55,18 +53,16 @@ final class QueryPrinter {
                     .list(
                             ctes,
                             cte -> bracketed(
-                                    out.name(cte.name()).names(cte.columns()).add(" as "),
-                                    cte.query(),
-                                    cte.columns().isEmpty()))
+                                    out.name(cte.name()).names(cte.columns()).add(" as "), cte.query()))
                     .add(" ");
         }
     }
 
-    static void items(SqlWriter out, List<SelectItem> items, boolean named) {
+    static void items(SqlWriter out, List<SelectItem> items) {
         out.list(items, entry -> {
             switch (entry) {
                 case Star star -> out.add(star.qualifier() == null ? "*" : Printer.print(star.qualifier()) + ".*");
-                case Item item -> item(out, item, named);
+                case Item item -> item(out, item);
             }
         });
     }
@@ -82,10 +78,7 @@ final class QueryPrinter {
                 yield t.indexHints() == null ? out : out.add(" ").add(t.indexHints());
             }
             case Derived t ->
-                bracketed(
-                                out.addIf(t.lateral(), "lateral "),
-                                t.query(),
-                                t.columns().isEmpty())
+                bracketed(out.addIf(t.lateral(), "lateral "), t.query())
                         .alias(t.alias())
                         .names(t.columns());
             case Join t -> join(out, t);
@@ -104,12 +97,12 @@ final class QueryPrinter {
         return out.addIf(!table.partitions().isEmpty(), " partition ").names(table.partitions());
     }
 
-    private static SqlWriter select(SqlWriter out, Select select, boolean named) {
+    private static SqlWriter select(SqlWriter out, Select select) {
         out.add("select ")
                 .words(select.comments())
                 .addIf(select.distinct(), "distinct ")
                 .words(select.options());
-        items(out, select.items(), named);
+        items(out, select.items());
         if (!select.from().isEmpty()) {
             tables(out.add(" from "), select.from());
         }
@@ -133,12 +126,12 @@ final class QueryPrinter {
         return select.lock() == null ? out : out.add(" ").add(select.lock());
     }
 
-    private static void item(SqlWriter out, Item item, boolean named) {
+    private static void item(SqlWriter out, Item item) {
         int start = out.length();
         out.expression(item.expression());
         if (item.alias() != null) {
             out.alias(item.alias());
-        } else if (named && out.keepsNames && item.sourceText() != null) {
+        } else if (out.keepsNames && item.sourceText() != null) {
             String name = item.columnName();
             if (!name.equals(ColumnNames.implicit(item.expression(), out.textFrom(start)))) {
                 out.alias(name);
@@ -146,19 +139,16 @@ final class QueryPrinter {
         }
     }
 
-    private static SqlWriter setOperation(SqlWriter out, SetOperation set, boolean named) {
-        operand(out, set.left(), strength(set), named || !set.orderBy().isEmpty())
-                .add(" ")
-                .keyword(set.kind())
-                .add(set.all() ? " all " : " ");
-        return operand(out, set.right(), strength(set) + 1, false).orderAndLimit(set.orderBy(), set.limit());
+    private static SqlWriter setOperation(SqlWriter out, SetOperation set) {
+        operand(out, set.left(), strength(set)).add(" ").keyword(set.kind()).add(set.all() ? " all " : " ");
+        return operand(out, set.right(), strength(set) + 1).orderAndLimit(set.orderBy(), set.limit());
     }
 
     private static int strength(SetOperation set) {
         return set.kind() == SetOperation.Kind.INTERSECT ? 1 : 0;
     }
 
-    private static SqlWriter operand(SqlWriter out, Query query, int weakest, boolean named) {
+    private static SqlWriter operand(SqlWriter out, Query query, int weakest) {
         boolean bare =
                 switch (query) {
                     case Select select -> select.orderBy().isEmpty() && select.limit() == null && select.lock() == null;
@@ -166,7 +156,7 @@ final class QueryPrinter {
                     case Values _ -> true;
                     case With _, Ordered _ -> false;
                 };
-        return bare ? query(out, query, named) : bracketed(out, query, named);
+        return bare ? query(out, query) : bracketed(out, query);
     }
 
     private static SqlWriter join(SqlWriter out, Join join) {

@@ -8,6 +8,7 @@ import java.util.StringJoiner;
 import org.jspecify.annotations.Nullable;
 import org.shardscope.engine.sql.Expression.Call;
 import org.shardscope.engine.sql.Expression.Literal;
+import org.shardscope.engine.sql.Expression.Parameter;
 import org.shardscope.engine.sql.Query.Into;
 import org.shardscope.engine.sql.Query.Select;
 import org.shardscope.engine.sql.SelectItem.Item;
@@ -51,8 +52,8 @@ final class SelectParser {
         }
         // MariaDB's GROUP BY a DESC sorts, unless an ORDER BY follows.
         boolean sorts = groups.stream().anyMatch(OrderItem::descending);
-        if (sorts && rollup) {
-            throw SqlError.unsupported("GROUP BY ... DESC WITH ROLLUP");
+        if (sorts && (rollup || groupBy.stream().anyMatch(key -> !Rewriter.find(key, Parameter.class).isEmpty()))) {
+            throw SqlError.unsupported("GROUP BY ... DESC with ROLLUP or with a parameter");
         }
         Expression having = in.accept("having") ? ExpressionParser.expression(in) : null;
         List<Window.Named> windows = in.accept("window") ? in.list(WindowParser::named) : List.of();
@@ -91,7 +92,7 @@ final class SelectParser {
     }
 
     static OrderItem orderItem(Tokens in) {
-        return new OrderItem(ExpressionParser.expression(in), !in.accept("asc") && in.accept("desc"));
+        return new OrderItem(key(in), !in.accept("asc") && in.accept("desc"));
     }
 
     static @Nullable Limit limit(Tokens in) {
@@ -158,8 +159,14 @@ final class SelectParser {
         return new Into(List.of(), in.textFrom(first));
     }
 
+    /** A number bound to {@code ORDER BY ?} is a position to MariaDB but a constant to MySQL, and must stay one. */
+    private static Expression key(Tokens in) {
+        Expression key = ExpressionParser.expression(in);
+        return key instanceof Parameter && !in.dialect.isMariaDb() ? Call.of("coalesce", key) : key;
+    }
+
     private static OrderItem groupItem(Tokens in) {
-        return in.dialect.isMariaDb() ? orderItem(in) : new OrderItem(ExpressionParser.expression(in), false);
+        return in.dialect.isMariaDb() ? orderItem(in) : new OrderItem(key(in), false);
     }
 
     private static Limit fetch(Tokens in) {

@@ -38,7 +38,7 @@ final class StatementPrinter {
 
     static SqlWriter statement(SqlWriter out, Statement statement) {
         return switch (statement) {
-            case Query s -> QueryPrinter.query(out, s, true);
+            case Query s -> QueryPrinter.query(out, s);
             case Insert s -> insert(out, s);
             case Update s -> update(out, s);
             case Delete s -> delete(out, s);
@@ -109,7 +109,7 @@ final class StatementPrinter {
                 .add("into ")
                 .name(insert.table().name());
         QueryPrinter.partitions(out, insert.table()).names(insert.columns()).add(" ");
-        QueryPrinter.query(out, insert.source(), false);
+        QueryPrinter.query(out, insert.source());
         if (insert.rowAlias() != null) {
             out.alias(insert.rowAlias().name()).names(insert.rowAlias().columns());
         }
@@ -150,7 +150,7 @@ final class StatementPrinter {
     }
 
     private static SqlWriter returning(SqlWriter out, List<SelectItem> items) {
-        QueryPrinter.items(out.addIf(!items.isEmpty(), " returning "), items, true);
+        QueryPrinter.items(out.addIf(!items.isEmpty(), " returning "), items);
         return out;
     }
 

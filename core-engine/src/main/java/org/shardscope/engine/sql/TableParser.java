@@ -37,7 +37,7 @@ final class TableParser {
     private static TableExpression joins(Tokens in, TableExpression first) {
         TableExpression left = first;
         while (in.atAny("join", "inner", "cross", "straight_join", "left", "right", "natural")) {
-            in.nesting.link();
+            in.nesting.link(Nesting.JOIN);
             left = join(in, left);
         }
         return left;
@@ -165,7 +165,13 @@ final class TableParser {
         }
         StringJoiner hints = new StringJoiner(" ");
         while (in.atAny("use", "ignore", "force")) {
-            hints.add(in.take().key()).add(in.expectAny("index", "key"));
+            String verb = in.take().key();
+            if (in.accept("vindex")) {
+                // Vitess's routing hint cannot change a result, and no server would read it.
+                in.bracketed(Tokens::name);
+                continue;
+            }
+            hints.add(verb).add(in.expectAny("index", "key"));
             if (in.accept("for")) {
                 hints.add("for")
                         .add(in.accept("join") ? "join" : in.expectAny("order", "group") + " " + in.expectAny("by"));
@@ -174,7 +180,7 @@ final class TableParser {
                     tokens -> tokens.accept("primary") ? "primary" : Printer.identifier(tokens.name()));
             hints.add("(" + String.join(", ", names) + ")");
         }
-        return hints.toString();
+        return hints.length() == 0 ? null : hints.toString();
     }
 
     private static JsonTable jsonTable(Tokens in) {

@@ -215,13 +215,13 @@ final class Tokens {
 
     /** As {@link #finishText}, for a statement whose body may hold semicolons. */
     String finishCompoundText() {
-        String text = sql.strip();
+
         int end = -1;
         while (!at(Token.Kind.END)) {
             Token token = take();
             end = !token.key().equals(";") ? -1 : end < 0 ? token.start() : end;
         }
-        return end < 0 ? text : sql.substring(0, end).strip();
+        return end < 0 ? sql.strip() : sql.substring(0, end).strip();
     }
 
     SqlError error() {
