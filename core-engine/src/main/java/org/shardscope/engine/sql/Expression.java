@@ -142,17 +142,20 @@ public sealed interface Expression extends Node {
     }
 
     record Binary(Operator operator, Expression left, Expression right) implements Expression {
-/** Written out because the generated method takes too much stack for a long sum. */
-@Override
-public boolean equals(@Nullable Object other) {
- return other instanceof Binary binary && operator == binary.operator && right.equals(binary.right) && left.equals(binary.left);
-}
+        /** Written out because the generated method takes too much stack for a long sum. */
+        @Override
+        public boolean equals(@Nullable Object other) {
+            return other instanceof Binary binary
+                    && operator == binary.operator
+                    && right.equals(binary.right)
+                    && left.equals(binary.left);
+        }
 
-@Override
-public int hashCode() {
- return (left.hashCode() * 31 + right.hashCode()) * 31 + operator.hashCode();
-}
-}
+        @Override
+        public int hashCode() {
+            return (left.hashCode() * 31 + right.hashCode()) * 31 + operator.hashCode();
+        }
+    }
 
     /** Two or more terms; a term that is itself an AND is spliced in. */
     record And(List<Expression> terms) implements Expression {

@@ -12,7 +12,7 @@ final class Nesting {
     static final int CALL = 4;
     static final int EXPRESSION = 8;
     static final int JOIN = 16;
-static final int QUERY = 24;
+    static final int QUERY = 24;
 
     private static final int BUDGET = 2200;
 

@@ -52,7 +52,11 @@ final class SelectParser {
         }
         // MariaDB's GROUP BY a DESC sorts, unless an ORDER BY follows.
         boolean sorts = groups.stream().anyMatch(OrderItem::descending);
-        if (sorts && (rollup || groupBy.stream().anyMatch(key -> !Rewriter.find(key, Parameter.class).isEmpty()))) {
+        if (sorts
+                && (rollup
+                        || groupBy.stream()
+                                .anyMatch(key ->
+                                        !Rewriter.find(key, Parameter.class).isEmpty()))) {
             throw SqlError.unsupported("GROUP BY ... DESC with ROLLUP or with a parameter");
         }
         Expression having = in.accept("having") ? ExpressionParser.expression(in) : null;
