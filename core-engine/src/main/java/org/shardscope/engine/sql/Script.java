@@ -36,7 +36,8 @@ public final class Script {
     /** A file or an editor's text, cut as the command-line client cuts it, with DELIMITER. */
     public static List<Piece> splitFile(String contents, Dialect dialect) {
         String clean = (contents.startsWith("\uFEFF") ? contents.substring(1) : contents).replace("\r\n", "\n");
-        return new Script(clean, dialect, true).read();
+        // Where lines end in CR alone, a first comment would otherwise swallow the file.
+        return new Script(clean.indexOf('\n') < 0 ? clean.replace('\r', '\n') : clean, dialect, true).read();
     }
 
     private List<Piece> read() {

@@ -28,7 +28,9 @@ class ScriptTest {
     }
 
     @Test
-    void aByteOrderMarkAndCrLfChangeNothing() {
+    void aByteOrderMarkAndLineEndingsChangeNothing() {
+        assertThat(Script.splitFile(FILE.replace("\n", "\r"), Dialect.DEFAULT))
+                .isEqualTo(Script.splitFile(FILE, Dialect.DEFAULT));
         assertThat(Script.splitFile("\uFEFF" + FILE.replace("\n", "\r\n"), Dialect.DEFAULT))
                 .isEqualTo(Script.splitFile(FILE, Dialect.DEFAULT));
     }
