@@ -17,6 +17,12 @@ public sealed interface ColumnValues permits NumberValues, StringValues, Formatt
         };
     }
 
+    /** Whether values that the column finds equal always get one keyspace id. It is one of the vindex's columns. */
+    static boolean keepsEqualTogether(ColumnVindex vindex, Column column) {
+        return !(vindex.vindex() instanceof ComputedVindex computed)
+                || of(column).equalValuesAgree(computed.function().input(vindex.indexOf(column.name())));
+    }
+
     /** What the column holds once it is given this literal, which is not NULL; null if only a server can tell. */
     @Nullable
     VindexValue stored(Literal literal);
@@ -31,6 +37,9 @@ public sealed interface ColumnValues permits NumberValues, StringValues, Formatt
 
     /** Whether values of the column that compare equal always look alike to a vindex that reads so much. */
     boolean equalValuesAgree(KeyFunction.Input input);
+
+    /** Refuses to store a value that {@link #compared} would send a search past. */
+    default void requireFindable(VindexValue value, KeyFunction.Input input) {}
 
     /** The value of a cell that a server sent for the column, with any text converted to UTF-8. */
     default VindexValue ofCell(byte[] cell) {

@@ -1,10 +1,13 @@
 package org.shardscope.engine.catalog;
 
+import java.math.BigInteger;
 import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import org.shardscope.engine.sql.Expression.Literal;
 import org.shardscope.engine.value.SqlError;
 
 /**
@@ -73,15 +76,46 @@ public record LookupVindex(
         return new KeyspaceId(id);
     }
 
-    /** The SQL literal that the {@code to} column holds for a keyspace id. */
-    public String targetSql(KeyspaceId id) {
+    /** What the {@code to} column holds for a keyspace id. */
+    public Literal target(KeyspaceId id) {
         if (!storesNumbers()) {
-            return "X'" + id + "'";
+            return Literal.binary(id.bytes());
         }
         if (id.bytes().length != Long.BYTES) {
             throw SqlError.general("The vindex %s of type %s can hold only 8-byte keyspace ids".formatted(name, type));
         }
-        return Long.toUnsignedString(VindexFunctions.reverseDes(id.bytes()));
+        return Literal.of(new BigInteger(Long.toUnsignedString(VindexFunctions.reverseDes(id.bytes()))));
+    }
+
+    /** Why the table could miss a row that the column of {@code user} would match, or null if it could not. */
+    public @Nullable String mismatch(Table user, ColumnVindex vindex, Table backing) {
+        for (int i = 0; i < Math.min(from().size(), vindex.columns().size()) && backing.columnsComplete(); i++) {
+            Column own = user.column(vindex.columns().get(i));
+            Column copy = backing.findColumn(from().get(i));
+            if (copy == null) {
+                return "the lookup table %s has no column %s".formatted(backing.name(), from().get(i));
+            }
+            TypeFamily family = TypeFamily.of(own);
+            boolean alike =
+                    switch (family) {
+                        case UNKNOWN -> true;
+                        case INTEGER, BINARY, TEXT ->
+                            family == TypeFamily.of(copy) && Objects.equals(own.collation(), copy.collation());
+                        default -> own.columnType().equals(copy.columnType());
+                    };
+            if (!alike && !digestsValues()) {
+                return "the lookup column %s.%s must have the type and collation of %s.%s: %s %s"
+                        .formatted(
+                                backing.name(),
+                                copy.name(),
+                                user.name(),
+                                own.name(),
+                                own.columnType(),
+                                Objects.toString(own.collation(), ""))
+                        .strip();
+            }
+        }
+        return null;
     }
 
     private boolean storesNumbers() {

@@ -1,11 +1,14 @@
 package org.shardscope.engine.catalog;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.math.BigInteger;
 import java.nio.charset.Charset;
 import java.util.Arrays;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import org.shardscope.engine.sql.Expression.Literal;
+import org.shardscope.engine.value.SqlError;
 import org.shardscope.engine.value.SqlText;
 
 /** A column of text or of bytes. */
@@ -67,7 +70,7 @@ final class StringValues implements ColumnValues {
         }
         String text = text(literal);
         if (text != null && input == KeyFunction.Input.LOOSE_TEXT && collation != null && !comparesCodePoints()) {
-            String plain = LooseAgreement.of(collation).plainEqual(text);
+            String plain = plainEqual(text);
             return Match.of(plain == null ? null : VindexValue.ofText(plain));
         }
         return Match.of(text == null || !equalValuesAgree(input) ? null : ofCell(SqlText.encode(text)));
@@ -84,6 +87,24 @@ final class StringValues implements ColumnValues {
             case BYTES ->
                 comparesCodePoints() && (fixedLength || collation.contains("_nopad_") || collation.contains("_0900_"));
         };
+    }
+
+    @Override
+    public void requireFindable(VindexValue value, KeyFunction.Input input) {
+        String text = value.toString();
+        String plain = input == KeyFunction.Input.LOOSE_TEXT ? plainEqual(text) : null;
+        if (plain != null
+                && !plain.equals(text)
+                && !Arrays.equals(LooseWeights.key(value.bytes()), LooseWeights.key(plain.getBytes(UTF_8)))) {
+            throw SqlError.unsupported(
+                    "the sharding key '%s': %s finds it equal to '%s', but a unicode_loose vindex does not"
+                            .formatted(text, collation, plain));
+        }
+    }
+
+    private @Nullable String plainEqual(String text) {
+        LooseAgreement agreement = collation == null ? null : LooseAgreement.of(collation);
+        return agreement == null ? null : agreement.plainEqual(text);
     }
 
     /** CHAR drops trailing spaces. */

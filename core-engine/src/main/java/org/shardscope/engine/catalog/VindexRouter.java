@@ -35,7 +35,7 @@ public final class VindexRouter {
             return values.get(i).equalValuesAgree(input)
                     || (input == KeyFunction.Input.LOOSE_TEXT
                             && collation != null
-                            && LooseAgreement.of(collation).untailored());
+                            && LooseAgreement.of(collation) != null);
         });
     }
 

@@ -1,0 +1,132 @@
+package org.shardscope.engine.catalog;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.TreeMap;
+import java.util.stream.IntStream;
+import org.shardscope.engine.catalog.TableSchema.ForeignKey;
+import org.shardscope.engine.value.SqlError;
+
+/** Compares a keyspace's VSchema with its tables, and says where the two disagree or promise less than one server. */
+public final class VSchemaCheck {
+    private final Catalog catalog;
+    private final Keyspace keyspace;
+    private final List<String> findings = new ArrayList<>();
+
+    private VSchemaCheck(Catalog catalog, Keyspace keyspace) {
+        this.catalog = catalog;
+        this.keyspace = keyspace;
+    }
+
+    /** One sentence for each finding, which starts with its table. There is none while the schema is unknown. */
+    public static List<String> findings(Catalog catalog, Keyspace keyspace) {
+        VSchemaCheck check = new VSchemaCheck(catalog, keyspace);
+        Schema schema = keyspace.schema();
+        if (schema != null) {
+            new TreeMap<>(schema.tables()).values().forEach(check::table);
+        }
+        return List.copyOf(check.findings);
+    }
+
+    private void table(TableSchema schema) {
+        Table table = keyspace.findTable(schema.name());
+        if (table == null) {
+            findings.add(schema.name() + ": it is not in the VSchema, so it cannot be read or written");
+            return;
+        }
+        try {
+            sequence(table);
+            table.vindexes().forEach(vindex -> vindex(table, vindex));
+        } catch (SqlError e) {
+            report(table, e.getMessage());
+        }
+        if (table.kind() == Table.Kind.ORDINARY) {
+            schema.keys().stream().filter(TableSchema.Key::unique).forEach(key -> uniqueKey(table, key));
+        }
+        schema.foreignKeys().forEach(key -> foreignKey(table, key));
+    }
+
+    private void sequence(Table table) {
+        TableRule.AutoIncrement auto = table.autoIncrement();
+        if (auto == null) {
+            return;
+        }
+        if (table.findColumn(auto.column()) == null) {
+            report(table, "auto_increment names %s, which is not one of its columns".formatted(auto.column()));
+        }
+        if (catalog.resolve(auto.sequence(), keyspace).kind() != Table.Kind.SEQUENCE) {
+            report(table, "auto_increment names %s, which is not of type sequence".formatted(auto.sequence()));
+        }
+    }
+
+    private void vindex(Table table, ColumnVindex vindex) {
+        String name = vindex.vindex().name();
+        for (String column : vindex.columns()) {
+            if (table.findColumn(column) == null) {
+                report(table, "the vindex %s names %s, which is not one of its columns".formatted(name, column));
+                return;
+            }
+        }
+        if (vindex.vindex() instanceof LookupVindex lookup) {
+            lookup(table, vindex, lookup);
+        } else if (!new VindexRouter(table, vindex).routesEquality()) {
+            report(
+                    table,
+                    "equal values of %s can have different keyspace ids under %s, so a search by it asks every shard"
+                            .formatted(String.join(", ", vindex.columns()), name));
+        }
+    }
+
+    private void lookup(Table table, ColumnVindex vindex, LookupVindex lookup) {
+        Table backing = catalog.resolve(lookup.table(), keyspace);
+        if (backing.columnsComplete() && backing.findColumn(lookup.to()) == null) {
+            report(table, "the lookup table %s has no column %s".formatted(backing.name(), lookup.to()));
+        }
+        String mismatch = lookup.mismatch(table, vindex, backing);
+        if (mismatch != null) {
+            report(table, mismatch);
+        }
+    }
+
+    private void uniqueKey(Table table, TableSchema.Key key) {
+        boolean holds = table.vindexes().stream()
+                .filter(vindex -> vindex.equals(table.primaryVindex())
+                        || (vindex.owned() && vindex.vindex().unique()))
+                .anyMatch(vindex -> vindex.columns().stream()
+                        .allMatch(c -> key.columns().stream().anyMatch(c::equalsIgnoreCase)));
+        if (!holds) {
+            report(table, "the unique key %s has no vindex, so it holds only within a shard".formatted(key.name()));
+        }
+    }
+
+    private void foreignKey(Table child, ForeignKey key) {
+        Table parent = keyspace.findTable(key.parentTable());
+        if (parent == null || parent.kind() == Table.Kind.REFERENCE || liesWith(child, parent, key)) {
+            return;
+        }
+        report(
+                child,
+                "the foreign key %s is checked within a shard, and the row of %s may be on another"
+                        .formatted(key.name(), parent.name()));
+    }
+
+    private static boolean liesWith(Table child, Table parent, ForeignKey key) {
+        if (child.kind() != Table.Kind.ORDINARY || parent.kind() != Table.Kind.ORDINARY) {
+            return child.shards().size() == 1 && child.shards().equals(parent.shards());
+        }
+        ColumnVindex own = child.primaryVindex();
+        return parent.vindexes().stream()
+                .anyMatch(theirs -> theirs.vindex().equals(own.vindex())
+                        && IntStream.range(0, key.columns().size())
+                                        .filter(i -> own.indexOf(key.columns().get(i)) >= 0)
+                                        .filter(i -> own.indexOf(key.columns().get(i))
+                                                == theirs.indexOf(
+                                                        key.parentColumns().get(i)))
+                                        .count()
+                                == own.columns().size());
+    }
+
+    private void report(Table table, String finding) {
+        findings.add(table.name() + ": " + finding);
+    }
+}
