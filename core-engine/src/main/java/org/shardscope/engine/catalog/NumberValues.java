@@ -57,7 +57,8 @@ record NumberValues(BigDecimal min, BigDecimal max, int scale) implements Column
         }
         BigDecimal rounded = number.setScale(scale, RoundingMode.HALF_UP);
         boolean held = holds(rounded) && rounded.compareTo(number) == 0;
-        if (isExact(literal)) {
+        // Through an index, MariaDB finds 4 for 3.6.
+        if (isExact(literal) && rounded.compareTo(number) == 0) {
             return held ? new Match.Value(value(rounded)) : Match.Unmatched.NO_ROW;
         }
         // A string or a float is compared as a double, to which several long numbers may be equal.

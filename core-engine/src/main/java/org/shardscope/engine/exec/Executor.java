@@ -1,14 +1,18 @@
 package org.shardscope.engine.exec;
 
 import org.shardscope.engine.exec.read.ReadExecutor;
+import org.shardscope.engine.exec.write.WriteExecutor;
 import org.shardscope.engine.plan.Plan;
 import org.shardscope.engine.wire.Reply;
 
 /** Runs any plan. */
 public final class Executor {
+    private final WriteExecutor writes = new WriteExecutor();
+
     public Reply execute(Plan plan, ShardSession session) {
         return switch (plan) {
             case Plan.Read read -> ReadExecutor.execute(read.plan(), session);
+            case Plan.Write write -> writes.execute(write.plan(), session);
             case Plan.Report report -> Observer.oneCell(report.column(), report.text());
             case Plan.Observed observed -> new Observer(this, session).observe(observed);
         };

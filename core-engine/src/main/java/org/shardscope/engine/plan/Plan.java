@@ -1,6 +1,7 @@
 package org.shardscope.engine.plan;
 
 import org.shardscope.engine.plan.read.ReadPlan;
+import org.shardscope.engine.plan.write.WritePlan;
 import org.shardscope.engine.sql.Statement;
 
 /** How to run a statement. Immutable, so sessions with the same {@link PlanContext} can share it. */
@@ -9,6 +10,13 @@ public sealed interface Plan {
     PlanNode describe();
 
     record Read(ReadPlan plan) implements Plan {
+        @Override
+        public PlanNode describe() {
+            return plan.describe();
+        }
+    }
+
+    record Write(WritePlan plan) implements Plan {
         @Override
         public PlanNode describe() {
             return plan.describe();

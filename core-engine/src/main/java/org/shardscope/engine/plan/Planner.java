@@ -2,6 +2,7 @@ package org.shardscope.engine.plan;
 
 import org.jspecify.annotations.Nullable;
 import org.shardscope.engine.plan.read.ReadPlanner;
+import org.shardscope.engine.plan.write.WritePlanner;
 import org.shardscope.engine.sql.Directives;
 import org.shardscope.engine.sql.Query;
 import org.shardscope.engine.sql.Statement;
@@ -21,6 +22,8 @@ public final class Planner {
                 .orElse(session);
         return switch (statement) {
             case Query query -> new Plan.Read(ReadPlanner.plan(query, text, context));
+            case Statement.Insert _, Statement.Update _, Statement.Delete _, Statement.NextValues _ ->
+                new Plan.Write(WritePlanner.plan(statement, context));
             case Vexplain vexplain -> vexplain(vexplain, context);
             default -> throw SqlError.unsupported("a plan for this kind of statement");
         };

@@ -116,7 +116,7 @@ class ColumnValuesTest {
     @CsvSource(delimiter = '|', quoteCharacter = '"', textBlock = """
             int                                   | BYTES      | '04'    | 4
             int                                   | BYTES      | 4.0     | 4
-            int                                   | BYTES      | 3.6     | NO_ROW
+            int                                   | BYTES      | 3.6     | CANNOT_TELL
             tinyint                               | BYTES      | 300     | NO_ROW
             decimal(6,2)                          | BYTES      | 4       | 4.00
             char(4) collate utf8mb4_bin           | BYTES      | 'a '    | a

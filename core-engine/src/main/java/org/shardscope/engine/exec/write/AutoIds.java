@@ -1,0 +1,174 @@
+package org.shardscope.engine.exec.write;
+
+import java.math.BigInteger;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.function.Predicate;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.shardscope.engine.catalog.Column;
+import org.shardscope.engine.catalog.ColumnValues;
+import org.shardscope.engine.catalog.Table;
+import org.shardscope.engine.catalog.VindexValue;
+import org.shardscope.engine.exec.ShardSession;
+import org.shardscope.engine.exec.SideConnection;
+import org.shardscope.engine.plan.write.InsertPlan;
+import org.shardscope.engine.sql.Expression;
+import org.shardscope.engine.sql.Expression.Literal;
+import org.shardscope.engine.sql.Printer;
+import org.shardscope.engine.sql.Statement.Insert;
+import org.shardscope.engine.wire.RowStream;
+
+/** Fills the auto-increment column of one INSERT's rows, where it is missing, NULL, 0 or DEFAULT. */
+final class AutoIds implements AutoCloseable {
+    /** The statement with an id in every row, and those of the ids that are new, in order. */
+    record Filled(Insert statement, List<List<Expression>> rows, List<Literal> generated) {}
+
+    private final InsertPlan plan;
+    private final Sequences sequences;
+    private final NativeCounters counters;
+    private final ShardSession session;
+    private NativeCounters.@Nullable Counter counter;
+    private @Nullable Boolean zeroIsAValue;
+
+    AutoIds(InsertPlan plan, Sequences sequences, NativeCounters counters, ShardSession session) {
+        this.plan = plan;
+        this.sequences = sequences;
+        this.counters = counters;
+        this.session = session;
+    }
+
+    Filled fill(Insert statement, List<List<Expression>> rows) {
+        if (plan.target().table().kind() == Table.Kind.SEQUENCE) {
+            sequences.forget(plan.target().table());
+        }
+        Column column = plan.target().autoColumn();
+        if (column == null) {
+            return new Filled(statement, rows, List.of());
+        }
+        int position = InsertPlan.positionOf(column.name(), statement);
+        List<Expression> ids = position < 0
+                ? new ArrayList<>(Collections.nCopies(rows.size(), Literal.NULL))
+                : given(rows.stream().map(row -> row.get(position)).toList(), column);
+        List<Literal> generated = generate(ids, column);
+        List<List<Expression>> filled = new ArrayList<>(rows.size());
+        for (int i = 0; i < rows.size(); i++) {
+            List<Expression> row = new ArrayList<>(rows.get(i));
+            if (position < 0) {
+                row.add(ids.get(i));
+            } else {
+                row.set(position, ids.get(i));
+            }
+            filled.add(row);
+        }
+        return new Filled(position < 0 ? withColumn(statement, column.name()) : statement, filled, generated);
+    }
+
+    /** The ids as literals, with NULL for each one that asks for a new id. */
+    private List<Expression> given(List<Expression> values, Column column) {
+        ColumnValues stored = ColumnValues.of(column);
+        List<Expression> ids = new ArrayList<>();
+        for (Expression value : evaluated(values)) {
+            boolean asks = !(value instanceof Literal literal)
+                    || literal.kind() == Literal.Kind.NULL
+                    || (isZero(literal, stored) && !zeroIsAValue());
+            ids.add(asks ? Literal.NULL : value);
+        }
+        return ids;
+    }
+
+    /** A value that is no number becomes 0 too, if the server accepts it at all, so that is left to fail. */
+    private static boolean isZero(Literal literal, ColumnValues column) {
+        return VindexValue.of(0).equals(column.stored(literal))
+                || literal.value().matches("-?0*\\.[0-4][0-9]*");
+    }
+
+    private List<Expression> evaluated(List<Expression> values) {
+        Predicate<Expression> computed = value -> !(value instanceof Literal || value instanceof Expression.Default);
+        if (values.stream().noneMatch(computed)) {
+            return values;
+        }
+        Shards.coordinate(session, plan.target());
+        try (SideConnection server =
+                session.scratch(plan.target().table().keyspace().name())) {
+            return values.stream()
+                    .map(value -> computed.test(value) ? select(Printer.print(value), server) : value)
+                    .toList();
+        }
+    }
+
+    private Expression select(String expression, SideConnection server) {
+        try (RowStream result = Shards.rows(server.execute("select " + expression))) {
+            return new Cells(result.columns(), plan.target())
+                    .literal(result.toList().getFirst(), 0);
+        }
+    }
+
+    private boolean zeroIsAValue() {
+        if (zeroIsAValue == null) {
+            zeroIsAValue = Shards.keepsZeroIds(session, plan.target().table());
+        }
+        return zeroIsAValue;
+    }
+
+    private List<Literal> generate(List<Expression> ids, Column column) {
+        List<Literal> generated = new ArrayList<>();
+        int wanted = Collections.frequency(ids, Literal.NULL);
+        if (wanted == 0) {
+            return generated;
+        }
+        ColumnValues stored = ColumnValues.of(column);
+        Table sequence = plan.sequence();
+        UnaryOperator<BigInteger> assign = first -> {
+            BigInteger next = first;
+            for (int i = 0; i < ids.size(); i++) {
+                if (ids.get(i).equals(Literal.NULL)) {
+                    generated.add(Literal.of(next));
+                    ids.set(i, generated.getLast());
+                    next = next.add(BigInteger.ONE);
+                } else if (sequence == null && stored.stored((Literal) ids.get(i)) instanceof VindexValue given) {
+                    next = next.max(new BigInteger(given.toString()).add(BigInteger.ONE));
+                }
+            }
+            return next;
+        };
+        if (sequence != null) {
+            var unused = assign.apply(BigInteger.valueOf(sequences.reserve(sequence, wanted, session)));
+        } else {
+            if (counter == null) {
+                counter = counters.hold(plan.target().table(), session);
+            }
+            counter.advance(assign);
+        }
+        return generated;
+    }
+
+    private static Insert withColumn(Insert insert, String column) {
+        Insert.RowAlias alias = insert.rowAlias();
+        if (alias != null && !alias.columns().isEmpty()) {
+            alias = new Insert.RowAlias(alias.name(), plus(alias.columns(), "_vt_id"));
+        }
+        return new Insert(
+                insert.replace(),
+                insert.modifiers(),
+                insert.table(),
+                plus(insert.columns(), column),
+                insert.source(),
+                alias,
+                insert.onDuplicate(),
+                insert.returning());
+    }
+
+    private static List<String> plus(List<String> names, String name) {
+        return Stream.concat(names.stream(), Stream.of(name)).toList();
+    }
+
+    @Override
+    public void close() {
+        if (counter != null) {
+            counter.release();
+        }
+    }
+}

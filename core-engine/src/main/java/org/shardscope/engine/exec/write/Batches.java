@@ -1,0 +1,40 @@
+package org.shardscope.engine.exec.write;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Consumer;
+import org.shardscope.engine.wire.Row;
+import org.shardscope.engine.wire.RowStream;
+
+/** Cuts the input of a write into parts that fit in memory and in one statement. */
+final class Batches {
+    static final int MAX_ROWS = 500;
+    private static final int MAX_BYTES = 4 << 20;
+
+    private Batches() {}
+
+    static void forEach(RowStream input, Consumer<List<Row>> action) {
+        List<Row> batch = new ArrayList<>();
+        long bytes = 0;
+        for (Row row = input.next(); row != null; row = input.next()) {
+            batch.add(row);
+            bytes += row.payload().length;
+            if (batch.size() == MAX_ROWS || bytes >= MAX_BYTES) {
+                action.accept(batch);
+                batch = new ArrayList<>();
+                bytes = 0;
+            }
+        }
+        if (!batch.isEmpty()) {
+            action.accept(batch);
+        }
+    }
+
+    static <T> List<List<T>> of(List<T> items) {
+        List<List<T>> batches = new ArrayList<>();
+        for (int start = 0; start < items.size(); start += MAX_ROWS) {
+            batches.add(items.subList(start, Math.min(items.size(), start + MAX_ROWS)));
+        }
+        return batches;
+    }
+}

@@ -1,0 +1,118 @@
+package org.shardscope.engine.exec.write;
+
+import static java.util.Objects.requireNonNull;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import org.shardscope.engine.catalog.Column;
+import org.shardscope.engine.exec.ShardSession;
+import org.shardscope.engine.exec.SideConnection;
+import org.shardscope.engine.plan.write.WrittenTable;
+import org.shardscope.engine.sql.Printer;
+import org.shardscope.engine.wire.Ok;
+
+/**
+ * Runs a write on a temporary twin of its table that holds only the rows concerned. One server then decides every
+ * value, duplicate, count and error, and what remains for the shards is plain changes of known rows.
+ */
+final class Rehearsal implements AutoCloseable {
+    /** Numbers the loaded rows from 1, and any new ones after them. */
+    static final String POSITION = "_vt_position";
+
+    private static final Pattern KEY = Pattern.compile("(PRIMARY |UNIQUE )?KEY .*");
+    private static final Pattern NOT_FOR_TWINS =
+            Pattern.compile("(FULLTEXT|SPATIAL|VECTOR) KEY .*|CONSTRAINT .* FOREIGN KEY \\(.*\\) REFERENCES .*");
+    private static final Pattern CHARSET = Pattern.compile("DEFAULT CHARSET=\\w+( COLLATE=\\w+)?");
+
+    /** What the statements replied, and the rows that they changed, in order. */
+    record Outcome(List<Ok> replies, List<RowChange> changes) {}
+
+    private final WrittenTable target;
+    private final SideConnection server;
+    private final String name;
+    private final List<String> definitions = new ArrayList<>();
+    private String options = "";
+
+    Rehearsal(WrittenTable target, ShardSession session) {
+        this.target = target;
+        this.name = Printer.identifier(target.table().name());
+        Shards.coordinate(session, target);
+        this.server = session.scratch(target.table().keyspace().name());
+    }
+
+    /** The rows that the statements would write if no unique key stood in their way. */
+    List<RowImage> attempts(List<RowImage> rows, List<String> statements) {
+        return RowChange.afterImages(run(rows, statements, false).changes());
+    }
+
+    /** Loads the rows, which must have every column, and runs the statements on them. */
+    Outcome run(List<RowImage> rows, List<String> statements) {
+        return run(rows, statements, true);
+    }
+
+    private Outcome run(List<RowImage> rows, List<String> statements, boolean withKeys) {
+        create(withKeys);
+        for (List<RowImage> batch : Batches.of(rows)) {
+            server.execute(RowWriter.insertSql(target, target.table().name(), batch));
+        }
+        List<Ok> replies =
+                statements.stream().map(sql -> (Ok) server.execute(sql)).toList();
+        List<Column> columns = target.table().columns();
+        String select =
+                "select %s, %s from %s order by %s".formatted(RowImage.selectList(columns), POSITION, name, POSITION);
+        List<RowImage> afterwards = RowImage.readAll(Shards.rows(server.execute(select)), columns, target);
+        server.execute("drop temporary table " + name);
+
+        List<RowChange> changes = new ArrayList<>(
+                rows.stream().map(row -> new RowChange(row, null)).toList());
+        for (RowImage after : afterwards) {
+            int index = Integer.parseInt(requireNonNull(after.row().text(columns.size()))) - 1;
+            if (index < rows.size()) {
+                changes.set(index, new RowChange(rows.get(index), after));
+            } else {
+                changes.add(new RowChange(null, after));
+            }
+        }
+        changes.removeIf(change -> !change.alters(columns));
+        return new Outcome(replies, changes);
+    }
+
+    /** The twin has the table's own name, so that statements and error messages need no change. */
+    private void create(boolean withKeys) {
+        if (definitions.isEmpty()) {
+            readDefinition();
+        }
+        String parts = definitions.stream()
+                .filter(part -> withKeys || !KEY.matcher(part).matches())
+                .collect(Collectors.joining(", "));
+        String key = withKeys && definitions.stream().anyMatch(part -> part.startsWith("PRIMARY KEY"))
+                ? "key"
+                : "primary key";
+        server.execute("create temporary table %s (%s, %s int not null auto_increment, %s (%s)) engine = InnoDB %s"
+                .formatted(name, parts, POSITION, key, POSITION, options));
+    }
+
+    /** SHOW CREATE TABLE has one column, key or constraint on each line, and then the table's options. */
+    private void readDefinition() {
+        for (String line :
+                Shards.definition(server, target.table()).lines().skip(1).toList()) {
+            if (line.startsWith(")")) {
+                Matcher charset = CHARSET.matcher(line);
+                options = charset.find() ? charset.group() : "";
+                return;
+            }
+            String part = line.strip().replaceFirst(",$", "");
+            if (!NOT_FOR_TWINS.matcher(part).matches()) {
+                definitions.add(part.replaceFirst("^([^']*) AUTO_INCREMENT\\b", "$1"));
+            }
+        }
+    }
+
+    @Override
+    public void close() {
+        server.close();
+    }
+}

@@ -1,0 +1,155 @@
+package org.shardscope.engine.exec.write;
+
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import org.shardscope.engine.catalog.Column;
+import org.shardscope.engine.catalog.ShardId;
+import org.shardscope.engine.catalog.TableSchema;
+import org.shardscope.engine.exec.ShardSession;
+import org.shardscope.engine.plan.write.Cascades;
+import org.shardscope.engine.plan.write.WrittenTable;
+import org.shardscope.engine.sql.Expression;
+import org.shardscope.engine.sql.Printer;
+import org.shardscope.engine.sql.Statement;
+import org.shardscope.engine.sql.TableName;
+import org.shardscope.engine.value.SqlError;
+
+/** Reads and writes whole, known rows of one table on the shards where they belong. */
+final class RowWriter {
+    private final WrittenTable target;
+    private final Placement placement;
+    private final ShardSession session;
+    private final List<Column> columns;
+
+    RowWriter(WrittenTable target, Placement placement, ShardSession session) {
+        this.target = target;
+        this.placement = placement;
+        this.session = session;
+        this.columns = target.table().columns();
+    }
+
+    /** Locks and returns the stored rows, other than {@code known}, that share a unique key with one of these. */
+    List<RowImage> rivalsOf(List<RowImage> rows, List<RowImage> known) {
+        Map<List<Expression.Literal>, RowImage> rivals = new LinkedHashMap<>();
+        for (TableSchema.Key key : target.uniqueKeys()) {
+            List<Column> keyColumns = target.columns(key.columns());
+            List<RowImage> keyed =
+                    rows.stream().filter(row -> !row.hasNull(keyColumns)).toList();
+            Placement.group(keyed, shardsWith(key)).forEach((shard, local) -> {
+                for (List<RowImage> batch : Batches.of(local)) {
+                    read(shard, columns, KeyConditions.anyRow(keyColumns, batch))
+                            .forEach(rival -> rivals.put(rival.literals(target.identity()), rival));
+                }
+            });
+        }
+        known.forEach(row -> rivals.remove(row.literals(target.identity())));
+        return List.copyOf(rivals.values());
+    }
+
+    /** Where a row's duplicate in this key may be, as far as the key holds across shards. */
+    private Function<RowImage, List<ShardId>> shardsWith(TableSchema.Key key) {
+        if (target.spreadKeys().contains(key)) {
+            return placement::shardsOfEqualKeys;
+        }
+        boolean hasLookup = target.table().ownedVindexes().stream()
+                .anyMatch(owned -> owned.vindex().unique()
+                        && target.columns(key.columns()).containsAll(target.columns(owned.columns())));
+        return hasLookup ? _ -> target.table().shards() : placement::shardsOf;
+    }
+
+    /** Locks and reads these columns of the rows that meet a condition. */
+    List<RowImage> read(ShardId shard, List<Column> wanted, String where) {
+        String sql = "select %s from %s where %s for update"
+                .formatted(
+                        RowImage.selectList(wanted),
+                        Printer.identifier(target.table().name()),
+                        where);
+        return RowImage.readAll(Shards.read(session, shard, sql), wanted, target);
+    }
+
+    /** Deletes come first and inserts last, so a unique value is free before another row takes it. */
+    void apply(List<RowChange> changes) {
+        List<RowImage> leaving = new ArrayList<>();
+        List<RowImage> arriving = new ArrayList<>();
+        List<Runnable> updates = new ArrayList<>();
+        for (RowChange change : changes) {
+            RowImage before = change.before();
+            RowImage after = change.after();
+            if (before != null && after != null) {
+                if (!change.alters(placement.columns())
+                        || placement.shardsOf(before).equals(List.of(placement.requireShard(after)))) {
+                    updates.add(() -> update(before, after));
+                    continue;
+                }
+                Cascades.checkMove(target);
+            }
+            Optional.ofNullable(before).ifPresent(leaving::add);
+            Optional.ofNullable(after).ifPresent(arriving::add);
+        }
+        requireStorableIds(arriving);
+        Map<ShardId, List<RowImage>> destinations =
+                Placement.group(arriving, row -> List.of(placement.requireShard(row)));
+        placement.group(leaving).forEach((shard, rows) -> Batches.of(rows).forEach(batch -> delete(shard, batch)));
+        updates.forEach(Runnable::run);
+        destinations.forEach((shard, rows) -> Batches.of(rows)
+                .forEach(batch -> Shards.write(session, target, shard, name -> insertSql(target, name, batch))));
+        new Upkeep(target, placement, session).follow(changes);
+    }
+
+    private void delete(ShardId shard, List<RowImage> rows) {
+        for (String where : KeyConditions.exactly(target, rows)) {
+            Shards.write(session, target, shard, name -> "delete from " + Printer.identifier(name) + " where " + where);
+        }
+    }
+
+    private void update(RowImage before, RowImage after) {
+        String values = columns.stream()
+                .filter(column -> !column.generated())
+                .filter(column ->
+                        !before.sameAs(after, column) || column.traits().contains(Column.Trait.ON_UPDATE_NOW))
+                .map(column -> Printer.identifier(column.name()) + " = "
+                        + after.literal(column).sql())
+                .collect(Collectors.joining(", "));
+        if (values.isEmpty()) {
+            return;
+        }
+        String where = KeyConditions.exactly(target, List.of(before)).getFirst();
+        for (ShardId shard : placement.shardsOf(before)) {
+            Shards.write(
+                    session,
+                    target,
+                    shard,
+                    name -> "update " + Printer.identifier(name) + " set " + values + " where " + where);
+        }
+    }
+
+    /** The shard would take a 0 for a request for an id. */
+    private void requireStorableIds(List<RowImage> rows) {
+        for (Column column : columns) {
+            if (column.autoIncrement()
+                    && rows.stream().anyMatch(row -> row.literal(column).value().equals("0"))
+                    && !Shards.keepsZeroIds(session, target.table())) {
+                throw SqlError.unsupported(
+                        "placing a row whose AUTO_INCREMENT column %s is 0, unless sql_mode has NO_AUTO_VALUE_ON_ZERO"
+                                .formatted(column.name()));
+            }
+        }
+    }
+
+    static String insertSql(WrittenTable target, String tableName, List<RowImage> rows) {
+        List<Column> stored = target.table().columns().stream()
+                .filter(column -> !column.generated())
+                .toList();
+        return Printer.print(Statement.Insert.of(
+                TableName.of(tableName),
+                stored.stream().map(Column::name).toList(),
+                rows.stream()
+                        .map(row -> List.<Expression>copyOf(row.literals(stored)))
+                        .toList()));
+    }
+}

@@ -1,0 +1,74 @@
+package org.shardscope.engine.exec.write;
+
+import static java.util.Objects.requireNonNull;
+
+import java.util.List;
+import java.util.function.UnaryOperator;
+import org.shardscope.engine.catalog.ShardId;
+import org.shardscope.engine.catalog.Table;
+import org.shardscope.engine.exec.ShardQuery;
+import org.shardscope.engine.exec.ShardSession;
+import org.shardscope.engine.exec.SideConnection;
+import org.shardscope.engine.plan.write.WrittenTable;
+import org.shardscope.engine.sql.Printer;
+import org.shardscope.engine.wire.Ok;
+import org.shardscope.engine.wire.Reply;
+import org.shardscope.engine.wire.RowStream;
+
+/** Small ways to reach a written table's shards. */
+final class Shards {
+    private Shards() {}
+
+    static Ok write(ShardSession session, ShardId shard, String sql) {
+        return session.write(List.of(new ShardQuery(shard, sql))).getFirst();
+    }
+
+    static RowStream read(ShardSession session, ShardId shard, String sql) {
+        return session.read(List.of(new ShardQuery(shard, sql))).getFirst();
+    }
+
+    static List<ShardQuery> toEach(List<ShardId> shards, String sql) {
+        return shards.stream().map(shard -> new ShardQuery(shard, sql)).toList();
+    }
+
+    /**
+     * Writes to one shard of a sharded table, and otherwise to every copy of the table.
+     *
+     * @param sql gives the statement for a table's name
+     */
+    static Ok write(ShardSession session, WrittenTable target, ShardId shard, UnaryOperator<String> sql) {
+        if (target.sharded()) {
+            return write(session, shard, sql.apply(target.table().name()));
+        }
+        List<ShardQuery> queries = target.copies().stream()
+                .flatMap(copy -> toEach(copy.shards(), sql.apply(copy.name())).stream())
+                .toList();
+        return session.write(queries).getFirst();
+    }
+
+    /** Makes all of the statement's queries agree on the time. */
+    static void coordinate(ShardSession session, WrittenTable target) {
+        session.coordinate(
+                target.copies().stream().flatMap(copy -> copy.shards().stream()).toList());
+    }
+
+    static RowStream rows(Reply reply) {
+        return (RowStream) reply;
+    }
+
+    static String definition(SideConnection server, Table table) {
+        Reply reply = server.execute("show create table " + Printer.identifier(table.name()));
+        return requireNonNull(rows(reply).toList().getFirst().text(1));
+    }
+
+    /** Whether the session's sql_mode stores a 0 in an AUTO_INCREMENT column rather than generate an id. */
+    static boolean keepsZeroIds(ShardSession session, Table table) {
+        try (SideConnection server = session.scratch(table.keyspace().name())) {
+            String mode = rows(server.execute("select @@sql_mode"))
+                    .toList()
+                    .getFirst()
+                    .text(0);
+            return String.valueOf(mode).contains("NO_AUTO_VALUE_ON_ZERO");
+        }
+    }
+}

@@ -1,0 +1,214 @@
+package org.shardscope.engine.exec.write;
+
+import static java.util.Objects.requireNonNull;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
+import org.shardscope.collations.ServerKind;
+import org.shardscope.engine.catalog.Column;
+import org.shardscope.engine.catalog.ColumnVindex;
+import org.shardscope.engine.catalog.ComputedVindex;
+import org.shardscope.engine.catalog.KeyspaceId;
+import org.shardscope.engine.catalog.LookupVindex;
+import org.shardscope.engine.catalog.TableSchema;
+import org.shardscope.engine.catalog.Vindex;
+import org.shardscope.engine.catalog.VindexValue;
+import org.shardscope.engine.exec.ShardSession;
+import org.shardscope.engine.exec.write.LookupTable.Entry;
+import org.shardscope.engine.plan.write.WrittenTable;
+import org.shardscope.engine.sql.Printer;
+import org.shardscope.engine.value.SqlError;
+
+/** What must follow once rows have changed on their shards: their lookup entries, and the checks that no one shard can make. */
+final class Upkeep {
+    private static final int DUPLICATE_KEY = 1062;
+
+    private final WrittenTable target;
+    private final Placement placement;
+    private final ShardSession session;
+
+    Upkeep(WrittenTable target, Placement placement, ShardSession session) {
+        this.target = target;
+        this.placement = placement;
+        this.session = session;
+    }
+
+    /** The images need the table's tracked columns. */
+    void follow(List<RowChange> changes) {
+        for (TableSchema.Key key : target.spreadKeys()) {
+            List<Column> columns = target.columns(key.columns());
+            List<RowImage> rows = RowChange.afterImages(altering(changes, columns)).stream()
+                    .filter(row -> placement.shardsOfEqualKeys(row).size() > 1)
+                    .toList();
+            requireUnique(key.name(), columns, rows);
+        }
+        for (ColumnVindex vindex : target.table().vindexes().stream().skip(1).toList()) {
+            List<Column> columns = target.columns(vindex.columns());
+            List<RowChange> concerned = altering(changes, withShardingKey(columns));
+            if (concerned.isEmpty()) {
+                continue;
+            }
+            if (vindex.owned()) {
+                maintain(vindex, concerned);
+            } else {
+                verify(vindex, RowChange.afterImages(concerned));
+            }
+        }
+    }
+
+    private void maintain(ColumnVindex columnVindex, List<RowChange> changes) {
+        LookupVindex vindex = (LookupVindex) columnVindex.vindex();
+        LookupTable lookup = new LookupTable(target, columnVindex, session);
+        List<Column> columns = target.columns(columnVindex.columns());
+        List<RowImage> gone = changes.stream()
+                .flatMap(change -> Stream.ofNullable(change.before()))
+                .filter(row -> lookup.indexes(row) && placement.findId(row) != null)
+                .toList();
+        List<RowImage> added = new ArrayList<>(RowChange.afterImages(changes));
+        if (!vindex.ignoreNulls() && added.stream().anyMatch(row -> row.hasNull(columns))) {
+            throw new SqlError(
+                    1048,
+                    "23000",
+                    "Column '%s' cannot be null, because the lookup vindex %s lacks \"ignore_nulls\": \"true\""
+                            .formatted(String.join("', '", columnVindex.columns()), vindex.name()));
+        }
+        added.removeIf(row -> !lookup.indexes(row));
+        if (!vindex.unique()) {
+            added.addAll(sharingEntries(vindex, columns, gone));
+        }
+        lookup.delete(entries(lookup, gone));
+        if (vindex.unique()) {
+            insertUnique(lookup, columnVindex, added);
+        } else {
+            lookup.upsert(entries(lookup, added).stream().distinct().toList());
+        }
+    }
+
+    private void insertUnique(LookupTable lookup, ColumnVindex vindex, List<RowImage> rows) {
+        List<Entry> entries = entries(lookup, rows);
+        try {
+            session.atomically(() -> {
+                lookup.insert(entries);
+                return entries;
+            });
+        } catch (SqlError e) {
+            if (e.code() != DUPLICATE_KEY || ((LookupVindex) vindex.vindex()).digestsValues()) {
+                throw e;
+            }
+            // Unless another row really has the value, the entry outlived its row, as after a TRUNCATE.
+            List<Column> columns = target.columns(vindex.columns());
+            String name = target.uniqueKeys().stream()
+                    .filter(key -> target.columns(key.columns()).equals(columns))
+                    .map(TableSchema.Key::name)
+                    .findFirst()
+                    .orElse(vindex.vindex().name());
+            requireUnique(name, columns, rows);
+            lookup.upsert(entries);
+        }
+    }
+
+    /** The rows that remain and may need the same entries as those that are gone. */
+    private List<RowImage> sharingEntries(LookupVindex vindex, List<Column> columns, List<RowImage> gone) {
+        boolean oneKeyPerId = target.table()
+                        .primaryVindex()
+                        .vindex()
+                        .type()
+                        .matches("hash|xxhash|numeric|reverse_bits|binary|binary_md5")
+                && target.spreadKeys().isEmpty();
+        List<Column> shared = new ArrayList<>(vindex.digestsValues() ? List.of() : columns);
+        if (oneKeyPerId) {
+            shared.addAll(placement.columns());
+        }
+        if (target.uniqueKeys().stream().anyMatch(key -> shared.containsAll(target.columns(key.columns())))) {
+            return List.of();
+        }
+        List<Column> read = withShardingKey(columns);
+        List<RowImage> remaining = new ArrayList<>();
+        placement.group(gone).forEach((shard, rows) -> {
+            String sql = "select %s from %s where %s lock in share mode"
+                    .formatted(
+                            RowImage.selectList(read),
+                            tableName(),
+                            shared.isEmpty() ? "true" : KeyConditions.anyRow(shared, rows));
+            remaining.addAll(RowImage.readAll(Shards.read(session, shard, sql), read, target));
+        });
+        remaining.removeIf(row -> row.hasNull(columns));
+        return remaining;
+    }
+
+    /** A read that trusts a further vindex finds a row only if that vindex leads to the row's own shard. */
+    private void verify(ColumnVindex columnVindex, List<RowImage> rows) {
+        List<Column> columns = target.columns(columnVindex.columns());
+        Vindex vindex = columnVindex.vindex();
+        if (vindex instanceof LookupVindex lookup && lookup.writeOnly()) {
+            return;
+        }
+        LookupTable lookup = vindex instanceof LookupVindex ? new LookupTable(target, columnVindex, session) : null;
+        for (RowImage row : rows) {
+            VindexValue value = row.vindexValue(columns.getFirst());
+            if (value.isNull()) {
+                continue;
+            }
+            KeyspaceId id = placement.requireId(row);
+            boolean agrees = lookup == null
+                    ? id.equals(((ComputedVindex) vindex).map(List.of(value)))
+                    : lookup.find(row.searchLiterals(columns).getFirst(), value).contains(id);
+            if (!agrees) {
+                throw SqlError.general("The vindex %s does not map %s = '%s' to %s, the keyspace id of this row of %s"
+                        .formatted(vindex.name(), columns.getFirst().name(), value, id, target.table()));
+            }
+        }
+    }
+
+    /** The rows are already written, so each finds itself once. */
+    private void requireUnique(String keyName, List<Column> columns, List<RowImage> written) {
+        List<RowImage> rows =
+                written.stream().filter(row -> !row.hasNull(columns)).toList();
+        if (rows.isEmpty() || (count(columns, rows) <= rows.size() && !equalAmongThemselves(columns, rows))) {
+            return;
+        }
+        for (RowImage row : rows.reversed()) {
+            if (count(columns, List.of(row)) > 1) {
+                String key = target.catalog().server() == ServerKind.MYSQL
+                        ? target.table().name() + "." + keyName
+                        : keyName;
+                throw new SqlError(
+                        DUPLICATE_KEY, "23000", "Duplicate entry '%s' for key '%s'".formatted(row.quote(columns), key));
+            }
+        }
+    }
+
+    private boolean equalAmongThemselves(List<Column> columns, List<RowImage> rows) {
+        return rows.stream().map(row -> row.equalityKey(columns)).distinct().count() < rows.size();
+    }
+
+    private long count(List<Column> columns, List<RowImage> rows) {
+        String sql = "select count(*) from %s where %s lock in share mode"
+                .formatted(tableName(), KeyConditions.anyRow(columns, rows));
+        return target.table().shards().stream()
+                .mapToLong(shard -> Long.parseLong(requireNonNull(
+                        Shards.read(session, shard, sql).toList().getFirst().text(0))))
+                .sum();
+    }
+
+    private List<Entry> entries(LookupTable lookup, List<RowImage> rows) {
+        return rows.stream()
+                .map(row -> lookup.entry(row, requireNonNull(placement.findId(row))))
+                .toList();
+    }
+
+    private List<Column> withShardingKey(List<Column> columns) {
+        return Stream.concat(columns.stream(), placement.columns().stream())
+                .distinct()
+                .toList();
+    }
+
+    private String tableName() {
+        return Printer.identifier(target.table().name());
+    }
+
+    private static List<RowChange> altering(List<RowChange> changes, List<Column> columns) {
+        return changes.stream().filter(change -> change.alters(columns)).toList();
+    }
+}

@@ -1,0 +1,30 @@
+package org.shardscope.engine.plan.write;
+
+import java.util.List;
+import org.shardscope.engine.catalog.ShardId;
+import org.shardscope.engine.catalog.Table;
+import org.shardscope.engine.plan.PlanNode;
+
+/** A write to a table that is whole on each shard that has it. The first query's reply is the statement's. */
+public record FixedWrite(Verb verb, Table table, List<ShardQuery> queries) implements WritePlan {
+    /** SQL for one shard. */
+    public record ShardQuery(ShardId shard, String sql) {}
+
+    @Override
+    public PlanNode describe() {
+        return verb.node()
+                .variant(variant(verb, table))
+                .keyspace(table.keyspace())
+                .with("Query", queries.getFirst().sql());
+    }
+
+    static String variant(Verb verb, Table table) {
+        if (!table.keyspace().sharded()) {
+            return "Unsharded";
+        }
+        if (verb == Verb.INSERT) {
+            return "Sharded";
+        }
+        return table.kind() == Table.Kind.REFERENCE ? "Reference" : "EqualUnique";
+    }
+}

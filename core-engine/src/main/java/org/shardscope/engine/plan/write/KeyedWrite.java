@@ -1,0 +1,90 @@
+package org.shardscope.engine.plan.write;
+
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+import org.shardscope.engine.catalog.Column;
+import org.shardscope.engine.catalog.Table;
+import org.shardscope.engine.plan.PlanNode;
+import org.shardscope.engine.plan.read.ReadPlan;
+import org.shardscope.engine.plan.route.Routing;
+import org.shardscope.engine.sql.Assignment;
+import org.shardscope.engine.sql.Printer;
+
+/**
+ * An UPDATE or DELETE that first reads and locks its rows, and then writes them by key.
+ *
+ * @param routing set if the input is one route over one table, which Vitess shows as the write's own query
+ * @param joined whether the input may give a row more than once, or give NULLs in the place of one
+ */
+public record KeyedWrite(ReadPlan input, @Nullable Routing routing, boolean joined, List<Change> changes)
+        implements WritePlan {
+
+    /**
+     * What happens to one table.
+     *
+     * @param columns the table's columns in the input, starting at {@code offset}
+     * @param assignments none for a DELETE; their arguments are named by positions in the input
+     */
+    public record Change(
+            WrittenTable target, List<Column> columns, int offset, List<Assignment> assignments, boolean ignore) {
+
+        public Verb verb() {
+            return assignments.isEmpty() ? Verb.DELETE : Verb.UPDATE;
+        }
+
+        /** The statement up to its WHERE, for a table of this name. */
+        public String sql(String table, List<Assignment> bound) {
+            String modifier = ignore ? "ignore " : "";
+            if (bound.isEmpty()) {
+                return "delete " + modifier + "from " + Printer.identifier(table);
+            }
+            return bound.stream()
+                    .map(set -> Printer.identifier(set.column().name()) + " = " + Printer.print(set.value()))
+                    .collect(Collectors.joining(", ", "update " + modifier + Printer.identifier(table) + " set ", ""));
+        }
+
+        private PlanNode describe(PlanNode routed) {
+            String keys = target.identity().stream().map(Column::name).collect(Collectors.joining(", ", "(", ")"));
+            PlanNode node =
+                    routed.with("Query", sql(target.table().name(), assignments) + " where " + keys + " in ::dml_vals");
+            Set<Column> changed = target.changedBy(assignments);
+            List<String> lookups = target.table().ownedVindexes().stream()
+                    .filter(vindex -> assignments.isEmpty() || WrittenTable.anyOf(vindex.columns(), changed))
+                    .map(vindex -> vindex.vindex().name())
+                    .toList();
+            if (!lookups.isEmpty()) {
+                node = node.with("ChangedVindexValues", lookups);
+            }
+            return target.mayMove(changed) ? node.with("VitessWouldRefuse", "an UPDATE of the sharding key") : node;
+        }
+
+        private PlanNode byKey() {
+            Table table = target.table();
+            PlanNode node = verb().node().keyspace(table.keyspace());
+            return table.kind() == Table.Kind.ORDINARY
+                    ? node.variant("IN")
+                            .with("Vindex", table.primaryVindex().vindex().name())
+                    : node.variant(FixedWrite.variant(verb(), table));
+        }
+    }
+
+    @Override
+    public PlanNode describe() {
+        if (routing != null) {
+            Change change = changes.getFirst();
+            String read = change.columns().stream().map(Column::name).collect(Collectors.joining(", "));
+            return change.describe(routing.describe(change.verb().node()))
+                    .with(
+                            "OwnedVindexQuery",
+                            "select %s from %s where ... for update"
+                                    .formatted(read, change.target().table().name()));
+        }
+        PlanNode node = PlanNode.of("DMLWithInput").input(input.describe());
+        for (Change change : changes) {
+            node = node.input(change.describe(change.byKey()));
+        }
+        return node;
+    }
+}

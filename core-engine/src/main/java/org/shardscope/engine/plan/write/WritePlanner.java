@@ -1,0 +1,65 @@
+package org.shardscope.engine.plan.write;
+
+import java.util.List;
+import org.shardscope.engine.catalog.Table;
+import org.shardscope.engine.catalog.TabletType;
+import org.shardscope.engine.plan.PlanContext;
+import org.shardscope.engine.sql.Expression;
+import org.shardscope.engine.sql.Rewriter;
+import org.shardscope.engine.sql.SelectItem;
+import org.shardscope.engine.sql.Statement;
+import org.shardscope.engine.sql.TableName;
+import org.shardscope.engine.value.SqlError;
+
+/** The way into this package. */
+public final class WritePlanner {
+    private WritePlanner() {}
+
+    /** Plans an INSERT, REPLACE, UPDATE, DELETE or {@code SELECT NEXT n VALUES}. */
+    public static WritePlan plan(Statement statement, PlanContext context) {
+        if (context.tabletType() != TabletType.PRIMARY) {
+            throw new SqlError(
+                    1290,
+                    "HY000",
+                    "The session targets %s tablets, and only a primary can write"
+                            .formatted(context.tabletType().lowerCase()));
+        }
+        return switch (statement) {
+            case Statement.Insert insert -> new InsertPlanner(insert, context).plan();
+            case Statement.Update update -> new ChangePlanner(RowSelection.of(update), context).plan();
+            case Statement.Delete delete -> new ChangePlanner(RowSelection.of(delete), context).plan();
+            case Statement.NextValues next -> nextValues(next, context);
+            default ->
+                throw new IllegalArgumentException(
+                        "not a write: " + statement.getClass().getSimpleName());
+        };
+    }
+
+    private static WritePlan nextValues(Statement.NextValues next, PlanContext context) {
+        TableName name = next.sequence();
+        Table sequence = requireSequence(context.catalog().findTable(name.schema(), name.name(), context.keyspace()));
+        if (!(next.count() instanceof Expression.Literal count)
+                || !count.value().matches("0*[1-9][0-9]{0,11}")) {
+            throw new SqlError(1210, "HY000", "NEXT n VALUES takes a whole number from 1 to 999999999999");
+        }
+        return new NextValuesPlan(sequence, Long.parseLong(count.value()));
+    }
+
+    static Table requireSequence(Table table) {
+        if (table.kind() != Table.Kind.SEQUENCE) {
+            throw SqlError.general(
+                    "%s is not a sequence: its VSchema entry needs \"type\": \"sequence\"".formatted(table));
+        }
+        return table;
+    }
+
+    /** Refuses the parts of a write that no plan carries out. */
+    static void checkSupported(Statement statement, List<SelectItem> returning) {
+        if (!returning.isEmpty()) {
+            throw SqlError.unsupported("RETURNING");
+        }
+        if (!Rewriter.find(statement, Expression.Assign.class).isEmpty()) {
+            throw SqlError.unsupported("assigning a variable with := in a write");
+        }
+    }
+}

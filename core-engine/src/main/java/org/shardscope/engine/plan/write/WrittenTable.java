@@ -1,0 +1,244 @@
+package org.shardscope.engine.plan.write;
+
+import java.util.Comparator;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Objects;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.shardscope.engine.catalog.Catalog;
+import org.shardscope.engine.catalog.Column;
+import org.shardscope.engine.catalog.ColumnValues;
+import org.shardscope.engine.catalog.ColumnVindex;
+import org.shardscope.engine.catalog.LookupVindex;
+import org.shardscope.engine.catalog.Table;
+import org.shardscope.engine.catalog.TableRule;
+import org.shardscope.engine.catalog.TableSchema;
+import org.shardscope.engine.sql.Assignment;
+import org.shardscope.engine.sql.Expression;
+import org.shardscope.engine.value.SqlError;
+
+/** What writing to a table involves: how its rows are told apart, and what else must be kept in step with them. */
+public final class WrittenTable {
+    private final Catalog catalog;
+    private final Table table;
+    private final List<Table> copies;
+    private final List<TableSchema.Key> uniqueKeys;
+    private final TableSchema.@Nullable Key rowKey;
+
+    /** For a copy of a reference table, the written table is the source. */
+    public WrittenTable(Catalog catalog, Table named) {
+        this.catalog = catalog;
+        this.copies = named.kind() == Table.Kind.ORDINARY ? List.of(named) : catalog.copiesOf(named);
+        this.table = copies.getFirst();
+        TableSchema schema = table.schema();
+        this.uniqueKeys = schema == null
+                ? List.of()
+                : schema.keys().stream()
+                        .filter(key ->
+                                key.unique() && key.columns().stream().allMatch(c -> table.findColumn(c) != null))
+                        .sorted(Comparator.comparing(key -> !key.primary()))
+                        .toList();
+        this.rowKey = uniqueKeys.stream()
+                .filter(key -> columns(key.columns()).stream().noneMatch(Column::nullable))
+                .findFirst()
+                .orElse(null);
+        if (schema != null && schema.hasTriggers() && !inOnePlace()) {
+            throw SqlError.unsupported("writes to %s, which has triggers and is on several shards".formatted(table));
+        }
+    }
+
+    public Catalog catalog() {
+        return catalog;
+    }
+
+    public Table table() {
+        return table;
+    }
+
+    /** The table itself, then its copies in other keyspaces. */
+    public List<Table> copies() {
+        return copies;
+    }
+
+    public boolean sharded() {
+        return table.kind() == Table.Kind.ORDINARY;
+    }
+
+    /** Whether one shard has all of the table, and no other has any. */
+    public boolean inOnePlace() {
+        return !sharded() && copies.size() == 1 && table.shards().size() == 1;
+    }
+
+    /** Whether each row is on several shards, which must then all do just the same. */
+    public boolean copied() {
+        return !sharded() && !inOnePlace();
+    }
+
+    /** The primary key first. */
+    public List<TableSchema.Key> uniqueKeys() {
+        return uniqueKeys;
+    }
+
+    /** False if two rows may be alike in every column. With no schema a key is assumed. */
+    public boolean hasKey() {
+        return rowKey != null || table.schema() == null;
+    }
+
+    /** The columns by which one server would order a scan of the table. */
+    List<String> keyColumns() {
+        return rowKey == null ? List.of() : rowKey.columns();
+    }
+
+    /** The columns that single out a row among all shards; every column if the table has no key. */
+    public List<Column> identity() {
+        if (!hasKey()) {
+            return table.columns();
+        }
+        return distinct(Stream.concat(keyColumns().stream(), placingColumns().stream()));
+    }
+
+    /** The identity, and each column that a vindex or a check across shards reads. */
+    public List<Column> tracked() {
+        return distinct(Stream.concat(identity().stream().map(Column::name), watchedColumns().stream()));
+    }
+
+    /**
+     * The unique keys that contain the sharding key, and yet can have equal values on different shards, as
+     * {@code 'a'} and {@code 'A'} do under a vindex that hashes bytes.
+     */
+    public List<TableSchema.Key> spreadKeys() {
+        if (!sharded()
+                || table.shards().size() == 1
+                || columns(placingColumns()).stream()
+                        .allMatch(column -> ColumnValues.keepsEqualTogether(table.primaryVindex(), column))) {
+            return List.of();
+        }
+        return uniqueKeys.stream()
+                .filter(key -> columns(key.columns()).containsAll(columns(placingColumns())))
+                .toList();
+    }
+
+    /** Whether a new row needs more than its own shard: lookup entries, or checks on other shards. */
+    public boolean needsUpkeep() {
+        return table.vindexes().size() > 1 || !spreadKeys().isEmpty();
+    }
+
+    /** The column that a sequence or AUTO_INCREMENT fills, where the engine must do that. */
+    public @Nullable Column autoColumn() {
+        TableRule.AutoIncrement declared = table.autoIncrement();
+        if (declared != null) {
+            return table.column(declared.column());
+        }
+        return inOnePlace()
+                ? null
+                : table.columns().stream()
+                        .filter(Column::autoIncrement)
+                        .findFirst()
+                        .orElse(null);
+    }
+
+    /** The columns that the assignments may change, with those that the server derives from them. */
+    public Set<Column> changedBy(List<Assignment> assignments) {
+        Set<Column> changed = new LinkedHashSet<>();
+        assignments.stream()
+                .filter(assignment -> !keepsValue(assignment))
+                .forEach(assignment ->
+                        changed.add(table.column(assignment.column().name())));
+        if (changed.isEmpty()) {
+            return changed;
+        }
+        table.columns().stream()
+                .filter(column -> column.traits().contains(Column.Trait.ON_UPDATE_NOW))
+                .forEach(changed::add);
+        // A generated column can read only the generated columns before it, so one pass is enough.
+        for (Column column : table.columns()) {
+            String expression = column.generatedSql();
+            if (expression != null && changed.stream().anyMatch(source -> mentions(expression, source))) {
+                changed.add(column);
+            }
+        }
+        return changed;
+    }
+
+    public boolean mayMove(Set<Column> changed) {
+        return anyOf(placingColumns(), changed);
+    }
+
+    /** Whether changing these columns may move a row, or concerns a lookup or a check across shards. */
+    public boolean watches(Set<Column> changed) {
+        return anyOf(watchedColumns(), changed);
+    }
+
+    public boolean changesUniqueKey(Set<Column> changed) {
+        return uniqueKeys.stream().anyMatch(key -> anyOf(key.columns(), changed));
+    }
+
+    /** Whether ON DUPLICATE KEY UPDATE may change a vindex column in a way that one shard cannot see to. */
+    public boolean changesVindexes(List<Assignment> onDuplicate) {
+        // The new row's own sharding key belongs on the shard that has the duplicate.
+        Predicate<Assignment> staysOnShard = assignment -> placingColumns().size() == 1
+                && placingColumns()
+                        .getFirst()
+                        .equalsIgnoreCase(assignment.column().name())
+                && isCallOn("values", assignment);
+        return watches(
+                changedBy(onDuplicate.stream().filter(staysOnShard.negate()).toList()));
+    }
+
+    /** The table that holds a lookup vindex of this one. */
+    public WrittenTable lookupTable(LookupVindex lookup) {
+        return new WrittenTable(catalog, catalog.resolve(lookup.table(), table.keyspace()));
+    }
+
+    public List<Column> columns(List<String> names) {
+        return names.stream().map(table::column).toList();
+    }
+
+    public static boolean anyOf(List<String> names, Set<Column> columns) {
+        return columns.stream().anyMatch(column -> names.stream().anyMatch(column::isNamed));
+    }
+
+    private List<String> placingColumns() {
+        return sharded() ? table.primaryVindex().columns() : List.of();
+    }
+
+    private List<String> watchedColumns() {
+        return Stream.concat(
+                        table.vindexes().stream().map(ColumnVindex::columns),
+                        spreadKeys().stream().map(TableSchema.Key::columns))
+                .flatMap(List::stream)
+                .toList();
+    }
+
+    private List<Column> distinct(Stream<String> names) {
+        return names.map(table::column).distinct().toList();
+    }
+
+    /** {@code id = id} and {@code id = LAST_INSERT_ID(id)} are common ways to change nothing. */
+    private static boolean keepsValue(Assignment assignment) {
+        return isOwnColumn(assignment.value(), assignment) || isCallOn("last_insert_id", assignment);
+    }
+
+    private static boolean isCallOn(String function, Assignment assignment) {
+        return assignment.value() instanceof Expression.Call call
+                && call.name().equals(function)
+                && call.arguments().size() == 1
+                && isOwnColumn(call.arguments().getFirst(), assignment);
+    }
+
+    private static boolean isOwnColumn(Expression expression, Assignment assignment) {
+        return expression instanceof Expression.Column column
+                && Objects.equals(column.table(), assignment.column().table())
+                && column.name().equalsIgnoreCase(assignment.column().name());
+    }
+
+    /** May say yes wrongly, which costs only a needless check. */
+    private static boolean mentions(String expression, Column column) {
+        return column.name().contains("`")
+                || expression.toLowerCase(Locale.ROOT).contains(column.name().toLowerCase(Locale.ROOT));
+    }
+}
