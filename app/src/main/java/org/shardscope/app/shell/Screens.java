@@ -3,6 +3,7 @@ package org.shardscope.app.shell;
 import java.util.ArrayList;
 import java.util.List;
 import org.kordamp.ikonli.feather.Feather;
+import org.shardscope.app.collation.CollationScreen;
 import org.shardscope.app.connections.ClusterScreen;
 import org.shardscope.app.connections.CurrentCluster;
 import org.shardscope.app.monitor.MonitorScreen;
@@ -23,6 +24,7 @@ final class Screens {
                 "Workbench",
                 Feather.TERMINAL,
                 () -> new ClusterScreen(cluster, connection -> new WorkbenchScreen(connection, tasks))));
+        screens.add(new ScreenEntry("Collations", Feather.TYPE, () -> new CollationScreen(tasks)));
         return screens;
     }
 }

@@ -1,0 +1,23 @@
+package org.shardscope.app.collation.compare;
+
+import java.util.List;
+import org.shardscope.app.collation.text.CollationNames;
+import org.shardscope.collations.Collation;
+import org.shardscope.collations.ServerKind;
+
+/** A pair as it would be typed, and the collation on each kind of server that shows its point. */
+record Example(String title, String left, String right, String onMysql, String onMariadb) {
+    static final List<Example> ALL = List.of(
+            new Example("Expansion", "Maße", "Masse", "utf8mb4_0900_ai_ci", "utf8mb4_unicode_ci"),
+            new Example("Contraction", "csak", "cukor", "utf8mb4_hu_0900_ai_ci", "utf8mb4_uca1400_hungarian_ai_ci"),
+            new Example("Accents", "resume", "Résumé", "utf8mb4_0900_as_cs", "utf8mb4_uca1400_as_cs"),
+            new Example("Trailing space", "admin", "admin\\s", "utf8mb4_bin", "utf8mb4_bin"),
+            new Example("Tab", "a\\t", "a", "utf8mb4_general_ci", "utf8mb4_general_ci"),
+            new Example("Ignorable", "admin", "ad\\u200Bmin", "utf8mb4_0900_ai_ci", "utf8mb4_unicode_ci"),
+            new Example("Emoji", "\\u{1F600}", "\\u{1F622}", "utf8mb4_general_ci", "utf8mb4_general_ci"),
+            new Example("Lost letter", "Győr", "Gyűr", "latin1_swedish_ci", "latin1_swedish_ci"));
+
+    Collation collation(ServerKind kind) {
+        return CollationNames.require(kind, kind == ServerKind.MYSQL ? onMysql : onMariadb);
+    }
+}
