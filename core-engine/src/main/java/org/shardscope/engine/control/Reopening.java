@@ -13,11 +13,35 @@ import org.shardscope.engine.control.Manifest.KeyspaceEntry;
 import org.shardscope.engine.control.Manifest.ShardEntry;
 import org.shardscope.engine.tablet.ClusterException;
 import org.shardscope.engine.tablet.ServerBinary;
+import org.shardscope.engine.tablet.TabletSpec;
 
 /** Holds the options against the cluster that a folder already has, so that none is silently ignored. */
-record Reopening(ClusterOptions options, Manifest manifest) {
-    /** The server to run the folder's data with. */
-    ServerBinary binary() {
+final class Reopening {
+    private final ClusterOptions options;
+    private final ClusterFolder folder;
+    private final Manifest manifest;
+
+    Reopening(ClusterOptions options, ClusterFolder folder) {
+        this.options = options;
+        this.folder = folder;
+        manifest = folder.manifest().orElseThrow();
+    }
+
+    /** Returns the server to run the folder's data with. */
+    ServerBinary check() {
+        requireAgreement();
+        for (List<TabletSpec> shard : folder.shards()) {
+            TabletSpec primary = shard.getFirst();
+            // A new, empty primary would pass for the shard, and its replicas would be rebuilt from it.
+            if (!primary.hasData()) {
+                throw new ClusterException("The data of shard %s is missing from %s. Restore it, or use another --dir."
+                        .formatted(primary.shard(), primary.folder()));
+            }
+        }
+        return binary();
+    }
+
+    private ServerBinary binary() {
         Manifest.Server made = manifest.server();
         Path given = options.mysqld();
         Path path = given == null ? Path.of(made.path()) : given;
@@ -31,7 +55,7 @@ record Reopening(ClusterOptions options, Manifest manifest) {
         return binary;
     }
 
-    void requireAgreement() {
+    private void requireAgreement() {
         KeyspaceFiles files = options.keyspace();
         if (files != null) {
             requireSame(Seed.of(files));

@@ -5,6 +5,7 @@ import io.grpc.StatusRuntimeException;
 import io.grpc.stub.StreamObserver;
 import io.vitess.proto.Topodata;
 import java.util.List;
+import java.util.concurrent.Future;
 import java.util.function.Supplier;
 import java.util.regex.PatternSyntaxException;
 import java.util.stream.Stream;
@@ -46,10 +47,10 @@ import vtctlservice.VtctldGrpc;
 
 /** The calls of {@code vtctlservice.Vtctld} that the local cluster answers. The others are UNIMPLEMENTED. */
 final class VtctldService extends VtctldGrpc.VtctldImplBase {
-    private final Supplier<Topology> topology;
+    private final Future<Topology> started;
 
-    VtctldService(Supplier<Topology> topology) {
-        this.topology = topology;
+    VtctldService(Future<Topology> started) {
+        this.started = started;
     }
 
     @Override
@@ -65,7 +66,7 @@ final class VtctldService extends VtctldGrpc.VtctldImplBase {
     public void getKeyspaces(GetKeyspacesRequest request, StreamObserver<GetKeyspacesResponse> reply) {
         answer(reply, () -> {
             GetKeyspacesResponse.Builder response = GetKeyspacesResponse.newBuilder();
-            topology.get()
+            topology()
                     .catalog()
                     .get()
                     .keyspaces()
@@ -126,7 +127,7 @@ final class VtctldService extends VtctldGrpc.VtctldImplBase {
             return Stream.empty();
         }
         if (request.getKeyspace().isEmpty()) {
-            return topology.get().tablets().stream();
+            return topology().tablets().stream();
         }
         List<ShardId> shards = request.getShard().isEmpty()
                 ? keyspace(request.getKeyspace()).shards()
@@ -195,6 +196,13 @@ final class VtctldService extends VtctldGrpc.VtctldImplBase {
         });
     }
 
+    private Topology topology() {
+        if (!started.isDone()) {
+            throw Status.UNAVAILABLE.withDescription("the cluster is starting").asRuntimeException();
+        }
+        return started.resultNow();
+    }
+
     private static Scope scope(String name) {
         return switch (name) {
             case "self" -> Scope.SELF;
@@ -207,7 +215,7 @@ final class VtctldService extends VtctldGrpc.VtctldImplBase {
     }
 
     private Keyspace keyspace(String name) {
-        Keyspace keyspace = topology.get().catalog().get().findKeyspace(name);
+        Keyspace keyspace = topology().catalog().get().findKeyspace(name);
         if (keyspace == null) {
             throw missing("keyspace " + name);
         }
@@ -215,14 +223,14 @@ final class VtctldService extends VtctldGrpc.VtctldImplBase {
     }
 
     private ReplicaSet shard(ShardId id) {
-        return topology.get().shards().stream()
+        return topology().shards().stream()
                 .filter(shard -> shard.id().equals(id))
                 .findFirst()
                 .orElseThrow(() -> missing("shard " + id));
     }
 
     private Tablet tablet(Topodata.TabletAlias alias) {
-        return topology.get().tablets().stream()
+        return topology().tablets().stream()
                 .filter(tablet -> TopologyMessages.alias(tablet).equals(alias))
                 .findFirst()
                 .orElseThrow(() -> missing("tablet " + alias.getCell() + "-" + alias.getUid()));

@@ -13,7 +13,7 @@ import org.shardscope.engine.wire.ServerAddress;
 import org.shardscope.engine.wire.ServerConnection;
 
 /** A primary and a replica of the keyspace {@code my_shop}. */
-final class ShardFixture implements AutoCloseable {
+public final class ShardFixture implements AutoCloseable {
     private static final ShardId SHARD = new ShardId("my_shop", "-80");
 
     private final ServerBinary binary;
@@ -31,7 +31,7 @@ final class ShardFixture implements AutoCloseable {
     }
 
     /** The installed server, and the one that SHARDSCOPE_MYSQLD names. */
-    static Stream<ServerBinary> servers() {
+    public static Stream<ServerBinary> servers() {
         return Stream.concat(
                         Stream.of(ServerBinary.find()),
                         Stream.ofNullable(System.getenv("SHARDSCOPE_MYSQLD"))
@@ -71,7 +71,7 @@ final class ShardFixture implements AutoCloseable {
     }
 
     /** Returns the first column of the last statement's rows. */
-    static List<String> run(ServerAddress address, String... statements) {
+    public static List<String> run(ServerAddress address, String... statements) {
         try (ServerConnection server = ServerConnection.open(address)) {
             List<String> column = List.of();
             for (String statement : statements) {

@@ -1,0 +1,152 @@
+package org.shardscope.engine.control;
+
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutionException;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import org.shardscope.engine.catalog.Catalog;
+import org.shardscope.engine.control.ClusterOptions.KeyspaceFiles;
+import org.shardscope.engine.control.Seed.SqlFile;
+import org.shardscope.engine.plan.PlannerKind;
+import org.shardscope.engine.tablet.ClusterException;
+import org.shardscope.engine.tablet.Parallel;
+import org.shardscope.engine.tablet.ReplicaSet;
+import org.shardscope.engine.tablet.ServerBinary;
+import org.shardscope.engine.tablet.TabletSpec;
+import org.shardscope.engine.value.SqlError;
+
+/** One attempt to start a cluster. If it fails, it undoes all that it did. */
+final class ClusterStart {
+    /** Replicas with a longer backlog catch up while the cluster serves, and the throttler tells of it. */
+    private static final Duration CATCH_UP_LIMIT = Duration.ofSeconds(2);
+
+    private final ClusterOptions options;
+    private final Consumer<StartProgress> listener;
+    /** The latest first. */
+    private final Deque<Parallel.Service> undo = new ArrayDeque<>();
+
+    private int serversUp;
+
+    ClusterStart(ClusterOptions options, Consumer<StartProgress> listener) {
+        this.options = options;
+        this.listener = listener;
+    }
+
+    LocalCluster run() {
+        boolean cancelled = false;
+        try {
+            LocalCluster cluster = start();
+            undo.clear();
+            return cluster;
+        } catch (InterruptedException e) {
+            cancelled = true;
+            throw new ClusterException("The start was cancelled.", e);
+        } catch (SqlError e) {
+            throw new ClusterException(e.getMessage(), e);
+        } finally {
+            // An interrupt would cut the tidying short, so it waits.
+            cancelled |= Thread.interrupted();
+            undo.forEach(Parallel.Service::close);
+            if (cancelled) {
+                Thread.currentThread().interrupt();
+            }
+        }
+    }
+
+    private LocalCluster start() throws InterruptedException {
+        String plannerName = options.planner();
+        PlannerKind planner = plannerName == null ? PlannerKind.GEN4 : PlannerKind.parse(plannerName);
+        ClusterFolder folder = ClusterFolder.open(options.folder());
+        undo.push(folder::close);
+        Seed seed = null;
+        ServerBinary binary;
+        if (folder.manifest().isPresent()) {
+            binary = new Reopening(options, folder).check();
+        } else {
+            KeyspaceFiles files = options.keyspace();
+            Path mysqld = options.mysqld();
+            seed = files == null ? Seed.sample() : Seed.of(files);
+            binary = mysqld == null ? ServerBinary.find() : ServerBinary.at(mysqld);
+            folder.save(Manifest.plan(seed, Layout.of(options, seed), binary));
+        }
+        Manifest manifest = folder.manifest().orElseThrow();
+
+        // These two are mostly class loading, which can go on while the servers start.
+        CompletableFuture<Catalog> catalog = inBackground(manifest::catalog);
+        CompletableFuture<Topology> topology = new CompletableFuture<>();
+        CompletableFuture<VtctldServer> vtctld =
+                inBackground(() -> new VtctldServer(manifest.accounts().vtctld(), new VtctldService(topology)));
+        undo.push(() ->
+                vtctld.thenAccept(VtctldServer::close).exceptionally(_ -> null).join());
+
+        List<ReplicaSet> shards = startShards(folder, binary);
+        undo.push(() -> Parallel.close(shards));
+        report("Starting the gateway", 0.7);
+        GatewayHost gateway = new GatewayHost(folder, result(catalog), shards, planner);
+        undo.push(gateway);
+        if (seed != null) {
+            load(seed, gateway);
+        }
+        report("Waiting for the replicas", 0.95);
+        for (ReplicaSet shard : shards) {
+            shard.awaitReplicas(CATCH_UP_LIMIT.dividedBy(shards.size()));
+        }
+        topology.complete(new Topology(gateway::catalog, shards));
+        LocalCluster cluster = new LocalCluster(folder, topology.join(), gateway, result(vtctld));
+        if (seed != null) {
+            if (Thread.interrupted()) {
+                throw new InterruptedException();
+            }
+            folder.save(manifest.completed());
+        }
+        cluster.publishEndpoints();
+        return cluster;
+    }
+
+    private List<ReplicaSet> startShards(ClusterFolder folder, ServerBinary binary) {
+        List<List<TabletSpec>> shards = folder.shards();
+        int servers = shards.stream().mapToInt(List::size).sum();
+        Manifest manifest = folder.manifest().orElseThrow();
+        report(
+                (manifest.complete() ? "Starting " : "Creating ") + servers + (servers == 1 ? " server" : " servers")
+                        + " with " + binary,
+                0.1);
+        return Parallel.start(
+                shards,
+                specs -> ReplicaSet.start(specs, binary, manifest.accounts().servers(), () -> serverIsUp(servers)));
+    }
+
+    private synchronized void serverIsUp(int servers) {
+        serversUp++;
+        report("Server " + serversUp + " of " + servers + " is up", 0.1 + 0.5 * serversUp / servers);
+    }
+
+    private void load(Seed seed, GatewayHost gateway) {
+        for (SqlFile script : seed.scripts()) {
+            report("Loading " + script.name(), 0.8);
+            gateway.run(script, seed.keyspace());
+        }
+    }
+
+    private synchronized void report(String message, double fraction) {
+        listener.accept(new StartProgress(message, fraction));
+    }
+
+    private static <T> CompletableFuture<T> inBackground(Supplier<T> work) {
+        return CompletableFuture.supplyAsync(work, Thread.ofPlatform().name("start")::start);
+    }
+
+    private static <T> T result(CompletableFuture<T> future) throws InterruptedException {
+        try {
+            return future.get();
+        } catch (ExecutionException e) {
+            throw new ClusterException(
+                    "The start failed: " + future.exceptionNow().getMessage(), e);
+        }
+    }
+}

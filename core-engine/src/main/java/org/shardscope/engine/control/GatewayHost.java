@@ -1,0 +1,89 @@
+package org.shardscope.engine.control;
+
+import java.io.IOException;
+import java.net.URI;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import org.shardscope.engine.catalog.Catalog;
+import org.shardscope.engine.control.Seed.SqlFile;
+import org.shardscope.engine.gateway.Gateway;
+import org.shardscope.engine.gateway.GatewayConfig;
+import org.shardscope.engine.gateway.session.GatewaySession;
+import org.shardscope.engine.gateway.shard.ServedTablet;
+import org.shardscope.engine.plan.PlannerKind;
+import org.shardscope.engine.tablet.Account;
+import org.shardscope.engine.tablet.Build;
+import org.shardscope.engine.tablet.ClusterException;
+import org.shardscope.engine.tablet.Loopback;
+import org.shardscope.engine.tablet.Parallel;
+import org.shardscope.engine.tablet.ReplicaSet;
+import org.shardscope.engine.tablet.StatusServer;
+import org.shardscope.engine.tablet.StatusServer.Page;
+import org.shardscope.engine.value.SqlError;
+
+/** The gateway of a local cluster, with its HTTP pages. */
+final class GatewayHost implements Parallel.Service {
+    private static final int PREFERRED_MYSQL_PORT = 15306;
+    private static final int PREFERRED_HTTP_PORT = 15001;
+
+    private final Account account;
+    private final Gateway gateway;
+    private final StatusServer http;
+
+    GatewayHost(ClusterFolder folder, Catalog catalog, List<ReplicaSet> shards, PlannerKind planner) {
+        account = folder.manifest().orElseThrow().accounts().mysql();
+        List<ServedTablet> tablets = ServedTablet.allOf(shards);
+        try {
+            gateway = Loopback.listen(
+                    PREFERRED_MYSQL_PORT,
+                    address -> Gateway.start(
+                            new GatewayConfig(
+                                    address,
+                                    account.user(),
+                                    account.password(),
+                                    folder.gatewayFolder(),
+                                    planner.toString()),
+                            catalog,
+                            tablets));
+        } catch (IOException e) {
+            throw new ClusterException("The gateway did not start: " + e.getMessage(), e);
+        }
+        http = new StatusServer(
+                PREFERRED_HTTP_PORT,
+                Map.of("/debug/vars", _ -> Page.ok(variables()), "/debug/health", _ -> Page.ok("ok")));
+    }
+
+    private Map<String, Object> variables() {
+        Map<String, Object> variables = new TreeMap<>(gateway.debugVars());
+        variables.put("BuildVersion", Build.DESCRIPTION);
+        return variables;
+    }
+
+    /** Runs a file's statements in order, as one client would, and stops at the first that fails. */
+    void run(SqlFile file, String keyspace) {
+        try (GatewaySession session = gateway.openSession(keyspace)) {
+            session.executeScript(file.text());
+        } catch (SqlError e) {
+            throw new ClusterException("%s, %s (error %s)".formatted(file.name(), e.getMessage(), e.code()), e);
+        }
+    }
+
+    Catalog catalog() {
+        return gateway.catalog();
+    }
+
+    Endpoints.Login login() {
+        return new Endpoints.Login(Loopback.HOST, gateway.port(), account.user(), account.password());
+    }
+
+    URI httpUri() {
+        return http.uri();
+    }
+
+    @Override
+    public void close() {
+        http.close();
+        gateway.close();
+    }
+}
