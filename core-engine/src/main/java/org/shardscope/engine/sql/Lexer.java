@@ -224,6 +224,10 @@ final class Lexer {
         if (c == '\\' && next == 'N' && dialect.isMariaDb()) {
             return token(Token.Kind.WORD, "null", "null", position + 2);
         }
+        if (c == '!' && next == '!' && !dialect.isMariaDb()) {
+            // MySQL reads the pair as one sign, so there !!a is NOT a.
+            return token(Token.Kind.SYMBOL, "!", "!", position + 2);
+        }
         if (c == '.') {
             lastDotEnd = position + 1;
         } else if ("<>-!&|:@".indexOf(c) >= 0) {
