@@ -19,7 +19,7 @@ import picocli.CommandLine.Option;
         description = "Opens the window, or runs one of the commands below.",
         mixinStandardHelpOptions = true,
         versionProvider = Main.Version.class,
-        subcommands = {UpCommand.class, SawtoothCommand.class, CommandLine.HelpCommand.class})
+        subcommands = {UpCommand.class, ExplainCommand.class, SawtoothCommand.class, CommandLine.HelpCommand.class})
 public final class Main implements Callable<Integer> {
     @Option(names = "--dir", paramLabel = "D", description = "The folder of the window's local cluster and settings.")
     private @Nullable Path folder;
@@ -32,7 +32,7 @@ public final class Main implements Callable<Integer> {
 
     public static CommandLine commandLine() {
         // An argument that starts with @ is text to compare or a file's name, never a list of further arguments.
-        return new CommandLine(new Main()).setExpandAtFiles(false);
+        return new CommandLine(new Main()).setExpandAtFiles(false).setCaseInsensitiveEnumValuesAllowed(true);
     }
 
     Optional<Path> folder() {

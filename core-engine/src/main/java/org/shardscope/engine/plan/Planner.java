@@ -34,7 +34,7 @@ public final class Planner {
         Plan subject = plan(statement, null, context);
         return switch (vexplain.kind()) {
             case PLAN -> new Plan.Report("JSON", subject.describe().toJson(), subject);
-            case KEYS -> throw SqlError.unsupported("VEXPLAIN KEYS");
+            case KEYS -> new Plan.Report("ColumnUsage", ColumnUsage.of(statement, context), subject);
             case QUERIES, ALL, TRACE -> {
                 // Vitess has no such guard on TRACE, which then writes unasked.
                 if (!(statement instanceof Query) && !Directives.of(vexplain).isSet("EXECUTE_DML_QUERIES")) {

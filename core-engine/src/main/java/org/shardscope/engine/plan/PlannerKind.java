@@ -6,10 +6,16 @@ import org.shardscope.engine.value.SqlError;
 
 /** The planners that a client can choose among. */
 public enum PlannerKind {
-    /** Picks the join order by cost. */
+    /** Picks the join order and the vindex by cost. */
     GEN4,
-    /** Joins in the order written. */
-    LEFT2RIGHT;
+    /** As gen4, but joins in the order written. */
+    LEFT2RIGHT,
+    /** Takes FROM as written, follows a few rules, and refuses the rest. */
+    V3,
+    /** Tries gen4, then v3. */
+    GEN4FALLBACK,
+    /** Runs a read through gen4 and v3, and fails it if they differ. */
+    GEN4COMPAREV3;
 
     public static PlannerKind parse(String name) {
         for (PlannerKind kind : values()) {

@@ -79,6 +79,7 @@ final class Execution {
             case PlanOperator.Join join -> new JoinCursor(join, this);
             case PlanOperator.Concatenate concatenate -> ChainCursor.opening(concatenate.inputs(), this::open);
             case PlanOperator.Pullout pullout -> pullOut(pullout);
+            case PlanOperator.Compare compare -> CrossCheck.open(compare, this);
             case PlanOperator.Gather gather -> GatherCursor.open(gather, this);
         };
     }

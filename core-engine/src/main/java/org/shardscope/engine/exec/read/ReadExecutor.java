@@ -57,10 +57,11 @@ public final class ReadExecutor {
     /** The fallback of a plan with a subquery reads the same tables, but may not route them as narrowly. */
     private static Set<ShardId> reach(PlanOperator root, Catalog catalog) {
         Set<ShardId> shards = new LinkedHashSet<>();
-        if (root instanceof PlanOperator.Pullout) {
+        if (root.find(PlanOperator.Pullout.class).findAny().isPresent()) {
             catalog.keyspaces().forEach(keyspace -> shards.addAll(keyspace.shards()));
         }
-        root.routes().forEach(route -> shards.addAll(ShardResolver.reach(route.routing(), catalog)));
+        root.find(PlanOperator.Route.class)
+                .forEach(route -> shards.addAll(ShardResolver.reach(route.routing(), catalog)));
         return shards;
     }
 

@@ -134,7 +134,13 @@ final class FromBinder {
         TableExpression.Table bound = reference
                 .withName(new TableName(table.keyspace().name(), table.name()))
                 .withAlias(alias);
-        List<Field> fields = table.columns().stream()
+        // With no schema, a vindex is the only sign that a column belongs to this table.
+        var indexed = table.vindexes().stream()
+                .flatMap(vindex -> vindex.columns().stream())
+                .filter(name -> !table.columnsComplete() && table.findColumn(name) == null)
+                .map(name -> table.column(name.toLowerCase(Locale.ROOT)))
+                .distinct();
+        List<Field> fields = Stream.concat(table.columns().stream(), indexed)
                 .map(column -> new Field(column.name(), Column.of(alias, column.name()), column.invisible()))
                 .toList();
         return single(

@@ -2,12 +2,14 @@ package org.shardscope.engine.plan.bind;
 
 import java.util.ArrayList;
 import java.util.List;
+import org.shardscope.engine.sql.Dialect;
 import org.shardscope.engine.sql.Expression;
 import org.shardscope.engine.sql.Expression.Aggregate;
 import org.shardscope.engine.sql.Expression.Column;
 import org.shardscope.engine.sql.Expression.Literal;
 import org.shardscope.engine.sql.Expression.Windowed;
 import org.shardscope.engine.sql.Expressions;
+import org.shardscope.engine.sql.OrderItem;
 import org.shardscope.engine.sql.Query.Select;
 import org.shardscope.engine.sql.SelectItem;
 import org.shardscope.engine.sql.SelectItem.Item;
@@ -64,6 +66,19 @@ public final class Selects {
 
     public static List<Expression> groupKeys(Select select) {
         return select.groupBy().stream().map(key -> resolveKey(select, key)).toList();
+    }
+
+    /** What the result is sorted by, in terms of table columns. MariaDB sorts by GROUP BY if there is no ORDER BY. */
+    public static List<OrderItem> order(Select select, Dialect dialect) {
+        List<OrderItem> written = select.orderBy().isEmpty() && dialect.isMariaDb() && !select.distinct()
+                ? select.groupBy().stream()
+                        .map(key -> new OrderItem(key, false))
+                        .toList()
+                : select.orderBy();
+        return written.stream()
+                .map(key -> key.withExpression(resolveKey(select, key.expression())))
+                .filter(key -> !(key.expression() instanceof Literal))
+                .toList();
     }
 
     /** The expressions that are computed from the rows which FROM and WHERE give. */

@@ -36,6 +36,7 @@ public final class OperatorDescriber {
 
     private static String inputName(PlanOperator operator, int input) {
         return switch (operator) {
+            case PlanOperator.Compare _ -> input == 0 ? "gen4" : "v3";
             case PlanOperator.Pullout _ -> input == 0 ? "SubQuery" : "Outer";
             case PlanOperator.Gather gather -> gather.inputs().get(input).table();
             default -> "";
@@ -76,6 +77,7 @@ public final class OperatorDescriber {
                         .with("Aggregates", list(aggregate.calls(), AggregateCall::describe))
                         .with("GroupBy", list(aggregate.groupBy(), Key::describe));
             case PlanOperator.Join join -> join(join);
+            case PlanOperator.Compare _ -> PlanNode.of("Gen4CompareV3");
             case PlanOperator.Concatenate _ -> PlanNode.of("Concatenate");
             case PlanOperator.Pullout pullout ->
                 PlanNode.of("UncorrelatedSubquery")

@@ -80,6 +80,10 @@ public sealed interface PlanOperator {
     /** Loads the inputs into temporary tables on a server of the keyspace, which then runs {@code query}. */
     record Gather(Keyspace keyspace, List<GatherInput> inputs, Query query, String reason) implements PlanOperator {}
 
+    /** Gives the first plan's rows if the second gives the same, in the same order if {@code ordered}; else fails. */
+    record Compare(PlanOperator first, PlanOperator second, int width, boolean ordered, String sql)
+            implements PlanOperator {}
+
     default List<PlanOperator> children() {
         return switch (this) {
             case Route _ -> List.of();
@@ -91,15 +95,16 @@ public sealed interface PlanOperator {
             case Aggregate aggregate -> List.of(aggregate.input());
             case Join join -> List.of(join.left(), join.right());
             case Concatenate concatenate -> concatenate.inputs();
+            case Compare compare -> List.of(compare.first(), compare.second());
             case Pullout pullout -> List.of(pullout.subquery(), pullout.outer());
             case Gather gather ->
                 gather.inputs().stream().map(GatherInput::rows).toList();
         };
     }
 
-    default Stream<Route> routes() {
-        return this instanceof Route route
-                ? Stream.of(route)
-                : children().stream().flatMap(PlanOperator::routes);
+    /** This operator and all below it that are of the type. */
+    default <T extends PlanOperator> Stream<T> find(Class<T> type) {
+        Stream<T> below = children().stream().flatMap(child -> child.find(type));
+        return type.isInstance(this) ? Stream.concat(Stream.of(type.cast(this)), below) : below;
     }
 }

@@ -14,6 +14,7 @@ import org.shardscope.engine.plan.bind.References;
 import org.shardscope.engine.plan.route.JoinGraph.Attachment;
 import org.shardscope.engine.plan.route.JoinGraph.JoinKind;
 import org.shardscope.engine.plan.route.Part;
+import org.shardscope.engine.plan.route.Routing;
 import org.shardscope.engine.sql.Expression;
 import org.shardscope.engine.sql.Expression.Argument;
 import org.shardscope.engine.sql.Expression.Binary;
@@ -23,8 +24,11 @@ import org.shardscope.engine.sql.Operator;
 
 /** Chooses the order in which the engine joins parts: the one that brings the fewest rows from the fewest shards. */
 final class JoinOrder {
-    /** A scatter costs as much as this many rows. Offline, where all tables look alike, it is what decides. */
-    private static final double SCATTER_COST = 500;
+    /** A scatter costs as much as this many rows, and a lookup a tenth of that. */
+    private static final double SCATTER_COST = 200;
+
+    /** With no server to tell the sizes of tables, the number of scatters decides. */
+    private static final double OFFLINE_SCATTER_COST = 1e9;
 
     /** The first step has no left side, and so no conditions. */
     record Step(JoinKind kind, Part part, List<Expression> on, List<Expression> thenFilter) {}
@@ -99,7 +103,7 @@ final class JoinOrder {
                     case LEFT -> Math.max(before.rows(), joined);
                     case SEMI, ANTI -> before.rows() / 2;
                 };
-        double cost = before.cost() + fetched + rows + (scatters(part, keys) ? SCATTER_COST : 0);
+        double cost = before.cost() + fetched + rows + routingCost(part, keys);
         return new Progress(
                 Stream.concat(before.steps().stream(), Stream.of(step)).toList(), aliases, rows, cost);
     }
@@ -119,16 +123,17 @@ final class JoinOrder {
         return null;
     }
 
-    private boolean scatters(Part part, List<Column> keys) {
+    private double routingCost(Part part, List<Column> keys) {
         List<Expression> narrowing = keys.stream()
                 .<Expression>map(key -> new InList(key, false, List.of(new Argument(""))))
                 .toList();
-        return !(part instanceof Part.Pushed pushed)
-                || planning.colocation()
-                        .filter(pushed, narrowing)
-                        .placement()
-                        .routing()
-                        .isScatter();
+        double scatter = planning.context().describer() == null ? OFFLINE_SCATTER_COST : SCATTER_COST;
+        if (!(part instanceof Part.Pushed pushed)) {
+            return scatter;
+        }
+        Routing routing =
+                planning.colocation().filter(pushed, narrowing).placement().routing();
+        return routing.isScatter() ? scatter : routing.lookup() != null ? scatter / 10 : 0;
     }
 
     private static boolean covers(Set<String> aliases, Expression term) {

@@ -101,7 +101,11 @@ final class Planning {
     }
 
     Keyspace gatherKeyspace(PlanOperator input) {
-        return input.routes().findFirst().orElseThrow().routing().keyspace();
+        return input.find(PlanOperator.Route.class)
+                .findFirst()
+                .orElseThrow()
+                .routing()
+                .keyspace();
     }
 
     /** MariaDB's JSON is text that JSON functions treat apart, which only its column's definition tells. */

@@ -16,8 +16,14 @@ import org.shardscope.engine.value.ColumnDefinition;
  * @param fallback plans the statement as one Gather, for when a subquery's result turns out unfit to be bound
  */
 public record ReadPlan(
-        PlanOperator root, @Nullable List<ColumnDefinition> columns, Supplier<PlanOperator> fallback, Catalog catalog) {
+        PlanOperator root,
+        @Nullable List<ColumnDefinition> columns,
+        Supplier<PlanOperator> fallback,
+        Supplier<@Nullable String> vitessRefusal,
+        Catalog catalog) {
     public PlanNode describe() {
-        return new OperatorDescriber(catalog, (_, _) -> {}).describe(root);
+        return new OperatorDescriber(catalog, (_, _) -> {})
+                .describe(root)
+                .with("VitessWouldRefuse", vitessRefusal.get());
     }
 }

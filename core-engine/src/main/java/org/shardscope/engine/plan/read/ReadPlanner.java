@@ -3,12 +3,16 @@ package org.shardscope.engine.plan.read;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.shardscope.engine.plan.Describer;
 import org.shardscope.engine.plan.PlanContext;
+import org.shardscope.engine.plan.PlannerKind;
 import org.shardscope.engine.plan.bind.Binder;
 import org.shardscope.engine.plan.bind.BoundQuery;
+import org.shardscope.engine.plan.bind.References;
 import org.shardscope.engine.plan.bind.Selects;
 import org.shardscope.engine.plan.operator.PlanOperator;
 import org.shardscope.engine.plan.route.Colocation;
@@ -21,21 +25,42 @@ import org.shardscope.engine.sql.Query.Select;
 import org.shardscope.engine.sql.Rewriter;
 import org.shardscope.engine.value.ColumnDefinition;
 import org.shardscope.engine.value.ColumnType;
+import org.shardscope.engine.value.SqlError;
 
 /** Plans a query: on the shards as it is if it can be, else with streaming operators, else as a Gather. */
 public final class ReadPlanner {
+    private static final Set<String> CLOCK_FUNCTIONS = Set.of(
+            "now",
+            "curdate",
+            "curtime",
+            "current_date",
+            "current_time",
+            "current_timestamp",
+            "localtime",
+            "localtimestamp",
+            "unix_timestamp",
+            "utc_date",
+            "utc_time",
+            "utc_timestamp");
+
+    private final Query written;
     private final BoundQuery bound;
     private final PlanContext context;
     private final Supplier<String> asWritten;
 
     private ReadPlanner(Query query, @Nullable String text, PlanContext context) {
+        this.written = query;
         this.bound = Binder.bind(query, context);
         this.context = context;
         this.asWritten = () -> text != null ? text : Printer.print(query);
     }
 
+    /** For the rows that a write needs, which v3 has no say in. */
     public static ReadPlan plan(Query query, PlanContext context) {
-        return plan(query, null, context);
+        return plan(
+                query,
+                null,
+                context.planner() == PlannerKind.LEFT2RIGHT ? context : context.withPlanner(PlannerKind.GEN4));
     }
 
     /** {@code text}, if given, is SQL that means the query. Shards get it unchanged where they can. */
@@ -60,15 +85,53 @@ public final class ReadPlanner {
             Routing routing = placement.routing();
             var route = new PlanOperator.Route(
                     routing, sqlFor(routing.keyspace().name()), null, List.of(), Planning.lockOf(query) != null);
-            return new ReadPlan(route, null, () -> route, context.catalog());
+            return new ReadPlan(route, null, () -> route, this::vitessRefusal, context.catalog());
         }
         Planning planning = new Planning(bound, context);
         List<ColumnDefinition> columns = describe(planning.types());
         return new ReadPlan(
-                streamOrGather(planning),
+                byChosenPlanner(planning),
                 columns,
                 () -> gather("a subquery whose result cannot be bound"),
+                this::vitessRefusal,
                 context.catalog());
+    }
+
+    private PlanOperator byChosenPlanner(Planning planning) {
+        return switch (context.planner()) {
+            case GEN4, LEFT2RIGHT -> streamOrGather(planning);
+            case V3 -> RuleBasedPlanner.plan(planning);
+            case GEN4FALLBACK -> {
+                try {
+                    yield streamOrGather(planning);
+                } catch (SqlError failure) {
+                    yield secondOpinion().orElseThrow(() -> failure);
+                }
+            }
+            case GEN4COMPAREV3 -> {
+                PlanOperator gen4 = streamOrGather(planning);
+                boolean repeatable = !References.isVolatile(written) && !References.calls(written, CLOCK_FUNCTIONS);
+                boolean ordered =
+                        written instanceof Select select && !select.orderBy().isEmpty();
+                yield secondOpinion()
+                        .filter(_ -> repeatable)
+                        .<PlanOperator>map(v3 -> new PlanOperator.Compare(
+                                gen4, v3, bound.columnNames().size(), ordered, asWritten.get()))
+                        .orElse(gen4);
+            }
+        };
+    }
+
+    private Optional<PlanOperator> secondOpinion() {
+        try {
+            return Optional.of(RuleBasedPlanner.plan(new Planning(bound, context)));
+        } catch (SqlError refusal) {
+            return Optional.empty();
+        }
+    }
+
+    private @Nullable String vitessRefusal() {
+        return VitessLimits.refusal(written, bound, context);
     }
 
     private boolean needsNoMerge(Query query) {

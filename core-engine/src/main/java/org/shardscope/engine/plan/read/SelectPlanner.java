@@ -11,7 +11,6 @@ import org.shardscope.engine.plan.route.Part;
 import org.shardscope.engine.plan.route.Placement;
 import org.shardscope.engine.sql.Expression;
 import org.shardscope.engine.sql.Expression.Column;
-import org.shardscope.engine.sql.Expression.Literal;
 import org.shardscope.engine.sql.Expression.Windowed;
 import org.shardscope.engine.sql.Expressions;
 import org.shardscope.engine.sql.OrderItem;
@@ -59,20 +58,6 @@ final class SelectPlanner {
         return rows != null && Colocation.groupsLocally(select, rows) ? onEachShard(rows) : inEngine();
     }
 
-    /** MariaDB sorts by the GROUP BY keys where there is no ORDER BY. */
-    private List<OrderItem> order() {
-        List<OrderItem> written =
-                select.orderBy().isEmpty() && planning.context().dialect().isMariaDb() && !select.distinct()
-                        ? select.groupBy().stream()
-                                .map(key -> new OrderItem(key, false))
-                                .toList()
-                        : select.orderBy();
-        return written.stream()
-                .map(key -> key.withExpression(Selects.resolveKey(select, key.expression())))
-                .filter(key -> !(key.expression() instanceof Literal))
-                .toList();
-    }
-
     private List<OrderItem> comparable(List<OrderItem> order) {
         return order.stream()
                 .map(key -> key.withExpression(sortKeys.comparable(key.expression())))
@@ -82,7 +67,7 @@ final class SelectPlanner {
     /** The shards run the whole SELECT; the engine merges, and repeats DISTINCT and LIMIT. */
     private PlanOperator onEachShard(Placement rows) {
         List<Expression> items = Selects.expressions(select);
-        List<OrderItem> written = order();
+        List<OrderItem> written = Selects.order(select, planning.context().dialect());
         List<OrderItem> order = comparable(written);
         List<Expression> distinct = select.distinct() && !rows.keepsTogether(items) ? distinctKeys(items) : List.of();
         requireOrderInSelectList(items, written);
@@ -122,7 +107,7 @@ final class SelectPlanner {
         List<Expression> items = Selects.expressions(select).stream()
                 .map(Aggregation::withoutAverages)
                 .toList();
-        List<OrderItem> written = order().stream()
+        List<OrderItem> written = Selects.order(select, planning.context().dialect()).stream()
                 .map(key -> key.withExpression(Aggregation.withoutAverages(key.expression())))
                 .toList();
         requireOrderInSelectList(items, written);

@@ -18,6 +18,7 @@ import org.shardscope.engine.plan.route.Placement.Anywhere;
 import org.shardscope.engine.plan.route.Placement.Sharded;
 import org.shardscope.engine.plan.route.Routing.Variant;
 import org.shardscope.engine.sql.Expression;
+import org.shardscope.engine.sql.Expression.Aggregate;
 import org.shardscope.engine.sql.Expression.And;
 import org.shardscope.engine.sql.Expression.Column;
 import org.shardscope.engine.sql.Expression.InQuery;
@@ -129,22 +130,31 @@ public final class Colocation {
             return rows;
         }
         List<Expression> items = Selects.expressions(select);
-        if (select.limit() != null
-                || !groupsLocally(select, rows)
-                || (select.distinct() && !rows.keepsTogether(items))) {
-            return rows.isSingleShard() ? rows.confined() : null;
+        boolean oneColumn =
+                sharded.keys().stream().allMatch(key -> key.columns().size() == 1);
+        List<ShardKey> keys = mapKeys(sharded.keys(), column -> resultColumn(items, column, oneColumn));
+        if (select.limit() == null
+                && groupsLocally(select, rows)
+                && (!select.distinct() || rows.keepsTogether(items))) {
+            return new Sharded(sharded.routing(), keys, sharded.partitioned());
         }
-        // In a group, a column that is not grouped has the value of any one of its rows, which are all on this shard.
-        return new Sharded(
-                sharded.routing(),
-                mapKeys(sharded.keys(), column -> resultColumn(items, column)),
-                sharded.partitioned());
+        // Another shard would give no row, or an aggregate's row with NULL for the key.
+        return rows.isSingleShard()
+                ? new Sharded(
+                        sharded.routing(),
+                        keys.stream().map(ShardKey::asNullable).toList(),
+                        false)
+                : null;
     }
 
-    private static @Nullable Column resultColumn(List<Expression> items, Column column) {
-        int index = items.indexOf(column);
-        if (index >= 0) {
-            return Column.of(Integer.toString(index));
+    /** MIN and MAX of a whole key are the key of some row behind them, and so tell the shard too. */
+    private static @Nullable Column resultColumn(List<Expression> items, Column column, boolean wholeKey) {
+        for (Expression item : wholeKey
+                ? List.of(column, Aggregate.of("min", column), Aggregate.of("max", column))
+                : List.of(column)) {
+            if (items.contains(item)) {
+                return Column.of(Integer.toString(items.indexOf(item)));
+            }
         }
         return items.contains(Column.of(column.table(), BoundQuery.ALL_COLUMNS)) ? Column.of("*", column.name()) : null;
     }
@@ -176,15 +186,14 @@ public final class Colocation {
                 && right instanceof Sharded b
                 && a.partitioned()
                 && b.partitioned()
-                && a.routing().keyspace().equals(b.routing().keyspace())
-                && (a.routing().isScatter() || b.routing().isScatter())) {
+                && a.routing().covering(b.routing()) instanceof Routing routing) {
             List<ShardKey> shared = a.keys().stream()
                     .filter(key -> b.keys().stream()
                             .anyMatch(other -> other.columns().equals(key.columns())
                                     && (key.nullable() || !other.nullable())
                                     && key.colocatedWith(other)))
                     .toList();
-            return new Sharded(Routing.of(a.routing().keyspace(), Variant.SCATTER), shared, true);
+            return new Sharded(routing, shared, true);
         }
         return null;
     }
@@ -216,6 +225,15 @@ public final class Colocation {
     /** As {@link #absorb}, for a term of WHERE, where NULL is as good as false. */
     @Nullable
     Placement absorbFilter(Placement placement, Expression term, List<ShardKey> around) {
+        if (term instanceof InQuery in
+                && !in.negated()
+                && placement instanceof Sharded outer
+                && !outer.keys().isEmpty()) {
+            Placement inner = of(in.query(), JoinGraph.concat(outer.keys(), around));
+            return inner != null && findsMatchesLocally(outer, in, inner, true)
+                    ? new Sharded(outer.routing().orNarrower(inner.routing()), outer.keys(), outer.partitioned())
+                    : seeing(absorb(outer, in.operand(), around), inner);
+        }
         return absorb(placement, term, around, true);
     }
 

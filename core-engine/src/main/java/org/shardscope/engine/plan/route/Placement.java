@@ -45,11 +45,9 @@ public sealed interface Placement {
     /** Where both give all their rows, some perhaps more than once. Null if that is nowhere. */
     static @Nullable Placement coveringBoth(Placement left, Placement right) {
         if (left instanceof Sharded a && right instanceof Sharded b && a.partitioned() && b.partitioned()) {
-            Keyspace keyspace = a.routing().keyspace();
-            return keyspace.equals(b.routing().keyspace())
-                            && (a.routing().isScatter() || b.routing().isScatter())
-                    ? new Sharded(Routing.of(keyspace, Variant.SCATTER), List.of(), true)
-                    : a.seeing(b);
+            return a.routing().covering(b.routing()) instanceof Routing routing
+                    ? new Sharded(routing, List.of(), true)
+                    : null;
         }
         return left instanceof Anywhere && right instanceof Sharded ? right.seeing(left) : left.seeing(right);
     }

@@ -110,14 +110,24 @@ public record Routing(
         return other.cost() < cost() ? other : this;
     }
 
-    /** Whether both are sure to reach the same single shard, however the keyspace is split. */
-    boolean sameShardAs(Routing other) {
-        if (!isSingleShard() || !other.isSingleShard() || !keyspace.name().equals(other.keyspace.name())) {
-            return false;
+    /** The one of the two that reaches all the other's shards, however the keyspace is split; null if neither does. */
+    @Nullable
+    Routing covering(Routing other) {
+        if (!keyspace.equals(other.keyspace)) {
+            return null;
         }
-        return (key == null || other.key == null)
-                ? pinned != null && pinned.equals(other.pinned)
-                : values.equals(other.values) && key.colocatedWith(other.key);
+        return other.isScatter() ? other : (isScatter() || sameShardsAs(other)) ? this : null;
+    }
+
+    boolean sameShardAs(Routing other) {
+        return isSingleShard() && keyspace.equals(other.keyspace) && sameShardsAs(other);
+    }
+
+    private boolean sameShardsAs(Routing other) {
+        if (key == null || other.key == null) {
+            return pinned != null && pinned.equals(other.pinned);
+        }
+        return variant == other.variant && values.equals(other.values) && key.colocatedWith(other.key);
     }
 
     /** With each argument replaced by its values, for which null means any value. */

@@ -1,0 +1,159 @@
+package org.shardscope.app.cli;
+
+import com.fasterxml.jackson.databind.ObjectMapper;
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.nio.file.Path;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import org.shardscope.collations.ServerKind;
+import org.shardscope.engine.catalog.Schema;
+import org.shardscope.engine.catalog.SchemaScript;
+import org.shardscope.engine.catalog.VSchemaDocument;
+import org.shardscope.engine.catalog.VSchemaException;
+import org.shardscope.engine.control.UserFile;
+import org.shardscope.engine.plan.PlanContext;
+import org.shardscope.engine.plan.PlanNode;
+import org.shardscope.engine.plan.Planner;
+import org.shardscope.engine.plan.PlannerKind;
+import org.shardscope.engine.sql.Dialect;
+import org.shardscope.engine.sql.Parser;
+import org.shardscope.engine.sql.Script;
+import org.shardscope.engine.tablet.ClusterException;
+import org.shardscope.engine.value.SqlError;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.ExitCode;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.Parameters;
+import picocli.CommandLine.Spec;
+
+/** {@code shardscope explain}. */
+@Command(
+        name = "explain",
+        description = "Plans each statement of FILE with no server.",
+        exitCodeListHeading = "%nExit codes:%n",
+        exitCodeList = {"0:Each statement has its plan or its error", "1:A file cannot be used", "2:Wrong arguments"},
+        sortOptions = false,
+        sortSynopsis = false)
+final class ExplainCommand implements Callable<Integer> {
+    private static final int MAX_SHARDS = 256;
+
+    enum Format {
+        TEXT,
+        JSON
+    }
+
+    @Option(
+            names = "--vschema",
+            paramLabel = "F",
+            required = true,
+            description = "One keyspace's VSchema, or several as {\"keyspaces\": {...}}.")
+    private Path vschema = Path.of("");
+
+    @Option(
+            names = "--schema",
+            paramLabel = "F",
+            description = "The keyspace's CREATE TABLE and CREATE VIEW statements.")
+    private @Nullable Path schema;
+
+    @Option(
+            names = "--keyspace",
+            paramLabel = "K",
+            description = "The keyspace to select, and the name of a lone VSchema (default: main).")
+    private @Nullable String keyspace;
+
+    @Option(names = "--planner", paramLabel = "P", description = "The planner (default: gen4).")
+    private String planner = PlannerKind.GEN4.toString();
+
+    @Option(names = "--shards", paramLabel = "N", description = "Shards in each sharded keyspace (default: 2).")
+    private int shards = 2;
+
+    @Option(names = "--server", paramLabel = "S", description = "Whose SQL it is: mysql (default) or mariadb.")
+    private ServerKind server = ServerKind.MYSQL;
+
+    @Option(names = "--format", paramLabel = "text|json", description = "JSON is one line a statement (default: text).")
+    private Format format = Format.TEXT;
+
+    @Option(
+            names = {"-h", "--help"},
+            usageHelp = true,
+            description = "Show this help message and exit.")
+    boolean help;
+
+    @Parameters(paramLabel = "FILE", description = "Statements, each ended by a semicolon; - is standard input.")
+    private String file = "-";
+
+    @Spec
+    private @Nullable CommandSpec spec;
+
+    @Override
+    public Integer call() throws IOException {
+        var commandLine = Objects.requireNonNull(spec).commandLine();
+        if (shards < 1 || shards > MAX_SHARDS) {
+            throw new ParameterException(commandLine, "--shards must be from 1 to " + MAX_SHARDS + ".");
+        }
+        try {
+            PlanContext context = context();
+            String script =
+                    file.equals("-") ? UserFile.read(System.in, "Standard input") : UserFile.read(Path.of(file));
+            for (Script.Piece statement : Script.splitFile(script, context.dialect())) {
+                explain(statement.text(), context, commandLine.getOut());
+            }
+            return ExitCode.OK;
+        } catch (VSchemaException mistake) {
+            commandLine.getErr().println("shardscope: " + vschema + ": " + mistake.getMessage());
+        } catch (ClusterException | SqlError failure) {
+            commandLine.getErr().println("shardscope: " + failure.getMessage());
+        }
+        return ExitCode.SOFTWARE;
+    }
+
+    private PlanContext context() {
+        VSchemaDocument document =
+                VSchemaDocument.parse(UserFile.read(vschema), Objects.requireNonNullElse(keyspace, "main"));
+        var names = document.keyspaces().keySet();
+        String selected =
+                keyspace == null && names.size() == 1 ? names.iterator().next() : keyspace;
+        if (selected == null ? schema != null || names.isEmpty() : !names.contains(selected)) {
+            throw new ClusterException("Choose one of the keyspaces in %s with --keyspace: %s."
+                    .formatted(vschema, String.join(", ", names)));
+        }
+        Map<String, Schema> schemas =
+                schema == null || selected == null ? Map.of() : Map.of(selected, readSchema(schema));
+        return PlanContext.offline(document.toCatalog(server, shards, schemas), selected)
+                .withPlanner(PlannerKind.parse(planner));
+    }
+
+    private Schema readSchema(Path path) {
+        try {
+            return SchemaScript.parse(
+                    UserFile.read(path), server == ServerKind.MARIADB ? Dialect.MARIADB : Dialect.MYSQL);
+        } catch (SqlError mistake) {
+            throw new ClusterException(path + ": " + mistake.getMessage(), mistake);
+        }
+    }
+
+    private void explain(String sql, PlanContext context, PrintWriter out) throws IOException {
+        Map<String, Object> line = new LinkedHashMap<>(Map.of("query", sql));
+        String text;
+        try {
+            PlanNode plan = Planner.plan(Parser.parse(sql, context.dialect()), sql, context)
+                    .describe();
+            line.put("plan", plan.toMap());
+            text = PlanText.of(plan);
+        } catch (SqlError error) {
+            line.put("error", error.getMessage());
+            text = "Error %d: %s%n".formatted(error.code(), error.getMessage());
+        }
+        out.println(format == Format.JSON ? Lines.JSON.writeValueAsString(line) : sql + System.lineSeparator() + text);
+    }
+
+    private static final class Lines {
+        static final ObjectMapper JSON = new ObjectMapper();
+    }
+}
