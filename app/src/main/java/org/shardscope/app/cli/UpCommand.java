@@ -105,6 +105,7 @@ final class UpCommand implements Callable<Integer> {
     private int serve(ClusterOptions options) {
         PrintWriter err = commandLine().getErr();
         try (LocalCluster cluster = LocalCluster.start(options, progress -> err.println(progress.message()))) {
+            cluster.vschemaFindings().forEach(finding -> err.println("Note: " + finding));
             announce(cluster);
             awaitInterrupt();
             err.println("Stopping");

@@ -4,6 +4,8 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
+import org.shardscope.engine.catalog.Catalog;
+import org.shardscope.engine.catalog.VSchemaCheck;
 import org.shardscope.engine.control.Endpoints.TabletEndpoint;
 import org.shardscope.engine.tablet.ClusterException;
 import org.shardscope.engine.tablet.MysqlServer;
@@ -78,6 +80,14 @@ public final class LocalCluster implements AutoCloseable {
     public Optional<String> replicaHandicap() {
         boolean hasReplicas = topology.tablets().size() > topology.shards().size();
         return TabletSettings.replicaHandicap().filter(_ -> hasReplicas);
+    }
+
+    /** Where the tables will not behave as on one server, such as a unique key that holds only within a shard. */
+    public List<String> vschemaFindings() {
+        Catalog catalog = gateway.catalog();
+        return catalog.keyspaces().stream()
+                .flatMap(keyspace -> VSchemaCheck.findings(catalog, keyspace).stream())
+                .toList();
     }
 
     /** Stops everything and frees the folder. Closing twice is harmless. */

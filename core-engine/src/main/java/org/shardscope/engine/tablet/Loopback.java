@@ -1,7 +1,6 @@
 package org.shardscope.engine.tablet;
 
 import java.io.IOException;
-import java.net.BindException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.ServerSocket;
@@ -26,11 +25,9 @@ public final class Loopback {
     public static <T> T listen(int preferredPort, Binder<T> binder) throws IOException {
         try {
             return binder.bind(address(preferredPort));
-        } catch (IOException e) {
-            if (e instanceof BindException || e.getCause() instanceof BindException) {
-                return binder.bind(address(0));
-            }
-            throw e;
+        } catch (IOException taken) {
+            // Not every library reports a taken port as a BindException, and any other fault will show again.
+            return binder.bind(address(0));
         }
     }
 

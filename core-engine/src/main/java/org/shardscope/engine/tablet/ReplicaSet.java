@@ -6,6 +6,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.function.BooleanSupplier;
 import org.shardscope.engine.catalog.ShardId;
+import org.shardscope.engine.value.SqlError;
 import org.shardscope.engine.wire.ServerConnection;
 
 /** The tablets of one shard: a primary, and the replicas that follow it. */
@@ -112,14 +113,22 @@ public final class ReplicaSet implements Parallel.Service {
             position = replication.position(server);
         }
         for (Tablet replica : replicas()) {
-            try (ServerConnection server =
-                    ServerConnection.open(replica.server().address())) {
-                if (!await(deadline, () -> replication.hasApplied(server, position))) {
+            try (ControlConnection connection =
+                    new ControlConnection(replica.server().address())) {
+                if (!await(deadline, () -> hasApplied(connection, position))) {
                     return false;
                 }
             }
         }
         return await(deadline, () -> worstLag() instanceof Reading.Measured);
+    }
+
+    private boolean hasApplied(ControlConnection replica, String position) {
+        try {
+            return replica.use(server -> replication.hasApplied(server, position));
+        } catch (SqlError restarting) {
+            return false;
+        }
     }
 
     private static boolean await(long deadline, BooleanSupplier condition) throws InterruptedException {
