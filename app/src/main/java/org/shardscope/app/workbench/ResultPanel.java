@@ -77,6 +77,10 @@ final class ResultPanel {
                             .add(Widgets.badge(
                                     "Only the first " + Words.count(rows.rows().size(), "row"), Tone.WARNING));
                 }
+                if (rows.furtherResults() > 0) {
+                    extras.getChildren()
+                            .add(Widgets.badge("First of " + (rows.furtherResults() + 1) + " results", Tone.WARNING));
+                }
                 extras.getChildren().add(Widgets.iconButton("Copy all with header", Feather.COPY, grid::copyAll));
                 return grid;
             }

@@ -5,7 +5,6 @@ import com.mysql.cj.jdbc.NonRegisteringDriver;
 import com.mysql.cj.protocol.ServerSession;
 import java.lang.System.Logger.Level;
 import java.sql.Connection;
-import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.Properties;
@@ -69,9 +68,14 @@ public final class JdbcSession implements SqlSession {
             if (!statement.execute(sql)) {
                 return new SqlResult.Affected(statement.getLargeUpdateCount());
             }
-            try (ResultSet rows = statement.getResultSet()) {
-                return ResultReader.read(rows, maxRows);
+            SqlResult.Rows first = ResultReader.read(statement.getResultSet(), maxRows);
+            // A procedure's further results must be read, or the next statement would be given them.
+            int further = 0;
+            while (statement.getMoreResults()) {
+                ResultReader.read(statement.getResultSet(), 0);
+                further++;
             }
+            return new SqlResult.Rows(first.columns(), first.rows(), first.total(), further);
         } catch (SQLException e) {
             throw failure(e);
         } finally {
@@ -85,9 +89,10 @@ public final class JdbcSession implements SqlSession {
     }
 
     private SqlFailure failure(SQLException e) {
-        // An error packet has no status flags, though a deadlock ends the transaction. A ping fetches them.
-        try {
-            connection.ping();
+        // An error packet has no status flags, though a deadlock ends the transaction. SHOW WARNINGS fetches
+        // them, and is the one statement that leaves the diagnostics as they are.
+        try (Statement probe = connection.createStatement()) {
+            probe.execute("SHOW WARNINGS");
             return new SqlFailure(String.valueOf(e.getMessage()), e.getErrorCode(), false);
         } catch (SQLException _) {
             close();

@@ -10,8 +10,14 @@ public sealed interface SqlResult {
      * Values are the server's own text, and null for SQL NULL.
      *
      * @param total how many rows the statement gave, kept or not
+     * @param furtherResults how many more result sets a procedure gave, which are not kept
      */
-    record Rows(List<Column> columns, List<List<@Nullable String>> rows, long total) implements SqlResult {
+    record Rows(List<Column> columns, List<List<@Nullable String>> rows, long total, int furtherResults)
+            implements SqlResult {
+        public Rows(List<Column> columns, List<List<@Nullable String>> rows, long total) {
+            this(columns, rows, total, 0);
+        }
+
         public boolean truncated() {
             return total > rows.size();
         }
