@@ -152,12 +152,22 @@ class WindowTest {
         awaitText(".state-detail", "No server is installed.");
 
         robot.clickOn("#nav-collations");
+        type("#left-text", "Cs");
+        type("#right-text", "cs");
+        awaitText("#verdict", "Equal");
+        type("#right-text", "cz");
+        awaitText("#verdict", "A sorts before B");
+        awaitText(".weight", "1C7A");
 
         robot.clickOn("#theme");
         failToStart.set(false);
         robot.clickOn("#nav-monitor").clickOn("Try again");
         awaitText("#worst-lag", "[\\d.]+ s");
         assertThat(new Preferences(folder.resolve(Preferences.FILE)).dark()).isPresent();
+    }
+
+    private void type(String field, String text) {
+        robot.clickOn(field).push(KeyCode.SHORTCUT, KeyCode.A).write(text);
     }
 
     private void run(String sql) {
