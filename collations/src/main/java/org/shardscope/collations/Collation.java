@@ -132,7 +132,8 @@ public final class Collation {
     /**
      * As {@code text LIKE pattern ESCAPE escape}, which matches character by character, with no padding.
      *
-     * @param escape a Unicode code point, or {@link #NO_ESCAPE}
+     * @param escape a character, or {@link #NO_ESCAPE}
+     * @throws IllegalArgumentException unless {@link #supportsEscape} holds
      */
     public boolean like(byte[] text, byte[] pattern, int escape) {
         LikeMatcher matcher = likeMatcher;
@@ -140,7 +141,12 @@ public final class Collation {
             matcher = new LikeMatcher(spec, characterSet, store);
             likeMatcher = matcher;
         }
-        return matcher.matches(text, pattern, escape == NO_ESCAPE ? NO_ESCAPE : characterSet.codeOf(escape));
+        return matcher.matches(text, pattern, escapeCode(escape));
+    }
+
+    /** False for wildcards and for characters outside ASCII, which the servers treat differently in each collation. */
+    public static boolean supportsEscape(int escape) {
+        return escape >= NO_ESCAPE && escape < 0x80 && escape != '%' && escape != '_';
     }
 
     /** With the backslash as the escape character. */
@@ -165,6 +171,15 @@ public final class Collation {
     @Override
     public String toString() {
         return name();
+    }
+
+    private int escapeCode(int escape) {
+        if (!supportsEscape(escape)) {
+            throw new IllegalArgumentException("LIKE cannot take U+%04X as its escape character".formatted(escape));
+        }
+        // MariaDB converts the escape to a single-byte charset, so that in swe7 the backslash becomes a question mark.
+        boolean converted = serverKind() == ServerKind.MARIADB && characterSet.maxBytesPerCharacter() == 1;
+        return converted && escape != NO_ESCAPE && !characterSet.canEncode(escape) ? '?' : escape;
     }
 
     private static int end(byte[] text, int offset, int length) {

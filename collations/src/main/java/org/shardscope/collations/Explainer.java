@@ -30,7 +30,7 @@ final class Explainer {
     /** A weight as the scan gave it, for the chars from {@code start} to {@code end}. */
     private record Scanned(int start, int end, int weight) {}
 
-    private record Step(int weight, Position position) {}
+    private record Step(int weight, Optional<Position> position) {}
 
     Explainer(Ordering ordering, CharacterSet characterSet, String text) {
         this.ordering = ordering;
@@ -50,12 +50,16 @@ final class Explainer {
         for (int level = 0; level < scans.size(); level++) {
             List<Step> steps = new ArrayList<>();
             for (Scanned scanned : scans.get(level)) {
+                if (scanned.start == scanned.end) {
+                    steps.add(new Step(scanned.weight, Optional.empty()));
+                    continue;
+                }
                 int unit = unitAt[scanned.start];
                 List<Weight> weights = weightsByUnit.get(unit).get(level);
                 String hex =
                         HEX.toHexDigits(Weights.value(scanned.weight)).substring(8 - 2 * Weights.width(scanned.weight));
                 weights.add(new Weight(hasOneWeightEach() && !weights.isEmpty() ? weights.removeLast() + hex : hex));
-                steps.add(new Step(scanned.weight, new Position(unit, weights.size() - 1)));
+                steps.add(new Step(scanned.weight, Optional.of(new Position(unit, weights.size() - 1))));
             }
             stepsByLevel.add(steps);
         }
@@ -65,9 +69,12 @@ final class Explainer {
     }
 
     Explanation explanation() {
-        List<Strength> levels = ordering.spec().name().endsWith("_ai_cs")
-                ? List.of(Strength.PRIMARY, Strength.TERTIARY)
-                : List.of(Strength.values()).subList(0, stepsByLevel.size());
+        List<Strength> levels = List.of(Strength.values()).subList(0, stepsByLevel.size());
+        if (ordering.spec().name().endsWith("_ai_cs")) {
+            levels = List.of(Strength.PRIMARY, Strength.TERTIARY);
+        } else if (ordering.spec().scheme() == Scheme.WORDS) {
+            levels = List.of(Strength.PRIMARY, Strength.TERTIARY, Strength.QUATERNARY);
+        }
         return new Explanation(text, levels, List.copyOf(units));
     }
 
@@ -83,7 +90,8 @@ final class Explainer {
                 int order = Integer.compare(
                         left.map(Step::weight).orElse(padding),
                         right.map(Step::weight).orElse(padding));
-                boolean ranOut = left.isEmpty() || right.isEmpty();
+                boolean ranOut = left.flatMap(Step::position).isEmpty()
+                        || right.flatMap(Step::position).isEmpty();
                 if (order != 0) {
                     Reason reason = !ranOut ? Reason.WEIGHT : padding == Weights.NONE ? Reason.LENGTH : Reason.PADDING;
                     return new Comparison(
@@ -92,10 +100,10 @@ final class Explainer {
                             order,
                             reason,
                             level,
-                            left.map(Step::position),
-                            right.map(Step::position));
+                            left.flatMap(Step::position),
+                            right.flatMap(Step::position));
                 }
-                padded |= ranOut;
+                padded |= left.isEmpty() || right.isEmpty();
             }
         }
         Reason reason = padded ? Reason.EQUAL_BY_PADDING : Reason.SAME_WEIGHTS;
@@ -118,8 +126,10 @@ final class Explainer {
                     encoded.toByteArray(),
                     0,
                     encoded.size(),
-                    (start, end, weight) ->
-                            scan.add(new Scanned(indexOfByte.get(start), after(indexOfByte.get(end - 1)), weight)));
+                    (start, end, weight) -> scan.add(
+                            start == end
+                                    ? new Scanned(0, 0, weight)
+                                    : new Scanned(indexOfByte.get(start), after(indexOfByte.get(end - 1)), weight)));
             scans.add(scan);
         }
         return scans;
@@ -130,7 +140,8 @@ final class Explainer {
         BitSet starts = new BitSet();
         IntStream.iterate(0, index -> index < text.length(), this::after).forEach(starts::set);
         starts.set(text.length());
-        scans.forEach(scan -> scan.forEach(scanned -> starts.clear(scanned.start + 1, scanned.end)));
+        scans.forEach(scan ->
+                scan.forEach(scanned -> starts.clear(Math.min(scanned.start + 1, scanned.end), scanned.end)));
         return starts.stream().boxed().toList();
     }
 
@@ -142,6 +153,8 @@ final class Explainer {
             kind = Kind.CONTRACTION;
         } else if (weights.stream().allMatch(List::isEmpty)) {
             kind = Kind.IGNORABLE;
+        } else if (ordering.spec().scheme() == Scheme.WORDS) {
+            kind = Kind.PLAIN;
         } else if (isImplicit(codePoint, weights.getFirst())) {
             kind = Kind.IMPLICIT;
         } else {

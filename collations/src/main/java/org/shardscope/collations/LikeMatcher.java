@@ -2,8 +2,6 @@ package org.shardscope.collations;
 
 import org.shardscope.collations.table.Encoding;
 import org.shardscope.collations.table.Level;
-import org.shardscope.collations.table.Scheme;
-import org.shardscope.collations.table.TableLevel;
 import org.shardscope.collations.table.TableStore;
 
 /** {@code LIKE}, in time proportional to the text's length times the pattern's. */
@@ -13,10 +11,7 @@ final class LikeMatcher {
 
     LikeMatcher(CollationSpec spec, CharacterSet characterSet, TableStore store) {
         encoding = characterSet.encoding();
-        Encoding weighed = spec.scheme() == Scheme.BYTES ? Encoding.BYTES : encoding;
-        levels = spec.likeTables().stream()
-                .map(table -> new TableLevel(weighed, store.table(table), false))
-                .toArray(Level[]::new);
+        levels = spec.scheme().forLike().levels(store.tables(spec.likeTables()), encoding, false);
     }
 
     boolean matches(byte[] text, byte[] pattern, int escape) {

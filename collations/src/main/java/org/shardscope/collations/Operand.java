@@ -5,6 +5,10 @@ import java.util.Optional;
 /**
  * A string expression, as far as choosing a collation goes. The server kind is the collation's.
  *
+ * <p>Two things are left to the caller. A constant that the winning character set cannot hold is error 1267 too. A
+ * number is a {@code latin1} operand, and a result that is still {@link Coercibility#NUMERIC} takes the connection's
+ * collation.
+ *
  * @param asciiOnly whether it can hold only ASCII, as a number or a literal of ASCII characters does
  */
 public record Operand(Collation collation, Coercibility coercibility, boolean asciiOnly) {
@@ -19,13 +23,20 @@ public record Operand(Collation collation, Coercibility coercibility, boolean as
 
     /** The collation in which the two are compared; empty where the server raises error 1267. */
     public Optional<Collation> comparedWith(Operand other) {
+        boolean withNumber = coercibility == Coercibility.NUMERIC || other.coercibility == Coercibility.NUMERIC;
         return combinedWith(other)
-                .filter(result -> result.coercibility != Coercibility.NONE)
+                .filter(result -> result.coercibility != Coercibility.NONE || (withNumber && isMySql()))
                 .map(Operand::collation);
     }
 
     /** The result of {@code CONCAT}, {@code IF} or the like; empty where the server raises error 1267. */
     public Optional<Operand> combinedWith(Operand other) {
+        if (isMySql()
+                && coercibility == Coercibility.EXPLICIT
+                && other.coercibility == coercibility
+                && !collation.equals(other.collation)) {
+            return Optional.empty();
+        }
         Optional<Operand> winner =
                 characterSet().equals(other.characterSet()) ? withinCharacterSet(other) : acrossCharacterSets(other);
         return winner.map(won -> new Operand(won.collation, won.coercibility, asciiOnly && other.asciiOnly));
@@ -41,8 +52,11 @@ public record Operand(Collation collation, Coercibility coercibility, boolean as
         if (coercibility != other.coercibility || collation.equals(other.collation)) {
             return Optional.of(other.outranks(this) ? other : this);
         }
-        if (coercibility == Coercibility.EXPLICIT || (collation.isBinary() && other.collation.isBinary())) {
+        if (coercibility == Coercibility.EXPLICIT) {
             return Optional.empty();
+        }
+        if (collation.isBinary() && other.collation.isBinary()) {
+            return isMySql() ? Optional.of(new Operand(collation, Coercibility.NONE)) : Optional.empty();
         }
         if (collation.isBinary() || other.collation.isBinary()) {
             return Optional.of(collation.isBinary() ? this : other);
@@ -64,7 +78,7 @@ public record Operand(Collation collation, Coercibility coercibility, boolean as
             return Optional.of(other);
         }
         Operand weaker = outranks(other) ? other : this;
-        return coercibility != other.coercibility && weaker.coercibility.value() >= Coercibility.SYSTEM_CONSTANT.value()
+        return coercibility != other.coercibility && weaker.isConstant()
                 ? Optional.of(outranks(other) ? this : other)
                 : Optional.empty();
     }
@@ -76,11 +90,25 @@ public record Operand(Collation collation, Coercibility coercibility, boolean as
         }
         CharacterSet mine = characterSet();
         CharacterSet theirs = other.characterSet();
+        // MariaDB knows that swe7 has letters in place of some ASCII punctuation.
+        boolean holdsTheirAscii = other.asciiOnly && (isMySql() || !mine.name().equals("swe7"));
         if (outranks(other)) {
-            return mine.isUnicode() || other.asciiOnly;
+            return mine.isUnicode() || holdsTheirAscii;
         }
-        boolean extendsTheirs = mine.name().equals("utf8mb4") && theirs.name().equals("utf8mb3");
-        return (mine.isUnicode() && !theirs.isUnicode()) || extendsTheirs || (other.asciiOnly && !asciiOnly);
+        boolean wider = isMySql()
+                ? mine.name().equals("utf8mb4")
+                        || mine.name().equals("utf32")
+                        || theirs.name().equals("ascii")
+                : mine.name().equals("utf8mb4") && theirs.name().equals("utf8mb3");
+        return wider || (mine.isUnicode() && !theirs.isUnicode()) || (holdsTheirAscii && !asciiOnly);
+    }
+
+    private boolean isConstant() {
+        return coercibility.value() >= Coercibility.SYSTEM_CONSTANT.value() && coercibility != Coercibility.NUMERIC;
+    }
+
+    private boolean isMySql() {
+        return collation.serverKind() == ServerKind.MYSQL;
     }
 
     private boolean outranks(Operand other) {

@@ -6,13 +6,11 @@ import org.shardscope.collations.table.Bytes;
 import org.shardscope.collations.table.Encoding;
 import org.shardscope.collations.table.Level;
 import org.shardscope.collations.table.Scheme;
-import org.shardscope.collations.table.TableLevel;
 import org.shardscope.collations.table.TableStore;
 import org.shardscope.collations.table.Weights;
 
 /** A collation's loaded levels, and all that follows from them. */
 final class Ordering {
-    private static final int KANA_LEVEL = 3;
 
     private final CollationSpec spec;
     private final Level[] levels;
@@ -20,16 +18,12 @@ final class Ordering {
 
     Ordering(CollationSpec spec, CharacterSet characterSet, TableStore store) {
         this.spec = spec;
-        Encoding encoding = spec.scheme() == Scheme.BYTES ? Encoding.BYTES : characterSet.encoding();
-        this.levels = load(spec.orderTables(), encoding, store);
-        this.weightLevels =
-                spec.weightTables().equals(spec.orderTables()) ? levels : load(spec.weightTables(), encoding, store);
-    }
-
-    private Level[] load(List<String> tables, Encoding encoding, TableStore store) {
-        return tables.stream()
-                .map(table -> new TableLevel(encoding, store.table(table), spec.padSpace()))
-                .toArray(Level[]::new);
+        Encoding encoding = characterSet.encoding();
+        this.levels = spec.scheme().levels(store.tables(spec.orderTables()), encoding, spec.padSpace());
+        Scheme weighing = spec.scheme().forWeightStrings();
+        this.weightLevels = weighing == spec.scheme() && spec.weightTables().equals(spec.orderTables())
+                ? levels
+                : weighing.levels(store.tables(spec.weightTables()), encoding, spec.padSpace());
     }
 
     CollationSpec spec() {
@@ -51,19 +45,7 @@ final class Ordering {
     }
 
     byte[] weightString(byte[] text, int at, int end) {
-        Bytes out = new Bytes(2 * (end - at));
-        for (int i = 0; i < weightLevels.length; i++) {
-            int before = out.size();
-            if (i > 0 && spec.scheme() == Scheme.SEPARATED) {
-                Weights.write(Weights.of(0, 2), out);
-            }
-            int start = out.size();
-            weightLevels[i].scan(text, at, end, (_, _, weight) -> Weights.write(weight, out));
-            if (i == KANA_LEVEL && out.size() == start) {
-                out.truncate(before);
-            }
-        }
-        return out.toByteArray();
+        return spec.scheme().weightString(weightLevels, text, at, end);
     }
 
     long hash(byte[] text, int at, int end) {

@@ -83,6 +83,13 @@ final class Contractions {
         return longest;
     }
 
+    /** The entry for a pair, as a character with a negative code; failing that, {@code character}. */
+    int after(int previousCode, int character) {
+        Node previous = root.child(previousCode);
+        Node pair = previous == null ? null : previous.child(Encoding.code(character));
+        return pair == null ? character : Encoding.character(~pair.entry, Encoding.length(character));
+    }
+
     int[] entry(int code) {
         return entries[~code];
     }

@@ -4,7 +4,7 @@ package org.shardscope.collations.table;
 public interface Level {
     @FunctionalInterface
     interface Sink {
-        /** Takes a weight of the character or contraction in the bytes from {@code start} to {@code end}. */
+        /** Takes a weight of the character or contraction in the bytes from {@code start} to {@code end}, which are equal for an end mark. */
         void accept(int start, int end, int weight);
     }
 

@@ -4,10 +4,21 @@ import java.util.Arrays;
 import org.shardscope.collations.table.Encoding.Form;
 
 /** A level whose weights are a table's entries for the text's characters and contractions, in order. */
-public final class TableLevel implements Level {
+final class TableLevel implements Level {
     private static final int[] NO_WEIGHTS = {};
+    private static final int NO_CONTEXT = -1;
+
+    /** What the table's sequences of codes mean. */
+    enum Sequences {
+        CONTRACTIONS,
+        /** Each is a pair, and gives the weights of its second character when that follows its first. */
+        CONTEXTS,
+        /** Contexts, where the last character precedes the first: MySQL carries it over from the level before. */
+        CYCLIC
+    }
 
     private final Encoding encoding;
+    private final Sequences sequences;
     private final CodeTable table;
     private final Contractions contractions;
     private final int padding;
@@ -17,17 +28,18 @@ public final class TableLevel implements Level {
     /** By byte: its weight if it is a whole character with one weight that starts no contraction. */
     private final int[] direct = new int[256];
 
-    public TableLevel(Encoding encoding, CodeTable table, boolean padSpace) {
+    TableLevel(Encoding encoding, CodeTable table, boolean padSpace, Sequences sequences) {
+        this.sequences = sequences;
         this.encoding = encoding;
         this.table = table;
         this.contractions = new Contractions(table.contractions());
         int[] space = table.weights(' ');
         this.padding = padSpace && space.length > 0 ? space[0] : Weights.NONE;
         this.utf8 = encoding.form().isUtf8();
-        this.skipsPrefix = utf8 || encoding.form() == Form.SINGLE_BYTE;
+        this.skipsPrefix = (utf8 || encoding.form() == Form.SINGLE_BYTE) && sequences == Sequences.CONTRACTIONS;
         int wholeCharacters =
                 encoding.form() == Form.SINGLE_BYTE ? 0x100 : encoding.form().minBytes() == 1 ? 0x80 : 0;
-        for (int code = 0; code < wholeCharacters; code++) {
+        for (int code = 0; code < wholeCharacters && sequences == Sequences.CONTRACTIONS; code++) {
             int[] weights = table.weights(code);
             if (weights.length == 1 && !contractions.startsWith(code)) {
                 direct[code] = weights[0];
@@ -72,18 +84,18 @@ public final class TableLevel implements Level {
         int[] bEntry = NO_WEIGHTS;
         int aNext = 0;
         int bNext = 0;
-        int aCode = 0;
-        int bCode = 0;
+        int aCode = firstContext(a, aAt, aEnd);
+        int bCode = firstContext(b, bAt, bEnd);
         while (true) {
             while (aNext == aEntry.length && aAt < aEnd) {
-                int unit = unit(a, aAt, aEnd);
+                int unit = unit(a, aAt, aEnd, aCode);
                 aAt += Encoding.length(unit);
                 aCode = Encoding.code(unit);
                 aEntry = entry(aCode);
                 aNext = 0;
             }
             while (bNext == bEntry.length && bAt < bEnd) {
-                int unit = unit(b, bAt, bEnd);
+                int unit = unit(b, bAt, bEnd, bCode);
                 bAt += Encoding.length(unit);
                 bCode = Encoding.code(unit);
                 bEntry = entry(bCode);
@@ -102,6 +114,7 @@ public final class TableLevel implements Level {
 
     @Override
     public void scan(byte[] text, int at, int end, Sink sink) {
+        int code = firstContext(text, at, end);
         while (at < end) {
             int directWeight = direct[text[at] & 0xFF];
             if (directWeight != Weights.NONE) {
@@ -109,8 +122,8 @@ public final class TableLevel implements Level {
                 at++;
                 continue;
             }
-            int unit = unit(text, at, end);
-            int code = Encoding.code(unit);
+            int unit = unit(text, at, end, code);
+            code = Encoding.code(unit);
             int next = at + Encoding.length(unit);
             for (int weight : entry(code)) {
                 sink.accept(at, next, Weights.resolve(weight, code));
@@ -128,8 +141,21 @@ public final class TableLevel implements Level {
         return contractions.isEmpty() || (before >= 0 && !contractions.continuesAfter(before));
     }
 
-    private int unit(byte[] text, int at, int end) {
+    private int firstContext(byte[] text, int at, int end) {
+        int code = NO_CONTEXT;
+        while (sequences == Sequences.CYCLIC && at < end) {
+            int unit = unit(text, at, end, code);
+            code = Encoding.code(unit);
+            at += Encoding.length(unit);
+        }
+        return code;
+    }
+
+    private int unit(byte[] text, int at, int end, int previousCode) {
         int character = encoding.read(text, at, end);
+        if (sequences != Sequences.CONTRACTIONS) {
+            return contractions.after(previousCode, character);
+        }
         return contractions.startsWith(Encoding.code(character))
                 ? contractions.longest(character, encoding, text, at, end)
                 : character;

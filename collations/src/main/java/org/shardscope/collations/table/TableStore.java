@@ -35,6 +35,10 @@ public final class TableStore {
         return table;
     }
 
+    public List<CodeTable> tables(List<String> names) {
+        return names.stream().map(this::table).toList();
+    }
+
     /** The rows of a tab-separated list. */
     public List<List<String>> list(String name) {
         try (InputStream in = open(name + ".tsv")) {

@@ -18,13 +18,17 @@ import org.shardscope.collations.server.Server;
 import org.shardscope.collations.server.Sweep;
 import org.shardscope.collations.table.CodeTable;
 import org.shardscope.collations.table.Entry;
+import org.shardscope.collations.table.Level;
+import org.shardscope.collations.table.Scheme;
 import org.shardscope.collations.table.TableFile.Contraction;
 import org.shardscope.collations.table.TableFile.Run;
-import org.shardscope.collations.table.TableLevel;
 
 /** Finds the sequences that a utf8mb4 collation weighs otherwise than as what is known so far would predict. */
 final class ContractionLearner {
     private static final int CHUNK = 128;
+
+    /** Far more than any collation has. Past it, the server follows some rule that contractions cannot express. */
+    private static final int MOST_CONTRACTIONS = 5_000;
 
     /** The bases, and the tailorings of other scripts than Latin. */
     private static final Pattern SEARCHED_IN_ALL_SCRIPTS = Pattern.compile(
@@ -60,11 +64,11 @@ final class ContractionLearner {
         if (allScripts) {
             search.examine(scriptPairs);
         }
-        for (int length = 2; length < 2 + suggestedByLength.size(); length++) {
+        int longest = layout.scheme() == Scheme.KANA ? 2 : suggestedByLength.size() + 1;
+        for (int length = 2; length <= longest; length++) {
             search.examine(suggestedByLength.get(length - 2));
             int wanted = length;
-            List<int[]> others = new ArrayList<>(search.extensions(
-                    length - 1, allScripts && !layout.collation().contains("_ja_")));
+            List<int[]> others = new ArrayList<>(search.extensions(length - 1, allScripts));
             foundAnywhere.stream().filter(codes -> codes.length == wanted).forEach(others::add);
             try (Sweep sweep = sweep(others)) {
                 search.examine(sweep);
@@ -97,30 +101,50 @@ final class ContractionLearner {
         }
 
         void examine(Sweep sweep) {
-            List<TableLevel> levels = IntStream.range(0, layout.levels())
+            List<CodeTable> tables = IntStream.range(0, layout.levels())
                     .mapToObj(level -> characters.get(level).with(List.of(), contractions(level)))
-                    .map(table -> new TableLevel(repertoire.encoding(), table, false))
                     .toList();
+            Level[] levels = layout.scheme().levels(tables, repertoire.encoding(), false);
             List<Long> checksums = sweep.checksums(layout.collation());
             List<int[]> suspects = IntStream.range(0, sweep.size())
-                    .filter(chunk ->
-                            checksums.get(chunk) != Sweep.checksum(layout.predict(levels, sweep.joined(chunk))))
+                    .filter(chunk -> checksums.get(chunk) != predictChecksum(levels, sweep.joined(chunk)))
                     .mapToObj(sweep::texts)
                     .flatMap(List::stream)
                     .toList();
             String table = server.load(
-                    "t VARCHAR(16) CHARACTER SET utf8mb4",
-                    suspects.size(),
-                    id -> Server.hex(repertoire.bytes(suspects.get(id))));
+                    "t VARCHAR(16) CHARACTER SET utf8mb4", suspects.size(), id -> Server.hex(ended(suspects.get(id))));
             List<int[][]> answers =
                     server.list("SELECT " + layout.columns("t") + " FROM " + table, row -> layout.read(row, 1));
             server.drop(table);
             for (int i = 0; i < suspects.size(); i++) {
-                byte[] text = repertoire.bytes(suspects.get(i));
-                if (!Arrays.deepEquals(answers.get(i), weights(levels, text))) {
-                    found.put(suspects.get(i), answers.get(i));
+                int[] codes = suspects.get(i);
+                if (!Arrays.deepEquals(answers.get(i), weights(levels, ended(codes)))) {
+                    found.put(codes, ownWeights(levels, codes, answers.get(i)));
                 }
             }
+            if (found.size() > MOST_CONTRACTIONS) {
+                throw new IllegalStateException(
+                        layout.collation() + " seems to have " + found.size() + " contractions");
+            }
+        }
+
+        private long predictChecksum(Level[] levels, byte[] text) {
+            return Sweep.checksum(layout.scheme().weightString(levels, text, 0, text.length));
+        }
+
+        /** Without the separator, the last character could act as the first one's context. */
+        private byte[] ended(int[] codes) {
+            return repertoire.bytes(IntStream.concat(Arrays.stream(codes), IntStream.of(Sweep.SEPARATOR))
+                    .toArray());
+        }
+
+        /** Takes the separator's weights off an answer, and those of the context if it has one. */
+        private int[][] ownWeights(Level[] levels, int[] codes, int[][] answer) {
+            int[][] before = weights(levels, layout.scheme() == Scheme.KANA ? repertoire.bytes(codes[0]) : new byte[0]);
+            int[][] after = weights(levels, repertoire.bytes(Sweep.SEPARATOR));
+            return IntStream.range(0, levels.length)
+                    .mapToObj(i -> Arrays.copyOfRange(answer[i], before[i].length, answer[i].length - after[i].length))
+                    .toArray(int[][]::new);
         }
 
         /** Each contraction of the given length, followed by each character that it is likely to meet. */
@@ -151,11 +175,11 @@ final class ContractionLearner {
                     .toList();
         }
 
-        private static int[][] weights(List<TableLevel> levels, byte[] text) {
-            int[][] byLevel = new int[levels.size()][];
+        private static int[][] weights(Level[] levels, byte[] text) {
+            int[][] byLevel = new int[levels.length][];
             for (int level = 0; level < byLevel.length; level++) {
                 IntStream.Builder weights = IntStream.builder();
-                levels.get(level).scan(text, 0, text.length, (_, _, weight) -> weights.add(weight));
+                levels[level].scan(text, 0, text.length, (_, _, weight) -> weights.add(weight));
                 byLevel[level] = weights.build().toArray();
             }
             return byLevel;

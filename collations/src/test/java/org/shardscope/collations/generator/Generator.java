@@ -2,7 +2,7 @@ package org.shardscope.collations.generator;
 
 import java.io.IOException;
 import java.nio.file.Path;
-import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -10,15 +10,17 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.shardscope.collations.ServerKind;
 import org.shardscope.collations.server.Repertoire;
 import org.shardscope.collations.server.Server;
 import org.shardscope.collations.table.Encoding.Form;
 import org.shardscope.collations.table.Scheme;
+import org.shardscope.collations.table.TableFile;
 import org.shardscope.collations.table.TableFile.Contraction;
 import org.shardscope.collations.table.TableFile.Run;
-import org.shardscope.collations.table.Weights;
 
 /** Writes the library's lists and tables for one kind of server, from nothing but that server's answers. */
 public final class Generator {
@@ -100,7 +102,7 @@ public final class Generator {
     private Listed representative(Listed listed) {
         String padded = listed.name.replace("_nopad", "");
         if (!form(listed.characterSet).isUnicode()) {
-            return collations.get(padded);
+            return listed.characterSet.equals("tis620") ? listed : collations.get(padded);
         }
         String family = padded.substring(listed.characterSet.length());
         boolean narrowWeights = family.equals("_bin") && maxBytes.get(listed.characterSet) < 4;
@@ -114,26 +116,43 @@ public final class Generator {
     /** Writes a collation's tables, and returns the fields that name them. */
     private String learn(Listed listed) {
         System.out.println(listed.name);
-        WeightLayout layout = WeightLayout.of(listed.name, form(listed.characterSet));
-        if (layout.scheme() == Scheme.BYTES || listed.name.equals("binary")) {
-            Runs bytes = new Runs();
-            for (int code = 0; code < 256; code++) {
-                bytes.add(code, Weights.of(code, 1));
-            }
-            return String.join(
-                    "\t", Scheme.BYTES.name(), output.addWeights("bytes", bytes.toList(), List.of()), "-", "-");
+        Learned learned = tablesOf(listed);
+        return String.join(
+                "\t",
+                learned.scheme().name(),
+                write(listed.name + ".", learned.weights()),
+                learned.order().equals(learned.weights()) ? "-" : write(listed.name + ".order", learned.order()),
+                learned.like().equals(learned.order()) ? "-" : write(listed.name + ".like", learned.like()));
+    }
+
+    private Learned tablesOf(Listed listed) {
+        Form form = form(listed.characterSet);
+        WeightLayout layout = WeightLayout.of(listed.name, form);
+        if (layout.scheme() == Scheme.BYTES) {
+            return new Learned(Scheme.BYTES, List.of(SingleByteLearner.table(code -> code)));
+        }
+        if (form == Form.SINGLE_BYTE) {
+            return new SingleByteLearner(server, listed.name, listed.characterSet).learn();
         }
         List<List<Run>> characters = learnCharacters(listed, layout);
-        List<List<Contraction>> contractions =
-                listed.characterSet.equals("utf8mb4") ? contractionLearner.learn(layout, characters) : List.of();
-        List<String> names = new ArrayList<>();
-        for (int level = 0; level < layout.levels(); level++) {
-            names.add(output.addWeights(
-                    listed.name + "." + (level + 1),
-                    characters.get(level),
-                    contractions.isEmpty() ? List.of() : contractions.get(level)));
-        }
-        return String.join("\t", layout.scheme().name(), String.join(",", names), "-", "-");
+        List<List<Contraction>> contractions = listed.characterSet.equals("utf8mb4")
+                ? contractionLearner.learn(layout, characters)
+                : Collections.nCopies(layout.levels(), List.of());
+        List<TableFile> weights = IntStream.range(0, layout.levels())
+                .mapToObj(level -> new TableFile("", characters.get(level), contractions.get(level)))
+                .toList();
+        List<TableFile> order = form == Form.MULTI_BYTE && layout.width() == 0
+                ? List.of(new OrderLearner(server, repertoire(listed.characterSet), listed.name)
+                        .learn(weights.getFirst()))
+                : weights;
+        List<TableFile> like = new LikeLearner(server, repertoire(listed.characterSet), listed.name).learn(order);
+        return new Learned(layout.scheme(), weights, order, like);
+    }
+
+    private String write(String prefix, List<TableFile> tables) {
+        return IntStream.range(0, tables.size())
+                .mapToObj(level -> output.addWeights(prefix + (level + 1), tables.get(level)))
+                .collect(Collectors.joining(","));
     }
 
     private List<List<Run>> learnCharacters(Listed listed, WeightLayout layout) {

@@ -35,8 +35,10 @@ final class Output {
     }
 
     /** Returns the name under which the table is found, which is an earlier table's if they are the same. */
-    String addWeights(String name, List<Run> runs, List<Contraction> contractions) {
-        return names.computeIfAbsent(new TableFile("", runs, contractions), whole -> {
+    String addWeights(String name, TableFile table) {
+        List<Run> runs = table.runs();
+        List<Contraction> contractions = table.contractions();
+        return names.computeIfAbsent(table, whole -> {
             TableFile smallest = whole;
             Set<List<Integer>> sequences =
                     contractions.stream().map(Contraction::codes).collect(Collectors.toSet());

@@ -7,9 +7,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
-import org.shardscope.collations.table.Bytes;
 import org.shardscope.collations.table.Encoding.Form;
-import org.shardscope.collations.table.Level;
 import org.shardscope.collations.table.Scheme;
 import org.shardscope.collations.table.Weights;
 
@@ -23,12 +21,12 @@ record WeightLayout(String collation, Scheme scheme, int levels, int width, List
     private static final List<String> WHOLE = List.of("");
 
     static WeightLayout of(String name, Form form) {
-        if (name.equals("utf8mb4_0900_bin") || (name.endsWith("_bin") && !form.isUnicode())) {
+        if (name.equals("binary") || name.equals("utf8mb4_0900_bin") || (name.endsWith("_bin") && !form.isUnicode())) {
             return new WeightLayout(name, Scheme.BYTES, 1, 0, WHOLE);
         }
         if (name.contains("_0900_")) {
             int levels = name.endsWith("_ks") ? 4 : name.endsWith("_cs") ? 3 : name.endsWith("_as_ci") ? 2 : 1;
-            return new WeightLayout(name, Scheme.SEPARATED, levels, 2, WHOLE);
+            return new WeightLayout(name, name.contains("_ja_") ? Scheme.KANA : Scheme.SEPARATED, levels, 2, WHOLE);
         }
         if (name.contains("_uca1400_") || name.endsWith("_w2")) {
             List<String> clauses = new ArrayList<>(List.of(" LEVEL 1"));
@@ -62,7 +60,7 @@ record WeightLayout(String collation, Scheme scheme, int levels, int width, List
         for (int i = 0; i < clauses.size(); i++) {
             byLevel[i] = weights(row.getBytes(firstColumn + i));
         }
-        if (scheme == Scheme.SEPARATED) {
+        if (scheme.separatesLevels()) {
             int[] all = byLevel[0];
             // Zeros beyond the separators are primary weights, which some Lithuanian contractions have.
             long spareZeros = Arrays.stream(all)
@@ -77,23 +75,6 @@ record WeightLayout(String collation, Scheme scheme, int levels, int width, List
             }
         }
         return byLevel;
-    }
-
-    /** The weight string that these levels give to a text. */
-    byte[] predict(List<? extends Level> learned, byte[] text) {
-        Bytes out = new Bytes(4 * text.length);
-        for (int i = 0; i < levels; i++) {
-            int before = out.size();
-            if (i > 0 && scheme == Scheme.SEPARATED) {
-                Weights.write(Weights.of(0, 2), out);
-            }
-            int start = out.size();
-            learned.get(i).scan(text, 0, text.length, (_, _, weight) -> Weights.write(weight, out));
-            if (i == 3 && out.size() == start) {
-                out.truncate(before);
-            }
-        }
-        return out.toByteArray();
     }
 
     private int[] weights(byte[] bytes) {

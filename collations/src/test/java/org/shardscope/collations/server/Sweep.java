@@ -11,7 +11,7 @@ import org.shardscope.collations.table.Bytes;
  */
 public final class Sweep implements AutoCloseable {
     /** It has a weight at every level, and is in no contraction. */
-    private static final int SEPARATOR = '!';
+    public static final int SEPARATOR = '!';
 
     private final Server server;
     private final List<List<int[]>> chunks;
