@@ -125,6 +125,8 @@ final class ClientsTest {
                 "sslMode=REQUIRED"
             })
     void logsInOnlyWithThePassword(String options) throws SQLException {
+        // Connector/J takes MariaDB for MySQL 5.5.5, and then misreads this method's packets.
+        assumeTrue(!cluster.isMariaDb() || !options.contains("sha2"));
         ServerAddress good = cluster.address();
         try (Connection connection = TestCluster.jdbc(good, options)) {
             assertThat(connection.isValid(0)).isTrue();
@@ -178,7 +180,7 @@ final class ClientsTest {
             List<String> before = client.rows(select);
             assertSucceeds(program("mariadb-dump", "bank", "t", "--result-file=" + dump));
             client.run("DROP TABLE t");
-            assertSucceeds(program("mariadb", "bank").redirectInput(dump.toFile()));
+            assertSucceeds(program("mariadb", "--default-auth=caching_sha2_password", "bank").redirectInput(dump.toFile()));
             assertThat(client.rows(select)).isEqualTo(before);
         }
     }

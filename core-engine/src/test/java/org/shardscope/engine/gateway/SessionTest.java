@@ -83,6 +83,8 @@ final class SessionTest {
                 SELECT n FROM pinned WHERE id = LAST_INSERT_ID() ORDER BY LAST_INSERT_ID()
                 INSERT INTO pinned (n) VALUES (2) ON DUPLICATE KEY UPDATE id = LAST_INSERT_ID(id)
                 SELECT LAST_INSERT_ID()
+                UPDATE pinned SET n = LAST_INSERT_ID(n + 10) WHERE id = 40
+                SELECT LAST_INSERT_ID()
                 SELECT LAST_INSERT_ID(77)
                 SELECT LAST_INSERT_ID() FROM t WHERE id = 4
                 UPDATE t SET v = 'z'
@@ -94,6 +96,22 @@ final class SessionTest {
             assertThat(client.value("SELECT CONNECTION_ID(), USER(), CURRENT_USER FROM t WHERE id = 4"))
                     .isEqualTo(client.connection.id() + "|app@localhost|app@localhost");
         }
+    }
+
+    @Test
+    void namedStatementsArePlannedWithTheirValues() {
+        cluster.assertAsOneServer(
+                """
+                SET @sql = CONCAT('SELECT id, ? FROM t WHERE v > ? ', 'ORDER BY id LIMIT ?'), @v = 'A', @n = 2
+                PREPARE s FROM @sql
+                EXECUTE S USING @nothing, @v, @n
+                EXECUTE s USING @v
+                PREPARE s FROM 'SELECT * FROM missing'
+                EXECUTE s
+                PREPARE `w` FROM 'DELETE FROM t'
+                EXECUTE w
+                DEALLOCATE PREPARE w
+                DEALLOCATE PREPARE w""");
     }
 
     @Test
@@ -183,6 +201,8 @@ final class SessionTest {
             CREATE TABLE x AS SELECT * FROM t
             ALTER TABLE t DROP COLUMN id
             ALTER TABLE t MODIFY id VARCHAR(10)
+            ALTER TABLE t ADD n SERIAL
+            CREATE VIEW x AS SELECT LAST_INSERT_ID()
             DROP DATABASE bank
             CALL p()
             XA START 'mine'

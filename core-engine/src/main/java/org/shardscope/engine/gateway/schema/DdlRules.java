@@ -62,6 +62,9 @@ final class DdlRules {
             if (MOVES_ROWS.matcher(QUOTED.matcher(ddl.text()).replaceAll("")).find()) {
                 throw SqlError.unsupported("moving a partition between tables in a sharded keyspace");
             }
+            if (alter.added().stream().anyMatch(DdlDetail.ColumnSpec::autoIncrement)) {
+                throw SqlError.unsupported("adding an AUTO_INCREMENT column in a sharded keyspace, as each shard would number its rows from 1");
+            }
             if (alter.newName() != null) {
                 checkRename(keyspace, name, alter.newName().name());
             }

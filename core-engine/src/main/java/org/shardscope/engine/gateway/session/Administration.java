@@ -40,6 +40,12 @@ final class Administration {
         if (ddl.temporary()) {
             return dropTemporary(ddl);
         }
+        if (ddl.detail() instanceof DdlDetail.CreateView view) {
+            StatementFacts facts = new StatementFacts(view.query());
+            if (facts.asksSession || facts.hasSideEffects()) {
+                throw SqlError.unsupported("a view that uses the session, as USER() or GET_LOCK() does");
+            }
+        }
         session.requireWritable();
         session.commit();
         Set<String> keyspaces = ddl.names().stream()

@@ -37,11 +37,12 @@ final class Dispatcher {
             case Statement.Show show -> new Shows(session).show(show);
             case Statement.Describe describe -> new Shows(session).describe(describe);
             case Statement.Ddl ddl -> new Administration(session).ddl(ddl);
+            case Statement.Other other when NamedStatements.KEYWORDS.contains(other.keyword()) -> new NamedStatements(session, queries).run(other.text(), named -> run(named, null));
             case Statement.Other other -> new Administration(session).other(other);
             case Statement.CallProcedure _ ->
                 throw SqlError.unsupported("stored procedures, which would each see one shard");
-            case Statement.Do action -> done(() -> select(action.expressions()));
-            case Statement.SetVariables set -> done(() -> new SetStatement(session, queries::collect).run(set));
+            case Statement.Do action -> done(() -> queries.evaluate(action.expressions()));
+            case Statement.SetVariables set -> done(() -> new SetStatement(session, queries).run(set));
             case Statement.Use use -> done(() -> session.use(use.target()));
             case Statement.Kill kill -> done(() -> kill(kill));
             case Statement.SetTransaction set -> done(() -> TransactionControl.setTransaction(set, session));
@@ -58,7 +59,7 @@ final class Dispatcher {
     }
 
     private void kill(Statement.Kill kill) {
-        String id = requireNonNullElse(select(List.of(kill.connectionId())).text(0), "0");
+        String id = requireNonNullElse(queries.evaluate(List.of(kill.connectionId())).toList().getFirst().text(0), "0");
         if (!id.matches("\\d{1,18}")) {
             throw new SqlError(1094, "HY000", "Unknown thread id: " + id);
         }
@@ -66,12 +67,7 @@ final class Dispatcher {
         session.link.checkInterrupt();
     }
 
-    private Row select(List<Expression> values) {
-        return queries.collect(
-                        Query.Select.of(values.stream().map(SelectItem::of).toList(), List.of()))
-                .toList()
-                .getFirst();
-    }
+    
 
     private static Ok done(Runnable action) {
         action.run();

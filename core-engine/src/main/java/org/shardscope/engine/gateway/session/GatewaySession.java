@@ -33,6 +33,7 @@ public final class GatewaySession implements AutoCloseable {
     private final SessionState state;
     private final Dispatcher dispatcher;
     private Collation loginCollation;
+    private boolean showsDiagnostics;
     private @Nullable Future<?> timeout;
 
     /** {@code disconnect} is called, on another thread, to end the client's connection. */
@@ -66,7 +67,7 @@ public final class GatewaySession implements AutoCloseable {
     }
 
     public int warningCount() {
-        return state.diagnostics.count();
+        return showsDiagnostics ? 0 : state.diagnostics.count();
     }
 
     /** Whether the client has asked for its connection to be closed. */
@@ -143,7 +144,8 @@ public final class GatewaySession implements AutoCloseable {
         state.diagnostics = new Diagnostics();
         try {
             Statement statement = parser.get();
-            if (Shows.readsDiagnostics(statement)) {
+            showsDiagnostics = Shows.readsDiagnostics(statement);
+ if (showsDiagnostics) {
                 state.diagnostics = state.previousDiagnostics;
             }
             startTimeout(statement);

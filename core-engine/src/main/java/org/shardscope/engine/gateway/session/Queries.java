@@ -56,9 +56,9 @@ final class Queries {
         return new Window(rows(query, text), 0, Long.MAX_VALUE, _ -> {});
     }
 
-    /** The whole result of a query that another statement needs. */
-    RowStream collect(Query query) {
-        RowStream rows = rows(query, null);
+    /** The one row of values that another statement needs. */
+    RowStream evaluate(List<Expression> values) {
+        RowStream rows = rows(Select.of(values.stream().map(SelectItem::of).toList(), List.of()), null);
         return RowStream.of(rows.columns(), rows.toList());
     }
 

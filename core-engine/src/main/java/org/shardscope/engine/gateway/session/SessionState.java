@@ -1,5 +1,6 @@
 package org.shardscope.engine.gateway.session;
 
+import org.shardscope.engine.sql.Statement;
 import static java.util.Objects.requireNonNullElse;
 
 import java.util.HashMap;
@@ -37,6 +38,8 @@ final class SessionState {
     final TableLocks.Holder tableLocks;
     /** The variables that the gateway keeps from the servers and only reports back, where a client has set them. */
     final Map<String, Expression.Literal> kept = new HashMap<>();
+
+    final Map<String, Statement> namedStatements = new HashMap<>();
 
     volatile Target target = Target.NONE;
     volatile @Nullable String runningSql;
@@ -76,6 +79,7 @@ final class SessionState {
         tableLocks.endUse();
         tableLocks.keepOnly(Map.of());
         kept.clear();
+        namedStatements.clear();
         setCharsets(ClientCharsets.of(services.server(), collation));
         dialect = services.server().dialect();
         planner = services.planner;

@@ -1,5 +1,9 @@
 package org.shardscope.engine.gateway.session;
 
+import org.shardscope.engine.gateway.shard.Failures;
+import org.shardscope.engine.gateway.shard.Isolation;
+import java.util.Locale;
+import java.util.stream.Stream;
 import static java.util.Objects.requireNonNullElse;
 
 import java.util.ArrayList;
@@ -31,7 +35,7 @@ import org.shardscope.engine.wire.ServerConnection;
  */
 final class SetStatement {
     private final SessionState session;
-    private final Function<Query, RowStream> queries;
+    private final Queries queries;
     private final StringJoiner forServer = new StringJoiner(", ", "SET ", "").setEmptyValue("");
     private final Set<String> userVariables = new LinkedHashSet<>();
     /** Whether each was set to its default. */
@@ -40,8 +44,7 @@ final class SetStatement {
     private final List<Runnable> changes = new ArrayList<>();
     private ClientCharsets charsets;
 
-    /** {@code queries} runs a query as the session would. */
-    SetStatement(SessionState session, Function<Query, RowStream> queries) {
+    SetStatement(SessionState session, Queries queries) {
         this.session = session;
         this.queries = queries;
         this.charsets = session.charsets;
@@ -87,6 +90,13 @@ final class SetStatement {
                 && literal.kind() != Literal.Kind.STRING) {
             // Drivers send this around every transaction, so it is spared the server.
             changes.add(() -> TransactionControl.setAutocommit(literal.value().equals("1"), session));
+        } else if (variable.scope() == SystemVariable.Scope.UNSPECIFIED && name.equals(session.services.server().isolationVariable())) {
+            // Written as @@name with no scope, it is for the next transaction only.
+            String level = requireNonNullElse(text(value), "NULL").toUpperCase(Locale.ROOT);
+            if (Stream.of(Isolation.values()).noneMatch(known -> known.variableValue().equals(level))) {
+                throw Failures.wrongValue(name, level);
+            }
+            changes.add(() -> TransactionControl.setTransaction(new Statement.SetTransaction(variable.scope(), level, Statement.Access.UNSPECIFIED), session));
         } else {
             if (value instanceof Literal literal) {
                 ServerVariables.checkValue(name, literal.value());
@@ -126,7 +136,7 @@ final class SetStatement {
         if (facts.tables.isEmpty() && !facts.hasSideEffects()) {
             return Printer.print(new SessionValues(session).expression(value));
         }
-        RowStream result = select(value);
+        RowStream result = queries.evaluate(List.of(value));
         return Constants.forUserVariable(
                 result.toList().getFirst(), 0, result.columns().getFirst().type(), session.services.server());
     }
@@ -135,10 +145,8 @@ final class SetStatement {
         if (value instanceof Literal literal && literal.kind() != Literal.Kind.HEX) {
             return literal.kind() == Literal.Kind.NULL ? null : literal.value();
         }
-        return select(value).toList().getFirst().text(0);
+        return queries.evaluate(List.of(value)).toList().getFirst().text(0);
     }
 
-    private RowStream select(Expression value) {
-        return queries.apply(Query.Select.of(List.of(SelectItem.of(value)), List.of()));
-    }
+    
 }

@@ -55,6 +55,8 @@ final class TransactionControl {
         if (!session.autocommit && session.link.openTransaction() == null) {
             session.begin(UnaryOperator.identity());
         }
+        // Otherwise the statement is itself the next transaction.
+        session.nextTransaction = UnaryOperator.identity();
     }
 
     static void savepoint(String name, SessionState session) {

@@ -138,6 +138,13 @@ public final class Coordinator implements AutoCloseable {
     }
 
     private void repeat(Runnable task, long millis) {
-        var _ = timer.scheduleWithFixedDelay(task, millis, millis, TimeUnit.MILLISECONDS);
+        Runnable unfailing = () -> {
+            try {
+                task.run();
+            } catch (RuntimeException e) {
+                LOG.log(Level.ERROR, "the coordinator's upkeep failed, and will be tried again", e);
+            }
+        };
+        var _ = timer.scheduleWithFixedDelay(unfailing, millis, millis, TimeUnit.MILLISECONDS);
     }
 }
