@@ -134,4 +134,9 @@ final class Observer implements ShardSession {
     public void checkCancelled() {
         session.checkCancelled();
     }
+
+    @Override
+    public <T> T quietly(Supplier<T> work) {
+        return session.quietly(work);
+    }
 }

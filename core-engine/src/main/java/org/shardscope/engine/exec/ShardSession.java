@@ -41,4 +41,7 @@ public interface ShardSession {
 
     /** Throws if the client has killed the statement. It is cheap, for loops that go long without a shard. */
     void checkCancelled();
+
+    /** Runs {@code work} and drops its warnings, for SQL that repeats or rehearses what the client asked for. */
+    <T> T quietly(Supplier<T> work);
 }

@@ -180,7 +180,8 @@ final class ClientsTest {
             List<String> before = client.rows(select);
             assertSucceeds(program("mariadb-dump", "bank", "t", "--result-file=" + dump));
             client.run("DROP TABLE t");
-            assertSucceeds(program("mariadb", "--default-auth=caching_sha2_password", "bank").redirectInput(dump.toFile()));
+            assertSucceeds(program("mariadb", "--default-auth=caching_sha2_password", "bank")
+                    .redirectInput(dump.toFile()));
             assertThat(client.rows(select)).isEqualTo(before);
         }
     }

@@ -98,6 +98,18 @@ final class SchemaChangeTest {
     }
 
     @Test
+    void aTableThatLosesItsKeyStillReplicates() {
+        try (Client client = cluster.connect()) {
+            client.run(
+                    "ALTER TABLE t DROP PRIMARY KEY",
+                    "INSERT INTO t VALUES (4, 'new')",
+                    "DELETE FROM t WHERE v <> 'new'");
+            client.run("USE `@replica`");
+            TestCluster.await(() -> client.value("SELECT * FROM t").equals("4|new"));
+        }
+    }
+
+    @Test
     void waitsForTransactionsThatUseTheTable() {
         try (Client user = cluster.connect();
                 Client changer = cluster.connect()) {

@@ -100,8 +100,7 @@ final class SessionTest {
 
     @Test
     void namedStatementsArePlannedWithTheirValues() {
-        cluster.assertAsOneServer(
-                """
+        cluster.assertAsOneServer("""
                 SET @sql = CONCAT('SELECT id, ? FROM t WHERE v > ? ', 'ORDER BY id LIMIT ?'), @v = 'A', @n = 2
                 PREPARE s FROM @sql
                 EXECUTE S USING @nothing, @v, @n

@@ -63,7 +63,8 @@ final class DdlRules {
                 throw SqlError.unsupported("moving a partition between tables in a sharded keyspace");
             }
             if (alter.added().stream().anyMatch(DdlDetail.ColumnSpec::autoIncrement)) {
-                throw SqlError.unsupported("adding an AUTO_INCREMENT column in a sharded keyspace, as each shard would number its rows from 1");
+                throw SqlError.unsupported(
+                        "adding an AUTO_INCREMENT column in a sharded keyspace, as each shard would number its rows from 1");
             }
             if (alter.newName() != null) {
                 checkRename(keyspace, name, alter.newName().name());

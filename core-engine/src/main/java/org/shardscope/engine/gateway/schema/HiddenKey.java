@@ -1,11 +1,13 @@
 package org.shardscope.engine.gateway.schema;
 
+import java.util.List;
 import java.util.regex.Pattern;
+import org.shardscope.engine.catalog.Column;
 import org.shardscope.engine.catalog.TableSchema;
 import org.shardscope.engine.sql.Printer;
 
 /**
- * The key that a MariaDB table gets if it has none of its own, and that clients never see.
+ * The key that a table gets if it has none of its own, and that clients never see.
  *
  * <p>A replica finds the rows of a keyless table by scanning, and so runs into the locks of a prepared transaction
  * whose commit is further on in its log. It then stops.
@@ -24,18 +26,26 @@ public final class HiddenKey {
     }
 
     static boolean isNeededBy(TableSchema table) {
-        return table.keys().stream()
-                .noneMatch(key -> key.unique()
-                        && key.columns().stream()
-                                .allMatch(name -> table.columns().stream()
-                                        .anyMatch(column ->
-                                                column.isNamed(name) && !column.nullable() && !column.generated())));
+        // An AUTO_INCREMENT column has an index already, and a table can have only one.
+        return table.columns().stream().noneMatch(Column::autoIncrement)
+                && table.keys().stream()
+                        .noneMatch(key -> key.unique()
+                                && key.columns().stream()
+                                        .allMatch(name -> table.columns().stream()
+                                                .anyMatch(column -> column.isNamed(name)
+                                                        && !column.nullable()
+                                                        && !column.generated())));
     }
 
-    /** The values ascend, so rows keep the order in which they came. */
-    static String addTo(String table) {
-        return ("ALTER TABLE %s ADD COLUMN %s BIGINT UNSIGNED INVISIBLE NOT NULL DEFAULT UUID_SHORT(),"
-                        + " ADD UNIQUE KEY %<s (%<s)")
-                .formatted(Printer.identifier(table), NAME);
+    /**
+     * The statements that add the key. Existing rows are numbered first, as a replica would draw other values from the
+     * default. Later values ascend, so rows keep the order in which they came, and no insert reports a generated id.
+     */
+    static List<String> addTo(String table) {
+        String alter = "ALTER TABLE " + Printer.identifier(table);
+        String column = NAME + " BIGINT UNSIGNED NOT NULL";
+        return List.of(
+                "%s ADD COLUMN %s AUTO_INCREMENT INVISIBLE, ADD UNIQUE KEY %s (%<s)".formatted(alter, column, NAME),
+                "%s MODIFY %s DEFAULT (UUID_SHORT()) INVISIBLE".formatted(alter, column));
     }
 }

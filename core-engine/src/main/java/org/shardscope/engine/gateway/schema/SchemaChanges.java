@@ -10,7 +10,6 @@ import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
-import org.shardscope.collations.ServerKind;
 import org.shardscope.engine.catalog.Catalog;
 import org.shardscope.engine.catalog.Keyspace;
 import org.shardscope.engine.catalog.LookupVindex;
@@ -183,7 +182,7 @@ public final class SchemaChanges {
 
     private void addHiddenKeys(String name, List<TableName> tables) {
         Catalog catalog = tracker.catalog();
-        if (catalog.server() != ServerKind.MARIADB || tablets.primaries().size() == 1) {
+        if (tablets.primaries().size() == 1) {
             return;
         }
         Keyspace keyspace = catalog.keyspace(name);
@@ -194,8 +193,10 @@ public final class SchemaChanges {
                     onPrimary(
                             shard,
                             server -> TableDefinition.read(server, table.name()).lacksHiddenKey()
-                                    ? server.update(HiddenKey.addTo(table.name()))
-                                    : Ok.EMPTY);
+                                    ? HiddenKey.addTo(table.name()).stream()
+                                            .map(server::update)
+                                            .toList()
+                                    : List.of());
                 }
             }
         }

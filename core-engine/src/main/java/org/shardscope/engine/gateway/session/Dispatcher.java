@@ -4,14 +4,11 @@ import static java.util.Objects.requireNonNullElse;
 
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import org.shardscope.engine.sql.Expression;
 import org.shardscope.engine.sql.Query;
-import org.shardscope.engine.sql.SelectItem;
 import org.shardscope.engine.sql.Statement;
 import org.shardscope.engine.value.SqlError;
 import org.shardscope.engine.wire.Ok;
 import org.shardscope.engine.wire.Reply;
-import org.shardscope.engine.wire.Row;
 
 /** Hands each kind of statement to the part of the session that runs it. */
 final class Dispatcher {
@@ -37,7 +34,9 @@ final class Dispatcher {
             case Statement.Show show -> new Shows(session).show(show);
             case Statement.Describe describe -> new Shows(session).describe(describe);
             case Statement.Ddl ddl -> new Administration(session).ddl(ddl);
-            case Statement.Other other when NamedStatements.KEYWORDS.contains(other.keyword()) -> new NamedStatements(session, queries).run(other.text(), named -> run(named, null));
+            case Statement.Other other
+            when NamedStatements.KEYWORDS.contains(other.keyword()) ->
+                new NamedStatements(session, queries).run(other.text(), named -> run(named, null));
             case Statement.Other other -> new Administration(session).other(other);
             case Statement.CallProcedure _ ->
                 throw SqlError.unsupported("stored procedures, which would each see one shard");
@@ -59,15 +58,18 @@ final class Dispatcher {
     }
 
     private void kill(Statement.Kill kill) {
-        String id = requireNonNullElse(queries.evaluate(List.of(kill.connectionId())).toList().getFirst().text(0), "0");
+        String id = requireNonNullElse(
+                queries.evaluate(List.of(kill.connectionId()))
+                        .toList()
+                        .getFirst()
+                        .text(0),
+                "0");
         if (!id.matches("\\d{1,18}")) {
             throw new SqlError(1094, "HY000", "Unknown thread id: " + id);
         }
         session.services.sessions().kill(Long.parseLong(id), kill.queryOnly());
         session.link.checkInterrupt();
     }
-
-    
 
     private static Ok done(Runnable action) {
         action.run();

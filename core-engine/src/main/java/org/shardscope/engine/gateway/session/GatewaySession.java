@@ -145,7 +145,7 @@ public final class GatewaySession implements AutoCloseable {
         try {
             Statement statement = parser.get();
             showsDiagnostics = Shows.readsDiagnostics(statement);
- if (showsDiagnostics) {
+            if (showsDiagnostics) {
                 state.diagnostics = state.previousDiagnostics;
             }
             startTimeout(statement);

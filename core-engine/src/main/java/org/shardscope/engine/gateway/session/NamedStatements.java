@@ -1,24 +1,26 @@
 package org.shardscope.engine.gateway.session;
 
+import static java.util.Objects.requireNonNullElse;
+
 import java.util.ArrayList;
-import org.shardscope.collations.CharacterSet;
-import org.shardscope.engine.sql.Expression;
-import java.util.function.Function;
 import java.util.List;
 import java.util.Locale;
+import java.util.Set;
+import java.util.function.Function;
 import java.util.regex.Matcher;
-import org.shardscope.engine.wire.Ok;
+import java.util.regex.Pattern;
+import org.shardscope.collations.CharacterSet;
+import org.shardscope.engine.sql.Expression;
 import org.shardscope.engine.sql.Parameters;
 import org.shardscope.engine.sql.Parser;
-import java.util.regex.Pattern;
+import org.shardscope.engine.sql.Statement;
+import org.shardscope.engine.value.SqlError;
+import org.shardscope.engine.value.SqlText;
+import org.shardscope.engine.wire.Ok;
 import org.shardscope.engine.wire.Reply;
 import org.shardscope.engine.wire.Row;
 import org.shardscope.engine.wire.RowStream;
-import java.util.Set;
-import org.shardscope.engine.value.SqlError;
-import org.shardscope.engine.value.SqlText;
-import org.shardscope.engine.sql.Statement;
-import static java.util.Objects.requireNonNullElse;
+
 /** SQL's PREPARE, EXECUTE and DEALLOCATE PREPARE. */
 final class NamedStatements {
     static final Set<String> KEYWORDS = Set.of("prepare", "execute", "deallocate");
@@ -63,11 +65,15 @@ final class NamedStatements {
     private Ok prepare(String name, String source) {
         session.namedStatements.remove(name);
         if (session.namedStatements.size() >= MAX_STATEMENTS) {
-            throw new SqlError(1461, "42000", "Can't create more than " + MAX_STATEMENTS + " named statements in one session");
+            throw new SqlError(
+                    1461, "42000", "Can't create more than " + MAX_STATEMENTS + " named statements in one session");
         }
         RowStream result = evaluate(source);
         byte[] sql = requireNonNullElse(result.toList().getFirst().bytes(0), SqlText.encode("NULL"));
-        CharacterSet charset = session.services.server().collation(result.columns().getFirst().type().collationId()).characterSet();
+        CharacterSet charset = session.services
+                .server()
+                .collation(result.columns().getFirst().type().collationId())
+                .characterSet();
         Statement statement = Parser.parse(charset.decode(sql), session.dialect);
         if (statement instanceof Statement.Other other && KEYWORDS.contains(other.keyword())) {
             throw new SqlError(1295, "HY000", "This command is not supported in the prepared statement protocol yet");
@@ -84,7 +90,8 @@ final class NamedStatements {
         Row row = result.toList().getFirst();
         List<Expression> values = new ArrayList<>();
         for (int i = 0; i < row.size(); i++) {
-            String constant = Constants.forUserVariable(row, i, result.columns().get(i).type(), session.services.server());
+            String constant =
+                    Constants.forUserVariable(row, i, result.columns().get(i).type(), session.services.server());
             Expression value = Parser.parseExpression(constant, session.dialect);
             values.add(value.children().isEmpty() ? value : value.children().getFirst());
         }

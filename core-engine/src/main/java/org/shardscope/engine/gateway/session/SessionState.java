@@ -1,6 +1,5 @@
 package org.shardscope.engine.gateway.session;
 
-import org.shardscope.engine.sql.Statement;
 import static java.util.Objects.requireNonNullElse;
 
 import java.util.HashMap;
@@ -23,6 +22,7 @@ import org.shardscope.engine.gateway.shard.TransactionOptions;
 import org.shardscope.engine.plan.PlannerKind;
 import org.shardscope.engine.sql.Dialect;
 import org.shardscope.engine.sql.Expression;
+import org.shardscope.engine.sql.Statement;
 import org.shardscope.engine.tablet.ConnectionSettings;
 import org.shardscope.engine.tablet.PlanType;
 import org.shardscope.engine.value.SqlError;

@@ -1,26 +1,23 @@
 package org.shardscope.engine.gateway.session;
 
-import org.shardscope.engine.gateway.shard.Failures;
-import org.shardscope.engine.gateway.shard.Isolation;
-import java.util.Locale;
-import java.util.stream.Stream;
 import static java.util.Objects.requireNonNullElse;
 
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.StringJoiner;
-import java.util.function.Function;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import org.shardscope.engine.gateway.shard.Failures;
+import org.shardscope.engine.gateway.shard.Isolation;
 import org.shardscope.engine.sql.Expression;
 import org.shardscope.engine.sql.Expression.Literal;
 import org.shardscope.engine.sql.Expression.SystemVariable;
 import org.shardscope.engine.sql.Printer;
-import org.shardscope.engine.sql.Query;
-import org.shardscope.engine.sql.SelectItem;
 import org.shardscope.engine.sql.Statement;
 import org.shardscope.engine.sql.Statement.Setting;
 import org.shardscope.engine.tablet.PooledConnection;
@@ -90,13 +87,16 @@ final class SetStatement {
                 && literal.kind() != Literal.Kind.STRING) {
             // Drivers send this around every transaction, so it is spared the server.
             changes.add(() -> TransactionControl.setAutocommit(literal.value().equals("1"), session));
-        } else if (variable.scope() == SystemVariable.Scope.UNSPECIFIED && name.equals(session.services.server().isolationVariable())) {
+        } else if (variable.scope() == SystemVariable.Scope.UNSPECIFIED
+                && name.equals(session.services.server().isolationVariable())) {
             // Written as @@name with no scope, it is for the next transaction only.
             String level = requireNonNullElse(text(value), "NULL").toUpperCase(Locale.ROOT);
-            if (Stream.of(Isolation.values()).noneMatch(known -> known.variableValue().equals(level))) {
+            if (Stream.of(Isolation.values())
+                    .noneMatch(known -> known.variableValue().equals(level))) {
                 throw Failures.wrongValue(name, level);
             }
-            changes.add(() -> TransactionControl.setTransaction(new Statement.SetTransaction(variable.scope(), level, Statement.Access.UNSPECIFIED), session));
+            changes.add(() -> TransactionControl.setTransaction(
+                    new Statement.SetTransaction(variable.scope(), level, Statement.Access.UNSPECIFIED), session));
         } else {
             if (value instanceof Literal literal) {
                 ServerVariables.checkValue(name, literal.value());
@@ -147,6 +147,4 @@ final class SetStatement {
         }
         return queries.evaluate(List.of(value)).toList().getFirst().text(0);
     }
-
-    
 }

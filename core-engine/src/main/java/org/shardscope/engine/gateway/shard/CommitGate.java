@@ -15,8 +15,16 @@ import org.shardscope.engine.value.SqlError;
  * together. A commit that is decided cannot fail, so it takes the passes of readers that stay too long.
  */
 final class CommitGate {
-    private static final Duration COMMIT_PATIENCE = Duration.ofSeconds(2);
-    private static final Duration READ_PATIENCE = Duration.ofSeconds(30);
+    /** How long a commit waits for a statement that reads with no snapshot. */
+    private static final Duration SHORT_WAIT = Duration.ofSeconds(2);
+    /** Anything else is inside for one round trip, so a longer wait means that a server hangs. */
+    private static final Duration LONG_WAIT = Duration.ofSeconds(30);
+
+    private enum Purpose {
+        SNAPSHOT,
+        STATEMENT,
+        COMMIT
+    }
 
     private final ReentrantLock lock = new ReentrantLock();
     private final Condition turnChanged = lock.newCondition();
@@ -26,12 +34,16 @@ final class CommitGate {
     private boolean committersTurn;
     private final AtomicLong commitsAdmitted = new AtomicLong();
 
-    Pass enterToRead() {
-        return enter(new Pass(false), waitingReaders, waitingCommitters);
+    Pass enterToOpenSnapshot() {
+        return enter(new Pass(Purpose.SNAPSHOT), waitingReaders, waitingCommitters);
+    }
+
+    Pass enterForStatement() {
+        return enter(new Pass(Purpose.STATEMENT), waitingReaders, waitingCommitters);
     }
 
     Pass enterToCommit() {
-        return enter(new Pass(true), waitingCommitters, waitingReaders);
+        return enter(new Pass(Purpose.COMMIT), waitingCommitters, waitingReaders);
     }
 
     private Pass enter(Pass pass, Set<Pass> own, Set<Pass> others) {
@@ -41,28 +53,36 @@ final class CommitGate {
             if (inside.isEmpty() || (committersTurn == pass.commits && others.isEmpty())) {
                 admit(pass.commits);
             }
-            long patience = (pass.commits ? COMMIT_PATIENCE : READ_PATIENCE).toNanos();
+            long start = System.nanoTime();
+            boolean interrupted = false;
             while (own.contains(pass)) {
-                if (patience > 0) {
-                    try {
-                        patience = turnChanged.awaitNanos(patience);
-                    } catch (InterruptedException e) {
-                        patience = 0;
-                    }
-                } else if (!pass.commits) {
+                long waited = System.nanoTime() - start;
+                if (!pass.commits && waited > LONG_WAIT.toNanos()) {
                     own.remove(pass);
                     throw new SqlError(1205, "HY000", "Timed out waiting for a commit across shards to finish");
-                } else if (committersTurn) {
-                    patience = COMMIT_PATIENCE.toNanos();
-                } else {
+                }
+                if (pass.commits && inside.stream().allMatch(other -> mayOvertake(other, waited))) {
                     inside.clear();
                     admit(true);
+                    break;
                 }
+                try {
+                    turnChanged.awaitNanos(SHORT_WAIT.toNanos());
+                } catch (InterruptedException e) {
+                    interrupted = true;
+                }
+            }
+            if (interrupted) {
+                Thread.currentThread().interrupt();
             }
             return pass;
         } finally {
             lock.unlock();
         }
+    }
+
+    private static boolean mayOvertake(Pass other, long waitedNanos) {
+        return !other.commits && waitedNanos >= (other.purpose == Purpose.STATEMENT ? SHORT_WAIT : LONG_WAIT).toNanos();
     }
 
     private void admit(boolean committers) {
@@ -78,11 +98,13 @@ final class CommitGate {
     }
 
     final class Pass implements AutoCloseable {
+        private final Purpose purpose;
         private final boolean commits;
         private long commitsBefore;
 
-        private Pass(boolean commits) {
-            this.commits = commits;
+        private Pass(Purpose purpose) {
+            this.purpose = purpose;
+            this.commits = purpose == Purpose.COMMIT;
         }
 
         /** Whether no cross-shard commit has entered since this pass did. It may be asked after closing. */

@@ -3,6 +3,7 @@ package org.shardscope.engine.gateway.shard;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.Supplier;
 import org.shardscope.engine.value.SqlError;
 import org.shardscope.engine.wire.Row;
 import org.shardscope.engine.wire.ServerConnection;
@@ -33,6 +34,18 @@ public final class Diagnostics {
         return conditions.stream()
                 .filter(condition -> condition.level().equals("Error"))
                 .toList();
+    }
+
+    /** Forgets whatever is raised while {@code work} runs. */
+    <T> T ignoring(Supplier<T> work) {
+        int kept = conditions.size();
+        int counted = count;
+        try {
+            return work.get();
+        } finally {
+            conditions.subList(kept, conditions.size()).clear();
+            count = counted;
+        }
     }
 
     /** Keeps one of each condition, for a statement that every shard ran alike. */

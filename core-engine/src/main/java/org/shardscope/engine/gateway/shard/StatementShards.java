@@ -156,6 +156,11 @@ public final class StatementShards implements ShardSession {
         return side;
     }
 
+    @Override
+    public <T> T quietly(Supplier<T> work) {
+        return diagnostics.ignoring(work);
+    }
+
     /** As {@link #write}, for statements that may give rows. */
     public List<Reply> writeReturning(List<ShardQuery> queries) {
         if (queries.size() > 1 && atomicDepth == 0) {
@@ -275,7 +280,7 @@ public final class StatementShards implements ShardSession {
             case READ_COMMITTED, READ_UNCOMMITTED -> {
                 // Each query opens a snapshot of its own, so commits must wait until the last has begun.
                 if (pass == null && coordinated.size() > 1) {
-                    pass = link.coordinator.gate.enterToRead();
+                    pass = link.coordinator.gate.enterForStatement();
                     shards.forEach(shard -> link.awaitRecovery(branch(shard).tablet));
                 }
             }

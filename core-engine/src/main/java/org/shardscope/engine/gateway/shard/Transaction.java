@@ -81,7 +81,7 @@ final class Transaction {
                 // The transaction may never need it.
             }
         }
-        try (CommitGate.Pass pass = coordinator.gate.enterToRead()) {
+        try (CommitGate.Pass pass = coordinator.gate.enterToOpenSnapshot()) {
             for (Branch branch : joining) {
                 try {
                     link.awaitRecovery(branch.tablet);

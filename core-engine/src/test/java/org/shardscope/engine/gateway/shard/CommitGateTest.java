@@ -14,7 +14,8 @@ final class CommitGateTest {
     void aReaderWaitsForCommitsThatAreInside() throws InterruptedException {
         CommitGate.Pass first = gate.enterToCommit();
         CommitGate.Pass second = gate.enterToCommit();
-        Thread reader = Thread.ofPlatform().start(() -> gate.enterToRead().close());
+        Thread reader =
+                Thread.ofPlatform().start(() -> gate.enterToOpenSnapshot().close());
         first.close();
         assertThat(reader.join(Duration.ofMillis(100))).isFalse();
         second.close();
@@ -23,11 +24,11 @@ final class CommitGateTest {
 
     @Test
     void aCommitOvertakesAReaderThatStaysAndTheReaderCanTell() {
-        CommitGate.Pass reader = gate.enterToRead();
+        CommitGate.Pass reader = gate.enterForStatement();
         assertThat(reader.isCurrent()).isTrue();
         gate.enterToCommit().close();
         assertThat(reader.isCurrent()).isFalse();
         reader.close();
-        assertThat(gate.enterToRead().isCurrent()).isTrue();
+        assertThat(gate.enterToOpenSnapshot().isCurrent()).isTrue();
     }
 }
