@@ -21,13 +21,8 @@ final class AcrossShards {
 
     static void refuseWhatWouldBeWrong(Query query) {
         List<Select> selects = Rewriter.find(query, Select.class);
-        for (Select select : selects) {
-            if (select.into() != null) {
-                throw SqlError.unsupported("SELECT ... INTO across shards");
-            }
-            if (select.options().contains("sql_calc_found_rows")) {
-                throw SqlError.unsupported("SQL_CALC_FOUND_ROWS across shards; count the rows with a second query");
-            }
+        if (selects.stream().anyMatch(select -> select.into() != null)) {
+            throw SqlError.unsupported("SELECT ... INTO across shards");
         }
         if (!Rewriter.find(query, Assign.class).isEmpty()) {
             throw SqlError.unsupported("assigning a variable in a query across shards");

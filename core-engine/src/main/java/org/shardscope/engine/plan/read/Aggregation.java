@@ -129,12 +129,14 @@ final class Aggregation {
     private Layout merging(Part.Pushed rows, List<Expression> keys) {
         Set<Expression> grouped = new LinkedHashSet<>(keys);
         Set<Expression> partials = new LinkedHashSet<>();
-        Predicate<Aggregate> merges =
-                call -> !call.distinct() || isExtreme(call) || rows.placement().keepsTogether(call.arguments());
+        Predicate<Aggregate> repeatsMatter = call -> call.distinct() && !isExtreme(call);
+        // Distinct sharding keys add up across shards, unless another DISTINCT splits each shard's groups further.
+        boolean distinctAddsUp = aggregates.stream().filter(repeatsMatter).allMatch(call -> rows.placement().keepsTogether(call.arguments()));
+        Predicate<Aggregate> merges = call -> distinctAddsUp || !repeatsMatter.test(call);
         for (Aggregate call : aggregates) {
             if (merges.test(call)) {
                 partials.add(call);
-                partials.add(isExtreme(call) ? sortKeys.comparable(call) : call);
+                partials.add(isExtreme(call) ? comparedAs(call) : call);
             } else {
                 grouped.addAll(argumentsOf(call));
             }
@@ -200,17 +202,21 @@ final class Aggregation {
     }
 
     /** MIN, MAX and DISTINCT compare an ENUM as text. */
+    private Expression comparedAs(Expression value) {
+        return types.of(value).isString() ? value : sortKeys.comparable(value);
+    }
+
     private List<Expression> comparedArguments(Aggregate call) {
         return call.distinct() || isExtreme(call)
                 ? call.arguments().stream()
-                        .map(argument -> types.of(argument).isString() ? argument : sortKeys.comparable(argument))
+                        .map(this::comparedAs)
                         .toList()
                 : List.of();
     }
 
     private AggregateCall ofPartials(Aggregate call, Layout partials) {
         List<Key> keys =
-                isExtreme(call) ? List.of(sortKeys.key(partials, sortKeys.comparable(call), false)) : List.of();
+                isExtreme(call) ? List.of(keyOf(comparedAs(call), partials)) : List.of();
         return call(
                 call.name().equals("count") ? Function.SUM_COUNT : functionOf(call),
                 call,
@@ -230,9 +236,13 @@ final class Aggregation {
             throw new NotStreamable("the aggregate", call);
         }
         List<Key> keys = comparedArguments(call).stream()
-                .map(key -> Key.ascending(rows.indexOf(key), types.of(key)))
+                .map(key -> keyOf(key, rows))
                 .toList();
         return call(functionOf(call), call, rows.indexOf(argument), keys);
+    }
+
+    private Key keyOf(Expression compared, Layout rows) {
+        return Key.ascending(rows.indexOf(compared), types.of(compared));
     }
 
     private static Function functionOf(Aggregate call) {

@@ -32,21 +32,8 @@ final class SelectPlanner {
         this.planning = planning;
         this.sortKeys = new SortKeys(planning.types());
         this.projector = new Projector(planning);
-        this.select = SubqueryPuller.pullFrom(Flattener.flatten(withHavingInWhere(bound), planning), planning);
+        this.select = SubqueryPuller.pullFrom(Flattener.flatten(Selects.withHavingInWhere(bound), planning), planning);
         this.slice = Slice.of(select.limit());
-    }
-
-    /** Without groups or windows, HAVING is one more filter, and may route. */
-    private static Select withHavingInWhere(Select select) {
-        Expression having = select.having();
-        if (having == null
-                || Selects.isAggregated(select)
-                || Selects.uses(select, Windowed.class)
-                || References.isVolatile(select)) {
-            return select;
-        }
-        return select.withHaving(null)
-                .withWhere(Expressions.and(select.where(), Selects.resolveAliases(select, having)));
     }
 
     /** The operator's columns are exactly the select list. */

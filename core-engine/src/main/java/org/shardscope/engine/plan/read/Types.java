@@ -191,8 +191,9 @@ final class Types {
         if (disguised) {
             return type.asOpaque();
         }
-        // MIN and MAX of an ENUM are plain text, though a server may still flag them.
-        return expression instanceof Aggregate ? new ValueType(Kind.TEXT, type.column(), type.collation()) : type;
+        // A server may sort MIN or MAX of an ENUM by position, though it does not flag them.
+        boolean enumerated = expression instanceof Aggregate call && !call.name().equals("group_concat") && of(call.arguments().getFirst()).is(Kind.ENUMERATED);
+        return enumerated ? new ValueType(Kind.ENUMERATED, type.column(), type.collation()) : type;
     }
 
     /** Offline, only a column's collation is known. That is enough to show it in a plan. */

@@ -1,0 +1,84 @@
+package org.shardscope.engine.reads;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.nio.file.Path;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.DynamicTest;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.TestFactory;
+import org.junit.jupiter.api.io.TempDir;
+import org.shardscope.engine.testing.JudgedCluster;
+
+/** Reads through the gateway, judged by one unsharded server. */
+final class ReadsTest {
+    private static JudgedCluster judged;
+
+    @BeforeAll
+    static void start(@TempDir Path folder) throws IOException, SQLException {
+        judged = JudgedCluster.start(folder, JudgedCluster.resource("reads/vschema.json"));
+        ReadTables.load(judged);
+    }
+
+    @AfterAll
+    static void stop() throws SQLException {
+        judged.close();
+    }
+
+    @TestFactory
+    Stream<DynamicTest> logicFiles() {
+        return Stream.of(
+                        "routing",
+                        "order",
+                        "aggregates",
+                        "joins",
+                        "subqueries",
+                        "unions",
+                        "gather",
+                        "names",
+                        "planners")
+                .flatMap(file -> JudgedCluster.statements("reads/" + file + ".sql").stream())
+                .map(sql -> DynamicTest.dynamicTest(sql, () -> judged.assertSame(sql)));
+    }
+
+    /** SHARDSCOPE_QUERIES and SHARDSCOPE_SEED make a longer run, or another. */
+    @Test
+    void randomQueries() {
+        int count = Integer.parseInt(System.getenv().getOrDefault("SHARDSCOPE_QUERIES", "600"));
+        RandomQueries queries = new RandomQueries(Long.parseLong(System.getenv().getOrDefault("SHARDSCOPE_SEED", "1")));
+        List<String> differences = new ArrayList<>();
+        for (int i = 0; i < count; i++) {
+            String sql = queries.next();
+            if (difference(sql) != null && differenceWithoutRewrites(sql) instanceof String difference) {
+                differences.add(difference);
+            }
+        }
+        assertThat(differences).isEmpty();
+    }
+
+    /** A server's optimizer has faults of its own, so where it disagrees it is asked again to take the query literally. */
+    private static String differenceWithoutRewrites(String sql) {
+        judged.onJudge("set optimizer_switch = 'derived_merge=off,semijoin=off,"
+                + (judged.isMariaDb() ? "condition_pushdown_for_derived=off,split_materialized=off,subquery_cache=off,exists_to_in=off'" : "derived_condition_pushdown=off'"));
+        try {
+            return difference(sql);
+        } finally {
+            judged.onJudge("set optimizer_switch = default");
+        }
+    }
+
+    private static String difference(String sql) {
+        try {
+            judged.assertSame(sql);
+            return null;
+        } catch (AssertionError difference) {
+            return difference.getMessage();
+        }
+    }
+}

@@ -1,0 +1,17 @@
+/* plan: Gather */ select id, rank() over (partition by item_id order by price desc) from sale
+/* ordered */ select id, sum(qty) over w from sale window w as (order by id) order by id
+with recursive chain (id, depth) as (select id, 0 from person where boss is null union all select p.id, depth + 1 from person p join chain on p.boss = chain.id where depth < 4) select depth, count(*) from chain group by depth
+with totals as (select item_id, sum(qty) n from sale group by item_id) select a.item_id, b.item_id from totals a join totals b on a.n < b.n
+-- Every type comes through a temporary table whole.
+select *, row_number() over (order by id) from person
+select *, row_number() over (order by id) from sale
+select *, row_number() over (order by id) from item
+select *, row_number() over (order by id) from oddity
+select *, row_number() over (order by id) from word
+select *, count(*) over () from tag
+select r.*, count(*) over () from region r, item
+select id, rating * 1e7, unix_timestamp(seen), tier + 0, count(*) over () from person
+select id, json_object('d', doc), count(*) over () from oddity
+select p.id, j.v from oddity p, json_table(p.doc, '$' columns (v int path '$.a')) j join item i on i.id = j.v
+-- A filter on the optional side of an outer join stays above it.
+select p.id, count(*) over () from person p left join item i on i.id = p.age and p.boss > 1 where i.shelf is null

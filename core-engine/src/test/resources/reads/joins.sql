@@ -1,0 +1,27 @@
+/* plan: Scatter !Join */ select p.id, s.id from person p left join sale s on s.person_id = p.id and s.qty > 2
+/* plan: Scatter !Join */ select p.id, r.name from person p left join region r on r.id = p.age
+/* plan: HashLeftJoin !Gather */ select r.id, p.id from region r left join person p on p.age = r.id
+/* plan: HashJoin IN !Gather */ select s.id, i.title, s.qty * i.cost from sale s join item i on i.id = s.item_id where s.person_id = 4
+/* plan: HashJoin !Gather */ select a.id, b.id from person a join person b on a.name = b.name and a.id < b.id
+/* plan: HashJoin !Gather */ select s.id, i.id from sale s join item i on i.cost = s.price
+/* plan: !Gather */ select s.id, i.id from sale s join item i on i.cost = s.weight
+select p.id, i.id from person p join item i on p.town = i.title
+select a.id, b.id from word a join person b on a.text = b.name
+select s.id, w.id from sale s join word w on w.text = s.qty
+-- NULL rows of an outer join are made after the right side's expressions are worked out.
+select p.id, coalesce(i.shelf, 77), i.shelf is null, concat('x', i.title) from person p left join item i on i.id = p.age
+select p.id, coalesce(i.shelf, 77) from person p left join item i on coalesce(i.shelf, 77) = p.age
+select p.id, d.one from person p left join (select id, 1 as one from item) d on d.id = p.age
+/* plan: !Gather */ select p.id from person p left join item i on i.id = p.boss where i.id is null
+select p.id, i.id from person p left join item i on p.id <> 1 where p.id in (1, 2)
+select p.id, i.id from item i right join person p on i.id = p.age and p.boss > 2
+select p.id, s.id, i.id from person p left join (sale s join item i on i.id = s.item_id) on s.qty = p.age
+select p.id, i.id, t.n from person p left join item i on i.id = p.age join tag t on t.item_id = i.id or t.n is null
+-- A NULL key groups rows from every shard.
+select s.person_id, count(*) from person p left join sale s on s.person_id = p.id group by s.person_id
+select count(*) from person, item
+/* plan: HashJoin !Gather */ select count(*) from sale s, item i where (i.id = s.item_id and i.shelf = 1 and s.qty > 2) or (i.id = s.item_id and i.shelf > 4 and s.qty < 2)
+/* plan: !Gather */ select i.shelf, sum(s.qty * s.price), min(s.placed) from sale s join item i on i.id = s.item_id group by i.shelf having count(*) > 1
+/* plan: EqualUnique !Gather */ select * from spending where id = 4
+select count(distinct u) = count(*) from (select uuid() u from person p, item i) d
+select p.id, json_array(p.age > 1, o.doc) from person p join oddity o on o.id = p.age

@@ -1,0 +1,22 @@
+select ID, (age), +age, age+1, 'text', 1.50, null, count( * ) from person group by id, age order by 1
+select count(*), COUNT(*) + 1, 'a' 'b' from person
+select * from person natural join region
+select * from person join item using (id)
+select * from item right join person using (id)
+select id, item.id, person.id from item left join person using (id)
+select i.*, p.name from person p join item i on i.id = p.age
+select judged.person.id from judged.person join item on item.id = judged.person.age
+-- ORDER BY prefers the alias, and GROUP BY the column.
+/* ordered */ select -id as id from person order by id
+/* ordered */ select -id as id from person order by id + 0
+select age % 2 as age, count(*) from person group by age
+select age % 2 as parity, count(*) as n from person group by parity having n > 1 and parity is not null
+with named (a, b) as (select age as x, count(*) as y from person group by x having y > 1 order by y) select a, b from named
+select `age+1` from (select age+1 from person order by id limit 3) d
+select nope from person
+select id from person, item
+select person.nope from person join item on item.id = person.age
+select id from person order by 9
+select * from nowhere
+select age from person where count(*) > 1
+select hex('a\Zb'), (not id) = 2, 1--1 from person order by id limit 2

@@ -1,0 +1,13 @@
+create table person (id bigint primary key, boss bigint, age int, name varchar(20) collate utf8mb4_unicode_ci, town varchar(20) collate latin1_swedish_ci, born date, tier enum('low', 'mid', 'high'), rating float, seen timestamp null)
+create table sale (id bigint primary key, person_id bigint not null, item_id int, qty smallint, price decimal(10, 2), weight double, note varchar(20) collate utf8mb4_unicode_ci, placed datetime(3), wait time, serial bigint unsigned, key (person_id))
+create table item (id int primary key, shelf int, cost decimal(8, 3), title varchar(20) collate utf8mb4_unicode_ci, added date, flags set('b', 'a'))
+create table tag (item_id int not null, n int, label char(10) collate utf8mb4_unicode_ci, since date, made year)
+create table region (id int primary key, size int, name varchar(20) collate utf8mb4_unicode_ci, founded date, code varbinary(4))
+create table word (id int not null, text varchar(20) collate utf8mb4_general_ci not null, hungarian varchar(20) collate utf8mb4_hungarian_ci, exact varchar(20) collate utf8mb4_bin, wide varchar(20) collate utf16_unicode_ci)
+insert into word values (1, 'a', 'cukor', 'x', 'Maße'), (2, 'A', 'csak', 'x ', 'Masse'), (3, 'a ', 'ö', 'x\t', 'b'), (4, 'á', 'oz', 'X', '😀'), (5, 'b', 'dió', 'y', 'a'), (6, 'B', 'Öl', 'x  ', 'B'), (7, '4', 'cz', '', ''), (8, '04', 'o', null, null)
+create table oddity (id int primary key, doc json, bits bit(9), padded int(5) zerofill, fixed double(8, 2), body text collate utf8mb4_unicode_ci, tiny decimal(12, 5), day date, huge bigint)
+set @mode = @@sql_mode, sql_mode = ''
+insert into oddity values (1, '{"a": 1}', 257, 7, 1.01, concat(repeat('x', 2000), 'b'), 1, '0000-00-00', 9223372036854775807), (2, '{"a": 10}', 3, 12345, 2.5, 'b', 0, '2020-00-00', 9223372036854775807), (3, '[1, "é"]', 0, 7, -0.33, 'B', 1, '2020-01-01', -5), (4, 'null', null, null, null, null, null, null, null), (6, '{"a": 2}', 3, 100, 2.5, 'a', null, '0000-00-00', 1)
+set sql_mode = @mode
+create view spending as select p.id, p.name, s.price * s.qty as total, i.title from person p join sale s on s.person_id = p.id join item i on i.id = s.item_id
+create view by_age as select id, age from person order by age desc, id

@@ -1,0 +1,32 @@
+/* plan: Scatter !UncorrelatedSubquery !Gather */ select id, (select count(*) from sale s where s.person_id = p.id) from person p
+/* plan: Scatter !UncorrelatedSubquery !Gather */ select id from person where id in (select person_id from sale where qty > 3)
+/* plan: PulloutIn */ select id from person where id in (select shelf from item)
+/* plan: PulloutIn */ select id from person where id not in (select shelf from item)
+select id from person where id not in (select shelf from item where shelf is not null)
+select id, age in (select shelf from item where id > 100), age not in (select shelf from item where id > 100) from person
+select id, age in (select shelf from item) from person
+/* plan: PulloutIn */ select id from person where name in (select title from item)
+select id from person where town in (select title from item)
+/* plan: PulloutValue */ select id from person where id = (select max(shelf) from item)
+/* plan: PulloutValue */ select id from sale where price > (select avg(price) from sale)
+select id, (select avg(qty) from sale) * 1000 from person
+select id, coalesce((select max(price) from sale where qty > 100), 0) from person
+select id, (select max(serial) from sale) - id from person
+select id from person where name = (select max(title) from item)
+/* plan: PulloutExists */ select id from person where not exists (select 1 from item where shelf > 100)
+-- Two rows are an error only where the value is needed.
+select id from person where age = (select shelf from item)
+select id, case when id > 0 then 1 else (select shelf from item) end from person
+select id from oddity where day = (select min(day) from oddity)
+select id from oddity where day in (select day from oddity where id < 3)
+/* plan: SemiJoin !Gather */ select id from person p where exists (select 1 from item i where i.shelf = p.age and i.id <> p.id)
+/* plan: Anti !Gather */ select id from person p where not exists (select 1 from item i where i.shelf = p.age)
+/* plan: SemiJoin !Gather */ select id from person p where age in (select shelf from item i where i.id > p.boss)
+select id from person p where age not in (select shelf from item i where i.id > p.boss)
+select id from person where (age, boss) in (select id, shelf from item)
+select id from sale s where price > (select avg(price) from sale t where t.item_id = s.item_id)
+select id from sale where price >= all (select cost * 2 from item where cost is not null)
+select id from person where age = any (select shelf from item)
+-- This aggregate belongs to the outer query.
+select (select sum(p.age) from region where id = 1) from person p
+select count(*) from sale having count(*) > (select count(*) from person)

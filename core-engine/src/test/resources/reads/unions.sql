@@ -1,0 +1,16 @@
+/* plan: Scatter !Concatenate */ select id from person union all select id from item
+/* plan: Distinct !Concatenate !Gather */ select age from person union select shelf from item union select 3
+-- One shard's count, and a constant, must not be repeated by the other shards.
+/* plan: Concatenate */ select count(*) from person where id = 1 union all select id from item
+/* plan: Concatenate */ select 3 union all select id from item
+select id from region union all select id from item
+/* ordered */ /* plan: !Gather */ (select id from person order by id limit 3) union all (select id from item order by id desc limit 3) order by 1 desc limit 4
+select age from person union select shelf from item union all select shelf from item
+select count(*) from person union all select sum(price) from sale
+select count(*) from (select name from person union select title from item) d
+/* any spelling */ select town from person union select max(title) from item
+/* ordered */ select tier from person union select tier from person order by 1
+select id from person except select shelf from item
+select id from person intersect select shelf from item
+select id from person union select id, shelf from item
+select c from (select c from (select id c from person order by id limit 1) a union all select id from person) u where c = 4
