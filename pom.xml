@@ -87,6 +87,12 @@
           </exclusion>
         </exclusions>
       </dependency>
+      <!-- gRPC asks for the Android flavour, which lacks what other libraries use. -->
+      <dependency>
+        <groupId>com.google.guava</groupId>
+        <artifactId>guava</artifactId>
+        <version>33.6.0-jre</version>
+      </dependency>
       <dependency>
         <groupId>com.google.protobuf</groupId>
         <artifactId>protobuf-java</artifactId>

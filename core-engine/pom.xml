@@ -57,6 +57,12 @@
       <groupId>dev.dirs</groupId>
       <artifactId>directories</artifactId>
     </dependency>
+    <dependency>
+      <groupId>io.trino.tpch</groupId>
+      <artifactId>tpch</artifactId>
+      <version>1.2</version>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 
   <build>

@@ -25,3 +25,5 @@ select count(*) from person, item
 /* plan: EqualUnique !Gather */ select * from spending where id = 4
 select count(distinct u) = count(*) from (select uuid() u from person p, item i) d
 select p.id, json_array(p.age > 1, o.doc) from person p join oddity o on o.id = p.age
+/* plan: Unsharded HashJoin !Gather */ select l.id, p.name, l.amount * p.age from side.ledger l join person p on p.id = l.person_id
+select l.memo, p.nope from side.ledger l join person p on p.id = l.person_id

@@ -29,3 +29,22 @@ select count(*) from person where id in (4.5, 5.5)
 /* plan: Scatter !Gather */ select id, rank() over (partition by person_id order by id) from sale
 /* ordered */ select sql_calc_found_rows id from person order by id limit 1
 select found_rows()
+/* plan: VindexLookup EqualUnique */ select id from account where email = 'BO@a.example '
+/* plan: VindexLookup */ select count(*) from account where email = 'nobody'
+/* plan: VindexLookup */ select count(*), min(id) from account where team = 1
+/* plan: VindexLookup */ select id from account where email in ('ann@a.example', 'cy@a.example', null)
+/* plan: !VindexLookup */ select id from account where email = 0
+/* plan: !VindexLookup */ select id from account where email is null
+select count(*) from account group by email
+select a.id, p.id from person p join account a on a.team = p.age where p.id < 9
+select id from account where email = (select min(email) from account)
+/* plan: EqualUnique */ select guest from seat where hall = 4 and place = 1
+/* plan: SubShard */ select guest from seat where hall = 4
+/* plan: Scatter */ select guest from seat where place = 1
+select a.guest, b.guest from seat a join seat b on a.hall = b.hall
+select hall, count(*) from seat group by hall
+/* plan: EqualUnique !Aggregate */ select count(*) from setting
+select s.id, p.name from setting s left join person p on p.id = s.person_id
+/* plan: EqualUnique !UncorrelatedSubquery */ select id from person where id in (select max(person_id) from sale where person_id = 4)
+select p.id, d.n from person p left join (select max(person_id) k, count(*) n from sale where person_id = 4) d on d.k = p.id
+select p.id, d.n from (select max(person_id) k, count(*) n from sale where person_id = 40) d left join person p on d.k = p.id

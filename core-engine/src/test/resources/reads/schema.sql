@@ -11,3 +11,12 @@ insert into oddity values (1, '{"a": 1}', 257, 7, 1.01, concat(repeat('x', 2000)
 set sql_mode = @mode
 create view spending as select p.id, p.name, s.price * s.qty as total, i.title from person p join sale s on s.person_id = p.id join item i on i.id = s.item_id
 create view by_age as select id, age from person order by age desc, id
+create table side.ledger (id int primary key, person_id bigint, amount decimal(10, 2), memo varchar(20) collate utf8mb4_unicode_ci, booked date, stamp timestamp null)
+create table account_email (email varchar(40) collate utf8mb4_unicode_ci primary key, keyspace_id varbinary(128))
+create table account_team (team int, keyspace_id varbinary(128), primary key (team, keyspace_id))
+create table account (id bigint primary key, email varchar(40) collate utf8mb4_unicode_ci unique, team int not null)
+insert into account values (1, 'ann@a.example', 1), (2, 'Bö@a.example', 1), (3, null, 2), (4, 'cy@a.example', 1), (6, null, 3), (7, '7', 3)
+create table seat (hall int, place int, guest bigint, primary key (hall, place))
+insert into seat values (1, 1, 1), (1, 2, 4), (4, 1, 2), (4, 4, null), (6, 2, 6), (2, 9, 1)
+create table setting (id int primary key, person_id bigint)
+insert into setting values (1, 1), (2, 4)

@@ -41,7 +41,7 @@ final class Observer implements ShardSession {
         discard(
                 read == null
                         ? executor.execute(observed.subject(), this)
-                        : ReadExecutor.execute(read, this, ReadExecutor.Options.tracing(trace)));
+                        : ReadExecutor.execute(read, this, trace));
         return switch (observed.kind()) {
             case TRACE ->
                 oneCell(

@@ -27,10 +27,11 @@ final class RandomQueries {
             "sale", columns("id person_id item_id qty price weight", "note", "placed", "wait serial"),
             "item", columns("id shelf cost", "title", "added", "flags"),
             "tag", columns("item_id n", "label", "since", "made"),
-            "region", columns("id size", "name", "founded", "code"));
-    private static final List<String> TABLES = List.of("person", "sale", "item", "tag", "region");
+            "region", columns("id size", "name", "founded", "code"),
+"side.ledger", columns("id person_id amount", "memo", "booked", "stamp"));
+    private static final List<String> TABLES = List.of("person", "sale", "item", "tag", "region", "side.ledger");
     private static final Map<String, String> SHARD_KEYS =
-            Map.of("person", "id", "sale", "person_id", "item", "id", "tag", "item_id", "region", "id");
+            Map.of("person", "id", "sale", "person_id", "item", "id", "tag", "item_id", "region", "id", "side.ledger", "person_id");
 
     /** The columns in sight, and the sharding keys among them. */
     private record From(String sql, List<Term> columns, List<String> keys) {}

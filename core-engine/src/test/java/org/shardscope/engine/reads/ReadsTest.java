@@ -47,6 +47,19 @@ final class ReadsTest {
                 .map(sql -> DynamicTest.dynamicTest(sql, () -> judged.assertSame(sql)));
     }
 
+    @Test
+    void rowsThatExceedMemoryGoThroughFiles() {
+        System.setProperty("shardscope.operatorMemory", "600");
+        try {
+            Stream.of("order", "aggregates", "joins", "subqueries", "unions")
+                    .flatMap(file -> JudgedCluster.statements("reads/" + file + ".sql").stream())
+                    .forEach(judged::assertSame);
+            judged.assertSame("/* ordered */ select a.id, b.id from sale a, sale b order by a.qty, b.id, a.id");
+        } finally {
+            System.clearProperty("shardscope.operatorMemory");
+        }
+    }
+
     /** SHARDSCOPE_QUERIES and SHARDSCOPE_SEED make a longer run, or another. */
     @Test
     void randomQueries() {

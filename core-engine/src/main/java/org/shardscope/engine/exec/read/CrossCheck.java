@@ -25,8 +25,8 @@ final class CrossCheck {
                 .mapToObj(column -> Key.ascending(column, BYTES))
                 .toList());
         RowOrder order = compare.ordered() ? new RowOrder(List.of()) : byBytes;
-        try (Sorter first = new Sorter(order, execution.memory(), Long.MAX_VALUE);
-                Sorter second = new Sorter(order, execution.memory(), Long.MAX_VALUE)) {
+        try (Sorter first = new Sorter(order, Execution.memory(), Long.MAX_VALUE);
+                Sorter second = new Sorter(order, Execution.memory(), Long.MAX_VALUE)) {
             try (Cursor rows = execution.open(compare.second())) {
                 for (Row row = rows.next(); row != null; row = rows.next()) {
                     second.add(row);

@@ -27,16 +27,19 @@ final class Execution {
         }
     }
 
+    /** The bytes that a sort, join or DISTINCT may hold before it uses temporary files. */
+    private static final String MEMORY_PROPERTY = "shardscope.operatorMemory";
+
     private final ShardSession session;
     private final Catalog catalog;
-    private final ReadExecutor.Options options;
+    private final @Nullable Trace trace;
     private final Arguments arguments = new Arguments();
     private final Evaluator evaluator = new Evaluator(arguments);
 
-    Execution(ShardSession session, Catalog catalog, ReadExecutor.Options options) {
+    Execution(ShardSession session, Catalog catalog, @Nullable Trace trace) {
         this.session = session;
         this.catalog = catalog;
-        this.options = options;
+        this.trace = trace;
     }
 
     ShardSession session() {
@@ -51,8 +54,8 @@ final class Execution {
         return evaluator;
     }
 
-    long memory() {
-        return options.memoryPerOperator();
+    static long memory() {
+        return Long.getLong(MEMORY_PROPERTY, 32 << 20);
     }
 
     void checkCancelled() {
@@ -60,7 +63,7 @@ final class Execution {
     }
 
     Cursor open(PlanOperator operator) {
-        Trace trace = options.trace();
+        
         return trace == null ? start(operator) : trace.counting(operator, () -> start(operator));
     }
 
@@ -96,8 +99,8 @@ final class Execution {
         for (ShardId shard : shards) {
             queries.add(new ShardQuery(shard, sql));
         }
-        if (options.trace() != null) {
-            options.trace().sent(route, queries);
+        if (trace != null) {
+            trace.sent(route, queries);
         }
         List<RowStream> streams = session.read(queries);
         if (streams.size() == 1) {

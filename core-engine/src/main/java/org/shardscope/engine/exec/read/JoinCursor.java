@@ -43,7 +43,7 @@ final class JoinCursor implements Cursor {
         this.leftKeys = new RowOrder(join.matching().leftKeys());
         this.rightKeys = new RowOrder(join.matching().rightKeys());
         // The hash table takes about as much again as its rows.
-        this.buffer = new RowBuffer(execution.memory() / 2);
+        this.buffer = new RowBuffer(Execution.memory() / 2);
         // The left side must end before the right starts, since they share their connections.
         try (Cursor left = execution.open(join.left())) {
             if (buffer.fill(left)) {

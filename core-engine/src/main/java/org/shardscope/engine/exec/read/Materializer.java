@@ -17,7 +17,7 @@ public final class Materializer {
     public static RowStream execute(ReadPlan plan, ShardSession session) {
         try (RowStream result = ReadExecutor.execute(plan, session)) {
             Cursor input = Cursor.over(result);
-            RowBuffer first = new RowBuffer(ReadExecutor.Options.DEFAULT.memoryPerOperator());
+            RowBuffer first = new RowBuffer(Execution.memory());
             boolean more = first.fill(input);
             Iterator<Row> held = first.drain().iterator();
             Cursor rest = more ? SpillFile.of(input) : Cursor.over(List.<Row>of());

@@ -16,22 +16,15 @@ import org.shardscope.engine.wire.RowStream;
 
 /** Runs a read plan. */
 public final class ReadExecutor {
-    /** A sort, join or DISTINCT may hold {@code memoryPerOperator} bytes before it uses temporary files. */
-    public record Options(long memoryPerOperator, @Nullable Trace trace) {
-        public static final Options DEFAULT = new Options(Long.getLong("shardscope.operatorMemory", 32 << 20), null);
-
-        public static Options tracing(Trace trace) {
-            return new Options(DEFAULT.memoryPerOperator, trace);
-        }
-    }
+    
 
     private ReadExecutor() {}
 
     public static RowStream execute(ReadPlan plan, ShardSession session) {
-        return execute(plan, session, Options.DEFAULT);
+        return execute(plan, session, null);
     }
 
-    public static RowStream execute(ReadPlan plan, ShardSession session, Options options) {
+    public static RowStream execute(ReadPlan plan, ShardSession session, @Nullable Trace trace) {
         PlanOperator root = plan.root();
         if (!(root instanceof PlanOperator.Route route
                 && route.routing().isSingleShard()
@@ -40,16 +33,16 @@ public final class ReadExecutor {
         }
         Cursor rows;
         try {
-            rows = open(root, new Execution(session, plan.catalog(), options), options);
+            rows = open(root, new Execution(session, plan.catalog(), trace), trace);
         } catch (Execution.Unbindable _) {
-            rows = open(plan.fallback().get(), new Execution(session, plan.catalog(), options), options);
+            rows = open(plan.fallback().get(), new Execution(session, plan.catalog(), trace), trace);
         }
         return stream(rows, columns(plan.columns(), rows.columns()));
     }
 
-    private static Cursor open(PlanOperator root, Execution execution, Options options) {
-        if (options.trace() != null) {
-            options.trace().started(root);
+    private static Cursor open(PlanOperator root, Execution execution, @Nullable Trace trace) {
+        if (trace != null) {
+            trace.started(root);
         }
         return execution.open(root);
     }
