@@ -38,10 +38,7 @@ final class Observer implements ShardSession {
     RowStream observe(Plan.Observed observed) {
         Trace trace = new Trace();
         ReadPlan read = observed.subject() instanceof Plan.Read(ReadPlan plan) ? plan : null;
-        discard(
-                read == null
-                        ? executor.execute(observed.subject(), this)
-                        : ReadExecutor.execute(read, this, trace));
+        discard(read == null ? executor.execute(observed.subject(), this) : ReadExecutor.execute(read, this, trace));
         return switch (observed.kind()) {
             case TRACE ->
                 oneCell(

@@ -23,15 +23,32 @@ final class RandomQueries {
     private record Term(String sql, Sort sort) {}
 
     private static final Map<String, Map<Sort, List<String>>> COLUMNS = Map.of(
-            "person", columns("id boss age", "name town", "born", "tier rating seen"),
-            "sale", columns("id person_id item_id qty price weight", "note", "placed", "wait serial"),
-            "item", columns("id shelf cost", "title", "added", "flags"),
-            "tag", columns("item_id n", "label", "since", "made"),
-            "region", columns("id size", "name", "founded", "code"),
-"side.ledger", columns("id person_id amount", "memo", "booked", "stamp"));
+            "person",
+            columns("id boss age", "name town", "born", "tier rating seen"),
+            "sale",
+            columns("id person_id item_id qty price weight", "note", "placed", "wait serial"),
+            "item",
+            columns("id shelf cost", "title", "added", "flags"),
+            "tag",
+            columns("item_id n", "label", "since", "made"),
+            "region",
+            columns("id size", "name", "founded", "code"),
+            "side.ledger",
+            columns("id person_id amount", "memo", "booked", "stamp"));
     private static final List<String> TABLES = List.of("person", "sale", "item", "tag", "region", "side.ledger");
-    private static final Map<String, String> SHARD_KEYS =
-            Map.of("person", "id", "sale", "person_id", "item", "id", "tag", "item_id", "region", "id", "side.ledger", "person_id");
+    private static final Map<String, String> SHARD_KEYS = Map.of(
+            "person",
+            "id",
+            "sale",
+            "person_id",
+            "item",
+            "id",
+            "tag",
+            "item_id",
+            "region",
+            "id",
+            "side.ledger",
+            "person_id");
 
     /** The columns in sight, and the sharding keys among them. */
     private record From(String sql, List<Term> columns, List<String> keys) {}
@@ -109,7 +126,8 @@ final class RandomQueries {
                 .mapToObj(i -> items.get(i) + " as c" + i)
                 .collect(Collectors.joining(", "));
         // MariaDB 10.11 loses rows where DISTINCT meets an expression over the aggregates of groups.
-        return "select " + (chance(15) && rest.isEmpty() ? "distinct " : "") + list + " from " + from.sql() + where + rest;
+        return "select " + (chance(15) && rest.isEmpty() ? "distinct " : "") + list + " from " + from.sql() + where
+                + rest;
     }
 
     private Term groupKey(From from) {

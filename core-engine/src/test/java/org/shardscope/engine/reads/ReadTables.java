@@ -16,7 +16,7 @@ final class ReadTables {
 
     static void load(JudgedCluster judged) {
         judged.onJudge("create database side character set utf8mb4");
-JudgedCluster.statements("reads/schema.sql").forEach(judged::setUp);
+        JudgedCluster.statements("reads/schema.sql").forEach(judged::setUp);
         ReadTables tables = new ReadTables();
         Stream.of(
                         tables.insert(
@@ -54,8 +54,16 @@ JudgedCluster.statements("reads/schema.sql").forEach(judged::setUp);
                                 DAYS,
                                 "'b'|'a,b'|'a'|''|null"),
                         tables.insert("tag", 20, "1|2|3|4|5|6|20", SMALL, WORDS, DAYS, "1999|2020|2155|null"),
-                        tables.insert("side.ledger", 12, "#", SMALL, "1.50|2.00|-7.25|null", WORDS, DAYS, "'2020-10-25 00:30:00'|null"),
-tables.insert("region", 6, "#", SMALL, WORDS, DAYS, "x'00'|x'ff01'|x'61'|null"))
+                        tables.insert(
+                                "side.ledger",
+                                12,
+                                "#",
+                                SMALL,
+                                "1.50|2.00|-7.25|null",
+                                WORDS,
+                                DAYS,
+                                "'2020-10-25 00:30:00'|null"),
+                        tables.insert("region", 6, "#", SMALL, WORDS, DAYS, "x'00'|x'ff01'|x'61'|null"))
                 .forEach(judged::setUp);
     }
 

@@ -78,7 +78,9 @@ final class ReadsTest {
     /** A server's optimizer has faults of its own, so where it disagrees it is asked again to take the query literally. */
     private static String differenceWithoutRewrites(String sql) {
         judged.onJudge("set optimizer_switch = 'derived_merge=off,semijoin=off,"
-                + (judged.isMariaDb() ? "condition_pushdown_for_derived=off,split_materialized=off,subquery_cache=off,exists_to_in=off'" : "derived_condition_pushdown=off'"));
+                + (judged.isMariaDb()
+                        ? "condition_pushdown_for_derived=off,split_materialized=off,subquery_cache=off,exists_to_in=off'"
+                        : "derived_condition_pushdown=off'"));
         try {
             return difference(sql);
         } finally {

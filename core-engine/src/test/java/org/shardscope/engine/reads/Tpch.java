@@ -1,5 +1,7 @@
 package org.shardscope.engine.reads;
 
+import io.trino.tpch.TpchEntity;
+import io.trino.tpch.TpchTable;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.sql.SQLException;
@@ -9,8 +11,6 @@ import java.util.List;
 import org.shardscope.engine.sql.Dialect;
 import org.shardscope.engine.sql.Script;
 import org.shardscope.engine.testing.JudgedCluster;
-import io.trino.tpch.TpchEntity;
-import io.trino.tpch.TpchTable;
 
 /** The TPC-H rows and queries, from Trino's generator, with every table sharded by its own key. */
 final class Tpch {
@@ -24,7 +24,9 @@ final class Tpch {
         JudgedCluster.statements("tpch/schema.sql").forEach(judged::setUp);
         for (TpchTable<?> table : TpchTable.getTables()) {
             List<String> rows = new ArrayList<>();
-            for (Iterator<? extends TpchEntity> generated = table.createGenerator(scale, 1, 1).iterator(); generated.hasNext(); ) {
+            for (Iterator<? extends TpchEntity> generated =
+                            table.createGenerator(scale, 1, 1).iterator();
+                    generated.hasNext(); ) {
                 String line = generated.next().toLine();
                 rows.add("('" + line.substring(0, line.length() - 1).replace("|", "','") + "')");
                 if (rows.size() == ROWS_PER_INSERT || !generated.hasNext()) {
@@ -40,11 +42,17 @@ final class Tpch {
 
     static String query(int number) {
         // Neither server has Trino's decimal literals, and MariaDB takes no column list on a derived table.
-        return statements(number).getLast().replaceAll("decimal '(.*?)'", "$1").replace("count(o_orderkey)", "count(o_orderkey) AS c_count").replace("c_orders (c_custkey, c_count)", "c_orders");
+        return statements(number)
+                .getLast()
+                .replaceAll("decimal '(.*?)'", "$1")
+                .replace("count(o_orderkey)", "count(o_orderkey) AS c_count")
+                .replace("c_orders (c_custkey, c_count)", "c_orders");
     }
 
     private static List<String> statements(int number) {
         String file = JudgedCluster.resource("io/trino/tpch/queries/q" + number + ".sql");
-        return Script.splitFile(file, Dialect.DEFAULT).stream().map(Script.Piece::text).toList();
+        return Script.splitFile(file, Dialect.DEFAULT).stream()
+                .map(Script.Piece::text)
+                .toList();
     }
 }

@@ -63,7 +63,7 @@ final class Execution {
     }
 
     Cursor open(PlanOperator operator) {
-        
+
         return trace == null ? start(operator) : trace.counting(operator, () -> start(operator));
     }
 

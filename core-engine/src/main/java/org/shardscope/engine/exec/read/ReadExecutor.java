@@ -16,7 +16,6 @@ import org.shardscope.engine.wire.RowStream;
 
 /** Runs a read plan. */
 public final class ReadExecutor {
-    
 
     private ReadExecutor() {}
 

@@ -81,20 +81,16 @@ public final class Selects {
                 .toList();
     }
 
-        /** Without groups or windows, HAVING is one more filter, and may route. */
+    /** Without groups or windows, HAVING is one more filter, and may route. */
     public static Select withHavingInWhere(Select select) {
         Expression having = select.having();
-        if (having == null
-                || isAggregated(select)
-                || uses(select, Windowed.class)
-                || References.isVolatile(select)) {
+        if (having == null || isAggregated(select) || uses(select, Windowed.class) || References.isVolatile(select)) {
             return select;
         }
-        return select.withHaving(null)
-                .withWhere(Expressions.and(select.where(), resolveAliases(select, having)));
+        return select.withHaving(null).withWhere(Expressions.and(select.where(), resolveAliases(select, having)));
     }
 
-/** The expressions that are computed from the rows which FROM and WHERE give. */
+    /** The expressions that are computed from the rows which FROM and WHERE give. */
     public static List<Expression> afterWhere(Select select) {
         List<Expression> all = new ArrayList<>(expressions(select));
         all.addAll(select.groupBy());

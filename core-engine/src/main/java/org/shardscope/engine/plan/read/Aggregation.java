@@ -131,7 +131,9 @@ final class Aggregation {
         Set<Expression> partials = new LinkedHashSet<>();
         Predicate<Aggregate> repeatsMatter = call -> call.distinct() && !isExtreme(call);
         // Distinct sharding keys add up across shards, unless another DISTINCT splits each shard's groups further.
-        boolean distinctAddsUp = aggregates.stream().filter(repeatsMatter).allMatch(call -> rows.placement().keepsTogether(call.arguments()));
+        boolean distinctAddsUp = aggregates.stream()
+                .filter(repeatsMatter)
+                .allMatch(call -> rows.placement().keepsTogether(call.arguments()));
         Predicate<Aggregate> merges = call -> distinctAddsUp || !repeatsMatter.test(call);
         for (Aggregate call : aggregates) {
             if (merges.test(call)) {
@@ -208,15 +210,12 @@ final class Aggregation {
 
     private List<Expression> comparedArguments(Aggregate call) {
         return call.distinct() || isExtreme(call)
-                ? call.arguments().stream()
-                        .map(this::comparedAs)
-                        .toList()
+                ? call.arguments().stream().map(this::comparedAs).toList()
                 : List.of();
     }
 
     private AggregateCall ofPartials(Aggregate call, Layout partials) {
-        List<Key> keys =
-                isExtreme(call) ? List.of(keyOf(comparedAs(call), partials)) : List.of();
+        List<Key> keys = isExtreme(call) ? List.of(keyOf(comparedAs(call), partials)) : List.of();
         return call(
                 call.name().equals("count") ? Function.SUM_COUNT : functionOf(call),
                 call,
@@ -235,9 +234,8 @@ final class Aggregation {
                 && !(type.isNumber() && type.isExactNumber() == types.of(call).isExactNumber())) {
             throw new NotStreamable("the aggregate", call);
         }
-        List<Key> keys = comparedArguments(call).stream()
-                .map(key -> keyOf(key, rows))
-                .toList();
+        List<Key> keys =
+                comparedArguments(call).stream().map(key -> keyOf(key, rows)).toList();
         return call(functionOf(call), call, rows.indexOf(argument), keys);
     }
 

@@ -28,7 +28,9 @@ final class SortKeys {
         if (type.sortsByItsText()) {
             return expression;
         }
-        if (expression instanceof Aggregate aggregate && !type.isString() && Set.of("min", "max").contains(aggregate.name())) {
+        if (expression instanceof Aggregate aggregate
+                && !type.isString()
+                && Set.of("min", "max").contains(aggregate.name())) {
             return aggregate.mapChildren(this::comparable);
         }
         return switch (type.kind()) {

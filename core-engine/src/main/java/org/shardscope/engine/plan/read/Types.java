@@ -192,7 +192,9 @@ final class Types {
             return type.asOpaque();
         }
         // A server may sort MIN or MAX of an ENUM by position, though it does not flag them.
-        boolean enumerated = expression instanceof Aggregate call && !call.name().equals("group_concat") && of(call.arguments().getFirst()).is(Kind.ENUMERATED);
+        boolean enumerated = expression instanceof Aggregate call
+                && !call.name().equals("group_concat")
+                && of(call.arguments().getFirst()).is(Kind.ENUMERATED);
         return enumerated ? new ValueType(Kind.ENUMERATED, type.column(), type.collation()) : type;
     }
 

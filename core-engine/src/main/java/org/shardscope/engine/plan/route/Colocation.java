@@ -113,7 +113,8 @@ public final class Colocation {
     }
 
     private @Nullable Placement ofRows(Select select, List<ShardKey> around) {
-        if (!(new JoinMerger(this, JoinGraph.of(Selects.withHavingInWhere(select)), around).merge() instanceof Pushed pushed)) {
+        if (!(new JoinMerger(this, JoinGraph.of(Selects.withHavingInWhere(select)), around).merge()
+                instanceof Pushed pushed)) {
             return null;
         }
         Placement rows = pushed.placement();
