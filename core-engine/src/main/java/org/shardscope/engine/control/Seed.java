@@ -5,9 +5,6 @@ import static java.util.Objects.requireNonNull;
 import com.dynatrace.hash4j.hashing.Hashing;
 import java.io.IOException;
 import java.io.InputStream;
-import java.nio.file.AccessDeniedException;
-import java.nio.file.Files;
-import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.HexFormat;
 import java.util.List;
@@ -22,7 +19,6 @@ import org.shardscope.engine.value.SqlText;
 
 /** What a new cluster is made from: its keyspaces' VSchemas, and scripts to run with {@code keyspace} selected. */
 record Seed(String keyspace, VSchemaDocument vschemas, List<SqlFile> scripts) {
-    private static final int MAX_FILE_BYTES = 64 << 20;
     private static final Set<String> RESERVED = Set.of(
             "mysql", "sys", "information_schema", "performance_schema", TabletSettings.SIDECAR, TabletSettings.SCRATCH);
 
@@ -38,7 +34,7 @@ record Seed(String keyspace, VSchemaDocument vschemas, List<SqlFile> scripts) {
     static Seed of(KeyspaceFiles files) {
         VSchemaDocument vschemas;
         try {
-            vschemas = VSchemaDocument.parse(read(files.vschema()), files.name());
+            vschemas = VSchemaDocument.parse(UserFile.read(files.vschema()), files.name());
         } catch (VSchemaException e) {
             throw new ClusterException(files.vschema() + ": " + e.getMessage(), e);
         }
@@ -52,7 +48,7 @@ record Seed(String keyspace, VSchemaDocument vschemas, List<SqlFile> scripts) {
         return new Seed(
                 files.name(),
                 vschemas,
-                schema == null ? List.of() : List.of(new SqlFile(schema.toString(), read(schema))));
+                schema == null ? List.of() : List.of(new SqlFile(schema.toString(), UserFile.read(schema))));
     }
 
     /** Equal for scripts that differ only in white space or a byte order mark. */
@@ -70,23 +66,6 @@ record Seed(String keyspace, VSchemaDocument vschemas, List<SqlFile> scripts) {
         if (RESERVED.contains(name.toLowerCase(Locale.ROOT))) {
             throw new ClusterException(
                     "'" + name + "' cannot name a keyspace: each server has its own database of that name.");
-        }
-    }
-
-    private static String read(Path file) {
-        try (InputStream in = Files.newInputStream(file)) {
-            byte[] bytes = in.readNBytes(MAX_FILE_BYTES + 1);
-            if (bytes.length > MAX_FILE_BYTES) {
-                throw new ClusterException(
-                        file + " is larger than 64 MB. Load bulk data with a client once the cluster runs.");
-            }
-            return SqlText.decode(bytes);
-        } catch (NoSuchFileException e) {
-            throw new ClusterException("There is no file " + file + ".", e);
-        } catch (AccessDeniedException e) {
-            throw new ClusterException("Cannot read " + file + ": permission denied.", e);
-        } catch (IOException e) {
-            throw new ClusterException("Cannot read " + file + ": " + e.getMessage(), e);
         }
     }
 
