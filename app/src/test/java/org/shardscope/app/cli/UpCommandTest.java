@@ -7,6 +7,7 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.StringWriter;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.DriverManager;
@@ -112,6 +113,9 @@ class UpCommandTest {
         crashing.destroyForcibly().waitFor();
         writer.join();
         awaitNoServer(endpoints);
+        while (Files.exists(folder().resolve("endpoints.json"))) {
+            Thread.sleep(20);
+        }
         assertThat(inserts.get()).isGreaterThanOrEqualTo(50);
 
         Process reopened = up();

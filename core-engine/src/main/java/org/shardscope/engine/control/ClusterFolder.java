@@ -166,14 +166,6 @@ final class ClusterFolder implements AutoCloseable {
         return path.resolve(ENDPOINTS);
     }
 
-    void publish(Endpoints endpoints) {
-        try {
-            Folders.writePrivate(endpointsFile(), endpoints.toJson());
-        } catch (IOException e) {
-            throw failure(path, e);
-        }
-    }
-
     private void discard() throws IOException {
         for (String name : OWN_NAMES) {
             Folders.delete(path.resolve(name));
@@ -182,7 +174,7 @@ final class ClusterFolder implements AutoCloseable {
         manifest = null;
     }
 
-    /** Removes endpoints.json and frees the folder. If its cluster was never completed, nothing of it stays. */
+    /** Frees the folder. If its cluster was never completed, nothing of it stays. */
     @Override
     public void close() {
         try {
@@ -198,7 +190,6 @@ final class ClusterFolder implements AutoCloseable {
 
     private void tidy() throws IOException {
         if (manifest != null && manifest.complete()) {
-            Files.deleteIfExists(endpointsFile());
             return;
         }
         if (manifest != null) {

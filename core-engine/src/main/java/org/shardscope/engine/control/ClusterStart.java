@@ -97,13 +97,14 @@ final class ClusterStart {
             shard.awaitReplicas(CATCH_UP_LIMIT.dividedBy(shards.size()));
         }
         topology.complete(new Topology(gateway::catalog, shards));
-        LocalCluster cluster = new LocalCluster(folder, topology.join(), gateway, result(vtctld));
+        VtctldServer listening = result(vtctld);
         if (seed != null) {
             if (Thread.interrupted()) {
                 throw new InterruptedException();
             }
             folder.save(manifest.completed());
         }
+        LocalCluster cluster = new LocalCluster(folder, topology.join(), gateway, listening);
         cluster.publishEndpoints();
         return cluster;
     }

@@ -20,9 +20,7 @@ public final class LocalCluster implements AutoCloseable {
     private final Topology topology;
     private final GatewayHost gateway;
     private final VtctldServer vtctld;
-    /** Not the cluster's own monitor: closing holds that while it waits for a restart, which publishes. */
-    private final Object publishing = new Object();
-
+    private final EndpointsFile endpointsFile;
     private boolean closed;
 
     LocalCluster(ClusterFolder folder, Topology topology, GatewayHost gateway, VtctldServer vtctld) {
@@ -30,6 +28,7 @@ public final class LocalCluster implements AutoCloseable {
         this.topology = topology;
         this.gateway = gateway;
         this.vtctld = vtctld;
+        endpointsFile = new EndpointsFile(folder.endpointsFile(), this::endpoints);
     }
 
     /**
@@ -50,13 +49,13 @@ public final class LocalCluster implements AutoCloseable {
 
     /** Writes endpoints.json, now and whenever a server has a new process. */
     void publishEndpoints() {
-        Runnable publish = () -> {
-            synchronized (publishing) {
-                folder.publish(endpoints());
-            }
-        };
-        topology.tablets().forEach(tablet -> tablet.onRestart(publish));
-        publish.run();
+        topology.tablets().forEach(tablet -> tablet.onRestart(endpointsFile::write));
+        try {
+            endpointsFile.write();
+        } catch (ClusterException e) {
+            endpointsFile.close();
+            throw e;
+        }
     }
 
     private static TabletEndpoint endpoint(Tablet tablet) {
@@ -68,7 +67,7 @@ public final class LocalCluster implements AutoCloseable {
 
     /** The file that holds {@link #endpoints()} while the cluster runs. */
     public Path endpointsFile() {
-        return folder.endpointsFile();
+        return endpointsFile.path();
     }
 
     /** Such as "MariaDB 10.11.6". */
@@ -95,6 +94,7 @@ public final class LocalCluster implements AutoCloseable {
     public synchronized void close() {
         if (!closed) {
             closed = true;
+            endpointsFile.close();
             gateway.close();
             vtctld.close();
             Parallel.close(topology.shards());
