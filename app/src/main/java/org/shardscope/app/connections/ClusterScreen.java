@@ -40,6 +40,10 @@ public final class ClusterScreen implements Screen {
                                 yield built.view();
                             }
                         });
+        if (root.getScene() != null) {
+            root.applyCss();
+            shown();
+        }
     }
 
     @Override

@@ -37,6 +37,8 @@ final class MainWindow extends BorderPane {
     private void show(ScreenEntry entry) {
         Screen screen = opened.computeIfAbsent(entry, _ -> entry.factory().get());
         screenArea.getChildren().setAll(screen.view());
+        // A control puts its content in the scene only with its skin, and until then nothing in it can take the focus.
+        screenArea.applyCss();
         screen.shown();
     }
 

@@ -11,6 +11,7 @@ import java.util.logging.Logger;
 import javafx.application.Platform;
 import javafx.stage.Stage;
 import org.shardscope.app.connections.ClusterSource;
+import org.shardscope.app.connections.ConnectionState;
 import org.shardscope.app.connections.CurrentCluster;
 import org.shardscope.app.connections.LocalClusterSource;
 import org.shardscope.app.ui.Tasks;
@@ -48,19 +49,24 @@ public final class ShardscopeApp {
         // The servers start while JavaFX does.
         CurrentCluster cluster = new CurrentCluster(source, tasks);
         Preferences preferences = new Preferences(preferencesFile);
-        CompletableFuture<Boolean> closed = new CompletableFuture<>();
+        CompletableFuture<ConnectionState> closed = new CompletableFuture<>();
         try {
             Platform.startup(() -> {
                 try {
                     foreground.start();
                     Stage stage = new Stage();
-                    stage.setOnHidden(_ -> closed.complete(true));
+                    stage.setOnHidden(
+                            _ -> closed.complete(cluster.stateProperty().get()));
                     Shell.show(stage, cluster, preferences, tasks);
                 } catch (RuntimeException | LinkageError e) {
                     closed.completeExceptionally(e);
                 }
             });
-            closed.join();
+            if (closed.join() instanceof ConnectionState.Open) {
+                // The screens have told their work to stop, and an interrupt would cut its tidying short.
+                background.shutdown();
+                awaitTasks(background);
+            }
         } finally {
             stop(background, source);
         }
@@ -68,11 +74,15 @@ public final class ShardscopeApp {
 
     private static void stop(ExecutorService background, ClusterSource source) {
         background.shutdownNow();
+        awaitTasks(background);
+        source.close();
+    }
+
+    private static void awaitTasks(ExecutorService background) {
         try {
             var _ = background.awaitTermination(TIDY_UP.toMillis(), TimeUnit.MILLISECONDS);
         } catch (InterruptedException _) {
             Thread.currentThread().interrupt();
         }
-        source.close();
     }
 }

@@ -52,7 +52,7 @@ final class PlanCard extends VBox {
                 .ifPresent(target -> getChildren().add(shards(node.shards(topology), target.keyspace(), topology)));
         String refusal = node.property("VitessWouldRefuse");
         if (!refusal.isEmpty()) {
-            getChildren().add(wrapped("Vitess would refuse this: " + refusal, "plan-refusal"));
+            getChildren().add(wrapped(refusal, "plan-refusal"));
         }
     }
 

@@ -108,7 +108,7 @@ final class ResultGrid extends TableView<Integer> {
     /** One line for a cell, with line breaks and tabs made visible. */
     private static String oneLine(String value) {
         String shown = value.length() > SHOWN_CHARS ? value.substring(0, SHOWN_CHARS) + "…" : value;
-        return shown.replace('\n', '␊').replace('\r', '␍').replace('\t', '␉').replace('\0', '␀');
+        return shown.replace('\n', '↵').replace('\r', '␍').replace('\t', '⇥').replace('\0', '␀');
     }
 
     private static final class ValueCell extends TableCell<Integer, Optional<String>> {

@@ -172,7 +172,7 @@ class WindowTest {
 
     private void run(String sql) {
         robot.interact(() -> robot.lookup("#sql").queryAs(CodeArea.class).replaceText(sql));
-        robot.clickOn("#sql").push(KeyCode.SHORTCUT, KeyCode.ENTER);
+        robot.push(KeyCode.SHORTCUT, KeyCode.ENTER);
     }
 
     private List<String> texts(String selector) {

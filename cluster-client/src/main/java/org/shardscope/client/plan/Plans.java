@@ -56,7 +56,8 @@ public final class Plans {
 
     private static Optional<PlanNode.Target> target(JsonNode json) {
         JsonNode keyspace = json.path("Keyspace");
-        if (!keyspace.has("Name")) {
+        // Gather names a keyspace only as the place of its temporary tables; it reads no shard.
+        if (!keyspace.has("Name") || json.path("OperatorType").asText().equals("Gather")) {
             return Optional.empty();
         }
         return Optional.of(new PlanNode.Target(
