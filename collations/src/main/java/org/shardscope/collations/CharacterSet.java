@@ -171,12 +171,16 @@ public final class CharacterSet {
     }
 
     /** The code of a character in this charset, or -1. */
-    int codeOf(int codePoint) {
-        if (isBinary() || isUnicode()) {
-            boolean refused = isSurrogate(codePoint) && (form == Form.UTF16 || form == Form.UTF16LE);
+    private int codeOf(int codePoint) {
+        if (isUnicode()) {
+            boolean refused = isSurrogate(codePoint) && !holdsSurrogates();
             return codePoint < form.codeLimit() && !refused ? codePoint : -1;
         }
         return tables().fromUnicode().value(codePoint);
+    }
+
+    private boolean holdsSurrogates() {
+        return serverKind == ServerKind.MYSQL ? form == Form.UCS2 : form != Form.UTF16 && form != Form.UTF16LE;
     }
 
     private int codePointOf(int code) {

@@ -1,5 +1,6 @@
 package org.shardscope.collations;
 
+import java.util.Arrays;
 import java.util.List;
 import java.util.function.IntConsumer;
 import org.shardscope.collations.table.Bytes;
@@ -12,12 +13,16 @@ import org.shardscope.collations.table.Weights;
 /** A collation's loaded levels, and all that follows from them. */
 final class Ordering {
 
+    private static final int WIDE_THAI_BYTES_PER_CHARACTER = 16;
+
     private final CollationSpec spec;
+    private final CharacterSet characterSet;
     private final Level[] levels;
     private final Level[] weightLevels;
 
     Ordering(CollationSpec spec, CharacterSet characterSet, TableStore store) {
         this.spec = spec;
+        this.characterSet = characterSet;
         Encoding encoding = characterSet.encoding();
         this.levels = spec.scheme().levels(store.tables(spec.orderTables()), encoding, spec.padSpace());
         Scheme weighing = spec.scheme().forWeightStrings();
@@ -45,7 +50,13 @@ final class Ordering {
     }
 
     byte[] weightString(byte[] text, int at, int end) {
-        return spec.scheme().weightString(weightLevels, text, at, end);
+        byte[] weights = spec.scheme().weightString(weightLevels, text, at, end);
+        if (characterSet.minBytesPerCharacter() > 1 && spec.name().endsWith("_thai_520_w2")) {
+            // MariaDB allows too little room here for the longest expansions, and cuts the result.
+            long room = (long) WIDE_THAI_BYTES_PER_CHARACTER * characterSet.characterCount(text, at, end - at);
+            return room < weights.length ? Arrays.copyOf(weights, (int) room) : weights;
+        }
+        return weights;
     }
 
     long hash(byte[] text, int at, int end) {

@@ -50,12 +50,32 @@ class CollationTest {
     }
 
     @Test
+    void weightStringIsCutWhereMariaDbCutsIt() {
+        Collations mariaDb = Collations.of(ServerKind.MARIADB);
+        assertThat(mariaDb.byName("ucs2_thai_520_w2").orElseThrow().weightString("㍿"))
+                .hasSize(16);
+        assertThat(mariaDb.byName("utf8mb4_thai_520_w2").orElseThrow().weightString("㍿"))
+                .hasSize(24);
+    }
+
+    @Test
+    void kanaLevelAppearsOnlyWithKana() {
+        Collation japanese = mysql("utf8mb4_ja_0900_as_cs_ks");
+        assertThat(HexFormat.of().formatHex(japanese.weightString("ㇿヽ")))
+                .isEqualTo("1fe21fe20000002000200000000f000d0021");
+        assertThat(HexFormat.of().formatHex(japanese.weightString("ヽㇿ"))).endsWith("000f00000000");
+        assertThat(HexFormat.of().formatHex(japanese.weightString("ㇿヽア"))).endsWith("000e000000000008");
+    }
+
+    @Test
     void likeMatchesCharacterByCharacter() {
         Collation unicode = mysql("utf8mb4_unicode_ci");
         assertThat(unicode.like("Ärger", "a_g%")).isTrue();
         assertThat(unicode.like("Maße", "Masse")).isFalse();
         assertThat(unicode.like("a ", "a")).isFalse();
         assertThat(unicode.like("😀", "😁")).isFalse();
+        assertThat(mysql("gb18030_chinese_ci").like("ſ", "s")).isTrue();
+        assertThat(mysql("gb18030_unicode_520_ci").like("🈐", "手")).isFalse();
         CharacterSet utf8 = unicode.characterSet();
         assertThat(unicode.like(utf8.encode("5%"), utf8.encode("5|%"), '|')).isTrue();
         assertThat(unicode.like(utf8.encode("50"), utf8.encode("5|%"), '|')).isFalse();

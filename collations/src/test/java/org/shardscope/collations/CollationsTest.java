@@ -60,6 +60,8 @@ class CollationsTest {
         assertThat(latin1.canEncode('ő')).isFalse();
         assertThat(MYSQL.characterSet("utf8mb3").orElseThrow().canEncode(0x1F600))
                 .isFalse();
+        assertThat(MYSQL.characterSet("ascii").orElseThrow().decode(new byte[] {'a', (byte) 0x80}))
+                .isEqualTo("a?");
         CharacterSet utf8 = MYSQL.characterSet("utf8mb4").orElseThrow();
         assertThat(utf8.decode(HexFormat.of().parseHex("61c3e4b8ad"))).isEqualTo("a?中");
     }

@@ -19,14 +19,6 @@ public final class Bytes {
         bytes[size++] = (byte) value;
     }
 
-    public int size() {
-        return size;
-    }
-
-    public void truncate(int newSize) {
-        size = newSize;
-    }
-
     public byte[] toByteArray() {
         return Arrays.copyOf(bytes, size);
     }

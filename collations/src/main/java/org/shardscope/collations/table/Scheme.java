@@ -76,15 +76,13 @@ public enum Scheme {
         int weighedEnd = this == THAI_WEIGHED_TO_NUL ? firstNul(text, at, end) : end;
         Level.Sink writer = (_, _, weight) -> Weights.write(weight, out);
         for (int i = 0; i < levels.length; i++) {
-            int before = out.size();
+            if (this == KANA && i == KANA_LEVEL && !hasKana(levels[i], text, at, end)) {
+                break;
+            }
             if (i > 0 && separatesLevels()) {
                 Weights.write(Weights.of(0, 2), out);
             }
-            int start = out.size();
             levels[i].scan(text, at, weighedEnd, writer);
-            if (i == KANA_LEVEL && out.size() == start) {
-                out.truncate(before);
-            }
         }
         for (int i = weighedEnd; i < end; i++) {
             out.write(' ');
@@ -93,6 +91,13 @@ public enum Scheme {
             out.write(0);
         }
         return out.toByteArray();
+    }
+
+    /** A mark weighs zero after a small Ainu letter and is then no kana, unless that letter is the cyclic context. */
+    private static boolean hasKana(Level kanaLevel, byte[] text, int at, int end) {
+        boolean[] found = {false};
+        kanaLevel.scan(text, at, end, (start, _, weight) -> found[0] |= Weights.value(weight) != 0 || start == at);
+        return found[0];
     }
 
     private static int firstNul(byte[] text, int at, int end) {

@@ -130,8 +130,8 @@ final class CharacterCheck implements AutoCloseable {
                             ContractionCandidates.suggested())
                     .flatMap(List::stream);
         }
-        return IntStream.range(0, characters.length == 256 ? 256 * 256 : 0)
-                .mapToObj(pair -> new int[] {pair >> 8, pair & 0xFF});
+        int count = characters.length <= 256 ? characters.length : 0;
+        return IntStream.range(0, count * count).mapToObj(pair -> new int[] {pair / count, pair % count});
     }
 
     private Sweep sweep(Stream<int[]> texts) {

@@ -24,9 +24,17 @@ final class ConversionCheck {
         server.list("SELECT id, " + columns + " FROM " + table, row -> {
             byte[] text = texts.get(row.getInt(1));
             for (int i = 0; i < targets.size(); i++) {
+                long checksum = row.getLong(i + 2);
+                // For a surrogate from ucs2, MySQL gives NULL where the library gives a question mark.
+                if (row.wasNull()
+                        && source.name().equals("ucs2")
+                        && !targets.get(i).canEncode(Character.MIN_SURROGATE)) {
+                    differences.count("chunks of ucs2 surrogates left out", 1);
+                    continue;
+                }
                 differences.expect(
                         source + " to " + targets.get(i),
-                        row.getLong(i + 2),
+                        checksum,
                         Sweep.checksum(source.convert(text, targets.get(i))),
                         () -> "from " + HexFormat.of().formatHex(text, 0, Math.min(4, text.length)));
             }

@@ -27,6 +27,9 @@ import org.shardscope.collations.table.TableFile.Run;
 final class ContractionLearner {
     private static final int CHUNK = 128;
 
+    /** Keeps a text's last character from being its first one's context, and brings out the kana level. */
+    private static final int[] ENDING = {Sweep.SEPARATOR, 'ア', Sweep.SEPARATOR};
+
     /** Far more than any collation has. Past it, the server follows some rule that contractions cannot express. */
     private static final int MOST_CONTRACTIONS = 5_000;
 
@@ -132,16 +135,15 @@ final class ContractionLearner {
             return Sweep.checksum(layout.scheme().weightString(levels, text, 0, text.length));
         }
 
-        /** Without the separator, the last character could act as the first one's context. */
         private byte[] ended(int[] codes) {
-            return repertoire.bytes(IntStream.concat(Arrays.stream(codes), IntStream.of(Sweep.SEPARATOR))
+            return repertoire.bytes(IntStream.concat(Arrays.stream(codes), Arrays.stream(ENDING))
                     .toArray());
         }
 
-        /** Takes the separator's weights off an answer, and those of the context if it has one. */
+        /** Takes the ending's weights off an answer, and those of the context if it has one. */
         private int[][] ownWeights(Level[] levels, int[] codes, int[][] answer) {
             int[][] before = weights(levels, layout.scheme() == Scheme.KANA ? repertoire.bytes(codes[0]) : new byte[0]);
-            int[][] after = weights(levels, repertoire.bytes(Sweep.SEPARATOR));
+            int[][] after = weights(levels, repertoire.bytes(ENDING));
             return IntStream.range(0, levels.length)
                     .mapToObj(i -> Arrays.copyOfRange(answer[i], before[i].length, answer[i].length - after[i].length))
                     .toArray(int[][]::new);

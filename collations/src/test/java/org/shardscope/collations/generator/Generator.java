@@ -76,6 +76,7 @@ public final class Generator {
         server.list(sql, row -> new Listed(row.getString(1), row.getInt(2), row.getString(3)))
                 .forEach(listed -> collations.put(listed.name, listed));
         contractionLearner = new ContractionLearner(server, repertoire("utf8mb4"));
+        output.addWeights("bytes", SingleByteLearner.table(code -> code));
         // In id order, each base comes before its tailorings.
         Map<Listed, String> tables = new HashMap<>();
         collations.values().stream()
@@ -145,7 +146,9 @@ public final class Generator {
                 ? List.of(new OrderLearner(server, repertoire(listed.characterSet), listed.name)
                         .learn(weights.getFirst()))
                 : weights;
-        List<TableFile> like = new LikeLearner(server, repertoire(listed.characterSet), listed.name).learn(order);
+        // Only gb18030 matches characters that it does not compare as equal, and their weight strings are equal.
+        List<TableFile> like = new LikeLearner(server, repertoire(listed.characterSet), listed.name)
+                .learn(listed.characterSet.equals("gb18030") ? weights : order);
         return new Learned(layout.scheme(), weights, order, like);
     }
 

@@ -20,7 +20,7 @@ import org.shardscope.collations.table.Weights;
  */
 final class LikeLearner {
     private static final int SUPPLEMENTARY = 0x10000;
-    private static final int CODE_LIMIT = 0x30000;
+
     private static final int MOST_LEVELS = 3;
 
     private final Server server;
@@ -46,11 +46,16 @@ final class LikeLearner {
         boolean partsLump = lumped
                 && !matches(List.of(new int[] {SUPPLEMENTARY, SUPPLEMENTARY + 1}))
                         .getFirst();
-        Map<Integer, Integer> parts = part(equalCharacters(tables, lumped ? SUPPLEMENTARY : CODE_LIMIT));
+        Map<Integer, Integer> parts = part(equalCharacters(tables, lumped ? SUPPLEMENTARY : endOfThirdPlane()));
         if (partsLump || !parts.isEmpty()) {
             levels.add(new TableFile("", runs(parts, partsLump), List.of()));
         }
         return levels;
+    }
+
+    /** Later planes have no letters that share a weight, and would make the search slow. */
+    private int endOfThirdPlane() {
+        return repertoire.encoding().form().isUnicode() ? 0x30000 : 0x70000;
     }
 
     private List<List<Integer>> equalCharacters(List<CodeTable> tables, int limit) {

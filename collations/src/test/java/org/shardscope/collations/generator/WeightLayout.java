@@ -62,13 +62,13 @@ record WeightLayout(String collation, Scheme scheme, int levels, int width, List
         }
         if (scheme.separatesLevels()) {
             int[] all = byLevel[0];
-            // Zeros beyond the separators are primary weights, which some Lithuanian contractions have.
-            long spareZeros = Arrays.stream(all)
-                            .filter(weight -> Weights.value(weight) == 0)
-                            .count()
-                    - (levels - 1);
+            // Zeros beyond the separators are weights: the last level's in Japanese, and the first's in Lithuanian.
+            long zeros = Arrays.stream(all)
+                    .filter(weight -> Weights.value(weight) == 0)
+                    .count();
+            long primaryZeros = scheme == Scheme.KANA ? 0 : zeros - (levels - 1);
             for (int i = 0, start = 0, level = 0; i <= all.length; i++) {
-                if (i == all.length || (Weights.value(all[i]) == 0 && spareZeros-- <= 0)) {
+                if (i == all.length || (Weights.value(all[i]) == 0 && primaryZeros-- <= 0 && level < levels - 1)) {
                     byLevel[level++] = Arrays.copyOfRange(all, start, i);
                     start = i + 1;
                 }

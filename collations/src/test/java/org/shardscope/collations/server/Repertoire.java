@@ -34,6 +34,8 @@ public final class Repertoire {
                 "INSERT INTO %s SELECT id, code, b FROM %s WHERE CAST(%s AS BINARY) = %s AND CHAR_LENGTH(%3$s) = 2"
                         .formatted(table, raw, converted, spaced));
         server.drop(raw);
+        // MySQL lets any byte pass as ascii in an expression, but stores only real ASCII.
+        server.execute("DELETE FROM " + table + " WHERE LENGTH(c) = 0");
         codes = server.list("SELECT GROUP_CONCAT(code) FROM " + table, row -> row.getString(1)).stream()
                 .flatMap(list -> Arrays.stream(list.split(",")))
                 .mapToInt(Integer::parseInt)

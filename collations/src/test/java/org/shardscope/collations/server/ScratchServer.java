@@ -34,6 +34,8 @@ final class ScratchServer implements AutoCloseable {
     static ScratchServer start(Path program) throws IOException, InterruptedException {
         Path folder = Files.createTempDirectory("collations");
         List<String> options = new ArrayList<>(List.of("--no-defaults", "--datadir=" + folder.resolve("data")));
+        // A MariaDB that starts deletes the temporary tables of any other server that shares this folder.
+        options.add("--tmpdir=" + folder);
         if (System.getProperty("user.name").equals("root")) {
             options.add("--user=root");
         }
