@@ -7,6 +7,7 @@ import sys
 
 CUSTOMERS = 500
 ORDERS = 1200
+PROFILES = 60
 
 # Spellings that some collations tell apart and others do not, or that they sort differently.
 COUNTRIES = {
@@ -46,6 +47,12 @@ def insert(table, columns, rows):
     print(f"\nINSERT INTO {table} ({columns}) VALUES\n{values};")
 
 
+def profile(number, name, email, city, *_):
+    """One in ten has chosen no username."""
+    username = f"<username>{name.split()[0]}{number}</username>" if number % 10 else ""
+    return number, f"<user>{username}<city>{city}</city></user>"
+
+
 def main():
     chance = random.Random(1)
     customers, products, orders, lines = [], [], [], []
@@ -67,6 +74,7 @@ def main():
         orders.append((number, customer, datetime.datetime(2025, 1, 1) + datetime.timedelta(seconds=second), status))
         for line, product in enumerate(chance.sample(products, chance.randint(1, 3)), start=1):
             lines.append((number, line, customer, product[0], chance.choice([1, 1, 1, 2, 2, 3, 6]), product[3]))
+    profiles = [profile(*customer) for customer in customers[:PROFILES]]
 
     sys.stdout.reconfigure(encoding="utf-8")
     print("-- Invented rows, written by scripts/sample-data.py.")
@@ -74,6 +82,7 @@ def main():
     insert("product", "id, name, category, price", products)
     insert("orders", "id, customer_id, placed_at, status", orders)
     insert("order_line", "order_id, line_no, customer_id, product_id, quantity, unit_price", lines)
+    insert("profile", "id, doc", profiles)
     insert("customer_seq", "id, next_id, cache", [(0, CUSTOMERS + 1, 100)])
     insert("order_seq", "id, next_id, cache", [(0, ORDERS + 1, 100)])
 

@@ -39,6 +39,19 @@ CREATE TABLE order_line (
   KEY (product_id)
 );
 
+-- XML documents with a global secondary index: profile_username says which shard has a username, and keeps it unique.
+CREATE TABLE profile (
+  id BIGINT NOT NULL PRIMARY KEY,
+  doc TEXT NOT NULL,
+  username VARCHAR(30) COLLATE utf8mb4_unicode_ci AS (NULLIF(ExtractValue(doc, '/user/username'), '')) STORED,
+  UNIQUE KEY (username)
+);
+
+CREATE TABLE profile_username (
+  username VARCHAR(30) COLLATE utf8mb4_unicode_ci NOT NULL PRIMARY KEY,
+  keyspace_id VARBINARY(128) NOT NULL
+);
+
 CREATE TABLE customer_seq (id INT NOT NULL PRIMARY KEY, next_id BIGINT, cache BIGINT) COMMENT 'vitess_sequence';
 CREATE TABLE order_seq (id INT NOT NULL PRIMARY KEY, next_id BIGINT, cache BIGINT) COMMENT 'vitess_sequence';
 

@@ -1,5 +1,7 @@
 package org.shardscope.engine.testing;
 
+import org.shardscope.engine.wire.ServerAddress;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -85,6 +87,11 @@ public final class JudgedCluster implements AutoCloseable {
         return cluster;
     }
 
+    public ServerAddress judgeAddress() {
+        ServerAddress root = reference.address();
+        return new ServerAddress(root.host(), root.port(), root.user(), root.password(), KEYSPACE);
+    }
+
     public boolean isMariaDb() {
         return cluster.serverDescription().startsWith("MariaDB");
     }
@@ -127,8 +134,8 @@ public final class JudgedCluster implements AutoCloseable {
                 .getFirst();
     }
 
-    /** Runs the statement on both and checks that they agree, as its comments ask. */
-    public void assertSame(String sql) {
+    /** Checks the plan, if the statement has a {@code plan:} comment. */
+    public void assertPlan(String sql) {
         Matcher expectedPlan = PLAN.matcher(sql);
         if (expectedPlan.find()) {
             String plan = plan(sql);
@@ -139,6 +146,11 @@ public final class JudgedCluster implements AutoCloseable {
                         .isEqualTo(!absent);
             }
         }
+    }
+
+    /** Runs the statement on both and checks that they agree, as its comments ask. */
+    public void assertSame(String sql) {
+        assertPlan(sql);
         if (sql.contains("/* refused */")) {
             assertThat(onGateway(sql).errorCode()).as(sql).isEqualTo(SqlError.NOT_SUPPORTED);
             return;

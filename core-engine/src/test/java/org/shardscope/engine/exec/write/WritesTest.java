@@ -1,0 +1,149 @@
+package org.shardscope.engine.exec.write;
+
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.shardscope.engine.testing.JudgedCluster;
+import java.util.List;
+import org.junit.jupiter.params.ParameterizedTest;
+import java.nio.file.Path;
+import org.shardscope.engine.wire.ServerConnection;
+import org.shardscope.engine.value.SqlError;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.provider.ValueSource;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import java.util.concurrent.Callable;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.io.TempDir;
+
+/** For a long random run, set the system properties {@code writes.seed} and {@code writes.count}. */
+class WritesTest {
+    private static WriteJudge judge;
+
+    @BeforeAll
+    static void start(@TempDir Path folder) throws Exception {
+        judge = new WriteJudge(folder);
+    }
+
+    @AfterAll
+    static void stop() throws Exception {
+        judge.close();
+    }
+
+    @BeforeEach
+    void empty() {
+        judge.assertSame("rollback");
+        judge.empty();
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"insert", "update-delete", "lookups", "columns"})
+    void matchesOneServer(String file) {
+        for (String sql : JudgedCluster.statements("writes/" + file + ".sql")) {
+            judge.assertSame(sql);
+            if (!file.equals("columns")) {
+                judge.assertSameTables(sql);
+            }
+        }
+        judge.assertSound(file);
+    }
+
+    @Test
+    void randomWritesMatchOneServer() {
+        RandomWrites writes = new RandomWrites(Long.getLong("writes.seed", 1));
+        int count = Integer.getInteger("writes.count", 500);
+        int succeeded = 0;
+        for (int i = 0; i < count; i++) {
+            String sql = writes.next();
+            succeeded += judge.assertSame(sql) ? 1 : 0;
+            judge.assertSameTables(sql);
+            if (!writes.inTransaction() && i % 5 == 0) {
+                judge.assertSound(sql);
+                judge.assertInvoiceNumbersExact(sql);
+            }
+        }
+        assertThat(succeeded).isBetween(count / 2, count - 1);
+    }
+
+    @Test
+    void aSequenceFillsIdsFromReservedBlocks() {
+        ServerConnection gateway = judge.gateway();
+        assertThatThrownBy(() -> gateway.update("insert into ticket (title) values ('a')")).hasMessageContaining("needs one row");
+        gateway.update("insert into ticket_seq values (0, 1, 3)");
+        judge.assertSame("insert into ticket (title) values ('a'), ('b')");
+        judge.assertSame("insert into ticket values (null, 'c'), (0, 'd'), (default, 'e'), (nullif(1, 1), 'f')");
+        judge.assertSame("insert into ticket (title) select 'g'");
+        judge.assertSame("select last_insert_id()");
+        judge.assertSame("insert into ticket values (1, 'x') on duplicate key update id = last_insert_id(id), title = 'h'");
+        judge.assertSame("select last_insert_id()");
+        judge.assertSameTables("filling ids");
+        assertThat(WriteJudge.text(gateway.query("select next_id from ticket_seq"))).containsExactly("10");
+        assertThat(WriteJudge.text(gateway.query("select next 5 values from ticket_seq"))).containsExactly("8");
+
+        gateway.update("begin");
+        assertThat(gateway.update("insert into ticket () values ()").lastInsertId()).isEqualTo(13);
+        gateway.update("rollback");
+        assertThat(gateway.update("insert into ticket () values ()").lastInsertId()).isEqualTo(14);
+        gateway.update("update ticket_seq set next_id = 100");
+        assertThat(gateway.update("insert into ticket () values ()").lastInsertId()).isEqualTo(100);
+    }
+
+    @Test
+    void aRowWithNoShardIsRefusedByName() {
+        assertThatThrownBy(() -> judge.gateway().update("insert into payment values (999, 1)"))
+                .hasMessage("The vindex by_number maps number = '999' to no shard, so judged.payment cannot hold this row");
+    }
+
+    @Test
+    void writesLargerThanOneBatchMatchOneServer() {
+        judge.assertSame(IntStream.range(0, 1200)
+                .mapToObj(id -> "(%d, '<name>n%d</name>', %d)".formatted(id, id, id % 7))
+                .collect(Collectors.joining(", ", "insert into doc (id, body, tag) values ", "")));
+        judge.assertSame("update doc set id = id + 1 order by id desc");
+        judge.assertSame("insert into account (id) select id from doc");
+        judge.assertSame("update account set id = if(id = 1200, 1100 + 2000, id + 2000) order by id");
+        judge.assertSame("delete from doc where tag > 0");
+        judge.assertSameTables("large writes");
+        judge.assertSound("large writes");
+    }
+
+    @Test
+    void racingSessionsGetDistinctIdsAndOneWinsEachName() throws Exception {
+        judge.gateway().update("create table t (n int auto_increment, id int, primary key (n))");
+        List<Callable<Integer>> sessions = IntStream.range(0, 4).<Callable<Integer>>mapToObj(session -> () -> race(session)).toList();
+        int wins = 0;
+        try (ExecutorService threads = Executors.newCachedThreadPool()) {
+            for (Future<Integer> result : threads.invokeAll(sessions)) {
+                wins += result.get();
+            }
+        }
+        assertThat(WriteJudge.text(judge.gateway().query("select count(distinct n) from t"))).containsExactly("100");
+        judge.gateway().update("drop table t");
+        assertThat(wins).isEqualTo(25);
+        assertThat(WriteJudge.text(judge.gateway().query("select count(*), count(distinct name) from doc"))).containsExactly("25|25");
+        judge.assertSound("the race");
+    }
+
+    private static int race(int session) {
+        int wins = 0;
+        try (ServerConnection connection = judge.connect(JudgedCluster.KEYSPACE)) {
+            for (int i = 0; i < 25; i++) {
+                int id = session * 100 + i;
+                connection.update("insert into t (id) values (" + id + ")");
+                try {
+                    connection.update("insert into doc (id, body) values (%d, '<name>n%d</name>')".formatted(id, i));
+                    wins++;
+                } catch (SqlError e) {
+                    assertThat(e.code()).as(e.getMessage()).isEqualTo(1062);
+                }
+            }
+        }
+        return wins;
+    }
+}

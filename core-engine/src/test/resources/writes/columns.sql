@@ -1,0 +1,78 @@
+-- Every kind of value survives a move.
+create table t (id int primary key, b bit(9), d double, e enum('1', 'x'), s set('p', 'q'), j json, y year, dt datetime(3), ts timestamp(6) null, tm time(2), u bigint unsigned, z int(5) zerofill, vb varbinary(8), sj varchar(4) character set sjis, w char(3) character set utf16, g geometry, hidden int invisible, twice int as (id * 2) virtual, check (id < 500))
+insert into t (id, b, d, e, s, j, y, dt, ts, tm, u, z, vb, sj, w, g, hidden) values (1, 257, 0.1e0 + 0.2e0, '1', 'p,q', '{"k": "é\\\\"}', 0, '2020-01-02 03:04:05.678', '2021-02-03 04:05:06.789012', '-838:00:00.5', 18446744073709551615, 7, x'00ff275c', 'ソ', '😀', point(1, 2), 9)
+update t set id = id + 1
+update t set id = id + 1
+update t set id = id + 1
+update t set id = id + 1
+update t set id = 500
+select id, b + 0, d, e, s, j, y, dt, ts, tm, u, z, hex(vb), hex(sj), hex(w), st_astext(g), hidden, twice from t where id = 5
+drop table t
+
+-- Sharding keys that the server converts or computes.
+create table t (id decimal(5,2) primary key)
+insert into t values (1), ('2.5'), (3.456), (4e0), (1 / 3)
+select * from t where id in (1.0, 2.50, 3.46, 4, 0.33)
+drop table t
+create table t (id char(4) character set latin1 collate latin1_bin primary key default 'def')
+insert into t values ('é '), (12), (_latin1 x'e8'), ('abcd    '), (default)
+select * from t where id in ('é', '12', 'è ', 'abcd', 'def')
+insert into t values ('я')
+drop table t
+create table t (id date primary key)
+insert into t values ('2020-01-02'), ('2020-1-3'), (20200104), ('2020-01-05 00:00:00')
+select * from t where id in ('2020-01-02', '2020-01-03', date '2020-01-04', '2020-01-05')
+drop table t
+create table t (n int primary key, id int as (n div 10) stored)
+insert into t (n) values (1), (11), (21), (31), (41)
+update t set n = n + 5 + 100
+select * from t where id in (10, 12)
+drop table t
+
+-- A move counts as a change for ON UPDATE CURRENT_TIMESTAMP.
+set timestamp = 1600000000
+create table t (id int primary key, seen timestamp default current_timestamp on update current_timestamp)
+insert into t (id) values (1), (2), (3), (4)
+set timestamp = 1700000000
+update t set id = id * 10 where id < 4
+select * from t
+set timestamp = default
+drop table t
+
+-- AUTO_INCREMENT with no sequence counts across the shards.
+create table t (id int auto_increment primary key, v int) auto_increment = 5
+insert into t (v) values (1), (2), (3)
+select last_insert_id()
+insert into t values (20, 4)
+insert into t values (0, 5)
+insert into t () values ()
+select * from t
+truncate table t
+insert into t values (null, 1), (10, 2), (default, 3)
+set sql_mode = 'NO_AUTO_VALUE_ON_ZERO'
+insert into t values (0, 4)
+set sql_mode = default
+select * from t
+drop table t
+
+-- A move is a delete on the old shard, which must not cascade.
+create table t (id int primary key)
+create table child (id int, n int, primary key (id, n), foreign key (id) references t (id) on delete cascade)
+insert into t values (1), (2), (3), (4)
+insert into child values (1, 1), (2, 1), (3, 1), (4, 1)
+insert into child values (1, 2), (9, 1)
+update /* refused */ t set id = id + 10
+delete from t order by id limit 2
+select * from child
+drop table child
+drop table t
+
+-- The vindex has ß as ss, and this collation has it as s.
+create table loose (id varchar(8) collate utf8mb4_general_ci primary key)
+insert into loose values ('Zoë'), ('Иван'), ('😀')
+insert into loose values ('ZOE')
+insert into loose values ('😁')
+insert /* refused */ into loose values ('Straße')
+select /* plan: EqualUnique */ * from loose where id = 'zoe'
+select * from loose where id = 'ИВАН'
+drop table loose

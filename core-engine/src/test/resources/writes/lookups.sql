@@ -1,0 +1,43 @@
+insert into doc (id, body, tag) values (1, '<name>ann</name>', 7), (4, '<name>Bob</name>', 7), (2, '<other/>', null), (6, '<other/>', 8)
+select /* plan: !Scatter */ id from doc where name = 'ANN'
+select id from doc where tag = 7
+
+-- The generated name is unique across shards, in its own collation.
+insert into doc (id, body) values (7, '<name>Ánn</name>')
+insert into doc (id, body) values (3, '<name>cy</name>'), (7, '<name>CY</name>')
+update doc set body = '<name>bob</name>' where id = 1
+update ignore doc set body = '<name>bob</name>' where id = 1
+insert ignore into doc (id, body) values (7, '<name>ann</name>'), (8, '<name>dee</name>')
+
+update doc set body = '<name>ANN</name>' where id = 1
+update doc set body = updatexml(body, '/name', '<name>eve</name>') where name = 'ann'
+update doc set body = '<name>ann</name>' where id = 2
+update doc set body = null where name = 'dee'
+update doc set tag = tag + 1
+update doc set id = id + 10 where name = 'bob'
+select id from doc where name in ('ann', 'bob', 'dee', 'eve')
+
+insert into doc (id, body, tag) values (30, '<name>eve</name>', 1) on duplicate key update tag = values(tag)
+insert into doc (id, body) values (30, '<name>eve</name>') on duplicate key update id = values(id)
+insert into doc (id, body) values (2, '<name>fay</name>') on duplicate key update body = values(body)
+replace into doc (id, body, tag) values (2, '<name>bob</name>', 3)
+insert into doc (id, body, tag) select id + 100, concat('<name>n', id, '</name>'), tag from doc
+begin
+delete from doc where name = 'eve'
+insert into doc (id, body) values (4, '<name>eve</name>')
+rollback
+delete from doc where tag = 3
+delete from doc order by id desc limit 1
+
+-- TRUNCATE leaves entries behind, and they must not pass for duplicates.
+insert into invoice values (1, 100, 0), (4, 101, 0)
+truncate table invoice
+insert into invoice values (4, 100, 0), (1, 101, 0), (1, 102, 0)
+insert into invoice values (4, 102, 0)
+
+-- A payment is placed by its invoice's entry.
+insert into payment values (100, 1), (101, 1), ('102', 1)
+update payment set number = 100, n = 2 where number = 101
+select /* plan: !Scatter */ * from payment where number = 100
+delete from payment order by number desc limit 1
+delete p, i from payment p join invoice i using (number)
