@@ -1,5 +1,7 @@
 package org.shardscope.engine.exec.write;
 
+import org.shardscope.engine.plan.write.ExactValues;
+
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.Collectors;
@@ -7,7 +9,7 @@ import org.jspecify.annotations.Nullable;
 import org.shardscope.engine.catalog.Column;
 import org.shardscope.engine.catalog.ColumnValues;
 import org.shardscope.engine.catalog.VindexValue;
-import org.shardscope.engine.plan.write.InputList;
+
 import org.shardscope.engine.plan.write.WrittenTable;
 import org.shardscope.engine.sql.Expression;
 import org.shardscope.engine.sql.Expression.Literal;
@@ -31,7 +33,7 @@ record RowImage(Row row, Layout layout) {
     /** The select list that {@link #readAll} expects. */
     static String selectList(List<Column> columns) {
         return columns.stream()
-                .map(column -> Printer.print(InputList.exact(Expression.Column.of(column.name()), column)))
+                .map(column -> Printer.print(ExactValues.ofColumn(Expression.Column.of(column.name()), column)))
                 .collect(Collectors.joining(", "));
     }
 

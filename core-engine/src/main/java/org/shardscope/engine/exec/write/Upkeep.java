@@ -74,14 +74,13 @@ final class Upkeep {
                             .formatted(String.join("', '", columnVindex.columns()), vindex.name()));
         }
         added.removeIf(row -> !lookup.indexes(row));
-        if (!vindex.unique()) {
-            added.addAll(sharingEntries(vindex, columns, gone));
-        }
-        lookup.delete(entries(lookup, gone));
+        // Deleting locks the entries, so no other transaction can come to rely on one while its other rows are sought.
+lookup.delete(entries(lookup, gone));
         if (vindex.unique()) {
             insertUnique(lookup, columnVindex, added);
         } else {
-            lookup.upsert(entries(lookup, added).stream().distinct().toList());
+added.addAll(sharingEntries(vindex, columns, gone));
+lookup.upsert(entries(lookup, added).stream().distinct().toList());
         }
     }
 

@@ -1,5 +1,8 @@
 package org.shardscope.engine.plan.write;
 
+import org.shardscope.engine.catalog.Column;
+import org.shardscope.engine.sql.Query;
+
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -98,13 +101,15 @@ final class FromClause {
         return owners.getFirst();
     }
 
-    /** The expression, widened if it is a FLOAT column of one of these tables. */
-    Expression exact(Expression expression) {
-        if (expression instanceof Expression.Column reference
-                && owners(reference).size() == 1
-                && owners(reference).getFirst().table() instanceof Table table) {
-            return InputList.exact(reference, table.column(reference.name()));
-        }
-        return expression;
+    /** The base table's column that a reference surely means, if it is a known one. */
+    @Nullable
+    Column definition(Expression.Column reference) {
+        List<Source> owners = owners(reference);
+        return owners.size() == 1 && owners.getFirst().table() instanceof Table table ? table.findColumn(reference.name()) : null;
+    }
+
+    /** The FROM clause of a subquery. */
+    FromClause inner(Query.Select subquery) {
+        return new FromClause(subquery.from(), names);
     }
 }

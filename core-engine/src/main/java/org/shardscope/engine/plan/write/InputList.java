@@ -11,15 +11,8 @@ import org.shardscope.engine.sql.Operator;
 import org.shardscope.engine.sql.SelectItem;
 
 /** The select list of the query that a write takes values from. */
-public final class InputList {
+final class InputList {
     private final List<Expression> expressions = new ArrayList<>();
-
-    /** Reads a column with all its digits: a server prints a FLOAT with only six. */
-    public static Expression exact(Expression.Column reference, Column column) {
-        return column.dataType().equals("float")
-                ? new Expression.Binary(Operator.ADD, reference, Expression.Literal.of(0.0))
-                : reference;
-    }
 
     /** Adds an expression, and returns the argument that stands for its value. Its name is its position. */
     Expression.Argument add(Expression expression) {

@@ -64,7 +64,7 @@ public record InsertPlan(
         }
         String refusal = refusalByVitess();
         if (refusal != null) {
-            node = node.with("VitessWouldRefuse", refusal);
+            node = node.with("VitessWouldRefuse", "Vitess refuses " + refusal + ".");
         }
         for (ReadPlan read :
                 Stream.of(subqueries, input).filter(Objects::nonNull).toList()) {

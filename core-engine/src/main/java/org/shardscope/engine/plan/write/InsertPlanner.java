@@ -1,5 +1,8 @@
 package org.shardscope.engine.plan.write;
 
+import java.util.stream.IntStream;
+import java.util.function.UnaryOperator;
+
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -81,10 +84,10 @@ final class InsertPlanner {
         Query source;
         List<Assignment> onDuplicate = insert.onDuplicate();
         if (insert.source() instanceof Query.Values values) {
-            source = Query.Values.of(rows(values, columns.size()));
+            source = Query.Values.of(rows(values, target.columns(columns)));
         } else {
             InsertSource select = new InsertSource(insert.source(), names);
-            source = select.query(columns.size());
+            source = select.query(target.columns(columns));
             input = ReadPlanner.plan(source, context);
             onDuplicate = select.asInsertedValues(onDuplicate, table, columns);
         }
@@ -99,7 +102,7 @@ final class InsertPlanner {
                 List.of());
         ReadPlan values = subqueries.size() == 0
                 ? null
-                : ReadPlanner.plan(Query.Select.of(subqueries.items(), List.of()), context);
+                : ReadPlanner.plan(LockingReads.of(Query.Select.of(subqueries.items(), List.of())), context);
         return new InsertPlan(target, statement, input, values, sequence());
     }
 
@@ -124,24 +127,25 @@ final class InsertPlanner {
                 .toList();
     }
 
-    private List<List<Expression>> rows(Query.Values values, int width) {
+    private List<List<Expression>> rows(Query.Values values, List<Column> columns) {
         List<List<Expression>> rows = new ArrayList<>(values.rows().size());
         for (List<Expression> row : values.rows()) {
-            if (row.size() != width) {
+            if (row.size() != columns.size()) {
                 throw InsertPlan.wrongWidth(rows.size() + 1);
             }
-            rows.add(isConstant(row) ? row : row.stream().map(this::local).toList());
+            rows.add(isConstant(row) ? row : IntStream.range(0, row.size()).mapToObj(i -> local(row.get(i), columns.get(i))).toList());
         }
         return rows;
     }
 
     private Assignment local(Assignment assignment) {
-        return new Assignment(unqualified(assignment.column()), local(assignment.value()));
+        return new Assignment(unqualified(assignment.column()), local(assignment.value(), target.table().column(assignment.column().name())));
     }
 
-    private Expression local(Expression value) {
+    private Expression local(Expression value, Column destination) {
+UnaryOperator<Expression> asRead = part -> ExactValues.of(uncorrelated(part), new FromClause(List.of(), names), destination);
         return Expressions.transform(
-                subqueries.hoist(value, InputList::isSubquery, this::uncorrelated),
+                subqueries.hoist(value, InputList::isSubquery, asRead),
                 part -> part instanceof Expression.Column column ? unqualified(column) : part);
     }
 

@@ -23,8 +23,9 @@ final class InsertSource {
         this.names = names;
     }
 
-    /** The query as it must run: with FLOAT columns widened, and locking what it reads, as a server does. */
-    Query query(int width) {
+    /** The query as it must run to give these columns their exact values. */
+Query query(List<Column> destinations) {
+int width = destinations.size();
         Select first = query.firstSelect();
         if (first != null) {
             List<SelectItem> items = expanded(first);
@@ -34,43 +35,38 @@ final class InsertSource {
                 throw InsertPlan.wrongWidth(1);
             }
         }
-        return exact(query, true);
+        return LockingReads.of(exact(query, destinations));
     }
 
-    private Query exact(Query part, boolean outermost) {
+    /** A union or DISTINCT has already stored its values once, so its parts have no destinations. */
+    private Query exact(Query part, List<Column> destinations) {
         return switch (part) {
-            case Select select ->
-                outermost && select.lock() == null && !select.from().isEmpty()
-                        ? widened(select).withLock("lock in share mode")
-                        : widened(select);
-            case Query.With with -> new Query.With(with.recursive(), with.ctes(), exact(with.body(), outermost));
-            case Query.Ordered ordered ->
-                new Query.Ordered(exact(ordered.query(), false), ordered.orderBy(), ordered.limit());
-            case Query.SetOperation set ->
-                new Query.SetOperation(
-                        set.kind(),
-                        set.all(),
-                        exact(set.left(), false),
-                        exact(set.right(), false),
-                        set.orderBy(),
-                        set.limit());
+            case Select select -> exact(select, select.distinct() ? List.of() : destinations);
+            case Query.With with -> new Query.With(with.recursive(), with.ctes(), exact(with.body(), destinations));
+            case Query.Ordered ordered -> new Query.Ordered(exact(ordered.query(), destinations), ordered.orderBy(), ordered.limit());
+            case Query.SetOperation set -> new Query.SetOperation(
+                        set.kind(), set.all(), exact(set.left(), List.of()), exact(set.right(), List.of()), set.orderBy(), set.limit());
             case Query.Values values -> values;
         };
     }
 
-    private Select widened(Select select) {
+    private Select exact(Select select, List<Column> destinations) {
         FromClause from = new FromClause(select.from(), names);
         List<SelectItem> items = expanded(select);
-        List<SelectItem> widened = items.stream()
-                .map(entry -> entry instanceof SelectItem.Item item
-                                && !from.exact(item.expression()).equals(item.expression())
-                        ? SelectItem.of(from.exact(item.expression()), item.columnName())
-                        : entry)
-                .toList();
-        return widened.equals(items) ? select : select.withItems(widened);
+        List<SelectItem> exact = new ArrayList<>();
+        for (SelectItem entry : items) {
+            Column destination = items.size() == destinations.size() ? destinations.get(exact.size()) : null;
+            if (entry instanceof SelectItem.Item item) {
+                Expression value = ExactValues.of(item.expression(), from, destination);
+                exact.add(value.equals(item.expression()) ? item : SelectItem.of(value, item.expression() instanceof Expression.Column ? item.columnName() : item.alias()));
+            } else {
+                exact.add(entry);
+            }
+        }
+        return exact.equals(items) ? select : select.withItems(exact);
     }
 
-    /** The select list, with each star spelt out whose columns are known. */
+/** The select list, with each star spelt out whose columns are known. */
     private List<SelectItem> expanded(Select select) {
         FromClause from = new FromClause(select.from(), names);
         List<SelectItem> items = new ArrayList<>();

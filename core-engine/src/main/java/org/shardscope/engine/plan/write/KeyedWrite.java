@@ -1,5 +1,9 @@
 package org.shardscope.engine.plan.write;
 
+import org.shardscope.engine.sql.Expression;
+import org.shardscope.engine.sql.Expressions;
+import java.util.stream.Stream;
+
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Collectors;
@@ -57,10 +61,20 @@ public record KeyedWrite(ReadPlan input, @Nullable Routing routing, boolean join
             if (!lookups.isEmpty()) {
                 node = node.with("ChangedVindexValues", lookups);
             }
-            return target.mayMove(changed) ? node.with("VitessWouldRefuse", "an UPDATE of the sharding key") : node;
+            return node;
         }
 
-        private PlanNode byKey() {
+        private @Nullable String refusalByVitess() {
+            Set<Column> changed = target.changedBy(assignments);
+            if (target.mayMove(changed)) {
+                return "an UPDATE of the sharding key";
+            }
+            boolean computed = assignments.stream().anyMatch(set -> Expressions.contains(set.value(), Expression.Column.class::isInstance)
+                    && target.table().ownedVindexes().stream().anyMatch(vindex -> vindex.indexOf(set.column().name()) >= 0));
+            return computed ? "setting a lookup vindex's column from other columns" : null;
+        }
+
+private PlanNode byKey() {
             Table table = target.table();
             PlanNode node = verb().node().keyspace(table.keyspace());
             return table.kind() == Table.Kind.ORDINARY
@@ -72,6 +86,12 @@ public record KeyedWrite(ReadPlan input, @Nullable Routing routing, boolean join
 
     @Override
     public PlanNode describe() {
+        String refusal = changes.stream().flatMap(change -> Stream.ofNullable(change.refusalByVitess())).findFirst()
+                .map(what -> "Vitess refuses " + what + ".").orElse(null);
+        return tree().with("VitessWouldRefuse", refusal);
+    }
+
+    private PlanNode tree() {
         if (routing != null) {
             Change change = changes.getFirst();
             String read = change.columns().stream().map(Column::name).collect(Collectors.joining(", "));

@@ -49,7 +49,7 @@ final class KeyedWritePlanner {
                 .withItems(input.items())
                 .withOrderBy(joined ? rows.select().orderBy() : order(targets.getFirst()))
                 .withLock("for update");
-        return new KeyedWrite(ReadPlanner.plan(rows.withCtes(select), context), routing, joined, List.copyOf(changes));
+        return new KeyedWrite(ReadPlanner.plan(LockingReads.of(rows.withCtes(select)), context), routing, joined, List.copyOf(changes));
     }
 
     private void check(Target target, boolean joined, List<KeyedWrite.Change> earlier) {
@@ -102,22 +102,23 @@ final class KeyedWritePlanner {
         if (columns.isEmpty()) {
             input.add(Expression.Literal.of(1));
         }
-        columns.forEach(column -> input.add(InputList.exact(reference(target, column.name()), column)));
+        columns.forEach(column -> input.add(ExactValues.ofColumn(reference(target, column.name()), column)));
         List<Assignment> assignments = new ArrayList<>();
         for (Assignment assignment : target.assignments()) {
             Expression.Column column = Expression.Column.of(assignment.column().name());
-            boolean repeats = assignment.value() instanceof Expression.Literal
-                    && !WrittenTable.anyOf(List.of(column.name()), target.changed());
-            assignments.add(new Assignment(column, repeats ? column : local(assignment.value(), target, assignments)));
+            boolean repeats = !(assignment.value() instanceof Expression.Call) && !WrittenTable.anyOf(List.of(column.name()), target.changed());
+            assignments.add(new Assignment(column, repeats ? column : local(assignment, target, assignments)));
         }
         return new KeyedWrite.Change(table, columns, offset, List.copyOf(assignments), rows.ignore());
     }
 
     /** The value with only the target's own columns left in it, so that the server still computes and converts it. */
-    private Expression local(Expression value, Target target, List<Assignment> earlier) {
+    private Expression local(Assignment assignment, Target target, List<Assignment> earlier) {
+Expression value = assignment.value();
+Column destination = target.table().table().column(assignment.column().name());
         Expression hoisted = input.hoist(value, part -> comesFromInput(part, target), part -> {
             requireUnassigned(part, target, earlier);
-            return from.exact(part);
+            return ExactValues.of(part, from, part.equals(value) || InputList.isSubquery(part) ? destination : null);
         });
         return Expressions.transform(
                 hoisted, part -> part instanceof Expression.Column column ? Expression.Column.of(column.name()) : part);
@@ -136,8 +137,9 @@ final class KeyedWritePlanner {
                 || part instanceof Expression.Between
                 || (part instanceof Expression.Binary binary
                         && binary.operator().isComparison());
-        return compares
-                && Expressions.contains(
+        boolean enumerated = part.children().stream().anyMatch(child -> child instanceof Expression.Column reference
+ && from.definition(reference) instanceof Column column && ExactValues.isEnumerated(column));
+return (compares || enumerated) && Expressions.contains(
                         part, inner -> inner instanceof Expression.Column || InputList.isSubquery(inner))
                 && !Expressions.contains(part, inner -> isOwn(inner, target));
     }

@@ -83,13 +83,18 @@ final class WriteJudge implements AutoCloseable {
     private static String outcome(ServerConnection connection, String sql, StringBuilder errors) {
         try {
             return switch (connection.execute(sql)) {
-                case Ok ok -> sql.matches("(?s)(insert|replace|update|delete) .*") ? ok.toString() : "done";
+                case Ok ok -> sql.matches("(?s)(insert|replace|update|delete) .*") ? describe(ok) : "done";
                 case RowStream rows -> text(rows.toList()).toString();
             };
         } catch (SqlError e) {
             errors.append('\n').append(e.getMessage());
             return "error " + e.code();
         }
+    }
+
+    /** MariaDB leaves out the counts where its optimizer sees that no row can match. */
+    private static String describe(Ok ok) {
+        return ok.toString().replace("Rows matched: 0  Changed: 0  Warnings: 0", "");
     }
 
     void assertSameTables(String after) {

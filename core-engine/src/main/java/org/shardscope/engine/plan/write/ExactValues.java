@@ -1,0 +1,65 @@
+package org.shardscope.engine.plan.write;
+
+import java.math.BigDecimal;
+import org.shardscope.engine.catalog.Column;
+import org.shardscope.engine.sql.Expression;
+import org.shardscope.engine.sql.Expressions;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import org.shardscope.engine.sql.Operator;
+import org.shardscope.engine.sql.Query;
+import org.shardscope.engine.sql.SelectItem;
+import org.shardscope.engine.catalog.TypeFamily;
+
+import org.shardscope.engine.sql.Expression.Literal;
+
+/**
+ * Inside one server a value goes to its column with more than its text shows. These rewrites make the text enough, for
+ * values that travel between shards.
+ */
+public final class ExactValues {
+    private static final Literal WIDEST_ZERO = Literal.of(BigDecimal.ZERO.setScale(30));
+
+    private ExactValues() {}
+
+    /** Reads a column with all its digits: a server prints a FLOAT with only six. */
+    public static Expression ofColumn(Expression.Column reference, Column column) {
+        return column.dataType().equals("float") ? plus(reference, Literal.of(0.0)) : reference;
+    }
+
+    /** The value as it must be read to be stored in {@code destination}, which is null if that is not known. */
+    static Expression of(Expression value, FromClause from, @Nullable Column destination) {
+        boolean asNumber = destination != null && isNumeric(destination);
+        if (value instanceof Expression.Column reference && from.definition(reference) instanceof Column column) {
+            return asNumber && isEnumerated(column) ? plus(reference, Literal.of(0)) : ofColumn(reference, column);
+        }
+        if (value instanceof Expression.Subquery(Query.Select select)
+                && !select.distinct()
+                && select.items().size() == 1
+                && select.items().getFirst() instanceof SelectItem.Item item) {
+            Expression exact = of(item.expression(), from.inner(select), destination);
+            return new Expression.Subquery(select.withItems(List.of(SelectItem.of(exact, item.alias()))));
+        }
+        // 1 / 3 prints as 0.3333, and a column with more decimals gets more of them.
+        return asNumber && Expressions.contains(value, ExactValues::divides) ? plus(value, WIDEST_ZERO) : value;
+    }
+
+    /** Such a value is its position in arithmetic and its name elsewhere, which no literal can be. */
+    static boolean isEnumerated(Column column) {
+        return column.dataType().matches("enum|set");
+    }
+
+    private static boolean isNumeric(Column column) {
+        TypeFamily family = TypeFamily.of(column);
+        return family == TypeFamily.INTEGER || family == TypeFamily.DECIMAL || family == TypeFamily.FLOATING;
+    }
+
+    private static boolean divides(Expression expression) {
+        return (expression instanceof Expression.Binary binary && binary.operator() == Operator.DIVIDE)
+                || (expression instanceof Expression.Aggregate aggregate && aggregate.name().equals("avg"));
+    }
+
+    private static Expression plus(Expression left, Expression right) {
+        return new Expression.Binary(Operator.ADD, left, right);
+    }
+}
