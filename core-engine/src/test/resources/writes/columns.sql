@@ -81,12 +81,13 @@ drop table loose
 create table child (id int primary key, e enum('7', 'x'), f float, b bit(8), d date, s varchar(4) collate utf8mb4_bin)
 create table t (id int primary key, n decimal(20,9), d double, s varchar(30))
 insert into child values (1, '7', 0.1, 65, '2020-01-02', 'a'), (2, 'x', 1.2345678, 66, '2020-01-03', 'A'), (4, 'x', 3, 67, null, null)
-insert into t select id, id / 3, id / 7, id / 3 from child
+insert into t select id, id / 3, id / 7, round(id / 3, 2) from child
+insert /* refused */ into t select 9, 0, 0, id / 3 from child
 insert into t select id + 10, e, f, e from child
 insert into t select id + 20, d, b, d from child
-insert into t select 30, avg(id), avg(id), avg(id) from child
+insert into t select 30, avg(id), avg(id), sum(id) from child
 insert into t select id + 40, id / 3, 0, '' from child union select 49, 1, 1, ''
-insert into t values (50, (select avg(id) from child), (select f from child where id = 2), (select avg(id) from child))
+insert into t values (50, (select avg(id) from child), (select f from child where id = 2), (select max(s) from child))
 select * from t
 update t join child c on t.id = c.id + 10 set t.n = c.id / 3, t.d = c.e + 1, t.s = c.s = 'a'
 update t join child c on t.id = c.id + 20 set t.n = c.e, t.d = c.f, t.s = concat(c.e, c.d)

@@ -41,3 +41,13 @@ update payment set number = 100, n = 2 where number = 101
 select /* plan: !Scatter */ * from payment where number = 100
 delete from payment order by number desc limit 1
 delete p, i from payment p join invoice i using (number)
+
+-- A dump may fill a table before it creates the lookup table.
+drop table invoice_number
+set foreign_key_checks = 0
+insert into invoice values (1, 200, 0)
+create table invoice_number (number int primary key, account_id bigint unsigned not null)
+insert into invoice_number values (200, 1)
+set foreign_key_checks = 1
+select * from invoice where number = 200
+delete from invoice where number = 200

@@ -31,13 +31,15 @@ final class Rehearsal implements AutoCloseable {
     record Outcome(List<Ok> replies, List<RowChange> changes) {}
 
     private final WrittenTable target;
-    private final SideConnection server;
+    private final ShardSession session;
+private final SideConnection server;
     private final String name;
     private final List<String> definitions = new ArrayList<>();
     private String options = "";
 
     Rehearsal(WrittenTable target, ShardSession session) {
         this.target = target;
+this.session = session;
         this.name = Printer.identifier(target.table().name());
         Shards.coordinate(session, target);
         this.server = session.scratch(target.table().keyspace().name());
@@ -45,7 +47,7 @@ final class Rehearsal implements AutoCloseable {
 
     /** The rows that the statements would write if no unique key stood in their way. */
     List<RowImage> attempts(List<RowImage> rows, List<String> statements) {
-        return RowChange.afterImages(run(rows, statements, false).changes());
+        return RowChange.afterImages(session.quietly(() -> run(rows, statements, false)).changes());
     }
 
     /** Loads the rows, which must have every column, and runs the statements on them. */

@@ -43,7 +43,16 @@ final class Shards {
         List<ShardQuery> queries = target.copies().stream()
                 .flatMap(copy -> toEach(copy.shards(), sql.apply(copy.name())).stream())
                 .toList();
-        return session.write(queries).getFirst();
+        return writeCopies(session, queries);
+    }
+
+    /** Several copies must be written within {@link ShardSession#atomically}. The first speaks for them all. */
+    static Ok writeCopies(ShardSession session, List<ShardQuery> queries) {
+        Ok reply = session.write(queries.subList(0, 1)).getFirst();
+        if (queries.size() > 1) {
+            session.quietly(() -> session.write(queries.subList(1, queries.size())));
+        }
+        return reply;
     }
 
     /** Makes all of the statement's queries agree on the time. */
@@ -63,12 +72,14 @@ final class Shards {
 
     /** Whether the session's sql_mode stores a 0 in an AUTO_INCREMENT column rather than generate an id. */
     static boolean keepsZeroIds(ShardSession session, Table table) {
+        return setting(session, table, "sql_mode").contains("NO_AUTO_VALUE_ON_ZERO");
+    }
+
+    /** The value of one of the session's system variables. */
+    static String setting(ShardSession session, Table table, String variable) {
         try (SideConnection server = session.scratch(table.keyspace().name())) {
-            String mode = rows(server.execute("select @@sql_mode"))
-                    .toList()
-                    .getFirst()
-                    .text(0);
-            return String.valueOf(mode).contains("NO_AUTO_VALUE_ON_ZERO");
+            String value = rows(server.execute("select @@" + variable)).toList().getFirst().text(0);
+return String.valueOf(value);
         }
     }
 }

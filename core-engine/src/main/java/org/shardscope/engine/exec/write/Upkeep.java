@@ -46,7 +46,7 @@ final class Upkeep {
         for (ColumnVindex vindex : target.table().vindexes().stream().skip(1).toList()) {
             List<Column> columns = target.columns(vindex.columns());
             List<RowChange> concerned = altering(changes, withShardingKey(columns));
-            if (concerned.isEmpty()) {
+            if (concerned.isEmpty() || awaitsRestore(vindex)) {
                 continue;
             }
             if (vindex.owned()) {
@@ -55,6 +55,13 @@ final class Upkeep {
                 verify(vindex, RowChange.afterImages(concerned));
             }
         }
+    }
+
+    /** A dump turns foreign key checks off, and may bring a lookup table, with all its entries, after its owner. */
+    private boolean awaitsRestore(ColumnVindex vindex) {
+        return vindex.vindex() instanceof LookupVindex lookup
+                && target.lookupTable(lookup).table().schema() == null
+                && Shards.setting(session, target.table(), "foreign_key_checks").equals("0");
     }
 
     private void maintain(ColumnVindex columnVindex, List<RowChange> changes) {

@@ -71,7 +71,7 @@ public final class WriteExecutor {
             return session.write(queries).getFirst();
         }
         session.coordinate(queries.stream().map(ShardQuery::shard).toList());
-        return session.atomically(() -> session.write(queries)).getFirst();
+        return session.atomically(() -> Shards.writeCopies(session, queries));
     }
 
     private Ok keyed(KeyedWrite write, ShardSession session) {

@@ -1,5 +1,8 @@
 package org.shardscope.engine.plan.write;
 
+import java.util.function.Predicate;
+import org.shardscope.engine.value.SqlError;
+
 import java.math.BigDecimal;
 import org.shardscope.engine.catalog.Column;
 import org.shardscope.engine.sql.Expression;
@@ -40,8 +43,25 @@ public final class ExactValues {
             Expression exact = of(item.expression(), from.inner(select), destination);
             return new Expression.Subquery(select.withItems(List.of(SelectItem.of(exact, item.alias()))));
         }
-        // 1 / 3 prints as 0.3333, and a column with more decimals gets more of them.
+        if (isFloat(value, from, destination)) {
+            return plus(value, Literal.of(0.0));
+        }
+        // 1 / 3 prints as 0.3333, and a column with room for more decimals gets more of them.
+        if (destination != null && TypeFamily.of(destination) == TypeFamily.TEXT && divides(value)) {
+            throw SqlError.unsupported("storing a quotient as text in %s across shards. ROUND or CAST it".formatted(destination.name()));
+        }
         return asNumber && Expressions.contains(value, ExactValues::divides) ? plus(value, WIDEST_ZERO) : value;
+    }
+
+    /** Whether the value may be a FLOAT, and making it a DOUBLE can do no harm. */
+    private static boolean isFloat(Expression value, FromClause from, @Nullable Column destination) {
+        Predicate<Expression> floatColumn = part -> part instanceof Expression.Column reference
+                && from.definition(reference) instanceof Column column
+                && column.dataType().equals("float");
+        if (value instanceof Expression.Aggregate extreme && extreme.name().matches("min|max")) {
+            return floatColumn.test(extreme.arguments().getFirst());
+        }
+        return destination != null && TypeFamily.of(destination) == TypeFamily.FLOATING && Expressions.contains(value, floatColumn);
     }
 
     /** Such a value is its position in arithmetic and its name elsewhere, which no literal can be. */

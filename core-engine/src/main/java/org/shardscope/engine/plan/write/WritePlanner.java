@@ -1,5 +1,9 @@
 package org.shardscope.engine.plan.write;
 
+import org.shardscope.engine.catalog.Keyspace;
+import org.shardscope.engine.sql.TableExpression;
+import org.shardscope.engine.catalog.Target;
+
 import java.util.List;
 import org.shardscope.engine.catalog.Table;
 import org.shardscope.engine.catalog.TabletType;
@@ -26,13 +30,34 @@ public final class WritePlanner {
         }
         return switch (statement) {
             case Statement.Insert insert -> new InsertPlanner(insert, context).plan();
-            case Statement.Update update -> new ChangePlanner(RowSelection.of(update), context).plan();
-            case Statement.Delete delete -> new ChangePlanner(RowSelection.of(delete), context).plan();
+            case Statement.Update update -> new ChangePlanner(RowSelection.of(withoutDestinations(update, context)), context).plan();
+            case Statement.Delete delete -> new ChangePlanner(RowSelection.of(withoutDestinations(delete, context)), context).plan();
             case Statement.NextValues next -> nextValues(next, context);
             default ->
                 throw new IllegalArgumentException(
                         "not a write: " + statement.getClass().getSimpleName());
         };
+    }
+
+    /** A table may be qualified by a target, as in {@code `shop[-]`.orders}. One with every shard adds nothing. */
+    private static Statement withoutDestinations(Statement statement, PlanContext context) {
+        return new Rewriter() {
+            @Override
+            public TableExpression table(TableExpression expression) {
+                if (!(expression instanceof TableExpression.Table table && table.name().schema() instanceof String qualifier)) {
+                    return super.table(expression);
+                }
+                Target target = Target.parse(qualifier);
+                if (target.keyspace() == null || target.destination() == null) {
+                    return table;
+                }
+                Keyspace keyspace = context.catalog().keyspace(target.keyspace());
+                if (target.tabletType() != TabletType.PRIMARY || !keyspace.shardsFor(target.destination()).equals(keyspace.shards())) {
+                    throw SqlError.unsupported("choosing tablets in a table's name. Run USE `%s` first".formatted(target));
+                }
+                return table.withName(new TableName(keyspace.name(), table.name().name()));
+            }
+        }.statement(statement);
     }
 
     private static WritePlan nextValues(Statement.NextValues next, PlanContext context) {
