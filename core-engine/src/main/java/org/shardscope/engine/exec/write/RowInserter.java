@@ -1,5 +1,7 @@
 package org.shardscope.engine.exec.write;
 
+import org.shardscope.engine.sql.Assignment;
+
 import static java.util.Objects.requireNonNull;
 
 import java.math.BigInteger;
@@ -57,33 +59,20 @@ final class RowInserter {
         if (placed == null) {
             return session.atomically(() -> rehearse(rows, tally));
         }
-        boolean meetsDuplicates = statement.replace()
-                || statement.modifiers().ignore()
-                || !statement.onDuplicate().isEmpty();
         boolean shardsDecide = !target.needsUpkeep() && !target.changesVindexes(statement.onDuplicate());
         if (shardsDecide && placed.size() == 1 && !target.copied()) {
             tally.addInsert(send(statement, placed).getFirst(), statement);
             return placed.keySet();
         }
         // With no duplicate, every form of INSERT does what the plain one does.
-        Insert attempt = shardsDecide
-                ? statement
-                : new Insert(
-                        false,
-                        Statement.Modifiers.NONE,
-                        statement.table(),
-                        statement.columns(),
-                        statement.source(),
-                        null,
-                        List.of(),
-                        List.of());
-        try {
+        Insert attempt = shardsDecide ? statement : variant(Statement.Modifiers.NONE, List.of());
+try {
             session.atomically(() -> sendAll(attempt, placed)).forEach(reply -> tally.addInsert(reply, attempt));
             return placed.keySet();
         } catch (SqlError e) {
             boolean badRow =
                     BAD_ROW.matcher(e.sqlState()).matches() || e.code() == 1364 || e.code() == 1366 || e.code() == 3819;
-            if (!badRow || (rows.size() == 1 && !meetsDuplicates)) {
+            if (!badRow || (rows.size() == 1 && !meetsDuplicates())) {
                 throw e;
             }
             // One server stops at the first bad row in the statement's order, which may be on another shard.
@@ -173,23 +162,8 @@ final class RowInserter {
         }
         Rehearsal.Outcome outcome;
         try (Rehearsal rehearsal = new Rehearsal(target, session)) {
-            Insert lenient = new Insert(
-                    false,
-                    Statement.Modifiers.IGNORE,
-                    statement.table(),
-                    statement.columns(),
-                    Query.Values.of(rows),
-                    null,
-                    List.of(),
-                    List.of());
-            boolean plainRow = rows.size() == 1
-                    && !statement.replace()
-                    && !statement.modifiers().ignore()
-                    && statement.onDuplicate().isEmpty();
-            List<RowImage> rivals = plainRow || target.uniqueKeys().isEmpty()
-                    ? List.of()
-                    : writer.rivalsOf(rehearsal.attempts(List.of(), List.of(Printer.print(lenient))), List.of());
-            // The comment marks the statement as the client's, whose warnings the session collects.
+            List<RowImage> rivals = rivals(rows, rehearsal, writer);
+// The comment marks the statement as the client's, whose warnings the session collects.
             outcome =
                     rehearsal.run(rivals, List.of("/* for the client */ " + Printer.print(withRows(statement, rows))));
         }
@@ -197,6 +171,32 @@ final class RowInserter {
         Ok reply = outcome.replies().getFirst();
         tally.addInsert(new Ok(reply.affectedRows(), lastId(outcome), reply.warnings(), reply.info()), statement);
         return placement.group(RowChange.afterImages(outcome.changes())).keySet();
+    }
+
+    /** The stored rows that the statement may run into. A plain row needs none: its shard will say if it is a duplicate. */
+    private List<RowImage> rivals(List<List<Expression>> rows, Rehearsal rehearsal, RowWriter writer) {
+        if (target.uniqueKeys().isEmpty() || (rows.size() == 1 && !meetsDuplicates())) {
+            return List.of();
+        }
+        String lenient = Printer.print(withRows(variant(Statement.Modifiers.IGNORE, List.of()), rows));
+        List<RowImage> rivals = new ArrayList<>(writer.rivalsOf(rehearsal.attempts(List.of(), List.of(lenient)), List.of()));
+        if (target.changesUniqueKey(target.changedBy(statement.onDuplicate()))) {
+            // The update of a duplicate may run into further rows.
+            String upsert = Printer.print(withRows(variant(Statement.Modifiers.IGNORE, statement.onDuplicate()), rows));
+            Rehearsal.Outcome trial = session.quietly(() -> rehearsal.run(rivals, List.of(upsert)));
+            rivals.addAll(writer.rivalsOf(RowChange.afterImages(trial.changes()), rivals));
+        }
+        return rivals;
+    }
+
+    private boolean meetsDuplicates() {
+        return statement.replace() || statement.modifiers().ignore() || !statement.onDuplicate().isEmpty();
+    }
+
+    /** An INSERT of the same columns that treats duplicates in another way. */
+    private Insert variant(Statement.Modifiers modifiers, List<Assignment> onDuplicate) {
+        Insert.RowAlias alias = onDuplicate.isEmpty() ? null : statement.rowAlias();
+        return new Insert(false, modifiers, statement.table(), statement.columns(), statement.source(), alias, onDuplicate, List.of());
     }
 
     /** The twin's AUTO_INCREMENT column is its position, so its own last id means nothing. */

@@ -60,7 +60,7 @@ final class RandomWrites {
         return switch (random.nextInt(5)) {
             case 0 -> "insert ignore" + rest;
             case 1 -> "replace" + rest;
-            case 2 -> "insert" + rest + " on duplicate key update " + table.name() + "." + column + " = "
+            case 2 -> "insert" + rest + " on duplicate key update /* any bad row */ " + table.name() + "." + column + " = "
                     + (random.nextBoolean() ? "values(" + column + ")" : changed(table.name() + "." + column, column));
             default -> "insert" + rest;
         };
@@ -89,7 +89,7 @@ final class RandomWrites {
             assignments = "%s = (select count(*) from %s o where o.%s >= %s.%s)"
                     .formatted(number(table), other.name(), number(other), table.name(), number(table));
         }
-        return pick(List.of("update ", "update ", "update ignore ")) + table.name() + " set " + assignments + " where "
+        return pick(List.of("update ", "update ", "update ignore ")) + table.name() + " set /* any bad row */ " + assignments + " where "
                 + condition(table, table.name()) + order(table) + pick(List.of("", "", " limit 2"));
     }
 

@@ -1,5 +1,7 @@
 package org.shardscope.engine.exec.write;
 
+import java.util.Set;
+
 import java.util.Collection;
 import java.util.stream.Collectors;
 import org.shardscope.engine.catalog.ComputedVindex;
@@ -35,7 +37,9 @@ final class WriteJudge implements AutoCloseable {
 
     private static final List<String> OTHERS = List.of("payment", "rate", "setting");
 
-    private final JudgedCluster cluster;
+    private static final Set<String> BAD_ROW = Set.of("error 1048", "error 1062", "error 1264", "error 1406");
+
+private final JudgedCluster cluster;
     private final Keyspace keyspace;
     private final ServerConnection gateway;
     private final ServerConnection judge;
@@ -76,7 +80,10 @@ final class WriteJudge implements AutoCloseable {
         cluster.assertPlan(sql);
         StringBuilder errors = new StringBuilder();
         String expected = sql.contains("/* refused */") ? "error " + SqlError.NOT_SUPPORTED : outcome(judge, sql, errors);
-        assertThat(outcome(gateway, sql, errors)).as("%s%s", sql, errors).isEqualTo(expected);
+        String actual = outcome(gateway, sql, errors);
+        // Where several rows of an update are bad, shards may come to another one first.
+        boolean bothBad = sql.contains("/* any bad row */") && BAD_ROW.containsAll(List.of(expected, actual));
+        assertThat(bothBad ? expected : actual).as("%s%s", sql, errors).isEqualTo(expected);
         return errors.isEmpty();
     }
 
