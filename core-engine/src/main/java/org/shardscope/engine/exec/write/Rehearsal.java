@@ -58,7 +58,7 @@ this.session = session;
     private Outcome run(List<RowImage> rows, List<String> statements, boolean withKeys) {
         create(withKeys);
         for (List<RowImage> batch : Batches.of(rows)) {
-            server.execute(RowWriter.insertSql(target, target.table().name(), batch));
+            RowWriter.store(target, batch.size(), ignore -> (Ok) server.execute(RowWriter.insertSql(target, target.table().name(), batch, ignore)));
         }
         List<Ok> replies =
                 statements.stream().map(sql -> (Ok) server.execute(sql)).toList();

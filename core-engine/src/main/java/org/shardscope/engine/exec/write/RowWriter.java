@@ -1,5 +1,7 @@
 package org.shardscope.engine.exec.write;
 
+import org.shardscope.engine.wire.Ok;
+
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -72,8 +74,14 @@ final class RowWriter {
         return RowImage.readAll(Shards.read(session, shard, sql), wanted, target);
     }
 
-    /** Deletes come first and inserts last, so a unique value is free before another row takes it. */
+    /** Makes rehearsed changes real. */
     void apply(List<RowChange> changes) {
+// The rehearsal has raised the statement's warnings.
+session.quietly(() -> { write(changes); return changes; });
+}
+
+/** Deletes come first and inserts last, so a unique value is free before another row takes it. */
+private void write(List<RowChange> changes) {
         List<RowImage> leaving = new ArrayList<>();
         List<RowImage> arriving = new ArrayList<>();
         List<Runnable> updates = new ArrayList<>();
@@ -97,7 +105,7 @@ final class RowWriter {
         placement.group(leaving).forEach((shard, rows) -> Batches.of(rows).forEach(batch -> delete(shard, batch)));
         updates.forEach(Runnable::run);
         destinations.forEach((shard, rows) -> Batches.of(rows)
-                .forEach(batch -> Shards.write(session, target, shard, name -> insertSql(target, name, batch))));
+                .forEach(batch -> store(target, batch.size(), ignore -> Shards.write(session, target, shard, name -> insertSql(target, name, batch, ignore)))));
         new Upkeep(target, placement, session).follow(changes);
     }
 
@@ -120,11 +128,7 @@ final class RowWriter {
         }
         String where = KeyConditions.exactly(target, List.of(before)).getFirst();
         for (ShardId shard : placement.shardsOf(before)) {
-            Shards.write(
-                    session,
-                    target,
-                    shard,
-                    name -> "update " + Printer.identifier(name) + " set " + values + " where " + where);
+            store(target, 1, ignore -> Shards.write(session, target, shard, name -> (ignore ? "update ignore " : "update ") + Printer.identifier(name) + " set " + values + " where " + where));
         }
     }
 
@@ -141,15 +145,32 @@ final class RowWriter {
         }
     }
 
-    static String insertSql(WrittenTable target, String tableName, List<RowImage> rows) {
-        List<Column> stored = target.table().columns().stream()
+    /**
+     * Writes rows that a server has accepted before. It may have cut a generated value short under IGNORE, and then
+     * needs IGNORE to do so again.
+     */
+    static void store(WrittenTable target, int rows, Function<Boolean, Ok> write) {
+        try {
+            var unused = write.apply(false);
+        } catch (SqlError e) {
+            boolean cut = !e.sqlState().startsWith("23")
+                    && target.table().columns().stream().anyMatch(column -> column.generated() && e.getMessage().contains("'" + column.name() + "'"));
+            if (!cut || write.apply(true).affectedRows() != rows) {
+                throw e;
+            }
+        }
+    }
+
+    static String insertSql(WrittenTable target, String tableName, List<RowImage> rows, boolean ignore) {
+List<Column> stored = target.table().columns().stream()
                 .filter(column -> !column.generated())
                 .toList();
-        return Printer.print(Statement.Insert.of(
+        String sql = Printer.print(Statement.Insert.of(
                 TableName.of(tableName),
                 stored.stream().map(Column::name).toList(),
                 rows.stream()
                         .map(row -> List.<Expression>copyOf(row.literals(stored)))
                         .toList()));
-    }
+return ignore ? sql.replaceFirst("insert", "insert ignore") : sql;
+}
 }
