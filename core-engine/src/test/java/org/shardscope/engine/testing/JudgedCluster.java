@@ -1,7 +1,5 @@
 package org.shardscope.engine.testing;
 
-import org.shardscope.engine.wire.ServerAddress;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -22,6 +20,7 @@ import org.shardscope.engine.control.LocalCluster;
 import org.shardscope.engine.tablet.MysqlServer;
 import org.shardscope.engine.tablet.ServerBinary;
 import org.shardscope.engine.value.SqlError;
+import org.shardscope.engine.wire.ServerAddress;
 
 /**
  * A real sharded cluster beside one unsharded server with the same rows, which judges it. SHARDSCOPE_SHARDS and

@@ -32,14 +32,14 @@ final class Rehearsal implements AutoCloseable {
 
     private final WrittenTable target;
     private final ShardSession session;
-private final SideConnection server;
+    private final SideConnection server;
     private final String name;
     private final List<String> definitions = new ArrayList<>();
     private String options = "";
 
     Rehearsal(WrittenTable target, ShardSession session) {
         this.target = target;
-this.session = session;
+        this.session = session;
         this.name = Printer.identifier(target.table().name());
         Shards.coordinate(session, target);
         this.server = session.scratch(target.table().keyspace().name());
@@ -47,7 +47,8 @@ this.session = session;
 
     /** The rows that the statements would write if no unique key stood in their way. */
     List<RowImage> attempts(List<RowImage> rows, List<String> statements) {
-        return RowChange.afterImages(session.quietly(() -> run(rows, statements, false)).changes());
+        return RowChange.afterImages(
+                session.quietly(() -> run(rows, statements, false)).changes());
     }
 
     /** Loads the rows, which must have every column, and runs the statements on them. */
@@ -58,7 +59,8 @@ this.session = session;
     private Outcome run(List<RowImage> rows, List<String> statements, boolean withKeys) {
         create(withKeys);
         for (List<RowImage> batch : Batches.of(rows)) {
-            RowWriter.store(target, batch.size(), ignore -> (Ok) server.execute(RowWriter.insertSql(target, target.table().name(), batch, ignore)));
+            RowWriter.store(target, batch.size(), ignore -> (Ok)
+                    server.execute(RowWriter.insertSql(target, target.table().name(), batch, ignore)));
         }
         List<Ok> replies =
                 statements.stream().map(sql -> (Ok) server.execute(sql)).toList();

@@ -1,7 +1,5 @@
 package org.shardscope.engine.exec.write;
 
-import org.shardscope.engine.plan.write.ExactValues;
-
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.Collectors;
@@ -9,7 +7,7 @@ import org.jspecify.annotations.Nullable;
 import org.shardscope.engine.catalog.Column;
 import org.shardscope.engine.catalog.ColumnValues;
 import org.shardscope.engine.catalog.VindexValue;
-
+import org.shardscope.engine.plan.write.ExactValues;
 import org.shardscope.engine.plan.write.WrittenTable;
 import org.shardscope.engine.sql.Expression;
 import org.shardscope.engine.sql.Expression.Literal;

@@ -1,7 +1,5 @@
 package org.shardscope.engine.exec.write;
 
-import org.shardscope.engine.sql.Assignment;
-
 import static java.util.Objects.requireNonNull;
 
 import java.math.BigInteger;
@@ -21,6 +19,7 @@ import org.shardscope.engine.exec.ShardSession;
 import org.shardscope.engine.plan.write.InsertPlan;
 import org.shardscope.engine.plan.write.Volatility;
 import org.shardscope.engine.plan.write.WrittenTable;
+import org.shardscope.engine.sql.Assignment;
 import org.shardscope.engine.sql.Expression;
 import org.shardscope.engine.sql.Expression.Literal;
 import org.shardscope.engine.sql.Printer;
@@ -66,7 +65,7 @@ final class RowInserter {
         }
         // With no duplicate, every form of INSERT does what the plain one does.
         Insert attempt = shardsDecide ? statement : variant(Statement.Modifiers.NONE, List.of());
-try {
+        try {
             session.atomically(() -> sendAll(attempt, placed)).forEach(reply -> tally.addInsert(reply, attempt));
             return placed.keySet();
         } catch (SqlError e) {
@@ -163,7 +162,7 @@ try {
         Rehearsal.Outcome outcome;
         try (Rehearsal rehearsal = new Rehearsal(target, session)) {
             List<RowImage> rivals = rivals(rows, rehearsal, writer);
-// The comment marks the statement as the client's, whose warnings the session collects.
+            // The comment marks the statement as the client's, whose warnings the session collects.
             outcome =
                     rehearsal.run(rivals, List.of("/* for the client */ " + Printer.print(withRows(statement, rows))));
         }
@@ -179,7 +178,8 @@ try {
             return List.of();
         }
         String lenient = Printer.print(withRows(variant(Statement.Modifiers.IGNORE, List.of()), rows));
-        List<RowImage> rivals = new ArrayList<>(writer.rivalsOf(rehearsal.attempts(List.of(), List.of(lenient)), List.of()));
+        List<RowImage> rivals =
+                new ArrayList<>(writer.rivalsOf(rehearsal.attempts(List.of(), List.of(lenient)), List.of()));
         if (target.changesUniqueKey(target.changedBy(statement.onDuplicate()))) {
             // The update of a duplicate may run into further rows.
             String upsert = Printer.print(withRows(variant(Statement.Modifiers.IGNORE, statement.onDuplicate()), rows));
@@ -190,13 +190,23 @@ try {
     }
 
     private boolean meetsDuplicates() {
-        return statement.replace() || statement.modifiers().ignore() || !statement.onDuplicate().isEmpty();
+        return statement.replace()
+                || statement.modifiers().ignore()
+                || !statement.onDuplicate().isEmpty();
     }
 
     /** An INSERT of the same columns that treats duplicates in another way. */
     private Insert variant(Statement.Modifiers modifiers, List<Assignment> onDuplicate) {
         Insert.RowAlias alias = onDuplicate.isEmpty() ? null : statement.rowAlias();
-        return new Insert(false, modifiers, statement.table(), statement.columns(), statement.source(), alias, onDuplicate, List.of());
+        return new Insert(
+                false,
+                modifiers,
+                statement.table(),
+                statement.columns(),
+                statement.source(),
+                alias,
+                onDuplicate,
+                List.of());
     }
 
     /** The twin's AUTO_INCREMENT column is its position, so its own last id means nothing. */

@@ -1,7 +1,5 @@
 package org.shardscope.engine.exec.write;
 
-import org.shardscope.engine.wire.Ok;
-
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -20,6 +18,7 @@ import org.shardscope.engine.sql.Printer;
 import org.shardscope.engine.sql.Statement;
 import org.shardscope.engine.sql.TableName;
 import org.shardscope.engine.value.SqlError;
+import org.shardscope.engine.wire.Ok;
 
 /** Reads and writes whole, known rows of one table on the shards where they belong. */
 final class RowWriter {
@@ -76,12 +75,15 @@ final class RowWriter {
 
     /** Makes rehearsed changes real. */
     void apply(List<RowChange> changes) {
-// The rehearsal has raised the statement's warnings.
-session.quietly(() -> { write(changes); return changes; });
-}
+        // The rehearsal has raised the statement's warnings.
+        session.quietly(() -> {
+            write(changes);
+            return changes;
+        });
+    }
 
-/** Deletes come first and inserts last, so a unique value is free before another row takes it. */
-private void write(List<RowChange> changes) {
+    /** Deletes come first and inserts last, so a unique value is free before another row takes it. */
+    private void write(List<RowChange> changes) {
         List<RowImage> leaving = new ArrayList<>();
         List<RowImage> arriving = new ArrayList<>();
         List<Runnable> updates = new ArrayList<>();
@@ -105,7 +107,11 @@ private void write(List<RowChange> changes) {
         placement.group(leaving).forEach((shard, rows) -> Batches.of(rows).forEach(batch -> delete(shard, batch)));
         updates.forEach(Runnable::run);
         destinations.forEach((shard, rows) -> Batches.of(rows)
-                .forEach(batch -> store(target, batch.size(), ignore -> Shards.write(session, target, shard, name -> insertSql(target, name, batch, ignore)))));
+                .forEach(batch -> store(
+                        target,
+                        batch.size(),
+                        ignore ->
+                                Shards.write(session, target, shard, name -> insertSql(target, name, batch, ignore)))));
         new Upkeep(target, placement, session).follow(changes);
     }
 
@@ -128,7 +134,15 @@ private void write(List<RowChange> changes) {
         }
         String where = KeyConditions.exactly(target, List.of(before)).getFirst();
         for (ShardId shard : placement.shardsOf(before)) {
-            store(target, 1, ignore -> Shards.write(session, target, shard, name -> (ignore ? "update ignore " : "update ") + Printer.identifier(name) + " set " + values + " where " + where));
+            store(
+                    target,
+                    1,
+                    ignore -> Shards.write(
+                            session,
+                            target,
+                            shard,
+                            name -> (ignore ? "update ignore " : "update ") + Printer.identifier(name) + " set "
+                                    + values + " where " + where));
         }
     }
 
@@ -154,7 +168,9 @@ private void write(List<RowChange> changes) {
             var unused = write.apply(false);
         } catch (SqlError e) {
             boolean cut = !e.sqlState().startsWith("23")
-                    && target.table().columns().stream().anyMatch(column -> column.generated() && e.getMessage().contains("'" + column.name() + "'"));
+                    && target.table().columns().stream()
+                            .anyMatch(column ->
+                                    column.generated() && e.getMessage().contains("'" + column.name() + "'"));
             if (!cut || write.apply(true).affectedRows() != rows) {
                 throw e;
             }
@@ -162,7 +178,7 @@ private void write(List<RowChange> changes) {
     }
 
     static String insertSql(WrittenTable target, String tableName, List<RowImage> rows, boolean ignore) {
-List<Column> stored = target.table().columns().stream()
+        List<Column> stored = target.table().columns().stream()
                 .filter(column -> !column.generated())
                 .toList();
         String sql = Printer.print(Statement.Insert.of(
@@ -171,6 +187,6 @@ List<Column> stored = target.table().columns().stream()
                 rows.stream()
                         .map(row -> List.<Expression>copyOf(row.literals(stored)))
                         .toList()));
-return ignore ? sql.replaceFirst("insert", "insert ignore") : sql;
-}
+        return ignore ? sql.replaceFirst("insert", "insert ignore") : sql;
+    }
 }

@@ -78,8 +78,11 @@ final class Shards {
     /** The value of one of the session's system variables. */
     static String setting(ShardSession session, Table table, String variable) {
         try (SideConnection server = session.scratch(table.keyspace().name())) {
-            String value = rows(server.execute("select @@" + variable)).toList().getFirst().text(0);
-return String.valueOf(value);
+            String value = rows(server.execute("select @@" + variable))
+                    .toList()
+                    .getFirst()
+                    .text(0);
+            return String.valueOf(value);
         }
     }
 }

@@ -82,12 +82,12 @@ final class Upkeep {
         }
         added.removeIf(row -> !lookup.indexes(row));
         // Deleting locks the entries, so no other transaction can come to rely on one while its other rows are sought.
-lookup.delete(entries(lookup, gone));
+        lookup.delete(entries(lookup, gone));
         if (vindex.unique()) {
             insertUnique(lookup, columnVindex, added);
         } else {
-added.addAll(sharingEntries(vindex, columns, gone));
-lookup.upsert(entries(lookup, added).stream().distinct().toList());
+            added.addAll(sharingEntries(vindex, columns, gone));
+            lookup.upsert(entries(lookup, added).stream().distinct().toList());
         }
     }
 

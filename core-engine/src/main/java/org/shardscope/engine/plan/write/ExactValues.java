@@ -1,20 +1,18 @@
 package org.shardscope.engine.plan.write;
 
-import java.util.function.Predicate;
-import org.shardscope.engine.value.SqlError;
-
 import java.math.BigDecimal;
-import org.shardscope.engine.catalog.Column;
-import org.shardscope.engine.sql.Expression;
-import org.shardscope.engine.sql.Expressions;
 import java.util.List;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
+import org.shardscope.engine.catalog.Column;
+import org.shardscope.engine.catalog.TypeFamily;
+import org.shardscope.engine.sql.Expression;
+import org.shardscope.engine.sql.Expression.Literal;
+import org.shardscope.engine.sql.Expressions;
 import org.shardscope.engine.sql.Operator;
 import org.shardscope.engine.sql.Query;
 import org.shardscope.engine.sql.SelectItem;
-import org.shardscope.engine.catalog.TypeFamily;
-
-import org.shardscope.engine.sql.Expression.Literal;
+import org.shardscope.engine.value.SqlError;
 
 /**
  * Inside one server a value goes to its column with more than its text shows. These rewrites make the text enough, for
@@ -48,7 +46,8 @@ public final class ExactValues {
         }
         // 1 / 3 prints as 0.3333, and a column with room for more decimals gets more of them.
         if (destination != null && TypeFamily.of(destination) == TypeFamily.TEXT && divides(value)) {
-            throw SqlError.unsupported("storing a quotient as text in %s across shards. ROUND or CAST it".formatted(destination.name()));
+            throw SqlError.unsupported(
+                    "storing a quotient as text in %s across shards. ROUND or CAST it".formatted(destination.name()));
         }
         return asNumber && Expressions.contains(value, ExactValues::divides) ? plus(value, WIDEST_ZERO) : value;
     }
@@ -61,7 +60,9 @@ public final class ExactValues {
         if (value instanceof Expression.Aggregate extreme && extreme.name().matches("min|max")) {
             return floatColumn.test(extreme.arguments().getFirst());
         }
-        return destination != null && TypeFamily.of(destination) == TypeFamily.FLOATING && Expressions.contains(value, floatColumn);
+        return destination != null
+                && TypeFamily.of(destination) == TypeFamily.FLOATING
+                && Expressions.contains(value, floatColumn);
     }
 
     /** Such a value is its position in arithmetic and its name elsewhere, which no literal can be. */
@@ -76,7 +77,8 @@ public final class ExactValues {
 
     private static boolean divides(Expression expression) {
         return (expression instanceof Expression.Binary binary && binary.operator() == Operator.DIVIDE)
-                || (expression instanceof Expression.Aggregate aggregate && aggregate.name().equals("avg"));
+                || (expression instanceof Expression.Aggregate aggregate
+                        && aggregate.name().equals("avg"));
     }
 
     private static Expression plus(Expression left, Expression right) {

@@ -1,13 +1,12 @@
 package org.shardscope.engine.plan.write;
 
-import org.shardscope.engine.catalog.Column;
-import org.shardscope.engine.sql.Query;
-
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
+import org.shardscope.engine.catalog.Column;
 import org.shardscope.engine.catalog.Table;
 import org.shardscope.engine.sql.Expression;
+import org.shardscope.engine.sql.Query;
 import org.shardscope.engine.sql.TableExpression;
 import org.shardscope.engine.value.SqlError;
 
@@ -105,7 +104,9 @@ final class FromClause {
     @Nullable
     Column definition(Expression.Column reference) {
         List<Source> owners = owners(reference);
-        return owners.size() == 1 && owners.getFirst().table() instanceof Table table ? table.findColumn(reference.name()) : null;
+        return owners.size() == 1 && owners.getFirst().table() instanceof Table table
+                ? table.findColumn(reference.name())
+                : null;
     }
 
     /** The FROM clause of a subquery. */

@@ -4,10 +4,8 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
-import org.shardscope.engine.catalog.Column;
 import org.shardscope.engine.sql.Expression;
 import org.shardscope.engine.sql.Expressions;
-import org.shardscope.engine.sql.Operator;
 import org.shardscope.engine.sql.SelectItem;
 
 /** The select list of the query that a write takes values from. */

@@ -1,10 +1,9 @@
 package org.shardscope.engine.plan.write;
 
-import java.util.stream.IntStream;
-import java.util.function.UnaryOperator;
-
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.UnaryOperator;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import org.shardscope.engine.catalog.Column;
 import org.shardscope.engine.catalog.Keyspace;
@@ -133,17 +132,27 @@ final class InsertPlanner {
             if (row.size() != columns.size()) {
                 throw InsertPlan.wrongWidth(rows.size() + 1);
             }
-            rows.add(isConstant(row) ? row : IntStream.range(0, row.size()).mapToObj(i -> local(row.get(i), columns.get(i))).toList());
+            rows.add(
+                    isConstant(row)
+                            ? row
+                            : IntStream.range(0, row.size())
+                                    .mapToObj(i -> local(row.get(i), columns.get(i)))
+                                    .toList());
         }
         return rows;
     }
 
     private Assignment local(Assignment assignment) {
-        return new Assignment(unqualified(assignment.column()), local(assignment.value(), target.table().column(assignment.column().name())));
+        return new Assignment(
+                unqualified(assignment.column()),
+                local(
+                        assignment.value(),
+                        target.table().column(assignment.column().name())));
     }
 
     private Expression local(Expression value, Column destination) {
-UnaryOperator<Expression> asRead = part -> ExactValues.of(uncorrelated(part), new FromClause(List.of(), names), destination);
+        UnaryOperator<Expression> asRead =
+                part -> ExactValues.of(uncorrelated(part), new FromClause(List.of(), names), destination);
         return Expressions.transform(
                 subqueries.hoist(value, InputList::isSubquery, asRead),
                 part -> part instanceof Expression.Column column ? unqualified(column) : part);

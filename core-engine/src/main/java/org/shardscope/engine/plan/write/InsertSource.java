@@ -24,8 +24,8 @@ final class InsertSource {
     }
 
     /** The query as it must run to give these columns their exact values. */
-Query query(List<Column> destinations) {
-int width = destinations.size();
+    Query query(List<Column> destinations) {
+        int width = destinations.size();
         Select first = query.firstSelect();
         if (first != null) {
             List<SelectItem> items = expanded(first);
@@ -43,9 +43,16 @@ int width = destinations.size();
         return switch (part) {
             case Select select -> exact(select, select.distinct() ? List.of() : destinations);
             case Query.With with -> new Query.With(with.recursive(), with.ctes(), exact(with.body(), destinations));
-            case Query.Ordered ordered -> new Query.Ordered(exact(ordered.query(), destinations), ordered.orderBy(), ordered.limit());
-            case Query.SetOperation set -> new Query.SetOperation(
-                        set.kind(), set.all(), exact(set.left(), List.of()), exact(set.right(), List.of()), set.orderBy(), set.limit());
+            case Query.Ordered ordered ->
+                new Query.Ordered(exact(ordered.query(), destinations), ordered.orderBy(), ordered.limit());
+            case Query.SetOperation set ->
+                new Query.SetOperation(
+                        set.kind(),
+                        set.all(),
+                        exact(set.left(), List.of()),
+                        exact(set.right(), List.of()),
+                        set.orderBy(),
+                        set.limit());
             case Query.Values values -> values;
         };
     }
@@ -58,7 +65,14 @@ int width = destinations.size();
             Column destination = items.size() == destinations.size() ? destinations.get(exact.size()) : null;
             if (entry instanceof SelectItem.Item item) {
                 Expression value = ExactValues.of(item.expression(), from, destination);
-                exact.add(value.equals(item.expression()) ? item : SelectItem.of(value, item.expression() instanceof Expression.Column ? item.columnName() : item.alias()));
+                exact.add(
+                        value.equals(item.expression())
+                                ? item
+                                : SelectItem.of(
+                                        value,
+                                        item.expression() instanceof Expression.Column
+                                                ? item.columnName()
+                                                : item.alias()));
             } else {
                 exact.add(entry);
             }
@@ -66,7 +80,7 @@ int width = destinations.size();
         return exact.equals(items) ? select : select.withItems(exact);
     }
 
-/** The select list, with each star spelt out whose columns are known. */
+    /** The select list, with each star spelt out whose columns are known. */
     private List<SelectItem> expanded(Select select) {
         FromClause from = new FromClause(select.from(), names);
         List<SelectItem> items = new ArrayList<>();

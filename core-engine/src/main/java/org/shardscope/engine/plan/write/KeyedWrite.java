@@ -1,12 +1,9 @@
 package org.shardscope.engine.plan.write;
 
-import org.shardscope.engine.sql.Expression;
-import org.shardscope.engine.sql.Expressions;
-import java.util.stream.Stream;
-
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.shardscope.engine.catalog.Column;
 import org.shardscope.engine.catalog.Table;
@@ -14,6 +11,8 @@ import org.shardscope.engine.plan.PlanNode;
 import org.shardscope.engine.plan.read.ReadPlan;
 import org.shardscope.engine.plan.route.Routing;
 import org.shardscope.engine.sql.Assignment;
+import org.shardscope.engine.sql.Expression;
+import org.shardscope.engine.sql.Expressions;
 import org.shardscope.engine.sql.Printer;
 
 /**
@@ -69,12 +68,15 @@ public record KeyedWrite(ReadPlan input, @Nullable Routing routing, boolean join
             if (target.mayMove(changed)) {
                 return "an UPDATE of the sharding key";
             }
-            boolean computed = assignments.stream().anyMatch(set -> Expressions.contains(set.value(), Expression.Column.class::isInstance)
-                    && target.table().ownedVindexes().stream().anyMatch(vindex -> vindex.indexOf(set.column().name()) >= 0));
+            boolean computed = assignments.stream()
+                    .anyMatch(set -> Expressions.contains(set.value(), Expression.Column.class::isInstance)
+                            && target.table().ownedVindexes().stream()
+                                    .anyMatch(vindex ->
+                                            vindex.indexOf(set.column().name()) >= 0));
             return computed ? "setting a lookup vindex's column from other columns" : null;
         }
 
-private PlanNode byKey() {
+        private PlanNode byKey() {
             Table table = target.table();
             PlanNode node = verb().node().keyspace(table.keyspace());
             return table.kind() == Table.Kind.ORDINARY
@@ -86,8 +88,11 @@ private PlanNode byKey() {
 
     @Override
     public PlanNode describe() {
-        String refusal = changes.stream().flatMap(change -> Stream.ofNullable(change.refusalByVitess())).findFirst()
-                .map(what -> "Vitess refuses " + what + ".").orElse(null);
+        String refusal = changes.stream()
+                .flatMap(change -> Stream.ofNullable(change.refusalByVitess()))
+                .findFirst()
+                .map(what -> "Vitess refuses " + what + ".")
+                .orElse(null);
         return tree().with("VitessWouldRefuse", refusal);
     }
 

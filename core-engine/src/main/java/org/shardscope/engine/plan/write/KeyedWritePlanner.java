@@ -49,7 +49,11 @@ final class KeyedWritePlanner {
                 .withItems(input.items())
                 .withOrderBy(joined ? rows.select().orderBy() : order(targets.getFirst()))
                 .withLock("for update");
-        return new KeyedWrite(ReadPlanner.plan(LockingReads.of(rows.withCtes(select)), context), routing, joined, List.copyOf(changes));
+        return new KeyedWrite(
+                ReadPlanner.plan(LockingReads.of(rows.withCtes(select)), context),
+                routing,
+                joined,
+                List.copyOf(changes));
     }
 
     private void check(Target target, boolean joined, List<KeyedWrite.Change> earlier) {
@@ -106,7 +110,8 @@ final class KeyedWritePlanner {
         List<Assignment> assignments = new ArrayList<>();
         for (Assignment assignment : target.assignments()) {
             Expression.Column column = Expression.Column.of(assignment.column().name());
-            boolean repeats = !(assignment.value() instanceof Expression.Call) && !WrittenTable.anyOf(List.of(column.name()), target.changed());
+            boolean repeats = !(assignment.value() instanceof Expression.Call)
+                    && !WrittenTable.anyOf(List.of(column.name()), target.changed());
             assignments.add(new Assignment(column, repeats ? column : local(assignment, target, assignments)));
         }
         return new KeyedWrite.Change(table, columns, offset, List.copyOf(assignments), rows.ignore());
@@ -114,8 +119,8 @@ final class KeyedWritePlanner {
 
     /** The value with only the target's own columns left in it, so that the server still computes and converts it. */
     private Expression local(Assignment assignment, Target target, List<Assignment> earlier) {
-Expression value = assignment.value();
-Column destination = target.table().table().column(assignment.column().name());
+        Expression value = assignment.value();
+        Column destination = target.table().table().column(assignment.column().name());
         Expression hoisted = input.hoist(value, part -> comesFromInput(part, target), part -> {
             requireUnassigned(part, target, earlier);
             return ExactValues.of(part, from, part.equals(value) || InputList.isSubquery(part) ? destination : null);
@@ -137,9 +142,12 @@ Column destination = target.table().table().column(assignment.column().name());
                 || part instanceof Expression.Between
                 || (part instanceof Expression.Binary binary
                         && binary.operator().isComparison());
-        boolean enumerated = part.children().stream().anyMatch(child -> child instanceof Expression.Column reference
- && from.definition(reference) instanceof Column column && ExactValues.isEnumerated(column));
-return (compares || enumerated) && Expressions.contains(
+        boolean enumerated = part.children().stream()
+                .anyMatch(child -> child instanceof Expression.Column reference
+                        && from.definition(reference) instanceof Column column
+                        && ExactValues.isEnumerated(column));
+        return (compares || enumerated)
+                && Expressions.contains(
                         part, inner -> inner instanceof Expression.Column || InputList.isSubquery(inner))
                 && !Expressions.contains(part, inner -> isOwn(inner, target));
     }

@@ -12,7 +12,9 @@ final class LockingReads extends Rewriter {
     @Override
     public Query query(Query query) {
         Query rewritten = super.query(query);
-        return rewritten instanceof Query.Select select && select.lock() == null && !select.from().isEmpty()
+        return rewritten instanceof Query.Select select
+                        && select.lock() == null
+                        && !select.from().isEmpty()
                 ? select.withLock("lock in share mode")
                 : rewritten;
     }

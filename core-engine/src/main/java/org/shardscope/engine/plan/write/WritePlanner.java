@@ -1,17 +1,16 @@
 package org.shardscope.engine.plan.write;
 
-import org.shardscope.engine.catalog.Keyspace;
-import org.shardscope.engine.sql.TableExpression;
-import org.shardscope.engine.catalog.Target;
-
 import java.util.List;
+import org.shardscope.engine.catalog.Keyspace;
 import org.shardscope.engine.catalog.Table;
 import org.shardscope.engine.catalog.TabletType;
+import org.shardscope.engine.catalog.Target;
 import org.shardscope.engine.plan.PlanContext;
 import org.shardscope.engine.sql.Expression;
 import org.shardscope.engine.sql.Rewriter;
 import org.shardscope.engine.sql.SelectItem;
 import org.shardscope.engine.sql.Statement;
+import org.shardscope.engine.sql.TableExpression;
 import org.shardscope.engine.sql.TableName;
 import org.shardscope.engine.value.SqlError;
 
@@ -30,8 +29,10 @@ public final class WritePlanner {
         }
         return switch (statement) {
             case Statement.Insert insert -> new InsertPlanner(insert, context).plan();
-            case Statement.Update update -> new ChangePlanner(RowSelection.of(withoutDestinations(update, context)), context).plan();
-            case Statement.Delete delete -> new ChangePlanner(RowSelection.of(withoutDestinations(delete, context)), context).plan();
+            case Statement.Update update ->
+                new ChangePlanner(RowSelection.of(withoutDestinations(update, context)), context).plan();
+            case Statement.Delete delete ->
+                new ChangePlanner(RowSelection.of(withoutDestinations(delete, context)), context).plan();
             case Statement.NextValues next -> nextValues(next, context);
             default ->
                 throw new IllegalArgumentException(
@@ -44,7 +45,8 @@ public final class WritePlanner {
         return new Rewriter() {
             @Override
             public TableExpression table(TableExpression expression) {
-                if (!(expression instanceof TableExpression.Table table && table.name().schema() instanceof String qualifier)) {
+                if (!(expression instanceof TableExpression.Table table
+                        && table.name().schema() instanceof String qualifier)) {
                     return super.table(expression);
                 }
                 Target target = Target.parse(qualifier);
@@ -52,10 +54,13 @@ public final class WritePlanner {
                     return table;
                 }
                 Keyspace keyspace = context.catalog().keyspace(target.keyspace());
-                if (target.tabletType() != TabletType.PRIMARY || !keyspace.shardsFor(target.destination()).equals(keyspace.shards())) {
-                    throw SqlError.unsupported("choosing tablets in a table's name. Run USE `%s` first".formatted(target));
+                if (target.tabletType() != TabletType.PRIMARY
+                        || !keyspace.shardsFor(target.destination()).equals(keyspace.shards())) {
+                    throw SqlError.unsupported(
+                            "choosing tablets in a table's name. Run USE `%s` first".formatted(target));
                 }
-                return table.withName(new TableName(keyspace.name(), table.name().name()));
+                return table.withName(
+                        new TableName(keyspace.name(), table.name().name()));
             }
         }.statement(statement);
     }

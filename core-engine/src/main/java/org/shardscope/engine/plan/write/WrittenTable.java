@@ -1,7 +1,5 @@
 package org.shardscope.engine.plan.write;
 
-import org.shardscope.engine.plan.operator.Key;
-
 import java.util.Comparator;
 import java.util.LinkedHashSet;
 import java.util.List;

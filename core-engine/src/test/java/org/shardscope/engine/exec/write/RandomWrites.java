@@ -1,11 +1,11 @@
 package org.shardscope.engine.exec.write;
 
-import java.util.stream.Collectors;
 import java.util.List;
 import java.util.Random;
 import java.util.Set;
-import java.util.stream.Stream;
 import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** Writes whose outcome on one server is certain: any that depends on the order of rows says the order. */
 final class RandomWrites {
@@ -26,7 +26,8 @@ final class RandomWrites {
             new Shape("rate", List.of("id", "factor"), "id"),
             new Shape("setting", List.of("id", "v"), "id"));
     private static final Set<String> TEXTS = Set.of("name", "note", "w", "b", "body");
-    private static final List<String> WORDS = List.of("a", "A", "á", "a ", "b", "B", "c", "é", "e", "ff", "gg", "h", "i", "k");
+    private static final List<String> WORDS =
+            List.of("a", "A", "á", "a ", "b", "B", "c", "é", "e", "ff", "gg", "h", "i", "k");
 
     private final Random random;
     private boolean inTransaction;
@@ -45,7 +46,9 @@ final class RandomWrites {
             case 1, 2, 3, 4, 5, 6, 7 -> insert(table, "values " + joined(1 + random.nextInt(4), () -> row(table)));
             case 8, 9 -> insert(table, select(table));
             case 10, 11, 12, 13, 14 -> update(table);
-            case 15, 16 -> "delete from " + table.name() + " where " + condition(table, table.name()) + order(table) + pick(List.of("", " limit 1", " limit 2"));
+            case 15, 16 ->
+                "delete from " + table.name() + " where " + condition(table, table.name()) + order(table)
+                        + pick(List.of("", " limit 1", " limit 2"));
             default -> joinedWrite(table);
         };
     }
@@ -60,8 +63,11 @@ final class RandomWrites {
         return switch (random.nextInt(5)) {
             case 0 -> "insert ignore" + rest;
             case 1 -> "replace" + rest;
-            case 2 -> "insert" + rest + " on duplicate key update /* any bad row */ " + table.name() + "." + column + " = "
-                    + (random.nextBoolean() ? "values(" + column + ")" : changed(table.name() + "." + column, column));
+            case 2 ->
+                "insert" + rest + " on duplicate key update /* any bad row */ " + table.name() + "." + column + " = "
+                        + (random.nextBoolean()
+                                ? "values(" + column + ")"
+                                : changed(table.name() + "." + column, column));
             default -> "insert" + rest;
         };
     }
@@ -73,10 +79,13 @@ final class RandomWrites {
     private String select(Shape table) {
         Shape source = pick(SHAPES);
         String items = table.columns().stream()
-                .map(column -> TEXTS.contains(column) ? value(column) : "ifnull(s." + number(source) + ", 0) + " + random.nextInt(3))
+                .map(column -> TEXTS.contains(column)
+                        ? value(column)
+                        : "ifnull(s." + number(source) + ", 0) + " + random.nextInt(3))
                 .collect(Collectors.joining(", "));
         String order = source.order().replaceAll("\\b(id|account_id|n|number|w|a|b)\\b", "s.$1");
-        return "select %s from %s s where %s order by %s limit 3".formatted(items, source.name(), condition(source, "s"), order);
+        return "select %s from %s s where %s order by %s limit 3"
+                .formatted(items, source.name(), condition(source, "s"), order);
     }
 
     private String update(Shape table) {
@@ -89,21 +98,27 @@ final class RandomWrites {
             assignments = "%s = (select count(*) from %s o where o.%s >= %s.%s)"
                     .formatted(number(table), other.name(), number(other), table.name(), number(table));
         }
-        return pick(List.of("update ", "update ", "update ignore ")) + table.name() + " set /* any bad row */ " + assignments + " where "
-                + condition(table, table.name()) + order(table) + pick(List.of("", "", " limit 2"));
+        return pick(List.of("update ", "update ", "update ignore ")) + table.name() + " set /* any bad row */ "
+                + assignments + " where " + condition(table, table.name()) + order(table)
+                + pick(List.of("", "", " limit 2"));
     }
 
     private String joinedWrite(Shape table) {
         Shape other = other(table);
-        List<String> free = table.columns().stream().filter(column -> !table.isUnique(column)).toList();
+        List<String> free = table.columns().stream()
+                .filter(column -> !table.isUnique(column))
+                .toList();
         if (table.name().equals("heap")) {
             return update(table);
         }
-        String from = "%s x %s %s y on y.%s = x.%s".formatted(table.name(), pick(List.of("join", "left join")), other.name(), number(other), number(table));
+        String from = "%s x %s %s y on y.%s = x.%s"
+                .formatted(
+                        table.name(), pick(List.of("join", "left join")), other.name(), number(other), number(table));
         String column = pick(free);
         return random.nextInt(3) == 0
                 ? "delete x from " + from + " where " + condition(other, "y")
-                : "update %s set x.%s = %s where %s".formatted(from, column, changed("x." + column, column), condition(other, "y"));
+                : "update %s set x.%s = %s where %s"
+                        .formatted(from, column, changed("x." + column, column), condition(other, "y"));
     }
 
     private String condition(Shape table, String qualifier) {
@@ -113,24 +128,29 @@ final class RandomWrites {
             case 0, 1 -> column + " = " + random.nextInt(12);
             case 2 -> column + " in (" + joined(4, () -> Integer.toString(random.nextInt(12))) + ")";
             case 3 -> column + " > " + random.nextInt(16);
-            case 4 -> qualifier.length() == 1
-                    ? column + " < 6"
-                    : column + " in (select o." + number(other) + " from " + other.name() + " o)";
-            case 5 -> switch (table.name()) {
-                case "doc" -> qualifier + ".name = '" + pick(WORDS) + "'";
-                case "word" -> qualifier + ".w = '" + pick(WORDS) + "'";
-                default -> column + " is null";
-            };
+            case 4 ->
+                qualifier.length() == 1
+                        ? column + " < 6"
+                        : column + " in (select o." + number(other) + " from " + other.name() + " o)";
+            case 5 ->
+                switch (table.name()) {
+                    case "doc" -> qualifier + ".name = '" + pick(WORDS) + "'";
+                    case "word" -> qualifier + ".w = '" + pick(WORDS) + "'";
+                    default -> column + " is null";
+                };
             default -> column + " % 3 = " + random.nextInt(3);
         };
     }
 
     private String order(Shape table) {
-        return " order by " + (random.nextBoolean() ? table.order() : table.order().replace(",", " desc,") + " desc");
+        return " order by "
+                + (random.nextBoolean() ? table.order() : table.order().replace(",", " desc,") + " desc");
     }
 
     private String changed(String reference, String column) {
-        return TEXTS.contains(column) || random.nextBoolean() ? value(column) : reference + " + " + (1 + random.nextInt(3));
+        return TEXTS.contains(column) || random.nextBoolean()
+                ? value(column)
+                : reference + " + " + (1 + random.nextInt(3));
     }
 
     private String value(String column) {
@@ -151,7 +171,9 @@ final class RandomWrites {
     }
 
     private String number(Shape table) {
-        return pick(table.columns().stream().filter(column -> !TEXTS.contains(column) && !column.equals("balance")).toList());
+        return pick(table.columns().stream()
+                .filter(column -> !TEXTS.contains(column) && !column.equals("balance"))
+                .toList());
     }
 
     private Shape other(Shape table) {

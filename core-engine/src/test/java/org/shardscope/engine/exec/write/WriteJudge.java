@@ -1,45 +1,57 @@
 package org.shardscope.engine.exec.write;
 
-import java.util.Set;
+import static org.assertj.core.api.Assertions.assertThat;
 
-import java.util.Collection;
-import java.util.stream.Collectors;
-import org.shardscope.engine.catalog.ComputedVindex;
-import org.shardscope.engine.control.Endpoints;
 import java.io.IOException;
-import java.util.stream.IntStream;
-import org.shardscope.engine.testing.JudgedCluster;
-import org.shardscope.engine.catalog.Keyspace;
-import org.shardscope.engine.catalog.KeyspaceId;
+import java.nio.file.Path;
+import java.sql.SQLException;
+import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.shardscope.engine.catalog.ComputedVindex;
+import org.shardscope.engine.catalog.Keyspace;
+import org.shardscope.engine.catalog.KeyspaceId;
+import org.shardscope.engine.catalog.ShardId;
+import org.shardscope.engine.catalog.VSchema;
+import org.shardscope.engine.catalog.VindexValue;
+import org.shardscope.engine.control.Endpoints;
+import org.shardscope.engine.testing.JudgedCluster;
+import org.shardscope.engine.value.SqlError;
 import org.shardscope.engine.wire.Ok;
-import java.nio.file.Path;
 import org.shardscope.engine.wire.Row;
 import org.shardscope.engine.wire.RowStream;
 import org.shardscope.engine.wire.ServerAddress;
 import org.shardscope.engine.wire.ServerConnection;
-import org.shardscope.engine.catalog.ShardId;
-import org.shardscope.engine.value.SqlError;
-import java.util.stream.Stream;
-import org.shardscope.engine.catalog.VSchema;
-import org.shardscope.engine.catalog.VindexValue;
-import static org.assertj.core.api.Assertions.assertThat;
-
-import java.sql.SQLException;
 
 /** Sends each statement to a cluster and to one server, and expects the same replies and the same rows afterwards. */
 final class WriteJudge implements AutoCloseable {
     /** The tables that both have alike, with their sharding keys. */
     private static final Map<String, String> SHARDED = Map.of(
-            "account", "id", "item", "account_id", "heap", "a", "word", "w", "doc", "id", "invoice", "account_id", "ticket", "id");
+            "account",
+            "id",
+            "item",
+            "account_id",
+            "heap",
+            "a",
+            "word",
+            "w",
+            "doc",
+            "id",
+            "invoice",
+            "account_id",
+            "ticket",
+            "id");
 
     private static final List<String> OTHERS = List.of("payment", "rate", "setting");
 
     private static final Set<String> BAD_ROW = Set.of("error 1048", "error 1062", "error 1264", "error 1406");
 
-private final JudgedCluster cluster;
+    private final JudgedCluster cluster;
     private final Keyspace keyspace;
     private final ServerConnection gateway;
     private final ServerConnection judge;
@@ -51,7 +63,9 @@ private final JudgedCluster cluster;
         gateway = connect(JudgedCluster.KEYSPACE);
         judge = ServerConnection.open(cluster.judgeAddress());
         judge.update("set names utf8mb4");
-        List<String> names = cluster.cluster().endpoints().tablets().stream().map(tablet -> tablet.shard().name()).toList();
+        List<String> names = cluster.cluster().endpoints().tablets().stream()
+                .map(tablet -> tablet.shard().name())
+                .toList();
         keyspace = new Keyspace(JudgedCluster.KEYSPACE, VSchema.parse(vschema), names, null);
         keyspace.shards().forEach(shard -> shards.put(shard, connect(shard.keyspace() + ":" + shard.name())));
         JudgedCluster.statements("writes/schema.sql").forEach(cluster::setUp);
@@ -59,8 +73,8 @@ private final JudgedCluster cluster;
 
     ServerConnection connect(String database) {
         Endpoints.Login login = cluster.cluster().endpoints().mysql();
-        ServerConnection connection =
-                ServerConnection.open(new ServerAddress(login.host(), login.port(), login.user(), login.password(), database));
+        ServerConnection connection = ServerConnection.open(
+                new ServerAddress(login.host(), login.port(), login.user(), login.password(), database));
         connection.update("set names utf8mb4");
         return connection;
     }
@@ -79,7 +93,8 @@ private final JudgedCluster cluster;
     boolean assertSame(String sql) {
         cluster.assertPlan(sql);
         StringBuilder errors = new StringBuilder();
-        String expected = sql.contains("/* refused */") ? "error " + SqlError.NOT_SUPPORTED : outcome(judge, sql, errors);
+        String expected =
+                sql.contains("/* refused */") ? "error " + SqlError.NOT_SUPPORTED : outcome(judge, sql, errors);
         String actual = outcome(gateway, sql, errors);
         // Where several rows of an update are bad, shards may come to another one first.
         boolean bothBad = sql.contains("/* any bad row */") && BAD_ROW.containsAll(List.of(expected, actual));
@@ -105,7 +120,8 @@ private final JudgedCluster cluster;
     }
 
     void assertSameTables(String after) {
-        for (String table : Stream.concat(SHARDED.keySet().stream(), OTHERS.stream()).toList()) {
+        for (String table :
+                Stream.concat(SHARDED.keySet().stream(), OTHERS.stream()).toList()) {
             String sql = "select * from " + table;
             assertThat(text(gateway.query(sql))).as("%s after %s", table, after).isEqualTo(text(judge.query(sql)));
         }
@@ -114,17 +130,21 @@ private final JudgedCluster cluster;
     /** Each row is on its own shard, each shard has the whole reference table, and each lookup table is exact. */
     void assertSound(String after) {
         shards.forEach((shard, connection) -> {
-            SHARDED.forEach((table, key) -> connection.query("select " + key + " from " + table)
+            SHARDED.forEach((table, key) -> connection
+                    .query("select " + key + " from " + table)
                     .forEach(row -> assertThat(keyspace.shardFor(id(table, row.text(0))))
                             .as("the shard of %s %s after %s", table, row.text(0), after)
                             .isEqualTo(shard)));
-            assertThat(text(connection.query("select * from rate"))).as(after).isEqualTo(text(gateway.query("select * from rate")));
+            assertThat(text(connection.query("select * from rate")))
+                    .as(after)
+                    .isEqualTo(text(gateway.query("select * from rate")));
         });
         for (String column : List.of("name", "tag")) {
-            List<String> wanted = gateway.query("select %s, id from doc where %s is not null".formatted(column, column)).stream()
-                    .map(row -> row.text(0) + "|" + id("doc", row.text(1)))
-                    .sorted()
-                    .toList();
+            List<String> wanted =
+                    gateway.query("select %s, id from doc where %s is not null".formatted(column, column)).stream()
+                            .map(row -> row.text(0) + "|" + id("doc", row.text(1)))
+                            .sorted()
+                            .toList();
             assertThat(text(gateway.query("select %s, lower(hex(keyspace_id)) from doc_%s".formatted(column, column))))
                     .as("doc_%s after %s", column, after)
                     .isEqualTo(wanted);
@@ -139,7 +159,9 @@ private final JudgedCluster cluster;
     }
 
     private KeyspaceId id(String table, String key) {
-        VindexValue value = key == null ? VindexValue.NULL : table.equals("word") ? VindexValue.ofText(key) : VindexValue.ofInteger(key);
+        VindexValue value = key == null
+                ? VindexValue.NULL
+                : table.equals("word") ? VindexValue.ofText(key) : VindexValue.ofInteger(key);
         return ((ComputedVindex) keyspace.findTable(table).primaryVindex().vindex()).map(List.of(value));
     }
 

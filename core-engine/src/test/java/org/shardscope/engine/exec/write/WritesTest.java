@@ -1,26 +1,26 @@
 package org.shardscope.engine.exec.write;
 
-import org.junit.jupiter.api.AfterAll;
-import org.junit.jupiter.api.BeforeAll;
-import java.util.stream.Collectors;
-import java.util.stream.IntStream;
-import org.shardscope.engine.testing.JudgedCluster;
-import java.util.List;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.nio.file.Path;
-import org.shardscope.engine.wire.ServerConnection;
-import org.shardscope.engine.value.SqlError;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.provider.ValueSource;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import java.nio.file.Path;
+import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+import org.shardscope.engine.testing.JudgedCluster;
+import org.shardscope.engine.value.SqlError;
+import org.shardscope.engine.wire.ServerConnection;
 
 /** For a long random run, set the system properties {@code writes.seed} and {@code writes.count}. */
 class WritesTest {
@@ -74,30 +74,38 @@ class WritesTest {
     @Test
     void aSequenceFillsIdsFromReservedBlocks() {
         ServerConnection gateway = judge.gateway();
-        assertThatThrownBy(() -> gateway.update("insert into ticket (title) values ('a')")).hasMessageContaining("needs one row");
+        assertThatThrownBy(() -> gateway.update("insert into ticket (title) values ('a')"))
+                .hasMessageContaining("needs one row");
         gateway.update("insert into ticket_seq values (0, 1, 3)");
         judge.assertSame("insert into ticket (title) values ('a'), ('b')");
         judge.assertSame("insert into ticket values (null, 'c'), (0, 'd'), (default, 'e'), (nullif(1, 1), 'f')");
         judge.assertSame("insert into ticket (title) select 'g'");
         judge.assertSame("select last_insert_id()");
-        judge.assertSame("insert into ticket values (1, 'x') on duplicate key update id = last_insert_id(id), title = 'h'");
+        judge.assertSame(
+                "insert into ticket values (1, 'x') on duplicate key update id = last_insert_id(id), title = 'h'");
         judge.assertSame("select last_insert_id()");
         judge.assertSameTables("filling ids");
-        assertThat(WriteJudge.text(gateway.query("select next_id from ticket_seq"))).containsExactly("10");
-        assertThat(WriteJudge.text(gateway.query("select next 5 values from ticket_seq"))).containsExactly("8");
+        assertThat(WriteJudge.text(gateway.query("select next_id from ticket_seq")))
+                .containsExactly("10");
+        assertThat(WriteJudge.text(gateway.query("select next 5 values from ticket_seq")))
+                .containsExactly("8");
 
         gateway.update("begin");
-        assertThat(gateway.update("insert into ticket () values ()").lastInsertId()).isEqualTo(13);
+        assertThat(gateway.update("insert into ticket () values ()").lastInsertId())
+                .isEqualTo(13);
         gateway.update("rollback");
-        assertThat(gateway.update("insert into ticket () values ()").lastInsertId()).isEqualTo(14);
+        assertThat(gateway.update("insert into ticket () values ()").lastInsertId())
+                .isEqualTo(14);
         gateway.update("update ticket_seq set next_id = 100");
-        assertThat(gateway.update("insert into ticket () values ()").lastInsertId()).isEqualTo(100);
+        assertThat(gateway.update("insert into ticket () values ()").lastInsertId())
+                .isEqualTo(100);
     }
 
     @Test
     void aRowWithNoShardIsRefusedByName() {
         assertThatThrownBy(() -> judge.gateway().update("insert into payment values (999, 1)"))
-                .hasMessage("The vindex by_number maps number = '999' to no shard, so judged.payment cannot hold this row");
+                .hasMessage(
+                        "The vindex by_number maps number = '999' to no shard, so judged.payment cannot hold this row");
     }
 
     @Test
@@ -116,17 +124,21 @@ class WritesTest {
     @Test
     void racingSessionsGetDistinctIdsAndOneWinsEachName() throws Exception {
         judge.gateway().update("create table t (n int auto_increment, id int, primary key (n))");
-        List<Callable<Integer>> sessions = IntStream.range(0, 4).<Callable<Integer>>mapToObj(session -> () -> race(session)).toList();
+        List<Callable<Integer>> sessions = IntStream.range(0, 4)
+                .<Callable<Integer>>mapToObj(session -> () -> race(session))
+                .toList();
         int wins = 0;
         try (ExecutorService threads = Executors.newCachedThreadPool()) {
             for (Future<Integer> result : threads.invokeAll(sessions)) {
                 wins += result.get();
             }
         }
-        assertThat(WriteJudge.text(judge.gateway().query("select count(distinct n) from t"))).containsExactly("100");
+        assertThat(WriteJudge.text(judge.gateway().query("select count(distinct n) from t")))
+                .containsExactly("100");
         judge.gateway().update("drop table t");
         assertThat(wins).isEqualTo(25);
-        assertThat(WriteJudge.text(judge.gateway().query("select count(*), count(distinct name) from doc"))).containsExactly("25|25");
+        assertThat(WriteJudge.text(judge.gateway().query("select count(*), count(distinct name) from doc")))
+                .containsExactly("25|25");
         judge.assertSound("the race");
     }
 
