@@ -95,15 +95,7 @@ public record LookupVindex(
             if (copy == null) {
                 return "the lookup table %s has no column %s".formatted(backing.name(), from().get(i));
             }
-            TypeFamily family = TypeFamily.of(own);
-            boolean alike =
-                    switch (family) {
-                        case UNKNOWN -> true;
-                        case INTEGER, BINARY, TEXT ->
-                            family == TypeFamily.of(copy) && Objects.equals(own.collation(), copy.collation());
-                        default -> own.columnType().equals(copy.columnType());
-                    };
-            if (!alike && !digestsValues()) {
+            if (!holdsValuesOf(own, copy) && !digestsValues()) {
                 return "the lookup column %s.%s must have the type and collation of %s.%s: %s %s"
                         .formatted(
                                 backing.name(),
@@ -116,6 +108,20 @@ public record LookupVindex(
             }
         }
         return null;
+    }
+
+    private static boolean holdsValuesOf(Column own, Column copy) {
+        TypeFamily family = TypeFamily.of(own);
+        if (family == TypeFamily.UNKNOWN || (own.columnType().equals(copy.columnType()) && Objects.equals(own.collation(), copy.collation()))) {
+            return true;
+        }
+        return family == TypeFamily.of(copy) && switch (family) {
+            case INTEGER -> NumberValues.of(copy).max().compareTo(NumberValues.of(own).max()) >= 0 && (own.unsigned() || !copy.unsigned());
+            case TEXT, BINARY -> Objects.equals(own.collation(), copy.collation())
+                    && copy.dataType().startsWith("var")
+                    && (own.typeSizes().isEmpty() || copy.typeSizes().isEmpty() || copy.typeSizes().getFirst() >= own.typeSizes().getFirst());
+            default -> false;
+        };
     }
 
     private boolean storesNumbers() {

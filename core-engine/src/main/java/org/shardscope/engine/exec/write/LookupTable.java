@@ -127,7 +127,7 @@ final class LookupTable {
         Insert plain = Insert.of(TableName.of(table.table().name()), columnNames(), List.of());
         Insert statement = new Insert(
                 false, plain.modifiers(), plain.table(), plain.columns(), plain.source(), null, onDuplicate, List.of());
-        new RowInserter(table, statement, session).insert(rows, new Tally(Verb.INSERT));
+        session.quietly(() -> new RowInserter(table, statement, session).insert(rows, new Tally(Verb.INSERT)));
     }
 
     private List<String> columnNames() {

@@ -102,10 +102,10 @@ final class WriteJudge implements AutoCloseable {
         return errors.isEmpty();
     }
 
-    private static String outcome(ServerConnection connection, String sql, StringBuilder errors) {
+    private String outcome(ServerConnection connection, String sql, StringBuilder errors) {
         try {
             return switch (connection.execute(sql)) {
-                case Ok ok -> sql.matches("(?s)(insert|replace|update|delete) .*") ? describe(ok) : "done";
+                case Ok ok -> sql.matches("(?s)(insert|replace|update|delete) .*") ? describe(ok, sql) : "done";
                 case RowStream rows -> text(rows.toList()).toString();
             };
         } catch (SqlError e) {
@@ -115,8 +115,10 @@ final class WriteJudge implements AutoCloseable {
     }
 
     /** MariaDB leaves out the counts where its optimizer sees that no row can match. */
-    private static String describe(Ok ok) {
-        return ok.toString().replace("Rows matched: 0  Changed: 0  Warnings: 0", "");
+    private String describe(Ok ok, String sql) {
+        String text = ok.toString().replace("Rows matched: 0  Changed: 0  Warnings: 0", "");
+        // Each MySQL shard warns that VALUES() is deprecated.
+        return cluster.isMariaDb() || !sql.contains("on duplicate key") ? text : text.replaceAll("arnings(=|: )\\d+", "");
     }
 
     void assertSameTables(String after) {
