@@ -112,16 +112,27 @@ public record LookupVindex(
 
     private static boolean holdsValuesOf(Column own, Column copy) {
         TypeFamily family = TypeFamily.of(own);
-        if (family == TypeFamily.UNKNOWN || (own.columnType().equals(copy.columnType()) && Objects.equals(own.collation(), copy.collation()))) {
+        if (family == TypeFamily.UNKNOWN
+                || (own.columnType().equals(copy.columnType()) && Objects.equals(own.collation(), copy.collation()))) {
             return true;
         }
-        return family == TypeFamily.of(copy) && switch (family) {
-            case INTEGER -> NumberValues.of(copy).max().compareTo(NumberValues.of(own).max()) >= 0 && (own.unsigned() || !copy.unsigned());
-            case TEXT, BINARY -> Objects.equals(own.collation(), copy.collation())
-                    && copy.dataType().startsWith("var")
-                    && (own.typeSizes().isEmpty() || copy.typeSizes().isEmpty() || copy.typeSizes().getFirst() >= own.typeSizes().getFirst());
-            default -> false;
-        };
+        return family == TypeFamily.of(copy)
+                && switch (family) {
+                    case INTEGER ->
+                        NumberValues.of(copy)
+                                                .max()
+                                                .compareTo(NumberValues.of(own).max())
+                                        >= 0
+                                && (own.unsigned() || !copy.unsigned());
+                    case TEXT, BINARY ->
+                        Objects.equals(own.collation(), copy.collation())
+                                && copy.dataType().startsWith("var")
+                                && (own.typeSizes().isEmpty()
+                                        || copy.typeSizes().isEmpty()
+                                        || copy.typeSizes().getFirst()
+                                                >= own.typeSizes().getFirst());
+                    default -> false;
+                };
     }
 
     private boolean storesNumbers() {

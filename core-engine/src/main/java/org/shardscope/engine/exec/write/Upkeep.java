@@ -3,7 +3,11 @@ package org.shardscope.engine.exec.write;
 import static java.util.Objects.requireNonNull;
 
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.shardscope.collations.ServerKind;
 import org.shardscope.engine.catalog.Column;
@@ -11,6 +15,7 @@ import org.shardscope.engine.catalog.ColumnVindex;
 import org.shardscope.engine.catalog.ComputedVindex;
 import org.shardscope.engine.catalog.KeyspaceId;
 import org.shardscope.engine.catalog.LookupVindex;
+import org.shardscope.engine.catalog.ShardId;
 import org.shardscope.engine.catalog.TableSchema;
 import org.shardscope.engine.catalog.Vindex;
 import org.shardscope.engine.catalog.VindexValue;
@@ -41,7 +46,7 @@ final class Upkeep {
             List<RowImage> rows = RowChange.afterImages(altering(changes, columns)).stream()
                     .filter(row -> placement.shardsOfEqualKeys(row).size() > 1)
                     .toList();
-            requireUnique(key.name(), columns, rows);
+            requireUnique(key.name(), columns, rows, placement::shardsOfEqualKeys);
         }
         for (ColumnVindex vindex : target.table().vindexes().stream().skip(1).toList()) {
             List<Column> columns = target.columns(vindex.columns());
@@ -109,7 +114,17 @@ final class Upkeep {
                     .map(TableSchema.Key::name)
                     .findFirst()
                     .orElse(vindex.vindex().name());
-            requireUnique(name, columns, rows);
+            // Looking only where the entry points keeps two losers of a race from waiting for each other's rows.
+            requireUnique(
+                    name,
+                    columns,
+                    rows,
+                    row ->
+                            lookup
+                                    .find(row.searchLiterals(columns).getFirst(), row.vindexValue(columns.getFirst()))
+                                    .stream()
+                                    .map(target.table().keyspace()::shardFor)
+                                    .toList());
             lookup.upsert(entries);
         }
     }
@@ -167,15 +182,21 @@ final class Upkeep {
         }
     }
 
-    /** The rows are already written, so each finds itself once. */
-    private void requireUnique(String keyName, List<Column> columns, List<RowImage> written) {
+    /** The rows are already written, so each finds itself once. {@code elsewhere} says where else a duplicate may be. */
+    private void requireUnique(
+            String keyName, List<Column> columns, List<RowImage> written, Function<RowImage, List<ShardId>> elsewhere) {
         List<RowImage> rows =
                 written.stream().filter(row -> !row.hasNull(columns)).toList();
-        if (rows.isEmpty() || (count(columns, rows) <= rows.size() && !equalAmongThemselves(columns, rows))) {
+        Function<RowImage, List<ShardId>> shards =
+                row -> Stream.concat(placement.shardsOf(row).stream(), elsewhere.apply(row).stream())
+                        .distinct()
+                        .toList();
+        if (count(columns, rows, shards) <= rows.size() && !equalAmongThemselves(columns, rows)) {
             return;
         }
-        for (RowImage row : rows.reversed()) {
-            if (count(columns, List.of(row)) > 1) {
+        Set<List<String>> earlier = new HashSet<>();
+        for (RowImage row : rows) {
+            if (!earlier.add(row.equalityKey(columns)) || count(columns, List.of(row), shards) > 1) {
                 String key = target.catalog().server() == ServerKind.MYSQL
                         ? target.table().name() + "." + keyName
                         : keyName;
@@ -189,13 +210,16 @@ final class Upkeep {
         return rows.stream().map(row -> row.equalityKey(columns)).distinct().count() < rows.size();
     }
 
-    private long count(List<Column> columns, List<RowImage> rows) {
-        String sql = "select count(*) from %s where %s lock in share mode"
-                .formatted(tableName(), KeyConditions.anyRow(columns, rows));
-        return target.table().shards().stream()
-                .mapToLong(shard -> Long.parseLong(requireNonNull(
-                        Shards.read(session, shard, sql).toList().getFirst().text(0))))
-                .sum();
+    private long count(List<Column> columns, List<RowImage> rows, Function<RowImage, List<ShardId>> shards) {
+        long count = 0;
+        for (Map.Entry<ShardId, List<RowImage>> part :
+                Placement.group(rows, shards).entrySet()) {
+            String sql = "select count(*) from %s where %s lock in share mode"
+                    .formatted(tableName(), KeyConditions.anyRow(columns, part.getValue()));
+            count += Long.parseLong(requireNonNull(
+                    Shards.read(session, part.getKey(), sql).toList().getFirst().text(0)));
+        }
+        return count;
     }
 
     private List<Entry> entries(LookupTable lookup, List<RowImage> rows) {

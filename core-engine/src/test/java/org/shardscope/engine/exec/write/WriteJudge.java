@@ -118,7 +118,9 @@ final class WriteJudge implements AutoCloseable {
     private String describe(Ok ok, String sql) {
         String text = ok.toString().replace("Rows matched: 0  Changed: 0  Warnings: 0", "");
         // Each MySQL shard warns that VALUES() is deprecated.
-        return cluster.isMariaDb() || !sql.contains("on duplicate key") ? text : text.replaceAll("arnings(=|: )\\d+", "");
+        return cluster.isMariaDb() || !sql.contains("on duplicate key")
+                ? text
+                : text.replaceAll("arnings(=|: )\\d+", "");
     }
 
     void assertSameTables(String after) {

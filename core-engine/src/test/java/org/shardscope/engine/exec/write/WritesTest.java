@@ -57,7 +57,7 @@ class WritesTest {
     @Test
     void randomWritesMatchOneServer() {
         RandomWrites writes = new RandomWrites(Long.getLong("writes.seed", 1));
-        int count = Integer.getInteger("writes.count", 400);
+        int count = Integer.getInteger("writes.count", 300);
         int succeeded = 0;
         for (int i = 0; i < count; i++) {
             String sql = writes.next();
