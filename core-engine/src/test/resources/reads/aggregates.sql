@@ -31,3 +31,7 @@ select qty, item_id, sum(price) from sale where qty is not null and item_id is n
 select name, count(*) from person where id + 0 = 4
 select name, count(*) from person where id + 0 = 1
 select distinct count(*) from sale group by qty
+/* plan: !Gather */ select qty, greatest(sum(item_id), sum(person_id)), least(min(item_id), 3) from sale group by qty
+select * from (select qty, count(*) n from sale group by qty) d where qty = 3 and n > 1
+-- The filter must not reach below a LIMIT.
+select * from (select id from person order by id limit 3) d where id > 2

@@ -20,3 +20,4 @@ select id from person order by 9
 select * from nowhere
 select age from person where count(*) > 1
 select hex('a\Zb'), (not id) = 2, 1--1 from person order by id limit 2
+/* ordered */ select person_id, qty % 2 as parity from sale group by person_id, parity order by parity + 1, person_id

@@ -48,3 +48,4 @@ select s.id, p.name from setting s left join person p on p.id = s.person_id
 /* plan: EqualUnique !UncorrelatedSubquery */ select id from person where id in (select max(person_id) from sale where person_id = 4)
 select p.id, d.n from person p left join (select max(person_id) k, count(*) n from sale where person_id = 4) d on d.k = p.id
 select p.id, d.n from (select max(person_id) k, count(*) n from sale where person_id = 40) d left join person p on d.k = p.id
+/* plan: EqualUnique !Join */ select p.name from person p join (select max(person_id) k from sale where person_id = 4) d on d.k = p.id

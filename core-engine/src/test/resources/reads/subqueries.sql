@@ -18,7 +18,7 @@ select id from person where name = (select max(title) from item)
 select id from person where age = (select shelf from item)
 select id, case when id > 0 then 1 else (select shelf from item) end from person
 select id from oddity where day = (select min(day) from oddity)
-select id from oddity where day in (select day from oddity where id < 3)
+select id from oddity where day in (select day from oddity where id in (1, 3))
 /* plan: SemiJoin !Gather */ select id from person p where exists (select 1 from item i where i.shelf = p.age and i.id <> p.id)
 /* plan: Anti !Gather */ select id from person p where not exists (select 1 from item i where i.shelf = p.age)
 /* plan: SemiJoin !Gather */ select id from person p where age in (select shelf from item i where i.id > p.boss)

@@ -35,7 +35,7 @@ final class RandomQueries {
             columns("id size", "name", "founded", "code"),
             "side.ledger",
             columns("id person_id amount", "memo", "booked", "stamp"));
-    private static final List<String> TABLES = List.of("person", "sale", "item", "tag", "region", "side.ledger");
+    private static final List<String> TABLES = List.of("person", "sale", "item", "tag", "region");
     private static final Map<String, String> SHARD_KEYS = Map.of(
             "person",
             "id",
@@ -55,6 +55,7 @@ final class RandomQueries {
 
     private final Random random;
     private int aliases;
+    private boolean acrossKeyspaces;
 
     RandomQueries(long seed) {
         random = new Random(seed);
@@ -70,6 +71,7 @@ final class RandomQueries {
 
     String next() {
         aliases = 0;
+        acrossKeyspaces = chance(25);
         List<Sort> sorts = IntStream.range(0, 1 + random.nextInt(3))
                 .mapToObj(_ -> anySort())
                 .toList();
@@ -134,7 +136,10 @@ final class RandomQueries {
         if (!from.keys().isEmpty() && chance(25)) {
             return new Term(pick(from.keys()), Sort.NUMBER);
         }
-        return chance(15) ? new Term(column(Sort.NUMBER, from.columns()) + " % 3", Sort.NUMBER) : pick(from.columns());
+        // No server checks a query across keyspaces for ONLY_FULL_GROUP_BY, which can object to such a key.
+        return chance(15) && !acrossKeyspaces
+                ? new Term(column(Sort.NUMBER, from.columns()) + " % 3", Sort.NUMBER)
+                : pick(from.columns());
     }
 
     private String where(From from, List<Term> outer, int depth) {
@@ -203,7 +208,7 @@ final class RandomQueries {
                     + (chance(25) ? totalOrder(sorts.size()) : "");
             return new From("(" + body + ") " + alias, columns, List.of(alias + ".c0"));
         }
-        String table = pick(TABLES);
+        String table = acrossKeyspaces && chance(40) ? "side.ledger" : pick(TABLES);
         COLUMNS.get(table)
                 .forEach((sort, names) -> names.forEach(name -> columns.add(new Term(alias + "." + name, sort))));
         return new From(table + " " + alias, columns, List.of(alias + "." + SHARD_KEYS.get(table)));
@@ -276,9 +281,11 @@ final class RandomQueries {
         String first = value(sort, visible, size - 1);
         String second = value(sort, visible, size - 1);
         if (chance(30)) {
+            // Whether MySQL pads the narrower branch of a CASE to the scale of the other depends on its plan.
+            String otherwise = sort == Sort.NUMBER ? first + " * 2" : second;
             return chance(50)
                     ? "coalesce(" + first + ", " + second + ")"
-                    : "case when " + condition(visible, 0, 0) + " then " + first + " else " + second + " end";
+                    : "case when " + condition(visible, 0, 0) + " then " + first + " else " + otherwise + " end";
         }
         return switch (sort) {
             case NUMBER ->

@@ -3,7 +3,10 @@ package org.shardscope.engine.plan.bind;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
+import org.shardscope.engine.sql.Expression;
+import org.shardscope.engine.sql.Expression.Aggregate;
 import org.shardscope.engine.sql.Expression.Column;
 import org.shardscope.engine.sql.Query;
 import org.shardscope.engine.sql.Query.Select;
@@ -53,17 +56,23 @@ public record BoundQuery(
         return true;
     }
 
-    /** The stored table's column that this one is, seen through any derived tables; null if it is computed. */
+    /** The stored table's column whose values this one has, seen through any derived tables; null if it is computed. */
     public org.shardscope.engine.catalog.@Nullable Column definitionOf(Column column) {
         return switch (sources.get(column.table())) {
             case Source.Stored stored -> stored.table().column(column.name());
             case Source.Nested nested
             when nested.reference().query() instanceof Select select
                     && nested.indexOf(column) >= 0
-                    && Selects.expressions(select).get(nested.indexOf(column)) instanceof Column inner ->
+                    && underlying(Selects.expressions(select).get(nested.indexOf(column))) instanceof Column inner ->
                 definitionOf(inner);
             case null, default -> null;
         };
+    }
+
+    private static Expression underlying(Expression item) {
+        return item instanceof Aggregate call && Set.of("min", "max").contains(call.name())
+                ? call.arguments().getFirst()
+                : item;
     }
 
     /** A part of the query with its tables named as a shard of the keyspace knows them. */

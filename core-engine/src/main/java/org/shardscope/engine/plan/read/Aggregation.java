@@ -19,6 +19,7 @@ import org.shardscope.engine.plan.route.Part;
 import org.shardscope.engine.sql.Expression;
 import org.shardscope.engine.sql.Expression.Aggregate;
 import org.shardscope.engine.sql.Expression.Binary;
+import org.shardscope.engine.sql.Expression.Column;
 import org.shardscope.engine.sql.Expression.Literal;
 import org.shardscope.engine.sql.Expressions;
 import org.shardscope.engine.sql.Operator;
@@ -102,8 +103,18 @@ final class Aggregation {
 
     /** Whether a group's first row can give the value. Without GROUP BY there may be no such row. */
     private boolean isCarried(Expression expression) {
+        boolean isKey = groupOrder.stream().anyMatch(key -> key.expression().equals(expression));
         return !References.hasAggregate(expression)
+                && (isKey || !buildsOnKey(expression, groupBy))
                 && (groupBy.isEmpty() ? Projector.isNullForNullRow(expression) : !(expression instanceof Literal));
+    }
+
+    /** ONLY_FULL_GROUP_BY accepts a grouped expression in the select list, but not a larger one around it. */
+    static boolean buildsOnKey(Expression expression, List<Expression> groupBy) {
+        return !groupBy.contains(expression)
+                && Expressions.contains(
+                        expression,
+                        part -> !(part instanceof Column || part instanceof Literal) && groupBy.contains(part));
     }
 
     private Aggregate checked(Aggregate call) {

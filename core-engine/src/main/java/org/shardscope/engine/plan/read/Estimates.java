@@ -11,10 +11,12 @@ import org.shardscope.engine.plan.bind.References;
 import org.shardscope.engine.plan.bind.Source;
 import org.shardscope.engine.plan.route.Part;
 import org.shardscope.engine.sql.Expression;
+import org.shardscope.engine.sql.Expression.And;
 import org.shardscope.engine.sql.Expression.Binary;
 import org.shardscope.engine.sql.Expression.Column;
 import org.shardscope.engine.sql.Expression.InList;
 import org.shardscope.engine.sql.Expression.Like;
+import org.shardscope.engine.sql.Expression.Or;
 import org.shardscope.engine.sql.Operator;
 
 /** Rough row counts, good enough to tell a small side of a join from a large one. */
@@ -33,6 +35,21 @@ final class Estimates {
 
     double rows(Part part) {
         return Math.max(1, unfiltered(part) * share(part));
+    }
+
+    /** How many rows the shards look at to find those with some values of the columns, if no index helps. */
+    double scanned(Part part, List<Column> keys) {
+        boolean indexed = keys.stream()
+                .anyMatch(key -> planning.bound().sources().get(key.table()) instanceof Source.Stored stored
+                        && stored.table().schema() instanceof TableSchema schema
+                        && schema.keys().stream()
+                                .anyMatch(index -> !index.columns().isEmpty()
+                                        && index.columns().getFirst().equals(key.name())));
+        return indexed
+                        || (part instanceof Part.Pushed pushed
+                                && !pushed.placement().routing().isScatter())
+                ? 0
+                : unfiltered(part);
     }
 
     /** How many of the part's rows one value of the columns finds. */
@@ -76,6 +93,12 @@ final class Estimates {
     }
 
     private double shareOf(Expression filter) {
+        if (filter instanceof Or or) {
+            return Math.min(1, or.terms().stream().mapToDouble(this::shareOf).sum());
+        }
+        if (filter instanceof And and) {
+            return and.terms().stream().mapToDouble(this::shareOf).reduce(1, (a, b) -> a * b);
+        }
         if (filter instanceof Binary(Operator operator, Expression left, Expression _) && operator == Operator.EQUAL) {
             return left instanceof Column column
                             && planning.bound().sources().get(column.table()) instanceof Source.Stored stored

@@ -7,6 +7,7 @@ import java.util.stream.Stream;
 import org.shardscope.engine.plan.PlanContext;
 import org.shardscope.engine.plan.bind.BoundQuery;
 import org.shardscope.engine.plan.bind.References;
+import org.shardscope.engine.plan.bind.Selects;
 import org.shardscope.engine.plan.bind.Source;
 import org.shardscope.engine.plan.operator.GatherInput;
 import org.shardscope.engine.plan.operator.PlanOperator;
@@ -14,6 +15,7 @@ import org.shardscope.engine.plan.route.Conditions;
 import org.shardscope.engine.sql.Expression;
 import org.shardscope.engine.sql.Expression.Binary;
 import org.shardscope.engine.sql.Expression.Column;
+import org.shardscope.engine.sql.Expression.InQuery;
 import org.shardscope.engine.sql.Expression.Literal;
 import org.shardscope.engine.sql.Expressions;
 import org.shardscope.engine.sql.Operator;
@@ -105,6 +107,11 @@ final class GatherPlanner extends Rewriter {
                     Stream.of(new Match(left, right), new Match(right, left))
                             .filter(match -> alias.equals(match.own().table()))
                             .forEach(need.matches()::add);
+                } else if (term instanceof InQuery(Column own, boolean negated, Select values)
+                        && !negated
+                        && alias.equals(own.table())
+                        && Selects.expressions(values).getFirst() instanceof Column other) {
+                    need.matches().add(new Match(own, other));
                 }
             }
         }

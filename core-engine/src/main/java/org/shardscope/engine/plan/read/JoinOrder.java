@@ -27,8 +27,16 @@ final class JoinOrder {
     /** A scatter costs as much as this many rows, and a lookup a tenth of that. */
     private static final double SCATTER_COST = 200;
 
+    /** A row that a shard reads and drops, against one that it sends. */
+    private static final double SCAN_COST = 0.1;
+
     /** With no server to tell the sizes of tables, the number of scatters decides. */
     private static final double OFFLINE_SCATTER_COST = 1e9;
+
+    /** How many parts are tried as the first, which keeps a join of 61 tables quick to plan. */
+    private static final int MAX_STARTS = 8;
+
+    private static final Comparator<Progress> BY_COST = Comparator.comparingDouble(Progress::cost);
 
     /** The first step has no left side, and so no conditions. */
     record Step(JoinKind kind, Part part, List<Expression> on, List<Expression> thenFilter) {}
@@ -38,6 +46,7 @@ final class JoinOrder {
     private final Planning planning;
     private final Estimates estimates;
     private final Part.Group group;
+    private final IdentityHashMap<Expression, Set<String>> aliasesByTerm = new IdentityHashMap<>();
     private final List<Attachment<Part>> members = new ArrayList<>();
 
     JoinOrder(Planning planning, Part.Group group) {
@@ -50,31 +59,39 @@ final class JoinOrder {
 
     List<Step> steps() {
         boolean asWritten = planning.context().planner() == PlannerKind.LEFT2RIGHT;
-        Progress best = null;
-        for (Attachment<Part> first :
-                members.subList(0, asWritten ? 1 : group.parts().size())) {
-            Progress complete = completeFrom(first, asWritten);
-            best = best == null || complete.cost() < best.cost() ? complete : best;
-        }
-        return Objects.requireNonNull(best).steps();
+        return members.subList(0, asWritten ? 1 : group.parts().size()).stream()
+                .map(first -> add(new Progress(List.of(), Set.of(), 1, 0), first))
+                .sorted(BY_COST)
+                .limit(MAX_STARTS)
+                .map(start -> complete(start, asWritten))
+                .min(BY_COST)
+                .orElseThrow()
+                .steps();
     }
 
-    private Progress completeFrom(Attachment<Part> first, boolean asWritten) {
-        List<Attachment<Part>> remaining = new ArrayList<>(members);
-        remaining.remove(first);
-        Progress progress = add(new Progress(List.of(), Set.of(), 1, 0), first);
-        while (!remaining.isEmpty()) {
+    /** Takes the cheapest next part each time, and makes a product only where no condition leads on. */
+    private Progress complete(Progress start, boolean asWritten) {
+        Progress progress = start;
+        while (progress.steps().size() < members.size()) {
             Progress before = progress;
-            Attachment<Part> next = remaining.stream()
+            Stream<Progress> choices = members.stream()
+                    .filter(member -> before.steps().stream()
+                            .noneMatch(step ->
+                                    step.part().aliases().equals(member.right().aliases())))
                     .filter(member -> member.on().stream()
                             .allMatch(term -> covers(union(before.aliases(), member.right()), term)))
-                    .min(Comparator.comparingDouble(
-                            member -> asWritten ? 0 : add(before, member).cost()))
+                    .map(member -> add(before, member));
+            progress = (asWritten
+                            ? choices.findFirst()
+                            : choices.min(Comparator.comparing(JoinOrder::endsInProduct)
+                                    .thenComparing(BY_COST)))
                     .orElseThrow(() -> new NotStreamable("a join whose condition names a table outside it"));
-            remaining.remove(next);
-            progress = add(before, next);
         }
         return progress;
+    }
+
+    private static boolean endsInProduct(Progress progress) {
+        return progress.steps().getLast().on().isEmpty();
     }
 
     private Progress add(Progress before, Attachment<Part> member) {
@@ -103,7 +120,8 @@ final class JoinOrder {
                     case LEFT -> Math.max(before.rows(), joined);
                     case SEMI, ANTI -> before.rows() / 2;
                 };
-        double cost = before.cost() + fetched + rows + routingCost(part, keys);
+        double cost =
+                before.cost() + fetched + rows + SCAN_COST * estimates.scanned(part, keys) + routingCost(part, keys);
         return new Progress(
                 Stream.concat(before.steps().stream(), Stream.of(step)).toList(), aliases, rows, cost);
     }
@@ -136,8 +154,8 @@ final class JoinOrder {
         return routing.isScatter() ? scatter : routing.lookup() != null ? scatter / 10 : 0;
     }
 
-    private static boolean covers(Set<String> aliases, Expression term) {
-        return aliases.containsAll(References.freeAliases(term));
+    private boolean covers(Set<String> aliases, Expression term) {
+        return aliases.containsAll(aliasesByTerm.computeIfAbsent(term, References::freeAliases));
     }
 
     private static Set<String> union(Set<String> aliases, Part part) {

@@ -51,6 +51,7 @@ final class Planning {
         return Rewriter.find(query, Select.class).stream()
                 .map(Select::lock)
                 .filter(Objects::nonNull)
+                .map(lock -> lock.replaceFirst("(?is) of .*?( nowait| skip locked|)$", "$1"))
                 .findFirst()
                 .orElse(null);
     }

@@ -20,7 +20,6 @@ import org.shardscope.engine.sql.Query.SetOperation;
 import org.shardscope.engine.sql.Query.Values;
 import org.shardscope.engine.sql.Query.With;
 import org.shardscope.engine.value.FieldType;
-import org.shardscope.engine.value.SqlError;
 import org.shardscope.engine.value.ValueType;
 import org.shardscope.engine.value.ValueType.Kind;
 
@@ -131,26 +130,22 @@ final class QueryPlanner {
     /** A server converts the branches to a common type. The engine only takes branches whose text that leaves alone. */
     private void requireTypes(Query branch, List<ValueType> wanted) {
         List<ValueType> own = types.ofColumns(branch);
-        if (own.size() != wanted.size() && planning.context().describer() != null) {
-            throw new SqlError(1222, "21000", "The used SELECT statements have a different number of columns");
-        }
+
         for (int i = 0; i < Math.min(own.size(), wanted.size()); i++) {
-            if (!printsAlike(
-                    own.get(i), wanted.get(i), types.keyspaceOf(planning.bound().query()) != null)) {
+            if (!printsAlike(own.get(i), wanted.get(i))) {
                 throw new NotStreamable("a UNION of different types");
             }
         }
     }
 
-    /** {@code described} says that a server, and not the first branch, gave the union's type. */
-    private static boolean printsAlike(ValueType own, ValueType union, boolean described) {
+    private static boolean printsAlike(ValueType own, ValueType union) {
         if (own.is(Kind.NULL) || own.is(Kind.UNKNOWN)) {
             return true;
         }
         if (own.collation() instanceof Collation a && union.collation() instanceof Collation b) {
             boolean padded =
                     own.column().type() == FieldType.STRING && a.characterSet().isBinary();
-            return !padded && (described ? a.characterSet().equals(b.characterSet()) : a.equals(b));
+            return !padded && a.characterSet().equals(b.characterSet());
         }
         return TypedSql.hasLiteral(own) && own.comparesLike(union) && own.scale() == union.scale();
     }

@@ -1,8 +1,8 @@
 package org.shardscope.engine.plan.read;
 
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
@@ -13,12 +13,10 @@ import org.shardscope.engine.plan.PlannerKind;
 import org.shardscope.engine.plan.bind.Binder;
 import org.shardscope.engine.plan.bind.BoundQuery;
 import org.shardscope.engine.plan.bind.References;
-import org.shardscope.engine.plan.bind.Selects;
 import org.shardscope.engine.plan.operator.PlanOperator;
 import org.shardscope.engine.plan.route.Colocation;
 import org.shardscope.engine.plan.route.Placement;
 import org.shardscope.engine.plan.route.Routing;
-import org.shardscope.engine.sql.Expression;
 import org.shardscope.engine.sql.Printer;
 import org.shardscope.engine.sql.Query;
 import org.shardscope.engine.sql.Query.Select;
@@ -26,6 +24,7 @@ import org.shardscope.engine.sql.Rewriter;
 import org.shardscope.engine.value.ColumnDefinition;
 import org.shardscope.engine.value.ColumnType;
 import org.shardscope.engine.value.SqlError;
+import org.shardscope.engine.value.ValueType;
 
 /** Plans a query: on the shards as it is if it can be, else with streaming operators, else as a Gather. */
 public final class ReadPlanner {
@@ -184,11 +183,16 @@ public final class ReadPlanner {
 
     private List<ColumnDefinition> describeAcrossKeyspaces(Types types) {
         List<String> names = bound.columnNames();
+        List<ValueType> found;
+        try {
+            found = types.ofColumns(bound.query());
+        } catch (NotStreamable _) {
+            // For the same reason the plan is a Gather, whose server tells the types.
+            found = Collections.nCopies(names.size(), ValueType.UNKNOWN);
+        }
         List<ColumnDefinition> columns = new ArrayList<>();
-        List<Expression> items =
-                Selects.expressions(Objects.requireNonNull(bound.query().firstSelect()));
         for (int i = 0; i < names.size(); i++) {
-            ColumnType type = types.ofResult(items.get(i)).column();
+            ColumnType type = found.get(i).column();
             // An outer join or another branch of a union may add NULL.
             int flags = type.flags() & ~ColumnType.NOT_NULL_FLAG;
             columns.add(ColumnDefinition.computed(

@@ -133,6 +133,19 @@ final class ScalarCompiler {
         return switch (call.name()) {
             case "if" ->
                 choice(call, List.of(number(arguments.getFirst())), arguments.subList(1, arguments.size()), false);
+            case "greatest", "least" -> {
+                require(arguments.size() == 2
+                        && arguments.stream()
+                                .map(this::number)
+                                .noneMatch(number -> number.type().isUnsigned()));
+                Operator wins = call.name().equals("least") ? Operator.LESS : Operator.GREATER;
+                Scalar firstWins = comparison(wins, arguments.getFirst(), arguments.getLast());
+                yield choice(
+                        call,
+                        List.of(new Scalar.IsNull(firstWins), firstWins),
+                        List.of(Literal.NULL, arguments.getFirst(), arguments.getLast()),
+                        false);
+            }
             case "coalesce", "ifnull" -> {
                 List<Scalar> present = arguments.subList(0, arguments.size() - 1).stream()
                         .map(argument -> negatedIf(true, new Scalar.IsNull(operand(argument))))

@@ -32,7 +32,8 @@ final class SelectPlanner {
         this.planning = planning;
         this.sortKeys = new SortKeys(planning.types());
         this.projector = new Projector(planning);
-        this.select = SubqueryPuller.pullFrom(Flattener.flatten(Selects.withHavingInWhere(bound), planning), planning);
+        Select flat = Flattener.flatten(Selects.withHavingInWhere(bound), planning);
+        this.select = SubqueryPuller.pullFrom(FilterPusher.pushDown(flat, planning), planning);
         this.slice = Slice.of(select.limit());
     }
 
@@ -42,7 +43,13 @@ final class SelectPlanner {
         if (rows != null && rows.isSingleShard()) {
             return planning.route(rows, select, List.of());
         }
-        return rows != null && Colocation.groupsLocally(select, rows) ? onEachShard(rows) : inEngine();
+        boolean shardsCanOrder = select.orderBy().stream()
+                .map(key -> Selects.resolveKey(select, key.expression()))
+                .allMatch(key -> Selects.expressions(select).contains(key)
+                        || !Aggregation.buildsOnKey(key, Selects.groupKeys(select)));
+        return rows != null && Colocation.groupsLocally(select, rows) && shardsCanOrder
+                ? onEachShard(rows)
+                : inEngine();
     }
 
     private List<OrderItem> comparable(List<OrderItem> order) {

@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.StringJoiner;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import org.shardscope.collations.Collation;
@@ -22,15 +23,22 @@ import org.shardscope.engine.sql.Expression.Argument;
 import org.shardscope.engine.sql.Expression.Binary;
 import org.shardscope.engine.sql.Expression.Column;
 import org.shardscope.engine.sql.Expression.KeywordCall;
+import org.shardscope.engine.sql.Expression.Literal;
 import org.shardscope.engine.sql.Expressions;
 import org.shardscope.engine.sql.Node;
 import org.shardscope.engine.sql.Operator;
 import org.shardscope.engine.sql.Printer;
 import org.shardscope.engine.sql.Query;
+import org.shardscope.engine.sql.Query.Ordered;
 import org.shardscope.engine.sql.Query.Select;
+import org.shardscope.engine.sql.Query.SetOperation;
+import org.shardscope.engine.sql.Query.Values;
+import org.shardscope.engine.sql.Query.With;
 import org.shardscope.engine.sql.Rewriter;
 import org.shardscope.engine.sql.TableExpression;
+import org.shardscope.engine.sql.TableExpression.JsonTable;
 import org.shardscope.engine.value.ColumnType;
+import org.shardscope.engine.value.SqlError;
 import org.shardscope.engine.value.ValueType;
 import org.shardscope.engine.value.ValueType.Kind;
 
@@ -64,30 +72,54 @@ final class Types {
         return type;
     }
 
-    /** As {@link #of}, but where no server can tell, the plan is a Gather, which brings its own types. */
-    ValueType ofResult(Expression item) {
-        try {
-            return of(item);
-        } catch (NotStreamable _) {
-            return ValueType.UNKNOWN;
-        }
-    }
-
     /** The types of a query's result columns. */
     List<ValueType> ofColumns(Query query) {
-        if (query instanceof Select select) {
-            return Selects.expressions(select).stream().map(this::of).toList();
+        String keyspace = context.describer() == null ? null : keyspaceOf(query);
+        return switch (query) {
+            case Select select ->
+                Selects.expressions(select).stream().map(this::of).toList();
+            case Ordered ordered -> ofColumns(ordered.query());
+            case SetOperation operation
+            when keyspace == null -> common(ofColumns(operation.left()), ofColumns(operation.right()));
+            case SetOperation operation -> {
+                List<ValueType> described = describe(query, keyspace);
+                List<ValueType> left = ofColumns(operation.left());
+                yield IntStream.range(0, described.size())
+                        .mapToObj(i ->
+                                left.get(i).is(Kind.OPAQUE) ? described.get(i).asOpaque() : described.get(i))
+                        .toList();
+            }
+            case With _, Values _ -> {
+                if (keyspace == null) {
+                    throw new NotStreamable("the recursive CTE or VALUES");
+                }
+                yield describe(query, keyspace);
+            }
+        };
+    }
+
+    /** With no server to say how two branches combine, they must need no combining. */
+    private List<ValueType> common(List<ValueType> left, List<ValueType> right) {
+        if (context.describer() == null) {
+            return left;
         }
-        Select first = query.firstSelect();
-        String keyspace = keyspaceOf(query);
-        if (keyspace == null || context.describer() == null) {
-            return first == null ? List.of() : ofColumns(first);
+        if (left.size() != right.size()) {
+            throw new SqlError(1222, "21000", "The used SELECT statements have a different number of columns");
         }
-        List<ValueType> types = describe(query, keyspace);
-        List<ValueType> firstTypes = first == null ? types : ofColumns(first);
-        return IntStream.range(0, types.size())
-                .mapToObj(i -> firstTypes.get(i).is(Kind.OPAQUE) ? types.get(i).asOpaque() : types.get(i))
-                .toList();
+        List<ValueType> common = new ArrayList<>();
+        for (int i = 0; i < left.size(); i++) {
+            ValueType a = left.get(i);
+            ValueType b = right.get(i);
+            if (a.kind() != b.kind()
+                    || !a.comparesLike(b)
+                    || !TypedSql.hasLiteral(a)
+                    || a.isUnsigned() != b.isUnsigned()
+                    || (!a.isString() && a.scale() != b.scale())) {
+                throw new NotStreamable("a UNION of different types");
+            }
+            common.add(a.column().length() >= b.column().length() ? a : b);
+        }
+        return common;
     }
 
     /** A keyspace that has all the tables in the query, the session's if it can be. */
@@ -135,7 +167,11 @@ final class Types {
     }
 
     private ValueType ask(Expression expression) {
-        Select probe = probe(expression);
+        Select probe = probe(
+                expression,
+                References.freeAliases(expression).stream()
+                        .map(alias -> bound.source(alias).reference())
+                        .toList());
         String keyspace = keyspaceOf(probe);
         if (keyspace != null) {
             return describe(probe, keyspace).getFirst();
@@ -147,15 +183,31 @@ final class Types {
         if (References.hasSubquery(expression)) {
             throw new NotStreamable("the subquery across keyspaces in", expression);
         }
-        // No one server has all the tables, so each column gives way to a NULL of its type.
-        return ask(Expressions.transform(
-                expression, part -> part instanceof Column ? TypedSql.typed(of(part), null) : part));
+        return describe(
+                        overStandIns(expression),
+                        context.catalog().keyspaces().getFirst().name())
+                .getFirst();
     }
 
-    private Select probe(Expression expression) {
-        List<TableExpression> from = References.freeAliases(expression).stream()
-                .map(alias -> bound.source(alias).reference())
-                .toList();
+    /** No one server has all the tables, so an empty JSON_TABLE stands in for their columns. */
+    private Select overStandIns(Expression expression) {
+        List<Column> columns =
+                Expressions.find(expression, Column.class).stream().distinct().toList();
+        StringJoiner definitions = new StringJoiner(", ", "'$[*]' columns (", ")");
+        for (int i = 0; i < columns.size(); i++) {
+            String definition = TypedSql.columnDefinition(of(columns.get(i)));
+            if (definition == null) {
+                throw new NotStreamable("the computing across keyspaces of", expression);
+            }
+            definitions.add("c" + i + " " + definition + " path '$'");
+        }
+        Expression replaced = Expressions.transform(
+                expression, part -> part instanceof Column column ? Column.of("c" + columns.indexOf(column)) : part);
+        return probe(
+                replaced, List.of(new JsonTable(Literal.string("[]"), definitions.toString(), List.of(), "stand_ins")));
+    }
+
+    private static Select probe(Expression expression, List<TableExpression> from) {
         Select probe = Selects.of(List.of(expression), from);
         // ONLY_FULL_GROUP_BY wants every column beside an aggregate to be grouped.
         return References.hasAggregate(expression)

@@ -179,7 +179,9 @@ public final class Colocation {
             return null;
         }
         if (left.isSingleShard() && right.isSingleShard() && left.seeing(right) instanceof Placement together) {
-            return together.confined();
+            boolean partitioned =
+                    left instanceof Sharded a && right instanceof Sharded b && a.partitioned() && b.partitioned();
+            return partitioned ? new Sharded(together.routing(), List.of(), true) : together.confined();
         }
         if (operation.kind() == SetOperation.Kind.UNION
                 && operation.all()

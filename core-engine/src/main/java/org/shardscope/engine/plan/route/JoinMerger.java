@@ -28,6 +28,7 @@ final class JoinMerger {
     private final Equalities equalities;
     private final List<Part> parts = new ArrayList<>();
     private final List<Expression> pending;
+    private final IdentityHashMap<Expression, Set<String>> aliasesByTerm = new IdentityHashMap<>();
     private final List<Attachment<Part>> attachments = new ArrayList<>();
 
     /** {@code around} are the keys of an outer query's row, on whose shard this graph would run. */
@@ -82,9 +83,11 @@ final class JoinMerger {
     }
 
     private Set<String> ownAliases(Expression term) {
-        Set<String> used = References.freeAliases(term);
-        used.retainAll(aliases);
-        return used;
+        return aliasesByTerm.computeIfAbsent(term, _ -> {
+            Set<String> used = References.freeAliases(term);
+            used.retainAll(aliases);
+            return used;
+        });
     }
 
     private boolean mergePair(boolean connectedOnly) {
@@ -92,8 +95,8 @@ final class JoinMerger {
             for (int j = i + 1; j < parts.size(); j++) {
                 if (parts.get(i) instanceof Pushed left
                         && parts.get(j) instanceof Pushed right
-                        && (connectedOnly ? connected(left, right) : cheapToCross(left, right))
-                        && innerJoin(left, right) instanceof Pushed merged) {
+                        && innerJoin(left, right) instanceof Pushed merged
+                        && (connectedOnly ? connected(left, right) : cheapToCross(left, right))) {
                     parts.set(i, merged);
                     parts.remove(j);
                     return true;
