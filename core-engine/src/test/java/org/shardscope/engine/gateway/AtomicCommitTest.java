@@ -112,6 +112,18 @@ final class AtomicCommitTest {
         assertOutcome(committed);
     }
 
+    @Test
+    void aCommitOnOneShardSurvivesThatServersCrash() {
+        try (Client client = cluster.connect()) {
+            client.run("BEGIN", "UPDATE account SET balance = 7 WHERE id = 4", "COMMIT");
+            cluster.shards.getLast().primary().server().kill();
+        }
+        List<String> expected = List.of("1|100", "2|100", "4|7", "6|100");
+        TestCluster.await(() -> !balances().isEmpty());
+        assertThat(balances()).isEqualTo(expected);
+        assertBalancesEverywhere(expected);
+    }
+
     /** The first shard has committed and the second is still prepared when both the server and the gateway go. */
     @Test
     void bothDieBetweenTheShardsCommits() throws IOException {

@@ -31,6 +31,7 @@ public final class Coordinator implements AutoCloseable {
     }
 
     final Tablets tablets;
+    final ServerKind server;
     final CommitGate gate = new CommitGate();
     final Recovery recovery;
     final Set<ShardLink> links = ConcurrentHashMap.newKeySet();
@@ -45,6 +46,7 @@ public final class Coordinator implements AutoCloseable {
     /** Reads the log in {@code folder} and ends every transaction that an earlier run left prepared. */
     public Coordinator(Path folder, Tablets tablets, ServerKind server) throws IOException {
         this.tablets = tablets;
+        this.server = server;
         log = new DecisionLog(folder);
         recovery = new Recovery(log);
         recovery.maintain(tablets.primaries());

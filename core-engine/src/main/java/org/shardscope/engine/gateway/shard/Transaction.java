@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
+import org.shardscope.collations.ServerKind;
 import org.shardscope.engine.catalog.ShardId;
 import org.shardscope.engine.gateway.shard.Branch.Work;
 import org.shardscope.engine.tablet.PlanType;
@@ -184,7 +185,12 @@ final class Transaction {
     }
 
     private void commitAlone(Branch branch) {
-        end(List.of(branch), true);
+        postEnd(branch, true);
+        if (xid != null && coordinator.server == ServerKind.MARIADB) {
+            // MariaDB acknowledges a one-phase XA commit before it is on the disk. After a crash the branch would be
+            // prepared again, with no decision in the log, and be rolled back.
+            branch.post("FLUSH NO_WRITE_TO_BINLOG ENGINE LOGS");
+        }
         branch.requireSettled();
     }
 
@@ -207,12 +213,18 @@ final class Transaction {
     }
 
     private void end(List<Branch> ending, boolean commit) {
+        ending.forEach(branch -> postEnd(branch, commit));
+        ending.forEach(Branch::flush);
+        ending.forEach(Branch::settle);
+    }
+
+    private void postEnd(Branch branch, boolean commit) {
         if (xid == null) {
-            Coordinator.onAll(ending, commit ? "COMMIT" : "ROLLBACK");
-            return;
+            branch.post(commit ? "COMMIT" : "ROLLBACK");
+        } else {
+            branch.post("XA END '" + xid + "'");
+            branch.post(commit ? "XA COMMIT '" + xid + "' ONE PHASE" : "XA ROLLBACK '" + xid + "'");
         }
-        ending.forEach(branch -> branch.post("XA END '" + xid + "'"));
-        Coordinator.onAll(ending, commit ? "XA COMMIT '" + xid + "' ONE PHASE" : "XA ROLLBACK '" + xid + "'");
     }
 
     private void release(PlanType outcome, long start) {
