@@ -7,6 +7,8 @@ final class MariaDbReplication extends Replication {
     @Override
     void follow(ServerConnection replica, int primaryPort, Account account) {
         replica.update("STOP SLAVE");
+        // Only an orphaned branch holds a row for long here. Failing soon gets the replica rebuilt soon.
+        replica.update("SET GLOBAL innodb_lock_wait_timeout = 2, GLOBAL slave_transaction_retries = 2");
         replica.update("""
                 CHANGE MASTER TO MASTER_HOST = '%s', MASTER_PORT = %s, MASTER_USER = '%s', MASTER_PASSWORD = '%s',
                 MASTER_USE_GTID = slave_pos, MASTER_CONNECT_RETRY = 1, MASTER_SSL = 0""".formatted(Loopback.HOST, primaryPort, account.user(), account.password()));
@@ -32,6 +34,8 @@ final class MariaDbReplication extends Replication {
     void blockCommits(ServerConnection server) {
         server.update("BACKUP STAGE START");
         server.update("BACKUP STAGE BLOCK_COMMIT");
+        // A one-phase XA commit may not be in the files yet, and a copy would hold it as prepared.
+        server.update("FLUSH NO_WRITE_TO_BINLOG ENGINE LOGS");
     }
 
     @Override

@@ -89,10 +89,10 @@ public final class TabletSettings {
                 "GRANT SELECT ON " + exactly(SIDECAR) + " TO " + gateway,
                 accounts.replication().createStatement(),
                 "GRANT REPLICATION SLAVE ON *.* TO " + accounts.replication().sqlName()));
-        // For unlogged scratch work, XA RECOVER, and reading lock waits and replication status.
+        // For unlogged scratch work, XA RECOVER, syncing a commit, and reading lock waits and replication status.
         statements.addAll(
                 switch (kind) {
-                    case MARIADB -> List.of("GRANT BINLOG ADMIN, PROCESS, SLAVE MONITOR ON *.* TO " + gateway);
+                    case MARIADB -> List.of("GRANT BINLOG ADMIN, PROCESS, RELOAD, SLAVE MONITOR ON *.* TO " + gateway);
                     case MYSQL ->
                         List.of(
                                 "GRANT SESSION_VARIABLES_ADMIN, XA_RECOVER_ADMIN, PROCESS, REPLICATION CLIENT ON *.* TO "
