@@ -8,6 +8,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Queue;
+import java.util.function.Consumer;
 import org.junit.jupiter.api.Test;
 import org.shardscope.app.ui.Tasks;
 import org.shardscope.app.workbench.editor.SqlStatement;
@@ -41,6 +42,11 @@ class WorkbenchViewModelTest {
             return sql.startsWith("VEXPLAIN")
                     ? new SqlResult.Rows(List.of(), List.of(List.of("{\"OperatorType\": \"Route\"}")), 1)
                     : new SqlResult.Affected(1);
+        }
+
+        @Override
+        public void stream(String sql, Consumer<byte[][]> sink) {
+            throw new UnsupportedOperationException();
         }
 
         @Override

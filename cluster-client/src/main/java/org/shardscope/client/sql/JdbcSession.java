@@ -1,15 +1,21 @@
 package org.shardscope.client.sql;
 
+import com.mysql.cj.exceptions.UnableToConnectException;
 import com.mysql.cj.jdbc.JdbcConnection;
 import com.mysql.cj.jdbc.NonRegisteringDriver;
 import com.mysql.cj.protocol.ServerSession;
 import java.lang.System.Logger.Level;
+import java.security.cert.CertificateException;
 import java.sql.Connection;
+import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.Properties;
 import java.util.concurrent.locks.Lock;
 import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.Consumer;
+import javax.net.ssl.SSLException;
+import org.jspecify.annotations.Nullable;
 import org.shardscope.client.Endpoint;
 
 /** A {@link SqlSession} on Connector/J. */
@@ -17,6 +23,7 @@ public final class JdbcSession implements SqlSession {
     private static final System.Logger LOG = System.getLogger(JdbcSession.class.getName());
 
     private final Endpoint endpoint;
+    private final Tls tls;
     private final JdbcConnection connection;
     private final long connectionId;
     private final ServerSession server;
@@ -26,8 +33,9 @@ public final class JdbcSession implements SqlSession {
 
     private volatile boolean running;
 
-    private JdbcSession(Endpoint endpoint, JdbcConnection connection) {
+    private JdbcSession(Endpoint endpoint, Tls tls, JdbcConnection connection) {
         this.endpoint = endpoint;
+        this.tls = tls;
         this.connection = connection;
         connectionId = connection.getSession().getThreadId();
         server = connection.getSession().getServerSession();
@@ -35,7 +43,12 @@ public final class JdbcSession implements SqlSession {
 
     /** Connects, and starts in the given keyspace or database unless that is empty. */
     public static SqlSession open(Endpoint endpoint, String database) throws SqlFailure {
+        return open(endpoint, database, Tls.defaultFor(endpoint.host()));
+    }
+
+    public static SqlSession open(Endpoint endpoint, String database, Tls tls) throws SqlFailure {
         Properties options = new Properties();
+        TlsOptions.add(tls, options);
         options.setProperty("user", endpoint.user());
         options.setProperty("password", endpoint.password());
         options.setProperty("dbname", database);
@@ -52,11 +65,26 @@ public final class JdbcSession implements SqlSession {
         try {
             Connection connection =
                     new NonRegisteringDriver().connect("jdbc:mysql://" + endpoint.address() + "/", options);
-            return new JdbcSession(endpoint, connection.unwrap(JdbcConnection.class));
+            return new JdbcSession(endpoint, tls, connection.unwrap(JdbcConnection.class));
         } catch (SQLException e) {
-            String reason = e.getErrorCode() == 0 ? "nothing answers there." : e.getMessage();
-            throw new SqlFailure("Cannot connect to " + endpoint.address() + ": " + reason, e.getErrorCode(), false);
+            throw new SqlFailure(
+                    "Cannot connect to " + endpoint.address() + ": " + refusal(e), e.getErrorCode(), false);
         }
+    }
+
+    private static String refusal(SQLException failure) {
+        if (failure.getErrorCode() != 0) {
+            return String.valueOf(failure.getMessage());
+        }
+        for (Throwable cause = failure.getCause(); cause != null; cause = cause.getCause()) {
+            if (cause instanceof SSLException || cause instanceof CertificateException) {
+                return "TLS failed: " + cause.getMessage();
+            }
+            if (cause instanceof UnableToConnectException) {
+                return String.valueOf(cause.getMessage());
+            }
+        }
+        return "nothing answers there.";
     }
 
     @Override
@@ -100,10 +128,35 @@ public final class JdbcSession implements SqlSession {
         }
     }
 
+    @Override
+    public void stream(String sql, Consumer<byte[] @Nullable []> sink) throws SqlFailure {
+        try (Statement statement = connection.createStatement()) {
+            statement.setEscapeProcessing(false);
+            statement.setFetchSize(Integer.MIN_VALUE);
+            ResultSet rows = statement.executeQuery(sql);
+            int columns = rows.getMetaData().getColumnCount();
+            try {
+                while (rows.next()) {
+                    byte[] @Nullable [] row = new byte[columns][];
+                    for (int i = 0; i < columns; i++) {
+                        row[i] = rows.getBytes(i + 1);
+                    }
+                    sink.accept(row);
+                }
+            } catch (RuntimeException e) {
+                // Closing the statement would read all the remaining rows first.
+                close();
+                throw e;
+            }
+        } catch (SQLException e) {
+            throw failure(e);
+        }
+    }
+
     /** Statement.cancel() does nothing once rows have begun to stream, so this sends the KILL itself. */
     @Override
     public void cancel() throws SqlFailure {
-        try (SqlSession side = open(endpoint, "")) {
+        try (SqlSession side = open(endpoint, "", tls)) {
             killing.lock();
             try {
                 if (running) {

@@ -1,5 +1,8 @@
 package org.shardscope.client.sql;
 
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
 /** One connection. It never reconnects, so no statement is sent twice. Only {@link #cancel} and {@link #close} may overlap another call. */
 public interface SqlSession extends AutoCloseable {
     /** A result stops growing at about this many characters, whatever its row limit. */
@@ -10,6 +13,12 @@ public interface SqlSession extends AutoCloseable {
      * are read and dropped, so the statement has its whole effect and a late error is not missed.
      */
     SqlResult execute(String sql, int maxRows) throws SqlFailure;
+
+    /**
+     * Passes on each row of a query as the bytes that the server sent, and keeps none. Text is in UTF-8. To stop it,
+     * close the session, as an exception from the sink also does.
+     */
+    void stream(String sql, Consumer<byte[] @Nullable []> sink) throws SqlFailure;
 
     /** Asks the server to stop the running statement, if there is one. */
     void cancel() throws SqlFailure;
