@@ -4,6 +4,7 @@ import java.nio.file.Path;
 import java.util.Optional;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
+import org.shardscope.app.collation.command.CollateCommand;
 import org.shardscope.app.monitor.SawtoothCommand;
 import org.shardscope.app.shell.ShardscopeApp;
 import org.shardscope.engine.tablet.Build;
@@ -19,7 +20,13 @@ import picocli.CommandLine.Option;
         description = "Opens the window, or runs one of the commands below.",
         mixinStandardHelpOptions = true,
         versionProvider = Main.Version.class,
-        subcommands = {UpCommand.class, ExplainCommand.class, SawtoothCommand.class, CommandLine.HelpCommand.class})
+        subcommands = {
+            UpCommand.class,
+            CollateCommand.class,
+            ExplainCommand.class,
+            SawtoothCommand.class,
+            CommandLine.HelpCommand.class
+        })
 public final class Main implements Callable<Integer> {
     @Option(names = "--dir", paramLabel = "D", description = "The folder of the window's local cluster and settings.")
     private @Nullable Path folder;

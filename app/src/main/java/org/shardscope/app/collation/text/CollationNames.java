@@ -52,6 +52,12 @@ public final class CollationNames {
                         name.replace("_nopad", ""))
                 .flatMap(candidate -> others.byName(candidate).stream())
                 .findFirst()
+                .or(() -> others.all().stream()
+                        .filter(other -> other.characterSet()
+                                        .name()
+                                        .equals(collation.characterSet().name())
+                                && traits(other).equals(traits(collation)))
+                        .findFirst())
                 .orElseGet(() -> usual(kind));
     }
 
@@ -65,11 +71,15 @@ public final class CollationNames {
         return collation.padSpace() ? "PAD SPACE" : "NO PAD";
     }
 
+    public static String sensitivity(String subject, boolean sensitive) {
+        return subject + (sensitive ? "-sensitive" : "-insensitive");
+    }
+
     public static List<String> traits(Collation collation) {
         List<String> traits = new ArrayList<>();
         collation.language().ifPresent(traits::add);
-        traits.add(collation.accentSensitive() ? "Accent-sensitive" : "Accent-insensitive");
-        traits.add(collation.caseSensitive() ? "Case-sensitive" : "Case-insensitive");
+        traits.add(sensitivity("Accent", collation.accentSensitive()));
+        traits.add(sensitivity("Case", collation.caseSensitive()));
         traits.add(padding(collation));
         return traits;
     }

@@ -1,0 +1,68 @@
+package org.shardscope.app.collation.audit;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import org.shardscope.app.collation.server.Schema;
+import org.shardscope.app.collation.server.Sessions;
+import org.shardscope.app.collation.server.Table;
+import org.shardscope.app.collation.server.Table.Column;
+import org.shardscope.app.collation.server.TextRows;
+import org.shardscope.app.collation.text.Escapes;
+import org.shardscope.app.ui.Words;
+import org.shardscope.client.sql.SqlFailure;
+import org.shardscope.client.sql.SqlSession;
+
+/** The findings on one database or keyspace. An audit reads definitions, and no rows. */
+public record Audit(Schema schema, List<Finding> findings) {
+    public static Audit run(Sessions sessions, String database) throws SqlFailure {
+        try (SqlSession session = sessions.open(database)) {
+            Schema schema = Schema.read(session, database);
+            List<Finding> findings = new ArrayList<>();
+            if (!schema.shards().isEmpty()) {
+                findings.addAll(shardingKeys(session, schema));
+            }
+            findings.addAll(new MixedCollations(schema).find());
+            return new Audit(schema, List.copyOf(findings));
+        }
+    }
+
+    private static List<Finding> shardingKeys(SqlSession session, Schema schema) throws SqlFailure {
+        List<Finding> findings = new ArrayList<>();
+        for (List<String> row : TextRows.read(session, "SHOW VSCHEMA TABLES")) {
+            Optional<Table> table = schema.table(row.getFirst());
+            if (table.isPresent() && table.get().columns().stream().anyMatch(Column::isText)) {
+                TextRows.read(session, "SHOW VSCHEMA VINDEXES ON " + SqlSession.quoteName(row.getFirst())).stream()
+                        .findFirst()
+                        .ifPresent(primary -> findings.addAll(new ShardingKey(schema, table.get(), primary).audit()));
+            }
+        }
+        return findings;
+    }
+
+    public String summary() {
+        long textColumns = schema.tables().stream()
+                .flatMap(table -> table.columns().stream())
+                .filter(Column::isText)
+                .count();
+        return "%s in %s of %s."
+                .formatted(
+                        findings.isEmpty() ? "Nothing found" : Words.count(findings.size(), "finding"),
+                        Words.count(textColumns, "text column"),
+                        Words.count(schema.tables().size(), "table"));
+    }
+
+    public String report() {
+        List<String> lines = new ArrayList<>();
+        for (Finding finding : findings) {
+            lines.add(finding.kind().label() + ": " + finding.subject());
+            finding.columns().forEach(column -> lines.add("  " + column));
+            lines.add("  " + finding.problem());
+            finding.example().ifPresent(example -> lines.add("  " + example));
+            lines.add("");
+        }
+        lines.add(summary());
+        return lines.stream().map(Escapes::escapeInvisible).collect(Collectors.joining("\n"));
+    }
+}

@@ -1,0 +1,27 @@
+package org.shardscope.app.collation.command;
+
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.ScopeType;
+
+/** The collation explorer with no window. */
+@Command(
+        name = "collate",
+        description = "Compares and sorts text as a server does, and checks a schema's collations.",
+        subcommands = {
+            ListCommand.class,
+            CompareCommand.class,
+            WeightsCommand.class,
+            SortCommand.class,
+            VerifyCommand.class,
+            MigrationCommand.class,
+            AuditCommand.class
+        })
+public final class CollateCommand {
+    @Option(
+            names = {"-h", "--help"},
+            usageHelp = true,
+            scope = ScopeType.INHERIT,
+            description = "Show this help message and exit.")
+    boolean help;
+}

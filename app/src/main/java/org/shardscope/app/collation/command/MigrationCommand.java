@@ -1,0 +1,71 @@
+package org.shardscope.app.collation.command;
+
+import java.io.IOException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import org.shardscope.app.collation.migration.Findings;
+import org.shardscope.app.collation.migration.Limits;
+import org.shardscope.app.collation.migration.MigrationCheck;
+import org.shardscope.app.collation.migration.MigrationCheck.Progress;
+import org.shardscope.app.collation.migration.MigrationCheck.Request;
+import org.shardscope.app.collation.migration.Report;
+import org.shardscope.client.sql.SqlFailure;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+@Command(
+        name = "migration",
+        description = "Lists the rows that would collide, and the characters that would be lost, if tables were"
+                + " converted to another collation. It only reads.")
+final class MigrationCommand extends Subcommand {
+    private static final Duration BETWEEN_REPORTS = Duration.ofSeconds(2);
+    private static final int MOST_LISTED = 1_000_000;
+
+    @Option(
+            names = {"--database", "--keyspace"},
+            paramLabel = "NAME",
+            required = true,
+            description = "The database or keyspace.")
+    private String database = "";
+
+    @Option(names = "--table", paramLabel = "T", description = "May be repeated. The default is every table.")
+    private List<String> tables = new ArrayList<>();
+
+    @Option(
+            names = {"--to", "--collation"},
+            paramLabel = "C",
+            required = true,
+            description = "The target collation.")
+    private String target = "";
+
+    @Option(
+            names = "--limit",
+            paramLabel = "N",
+            description = "How many collisions to list; all are counted. The default is ${DEFAULT-VALUE}.")
+    private int limit = Limits.DEFAULT.collisions();
+
+    @Mixin
+    private ConnectionOptions connection = new ConnectionOptions();
+
+    private long lastReport = System.nanoTime();
+
+    @Override
+    int run() throws SqlFailure, IOException {
+        if (limit < 0 || limit > MOST_LISTED) {
+            throw new IllegalArgumentException("--limit must be from 0 to " + MOST_LISTED + ".");
+        }
+        Request request = new Request(database, tables, target, new Limits(limit, Limits.DEFAULT.memoryBytes()));
+        Findings findings = new MigrationCheck(connection.sessions(), request, this::report).run();
+        print(Report.of(findings));
+        return findings.hasProblems() ? FOUND : findings.unchecked().isEmpty() ? OK : INCOMPLETE;
+    }
+
+    private void report(Progress progress) {
+        if (System.nanoTime() - lastReport >= BETWEEN_REPORTS.toNanos()) {
+            lastReport = System.nanoTime();
+            tell(progress + ", about " + Math.round(100 * progress.fraction()) + "% done");
+        }
+    }
+}

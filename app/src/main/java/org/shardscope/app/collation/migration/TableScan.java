@@ -1,0 +1,182 @@
+package org.shardscope.app.collation.migration;
+
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+import org.shardscope.app.collation.migration.EqualKeys.Group;
+import org.shardscope.app.collation.migration.Findings.Collision;
+import org.shardscope.app.collation.migration.Findings.Reach;
+import org.shardscope.app.collation.migration.Findings.Row;
+import org.shardscope.app.collation.server.Schema;
+import org.shardscope.app.collation.server.Table;
+import org.shardscope.app.collation.server.Table.Column;
+import org.shardscope.app.collation.server.Table.KeyPart;
+import org.shardscope.app.collation.server.Table.UniqueKey;
+import org.shardscope.app.collation.server.TextRows;
+import org.shardscope.client.sql.SqlSession;
+import org.shardscope.collations.Collation;
+
+/** What to read of one table, and what its rows then mean. */
+final class TableScan {
+    private final Schema schema;
+    private final Table table;
+    private final Findings findings;
+    private final Map<Column, Field> fields = new LinkedHashMap<>();
+    private final List<KeyRule> rules = new ArrayList<>();
+    private final List<LossCounter> counters = new ArrayList<>();
+    private final BitSet uncertainRules = new BitSet();
+    private final List<Field> primaryKey;
+
+    /** Adds to the findings what the table's definition alone shows. */
+    TableScan(Schema schema, Table table, Findings findings) {
+        this.schema = schema;
+        this.table = table;
+        this.findings = findings;
+        findings.countTable();
+        Obstacles.of(schema, table, findings.target()).forEach(findings::addObstacle);
+        table.uniqueKeys().forEach(this::planKey);
+        table.columns().stream().filter(Column::isText).forEach(this::planColumn);
+        primaryKey = table.uniqueKeys().stream()
+                .filter(key -> key.name().equals("PRIMARY"))
+                .flatMap(key -> key.parts().stream())
+                .flatMap(part -> table.column(part.column()).stream())
+                .map(this::field)
+                .toList();
+    }
+
+    private void planKey(UniqueKey key) {
+        List<Column> columns = key.parts().stream()
+                .flatMap(part -> table.column(part.column()).stream())
+                .toList();
+        if (columns.size() < key.parts().size()) {
+            findings.addUnchecked("The unique key %s of %s has an expression or a hidden column, so it was not checked."
+                    .formatted(key.name(), table.name()));
+        } else if (columns.stream().anyMatch(this::comparesAnew)) {
+            rules.add(new KeyRule(
+                    (byte) rules.size(), key, columns.stream().map(this::field).toList(), findings.target()));
+        }
+    }
+
+    private boolean comparesAnew(Column column) {
+        return !column.hasMembers()
+                && schema.collationOf(column)
+                        .filter(present -> !present.equals(findings.target()))
+                        .isPresent();
+    }
+
+    private void planColumn(Column column) {
+        Optional<Collation> present = schema.collationOf(column);
+        if (present.isEmpty()) {
+            findings.addUnchecked("%s.%s has the collation %s, which Shardscope does not know, so it was not checked."
+                    .formatted(table.name(), column.name(), column.collation()));
+        } else if (LossCounter.canLose(
+                present.get().characterSet(), findings.target().characterSet())) {
+            counters.add(new LossCounter(field(column), findings.target().characterSet()));
+        }
+    }
+
+    private Field field(Column column) {
+        return fields.computeIfAbsent(column, _ -> new Field(fields.size(), column, schema.collationOf(column)));
+    }
+
+    Table table() {
+        return table;
+    }
+
+    /** False if no row could collide or lose anything. */
+    boolean needsRows() {
+        return !rules.isEmpty() || !counters.isEmpty();
+    }
+
+    String sql() {
+        return fields.values().stream()
+                .map(Field::sql)
+                .collect(Collectors.joining(
+                        ", ", "SELECT ", " FROM " + SqlSession.quoteName(table.name()) + TextRows.NO_LIMIT));
+    }
+
+    void read(byte[] @Nullable [] row, int shard, Consumer<KeyEntry> keys) {
+        findings.countRow();
+        for (KeyRule rule : rules) {
+            KeyEntry entry = rule.entry(row, shard, primaryKey);
+            if (entry != null) {
+                keys.accept(entry);
+                if (!uncertainRules.get(rule.number()) && rule.isUncertain(row)) {
+                    uncertainRules.set(rule.number());
+                    findings.addUnchecked(
+                            ("The unique key %s of %s has CHAR values beyond plain ASCII, which MariaDB does not"
+                                            + " compare consistently in %s. Its collisions may differ; VARCHAR has no such fault.")
+                                    .formatted(rule.key().name(), table.name(), findings.target()));
+                }
+            }
+        }
+        for (LossCounter counter : counters) {
+            byte[] cell = row[counter.field().position()];
+            if (cell != null) {
+                counter.add(
+                        cell,
+                        () -> new Row(
+                                shardName(shard), values(primaryKey, row), values(List.of(counter.field()), row)));
+            }
+        }
+    }
+
+    void reportLosses() {
+        counters.forEach(counter -> counter.loss(table.name()).ifPresent(findings::add));
+    }
+
+    void report(Group group) {
+        if (!group.isCollision()) {
+            return;
+        }
+        Reach reach =
+                !group.withinShard() ? Reach.ACROSS_SHARDS : group.acrossShards() ? Reach.BOTH : Reach.WITHIN_SHARD;
+        findings.countCollision(reach);
+        if (!group.listed().isEmpty()) {
+            KeyRule rule = rules.get(KeyRule.numberIn(group.key()));
+            String key = rule.key().parts().stream()
+                    .map(KeyPart::toString)
+                    .collect(Collectors.joining(", ", rule.key().name() + " (", ")"));
+            List<Row> rows =
+                    group.listed().stream().map(entry -> row(rule, entry)).toList();
+            findings.add(new Collision(table.name(), key, reach, group.size(), rows));
+        }
+    }
+
+    private Row row(KeyRule rule, KeyEntry entry) {
+        List<byte[]> cells = Cells.unpack(entry.cells());
+        int parts = rule.fields().size();
+        return new Row(
+                shardName(entry.shard()),
+                values(primaryKey, cells.subList(parts, cells.size())),
+                values(rule.fields(), cells));
+    }
+
+    private static List<Value> values(List<Field> fields, List<byte[]> cells) {
+        return IntStream.range(0, fields.size())
+                .mapToObj(i -> fields.get(i).value(cells.get(i)))
+                .toList();
+    }
+
+    private static List<Value> values(List<Field> fields, byte[] @Nullable [] row) {
+        List<Value> values = new ArrayList<>();
+        for (Field field : fields) {
+            byte[] cell = row[field.position()];
+            if (cell != null) {
+                values.add(field.value(Field.shownPart(cell)));
+            }
+        }
+        return values;
+    }
+
+    private String shardName(int shard) {
+        return schema.shards().isEmpty() ? "" : schema.shards().get(shard);
+    }
+}
