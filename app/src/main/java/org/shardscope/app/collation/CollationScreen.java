@@ -1,6 +1,13 @@
 package org.shardscope.app.collation;
 
 import atlantafx.base.theme.Styles;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.BiFunction;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
 import javafx.beans.property.ObjectProperty;
 import javafx.beans.property.SimpleObjectProperty;
 import javafx.scene.Node;
@@ -8,30 +15,107 @@ import javafx.scene.control.Tab;
 import javafx.scene.control.TabPane;
 import javafx.scene.control.ToggleButton;
 import javafx.scene.layout.HBox;
+import org.kordamp.ikonli.feather.Feather;
+import org.shardscope.app.collation.audit.view.AuditTab;
+import org.shardscope.app.collation.compare.AllCollationsPane;
+import org.shardscope.app.collation.compare.AllCollationsViewModel;
 import org.shardscope.app.collation.compare.ComparePane;
 import org.shardscope.app.collation.compare.CompareViewModel;
+import org.shardscope.app.collation.compare.ServerCheckViewModel;
 import org.shardscope.app.collation.controls.Controls;
+import org.shardscope.app.collation.migration.view.MigrationTab;
+import org.shardscope.app.collation.server.Sessions;
+import org.shardscope.app.collation.sort.SortLabPane;
+import org.shardscope.app.collation.sort.SortLabViewModel;
 import org.shardscope.app.collation.text.CollationNames;
+import org.shardscope.app.connections.ClusterConnection;
+import org.shardscope.app.connections.ClusterScreen;
+import org.shardscope.app.connections.ConnectionState;
+import org.shardscope.app.connections.CurrentCluster;
 import org.shardscope.app.ui.Page;
 import org.shardscope.app.ui.Screen;
+import org.shardscope.app.ui.StateView;
 import org.shardscope.app.ui.Tasks;
+import org.shardscope.client.topology.Keyspace;
 import org.shardscope.collations.ServerKind;
 
 /** The collation explorer. */
 public final class CollationScreen implements Screen {
     private final ObjectProperty<ServerKind> server = new SimpleObjectProperty<>(ServerKind.MYSQL);
     private final TabPane tabs = new TabPane();
+    private final Map<Tab, Screen> onCluster = new HashMap<>();
     private final Page page;
 
-    public CollationScreen(Tasks tasks) {
-        tabs.getTabs().add(new Tab("Compare", new ComparePane(new CompareViewModel(server, tasks))));
+    public CollationScreen(CurrentCluster cluster, Tasks tasks) {
+        CompareViewModel comparison = new CompareViewModel(server, tasks);
+        ServerCheckViewModel serverCheck =
+                new ServerCheckViewModel(comparison, cluster.stateProperty().map(CollationScreen::sessions), tasks);
+        addTab("Compare", () -> new ComparePane(comparison, serverCheck));
+        AllCollationsViewModel all = new AllCollationsViewModel(comparison, tasks);
+        all.activeProperty()
+                .bind(addTab("All collations", () -> new AllCollationsPane(all, tabs.getSelectionModel()::selectFirst))
+                        .selectedProperty());
+        addTab("Sort lab", () -> new SortLabPane(new SortLabViewModel(server, tasks)));
+        addClusterTab(
+                "Migration check", cluster, (sessions, keyspaces) -> new MigrationTab(sessions, keyspaces, tasks));
+        addClusterTab("Audit", cluster, (sessions, keyspaces) -> new AuditTab(sessions, keyspaces, tasks));
+        tabs.getSelectionModel().selectFirst();
         tabs.setTabClosingPolicy(TabPane.TabClosingPolicy.UNAVAILABLE);
+
         HBox serverChoice = new HBox(
                 serverButton(ServerKind.MYSQL, Styles.LEFT_PILL), serverButton(ServerKind.MARIADB, Styles.RIGHT_PILL));
         serverChoice.getStyleClass().add("server-choice");
+        // The cluster's tabs take the kind of server from the cluster.
+        serverChoice
+                .visibleProperty()
+                .bind(tabs.getSelectionModel().selectedItemProperty().map(tab -> !onCluster.containsKey(tab)));
         page = new Page(
                 "Collations", "See why strings match, and what a change of collation would break", tabs, serverChoice);
         page.getStylesheets().add(Controls.STYLESHEET);
+    }
+
+    /** Its content is built when it is first opened. */
+    private Tab addTab(String title, Supplier<Node> content) {
+        Tab tab = new Tab(title);
+        tab.selectedProperty().addListener((_, _, selected) -> {
+            if (selected && tab.getContent() == null) {
+                tab.setContent(content.get());
+            }
+        });
+        tabs.getTabs().add(tab);
+        return tab;
+    }
+
+    private void addClusterTab(
+            String title, CurrentCluster cluster, BiFunction<Sessions, List<String>, Screen> factory) {
+        Screen screen = new ClusterScreen(cluster, connection -> {
+            List<String> keyspaces = Stream.concat(
+                            connection.topology().mainKeyspace().stream(), connection.topology().keyspaces().stream())
+                    .map(Keyspace::name)
+                    .distinct()
+                    .toList();
+            return keyspaces.isEmpty() ? withoutKeyspace() : factory.apply(connection.client()::openSession, keyspaces);
+        });
+        Tab tab = addTab(title, screen::view);
+        onCluster.put(tab, screen);
+        Runnable refresh = () -> {
+            if (tab.isSelected()) {
+                screen.shown();
+            }
+        };
+        tab.selectedProperty().addListener((_, _, _) -> refresh.run());
+        cluster.stateProperty().addListener((_, _, _) -> refresh.run());
+    }
+
+    private static Screen withoutKeyspace() {
+        Node empty = StateView.empty(Feather.DATABASE, "The cluster has no keyspace", "");
+        return () -> empty;
+    }
+
+    private static Optional<Sessions> sessions(ConnectionState state) {
+        return state instanceof ConnectionState.Open(ClusterConnection connection)
+                ? Optional.of(connection.client()::openSession)
+                : Optional.empty();
     }
 
     private ToggleButton serverButton(ServerKind kind, String shape) {
@@ -52,9 +136,13 @@ public final class CollationScreen implements Screen {
 
     @Override
     public void shown() {
-        Node first = tabs.getSelectionModel().getSelectedItem().getContent().lookup(".text-input");
-        if (first != null) {
-            first.requestFocus();
-        }
+        Tab tab = tabs.getSelectionModel().getSelectedItem();
+        Optional.ofNullable(onCluster.get(tab)).ifPresent(Screen::shown);
+        Optional.ofNullable(tab.getContent().lookup(".text-input")).ifPresent(Node::requestFocus);
+    }
+
+    @Override
+    public void close() {
+        onCluster.values().forEach(Screen::close);
     }
 }

@@ -24,7 +24,7 @@ final class Screens {
                 "Workbench",
                 Feather.TERMINAL,
                 () -> new ClusterScreen(cluster, connection -> new WorkbenchScreen(connection, tasks))));
-        screens.add(new ScreenEntry("Collations", Feather.TYPE, () -> new CollationScreen(tasks)));
+        screens.add(new ScreenEntry("Collations", Feather.TYPE, () -> new CollationScreen(cluster, tasks)));
         return screens;
     }
 }

@@ -2,6 +2,7 @@ package org.shardscope.app.collation.compare;
 
 import atlantafx.base.controls.Spacer;
 import atlantafx.base.theme.Styles;
+import java.util.List;
 import javafx.scene.Node;
 import javafx.scene.control.Button;
 import javafx.scene.control.Label;
@@ -27,7 +28,7 @@ import org.shardscope.app.ui.Widgets;
 
 /** The Compare tab. */
 public final class ComparePane extends VBox {
-    private final Label sign = Widgets.unclipped("", "verdict-sign");
+    private final Label sign = Widgets.badge("", Tone.NEUTRAL);
     private final Label verdict = Widgets.unclipped("", "verdict");
     private final Label reason = Controls.paragraph("");
     private final Label warning = Controls.paragraph("", Styles.WARNING);
@@ -35,7 +36,7 @@ public final class ComparePane extends VBox {
     private final StackPane weights = new StackPane();
     private final ScrollPane scroll = new ScrollPane();
 
-    public ComparePane(CompareViewModel model) {
+    public ComparePane(CompareViewModel model, ServerCheckViewModel serverCheck) {
         getStyleClass().add("explorer-tab");
         verdict.setId("verdict");
         reason.setId("reason");
@@ -45,19 +46,26 @@ public final class ComparePane extends VBox {
         scroll.setFocusTraversable(false);
         weights.setMinHeight(0);
 
-        HBox inputs = Controls.row(
-                Controls.escapedField("left-text", "A", model.leftProperty()),
-                Widgets.iconButton("Swap A and B", Feather.REPEAT, model::swap),
-                Controls.escapedField("right-text", "B", model.rightProperty()),
-                new CollationPicker("collation", model.collationProperty()));
-        HBox answer = Controls.row(sign, Controls.growing(new VBox(2, verdict, reason, warning)));
-        answer.getStyleClass().add("answer");
+        HBox inputs = strings("", model);
+        inputs.getChildren().add(new CollationPicker("collation", model.collationProperty()));
+        Button ask = Widgets.button("Check with server", Feather.DATABASE, serverCheck::ask);
+        ask.setId("check-with-server");
+        ask.disableProperty().bind(model.stateProperty().map(state -> !(state instanceof Compared)));
         getChildren()
                 .addAll(
                         Controls.card(inputs, examples(model)),
-                        Controls.card(answer),
+                        Controls.card(
+                                Controls.answer(sign, List.of(verdict, reason, warning), ask),
+                                new ServerAnswerView(serverCheck, model::switchServer)),
                         Controls.growing(new Panel("Weights", weights, new Spacer(), traits)));
         model.stateProperty().subscribe(this::show);
+    }
+
+    static HBox strings(String idPrefix, CompareViewModel model) {
+        return Controls.row(
+                Controls.escapedField(idPrefix + "left-text", "A", model.leftProperty()),
+                Widgets.iconButton("Swap A and B", Feather.REPEAT, model::swap),
+                Controls.escapedField(idPrefix + "right-text", "B", model.rightProperty()));
     }
 
     private static HBox examples(CompareViewModel model) {
@@ -101,7 +109,7 @@ public final class ComparePane extends VBox {
 
     private void showAnswer(String symbol, Tone tone, String title, String sentence) {
         sign.setText(symbol);
-        sign.getStyleClass().setAll("label", "badge", "verdict-sign");
+
         tone.applyTo(sign);
         verdict.setText(title);
         reason.setText(sentence);

@@ -7,7 +7,6 @@ import javafx.beans.property.ReadOnlyObjectWrapper;
 import javafx.beans.property.SimpleObjectProperty;
 import javafx.beans.property.SimpleStringProperty;
 import javafx.beans.property.StringProperty;
-import javafx.beans.value.ObservableValue;
 import org.shardscope.app.collation.text.CollationNames;
 import org.shardscope.app.collation.text.Reasons;
 import org.shardscope.app.collation.text.Repertoire;
@@ -39,9 +38,11 @@ public final class CompareViewModel {
     private final StringProperty right = new SimpleStringProperty("");
     private final ObjectProperty<Collation> collation;
     private final ReadOnlyObjectWrapper<State> state = new ReadOnlyObjectWrapper<>(new Loading());
+    private final ObjectProperty<ServerKind> server;
     private final LatestTask task;
 
-    public CompareViewModel(ObservableValue<ServerKind> server, Tasks tasks) {
+    public CompareViewModel(ObjectProperty<ServerKind> server, Tasks tasks) {
+        this.server = server;
         task = tasks.latest();
         collation = new SimpleObjectProperty<>(CollationNames.usual(server.getValue()));
         show(Example.ALL.getFirst());
@@ -71,6 +72,10 @@ public final class CompareViewModel {
         left.set(example.left());
         right.set(example.right());
         collation.set(example.collation(collation.get().serverKind()));
+    }
+
+    void switchServer(ServerKind kind) {
+        server.set(kind);
     }
 
     void swap() {

@@ -9,7 +9,7 @@ import org.shardscope.collations.ServerKind;
 record Example(String title, String left, String right, String onMysql, String onMariadb) {
     static final List<Example> ALL = List.of(
             new Example("Expansion", "Maße", "Masse", "utf8mb4_0900_ai_ci", "utf8mb4_unicode_ci"),
-            new Example("Contraction", "csak", "cukor", "utf8mb4_hu_0900_ai_ci", "utf8mb4_uca1400_hungarian_ai_ci"),
+            new Example("Contraction", "chata", "hrad", "utf8mb4_cs_0900_as_cs", "utf8mb4_uca1400_czech_as_cs"),
             new Example("Accents", "resume", "Résumé", "utf8mb4_0900_as_cs", "utf8mb4_uca1400_as_cs"),
             new Example("Trailing space", "admin", "admin\\s", "utf8mb4_bin", "utf8mb4_bin"),
             new Example("Tab", "a\\t", "a", "utf8mb4_general_ci", "utf8mb4_general_ci"),

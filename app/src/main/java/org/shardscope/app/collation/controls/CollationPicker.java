@@ -1,9 +1,9 @@
 package org.shardscope.app.collation.controls;
 
 import atlantafx.base.controls.Spacer;
-import atlantafx.base.theme.Styles;
 import java.util.Comparator;
 import javafx.beans.property.ObjectProperty;
+import javafx.collections.FXCollections;
 import javafx.geometry.Bounds;
 import javafx.scene.control.Button;
 import javafx.scene.control.ContentDisplay;
@@ -31,7 +31,7 @@ public final class CollationPicker extends Button {
     private final ObjectProperty<Collation> chosen;
     private final Popup popup = new Popup();
     private final TextField search = Controls.searchField("Name or language");
-    private final ListView<Collation> list = new ListView<>();
+    private final ListView<Collation> list = Controls.list(FXCollections.observableArrayList());
 
     public CollationPicker(String id, ObjectProperty<Collation> chosen) {
         this.chosen = chosen;
@@ -44,8 +44,6 @@ public final class CollationPicker extends Button {
         setContentDisplay(ContentDisplay.GRAPHIC_ONLY);
         setOnAction(_ -> open());
 
-        list.getStyleClass().add(Styles.DENSE);
-        list.setFixedCellSize(26);
         list.setFocusTraversable(false);
         list.setPlaceholder(Widgets.muted("No collation matches"));
         list.setCellFactory(_ -> new Choice());

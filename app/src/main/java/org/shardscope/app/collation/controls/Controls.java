@@ -2,13 +2,15 @@ package org.shardscope.app.collation.controls;
 
 import atlantafx.base.controls.CustomTextField;
 import atlantafx.base.theme.Styles;
-import java.util.function.Function;
-import javafx.beans.property.ReadOnlyObjectWrapper;
+import java.util.List;
 import javafx.beans.property.StringProperty;
+import javafx.collections.ObservableList;
+import javafx.geometry.Pos;
 import javafx.scene.Node;
+import javafx.scene.control.Button;
+import javafx.scene.control.Control;
 import javafx.scene.control.Label;
-import javafx.scene.control.TableColumn;
-import javafx.scene.control.TableView;
+import javafx.scene.control.ListView;
 import javafx.scene.control.TextFormatter;
 import javafx.scene.layout.HBox;
 import javafx.scene.layout.Priority;
@@ -18,10 +20,12 @@ import org.kordamp.ikonli.feather.Feather;
 import org.kordamp.ikonli.javafx.FontIcon;
 import org.shardscope.app.collation.text.Escapes;
 import org.shardscope.app.ui.Look;
+import org.shardscope.app.ui.StateView;
 import org.shardscope.app.ui.Widgets;
 
 /** Small parts that several tabs use. */
 public final class Controls {
+    public static final double ROW_HEIGHT = 26;
     public static final String STYLESHEET = Look.resource(Controls.class, "collation.css");
 
     private Controls() {}
@@ -84,23 +88,43 @@ public final class Controls {
         return node;
     }
 
-    public static <R> TableView<R> table(String id) {
-        TableView<R> table = new TableView<>();
-        table.setId(id);
-        table.getStyleClass().add(Styles.DENSE);
-        table.setFixedCellSize(26);
-        table.setColumnResizePolicy(TableView.CONSTRAINED_RESIZE_POLICY_ALL_COLUMNS);
-        return table;
+    /** Gives the region the same width as the others of its row, whatever they hold. */
+    public static <T extends Region> T evenlyWide(T region) {
+        region.setMinWidth(0);
+        region.setPrefWidth(0);
+        return growing(region);
     }
 
-    public static <R, T> TableColumn<R, T> addColumn(
-            TableView<R> table, String title, double width, Function<R, T> value) {
-        TableColumn<R, T> column = new TableColumn<>(title);
-        column.setCellValueFactory(cell -> new ReadOnlyObjectWrapper<>(value.apply(cell.getValue())));
-        column.setPrefWidth(width);
-        column.setSortable(false);
-        column.setReorderable(false);
-        table.getColumns().add(column);
-        return column;
+    /** A panel that takes the rest of a tab to show a state. */
+    public static VBox filling(StateView state) {
+        VBox panel = new VBox(growing(state));
+        panel.getStyleClass().add("panel");
+        return growing(panel);
+    }
+
+    public static HBox labelled(String name, Control control) {
+        Label label = Widgets.unclipped(name, "row-name");
+        label.setLabelFor(control);
+        HBox row = row(label, control);
+        row.getStyleClass().add("labelled");
+        return row;
+    }
+
+    /** A large sign, lines of text beside it, and a button at the far end. */
+    public static HBox answer(Label sign, List<Label> lines, Button action) {
+        sign.getStyleClass().add("verdict-sign");
+        VBox text = new VBox(2);
+        text.getChildren().addAll(lines);
+        text.setAlignment(Pos.CENTER_LEFT);
+        HBox answer = row(sign, growing(text), action);
+        answer.getStyleClass().add("answer");
+        return answer;
+    }
+
+    public static <T> ListView<T> list(ObservableList<T> items) {
+        ListView<T> list = new ListView<>(items);
+        list.getStyleClass().add(Styles.DENSE);
+        list.setFixedCellSize(ROW_HEIGHT);
+        return list;
     }
 }

@@ -1,0 +1,134 @@
+package org.shardscope.app.collation.audit.view;
+
+import atlantafx.base.controls.Spacer;
+import atlantafx.base.theme.Styles;
+import java.util.List;
+import javafx.collections.FXCollections;
+import javafx.scene.Node;
+import javafx.scene.control.Button;
+import javafx.scene.control.ComboBox;
+import javafx.scene.control.Label;
+import javafx.scene.control.ScrollPane;
+import javafx.scene.layout.FlowPane;
+import javafx.scene.layout.VBox;
+import org.kordamp.ikonli.feather.Feather;
+import org.shardscope.app.collation.audit.Audit;
+import org.shardscope.app.collation.audit.Finding;
+import org.shardscope.app.collation.audit.view.AuditViewModel.Done;
+import org.shardscope.app.collation.audit.view.AuditViewModel.Failed;
+import org.shardscope.app.collation.audit.view.AuditViewModel.Reading;
+import org.shardscope.app.collation.audit.view.AuditViewModel.State;
+import org.shardscope.app.collation.controls.Controls;
+import org.shardscope.app.collation.server.Sessions;
+import org.shardscope.app.ui.Screen;
+import org.shardscope.app.ui.StateView;
+import org.shardscope.app.ui.Tasks;
+import org.shardscope.app.ui.Tone;
+import org.shardscope.app.ui.Widgets;
+
+/** The Audit tab. */
+public final class AuditTab implements Screen {
+    private static final int MOST_FINDINGS_SHOWN = 200;
+    private static final int MOST_COLUMNS_SHOWN = 12;
+
+    private final AuditViewModel model;
+    private final VBox root = new VBox();
+    private final Label summary = Widgets.muted("");
+    private final Button copy;
+
+    /** The first keyspace is chosen at first. */
+    public AuditTab(Sessions sessions, List<String> keyspaces, Tasks tasks) {
+        model = new AuditViewModel(sessions, keyspaces.getFirst(), tasks);
+        ComboBox<String> keyspace = new ComboBox<>(FXCollections.observableArrayList(keyspaces));
+        keyspace.valueProperty().bindBidirectional(model.databaseProperty());
+        summary.setId("audit-summary");
+        copy = Widgets.button("Copy report", Feather.COPY, () -> {
+            if (model.stateProperty().get() instanceof Done(Audit audit)) {
+                Widgets.copyToClipboard(audit.report());
+            }
+        });
+        Button again = Widgets.button("Audit again", Feather.REFRESH_CW, model::refresh);
+        root.getStyleClass().add("explorer-tab");
+        root.getChildren()
+                .addAll(
+                        Controls.card(Controls.row(
+                                Controls.labelled("Keyspace", keyspace), summary, new Spacer(), copy, again)),
+                        new VBox());
+        model.stateProperty().subscribe(this::show);
+    }
+
+    private void show(State state) {
+        summary.setText(state instanceof Done(Audit audit) ? audit.summary() : "");
+        copy.setDisable(!(state instanceof Done));
+        Node content =
+                switch (state) {
+                    case Reading _ -> Controls.filling(StateView.loading("Reading the schema", ""));
+                    case Failed(String reason) -> Controls.filling(StateView.error("The audit did not finish", reason));
+                    case Done(Audit audit) -> audit.findings().isEmpty() ? allClear() : cards(audit.findings());
+                };
+        root.getChildren().set(1, content);
+    }
+
+    private static Node allClear() {
+        StateView clear = StateView.empty(
+                Feather.CHECK_CIRCLE,
+                "The collations agree",
+                "Columns that share a name or a foreign key have one collation, and no sharding key was found to"
+                        + " separate equal values.");
+        clear.getStyleClass().add("all-clear");
+        return Controls.filling(clear);
+    }
+
+    private static Node cards(List<Finding> findings) {
+        VBox cards = new VBox(10);
+        findings.stream()
+                .limit(MOST_FINDINGS_SHOWN)
+                .forEach(finding -> cards.getChildren().add(card(finding)));
+        if (findings.size() > MOST_FINDINGS_SHOWN) {
+            cards.getChildren().add(more(findings.size() - MOST_FINDINGS_SHOWN));
+        }
+        ScrollPane scroll = new ScrollPane(cards);
+        scroll.setFitToWidth(true);
+        return Controls.growing(scroll);
+    }
+
+    private static Node card(Finding finding) {
+        Tone tone =
+                switch (finding.kind()) {
+                    case SHARDING_KEY, FOREIGN_KEY -> Tone.DANGER;
+                    case SAME_NAME -> Tone.WARNING;
+                    case UNCHECKED -> Tone.NEUTRAL;
+                };
+        FlowPane columns = new FlowPane(6, 6);
+        finding.columns().stream()
+                .limit(MOST_COLUMNS_SHOWN)
+                .forEach(column -> columns.getChildren().add(Widgets.label(column, "mono", "column-chip")));
+        if (finding.columns().size() > MOST_COLUMNS_SHOWN) {
+            columns.getChildren().add(more(finding.columns().size() - MOST_COLUMNS_SHOWN));
+        }
+        VBox card = Controls.card(
+                Controls.row(
+                        Widgets.label(finding.subject(), "headline"),
+                        Widgets.badge(finding.kind().label(), tone)),
+                columns,
+                Controls.paragraph(finding.problem()));
+        finding.example()
+                .ifPresent(example ->
+                        card.getChildren().add(Controls.paragraph("For example, " + example, Styles.TEXT_MUTED)));
+        return card;
+    }
+
+    private static Label more(int count) {
+        return Widgets.muted("The report has " + count + " more");
+    }
+
+    @Override
+    public Node view() {
+        return root;
+    }
+
+    @Override
+    public void shown() {
+        model.refresh();
+    }
+}

@@ -1,0 +1,70 @@
+package org.shardscope.app.collation.compare;
+
+import java.util.Optional;
+import javafx.beans.property.ReadOnlyObjectProperty;
+import javafx.beans.property.ReadOnlyObjectWrapper;
+import javafx.beans.value.ObservableValue;
+import org.shardscope.app.collation.compare.CompareViewModel.Compared;
+import org.shardscope.app.collation.server.ServerCheck;
+import org.shardscope.app.collation.server.Sessions;
+import org.shardscope.app.ui.LatestTask;
+import org.shardscope.app.ui.Tasks;
+import org.shardscope.app.ui.Words;
+import org.shardscope.client.sql.SqlSession;
+
+/** A server's answer to the comparison on show. It is dropped as soon as the comparison changes. */
+public final class ServerCheckViewModel {
+    sealed interface State {}
+
+    enum Phase implements State {
+        NOT_ASKED,
+        ASKING
+    }
+
+    record Answered(ServerCheck check) implements State {}
+
+    record Failed(String reason) implements State {}
+
+    private final ReadOnlyObjectWrapper<State> state = new ReadOnlyObjectWrapper<>(Phase.NOT_ASKED);
+    private final CompareViewModel comparison;
+    private final ObservableValue<Optional<Sessions>> server;
+    private final LatestTask task;
+
+    public ServerCheckViewModel(CompareViewModel comparison, ObservableValue<Optional<Sessions>> server, Tasks tasks) {
+        this.comparison = comparison;
+        this.server = server;
+        task = tasks.latest();
+        comparison.stateProperty().subscribe(_ -> {
+            task.cancel();
+            state.set(Phase.NOT_ASKED);
+        });
+    }
+
+    ReadOnlyObjectProperty<State> stateProperty() {
+        return state.getReadOnlyProperty();
+    }
+
+    void ask() {
+        if (!(comparison.stateProperty().get() instanceof Compared compared)) {
+            return;
+        }
+        Optional<Sessions> sessions = server.getValue();
+        if (sessions.isEmpty()) {
+            state.set(new Failed("There is no server to ask until the cluster is running."));
+            return;
+        }
+        state.set(Phase.ASKING);
+        task.run(
+                () -> {
+                    try (SqlSession session = sessions.get().open("")) {
+                        return ServerCheck.run(
+                                session,
+                                compared.collation(),
+                                compared.comparison().left().text(),
+                                compared.comparison().right().text());
+                    }
+                },
+                check -> state.set(new Answered(check)),
+                failure -> state.set(new Failed(Words.reason(failure))));
+    }
+}

@@ -1,0 +1,189 @@
+package org.shardscope.app.collation.migration.view;
+
+import atlantafx.base.theme.Styles;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import javafx.beans.property.ReadOnlyObjectWrapper;
+import javafx.css.PseudoClass;
+import javafx.scene.control.Label;
+import javafx.scene.control.ScrollPane;
+import javafx.scene.control.TableCell;
+import javafx.scene.control.TableColumn;
+import javafx.scene.control.TableRow;
+import javafx.scene.control.TableView;
+import javafx.scene.control.Tooltip;
+import javafx.scene.layout.VBox;
+import org.jspecify.annotations.Nullable;
+import org.kordamp.ikonli.feather.Feather;
+import org.shardscope.app.collation.controls.Controls;
+import org.shardscope.app.collation.migration.Findings;
+import org.shardscope.app.collation.migration.Findings.Collision;
+import org.shardscope.app.collation.migration.Findings.Loss;
+import org.shardscope.app.collation.migration.Findings.Reach;
+import org.shardscope.app.collation.migration.Findings.Row;
+import org.shardscope.app.collation.migration.Report;
+import org.shardscope.app.collation.migration.Value;
+import org.shardscope.app.ui.Panel;
+import org.shardscope.app.ui.StateView;
+import org.shardscope.app.ui.Tone;
+import org.shardscope.app.ui.Widgets;
+import org.shardscope.app.ui.Words;
+
+/** The result of a migration check: a summary, and a table for each kind of finding. */
+final class FindingsView extends VBox {
+    private static final PseudoClass FIRST = PseudoClass.getPseudoClass("first");
+
+    /** A row of a table. Only the first line of a finding names it. */
+    private record Line<F>(F finding, boolean first, String shard, String primaryKey, String values) {
+        String heading(Function<F, String> text) {
+            return first ? text.apply(finding) : "";
+        }
+    }
+
+    FindingsView(Findings findings) {
+        super(10);
+        setMinHeight(0);
+        if (!findings.hasProblems() && findings.unchecked().isEmpty()) {
+            StateView clean = StateView.empty(Feather.CHECK_CIRCLE, findings.headline(), findings.detail());
+            clean.getStyleClass().add("all-clear");
+            getChildren().add(Controls.filling(clean));
+            return;
+        }
+        getChildren().add(summary(findings));
+        if (!findings.collisions().isEmpty()) {
+            getChildren().add(Controls.growing(collisions(findings)));
+        }
+        if (!findings.losses().isEmpty()) {
+            getChildren().add(Controls.growing(losses(findings.losses())));
+        }
+        if (!findings.obstacles().isEmpty() || !findings.unchecked().isEmpty()) {
+            getChildren().add(remarks(findings));
+        }
+    }
+
+    private static VBox summary(Findings findings) {
+        Label sign = Widgets.badge("!", findings.hasProblems() ? Tone.DANGER : Tone.WARNING);
+
+        Label headline = Controls.paragraph(findings.headline(), "headline");
+        headline.setId("migration-headline");
+        return Controls.card(Controls.answer(
+                sign,
+                List.of(headline, Controls.paragraph(findings.detail(), Styles.TEXT_MUTED)),
+                Widgets.button("Copy report", Feather.COPY, () -> Widgets.copyToClipboard(Report.of(findings)))));
+    }
+
+    private static Panel collisions(Findings findings) {
+        TableView<Line<Collision>> table = table("collisions");
+        findings.collisions()
+                .forEach(
+                        collision -> table.getItems().addAll(lines(collision, collision.rows(), collision.rowCount())));
+        addColumn(table, "Table", 130, line -> line.heading(Collision::table));
+        addColumn(table, "Unique key", 190, line -> line.heading(Collision::key));
+        addRowColumns(table);
+        addColumn(table, "Outcome", 250, line -> line).setCellFactory(_ -> new OutcomeCell());
+        return new Panel(
+                "Collisions", table, Widgets.badge(Words.count(findings.collisionCount(), "group"), Tone.DANGER));
+    }
+
+    private static Panel losses(List<Loss> losses) {
+        TableView<Line<Loss>> table = table("losses");
+        losses.forEach(loss -> table.getItems().addAll(lines(loss, loss.rows(), loss.rowCount())));
+        addColumn(table, "Column", 190, line -> line.heading(loss -> loss.table() + "." + loss.column()));
+        addColumn(table, "Affects", 130, line -> line.heading(loss -> Words.count(loss.rowCount(), "row")));
+        addRowColumns(table);
+        addColumn(table, "Characters", 250, line -> line.heading(Loss::characterList));
+        return new Panel("Lost characters", table, Widgets.badge(Words.count(losses.size(), "column"), Tone.WARNING));
+    }
+
+    private static Panel remarks(Findings findings) {
+        VBox sentences = new VBox();
+        sentences.getStyleClass().add("remarks");
+        findings.obstacles()
+                .forEach(text ->
+                        sentences.getChildren().add(Controls.row(Widgets.dot(Tone.DANGER), Controls.paragraph(text))));
+        findings.unchecked()
+                .forEach(text ->
+                        sentences.getChildren().add(Controls.row(Widgets.dot(Tone.WARNING), Controls.paragraph(text))));
+        ScrollPane scroll = new ScrollPane(sentences);
+        scroll.setFitToWidth(true);
+        return new Panel("In the schema", scroll);
+    }
+
+    private static <F> List<Line<F>> lines(F finding, List<Row> rows, long count) {
+        List<Line<F>> lines = new ArrayList<>();
+        for (Row row : rows) {
+            String values = row.values().stream().map(Value::literal).collect(Collectors.joining(", "));
+            lines.add(new Line<>(finding, lines.isEmpty(), row.shard(), Value.list(row.primaryKey()), values));
+        }
+        if (count > rows.size()) {
+            lines.add(new Line<>(finding, false, "", "", "and " + Words.count(count - rows.size(), "more row")));
+        }
+        return lines;
+    }
+
+    private static <F> TableView<Line<F>> table(String id) {
+        TableView<Line<F>> table = new TableView<>();
+        table.setId(id);
+        table.getStyleClass().addAll(Styles.DENSE, "findings");
+        table.setFixedCellSize(Controls.ROW_HEIGHT);
+        table.setPrefHeight(100);
+        table.setColumnResizePolicy(TableView.CONSTRAINED_RESIZE_POLICY_ALL_COLUMNS);
+        table.setRowFactory(_ -> {
+            TableRow<Line<F>> row = new TableRow<>();
+            row.itemProperty().subscribe(line -> row.pseudoClassStateChanged(FIRST, line != null && line.first));
+            return row;
+        });
+        return table;
+    }
+
+    private static <F> void addRowColumns(TableView<Line<F>> table) {
+        addColumn(table, "Value", 270, Line::values).getStyleClass().add("data");
+        addColumn(table, "Primary key", 160, Line::primaryKey).getStyleClass().add("data");
+        addColumn(table, "Shard", 70, Line::shard).getStyleClass().add("data");
+    }
+
+    private static <R, T> TableColumn<R, T> addColumn(
+            TableView<R> table, String title, double width, Function<R, T> value) {
+        TableColumn<R, T> column = new TableColumn<>(title);
+        column.setCellValueFactory(cell -> new ReadOnlyObjectWrapper<>(value.apply(cell.getValue())));
+        column.setCellFactory(_ -> new TextCell<>());
+        column.setPrefWidth(width);
+        column.setSortable(false);
+        column.setReorderable(false);
+        table.getColumns().add(column);
+        return column;
+    }
+
+    /** Its tooltip has what the column cuts off. */
+    private static final class TextCell<R, T> extends TableCell<R, T> {
+        private final Tooltip whole = new Tooltip();
+
+        TextCell() {
+            whole.setWrapText(true);
+            whole.setMaxWidth(600);
+            whole.textProperty().bind(textProperty());
+            textTruncatedProperty().subscribe(cut -> setTooltip(cut ? whole : null));
+        }
+
+        @Override
+        protected void updateItem(@Nullable T value, boolean empty) {
+            super.updateItem(value, empty);
+            setText(value == null ? null : value.toString());
+        }
+    }
+
+    private static final class OutcomeCell extends TableCell<Line<Collision>, Line<Collision>> {
+        @Override
+        protected void updateItem(@Nullable Line<Collision> line, boolean empty) {
+            super.updateItem(line, empty);
+            setGraphic(
+                    line == null || !line.first
+                            ? null
+                            : Widgets.badge(
+                                    line.finding.consequence(),
+                                    line.finding.reach() == Reach.ACROSS_SHARDS ? Tone.WARNING : Tone.DANGER));
+        }
+    }
+}

@@ -1,0 +1,127 @@
+package org.shardscope.app.collation.migration.view;
+
+import atlantafx.base.controls.Spacer;
+import atlantafx.base.theme.Styles;
+import java.util.List;
+import javafx.beans.value.ObservableValue;
+import javafx.collections.FXCollections;
+import javafx.scene.Node;
+import javafx.scene.control.Button;
+import javafx.scene.control.ComboBox;
+import javafx.scene.control.Label;
+import javafx.scene.control.ProgressBar;
+import javafx.scene.layout.HBox;
+import javafx.scene.layout.VBox;
+import javafx.util.StringConverter;
+import org.jspecify.annotations.Nullable;
+import org.kordamp.ikonli.feather.Feather;
+import org.shardscope.app.collation.controls.CollationPicker;
+import org.shardscope.app.collation.controls.Controls;
+import org.shardscope.app.collation.migration.Findings;
+import org.shardscope.app.collation.migration.MigrationCheck.Progress;
+import org.shardscope.app.collation.migration.view.MigrationViewModel.Done;
+import org.shardscope.app.collation.migration.view.MigrationViewModel.Failed;
+import org.shardscope.app.collation.migration.view.MigrationViewModel.Phase;
+import org.shardscope.app.collation.migration.view.MigrationViewModel.Running;
+import org.shardscope.app.collation.migration.view.MigrationViewModel.State;
+import org.shardscope.app.collation.server.Sessions;
+import org.shardscope.app.ui.Screen;
+import org.shardscope.app.ui.StateView;
+import org.shardscope.app.ui.Tasks;
+import org.shardscope.app.ui.Widgets;
+
+/** The Migration check tab. */
+public final class MigrationTab implements Screen {
+    private final MigrationViewModel model;
+    private final VBox root = new VBox();
+    private final ProgressBar bar = new ProgressBar(0);
+    private final Label activity = Widgets.muted("");
+    private final VBox progress;
+
+    /** The first keyspace is chosen at first. */
+    public MigrationTab(Sessions sessions, List<String> keyspaces, Tasks tasks) {
+        model = new MigrationViewModel(sessions, keyspaces.getFirst(), tasks);
+        StateView checking = StateView.loading("Checking", "");
+        bar.setPrefWidth(360);
+        checking.getChildren().addAll(bar, activity);
+        progress = Controls.filling(checking);
+        root.getStyleClass().add("explorer-tab");
+        root.getChildren().addAll(Controls.card(controls(keyspaces)), new VBox());
+        model.stateProperty().subscribe(this::show);
+    }
+
+    private HBox controls(List<String> keyspaces) {
+        ComboBox<String> keyspace = new ComboBox<>(FXCollections.observableArrayList(keyspaces));
+        keyspace.valueProperty().bindBidirectional(model.databaseProperty());
+        ComboBox<String> table = new ComboBox<>(model.tables());
+        table.setId("migration-table");
+        table.setConverter(new TableName());
+        table.valueProperty().bindBidirectional(model.tableProperty());
+        ObservableValue<Boolean> running = model.stateProperty().map(Running.class::isInstance);
+        Button start = Widgets.button("Check", Feather.PLAY, model::start);
+        start.setId("check-migration");
+        start.getStyleClass().add(Styles.ACCENT);
+        start.disableProperty().bind(running);
+        Button cancel = Widgets.button("Cancel", Feather.SQUARE, model::cancel);
+        cancel.disableProperty().bind(running.map(isRunning -> !isRunning));
+        return Controls.row(
+                Controls.labelled("Keyspace", keyspace),
+                Controls.labelled("Table", table),
+                Controls.labelled("Convert to", new CollationPicker("target-collation", model.targetProperty())),
+                new Spacer(),
+                cancel,
+                start);
+    }
+
+    private void show(State state) {
+        Node content =
+                switch (state) {
+                    case Phase.READY ->
+                        Controls.filling(StateView.empty(
+                                Feather.SHUFFLE,
+                                "Rehearse a change of collation",
+                                "The check lists the rows that would collide in a unique key, on one shard or across"
+                                        + " them, and the characters that would be lost. It reads every row and"
+                                        + " changes nothing."));
+                    case Phase.CANCELLED ->
+                        Controls.filling(StateView.empty(Feather.SQUARE, "Cancelled", "Nothing was changed."));
+                    case Running(Progress now) -> {
+                        bar.setProgress(now.fraction());
+                        activity.setText(now.toString());
+                        yield progress;
+                    }
+                    case Done(Findings findings) -> Controls.growing(new FindingsView(findings));
+                    case Failed(String reason) -> Controls.filling(StateView.error("The check did not finish", reason));
+                };
+        if (!root.getChildren().contains(content)) {
+            root.getChildren().set(1, content);
+        }
+    }
+
+    @Override
+    public Node view() {
+        return root;
+    }
+
+    @Override
+    public void shown() {
+        model.readTables();
+    }
+
+    @Override
+    public void close() {
+        model.cancel();
+    }
+
+    private static final class TableName extends StringConverter<String> {
+        @Override
+        public String toString(@Nullable String table) {
+            return table == null || table.equals(MigrationViewModel.ALL_TABLES) ? "All tables" : table;
+        }
+
+        @Override
+        public String fromString(String text) {
+            return text;
+        }
+    }
+}

@@ -1,0 +1,154 @@
+package org.shardscope.app.collation.migration.view;
+
+import java.util.List;
+import java.util.Optional;
+import javafx.beans.property.ObjectProperty;
+import javafx.beans.property.ReadOnlyObjectProperty;
+import javafx.beans.property.ReadOnlyObjectWrapper;
+import javafx.beans.property.SimpleObjectProperty;
+import javafx.beans.property.SimpleStringProperty;
+import javafx.beans.property.StringProperty;
+import javafx.collections.FXCollections;
+import javafx.collections.ObservableList;
+import org.shardscope.app.collation.migration.Findings;
+import org.shardscope.app.collation.migration.Limits;
+import org.shardscope.app.collation.migration.MigrationCheck;
+import org.shardscope.app.collation.migration.MigrationCheck.Progress;
+import org.shardscope.app.collation.migration.MigrationCheck.Request;
+import org.shardscope.app.collation.server.Schema;
+import org.shardscope.app.collation.server.Sessions;
+import org.shardscope.app.collation.server.Table;
+import org.shardscope.app.collation.text.CollationNames;
+import org.shardscope.app.ui.LatestTask;
+import org.shardscope.app.ui.Tasks;
+import org.shardscope.app.ui.Words;
+import org.shardscope.client.sql.SqlSession;
+import org.shardscope.collations.Collation;
+import org.shardscope.collations.ServerKind;
+
+/** What to check, and how far the check has come. */
+final class MigrationViewModel {
+    /** No table has this name. */
+    static final String ALL_TABLES = "";
+
+    sealed interface State {}
+
+    enum Phase implements State {
+        READY,
+        CANCELLED
+    }
+
+    record Running(Progress progress) implements State {}
+
+    record Done(Findings findings) implements State {}
+
+    record Failed(String reason) implements State {}
+
+    private final Sessions sessions;
+    private final Tasks tasks;
+    private final LatestTask reading;
+    private final LatestTask checking;
+    private final StringProperty database;
+    private final StringProperty table = new SimpleStringProperty(ALL_TABLES);
+    private final ObservableList<String> tables = FXCollections.observableArrayList(ALL_TABLES);
+    private final ObjectProperty<Collation> target = new SimpleObjectProperty<>(CollationNames.usual(ServerKind.MYSQL));
+    private final ReadOnlyObjectWrapper<State> state = new ReadOnlyObjectWrapper<>(Phase.READY);
+    private Optional<MigrationCheck> running = Optional.empty();
+    private long run;
+
+    MigrationViewModel(Sessions sessions, String firstDatabase, Tasks tasks) {
+        this.sessions = sessions;
+        this.tasks = tasks;
+        reading = tasks.latest();
+        checking = tasks.latest();
+        database = new SimpleStringProperty(firstDatabase);
+        database.addListener((_, _, _) -> {
+            stop(Phase.READY);
+            readTables();
+        });
+        table.addListener((_, _, _) -> stop(Phase.READY));
+        target.addListener((_, _, _) -> stop(Phase.READY));
+    }
+
+    StringProperty databaseProperty() {
+        return database;
+    }
+
+    StringProperty tableProperty() {
+        return table;
+    }
+
+    ObservableList<String> tables() {
+        return tables;
+    }
+
+    ObjectProperty<Collation> targetProperty() {
+        return target;
+    }
+
+    ReadOnlyObjectProperty<State> stateProperty() {
+        return state.getReadOnlyProperty();
+    }
+
+    /** Also learns the kind of server, whose collations are the possible targets. */
+    void readTables() {
+        String name = database.get();
+        reading.run(
+                () -> {
+                    try (SqlSession session = sessions.open(name)) {
+                        return Schema.read(session, name);
+                    }
+                },
+                this::offer,
+                failure -> {
+                    if (running.isEmpty()) {
+                        state.set(new Failed(Words.reason(failure)));
+                    }
+                });
+    }
+
+    private void offer(Schema schema) {
+        target.set(CollationNames.counterpart(target.get(), schema.server().kind()));
+        List<String> names = schema.tables().stream().map(Table::name).toList();
+        if (!names.equals(tables.subList(1, tables.size()))) {
+            String chosen = table.get();
+            table.set(ALL_TABLES);
+            tables.remove(1, tables.size());
+            tables.addAll(names);
+            table.set(names.contains(chosen) ? chosen : ALL_TABLES);
+        }
+    }
+
+    void start() {
+        stop(new Running(new Progress("Reading the schema", 0, 0)));
+        long thisRun = run;
+        List<String> chosen = table.get().equals(ALL_TABLES) ? List.of() : List.of(table.get());
+        MigrationCheck check = new MigrationCheck(
+                sessions,
+                new Request(database.get(), chosen, target.get().name(), Limits.DEFAULT),
+                progress -> tasks.foreground().execute(() -> {
+                    if (run == thisRun) {
+                        state.set(new Running(progress));
+                    }
+                }));
+        running = Optional.of(check);
+        checking.run(
+                check::run, findings -> end(new Done(findings)), failure -> end(new Failed(Words.reason(failure))));
+    }
+
+    void cancel() {
+        stop(Phase.CANCELLED);
+    }
+
+    private void stop(State next) {
+        checking.cancel();
+        running.ifPresent(check -> tasks.background().execute(check::cancel));
+        end(next);
+    }
+
+    private void end(State next) {
+        run++;
+        running = Optional.empty();
+        state.set(next);
+    }
+}

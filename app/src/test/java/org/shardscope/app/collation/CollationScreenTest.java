@@ -1,0 +1,155 @@
+package org.shardscope.app.collation;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.List;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+import javafx.application.Platform;
+import javafx.scene.Scene;
+import javafx.scene.control.Labeled;
+import javafx.scene.control.TextInputControl;
+import javafx.scene.input.KeyCode;
+import javafx.scene.layout.StackPane;
+import javafx.stage.Stage;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.ExtendWith;
+import org.shardscope.app.connections.ClusterConnection;
+import org.shardscope.app.connections.ClusterSource;
+import org.shardscope.app.connections.CurrentCluster;
+import org.shardscope.app.testing.SampleCluster;
+import org.shardscope.app.ui.Look;
+import org.shardscope.app.ui.Tasks;
+import org.testfx.api.FxRobot;
+import org.testfx.api.FxToolkit;
+import org.testfx.util.WaitForAsyncUtils;
+
+/** Drives each tab in a real window, on the sample cluster. */
+@ExtendWith(SampleCluster.class)
+class CollationScreenTest {
+    private final FxRobot robot = new FxRobot();
+    private final ExecutorService background = Executors.newCachedThreadPool();
+    private Stage stage;
+
+    private record Opened(ClusterConnection connection) implements ClusterSource {
+        @Override
+        public String name() {
+            return connection.name();
+        }
+
+        @Override
+        public ClusterConnection open(Consumer<String> progress) {
+            return connection;
+        }
+
+        @Override
+        public void close() {}
+    }
+
+    @BeforeEach
+    void open(ClusterConnection connection) throws TimeoutException {
+        FxToolkit.registerPrimaryStage();
+        Tasks tasks = new Tasks(background, Platform::runLater);
+        robot.interact(() -> {
+            Look.loadFonts();
+            CollationScreen screen = new CollationScreen(new CurrentCluster(new Opened(connection), tasks), tasks);
+            stage = new Stage();
+            stage.setScene(new Scene(new StackPane(screen.view()), 1112, 692));
+            Look.apply(stage.getScene(), false);
+            stage.show();
+        });
+        robot.targetWindow(stage);
+    }
+
+    @AfterEach
+    void close() throws Throwable {
+        robot.interact(stage::hide);
+        background.close();
+        WaitForAsyncUtils.checkException();
+    }
+
+    @Test
+    void comparesAPastedTabAndAsksTheServer() {
+        pick("#collation", "utf8mb4_bin");
+        paste("#left-text", "a\t");
+        paste("#right-text", "a");
+        await("#verdict", "A sorts before B");
+        await(".deciding", "000009");
+        assertThat(robot.lookup("#left-text").queryTextInputControl().getText()).isEqualTo("a\\t");
+        assertThat(texts(".weight-grid .label")).contains("TAB", "U+0009", "padding");
+
+        robot.clickOn("#check-with-server");
+        await("#server-summary", ".* gives the same order and the same weights.");
+    }
+
+    @Test
+    void aCollationOfTheOverviewOpensInCompare() {
+        robot.clickOn("All collations");
+        paste("#collation-search", "latin1 german");
+        await("#all-status", "2 of 286 collations.*");
+        robot.clickOn("latin1_german1_ci");
+        await("#verdict", "A sorts before B");
+        await("#collation .label", "latin1_german1_ci");
+    }
+
+    @Test
+    void theSortLabGroupsEqualLines() {
+        robot.clickOn("Sort lab");
+        paste("#sort-lines", "Masse\r\nMaße\r\nmasse\r\n");
+        await("#sorted-0 .badge", "2 equal");
+        await("#sorted-1 .badge", "3 equal");
+    }
+
+    @Test
+    void theSampleLosesLettersInLatin1AndMixesCollations() {
+        robot.clickOn("Audit");
+        await("#audit-summary", "\\d+ findings? in .*");
+        await(".column-chip", "product.name utf8mb4_general_ci");
+
+        robot.clickOn("Migration check");
+        await("#target-collation .label", ".*");
+        pick("#target-collation", "latin1_swedish_ci");
+        robot.clickOn("#check-migration");
+        await("#migration-headline", "Converting to latin1_swedish_ci meets .*lost characters in .*");
+        await("#losses .table-cell", "customer.name");
+    }
+
+    private void pick(String picker, String collation) {
+        robot.clickOn(picker);
+        paste(".collation-list .text-input", collation);
+        robot.push(KeyCode.ENTER);
+        await(picker + " .label", collation);
+    }
+
+    private void paste(String selector, String text) {
+        WaitForAsyncUtils.waitForFxEvents();
+        robot.interact(() -> {
+            TextInputControl field = robot.lookup(selector).queryTextInputControl();
+            field.replaceText(0, field.getLength(), text);
+        });
+    }
+
+    private List<String> texts(String selector) {
+        return WaitForAsyncUtils.waitFor(WaitForAsyncUtils.asyncFx(() ->
+                stage.getScene().getRoot().lookupAll(selector).stream()
+                        .flatMap(node ->
+                                node instanceof Labeled label ? Stream.ofNullable(label.getText()) : Stream.empty())
+                        .toList()));
+    }
+
+    /** The limit only ends a test that has already failed. */
+    private void await(String selector, String pattern) {
+        try {
+            WaitForAsyncUtils.waitFor(
+                    60, TimeUnit.SECONDS, () -> texts(selector).stream().anyMatch(text -> text.matches(pattern)));
+        } catch (TimeoutException e) {
+            throw new AssertionError(selector + " shows " + texts(selector) + ", not " + pattern, e);
+        }
+    }
+}

@@ -1,0 +1,328 @@
+package org.shardscope.app.collation.migration;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+import static org.junit.jupiter.api.DynamicTest.dynamicTest;
+
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Random;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.DynamicTest;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.TestFactory;
+import org.junit.jupiter.api.io.TempDir;
+import org.shardscope.app.collation.ScratchServer;
+import org.shardscope.app.collation.migration.Findings.Collision;
+import org.shardscope.app.collation.migration.Findings.Loss;
+import org.shardscope.app.collation.migration.MigrationCheck.Request;
+import org.shardscope.app.collation.text.CollationNames;
+import org.shardscope.client.Endpoint;
+import org.shardscope.client.sql.JdbcSession;
+import org.shardscope.client.sql.SqlFailure;
+import org.shardscope.collations.Collation;
+import org.shardscope.collations.ServerKind;
+
+/** The judge is what a live server's ALTER TABLE does. */
+class MigrationCheckTest {
+    private static final int DUPLICATE_ENTRY = 1062;
+    private static final List<String> PIECES = List.of(
+            "a", "A", "á", "ä", "ae", "s", "ss", "ß", "c", "cs", " ", " ", "\t", "\u200B", "\u0301", "ő", "😀", "😢");
+    private static final List<String> SHAPES = List.of(
+            "a VARCHAR(8), b VARCHAR(8), n INT, UNIQUE (a)",
+            "a CHAR(8), b VARCHAR(8), n INT, UNIQUE (a)",
+            "a CHAR(3), b CHAR(1), n INT, UNIQUE (a, b)",
+            "a VARCHAR(8), b VARCHAR(8), n FLOAT, UNIQUE (n, a, b(1))",
+            "a TEXT, b VARBINARY(30), n DECIMAL(5, 2), UNIQUE (a(2), b(1), n)",
+            "a CHAR(8), b VARCHAR(8), n ENUM('x', 'y'), UNIQUE (a(2), n)");
+
+    private static ScratchServer server;
+
+    @BeforeAll
+    static void start(@TempDir Path folder) throws SqlFailure {
+        server = new ScratchServer(folder);
+    }
+
+    @AfterAll
+    static void stop() {
+        server.close();
+    }
+
+    @BeforeEach
+    void reset() throws SqlFailure {
+        server.reset();
+    }
+
+    private static Findings check(String target) throws SqlFailure {
+        return new MigrationCheck(server, request(target), _ -> {}).run();
+    }
+
+    private static Request request(String target) {
+        return new Request(ScratchServer.DATABASE, List.of(), target, Limits.DEFAULT);
+    }
+
+    private static String convert(String table, String target) {
+        Collation collation = CollationNames.require(server.kind(), target);
+        return "ALTER TABLE %s CONVERT TO CHARACTER SET %s COLLATE %s"
+                .formatted(table, collation.characterSet(), collation);
+    }
+
+    private static void assertFails(String sql, Integer... codes) {
+        assertThatThrownBy(() -> server.run(sql))
+                .isInstanceOfSatisfying(
+                        SqlFailure.class, failure -> assertThat(failure.code()).isIn((Object[]) codes));
+    }
+
+    @TestFactory
+    Stream<DynamicTest> findsExactlyTheRowsThatAlterRefuses() {
+        List<String> changes = new ArrayList<>(List.of(
+                "utf8mb4_general_ci utf8mb4_unicode_ci",
+                "utf8mb4_bin utf8mb4_general_ci",
+                "utf8mb4_bin latin1_german2_ci",
+                "utf16_bin utf32_unicode_ci",
+                "latin1_bin utf8mb4_hungarian_ci"));
+        changes.addAll(
+                server.kind() == ServerKind.MYSQL
+                        ? List.of(
+                                "utf8mb4_0900_bin utf8mb4_bin",
+                                "utf8mb4_0900_bin utf8mb4_0900_ai_ci",
+                                "utf8mb4_bin utf8mb4_0900_as_cs")
+                        : List.of(
+                                "utf8mb4_nopad_bin utf8mb4_bin",
+                                "utf8mb4_nopad_bin utf8mb4_general_nopad_ci",
+                                "utf8mb4_nopad_bin utf8mb4_uca1400_nopad_ai_ci",
+                                "utf8mb4_bin utf8mb4_uca1400_nopad_as_cs",
+                                "utf8mb4_bin utf8mb4_uca1400_as_ci"));
+        return changes.stream()
+                .map(change -> change.split(" ", -1))
+                .flatMap(change -> SHAPES.stream()
+                        .map(shape -> dynamicTest(
+                                change[0] + " to " + change[1] + ": " + shape,
+                                () -> agreesWithAlter(shape, change[0], change[1]))));
+    }
+
+    private static void agreesWithAlter(String shape, String source, String target) throws SqlFailure {
+        String name = source + " to " + target + ": " + shape;
+        server.run(
+                "DROP TABLE IF EXISTS t, judge",
+                "SET sql_mode = ''",
+                "CREATE TABLE t (id INT PRIMARY KEY, %s) COLLATE %s".formatted(shape, source),
+                "INSERT IGNORE INTO t VALUES " + seededRows(new Random(name.hashCode())));
+        Findings findings = check(target);
+        if (!findings.obstacles().isEmpty() || !findings.unchecked().isEmpty()) {
+            // The two cases in which the server itself is at fault, and the check says so.
+            assertThat(name).containsPattern("^utf16.*ENUM|uca1400_nopad.*: a CHAR");
+            return;
+        }
+
+        server.run("CREATE TABLE judge LIKE t", convert("judge", target));
+        server.run("INSERT IGNORE INTO judge SELECT * FROM t ORDER BY id");
+        List<String> refused = ids("SELECT id FROM t WHERE id NOT IN (SELECT id FROM judge)");
+        assertThat(findings.collisions().stream()
+                        .mapToLong(collision -> collision.rowCount() - 1)
+                        .sum())
+                .as(name)
+                .isEqualTo(refused.size());
+        for (Collision collision : findings.collisions()) {
+            assertThat(collision.rows())
+                    .as(name)
+                    .filteredOn(
+                            row -> !refused.contains(row.primaryKey().getFirst().text()))
+                    .hasSizeLessThan(2);
+        }
+        if (!refused.isEmpty()) {
+            assertFails(convert("t", target), DUPLICATE_ENTRY);
+            server.run("DELETE FROM t WHERE id IN (" + String.join(", ", refused) + ")");
+            assertThat(check(target).collisionCount()).as(name).isZero();
+        }
+        server.run(convert("t", target));
+    }
+
+    private static String seededRows(Random random) {
+        return IntStream.range(0, 250)
+                .mapToObj(id -> "(%d, %s, %s, %s)"
+                        .formatted(
+                                id,
+                                seededText(random, 4),
+                                seededText(random, 2),
+                                random.nextInt(10) == 0 ? "NULL" : 1 + random.nextInt(2)))
+                .collect(Collectors.joining(", "));
+    }
+
+    private static String seededText(Random random, int pieces) {
+        String text = random.ints(random.nextInt(pieces), 0, PIECES.size())
+                .mapToObj(PIECES::get)
+                .collect(Collectors.joining());
+        return random.nextInt(12) == 0 ? "NULL" : "_utf8mb4 X'" + HexFormat.of().formatHex(text.getBytes(UTF_8)) + "'";
+    }
+
+    private static List<String> ids(String sql) throws SqlFailure {
+        return server.session().query(sql).column(0);
+    }
+
+    @Test
+    void findsExactlyTheRowsThatLoseACharacter() throws SqlFailure {
+        for (String target : List.of("latin1_swedish_ci", "latin2_general_ci", "utf8mb3_general_ci", "sjis_bin")) {
+            server.run(
+                    "DROP TABLE IF EXISTS t, original",
+                    "CREATE TABLE t (id INT PRIMARY KEY, a TEXT, b CHAR(8) COLLATE utf32_bin, n INT) COLLATE utf8mb4_bin",
+                    "INSERT INTO t VALUES " + seededRows(new Random(4)),
+                    "CREATE TABLE original AS SELECT * FROM t",
+                    "SET sql_mode = 'STRICT_ALL_TABLES'");
+            List<Loss> losses = check(target).losses().stream()
+                    .filter(loss -> loss.table().equals("t"))
+                    .toList();
+
+            assertFails(convert("t", target), 1366, 1977);
+            server.run("SET sql_mode = ''", convert("t", target));
+            assertThat(losses).extracting(Loss::column).containsExactly("a", "b");
+            for (Loss loss : losses) {
+                List<String> changed = ids(("SELECT id FROM t JOIN original o USING (id) WHERE"
+                                + " HEX(CONVERT(t.%1$s USING utf8mb4)) <> HEX(CONVERT(o.%1$s USING utf8mb4)) ORDER BY id")
+                        .formatted(loss.column()));
+                assertThat(loss.rowCount()).isEqualTo(changed.size());
+                assertThat(loss.rows())
+                        .extracting(row -> row.primaryKey().getFirst().text())
+                        .isEqualTo(changed.subList(0, loss.rows().size()));
+                assertThat(loss.characters()).contains("😀 (U+1F600)");
+            }
+        }
+    }
+
+    @Test
+    void aByteThatStandsForNoCharacterIsLostEvenInUtf8mb4() throws SqlFailure {
+        server.run("CREATE TABLE t (a VARCHAR(5)) CHARSET cp1250", "INSERT INTO t VALUES (X'6181'), ('?')");
+
+        assertThat(Report.of(check("utf8mb4_bin"))).contains("Loss in t.a, 1 row: 0x81 (undefined)");
+        assertFails(convert("t", "utf8mb4_bin"), 1366, 1977);
+    }
+
+    @Test
+    void valuesThatOnlyPrintAlikeDoNotCollide() throws SqlFailure {
+        server.run(
+                "CREATE TABLE t (a VARCHAR(5), f FLOAT, bits BIT(9), y YEAR, d DATETIME(6), UNIQUE (a, f, bits, y, d))"
+                        + " COLLATE utf8mb4_bin",
+                "INSERT INTO t VALUES ('a', 1.0000001, 1, 2000, '2020-01-01'), ('A', 1.0000002, 1, 2000, '2020-01-01'),"
+                        + " ('b', 0, 1, 2000, '2020-01-01'), ('B', 0, 257, 2000, '2020-01-01'),"
+                        + " ('c', 0, 1, 2000, '2020-01-01'), ('C', 0, 1, 2000, '2020-01-01 00:00:00.000001')");
+
+        assertThat(check("utf8mb4_general_ci").hasProblems()).isFalse();
+        server.run(convert("t", "utf8mb4_general_ci"));
+    }
+
+    @Test
+    void namesMembersAndForeignKeysThatStopAlter() throws SqlFailure {
+        server.run(
+                "CREATE TABLE e (size ENUM('s', 'it''s', 'S')) COLLATE utf8mb4_bin",
+                "CREATE TABLE parent (code VARCHAR(5) PRIMARY KEY) COLLATE utf8mb4_bin",
+                "CREATE TABLE child (code VARCHAR(5), CONSTRAINT fk FOREIGN KEY (code) REFERENCES parent (code))"
+                        + " COLLATE utf8mb4_bin");
+
+        assertThat(check("utf8mb4_general_ci").obstacles())
+                .containsExactly(
+                        "child.code is part of the foreign key fk, so ALTER fails until that is dropped.",
+                        "e.size has the members “s” and “S”, which would be equal.",
+                        "parent.code is part of the foreign key fk, so ALTER fails until that is dropped.");
+        assertFails(convert("e", "utf8mb4_general_ci"), 1291);
+        assertFails(convert("child", "utf8mb4_general_ci"), 1832, 3780);
+        assertFails(convert("parent", "utf8mb4_general_ci"), 1833, 3780);
+    }
+
+    @Test
+    void aMemberBeyondAsciiIsDamagedEvenByACharsetThatHoldsIt() throws SqlFailure {
+        server.run("CREATE TABLE t (drink ENUM('café', 'tea')) CHARSET latin1", "INSERT INTO t VALUES ('café')");
+
+        assertThat(check("utf8mb4_bin").obstacles())
+                .containsExactly(
+                        "t.drink has the member “café”, which CONVERT would damage. Change that column with MODIFY first.");
+        assertFails(convert("t", "utf8mb4_bin"), 1265, 1300);
+
+        server.run("ALTER TABLE t MODIFY drink ENUM('café', 'tea') CHARSET utf8mb4");
+        assertThat(check("utf8mb4_bin").hasProblems()).isFalse();
+        server.run(convert("t", "utf8mb4_bin"));
+    }
+
+    @Test
+    void saysThatAKeyOnAnExpressionWasNotChecked() throws SqlFailure {
+        assumeTrue(server.kind() == ServerKind.MYSQL, "Only MySQL has such keys");
+        server.run("CREATE TABLE t (a VARCHAR(5), UNIQUE KEY trimmed ((TRIM(a)))) COLLATE utf8mb4_bin");
+
+        assertThat(check("utf8mb4_general_ci").unchecked())
+                .singleElement()
+                .asString()
+                .contains("trimmed");
+    }
+
+    @Test
+    void needsOnlySelectAndIgnoresTheServersRowLimit() throws SqlFailure {
+        server.run(
+                "CREATE TABLE `odd ``name` (id INT PRIMARY KEY, `a'b` VARCHAR(9), UNIQUE KEY k (`a'b`))"
+                        + " COLLATE utf8mb4_general_ci",
+                "INSERT INTO `odd ``name` VALUES (1, 'Maße'), (2, NULL), (3, NULL), (4, 'Masse')",
+                "CREATE USER reader IDENTIFIED BY 'word'",
+                "GRANT SELECT ON test.* TO reader",
+                "SET GLOBAL sql_select_limit = 1");
+        Endpoint reader = new Endpoint("127.0.0.1", server.endpoint().port(), "reader", "word");
+        try {
+            Findings findings = new MigrationCheck(
+                            database -> JdbcSession.open(reader, database), request("utf8mb4_unicode_ci"), _ -> {})
+                    .run();
+
+            assertThat(Report.of(findings).lines())
+                    .containsExactlyInAnyOrderElementsOf("""
+                    Collision in odd `name, key k (a'b). ALTER fails.
+                      id = 1, a'b = 'Maße'
+                      id = 4, a'b = 'Masse'
+
+                    Converting to utf8mb4_unicode_ci meets 1 collision.
+                    Checked 1 table and read 4 rows. ALTER would fail on 1 collision.""".lines().toList());
+        } finally {
+            server.run("SET GLOBAL sql_select_limit = DEFAULT");
+        }
+    }
+
+    @Test
+    void stopsInTheMiddleOfATableWhenCancelled() throws SqlFailure {
+        server.run(
+                "CREATE TABLE s (n INT)",
+                "INSERT INTO s VALUES "
+                        + IntStream.range(0, 250).mapToObj(n -> "(" + n + ")").collect(Collectors.joining(",")),
+                "CREATE TABLE t (a VARCHAR(9) PRIMARY KEY) COLLATE utf8mb4_bin",
+                "INSERT INTO t SELECT 250 * x.n + y.n FROM s x, s y ORDER BY 1");
+        AtomicReference<MigrationCheck> check = new AtomicReference<>();
+        List<Long> reported = new ArrayList<>();
+        check.set(new MigrationCheck(server, request("utf8mb4_general_ci"), progress -> {
+            reported.add(progress.rowsRead());
+            if (progress.rowsRead() > 0) {
+                check.get().cancel();
+            }
+        }));
+
+        assertThatThrownBy(check.get()::run).isInstanceOf(CancellationException.class);
+        assertThat(reported).containsExactly(0L, 20_000L);
+    }
+
+    @Test
+    void neverPassesForWantOfATable() throws SqlFailure {
+        assertThatIllegalArgumentException()
+                .isThrownBy(() -> check("utf8mb4_bin"))
+                .withMessageContaining("no table that this user can see");
+        server.run("CREATE TABLE t (a INT)");
+        Request typo = new Request(ScratchServer.DATABASE, List.of("tt"), "utf8mb4_bin", Limits.DEFAULT);
+        assertThatIllegalArgumentException()
+                .isThrownBy(new MigrationCheck(server, typo, _ -> {})::run)
+                .withMessage("test has no table 'tt'.");
+    }
+}
