@@ -4,6 +4,7 @@ import java.util.HexFormat;
 import java.util.List;
 import java.util.stream.Collectors;
 import org.shardscope.collations.CharacterSet;
+import org.shardscope.collations.ServerKind;
 import org.shardscope.collations.server.Server;
 import org.shardscope.collations.server.Sweep;
 
@@ -23,18 +24,18 @@ final class ConversionCheck {
                 .collect(Collectors.joining(","));
         server.list("SELECT id, " + columns + " FROM " + table, row -> {
             byte[] text = texts.get(row.getInt(1));
+            boolean surrogates = server.kind() == ServerKind.MYSQL
+                    && source.name().equals("ucs2")
+                    && Character.isSurrogate(source.decode(text).charAt(0));
             for (int i = 0; i < targets.size(); i++) {
-                long checksum = row.getLong(i + 2);
-                // For a surrogate from ucs2, MySQL gives NULL where the library gives a question mark.
-                if (row.wasNull()
-                        && source.name().equals("ucs2")
-                        && !targets.get(i).canEncode(Character.MIN_SURROGATE)) {
+                // At a surrogate from ucs2, MySQL gives NULL or cuts the text, where the library gives a question mark.
+                if (surrogates && targets.get(i).isUnicode() && !targets.get(i).canEncode(Character.MIN_SURROGATE)) {
                     differences.count("chunks of ucs2 surrogates left out", 1);
                     continue;
                 }
                 differences.expect(
                         source + " to " + targets.get(i),
-                        checksum,
+                        row.getLong(i + 2),
                         Sweep.checksum(source.convert(text, targets.get(i))),
                         () -> "from " + HexFormat.of().formatHex(text, 0, Math.min(4, text.length)));
             }
