@@ -20,6 +20,8 @@ final class TlsOptions {
 
     static void add(Tls tls, Properties options) throws SqlFailure {
         options.setProperty("sslMode", tls instanceof Tls.Verified ? "VERIFY_IDENTITY" : "PREFERRED");
+        // Without TLS, MySQL's default login needs the server's key, which is as unverified as the server.
+        options.setProperty("allowPublicKeyRetrieval", Boolean.toString(tls instanceof Tls.Unverified));
         if (tls instanceof Tls.Verified(var authorities) && authorities.isPresent()) {
             options.setProperty(
                     "trustCertificateKeyStoreUrl",
