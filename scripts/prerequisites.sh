@@ -51,6 +51,10 @@ need_maven() {
 need_server() {
   local PATH=$PATH:/usr/sbin:/usr/libexec:/usr/local/sbin:/usr/local/bin:/usr/local/mysql/bin:/opt/homebrew/bin
   has mariadbd || has mysqld || missing 'MariaDB 10.11 or later' mariadb-server-core mariadb-server
+  # mariadb-install-db cannot run without it, yet Debian's server package does not bring it.
+  if has mariadbd || ! has mysqld; then
+    has my_print_defaults || missing "MariaDB's my_print_defaults" mariadb-client-core mariadb
+  fi
 }
 
 need_desktop() {
@@ -68,7 +72,7 @@ need_virtual_display() {
 }
 
 need_clients() {
-  has mariadb || missing 'the mariadb client' mariadb-client-core mariadb
+  { has mariadb && has mariadb-dump; } || missing "MariaDB's client programs" mariadb-client mariadb
   /usr/bin/python3 -c 'import pymysql' 2>/dev/null || missing PyMySQL python3-pymysql python3-PyMySQL
 }
 

@@ -34,7 +34,7 @@ public record ServerBinary(Path path, ServerKind kind, String version) {
                         .orElseThrow(
                                 () -> new ClusterException(
                                         "No database server was found. Install MariaDB 10.11 or later "
-                                                + "(mariadb-server-core on Debian and Ubuntu) or MySQL 8.0 or later, or name one with --mysqld.")));
+                                                + "(mariadb-server-core and mariadb-client-core on Debian) or MySQL 8.0 or later, or name one with --mysqld.")));
     }
 
     public static ServerBinary at(Path path) {
