@@ -1,10 +1,9 @@
 #!/usr/bin/env python3
 """A batch job that obeys the throttler, written with nothing of Shardscope's. Needs PyMySQL.
 
-Usage: throttled-writer.py FOLDER/endpoints.json
-
-For 30 s, 20 writers insert into the sample's backfill table. Watch the Monitor meanwhile.
+20 writers insert into the sample's backfill table, which is emptied before and after. Watch the Monitor meanwhile.
 """
+import argparse
 import json
 import random
 import sys
@@ -14,11 +13,13 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pymysql
 
-WRITERS, BATCH_ROWS, SECONDS, MOST_BATCHES_EACH = 20, 1000, 30, 200
+WRITERS, BATCH_ROWS, SECONDS = 20, 1000, 30
 
-if len(sys.argv) != 2:
-    sys.exit(__doc__)
-with open(sys.argv[1], encoding="utf-8") as file:
+parser = argparse.ArgumentParser(description=__doc__)
+parser.add_argument("endpoints", type=argparse.FileType(encoding="utf-8"), help="a running cluster's endpoints.json")
+parser.add_argument("--rows", type=int, default=4_000_000, help=f"stop at this many, or else after {SECONDS} s")
+arguments = parser.parse_args()
+with arguments.endpoints as file:
     endpoints = json.load(file)
 primaries = [tablet["http"] for tablet in endpoints["tablets"] if tablet["type"] == "PRIMARY"]
 http = urllib.request.build_opener(urllib.request.ProxyHandler({}))
@@ -39,7 +40,7 @@ def connect():
 def write(writer):
     batches = 0
     with connect() as connection, connection.cursor() as cursor:
-        while time.monotonic() < deadline and batches < MOST_BATCHES_EACH:
+        while time.monotonic() < deadline and (batches * WRITERS + writer) * BATCH_ROWS < arguments.rows:
             if not all(map(granted, primaries)):
                 time.sleep(1)
                 continue
