@@ -9,7 +9,7 @@ import java.util.stream.Stream;
 /**
  * A cluster at one moment.
  *
- * @param seconds the same moment on a clock that never jumps
+ * @param seconds the same moment on the {@link TimeAxis}, which never goes back
  */
 public record Sample(Instant time, double seconds, List<ShardSample> shards) {
     public OptionalDouble qps() {

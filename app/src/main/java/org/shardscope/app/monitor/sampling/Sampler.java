@@ -30,6 +30,7 @@ public final class Sampler implements AutoCloseable {
     private final ExecutorService inOrder =
             Executors.newSingleThreadExecutor(Thread.ofVirtual().factory());
     private final SampleBuilder builder = new SampleBuilder();
+    private final TimeAxis axis = new TimeAxis();
     private final ClusterClient client;
     private final Consumer<Sample> listener;
     private volatile Topology topology;
@@ -55,7 +56,7 @@ public final class Sampler implements AutoCloseable {
 
     private void startRound() {
         Instant time = Instant.now();
-        double seconds = System.nanoTime() / 1e9;
+        double seconds = axis.advance(time, System.nanoTime());
         Topology polled = topology;
         Map<String, Future<Poll>> pending = new HashMap<>();
         for (Tablet tablet : polled.tablets()) {
