@@ -1,6 +1,7 @@
 package org.shardscope.app.ui;
 
 import java.util.concurrent.Callable;
+import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Executor;
 import java.util.function.Consumer;
 
@@ -20,6 +21,10 @@ public record Tasks(Executor background, Executor foreground) {
             } catch (Exception e) {
                 foreground.execute(() -> onFailure.accept(e));
                 return;
+            } catch (Error e) {
+                // Running out of memory, say. Without an answer the screen would wait for ever.
+                foreground.execute(() -> onFailure.accept(new ExecutionException(e)));
+                throw e;
             }
             foreground.execute(() -> onSuccess.accept(result));
         });
