@@ -60,7 +60,11 @@ public final class SawtoothCommand implements Callable<Integer> {
         if (seconds < 1 || seconds > MOST_SECONDS) {
             throw new ParameterException(commandLine, "--seconds must be from 1 to " + MOST_SECONDS + ".");
         }
-        Path clusterFolder = Objects.requireNonNullElseGet(folder, LocalClusterSource::defaultFolder);
+        Path windowsFolder = commandLine
+                .getParent()
+                .getParseResult()
+                .matchedOptionValue("--dir", LocalClusterSource.defaultFolder());
+        Path clusterFolder = Objects.requireNonNullElse(folder, windowsFolder);
         ClusterSource source = new LocalClusterSource(clusterFolder);
         try {
             commandLine.getOut().print(measure(source.open(_ -> {}), clusterFolder.toRealPath()));
