@@ -32,6 +32,7 @@ delete from doc order by id desc limit 1
 -- IGNORE cuts a generated value short, and the row can still be moved afterwards.
 insert ignore into doc (id, body) values (41, '<name>far too long</name>')
 update ignore doc set id = id + 1, body = '<name>much too long</name>' where name = 'far too'
+update ignore doc set id = id + 1 order by id desc
 
 -- TRUNCATE leaves entries behind, and they must not pass for duplicates.
 insert into invoice values (1, 100, 0), (4, 101, 0)

@@ -7,11 +7,15 @@ import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.shardscope.engine.catalog.Column;
 import org.shardscope.engine.exec.ShardSession;
 import org.shardscope.engine.exec.SideConnection;
 import org.shardscope.engine.plan.write.WrittenTable;
+import org.shardscope.engine.sql.Expression;
 import org.shardscope.engine.sql.Printer;
+import org.shardscope.engine.sql.Query;
+import org.shardscope.engine.sql.Statement;
 import org.shardscope.engine.wire.Ok;
 
 /**
@@ -58,9 +62,11 @@ final class Rehearsal implements AutoCloseable {
 
     private Outcome run(List<RowImage> rows, List<String> statements, boolean withKeys) {
         create(withKeys);
+        int loaded = 0;
         for (List<RowImage> batch : Batches.of(rows)) {
-            RowWriter.store(target, batch.size(), ignore -> (Ok)
-                    server.execute(RowWriter.insertSql(target, target.table().name(), batch, ignore)));
+            int first = loaded + 1;
+            RowWriter.store(target, batch.size(), ignore -> load(batch, first, ignore));
+            loaded += batch.size();
         }
         List<Ok> replies =
                 statements.stream().map(sql -> (Ok) server.execute(sql)).toList();
@@ -82,6 +88,20 @@ final class Rehearsal implements AutoCloseable {
         }
         changes.removeIf(change -> !change.alters(columns));
         return new Outcome(replies, changes);
+    }
+
+    /** The positions are spelt out, since AUTO_INCREMENT leaves gaps. */
+    private Ok load(List<RowImage> rows, int firstPosition, boolean ignore) {
+        Statement.Insert insert = RowWriter.insert(target, target.table().name(), rows, ignore);
+        List<List<Expression>> numbered = new ArrayList<>();
+        for (List<Expression> row : ((Query.Values) insert.source()).rows()) {
+            numbered.add(Stream.concat(
+                            row.stream(), Stream.of(Expression.Literal.of((long) firstPosition + numbered.size())))
+                    .toList());
+        }
+        List<String> columns =
+                Stream.concat(insert.columns().stream(), Stream.of(POSITION)).toList();
+        return (Ok) server.execute(Printer.print(insert.withSource(columns, Query.Values.of(numbered))));
     }
 
     /** The twin has the table's own name, so that statements and error messages need no change. */

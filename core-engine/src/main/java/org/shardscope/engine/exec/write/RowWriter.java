@@ -15,7 +15,9 @@ import org.shardscope.engine.plan.write.Cascades;
 import org.shardscope.engine.plan.write.WrittenTable;
 import org.shardscope.engine.sql.Expression;
 import org.shardscope.engine.sql.Printer;
+import org.shardscope.engine.sql.Query;
 import org.shardscope.engine.sql.Statement;
+import org.shardscope.engine.sql.TableExpression;
 import org.shardscope.engine.sql.TableName;
 import org.shardscope.engine.value.SqlError;
 import org.shardscope.engine.wire.Ok;
@@ -110,8 +112,8 @@ final class RowWriter {
                 .forEach(batch -> store(
                         target,
                         batch.size(),
-                        ignore ->
-                                Shards.write(session, target, shard, name -> insertSql(target, name, batch, ignore)))));
+                        ignore -> Shards.write(
+                                session, target, shard, name -> Printer.print(insert(target, name, batch, ignore))))));
         new Upkeep(target, placement, session).follow(changes);
     }
 
@@ -177,16 +179,20 @@ final class RowWriter {
         }
     }
 
-    static String insertSql(WrittenTable target, String tableName, List<RowImage> rows, boolean ignore) {
+    static Statement.Insert insert(WrittenTable target, String tableName, List<RowImage> rows, boolean ignore) {
         List<Column> stored = target.table().columns().stream()
                 .filter(column -> !column.generated())
                 .toList();
-        String sql = Printer.print(Statement.Insert.of(
-                TableName.of(tableName),
+        return new Statement.Insert(
+                false,
+                ignore ? Statement.Modifiers.IGNORE : Statement.Modifiers.NONE,
+                TableExpression.Table.of(TableName.of(tableName), null),
                 stored.stream().map(Column::name).toList(),
-                rows.stream()
+                Query.Values.of(rows.stream()
                         .map(row -> List.<Expression>copyOf(row.literals(stored)))
-                        .toList()));
-        return ignore ? sql.replaceFirst("insert", "insert ignore") : sql;
+                        .toList()),
+                null,
+                List.of(),
+                List.of());
     }
 }

@@ -148,14 +148,24 @@ class WritesTest {
             for (int i = 0; i < 25; i++) {
                 int id = session * 100 + i;
                 connection.update("insert into t (id) values (" + id + ")");
-                try {
-                    connection.update("insert into doc (id, body) values (%d, '<name>n%d</name>')".formatted(id, i));
-                    wins++;
-                } catch (SqlError e) {
-                    assertThat(e.code()).as(e.getMessage()).isEqualTo(1062);
-                }
+                wins += claims(connection, id, "n" + i) ? 1 : 0;
             }
         }
         return wins;
+    }
+
+    /** InnoDB may pick a deadlock victim among sessions that wait for a row which is then rolled back. */
+    private static boolean claims(ServerConnection connection, int id, String name) {
+        while (true) {
+            try {
+                connection.update("insert into doc (id, body) values (%d, '<name>%s</name>')".formatted(id, name));
+                return true;
+            } catch (SqlError e) {
+                assertThat(e.code()).as(e.getMessage()).isIn(1062, 1213);
+                if (e.code() == 1062) {
+                    return false;
+                }
+            }
+        }
     }
 }
