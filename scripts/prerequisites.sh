@@ -90,7 +90,8 @@ install_missing() {
   ((${#missing_names[@]})) || return 0
   local install as_root=()
   if has apt-get; then
-    install=(apt-get install -y -q --no-install-recommends "${missing_apt[@]}")
+    # MariaDB's packages conflict with MySQL's, and apt-get would settle that by removing the user's server.
+    install=(apt-get install -y -q --no-remove --no-install-recommends "${missing_apt[@]}")
   elif has dnf; then
     install=(dnf install -y "${missing_dnf[@]}")
   else
