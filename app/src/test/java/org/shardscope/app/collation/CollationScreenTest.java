@@ -113,7 +113,7 @@ class CollationScreenTest {
         await(".column-chip", "product.name utf8mb4_general_ci");
 
         robot.clickOn("Migration check");
-        await("#target-collation .label", ".*");
+
         pick("#target-collation", "latin1_swedish_ci");
         robot.clickOn("#check-migration");
         await("#migration-headline", "Converting to latin1_swedish_ci meets .*lost characters in .*");

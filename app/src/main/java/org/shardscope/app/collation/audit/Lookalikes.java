@@ -20,6 +20,7 @@ final class Lookalikes {
             new Pair("Mase", "Maße"),
             new Pair("Mueller", "Müller"),
             new Pair("anna", "an\u200Bna"),
+            new Pair("anna", "anna\u00A0"),
             new Pair("a", "A"),
             new Pair("a", "a "),
             new Pair("", " "));

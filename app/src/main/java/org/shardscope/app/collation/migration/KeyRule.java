@@ -4,7 +4,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import org.shardscope.app.collation.server.Table.UniqueKey;
+import org.shardscope.app.collation.server.Table.Index;
 import org.shardscope.collations.CharacterSet;
 import org.shardscope.collations.Collation;
 import org.shardscope.collations.ServerKind;
@@ -15,7 +15,7 @@ import org.shardscope.collations.ServerKind;
  * @param number its place among the table's rules; a table has at most 128 keys
  * @param fields one for each part of the key
  */
-record KeyRule(byte number, UniqueKey key, List<Field> fields, Collation target) {
+record KeyRule(byte number, Index key, List<Field> fields, Collation target) {
     /** Null for a row with a NULL in the key, which equals no other row. */
     @Nullable
     KeyEntry entry(byte[] @Nullable [] row, int shard, List<Field> identity) {

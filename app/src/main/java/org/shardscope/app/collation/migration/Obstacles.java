@@ -22,7 +22,7 @@ final class Obstacles {
     private Obstacles() {}
 
     static List<String> of(Schema schema, Table table, Collation target) {
-        List<String> obstacles = new ArrayList<>();
+        List<String> obstacles = new ArrayList<>(Widths.obstacles(schema, table, target.characterSet()));
         for (Column column : table.columns()) {
             if (column.hasMembers() && changes(schema, column, target)) {
                 String name = table.name() + "." + column.name();

@@ -17,8 +17,8 @@ import org.shardscope.app.collation.migration.Findings.Row;
 import org.shardscope.app.collation.server.Schema;
 import org.shardscope.app.collation.server.Table;
 import org.shardscope.app.collation.server.Table.Column;
+import org.shardscope.app.collation.server.Table.Index;
 import org.shardscope.app.collation.server.Table.KeyPart;
-import org.shardscope.app.collation.server.Table.UniqueKey;
 import org.shardscope.app.collation.server.TextRows;
 import org.shardscope.client.sql.SqlSession;
 import org.shardscope.collations.Collation;
@@ -51,7 +51,7 @@ final class TableScan {
                 .toList();
     }
 
-    private void planKey(UniqueKey key) {
+    private void planKey(Index key) {
         List<Column> columns = key.parts().stream()
                 .flatMap(part -> table.column(part.column()).stream())
                 .toList();

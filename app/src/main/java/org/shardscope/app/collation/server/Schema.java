@@ -2,16 +2,14 @@ package org.shardscope.app.collation.server;
 
 import static java.util.stream.Collectors.groupingBy;
 
-import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
-import java.util.stream.Collectors;
 import org.shardscope.app.collation.server.Table.Column;
+import org.shardscope.app.collation.server.Table.Index;
 import org.shardscope.app.collation.server.Table.KeyPart;
-import org.shardscope.app.collation.server.Table.UniqueKey;
 import org.shardscope.client.sql.SqlFailure;
 import org.shardscope.client.sql.SqlSession;
 import org.shardscope.collations.Collation;
@@ -72,15 +70,15 @@ public record Schema(
                 "ORDER BY ORDINAL_POSITION"));
         Map<String, List<List<String>>> keyParts = byTable(describe(
                 session,
-                "TABLE_NAME, INDEX_NAME, COLUMN_NAME, SUB_PART",
+                "TABLE_NAME, INDEX_NAME, COLUMN_NAME, SUB_PART, NON_UNIQUE, INDEX_TYPE",
                 "STATISTICS",
-                "AND NON_UNIQUE = 0 ORDER BY SEQ_IN_INDEX"));
+                "ORDER BY SEQ_IN_INDEX"));
         return describe(session, "TABLE_NAME, TABLE_ROWS", "TABLES", "AND TABLE_TYPE NOT LIKE '%VIEW'").stream()
                 .map(row -> new Table(
                         row.get(0),
                         number(row.get(1)),
                         columns(columns.getOrDefault(row.get(0), List.of())),
-                        uniqueKeys(keyParts.getOrDefault(row.get(0), List.of()))))
+                        keys(keyParts.getOrDefault(row.get(0), List.of()))))
                 .sorted(Comparator.comparing(Table::name))
                 .toList();
     }
@@ -91,16 +89,17 @@ public record Schema(
                 .toList();
     }
 
-    private static List<UniqueKey> uniqueKeys(List<List<String>> rows) {
-        List<UniqueKey> keys = new ArrayList<>();
-        rows.stream()
-                .collect(groupingBy(
-                        row -> row.get(1),
-                        TreeMap::new,
-                        Collectors.mapping(
-                                row -> new KeyPart(row.get(2), (int) number(row.get(3))), Collectors.toList())))
-                .forEach((key, parts) -> keys.add(key.equals("PRIMARY") ? 0 : keys.size(), new UniqueKey(key, parts)));
-        return keys;
+    private static List<Index> keys(List<List<String>> rows) {
+        Map<String, List<List<String>>> byName = new TreeMap<>(rows.stream().collect(groupingBy(row -> row.get(1))));
+        return byName.values().stream()
+                .map(parts -> new Index(
+                        parts.getFirst().get(1),
+                        parts.getFirst().get(4).equals("0"),
+                        parts.getFirst().get(5).equals("BTREE"),
+                        parts.stream()
+                                .map(row -> new KeyPart(row.get(2), (int) number(row.get(3))))
+                                .toList()))
+                .toList();
     }
 
     private static List<Reference> references(SqlSession session) throws SqlFailure {

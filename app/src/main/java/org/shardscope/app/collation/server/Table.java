@@ -8,7 +8,7 @@ import java.util.Optional;
  *
  * @param estimatedRows on one shard
  */
-public record Table(String name, long estimatedRows, List<Column> columns, List<UniqueKey> uniqueKeys) {
+public record Table(String name, long estimatedRows, List<Column> columns, List<Index> keys) {
     /**
      * A column.
      *
@@ -33,7 +33,8 @@ public record Table(String name, long estimatedRows, List<Column> columns, List<
         }
     }
 
-    public record UniqueKey(String name, List<KeyPart> parts) {}
+    /** An index. Only a B-tree limits the bytes of its parts. */
+    public record Index(String name, boolean unique, boolean btree, List<KeyPart> parts) {}
 
     /**
      * One part of a key.
@@ -46,6 +47,10 @@ public record Table(String name, long estimatedRows, List<Column> columns, List<
         public String toString() {
             return prefix == 0 ? column : column + "(" + prefix + ")";
         }
+    }
+
+    public List<Index> uniqueKeys() {
+        return keys.stream().filter(Index::unique).toList();
     }
 
     public Optional<Column> column(String column) {

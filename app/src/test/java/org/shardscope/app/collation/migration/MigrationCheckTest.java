@@ -247,11 +247,35 @@ class MigrationCheckTest {
         assertThat(check("utf8mb4_bin").obstacles())
                 .containsExactly(
                         "t.drink has the member “café”, which CONVERT would damage. Change that column with MODIFY first.");
-        assertFails(convert("t", "utf8mb4_bin"), 1265, 1300);
+        server.run("CREATE TABLE copy LIKE t", "INSERT INTO copy SELECT * FROM t");
+        if (server.kind() == ServerKind.MARIADB) {
+            assertFails(convert("copy", "utf8mb4_bin"), 1265);
+        } else {
+            server.run(convert("copy", "utf8mb4_bin"));
+            assertThat(server.session().query("SELECT HEX(drink) FROM copy").column(0))
+                    .containsExactly("636166E9");
+        }
+        server.run("DROP TABLE copy");
 
         server.run("ALTER TABLE t MODIFY drink ENUM('café', 'tea') CHARSET utf8mb4");
         assertThat(check("utf8mb4_bin").hasProblems()).isFalse();
         server.run(convert("t", "utf8mb4_bin"));
+    }
+
+    @Test
+    void namesTheKeysAndRowsThatAWiderCharsetMakesTooLong() throws SqlFailure {
+        server.run(
+                "CREATE TABLE fits (n INT, a VARCHAR(767), b TEXT, c VARCHAR(15000), PRIMARY KEY (n, a)) CHARSET latin1",
+                "CREATE TABLE long_key (n INT, a VARCHAR(768), PRIMARY KEY (n, a)) CHARSET latin1",
+                "CREATE TABLE long_row (a VARCHAR(9000), b VARCHAR(9000)) CHARSET latin1");
+
+        assertThat(check("utf8mb4_bin").obstacles())
+                .satisfiesExactly(
+                        key -> assertThat(key).startsWith("The key PRIMARY of long_key would take 3,076 bytes"),
+                        row -> assertThat(row).startsWith("A row of long_row would take 72,004 bytes"));
+        assertFails(convert("long_key", "utf8mb4_bin"), 1071);
+        assertFails(convert("long_row", "utf8mb4_bin"), 1118);
+        server.run(convert("fits", "utf8mb4_bin"));
     }
 
     @Test

@@ -67,7 +67,7 @@ final class MigrationViewModel {
             readTables();
         });
         table.addListener((_, _, _) -> stop(Phase.READY));
-        target.addListener((_, _, _) -> stop(Phase.READY));
+        target.map(Collation::name).addListener((_, _, _) -> stop(Phase.READY));
     }
 
     StringProperty databaseProperty() {
