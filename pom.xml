@@ -22,6 +22,8 @@
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <!-- Later releases need glibc 2.38 on Arm, which Debian 12 lacks. -->
     <javafx.version>25.0.2</javafx.version>
+    <!-- Tests are over before the optimising compiler pays off. Benchmarks set their own options. -->
+    <test.jvm>-XX:TieredStopAtLevel=1</test.jvm>
     <!-- BadInstanceof objects to a pattern that binds a nullable value, which NullAway follows well. -->
     <errorprone.options>-Xplugin:ErrorProne -Xep:BadInstanceof:OFF -XepDisableWarningsInGeneratedCode -XepExcludedPaths:.*/generated-test-sources/.*</errorprone.options>
   </properties>
@@ -235,7 +237,7 @@
         <artifactId>maven-surefire-plugin</artifactId>
         <version>3.5.4</version>
         <configuration>
-          <argLine>--enable-native-access=ALL-UNNAMED --sun-misc-unsafe-memory-access=allow -XX:TieredStopAtLevel=1</argLine>
+          <argLine>--enable-native-access=ALL-UNNAMED --sun-misc-unsafe-memory-access=allow ${test.jvm}</argLine>
           <failIfNoSpecifiedTests>false</failIfNoSpecifiedTests>
         </configuration>
       </plugin>
