@@ -2,16 +2,12 @@ package org.shardscope.app.collation;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import java.util.List;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
-import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.function.Consumer;
-import java.util.stream.Stream;
 import javafx.application.Platform;
 import javafx.scene.Scene;
-import javafx.scene.control.Labeled;
 import javafx.scene.control.TextInputControl;
 import javafx.scene.input.KeyCode;
 import javafx.scene.layout.StackPane;
@@ -23,6 +19,7 @@ import org.junit.jupiter.api.extension.ExtendWith;
 import org.shardscope.app.connections.ClusterConnection;
 import org.shardscope.app.connections.ClusterSource;
 import org.shardscope.app.connections.CurrentCluster;
+import org.shardscope.app.testing.Labels;
 import org.shardscope.app.testing.SampleCluster;
 import org.shardscope.app.ui.Look;
 import org.shardscope.app.ui.Tasks;
@@ -36,6 +33,7 @@ class CollationScreenTest {
     private final FxRobot robot = new FxRobot();
     private final ExecutorService background = Executors.newCachedThreadPool();
     private Stage stage;
+    private Labels labels;
 
     private record Opened(ClusterConnection connection) implements ClusterSource {
         @Override
@@ -65,6 +63,7 @@ class CollationScreenTest {
             stage.show();
         });
         robot.targetWindow(stage);
+        labels = new Labels(stage);
     }
 
     @AfterEach
@@ -79,52 +78,52 @@ class CollationScreenTest {
         pick("#collation", "utf8mb4_bin");
         paste("#left-text", "a\t");
         paste("#right-text", "a");
-        await("#verdict", "A sorts before B");
-        await(".deciding", "000009");
+        labels.await("#verdict", "A sorts before B");
+        labels.await(".deciding", "000009");
         assertThat(robot.lookup("#left-text").queryTextInputControl().getText()).isEqualTo("a\\t");
-        assertThat(texts(".weight-grid .label")).contains("TAB", "U+0009", "padding");
+        assertThat(labels.texts(".weight-grid .label")).contains("TAB", "U+0009", "padding");
 
         robot.clickOn("#check-with-server");
-        await("#server-summary", ".* gives the same order and the same weights.");
+        labels.await("#server-summary", ".* gives the same order and the same weights.");
     }
 
     @Test
     void aCollationOfTheOverviewOpensInCompare() {
         robot.clickOn("All collations");
         paste("#collation-search", "latin1 german");
-        await("#all-status", "2 of 286 collations.*");
+        labels.await("#all-status", "2 of 286 collations.*");
         robot.clickOn("latin1_german1_ci");
-        await("#verdict", "A sorts before B");
-        await("#collation .label", "latin1_german1_ci");
+        labels.await("#verdict", "A sorts before B");
+        labels.await("#collation .label", "latin1_german1_ci");
     }
 
     @Test
     void theSortLabGroupsEqualLines() {
         robot.clickOn("Sort lab");
         paste("#sort-lines", "Masse\r\nMaße\r\nmasse\r\n");
-        await("#sorted-0 .badge", "2 equal");
-        await("#sorted-1 .badge", "3 equal");
+        labels.await("#sorted-0 .badge", "2 equal");
+        labels.await("#sorted-1 .badge", "3 equal");
     }
 
     @Test
     void theSampleLosesLettersInLatin1AndMixesCollations() {
         robot.clickOn("Audit");
-        await("#audit-summary", "\\d+ findings? in .*");
-        await(".column-chip", "product.name utf8mb4_general_ci");
+        labels.await("#audit-summary", "\\d+ findings? in .*");
+        labels.await(".column-chip", "product.name utf8mb4_general_ci");
 
         robot.clickOn("Migration check");
 
         pick("#target-collation", "latin1_swedish_ci");
         robot.clickOn("#check-migration");
-        await("#migration-headline", "Converting to latin1_swedish_ci meets .*lost characters in .*");
-        await("#losses .table-cell", "customer.name");
+        labels.await("#migration-headline", "Converting to latin1_swedish_ci meets .*lost characters in .*");
+        labels.await("#losses .table-cell", "customer.name");
     }
 
     private void pick(String picker, String collation) {
         robot.clickOn(picker);
         paste(".collation-list .text-input", collation);
         robot.push(KeyCode.ENTER);
-        await(picker + " .label", collation);
+        labels.await(picker + " .label", collation);
     }
 
     private void paste(String selector, String text) {
@@ -133,23 +132,5 @@ class CollationScreenTest {
             TextInputControl field = robot.lookup(selector).queryTextInputControl();
             field.replaceText(0, field.getLength(), text);
         });
-    }
-
-    private List<String> texts(String selector) {
-        return WaitForAsyncUtils.waitFor(WaitForAsyncUtils.asyncFx(() ->
-                stage.getScene().getRoot().lookupAll(selector).stream()
-                        .flatMap(node ->
-                                node instanceof Labeled label ? Stream.ofNullable(label.getText()) : Stream.empty())
-                        .toList()));
-    }
-
-    /** The limit only ends a test that has already failed. */
-    private void await(String selector, String pattern) {
-        try {
-            WaitForAsyncUtils.waitFor(
-                    60, TimeUnit.SECONDS, () -> texts(selector).stream().anyMatch(text -> text.matches(pattern)));
-        } catch (TimeoutException e) {
-            throw new AssertionError(selector + " shows " + texts(selector) + ", not " + pattern, e);
-        }
     }
 }

@@ -11,16 +11,13 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
-import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import javafx.application.Platform;
 import javafx.geometry.Bounds;
 import javafx.scene.Node;
-import javafx.scene.control.Labeled;
 import javafx.scene.control.TableView;
 import javafx.scene.input.KeyCode;
 import javafx.stage.Stage;
@@ -33,6 +30,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.shardscope.app.connections.ClusterConnection;
 import org.shardscope.app.connections.ClusterSource;
 import org.shardscope.app.connections.CurrentCluster;
+import org.shardscope.app.testing.Labels;
 import org.shardscope.app.testing.SampleCluster;
 import org.shardscope.app.ui.Tasks;
 import org.shardscope.client.ClusterException;
@@ -49,6 +47,7 @@ class WindowTest {
     private final AtomicBoolean failToStart = new AtomicBoolean();
     private ClusterConnection connection;
     private Stage stage;
+    private Labels labels;
 
     @TempDir
     private Path folder;
@@ -84,6 +83,7 @@ class WindowTest {
                     stage, new CurrentCluster(source, tasks), new Preferences(folder.resolve(Preferences.FILE)), tasks);
         });
         robot.targetWindow(stage);
+        labels = new Labels(stage);
     }
 
     @AfterEach
@@ -96,30 +96,30 @@ class WindowTest {
     @Test
     void theMonitorDrawsABackfill() throws Exception {
         openWindow();
-        awaitText("#total-qps", "0");
-        awaitText("#worst-lag", "[\\d.]+ s");
-        awaitText("#backfill-state", "Ready");
+        labels.await("#total-qps", "0");
+        labels.await("#worst-lag", "[\\d.]+ s");
+        labels.await("#backfill-state", "Ready");
         assertThat(robot.lookup("#tablets").queryTableView().getItems()).hasSize(4);
 
         robot.clickOn("#backfill");
-        awaitText("#backfill-state", "[\\d,]+,000 rows");
-        awaitText("#total-qps", "[1-9][\\d,]*");
+        labels.await("#backfill-state", "[\\d,]+,000 rows");
+        labels.await("#total-qps", "[1-9][\\d,]*");
         Node charts = robot.lookup("#charts").query();
         Bounds bounds = charts.localToScreen(charts.getLayoutBounds());
         robot.moveTo(bounds.getMaxX() - 16, bounds.getCenterY());
-        awaitText(".readout .figure", "\\d+\\.\\d{3} s");
+        labels.await(".readout .figure", "\\d+\\.\\d{3} s");
 
         robot.clickOn("#backfill");
-        awaitText(".tile-remark", "stopped, and its table is empty again");
+        labels.await(".tile-remark", "stopped, and its table is empty again");
     }
 
     @Test
     void theWorkbenchShowsRowsAndPlanTogether() throws Exception {
         openWindow();
         robot.clickOn("#nav-workbench");
-        awaitText("#schema .label", "customer");
+        labels.await("#schema .label", "customer");
         run("SELECT country, COUNT(*) FROM customer GROUP BY country ORDER BY 2 DESC, 1");
-        awaitText("#result-summary", "\\d+ rows.*");
+        labels.await("#result-summary", "\\d+ rows.*");
         List<String> countries;
         try (SqlSession session = connection.client().openSession("shop")) {
             countries = session.query("SELECT country FROM customer").column(0);
@@ -135,34 +135,34 @@ class WindowTest {
                 .containsExactly(
                         Optional.of(largest.getKey()),
                         Optional.of(largest.getValue().toString()));
-        assertThat(texts(".plan-card .label")).contains("Route", "Scatter", "-80", "80-");
+        assertThat(labels.texts(".plan-card .label")).contains("Route", "Scatter", "-80", "80-");
 
         run("BEGIN");
-        awaitText("#transaction", "Transaction open");
+        labels.await("#transaction", "Transaction open");
         run("SELECT nothing FROM customer");
-        awaitText("#result .state-title", "Error 1054");
+        labels.await("#result .state-title", "Error 1054");
         robot.clickOn("#roll-back");
-        awaitText("#transaction", "No transaction");
+        labels.await("#transaction", "No transaction");
     }
 
     @Test
     void collationsWorkWithoutAClusterAndTheClusterCanBeTriedAgain() throws Exception {
         failToStart.set(true);
         openWindow();
-        awaitText(".state-detail", "No server is installed.");
+        labels.await(".state-detail", "No server is installed.");
 
         robot.clickOn("#nav-collations");
         type("#left-text", "Cs");
         type("#right-text", "cs");
-        awaitText("#verdict", "Equal");
+        labels.await("#verdict", "Equal");
         type("#right-text", "cz");
-        awaitText("#verdict", "A sorts before B");
-        awaitText(".weight", "1C7A");
+        labels.await("#verdict", "A sorts before B");
+        labels.await(".weight", "1C7A");
 
         robot.clickOn("#theme");
         failToStart.set(false);
         robot.clickOn("#nav-monitor").clickOn("Try again");
-        awaitText("#worst-lag", "[\\d.]+ s");
+        labels.await("#worst-lag", "[\\d.]+ s");
         assertThat(new Preferences(folder.resolve(Preferences.FILE)).dark()).isPresent();
     }
 
@@ -173,24 +173,5 @@ class WindowTest {
     private void run(String sql) {
         robot.interact(() -> robot.lookup("#sql").queryAs(CodeArea.class).replaceText(sql));
         robot.push(KeyCode.SHORTCUT, KeyCode.ENTER);
-    }
-
-    private List<String> texts(String selector) {
-        return WaitForAsyncUtils.waitFor(WaitForAsyncUtils.asyncFx(() ->
-                stage.getScene().getRoot().lookupAll(selector).stream()
-                        .flatMap(node -> node instanceof Labeled label && label.getText() != null
-                                ? Stream.of(label.getText())
-                                : Stream.empty())
-                        .toList()));
-    }
-
-    /** The limit only ends a test that has already failed. */
-    private void awaitText(String selector, String pattern) {
-        try {
-            WaitForAsyncUtils.waitFor(
-                    60, TimeUnit.SECONDS, () -> texts(selector).stream().anyMatch(text -> text.matches(pattern)));
-        } catch (TimeoutException e) {
-            throw new AssertionError(selector + " shows " + texts(selector) + ", not " + pattern, e);
-        }
     }
 }
