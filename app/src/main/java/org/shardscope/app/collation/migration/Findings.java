@@ -81,10 +81,6 @@ public final class Findings {
         return withinShard + onlyAcrossShards;
     }
 
-    public long collisionsWithinShard() {
-        return withinShard;
-    }
-
     public List<Loss> losses() {
         return Collections.unmodifiableList(losses);
     }
