@@ -35,3 +35,4 @@ select distinct count(*) from sale group by qty
 select * from (select qty, count(*) n from sale group by qty) d where qty = 3 and n > 1
 -- The filter must not reach below a LIMIT.
 select * from (select id from person order by id limit 3) d where id > 2
+select min(weight) * 0, -sum(weight * 0) from sale

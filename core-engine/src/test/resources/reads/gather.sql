@@ -15,3 +15,9 @@ select id, json_object('d', doc), count(*) over () from oddity
 select p.id, j.v from oddity p, json_table(p.doc, '$' columns (v int path '$.a')) j join item i on i.id = j.v
 -- A filter on the optional side of an outer join stays above it.
 select p.id, count(*) over () from person p left join item i on i.id = p.age and p.boss > 1 where i.shelf is null
+-- Each shard would roll its own dice.
+/* plan: Gather */ select p.id, r.u < 2 from person p, (select rand() u) r
+select id, rand(1) from person
+select p.id, z.choice + 0, rank() over (order by p.id) from side.legacy z join person p on p.id = z.id
+-- MySQL cannot open a temporary table twice.
+with recursive t as (select id from person where id = 3 union select p.id from person p join t on p.boss = t.id) select count(*), (select max(id) from t) from t

@@ -27,3 +27,13 @@ select count(distinct u) = count(*) from (select uuid() u from person p, item i)
 select p.id, json_array(p.age > 1, o.doc) from person p join oddity o on o.id = p.age
 /* plan: Unsharded HashJoin !Gather */ select l.id, p.name, l.amount * p.age from side.ledger l join person p on p.id = l.person_id
 select l.memo, p.nope from side.ledger l join person p on p.id = l.person_id
+-- The type of a JSON_TABLE column is asked for together with the table that it reads.
+/* ordered */ /* plan: !Gather */ select j.x, o.id from oddity o, json_table(o.doc, '$' columns (x int path '$.a')) j order by j.x, o.id
+select distinct j.x from oddity o, json_table(o.doc, '$' columns (x int path '$.a')) j
+select o.id from oddity o, json_table(o.doc, '$' columns (x int path '$.a')) j where j.x in (select id from item)
+-- IS NULL finds a zero date, but only in a NOT NULL column.
+select z.id, p.id from person p left join side.legacy z on z.id = p.id where z.day is null
+-- A JSON function embeds JSON and booleans by the form of its argument.
+select json_array(d.j, d.b, p.id) from (select id, json_object('a', id) j, id > 2 b from item) d join person p on p.age = d.id
+select json_array(d.j) from (select json_object('a', count(*)) j from item) d
+/* refused */ select concat(default(n), p.id) from side.legacy z join person p on p.id = z.id

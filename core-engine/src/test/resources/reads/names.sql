@@ -21,3 +21,13 @@ select * from nowhere
 select age from person where count(*) > 1
 select hex('a\Zb'), (not id) = 2, 1--1 from person order by id limit 2
 /* ordered */ select person_id, qty % 2 as parity from sale group by person_id, parity order by parity + 1, person_id
+-- No one server has these tables, and one still checks the form.
+select 1 from side.ledger l join person p using (id) order by 3
+select count(*) c from side.ledger l join person p using (id) group by c
+select * from (select l.id, p.id from side.ledger l join person p using (id)) d
+select 1 from person where id in (select id, memo from side.ledger)
+select l.id from side.ledger l join person p using (id) having age > 1
+-- A view's text keeps its escapes whatever the session's mode.
+set sql_mode = 'NO_BACKSLASH_ESCAPES'
+/* ordered */ select * from quoted order by id
+set sql_mode = @mode

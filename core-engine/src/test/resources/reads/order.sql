@@ -21,3 +21,5 @@
 /* ordered */ (select id from person order by id desc limit 5) order by id limit 2
 /* ordered */ select * from by_age
 select count(*) from (select id from person order by rand() limit 5) d
+-- A server compares Big5 by code, but sorts it by stroke count.
+/* ordered */ /* plan: Gather */ select id from person order by convert(elt(id % 4 + 1, '乂', '龍', '丁', '乜') using big5), id

@@ -30,3 +30,8 @@ select id from person where age = any (select shelf from item)
 -- This aggregate belongs to the outer query.
 select (select sum(p.age) from region where id = 1) from person p
 select count(*) from sale having count(*) > (select count(*) from person)
+select json_object('a', exists(select 1 from item), 'b', id in (select id from item)) from person
+-- Text that stands in for a subquery must not force its collation on a comparison.
+select (select upper(text) from word where id = 1) n, id, exact from word having replace(exact, 'x', 'a') = n
+select id, (select day from side.legacy where id = 1) from person
+select id from person where age in (with recursive c(n) as (select min(id) from item union all select n + 1 from c where n < 5) select n / 1 from c)

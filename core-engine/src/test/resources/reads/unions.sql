@@ -17,3 +17,6 @@ select c from (select c from (select id c from person order by id limit 1) a uni
 /* plan: EqualUnique !Scatter */ select * from (select id k, age from person union select person_id, qty from sale) d where k = 4
 /* plan: Scatter !Concatenate */ select age from person where id = 1 union select boss from person where id = 1 union all select id from item
 select * from (select id k from person union select cost from item) d where k = 2
+-- The first two branches share a route, but the third decides which rows are equal.
+select name from person union select note from sale union select max(exact) from word
+/* ordered */ /* plan: !Gather */ select -1 union all select count(*) from sale union all select -2

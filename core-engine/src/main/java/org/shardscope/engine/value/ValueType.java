@@ -1,6 +1,7 @@
 package org.shardscope.engine.value;
 
 import java.util.Objects;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import org.shardscope.collations.Collation;
 import org.shardscope.collations.Collations;
@@ -10,6 +11,10 @@ public record ValueType(
         Kind kind, ColumnType column, @Nullable Collation collation) {
     /** What the protocol reports as the scale of a floating-point value that prints all its digits. */
     private static final int FLOATING_SCALE = 31;
+
+    /** A server sorts these by weight strings that disagree with its own comparison, so no merge can follow it. */
+    private static final Pattern SORTED_UNLIKE_COMPARED = Pattern.compile(
+            "(big5|gb18030)_chinese_.*|euckr_korean_.*|tis620_thai_.*|.*_nopad_ai_cs|(ucs2|utf16|utf32)_thai_520_w2");
 
     public static final ValueType UNKNOWN = new ValueType(Kind.UNKNOWN, ColumnType.TEXT, null);
     public static final ValueType BIGINT = new ValueType(Kind.INTEGER, ColumnType.BIGINT, null);
@@ -34,7 +39,7 @@ public record ValueType(
         TIMESTAMP,
         TIME,
         NULL,
-        /** JSON, BIT, geometry, UUID, or text in an unknown collation: only a server can compare these. */
+        /** JSON, BIT, geometry, UUID, or text in an unknown or erratic collation: only a server can compare these. */
         OPAQUE,
         /** Planned offline, with no server to ask. */
         UNKNOWN
@@ -61,7 +66,10 @@ public record ValueType(
         if (kind != Kind.TEXT && kind != Kind.ENUMERATED) {
             return new ValueType(kind, column, null);
         }
-        Collation collation = collations.byId(column.collationId()).orElse(null);
+        Collation collation = collations
+                .byId(column.collationId())
+                .filter(known -> !SORTED_UNLIKE_COMPARED.matcher(known.name()).matches())
+                .orElse(null);
         return new ValueType(collation == null ? Kind.OPAQUE : kind, column, collation);
     }
 
@@ -100,6 +108,11 @@ public record ValueType(
 
     public boolean isUnsigned() {
         return column.has(ColumnType.UNSIGNED_FLAG);
+    }
+
+    /** A zero date in a NOT NULL column counts as NULL in some places and not in others. */
+    public boolean mayHideZeroDate() {
+        return (kind == Kind.DATE || kind == Kind.DATETIME) && column.has(ColumnType.NOT_NULL_FLAG);
     }
 
     public int scale() {

@@ -42,7 +42,8 @@ final class ReadsTest {
                         "unions",
                         "gather",
                         "names",
-                        "planners")
+                        "planners",
+                        judged.isMariaDb() ? "mariadb" : "mysql")
                 .flatMap(file -> JudgedCluster.statements("reads/" + file + ".sql").stream())
                 .map(sql -> DynamicTest.dynamicTest(sql, () -> judged.assertSame(sql)));
     }
@@ -57,6 +58,20 @@ final class ReadsTest {
             judged.assertSame("/* ordered */ select a.id, b.id from sale a, sale b order by a.qty, b.id, a.id");
         } finally {
             System.clearProperty("shardscope.operatorMemory");
+        }
+    }
+
+    @Test
+    void skipLockedSkipsOnlyTheRowsOfItsOwnTables() throws SQLException {
+        try (var other = judged.connectToGateway();
+                var statement = other.createStatement()) {
+            statement.execute("begin");
+            statement.execute("select * from item for update");
+            judged.assertSame("select id from person where age not in (select id from item) for update skip locked");
+            assertThat(judged.onGateway("select id from item order by id for update skip locked")
+                            .rows())
+                    .isEmpty();
+            statement.execute("rollback");
         }
     }
 

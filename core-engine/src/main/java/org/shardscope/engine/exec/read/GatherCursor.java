@@ -67,7 +67,7 @@ final class GatherCursor implements Cursor {
                 input.fields().stream().map(field -> Printer.identifier(field.name()) + " " + field.definition());
         Stream<String> keys = input.indexed().stream().map(column -> "key (" + Printer.identifier(column) + ")");
         return "create temporary table " + input.table()
-                + Stream.concat(fields, keys).collect(Collectors.joining(", ", " (", ")"));
+                + Stream.concat(fields, keys).collect(Collectors.joining(", ", " (", ") engine = InnoDB"));
     }
 
     private static void load(GatherInput input, SideConnection server, Execution execution) {

@@ -90,9 +90,21 @@ public final class Binder {
             case Values values -> {
                 Scope scope = Scope.of(environment.outer(), Scope.Visible.NOTHING);
                 Query bound = names(scope, environment).inPlace(values);
-                yield new Named(bound, naming instanceof Exposed(List<String> names) ? names : List.of());
+                yield new Named(
+                        bound,
+                        naming instanceof Exposed(List<String> names) && !names.isEmpty() ? names : ownNames(values));
             }
         };
+    }
+
+    /** MariaDB names the columns after the first row, and MySQL numbers them. */
+    private List<String> ownNames(Values values) {
+        List<Expression> first = values.rows().getFirst();
+        return IntStream.range(0, first.size())
+                .mapToObj(i -> context.dialect().isMariaDb()
+                        ? withValidName(SelectItem.of(first.get(i)), i).columnName()
+                        : "column_" + i)
+                .toList();
     }
 
     NameResolver names(Scope scope, Environment environment) {
@@ -106,8 +118,15 @@ public final class Binder {
     private Named with(With with, Environment environment, Naming naming) {
         Environment inner = environment;
         List<Cte> recursive = new ArrayList<>();
+        if (with.recursive() && context.dialect().isMariaDb()) {
+            refuseForwardReferences(with.ctes());
+        }
         for (Cte cte : with.ctes()) {
-            if (with.recursive() && namesItself(cte)) {
+            boolean recurses = with.recursive() && reads(cte, cte);
+            if (recurses && needsCopies(environment) && !with.equals(alone(cte))) {
+                Cte copy = new Cte(cte.name(), List.of(), alone(cte));
+                inner = inner.seeing(new Ctes(copy, new Ctes.Inlined(), inner.outer(), inner.ctes()));
+            } else if (recurses) {
                 List<String> columns = cte.columns().isEmpty() ? anchorNames(cte.query(), inner) : cte.columns();
                 inner = inner.seeing(new Ctes(cte, new Ctes.Recursive(columns), inner.outer(), inner.ctes()));
                 Query bound = query(cte.query(), inner, new Exposed(List.of())).query();
@@ -120,8 +139,30 @@ public final class Binder {
         return recursive.isEmpty() ? body : new Named(new With(true, recursive, body.query()), body.names());
     }
 
-    private static boolean namesItself(Cte cte) {
-        return Rewriter.find(cte.query(), TableExpression.Table.class).stream()
+    /**
+     * MySQL cannot open a Gather's temporary table twice, so each reference to a recursive CTE gets its own copy. Not in
+     * a subquery, where MySQL would fail to work the copy out again for each outer row.
+     */
+    private boolean needsCopies(Environment environment) {
+        return !context.dialect().isMariaDb() && environment.outer() == null;
+    }
+
+    private static With alone(Cte recursive) {
+        TableExpression reference = TableExpression.Table.of(TableName.of(recursive.name()), null);
+        return new With(true, List.of(recursive), Select.of(List.of(new Star(null)), List.of(reference)));
+    }
+
+    private static void refuseForwardReferences(List<Cte> ctes) {
+        for (int i = 0; i < ctes.size(); i++) {
+            Cte earlier = ctes.get(i);
+            if (ctes.stream().skip(i + 1L).anyMatch(later -> reads(earlier, later))) {
+                throw SqlError.unsupported("a CTE that names a later one");
+            }
+        }
+    }
+
+    private static boolean reads(Cte reader, Cte cte) {
+        return Rewriter.find(reader.query(), TableExpression.Table.class).stream()
                 .anyMatch(table ->
                         table.name().schema() == null && table.name().name().equalsIgnoreCase(cte.name()));
     }

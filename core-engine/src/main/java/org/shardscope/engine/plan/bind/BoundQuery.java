@@ -1,15 +1,22 @@
 package org.shardscope.engine.plan.bind;
 
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.shardscope.engine.sql.Expression;
 import org.shardscope.engine.sql.Expression.Aggregate;
 import org.shardscope.engine.sql.Expression.Column;
 import org.shardscope.engine.sql.Query;
+import org.shardscope.engine.sql.Query.Ordered;
 import org.shardscope.engine.sql.Query.Select;
+import org.shardscope.engine.sql.Query.SetOperation;
+import org.shardscope.engine.sql.Query.Values;
+import org.shardscope.engine.sql.Query.With;
+import org.shardscope.engine.sql.Rewriter;
 import org.shardscope.engine.sql.TableName;
 import org.shardscope.engine.value.SqlError;
 
@@ -73,6 +80,39 @@ public record BoundQuery(
         return item instanceof Aggregate call && Set.of("min", "max").contains(call.name())
                 ? call.arguments().getFirst()
                 : item;
+    }
+
+    /** All parts of the expression, and of what its columns stand for in derived tables, in every branch of a union. */
+    public Set<Expression> ingredients(Expression expression) {
+        Set<Expression> found = new HashSet<>();
+        addIngredients(expression, found);
+        return found;
+    }
+
+    private void addIngredients(Expression expression, Set<Expression> found) {
+        for (Expression part : Rewriter.find(expression, Expression.class)) {
+            if (found.add(part)
+                    && part instanceof Column column
+                    && sources.get(column.table()) instanceof Source.Nested nested
+                    && nested.indexOf(column) >= 0) {
+                itemsAt(nested.reference().query(), nested.indexOf(column))
+                        .forEach(item -> addIngredients(item, found));
+            }
+        }
+    }
+
+    private static Stream<Expression> itemsAt(Query query, int position) {
+        return switch (query) {
+            case Select select ->
+                Selects.expressions(select).stream().skip(position).limit(1);
+            case SetOperation operation ->
+                Stream.concat(itemsAt(operation.left(), position), itemsAt(operation.right(), position));
+            case Ordered ordered -> itemsAt(ordered.query(), position);
+            case With with -> itemsAt(with.body(), position);
+            case Values values ->
+                values.rows().stream()
+                        .flatMap(row -> row.stream().skip(position).limit(1));
+        };
     }
 
     /** A part of the query with its tables named as a shard of the keyspace knows them. */

@@ -27,7 +27,7 @@ import org.shardscope.engine.sql.Query;
 import org.shardscope.engine.sql.Query.Cte;
 import org.shardscope.engine.sql.Query.Select;
 import org.shardscope.engine.sql.Query.With;
-import org.shardscope.engine.sql.SelectItem.Star;
+import org.shardscope.engine.sql.Rewriter;
 import org.shardscope.engine.sql.TableExpression;
 import org.shardscope.engine.sql.TableExpression.Derived;
 import org.shardscope.engine.sql.TableExpression.Join;
@@ -156,10 +156,22 @@ final class FromBinder {
         Dialect stored =
                 new Dialect(context.dialect().server(), context.dialect().version(), Set.of());
         Query query = (Query) Parser.parse(view.selectSql(), stored);
+        if (context.dialect().has(Dialect.Mode.NO_BACKSLASH_ESCAPES)) {
+            query = Rewriter.ofExpressions(FromBinder::withoutEscapes).query(query);
+        }
         Bound bound = nested(
                 new Derived(query, visibleName, view.columns(), false), new Environment(null, null, keyspace.name()));
         openViews.remove(name);
         return bound;
+    }
+
+    private static Expression withoutEscapes(Expression expression) {
+        if (expression instanceof Literal text && text.kind() == Literal.Kind.STRING) {
+            String introducer = text.introducer() == null ? "" : "_" + text.introducer();
+            String quoted = "'" + text.value().replace("'", "''") + "'";
+            return new Literal(text.kind(), introducer + quoted, text.value(), text.introducer());
+        }
+        return expression;
     }
 
     private Bound cte(Ctes found, TableExpression.Table reference, Environment environment) {
@@ -181,15 +193,22 @@ final class FromBinder {
         Binder.Named inner = binder.query(derived.query(), environment, new Binder.Exposed(derived.columns()));
         Query query = inner.query();
         // VALUES has no select list to take the names.
-        if (query.firstSelect() == null && !derived.columns().isEmpty()) {
-            Select all =
-                    Select.of(List.of(new Star(null)), List.of(TableExpression.Table.of(TableName.of("named"), null)));
-            query = new With(false, List.of(new Cte("named", derived.columns(), query)), all);
+        if (query.firstSelect() == null) {
+            query = withNames(query, inner.names());
         }
         String alias = findings.uniqueAlias(derived.alias());
         return single(
                 new Source.Nested(new Derived(query, alias, List.of(), derived.lateral()), inner.names()),
                 range(derived.alias(), alias, inner.names()));
+    }
+
+    private Query withNames(Query values, List<String> columns) {
+        String name = findings.uniqueAlias("named");
+        TableExpression.Table reference = TableExpression.Table.of(TableName.of(name), null);
+        findings.define(name, new Source.Generated(reference));
+        Select all = Selects.of(
+                columns.stream().map(column -> Column.of(name, column)).toList(), List.of(reference));
+        return new With(false, List.of(new Cte(name, columns, values)), all);
     }
 
     private static Range range(String name, String alias, List<String> columns) {

@@ -48,6 +48,13 @@ public final class References {
         return Expressions.contains(expression, Aggregate.class::isInstance);
     }
 
+    /** A JSON function tells a boolean from a number, and JSON from text, by the form of its argument. */
+    public static boolean isJsonCall(Expression expression) {
+        return (expression instanceof Call call && call.name().startsWith("json_"))
+                || (expression instanceof Aggregate aggregate
+                        && aggregate.name().startsWith("json_"));
+    }
+
     /** Whether it matters how many times, or in what order, the node is evaluated. */
     public static boolean isVolatile(Node node) {
         return !Rewriter.find(node, Assign.class).isEmpty() || calls(node, VOLATILE_FUNCTIONS);

@@ -3,6 +3,7 @@ package org.shardscope.engine.plan.operator;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import java.math.BigDecimal;
+import java.time.YearMonth;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import org.shardscope.collations.Collation;
@@ -49,13 +50,15 @@ public final class TypedSql {
         };
     }
 
-    /** Whether a server may refuse the value in a literal, as it does a date with a zero in it. */
+    /** Whether a server may refuse the value in a literal, as it does a date with a zero in it, or 31 February. */
     public static boolean isSuspect(ValueType type, byte[] value) {
         if (!type.is(Kind.DATE) && !type.is(Kind.DATETIME)) {
             return false;
         }
         String text = new String(value, ISO_8859_1);
-        return text.startsWith("0000") || text.contains("-00");
+        return text.startsWith("0000")
+                || text.contains("-00")
+                || !YearMonth.parse(text.substring(0, 7)).isValidDay(Integer.parseInt(text.substring(8, 10)));
     }
 
     /** An expression that has both the value and the type, even if the value is NULL. */

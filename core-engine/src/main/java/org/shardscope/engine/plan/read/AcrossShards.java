@@ -3,16 +3,21 @@ package org.shardscope.engine.plan.read;
 import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
+import org.shardscope.engine.plan.bind.BoundQuery;
 import org.shardscope.engine.plan.bind.References;
+import org.shardscope.engine.plan.route.Colocation;
+import org.shardscope.engine.plan.route.Placement;
 import org.shardscope.engine.sql.Expression;
 import org.shardscope.engine.sql.Expression.And;
 import org.shardscope.engine.sql.Expression.Assign;
+import org.shardscope.engine.sql.Expression.Call;
 import org.shardscope.engine.sql.Expression.KeywordCall;
 import org.shardscope.engine.sql.Expression.Not;
 import org.shardscope.engine.sql.Expression.Or;
 import org.shardscope.engine.sql.Query;
 import org.shardscope.engine.sql.Query.Select;
 import org.shardscope.engine.sql.Rewriter;
+import org.shardscope.engine.sql.TableExpression.Derived;
 import org.shardscope.engine.value.SqlError;
 
 /** What has no right answer once more than one server takes part. */
@@ -38,9 +43,36 @@ final class AcrossShards {
         }
     }
 
-    /** MariaDB's ROWNUM() counts the rows of the whole result. */
-    static boolean numbersRows(Query query) {
-        return References.calls(query, Set.of("rownum"));
+    /** Work that would come out differently if each shard did its own part; null if there is none. */
+    static @Nullable String workForOneServer(BoundQuery bound, Colocation colocation) {
+        if (bound.reachesOutward()) {
+            return "a subquery that uses an outer aggregate or alias";
+        }
+        if (!References.isVolatile(bound.query())) {
+            return null;
+        }
+        for (Call call : Rewriter.find(bound.query(), Call.class)) {
+            if (call.name().equals("rownum")) {
+                return "the numbering of rows";
+            }
+            if (call.name().equals("rand") && !call.arguments().isEmpty()) {
+                return "the one sequence of a seeded RAND";
+            }
+        }
+        boolean differsByShard = Rewriter.find(bound.query(), Derived.class).stream()
+                .anyMatch(table ->
+                        References.isVolatile(table) && colocation.of(table.query()) instanceof Placement.Anywhere);
+        return differsByShard ? "a derived table whose functions would give each shard other values" : null;
+    }
+
+    /** For the query of a Gather, whose temporary tables hold only values. */
+    static void refuseWhatNeedsTheRealTable(Query query) {
+        if (References.calls(query, Set.of("default"))) {
+            throw SqlError.unsupported("DEFAULT(column) in a query that gathers rows from several shards");
+        }
+        if (References.calls(query, Set.of("match"))) {
+            throw SqlError.unsupported("MATCH in a condition that also needs rows of other shards");
+        }
     }
 
     private static long searchesTested(@Nullable Expression condition) {

@@ -137,6 +137,12 @@ final class Aggregation {
         return call.name().equals("min") || call.name().equals("max");
     }
 
+    /** Different strings, on different shards, may be one number. */
+    private boolean sumsText(Aggregate call) {
+        return call.name().equals("sum")
+                && types.of(call.arguments().getFirst()).isString();
+    }
+
     private Layout merging(Part.Pushed rows, List<Expression> keys) {
         Set<Expression> grouped = new LinkedHashSet<>(keys);
         Set<Expression> partials = new LinkedHashSet<>();
@@ -144,7 +150,7 @@ final class Aggregation {
         // Distinct sharding keys add up across shards, unless another DISTINCT splits each shard's groups further.
         boolean distinctAddsUp = aggregates.stream()
                 .filter(repeatsMatter)
-                .allMatch(call -> rows.placement().keepsTogether(call.arguments()));
+                .allMatch(call -> rows.placement().keepsTogether(call.arguments()) && !sumsText(call));
         Predicate<Aggregate> merges = call -> distinctAddsUp || !repeatsMatter.test(call);
         for (Aggregate call : aggregates) {
             if (merges.test(call)) {

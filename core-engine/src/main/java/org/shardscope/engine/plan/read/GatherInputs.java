@@ -164,7 +164,9 @@ final class GatherInputs {
 
     private Expression withAllDigits(Column column) {
         ValueType type = types.of(column);
-        return type.is(Kind.ROUNDED) || type.is(Kind.TIMESTAMP) ? new SortKeys(types).comparable(column) : column;
+        return type.is(Kind.ROUNDED) || type.is(Kind.TIMESTAMP) || type.is(Kind.ENUMERATED)
+                ? new SortKeys(types).comparable(column)
+                : column;
     }
 
     private GatherInput.Field field(Column column, Table table) {
@@ -174,7 +176,10 @@ final class GatherInputs {
                 + (collation == null || stored.dataType().equals("json") ? "" : " collate " + collation)
                 + (stored.nullable() ? " null" : " not null");
         ValueType type = types.of(column);
-        if (type.is(Kind.OPAQUE)) {
+        if (type.is(Kind.ENUMERATED)) {
+            // Its position tells an ENUM's invalid value from a member that is ''.
+            type = ValueType.integer(true);
+        } else if (type.is(Kind.OPAQUE)) {
             // JSON, UUID and text in a collation that the library lacks are read as text in the column's character set.
             String charset = collation != null
                     ? collation.split("_", 2)[0]

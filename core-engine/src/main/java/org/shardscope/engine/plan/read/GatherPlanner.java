@@ -49,6 +49,7 @@ final class GatherPlanner extends Rewriter {
         Planning planning = new Planning(bound, context);
         GatherPlanner planner = new GatherPlanner(planning);
         Query remaining = planner.query(bound.query());
+        AcrossShards.refuseWhatNeedsTheRealTable(remaining);
         List<GatherInput> inputs = new GatherInputs(planning, remaining).of(planner.needs);
         return new PlanOperator.Gather(
                 planning.gatherKeyspace(inputs.getFirst().rows()), inputs, remaining, "A server does " + work);

@@ -3,12 +3,11 @@ package org.shardscope.engine.plan.read;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Objects;
 import java.util.Set;
-import org.jspecify.annotations.Nullable;
 import org.shardscope.engine.catalog.Keyspace;
 import org.shardscope.engine.plan.PlanContext;
 import org.shardscope.engine.plan.bind.BoundQuery;
+import org.shardscope.engine.plan.bind.References;
 import org.shardscope.engine.plan.operator.Key;
 import org.shardscope.engine.plan.operator.PlanOperator;
 import org.shardscope.engine.plan.operator.ValueList;
@@ -17,7 +16,6 @@ import org.shardscope.engine.plan.route.Placement;
 import org.shardscope.engine.plan.route.Routing;
 import org.shardscope.engine.sql.Expression;
 import org.shardscope.engine.sql.Expression.Argument;
-import org.shardscope.engine.sql.Expression.Call;
 import org.shardscope.engine.sql.Expression.Column;
 import org.shardscope.engine.sql.Printer;
 import org.shardscope.engine.sql.Query;
@@ -35,7 +33,7 @@ final class Planning {
     private final Types types;
     private final List<Subplan> pulledOut = new ArrayList<>();
     private final Set<String> argumentNames = new HashSet<>();
-    private final @Nullable String lock;
+    private final Locks locks;
     private int temporaryTables;
 
     Planning(BoundQuery bound, PlanContext context) {
@@ -43,17 +41,7 @@ final class Planning {
         this.context = context;
         this.colocation = new Colocation(bound, context);
         this.types = new Types(bound, context);
-        this.lock = lockOf(bound.query());
-    }
-
-    /** A statement that locks any rows locks all that it reads, which is never too few. */
-    static @Nullable String lockOf(Query query) {
-        return Rewriter.find(query, Select.class).stream()
-                .map(Select::lock)
-                .filter(Objects::nonNull)
-                .map(lock -> lock.replaceFirst("(?is) of .*?( nowait| skip locked|)$", "$1"))
-                .findFirst()
-                .orElse(null);
+        this.locks = new Locks(bound.query());
     }
 
     BoundQuery bound() {
@@ -74,11 +62,12 @@ final class Planning {
 
     PlanOperator.Route route(Placement placement, Query query, List<Key> order) {
         Routing routing = placement.routing();
-        Query locking =
-                query instanceof Select select ? select.withLock(lock).withOptions(portableOptions(select)) : query;
+        Query locking = query instanceof Select select
+                ? select.withLock(locks.of(select)).withOptions(portableOptions(select))
+                : query;
         Query local = bound.localized(locking, routing.keyspace().name());
         boolean hasArguments = !Rewriter.find(local, Argument.class).isEmpty();
-        return new PlanOperator.Route(routing, Printer.print(local), hasArguments ? local : null, order, lock != null);
+        return new PlanOperator.Route(routing, Printer.print(local), hasArguments ? local : null, order, locks.any());
     }
 
     /** The other options are allowed only on a statement's first SELECT, or speak of its whole result. */
@@ -111,12 +100,11 @@ final class Planning {
 
     /** MariaDB's JSON is text that JSON functions treat apart, which only its column's definition tells. */
     boolean holdsJson(Expression expression) {
-        return Rewriter.find(expression, Expression.class).stream().anyMatch(part -> switch (part) {
+        return bound.ingredients(expression).stream().anyMatch(part -> switch (part) {
                     case Column column ->
                         bound.definitionOf(column) instanceof org.shardscope.engine.catalog.Column stored
                                 && stored.dataType().equals("json");
-                    case Call call -> call.name().startsWith("json_");
-                    default -> false;
+                    default -> References.isJsonCall(part);
                 })
                 && types.of(expression).isString();
     }

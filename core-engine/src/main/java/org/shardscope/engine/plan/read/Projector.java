@@ -9,6 +9,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
+import org.shardscope.engine.plan.bind.References;
 import org.shardscope.engine.plan.bind.Selects;
 import org.shardscope.engine.plan.operator.GatherInput;
 import org.shardscope.engine.plan.operator.PlanOperator;
@@ -22,6 +23,7 @@ import org.shardscope.engine.sql.Expression.Call;
 import org.shardscope.engine.sql.Expression.Collate;
 import org.shardscope.engine.sql.Expression.Column;
 import org.shardscope.engine.sql.Expression.Interval;
+import org.shardscope.engine.sql.Expression.Is;
 import org.shardscope.engine.sql.Expression.KeywordCall;
 import org.shardscope.engine.sql.Expression.Literal;
 import org.shardscope.engine.sql.Expression.Tuple;
@@ -221,6 +223,9 @@ final class Projector {
         if (Expressions.subquery(expression) != null && input.find(expression) < 0) {
             throw new NotStreamable("the subquery across shards in", expression);
         }
+        if (looksBehindValues(expression)) {
+            throw new NotStreamable("the computing of", expression);
+        }
         boolean held = input.find(expression) >= 0 && !(expression instanceof Literal);
         if (!held || (!isAtom(expression) && canRebuild(expression, input))) {
             return expression.mapChildren(child -> overFields(child, input, fields));
@@ -234,6 +239,19 @@ final class Projector {
                         expression,
                         _ -> new GatherInput.Field("c" + fields.size(), definition, type, GatherInput.Form.TYPED))
                 .name());
+    }
+
+    /** Whether the result depends on how a column is defined, which a temporary table of values does not tell. */
+    private boolean looksBehindValues(Expression expression) {
+        return switch (expression) {
+            case Call call when call.name().equals("default") -> true;
+            case Is is
+            when is.operand() instanceof Column column -> types.of(column).mayHideZeroDate();
+            default ->
+                References.isJsonCall(expression)
+                        && Expressions.find(expression, Column.class).stream()
+                                .anyMatch(column -> planning.bound().definitionOf(column) == null);
+        };
     }
 
     private static boolean canRebuild(Expression expression, Layout input) {

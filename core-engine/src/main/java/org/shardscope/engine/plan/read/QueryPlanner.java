@@ -2,6 +2,7 @@ package org.shardscope.engine.plan.read;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import org.shardscope.collations.Collation;
@@ -89,7 +90,8 @@ final class QueryPlanner {
     private List<Query> joinColocated(List<Query> branches, boolean all) {
         List<Query> joined = new ArrayList<>();
         for (Query branch : branches) {
-            int partner = 0;
+            // Applications count on the branches of a UNION ALL coming in the order written.
+            int partner = all ? Math.max(joined.size() - 1, 0) : 0;
             while (partner < joined.size() && placementOf(union(joined.get(partner), branch, all), all) == null) {
                 partner++;
             }
@@ -132,7 +134,11 @@ final class QueryPlanner {
         List<ValueType> own = types.ofColumns(branch);
 
         for (int i = 0; i < Math.min(own.size(), wanted.size()); i++) {
-            if (!printsAlike(own.get(i), wanted.get(i))) {
+            // A union inside the branch would drop rows that are equal only in its own collation.
+            boolean dropsOtherRows = branch instanceof SetOperation inner
+                    && !inner.all()
+                    && !Objects.equals(own.get(i).collation(), wanted.get(i).collation());
+            if (dropsOtherRows || !printsAlike(own.get(i), wanted.get(i))) {
                 throw new NotStreamable("a UNION of different types");
             }
         }

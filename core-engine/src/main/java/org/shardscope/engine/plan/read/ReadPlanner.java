@@ -70,20 +70,25 @@ public final class ReadPlanner {
     /** The routing by which FROM, WHERE and all subqueries run unchanged on the shards; null if there is none. */
     public static @Nullable Routing colocate(Select select, PlanContext context) {
         BoundQuery bound = Binder.bind(select, context);
-        Placement placement = bound.query() instanceof Select same ? new Colocation(bound, context).ofRows(same) : null;
-        return placement == null || (bound.reachesOutward() && !placement.isSingleShard()) ? null : placement.routing();
+        Colocation colocation = new Colocation(bound, context);
+        Placement placement = bound.query() instanceof Select same ? colocation.ofRows(same) : null;
+        return placement != null
+                        && (placement.isSingleShard() || AcrossShards.workForOneServer(bound, colocation) == null)
+                ? placement.routing()
+                : null;
     }
 
     private ReadPlan plan() {
         Query query = bound.query();
-        Placement placement = new Colocation(bound, context).of(query);
+        Colocation colocation = new Colocation(bound, context);
+        Placement placement = colocation.of(query);
         if (placement == null || !placement.isSingleShard()) {
             AcrossShards.refuseWhatWouldBeWrong(query);
         }
-        if (placement != null && (placement.isSingleShard() || needsNoMerge(query))) {
+        if (placement != null && (placement.isSingleShard() || needsNoMerge(query, colocation))) {
             Routing routing = placement.routing();
             var route = new PlanOperator.Route(
-                    routing, sqlFor(routing.keyspace().name()), null, List.of(), Planning.lockOf(query) != null);
+                    routing, sqlFor(routing.keyspace().name()), null, List.of(), Locks.anyIn(query));
             return new ReadPlan(route, null, () -> route, this::vitessRefusal, context.catalog());
         }
         Planning planning = new Planning(bound, context);
@@ -133,21 +138,17 @@ public final class ReadPlanner {
         return VitessLimits.refusal(written, bound, context);
     }
 
-    private boolean needsNoMerge(Query query) {
-        return !bound.reachesOutward()
-                && query instanceof Select select
+    private boolean needsNoMerge(Query query, Colocation colocation) {
+        return query instanceof Select select
                 && select.groupBy().isEmpty()
                 && Rewriter.find(query, Select.class).stream()
                         .allMatch(part -> part.orderBy().isEmpty())
-                && !AcrossShards.numbersRows(query);
+                && AcrossShards.workForOneServer(bound, colocation) == null;
     }
 
     private PlanOperator streamOrGather(Planning planning) {
-        if (bound.reachesOutward() || AcrossShards.numbersRows(bound.query())) {
-            return gather(
-                    bound.reachesOutward()
-                            ? "a subquery that uses an outer aggregate or alias"
-                            : "the numbering of rows");
+        if (AcrossShards.workForOneServer(bound, planning.colocation()) instanceof String work) {
+            return gather(work);
         }
         try {
             return planning.withPullouts(new QueryPlanner(planning).plan(bound.query()));
@@ -178,6 +179,7 @@ public final class ReadPlanner {
         if (columns != null || describer == null) {
             return columns;
         }
+        StandInCheck.run(bound, context, describer);
         return describeAcrossKeyspaces(types);
     }
 

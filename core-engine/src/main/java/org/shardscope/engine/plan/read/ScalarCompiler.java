@@ -32,7 +32,6 @@ import org.shardscope.engine.sql.Expression.Or;
 import org.shardscope.engine.sql.Expression.Unary;
 import org.shardscope.engine.sql.Operator;
 import org.shardscope.engine.sql.Printer;
-import org.shardscope.engine.value.ColumnType;
 import org.shardscope.engine.value.Numbers;
 import org.shardscope.engine.value.ValueType;
 import org.shardscope.engine.value.ValueType.Kind;
@@ -177,7 +176,12 @@ final class ScalarCompiler {
         require(type.is(Kind.UNKNOWN)
                 || (type.isNumber() && exact == type.isExactNumber() && TypedSql.hasLiteral(type)));
         require(!exact || type.scale() < MAX_SCALE);
-        return new Scalar.Arithmetic(operator, a, b, type, Printer.display(whole));
+        String sql = Printer.display(whole);
+        Scalar result = new Scalar.Arithmetic(operator, a, b, type, sql);
+        // MariaDB prints -0 as 0, and adding zero makes it so.
+        return type.is(Kind.DOUBLE) && types.isMariaDb()
+                ? new Scalar.Arithmetic(Operator.ADD, result, new Constant("0", type), type, sql)
+                : result;
     }
 
     /** A server picks one way to compare for the whole list, so the engine takes only lists with one way. */
@@ -213,12 +217,9 @@ final class ScalarCompiler {
         return new Scalar.Comparison(operator, a, b, ValueType.DOUBLE);
     }
 
-    /** A zero date in a NOT NULL column counts as NULL in some places and not in others. */
     private Scalar isNull(Expression expression) {
         Scalar operand = operand(expression);
-        ValueType type = operand.type();
-        require(!(type.is(Kind.DATE) || type.is(Kind.DATETIME))
-                || !type.column().has(ColumnType.NOT_NULL_FLAG));
+        require(!operand.type().mayHideZeroDate());
         return new Scalar.IsNull(operand);
     }
 

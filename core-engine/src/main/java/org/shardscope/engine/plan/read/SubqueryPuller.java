@@ -1,5 +1,6 @@
 package org.shardscope.engine.plan.read;
 
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -52,12 +53,12 @@ final class SubqueryPuller extends Rewriter {
     private final Set<Expression> inPlace = new HashSet<>();
     private final Set<String> ownTables;
     private final Map<Expression, Expression> pulled = new HashMap<>();
-    private final List<Expression> items;
+    private final List<Expression> onlyShown;
 
     private SubqueryPuller(Planning planning, Select select) {
         this.planning = planning;
         this.types = planning.types();
-        this.items = Selects.expressions(select);
+        this.onlyShown = onlyShown(select);
         JoinGraph graph = JoinGraph.of(select);
         this.ownTables = graph.aliases();
         Part part = planning.colocation().merge(graph);
@@ -80,6 +81,18 @@ final class SubqueryPuller extends Rewriter {
         return any ? (Select) new SubqueryPuller(planning, select).query(select) : select;
     }
 
+    /** The select items that no other expression uses by name. */
+    private static List<Expression> onlyShown(Select select) {
+        List<Expression> used = new ArrayList<>(Expressions.conjuncts(select.where()));
+        used.addAll(Expressions.conjuncts(select.having()));
+        used.addAll(select.groupBy());
+        select.orderBy().forEach(key -> used.add(key.expression()));
+        return Selects.expressions(select).stream()
+                .filter(item -> used.stream()
+                        .noneMatch(user -> Expressions.contains(Selects.resolveAliases(select, user), item::equals)))
+                .toList();
+    }
+
     private void keepPushed(Part part) {
         switch (part) {
             case Part.Pushed pushed -> inPlace.addAll(Rewriter.find(pushed.select(List.of()), Expression.class));
@@ -98,7 +111,7 @@ final class SubqueryPuller extends Rewriter {
 
     @Override
     public Expression expression(Expression expression) {
-        if (inPlace.contains(expression)) {
+        if (inPlace.contains(expression) || References.isJsonCall(expression)) {
             return expression;
         }
         Expression done = pulled.get(expression);
@@ -127,7 +140,7 @@ final class SubqueryPuller extends Rewriter {
                     when operator == (all ? Operator.NOT_EQUAL : Operator.EQUAL) ->
                         list(new InQuery(operand, all, values));
                     case InQuery in -> list(in);
-                    case Subquery subquery -> value(subquery, _ -> items.contains(subquery));
+                    case Subquery subquery -> value(subquery, _ -> onlyShown.contains(subquery));
                     case Exists _
                     when query != null && canPull(query) ->
                         run(Use.EXISTS, limited(query, 1), List.of(ValueType.BIGINT))

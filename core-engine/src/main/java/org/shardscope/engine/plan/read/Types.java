@@ -2,6 +2,7 @@ package org.shardscope.engine.plan.read;
 
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -29,6 +30,7 @@ import org.shardscope.engine.sql.Node;
 import org.shardscope.engine.sql.Operator;
 import org.shardscope.engine.sql.Printer;
 import org.shardscope.engine.sql.Query;
+import org.shardscope.engine.sql.Query.Cte;
 import org.shardscope.engine.sql.Query.Ordered;
 import org.shardscope.engine.sql.Query.Select;
 import org.shardscope.engine.sql.Query.SetOperation;
@@ -36,6 +38,7 @@ import org.shardscope.engine.sql.Query.Values;
 import org.shardscope.engine.sql.Query.With;
 import org.shardscope.engine.sql.Rewriter;
 import org.shardscope.engine.sql.TableExpression;
+import org.shardscope.engine.sql.TableExpression.Derived;
 import org.shardscope.engine.sql.TableExpression.JsonTable;
 import org.shardscope.engine.value.ColumnType;
 import org.shardscope.engine.value.SqlError;
@@ -57,6 +60,10 @@ final class Types {
     Types(BoundQuery bound, PlanContext context) {
         this.bound = bound;
         this.context = context;
+    }
+
+    boolean isMariaDb() {
+        return context.dialect().isMariaDb();
     }
 
     void declare(Argument argument, ValueType type) {
@@ -84,9 +91,12 @@ final class Types {
             case SetOperation operation -> {
                 List<ValueType> described = describe(query, keyspace);
                 List<ValueType> left = ofColumns(operation.left());
+                List<ValueType> right = ofColumns(operation.right());
                 yield IntStream.range(0, described.size())
-                        .mapToObj(i ->
-                                left.get(i).is(Kind.OPAQUE) ? described.get(i).asOpaque() : described.get(i))
+                        .mapToObj(
+                                i -> left.get(i).is(Kind.OPAQUE) || right.get(i).is(Kind.OPAQUE)
+                                        ? described.get(i).asOpaque()
+                                        : described.get(i))
                         .toList();
             }
             case With _, Values _ -> {
@@ -167,11 +177,9 @@ final class Types {
     }
 
     private ValueType ask(Expression expression) {
-        Select probe = probe(
-                expression,
-                References.freeAliases(expression).stream()
-                        .map(alias -> bound.source(alias).reference())
-                        .toList());
+        Map<String, TableExpression> tables = new LinkedHashMap<>();
+        addTables(expression, tables);
+        Select probe = probe(expression, List.copyOf(tables.values()));
         String keyspace = keyspaceOf(probe);
         if (keyspace != null) {
             return describe(probe, keyspace).getFirst();
@@ -187,6 +195,22 @@ final class Types {
                         overStandIns(expression),
                         context.catalog().keyspaces().getFirst().name())
                 .getFirst();
+    }
+
+    /** Adds the tables that the node names, each after those that it names in turn, as JSON_TABLE and LATERAL do. */
+    private void addTables(Node node, Map<String, TableExpression> tables) {
+        for (String alias : References.freeAliases(node)) {
+            if (!tables.containsKey(alias)) {
+                TableExpression table = bound.source(alias).reference();
+                addTables(table, tables);
+                tables.put(
+                        alias,
+                        table instanceof Derived derived
+                                        && !References.freeAliases(derived).isEmpty()
+                                ? new Derived(derived.query(), alias, derived.columns(), true)
+                                : table);
+            }
+        }
     }
 
     /** No one server has all the tables, so an empty JSON_TABLE stands in for their columns. */
@@ -218,6 +242,9 @@ final class Types {
     }
 
     private List<ValueType> describe(Query query, String keyspace) {
+        if (lacksCte(query)) {
+            throw new NotStreamable("the recursive CTE");
+        }
         Query complete = Rewriter.ofExpressions(
                         part -> part instanceof Argument ? TypedSql.typed(of(part), null) : part)
                 .query(query);
@@ -228,11 +255,23 @@ final class Types {
                 .toList();
     }
 
+    /** Whether the query names a CTE that is defined outside it. */
+    private boolean lacksCte(Query query) {
+        List<Cte> defined = Rewriter.find(query, With.class).stream()
+                .flatMap(with -> with.ctes().stream())
+                .toList();
+        return Rewriter.find(query, TableExpression.Table.class).stream()
+                .filter(table -> bound.sources().get(table.visibleName()) instanceof Source.Generated)
+                .anyMatch(table -> defined.stream()
+                        .noneMatch(
+                                cte -> cte.name().equalsIgnoreCase(table.name().name())));
+    }
+
     private ValueType refine(Expression expression, ValueType type) {
         if (!type.isString()) {
             return type;
         }
-        boolean disguised = Rewriter.find(expression, Expression.class).stream().anyMatch(part -> switch (part) {
+        boolean disguised = bound.ingredients(expression).stream().anyMatch(part -> switch (part) {
             case Column column ->
                 bound.definitionOf(column) instanceof org.shardscope.engine.catalog.Column stored
                         && DISGUISED_AS_TEXT.contains(stored.dataType());
