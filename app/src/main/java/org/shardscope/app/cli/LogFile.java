@@ -33,6 +33,9 @@ final class LogFile {
             file.setFormatter(new SimpleFormatter());
             LogManager.getLogManager().reset();
             Logger.getLogger("").addHandler(file);
+            // JavaFX throws on its own thread when a signal ends the process in the middle of a frame.
+            Thread.setDefaultUncaughtExceptionHandler((thread, failure) -> System.getLogger(LogFile.class.getName())
+                    .log(System.Logger.Level.ERROR, "Uncaught in " + thread.getName(), failure));
         } catch (IOException e) {
             System.err.println("shardscope: Cannot write in " + folder() + ", so the log goes to the console.");
         }

@@ -66,12 +66,6 @@ public sealed interface Query extends Statement {
                     null);
         }
 
-        public Select withComments(List<String> comments) {
-            return new Select(
-                    comments, distinct, options, items, from, where, groupBy, rollup, having, windows, orderBy, limit,
-                    lock, into);
-        }
-
         public Select withDistinct(boolean distinct) {
             return new Select(
                     comments, distinct, options, items, from, where, groupBy, rollup, having, windows, orderBy, limit,
@@ -127,12 +121,6 @@ public sealed interface Query extends Statement {
         }
 
         public Select withGroupBy(List<Expression> groupBy) {
-            return new Select(
-                    comments, distinct, options, items, from, where, groupBy, rollup, having, windows, orderBy, limit,
-                    lock, into);
-        }
-
-        public Select withRollup(boolean rollup) {
             return new Select(
                     comments, distinct, options, items, from, where, groupBy, rollup, having, windows, orderBy, limit,
                     lock, into);

@@ -14,7 +14,8 @@ final class HeartbeatHistory {
     private static final long LONGEST_GAP = Duration.ofSeconds(2).toNanos();
     private static final int REMEMBERED_OUTAGES = 64;
 
-    private record Outage(long start, long end) {}
+    /** {@code reported} is false for a mere gap, during which the primary may have committed other work. */
+    private record Outage(long start, long end, boolean reported) {}
 
     private final Deque<Outage> outages = new ArrayDeque<>();
     private long newest;
@@ -30,7 +31,7 @@ final class HeartbeatHistory {
             // The clock was set back, so earlier times no longer compare.
             outages.clear();
         } else if (interruption != null || timestamp - newest > LONGEST_GAP) {
-            outages.addLast(new Outage(newest, timestamp));
+            outages.addLast(new Outage(newest, timestamp, interruption != null));
             if (outages.size() > REMEMBERED_OUTAGES) {
                 outages.removeFirst();
             }
@@ -56,7 +57,7 @@ final class HeartbeatHistory {
         }
         long lag = now - seen;
         for (Outage outage : outages) {
-            if (outage.start() >= seen) {
+            if (outage.reported() ? outage.start() >= seen : outage.start() == seen) {
                 lag -= outage.end() - outage.start();
             }
         }

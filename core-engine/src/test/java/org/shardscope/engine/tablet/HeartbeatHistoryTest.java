@@ -49,6 +49,14 @@ class HeartbeatHistoryTest {
     }
 
     @Test
+    void aStalledHeartbeatHidesNoLagOfAReplicaThatWasBehind() {
+        beat(0, 5);
+        history.written(at(8));
+
+        assertThat(history.lag(at(4.5), at(8.1))).isEqualTo(new Measured(3.6));
+    }
+
+    @Test
     void aPrimaryThatCannotWriteIsAnErrorAndItsDowntimeIsNotLag() {
         beat(0, 5);
         history.failed("gone");

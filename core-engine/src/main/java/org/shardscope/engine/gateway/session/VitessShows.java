@@ -55,6 +55,8 @@ final class VitessShows {
             case "vitess_replication_status" ->
                 TabletShows.replication(tablets(show, tablet -> tablet.shard().toString()));
             case "vitess_throttler status" -> TabletShows.throttlerStatus(current());
+            // The local throttler has no rules for single apps.
+            case "vitess_throttled_apps" -> Results.table(Stream.empty(), "app", "expire_at", "ratio");
             case "vschema keyspaces" ->
                 Results.table(
                         catalog.keyspaces().stream()
