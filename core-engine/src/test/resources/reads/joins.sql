@@ -37,3 +37,7 @@ select z.id, p.id from person p left join side.legacy z on z.id = p.id where z.d
 select json_array(d.j, d.b, p.id) from (select id, json_object('a', id) j, id > 2 b from item) d join person p on p.age = d.id
 select json_array(d.j) from (select json_object('a', count(*)) j from item) d
 /* refused */ select concat(default(n), p.id) from side.legacy z join person p on p.id = z.id
+/* plan: EqualUnique IN !Scatter */ select p.id, i.id from person p join item i on i.id in (p.age, p.boss, 3) where p.id = 4
+select p.id, i.id from person p left join item i on i.id in (p.age, p.boss)
+select p.id, i.id from person p left join item i on i.title in (p.name, 'eva')
+/* plan: !Gather */ select count(*) from (select p.id from person p join item i on i.id = p.age order by rand() limit 5) d

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import java.math.BigDecimal;
 import java.util.Objects;
+import java.util.concurrent.ThreadLocalRandom;
 import org.jspecify.annotations.Nullable;
 import org.shardscope.engine.plan.operator.Scalar;
 import org.shardscope.engine.sql.Operator;
@@ -30,7 +31,8 @@ final class Evaluator {
             case Scalar.Cell cell -> row.bytes(cell.column());
             case Scalar.Constant constant ->
                 constant.text() == null ? null : constant.text().getBytes(ISO_8859_1);
-            case Scalar.Pulled pulled -> arguments.value(pulled.name());
+            case Scalar.Random random -> Numbers.print(random.type(), ThreadLocalRandom.current().nextDouble());
+ case Scalar.Pulled pulled -> arguments.value(pulled.name());
             case Scalar.Arithmetic arithmetic -> {
                 Number result = calculate(arithmetic, row);
                 yield result == null ? null : Numbers.print(arithmetic.type(), result);

@@ -101,7 +101,12 @@ final class NameResolver extends Rewriter {
             if (columns.isEmpty() && item >= 0) {
                 return own ? ownItem(item) : outerItem(level.items().get(item), name);
             }
-            columns = columns.isEmpty() ? level.from().possible(name) : columns;
+            if (columns.isEmpty()) {
+                columns = level.from().possible(name);
+                if (columns.size() > 1) {
+                    findings.problem(BoundQuery.OWNER_UNKNOWN, "HY000", "With no schema, the table of column '" + name.name() + "' is unknown. Qualify it");
+                }
+            }
             if (columns.size() == 1) {
                 return columns.getFirst();
             }

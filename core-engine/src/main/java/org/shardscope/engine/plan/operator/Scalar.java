@@ -16,6 +16,8 @@ public sealed interface Scalar {
     /** {@code text} is in the character set of the type, one char a byte; null is NULL. */
     record Constant(@Nullable String text, ValueType type) implements Scalar {}
 
+    record Random(ValueType type) implements Scalar {}
+
     /** The value of a subquery that ran earlier. */
     record Pulled(String name, ValueType type) implements Scalar {}
 

@@ -143,6 +143,9 @@ final class JoinPlanner {
 
     /** The step whose part can compute the expression on its own, or -1. */
     private int ownerOf(Expression expression, int joining) {
+        if (References.isVolatile(expression)) {
+            return -1;
+        }
         Set<String> aliases = References.freeAliases(expression);
         for (int i = 0; i < steps.size(); i++) {
             Step step = steps.get(i);
@@ -196,15 +199,33 @@ final class JoinPlanner {
     private Part narrowed(Part.Pushed right, Layout left, Split split, List<ValueList> passed) {
         List<Expression> filters = new ArrayList<>();
         for (int i = 0; i < split.leftKeys().size(); i++) {
-            Expression key = split.leftKeys().get(i);
-            ValueType type = types.of(key);
-            if (split.rightKeys().get(i) instanceof Column column && TypedSql.hasLiteral(type)) {
-                Argument values = planning.newArgument(key instanceof Column ? Printer.display(key) : "keys", type);
-                passed.add(new ValueList(values.name(), left.indexOf(key), type));
-                filters.add(new InList(column, false, List.of(values)));
+            if (split.rightKeys().get(i) instanceof Column column && canPass(column, split.leftKeys().get(i), left)) {
+                filters.add(pass(column, split.leftKeys().get(i), left, passed));
+            }
+        }
+        for (Expression term : split.rest()) {
+            if (JoinOrder.keyColumn(term, right) instanceof Column column && term instanceof InList in
+                    && in.values().stream().allMatch(value -> canPass(column, value, left))) {
+                filters.add(Expressions.or(in.values().stream().map(value -> pass(column, value, left, passed)).toList()));
             }
         }
         return planning.colocation().filter(right, filters);
+    }
+
+    private boolean canPass(Column column, Expression value, Layout left) {
+        return value instanceof Literal literal
+                ? literal.kind() == Literal.Kind.INTEGER && types.of(column).comparesLike(ValueType.BIGINT)
+                : left.find(value) >= 0 && TypedSql.hasLiteral(types.of(value)) && types.of(value).comparesLike(types.of(column));
+    }
+
+    /** The condition that the column has one of the values which the expression has in the left rows. */
+    private Expression pass(Column column, Expression value, Layout left, List<ValueList> passed) {
+        if (value instanceof Literal) {
+            return Expressions.equal(column, value);
+        }
+        Argument values = planning.newArgument(value instanceof Column ? Printer.display(value) : "keys", types.of(value));
+        passed.add(new ValueList(values.name(), left.indexOf(value), types.of(value)));
+        return new InList(column, false, List.of(values));
     }
 
     private List<Key> keys(Layout layout, List<Expression> expressions) {

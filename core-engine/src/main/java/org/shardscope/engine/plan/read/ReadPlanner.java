@@ -205,8 +205,10 @@ public final class ReadPlanner {
     }
 
     private void throwProblem() {
-        if (bound.problem() != null) {
-            throw bound.problem();
+        SqlError problem = bound.problem();
+        // Where all the tables lie together, it does not matter which of them has a column.
+        if (problem != null && !(problem.code() == BoundQuery.OWNER_UNKNOWN && bound.query() instanceof Select select && new Colocation(bound, context).ofRows(select) != null)) {
+            throw problem;
         }
     }
 }

@@ -38,6 +38,8 @@ import org.shardscope.engine.value.ValueType.Kind;
 
 /** Compiles the core expressions, in the types for which the engine's result is sure to be the server's. */
 final class ScalarCompiler {
+    static final Call RANDOM = Call.of("rand");
+
     private static final Pattern PLAIN_NUMBER = Pattern.compile("-?[0-9]{1,15}");
     private static final int MAX_SCALE = 30;
 
@@ -122,7 +124,8 @@ final class ScalarCompiler {
                         results,
                         false);
             }
-            case Call call when call.schema() == null -> call(call);
+            case Call call when call.equals(RANDOM) -> new Scalar.Random(ValueType.DOUBLE);
+ case Call call when call.schema() == null -> call(call);
             default -> throw new BeyondCore();
         };
     }
