@@ -40,4 +40,4 @@ select json_array(d.j) from (select json_object('a', count(*)) j from item) d
 /* plan: EqualUnique IN !Scatter */ select p.id, i.id from person p join item i on i.id in (p.age, p.boss, 3) where p.id = 4
 select p.id, i.id from person p left join item i on i.id in (p.age, p.boss)
 select p.id, i.id from person p left join item i on i.title in (p.name, 'eva')
-/* plan: !Gather */ select count(*) from (select p.id from person p join item i on i.id = p.age order by rand() limit 5) d
+/* plan: !Gather */ select 1 from person p join item i on i.id = p.age order by rand() limit 5

@@ -94,7 +94,7 @@ final class ReadsTest {
     private static String differenceWithoutRewrites(String sql) {
         judged.onJudge("set optimizer_switch = 'derived_merge=off,semijoin=off,"
                 + (judged.isMariaDb()
-                        ? "condition_pushdown_for_derived=off,split_materialized=off,subquery_cache=off,exists_to_in=off'"
+                        ? "condition_pushdown_for_derived=off,split_materialized=off,subquery_cache=off,exists_to_in=off,in_to_exists=off'"
                         : "derived_condition_pushdown=off'"));
         try {
             return difference(sql);
