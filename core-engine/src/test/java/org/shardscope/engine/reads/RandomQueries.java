@@ -196,7 +196,8 @@ final class RandomQueries {
         }
         Sort sort = pick(Sort.NUMBER, Sort.NUMBER, Sort.NUMBER, Sort.TEXT, Sort.TIME);
         if (chance(8)) {
-            return column(sort, right.columns()) + " in (" + column(sort, left.columns()) + ", " + (sort == Sort.NUMBER && chance(50) ? "4" : column(sort, left.columns())) + ")";
+            return column(sort, right.columns()) + " in (" + column(sort, left.columns()) + ", "
+                    + (sort == Sort.NUMBER && chance(50) ? "4" : column(sort, left.columns())) + ")";
         }
         return column(sort, right.columns()) + (chance(90) ? " = " : " < ") + column(sort, left.columns());
     }

@@ -31,8 +31,9 @@ final class Evaluator {
             case Scalar.Cell cell -> row.bytes(cell.column());
             case Scalar.Constant constant ->
                 constant.text() == null ? null : constant.text().getBytes(ISO_8859_1);
-            case Scalar.Random random -> Numbers.print(random.type(), ThreadLocalRandom.current().nextDouble());
- case Scalar.Pulled pulled -> arguments.value(pulled.name());
+            case Scalar.Random random ->
+                Numbers.print(random.type(), ThreadLocalRandom.current().nextDouble());
+            case Scalar.Pulled pulled -> arguments.value(pulled.name());
             case Scalar.Arithmetic arithmetic -> {
                 Number result = calculate(arithmetic, row);
                 yield result == null ? null : Numbers.print(arithmetic.type(), result);

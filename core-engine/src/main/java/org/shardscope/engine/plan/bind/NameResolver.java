@@ -104,7 +104,10 @@ final class NameResolver extends Rewriter {
             if (columns.isEmpty()) {
                 columns = level.from().possible(name);
                 if (columns.size() > 1) {
-                    findings.problem(BoundQuery.OWNER_UNKNOWN, "HY000", "With no schema, the table of column '" + name.name() + "' is unknown. Qualify it");
+                    findings.problem(
+                            BoundQuery.OWNER_UNKNOWN,
+                            "HY000",
+                            "With no schema, the table of column '" + name.name() + "' is unknown. Qualify it");
                 }
             }
             if (columns.size() == 1) {

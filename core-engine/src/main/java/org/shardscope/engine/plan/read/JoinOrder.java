@@ -129,8 +129,13 @@ final class JoinOrder {
 
     /** The part's column that the term equates with something from outside the part. */
     static @Nullable Column keyColumn(Expression term, Part part) {
-        if (term instanceof InList(Column column, boolean negated, List<Expression> values) && !negated && part.aliases().contains(column.table())) {
-            return values.stream().allMatch(value -> Collections.disjoint(References.freeAliases(value), part.aliases())) ? column : null;
+        if (term instanceof InList(Column column, boolean negated, List<Expression> values)
+                && !negated
+                && part.aliases().contains(column.table())) {
+            return values.stream()
+                            .allMatch(value -> Collections.disjoint(References.freeAliases(value), part.aliases()))
+                    ? column
+                    : null;
         }
         if (term instanceof Binary(Operator operator, Expression left, Expression right)
                 && operator == Operator.EQUAL) {

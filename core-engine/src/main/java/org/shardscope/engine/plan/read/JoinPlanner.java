@@ -199,14 +199,18 @@ final class JoinPlanner {
     private Part narrowed(Part.Pushed right, Layout left, Split split, List<ValueList> passed) {
         List<Expression> filters = new ArrayList<>();
         for (int i = 0; i < split.leftKeys().size(); i++) {
-            if (split.rightKeys().get(i) instanceof Column column && canPass(column, split.leftKeys().get(i), left)) {
+            if (split.rightKeys().get(i) instanceof Column column
+                    && canPass(column, split.leftKeys().get(i), left)) {
                 filters.add(pass(column, split.leftKeys().get(i), left, passed));
             }
         }
         for (Expression term : split.rest()) {
-            if (JoinOrder.keyColumn(term, right) instanceof Column column && term instanceof InList in
+            if (JoinOrder.keyColumn(term, right) instanceof Column column
+                    && term instanceof InList in
                     && in.values().stream().allMatch(value -> canPass(column, value, left))) {
-                filters.add(Expressions.or(in.values().stream().map(value -> pass(column, value, left, passed)).toList()));
+                filters.add(Expressions.or(in.values().stream()
+                        .map(value -> pass(column, value, left, passed))
+                        .toList()));
             }
         }
         return planning.colocation().filter(right, filters);
@@ -215,7 +219,9 @@ final class JoinPlanner {
     private boolean canPass(Column column, Expression value, Layout left) {
         return value instanceof Literal literal
                 ? literal.kind() == Literal.Kind.INTEGER && types.of(column).comparesLike(ValueType.BIGINT)
-                : left.find(value) >= 0 && TypedSql.hasLiteral(types.of(value)) && types.of(value).comparesLike(types.of(column));
+                : left.find(value) >= 0
+                        && TypedSql.hasLiteral(types.of(value))
+                        && types.of(value).comparesLike(types.of(column));
     }
 
     /** The condition that the column has one of the values which the expression has in the left rows. */
@@ -223,7 +229,8 @@ final class JoinPlanner {
         if (value instanceof Literal) {
             return Expressions.equal(column, value);
         }
-        Argument values = planning.newArgument(value instanceof Column ? Printer.display(value) : "keys", types.of(value));
+        Argument values =
+                planning.newArgument(value instanceof Column ? Printer.display(value) : "keys", types.of(value));
         passed.add(new ValueList(values.name(), left.indexOf(value), types.of(value)));
         return new InList(column, false, List.of(values));
     }

@@ -207,7 +207,10 @@ public final class ReadPlanner {
     private void throwProblem() {
         SqlError problem = bound.problem();
         // Where all the tables lie together, it does not matter which of them has a column.
-        if (problem != null && !(problem.code() == BoundQuery.OWNER_UNKNOWN && bound.query() instanceof Select select && new Colocation(bound, context).ofRows(select) != null)) {
+        if (problem != null
+                && !(problem.code() == BoundQuery.OWNER_UNKNOWN
+                        && bound.query() instanceof Select select
+                        && new Colocation(bound, context).ofRows(select) != null)) {
             throw problem;
         }
     }

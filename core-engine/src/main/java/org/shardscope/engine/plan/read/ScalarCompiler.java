@@ -125,7 +125,7 @@ final class ScalarCompiler {
                         false);
             }
             case Call call when call.equals(RANDOM) -> new Scalar.Random(ValueType.DOUBLE);
- case Call call when call.schema() == null -> call(call);
+            case Call call when call.schema() == null -> call(call);
             default -> throw new BeyondCore();
         };
     }

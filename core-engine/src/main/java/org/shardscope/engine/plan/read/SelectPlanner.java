@@ -90,7 +90,9 @@ final class SelectPlanner {
         if (select.rollup() || Selects.uses(select, Windowed.class)) {
             throw new NotStreamable(select.rollup() ? "the ROLLUP" : "the window functions");
         }
-        List<OrderItem> unshuffled = select.orderBy().stream().filter(key -> !key.expression().equals(ScalarCompiler.RANDOM)).toList();
+        List<OrderItem> unshuffled = select.orderBy().stream()
+                .filter(key -> !key.expression().equals(ScalarCompiler.RANDOM))
+                .toList();
         if (References.isVolatile(select.withOrderBy(unshuffled))) {
             throw new NotStreamable("a query whose functions give another value each time");
         }
