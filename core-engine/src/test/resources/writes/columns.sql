@@ -61,7 +61,7 @@ create table child (id int, n int, primary key (id, n), foreign key (id) referen
 insert into t values (1), (2), (3), (4)
 insert into child values (1, 1), (2, 1), (3, 1), (4, 1)
 insert into child values (1, 2), (9, 1)
-update /* refused */ t set id = id + 10
+update /* refused across shards */ t set id = id + 10
 delete from t order by id limit 2
 select * from child
 drop table child

@@ -29,10 +29,23 @@ rollback
 delete from doc where tag = 3
 delete from doc order by id desc limit 1
 
+-- Safe update mode also guards the writes that the engine does by key.
+set sql_safe_updates = on
+delete from doc
+delete from doc where body like '%name%'
+update doc set id = id + 1000
+update doc set tag = 0 where id = 4 or body is null
+update doc set tag = 0 where id + 0 = 4
+update doc set tag = 5 where id in (4, 6) and body is not null
+update doc set tag = 6 where name = 'eve'
+update doc set tag = 7 order by id limit 1
+set sql_safe_updates = 0
+
 -- IGNORE cuts a generated value short, and the row can still be moved afterwards.
 insert ignore into doc (id, body) values (41, '<name>far too long</name>')
 update ignore doc set id = id + 1, body = '<name>much too long</name>' where name = 'far too'
-update ignore doc set id = id + 1 order by id desc
+-- MySQL cuts it again, and warns, only if it keeps a binary log, as the shards do and the judge does not.
+update /* MySQL may warn */ ignore doc set id = id + 1 order by id desc
 
 -- TRUNCATE leaves entries behind, and they must not pass for duplicates.
 insert into invoice values (1, 100, 0), (4, 101, 0)

@@ -57,6 +57,8 @@ delete /* plan: Delete EqualUnique */ from item where account_id = 9
 delete /* plan: DMLWithInput */ from account order by balance desc, id limit 1
 delete /* plan: !DMLWithInput */ i from item i left join account a on a.id = i.account_id where a.id is null and i.n = 2
 delete nope from account
+delete from account order by 1 limit 1
+update item set quantity = 0 order by 2 desc limit 1
 delete a, i from account a join item i on i.quantity + 4 = a.id
 delete from account where balance > (select avg(quantity) from item)
 delete from account

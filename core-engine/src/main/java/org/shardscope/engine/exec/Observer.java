@@ -128,6 +128,11 @@ final class Observer implements ShardSession {
     }
 
     @Override
+    public boolean safeUpdates() {
+        return session.safeUpdates();
+    }
+
+    @Override
     public void checkCancelled() {
         session.checkCancelled();
     }

@@ -39,6 +39,9 @@ public interface ShardSession {
      */
     SideConnection scratch(String keyspace);
 
+    /** Whether the client has turned sql_safe_updates on. */
+    boolean safeUpdates();
+
     /** Throws if the client has killed the statement. It is cheap, for loops that go long without a shard. */
     void checkCancelled();
 

@@ -75,6 +75,12 @@ public final class WriteExecutor {
     }
 
     private Ok keyed(KeyedWrite write, ShardSession session) {
+        if (!write.safe() && session.safeUpdates()) {
+            throw new SqlError(
+                    1175,
+                    "HY000",
+                    "You are using safe update mode and you tried to update a table without a WHERE that uses a KEY column");
+        }
         write.changes().forEach(change -> forgetIfSequence(change.target().table()));
         return session.atomically(() -> {
             Tally tally = new Tally(write.changes().getFirst().verb());

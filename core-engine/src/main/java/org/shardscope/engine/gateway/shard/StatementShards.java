@@ -157,6 +157,11 @@ public final class StatementShards implements ShardSession {
     }
 
     @Override
+    public boolean safeUpdates() {
+        return link.settings().variables().getOrDefault("sql_safe_updates", "0").matches("1|'ON'");
+    }
+
+    @Override
     public <T> T quietly(Supplier<T> work) {
         return diagnostics.ignoring(work);
     }

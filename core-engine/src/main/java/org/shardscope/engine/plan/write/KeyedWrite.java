@@ -20,8 +20,9 @@ import org.shardscope.engine.sql.Printer;
  *
  * @param routing set if the input is one route over one table, which Vitess shows as the write's own query
  * @param joined whether the input may give a row more than once, or give NULLs in the place of one
+ * @param safe whether sql_safe_updates allows it
  */
-public record KeyedWrite(ReadPlan input, @Nullable Routing routing, boolean joined, List<Change> changes)
+public record KeyedWrite(ReadPlan input, @Nullable Routing routing, boolean joined, boolean safe, List<Change> changes)
         implements WritePlan {
 
     /**

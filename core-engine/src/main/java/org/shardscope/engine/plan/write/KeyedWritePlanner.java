@@ -35,6 +35,7 @@ final class KeyedWritePlanner {
     }
 
     KeyedWrite plan(List<Target> targets, @Nullable Routing routing) {
+        requireNoPositions();
         boolean joined = from.sources().size() > 1;
         List<KeyedWrite.Change> changes = new ArrayList<>();
         for (Target target : targets) {
@@ -53,7 +54,18 @@ final class KeyedWritePlanner {
                 ReadPlanner.plan(LockingReads.of(rows.withCtes(select)), context),
                 routing,
                 joined,
+                new SafeUpdates(from).allow(rows, context.catalog().server()),
                 List.copyOf(changes));
+    }
+
+    /** A write has no select list, so a number in its ORDER BY must not come to mean a column of the input. */
+    private void requireNoPositions() {
+        for (OrderItem item : rows.select().orderBy()) {
+            if (item.expression() instanceof Expression.Literal position
+                    && position.kind() == Expression.Literal.Kind.INTEGER) {
+                throw new SqlError(1054, "42S22", "Unknown column '%s' in 'order clause'".formatted(position.value()));
+            }
+        }
     }
 
     private void check(Target target, boolean joined, List<KeyedWrite.Change> earlier) {

@@ -93,8 +93,9 @@ final class WriteJudge implements AutoCloseable {
     boolean assertSame(String sql) {
         cluster.assertPlan(sql);
         StringBuilder errors = new StringBuilder();
-        String expected =
-                sql.contains("/* refused */") ? "error " + SqlError.NOT_SUPPORTED : outcome(judge, sql, errors);
+        boolean refused =
+                sql.contains("/* refused */") || (sql.contains("/* refused across shards */") && shards.size() > 1);
+        String expected = refused ? "error " + SqlError.NOT_SUPPORTED : outcome(judge, sql, errors);
         String actual = outcome(gateway, sql, errors);
         // Where several rows of an update are bad, shards may come to another one first.
         boolean bothBad = sql.contains("/* any bad row */") && BAD_ROW.containsAll(List.of(expected, actual));
@@ -118,7 +119,7 @@ final class WriteJudge implements AutoCloseable {
     private String describe(Ok ok, String sql) {
         String text = ok.toString().replace("Rows matched: 0  Changed: 0  Warnings: 0", "");
         // Each MySQL shard warns that VALUES() is deprecated.
-        return cluster.isMariaDb() || !sql.contains("on duplicate key")
+        return cluster.isMariaDb() || !(sql.contains("on duplicate key") || sql.contains("/* MySQL may warn */"))
                 ? text
                 : text.replaceAll("arnings(=|: )\\d+", "");
     }
