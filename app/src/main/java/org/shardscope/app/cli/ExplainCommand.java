@@ -12,6 +12,7 @@ import org.jspecify.annotations.Nullable;
 import org.shardscope.collations.ServerKind;
 import org.shardscope.engine.catalog.Schema;
 import org.shardscope.engine.catalog.SchemaScript;
+import org.shardscope.engine.catalog.VSchemaCheck;
 import org.shardscope.engine.catalog.VSchemaDocument;
 import org.shardscope.engine.catalog.VSchemaException;
 import org.shardscope.engine.control.UserFile;
@@ -99,6 +100,10 @@ final class ExplainCommand implements Callable<Integer> {
         }
         try {
             PlanContext context = context();
+            if (schema != null && context.keyspace() != null) {
+                VSchemaCheck.findings(context.catalog(), context.catalog().keyspace(context.keyspace()))
+                        .forEach(finding -> commandLine.getErr().println("Note: " + finding));
+            }
             String script =
                     file.equals("-") ? UserFile.read(System.in, "Standard input") : UserFile.read(Path.of(file));
             for (Script.Piece statement : Script.splitFile(script, context.dialect())) {

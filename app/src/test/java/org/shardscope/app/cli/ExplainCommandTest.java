@@ -69,6 +69,15 @@ final class ExplainCommandTest {
     }
 
     @Test
+    void notesAVindexColumnThatTheSchemaLacks() throws IOException {
+        String schema = write("schema.sql", "create table t (number int);");
+
+        assertThat(explain(VSCHEMA, "select 1;", "--schema", schema)).isZero();
+
+        assertThat(err.toString()).contains("Note: ", "id");
+    }
+
+    @Test
     void namesTheFileAndThePlaceOfAMistakeInTheVSchema() throws IOException {
         assertThat(explain(VSCHEMA.replace("column_vindexes", "colum_vindexes"), "select 1;"))
                 .isOne();
