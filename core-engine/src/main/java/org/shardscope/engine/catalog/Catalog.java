@@ -3,7 +3,9 @@ package org.shardscope.engine.catalog;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 import org.shardscope.collations.ServerKind;
@@ -11,6 +13,9 @@ import org.shardscope.engine.value.SqlError;
 
 /** All that planning knows of a cluster, at one moment. */
 public final class Catalog {
+    private static final Set<String> SYSTEM_SCHEMAS =
+            Set.of("information_schema", "performance_schema", "mysql", "sys");
+
     private final ServerKind server;
     private final Map<String, Keyspace> keyspaces = new TreeMap<>();
     private final RoutingRules routingRules;
@@ -19,6 +24,11 @@ public final class Catalog {
         this.server = server;
         this.routingRules = routingRules;
         keyspaces.forEach(keyspace -> this.keyspaces.put(keyspace.name(), keyspace));
+    }
+
+    /** Whether every server has a database of this name for its own use. */
+    public static boolean isSystemSchema(String name) {
+        return SYSTEM_SCHEMAS.contains(name.toLowerCase(Locale.ROOT));
     }
 
     /** A catalog where this keyspace is added, or replaces the one of its name. */

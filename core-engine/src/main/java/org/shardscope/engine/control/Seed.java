@@ -10,6 +10,7 @@ import java.util.HexFormat;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
+import org.shardscope.engine.catalog.Catalog;
 import org.shardscope.engine.catalog.VSchemaDocument;
 import org.shardscope.engine.catalog.VSchemaException;
 import org.shardscope.engine.control.ClusterOptions.KeyspaceFiles;
@@ -19,8 +20,7 @@ import org.shardscope.engine.value.SqlText;
 
 /** What a new cluster is made from: its keyspaces' VSchemas, and scripts to run with {@code keyspace} selected. */
 record Seed(String keyspace, VSchemaDocument vschemas, List<SqlFile> scripts) {
-    private static final Set<String> RESERVED = Set.of(
-            "mysql", "sys", "information_schema", "performance_schema", TabletSettings.SIDECAR, TabletSettings.SCRATCH);
+    private static final Set<String> RESERVED = Set.of(TabletSettings.SIDECAR, TabletSettings.SCRATCH);
 
     record SqlFile(String name, String text) {}
 
@@ -63,7 +63,7 @@ record Seed(String keyspace, VSchemaDocument vschemas, List<SqlFile> scripts) {
             throw new ClusterException("'" + name
                     + "' cannot name a keyspace. Use up to 48 ASCII letters, digits, underscores and dashes.");
         }
-        if (RESERVED.contains(name.toLowerCase(Locale.ROOT))) {
+        if (Catalog.isSystemSchema(name) || RESERVED.contains(name.toLowerCase(Locale.ROOT))) {
             throw new ClusterException(
                     "'" + name + "' cannot name a keyspace: each server has its own database of that name.");
         }

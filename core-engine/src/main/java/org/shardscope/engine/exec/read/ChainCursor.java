@@ -19,7 +19,10 @@ final class ChainCursor implements Cursor {
     }
 
     static Cursor over(List<RowStream> streams) {
-        List<Cursor> cursors = streams.stream().map(Cursor::over).toList();
+        return of(streams.stream().map(Cursor::over).toList());
+    }
+
+    static Cursor of(List<Cursor> cursors) {
         return new ChainCursor(cursors.iterator(), cursors);
     }
 

@@ -1,12 +1,8 @@
 package org.shardscope.engine.exec.read;
 
-import java.util.Iterator;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 import org.shardscope.engine.exec.ShardSession;
 import org.shardscope.engine.plan.read.ReadPlan;
-import org.shardscope.engine.value.ColumnDefinition;
-import org.shardscope.engine.wire.Row;
 import org.shardscope.engine.wire.RowStream;
 
 /** Reads a whole result before giving its first row, so that the shards' connections are free for other work. */
@@ -19,25 +15,9 @@ public final class Materializer {
             Cursor input = Cursor.over(result);
             RowBuffer first = new RowBuffer(Execution.memory());
             boolean more = first.fill(input);
-            Iterator<Row> held = first.drain().iterator();
-            Cursor rest = more ? SpillFile.of(input) : Cursor.over(List.<Row>of());
-            List<ColumnDefinition> columns = result.columns();
-            return new RowStream() {
-                @Override
-                public List<ColumnDefinition> columns() {
-                    return columns;
-                }
-
-                @Override
-                public @Nullable Row next() {
-                    return held.hasNext() ? held.next() : rest.next();
-                }
-
-                @Override
-                public void close() {
-                    rest.close();
-                }
-            };
+            Cursor held = Cursor.over(first.drain());
+            Cursor all = more ? ChainCursor.of(List.of(held, SpillFile.of(input))) : held;
+            return ReadExecutor.stream(all, result.columns());
         }
     }
 }

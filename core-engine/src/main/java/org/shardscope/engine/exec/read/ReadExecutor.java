@@ -79,7 +79,7 @@ public final class ReadExecutor {
         return columns;
     }
 
-    private static RowStream stream(Cursor rows, List<ColumnDefinition> columns) {
+    static RowStream stream(Cursor rows, List<ColumnDefinition> columns) {
         return new RowStream() {
             @Override
             public List<ColumnDefinition> columns() {

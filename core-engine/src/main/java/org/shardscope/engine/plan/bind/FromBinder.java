@@ -10,6 +10,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import org.shardscope.engine.catalog.Catalog;
 import org.shardscope.engine.catalog.Keyspace;
 import org.shardscope.engine.catalog.Table;
 import org.shardscope.engine.catalog.View;
@@ -38,8 +39,6 @@ import org.shardscope.engine.value.SqlError;
 
 /** Resolves the tables of a FROM clause, and works out which columns they offer. */
 final class FromBinder {
-    private static final Set<String> SYSTEM_SCHEMAS =
-            Set.of("information_schema", "performance_schema", "mysql", "sys");
 
     record Bound(List<TableExpression> tables, Visible visible) {
         TableExpression asOne() {
@@ -101,7 +100,7 @@ final class FromBinder {
             return cte(cte, reference, environment);
         }
         String schema = name.schema() != null ? name.schema() : environment.keyspace();
-        if (schema != null && SYSTEM_SCHEMAS.contains(schema.toLowerCase(Locale.ROOT))) {
+        if (schema != null && Catalog.isSystemSchema(schema)) {
             String alias = findings.uniqueAlias(visibleName);
             TableExpression.Table bound =
                     reference.withName(new TableName(schema, name.name())).withAlias(alias);

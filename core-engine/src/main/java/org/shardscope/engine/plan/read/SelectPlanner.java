@@ -66,10 +66,7 @@ final class SelectPlanner {
         List<Expression> distinct = select.distinct() && !rows.keepsTogether(items) ? distinctKeys(items) : List.of();
         requireOrderInSelectList(items, written);
 
-        List<Expression> extra = Stream.concat(order.stream().map(OrderItem::expression), distinct.stream())
-                .filter(key -> !items.contains(key))
-                .distinct()
-                .toList();
+        List<Expression> extra = keysBeyond(items, order, distinct);
         List<Expression> columns = Stream.concat(items.stream(), extra.stream()).toList();
         List<OrderItem> shardOrder = IntStream.range(0, order.size())
                 .mapToObj(i -> written.get(i).expression() instanceof Column ? written.get(i) : order.get(i))
@@ -110,10 +107,7 @@ final class SelectPlanner {
         requireOrderInSelectList(items, written);
         List<OrderItem> order = comparable(written);
         List<Expression> distinct = select.distinct() ? distinctKeys(items) : List.of();
-        List<Expression> extra = Stream.concat(order.stream().map(OrderItem::expression), distinct.stream())
-                .filter(key -> !items.contains(key))
-                .distinct()
-                .toList();
+        List<Expression> extra = keysBeyond(items, order, distinct);
         List<Expression> wanted = Stream.concat(items.stream(), extra.stream()).toList();
 
         Part rows = SemiJoins.merge(select, planning.colocation());
@@ -128,6 +122,15 @@ final class SelectPlanner {
                 rows, Stream.concat(wanted.stream(), having.stream()).toList());
         boolean sorted = distinct.isEmpty() && aggregation.isOrderedBy(order);
         return finish(projector.select(groups, wanted, having), items, distinct, sorted ? List.of() : order);
+    }
+
+    /** The keys that need columns of their own, after the select list. */
+    private static List<Expression> keysBeyond(
+            List<Expression> items, List<OrderItem> order, List<Expression> distinct) {
+        return Stream.concat(order.stream().map(OrderItem::expression), distinct.stream())
+                .filter(key -> !items.contains(key))
+                .distinct()
+                .toList();
     }
 
     private List<Expression> distinctKeys(List<Expression> items) {

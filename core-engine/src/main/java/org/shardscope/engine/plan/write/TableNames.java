@@ -3,9 +3,9 @@ package org.shardscope.engine.plan.write;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Locale;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
+import org.shardscope.engine.catalog.Catalog;
 import org.shardscope.engine.catalog.Keyspace;
 import org.shardscope.engine.catalog.Table;
 import org.shardscope.engine.plan.PlanContext;
@@ -20,8 +20,6 @@ import org.shardscope.engine.value.SqlError;
 
 /** The tables that a write names anywhere, and their names on a shard. */
 final class TableNames {
-    private static final Set<String> SYSTEM_SCHEMAS =
-            Set.of("information_schema", "performance_schema", "mysql", "sys");
 
     private final Statement statement;
     private final PlanContext context;
@@ -52,8 +50,7 @@ final class TableNames {
     @Nullable
     Table find(TableName name) {
         if (isCte(name)
-                || (name.schema() != null
-                        && SYSTEM_SCHEMAS.contains(name.schema().toLowerCase(Locale.ROOT)))
+                || (name.schema() != null && Catalog.isSystemSchema(name.schema()))
                 || viewKeyspace(name) != null) {
             return null;
         }
