@@ -6,3 +6,5 @@ create table side.device (u uuid)
 insert into side.device values ('123e4567-e89b-12d3-a456-426655440000'), ('023e4567-e89b-12d3-a456-526655440000')
 /* ordered */ select u from (select u from side.device union all select u from side.device) d join person p on p.id = 1 order by u
 select * from (values (1, 'a'), (3, 'b')) v join person p on p.age = v.`1` join item i on i.id = p.boss
+-- ENCRYPT draws a salt at each call, so no shard may work it out once for several joined rows.
+/* plan: Gather */ select p.id, i.id, length(encrypt(p.name)) from person p join item i on i.shelf = p.age

@@ -18,8 +18,18 @@ import org.shardscope.engine.sql.TableExpression.JsonTable;
 
 /** What a part of a bound query depends on. */
 public final class References {
-    private static final Set<String> VOLATILE_FUNCTIONS =
-            Set.of("rand", "uuid", "uuid_short", "sys_guid", "sysdate", "random_bytes", "sleep", "rownum");
+    private static final Set<String> VOLATILE_FUNCTIONS = Set.of(
+            "rand",
+            "uuid",
+            "uuid_short",
+            "uuid_v4",
+            "uuid_v7",
+            "sys_guid",
+            "sysdate",
+            "random_bytes",
+            "encrypt",
+            "sleep",
+            "rownum");
 
     private References() {}
 
