@@ -5,6 +5,7 @@ import java.util.List;
 import java.util.function.Consumer;
 import org.shardscope.app.ui.Words;
 import org.shardscope.app.workbench.editor.SqlStatement;
+import org.shardscope.app.workbench.plan.PlanState;
 import org.shardscope.client.ClusterException;
 import org.shardscope.client.sql.SqlFailure;
 import org.shardscope.client.sql.SqlResult;

@@ -32,6 +32,7 @@ import org.shardscope.app.ui.Tone;
 import org.shardscope.app.ui.Widgets;
 import org.shardscope.app.workbench.editor.SqlEditor;
 import org.shardscope.app.workbench.editor.SqlStatement;
+import org.shardscope.app.workbench.plan.PlanPanel;
 import org.shardscope.client.topology.Keyspace;
 
 /** The schema beside a SQL editor, with the result and the plan side by side below it. */

@@ -10,6 +10,7 @@ import javafx.beans.property.ReadOnlyObjectWrapper;
 import org.shardscope.app.ui.Tasks;
 import org.shardscope.app.ui.Words;
 import org.shardscope.app.workbench.editor.SqlStatement;
+import org.shardscope.app.workbench.plan.PlanState;
 import org.shardscope.client.sql.SqlFailure;
 
 /** Runs and explains statements, one request at a time. A request made while another is under way is dropped. */

@@ -12,6 +12,7 @@ import java.util.function.Consumer;
 import org.junit.jupiter.api.Test;
 import org.shardscope.app.ui.Tasks;
 import org.shardscope.app.workbench.editor.SqlStatement;
+import org.shardscope.app.workbench.plan.PlanState;
 import org.shardscope.client.sql.SqlFailure;
 import org.shardscope.client.sql.SqlResult;
 import org.shardscope.client.sql.SqlSession;

@@ -1,4 +1,4 @@
-package org.shardscope.app.workbench;
+package org.shardscope.app.workbench.plan;
 
 import atlantafx.base.controls.Spacer;
 import atlantafx.base.theme.Styles;

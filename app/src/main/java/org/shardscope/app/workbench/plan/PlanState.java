@@ -1,9 +1,9 @@
-package org.shardscope.app.workbench;
+package org.shardscope.app.workbench.plan;
 
 import org.shardscope.client.plan.PlanNode;
 
 /** What the plan panel shows. */
-sealed interface PlanState {
+public sealed interface PlanState {
     enum Phase implements PlanState {
         IDLE,
         PLANNING

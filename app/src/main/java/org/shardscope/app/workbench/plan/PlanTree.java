@@ -1,4 +1,4 @@
-package org.shardscope.app.workbench;
+package org.shardscope.app.workbench.plan;
 
 import java.util.List;
 import javafx.geometry.Orientation;

@@ -1,4 +1,4 @@
-package org.shardscope.app.workbench;
+package org.shardscope.app.workbench.plan;
 
 import javafx.beans.value.ObservableValue;
 import javafx.scene.Node;
@@ -6,6 +6,7 @@ import javafx.scene.control.Label;
 import javafx.scene.control.ScrollPane;
 import javafx.scene.layout.StackPane;
 import org.kordamp.ikonli.feather.Feather;
+import org.shardscope.app.ui.Look;
 import org.shardscope.app.ui.Panel;
 import org.shardscope.app.ui.StateView;
 import org.shardscope.app.ui.Widgets;
@@ -14,20 +15,21 @@ import org.shardscope.client.plan.PlanNode;
 import org.shardscope.client.topology.Topology;
 
 /** The last statement's plan. */
-final class PlanPanel {
+public final class PlanPanel {
     private final StackPane body = new StackPane();
     private final Label summary = Widgets.muted("");
     private final Panel panel = new Panel("Plan", body, summary);
     private final Topology topology;
 
-    PlanPanel(ObservableValue<PlanState> state, Topology topology) {
+    public PlanPanel(ObservableValue<PlanState> state, Topology topology) {
         this.topology = topology;
         panel.setId("plan");
+        panel.getStylesheets().add(Look.resource(PlanPanel.class, "plan.css"));
         body.setMinSize(0, 0);
         state.subscribe(this::show);
     }
 
-    Node view() {
+    public Node view() {
         return panel;
     }
 
@@ -40,7 +42,7 @@ final class PlanPanel {
                                 StateView.empty(
                                         Feather.GIT_MERGE,
                                         "No plan yet",
-                                        Shortcuts.EXPLAIN.getDisplayText() + " plans a statement without running it.");
+                                        "Explain plans a statement without running it.");
                             case PlanState.Phase.PLANNING -> StateView.loading("Planning", "");
                             case PlanState.NoPlan(String reason) ->
                                 StateView.empty(Feather.GIT_MERGE, "No plan", reason);
