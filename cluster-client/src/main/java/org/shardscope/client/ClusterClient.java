@@ -1,30 +1,72 @@
 package org.shardscope.client;
 
+import java.util.List;
+import java.util.Optional;
 import org.shardscope.client.sql.JdbcSession;
 import org.shardscope.client.sql.SqlFailure;
 import org.shardscope.client.sql.SqlSession;
 import org.shardscope.client.tablet.TabletClient;
+import org.shardscope.client.topology.GatewayTopology;
 import org.shardscope.client.topology.Topology;
-import org.shardscope.client.topology.VtctldClient;
+import org.shardscope.client.topology.VtctldTopology;
 
-/** One cluster: its topology from vtctld, its tablets over HTTP and SQL through its gateway. Thread-safe; calls block. */
+/** One cluster: vtctld over gRPC, its tablets over HTTP and SQL through its gateway. Thread-safe; calls block. */
 public final class ClusterClient implements AutoCloseable {
-    private final Endpoint gateway;
-    private final VtctldClient vtctld;
+    private final ClusterAddress address;
+    private final Optional<Vtctld> vtctld;
+    private final ClusterHttp http;
     private final TabletClient tablets = new TabletClient();
+    private volatile boolean readOnly;
 
     /** Connects to nothing yet. */
-    public ClusterClient(Endpoint gateway, Endpoint vtctld) {
-        this.gateway = gateway;
-        this.vtctld = new VtctldClient(vtctld);
+    public ClusterClient(ClusterAddress address) {
+        this.address = address;
+        vtctld = address.vtctld().map(endpoint -> new Vtctld(endpoint, () -> readOnly));
+        http = new ClusterHttp(address, () -> readOnly);
+    }
+
+    public ClusterAddress address() {
+        return address;
     }
 
     public Endpoint gateway() {
-        return gateway;
+        return address.gateway();
     }
 
+    public boolean hasVtctld() {
+        return vtctld.isPresent();
+    }
+
+    public Vtctld vtctld() throws ClusterException {
+        return vtctld.orElseThrow(() -> new ClusterException("This needs vtctld, which this connection lacks."));
+    }
+
+    public ClusterHttp http() {
+        return http;
+    }
+
+    public boolean readOnly() {
+        return readOnly;
+    }
+
+    /** While set, vtctld calls and HTTP pages that could change the cluster throw {@link ReadOnlyException}. */
+    public void setReadOnly(boolean readOnly) {
+        this.readOnly = readOnly;
+    }
+
+    /** From vtctld, or else from the gateway, which knows no tablet's HTTP address. A plain server has no keyspaces. */
     public Topology topology() throws ClusterException {
-        return vtctld.topology();
+        if (vtctld.isPresent()) {
+            return VtctldTopology.read(vtctld.get());
+        }
+        if (!address.sharded()) {
+            return new Topology(List.of());
+        }
+        try (SqlSession session = openSession("")) {
+            return GatewayTopology.read(session);
+        } catch (SqlFailure e) {
+            throw new ClusterException(String.valueOf(e.getMessage()), e);
+        }
     }
 
     public TabletClient tablets() {
@@ -33,12 +75,13 @@ public final class ClusterClient implements AutoCloseable {
 
     /** Opens a session on the gateway, which the caller closes. */
     public SqlSession openSession(String keyspace) throws SqlFailure {
-        return JdbcSession.open(gateway, keyspace);
+        return JdbcSession.open(address.gateway(), keyspace);
     }
 
     @Override
     public void close() {
-        vtctld.close();
+        vtctld.ifPresent(Vtctld::close);
+        http.close();
         tablets.close();
     }
 }

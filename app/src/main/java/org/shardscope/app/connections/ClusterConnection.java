@@ -1,14 +1,108 @@
 package org.shardscope.app.connections;
 
+import java.nio.file.Path;
+import java.util.Map;
 import java.util.Optional;
+import javafx.beans.property.ReadOnlyBooleanProperty;
+import javafx.beans.property.ReadOnlyBooleanWrapper;
+import org.shardscope.app.ui.Question;
 import org.shardscope.client.ClusterClient;
 import org.shardscope.client.topology.Topology;
+import org.shardscope.engine.control.LocalCluster;
 
-/**
- * An open cluster.
- *
- * @param topology as it was on connecting; {@link ClusterClient#topology} gives the current one
- * @param replicaHandicap what has been done to make a local cluster's replicas fall behind
- */
-public record ClusterConnection(
-        String name, ClusterClient client, Topology topology, Optional<String> replicaHandicap) {}
+/** An open cluster or server. */
+public final class ClusterConnection {
+    private final Identity identity;
+    private final ClusterClient client;
+    private final Survey survey;
+    private final Optional<LocalCluster> local;
+    private final ReadOnlyBooleanWrapper readOnly = new ReadOnlyBooleanWrapper();
+
+    /**
+     * What was found on connecting.
+     *
+     * @param missing for each part that cannot be used, a sentence that says why
+     */
+    public record Survey(Topology topology, Map<Part, String> missing) {}
+
+    /** A production connection starts read-only. */
+    public ClusterConnection(Identity identity, ClusterClient client, Survey survey, Optional<LocalCluster> local) {
+        this.identity = identity;
+        this.client = client;
+        this.survey = survey;
+        this.local = local;
+        setReadOnly(identity.production());
+    }
+
+    public String id() {
+        return identity.id();
+    }
+
+    public String name() {
+        return identity.name();
+    }
+
+    public ConnectionKind kind() {
+        return identity.kind();
+    }
+
+    public boolean production() {
+        return identity.production();
+    }
+
+    /** Where this connection's history, tabs and audit log belong. Create it with {@code Folders.createPrivate}. */
+    public Path dataFolder() {
+        return identity.dataFolder();
+    }
+
+    public ClusterClient client() {
+        return client;
+    }
+
+    /** As it was on connecting; {@link ClusterClient#topology} gives the current one. */
+    public Topology topology() {
+        return survey.topology();
+    }
+
+    public boolean has(Part part) {
+        return missing(part).isEmpty();
+    }
+
+    /** Why a part cannot be used, as a sentence. */
+    public Optional<String> missing(Part part) {
+        return Optional.ofNullable(survey.missing().get(part));
+    }
+
+    /** The engine, for what Vitess has no call for. */
+    public Optional<LocalCluster> local() {
+        return local;
+    }
+
+    /** What has been done to make a local cluster's replicas fall behind. */
+    public Optional<String> replicaHandicap() {
+        return local.flatMap(LocalCluster::replicaHandicap);
+    }
+
+    /** May be asked on any thread. */
+    public boolean readOnly() {
+        return client.readOnly();
+    }
+
+    public ReadOnlyBooleanProperty readOnlyProperty() {
+        return readOnly.getReadOnlyProperty();
+    }
+
+    public void setReadOnly(boolean value) {
+        client.setReadOnly(value);
+        readOnly.set(value);
+    }
+
+    /** A question before a destructive action. It names this connection, and on production has the name typed. */
+    public Question question(String title, String consequence, String action) {
+        return new Question(
+                title,
+                consequence + "\n\nConnection: " + name() + (production() ? " (production)" : ""),
+                action,
+                production() ? Optional.of(name()) : Optional.empty());
+    }
+}

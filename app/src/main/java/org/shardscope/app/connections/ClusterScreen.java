@@ -46,6 +46,10 @@ public final class ClusterScreen implements Screen {
         }
     }
 
+    public Optional<Screen> built() {
+        return screen;
+    }
+
     @Override
     public Node view() {
         return root;

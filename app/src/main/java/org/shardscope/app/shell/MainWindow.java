@@ -3,6 +3,7 @@ package org.shardscope.app.shell;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import javafx.beans.property.BooleanProperty;
 import javafx.beans.property.ObjectProperty;
 import javafx.beans.property.SimpleObjectProperty;
@@ -10,15 +11,18 @@ import javafx.scene.input.KeyCode;
 import javafx.scene.input.KeyEvent;
 import javafx.scene.layout.BorderPane;
 import javafx.scene.layout.StackPane;
+import org.shardscope.app.connections.ClusterScreen;
 import org.shardscope.app.ui.Screen;
 
 /** The sidebar and the screen chosen in it. A screen that has been opened stays alive until the window closes. */
 final class MainWindow extends BorderPane {
-    private final Map<ScreenEntry, Screen> opened = new LinkedHashMap<>();
-    private final ObjectProperty<ScreenEntry> current = new SimpleObjectProperty<>();
+    private final Map<Destination, Screen> opened = new LinkedHashMap<>();
+    private final ObjectProperty<Destination> current = new SimpleObjectProperty<>();
     private final StackPane screenArea = new StackPane();
+    private final List<Destination> entries;
 
-    MainWindow(List<ScreenEntry> entries, BooleanProperty dark) {
+    MainWindow(List<Destination> entries, BooleanProperty dark) {
+        this.entries = entries;
         screenArea.getStyleClass().add("screen-area");
         screenArea.setMinSize(0, 0);
         setLeft(new Sidebar(entries, current, dark));
@@ -34,12 +38,17 @@ final class MainWindow extends BorderPane {
         });
     }
 
-    private void show(ScreenEntry entry) {
+    private void show(Destination entry) {
         Screen screen = opened.computeIfAbsent(entry, _ -> entry.factory().get());
         screenArea.getChildren().setAll(screen.view());
         // A control puts its content in the scene only with its skin, and until then nothing in it can take the focus.
         screenArea.applyCss();
         screen.shown();
+    }
+
+    Optional<Screen> show(String title) {
+        entries.stream().filter(entry -> entry.title().equals(title)).forEach(current::set);
+        return opened.get(current.get()) instanceof ClusterScreen screen ? screen.built() : Optional.empty();
     }
 
     List<String> unsavedWork() {

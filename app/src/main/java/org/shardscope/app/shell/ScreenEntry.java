@@ -1,8 +1,18 @@
 package org.shardscope.app.shell;
 
-import java.util.function.Supplier;
+import java.util.function.Function;
 import org.kordamp.ikonli.Ikon;
+import org.shardscope.app.connections.ScreenContext;
 import org.shardscope.app.ui.Screen;
 
-/** A place in the sidebar. Its screen is built when the user first goes there. */
-record ScreenEntry(String title, Ikon icon, Supplier<Screen> factory) {}
+/** A place in the sidebar. Each connection gets a screen of its own from the factory. */
+record ScreenEntry(String title, Ikon icon, Scope scope, Function<ScreenContext, Screen> factory) {
+    enum Scope {
+        /** Also works on a plain server. Built when the user first goes there. */
+        ANY_SERVER,
+        /** Needs a sharded cluster. Built when the user first goes there. */
+        CLUSTER,
+        /** Needs a sharded cluster. Built as soon as that is open, so that it watches while it is not shown. */
+        WATCHES_CLUSTER
+    }
+}

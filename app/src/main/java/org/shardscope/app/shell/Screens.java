@@ -3,28 +3,26 @@ package org.shardscope.app.shell;
 import java.util.ArrayList;
 import java.util.List;
 import org.kordamp.ikonli.feather.Feather;
-import org.shardscope.app.collation.CollationScreen;
-import org.shardscope.app.connections.ClusterScreen;
-import org.shardscope.app.connections.CurrentCluster;
 import org.shardscope.app.monitor.MonitorScreen;
-import org.shardscope.app.ui.Tasks;
+import org.shardscope.app.shell.ScreenEntry.Scope;
 import org.shardscope.app.workbench.WorkbenchScreen;
 
-/** The sidebar's screens, in order. The first opens at start. */
+/** The screens of a connection, in the sidebar's order. */
 final class Screens {
     private Screens() {}
 
-    static List<ScreenEntry> all(CurrentCluster cluster, Tasks tasks) {
+    static List<ScreenEntry> all() {
         List<ScreenEntry> screens = new ArrayList<>();
         screens.add(new ScreenEntry(
                 "Monitor",
                 Feather.ACTIVITY,
-                () -> new ClusterScreen(cluster, connection -> new MonitorScreen(connection, tasks))));
+                Scope.WATCHES_CLUSTER,
+                context -> new MonitorScreen(context.connection(), context.tasks())));
         screens.add(new ScreenEntry(
                 "Workbench",
                 Feather.TERMINAL,
-                () -> new ClusterScreen(cluster, connection -> new WorkbenchScreen(connection, tasks))));
-        screens.add(new ScreenEntry("Collations", Feather.TYPE, () -> new CollationScreen(cluster, tasks)));
+                Scope.ANY_SERVER,
+                context -> new WorkbenchScreen(context.connection(), context.tasks())));
         return screens;
     }
 }

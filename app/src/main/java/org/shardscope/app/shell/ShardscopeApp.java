@@ -10,6 +10,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.logging.Logger;
 import javafx.application.Platform;
 import javafx.stage.Stage;
+import org.shardscope.app.connections.AppData;
 import org.shardscope.app.connections.ClusterSource;
 import org.shardscope.app.connections.ConnectionState;
 import org.shardscope.app.connections.CurrentCluster;
@@ -35,20 +36,17 @@ public final class ShardscopeApp {
         // JavaFX warns that it is on the class path, where Connector/J and gRPC oblige the app to be.
         JAVAFX_LOG.setFilter(
                 record -> !String.valueOf(record.getMessage()).startsWith("Unsupported JavaFX configuration"));
-        Path clusterFolder = folder.orElseGet(LocalClusterSource::defaultFolder);
-        Path preferencesFile = folder.isPresent()
-                ? clusterFolder.resolve(Preferences.FILE)
-                : clusterFolder.resolveSibling(Preferences.FILE);
+        AppData data = folder.map(AppData::in).orElseGet(AppData::standard);
         // Platform threads, since a long computation would hold up the virtual threads that poll.
         ExecutorService background = Executors.newCachedThreadPool(
                 Thread.ofPlatform().name("task-", 1).daemon().factory());
         FxExecutor foreground = new FxExecutor();
         Tasks tasks = new Tasks(background, foreground);
-        ClusterSource source = new LocalClusterSource(clusterFolder);
+        ClusterSource source = new LocalClusterSource(data);
         Runtime.getRuntime().addShutdownHook(new Thread(() -> stop(background, source)));
         // The servers start while JavaFX does.
         CurrentCluster cluster = new CurrentCluster(source, tasks);
-        Preferences preferences = new Preferences(preferencesFile);
+        Preferences preferences = new Preferences(data.root().resolve(Preferences.FILE));
         CompletableFuture<ConnectionState> closed = new CompletableFuture<>();
         try {
             Platform.startup(() -> {

@@ -1,11 +1,13 @@
 package org.shardscope.app.shell;
 
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import javafx.application.ColorScheme;
 import javafx.application.Platform;
 import javafx.beans.property.BooleanProperty;
 import javafx.beans.property.SimpleBooleanProperty;
+import javafx.collections.FXCollections;
 import javafx.geometry.Rectangle2D;
 import javafx.scene.Scene;
 import javafx.scene.control.Alert;
@@ -14,9 +16,14 @@ import javafx.scene.control.ButtonType;
 import javafx.scene.image.Image;
 import javafx.stage.Stage;
 import javafx.stage.WindowEvent;
+import org.kordamp.ikonli.feather.Feather;
+import org.shardscope.app.collation.CollationScreen;
+import org.shardscope.app.connections.ClusterScreen;
 import org.shardscope.app.connections.CurrentCluster;
+import org.shardscope.app.connections.ScreenContext;
 import org.shardscope.app.ui.Look;
 import org.shardscope.app.ui.Tasks;
+import org.shardscope.app.ui.WindowDialogs;
 
 /** Puts the window together on a stage. */
 final class Shell {
@@ -26,7 +33,25 @@ final class Shell {
         Look.loadFonts();
         BooleanProperty dark = new SimpleBooleanProperty(
                 preferences.dark().orElseGet(() -> Platform.getPreferences().getColorScheme() == ColorScheme.DARK));
-        MainWindow window = new MainWindow(Screens.all(cluster, tasks), dark);
+        List<Destination> destinations = new ArrayList<>();
+        MainWindow[] holder = new MainWindow[1];
+        for (ScreenEntry entry : Screens.all()) {
+            destinations.add(new Destination(
+                    entry.title(),
+                    entry.icon(),
+                    () -> new ClusterScreen(
+                            cluster,
+                            connection -> entry.factory()
+                                    .apply(new ScreenContext(
+                                            connection,
+                                            tasks,
+                                            new WindowDialogs(stage),
+                                            title -> holder[0].show(title),
+                                            FXCollections.observableArrayList(connection))))));
+        }
+        destinations.add(new Destination("Collations", Feather.TYPE, () -> new CollationScreen(cluster, tasks)));
+        MainWindow window = new MainWindow(destinations, dark);
+        holder[0] = window;
         window.setBottom(new StatusBar(cluster));
         Rectangle2D desktop = javafx.stage.Screen.getPrimary().getVisualBounds();
         Scene scene = new Scene(window, Math.min(1440, desktop.getWidth()), Math.min(860, desktop.getHeight()));

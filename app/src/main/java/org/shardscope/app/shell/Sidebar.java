@@ -21,7 +21,7 @@ import org.shardscope.app.ui.Widgets;
 final class Sidebar extends VBox {
     static final String APP_ICON = Look.resource(Sidebar.class, "shardscope.png");
 
-    Sidebar(List<ScreenEntry> entries, ObjectProperty<ScreenEntry> current, BooleanProperty dark) {
+    Sidebar(List<Destination> entries, ObjectProperty<Destination> current, BooleanProperty dark) {
         getStyleClass().add("sidebar");
         Label brand = Widgets.label("Shardscope", "brand");
         ImageView icon = new ImageView(new Image(APP_ICON, 48, 48, true, true));
@@ -29,7 +29,7 @@ final class Sidebar extends VBox {
         icon.setFitHeight(24);
         brand.setGraphic(icon);
         getChildren().add(brand);
-        for (ScreenEntry entry : entries) {
+        for (Destination entry : entries) {
             Button item = Widgets.button(entry.title(), entry.icon(), () -> current.set(entry));
             item.setId("nav-" + entry.title().toLowerCase(Locale.ROOT));
             item.getStyleClass().setAll("nav-item");

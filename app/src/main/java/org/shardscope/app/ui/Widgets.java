@@ -29,6 +29,14 @@ public final class Widgets {
         return label;
     }
 
+    /** A label that takes as many lines as its text needs. */
+    public static Label wrapped(String text, String... styleClasses) {
+        Label label = label(text, styleClasses);
+        label.setWrapText(true);
+        label.setMinHeight(Region.USE_PREF_SIZE);
+        return label;
+    }
+
     public static Label muted(String text) {
         return label(text, Styles.TEXT_MUTED);
     }

@@ -1,4 +1,4 @@
-/** Keyspaces, shards and tablets, as vtctld reports them over gRPC. */
+/** Keyspaces, shards and tablets, as vtctld or vtgate reports them. */
 @NullMarked
 package org.shardscope.client.topology;
 

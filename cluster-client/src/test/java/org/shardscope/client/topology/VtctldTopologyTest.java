@@ -21,12 +21,14 @@ import java.util.Optional;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.shardscope.client.ClusterAddress;
+import org.shardscope.client.ClusterClient;
 import org.shardscope.client.ClusterException;
 import org.shardscope.client.Endpoint;
 import vtctldata.Vtctldata;
 import vtctlservice.VtctldGrpc;
 
-class VtctldClientTest {
+class VtctldTopologyTest {
     private Server server;
 
     /** A keyspace in mid-reshard: -40 overlaps the shard that still serves. */
@@ -101,7 +103,9 @@ class VtctldClientTest {
     }
 
     private Topology topology(String password) throws ClusterException {
-        try (VtctldClient client = new VtctldClient(new Endpoint("127.0.0.1", server.getPort(), "root", password))) {
+        Endpoint vtctld = new Endpoint("127.0.0.1", server.getPort(), "root", password);
+        try (ClusterClient client =
+                new ClusterClient(ClusterAddress.vitess(vtctld).withVtctld(vtctld))) {
             return client.topology();
         }
     }

@@ -1,0 +1,49 @@
+package org.shardscope.app.testing;
+
+import static org.junit.jupiter.api.Assumptions.abort;
+
+import java.nio.file.Path;
+import java.util.Optional;
+import org.shardscope.app.connections.ClusterConnection;
+import org.shardscope.app.connections.ConnectionKind;
+import org.shardscope.app.connections.Identity;
+import org.shardscope.app.connections.Surveyor;
+import org.shardscope.client.ClusterAddress;
+import org.shardscope.client.ClusterClient;
+import org.shardscope.client.ClusterException;
+
+/** Connections by address. Each has its own client, which the caller closes, and keeps its data in the folder given. */
+public final class Connections {
+    private Connections() {}
+
+    /** The Vitess that the environment names, read-only. Without one the test is skipped. */
+    public static ClusterConnection realVitess(Path dataFolder) throws ClusterException {
+        ClusterAddress address =
+                ClusterAddress.fromEnvironment(System.getenv()).orElseGet(() -> abort("No cluster is given"));
+        ClusterConnection connection = to(address, dataFolder);
+        connection.setReadOnly(true);
+        return connection;
+    }
+
+    /** The keyspace of the real Vitess that tests may change. Without one the test is skipped. */
+    public static String scratchKeyspace() {
+        return Optional.ofNullable(System.getenv("SHARDSCOPE_SCRATCH_KEYSPACE"))
+                .orElseGet(() -> abort("No keyspace may be changed"));
+    }
+
+    public static ClusterConnection to(ClusterAddress address, Path dataFolder) throws ClusterException {
+        ConnectionKind kind = address.sharded() ? ConnectionKind.VITESS : ConnectionKind.PLAIN;
+        return open(address, new Identity("test", "Staging", kind, false, dataFolder));
+    }
+
+    /** The same cluster under a production profile named "Orders", and so read-only at first. */
+    public static ClusterConnection production(ClusterConnection cluster, Path dataFolder) throws ClusterException {
+        return open(
+                cluster.client().address(), new Identity("orders", "Orders", ConnectionKind.VITESS, true, dataFolder));
+    }
+
+    private static ClusterConnection open(ClusterAddress address, Identity identity) throws ClusterException {
+        ClusterClient client = new ClusterClient(address);
+        return new ClusterConnection(identity, client, Surveyor.survey(client), Optional.empty());
+    }
+}

@@ -1,0 +1,97 @@
+package org.shardscope.app.testing;
+
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.TimeoutException;
+import java.util.function.Function;
+import javafx.application.Platform;
+import javafx.collections.FXCollections;
+import javafx.scene.Scene;
+import javafx.scene.layout.StackPane;
+import javafx.stage.Stage;
+import org.shardscope.app.connections.ClusterConnection;
+import org.shardscope.app.connections.ScreenContext;
+import org.shardscope.app.ui.Look;
+import org.shardscope.app.ui.Navigator;
+import org.shardscope.app.ui.Screen;
+import org.shardscope.app.ui.Tasks;
+import org.testfx.api.FxRobot;
+import org.testfx.api.FxToolkit;
+import org.testfx.util.WaitForAsyncUtils;
+
+/** One screen in a real window, with the room that it has in a 1280x720 app. */
+public final class ScreenWindow implements AutoCloseable {
+    private final FxRobot robot = new FxRobot();
+    private final ExecutorService background = Executors.newCachedThreadPool();
+    private final ScriptedDialogs dialogs = new ScriptedDialogs();
+    private final List<String> visits = new CopyOnWriteArrayList<>();
+    private Stage stage;
+    private Screen screen;
+
+    public ScreenWindow(ClusterConnection connection, Function<ScreenContext, Screen> factory) throws TimeoutException {
+        FxToolkit.registerPrimaryStage();
+        Navigator navigator = title -> {
+            visits.add(title);
+            return Optional.empty();
+        };
+        Tasks tasks = new Tasks(background, Platform::runLater);
+        robot.interact(() -> {
+            Look.loadFonts();
+            screen = factory.apply(new ScreenContext(
+                    connection, tasks, dialogs, navigator, FXCollections.observableArrayList(connection)));
+            StackPane root = new StackPane(screen.view());
+            root.getStyleClass().add("screen-area");
+            stage = new Stage();
+            stage.setScene(new Scene(root, 1096, 692));
+            Look.apply(stage.getScene(), false);
+            stage.show();
+            screen.shown();
+        });
+        robot.targetWindow(stage);
+    }
+
+    public FxRobot robot() {
+        return robot;
+    }
+
+    public Stage stage() {
+        return stage;
+    }
+
+    public Screen screen() {
+        return screen;
+    }
+
+    public Labels labels() {
+        return new Labels(stage);
+    }
+
+    public ScriptedDialogs dialogs() {
+        return dialogs;
+    }
+
+    /** The titles of the screens that this one has sent the user to. */
+    public List<String> visits() {
+        return visits;
+    }
+
+    /** Closes the screen, waits for its background work, and fails if anything was thrown on the JavaFX thread. */
+    @Override
+    public void close() {
+        robot.interact(() -> {
+            screen.close();
+            stage.hide();
+        });
+        // Results that are on their way to the JavaFX thread may start more work.
+        WaitForAsyncUtils.waitForFxEvents();
+        background.close();
+        try {
+            WaitForAsyncUtils.checkException();
+        } catch (Throwable thrown) {
+            throw new AssertionError("The window threw", thrown);
+        }
+    }
+}

@@ -1,0 +1,69 @@
+package org.shardscope.client;
+
+import com.google.common.net.HostAndPort;
+import java.net.URI;
+import java.util.Map;
+import java.util.Optional;
+
+/**
+ * Where the parts of a cluster listen.
+ *
+ * @param gateway vtgate's MySQL port, or a plain server
+ */
+public record ClusterAddress(Endpoint gateway, Kind kind, Optional<Endpoint> vtctld, Optional<URI> gatewayHttp) {
+    public enum Kind {
+        VITESS,
+        /** Shardscope's own engine, whose HTTP pages take the gateway's account. */
+        LOCAL,
+        /** One MySQL or MariaDB server, which has no other part. */
+        PLAIN
+    }
+
+    public boolean sharded() {
+        return kind != Kind.PLAIN;
+    }
+
+    public static ClusterAddress local(Endpoint gateway) {
+        return new ClusterAddress(gateway, Kind.LOCAL, Optional.empty(), Optional.empty());
+    }
+
+    public static ClusterAddress vitess(Endpoint gateway) {
+        return new ClusterAddress(gateway, Kind.VITESS, Optional.empty(), Optional.empty());
+    }
+
+    public static ClusterAddress plainServer(Endpoint server) {
+        return new ClusterAddress(server, Kind.PLAIN, Optional.empty(), Optional.empty());
+    }
+
+    /**
+     * The cluster that {@code SHARDSCOPE_VTGATE}, {@code SHARDSCOPE_VTCTLD} and {@code SHARDSCOPE_VTGATE_HTTP} name,
+     * each as host:port. The first two take an account from the same name with {@code _USER} and {@code _PASSWORD}.
+     */
+    public static Optional<ClusterAddress> fromEnvironment(Map<String, String> environment) {
+        return endpoint(environment, "SHARDSCOPE_VTGATE", "root")
+                .map(gateway -> new ClusterAddress(
+                        gateway,
+                        Kind.VITESS,
+                        endpoint(environment, "SHARDSCOPE_VTCTLD", ""),
+                        Optional.ofNullable(environment.get("SHARDSCOPE_VTGATE_HTTP"))
+                                .map(address -> URI.create("http://" + address))));
+    }
+
+    private static Optional<Endpoint> endpoint(Map<String, String> environment, String name, String defaultUser) {
+        return Optional.ofNullable(environment.get(name))
+                .map(HostAndPort::fromString)
+                .map(address -> new Endpoint(
+                        address.getHost(),
+                        address.getPort(),
+                        environment.getOrDefault(name + "_USER", defaultUser),
+                        environment.getOrDefault(name + "_PASSWORD", "")));
+    }
+
+    public ClusterAddress withVtctld(Endpoint endpoint) {
+        return new ClusterAddress(gateway, kind, Optional.of(endpoint), gatewayHttp);
+    }
+
+    public ClusterAddress withGatewayHttp(URI root) {
+        return new ClusterAddress(gateway, kind, vtctld, Optional.of(root));
+    }
+}

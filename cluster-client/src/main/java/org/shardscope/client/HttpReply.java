@@ -1,0 +1,45 @@
+package org.shardscope.client;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.json.JsonMapper;
+import java.io.IOException;
+
+/** What a tablet or a gateway answered over HTTP. */
+public final class HttpReply {
+    private static final ObjectMapper JSON = JsonMapper.builder().build();
+
+    private final String source;
+    private final int status;
+    private final byte[] body;
+
+    HttpReply(String source, int status, byte[] body) {
+        this.source = source;
+        this.status = status;
+        this.body = body;
+    }
+
+    /** A redirect is not followed: a tablet answers an unknown path with 302. */
+    public int status() {
+        return status;
+    }
+
+    /** Not a copy. */
+    public byte[] body() {
+        return body;
+    }
+
+    public String text() {
+        return new String(body, UTF_8);
+    }
+
+    public JsonNode json() throws ClusterException {
+        try {
+            return JSON.readTree(body);
+        } catch (IOException e) {
+            throw new ClusterException(source + " answered HTTP " + status + " without JSON.", e);
+        }
+    }
+}
