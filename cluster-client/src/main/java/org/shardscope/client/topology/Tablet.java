@@ -1,6 +1,7 @@
 package org.shardscope.client.topology;
 
 import java.net.URI;
+import java.util.Map;
 import java.util.Optional;
 
 /**
@@ -8,4 +9,12 @@ import java.util.Optional;
  *
  * @param http the root of its HTTP endpoints; empty while it has published no address
  */
-public record Tablet(String alias, TabletType type, Optional<URI> http) {}
+public record Tablet(String alias, TabletType type, Optional<URI> http, Map<String, String> tags) {
+    public Tablet {
+        tags = Map.copyOf(tags);
+    }
+
+    public Tablet(String alias, TabletType type, Optional<URI> http) {
+        this(alias, type, http, Map.of());
+    }
+}

@@ -60,7 +60,7 @@ public final class VtctldTopology {
         Optional<URI> http = port == 0 || tablet.getHostname().isEmpty()
                 ? Optional.empty()
                 : Optional.of(URI.create("http://" + new Endpoint(tablet.getHostname(), port, "", "").address()));
-        return new Tablet(alias, type(tablet.getType()), http);
+        return new Tablet(alias, type(tablet.getType()), http, tablet.getTagsMap());
     }
 
     private static TabletType type(Topodata.TabletType type) {
