@@ -8,11 +8,11 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Queue;
-import java.util.function.Consumer;
 import org.junit.jupiter.api.Test;
 import org.shardscope.app.ui.Tasks;
 import org.shardscope.app.workbench.editor.SqlStatement;
 import org.shardscope.app.workbench.plan.PlanState;
+import org.shardscope.client.sql.ResultSink;
 import org.shardscope.client.sql.SqlFailure;
 import org.shardscope.client.sql.SqlResult;
 import org.shardscope.client.sql.SqlSession;
@@ -46,8 +46,13 @@ class WorkbenchViewModelTest {
         }
 
         @Override
-        public void stream(String sql, Consumer<byte[][]> sink) {
+        public void run(String sql, ResultSink sink) {
             throw new UnsupportedOperationException();
+        }
+
+        @Override
+        public boolean isAlive() {
+            return true;
         }
 
         @Override

@@ -1,5 +1,6 @@
 package org.shardscope.client.sql;
 
+import com.mysql.cj.NativeSession;
 import com.mysql.cj.exceptions.UnableToConnectException;
 import com.mysql.cj.jdbc.JdbcConnection;
 import com.mysql.cj.jdbc.NonRegisteringDriver;
@@ -7,20 +8,19 @@ import com.mysql.cj.protocol.ServerSession;
 import java.lang.System.Logger.Level;
 import java.security.cert.CertificateException;
 import java.sql.Connection;
-import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.Properties;
 import java.util.concurrent.locks.Lock;
 import java.util.concurrent.locks.ReentrantLock;
-import java.util.function.Consumer;
 import javax.net.ssl.SSLException;
-import org.jspecify.annotations.Nullable;
 import org.shardscope.client.Endpoint;
 
 /** A {@link SqlSession} on Connector/J. */
 public final class JdbcSession implements SqlSession {
     private static final System.Logger LOG = System.getLogger(JdbcSession.class.getName());
+
+    private static final int PING_SECONDS = 10;
 
     private final Endpoint endpoint;
     private final Tls tls;
@@ -88,22 +88,26 @@ public final class JdbcSession implements SqlSession {
     }
 
     @Override
-    public SqlResult execute(String sql, int maxRows) throws SqlFailure {
+    public void run(String sql, ResultSink sink) throws SqlFailure {
         running = true;
         try (Statement statement = connection.createStatement()) {
             statement.setEscapeProcessing(false);
             statement.setFetchSize(Integer.MIN_VALUE); // Connector/J's sign to stream.
-            if (!statement.execute(sql)) {
-                return new SqlResult.Affected(statement.getLargeUpdateCount());
+            boolean hasRows = statement.execute(sql);
+            try {
+                if (!hasRows) {
+                    sink.affected(statement.getLargeUpdateCount());
+                }
+                for (; hasRows; hasRows = statement.getMoreResults()) {
+                    ResultReader.read(statement.getResultSet(), sink);
+                }
+            } catch (RuntimeException | OutOfMemoryError e) {
+                // Closing the statement would read all the remaining rows first.
+                close();
+                throw e;
             }
-            SqlResult.Rows first = ResultReader.read(statement.getResultSet(), maxRows);
-            // A procedure's further results must be read, or the next statement would be given them.
-            int further = 0;
-            while (statement.getMoreResults()) {
-                ResultReader.read(statement.getResultSet(), 0);
-                further++;
-            }
-            return new SqlResult.Rows(first.columns(), first.rows(), first.total(), further);
+            sink.warnings(
+                    ((NativeSession) connection.getSession()).getProtocol().getWarningCount());
         } catch (SQLException e) {
             throw failure(e);
         } finally {
@@ -129,27 +133,11 @@ public final class JdbcSession implements SqlSession {
     }
 
     @Override
-    public void stream(String sql, Consumer<byte[] @Nullable []> sink) throws SqlFailure {
-        try (Statement statement = connection.createStatement()) {
-            statement.setEscapeProcessing(false);
-            statement.setFetchSize(Integer.MIN_VALUE);
-            ResultSet rows = statement.executeQuery(sql);
-            int columns = rows.getMetaData().getColumnCount();
-            try {
-                while (rows.next()) {
-                    byte[] @Nullable [] row = new byte[columns][];
-                    for (int i = 0; i < columns; i++) {
-                        row[i] = rows.getBytes(i + 1);
-                    }
-                    sink.accept(row);
-                }
-            } catch (RuntimeException e) {
-                // Closing the statement would read all the remaining rows first.
-                close();
-                throw e;
-            }
-        } catch (SQLException e) {
-            throw failure(e);
+    public boolean isAlive() {
+        try {
+            return connection.isValid(PING_SECONDS);
+        } catch (SQLException _) {
+            return false;
         }
     }
 

@@ -9,51 +9,53 @@ import java.nio.charset.Charset;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Types;
-import java.util.ArrayList;
-import java.util.HexFormat;
 import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Reads a result as the bytes that the server sent: the driver's own getString reformats numbers and times. */
 final class ResultReader {
-    private static final HexFormat HEX = HexFormat.of().withUpperCase();
-
     private ResultReader() {}
 
-    static SqlResult.Rows read(ResultSet result, int maxRows) throws SQLException {
+    static void read(ResultSet result, ResultSink sink) throws SQLException {
         Field[] fields = result.unwrap(ResultSetInternalMethods.class)
                 .getColumnDefinition()
                 .getFields();
-        List<Column> columns = new ArrayList<>();
-        for (Field field : fields) {
-            columns.add(new Column(field.getName(), field.getMysqlType().getName(), kind(field.getMysqlType())));
-        }
-        List<List<@Nullable String>> rows = new ArrayList<>();
-        long chars = 0;
-        long total = 0;
+        List<Column> columns = Stream.of(fields).map(ResultReader::column).toList();
+        Charset[] charsets = Stream.of(fields).map(ResultReader::charset).toArray(Charset[]::new);
+        sink.columns(columns);
         while (result.next()) {
-            total++;
-            if (rows.size() >= maxRows || chars >= SqlSession.MAX_RESULT_CHARS) {
-
-                continue;
-            }
-            List<@Nullable String> row = new ArrayList<>(fields.length);
+            byte[] @Nullable [] row = new byte[fields.length][];
             for (int i = 0; i < fields.length; i++) {
                 byte[] bytes = result.getBytes(i + 1);
-                String value = bytes == null ? null : text(bytes, columns.get(i), fields[i]);
-                chars += value == null ? 0 : value.length();
-                row.add(value);
+                row[i] = bytes == null || charsets[i].equals(UTF_8)
+                        ? bytes
+                        : new String(bytes, charsets[i]).getBytes(UTF_8);
             }
-            rows.add(row);
+            sink.row(row);
         }
-        return new SqlResult.Rows(columns, rows, total);
     }
 
-    private static String text(byte[] bytes, Column column, Field field) {
-        if (column.kind() == Column.Kind.BINARY) {
-            return "0x" + HEX.formatHex(bytes);
-        }
-        return new String(bytes, field.isBinary() ? UTF_8 : Charset.forName(field.getEncoding(), UTF_8));
+    private static Column column(Field field) {
+        String table = Objects.requireNonNullElse(field.getOriginalTableName(), "");
+        Column.Origin origin = new Column.Origin(
+                Objects.requireNonNullElse(field.getDatabaseName(), ""),
+                table,
+                Objects.requireNonNullElse(field.getOriginalName(), ""));
+        return new Column(
+                field.getName(),
+                field.getMysqlType().getName(),
+                kind(field.getMysqlType()),
+                Optional.of(origin).filter(_ -> !table.isEmpty()));
+    }
+
+    /** Text comes in another character set than UTF-8 only after a SET NAMES. */
+    private static Charset charset(Field field) {
+        return kind(field.getMysqlType()) != Column.Kind.TEXT || field.isBinary() || field.getEncoding() == null
+                ? UTF_8
+                : Charset.forName(field.getEncoding(), UTF_8);
     }
 
     private static Column.Kind kind(MysqlType type) {

@@ -8,17 +8,26 @@ public interface SqlSession extends AutoCloseable {
     /** A result stops growing at about this many characters, whatever its row limit. */
     long MAX_RESULT_CHARS = 64L << 20;
 
-    /**
-     * Sends one statement exactly as written and streams its result, keeping the first {@code maxRows} rows. The rest
-     * are read and dropped, so the statement has its whole effect and a late error is not missed.
-     */
-    SqlResult execute(String sql, int maxRows) throws SqlFailure;
+    /** Sends one statement exactly as written, and streams what it gives. An exception from the sink closes the session. */
+    void run(String sql, ResultSink sink) throws SqlFailure;
 
     /**
-     * Passes on each row of a query as the bytes that the server sent, and keeps none. Text is in UTF-8. To stop it,
-     * close the session, as an exception from the sink also does.
+     * Runs a statement and keeps its first {@code maxRows} rows. The rest are read and dropped, so the statement has
+     * its whole effect and a late error is not missed.
      */
-    void stream(String sql, Consumer<byte[] @Nullable []> sink) throws SqlFailure;
+    default SqlResult execute(String sql, int maxRows) throws SqlFailure {
+        KeptRows kept = new KeptRows(maxRows);
+        run(sql, kept);
+        return kept.result();
+    }
+
+    /** Passes on each row of a query, and keeps none. To stop it, close the session or throw from the sink. */
+    default void stream(String sql, Consumer<byte[] @Nullable []> sink) throws SqlFailure {
+        run(sql, sink::accept);
+    }
+
+    /** Whether the server still answers a ping. */
+    boolean isAlive();
 
     /** Asks the server to stop the running statement, if there is one. */
     void cancel() throws SqlFailure;

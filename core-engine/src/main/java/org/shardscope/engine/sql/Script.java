@@ -11,15 +11,16 @@ public final class Script {
     /** A statement without its delimiter, and the line where it starts, counted from 1. */
     public record Piece(String text, int line) {}
 
+    /** Where a statement lies: its text is from {@code start} to {@code end}, and its delimiter ends at {@code next}. */
+    public record Span(int start, int end, int next, String delimiter) {}
+
     private final String text;
     private final Dialect dialect;
     private final boolean isFile;
-    private final List<Piece> pieces = new ArrayList<>();
+    private final List<Span> spans = new ArrayList<>();
     private String delimiter = ";";
     private CompoundBody body = new CompoundBody();
     private int start = -1;
-    private int line = 1;
-    private int linesCountedTo;
 
     private Script(String text, Dialect dialect, boolean isFile) {
         this.text = text;
@@ -40,13 +41,33 @@ public final class Script {
         return new Script(clean.indexOf('\n') < 0 ? clean.replace('\r', '\n') : clean, dialect, true).read();
     }
 
+    /** As {@link #splitFile}, for text whose lines end in LF, and from a point where {@code delimiter} is in force. */
+    public static List<Span> locate(String text, Dialect dialect, String delimiter) {
+        Script script = new Script(text, dialect, true);
+        script.delimiter = delimiter;
+        return script.scan();
+    }
+
     private List<Piece> read() {
-        int position = 0;
+        List<Piece> pieces = new ArrayList<>();
+        int line = 1;
+        int counted = 0;
+        for (Span span : scan()) {
+            for (; counted < span.start(); counted++) {
+                line += text.charAt(counted) == '\n' ? 1 : 0;
+            }
+            pieces.add(new Piece(text.substring(span.start(), span.end()), line));
+        }
+        return List.copyOf(pieces);
+    }
+
+    private List<Span> scan() {
+        int position = text.startsWith("\uFEFF") && isFile ? 1 : 0;
         while (position < text.length()) {
             position = step(position);
         }
-        finish(text.length());
-        return List.copyOf(pieces);
+        finish(text.length(), text.length());
+        return spans;
     }
 
     /** Passes over the token, comment or command at {@code position}. */
@@ -59,7 +80,7 @@ public final class Script {
             return Characters.lineEnd(text, position);
         }
         if (text.startsWith(delimiter, position) && !(delimiter.equals(";") && body.isOpen())) {
-            finish(position);
+            finish(position, position + delimiter.length());
             return position + delimiter.length();
         }
         if (text.startsWith("/*", position)
@@ -114,12 +135,13 @@ public final class Script {
         return end;
     }
 
-    private void finish(int end) {
+    private void finish(int end, int next) {
         if (start >= 0) {
-            for (; linesCountedTo < start; linesCountedTo++) {
-                line += text.charAt(linesCountedTo) == '\n' ? 1 : 0;
+            int last = end;
+            while (last > start && Character.isWhitespace(text.charAt(last - 1))) {
+                last--;
             }
-            pieces.add(new Piece(text.substring(start, end).stripTrailing(), line));
+            spans.add(new Span(start, last, next > end ? next : last, delimiter));
         }
         start = -1;
         body = new CompoundBody();
