@@ -15,7 +15,7 @@ public final class ClusterClient implements AutoCloseable {
     private final ClusterAddress address;
     private final Optional<Vtctld> vtctld;
     private final ClusterHttp http;
-    private final TabletClient tablets = new TabletClient();
+    private final TabletClient tablets;
     private volatile boolean readOnly;
 
     /** Connects to nothing yet. */
@@ -23,6 +23,7 @@ public final class ClusterClient implements AutoCloseable {
         this.address = address;
         vtctld = address.vtctld().map(endpoint -> new Vtctld(endpoint, () -> readOnly));
         http = new ClusterHttp(address, () -> readOnly);
+        tablets = new TabletClient(http);
     }
 
     public ClusterAddress address() {
@@ -82,6 +83,5 @@ public final class ClusterClient implements AutoCloseable {
     public void close() {
         vtctld.ifPresent(Vtctld::close);
         http.close();
-        tablets.close();
     }
 }

@@ -3,47 +3,50 @@ package org.shardscope.client.tablet;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.ObjectMapper;
-import com.fasterxml.jackson.databind.json.JsonMapper;
 import java.io.IOException;
-import java.net.URI;
 import java.net.URLEncoder;
-import java.net.http.HttpClient;
-import java.net.http.HttpRequest;
-import java.net.http.HttpResponse;
 import java.time.Duration;
-import java.util.concurrent.ExecutionException;
-import java.util.concurrent.Future;
-import java.util.concurrent.TimeUnit;
-import java.util.concurrent.TimeoutException;
+import java.util.Set;
 import org.shardscope.client.ClusterException;
+import org.shardscope.client.ClusterHttp;
+import org.shardscope.client.HttpReply;
 import org.shardscope.client.topology.Tablet;
 
-/** Reads tablets' HTTP endpoints. Thread-safe; each call blocks for at most {@link #TIMEOUT}. */
-public final class TabletClient implements AutoCloseable {
+/** Reads counters and throttler checks over HTTP. Thread-safe; each call blocks for at most {@link #TIMEOUT}. */
+public final class TabletClient {
     public static final Duration TIMEOUT = Duration.ofSeconds(2);
+
+    private static final String VARS = "/debug/vars";
 
     /** {@code s=true} asks for no heartbeats, so watching makes the cluster write nothing. */
     private static final String PASSIVE_LAG = "?app=shardscope&s=true&m=lag";
 
-    private static final ObjectMapper JSON = JsonMapper.builder().build();
+    private final ClusterHttp http;
 
-    // A tablet redirects an unknown path to its status page, which would read as a granted check.
-    private final HttpClient http = HttpClient.newBuilder()
-            .version(HttpClient.Version.HTTP_1_1)
-            .followRedirects(HttpClient.Redirect.NEVER)
-            .proxy(HttpClient.Builder.NO_PROXY)
-            .connectTimeout(TIMEOUT)
-            .build();
+    public TabletClient(ClusterHttp http) {
+        this.http = http;
+    }
 
     public TabletVars vars(Tablet tablet) throws ClusterException, InterruptedException {
-        HttpResponse<byte[]> reply = get(tablet, "/debug/vars");
-        if (reply.statusCode() != 200) {
-            throw new ClusterException(
-                    "Tablet " + tablet.alias() + " answered HTTP " + reply.statusCode() + " for its counters.");
+        String source = "Tablet " + tablet.alias();
+        return TabletVars.parse(pick(source, http.get(tablet, VARS, TIMEOUT), TabletVars.KEYS))
+                .orElseThrow(() -> new ClusterException(source + " reports no query counter."));
+    }
+
+    public GatewayVars gatewayVars() throws ClusterException, InterruptedException {
+        return GatewayVars.parse(pick("vtgate", http.getFromGateway(VARS, TIMEOUT), GatewayVars.KEYS))
+                .orElseThrow(() -> new ClusterException("vtgate reports no query counter."));
+    }
+
+    private static JsonNode pick(String source, HttpReply reply, Set<String> keys) throws ClusterException {
+        if (reply.status() != 200) {
+            throw new ClusterException(source + " answered HTTP " + reply.status() + " for its counters.");
         }
-        return TabletVars.parse(json(tablet, reply))
-                .orElseThrow(() -> new ClusterException("Tablet " + tablet.alias() + " reports no query counter."));
+        try {
+            return DebugVars.pick(reply.body(), keys);
+        } catch (IOException e) {
+            throw new ClusterException(source + " gave its counters as something other than JSON.", e);
+        }
     }
 
     /** Asks a shard's primary whether {@code app} may write now, as a batch job does. */
@@ -56,49 +59,17 @@ public final class TabletClient implements AutoCloseable {
         return throttler(primary, "/throttler/check" + PASSIVE_LAG, "lag");
     }
 
-    /** Passively reads one tablet's own lag. */
+    /** Reads one tablet's own lag; passively from Vitess 16 on. */
     public ThrottlerCheck ownLag(Tablet tablet) throws ClusterException, InterruptedException {
         return throttler(tablet, "/throttler/check-self" + PASSIVE_LAG, "lag");
     }
 
     private ThrottlerCheck throttler(Tablet tablet, String path, String metric)
             throws ClusterException, InterruptedException {
-        HttpResponse<byte[]> reply = get(tablet, path);
-        if (reply.statusCode() / 100 == 3) {
+        HttpReply reply = http.get(tablet, path, TIMEOUT);
+        if (reply.status() / 100 == 3) {
             return new ThrottlerCheck(ThrottlerCheck.Verdict.UNSUPPORTED, 0, 0, "no such endpoint");
         }
-        return ThrottlerCheck.parse(reply.statusCode(), json(tablet, reply), metric);
-    }
-
-    private HttpResponse<byte[]> get(Tablet tablet, String path) throws ClusterException, InterruptedException {
-        URI root = tablet.http()
-                .orElseThrow(() -> new ClusterException("Tablet " + tablet.alias() + " has no HTTP address."));
-        // A request's own timeout ends at the headers, and a hung tablet may stall in the body.
-        Future<HttpResponse<byte[]>> reply = http.sendAsync(
-                HttpRequest.newBuilder(root.resolve(path)).build(), HttpResponse.BodyHandlers.ofByteArray());
-        try {
-            return reply.get(TIMEOUT.toMillis(), TimeUnit.MILLISECONDS);
-        } catch (TimeoutException e) {
-            throw new ClusterException(
-                    "Tablet " + tablet.alias() + " did not answer within " + TIMEOUT.toSeconds() + " s.", e);
-        } catch (ExecutionException e) {
-            throw new ClusterException("Tablet " + tablet.alias() + " cannot be reached at " + root + ".", e);
-        } finally {
-            reply.cancel(true);
-        }
-    }
-
-    private static JsonNode json(Tablet tablet, HttpResponse<byte[]> reply) throws ClusterException {
-        try {
-            return JSON.readTree(reply.body());
-        } catch (IOException e) {
-            throw new ClusterException(
-                    "Tablet " + tablet.alias() + " answered HTTP " + reply.statusCode() + " without JSON.", e);
-        }
-    }
-
-    @Override
-    public void close() {
-        http.shutdownNow();
+        return ThrottlerCheck.parse(reply.status(), reply.json(), metric);
     }
 }

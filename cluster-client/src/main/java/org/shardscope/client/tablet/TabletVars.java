@@ -1,29 +1,54 @@
 package org.shardscope.client.tablet;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import java.util.EnumMap;
+import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
+import java.util.Set;
 
 /**
- * What a monitor needs of {@code /debug/vars}. The counters run from the tablet's start.
+ * What a monitor needs of a tablet's {@code /debug/vars}. The counters run from the tablet's start.
  *
- * @param queries statements of every kind, BEGIN and COMMIT included
  * @param uptimeNanos the tablet's own clock when it read the counters
+ * @param heartbeatLagNanos zero on a Vitess tablet that reads no heartbeats
+ * @param primary whether the tablet holds itself to be one, which it knows before the topology is read again
  */
-public record TabletVars(long queries, OptionalLong uptimeNanos, OptionalLong heartbeatWrites, boolean serving) {
-    static Optional<TabletVars> parse(JsonNode vars) {
-        OptionalLong queries = counter(vars.path("Queries").path("TotalCount"));
-        if (queries.isEmpty()) {
-            return Optional.empty();
-        }
-        return Optional.of(new TabletVars(
-                queries.getAsLong(),
-                counter(vars.path("Uptime")),
-                counter(vars.path("HeartbeatWrites")),
-                !vars.path("TabletStateName").asText().equals("NOT_SERVING")));
+public record TabletVars(
+        Map<StatementKind, Timing> timings,
+        long errors,
+        OptionalLong uptimeNanos,
+        OptionalLong heartbeatWrites,
+        OptionalLong heartbeatLagNanos,
+        boolean serving,
+        boolean primary) {
+    static final Set<String> KEYS = Set.of(
+            "Queries", "Errors", "Uptime", "HeartbeatWrites", "HeartbeatCurrentLagNs", "TabletStateName", "TabletType");
+
+    /** Statements of every kind, BEGIN and COMMIT included. */
+    public long queries() {
+        return timings.values().stream().mapToLong(Timing::count).sum();
     }
 
-    private static OptionalLong counter(JsonNode node) {
-        return node.isIntegralNumber() ? OptionalLong.of(node.asLong()) : OptionalLong.empty();
+    static Optional<TabletVars> parse(JsonNode vars) {
+        JsonNode histograms = vars.path("Queries").path("Histograms");
+        if (!histograms.isObject()) {
+            return Optional.empty();
+        }
+        Map<StatementKind, Timing> timings = new EnumMap<>(StatementKind.class);
+        for (Map.Entry<String, JsonNode> plan : histograms.properties()) {
+            timings.merge(StatementKind.ofPlan(plan.getKey()), Timing.parse(plan.getValue()), Timing::plus);
+        }
+        return Optional.of(new TabletVars(
+                timings,
+                vars.path("Errors").properties().stream()
+                        .filter(code -> !code.getKey().equals("OK"))
+                        .mapToLong(code -> code.getValue().asLong())
+                        .sum(),
+                DebugVars.counter(vars.path("Uptime")),
+                DebugVars.counter(vars.path("HeartbeatWrites")),
+                DebugVars.counter(vars.path("HeartbeatCurrentLagNs")),
+                !vars.path("TabletStateName").asText().equals("NOT_SERVING"),
+                vars.path("TabletType").asText().equals("primary")));
     }
 }

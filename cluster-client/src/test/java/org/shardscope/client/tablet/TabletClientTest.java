@@ -11,19 +11,25 @@ import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.URI;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.concurrent.CopyOnWriteArrayList;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.shardscope.client.ClusterAddress;
+import org.shardscope.client.ClusterClient;
+import org.shardscope.client.Endpoint;
 import org.shardscope.client.tablet.ThrottlerCheck.Verdict;
 import org.shardscope.client.topology.Tablet;
 import org.shardscope.client.topology.TabletType;
 
 /** The bodies are replies of a Vitess 23 tablet, less the fields that the client does not read. */
 class TabletClientTest {
-    private final TabletClient client = new TabletClient();
+    private final ClusterClient cluster =
+            new ClusterClient(ClusterAddress.vitess(new Endpoint("127.0.0.1", 0, "", "")));
+    private final TabletClient client = cluster.tablets();
     private final List<String> requests = new CopyOnWriteArrayList<>();
     private HttpServer server;
     private Tablet tablet;
@@ -40,7 +46,7 @@ class TabletClientTest {
 
     @AfterEach
     void stop() {
-        client.close();
+        cluster.close();
         server.stop(0);
     }
 
@@ -100,9 +106,24 @@ class TabletClientTest {
     @Test
     void readsCounters() throws Exception {
         answer("/debug/vars", 200, """
-                {"HeartbeatWrites":48,"Queries":{"TotalCount":295931},"TabletStateName":"SERVING","Uptime":719656551803}""");
+                {"memstats":{"Queries":[1]},"HeartbeatWrites":48,"TabletStateName":"SERVING","TabletType":"primary",
+                 "Uptime":719656551803,"Errors":{"OK":9,"INVALID_ARGUMENT":23,"ABORTED":1},
+                 "Queries":{"TotalCount":15,"Histograms":{
+                   "Update":{"100000000":1,"500000000":2,"inf":1,"Count":4,"Time":700},
+                   "UpdateLimit":{"Count":6,"Time":50},"COMMIT":{"Count":5,"Time":9}}}}""");
         assertThat(client.vars(tablet))
-                .isEqualTo(new TabletVars(295931, OptionalLong.of(719656551803L), OptionalLong.of(48), true));
+                .isEqualTo(new TabletVars(
+                        Map.of(
+                                StatementKind.UPDATE,
+                                new Timing(10, 750, 3),
+                                StatementKind.TRANSACTION,
+                                new Timing(5, 9, 0)),
+                        24,
+                        OptionalLong.of(719656551803L),
+                        OptionalLong.of(48),
+                        OptionalLong.empty(),
+                        true,
+                        true));
     }
 
     @Test

@@ -9,9 +9,11 @@ import java.util.Optional;
 import java.util.OptionalDouble;
 import java.util.OptionalLong;
 import org.junit.jupiter.api.Test;
+import org.shardscope.client.tablet.StatementKind;
 import org.shardscope.client.tablet.TabletVars;
 import org.shardscope.client.tablet.ThrottlerCheck;
 import org.shardscope.client.tablet.ThrottlerCheck.Verdict;
+import org.shardscope.client.tablet.Timing;
 import org.shardscope.client.topology.Keyspace;
 import org.shardscope.client.topology.Shard;
 import org.shardscope.client.topology.Tablet;
@@ -39,7 +41,14 @@ class SampleBuilderTest {
         long nanos = millis * 1_000_000;
         return new Poll(
                 nanos,
-                Optional.of(new TabletVars(queries, OptionalLong.of(nanos), OptionalLong.of(heartbeats), true)),
+                Optional.of(new TabletVars(
+                        Map.of(StatementKind.SELECT, new Timing(queries, 0, 0)),
+                        0,
+                        OptionalLong.of(nanos),
+                        OptionalLong.of(heartbeats),
+                        OptionalLong.empty(),
+                        true,
+                        true)),
                 Optional.of(own),
                 Optional.of(shard),
                 Optional.empty());
