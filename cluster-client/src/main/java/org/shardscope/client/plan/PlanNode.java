@@ -13,6 +13,7 @@ import org.shardscope.client.topology.Topology;
  * @param variant empty if the operator has none
  * @param inputName the part that this operator plays for its parent, such as {@code SubQuery}; often empty
  * @param properties the other keys in the plan's order, each with one text or several
+ * @param actuals empty unless the statement was analyzed and this operator ran
  */
 public record PlanNode(
         String operator,
@@ -20,6 +21,7 @@ public record PlanNode(
         String inputName,
         Optional<Target> target,
         Map<String, List<String>> properties,
+        Optional<Actuals> actuals,
         List<PlanNode> inputs) {
 
     /**
@@ -45,6 +47,28 @@ public record PlanNode(
                                 .toList());
             default -> Optional.empty();
         }));
+    }
+
+    /** The SQL that this operator sends, or nothing. */
+    public String sql() {
+        return property("Query");
+    }
+
+    public boolean scatters() {
+        return target.isPresent() && variant.equals("Scatter");
+    }
+
+    /** This operator and all below it that send SQL to shards. A lookup's own node only stands over its two routes. */
+    public Stream<PlanNode> routes() {
+        return walk().filter(node -> node.target().isPresent() && !node.sql().isEmpty());
+    }
+
+    public PlanNode withTarget(Target replacement) {
+        return new PlanNode(operator, variant, inputName, Optional.of(replacement), properties, actuals, inputs);
+    }
+
+    public PlanNode withInputs(List<PlanNode> replacements) {
+        return new PlanNode(operator, variant, inputName, target, properties, actuals, replacements);
     }
 
     /** This operator and all below it, parents first. */

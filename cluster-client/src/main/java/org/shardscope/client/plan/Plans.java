@@ -3,27 +3,68 @@ package org.shardscope.client.plan;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import java.time.Duration;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.shardscope.client.ClusterException;
+import org.shardscope.client.sql.SqlResult;
 import org.shardscope.client.sql.SqlSession;
 
 /** Fetches and parses plans. */
 public final class Plans {
     private static final ObjectMapper JSON = new ObjectMapper();
-    private static final Set<String> STRUCTURE =
-            Set.of("OperatorType", "Variant", "InputName", "Keyspace", "Shards", "Inputs");
+    private static final Set<String> STRUCTURE = Set.of(
+            "OperatorType",
+            "Variant",
+            "InputName",
+            "Keyspace",
+            "Shards",
+            "Inputs",
+            "NoOfCalls",
+            "AvgNumberOfRows",
+            "MedianNumberOfRows",
+            "ShardsQueried",
+            "TimeNs");
+    private static final Pattern ONE_SHARD = Pattern.compile("Shard\\((.+)\\)");
+
+    /** A query as one shard received it. */
+    public record SentQuery(String keyspace, String shard, String sql) {}
 
     private Plans() {}
 
     /** Plans a statement without running it: {@code PLAN} is the form of VEXPLAIN that executes nothing. */
     public static PlanNode explain(SqlSession session, String sql) throws ClusterException {
-        List<String> cells = session.query("VEXPLAIN PLAN " + sql).column(0);
-        return parse(cells.isEmpty() ? "" : cells.getFirst());
+        return plan(session, sql).root();
+    }
+
+    /** Plans a statement without running it. */
+    public static PlanDocument plan(SqlSession session, String sql) throws ClusterException {
+        return document(session, "VEXPLAIN PLAN " + sql);
+    }
+
+    /** Runs the statement, even a write, and gives its plan with what each operator did. */
+    public static PlanDocument trace(SqlSession session, String sql, boolean writes) throws ClusterException {
+        return document(session, (writes ? "VEXPLAIN /*vt+ EXECUTE_DML_QUERIES */ TRACE " : "VEXPLAIN TRACE ") + sql);
+    }
+
+    /** Runs a read, and gives the queries that the shards received, with their values. */
+    public static List<SentQuery> sentQueries(SqlSession session, String sql) throws ClusterException {
+        SqlResult.Rows log = session.query("VEXPLAIN QUERIES " + sql);
+        return log.rows().stream()
+                .map(row -> new SentQuery(
+                        String.valueOf(row.get(1)), String.valueOf(row.get(2)), String.valueOf(row.get(3))))
+                .toList();
+    }
+
+    private static PlanDocument document(SqlSession session, String vexplain) throws ClusterException {
+        String json = String.join("", session.query(vexplain).column(0));
+        return new PlanDocument(parse(json), json);
     }
 
     public static PlanNode parse(String json) throws ClusterException {
@@ -38,7 +79,7 @@ public final class Plans {
         }
     }
 
-    private static PlanNode node(JsonNode json) {
+    static PlanNode node(JsonNode json) {
         Map<String, List<String>> properties = new LinkedHashMap<>();
         for (Map.Entry<String, JsonNode> entry : json.properties()) {
             if (!STRUCTURE.contains(entry.getKey())) {
@@ -51,7 +92,28 @@ public final class Plans {
                 json.path("InputName").asText(),
                 target(json),
                 Collections.unmodifiableMap(properties),
+                actuals(json),
                 json.path("Inputs").valueStream().map(Plans::node).toList());
+    }
+
+    private static Optional<Actuals> actuals(JsonNode json) {
+        long calls = json.path("NoOfCalls").asLong();
+        if (calls == 0) {
+            return Optional.empty();
+        }
+        return Optional.of(new Actuals(
+                calls,
+                Math.round(calls * json.path("AvgNumberOfRows").asDouble()),
+                json.path("ShardsQueried").asLong(),
+                Optional.ofNullable(json.get("TimeNs"))
+                        .map(time -> Duration.ofNanos(Math.max(0, time.asLong() - nanosOfInputs(json))))));
+    }
+
+    private static long nanosOfInputs(JsonNode json) {
+        return json.path("Inputs")
+                .valueStream()
+                .mapToLong(input -> input.has("TimeNs") ? input.path("TimeNs").asLong() : nanosOfInputs(input))
+                .sum();
     }
 
     private static Optional<PlanNode.Target> target(JsonNode json) {
@@ -63,10 +125,15 @@ public final class Plans {
         return Optional.of(new PlanNode.Target(
                 keyspace.path("Name").asText(),
                 keyspace.path("Sharded").asBoolean(),
-                Optional.ofNullable(json.get("Shards")).map(Plans::texts)));
+                Optional.ofNullable(json.get("Shards")).map(Plans::texts).or(() -> destination(json))));
     }
 
-    private static List<String> texts(JsonNode value) {
+    private static Optional<List<String>> destination(JsonNode json) {
+        Matcher shard = ONE_SHARD.matcher(json.path("TargetDestination").asText());
+        return shard.matches() ? Optional.of(List.of(shard.group(1))) : Optional.empty();
+    }
+
+    static List<String> texts(JsonNode value) {
         if (value.isObject()) {
             return value.propertyStream()
                     .map(entry -> entry.getKey() + " = " + text(entry.getValue()))

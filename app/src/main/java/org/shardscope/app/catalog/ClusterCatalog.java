@@ -1,0 +1,142 @@
+package org.shardscope.app.catalog;
+
+import io.grpc.Status;
+import io.vitess.proto.Topodata;
+import java.lang.System.Logger.Level;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import org.shardscope.client.ClusterAddress;
+import org.shardscope.client.ClusterClient;
+import org.shardscope.client.ClusterException;
+import org.shardscope.client.Vtctld;
+import org.shardscope.client.VtctldException;
+import org.shardscope.client.sql.SqlSession;
+import org.shardscope.client.topology.Shard;
+import org.shardscope.client.topology.Tablet;
+import org.shardscope.client.topology.Topology;
+import org.shardscope.collations.ServerKind;
+import org.shardscope.engine.catalog.Catalog;
+import org.shardscope.engine.catalog.Keyspace;
+import org.shardscope.engine.catalog.RoutingRules;
+import org.shardscope.engine.catalog.Schema;
+import org.shardscope.engine.catalog.SchemaScript;
+import org.shardscope.engine.catalog.TableSchema;
+import org.shardscope.engine.catalog.View;
+import org.shardscope.engine.sql.Dialect;
+import org.shardscope.engine.value.SqlError;
+import tabletmanagerdata.Tabletmanagerdata.TableDefinition;
+import vtctldata.Vtctldata.GetRoutingRulesRequest;
+import vtctldata.Vtctldata.GetSchemaRequest;
+import vtctldata.Vtctldata.GetVSchemaRequest;
+
+/**
+ * A cluster's VSchemas, serving shards and table definitions at one moment, read from vtctld for offline planning.
+ *
+ * @param leftOut why the catalog lacks a keyspace or a {@code keyspace.table} that the cluster has
+ */
+public record ClusterCatalog(Catalog catalog, Topology topology, Map<String, String> leftOut) {
+    private static final System.Logger LOG = System.getLogger(ClusterCatalog.class.getName());
+
+    /** With the definition of every table. */
+    public static ClusterCatalog read(ClusterClient client) throws ClusterException {
+        return read(client, Optional.empty());
+    }
+
+    /** With the definitions of only the tables of these names, which is quick however many there are. */
+    public static ClusterCatalog read(ClusterClient client, Set<String> tables) throws ClusterException {
+        return read(client, Optional.of(tables));
+    }
+
+    private static ClusterCatalog read(ClusterClient client, Optional<Set<String>> tables) throws ClusterException {
+        Vtctld vtctld = client.vtctld();
+        Topology topology = client.topology();
+        Dialect dialect = dialect(client);
+        boolean local = client.address().kind() == ClusterAddress.Kind.LOCAL;
+        List<Keyspace> keyspaces = new ArrayList<>();
+        Map<String, String> leftOut = new HashMap<>();
+        for (var keyspace : topology.keyspaces()) {
+            String name = keyspace.name();
+            List<Shard> shards = keyspace.servingShards();
+            var request = GetVSchemaRequest.newBuilder().setKeyspace(name).build();
+            try {
+                UsableVSchema usable = UsableVSchema.of(
+                        vtctld.call(stub -> stub.getVSchema(request)).getVSchema(), local);
+                usable.leftOut().forEach((table, reason) -> leftOut.put(name + "." + table, reason));
+                Keyspace bare = new Keyspace(
+                        name, usable.vschema(), shards.stream().map(Shard::name).toList(), null);
+                keyspaces.add(bare.withSchema(schema(definitions(vtctld, shards, tables), dialect)));
+            } catch (IllegalArgumentException e) {
+                leftOut.put(name, String.valueOf(e.getMessage()));
+            }
+        }
+        ServerKind server = dialect.isMariaDb() ? ServerKind.MARIADB : ServerKind.MYSQL;
+        return new ClusterCatalog(new Catalog(server, keyspaces, routingRules(vtctld)), topology, Map.copyOf(leftOut));
+    }
+
+    private static Dialect dialect(ClusterClient client) throws ClusterException {
+        try (SqlSession session = client.openSession("")) {
+            return String.join("", session.query("SELECT @@version").column(0)).contains("MariaDB")
+                    ? Dialect.MARIADB
+                    : Dialect.MYSQL;
+        }
+    }
+
+    private static RoutingRules routingRules(Vtctld vtctld) throws ClusterException {
+        try {
+            return RoutingRules.of(
+                    vtctld.call(stub -> stub.getRoutingRules(GetRoutingRulesRequest.getDefaultInstance()))
+                            .getRoutingRules());
+        } catch (VtctldException e) {
+            if (e.code() == Status.Code.UNIMPLEMENTED) {
+                return RoutingRules.NONE;
+            }
+            throw e;
+        }
+    }
+
+    /** From the first primary that answers. With none, the tables' types are unknown, which planning allows. */
+    private static List<TableDefinition> definitions(Vtctld vtctld, List<Shard> shards, Optional<Set<String>> tables) {
+        if (tables.filter(Set::isEmpty).isPresent()) {
+            return List.of();
+        }
+        for (Tablet primary : shards.stream()
+                .flatMap(shard -> shard.primary().stream())
+                .limit(2)
+                .toList()) {
+            int dash = primary.alias().lastIndexOf('-');
+            GetSchemaRequest request = GetSchemaRequest.newBuilder()
+                    .setTabletAlias(Topodata.TabletAlias.newBuilder()
+                            .setCell(primary.alias().substring(0, dash))
+                            .setUid(Integer.parseUnsignedInt(primary.alias().substring(dash + 1))))
+                    .addAllTables(tables.orElse(Set.of()))
+                    .setIncludeViews(true)
+                    .setTableSchemaOnly(true)
+                    .build();
+            try {
+                return vtctld.call(stub -> stub.getSchema(request)).getSchema().getTableDefinitionsList();
+            } catch (ClusterException e) {
+                LOG.log(Level.DEBUG, "No schema from " + primary.alias(), e);
+            }
+        }
+        return List.of();
+    }
+
+    private static Schema schema(List<TableDefinition> definitions, Dialect dialect) {
+        Map<String, TableSchema> tables = new HashMap<>();
+        Map<String, View> views = new HashMap<>();
+        for (TableDefinition definition : definitions) {
+            try {
+                Schema one = SchemaScript.parse(definition.getSchema().replace("{{.DatabaseName}}.", ""), dialect);
+                tables.putAll(one.tables());
+                views.putAll(one.views());
+            } catch (SqlError e) {
+                LOG.log(Level.DEBUG, "The types of " + definition.getName() + " stay unknown", e);
+            }
+        }
+        return new Schema(tables, views);
+    }
+}

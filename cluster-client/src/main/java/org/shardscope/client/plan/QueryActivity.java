@@ -1,0 +1,104 @@
+package org.shardscope.client.plan;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import java.net.HttpURLConnection;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.concurrent.Callable;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import org.shardscope.client.ClusterException;
+import org.shardscope.client.ClusterHttp;
+import org.shardscope.client.HttpReply;
+import org.shardscope.client.topology.Shard;
+import org.shardscope.client.topology.Tablet;
+import org.shardscope.client.topology.Topology;
+
+/** The queries that a cluster has run and is running. Calls block. */
+public final class QueryActivity {
+    private static final Duration STATISTICS_TIMEOUT = Duration.ofSeconds(30);
+    private static final Duration TABLET_TIMEOUT = Duration.ofSeconds(5);
+
+    /** The running statements, longest first, and why some tablets' are missing. */
+    public record Live(List<LiveQuery> queries, List<String> problems) {}
+
+    private final ClusterHttp http;
+
+    public QueryActivity(ClusterHttp http) {
+        this.http = http;
+    }
+
+    /** The statements in the gateway's plan cache, the most time first. A cluster's other gateways count their own. */
+    public List<QueryStatistic> recent() throws ClusterException, InterruptedException {
+        return QueryStatistic.listOf(
+                        requireOk(http.getFromGateway("/debug/query_plans", STATISTICS_TIMEOUT), "The gateway")
+                                .json())
+                .stream()
+                .sorted(Comparator.comparing(QueryStatistic::time).reversed())
+                .toList();
+    }
+
+    /** Asks all tablets at once. */
+    public Live live(Topology topology) throws InterruptedException {
+        List<Callable<List<LiveQuery>>> requests = new ArrayList<>();
+        for (Shard shard : topology.shards()) {
+            shard.tablets().forEach(tablet -> requests.add(() -> runningOn(shard.id(), tablet)));
+        }
+        List<LiveQuery> queries = new ArrayList<>();
+        List<String> problems = new ArrayList<>();
+        try (ExecutorService threads = Executors.newVirtualThreadPerTaskExecutor()) {
+            for (Future<List<LiveQuery>> reply : threads.invokeAll(requests)) {
+                if (reply.state() == Future.State.SUCCESS) {
+                    queries.addAll(reply.resultNow());
+                } else {
+                    problems.add(String.valueOf(reply.exceptionNow().getMessage()));
+                }
+            }
+        }
+        queries.sort(Comparator.comparing(LiveQuery::running).reversed());
+        return new Live(List.copyOf(queries), List.copyOf(problems));
+    }
+
+    /**
+     * Has the tablet stop the statement, which also rolls back its transaction. A tablet kills by connection, and its
+     * pool may since have lent that to another client, so this first looks whether the same statement still runs.
+     *
+     * @return false if it had ended, and nothing was killed
+     */
+    public boolean kill(LiveQuery query) throws ClusterException, InterruptedException {
+        if (runningOn(query.shard(), query.tablet()).stream().noneMatch(query::isSameRunAs)) {
+            return false;
+        }
+        requireOk(
+                http.get(query.tablet(), "/livequeryz/terminate?connID=" + query.connectionId(), TABLET_TIMEOUT),
+                "Tablet " + query.tablet().alias());
+        return true;
+    }
+
+    private List<LiveQuery> runningOn(String shard, Tablet tablet) throws ClusterException, InterruptedException {
+        JsonNode page = requireOk(
+                        http.get(tablet, "/livequeryz/?format=json", TABLET_TIMEOUT), "Tablet " + tablet.alias())
+                .json();
+        return page.valueStream()
+                .map(row -> new LiveQuery(
+                        shard,
+                        tablet,
+                        row.path("ConnID").asLong(),
+                        row.path("Start").asText(),
+                        Duration.ofNanos(row.path("Duration").asLong()),
+                        row.path("Query").asText()))
+                .toList();
+    }
+
+    private static HttpReply requireOk(HttpReply reply, String source) throws ClusterException {
+        return switch (reply.status()) {
+            case HttpURLConnection.HTTP_OK -> reply;
+            case HttpURLConnection.HTTP_FORBIDDEN ->
+                throw new ClusterException(source + " refused: its security policy does not allow this.");
+            default -> throw new ClusterException(source + " answered HTTP " + reply.status() + ".");
+        };
+    }
+}

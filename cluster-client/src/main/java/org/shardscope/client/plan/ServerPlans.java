@@ -1,0 +1,126 @@
+package org.shardscope.client.plan;
+
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.core.json.JsonReadFeature;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.json.JsonMapper;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import org.shardscope.client.ClusterException;
+import org.shardscope.client.sql.SqlSession;
+
+/** The plan of one MySQL or MariaDB server, as a tree of the same kind as a gateway's. */
+public final class ServerPlans {
+    /** MariaDB copies a condition's SQL escapes into its JSON. */
+    private static final ObjectMapper JSON = JsonMapper.builder()
+            .enable(
+                    JsonReadFeature.ALLOW_BACKSLASH_ESCAPING_ANY_CHARACTER,
+                    JsonReadFeature.ALLOW_UNESCAPED_CONTROL_CHARS)
+            .build();
+
+    /** Objects that hold figures, not steps. */
+    private static final Set<String> FIGURES = Set.of("cost_info", "r_engine_stats", "query_optimization");
+
+    private ServerPlans() {}
+
+    /** Plans a statement without running it. */
+    public static PlanDocument plan(SqlSession session, String sql) throws ClusterException {
+        return parse(cell(session, "EXPLAIN FORMAT=JSON " + sql));
+    }
+
+    /** Runs the statement, even a write, and gives its plan with what each step did. */
+    public static PlanDocument analyze(SqlSession session, String sql) throws ClusterException {
+        return cell(session, "SELECT VERSION()").contains("MariaDB")
+                ? parse(cell(session, "ANALYZE FORMAT=JSON " + sql))
+                : IteratorTree.parse(cell(session, "EXPLAIN ANALYZE FORMAT=TREE " + sql));
+    }
+
+    private static String cell(SqlSession session, String sql) throws ClusterException {
+        return String.join("", session.query(sql).column(0));
+    }
+
+    static PlanDocument parse(String json) throws ClusterException {
+        try {
+            PlanNode whole = step("statement", JSON.readTree(json));
+            return new PlanDocument(whole.inputs().size() == 1 ? whole.inputs().getFirst() : whole, json);
+        } catch (JsonProcessingException e) {
+            throw new ClusterException("The server's plan is not valid JSON.", e);
+        }
+    }
+
+    private static PlanNode step(String key, JsonNode json) {
+        Map<String, List<String>> properties = new LinkedHashMap<>();
+        List<PlanNode> inputs = new ArrayList<>();
+        for (Map.Entry<String, JsonNode> entry : json.properties()) {
+            String name = entry.getKey();
+            JsonNode value = entry.getValue();
+            if (FIGURES.contains(name)) {
+                value.properties().forEach(figure -> properties.put(figure.getKey(), Plans.texts(figure.getValue())));
+            } else if (value.isObject()) {
+                inputs.add(step(name, value));
+            } else if (value.path(0).isObject()) {
+                inputs.addAll(steps(name, value));
+            } else if (!value.isBoolean() || value.asBoolean()) {
+                properties.put(name, Plans.texts(value));
+            }
+        }
+        return new PlanNode(
+                json.has("operation") ? json.path("operation").asText() : title(key),
+                json.path("access_type").asText(),
+                "",
+                Optional.empty(),
+                Collections.unmodifiableMap(properties),
+                actuals(key, json),
+                inputs);
+    }
+
+    /** A list of steps is a step of its own, as a join is. Its entries often only wrap one step each. */
+    private static List<PlanNode> steps(String key, JsonNode array) {
+        List<PlanNode> members = array.valueStream()
+                .map(entry -> {
+                    PlanNode member = step(key, entry);
+                    return member.inputs().size() == 1 && !entry.has("operation")
+                            ? member.inputs().getFirst()
+                            : member;
+                })
+                .toList();
+        boolean onlyAList = key.equals("inputs")
+                || key.equals("query_specifications")
+                || (key.equals("nested_loop") && members.size() == 1);
+        return onlyAList
+                ? members
+                : List.of(new PlanNode(title(key), "", "", Optional.empty(), Map.of(), Optional.empty(), members));
+    }
+
+    private static String title(String key) {
+        String words = key.replace("_operation", "").replace('_', ' ').replace('-', ' ');
+        return words.isEmpty() ? "Step" : words.substring(0, 1).toUpperCase(Locale.ROOT) + words.substring(1);
+    }
+
+    /** MariaDB counts rows for tables and sorts alone. A table's are those of one loop. */
+    private static Optional<Actuals> actuals(String key, JsonNode json) {
+        boolean sorts = key.equals("filesort");
+        JsonNode rows = json.path(sorts ? "r_output_rows" : "r_rows");
+        if (!rows.isNumber()) {
+            return Optional.empty();
+        }
+        long loops = json.path("r_loops").asLong(1);
+        double milliseconds = json.path("r_total_time_ms").asDouble()
+                + json.path("r_table_time_ms").asDouble()
+                + json.path("r_other_time_ms").asDouble();
+        double kept = json.path("r_filtered").asDouble(100) / 100;
+        return Optional.of(new Actuals(
+                loops,
+                Math.round(rows.asDouble() * loops * kept),
+                0,
+                Optional.of(Duration.ofNanos(Math.round(milliseconds * 1e6))).filter(Duration::isPositive)));
+    }
+}
