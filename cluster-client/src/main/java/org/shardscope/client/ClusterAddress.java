@@ -1,16 +1,18 @@
 package org.shardscope.client;
 
-import com.google.common.net.HostAndPort;
 import java.net.URI;
 import java.util.Map;
 import java.util.Optional;
+import org.shardscope.client.net.Address;
+import org.shardscope.client.net.AddressRules;
 
 /**
  * Where the parts of a cluster listen.
  *
  * @param gateway vtgate's MySQL port, or a plain server
  */
-public record ClusterAddress(Endpoint gateway, Kind kind, Optional<Endpoint> vtctld, Optional<URI> gatewayHttp) {
+public record ClusterAddress(
+        Endpoint gateway, Kind kind, Optional<Endpoint> vtctld, Optional<URI> gatewayHttp, AddressRules tablets) {
     public enum Kind {
         VITESS,
         /** Shardscope's own engine, whose HTTP pages take the gateway's account. */
@@ -24,15 +26,15 @@ public record ClusterAddress(Endpoint gateway, Kind kind, Optional<Endpoint> vtc
     }
 
     public static ClusterAddress local(Endpoint gateway) {
-        return new ClusterAddress(gateway, Kind.LOCAL, Optional.empty(), Optional.empty());
+        return new ClusterAddress(gateway, Kind.LOCAL, Optional.empty(), Optional.empty(), AddressRules.NONE);
     }
 
     public static ClusterAddress vitess(Endpoint gateway) {
-        return new ClusterAddress(gateway, Kind.VITESS, Optional.empty(), Optional.empty());
+        return new ClusterAddress(gateway, Kind.VITESS, Optional.empty(), Optional.empty(), AddressRules.NONE);
     }
 
     public static ClusterAddress plainServer(Endpoint server) {
-        return new ClusterAddress(server, Kind.PLAIN, Optional.empty(), Optional.empty());
+        return new ClusterAddress(server, Kind.PLAIN, Optional.empty(), Optional.empty(), AddressRules.NONE);
     }
 
     /**
@@ -46,24 +48,29 @@ public record ClusterAddress(Endpoint gateway, Kind kind, Optional<Endpoint> vtc
                         Kind.VITESS,
                         endpoint(environment, "SHARDSCOPE_VTCTLD", ""),
                         Optional.ofNullable(environment.get("SHARDSCOPE_VTGATE_HTTP"))
-                                .map(address -> URI.create("http://" + address))));
+                                .map(address -> URI.create("http://" + address)),
+                        AddressRules.NONE));
     }
 
     private static Optional<Endpoint> endpoint(Map<String, String> environment, String name, String defaultUser) {
         return Optional.ofNullable(environment.get(name))
-                .map(HostAndPort::fromString)
+                .map(text -> Address.parse(text, 0))
                 .map(address -> new Endpoint(
-                        address.getHost(),
-                        address.getPort(),
+                        address.host(),
+                        address.port(),
                         environment.getOrDefault(name + "_USER", defaultUser),
                         environment.getOrDefault(name + "_PASSWORD", "")));
     }
 
     public ClusterAddress withVtctld(Endpoint endpoint) {
-        return new ClusterAddress(gateway, kind, Optional.of(endpoint), gatewayHttp);
+        return new ClusterAddress(gateway, kind, Optional.of(endpoint), gatewayHttp, tablets);
     }
 
     public ClusterAddress withGatewayHttp(URI root) {
-        return new ClusterAddress(gateway, kind, vtctld, Optional.of(root));
+        return new ClusterAddress(gateway, kind, vtctld, Optional.of(root), tablets);
+    }
+
+    public ClusterAddress withTabletRules(AddressRules rules) {
+        return new ClusterAddress(gateway, kind, vtctld, gatewayHttp, rules);
     }
 }

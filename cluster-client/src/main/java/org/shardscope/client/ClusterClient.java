@@ -2,6 +2,7 @@ package org.shardscope.client;
 
 import java.util.List;
 import java.util.Optional;
+import org.shardscope.client.net.Route;
 import org.shardscope.client.sql.JdbcSession;
 import org.shardscope.client.sql.SqlFailure;
 import org.shardscope.client.sql.SqlSession;
@@ -14,15 +15,22 @@ import org.shardscope.client.topology.VtctldTopology;
 public final class ClusterClient implements AutoCloseable {
     private final ClusterAddress address;
     private final Optional<Vtctld> vtctld;
+    private final Route route;
     private final ClusterHttp http;
     private final TabletClient tablets;
     private volatile boolean readOnly;
 
     /** Connects to nothing yet. */
     public ClusterClient(ClusterAddress address) {
+        this(address, Route.DIRECT);
+    }
+
+    /** The route stays the caller's to close. */
+    public ClusterClient(ClusterAddress address, Route route) {
+        this.route = route;
         this.address = address;
-        vtctld = address.vtctld().map(endpoint -> new Vtctld(endpoint, () -> readOnly));
-        http = new ClusterHttp(address, () -> readOnly);
+        vtctld = address.vtctld().map(endpoint -> new Vtctld(endpoint, route, () -> readOnly));
+        http = new ClusterHttp(address, route, () -> readOnly);
         tablets = new TabletClient(http);
     }
 
@@ -76,7 +84,7 @@ public final class ClusterClient implements AutoCloseable {
 
     /** Opens a session on the gateway, which the caller closes. */
     public SqlSession openSession(String keyspace) throws SqlFailure {
-        return JdbcSession.open(address.gateway(), keyspace);
+        return JdbcSession.open(address.gateway(), keyspace, route);
     }
 
     @Override

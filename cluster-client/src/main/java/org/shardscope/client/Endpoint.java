@@ -1,9 +1,30 @@
 package org.shardscope.client;
 
+import org.shardscope.client.net.Address;
+import org.shardscope.client.net.Tls;
+
 /** Where a service listens, and the account to use on it. An empty user means that it asks for none. */
-public record Endpoint(String host, int port, String user, String password) {
+public record Endpoint(String host, int port, String user, String password, Tls tls) {
+    /** With verified TLS, unless the host is loopback. */
+    public Endpoint(String host, int port, String user, String password) {
+        this(host, port, user, password, Tls.defaultFor(host));
+    }
+
+    public Endpoint with(Tls protection) {
+        return new Endpoint(host, port, user, password, protection);
+    }
+
+    public Address place() {
+        return new Address(host, port);
+    }
+
     public String address() {
-        return (host.contains(":") ? "[" + host + "]" : host) + ":" + port;
+        return place().toString();
+    }
+
+    /** What the service's certificate must name. */
+    public String serverName() {
+        return tls.serverName().orElse(host);
     }
 
     /** Leaves out the password, so that an endpoint is safe to log. */

@@ -1,14 +1,24 @@
 package org.shardscope.client;
 
+import io.grpc.ChannelCredentials;
 import io.grpc.Grpc;
 import io.grpc.InsecureChannelCredentials;
 import io.grpc.ManagedChannel;
 import io.grpc.Metadata;
 import io.grpc.StatusRuntimeException;
+import io.grpc.TlsChannelCredentials;
 import io.grpc.stub.MetadataUtils;
 import java.time.Duration;
 import java.util.function.BooleanSupplier;
 import java.util.function.Function;
+import javax.net.ssl.KeyManager;
+import javax.net.ssl.TrustManager;
+import org.jspecify.annotations.Nullable;
+import org.shardscope.client.net.Address;
+import org.shardscope.client.net.ConnectFailure;
+import org.shardscope.client.net.Route;
+import org.shardscope.client.net.Stage;
+import org.shardscope.client.net.TlsMaterial;
 import vtctlservice.VtctldGrpc;
 import vtctlservice.VtctldGrpc.VtctldBlockingStub;
 
@@ -18,23 +28,15 @@ public final class Vtctld {
     private static final int MAX_MESSAGE_BYTES = 16 << 20;
 
     private final Endpoint endpoint;
-    private final ManagedChannel channel;
-    private final VtctldBlockingStub stub;
+    private final Route route;
+    private final ReadOnlyGuard guard;
+    private @Nullable ManagedChannel channel;
+    private boolean closed;
 
-    Vtctld(Endpoint endpoint, BooleanSupplier readOnly) {
+    Vtctld(Endpoint endpoint, Route route, BooleanSupplier readOnly) {
         this.endpoint = endpoint;
-        channel = Grpc.newChannelBuilderForAddress(
-                        endpoint.host(), endpoint.port(), InsecureChannelCredentials.create())
-                .maxInboundMessageSize(MAX_MESSAGE_BYTES)
-                .proxyDetector(_ -> null)
-                .build();
-        Metadata credentials = new Metadata();
-        if (!endpoint.user().isEmpty()) {
-            credentials.put(Metadata.Key.of("username", Metadata.ASCII_STRING_MARSHALLER), endpoint.user());
-            credentials.put(Metadata.Key.of("password", Metadata.ASCII_STRING_MARSHALLER), endpoint.password());
-        }
-        stub = VtctldGrpc.newBlockingStub(channel)
-                .withInterceptors(MetadataUtils.newAttachHeadersInterceptor(credentials), new ReadOnlyGuard(readOnly));
+        this.route = route;
+        guard = new ReadOnlyGuard(readOnly);
     }
 
     /** As {@link #call(Duration, Function)}, with 20 s to answer. */
@@ -49,27 +51,101 @@ public final class Vtctld {
      * @throws VtctldException if vtctld refuses, fails or cannot be reached
      */
     public <T> T call(Duration deadline, Function<VtctldBlockingStub, T> call) throws ClusterException {
+        ManagedChannel open = channel();
         try {
-            return call.apply(stub.withDeadlineAfter(deadline));
+            return call.apply(VtctldGrpc.newBlockingStub(open)
+                    .withInterceptors(MetadataUtils.newAttachHeadersInterceptor(account()), guard)
+                    .withDeadlineAfter(deadline));
         } catch (ReadOnlyGuard.Refusal refusal) {
             throw new ReadOnlyException(String.valueOf(refusal.getMessage()));
         } catch (StatusRuntimeException e) {
-            throw new VtctldException("vtctld at " + endpoint.address() + " " + problem(e, deadline), e);
+            // After a long outage gRPC would wait minutes before it tried again.
+            open.resetConnectBackoff();
+            throw failure(e, deadline);
         }
     }
 
-    private static String problem(StatusRuntimeException e, Duration deadline) {
+    private synchronized ManagedChannel channel() throws ClusterException {
+        if (closed) {
+            throw new ClusterException("The connection is closed.");
+        }
+        if (channel == null) {
+            Address entrance = route.entrance(endpoint.place());
+            channel = Grpc.newChannelBuilderForAddress(entrance.host(), entrance.port(), protection())
+                    .overrideAuthority(authority(entrance))
+                    .maxInboundMessageSize(MAX_MESSAGE_BYTES)
+                    .proxyDetector(_ -> null)
+                    .build();
+        }
+        return channel;
+    }
+
+    private String authority(Address entrance) {
+        return endpoint.tls().required()
+                ? new Address(endpoint.serverName(), endpoint.port()).toString()
+                : entrance.toString();
+    }
+
+    private ChannelCredentials protection() throws ConnectFailure {
+        if (!endpoint.tls().required()) {
+            return InsecureChannelCredentials.create();
+        }
+        TlsMaterial material = TlsMaterial.read(endpoint.tls());
+        var tls =
+                TlsChannelCredentials.newBuilder().trustManager(material.trust().toArray(TrustManager[]::new));
+        if (!material.keys().isEmpty()) {
+            tls.keyManager(material.keys().toArray(KeyManager[]::new));
+        }
+        return tls.build();
+    }
+
+    /** Vitess's static credentials. */
+    private Metadata account() throws ConnectFailure {
+        Metadata account = new Metadata();
+        if (endpoint.user().isEmpty()) {
+            return account;
+        }
+        // gRPC would mangle anything else, or put it in its log.
+        if (!(endpoint.user() + endpoint.password()).matches("[ -~]*")) {
+            throw new ConnectFailure(
+                    Stage.LOGIN, "A vtctld user name and password can hold only printable ASCII.", null);
+        }
+        account.put(Metadata.Key.of("username", Metadata.ASCII_STRING_MARSHALLER), endpoint.user());
+        account.put(Metadata.Key.of("password", Metadata.ASCII_STRING_MARSHALLER), endpoint.password());
+        return account;
+    }
+
+    private VtctldException failure(StatusRuntimeException e, Duration deadline) {
         String description = String.valueOf(e.getStatus().getDescription()).strip();
         return switch (e.getStatus().getCode()) {
-            case UNAUTHENTICATED -> "asks for a user name and password.";
-            case PERMISSION_DENIED -> "refused the user name or password.";
-            case UNAVAILABLE -> e.getCause() == null ? "answered: " + description : "cannot be reached.";
-            case DEADLINE_EXCEEDED -> "did not answer within " + deadline.toSeconds() + " s.";
-            default -> "answered: " + description;
+            case UNAUTHENTICATED ->
+                failure(e, Stage.LOGIN, "asks for a user name and password, or for another client certificate.");
+            case PERMISSION_DENIED -> failure(e, Stage.LOGIN, "refused the user name or password.");
+            case DEADLINE_EXCEEDED -> failure(e, Stage.REACH, "did not answer within " + deadline.toSeconds() + " s.");
+            default -> {
+                // What vtctld itself reports has no cause on this side.
+                if (e.getCause() == null && !description.startsWith("Network closed")) {
+                    yield new VtctldException(
+                            name() + "answered: " + description, e.getStatus().getCode(), e);
+                }
+                ConnectFailure why = route.explain(endpoint.place(), e);
+                yield failure(e, why.stage(), "cannot be reached. " + why.getMessage());
+            }
         };
     }
 
-    void close() {
-        channel.shutdownNow();
+    private VtctldException failure(StatusRuntimeException e, Stage stage, String problem) {
+        return new VtctldException(name() + problem, e.getStatus().getCode(), new ConnectFailure(stage, problem, e));
+    }
+
+    private String name() {
+        return "vtctld at " + endpoint.address() + " ";
+    }
+
+    synchronized void close() {
+        closed = true;
+        if (channel != null) {
+            channel.shutdownNow();
+        }
     }
 }

@@ -1,7 +1,6 @@
 package org.shardscope.client;
 
 import io.grpc.Status;
-import io.grpc.StatusRuntimeException;
 
 /** A call to vtctld failed. */
 public final class VtctldException extends ClusterException {
@@ -9,9 +8,9 @@ public final class VtctldException extends ClusterException {
 
     private final Status.Code code;
 
-    VtctldException(String message, StatusRuntimeException cause) {
+    VtctldException(String message, Status.Code code, Exception cause) {
         super(message, cause);
-        code = cause.getStatus().getCode();
+        this.code = code;
     }
 
     /** {@code UNIMPLEMENTED} means that this version of Vitess lacks the call. */

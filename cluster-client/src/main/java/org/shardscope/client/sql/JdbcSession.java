@@ -1,20 +1,18 @@
 package org.shardscope.client.sql;
 
 import com.mysql.cj.NativeSession;
-import com.mysql.cj.exceptions.UnableToConnectException;
 import com.mysql.cj.jdbc.JdbcConnection;
-import com.mysql.cj.jdbc.NonRegisteringDriver;
 import com.mysql.cj.protocol.ServerSession;
 import java.lang.System.Logger.Level;
-import java.security.cert.CertificateException;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.Properties;
 import java.util.concurrent.locks.Lock;
 import java.util.concurrent.locks.ReentrantLock;
-import javax.net.ssl.SSLException;
 import org.shardscope.client.Endpoint;
+import org.shardscope.client.net.ConnectFailure;
+import org.shardscope.client.net.Route;
 
 /** A {@link SqlSession} on Connector/J. */
 public final class JdbcSession implements SqlSession {
@@ -23,7 +21,7 @@ public final class JdbcSession implements SqlSession {
     private static final int PING_SECONDS = 10;
 
     private final Endpoint endpoint;
-    private final Tls tls;
+    private final Route route;
     private final JdbcConnection connection;
     private final long connectionId;
     private final ServerSession server;
@@ -33,9 +31,9 @@ public final class JdbcSession implements SqlSession {
 
     private volatile boolean running;
 
-    private JdbcSession(Endpoint endpoint, Tls tls, JdbcConnection connection) {
+    private JdbcSession(Endpoint endpoint, Route route, JdbcConnection connection) {
         this.endpoint = endpoint;
-        this.tls = tls;
+        this.route = route;
         this.connection = connection;
         connectionId = connection.getSession().getThreadId();
         server = connection.getSession().getServerSession();
@@ -43,16 +41,14 @@ public final class JdbcSession implements SqlSession {
 
     /** Connects, and starts in the given keyspace or database unless that is empty. */
     public static SqlSession open(Endpoint endpoint, String database) throws SqlFailure {
-        return open(endpoint, database, Tls.defaultFor(endpoint.host()));
+        return open(endpoint, database, Route.DIRECT);
     }
 
-    public static SqlSession open(Endpoint endpoint, String database, Tls tls) throws SqlFailure {
+    public static SqlSession open(Endpoint endpoint, String database, Route route) throws SqlFailure {
         Properties options = new Properties();
-        TlsOptions.add(tls, options);
         options.setProperty("user", endpoint.user());
         options.setProperty("password", endpoint.password());
         options.setProperty("dbname", database);
-        options.setProperty("connectTimeout", "10000");
         options.setProperty("characterEncoding", "UTF-8");
         options.setProperty("characterSetResults", "UTF-8");
         // The driver's defaults would change sql_mode, count matched rows as changed, and retype columns.
@@ -63,28 +59,20 @@ public final class JdbcSession implements SqlSession {
         options.setProperty("netTimeoutForStreamingResults", "0");
         options.setProperty("useLocalSessionState", "true");
         try {
-            Connection connection =
-                    new NonRegisteringDriver().connect("jdbc:mysql://" + endpoint.address() + "/", options);
-            return new JdbcSession(endpoint, tls, connection.unwrap(JdbcConnection.class));
+            Connection connection = RoutedSockets.connect(endpoint, route, options);
+            return new JdbcSession(endpoint, route, connection.unwrap(JdbcConnection.class));
         } catch (SQLException e) {
-            throw new SqlFailure(
-                    "Cannot connect to " + endpoint.address() + ": " + refusal(e), e.getErrorCode(), false);
+            throw refusal(endpoint, e.getErrorCode(), RoutedSockets.explain(endpoint, route, e));
+        } catch (ConnectFailure e) {
+            throw refusal(endpoint, 0, e);
         }
     }
 
-    private static String refusal(SQLException failure) {
-        if (failure.getErrorCode() != 0) {
-            return String.valueOf(failure.getMessage());
-        }
-        for (Throwable cause = failure.getCause(); cause != null; cause = cause.getCause()) {
-            if (cause instanceof SSLException || cause instanceof CertificateException) {
-                return "TLS failed: " + cause.getMessage();
-            }
-            if (cause instanceof UnableToConnectException) {
-                return String.valueOf(cause.getMessage());
-            }
-        }
-        return "nothing answers there.";
+    private static SqlFailure refusal(Endpoint endpoint, int code, ConnectFailure cause) {
+        SqlFailure failure =
+                new SqlFailure("Cannot connect to " + endpoint.address() + ". " + cause.getMessage(), code, false);
+        failure.initCause(cause);
+        return failure;
     }
 
     @Override
@@ -144,7 +132,7 @@ public final class JdbcSession implements SqlSession {
     /** Statement.cancel() does nothing once rows have begun to stream, so this sends the KILL itself. */
     @Override
     public void cancel() throws SqlFailure {
-        try (SqlSession side = open(endpoint, "", tls)) {
+        try (SqlSession side = open(endpoint, "", route)) {
             killing.lock();
             try {
                 if (running) {

@@ -12,8 +12,8 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.shardscope.app.collation.server.Sessions;
 import org.shardscope.client.Endpoint;
+import org.shardscope.client.net.Tls;
 import org.shardscope.client.sql.JdbcSession;
-import org.shardscope.client.sql.Tls;
 import picocli.CommandLine.Option;
 
 /** Says which server or gateway to ask. No option takes the password, since other users can read a command line. */
@@ -64,9 +64,9 @@ final class ConnectionOptions {
             throw new IllegalArgumentException("'" + endpoint.address() + "' is not a host and a port.");
         }
         Tls tls = insecure
-                ? new Tls.Unverified()
-                : authorities != null ? new Tls.Verified(Optional.of(authorities)) : Tls.defaultFor(endpoint.host());
-        return database -> JdbcSession.open(endpoint, database, tls);
+                ? Tls.of(Tls.Mode.IF_OFFERED)
+                : authorities != null ? Tls.verifiedBy(authorities) : Tls.defaultFor(endpoint.host());
+        return database -> JdbcSession.open(endpoint.with(tls), database);
     }
 
     private Endpoint typed(String address) {

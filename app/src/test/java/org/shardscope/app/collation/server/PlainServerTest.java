@@ -5,7 +5,6 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.nio.file.Path;
 import java.util.List;
-import java.util.Optional;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
@@ -14,9 +13,9 @@ import org.junit.jupiter.api.io.TempDir;
 import org.shardscope.app.collation.ScratchServer;
 import org.shardscope.app.collation.audit.Audit;
 import org.shardscope.app.collation.text.CollationNames;
+import org.shardscope.client.net.Tls;
 import org.shardscope.client.sql.JdbcSession;
 import org.shardscope.client.sql.SqlFailure;
-import org.shardscope.client.sql.Tls;
 import org.shardscope.collations.Collation;
 import org.shardscope.collations.ServerKind;
 
@@ -94,14 +93,14 @@ class PlainServerTest {
     @Test
     void onlyLoopbackGoesUnverified() {
         assertThat(List.of("localhost", "127.0.0.1", "::1"))
-                .allMatch(host -> Tls.defaultFor(host) instanceof Tls.Unverified);
+                .allMatch(host -> !Tls.defaultFor(host).required());
         assertThat(List.of("db.example", "192.0.2.1", "127.0.0.1.example"))
-                .allMatch(host -> Tls.defaultFor(host) instanceof Tls.Verified);
+                .allMatch(host -> Tls.defaultFor(host).mode() == Tls.Mode.VERIFIED);
     }
 
     @Test
     void verifiedTlsRefusesAServerWithNoTrustedCertificate() {
-        assertThatThrownBy(() -> JdbcSession.open(server.endpoint(), "", new Tls.Verified(Optional.empty())))
+        assertThatThrownBy(() -> JdbcSession.open(server.endpoint().with(Tls.of(Tls.Mode.VERIFIED)), ""))
                 .isInstanceOf(SqlFailure.class)
                 .hasMessageFindingMatch("TLS|SSL");
     }
