@@ -271,6 +271,24 @@ final class SessionTest {
         }
     }
 
+    /** The KILL comes at every stage of the statement's way to the server, some of which a server would forget. */
+    @Test
+    void killIsNeverLost() {
+        try (Client victim = cluster.connect();
+                Client killer = cluster.connect()) {
+            killer.run("BEGIN", "SELECT * FROM t WHERE id = 4 FOR UPDATE");
+            for (int round = 0; round < 20; round++) {
+                CompletableFuture<SqlError> blocked =
+                        CompletableFuture.supplyAsync(() -> victim.failure("UPDATE t SET v = 'lost' WHERE id = 4"));
+                while (!killer.value("SHOW PROCESSLIST").contains("'lost'")) {
+                    Thread.onSpinWait();
+                }
+                killer.run("KILL QUERY " + victim.connection.id());
+                assertThat(blocked.join().code()).isEqualTo(1317);
+            }
+        }
+    }
+
     @Test
     void killStopsAQueryOrAConnection() {
         try (Client victim = cluster.connect();

@@ -1,7 +1,11 @@
 package org.shardscope.engine.gateway.shard;
 
+import java.lang.System.Logger.Level;
+import java.time.Duration;
 import java.util.List;
+import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
+import org.shardscope.engine.tablet.ConnectionSettings;
 import org.shardscope.engine.tablet.PlanType;
 import org.shardscope.engine.tablet.PooledConnection;
 import org.shardscope.engine.value.ColumnDefinition;
@@ -13,7 +17,9 @@ import org.shardscope.engine.wire.ServerConnection;
 
 /** A session's connection to one tablet, for one statement or one transaction. */
 final class Branch {
+    private static final System.Logger LOG = System.getLogger(Branch.class.getName());
     private static final int DEADLOCK = 1213;
+    private static final Duration KILL_REPEAT = Duration.ofMillis(100);
 
     /** The most that the branch has done, which decides how it commits. */
     enum Work {
@@ -132,6 +138,27 @@ final class Branch {
         }
     }
 
+    /**
+     * Stops the query that began at {@code queryStart}, from any thread. A server forgets a KILL that comes before it
+     * has read the query, so this repeats until the query ends.
+     */
+    synchronized void kill(long queryStart) {
+        if (!running || startedAt != queryStart) {
+            return;
+        }
+        // The KILL may land after the query has ended, so no other session may have this connection next.
+        connection.retire();
+        try (PooledConnection killer = tablet.queries().borrow(ConnectionSettings.DEFAULT)) {
+            killer.server().update("KILL QUERY " + server.id());
+            Thread.startVirtualThread(() -> {
+                LockSupport.parkNanos(KILL_REPEAT.toNanos());
+                kill(queryStart);
+            });
+        } catch (SqlError e) {
+            LOG.log(Level.DEBUG, "cannot interrupt a query on " + tablet.alias(), e);
+        }
+    }
+
     /** Makes the connection ready for another query. */
     void closeRows() {
         if (openRows != null) {
@@ -157,7 +184,8 @@ final class Branch {
         finished();
     }
 
-    private void finished() {
+    /** Waits for a KILL that is on its way, which must not hit the next statement: it may be a COMMIT. */
+    private synchronized void finished() {
         running = false;
         openRows = null;
         if (runningType != null) {

@@ -1,6 +1,5 @@
 package org.shardscope.engine.gateway.shard;
 
-import java.lang.System.Logger.Level;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -27,7 +26,6 @@ import org.shardscope.engine.wire.ServerConnection;
  * session's thread, but for {@link #interrupt} and {@link #cutOff}.
  */
 public final class ShardLink implements AutoCloseable {
-    private static final System.Logger LOG = System.getLogger(ShardLink.class.getName());
 
     final Coordinator coordinator;
     /** A session keeps to one replica of a shard, so that its reads do not go back in time. */
@@ -217,18 +215,7 @@ public final class ShardLink implements AutoCloseable {
     }
 
     synchronized void killQueries() {
-        for (Branch branch : borrowed) {
-            if (branch.isRunning()) {
-                // The KILL may land after the query has ended, so no other session may have this connection next.
-                branch.connection.retire();
-                try (PooledConnection killer = branch.tablet.queries().borrow(ConnectionSettings.DEFAULT)) {
-                    killer.server()
-                            .update("KILL QUERY " + branch.connection.server().id());
-                } catch (SqlError e) {
-                    LOG.log(Level.DEBUG, "cannot interrupt a query on " + branch.tablet.alias(), e);
-                }
-            }
-        }
+        borrowed.forEach(branch -> branch.kill(branch.runningSince()));
     }
 
     /** Drops all connections as a crash would, from any thread. */
