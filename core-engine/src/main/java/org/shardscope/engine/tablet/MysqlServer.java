@@ -42,7 +42,10 @@ public final class MysqlServer implements AutoCloseable {
 
     /** Starts a new server that belongs to no cluster, in an empty folder and on a free port. */
     public static MysqlServer standalone(ServerBinary binary, Path folder) {
-        List<String> options = List.of("--skip-log-bin", "--innodb-flush-log-at-trx-commit=2");
+        return standalone(binary, folder, List.of("--skip-log-bin", "--innodb-flush-log-at-trx-commit=2"));
+    }
+
+    public static MysqlServer standalone(ServerBinary binary, Path folder, List<String> options) {
         return start(
                 binary,
                 new ServerSettings(new ServerFolder(folder), 0, Account.generate("root"), options, List.of(), 0));

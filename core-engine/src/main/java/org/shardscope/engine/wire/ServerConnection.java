@@ -167,6 +167,17 @@ public final class ServerConnection implements AutoCloseable {
         return new Description(parameterCount, columns);
     }
 
+    /** Sends a command that the server answers with packets without end, which {@link #nextOfStream} reads. */
+    public void startStream(PayloadWriter command) {
+        command(command);
+        awaitedReplies++;
+        flush();
+    }
+
+    public byte[] nextOfStream() {
+        return read();
+    }
+
     /** Makes the server's session as it was just after {@link #open}. */
     public void reset() {
         command(new PayloadWriter().int1(Protocol.COM_RESET_CONNECTION));

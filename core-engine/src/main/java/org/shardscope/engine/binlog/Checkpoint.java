@@ -1,0 +1,80 @@
+package org.shardscope.engine.binlog;
+
+import java.time.Duration;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.Supplier;
+import org.shardscope.collations.ServerKind;
+import org.shardscope.engine.value.SqlError;
+import org.shardscope.engine.wire.Row;
+import org.shardscope.engine.wire.ServerConnection;
+
+/**
+ * How far a follower has come. Stored with what it applied, it lets the follower resume with no transaction missed or
+ * repeated.
+ *
+ * @param delivered every commit in it has been passed on
+ * @param resume where reading must start again, and so the oldest position whose binary logs must be kept. It lies
+ *     before {@code delivered} while an XA transaction is prepared, because its rows were logged at PREPARE
+ */
+public record Checkpoint(Position delivered, Position resume) {
+    private static final Duration XA_WAIT = Duration.ofSeconds(60);
+
+    /**
+     * The point from which to follow when tables are about to be copied: a read that starts after this call sees every
+     * commit that the follower will not deliver. It may see later ones too.
+     */
+    public static Checkpoint beforeCopy(ServerConnection server) {
+        Position visible = visiblePosition(server);
+        // A branch is in the log before XA RECOVER lists it.
+        awaitEnd(server, "SELECT CONCAT(ID, INFO) FROM information_schema.PROCESSLIST WHERE INFO LIKE 'XA %'", 0);
+        awaitEnd(server, "XA RECOVER", 3);
+        return new Checkpoint(visible, visible);
+    }
+
+    public static Checkpoint parse(ServerKind kind, String text) {
+        int bar = text.indexOf('|');
+        return new Checkpoint(
+                Position.parse(kind, text.substring(0, bar)), Position.parse(kind, text.substring(bar + 1)));
+    }
+
+    /** MariaDB's GTID position runs ahead of what readers see while a commit waits for a replica. */
+    private static Position visiblePosition(ServerConnection server) {
+        if (Position.kindOf(server) == ServerKind.MYSQL) {
+            return Position.current(server);
+        }
+        List<Row> place = server.query("SHOW STATUS LIKE 'Binlog\\_snapshot\\_%'");
+        String gtids = server.query("SELECT BINLOG_GTID_POS('%s', %s)"
+                        .formatted(place.get(0).text(1), place.get(1).text(1)))
+                .getFirst()
+                .text(0);
+        if (gtids == null) {
+            throw SqlError.general("The server's binary log moved on while its position was being read");
+        }
+        return Position.parse(ServerKind.MARIADB, gtids);
+    }
+
+    /** Waits until all that the query lists now has gone from its list. */
+    private static void awaitEnd(ServerConnection server, String query, int column) {
+        Supplier<List<String>> list = () -> server.query(query).stream()
+                .map(row -> String.valueOf(row.text(column)))
+                .toList();
+        Set<String> awaited = new HashSet<>(list.get());
+        long start = System.nanoTime();
+        while (!awaited.isEmpty()) {
+            if (System.nanoTime() - start > XA_WAIT.toNanos()) {
+                throw SqlError.general(
+                        "A copy cannot start while a distributed transaction stays unresolved: " + awaited);
+            }
+            LockSupport.parkNanos(Duration.ofMillis(5).toNanos());
+            awaited.retainAll(list.get());
+        }
+    }
+
+    @Override
+    public String toString() {
+        return delivered + "|" + resume;
+    }
+}

@@ -1,0 +1,82 @@
+package org.shardscope.engine.binlog;
+
+import java.time.Duration;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.shardscope.engine.value.SqlError;
+import org.shardscope.engine.wire.PayloadReader;
+import org.shardscope.engine.wire.PayloadWriter;
+import org.shardscope.engine.wire.Protocol;
+import org.shardscope.engine.wire.ServerConnection;
+
+/** The events that a server sends to a replica. This one never acknowledges them. */
+final class EventStream implements AutoCloseable {
+    private static final int COM_BINLOG_DUMP = 0x12;
+    private static final int COM_BINLOG_DUMP_GTID = 0x1E;
+    private static final int THROUGH_GTID = 4;
+    private static final int FIRST_EVENT = 4;
+    private static final int CANNOT_READ_LOG = 1236;
+    private static final Duration IDLE_SIGNAL = Duration.ofMillis(100);
+
+    /** A server drops a replica's stream when another asks with the same id, so each has its own, far from tablets'. */
+    private static final AtomicInteger SERVER_IDS = new AtomicInteger(1 << 30);
+
+    private final ServerConnection server;
+    private final int checksumLength;
+
+    EventStream(ServerConnection server, Position from) {
+        this.server = server;
+        checksumLength = "NONE"
+                        .equals(server.query("SELECT @@binlog_checksum")
+                                .getFirst()
+                                .text(0))
+                ? 0
+                : 4;
+        server.update("SET @master_binlog_checksum = @@binlog_checksum, @source_binlog_checksum = @@binlog_checksum,"
+                + " @master_heartbeat_period = %1$s, @source_heartbeat_period = %1$s".formatted(IDLE_SIGNAL.toNanos()));
+        int id = SERVER_IDS.incrementAndGet();
+        switch (from) {
+            case MariaDbPosition _ -> {
+                server.update("SET @mariadb_slave_capability = 4, @slave_gtid_strict_mode = 1,"
+                        + " @slave_connect_state = '" + from + "'");
+                server.startStream(new PayloadWriter()
+                        .int1(COM_BINLOG_DUMP)
+                        .int4(FIRST_EVENT)
+                        .int2(0)
+                        .int4(id));
+            }
+            case MysqlPosition gtids -> {
+                byte[] set = gtids.encoded();
+                server.startStream(new PayloadWriter()
+                        .int1(COM_BINLOG_DUMP_GTID)
+                        .int2(THROUGH_GTID)
+                        .int4(id)
+                        .int4(0)
+                        .fixed(FIRST_EVENT, 8)
+                        .int4(set.length)
+                        .bytes(set));
+            }
+        }
+    }
+
+    Event next() {
+        PayloadReader in;
+        try {
+            in = new PayloadReader(server.nextOfStream());
+        } catch (SqlError e) {
+            throw e.code() == CANNOT_READ_LOG ? new HistoryLostException(e.getMessage()) : e;
+        }
+        if (in.int1() != Protocol.OK_HEADER) {
+            throw new SqlError(ServerConnection.LOST, "HY000", "The server ended its binary log stream");
+        }
+        long seconds = in.fixed(4);
+        int type = in.int1();
+        long serverId = in.fixed(4);
+        in.skip(10);
+        return new Event(type, seconds, serverId, in.bytes(Math.max(0, in.remaining() - checksumLength)));
+    }
+
+    @Override
+    public void close() {
+        server.abort();
+    }
+}
