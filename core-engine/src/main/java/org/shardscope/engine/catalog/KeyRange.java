@@ -95,7 +95,7 @@ public final class KeyRange {
     }
 
     /** Whether the ranges, in any order, hold each id exactly once. */
-    static boolean partition(List<KeyRange> ranges) {
+    public static boolean partition(List<KeyRange> ranges) {
         byte[] reached = {};
         boolean open = false;
         for (KeyRange range : ranges.stream().sorted(byStart()).toList()) {

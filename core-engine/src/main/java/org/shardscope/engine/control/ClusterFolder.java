@@ -4,12 +4,14 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.io.IOException;
 import java.lang.System.Logger.Level;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -17,10 +19,10 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.shardscope.engine.catalog.ShardId;
 import org.shardscope.engine.catalog.TabletType;
-import org.shardscope.engine.control.Manifest.KeyspaceEntry;
 import org.shardscope.engine.control.Manifest.ShardEntry;
 import org.shardscope.engine.tablet.ClusterException;
 import org.shardscope.engine.tablet.Folders;
+import org.shardscope.engine.tablet.ShardState;
 import org.shardscope.engine.tablet.TabletAlias;
 import org.shardscope.engine.tablet.TabletSpec;
 
@@ -36,7 +38,8 @@ final class ClusterFolder implements AutoCloseable {
     private static final String ENDPOINTS = "endpoints.json";
     private static final String TABLETS = "tablets";
     private static final String GATEWAY = "gateway";
-    private static final List<String> OWN_NAMES = List.of(ENDPOINTS, TABLETS, GATEWAY);
+    private static final List<String> OWN_NAMES =
+            List.of(ENDPOINTS, TABLETS, GATEWAY, "workflows", "learners", "backups");
     /** The servers allow 512 bytes for a table's whole path. */
     private static final int MAX_PATH_BYTES = 320;
 
@@ -45,7 +48,7 @@ final class ClusterFolder implements AutoCloseable {
     private final List<Path> createdFolders;
 
     private final FolderLock lock;
-    private @Nullable Manifest manifest;
+    private volatile @Nullable Manifest manifest;
 
     private ClusterFolder(Path path, List<Path> createdFolders, FolderLock lock) {
         this.path = path;
@@ -99,6 +102,7 @@ final class ClusterFolder implements AutoCloseable {
         manifest = stored;
         if (stored.complete()) {
             Files.deleteIfExists(endpointsFile());
+            deleteScrap();
         } else {
             discard();
         }
@@ -114,7 +118,7 @@ final class ClusterFolder implements AutoCloseable {
             if (format > Manifest.FORMAT) {
                 throw new ClusterException(file + " has format " + format + ", which needs a newer Shardscope.");
             }
-            return Manifest.JSON.treeToValue(json, Manifest.class);
+            return Manifest.of((ObjectNode) json);
         } catch (JsonProcessingException e) {
             // The parser's own message may quote a password.
             throw new ClusterException(file + " is damaged. Restore it, or use another --dir.");
@@ -139,23 +143,53 @@ final class ClusterFolder implements AutoCloseable {
         }
     }
 
-    /** The tablets of each shard, with the primary first. */
-    List<List<TabletSpec>> shards() {
-        List<List<TabletSpec>> shards = new ArrayList<>();
-        for (KeyspaceEntry keyspace : manifest().orElseThrow().keyspaces()) {
-            for (ShardEntry entry : keyspace.shards()) {
-                ShardId shard = new ShardId(keyspace.name(), entry.name());
-                List<TabletSpec> tablets = new ArrayList<>(List.of(spec(entry.primary(), shard, TabletType.PRIMARY)));
-                entry.replicas().forEach(uid -> tablets.add(spec(uid, shard, TabletType.REPLICA)));
-                shards.add(tablets);
-            }
-        }
-        return shards;
+    List<ShardState> shards() {
+        return manifest().orElseThrow().keyspaces().stream()
+                .flatMap(keyspace -> keyspace.shards().stream().map(shard -> state(keyspace.name(), shard)))
+                .toList();
     }
 
-    private TabletSpec spec(int uid, ShardId shard, TabletType type) {
-        TabletAlias alias = new TabletAlias(uid);
-        return new TabletSpec(alias, shard, type, path.resolve(TABLETS).resolve(alias.toString()));
+    ShardState state(String keyspace, ShardEntry entry) {
+        ShardId shard = new ShardId(keyspace, entry.name());
+        List<TabletSpec> tablets = new ArrayList<>(List.of(spec(entry.primary(), shard, TabletType.PRIMARY)));
+        entry.replicas()
+                .forEach(uid -> tablets.add(spec(uid, shard, entry.types().getOrDefault(uid, TabletType.REPLICA))));
+        return new ShardState(tablets, Instant.ofEpochMilli(entry.primarySince()), entry.followers(), entry.rewinds());
+    }
+
+    TabletSpec spec(int uid, ShardId shard, TabletType type) {
+        return new TabletSpec(new TabletAlias(uid), shard, type, tabletFolder(uid));
+    }
+
+    Path tabletFolder(int uid) {
+        return path.resolve(TABLETS).resolve(new TabletAlias(uid).toString());
+    }
+
+    /** Deletes the folders of tablets that were half made, or were removed. */
+    void deleteScrap() {
+        Manifest now = manifest().orElseThrow();
+        try {
+            for (int uid : now.scrap()) {
+                if (!now.uids().contains(uid)) {
+                    Folders.delete(tabletFolder(uid));
+                }
+            }
+        } catch (IOException e) {
+            throw failure(path, e);
+        }
+    }
+
+    /** One of the cluster's own folders, which is made if need be. */
+    Path own(String name) {
+        if (!OWN_NAMES.contains(name)) {
+            throw new IllegalArgumentException(name + " is not one of " + OWN_NAMES);
+        }
+        try {
+            Folders.createPrivate(path.resolve(name));
+        } catch (IOException e) {
+            throw failure(path, e);
+        }
+        return path.resolve(name);
     }
 
     Path gatewayFolder() {

@@ -17,7 +17,7 @@ import org.shardscope.engine.tablet.ClusterException;
 import org.shardscope.engine.tablet.Parallel;
 import org.shardscope.engine.tablet.ReplicaSet;
 import org.shardscope.engine.tablet.ServerBinary;
-import org.shardscope.engine.tablet.TabletSpec;
+import org.shardscope.engine.tablet.ShardState;
 import org.shardscope.engine.value.SqlError;
 
 /** One attempt to start a cluster. If it fails, it undoes all that it did. */
@@ -78,17 +78,19 @@ final class ClusterStart {
 
         // These two are mostly class loading, which can go on while the servers start.
         CompletableFuture<Catalog> catalog = inBackground(manifest::catalog);
-        CompletableFuture<Topology> topology = new CompletableFuture<>();
         CompletableFuture<VtctldServer> vtctld =
-                inBackground(() -> new VtctldServer(manifest.accounts().vtctld(), new VtctldService(topology)));
+                inBackground(() -> new VtctldServer(manifest.accounts().vtctld()));
         undo.push(() ->
                 vtctld.thenAccept(VtctldServer::close).exceptionally(_ -> null).join());
 
-        List<ReplicaSet> shards = startShards(folder, binary);
-        undo.push(() -> Parallel.close(shards));
+        Topology topology = new Topology(folder, binary);
+        List<ReplicaSet> shards = startShards(folder, topology);
+        shards.forEach(topology::adopt);
+        undo.push(topology::close);
         report("Starting the gateway", 0.7);
         GatewayHost gateway = new GatewayHost(folder, result(catalog), shards, planner);
         undo.push(gateway);
+        topology.serveThrough(gateway.gateway());
         if (seed != null) {
             load(seed, gateway);
         }
@@ -96,30 +98,29 @@ final class ClusterStart {
         for (ReplicaSet shard : shards) {
             shard.awaitReplicas(CATCH_UP_LIMIT.dividedBy(shards.size()));
         }
-        topology.complete(new Topology(gateway::catalog, shards));
         VtctldServer listening = result(vtctld);
+        ControlPlane control = new ControlPlane(topology, listening.calls());
+        undo.push(control);
         if (seed != null) {
             if (Thread.interrupted()) {
                 throw new InterruptedException();
             }
-            folder.save(manifest.completed());
+            topology.markComplete();
         }
-        LocalCluster cluster = new LocalCluster(folder, topology.join(), gateway, listening);
+        LocalCluster cluster = new LocalCluster(folder, control, gateway, listening);
         cluster.publishEndpoints();
         return cluster;
     }
 
-    private List<ReplicaSet> startShards(ClusterFolder folder, ServerBinary binary) {
-        List<List<TabletSpec>> shards = folder.shards();
-        int servers = shards.stream().mapToInt(List::size).sum();
+    private List<ReplicaSet> startShards(ClusterFolder folder, Topology topology) {
+        List<ShardState> shards = folder.shards();
+        int servers = shards.stream().mapToInt(shard -> shard.tablets().size()).sum();
         Manifest manifest = folder.manifest().orElseThrow();
         report(
                 (manifest.complete() ? "Starting " : "Creating ") + servers + (servers == 1 ? " server" : " servers")
-                        + " with " + binary,
+                        + " with " + topology.binary(),
                 0.1);
-        return Parallel.start(
-                shards,
-                specs -> ReplicaSet.start(specs, binary, manifest.accounts().servers(), () -> serverIsUp(servers)));
+        return Parallel.start(shards, state -> topology.start(state, () -> serverIsUp(servers)));
     }
 
     private synchronized void serverIsUp(int servers) {

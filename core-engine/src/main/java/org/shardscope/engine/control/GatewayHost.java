@@ -69,8 +69,8 @@ final class GatewayHost implements Parallel.Service {
         }
     }
 
-    Catalog catalog() {
-        return gateway.catalog();
+    Gateway gateway() {
+        return gateway;
     }
 
     Endpoints.Login login() {

@@ -18,6 +18,10 @@ record Layout(int shards, int replicas) {
         if (shards < 1 || shards > MAX_SERVERS) {
             throw new ClusterException("A keyspace can have 1 to " + MAX_SERVERS + " shards, not " + shards + ".");
         }
+        checkReplicas(replicas);
+    }
+
+    static void checkReplicas(int replicas) {
         if (replicas < 0 || replicas > MAX_REPLICAS) {
             throw new ClusterException("A shard can have 0 to " + MAX_REPLICAS + " replicas, not " + replicas + ".");
         }
@@ -45,10 +49,14 @@ record Layout(int shards, int replicas) {
                         .mapToInt(keyspace -> keyspace.shards().size())
                         .sum()
                 * (1 + replicas);
+        requireRoomFor(servers);
+        return keyspaces;
+    }
+
+    static void requireRoomFor(int servers) {
         if (servers > MAX_SERVERS) {
             throw new ClusterException(
                     "That makes " + servers + " servers, and a local cluster runs at most " + MAX_SERVERS + ".");
         }
-        return keyspaces;
     }
 }

@@ -1,5 +1,6 @@
 package org.shardscope.engine.control;
 
+import java.lang.System.Logger.Level;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
@@ -9,7 +10,6 @@ import org.shardscope.engine.catalog.VSchemaCheck;
 import org.shardscope.engine.control.Endpoints.TabletEndpoint;
 import org.shardscope.engine.tablet.ClusterException;
 import org.shardscope.engine.tablet.MysqlServer;
-import org.shardscope.engine.tablet.Parallel;
 import org.shardscope.engine.tablet.Tablet;
 import org.shardscope.engine.tablet.TabletSettings;
 import org.shardscope.engine.tablet.TabletSpec;
@@ -17,15 +17,17 @@ import org.shardscope.engine.tablet.TabletSpec;
 /** A sharded cluster of real servers on this machine, with its gateway and control plane. */
 public final class LocalCluster implements AutoCloseable {
     private final ClusterFolder folder;
+    private final ControlPlane control;
     private final Topology topology;
     private final GatewayHost gateway;
     private final VtctldServer vtctld;
     private final EndpointsFile endpointsFile;
     private boolean closed;
 
-    LocalCluster(ClusterFolder folder, Topology topology, GatewayHost gateway, VtctldServer vtctld) {
+    LocalCluster(ClusterFolder folder, ControlPlane control, GatewayHost gateway, VtctldServer vtctld) {
         this.folder = folder;
-        this.topology = topology;
+        this.control = control;
+        this.topology = control.topology;
         this.gateway = gateway;
         this.vtctld = vtctld;
         endpointsFile = new EndpointsFile(folder.endpointsFile(), this::endpoints);
@@ -47,9 +49,16 @@ public final class LocalCluster implements AutoCloseable {
         return new Endpoints(gateway.login(), gateway.httpUri(), vtctld.login(), tablets);
     }
 
-    /** Writes endpoints.json, now and whenever a server has a new process. */
+    /** Writes endpoints.json, now and whenever the topology changes. */
     void publishEndpoints() {
-        topology.tablets().forEach(tablet -> tablet.onRestart(endpointsFile::write));
+        topology.onChange(() -> {
+            try {
+                endpointsFile.write();
+            } catch (ClusterException e) {
+                // A failover must not stop for this.
+                System.getLogger(LocalCluster.class.getName()).log(Level.WARNING, e.getMessage());
+            }
+        });
         try {
             endpointsFile.write();
         } catch (ClusterException e) {
@@ -65,6 +74,11 @@ public final class LocalCluster implements AutoCloseable {
                 spec.alias().toString(), spec.shard(), spec.type(), tablet.httpUri(), server.port(), server.pid());
     }
 
+    /** For the engine's own parts and their tests. The app reaches a cluster through its endpoints. */
+    public Topology topology() {
+        return topology;
+    }
+
     /** The file that holds {@link #endpoints()} while the cluster runs. */
     public Path endpointsFile() {
         return endpointsFile.path();
@@ -72,7 +86,7 @@ public final class LocalCluster implements AutoCloseable {
 
     /** Such as "MariaDB 10.11.6". */
     public String serverDescription() {
-        return topology.tablets().getFirst().server().binary().toString();
+        return topology.binary().toString();
     }
 
     /** What holds the replicas back so that they can lag, as a sentence without its full stop. */
@@ -83,7 +97,7 @@ public final class LocalCluster implements AutoCloseable {
 
     /** Where the tables will not behave as on one server, such as a unique key that holds only within a shard. */
     public List<String> vschemaFindings() {
-        Catalog catalog = gateway.catalog();
+        Catalog catalog = topology.catalog();
         return catalog.keyspaces().stream()
                 .flatMap(keyspace -> VSchemaCheck.findings(catalog, keyspace).stream())
                 .toList();
@@ -95,9 +109,10 @@ public final class LocalCluster implements AutoCloseable {
         if (!closed) {
             closed = true;
             endpointsFile.close();
-            gateway.close();
             vtctld.close();
-            Parallel.close(topology.shards());
+            control.close();
+            gateway.close();
+            topology.close();
             folder.close();
         }
     }

@@ -1,27 +1,44 @@
 package org.shardscope.engine.control;
 
+import static java.util.stream.Collectors.toSet;
+
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.shardscope.collations.ServerKind;
 import org.shardscope.engine.catalog.Catalog;
+import org.shardscope.engine.catalog.KeyRange;
 import org.shardscope.engine.catalog.Keyspace;
 import org.shardscope.engine.catalog.RoutingRules;
 import org.shardscope.engine.catalog.ShardId;
+import org.shardscope.engine.catalog.TabletType;
 import org.shardscope.engine.catalog.VSchema;
 import org.shardscope.engine.tablet.Account;
 import org.shardscope.engine.tablet.ClusterException;
 import org.shardscope.engine.tablet.ServerAccounts;
 import org.shardscope.engine.tablet.ServerBinary;
+import org.shardscope.engine.tablet.ShardState;
+import org.shardscope.engine.tablet.TabletSpec;
 
 /**
  * The contents of cluster.json: all that is needed to start a cluster again.
  *
  * @param shardscopeCluster the version of the folder's format
  * @param complete false until the first start has loaded its scripts
+ * @param notes text that other parts of the engine store in one step with the topology, by key
+ * @param scrap the uids of tablets being made or deleted, whose folders a start deletes unless a shard has them
  */
 record Manifest(
         int shardscopeCluster,
@@ -30,27 +47,97 @@ record Manifest(
         Accounts accounts,
         List<KeyspaceEntry> keyspaces,
         JsonNode routingRules,
-        String scriptDigest) {
-    static final int FORMAT = 1;
+        String scriptDigest,
+        Map<String, String> notes,
+        Set<Integer> scrap) {
+    static final int FORMAT = 2;
+    static final int UIDS_PER_SHARD = 100;
     static final ObjectMapper JSON = new ObjectMapper()
             .enable(DeserializationFeature.FAIL_ON_MISSING_CREATOR_PROPERTIES)
             .enable(DeserializationFeature.FAIL_ON_NULL_CREATOR_PROPERTIES);
-
-    private static final int UIDS_PER_SHARD = 100;
 
     record Server(ServerKind kind, String series, String path) {}
 
     record Accounts(Account mysql, Account vtctld, ServerAccounts servers) {}
 
     record KeyspaceEntry(String name, JsonNode vschema, List<ShardEntry> shards) {
-        Keyspace toKeyspace() {
-            List<String> names = shards.stream().map(ShardEntry::name).toList();
-            return new Keyspace(name, VSchema.parse(vschema.toString()), names, null);
+        VSchema parsedVSchema() {
+            return VSchema.parse(vschema.toString());
+        }
+
+        List<String> servingShards() {
+            return shards.stream()
+                    .filter(ShardEntry::serving)
+                    .map(ShardEntry::name)
+                    .toList();
+        }
+
+        /** Empty while the serving shards leave a gap, or are several under a VSchema that is not sharded. */
+        Optional<Keyspace> toKeyspace() {
+            List<String> names = servingShards();
+            VSchema parsed = parsedVSchema();
+            return KeyRange.partition(names.stream().map(KeyRange::parse).toList())
+                            && (parsed.sharded() || names.size() == 1)
+                    ? Optional.of(new Keyspace(name, parsed, names, null))
+                    : Optional.empty();
+        }
+
+        KeyspaceEntry withShards(List<ShardEntry> changed) {
+            return new KeyspaceEntry(name, vschema, changed);
         }
     }
 
-    /** Tablets are given by their uids. */
-    record ShardEntry(String name, int primary, List<Integer> replicas) {}
+    /**
+     * Tablets are given by their uids.
+     *
+     * @param types of the replicas that are not of type REPLICA
+     * @param primarySince in epoch milliseconds
+     */
+    record ShardEntry(
+            String name,
+            boolean serving,
+            int primary,
+            List<Integer> replicas,
+            Map<Integer, TabletType> types,
+            long primarySince,
+            Set<String> followers,
+            int rewinds) {
+        static ShardEntry fresh(String name, boolean serving, int primary, int replicas) {
+            List<Integer> uids = IntStream.rangeClosed(primary + 1, primary + replicas)
+                    .boxed()
+                    .toList();
+            return new ShardEntry(
+                    name, serving, primary, uids, Map.of(), Instant.now().toEpochMilli(), Set.of(), 0);
+        }
+
+        ShardEntry with(ShardState state) {
+            List<Integer> uids = new ArrayList<>();
+            Map<Integer, TabletType> special = new TreeMap<>();
+            for (TabletSpec replica : state.tablets().subList(1, state.tablets().size())) {
+                uids.add(replica.alias().uid());
+                if (replica.type() != TabletType.REPLICA) {
+                    special.put(replica.alias().uid(), replica.type());
+                }
+            }
+            return new ShardEntry(
+                    name,
+                    serving,
+                    state.primary().alias().uid(),
+                    uids,
+                    special,
+                    state.primarySince().toEpochMilli(),
+                    new TreeSet<>(state.followers()),
+                    state.rewinds());
+        }
+
+        ShardEntry withServing(boolean changed) {
+            return new ShardEntry(name, changed, primary, replicas, types, primarySince, followers, rewinds);
+        }
+
+        List<Integer> uids() {
+            return Stream.concat(Stream.of(primary), replicas.stream()).toList();
+        }
+    }
 
     /** Lays out a new cluster, with new passwords. */
     static Manifest plan(Seed seed, Layout layout, ServerBinary binary) {
@@ -60,11 +147,7 @@ record Manifest(
             List<ShardEntry> shards = new ArrayList<>();
             for (ShardId shard : keyspace.shards()) {
                 primary += UIDS_PER_SHARD;
-                List<Integer> replicas = new ArrayList<>();
-                for (int i = 1; i <= layout.replicas(); i++) {
-                    replicas.add(primary + i);
-                }
-                shards.add(new ShardEntry(shard.name(), primary, replicas));
+                shards.add(ShardEntry.fresh(shard.name(), true, primary, layout.replicas()));
             }
             keyspaces.add(
                     new KeyspaceEntry(keyspace.name(), tree(keyspace.vschema().toJson()), shards));
@@ -76,20 +159,52 @@ record Manifest(
                 new Accounts(Account.generate("root"), Account.generate("root"), ServerAccounts.generate()),
                 keyspaces,
                 tree(seed.vschemas().routingRules().toJson()),
-                seed.scriptDigest());
+                seed.scriptDigest(),
+                Map.of(),
+                Set.of());
+    }
+
+    /** Reads this format or the first, in which every shard serves and nothing ever changed. */
+    static Manifest of(ObjectNode json) throws JsonProcessingException {
+        if (json.path("shardscopeCluster").asInt() == 1) {
+            json.put("shardscopeCluster", FORMAT).putObject("notes");
+            json.putArray("scrap");
+            for (JsonNode keyspace : json.path("keyspaces")) {
+                for (JsonNode entry : keyspace.path("shards")) {
+                    if (entry instanceof ObjectNode shard) {
+                        shard.put("serving", true).put("rewinds", 0).putObject("types");
+                        shard.put("primarySince", Instant.now().toEpochMilli()).putArray("followers");
+                    }
+                }
+            }
+        }
+        return JSON.treeToValue(json, Manifest.class);
     }
 
     Manifest completed() {
-        return new Manifest(shardscopeCluster, true, server, accounts, keyspaces, routingRules, scriptDigest);
+        return new Manifest(FORMAT, true, server, accounts, keyspaces, routingRules, scriptDigest, notes, scrap);
     }
 
-    /** The keyspaces without their tables, which the gateway reads from the servers. */
+    /** The keyspaces that can serve, without their tables, which the gateway reads from the servers. */
     Catalog catalog() {
-        List<Keyspace> all = keyspaces.stream().map(KeyspaceEntry::toKeyspace).toList();
+        List<Keyspace> all =
+                keyspaces.stream().flatMap(entry -> entry.toKeyspace().stream()).toList();
         return new Catalog(server.kind(), all, RoutingRules.parse(routingRules.toString()));
     }
 
-    private static JsonNode tree(String json) {
+    Optional<KeyspaceEntry> keyspace(String name) {
+        return keyspaces.stream().filter(entry -> entry.name().equals(name)).findFirst();
+    }
+
+    /** Of all the tablets that shards have. */
+    Set<Integer> uids() {
+        return keyspaces.stream()
+                .flatMap(keyspace -> keyspace.shards().stream())
+                .flatMap(shard -> shard.uids().stream())
+                .collect(toSet());
+    }
+
+    static JsonNode tree(String json) {
         try {
             return JSON.readTree(json);
         } catch (JsonProcessingException e) {

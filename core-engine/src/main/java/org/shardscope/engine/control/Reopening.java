@@ -13,6 +13,7 @@ import org.shardscope.engine.control.Manifest.KeyspaceEntry;
 import org.shardscope.engine.control.Manifest.ShardEntry;
 import org.shardscope.engine.tablet.ClusterException;
 import org.shardscope.engine.tablet.ServerBinary;
+import org.shardscope.engine.tablet.ShardState;
 import org.shardscope.engine.tablet.TabletSpec;
 
 /** Holds the options against the cluster that a folder already has, so that none is silently ignored. */
@@ -30,8 +31,8 @@ final class Reopening {
     /** Returns the server to run the folder's data with. */
     ServerBinary check() {
         requireAgreement();
-        for (List<TabletSpec> shard : folder.shards()) {
-            TabletSpec primary = shard.getFirst();
+        for (ShardState shard : folder.shards()) {
+            TabletSpec primary = shard.primary();
             // A new, empty primary would pass for the shard, and its replicas would be rebuilt from it.
             if (!primary.hasData()) {
                 throw new ClusterException("The data of shard %s is missing from %s. Restore it, or use another --dir."
@@ -63,14 +64,17 @@ final class Reopening {
         List<KeyspaceEntry> keyspaces = manifest.keyspaces();
         Integer shards = options.shards();
         int mostShards = keyspaces.stream()
-                .mapToInt(keyspace -> keyspace.shards().size())
+                .mapToInt(keyspace -> keyspace.servingShards().size())
                 .max()
                 .orElse(0);
         if (shards != null && shards != mostShards) {
             throw contradiction("was made with --shards " + mostShards + ", not " + shards, "--shards");
         }
         Integer replicas = options.replicas();
-        ShardEntry shard = keyspaces.getFirst().shards().getFirst();
+        ShardEntry shard = keyspaces.stream()
+                .flatMap(keyspace -> keyspace.shards().stream())
+                .findFirst()
+                .orElseThrow();
         if (replicas != null && replicas != shard.replicas().size()) {
             throw contradiction(
                     "was made with --replicas " + shard.replicas().size() + ", not " + replicas, "--replicas");

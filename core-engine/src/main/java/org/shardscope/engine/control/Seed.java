@@ -58,7 +58,7 @@ record Seed(String keyspace, VSchemaDocument vschemas, List<SqlFile> scripts) {
         return HexFormat.of().toHexDigits(Hashing.xxh3_64().hashCharsToLong(words));
     }
 
-    private static void checkName(String name) {
+    static void checkName(String name) {
         if (!name.matches("[A-Za-z0-9_][A-Za-z0-9_-]{0,47}")) {
             throw new ClusterException("'" + name
                     + "' cannot name a keyspace. Use up to 48 ASCII letters, digits, underscores and dashes.");

@@ -15,7 +15,7 @@ import vtctldata.Vtctldata;
 import vttime.Vttime;
 
 /** Keyspaces, shards and tablets as Vitess's messages. */
-final class TopologyMessages {
+public final class TopologyMessages {
     private TopologyMessages() {}
 
     static Vtctldata.Keyspace keyspace(String name) {
@@ -30,11 +30,11 @@ final class TopologyMessages {
                 .build();
     }
 
-    static Vtctldata.Shard shard(ReplicaSet shard) {
+    static Vtctldata.Shard shard(ReplicaSet shard, boolean serving) {
         Topodata.Shard.Builder message = Topodata.Shard.newBuilder()
                 .setPrimaryAlias(alias(shard.primary()))
                 .setPrimaryTermStartTime(time(shard.primarySince()))
-                .setIsPrimaryServing(true);
+                .setIsPrimaryServing(serving);
         if (hasKeyRange(shard.id())) {
             message.setKeyRange(keyRange(shard.id()));
         }
@@ -65,25 +65,25 @@ final class TopologyMessages {
         return message.build();
     }
 
-    static Topodata.TabletAlias alias(Tablet tablet) {
+    public static Topodata.TabletAlias alias(Tablet tablet) {
         return Topodata.TabletAlias.newBuilder()
                 .setCell(TabletAlias.CELL)
                 .setUid(tablet.spec().alias().uid())
                 .build();
     }
 
-    static Vttime.Time time(Instant instant) {
+    public static Vttime.Time time(Instant instant) {
         return Vttime.Time.newBuilder()
                 .setSeconds(instant.getEpochSecond())
                 .setNanoseconds(instant.getNano())
                 .build();
     }
 
-    private static boolean hasKeyRange(ShardId shard) {
+    static boolean hasKeyRange(ShardId shard) {
         return shard.name().contains("-");
     }
 
-    private static Topodata.KeyRange keyRange(ShardId shard) {
+    public static Topodata.KeyRange keyRange(ShardId shard) {
         KeyRange range = KeyRange.parse(shard.name());
         return Topodata.KeyRange.newBuilder()
                 .setStart(ByteString.copyFrom(range.start()))

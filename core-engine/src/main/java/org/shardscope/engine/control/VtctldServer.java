@@ -23,15 +23,16 @@ final class VtctldServer implements Parallel.Service {
     private static final int MAX_MESSAGE_BYTES = 16 << 20;
 
     private final Account account;
+    private final VtctldCalls calls = new VtctldCalls();
     private final Server server;
 
-    VtctldServer(Account account, VtctldService service) {
+    VtctldServer(Account account) {
         this.account = account;
         try {
             server = Loopback.listen(
                     PREFERRED_PORT,
                     address -> NettyServerBuilder.forAddress(address)
-                            .addService(service)
+                            .addService(calls.service())
                             .intercept(new StaticAuthentication(account))
                             .maxInboundMessageSize(MAX_MESSAGE_BYTES)
                             .permitKeepAliveTime(10, TimeUnit.SECONDS)
@@ -40,6 +41,10 @@ final class VtctldServer implements Parallel.Service {
         } catch (IOException e) {
             throw new ClusterException("Cannot listen for gRPC: " + e.getMessage(), e);
         }
+    }
+
+    VtctldCalls calls() {
+        return calls;
     }
 
     Endpoints.Login login() {

@@ -1,6 +1,7 @@
 package org.shardscope.engine.gateway;
 
 import java.io.IOException;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -12,6 +13,7 @@ import org.shardscope.engine.gateway.protocol.Tls;
 import org.shardscope.engine.gateway.session.GatewaySession;
 import org.shardscope.engine.gateway.session.Services;
 import org.shardscope.engine.gateway.shard.Coordinator;
+import org.shardscope.engine.gateway.shard.Hold;
 import org.shardscope.engine.gateway.shard.ServedTablet;
 import org.shardscope.engine.gateway.shard.Tablets;
 import org.shardscope.engine.plan.PlannerKind;
@@ -38,7 +40,8 @@ public final class Gateway implements AutoCloseable {
      */
     public static Gateway start(GatewayConfig config, Catalog catalog, List<ServedTablet> tablets) throws IOException {
         PlannerKind planner = PlannerKind.parse(config.planner());
-        Coordinator coordinator = new Coordinator(config.stateFolder(), new Tablets(tablets), catalog.server());
+        Coordinator coordinator =
+                new Coordinator(config.stateFolder(), new Tablets(catalog, tablets), catalog.server());
         try {
             Services services = new Services(coordinator, catalog, config.user(), planner);
             Door door =
@@ -57,6 +60,28 @@ public final class Gateway implements AutoCloseable {
     /** The keyspaces with their schemas as they are now. */
     public Catalog catalog() {
         return services.catalog();
+    }
+
+    /** Sends later statements to these tablets, which include those of every shard that {@link #catalog} has. */
+    public void serve(List<ServedTablet> tablets) {
+        coordinator.serve(catalog(), tablets);
+    }
+
+    /** As {@link #serve(List)}, with other keyspaces, VSchemas, serving shards or routing rules. */
+    public void serve(Catalog catalog, List<ServedTablet> tablets) {
+        coordinator.serve(catalog, tablets);
+        services.schema().replace(catalog);
+        coordinator.layoutChanged();
+    }
+
+    /** Reads a keyspace's tables again, after a change that did not come through the gateway. */
+    public void reloadSchema(String keyspace) {
+        services.schema().reload(keyspace);
+    }
+
+    /** See {@link Hold#begin}. */
+    public Hold hold(Hold.Scope scope, Duration limit, Hold.Stragglers stragglers) {
+        return Hold.begin(coordinator, scope, limit, stragglers);
     }
 
     /** Opens a session in this process. {@code target} is what USE takes, or empty. */

@@ -2,15 +2,17 @@ package org.shardscope.engine.tablet;
 
 import java.util.List;
 
-/** Deletes the binary logs of a shard's servers once no replica can need them. */
+/** Deletes the binary logs of a shard's servers once no replica or follower can need them. */
 final class BinlogPurger {
     private final Replication replication;
     private final List<ControlConnection> servers;
+    private final BinlogFollowers followers;
 
     /** {@code servers} has the primary first. */
-    BinlogPurger(Replication replication, List<ControlConnection> servers) {
+    BinlogPurger(Replication replication, List<ControlConnection> servers, BinlogFollowers followers) {
         this.replication = replication;
         this.servers = servers;
+        this.followers = followers;
     }
 
     /** While a replica is down this fails, and so keeps all that it will ask for. */
@@ -34,7 +36,8 @@ final class BinlogPurger {
 
     private boolean allHaveReached(ControlConnection server, String file) {
         String position = server.use(connection -> replication.positionBefore(connection, file));
-        return servers.subList(1, servers.size()).stream()
-                .allMatch(replica -> replica.use(connection -> replication.hasApplied(connection, position)));
+        return followers.haveReached(Position.parse(position))
+                && servers.subList(1, servers.size()).stream()
+                        .allMatch(replica -> replica.use(connection -> replication.hasApplied(connection, position)));
     }
 }

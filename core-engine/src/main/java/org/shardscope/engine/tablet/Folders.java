@@ -36,6 +36,9 @@ public final class Folders {
             channel.force(true);
         }
         Files.move(draft, file, ATOMIC_MOVE);
+        try (FileChannel folder = FileChannel.open(file.resolveSibling("."))) {
+            folder.force(true);
+        }
     }
 
     static void copy(Path from, Path to) throws IOException {

@@ -8,7 +8,6 @@ import java.time.Duration;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import org.shardscope.engine.wire.ServerConnection;
 
 /**
  * Rebuilds a replica that can no longer follow its primary.
@@ -71,13 +70,7 @@ final class ReplicaMender {
         LOG.log(Level.WARNING, "Rebuilding " + replica.tablet().spec().alias() + " from its primary: " + reason);
         ServerKeeper keeper = replica.tablet().keeper();
         try {
-            Folders.delete(keeper.folder().draft());
-            MysqlServer source = primary.tablet().server();
-            try (ServerConnection lock = ServerConnection.open(source.address())) {
-                lock.update("SET lock_wait_timeout = 2");
-                replication.blockCommits(lock);
-                source.snapshot(keeper.folder().draft());
-            }
+            replication.copy(primary.tablet().server(), keeper.folder());
             keeper.adoptDraft(replication.statementsForCopy());
         } catch (IOException e) {
             throw new ClusterException("Cannot copy the primary's files: " + e, e);

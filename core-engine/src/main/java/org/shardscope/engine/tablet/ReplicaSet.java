@@ -1,95 +1,167 @@
 package org.shardscope.engine.tablet;
 
+import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.BooleanSupplier;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import org.shardscope.engine.catalog.ShardId;
+import org.shardscope.engine.catalog.TabletType;
 import org.shardscope.engine.value.SqlError;
 import org.shardscope.engine.wire.ServerConnection;
 
-/** The tablets of one shard: a primary, and the replicas that follow it. */
+/** The tablets of one shard: a primary, and the replicas that follow it. Roles and members change while it runs. */
 public final class ReplicaSet implements Parallel.Service {
-    private static final Duration UPKEEP_INTERVAL = Duration.ofMillis(250);
-
+    private final ShardId id;
+    private final ShardHost host;
     private final Replication replication;
-    private final Instant primarySince = Instant.now();
-    private final List<Periodic> upkeep = new ArrayList<>();
-    private final List<ControlConnection> upkeepConnections = new ArrayList<>();
+    private final Tablet.Context context;
+    private final BinlogFollowers followers;
+    private final List<Runnable> listeners = new CopyOnWriteArrayList<>();
+    private final Instant primarySince;
+    private final int rewinds;
     /** The primary is first. Empty while the shard starts. */
     private volatile List<Tablet> tablets = List.of();
 
-    private ReplicaSet(Replication replication) {
-        this.replication = replication;
+    private @Nullable ShardUpkeep upkeep;
+
+    private ReplicaSet(ShardState state, ShardHost host) {
+        this.host = host;
+        id = state.primary().shard();
+        replication = Replication.of(host.binary());
+        context = new Tablet.Context(host.accounts().gateway(), new HeartbeatHistory(), this::worstLag);
+        followers = new BinlogFollowers(state.followers(), this::store);
+        primarySince = state.primarySince();
+        rewinds = state.rewinds();
     }
 
-    /** Starts the servers side by side. {@code specs} has the primary first; {@code onServerUp} is called for each. */
+    /** Starts a shard that stores nothing of its own. {@code specs} has the primary first. */
     public static ReplicaSet start(
             List<TabletSpec> specs, ServerBinary binary, ServerAccounts accounts, Runnable onServerUp) {
+        return start(ShardState.of(specs), new ShardHost(binary, accounts, _ -> {}), onServerUp);
+    }
+
+    /** Starts the servers side by side, and calls {@code onServerUp} for each. */
+    public static ReplicaSet start(ShardState state, ShardHost host, Runnable onServerUp) {
+        ReplicaSet shard = new ReplicaSet(state, host);
+        List<TabletSpec> specs = state.tablets();
         List<ServerKeeper> servers = Parallel.start(specs, spec -> {
-            ServerKeeper server = new ServerKeeper(binary, TabletSettings.of(spec, binary.kind(), accounts));
+            ServerKeeper server = shard.startServer(spec);
             onServerUp.run();
             return server;
         });
-        Replication replication = Replication.of(binary);
-        ReplicaSet shard = new ReplicaSet(replication);
-        Tablet.Context context = new Tablet.Context(accounts.gateway(), new HeartbeatHistory(), shard::worstLag);
-        int primaryPort = servers.getFirst().server().port();
         List<Tablet> tablets = new ArrayList<>();
         try {
             servers.getFirst().assume(primary -> primary.update("SET GLOBAL read_only = OFF"));
             for (ServerKeeper server : servers.subList(1, servers.size())) {
-                server.assume(replica -> replication.follow(replica, primaryPort, accounts.replication()));
+                shard.follow(server, servers.getFirst());
             }
             for (int i = 0; i < specs.size(); i++) {
-                tablets.add(new Tablet(specs.get(i), servers.get(i), context));
+                tablets.add(new Tablet(specs.get(i), servers.get(i), shard.context));
             }
         } catch (RuntimeException e) {
             Parallel.close(tablets);
             Parallel.close(servers);
             throw e;
         }
-        shard.tablets = List.copyOf(tablets);
-        shard.startUpkeep();
+        shard.arrange(tablets);
         return shard;
     }
 
-    private void startUpkeep() {
-        BinlogPurger purger = new BinlogPurger(
-                replication, tablets.stream().map(this::connectionTo).toList());
-        upkeep.add(new Periodic("binlog purge of " + id(), UPKEEP_INTERVAL, purger::purge));
-        upkeep.add(new Periodic(
-                "throttlers of " + id(),
-                UPKEEP_INTERVAL,
-                () -> tablets.forEach(tablet -> tablet.throttler().observe())));
-        for (Tablet replica : replicas()) {
-            ReplicaMender mender = new ReplicaMender(replication, member(primary()), member(replica));
-            upkeep.add(
-                    new Periodic("check of " + replica.spec().alias(), UPKEEP_INTERVAL.multipliedBy(2), mender::check));
+    private ServerKeeper startServer(TabletSpec spec) {
+        ServerKeeper server = new ServerKeeper(
+                host.binary(), TabletSettings.of(spec, host.binary().kind(), host.accounts()));
+        server.onRestart(this::announce);
+        return server;
+    }
+
+    private void follow(ServerKeeper replica, ServerKeeper primary) {
+        int port = primary.server().port();
+        replica.assume(
+                server -> replication.follow(server, port, host.accounts().replication()));
+    }
+
+    /** Starts another replica from a copy of the primary's files. */
+    public synchronized Tablet add(TabletSpec spec) {
+        ServerFolder folder = new ServerFolder(spec.folder());
+        try {
+            replication.copy(primary().server(), folder);
+            folder.adoptDraft(replication.statementsForCopy());
+        } catch (IOException e) {
+            throw new ClusterException("Cannot copy the primary's files: " + e, e);
+        }
+        ServerKeeper server = startServer(spec);
+        try {
+            follow(server, primary().keeper());
+            Tablet tablet = new Tablet(spec, server, context);
+            arrange(Stream.concat(tablets.stream(), Stream.of(tablet)).toList());
+            store();
+            return tablet;
+        } catch (RuntimeException e) {
+            server.close();
+            throw e;
         }
     }
 
-    private ReplicaMender.Member member(Tablet tablet) {
-        return new ReplicaMender.Member(tablet, connectionTo(tablet));
+    /** Stops a replica for good. Its folder stays. */
+    public synchronized void remove(Tablet replica) {
+        if (replica.equals(primary())) {
+            throw new ClusterException(replica.spec().alias() + " is the primary of " + id + ". Reparent first.");
+        }
+        arrange(tablets.stream().filter(tablet -> !tablet.equals(replica)).toList());
+        store();
+        replica.close();
     }
 
-    private ControlConnection connectionTo(Tablet tablet) {
-        ControlConnection connection = new ControlConnection(tablet.server().address());
-        upkeepConnections.add(connection);
-        return connection;
+    private synchronized void arrange(List<Tablet> primaryFirst) {
+        if (upkeep != null) {
+            upkeep.close();
+        }
+        tablets = List.copyOf(primaryFirst);
+        upkeep = new ShardUpkeep(this, replication);
+        announce();
+    }
+
+    private synchronized void store() {
+        host.store().accept(state());
+    }
+
+    public ShardState state() {
+        return new ShardState(tablets.stream().map(Tablet::spec).toList(), primarySince, followers.names(), rewinds);
+    }
+
+    /**
+     * Calls the listener after each change of primary, of members, of a tablet's type, or of a server's process. It runs
+     * in the middle of that change, so it must be quick and must not change the shard. Closing the result ends the calls.
+     */
+    public Parallel.Service onChange(Runnable listener) {
+        listeners.add(listener);
+        return () -> listeners.remove(listener);
+    }
+
+    private void announce() {
+        listeners.forEach(Runnable::run);
     }
 
     public ShardId id() {
-        return primary().spec().shard();
+        return id;
     }
 
+    /** The primary now. Ask again after any failure. */
     public Tablet primary() {
         return tablets.getFirst();
     }
 
+    /** All but the primary, of any type. */
     public List<Tablet> replicas() {
-        return tablets.subList(1, tablets.size());
+        List<Tablet> all = tablets;
+        return all.subList(1, all.size());
     }
 
     public Instant primarySince() {
@@ -98,6 +170,25 @@ public final class ReplicaSet implements Parallel.Service {
 
     public List<Tablet> tablets() {
         return tablets;
+    }
+
+    /** The tablets' types at one moment, with the primary first. */
+    public Map<Tablet, TabletType> roles() {
+        Map<Tablet, TabletType> roles = new LinkedHashMap<>();
+        tablets.forEach(tablet -> roles.put(tablet, tablet.spec().type()));
+        return roles;
+    }
+
+    public BinlogFollowers followers() {
+        return followers;
+    }
+
+    /**
+     * How often the shard may have lost acknowledged commits, by a forced promotion or a restore. It grows before the
+     * shard serves again. Whoever has copied its rows must then start afresh.
+     */
+    public int rewinds() {
+        return rewinds;
     }
 
     /** A tablet that cannot be measured makes the shard's lag unknown: it may be any distance behind. */
@@ -142,9 +233,11 @@ public final class ReplicaSet implements Parallel.Service {
     }
 
     @Override
-    public void close() {
-        upkeep.forEach(Periodic::close);
-        upkeepConnections.forEach(ControlConnection::close);
+    public synchronized void close() {
+        listeners.clear();
+        if (upkeep != null) {
+            upkeep.close();
+        }
         // MySQL takes 8 s longer to stop while it still has a replica.
         Parallel.close(replicas());
         primary().close();

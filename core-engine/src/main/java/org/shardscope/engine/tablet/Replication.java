@@ -2,6 +2,7 @@ package org.shardscope.engine.tablet;
 
 import static java.util.Objects.requireNonNull;
 
+import java.io.IOException;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
@@ -40,6 +41,17 @@ abstract sealed class Replication permits MariaDbReplication, MysqlReplication {
     abstract List<String> statementsForCopy();
 
     abstract String statusQuery();
+
+    /** Copies a running server's files into the draft data directory of another. The source pauses meanwhile. */
+    final void copy(MysqlServer source, ServerFolder target) throws IOException {
+        target.create();
+        Folders.delete(target.draft());
+        try (ServerConnection lock = ServerConnection.open(source.address())) {
+            lock.update("SET lock_wait_timeout = 2");
+            blockCommits(lock);
+            source.snapshot(target.draft());
+        }
+    }
 
     /** Why the replica has stopped for good, if it has. */
     final Optional<String> fatalError(ServerConnection replica) {

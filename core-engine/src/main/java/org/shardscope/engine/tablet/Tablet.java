@@ -64,11 +64,6 @@ public final class Tablet implements Parallel.Service {
         return server().isAlive() && probe.serverAnswers();
     }
 
-    /** Calls the listener whenever the server has a new process. */
-    public void onRestart(Runnable listener) {
-        keeper.onRestart(listener);
-    }
-
     ServerKeeper keeper() {
         return keeper;
     }

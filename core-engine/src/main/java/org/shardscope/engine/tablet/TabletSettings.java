@@ -43,6 +43,9 @@ public final class TabletSettings {
                 "--log-bin=binlog",
                 "--log-slave-updates",
                 "--binlog-format=ROW",
+                // Followers of the log need whole rows, with their columns' names, signs and character sets.
+                "--binlog-row-image=FULL",
+                "--binlog-row-metadata=FULL",
                 "--log-bin-trust-function-creators",
                 // Only whole files can be purged, so they are small.
                 "--max-binlog-size=8M",

@@ -151,7 +151,7 @@ class ClusterFolderTest {
             tablets        | mine                      | 'tablets' is in the way
             endpoints.json | {}                        | is in the way
             cluster.json   | {"nodes": 3}              | does not describe a Shardscope cluster
-            cluster.json   | {"shardscopeCluster": 2}  | needs a newer Shardscope
+            cluster.json   | {"shardscopeCluster": 3}  | needs a newer Shardscope
             cluster.json   | {"shardscopeCluster": 1}  | is damaged
             cluster.json   | {"shardscopeClu           | is damaged
             """, quoteCharacter = '^')

@@ -1,5 +1,6 @@
 package org.shardscope.engine.gateway.schema;
 
+import java.lang.System.Logger.Level;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -23,6 +24,8 @@ import org.shardscope.engine.wire.ServerConnection;
 
 /** Keeps the catalog's schemas as the primaries have them. */
 public final class SchemaTracker {
+    private static final System.Logger LOG = System.getLogger(SchemaTracker.class.getName());
+
     /** {@code unlike} holds the tables whose columns are not the same on all shards. */
     private record State(Catalog catalog, Set<TableName> unlike) {}
 
@@ -50,9 +53,39 @@ public final class SchemaTracker {
         }
     }
 
+    /**
+     * Takes other keyspaces, VSchemas, shards or routing rules, all at once. A keyspace whose new shards cannot be read
+     * keeps the schema that it had, since the change is already stored and must take effect.
+     */
+    public synchronized void replace(Catalog wanted) {
+        Catalog before = catalog();
+        Set<TableName> unlike = new HashSet<>(state.unlike());
+        unlike.removeIf(table -> wanted.findKeyspace(String.valueOf(table.schema())) == null);
+        State next = new State(wanted, Set.copyOf(unlike));
+        for (Keyspace keyspace : wanted.keyspaces()) {
+            Keyspace old = before.findKeyspace(keyspace.name());
+            Schema known = old == null ? new Schema(Map.of(), Map.of()) : old.schema();
+            next = new State(next.catalog().with(keyspace.withSchema(known)), next.unlike());
+            if (old == null
+                    || !old.shards().equals(keyspace.shards())
+                    || !old.vschema().equals(keyspace.vschema())) {
+                try {
+                    next = reloaded(next, keyspace.name());
+                } catch (SqlError e) {
+                    LOG.log(Level.WARNING, "cannot read the schema of " + keyspace, e);
+                }
+            }
+        }
+        state = next;
+    }
+
     /** Reads the keyspace's schema again, from all of its primaries that answer. */
     public synchronized void reload(String name) {
-        Keyspace keyspace = catalog().keyspace(name);
+        state = reloaded(state, name);
+    }
+
+    private State reloaded(State from, String name) {
+        Keyspace keyspace = from.catalog().keyspace(name);
         Map<ShardId, Schema> schemas = read(keyspace);
         Map<String, TableSchema> tables = new HashMap<>();
         Map<String, View> views = new HashMap<>();
@@ -60,7 +93,7 @@ public final class SchemaTracker {
             schema.tables().forEach(tables::putIfAbsent);
             schema.views().forEach(views::putIfAbsent);
         }
-        Set<TableName> unlike = new HashSet<>(state.unlike());
+        Set<TableName> unlike = new HashSet<>(from.unlike());
         unlike.removeIf(table -> name.equals(table.schema()));
         for (TableSchema table : tables.values()) {
             Table placed = keyspace.findTable(table.name());
@@ -72,7 +105,7 @@ public final class SchemaTracker {
                 unlike.add(new TableName(name, table.name()));
             }
         }
-        state = new State(catalog().with(keyspace.withSchema(new Schema(tables, views))), Set.copyOf(unlike));
+        return new State(from.catalog().with(keyspace.withSchema(new Schema(tables, views))), Set.copyOf(unlike));
     }
 
     private Map<ShardId, Schema> read(Keyspace keyspace) {

@@ -55,6 +55,7 @@ final class Administration {
             throw SqlError.unsupported("one schema change in several keyspaces");
         }
         String keyspace = keyspaces.iterator().next();
+        session.link.enter(keyspace);
         List<ShardId> chosen = session.chosenShards();
         if (!chosen.isEmpty() && !chosen.getFirst().keyspace().equals(keyspace)) {
             throw SqlError.general("The target '%s' has no keyspace '%s'".formatted(session.target, keyspace));

@@ -139,7 +139,7 @@ public final class GatewaySession implements AutoCloseable {
     private Reply execute(Supplier<Statement> parser, @Nullable String text) {
         state.activitySince = System.nanoTime();
         state.runningSql = requireNonNullElse(text, "(prepared statement)");
-        state.link.clearInterrupt();
+        state.link.beginStatement();
         state.previousDiagnostics = state.diagnostics;
         state.diagnostics = new Diagnostics();
         try {
@@ -149,7 +149,7 @@ public final class GatewaySession implements AutoCloseable {
                 state.diagnostics = state.previousDiagnostics;
             }
             startTimeout(statement);
-            return switch (dispatcher.run(statement, text)) {
+            return switch (dispatch(statement, text)) {
                 case RowStream rows -> new CountedRows(rows);
                 case Ok ok -> {
                     state.services.stats().recordOk(state.statsLabel, end(ok.affectedRows()), ok.affectedRows());
@@ -158,6 +158,21 @@ public final class GatewaySession implements AutoCloseable {
             };
         } catch (RuntimeException | StackOverflowError | OutOfMemoryError e) {
             throw failed(e);
+        }
+    }
+
+    private Reply dispatch(Statement statement, @Nullable String text) {
+        while (true) {
+            try {
+                return dispatcher.run(statement, text);
+            } catch (SqlError e) {
+                if (!state.link.restartsAfter(e)) {
+                    throw e;
+                }
+                if (state.link.openTransaction() == null) {
+                    state.tableLocks.endUse();
+                }
+            }
         }
     }
 
@@ -188,6 +203,7 @@ public final class GatewaySession implements AutoCloseable {
         if (state.link.openTransaction() == null) {
             state.tableLocks.endUse();
         }
+        state.link.endStatement();
         long start = state.activitySince;
         long now = System.nanoTime();
         state.rowCount = rowCount;

@@ -52,6 +52,10 @@ public final class Services {
         return stats;
     }
 
+    public SchemaTracker schema() {
+        return schema;
+    }
+
     public Catalog catalog() {
         return schema.catalog();
     }

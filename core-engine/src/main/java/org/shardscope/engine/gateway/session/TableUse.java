@@ -24,6 +24,7 @@ final class TableUse {
                     : !(statement instanceof Query);
             for (Keyspace keyspace : catalog.keyspaces()) {
                 if (named == null || named.equals(keyspace.name())) {
+                    session.link.enter(keyspace.name());
                     boolean isView = keyspace.findView(table.name()) != null;
                     tables.merge(
                             isView ? TableLocks.ANY_TABLE : new TableName(keyspace.name(), table.name()),

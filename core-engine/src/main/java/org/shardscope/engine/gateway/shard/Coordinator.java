@@ -14,6 +14,8 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 import org.shardscope.collations.ServerKind;
+import org.shardscope.engine.catalog.Catalog;
+import org.shardscope.engine.catalog.TabletType;
 import org.shardscope.engine.value.SqlError;
 
 /** What all sessions' transactions share: two-phase commit, its recovery, and the search for deadlocks. */
@@ -33,6 +35,7 @@ public final class Coordinator implements AutoCloseable {
     final Tablets tablets;
     final ServerKind server;
     final CommitGate gate = new CommitGate();
+    final Traffic traffic = new Traffic();
     final Recovery recovery;
     final Set<ShardLink> links = ConcurrentHashMap.newKeySet();
     private final DecisionLog log;
@@ -56,6 +59,22 @@ public final class Coordinator implements AutoCloseable {
 
     public Tablets tablets() {
         return tablets;
+    }
+
+    /** Sends later statements to these tablets. */
+    public synchronized void serve(Catalog catalog, List<ServedTablet> served) {
+        List<ServedTablet> before = tablets.primaries();
+        served.stream()
+                .filter(tablet -> tablet.type() == TabletType.PRIMARY && !before.contains(tablet))
+                .forEach(recovery::doubt);
+        tablets.replace(catalog, served);
+        ServedTablet lockHome = tablets.primary(tablets.servingShards().getFirst());
+        links.forEach(link -> link.dropNamedLocksUnlessOn(lockHome));
+    }
+
+    /** Makes statements that were planned before now, and have not reached their keyspace yet, start again. */
+    public void layoutChanged() {
+        traffic.layoutChanged();
     }
 
     /** Calls {@code listener} on the committing thread at each step, for fault drills. */

@@ -56,7 +56,7 @@ final class Recovery {
     /** {@code unfinished} are the tablets where a branch may still be prepared. */
     void release(String xid, List<ServedTablet> unfinished) {
         committing.remove(xid);
-        unfinished.forEach(tablet -> doubtsOf(tablet).failures.incrementAndGet());
+        unfinished.forEach(this::doubt);
     }
 
     /**
@@ -80,7 +80,7 @@ final class Recovery {
         boolean allSwept = true;
         for (ServedTablet primary : primaries) {
             try {
-                sweep(primary, doubtsOf(primary));
+                sweep(primary);
             } catch (SqlError e) {
                 LOG.log(Level.DEBUG, "cannot look for prepared transactions on " + primary.alias(), e);
                 allSwept = false;
@@ -92,6 +92,16 @@ final class Recovery {
             LOG.log(Level.WARNING, "cannot compact the decision log", e);
         }
         finishedBeforeLastRound = allSwept ? finished : Set.of();
+    }
+
+    /** Gives a reason to look at a tablet that has become a primary. */
+    void doubt(ServedTablet primary) {
+        doubtsOf(primary).failures.incrementAndGet();
+    }
+
+    /** Ends every branch on the primary that no thread is committing, or throws. */
+    void sweep(ServedTablet primary) {
+        sweep(primary, doubtsOf(primary));
     }
 
     private void sweep(ServedTablet primary, Doubts state) {

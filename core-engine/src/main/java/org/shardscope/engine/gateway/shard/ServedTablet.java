@@ -20,12 +20,12 @@ public record ServedTablet(
         @Nullable ReplicaSet group) {
     public static List<ServedTablet> allOf(List<ReplicaSet> shards) {
         return shards.stream()
-                .flatMap(group -> group.tablets().stream()
-                        .map(tablet -> new ServedTablet(
-                                tablet.spec().alias().toString(),
+                .flatMap(group -> group.roles().entrySet().stream()
+                        .map(role -> new ServedTablet(
+                                role.getKey().spec().alias().toString(),
                                 group.id(),
-                                tablet.spec().type(),
-                                tablet.queryService(),
+                                role.getValue(),
+                                role.getKey().queryService(),
                                 group)))
                 .toList();
     }

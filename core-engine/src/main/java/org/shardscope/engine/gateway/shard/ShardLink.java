@@ -28,6 +28,7 @@ import org.shardscope.engine.wire.ServerConnection;
 public final class ShardLink implements AutoCloseable {
 
     final Coordinator coordinator;
+    final Traffic.Ticket ticket;
     /** A session keeps to one replica of a shard, so that its reads do not go back in time. */
     private final int replicaChoice = ThreadLocalRandom.current().nextInt(1 << 16);
     /** Guarded by this, as other threads look at it. */
@@ -39,12 +40,18 @@ public final class ShardLink implements AutoCloseable {
     private @Nullable Transaction transaction;
     private volatile @Nullable SqlError interruption;
     /** Holds the session's named locks. */
-    private @Nullable Branch lockBranch;
+    private volatile @Nullable Branch lockBranch;
+    /** Set when a hold has taken the connections of the statement or transaction, until that ends. */
+    private volatile @Nullable SqlError eviction;
+
+    private boolean committing;
+    private boolean inStatement;
     /** Grows with each statement, so that a late timeout cannot stop the next one. */
     private final AtomicLong statements = new AtomicLong();
 
     public ShardLink(Coordinator coordinator) {
         this.coordinator = coordinator;
+        ticket = coordinator.traffic.new Ticket(this::checkInterrupt);
         coordinator.links.add(this);
     }
 
@@ -97,7 +104,11 @@ public final class ShardLink implements AutoCloseable {
         Transaction ending = transaction;
         transaction = null;
         if (ending != null) {
-            ending.commit(diagnostics);
+            try {
+                ending.commit(diagnostics);
+            } finally {
+                leave();
+            }
         }
     }
 
@@ -106,6 +117,7 @@ public final class ShardLink implements AutoCloseable {
         transaction = null;
         if (ending != null) {
             ending.rollback();
+            leave();
         }
     }
 
@@ -137,7 +149,8 @@ public final class ShardLink implements AutoCloseable {
 
     /** Runs SQL on a connection that the session then keeps, to the one server where all named locks live. */
     public Reply onLockConnection(String sql, Diagnostics diagnostics) {
-        Branch branch = lockBranch != null ? lockBranch : borrow(allShards().getFirst(), TabletType.PRIMARY, settings);
+        Branch held = lockBranch;
+        Branch branch = held != null ? held : borrow(allShards().getFirst(), TabletType.PRIMARY, settings);
         lockBranch = branch;
         try {
             branch.connection.apply(settings);
@@ -152,9 +165,86 @@ public final class ShardLink implements AutoCloseable {
     }
 
     /** Makes ready for the client's next statement. */
-    public void clearInterrupt() {
+    public void beginStatement() {
         statements.incrementAndGet();
         interruption = null;
+        inStatement = true;
+        ticket.beforePlanning();
+    }
+
+    /** Waits for any hold on a keyspace that the statement will use, and keeps later holds waiting. */
+    public void enter(String keyspace) {
+        if (tabletType == TabletType.PRIMARY) {
+            ticket.enter(keyspace);
+        }
+    }
+
+    /** Whether the statement failed only because it was planned before a change. It may then start again. */
+    public boolean restartsAfter(SqlError error) {
+        if (!ticket.wasTurnedBack(error)) {
+            return false;
+        }
+        if (transaction == null) {
+            leave();
+        }
+        ticket.beforePlanning();
+        return true;
+    }
+
+    public void endStatement() {
+        inStatement = false;
+        if (transaction == null) {
+            leave();
+        }
+    }
+
+    private synchronized void leave() {
+        ticket.leave();
+        eviction = null;
+    }
+
+    /** Rolls back what the hold is waiting for, from any thread, unless it is committing. */
+    synchronized void evict(Hold hold) {
+        if (committing || !hold.waitsFor(ticket)) {
+            return;
+        }
+        eviction = Evictions.error(hold.scope());
+        for (Branch branch : borrowed) {
+            if (!branch.equals(lockBranch) || branch.isRunning()) {
+                Evictions.end(branch);
+            }
+        }
+        ticket.leave();
+    }
+
+    @Nullable
+    SqlError eviction() {
+        return eviction;
+    }
+
+    /** Keeps holds from evicting the session until {@link #endCommit}, or throws if one has. */
+    synchronized void beginCommit() {
+        checkEviction();
+        committing = true;
+    }
+
+    synchronized void endCommit() {
+        committing = false;
+    }
+
+    private void checkEviction() {
+        SqlError reason = eviction;
+        if (reason != null) {
+            throw reason;
+        }
+    }
+
+    /** Locks on two servers would not exclude each other. The client learns of the loss when it next uses them. */
+    void dropNamedLocksUnlessOn(ServedTablet home) {
+        Branch branch = lockBranch;
+        if (branch != null && !branch.tablet.equals(home)) {
+            branch.connection.server().abort();
+        }
     }
 
     /** Throws if the statement was killed, for work that goes on without the servers. */
@@ -179,6 +269,7 @@ public final class ShardLink implements AutoCloseable {
     /** Rolls back, releases all locks, and starts again from these settings. */
     public void reset(ConnectionSettings fresh) {
         rollback();
+        endStatement();
         releaseNamedLocks();
         settings = fresh;
         options = TransactionOptions.DEFAULT;
@@ -236,7 +327,7 @@ public final class ShardLink implements AutoCloseable {
 
     /** The shards that a transaction's later statements may read. */
     List<ShardId> allShards() {
-        return coordinator.tablets.primaries().stream().map(ServedTablet::shard).toList();
+        return coordinator.tablets.servingShards();
     }
 
     /** A connection to any shard of the keyspace that answers. */
@@ -247,6 +338,9 @@ public final class ShardLink implements AutoCloseable {
                 try {
                     return borrow(shard);
                 } catch (SqlError e) {
+                    if (ticket.wasTurnedBack(e)) {
+                        throw e;
+                    }
                     failure = e;
                 }
             }
@@ -259,6 +353,11 @@ public final class ShardLink implements AutoCloseable {
     }
 
     Branch borrow(ShardId shard, TabletType type, ConnectionSettings wanted) {
+        checkEviction();
+        // Outside a statement, as when one is described, nothing is changed and no hold need wait.
+        if (type == TabletType.PRIMARY && inStatement) {
+            ticket.enter(shard);
+        }
         List<ServedTablet> candidates = coordinator.tablets.of(shard, type);
         for (int attempt = 1; ; attempt++) {
             ServedTablet tablet = candidates.get((replicaChoice + attempt) % candidates.size());
@@ -302,6 +401,7 @@ public final class ShardLink implements AutoCloseable {
             if (coordinator.isClosed()) {
                 throw Failures.shuttingDown();
             }
+            checkEviction();
             awaitRecovery(tablet);
         } catch (SqlError e) {
             giveBack(branch);
@@ -311,9 +411,10 @@ public final class ShardLink implements AutoCloseable {
     }
 
     private void releaseNamedLocks() {
-        if (lockBranch != null) {
-            lockBranch.connection.reset();
-            giveBack(lockBranch);
+        Branch branch = lockBranch;
+        if (branch != null) {
+            branch.connection.reset();
+            giveBack(branch);
             lockBranch = null;
         }
     }

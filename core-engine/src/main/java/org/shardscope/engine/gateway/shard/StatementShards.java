@@ -29,6 +29,7 @@ import org.shardscope.engine.value.SqlError;
 import org.shardscope.engine.wire.Ok;
 import org.shardscope.engine.wire.Reply;
 import org.shardscope.engine.wire.RowStream;
+import org.shardscope.engine.wire.ServerConnection;
 
 /**
  * One statement's use of the shards, which ends with {@link #finish} or {@link #fail}.
@@ -214,7 +215,14 @@ public final class StatementShards implements ShardSession {
         // Rows that nobody will read are not worth waiting for.
         link.killQueries();
         tidy();
+        SqlError eviction = link.eviction();
+        // A lone write may have committed just before its connection was cut.
+        boolean outcomeKnown = transaction != null || cause.code() != ServerConnection.LOST;
         endOwnTransaction(false);
+        if (eviction != null && outcomeKnown) {
+            link.rollback();
+            return eviction;
+        }
         SqlError interruption = link.interruption();
         SqlError error = interruption != null && cause.code() == INTERRUPTED ? interruption : cause;
         SqlError loss = client == null ? null : client.loss();

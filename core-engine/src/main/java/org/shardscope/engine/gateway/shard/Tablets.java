@@ -2,24 +2,39 @@ package org.shardscope.engine.gateway.shard;
 
 import java.util.ArrayList;
 import java.util.List;
+import org.shardscope.engine.catalog.Catalog;
 import org.shardscope.engine.catalog.ShardId;
 import org.shardscope.engine.catalog.TabletType;
 import org.shardscope.engine.value.SqlError;
 
-/** The tablets that the gateway sends queries to. */
+/** The tablets that the gateway sends queries to, which change while it runs. */
 public final class Tablets {
-    private final List<ServedTablet> all;
+    private record State(List<ServedTablet> all, List<ShardId> serving) {}
 
-    public Tablets(List<ServedTablet> tablets) {
-        all = List.copyOf(tablets);
+    private volatile State state = new State(List.of(), List.of());
+
+    public Tablets(Catalog catalog, List<ServedTablet> tablets) {
+        replace(catalog, tablets);
     }
 
+    void replace(Catalog catalog, List<ServedTablet> tablets) {
+        List<ShardId> serving = catalog.keyspaces().stream()
+                .flatMap(keyspace -> keyspace.shards().stream())
+                .toList();
+        state = new State(List.copyOf(tablets), serving);
+    }
+
+    /** Those of shards that do not serve, too. */
     public List<ServedTablet> all() {
-        return all;
+        return state.all();
+    }
+
+    List<ShardId> servingShards() {
+        return state.serving();
     }
 
     public List<ServedTablet> primaries() {
-        return all.stream()
+        return all().stream()
                 .filter(tablet -> tablet.type() == TabletType.PRIMARY)
                 .toList();
     }
@@ -31,7 +46,7 @@ public final class Tablets {
     /** The shard's tablets of one type, of which there is at least one. */
     List<ServedTablet> of(ShardId shard, TabletType type) {
         List<ServedTablet> found = new ArrayList<>(1);
-        for (ServedTablet tablet : all) {
+        for (ServedTablet tablet : all()) {
             if (tablet.type() == type && tablet.shard().equals(shard)) {
                 found.add(tablet);
             }

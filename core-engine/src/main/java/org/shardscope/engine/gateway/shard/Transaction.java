@@ -78,8 +78,11 @@ final class Transaction {
         for (ShardId shard : optional) {
             try {
                 joining.add(join(shard));
-            } catch (SqlError unreachable) {
-                // The transaction may never need it.
+            } catch (SqlError e) {
+                // The transaction may never need a shard that is down.
+                if (link.ticket.wasTurnedBack(e)) {
+                    throw e;
+                }
             }
         }
         try (CommitGate.Pass pass = coordinator.gate.enterToOpenSnapshot()) {
@@ -129,6 +132,7 @@ final class Transaction {
         List<Branch> writers = having(Work.WROTE);
         List<Branch> others = having(Work.LOCKED);
         try {
+            link.beginCommit();
             if (!writers.isEmpty() && !others.isEmpty()) {
                 // The writes may rest on those locks, which a broken connection has given up.
                 Coordinator.onAll(others, "DO 0");
@@ -137,6 +141,7 @@ final class Transaction {
                     .filter(branch -> branch.work() != Work.READ)
                     .forEach(Branch::requireSettled);
         } catch (SqlError e) {
+            link.endCommit();
             rollback();
             throw e;
         }
@@ -152,6 +157,7 @@ final class Transaction {
         } finally {
             end(others, true);
             release(PlanType.COMMIT, start);
+            link.endCommit();
         }
     }
 

@@ -1,0 +1,26 @@
+package org.shardscope.engine.control;
+
+import java.util.ArrayList;
+import java.util.List;
+import org.shardscope.engine.tablet.Parallel;
+
+/** The parts that act on a running topology: each registers its vtctld calls, and some work in the background. */
+final class ControlPlane implements Parallel.Service {
+    final Topology topology;
+    /** Closed in reverse, before the gateway and the shards. */
+    private final List<Parallel.Service> services = new ArrayList<>();
+
+    ControlPlane(Topology topology, VtctldCalls calls) {
+        this.topology = topology;
+        new TopologyCalls(topology).register(calls);
+
+        new ThrottlerCalls(topology).register(calls);
+
+        calls.open();
+    }
+
+    @Override
+    public void close() {
+        services.reversed().forEach(Parallel.Service::close);
+    }
+}

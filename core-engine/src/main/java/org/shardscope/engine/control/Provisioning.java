@@ -1,0 +1,156 @@
+package org.shardscope.engine.control;
+
+import java.nio.file.Files;
+import java.util.Collection;
+import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
+import org.shardscope.engine.catalog.KeyRange;
+import org.shardscope.engine.catalog.ShardId;
+import org.shardscope.engine.catalog.TabletType;
+import org.shardscope.engine.control.Manifest.KeyspaceEntry;
+import org.shardscope.engine.control.Manifest.ShardEntry;
+import org.shardscope.engine.tablet.ClusterException;
+import org.shardscope.engine.tablet.Parallel;
+import org.shardscope.engine.tablet.ReplicaSet;
+import org.shardscope.engine.tablet.Tablet;
+
+/** Creates and deletes keyspaces, shards and tablets. A crash in the middle leaves each whole or absent. */
+public final class Provisioning {
+    private final Topology topology;
+    private final ClusterFolder folder;
+    private final List<Consumer<ShardId>> guards = new CopyOnWriteArrayList<>();
+    private boolean closed;
+
+    Provisioning(Topology topology, ClusterFolder folder) {
+        this.topology = topology;
+        this.folder = folder;
+    }
+
+    /** The keyspace serves once its shards cover every keyspace id and, if there are several, its VSchema is sharded. */
+    public synchronized void createKeyspace(String name) {
+        Seed.checkName(name);
+        topology.change(change -> change.addKeyspace(name));
+    }
+
+    /** With as many replicas as the keyspace's other shards have, or else the cluster's. */
+    public synchronized ReplicaSet createShard(ShardId id) {
+        List<ReplicaSet> siblings = topology.shards(id.keyspace());
+        return createShard(
+                id,
+                (siblings.isEmpty() ? topology.shards() : siblings)
+                        .getFirst()
+                        .replicas()
+                        .size());
+    }
+
+    /** Starts a shard with no tables. As in Vitess, it serves unless it overlaps one that does. */
+    public synchronized ReplicaSet createShard(ShardId id, int replicas) {
+        KeyRange range = KeyRange.parse(id.name());
+        KeyspaceEntry keyspace = topology.entry(id.keyspace());
+        if (topology.findShard(id).isPresent()) {
+            throw TopologyErrors.exists("shard " + id);
+        }
+        Layout.checkReplicas(replicas);
+        requireRoom(1 + replicas);
+        boolean serving = keyspace.servingShards().stream().map(KeyRange::parse).noneMatch(range::intersects);
+        ShardEntry entry = ShardEntry.fresh(id.name(), serving, freeBlock(), replicas);
+        return withScrap(entry.uids(), () -> {
+            ReplicaSet shard = topology.start(folder.state(id.keyspace(), entry), () -> {});
+            try {
+                topology.adopt(shard);
+                topology.change(change -> change.addShard(id.keyspace(), entry));
+                return shard;
+            } catch (RuntimeException e) {
+                topology.disown(shard);
+                shard.close();
+                throw e;
+            }
+        });
+    }
+
+    /** Adds a replica, made from a copy of the primary's files. */
+    public synchronized Tablet addTablet(ShardId id, TabletType type) {
+        ReplicaSet shard = topology.shard(id);
+        Layout.checkReplicas(shard.replicas().size() + 1);
+        requireRoom(1);
+        int first = shard.primary().spec().alias().uid() / Manifest.UIDS_PER_SHARD * Manifest.UIDS_PER_SHARD;
+        int uid = IntStream.iterate(first, next -> next + 1)
+                .filter(this::isFree)
+                .findFirst()
+                .orElseThrow();
+        return withScrap(List.of(uid), () -> shard.add(folder.spec(uid, id, type)));
+    }
+
+    /** Stops a replica and deletes its files. */
+    public synchronized void removeTablet(Tablet replica) {
+        withScrap(List.of(replica.spec().alias().uid()), () -> {
+            topology.shard(replica.spec().shard()).remove(replica);
+            return replica;
+        });
+    }
+
+    /** Calls {@code guard} before any shard is deleted. It refuses by throwing. */
+    public void beforeDeleting(Consumer<ShardId> guard) {
+        guards.add(guard);
+    }
+
+    /** Stops the shards and deletes their data. A keyspace that loses a serving shard stops serving. */
+    public synchronized void deleteShards(Collection<ShardId> ids) {
+        delete(
+                ids.stream().distinct().map(topology::shard).toList(),
+                change -> ids.stream().distinct().forEach(change::removeShard));
+    }
+
+    public synchronized void deleteKeyspace(String name) {
+        delete(topology.shards(name), change -> change.removeKeyspace(name));
+    }
+
+    private void delete(List<ReplicaSet> shards, Consumer<TopologyChange> removal) {
+        shards.forEach(shard -> guards.forEach(guard -> guard.accept(shard.id())));
+        topology.change(removal);
+        shards.forEach(topology::disown);
+        Parallel.close(shards);
+        clearScrap();
+    }
+
+    private <T> T withScrap(List<Integer> uids, Supplier<T> work) {
+        if (closed) {
+            throw new ClusterException("The cluster is stopping.");
+        }
+        topology.change(change -> change.scrap().addAll(uids));
+        try {
+            return work.get();
+        } finally {
+            clearScrap();
+        }
+    }
+
+    private void clearScrap() {
+        folder.deleteScrap();
+        topology.change(change -> change.scrap().clear());
+    }
+
+    private void requireRoom(int servers) {
+        Layout.requireRoomFor(topology.tablets().size() + servers);
+    }
+
+    private int freeBlock() {
+        return IntStream.iterate(Manifest.UIDS_PER_SHARD, first -> first + Manifest.UIDS_PER_SHARD)
+                .filter(first ->
+                        IntStream.range(first, first + Manifest.UIDS_PER_SHARD).allMatch(this::isFree))
+                .findFirst()
+                .orElseThrow();
+    }
+
+    private boolean isFree(int uid) {
+        return !topology.manifest().uids().contains(uid) && !Files.exists(folder.tabletFolder(uid));
+    }
+
+    /** Waits for any shard that is being started. */
+    synchronized void close() {
+        closed = true;
+    }
+}

@@ -1,0 +1,43 @@
+package org.shardscope.engine.gateway.shard;
+
+import java.time.Duration;
+import java.util.concurrent.locks.LockSupport;
+import org.shardscope.engine.tablet.ConnectionSettings;
+import org.shardscope.engine.tablet.PooledConnection;
+import org.shardscope.engine.value.SqlError;
+
+/** Takes connections away from a session that holds up a change. */
+final class Evictions {
+    private static final int UNKNOWN_THREAD = 1094;
+    private static final Duration LIMIT = Duration.ofSeconds(10);
+    private static final Duration POLL = Duration.ofMillis(2);
+
+    private Evictions() {}
+
+    static SqlError error(Hold.Scope scope) {
+        return new SqlError(
+                1213,
+                "40001",
+                "The transaction was rolled back, as it held up a change to %s; try restarting transaction"
+                        .formatted(scope));
+    }
+
+    /** Returns once the server has ended the branch's connection, so that nothing of it can still commit. */
+    static void end(Branch branch) {
+        branch.connection.server().abort();
+        long start = System.nanoTime();
+        try (PooledConnection killer = branch.tablet.queries().borrow(ConnectionSettings.DEFAULT)) {
+            while (System.nanoTime() - start < LIMIT.toNanos()) {
+                killer.server()
+                        .update("KILL CONNECTION " + branch.connection.server().id());
+                LockSupport.parkNanos(POLL.toNanos());
+            }
+        } catch (SqlError e) {
+            if (e.code() == UNKNOWN_THREAD) {
+                return;
+            }
+            throw e;
+        }
+        throw SqlError.general("Shard " + branch.tablet.shard() + " is still rolling back a transaction");
+    }
+}

@@ -1,0 +1,152 @@
+package org.shardscope.engine.gateway.shard;
+
+import java.time.Duration;
+import java.util.Collection;
+import java.util.List;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.concurrent.locks.LockSupport;
+import org.jspecify.annotations.Nullable;
+import org.shardscope.engine.catalog.ShardId;
+import org.shardscope.engine.tablet.ClusterException;
+import org.shardscope.engine.value.SqlError;
+
+/**
+ * Keeps clients off some primaries until it is closed. Their statements wait, with no error, and are then planned
+ * afresh. Reads from replicas go on.
+ */
+public final class Hold implements AutoCloseable {
+    /** A commit is never cut short, so it gets this long whatever the hold's own limit. */
+    private static final Duration COMMIT_LIMIT = Duration.ofSeconds(10);
+
+    private static final Duration POLL = Duration.ofMillis(1);
+
+    /** What becomes of statements and transactions that have not ended when the limit is reached. */
+    public enum Stragglers {
+        /** They go on, and the hold fails. */
+        WIN,
+        /** They are rolled back, and their clients get an error. */
+        ROLL_BACK
+    }
+
+    /** Whole keyspaces, or with a {@code shard} only that one. */
+    public record Scope(Set<String> keyspaces, @Nullable ShardId shard) {
+        public static Scope of(Collection<String> keyspaces) {
+            return new Scope(Set.copyOf(keyspaces), null);
+        }
+
+        public static Scope of(ShardId shard) {
+            return new Scope(Set.of(shard.keyspace()), shard);
+        }
+
+        boolean covers(ShardId other) {
+            return shard == null ? keyspaces.contains(other.keyspace()) : shard.equals(other);
+        }
+
+        @Override
+        public String toString() {
+            return shard == null ? String.join(" and ", new TreeSet<>(keyspaces)) : shard.toString();
+        }
+    }
+
+    private final Coordinator coordinator;
+    private final Scope scope;
+    private final long startedAt = System.nanoTime();
+    /** These two are guarded by the traffic's lock. */
+    private long number;
+
+    private boolean drained;
+
+    private Hold(Coordinator coordinator, Scope scope) {
+        this.coordinator = coordinator;
+        this.scope = scope;
+    }
+
+    /**
+     * Returns once no client uses the primaries and none of them has a prepared branch.
+     *
+     * @throws ClusterException if that cannot be brought about; nothing is then held
+     */
+    public static Hold begin(Coordinator coordinator, Scope scope, Duration limit, Stragglers stragglers) {
+        Hold hold = new Hold(coordinator, scope);
+        synchronized (coordinator.traffic) {
+            hold.number = coordinator.traffic.add(hold);
+        }
+        try {
+            hold.drain(limit, stragglers);
+            coordinator.tablets.primaries().stream()
+                    .filter(primary -> scope.covers(primary.shard()))
+                    .forEach(coordinator.recovery::sweep);
+            return hold;
+        } catch (RuntimeException e) {
+            hold.close();
+            throw e instanceof SqlError ? new ClusterException("Cannot hold " + scope + ": " + e.getMessage(), e) : e;
+        }
+    }
+
+    /** How long clients have been waiting. */
+    public Duration age() {
+        return Duration.ofNanos(System.nanoTime() - startedAt);
+    }
+
+    private void drain(Duration limit, Stragglers stragglers) {
+        for (List<ShardLink> busy = busyLinks(); !busy.isEmpty(); busy = busyLinks()) {
+            Duration overdue = age().minus(limit);
+            if (overdue.isPositive() && (stragglers == Stragglers.WIN || overdue.compareTo(COMMIT_LIMIT) > 0)) {
+                throw new ClusterException("%s had %d unfinished %s after %d ms, so nothing was changed."
+                        .formatted(
+                                scope,
+                                busy.size(),
+                                busy.size() == 1 ? "transaction" : "transactions",
+                                age().toMillis()));
+            }
+            if (overdue.isPositive()) {
+                busy.forEach(link -> link.evict(this));
+            }
+            LockSupport.parkNanos(POLL.toNanos());
+        }
+    }
+
+    private List<ShardLink> busyLinks() {
+        synchronized (coordinator.traffic) {
+            List<ShardLink> busy = coordinator.links.stream()
+                    .filter(link -> waitsFor(link.ticket))
+                    .toList();
+            drained = busy.isEmpty();
+            if (drained) {
+                coordinator.traffic.notifyAll();
+            }
+            return busy;
+        }
+    }
+
+    Scope scope() {
+        return scope;
+    }
+
+    boolean waitsFor(Traffic.Ticket ticket) {
+        ShardId shard = scope.shard();
+        return (shard == null ? scope.keyspaces().stream().anyMatch(ticket::uses) : ticket.uses(shard))
+                && ticket.beganBefore(number);
+    }
+
+    /**
+     * While it drains, a hold lets in those that were under way, whose locks others may be waiting for. It keeps new
+     * ones out of the whole keyspace, or they would come to its shard by way of another.
+     */
+    boolean stopsEntryTo(String keyspace, Traffic.Ticket ticket) {
+        return scope.keyspaces().contains(keyspace) && (drained ? scope.shard() == null : !ticket.beganBefore(number));
+    }
+
+    boolean stopsEntryTo(ShardId shard) {
+        return drained && scope.covers(shard);
+    }
+
+    @Override
+    public void close() {
+        if (scope.shard() == null) {
+            coordinator.traffic.layoutChanged();
+        }
+        coordinator.traffic.remove(this);
+    }
+}

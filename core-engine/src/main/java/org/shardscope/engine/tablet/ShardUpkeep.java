@@ -1,0 +1,44 @@
+package org.shardscope.engine.tablet;
+
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+
+/** The work that repeats for one arrangement of a shard's tablets. A change of roles or members replaces it. */
+final class ShardUpkeep implements AutoCloseable {
+    private static final Duration INTERVAL = Duration.ofMillis(250);
+
+    private final List<Periodic> tasks = new ArrayList<>();
+    private final List<ControlConnection> connections = new ArrayList<>();
+
+    ShardUpkeep(ReplicaSet shard, Replication replication) {
+        List<Tablet> tablets = shard.tablets();
+        BinlogPurger purger = new BinlogPurger(
+                replication, tablets.stream().map(this::connectionTo).toList(), shard.followers());
+        tasks.add(new Periodic("binlog purge of " + shard.id(), INTERVAL, purger::purge));
+        tasks.add(new Periodic(
+                "throttlers of " + shard.id(),
+                INTERVAL,
+                () -> tablets.forEach(tablet -> tablet.throttler().observe())));
+        for (Tablet replica : shard.replicas()) {
+            ReplicaMender mender = new ReplicaMender(replication, member(shard.primary()), member(replica));
+            tasks.add(new Periodic("check of " + replica.spec().alias(), INTERVAL.multipliedBy(2), mender::check));
+        }
+    }
+
+    private ReplicaMender.Member member(Tablet tablet) {
+        return new ReplicaMender.Member(tablet, connectionTo(tablet));
+    }
+
+    private ControlConnection connectionTo(Tablet tablet) {
+        ControlConnection connection = new ControlConnection(tablet.server().address());
+        connections.add(connection);
+        return connection;
+    }
+
+    @Override
+    public void close() {
+        tasks.forEach(Periodic::close);
+        connections.forEach(ControlConnection::close);
+    }
+}

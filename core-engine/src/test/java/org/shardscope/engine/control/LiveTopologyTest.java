@@ -1,0 +1,114 @@
+package org.shardscope.engine.control;
+
+import static java.util.stream.Collectors.joining;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.shardscope.engine.control.Clusters.sql;
+import static org.shardscope.engine.tablet.Eventually.eventually;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.shardscope.engine.catalog.ShardId;
+import org.shardscope.engine.catalog.TabletType;
+import org.shardscope.engine.gateway.Gateway;
+import org.shardscope.engine.gateway.session.GatewaySession;
+import org.shardscope.engine.gateway.shard.Hold;
+import org.shardscope.engine.tablet.ReplicaSet;
+import org.shardscope.engine.tablet.ShardFixture;
+import org.shardscope.engine.wire.RowStream;
+
+/** Changes to a cluster while it serves, and what a restart makes of them. */
+class LiveTopologyTest {
+    private static final Hold.Scope NOTES = Hold.Scope.of(List.of("notes"));
+
+    @Test
+    void heldStatementsFindTheNewShardsAndChangesOutliveARestart(@TempDir Path temp) throws Exception {
+        ClusterOptions options = ClusterOptions.in(temp.resolve("cluster"));
+        ShardId whole = new ShardId("notes", "0");
+        try (LocalCluster cluster = Clusters.start(
+                options.withLayout(1, 0).withKeyspace(Clusters.files(temp, Clusters.VSCHEMA, Clusters.SCHEMA)))) {
+            Topology topology = cluster.topology();
+            ShardId old = topology.shards().getFirst().id();
+            ReplicaSet next = topology.provisioning().createShard(whole);
+            assertThat(topology.isServing(whole)).isFalse();
+            assertThat(Files.readString(cluster.endpointsFile())).contains("local-0000000200");
+            ShardFixture.run(next.primary().queryService().address(), Clusters.SCHEMA.replace(";", ""));
+
+            stragglersWinOrAreRolledBack(cluster);
+
+            CompletableFuture<?> insert;
+            try (GatewaySession client = topology.gateway().openSession("notes")) {
+                try (Hold _ = topology.gateway().hold(NOTES, Duration.ofSeconds(30), Hold.Stragglers.WIN)) {
+                    insert = CompletableFuture.runAsync(
+                            () -> client.execute("INSERT INTO note VALUES (7, 'held')"), Thread.ofPlatform()::start);
+                    eventually(() -> assertThat(waitingStatements(topology)).contains("'held'"));
+                    topology.change(
+                            change -> change.serve("notes", List.of("0")).note("why", "a test"));
+                    assertThat(insert).isNotDone();
+                }
+                insert.join();
+            }
+            assertThat(ShardFixture.run(next.primary().queryService().address(), "SELECT body FROM note"))
+                    .containsExactly("held");
+
+            topology.provisioning().deleteShards(List.of(old));
+            topology.provisioning().addTablet(whole, TabletType.RDONLY);
+            next.followers().keep("reader", "");
+            assertThatThrownBy(() -> topology.provisioning().deleteKeyspace("notes"))
+                    .hasMessageContaining("must keep one keyspace");
+        }
+        assertThat(Clusters.names(options.folder().resolve("tablets")))
+                .containsExactly("local-0000000200", "local-0000000201");
+
+        try (LocalCluster cluster = Clusters.start(options)) {
+            assertThat(sql(cluster, "notes@rdonly", "SELECT body FROM note")).containsExactly("held");
+            assertThat(cluster.topology().notes()).containsEntry("why", "a test");
+            assertThat(cluster.topology().shard(whole).followers().names()).containsExactly("reader");
+        }
+    }
+
+    private static String waitingStatements(Topology topology) {
+        try (GatewaySession session = topology.gateway().openSession("")) {
+            return ((RowStream) session.execute("SHOW PROCESSLIST"))
+                    .toList().stream().map(row -> String.valueOf(row.text(7))).collect(joining());
+        }
+    }
+
+    private static void stragglersWinOrAreRolledBack(LocalCluster cluster) {
+        Gateway gateway = cluster.topology().gateway();
+        try (GatewaySession session = gateway.openSession("notes")) {
+            session.executeScript("BEGIN; INSERT INTO note VALUES (1, 'slow')");
+            assertThatThrownBy(() -> gateway.hold(NOTES, Duration.ofMillis(20), Hold.Stragglers.WIN))
+                    .hasMessageContaining("1 unfinished transaction");
+            session.executeScript("COMMIT");
+
+            for (String next : List.of("COMMIT", "SELECT * FROM note", "INSERT INTO note VALUES (3, '')")) {
+                session.executeScript("BEGIN; INSERT INTO note VALUES (2, 'too slow')");
+                gateway.hold(NOTES, Duration.ofMillis(20), Hold.Stragglers.ROLL_BACK)
+                        .close();
+                assertThatThrownBy(() -> session.executeScript(next)).hasMessageContaining("held up a change to notes");
+            }
+            session.executeScript("SELECT * FROM note");
+        }
+        assertThat(sql(cluster, "notes", "SELECT body FROM note")).containsExactly("slow");
+    }
+
+    @Test
+    void theFirstFormatIsRead() throws Exception {
+        String account = "{\"user\": \"u\", \"password\": \"p\"}";
+        Manifest manifest = Manifest.of((ObjectNode) Manifest.tree("""
+                {"shardscopeCluster": 1, "complete": true, "server": {"kind": "MARIADB", "series": "10.11", "path": "/x"},
+                 "accounts": {"mysql": #, "vtctld": #, "servers": {"root": #, "gateway": #, "replication": #}},
+                 "keyspaces": [{"name": "k", "vschema": {}, "shards": [{"name": "0", "primary": 100, "replicas": [101]}]}],
+                 "routingRules": {}, "scriptDigest": "0"}""".replace("#", account)));
+
+        assertThat(manifest.catalog().keyspace("k").shards()).containsExactly(new ShardId("k", "0"));
+        assertThat(manifest.uids()).containsExactlyInAnyOrder(100, 101);
+    }
+}
