@@ -1,0 +1,73 @@
+package org.shardscope.app.actions;
+
+import atlantafx.base.theme.Styles;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import javafx.beans.binding.Bindings;
+import javafx.collections.ObservableList;
+import javafx.scene.Node;
+import javafx.scene.control.Button;
+import javafx.scene.control.Label;
+import javafx.scene.control.TextArea;
+import javafx.scene.control.ToggleButton;
+import javafx.scene.layout.HBox;
+import javafx.scene.layout.Priority;
+import javafx.scene.layout.VBox;
+import org.kordamp.ikonli.feather.Feather;
+import org.shardscope.app.ui.Look;
+import org.shardscope.app.ui.Tone;
+import org.shardscope.app.ui.Widgets;
+
+/** A line for each action that is running and for the last that ended. It takes no room while there is none. */
+public final class ActivityBar extends VBox {
+    public ActivityBar(Actions actions) {
+        getStyleClass().add("activity-bar");
+        getStylesheets().add(Look.resource(ActivityBar.class, "activity.css"));
+        setMinHeight(USE_PREF_SIZE);
+        ObservableList<Activity> activities = actions.activities();
+        Widgets.showWhile(this, Bindings.isNotEmpty(activities));
+        activities.subscribe(() -> getChildren()
+                .setAll(activities.stream()
+                        .map(activity -> row(activity, () -> activities.remove(activity)))
+                        .toList()));
+    }
+
+    private static Node row(Activity activity, Runnable dismiss) {
+        Label state = Widgets.badge("", Tone.ACCENT);
+        state.getStyleClass().add("activity-state");
+        Label message = Widgets.label("", "activity-message");
+        message.setMaxWidth(Double.MAX_VALUE);
+        HBox.setHgrow(message, Priority.ALWAYS);
+        TextArea details = new TextArea();
+        details.setEditable(false);
+        details.setWrapText(true);
+        details.setPrefRowCount(5);
+        ToggleButton more = new ToggleButton("Details");
+        more.getStyleClass().addAll(Styles.FLAT, Styles.SMALL);
+        more.setMinWidth(USE_PREF_SIZE);
+        Widgets.showWhile(details, more.selectedProperty());
+        Button close = Widgets.iconButton("Dismiss", Feather.X, dismiss);
+        Runnable update = () -> {
+            Optional<Outcome> outcome = activity.outcomeProperty().get();
+            List<String> lines = new ArrayList<>(activity.steps());
+            outcome.ifPresent(ended -> lines.add(ended.message()));
+            state.setText(outcome.map(ended -> ended.kind().label()).orElse("Running"));
+            outcome.map(ended -> ended.kind().tone()).orElse(Tone.ACCENT).applyTo(state);
+            message.setText(lines.isEmpty() ? "" : lines.getLast().replace('\n', ' '));
+            close.setVisible(outcome.isPresent());
+            if (more.isSelected()) {
+                details.setText(String.join("\n", lines));
+                details.end();
+            }
+        };
+        activity.steps().subscribe(update);
+        activity.outcomeProperty().subscribe(_ -> update.run());
+        more.selectedProperty().subscribe(_ -> update.run());
+        HBox line = new HBox(state, Widgets.unclipped(activity.title(), "strong"), message, more, close);
+        line.getStyleClass().add("activity-line");
+        VBox row = new VBox(line, details);
+        row.getStyleClass().addAll("panel", "activity");
+        return row;
+    }
+}

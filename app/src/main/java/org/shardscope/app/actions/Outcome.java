@@ -1,0 +1,51 @@
+package org.shardscope.app.actions;
+
+import io.grpc.Status;
+import java.util.Set;
+import org.shardscope.app.ui.Tone;
+import org.shardscope.app.ui.Words;
+import org.shardscope.client.ReadOnlyException;
+import org.shardscope.client.VtctldException;
+
+/** How an action ended, with its result or the reason. */
+public record Outcome(Kind kind, String message) {
+    private static final Set<Status.Code> NO_ANSWER =
+            Set.of(Status.Code.DEADLINE_EXCEEDED, Status.Code.UNAVAILABLE, Status.Code.CANCELLED);
+
+    public enum Kind {
+        DONE("Done", Tone.SUCCESS),
+        FAILED("Failed", Tone.DANGER),
+        /** It was not begun. */
+        REFUSED("Refused", Tone.WARNING),
+        /** The cluster gave no answer, and may have done it. */
+        UNKNOWN("Outcome unknown", Tone.WARNING);
+
+        private final String label;
+        private final Tone tone;
+
+        Kind(String label, Tone tone) {
+            this.label = label;
+            this.tone = tone;
+        }
+
+        public String label() {
+            return label;
+        }
+
+        public Tone tone() {
+            return tone;
+        }
+    }
+
+    static Outcome of(Exception failure) {
+        if (failure instanceof VtctldException call && NO_ANSWER.contains(call.code())) {
+            return new Outcome(Kind.UNKNOWN, Words.reason(failure) + " Check whether it took effect.");
+        }
+        boolean refused = failure instanceof Refusal || failure instanceof ReadOnlyException;
+        return new Outcome(refused ? Kind.REFUSED : Kind.FAILED, Words.reason(failure));
+    }
+
+    public boolean done() {
+        return kind == Kind.DONE;
+    }
+}

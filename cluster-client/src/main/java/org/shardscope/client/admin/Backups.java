@@ -1,0 +1,97 @@
+package org.shardscope.client.admin;
+
+import java.time.Instant;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Consumer;
+import mysqlctl.Mysqlctl.BackupInfo;
+import org.shardscope.client.ClusterClient;
+import org.shardscope.client.ClusterException;
+import org.shardscope.client.topology.Shard;
+import org.shardscope.client.topology.Tablet;
+import org.shardscope.client.topology.TabletType;
+import vtctldata.Vtctldata.BackupRequest;
+import vtctldata.Vtctldata.GetBackupsRequest;
+import vtctldata.Vtctldata.RemoveBackupRequest;
+import vtctldata.Vtctldata.RestoreFromBackupRequest;
+import vttime.Vttime;
+
+/** Lists, takes, restores and removes backups. */
+public final class Backups {
+    private final ClusterClient client;
+
+    Backups(ClusterClient client) {
+        this.client = client;
+    }
+
+    /** The newest first. */
+    public List<Backup> of(Shard shard) throws ClusterException {
+        var request = GetBackupsRequest.newBuilder()
+                .setKeyspace(shard.keyspace())
+                .setShard(shard.name())
+                .setDetailed(true)
+                .build();
+        return client.vtctld().call(stub -> stub.getBackups(request)).getBackupsList().stream()
+                .map(info -> backup(shard, info))
+                .sorted(Comparator.comparing(Backup::name).reversed())
+                .toList();
+    }
+
+    private static Backup backup(Shard shard, BackupInfo info) {
+        Optional<String> flaw =
+                switch (info.getStatus()) {
+                    case INCOMPLETE -> Optional.of("Incomplete");
+                    case INVALID -> Optional.of("Invalid");
+                    default -> Optional.empty();
+                };
+        return new Backup(
+                shard.keyspace(),
+                shard.name(),
+                info.getName(),
+                Wire.instant(info.getTime()),
+                info.hasTabletAlias() ? Wire.alias(info.getTabletAlias()) : "",
+                flaw);
+    }
+
+    /** Returns when the backup is done. {@code progress} gets each line that the tablet logs. */
+    public void take(Tablet tablet, Consumer<String> progress) throws ClusterException {
+        var request = BackupRequest.newBuilder()
+                .setTabletAlias(Wire.alias(tablet.alias()))
+                .setAllowPrimary(tablet.type() == TabletType.PRIMARY)
+                .setConcurrency(4)
+                .build();
+        client.vtctld().call(Wire.BULK_DEADLINE, stub -> {
+            stub.backup(request)
+                    .forEachRemaining(reply -> progress.accept(reply.getEvent().getValue()));
+            return request;
+        });
+    }
+
+    /** Replaces the tablet's data with the backup's, after which it catches up with its primary. */
+    public void restore(Backup backup, Tablet tablet, Consumer<String> progress) throws ClusterException {
+        Instant taken = backup.taken()
+                .orElseThrow(() -> new ClusterException(
+                        "vtctld chooses a backup by its time, which is not known for " + backup.name() + "."));
+        var request = RestoreFromBackupRequest.newBuilder()
+                .setTabletAlias(Wire.alias(tablet.alias()))
+                .setBackupTime(Vttime.Time.newBuilder()
+                        .setSeconds(taken.getEpochSecond())
+                        .setNanoseconds(taken.getNano()))
+                .build();
+        client.vtctld().call(Wire.BULK_DEADLINE, stub -> {
+            stub.restoreFromBackup(request)
+                    .forEachRemaining(reply -> progress.accept(reply.getEvent().getValue()));
+            return request;
+        });
+    }
+
+    public void remove(Backup backup) throws ClusterException {
+        var request = RemoveBackupRequest.newBuilder()
+                .setKeyspace(backup.keyspace())
+                .setShard(backup.shard())
+                .setName(backup.name())
+                .build();
+        client.vtctld().call(Wire.CHANGE_DEADLINE, stub -> stub.removeBackup(request));
+    }
+}

@@ -1,0 +1,127 @@
+package org.shardscope.client.admin.replication;
+
+import io.vitess.proto.Topodata;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import logutil.Logutil;
+import org.shardscope.client.ClusterClient;
+import org.shardscope.client.ClusterException;
+import org.shardscope.client.admin.FanOut;
+import org.shardscope.client.admin.Wire;
+import org.shardscope.client.topology.Shard;
+import org.shardscope.client.topology.Tablet;
+import org.shardscope.client.topology.TabletType;
+import vtctldata.Vtctldata.ChangeTabletTypeRequest;
+import vtctldata.Vtctldata.EmergencyReparentShardRequest;
+import vtctldata.Vtctldata.GetFullStatusRequest;
+import vtctldata.Vtctldata.PlannedReparentShardRequest;
+import vtctldata.Vtctldata.StartReplicationRequest;
+import vtctldata.Vtctldata.StopReplicationRequest;
+
+/** Reads tablets' status, and changes their roles and their replication. */
+public final class Tablets {
+    private static final Duration STATUS_DEADLINE = Duration.ofSeconds(5);
+    private static final Duration WAIT_FOR_REPLICAS = Duration.ofSeconds(15);
+
+    private final ClusterClient client;
+
+    /**
+     * The result of a reparent.
+     *
+     * @param steps what vtctld logged on the way
+     */
+    public record Promotion(String primary, List<String> steps) {}
+
+    public Tablets(ClusterClient client) {
+        this.client = client;
+    }
+
+    /** Asks the primary last: a replica that was asked later could be ahead of it, and look errant. */
+    public ShardStatus status(Shard shard) throws ClusterException {
+        Optional<Tablet> primary = shard.primary();
+        List<Tablet> others = new ArrayList<>(shard.tablets());
+        primary.ifPresent(others::remove);
+        FanOut<Tablet, ServerStatus> replicas = FanOut.ask(others, this::server);
+        FanOut<Tablet, ServerStatus> last = FanOut.ask(primary.stream().toList(), this::server);
+        Optional<ServerStatus> reference = last.answers().values().stream().findFirst();
+        return new ShardStatus(
+                shard,
+                shard.tablets().stream()
+                        .map(tablet -> others.contains(tablet)
+                                ? status(tablet, replicas).comparedWith(reference)
+                                : status(tablet, last))
+                        .toList());
+    }
+
+    private static TabletStatus status(Tablet tablet, FanOut<Tablet, ServerStatus> replies) {
+        return new TabletStatus(
+                tablet,
+                Optional.ofNullable(replies.answers().get(tablet)),
+                replies.failures().getOrDefault(tablet, ""),
+                Optional.empty());
+    }
+
+    private ServerStatus server(Tablet tablet) throws ClusterException {
+        var request = GetFullStatusRequest.newBuilder()
+                .setTabletAlias(Wire.alias(tablet.alias()))
+                .build();
+        return new ServerStatus(client.vtctld()
+                .call(STATUS_DEADLINE, stub -> stub.getFullStatus(request))
+                .getStatus());
+    }
+
+    public void changeType(Tablet tablet, TabletType type) throws ClusterException {
+        var request = ChangeTabletTypeRequest.newBuilder()
+                .setTabletAlias(Wire.alias(tablet.alias()))
+                .setDbType(Topodata.TabletType.valueOf(type.name()))
+                .build();
+        client.vtctld().call(Wire.CHANGE_DEADLINE, stub -> stub.changeTabletType(request));
+    }
+
+    public void startReplication(Tablet tablet) throws ClusterException {
+        var request = StartReplicationRequest.newBuilder()
+                .setTabletAlias(Wire.alias(tablet.alias()))
+                .build();
+        client.vtctld().call(Wire.CHANGE_DEADLINE, stub -> stub.startReplication(request));
+    }
+
+    public void stopReplication(Tablet tablet) throws ClusterException {
+        var request = StopReplicationRequest.newBuilder()
+                .setTabletAlias(Wire.alias(tablet.alias()))
+                .build();
+        client.vtctld().call(Wire.CHANGE_DEADLINE, stub -> stub.stopReplication(request));
+    }
+
+    /** Hands over from a live primary. Refused if the shard's primary is no longer the one that {@code shard} has. */
+    public Promotion plannedReparent(Shard shard, Tablet successor) throws ClusterException {
+        var request = PlannedReparentShardRequest.newBuilder()
+                .setKeyspace(shard.keyspace())
+                .setShard(shard.name())
+                .setNewPrimary(Wire.alias(successor.alias()))
+                .setAllowCrossCellPromotion(true)
+                .setWaitReplicasTimeout(Wire.duration(WAIT_FOR_REPLICAS));
+        shard.primary().ifPresent(primary -> request.setExpectedPrimary(Wire.alias(primary.alias())));
+        var reply = client.vtctld().call(Wire.CHANGE_DEADLINE, stub -> stub.plannedReparentShard(request.build()));
+        return promotion(reply.getPromotedPrimary(), reply.getEventsList());
+    }
+
+    /** Promotes without the primary's help. Refused, too, if another has taken the primary's place meanwhile. */
+    public Promotion emergencyReparent(Shard shard, Tablet successor) throws ClusterException {
+        var request = EmergencyReparentShardRequest.newBuilder()
+                .setKeyspace(shard.keyspace())
+                .setShard(shard.name())
+                .setNewPrimary(Wire.alias(successor.alias()))
+                .setWaitReplicasTimeout(Wire.duration(WAIT_FOR_REPLICAS));
+        shard.primary().ifPresent(primary -> request.setExpectedPrimary(Wire.alias(primary.alias())));
+        var reply = client.vtctld().call(Wire.CHANGE_DEADLINE, stub -> stub.emergencyReparentShard(request.build()));
+        return promotion(reply.getPromotedPrimary(), reply.getEventsList());
+    }
+
+    private static Promotion promotion(Topodata.TabletAlias primary, List<Logutil.Event> events) {
+        return new Promotion(
+                Wire.alias(primary),
+                events.stream().map(Logutil.Event::getValue).toList());
+    }
+}

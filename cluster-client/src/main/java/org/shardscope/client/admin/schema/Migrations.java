@@ -1,0 +1,190 @@
+package org.shardscope.client.admin.schema;
+
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.shardscope.client.ClusterClient;
+import org.shardscope.client.ClusterException;
+import org.shardscope.client.Vtctld;
+import org.shardscope.client.VtctldException;
+import org.shardscope.client.admin.Wire;
+import org.shardscope.client.admin.schema.Migration.ShardRun;
+import org.shardscope.client.admin.schema.Migration.State;
+import org.shardscope.client.topology.Keyspace;
+import org.shardscope.client.topology.Shard;
+import vtctldata.Vtctldata.ApplySchemaRequest;
+import vtctldata.Vtctldata.ApplySchemaResponse;
+import vtctldata.Vtctldata.CancelSchemaMigrationRequest;
+import vtctldata.Vtctldata.CompleteSchemaMigrationRequest;
+import vtctldata.Vtctldata.GetSchemaMigrationsRequest;
+import vtctldata.Vtctldata.LaunchSchemaMigrationRequest;
+import vtctldata.Vtctldata.QueryOrdering;
+import vtctldata.Vtctldata.RetrySchemaMigrationRequest;
+import vtctldata.Vtctldata.SchemaMigration;
+
+/** Submits schema changes, and follows and steers the online ones. */
+public final class Migrations {
+    /** Each shard gives its newest this many, which keeps the reply of hundreds of shards within gRPC's limit. */
+    private static final int ROWS_PER_REPLY = 6_000;
+
+    private static final int MOST_PER_SHARD = 200;
+
+    private final ClusterClient client;
+
+    public Migrations(ClusterClient client) {
+        this.client = client;
+    }
+
+    /** The ids of the migrations that it began; none for a direct change, which is done when this returns. */
+    public List<String> submit(SchemaChange change) throws ClusterException {
+        return apply(change.keyspace(), change.statements(), change.strategy()).getUuidListList();
+    }
+
+    private ApplySchemaResponse apply(String keyspace, List<String> statements, SchemaChange.Strategy strategy)
+            throws ClusterException {
+        var request = ApplySchemaRequest.newBuilder()
+                .setKeyspace(keyspace)
+                .addAllSql(statements)
+                .setDdlStrategy(strategy.flags())
+                .setWaitReplicasTimeout(Wire.duration(Duration.ofSeconds(10)))
+                .build();
+        try {
+            return client.vtctld().call(Wire.BULK_DEADLINE, stub -> stub.applySchema(request));
+        } catch (VtctldException e) {
+            Optional<String> explained = ShardFailures.explain(String.valueOf(e.getMessage()));
+            throw explained.isPresent() ? new ClusterException(explained.get(), e) : e;
+        }
+    }
+
+    /** The keyspace's latest migrations, the newest first. */
+    public List<Migration> of(Keyspace keyspace) throws ClusterException {
+        var request = GetSchemaMigrationsRequest.newBuilder()
+                .setKeyspace(keyspace.name())
+                .setOrder(QueryOrdering.DESCENDING)
+                .setLimit(Math.clamp(
+                        ROWS_PER_REPLY / Math.max(1, keyspace.shards().size()), 5, MOST_PER_SHARD))
+                .build();
+        Set<String> serving = keyspace.servingShards().stream().map(Shard::name).collect(Collectors.toSet());
+        return client.vtctld().call(stub -> stub.getSchemaMigrations(request)).getMigrationsList().stream()
+                .collect(Collectors.groupingBy(SchemaMigration::getUuid, LinkedHashMap::new, Collectors.toList()))
+                .values()
+                .stream()
+                .map(rows -> fold(rows, serving))
+                .sorted(Comparator.comparing(
+                        migration -> migration.submitted().orElse(Instant.EPOCH), Comparator.reverseOrder()))
+                .toList();
+    }
+
+    private static Migration fold(List<SchemaMigration> rows, Set<String> serving) {
+        SchemaMigration first = rows.getFirst();
+        return new Migration(
+                first.getKeyspace(),
+                first.getUuid(),
+                first.getTable(),
+                first.getMigrationStatement(),
+                (first.getStrategy().name().toLowerCase(Locale.ROOT) + " " + first.getOptions()).strip(),
+                rows.stream()
+                        .flatMap(row -> Wire.instant(row.getAddedAt()).stream())
+                        .min(Comparator.naturalOrder()),
+                rows.stream()
+                        .map(row -> run(row, serving.contains(row.getShard())))
+                        .sorted(Comparator.comparing(ShardRun::shard))
+                        .toList());
+    }
+
+    private static ShardRun run(SchemaMigration row, boolean serving) {
+        State state = state(row);
+        boolean copied = state == State.COMPLETE || state == State.AWAITING_COMPLETION;
+        return new ShardRun(
+                row.getShard(),
+                serving,
+                state,
+                copied ? 1 : Math.clamp(row.getProgress() / 100.0, 0, 1),
+                row.getRowsCopied(),
+                state == State.RUNNING && row.getEtaSeconds() > 0
+                        ? Optional.of(Duration.ofSeconds(row.getEtaSeconds()))
+                        : Optional.empty(),
+                row.getPostponeCompletion(),
+                row.getMessage().isEmpty() && !state.ended() ? row.getStage() : row.getMessage());
+    }
+
+    private static State state(SchemaMigration row) {
+        boolean waiting = row.getPostponeCompletion() && row.getReadyToComplete();
+        return switch (row.getStatus()) {
+            case REQUESTED, QUEUED, READY ->
+                row.getPostponeLaunch() ? State.AWAITING_LAUNCH : waiting ? State.AWAITING_COMPLETION : State.QUEUED;
+            case RUNNING -> waiting ? State.AWAITING_COMPLETION : State.RUNNING;
+            case COMPLETE -> State.COMPLETE;
+            case CANCELLED -> State.CANCELLED;
+            case FAILED -> State.FAILED;
+            default -> State.UNKNOWN;
+        };
+    }
+
+    /**
+     * Gives the command to every shard.
+     *
+     * @throws ClusterException also if it changed nothing on any, which vtctld counts as success
+     */
+    public void command(Migration migration, MigrationCommand command) throws ClusterException {
+        if (send(migration.keyspace(), migration.uuid(), command).values().stream()
+                .noneMatch(rows -> rows > 0)) {
+            throw new ClusterException("No shard changed: the migration is no longer in a state that allows this.");
+        }
+    }
+
+    private Map<String, Long> send(String keyspace, String uuid, MigrationCommand command) throws ClusterException {
+        Vtctld vtctld = client.vtctld();
+        return switch (command) {
+            case LAUNCH ->
+                vtctld.call(
+                                Wire.CHANGE_DEADLINE,
+                                stub -> stub.launchSchemaMigration(LaunchSchemaMigrationRequest.newBuilder()
+                                        .setKeyspace(keyspace)
+                                        .setUuid(uuid)
+                                        .build()))
+                        .getRowsAffectedByShardMap();
+            case COMPLETE ->
+                vtctld.call(
+                                Wire.CHANGE_DEADLINE,
+                                stub -> stub.completeSchemaMigration(CompleteSchemaMigrationRequest.newBuilder()
+                                        .setKeyspace(keyspace)
+                                        .setUuid(uuid)
+                                        .build()))
+                        .getRowsAffectedByShardMap();
+            case CANCEL ->
+                vtctld.call(
+                                Wire.CHANGE_DEADLINE,
+                                stub -> stub.cancelSchemaMigration(CancelSchemaMigrationRequest.newBuilder()
+                                        .setKeyspace(keyspace)
+                                        .setUuid(uuid)
+                                        .build()))
+                        .getRowsAffectedByShardMap();
+            case RETRY ->
+                vtctld.call(
+                                Wire.CHANGE_DEADLINE,
+                                stub -> stub.retrySchemaMigration(RetrySchemaMigrationRequest.newBuilder()
+                                        .setKeyspace(keyspace)
+                                        .setUuid(uuid)
+                                        .build()))
+                        .getRowsAffectedByShardMap();
+            case POSTPONE -> postpone(keyspace, uuid);
+        };
+    }
+
+    /** vtctld has no call for it, but passes the statement on. */
+    private Map<String, Long> postpone(String keyspace, String uuid) throws ClusterException {
+        if (!uuid.matches("[0-9a-f_]+")) {
+            throw new ClusterException(uuid + " is not the id of a migration.");
+        }
+        String statement = "alter vitess_migration '" + uuid + "' postpone complete";
+        return apply(keyspace, List.of(statement), SchemaChange.Strategy.DIRECT).getRowsAffectedByShardMap();
+    }
+}

@@ -1,0 +1,67 @@
+package org.shardscope.client.admin.schema;
+
+import java.time.Duration;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.regex.Pattern;
+import org.shardscope.client.ClusterClient;
+import org.shardscope.client.ClusterException;
+import org.shardscope.client.admin.FanOut;
+import org.shardscope.client.admin.Wire;
+import org.shardscope.client.topology.Keyspace;
+import org.shardscope.client.topology.Shard;
+import org.shardscope.client.topology.Tablet;
+import vtctldata.Vtctldata.GetSchemaRequest;
+
+/** Reads the table definitions of shards. */
+public final class Schemas {
+    /** The copies and leftovers of online schema changes, in today's and in older spellings. */
+    private static final Pattern INTERNAL_TABLE = Pattern.compile(
+            "_vt_(vrp|hld|prg|evc|drp|HOLD|PURGE|EVAC|DROP)_[0-9a-f]{32}_\\d{14}_?|_[0-9a-f_]{36}_\\d{14}_(vrepl|gho|ghc|del|new)");
+
+    private static final Duration DEADLINE = Duration.ofSeconds(60);
+
+    private final ClusterClient client;
+
+    public Schemas(ClusterClient client) {
+        this.client = client;
+    }
+
+    /** The tables and views on the shard's primary, in name order. */
+    public List<TableDefinition> tables(Shard shard) throws ClusterException {
+        Tablet primary = shard.primary().orElseThrow(() -> new ClusterException(shard.id() + " has no primary."));
+        var request = GetSchemaRequest.newBuilder()
+                .setTabletAlias(Wire.alias(primary.alias()))
+                .setIncludeViews(true)
+                .build();
+        return client
+                .vtctld()
+                .call(DEADLINE, stub -> stub.getSchema(request))
+                .getSchema()
+                .getTableDefinitionsList()
+                .stream()
+                .filter(table -> !INTERNAL_TABLE.matcher(table.getName()).matches())
+                .map(table -> new TableDefinition(
+                        table.getName(),
+                        table.getSchema().replace("{{.DatabaseName}}.", ""),
+                        List.copyOf(table.getColumnsList()),
+                        table.getType().equals("VIEW"),
+                        table.getRowCount()))
+                .sorted(Comparator.comparing(TableDefinition::name))
+                .toList();
+    }
+
+    /** Compares the primaries of the serving shards. */
+    public Drift drift(Keyspace keyspace) throws ClusterException {
+        FanOut<Shard, List<TableDefinition>> replies = FanOut.ask(keyspace.servingShards(), this::tables);
+        return Drift.of(byName(replies.answers()), byName(replies.failures()));
+    }
+
+    private static <V> Map<String, V> byName(Map<Shard, V> byShard) {
+        Map<String, V> byName = new LinkedHashMap<>();
+        byShard.forEach((shard, value) -> byName.put(shard.name(), value));
+        return byName;
+    }
+}
