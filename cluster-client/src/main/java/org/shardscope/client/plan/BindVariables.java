@@ -55,7 +55,7 @@ public final class BindVariables {
             end = variable.end();
         }
         pattern.append(Pattern.quote(untyped(template.substring(end))));
-        return Pattern.compile(pattern.toString(), Pattern.DOTALL)
+        return Pattern.compile(pattern.toString(), Pattern.DOTALL | Pattern.CASE_INSENSITIVE)
                 .matcher(untyped(sent))
                 .matches();
     }

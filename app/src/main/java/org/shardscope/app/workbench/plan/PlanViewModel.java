@@ -1,0 +1,196 @@
+package org.shardscope.app.workbench.plan;
+
+import java.util.List;
+import java.util.Optional;
+import javafx.beans.property.ReadOnlyObjectProperty;
+import javafx.beans.property.ReadOnlyObjectWrapper;
+import org.shardscope.app.catalog.ClusterCatalog;
+import org.shardscope.app.connections.ClusterConnection;
+import org.shardscope.app.connections.ConnectionKind;
+import org.shardscope.app.connections.Part;
+import org.shardscope.app.ui.LatestTask;
+import org.shardscope.app.ui.Tasks;
+import org.shardscope.app.ui.Words;
+import org.shardscope.app.workbench.api.EditorContext;
+import org.shardscope.app.workbench.plan.advice.Advice;
+import org.shardscope.app.workbench.plan.advice.Review;
+import org.shardscope.app.workbench.plan.subject.Subject;
+import org.shardscope.client.ClusterException;
+import org.shardscope.client.plan.PlanDocument;
+import org.shardscope.client.plan.Plans;
+import org.shardscope.client.plan.ServerPlans;
+import org.shardscope.client.sql.SqlFailure;
+import org.shardscope.client.sql.SqlSession;
+import org.shardscope.client.topology.Topology;
+import org.shardscope.engine.catalog.Target;
+import org.shardscope.engine.plan.PlanContext;
+
+/** Plans or analyzes the editor's statement, and then has the plan reviewed. Only the newest request is shown. */
+final class PlanViewModel {
+    private static final int WRITE_IN_READ_ONLY_TRANSACTION = 1792;
+
+    sealed interface State {}
+
+    enum Phase implements State {
+        IDLE,
+        PLANNING,
+        RUNNING,
+        /** Running with the user's consent to write. */
+        WRITING
+    }
+
+    record NoPlan(String reason) implements State {}
+
+    record Failed(String title, String reason) implements State {}
+
+    /** Analyzing would do more than read. {@code changes} follows "this statement". */
+    record NeedsConsent(Subject subject, String changes) implements State {}
+
+    record Shown(Subject subject, PlanDocument plan, Topology topology) implements State {}
+
+    private record Reviewed(Review review, Topology topology) {}
+
+    private final ReadOnlyObjectWrapper<State> state = new ReadOnlyObjectWrapper<>(Phase.IDLE);
+    private final ReadOnlyObjectWrapper<List<Advice>> advice = new ReadOnlyObjectWrapper<>(List.of());
+    private final EditorContext editor;
+    private final ClusterConnection connection;
+    private final LatestTask reviewing;
+    private Topology topology;
+    private Optional<Subject> subject = Optional.empty();
+    private long newest;
+
+    PlanViewModel(EditorContext editor, ClusterConnection connection, Tasks tasks) {
+        this.editor = editor;
+        this.connection = connection;
+        reviewing = tasks.latest();
+        topology = connection.topology();
+    }
+
+    boolean sharded() {
+        return connection.kind() != ConnectionKind.PLAIN;
+    }
+
+    /** The last statement asked about, even if it got no plan. */
+    Optional<Subject> subject() {
+        return subject;
+    }
+
+    void explain() {
+        take().ifPresent(chosen -> request(
+                chosen,
+                Phase.PLANNING,
+                session -> sharded() ? Plans.plan(session, chosen.sql()) : ServerPlans.plan(session, chosen.sql())));
+    }
+
+    void analyze() {
+        take().ifPresent(chosen -> chosen.changes()
+                .ifPresentOrElse(
+                        changes -> state.set(new NeedsConsent(chosen, changes)),
+                        () -> request(
+                                chosen,
+                                Phase.RUNNING,
+                                session -> chosen.withoutWriting(session, _ -> trace(session, chosen, false)))));
+    }
+
+    /** Runs the very statement that the user was asked about, once. */
+    void analyzeWithConsent() {
+        if (state.get() instanceof NeedsConsent(Subject chosen, String _)) {
+            request(chosen, Phase.WRITING, session -> trace(session, chosen, true));
+        }
+    }
+
+    private PlanDocument trace(SqlSession session, Subject chosen, boolean writes) throws ClusterException {
+        return sharded() ? Plans.trace(session, chosen.sql(), writes) : ServerPlans.analyze(session, chosen.sql());
+    }
+
+    private Optional<Subject> take() {
+        forget();
+        Optional<Subject> typed = editor.statement().map(Subject::of);
+        subject = typed.filter(Subject::hasPlan);
+        if (subject.isEmpty()) {
+            state.set(
+                    typed.isEmpty()
+                            ? Phase.IDLE
+                            : new NoPlan("Only SELECT, INSERT, REPLACE, UPDATE and DELETE have a plan."));
+        }
+        return subject;
+    }
+
+    void forget() {
+        newest++;
+        reviewing.cancel();
+        advice.set(List.of());
+    }
+
+    private void request(Subject chosen, Phase phase, EditorContext.Work<PlanDocument> work) {
+        long request = ++newest;
+        state.set(phase);
+        editor.onSession(
+                work,
+                plan -> {
+                    if (request == newest) {
+                        state.set(new Shown(chosen, plan, topology));
+                        review(chosen, plan);
+                    }
+                },
+                failure -> {
+                    if (request == newest) {
+                        state.set(failed(chosen, failure, phase == Phase.RUNNING));
+                    }
+                });
+    }
+
+    private State failed(Subject chosen, Exception failure, boolean keptFromWriting) {
+        if (keptFromWriting && failure instanceof SqlFailure sql && sql.code() == WRITE_IN_READ_ONLY_TRANSACTION) {
+            return new NeedsConsent(chosen, "calls a function that writes");
+        }
+        String reason = Words.reason(failure);
+        boolean unsupported = connection.kind() == ConnectionKind.VITESS && reason.contains("VT12001");
+        return new Failed(unsupported ? "Vitess refuses this statement" : "No plan", reason);
+    }
+
+    private void review(Subject chosen, PlanDocument plan) {
+        String target = editor.target().getValue();
+        Topology known = topology;
+        reviewing.run(
+                () -> review(chosen, plan, target, known),
+                reviewed -> {
+                    topology = reviewed.topology();
+                    state.set(
+                            new Shown(chosen, new PlanDocument(reviewed.review().plan(), plan.text()), topology));
+                    advice.set(reviewed.review().advice());
+                },
+                failure -> advice.set(Review.withoutVSchema(plan.root(), Words.reason(failure))
+                        .advice()));
+    }
+
+    private Reviewed review(Subject chosen, PlanDocument plan, String target, Topology known) throws ClusterException {
+        if (!sharded()) {
+            return new Reviewed(Review.ofServerPlan(plan.root()), known);
+        }
+        Optional<String> lack = connection
+                .missing(Part.VTCTLD)
+                .or(() -> Optional.of("Shardscope cannot read this statement to match it to the VSchema.")
+                        .filter(_ -> chosen.statement().isEmpty()));
+        if (lack.isPresent()) {
+            return new Reviewed(
+                    Review.withoutVSchema(plan.root(), lack.get()),
+                    connection.client().topology());
+        }
+        ClusterCatalog cluster = ClusterCatalog.read(connection.client(), chosen.tableNames());
+        PlanContext context =
+                PlanContext.offline(cluster.catalog(), Target.parse(target).keyspace());
+        return new Reviewed(
+                Review.of(plan.root(), chosen.statement().orElseThrow(), context, connection.kind()),
+                cluster.topology());
+    }
+
+    ReadOnlyObjectProperty<State> stateProperty() {
+        return state.getReadOnlyProperty();
+    }
+
+    /** Empty until the plan has been reviewed. */
+    ReadOnlyObjectProperty<List<Advice>> adviceProperty() {
+        return advice.getReadOnlyProperty();
+    }
+}

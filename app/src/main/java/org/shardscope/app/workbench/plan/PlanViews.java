@@ -1,0 +1,95 @@
+package org.shardscope.app.workbench.plan;
+
+import java.util.ArrayList;
+import java.util.List;
+import javafx.scene.Node;
+import javafx.scene.control.Button;
+import javafx.scene.control.TextArea;
+import javafx.scene.layout.BorderPane;
+import javafx.scene.layout.StackPane;
+import org.kordamp.ikonli.feather.Feather;
+import org.shardscope.app.ui.Widgets;
+import org.shardscope.app.workbench.api.EditorContext;
+import org.shardscope.app.workbench.plan.draw.Drawing;
+import org.shardscope.app.workbench.plan.draw.GraphView;
+import org.shardscope.app.workbench.plan.draw.OperatorDetails;
+import org.shardscope.app.workbench.plan.draw.OperatorTree;
+import org.shardscope.app.workbench.plan.shard.RouteQueries;
+import org.shardscope.app.workbench.plan.shard.ShardPlansPane;
+import org.shardscope.client.plan.PlanNode;
+
+/** One plan's graph, tree and text. The selected operator shows beside the first two. */
+final class PlanViews {
+    private final PlanViewModel.Shown shown;
+    private final EditorContext editor;
+    private final Drawing drawing;
+    private final GraphView graph;
+    private final BorderPane withDetails = new BorderPane();
+    private final StackPane frame = new StackPane();
+
+    PlanViews(PlanViewModel.Shown shown, EditorContext editor) {
+        this.shown = shown;
+        this.editor = editor;
+        drawing = new Drawing(shown.plan(), shown.topology());
+        graph = new GraphView(drawing);
+        drawing.selectedProperty()
+                .subscribe(number ->
+                        withDetails.setRight(number.intValue() == Drawing.NONE ? null : details(number.intValue())));
+        withDetails.setMinSize(0, 0);
+        frame.setMinSize(0, 0);
+    }
+
+    boolean shows(PlanViewModel.Shown other) {
+        return shown.equals(other);
+    }
+
+    Node graph() {
+        return framed(graph);
+    }
+
+    Node zoomControls() {
+        return graph.controls();
+    }
+
+    Node tree() {
+        return framed(new OperatorTree(drawing));
+    }
+
+    Node text() {
+        TextArea text = new TextArea(shown.plan().text().replace("\t", "  "));
+        text.setId("plan-text");
+        text.setEditable(false);
+        text.getStyleClass().add("mono");
+        return text;
+    }
+
+    private Node framed(Node view) {
+        withDetails.setCenter(view);
+        frame.getChildren().setAll(withDetails);
+        return frame;
+    }
+
+    private Node details(int number) {
+        PlanNode node = drawing.operator(number);
+        List<Node> actions = new ArrayList<>();
+        // A route to information_schema has no shard of its own.
+        if (node.target().isPresent()
+                && !node.sql().isEmpty()
+                && !node.variant().equals("DBA")) {
+            RouteQueries queries =
+                    new RouteQueries(shown.subject(), shown.plan().root(), node, shown.topology());
+            Button explain = Widgets.button(
+                    "EXPLAIN on each shard",
+                    Feather.DATABASE,
+                    () -> frame.getChildren()
+                            .setAll(new ShardPlansPane(
+                                    editor, queries, () -> frame.getChildren().setAll(withDetails))));
+            explain.setId("explain-on-shards");
+            actions.add(explain);
+        }
+        if (!node.sql().isEmpty()) {
+            actions.add(Widgets.button("Copy SQL", Feather.COPY, () -> Widgets.copyToClipboard(node.sql())));
+        }
+        return new OperatorDetails(drawing, number, actions);
+    }
+}

@@ -1,0 +1,111 @@
+package org.shardscope.app.workbench.plan.advice;
+
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import org.shardscope.app.connections.ConnectionKind;
+import org.shardscope.app.ui.Tone;
+import org.shardscope.client.plan.PlanNode;
+import org.shardscope.engine.plan.PlanContext;
+import org.shardscope.engine.sql.Statement;
+
+/**
+ * What can be said of a gateway's plan.
+ *
+ * @param plan the same plan, with the shards of each route where the VSchema tells them
+ * @param advice the gravest first
+ */
+public record Review(PlanNode plan, List<Advice> advice) {
+    public static Review of(PlanNode plan, Statement statement, PlanContext context, ConnectionKind kind) {
+        Optional<StatementShape> shape = StatementShape.of(statement, context);
+        return of(
+                shape.map(known -> RouteShards.named(plan, known)).orElse(plan),
+                shape.map(known -> new WhatIf(known, kind == ConnectionKind.VITESS)));
+    }
+
+    /** From the plan alone, which tells what scatters but not why. */
+    public static Review withoutVSchema(PlanNode plan, String reason) {
+        List<Advice> advice = new ArrayList<>(of(plan, Optional.empty()).advice());
+        if (advice.stream().anyMatch(Advice::warns)) {
+            advice.add(new Advice(Tone.NEUTRAL, "Causes and remedies need the VSchema", reason));
+        }
+        return new Review(plan, List.copyOf(advice));
+    }
+
+    public static Review ofServerPlan(PlanNode plan) {
+        return new Review(plan, ServerAdvice.of(plan));
+    }
+
+    private static Review of(PlanNode plan, Optional<WhatIf> whatIf) {
+        List<Advice> advice = new ArrayList<>();
+        String refusal = plan.property("VitessWouldRefuse");
+        if (!refusal.isEmpty()) {
+            advice.add(new Advice(
+                    Tone.DANGER,
+                    "Vitess would refuse this statement",
+                    refusal + " Shardscope's engine answers it, but it will not carry over."));
+        }
+        plan.walk().forEach(node -> about(node, whatIf).ifPresent(advice::add));
+        if (advice.stream().noneMatch(Advice::warns)) {
+            advice.add(allWell(plan));
+        }
+        return new Review(
+                plan,
+                advice.stream()
+                        .distinct()
+                        .sorted(Comparator.comparing(Advice::tone).reversed())
+                        .toList());
+    }
+
+    private static Optional<Advice> about(PlanNode node, Optional<WhatIf> whatIf) {
+        if (node.scatters() && !node.sql().isEmpty()) {
+            return whatIf.flatMap(known -> new ScatterAdvice(known.shape(), known).of(node))
+                    .or(() -> Optional.of(new Advice(Tone.WARNING, "A query goes to every shard", node.sql())));
+        }
+        return switch (node.operator()) {
+            case "Join", "SemiJoin" ->
+                node.inputs().size() < 2
+                                || node.inputs().stream()
+                                        .anyMatch(
+                                                side -> side.routes().findAny().isEmpty())
+                        ? Optional.empty()
+                        : whatIf.flatMap(known -> new JoinAdvice(known.shape(), known).of(node))
+                                .or(() -> Optional.of(new Advice(
+                                        Tone.WARNING,
+                                        "A join crosses shards",
+                                        "The gateway matches the rows of its two sides itself.")));
+            case "Gather" ->
+                Optional.of(new Advice(
+                        Tone.WARNING,
+                        "Rows are copied to one server",
+                        "The gateway loads them into temporary tables, where the rest of the statement runs. The cause: "
+                                + node.property("Reason") + "."));
+            case "VindexLookup" ->
+                Optional.of(new Advice(
+                        Tone.NEUTRAL,
+                        "The lookup vindex " + node.property("Vindex") + " finds the shards",
+                        "The gateway first reads the lookup table, so this takes two round trips."));
+            default -> Optional.empty();
+        };
+    }
+
+    private static Advice allWell(PlanNode plan) {
+        List<List<String>> shards = plan.routes()
+                .map(route ->
+                        route.target().flatMap(PlanNode.Target::namedShards).orElse(List.of()))
+                .toList();
+        if (shards.size() == 1 && shards.getFirst().size() == 1) {
+            return new Advice(
+                    Tone.SUCCESS,
+                    "It goes to one shard",
+                    "Shard " + shards.getFirst().getFirst() + " has all the rows that it needs.");
+        }
+        boolean unplanned = plan.walk().anyMatch(node -> node.operator().equals("Send"));
+        return unplanned
+                ? new Advice(
+                        Tone.NEUTRAL, "It is sent as written", "The target chooses the shards, and no vindex is used.")
+                : new Advice(
+                        Tone.SUCCESS, "Nothing scatters", "Each query goes only to the shards that can hold its rows.");
+    }
+}

@@ -1,0 +1,123 @@
+package org.shardscope.app.workbench.plan.subject;
+
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.shardscope.app.workbench.api.EditorContext;
+import org.shardscope.client.ClusterException;
+import org.shardscope.client.sql.SqlSession;
+import org.shardscope.engine.plan.bind.References;
+import org.shardscope.engine.sql.Dialect;
+import org.shardscope.engine.sql.Expression;
+import org.shardscope.engine.sql.Parser;
+import org.shardscope.engine.sql.Query;
+import org.shardscope.engine.sql.Rewriter;
+import org.shardscope.engine.sql.Statement;
+import org.shardscope.engine.sql.TableExpression;
+import org.shardscope.engine.value.SqlError;
+
+/**
+ * A statement as typed.
+ *
+ * @param readings its tree as MySQL and as MariaDB read it, which version comments can make differ; none if neither can
+ */
+public record Subject(String sql, List<Statement> readings) {
+    private static final Set<String> CHANGING_FUNCTIONS =
+            Set.of("get_lock", "release_lock", "release_all_locks", "nextval", "setval");
+
+    public static Subject of(String sql) {
+        return new Subject(
+                sql,
+                Stream.of(Dialect.MYSQL, Dialect.MARIADB)
+                        .flatMap(dialect -> parse(sql, dialect).stream())
+                        .toList());
+    }
+
+    private static Optional<Statement> parse(String sql, Dialect dialect) {
+        try {
+            return Optional.of(Parser.parse(sql, dialect));
+        } catch (SqlError e) {
+            return Optional.empty();
+        }
+    }
+
+    public Optional<Statement> statement() {
+        return readings.stream().findFirst();
+    }
+
+    /** Text that Shardscope cannot read is left for the server to judge, unless it could turn EXPLAIN into a run. */
+    public boolean hasPlan() {
+        return readings.isEmpty()
+                ? !sql.matches("(?is).*\\banalyze\\b.*")
+                : readings.stream()
+                        .allMatch(statement -> statement instanceof Query
+                                || statement instanceof Statement.Insert
+                                || statement instanceof Statement.Update
+                                || statement instanceof Statement.Delete
+                                || statement instanceof Statement.NextValues);
+    }
+
+    public boolean isQuery() {
+        return !readings.isEmpty() && readings.stream().allMatch(Query.class::isInstance);
+    }
+
+    public Set<String> tableNames() {
+        return readings.stream()
+                .flatMap(statement -> Rewriter.find(statement, TableExpression.Table.class).stream())
+                .map(table -> table.name().name())
+                .collect(Collectors.toSet());
+    }
+
+    /** What running it would do besides reading, to follow "this statement". */
+    public Optional<String> changes() {
+        return readings.isEmpty()
+                ? Optional.of("may write, as far as Shardscope can tell")
+                : readings.stream()
+                        .flatMap(statement -> changes(statement).stream())
+                        .findFirst();
+    }
+
+    private static Optional<String> changes(Statement statement) {
+        if (!(statement instanceof Query)) {
+            return Optional.of("writes");
+        }
+        List<Query.Select> selects = Rewriter.find(statement, Query.Select.class);
+        if (selects.stream().anyMatch(select -> select.lock() != null)) {
+            return Optional.of("locks rows");
+        }
+        boolean sets = selects.stream().anyMatch(select -> select.into() != null)
+                || !Rewriter.find(statement, Expression.Assign.class).isEmpty()
+                || References.calls(statement, CHANGING_FUNCTIONS);
+        return sets ? Optional.of("sets a variable, a lock, a sequence or a file") : Optional.empty();
+    }
+
+    /**
+     * Does work that runs this read. A stored function looks like any other and may write, so with a call in the
+     * statement the server is made to refuse that, or inside the user's own transaction to undo it.
+     */
+    public <T> T withoutWriting(SqlSession session, EditorContext.Work<T> work) throws ClusterException {
+        if (readings.stream()
+                .allMatch(statement ->
+                        Rewriter.find(statement, Expression.Call.class).isEmpty())) {
+            return work.run(session);
+        }
+        boolean nested = session.inTransaction();
+        session.execute(nested ? "SAVEPOINT shardscope_plan" : "START TRANSACTION READ ONLY", 0);
+        String undo = nested ? "ROLLBACK TO SAVEPOINT shardscope_plan" : "ROLLBACK";
+        T result;
+        try {
+            result = work.run(session);
+        } catch (ClusterException failure) {
+            try {
+                session.execute(undo, 0);
+            } catch (ClusterException lost) {
+                failure.addSuppressed(lost);
+            }
+            throw failure;
+        }
+        session.execute(undo, 0);
+        return result;
+    }
+}
