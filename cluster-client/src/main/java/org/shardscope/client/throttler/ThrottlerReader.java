@@ -83,12 +83,17 @@ public final class ThrottlerReader {
         return exempt || reply.status() == APP_DENIED ? throughVtctld(tablet) : StatusParser.ofOwnCheck(check);
     }
 
-    private ThrottlerStatus throughVtctld(Tablet tablet) throws ClusterException {
+    static TabletAlias aliasOf(Tablet tablet) {
         int dash = tablet.alias().lastIndexOf('-');
+        return TabletAlias.newBuilder()
+                .setCell(tablet.alias().substring(0, dash))
+                .setUid(Integer.parseUnsignedInt(tablet.alias().substring(dash + 1)))
+                .build();
+    }
+
+    ThrottlerStatus throughVtctld(Tablet tablet) throws ClusterException {
         var request = GetThrottlerStatusRequest.newBuilder()
-                .setTabletAlias(TabletAlias.newBuilder()
-                        .setCell(tablet.alias().substring(0, dash))
-                        .setUid(Integer.parseUnsignedInt(tablet.alias().substring(dash + 1))))
+                .setTabletAlias(aliasOf(tablet))
                 .build();
         return StatusParser.ofMessage(client.vtctld()
                 .call(TabletClient.TIMEOUT, stub -> stub.getThrottlerStatus(request))

@@ -3,8 +3,6 @@ package org.shardscope.engine.control;
 import java.io.IOException;
 import java.net.URI;
 import java.util.List;
-import java.util.Map;
-import java.util.TreeMap;
 import org.shardscope.engine.catalog.Catalog;
 import org.shardscope.engine.control.Seed.SqlFile;
 import org.shardscope.engine.gateway.Gateway;
@@ -13,13 +11,11 @@ import org.shardscope.engine.gateway.session.GatewaySession;
 import org.shardscope.engine.gateway.shard.ServedTablet;
 import org.shardscope.engine.plan.PlannerKind;
 import org.shardscope.engine.tablet.Account;
-import org.shardscope.engine.tablet.Build;
 import org.shardscope.engine.tablet.ClusterException;
 import org.shardscope.engine.tablet.Loopback;
 import org.shardscope.engine.tablet.Parallel;
 import org.shardscope.engine.tablet.ReplicaSet;
 import org.shardscope.engine.tablet.StatusServer;
-import org.shardscope.engine.tablet.StatusServer.Page;
 import org.shardscope.engine.value.SqlError;
 
 /** The gateway of a local cluster, with its HTTP pages. */
@@ -49,15 +45,7 @@ final class GatewayHost implements Parallel.Service {
         } catch (IOException e) {
             throw new ClusterException("The gateway did not start: " + e.getMessage(), e);
         }
-        http = new StatusServer(
-                PREFERRED_HTTP_PORT,
-                Map.of("/debug/vars", _ -> Page.ok(variables()), "/debug/health", _ -> Page.ok("ok")));
-    }
-
-    private Map<String, Object> variables() {
-        Map<String, Object> variables = new TreeMap<>(gateway.debugVars());
-        variables.put("BuildVersion", Build.DESCRIPTION);
-        return variables;
+        http = new StatusServer(PREFERRED_HTTP_PORT, GatewayPages.of(gateway));
     }
 
     /** Runs a file's statements in order, as one client would, and stops at the first that fails. */

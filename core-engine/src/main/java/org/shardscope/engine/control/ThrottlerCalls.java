@@ -1,12 +1,16 @@
 package org.shardscope.engine.control;
 
 import java.util.List;
-import org.shardscope.engine.tablet.CheckResult;
-import org.shardscope.engine.tablet.Throttler;
+import java.util.Optional;
+import org.shardscope.engine.tablet.throttle.CheckResult;
+import org.shardscope.engine.tablet.throttle.Scope;
+import org.shardscope.engine.tablet.throttle.ThrottlerConfig;
 import vtctldata.Vtctldata.CheckThrottlerRequest;
 import vtctldata.Vtctldata.CheckThrottlerResponse;
 import vtctldata.Vtctldata.GetThrottlerStatusRequest;
 import vtctldata.Vtctldata.GetThrottlerStatusResponse;
+import vtctldata.Vtctldata.UpdateThrottlerConfigRequest;
+import vtctldata.Vtctldata.UpdateThrottlerConfigResponse;
 import vtctlservice.VtctldGrpc;
 
 /** vtctld's calls about the throttler. */
@@ -14,11 +18,19 @@ record ThrottlerCalls(Topology topology) {
     void register(VtctldCalls calls) {
         calls.unary(VtctldGrpc.getCheckThrottlerMethod(), this::check);
         calls.unary(VtctldGrpc.getGetThrottlerStatusMethod(), this::status);
+        calls.unary(VtctldGrpc.getUpdateThrottlerConfigMethod(), this::update);
+        // A new keyspace must not find the settings of a deleted one.
+        topology.onChange(() -> topology.throttling().keepOnly(topology.keyspaces()));
     }
 
     private CheckThrottlerResponse check(CheckThrottlerRequest request) {
-        Throttler throttler = topology.tablet(request.getTabletAlias()).throttler();
-        CheckResult result = throttler.check(request.getAppName(), scope(request.getScope()), List.of(Throttler.LAG));
+        Optional<Scope> scope = Scope.named(request.getScope());
+        if (scope.isEmpty() && !request.getScope().isEmpty()) {
+            throw new IllegalArgumentException("the scope is 'self' or 'shard', not '" + request.getScope() + "'");
+        }
+        String app = request.getAppName().isEmpty() ? ThrottlerConfig.INTERNAL_APP : request.getAppName();
+        CheckResult result =
+                topology.tablet(request.getTabletAlias()).throttler().check(app, scope, List.of());
         return CheckThrottlerResponse.newBuilder()
                 .setTabletAlias(request.getTabletAlias())
                 .setCheck(ThrottlerMessages.check(result))
@@ -31,11 +43,12 @@ record ThrottlerCalls(Topology topology) {
                 .build();
     }
 
-    private static CheckResult.Scope scope(String name) {
-        return switch (name) {
-            case "self" -> CheckResult.Scope.SELF;
-            case "shard", "" -> CheckResult.Scope.SHARD;
-            default -> throw new IllegalArgumentException("the scope is 'self' or 'shard', not '" + name + "'");
-        };
+    private UpdateThrottlerConfigResponse update(UpdateThrottlerConfigRequest request) {
+        topology.throttling()
+                .update(
+                        topology.entry(request.getKeyspace()).name(),
+                        config -> ThrottlerUpdate.updated(
+                                config, request, topology.binary().kind()));
+        return UpdateThrottlerConfigResponse.getDefaultInstance();
     }
 }

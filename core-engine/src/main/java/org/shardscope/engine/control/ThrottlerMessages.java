@@ -1,13 +1,16 @@
 package org.shardscope.engine.control;
 
-import java.math.BigDecimal;
+import io.vitess.proto.Topodata;
 import java.time.Duration;
 import java.time.Instant;
-import org.shardscope.engine.tablet.CheckResult;
-import org.shardscope.engine.tablet.CheckResult.Verdict;
 import org.shardscope.engine.tablet.Reading;
 import org.shardscope.engine.tablet.Tablet;
 import org.shardscope.engine.tablet.Throttler;
+import org.shardscope.engine.tablet.throttle.AppRule;
+import org.shardscope.engine.tablet.throttle.CheckResult;
+import org.shardscope.engine.tablet.throttle.CheckResult.Verdict;
+import org.shardscope.engine.tablet.throttle.Metric;
+import org.shardscope.engine.tablet.throttle.ThrottlerConfig;
 import tabletmanagerdata.Tabletmanagerdata.CheckThrottlerResponse;
 import tabletmanagerdata.Tabletmanagerdata.GetThrottlerStatusResponse;
 import tabletmanagerdata.Tabletmanagerdata.GetThrottlerStatusResponse.MetricHealth;
@@ -27,8 +30,15 @@ final class ThrottlerMessages {
                 .setThreshold(decisive.threshold())
                 .setMessage(decisive.message())
                 .setError(decisive.message())
-                .setSummary(summary(result.app(), decisive))
-                .setRecentlyChecked(true);
+                .setSummary(result.summary())
+                .setRecentlyChecked(!result.verdicts().isEmpty());
+        if (result.verdicts().isEmpty()) {
+            message.putMetrics(
+                    Metric.DEFAULT,
+                    CheckThrottlerResponse.Metric.newBuilder()
+                            .setResponseCodeValue(decisive.code().number())
+                            .build());
+        }
         for (Verdict verdict : result.verdicts()) {
             message.putMetrics(
                     verdict.metric(),
@@ -44,23 +54,29 @@ final class ThrottlerMessages {
         return message.build();
     }
 
-    private static String summary(String app, Verdict verdict) {
-        return switch (verdict.code()) {
-            case OK -> app + " is granted access";
-            case THRESHOLD_EXCEEDED ->
-                "%s is denied access due to %s/%s metric value %s exceeding threshold %s"
-                        .formatted(
-                                app,
-                                verdict.scope().label(),
-                                verdict.metric(),
-                                plain(verdict.value()),
-                                plain(verdict.threshold()));
-            case UNKNOWN_METRIC, INTERNAL_ERROR -> app + " is denied access: " + verdict.message();
-        };
+    static Topodata.ThrottlerConfig config(ThrottlerConfig config) {
+        Topodata.ThrottlerConfig.Builder message = Topodata.ThrottlerConfig.newBuilder()
+                .setEnabled(config.enabled())
+                .setThreshold(config.threshold())
+                .setCustomQuery(config.customQuery())
+                .putAllMetricThresholds(config.metricThresholds());
+        config.rules().byApp().forEach((app, rule) -> message.putThrottledApps(app, rule(app, rule)));
+        config.appMetrics()
+                .forEach((app, metrics) -> message.putAppCheckedMetrics(
+                        app,
+                        Topodata.ThrottlerConfig.MetricNames.newBuilder()
+                                .addAllNames(metrics)
+                                .build()));
+        return message.build();
     }
 
-    private static String plain(double number) {
-        return BigDecimal.valueOf(number).stripTrailingZeros().toPlainString();
+    private static Topodata.ThrottledAppRule rule(String app, AppRule rule) {
+        return Topodata.ThrottledAppRule.newBuilder()
+                .setName(app)
+                .setRatio(rule.ratio())
+                .setExpiresAt(TopologyMessages.time(rule.expiresAt()))
+                .setExempt(rule.exempt())
+                .build();
     }
 
     static GetThrottlerStatusResponse status(Tablet tablet) {
@@ -71,12 +87,15 @@ final class ThrottlerMessages {
                 .setShard(tablet.spec().shard().name())
                 .setIsLeader(tablet.spec().isPrimary())
                 .setIsOpen(true)
-                .setIsEnabled(true)
+                .setIsEnabled(status.config().enabled())
+                .setCustomMetricQuery(status.config().customQuery())
                 .setLagMetricQuery(Throttler.LAG_QUERY)
-                .setDefaultThreshold(Throttler.LAG_THRESHOLD_SECONDS)
-                .setMetricNameUsedAsDefault(Throttler.LAG)
+                .setDefaultThreshold(status.config().defaultThreshold())
+                .setMetricNameUsedAsDefault(status.config().defaultMetric().label())
                 .setRecentlyChecked(status.recentlyChecked())
+                .putAllAppCheckedMetrics(status.appMetrics())
                 .putAllMetricThresholds(status.thresholds());
+        status.rules().forEach((app, rule) -> message.putThrottledApps(app, rule(app, rule)));
         status.readings().forEach((metric, reading) -> message.putAggregatedMetrics(metric, result(reading)));
         status.lastHealthy().forEach((metric, at) -> message.putMetricsHealth(metric, health(at)));
         status.recentApps().forEach((app, check) -> message.putRecentApps(app, recentApp(check)));

@@ -21,6 +21,7 @@ import org.shardscope.engine.control.Manifest.KeyspaceEntry;
 import org.shardscope.engine.gateway.Gateway;
 import org.shardscope.engine.gateway.shard.ServedTablet;
 import org.shardscope.engine.tablet.ClusterException;
+import org.shardscope.engine.tablet.Oversight;
 import org.shardscope.engine.tablet.Parallel;
 import org.shardscope.engine.tablet.ReplicaSet;
 import org.shardscope.engine.tablet.ServerBinary;
@@ -28,6 +29,7 @@ import org.shardscope.engine.tablet.ShardHost;
 import org.shardscope.engine.tablet.ShardState;
 import org.shardscope.engine.tablet.Tablet;
 import org.shardscope.engine.tablet.TabletAlias;
+import org.shardscope.engine.tablet.ThrottlerConfigs;
 
 /**
  * A running cluster's keyspaces, shards and tablets. Each change is in cluster.json before it takes effect, and the
@@ -39,17 +41,23 @@ public final class Topology {
     private final Map<ShardId, ReplicaSet> running = new ConcurrentHashMap<>();
     private final List<Runnable> listeners = new CopyOnWriteArrayList<>();
     private final Provisioning provisioning;
+    private final ThrottlerConfigs throttling;
     private volatile @Nullable Gateway gateway;
 
     Topology(ClusterFolder folder, ServerBinary binary) {
         this.folder = folder;
         this.binary = binary;
+        throttling = new ThrottlerConfigs(folder.gatewayFolder().resolve("throttler.json"));
         provisioning = new Provisioning(this, folder);
     }
 
     /** Creates and deletes keyspaces, shards and tablets. */
     public Provisioning provisioning() {
         return provisioning;
+    }
+
+    public ThrottlerConfigs throttling() {
+        return throttling;
     }
 
     /** For holds, sessions in this process, and reloading a schema. */
@@ -173,8 +181,9 @@ public final class Topology {
     }
 
     ReplicaSet start(ShardState state, Runnable onServerUp) {
+        Oversight oversight = new Oversight(manifest().accounts().mysql(), throttling);
         return ReplicaSet.start(
-                state, new ShardHost(binary, manifest().accounts().servers(), this::store), onServerUp);
+                state, new ShardHost(binary, manifest().accounts().servers(), oversight, this::store), onServerUp);
     }
 
     private synchronized void store(ShardState state) {

@@ -75,7 +75,8 @@ record TopologyCalls(Topology topology) {
     }
 
     private Vtctldata.Keyspace keyspace(String name) {
-        return TopologyMessages.keyspace(topology.entry(name).name());
+        return TopologyMessages.keyspace(
+                topology.entry(name).name(), topology.throttling().of(name));
     }
 
     private FindAllShardsInKeyspaceResponse shards(FindAllShardsInKeyspaceRequest request) {

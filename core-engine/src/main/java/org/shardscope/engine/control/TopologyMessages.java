@@ -10,7 +10,7 @@ import org.shardscope.engine.tablet.ReplicaSet;
 import org.shardscope.engine.tablet.Tablet;
 import org.shardscope.engine.tablet.TabletAlias;
 import org.shardscope.engine.tablet.TabletSettings;
-import org.shardscope.engine.tablet.Throttler;
+import org.shardscope.engine.tablet.throttle.ThrottlerConfig;
 import vtctldata.Vtctldata;
 import vttime.Vttime;
 
@@ -18,15 +18,13 @@ import vttime.Vttime;
 public final class TopologyMessages {
     private TopologyMessages() {}
 
-    static Vtctldata.Keyspace keyspace(String name) {
+    static Vtctldata.Keyspace keyspace(String name, ThrottlerConfig throttling) {
         return Vtctldata.Keyspace.newBuilder()
                 .setName(name)
                 .setKeyspace(Topodata.Keyspace.newBuilder()
                         .setDurabilityPolicy("none")
                         .setSidecarDbName(TabletSettings.SIDECAR)
-                        .setThrottlerConfig(Topodata.ThrottlerConfig.newBuilder()
-                                .setEnabled(true)
-                                .setThreshold(Throttler.LAG_THRESHOLD_SECONDS)))
+                        .setThrottlerConfig(ThrottlerMessages.config(throttling)))
                 .build();
     }
 

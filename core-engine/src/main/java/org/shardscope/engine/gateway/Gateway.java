@@ -18,6 +18,7 @@ import org.shardscope.engine.gateway.shard.ServedTablet;
 import org.shardscope.engine.gateway.shard.Tablets;
 import org.shardscope.engine.plan.PlannerKind;
 import org.shardscope.engine.tablet.Account;
+import org.shardscope.engine.tablet.throttle.KeyspaceThrottler;
 import org.shardscope.engine.value.SqlError;
 
 /** Serves a cluster's keyspaces to MySQL clients as if one server held them. */
@@ -46,7 +47,9 @@ public final class Gateway implements AutoCloseable {
             Services services = new Services(coordinator, catalog, config.user(), planner);
             Door door =
                     new Door(new Account(config.user(), config.password()), new Tls(config.stateFolder()), services);
-            return new Gateway(coordinator, services, new Listener(config.address(), door));
+            Listener listener = new Listener(config.address(), door);
+            services.stats().startRates();
+            return new Gateway(coordinator, services, listener);
         } catch (IOException | RuntimeException e) {
             coordinator.close();
             throw e;
@@ -101,6 +104,16 @@ public final class Gateway implements AutoCloseable {
         coordinator.observe(listener);
     }
 
+    /** Answers for the worst shard of a keyspace. */
+    public KeyspaceThrottler throttler() {
+        return services.throttler();
+    }
+
+    /** The body of /debug/query_plans. */
+    public Map<String, Object> queryPlans() {
+        return services.queryPlans();
+    }
+
     /** The gateway's part of /debug/vars. */
     public Map<String, Object> debugVars() {
         Map<String, Object> vars = new TreeMap<>(services.debugVars());
@@ -112,6 +125,7 @@ public final class Gateway implements AutoCloseable {
     @Override
     public void close() {
         listener.close();
+        services.stats().close();
         coordinator.close();
     }
 }

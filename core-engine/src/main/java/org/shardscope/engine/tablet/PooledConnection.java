@@ -1,6 +1,8 @@
 package org.shardscope.engine.tablet;
 
 import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 import org.shardscope.engine.value.SqlError;
 import org.shardscope.engine.wire.Protocol;
 import org.shardscope.engine.wire.ServerConnection;
@@ -9,7 +11,8 @@ import org.shardscope.engine.wire.ServerConnection;
 public final class PooledConnection implements AutoCloseable {
     private final QueryService owner;
     private final ServerConnection server;
-    private ConnectionSettings settings;
+    private volatile ConnectionSettings settings;
+    private volatile @Nullable LiveQuery running;
     private boolean reusable = true;
     private long idleSince;
 
@@ -25,6 +28,19 @@ public final class PooledConnection implements AutoCloseable {
 
     public ConnectionSettings settings() {
         return settings;
+    }
+
+    /** Tells the tablet's /livequeryz of a client's query, or with null that it has ended. */
+    public void setRunning(@Nullable LiveQuery query) {
+        running = query;
+    }
+
+    Optional<LiveQuery> running() {
+        return Optional.ofNullable(running);
+    }
+
+    boolean inTransaction() {
+        return (server.status() & Protocol.STATUS_IN_TRANSACTION) != 0;
     }
 
     /** Changes the session's variables, with no round trip if it has them already. */
@@ -57,15 +73,13 @@ public final class PooledConnection implements AutoCloseable {
 
     @Override
     public void close() {
+        running = null;
         idleSince = System.nanoTime();
         owner.giveBack(this);
     }
 
     boolean isReusable() {
-        return reusable
-                && server.isOpen()
-                && server.isIdle()
-                && (server.status() & Protocol.STATUS_IN_TRANSACTION) == 0;
+        return reusable && server.isOpen() && server.isIdle() && !inTransaction();
     }
 
     long idleNanos() {

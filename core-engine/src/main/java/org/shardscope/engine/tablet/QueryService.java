@@ -4,6 +4,7 @@ import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicLong;
@@ -78,6 +79,10 @@ public final class QueryService implements AutoCloseable {
         idle.clear();
         open.forEach(connection -> connection.server().abort());
         open.clear();
+    }
+
+    synchronized List<PooledConnection> connections() {
+        return List.copyOf(open);
     }
 
     void giveBack(PooledConnection connection) {

@@ -12,23 +12,28 @@ import java.util.function.Supplier;
 
 /** Counters as rates per second over the last 15 minutes, in the shape of Vitess's {@code QPS}. */
 public final class Rates implements AutoCloseable {
-    private static final Duration STEP = Duration.ofSeconds(5);
-    private static final int STEPS = 180;
+    private static final Duration SPAN = Duration.ofMinutes(15);
 
     private record Sample(long nanos, Map<String, Long> counts) {}
 
     private final Deque<Sample> samples = new ArrayDeque<>();
+    private final long steps;
     private final Periodic sampler;
 
     public Rates(Supplier<Map<String, Long>> counters) {
-        sampler = new Periodic("rates", STEP, () -> add(counters.get()));
+        this(Duration.ofSeconds(5), counters);
+    }
+
+    public Rates(Duration step, Supplier<Map<String, Long>> counters) {
+        steps = SPAN.dividedBy(step);
+        sampler = new Periodic("rates", step, () -> add(counters.get()));
     }
 
     private synchronized void add(Map<String, Long> counters) {
         Map<String, Long> counts = new HashMap<>(counters);
         counts.put("All", counters.values().stream().mapToLong(Long::longValue).sum());
         samples.addLast(new Sample(System.nanoTime(), counts));
-        if (samples.size() > STEPS + 1) {
+        if (samples.size() > steps + 1) {
             samples.removeFirst();
         }
     }

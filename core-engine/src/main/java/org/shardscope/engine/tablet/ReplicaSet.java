@@ -13,6 +13,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.shardscope.engine.catalog.ShardId;
 import org.shardscope.engine.catalog.TabletType;
+import org.shardscope.engine.tablet.throttle.Metric;
 import org.shardscope.engine.value.SqlError;
 import org.shardscope.engine.wire.ServerConnection;
 
@@ -35,7 +36,7 @@ public final class ReplicaSet implements Parallel.Service {
         this.host = host;
         id = state.primary().shard();
         replication = Replication.of(host.binary());
-        context = new Tablet.Context(host.accounts().gateway(), new HeartbeatHistory(), this::worstLag);
+        context = new Tablet.Context(host.accounts().gateway(), new HeartbeatHistory(), this::worst, host.oversight());
         followers = new BinlogFollowers(state.followers(), this::store);
         primarySince = state.primarySince();
         rewinds = state.rewinds();
@@ -43,8 +44,12 @@ public final class ReplicaSet implements Parallel.Service {
 
     /** Starts a shard that stores nothing of its own. {@code specs} has the primary first. */
     public static ReplicaSet start(
-            List<TabletSpec> specs, ServerBinary binary, ServerAccounts accounts, Runnable onServerUp) {
-        return start(ShardState.of(specs), new ShardHost(binary, accounts, _ -> {}), onServerUp);
+            List<TabletSpec> specs,
+            ServerBinary binary,
+            ServerAccounts accounts,
+            Oversight oversight,
+            Runnable onServerUp) {
+        return start(ShardState.of(specs), new ShardHost(binary, accounts, oversight, _ -> {}), onServerUp);
     }
 
     /** Starts the servers side by side, and calls {@code onServerUp} for each. */
@@ -193,7 +198,14 @@ public final class ReplicaSet implements Parallel.Service {
 
     /** A tablet that cannot be measured makes the shard's lag unknown: it may be any distance behind. */
     public Reading worstLag() {
-        return tablets.stream().map(Tablet::lag).reduce(Reading::worse).orElse(Reading.NOT_COLLECTED);
+        return worst(Metric.LAG);
+    }
+
+    private Reading worst(Metric metric) {
+        return tablets.stream()
+                .map(tablet -> tablet.metric(metric))
+                .reduce(Reading::worse)
+                .orElse(Reading.NOT_COLLECTED);
     }
 
     /** Waits until the replicas have all that the primary has now and their lag is known. False if time ran out. */

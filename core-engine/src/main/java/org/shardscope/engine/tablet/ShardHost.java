@@ -7,4 +7,5 @@ import java.util.function.Consumer;
  *
  * @param store puts the shard's state on the disk before it returns, or throws
  */
-public record ShardHost(ServerBinary binary, ServerAccounts accounts, Consumer<ShardState> store) {}
+public record ShardHost(
+        ServerBinary binary, ServerAccounts accounts, Oversight oversight, Consumer<ShardState> store) {}

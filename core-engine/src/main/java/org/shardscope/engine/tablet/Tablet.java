@@ -2,8 +2,11 @@ package org.shardscope.engine.tablet;
 
 import java.net.URI;
 import java.util.Optional;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
+import org.shardscope.engine.tablet.throttle.Metric;
+import org.shardscope.engine.tablet.throttle.ThrottlerConfig;
 import org.shardscope.engine.wire.ServerAddress;
 
 /** One server of a shard, with the services in front of it. */
@@ -12,13 +15,15 @@ public final class Tablet implements Parallel.Service {
     private final ServerKeeper keeper;
     private final @Nullable Heartbeat heartbeat;
     private final LagProbe probe;
+    private final MetricProbe metrics;
     private final Throttler throttler;
     private final QueryService queryService;
     private final Rates queryRates;
     private final StatusServer http;
 
     /** What a tablet needs from the rest of its shard. */
-    record Context(Account gateway, HeartbeatHistory heartbeats, Supplier<Reading> worstLag) {}
+    record Context(
+            Account gateway, HeartbeatHistory heartbeats, Function<Metric, Reading> worst, Oversight oversight) {}
 
     /** Takes over a server that already has its role. */
     Tablet(TabletSpec spec, ServerKeeper keeper, Context shard) {
@@ -27,7 +32,6 @@ public final class Tablet implements Parallel.Service {
         ServerAddress server = keeper.server().address();
         heartbeat = spec.isPrimary() ? new Heartbeat(spec, server, shard.heartbeats()) : null;
         probe = new LagProbe(spec.alias(), server, shard.heartbeats());
-        throttler = new Throttler(probe::lag, shard.worstLag());
         Account account = shard.gateway();
         queryService = new QueryService(
                 server.host(),
@@ -35,8 +39,13 @@ public final class Tablet implements Parallel.Service {
                 account.user(),
                 account.password(),
                 spec.shard().keyspace());
+        Supplier<ThrottlerConfig> throttling =
+                () -> shard.oversight().throttling().of(spec.shard().keyspace());
+        metrics = new MetricProbe(spec.alias(), queryService.address(), throttling);
+        throttler = new Throttler(throttling, this::metric, shard.worst());
         queryRates = new Rates(queryService.stats().queries()::counts);
-        http = new StatusServer(spec.preferredHttpPort(), TabletPages.of(this));
+        http = new StatusServer(
+                spec.preferredHttpPort(), TabletPages.of(this, shard.oversight().operator()));
     }
 
     public TabletSpec spec() {
@@ -72,6 +81,10 @@ public final class Tablet implements Parallel.Service {
         return probe.lag();
     }
 
+    Reading metric(Metric metric) {
+        return metric == Metric.LAG ? lag() : metrics.read(metric);
+    }
+
     Optional<Heartbeat> heartbeat() {
         return Optional.ofNullable(heartbeat);
     }
@@ -85,6 +98,7 @@ public final class Tablet implements Parallel.Service {
         http.close();
         queryRates.close();
         queryService.close();
+        metrics.close();
         probe.close();
         heartbeat().ifPresent(Heartbeat::close);
         keeper.close();

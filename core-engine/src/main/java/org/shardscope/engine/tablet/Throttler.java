@@ -4,123 +4,189 @@ import java.time.Instant;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.function.Function;
 import java.util.function.Supplier;
-import org.shardscope.engine.tablet.CheckResult.Code;
-import org.shardscope.engine.tablet.CheckResult.Scope;
-import org.shardscope.engine.tablet.CheckResult.Verdict;
+import org.shardscope.engine.tablet.throttle.AppRule;
+import org.shardscope.engine.tablet.throttle.AppRules;
+import org.shardscope.engine.tablet.throttle.CheckResult;
+import org.shardscope.engine.tablet.throttle.CheckResult.Code;
+import org.shardscope.engine.tablet.throttle.CheckResult.Verdict;
+import org.shardscope.engine.tablet.throttle.KeyspaceThrottler;
+import org.shardscope.engine.tablet.throttle.Metric;
+import org.shardscope.engine.tablet.throttle.Scope;
+import org.shardscope.engine.tablet.throttle.ScopedName;
+import org.shardscope.engine.tablet.throttle.ShardAnswer;
+import org.shardscope.engine.tablet.throttle.ThrottlerConfig;
 
 /** Tells batch jobs whether they may write now. It answers from the probes' last readings, so a check runs no query. */
 public final class Throttler {
-    public static final double LAG_THRESHOLD_SECONDS = 1;
-    public static final String LAG = "lag";
-    public static final String DEFAULT_METRIC = "default";
     public static final String LAG_QUERY = Heartbeat.READ_QUERY;
 
-    /** The app of a check that names none. It is checked on every metric. */
-    private static final String INTERNAL_APP = "vitess";
+    /** Vitess has this rule built in, for trying how a job takes a refusal. */
+    private static final String ALWAYS_THROTTLED_APP = "always-throttled-app";
 
-    private static final List<String> ALL_METRICS = List.of(DEFAULT_METRIC, LAG);
+    private static final AppRule ALWAYS = new AppRule(1, Instant.parse("2100-01-01T00:00:00Z"), false);
+
     private static final int REMEMBERED_APPS = 100;
-    private static final int REMEMBERED_NAME_LENGTH = 200;
 
     /** An app's last check. */
     public record RecentCheck(Instant at, Code code) {}
 
     /**
      * The throttler at one moment. Metrics are keyed as in Vitess: {@code shard/lag}, and plain {@code shard} for the
-     * default metric.
+     * default metric. A throttler that is off has no readings.
      */
     public record Status(
+            ThrottlerConfig config,
             Map<String, Reading> readings,
-            Map<String, Double> thresholds,
             Map<String, Instant> lastHealthy,
             Map<String, RecentCheck> recentApps) {
-
         public boolean recentlyChecked() {
             Instant since = Instant.now().minusSeconds(2);
             return recentApps.values().stream().anyMatch(check -> check.at().isAfter(since));
         }
+
+        /** Each threshold in force, with what the configuration says under {@code config/} and else {@code inventory/}. */
+        public Map<String, Double> thresholds() {
+            Map<String, Double> thresholds = new TreeMap<>();
+            for (Metric metric : Metric.values()) {
+                thresholds.put(metric.label(), config.thresholdOf(metric));
+                thresholds.put("inventory/" + metric.label(), config.fallbackThreshold(metric));
+            }
+            thresholds.put(Metric.DEFAULT, config.defaultThreshold());
+            thresholds.put("inventory/" + Metric.DEFAULT, config.fallbackThreshold(config.defaultMetric()));
+            config.metricThresholds().forEach((metric, threshold) -> thresholds.put("config/" + metric, threshold));
+            return thresholds;
+        }
+
+        /** The rules that hold now. */
+        public Map<String, AppRule> rules() {
+            return rulesOf(config).at(Instant.now()).byApp();
+        }
+
+        public Map<String, String> appMetrics() {
+            Map<String, String> joined = new TreeMap<>();
+            config.appMetrics().forEach((app, metrics) -> joined.put(app, String.join(",", metrics)));
+            return joined;
+        }
     }
 
-    private final Supplier<Reading> ownLag;
-    private final Supplier<Reading> shardLag;
-    private final Map<Scope, Instant> lastHealthy = new ConcurrentHashMap<>();
+    private final Supplier<ThrottlerConfig> configs;
+    private final Function<Metric, Reading> own;
+    private final Function<Metric, Reading> worstInShard;
+    private final Map<String, Instant> lastHealthy = new ConcurrentHashMap<>();
     private final LinkedHashMap<String, RecentCheck> recentApps = new LinkedHashMap<>();
 
-    Throttler(Supplier<Reading> ownLag, Supplier<Reading> shardLag) {
-        this.ownLag = ownLag;
-        this.shardLag = shardLag;
+    Throttler(
+            Supplier<ThrottlerConfig> configs, Function<Metric, Reading> own, Function<Metric, Reading> worstInShard) {
+        this.configs = configs;
+        this.own = own;
+        this.worstInShard = worstInShard;
     }
 
-    /** {@code app} may be empty; {@code metrics} may not. */
-    public CheckResult check(String app, Scope scope, List<String> metrics) {
-        String name = app.isEmpty() ? INTERNAL_APP : app;
-        Reading lag = lag(scope);
-        List<Verdict> verdicts = (name.equals(INTERNAL_APP) ? ALL_METRICS : metrics)
-                .stream().map(metric -> judge(metric, scope, lag)).toList();
-        CheckResult result = new CheckResult(name, verdicts);
-        remember(name, result.decisive().code());
+    /** Checks an app on its own metrics, each in its usual scope. A job asks its shard's primary. */
+    public CheckResult check(String app) {
+        return check(app, Optional.empty(), List.of());
+    }
+
+    /** A given scope overrules each metric's. With no metrics given, the app's own are checked. */
+    public CheckResult check(String app, Optional<Scope> scope, List<String> metrics) {
+        ThrottlerConfig config = configs.get();
+        if (!config.enabled()) {
+            return CheckResult.unmeasured(app);
+        }
+        boolean given = !metrics.isEmpty() && !app.equals(ThrottlerConfig.INTERNAL_APP);
+        CheckResult result = KeyspaceThrottler.decide(
+                rulesOf(config).standingOf(app, Instant.now()),
+                ThreadLocalRandom.current().nextDouble(),
+                measure(config, app, scope, given ? metrics : config.metricsFor(app)));
+        remember(app, result.decisive().code());
         return result;
     }
 
+    /** As {@link #check(String)}, for a cache that applies the rules itself. */
+    public ShardAnswer answer(String shard, String app) {
+        ThrottlerConfig config = configs.get();
+        if (!config.enabled()) {
+            return ShardAnswer.off(shard, app);
+        }
+        // The check is for the list of recent apps.
+        var _ = check(app);
+        return new ShardAnswer(shard, rulesOf(config), measure(config, app, Optional.empty(), config.metricsFor(app)));
+    }
+
     public Status status() {
+        ThrottlerConfig config = configs.get();
+        Map<String, Reading> readings = observe(config);
+        synchronized (recentApps) {
+            return new Status(
+                    config,
+                    readings,
+                    config.enabled() ? new TreeMap<>(lastHealthy) : Map.of(),
+                    new TreeMap<>(recentApps));
+        }
+    }
+
+    /** Notes which metrics are healthy now, for the times when nobody asks. */
+    void observe() {
+        observe(configs.get());
+    }
+
+    private Map<String, Reading> observe(ThrottlerConfig config) {
         Map<String, Reading> readings = new TreeMap<>();
-        Map<String, Instant> healthy = new TreeMap<>();
-        for (Scope scope : Scope.values()) {
-            Reading lag = lag(scope);
-            Instant healthyAt = lastHealthy.get(scope);
-            for (String key : List.of(scope.label(), scope.label() + "/" + LAG)) {
-                readings.put(key, lag);
-                if (healthyAt != null) {
-                    healthy.put(key, healthyAt);
+        for (Scope scope : config.enabled() ? List.of(Scope.values()) : List.<Scope>of()) {
+            for (Metric metric : Metric.values()) {
+                Reading reading = read(metric, scope);
+                String key = scope.label() + "/" + metric.label();
+                for (String name : metric == config.defaultMetric() ? List.of(key, scope.label()) : List.of(key)) {
+                    readings.put(name, reading);
+                    if (reading instanceof Reading.Measured(double value) && value <= config.thresholdOf(metric)) {
+                        lastHealthy.put(name, Instant.now());
+                    }
                 }
             }
         }
-        Map<String, Double> thresholds = new TreeMap<>();
-        for (String metric : ALL_METRICS) {
-            thresholds.put(metric, LAG_THRESHOLD_SECONDS);
-            thresholds.put("inventory/" + metric, LAG_THRESHOLD_SECONDS);
-        }
-        synchronized (recentApps) {
-            return new Status(readings, thresholds, healthy, new TreeMap<>(recentApps));
-        }
+        return readings;
     }
 
-    /** Notes which scopes are healthy now, for the times when nobody asks. */
-    void observe() {
-        for (Scope scope : Scope.values()) {
-            lag(scope);
-        }
+    private static AppRules rulesOf(ThrottlerConfig config) {
+        return config.rules().with(ALWAYS_THROTTLED_APP, ALWAYS);
     }
 
-    Reading lag(Scope scope) {
-        Reading lag = (scope == Scope.SELF ? ownLag : shardLag).get();
-        if (lag instanceof Reading.Measured(double value) && value <= LAG_THRESHOLD_SECONDS) {
-            lastHealthy.put(scope, Instant.now());
-        }
-        return lag;
+    private Reading read(Metric metric, Scope scope) {
+        return (scope == Scope.SELF ? own : worstInShard).apply(metric);
     }
 
-    private static Verdict judge(String requested, Scope scope, Reading lag) {
-        // The path fixes the scope, so a prefix such as "shard/" is dropped.
-        String metric = requested.replaceFirst("^(self|shard)/", "");
-        if (!ALL_METRICS.contains(metric)) {
-            return new Verdict(metric, scope, Code.UNKNOWN_METRIC, 0, 0, "no such metric");
+    private CheckResult measure(ThrottlerConfig config, String app, Optional<Scope> scope, List<String> metrics) {
+        return new CheckResult(
+                app,
+                metrics.stream()
+                        .map(metric -> judge(config, ScopedName.parse(metric), scope))
+                        .toList());
+    }
+
+    private Verdict judge(ThrottlerConfig config, ScopedName name, Optional<Scope> given) {
+        boolean isDefault = name.metric().equals(Metric.DEFAULT);
+        Metric metric =
+                isDefault ? config.defaultMetric() : Metric.named(name.metric()).orElse(null);
+        Scope scope = given.or(name::scope).orElse(metric == null ? Scope.SELF : metric.usualScope());
+        if (metric == null) {
+            return new Verdict(name.metric(), scope, Code.UNKNOWN_METRIC, 0, 0, "no such metric");
         }
-        double threshold = LAG_THRESHOLD_SECONDS;
-        return switch (lag) {
-            case Reading.Failed(String reason) -> new Verdict(metric, scope, Code.INTERNAL_ERROR, 0, threshold, reason);
-            case Reading.Measured(double value)
-            when value > threshold ->
-                new Verdict(metric, scope, Code.THRESHOLD_EXCEEDED, value, threshold, "threshold exceeded");
-            case Reading.Measured(double value) -> new Verdict(metric, scope, Code.OK, value, threshold, "");
+        double threshold = isDefault ? config.defaultThreshold() : config.thresholdOf(metric);
+        return switch (read(metric, scope)) {
+            case Reading.Failed(String reason) ->
+                new Verdict(name.metric(), scope, Code.INTERNAL_ERROR, 0, threshold, reason);
+            case Reading.Measured(double value) -> Verdict.measured(name.metric(), scope, value, threshold);
         };
     }
 
     private void remember(String app, Code code) {
-        String name = app.substring(0, Math.min(app.length(), REMEMBERED_NAME_LENGTH));
+        String name = app.substring(0, Math.min(app.length(), KeyspaceThrottler.MAX_NAME_LENGTH));
         synchronized (recentApps) {
             recentApps.putLast(name, new RecentCheck(Instant.now(), code));
             if (recentApps.size() > REMEMBERED_APPS) {

@@ -51,6 +51,13 @@ public final class PacketChannel {
         return payload;
     }
 
+    /** Waits until there is input, and leaves it for {@link #read}. */
+    public void awaitInput() throws IOException {
+        if (inputAt == inputEnd) {
+            fill();
+        }
+    }
+
     /** Hands over bytes that were read ahead, for a layer such as TLS that takes over the stream. */
     public byte[] takeUnread() {
         byte[] unread = Arrays.copyOfRange(input, inputAt, inputEnd);
@@ -99,18 +106,14 @@ public final class PacketChannel {
     }
 
     private int readByte() throws IOException {
-        if (inputAt == inputEnd) {
-            fill();
-        }
+        awaitInput();
         return input[inputAt++] & 0xFF;
     }
 
     private void readFully(byte[] into, int from) throws IOException {
         int at = from;
         while (at < into.length) {
-            if (inputAt == inputEnd) {
-                fill();
-            }
+            awaitInput();
             int count = Math.min(into.length - at, inputEnd - inputAt);
             System.arraycopy(input, inputAt, into, at, count);
             inputAt += count;

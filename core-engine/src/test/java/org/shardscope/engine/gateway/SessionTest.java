@@ -243,7 +243,9 @@ final class SessionTest {
             TestCluster.await(() -> client.value("SHOW VITESS_REPLICATION_STATUS LIKE 'bank/80-'")
                     .contains("\"EventApplierRunning\":\"Yes\""));
             assertThat(client.rows("SHOW VITESS_THROTTLER STATUS")).hasSize(2);
-            assertThat(client.rows("SHOW VITESS_THROTTLED_APPS")).isEmpty();
+            assertThat(client.rows("SHOW VITESS_THROTTLED_APPS"))
+                    .hasSize(2)
+                    .allMatch(row -> row.startsWith("always-throttled-app|"));
             assertThat(client.rows("SHOW VSCHEMA TABLES")).containsExactly("account", "pinned", "t");
             assertThat(client.rows("SHOW VSCHEMA VINDEXES ON t")).containsExactly("id|hash|hash||");
             assertThat(client.value("SHOW PROCESSLIST")).contains("|bank|Query|0|executing|SHOW PROCESSLIST");

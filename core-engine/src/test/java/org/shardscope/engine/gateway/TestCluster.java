@@ -24,9 +24,11 @@ import org.shardscope.engine.catalog.ShardId;
 import org.shardscope.engine.catalog.TabletType;
 import org.shardscope.engine.catalog.VSchema;
 import org.shardscope.engine.gateway.shard.ServedTablet;
+import org.shardscope.engine.tablet.Account;
 import org.shardscope.engine.tablet.Folders;
 import org.shardscope.engine.tablet.Loopback;
 import org.shardscope.engine.tablet.MysqlServer;
+import org.shardscope.engine.tablet.Oversight;
 import org.shardscope.engine.tablet.Parallel;
 import org.shardscope.engine.tablet.ReplicaSet;
 import org.shardscope.engine.tablet.ServerAccounts;
@@ -34,6 +36,7 @@ import org.shardscope.engine.tablet.ServerBinary;
 import org.shardscope.engine.tablet.Tablet;
 import org.shardscope.engine.tablet.TabletAlias;
 import org.shardscope.engine.tablet.TabletSpec;
+import org.shardscope.engine.tablet.ThrottlerConfigs;
 import org.shardscope.engine.value.SqlError;
 import org.shardscope.engine.wire.ServerAddress;
 import org.shardscope.engine.wire.ServerConnection;
@@ -55,6 +58,7 @@ final class TestCluster implements AutoCloseable {
     final ServerBinary binary;
     final Path folder;
     final List<ReplicaSet> shards;
+    final Oversight oversight;
     private final MysqlServer judge;
     private volatile Gateway gateway;
 
@@ -62,10 +66,11 @@ final class TestCluster implements AutoCloseable {
         String chosen = System.getenv("SHARDSCOPE_MYSQLD");
         binary = chosen == null ? ServerBinary.find() : ServerBinary.at(Path.of(chosen));
         folder = Files.createTempDirectory("gateway-test");
+        oversight = new Oversight(Account.generate("root"), new ThrottlerConfigs(folder.resolve("throttler.json")));
         ServerAccounts accounts = ServerAccounts.generate();
         shards = Parallel.start(
                 List.of(specs("-80", 8100), specs("80-", 8200)),
-                specs -> ReplicaSet.start(specs, binary, accounts, () -> {}));
+                specs -> ReplicaSet.start(specs, binary, accounts, oversight, () -> {}));
         judge = MysqlServer.standalone(binary, folder.resolve("judge"));
         try (ServerConnection server = ServerConnection.open(judge.address())) {
             server.update("CREATE DATABASE bank");

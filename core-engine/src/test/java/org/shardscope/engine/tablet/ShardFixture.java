@@ -19,10 +19,12 @@ public final class ShardFixture implements AutoCloseable {
     private final ServerBinary binary;
     private final List<TabletSpec> specs;
     private final ServerAccounts accounts = ServerAccounts.generate();
+    final Oversight oversight;
     private ReplicaSet shard;
 
     ShardFixture(ServerBinary binary, Path folder) throws InterruptedException {
         this.binary = binary;
+        oversight = new Oversight(Account.generate("root"), new ThrottlerConfigs(folder.resolve("throttler.json")));
         specs = List.of(
                 new TabletSpec(new TabletAlias(100), SHARD, TabletType.PRIMARY, folder.resolve("primary")),
                 new TabletSpec(new TabletAlias(101), SHARD, TabletType.REPLICA, folder.resolve("replica")));
@@ -41,7 +43,7 @@ public final class ShardFixture implements AutoCloseable {
     }
 
     void start() {
-        shard = ReplicaSet.start(specs, binary, accounts, () -> {});
+        shard = ReplicaSet.start(specs, binary, accounts, oversight, () -> {});
     }
 
     void awaitReplica() throws InterruptedException {

@@ -3,6 +3,7 @@ package org.shardscope.engine.gateway.protocol;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.net.Socket;
+import java.net.SocketTimeoutException;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.Future;
@@ -38,6 +39,7 @@ final class ClientConnection {
         socket.setTcpNoDelay(true);
         handshake = new Handshake(socket, door);
         session = new GatewaySession(door.services(), "localhost:" + socket.getPort(), () -> Sockets.close(socket));
+        session.watchClient(this::hasLeft);
         prepared = new PreparedStatements(session);
     }
 
@@ -52,6 +54,22 @@ final class ClientConnection {
             } while (!session.isEnding() && command(new PayloadReader(channel.read(MAX_PAYLOAD)), out));
         } catch (SqlError fatal) {
             hangUp(fatal);
+        }
+    }
+
+    /** Only for the session's own thread, in the middle of a command. */
+    private boolean hasLeft() {
+        try {
+            socket.setSoTimeout(1);
+            try {
+                handshake.channel().awaitInput();
+            } catch (SocketTimeoutException silent) {
+                // A client that waits for its reply sends nothing.
+            }
+            socket.setSoTimeout(0);
+            return false;
+        } catch (IOException gone) {
+            return true;
         }
     }
 

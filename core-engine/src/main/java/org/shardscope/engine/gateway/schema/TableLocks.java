@@ -105,6 +105,11 @@ public final class TableLocks {
             return !locked.isEmpty();
         }
 
+        /** Whether the session has locked tables, or is in a transaction that has used any. */
+        public boolean holdsAnything() {
+            return holdsLocks() || !used.isEmpty();
+        }
+
         /** Gives up all locks but these. */
         public void keepOnly(Map<TableName, Boolean> tables) {
             if (holdsLocks()) {

@@ -8,6 +8,7 @@ import org.shardscope.engine.catalog.Target;
 import org.shardscope.engine.exec.ShardQuery;
 import org.shardscope.engine.plan.Plan;
 import org.shardscope.engine.plan.PlanContext;
+import org.shardscope.engine.plan.PlanNode;
 import org.shardscope.engine.plan.Planner;
 import org.shardscope.engine.plan.PlannerKind;
 import org.shardscope.engine.sql.Directives;
@@ -115,15 +116,18 @@ final class DataStatements {
         }
         List<ShardId> chosen = statement instanceof Statement.Vexplain ? List.of() : session.chosenShards();
         if (!explainsOnly) {
+            session.throttle.admit(writes ? facts.tables : List.of());
             TableUse.claim(statement, facts, session);
             TransactionControl.beginIfImplied(session);
         }
+        String sql = text != null ? text : Printer.print(statement);
         if (chosen.isEmpty()) {
-            Plan plan = plan(statement, text);
+            Plan plan = plan(statement, text, sql);
+            session.meter.planned(statement, sql, plan::describe);
             return session.link.run(
                     writes, session.diagnostics, shards -> session.services.executor.execute(plan, shards));
         }
-        String sql = text != null ? text : Printer.print(statement);
+        session.meter.planned(statement, sql, () -> PlanNode.of("Send").with("Query", sql));
         List<ShardQuery> queries =
                 chosen.stream().map(shard -> new ShardQuery(shard, sql)).toList();
         return session.link.run(
@@ -132,7 +136,7 @@ final class DataStatements {
                 shards -> Results.concatenate(writes ? shards.writeReturning(queries) : shards.read(queries)));
     }
 
-    private Plan plan(Statement statement, @Nullable String text) {
+    private Plan plan(Statement statement, @Nullable String text, String sql) {
         Directives directives = Directives.of(statement);
         Target target = session.target;
         PlannerKind planner = session.planner;
@@ -149,7 +153,6 @@ final class DataStatements {
                 || statement instanceof Statement.Insert) {
             return planning.get();
         }
-        String sql = text != null ? text : Printer.print(statement);
         return sql.length() > PlanCache.MAX_STATEMENT_LENGTH
                 ? planning.get()
                 : session.services.plans.get(

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.Future;
+import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.shardscope.collations.Collation;
@@ -56,6 +57,11 @@ public final class GatewaySession implements AutoCloseable {
     /** Rolls back, and forgets all but the database. */
     public void reset() {
         state.reset(loginCollation, state.link.settings().foundRows());
+    }
+
+    /** Lets a statement that is waiting to start give up once its client has gone. */
+    public void watchClient(BooleanSupplier hasLeft) {
+        state.clientHasLeft = hasLeft;
     }
 
     public int id() {
@@ -152,7 +158,7 @@ public final class GatewaySession implements AutoCloseable {
             return switch (dispatch(statement, text)) {
                 case RowStream rows -> new CountedRows(rows);
                 case Ok ok -> {
-                    state.services.stats().recordOk(state.statsLabel, end(ok.affectedRows()), ok.affectedRows());
+                    state.meter.gaveOk(end(ok.affectedRows()), ok.affectedRows());
                     yield new Ok(ok.affectedRows(), ok.lastInsertId(), warningCount(), ok.info());
                 }
             };
@@ -190,7 +196,7 @@ public final class GatewaySession implements AutoCloseable {
     private SqlError failed(Throwable cause) {
         SqlError error = Failures.toSqlError(cause);
         state.diagnostics.fail(error);
-        state.services.stats().recordError(state.statsLabel, end(-1), error);
+        state.meter.failed(end(-1), error);
         return error;
     }
 
@@ -249,7 +255,7 @@ public final class GatewaySession implements AutoCloseable {
             if (!ended) {
                 ended = true;
                 rows.close();
-                state.services.stats().recordRows(state.statsLabel, end(-1), count);
+                state.meter.gaveRows(end(-1), count);
             }
         }
     }

@@ -10,10 +10,11 @@ import org.shardscope.engine.gateway.shard.TransactionMode;
 import org.shardscope.engine.gateway.shard.TransactionOptions;
 import org.shardscope.engine.plan.PlannerKind;
 import org.shardscope.engine.sql.Expression.Literal;
+import org.shardscope.engine.tablet.throttle.KeyspaceThrottler;
 
 /** The system variables that the gateway answers for a session, because its pooled connections do not carry them. */
 final class GatewayVariables {
-    /** Vitess's own, which no server knows. */
+    /** Vitess's own and the gateway's, which no server knows. */
     static final Set<String> VITESS = Set.of(
             "transaction_mode",
             "workload",
@@ -22,7 +23,8 @@ final class GatewayVariables {
             "query_timeout",
             "skip_query_plan_cache",
             "enable_system_settings",
-            "migration_context");
+            "migration_context",
+            WriteThrottle.VARIABLE);
     /** Servers' variables that would harm a pooled connection or a query that the engine wrote. */
     static final Set<String> KEPT = Set.of(
             "sql_select_limit",
@@ -66,7 +68,7 @@ final class GatewayVariables {
             case "planner" -> Literal.string(session.planner.toString());
             case "workload" -> Literal.string("OLTP");
             case "ddl_strategy" -> Literal.string("direct");
-            case "migration_context" -> Literal.string("");
+            case "migration_context", WriteThrottle.VARIABLE -> Literal.string("");
             case "query_timeout", "skip_query_plan_cache" -> Literal.of(0);
             case "enable_system_settings" -> Literal.of(1);
             default -> null;
@@ -102,6 +104,8 @@ final class GatewayVariables {
                     case "query_timeout" -> word.matches("\\d{1,9}") ? Literal.of(Long.parseLong(word)) : null;
                     case "skip_query_plan_cache" -> word.matches("0|1|ON|OFF") ? flag(word.matches("1|ON")) : null;
                     case "enable_system_settings" -> word.matches("1|ON") ? flag(true) : null;
+                    case WriteThrottle.VARIABLE ->
+                        value.length() <= KeyspaceThrottler.MAX_NAME_LENGTH ? Literal.string(value) : null;
                     default -> Literal.string(value);
                 };
         if (checked == null) {

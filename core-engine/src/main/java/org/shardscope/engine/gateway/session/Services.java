@@ -11,6 +11,7 @@ import org.shardscope.engine.gateway.shard.Coordinator;
 import org.shardscope.engine.gateway.shard.ShardLink;
 import org.shardscope.engine.gateway.shard.Tablets;
 import org.shardscope.engine.plan.PlannerKind;
+import org.shardscope.engine.tablet.throttle.KeyspaceThrottler;
 
 /** What all of a gateway's sessions share. */
 public final class Services {
@@ -20,12 +21,15 @@ public final class Services {
     final SchemaChanges schemaChanges;
     final TableLocks tableLocks = new TableLocks();
     final PlanCache plans = new PlanCache();
+    final PlanStatistics planStatistics = new PlanStatistics();
     final Executor executor = new Executor();
     final String user;
     final PlannerKind planner;
     private final ServerProfile server;
     private final Sessions sessions = new Sessions();
     private final GatewayStats stats = new GatewayStats();
+    private final KeyspaceThrottler throttler =
+            new KeyspaceThrottler(new ShardThrottlers(this), KeyspaceThrottler.USUAL_PERIOD);
 
     public Services(Coordinator coordinator, Catalog catalog, String user, PlannerKind planner) {
         this.coordinator = coordinator;
@@ -58,6 +62,14 @@ public final class Services {
 
     public Catalog catalog() {
         return schema.catalog();
+    }
+
+    public KeyspaceThrottler throttler() {
+        return throttler;
+    }
+
+    public Map<String, Object> queryPlans() {
+        return planStatistics.snapshot();
     }
 
     public Map<String, Object> debugVars() {

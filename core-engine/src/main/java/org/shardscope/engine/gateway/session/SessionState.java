@@ -5,6 +5,8 @@ import static java.util.Objects.requireNonNullElse;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.function.BooleanSupplier;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 import org.shardscope.collations.Collation;
@@ -23,6 +25,7 @@ import org.shardscope.engine.plan.PlannerKind;
 import org.shardscope.engine.sql.Dialect;
 import org.shardscope.engine.sql.Expression;
 import org.shardscope.engine.sql.Statement;
+import org.shardscope.engine.sql.TableName;
 import org.shardscope.engine.tablet.ConnectionSettings;
 import org.shardscope.engine.tablet.PlanType;
 import org.shardscope.engine.value.SqlError;
@@ -36,6 +39,8 @@ final class SessionState {
     final Runnable disconnect;
     final ShardLink link;
     final TableLocks.Holder tableLocks;
+    final WriteThrottle throttle = new WriteThrottle(this);
+    final StatementMeter meter = new StatementMeter(this);
     /** The variables that the gateway keeps from the servers and only reports back, where a client has set them. */
     final Map<String, Expression.Literal> kept = new HashMap<>();
 
@@ -46,6 +51,7 @@ final class SessionState {
     volatile long activitySince = System.nanoTime();
 
     String statsLabel = GatewayStats.label(Target.NONE);
+    BooleanSupplier clientHasLeft = () -> false;
     ClientCharsets charsets;
     Dialect dialect;
     PlannerKind planner;
@@ -132,6 +138,19 @@ final class SessionState {
             throw Failures.noDatabase();
         }
         return catalog().keyspace(name).name();
+    }
+
+    /** Where routing rules send a table. Empty for a name that the statement will fail on, or that is a CTE's. */
+    Optional<String> keyspaceHolding(TableName table) {
+        try {
+            return Optional.of(catalog()
+                    .findTable(table.schema(), table.name(), target.keyspace())
+                    .keyspace()
+                    .name());
+        } catch (SqlError notInVSchema) {
+            return Optional.ofNullable(table.schema() != null ? table.schema() : target.keyspace())
+                    .filter(name -> catalog().findKeyspace(name) != null);
+        }
     }
 
     /** A keyspace whose servers can answer what concerns no table. */

@@ -143,7 +143,7 @@ final class Shows {
                     sql == null ? "Sleep" : "Query",
                     Long.toString(Duration.ofNanos(System.nanoTime() - other.activitySince)
                             .toSeconds()),
-                    sql == null ? "" : "executing",
+                    sql == null ? "" : other.throttle.waitState().orElse("executing"),
                     sql == null || full ? sql : sql.substring(0, Math.min(sql.length(), PROCESS_INFO_LENGTH))));
         }
         return RowStream.of(columns, rows);

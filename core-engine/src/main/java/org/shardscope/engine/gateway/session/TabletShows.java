@@ -3,20 +3,14 @@ package org.shardscope.engine.gateway.session;
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
-import java.math.BigDecimal;
 import java.time.temporal.ChronoUnit;
 import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
-import org.shardscope.engine.catalog.Keyspace;
 import org.shardscope.engine.catalog.TabletType;
 import org.shardscope.engine.gateway.shard.ServedTablet;
-import org.shardscope.engine.tablet.CheckResult;
 import org.shardscope.engine.tablet.ConnectionSettings;
 import org.shardscope.engine.tablet.PooledConnection;
-import org.shardscope.engine.tablet.Tablet;
-import org.shardscope.engine.tablet.Throttler;
 import org.shardscope.engine.value.SqlError;
 import org.shardscope.engine.wire.Row;
 import org.shardscope.engine.wire.RowStream;
@@ -65,18 +59,6 @@ final class TabletShows {
                 "ThrottlerStatus");
     }
 
-    static RowStream throttlerStatus(Keyspace keyspace) {
-        String threshold = BigDecimal.valueOf(Throttler.LAG_THRESHOLD_SECONDS)
-                .stripTrailingZeros()
-                .toPlainString();
-        return Results.table(
-                keyspace.shards().stream().map(shard -> Row.ofText(shard.name(), "1", threshold, Throttler.LAG_QUERY)),
-                "shard",
-                "enabled",
-                "threshold",
-                "query");
-    }
-
     private static Row replication(ServedTablet tablet) {
         Map<String, String> status = firstRow(tablet, "SHOW REPLICA STATUS");
         return Row.ofText(
@@ -93,25 +75,7 @@ final class TabletShows {
                         .put("LastError", status.getOrDefault("Last_Error", ""))
                         .toString(),
                 status.getOrDefault("Seconds_Behind_Source", "-1"),
-                throttler(tablet));
-    }
-
-    private static String throttler(ServedTablet served) {
-        List<Tablet> members =
-                served.group() == null ? List.of() : served.group().tablets();
-        return members.stream()
-                .filter(tablet -> tablet.queryService().equals(served.queries()))
-                .map(tablet -> tablet.throttler()
-                        .check("vitess", CheckResult.Scope.SELF, List.of(Throttler.LAG))
-                        .decisive())
-                .map(verdict -> JsonNodeFactory.instance
-                        .objectNode()
-                        .put("state", "")
-                        .put("load", verdict.value())
-                        .put("message", verdict.message())
-                        .toString())
-                .findFirst()
-                .orElse("{}");
+                ThrottlerShows.ownLag(tablet));
     }
 
     /** The cells by MySQL's names for their columns; none if there is no row or the server is down. */

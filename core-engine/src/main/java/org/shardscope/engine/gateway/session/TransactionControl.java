@@ -115,6 +115,9 @@ final class TransactionControl {
         if (session.target.tabletType() != TabletType.PRIMARY) {
             throw SqlError.unsupported("LOCK TABLES on a replica. Read inside a transaction");
         }
+        session.throttle.admit(wanted.keySet().stream()
+                .filter(table -> wanted.getOrDefault(table, false))
+                .toList());
         session.tableLocks.lock(wanted);
     }
 

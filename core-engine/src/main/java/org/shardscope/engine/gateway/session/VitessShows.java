@@ -54,9 +54,10 @@ final class VitessShows {
                         tablets(show, tablet -> tablet.queries().address().host()));
             case "vitess_replication_status" ->
                 TabletShows.replication(tablets(show, tablet -> tablet.shard().toString()));
-            case "vitess_throttler status" -> TabletShows.throttlerStatus(current());
-            // The local throttler has no rules for single apps.
-            case "vitess_throttled_apps" -> Results.table(Stream.empty(), "app", "expire_at", "ratio");
+            case "vitess_throttler status" ->
+                ThrottlerShows.status(session.services.tablets, current().name());
+            case "vitess_throttled_apps" ->
+                ThrottlerShows.apps(session.services.tablets, current().name());
             case "vschema keyspaces" ->
                 Results.table(
                         catalog.keyspaces().stream()

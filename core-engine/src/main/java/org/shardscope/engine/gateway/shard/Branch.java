@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 import org.shardscope.engine.tablet.ConnectionSettings;
+import org.shardscope.engine.tablet.LiveQuery;
 import org.shardscope.engine.tablet.PlanType;
 import org.shardscope.engine.tablet.PooledConnection;
 import org.shardscope.engine.value.ColumnDefinition;
@@ -30,6 +31,7 @@ final class Branch {
 
     final ServedTablet tablet;
     final PooledConnection connection;
+    private final ShardLink link;
     private final ServerConnection server;
     private Work work = Work.READ;
     /** Control statements that were sent and whose replies are unread. */
@@ -41,7 +43,8 @@ final class Branch {
     private @Nullable RowStream openRows;
     private @Nullable SqlError loss;
 
-    Branch(ServedTablet tablet, PooledConnection connection) {
+    Branch(ShardLink link, ServedTablet tablet, PooledConnection connection) {
+        this.link = link;
         this.tablet = tablet;
         this.connection = connection;
         this.server = connection.server();
@@ -114,6 +117,10 @@ final class Branch {
         runningType = type;
         startedAt = System.nanoTime();
         running = true;
+        if (type != null) {
+            link.queriesSent++;
+            connection.setRunning(new LiveQuery(sql, startedAt, () -> link.interrupt(Failures.interrupted())));
+        }
         try {
             server.send(sql);
             server.flush();
@@ -187,6 +194,7 @@ final class Branch {
     /** Waits for a KILL that is on its way, which must not hit the next statement: it may be a COMMIT. */
     private synchronized void finished() {
         running = false;
+        connection.setRunning(null);
         openRows = null;
         if (runningType != null) {
             tablet.queries().stats().record(runningType, System.nanoTime() - startedAt);

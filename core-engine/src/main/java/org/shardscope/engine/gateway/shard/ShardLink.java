@@ -28,6 +28,7 @@ import org.shardscope.engine.wire.ServerConnection;
 public final class ShardLink implements AutoCloseable {
 
     final Coordinator coordinator;
+    long queriesSent;
     final Traffic.Ticket ticket;
     /** A session keeps to one replica of a shard, so that its reads do not go back in time. */
     private final int replicaChoice = ThreadLocalRandom.current().nextInt(1 << 16);
@@ -53,6 +54,11 @@ public final class ShardLink implements AutoCloseable {
         this.coordinator = coordinator;
         ticket = coordinator.traffic.new Ticket(this::checkInterrupt);
         coordinator.links.add(this);
+    }
+
+    /** How many queries the session's statements have sent to shards. */
+    public long queriesSent() {
+        return queriesSent;
     }
 
     public ConnectionSettings settings() {
@@ -393,7 +399,7 @@ public final class ShardLink implements AutoCloseable {
     }
 
     private Branch borrow(ServedTablet tablet, ConnectionSettings wanted) {
-        Branch branch = new Branch(tablet, tablet.queries().borrow(wanted));
+        Branch branch = new Branch(this, tablet, tablet.queries().borrow(wanted));
         synchronized (this) {
             borrowed.add(branch);
         }

@@ -1,0 +1,258 @@
+package org.shardscope.app.throttle;
+
+import java.math.BigDecimal;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import javafx.beans.property.ReadOnlyBooleanProperty;
+import javafx.beans.property.ReadOnlyBooleanWrapper;
+import javafx.beans.property.ReadOnlyObjectProperty;
+import javafx.beans.property.ReadOnlyObjectWrapper;
+import javafx.beans.property.ReadOnlyStringProperty;
+import javafx.beans.property.ReadOnlyStringWrapper;
+import org.shardscope.app.connections.ClusterConnection;
+import org.shardscope.app.ui.Dialogs;
+import org.shardscope.app.ui.LatestTask;
+import org.shardscope.app.ui.Tasks;
+import org.shardscope.app.ui.Words;
+import org.shardscope.client.ClusterException;
+import org.shardscope.client.throttler.AppRule;
+import org.shardscope.client.throttler.ThrottlerAdmin;
+import org.shardscope.client.throttler.ThrottlerSettings;
+import org.shardscope.client.throttler.ThrottlerStatus;
+import org.shardscope.engine.sql.Dialect;
+import org.shardscope.engine.tablet.CustomQuery;
+import org.shardscope.engine.tablet.throttle.CheckResult;
+import org.shardscope.engine.value.SqlError;
+
+/** One keyspace's throttler settings, and the changes to them. It takes what the user typed, and checks it. */
+final class ControlsViewModel {
+    sealed interface State {}
+
+    record Loading() implements State {}
+
+    record Unavailable(String reason) implements State {}
+
+    record Loaded(ThrottlerSettings settings) implements State {}
+
+    private interface Action {
+        void run(ThrottlerAdmin admin) throws ClusterException;
+    }
+
+    /** {@code verb} is for a button, and {@code consequence} is a sentence. */
+    private record Change(String verb, String consequence, Action action) {}
+
+    private interface Draft {
+        /** Throws IllegalArgumentException with a sentence for the user. */
+        Change from(ThrottlerSettings current);
+    }
+
+    private final ClusterConnection connection;
+    private final Tasks tasks;
+    private final Dialogs dialogs;
+    private final LatestTask reading;
+    private final ReadOnlyObjectWrapper<State> state = new ReadOnlyObjectWrapper<>(new Loading());
+    private final ReadOnlyBooleanWrapper busy = new ReadOnlyBooleanWrapper();
+    private final ReadOnlyStringWrapper problem = new ReadOnlyStringWrapper("");
+    private String keyspace = "";
+
+    ControlsViewModel(ClusterConnection connection, Tasks tasks, Dialogs dialogs) {
+        this.connection = connection;
+        this.tasks = tasks;
+        this.dialogs = dialogs;
+        reading = tasks.latest();
+    }
+
+    ReadOnlyObjectProperty<State> stateProperty() {
+        return state.getReadOnlyProperty();
+    }
+
+    ReadOnlyBooleanProperty busyProperty() {
+        return busy.getReadOnlyProperty();
+    }
+
+    /** Why the last change was not made; empty if it was. */
+    ReadOnlyStringProperty problemProperty() {
+        return problem.getReadOnlyProperty();
+    }
+
+    void show(String chosen) {
+        keyspace = chosen;
+        problem.set("");
+        state.set(new Loading());
+        refresh();
+    }
+
+    void refresh() {
+        if (keyspace.isEmpty()) {
+            reading.cancel();
+            state.set(new Unavailable("Choose a keyspace: each has its own throttler settings."));
+            return;
+        }
+        ThrottlerAdmin admin = new ThrottlerAdmin(connection.client(), keyspace);
+        reading.run(admin::read, this::loaded, failure -> state.set(new Unavailable(Words.reason(failure))));
+    }
+
+    private void loaded(ThrottlerSettings settings) {
+        if (!state.get().equals(new Loaded(settings))) {
+            state.set(new Loaded(settings));
+        }
+    }
+
+    void close() {
+        reading.cancel();
+    }
+
+    void setEnabled(boolean on) {
+        apply(_ -> new Change(
+                on ? "Turn on" : "Turn off",
+                on
+                        ? "Jobs and workflows will be refused while a metric is over its threshold."
+                        : "Every check will be granted, whatever the lag and the rules.",
+                admin -> admin.setEnabled(on)));
+    }
+
+    /** By metric. An empty text gives a metric its usual threshold. */
+    void setThresholds(Map<String, String> typed) {
+        apply(current -> {
+            Map<String, Optional<Double>> changed = new LinkedHashMap<>();
+            typed.forEach((metric, text) -> {
+                Optional<Double> value = text.isBlank() && !metric.equals(current.defaultMetric())
+                        ? Optional.empty()
+                        : Optional.of(threshold(metric, text));
+                if (!value.equals(Optional.ofNullable(current.thresholds().get(metric)))) {
+                    changed.put(metric, value);
+                }
+            });
+            String list = changed.entrySet().stream()
+                    .map(entry -> entry.getKey() + " "
+                            + entry.getValue().map(CheckResult::plain).orElse("as usual"))
+                    .collect(Collectors.joining(", "));
+            return new Change("Set thresholds", "The thresholds will be: " + list + ".", admin -> {
+                for (Map.Entry<String, Optional<Double>> entry : changed.entrySet()) {
+                    admin.setThreshold(entry.getKey(), entry.getValue());
+                }
+            });
+        });
+    }
+
+    void setCustomQuery(String typed, String thresholdText) {
+        apply(_ -> {
+            String query = typed.strip().replaceFirst(";$", "");
+            // Vitess itself would run any SELECT, on every tablet.
+            try {
+                CustomQuery.validate(query, Dialect.DEFAULT);
+            } catch (SqlError e) {
+                throw new IllegalArgumentException(query.isEmpty() ? "Write the query first." : e.getMessage(), e);
+            }
+            double threshold = threshold(ThrottlerStatus.CUSTOM, thresholdText);
+            return new Change(
+                    "Use the query",
+                    "Every tablet will run this query several times a second, and apps will be judged by it and no longer by lag:\n\n"
+                            + query,
+                    admin -> admin.setCustomQuery(query, threshold));
+        });
+    }
+
+    void removeCustomQuery() {
+        apply(_ ->
+                new Change("Remove the query", "Apps will be judged by lag again.", ThrottlerAdmin::removeCustomQuery));
+    }
+
+    /** What the user typed for a rule. */
+    record RuleForm(String app, boolean exempt, String percent, String duration) {}
+
+    void setRule(RuleForm form) {
+        apply(_ -> {
+            String app = form.app().strip();
+            if (app.isEmpty()) {
+                throw new IllegalArgumentException("Name the app, or write 'all' for every app without a rule.");
+            }
+            Duration duration = Durations.parse(form.duration());
+            if (duration.toSeconds() < 2) {
+                throw new IllegalArgumentException("A rule lasts at least 2 seconds.");
+            }
+            double percent = form.exempt()
+                    ? 0
+                    : number("The share to deny", form.percent().replace("%", ""));
+            if (percent < 0 || percent > 100) {
+                throw new IllegalArgumentException("The share to deny is from 0 to 100%.");
+            }
+            String effect = form.exempt() ? "Every check" : CheckResult.plain(percent) + "% of the checks";
+            return new Change(
+                    form.exempt() ? "Exempt" : "Throttle",
+                    "%s of '%s' will be %s for %s."
+                            .formatted(
+                                    effect,
+                                    app,
+                                    form.exempt() ? "granted" : "denied",
+                                    form.duration().strip()),
+                    admin -> admin.setRule(
+                            new AppRule(app, percent / 100, Instant.now().plus(duration), form.exempt())));
+        });
+    }
+
+    void removeRule(String app) {
+        apply(_ -> new Change(
+                "Remove the rule",
+                "'" + app + "' will be treated like any other app.",
+                admin -> admin.removeRule(app)));
+    }
+
+    private void apply(Draft draft) {
+        if (busy.get() || !(state.get() instanceof Loaded(ThrottlerSettings current))) {
+            return;
+        }
+        if (connection.readOnly()) {
+            problem.set("This connection is read-only.");
+            return;
+        }
+        Change change;
+        try {
+            change = draft.from(current);
+        } catch (IllegalArgumentException e) {
+            problem.set(Words.reason(e));
+            return;
+        }
+        ThrottlerAdmin admin = new ThrottlerAdmin(connection.client(), keyspace);
+        problem.set("");
+        if (connection.production()
+                && !dialogs.confirm(connection.question(
+                        "Change the throttler of " + keyspace + "?", change.consequence(), change.verb()))) {
+            return;
+        }
+        busy.set(true);
+        tasks.run(
+                () -> {
+                    change.action().run(admin);
+                    return "";
+                },
+                this::finished,
+                failure -> finished(Words.reason(failure)));
+    }
+
+    /** A change of several steps may have been made in part, so the settings are read again either way. */
+    private void finished(String failure) {
+        problem.set(failure);
+        busy.set(false);
+        refresh();
+    }
+
+    private static double threshold(String metric, String text) {
+        double value = number("The threshold of " + metric, text);
+        if (value <= 0 && !metric.equals(ThrottlerStatus.CUSTOM)) {
+            throw new IllegalArgumentException("The threshold of " + metric + " must be above 0.");
+        }
+        return value;
+    }
+
+    private static double number(String what, String text) {
+        if (!text.strip().matches("-?(\\d{1,15}(\\.\\d*)?|\\.\\d+)([eE]-?\\d{1,2})?")) {
+            throw new IllegalArgumentException(what + " must be a number, such as 5 or 0.5.");
+        }
+        return new BigDecimal(text.strip()).doubleValue();
+    }
+}

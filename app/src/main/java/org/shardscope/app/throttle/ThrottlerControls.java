@@ -1,0 +1,120 @@
+package org.shardscope.app.throttle;
+
+import atlantafx.base.controls.Spacer;
+import atlantafx.base.theme.Styles;
+import java.util.Objects;
+import javafx.animation.Animation;
+import javafx.animation.KeyFrame;
+import javafx.animation.Timeline;
+import javafx.beans.value.ObservableValue;
+import javafx.scene.Node;
+import javafx.scene.control.Button;
+import javafx.scene.control.Label;
+import javafx.scene.control.ScrollPane;
+import javafx.scene.layout.BorderPane;
+import javafx.scene.layout.HBox;
+import javafx.scene.layout.VBox;
+import javafx.util.Duration;
+import javafx.util.Subscription;
+import org.kordamp.ikonli.feather.Feather;
+import org.shardscope.app.connections.ScreenContext;
+import org.shardscope.app.ui.Tone;
+import org.shardscope.app.ui.Widgets;
+import org.shardscope.client.throttler.ThrottlerSettings;
+
+/** A narrow pane that shows and changes one keyspace's throttler settings. */
+public final class ThrottlerControls extends BorderPane {
+    /** Others change the settings too, and rules expire. */
+    private static final Duration REFRESH = Duration.seconds(5);
+
+    private final ControlsViewModel model;
+    private final Label state = Widgets.badge("", Tone.NEUTRAL);
+    private final Button toggle;
+    private final ThresholdsSection thresholds;
+    private final CustomQuerySection customQuery;
+    private final RulesSection rules;
+    private final ScrollPane form;
+    private final Timeline refresher = new Timeline();
+    private final Subscription following;
+    private boolean enabled;
+
+    /** The keyspace may be null or empty while none is chosen. */
+    public ThrottlerControls(ScreenContext context, ObservableValue<String> keyspace) {
+        model = new ControlsViewModel(context.connection(), context.tasks(), context.dialogs());
+        getStyleClass().add("throttler-controls");
+        getStylesheets()
+                .add(Objects.requireNonNull(ThrottlerControls.class.getResource("throttle.css"))
+                        .toExternalForm());
+        thresholds = new ThresholdsSection(model);
+        customQuery = new CustomQuerySection(model);
+        rules = new RulesSection(model);
+        toggle = Widgets.button("", Feather.POWER, () -> model.setEnabled(!enabled));
+        toggle.setId("throttler-toggle");
+
+        Label name = Widgets.label("", "strong");
+        name.textProperty().bind(keyspace.map(chosen -> "Throttler of " + chosen));
+        VBox sections = new VBox(row(name, state, new Spacer(), toggle), thresholds, rules, customQuery);
+        sections.getStyleClass().add("sections");
+        sections.disableProperty().bind(context.connection().readOnlyProperty());
+        form = new ScrollPane(sections);
+        form.setFitToWidth(true);
+        form.setHbarPolicy(ScrollPane.ScrollBarPolicy.NEVER);
+
+        Label readOnly = Widgets.wrapped("This connection is read-only, so nothing here can be changed.", "notice");
+        Widgets.showWhile(readOnly, context.connection().readOnlyProperty());
+        Label problem = Widgets.wrapped("", "notice", "problem");
+        problem.textProperty().bind(model.problemProperty());
+        Widgets.showWhile(problem, model.problemProperty().isNotEmpty());
+        setTop(new VBox(readOnly, problem));
+
+        model.stateProperty().subscribe(this::show);
+        following = keyspace.subscribe(chosen -> model.show(Objects.requireNonNullElse(chosen, "")));
+        refresher.getKeyFrames().add(new KeyFrame(REFRESH, _ -> refreshIfShown()));
+        refresher.setCycleCount(Animation.INDEFINITE);
+        refresher.play();
+    }
+
+    static HBox row(Node... nodes) {
+        HBox row = new HBox(nodes);
+        row.getStyleClass().add("line");
+        return row;
+    }
+
+    private void show(ControlsViewModel.State current) {
+        switch (current) {
+            case ControlsViewModel.Loading _ -> {
+                customQuery.forget();
+                thresholds.forget();
+                setCenter(Widgets.muted("Reading the settings…"));
+            }
+            case ControlsViewModel.Unavailable(String reason) ->
+                setCenter(Widgets.wrapped(reason, Styles.TEXT_MUTED, "unavailable"));
+            case ControlsViewModel.Loaded(ThrottlerSettings settings) -> {
+                enabled = settings.enabled();
+                state.setText(enabled ? "On" : "Off");
+                (enabled ? Tone.SUCCESS : Tone.WARNING).applyTo(state);
+                toggle.setText(enabled ? "Turn off" : "Turn on");
+                thresholds.show(settings);
+                customQuery.show(settings);
+                rules.show(settings.rules());
+                setCenter(form);
+            }
+        }
+    }
+
+    private void refreshIfShown() {
+        boolean shown = getScene() != null;
+        for (Node node = this; node != null; node = node.getParent()) {
+            shown &= node.isVisible();
+        }
+        if (shown && !model.busyProperty().get()) {
+            model.refresh();
+        }
+    }
+
+    public void close() {
+        refresher.stop();
+        following.unsubscribe();
+        model.close();
+    }
+}

@@ -1,0 +1,113 @@
+package org.shardscope.client.throttler;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import io.grpc.Status;
+import java.net.URLEncoder;
+import java.util.List;
+import java.util.Optional;
+import java.util.TreeMap;
+import org.shardscope.client.ClusterClient;
+import org.shardscope.client.ClusterException;
+import org.shardscope.client.HttpReply;
+import org.shardscope.client.VtctldException;
+import org.shardscope.client.tablet.TabletClient;
+import org.shardscope.client.throttler.ActiveCheck.MetricAnswer;
+import org.shardscope.client.throttler.ThrottlerStatus.Answer;
+import org.shardscope.client.topology.Tablet;
+import tabletmanagerdata.Tabletmanagerdata.CheckThrottlerResponse;
+import vtctldata.Vtctldata.CheckThrottlerRequest;
+
+/**
+ * Asks a primary's throttler as a job does, which makes the primary write heartbeats. It asks through vtctld from
+ * Vitess 21 on, and the tablet's {@code /throttler/check} before that. Thread-safe.
+ */
+public final class ThrottlerChecker {
+    private final ClusterClient client;
+    private final ThrottlerReader reader;
+
+    public ThrottlerChecker(ClusterClient client) {
+        this.client = client;
+        reader = new ThrottlerReader(client);
+    }
+
+    public ActiveCheck check(Tablet primary, String app) throws ClusterException, InterruptedException {
+        var request = CheckThrottlerRequest.newBuilder()
+                .setTabletAlias(ThrottlerReader.aliasOf(primary))
+                .setAppName(app)
+                .build();
+        Optional<CheckThrottlerResponse> reply = ifImplemented(() -> client.vtctld()
+                        .call(TabletClient.TIMEOUT, stub -> stub.checkThrottler(request))
+                        .getCheck())
+                // During an upgrade a newer vtctld passes on an older tablet's reply, which has no response code.
+                .filter(check -> check.getResponseCodeValue() != 0);
+        return reply.isPresent() ? ofMessage(reply.get()) : byPage(primary, app);
+    }
+
+    /** As {@link ThrottlerReader#status}, but needs no way to the tablet itself where vtctld can tell. */
+    public ThrottlerStatus status(Tablet primary) throws ClusterException, InterruptedException {
+        Optional<ThrottlerStatus> status = ifImplemented(() -> reader.throughVtctld(primary));
+        return status.isPresent() ? status.get() : reader.status(primary);
+    }
+
+    private interface Call<T> {
+        T make() throws ClusterException;
+    }
+
+    private static <T> Optional<T> ifImplemented(Call<T> call) throws ClusterException {
+        try {
+            return Optional.of(call.make());
+        } catch (VtctldException e) {
+            if (e.code() == Status.Code.UNIMPLEMENTED) {
+                return Optional.empty();
+            }
+            throw e;
+        }
+    }
+
+    private static ActiveCheck ofMessage(CheckThrottlerResponse check) {
+        Answer answer = Answer.ofResponseCode(check.getResponseCodeValue());
+        // A reply without a measurement has one nameless metric.
+        List<MetricAnswer> metrics = new TreeMap<>(check.getMetricsMap())
+                .values().stream()
+                        .filter(metric -> !metric.getName().isEmpty())
+                        .map(metric -> new MetricAnswer(
+                                metric.getName(),
+                                metric.getScope(),
+                                Answer.ofResponseCode(metric.getResponseCodeValue()),
+                                metric.getValue(),
+                                metric.getThreshold(),
+                                metric.getMessage()))
+                        .toList();
+        boolean explained = answer == Answer.GRANTED || metrics.stream().anyMatch(metric -> metric.answer() == answer);
+        return new ActiveCheck(
+                explained ? metrics : single(answer, check.getValue(), check.getThreshold(), check.getMessage()));
+    }
+
+    private ActiveCheck byPage(Tablet primary, String app) throws ClusterException, InterruptedException {
+        HttpReply reply = client.http()
+                .get(primary, "/throttler/check?app=" + URLEncoder.encode(app, UTF_8), TabletClient.TIMEOUT);
+        JsonNode check = reply.json();
+        if (!check.path("Value").isNumber()) {
+            throw new ClusterException("Tablet " + primary.alias() + " gave no throttler check.");
+        }
+        Answer answer =
+                switch (reply.status()) {
+                    case 200 -> Answer.GRANTED;
+                    case 429 -> Answer.THRESHOLD_EXCEEDED;
+                    case 417 -> Answer.DENIED_BY_RULE;
+                    default -> Answer.UNMEASURED;
+                };
+        double value = check.path("Value").asDouble();
+        double threshold = check.path("Threshold").asDouble();
+        return new ActiveCheck(
+                answer == Answer.GRANTED && value == 0 && threshold == 0
+                        ? List.of()
+                        : single(answer, value, threshold, check.path("Message").asText()));
+    }
+
+    private static List<MetricAnswer> single(Answer answer, double value, double threshold, String message) {
+        return List.of(new MetricAnswer("default", "shard", answer, value, threshold, message));
+    }
+}

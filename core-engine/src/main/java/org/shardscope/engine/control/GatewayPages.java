@@ -1,0 +1,29 @@
+package org.shardscope.engine.control;
+
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.function.Function;
+import org.shardscope.engine.gateway.Gateway;
+import org.shardscope.engine.tablet.Build;
+import org.shardscope.engine.tablet.KeyspaceCheckPage;
+import org.shardscope.engine.tablet.StatusServer.Page;
+import org.shardscope.engine.tablet.StatusServer.Request;
+
+/** The gateway's HTTP pages: vtgate's, and the throttler's check for a whole keyspace. */
+final class GatewayPages {
+    private GatewayPages() {}
+
+    static Map<String, Function<Request, Page>> of(Gateway gateway) {
+        return Map.ofEntries(
+                Map.entry("/debug/vars", _ -> Page.ok(variables(gateway))),
+                Map.entry("/debug/health", _ -> Page.ok("ok")),
+                Map.entry("/debug/query_plans", _ -> Page.ok(gateway.queryPlans())),
+                Map.entry(KeyspaceCheckPage.PATH, request -> KeyspaceCheckPage.answer(gateway.throttler(), request)));
+    }
+
+    private static Map<String, Object> variables(Gateway gateway) {
+        Map<String, Object> variables = new TreeMap<>(gateway.debugVars());
+        variables.put("BuildVersion", Build.DESCRIPTION);
+        return variables;
+    }
+}

@@ -1,0 +1,86 @@
+package org.shardscope.engine.gateway.session;
+
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import java.time.ZoneOffset;
+import java.time.format.DateTimeFormatter;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.shardscope.engine.gateway.shard.ServedTablet;
+import org.shardscope.engine.gateway.shard.Tablets;
+import org.shardscope.engine.tablet.Tablet;
+import org.shardscope.engine.tablet.Throttler;
+import org.shardscope.engine.tablet.throttle.CheckResult;
+import org.shardscope.engine.tablet.throttle.KeyspaceThrottler;
+import org.shardscope.engine.tablet.throttle.Metric;
+import org.shardscope.engine.tablet.throttle.Scope;
+import org.shardscope.engine.tablet.throttle.ThrottlerConfig;
+import org.shardscope.engine.wire.Row;
+import org.shardscope.engine.wire.RowStream;
+
+/** The SHOW statements about throttlers, in vtgate's shapes. */
+final class ThrottlerShows {
+    private static final DateTimeFormatter EXPIRY =
+            DateTimeFormatter.ofPattern("uuuu-MM-dd HH:mm:ss").withZone(ZoneOffset.UTC);
+
+    private ThrottlerShows() {}
+
+    static RowStream status(Tablets tablets, String keyspace) {
+        return Results.table(
+                primaries(tablets, keyspace).map(primary -> {
+                    ThrottlerConfig config = primary.throttler().status().config();
+                    return Row.ofText(
+                            primary.spec().shard().name(),
+                            config.enabled() ? "1" : "0",
+                            CheckResult.plain(config.defaultThreshold()),
+                            config.customQuery().isEmpty() ? Throttler.LAG_QUERY : config.customQuery());
+                }),
+                "shard",
+                "enabled",
+                "threshold",
+                "query");
+    }
+
+    /** As in Vitess, each shard lists the rules again. */
+    static RowStream apps(Tablets tablets, String keyspace) {
+        return Results.table(
+                primaries(tablets, keyspace)
+                        .flatMap(primary -> primary.throttler().status().rules().entrySet().stream())
+                        .map(rule -> Row.ofText(
+                                rule.getKey(),
+                                EXPIRY.format(rule.getValue().expiresAt()),
+                                CheckResult.plain(rule.getValue().ratio()))),
+                "app",
+                "expire_at",
+                "ratio");
+    }
+
+    /** The ThrottlerStatus cell of SHOW VITESS_REPLICATION_STATUS. */
+    static String ownLag(ServedTablet served) {
+        return managed(served)
+                .map(tablet -> tablet.throttler()
+                        .check(KeyspaceThrottler.DEFAULT_APP, Optional.of(Scope.SELF), List.of(Metric.DEFAULT))
+                        .decisive())
+                .map(verdict -> JsonNodeFactory.instance
+                        .objectNode()
+                        .put("state", "")
+                        .put("load", verdict.value())
+                        .put("message", verdict.message())
+                        .toString())
+                .orElse("{}");
+    }
+
+    private static Stream<Tablet> primaries(Tablets tablets, String keyspace) {
+        return tablets.primaries().stream()
+                .filter(served -> served.shard().keyspace().equals(keyspace))
+                .flatMap(served -> managed(served).stream());
+    }
+
+    /** Empty for a server that no tablet manages. */
+    static Optional<Tablet> managed(ServedTablet served) {
+        return Stream.ofNullable(served.group())
+                .flatMap(group -> group.tablets().stream())
+                .filter(tablet -> tablet.queryService().equals(served.queries()))
+                .findFirst();
+    }
+}

@@ -1,0 +1,117 @@
+package org.shardscope.engine.tablet;
+
+import com.fasterxml.jackson.core.JacksonException;
+import com.fasterxml.jackson.databind.DeserializationFeature;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.DateTimeException;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.function.UnaryOperator;
+import org.shardscope.engine.tablet.throttle.AppRule;
+import org.shardscope.engine.tablet.throttle.AppRules;
+import org.shardscope.engine.tablet.throttle.ThrottlerConfig;
+
+/** Every keyspace's throttler settings, in a file. A change holds for all tablets once it is stored. */
+public final class ThrottlerConfigs {
+    private static final int FORMAT = 1;
+    private static final ObjectMapper JSON = new ObjectMapper()
+            .enable(DeserializationFeature.FAIL_ON_MISSING_CREATOR_PROPERTIES)
+            .enable(DeserializationFeature.FAIL_ON_NULL_CREATOR_PROPERTIES);
+
+    private record Stored(int shardscopeThrottler, Map<String, StoredConfig> keyspaces) {}
+
+    private record StoredRule(double ratio, String expiresAt, boolean exempt) {}
+
+    private record StoredConfig(
+            boolean enabled,
+            double threshold,
+            String customQuery,
+            Map<String, Double> metricThresholds,
+            Map<String, StoredRule> throttledApps,
+            Map<String, List<String>> appCheckedMetrics) {
+        static StoredConfig of(ThrottlerConfig config) {
+            Map<String, StoredRule> rules = new TreeMap<>();
+            config.rules()
+                    .byApp()
+                    .forEach((app, rule) -> rules.put(
+                            app, new StoredRule(rule.ratio(), rule.expiresAt().toString(), rule.exempt())));
+            return new StoredConfig(
+                    config.enabled(),
+                    config.threshold(),
+                    config.customQuery(),
+                    new TreeMap<>(config.metricThresholds()),
+                    rules,
+                    new TreeMap<>(config.appMetrics()));
+        }
+
+        ThrottlerConfig toConfig() {
+            Map<String, AppRule> rules = new TreeMap<>();
+            throttledApps.forEach((app, rule) ->
+                    rules.put(app, new AppRule(rule.ratio(), Instant.parse(rule.expiresAt()), rule.exempt())));
+            return new ThrottlerConfig(
+                    enabled, threshold, customQuery, metricThresholds, new AppRules(rules), appCheckedMetrics);
+        }
+    }
+
+    private final Path file;
+    private volatile Map<String, ThrottlerConfig> byKeyspace;
+
+    /** The file need not exist. */
+    public ThrottlerConfigs(Path file) {
+        this.file = file;
+        byKeyspace = Files.exists(file) ? read(file) : Map.of();
+    }
+
+    private static Map<String, ThrottlerConfig> read(Path file) {
+        try {
+            JsonNode json = JSON.readTree(file.toFile());
+            int format = json.path("shardscopeThrottler").asInt();
+            if (format > FORMAT) {
+                throw new ClusterException(file + " has format " + format + ", which needs a newer Shardscope.");
+            }
+            Map<String, ThrottlerConfig> configs = new TreeMap<>();
+            JSON.readValue(file.toFile(), Stored.class)
+                    .keyspaces()
+                    .forEach((keyspace, stored) -> configs.put(keyspace, stored.toConfig()));
+            return configs;
+        } catch (JacksonException | DateTimeException e) {
+            throw new ClusterException(file + " is damaged. Restore it, or delete it to reset the throttler.", e);
+        } catch (IOException e) {
+            throw new ClusterException("Cannot read " + file + ": " + e.getMessage(), e);
+        }
+    }
+
+    public ThrottlerConfig of(String keyspace) {
+        return byKeyspace.getOrDefault(keyspace, ThrottlerConfig.DEFAULT);
+    }
+
+    public synchronized void keepOnly(List<String> keyspaces) {
+        for (String stored : byKeyspace.keySet()) {
+            if (!keyspaces.contains(stored)) {
+                update(stored, _ -> ThrottlerConfig.DEFAULT);
+            }
+        }
+    }
+
+    /** Changes nothing if {@code change} throws or the file cannot be written. */
+    public synchronized void update(String keyspace, UnaryOperator<ThrottlerConfig> change) {
+        Map<String, ThrottlerConfig> changed = new TreeMap<>(byKeyspace);
+        changed.put(keyspace, change.apply(of(keyspace)));
+        changed.values().removeIf(ThrottlerConfig.DEFAULT::equals);
+        Map<String, StoredConfig> stored = new TreeMap<>();
+        changed.forEach((name, config) -> stored.put(name, StoredConfig.of(config)));
+        try {
+            Folders.writePrivate(
+                    file, JSON.writerWithDefaultPrettyPrinter().writeValueAsString(new Stored(FORMAT, stored)) + "\n");
+        } catch (IOException e) {
+            throw new ClusterException("Cannot write " + file + ": " + e.getMessage(), e);
+        }
+        byKeyspace = changed;
+    }
+}
