@@ -1,7 +1,6 @@
 package org.shardscope.app.catalog;
 
 import io.grpc.Status;
-import io.vitess.proto.Topodata;
 import java.lang.System.Logger.Level;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -14,6 +13,7 @@ import org.shardscope.client.ClusterClient;
 import org.shardscope.client.ClusterException;
 import org.shardscope.client.Vtctld;
 import org.shardscope.client.VtctldException;
+import org.shardscope.client.admin.Wire;
 import org.shardscope.client.sql.SqlSession;
 import org.shardscope.client.topology.Shard;
 import org.shardscope.client.topology.Tablet;
@@ -107,11 +107,9 @@ public record ClusterCatalog(Catalog catalog, Topology topology, Map<String, Str
                 .flatMap(shard -> shard.primary().stream())
                 .limit(2)
                 .toList()) {
-            int dash = primary.alias().lastIndexOf('-');
+
             GetSchemaRequest request = GetSchemaRequest.newBuilder()
-                    .setTabletAlias(Topodata.TabletAlias.newBuilder()
-                            .setCell(primary.alias().substring(0, dash))
-                            .setUid(Integer.parseUnsignedInt(primary.alias().substring(dash + 1))))
+                    .setTabletAlias(Wire.alias(primary.alias()))
                     .addAllTables(tables.orElse(Set.of()))
                     .setIncludeViews(true)
                     .setTableSchemaOnly(true)

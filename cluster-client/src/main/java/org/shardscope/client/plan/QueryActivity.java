@@ -78,7 +78,8 @@ public final class QueryActivity {
         return true;
     }
 
-    private List<LiveQuery> runningOn(String shard, Tablet tablet) throws ClusterException, InterruptedException {
+    /** The statements of one tablet, whose shard is given as {@code keyspace/shard}. */
+    public List<LiveQuery> runningOn(String shard, Tablet tablet) throws ClusterException, InterruptedException {
         JsonNode page = requireOk(
                         http.get(tablet, "/livequeryz/?format=json", TABLET_TIMEOUT), "Tablet " + tablet.alias())
                 .json();

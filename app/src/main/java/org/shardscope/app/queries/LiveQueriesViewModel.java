@@ -1,0 +1,81 @@
+package org.shardscope.app.queries;
+
+import java.util.List;
+import java.util.Optional;
+import javafx.beans.property.ReadOnlyObjectProperty;
+import javafx.beans.property.ReadOnlyObjectWrapper;
+import org.jspecify.annotations.Nullable;
+import org.shardscope.app.actions.Action;
+import org.shardscope.app.actions.Actions;
+import org.shardscope.app.connections.ClusterConnection;
+import org.shardscope.app.connections.Part;
+import org.shardscope.app.ui.Tasks;
+import org.shardscope.app.ui.Words;
+import org.shardscope.client.ClusterException;
+import org.shardscope.client.plan.LiveQuery;
+import org.shardscope.client.plan.QueryActivity;
+import org.shardscope.client.plan.QueryActivity.Live;
+
+/** The statements that the tablets are running. */
+final class LiveQueriesViewModel {
+    private static final int QUOTED_CHARS = 300;
+
+    private final ReadOnlyObjectWrapper<@Nullable Live> live = new ReadOnlyObjectWrapper<>();
+    private final ClusterConnection connection;
+    private final QueryActivity activity;
+    private final Actions actions;
+    private final Tasks tasks;
+    private boolean asking;
+
+    LiveQueriesViewModel(ClusterConnection connection, Actions actions, Tasks tasks) {
+        this.connection = connection;
+        this.actions = actions;
+        this.tasks = tasks;
+        activity = new QueryActivity(connection.client().http());
+    }
+
+    /** Does nothing while the last request is under way, so slow tablets are not asked ever more. */
+    void refresh() {
+        if (!asking) {
+            asking = true;
+            tasks.run(this::read, this::show, failure -> show(new Live(List.of(), List.of(Words.reason(failure)))));
+        }
+    }
+
+    private Live read() throws ClusterException, InterruptedException {
+        Optional<String> lack = connection.missing(Part.VTCTLD);
+        if (lack.isPresent()) {
+            throw new ClusterException("Only vtctld knows the tablets' addresses. " + lack.get());
+        }
+        return activity.live(connection.client().topology());
+    }
+
+    private void show(Live read) {
+        asking = false;
+        live.set(read);
+    }
+
+    void kill(LiveQuery query) {
+        actions.perform(
+                new Action(
+                        "Kill a query on " + query.shard(),
+                        "Tablet %s stops this statement. Its client gets an error, and its transaction may be rolled back.\n\n%s"
+                                .formatted(query.tablet().alias(), withoutStrings(query.sql())),
+                        "Kill",
+                        _ -> activity.kill(query)
+                                ? "The tablet was told to stop it."
+                                : "It had already ended, so nothing was killed."),
+                _ -> refresh());
+    }
+
+    /** The text goes into the audit log, where a password or a customer's data must not. */
+    private static String withoutStrings(String sql) {
+        String masked = sql.replaceAll("(?s)'(?:[^'\\\\]++|\\\\.)*+(?:'|$)|\"(?:[^\"\\\\]++|\\\\.)*+(?:\"|$)", "'…'");
+        return masked.length() > QUOTED_CHARS ? masked.substring(0, QUOTED_CHARS) + "…" : masked;
+    }
+
+    /** Null until the first answer. */
+    ReadOnlyObjectProperty<@Nullable Live> liveProperty() {
+        return live.getReadOnlyProperty();
+    }
+}

@@ -1,0 +1,78 @@
+package org.shardscope.app.queries;
+
+import java.util.Optional;
+import javafx.animation.Animation;
+import javafx.animation.KeyFrame;
+import javafx.animation.Timeline;
+import javafx.geometry.Orientation;
+import javafx.scene.Node;
+import javafx.scene.control.SplitPane;
+import javafx.scene.layout.Priority;
+import javafx.scene.layout.VBox;
+import javafx.util.Duration;
+import org.shardscope.app.actions.Actions;
+import org.shardscope.app.actions.ActivityBar;
+import org.shardscope.app.connections.ScreenContext;
+import org.shardscope.app.ui.Look;
+import org.shardscope.app.ui.Page;
+import org.shardscope.app.ui.Screen;
+import org.shardscope.app.workbench.api.SqlOpener;
+
+/** Top queries above live ones. The tablets are asked only while the screen is in view. */
+public final class QueriesScreen implements Screen {
+    private static final Duration LIVE_INTERVAL = Duration.seconds(2);
+
+    private final TopQueriesViewModel top;
+    private final LiveQueriesViewModel live;
+    private final Actions actions;
+    private final Page page;
+    private final Timeline polling = new Timeline(new KeyFrame(LIVE_INTERVAL, _ -> poll()));
+
+    public QueriesScreen(ScreenContext context, SqlOpener opener) {
+        actions = new Actions(context);
+        top = new TopQueriesViewModel(context.connection(), context.tasks());
+        live = new LiveQueriesViewModel(context.connection(), actions, context.tasks());
+        SplitPane tables =
+                new SplitPane(new TopQueriesPanel(top, opener).view(), new LiveQueriesPanel(live, opener).view());
+        tables.setOrientation(Orientation.VERTICAL);
+        tables.setDividerPositions(0.62);
+        VBox.setVgrow(tables, Priority.ALWAYS);
+        page = new Page(
+                "Queries",
+                "What the cluster spends its time on, and what it is running now",
+                new VBox(8, tables, new ActivityBar(actions)));
+        page.getStylesheets().add(Look.resource(QueriesScreen.class, "queries.css"));
+        polling.setCycleCount(Animation.INDEFINITE);
+    }
+
+    private void poll() {
+        if (page.getScene() == null) {
+            polling.stop();
+        } else {
+            live.refresh();
+        }
+    }
+
+    @Override
+    public Node view() {
+        return page;
+    }
+
+    @Override
+    public void shown() {
+        top.refresh();
+        live.refresh();
+        polling.play();
+    }
+
+    @Override
+    public Optional<String> unsavedWork() {
+        return actions.unfinished();
+    }
+
+    @Override
+    public void close() {
+        polling.stop();
+        top.close();
+    }
+}
