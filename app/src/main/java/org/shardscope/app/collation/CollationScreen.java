@@ -7,7 +7,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.BiFunction;
 import java.util.function.Supplier;
-import java.util.stream.Stream;
 import javafx.beans.property.ObjectProperty;
 import javafx.beans.property.SimpleObjectProperty;
 import javafx.scene.Node;
@@ -30,13 +29,12 @@ import org.shardscope.app.collation.sort.SortLabViewModel;
 import org.shardscope.app.collation.text.CollationNames;
 import org.shardscope.app.connections.ClusterConnection;
 import org.shardscope.app.connections.ClusterScreen;
+import org.shardscope.app.connections.ConnectionSlot;
 import org.shardscope.app.connections.ConnectionState;
-import org.shardscope.app.connections.CurrentCluster;
 import org.shardscope.app.ui.Page;
 import org.shardscope.app.ui.Screen;
 import org.shardscope.app.ui.StateView;
 import org.shardscope.app.ui.Tasks;
-import org.shardscope.client.topology.Keyspace;
 import org.shardscope.collations.ServerKind;
 
 /** The collation explorer. */
@@ -46,7 +44,8 @@ public final class CollationScreen implements Screen {
     private final Map<Tab, Screen> onCluster = new HashMap<>();
     private final Page page;
 
-    public CollationScreen(CurrentCluster cluster, Tasks tasks) {
+    public CollationScreen(ConnectionSlot cluster) {
+        Tasks tasks = cluster.tasks();
         CompareViewModel comparison = new CompareViewModel(server, tasks);
         ServerCheckViewModel serverCheck =
                 new ServerCheckViewModel(comparison, cluster.stateProperty().map(CollationScreen::sessions), tasks);
@@ -87,15 +86,12 @@ public final class CollationScreen implements Screen {
     }
 
     private void addClusterTab(
-            String title, CurrentCluster cluster, BiFunction<Sessions, List<String>, Screen> factory) {
-        Screen screen = new ClusterScreen(cluster, connection -> {
-            List<String> keyspaces = Stream.concat(
-                            connection.topology().mainKeyspace().stream(), connection.topology().keyspaces().stream())
-                    .map(Keyspace::name)
-                    .distinct()
-                    .toList();
-            return keyspaces.isEmpty() ? withoutKeyspace() : factory.apply(connection.client()::openSession, keyspaces);
-        });
+            String title, ConnectionSlot cluster, BiFunction<Sessions, List<String>, Screen> factory) {
+        Screen screen = new ClusterScreen(
+                cluster,
+                connection -> new DatabaseTab(connection, cluster.tasks(), factory),
+                () -> StateView.empty(
+                        Feather.POWER, cluster.profile().name() + " is not open", "This check reads its tables."));
         Tab tab = addTab(title, screen::view);
         onCluster.put(tab, screen);
         Runnable refresh = () -> {
@@ -105,11 +101,6 @@ public final class CollationScreen implements Screen {
         };
         tab.selectedProperty().addListener((_, _, _) -> refresh.run());
         cluster.stateProperty().addListener((_, _, _) -> refresh.run());
-    }
-
-    private static Screen withoutKeyspace() {
-        Node empty = StateView.empty(Feather.DATABASE, "The cluster has no keyspace", "");
-        return () -> empty;
     }
 
     private static Optional<Sessions> sessions(ConnectionState state) {

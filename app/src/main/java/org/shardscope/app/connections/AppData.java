@@ -3,26 +3,39 @@ package org.shardscope.app.connections;
 import static java.util.Objects.requireNonNull;
 
 import java.nio.file.Path;
+import java.util.List;
+import org.shardscope.app.connections.profile.Profile;
+import org.shardscope.client.net.KnownHosts;
 import org.shardscope.engine.control.ClusterOptions;
 
 /**
  * Where the app keeps its files.
  *
  * @param localCluster the folder of the local cluster that needs no profile
+ * @param sshFolder the user's {@code ~/.ssh}, which is only read
  */
-public record AppData(Path root, Path localCluster) {
+public record AppData(Path root, Path localCluster, Path sshFolder) {
     /** The user's own. */
     public static AppData standard() {
         Path cluster = ClusterOptions.defaultFolder();
-        return new AppData(requireNonNull(cluster.getParent()), cluster);
+        return new AppData(requireNonNull(cluster.getParent()), cluster, usersSshFolder());
     }
 
     /** Everything in one folder, as {@code --dir} asks. */
     public static AppData in(Path folder) {
-        return new AppData(folder.toAbsolutePath(), folder.toAbsolutePath());
+        return new AppData(folder.toAbsolutePath(), folder.toAbsolutePath(), usersSshFolder());
     }
 
-    public Path connectionFolder(String id) {
-        return root.resolve("connections").resolve(id);
+    private static Path usersSshFolder() {
+        return Path.of(System.getProperty("user.home"), ".ssh");
+    }
+
+    Identity identity(Profile profile) {
+        Path folder = root.resolve("connections").resolve(profile.id());
+        return new Identity(profile.id(), profile.name(), profile.kind(), profile.production(), folder);
+    }
+
+    KnownHosts knownHosts() {
+        return new KnownHosts(root.resolve("known_hosts"), List.of(sshFolder.resolve("known_hosts")));
     }
 }

@@ -2,44 +2,35 @@ package org.shardscope.app.connections;
 
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import javafx.scene.Node;
 import javafx.scene.layout.StackPane;
 import javafx.util.Subscription;
-import org.kordamp.ikonli.feather.Feather;
 import org.shardscope.app.ui.Screen;
-import org.shardscope.app.ui.StateView;
 
-/** Stands in for a screen that needs a cluster: shows progress or the failure, and builds the screen once it is open. */
+/** Stands in for a screen that needs a connection: builds it when that opens, and closes it when that closes. */
 public final class ClusterScreen implements Screen {
     private final StackPane root = new StackPane();
-    private final CurrentCluster cluster;
+    private final ConnectionSlot slot;
     private final Function<ClusterConnection, Screen> factory;
+    private final Supplier<Node> whileNotOpen;
     private final Subscription subscription;
     private Optional<Screen> screen = Optional.empty();
 
-    public ClusterScreen(CurrentCluster cluster, Function<ClusterConnection, Screen> factory) {
-        this.cluster = cluster;
+    public ClusterScreen(
+            ConnectionSlot slot, Function<ClusterConnection, Screen> factory, Supplier<Node> whileNotOpen) {
+        this.slot = slot;
         this.factory = factory;
-        subscription = cluster.stateProperty().subscribe(this::show);
+        this.whileNotOpen = whileNotOpen;
+        slot.attach(this);
+        subscription = slot.stateProperty().subscribe(_ -> rebuild());
     }
 
-    private void show(ConnectionState state) {
+    private void rebuild() {
         screen.ifPresent(Screen::close);
         screen = Optional.empty();
-        root.getChildren()
-                .setAll(
-                        switch (state) {
-                            case ConnectionState.Opening(String step) ->
-                                StateView.loading(cluster.name() + " is starting", step);
-                            case ConnectionState.Failed(String reason) ->
-                                StateView.error(cluster.name() + " could not start", reason)
-                                        .withAction("Try again", Feather.REFRESH_CW, cluster::retry);
-                            case ConnectionState.Open(ClusterConnection connection) -> {
-                                Screen built = factory.apply(connection);
-                                screen = Optional.of(built);
-                                yield built.view();
-                            }
-                        });
+        screen = slot.connection().map(factory);
+        root.getChildren().setAll(screen.map(Screen::view).orElseGet(whileNotOpen));
         if (root.getScene() != null) {
             root.applyCss();
             shown();
@@ -68,6 +59,7 @@ public final class ClusterScreen implements Screen {
     @Override
     public void close() {
         subscription.unsubscribe();
+        slot.detach(this);
         screen.ifPresent(Screen::close);
     }
 }

@@ -1,26 +1,127 @@
 package org.shardscope.app.connections;
 
+import java.util.Collections;
 import java.util.EnumMap;
+import java.util.List;
 import java.util.Map;
+import java.util.function.Consumer;
 import org.shardscope.app.connections.ClusterConnection.Survey;
-import org.shardscope.client.ClusterAddress;
+import org.shardscope.app.connections.Step.Result;
+import org.shardscope.app.ui.Words;
 import org.shardscope.client.ClusterClient;
 import org.shardscope.client.ClusterException;
+import org.shardscope.client.sql.SqlFailure;
+import org.shardscope.client.sql.SqlSession;
+import org.shardscope.client.topology.Shard;
+import org.shardscope.client.topology.Topology;
 
-/** Finds out which parts of a cluster can be used. */
+/** Reads a cluster's topology, and finds out which of its parts can be used. */
 public final class Surveyor {
-    private Surveyor() {}
+    private static final String GATEWAY_HTTP = "vtgate's HTTP pages";
+
+    private final ClusterClient client;
+    private final Map<Part, String> missing = new EnumMap<>(Part.class);
+    private final Consumer<Step> steps;
+
+    Surveyor(ClusterClient client, Map<Part, String> alreadyMissing, Consumer<Step> steps) {
+        this.client = client;
+        this.steps = steps;
+        missing.putAll(alreadyMissing);
+    }
 
     public static Survey survey(ClusterClient client) throws ClusterException {
-        ClusterAddress address = client.address();
-        Map<Part, String> missing = new EnumMap<>(Part.class);
-        if (address.vtctld().isEmpty()) {
-            missing.put(Part.VTCTLD, "This connection has no vtctld address.");
-            missing.put(Part.TABLET_HTTP, "Only vtctld knows the tablets' HTTP addresses.");
+        try {
+            return new Surveyor(client, Map.of(), _ -> {}).survey();
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            throw new ClusterException("Connecting was cancelled.", e);
         }
-        if (address.gatewayHttp().isEmpty()) {
-            missing.put(Part.GATEWAY_HTTP, "This connection has no HTTP address for vtgate.");
+    }
+
+    Survey survey() throws ClusterException, InterruptedException {
+        if (!client.address().sharded()) {
+            for (Part part : List.of(Part.VTCTLD, Part.GATEWAY_HTTP, Part.TABLET_HTTP)) {
+                missing.put(part, "This is a plain server, not a Vitess cluster.");
+            }
+            return new Survey(client.topology(), missing);
         }
-        return new Survey(client.topology(), missing);
+        if (!client.hasVtctld() && !missing.containsKey(Part.VTCTLD)) {
+            lack(Part.VTCTLD, new Step("vtctld", Result.LEFT_OUT, "This connection has no address for vtctld."));
+        }
+        Topology topology = topology();
+        probeGateway();
+        Step tablets = new TabletProbe(client).run(topology.tablets());
+        if (tablets.result() == Result.PASSED) {
+            steps.accept(tablets);
+        } else {
+            lack(Part.TABLET_HTTP, tablets);
+        }
+        return new Survey(topology, missing);
+    }
+
+    private Topology topology() throws ClusterException {
+        try {
+            Topology topology = client.topology();
+            if (client.hasVtctld() && !missing.containsKey(Part.SQL)) {
+                refuseTwoClusters(topology);
+            }
+            steps.accept(Step.passed(
+                    "Topology",
+                    summary(topology, ", ") + (client.hasVtctld() ? "." : ", as far as vtgate sees them.")));
+            return topology;
+        } catch (ClusterException e) {
+            ClusterException failure = e instanceof SqlFailure || e.getCause() instanceof SqlFailure
+                    ? new ClusterException("The server does not list shards as vtgate does: " + Words.reason(e), e)
+                    : e;
+            steps.accept(Step.failed("Topology", failure));
+            throw failure;
+        }
+    }
+
+    /** Such as "1 keyspace, 2 shards, 4 tablets". */
+    public static String summary(Topology topology, String separator) {
+        return String.join(
+                separator,
+                Words.count(topology.keyspaces().size(), "keyspace"),
+                Words.count(topology.shards().size(), "shard"),
+                Words.count(topology.tablets().size(), "tablet"));
+    }
+
+    /** With forwarded ports it is easy to query one cluster and administer another. */
+    private void refuseTwoClusters(Topology topology) throws ClusterException {
+        List<String> served;
+        try (SqlSession session = client.openSession("")) {
+            served = session.query("SHOW VITESS_SHARDS").column(0);
+        }
+        List<String> known = topology.shards().stream().map(Shard::id).toList();
+        if (!served.isEmpty() && Collections.disjoint(served, known)) {
+            throw new ClusterException(
+                    "vtgate and vtctld have no shard in common, so they belong to different clusters.");
+        }
+    }
+
+    private void probeGateway() throws InterruptedException {
+        if (client.address().gatewayHttp().isEmpty()) {
+            lack(
+                    Part.GATEWAY_HTTP,
+                    new Step(GATEWAY_HTTP, Result.LEFT_OUT, "This connection has no HTTP address for vtgate."));
+            return;
+        }
+        try {
+            int status = client.http()
+                    .getFromGateway("/debug/vars", TabletProbe.TIMEOUT)
+                    .status();
+            if (status != 200) {
+                throw new ClusterException("vtgate answered HTTP " + status + " for /debug/vars.");
+            }
+            steps.accept(Step.passed(GATEWAY_HTTP, "They answer."));
+        } catch (ClusterException e) {
+            lack(Part.GATEWAY_HTTP, Step.failed(GATEWAY_HTTP, e));
+        }
+    }
+
+    private void lack(Part part, Step step) {
+        missing.put(part, step.detail());
+        steps.accept(step);
     }
 }

@@ -1,4 +1,4 @@
-/** The cluster that the window is connected to, and how screens get it. */
+/** The clusters and servers that the window is connected to, and how screens get theirs. */
 @NullMarked
 package org.shardscope.app.connections;
 

@@ -1,63 +1,84 @@
 package org.shardscope.app.shell;
 
-import java.util.LinkedHashMap;
-import java.util.List;
+import java.util.HashMap;
 import java.util.Map;
-import java.util.Optional;
 import javafx.beans.property.BooleanProperty;
-import javafx.beans.property.ObjectProperty;
-import javafx.beans.property.SimpleObjectProperty;
+import javafx.css.PseudoClass;
 import javafx.scene.input.KeyCode;
 import javafx.scene.input.KeyEvent;
 import javafx.scene.layout.BorderPane;
 import javafx.scene.layout.StackPane;
-import org.shardscope.app.connections.ClusterScreen;
+import org.shardscope.app.connections.ConnectionSlot;
+import org.shardscope.app.connections.Workspace;
+import org.shardscope.app.ui.Look;
 import org.shardscope.app.ui.Screen;
 
-/** The sidebar and the screen chosen in it. A screen that has been opened stays alive until the window closes. */
+/** The sidebar, the status bar, and the chosen screen of the chosen connection. */
 final class MainWindow extends BorderPane {
-    private final Map<Destination, Screen> opened = new LinkedHashMap<>();
-    private final ObjectProperty<Destination> current = new SimpleObjectProperty<>();
-    private final StackPane screenArea = new StackPane();
-    private final List<Destination> entries;
+    private static final PseudoClass PRODUCTION = PseudoClass.getPseudoClass("production");
 
-    MainWindow(List<Destination> entries, BooleanProperty dark) {
-        this.entries = entries;
+    private final Map<ConnectionSlot, Desk> desks = new HashMap<>();
+    private final StackPane screenArea = new StackPane();
+    private final Places places;
+    private final Workspace workspace;
+    private final StatusBar statusBar;
+
+    MainWindow(Places places, BooleanProperty dark) {
+        this.places = places;
+        workspace = places.workspace();
+        getStyleClass().add("main-window");
+        getStylesheets().add(Look.resource(MainWindow.class, "shell.css"));
         screenArea.getStyleClass().add("screen-area");
         screenArea.setMinSize(0, 0);
-        setLeft(new Sidebar(entries, current, dark));
+        Sidebar sidebar = new Sidebar(places, dark);
+        statusBar = new StatusBar(places);
+        setLeft(sidebar);
         setCenter(screenArea);
-        current.addListener((_, _, entry) -> show(entry));
-        entries.stream().findFirst().ifPresent(current::set);
+        setBottom(statusBar);
+        workspace.slots().subscribe(this::matchDesks);
+        matchDesks();
+        workspace
+                .currentProperty()
+                .flatMap(ConnectionSlot::profileProperty)
+                .subscribe(profile -> pseudoClassStateChanged(PRODUCTION, profile.production()));
+        workspace.currentProperty().addListener((_, _, _) -> show());
+        places.titleProperty().subscribe(_ -> show());
         addEventFilter(KeyEvent.KEY_PRESSED, event -> {
             int index = event.getCode().getCode() - KeyCode.DIGIT1.getCode();
-            if (event.isShortcutDown() && !event.isAltDown() && index >= 0 && index < entries.size()) {
-                current.set(entries.get(index));
+            if (event.isShortcutDown() && !event.isAltDown() && event.getCode().isDigitKey() && sidebar.choose(index)) {
                 event.consume();
             }
         });
     }
 
-    private void show(Destination entry) {
-        Screen screen = opened.computeIfAbsent(entry, _ -> entry.factory().get());
+    private void matchDesks() {
+        desks.entrySet().removeIf(desk -> {
+            boolean removed = !workspace.slots().contains(desk.getKey());
+            if (removed) {
+                desk.getValue().close();
+            }
+            return removed;
+        });
+        workspace.slots().forEach(this::desk);
+    }
+
+    private Desk desk(ConnectionSlot slot) {
+        return desks.computeIfAbsent(slot, _ -> new Desk(slot, places));
+    }
+
+    private void show() {
+        String title = places.titleProperty().get();
+        Screen screen = title.equals(Places.CONNECTIONS)
+                ? places.connections()
+                : desk(workspace.currentProperty().get()).screen(title);
         screenArea.getChildren().setAll(screen.view());
         // A control puts its content in the scene only with its skin, and until then nothing in it can take the focus.
         screenArea.applyCss();
         screen.shown();
     }
 
-    Optional<Screen> show(String title) {
-        entries.stream().filter(entry -> entry.title().equals(title)).forEach(current::set);
-        return opened.get(current.get()) instanceof ClusterScreen screen ? screen.built() : Optional.empty();
-    }
-
-    List<String> unsavedWork() {
-        return opened.values().stream()
-                .flatMap(screen -> screen.unsavedWork().stream())
-                .toList();
-    }
-
     void close() {
-        opened.values().forEach(Screen::close);
+        statusBar.close();
+        desks.values().forEach(Desk::close);
     }
 }

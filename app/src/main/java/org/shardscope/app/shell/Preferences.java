@@ -3,13 +3,18 @@ package org.shardscope.app.shell;
 import static java.util.Objects.requireNonNull;
 
 import java.io.IOException;
-import java.io.InputStream;
-import java.io.OutputStream;
+import java.io.Reader;
+import java.io.StringWriter;
 import java.lang.System.Logger.Level;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.List;
 import java.util.Optional;
 import java.util.Properties;
+import javafx.geometry.Dimension2D;
+import org.shardscope.app.connections.profile.LocalProfile;
+import org.shardscope.engine.tablet.Folders;
 
 /** What the window remembers between runs. A file that cannot be read or written costs only that. */
 final class Preferences {
@@ -20,13 +25,18 @@ final class Preferences {
 
     private final Properties values = new Properties();
     private final Path file;
+    private final boolean newer;
 
     Preferences(Path file) {
         this.file = file.toAbsolutePath();
-        try (InputStream in = Files.newInputStream(file)) {
+        try (Reader in = Files.newBufferedReader(file)) {
             values.load(in);
         } catch (IOException | IllegalArgumentException e) {
             LOG.log(Level.DEBUG, "No preferences were read", e);
+        }
+        newer = !values.getProperty("version", FORMAT_VERSION).equals(FORMAT_VERSION);
+        if (newer) {
+            values.clear();
         }
     }
 
@@ -39,13 +49,55 @@ final class Preferences {
         values.setProperty("theme", dark ? "dark" : "light");
     }
 
+    /** The ids of the profiles that were open. At first that is the built-in local cluster. */
+    List<String> open() {
+        return Arrays.asList(
+                values.getProperty("open", LocalProfile.BUILT_IN.id()).split(" ", -1));
+    }
+
+    String current() {
+        return values.getProperty("current", "");
+    }
+
+    String screen() {
+        return values.getProperty("screen", "");
+    }
+
+    void setPlace(List<String> open, String current, String screen) {
+        values.setProperty("open", String.join(" ", open));
+        values.setProperty("current", current);
+        values.setProperty("screen", screen);
+    }
+
+    Optional<Dimension2D> size() {
+        return Optional.ofNullable(values.getProperty("size"))
+                .filter(size -> size.matches("\\d{3,5}x\\d{3,5}"))
+                .map(size -> size.split("x", 2))
+                .map(sides -> new Dimension2D(Integer.parseInt(sides[0]), Integer.parseInt(sides[1])));
+    }
+
+    boolean maximized() {
+        return Boolean.parseBoolean(values.getProperty("maximized"));
+    }
+
+    /** A maximized window keeps the size that it will go back to. */
+    void setSize(double width, double height, boolean maximized) {
+        values.setProperty("maximized", Boolean.toString(maximized));
+        if (!maximized) {
+            values.setProperty("size", Math.round(width) + "x" + Math.round(height));
+        }
+    }
+
     synchronized void save() {
+        if (newer) {
+            return;
+        }
         values.setProperty("version", FORMAT_VERSION);
         try {
+            StringWriter text = new StringWriter();
+            values.store(text, "Shardscope's window");
             Files.createDirectories(requireNonNull(file.getParent()));
-            try (OutputStream out = Files.newOutputStream(file)) {
-                values.store(out, "Shardscope's window");
-            }
+            Folders.writePrivate(file, text.toString());
         } catch (IOException e) {
             LOG.log(Level.DEBUG, "The preferences were not saved", e);
         }

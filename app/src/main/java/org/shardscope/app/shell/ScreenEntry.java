@@ -2,6 +2,7 @@ package org.shardscope.app.shell;
 
 import java.util.function.Function;
 import org.kordamp.ikonli.Ikon;
+import org.shardscope.app.connections.ConnectionKind;
 import org.shardscope.app.connections.ScreenContext;
 import org.shardscope.app.ui.Screen;
 
@@ -14,5 +15,9 @@ record ScreenEntry(String title, Ikon icon, Scope scope, Function<ScreenContext,
         CLUSTER,
         /** Needs a sharded cluster. Built as soon as that is open, so that it watches while it is not shown. */
         WATCHES_CLUSTER
+    }
+
+    boolean suits(ConnectionKind kind) {
+        return scope == Scope.ANY_SERVER || kind != ConnectionKind.PLAIN;
     }
 }

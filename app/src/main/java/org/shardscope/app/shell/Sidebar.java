@@ -1,42 +1,90 @@
 package org.shardscope.app.shell;
 
-import atlantafx.base.controls.Spacer;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import javafx.beans.property.BooleanProperty;
-import javafx.beans.property.ObjectProperty;
 import javafx.css.PseudoClass;
-import javafx.geometry.Orientation;
 import javafx.scene.control.Button;
 import javafx.scene.control.Label;
+import javafx.scene.control.ScrollPane;
 import javafx.scene.image.Image;
 import javafx.scene.image.ImageView;
+import javafx.scene.layout.Priority;
 import javafx.scene.layout.VBox;
+import org.kordamp.ikonli.Ikon;
 import org.kordamp.ikonli.feather.Feather;
 import org.kordamp.ikonli.javafx.FontIcon;
+import org.shardscope.app.connections.ConnectionSlot;
 import org.shardscope.app.ui.Look;
 import org.shardscope.app.ui.Widgets;
 
-/** The app's name, a button for each screen, and the theme switch. */
+/** The app's name, the connection on show, a button for each screen, and the theme switch. */
 final class Sidebar extends VBox {
     static final String APP_ICON = Look.resource(Sidebar.class, "shardscope.png");
 
-    Sidebar(List<Destination> entries, ObjectProperty<Destination> current, BooleanProperty dark) {
+    private static final PseudoClass SELECTED = PseudoClass.getPseudoClass("selected");
+    private static final PseudoClass UNSUITABLE = PseudoClass.getPseudoClass("unsuitable");
+
+    private final List<Button> items = new ArrayList<>();
+    private final Places places;
+
+    Sidebar(Places places, BooleanProperty dark) {
+        this.places = places;
         getStyleClass().add("sidebar");
+        VBox screens = new VBox();
+        screens.getStyleClass().add("places");
+        for (ScreenEntry entry : places.entries()) {
+            Button item = item(entry.title(), entry.icon());
+            places.workspace()
+                    .currentProperty()
+                    .flatMap(ConnectionSlot::profileProperty)
+                    .subscribe(profile -> item.pseudoClassStateChanged(UNSUITABLE, !entry.suits(profile.kind())));
+            screens.getChildren().add(item);
+        }
+        screens.getChildren().add(item(Places.COLLATIONS, Feather.TYPE));
+        ScrollPane scroll = new ScrollPane(screens);
+        scroll.setFitToWidth(true);
+        scroll.setHbarPolicy(ScrollPane.ScrollBarPolicy.NEVER);
+        VBox.setVgrow(scroll, Priority.ALWAYS);
+        setMinHeight(0);
+        getChildren()
+                .addAll(
+                        brand(),
+                        new Switcher(places),
+                        scroll,
+                        item(Places.CONNECTIONS, Feather.LINK),
+                        themeSwitch(dark));
+    }
+
+    /** Goes to the screen at this position, and returns false if there is none. */
+    boolean choose(int index) {
+        if (index < 0 || index >= items.size()) {
+            return false;
+        }
+        items.get(index).fire();
+        return true;
+    }
+
+    private static Label brand() {
         Label brand = Widgets.label("Shardscope", "brand");
         ImageView icon = new ImageView(new Image(APP_ICON, 48, 48, true, true));
         icon.setFitWidth(24);
         icon.setFitHeight(24);
         brand.setGraphic(icon);
-        getChildren().add(brand);
-        for (Destination entry : entries) {
-            Button item = Widgets.button(entry.title(), entry.icon(), () -> current.set(entry));
-            item.setId("nav-" + entry.title().toLowerCase(Locale.ROOT));
-            item.getStyleClass().setAll("nav-item");
-            current.subscribe(
-                    shown -> item.pseudoClassStateChanged(PseudoClass.getPseudoClass("selected"), entry.equals(shown)));
-            getChildren().add(item);
-        }
+        return brand;
+    }
+
+    private Button item(String title, Ikon icon) {
+        Button item = Widgets.button(title, icon, () -> places.titleProperty().set(title));
+        item.setId("nav-" + title.toLowerCase(Locale.ROOT).replace(' ', '-'));
+        item.getStyleClass().setAll("nav-item");
+        places.titleProperty().subscribe(shown -> item.pseudoClassStateChanged(SELECTED, title.equals(shown)));
+        items.add(item);
+        return item;
+    }
+
+    private static Button themeSwitch(BooleanProperty dark) {
         Button theme = Widgets.button("", Feather.MOON, () -> dark.set(!dark.get()));
         theme.setId("theme");
         theme.getStyleClass().setAll("nav-item");
@@ -44,6 +92,6 @@ final class Sidebar extends VBox {
             theme.setText(isDark ? "Light theme" : "Dark theme");
             theme.setGraphic(new FontIcon(isDark ? Feather.SUN : Feather.MOON));
         });
-        getChildren().addAll(new Spacer(Orientation.VERTICAL), theme);
+        return theme;
     }
 }

@@ -1,52 +1,125 @@
 package org.shardscope.app.shell;
 
+import static java.util.stream.Collectors.joining;
+
 import atlantafx.base.controls.Spacer;
+import atlantafx.base.theme.Styles;
+import java.util.List;
+import javafx.scene.control.Button;
+import javafx.scene.control.Label;
+import javafx.scene.control.Tooltip;
 import javafx.scene.layout.HBox;
+import javafx.scene.layout.Region;
+import javafx.util.Subscription;
 import org.kordamp.ikonli.feather.Feather;
+import org.kordamp.ikonli.javafx.FontIcon;
 import org.shardscope.app.connections.ClusterConnection;
-import org.shardscope.app.connections.ConnectionState;
-import org.shardscope.app.connections.CurrentCluster;
+import org.shardscope.app.connections.ConnectionKind;
+import org.shardscope.app.connections.ConnectionSlot;
+import org.shardscope.app.connections.Step;
+import org.shardscope.app.connections.view.SlotLook;
+import org.shardscope.app.ui.Question;
 import org.shardscope.app.ui.Tone;
 import org.shardscope.app.ui.Widgets;
-import org.shardscope.app.ui.Words;
 import org.shardscope.client.Endpoint;
-import org.shardscope.client.topology.Topology;
 
-/** Which cluster the window shows, and where other clients can reach it. */
+/** Which connection the window shows, whether it answers, what it lacks, and whether it may be changed. */
 final class StatusBar extends HBox {
-    StatusBar(CurrentCluster cluster) {
+    private final Places places;
+    private final Subscription following;
+    private Subscription watching = Subscription.EMPTY;
+
+    StatusBar(Places places) {
+        this.places = places;
         getStyleClass().add("status-bar");
-        cluster.stateProperty().subscribe(state -> {
-            switch (state) {
-                case ConnectionState.Opening(String step) -> show(Tone.WARNING, cluster.name(), step);
-                case ConnectionState.Failed _ -> show(Tone.DANGER, cluster.name(), "Not running");
-                case ConnectionState.Open(ClusterConnection connection) -> showOpen(connection);
-            }
+        var current = places.workspace().currentProperty();
+        // Two connections may be in equal states, so a change of connection is followed as well.
+        following = current.flatMap(ConnectionSlot::stateProperty)
+                .subscribe(_ -> show(current.get()))
+                .and(current.flatMap(ConnectionSlot::profileProperty).subscribe((_, _) -> show(current.get())));
+    }
+
+    private void show(ConnectionSlot slot) {
+        watching.unsubscribe();
+        Region dot = Widgets.dot(SlotLook.tone(slot));
+        Label detail = Widgets.muted(SlotLook.state(slot));
+        detail.setId("status-detail");
+        getChildren().setAll(dot, Widgets.unclipped(slot.profile().name(), "status-name"), detail);
+        if (slot.profile().production()) {
+            getChildren().add(1, Widgets.unclipped("PRODUCTION", "strong"));
+        }
+        slot.connection().ifPresent(connection -> {
+            Pulse pulse = new Pulse(
+                    connection,
+                    beat -> slot.tasks().foreground().execute(() -> {
+                        (beat.alive() ? Tone.SUCCESS : Tone.DANGER).applyTo(dot);
+                        detail.setText(beat.text());
+                    }));
+            watching = pulse::close;
+            addControls(slot, connection);
         });
     }
 
-    private void show(Tone tone, String name, String detail) {
-        getChildren().setAll(Widgets.dot(tone), Widgets.label(name), Widgets.muted(detail), new Spacer());
-    }
-
-    private void showOpen(ClusterConnection connection) {
-        Topology topology = connection.topology();
-        show(
-                Tone.SUCCESS,
-                connection.name(),
-                String.join(
-                        "  ·  ",
-                        Words.count(topology.keyspaces().size(), "keyspace"),
-                        Words.count(topology.shards().size(), "shard"),
-                        Words.count(topology.tablets().size(), "tablet")));
+    private void addControls(ConnectionSlot slot, ClusterConnection connection) {
+        List<Step> lacks = SlotLook.shortcomings(slot);
+        if (!lacks.isEmpty()) {
+            Button limited = button(
+                    lacks.size() == 1 ? lacks.getFirst().title() : "Limited", Feather.INFO, () -> places.edit(slot));
+            limited.setId("limited");
+            limited.getStyleClass().add("limited");
+            limited.setTooltip(new Tooltip(lacks.stream()
+                    .map(lack -> lack.title() + ": " + lack.detail())
+                    .collect(joining("\n"))));
+            getChildren().add(limited);
+        }
         Endpoint gateway = connection.client().gateway();
         getChildren()
                 .addAll(
-                        Widgets.muted("Gateway"),
-                        Widgets.label(gateway.toString()),
-                        Widgets.iconButton(
-                                "Copy the gateway's password",
-                                Feather.KEY,
-                                () -> Widgets.copyToClipboard(gateway.password())));
+                        new Spacer(),
+                        Widgets.unclipped(
+                                connection.kind() == ConnectionKind.PLAIN ? "Server" : "Gateway", Styles.TEXT_MUTED),
+                        Widgets.label(gateway.toString()));
+        if (connection.kind() == ConnectionKind.LOCAL) {
+            getChildren()
+                    .add(Widgets.iconButton(
+                            "Copy the gateway's password",
+                            Feather.KEY,
+                            () -> Widgets.copyToClipboard(gateway.password())));
+        }
+        getChildren().add(lock(connection));
+    }
+
+    private Button lock(ClusterConnection connection) {
+        Button lock = button("", Feather.LOCK, () -> {
+            if (!connection.readOnly() || mayUnlock(connection)) {
+                connection.setReadOnly(!connection.readOnly());
+            }
+        });
+        lock.setId("lock");
+        watching = watching.and(connection.readOnlyProperty().subscribe(readOnly -> {
+            lock.setText(readOnly ? "Read-only: unlock" : "Changes allowed: lock");
+            lock.setGraphic(new FontIcon(readOnly ? Feather.LOCK : Feather.UNLOCK));
+        }));
+        return lock;
+    }
+
+    private boolean mayUnlock(ClusterConnection connection) {
+        return !connection.production()
+                || places.dialogs()
+                        .confirm(new Question(
+                                "Allow changes on " + connection.name() + "?",
+                                "This is production. Writes and administrative actions will be sent until you lock it again or close it.",
+                                "Unlock"));
+    }
+
+    private static Button button(String text, Feather icon, Runnable action) {
+        Button button = Widgets.button(text, icon, action);
+        button.getStyleClass().addAll(Styles.FLAT, "status-button");
+        return button;
+    }
+
+    void close() {
+        following.unsubscribe();
+        watching.unsubscribe();
     }
 }

@@ -1,10 +1,10 @@
 package org.shardscope.app.ui;
 
 import atlantafx.base.theme.Styles;
-import javafx.geometry.Insets;
 import javafx.scene.Node;
 import javafx.scene.control.Button;
 import javafx.scene.control.Label;
+import javafx.scene.layout.HBox;
 import javafx.scene.layout.StackPane;
 import javafx.scene.layout.VBox;
 import org.kordamp.ikonli.Ikon;
@@ -13,6 +13,8 @@ import org.kordamp.ikonli.javafx.FontIcon;
 
 /** What an area shows in place of its content: nothing yet, work under way, or a failure. */
 public final class StateView extends VBox {
+    private final HBox actions = new HBox();
+
     private StateView(Node graphic, String title, String detail) {
         getStyleClass().add("state-view");
         getChildren().addAll(graphic, Widgets.label(title, "state-title"));
@@ -37,13 +39,26 @@ public final class StateView extends VBox {
         return new StateView(new StackPane(new FontIcon(Feather.ALERT_TRIANGLE)), title, detail).styled("error");
     }
 
-    /** Adds a button below the text. */
+    /** Adds the main button below the text. */
     public StateView withAction(String label, Ikon icon, Runnable action) {
-        Button button = Widgets.button(label, icon, action);
-        button.getStyleClass().add(Styles.ACCENT);
-        VBox.setMargin(button, new Insets(8, 0, 0, 0));
-        getChildren().add(button);
+        addButton(label, icon, action).getStyleClass().add(Styles.ACCENT);
         return this;
+    }
+
+    /** Adds a plain button, in the same row. */
+    public StateView withOtherAction(String label, Ikon icon, Runnable action) {
+        addButton(label, icon, action);
+        return this;
+    }
+
+    private Button addButton(String label, Ikon icon, Runnable action) {
+        if (actions.getChildren().isEmpty()) {
+            actions.getStyleClass().add("state-actions");
+            getChildren().add(actions);
+        }
+        Button button = Widgets.button(label, icon, action);
+        actions.getChildren().add(button);
+        return button;
     }
 
     private StateView styled(String styleClass) {

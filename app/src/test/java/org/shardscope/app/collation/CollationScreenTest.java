@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.function.Consumer;
 import javafx.application.Platform;
@@ -18,7 +19,8 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 import org.shardscope.app.connections.ClusterConnection;
 import org.shardscope.app.connections.ClusterSource;
-import org.shardscope.app.connections.CurrentCluster;
+import org.shardscope.app.connections.ConnectionSlot;
+import org.shardscope.app.connections.profile.LocalProfile;
 import org.shardscope.app.testing.Labels;
 import org.shardscope.app.testing.SampleCluster;
 import org.shardscope.app.ui.Look;
@@ -32,15 +34,11 @@ import org.testfx.util.WaitForAsyncUtils;
 class CollationScreenTest {
     private final FxRobot robot = new FxRobot();
     private final ExecutorService background = Executors.newCachedThreadPool();
+    private ConnectionSlot slot;
     private Stage stage;
     private Labels labels;
 
     private record Opened(ClusterConnection connection) implements ClusterSource {
-        @Override
-        public String name() {
-            return connection.name();
-        }
-
         @Override
         public ClusterConnection open(Consumer<String> progress) {
             return connection;
@@ -56,12 +54,19 @@ class CollationScreenTest {
         Tasks tasks = new Tasks(background, Platform::runLater);
         robot.interact(() -> {
             Look.loadFonts();
-            CollationScreen screen = new CollationScreen(new CurrentCluster(new Opened(connection), tasks), tasks);
+            slot = new ConnectionSlot(LocalProfile.BUILT_IN, _ -> new Opened(connection), tasks);
+            slot.open();
+            CollationScreen screen = new CollationScreen(slot);
             stage = new Stage();
             stage.setScene(new Scene(new StackPane(screen.view()), 1112, 692));
             Look.apply(stage.getScene(), false);
             stage.show();
         });
+        WaitForAsyncUtils.waitFor(
+                60,
+                TimeUnit.SECONDS,
+                () -> WaitForAsyncUtils.asyncFx(() -> slot.connection().isPresent())
+                        .get());
         robot.targetWindow(stage);
         labels = new Labels(stage);
     }
@@ -92,6 +97,8 @@ class CollationScreenTest {
         robot.clickOn("All collations");
         paste("#collation-search", "latin1 german");
         labels.await("#all-status", "2 of 286 collations.*");
+        labels.await("*", "latin1_german1_ci");
+        labels.settle();
         robot.clickOn("latin1_german1_ci");
         labels.await("#verdict", "A sorts before B");
         labels.await("#collation .label", "latin1_german1_ci");
@@ -112,6 +119,8 @@ class CollationScreenTest {
         labels.await(".column-chip", "product.name utf8mb4_general_ci");
 
         robot.clickOn("Migration check");
+        labels.await("#check-migration", ".+");
+        labels.settle();
 
         pick("#target-collation", "latin1_swedish_ci");
         robot.clickOn("#check-migration");

@@ -27,9 +27,12 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.api.io.TempDir;
+import org.shardscope.app.connections.AppData;
 import org.shardscope.app.connections.ClusterConnection;
 import org.shardscope.app.connections.ClusterSource;
-import org.shardscope.app.connections.CurrentCluster;
+import org.shardscope.app.connections.Workspace;
+import org.shardscope.app.connections.profile.ProfileStore;
+import org.shardscope.app.connections.secret.Keychain;
 import org.shardscope.app.testing.Labels;
 import org.shardscope.app.testing.SampleCluster;
 import org.shardscope.app.ui.Tasks;
@@ -61,11 +64,6 @@ class WindowTest {
     private void openWindow() {
         ClusterSource source = new ClusterSource() {
             @Override
-            public String name() {
-                return "Local cluster";
-            }
-
-            @Override
             public ClusterConnection open(Consumer<String> progress) throws ClusterException {
                 if (failToStart.get()) {
                     throw new ClusterException("No server is installed.");
@@ -79,8 +77,11 @@ class WindowTest {
         Tasks tasks = new Tasks(background, Platform::runLater);
         robot.interact(() -> {
             stage = new Stage();
-            Shell.show(
-                    stage, new CurrentCluster(source, tasks), new Preferences(folder.resolve(Preferences.FILE)), tasks);
+            Session real = Session.in(AppData.in(folder), Keychain.NONE, tasks);
+            Workspace workspace = new Workspace(new ProfileStore(folder), _ -> source, tasks);
+            Session session = new Session(workspace, real.connector(), real.prompts(), real.preferences(), tasks);
+            session.restore();
+            Shell.show(stage, session);
         });
         robot.targetWindow(stage);
         labels = new Labels(stage);

@@ -18,6 +18,14 @@ public record Labels(Stage stage) {
                         .toList()));
     }
 
+    /** Lays the window out now, so that a click on what has just appeared finds it in its place. */
+    public void settle() {
+        WaitForAsyncUtils.waitFor(WaitForAsyncUtils.asyncFx(() -> {
+            stage.getScene().getRoot().applyCss();
+            stage.getScene().getRoot().layout();
+        }));
+    }
+
     /** The limit only ends a test that has already failed. */
     public void await(String selector, String pattern) {
         try {

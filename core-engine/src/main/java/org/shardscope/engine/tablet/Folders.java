@@ -2,6 +2,7 @@ package org.shardscope.engine.tablet;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.nio.file.StandardCopyOption.ATOMIC_MOVE;
+import static java.nio.file.StandardOpenOption.CREATE;
 import static java.nio.file.StandardOpenOption.WRITE;
 
 import java.io.IOException;
@@ -20,15 +21,24 @@ public final class Folders {
 
     public static void createPrivate(Path folder) throws IOException {
         Files.createDirectories(folder);
-        Files.setPosixFilePermissions(folder, PosixFilePermissions.fromString("rwx------"));
+        if (isPosix(folder)) {
+            Files.setPosixFilePermissions(folder, PosixFilePermissions.fromString("rwx------"));
+        }
+    }
+
+    /** Windows is not. There a file takes its rights from the user's profile folder. */
+    private static boolean isPosix(Path path) {
+        return path.getFileSystem().supportedFileAttributeViews().contains("posix");
     }
 
     /** A reader sees the old text or the new, and so does whoever comes after a crash. */
     public static void writePrivate(Path file, String text) throws IOException {
         Path draft = file.resolveSibling(file.getFileName() + ".new");
         Files.deleteIfExists(draft);
-        Files.createFile(draft, PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rw-------")));
-        try (FileChannel channel = FileChannel.open(draft, WRITE)) {
+        if (isPosix(file)) {
+            Files.createFile(draft, PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rw-------")));
+        }
+        try (FileChannel channel = FileChannel.open(draft, CREATE, WRITE)) {
             ByteBuffer bytes = ByteBuffer.wrap(text.getBytes(UTF_8));
             while (bytes.hasRemaining()) {
                 channel.write(bytes);
@@ -36,8 +46,10 @@ public final class Folders {
             channel.force(true);
         }
         Files.move(draft, file, ATOMIC_MOVE);
-        try (FileChannel folder = FileChannel.open(file.resolveSibling("."))) {
-            folder.force(true);
+        if (isPosix(file)) {
+            try (FileChannel folder = FileChannel.open(file.resolveSibling("."))) {
+                folder.force(true);
+            }
         }
     }
 

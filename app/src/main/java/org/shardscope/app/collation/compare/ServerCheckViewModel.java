@@ -50,7 +50,7 @@ public final class ServerCheckViewModel {
         }
         Optional<Sessions> sessions = server.getValue();
         if (sessions.isEmpty()) {
-            state.set(new Failed("There is no server to ask until the cluster is running."));
+            state.set(new Failed("There is no server to ask until the connection is open."));
             return;
         }
         state.set(Phase.ASKING);

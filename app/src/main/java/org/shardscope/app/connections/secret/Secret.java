@@ -1,0 +1,13 @@
+package org.shardscope.app.connections.secret;
+
+/**
+ * The name of a password or a passphrase.
+ *
+ * @param label such as "Password of dba at db.example:3306"
+ */
+public record Secret(String profileId, String label) {
+    /** Its name in the keychain. */
+    String account() {
+        return label + " (" + profileId + ")";
+    }
+}

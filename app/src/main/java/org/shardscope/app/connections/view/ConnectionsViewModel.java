@@ -1,0 +1,241 @@
+package org.shardscope.app.connections.view;
+
+import java.io.IOException;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.UUID;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Consumer;
+import javafx.beans.property.ReadOnlyBooleanProperty;
+import javafx.beans.property.ReadOnlyBooleanWrapper;
+import javafx.beans.property.ReadOnlyObjectProperty;
+import javafx.beans.property.ReadOnlyObjectWrapper;
+import org.shardscope.app.connections.ConnectionKind;
+import org.shardscope.app.connections.ConnectionSlot;
+import org.shardscope.app.connections.Connector;
+import org.shardscope.app.connections.Workspace;
+import org.shardscope.app.connections.profile.LocalProfile;
+import org.shardscope.app.connections.profile.Profile;
+import org.shardscope.app.connections.profile.RemoteProfile;
+import org.shardscope.app.connections.profile.Service;
+import org.shardscope.app.connections.profile.VitessSettings;
+import org.shardscope.app.connections.secret.Secret;
+import org.shardscope.app.connections.secret.Vault;
+import org.shardscope.app.ui.Dialogs;
+import org.shardscope.app.ui.Question;
+import org.shardscope.app.ui.Tasks;
+import org.shardscope.app.ui.Words;
+
+/** Edits, saves and deletes profiles. */
+final class ConnectionsViewModel {
+    private final ReadOnlyObjectWrapper<Draft> draft = new ReadOnlyObjectWrapper<>();
+    private final ReadOnlyBooleanWrapper changed = new ReadOnlyBooleanWrapper();
+    private final Workspace workspace;
+    private final Vault vault;
+    private final Tasks tasks;
+    private final Dialogs dialogs;
+    private final Findings findings;
+    private Profile original;
+
+    ConnectionsViewModel(Workspace workspace, Connector connector, Tasks tasks, Dialogs dialogs) {
+        this.workspace = workspace;
+        this.tasks = tasks;
+        this.dialogs = dialogs;
+        vault = connector.vault();
+        findings = new Findings(connector, tasks);
+        original = workspace.currentProperty().get().profile();
+        edit(original);
+    }
+
+    ReadOnlyObjectProperty<Draft> draftProperty() {
+        return draft.getReadOnlyProperty();
+    }
+
+    ReadOnlyBooleanProperty changedProperty() {
+        return changed.getReadOnlyProperty();
+    }
+
+    Findings findings() {
+        return findings;
+    }
+
+    /** Empty while the profile in the form has never been saved. */
+    Optional<ConnectionSlot> slot() {
+        return workspace.find(original.id());
+    }
+
+    void select(ConnectionSlot slot) {
+        if (!slot.profile().equals(original) && mayDiscard()) {
+            edit(slot.profile());
+        }
+    }
+
+    void create(ConnectionKind kind) {
+        String id = UUID.randomUUID().toString();
+        if (mayDiscard()) {
+            edit(
+                    switch (kind) {
+                        case LOCAL ->
+                            new LocalProfile(
+                                    id, "", "", "", LocalProfile.BUILT_IN.shards(), LocalProfile.BUILT_IN.replicas());
+                        case VITESS ->
+                            new RemoteProfile(
+                                    id, "", false, true, Service.NONE, new VitessSettings(Service.NONE, "", ""), null);
+                        case PLAIN -> new RemoteProfile(id, "", false, true, Service.NONE, null, null);
+                    });
+        }
+    }
+
+    private boolean mayDiscard() {
+        return !changed.get()
+                || dialogs.confirm(
+                        new Question("Discard your changes?", "The connection in the form is not saved.", "Discard"));
+    }
+
+    private void edit(Profile profile) {
+        original = profile;
+        Draft edited = Draft.of(profile);
+        edited.fields()
+                .forEach(field -> field.subscribe(() -> {
+                    noteChanges(edited);
+                    findings.clear();
+                }));
+        noteChanges(edited);
+        findings.clear();
+        draft.set(edited);
+    }
+
+    private void noteChanges(Draft edited) {
+        changed.set(!edited.profile().equals(original) || !edited.secrets().isEmpty());
+    }
+
+    void test() {
+        if (draft.get() instanceof RemoteDraft remote && isValid(remote.profile(), "Not tested")) {
+            Map<Secret, String> secrets = new ConcurrentHashMap<>(remote.secrets());
+            findings.test(remote.profile(), secrets, () -> {
+                remote.remember(secrets);
+                noteChanges(remote);
+            });
+        }
+    }
+
+    private boolean isValid(Profile profile, String consequence) {
+        try {
+            profile.check();
+            return true;
+        } catch (IllegalArgumentException e) {
+            findings.problem(consequence, Words.reason(e));
+            return false;
+        }
+    }
+
+    /** Saves the form if it has changed, and then passes on its slot. */
+    void save(Consumer<ConnectionSlot> then) {
+        Optional<ConnectionSlot> slot = slot();
+        if (!changed.get() && slot.isPresent()) {
+            then.accept(slot.get());
+            return;
+        }
+        Profile profile = draft.get().profile();
+        if (!hasOwnName(profile)
+                || !isValid(profile, "Not saved")
+                || !mayLoseWork("Reconnect")
+                || !mayUnmark(profile)) {
+            return;
+        }
+        Map<Secret, String> secrets = draft.get().secrets();
+        Optional<Profile> before = slot.map(ConnectionSlot::profile);
+        tasks.run(
+                () -> store(profile, before, secrets),
+                secretsLast -> {
+                    ConnectionSlot saved = workspace.adopt(profile);
+                    if (original.id().equals(profile.id())) {
+                        edit(profile);
+                    }
+                    if (!secretsLast) {
+                        findings.note(
+                                "Passwords",
+                                "No system keychain took them, so they are kept only until Shardscope closes.");
+                    }
+                    then.accept(saved);
+                },
+                failure -> dialogs.error("The connection was not saved", failure));
+    }
+
+    /** The name is what tells clusters apart in every question. */
+    private boolean hasOwnName(Profile profile) {
+        boolean taken = workspace.slots().stream()
+                .map(ConnectionSlot::profile)
+                .anyMatch(other ->
+                        !other.id().equals(profile.id()) && other.name().equalsIgnoreCase(profile.name()));
+        if (taken || profile.name().isEmpty()) {
+            findings.problem("Not saved", taken ? "Another connection has this name." : "Give the connection a name.");
+            return false;
+        }
+        return true;
+    }
+
+    private boolean mayUnmark(Profile profile) {
+        return !original.production()
+                || profile.production()
+                || dialogs.confirm(new Question(
+                        "No longer treat " + original.name() + " as production?",
+                        "It will open ready for changes, and destructive actions will no longer ask for its name.",
+                        "Save"));
+    }
+
+    /** Returns false if secrets that were meant for the keychain did not get there. */
+    private boolean store(Profile profile, Optional<Profile> before, Map<Secret, String> secrets) throws IOException {
+        workspace.store().save(profile);
+        boolean keychain = usesKeychain(profile);
+        before.ifPresent(old -> old.secrets().stream()
+                .filter(secret -> !profile.secrets().contains(secret) || (usesKeychain(old) && !keychain))
+                .forEach(secret -> vault.forget(secret, usesKeychain(old))));
+        boolean allStored = true;
+        for (Map.Entry<Secret, String> secret : secrets.entrySet()) {
+            allStored &= vault.keep(secret.getKey(), secret.getValue(), keychain);
+        }
+        return allStored || !keychain;
+    }
+
+    private static boolean usesKeychain(Profile profile) {
+        return profile instanceof RemoteProfile remote && remote.keychain();
+    }
+
+    void close() {
+        if (mayLoseWork("Close")) {
+            slot().ifPresent(workspace::close);
+        }
+    }
+
+    private boolean mayLoseWork(String action) {
+        List<String> work = slot().map(ConnectionSlot::unsavedWork).orElse(List.of());
+        return work.isEmpty()
+                || dialogs.confirm(new Question(
+                        action + " " + original.name() + "?", String.join("\n", work), action + " anyway"));
+    }
+
+    void delete() {
+        Profile profile = original;
+        String kept = profile instanceof LocalProfile
+                ? "The cluster stops. Its folder and its data stay."
+                : "Its passwords are forgotten. Nothing changes on the server.";
+        List<String> work = slot().map(ConnectionSlot::unsavedWork).orElse(List.of());
+        String detail = (kept + "\n" + String.join("\n", work)).strip();
+        if (!dialogs.confirm(new Question("Remove " + profile.name() + " from the list?", detail, "Remove"))) {
+            return;
+        }
+        tasks.run(
+                () -> {
+                    workspace.store().delete(profile.id());
+                    profile.secrets().forEach(secret -> vault.forget(secret, usesKeychain(profile)));
+                    return profile.id();
+                },
+                id -> {
+                    workspace.find(id).ifPresent(workspace::drop);
+                    edit(workspace.currentProperty().get().profile());
+                },
+                failure -> dialogs.error("The connection was not removed", failure));
+    }
+}

@@ -1,0 +1,51 @@
+package org.shardscope.app.connections.view;
+
+import javafx.beans.property.ObjectProperty;
+import javafx.scene.Node;
+import javafx.scene.control.Spinner;
+import javafx.scene.control.TextField;
+import org.shardscope.app.connections.AppData;
+import org.shardscope.app.ui.Dialogs;
+
+/** The settings of a local cluster. */
+final class LocalForm {
+    private static final int MOST_SHARDS = 16;
+    private static final int MOST_REPLICAS = 2;
+
+    private LocalForm() {}
+
+    static Node of(LocalDraft draft, AppData data, Dialogs dialogs) {
+        Form form = new Form(1).row("Name", Form.text("profile-name", draft.name, "Such as Rehearsal"));
+        if (draft.profile().builtIn()) {
+            TextField folder = new TextField(data.localCluster().toString());
+            folder.setEditable(false);
+            form.row("Folder", folder);
+        } else {
+            form.row(
+                    "Folder",
+                    Form.path(
+                            "local-folder",
+                            draft.folder,
+                            "Empty, or one that holds a cluster",
+                            () -> dialogs.chooseFolder("The cluster's folder")));
+        }
+        return form.row(
+                        "Server",
+                        Form.path(
+                                "local-server",
+                                draft.server,
+                                "The installed mariadbd or mysqld",
+                                () -> dialogs.openFile("Choose mariadbd or mysqld")))
+                .row("Shards", count(draft.shards, 1, MOST_SHARDS))
+                .row("Replicas of each", count(draft.replicas, 0, MOST_REPLICAS))
+                .hint(
+                        "These two shape a new cluster, which gets the sample keyspace. A cluster that exists opens as it is.");
+    }
+
+    private static Spinner<Integer> count(ObjectProperty<Integer> value, int least, int most) {
+        Spinner<Integer> spinner = new Spinner<>(least, most, value.get());
+        spinner.valueProperty().addListener((_, _, count) -> value.set(count));
+        spinner.setMaxWidth(100);
+        return spinner;
+    }
+}

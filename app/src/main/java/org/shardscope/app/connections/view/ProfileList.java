@@ -1,0 +1,79 @@
+package org.shardscope.app.connections.view;
+
+import atlantafx.base.controls.Spacer;
+import atlantafx.base.theme.Tweaks;
+import javafx.application.Platform;
+import javafx.scene.control.ListCell;
+import javafx.scene.control.ListView;
+import javafx.scene.input.KeyCode;
+import javafx.scene.layout.HBox;
+import javafx.scene.layout.VBox;
+import org.jspecify.annotations.Nullable;
+import org.shardscope.app.connections.ConnectionSlot;
+import org.shardscope.app.connections.Workspace;
+import org.shardscope.app.ui.Tone;
+import org.shardscope.app.ui.Widgets;
+
+/** The saved connections with their states. The selected one is the one in the form. */
+final class ProfileList extends ListView<ConnectionSlot> {
+    private final ConnectionsViewModel model;
+
+    ProfileList(Workspace workspace, ConnectionsViewModel model, Runnable open) {
+        super(workspace.slots());
+        this.model = model;
+        setId("profiles");
+        getStyleClass().add(Tweaks.EDGE_TO_EDGE);
+        setCellFactory(_ -> new Row());
+        model.draftProperty().subscribe(_ -> followForm());
+        // Later, because the user may decline to leave the form, and a selection cannot be undone while it is made.
+        getSelectionModel()
+                .selectedItemProperty()
+                .subscribe(() -> Platform.runLater(() -> {
+                    ConnectionSlot chosen = getSelectionModel().getSelectedItem();
+                    if (chosen != null) {
+                        model.select(chosen);
+                    }
+                    followForm();
+                }));
+        setOnMouseClicked(click -> {
+            if (click.getClickCount() == 2 && model.slot().isPresent()) {
+                open.run();
+            }
+        });
+        setOnKeyPressed(key -> {
+            if (key.getCode() == KeyCode.ENTER && model.slot().isPresent()) {
+                open.run();
+            }
+        });
+    }
+
+    private void followForm() {
+        model.slot().ifPresentOrElse(getSelectionModel()::select, getSelectionModel()::clearSelection);
+    }
+
+    private static final class Row extends ListCell<ConnectionSlot> {
+        Row() {
+            setPrefWidth(0);
+        }
+
+        @Override
+        protected void updateItem(@Nullable ConnectionSlot slot, boolean empty) {
+            super.updateItem(slot, empty);
+            if (slot == null || empty) {
+                setGraphic(null);
+                return;
+            }
+            HBox title = new HBox(
+                    Widgets.dot(SlotLook.tone(slot)),
+                    Widgets.label(slot.profile().name(), "strong"),
+                    new Spacer());
+            title.getStyleClass().add("profile-title");
+            if (slot.profile().production()) {
+                title.getChildren().add(Widgets.badge("Production", Tone.DANGER));
+            }
+            setGraphic(new VBox(
+                    title,
+                    Widgets.label(slot.profile().kind().label() + " · " + SlotLook.state(slot), "profile-state")));
+        }
+    }
+}

@@ -1,0 +1,194 @@
+package org.shardscope.app.connections;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.net.Socket;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.ExtendWith;
+import org.junit.jupiter.api.io.TempDir;
+import org.shardscope.app.connections.profile.RemoteProfile;
+import org.shardscope.app.connections.profile.Service;
+import org.shardscope.app.connections.profile.SshSettings;
+import org.shardscope.app.connections.profile.TlsSettings;
+import org.shardscope.app.connections.profile.VitessSettings;
+import org.shardscope.app.connections.secret.Prompts.Request;
+import org.shardscope.app.testing.SampleCluster;
+import org.shardscope.client.ClusterException;
+import org.shardscope.client.Endpoint;
+import org.shardscope.client.net.Tls;
+import org.shardscope.client.topology.Shard;
+import org.shardscope.client.topology.Tablet;
+
+/** Reaches the sample cluster by its addresses, as if it were someone else's Vitess. */
+@ExtendWith(SampleCluster.class)
+class RemoteSourceTest {
+    private static final TlsSettings PLAIN = TlsSettings.of(Tls.Mode.OFF);
+
+    private final List<ClusterSource> sources = new ArrayList<>();
+
+    /** Holds a port on which nothing listens. */
+    private final Socket deaf = new Socket();
+
+    private ClusterConnection sample;
+    private Endpoint gateway;
+    private Endpoint vtctld;
+    private User user;
+
+    @BeforeEach
+    void start(ClusterConnection cluster, @TempDir Path home) throws Exception {
+        sample = cluster;
+        gateway = cluster.client().gateway();
+        vtctld = cluster.client().address().vtctld().orElseThrow();
+        user = new User(home);
+        deaf.bind(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0));
+    }
+
+    @AfterEach
+    void stop() throws Exception {
+        sources.forEach(ClusterSource::close);
+        deaf.close();
+    }
+
+    private static Service service(Endpoint endpoint) {
+        return new Service(endpoint.address(), endpoint.user(), false, PLAIN);
+    }
+
+    private Service nowhere() {
+        return new Service("127.0.0.1:" + deaf.getLocalPort(), "root", true, PLAIN);
+    }
+
+    private RemoteProfile profile(Service control, String rules, SshSettings ssh) {
+        String http = sample.client().address().gatewayHttp().orElseThrow().toString();
+        return new RemoteProfile(
+                "id", "Orders", true, true, service(gateway), new VitessSettings(control, http, rules), ssh);
+    }
+
+    private ClusterConnection open(RemoteProfile profile, String... answers) throws ClusterException {
+        sources.add(user.connector(answers).source(profile));
+        return sources.getLast().open(_ -> {});
+    }
+
+    private List<Tablet> tablets() throws ClusterException {
+        return sample.client().topology().tablets();
+    }
+
+    @Test
+    void everyPartGoesThroughTheTunnel() throws Exception {
+        try (Bastion bastion = new Bastion()) {
+            ClusterConnection connection = open(
+                    profile(service(vtctld), "", bastion.settings()),
+                    Bastion.PASSWORD,
+                    gateway.password(),
+                    vtctld.password());
+            assertThat(Part.values()).allMatch(connection::has);
+            assertThat(connection.readOnly()).isTrue();
+            assertThat(bastion.portsReached)
+                    .contains(
+                            gateway.port(),
+                            vtctld.port(),
+                            sample.client()
+                                    .address()
+                                    .gatewayHttp()
+                                    .orElseThrow()
+                                    .getPort())
+                    .containsAll(tablets().stream()
+                            .map(tablet -> tablet.http().orElseThrow().getPort())
+                            .toList());
+        }
+    }
+
+    @Test
+    void asksAgainAfterAWrongPasswordAndKeepsOnlyTheRightOne() throws Exception {
+        RemoteProfile profile = profile(Service.NONE, "", null);
+        assertThatThrownBy(() -> open(profile, "wrong")).hasMessageContaining("Access denied");
+        assertThat(user.keychain).isEmpty();
+
+        user.asked.clear();
+        open(profile, "wrong", gateway.password());
+        assertThat(user.asked)
+                .extracting(Request::refusal)
+                .satisfiesExactly(
+                        first -> assertThat(first).isEmpty(),
+                        second -> assertThat(second).contains("Access denied"));
+        assertThat(user.keychain.values()).containsExactly(gateway.password());
+
+        user.asked.clear();
+        open(profile);
+        assertThat(user.asked).isEmpty();
+    }
+
+    @Test
+    void withOnlyVtgateTheTopologyComesFromIt() throws Exception {
+        ClusterConnection connection = open(profile(nowhere(), "", null), gateway.password());
+        assertThat(connection.missing(Part.VTCTLD))
+                .get()
+                .asString()
+                .endsWith("cannot be reached. Nothing answers there.");
+        assertThat(connection.missing(Part.TABLET_HTTP)).contains("Only vtctld knows the tablets' HTTP addresses.");
+        assertThat(connection.topology().shards()).extracting(Shard::id).contains("shop/-80", "shop/80-");
+        assertThat(connection.topology().tablets().stream().map(tablet -> tablet.alias() + tablet.type()))
+                .containsExactlyElementsOf(tablets().stream()
+                        .map(tablet -> tablet.alias() + tablet.type())
+                        .toList());
+    }
+
+    @Test
+    void withOnlyVtctldItStillOpens() throws Exception {
+        RemoteProfile profile = new RemoteProfile(
+                "id", "Orders", false, false, nowhere(), new VitessSettings(service(vtctld), "", ""), null);
+        ClusterConnection connection = open(profile, vtctld.password());
+        assertThat(connection.missing(Part.SQL)).get().asString().endsWith("Nothing answers there.");
+        assertThat(connection.has(Part.TABLET_HTTP)).isTrue();
+        assertThat(user.keychain).isEmpty();
+    }
+
+    @Test
+    void aRuleMayNotLeadToTheWrongTablet() throws Exception {
+        Tablet first = tablets().get(0);
+        Tablet second = tablets().get(1);
+        String firstAddress = first.http().orElseThrow().getAuthority();
+        assertThat(user.test(profile(Service.NONE, first.alias() + " -> " + firstAddress, null), gateway.password())
+                        .getLast())
+                .isEqualTo("PASSED Tablets' HTTP pages: 1 of 1 asked answer.");
+        assertThat(user.test(profile(Service.NONE, second.alias() + " -> " + firstAddress, null), gateway.password())
+                        .getLast())
+                .endsWith(
+                        first.alias() + " answers at " + firstAddress + ", where " + second.alias() + " is expected.");
+        assertThat(user.test(profile(Service.NONE, "* -> " + firstAddress, null), gateway.password())
+                        .getLast())
+                .contains("FAILED", "send both");
+    }
+
+    @Test
+    void aTestNamesTheStepThatFailed() throws Exception {
+        assertThat(user.test(profile(service(vtctld), "", null), gateway.password(), "wrong"))
+                .anyMatch(step -> step.matches("FAILED vtctld: login: .* refused the user name or password."));
+        Service verified = new Service(vtctld.address(), "", false, TlsSettings.VERIFIED);
+        assertThat(user.test(profile(verified, "", null), gateway.password()))
+                .anyMatch(step -> step.startsWith("FAILED vtctld: "));
+        RemoteProfile byDefault = new RemoteProfile(
+                "id",
+                "Orders",
+                false,
+                false,
+                new Service(gateway.address(), "root", true, TlsSettings.VERIFIED),
+                null,
+                null);
+        assertThat(user.test(byDefault))
+                .singleElement()
+                .asString()
+                .matches("FAILED Server: TLS: .*no trusted authority.*");
+        assertThat(user.test(profile(Service.NONE, "", new SshSettings(nowhere().address(), "dba", "")), "word"))
+                .singleElement()
+                .asString()
+                .startsWith("FAILED SSH tunnel: network: ");
+    }
+}

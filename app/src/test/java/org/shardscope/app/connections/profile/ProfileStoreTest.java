@@ -1,0 +1,71 @@
+package org.shardscope.app.connections.profile;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.shardscope.client.net.Tls;
+
+class ProfileStoreTest {
+    private static final Profile ORDERS = new RemoteProfile(
+            "a",
+            "Bestellungen ü",
+            true,
+            true,
+            new Service("gate:3306", "dba", false, new TlsSettings(Tls.Mode.VERIFIED, "~/ca.pem", "db", "/c.pem", "")),
+            new VitessSettings(Service.NONE, "gate:15001", "a -> b\nc -> d:1"),
+            new SshSettings("bastion", "me", ""));
+
+    @TempDir
+    private Path folder;
+
+    @Test
+    void twoWindowsKeepEachOthersProfiles() throws IOException {
+        ProfileStore one = new ProfileStore(folder);
+        ProfileStore other = new ProfileStore(folder);
+        one.save(ORDERS);
+        other.save(LocalProfile.BUILT_IN);
+        LocalProfile located = LocalProfile.BUILT_IN.withServer(Path.of("/usr/sbin/mysqld"));
+        one.save(located);
+        assertThat(other.load()).containsExactly(ORDERS, located);
+        other.delete("a");
+        other.delete("local");
+        assertThat(one.load()).isEmpty();
+    }
+
+    @Test
+    void aFileWrittenByHandGetsVerifiedTls() throws IOException {
+        Files.writeString(folder.resolve("connections.json"), """
+                \uFEFF{"version": 1,\r
+                 "profiles": [{"type": "remote", "id": "a", "name": "A", "sql": {"address": "db", "user": "u"}}]}
+                """);
+        assertThat(new ProfileStore(folder).load())
+                .containsExactly(new RemoteProfile(
+                        "a", "A", false, false, new Service("db", "u", false, TlsSettings.VERIFIED), null, null));
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            {"version": 2}                                                | newer Shardscope
+            {"version": 1, "profiles": [                                  | is damaged
+            []                                                            | is not a list
+            {"version": 1, "profiles": [{"type": "local", "id": "../x"}]} | bad or repeated id
+            """)
+    void aFileThatCannotBeReadIsLeftAlone(String content, String problem) throws IOException {
+        Path file = Files.writeString(folder.resolve("connections.json"), content);
+        assertThatThrownBy(() -> new ProfileStore(folder).save(ORDERS)).hasMessageContaining(problem);
+        assertThat(file).hasContent(content);
+    }
+
+    @Test
+    void anHttpAddressMayNotCarryAPassword() {
+        assertThatThrownBy(() -> new VitessSettings(Service.NONE, "https://me:word@gate", "").gatewayUri())
+                .hasMessageNotContaining("word@");
+    }
+}
