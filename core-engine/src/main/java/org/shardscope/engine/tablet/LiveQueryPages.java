@@ -1,6 +1,5 @@
 package org.shardscope.engine.tablet;
 
-import java.time.Instant;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -53,7 +52,7 @@ final class LiveQueryPages {
         row.put("Type", running.connection().inTransaction() ? "oltp-stateful" : "oltp-stateless");
         row.put("Query", trusted ? sql : Fingerprint.mask(sql, dialect));
         row.put("ContextHTML", Map.of());
-        row.put("Start", Instant.now().minusNanos(nanos).toString());
+        row.put("Start", running.query().start().toString());
         row.put("Duration", nanos);
         row.put("ConnID", running.connection().server().id());
         row.put("State", "");
