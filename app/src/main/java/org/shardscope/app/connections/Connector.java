@@ -1,19 +1,44 @@
 package org.shardscope.app.connections;
 
+import static java.util.stream.Collectors.joining;
+
+import java.io.IOException;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
 import org.shardscope.app.connections.profile.LocalProfile;
 import org.shardscope.app.connections.profile.Profile;
+import org.shardscope.app.connections.profile.ProfileStore;
 import org.shardscope.app.connections.profile.RemoteProfile;
 import org.shardscope.app.connections.secret.Prompts;
 import org.shardscope.app.connections.secret.Secret;
+import org.shardscope.app.connections.secret.SystemKeychain;
+import org.shardscope.app.connections.secret.TerminalPrompts;
 import org.shardscope.app.connections.secret.Vault;
 import org.shardscope.client.ClusterException;
 
 /** Turns profiles into connections. */
 public record Connector(AppData data, Vault vault, Prompts prompts) {
+    /** For commands: the system keychain, and questions at the terminal. */
+    public static Connector forTerminal(AppData data) {
+        return new Connector(data, new Vault(new SystemKeychain()), new TerminalPrompts());
+    }
+
+    /** The saved cluster or server of this name. Local clusters do not count, since opening one would start it. */
+    public ClusterSource saved(String name) throws IOException {
+        List<Profile> profiles = new ProfileStore(data.root())
+                .load().stream().filter(RemoteProfile.class::isInstance).toList();
+        return source(profiles.stream()
+                .filter(profile -> profile.name().equalsIgnoreCase(name))
+                .findFirst()
+                .orElseThrow(() -> new IOException("No cluster or server is saved as '" + name + "'. Saved are: "
+                        + (profiles.isEmpty()
+                                ? "none"
+                                : profiles.stream().map(Profile::name).collect(joining(", "))) + ".")));
+    }
+
     public ClusterSource source(Profile profile) {
         return switch (profile) {
             case LocalProfile local -> new LocalClusterSource(local, data);

@@ -14,6 +14,7 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.api.io.TempDir;
+import org.shardscope.app.connections.profile.ProfileStore;
 import org.shardscope.app.connections.profile.RemoteProfile;
 import org.shardscope.app.connections.profile.Service;
 import org.shardscope.app.connections.profile.SshSettings;
@@ -138,6 +139,15 @@ class RemoteSourceTest {
                 .containsExactlyElementsOf(tablets().stream()
                         .map(tablet -> tablet.alias() + tablet.type())
                         .toList());
+    }
+
+    @Test
+    void aCommandFindsASavedProfileByName() throws Exception {
+        Connector connector = user.connector(gateway.password());
+        new ProfileStore(connector.data().root()).save(profile(Service.NONE, "", null));
+        sources.add(connector.saved("orders"));
+        assertThat(sources.getLast().open(_ -> {}).name()).isEqualTo("Orders");
+        assertThatThrownBy(() -> connector.saved("other")).hasMessageEndingWith("Saved are: Orders.");
     }
 
     @Test
