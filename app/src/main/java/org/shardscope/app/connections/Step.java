@@ -23,7 +23,8 @@ public record Step(String title, Result result, String detail) {
                     case FILES -> ": key or certificate file";
                     case REACH -> ": network";
                     case HANDSHAKE -> part.startsWith("SSH") ? ": host key" : ": TLS";
-                    case LOGIN, SESSION -> ": login";
+                    case LOGIN -> ": login";
+                    case SESSION -> ": first query";
                 })
                 .orElse("");
         return new Step(part + stage, Result.FAILED, Words.reason(failure));

@@ -166,6 +166,13 @@ class TlsTest {
         assertThat(test(tls(Mode.VERIFIED, authority.certificate(), HOST), null, "wrong")
                         .getFirst())
                 .contains("The passphrase does not open");
+        TlsSettings mismatched = new TlsSettings(
+                Mode.VERIFIED,
+                "",
+                "",
+                authority.certificate().toString(),
+                client.key().toString());
+        assertThat(test(mismatched).getFirst()).contains("is not the key of");
         Path saved = home.resolve("saved.pem");
         Files.writeString(
                 saved, "\uFEFF" + Files.readString(authority.certificate()).replace("\n", "\r\n"), UTF_8);

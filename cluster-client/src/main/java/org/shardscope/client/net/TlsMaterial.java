@@ -3,7 +3,11 @@ package org.shardscope.client.net;
 import java.io.IOException;
 import java.net.Socket;
 import java.security.GeneralSecurityException;
+import java.security.InvalidKeyException;
 import java.security.KeyStore;
+import java.security.PrivateKey;
+import java.security.Signature;
+import java.security.SignatureException;
 import java.security.cert.X509Certificate;
 import java.util.List;
 import javax.net.ssl.KeyManager;
@@ -42,15 +46,33 @@ public record TlsMaterial(List<KeyManager> keys, List<TrustManager> trust) {
             return List.of();
         }
         Tls.ClientCertificate client = tls.client().get();
+        PrivateKey key = Pem.privateKey(client.key(), client.passphrase());
+        List<X509Certificate> chain = Pem.certificates(client.chain());
+        if (!belongTogether(key, chain.getFirst())) {
+            throw new ConnectFailure(Stage.FILES, client.key() + " is not the key of " + client.chain() + ".", null);
+        }
         KeyStore store = emptyStore();
-        store.setKeyEntry(
-                "client",
-                Pem.privateKey(client.key(), client.passphrase()),
-                STORE_PASSWORD,
-                Pem.certificates(client.chain()).toArray(X509Certificate[]::new));
+        store.setKeyEntry("client", key, STORE_PASSWORD, chain.toArray(X509Certificate[]::new));
         KeyManagerFactory factory = KeyManagerFactory.getInstance(KeyManagerFactory.getDefaultAlgorithm());
         factory.init(store, STORE_PASSWORD);
         return List.of(factory.getKeyManagers());
+    }
+
+    private static boolean belongTogether(PrivateKey key, X509Certificate certificate) throws GeneralSecurityException {
+        Signature proof = Signature.getInstance(
+                switch (key.getAlgorithm()) {
+                    case "RSA" -> "SHA256withRSA";
+                    case "EC", "ECDSA" -> "SHA256withECDSA";
+                    default -> key.getAlgorithm();
+                });
+        proof.initSign(key);
+        byte[] signed = proof.sign();
+        try {
+            proof.initVerify(certificate.getPublicKey());
+            return proof.verify(signed);
+        } catch (InvalidKeyException | SignatureException _) {
+            return false;
+        }
     }
 
     private static List<TrustManager> trust(Tls tls) throws ConnectFailure, GeneralSecurityException, IOException {

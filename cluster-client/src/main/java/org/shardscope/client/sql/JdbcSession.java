@@ -4,7 +4,6 @@ import com.mysql.cj.NativeSession;
 import com.mysql.cj.jdbc.JdbcConnection;
 import com.mysql.cj.protocol.ServerSession;
 import java.lang.System.Logger.Level;
-import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.Properties;
@@ -59,20 +58,14 @@ public final class JdbcSession implements SqlSession {
         options.setProperty("netTimeoutForStreamingResults", "0");
         options.setProperty("useLocalSessionState", "true");
         try {
-            Connection connection = RoutedSockets.connect(endpoint, route, options);
-            return new JdbcSession(endpoint, route, connection.unwrap(JdbcConnection.class));
-        } catch (SQLException e) {
-            throw refusal(endpoint, e.getErrorCode(), RoutedSockets.explain(endpoint, route, e));
+            return new JdbcSession(endpoint, route, (JdbcConnection) RoutedSockets.connect(endpoint, route, options));
         } catch (ConnectFailure e) {
-            throw refusal(endpoint, 0, e);
+            int code = e.getCause() instanceof SQLException refusal ? refusal.getErrorCode() : 0;
+            SqlFailure failure =
+                    new SqlFailure("Cannot connect to " + endpoint.address() + ". " + e.getMessage(), code, false);
+            failure.initCause(e);
+            throw failure;
         }
-    }
-
-    private static SqlFailure refusal(Endpoint endpoint, int code, ConnectFailure cause) {
-        SqlFailure failure =
-                new SqlFailure("Cannot connect to " + endpoint.address() + ". " + cause.getMessage(), code, false);
-        failure.initCause(cause);
-        return failure;
     }
 
     @Override

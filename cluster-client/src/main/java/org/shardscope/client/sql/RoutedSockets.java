@@ -11,10 +11,10 @@ import java.io.IOException;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.Properties;
+import java.util.concurrent.atomic.AtomicBoolean;
 import javax.net.ssl.SSLParameters;
 import javax.net.ssl.SSLSocket;
 import org.shardscope.client.Endpoint;
-import org.shardscope.client.net.Address;
 import org.shardscope.client.net.ConnectFailure;
 import org.shardscope.client.net.Route;
 import org.shardscope.client.net.Stage;
@@ -28,38 +28,57 @@ import org.shardscope.client.net.TlsMaterial;
 public final class RoutedSockets extends StandardSocketFactory {
     private static final int TIMEOUT_MILLIS = 15_000;
     private static final int ACCESS_DENIED = 1045;
-    private static final ScopedValue<Endpoint> TARGET = ScopedValue.newInstance();
+    private static final int TRIES = 4;
+    private static final ScopedValue<Attempt> ATTEMPT = ScopedValue.newInstance();
 
-    private final Endpoint target = TARGET.get();
+    private record Attempt(Endpoint endpoint, TlsMaterial material, AtomicBoolean tlsBegan) {}
 
-    static Connection connect(Endpoint endpoint, Route route, Properties options) throws SQLException, ConnectFailure {
+    private final Attempt attempt = ATTEMPT.get();
+
+    static Connection connect(Endpoint endpoint, Route route, Properties options) throws ConnectFailure {
         Tls tls = endpoint.tls();
-        if (tls.required()) {
-            // A file's faults are named before anything is sent.
-            var _ = TlsMaterial.read(tls);
-        }
+        Attempt attempt = new Attempt(endpoint, TlsMaterial.read(tls), new AtomicBoolean());
         options.setProperty("socketFactory", RoutedSockets.class.getName());
         options.setProperty("connectTimeout", Integer.toString(TIMEOUT_MILLIS));
         options.setProperty(
                 "sslMode", tls.required() ? "REQUIRED" : tls.mode() == Tls.Mode.OFF ? "DISABLED" : "PREFERRED");
         // Without TLS, MySQL's default login needs the server's key, which is as unverified as the server.
         options.setProperty("allowPublicKeyRetrieval", Boolean.toString(!tls.required()));
-        Address entrance = route.entrance(endpoint.place());
-        return ScopedValue.where(TARGET, endpoint)
-                .call(() -> new NonRegisteringDriver().connect("jdbc:mysql://" + entrance + "/", options));
+        String url = "jdbc:mysql://" + route.entrance(endpoint.place()) + "/";
+        for (int tries = 1; ; tries++) {
+            try {
+                return ScopedValue.where(ATTEMPT, attempt).call(() -> new NonRegisteringDriver().connect(url, options));
+            } catch (SQLException e) {
+                // vtgate sends the driver's first query to any shard, so one that is down need not keep the user out.
+                if (tries == TRIES || !String.valueOf(e.getMessage()).contains("no healthy tablet")) {
+                    throw explain(attempt, route, e);
+                }
+            }
+        }
     }
 
-    static ConnectFailure explain(Endpoint endpoint, Route route, SQLException failure) {
+    private static ConnectFailure explain(Attempt attempt, Route route, SQLException failure) {
         if (failure.getErrorCode() != 0) {
-            Stage stage = failure.getErrorCode() == ACCESS_DENIED ? Stage.LOGIN : Stage.SESSION;
-            return new ConnectFailure(stage, String.valueOf(failure.getMessage()), failure);
+            String message = String.valueOf(failure.getMessage());
+            if (message.contains("insecure")) {
+                return new ConnectFailure(Stage.HANDSHAKE, "The server accepts only TLS.", failure);
+            }
+            return new ConnectFailure(
+                    failure.getErrorCode() == ACCESS_DENIED ? Stage.LOGIN : Stage.SESSION, message, failure);
         }
         if (failure.getCause() instanceof UnableToConnectException unable) {
             return String.valueOf(unable.getMessage()).contains("not provided by server")
                     ? new ConnectFailure(Stage.HANDSHAKE, "TLS failed: the server does not offer it.", failure)
                     : new ConnectFailure(Stage.SESSION, String.valueOf(unable.getMessage()), failure);
         }
-        return route.explain(endpoint.place(), failure);
+        ConnectFailure why = route.explain(attempt.endpoint().place(), failure);
+        // In TLS 1.3 the client has finished its handshake before the server judges its certificate.
+        return why.stage() == Stage.REACH && attempt.tlsBegan().get()
+                ? new ConnectFailure(
+                        Stage.HANDSHAKE,
+                        "TLS failed: the server broke off. It may want a client certificate from an authority that it trusts.",
+                        failure)
+                : why;
     }
 
     /** A port that speaks another protocol would never send the greeting. The driver lifts the limit after login. */
@@ -73,14 +92,12 @@ public final class RoutedSockets extends StandardSocketFactory {
     @SuppressWarnings({"unchecked", "TypeParameterUnusedInFormals"}) // The driver's signature.
     public <T extends Closeable> T performTlsHandshake(SocketConnection connection, ServerSession session, Log log)
             throws IOException {
-        TlsMaterial material;
-        try {
-            material = TlsMaterial.read(target.tls());
-        } catch (ConnectFailure e) {
-            throw new IOException(e);
-        }
-        SSLSocket secured = (SSLSocket)
-                material.context().getSocketFactory().createSocket(rawSocket, target.serverName(), target.port(), true);
+        Endpoint target = attempt.endpoint();
+        attempt.tlsBegan().set(true);
+        SSLSocket secured = (SSLSocket) attempt.material()
+                .context()
+                .getSocketFactory()
+                .createSocket(rawSocket, target.serverName(), target.port(), true);
         SSLParameters parameters = secured.getSSLParameters();
         parameters.setEndpointIdentificationAlgorithm("HTTPS");
         secured.setSSLParameters(parameters);
