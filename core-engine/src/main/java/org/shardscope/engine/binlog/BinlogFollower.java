@@ -1,6 +1,5 @@
 package org.shardscope.engine.binlog;
 
-import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.LinkedHashMap;
@@ -83,8 +82,7 @@ public final class BinlogFollower implements AutoCloseable {
                 Position resume = prepared.isEmpty()
                         ? position
                         : prepared.values().iterator().next().before();
-                return new Commit(
-                        rows, statements, new Checkpoint(position, resume), Instant.ofEpochSecond(event.seconds()));
+                return new Commit(rows, statements, new Checkpoint(position, resume), event);
             }
         }
     }

@@ -8,7 +8,6 @@ import java.util.concurrent.locks.LockSupport;
 import java.util.function.Supplier;
 import org.shardscope.collations.ServerKind;
 import org.shardscope.engine.value.SqlError;
-import org.shardscope.engine.wire.Row;
 import org.shardscope.engine.wire.ServerConnection;
 
 /**
@@ -45,9 +44,8 @@ public record Checkpoint(Position delivered, Position resume) {
         if (Position.kindOf(server) == ServerKind.MYSQL) {
             return Position.current(server);
         }
-        List<Row> place = server.query("SHOW STATUS LIKE 'Binlog\\_snapshot\\_%'");
-        String gtids = server.query("SELECT BINLOG_GTID_POS('%s', %s)"
-                        .formatted(place.get(0).text(1), place.get(1).text(1)))
+        LogPlace place = LogPlace.visible(server);
+        String gtids = server.query("SELECT BINLOG_GTID_POS('%s', %s)".formatted(place.file(), place.offset()))
                 .getFirst()
                 .text(0);
         if (gtids == null) {

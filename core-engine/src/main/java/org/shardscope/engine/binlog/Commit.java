@@ -2,6 +2,7 @@ package org.shardscope.engine.binlog;
 
 import java.time.Instant;
 import java.util.List;
+import java.util.Set;
 import java.util.function.Consumer;
 
 /** One committed transaction or DDL statement, or an XA step that only moves the checkpoint. */
@@ -13,12 +14,14 @@ public final class Commit {
     private final List<LoggedStatement> statements;
     private final Checkpoint checkpoint;
     private final Instant loggedAt;
+    private final LogPlace end;
 
-    Commit(RowEvents rows, List<LoggedStatement> statements, Checkpoint checkpoint, Instant loggedAt) {
+    Commit(RowEvents rows, List<LoggedStatement> statements, Checkpoint checkpoint, Event last) {
         this.rows = rows;
         this.statements = List.copyOf(statements);
         this.checkpoint = checkpoint;
-        this.loggedAt = loggedAt;
+        this.loggedAt = Instant.ofEpochSecond(last.seconds());
+        this.end = last.end();
     }
 
     /** These come before the changes, as in CREATE TABLE ... SELECT. */
@@ -29,6 +32,15 @@ public final class Commit {
     /** Decodes the changes in order. A large transaction is read from a temporary file. */
     public void forEachChange(Consumer<RowChange> action) {
         rows.forEach(action);
+    }
+
+    /** The names of the followed tables whose rows it may change. */
+    public Set<String> tables() {
+        return rows.tables();
+    }
+
+    LogPlace end() {
+        return end;
     }
 
     /** The size of the changes in the log; 0 if no followed table changed. */

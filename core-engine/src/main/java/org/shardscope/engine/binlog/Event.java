@@ -4,8 +4,9 @@ import org.shardscope.engine.wire.PayloadReader;
 
 /** One event of a binary log, without its checksum. */
 @SuppressWarnings("ArrayRecordComponent") // Events are never compared.
-record Event(int type, long seconds, long serverId, byte[] body) {
+record Event(int type, long seconds, long serverId, LogPlace end, byte[] body) {
     static final int QUERY = 2;
+    static final int ROTATE = 4;
     static final int XID = 16;
     static final int TABLE_MAP = 19;
     static final int WRITE_ROWS_V1 = 23;

@@ -3,6 +3,7 @@ package org.shardscope.engine.binlog;
 import java.time.Duration;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.shardscope.engine.value.SqlError;
+import org.shardscope.engine.value.SqlText;
 import org.shardscope.engine.wire.PayloadReader;
 import org.shardscope.engine.wire.PayloadWriter;
 import org.shardscope.engine.wire.Protocol;
@@ -22,6 +23,7 @@ final class EventStream implements AutoCloseable {
 
     private final ServerConnection server;
     private final int checksumLength;
+    private String file = "";
 
     EventStream(ServerConnection server, Position from) {
         this.server = server;
@@ -71,8 +73,13 @@ final class EventStream implements AutoCloseable {
         long seconds = in.fixed(4);
         int type = in.int1();
         long serverId = in.fixed(4);
-        in.skip(10);
-        return new Event(type, seconds, serverId, in.bytes(Math.max(0, in.remaining() - checksumLength)));
+        LogPlace end = new LogPlace(file, in.skip(4).fixed(4));
+        Event event = new Event(
+                type, seconds, serverId, end, in.bytes(Math.max(0, in.skip(2).remaining() - checksumLength)));
+        if (type == Event.ROTATE) {
+            file = SqlText.decode(event.reader().skip(8).rest());
+        }
+        return event;
     }
 
     @Override

@@ -11,9 +11,11 @@ import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -27,6 +29,7 @@ final class RowEvents {
 
     private final List<Stored> events = new ArrayList<>();
     private final Map<String, Integer> savepoints = new HashMap<>();
+    private final Set<String> tables = new HashSet<>();
     private long bytes;
     /** Commits wait in queues with no owner to close them, so the runtime closes this once it is unreachable. */
     private @Nullable FileChannel file;
@@ -37,6 +40,7 @@ final class RowEvents {
             write(ByteBuffer.wrap(body));
         }
         events.add(new Stored(table, type, fits ? body : null, bytes, body.length));
+        tables.add(table.name());
         bytes += body.length;
     }
 
@@ -48,6 +52,10 @@ final class RowEvents {
         // A savepoint that was set before the first change is not logged.
         events.subList(Math.min(savepoints.getOrDefault(savepoint, 0), events.size()), events.size())
                 .clear();
+    }
+
+    Set<String> tables() {
+        return tables;
     }
 
     long bytes() {

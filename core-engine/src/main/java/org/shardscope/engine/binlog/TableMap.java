@@ -82,6 +82,10 @@ final class TableMap {
         }
     }
 
+    String name() {
+        return table.name();
+    }
+
     private List<LoggedColumn> having(Predicate<LoggedColumn> trait) {
         return columns.stream().filter(trait).toList();
     }

@@ -7,8 +7,10 @@ import java.util.List;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import org.shardscope.engine.catalog.ShardId;
+import org.shardscope.engine.columnar.ColumnStore;
 import org.shardscope.engine.exec.read.ReadExecutor;
 import org.shardscope.engine.exec.read.Trace;
+import org.shardscope.engine.plan.Describer;
 import org.shardscope.engine.plan.Plan;
 import org.shardscope.engine.plan.read.ReadPlan;
 import org.shardscope.engine.value.ColumnDefinition;
@@ -125,6 +127,16 @@ final class Observer implements ShardSession {
     @Override
     public SideConnection scratch(String keyspace) {
         return session.scratch(keyspace);
+    }
+
+    @Override
+    public ColumnStore columns() {
+        return session.columns();
+    }
+
+    @Override
+    public Describer describer() {
+        return session.describer();
     }
 
     @Override

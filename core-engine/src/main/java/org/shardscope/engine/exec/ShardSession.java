@@ -5,6 +5,8 @@ import java.util.List;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import org.shardscope.engine.catalog.ShardId;
+import org.shardscope.engine.columnar.ColumnStore;
+import org.shardscope.engine.plan.Describer;
 import org.shardscope.engine.wire.Ok;
 import org.shardscope.engine.wire.RowStream;
 
@@ -38,6 +40,11 @@ public interface ShardSession {
      * settings and the statement's {@code NOW()}, for temporary tables. Closing it drops them.
      */
     SideConnection scratch(String keyspace);
+
+    ColumnStore columns();
+
+    /** For planning more while the statement runs. */
+    Describer describer();
 
     /** Whether the client has turned sql_safe_updates on. */
     boolean safeUpdates();

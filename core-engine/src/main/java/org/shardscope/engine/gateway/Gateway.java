@@ -7,6 +7,7 @@ import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.Consumer;
 import org.shardscope.engine.catalog.Catalog;
+import org.shardscope.engine.columnar.ColumnStore;
 import org.shardscope.engine.gateway.protocol.Door;
 import org.shardscope.engine.gateway.protocol.Listener;
 import org.shardscope.engine.gateway.protocol.Tls;
@@ -102,6 +103,10 @@ public final class Gateway implements AutoCloseable {
     /** Calls {@code listener} on the committing thread at each step of a two-phase commit, for fault drills. */
     public void observeCommits(Consumer<Coordinator.Step> listener) {
         coordinator.observe(listener);
+    }
+
+    public ColumnStore columns() {
+        return coordinator.columns();
     }
 
     /** Answers for the worst shard of a keyspace. */

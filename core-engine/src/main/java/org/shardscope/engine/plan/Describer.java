@@ -12,6 +12,6 @@ public interface Describer {
      */
     List<ColumnDefinition> describe(String keyspace, String sql);
 
-    /** About how many rows one shard has in a table. */
-    long estimateRows(String keyspace, String table);
+    /** About how many rows one shard would examine for a query. */
+    long estimateRows(String keyspace, String sql);
 }

@@ -5,6 +5,8 @@ import org.shardscope.collations.Collations;
 import org.shardscope.collations.ServerKind;
 import org.shardscope.engine.catalog.Catalog;
 import org.shardscope.engine.catalog.TabletType;
+import org.shardscope.engine.plan.column.ColumnCatalog;
+import org.shardscope.engine.plan.column.Store;
 import org.shardscope.engine.sql.Dialect;
 
 /**
@@ -19,15 +21,22 @@ public record PlanContext(
         TabletType tabletType,
         Dialect dialect,
         @Nullable Describer describer,
-        PlannerKind planner) {
+        PlannerKind planner,
+        Store store,
+        ColumnCatalog columns) {
 
     public static PlanContext offline(Catalog catalog, @Nullable String keyspace) {
         Dialect dialect = catalog.server() == ServerKind.MARIADB ? Dialect.MARIADB : Dialect.MYSQL;
-        return new PlanContext(catalog, keyspace, TabletType.PRIMARY, dialect, null, PlannerKind.GEN4);
+        return new PlanContext(
+                catalog, keyspace, TabletType.PRIMARY, dialect, null, PlannerKind.GEN4, Store.ROW, ColumnCatalog.EMPTY);
     }
 
     public PlanContext withPlanner(PlannerKind chosen) {
-        return new PlanContext(catalog, keyspace, tabletType, dialect, describer, chosen);
+        return new PlanContext(catalog, keyspace, tabletType, dialect, describer, chosen, store, columns);
+    }
+
+    public PlanContext withDescriber(@Nullable Describer other) {
+        return new PlanContext(catalog, keyspace, tabletType, dialect, other, planner, store, columns);
     }
 
     public Collations collations() {

@@ -2,6 +2,7 @@ package org.shardscope.engine.exec.read;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import org.shardscope.engine.catalog.Catalog;
 import org.shardscope.engine.catalog.ShardId;
@@ -11,6 +12,7 @@ import org.shardscope.engine.plan.operator.PlanOperator;
 import org.shardscope.engine.plan.operator.Scalar;
 import org.shardscope.engine.plan.operator.TypedSql;
 import org.shardscope.engine.plan.operator.ValueList;
+import org.shardscope.engine.plan.read.ReadPlan;
 import org.shardscope.engine.plan.route.Routing;
 import org.shardscope.engine.value.SqlError;
 import org.shardscope.engine.wire.Row;
@@ -35,6 +37,7 @@ final class Execution {
     private final @Nullable Trace trace;
     private final Arguments arguments = new Arguments();
     private final Evaluator evaluator = new Evaluator(arguments);
+    private @Nullable ColumnReads columns;
 
     Execution(ShardSession session, Catalog catalog, @Nullable Trace trace) {
         this.session = session;
@@ -62,6 +65,16 @@ final class Execution {
         session.checkCancelled();
     }
 
+    /** Must come before any column query is opened. */
+    ColumnReads readColumns(ReadPlan plan) {
+        ColumnReads opened = new ColumnReads(plan, this);
+        columns = opened;
+        if (trace != null) {
+            trace.waitedForLearners(opened.waited());
+        }
+        return opened;
+    }
+
     Cursor open(PlanOperator operator) {
 
         return trace == null ? start(operator) : trace.counting(operator, () -> start(operator));
@@ -70,6 +83,8 @@ final class Execution {
     private Cursor start(PlanOperator operator) {
         return switch (operator) {
             case PlanOperator.Route route -> route(route);
+            case PlanOperator.ColumnQuery query ->
+                Objects.requireNonNull(columns).open(query);
             case PlanOperator.Limit limit -> RowSteps.limit(open(limit.input()), limit.offset(), limit.count());
             case PlanOperator.Sort sort -> sort(sort);
             case PlanOperator.Distinct distinct ->

@@ -12,12 +12,17 @@ public final class Materializer {
     /** Rows that do not fit in memory wait in a temporary file. */
     public static RowStream execute(ReadPlan plan, ShardSession session) {
         try (RowStream result = ReadExecutor.execute(plan, session)) {
-            Cursor input = Cursor.over(result);
+            return ReadExecutor.stream(whole(Cursor.over(result)), result.columns());
+        }
+    }
+
+    /** Reads the input to its end, and closes it. */
+    static Cursor whole(Cursor input) {
+        try (input) {
             RowBuffer first = new RowBuffer(Execution.memory());
             boolean more = first.fill(input);
             Cursor held = Cursor.over(first.drain());
-            Cursor all = more ? ChainCursor.of(List.of(held, SpillFile.of(input))) : held;
-            return ReadExecutor.stream(all, result.columns());
+            return more ? ChainCursor.of(List.of(held, SpillFile.of(input))) : held;
         }
     }
 }

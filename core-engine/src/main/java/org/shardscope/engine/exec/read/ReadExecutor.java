@@ -8,6 +8,7 @@ import org.jspecify.annotations.Nullable;
 import org.shardscope.engine.catalog.Catalog;
 import org.shardscope.engine.catalog.ShardId;
 import org.shardscope.engine.exec.ShardSession;
+import org.shardscope.engine.plan.column.Store;
 import org.shardscope.engine.plan.operator.PlanOperator;
 import org.shardscope.engine.plan.read.ReadPlan;
 import org.shardscope.engine.value.ColumnDefinition;
@@ -32,9 +33,17 @@ public final class ReadExecutor {
         }
         Cursor rows;
         try {
-            rows = open(root, new Execution(session, plan.catalog(), trace), trace);
+            Execution execution = new Execution(session, plan.catalog(), trace);
+            if (plan.store() == Store.ROW) {
+                rows = open(root, execution, trace);
+            } else {
+                try (ColumnReads _ = execution.readColumns(plan)) {
+                    rows = open(root, execution, trace);
+                }
+            }
         } catch (Execution.Unbindable _) {
-            rows = open(plan.fallback().get(), new Execution(session, plan.catalog(), trace), trace);
+            rows = open(
+                    plan.fallback().apply(session.describer()), new Execution(session, plan.catalog(), trace), trace);
         }
         return stream(rows, columns(plan.columns(), rows.columns()));
     }

@@ -1,6 +1,7 @@
 package org.shardscope.engine.exec.read;
 
 import java.math.BigDecimal;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.IdentityHashMap;
@@ -28,6 +29,7 @@ public final class Trace {
     private final IdentityHashMap<PlanOperator, List<Call>> calls = new IdentityHashMap<>();
     private final IdentityHashMap<PlanOperator, List<ShardQuery>> queries = new IdentityHashMap<>();
     private @Nullable PlanOperator root;
+    private Duration learnerWait = Duration.ZERO;
 
     void started(PlanOperator operator) {
         root = operator;
@@ -61,6 +63,10 @@ public final class Trace {
         };
     }
 
+    void waitedForLearners(Duration time) {
+        learnerWait = time;
+    }
+
     void sent(PlanOperator route, List<ShardQuery> sent) {
         queries.computeIfAbsent(route, _ -> new ArrayList<>()).addAll(sent);
     }
@@ -70,6 +76,9 @@ public final class Trace {
         return describe(catalog, (operator, node) -> {
             List<Call> made = calls.getOrDefault(operator, List.of());
             long[] rows = made.stream().mapToLong(call -> call.rows).sorted().toArray();
+            if (operator instanceof PlanOperator.ColumnQuery) {
+                node.with("WaitNs", learnerWait.toNanos());
+            }
             if (rows.length > 0) {
                 node.with("NoOfCalls", rows.length)
                         .with(

@@ -6,11 +6,13 @@ import org.jspecify.annotations.Nullable;
 import org.shardscope.engine.catalog.ShardId;
 import org.shardscope.engine.catalog.Target;
 import org.shardscope.engine.exec.ShardQuery;
+import org.shardscope.engine.gateway.shard.ServerDescriber;
 import org.shardscope.engine.plan.Plan;
 import org.shardscope.engine.plan.PlanContext;
 import org.shardscope.engine.plan.PlanNode;
 import org.shardscope.engine.plan.Planner;
-import org.shardscope.engine.plan.PlannerKind;
+import org.shardscope.engine.plan.column.ColumnCatalog;
+import org.shardscope.engine.plan.column.Store;
 import org.shardscope.engine.sql.Directives;
 import org.shardscope.engine.sql.Printer;
 import org.shardscope.engine.sql.Query;
@@ -122,10 +124,12 @@ final class DataStatements {
         }
         String sql = text != null ? text : Printer.print(statement);
         if (chosen.isEmpty()) {
-            Plan plan = plan(statement, text, sql);
-            session.meter.planned(statement, sql, plan::describe);
-            return session.link.run(
-                    writes, session.diagnostics, shards -> session.services.executor.execute(plan, shards));
+            return new StoreChoice(session).run(statement, (store, columns) -> {
+                Plan plan = plan(statement, text, sql, context(store, columns));
+                session.meter.planned(statement, sql, plan::describe);
+                return session.link.run(
+                        writes, session.diagnostics, shards -> session.services.executor.execute(plan, shards));
+            });
         }
         session.meter.planned(statement, sql, () -> PlanNode.of("Send").with("Query", sql));
         List<ShardQuery> queries =
@@ -136,17 +140,21 @@ final class DataStatements {
                 shards -> Results.concatenate(writes ? shards.writeReturning(queries) : shards.read(queries)));
     }
 
-    private Plan plan(Statement statement, @Nullable String text, String sql) {
-        Directives directives = Directives.of(statement);
+    private PlanContext context(Store store, ColumnCatalog columns) {
         Target target = session.target;
-        PlannerKind planner = session.planner;
-        PlanContext context = new PlanContext(
+        return new PlanContext(
                 session.catalog(),
                 target.keyspace(),
                 target.tabletType(),
                 session.dialect,
                 new ServerDescriber(session.link),
-                planner);
+                session.planner,
+                store,
+                columns);
+    }
+
+    private Plan plan(Statement statement, @Nullable String text, String sql, PlanContext context) {
+        Directives directives = Directives.of(statement);
         Supplier<Plan> planning = () -> Planner.plan(statement, text, context);
         if (directives.isSet("SKIP_QUERY_PLAN_CACHE")
                 || GatewayVariables.number("skip_query_plan_cache", session, 0) != 0
@@ -159,8 +167,10 @@ final class DataStatements {
                         new PlanCache.Key(
                                 sql,
                                 context.catalog(),
-                                target,
-                                planner,
+                                session.target,
+                                context.planner(),
+                                context.store(),
+                                context.columns(),
                                 session.link.settings().variables()),
                         planning);
     }

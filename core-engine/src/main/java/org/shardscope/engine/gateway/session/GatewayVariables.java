@@ -7,8 +7,8 @@ import org.jspecify.annotations.Nullable;
 import org.shardscope.collations.Collation;
 import org.shardscope.engine.gateway.shard.Failures;
 import org.shardscope.engine.gateway.shard.TransactionMode;
-import org.shardscope.engine.gateway.shard.TransactionOptions;
 import org.shardscope.engine.plan.PlannerKind;
+import org.shardscope.engine.plan.column.Store;
 import org.shardscope.engine.sql.Expression.Literal;
 import org.shardscope.engine.tablet.throttle.KeyspaceThrottler;
 
@@ -19,6 +19,7 @@ final class GatewayVariables {
             "transaction_mode",
             "workload",
             "planner",
+            "store",
             "ddl_strategy",
             "query_timeout",
             "skip_query_plan_cache",
@@ -66,6 +67,7 @@ final class GatewayVariables {
             case "transaction_mode" ->
                 Literal.string(session.link.options().mode().name());
             case "planner" -> Literal.string(session.planner.toString());
+            case "store" -> Literal.string(session.store.toString());
             case "workload" -> Literal.string("OLTP");
             case "ddl_strategy" -> Literal.string("direct");
             case "migration_context", WriteThrottle.VARIABLE -> Literal.string("");
@@ -79,16 +81,15 @@ final class GatewayVariables {
     static Runnable vitessSetter(String name, @Nullable String value, SessionState session) {
         String word = value == null ? "UNSPECIFIED" : value.toUpperCase(Locale.ROOT);
         if (name.equals("transaction_mode")) {
-            TransactionMode mode =
-                    switch (word) {
-                        case "SINGLE", "MULTI", "TWOPC" -> TransactionMode.valueOf(word);
-                        case "UNSPECIFIED" -> TransactionOptions.DEFAULT.mode();
-                        default -> throw Failures.wrongValue(name, value);
-                    };
+            TransactionMode mode = GlobalVariables.parseMode(value, session.services.globals.transactionMode);
             if (session.link.openTransaction() != null) {
                 throw TransactionControl.alreadyInProgress();
             }
             return () -> session.link.setOptions(session.link.options().withMode(mode));
+        }
+        if (name.equals("store")) {
+            Store store = value == null ? session.services.globals.store : Store.parse(value);
+            return () -> session.store = store;
         }
         if (name.equals("planner")) {
             PlannerKind planner = value == null ? session.services.planner : PlannerKind.parse(value);

@@ -9,6 +9,8 @@ import org.shardscope.engine.catalog.Catalog;
 import org.shardscope.engine.catalog.Target;
 import org.shardscope.engine.plan.Plan;
 import org.shardscope.engine.plan.PlannerKind;
+import org.shardscope.engine.plan.column.ColumnCatalog;
+import org.shardscope.engine.plan.column.Store;
 
 /** Plans by statement text. All that a plan depends on is in its key, so DDL and SET leave stale plans unreachable. */
 final class PlanCache {
@@ -19,7 +21,14 @@ final class PlanCache {
     /** A rough cost of a plan, its tree and its text. */
     private static final int BYTES_PER_CHARACTER = 40;
 
-    record Key(String sql, Catalog catalog, Target target, PlannerKind planner, Map<String, String> variables) {
+    record Key(
+            String sql,
+            Catalog catalog,
+            Target target,
+            PlannerKind planner,
+            Store store,
+            ColumnCatalog columns,
+            Map<String, String> variables) {
         private int weight() {
             return BYTES_PER_CHARACTER * sql.length()
                     + variables.values().stream().mapToInt(String::length).sum();

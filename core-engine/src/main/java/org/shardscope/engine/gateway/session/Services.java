@@ -22,6 +22,7 @@ public final class Services {
     final TableLocks tableLocks = new TableLocks();
     final PlanCache plans = new PlanCache();
     final PlanStatistics planStatistics = new PlanStatistics();
+    final GlobalVariables globals = new GlobalVariables();
     final Executor executor = new Executor();
     final String user;
     final PlannerKind planner;

@@ -22,6 +22,7 @@ import org.shardscope.engine.gateway.shard.Failures;
 import org.shardscope.engine.gateway.shard.ShardLink;
 import org.shardscope.engine.gateway.shard.TransactionOptions;
 import org.shardscope.engine.plan.PlannerKind;
+import org.shardscope.engine.plan.column.Store;
 import org.shardscope.engine.sql.Dialect;
 import org.shardscope.engine.sql.Expression;
 import org.shardscope.engine.sql.Statement;
@@ -55,6 +56,7 @@ final class SessionState {
     ClientCharsets charsets;
     Dialect dialect;
     PlannerKind planner;
+    Store store = Store.AUTO;
     boolean autocommit = true;
     /** What SET TRANSACTION chose for the next transaction only. */
     UnaryOperator<TransactionOptions> nextTransaction = UnaryOperator.identity();
@@ -89,6 +91,8 @@ final class SessionState {
         setCharsets(ClientCharsets.of(services.server(), collation));
         dialect = services.server().dialect();
         planner = services.planner;
+        store = services.globals.store;
+        link.setOptions(link.options().withMode(services.globals.transactionMode));
         autocommit = true;
         nextTransaction = UnaryOperator.identity();
         lastInsertId = 0;

@@ -66,8 +66,10 @@ final class SessionValues extends Rewriter {
 
     private @Nullable Literal valueOf(Expression expression) {
         return switch (expression) {
-            case SystemVariable variable
-            when variable.scope() != SystemVariable.Scope.GLOBAL -> GatewayVariables.valueOf(variable.name(), session);
+            case SystemVariable variable ->
+                variable.scope() == SystemVariable.Scope.GLOBAL
+                        ? session.services.globals.valueOf(variable.name())
+                        : GatewayVariables.valueOf(variable.name(), session);
             case Call call when call.schema() == null && call.arguments().isEmpty() -> function(call.name());
             case KeywordCall call when call.arguments().isEmpty() -> function(call.name());
             default -> null;

@@ -69,6 +69,12 @@ final class SetStatement {
 
     private void add(SystemVariable variable, Expression value) {
         String name = variable.name();
+        GlobalVariables globals = session.services.globals;
+        if (variable.scope() == SystemVariable.Scope.GLOBAL && globals.valueOf(name) != null) {
+            changes.add(globals.setter(
+                    name, value instanceof Expression.Default ? null : requireNonNullElse(text(value), "NULL")));
+            return;
+        }
         if (variable.scope() != SystemVariable.Scope.UNSPECIFIED && variable.scope() != SystemVariable.Scope.SESSION) {
             throw SqlError.unsupported("SET " + variable.scope() + ", as the cluster manages its servers' settings");
         }

@@ -4,6 +4,7 @@ import java.io.IOException;
 import java.lang.System.Logger.Level;
 import java.nio.file.Path;
 import java.security.SecureRandom;
+import java.util.Collection;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Set;
@@ -15,7 +16,9 @@ import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 import org.shardscope.collations.ServerKind;
 import org.shardscope.engine.catalog.Catalog;
+import org.shardscope.engine.catalog.ShardId;
 import org.shardscope.engine.catalog.TabletType;
+import org.shardscope.engine.columnar.ColumnStore;
 import org.shardscope.engine.value.SqlError;
 
 /** What all sessions' transactions share: two-phase commit, its recovery, and the search for deadlocks. */
@@ -39,6 +42,7 @@ public final class Coordinator implements AutoCloseable {
     final Recovery recovery;
     final Set<ShardLink> links = ConcurrentHashMap.newKeySet();
     private final DecisionLog log;
+    private final ColumnStore columns;
     private final String xidPrefix = Recovery.XID_PREFIX + HexFormat.of().toHexDigits(new SecureRandom().nextLong());
     private final AtomicLong transactions = new AtomicLong();
     private final ScheduledExecutorService timer = Executors.newScheduledThreadPool(
@@ -50,11 +54,32 @@ public final class Coordinator implements AutoCloseable {
     public Coordinator(Path folder, Tablets tablets, ServerKind server) throws IOException {
         this.tablets = tablets;
         this.server = server;
+        columns = new ColumnStore(server, this::betweenCommits);
         log = new DecisionLog(folder);
         recovery = new Recovery(log);
         recovery.maintain(tablets.primaries());
         repeat(() -> recovery.maintain(tablets.primaries()), RECOVERY_PERIOD_MILLIS);
         repeat(new DeadlockDetector(links, server)::breakCycles, DEADLOCK_PERIOD_MILLIS);
+    }
+
+    public ColumnStore columns() {
+        return columns;
+    }
+
+    private void betweenCommits(Collection<ShardId> shards, Consumer<ShardId> read) {
+        try (CommitGate.Pass pass = gate.enterToOpenSnapshot()) {
+            for (ShardId shard : shards) {
+                try {
+                    recovery.settle(tablets.primary(shard));
+                    read.accept(shard);
+                } catch (SqlError down) {
+                    LOG.log(Level.DEBUG, "shard " + shard + " has no read index", down);
+                }
+            }
+            if (!pass.isCurrent()) {
+                throw Transaction.snapshotOvertaken();
+            }
+        }
     }
 
     public Tablets tablets() {
@@ -87,6 +112,7 @@ public final class Coordinator implements AutoCloseable {
     public void close() {
         closed = true;
         recovery.stop();
+        columns.close();
         timer.shutdown();
         links.forEach(ShardLink::cutOff);
         try {

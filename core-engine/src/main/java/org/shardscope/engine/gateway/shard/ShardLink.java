@@ -94,6 +94,12 @@ public final class ShardLink implements AutoCloseable {
         return transaction == null ? null : transaction.options;
     }
 
+    /** Whether the client's open transaction has changed a row. */
+    public boolean hasWritten() {
+        return transaction != null
+                && transaction.branches().stream().anyMatch(branch -> branch.work() == Branch.Work.WROTE);
+    }
+
     public void begin(TransactionOptions chosen) {
         transaction = new Transaction(this, chosen, true);
     }

@@ -19,10 +19,12 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.shardscope.engine.catalog.ShardId;
 import org.shardscope.engine.catalog.TabletType;
+import org.shardscope.engine.columnar.ColumnStore;
 import org.shardscope.engine.exec.ShardQuery;
 import org.shardscope.engine.exec.ShardSession;
 import org.shardscope.engine.exec.SideConnection;
 import org.shardscope.engine.gateway.shard.Branch.Work;
+import org.shardscope.engine.plan.Describer;
 import org.shardscope.engine.tablet.ConnectionSettings;
 import org.shardscope.engine.tablet.PlanType;
 import org.shardscope.engine.value.SqlError;
@@ -155,6 +157,16 @@ public final class StatementShards implements ShardSession {
         scratches.add(side);
         side.execute("SET sql_log_bin = 0" + (clientSetsTime() ? "" : ", timestamp = " + timestamp()));
         return side;
+    }
+
+    @Override
+    public ColumnStore columns() {
+        return link.coordinator.columns();
+    }
+
+    @Override
+    public Describer describer() {
+        return new ServerDescriber(link);
     }
 
     @Override

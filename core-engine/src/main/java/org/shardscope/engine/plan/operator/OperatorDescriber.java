@@ -77,6 +77,18 @@ public final class OperatorDescriber {
                         .with("Aggregates", list(aggregate.calls(), AggregateCall::describe))
                         .with("GroupBy", list(aggregate.groupBy(), Key::describe));
             case PlanOperator.Join join -> join(join);
+            case PlanOperator.ColumnQuery query ->
+                PlanNode.of("ColumnStore")
+                        .variant(query.children().isEmpty() ? "Scan" : "Mixed")
+                        .keyspace(query.accesses().getFirst().table().keyspace())
+                        .with("ColumnCost", query.micros())
+                        .with("RowCost", query.rowPlanMicros())
+                        .with("Query", query.sql())
+                        .with(
+                                "Tables",
+                                query.accesses().stream()
+                                        .map(TableAccess::describe)
+                                        .toList());
             case PlanOperator.Compare _ -> PlanNode.of("Gen4CompareV3");
             case PlanOperator.Concatenate _ -> PlanNode.of("Concatenate");
             case PlanOperator.Pullout pullout ->

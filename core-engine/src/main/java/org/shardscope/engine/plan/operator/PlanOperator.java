@@ -1,9 +1,11 @@
 package org.shardscope.engine.plan.operator;
 
 import java.util.List;
+import java.util.Objects;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.shardscope.engine.catalog.Keyspace;
+import org.shardscope.engine.plan.column.Encoding;
 import org.shardscope.engine.plan.route.JoinGraph.JoinKind;
 import org.shardscope.engine.plan.route.Routing;
 import org.shardscope.engine.sql.Query;
@@ -80,6 +82,24 @@ public sealed interface PlanOperator {
     /** Loads the inputs into temporary tables on a server of the keyspace, which then runs {@code query}. */
     record Gather(Keyspace keyspace, List<GatherInput> inputs, Query query, String reason) implements PlanOperator {}
 
+    /**
+     * SQL for the column store.
+     *
+     * @param rowPlanMicros the estimated cost of answering from the row store alone
+     */
+    record ColumnQuery(String sql, List<Encoding> outputs, List<TableAccess> accesses, long rowPlanMicros)
+            implements PlanOperator {
+        /** Taking the read index, and planning the SQL. */
+        private static final long START_MICROS = 3_000;
+
+        public long micros() {
+            return START_MICROS
+                    + accesses.stream()
+                            .mapToLong(access -> access.rows() == null ? access.columnMicros() : access.rowMicros())
+                            .sum();
+        }
+    }
+
     /** Gives the first plan's rows if the second gives the same, in the same order if {@code ordered}; else fails. */
     record Compare(PlanOperator first, PlanOperator second, int width, boolean ordered, String sql)
             implements PlanOperator {}
@@ -87,6 +107,11 @@ public sealed interface PlanOperator {
     default List<PlanOperator> children() {
         return switch (this) {
             case Route _ -> List.of();
+            case ColumnQuery query ->
+                query.accesses().stream()
+                        .map(TableAccess::rows)
+                        .filter(Objects::nonNull)
+                        .toList();
             case Limit limit -> List.of(limit.input());
             case Sort sort -> List.of(sort.input());
             case Distinct distinct -> List.of(distinct.input());

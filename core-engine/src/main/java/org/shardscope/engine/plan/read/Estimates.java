@@ -18,6 +18,7 @@ import org.shardscope.engine.sql.Expression.InList;
 import org.shardscope.engine.sql.Expression.Like;
 import org.shardscope.engine.sql.Expression.Or;
 import org.shardscope.engine.sql.Operator;
+import org.shardscope.engine.sql.Printer;
 
 /** Rough row counts, good enough to tell a small side of a join from a large one. */
 final class Estimates {
@@ -119,7 +120,9 @@ final class Estimates {
                     return Math.max(
                             1.0,
                             (double) shards
-                                    * describer.estimateRows(table.keyspace().name(), table.name()));
+                                    * describer.estimateRows(
+                                            table.keyspace().name(),
+                                            "SELECT * FROM " + Printer.identifier(table.name())));
                 });
     }
 }

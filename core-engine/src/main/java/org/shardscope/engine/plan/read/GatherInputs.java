@@ -5,7 +5,6 @@ import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -14,7 +13,7 @@ import java.util.stream.Stream;
 import org.shardscope.collations.Collation;
 import org.shardscope.engine.catalog.Table;
 import org.shardscope.engine.catalog.TypeFamily;
-import org.shardscope.engine.plan.bind.Selects;
+import org.shardscope.engine.plan.PlanContext;
 import org.shardscope.engine.plan.bind.Source;
 import org.shardscope.engine.plan.operator.GatherInput;
 import org.shardscope.engine.plan.operator.Key;
@@ -23,7 +22,6 @@ import org.shardscope.engine.plan.operator.TypedSql;
 import org.shardscope.engine.plan.operator.ValueList;
 import org.shardscope.engine.plan.read.GatherPlanner.Match;
 import org.shardscope.engine.plan.read.GatherPlanner.Need;
-import org.shardscope.engine.plan.route.JoinGraph;
 import org.shardscope.engine.plan.route.Part;
 import org.shardscope.engine.sql.Expression;
 import org.shardscope.engine.sql.Expression.Argument;
@@ -31,27 +29,29 @@ import org.shardscope.engine.sql.Expression.Binary;
 import org.shardscope.engine.sql.Expression.Column;
 import org.shardscope.engine.sql.Expression.InList;
 import org.shardscope.engine.sql.Expression.Literal;
-import org.shardscope.engine.sql.Expressions;
 import org.shardscope.engine.sql.Operator;
 import org.shardscope.engine.sql.OrderItem;
 import org.shardscope.engine.sql.Printer;
 import org.shardscope.engine.sql.Query;
-import org.shardscope.engine.sql.Query.Select;
 import org.shardscope.engine.sql.Rewriter;
+import org.shardscope.engine.value.ColumnType;
 import org.shardscope.engine.value.SqlError;
 import org.shardscope.engine.value.ValueType;
 import org.shardscope.engine.value.ValueType.Kind;
 
 /** Plans how each table of a Gather is read: small ones first, so that their keys narrow the large ones. */
 final class GatherInputs {
+    /** Stands for the rows of a table none of whose columns is used. */
+    static final GatherInput.Field PRESENT =
+            new GatherInput.Field("present", "tinyint", ValueType.BIGINT, GatherInput.Form.TYPED);
+
     private static final int MAX_INDEXES = 4;
     private static final int MAX_INDEXED_CHARACTERS = 255;
 
     private final Planning planning;
     private final Types types;
     private final Estimates estimates;
-    private final Set<Column> used;
-    private final Set<Column> joined = new HashSet<>();
+    private final Query query;
     /** The inputs planned so far that leave out some rows, by alias, with their columns. */
     private final Map<String, Loaded> narrowed = new HashMap<>();
 
@@ -61,7 +61,20 @@ final class GatherInputs {
         this.planning = planning;
         this.types = planning.types();
         this.estimates = new Estimates(planning);
-        this.used = new LinkedHashSet<>(Rewriter.find(remaining, Column.class));
+        this.query = remaining;
+    }
+
+    /** The columns of a table that the rest of the statement uses. */
+    static List<Column> columnsOf(Need need, Query remaining) {
+        return Rewriter.find(remaining, Column.class).stream()
+                .filter(column -> need.alias().equals(column.table()))
+                .distinct()
+                .toList();
+    }
+
+    /** Those of the columns that the rest of the statement joins on. */
+    static List<String> indexed(List<Column> columns, Table table, Query remaining) {
+        Set<Column> joined = new HashSet<>();
         for (Binary binary : Rewriter.find(remaining, Binary.class)) {
             if (binary.operator() == Operator.EQUAL
                     && binary.left() instanceof Column left
@@ -69,6 +82,29 @@ final class GatherInputs {
                 joined.addAll(List.of(left, right));
             }
         }
+        return columns.stream()
+                .filter(column -> joined.contains(column) && canIndex(table.column(column.name())))
+                .limit(MAX_INDEXES)
+                .map(Column::name)
+                .toList();
+    }
+
+    /** The column's type as CREATE TABLE takes it. */
+    static String definition(org.shardscope.engine.catalog.Column stored) {
+        return stored.columnType()
+                + (stored.collation() == null || stored.dataType().equals("json")
+                        ? ""
+                        : " collate " + stored.collation())
+                + (stored.nullable() ? " null" : " not null");
+    }
+
+    /** A type whose values are written as strings of the character set. */
+    static ValueType asText(String charset, ColumnType column, PlanContext context) {
+        Collation bytes = context.collations()
+                .characterSet(charset)
+                .orElseThrow(() -> SqlError.unsupported("the character set " + charset))
+                .defaultCollation();
+        return new ValueType(Kind.TEXT, column, bytes);
     }
 
     List<GatherInput> of(List<Need> needs) {
@@ -79,7 +115,7 @@ final class GatherInputs {
                     remaining,
                     Comparator.comparing((Need need) -> need.filters().isEmpty()
                                     && usableMatches(need).isEmpty())
-                            .thenComparingDouble(need -> estimates.rows(filtered(need, List.of()))
+                            .thenComparingDouble(need -> estimates.rows(need.filtered(planning, List.of()))
                                     / (usableMatches(need).isEmpty() ? 1 : 100)));
             remaining.remove(next);
             inputs.add(input(next));
@@ -95,14 +131,6 @@ final class GatherInputs {
                 .toList();
     }
 
-    private Part.Pushed filtered(Need need, List<Expression> more) {
-        Select select = Selects.of(
-                        List.of(), List.of(planning.bound().source(need.alias()).reference()))
-                .withWhere(Expressions.and(
-                        Stream.concat(need.filters().stream(), more.stream()).toList()));
-        return (Part.Pushed) planning.colocation().merge(JoinGraph.of(select));
-    }
-
     private GatherInput input(Need need) {
         Table table = ((Source.Stored) planning.bound().source(need.alias())).table();
         List<Expression> keyFilters = new ArrayList<>();
@@ -113,9 +141,7 @@ final class GatherInputs {
             source.exports().add(new ValueList(values.name(), source.columns().indexOf(match.other()), type));
             keyFilters.add(new InList(match.own(), false, List.of(values)));
         }
-        List<Column> columns = used.stream()
-                .filter(column -> need.alias().equals(column.table()))
-                .toList();
+        List<Column> columns = columnsOf(need, query);
         List<ValueList> exports = new ArrayList<>();
         if (!need.filters().isEmpty() || !keyFilters.isEmpty()) {
             narrowed.put(need.alias(), new Loaded(columns, exports));
@@ -126,18 +152,14 @@ final class GatherInputs {
                 columns.stream().map(column -> field(column, table)).toList());
         if (columns.isEmpty()) {
             shipped.add(Literal.of(1));
-            fields.add(new GatherInput.Field("present", "tinyint", ValueType.BIGINT, GatherInput.Form.TYPED));
+            fields.add(PRESENT);
         }
-        List<String> indexed = columns.stream()
-                .filter(column -> joined.contains(column) && canIndex(table.column(column.name())))
-                .limit(MAX_INDEXES)
-                .map(Column::name)
-                .toList();
+
         return new GatherInput(
                 need.temporaryTable(),
-                inKeyOrder(filtered(need, keyFilters), shipped, table),
+                inKeyOrder(need.filtered(planning, keyFilters), shipped, table),
                 fields,
-                indexed,
+                indexed(columns, table, query),
                 exports);
     }
 
@@ -172,9 +194,7 @@ final class GatherInputs {
     private GatherInput.Field field(Column column, Table table) {
         var stored = table.column(column.name());
         String collation = stored.collation();
-        String definition = stored.columnType()
-                + (collation == null || stored.dataType().equals("json") ? "" : " collate " + collation)
-                + (stored.nullable() ? " null" : " not null");
+
         ValueType type = types.of(column);
         if (type.is(Kind.ENUMERATED)) {
             // Its position tells an ENUM's invalid value from a member that is ''.
@@ -184,16 +204,11 @@ final class GatherInputs {
             String charset = collation != null
                     ? collation.split("_", 2)[0]
                     : Set.of("json", "uuid", "inet4", "inet6").contains(stored.dataType()) ? "utf8mb4" : "binary";
-            Collation bytes = planning.context()
-                    .collations()
-                    .characterSet(charset)
-                    .orElseThrow(() -> SqlError.unsupported("the character set " + charset))
-                    .defaultCollation();
-            type = new ValueType(Kind.TEXT, type.column(), bytes);
+            type = asText(charset, type.column(), planning.context());
         }
         return new GatherInput.Field(
                 column.name(),
-                definition,
+                definition(stored),
                 type,
                 type.is(Kind.TIMESTAMP) ? GatherInput.Form.UNIX_TIME : GatherInput.Form.TYPED);
     }

@@ -3,6 +3,7 @@ package org.shardscope.engine.plan.read;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
+import java.util.function.BiPredicate;
 import java.util.stream.Stream;
 import org.shardscope.engine.plan.PlanContext;
 import org.shardscope.engine.plan.bind.BoundQuery;
@@ -12,6 +13,8 @@ import org.shardscope.engine.plan.bind.Source;
 import org.shardscope.engine.plan.operator.GatherInput;
 import org.shardscope.engine.plan.operator.PlanOperator;
 import org.shardscope.engine.plan.route.Conditions;
+import org.shardscope.engine.plan.route.JoinGraph;
+import org.shardscope.engine.plan.route.Part;
 import org.shardscope.engine.sql.Expression;
 import org.shardscope.engine.sql.Expression.Binary;
 import org.shardscope.engine.sql.Expression.Column;
@@ -36,21 +39,46 @@ final class GatherPlanner extends Rewriter {
     record Match(Column own, Column other) {}
 
     /** A table of the statement, and what is known of the rows that it needs. */
-    record Need(String alias, String temporaryTable, List<Expression> filters, List<Match> matches) {}
+    record Need(String alias, String temporaryTable, List<Expression> filters, List<Match> matches) {
+        /** The table's rows that pass its filters and {@code more}. */
+        Part.Pushed filtered(Planning planning, List<Expression> more) {
+            Select select = Selects.of(
+                            List.of(), List.of(planning.bound().source(alias).reference()))
+                    .withWhere(Expressions.and(
+                            Stream.concat(filters.stream(), more.stream()).toList()));
+            return (Part.Pushed) planning.colocation().merge(JoinGraph.of(select));
+        }
+    }
+
+    /** A statement's tables, and what is left of it once they are temporary tables. */
+    record Split(List<Need> needs, Query remaining) {}
 
     private final Planning planning;
+    private final BiPredicate<String, Expression> takesFilter;
     private final List<Need> needs = new ArrayList<>();
 
-    private GatherPlanner(Planning planning) {
+    private GatherPlanner(Planning planning, BiPredicate<String, Expression> takesFilter) {
         this.planning = planning;
+        this.takesFilter = takesFilter;
+    }
+
+    /** {@code takesFilter} says whether the source of the table with an alias can apply a condition. */
+    static Split split(Planning planning, BiPredicate<String, Expression> takesFilter) {
+        GatherPlanner planner = new GatherPlanner(planning, takesFilter);
+        Query remaining = planner.query(planning.bound().query());
+        return new Split(planner.needs, remaining);
+    }
+
+    static List<Need> needs(Planning planning) {
+        return split(planning, (_, _) -> true).needs();
     }
 
     static PlanOperator plan(BoundQuery bound, PlanContext context, String work) {
         Planning planning = new Planning(bound, context);
-        GatherPlanner planner = new GatherPlanner(planning);
-        Query remaining = planner.query(bound.query());
+        Split split = split(planning, (_, _) -> true);
+        Query remaining = split.remaining();
         AcrossShards.refuseWhatNeedsTheRealTable(remaining);
-        List<GatherInput> inputs = new GatherInputs(planning, remaining).of(planner.needs);
+        List<GatherInput> inputs = new GatherInputs(planning, remaining).of(split.needs());
         return new PlanOperator.Gather(
                 planning.gatherKeyspace(inputs.getFirst().rows()), inputs, remaining, "A server does " + work);
     }
@@ -98,8 +126,9 @@ final class GatherPlanner extends Rewriter {
     private Need need(String alias, List<List<Expression>> clauses) {
         Need need = new Need(alias, planning.newTemporaryTable(), new ArrayList<>(), new ArrayList<>());
         for (List<Expression> terms : clauses) {
-            List<Expression> filters =
-                    terms.stream().filter(term -> isFilterOn(alias, term)).toList();
+            List<Expression> filters = terms.stream()
+                    .filter(term -> isFilterOn(alias, term) && takesFilter.test(alias, term))
+                    .toList();
             terms.removeAll(filters);
             need.filters().addAll(filters);
             for (Expression term : terms) {

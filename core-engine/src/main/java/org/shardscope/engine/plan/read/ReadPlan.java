@@ -1,10 +1,13 @@
 package org.shardscope.engine.plan.read;
 
 import java.util.List;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.shardscope.engine.catalog.Catalog;
+import org.shardscope.engine.plan.Describer;
 import org.shardscope.engine.plan.PlanNode;
+import org.shardscope.engine.plan.column.Store;
 import org.shardscope.engine.plan.operator.OperatorDescriber;
 import org.shardscope.engine.plan.operator.PlanOperator;
 import org.shardscope.engine.value.ColumnDefinition;
@@ -13,14 +16,17 @@ import org.shardscope.engine.value.ColumnDefinition;
  * How to answer a query.
  *
  * @param columns the result's columns, or null where the shards' own are right
- * @param fallback plans the statement as one Gather, for when a subquery's result turns out unfit to be bound
+ * @param fallback plans the statement as one Gather, for when a subquery's result turns out unfit to be bound. It takes
+ *     the describer of the session that runs the plan, which is often not the one that made it
+ * @param store {@link Store#ROW} unless the plan reads the column store
  */
 public record ReadPlan(
         PlanOperator root,
         @Nullable List<ColumnDefinition> columns,
-        Supplier<PlanOperator> fallback,
+        Function<Describer, PlanOperator> fallback,
         Supplier<@Nullable String> vitessRefusal,
-        Catalog catalog) {
+        Catalog catalog,
+        Store store) {
     public PlanNode describe() {
         return new OperatorDescriber(catalog, (_, _) -> {})
                 .describe(root)

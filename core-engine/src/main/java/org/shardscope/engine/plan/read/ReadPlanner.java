@@ -3,6 +3,7 @@ package org.shardscope.engine.plan.read;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
@@ -13,6 +14,7 @@ import org.shardscope.engine.plan.PlannerKind;
 import org.shardscope.engine.plan.bind.Binder;
 import org.shardscope.engine.plan.bind.BoundQuery;
 import org.shardscope.engine.plan.bind.References;
+import org.shardscope.engine.plan.column.Store;
 import org.shardscope.engine.plan.operator.PlanOperator;
 import org.shardscope.engine.plan.route.Colocation;
 import org.shardscope.engine.plan.route.Placement;
@@ -80,6 +82,13 @@ public final class ReadPlanner {
 
     private ReadPlan plan() {
         Query query = bound.query();
+        if (ColumnPlanner.mayServe(bound, context)) {
+            Planning planning = new Planning(bound, context);
+            List<ColumnDefinition> columns = Objects.requireNonNull(describe(planning.types()));
+            if (new ColumnPlanner(planning).plan(columns) instanceof PlanOperator root) {
+                return new ReadPlan(root, columns, _ -> root, this::vitessRefusal, context.catalog(), context.store());
+            }
+        }
         Colocation colocation = new Colocation(bound, context);
         Placement placement = colocation.of(query);
         if (placement == null || !placement.isSingleShard()) {
@@ -89,16 +98,18 @@ public final class ReadPlanner {
             Routing routing = placement.routing();
             var route = new PlanOperator.Route(
                     routing, sqlFor(routing.keyspace().name()), null, List.of(), Locks.anyIn(query));
-            return new ReadPlan(route, null, () -> route, this::vitessRefusal, context.catalog());
+            return new ReadPlan(route, null, _ -> route, this::vitessRefusal, context.catalog(), Store.ROW);
         }
         Planning planning = new Planning(bound, context);
         List<ColumnDefinition> columns = describe(planning.types());
         return new ReadPlan(
                 byChosenPlanner(planning),
                 columns,
-                () -> gather("a subquery whose result cannot be bound"),
+                describer -> GatherPlanner.plan(
+                        bound, context.withDescriber(describer), "a subquery whose result cannot be bound"),
                 this::vitessRefusal,
-                context.catalog());
+                context.catalog(),
+                Store.ROW);
     }
 
     private PlanOperator byChosenPlanner(Planning planning) {
@@ -135,7 +146,7 @@ public final class ReadPlanner {
     }
 
     private @Nullable String vitessRefusal() {
-        return VitessLimits.refusal(written, bound, context);
+        return VitessLimits.refusal(written, bound, context.withDescriber(null));
     }
 
     private boolean needsNoMerge(Query query, Colocation colocation) {

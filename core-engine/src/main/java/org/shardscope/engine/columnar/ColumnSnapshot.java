@@ -1,0 +1,144 @@
+package org.shardscope.engine.columnar;
+
+import com.google.common.util.concurrent.Uninterruptibles;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.time.Duration;
+import java.util.Objects;
+import java.util.StringJoiner;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.duckdb.DuckDBConnection;
+import org.shardscope.collations.Collations;
+import org.shardscope.engine.catalog.ShardId;
+import org.shardscope.engine.plan.column.Store;
+import org.shardscope.engine.plan.column.StoredColumn;
+import org.shardscope.engine.plan.column.Translator;
+import org.shardscope.engine.plan.operator.PlanOperator;
+import org.shardscope.engine.plan.operator.TableAccess;
+import org.shardscope.engine.value.SqlError;
+import org.shardscope.engine.wire.Row;
+import org.shardscope.engine.wire.RowStream;
+
+/** One statement's unchanging view of the column store. */
+public final class ColumnSnapshot implements AutoCloseable {
+    private static final long CANCEL_POLL_MILLIS = 50;
+
+    /** DuckDB computes on the thread that calls it, which would leave the session's unable to notice a KILL. */
+    private static final ExecutorService WORKERS = Executors.newCachedThreadPool(
+            Thread.ofPlatform().daemon().name("learner-query").factory());
+
+    private final DuckDBConnection connection;
+    private final Collations collations;
+    private final Published.View view;
+    private final Duration waited;
+
+    ColumnSnapshot(Database database, Published published, Duration waited) {
+        this.collations = database.collations;
+        this.waited = waited;
+        try {
+            connection = database.connect();
+            view = published.openSnapshot(connection);
+        } catch (SQLException e) {
+            throw Store.unavailable(String.valueOf(e.getMessage()));
+        }
+    }
+
+    Published.View view() {
+        return view;
+    }
+
+    /** How long the learners took to reach the read index. */
+    public Duration waited() {
+        return waited;
+    }
+
+    /** Takes the rows of a table that is read from the row store. */
+    public void load(TableAccess access, RowStream rows) {
+        String table = "#" + access.alias();
+        int[] cells = IntStream.range(0, access.columns().size()).toArray();
+        try {
+            Database.run(
+                    connection,
+                    "CREATE TEMPORARY TABLE " + StoredColumn.quote(table)
+                            + RowWriter.definition(access.columns(), collations));
+            try (RowWriter writer = new RowWriter(connection, table, access.columns(), collations)) {
+                for (Row row = rows.next(); row != null; row = rows.next()) {
+                    writer.write(row, cells);
+                }
+            }
+        } catch (SQLException | RowWriter.Unstorable e) {
+            throw Store.unavailable(String.valueOf(e.getMessage()));
+        }
+    }
+
+    /** Runs the query, and has {@code reader} take its rows on another thread. */
+    public <T> T read(PlanOperator.ColumnQuery query, Function<RowStream, T> reader, Runnable checkCancelled) {
+        String sql = query.accesses().stream()
+                        .filter(access -> access.rows() == null)
+                        .map(access ->
+                                Translator.relation(access.alias()) + " AS NOT MATERIALIZED (" + shardsOf(access) + ")")
+                        .collect(Collectors.joining(", ", "WITH ", " "))
+                + query.sql();
+        try (Statement statement = connection.createStatement()) {
+            Future<T> work =
+                    WORKERS.submit(() -> reader.apply(new ResultRows(statement.executeQuery(sql), query.outputs())));
+            return await(work, statement, checkCancelled);
+        } catch (SQLException e) {
+            throw ResultRows.failure(e);
+        }
+    }
+
+    private static <T> T await(Future<T> work, Statement statement, Runnable checkCancelled) throws SQLException {
+        SqlError killed = null;
+        while (true) {
+            try {
+                return Uninterruptibles.getUninterruptibly(work, CANCEL_POLL_MILLIS, TimeUnit.MILLISECONDS);
+            } catch (TimeoutException _) {
+                try {
+                    checkCancelled.run();
+                } catch (SqlError e) {
+                    killed = e;
+                    statement.cancel();
+                }
+            } catch (ExecutionException e) {
+                if (killed != null || e.getCause() instanceof SqlError) {
+                    throw killed != null ? killed : (SqlError) Objects.requireNonNull(e.getCause());
+                }
+                throw new SQLException(e.getCause());
+            }
+        }
+    }
+
+    private String shardsOf(TableAccess access) {
+        StringJoiner union = new StringJoiner(" UNION ALL BY NAME ");
+        for (ShardId shard : access.shards()) {
+            ShardView.Table table = Objects.requireNonNull(view.shards().get(shard))
+                    .tables()
+                    .get(access.table().name());
+            if (!(table instanceof ShardView.Ready ready
+                    && ready.layout().columns().containsAll(access.columns()))) {
+                throw Store.unavailable(access.table() + " "
+                        + (table instanceof ShardView.Absent absent ? absent.reason() : "is being copied"));
+            }
+            union.add("SELECT * FROM " + ready.stored());
+        }
+        return union.toString();
+    }
+
+    @Override
+    public void close() {
+        try {
+            connection.close();
+        } catch (SQLException e) {
+            throw ResultRows.failure(e);
+        }
+    }
+}

@@ -1,0 +1,208 @@
+package org.shardscope.engine.columnar;
+
+import com.google.common.util.concurrent.Uninterruptibles;
+import java.io.IOException;
+import java.lang.System.Logger.Level;
+import java.nio.file.Path;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.BiPredicate;
+import java.util.stream.Collectors;
+import org.duckdb.DuckDBConnection;
+import org.jspecify.annotations.Nullable;
+import org.shardscope.collations.Collations;
+import org.shardscope.collations.ServerKind;
+import org.shardscope.engine.binlog.Horizon;
+import org.shardscope.engine.catalog.ShardId;
+import org.shardscope.engine.plan.column.ColumnCatalog;
+import org.shardscope.engine.plan.column.Store;
+import org.shardscope.engine.plan.operator.TableAccess;
+
+/** The learners of a cluster and their store. It costs nothing until it is given a shard to follow. */
+public final class ColumnStore implements AutoCloseable {
+    private static final System.Logger LOG = System.getLogger(ColumnStore.class.getName());
+    private static final Duration POLL = Duration.ofMillis(20);
+    private static final Duration REOPEN_PAUSE = Duration.ofSeconds(2);
+
+    /** How long a reader may wait, and what throws if its statement has been killed. */
+    public record Patience(Duration limit, Runnable checkCancelled) {}
+
+    /**
+     * How one learner stands.
+     *
+     * @param delay empty while it is copying or cannot reach its primary
+     * @param absent why each table that it should follow is not there
+     */
+    public record Status(Optional<Duration> delay, Map<String, Long> rows, Map<String, String> absent) {}
+
+    private final ServerKind server;
+    private final Semaphore signal = new Semaphore(0);
+    private final Map<ShardId, Learner> learners = new ConcurrentHashMap<>();
+    private final Published published = new Published();
+    private final Cuts cuts;
+    private volatile Map<ShardId, LearnerSource> wanted = Map.of();
+    private volatile @Nullable Database database;
+    private volatile @Nullable String trouble;
+    private @Nullable Thread applier;
+
+    public ColumnStore(ServerKind server, CommitFence fence) {
+        this.server = server;
+        cuts = new Cuts(fence, learners, signal::release);
+    }
+
+    /** Follows just these shards from now on, and drops what it has of any other. With none, it closes its file. */
+    public synchronized void follow(Path folder, Map<ShardId, LearnerSource> sources) {
+        wanted = Map.copyOf(sources);
+        signal.release();
+        if (sources.isEmpty()) {
+            close();
+        } else if (applier == null) {
+            applier = Thread.ofPlatform().daemon().name("learner-apply").start(() -> keepApplying(folder));
+        }
+    }
+
+    private void keepApplying(Path folder) {
+        while (!wanted.isEmpty()) {
+            try (Database opened = new Database(folder, Collations.of(server));
+                    DuckDBConnection store = opened.connect()) {
+                database = opened;
+                trouble = null;
+                new Applier(new Workplace(opened, store, signal::release), cuts, published, signal, learners)
+                        .run(() -> wanted.isEmpty() ? null : wanted);
+            } catch (SQLException | IOException | InterruptedException | RuntimeException | LinkageError e) {
+                LOG.log(Level.WARNING, "the column store failed, and will be opened again", e);
+                trouble = "it has failed: " + e.getMessage();
+                published.clear();
+                wanted.values().forEach(LearnerSource::releaseLogs);
+                LockSupport.parkNanos(REOPEN_PAUSE.toNanos());
+            } finally {
+                database = null;
+                published.clear();
+            }
+        }
+    }
+
+    public ColumnCatalog catalog() {
+        return published.catalog();
+    }
+
+    /** The catalog once it has all DDL so far and no copy is under way in these keyspaces, or when patience ends. */
+    public ColumnCatalog settledCatalog(Set<String> keyspaces, Patience patience) {
+        List<ShardId> shards = wanted.keySet().stream()
+                .filter(shard -> keyspaces.contains(shard.keyspace()))
+                .toList();
+        if (!shards.isEmpty()) {
+            var _ = awaitCut(
+                    patience,
+                    (view, cut) -> view.hasReached(shards, cut)
+                            && shards.stream()
+                                    .allMatch(shard -> Objects.requireNonNull(
+                                                    view.shards().get(shard))
+                                            .settled()));
+        }
+        return catalog();
+    }
+
+    /** Takes cuts until the store has dealt with one and passes the test; null if patience ends first. */
+    private @Nullable Cut awaitCut(Patience patience, BiPredicate<Published.View, Long> test) {
+        long deadline = System.nanoTime() + patience.limit.toNanos();
+        try {
+            for (Cut cut = cuts.take(); ; ) {
+                Published.View view = published.await(cut.number(), POLL);
+                if (test.test(view, cut.number())) {
+                    return cut;
+                }
+                patience.checkCancelled.run();
+                if (System.nanoTime() - deadline > 0) {
+                    return null;
+                }
+                if (view.cut() >= cut.number()) {
+                    Thread.sleep(POLL);
+                    cut = cuts.take();
+                }
+            }
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            return null;
+        }
+    }
+
+    /**
+     * Opens a snapshot with every commit that was acknowledged before this call, and no part of any other.
+     *
+     * @param readRows reads those of the tables that come from the row store. The snapshot is refused unless they are
+     *     unchanged in it
+     * @throws SqlError {@link Store#UNAVAILABLE}
+     */
+    public ColumnSnapshot open(List<TableAccess> accesses, Runnable readRows, Patience patience) {
+        Set<ShardId> shards =
+                accesses.stream().flatMap(access -> access.shards().stream()).collect(Collectors.toSet());
+        List<TableAccess> fromRows =
+                accesses.stream().filter(access -> access.rows() != null).toList();
+        if (!wanted.keySet().containsAll(shards)) {
+            throw Store.unavailable("a shard has no learner");
+        }
+        long before = fromRows.isEmpty() ? 0 : cuts.take().number();
+        readRows.run();
+        long start = System.nanoTime();
+        Cut cut = awaitCut(patience, (view, number) -> view.hasReached(shards, number));
+        Database open = database;
+        if (cut == null || open == null) {
+            throw Store.unavailable(Objects.requireNonNullElse(
+                    trouble, "its learners did not catch up within " + patience.limit.toSeconds() + " s"));
+        }
+        ColumnSnapshot snapshot = new ColumnSnapshot(open, published, Duration.ofNanos(System.nanoTime() - start));
+        Published.View view = snapshot.view();
+        boolean sharp = cut.horizons().values().stream().allMatch(Horizon::isSharp);
+        if (!view.hasReached(shards, cut.number())
+                || fromRows.stream()
+                        .anyMatch(access -> !sharp
+                                || access.shards().stream()
+                                        .anyMatch(shard -> Objects.requireNonNull(
+                                                        view.shards().get(shard))
+                                                .changedAfter(
+                                                        before, access.table().name())))) {
+            snapshot.close();
+            throw Store.unavailable("its position is not that of the row store");
+        }
+        return snapshot;
+    }
+
+    public Status status(ShardId shard) {
+        ShardView view = published.view().shards().get(shard);
+        Learner learner = learners.get(shard);
+        Map<String, Long> rows = new TreeMap<>();
+        Map<String, String> absent = new TreeMap<>();
+        if (view == null || learner == null) {
+            return new Status(Optional.empty(), rows, absent);
+        }
+        view.tables().forEach((name, table) -> {
+            switch (table) {
+                case ShardView.Ready ready -> rows.put(name, ready.rows());
+                case ShardView.Absent reason -> absent.put(name, reason.reason());
+            }
+        });
+        return new Status(learner.delay().filter(_ -> view.settled()), rows, absent);
+    }
+
+    /** Stops, and keeps what is stored. */
+    @Override
+    public synchronized void close() {
+        wanted = Map.of();
+        signal.release();
+        if (applier != null) {
+            LockSupport.unpark(applier);
+            Uninterruptibles.joinUninterruptibly(applier);
+            applier = null;
+        }
+    }
+}

@@ -1,0 +1,98 @@
+package org.shardscope.engine.columnar;
+
+import java.sql.SQLException;
+import java.util.concurrent.Semaphore;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.duckdb.DuckDBConnection;
+import org.jspecify.annotations.Nullable;
+import org.shardscope.engine.plan.column.Encoding;
+import org.shardscope.engine.plan.column.StoredTable;
+import org.shardscope.engine.sql.Printer;
+import org.shardscope.engine.wire.Row;
+import org.shardscope.engine.wire.RowStream;
+import org.shardscope.engine.wire.ServerAddress;
+import org.shardscope.engine.wire.ServerConnection;
+
+/** Reads all of a table's rows from a server into a new table of the column store, on a thread of its own. */
+final class Copy {
+    /** Copies compete with the servers for the machine. */
+    private static final Semaphore AT_ONCE = new Semaphore(2, true);
+
+    private final Database database;
+    private final ServerAddress source;
+    private final StoredTable layout;
+    private final String target;
+    private final Thread thread;
+    private volatile boolean cancelled;
+    private volatile long rows;
+    private volatile @Nullable Exception failure;
+    private volatile boolean done;
+
+    /** {@code source} names the table's database. */
+    Copy(Database database, ServerAddress source, StoredTable layout, String target, Runnable whenDone) {
+        this.database = database;
+        this.source = source;
+        this.layout = layout;
+        this.target = target;
+        thread = Thread.ofPlatform().daemon().name("learner-copy").unstarted(() -> {
+            AT_ONCE.acquireUninterruptibly();
+            try {
+                copy();
+            } catch (SQLException | RuntimeException e) {
+                failure = e;
+            } finally {
+                AT_ONCE.release();
+                done = true;
+                whenDone.run();
+            }
+        });
+        thread.start();
+    }
+
+    private void copy() throws SQLException {
+        if (cancelled) {
+            return;
+        }
+        int[] cells = IntStream.range(0, layout.columns().size()).toArray();
+        // FLOAT prints fewer digits than it has.
+        String columns = layout.columns().stream()
+                .map(column -> Printer.identifier(column.name())
+                        + (column.encoding(database.collations) == Encoding.Plain.DOUBLE ? " + 0e0" : ""))
+                .collect(Collectors.joining(", "));
+        try (ServerConnection server = ServerConnection.open(source);
+                DuckDBConnection store = database.connect()) {
+            server.update("SET time_zone = '+00:00', sql_mode = ''");
+            Database.run(store, "BEGIN");
+            Database.run(store, "CREATE TABLE " + target + RowWriter.definition(layout.columns(), database.collations));
+            try (RowWriter writer = new RowWriter(store, target, layout.columns(), database.collations)) {
+                RowStream all =
+                        (RowStream) server.execute("SELECT " + columns + " FROM " + Printer.identifier(layout.name()));
+                long count = 0;
+                for (Row row = all.next(); row != null && !cancelled; row = all.next()) {
+                    writer.write(row, cells);
+                    rows = ++count;
+                }
+            }
+            Database.run(store, cancelled ? "ROLLBACK" : "COMMIT");
+        }
+    }
+
+    boolean isDone() {
+        return done;
+    }
+
+    @Nullable
+    Exception failure() {
+        return failure;
+    }
+
+    long rows() {
+        return rows;
+    }
+
+    /** A table that was committed just before this is an orphan, which the next opening of the store drops. */
+    void cancel() {
+        cancelled = true;
+    }
+}

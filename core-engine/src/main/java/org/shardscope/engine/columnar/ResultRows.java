@@ -1,0 +1,80 @@
+package org.shardscope.engine.columnar;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
+import java.math.BigDecimal;
+import java.math.BigInteger;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import org.shardscope.engine.plan.column.Encoding;
+import org.shardscope.engine.plan.column.PackedTimes;
+import org.shardscope.engine.plan.column.Store;
+import org.shardscope.engine.value.ColumnDefinition;
+import org.shardscope.engine.value.SqlError;
+import org.shardscope.engine.wire.Row;
+import org.shardscope.engine.wire.RowStream;
+
+/** A result of the column store, as a server would send it. */
+final class ResultRows implements RowStream {
+    private final ResultSet result;
+    private final List<Encoding> encodings;
+
+    ResultRows(ResultSet result, List<Encoding> encodings) {
+        this.result = result;
+        this.encodings = encodings;
+    }
+
+    @Override
+    public List<ColumnDefinition> columns() {
+        return List.of();
+    }
+
+    @Override
+    public @Nullable Row next() {
+        try {
+            if (!result.next()) {
+                return null;
+            }
+            List<byte @Nullable []> cells = new ArrayList<>(encodings.size());
+            for (Encoding encoding : encodings) {
+                int column = cells.size() + 1;
+                Object value = encoding == Encoding.Plain.BYTES ? result.getBytes(column) : result.getObject(column);
+                cells.add(value == null ? null : print(encoding, value));
+            }
+            return Row.of(cells);
+        } catch (SQLException e) {
+            throw failure(e);
+        }
+    }
+
+    /** Overflows are among these, and a server may well have room for the number. */
+    static SqlError failure(SQLException cause) {
+        return new SqlError(Store.INEXACT, "HY000", "The column store could not finish: " + cause.getMessage());
+    }
+
+    private static byte[] print(Encoding encoding, Object value) {
+        return switch (encoding) {
+            case Encoding.Scaled number ->
+                ascii((value instanceof BigInteger wide
+                                ? new BigDecimal(wide, number.scale())
+                                : BigDecimal.valueOf(((Number) value).longValue(), number.scale()))
+                        .toPlainString());
+            case Encoding.DateTime time ->
+                ascii(PackedTimes.printDateTime(((Number) value).longValue(), time.fractionDigits()));
+            case Encoding.Text text -> text.collation().characterSet().encode((String) value);
+            case Encoding.Plain.DATE -> ascii(PackedTimes.printDate(((Number) value).intValue()));
+            case Encoding.Plain.DOUBLE -> ascii(value.toString());
+            case Encoding.Plain.BYTES -> (byte[]) value;
+        };
+    }
+
+    private static byte[] ascii(String text) {
+        return text.getBytes(ISO_8859_1);
+    }
+
+    @Override
+    public void close() {}
+}

@@ -1,0 +1,79 @@
+package org.shardscope.engine.gateway.session;
+
+import java.time.Duration;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.BiFunction;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import org.shardscope.engine.catalog.Keyspace;
+import org.shardscope.engine.catalog.TabletType;
+import org.shardscope.engine.columnar.ColumnStore;
+import org.shardscope.engine.plan.column.ColumnCatalog;
+import org.shardscope.engine.plan.column.Store;
+import org.shardscope.engine.sql.Directives;
+import org.shardscope.engine.sql.Query;
+import org.shardscope.engine.sql.Statement;
+import org.shardscope.engine.value.SqlError;
+import org.shardscope.engine.wire.Reply;
+
+/** Decides which stores a statement may read, and runs it again on another when the column store gives up. */
+record StoreChoice(SessionState session) {
+    private static final Duration COPY_WAIT = Duration.ofSeconds(60);
+
+    /** Modes that change what a value or an operator means. */
+    private static final Pattern UNUSUAL_MODES =
+            Pattern.compile("PAD_CHAR|EMPTY_STRING|NO_BACKSLASH|ORACLE|TIME_ROUND");
+
+    Reply run(Statement statement, BiFunction<Store, ColumnCatalog, Reply> attempt) {
+        Store store = choose(statement instanceof Statement.Vexplain vexplain ? vexplain.statement() : statement);
+        if (store == Store.ROW) {
+            return attempt.apply(Store.ROW, ColumnCatalog.EMPTY);
+        }
+        ColumnStore columns = session.services.coordinator.columns();
+        ColumnCatalog held = store == Store.AUTO
+                ? columns.catalog()
+                : columns.settledCatalog(
+                        keyspaces(), new ColumnStore.Patience(COPY_WAIT, session.link::checkInterrupt));
+        try {
+            return attempt.apply(store, held);
+        } catch (SqlError e) {
+            if (store == Store.AUTO && (e.code() == Store.INEXACT || e.code() == Store.UNAVAILABLE)) {
+                return attempt.apply(Store.ROW, ColumnCatalog.EMPTY);
+            }
+            if (store == Store.COLUMN && e.code() == Store.INEXACT) {
+                return attempt.apply(Store.COLUMN_SCANS, held);
+            }
+            throw e;
+        }
+    }
+
+    private Store choose(Statement statement) {
+        if (!(statement instanceof Query)) {
+            return Store.ROW;
+        }
+        Store wanted = Directives.of(statement).get("STORE").map(Store::parse).orElse(session.store);
+        if (wanted == Store.COLUMN) {
+            return session.link.hasWritten() ? Store.ROW : hasUsualSettings() ? Store.COLUMN : Store.COLUMN_SCANS;
+        }
+        // A transaction's reads share one snapshot, which only the row store can keep.
+        boolean free = wanted == Store.AUTO
+                && !session.services.coordinator.columns().catalog().isEmpty()
+                && session.autocommit
+                && session.link.openTransaction() == null
+                && session.target.tabletType() == TabletType.PRIMARY
+                && hasUsualSettings();
+        return free ? Store.AUTO : Store.ROW;
+    }
+
+    private boolean hasUsualSettings() {
+        Map<String, String> variables = session.link.settings().variables();
+        return !UNUSUAL_MODES.matcher(variables.getOrDefault("sql_mode", "")).find()
+                && variables.getOrDefault("collation_connection", "utf8mb4").contains("utf8mb4")
+                && !variables.containsKey("max_sort_length");
+    }
+
+    private Set<String> keyspaces() {
+        return session.catalog().keyspaces().stream().map(Keyspace::name).collect(Collectors.toSet());
+    }
+}
