@@ -3,10 +3,12 @@ package org.shardscope.app.monitor;
 import java.time.Duration;
 import java.util.Optional;
 import javafx.beans.property.BooleanProperty;
+import javafx.beans.property.ReadOnlyBooleanProperty;
 import javafx.beans.property.ReadOnlyObjectProperty;
 import javafx.beans.property.ReadOnlyObjectWrapper;
 import javafx.beans.property.SimpleBooleanProperty;
 import org.shardscope.app.connections.ClusterConnection;
+import org.shardscope.app.connections.ConnectionKind;
 import org.shardscope.app.monitor.backfill.Backfill;
 import org.shardscope.app.monitor.backfill.BackfillLimits;
 import org.shardscope.app.ui.Tasks;
@@ -20,8 +22,9 @@ final class BackfillViewModel {
     sealed interface State {}
 
     enum Idle implements State {
-        LOOKING_FOR_TABLE,
-        NO_TABLE,
+        /** This is no local cluster with the backfill's table, or that is not known yet. */
+        UNAVAILABLE,
+        READ_ONLY,
         READY
     }
 
@@ -31,7 +34,7 @@ final class BackfillViewModel {
 
     record Failed(String reason) implements State {}
 
-    private final ReadOnlyObjectWrapper<State> state = new ReadOnlyObjectWrapper<>(Idle.LOOKING_FOR_TABLE);
+    private final ReadOnlyObjectWrapper<State> state = new ReadOnlyObjectWrapper<>(Idle.UNAVAILABLE);
     private final BooleanProperty ignoreThrottler = new SimpleBooleanProperty();
     private final ClusterConnection connection;
     private final Optional<Keyspace> keyspace;
@@ -41,7 +44,12 @@ final class BackfillViewModel {
     BackfillViewModel(ClusterConnection connection, Tasks tasks) {
         this.connection = connection;
         this.tasks = tasks;
-        keyspace = connection.topology().mainKeyspace();
+        keyspace = connection.topology().mainKeyspace().filter(_ -> connection.kind() == ConnectionKind.LOCAL);
+        connection.readOnlyProperty().subscribe(() -> {
+            if (state.get() != Idle.UNAVAILABLE && !(state.get() instanceof Running)) {
+                state.set(idle());
+            }
+        });
         ignoreThrottler.addListener(
                 (_, _, ignore) -> current.ifPresent(backfill -> backfill.setIgnoreThrottler(ignore)));
     }
@@ -49,12 +57,20 @@ final class BackfillViewModel {
     void lookForTable() {
         tasks.run(
                 () -> keyspace.isPresent() && Backfill.canRunIn(connection.client(), keyspace.get()),
-                found -> state.set(found ? Idle.READY : Idle.NO_TABLE),
+                found -> state.set(found ? idle() : Idle.UNAVAILABLE),
                 this::fail);
+    }
+
+    private Idle idle() {
+        return connection.readOnly() ? Idle.READ_ONLY : Idle.READY;
     }
 
     ReadOnlyObjectProperty<State> stateProperty() {
         return state.getReadOnlyProperty();
+    }
+
+    ReadOnlyBooleanProperty readOnlyProperty() {
+        return connection.readOnlyProperty();
     }
 
     BooleanProperty ignoreThrottlerProperty() {

@@ -1,104 +1,36 @@
 package org.shardscope.app.monitor;
 
-import java.util.stream.Collectors;
+import javafx.scene.Node;
 import javafx.scene.layout.ColumnConstraints;
 import javafx.scene.layout.GridPane;
-import org.shardscope.app.monitor.backfill.Backfill;
-import org.shardscope.app.monitor.chart.Figures;
-import org.shardscope.app.monitor.sampling.Lag;
-import org.shardscope.app.monitor.sampling.Sample;
-import org.shardscope.app.monitor.sampling.ShardSample;
-import org.shardscope.app.ui.Tone;
-import org.shardscope.app.ui.Words;
 
-/** The row of figures above the charts. */
+/** The row of figures above the charts: the newest, for the subject in focus. */
 final class Headlines extends GridPane {
     private final Tile qps = new Tile("total-qps", "Queries per second");
     private final Tile lag = new Tile("worst-lag", "Worst replica lag");
     private final Tile throttler = new Tile("throttler-state", "Throttler");
-    private final Tile backfill = new Tile("backfill-state", "Backfill");
+    private final Tile tablets = new Tile("serving-tablets", "Serving");
 
-    Headlines(MonitorViewModel monitor, BackfillViewModel backfillModel) {
+    /** The backfill's tile takes the last place while it is visible. */
+    Headlines(MonitorViewModel monitor, Node backfill) {
         setHgap(10);
         setMinHeight(USE_PREF_SIZE);
-        addRow(0, qps, lag, throttler, backfill);
-        for (int percent : new int[] {20, 20, 24, 36}) {
+        addRow(0, qps, lag, throttler, tablets);
+        add(backfill, 3, 0);
+        tablets.visibleProperty().bind(backfill.visibleProperty().not());
+        for (int percent : new int[] {22, 22, 24, 32}) {
             ColumnConstraints column = new ColumnConstraints();
             column.setPercentWidth(percent);
             getColumnConstraints().add(column);
         }
-        monitor.latestProperty().subscribe(latest -> latest.ifPresent(this::show));
-        backfillModel.stateProperty().subscribe(this::showBackfill);
-    }
-
-    private void show(Sample sample) {
-        long tablets = sample.shards().stream()
-                .mapToLong(shard -> shard.tablets().size())
-                .sum();
-        qps.show(
-                Figures.qps(sample.qps(), 0),
-                Tone.NEUTRAL,
-                (sample.qps().isPresent() ? "on " : "needs all ") + Words.count(tablets, "tablet"));
-        Lag worst = sample.worstLag();
-        lag.show(
-                Figures.lag(worst, 2),
-                worst.exceeded() ? Tone.WARNING : Tone.NEUTRAL,
-                switch (worst) {
-                    case Lag.Measured measured -> "threshold " + Figures.plain(measured.threshold()) + " s";
-                    case Lag.Unknown.OFF -> "not measured";
-                    case Lag.Unknown.STALE -> "no recent heartbeat";
-                    case Lag.Unknown.MISSING -> "a tablet gave no figure";
-                });
-        if (sample.throttled()) {
-            String shards = sample.shards().stream()
-                    .filter(ShardSample::throttled)
-                    .map(shard -> shard.shard().id())
-                    .collect(Collectors.joining(", "));
-            throttler.show("Throttling", Tone.WARNING, "lag on " + shards);
-        } else if (worst instanceof Lag.Measured) {
-            throttler.show("Open", Tone.SUCCESS, "lag is within the threshold");
-        } else if (worst == Lag.Unknown.OFF) {
-            throttler.show("Off", Tone.NEUTRAL, "every check is granted");
-        } else {
-            throttler.show("Unknown", Tone.NEUTRAL, "lag is not known");
-        }
-    }
-
-    private void showBackfill(BackfillViewModel.State state) {
-        switch (state) {
-            case BackfillViewModel.Idle.LOOKING_FOR_TABLE -> backfill.show("…", Tone.NEUTRAL, "");
-            case BackfillViewModel.Idle.NO_TABLE ->
-                backfill.show("Unavailable", Tone.NEUTRAL, "it writes only to its own table in the sample keyspace");
-            case BackfillViewModel.Idle.READY ->
-                backfill.show(
-                        "Ready",
-                        Tone.NEUTRAL,
-                        "%s insert %s at a time for %d s"
-                                .formatted(
-                                        Words.count(Backfill.WRITERS, "writer"),
-                                        Words.count(Backfill.BATCH_ROWS, "row"),
-                                        BackfillViewModel.DURATION.toSeconds()));
-            case BackfillViewModel.Running(Backfill.Progress progress) ->
-                backfill.show(
-                        Words.count(progress.rows(), "row"),
-                        Tone.ACCENT,
-                        switch (progress.phase()) {
-                            case WAITING_FOR_REPLICAS -> "waiting for the replicas to catch up";
-                            case WRITING ->
-                                "%d s left  ·  %d of %d writers backing off"
-                                        .formatted(progress.left().toSeconds(), progress.sleeping(), Backfill.WRITERS);
-                            case EMPTYING -> "emptying its table";
-                        });
-            case BackfillViewModel.Finished(Backfill.Outcome outcome) ->
-                backfill.show(
-                        Words.count(outcome.rows(), "row"),
-                        Tone.NEUTRAL,
-                        switch (outcome.ending()) {
-                            case TIME_UP -> "finished, and its table is empty again";
-                            case STOPPED -> "stopped, and its table is empty again";
-                            case BACKLOG_FULL -> "stopped early: the replicas' backlog reached its disk limit";
-                        });
-            case BackfillViewModel.Failed(String reason) -> backfill.show("Failed", Tone.DANGER, reason);
-        }
+        Runnable show = () -> monitor.latestProperty().get().ifPresent(sample -> {
+            Summary summary = new Summary(sample, monitor.focusProperty().get());
+            qps.show(summary.qps());
+            lag.show(summary.lag());
+            throttler.show(summary.throttler());
+            tablets.show(summary.serving());
+        });
+        monitor.latestProperty().subscribe(show);
+        monitor.focusProperty().subscribe(show);
     }
 }

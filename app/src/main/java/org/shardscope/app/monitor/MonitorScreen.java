@@ -1,113 +1,122 @@
 package org.shardscope.app.monitor;
 
-import atlantafx.base.controls.ToggleSwitch;
-import atlantafx.base.theme.Styles;
 import java.time.Duration;
 import javafx.beans.property.BooleanProperty;
-import javafx.beans.value.ObservableValue;
-import javafx.css.PseudoClass;
-import javafx.geometry.Orientation;
 import javafx.scene.Node;
+import javafx.scene.Scene;
 import javafx.scene.control.Button;
-import javafx.scene.control.Separator;
-import javafx.scene.control.Tooltip;
+import javafx.scene.control.Label;
 import javafx.scene.layout.HBox;
 import javafx.scene.layout.Priority;
-import javafx.scene.layout.Region;
 import javafx.scene.layout.VBox;
 import org.kordamp.ikonli.feather.Feather;
 import org.kordamp.ikonli.javafx.FontIcon;
 import org.shardscope.app.connections.ClusterConnection;
-import org.shardscope.app.monitor.chart.LoadCharts;
-import org.shardscope.app.monitor.sampling.Sampler;
+import org.shardscope.app.connections.ConnectionKind;
+import org.shardscope.app.connections.ScreenContext;
+import org.shardscope.app.monitor.alerts.DesktopNotifier;
+import org.shardscope.app.monitor.alerts.Notifier;
+import org.shardscope.app.monitor.board.Remarks;
+import org.shardscope.app.monitor.sampling.Sample;
 import org.shardscope.app.ui.Look;
 import org.shardscope.app.ui.Page;
 import org.shardscope.app.ui.Screen;
-import org.shardscope.app.ui.Tasks;
 import org.shardscope.app.ui.Widgets;
 
-/** Live load and lag. It samples from when it is first opened until it is closed, also behind other screens. */
+/** Load, lag and throttling over time. It records from when it is built until it is closed, shown or not. */
 public final class MonitorScreen implements Screen {
-    private final MonitorViewModel monitor = new MonitorViewModel();
+    private static final double BOTTOM_HEIGHT = 140;
+
+    private final Recording recording;
+    private final MonitorViewModel monitor;
     private final BackfillViewModel backfill;
-    private final Sampler sampler;
+    private final ThrottlerDrawer drawer;
     private final Page page;
 
-    public MonitorScreen(ClusterConnection connection, Tasks tasks) {
-        sampler = Sampler.start(
-                connection.client(),
-                connection.topology(),
-                sample -> tasks.foreground().execute(() -> monitor.add(sample)));
-        backfill = new BackfillViewModel(connection, tasks);
+    public MonitorScreen(ScreenContext context) {
+        this(context, new DesktopNotifier());
+    }
+
+    MonitorScreen(ScreenContext context, Notifier notifier) {
+        ClusterConnection connection = context.connection();
+        Remarks remarks = Remarks.of(connection);
+        recording = new Recording(connection, context.tasks(), notifier);
+        Duration span = connection.kind() == ConnectionKind.LOCAL ? Duration.ofSeconds(30) : Duration.ofMinutes(5);
+        monitor = new MonitorViewModel(recording.history(), remarks, span, context.tasks());
+        recording.latestProperty().subscribe(latest -> latest.ifPresent(monitor::add));
+        backfill = new BackfillViewModel(connection, context.tasks());
         backfill.lookForTable();
-        LoadCharts charts = new LoadCharts(
-                monitor.timelineProperty(), connection.replicaHandicap().orElse(""));
+        BackfillControls backfillControls = new BackfillControls(backfill);
+        ChartPanel charts = new ChartPanel(monitor, new Exports(context.dialogs(), context.tasks()));
         VBox.setVgrow(charts, Priority.ALWAYS);
-        TabletTable table = new TabletTable(monitor.latestProperty());
-        table.setPrefHeight(131);
-        VBox tablets = new VBox(table);
-        tablets.getStyleClass().addAll("panel", "tablets");
-        tablets.setMinHeight(Region.USE_PREF_SIZE);
+        VBox content = new VBox(10, notice(remarks), new Headlines(monitor, backfillControls.tile()), charts, bottom());
+        content.setMinWidth(0);
+        HBox.setHgrow(content, Priority.ALWAYS);
+        drawer = new ThrottlerDrawer(context, monitor.focusProperty());
         page = new Page(
                 "Monitor",
-                "Sampled every " + Sampler.PERIOD.toMillis() + " ms",
-                new VBox(10, new Headlines(monitor, backfill), charts, tablets),
-                spanPicker(),
-                pauseButton(),
-                new Separator(Orientation.VERTICAL),
-                ignoreSwitch(),
-                backfillButton());
-        page.getStylesheets().add(Look.resource(MonitorScreen.class, "monitor.css"));
-    }
-
-    private Node spanPicker() {
-        HBox picker = new HBox();
-        picker.getStyleClass().add("span-picker");
-        picker.setMaxHeight(Region.USE_PREF_SIZE);
-        for (Duration span : MonitorViewModel.SPANS) {
-            Button choice = new Button(span.toMinutes() > 0 ? span.toMinutes() + " min" : span.toSeconds() + " s");
-            choice.setMinWidth(Region.USE_PREF_SIZE);
-            choice.setOnAction(_ -> monitor.spanProperty().set(span));
-            monitor.spanProperty()
-                    .subscribe(shown ->
-                            choice.pseudoClassStateChanged(PseudoClass.getPseudoClass("selected"), span.equals(shown)));
-            picker.getChildren().add(choice);
+                "",
+                new HBox(10, content, drawer),
+                backfillControls.buttons(),
+                drawer.button(),
+                alertsButton());
+        if (connection.kind() != ConnectionKind.PLAIN && page.getTop() instanceof HBox header) {
+            header.getChildren().set(1, new ScopePicker(monitor));
         }
-        return picker;
+        page.getStyleClass().add("monitor");
+        page.getStylesheets().add(Look.resource(MonitorScreen.class, "monitor.css"));
+        monitor.inSightProperty().bind(page.sceneProperty().isNotNull());
     }
 
-    private Node pauseButton() {
-        BooleanProperty paused = monitor.pausedProperty();
-        Button button = Widgets.button("", Feather.PAUSE, () -> paused.set(!paused.get()));
-        button.setId("pause");
-        paused.subscribe(isPaused -> {
-            button.setText(isPaused ? "Resume" : "Pause");
-            button.setGraphic(new FontIcon(isPaused ? Feather.PLAY : Feather.PAUSE));
+    /** What this connection cannot give, and what is failing. */
+    private Node notice(Remarks remarks) {
+        Label notice = Widgets.wrapped(remarks.limits(), "monitor-notice");
+        notice.setId("monitor-notice");
+        notice.setGraphic(new FontIcon(Feather.INFO));
+        notice.setMaxWidth(Double.MAX_VALUE);
+        monitor.latestProperty()
+                .subscribe(latest -> notice.setText(String.join(
+                                " ",
+                                remarks.limits(),
+                                latest.flatMap(Sample::problem).orElse(""),
+                                recording.history().problem().orElse(""))
+                        .strip()));
+        Widgets.showWhile(notice, notice.textProperty().isNotEmpty());
+        return notice;
+    }
+
+    private Node bottom() {
+        TabletTable table = new TabletTable(monitor);
+        VBox tablets = new VBox(table);
+        tablets.getStyleClass().addAll("panel", "tablets");
+        VBox.setVgrow(table, Priority.ALWAYS);
+        WhyPanel why = new WhyPanel(monitor);
+        tablets.setPrefWidth(620);
+        why.setPrefWidth(440);
+        HBox bottom = new HBox(10, tablets, why);
+        bottom.getChildren().forEach(panel -> HBox.setHgrow(panel, Priority.ALWAYS));
+        bottom.setMinHeight(BOTTOM_HEIGHT);
+        bottom.setPrefHeight(BOTTOM_HEIGHT);
+        // A tall window gives a third of its extra height to the lists.
+        bottom.sceneProperty()
+                .flatMap(Scene::heightProperty)
+                .orElse(0)
+                .subscribe(height -> bottom.setPrefHeight(BOTTOM_HEIGHT + Math.max(0, height.doubleValue() - 720) / 3));
+        return bottom;
+    }
+
+    private Node alertsButton() {
+        BooleanProperty notifying = recording.notifyingProperty();
+        Button button = Widgets.iconButton("", Feather.BELL, () -> notifying.set(!notifying.get()));
+        button.setId("notifications");
+        notifying.subscribe(on -> {
+            button.setGraphic(new FontIcon(on ? Feather.BELL : Feather.BELL_OFF));
+            button.setAccessibleText(
+                    on
+                            ? "Notifications are on. Click to switch them off"
+                            : "Notifications are off. Click to switch them on");
+            button.getTooltip().setText(button.getAccessibleText());
         });
-        return button;
-    }
-
-    private Node ignoreSwitch() {
-        ToggleSwitch ignore = new ToggleSwitch("Ignore throttler");
-        ignore.setId("ignore-throttler");
-        ignore.setMinWidth(Region.USE_PREF_SIZE);
-        ignore.setTooltip(new Tooltip("The backfill's writers stop asking the throttler, and lag runs away."));
-        ignore.selectedProperty().bindBidirectional(backfill.ignoreThrottlerProperty());
-        return ignore;
-    }
-
-    private Node backfillButton() {
-        Button button = Widgets.button("", Feather.ZAP, backfill::startOrStop);
-        button.setId("backfill");
-        button.getStyleClass().add(Styles.ACCENT);
-        button.disableProperty()
-                .bind(backfill.stateProperty()
-                        .map(state -> state == BackfillViewModel.Idle.LOOKING_FOR_TABLE
-                                || state == BackfillViewModel.Idle.NO_TABLE));
-        ObservableValue<Boolean> running =
-                backfill.stateProperty().map(state -> state instanceof BackfillViewModel.Running);
-        button.textProperty().bind(running.map(isRunning -> isRunning ? "Stop backfill" : "Start backfill"));
-        button.graphicProperty().bind(running.map(isRunning -> new FontIcon(isRunning ? Feather.SQUARE : Feather.ZAP)));
         return button;
     }
 
@@ -118,7 +127,10 @@ public final class MonitorScreen implements Screen {
 
     @Override
     public void close() {
+        monitor.inSightProperty().unbind();
+        monitor.inSightProperty().set(false);
         backfill.stop();
-        sampler.close();
+        drawer.close();
+        recording.close();
     }
 }

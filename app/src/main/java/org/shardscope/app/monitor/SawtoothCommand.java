@@ -22,8 +22,10 @@ import org.shardscope.app.connections.ClusterSource;
 import org.shardscope.app.connections.LocalClusterSource;
 import org.shardscope.app.monitor.backfill.Backfill;
 import org.shardscope.app.monitor.backfill.BackfillLimits;
-import org.shardscope.app.monitor.sampling.Sample;
 import org.shardscope.app.monitor.sampling.Sampler;
+import org.shardscope.app.monitor.series.Frame;
+import org.shardscope.app.monitor.series.Measure;
+import org.shardscope.app.monitor.series.Subject;
 import org.shardscope.app.ui.Words;
 import org.shardscope.client.ClusterException;
 import org.shardscope.client.topology.Keyspace;
@@ -84,13 +86,14 @@ public final class SawtoothCommand implements Callable<Integer> {
         Backfill backfill =
                 new Backfill(connection.client(), keyspace, BackfillLimits.of(keyspace, Duration.ofSeconds(seconds)));
         backfill.setIgnoreThrottler(ignoreThrottler);
-        List<Sample> samples = new CopyOnWriteArrayList<>();
+        List<Frame> samples = new CopyOnWriteArrayList<>();
         long before = size(clusterFolder);
         AtomicLong peak = new AtomicLong(before);
         Backfill.Outcome outcome;
-        try (var _ = Sampler.start(connection.client(), connection.topology(), samples::add)) {
+        try (var _ = Sampler.start(connection, sample -> samples.add(sample.frame()))) {
             outcome = backfill.run(_ -> peak.accumulateAndGet(size(clusterFolder), Math::max));
         }
+        Subject subject = Subject.ofKeyspace(keyspace.name());
         return String.format(
                 Locale.US,
                 """
@@ -103,16 +106,13 @@ public final class SawtoothCommand implements Callable<Integer> {
                 """,
                 outcome.rows(),
                 outcome.ending() == Backfill.Ending.BACKLOG_FULL ? " (stopped early at the backlog limit)" : "",
-                Teeth.inQps(samples),
-                Teeth.inLag(samples),
-                samples.stream()
-                        .flatMapToDouble(sample -> sample.worstLag().value().stream())
-                        .max()
-                        .orElse(Double.NaN),
+                Teeth.inQps(samples, subject),
+                Teeth.inLag(samples, subject),
+                Teeth.known(samples, subject, Measure.LAG).max().orElse(Double.NaN),
                 samples.size(),
                 samples.stream()
-                        .filter(sample -> sample.qps().isEmpty()
-                                || sample.worstLag().value().isEmpty())
+                        .filter(sample -> !sample.figure(subject, Measure.QPS).known()
+                                || !sample.figure(subject, Measure.LAG).known())
                         .count(),
                 (peak.get() - before) / 1_000_000);
     }

@@ -3,7 +3,6 @@ package org.shardscope.app.monitor;
 import javafx.scene.control.Label;
 import javafx.scene.control.Tooltip;
 import javafx.scene.layout.VBox;
-import org.shardscope.app.ui.Tone;
 import org.shardscope.app.ui.Widgets;
 
 /** A headline figure with its name above and a remark below. */
@@ -20,9 +19,9 @@ final class Tile extends VBox {
         getChildren().addAll(Widgets.label(name, "tile-name"), figure, remark);
     }
 
-    void show(String text, Tone tone, String remarkText) {
-        figure.setText(text);
-        tone.applyTo(figure);
-        remark.setText(remarkText);
+    void show(Headline headline) {
+        figure.setText(headline.text());
+        headline.tone().applyTo(figure);
+        remark.setText(headline.remark());
     }
 }

@@ -1,4 +1,4 @@
-/** The Monitor screen: live queries per second and replication lag, and the backfill that makes them move. */
+/** The Monitor screen: load, lag and throttling over time, and the backfill that makes them move. */
 @NullMarked
 package org.shardscope.app.monitor;
 

@@ -23,7 +23,7 @@ final class Desk {
         this.slot = slot;
         this.places = places;
         places.entries().stream()
-                .filter(entry -> entry.scope() == ScreenEntry.Scope.WATCHES_CLUSTER)
+                .filter(entry -> entry.scope() == ScreenEntry.Scope.WATCHER)
                 .forEach(entry -> screen(entry.title()));
     }
 

@@ -13,11 +13,11 @@ record ScreenEntry(String title, Ikon icon, Scope scope, Function<ScreenContext,
         ANY_SERVER,
         /** Needs a sharded cluster. Built when the user first goes there. */
         CLUSTER,
-        /** Needs a sharded cluster. Built as soon as that is open, so that it watches while it is not shown. */
-        WATCHES_CLUSTER
+        /** Works on any server. Built as soon as that is open, so that it watches while it is not shown. */
+        WATCHER
     }
 
     boolean suits(ConnectionKind kind) {
-        return scope == Scope.ANY_SERVER || kind != ConnectionKind.PLAIN;
+        return scope != Scope.CLUSTER || kind != ConnectionKind.PLAIN;
     }
 }

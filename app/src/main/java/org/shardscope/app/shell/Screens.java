@@ -13,11 +13,7 @@ final class Screens {
 
     static List<ScreenEntry> all() {
         List<ScreenEntry> screens = new ArrayList<>();
-        screens.add(new ScreenEntry(
-                "Monitor",
-                Feather.ACTIVITY,
-                Scope.WATCHES_CLUSTER,
-                context -> new MonitorScreen(context.connection(), context.tasks())));
+        screens.add(new ScreenEntry("Monitor", Feather.ACTIVITY, Scope.WATCHER, MonitorScreen::new));
         screens.add(new ScreenEntry(
                 "Workbench",
                 Feather.TERMINAL,

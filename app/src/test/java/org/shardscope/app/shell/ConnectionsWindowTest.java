@@ -142,7 +142,7 @@ class ConnectionsWindowTest {
         answerPassword();
         labels.await("#status-detail", "Version .*");
         press("#nav-monitor");
-        labels.await(".state-title", "Monitor needs a sharded cluster");
+        labels.await("#throttler-state", "None");
         press("#nav-collations");
         fill("#left-text", "typed on Legacy");
 

@@ -54,11 +54,6 @@ public final class TabletClient {
         return throttler(primary, "/throttler/check?app=" + URLEncoder.encode(app, UTF_8), "default");
     }
 
-    /** Passively reads the lag of the shard's worst replica from its primary. */
-    public ThrottlerCheck shardLag(Tablet primary) throws ClusterException, InterruptedException {
-        return throttler(primary, "/throttler/check" + PASSIVE_LAG, "lag");
-    }
-
     /** Reads one tablet's own lag; passively from Vitess 16 on. */
     public ThrottlerCheck ownLag(Tablet tablet) throws ClusterException, InterruptedException {
         return throttler(tablet, "/throttler/check-self" + PASSIVE_LAG, "lag");

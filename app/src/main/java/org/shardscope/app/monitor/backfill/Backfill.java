@@ -32,7 +32,9 @@ public final class Backfill {
     public enum Ending {
         TIME_UP,
         STOPPED,
-        BACKLOG_FULL
+        BACKLOG_FULL,
+        /** The connection is read-only, or has become so. Emptying the table would be a write too, so it is left. */
+        READ_ONLY
     }
 
     /** Where a run stands; {@code sleeping} counts the writers that the throttler has just refused. */
@@ -79,6 +81,9 @@ public final class Backfill {
                     return new Outcome(Ending.STOPPED, 0);
                 }
             }
+            if (client.readOnly()) {
+                return new Outcome(Ending.READ_ONLY, 0);
+            }
             table.empty(session);
             Writers writers = new Writers(client, keyspace, table, () -> ignoreThrottler);
             Ending ending;
@@ -88,9 +93,11 @@ public final class Backfill {
             } finally {
                 writers.stop();
                 progress.accept(new Progress(Phase.EMPTYING, writers.written(), 0, Duration.ZERO));
-                table.empty(session);
+                if (!client.readOnly()) {
+                    table.empty(session);
+                }
             }
-            return new Outcome(ending, writers.written());
+            return new Outcome(client.readOnly() ? Ending.READ_ONLY : ending, writers.written());
         }
     }
 
@@ -100,6 +107,9 @@ public final class Backfill {
         Backlog backlog = new Backlog();
         do {
             writers.throwIfFailed();
+            if (client.readOnly()) {
+                return Ending.READ_ONLY;
+            }
             long now = System.nanoTime();
             long written = writers.written();
             if (now - deadline >= 0) {

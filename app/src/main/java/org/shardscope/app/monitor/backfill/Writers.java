@@ -78,7 +78,7 @@ final class Writers {
         try (SqlSession session = client.openSession(keyspace.name())) {
             sessions.add(session);
             while (stopped.getCount() > 0) {
-                if (ignoreThrottler.getAsBoolean() || granted()) {
+                if ((ignoreThrottler.getAsBoolean() || granted()) && !client.readOnly()) {
                     table.insertBatch(session);
                     written.addAndGet(ScratchTable.BATCH_ROWS);
                 } else {

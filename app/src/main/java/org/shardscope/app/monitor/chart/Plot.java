@@ -1,185 +1,197 @@
 package org.shardscope.app.monitor.chart;
 
-import java.time.Duration;
-import java.time.Instant;
-import java.time.ZoneId;
-import java.time.format.DateTimeFormatter;
 import java.util.List;
-import javafx.geometry.VPos;
-import javafx.scene.canvas.Canvas;
-import javafx.scene.canvas.GraphicsContext;
-import javafx.scene.layout.Region;
+import java.util.function.Function;
 import javafx.scene.paint.Color;
 import javafx.scene.shape.StrokeLineJoin;
-import javafx.scene.text.Font;
 import javafx.scene.text.TextAlignment;
-import org.shardscope.app.monitor.sampling.Sample;
-import org.shardscope.app.monitor.sampling.Sampler;
-import org.shardscope.app.ui.Look;
+import org.shardscope.app.monitor.board.Chart;
+import org.shardscope.app.monitor.board.Timeline;
+import org.shardscope.app.monitor.series.Figure;
+import org.shardscope.app.monitor.series.Figures;
+import org.shardscope.app.monitor.series.Frame;
+import org.shardscope.app.monitor.series.Gap;
+import org.shardscope.app.monitor.series.Interval;
+import org.shardscope.app.monitor.series.Measure;
+import org.shardscope.app.monitor.series.Subject;
 
-/** Draws lines over a timeline. It repaints only when its data, size or theme changes, and only while on screen. */
-final class Plot extends Region {
-    static final double LEFT = 54;
-    static final double RIGHT = 14;
+/** Draws a chart's lines. Merged frames also show their range as a band, and no line crosses a gap. */
+final class Plot extends TimeCanvas {
+    private static final double STRIP_HEIGHT = 14;
 
-    private static final double TOP = 8;
-    private static final DateTimeFormatter CLOCK =
-            DateTimeFormatter.ofPattern("HH:mm:ss").withZone(ZoneId.systemDefault());
-    private static final int TIME_TICKS = 6;
+    /** A threshold this many times above every value would flatten them, so it stays off the axis. */
+    private static final double FAR_ABOVE = 50;
 
-    /**
-     * What stays the same on a plot.
-     *
-     * @param leastTop the value axis reaches at least this, so that an idle cluster's ripple looks as small as it is
-     */
-    record Axes(String unit, double leastTop, boolean showsTimes) {}
+    private Chart chart;
+    private Scale scale = new Scale(1, 1);
 
-    /** What a plot shows; {@code note} stands in its middle, unless it is empty. */
-    record Content(Timeline timeline, List<Series> lines, List<Double> thresholds, String note) {}
-
-    private final Canvas canvas = new Canvas();
-    private final GraphicsContext pen = canvas.getGraphicsContext2D();
-    private final Palette palette = new Palette(this::invalidate);
-    private final Axes axes;
-    private Content content = new Content(new Timeline(List.of(), Duration.ZERO), List.of(), List.of(), "");
-    private Scale scale = Scale.covering(1);
-    private boolean painted;
-
-    Plot(Axes axes) {
-        this.axes = axes;
-        canvas.setManaged(false);
-        pen.setFont(Font.font(Look.TEXT_FONT, 11));
-        pen.setTextBaseline(VPos.CENTER);
-        getChildren().addAll(canvas, palette);
-        setMinHeight(60);
-        setPrefHeight(100 + bottomMargin());
+    Plot(Chart chart, boolean showsTimes) {
+        super(58, showsTimes);
+        this.chart = chart;
     }
 
-    void show(Content shown) {
-        content = shown;
-        invalidate();
+    Chart chart() {
+        return chart;
     }
 
-    private void invalidate() {
-        painted = false;
-        requestLayout();
-    }
-
-    double x(double position) {
-        return LEFT + position * (getWidth() - LEFT - RIGHT);
-    }
-
-    double bottomMargin() {
-        return axes.showsTimes() ? 24 : 8;
+    void show(Chart shown, Timeline timeline) {
+        chart = shown;
+        setTimeline(timeline);
     }
 
     private double y(double value) {
-        return TOP + (1 - value / scale.top()) * (getHeight() - TOP - bottomMargin());
+        return TOP + (1 - Math.max(0, value) / scale.top()) * (bottom() - TOP);
     }
 
     @Override
-    protected void layoutChildren() {
-        if (painted && canvas.getWidth() == getWidth() && canvas.getHeight() == getHeight()) {
+    void paint() {
+        List<Double> thresholds = timeline().frames().stream()
+                .flatMap(frame -> chart.thresholds(frame).stream())
+                .distinct()
+                .toList();
+        scale = Scale.covering(highest(thresholds), bottom() - TOP < 70 ? 2 : 4);
+        pen().setFill(color("-color-throttled"));
+        timeline().spans(frame -> frame.throttled(timeline().focus())).forEach(span -> fill(span, TOP, bottom() - TOP));
+        paintValueAxis();
+        if (chart.lines().isEmpty()) {
+            if (!timeline().frames().isEmpty()) {
+                pen().setFill(color("-color-fg-muted"));
+                pen().setTextAlign(TextAlignment.CENTER);
+                pen().fillText(chart.whyEmpty(), (left() + right()) / 2, y(scale.top() * 0.62), right() - left());
+            }
             return;
         }
-        painted = true;
-        canvas.setWidth(getWidth());
-        canvas.setHeight(getHeight());
-        pen.clearRect(0, 0, getWidth(), getHeight());
-        scale = Scale.covering(highest());
-        paintThrottledSpans();
-        paintValueAxis();
-        paintTimeAxis();
-        content.lines().forEach(this::paintLine);
-        content.thresholds().forEach(this::paintThreshold);
-        pen.setFill(palette.color("-color-fg-muted"));
-        pen.setTextAlign(TextAlignment.CENTER);
-        pen.fillText(content.note(), x(0.5), y(scale.top() * 0.62));
+        paintGaps();
+        chart.lines().forEach(this::paintLine);
+        thresholds.stream().filter(threshold -> threshold <= scale.top()).forEach(this::paintThreshold);
+        // Frames reach a little past the axis. A clip would cost more than this.
+        pen().clearRect(0, 0, left(), bottom() + 3);
+        pen().clearRect(right() + 2, 0, getWidth(), bottom() + 3);
+        paintValueLabels();
     }
 
-    private double highest() {
-        double highest = axes.leastTop();
-        for (double threshold : content.thresholds()) {
-            highest = Math.max(highest, threshold * 1.5);
-        }
-        for (Series line : content.lines()) {
-            for (Sample sample : content.timeline().samples()) {
-                highest = Math.max(highest, line.value().apply(sample).orElse(0));
+    /** Never so low that an idle cluster's ripple would look like load. */
+    private double highest(List<Double> thresholds) {
+        Measure measure = chart.measure();
+        double highest = measure.equals(Measure.QPS) ? 10 : measure.equals(Measure.LATENCY) ? 0.001 : 1;
+        for (Chart.Line line : chart.lines()) {
+            for (Frame frame : timeline().frames()) {
+                Figure figure = line.in(frame);
+                highest = figure.high() > highest ? figure.high() : highest;
             }
         }
-        return highest;
-    }
-
-    private void paintThrottledSpans() {
-        Timeline timeline = content.timeline();
-        pen.setFill(palette.color("-color-throttled"));
-        for (List<Sample> run : timeline.runs(Sample::throttled)) {
-            double halfPeriod =
-                    Sampler.PERIOD.toMillis() / 2.0 / timeline.span().toMillis();
-            double from = Math.floor(x(Math.max(0, timeline.position(run.getFirst()) - halfPeriod)));
-            double to = Math.ceil(x(Math.min(1, timeline.position(run.getLast()) + halfPeriod)));
-            pen.fillRect(from, TOP, to - from, y(0) - TOP);
-        }
+        double limit = highest * FAR_ABOVE;
+        return thresholds.stream()
+                .filter(threshold -> threshold <= limit)
+                .map(threshold -> threshold * 1.25)
+                .reduce(highest, Math::max);
     }
 
     private void paintValueAxis() {
-        pen.setTextAlign(TextAlignment.RIGHT);
         for (int i = 0; i <= scale.steps(); i++) {
-            double y = Math.floor(y(i * scale.step()));
-            pen.setFill(palette.color(i == 0 ? "-color-border-default" : "-color-grid"));
-            pen.fillRect(LEFT, y, x(1) - LEFT, 1);
-            pen.setFill(palette.color("-color-fg-muted"));
-            pen.fillText(Figures.plain(i * scale.step()) + axes.unit(), LEFT - 8, y);
+            pen().setFill(color(i == 0 ? "-color-border-default" : "-color-grid"));
+            pen().fillRect(left(), Math.floor(y(i * scale.step())), right() - left(), 1);
         }
     }
 
-    private void paintTimeAxis() {
-        if (content.timeline().samples().isEmpty()) {
-            return;
+    private void paintValueLabels() {
+        for (int i = 0; i <= scale.steps(); i++) {
+            write(
+                    Figures.round(chart.measure(), i * scale.step()),
+                    left() - 8,
+                    Math.floor(y(i * scale.step())),
+                    TextAlignment.RIGHT);
         }
-        long span = content.timeline().span().toMillis();
-        long step = span <= 60_000 ? span / TIME_TICKS : 60_000;
-        long end = content.timeline().samples().getLast().time().toEpochMilli();
-        pen.setTextAlign(TextAlignment.CENTER);
-        for (long tick = end - end % step; tick > end - span; tick -= step) {
-            double x = Math.floor(x(1 - (double) (end - tick) / span));
-            pen.setFill(palette.color("-color-grid"));
-            pen.fillRect(x, TOP, 1, y(0) - TOP);
-            if (axes.showsTimes() && x < getWidth() - 28) {
-                pen.setFill(palette.color("-color-fg-muted"));
-                pen.fillText(CLOCK.format(Instant.ofEpochMilli(tick)), x, y(0) + 13);
+    }
+
+    /** A strip along the top names the gaps of the whole, or where that is not measured, those of the lines. */
+    private void paintGaps() {
+        Subject focus = timeline().focus();
+        Function<Frame, Figure> whole = frame -> frame.has(focus, chart.measure())
+                ? frame.figure(focus, chart.measure())
+                : Figure.worst(
+                        chart.lines().stream().map(line -> line.in(frame)).toList());
+        for (Gap gap : List.of(Gap.MISSING, Gap.STALE, Gap.OFF)) {
+            for (Interval span :
+                    timeline().spans(frame -> whole.apply(frame).gaps().indexOf(gap) == 0)) {
+                pen().setFill(color(gap == Gap.MISSING ? "-color-gap-missing" : "-color-gap"));
+                fill(span, TOP, STRIP_HEIGHT);
+                boolean partly = chart.lines().stream()
+                        .anyMatch(line -> timeline()
+                                .at(span.end())
+                                .map(line::in)
+                                .filter(Figure::known)
+                                .isPresent());
+                label(partly ? "partly " + gap.word() : gap.word(), span, TOP + STRIP_HEIGHT / 2);
             }
         }
+        timeline().unwatched().forEach(hole -> label("not recorded", hole, TOP + STRIP_HEIGHT / 2));
     }
 
-    private void paintLine(Series line) {
-        Color color = palette.color(line.color());
-        pen.setStroke(color);
-        pen.setFill(color);
-        pen.setLineWidth(1.6);
-        pen.setLineJoin(StrokeLineJoin.BEVEL);
-        for (List<Sample> run :
-                content.timeline().runs(sample -> line.value().apply(sample).isPresent())) {
-            double[] xs = run.stream()
-                    .mapToDouble(sample -> x(content.timeline().position(sample)))
-                    .toArray();
-            double[] ys = run.stream()
-                    .mapToDouble(sample -> y(line.value().apply(sample).orElseThrow()))
-                    .toArray();
-            if (xs.length == 1) {
-                pen.fillOval(xs[0] - 1.5, ys[0] - 1.5, 3, 3);
+    private void paintLine(Chart.Line line) {
+        Color color = color(line.color());
+        pen().setStroke(color);
+        pen().setLineWidth(1.6);
+        pen().setLineJoin(StrokeLineJoin.BEVEL);
+        pen().setLineDashes(line.ofLearner() ? new double[] {2, 4} : new double[0]);
+        for (List<Frame> run : timeline().runs(frame -> line.in(frame).unbroken())) {
+            if (run.size() == 1) {
+                paintAlone(line, run.getFirst());
             } else {
-                pen.strokePolyline(xs, ys, xs.length);
+                paintRun(line, run);
             }
         }
+        // A merged frame with a gap inside joins nothing.
+        for (Frame frame : timeline().frames()) {
+            if (line.in(frame).known() && !line.in(frame).unbroken()) {
+                paintAlone(line, frame);
+            }
+        }
+        pen().setLineDashes();
+    }
+
+    private void paintRun(Chart.Line line, List<Frame> run) {
+        int count = run.size();
+        double[] xs = new double[2 * count];
+        double[] edges = new double[2 * count];
+        double[] ys = new double[count];
+        boolean ranged = false;
+        for (int i = 0; i < count; i++) {
+            Figure figure = line.in(run.get(i));
+            xs[i] = middle(run.get(i));
+            xs[2 * count - 1 - i] = xs[i];
+            ys[i] = y(figure.valueAs(line.measure()));
+            edges[i] = y(figure.high());
+            edges[2 * count - 1 - i] = y(figure.low());
+            ranged |= figure.low() < figure.high();
+        }
+        if (ranged) {
+            pen().setFill(color(line.color()).deriveColor(0, 1, 1, 0.2));
+            pen().fillPolygon(xs, edges, 2 * count);
+        }
+        pen().strokePolyline(xs, ys, count);
+    }
+
+    private void paintAlone(Chart.Line line, Frame frame) {
+        Figure figure = line.in(frame);
+        pen().setFill(color(line.color()).deriveColor(0, 1, 1, 0.2));
+        fill(frame.time(), y(figure.high()), y(figure.low()) - y(figure.high()));
+        pen().setFill(color(line.color()));
+        pen().fillRect(middle(frame) - 1.25, y(figure.valueAs(line.measure())) - 1.25, 2.5, 2.5);
+    }
+
+    private double middle(Frame frame) {
+        return x(frame.time().end() - frame.time().length() / 2);
     }
 
     private void paintThreshold(double threshold) {
-        double y = Math.floor(y(threshold)) + 0.5;
-        pen.setStroke(palette.color("-color-danger-fg"));
-        pen.setLineWidth(1);
-        pen.setLineDashes(5, 5);
-        pen.strokeLine(LEFT, y, x(1), y);
-        pen.setLineDashes();
+        double y = Math.floor(y(threshold));
+        pen().setFill(color("-color-danger-fg"));
+        for (Interval span : timeline().spans(frame -> chart.thresholds(frame).contains(threshold))) {
+            double to = Math.min(right(), x(span.end()));
+            for (double x = Math.floor(Math.max(left(), x(span.start()))); x < to; x += 10) {
+                pen().fillRect(x, y, Math.min(5, to - x), 1);
+            }
+        }
     }
 }

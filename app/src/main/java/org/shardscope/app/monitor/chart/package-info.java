@@ -1,4 +1,4 @@
-/** Samples drawn over time on a canvas. */
+/** Boards drawn over time on canvases. */
 @NullMarked
 package org.shardscope.app.monitor.chart;
 

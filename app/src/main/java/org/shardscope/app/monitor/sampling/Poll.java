@@ -1,11 +1,13 @@
 package org.shardscope.app.monitor.sampling;
 
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 import org.shardscope.app.ui.Words;
 import org.shardscope.client.ClusterException;
 import org.shardscope.client.tablet.TabletClient;
 import org.shardscope.client.tablet.TabletVars;
-import org.shardscope.client.tablet.ThrottlerCheck;
+import org.shardscope.client.throttler.ThrottlerReader;
+import org.shardscope.client.throttler.ThrottlerStatus;
 import org.shardscope.client.topology.Tablet;
 import org.shardscope.client.topology.TabletType;
 
@@ -13,25 +15,43 @@ import org.shardscope.client.topology.TabletType;
  * What one tablet answered in one round; a request that failed leaves its part empty.
  *
  * @param nanos this machine's clock when the counters arrived
- * @param shardLag asked of primaries only
+ * @param problem a sentence, or empty
  */
-record Poll(
-        long nanos,
-        Optional<TabletVars> vars,
-        Optional<ThrottlerCheck> ownLag,
-        Optional<ThrottlerCheck> shardLag,
-        Optional<String> problem) {
-    static Poll of(TabletClient client, Tablet tablet) throws InterruptedException {
-        long nanos = System.nanoTime();
-        Optional<TabletVars> vars = Optional.empty();
+record Poll(long nanos, Optional<TabletVars> vars, Optional<ThrottlerStatus> throttler, String problem) {
+    static Poll of(Tablet tablet, TabletClient client, ThrottlerReader throttlers) throws InterruptedException {
+        TabletVars vars;
         try {
-            vars = Optional.of(client.vars(tablet));
-            nanos = System.nanoTime();
-            Optional<ThrottlerCheck> shardLag =
-                    tablet.type() == TabletType.PRIMARY ? Optional.of(client.shardLag(tablet)) : Optional.empty();
-            return new Poll(nanos, vars, Optional.of(client.ownLag(tablet)), shardLag, Optional.empty());
+            vars = client.vars(tablet);
         } catch (ClusterException e) {
-            return new Poll(nanos, vars, Optional.empty(), Optional.empty(), Optional.of(Words.reason(e)));
+            throttlers.forget(tablet.alias());
+            return new Poll(System.nanoTime(), Optional.empty(), Optional.empty(), Words.reason(e));
         }
+        Poll counted = new Poll(System.nanoTime(), Optional.of(vars), Optional.empty(), "");
+        if (TabletState.roleOf(tablet).equals(TabletState.LEARNER)) {
+            return counted;
+        }
+        if (tablet.type() == TabletType.PRIMARY) {
+            try {
+                return counted.with(Optional.of(throttlers.status(tablet)), "");
+            } catch (ClusterException e) {
+                // vtctld may be what failed, and the tablet can still give its own values.
+                counted = counted.with(Optional.empty(), "Its throttler's status is unknown: " + Words.reason(e));
+            }
+        }
+        try {
+            return counted.with(Optional.of(throttlers.ownValues(tablet)), counted.problem);
+        } catch (ClusterException e) {
+            return counted.with(Optional.empty(), "Its throttler cannot be read: " + Words.reason(e));
+        }
+    }
+
+    private Poll with(Optional<ThrottlerStatus> status, String why) {
+        return new Poll(nanos, vars, status, why);
+    }
+
+    /** Its own value of a throttler's metric. */
+    @Nullable
+    Double own(String metric) {
+        return throttler.map(status -> status.own().get(metric)).orElse(null);
     }
 }

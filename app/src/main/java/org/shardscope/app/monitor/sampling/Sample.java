@@ -1,48 +1,21 @@
 package org.shardscope.app.monitor.sampling;
 
-import java.time.Instant;
+import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
-import java.util.OptionalDouble;
-import java.util.stream.Stream;
+import org.shardscope.app.monitor.series.Event;
+import org.shardscope.app.monitor.series.Frame;
 
 /**
- * A cluster at one moment.
+ * One round of polls.
  *
- * @param seconds the same moment on the {@link TimeAxis}, which never goes back
+ * @param tablets in order; a plain server stands here as the cluster's only tablet
+ * @param events the changes since the sample before
+ * @param problem what is wrong beyond single tablets, as a sentence
  */
-public record Sample(Instant time, double seconds, List<ShardSample> shards) {
-    public OptionalDouble qps() {
-        return sum(shards.stream().map(ShardSample::qps).toList());
-    }
-
-    public Lag worstLag() {
-        return Lag.worst(shards.stream().map(ShardSample::lag).toList());
-    }
-
-    public boolean throttled() {
-        return shards.stream().anyMatch(ShardSample::throttled);
-    }
-
-    public Optional<ShardSample> shard(String id) {
-        return shards.stream().filter(sample -> sample.shard().id().equals(id)).findFirst();
-    }
-
-    /** The distinct thresholds in force, lowest first. Keyspaces may differ. */
-    public List<Double> thresholds() {
-        return shards.stream()
-                .flatMap(shard -> shard.lag() instanceof Lag.Measured lag ? Stream.of(lag.threshold()) : Stream.empty())
-                .distinct()
-                .sorted()
-                .toList();
-    }
-
-    /** A total with a part missing would read as a drop in load, so it is no total. */
-    static OptionalDouble sum(List<OptionalDouble> parts) {
-        if (parts.isEmpty() || parts.stream().anyMatch(OptionalDouble::isEmpty)) {
-            return OptionalDouble.empty();
-        }
-        return OptionalDouble.of(
-                parts.stream().mapToDouble(OptionalDouble::getAsDouble).sum());
+public record Sample(
+        Frame frame, Duration period, List<TabletState> tablets, List<Event> events, Optional<String> problem) {
+    public long time() {
+        return frame.time().end();
     }
 }

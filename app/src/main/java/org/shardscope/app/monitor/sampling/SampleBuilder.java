@@ -1,88 +1,58 @@
 package org.shardscope.app.monitor.sampling;
 
-import static java.util.Objects.requireNonNull;
-
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.OptionalDouble;
-import java.util.function.Function;
-import org.shardscope.client.tablet.ThrottlerCheck;
+import org.shardscope.app.monitor.series.Event;
+import org.shardscope.app.monitor.series.Frame;
+import org.shardscope.app.monitor.series.Interval;
+import org.shardscope.app.monitor.series.Readings;
+import org.shardscope.app.monitor.series.Subject;
+import org.shardscope.client.throttler.ThrottlerStatus;
 import org.shardscope.client.topology.Shard;
-import org.shardscope.client.topology.Tablet;
-import org.shardscope.client.topology.TabletType;
 import org.shardscope.client.topology.Topology;
 
-/** Turns rounds of polls, given in order, into samples. */
+/** Turns rounds of polls of a whole cluster, given in order, into samples. */
 final class SampleBuilder {
-    private final Map<String, TabletCounters> countersByAlias = new HashMap<>();
+    private final Map<Subject, ShardWatch> watches = new HashMap<>();
+    private final TopologyChanges topologyChanges = new TopologyChanges();
+    private final ConfigChanges configChanges = new ConfigChanges();
 
-    /** Takes a poll of every tablet in the topology, by alias. */
-    List<ShardSample> next(Topology topology, Map<String, Poll> polls) {
-        countersByAlias.keySet().retainAll(polls.keySet());
-        return topology.shards().stream()
-                .filter(shard -> shard.serving() || !shard.tablets().isEmpty())
-                .map(shard -> shard(shard, polls))
-                .toList();
-    }
+    /** A poll of every tablet in the topology, by alias. */
+    record Polled(Topology topology, Map<String, Poll> polls, Optional<String> problem) {}
 
-    private ShardSample shard(Shard shard, Map<String, Poll> polls) {
-        Function<Tablet, Poll> pollOf = tablet -> requireNonNull(polls.get(tablet.alias()));
-        List<OptionalDouble> rates = shard.tablets().stream()
-                .map(tablet -> counters(tablet).advance(pollOf.apply(tablet)))
-                .toList();
-        // With the primary out of sight, nothing says whether an old heartbeat means lag.
-        boolean heartbeats = shard.primary()
-                .filter(primary -> pollOf.apply(primary).vars().isPresent()
-                        && counters(primary).heartbeatsFlow())
-                .isPresent();
-        List<TabletSample> tablets = new ArrayList<>();
-        List<Lag> replicaLags = new ArrayList<>();
-        for (Tablet tablet : shard.tablets()) {
-            Poll poll = pollOf.apply(tablet);
-            Lag lag = lag(poll.ownLag(), heartbeats);
-            tablets.add(new TabletSample(tablet, rates.get(tablets.size()), lag, problem(poll)));
-            if (tablet.type() == TabletType.REPLICA) {
-                replicaLags.add(lag);
+    Sample next(Interval time, Duration period, Polled polled) {
+        Map<Subject, Readings> subjects = new HashMap<>();
+        Map<Subject, List<Optional<Rates>>> rates = new HashMap<>();
+        List<TabletState> states = new ArrayList<>();
+        List<Event> events = new ArrayList<>();
+        for (Shard shard : polled.topology().shards()) {
+            if (!shard.serving()
+                    && shard.tablets().stream().allMatch(tablet -> tablet.http().isEmpty())) {
+                continue; // What is left of a reshard, or has been prepared for one.
             }
+            Subject subject = Subject.of(shard);
+            ShardWatch.Result result = watches.computeIfAbsent(subject, _ -> new ShardWatch())
+                    .next(shard, polled.polls(), time.end(), period);
+            subjects.put(subject, result.throttler());
+            subjects.putAll(result.tablets());
+            states.addAll(result.states());
+            for (Subject sum : List.of(subject, subject.parent(), Subject.CLUSTER)) {
+                rates.computeIfAbsent(sum, _ -> new ArrayList<>()).add(result.rates());
+            }
+            shard.primary()
+                    .map(primary -> polled.polls().get(primary.alias()))
+                    .flatMap(Poll::throttler)
+                    .filter(ThrottlerStatus::whole)
+                    .ifPresent(status -> events.addAll(configChanges.next(time.end(), subject, status.config())));
         }
-        Optional<ThrottlerCheck> verdict = shard.primary().map(pollOf).flatMap(Poll::shardLag);
-        boolean primaryAnswersForShard = verdict.filter(check -> check.verdict() == ThrottlerCheck.Verdict.UNSUPPORTED)
-                .isEmpty();
-        Lag lag = primaryAnswersForShard
-                ? lag(verdict, heartbeats)
-                : Lag.worst(tablets.stream()
-                        .filter(sample -> sample.tablet().type() == TabletType.PRIMARY
-                                || sample.tablet().type() == TabletType.REPLICA)
-                        .map(TabletSample::lag)
-                        .toList());
-        // A primary leaves out the replicas that it cannot reach, and would report a dead one as no lag.
-        boolean replicaUnseen = lag instanceof Lag.Measured
-                && replicaLags.stream().anyMatch(replica -> replica.value().isEmpty());
-        return new ShardSample(shard, replicaUnseen ? Lag.Unknown.MISSING : lag, lag.exceeded(), tablets);
-    }
-
-    private TabletCounters counters(Tablet tablet) {
-        return countersByAlias.computeIfAbsent(tablet.alias(), _ -> new TabletCounters());
-    }
-
-    private static Lag lag(Optional<ThrottlerCheck> answer, boolean heartbeats) {
-        return answer.<Lag>map(check -> switch (check.verdict()) {
-                    case OK, THRESHOLD_EXCEEDED ->
-                        heartbeats ? new Lag.Measured(check.value(), check.threshold()) : Lag.Unknown.STALE;
-                    case OFF -> Lag.Unknown.OFF;
-                    case APP_DENIED, UNMEASURED, UNSUPPORTED -> Lag.Unknown.MISSING;
-                })
-                .orElse(Lag.Unknown.MISSING);
-    }
-
-    private static Optional<String> problem(Poll poll) {
-        return poll.problem()
-                .or(() -> poll.vars().filter(vars -> !vars.serving()).map(_ -> "Not serving"))
-                .or(() -> poll.ownLag()
-                        .filter(check -> check.verdict() == ThrottlerCheck.Verdict.UNMEASURED)
-                        .map(check -> "Lag not measured: " + check.message()));
+        watches.keySet().retainAll(subjects.keySet());
+        Rollup.addAncestors(subjects);
+        rates.forEach((subject, parts) -> Rollup.addRates(subjects, subject, Rates.sum(parts)));
+        events.addAll(topologyChanges.next(time.end(), states));
+        return new Sample(new Frame(time, subjects), period, states, events, polled.problem());
     }
 }

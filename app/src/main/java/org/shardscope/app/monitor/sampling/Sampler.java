@@ -2,91 +2,85 @@ package org.shardscope.app.monitor.sampling;
 
 import java.lang.System.Logger.Level;
 import java.time.Duration;
-import java.time.Instant;
-import java.util.HashMap;
-import java.util.Map;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
-import java.util.concurrent.Future;
-import java.util.concurrent.ScheduledExecutorService;
-import java.util.concurrent.TimeUnit;
+import java.util.concurrent.RejectedExecutionException;
 import java.util.function.Consumer;
-import org.shardscope.client.ClusterClient;
-import org.shardscope.client.ClusterException;
-import org.shardscope.client.topology.Tablet;
-import org.shardscope.client.topology.Topology;
+import org.shardscope.app.connections.ClusterConnection;
+import org.shardscope.app.monitor.series.Interval;
 
-/** Polls every tablet once a period until closed. A slow tablet delays samples, but neither drops nor shifts them. */
+/** Polls a connection once a period until closed. A slow tablet delays samples, but neither drops nor shifts them. */
 public final class Sampler implements AutoCloseable {
-    public static final Duration PERIOD = Duration.ofMillis(250);
-
     private static final System.Logger LOG = System.getLogger(Sampler.class.getName());
-    private static final Duration TOPOLOGY_PERIOD = Duration.ofSeconds(10);
 
-    private final ScheduledExecutorService clock = Executors.newScheduledThreadPool(
-            2, Thread.ofPlatform().name("sampler-clock").daemon().factory());
+    /** A round may start this late, or a period late, before the time in between counts as not watched. */
+    private static final long TOLERATED_DELAY_MILLIS = 750;
+
     private final ExecutorService pollers = Executors.newVirtualThreadPerTaskExecutor();
-    private final ExecutorService inOrder =
-            Executors.newSingleThreadExecutor(Thread.ofVirtual().factory());
-    private final SampleBuilder builder = new SampleBuilder();
-    private final TimeAxis axis = new TimeAxis();
-    private final ClusterClient client;
+    private final ExecutorService inOrder = Executors.newSingleThreadExecutor(
+            Thread.ofPlatform().name("sampler").daemon().factory());
+    private final Thread clock =
+            Thread.ofPlatform().name("sampler-clock").daemon().unstarted(this::keepTime);
+    private final Probe probe;
     private final Consumer<Sample> listener;
-    private volatile Topology topology;
 
-    private Sampler(ClusterClient client, Topology topology, Consumer<Sample> listener) {
-        this.client = client;
-        this.topology = topology;
+    private Sampler(Probe probe, Consumer<Sample> listener) {
+        this.probe = probe;
         this.listener = listener;
     }
 
     /** The listener is called on a background thread, with one sample at a time and in order. */
-    public static Sampler start(ClusterClient client, Topology topology, Consumer<Sample> listener) {
-        Sampler sampler = new Sampler(client, topology, listener);
-        // A fixed rate would make up for a pause with a burst of rounds.
-        var _ = sampler.clock.scheduleWithFixedDelay(sampler::startRound, 0, PERIOD.toMillis(), TimeUnit.MILLISECONDS);
-        var _ = sampler.clock.scheduleWithFixedDelay(
-                sampler::refreshTopology,
-                TOPOLOGY_PERIOD.toMillis(),
-                TOPOLOGY_PERIOD.toMillis(),
-                TimeUnit.MILLISECONDS);
+    public static Sampler start(ClusterConnection connection, Consumer<Sample> listener) {
+        Probe probe =
+                switch (Coverage.of(connection)) {
+                    case TABLETS -> new TabletProbe(connection);
+                    case GATEWAY -> new GatewayProbe(connection);
+                    case SERVER -> new ServerProbe(connection.client());
+                };
+        Sampler sampler = new Sampler(probe, listener);
+        sampler.clock.start();
         return sampler;
     }
 
-    private void startRound() {
-        Instant time = Instant.now();
-        double seconds = axis.advance(time, System.nanoTime());
-        Topology polled = topology;
-        Map<String, Future<Poll>> pending = new HashMap<>();
-        for (Tablet tablet : polled.tablets()) {
-            pending.put(tablet.alias(), pollers.submit(() -> Poll.of(client.tablets(), tablet)));
-        }
-        inOrder.execute(() -> {
-            try {
-                Map<String, Poll> polls = new HashMap<>();
-                for (Map.Entry<String, Future<Poll>> entry : pending.entrySet()) {
-                    polls.put(entry.getKey(), entry.getValue().get());
-                }
-                listener.accept(new Sample(time, seconds, builder.next(polled, polls)));
-            } catch (InterruptedException | ExecutionException e) {
-                LOG.log(Level.DEBUG, "A round of polls was abandoned", e);
+    private void keepTime() {
+        long due = System.nanoTime();
+        long last = 0;
+        try {
+            while (true) {
+                Duration period = probe.period();
+                Interval time = interval(last, System.currentTimeMillis(), period.toMillis());
+                last = time.end();
+                Probe.Round round = probe.start(time, pollers);
+                inOrder.execute(() -> finish(round));
+                // After a pause the next round is not hurried, which would make a burst.
+                due = Math.max(due + period.toNanos(), System.nanoTime() + period.toNanos() / 2);
+                Thread.sleep(Duration.ofNanos(due - System.nanoTime()));
             }
-        });
+        } catch (InterruptedException | RejectedExecutionException e) {
+            LOG.log(Level.DEBUG, "Sampling has stopped", e);
+        }
     }
 
-    private void refreshTopology() {
+    /** A sample stands for the time since the last, unless the machine slept or its clock was set in between. */
+    static Interval interval(long last, long now, long period) {
+        boolean watched = now > last && now - last <= period + Math.max(period, TOLERATED_DELAY_MILLIS);
+        return new Interval(watched ? last : now - period, now);
+    }
+
+    private void finish(Probe.Round round) {
         try {
-            topology = client.topology();
-        } catch (ClusterException e) {
-            LOG.log(Level.DEBUG, "Polling the tablets that were last known", e);
+            listener.accept(round.finish());
+        } catch (InterruptedException | ExecutionException | RuntimeException e) {
+            LOG.log(inOrder.isShutdown() ? Level.DEBUG : Level.WARNING, "A round of polls was abandoned", e);
         }
     }
 
     @Override
     public void close() {
-        clock.shutdownNow();
+        clock.interrupt();
         inOrder.shutdownNow();
         pollers.shutdownNow();
+        probe.close();
     }
 }

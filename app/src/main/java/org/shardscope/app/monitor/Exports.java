@@ -1,0 +1,52 @@
+package org.shardscope.app.monitor;
+
+import java.awt.image.BufferedImage;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import javafx.scene.image.Image;
+import javafx.scene.image.PixelFormat;
+import javax.imageio.ImageIO;
+import org.shardscope.app.monitor.board.Board;
+import org.shardscope.app.monitor.board.BoardCsv;
+import org.shardscope.app.monitor.series.Figures;
+import org.shardscope.app.ui.Dialogs;
+import org.shardscope.app.ui.Tasks;
+
+/** Saves what the charts show to a file that the user chooses. */
+record Exports(Dialogs dialogs, Tasks tasks) {
+    private interface Saving {
+        void to(Path file) throws IOException;
+    }
+
+    void saveCsv(Board board) {
+        save("csv", file -> BoardCsv.write(board, Files.newBufferedWriter(file)));
+    }
+
+    void savePng(Image picture) {
+        int width = (int) picture.getWidth();
+        int height = (int) picture.getHeight();
+        int[] pixels = new int[width * height];
+        picture.getPixelReader().getPixels(0, 0, width, height, PixelFormat.getIntArgbInstance(), pixels, 0, width);
+        save("png", file -> {
+            BufferedImage image = new BufferedImage(width, height, BufferedImage.TYPE_INT_RGB);
+            image.setRGB(0, 0, width, height, pixels, 0, width);
+            try (OutputStream out = Files.newOutputStream(file)) {
+                ImageIO.write(image, "png", out);
+            }
+        });
+    }
+
+    private void save(String extension, Saving saving) {
+        String name = "monitor-" + Figures.clock(System.currentTimeMillis(), "yyyy-MM-dd-HHmmss") + "." + extension;
+        dialogs.saveFile("Export the charts", name)
+                .ifPresent(file -> tasks.run(
+                        () -> {
+                            saving.to(file);
+                            return file;
+                        },
+                        _ -> {},
+                        failure -> dialogs.error("The charts were not exported", failure)));
+    }
+}

@@ -1,0 +1,155 @@
+package org.shardscope.app.monitor;
+
+import java.util.Comparator;
+import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.shardscope.app.monitor.sampling.Sample;
+import org.shardscope.app.monitor.sampling.TabletState;
+import org.shardscope.app.monitor.series.Figure;
+import org.shardscope.app.monitor.series.Figures;
+import org.shardscope.app.monitor.series.Frame;
+import org.shardscope.app.monitor.series.Gap;
+import org.shardscope.app.monitor.series.Measure;
+import org.shardscope.app.monitor.series.Subject;
+import org.shardscope.app.ui.Tone;
+import org.shardscope.app.ui.Words;
+
+/** One sample's headlines for a subject. Where a whole is unknown, the remark says how much of it is known. */
+record Summary(Sample sample, Subject focus) {
+    private List<TabletState> tablets() {
+        return sample.tablets().stream()
+                .filter(tablet -> focus.contains(tablet.subject()))
+                .toList();
+    }
+
+    private List<Double> known(Stream<Subject> subjects, Measure measure) {
+        return subjects.map(subject -> sample.frame().figure(subject, measure))
+                .filter(Figure::known)
+                .map(Figure::high)
+                .toList();
+    }
+
+    Headline qps() {
+        Figure qps = sample.frame().figure(focus, Measure.QPS);
+        List<Double> parts = known(tablets().stream().map(TabletState::subject), Measure.QPS);
+        if (qps.known()) {
+            String source = parts.isEmpty()
+                    ? "through this vtgate"
+                    : "on " + Words.count(parts.size(), isServer() ? "server" : "tablet");
+            return new Headline(Words.number(qps.high(), 0), Tone.NEUTRAL, source);
+        }
+        String sum =
+                Words.number(parts.stream().mapToDouble(Double::doubleValue).sum(), 0);
+        return new Headline(
+                Gap.MISSING.word(),
+                Tone.NEUTRAL,
+                parts.isEmpty()
+                        ? ""
+                        : "%s on %,d of %,d tablets"
+                                .formatted(sum, parts.size(), tablets().size()));
+    }
+
+    private boolean isServer() {
+        return sample.tablets().stream().anyMatch(tablet -> tablet.subject().equals(Subject.CLUSTER));
+    }
+
+    Headline lag() {
+        Frame frame = sample.frame();
+        if (focus.depth() == Subject.Depth.TABLET && frame.has(focus, Measure.LEARNER_DELAY)) {
+            return new Headline(
+                    Figures.text(Measure.LEARNER_DELAY, frame.figure(focus, Measure.LEARNER_DELAY)),
+                    Tone.NEUTRAL,
+                    "a learner, which throttles nothing");
+        }
+        if (!frame.has(focus, Measure.LAG) && frame.figure(focus, Measure.QPS).known()) {
+            return new Headline("none", Tone.NEUTRAL, "no replica is in sight");
+        }
+        Figure lag = frame.figure(focus, Measure.LAG);
+        List<Subject> parts = Stream.concat(
+                        tablets().stream()
+                                .filter(tablet -> tablet.role().equals(TabletState.REPLICA))
+                                .map(TabletState::subject),
+                        focus.depth() == Subject.Depth.TABLET ? Stream.of(focus) : shards())
+                .toList();
+        boolean over = parts.stream()
+                .anyMatch(part -> frame.figure(part, Measure.LAG).high() > frame.threshold(part, Measure.LAG));
+        String remark = lag.known()
+                ? thresholds()
+                : known(parts.stream(), Measure.LAG).stream()
+                        .max(Comparator.naturalOrder())
+                        .map(highest -> Figures.text(Measure.LAG, highest) + " where it is measured")
+                        .orElseGet(() -> switch (lag.gaps().getFirst()) {
+                            case OFF -> "not measured";
+                            case STALE -> "no recent heartbeat";
+                            case MISSING, IDLE -> "a tablet gave no figure";
+                        });
+        return new Headline(Figures.text(Measure.LAG, lag), over ? Tone.WARNING : Tone.NEUTRAL, remark);
+    }
+
+    private Stream<Subject> shards() {
+        return tablets().stream()
+                .map(tablet -> tablet.subject().upTo(Subject.Depth.SHARD))
+                .distinct();
+    }
+
+    private String thresholds() {
+        return known(shards(), Measure.LAG.threshold()).stream()
+                .distinct()
+                .sorted()
+                .map(threshold -> Figures.round(Measure.LAG, threshold))
+                .reduce((first, second) -> first + ", " + second)
+                .map(list -> "threshold " + list)
+                .orElse("");
+    }
+
+    Headline throttler() {
+        Frame frame = sample.frame();
+        List<Subject> throttling = shards().filter(frame::throttled).toList();
+        if (!throttling.isEmpty()) {
+            return new Headline(
+                    "Throttling",
+                    Tone.WARNING,
+                    "on "
+                            + (throttling.size() > 2
+                                    ? Words.count(throttling.size(), "shard")
+                                    : throttling.stream().map(Subject::name).collect(Collectors.joining(", "))));
+        }
+        Subject scope = focus.upTo(Subject.Depth.SHARD);
+        List<Figure> states =
+                shards().map(shard -> frame.figure(shard, Measure.THROTTLED)).toList();
+        if (isServer()) {
+            return new Headline("None", Tone.NEUTRAL, "a plain server has no throttler");
+        }
+        if (states.isEmpty() || states.contains(Figure.MISSING)) {
+            return new Headline("Unknown", Tone.NEUTRAL, "a primary's status is not known");
+        }
+        if (states.stream().noneMatch(Figure::known)) {
+            return new Headline("Off", Tone.NEUTRAL, "every check is granted");
+        }
+        if (frame.figure(scope, Measure.LAG).gaps().contains(Gap.STALE)) {
+            return new Headline("Idle", Tone.NEUTRAL, "heartbeats start when an app asks");
+        }
+        long off = states.stream().filter(state -> !state.known()).count();
+        return new Headline(
+                "Open", Tone.SUCCESS, off > 0 ? "and off on " + Words.count(off, "shard") : "no app is being refused");
+    }
+
+    Headline serving() {
+        List<TabletState> tablets = tablets();
+        long serving = tablets.stream()
+                .filter(tablet -> tablet.condition() == TabletState.Condition.SERVING)
+                .count();
+        long silent = tablets.stream()
+                .filter(tablet -> tablet.condition() == TabletState.Condition.UNREACHABLE)
+                .count();
+        if (tablets.stream().anyMatch(tablet -> tablet.condition() == TabletState.Condition.UNKNOWN)) {
+            return new Headline(Gap.MISSING.word(), Tone.NEUTRAL, "vtgate does not answer");
+        }
+        return new Headline(
+                "%,d of %,d".formatted(serving, tablets.size()),
+                silent > 0 ? Tone.DANGER : serving < tablets.size() ? Tone.WARNING : Tone.NEUTRAL,
+                (silent > 0 ? "%,d not answering  ·  ".formatted(silent) : "") + "polled every "
+                        + Figures.duration(sample.period().toMillis()));
+    }
+}

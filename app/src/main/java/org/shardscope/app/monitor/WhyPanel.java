@@ -1,0 +1,128 @@
+package org.shardscope.app.monitor;
+
+import atlantafx.base.controls.Spacer;
+import atlantafx.base.theme.Styles;
+import java.util.List;
+import java.util.OptionalLong;
+import java.util.function.Function;
+import javafx.beans.property.ObjectProperty;
+import javafx.beans.property.SimpleObjectProperty;
+import javafx.scene.Node;
+import javafx.scene.control.Button;
+import javafx.scene.control.Label;
+import javafx.scene.control.ListCell;
+import javafx.scene.control.ListView;
+import javafx.scene.layout.HBox;
+import javafx.scene.layout.Priority;
+import javafx.scene.layout.VBox;
+import org.kordamp.ikonli.feather.Feather;
+import org.shardscope.app.monitor.board.Explanation;
+import org.shardscope.app.monitor.series.Event;
+import org.shardscope.app.monitor.series.Figures;
+import org.shardscope.app.monitor.series.Interval;
+import org.shardscope.app.ui.Tone;
+import org.shardscope.app.ui.Widgets;
+
+/** Why apps are throttled now or at the picked moment, and the events on the charts. */
+final class WhyPanel extends VBox {
+    private static final String WHY = "Why throttled";
+    private static final String EVENTS = "Events";
+
+    /** A list's selection also moves when its items are replaced, which is not the user's choice. */
+    private boolean updating;
+
+    WhyPanel(MonitorViewModel monitor) {
+        getStyleClass().addAll("panel", "why");
+        ObjectProperty<String> tab = new SimpleObjectProperty<>(WHY);
+        Label moment = Widgets.muted("");
+        moment.setId("why-moment");
+        Button unpin = Widgets.iconButton("Back to now", Feather.X, () -> monitor.pin(OptionalLong.empty()));
+        unpin.setId("unpin");
+        Widgets.showWhile(unpin, monitor.pinnedProperty().map(OptionalLong::isPresent));
+        Label verdict = Widgets.wrapped("", Styles.TEXT_MUTED, "verdict");
+        ListView<Explanation.Finding> findings = list("findings", verdict, WhyPanel::findingView);
+        Runnable show = () -> monitor.explanationProperty().get().ifPresent(explanation -> {
+            moment.setText(
+                    monitor.pinnedProperty().get().isEmpty()
+                            ? "Now. Click a chart for another moment"
+                            : when(explanation.time()));
+            verdict.setText(explanation.verdict());
+            setIfChanged(findings, explanation.findings());
+        });
+        monitor.explanationProperty().subscribe(show);
+        monitor.pinnedProperty().subscribe(show);
+        ListView<Event> events =
+                list("events", Widgets.muted("Nothing happened in the time shown."), WhyPanel::eventView);
+        monitor.boardProperty()
+                .subscribe(
+                        board -> setIfChanged(events, board.timeline().events().reversed()));
+        events.getSelectionModel().selectedItemProperty().addListener((_, _, event) -> {
+            if (event != null && !updating) {
+                monitor.pin(OptionalLong.of(event.time()));
+            }
+        });
+        Widgets.showWhile(findings, tab.isEqualTo(WHY));
+        Widgets.showWhile(events, tab.isEqualTo(EVENTS));
+        HBox header =
+                new HBox(new Segments<>(List.of(WHY, EVENTS), Function.identity(), tab), new Spacer(), moment, unpin);
+        header.getStyleClass().add("chart-tools");
+        getChildren().addAll(header, findings, events);
+    }
+
+    private static String when(Interval time) {
+        return time.length() > 15_000
+                ? "The worst of %s from %s".formatted(Figures.duration(time.length()), Figures.moment(time.start()))
+                : "At " + Figures.moment(time.end());
+    }
+
+    private <T> void setIfChanged(ListView<T> list, List<T> items) {
+        if (!items.equals(list.getItems())) {
+            updating = true;
+            list.getItems().setAll(items);
+            updating = false;
+        }
+    }
+
+    private static <T> ListView<T> list(String id, Node placeholder, Function<T, Node> view) {
+        ListView<T> list = new ListView<>();
+        list.setId(id);
+        list.setPlaceholder(placeholder);
+        list.setCellFactory(_ -> {
+            ListCell<T> cell = new ListCell<>();
+            cell.setPrefWidth(0); // So that its text wraps.
+            cell.graphicProperty().bind(cell.itemProperty().map(view));
+            return cell;
+        });
+        VBox.setVgrow(list, Priority.ALWAYS);
+        return list;
+    }
+
+    private static Node findingView(Explanation.Finding finding) {
+        Label headline = Widgets.label(finding.headline(), "strong", "finding-headline");
+        headline.setGraphic(Widgets.dot(finding.refused() ? Tone.WARNING : Tone.NEUTRAL));
+        return new Entry(headline, Widgets.wrapped(finding.detail(), "finding-detail"));
+    }
+
+    private static Node eventView(Event event) {
+        return new Entry(Widgets.wrapped(Figures.moment(event.time()) + "   " + event.text(), "event-text"));
+    }
+
+    /** A cell asks its graphic for a height without giving it a width, so wrapped text needs the list's. */
+    private static final class Entry extends VBox {
+        private static final double CELL_MARGINS = 34;
+
+        Entry(Node... lines) {
+            super(lines);
+        }
+
+        @Override
+        protected double computePrefHeight(double width) {
+            return super.computePrefHeight(computePrefWidth(-1));
+        }
+
+        @Override
+        protected double computePrefWidth(double height) {
+            return getParent() instanceof ListCell<?> cell ? cell.getListView().getWidth() - CELL_MARGINS : 0;
+        }
+    }
+}

@@ -1,0 +1,6 @@
+package org.shardscope.app.monitor.alerts;
+
+/** Tells the user something, also while the window is not in front. May be called on any thread, and does not block. */
+public interface Notifier {
+    void tell(String title, String text);
+}

@@ -1,0 +1,50 @@
+package org.shardscope.app.monitor.board;
+
+import java.util.List;
+import org.shardscope.app.monitor.series.Figure;
+import org.shardscope.app.monitor.series.Frame;
+import org.shardscope.app.monitor.series.Measure;
+import org.shardscope.app.monitor.series.Subject;
+import org.shardscope.client.tablet.Timing;
+
+/**
+ * One plot.
+ *
+ * @param note a few words beside the title
+ * @param thresholdsOf the subjects whose thresholds are drawn
+ * @param whyEmpty stands in the plot if there is no line
+ */
+public record Chart(
+        Measure measure, String title, String note, List<Line> lines, List<Subject> thresholdsOf, String whyEmpty) {
+    /** Its colour is the name of a role colour in the stylesheet. */
+    public record Line(String name, String color, Subject subject, Measure measure) {
+        public Figure in(Frame frame) {
+            return frame.figure(subject, measure);
+        }
+
+        public boolean ofLearner() {
+            return measure.equals(Measure.LEARNER_DELAY);
+        }
+    }
+
+    /** The distinct thresholds in force in a frame, lowest first. */
+    public List<Double> thresholds(Frame frame) {
+        return thresholdsOf.stream()
+                .map(subject -> frame.threshold(subject, measure))
+                .filter(threshold -> !threshold.isNaN())
+                .distinct()
+                .sorted()
+                .toList();
+    }
+
+    public static String titleOf(Measure measure) {
+        return switch (measure.key()) {
+            case "qps" -> "Queries per second";
+            case "latency" -> "Mean latency";
+            case "slow" -> "Over " + Timing.SLOW_MILLIS + " ms, per second";
+            case "errors" -> "Errors per second";
+            case "lag" -> "Replication lag";
+            default -> measure.metricName();
+        };
+    }
+}

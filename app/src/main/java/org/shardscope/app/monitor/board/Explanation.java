@@ -1,0 +1,115 @@
+package org.shardscope.app.monitor.board;
+
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import org.shardscope.app.monitor.history.History;
+import org.shardscope.app.monitor.history.Selection;
+import org.shardscope.app.monitor.series.Figure;
+import org.shardscope.app.monitor.series.Figures;
+import org.shardscope.app.monitor.series.Frame;
+import org.shardscope.app.monitor.series.FrameMerger;
+import org.shardscope.app.monitor.series.Gap;
+import org.shardscope.app.monitor.series.Interval;
+import org.shardscope.app.monitor.series.Measure;
+import org.shardscope.app.monitor.series.Reason;
+import org.shardscope.app.monitor.series.Subject;
+import org.shardscope.app.monitor.series.Subject.Depth;
+import org.shardscope.app.ui.Words;
+import org.shardscope.client.throttler.AppRule;
+
+/** The answer to "why throttled?" for one frame: a verdict, and a finding for each app and cause. */
+public record Explanation(Interval time, String verdict, List<Finding> findings) {
+    private static final int MOST_SHARDS_NAMED = 2;
+
+    /** {@code refused}: the app did ask and was refused. */
+    public record Finding(String headline, String detail, boolean refused) {}
+
+    /** Reads the frame's reasons, which the charts do not load. Blocks. */
+    public static Explanation read(History history, Subject focus, Interval time) throws InterruptedException {
+        Subject scope = focus.upTo(Depth.SHARD);
+        List<Frame> frames = history.read(
+                time,
+                new Selection(
+                        subject -> subject.depth() != Depth.TABLET && scope.contains(subject),
+                        (subject, measure) -> subject.equals(scope)
+                                && (measure.equals(Measure.THROTTLED) || measure.equals(Measure.LAG))));
+        if (frames.isEmpty()) {
+            return new Explanation(time, "Nothing was recorded at this time.", List.of());
+        }
+        FrameMerger merger = new FrameMerger(frames.getFirst());
+        frames.stream().skip(1).forEach(frame -> merger.offer(frame, Long.MAX_VALUE));
+        return of(merger.merged(), scope);
+    }
+
+    public static Explanation of(Frame frame, Subject focus) {
+        Subject scope = focus.upTo(Depth.SHARD);
+        Map<Reason, List<Subject>> shardsByReason = new HashMap<>();
+        frame.subjects().forEach((shard, readings) -> {
+            List<Reason> reasons = scope.contains(shard) ? readings.reasons() : List.of();
+            reasons.stream()
+                    .filter(reason -> !reason.app().isEmpty()
+                            || reasons.stream()
+                                    .noneMatch(other ->
+                                            other.refused() && other.cause().equals(reason.cause())))
+                    .forEach(reason -> shardsByReason
+                            .computeIfAbsent(reason, _ -> new ArrayList<>())
+                            .add(shard));
+        });
+        List<Finding> findings = shardsByReason.entrySet().stream()
+                .map(entry -> finding(entry.getKey(), entry.getValue()))
+                .sorted(Comparator.comparing((Finding finding) -> !finding.refused())
+                        .thenComparing(Finding::headline)
+                        .thenComparing(Finding::detail))
+                .toList();
+        return new Explanation(frame.time(), verdict(frame, scope), findings);
+    }
+
+    private static String verdict(Frame frame, Subject scope) {
+        Figure throttled = frame.figure(scope, Measure.THROTTLED);
+        Figure lag = frame.figure(scope, Measure.LAG);
+        if (!throttled.known()) {
+            return throttled.gaps().equals(List.of(Gap.OFF))
+                    ? "The throttler is off, and grants every check."
+                    : "Not known: a throttler could not be read.";
+        }
+        if (lag.known() && Double.isNaN(frame.threshold(scope, Measure.LAG)) && scope.depth() != Depth.CLUSTER) {
+            return "Not known: this Vitess does not tell its threshold.";
+        }
+        return lag.gaps().contains(Gap.STALE)
+                ? "No app was seen to be refused. Heartbeats are idle, so the next check may be, until they resume."
+                : "No app was seen to be refused.";
+    }
+
+    private static Finding finding(Reason reason, List<Subject> shards) {
+        String where = shards.size() > MOST_SHARDS_NAMED
+                ? Words.count(shards.size(), "shard")
+                : shards.stream().sorted().map(Subject::name).collect(Collectors.joining(" and "));
+        String headline = "%s %s on %s"
+                .formatted(
+                        reason.app().isEmpty() ? "Any app" : reason.app(),
+                        reason.refused() ? "was refused" : "would be refused",
+                        where);
+        return new Finding(headline, detail(reason.cause()), reason.refused());
+    }
+
+    private static String detail(Reason.Cause cause) {
+        return switch (cause) {
+            case Reason.Over(String metric, double value, double threshold, String tablet) ->
+                "%s is %s%s, over the threshold of %s."
+                        .formatted(
+                                metric,
+                                Figures.plain(value) + (Measure.metric(metric).inSeconds() ? " s" : ""),
+                                tablet.isEmpty() ? "" : " on " + tablet,
+                                Figures.round(Measure.metric(metric), threshold));
+            case Reason.Rule(AppRule rule) -> "A rule " + Figures.rule(rule) + ".";
+            case Reason.Other.IDLE_HEARTBEAT ->
+                "Heartbeats were idle, so its check took the age of the last one for lag.";
+            case Reason.Other.UNMEASURED -> "The throttler had no value for one of its metrics.";
+            case Reason.Other.BRIEF -> "The cause came and went between two samples.";
+        };
+    }
+}

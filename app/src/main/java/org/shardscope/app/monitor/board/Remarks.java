@@ -1,0 +1,54 @@
+package org.shardscope.app.monitor.board;
+
+import org.shardscope.app.connections.ClusterConnection;
+import org.shardscope.app.connections.ConnectionKind;
+import org.shardscope.app.connections.Part;
+import org.shardscope.app.monitor.sampling.Coverage;
+
+/**
+ * What the charts say about where their figures come from, and about those that this connection cannot give.
+ *
+ * @param limits a sentence for above the charts, or empty
+ */
+public record Remarks(String limits, String ofQps, String ofLag, String noQueries, String noLag, String noMetrics) {
+    private static final String NOTHING = "Nothing was measured in this time.";
+
+    public static Remarks of(ClusterConnection connection) {
+        return switch (Coverage.of(connection)) {
+            case TABLETS ->
+                new Remarks(
+                        "",
+                        "",
+                        connection.kind() == ConnectionKind.LOCAL
+                                ? connection.replicaHandicap().orElse("")
+                                : "Up to 1 s of it is the time between heartbeats",
+                        NOTHING,
+                        NOTHING,
+                        NOTHING);
+            case GATEWAY -> ofGateway(connection);
+            case SERVER ->
+                new Remarks(
+                        "",
+                        "",
+                        "In whole seconds, as the server reports it",
+                        "A plain server does not count this.",
+                        "This server is not a replica.",
+                        NOTHING);
+        };
+    }
+
+    private static Remarks ofGateway(ClusterConnection connection) {
+        String why = connection
+                .missing(Part.VTCTLD)
+                .or(() -> connection.missing(Part.TABLET_HTTP))
+                .orElse("");
+        return new Remarks(
+                "Only vtgate is watched. %s Missing: load by shard, tablet and statement kind, and the throttler's metrics and refusals."
+                        .formatted(why),
+                "Through this one vtgate",
+                "In whole seconds, as vtgate reports it",
+                connection.missing(Part.GATEWAY_HTTP).orElse("vtgate counts queries only by keyspace."),
+                "vtgate reports lag only for replicas.",
+                "vtgate does not give the throttler's metrics.");
+    }
+}

@@ -1,0 +1,233 @@
+package org.shardscope.app.monitor.chart;
+
+import atlantafx.base.controls.Spacer;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import javafx.beans.value.ObservableValue;
+import javafx.geometry.Point2D;
+import javafx.scene.SnapshotParameters;
+import javafx.scene.control.Label;
+import javafx.scene.image.Image;
+import javafx.scene.input.MouseEvent;
+import javafx.scene.layout.HBox;
+import javafx.scene.layout.Priority;
+import javafx.scene.layout.Region;
+import javafx.scene.layout.VBox;
+import org.shardscope.app.monitor.board.Board;
+import org.shardscope.app.monitor.board.Chart;
+import org.shardscope.app.monitor.board.Timeline;
+import org.shardscope.app.monitor.series.Event;
+import org.shardscope.app.monitor.series.Figures;
+import org.shardscope.app.monitor.series.Frame;
+import org.shardscope.app.monitor.series.Measure;
+import org.shardscope.app.monitor.series.Subject;
+import org.shardscope.app.ui.Widgets;
+
+/** A board's charts on one time axis, with one crosshair. */
+public final class BoardView extends Region {
+    private static final double READOUT_GAP = 14;
+
+    /** Events within this many pixels of the pointer are named. */
+    private static final double EVENT_REACH = 5;
+
+    private record Pointer(TimeCanvas canvas, double x, double y) {}
+
+    private final VBox rows = new VBox();
+    private final Label caption = Widgets.muted("");
+    private final Readout readout = new Readout();
+    private final List<ChartPane> panes = new ArrayList<>();
+    private final List<TimeCanvas> canvases = new ArrayList<>();
+    private final ObservableValue<OptionalLong> pinned;
+    private final Steering steering;
+    private final Gestures gestures;
+    private final Legend sharedLegend;
+    private final VBox content;
+    private Optional<HeatPane> heatPane = Optional.empty();
+    private Optional<Pointer> pointer = Optional.empty();
+    private Board board = Board.EMPTY;
+
+    public BoardView(ObservableValue<Board> boards, ObservableValue<OptionalLong> pinned, Steering steering) {
+        this.pinned = pinned;
+        this.steering = steering;
+        gestures = new Gestures(steering);
+        sharedLegend = new Legend(steering);
+        setId("charts");
+        caption.setId("chart-caption");
+        HBox footer = new HBox(caption, new Spacer(), sharedLegend);
+        footer.getStyleClass().add("chart-footer");
+        VBox.setVgrow(rows, Priority.ALWAYS);
+        content = new VBox(rows, footer);
+        getChildren().addAll(content, readout);
+        setMinSize(0, 0);
+        setFocusTraversable(true);
+        setAccessibleText("Charts. The arrow keys pick a moment, and plus and minus zoom.");
+        addEventHandler(MouseEvent.MOUSE_PRESSED, _ -> requestFocus());
+        setOnKeyPressed(key -> gestures.press(key, board.timeline(), pinned.getValue()));
+        boards.subscribe(this::show);
+        pinned.subscribe(this::point);
+    }
+
+    private void show(Board shown) {
+        boolean sameLayout = shape(shown).equals(shape(board));
+        board = shown;
+        if (!sameLayout) {
+            rebuild();
+        }
+        Timeline timeline = shown.timeline();
+        List<Chart> charts = shown.charts();
+        for (int i = 0; i < panes.size(); i++) {
+            panes.get(i).show(charts.get(i), timeline);
+        }
+        heatPane.ifPresent(pane -> pane.show(shown.heat().orElseThrow(), timeline));
+        caption.setText(
+                timeline.frames().isEmpty()
+                        ? "Nothing was recorded in this time"
+                        : "%s  ·  %s to %s  ·  a point every %s"
+                                .formatted(
+                                        timeline.focus().name(),
+                                        Figures.clock(timeline.range().start(), "d MMM HH:mm:ss"),
+                                        Figures.moment(timeline.range().end()),
+                                        Figures.duration(Math.max(50, Math.round(timeline.step() / 50.0) * 50))));
+        sharedLegend.show(sharedKeys());
+        point();
+    }
+
+    private static List<Integer> shape(Board board) {
+        return board.heat().isPresent()
+                ? List.of(0)
+                : board.rows().stream().map(List::size).toList();
+    }
+
+    private List<Legend.Key> sharedKeys() {
+        Timeline timeline = board.timeline();
+        Stream<Legend.Key> lines = board.rows().stream()
+                .filter(row -> row.size() > 1)
+                .flatMap(List::stream)
+                .flatMap(chart -> chart.lines().stream())
+                .map(line -> Legend.Key.of(line, timeline.focus()));
+        Stream<Legend.Key> markers =
+                timeline.events().stream().map(Event::kind).distinct().sorted().map(Legend.Key::of);
+        Stream<Legend.Key> shading = Stream.of(new Legend.Key("Throttled", "-color-throttled", "area-swatch"))
+                .filter(_ -> board.heat().isEmpty()
+                        && timeline.frames().stream().anyMatch(frame -> frame.throttled(timeline.focus())));
+        return Stream.of(lines, markers, shading)
+                .flatMap(Function.identity())
+                .distinct()
+                .toList();
+    }
+
+    private void rebuild() {
+        rows.getChildren().clear();
+        panes.clear();
+        canvases.clear();
+        pointer = Optional.empty();
+        for (int i = 0; i < board.rows().size(); i++) {
+            List<Chart> charts = board.rows().get(i);
+            boolean aboveItsLike =
+                    i + 1 < board.rows().size() && board.rows().get(i + 1).size() == charts.size();
+            HBox row = new HBox();
+            for (Chart chart : charts) {
+                panes.add(new ChartPane(chart, charts.size() > 1, !aboveItsLike, steering));
+                canvases.add(panes.getLast().plot());
+                row.getChildren().add(panes.getLast());
+            }
+            VBox.setVgrow(row, Priority.ALWAYS);
+            rows.getChildren().add(row);
+        }
+        heatPane = board.heat().map(heat -> new HeatPane(heat, steering));
+        heatPane.ifPresent(pane -> {
+            canvases.add(pane.map());
+            rows.getChildren().add(pane);
+        });
+        for (TimeCanvas canvas : canvases) {
+            gestures.watch(canvas);
+            canvas.addEventHandler(MouseEvent.ANY, event -> {
+                boolean over =
+                        event.getEventType() != MouseEvent.MOUSE_EXITED && canvas.contains(event.getX(), event.getY());
+                pointer = over ? Optional.of(new Pointer(canvas, event.getX(), event.getY())) : Optional.empty();
+                point();
+            });
+        }
+    }
+
+    private void point() {
+        Timeline timeline = board.timeline();
+        OptionalLong time = pointer.stream()
+                .mapToLong(at -> at.canvas().time(at.x()))
+                .filter(timeline.range()::contains)
+                .findFirst();
+        canvases.forEach(canvas -> canvas.mark(time, pinned.getValue()));
+        OptionalLong valued = time.isPresent() ? time : pinned.getValue();
+        Optional<Frame> frame = valued.isPresent()
+                ? timeline.at(valued.getAsLong())
+                : timeline.frames().reversed().stream().findFirst();
+        panes.forEach(pane -> pane.showValueIn(frame));
+        readout.setVisible(false);
+        pointer.filter(_ -> time.isPresent()).ifPresent(at -> showReadout(at, frame));
+    }
+
+    private void showReadout(Pointer at, Optional<Frame> frame) {
+        List<Event> near = board.timeline().events().stream()
+                .filter(event -> Math.abs(at.canvas().x(event.time()) - at.x()) <= EVENT_REACH)
+                .toList();
+        if (frame.isEmpty() && near.isEmpty()) {
+            return;
+        }
+        readout.setVisible(true);
+        readout.show(frame, chartsAt(at), near);
+        Point2D place = sceneToLocal(at.canvas().localToScene(at.x(), TimeCanvas.TOP));
+        double toTheLeft = place.getX() - READOUT_GAP - readout.getWidth();
+        readout.relocate(
+                Math.rint(
+                        toTheLeft > 0
+                                ? toTheLeft
+                                : Math.max(0, Math.min(place.getX() + READOUT_GAP, getWidth() - readout.getWidth()))),
+                Math.rint(Math.max(0, Math.min(place.getY(), getHeight() - readout.getHeight()))));
+    }
+
+    private List<Chart> chartsAt(Pointer at) {
+        if (at.canvas() instanceof HeatMap map) {
+            Subject row = map.subjectAt(at.x(), at.y());
+            Measure measure = map.heat().measure();
+            return List.of(new Chart(
+                    measure,
+                    "",
+                    "",
+                    List.of(new Chart.Line(row.name(), "-color-heat-high", row, measure)),
+                    List.of(),
+                    ""));
+        }
+        // Two charts fit in one readout, unless each has many lines of its own.
+        boolean together = panes.size() == 2
+                && board.charts().stream()
+                                .flatMap(chart -> chart.lines().stream())
+                                .map(Chart.Line::name)
+                                .distinct()
+                                .count()
+                        <= 10;
+        return panes.stream()
+                .map(ChartPane::plot)
+                .filter(plot -> together || plot.equals(at.canvas()))
+                .map(Plot::chart)
+                .toList();
+    }
+
+    /** The charts as they are, without the pointer's marks. */
+    public Image picture() {
+        pointer = Optional.empty();
+        point();
+        SnapshotParameters parameters = new SnapshotParameters();
+        canvases.stream().findFirst().ifPresent(canvas -> parameters.setFill(canvas.color("-color-panel")));
+        parameters.setTransform(javafx.scene.transform.Transform.scale(2, 2));
+        return snapshot(parameters, null);
+    }
+
+    @Override
+    protected void layoutChildren() {
+        content.resizeRelocate(0, 0, getWidth(), getHeight());
+    }
+}

@@ -1,0 +1,75 @@
+package org.shardscope.app.monitor.chart;
+
+import atlantafx.base.controls.Spacer;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import javafx.scene.control.Label;
+import javafx.scene.layout.HBox;
+import javafx.scene.layout.Priority;
+import javafx.scene.layout.VBox;
+import org.shardscope.app.monitor.board.Chart;
+import org.shardscope.app.monitor.board.Timeline;
+import org.shardscope.app.monitor.series.Figures;
+import org.shardscope.app.monitor.series.Frame;
+import org.shardscope.app.ui.Widgets;
+
+/** A plot under its title. The title has the legend, or in a small plot the value at the crosshair and the threshold. */
+final class ChartPane extends VBox {
+    private final Label title = Widgets.label("", "panel-title");
+    private final Label note = Widgets.muted("");
+    private final Legend legend;
+    private final Plot plot;
+    private final boolean small;
+
+    ChartPane(Chart chart, boolean small, boolean showsTimes, Steering steering) {
+        this.small = small;
+        plot = new Plot(chart, showsTimes);
+        legend = new Legend(steering);
+        title.setMinWidth(small ? 0 : USE_PREF_SIZE);
+        HBox header = new HBox(title, note, new Spacer(), legend);
+        header.getStyleClass().add("panel-header");
+        header.setMinWidth(0);
+        VBox.setVgrow(plot, Priority.ALWAYS);
+        HBox.setHgrow(this, Priority.ALWAYS);
+        setMinWidth(0);
+        setPrefWidth(100);
+        getChildren().addAll(header, plot);
+    }
+
+    Plot plot() {
+        return plot;
+    }
+
+    void show(Chart chart, Timeline timeline) {
+        plot.show(chart, timeline);
+        title.setText(chart.title());
+        List<Legend.Key> keys = new ArrayList<>();
+        if (!small) {
+            note.setText(chart.note());
+            chart.lines().forEach(line -> keys.add(Legend.Key.of(line, timeline.focus())));
+        }
+        timeline.frames().reversed().stream()
+                .map(chart::thresholds)
+                .filter(thresholds -> !thresholds.isEmpty())
+                .findFirst()
+                .map(thresholds -> thresholds.stream()
+                        .map(value -> Figures.round(chart.measure(), value))
+                        .collect(Collectors.joining(", ")))
+                .ifPresent(text -> keys.add(
+                        new Legend.Key(small ? text : "Threshold " + text, "-color-danger-fg", "dash-swatch")));
+        legend.show(keys);
+    }
+
+    /** Takes the frame under the crosshair, or else the newest. */
+    void showValueIn(Optional<Frame> frame) {
+        if (small) {
+            Chart chart = plot.chart();
+            note.setText(frame.filter(_ -> !chart.lines().isEmpty())
+                    .map(at -> Figures.text(
+                            chart.measure(), at.figure(plot.timeline().focus(), chart.measure())))
+                    .orElse(""));
+        }
+    }
+}

@@ -1,0 +1,83 @@
+package org.shardscope.app.monitor.chart;
+
+import java.util.List;
+import java.util.Optional;
+import javafx.scene.control.Label;
+import javafx.scene.layout.HBox;
+import javafx.scene.layout.Region;
+import org.shardscope.app.monitor.board.Chart;
+import org.shardscope.app.monitor.series.Event;
+import org.shardscope.app.monitor.series.Subject;
+import org.shardscope.app.ui.Widgets;
+
+/** A row of keys. A key that stands for a subject leads to it. */
+final class Legend extends HBox {
+    /** {@code shape} is the style class of its swatch. */
+    record Key(String name, String color, String shape, Optional<Subject> target) {
+        Key(String name, String color, String shape) {
+            this(name, color, shape, Optional.empty());
+        }
+
+        static Key of(Chart.Line line, Subject focus) {
+            return new Key(
+                    line.name(),
+                    line.color(),
+                    line.ofLearner() ? "dash-swatch" : "line-swatch",
+                    Optional.of(line.subject()).filter(subject -> !subject.equals(focus)));
+        }
+
+        static Key of(Event.Kind kind) {
+            String name =
+                    switch (kind) {
+                        case REPARENT -> "Reparent";
+                        case CONFIGURATION -> "Configuration";
+                        case TOPOLOGY -> "Topology";
+                        case ALERT -> "Alert";
+                    };
+            return new Key(name, colorOf(kind), "marker-swatch");
+        }
+
+        Label label() {
+            Region swatch = new Region();
+            swatch.getStyleClass().add(shape);
+            swatch.setStyle("-color-swatch: " + color);
+            Label label = Widgets.label(name, "legend-key");
+            label.setGraphic(swatch);
+            return label;
+        }
+    }
+
+    private final Steering steering;
+    private List<Key> shown = List.of();
+
+    Legend(Steering steering) {
+        this.steering = steering;
+        getStyleClass().add("legend");
+        setMinWidth(0);
+    }
+
+    static String colorOf(Event.Kind kind) {
+        return switch (kind) {
+            case REPARENT -> "-color-series-2";
+            case CONFIGURATION -> "-color-accent-fg";
+            case TOPOLOGY -> "-color-fg-muted";
+            case ALERT -> "-color-danger-fg";
+        };
+    }
+
+    void show(List<Key> keys) {
+        if (keys.equals(shown)) {
+            return;
+        }
+        shown = List.copyOf(keys);
+        getChildren().clear();
+        for (Key key : keys) {
+            Label label = key.label();
+            key.target().ifPresent(subject -> {
+                label.getStyleClass().add("leads");
+                label.setOnMouseClicked(_ -> steering.drill(subject));
+            });
+            getChildren().add(label);
+        }
+    }
+}

@@ -1,0 +1,115 @@
+package org.shardscope.app.monitor.history;
+
+import java.io.IOException;
+import java.nio.file.Path;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalLong;
+import org.shardscope.app.monitor.series.Event;
+import org.shardscope.app.monitor.series.Frame;
+import org.shardscope.app.monitor.series.Subject;
+
+/** Downsamples what it is given, and writes it to SQLite a batch at a time. For one thread. */
+final class HistoryFile implements AutoCloseable {
+    private final Database database;
+    private final FrameStore store;
+    private final long sizeLimit;
+    private final Map<Tier, Downsampler> tiers = new EnumMap<>(Tier.class);
+    private final List<Event> unwrittenEvents = new ArrayList<>();
+    private OptionalLong unwrittenUpTo = OptionalLong.empty();
+
+    HistoryFile(Path file, long sizeLimit) throws SQLException, IOException {
+        database = Database.open(file);
+        store = new FrameStore(database);
+        this.sizeLimit = sizeLimit;
+        for (Tier tier : Tier.values()) {
+            tiers.put(tier, new Downsampler(tier.stepMillis()));
+        }
+    }
+
+    FrameStore frames() {
+        return store;
+    }
+
+    void add(Frame frame, List<Event> events) {
+        tiers.values().forEach(tier -> tier.add(frame));
+        unwrittenEvents.addAll(events);
+        unwrittenUpTo = OptionalLong.of(frame.time().end());
+    }
+
+    /** Unfinished frames are written too, so after a crash every tier reaches as far as the last batch. */
+    void flush() throws SQLException, IOException {
+        if (unwrittenUpTo.isEmpty()) {
+            return;
+        }
+        long now = unwrittenUpTo.getAsLong();
+        unwrittenUpTo = OptionalLong.empty();
+        // Taken first, so that nothing piles up in memory while the disk is full.
+        Map<Tier, List<Frame>> batch = new EnumMap<>(Tier.class);
+        tiers.forEach((tier, downsampler) -> batch.put(tier, downsampler.drain()));
+        List<Event> events = List.copyOf(unwrittenEvents);
+        unwrittenEvents.clear();
+        try {
+            database.inTransaction(() -> {
+                for (Map.Entry<Tier, List<Frame>> tier : batch.entrySet()) {
+                    for (Frame frame : tier.getValue()) {
+                        store.write(tier.getKey(), frame);
+                    }
+                }
+                store.trim(now, sizeLimit);
+                write(events, now);
+            });
+        } catch (SQLException | IOException e) {
+            store.forgetIds();
+            throw e;
+        }
+    }
+
+    private void write(List<Event> events, long now) throws SQLException {
+        for (Event event : events) {
+            Subject subject = event.subject();
+            database.run(
+                    "INSERT INTO event VALUES (?, ?, ?, ?, ?, ?)",
+                    event.time(),
+                    subject.keyspace(),
+                    subject.shard(),
+                    subject.tablet(),
+                    event.kind().name(),
+                    event.text());
+        }
+        database.run(
+                "DELETE FROM event WHERE time < ? OR rowid <= (SELECT max(rowid) FROM event) - ?",
+                now - History.KEPT.toMillis(),
+                History.MOST_EVENTS);
+    }
+
+    List<Event> events() throws SQLException, IOException {
+        return database.list(
+                "SELECT time, keyspace, shard, tablet, kind, text FROM event ORDER BY rowid",
+                row -> new Event(
+                        row.getLong(1),
+                        new Subject(row.getString(2), row.getString(3), row.getString(4)),
+                        Event.Kind.valueOf(row.getString(5)),
+                        row.getString(6)));
+    }
+
+    Optional<String> setting(String name) throws SQLException, IOException {
+        return database.list("SELECT value FROM setting WHERE name = ?", row -> row.getString(1), name).stream()
+                .findFirst();
+    }
+
+    void set(String name, String value) throws SQLException {
+        database.run("REPLACE INTO setting VALUES (?, ?)", name, value);
+    }
+
+    @Override
+    public void close() throws SQLException, IOException {
+        try (database) {
+            flush();
+        }
+    }
+}

@@ -1,0 +1,141 @@
+package org.shardscope.app.monitor.sampling;
+
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ExecutorService;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.shardscope.app.monitor.sampling.TabletState.Condition;
+import org.shardscope.app.monitor.series.Figure;
+import org.shardscope.app.monitor.series.Frame;
+import org.shardscope.app.monitor.series.Interval;
+import org.shardscope.app.monitor.series.Measure;
+import org.shardscope.app.monitor.series.Readings;
+import org.shardscope.app.monitor.series.Subject;
+import org.shardscope.app.ui.Words;
+import org.shardscope.client.ClusterClient;
+import org.shardscope.client.ClusterException;
+import org.shardscope.client.sql.SqlFailure;
+import org.shardscope.client.sql.SqlResult;
+import org.shardscope.client.sql.SqlSession;
+import org.shardscope.client.tablet.StatementKind;
+
+/** Polls one plain MySQL or MariaDB server for its counters and, if it is a replica, its lag. */
+final class ServerProbe implements Probe {
+    private static final Duration PERIOD = Duration.ofSeconds(1);
+    private static final Map<StatementKind, List<String>> COMMANDS = Map.of(
+            StatementKind.SELECT, List.of("Com_select"),
+            StatementKind.INSERT, List.of("Com_insert", "Com_insert_select", "Com_replace", "Com_replace_select"),
+            StatementKind.UPDATE, List.of("Com_update", "Com_update_multi"),
+            StatementKind.DELETE, List.of("Com_delete", "Com_delete_multi"),
+            StatementKind.TRANSACTION, List.of("Com_begin", "Com_commit", "Com_rollback"));
+    private static final String QUESTIONS = "Questions";
+    private static final String THREADS = "Threads_running";
+    private static final String STATUS = Stream.concat(
+                    Stream.of(QUESTIONS, THREADS), COMMANDS.values().stream().flatMap(List::stream))
+            .collect(Collectors.joining("', '", "SHOW GLOBAL STATUS WHERE Variable_name IN ('", "')"));
+
+    /** MariaDB's form for all sources, MySQL's since 8.0.22, and MySQL's before that. */
+    private static final List<String> REPLICA_STATUS =
+            List.of("SHOW ALL SLAVES STATUS", "SHOW REPLICA STATUS", "SHOW SLAVE STATUS");
+
+    private static final int SYNTAX_ERROR = 1064;
+    private static final int PRIVILEGE_NEEDED = 1227;
+
+    /** {@code sources} is empty if the account may not ask. */
+    private record Answer(long nanos, Map<String, Long> status, Optional<List<Map<String, String>>> sources) {}
+
+    private final SqlPoller poller;
+    private final Counters counters = new Counters();
+    private int statusForm;
+    private long ownStatements;
+
+    ServerProbe(ClusterClient client) {
+        poller = new SqlPoller(client);
+    }
+
+    @Override
+    public Duration period() {
+        return PERIOD;
+    }
+
+    @Override
+    public Round start(Interval time, ExecutorService pollers) {
+        SqlPoller.Pending<Answer> answer = poller.start(pollers, Duration.ofSeconds(5), this::read);
+        return () -> {
+            try {
+                return sample(time, answer.await());
+            } catch (ClusterException e) {
+                TabletState state = new TabletState(Subject.CLUSTER, "server", Condition.UNREACHABLE, Words.reason(e));
+                return sample(time, Rates.figures(counters.missed()), state);
+            }
+        };
+    }
+
+    private Answer read(SqlSession session) throws SqlFailure {
+        Optional<List<Map<String, String>>> sources = sources(session);
+        Map<String, Long> status = new HashMap<>();
+        SqlResult.Rows rows = session.query(STATUS);
+        for (int i = 0; i < rows.rows().size(); i++) {
+            status.put(rows.column(0).get(i), Long.parseLong(rows.column(1).get(i)));
+        }
+        // Watching an idle server shows no load.
+        status.merge(QUESTIONS, - ++ownStatements, Long::sum);
+        return new Answer(System.nanoTime(), status, sources);
+    }
+
+    private Optional<List<Map<String, String>>> sources(SqlSession session) throws SqlFailure {
+        while (true) {
+            try {
+                ownStatements++;
+                return Optional.of(SqlPoller.rows(session, REPLICA_STATUS.get(statusForm)));
+            } catch (SqlFailure e) {
+                if (e.code() == PRIVILEGE_NEEDED) {
+                    return Optional.empty();
+                }
+                if (e.code() != SYNTAX_ERROR || statusForm == REPLICA_STATUS.size() - 1) {
+                    throw e;
+                }
+                statusForm++;
+            }
+        }
+    }
+
+    private Sample sample(Interval time, Answer answer) {
+        Map<Measure, Long> counts = new HashMap<>();
+        counts.put(Measure.QPS, answer.status().getOrDefault(QUESTIONS, 0L));
+        COMMANDS.forEach((kind, names) -> counts.put(
+                Measure.qpsOf(kind),
+                names.stream()
+                        .mapToLong(name -> answer.status().getOrDefault(name, 0L))
+                        .sum()));
+        Map<Measure, Figure> figures = Rates.figures(counters.advance(answer.nanos(), counts, PERIOD));
+        Optional.ofNullable(answer.status().get(THREADS))
+                .ifPresent(threads -> figures.put(Measure.metric("threads_running"), Figure.of(threads.doubleValue())));
+        List<Figure> lags = answer.sources().orElse(List.of()).stream()
+                .map(source -> SqlPoller.lag(
+                        source.getOrDefault("Seconds_Behind_Source", source.get("Seconds_Behind_Master"))))
+                .toList();
+        if (!lags.isEmpty() || answer.sources().isEmpty()) {
+            figures.put(Measure.LAG, Figure.worst(lags));
+        }
+        String problem = answer.sources().isEmpty()
+                ? "Its lag is unknown: this account may not run SHOW REPLICA STATUS."
+                : lags.contains(Figure.MISSING) ? "Replication is not running." : "";
+        String role = lags.isEmpty() ? "server" : TabletState.REPLICA;
+        return sample(time, figures, new TabletState(Subject.CLUSTER, role, Condition.SERVING, problem));
+    }
+
+    private static Sample sample(Interval time, Map<Measure, Figure> figures, TabletState state) {
+        Frame frame = new Frame(time, Map.of(Subject.CLUSTER, new Readings(figures)));
+        return new Sample(frame, PERIOD, List.of(state), List.of(), Optional.empty());
+    }
+
+    @Override
+    public void close() {
+        poller.close();
+    }
+}

@@ -1,0 +1,223 @@
+package org.shardscope.app.monitor.sampling;
+
+import static java.util.Objects.requireNonNull;
+
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import org.shardscope.app.monitor.sampling.TabletState.Condition;
+import org.shardscope.app.monitor.series.Figure;
+import org.shardscope.app.monitor.series.Gap;
+import org.shardscope.app.monitor.series.Measure;
+import org.shardscope.app.monitor.series.Readings;
+import org.shardscope.app.monitor.series.Reason;
+import org.shardscope.app.monitor.series.Subject;
+import org.shardscope.client.tablet.StatementKind;
+import org.shardscope.client.tablet.TabletVars;
+import org.shardscope.client.tablet.Timing;
+import org.shardscope.client.throttler.ThrottlerStatus;
+import org.shardscope.client.topology.Shard;
+import org.shardscope.client.topology.Tablet;
+import org.shardscope.client.topology.TabletType;
+
+/** Turns one shard's polls, round after round, into figures. */
+final class ShardWatch implements Refusals.Metrics {
+    /** A shard in one round. Its own readings lack the rates, which are summed further up as well. */
+    record Result(
+            Readings throttler, Optional<Rates> rates, Map<Subject, Readings> tablets, List<TabletState> states) {}
+
+    private record Member(Tablet tablet, Poll poll) {
+        /** A tablet that has withdrawn its address serves nothing, so nothing of it is missing. */
+        boolean up() {
+            return tablet.http().isPresent();
+        }
+
+        boolean probed() {
+            return up() && (tablet.type() == TabletType.PRIMARY || tablet.type() == TabletType.REPLICA);
+        }
+    }
+
+    private final Map<String, Counters> counters = new HashMap<>();
+    private final Heartbeats heartbeats = new Heartbeats();
+    private final Refusals refusals = new Refusals();
+    private Set<String> metrics = Set.of(ThrottlerStatus.LAG);
+    private List<Member> members = List.of();
+    private Optional<Member> primary = Optional.empty();
+
+    /** Takes a poll of every tablet of the shard, by alias. */
+    Result next(Shard shard, Map<String, Poll> polls, long time, Duration period) {
+        members = shard.tablets().stream()
+                .map(tablet -> new Member(tablet, requireNonNull(polls.get(tablet.alias()))))
+                .toList();
+        primary = members.stream()
+                .filter(member -> member.tablet().type() == TabletType.PRIMARY)
+                .findFirst();
+        counters.keySet().retainAll(shard.tablets().stream().map(Tablet::alias).toList());
+        heartbeats.observe(time, primary.map(Member::poll));
+        status().filter(status -> !status.own().isEmpty()).ifPresent(status -> {
+            metrics = new TreeSet<>(status.own().keySet());
+            metrics.addAll(status.config().thresholds().keySet());
+            metrics.add(ThrottlerStatus.LAG);
+        });
+        Map<Subject, Readings> tablets = new HashMap<>();
+        List<TabletState> states = new ArrayList<>();
+        List<Optional<Rates>> rates = new ArrayList<>();
+        List<Figure> learnerDelays = new ArrayList<>();
+        for (Member member : members) {
+            TabletState state = state(Subject.of(shard), member);
+            Optional<Rates> ownRates = rates(member, period);
+            Map<Measure, Figure> figures = Rates.figures(ownRates);
+            if (state.role().equals(TabletState.LEARNER)) {
+                learnerDelays.add(learnerDelay(member));
+                figures.put(Measure.LEARNER_DELAY, learnerDelays.getLast());
+            } else {
+                metrics.forEach(metric -> figures.put(Measure.metric(metric), own(member, metric)));
+            }
+            if (member.up()) {
+                rates.add(ownRates);
+            }
+            tablets.put(state.subject(), new Readings(figures));
+            states.add(state);
+        }
+        return new Result(throttler(time, learnerDelays), Rates.sum(rates), tablets, states);
+    }
+
+    private Readings throttler(long time, List<Figure> learnerDelays) {
+        Map<Measure, Figure> figures = new HashMap<>();
+        for (String metric : metrics) {
+            // A primary leaves out the replicas that it cannot reach, and would report a dead one as no lag.
+            boolean allSeen = members.stream()
+                    .filter(Member::probed)
+                    .noneMatch(member -> own(member, metric).equals(Figure.MISSING));
+            figures.put(
+                    Measure.metric(metric),
+                    allSeen && primary.isPresent() ? ofShard(metric).figure() : Figure.MISSING);
+        }
+        if (!learnerDelays.isEmpty()) {
+            figures.put(Measure.LEARNER_DELAY, Figure.worst(learnerDelays));
+        }
+        status().filter(status -> status.config().enabled())
+                .ifPresent(status -> status.config()
+                        .thresholds()
+                        .forEach((metric, threshold) ->
+                                figures.put(Measure.metric(metric).threshold(), Figure.of(threshold))));
+        Optional<ThrottlerStatus> whole = status().filter(ThrottlerStatus::whole);
+        if (whole.isEmpty()) {
+            refusals.missed();
+            figures.put(Measure.THROTTLED, Figure.MISSING);
+            return new Readings(figures);
+        }
+        List<Reason> reasons = refusals.explain(time, whole.get(), this);
+        boolean throttled = reasons.stream()
+                .anyMatch(reason -> reason.refused() || reason.app().isEmpty());
+        figures.put(
+                Measure.THROTTLED, whole.get().config().enabled() ? Figure.of(throttled ? 1 : 0) : Figure.of(Gap.OFF));
+        return new Readings(figures, reasons);
+    }
+
+    private Optional<ThrottlerStatus> status() {
+        return primary.flatMap(member -> member.poll().throttler());
+    }
+
+    private Figure own(Member member, String metric) {
+        Double value = member.poll().own(metric);
+        if (value != null) {
+            return judged(metric, value);
+        }
+        // A tablet that does not serve answers like a disabled one, so the primary decides. Up to Vitess 20 a custom
+        // query switches lag off.
+        boolean off = member.poll().throttler().isPresent()
+                && status().or(member.poll()::throttler)
+                        .filter(status -> !status.config().enabled()
+                                || (status.own().keySet().equals(Set.of(ThrottlerStatus.CUSTOM))
+                                        && metric.equals(ThrottlerStatus.LAG)))
+                        .isPresent();
+        return Figure.of(off ? Gap.OFF : Gap.MISSING);
+    }
+
+    private Figure judged(String metric, double value) {
+        return metric.equals(ThrottlerStatus.LAG) ? heartbeats.lag(value) : Figure.of(value);
+    }
+
+    @Override
+    public Refusals.Worst ofPrimary(String metric) {
+        return primary.map(member ->
+                        new Refusals.Worst(own(member, metric), member.tablet().alias()))
+                .orElse(new Refusals.Worst(Figure.MISSING, ""));
+    }
+
+    /** The primary's aggregate is what apps are judged by. A dormant one is up to 5 s old, so then the tablets speak. */
+    @Override
+    public Refusals.Worst ofShard(String metric) {
+        Optional<Double> aggregate = status().filter(status -> !status.dormant())
+                .map(status -> status.shard().get(metric));
+        List<Member> measured = members.stream()
+                .filter(member -> member.poll().own(metric) != null)
+                .toList();
+        Function<Member, Double> value = member -> requireNonNull(member.poll().own(metric));
+        Optional<Member> worst = measured.stream().filter(Member::probed).max(Comparator.comparing(value));
+        if (aggregate.isEmpty()) {
+            return worst.map(member -> new Refusals.Worst(
+                            own(member, metric), member.tablet().alias()))
+                    .orElseGet(() -> ofPrimary(metric));
+        }
+        // The aggregate names no tablet. One far below it is not its source: that is a type that the throttler has been
+        // told to probe, or a tablet that this machine cannot reach.
+        Predicate<Member> explains = member -> value.apply(member) >= aggregate.get() / 2;
+        return new Refusals.Worst(
+                judged(metric, aggregate.get()),
+                worst.filter(explains)
+                        .or(() -> measured.stream().filter(explains).max(Comparator.comparing(value)))
+                        .map(member -> member.tablet().alias())
+                        .orElse(""));
+    }
+
+    @Override
+    public boolean wasIdle() {
+        return heartbeats.idleOrJustResumed();
+    }
+
+    private Optional<Rates> rates(Member member, Duration period) {
+        Counters followed = counters.computeIfAbsent(member.tablet().alias(), _ -> new Counters());
+        if (member.poll().vars().isEmpty()) {
+            return followed.missed();
+        }
+        TabletVars vars = member.poll().vars().get();
+        Map<Measure, Long> counts = new HashMap<>(
+                Rates.counters(vars.timings().values().stream().reduce(Timing.NONE, Timing::plus), vars.errors()));
+        for (StatementKind kind : StatementKind.values()) {
+            counts.put(
+                    Measure.qpsOf(kind),
+                    vars.timings().getOrDefault(kind, Timing.NONE).count());
+        }
+        return followed.advance(vars.uptimeNanos().orElse(member.poll().nanos()), counts, period);
+    }
+
+    private static Figure learnerDelay(Member member) {
+        return member.poll().vars().stream()
+                .flatMapToLong(vars -> vars.heartbeatLagNanos().stream())
+                .mapToObj(nanos -> Figure.of(nanos / 1e9))
+                .findFirst()
+                .orElse(Figure.MISSING);
+    }
+
+    private static TabletState state(Subject shard, Member member) {
+        Condition condition = member.poll()
+                .vars()
+                .map(vars -> vars.serving() ? Condition.SERVING : Condition.NOT_SERVING)
+                .orElse(member.up() ? Condition.UNREACHABLE : Condition.SHUT_DOWN);
+        return new TabletState(
+                shard.withTablet(member.tablet().alias()),
+                TabletState.roleOf(member.tablet()),
+                condition,
+                member.up() ? member.poll().problem() : "");
+    }
+}

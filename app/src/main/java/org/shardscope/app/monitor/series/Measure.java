@@ -1,0 +1,64 @@
+package org.shardscope.app.monitor.series;
+
+import java.util.Locale;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import org.shardscope.client.tablet.StatementKind;
+import org.shardscope.client.throttler.ThrottlerStatus;
+
+/** Something that is measured. The key is stored, so it never changes. Times are in seconds, and rates per second. */
+public record Measure(String key) {
+    public static final Measure QPS = new Measure("qps");
+    public static final Measure LATENCY = new Measure("latency");
+    public static final Measure SLOW = new Measure("slow");
+    public static final Measure ERRORS = new Measure("errors");
+    public static final Measure LAG = new Measure(ThrottlerStatus.LAG);
+    public static final Measure LEARNER_DELAY = new Measure("learner_delay");
+
+    /** 1 while the throttler holds an app back, else 0. */
+    public static final Measure THROTTLED = new Measure("throttled");
+
+    private static final String METRIC = "metric.";
+    private static final String THRESHOLD = "threshold.";
+
+    /** Each sample names these for every tablet, and they should share their strings. */
+    private static final Map<String, Measure> NAMED = new ConcurrentHashMap<>();
+
+    private static Measure named(String key) {
+        return NAMED.computeIfAbsent(key, Measure::new);
+    }
+
+    public static Measure qpsOf(StatementKind kind) {
+        return named("qps." + kind.name().toLowerCase(Locale.ROOT));
+    }
+
+    /** A throttler's metric, by Vitess's name for it. */
+    public static Measure metric(String name) {
+        return name.equals(LAG.key) ? LAG : named(METRIC + name);
+    }
+
+    public Measure threshold() {
+        return named(THRESHOLD + metricName());
+    }
+
+    public boolean isMetric() {
+        return equals(LAG) || key.startsWith(METRIC);
+    }
+
+    public boolean isThreshold() {
+        return key.startsWith(THRESHOLD);
+    }
+
+    public String metricName() {
+        return key.startsWith(METRIC) ? key.substring(METRIC.length()) : key;
+    }
+
+    /** Whether the worst moment of a stretch of time says more about it than the mean does. */
+    public boolean judgedByPeak() {
+        return isMetric() || equals(LEARNER_DELAY) || equals(THROTTLED);
+    }
+
+    public boolean inSeconds() {
+        return equals(LAG) || equals(LEARNER_DELAY) || equals(LATENCY);
+    }
+}

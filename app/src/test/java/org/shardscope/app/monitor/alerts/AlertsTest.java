@@ -1,0 +1,108 @@
+package org.shardscope.app.monitor.alerts;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.shardscope.app.monitor.sampling.Sample;
+import org.shardscope.app.monitor.sampling.TabletState;
+import org.shardscope.app.monitor.sampling.TabletState.Condition;
+import org.shardscope.app.monitor.series.Figure;
+import org.shardscope.app.monitor.series.Frame;
+import org.shardscope.app.monitor.series.Gap;
+import org.shardscope.app.monitor.series.Interval;
+import org.shardscope.app.monitor.series.Measure;
+import org.shardscope.app.monitor.series.Readings;
+import org.shardscope.app.monitor.series.Subject;
+
+class AlertsTest {
+    private static final Subject SHARD = new Subject("shop", "-80", "");
+    private static final Subject REPLICA = SHARD.withTablet("zone1-101");
+
+    private final Alerts alerts = new Alerts();
+    private Figure shardLag = Figure.of(0.1);
+    private Figure replicaLag = Figure.of(0.1);
+    private List<TabletState> tablets = replica("replica", Condition.SERVING);
+    private long now;
+
+    private static List<TabletState> replica(String role, Condition condition) {
+        return List.of(new TabletState(REPLICA, role, condition, ""));
+    }
+
+    private List<String> toldIn(int seconds) {
+        List<String> told = new ArrayList<>();
+        for (int i = 0; i < seconds; i++) {
+            now += 1000;
+            Frame frame = new Frame(
+                    new Interval(now - 1000, now),
+                    Map.of(
+                            SHARD, new Readings(Map.of(Measure.LAG, shardLag, Measure.LAG.threshold(), Figure.of(1))),
+                            REPLICA, new Readings(Map.of(Measure.LAG, replicaLag))));
+            Alerts.News news =
+                    alerts.next(new Sample(frame, Duration.ofSeconds(1), tablets, List.of(), Optional.empty()));
+            Stream.concat(news.raised().stream(), news.cleared().stream()).forEach(event -> told.add(event.text()));
+        }
+        return told;
+    }
+
+    @Test
+    void lagIsToldOnceWhenItStaysAndNeverForASawtooth() {
+        for (int tooth = 0; tooth < 5; tooth++) {
+            shardLag = Figure.of(3);
+            assertThat(toldIn(25)).isEmpty();
+            shardLag = Figure.of(0.5);
+            assertThat(toldIn(1)).isEmpty();
+        }
+        shardLag = Figure.of(3);
+        assertThat(toldIn(600)).containsExactly("Lag on shop/-80 has been over 1 s for 30 s, and is 3.00 s.");
+        shardLag = Figure.of(0.5);
+        assertThat(toldIn(5)).containsExactly("Lag on shop/-80 is within its threshold again.");
+    }
+
+    @Test
+    void timeWithoutAFigureDoesNotCount() {
+        shardLag = Figure.of(3);
+        toldIn(5);
+        shardLag = Figure.of(Gap.STALE);
+        assertThat(toldIn(60)).isEmpty();
+        shardLag = Figure.of(3);
+        assertThat(toldIn(5)).isEmpty();
+    }
+
+    @Test
+    void oneReplicaOutOfSightDoesNotHideAnotherThatLags() {
+        shardLag = Figure.MISSING;
+        replicaLag = Figure.of(8);
+        assertThat(toldIn(31)).hasSize(1);
+    }
+
+    @Test
+    void aTabletIsToldWhenItStaysAwayAndWhenItReturns() {
+        toldIn(1);
+        tablets = replica("replica", Condition.UNREACHABLE);
+        assertThat(toldIn(5)).isEmpty();
+        assertThat(toldIn(100)).containsExactly("zone1-101 of shop/-80 does not answer.");
+        tablets = replica("replica", Condition.SERVING);
+        assertThat(toldIn(5)).containsExactly("zone1-101 of shop/-80 serves again.");
+        tablets = List.of();
+        assertThat(toldIn(100)).containsExactly("zone1-101 of shop/-80 has left the topology.");
+    }
+
+    @Test
+    void aBackupIsNoAlarm() {
+        toldIn(1);
+        tablets = replica("backup", Condition.NOT_SERVING);
+        assertThat(toldIn(100)).isEmpty();
+    }
+
+    @Test
+    void namesStayTextInANotification() {
+        assertThat(DesktopNotifier.command("Linux", "-t", "<b>a&b")).endsWith("--", "-t", "&lt;b&gt;a&amp;b");
+        assertThat(DesktopNotifier.command("Mac OS X", "t", "\" & quit")).endsWith("--", "t", "\" & quit");
+    }
+}

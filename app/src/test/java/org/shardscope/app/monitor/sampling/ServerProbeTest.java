@@ -1,0 +1,54 @@
+package org.shardscope.app.monitor.sampling;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.nio.file.Path;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.shardscope.app.collation.ScratchServer;
+import org.shardscope.app.connections.ClusterConnection;
+import org.shardscope.app.monitor.series.Figure;
+import org.shardscope.app.monitor.series.Measure;
+import org.shardscope.app.monitor.series.Subject;
+import org.shardscope.app.testing.Connections;
+import org.shardscope.client.ClusterAddress;
+import org.shardscope.client.tablet.StatementKind;
+
+class ServerProbeTest {
+    @Test
+    void chartsAServersOwnLoadWithoutItsPollsAndNoLagWhileReplicationIsStopped(@TempDir Path folder) throws Exception {
+        ScratchServer server = new ScratchServer(folder.resolve("server"));
+        ClusterConnection connection = Connections.to(ClusterAddress.plainServer(server.endpoint()), folder);
+        try (var _ = connection.client();
+                Samples samples = new Samples(connection)) {
+            try (server) {
+                Sample idle =
+                        samples.await(sample -> figure(sample, Measure.QPS).equals(Figure.of(0)));
+                assertThat(idle.frame().has(Subject.CLUSTER, Measure.LAG)).isFalse();
+
+                server.run("SELECT 1");
+                samples.await(sample ->
+                        figure(sample, Measure.qpsOf(StatementKind.SELECT)).high() > 0);
+
+                server.run(
+                        server.session()
+                                        .query("SELECT VERSION()")
+                                        .column(0)
+                                        .getFirst()
+                                        .contains("MariaDB")
+                                ? "CHANGE MASTER TO MASTER_HOST = '127.0.0.1'"
+                                : "CHANGE REPLICATION SOURCE TO SOURCE_HOST = '127.0.0.1'");
+                Sample stopped = samples.await(sample -> sample.frame().has(Subject.CLUSTER, Measure.LAG));
+                assertThat(figure(stopped, Measure.LAG)).isEqualTo(Figure.MISSING);
+                assertThat(stopped.tablets().getFirst().problem()).isEqualTo("Replication is not running.");
+            }
+            Sample gone = samples.await(
+                    sample -> sample.tablets().getFirst().condition() == TabletState.Condition.UNREACHABLE);
+            assertThat(figure(gone, Measure.QPS)).isEqualTo(Figure.MISSING);
+        }
+    }
+
+    private static Figure figure(Sample sample, Measure measure) {
+        return sample.frame().figure(Subject.CLUSTER, measure);
+    }
+}
