@@ -1,134 +1,126 @@
 package org.shardscope.app.workbench;
 
-import atlantafx.base.controls.Spacer;
-import atlantafx.base.theme.Styles;
-import java.util.List;
-import java.util.Locale;
-import java.util.Optional;
-import javafx.beans.value.ObservableValue;
-import javafx.geometry.Orientation;
-import javafx.geometry.Pos;
-import javafx.scene.Node;
+import org.shardscope.app.workbench.keys.Activation;
+import java.util.ArrayList;
 import javafx.scene.control.Button;
-import javafx.scene.control.Label;
-import javafx.scene.control.MenuButton;
-import javafx.scene.control.MenuItem;
-import javafx.scene.control.SplitPane;
-import javafx.scene.control.Tooltip;
-import javafx.scene.input.KeyEvent;
-import javafx.scene.input.MouseEvent;
-import javafx.scene.layout.HBox;
-import javafx.scene.layout.Region;
-import org.kordamp.ikonli.Ikon;
+import org.shardscope.app.connections.ClusterConnection;
+import org.shardscope.app.workbench.keys.Command;
+import org.shardscope.app.connections.ConnectionKind;
+import org.shardscope.app.workbench.store.Drafts;
 import org.kordamp.ikonli.feather.Feather;
 import org.kordamp.ikonli.javafx.FontIcon;
-import org.shardscope.app.connections.ClusterConnection;
-import org.shardscope.app.ui.Look;
-import org.shardscope.app.ui.Page;
-import org.shardscope.app.ui.Panel;
-import org.shardscope.app.ui.Screen;
-import org.shardscope.app.ui.Tasks;
-import org.shardscope.app.ui.Tone;
-import org.shardscope.app.ui.Widgets;
-import org.shardscope.app.workbench.editor.SqlEditor;
-import org.shardscope.app.workbench.editor.SqlStatement;
-import org.shardscope.app.workbench.plan.PlanPanel;
+import org.shardscope.app.workbench.store.History;
+import org.shardscope.app.workbench.history.HistoryViewModel;
+import org.kordamp.ikonli.Ikon;
+import javafx.scene.input.KeyCombination;
+import org.shardscope.app.workbench.keys.Keys;
 import org.shardscope.client.topology.Keyspace;
+import org.shardscope.app.workbench.run.Limits;
+import java.util.List;
+import java.util.Locale;
+import org.shardscope.app.ui.Look;
+import javafx.scene.control.MenuButton;
+import javafx.scene.control.MenuItem;
+import javafx.scene.Node;
+import javafx.beans.value.ObservableValue;
+import org.shardscope.app.workbench.tabs.OpenTabs;
+import java.util.Optional;
+import org.shardscope.app.ui.Page;
+import org.shardscope.app.workbench.keys.Palette;
+import java.nio.file.Path;
+import org.shardscope.app.workbench.tabs.QueryTab;
+import javafx.scene.layout.Region;
+import org.shardscope.app.workbench.run.Runner;
+import org.shardscope.app.workbench.schema.SchemaCatalog;
+import org.shardscope.app.workbench.schema.SchemaPane;
+import org.shardscope.app.ui.Screen;
+import org.shardscope.app.connections.ScreenContext;
+import javafx.scene.control.SplitPane;
+import org.shardscope.app.workbench.api.SqlOpener;
+import javafx.scene.layout.StackPane;
+import java.util.stream.Stream;
+import atlantafx.base.theme.Styles;
+import org.shardscope.app.workbench.session.TargetParts;
+import javafx.scene.control.Tooltip;
+import org.shardscope.app.ui.Widgets;
+import org.shardscope.app.workbench.tabs.Workspace;
 
-/** The schema beside a SQL editor, with the result and the plan side by side below it. */
-public final class WorkbenchScreen implements Screen {
-    private final WorkbenchViewModel model;
-    private final SqlEditor editor;
-    private final Page page;
-    private boolean keyHeld;
+/** The schema and history beside tabs of SQL, each with its own session and results. */
+public final class WorkbenchScreen implements Screen, SqlOpener {
+    private final ScreenContext context;
+    private final SchemaCatalog catalog;
+    private final OpenTabs tabs;
+    private final TabArea area;
+    private final SidePane side;
+    private final Palette palette;
+    private final StackPane root;
 
-    public WorkbenchScreen(ClusterConnection connection, Tasks tasks) {
-        String keyspace =
-                connection.topology().mainKeyspace().map(Keyspace::name).orElse("");
-        List<Example> examples = keyspace.equals(Example.KEYSPACE) ? Example.ALL : List.of();
-        editor = new SqlEditor(examples.isEmpty() ? "" : examples.getFirst().sql(), tasks);
-        SchemaList schema = new SchemaList(connection, tasks, editor::append);
-        model = new WorkbenchViewModel(
-                new WorkbenchSession(connection.client()::openSession, keyspace), tasks, schema::refresh);
-
-        Panel editorPanel = new Panel("SQL", editor, target(), new Spacer(), transaction());
-        SplitPane output = split(
-                Orientation.HORIZONTAL,
-                0.44,
-                new ResultPanel(model.resultProperty()).view(),
-                new PlanPanel(model.planProperty(), connection.topology()).view());
-        SplitPane all = split(
-                Orientation.HORIZONTAL, 0.18, schema.view(), split(Orientation.VERTICAL, 0.255, editorPanel, output));
-        SplitPane.setResizableWithParent(schema.view(), false);
-        page = new Page(
-                "Workbench",
-                "Run SQL through the gateway, and see which shards it reaches",
-                all,
-                exampleMenu(examples),
-                explainButton(),
-                cancelButton(),
-                runButton());
-        page.getStylesheets().add(Look.resource(WorkbenchScreen.class, "workbench.css"));
-        page.addEventFilter(KeyEvent.KEY_PRESSED, this::onKey);
-        page.addEventFilter(KeyEvent.KEY_RELEASED, _ -> keyHeld = false);
+    public WorkbenchScreen(ScreenContext context) {
+        this(context, Limits.DEFAULT);
     }
 
-    private void onKey(KeyEvent event) {
-        if (Shortcuts.RUN.match(event)) {
-            // A held key repeats, and must not repeat a write.
-            if (!keyHeld) {
-                model.run(editor.chosenStatements());
-            }
-            keyHeld = true;
-        } else if (Shortcuts.EXPLAIN.match(event)) {
-            model.explain(editor.chosenStatements());
-        } else if (Shortcuts.CANCEL.match(event) && model.busyProperty().get()) {
-            model.cancel();
-        } else {
-            keyHeld = false;
-            return;
-        }
-        event.consume();
+    WorkbenchScreen(ScreenContext context, Limits limits) {
+        this.context = context;
+        ClusterConnection connection = context.connection();
+        Path folder = connection.dataFolder().resolve("workbench");
+        String keyspace = connection.topology().mainKeyspace().map(Keyspace::name).orElse("");
+        List<Example> examples = connection.kind() == ConnectionKind.LOCAL && keyspace.equals(Example.KEYSPACE) ? Example.ALL : List.of();
+
+        catalog = new SchemaCatalog(connection);
+        HistoryViewModel history = new HistoryViewModel(new History(folder), context);
+        side = new SidePane(new SchemaPane(catalog, context, new TreeActions()), history, this);
+        Workspace workspace = new Workspace(context, catalog, new Runner.Surroundings(context.tasks(), folder, limits, history::add, side::refreshSchema), this);
+        tabs = new OpenTabs(workspace, new Drafts(folder.resolve("tabs")), keyspace);
+        area = new TabArea(tabs, workspace, icon(Keys.NEW_TAB, "New tab", Feather.PLUS), icon(Keys.OPEN, "Open a file", Feather.FOLDER), icon(Keys.SAVE, "Save", Feather.SAVE));
+        palette = new Palette(area::focusEditor);
+
+        SplitPane all = new SplitPane(side, area);
+        all.setDividerPositions(0.22);
+        SplitPane.setResizableWithParent(side, false);
+        Page page = new Page("Workbench", "", all, controls(examples));
+        Command.bind(page, this::commands);
+        root = new StackPane(page, palette);
+        root.getStyleClass().add("workbench");
+        root.getStylesheets().add(Look.resource(WorkbenchScreen.class, "workbench.css"));
+        tabs.restore(examples.isEmpty() ? "" : examples.getFirst().sql());
     }
 
-    private static SplitPane split(Orientation orientation, double position, Node first, Node second) {
-        SplitPane pane = new SplitPane(first, second);
-        pane.setOrientation(orientation);
-        pane.setDividerPositions(position);
-        return pane;
+    private List<Command> commands() {
+        List<Command> commands = new ArrayList<>(Commands.of(tabs, area.current(), side));
+        commands.add(Command.of("All commands", Keys.PALETTE, () -> palette.open(Commands.of(tabs, area.current(), side))));
+        return commands;
     }
 
-    private Node target() {
-        Label target = Widgets.muted("");
-        target.setId("target");
-        target.textProperty()
-                .bind(model.sessionProperty()
-                        .map(session -> session.target().isEmpty() ? "" : "on " + session.target()));
-        return target;
+    private Node[] controls(List<Example> examples) {
+        ObservableValue<Boolean> running = tabs.currentProperty().flatMap(tab -> tab.runner().runningProperty()).orElse(true);
+        Button cancel = button("Cancel", Feather.SQUARE, Keys.CANCEL, "Stop the running statement");
+        cancel.disableProperty().bind(tabs.currentProperty().flatMap(QueryTab::working).map(working -> !working).orElse(true));
+        Button script = button("Run script", Feather.FAST_FORWARD, Keys.RUN_SCRIPT, "Run all of this tab's statements");
+        Button run = button("Run", Feather.PLAY, Keys.RUN, "Run the statement under the caret, or the selection");
+        run.getStyleClass().add(Styles.ACCENT);
+        Button explain = button("Explain", Feather.GIT_MERGE, Keys.EXPLAIN, "Show the plan without running the statement");
+        Stream.of(explain, script, run).forEach(button -> button.disableProperty().bind(running));
+        return new Node[] {exampleMenu(examples), button("Commands", Feather.COMMAND, Keys.PALETTE, "Find a command"), explain, cancel, script, run};
     }
 
-    private Node transaction() {
-        ObservableValue<Boolean> open = model.sessionProperty().map(WorkbenchViewModel.SessionState::inTransaction);
-        Label badge = Widgets.badge("", Tone.NEUTRAL);
-        badge.setId("transaction");
-        open.subscribe(isOpen -> {
-            badge.setText(isOpen ? "Transaction open" : "No transaction");
-            (isOpen ? Tone.WARNING : Tone.NEUTRAL).applyTo(badge);
-        });
-        HBox controls = new HBox(
-                6,
-                endButton("Commit", Feather.CHECK, "COMMIT", open),
-                endButton("Roll back", Feather.ROTATE_CCW, "ROLLBACK", open),
-                badge);
-        controls.setAlignment(Pos.CENTER_RIGHT);
-        return controls;
-    }
-
-    private Button endButton(String label, Ikon icon, String sql, ObservableValue<Boolean> open) {
-        Button button = command(label, icon, () -> model.run(SqlStatement.split(sql)));
-        button.getStyleClass().add("compact");
-        Widgets.showWhile(button, open);
+    private Button button(String label, Ikon icon, KeyCombination keys, String description) {
+        Button button = Widgets.button(label, icon, () -> press(keys));
+        button.setId(label.toLowerCase(Locale.ROOT).replace(' ', '-'));
+        button.setTooltip(new Tooltip(description + " (" + Keys.text(keys) + ")"));
+        Activation.once(button);
         return button;
+    }
+
+    private Button icon(KeyCombination keys, String description, Ikon icon) {
+        Button button = Widgets.iconButton(description + " (" + Keys.text(keys) + ")", icon, () -> press(keys));
+        button.setId(description.toLowerCase(Locale.ROOT).replace(' ', '-'));
+        return button;
+    }
+
+    /** A button does what its keys do, and leaves the keyboard in the editor. */
+    private void press(KeyCombination keys) {
+        area.focusEditor();
+        commands().stream().filter(command -> command.keys().equals(Optional.of(keys))).forEach(command -> command.action().run());
     }
 
     private Node exampleMenu(List<Example> examples) {
@@ -136,81 +128,56 @@ public final class WorkbenchScreen implements Screen {
         menu.setId("examples");
         menu.setMinWidth(Region.USE_PREF_SIZE);
         menu.setVisible(!examples.isEmpty());
-        menu.disableProperty().bind(model.busyProperty());
+        menu.setManaged(!examples.isEmpty());
         for (Example example : examples) {
             MenuItem item = new MenuItem(example.title());
-            item.setOnAction(_ -> {
-                editor.append(example.sql());
-                model.run(SqlStatement.split(example.sql()));
-            });
+            item.setOnAction(_ -> tabs.open(example.sql(), Example.KEYSPACE).runScript());
             menu.getItems().add(item);
         }
         return menu;
     }
 
-    private Node explainButton() {
-        Button button = command("Explain", Feather.GIT_MERGE, () -> model.explain(editor.chosenStatements()));
-        button.setTooltip(new Tooltip(
-                "Show the plan without running the statement (" + Shortcuts.EXPLAIN.getDisplayText() + ")"));
-        return button;
-    }
-
-    private Node cancelButton() {
-        Button button = Widgets.button("Cancel", Feather.SQUARE, model::cancel);
-        button.setId("cancel");
-        button.setFocusTraversable(false);
-        button.setTooltip(new Tooltip("Stop the running statement (Esc)"));
-        button.disableProperty().bind(model.resultProperty().isNotEqualTo(ResultState.Phase.RUNNING));
-        return button;
-    }
-
-    private Node runButton() {
-        Button button = command("Run", Feather.PLAY, () -> model.run(editor.chosenStatements()));
-        button.getStyleClass().add(Styles.ACCENT);
-        button.setTooltip(
-                new Tooltip("Run the statement under the caret, or the selection (" + Shortcuts.RUN_TEXT + ")"));
-        // The second click of a double click would run a quick write twice.
-        button.addEventFilter(MouseEvent.MOUSE_PRESSED, event -> {
-            if (event.getClickCount() > 1) {
-                event.consume();
-            }
-        });
-        return button;
-    }
-
-    /** A button that waits for the request under way, and leaves the keyboard in the editor. */
-    private Button command(String label, Ikon icon, Runnable action) {
-        Button button = Widgets.button(label, icon, () -> {
-            editor.focus();
-            action.run();
-        });
-        button.setId(label.toLowerCase(Locale.ROOT).replace(' ', '-'));
-        button.disableProperty().bind(model.busyProperty());
-        return button;
+    @Override
+    public void open(String sql, String target) {
+        tabs.open(sql, target);
     }
 
     @Override
     public Node view() {
-        return page;
+        return root;
     }
 
     @Override
     public void shown() {
-        editor.focus();
+        area.focusEditor();
     }
 
     @Override
     public Optional<String> unsavedWork() {
-        if (model.sessionProperty().get().inTransaction()) {
-            return Optional.of("The Workbench has an open transaction, which would be rolled back.");
-        }
-        return model.busyProperty().get()
-                ? Optional.of("The Workbench is still running a statement.")
-                : Optional.empty();
+        return Optional.of(String.join(" ", tabs.atRisk())).filter(risks -> !risks.isEmpty()).map(risks -> "In the Workbench, " + risks);
     }
 
     @Override
     public void close() {
-        model.close();
+        area.close();
+        tabs.closeAll();
+        context.tasks().background().execute(catalog::close);
+    }
+
+    private final class TreeActions implements SchemaPane.Actions {
+        @Override
+        public void open(String sql, String keyspace, boolean run) {
+            String current = tabs.current().map(tab -> tab.target().getValue()).orElse("");
+            boolean sharded = context.connection().kind() != ConnectionKind.PLAIN;
+            QueryTab tab = tabs.open(sql, TargetParts.parse(current, sharded).in(keyspace).toString());
+            if (run) {
+                tab.runScript();
+            }
+        }
+
+        @Override
+        public void insert(String text) {
+            area.current().ifPresent(view -> view.editor().insert(text));
+        }
     }
 }

@@ -3,7 +3,7 @@ package org.shardscope.client.sql;
 import org.shardscope.client.ClusterException;
 
 /** A statement or a connection failed. */
-public final class SqlFailure extends ClusterException {
+public class SqlFailure extends ClusterException {
     private static final long serialVersionUID = 1;
     private static final int QUERY_INTERRUPTED = 1317;
 

@@ -1,51 +1,85 @@
 package org.shardscope.app.workbench.editor;
 
+import java.util.Arrays;
 import java.util.Collection;
+import org.shardscope.engine.sql.Dialect;
+import javafx.scene.control.IndexRange;
+import org.shardscope.engine.sql.Lexeme;
 import java.util.List;
-import java.util.Locale;
-import java.util.Set;
 import java.util.regex.Pattern;
+import org.shardscope.engine.sql.Script;
+import java.util.Set;
 import org.fxmisc.richtext.model.StyleSpans;
 import org.fxmisc.richtext.model.StyleSpansBuilder;
 
-/** Gives each token of SQL text its style class. */
+/** Gives each character of SQL text its style class. */
 final class Highlighter {
-    private static final Set<String> KEYWORDS =
-            Set.copyOf(Pattern.compile("\\s+").splitAsStream("""
-            ADD ALL ALTER ANALYZE AND AS ASC BEGIN BETWEEN BIGINT BINARY BLOB BY CALL CASE CHAR CHARACTER CHECK COLLATE
-            COLUMN COLUMNS COMMIT CONSTRAINT CREATE CROSS DATABASE DATABASES DATETIME DECIMAL DEFAULT DELETE DESC DESCRIBE
-            DISTINCT DIV DOUBLE DROP DUPLICATE ELSE END EXCEPT EXISTS EXPLAIN FALSE FLOAT FOR FOREIGN FROM GROUP HAVING IF
-            IGNORE IN INDEX INNER INSERT INT INTERSECT INTERVAL INTO IS JOIN KEY KILL LEFT LIKE LIMIT NATURAL NOT NULL
-            OFFSET ON OR ORDER OUTER OVER PARTITION PLAN PRIMARY RECURSIVE REFERENCES REGEXP RENAME REPLACE RIGHT ROLLBACK
-            ROLLUP SAVEPOINT SELECT SET SHOW START TABLE TABLES THEN TO TRANSACTION TRUE TRUNCATE UNION UNIQUE UNSIGNED
-            UPDATE USE USING VALUES VARBINARY VARCHAR VEXPLAIN VIEW VSCHEMA WHEN WHERE WINDOW WITH XOR
-            """).toList());
+    /** Not reserved, and seldom names. */
+    private static final Set<String> KEYWORDS = Set.of(
+            "begin", "commit", "rollback", "start", "transaction", "savepoint", "end", "truncate", "vexplain", "vschema",
+            "view", "tables", "columns", "offset", "duplicate", "rollup", "datetime", "auto_increment", "engine", "returns");
 
-    private Highlighter() {}
+    private static final Pattern DELIMITER_LINE = Pattern.compile("(?im)^[ \\t]*delimiter[ \\t]+\\S+");
 
-    static StyleSpans<Collection<String>> spans(String sql) {
-        StyleSpansBuilder<Collection<String>> spans = new StyleSpansBuilder<>();
-        int at = 0;
-        for (Token token : Token.scan(sql)) {
-            spans.add(List.of(), token.start() - at);
-            spans.add(style(token, sql), token.end() - token.start());
-            at = token.end();
-        }
-        return spans.add(List.of(), sql.length() - at).create();
+    private final String text;
+    private final int from;
+    private final String[] styles;
+
+    private Highlighter(String text, int from, int to) {
+        this.text = text;
+        this.from = from;
+        styles = new String[to - from];
+        Arrays.fill(styles, "sql-comment");
     }
 
-    private static List<String> style(Token token, String sql) {
-        return switch (token.kind()) {
-            case WORD -> {
-                if (KEYWORDS.contains(token.text(sql).toUpperCase(Locale.ROOT))) {
-                    yield List.of("sql-keyword");
-                }
-                yield sql.startsWith("(", token.end()) ? List.of("sql-function") : List.of();
+    /** The styles of {@code text} between two offsets. What is in no token is a comment, or cannot be seen. */
+    static StyleSpans<Collection<String>> spans(String text, List<Script.Span> statements, Dialect dialect, IndexRange range) {
+        Highlighter highlighter = new Highlighter(text, range.getStart(), range.getEnd());
+        DELIMITER_LINE.matcher(text).region(range.getStart(), range.getEnd()).results()
+                .forEach(line -> highlighter.paint(line.start(), line.end(), "sql-keyword"));
+        for (Script.Span statement : statements) {
+            if (statement.next() > range.getStart() && statement.start() < range.getEnd()) {
+                highlighter.statement(statement, dialect);
             }
-            case NUMBER -> List.of("sql-number");
-            case STRING -> List.of("sql-string");
-            case COMMENT -> List.of("sql-comment");
-            case EXECUTABLE_COMMENT, QUOTED_NAME, SEMICOLON, SYMBOL -> List.of();
+        }
+        return highlighter.collect();
+    }
+
+    private void statement(Script.Span statement, Dialect dialect) {
+        paint(statement.start(), statement.end(), "sql-comment");
+        int previous = statement.start();
+        for (Lexeme lexeme : Lexeme.scan(text.substring(statement.start(), statement.end()), dialect)) {
+            int start = statement.start() + lexeme.start();
+            int end = statement.start() + lexeme.end();
+            // A space takes its neighbour's style, which makes for fewer nodes.
+            paint(start - previous == 1 ? previous : start, end, style(lexeme, text.startsWith("(", end)));
+            previous = end;
+        }
+        paint(Math.max(statement.end(), statement.next() - statement.delimiter().length()), statement.next(), "");
+    }
+
+    private static String style(Lexeme lexeme, boolean called) {
+        return switch (lexeme.kind()) {
+            case RESERVED -> "sql-keyword";
+            case WORD -> called ? "sql-function" : KEYWORDS.contains(lexeme.key()) ? "sql-keyword" : "";
+            case NUMBER, VARIABLE -> "sql-number";
+            case STRING, BROKEN -> "sql-string";
+            case NAME, SYMBOL -> "";
         };
+    }
+
+    private void paint(int start, int end, String style) {
+        Arrays.fill(styles, Math.clamp(start - from, 0, styles.length), Math.clamp(end - from, 0, styles.length), style);
+    }
+
+    private StyleSpans<Collection<String>> collect() {
+        StyleSpansBuilder<Collection<String>> spans = new StyleSpansBuilder<Collection<String>>().add(List.of(), 0);
+        for (int start = 0, end = 1; end <= styles.length; end++) {
+            if (end == styles.length || !styles[end].equals(styles[start])) {
+                spans.add(styles[start].isEmpty() ? List.of() : List.of(styles[start]), end - start);
+                start = end;
+            }
+        }
+        return spans.create();
     }
 }

@@ -1,100 +1,195 @@
 package org.shardscope.app.workbench.editor;
 
-import java.util.Collection;
-import java.util.List;
-import javafx.beans.property.ObjectProperty;
-import javafx.beans.property.SimpleObjectProperty;
-import javafx.css.PseudoClass;
-import javafx.scene.Node;
-import javafx.scene.control.Label;
-import javafx.scene.layout.StackPane;
-import org.fxmisc.flowless.VirtualizedScrollPane;
+import javafx.scene.layout.BorderPane;
 import org.fxmisc.richtext.CodeArea;
+import java.util.Collection;
+import org.shardscope.engine.sql.Dialect;
+import javafx.scene.control.IndexRange;
+import javafx.scene.input.KeyCode;
+import javafx.scene.input.KeyEvent;
+import javafx.scene.control.Label;
+import java.util.List;
+import javafx.scene.Node;
+import javafx.beans.property.ObjectProperty;
+import java.util.Optional;
+import java.util.regex.Pattern;
+import javafx.application.Platform;
+import javafx.css.PseudoClass;
+import org.shardscope.app.workbench.tabs.QueryTab;
+import org.shardscope.engine.sql.Script;
+import javafx.beans.property.SimpleObjectProperty;
+import org.shardscope.app.workbench.text.SqlStatement;
+import java.util.stream.Stream;
 import org.fxmisc.richtext.model.StyleSpans;
-import org.fxmisc.richtext.model.TwoDimensional.Bias;
-import org.shardscope.app.ui.LatestTask;
 import org.shardscope.app.ui.Tasks;
+import org.fxmisc.flowless.VirtualizedScrollPane;
 import org.shardscope.app.ui.Widgets;
+import org.shardscope.app.workbench.tabs.Workspace;
 
-/** A highlighting editor whose margin marks the statement under the caret. */
-public final class SqlEditor extends StackPane {
+import org.fxmisc.richtext.model.TwoDimensional.Bias;
+
+/** A highlighting editor whose margin marks the statement under the caret, and which underlines the last error. */
+public final class SqlEditor extends BorderPane {
     private static final PseudoClass CURRENT = PseudoClass.getPseudoClass("current");
+
+    /** Only this much on either side of the view is coloured, so that a long script stays quick. */
+    private static final int COLOURED_CHARS = 15_000;
+
+    private static final Pattern COMMENTED = Pattern.compile("(?m)^([ \\t]*)--(?: |$)");
 
     private record Lines(int first, int last) {
         static final Lines NONE = new Lines(0, -1);
     }
 
-    private final CodeArea area = new CodeArea();
-    private final ObjectProperty<Lines> currentLines = new SimpleObjectProperty<>(Lines.NONE);
-    private final LatestTask highlighting;
-    private String scanned = "";
-    private List<SqlStatement> scannedStatements = List.of();
+    private record Scan(String text, List<Script.Span> statements, IndexRange coloured, StyleSpans<Collection<String>> spans) {}
 
-    public SqlEditor(String text, Tasks tasks) {
-        highlighting = tasks.latest();
+    private final QueryTab tab;
+    private final Tasks tasks;
+    private final CodeArea area = new CodeArea();
+    private final CompletionPopup completion;
+    private final FindBar find = new FindBar(area);
+    private final ObjectProperty<Lines> currentLines = new SimpleObjectProperty<>(Lines.NONE);
+    private Optional<Scan> scan = Optional.empty();
+    private boolean scanning;
+    private boolean stale;
+
+    public SqlEditor(QueryTab tab, Workspace workspace) {
+        this.tab = tab;
+        tasks = workspace.context().tasks();
         area.setId("sql");
         area.setAccessibleText("SQL editor");
-
         area.setParagraphGraphicFactory(this::lineNumber);
-        area.multiPlainChanges().subscribe(_ -> rescan());
-        area.caretPositionProperty().addListener((_, _, _) -> markCurrent());
-        area.selectionProperty().addListener((_, _, _) -> markCurrent());
-        area.replaceText(text);
+        area.replaceText(tab.textProperty().get());
         area.getUndoManager().forgetHistory();
-        getChildren().add(new VirtualizedScrollPane<>(area));
-    }
-
-    /** The statements of the selection, or without one the statement under the caret. */
-    public List<SqlStatement> chosenStatements() {
-        if (area.getSelection().getLength() > 0) {
-            return SqlStatement.split(area.getSelectedText());
-        }
-        String text = area.getText();
-        return SqlStatement.at(text, SqlStatement.split(text), area.getCaretPosition()).stream()
-                .toList();
-    }
-
-    /** Adds a statement below all that is there, and puts the caret in it. */
-    public void append(String sql) {
-        String text = area.getText();
-        List<SqlStatement> statements = SqlStatement.split(text);
-        if (!statements.isEmpty() && text.charAt(statements.getLast().end() - 1) != ';') {
-            area.insertText(statements.getLast().end(), ";");
-        }
-        area.appendText((text.isBlank() ? "" : text.endsWith("\n") ? "\n" : "\n\n") + sql);
-        area.moveTo(area.getLength());
-        area.requestFollowCaret();
-        focus();
+        area.moveTo(area.getParagraphs().size() > 8 ? 0 : area.getLength());
+        area.multiPlainChanges().subscribe(_ -> {
+            tab.textProperty().set(area.getText());
+            rescan();
+        });
+        area.selectionProperty().subscribe(selection -> tab.selectionProperty().set(selection));
+        tab.selectionProperty().subscribe((_, _) -> markCurrent());
+        area.estimatedScrollYProperty().subscribe((_, _) -> Platform.runLater(this::colourView));
+        tab.errorProperty().subscribe((_, error) -> {
+            error.ifPresent(place -> area.showParagraphInViewport(line(place.start())));
+            rescan();
+        });
+        tab.session().dialectProperty().subscribe(_ -> rescan());
+        completion = new CompletionPopup(area, tab, workspace);
+        area.addEventFilter(KeyEvent.KEY_PRESSED, this::keepIndent);
+        setCenter(new VirtualizedScrollPane<>(area));
+        setBottom(find);
+        setMinSize(0, 0);
     }
 
     public void focus() {
         area.requestFocus();
     }
 
+    public void complete() {
+        focus();
+        completion.request();
+    }
+
+    public void find() {
+        find.open();
+    }
+
+    /** Puts text in place of the selection. */
+    public void insert(String text) {
+        area.replaceSelection(text);
+        focus();
+    }
+
+    /** Comments the selected lines out, or back in. */
+    public void toggleComment() {
+        IndexRange selection = area.getSelection();
+        int last = line(selection.getLength() > 0 ? selection.getEnd() - 1 : selection.getEnd());
+        int start = area.getAbsolutePosition(line(selection.getStart()), 0);
+        int end = area.getAbsolutePosition(last, area.getParagraphLength(last));
+        String lines = area.getText(start, end);
+        boolean commented = !lines.isBlank() && lines.lines().allMatch(text -> text.isBlank() || COMMENTED.matcher(text).lookingAt());
+        String toggled = commented ? COMMENTED.matcher(lines).replaceAll("$1") : "-- " + lines.replace("\n", "\n-- ");
+        area.replaceText(start, end, toggled);
+        if (selection.getLength() > 0) {
+            area.selectRange(start, start + toggled.length());
+        }
+    }
+
+    public void close() {
+        completion.hide();
+        area.dispose();
+    }
+
+    private void keepIndent(KeyEvent event) {
+        if (event.getCode() == KeyCode.ENTER && !event.isConsumed() && !event.isShortcutDown()) {
+            String before = area.getText(area.getCurrentParagraph()).substring(0, area.getCaretColumn());
+            area.replaceSelection("\n" + before.substring(0, before.length() - before.stripLeading().length()));
+            area.requestFollowCaret();
+            event.consume();
+        }
+    }
+
+    private int topOfView() {
+        if (area.getScene() == null || area.getVisibleParagraphs().isEmpty()) {
+            return 0;
+        }
+        return area.hit(0, 0).getInsertionIndex();
+    }
+
+    private void colourView() {
+        int top = scan.filter(done -> done.coloured().getLength() < done.text().length()).isPresent() ? topOfView() : -1;
+        if (top >= 0 && scan.filter(done -> top < done.coloured().getStart() || Math.min(top + COLOURED_CHARS / 2, area.getLength()) > done.coloured().getEnd()).isPresent()) {
+            rescan();
+        }
+    }
+
+    /** One scan at a time, of the newest text. */
     private void rescan() {
-        record Scan(StyleSpans<Collection<String>> spans, List<SqlStatement> statements) {}
-        String text = area.getText();
-        highlighting.run(
-                () -> new Scan(Highlighter.spans(text), SqlStatement.split(text)),
-                scan -> {
-                    area.setStyleSpans(0, scan.spans());
-                    scanned = text;
-                    scannedStatements = scan.statements();
-                    markCurrent();
+        stale = scanning;
+        if (scanning) {
+            return;
+        }
+        scanning = true;
+        String text = tab.textProperty().get();
+        Dialect dialect = tab.dialect();
+        int top = text.length() > COLOURED_CHARS ? Math.min(topOfView(), text.length()) : 0;
+        IndexRange range = new IndexRange(Math.max(0, top - COLOURED_CHARS), Math.min(text.length(), top + COLOURED_CHARS));
+        tasks.run(
+                () -> {
+                    List<Script.Span> statements = Script.locate(text, dialect, ";");
+                    return new Scan(text, statements, range, Highlighter.spans(text, statements, dialect, range));
                 },
+                this::scanned,
                 failure -> {
                     throw new IllegalStateException("Any text can be scanned", failure);
                 });
     }
 
-    private void markCurrent() {
-        if (scanned.length() != area.getLength()) {
-            return; // A scan is under way, and will call again.
+    private void scanned(Scan done) {
+        scanning = false;
+        if (stale) {
+            rescan();
+            return;
         }
-        currentLines.set(SqlStatement.at(scanned, scannedStatements, area.getCaretPosition())
-                .filter(_ -> area.getSelection().getLength() == 0)
-                .map(statement -> new Lines(line(statement.start()), line(statement.end())))
-                .orElse(Lines.NONE));
+        scan = Optional.of(done);
+        area.setStyleSpans(done.coloured().getStart(), done.spans());
+        tab.errorProperty().get().ifPresent(place -> {
+            int start = Math.max(place.start(), done.coloured().getStart());
+            int end = Math.min(place.end(), done.coloured().getEnd());
+            if (start < end) {
+                area.setStyleSpans(start, area.getStyleSpans(start, end).mapStyles(styles -> Stream.concat(styles.stream(), Stream.of("sql-error")).toList()));
+            }
+        });
+        markCurrent();
+    }
+
+    private void markCurrent() {
+        IndexRange selection = tab.selectionProperty().get();
+        scan.filter(done -> done.text().length() == area.getLength() && selection.getEnd() <= area.getLength())
+                .ifPresent(done -> currentLines.set(SqlStatement.at(done.text(), done.statements(), selection.getStart())
+                        .filter(_ -> selection.getLength() == 0)
+                        .map(statement -> new Lines(line(statement.start()), line(statement.next())))
+                        .orElse(Lines.NONE)));
     }
 
     private int line(int offset) {
@@ -106,8 +201,7 @@ public final class SqlEditor extends StackPane {
         // Listens only while on screen, since the editor drops and makes these as it scrolls.
         currentLines
                 .when(number.sceneProperty().isNotNull())
-                .subscribe(lines ->
-                        number.pseudoClassStateChanged(CURRENT, line >= lines.first() && line <= lines.last()));
+                .subscribe(lines -> number.pseudoClassStateChanged(CURRENT, line >= lines.first() && line <= lines.last()));
         return number;
     }
 }

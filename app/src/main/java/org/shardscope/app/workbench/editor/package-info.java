@@ -1,4 +1,4 @@
-/** The SQL editor, and as much of SQL's syntax as it needs: tokens, and where statements end. */
+/** The SQL editor: highlighting, completion and search. */
 @NullMarked
 package org.shardscope.app.workbench.editor;
 

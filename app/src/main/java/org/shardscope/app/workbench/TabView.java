@@ -1,0 +1,69 @@
+package org.shardscope.app.workbench;
+
+import javafx.scene.Node;
+import javafx.scene.layout.Priority;
+import org.shardscope.app.workbench.tabs.QueryTab;
+import org.shardscope.app.workbench.grid.ResultsPane;
+import org.shardscope.app.connections.ScreenContext;
+import org.shardscope.app.workbench.editor.SqlEditor;
+import javafx.scene.layout.VBox;
+import org.shardscope.app.workbench.tabs.Workspace;
+
+/** What one tab shows: its session's bar and editor above, and its results below. */
+final class TabView {
+    private final QueryTab tab;
+    private final SqlEditor editor;
+    private final PlanPane plan;
+    private final ResultsPane results;
+    private final VBox upper;
+
+    TabView(QueryTab tab, Workspace workspace) {
+        this.tab = tab;
+        ScreenContext context = workspace.context();
+        editor = new SqlEditor(tab, workspace);
+        plan = new PlanPane(tab, context.connection(), context.tasks());
+        results = new ResultsPane(tab, context.tasks(), new ResultsPane.PlanPage(plan.view(), plan::explain));
+        VBox.setVgrow(editor, Priority.ALWAYS);
+        upper = new VBox(new SessionBar(tab, workspace), editor);
+    }
+
+    QueryTab tab() {
+        return tab;
+    }
+
+    SqlEditor editor() {
+        return editor;
+    }
+
+    Node upper() {
+        return upper;
+    }
+
+    Node lower() {
+        return results;
+    }
+
+    void explain() {
+        results.showPlan();
+        plan.explain();
+    }
+
+    void analyze() {
+        results.showPlan();
+        plan.analyze();
+    }
+
+    /** From the editor to the results, and from anywhere else to the editor. */
+    void switchFocus() {
+        if (editor.isFocusWithin()) {
+            results.focus();
+        } else {
+            editor.focus();
+        }
+    }
+
+    void close() {
+        plan.close();
+        editor.close();
+    }
+}

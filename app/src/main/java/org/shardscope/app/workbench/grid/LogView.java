@@ -1,0 +1,113 @@
+package org.shardscope.app.workbench.grid;
+
+import org.shardscope.app.workbench.keys.Activation;
+import javafx.scene.layout.BorderPane;
+import java.util.function.Consumer;
+import javafx.scene.control.ContextMenu;
+import org.kordamp.ikonli.feather.Feather;
+import java.util.function.Function;
+import javafx.scene.control.Label;
+import java.util.List;
+import javafx.scene.control.MenuItem;
+import javafx.scene.Node;
+import java.util.Optional;
+import org.shardscope.app.workbench.run.Outcome;
+import org.shardscope.app.workbench.run.Runner;
+import javafx.beans.property.SimpleStringProperty;
+import org.shardscope.app.workbench.text.SqlStatement;
+import javafx.scene.layout.StackPane;
+import org.shardscope.app.ui.StateView;
+import atlantafx.base.theme.Styles;
+import javafx.scene.control.TableColumn;
+import javafx.scene.control.TableView;
+import org.shardscope.app.ui.Widgets;
+
+/** What came of each statement of the last run: a table for a script, and the message alone for one statement. */
+final class LogView extends StackPane {
+    private final Runner runner;
+    private final String hint;
+    private final TableView<Outcome> table;
+    private final Label detail = Widgets.wrapped("", "notice");
+    private final BorderPane script = new BorderPane();
+
+    LogView(Runner runner, String hint, Consumer<Outcome> onOpen) {
+        this.runner = runner;
+        this.hint = hint;
+        setId("messages");
+        setMinSize(0, 0);
+        table = table(onOpen);
+        detail.setId("log-detail");
+        detail.textProperty().bind(table.getSelectionModel().selectedItemProperty().map(outcome -> shortened(outcome.detail())).orElse(""));
+        Widgets.showWhile(detail, detail.textProperty().isNotEmpty());
+        script.setCenter(table);
+        script.setBottom(detail);
+        runner.runningProperty().subscribe(_ -> update());
+    }
+
+    private void update() {
+        boolean running = runner.runningProperty().get();
+        if (runner.statementCount() > 1) {
+            getChildren().setAll(script);
+            table.getSelectionModel().selectLast();
+            table.scrollTo(runner.log().size());
+        } else if (running) {
+            getChildren().setAll(StateView.loading("Running", "Esc cancels."));
+        } else {
+            getChildren().setAll(runner.log().isEmpty() ? StateView.empty(Feather.GRID, "No result yet", hint) : single(runner.log().getLast()));
+        }
+    }
+
+    private static Node single(Outcome outcome) {
+        StateView view =
+                switch (outcome.status()) {
+                    case DONE -> StateView.empty(Feather.CHECK_CIRCLE, "Done", (outcome.summary() + " in " + Outcome.format(outcome.time()) + ". " + outcome.detail()).strip());
+                    case CANCELLED, NOT_SENT -> StateView.empty(Feather.SLASH, outcome.summary(), shortened(outcome.detail()));
+                    case FAILED, LOST -> StateView.error(outcome.summary(), shortened(outcome.detail()));
+                };
+        if (outcome.status() == Outcome.Status.FAILED) {
+            view.getChildren().add(Widgets.iconButton("Copy the whole message", Feather.COPY, () -> copy(outcome)));
+        }
+        return view;
+    }
+
+    /** Vitess repeats an error for each shard, and the end says how far a script came. */
+    private static String shortened(String message) {
+        return message.length() <= 520 ? message : message.substring(0, 380) + " … " + message.substring(message.length() - 120);
+    }
+
+    private static void copy(Outcome outcome) {
+        Widgets.copyToClipboard(outcome.summary() + ": " + outcome.detail());
+    }
+
+    private TableView<Outcome> table(Consumer<Outcome> onOpen) {
+        TableView<Outcome> log = new TableView<>(runner.log());
+        log.setId("log");
+        log.getStyleClass().add(Styles.DENSE);
+        log.setFixedCellSize(24);
+        log.setPlaceholder(Widgets.muted("Running the first statement…"));
+        log.setColumnResizePolicy(TableView.CONSTRAINED_RESIZE_POLICY_FLEX_LAST_COLUMN);
+        log.getColumns().setAll(List.of(
+                column("#", 56, outcome -> Integer.toString(outcome.number())),
+                column("Outcome", 220, Outcome::summary),
+                column("Time", 90, outcome -> outcome.status() == Outcome.Status.NOT_SENT ? "" : Outcome.format(outcome.time())),
+                column("Statement", 0, outcome -> SqlStatement.summary(outcome.statement().sql(), 200))));
+        log.getColumns().getLast().getStyleClass().add("sql-cell");
+        Runnable open = () -> Optional.ofNullable(log.getSelectionModel().getSelectedItem()).ifPresent(onOpen);
+        Activation.on(log, open);
+        MenuItem copy = new MenuItem("Copy the message");
+        copy.setOnAction(_ -> Optional.ofNullable(log.getSelectionModel().getSelectedItem()).ifPresent(LogView::copy));
+        log.setContextMenu(new ContextMenu(copy));
+        return log;
+    }
+
+    private static TableColumn<Outcome, String> column(String title, double width, Function<Outcome, String> text) {
+        TableColumn<Outcome, String> column = new TableColumn<>(title);
+        column.setCellValueFactory(cell -> new SimpleStringProperty(text.apply(cell.getValue())));
+        column.setSortable(false);
+        if (width > 0) {
+            column.setMinWidth(width);
+            column.setMaxWidth(width);
+        }
+        return column;
+    }
+}

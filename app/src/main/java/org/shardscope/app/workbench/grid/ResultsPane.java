@@ -1,0 +1,163 @@
+package org.shardscope.app.workbench.grid;
+
+import javafx.scene.control.Button;
+import org.shardscope.app.workbench.run.Exporter;
+import org.kordamp.ikonli.feather.Feather;
+import javafx.scene.layout.HBox;
+import java.util.HashMap;
+import org.shardscope.app.workbench.keys.Keys;
+import javafx.scene.control.Label;
+import java.util.Map;
+import javafx.scene.Node;
+import org.shardscope.app.workbench.run.Outcome;
+import javafx.geometry.Pos;
+import javafx.scene.layout.Priority;
+import org.shardscope.app.workbench.tabs.QueryTab;
+import org.shardscope.app.workbench.run.Result;
+import org.shardscope.app.workbench.run.Runner;
+import atlantafx.base.controls.Spacer;
+import org.shardscope.app.workbench.text.SqlStatement;
+import javafx.scene.layout.StackPane;
+import atlantafx.base.theme.Styles;
+import javafx.scene.control.Tab;
+import javafx.scene.control.TabPane;
+import org.shardscope.app.workbench.session.TabSession;
+import org.shardscope.app.ui.Tasks;
+import javafx.scene.control.Tooltip;
+import javafx.scene.layout.VBox;
+import org.shardscope.app.ui.Widgets;
+import org.shardscope.app.ui.Words;
+import static java.util.Objects.requireNonNullElse;
+
+/** The lower half of a tab: a page for each result, the messages, and the plan. */
+public final class ResultsPane extends VBox {
+    /** A script's further results open from its log. */
+    private static final int OPEN_AT_ONCE = 8;
+
+    private final Runner runner;
+    private final Exporter exporter;
+    private final Tasks tasks;
+    private final TabPane pages = new TabPane();
+    private final Map<Result, Tab> resultPages = new HashMap<>();
+    private final Tab messages;
+    private final Tab plan = new Tab("Plan");
+    private final Label progress = Widgets.muted("");
+    private boolean choosingPlan;
+
+    /** {@code onChosen} runs when the user turns to the plan's page. */
+    public record PlanPage(Node view, Runnable onChosen) {}
+
+    public ResultsPane(QueryTab tab, Tasks tasks, PlanPage planPage) {
+        this.tasks = tasks;
+        runner = tab.runner();
+        exporter = tab.exporter();
+        setId("result");
+        getStyleClass().add("panel");
+        messages = new Tab("Messages", new LogView(runner, Keys.text(Keys.RUN) + " runs the statement under the caret. " + Keys.text(Keys.PALETTE) + " lists all commands.",
+                outcome -> outcome.results().stream().findFirst().ifPresent(result -> pages.getSelectionModel().select(page(result)))));
+        plan.setContent(planPage.view());
+        plan.setId("plan-tab");
+        plan.setOnSelectionChanged(_ -> {
+            if (plan.isSelected() && !choosingPlan) {
+                planPage.onChosen().run();
+            }
+        });
+        pages.getTabs().addAll(messages, plan);
+        pages.setTabClosingPolicy(TabPane.TabClosingPolicy.UNAVAILABLE);
+        pages.getStyleClass().addAll(Styles.DENSE, "pages");
+        StackPane body = new StackPane(pages, status());
+        body.setAlignment(Pos.TOP_RIGHT);
+        body.setMinHeight(0);
+        VBox.setVgrow(body, Priority.ALWAYS);
+        getChildren().addAll(body, stuck(tab.session()));
+        runner.results().subscribe(this::resultsChanged);
+        runner.log().subscribe(this::showProgress);
+        runner.runningProperty().subscribe((_, running) -> runningChanged(running));
+    }
+
+    /** Turns to the plan's page without asking for a plan. */
+    public void showPlan() {
+        choosingPlan = true;
+        pages.getSelectionModel().select(plan);
+        choosingPlan = false;
+    }
+
+    public void focus() {
+        Node page = pages.getSelectionModel().getSelectedItem().getContent();
+        requireNonNullElse(page.lookup(".table-view"), pages).requestFocus();
+    }
+
+    private void resultsChanged() {
+        if (runner.results().isEmpty()) {
+            pages.getSelectionModel().select(messages);
+            pages.getTabs().removeAll(resultPages.values());
+            resultPages.clear();
+        } else if (runner.results().size() <= OPEN_AT_ONCE) {
+            pages.getSelectionModel().select(page(runner.results().getLast()));
+            if (runner.results().size() == 2) {
+                pages.getTabs().getFirst().setText("Result 1");
+            }
+        }
+    }
+
+    private Tab page(Result result) {
+        Tab page = resultPages.get(result);
+        if (page == null) {
+            int number = runner.results().indexOf(result) + 1;
+            page = new Tab(runner.results().size() == 1 ? "Result" : "Result " + number, new ResultView(result, tasks, exporter));
+            page.setTooltip(new Tooltip(SqlStatement.summary(result.statement().sql(), 120)));
+            resultPages.put(result, page);
+            pages.getTabs().add(pages.getTabs().indexOf(messages), page);
+        }
+        return page;
+    }
+
+    private void runningChanged(boolean running) {
+        showProgress();
+        if (running) {
+            exporter.forget();
+            pages.getSelectionModel().select(messages);
+            return;
+        }
+        // A cut result explains itself on its own page.
+        boolean unexplained = !runner.log().isEmpty() && runner.log().getLast().status() != Outcome.Status.DONE
+                && (runner.log().getLast().results().isEmpty() || runner.log().getLast().status() == Outcome.Status.FAILED);
+        if (unexplained || runner.results().size() > OPEN_AT_ONCE) {
+            pages.getSelectionModel().select(messages);
+        }
+    }
+
+    private void showProgress() {
+        int count = runner.statementCount();
+        long done = runner.log().size() - (runner.log().isEmpty() || runner.log().getLast().status() == Outcome.Status.DONE ? 0 : 1);
+        progress.setText(count > 1 ? Words.number(done, 0) + " of " + Words.count(count, "statement") + " done" : "");
+    }
+
+    private Node status() {
+        Label exported = Widgets.muted("");
+        exported.setId("export-status");
+        exported.textProperty().bind(exporter.statusProperty());
+        progress.setId("progress");
+        Widgets.showWhile(progress, exporter.statusProperty().isEmpty());
+        Button stop = Widgets.iconButton("Stop the export", Feather.X, exporter::cancel);
+        Widgets.showWhile(stop, exporter.exportingProperty());
+        HBox status = new HBox(exported, progress, stop);
+        status.getStyleClass().addAll("bar", "pages-status");
+        status.setMaxSize(USE_PREF_SIZE, USE_PREF_SIZE);
+        status.setPickOnBounds(false);
+        return status;
+    }
+
+    private Node stuck(TabSession session) {
+        Label reason = Widgets.wrapped("");
+        reason.setId("stuck");
+        reason.textProperty().bind(runner.stuckProperty());
+        Button disconnect = Widgets.button("Disconnect", Feather.ZAP_OFF, session::disconnect);
+        disconnect.getStyleClass().add("compact");
+        disconnect.setTooltip(new Tooltip("Frees this tab. The statement may still run to its end on the server."));
+        HBox bar = new HBox(8, reason, new Spacer(), disconnect);
+        bar.getStyleClass().add("notice");
+        Widgets.showWhile(bar, runner.stuckProperty().isNotEmpty());
+        return bar;
+    }
+}

@@ -1,0 +1,80 @@
+package org.shardscope.app.workbench.guard;
+
+import org.shardscope.engine.sql.Expression;
+import java.util.Locale;
+import org.jspecify.annotations.Nullable;
+import java.util.Optional;
+import org.shardscope.app.workbench.text.ParsedSql;
+import org.shardscope.engine.sql.Rewriter;
+import java.util.Set;
+import org.shardscope.engine.sql.Statement;
+import java.util.stream.Stream;
+
+/** Finds the statements that can destroy much at once. */
+public final class ProductionRule {
+    private static final Set<String> ROUTINES = Set.of("procedure", "function", "trigger");
+
+    private ProductionRule() {}
+
+    /** What makes the statement worth a question, as a sentence. */
+    public static Optional<String> danger(ParsedSql parsed) {
+        return parsed.tree().map(tree -> statement(tree, parsed)).orElseGet(() -> unread(parsed));
+    }
+
+    private static Optional<String> statement(Statement statement, ParsedSql parsed) {
+        return switch (statement) {
+            case Statement.Update update -> everyRow("UPDATE", update.where());
+            case Statement.Delete delete -> everyRow("DELETE", delete.where());
+            case Statement.Explain explain when explain.options().contains("analyze") -> statement(explain.statement(), parsed);
+            case Statement.Vexplain vexplain when ReadOnlyRule.executes(vexplain) -> statement(vexplain.statement(), parsed);
+            case Statement.Ddl ddl -> definition(ddl, parsed);
+            case Statement.Other other ->
+                switch (other.keyword()) {
+                    case "execute" -> Optional.of("What EXECUTE runs cannot be checked.");
+                    case "grant", "revoke", "prepare" -> Optional.empty();
+                    default -> parsed.wrapped().map(ProductionRule::danger).orElseGet(() -> unread(parsed));
+                };
+            default -> Optional.empty();
+        };
+    }
+
+    private static Optional<String> definition(Statement.Ddl ddl, ParsedSql parsed) {
+        if (ddl.action() == Statement.Ddl.Action.CREATE_OR_REPLACE && Set.of("table", "database", "sequence").contains(ddl.objectKind())) {
+            return Optional.of("CREATE OR REPLACE drops the " + ddl.objectKind() + " first.");
+        }
+        if (ddl.objectKind().equals("event")) {
+            return unread(parsed);
+        }
+        // Defining a routine runs none of its body.
+        return ROUTINES.contains(ddl.objectKind()) && ddl.action() != Statement.Ddl.Action.DROP ? Optional.empty() : removal(parsed);
+    }
+
+    private static Optional<String> everyRow(String verb, @Nullable Expression where) {
+        if (where == null) {
+            return Optional.of("This " + verb + " has no WHERE.");
+        }
+        return Rewriter.find(where, Expression.Column.class).isEmpty()
+                ? Optional.of("The WHERE of this " + verb + " names no column.")
+                : Optional.empty();
+    }
+
+    /** For what the parser cannot see into, the words alone decide. */
+    private static Optional<String> unread(ParsedSql parsed) {
+        return removal(parsed).or(() -> Stream.of("update", "delete", "execute")
+                .filter(parsed::has)
+                .findFirst()
+                .map(verb -> "The " + verb.toUpperCase(Locale.ROOT) + " in this statement could not be checked."));
+    }
+
+    private static Optional<String> removal(ParsedSql parsed) {
+        for (int i = 0; i < parsed.lexemes().size(); i++) {
+            if (parsed.key(i).equals("drop")) {
+                return Optional.of("DROP cannot be rolled back.");
+            }
+            if (parsed.key(i).equals("truncate") && !parsed.key(i + 1).equals("(")) {
+                return Optional.of("TRUNCATE cannot be rolled back.");
+            }
+        }
+        return Optional.empty();
+    }
+}

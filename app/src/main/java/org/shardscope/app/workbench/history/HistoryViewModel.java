@@ -1,0 +1,89 @@
+package org.shardscope.app.workbench.history;
+
+import java.util.concurrent.Callable;
+import javafx.collections.FXCollections;
+import org.shardscope.app.workbench.store.History;
+import org.shardscope.app.ui.LatestTask;
+import java.util.List;
+import javafx.collections.ObservableList;
+import org.shardscope.app.ui.Question;
+import javafx.beans.property.ReadOnlyStringProperty;
+import javafx.beans.property.ReadOnlyStringWrapper;
+import org.shardscope.app.connections.ScreenContext;
+import javafx.beans.property.SimpleStringProperty;
+import javafx.beans.property.StringProperty;
+import org.shardscope.app.ui.Words;
+
+/** The entries of the history that match a search. */
+public final class HistoryViewModel {
+    private final History history;
+    private final ScreenContext context;
+    private final LatestTask searching;
+    private final StringProperty query = new SimpleStringProperty("");
+    private final ObservableList<History.Entry> entries = FXCollections.observableArrayList();
+    private final ReadOnlyStringWrapper whyEmpty = new ReadOnlyStringWrapper("");
+    private boolean shown;
+
+    public HistoryViewModel(History history, ScreenContext context) {
+        this.history = history;
+        this.context = context;
+        searching = context.tasks().latest();
+        query.subscribe((_, _) -> search());
+    }
+
+    public void add(List<History.Entry> added) {
+        change(() -> {
+            history.add(added);
+            return added;
+        });
+    }
+
+    /** It is read only while it is on show. */
+    public void setShown(boolean isShown) {
+        shown = isShown;
+        search();
+    }
+
+    void clear() {
+        if (context.dialogs().confirm(new Question("Clear the history?", "All statements kept for " + context.connection().name() + " will be forgotten.", "Clear"))) {
+            change(() -> {
+                history.clear();
+                return history;
+            });
+        }
+    }
+
+    private void change(Callable<?> work) {
+        context.tasks().run(work, _ -> search(), this::failed);
+    }
+
+    private void search() {
+        String words = query.get();
+        if (shown) {
+            searching.run(
+                    () -> history.search(words),
+                    found -> {
+                        whyEmpty.set(words.isBlank() ? "Statements appear here once you have run them." : "No statement matches.");
+                        entries.setAll(found);
+                    },
+                    this::failed);
+        }
+    }
+
+    private void failed(Exception failure) {
+        entries.clear();
+        whyEmpty.set(Words.reason(failure));
+    }
+
+    StringProperty queryProperty() {
+        return query;
+    }
+
+    ObservableList<History.Entry> entries() {
+        return entries;
+    }
+
+    ReadOnlyStringProperty whyEmptyProperty() {
+        return whyEmpty.getReadOnlyProperty();
+    }
+}

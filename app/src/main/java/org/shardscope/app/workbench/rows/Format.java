@@ -1,0 +1,65 @@
+package org.shardscope.app.workbench.rows;
+
+import java.util.ArrayList;
+import org.shardscope.client.sql.Column;
+import org.shardscope.app.ui.CsvWriter;
+import java.util.HashSet;
+import java.io.IOException;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+import java.io.Writer;
+
+/** The forms in which a result can be exported. */
+public enum Format {
+    CSV,
+    JSON,
+    SQL;
+
+    /** Tells which columns of a table the server computes, and so refuses in an INSERT. It may block. */
+    public interface GeneratedColumns {
+        Set<String> of(String database, String table) throws IOException;
+    }
+
+    public String extension() {
+        return name().toLowerCase(Locale.ROOT);
+    }
+
+    public RowWriter open(Writer out, List<Column> columns, GeneratedColumns generated) throws IOException {
+        return switch (this) {
+            case CSV -> csv(out, columns);
+            case JSON -> new JsonRows(out, columns);
+            case SQL -> new InsertRows(out, columns, generated);
+        };
+    }
+
+    private static RowWriter csv(Writer out, List<Column> columns) throws IOException {
+        CsvWriter csv = new CsvWriter(out, columns.stream().map(Column::name).toList());
+        return values -> {
+            for (int i = 0; i < values.length; i++) {
+                Column column = columns.get(i);
+                String text = values[i] == null ? null : column.text(values[i]);
+                if (column.kind() == Column.Kind.NUMBER) {
+                    csv.number(text);
+                } else {
+                    csv.text(text);
+                }
+            }
+            csv.endRow();
+        };
+    }
+
+    /** The columns' labels, with a number after any that is repeated. */
+    static List<String> distinctNames(List<Column> columns) {
+        Set<String> taken = new HashSet<>();
+        List<String> names = new ArrayList<>();
+        for (Column column : columns) {
+            String name = column.name();
+            for (int copy = 2; !taken.add(name.toLowerCase(Locale.ROOT)); copy++) {
+                name = column.name() + "_" + copy;
+            }
+            names.add(name);
+        }
+        return names;
+    }
+}

@@ -1,0 +1,92 @@
+package org.shardscope.app.workbench.rows;
+
+import java.util.ArrayList;
+import org.shardscope.client.sql.Column;
+import java.util.HexFormat;
+import java.io.IOException;
+import java.util.stream.IntStream;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import java.util.regex.Pattern;
+import java.util.Set;
+import org.shardscope.client.sql.SqlSession;
+import java.util.StringJoiner;
+import java.io.Writer;
+import static java.util.stream.Collectors.joining;
+
+import org.shardscope.engine.sql.Expression.Literal;
+
+/** INSERT statements that load back as the same rows, whatever the loading session's sql_mode. */
+final class InsertRows implements RowWriter {
+    private static final int STATEMENT_ROWS = 200;
+    private static final int STATEMENT_CHARS = 256 << 10;
+
+    /** Clients and editors change or refuse these inside a quoted string. */
+    private static final Pattern FRAGILE = Pattern.compile("[\\x00-\\x08\\x0B-\\x1F]");
+
+    private final Writer out;
+    private final List<Column> columns;
+    private final List<Integer> written = new ArrayList<>();
+    private final String head;
+    private int rows;
+    private long chars;
+
+    InsertRows(Writer out, List<Column> columns, Format.GeneratedColumns generated) throws IOException {
+        this.out = out;
+        this.columns = columns;
+        List<Column.Origin> origins = columns.stream().flatMap(column -> column.origin().stream()).distinct().toList();
+        boolean oneTable = origins.size() == columns.size()
+                && origins.stream().map(origin -> List.of(origin.database(), origin.table())).distinct().count() == 1
+                && !origins.getFirst().database().isEmpty();
+        List<String> names = oneTable ? origins.stream().map(Column.Origin::column).toList() : Format.distinctNames(columns);
+        Set<String> computed = oneTable ? generated.of(origins.getFirst().database(), origins.getFirst().table()) : Set.of();
+        IntStream.range(0, names.size()).filter(i -> !computed.contains(names.get(i))).forEach(written::add);
+        head = "INSERT INTO %s (%s) VALUES\n".formatted(
+                SqlSession.quoteName(oneTable ? origins.getFirst().table() : "result"),
+                written.stream().map(names::get).map(SqlSession::quoteName).collect(joining(", ")));
+        // As in a dump: zero dates and a zero in an AUTO_INCREMENT column must load as they are.
+        out.write("""
+                SET NAMES utf8mb4;
+                SET @saved_sql_mode = @@sql_mode;
+                SET sql_mode = 'NO_AUTO_VALUE_ON_ZERO,STRICT_ALL_TABLES,ALLOW_INVALID_DATES';
+
+                """);
+    }
+
+    @Override
+    public void row(byte[] @Nullable [] values) throws IOException {
+        StringJoiner row = new StringJoiner(", ", "(", ")");
+        for (int i : written) {
+            row.add(values[i] == null ? "NULL" : literal(columns.get(i), values[i]));
+        }
+        out.write(rows == 0 ? head : ",\n");
+        out.write(row.toString());
+        chars += row.length();
+        if (++rows == STATEMENT_ROWS || chars >= STATEMENT_CHARS) {
+            endStatement();
+        }
+    }
+
+    @Override
+    public void finish() throws IOException {
+        endStatement();
+        out.write("\nSET sql_mode = @saved_sql_mode;\n");
+    }
+
+    private void endStatement() throws IOException {
+        out.write(rows == 0 ? "" : ";\n");
+        rows = 0;
+        chars = 0;
+    }
+
+    private static String literal(Column column, byte[] value) {
+        return switch (column.kind()) {
+            case NUMBER -> column.text(value);
+            case BINARY -> "x'" + HexFormat.of().formatHex(value) + "'";
+            case TEXT -> {
+                String text = column.text(value);
+                yield (FRAGILE.matcher(text).find() ? Literal.encoded("utf8mb4", value) : Literal.string(text)).sql();
+            }
+        };
+    }
+}

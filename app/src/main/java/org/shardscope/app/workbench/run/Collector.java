@@ -1,0 +1,108 @@
+package org.shardscope.app.workbench.run;
+
+import java.util.ArrayList;
+import org.shardscope.client.sql.Column;
+import java.time.Duration;
+import java.io.IOException;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import java.util.Optional;
+import org.shardscope.client.sql.ResultSink;
+import org.shardscope.app.workbench.rows.RowStore;
+import org.shardscope.app.workbench.text.SqlStatement;
+import org.shardscope.app.ui.Words;
+import static java.util.stream.Collectors.joining;
+import static java.util.Objects.requireNonNull;
+
+/** Takes one statement's results to disk as fast as they come, since a server drops a reader that stalls. */
+final class Collector implements ResultSink {
+    private final SqlStatement statement;
+    private final ScriptRun.Setting setting;
+    private final long start = System.nanoTime();
+    private final List<Result> results = new ArrayList<>();
+    private @Nullable RowStore current;
+    private Optional<String> overflow = Optional.empty();
+    private long affected;
+    private int warnings;
+
+    Collector(SqlStatement statement, ScriptRun.Setting setting) {
+        this.statement = statement;
+        this.setting = setting;
+    }
+
+    @Override
+    public void columns(List<Column> columns) {
+        end(Optional.empty());
+        current = new RowStore(columns, setting.spool());
+        results.add(new Result(statement, current));
+        setting.listener().began(results.getLast());
+    }
+
+    @Override
+    public void row(byte[] @Nullable [] values) {
+        RowStore rows = requireNonNull(current);
+        if (overflow.isPresent()) {
+            return;
+        }
+        if (rows.size() >= setting.limits().rows() || setting.spool().size() >= setting.limits().bytes()) {
+            overflow(setting.limits().describe() + " For more, use “Run to file”.");
+            return;
+        }
+        try {
+            rows.add(values);
+        } catch (IOException e) {
+            overflow("They could not be written to disk: " + Words.reason(e));
+        }
+    }
+
+    private void overflow(String reason) {
+        overflow = Optional.of(reason);
+        setting.listener().overflowed(statement);
+    }
+
+    @Override
+    public void affected(long count) {
+        affected = count;
+    }
+
+    @Override
+    public void warnings(int count) {
+        warnings = count;
+    }
+
+    /** Ends the result under way, if there is one. */
+    void end(Optional<String> cut) {
+        if (current != null) {
+            try {
+                current.flush();
+            } catch (IOException _) {
+                // The last page stays in memory, where it can still be read.
+            }
+            setting.listener().ended(results.getLast(), new Result.Ending(time(), overflow.or(() -> cut)));
+            current = null;
+        }
+    }
+
+    Optional<String> overflow() {
+        return overflow;
+    }
+
+    Duration time() {
+        return Duration.ofNanos(System.nanoTime() - start);
+    }
+
+    List<Result> results() {
+        return results;
+    }
+
+    String summary() {
+        String counted = results.isEmpty()
+                ? Words.count(affected, "row") + " affected"
+                : results.stream().map(result -> Words.count(result.rows().size(), "row")).collect(joining(", "));
+        return counted + (overflow.isPresent() ? " kept" : "") + (warnings == 0 ? "" : ", " + Words.count(warnings, "warning"));
+    }
+
+    boolean warned() {
+        return warnings > 0;
+    }
+}

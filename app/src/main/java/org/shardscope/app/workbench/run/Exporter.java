@@ -1,0 +1,209 @@
+package org.shardscope.app.workbench.run;
+
+import java.util.concurrent.atomic.AtomicBoolean;
+import org.shardscope.app.workbench.store.AtomicFile;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.Callable;
+import java.util.concurrent.CancellationException;
+import org.shardscope.app.workbench.rows.CellRange;
+import org.shardscope.app.workbench.rows.ClipboardText;
+import org.shardscope.app.workbench.rows.Format;
+import org.shardscope.app.workbench.session.GuardedSession;
+import java.io.IOException;
+import org.shardscope.app.workbench.guard.NotSent;
+import java.util.Optional;
+import org.shardscope.app.workbench.text.ParsedSql;
+import java.nio.file.Path;
+import org.shardscope.engine.sql.Query;
+import org.shardscope.app.ui.Question;
+import javafx.beans.property.ReadOnlyBooleanProperty;
+import javafx.beans.property.ReadOnlyBooleanWrapper;
+import org.shardscope.app.workbench.guard.ReadOnlyRule;
+import javafx.beans.property.ReadOnlyStringProperty;
+import javafx.beans.property.ReadOnlyStringWrapper;
+import org.shardscope.app.workbench.rows.RowStore;
+import org.shardscope.app.workbench.rows.RowWriter;
+import org.shardscope.app.connections.ScreenContext;
+import org.shardscope.client.sql.SqlFailure;
+import org.shardscope.app.workbench.session.TabSession;
+import java.io.UncheckedIOException;
+import org.shardscope.app.ui.Widgets;
+import org.shardscope.app.ui.Words;
+import static java.util.Objects.requireNonNull;
+
+/** Takes a tab's rows to a file or the clipboard. It reads what the statement gave, and never runs it again. */
+public final class Exporter {
+    private final ScreenContext context;
+    private final Format.GeneratedColumns generated;
+    private final ReadOnlyStringWrapper status = new ReadOnlyStringWrapper("");
+    private final ReadOnlyBooleanWrapper exporting = new ReadOnlyBooleanWrapper();
+    private Runnable stop = () -> {};
+
+    public Exporter(ScreenContext context, Format.GeneratedColumns generated) {
+        this.context = context;
+        this.generated = generated;
+    }
+
+    public void export(Result result, Format format) {
+        Optional<Result.Ending> ending = result.endingProperty().get();
+        RowStore rows = result.rows();
+        if (exporting.get() || ending.isEmpty() || !acceptsCut(ending.get().cut(), rows)) {
+            return;
+        }
+        choose(format).ifPresent(file -> {
+            AtomicBoolean stopped = new AtomicBoolean();
+            begin(file, () -> stopped.set(true));
+            rows.spool().retain();
+            context.tasks().run(
+                    () -> {
+                        try {
+                            AtomicFile.write(file, out -> {
+                                RowWriter writer = format.open(out, rows.columns(), generated);
+                                rows.forEach(0, rows.size(), row -> {
+                                    if (stopped.get()) {
+                                        throw new CancellationException();
+                                    }
+                                    writer.row(row);
+                                });
+                                writer.finish();
+                            });
+                            return (long) rows.size();
+                        } finally {
+                            rows.spool().release();
+                        }
+                    },
+                    count -> wrote(count, file),
+                    failure -> failed(failure, file));
+        });
+    }
+
+    /** Runs a query and streams its rows straight to a file, however many there are. */
+    public void runToFile(TabSession session, String sql, Format format) {
+        if (exporting.get()) {
+            return;
+        }
+        choose(format).ifPresent(file -> {
+            begin(file, () -> session.cancel(status::set));
+            session.submit(
+                    guarded -> {
+                        guarded.connect(sql);
+                        ParsedSql statement = ParsedSql.of(sql, guarded.dialect());
+                        if (!statement.is(Query.class) || ReadOnlyRule.objection(statement).isPresent()) {
+                            throw new NotSent("Only a query that changes nothing can be run to a file.");
+                        }
+                        return stream(guarded, sql, format, file);
+                    },
+                    count -> wrote(count, file),
+                    failure -> failed(failure, file));
+        });
+    }
+
+    private long stream(GuardedSession session, String sql, Format format, Path file) throws IOException, SqlFailure {
+        AtomicLong count = new AtomicLong();
+        AtomicFile.write(file, out -> {
+            FileSink sink = new FileSink(columns -> format.open(out, columns, generated));
+            try {
+                session.run(sql, sink);
+            } catch (SqlFailure e) {
+                if (!session.halted()) {
+                    throw e;
+                }
+            } catch (UncheckedIOException e) {
+                throw new IOException(Words.reason(requireNonNull(e.getCause())) + " The tab's connection was closed.", e);
+            }
+            if (session.halted()) {
+                throw new CancellationException();
+            }
+            count.set(sink.finish());
+        });
+        return count.get();
+    }
+
+    public void copy(Result result, CellRange range, boolean withHeader) {
+        copy(result, range, () -> ClipboardText.of(result.rows(), range, withHeader));
+    }
+
+    public void copyAs(Result result, CellRange range, Format format) {
+        copy(result, range, () -> ClipboardText.as(format, result.rows(), range, generated));
+    }
+
+    private void copy(Result result, CellRange range, Callable<String> text) {
+        boolean partial = result.endingProperty().get().filter(ending -> ending.cut().isEmpty()).isEmpty();
+        context.tasks().run(
+                text,
+                copied -> {
+                    Widgets.copyToClipboard(copied);
+                    tell("Copied " + Words.count(range.bottom() - range.top() + 1, "row") + (partial ? " of an incomplete result" : ""));
+                },
+                failure -> context.dialogs().error("Nothing was copied", failure));
+    }
+
+    /** Saves one value as the bytes that the server sent. */
+    public void saveValue(byte[] value, String name) {
+        context.dialogs().saveFile("Save the value", name).ifPresent(file -> context.tasks().run(
+                () -> {
+                    AtomicFile.writeBytes(file, out -> out.write(value));
+                    return file;
+                },
+                _ -> tell("Saved " + file.getFileName()),
+                failure -> context.dialogs().error("The value was not saved", failure)));
+    }
+
+    public void cancel() {
+        stop.run();
+    }
+
+    /** Takes back what was said of an earlier result. */
+    public void forget() {
+        tell("");
+    }
+
+    private void tell(String text) {
+        if (!exporting.get()) {
+            status.set(text);
+        }
+    }
+
+    private boolean acceptsCut(Optional<String> cut, RowStore rows) {
+        return cut.isEmpty()
+                || context.dialogs().confirm(new Question(
+                        "Export an incomplete result?",
+                        "The file would hold only the first " + Words.count(rows.size(), "row") + ". " + cut.get(),
+                        "Export these rows"));
+    }
+
+    private Optional<Path> choose(Format format) {
+        return context.dialogs().saveFile("Export as " + format, "result." + format.extension());
+    }
+
+    private void begin(Path file, Runnable canceller) {
+        stop = canceller;
+        status.set("Writing " + file.getFileName() + "…");
+        exporting.set(true);
+    }
+
+    private void end(String outcome) {
+        stop = () -> {};
+        exporting.set(false);
+        status.set(outcome);
+    }
+
+    private void wrote(long rows, Path file) {
+        end("Wrote " + Words.count(rows, "row") + " to " + file.getFileName());
+    }
+
+    private void failed(Exception failure, Path file) {
+        end(file.getFileName() + " was not written");
+        if (!(failure instanceof CancellationException)) {
+            context.dialogs().error(file.getFileName() + " was not written", failure);
+        }
+    }
+
+    public ReadOnlyStringProperty statusProperty() {
+        return status.getReadOnlyProperty();
+    }
+
+    public ReadOnlyBooleanProperty exportingProperty() {
+        return exporting.getReadOnlyProperty();
+    }
+}

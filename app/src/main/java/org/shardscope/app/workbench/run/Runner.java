@@ -1,0 +1,175 @@
+package org.shardscope.app.workbench.run;
+
+import java.util.ArrayList;
+import java.util.function.Consumer;
+import org.shardscope.engine.sql.Dialect;
+import java.time.Duration;
+import java.util.concurrent.Executor;
+import javafx.collections.FXCollections;
+import org.shardscope.app.workbench.store.History;
+import java.time.Instant;
+import org.shardscope.engine.sql.Lexeme;
+import java.util.List;
+import javafx.collections.ObservableList;
+import java.util.Optional;
+import org.shardscope.app.workbench.text.ParsedSql;
+import java.nio.file.Path;
+import javafx.beans.property.ReadOnlyBooleanProperty;
+import javafx.beans.property.ReadOnlyBooleanWrapper;
+import org.shardscope.app.workbench.guard.ReadOnlyRule;
+import javafx.beans.property.ReadOnlyStringProperty;
+import javafx.beans.property.ReadOnlyStringWrapper;
+import java.util.Set;
+import org.shardscope.app.workbench.rows.Spool;
+import org.shardscope.app.workbench.text.SqlStatement;
+import org.shardscope.app.workbench.session.TabSession;
+import org.shardscope.app.ui.Tasks;
+import org.shardscope.app.ui.Words;
+
+/** Runs a tab's statements, and holds what the last run gave. */
+public final class Runner {
+    private static final int REMEMBERED_OF_A_SCRIPT = 200;
+    private static final Set<String> SCHEMA_CHANGES = Set.of("create", "alter", "drop", "rename");
+
+    /** What all tabs share. */
+    public record Surroundings(Tasks tasks, Path spoolFolder, Limits limits, Consumer<List<History.Entry>> history, Runnable onSchemaChange) {}
+
+    private final TabSession session;
+    private final Surroundings surroundings;
+    private final ObservableList<Result> results = FXCollections.observableArrayList();
+    private final ObservableList<Outcome> log = FXCollections.observableArrayList();
+    private final ReadOnlyBooleanWrapper running = new ReadOnlyBooleanWrapper();
+    private final ReadOnlyStringWrapper stuck = new ReadOnlyStringWrapper("");
+    private Optional<Spool> spool = Optional.empty();
+    private int statementCount;
+
+    public Runner(TabSession session, Surroundings surroundings) {
+        this.session = session;
+        this.surroundings = surroundings;
+        session.busyProperty().subscribe(() -> stuck.set(""));
+    }
+
+    /** Does nothing while another run is under way. {@code onEnd} gets the outcome of the last statement tried. */
+    public void run(List<SqlStatement> statements, Consumer<Outcome> onEnd) {
+        if (running.get() || statements.isEmpty()) {
+            return;
+        }
+        clear();
+        spool = Optional.of(new Spool(surroundings.spoolFolder()));
+        statementCount = statements.size();
+        running.set(true);
+        Progress progress = new Progress(session.dialectProperty().get());
+        ScriptRun script = new ScriptRun(statements, new ScriptRun.Setting(spool.get(), surroundings.limits(), progress));
+        session.submit(
+                script::run,
+                last -> {
+                    finish(progress);
+                    onEnd.accept(last);
+                },
+                failure -> {
+                    int index = Math.min(log.size(), statements.size() - 1);
+                    String reason = Words.reason(failure) + " The connection was closed.";
+                    results.stream()
+                            .filter(result -> result.endingProperty().get().isEmpty())
+                            .forEach(result -> result.end(new Result.Ending(Duration.ZERO, Optional.of(reason))));
+                    log.add(new Outcome(index + 1, statements.get(index), Outcome.Status.LOST, "Failed", reason, Duration.ZERO, List.of()));
+                    finish(progress);
+                });
+    }
+
+    private void finish(Progress progress) {
+        running.set(false);
+        surroundings.history().accept(progress.entries);
+        if (progress.changedSchema) {
+            surroundings.onSchemaChange().run();
+        }
+    }
+
+    public void cancel() {
+        session.cancel(reason -> {
+            boolean streaming = running.get() && !results.isEmpty() && results.getLast().endingProperty().get().isEmpty();
+            // A server notices a reader that has gone only when it has rows to send.
+            if (streaming && session.transactionProperty().get() == TabSession.Transaction.NONE && statementCount == 1 && isRead(results.getLast().statement(), session.dialectProperty().get())) {
+                session.disconnect();
+            } else if (session.busyProperty().get()) {
+                stuck.set("The statement is still running. " + reason);
+            }
+        });
+    }
+
+    private static boolean isRead(SqlStatement statement, Dialect dialect) {
+        return ReadOnlyRule.objection(ParsedSql.of(statement.sql(), dialect)).isEmpty();
+    }
+
+    public void clear() {
+        results.clear();
+        log.clear();
+        spool.ifPresent(old -> surroundings.tasks().background().execute(old::release));
+        spool = Optional.empty();
+    }
+
+    public ObservableList<Result> results() {
+        return results;
+    }
+
+    public ObservableList<Outcome> log() {
+        return log;
+    }
+
+    /** How many statements the last run was given. */
+    public int statementCount() {
+        return statementCount;
+    }
+
+    public ReadOnlyBooleanProperty runningProperty() {
+        return running.getReadOnlyProperty();
+    }
+
+    /** Why a cancelled statement runs on; otherwise empty. */
+    public ReadOnlyStringProperty stuckProperty() {
+        return stuck.getReadOnlyProperty();
+    }
+
+    private final class Progress implements ScriptRun.Listener {
+        private final Executor foreground = surroundings.tasks().foreground();
+        private final List<History.Entry> entries = new ArrayList<>();
+        private final Dialect dialect;
+        private boolean changedSchema;
+
+        Progress(Dialect dialect) {
+            this.dialect = dialect;
+        }
+
+        @Override
+        public void began(Result result) {
+            foreground.execute(() -> results.add(result));
+        }
+
+        @Override
+        public void ended(Result result, Result.Ending ending) {
+            foreground.execute(() -> result.end(ending));
+        }
+
+        /** A write that returns rows runs to its end. */
+        @Override
+        public void overflowed(SqlStatement statement) {
+            if (isRead(statement, dialect)) {
+                foreground.execute(Runner.this::cancel);
+            }
+        }
+
+        @Override
+        public void finished(Outcome outcome, String target) {
+            String sql = outcome.statement().sql();
+            if (outcome.status() != Outcome.Status.NOT_SENT) {
+                changedSchema |= Lexeme.scan(sql.substring(0, Math.min(sql.length(), 40)), dialect).stream()
+                        .limit(1)
+                        .anyMatch(first -> SCHEMA_CHANGES.contains(first.key()));
+            }
+            if (entries.size() < REMEMBERED_OF_A_SCRIPT) {
+                entries.add(new History.Entry(Instant.now(), target, sql, outcome.summary(), outcome.status() != Outcome.Status.DONE));
+            }
+            foreground.execute(() -> log.add(outcome));
+        }
+    }
+}

@@ -1,0 +1,113 @@
+package org.shardscope.app.workbench.run;
+
+import java.time.Duration;
+import org.shardscope.app.workbench.session.GuardedSession;
+import java.util.List;
+import org.shardscope.app.workbench.guard.NotSent;
+import java.util.Optional;
+import org.shardscope.app.workbench.rows.Spool;
+import org.shardscope.client.sql.SqlFailure;
+import org.shardscope.app.workbench.text.SqlStatement;
+import org.shardscope.app.ui.Words;
+
+import org.shardscope.app.workbench.run.Outcome.Status;
+
+/** One press of Run: sends each statement once, in order, and stops at the first that does not succeed. */
+final class ScriptRun {
+    /** Is called on the thread that runs the script. */
+    interface Listener {
+        void began(Result result);
+
+        void ended(Result result, Result.Ending ending);
+
+        /** No more of this statement's rows will be kept. */
+        void overflowed(SqlStatement statement);
+
+        void finished(Outcome outcome, String target);
+    }
+
+    record Setting(Spool spool, Limits limits, Listener listener) {}
+
+    private final List<SqlStatement> statements;
+    private final Setting setting;
+
+    ScriptRun(List<SqlStatement> statements, Setting setting) {
+        this.statements = statements;
+        this.setting = setting;
+    }
+
+    /** Blocks. Returns what came of the last statement that was tried. */
+    Outcome run(GuardedSession session) {
+        try {
+            session.connect(statements.getFirst().sql());
+            session.confirmAll(statements.stream().map(SqlStatement::sql).toList());
+        } catch (SqlFailure e) {
+            Outcome unsent = new Outcome(1, statements.getFirst(), Status.NOT_SENT, "Not run", Words.reason(e), Duration.ZERO, List.of());
+            setting.listener().finished(unsent, session.target());
+            return unsent;
+        }
+        for (int number = 1; ; number++) {
+            String target = session.target();
+            Outcome outcome = statement(session, number);
+            setting.listener().finished(outcome, target);
+            if (outcome.status() != Status.DONE || number == statements.size()) {
+                return outcome;
+            }
+        }
+    }
+
+    private Outcome statement(GuardedSession session, int number) {
+        SqlStatement statement = statements.get(number - 1);
+        Collector collector = new Collector(statement, setting);
+        boolean wasInTransaction = session.inTransaction();
+        Verdict verdict;
+        try {
+            session.run(statement.sql(), collector);
+            verdict = succeeded(session, collector);
+        } catch (SqlFailure e) {
+            verdict = failed(session, e, wasInTransaction);
+        }
+        boolean done = verdict.status() == Status.DONE;
+        collector.end(done ? Optional.empty() : Optional.of(verdict.summary() + ". " + verdict.detail()));
+        String detail = collector.overflow().map(reason -> "Not all rows were kept. " + reason + " ").orElse("")
+                + verdict.detail()
+                + (done ? "" : position(number));
+        return new Outcome(number, statement, verdict.status(), verdict.summary(), detail.strip(), collector.time(), collector.results());
+    }
+
+    private record Verdict(Status status, String summary, String detail) {}
+
+    private static Verdict succeeded(GuardedSession session, Collector collector) {
+        if (!session.halted()) {
+            return new Verdict(Status.DONE, collector.summary(), collector.warned() ? "SHOW WARNINGS lists the warnings." : "");
+        }
+        // An interrupted SLEEP() or BENCHMARK() gives a value rather than an error.
+        return collector.results().isEmpty()
+                ? new Verdict(Status.DONE, collector.summary(), "It finished before it could be cancelled.")
+                : new Verdict(Status.CANCELLED, "Cancelled", "The statement ended without an error, but may have been interrupted.");
+    }
+
+    private static Verdict failed(GuardedSession session, SqlFailure failure, boolean wasInTransaction) {
+        String aftermath = wasInTransaction && !session.inTransaction() ? " The transaction has ended." : "";
+        if (failure instanceof NotSent) {
+            return new Verdict(Status.NOT_SENT, "Not run", Words.reason(failure));
+        }
+        if (failure.connectionLost()) {
+            return session.halted()
+                    ? new Verdict(Status.CANCELLED, "Cancelled", Words.reason(failure))
+                    : new Verdict(Status.LOST, "Connection lost", Words.reason(failure));
+        }
+        if (failure.cancelled()) {
+            return new Verdict(Status.CANCELLED, "Cancelled", "The server stopped the statement." + aftermath);
+        }
+        return session.halted()
+                ? new Verdict(Status.CANCELLED, "Cancelled", "The server answered: " + Words.reason(failure) + aftermath)
+                : new Verdict(Status.FAILED, failure.code() == 0 ? "Error" : "Error " + failure.code(), Words.reason(failure) + aftermath);
+    }
+
+    private String position(int number) {
+        return statements.size() == 1
+                ? ""
+                : " This was statement %d of %d: %d ran before it, and none after.".formatted(number, statements.size(), number - 1);
+    }
+}

@@ -1,0 +1,156 @@
+package org.shardscope.app.workbench.schema;
+
+import org.shardscope.app.workbench.keys.Activation;
+import java.util.function.Consumer;
+import javafx.scene.control.ContextMenu;
+import org.kordamp.ikonli.feather.Feather;
+import org.kordamp.ikonli.javafx.FontIcon;
+import javafx.scene.layout.HBox;
+import javafx.scene.control.Label;
+import javafx.scene.control.MenuItem;
+import javafx.scene.input.MouseEvent;
+import org.jspecify.annotations.Nullable;
+import java.util.Optional;
+import javafx.geometry.Pos;
+import org.shardscope.engine.sql.Printer;
+import javafx.scene.layout.Priority;
+import org.shardscope.app.connections.ScreenContext;
+import java.util.Set;
+import atlantafx.base.theme.Styles;
+import javafx.scene.control.TextField;
+import javafx.scene.control.Tooltip;
+import javafx.scene.control.TreeCell;
+import javafx.scene.control.TreeItem;
+import javafx.scene.control.TreeView;
+import javafx.scene.layout.VBox;
+import org.shardscope.app.ui.Widgets;
+
+import org.shardscope.app.workbench.schema.SchemaNode.Role;
+
+/** The schema tree, with its filter. */
+public final class SchemaPane extends VBox {
+    /** What the tree asks of the Workbench. */
+    public interface Actions {
+        /** Opens SQL in a new tab on a keyspace, and runs it if it is a query of the tree's own. */
+        void open(String sql, String keyspace, boolean run);
+
+        void insert(String text);
+    }
+
+    private final SchemaCatalog catalog;
+    private final ScreenContext context;
+    private final Actions actions;
+    private final SchemaTree model;
+    private final TreeView<SchemaNode> tree;
+    private final TextField filter = new TextField();
+
+    public SchemaPane(SchemaCatalog catalog, ScreenContext context, Actions actions) {
+        this.catalog = catalog;
+        this.context = context;
+        this.actions = actions;
+        model = new SchemaTree(catalog, context);
+        tree = new TreeView<>(model.root());
+        tree.setId("schema");
+        tree.setShowRoot(false);
+        tree.setFixedCellSize(23);
+        tree.getStyleClass().add(Styles.DENSE);
+        tree.setCellFactory(_ -> new Line());
+        tree.setContextMenu(new ContextMenu(
+                item("Show the first rows", this::preview, Set.of(Role.TABLE)),
+                item("Open its definition", this::define, Set.of(Role.TABLE)),
+                item("Insert the name", node -> actions.insert(Printer.identifier(node.name())), Set.of(Role.KEYSPACE, Role.TABLE, Role.COLUMN))));
+        // The tree would also fold a table that is double-clicked.
+        tree.addEventFilter(MouseEvent.MOUSE_PRESSED, event -> {
+            if (event.getClickCount() > 1 && selected().filter(node -> node.role() == Role.TABLE).isPresent()) {
+                event.consume();
+            }
+        });
+        Activation.on(tree, () -> selected().ifPresent(this::activate));
+        filter.setId("schema-filter");
+        filter.setPromptText("Filter tables");
+        filter.setAccessibleText("Filter tables");
+        filter.textProperty().subscribe(model::setFilter);
+        filter.setOnAction(_ -> {
+            tree.requestFocus();
+            tree.getSelectionModel().clearAndSelect(1);
+        });
+        HBox.setHgrow(filter, Priority.ALWAYS);
+        HBox bar = new HBox(filter, Widgets.iconButton("Read the schema again", Feather.REFRESH_CW, this::refresh));
+        bar.getStyleClass().add("bar");
+        VBox.setVgrow(tree, Priority.ALWAYS);
+        getChildren().addAll(bar, tree);
+    }
+
+    public void refresh() {
+        catalog.forget();
+        model.rebuild();
+    }
+
+    public void focus() {
+        filter.requestFocus();
+        filter.selectAll();
+    }
+
+    private Optional<SchemaNode> selected() {
+        return Optional.ofNullable(tree.getSelectionModel().getSelectedItem()).map(TreeItem::getValue);
+    }
+
+    private void activate(SchemaNode node) {
+        if (node.role() == Role.TABLE) {
+            preview(node);
+        } else if (node.role() == Role.COLUMN) {
+            actions.insert(Printer.identifier(node.name()));
+        }
+    }
+
+    private void preview(SchemaNode table) {
+        actions.open("SELECT * FROM " + Printer.identifier(table.table()) + " LIMIT 100;", table.keyspace(), true);
+    }
+
+    private void define(SchemaNode table) {
+        context.tasks().run(
+                () -> catalog.definition(table.keyspace(), table.table()),
+                sql -> actions.open(sql + ";", table.keyspace(), false),
+                failure -> context.dialogs().error("The definition could not be read", failure));
+    }
+
+    private MenuItem item(String text, Consumer<SchemaNode> action, Set<Role> roles) {
+        MenuItem item = new MenuItem(text);
+        item.setOnAction(_ -> selected().ifPresent(action));
+        item.disableProperty().bind(tree.getSelectionModel().selectedItemProperty().map(line -> !roles.contains(line.getValue().role())).orElse(true));
+        return item;
+    }
+
+    private static final class Line extends TreeCell<SchemaNode> {
+        private final FontIcon icon = new FontIcon(Feather.MINUS);
+        private final Label name = Widgets.label("");
+        private final Label detail = Widgets.muted("");
+        private final HBox line = new HBox(6, icon, name, detail);
+        private final Tooltip whole = new Tooltip();
+
+        Line() {
+            line.setAlignment(Pos.CENTER_LEFT);
+            detail.setMinWidth(0);
+            detail.setPrefWidth(0);
+            detail.setMaxWidth(Double.MAX_VALUE);
+            HBox.setHgrow(detail, Priority.ALWAYS);
+            line.setPrefWidth(1000);
+            setPrefWidth(0); // Fits the tree's width, where a long type would add a scroll bar.
+            whole.setWrapText(true);
+            whole.setMaxWidth(480);
+        }
+
+        @Override
+        protected void updateItem(@Nullable SchemaNode node, boolean empty) {
+            super.updateItem(node, empty);
+            setGraphic(node == null ? null : line);
+            setTooltip(node == null ? null : whole);
+            if (node != null) {
+                icon.setIconCode(node.icon());
+                name.setText(node.name());
+                detail.setText(node.detail());
+                whole.setText(node.name() + "  " + (node.role() == Role.TABLE ? "(double-click for its first rows)" : node.detail()));
+            }
+        }
+    }
+}

@@ -1,0 +1,188 @@
+package org.shardscope.app.workbench.schema;
+
+import java.util.ArrayList;
+import org.shardscope.app.connections.ClusterConnection;
+import org.kordamp.ikonli.feather.Feather;
+import java.util.HashSet;
+import org.kordamp.ikonli.Ikon;
+import org.shardscope.app.ui.LatestTask;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import org.shardscope.app.connections.ScreenContext;
+import java.util.Set;
+import org.shardscope.client.sql.SqlFailure;
+import java.util.stream.Stream;
+import org.shardscope.app.ui.Tasks;
+import javafx.scene.control.TreeItem;
+import org.shardscope.app.ui.Words;
+
+import org.shardscope.app.workbench.schema.SchemaNode.Role;
+
+/** The items of the schema tree. Each level is read when it is first opened, and a filter keeps only the matching tables. */
+final class SchemaTree {
+    private final SchemaCatalog catalog;
+    private final ClusterConnection connection;
+    private final Tasks tasks;
+    private final LatestTask building;
+    private final TreeItem<SchemaNode> root = new TreeItem<>();
+    private final Set<List<String>> expanded = new HashSet<>();
+    private volatile String filter = "";
+
+    SchemaTree(SchemaCatalog catalog, ScreenContext context) {
+        this.catalog = catalog;
+        connection = context.connection();
+        tasks = context.tasks();
+        building = tasks.latest();
+        connection.topology().mainKeyspace().ifPresent(main -> expanded.add(List.of(main.name(), "")));
+        root.getChildren().add(new TreeItem<>(SchemaNode.note(Feather.LOADER, "Reading…", "")));
+    }
+
+    TreeItem<SchemaNode> root() {
+        return root;
+    }
+
+    void setFilter(String text) {
+        filter = text.strip().toLowerCase(Locale.ROOT);
+        rebuild();
+    }
+
+    /** What was open stays open. */
+    void rebuild() {
+        String wanted = filter;
+        building.run(
+                () -> wanted.isEmpty() ? keyspaces() : matches(wanted),
+                found -> show(root, found, wanted.isEmpty() ? "No databases" : "No table matches"),
+                failure -> show(root, failure));
+    }
+
+    /** {@code children} are given for a branch that needs no reading. */
+    private record Branch(SchemaNode node, Optional<List<Branch>> children) {
+        Branch(SchemaNode node) {
+            this(node, Optional.empty());
+        }
+    }
+
+    private List<Branch> keyspaces() throws SqlFailure {
+        return catalog.keyspaces().stream().map(name -> new Branch(keyspace(name))).toList();
+    }
+
+    private SchemaNode keyspace(String name) {
+        String shards = connection.topology().keyspace(name).map(known -> Words.count(known.servingShards().size(), "shard")).orElse("");
+        return new SchemaNode(Feather.DATABASE, name, shards, name, "", Role.KEYSPACE);
+    }
+
+    private List<Branch> matches(String wanted) throws SqlFailure {
+        List<Branch> found = new ArrayList<>();
+        for (String keyspace : catalog.keyspaces()) {
+            boolean named = wanted.startsWith(keyspace.toLowerCase(Locale.ROOT) + ".");
+            if (!wanted.equals(filter) || (SchemaCatalog.isSystem(keyspace) && !named)) {
+                continue;
+            }
+            List<Branch> tables;
+            try {
+                tables = tables(keyspace, named ? wanted.substring(keyspace.length() + 1) : wanted);
+            } catch (SqlFailure e) {
+                tables = List.of(new Branch(unread(e)));
+            }
+            if (!tables.isEmpty()) {
+                found.add(new Branch(keyspace(keyspace), Optional.of(tables)));
+            }
+        }
+        return found;
+    }
+
+    private List<Branch> tables(String keyspace, String wanted) throws SqlFailure {
+        return catalog.tables(keyspace).stream()
+                .filter(table -> table.name().toLowerCase(Locale.ROOT).contains(wanted))
+                .map(table -> new Branch(new SchemaNode(table.view() ? Feather.EYE : Feather.GRID, table.name(), table.view() ? "view" : "", keyspace, table.name(), Role.TABLE)))
+                .toList();
+    }
+
+    private List<Branch> parts(SchemaNode table) throws SqlFailure {
+        TableDetails details = catalog.details(table.keyspace(), table.table());
+        List<Branch> parts = new ArrayList<>();
+        for (TableDetails.Field column : details.columns()) {
+            Ikon icon = column.generation().isPresent() ? Feather.ZAP : column.primary() ? Feather.KEY : Feather.MINUS;
+            String detail = column.generation().map(how -> "generated " + column.type() + ", " + how).orElse(column.type() + (column.nullable() ? "" : " not null"));
+            parts.add(new Branch(new SchemaNode(icon, column.name(), detail, table.keyspace(), table.table(), Role.COLUMN)));
+        }
+        group(parts, Feather.LIST, "Indexes", details.indexes().stream()
+                .map(index -> SchemaNode.note(Feather.MINUS, index.name(), (index.unique() ? "unique " : "") + "on " + String.join(", ", index.columns()))));
+        group(parts, Feather.GIT_BRANCH, "Vindexes", details.vindexes().stream()
+                .map(vindex -> SchemaNode.note(Feather.MINUS, vindex.name(), "on " + vindex.columns() + ", " + vindex.type() + (vindex.equals(details.vindexes().getFirst()) ? ", primary" : ""))));
+        return parts;
+    }
+
+    private static void group(List<Branch> parts, Ikon icon, String title, Stream<SchemaNode> members) {
+        List<Branch> children = members.map(Branch::new).toList();
+        if (!children.isEmpty()) {
+            parts.add(new Branch(SchemaNode.note(icon, title, ""), Optional.of(children)));
+        }
+    }
+
+    private void show(TreeItem<SchemaNode> parent, List<Branch> branches, String whenEmpty) {
+        parent.getChildren().setAll(branches.isEmpty()
+                ? List.of(new TreeItem<>(SchemaNode.note(Feather.MINUS, whenEmpty, "")))
+                : branches.stream().map(this::item).toList());
+    }
+
+    private void show(TreeItem<SchemaNode> parent, Exception failure) {
+        show(parent, List.of(new Branch(unread(failure))), "");
+    }
+
+    private static SchemaNode unread(Exception failure) {
+        return SchemaNode.note(Feather.ALERT_TRIANGLE, "Not read", Words.reason(failure));
+    }
+
+    private TreeItem<SchemaNode> item(Branch branch) {
+        SchemaNode node = branch.node();
+        if (branch.children().isEmpty() && (node.role() == Role.KEYSPACE || node.role() == Role.TABLE)) {
+            return new LazyItem(node);
+        }
+        TreeItem<SchemaNode> item = new TreeItem<>(node);
+        branch.children().ifPresent(children -> {
+            show(item, children, "");
+            item.setExpanded(true);
+        });
+        return item;
+    }
+
+    private final class LazyItem extends TreeItem<SchemaNode> {
+        private boolean read;
+
+        LazyItem(SchemaNode node) {
+            super(node);
+            List<String> path = List.of(node.keyspace(), node.table());
+            expandedProperty().subscribe((_, open) -> {
+                if (open) {
+                    expanded.add(path);
+                    load(node);
+                } else {
+                    expanded.remove(path);
+                }
+            });
+            setExpanded(expanded.contains(path));
+        }
+
+        @Override
+        public boolean isLeaf() {
+            return false;
+        }
+
+        private void load(SchemaNode node) {
+            if (read) {
+                return;
+            }
+            read = true;
+            show(this, List.of(new Branch(SchemaNode.note(Feather.LOADER, "Reading…", ""))), "");
+            tasks.run(
+                    () -> node.role() == Role.KEYSPACE ? tables(node.keyspace(), "") : parts(node),
+                    found -> show(this, found, "No tables"),
+                    failure -> {
+                        read = false;
+                        show(this, failure);
+                    });
+        }
+    }
+}

@@ -1,0 +1,82 @@
+package org.shardscope.app.workbench.session;
+
+import org.shardscope.client.ClusterClient;
+import org.shardscope.client.ClusterException;
+import java.util.concurrent.CountDownLatch;
+import java.time.Duration;
+import java.util.Optional;
+import org.shardscope.app.workbench.text.ParsedSql;
+import org.shardscope.engine.sql.Query;
+import org.shardscope.client.sql.SqlFailure;
+import org.shardscope.engine.sql.Statement;
+import java.util.stream.Stream;
+import java.util.concurrent.TimeUnit;
+import java.util.UUID;
+
+/** A statement on its way, and the means to stop it. */
+final class Flight {
+    private static final Duration PATIENCE = Duration.ofSeconds(8);
+    private static final Duration BETWEEN_ATTEMPTS = Duration.ofMillis(250);
+
+    private final ClusterClient client;
+    private final Link link;
+    private final Optional<String> tag;
+    private final CountDownLatch ended = new CountDownLatch(1);
+    private boolean killRefused;
+
+    Flight(ClusterClient client, Link link, ParsedSql statement) {
+        this.client = client;
+        this.link = link;
+        boolean reachesTables = Stream.of(Query.class, Statement.Insert.class, Statement.Update.class, Statement.Delete.class, Statement.Vexplain.class)
+                .anyMatch(statement::is);
+        tag = Optional.of("shardscope:" + UUID.randomUUID())
+                .filter(_ -> link.isVitess() && reachesTables && !statement.has(";") && !plansOnly(statement));
+    }
+
+    private static boolean plansOnly(ParsedSql statement) {
+        return statement.tree().orElse(null) instanceof Statement.Vexplain vexplain
+                && (vexplain.kind() == Statement.Vexplain.Kind.PLAN || vexplain.kind() == Statement.Vexplain.Kind.KEYS);
+    }
+
+    /** vtgate passes a trailing comment on to the shards, where it tells this statement from all others. */
+    String tagged(String sql) {
+        return tag.map(name -> sql + "\n/* " + name + " */").orElse(sql);
+    }
+
+    /** Waits for an attempt under way, which could otherwise hit the next statement. */
+    synchronized void end() {
+        ended.countDown();
+    }
+
+    /** Returns once the statement has ended. One attempt is not enough: it can overtake the statement. */
+    void stop() throws ClusterException, InterruptedException {
+        long deadline = System.nanoTime() + PATIENCE.toNanos();
+        do {
+            if (System.nanoTime() - deadline > 0) {
+                throw new ClusterException("The server has not stopped it yet.");
+            }
+            attempt();
+        } while (!ended.await(BETWEEN_ATTEMPTS.toMillis(), TimeUnit.MILLISECONDS));
+    }
+
+    private synchronized void attempt() throws ClusterException, InterruptedException {
+        if (ended.getCount() == 0) {
+            return;
+        }
+        if (!killRefused) {
+            try {
+                link.session().cancel();
+                return;
+            } catch (SqlFailure e) {
+                if (!link.isVitess() || e.code() == 0) {
+                    throw e;
+                }
+                killRefused = true;
+            }
+        }
+        if (tag.isEmpty() || !client.hasVtctld()) {
+            throw new ClusterException("vtgate refuses KILL unless it is started with --allow-kill-statement.");
+        }
+        TaggedQueries.terminate(client, tag.get());
+    }
+}

@@ -1,0 +1,62 @@
+package org.shardscope.app.workbench.session;
+
+import java.util.concurrent.Callable;
+import org.shardscope.client.ClusterClient;
+import org.shardscope.client.ClusterException;
+import org.shardscope.client.ClusterHttp;
+import java.time.Duration;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import com.fasterxml.jackson.databind.JsonNode;
+import java.util.List;
+import org.shardscope.client.topology.Tablet;
+import org.shardscope.app.ui.Words;
+
+/** Stops a statement of our own on the tablets, for a vtgate that refuses KILL. */
+final class TaggedQueries {
+    private static final Duration TIMEOUT = Duration.ofSeconds(3);
+
+    /** A query that has only just begun may also be about to end, and its pooled connection to pass to someone else. */
+    private static final Duration SETTLED = Duration.ofMillis(300);
+
+    private TaggedQueries() {}
+
+    /** Fails only if no tablet could be asked, or one refused. */
+    static void terminate(ClusterClient client, String tag) throws ClusterException, InterruptedException {
+        List<Callable<Boolean>> visits = client.topology().tablets().stream()
+                .<Callable<Boolean>>map(tablet -> () -> visit(client.http(), tablet, tag))
+                .toList();
+        boolean reached = false;
+        try (ExecutorService threads = Executors.newVirtualThreadPerTaskExecutor()) {
+            for (Future<Boolean> visit : threads.invokeAll(visits)) {
+                if (visit.state() == Future.State.FAILED) {
+                    throw new ClusterException(Words.reason(visit.exceptionNow()), visit.exceptionNow());
+                }
+                reached |= visit.resultNow();
+            }
+        }
+        if (!reached) {
+            throw new ClusterException("vtgate refuses KILL, and no tablet's list of live queries can be read.");
+        }
+    }
+
+    private static boolean visit(ClusterHttp http, Tablet tablet, String tag) throws ClusterException, InterruptedException {
+        JsonNode queries;
+        try {
+            queries = http.get(tablet, "/livequeryz/?format=json", TIMEOUT).json();
+        } catch (ClusterException _) {
+            return false;
+        }
+        for (JsonNode query : queries) {
+            // At the end, since someone who is looking for this query has the tag in theirs too.
+            if (query.path("Query").asText().endsWith("/* " + tag + " */") && query.path("Duration").asLong() >= SETTLED.toNanos()) {
+                int status = http.stopOwnQuery(tablet, query.path("ConnID").asLong(), TIMEOUT).status();
+                if (status != 200) {
+                    throw new ClusterException("vtgate refuses KILL, and tablet %s answered HTTP %d when asked to stop it.".formatted(tablet.alias(), status));
+                }
+            }
+        }
+        return true;
+    }
+}

@@ -1,0 +1,21 @@
+package org.shardscope.app.workbench.store;
+
+import org.jspecify.annotations.Nullable;
+import java.util.Objects;
+import java.util.stream.Stream;
+import static java.util.Objects.requireNonNull;
+
+/**
+ * An open tab, as it is kept between runs of the app.
+ *
+ * @param position orders the tabs
+ */
+public record Draft(String id, long position, String title, String target, String text, @Nullable SqlFile file) {
+    public Draft {
+        Stream.of(id, title, target, text).forEach(Objects::requireNonNull);
+    }
+
+    Draft with(String otherText, @Nullable SqlFile otherFile) {
+        return new Draft(id, position, title, target, otherText, otherFile);
+    }
+}
