@@ -67,6 +67,12 @@ public final class ClusterHttp {
         return fetch(site(tablet), path, timeout);
     }
 
+    /** Ends a statement that the caller itself sent, which a read-only connection must be able to do. */
+    public HttpReply stopOwnQuery(Tablet tablet, long connectionId, Duration timeout)
+            throws ClusterException, InterruptedException {
+        return fetch(site(tablet), "/livequeryz/terminate?connID=" + connectionId, timeout);
+    }
+
     /** Gets a page of vtgate, such as {@code /debug/query_plans}. */
     public HttpReply getFromGateway(String path, Duration timeout) throws ClusterException, InterruptedException {
         refuseChange(path);

@@ -18,7 +18,7 @@ final class Screens {
                 "Workbench",
                 Feather.TERMINAL,
                 Scope.ANY_SERVER,
-                context -> new WorkbenchScreen(context.connection(), context.tasks())));
+                WorkbenchScreen::new));
         return screens;
     }
 }

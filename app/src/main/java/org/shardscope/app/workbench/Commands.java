@@ -1,16 +1,15 @@
 package org.shardscope.app.workbench;
 
 import java.util.ArrayList;
-import org.shardscope.app.workbench.keys.Command;
-import org.shardscope.app.workbench.rows.Format;
-import org.shardscope.app.workbench.keys.Keys;
 import java.util.List;
-import org.shardscope.app.workbench.tabs.OpenTabs;
 import java.util.Optional;
-import org.shardscope.app.workbench.tabs.QueryTab;
 import java.util.function.Supplier;
-
+import org.shardscope.app.workbench.keys.Command;
+import org.shardscope.app.workbench.keys.Keys;
+import org.shardscope.app.workbench.rows.Format;
 import org.shardscope.app.workbench.session.TabSession.Transaction;
+import org.shardscope.app.workbench.tabs.OpenTabs;
+import org.shardscope.app.workbench.tabs.QueryTab;
 
 /** All that the Workbench can be asked to do, in the palette's order. */
 final class Commands {
@@ -36,9 +35,11 @@ final class Commands {
                 Command.of("Cancel", Keys.CANCEL, tab::cancel).when(tab.working()::get),
                 Command.of("Explain: show the plan, and run nothing", Keys.EXPLAIN, view::explain),
                 Command.of("Analyze: run the statement, and measure its plan", Keys.ANALYZE, view::analyze),
-                Command.of("Begin a transaction", () -> tab.transact("BEGIN")).when(() -> transaction.get() != Transaction.OPEN),
+                Command.of("Begin a transaction", () -> tab.transact("BEGIN"))
+                        .when(() -> transaction.get() != Transaction.OPEN),
                 Command.of("Commit", () -> tab.transact("COMMIT")).when(() -> transaction.get() == Transaction.OPEN),
-                Command.of("Roll back", () -> tab.transact("ROLLBACK")).when(() -> transaction.get() != Transaction.NONE)));
+                Command.of("Roll back", () -> tab.transact("ROLLBACK"))
+                        .when(() -> transaction.get() != Transaction.NONE)));
         for (Format format : Format.values()) {
             commands.add(Command.of("Run to file: " + format + "…", () -> tab.runToFile(format)));
         }

@@ -1,34 +1,33 @@
 package org.shardscope.app.workbench;
 
-import org.shardscope.app.workbench.keys.Activation;
-import javafx.scene.control.Button;
-import org.shardscope.app.connections.ClusterConnection;
-import javafx.scene.control.ComboBox;
-import org.shardscope.app.connections.ConnectionKind;
-import org.kordamp.ikonli.feather.Feather;
-import java.util.function.Function;
-import javafx.scene.layout.HBox;
-import org.kordamp.ikonli.Ikon;
-import org.shardscope.client.topology.Keyspace;
-import javafx.scene.control.Label;
+import atlantafx.base.controls.Spacer;
 import java.util.List;
 import java.util.Locale;
-import javafx.beans.value.ObservableValue;
-import org.shardscope.app.workbench.tabs.QueryTab;
-import org.shardscope.client.topology.Shard;
-import atlantafx.base.controls.Spacer;
+import java.util.function.Function;
 import java.util.stream.Stream;
-import org.shardscope.client.topology.Tablet;
-import org.shardscope.client.topology.TabletType;
-import org.shardscope.app.workbench.session.TargetParts;
+import javafx.beans.value.ObservableValue;
+import javafx.scene.control.Button;
+import javafx.scene.control.ComboBox;
+import javafx.scene.control.Label;
+import javafx.scene.control.Tooltip;
+import javafx.scene.layout.HBox;
+import org.kordamp.ikonli.Ikon;
+import org.kordamp.ikonli.feather.Feather;
+import org.shardscope.app.connections.ClusterConnection;
+import org.shardscope.app.connections.ConnectionKind;
 import org.shardscope.app.ui.Tasks;
 import org.shardscope.app.ui.Tone;
-import javafx.scene.control.Tooltip;
-import org.shardscope.client.topology.Topology;
 import org.shardscope.app.ui.Widgets;
-import org.shardscope.app.workbench.tabs.Workspace;
-
+import org.shardscope.app.workbench.keys.Activation;
 import org.shardscope.app.workbench.session.TabSession.Transaction;
+import org.shardscope.app.workbench.session.TargetParts;
+import org.shardscope.app.workbench.tabs.QueryTab;
+import org.shardscope.app.workbench.tabs.Workspace;
+import org.shardscope.client.topology.Keyspace;
+import org.shardscope.client.topology.Shard;
+import org.shardscope.client.topology.Tablet;
+import org.shardscope.client.topology.TabletType;
+import org.shardscope.client.topology.Topology;
 
 /** Where a tab's statements go, and whether it has a transaction open. */
 final class SessionBar extends HBox {
@@ -54,9 +53,17 @@ final class SessionBar extends HBox {
         keyspace.setPromptText(sharded ? "No keyspace" : "No database");
         picker(keyspace, "keyspace", sharded ? "Keyspace" : "Database", chosen -> parts().in(chosen));
         if (sharded) {
-            picker(shard, "shard", "Shard. One shard gets statements unplanned, and no vindex checks the rows",
-                    chosen -> new TargetParts(parts().keyspace(), chosen.equals(ALL_SHARDS) ? "" : chosen, parts().tabletType()));
-            picker(tabletType, "tablet-type", "Tablet type", chosen -> new TargetParts(parts().keyspace(), parts().shard(), chosen));
+            picker(
+                    shard,
+                    "shard",
+                    "Shard. One shard gets statements unplanned, and no vindex checks the rows",
+                    chosen -> new TargetParts(
+                            parts().keyspace(), chosen.equals(ALL_SHARDS) ? "" : chosen, parts().tabletType()));
+            picker(
+                    tabletType,
+                    "tablet-type",
+                    "Tablet type",
+                    chosen -> new TargetParts(parts().keyspace(), parts().shard(), chosen));
         }
         Label readOnly = Widgets.badge("Read-only", Tone.ACCENT);
         readOnly.setId("read-only");
@@ -75,7 +82,10 @@ final class SessionBar extends HBox {
         box.setId(id);
         box.setAccessibleText(description);
         box.setTooltip(new Tooltip(description));
-        box.disableProperty().bind(tab.runner().runningProperty().or(tab.session().transactionProperty().isEqualTo(Transaction.OPEN)));
+        box.disableProperty()
+                .bind(tab.runner()
+                        .runningProperty()
+                        .or(tab.session().transactionProperty().isEqualTo(Transaction.OPEN)));
         box.setOnShowing(_ -> readChoices());
         box.valueProperty().subscribe((_, chosen) -> {
             if (!showing && chosen != null) {
@@ -88,21 +98,28 @@ final class SessionBar extends HBox {
     /** A choice that cannot be read is only not offered: the schema tree says why. */
     private void readChoices() {
         Tasks tasks = workspace.context().tasks();
-        tasks.run(workspace.schema()::keyspaces, names -> {
-            keyspaces = names;
-            show();
-        }, _ -> {});
+        tasks.run(
+                workspace.schema()::keyspaces,
+                names -> {
+                    keyspaces = names;
+                    show();
+                },
+                _ -> {});
         if (sharded && Stream.of(shard, tabletType).anyMatch(ComboBox::isFocused)) {
-            tasks.run(workspace.context().connection().client()::topology, current -> {
-                topology = current;
-                show();
-            }, _ -> {});
+            tasks.run(
+                    workspace.context().connection().client()::topology,
+                    current -> {
+                        topology = current;
+                        show();
+                    },
+                    _ -> {});
         }
     }
 
     private void show() {
         TargetParts parts = parts();
-        List<Shard> shards = topology.keyspace(parts.keyspace()).map(Keyspace::shards).orElse(List.of());
+        List<Shard> shards =
+                topology.keyspace(parts.keyspace()).map(Keyspace::shards).orElse(List.of());
         Stream<String> types = shards.stream()
                 .flatMap(each -> each.tablets().stream())
                 .map(Tablet::type)
@@ -111,13 +128,19 @@ final class SessionBar extends HBox {
                 .map(type -> type.name().toLowerCase(Locale.ROOT));
         showing = true;
         fill(keyspace, keyspaces.stream(), parts.keyspace());
-        fill(shard, Stream.concat(Stream.of(ALL_SHARDS), shards.stream().map(Shard::name)), parts.shard().isEmpty() ? ALL_SHARDS : parts.shard());
+        fill(
+                shard,
+                Stream.concat(Stream.of(ALL_SHARDS), shards.stream().map(Shard::name)),
+                parts.shard().isEmpty() ? ALL_SHARDS : parts.shard());
         fill(tabletType, Stream.concat(Stream.of(TargetParts.PRIMARY), types), parts.tabletType());
         showing = false;
     }
 
     private static void fill(ComboBox<String> box, Stream<String> choices, String value) {
-        List<String> items = Stream.concat(choices, Stream.of(value)).filter(item -> !item.isEmpty()).distinct().toList();
+        List<String> items = Stream.concat(choices, Stream.of(value))
+                .filter(item -> !item.isEmpty())
+                .distinct()
+                .toList();
         if (!items.equals(box.getItems())) {
             box.getItems().setAll(items);
         }
@@ -135,11 +158,12 @@ final class SessionBar extends HBox {
                 case LOST -> mark(badge, "Transaction lost", Tone.DANGER);
             }
         });
-        getChildren().addAll(
-                button("Begin", Feather.CORNER_DOWN_RIGHT, "BEGIN", state.map(now -> now == Transaction.NONE)),
-                button("Commit", Feather.CHECK, "COMMIT", state.map(now -> now == Transaction.OPEN)),
-                button("Roll back", Feather.ROTATE_CCW, "ROLLBACK", state.map(now -> now != Transaction.NONE)),
-                badge);
+        getChildren()
+                .addAll(
+                        button("Begin", Feather.CORNER_DOWN_RIGHT, "BEGIN", state.map(now -> now == Transaction.NONE)),
+                        button("Commit", Feather.CHECK, "COMMIT", state.map(now -> now == Transaction.OPEN)),
+                        button("Roll back", Feather.ROTATE_CCW, "ROLLBACK", state.map(now -> now != Transaction.NONE)),
+                        badge);
     }
 
     private static void mark(Label badge, String text, Tone tone) {

@@ -1,14 +1,14 @@
 package org.shardscope.app.workbench;
 
-import org.shardscope.app.workbench.history.HistoryPane;
-import org.shardscope.app.workbench.history.HistoryViewModel;
-import javafx.scene.layout.Priority;
-import org.shardscope.app.workbench.schema.SchemaPane;
-import org.shardscope.app.workbench.api.SqlOpener;
 import atlantafx.base.theme.Styles;
 import javafx.scene.control.Tab;
 import javafx.scene.control.TabPane;
+import javafx.scene.layout.Priority;
 import javafx.scene.layout.VBox;
+import org.shardscope.app.workbench.api.SqlOpener;
+import org.shardscope.app.workbench.history.HistoryPane;
+import org.shardscope.app.workbench.history.HistoryViewModel;
+import org.shardscope.app.workbench.schema.SchemaPane;
 
 /** The schema and the history, one at a time. */
 final class SidePane extends VBox {

@@ -1,28 +1,28 @@
 package org.shardscope.app.workbench;
 
-import javafx.beans.binding.Bindings;
-import org.kordamp.ikonli.feather.Feather;
-import javafx.scene.layout.HBox;
-import java.util.HashMap;
-import javafx.scene.control.Label;
-import java.util.Map;
-import javafx.scene.Node;
-import org.shardscope.app.workbench.tabs.OpenTabs;
-import java.util.Optional;
-import javafx.geometry.Orientation;
-import javafx.scene.layout.Priority;
-import org.shardscope.app.workbench.tabs.QueryTab;
 import atlantafx.base.controls.Spacer;
-import javafx.scene.control.SplitPane;
-import javafx.scene.layout.StackPane;
-import org.shardscope.app.ui.StateView;
 import atlantafx.base.theme.Styles;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Optional;
+import javafx.beans.binding.Bindings;
+import javafx.geometry.Orientation;
+import javafx.scene.Node;
+import javafx.scene.control.Label;
+import javafx.scene.control.SplitPane;
 import javafx.scene.control.Tab;
 import javafx.scene.control.TabPane;
-import org.shardscope.app.ui.Tone;
 import javafx.scene.control.Tooltip;
+import javafx.scene.layout.HBox;
+import javafx.scene.layout.Priority;
+import javafx.scene.layout.StackPane;
 import javafx.scene.layout.VBox;
+import org.kordamp.ikonli.feather.Feather;
+import org.shardscope.app.ui.StateView;
+import org.shardscope.app.ui.Tone;
 import org.shardscope.app.ui.Widgets;
+import org.shardscope.app.workbench.tabs.OpenTabs;
+import org.shardscope.app.workbench.tabs.QueryTab;
 import org.shardscope.app.workbench.tabs.Workspace;
 
 /** The strip of tabs with the current one's editor, and below it that tab's results. A tab's views are built when it is first shown. */
@@ -84,7 +84,9 @@ final class TabArea extends SplitPane {
 
     private void arrange() {
         arranging = true;
-        for (QueryTab gone : headers.keySet().stream().filter(tab -> !tabs.all().contains(tab)).toList()) {
+        for (QueryTab gone : headers.keySet().stream()
+                .filter(tab -> !tabs.all().contains(tab))
+                .toList()) {
             strip.getTabs().remove(headers.remove(gone));
             Optional.ofNullable(views.remove(gone)).ifPresent(TabView::close);
         }
@@ -112,10 +114,24 @@ final class TabArea extends SplitPane {
     private Tab header(QueryTab tab) {
         Tab header = new Tab();
         header.setUserData(tab);
-        header.textProperty().bind(Bindings.createStringBinding(
-                () -> tab.title() + (tab.unsaved().get() && tab.fileProperty().get().isPresent() ? " *" : ""), tab.unsaved(), tab.fileProperty()));
-        header.tooltipProperty().bind(tab.fileProperty().map(file -> file.map(saved -> new Tooltip(saved.path())).orElse(null)));
-        header.graphicProperty().bind(Bindings.createObjectBinding(() -> mark(tab).orElse(null), tab.runner().runningProperty(), tab.session().transactionProperty()));
+        header.textProperty()
+                .bind(Bindings.createStringBinding(
+                        () -> tab.title()
+                                + (tab.unsaved().get()
+                                                && tab.fileProperty().get().isPresent()
+                                        ? " *"
+                                        : ""),
+                        tab.unsaved(),
+                        tab.fileProperty()));
+        header.tooltipProperty()
+                .bind(tab.fileProperty()
+                        .map(file ->
+                                file.map(saved -> new Tooltip(saved.path())).orElse(null)));
+        header.graphicProperty()
+                .bind(Bindings.createObjectBinding(
+                        () -> mark(tab).orElse(null),
+                        tab.runner().runningProperty(),
+                        tab.session().transactionProperty()));
         header.setOnCloseRequest(request -> {
             request.consume();
             tabs.close(tab);
@@ -138,7 +154,11 @@ final class TabArea extends SplitPane {
         Label text = Widgets.wrapped("");
         text.setId("tabs-problem");
         text.textProperty().bind(tabs.problemProperty());
-        HBox bar = new HBox(text, new Spacer(), Widgets.iconButton("Dismiss", Feather.X, () -> tabs.problemProperty().set("")));
+        HBox bar = new HBox(
+                text,
+                new Spacer(),
+                Widgets.iconButton(
+                        "Dismiss", Feather.X, () -> tabs.problemProperty().set("")));
         bar.getStyleClass().add("notice");
         Widgets.showWhile(bar, tabs.problemProperty().isNotEmpty());
         return bar;

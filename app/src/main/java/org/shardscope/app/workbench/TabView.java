@@ -2,11 +2,12 @@ package org.shardscope.app.workbench;
 
 import javafx.scene.Node;
 import javafx.scene.layout.Priority;
-import org.shardscope.app.workbench.tabs.QueryTab;
-import org.shardscope.app.workbench.grid.ResultsPane;
+import javafx.scene.layout.VBox;
 import org.shardscope.app.connections.ScreenContext;
 import org.shardscope.app.workbench.editor.SqlEditor;
-import javafx.scene.layout.VBox;
+import org.shardscope.app.workbench.grid.ResultsPane;
+import org.shardscope.app.workbench.plan.PlanPane;
+import org.shardscope.app.workbench.tabs.QueryTab;
 import org.shardscope.app.workbench.tabs.Workspace;
 
 /** What one tab shows: its session's bar and editor above, and its results below. */
@@ -55,7 +56,7 @@ final class TabView {
 
     /** From the editor to the results, and from anywhere else to the editor. */
     void switchFocus() {
-        if (editor.isFocusWithin()) {
+        if (editor.hasKeyboard()) {
             results.focus();
         } else {
             editor.focus();

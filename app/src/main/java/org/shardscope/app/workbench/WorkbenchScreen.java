@@ -1,49 +1,49 @@
 package org.shardscope.app.workbench;
 
-import org.shardscope.app.workbench.keys.Activation;
+import atlantafx.base.theme.Styles;
+import java.nio.file.Path;
 import java.util.ArrayList;
-import javafx.scene.control.Button;
-import org.shardscope.app.connections.ClusterConnection;
-import org.shardscope.app.workbench.keys.Command;
-import org.shardscope.app.connections.ConnectionKind;
-import org.shardscope.app.workbench.store.Drafts;
-import org.kordamp.ikonli.feather.Feather;
-import org.kordamp.ikonli.javafx.FontIcon;
-import org.shardscope.app.workbench.store.History;
-import org.shardscope.app.workbench.history.HistoryViewModel;
-import org.kordamp.ikonli.Ikon;
-import javafx.scene.input.KeyCombination;
-import org.shardscope.app.workbench.keys.Keys;
-import org.shardscope.client.topology.Keyspace;
-import org.shardscope.app.workbench.run.Limits;
 import java.util.List;
 import java.util.Locale;
-import org.shardscope.app.ui.Look;
+import java.util.Optional;
+import java.util.stream.Stream;
+import javafx.beans.value.ObservableValue;
+import javafx.scene.Node;
+import javafx.scene.control.Button;
 import javafx.scene.control.MenuButton;
 import javafx.scene.control.MenuItem;
-import javafx.scene.Node;
-import javafx.beans.value.ObservableValue;
-import org.shardscope.app.workbench.tabs.OpenTabs;
-import java.util.Optional;
-import org.shardscope.app.ui.Page;
-import org.shardscope.app.workbench.keys.Palette;
-import java.nio.file.Path;
-import org.shardscope.app.workbench.tabs.QueryTab;
+import javafx.scene.control.SplitPane;
+import javafx.scene.control.Tooltip;
+import javafx.scene.input.KeyCombination;
 import javafx.scene.layout.Region;
+import javafx.scene.layout.StackPane;
+import org.kordamp.ikonli.Ikon;
+import org.kordamp.ikonli.feather.Feather;
+import org.kordamp.ikonli.javafx.FontIcon;
+import org.shardscope.app.connections.ClusterConnection;
+import org.shardscope.app.connections.ConnectionKind;
+import org.shardscope.app.connections.ScreenContext;
+import org.shardscope.app.ui.Look;
+import org.shardscope.app.ui.Page;
+import org.shardscope.app.ui.Screen;
+import org.shardscope.app.ui.Widgets;
+import org.shardscope.app.workbench.api.SqlOpener;
+import org.shardscope.app.workbench.history.HistoryViewModel;
+import org.shardscope.app.workbench.keys.Activation;
+import org.shardscope.app.workbench.keys.Command;
+import org.shardscope.app.workbench.keys.Keys;
+import org.shardscope.app.workbench.keys.Palette;
+import org.shardscope.app.workbench.run.Limits;
 import org.shardscope.app.workbench.run.Runner;
 import org.shardscope.app.workbench.schema.SchemaCatalog;
 import org.shardscope.app.workbench.schema.SchemaPane;
-import org.shardscope.app.ui.Screen;
-import org.shardscope.app.connections.ScreenContext;
-import javafx.scene.control.SplitPane;
-import org.shardscope.app.workbench.api.SqlOpener;
-import javafx.scene.layout.StackPane;
-import java.util.stream.Stream;
-import atlantafx.base.theme.Styles;
 import org.shardscope.app.workbench.session.TargetParts;
-import javafx.scene.control.Tooltip;
-import org.shardscope.app.ui.Widgets;
+import org.shardscope.app.workbench.store.Drafts;
+import org.shardscope.app.workbench.store.History;
+import org.shardscope.app.workbench.tabs.OpenTabs;
+import org.shardscope.app.workbench.tabs.QueryTab;
 import org.shardscope.app.workbench.tabs.Workspace;
+import org.shardscope.client.topology.Keyspace;
 
 /** The schema and history beside tabs of SQL, each with its own session and results. */
 public final class WorkbenchScreen implements Screen, SqlOpener {
@@ -63,15 +63,27 @@ public final class WorkbenchScreen implements Screen, SqlOpener {
         this.context = context;
         ClusterConnection connection = context.connection();
         Path folder = connection.dataFolder().resolve("workbench");
-        String keyspace = connection.topology().mainKeyspace().map(Keyspace::name).orElse("");
-        List<Example> examples = connection.kind() == ConnectionKind.LOCAL && keyspace.equals(Example.KEYSPACE) ? Example.ALL : List.of();
+        String keyspace =
+                connection.topology().mainKeyspace().map(Keyspace::name).orElse("");
+        List<Example> examples = connection.kind() == ConnectionKind.LOCAL && keyspace.equals(Example.KEYSPACE)
+                ? Example.ALL
+                : List.of();
 
         catalog = new SchemaCatalog(connection);
         HistoryViewModel history = new HistoryViewModel(new History(folder), context);
         side = new SidePane(new SchemaPane(catalog, context, new TreeActions()), history, this);
-        Workspace workspace = new Workspace(context, catalog, new Runner.Surroundings(context.tasks(), folder, limits, history::add, side::refreshSchema), this);
+        Workspace workspace = new Workspace(
+                context,
+                catalog,
+                new Runner.Surroundings(context.tasks(), folder, limits, history::add, side::refreshSchema),
+                this);
         tabs = new OpenTabs(workspace, new Drafts(folder.resolve("tabs")), keyspace);
-        area = new TabArea(tabs, workspace, icon(Keys.NEW_TAB, "New tab", Feather.PLUS), icon(Keys.OPEN, "Open a file", Feather.FOLDER), icon(Keys.SAVE, "Save", Feather.SAVE));
+        area = new TabArea(
+                tabs,
+                workspace,
+                icon(Keys.NEW_TAB, "New tab", Feather.PLUS),
+                icon(Keys.OPEN, "Open a file", Feather.FOLDER),
+                icon(Keys.SAVE, "Save", Feather.SAVE));
         palette = new Palette(area::focusEditor);
 
         SplitPane all = new SplitPane(side, area);
@@ -87,20 +99,36 @@ public final class WorkbenchScreen implements Screen, SqlOpener {
 
     private List<Command> commands() {
         List<Command> commands = new ArrayList<>(Commands.of(tabs, area.current(), side));
-        commands.add(Command.of("All commands", Keys.PALETTE, () -> palette.open(Commands.of(tabs, area.current(), side))));
+        commands.add(
+                Command.of("All commands", Keys.PALETTE, () -> palette.open(Commands.of(tabs, area.current(), side))));
         return commands;
     }
 
     private Node[] controls(List<Example> examples) {
-        ObservableValue<Boolean> running = tabs.currentProperty().flatMap(tab -> tab.runner().runningProperty()).orElse(true);
+        ObservableValue<Boolean> running = tabs.currentProperty()
+                .flatMap(tab -> tab.runner().runningProperty())
+                .orElse(true);
         Button cancel = button("Cancel", Feather.SQUARE, Keys.CANCEL, "Stop the running statement");
-        cancel.disableProperty().bind(tabs.currentProperty().flatMap(QueryTab::working).map(working -> !working).orElse(true));
+        cancel.disableProperty()
+                .bind(tabs.currentProperty()
+                        .flatMap(QueryTab::working)
+                        .map(working -> !working)
+                        .orElse(true));
         Button script = button("Run script", Feather.FAST_FORWARD, Keys.RUN_SCRIPT, "Run all of this tab's statements");
         Button run = button("Run", Feather.PLAY, Keys.RUN, "Run the statement under the caret, or the selection");
         run.getStyleClass().add(Styles.ACCENT);
-        Button explain = button("Explain", Feather.GIT_MERGE, Keys.EXPLAIN, "Show the plan without running the statement");
-        Stream.of(explain, script, run).forEach(button -> button.disableProperty().bind(running));
-        return new Node[] {exampleMenu(examples), button("Commands", Feather.COMMAND, Keys.PALETTE, "Find a command"), explain, cancel, script, run};
+        Button explain =
+                button("Explain", Feather.GIT_MERGE, Keys.EXPLAIN, "Show the plan without running the statement");
+        Stream.of(explain, script, run)
+                .forEach(button -> button.disableProperty().bind(running));
+        return new Node[] {
+            exampleMenu(examples),
+            button("Commands", Feather.COMMAND, Keys.PALETTE, "Find a command"),
+            explain,
+            cancel,
+            script,
+            run
+        };
     }
 
     private Button button(String label, Ikon icon, KeyCombination keys, String description) {
@@ -120,7 +148,9 @@ public final class WorkbenchScreen implements Screen, SqlOpener {
     /** A button does what its keys do, and leaves the keyboard in the editor. */
     private void press(KeyCombination keys) {
         area.focusEditor();
-        commands().stream().filter(command -> command.keys().equals(Optional.of(keys))).forEach(command -> command.action().run());
+        commands().stream()
+                .filter(command -> command.keys().equals(Optional.of(keys)))
+                .forEach(command -> command.action().run());
     }
 
     private Node exampleMenu(List<Example> examples) {
@@ -154,7 +184,9 @@ public final class WorkbenchScreen implements Screen, SqlOpener {
 
     @Override
     public Optional<String> unsavedWork() {
-        return Optional.of(String.join(" ", tabs.atRisk())).filter(risks -> !risks.isEmpty()).map(risks -> "In the Workbench, " + risks);
+        return Optional.of(String.join(" ", tabs.atRisk()))
+                .filter(risks -> !risks.isEmpty())
+                .map(risks -> "In the Workbench, " + risks);
     }
 
     @Override
@@ -169,7 +201,8 @@ public final class WorkbenchScreen implements Screen, SqlOpener {
         public void open(String sql, String keyspace, boolean run) {
             String current = tabs.current().map(tab -> tab.target().getValue()).orElse("");
             boolean sharded = context.connection().kind() != ConnectionKind.PLAIN;
-            QueryTab tab = tabs.open(sql, TargetParts.parse(current, sharded).in(keyspace).toString());
+            QueryTab tab = tabs.open(
+                    sql, TargetParts.parse(current, sharded).in(keyspace).toString());
             if (run) {
                 tab.runScript();
             }

@@ -45,7 +45,7 @@ final class ResultReader {
                 table,
                 Objects.requireNonNullElse(field.getOriginalName(), ""));
         return new Column(
-                field.getName(),
+                Objects.requireNonNullElse(field.getName(), ""),
                 field.getMysqlType().getName(),
                 kind(field.getMysqlType()),
                 Optional.of(origin).filter(_ -> !table.isEmpty()));

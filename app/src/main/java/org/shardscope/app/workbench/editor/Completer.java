@@ -2,23 +2,25 @@ package org.shardscope.app.workbench.editor;
 
 import java.util.ArrayList;
 import java.util.Comparator;
-import org.shardscope.engine.sql.Dialect;
-import java.util.function.Function;
-import org.shardscope.engine.sql.Lexeme;
 import java.util.List;
 import java.util.Locale;
-import org.shardscope.engine.sql.Printer;
-import org.shardscope.app.workbench.schema.SchemaSource;
-import org.shardscope.engine.sql.Script;
 import java.util.Set;
-import org.shardscope.client.sql.SqlFailure;
+import java.util.function.Function;
 import java.util.stream.Stream;
+import org.shardscope.app.workbench.schema.SchemaSource;
+import org.shardscope.client.sql.SqlFailure;
+import org.shardscope.engine.sql.Dialect;
+import org.shardscope.engine.sql.Lexeme;
+import org.shardscope.engine.sql.Printer;
+import org.shardscope.engine.sql.Script;
 
 /** Works out what could be typed at the caret. It goes by tokens, since a statement being typed seldom parses. Calls block. */
 final class Completer {
     private static final int MOST = 100;
-    private static final Set<String> BEFORE_TABLE = Set.of("from", "join", "straight_join", "update", "into", "table", "describe", "truncate");
-    private static final Set<String> CLAUSES = Set.of("select", "from", "where", "on", "set", "by", "having", "values", "using", "update", "(", "join");
+    private static final Set<String> BEFORE_TABLE =
+            Set.of("from", "join", "straight_join", "update", "into", "table", "describe", "truncate");
+    private static final Set<String> CLAUSES =
+            Set.of("select", "from", "where", "on", "set", "by", "having", "values", "using", "update", "(", "join");
     private static final List<String> KEYWORDS = List.of("""
             SELECT,FROM,WHERE,GROUP BY,ORDER BY,HAVING,LIMIT,OFFSET,JOIN,LEFT JOIN,DISTINCT,UNION,BETWEEN,LIKE,EXISTS,\
             NULL,CASE,WHEN,THEN,ELSE,DESC,INSERT INTO,VALUES,UPDATE,DELETE FROM,CREATE TABLE,ALTER TABLE,DROP TABLE,\
@@ -43,7 +45,8 @@ final class Completer {
 
     static int wordStart(String text, int caret) {
         int start = caret;
-        while (start > 0 && (Character.isLetterOrDigit(text.charAt(start - 1)) || "_$".indexOf(text.charAt(start - 1)) >= 0)) {
+        while (start > 0
+                && (Character.isLetterOrDigit(text.charAt(start - 1)) || "_$".indexOf(text.charAt(start - 1)) >= 0)) {
             start--;
         }
         return start;
@@ -58,7 +61,8 @@ final class Completer {
             if (span.start() <= start && start < span.end()) {
                 List<Lexeme> lexemes = Lexeme.scan(marked.substring(span.start(), span.end()), dialect);
                 for (int index = 0; index < lexemes.size(); index++) {
-                    if (lexemes.get(index).start() == start - span.start() && lexemes.get(index).isName()) {
+                    if (lexemes.get(index).start() == start - span.start()
+                            && lexemes.get(index).isName()) {
                         return new Suggestions(typed, matching(candidates(lexemes, index), typed));
                     }
                 }
@@ -71,9 +75,13 @@ final class Completer {
         String wanted = typed.toLowerCase(Locale.ROOT);
         Function<Suggestion, String> name = suggestion -> suggestion.name().toLowerCase(Locale.ROOT);
         return candidates
-                .filter(suggestion -> name.apply(suggestion).startsWith(wanted) || name.apply(suggestion).contains("_" + wanted))
+                .filter(suggestion -> name.apply(suggestion).startsWith(wanted)
+                        || name.apply(suggestion).contains("_" + wanted))
                 .distinct()
-                .sorted(Comparator.comparing(suggestion -> name.apply(suggestion).equals(wanted) ? 0 : name.apply(suggestion).startsWith(wanted) ? 1 : 2))
+                .sorted(Comparator.comparing(
+                        suggestion -> name.apply(suggestion).equals(wanted)
+                                ? 0
+                                : name.apply(suggestion).startsWith(wanted) ? 1 : 2))
                 .limit(MOST)
                 .toList();
     }
@@ -86,10 +94,15 @@ final class Completer {
                 return columns(new Reference(lexemes.get(index - 4).value(), qualifier, qualifier));
             }
             return references.stream()
-                    .filter(reference -> reference.alias().equalsIgnoreCase(qualifier) && !expectsTable(lexemes, index - 2))
+                    .filter(reference ->
+                            reference.alias().equalsIgnoreCase(qualifier) && !expectsTable(lexemes, index - 2))
                     .findFirst()
                     .map(this::columns)
-                    .orElseGet(() -> Stream.concat(tables(qualifier), expectsTable(lexemes, index - 2) ? Stream.empty() : columns(new Reference(keyspace, qualifier, qualifier))));
+                    .orElseGet(() -> Stream.concat(
+                            tables(qualifier),
+                            expectsTable(lexemes, index - 2)
+                                    ? Stream.empty()
+                                    : columns(new Reference(keyspace, qualifier, qualifier))));
         }
         if (index == 1 && key(lexemes, 0).equals("use")) {
             return keyspaces();
@@ -99,7 +112,10 @@ final class Completer {
         }
         return Stream.of(
                         references.stream().flatMap(this::columns),
-                        references.stream().map(reference -> name(reference.alias(), reference.alias().equals(reference.table()) ? "table" : reference.table())),
+                        references.stream()
+                                .map(reference -> name(
+                                        reference.alias(),
+                                        reference.alias().equals(reference.table()) ? "table" : reference.table())),
                         KEYWORDS.stream().map(word -> new Suggestion(word, word, "")))
                 .flatMap(Function.identity());
     }
@@ -107,7 +123,8 @@ final class Completer {
     private static boolean expectsTable(List<Lexeme> lexemes, int index) {
         String before = key(lexemes, index - 1);
         if (!before.equals(",")) {
-            return (BEFORE_TABLE.contains(before) && !key(lexemes, index - 2).equals("key")) || (index == 1 && before.equals("desc"));
+            return (BEFORE_TABLE.contains(before) && !key(lexemes, index - 2).equals("key"))
+                    || (index == 1 && before.equals("desc"));
         }
         int depth = 0;
         for (int i = index - 2; i >= 0; i--) {
@@ -128,8 +145,13 @@ final class Completer {
                 boolean qualified = key(lexemes, i + 1).equals(".") && i + 2 < lexemes.size();
                 int table = qualified ? i + 2 : i;
                 int alias = key(lexemes, table + 1).equals("as") ? table + 2 : table + 1;
-                boolean aliased = alias < lexemes.size() && alias != caret && lexemes.get(alias).isName();
-                found.add(new Reference(qualified ? lexemes.get(i).value() : keyspace, lexemes.get(table).value(), lexemes.get(aliased ? alias : table).value()));
+                boolean aliased = alias < lexemes.size()
+                        && alias != caret
+                        && lexemes.get(alias).isName();
+                found.add(new Reference(
+                        qualified ? lexemes.get(i).value() : keyspace,
+                        lexemes.get(table).value(),
+                        lexemes.get(aliased ? alias : table).value()));
             }
         }
         return found;

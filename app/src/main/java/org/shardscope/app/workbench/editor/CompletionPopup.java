@@ -1,29 +1,28 @@
 package org.shardscope.app.workbench.editor;
 
-import org.fxmisc.richtext.CodeArea;
-import org.shardscope.app.connections.ConnectionKind;
-import org.shardscope.engine.sql.Dialect;
-import javafx.scene.layout.HBox;
-import javafx.scene.input.KeyCode;
-import javafx.scene.input.KeyEvent;
-import org.shardscope.app.ui.LatestTask;
+import atlantafx.base.controls.Spacer;
 import java.util.List;
 import java.util.Locale;
-import org.shardscope.app.ui.Look;
-import javafx.scene.input.MouseEvent;
 import java.util.regex.Pattern;
 import javafx.application.Platform;
-import javafx.stage.Popup;
 import javafx.css.PseudoClass;
-import org.shardscope.app.workbench.tabs.QueryTab;
-import atlantafx.base.controls.Spacer;
-import org.shardscope.app.workbench.session.TargetParts;
+import javafx.scene.input.KeyCode;
+import javafx.scene.input.KeyEvent;
+import javafx.scene.input.MouseEvent;
+import javafx.scene.layout.HBox;
 import javafx.scene.layout.VBox;
+import javafx.stage.Popup;
+import org.fxmisc.richtext.CodeArea;
+import org.shardscope.app.connections.ConnectionKind;
+import org.shardscope.app.ui.LatestTask;
+import org.shardscope.app.ui.Look;
 import org.shardscope.app.ui.Widgets;
-import org.shardscope.app.workbench.tabs.Workspace;
-
 import org.shardscope.app.workbench.editor.Completer.Suggestion;
 import org.shardscope.app.workbench.editor.Completer.Suggestions;
+import org.shardscope.app.workbench.session.TargetParts;
+import org.shardscope.app.workbench.tabs.QueryTab;
+import org.shardscope.app.workbench.tabs.Workspace;
+import org.shardscope.engine.sql.Dialect;
 
 /** The list of suggestions below the caret. It never takes the keyboard from the editor. */
 final class CompletionPopup {
@@ -79,15 +78,23 @@ final class CompletionPopup {
         int caret = area.getCaretPosition();
         Dialect dialect = tab.dialect();
         boolean sharded = workspace.context().connection().kind() != ConnectionKind.PLAIN;
-        Completer completer = new Completer(workspace.schema(), TargetParts.parse(tab.target().getValue(), sharded).keyspace());
+        Completer completer = new Completer(
+                workspace.schema(),
+                TargetParts.parse(tab.target().getValue(), sharded).keyspace());
         lookup.run(
                 () -> completer.at(text, caret, dialect),
                 found -> {
-                    boolean current = area.getCaretPosition() == caret && tab.textProperty().get().equals(text);
-                    boolean afterDot = text.startsWith(".", caret - found.typed().length() - 1);
+                    boolean current = area.getCaretPosition() == caret
+                            && tab.textProperty().get().equals(text);
+                    boolean afterDot =
+                            text.startsWith(".", caret - found.typed().length() - 1);
                     // A word that is whole needs no list, which would take the Enter that ends its line.
                     boolean wanted = (afterDot || found.typed().length() >= 2)
-                            && found.list().stream().noneMatch(suggestion -> suggestion.name().toLowerCase(Locale.ROOT).matches(Pattern.quote(found.typed().toLowerCase(Locale.ROOT)) + "( .*)?"));
+                            && found.list().stream()
+                                    .noneMatch(suggestion -> suggestion
+                                            .name()
+                                            .toLowerCase(Locale.ROOT)
+                                            .matches(Pattern.quote(found.typed().toLowerCase(Locale.ROOT)) + "( .*)?"));
                     if (current && !found.list().isEmpty() && (asked || wanted)) {
                         show(found, asked);
                     } else {
@@ -102,10 +109,10 @@ final class CompletionPopup {
         deliberate = asked;
         choose(0);
         area.layout();
-        area.getCaretBounds().ifPresent(caret -> popup.show(area, caret.getMinX() - found.typed().length() * 7.8 - 9, caret.getMaxY() + 2));
+        area.getCaretBounds()
+                .ifPresent(caret ->
+                        popup.show(area, caret.getMinX() - found.typed().length() * 7.8 - 9, caret.getMaxY() + 2));
     }
-
-    
 
     private void choose(int index) {
         List<Suggestion> all = suggestions.list();
@@ -114,12 +121,18 @@ final class CompletionPopup {
         lines.getChildren().clear();
         for (int i = first; i < Math.min(all.size(), first + LINES); i++) {
             Suggestion suggestion = all.get(i);
-            HBox line = new HBox(Widgets.unclipped(suggestion.name(), "suggestion"), new Spacer(), Widgets.label(suggestion.detail(), "detail"));
+            HBox line = new HBox(
+                    Widgets.unclipped(suggestion.name(), "suggestion"),
+                    new Spacer(),
+                    Widgets.label(suggestion.detail(), "detail"));
             line.pseudoClassStateChanged(CHOSEN, i == chosen);
             line.setOnMousePressed(_ -> accept(suggestion));
             lines.getChildren().add(line);
         }
-        lines.getChildren().add(Widgets.label((all.size() > LINES ? chosen + 1 + " of " + all.size() + "  ·  " : "") + "Tab completes", "hint"));
+        lines.getChildren()
+                .add(Widgets.label(
+                        (all.size() > LINES ? chosen + 1 + " of " + all.size() + "  ·  " : "") + "Tab completes",
+                        "hint"));
     }
 
     private void onKey(KeyEvent event) {
@@ -138,7 +151,11 @@ final class CompletionPopup {
             event.consume();
         } else if (code == KeyCode.BACK_SPACE) {
             Platform.runLater(() -> suggest(false));
-        } else if (event.isShortcutDown() || code.isNavigationKey() || code == KeyCode.ESCAPE || code == KeyCode.ENTER || code == KeyCode.DELETE) {
+        } else if (event.isShortcutDown()
+                || code.isNavigationKey()
+                || code == KeyCode.ESCAPE
+                || code == KeyCode.ENTER
+                || code == KeyCode.DELETE) {
             hide();
         }
     }

@@ -1,16 +1,17 @@
 package org.shardscope.app.workbench.editor;
 
-import javafx.scene.control.Button;
-import org.fxmisc.richtext.CodeArea;
-import org.kordamp.ikonli.feather.Feather;
-import javafx.scene.layout.HBox;
-import javafx.scene.input.KeyCode;
-import javafx.scene.input.KeyEvent;
-import javafx.scene.control.Label;
+import atlantafx.base.controls.Spacer;
+import java.util.Locale;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import atlantafx.base.controls.Spacer;
+import javafx.scene.control.Button;
+import javafx.scene.control.Label;
 import javafx.scene.control.TextField;
+import javafx.scene.input.KeyCode;
+import javafx.scene.input.KeyEvent;
+import javafx.scene.layout.HBox;
+import org.fxmisc.richtext.CodeArea;
+import org.kordamp.ikonli.feather.Feather;
 import org.shardscope.app.ui.Widgets;
 import org.shardscope.app.ui.Words;
 
@@ -31,15 +32,16 @@ final class FindBar extends HBox {
         replacement.setPromptText("Replace with");
         replacement.setOnAction(_ -> replace());
         count.setId("find-count");
-        getChildren().addAll(
-                wanted,
-                replacement,
-                button("Next", () -> select(area.getSelection().getEnd())),
-                button("Replace", this::replace),
-                button("Replace all", this::replaceAll),
-                count,
-                new Spacer(),
-                Widgets.iconButton("Close (Esc)", Feather.X, this::close));
+        getChildren()
+                .addAll(
+                        wanted,
+                        replacement,
+                        button("Next", () -> select(area.getSelection().getEnd())),
+                        button("Replace", this::replace),
+                        button("Replace all", this::replaceAll),
+                        count,
+                        new Spacer(),
+                        Widgets.iconButton("Close (Esc)", Feather.X, this::close));
         getStyleClass().addAll("bar", "footer");
         managedProperty().bind(visibleProperty());
         setVisible(false);
@@ -65,7 +67,8 @@ final class FindBar extends HBox {
     }
 
     private Matcher matcher(String text) {
-        return Pattern.compile(wanted.getText(), Pattern.LITERAL | Pattern.CASE_INSENSITIVE | Pattern.UNICODE_CASE).matcher(text);
+        return Pattern.compile(wanted.getText(), Pattern.LITERAL | Pattern.CASE_INSENSITIVE | Pattern.UNICODE_CASE)
+                .matcher(text);
     }
 
     private void select(int from) {
@@ -96,6 +99,7 @@ final class FindBar extends HBox {
 
     private static Button button(String text, Runnable action) {
         Button button = new Button(text);
+        button.setId(text.toLowerCase(Locale.ROOT).replace(' ', '-'));
         button.getStyleClass().add("compact");
         button.setMinWidth(USE_PREF_SIZE);
         button.setOnAction(_ -> action.run());

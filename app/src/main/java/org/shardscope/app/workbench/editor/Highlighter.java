@@ -2,22 +2,40 @@ package org.shardscope.app.workbench.editor;
 
 import java.util.Arrays;
 import java.util.Collection;
-import org.shardscope.engine.sql.Dialect;
-import javafx.scene.control.IndexRange;
-import org.shardscope.engine.sql.Lexeme;
 import java.util.List;
-import java.util.regex.Pattern;
-import org.shardscope.engine.sql.Script;
 import java.util.Set;
+import java.util.regex.Pattern;
+import javafx.scene.control.IndexRange;
 import org.fxmisc.richtext.model.StyleSpans;
 import org.fxmisc.richtext.model.StyleSpansBuilder;
+import org.shardscope.engine.sql.Dialect;
+import org.shardscope.engine.sql.Lexeme;
+import org.shardscope.engine.sql.Script;
 
 /** Gives each character of SQL text its style class. */
 final class Highlighter {
     /** Not reserved, and seldom names. */
     private static final Set<String> KEYWORDS = Set.of(
-            "begin", "commit", "rollback", "start", "transaction", "savepoint", "end", "truncate", "vexplain", "vschema",
-            "view", "tables", "columns", "offset", "duplicate", "rollup", "datetime", "auto_increment", "engine", "returns");
+            "begin",
+            "commit",
+            "rollback",
+            "start",
+            "transaction",
+            "savepoint",
+            "end",
+            "truncate",
+            "vexplain",
+            "vschema",
+            "view",
+            "tables",
+            "columns",
+            "offset",
+            "duplicate",
+            "rollup",
+            "datetime",
+            "auto_increment",
+            "engine",
+            "returns");
 
     private static final Pattern DELIMITER_LINE = Pattern.compile("(?im)^[ \\t]*delimiter[ \\t]+\\S+");
 
@@ -33,9 +51,13 @@ final class Highlighter {
     }
 
     /** The styles of {@code text} between two offsets. What is in no token is a comment, or cannot be seen. */
-    static StyleSpans<Collection<String>> spans(String text, List<Script.Span> statements, Dialect dialect, IndexRange range) {
+    static StyleSpans<Collection<String>> spans(
+            String text, List<Script.Span> statements, Dialect dialect, IndexRange range) {
         Highlighter highlighter = new Highlighter(text, range.getStart(), range.getEnd());
-        DELIMITER_LINE.matcher(text).region(range.getStart(), range.getEnd()).results()
+        DELIMITER_LINE
+                .matcher(text)
+                .region(range.getStart(), range.getEnd())
+                .results()
                 .forEach(line -> highlighter.paint(line.start(), line.end(), "sql-keyword"));
         for (Script.Span statement : statements) {
             if (statement.next() > range.getStart() && statement.start() < range.getEnd()) {
@@ -69,7 +91,8 @@ final class Highlighter {
     }
 
     private void paint(int start, int end, String style) {
-        Arrays.fill(styles, Math.clamp(start - from, 0, styles.length), Math.clamp(end - from, 0, styles.length), style);
+        Arrays.fill(
+                styles, Math.clamp(start - from, 0, styles.length), Math.clamp(end - from, 0, styles.length), style);
     }
 
     private StyleSpans<Collection<String>> collect() {

@@ -1,32 +1,31 @@
 package org.shardscope.app.workbench.editor;
 
-import javafx.scene.layout.BorderPane;
-import org.fxmisc.richtext.CodeArea;
 import java.util.Collection;
-import org.shardscope.engine.sql.Dialect;
-import javafx.scene.control.IndexRange;
-import javafx.scene.input.KeyCode;
-import javafx.scene.input.KeyEvent;
-import javafx.scene.control.Label;
 import java.util.List;
-import javafx.scene.Node;
-import javafx.beans.property.ObjectProperty;
 import java.util.Optional;
 import java.util.regex.Pattern;
-import javafx.application.Platform;
-import javafx.css.PseudoClass;
-import org.shardscope.app.workbench.tabs.QueryTab;
-import org.shardscope.engine.sql.Script;
-import javafx.beans.property.SimpleObjectProperty;
-import org.shardscope.app.workbench.text.SqlStatement;
 import java.util.stream.Stream;
-import org.fxmisc.richtext.model.StyleSpans;
-import org.shardscope.app.ui.Tasks;
+import javafx.application.Platform;
+import javafx.beans.property.ObjectProperty;
+import javafx.beans.property.SimpleObjectProperty;
+import javafx.css.PseudoClass;
+import javafx.scene.Node;
+import javafx.scene.control.IndexRange;
+import javafx.scene.control.Label;
+import javafx.scene.input.KeyCode;
+import javafx.scene.input.KeyEvent;
+import javafx.scene.layout.BorderPane;
 import org.fxmisc.flowless.VirtualizedScrollPane;
-import org.shardscope.app.ui.Widgets;
-import org.shardscope.app.workbench.tabs.Workspace;
-
+import org.fxmisc.richtext.CodeArea;
+import org.fxmisc.richtext.model.StyleSpans;
 import org.fxmisc.richtext.model.TwoDimensional.Bias;
+import org.shardscope.app.ui.Tasks;
+import org.shardscope.app.ui.Widgets;
+import org.shardscope.app.workbench.tabs.QueryTab;
+import org.shardscope.app.workbench.tabs.Workspace;
+import org.shardscope.app.workbench.text.SqlStatement;
+import org.shardscope.engine.sql.Dialect;
+import org.shardscope.engine.sql.Script;
 
 /** A highlighting editor whose margin marks the statement under the caret, and which underlines the last error. */
 public final class SqlEditor extends BorderPane {
@@ -41,7 +40,8 @@ public final class SqlEditor extends BorderPane {
         static final Lines NONE = new Lines(0, -1);
     }
 
-    private record Scan(String text, List<Script.Span> statements, IndexRange coloured, StyleSpans<Collection<String>> spans) {}
+    private record Scan(
+            String text, List<Script.Span> statements, IndexRange coloured, StyleSpans<Collection<String>> spans) {}
 
     private final QueryTab tab;
     private final Tasks tasks;
@@ -85,6 +85,10 @@ public final class SqlEditor extends BorderPane {
         area.requestFocus();
     }
 
+    public boolean hasKeyboard() {
+        return getScene() != null && area.equals(getScene().getFocusOwner());
+    }
+
     public void complete() {
         focus();
         completion.request();
@@ -107,7 +111,10 @@ public final class SqlEditor extends BorderPane {
         int start = area.getAbsolutePosition(line(selection.getStart()), 0);
         int end = area.getAbsolutePosition(last, area.getParagraphLength(last));
         String lines = area.getText(start, end);
-        boolean commented = !lines.isBlank() && lines.lines().allMatch(text -> text.isBlank() || COMMENTED.matcher(text).lookingAt());
+        boolean commented = !lines.isBlank()
+                && lines.lines()
+                        .allMatch(text ->
+                                text.isBlank() || COMMENTED.matcher(text).lookingAt());
         String toggled = commented ? COMMENTED.matcher(lines).replaceAll("$1") : "-- " + lines.replace("\n", "\n-- ");
         area.replaceText(start, end, toggled);
         if (selection.getLength() > 0) {
@@ -123,7 +130,9 @@ public final class SqlEditor extends BorderPane {
     private void keepIndent(KeyEvent event) {
         if (event.getCode() == KeyCode.ENTER && !event.isConsumed() && !event.isShortcutDown()) {
             String before = area.getText(area.getCurrentParagraph()).substring(0, area.getCaretColumn());
-            area.replaceSelection("\n" + before.substring(0, before.length() - before.stripLeading().length()));
+            area.replaceSelection("\n"
+                    + before.substring(
+                            0, before.length() - before.stripLeading().length()));
             area.requestFollowCaret();
             event.consume();
         }
@@ -137,8 +146,15 @@ public final class SqlEditor extends BorderPane {
     }
 
     private void colourView() {
-        int top = scan.filter(done -> done.coloured().getLength() < done.text().length()).isPresent() ? topOfView() : -1;
-        if (top >= 0 && scan.filter(done -> top < done.coloured().getStart() || Math.min(top + COLOURED_CHARS / 2, area.getLength()) > done.coloured().getEnd()).isPresent()) {
+        int top = scan.filter(done -> done.coloured().getLength() < done.text().length())
+                        .isPresent()
+                ? topOfView()
+                : -1;
+        if (top >= 0
+                && scan.filter(done -> top < done.coloured().getStart()
+                                || Math.min(top + COLOURED_CHARS / 2, area.getLength())
+                                        > done.coloured().getEnd())
+                        .isPresent()) {
             rescan();
         }
     }
@@ -153,7 +169,8 @@ public final class SqlEditor extends BorderPane {
         String text = tab.textProperty().get();
         Dialect dialect = tab.dialect();
         int top = text.length() > COLOURED_CHARS ? Math.min(topOfView(), text.length()) : 0;
-        IndexRange range = new IndexRange(Math.max(0, top - COLOURED_CHARS), Math.min(text.length(), top + COLOURED_CHARS));
+        IndexRange range =
+                new IndexRange(Math.max(0, top - COLOURED_CHARS), Math.min(text.length(), top + COLOURED_CHARS));
         tasks.run(
                 () -> {
                     List<Script.Span> statements = Script.locate(text, dialect, ";");
@@ -177,7 +194,11 @@ public final class SqlEditor extends BorderPane {
             int start = Math.max(place.start(), done.coloured().getStart());
             int end = Math.min(place.end(), done.coloured().getEnd());
             if (start < end) {
-                area.setStyleSpans(start, area.getStyleSpans(start, end).mapStyles(styles -> Stream.concat(styles.stream(), Stream.of("sql-error")).toList()));
+                area.setStyleSpans(
+                        start,
+                        area.getStyleSpans(start, end)
+                                .mapStyles(styles -> Stream.concat(styles.stream(), Stream.of("sql-error"))
+                                        .toList()));
             }
         });
         markCurrent();
@@ -186,10 +207,11 @@ public final class SqlEditor extends BorderPane {
     private void markCurrent() {
         IndexRange selection = tab.selectionProperty().get();
         scan.filter(done -> done.text().length() == area.getLength() && selection.getEnd() <= area.getLength())
-                .ifPresent(done -> currentLines.set(SqlStatement.at(done.text(), done.statements(), selection.getStart())
-                        .filter(_ -> selection.getLength() == 0)
-                        .map(statement -> new Lines(line(statement.start()), line(statement.next())))
-                        .orElse(Lines.NONE)));
+                .ifPresent(done ->
+                        currentLines.set(SqlStatement.at(done.text(), done.statements(), selection.getStart())
+                                .filter(_ -> selection.getLength() == 0)
+                                .map(statement -> new Lines(line(statement.start()), line(statement.next())))
+                                .orElse(Lines.NONE)));
     }
 
     private int line(int offset) {
@@ -201,7 +223,8 @@ public final class SqlEditor extends BorderPane {
         // Listens only while on screen, since the editor drops and makes these as it scrolls.
         currentLines
                 .when(number.sceneProperty().isNotNull())
-                .subscribe(lines -> number.pseudoClassStateChanged(CURRENT, line >= lines.first() && line <= lines.last()));
+                .subscribe(lines ->
+                        number.pseudoClassStateChanged(CURRENT, line >= lines.first() && line <= lines.last()));
         return number;
     }
 }

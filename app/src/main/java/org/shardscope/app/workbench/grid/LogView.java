@@ -1,26 +1,26 @@
 package org.shardscope.app.workbench.grid;
 
-import org.shardscope.app.workbench.keys.Activation;
-import javafx.scene.layout.BorderPane;
-import java.util.function.Consumer;
-import javafx.scene.control.ContextMenu;
-import org.kordamp.ikonli.feather.Feather;
-import java.util.function.Function;
-import javafx.scene.control.Label;
-import java.util.List;
-import javafx.scene.control.MenuItem;
-import javafx.scene.Node;
-import java.util.Optional;
-import org.shardscope.app.workbench.run.Outcome;
-import org.shardscope.app.workbench.run.Runner;
-import javafx.beans.property.SimpleStringProperty;
-import org.shardscope.app.workbench.text.SqlStatement;
-import javafx.scene.layout.StackPane;
-import org.shardscope.app.ui.StateView;
 import atlantafx.base.theme.Styles;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import javafx.beans.property.SimpleStringProperty;
+import javafx.scene.Node;
+import javafx.scene.control.ContextMenu;
+import javafx.scene.control.Label;
+import javafx.scene.control.MenuItem;
 import javafx.scene.control.TableColumn;
 import javafx.scene.control.TableView;
+import javafx.scene.layout.BorderPane;
+import javafx.scene.layout.StackPane;
+import org.kordamp.ikonli.feather.Feather;
+import org.shardscope.app.ui.StateView;
 import org.shardscope.app.ui.Widgets;
+import org.shardscope.app.workbench.keys.Activation;
+import org.shardscope.app.workbench.run.Outcome;
+import org.shardscope.app.workbench.run.Runner;
+import org.shardscope.app.workbench.text.SqlStatement;
 
 /** What came of each statement of the last run: a table for a script, and the message alone for one statement. */
 final class LogView extends StackPane {
@@ -37,7 +37,11 @@ final class LogView extends StackPane {
         setMinSize(0, 0);
         table = table(onOpen);
         detail.setId("log-detail");
-        detail.textProperty().bind(table.getSelectionModel().selectedItemProperty().map(outcome -> shortened(outcome.detail())).orElse(""));
+        detail.textProperty()
+                .bind(table.getSelectionModel()
+                        .selectedItemProperty()
+                        .map(outcome -> shortened(outcome.detail()))
+                        .orElse(""));
         Widgets.showWhile(detail, detail.textProperty().isNotEmpty());
         script.setCenter(table);
         script.setBottom(detail);
@@ -53,15 +57,25 @@ final class LogView extends StackPane {
         } else if (running) {
             getChildren().setAll(StateView.loading("Running", "Esc cancels."));
         } else {
-            getChildren().setAll(runner.log().isEmpty() ? StateView.empty(Feather.GRID, "No result yet", hint) : single(runner.log().getLast()));
+            getChildren()
+                    .setAll(
+                            runner.log().isEmpty()
+                                    ? StateView.empty(Feather.GRID, "No result yet", hint)
+                                    : single(runner.log().getLast()));
         }
     }
 
     private static Node single(Outcome outcome) {
         StateView view =
                 switch (outcome.status()) {
-                    case DONE -> StateView.empty(Feather.CHECK_CIRCLE, "Done", (outcome.summary() + " in " + Outcome.format(outcome.time()) + ". " + outcome.detail()).strip());
-                    case CANCELLED, NOT_SENT -> StateView.empty(Feather.SLASH, outcome.summary(), shortened(outcome.detail()));
+                    case DONE ->
+                        StateView.empty(
+                                Feather.CHECK_CIRCLE,
+                                "Done",
+                                (outcome.summary() + " in " + Outcome.format(outcome.time()) + ". " + outcome.detail())
+                                        .strip());
+                    case CANCELLED, NOT_SENT ->
+                        StateView.empty(Feather.SLASH, outcome.summary(), shortened(outcome.detail()));
                     case FAILED, LOST -> StateView.error(outcome.summary(), shortened(outcome.detail()));
                 };
         if (outcome.status() == Outcome.Status.FAILED) {
@@ -72,7 +86,9 @@ final class LogView extends StackPane {
 
     /** Vitess repeats an error for each shard, and the end says how far a script came. */
     private static String shortened(String message) {
-        return message.length() <= 520 ? message : message.substring(0, 380) + " … " + message.substring(message.length() - 120);
+        return message.length() <= 520
+                ? message
+                : message.substring(0, 380) + " … " + message.substring(message.length() - 120);
     }
 
     private static void copy(Outcome outcome) {
@@ -86,16 +102,28 @@ final class LogView extends StackPane {
         log.setFixedCellSize(24);
         log.setPlaceholder(Widgets.muted("Running the first statement…"));
         log.setColumnResizePolicy(TableView.CONSTRAINED_RESIZE_POLICY_FLEX_LAST_COLUMN);
-        log.getColumns().setAll(List.of(
-                column("#", 56, outcome -> Integer.toString(outcome.number())),
-                column("Outcome", 220, Outcome::summary),
-                column("Time", 90, outcome -> outcome.status() == Outcome.Status.NOT_SENT ? "" : Outcome.format(outcome.time())),
-                column("Statement", 0, outcome -> SqlStatement.summary(outcome.statement().sql(), 200))));
+        log.getColumns()
+                .setAll(List.of(
+                        column("#", 56, outcome -> Integer.toString(outcome.number())),
+                        column("Outcome", 220, Outcome::summary),
+                        column(
+                                "Time",
+                                90,
+                                outcome -> outcome.status() == Outcome.Status.NOT_SENT
+                                        ? ""
+                                        : Outcome.format(outcome.time())),
+                        column(
+                                "Statement",
+                                0,
+                                outcome ->
+                                        SqlStatement.summary(outcome.statement().sql(), 200))));
         log.getColumns().getLast().getStyleClass().add("sql-cell");
-        Runnable open = () -> Optional.ofNullable(log.getSelectionModel().getSelectedItem()).ifPresent(onOpen);
+        Runnable open = () ->
+                Optional.ofNullable(log.getSelectionModel().getSelectedItem()).ifPresent(onOpen);
         Activation.on(log, open);
         MenuItem copy = new MenuItem("Copy the message");
-        copy.setOnAction(_ -> Optional.ofNullable(log.getSelectionModel().getSelectedItem()).ifPresent(LogView::copy));
+        copy.setOnAction(_ ->
+                Optional.ofNullable(log.getSelectionModel().getSelectedItem()).ifPresent(LogView::copy));
         log.setContextMenu(new ContextMenu(copy));
         return log;
     }

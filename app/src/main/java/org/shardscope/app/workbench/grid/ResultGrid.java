@@ -1,37 +1,36 @@
 package org.shardscope.app.workbench.grid;
 
-import org.shardscope.app.workbench.rows.CellRange;
+import atlantafx.base.theme.Styles;
 import java.util.Collections;
-import org.shardscope.client.sql.Column;
-import java.util.stream.IntStream;
-import javafx.scene.input.KeyCode;
-import javafx.scene.input.KeyEvent;
-import javafx.scene.control.Label;
-import javafx.scene.input.MouseButton;
-import javafx.scene.input.MouseEvent;
-import javafx.scene.Node;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
+import java.util.WeakHashMap;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import javafx.application.Platform;
-import javafx.css.PseudoClass;
 import javafx.beans.property.ReadOnlyObjectProperty;
 import javafx.beans.property.ReadOnlyObjectWrapper;
 import javafx.beans.property.ReadOnlyStringProperty;
-import org.shardscope.app.workbench.rows.RowStore;
-import java.util.Set;
-import java.util.stream.Stream;
-import atlantafx.base.theme.Styles;
+import javafx.css.PseudoClass;
+import javafx.scene.Node;
+import javafx.scene.control.Label;
 import javafx.scene.control.TableCell;
 import javafx.scene.control.TableColumn;
 import javafx.scene.control.TableRow;
 import javafx.scene.control.TableView;
-import org.shardscope.app.ui.Tasks;
 import javafx.scene.control.Tooltip;
 import javafx.scene.control.skin.VirtualFlow;
-import org.shardscope.app.ui.Widgets;
-
-import java.util.WeakHashMap;
+import javafx.scene.input.KeyCode;
+import javafx.scene.input.KeyEvent;
+import javafx.scene.input.MouseButton;
+import javafx.scene.input.MouseEvent;
 import javafx.scene.input.PickResult;
+import org.shardscope.app.ui.Tasks;
+import org.shardscope.app.ui.Widgets;
+import org.shardscope.app.workbench.rows.CellRange;
+import org.shardscope.app.workbench.rows.RowStore;
+import org.shardscope.client.sql.Column;
 
 /** A result's rows in the server's order. It selects a rectangle itself, as the table's own model keeps an object for each cell. */
 public final class ResultGrid extends TableView<Integer> {
@@ -58,7 +57,10 @@ public final class ResultGrid extends TableView<Integer> {
         getStyleClass().addAll(Styles.DENSE, Styles.BORDERED);
         setFixedCellSize(ROW_HEIGHT);
         setItems(numbers);
-        getColumns().setAll(IntStream.range(NUMBER_COLUMN, store.columns().size()).mapToObj(this::column).toList());
+        getColumns()
+                .setAll(IntStream.range(NUMBER_COLUMN, store.columns().size())
+                        .mapToObj(this::column)
+                        .toList());
         setRowFactory(_ -> {
             TableRow<Integer> row = new TableRow<>();
             row.indexProperty().subscribe(this::planFetch);
@@ -68,13 +70,19 @@ public final class ResultGrid extends TableView<Integer> {
         addEventFilter(KeyEvent.KEY_PRESSED, this::onKey);
         addEventFilter(MouseEvent.MOUSE_PRESSED, this::onMouse);
         addEventFilter(MouseEvent.MOUSE_DRAGGED, this::onMouse);
-        addEventFilter(MouseEvent.MOUSE_RELEASED, event -> cellAt(event.getPickResult()).filter(_ -> event.getTarget() instanceof ValueCell).ifPresent(_ -> event.consume()));
+        addEventFilter(
+                MouseEvent.MOUSE_RELEASED,
+                event -> cellAt(event.getPickResult())
+                        .filter(_ -> event.getTarget() instanceof ValueCell)
+                        .ifPresent(_ -> event.consume()));
     }
 
     /** Takes in the rows that have arrived. */
     void grow() {
         numbers.growTo(store.size());
-        getColumns().getFirst().setPrefWidth(Math.max(2, Integer.toString(numbers.size()).length()) * CHAR_WIDTH + 22);
+        getColumns()
+                .getFirst()
+                .setPrefWidth(Math.max(2, Integer.toString(numbers.size()).length()) * CHAR_WIDTH + 22);
         planFetch();
     }
 
@@ -91,7 +99,9 @@ public final class ResultGrid extends TableView<Integer> {
             fetchPlanned = true;
             Platform.runLater(() -> {
                 fetchPlanned = false;
-                int first = flow().map(VirtualFlow::getFirstVisibleCell).map(cell -> cell.getIndex()).orElse(0);
+                int first = flow().map(VirtualFlow::getFirstVisibleCell)
+                        .map(cell -> cell.getIndex())
+                        .orElse(0);
                 shown.show(first, first + rowsInView() + 2);
             });
         }
@@ -108,7 +118,8 @@ public final class ResultGrid extends TableView<Integer> {
     private void fetched() {
         if (!measured) {
             measured = true;
-            IntStream.range(0, store.columns().size()).forEach(index -> getColumns().get(index + 1).setPrefWidth(width(index)));
+            IntStream.range(0, store.columns().size())
+                    .forEach(index -> getColumns().get(index + 1).setPrefWidth(width(index)));
         }
         cells.forEach(ValueCell::paint);
     }
@@ -117,7 +128,8 @@ public final class ResultGrid extends TableView<Integer> {
         Column column = store.columns().get(index);
         boolean number = column.kind() == Column.Kind.NUMBER;
         int widest = IntStream.range(0, ROWS_MEASURED)
-                .flatMap(row -> shown.row(row).stream().mapToInt(values -> values.get(index).orElse("NULL").length()))
+                .flatMap(row -> shown.row(row).stream()
+                        .mapToInt(values -> values.get(index).orElse("NULL").length()))
                 .max()
                 .orElse(0);
         // Later rows of an ascending key have more digits than the first.
@@ -162,19 +174,28 @@ public final class ResultGrid extends TableView<Integer> {
         }
         event.consume();
         requestFocus();
-        cellAt(event.getPickResult()).filter(cell -> cell.getIndex() >= 0 && cell.getIndex() < numbers.size()).ifPresent(cell -> {
-            int row = cell.getIndex();
-            boolean extend = event.isShiftDown() || event.getEventType() == MouseEvent.MOUSE_DRAGGED;
-            if (event.getButton() == MouseButton.SECONDARY && range.get().filter(old -> old.contains(row, cell.column)).isPresent()) {
-                return;
-            }
-            if (cell.column == NUMBER_COLUMN) {
-                int anchor = range.get().filter(_ -> extend).map(CellRange::anchorRow).orElse(row);
-                range.set(Optional.of(new CellRange(anchor, store.columns().size() - 1, row, 0)));
-            } else {
-                moveTo(row, cell.column, extend);
-            }
-        });
+        cellAt(event.getPickResult())
+                .filter(cell -> cell.getIndex() >= 0 && cell.getIndex() < numbers.size())
+                .ifPresent(cell -> {
+                    int row = cell.getIndex();
+                    boolean extend = event.isShiftDown() || event.getEventType() == MouseEvent.MOUSE_DRAGGED;
+                    if (event.getButton() == MouseButton.SECONDARY
+                            && range.get()
+                                    .filter(old -> old.contains(row, cell.column))
+                                    .isPresent()) {
+                        return;
+                    }
+                    if (cell.column == NUMBER_COLUMN) {
+                        int anchor = range.get()
+                                .filter(_ -> extend)
+                                .map(CellRange::anchorRow)
+                                .orElse(row);
+                        range.set(Optional.of(
+                                new CellRange(anchor, store.columns().size() - 1, row, 0)));
+                    } else {
+                        moveTo(row, cell.column, extend);
+                    }
+                });
     }
 
     private void onKey(KeyEvent event) {
@@ -217,7 +238,10 @@ public final class ResultGrid extends TableView<Integer> {
     }
 
     private void moveTo(int row, int column, boolean extend) {
-        range.set(range.get().filter(_ -> extend).map(old -> old.extendedTo(row, column)).or(() -> Optional.of(CellRange.of(row, column))));
+        range.set(range.get()
+                .filter(_ -> extend)
+                .map(old -> old.extendedTo(row, column))
+                .or(() -> Optional.of(CellRange.of(row, column))));
     }
 
     private final class ValueCell extends TableCell<Integer, Integer> {
@@ -241,11 +265,18 @@ public final class ResultGrid extends TableView<Integer> {
                 setText(exists ? Integer.toString(row + 1) : null);
                 return;
             }
-            Optional<Optional<String>> value = shown.row(row).filter(_ -> exists).map(values -> values.get(column));
+            Optional<Optional<String>> value =
+                    shown.row(row).filter(_ -> exists).map(values -> values.get(column));
             setText(value.map(text -> text.orElse("NULL")).orElse(exists ? "…" : null));
             pseudoClassStateChanged(NULL, value.map(Optional::isEmpty).orElse(exists));
-            pseudoClassStateChanged(CHOSEN, range.get().filter(chosen -> chosen.contains(row, column)).isPresent());
-            pseudoClassStateChanged(CURSOR, range.get().filter(chosen -> chosen.row() == row && chosen.column() == column).isPresent());
+            pseudoClassStateChanged(
+                    CHOSEN,
+                    range.get().filter(chosen -> chosen.contains(row, column)).isPresent());
+            pseudoClassStateChanged(
+                    CURSOR,
+                    range.get()
+                            .filter(chosen -> chosen.row() == row && chosen.column() == column)
+                            .isPresent());
         }
     }
 }

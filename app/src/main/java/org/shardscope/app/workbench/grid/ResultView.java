@@ -1,43 +1,43 @@
 package org.shardscope.app.workbench.grid;
 
-import javafx.util.Duration;
-import  javafx.animation.Animation;
-import javafx.beans.binding.Bindings;
-import javafx.scene.layout.BorderPane;
-import javafx.scene.control.Button;
-import org.shardscope.app.workbench.rows.CellRange;
+import atlantafx.base.controls.Spacer;
+import atlantafx.base.theme.Styles;
+import java.util.Optional;
 import java.util.function.Consumer;
+import javafx.animation.Animation;
+import javafx.animation.KeyFrame;
+import javafx.animation.Timeline;
+import javafx.beans.binding.Bindings;
+import javafx.geometry.Side;
+import javafx.scene.Node;
+import javafx.scene.control.Button;
 import javafx.scene.control.ContextMenu;
-import org.shardscope.app.workbench.run.Exporter;
-import org.kordamp.ikonli.feather.Feather;
-import org.kordamp.ikonli.javafx.FontIcon;
-import org.shardscope.app.workbench.rows.Format;
-import javafx.scene.layout.HBox;
+import javafx.scene.control.Label;
+import javafx.scene.control.MenuButton;
+import javafx.scene.control.MenuItem;
+import javafx.scene.control.SeparatorMenuItem;
+import javafx.scene.control.SplitPane;
+import javafx.scene.control.ToggleButton;
+import javafx.scene.control.Tooltip;
 import javafx.scene.input.KeyCode;
 import javafx.scene.input.KeyCodeCombination;
 import javafx.scene.input.KeyCombination;
 import javafx.scene.input.KeyEvent;
-import javafx.animation.KeyFrame;
-import javafx.scene.control.Label;
-import javafx.scene.control.MenuButton;
-import javafx.scene.control.MenuItem;
 import javafx.scene.input.MouseEvent;
-import javafx.scene.Node;
-import java.util.Optional;
-import org.shardscope.app.workbench.run.Outcome;
-import org.shardscope.app.workbench.run.Result;
-import javafx.scene.control.SeparatorMenuItem;
-import javafx.geometry.Side;
-import atlantafx.base.controls.Spacer;
-import javafx.scene.control.SplitPane;
-import org.shardscope.app.workbench.text.SqlStatement;
-import atlantafx.base.theme.Styles;
+import javafx.scene.layout.BorderPane;
+import javafx.scene.layout.HBox;
+import javafx.util.Duration;
+import org.kordamp.ikonli.feather.Feather;
+import org.kordamp.ikonli.javafx.FontIcon;
 import org.shardscope.app.ui.Tasks;
-import javafx.animation.Timeline;
-import javafx.scene.control.ToggleButton;
-import javafx.scene.control.Tooltip;
 import org.shardscope.app.ui.Widgets;
 import org.shardscope.app.ui.Words;
+import org.shardscope.app.workbench.rows.CellRange;
+import org.shardscope.app.workbench.rows.Format;
+import org.shardscope.app.workbench.run.Exporter;
+import org.shardscope.app.workbench.run.Outcome;
+import org.shardscope.app.workbench.run.Result;
+import org.shardscope.app.workbench.text.SqlStatement;
 
 /** One result: its grid, the viewer beside it, and below them how many rows there are and the ways to take them out. */
 final class ResultView extends BorderPane {
@@ -92,15 +92,21 @@ final class ResultView extends BorderPane {
         grid.grow();
         String rows = Words.count(grid.getItems().size(), "row");
         boolean whole = ending.filter(end -> end.cut().isEmpty()).isPresent();
-        summary.setText(ending.map(end -> (whole ? "" : "First ") + rows + "  ·  " + Outcome.format(end.time())).orElse(rows + " so far…"));
-        cut.setText(ending.flatMap(Result.Ending::cut).map(reason -> "This result is incomplete. " + SqlStatement.summary(reason, 260)).orElse(grid.problemProperty().get()));
-        grid.setPlaceholder(Widgets.muted(whole ? "No rows" : ending.isEmpty() ? "Waiting for rows…" : "No rows had arrived"));
+        summary.setText(ending.map(end -> (whole ? "" : "First ") + rows + "  ·  " + Outcome.format(end.time()))
+                .orElse(rows + " so far…"));
+        cut.setText(ending.flatMap(Result.Ending::cut)
+                .map(reason -> "This result is incomplete. " + SqlStatement.summary(reason, 260))
+                .orElse(grid.problemProperty().get()));
+        grid.setPlaceholder(
+                Widgets.muted(whole ? "No rows" : ending.isEmpty() ? "Waiting for rows…" : "No rows had arrived"));
     }
 
     private Node withViewer(Tasks tasks) {
         ValueViewer viewer = new ValueViewer(result.rows(), tasks, exporter);
         SplitPane split = new SplitPane(grid);
-        grid.rangeProperty().when(viewing.selectedProperty()).subscribe(() -> viewer.show(grid.rangeProperty().get()));
+        grid.rangeProperty()
+                .when(viewing.selectedProperty())
+                .subscribe(() -> viewer.show(grid.rangeProperty().get()));
         viewing.selectedProperty().subscribe((_, shown) -> {
             if (shown) {
                 split.getItems().add(viewer);
@@ -122,11 +128,13 @@ final class ResultView extends BorderPane {
         export.setId("export");
         export.getStyleClass().addAll(Styles.FLAT, "compact");
         export.setPopupSide(Side.TOP);
-        export.disableProperty().bind(exporter.exportingProperty().or(result.endingProperty().isEqualTo(Optional.empty())));
+        export.disableProperty()
+                .bind(exporter.exportingProperty().or(result.endingProperty().isEqualTo(Optional.empty())));
         for (Format format : Format.values()) {
             export.getItems().add(item(format + " file…", () -> exporter.export(result, format)));
         }
-        Button copy = Widgets.button("Copy all", Feather.COPY, () -> exporter.copy(result, CellRange.all(result.rows()), true));
+        Button copy = Widgets.button(
+                "Copy all", Feather.COPY, () -> exporter.copy(result, CellRange.all(result.rows()), true));
         copy.setId("copy-all");
         copy.getStyleClass().addAll(Styles.FLAT, "compact");
         copy.disableProperty().bind(Bindings.isEmpty(grid.getItems()));

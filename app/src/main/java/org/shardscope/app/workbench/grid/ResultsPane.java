@@ -1,33 +1,34 @@
 package org.shardscope.app.workbench.grid;
 
-import javafx.scene.control.Button;
-import org.shardscope.app.workbench.run.Exporter;
-import org.kordamp.ikonli.feather.Feather;
-import javafx.scene.layout.HBox;
-import java.util.HashMap;
-import org.shardscope.app.workbench.keys.Keys;
-import javafx.scene.control.Label;
-import java.util.Map;
-import javafx.scene.Node;
-import org.shardscope.app.workbench.run.Outcome;
-import javafx.geometry.Pos;
-import javafx.scene.layout.Priority;
-import org.shardscope.app.workbench.tabs.QueryTab;
-import org.shardscope.app.workbench.run.Result;
-import org.shardscope.app.workbench.run.Runner;
+import static java.util.Objects.requireNonNullElse;
+
 import atlantafx.base.controls.Spacer;
-import org.shardscope.app.workbench.text.SqlStatement;
-import javafx.scene.layout.StackPane;
 import atlantafx.base.theme.Styles;
+import java.util.HashMap;
+import java.util.Map;
+import javafx.geometry.Pos;
+import javafx.scene.Node;
+import javafx.scene.control.Button;
+import javafx.scene.control.Label;
 import javafx.scene.control.Tab;
 import javafx.scene.control.TabPane;
-import org.shardscope.app.workbench.session.TabSession;
-import org.shardscope.app.ui.Tasks;
 import javafx.scene.control.Tooltip;
+import javafx.scene.layout.HBox;
+import javafx.scene.layout.Priority;
+import javafx.scene.layout.StackPane;
 import javafx.scene.layout.VBox;
+import org.kordamp.ikonli.feather.Feather;
+import org.shardscope.app.ui.Tasks;
 import org.shardscope.app.ui.Widgets;
 import org.shardscope.app.ui.Words;
-import static java.util.Objects.requireNonNullElse;
+import org.shardscope.app.workbench.keys.Keys;
+import org.shardscope.app.workbench.run.Exporter;
+import org.shardscope.app.workbench.run.Outcome;
+import org.shardscope.app.workbench.run.Result;
+import org.shardscope.app.workbench.run.Runner;
+import org.shardscope.app.workbench.session.TabSession;
+import org.shardscope.app.workbench.tabs.QueryTab;
+import org.shardscope.app.workbench.text.SqlStatement;
 
 /** The lower half of a tab: a page for each result, the messages, and the plan. */
 public final class ResultsPane extends VBox {
@@ -53,8 +54,15 @@ public final class ResultsPane extends VBox {
         exporter = tab.exporter();
         setId("result");
         getStyleClass().add("panel");
-        messages = new Tab("Messages", new LogView(runner, Keys.text(Keys.RUN) + " runs the statement under the caret. " + Keys.text(Keys.PALETTE) + " lists all commands.",
-                outcome -> outcome.results().stream().findFirst().ifPresent(result -> pages.getSelectionModel().select(page(result)))));
+        messages = new Tab(
+                "Messages",
+                new LogView(
+                        runner,
+                        Keys.text(Keys.RUN) + " runs the statement under the caret. " + Keys.text(Keys.PALETTE)
+                                + " lists all commands.",
+                        outcome -> outcome.results().stream()
+                                .findFirst()
+                                .ifPresent(result -> pages.getSelectionModel().select(page(result)))));
         plan.setContent(planPage.view());
         plan.setId("plan-tab");
         plan.setOnSelectionChanged(_ -> {
@@ -104,7 +112,9 @@ public final class ResultsPane extends VBox {
         Tab page = resultPages.get(result);
         if (page == null) {
             int number = runner.results().indexOf(result) + 1;
-            page = new Tab(runner.results().size() == 1 ? "Result" : "Result " + number, new ResultView(result, tasks, exporter));
+            page = new Tab(
+                    runner.results().size() == 1 ? "Result" : "Result " + number,
+                    new ResultView(result, tasks, exporter));
             page.setTooltip(new Tooltip(SqlStatement.summary(result.statement().sql(), 120)));
             resultPages.put(result, page);
             pages.getTabs().add(pages.getTabs().indexOf(messages), page);
@@ -120,8 +130,10 @@ public final class ResultsPane extends VBox {
             return;
         }
         // A cut result explains itself on its own page.
-        boolean unexplained = !runner.log().isEmpty() && runner.log().getLast().status() != Outcome.Status.DONE
-                && (runner.log().getLast().results().isEmpty() || runner.log().getLast().status() == Outcome.Status.FAILED);
+        boolean unexplained = !runner.log().isEmpty()
+                && runner.log().getLast().status() != Outcome.Status.DONE
+                && (runner.log().getLast().results().isEmpty()
+                        || runner.log().getLast().status() == Outcome.Status.FAILED);
         if (unexplained || runner.results().size() > OPEN_AT_ONCE) {
             pages.getSelectionModel().select(messages);
         }
@@ -129,7 +141,8 @@ public final class ResultsPane extends VBox {
 
     private void showProgress() {
         int count = runner.statementCount();
-        long done = runner.log().size() - (runner.log().isEmpty() || runner.log().getLast().status() == Outcome.Status.DONE ? 0 : 1);
+        int done = runner.log().size()
+                - (runner.log().isEmpty() || runner.log().getLast().status() == Outcome.Status.DONE ? 0 : 1);
         progress.setText(count > 1 ? Words.number(done, 0) + " of " + Words.count(count, "statement") + " done" : "");
     }
 

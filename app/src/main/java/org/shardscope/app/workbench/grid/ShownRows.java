@@ -1,20 +1,20 @@
 package org.shardscope.app.workbench.grid;
 
-import java.util.Arrays;
-import org.shardscope.client.sql.Column;
 import java.io.IOException;
-import java.util.stream.IntStream;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Optional;
 import java.util.OptionalInt;
+import java.util.TreeMap;
+import java.util.stream.IntStream;
 import javafx.beans.property.ReadOnlyStringProperty;
 import javafx.beans.property.ReadOnlyStringWrapper;
-import org.shardscope.app.workbench.rows.RowStore;
 import org.shardscope.app.ui.Tasks;
-import java.util.TreeMap;
 import org.shardscope.app.ui.Words;
+import org.shardscope.app.workbench.rows.RowStore;
+import org.shardscope.client.sql.Column;
 
 /** The text of the rows in and near the grid's view, fetched from disk as it scrolls. */
 final class ShownRows {
@@ -59,8 +59,11 @@ final class ShownRows {
     }
 
     private void fetch() {
-        OptionalInt missing = IntStream.concat(IntStream.rangeClosed(firstVisible, lastVisible + MARGIN), IntStream.range(firstVisible - MARGIN, firstVisible))
-                .filter(index -> index >= 0 && index < store.size() && row(index).isEmpty())
+        OptionalInt missing = IntStream.concat(
+                        IntStream.rangeClosed(firstVisible, lastVisible + MARGIN),
+                        IntStream.range(firstVisible - MARGIN, firstVisible))
+                .filter(index ->
+                        index >= 0 && index < store.size() && row(index).isEmpty())
                 .findFirst();
         if (fetching || missing.isEmpty()) {
             return;
@@ -79,11 +82,14 @@ final class ShownRows {
 
     private Page read(int row) throws IOException {
         RowStore.Page page = store.page(row);
-        return new Page(page.first(), page.rows().stream()
-                .map(values -> IntStream.range(0, values.length)
-                        .mapToObj(i -> Optional.ofNullable(values[i]).map(value -> oneLine(store.columns().get(i), value)))
-                        .toList())
-                .toList());
+        return new Page(
+                page.first(),
+                page.rows().stream()
+                        .map(values -> IntStream.range(0, values.length)
+                                .mapToObj(i -> Optional.ofNullable(values[i])
+                                        .map(value -> oneLine(store.columns().get(i), value)))
+                                .toList())
+                        .toList());
     }
 
     /** The start of a value, with line breaks and tabs made visible. */

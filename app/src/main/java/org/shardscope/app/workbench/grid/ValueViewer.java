@@ -1,33 +1,34 @@
 package org.shardscope.app.workbench.grid;
 
-import java.util.Arrays;
-import javafx.scene.control.Button;
-import org.shardscope.app.workbench.rows.CellRange;
-import org.shardscope.client.sql.Column;
-import java.util.EnumMap;
-import org.shardscope.app.workbench.run.Exporter;
-import org.kordamp.ikonli.feather.Feather;
-import javafx.scene.layout.HBox;
-import java.io.IOException;
-import javafx.scene.control.Label;
-import org.shardscope.app.ui.LatestTask;
-import java.util.Map;
-import javafx.beans.property.ObjectProperty;
-import java.util.Optional;
-import javafx.scene.layout.Priority;
-import org.shardscope.app.workbench.rows.RowStore;
-import javafx.beans.property.SimpleObjectProperty;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import atlantafx.base.controls.Spacer;
 import atlantafx.base.theme.Styles;
-import org.shardscope.app.ui.Tasks;
+import java.io.IOException;
+import java.util.Arrays;
+import java.util.EnumMap;
+import java.util.Map;
+import java.util.Optional;
+import javafx.beans.property.ObjectProperty;
+import javafx.beans.property.SimpleObjectProperty;
+import javafx.scene.control.Button;
+import javafx.scene.control.Label;
 import javafx.scene.control.TextArea;
 import javafx.scene.control.ToggleButton;
 import javafx.scene.control.ToggleGroup;
-import static java.nio.charset.StandardCharsets.UTF_8;
+import javafx.scene.layout.HBox;
+import javafx.scene.layout.Priority;
 import javafx.scene.layout.VBox;
-import org.shardscope.app.workbench.rows.ValueForm;
+import org.kordamp.ikonli.feather.Feather;
+import org.shardscope.app.ui.LatestTask;
+import org.shardscope.app.ui.Tasks;
 import org.shardscope.app.ui.Widgets;
 import org.shardscope.app.ui.Words;
+import org.shardscope.app.workbench.rows.CellRange;
+import org.shardscope.app.workbench.rows.RowStore;
+import org.shardscope.app.workbench.rows.ValueForm;
+import org.shardscope.app.workbench.run.Exporter;
+import org.shardscope.client.sql.Column;
 
 /** The whole of the value under the grid's cursor, as text, JSON, XML or hex. */
 final class ValueViewer extends VBox {
@@ -61,7 +62,10 @@ final class ValueViewer extends VBox {
             forms.put(form, button);
             header.getChildren().add(button);
         }
-        Button save = Widgets.iconButton("Save the value to a file", Feather.DOWNLOAD, () -> value.get().ifPresent(bytes -> exporter.saveValue(bytes, "value")));
+        Button save = Widgets.iconButton(
+                "Save the value to a file",
+                Feather.DOWNLOAD,
+                () -> value.get().ifPresent(bytes -> exporter.saveValue(bytes, "value")));
         save.setId("save-value");
         save.disableProperty().bind(value.map(Optional::isEmpty));
         header.getChildren().addAll(new Spacer(), save);
@@ -110,7 +114,13 @@ final class ValueViewer extends VBox {
         Optional<String> laidOut = form.layOut(bytes);
         String all = laidOut.orElseGet(() -> new String(bytes, UTF_8));
         boolean cut = bytes.length < whole.length || all.length() > SHOWN_CHARS;
-        String remark = cut ? "only the start is shown" : laidOut.isEmpty() ? "not shown as " + form.label() + ": it does not parse" : column.type();
-        return new Shown(found, form, all.substring(0, Math.min(all.length(), SHOWN_CHARS)), Words.count(whole.length, "byte") + "  ·  " + remark);
+        String remark = cut
+                ? "only the start is shown"
+                : laidOut.isEmpty() ? "not shown as " + form.label() + ": it does not parse" : column.type();
+        return new Shown(
+                found,
+                form,
+                all.substring(0, Math.min(all.length(), SHOWN_CHARS)),
+                Words.count(whole.length, "byte") + "  ·  " + remark);
     }
 }

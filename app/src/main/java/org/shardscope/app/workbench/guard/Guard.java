@@ -1,17 +1,18 @@
 package org.shardscope.app.workbench.guard;
 
-import org.shardscope.app.connections.ClusterConnection;
-import java.util.concurrent.CompletableFuture;
+import static java.util.stream.Collectors.joining;
+
 import java.util.List;
 import java.util.Optional;
-import org.shardscope.app.workbench.text.ParsedSql;
+import java.util.concurrent.CompletableFuture;
 import java.util.function.Predicate;
-import org.shardscope.app.ui.Question;
-import org.shardscope.app.connections.ScreenContext;
-import org.shardscope.app.workbench.text.SqlStatement;
 import java.util.stream.Stream;
+import org.shardscope.app.connections.ClusterConnection;
+import org.shardscope.app.connections.ScreenContext;
+import org.shardscope.app.ui.Question;
 import org.shardscope.app.ui.Words;
-import static java.util.stream.Collectors.joining;
+import org.shardscope.app.workbench.text.ParsedSql;
+import org.shardscope.app.workbench.text.SqlStatement;
 
 /** Applies a connection's rules to statements. Calls block while the user is asked, so they belong in the background. */
 public final class Guard {
@@ -26,15 +27,19 @@ public final class Guard {
     }
 
     public static Guard asking(ScreenContext context) {
-        return new Guard(context.connection(), question -> CompletableFuture.supplyAsync(
-                        () -> context.dialogs().confirm(question), context.tasks().foreground())
-                .join());
+        return new Guard(
+                context.connection(),
+                question -> CompletableFuture.supplyAsync(
+                                () -> context.dialogs().confirm(question),
+                                context.tasks().foreground())
+                        .join());
     }
 
     public static void requireRead(ParsedSql statement) throws NotSent {
         Optional<String> objection = ReadOnlyRule.objection(statement);
         if (objection.isPresent()) {
-            throw new NotSent("This connection is read-only, and the statement was refused because " + objection.get() + ".");
+            throw new NotSent(
+                    "This connection is read-only, and the statement was refused because " + objection.get() + ".");
         }
     }
 
@@ -44,7 +49,10 @@ public final class Guard {
             return;
         }
         List<String> dangers = statements
-                .flatMap(parsed -> ProductionRule.danger(parsed).map(danger -> SqlStatement.summary(parsed.sql(), 120) + "\n" + danger).stream())
+                .flatMap(parsed ->
+                        ProductionRule.danger(parsed)
+                                .map(danger -> SqlStatement.summary(parsed.sql(), 120) + "\n" + danger)
+                                .stream())
                 .toList();
         if (dangers.isEmpty()) {
             return;
@@ -52,7 +60,9 @@ public final class Guard {
         String detail = dangers.stream().limit(LISTED).collect(joining("\n\n"))
                 + (dangers.size() > LISTED ? "\n\nAnd " + Words.number(dangers.size() - LISTED, 0) + " more." : "")
                 + (target.isEmpty() ? "" : "\n\nTarget: " + target);
-        String title = dangers.size() == 1 ? "Run this on production?" : "Run these " + Words.count(dangers.size(), "statement") + " on production?";
+        String title = dangers.size() == 1
+                ? "Run this on production?"
+                : "Run these " + Words.count(dangers.size(), "statement") + " on production?";
         if (!ask.test(connection.question(title, detail, "Run"))) {
             throw new NotSent("You chose not to run it.");
         }

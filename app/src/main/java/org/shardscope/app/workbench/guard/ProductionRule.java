@@ -1,14 +1,14 @@
 package org.shardscope.app.workbench.guard;
 
-import org.shardscope.engine.sql.Expression;
 import java.util.Locale;
-import org.jspecify.annotations.Nullable;
 import java.util.Optional;
-import org.shardscope.app.workbench.text.ParsedSql;
-import org.shardscope.engine.sql.Rewriter;
 import java.util.Set;
-import org.shardscope.engine.sql.Statement;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.shardscope.app.workbench.text.ParsedSql;
+import org.shardscope.engine.sql.Expression;
+import org.shardscope.engine.sql.Rewriter;
+import org.shardscope.engine.sql.Statement;
 
 /** Finds the statements that can destroy much at once. */
 public final class ProductionRule {
@@ -25,8 +25,10 @@ public final class ProductionRule {
         return switch (statement) {
             case Statement.Update update -> everyRow("UPDATE", update.where());
             case Statement.Delete delete -> everyRow("DELETE", delete.where());
-            case Statement.Explain explain when explain.options().contains("analyze") -> statement(explain.statement(), parsed);
-            case Statement.Vexplain vexplain when ReadOnlyRule.executes(vexplain) -> statement(vexplain.statement(), parsed);
+            case Statement.Explain explain
+            when explain.options().contains("analyze") -> statement(explain.statement(), parsed);
+            case Statement.Vexplain vexplain
+            when ReadOnlyRule.executes(vexplain) -> statement(vexplain.statement(), parsed);
             case Statement.Ddl ddl -> definition(ddl, parsed);
             case Statement.Other other ->
                 switch (other.keyword()) {
@@ -39,14 +41,17 @@ public final class ProductionRule {
     }
 
     private static Optional<String> definition(Statement.Ddl ddl, ParsedSql parsed) {
-        if (ddl.action() == Statement.Ddl.Action.CREATE_OR_REPLACE && Set.of("table", "database", "sequence").contains(ddl.objectKind())) {
+        if (ddl.action() == Statement.Ddl.Action.CREATE_OR_REPLACE
+                && Set.of("table", "database", "sequence").contains(ddl.objectKind())) {
             return Optional.of("CREATE OR REPLACE drops the " + ddl.objectKind() + " first.");
         }
         if (ddl.objectKind().equals("event")) {
             return unread(parsed);
         }
         // Defining a routine runs none of its body.
-        return ROUTINES.contains(ddl.objectKind()) && ddl.action() != Statement.Ddl.Action.DROP ? Optional.empty() : removal(parsed);
+        return ROUTINES.contains(ddl.objectKind()) && ddl.action() != Statement.Ddl.Action.DROP
+                ? Optional.empty()
+                : removal(parsed);
     }
 
     private static Optional<String> everyRow(String verb, @Nullable Expression where) {
@@ -60,10 +65,12 @@ public final class ProductionRule {
 
     /** For what the parser cannot see into, the words alone decide. */
     private static Optional<String> unread(ParsedSql parsed) {
-        return removal(parsed).or(() -> Stream.of("update", "delete", "execute")
-                .filter(parsed::has)
-                .findFirst()
-                .map(verb -> "The " + verb.toUpperCase(Locale.ROOT) + " in this statement could not be checked."));
+        return removal(parsed)
+                .or(() -> Stream.of("update", "delete", "execute")
+                        .filter(parsed::has)
+                        .findFirst()
+                        .map(verb ->
+                                "The " + verb.toUpperCase(Locale.ROOT) + " in this statement could not be checked."));
     }
 
     private static Optional<String> removal(ParsedSql parsed) {

@@ -1,17 +1,16 @@
 package org.shardscope.app.workbench.guard;
 
+import java.util.Locale;
+import java.util.Optional;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+import org.shardscope.app.workbench.text.ParsedSql;
 import org.shardscope.engine.sql.Dialect;
 import org.shardscope.engine.sql.Expression;
+import org.shardscope.engine.sql.Expression.SystemVariable;
 import org.shardscope.engine.sql.Lexeme;
-import java.util.Locale;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
-import org.shardscope.app.workbench.text.ParsedSql;
-import java.util.regex.Pattern;
 import org.shardscope.engine.sql.Query;
 import org.shardscope.engine.sql.Statement;
-
-import org.shardscope.engine.sql.Expression.SystemVariable;
 import org.shardscope.engine.sql.Statement.Access;
 import org.shardscope.engine.sql.Statement.Setting;
 import org.shardscope.engine.sql.Statement.Vexplain;
@@ -63,9 +62,13 @@ public final class ReadOnlyRule {
                 yield set.access() == Access.READ_WRITE ? LEAVES_READ_ONLY : READS;
             }
             case Statement.SetVariables set ->
-                set.settings().stream().flatMap(setting -> setting(setting).stream()).findFirst();
+                set.settings().stream()
+                        .flatMap(setting -> setting(setting).stream())
+                        .findFirst();
             case Statement.Explain explain ->
-                explain.options().contains("analyze") ? executed("EXPLAIN ANALYZE", explain.statement(), parsed) : READS;
+                explain.options().contains("analyze")
+                        ? executed("EXPLAIN ANALYZE", explain.statement(), parsed)
+                        : READS;
             case Vexplain vexplain ->
                 executes(vexplain) ? executed("VEXPLAIN " + vexplain.kind(), vexplain.statement(), parsed) : READS;
             case Statement.Insert _, Statement.Update _, Statement.Delete _ -> Optional.of("it changes rows");
@@ -98,12 +101,14 @@ public final class ReadOnlyRule {
             case Setting.Names names -> charset(names.charset());
             case Setting.CharacterSet set -> charset(set.charset());
             case Setting.Variable(SystemVariable variable, Expression value) -> {
-                if (isGlobal(variable.scope()) || CHANGING_VARIABLE.matcher(variable.name()).matches()) {
+                if (isGlobal(variable.scope())
+                        || CHANGING_VARIABLE.matcher(variable.name()).matches()) {
                     yield Optional.of("it changes more than this session");
                 }
                 yield switch (variable.name()) {
                     case "tx_read_only", "transaction_read_only" -> LEAVES_READ_ONLY;
-                    case "character_set_client" -> charset(value instanceof Expression.Literal name ? name.value() : null);
+                    case "character_set_client" ->
+                        charset(value instanceof Expression.Literal name ? name.value() : null);
                     default -> READS;
                 };
             }
@@ -129,10 +134,14 @@ public final class ReadOnlyRule {
             if (lexeme.key().equals("into") && (next.equals("outfile") || next.equals("dumpfile"))) {
                 return Optional.of("it writes a file on the server");
             }
-            if (lexeme.key().equals("next") && next.equals("value") && parsed.key(i + 2).equals("for")) {
+            if (lexeme.key().equals("next")
+                    && next.equals("value")
+                    && parsed.key(i + 2).equals("for")) {
                 return Optional.of("it advances a sequence");
             }
-            if (lexeme.isName() && next.equals("(") && CHANGING_FUNCTION.matcher(lexeme.value()).matches()) {
+            if (lexeme.isName()
+                    && next.equals("(")
+                    && CHANGING_FUNCTION.matcher(lexeme.value()).matches()) {
                 return Optional.of(lexeme.value() + "() changes the server");
             }
         }

@@ -1,31 +1,32 @@
 package org.shardscope.app.workbench.history;
 
-import org.shardscope.app.workbench.keys.Activation;
-import javafx.scene.control.Button;
+import java.time.ZoneId;
 import java.time.format.DateTimeFormatter;
-import org.kordamp.ikonli.feather.Feather;
-import javafx.scene.layout.HBox;
-import org.shardscope.app.workbench.store.History;
+import java.util.Locale;
+import java.util.Optional;
+import javafx.css.PseudoClass;
+import javafx.geometry.Pos;
+import javafx.scene.control.Button;
 import javafx.scene.control.Label;
 import javafx.scene.control.ListCell;
 import javafx.scene.control.ListView;
-import java.util.Locale;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
-import javafx.geometry.Pos;
-import javafx.scene.layout.Priority;
-import javafx.css.PseudoClass;
-import org.shardscope.app.workbench.api.SqlOpener;
-import org.shardscope.app.workbench.text.SqlStatement;
 import javafx.scene.control.TextField;
 import javafx.scene.control.Tooltip;
+import javafx.scene.layout.HBox;
+import javafx.scene.layout.Priority;
 import javafx.scene.layout.VBox;
+import org.jspecify.annotations.Nullable;
+import org.kordamp.ikonli.feather.Feather;
 import org.shardscope.app.ui.Widgets;
-import java.time.ZoneId;
+import org.shardscope.app.workbench.api.SqlOpener;
+import org.shardscope.app.workbench.keys.Activation;
+import org.shardscope.app.workbench.store.History;
+import org.shardscope.app.workbench.text.SqlStatement;
 
 /** The history, newest first. Opening an entry puts it in a new tab, and runs nothing. */
 public final class HistoryPane extends VBox {
-    private static final DateTimeFormatter TIME = DateTimeFormatter.ofPattern("d MMM HH:mm", Locale.US).withZone(ZoneId.systemDefault());
+    private static final DateTimeFormatter TIME =
+            DateTimeFormatter.ofPattern("d MMM HH:mm", Locale.US).withZone(ZoneId.systemDefault());
     private static final PseudoClass FAILED = PseudoClass.getPseudoClass("failed");
 
     private final TextField search = new TextField();
@@ -38,8 +39,10 @@ public final class HistoryPane extends VBox {
         Label whyEmpty = Widgets.wrapped("", "state-detail");
         whyEmpty.textProperty().bind(model.whyEmptyProperty());
         list.setPlaceholder(whyEmpty);
-        Activation.on(list, () -> Optional.ofNullable(list.getSelectionModel().getSelectedItem())
-                .ifPresent(entry -> opener.open(entry.sql() + "\n", entry.target())));
+        Activation.on(
+                list,
+                () -> Optional.ofNullable(list.getSelectionModel().getSelectedItem())
+                        .ifPresent(entry -> opener.open(entry.sql() + "\n", entry.target())));
         search.setId("history-search");
         search.setPromptText("Search");
         search.setAccessibleText("Search the history");
@@ -84,7 +87,8 @@ public final class HistoryPane extends VBox {
                 sql.setText(SqlStatement.summary(entry.sql(), 120));
                 facts.setText(TIME.format(entry.time()) + "  ·  " + entry.outcome());
                 facts.pseudoClassStateChanged(FAILED, entry.failed());
-                whole.setText(SqlStatement.summary(entry.sql(), 800) + (entry.target().isEmpty() ? "" : "\n\nOn " + entry.target()));
+                whole.setText(SqlStatement.summary(entry.sql(), 800)
+                        + (entry.target().isEmpty() ? "" : "\n\nOn " + entry.target()));
             }
         }
     }

@@ -1,18 +1,18 @@
 package org.shardscope.app.workbench.history;
 
-import java.util.concurrent.Callable;
-import javafx.collections.FXCollections;
-import org.shardscope.app.workbench.store.History;
-import org.shardscope.app.ui.LatestTask;
 import java.util.List;
-import javafx.collections.ObservableList;
-import org.shardscope.app.ui.Question;
+import java.util.concurrent.Callable;
 import javafx.beans.property.ReadOnlyStringProperty;
 import javafx.beans.property.ReadOnlyStringWrapper;
-import org.shardscope.app.connections.ScreenContext;
 import javafx.beans.property.SimpleStringProperty;
 import javafx.beans.property.StringProperty;
+import javafx.collections.FXCollections;
+import javafx.collections.ObservableList;
+import org.shardscope.app.connections.ScreenContext;
+import org.shardscope.app.ui.LatestTask;
+import org.shardscope.app.ui.Question;
 import org.shardscope.app.ui.Words;
+import org.shardscope.app.workbench.store.History;
 
 /** The entries of the history that match a search. */
 public final class HistoryViewModel {
@@ -45,7 +45,11 @@ public final class HistoryViewModel {
     }
 
     void clear() {
-        if (context.dialogs().confirm(new Question("Clear the history?", "All statements kept for " + context.connection().name() + " will be forgotten.", "Clear"))) {
+        if (context.dialogs()
+                .confirm(new Question(
+                        "Clear the history?",
+                        "All statements kept for " + context.connection().name() + " will be forgotten.",
+                        "Clear"))) {
             change(() -> {
                 history.clear();
                 return history;
@@ -63,7 +67,10 @@ public final class HistoryViewModel {
             searching.run(
                     () -> history.search(words),
                     found -> {
-                        whyEmpty.set(words.isBlank() ? "Statements appear here once you have run them." : "No statement matches.");
+                        whyEmpty.set(
+                                words.isBlank()
+                                        ? "Statements appear here once you have run them."
+                                        : "No statement matches.");
                         entries.setAll(found);
                     },
                     this::failed);

@@ -1,16 +1,14 @@
 package org.shardscope.app.workbench.keys;
 
+import java.util.Objects;
+import java.util.stream.Stream;
+import javafx.scene.Node;
 import javafx.scene.control.Button;
-
+import javafx.scene.control.IndexedCell;
 import javafx.scene.input.KeyCode;
 import javafx.scene.input.KeyEvent;
 import javafx.scene.input.MouseButton;
 import javafx.scene.input.MouseEvent;
-import javafx.scene.Node;
-import java.util.Objects;
-import java.util.stream.Stream;
-
-import javafx.scene.control.IndexedCell;
 
 /** What a double click does. */
 public final class Activation {

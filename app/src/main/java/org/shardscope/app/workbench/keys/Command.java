@@ -1,15 +1,15 @@
 package org.shardscope.app.workbench.keys;
 
-import java.util.function.BooleanSupplier;
 import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.BooleanSupplier;
+import java.util.function.Supplier;
+import javafx.scene.Node;
 import javafx.scene.input.KeyCode;
 import javafx.scene.input.KeyCombination;
 import javafx.scene.input.KeyEvent;
-import java.util.List;
-import javafx.scene.Node;
-import java.util.Optional;
-import java.util.Set;
-import java.util.function.Supplier;
 
 /** Something that the user can ask for by name, and perhaps by a key. */
 public record Command(String title, Optional<KeyCombination> keys, Runnable action, BooleanSupplier available) {
@@ -25,8 +25,6 @@ public record Command(String title, Optional<KeyCombination> keys, Runnable acti
         return new Command(title, keys, action, condition);
     }
 
-    
-
     /** Has the keys of these commands work anywhere inside a node. */
     public static void bind(Node node, Supplier<List<Command>> commands) {
         // A held key repeats, and must not repeat a write.
@@ -35,7 +33,9 @@ public record Command(String title, Optional<KeyCombination> keys, Runnable acti
         node.focusWithinProperty().subscribe(held::clear);
         node.addEventFilter(KeyEvent.KEY_PRESSED, event -> {
             Optional<Command> match = commands.get().stream()
-                    .filter(command -> command.keys.filter(keys -> keys.match(event)).isPresent() && command.available.getAsBoolean())
+                    .filter(command ->
+                            command.keys.filter(keys -> keys.match(event)).isPresent()
+                                    && command.available.getAsBoolean())
                     .findFirst();
             if (match.isEmpty()) {
                 held.clear();

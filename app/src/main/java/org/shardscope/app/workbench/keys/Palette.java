@@ -1,18 +1,18 @@
 package org.shardscope.app.workbench.keys;
 
-import javafx.beans.binding.Bindings;
-import javafx.scene.layout.HBox;
-import javafx.scene.input.KeyEvent;
+import atlantafx.base.controls.Spacer;
 import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import javafx.beans.binding.Bindings;
 import javafx.scene.control.ListCell;
 import javafx.scene.control.ListView;
-import java.util.Locale;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
-import atlantafx.base.controls.Spacer;
-import javafx.scene.layout.StackPane;
 import javafx.scene.control.TextField;
+import javafx.scene.input.KeyEvent;
+import javafx.scene.layout.HBox;
+import javafx.scene.layout.StackPane;
 import javafx.scene.layout.VBox;
+import org.jspecify.annotations.Nullable;
 import org.shardscope.app.ui.Widgets;
 
 /** Lies over the screen, and finds a command by any words of its title. */
@@ -36,7 +36,9 @@ public final class Palette extends StackPane {
         matches.setFocusTraversable(false);
         matches.setPlaceholder(Widgets.muted("No such command"));
         matches.setCellFactory(_ -> new Line());
-        matches.prefHeightProperty().bind(Bindings.size(matches.getItems()).map(count -> Math.clamp(count.intValue(), 2, LINES) * LINE_HEIGHT + 4));
+        matches.prefHeightProperty()
+                .bind(Bindings.size(matches.getItems())
+                        .map(count -> Math.clamp(count.intValue(), 2, LINES) * LINE_HEIGHT + 4));
         VBox box = new VBox(query, matches);
         box.getStyleClass().add("palette");
         box.setMaxSize(520, USE_PREF_SIZE);
@@ -52,7 +54,9 @@ public final class Palette extends StackPane {
     }
 
     public void open(List<Command> all) {
-        commands = all.stream().filter(command -> command.available().getAsBoolean()).toList();
+        commands = all.stream()
+                .filter(command -> command.available().getAsBoolean())
+                .toList();
         query.clear();
         filter();
         setVisible(true);
@@ -61,9 +65,11 @@ public final class Palette extends StackPane {
 
     private void filter() {
         List<String> words = List.of(query.getText().toLowerCase(Locale.ROOT).split(" ", -1));
-        matches.getItems().setAll(commands.stream()
-                .filter(command -> words.stream().allMatch(command.title().toLowerCase(Locale.ROOT)::contains))
-                .toList());
+        matches.getItems()
+                .setAll(commands.stream()
+                        .filter(command ->
+                                words.stream().allMatch(command.title().toLowerCase(Locale.ROOT)::contains))
+                        .toList());
         select(0);
     }
 
@@ -80,7 +86,9 @@ public final class Palette extends StackPane {
             case ESCAPE -> close();
             case DOWN, TAB -> select(matches.getSelectionModel().getSelectedIndex() + 1);
             case UP -> select(matches.getSelectionModel().getSelectedIndex() - 1);
-            case ENTER -> Optional.ofNullable(matches.getSelectionModel().getSelectedItem()).ifPresent(this::run);
+            case ENTER ->
+                Optional.ofNullable(matches.getSelectionModel().getSelectedItem())
+                        .ifPresent(this::run);
             default -> {
                 return;
             }
@@ -107,7 +115,13 @@ public final class Palette extends StackPane {
         @Override
         protected void updateItem(@Nullable Command command, boolean empty) {
             super.updateItem(command, empty);
-            setGraphic(command == null ? null : new HBox(Widgets.label(command.title()), new Spacer(), Widgets.muted(command.keys().map(Keys::text).orElse(""))));
+            setGraphic(
+                    command == null
+                            ? null
+                            : new HBox(
+                                    Widgets.label(command.title()),
+                                    new Spacer(),
+                                    Widgets.muted(command.keys().map(Keys::text).orElse(""))));
         }
     }
 }

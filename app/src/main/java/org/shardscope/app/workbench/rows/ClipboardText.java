@@ -1,16 +1,17 @@
 package org.shardscope.app.workbench.rows;
 
-import java.util.Arrays;
-import org.shardscope.client.sql.Column;
-import org.shardscope.app.ui.CsvWriter;
-import java.io.IOException;
-import java.util.stream.IntStream;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import java.util.regex.Pattern;
-import java.util.StringJoiner;
-import java.io.StringWriter;
 import static java.util.stream.Collectors.joining;
+
+import java.io.IOException;
+import java.io.StringWriter;
+import java.util.Arrays;
+import java.util.List;
+import java.util.StringJoiner;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+import org.shardscope.app.ui.CsvWriter;
+import org.shardscope.client.sql.Column;
 
 /** Cells of a result as text for the clipboard. Calls block. */
 public final class ClipboardText {
@@ -22,7 +23,9 @@ public final class ClipboardText {
     /** Tab-separated text that a spreadsheet reads back as the same cells. One cell alone is copied exactly as it is. */
     public static String of(RowStore rows, CellRange range, boolean withHeader) throws IOException {
         if (!withHeader && range.equals(CellRange.of(range.row(), range.column()))) {
-            return rows.value(range.row(), range.column()).map(rows.columns().get(range.column())::text).orElse("NULL");
+            return rows.value(range.row(), range.column())
+                    .map(rows.columns().get(range.column())::text)
+                    .orElse("NULL");
         }
         List<Column> columns = rows.columns().subList(range.left(), range.right() + 1);
         StringJoiner lines = new StringJoiner("\n");
@@ -38,7 +41,8 @@ public final class ClipboardText {
         return lines.toString();
     }
 
-    public static String as(Format format, RowStore rows, CellRange range, Format.GeneratedColumns generated) throws IOException {
+    public static String as(Format format, RowStore rows, CellRange range, Format.GeneratedColumns generated)
+            throws IOException {
         StringWriter out = new StringWriter();
         RowWriter writer = format.open(out, rows.columns().subList(range.left(), range.right() + 1), generated);
         rows.forEach(range.top(), range.bottom() + 1, row -> {
@@ -51,7 +55,8 @@ public final class ClipboardText {
 
     private static void requireRoom(int chars) throws IOException {
         if (chars > MAX_CHARS) {
-            throw new IOException("The clipboard takes up to 16 million characters. Select less, or export the result.");
+            throw new IOException(
+                    "The clipboard takes up to 16 million characters. Select less, or export the result.");
         }
     }
 

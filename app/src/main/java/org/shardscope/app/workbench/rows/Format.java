@@ -1,14 +1,14 @@
 package org.shardscope.app.workbench.rows;
 
-import java.util.ArrayList;
-import org.shardscope.client.sql.Column;
-import org.shardscope.app.ui.CsvWriter;
-import java.util.HashSet;
 import java.io.IOException;
+import java.io.Writer;
+import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
-import java.io.Writer;
+import org.shardscope.app.ui.CsvWriter;
+import org.shardscope.client.sql.Column;
 
 /** The forms in which a result can be exported. */
 public enum Format {

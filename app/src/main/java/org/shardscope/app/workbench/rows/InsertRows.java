@@ -1,19 +1,19 @@
 package org.shardscope.app.workbench.rows;
 
-import java.util.ArrayList;
-import org.shardscope.client.sql.Column;
-import java.util.HexFormat;
-import java.io.IOException;
-import java.util.stream.IntStream;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import java.util.regex.Pattern;
-import java.util.Set;
-import org.shardscope.client.sql.SqlSession;
-import java.util.StringJoiner;
-import java.io.Writer;
 import static java.util.stream.Collectors.joining;
 
+import java.io.IOException;
+import java.io.Writer;
+import java.util.ArrayList;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Set;
+import java.util.StringJoiner;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+import org.shardscope.client.sql.Column;
+import org.shardscope.client.sql.SqlSession;
 import org.shardscope.engine.sql.Expression.Literal;
 
 /** INSERT statements that load back as the same rows, whatever the loading session's sql_mode. */
@@ -34,16 +34,32 @@ final class InsertRows implements RowWriter {
     InsertRows(Writer out, List<Column> columns, Format.GeneratedColumns generated) throws IOException {
         this.out = out;
         this.columns = columns;
-        List<Column.Origin> origins = columns.stream().flatMap(column -> column.origin().stream()).distinct().toList();
+        List<Column.Origin> origins = columns.stream()
+                .flatMap(column -> column.origin().stream())
+                .distinct()
+                .toList();
         boolean oneTable = origins.size() == columns.size()
-                && origins.stream().map(origin -> List.of(origin.database(), origin.table())).distinct().count() == 1
+                && origins.stream()
+                                .map(origin -> List.of(origin.database(), origin.table()))
+                                .distinct()
+                                .count()
+                        == 1
                 && !origins.getFirst().database().isEmpty();
-        List<String> names = oneTable ? origins.stream().map(Column.Origin::column).toList() : Format.distinctNames(columns);
-        Set<String> computed = oneTable ? generated.of(origins.getFirst().database(), origins.getFirst().table()) : Set.of();
-        IntStream.range(0, names.size()).filter(i -> !computed.contains(names.get(i))).forEach(written::add);
-        head = "INSERT INTO %s (%s) VALUES\n".formatted(
-                SqlSession.quoteName(oneTable ? origins.getFirst().table() : "result"),
-                written.stream().map(names::get).map(SqlSession::quoteName).collect(joining(", ")));
+        List<String> names =
+                oneTable ? origins.stream().map(Column.Origin::column).toList() : Format.distinctNames(columns);
+        Set<String> computed = oneTable
+                ? generated.of(origins.getFirst().database(), origins.getFirst().table())
+                : Set.of();
+        IntStream.range(0, names.size())
+                .filter(i -> !computed.contains(names.get(i)))
+                .forEach(written::add);
+        head = "INSERT INTO %s (%s) VALUES\n"
+                .formatted(
+                        SqlSession.quoteName(oneTable ? origins.getFirst().table() : "result"),
+                        written.stream()
+                                .map(names::get)
+                                .map(SqlSession::quoteName)
+                                .collect(joining(", ")));
         // As in a dump: zero dates and a zero in an AUTO_INCREMENT column must load as they are.
         out.write("""
                 SET NAMES utf8mb4;

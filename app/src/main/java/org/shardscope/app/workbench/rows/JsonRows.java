@@ -1,13 +1,12 @@
 package org.shardscope.app.workbench.rows;
 
-import org.shardscope.client.sql.Column;
-import java.io.IOException;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import java.util.regex.Pattern;
-import java.io.Writer;
-
 import com.fasterxml.jackson.core.io.JsonStringEncoder;
+import java.io.IOException;
+import java.io.Writer;
+import java.util.List;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+import org.shardscope.client.sql.Column;
 
 /** An array with one object a line. Numbers keep all their digits. */
 final class JsonRows implements RowWriter {
@@ -22,7 +21,9 @@ final class JsonRows implements RowWriter {
     JsonRows(Writer out, List<Column> columns) throws IOException {
         this.out = out;
         this.columns = columns;
-        keys = Format.distinctNames(columns).stream().map(name -> quoted(name) + ": ").toList();
+        keys = Format.distinctNames(columns).stream()
+                .map(name -> quoted(name) + ": ")
+                .toList();
         out.write('[');
     }
 

@@ -1,17 +1,18 @@
 package org.shardscope.app.workbench.rows;
 
-import java.util.ArrayList;
-import java.nio.ByteBuffer;
-import org.shardscope.client.sql.Column;
+import static java.util.Objects.requireNonNull;
+
 import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
-import org.jspecify.annotations.Nullable;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.TreeMap;
-import static java.util.Objects.requireNonNull;
+import org.jspecify.annotations.Nullable;
+import org.shardscope.client.sql.Column;
 
 /** The rows of one result, in pages on disk. One thread adds them while others read. */
 public final class RowStore {

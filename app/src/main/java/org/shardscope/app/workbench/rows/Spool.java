@@ -1,15 +1,15 @@
 package org.shardscope.app.workbench.rows;
 
-import org.shardscope.app.workbench.store.AtomicFile;
-import java.nio.ByteBuffer;
 import java.io.EOFException;
-import java.nio.channels.FileChannel;
-import java.nio.file.Files;
 import java.io.IOException;
 import java.lang.System.Logger.Level;
-import org.jspecify.annotations.Nullable;
+import java.nio.ByteBuffer;
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
+import org.jspecify.annotations.Nullable;
+import org.shardscope.app.workbench.store.AtomicFile;
 
 /** The file that holds one run's rows. It has no name once it is open, so even a crash leaves nothing behind. Thread-safe. */
 public final class Spool {
@@ -54,7 +54,8 @@ public final class Spool {
         }
         if (file == null) {
             Path path = Files.createTempFile(AtomicFile.privateFolder(folder), "rows", ".tmp");
-            file = FileChannel.open(path, StandardOpenOption.READ, StandardOpenOption.WRITE, StandardOpenOption.DELETE_ON_CLOSE);
+            file = FileChannel.open(
+                    path, StandardOpenOption.READ, StandardOpenOption.WRITE, StandardOpenOption.DELETE_ON_CLOSE);
         }
         return file;
     }

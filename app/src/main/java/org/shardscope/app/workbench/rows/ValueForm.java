@@ -1,17 +1,20 @@
 package org.shardscope.app.workbench.rows;
 
-import org.shardscope.client.sql.Column;
-import java.util.HexFormat;
-import java.io.IOException;
-import com.fasterxml.jackson.core.JsonFactory;
-import com.fasterxml.jackson.core.JsonGenerator;
-import com.fasterxml.jackson.core.JsonParser;
-import java.util.Optional;
-import java.io.StringWriter;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
+import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.JsonGenerator;
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.JsonToken;
+import com.fasterxml.jackson.core.util.DefaultIndenter;
+import com.fasterxml.jackson.core.util.DefaultPrettyPrinter;
+import com.fasterxml.jackson.core.util.Separators;
+import java.io.IOException;
 import java.io.StringReader;
+import java.io.StringWriter;
+import java.util.HexFormat;
+import java.util.Optional;
 import javax.xml.XMLConstants;
 import javax.xml.parsers.DocumentBuilder;
 import javax.xml.parsers.DocumentBuilderFactory;
@@ -22,10 +25,7 @@ import javax.xml.transform.TransformerException;
 import javax.xml.transform.TransformerFactory;
 import javax.xml.transform.dom.DOMSource;
 import javax.xml.transform.stream.StreamResult;
-import com.fasterxml.jackson.core.JsonToken;
-import com.fasterxml.jackson.core.util.DefaultIndenter;
-import com.fasterxml.jackson.core.util.DefaultPrettyPrinter;
-import com.fasterxml.jackson.core.util.Separators;
+import org.shardscope.client.sql.Column;
 import org.xml.sax.InputSource;
 import org.xml.sax.SAXException;
 import org.xml.sax.helpers.DefaultHandler;
@@ -80,7 +80,8 @@ public enum ValueForm {
         StringWriter out = new StringWriter();
         try (JsonParser parser = factory.createParser(text);
                 JsonGenerator generator = factory.createGenerator(out)) {
-            generator.setPrettyPrinter(new DefaultPrettyPrinter(Separators.createDefaultInstance().withObjectFieldValueSpacing(Separators.Spacing.AFTER))
+            generator.setPrettyPrinter(new DefaultPrettyPrinter(
+                            Separators.createDefaultInstance().withObjectFieldValueSpacing(Separators.Spacing.AFTER))
                     .withArrayIndenter(new DefaultIndenter()));
             for (JsonToken token = parser.nextToken(); token != null; token = parser.nextToken()) {
                 if (token.isNumeric()) {
@@ -93,7 +94,8 @@ public enum ValueForm {
         return out.toString();
     }
 
-    private static String xml(String text) throws IOException, SAXException, TransformerException, ParserConfigurationException {
+    private static String xml(String text)
+            throws IOException, SAXException, TransformerException, ParserConfigurationException {
         DocumentBuilderFactory factory = DocumentBuilderFactory.newDefaultInstance();
         // A value must not make the app read a file or an address.
         factory.setFeature("http://apache.org/xml/features/disallow-doctype-decl", true);
@@ -105,7 +107,8 @@ public enum ValueForm {
         indenter.setOutputProperty(OutputKeys.OMIT_XML_DECLARATION, "yes");
         indenter.setOutputProperty("{http://xml.apache.org/xslt}indent-amount", "2");
         StringWriter out = new StringWriter();
-        indenter.transform(new DOMSource(builder.parse(new InputSource(new StringReader(text)))), new StreamResult(out));
+        indenter.transform(
+                new DOMSource(builder.parse(new InputSource(new StringReader(text)))), new StreamResult(out));
         return out.toString().lines().filter(line -> !line.isBlank()).collect(joining("\n"));
     }
 

@@ -1,18 +1,19 @@
 package org.shardscope.app.workbench.run;
 
-import java.util.ArrayList;
-import org.shardscope.client.sql.Column;
-import java.time.Duration;
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
+
 import java.io.IOException;
+import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 import java.util.Optional;
-import org.shardscope.client.sql.ResultSink;
+import org.jspecify.annotations.Nullable;
+import org.shardscope.app.ui.Words;
 import org.shardscope.app.workbench.rows.RowStore;
 import org.shardscope.app.workbench.text.SqlStatement;
-import org.shardscope.app.ui.Words;
-import static java.util.stream.Collectors.joining;
-import static java.util.Objects.requireNonNull;
+import org.shardscope.client.sql.Column;
+import org.shardscope.client.sql.ResultSink;
 
 /** Takes one statement's results to disk as fast as they come, since a server drops a reader that stalls. */
 final class Collector implements ResultSink {
@@ -44,7 +45,8 @@ final class Collector implements ResultSink {
         if (overflow.isPresent()) {
             return;
         }
-        if (rows.size() >= setting.limits().rows() || setting.spool().size() >= setting.limits().bytes()) {
+        if (rows.size() >= setting.limits().rows()
+                || setting.spool().size() >= setting.limits().bytes()) {
             overflow(setting.limits().describe() + " For more, use “Run to file”.");
             return;
         }
@@ -98,8 +100,12 @@ final class Collector implements ResultSink {
     String summary() {
         String counted = results.isEmpty()
                 ? Words.count(affected, "row") + " affected"
-                : results.stream().map(result -> Words.count(result.rows().size(), "row")).collect(joining(", "));
-        return counted + (overflow.isPresent() ? " kept" : "") + (warnings == 0 ? "" : ", " + Words.count(warnings, "warning"));
+                : results.stream()
+                        .map(result -> Words.count(result.rows().size(), "row"))
+                        .collect(joining(", "));
+        return counted
+                + (overflow.isPresent() ? " kept" : "")
+                + (warnings == 0 ? "" : ", " + Words.count(warnings, "warning"));
     }
 
     boolean warned() {

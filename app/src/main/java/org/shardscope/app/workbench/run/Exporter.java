@@ -1,35 +1,36 @@
 package org.shardscope.app.workbench.run;
 
-import java.util.concurrent.atomic.AtomicBoolean;
-import org.shardscope.app.workbench.store.AtomicFile;
-import java.util.concurrent.atomic.AtomicLong;
+import static java.util.Objects.requireNonNull;
+
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Path;
+import java.util.Optional;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CancellationException;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicLong;
+import javafx.beans.property.ReadOnlyBooleanProperty;
+import javafx.beans.property.ReadOnlyBooleanWrapper;
+import javafx.beans.property.ReadOnlyStringProperty;
+import javafx.beans.property.ReadOnlyStringWrapper;
+import org.shardscope.app.connections.ScreenContext;
+import org.shardscope.app.ui.Question;
+import org.shardscope.app.ui.Widgets;
+import org.shardscope.app.ui.Words;
+import org.shardscope.app.workbench.guard.NotSent;
+import org.shardscope.app.workbench.guard.ReadOnlyRule;
 import org.shardscope.app.workbench.rows.CellRange;
 import org.shardscope.app.workbench.rows.ClipboardText;
 import org.shardscope.app.workbench.rows.Format;
-import org.shardscope.app.workbench.session.GuardedSession;
-import java.io.IOException;
-import org.shardscope.app.workbench.guard.NotSent;
-import java.util.Optional;
-import org.shardscope.app.workbench.text.ParsedSql;
-import java.nio.file.Path;
-import org.shardscope.engine.sql.Query;
-import org.shardscope.app.ui.Question;
-import javafx.beans.property.ReadOnlyBooleanProperty;
-import javafx.beans.property.ReadOnlyBooleanWrapper;
-import org.shardscope.app.workbench.guard.ReadOnlyRule;
-import javafx.beans.property.ReadOnlyStringProperty;
-import javafx.beans.property.ReadOnlyStringWrapper;
 import org.shardscope.app.workbench.rows.RowStore;
 import org.shardscope.app.workbench.rows.RowWriter;
-import org.shardscope.app.connections.ScreenContext;
-import org.shardscope.client.sql.SqlFailure;
+import org.shardscope.app.workbench.session.GuardedSession;
 import org.shardscope.app.workbench.session.TabSession;
-import java.io.UncheckedIOException;
-import org.shardscope.app.ui.Widgets;
-import org.shardscope.app.ui.Words;
-import static java.util.Objects.requireNonNull;
+import org.shardscope.app.workbench.store.AtomicFile;
+import org.shardscope.app.workbench.text.ParsedSql;
+import org.shardscope.client.sql.SqlFailure;
+import org.shardscope.engine.sql.Query;
 
 /** Takes a tab's rows to a file or the clipboard. It reads what the statement gave, and never runs it again. */
 public final class Exporter {
@@ -54,26 +55,27 @@ public final class Exporter {
             AtomicBoolean stopped = new AtomicBoolean();
             begin(file, () -> stopped.set(true));
             rows.spool().retain();
-            context.tasks().run(
-                    () -> {
-                        try {
-                            AtomicFile.write(file, out -> {
-                                RowWriter writer = format.open(out, rows.columns(), generated);
-                                rows.forEach(0, rows.size(), row -> {
-                                    if (stopped.get()) {
-                                        throw new CancellationException();
-                                    }
-                                    writer.row(row);
-                                });
-                                writer.finish();
-                            });
-                            return (long) rows.size();
-                        } finally {
-                            rows.spool().release();
-                        }
-                    },
-                    count -> wrote(count, file),
-                    failure -> failed(failure, file));
+            context.tasks()
+                    .run(
+                            () -> {
+                                try {
+                                    AtomicFile.write(file, out -> {
+                                        RowWriter writer = format.open(out, rows.columns(), generated);
+                                        rows.forEach(0, rows.size(), row -> {
+                                            if (stopped.get()) {
+                                                throw new CancellationException();
+                                            }
+                                            writer.row(row);
+                                        });
+                                        writer.finish();
+                                    });
+                                    return (long) rows.size();
+                                } finally {
+                                    rows.spool().release();
+                                }
+                            },
+                            count -> wrote(count, file),
+                            failure -> failed(failure, file));
         });
     }
 
@@ -88,7 +90,8 @@ public final class Exporter {
                     guarded -> {
                         guarded.connect(sql);
                         ParsedSql statement = ParsedSql.of(sql, guarded.dialect());
-                        if (!statement.is(Query.class) || ReadOnlyRule.objection(statement).isPresent()) {
+                        if (!statement.is(Query.class)
+                                || ReadOnlyRule.objection(statement).isPresent()) {
                             throw new NotSent("Only a query that changes nothing can be run to a file.");
                         }
                         return stream(guarded, sql, format, file);
@@ -109,7 +112,8 @@ public final class Exporter {
                     throw e;
                 }
             } catch (UncheckedIOException e) {
-                throw new IOException(Words.reason(requireNonNull(e.getCause())) + " The tab's connection was closed.", e);
+                throw new IOException(
+                        Words.reason(requireNonNull(e.getCause())) + " The tab's connection was closed.", e);
             }
             if (session.halted()) {
                 throw new CancellationException();
@@ -128,25 +132,33 @@ public final class Exporter {
     }
 
     private void copy(Result result, CellRange range, Callable<String> text) {
-        boolean partial = result.endingProperty().get().filter(ending -> ending.cut().isEmpty()).isEmpty();
-        context.tasks().run(
-                text,
-                copied -> {
-                    Widgets.copyToClipboard(copied);
-                    tell("Copied " + Words.count(range.bottom() - range.top() + 1, "row") + (partial ? " of an incomplete result" : ""));
-                },
-                failure -> context.dialogs().error("Nothing was copied", failure));
+        boolean partial = result.endingProperty()
+                .get()
+                .filter(ending -> ending.cut().isEmpty())
+                .isEmpty();
+        context.tasks()
+                .run(
+                        text,
+                        copied -> {
+                            Widgets.copyToClipboard(copied);
+                            tell("Copied " + Words.count(range.bottom() - range.top() + 1, "row")
+                                    + (partial ? " of an incomplete result" : ""));
+                        },
+                        failure -> context.dialogs().error("Nothing was copied", failure));
     }
 
     /** Saves one value as the bytes that the server sent. */
     public void saveValue(byte[] value, String name) {
-        context.dialogs().saveFile("Save the value", name).ifPresent(file -> context.tasks().run(
-                () -> {
-                    AtomicFile.writeBytes(file, out -> out.write(value));
-                    return file;
-                },
-                _ -> tell("Saved " + file.getFileName()),
-                failure -> context.dialogs().error("The value was not saved", failure)));
+        context.dialogs()
+                .saveFile("Save the value", name)
+                .ifPresent(file -> context.tasks()
+                        .run(
+                                () -> {
+                                    AtomicFile.writeBytes(file, out -> out.write(value));
+                                    return file;
+                                },
+                                _ -> tell("Saved " + file.getFileName()),
+                                failure -> context.dialogs().error("The value was not saved", failure)));
     }
 
     public void cancel() {
@@ -166,10 +178,12 @@ public final class Exporter {
 
     private boolean acceptsCut(Optional<String> cut, RowStore rows) {
         return cut.isEmpty()
-                || context.dialogs().confirm(new Question(
-                        "Export an incomplete result?",
-                        "The file would hold only the first " + Words.count(rows.size(), "row") + ". " + cut.get(),
-                        "Export these rows"));
+                || context.dialogs()
+                        .confirm(new Question(
+                                "Export an incomplete result?",
+                                "The file would hold only the first " + Words.count(rows.size(), "row") + ". "
+                                        + cut.get(),
+                                "Export these rows"));
     }
 
     private Optional<Path> choose(Format format) {

@@ -1,13 +1,14 @@
 package org.shardscope.app.workbench.run;
 
-import org.shardscope.client.sql.Column;
+import static java.util.Objects.requireNonNull;
+
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import org.shardscope.client.sql.ResultSink;
 import org.shardscope.app.workbench.rows.RowWriter;
-import java.io.UncheckedIOException;
-import static java.util.Objects.requireNonNull;
+import org.shardscope.client.sql.Column;
+import org.shardscope.client.sql.ResultSink;
 
 /** Writes a query's rows as they arrive. */
 final class FileSink implements ResultSink {

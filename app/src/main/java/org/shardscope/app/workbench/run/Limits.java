@@ -7,6 +7,7 @@ public record Limits(int rows, long bytes) {
     public static final Limits DEFAULT = new Limits(10_000_000, 2L << 30);
 
     String describe() {
-        return "The Workbench keeps up to %s or %s GB.".formatted(Words.count(rows, "row"), Words.number(bytes / (double) (1 << 30), 0));
+        return "The Workbench keeps up to %s or %s GB."
+                .formatted(Words.count(rows, "row"), Words.number(bytes / (double) (1 << 30), 0));
     }
 }

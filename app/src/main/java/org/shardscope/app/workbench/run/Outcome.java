@@ -2,8 +2,8 @@ package org.shardscope.app.workbench.run;
 
 import java.time.Duration;
 import java.util.List;
-import org.shardscope.app.workbench.text.SqlStatement;
 import org.shardscope.app.ui.Words;
+import org.shardscope.app.workbench.text.SqlStatement;
 
 /**
  * What came of one statement.
@@ -11,7 +11,14 @@ import org.shardscope.app.ui.Words;
  * @param number its place in the script, from 1
  * @param summary a few words that hold nothing from the server's message, such as "3 rows" or "Error 1054"
  */
-public record Outcome(int number, SqlStatement statement, Status status, String summary, String detail, Duration time, List<Result> results) {
+public record Outcome(
+        int number,
+        SqlStatement statement,
+        Status status,
+        String summary,
+        String detail,
+        Duration time,
+        List<Result> results) {
     public enum Status {
         DONE,
         CANCELLED,

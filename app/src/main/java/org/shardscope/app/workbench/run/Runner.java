@@ -1,30 +1,30 @@
 package org.shardscope.app.workbench.run;
 
-import java.util.ArrayList;
-import java.util.function.Consumer;
-import org.shardscope.engine.sql.Dialect;
-import java.time.Duration;
-import java.util.concurrent.Executor;
-import javafx.collections.FXCollections;
-import org.shardscope.app.workbench.store.History;
-import java.time.Instant;
-import org.shardscope.engine.sql.Lexeme;
-import java.util.List;
-import javafx.collections.ObservableList;
-import java.util.Optional;
-import org.shardscope.app.workbench.text.ParsedSql;
 import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.Executor;
+import java.util.function.Consumer;
 import javafx.beans.property.ReadOnlyBooleanProperty;
 import javafx.beans.property.ReadOnlyBooleanWrapper;
-import org.shardscope.app.workbench.guard.ReadOnlyRule;
 import javafx.beans.property.ReadOnlyStringProperty;
 import javafx.beans.property.ReadOnlyStringWrapper;
-import java.util.Set;
-import org.shardscope.app.workbench.rows.Spool;
-import org.shardscope.app.workbench.text.SqlStatement;
-import org.shardscope.app.workbench.session.TabSession;
+import javafx.collections.FXCollections;
+import javafx.collections.ObservableList;
 import org.shardscope.app.ui.Tasks;
 import org.shardscope.app.ui.Words;
+import org.shardscope.app.workbench.guard.ReadOnlyRule;
+import org.shardscope.app.workbench.rows.Spool;
+import org.shardscope.app.workbench.session.TabSession;
+import org.shardscope.app.workbench.store.History;
+import org.shardscope.app.workbench.text.ParsedSql;
+import org.shardscope.app.workbench.text.SqlStatement;
+import org.shardscope.engine.sql.Dialect;
+import org.shardscope.engine.sql.Lexeme;
 
 /** Runs a tab's statements, and holds what the last run gave. */
 public final class Runner {
@@ -32,7 +32,12 @@ public final class Runner {
     private static final Set<String> SCHEMA_CHANGES = Set.of("create", "alter", "drop", "rename");
 
     /** What all tabs share. */
-    public record Surroundings(Tasks tasks, Path spoolFolder, Limits limits, Consumer<List<History.Entry>> history, Runnable onSchemaChange) {}
+    public record Surroundings(
+            Tasks tasks,
+            Path spoolFolder,
+            Limits limits,
+            Consumer<List<History.Entry>> history,
+            Runnable onSchemaChange) {}
 
     private final TabSession session;
     private final Surroundings surroundings;
@@ -59,7 +64,8 @@ public final class Runner {
         statementCount = statements.size();
         running.set(true);
         Progress progress = new Progress(session.dialectProperty().get());
-        ScriptRun script = new ScriptRun(statements, new ScriptRun.Setting(spool.get(), surroundings.limits(), progress));
+        ScriptRun script =
+                new ScriptRun(statements, new ScriptRun.Setting(spool.get(), surroundings.limits(), progress));
         session.submit(
                 script::run,
                 last -> {
@@ -72,7 +78,14 @@ public final class Runner {
                     results.stream()
                             .filter(result -> result.endingProperty().get().isEmpty())
                             .forEach(result -> result.end(new Result.Ending(Duration.ZERO, Optional.of(reason))));
-                    log.add(new Outcome(index + 1, statements.get(index), Outcome.Status.LOST, "Failed", reason, Duration.ZERO, List.of()));
+                    log.add(new Outcome(
+                            index + 1,
+                            statements.get(index),
+                            Outcome.Status.LOST,
+                            "Failed",
+                            reason,
+                            Duration.ZERO,
+                            List.of()));
                     finish(progress);
                 });
     }
@@ -87,9 +100,16 @@ public final class Runner {
 
     public void cancel() {
         session.cancel(reason -> {
-            boolean streaming = running.get() && !results.isEmpty() && results.getLast().endingProperty().get().isEmpty();
+            boolean streaming = running.get()
+                    && !results.isEmpty()
+                    && results.getLast().endingProperty().get().isEmpty();
             // A server notices a reader that has gone only when it has rows to send.
-            if (streaming && session.transactionProperty().get() == TabSession.Transaction.NONE && statementCount == 1 && isRead(results.getLast().statement(), session.dialectProperty().get())) {
+            if (streaming
+                    && session.transactionProperty().get() == TabSession.Transaction.NONE
+                    && statementCount == 1
+                    && isRead(
+                            results.getLast().statement(),
+                            session.dialectProperty().get())) {
                 session.disconnect();
             } else if (session.busyProperty().get()) {
                 stuck.set("The statement is still running. " + reason);
@@ -167,7 +187,8 @@ public final class Runner {
                         .anyMatch(first -> SCHEMA_CHANGES.contains(first.key()));
             }
             if (entries.size() < REMEMBERED_OF_A_SCRIPT) {
-                entries.add(new History.Entry(Instant.now(), target, sql, outcome.summary(), outcome.status() != Outcome.Status.DONE));
+                entries.add(new History.Entry(
+                        Instant.now(), target, sql, outcome.summary(), outcome.status() != Outcome.Status.DONE));
             }
             foreground.execute(() -> log.add(outcome));
         }

@@ -1,16 +1,15 @@
 package org.shardscope.app.workbench.run;
 
 import java.time.Duration;
-import org.shardscope.app.workbench.session.GuardedSession;
 import java.util.List;
-import org.shardscope.app.workbench.guard.NotSent;
 import java.util.Optional;
-import org.shardscope.app.workbench.rows.Spool;
-import org.shardscope.client.sql.SqlFailure;
-import org.shardscope.app.workbench.text.SqlStatement;
 import org.shardscope.app.ui.Words;
-
+import org.shardscope.app.workbench.guard.NotSent;
+import org.shardscope.app.workbench.rows.Spool;
 import org.shardscope.app.workbench.run.Outcome.Status;
+import org.shardscope.app.workbench.session.GuardedSession;
+import org.shardscope.app.workbench.text.SqlStatement;
+import org.shardscope.client.sql.SqlFailure;
 
 /** One press of Run: sends each statement once, in order, and stops at the first that does not succeed. */
 final class ScriptRun {
@@ -42,7 +41,8 @@ final class ScriptRun {
             session.connect(statements.getFirst().sql());
             session.confirmAll(statements.stream().map(SqlStatement::sql).toList());
         } catch (SqlFailure e) {
-            Outcome unsent = new Outcome(1, statements.getFirst(), Status.NOT_SENT, "Not run", Words.reason(e), Duration.ZERO, List.of());
+            Outcome unsent = new Outcome(
+                    1, statements.getFirst(), Status.NOT_SENT, "Not run", Words.reason(e), Duration.ZERO, List.of());
             setting.listener().finished(unsent, session.target());
             return unsent;
         }
@@ -69,22 +69,36 @@ final class ScriptRun {
         }
         boolean done = verdict.status() == Status.DONE;
         collector.end(done ? Optional.empty() : Optional.of(verdict.summary() + ". " + verdict.detail()));
-        String detail = collector.overflow().map(reason -> "Not all rows were kept. " + reason + " ").orElse("")
+        String detail = collector
+                        .overflow()
+                        .map(reason -> "Not all rows were kept. " + reason + " ")
+                        .orElse("")
                 + verdict.detail()
                 + (done ? "" : position(number));
-        return new Outcome(number, statement, verdict.status(), verdict.summary(), detail.strip(), collector.time(), collector.results());
+        return new Outcome(
+                number,
+                statement,
+                verdict.status(),
+                verdict.summary(),
+                detail.strip(),
+                collector.time(),
+                collector.results());
     }
 
     private record Verdict(Status status, String summary, String detail) {}
 
     private static Verdict succeeded(GuardedSession session, Collector collector) {
         if (!session.halted()) {
-            return new Verdict(Status.DONE, collector.summary(), collector.warned() ? "SHOW WARNINGS lists the warnings." : "");
+            return new Verdict(
+                    Status.DONE, collector.summary(), collector.warned() ? "SHOW WARNINGS lists the warnings." : "");
         }
         // An interrupted SLEEP() or BENCHMARK() gives a value rather than an error.
         return collector.results().isEmpty()
                 ? new Verdict(Status.DONE, collector.summary(), "It finished before it could be cancelled.")
-                : new Verdict(Status.CANCELLED, "Cancelled", "The statement ended without an error, but may have been interrupted.");
+                : new Verdict(
+                        Status.CANCELLED,
+                        "Cancelled",
+                        "The statement ended without an error, but may have been interrupted.");
     }
 
     private static Verdict failed(GuardedSession session, SqlFailure failure, boolean wasInTransaction) {
@@ -101,13 +115,18 @@ final class ScriptRun {
             return new Verdict(Status.CANCELLED, "Cancelled", "The server stopped the statement." + aftermath);
         }
         return session.halted()
-                ? new Verdict(Status.CANCELLED, "Cancelled", "The server answered: " + Words.reason(failure) + aftermath)
-                : new Verdict(Status.FAILED, failure.code() == 0 ? "Error" : "Error " + failure.code(), Words.reason(failure) + aftermath);
+                ? new Verdict(
+                        Status.CANCELLED, "Cancelled", "The server answered: " + Words.reason(failure) + aftermath)
+                : new Verdict(
+                        Status.FAILED,
+                        failure.code() == 0 ? "Error" : "Error " + failure.code(),
+                        Words.reason(failure) + aftermath);
     }
 
     private String position(int number) {
         return statements.size() == 1
                 ? ""
-                : " This was statement %d of %d: %d ran before it, and none after.".formatted(number, statements.size(), number - 1);
+                : " This was statement %d of %d: %d ran before it, and none after."
+                        .formatted(number, statements.size(), number - 1);
     }
 }

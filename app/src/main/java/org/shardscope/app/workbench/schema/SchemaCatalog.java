@@ -1,33 +1,33 @@
 package org.shardscope.app.workbench.schema;
 
-import java.util.ArrayList;
-import org.shardscope.app.connections.ClusterConnection;
-import java.util.stream.Collectors;
-import java.util.Comparator;
-import java.util.concurrent.ConcurrentHashMap;
-import org.shardscope.app.connections.ConnectionKind;
-import java.util.function.Consumer;
-import org.shardscope.app.workbench.rows.Format;
-import org.shardscope.app.workbench.guard.Guard;
-import org.shardscope.app.workbench.session.GuardedSession;
-import java.util.HashMap;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import java.util.regex.Pattern;
 import java.util.Set;
-import org.shardscope.client.sql.SqlFailure;
-import org.shardscope.client.sql.SqlSession;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Consumer;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import static java.nio.charset.StandardCharsets.UTF_8;
+import org.jspecify.annotations.Nullable;
+import org.shardscope.app.connections.ClusterConnection;
+import org.shardscope.app.connections.ConnectionKind;
 import org.shardscope.app.ui.Words;
-
+import org.shardscope.app.workbench.guard.Guard;
+import org.shardscope.app.workbench.rows.Format;
 import org.shardscope.app.workbench.schema.TableDetails.Field;
 import org.shardscope.app.workbench.schema.TableDetails.Index;
 import org.shardscope.app.workbench.schema.TableDetails.Vindex;
+import org.shardscope.app.workbench.session.GuardedSession;
+import org.shardscope.client.sql.SqlFailure;
+import org.shardscope.client.sql.SqlSession;
 import org.shardscope.engine.sql.Expression.Literal;
 
 /** Reads each part of the schema when it is first asked for, on a session of its own. Thread-safe; calls block. */
@@ -70,27 +70,40 @@ public final class SchemaCatalog implements SchemaSource, Format.GeneratedColumn
     /** The user's come before the server's own. */
     @Override
     public List<String> keyspaces() throws SqlFailure {
-        return cached(cache.keyspaces, "", () -> rows("SHOW DATABASES").stream().map(List::getFirst)
-                .sorted(Comparator.comparing(SchemaCatalog::isSystem).thenComparing(String.CASE_INSENSITIVE_ORDER))
-                .toList());
+        return cached(
+                cache.keyspaces,
+                "",
+                () -> rows("SHOW DATABASES").stream()
+                        .map(List::getFirst)
+                        .sorted(Comparator.comparing(SchemaCatalog::isSystem)
+                                .thenComparing(String.CASE_INSENSITIVE_ORDER))
+                        .toList());
     }
 
     @Override
     public List<Table> tables(String keyspace) throws SqlFailure {
-        return cached(cache.tables, keyspace, () -> rows("SHOW FULL TABLES FROM " + SqlSession.quoteName(keyspace)).stream()
-                .map(row -> new Table(row.get(0), row.get(1).contains("VIEW")))
-                .sorted(Comparator.comparing(Table::name, String.CASE_INSENSITIVE_ORDER))
-                .toList());
+        return cached(
+                cache.tables,
+                keyspace,
+                () -> rows("SHOW FULL TABLES FROM " + SqlSession.quoteName(keyspace)).stream()
+                        .map(row -> new Table(row.get(0), row.get(1).contains("VIEW")))
+                        .sorted(Comparator.comparing(Table::name, String.CASE_INSENSITIVE_ORDER))
+                        .toList());
     }
 
     @Override
     public TableDetails details(String keyspace, String table) throws SqlFailure {
-        return cached(cache.details, List.of(keyspace, table), () -> new TableDetails(columns(keyspace, table), indexes(keyspace, table), vindexes(keyspace, table)));
+        return cached(
+                cache.details,
+                List.of(keyspace, table),
+                () -> new TableDetails(columns(keyspace, table), indexes(keyspace, table), vindexes(keyspace, table)));
     }
 
     /** The server's CREATE statement for a table or view. */
     synchronized String definition(String keyspace, String table) throws SqlFailure {
-        return rows("SHOW CREATE TABLE " + qualified(keyspace, table)).getFirst().get(1);
+        return rows("SHOW CREATE TABLE " + qualified(keyspace, table))
+                .getFirst()
+                .get(1);
     }
 
     @Override
@@ -98,7 +111,10 @@ public final class SchemaCatalog implements SchemaSource, Format.GeneratedColumn
         try {
             // Under a shard target, Vitess names the shard's own database.
             String keyspace = sharded && !keyspaces().contains(database) ? database.replaceFirst("^vt_", "") : database;
-            return columns(keyspace, table).stream().filter(column -> column.generation().isPresent()).map(Field::name).collect(Collectors.toSet());
+            return columns(keyspace, table).stream()
+                    .filter(column -> column.generation().isPresent())
+                    .map(Field::name)
+                    .collect(Collectors.toSet());
         } catch (SqlFailure e) {
             if (e.code() == 0) {
                 throw new IOException("The table's columns could not be read. " + Words.reason(e), e);
@@ -116,7 +132,9 @@ public final class SchemaCatalog implements SchemaSource, Format.GeneratedColumn
         Map<String, String> expressions = new HashMap<>();
         if (rows.stream().anyMatch(row -> GENERATED.matcher(row.get(5)).find())) {
             rows("SELECT column_name, generation_expression FROM information_schema.columns WHERE table_schema = %s AND table_name = %s"
-                            .formatted(Literal.string(keyspace).sql(), Literal.string(table).sql()))
+                            .formatted(
+                                    Literal.string(keyspace).sql(),
+                                    Literal.string(table).sql()))
                     .forEach(row -> expressions.put(row.get(0), row.get(1)));
         }
         return rows.stream()
@@ -125,15 +143,20 @@ public final class SchemaCatalog implements SchemaSource, Format.GeneratedColumn
                         row.get(1),
                         row.get(2).equals("YES"),
                         row.get(3).equals("PRI"),
-                        GENERATED.matcher(row.get(5)).results().findFirst()
-                                .map(kind -> kind.group(1).toLowerCase(Locale.ROOT) + " as " + expressions.getOrDefault(row.get(0), "…"))))
+                        GENERATED
+                                .matcher(row.get(5))
+                                .results()
+                                .findFirst()
+                                .map(kind -> kind.group(1).toLowerCase(Locale.ROOT) + " as "
+                                        + expressions.getOrDefault(row.get(0), "…"))))
                 .toList();
     }
 
     private List<Index> indexes(String keyspace, String table) throws SqlFailure {
         Map<String, Index> indexes = new LinkedHashMap<>();
         for (List<String> row : rows("SHOW INDEX FROM " + qualified(keyspace, table))) {
-            indexes.computeIfAbsent(row.get(2), name -> new Index(name, row.get(1).equals("0"), new ArrayList<>()))
+            indexes.computeIfAbsent(
+                            row.get(2), name -> new Index(name, row.get(1).equals("0"), new ArrayList<>()))
                     .columns()
                     .add(row.get(4).isEmpty() ? "an expression" : row.get(4));
         }
@@ -159,7 +182,9 @@ public final class SchemaCatalog implements SchemaSource, Format.GeneratedColumn
     /** NULL becomes the empty string. Some servers give names and types as binary strings. */
     private List<List<String>> rows(String sql) throws SqlFailure {
         List<List<String>> rows = new ArrayList<>();
-        Consumer<byte[] @Nullable []> sink = row -> rows.add(Stream.of(row).map(value -> value == null ? "" : new String(value, UTF_8)).toList());
+        Consumer<byte[] @Nullable []> sink = row -> rows.add(Stream.of(row)
+                .map(value -> value == null ? "" : new String(value, UTF_8))
+                .toList());
         try {
             session.stream(sql, sink);
         } catch (SqlFailure e) {

@@ -1,31 +1,30 @@
 package org.shardscope.app.workbench.schema;
 
-import org.shardscope.app.workbench.keys.Activation;
+import atlantafx.base.theme.Styles;
+import java.util.Optional;
+import java.util.Set;
 import java.util.function.Consumer;
+import javafx.geometry.Pos;
 import javafx.scene.control.ContextMenu;
-import org.kordamp.ikonli.feather.Feather;
-import org.kordamp.ikonli.javafx.FontIcon;
-import javafx.scene.layout.HBox;
 import javafx.scene.control.Label;
 import javafx.scene.control.MenuItem;
-import javafx.scene.input.MouseEvent;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
-import javafx.geometry.Pos;
-import org.shardscope.engine.sql.Printer;
-import javafx.scene.layout.Priority;
-import org.shardscope.app.connections.ScreenContext;
-import java.util.Set;
-import atlantafx.base.theme.Styles;
 import javafx.scene.control.TextField;
 import javafx.scene.control.Tooltip;
 import javafx.scene.control.TreeCell;
 import javafx.scene.control.TreeItem;
 import javafx.scene.control.TreeView;
+import javafx.scene.input.MouseEvent;
+import javafx.scene.layout.HBox;
+import javafx.scene.layout.Priority;
 import javafx.scene.layout.VBox;
+import org.jspecify.annotations.Nullable;
+import org.kordamp.ikonli.feather.Feather;
+import org.kordamp.ikonli.javafx.FontIcon;
+import org.shardscope.app.connections.ScreenContext;
 import org.shardscope.app.ui.Widgets;
-
+import org.shardscope.app.workbench.keys.Activation;
 import org.shardscope.app.workbench.schema.SchemaNode.Role;
+import org.shardscope.engine.sql.Printer;
 
 /** The schema tree, with its filter. */
 public final class SchemaPane extends VBox {
@@ -58,10 +57,14 @@ public final class SchemaPane extends VBox {
         tree.setContextMenu(new ContextMenu(
                 item("Show the first rows", this::preview, Set.of(Role.TABLE)),
                 item("Open its definition", this::define, Set.of(Role.TABLE)),
-                item("Insert the name", node -> actions.insert(Printer.identifier(node.name())), Set.of(Role.KEYSPACE, Role.TABLE, Role.COLUMN))));
+                item(
+                        "Insert the name",
+                        node -> actions.insert(Printer.identifier(node.name())),
+                        Set.of(Role.KEYSPACE, Role.TABLE, Role.COLUMN))));
         // The tree would also fold a table that is double-clicked.
         tree.addEventFilter(MouseEvent.MOUSE_PRESSED, event -> {
-            if (event.getClickCount() > 1 && selected().filter(node -> node.role() == Role.TABLE).isPresent()) {
+            if (event.getClickCount() > 1
+                    && selected().filter(node -> node.role() == Role.TABLE).isPresent()) {
                 event.consume();
             }
         });
@@ -108,16 +111,21 @@ public final class SchemaPane extends VBox {
     }
 
     private void define(SchemaNode table) {
-        context.tasks().run(
-                () -> catalog.definition(table.keyspace(), table.table()),
-                sql -> actions.open(sql + ";", table.keyspace(), false),
-                failure -> context.dialogs().error("The definition could not be read", failure));
+        context.tasks()
+                .run(
+                        () -> catalog.definition(table.keyspace(), table.table()),
+                        sql -> actions.open(sql + ";", table.keyspace(), false),
+                        failure -> context.dialogs().error("The definition could not be read", failure));
     }
 
     private MenuItem item(String text, Consumer<SchemaNode> action, Set<Role> roles) {
         MenuItem item = new MenuItem(text);
         item.setOnAction(_ -> selected().ifPresent(action));
-        item.disableProperty().bind(tree.getSelectionModel().selectedItemProperty().map(line -> !roles.contains(line.getValue().role())).orElse(true));
+        item.disableProperty()
+                .bind(tree.getSelectionModel()
+                        .selectedItemProperty()
+                        .map(line -> !roles.contains(line.getValue().role()))
+                        .orElse(true));
         return item;
     }
 
@@ -149,7 +157,8 @@ public final class SchemaPane extends VBox {
                 icon.setIconCode(node.icon());
                 name.setText(node.name());
                 detail.setText(node.detail());
-                whole.setText(node.name() + "  " + (node.role() == Role.TABLE ? "(double-click for its first rows)" : node.detail()));
+                whole.setText(node.name() + "  "
+                        + (node.role() == Role.TABLE ? "(double-click for its first rows)" : node.detail()));
             }
         }
     }

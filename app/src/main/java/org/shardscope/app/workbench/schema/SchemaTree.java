@@ -1,23 +1,22 @@
 package org.shardscope.app.workbench.schema;
 
 import java.util.ArrayList;
-import org.shardscope.app.connections.ClusterConnection;
-import org.kordamp.ikonli.feather.Feather;
 import java.util.HashSet;
-import org.kordamp.ikonli.Ikon;
-import org.shardscope.app.ui.LatestTask;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
-import org.shardscope.app.connections.ScreenContext;
 import java.util.Set;
-import org.shardscope.client.sql.SqlFailure;
 import java.util.stream.Stream;
-import org.shardscope.app.ui.Tasks;
 import javafx.scene.control.TreeItem;
+import org.kordamp.ikonli.Ikon;
+import org.kordamp.ikonli.feather.Feather;
+import org.shardscope.app.connections.ClusterConnection;
+import org.shardscope.app.connections.ScreenContext;
+import org.shardscope.app.ui.LatestTask;
+import org.shardscope.app.ui.Tasks;
 import org.shardscope.app.ui.Words;
-
 import org.shardscope.app.workbench.schema.SchemaNode.Role;
+import org.shardscope.client.sql.SqlFailure;
 
 /** The items of the schema tree. Each level is read when it is first opened, and a filter keeps only the matching tables. */
 final class SchemaTree {
@@ -64,11 +63,17 @@ final class SchemaTree {
     }
 
     private List<Branch> keyspaces() throws SqlFailure {
-        return catalog.keyspaces().stream().map(name -> new Branch(keyspace(name))).toList();
+        return catalog.keyspaces().stream()
+                .map(name -> new Branch(keyspace(name)))
+                .toList();
     }
 
     private SchemaNode keyspace(String name) {
-        String shards = connection.topology().keyspace(name).map(known -> Words.count(known.servingShards().size(), "shard")).orElse("");
+        String shards = connection
+                .topology()
+                .keyspace(name)
+                .map(known -> Words.count(known.servingShards().size(), "shard"))
+                .orElse("");
         return new SchemaNode(Feather.DATABASE, name, shards, name, "", Role.KEYSPACE);
     }
 
@@ -95,7 +100,13 @@ final class SchemaTree {
     private List<Branch> tables(String keyspace, String wanted) throws SqlFailure {
         return catalog.tables(keyspace).stream()
                 .filter(table -> table.name().toLowerCase(Locale.ROOT).contains(wanted))
-                .map(table -> new Branch(new SchemaNode(table.view() ? Feather.EYE : Feather.GRID, table.name(), table.view() ? "view" : "", keyspace, table.name(), Role.TABLE)))
+                .map(table -> new Branch(new SchemaNode(
+                        table.view() ? Feather.EYE : Feather.GRID,
+                        table.name(),
+                        table.view() ? "view" : "",
+                        keyspace,
+                        table.name(),
+                        Role.TABLE)))
                 .toList();
     }
 
@@ -104,13 +115,31 @@ final class SchemaTree {
         List<Branch> parts = new ArrayList<>();
         for (TableDetails.Field column : details.columns()) {
             Ikon icon = column.generation().isPresent() ? Feather.ZAP : column.primary() ? Feather.KEY : Feather.MINUS;
-            String detail = column.generation().map(how -> "generated " + column.type() + ", " + how).orElse(column.type() + (column.nullable() ? "" : " not null"));
-            parts.add(new Branch(new SchemaNode(icon, column.name(), detail, table.keyspace(), table.table(), Role.COLUMN)));
+            String detail = column.generation()
+                    .map(how -> "generated " + column.type() + ", " + how)
+                    .orElse(column.type() + (column.nullable() ? "" : " not null"));
+            parts.add(new Branch(
+                    new SchemaNode(icon, column.name(), detail, table.keyspace(), table.table(), Role.COLUMN)));
         }
-        group(parts, Feather.LIST, "Indexes", details.indexes().stream()
-                .map(index -> SchemaNode.note(Feather.MINUS, index.name(), (index.unique() ? "unique " : "") + "on " + String.join(", ", index.columns()))));
-        group(parts, Feather.GIT_BRANCH, "Vindexes", details.vindexes().stream()
-                .map(vindex -> SchemaNode.note(Feather.MINUS, vindex.name(), "on " + vindex.columns() + ", " + vindex.type() + (vindex.equals(details.vindexes().getFirst()) ? ", primary" : ""))));
+        group(
+                parts,
+                Feather.LIST,
+                "Indexes",
+                details.indexes().stream()
+                        .map(index -> SchemaNode.note(
+                                Feather.MINUS,
+                                index.name(),
+                                (index.unique() ? "unique " : "") + "on " + String.join(", ", index.columns()))));
+        group(
+                parts,
+                Feather.GIT_BRANCH,
+                "Vindexes",
+                details.vindexes().stream()
+                        .map(vindex -> SchemaNode.note(
+                                Feather.MINUS,
+                                vindex.name(),
+                                "on " + vindex.columns() + ", " + vindex.type()
+                                        + (vindex.equals(details.vindexes().getFirst()) ? ", primary" : ""))));
         return parts;
     }
 
@@ -122,9 +151,11 @@ final class SchemaTree {
     }
 
     private void show(TreeItem<SchemaNode> parent, List<Branch> branches, String whenEmpty) {
-        parent.getChildren().setAll(branches.isEmpty()
-                ? List.of(new TreeItem<>(SchemaNode.note(Feather.MINUS, whenEmpty, "")))
-                : branches.stream().map(this::item).toList());
+        parent.getChildren()
+                .setAll(
+                        branches.isEmpty()
+                                ? List.of(new TreeItem<>(SchemaNode.note(Feather.MINUS, whenEmpty, "")))
+                                : branches.stream().map(this::item).toList());
     }
 
     private void show(TreeItem<SchemaNode> parent, Exception failure) {

@@ -1,17 +1,17 @@
 package org.shardscope.app.workbench.session;
 
-import org.shardscope.client.ClusterClient;
-import org.shardscope.client.ClusterException;
-import java.util.concurrent.CountDownLatch;
 import java.time.Duration;
 import java.util.Optional;
-import org.shardscope.app.workbench.text.ParsedSql;
-import org.shardscope.engine.sql.Query;
-import org.shardscope.client.sql.SqlFailure;
-import org.shardscope.engine.sql.Statement;
-import java.util.stream.Stream;
-import java.util.concurrent.TimeUnit;
 import java.util.UUID;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
+import java.util.stream.Stream;
+import org.shardscope.app.workbench.text.ParsedSql;
+import org.shardscope.client.ClusterClient;
+import org.shardscope.client.ClusterException;
+import org.shardscope.client.sql.SqlFailure;
+import org.shardscope.engine.sql.Query;
+import org.shardscope.engine.sql.Statement;
 
 /** A statement on its way, and the means to stop it. */
 final class Flight {
@@ -27,7 +27,12 @@ final class Flight {
     Flight(ClusterClient client, Link link, ParsedSql statement) {
         this.client = client;
         this.link = link;
-        boolean reachesTables = Stream.of(Query.class, Statement.Insert.class, Statement.Update.class, Statement.Delete.class, Statement.Vexplain.class)
+        boolean reachesTables = Stream.of(
+                        Query.class,
+                        Statement.Insert.class,
+                        Statement.Update.class,
+                        Statement.Delete.class,
+                        Statement.Vexplain.class)
                 .anyMatch(statement::is);
         tag = Optional.of("shardscope:" + UUID.randomUUID())
                 .filter(_ -> link.isVitess() && reachesTables && !statement.has(";") && !plansOnly(statement));

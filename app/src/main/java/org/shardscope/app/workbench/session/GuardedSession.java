@@ -1,22 +1,22 @@
 package org.shardscope.app.workbench.session;
 
-import java.util.concurrent.Callable;
-import org.shardscope.app.connections.ClusterConnection;
-import org.shardscope.engine.sql.Dialect;
 import java.time.Duration;
-import org.shardscope.app.workbench.guard.Guard;
 import java.util.List;
-import org.shardscope.app.workbench.guard.NotSent;
-import org.jspecify.annotations.Nullable;
-import org.shardscope.app.workbench.text.ParsedSql;
-import org.shardscope.app.workbench.guard.ReadOnlyRule;
-import org.shardscope.client.sql.ResultSink;
 import java.util.Set;
+import java.util.concurrent.Callable;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.shardscope.app.connections.ClusterConnection;
+import org.shardscope.app.ui.Words;
+import org.shardscope.app.workbench.guard.Guard;
+import org.shardscope.app.workbench.guard.NotSent;
+import org.shardscope.app.workbench.guard.ReadOnlyRule;
+import org.shardscope.app.workbench.text.ParsedSql;
+import org.shardscope.client.sql.ResultSink;
 import org.shardscope.client.sql.SqlFailure;
 import org.shardscope.client.sql.SqlSession;
+import org.shardscope.engine.sql.Dialect;
 import org.shardscope.engine.sql.Statement;
-import java.util.stream.Stream;
-import org.shardscope.app.ui.Words;
 
 /**
  * The gate that every statement of the Workbench passes. It connects on first use, and again after a loss, on the
@@ -122,12 +122,16 @@ public final class GuardedSession implements SqlSession {
         if (readOnly) {
             Guard.requireRead(statement);
             if (open.inWritableTransaction() && !statement.is(Statement.Rollback.class)) {
-                throw new NotSent("This transaction began before the connection became read-only. Roll it back, or allow changes again.");
+                throw new NotSent(
+                        "This transaction began before the connection became read-only. Roll it back, or allow changes again.");
             }
         }
         // The rest of a transaction must not run without its start, nor its COMMIT seem to succeed.
-        if (transactionLost && (statement.is(Statement.Commit.class) || ReadOnlyRule.objection(statement).isPresent())) {
-            throw new NotSent("The transaction was lost with its connection. Roll back, or begin another, before you write.");
+        if (transactionLost
+                && (statement.is(Statement.Commit.class)
+                        || ReadOnlyRule.objection(statement).isPresent())) {
+            throw new NotSent(
+                    "The transaction was lost with its connection. Roll back, or begin another, before you write.");
         }
     }
 
@@ -193,7 +197,8 @@ public final class GuardedSession implements SqlSession {
         Link open = connected();
         boolean wasInTransaction = open.session().inTransaction();
         boolean replaceable = open.pristine();
-        if (System.nanoTime() - lastUse < IDLE_BEFORE_PING.toNanos() || open.session().isAlive()) {
+        if (System.nanoTime() - lastUse < IDLE_BEFORE_PING.toNanos()
+                || open.session().isAlive()) {
             return open;
         }
         forget(wasInTransaction);
@@ -209,14 +214,22 @@ public final class GuardedSession implements SqlSession {
             return loss("The transaction may or may not have been committed: check its rows.", false);
         }
         boolean undone = ReadOnlyRule.objection(statement).isEmpty()
-                || (wasInTransaction && Stream.of(Statement.Insert.class, Statement.Update.class, Statement.Delete.class).anyMatch(statement::is));
-        return loss(undone ? "The statement was not sent again." : "The statement may or may not have taken effect, and was not sent again.", wasInTransaction);
+                || (wasInTransaction
+                        && Stream.of(Statement.Insert.class, Statement.Update.class, Statement.Delete.class)
+                                .anyMatch(statement::is));
+        return loss(
+                undone
+                        ? "The statement was not sent again."
+                        : "The statement may or may not have taken effect, and was not sent again.",
+                wasInTransaction);
     }
 
     private SqlFailure loss(String fate, boolean wasInTransaction) {
         return new SqlFailure(
                 "The connection was lost. " + fate
-                        + (wasInTransaction ? " The open transaction was lost, and what it had not committed is rolled back." : "")
+                        + (wasInTransaction
+                                ? " The open transaction was lost, and what it had not committed is rolled back."
+                                : "")
                         + " The next statement reconnects" + (target.isEmpty() ? "" : " to " + target)
                         + ", without this session's variables and settings.",
                 0,

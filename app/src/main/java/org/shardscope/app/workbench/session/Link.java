@@ -1,14 +1,14 @@
 package org.shardscope.app.workbench.session;
 
-import org.shardscope.client.ClusterClient;
-import org.shardscope.engine.sql.Dialect;
 import java.util.Locale;
+import java.util.stream.Stream;
 import org.shardscope.app.workbench.text.ParsedSql;
-import org.shardscope.engine.sql.Query;
+import org.shardscope.client.ClusterClient;
 import org.shardscope.client.sql.SqlFailure;
 import org.shardscope.client.sql.SqlSession;
+import org.shardscope.engine.sql.Dialect;
+import org.shardscope.engine.sql.Query;
 import org.shardscope.engine.sql.Statement;
-import java.util.stream.Stream;
 
 /** One open connection, with what the Workbench has set on it. It hides how vtgate differs from a server. */
 final class Link {
@@ -83,7 +83,12 @@ final class Link {
         }
         chooseWorkload(statement);
         // vtgate ignores the session's read-only variable, but passes a read-only transaction on to the shards.
-        boolean mayCallFunction = Stream.of(Query.class, Statement.Do.class, Statement.SetVariables.class, Statement.Explain.class, Statement.Vexplain.class)
+        boolean mayCallFunction = Stream.of(
+                        Query.class,
+                        Statement.Do.class,
+                        Statement.SetVariables.class,
+                        Statement.Explain.class,
+                        Statement.Vexplain.class)
                 .anyMatch(statement::is);
         if (readOnly && mayCallFunction && !session.inTransaction()) {
             session.execute("START TRANSACTION READ ONLY", 0);
@@ -106,12 +111,19 @@ final class Link {
 
     /** Notes what a statement that succeeded has left on the session. */
     void ran(ParsedSql statement) throws SqlFailure {
-        pristine &= Stream.of(Query.class, Statement.Show.class, Statement.Describe.class, Statement.Use.class, Statement.Explain.class, Statement.Vexplain.class)
+        pristine &= Stream.of(
+                                Query.class,
+                                Statement.Show.class,
+                                Statement.Describe.class,
+                                Statement.Use.class,
+                                Statement.Explain.class,
+                                Statement.Vexplain.class)
                         .anyMatch(statement::is)
                 && Stream.of(":=", "into", "get_lock").noneMatch(statement::has);
         if (statement.key(0).equals("set") || statement.key(0).equals("execute")) {
             String text = statement.sql().toLowerCase(Locale.ROOT);
-            userChoseWorkload |= statement.lexemes().stream().anyMatch(lexeme -> lexeme.isName() && lexeme.value().equalsIgnoreCase("workload"));
+            userChoseWorkload |= statement.lexemes().stream()
+                    .anyMatch(lexeme -> lexeme.isName() && lexeme.value().equalsIgnoreCase("workload"));
             if (text.contains("sql_mode")) {
                 dialect = dialect.withSqlMode(value("SELECT @@sql_mode"));
             }
@@ -124,7 +136,9 @@ final class Link {
      */
     private void chooseWorkload(ParsedSql statement) throws SqlFailure {
         boolean read = statement.is(Query.class) || statement.is(Statement.Show.class);
-        if (userChoseWorkload || read == streaming || (read && statement.asksAboutPreviousStatement() && !statement.has("from"))) {
+        if (userChoseWorkload
+                || read == streaming
+                || (read && statement.asksAboutPreviousStatement() && !statement.has("from"))) {
             return;
         }
         session.execute("SET workload = " + (read ? "'olap'" : "'oltp'"), 0);

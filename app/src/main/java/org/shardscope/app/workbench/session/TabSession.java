@@ -1,13 +1,11 @@
 package org.shardscope.app.workbench.session;
 
-import java.util.ArrayDeque;
-import java.util.concurrent.Callable;
-import org.shardscope.client.ClusterException;
-import java.util.function.Consumer;
-import org.shardscope.engine.sql.Dialect;
 import java.io.IOException;
 import java.lang.System.Logger.Level;
+import java.util.ArrayDeque;
 import java.util.Queue;
+import java.util.concurrent.Callable;
+import java.util.function.Consumer;
 import javafx.beans.property.ReadOnlyBooleanProperty;
 import javafx.beans.property.ReadOnlyBooleanWrapper;
 import javafx.beans.property.ReadOnlyObjectProperty;
@@ -16,6 +14,8 @@ import javafx.beans.property.ReadOnlyStringProperty;
 import javafx.beans.property.ReadOnlyStringWrapper;
 import org.shardscope.app.ui.Tasks;
 import org.shardscope.app.ui.Words;
+import org.shardscope.client.ClusterException;
+import org.shardscope.engine.sql.Dialect;
 
 /** A tab's session as the JavaFX thread sees it: work runs on it in the background, one piece at a time. */
 public final class TabSession {
@@ -69,7 +69,10 @@ public final class TabSession {
         }
         target.set(session.target());
         dialect.set(session.dialect());
-        transaction.set(session.transactionLost() ? Transaction.LOST : session.inTransaction() ? Transaction.OPEN : Transaction.NONE);
+        transaction.set(
+                session.transactionLost()
+                        ? Transaction.LOST
+                        : session.inTransaction() ? Transaction.OPEN : Transaction.NONE);
         try {
             callback.run();
         } finally {

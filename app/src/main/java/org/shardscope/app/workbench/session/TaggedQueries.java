@@ -1,17 +1,17 @@
 package org.shardscope.app.workbench.session;
 
-import java.util.concurrent.Callable;
-import org.shardscope.client.ClusterClient;
-import org.shardscope.client.ClusterException;
-import org.shardscope.client.ClusterHttp;
+import com.fasterxml.jackson.databind.JsonNode;
 import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.Callable;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
-import com.fasterxml.jackson.databind.JsonNode;
-import java.util.List;
-import org.shardscope.client.topology.Tablet;
 import org.shardscope.app.ui.Words;
+import org.shardscope.client.ClusterClient;
+import org.shardscope.client.ClusterException;
+import org.shardscope.client.ClusterHttp;
+import org.shardscope.client.topology.Tablet;
 
 /** Stops a statement of our own on the tablets, for a vtgate that refuses KILL. */
 final class TaggedQueries {
@@ -41,7 +41,8 @@ final class TaggedQueries {
         }
     }
 
-    private static boolean visit(ClusterHttp http, Tablet tablet, String tag) throws ClusterException, InterruptedException {
+    private static boolean visit(ClusterHttp http, Tablet tablet, String tag)
+            throws ClusterException, InterruptedException {
         JsonNode queries;
         try {
             queries = http.get(tablet, "/livequeryz/?format=json", TIMEOUT).json();
@@ -50,10 +51,14 @@ final class TaggedQueries {
         }
         for (JsonNode query : queries) {
             // At the end, since someone who is looking for this query has the tag in theirs too.
-            if (query.path("Query").asText().endsWith("/* " + tag + " */") && query.path("Duration").asLong() >= SETTLED.toNanos()) {
-                int status = http.stopOwnQuery(tablet, query.path("ConnID").asLong(), TIMEOUT).status();
+            if (query.path("Query").asText().endsWith("/* " + tag + " */")
+                    && query.path("Duration").asLong() >= SETTLED.toNanos()) {
+                int status = http.stopOwnQuery(tablet, query.path("ConnID").asLong(), TIMEOUT)
+                        .status();
                 if (status != 200) {
-                    throw new ClusterException("vtgate refuses KILL, and tablet %s answered HTTP %d when asked to stop it.".formatted(tablet.alias(), status));
+                    throw new ClusterException(
+                            "vtgate refuses KILL, and tablet %s answered HTTP %d when asked to stop it."
+                                    .formatted(tablet.alias(), status));
                 }
             }
         }

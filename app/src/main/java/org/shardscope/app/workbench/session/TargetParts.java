@@ -14,7 +14,10 @@ public record TargetParts(String keyspace, String shard, String tabletType) {
     public static TargetParts parse(String target, boolean sharded) {
         Matcher parts = PARTS.matcher(target);
         return sharded && parts.matches()
-                ? new TargetParts(parts.group(1), parts.group(2), parts.group(3).isEmpty() ? PRIMARY : parts.group(3).toLowerCase(Locale.ROOT))
+                ? new TargetParts(
+                        parts.group(1),
+                        parts.group(2),
+                        parts.group(3).isEmpty() ? PRIMARY : parts.group(3).toLowerCase(Locale.ROOT))
                 : new TargetParts(target, "", PRIMARY);
     }
 
@@ -25,6 +28,9 @@ public record TargetParts(String keyspace, String shard, String tabletType) {
 
     @Override
     public String toString() {
-        return keyspace + (shard.isEmpty() || shard.startsWith("[") ? "" : ":") + shard + (tabletType.equals(PRIMARY) ? "" : "@" + tabletType);
+        return keyspace
+                + (shard.isEmpty() || shard.startsWith("[") ? "" : ":")
+                + shard
+                + (tabletType.equals(PRIMARY) ? "" : "@" + tabletType);
     }
 }

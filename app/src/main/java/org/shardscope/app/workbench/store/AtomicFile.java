@@ -1,22 +1,22 @@
 package org.shardscope.app.workbench.store;
 
-import java.io.OutputStream;
+import static java.nio.charset.StandardCharsets.UTF_8;
 
-import java.nio.file.AccessDeniedException;
 import java.io.BufferedWriter;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.io.OutputStreamWriter;
+import java.io.Writer;
 import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
+import java.nio.file.AccessDeniedException;
 import java.nio.file.Files;
-import java.io.IOException;
 import java.nio.file.NoSuchFileException;
-import java.io.OutputStreamWriter;
 import java.nio.file.Path;
-import java.nio.file.attribute.PosixFilePermissions;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
-import static java.nio.charset.StandardCharsets.UTF_8;
+import java.nio.file.attribute.PosixFilePermissions;
 import java.util.UUID;
-import java.io.Writer;
 
 /** Writes a file whole or not at all. */
 public final class AtomicFile {
@@ -36,7 +36,8 @@ public final class AtomicFile {
     }
 
     /** An existing file keeps its permissions, and a link to it stays a link. */
-    public static <E extends Exception> void writeBytes(Path file, Contents<OutputStream, E> contents) throws IOException, E {
+    public static <E extends Exception> void writeBytes(Path file, Contents<OutputStream, E> contents)
+            throws IOException, E {
         boolean exists = Files.exists(file);
         Path real = exists ? file.toRealPath() : file.toAbsolutePath();
         if (exists && !(Files.isRegularFile(real) && Files.isWritable(real))) {
@@ -44,7 +45,8 @@ public final class AtomicFile {
         }
         Path draft = real.resolveSibling("." + UUID.randomUUID() + ".part");
         try {
-            try (FileChannel channel = FileChannel.open(draft, StandardOpenOption.CREATE_NEW, StandardOpenOption.WRITE)) {
+            try (FileChannel channel =
+                    FileChannel.open(draft, StandardOpenOption.CREATE_NEW, StandardOpenOption.WRITE)) {
                 if (exists) {
                     Files.setPosixFilePermissions(draft, Files.getPosixFilePermissions(real));
                 }
@@ -61,6 +63,7 @@ public final class AtomicFile {
 
     /** Makes a folder that only its owner can enter. */
     public static Path privateFolder(Path folder) throws IOException {
-        return Files.createDirectories(folder, PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------")));
+        return Files.createDirectories(
+                folder, PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------")));
     }
 }

@@ -1,21 +1,20 @@
 package org.shardscope.app.workbench.store;
 
 import com.fasterxml.jackson.core.JacksonException;
-import java.util.ArrayList;
-import java.util.Comparator;
-import java.util.concurrent.ConcurrentHashMap;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.io.IOException;
 import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
-import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
-import com.fasterxml.jackson.databind.ObjectMapper;
 import java.util.Optional;
-import java.nio.file.Path;
-import org.shardscope.app.workbench.text.Secrets;
+import java.util.concurrent.ConcurrentHashMap;
 import org.shardscope.app.ui.Words;
-
-import com.fasterxml.jackson.databind.node.ObjectNode;
+import org.shardscope.app.workbench.text.Secrets;
 
 /** The open tabs on disk, a file for each, so that a crash or a second window loses none. Thread-safe. */
 public final class Drafts {
@@ -71,7 +70,8 @@ public final class Drafts {
         }
         try {
             SqlFile.Opened opened = SqlFile.read(file.location());
-            boolean unchanged = file.holds(draft.text()) || Secrets.hidePasswords(opened.text()).equals(draft.text());
+            boolean unchanged = file.holds(draft.text())
+                    || Secrets.hidePasswords(opened.text()).equals(draft.text());
             return unchanged ? draft.with(opened.text(), opened.file()) : draft;
         } catch (IOException _) {
             return draft.with(draft.text(), null);
@@ -94,7 +94,8 @@ public final class Drafts {
             if (entry.getValue().isPresent()) {
                 Draft draft = entry.getValue().get();
                 ObjectNode json = JSON.createObjectNode().put("version", VERSION);
-                json.setAll(JSON.<ObjectNode>valueToTree(draft.with(Secrets.hidePasswords(draft.text()), draft.file())));
+                json.setAll(
+                        JSON.<ObjectNode>valueToTree(draft.with(Secrets.hidePasswords(draft.text()), draft.file())));
                 json.remove("id");
                 AtomicFile.write(file, out -> out.write(json.toString()));
             } else {

@@ -1,17 +1,17 @@
 package org.shardscope.app.workbench.store;
 
-import java.util.ArrayList;
+import java.io.IOException;
+import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.DriverManager;
-import java.io.IOException;
-import java.time.Instant;
-import java.util.List;
-import java.util.Locale;
-import java.nio.file.Path;
-import java.util.regex.Pattern;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.regex.Pattern;
 import org.shardscope.app.workbench.text.Secrets;
 
 /** The statements that were run on one connection, without their secrets, in an SQLite file. Calls block. */
@@ -59,7 +59,10 @@ public final class History {
 
     /** The newest entries that hold all the words, in any case. */
     public synchronized List<Entry> search(String query) throws IOException {
-        List<String> words = Pattern.compile("\\s+").splitAsStream(query.toLowerCase(Locale.ROOT)).limit(50).toList();
+        List<String> words = Pattern.compile("\\s+")
+                .splitAsStream(query.toLowerCase(Locale.ROOT))
+                .limit(50)
+                .toList();
         String sql = "SELECT time, target, sql, outcome, failed FROM statement WHERE 1"
                 + " AND instr(folded, ?) > 0".repeat(words.size()) + " ORDER BY id DESC LIMIT " + FOUND;
         try (Connection database = open();
@@ -70,7 +73,12 @@ public final class History {
             List<Entry> found = new ArrayList<>();
             try (ResultSet rows = select.executeQuery()) {
                 while (rows.next()) {
-                    found.add(new Entry(Instant.ofEpochMilli(rows.getLong(1)), rows.getString(2), rows.getString(3), rows.getString(4), rows.getBoolean(5)));
+                    found.add(new Entry(
+                            Instant.ofEpochMilli(rows.getLong(1)),
+                            rows.getString(2),
+                            rows.getString(3),
+                            rows.getString(4),
+                            rows.getBoolean(5)));
                 }
             }
             return found;
@@ -90,7 +98,8 @@ public final class History {
     }
 
     private Connection open() throws IOException, SQLException {
-        Connection database = DriverManager.getConnection("jdbc:sqlite:" + AtomicFile.privateFolder(folder).resolve("history.db").toUri());
+        Connection database = DriverManager.getConnection("jdbc:sqlite:"
+                + AtomicFile.privateFolder(folder).resolve("history.db").toUri());
         try (var statement = database.createStatement()) {
             int version;
             try (ResultSet row = statement.executeQuery("PRAGMA user_version")) {
@@ -100,7 +109,8 @@ public final class History {
                 throw new SQLException("a newer Shardscope wrote it");
             }
             if (version == 0) {
-                statement.execute("CREATE TABLE IF NOT EXISTS statement (id INTEGER PRIMARY KEY, time, target, sql, outcome, failed, folded)");
+                statement.execute(
+                        "CREATE TABLE IF NOT EXISTS statement (id INTEGER PRIMARY KEY, time, target, sql, outcome, failed, folded)");
                 statement.execute("PRAGMA user_version = " + VERSION);
             }
             return database;

@@ -1,14 +1,14 @@
 package org.shardscope.app.workbench.store;
 
-import java.nio.file.AccessDeniedException;
-import java.nio.charset.CharacterCodingException;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.nio.file.NoSuchFileException;
-import java.util.Optional;
-import java.nio.file.Path;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import java.io.IOException;
+import java.nio.charset.CharacterCodingException;
+import java.nio.file.AccessDeniedException;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.util.Optional;
 import java.util.zip.CRC32;
 
 /**
@@ -26,17 +26,22 @@ public record SqlFile(String path, boolean byteOrderMark, String lineEnd, long c
         String raw;
         try {
             if (Files.size(path) > MAX_MEGABYTES << 20) {
-                throw new IOException("%s is larger than the editor's limit of %d MB. Load it with the mysql client.".formatted(path.getFileName(), MAX_MEGABYTES));
+                throw new IOException("%s is larger than the editor's limit of %d MB. Load it with the mysql client."
+                        .formatted(path.getFileName(), MAX_MEGABYTES));
             }
             raw = Files.readString(path);
         } catch (CharacterCodingException e) {
-            throw new IOException(path.getFileName() + " is not UTF-8 text. Save it as UTF-8, or dump with --hex-blob.", e);
+            throw new IOException(
+                    path.getFileName() + " is not UTF-8 text. Save it as UTF-8, or dump with --hex-blob.", e);
         } catch (NoSuchFileException | AccessDeniedException e) {
             throw new IOException(path + " is missing, or you may not read it.", e);
         }
         boolean marked = raw.startsWith("\uFEFF");
         String text = raw.substring(marked ? 1 : 0).replace("\r\n", "\n").replace('\r', '\n');
-        return new Opened(new SqlFile(path.toAbsolutePath().toString(), marked, raw.contains("\r\n") ? "\r\n" : "\n", checksum(text)), text);
+        return new Opened(
+                new SqlFile(
+                        path.toAbsolutePath().toString(), marked, raw.contains("\r\n") ? "\r\n" : "\n", checksum(text)),
+                text);
     }
 
     /** Writes the text at {@code to}, with the mark and line ends of the file that it came from. */

@@ -1,31 +1,31 @@
 package org.shardscope.app.workbench.tabs;
 
-import java.util.ArrayList;
-import java.util.stream.Collectors;
-import java.util.function.Consumer;
-import org.shardscope.app.ui.Dialogs;
-import org.shardscope.app.workbench.store.Draft;
-import org.shardscope.app.workbench.store.Drafts;
-import javafx.collections.FXCollections;
 import java.io.IOException;
 import java.lang.System.Logger.Level;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import javafx.beans.property.ObjectProperty;
-import javafx.collections.ObservableList;
-import java.util.Optional;
 import java.nio.file.Path;
-import org.shardscope.app.ui.Question;
-import org.shardscope.app.workbench.text.Secrets;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
 import java.util.Set;
+import java.util.UUID;
+import java.util.function.Consumer;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import javafx.beans.property.ObjectProperty;
 import javafx.beans.property.SimpleObjectProperty;
 import javafx.beans.property.SimpleStringProperty;
-import org.shardscope.app.workbench.store.SqlFile;
-import java.util.stream.Stream;
 import javafx.beans.property.StringProperty;
+import javafx.collections.FXCollections;
+import javafx.collections.ObservableList;
+import org.jspecify.annotations.Nullable;
+import org.shardscope.app.ui.Dialogs;
+import org.shardscope.app.ui.Question;
 import org.shardscope.app.ui.Tasks;
-import java.util.UUID;
 import org.shardscope.app.ui.Words;
+import org.shardscope.app.workbench.store.Draft;
+import org.shardscope.app.workbench.store.Drafts;
+import org.shardscope.app.workbench.store.SqlFile;
+import org.shardscope.app.workbench.text.Secrets;
 
 /** The open tabs: making and closing them, their files, and keeping them on disk as they change. */
 public final class OpenTabs {
@@ -60,7 +60,12 @@ public final class OpenTabs {
                 return;
             }
             Set<String> open = tabs.stream().map(tab -> tab.draft().id()).collect(Collectors.toSet());
-            tabs.addAll(0, restored.drafts().stream().filter(draft -> !open.contains(draft.id())).map(this::watched).toList());
+            tabs.addAll(
+                    0,
+                    restored.drafts().stream()
+                            .filter(draft -> !open.contains(draft.id()))
+                            .map(this::watched)
+                            .toList());
             problem.set(String.join(" ", restored.problems()));
             if (tabs.isEmpty()) {
                 open(firstText, "");
@@ -68,20 +73,29 @@ public final class OpenTabs {
                 current.set(tabs.getLast());
             }
         };
-        tasks.run(drafts::read, show, failure -> show.accept(new Drafts.Restored(List.of(), List.of("The tabs could not be restored: " + Words.reason(failure)))));
+        tasks.run(
+                drafts::read,
+                show,
+                failure -> show.accept(new Drafts.Restored(
+                        List.of(), List.of("The tabs could not be restored: " + Words.reason(failure)))));
     }
 
     /** An empty target stands for the current tab's. */
     public QueryTab open(String text, String target) {
         Set<String> taken = tabs.stream().map(QueryTab::title).collect(Collectors.toSet());
-        String title = Stream.iterate(1, number -> number + 1).map(number -> "Query " + number).filter(name -> !taken.contains(name)).findFirst().orElseThrow();
+        String title = Stream.iterate(1, number -> number + 1)
+                .map(number -> "Query " + number)
+                .filter(name -> !taken.contains(name))
+                .findFirst()
+                .orElseThrow();
         return add(title, text.replace("\r\n", "\n").replace('\r', '\n'), target, null);
     }
 
     private QueryTab add(String title, String text, String target, @Nullable SqlFile file) {
         lastPosition = Math.max(lastPosition + 1, System.currentTimeMillis());
         String inherited = current().map(tab -> tab.target().getValue()).orElse(defaultTarget);
-        QueryTab tab = watched(new Draft(UUID.randomUUID().toString(), lastPosition, title, target.isEmpty() ? inherited : target, text, file));
+        QueryTab tab = watched(new Draft(
+                UUID.randomUUID().toString(), lastPosition, title, target.isEmpty() ? inherited : target, text, file));
         tabs.add(tab);
         current.set(tab);
         keep(tab);
@@ -90,7 +104,8 @@ public final class OpenTabs {
 
     private QueryTab watched(Draft draft) {
         QueryTab tab = new QueryTab(workspace, draft);
-        Stream.of(tab.textProperty(), tab.fileProperty(), tab.target()).forEach(value -> value.subscribe((_, _) -> keep(tab)));
+        Stream.of(tab.textProperty(), tab.fileProperty(), tab.target())
+                .forEach(value -> value.subscribe((_, _) -> keep(tab)));
         return tab;
     }
 
@@ -100,7 +115,9 @@ public final class OpenTabs {
         if (tab.unsaved().get()) {
             risks.add("Its text has not been saved to a file, and would be lost.");
         }
-        if (!risks.isEmpty() && !dialogs.confirm(new Question("Close “" + tab.title() + "”?", String.join(" ", risks), "Close the tab"))) {
+        if (!risks.isEmpty()
+                && !dialogs.confirm(
+                        new Question("Close “" + tab.title() + "”?", String.join(" ", risks), "Close the tab"))) {
             return;
         }
         if (tabs.size() == 1) {
@@ -120,36 +137,52 @@ public final class OpenTabs {
     }
 
     public void openFile() {
-        dialogs.openFile("Open SQL").ifPresent(path -> tasks.run(
-                () -> SqlFile.read(path),
-                opened -> tabs.stream()
-                        .filter(tab -> tab.fileProperty().get().filter(opened.file()::equals).isPresent())
-                        .findFirst()
-                        .ifPresentOrElse(current::set, () -> add(path.getFileName().toString(), opened.text(), "", opened.file())),
-                failure -> dialogs.error("The file was not opened", failure)));
+        dialogs.openFile("Open SQL")
+                .ifPresent(path -> tasks.run(
+                        () -> SqlFile.read(path),
+                        opened -> tabs.stream()
+                                .filter(tab -> tab.fileProperty()
+                                        .get()
+                                        .filter(opened.file()::equals)
+                                        .isPresent())
+                                .findFirst()
+                                .ifPresentOrElse(
+                                        current::set,
+                                        () -> add(path.getFileName().toString(), opened.text(), "", opened.file())),
+                        failure -> dialogs.error("The file was not opened", failure)));
     }
 
     public void save(QueryTab tab) {
-        tab.fileProperty().get().ifPresentOrElse(
-                file -> tasks.run(
-                        file::changedOnDisk,
-                        changed -> {
-                            if (!changed || dialogs.confirm(new Question("Overwrite “" + tab.title() + "”?", "Another program has changed the file since it was opened, and those changes would be lost.", "Overwrite"))) {
-                                write(tab, file.location());
-                            }
-                        },
-                        failure -> dialogs.error("The file was not saved", failure)),
-                () -> saveAs(tab));
+        tab.fileProperty()
+                .get()
+                .ifPresentOrElse(
+                        file -> tasks.run(
+                                file::changedOnDisk,
+                                changed -> {
+                                    if (!changed
+                                            || dialogs.confirm(new Question(
+                                                    "Overwrite “" + tab.title() + "”?",
+                                                    "Another program has changed the file since it was opened, and those changes would be lost.",
+                                                    "Overwrite"))) {
+                                        write(tab, file.location());
+                                    }
+                                },
+                                failure -> dialogs.error("The file was not saved", failure)),
+                        () -> saveAs(tab));
     }
 
     public void saveAs(QueryTab tab) {
-        dialogs.saveFile("Save SQL", tab.title().endsWith(".sql") ? tab.title() : tab.title() + ".sql").ifPresent(path -> write(tab, path));
+        dialogs.saveFile("Save SQL", tab.title().endsWith(".sql") ? tab.title() : tab.title() + ".sql")
+                .ifPresent(path -> write(tab, path));
     }
 
     private void write(QueryTab tab, Path path) {
         String text = tab.textProperty().get();
         Optional<SqlFile> origin = tab.fileProperty().get();
-        tasks.run(() -> SqlFile.write(path, text, origin), saved -> tab.fileProperty().set(Optional.of(saved)), failure -> dialogs.error("The file was not saved", failure));
+        tasks.run(
+                () -> SqlFile.write(path, text, origin),
+                saved -> tab.fileProperty().set(Optional.of(saved)),
+                failure -> dialogs.error("The file was not saved", failure));
     }
 
     private void keep(QueryTab tab) {

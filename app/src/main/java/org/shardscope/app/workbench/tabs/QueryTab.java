@@ -1,36 +1,36 @@
 package org.shardscope.app.workbench.tabs;
 
 import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Consumer;
 import javafx.beans.binding.Bindings;
 import javafx.beans.binding.BooleanBinding;
-import java.util.function.Consumer;
-import org.shardscope.engine.sql.Dialect;
-import org.shardscope.app.workbench.store.Draft;
-import org.shardscope.app.workbench.api.EditorContext;
-import org.shardscope.app.workbench.text.ErrorPlace;
-import org.shardscope.app.workbench.run.Exporter;
-import javafx.collections.FXCollections;
-import org.shardscope.app.workbench.rows.Format;
-import org.shardscope.app.workbench.guard.Guard;
-import org.shardscope.app.workbench.session.GuardedSession;
-import javafx.scene.control.IndexRange;
-import java.util.List;
 import javafx.beans.property.ObjectProperty;
-import javafx.collections.ObservableList;
-import javafx.beans.value.ObservableValue;
-import java.util.Optional;
-import org.shardscope.app.workbench.run.Outcome;
 import javafx.beans.property.ReadOnlyObjectProperty;
 import javafx.beans.property.ReadOnlyObjectWrapper;
-import org.shardscope.app.workbench.run.Runner;
 import javafx.beans.property.SimpleObjectProperty;
 import javafx.beans.property.SimpleStringProperty;
-import org.shardscope.app.workbench.store.SqlFile;
-import org.shardscope.app.workbench.api.SqlOpener;
-import org.shardscope.client.sql.SqlSession;
-import org.shardscope.app.workbench.text.SqlStatement;
 import javafx.beans.property.StringProperty;
+import javafx.beans.value.ObservableValue;
+import javafx.collections.FXCollections;
+import javafx.collections.ObservableList;
+import javafx.scene.control.IndexRange;
+import org.shardscope.app.workbench.api.EditorContext;
+import org.shardscope.app.workbench.api.SqlOpener;
+import org.shardscope.app.workbench.guard.Guard;
+import org.shardscope.app.workbench.rows.Format;
+import org.shardscope.app.workbench.run.Exporter;
+import org.shardscope.app.workbench.run.Outcome;
+import org.shardscope.app.workbench.run.Runner;
+import org.shardscope.app.workbench.session.GuardedSession;
 import org.shardscope.app.workbench.session.TabSession;
+import org.shardscope.app.workbench.store.Draft;
+import org.shardscope.app.workbench.store.SqlFile;
+import org.shardscope.app.workbench.text.ErrorPlace;
+import org.shardscope.app.workbench.text.SqlStatement;
+import org.shardscope.client.sql.SqlSession;
+import org.shardscope.engine.sql.Dialect;
 
 /** One tab: its text, its file, its own session, and what its last run gave. */
 public final class QueryTab implements EditorContext {
@@ -57,13 +57,20 @@ public final class QueryTab implements EditorContext {
         exporter = new Exporter(workspace.context(), workspace.schema());
         text = new SimpleStringProperty(draft.text());
         file = new SimpleObjectProperty<>(Optional.ofNullable(draft.file()));
-        unsaved = Bindings.createBooleanBinding(() -> file.get().map(saved -> !saved.holds(text.get())).orElse(!text.get().isBlank()), text, file);
+        unsaved = Bindings.createBooleanBinding(
+                () -> file.get()
+                        .map(saved -> !saved.holds(text.get()))
+                        .orElse(!text.get().isBlank()),
+                text,
+                file);
         working = session.busyProperty().or(Bindings.isNotEmpty(sideSessions));
         text.subscribe(() -> error.set(Optional.empty()));
     }
 
     private TabSession newSession(String target) {
-        return new TabSession(new GuardedSession(workspace.context().connection(), guard, target), workspace.context().tasks());
+        return new TabSession(
+                new GuardedSession(workspace.context().connection(), guard, target),
+                workspace.context().tasks());
     }
 
     /** Runs the selection, or without one the statement under the caret. */
@@ -101,7 +108,13 @@ public final class QueryTab implements EditorContext {
                 _ -> afterwards.run(),
                 failure -> {
                     afterwards.run();
-                    workspace.context().dialogs().error("The target is still " + (target().getValue().isEmpty() ? "unset" : target().getValue()), failure);
+                    workspace
+                            .context()
+                            .dialogs()
+                            .error(
+                                    "The target is still "
+                                            + (target().getValue().isEmpty() ? "unset" : target().getValue()),
+                                    failure);
                 });
     }
 
@@ -111,7 +124,11 @@ public final class QueryTab implements EditorContext {
     }
 
     private List<SqlStatement> chosen() {
-        return SqlStatement.chosen(text.get(), dialect(), selection.get().getStart(), selection.get().getEnd());
+        return SqlStatement.chosen(
+                text.get(),
+                dialect(),
+                selection.get().getStart(),
+                selection.get().getEnd());
     }
 
     public Dialect dialect() {
@@ -188,11 +205,19 @@ public final class QueryTab implements EditorContext {
     }
 
     Draft draft() {
-        return new Draft(origin.id(), origin.position(), origin.title(), target().getValue(), text.get(), file.get().orElse(null));
+        return new Draft(
+                origin.id(),
+                origin.position(),
+                origin.title(),
+                target().getValue(),
+                text.get(),
+                file.get().orElse(null));
     }
 
     public String title() {
-        return file.get().map(saved -> saved.location().getFileName().toString()).orElse(origin.title());
+        return file.get()
+                .map(saved -> saved.location().getFileName().toString())
+                .orElse(origin.title());
     }
 
     public TabSession session() {

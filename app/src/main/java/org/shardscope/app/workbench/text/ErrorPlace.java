@@ -1,12 +1,13 @@
 package org.shardscope.app.workbench.text;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.util.List;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.shardscope.engine.sql.Dialect;
 import org.shardscope.engine.sql.Lexeme;
-import java.util.List;
-import java.util.regex.Matcher;
-import java.util.Optional;
-import java.util.regex.Pattern;
-import static java.nio.charset.StandardCharsets.UTF_8;
 
 /** The stretch of text that an error message of MySQL, MariaDB, Vitess or the local gateway points at. */
 public record ErrorPlace(int start, int end) {
@@ -56,8 +57,12 @@ public record ErrorPlace(int start, int end) {
             return Optional.empty();
         }
         byte[] bytes = sql.getBytes(UTF_8);
-        int end = new String(bytes, 0, Math.clamp(Integer.parseInt(position.group(1)) - 1, 0, bytes.length), UTF_8).length();
-        return lexemes.reversed().stream().filter(lexeme -> lexeme.start() < end).findFirst().map(lexeme -> token(sql, lexeme));
+        int end = new String(bytes, 0, Math.clamp(Integer.parseInt(position.group(1)) - 1, 0, bytes.length), UTF_8)
+                .length();
+        return lexemes.reversed().stream()
+                .filter(lexeme -> lexeme.start() < end)
+                .findFirst()
+                .map(lexeme -> token(sql, lexeme));
     }
 
     /** A message may qualify a name that the statement does not, so the best match comes first. */

@@ -1,14 +1,14 @@
 package org.shardscope.app.workbench.text;
 
-import org.shardscope.engine.sql.Dialect;
-import java.util.stream.IntStream;
-import org.shardscope.engine.sql.Lexeme;
 import java.util.List;
 import java.util.Optional;
-import org.shardscope.engine.sql.Parser;
 import java.util.Set;
-import org.shardscope.engine.value.SqlError;
+import java.util.stream.IntStream;
+import org.shardscope.engine.sql.Dialect;
+import org.shardscope.engine.sql.Lexeme;
+import org.shardscope.engine.sql.Parser;
 import org.shardscope.engine.sql.Statement;
+import org.shardscope.engine.value.SqlError;
 
 /**
  * A statement as one dialect reads it.
@@ -49,10 +49,16 @@ public record ParsedSql(String sql, Dialect dialect, List<Lexeme> lexemes, Optio
     /** The statement that MariaDB's {@code ANALYZE ...} or {@code SET STATEMENT ... FOR} runs, which the parser leaves unread. */
     public Optional<ParsedSql> wrapped() {
         int inner = lexemes.size();
-        if (key(0).equals("analyze") && !Set.of("table", "tables", "local", "no_write_to_binlog", "analyze").contains(key(1))) {
+        if (key(0).equals("analyze")
+                && !Set.of("table", "tables", "local", "no_write_to_binlog", "analyze")
+                        .contains(key(1))) {
             inner = key(1).equals("format") ? 4 : 1;
         } else if (key(0).equals("set") && key(1).equals("statement")) {
-            inner = 1 + IntStream.range(0, inner).filter(i -> key(i).equals("for")).findFirst().orElse(inner);
+            inner = 1
+                    + IntStream.range(0, inner)
+                            .filter(i -> key(i).equals("for"))
+                            .findFirst()
+                            .orElse(inner);
         }
         return inner < lexemes.size()
                 ? Optional.of(of(sql.substring(lexemes.get(inner).start()), dialect))

@@ -1,18 +1,19 @@
 package org.shardscope.app.workbench.text;
 
 import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.regex.Pattern;
 import org.shardscope.engine.sql.Dialect;
 import org.shardscope.engine.sql.Lexeme;
-import java.util.List;
-import java.util.regex.Pattern;
-import java.util.Set;
 
 /** Takes passwords out of SQL before it reaches a file. What stands in for one does not parse, so it cannot be run by mistake. */
 public final class Secrets {
     public static final String HIDDEN = "<hidden>";
 
     private static final Dialect EVERY_COMMENT = new Dialect(Dialect.Server.MYSQL, 999_999, Set.of());
-    private static final Set<String> ACCOUNT_VERBS = Set.of("create", "alter", "grant", "set", "change", "start", "clone");
+    private static final Set<String> ACCOUNT_VERBS =
+            Set.of("create", "alter", "grant", "set", "change", "start", "clone");
     private static final Set<String> ACCOUNT_WORDS = Set.of("identified", "master_password", "source_password");
     private static final Set<String> BEFORE_PASSWORD = Set.of("by", "as", "using", "replace", "password", "=", "(");
     private static final Pattern SECRET_NAME = Pattern.compile("(?i)identified|passw|pwd|secret|crypt");
@@ -36,7 +37,8 @@ public final class Secrets {
         List<Lexeme> secrets = new ArrayList<>();
         for (SqlStatement statement : SqlStatement.all(text, EVERY_COMMENT)) {
             for (Lexeme secret : passwords(statement.sql())) {
-                secrets.add(new Lexeme(secret.kind(), "", "", statement.start() + secret.start(), statement.start() + secret.end()));
+                secrets.add(new Lexeme(
+                        secret.kind(), "", "", statement.start() + secret.start(), statement.start() + secret.end()));
             }
         }
         String rest = QUOTED_PASSWORD.matcher(hide(text, secrets)).replaceAll("$1" + HIDDEN);
@@ -46,8 +48,10 @@ public final class Secrets {
     /** Also hides every string of a statement that names something like a password, such as a column or AES_ENCRYPT. */
     public static String hideAllThatMayBeSecret(String sql) {
         List<Lexeme> lexemes = Lexeme.scan(sql, EVERY_COMMENT);
-        boolean suspect = lexemes.stream().anyMatch(lexeme -> SECRET_NAME.matcher(lexeme.value()).find());
-        List<Lexeme> secrets = lexemes.stream().filter(lexeme -> suspect && isText(lexeme)).toList();
+        boolean suspect = lexemes.stream()
+                .anyMatch(lexeme -> SECRET_NAME.matcher(lexeme.value()).find());
+        List<Lexeme> secrets =
+                lexemes.stream().filter(lexeme -> suspect && isText(lexeme)).toList();
         return hidePasswords(hide(sql, secrets));
     }
 
@@ -65,7 +69,8 @@ public final class Secrets {
                 found.add(lexeme);
             }
             credentials |= ACCOUNT_WORDS.contains(lexeme.key())
-                    || (lexeme.key().equals("password") && (i == 1 || lexemes.get(1).key().equals("server")));
+                    || (lexeme.key().equals("password")
+                            && (i == 1 || lexemes.get(1).key().equals("server")));
         }
         return found;
     }
@@ -83,7 +88,9 @@ public final class Secrets {
         StringBuilder kept = new StringBuilder();
         int at = 0;
         for (Lexeme secret : secrets) {
-            kept.append(text, at, secret.start()).append(secret.kind() == Lexeme.Kind.BROKEN ? " " : "").append(HIDDEN);
+            kept.append(text, at, secret.start())
+                    .append(secret.kind() == Lexeme.Kind.BROKEN ? " " : "")
+                    .append(HIDDEN);
             at = secret.end();
         }
         return kept.append(text, at, text.length()).toString();

@@ -1,8 +1,8 @@
 package org.shardscope.app.workbench.text;
 
-import org.shardscope.engine.sql.Dialect;
 import java.util.List;
 import java.util.Optional;
+import org.shardscope.engine.sql.Dialect;
 import org.shardscope.engine.sql.Script;
 
 /**
@@ -41,7 +41,8 @@ public record SqlStatement(String sql, int start) {
                 int nextLine = text.indexOf('\n', above.next(), caret);
                 int lineEnd = text.indexOf('\n', caret);
                 boolean begun = nextLine >= 0
-                        && !text.substring(nextLine, lineEnd < 0 ? text.length() : lineEnd).isBlank();
+                        && !text.substring(nextLine, lineEnd < 0 ? text.length() : lineEnd)
+                                .isBlank();
                 return Optional.of(begun ? span : above);
             }
         }
@@ -50,13 +51,18 @@ public record SqlStatement(String sql, int start) {
 
     private static List<SqlStatement> between(String text, int offset, List<Script.Span> spans) {
         return spans.stream()
-                .map(span -> new SqlStatement(text.substring(offset + span.start(), offset + span.end()), offset + span.start()))
+                .map(span -> new SqlStatement(
+                        text.substring(offset + span.start(), offset + span.end()), offset + span.start()))
                 .toList();
     }
 
     /** The start of any SQL on one line, for lists and questions. */
     public static String summary(String sql, int length) {
-        String line = sql.substring(0, Math.min(sql.length(), length * 4)).replaceAll("\\s+", " ").strip();
-        return line.length() > length || sql.length() > length * 4 ? line.substring(0, Math.min(length, line.length())) + "…" : line;
+        String line = sql.substring(0, Math.min(sql.length(), length * 4))
+                .replaceAll("\\s+", " ")
+                .strip();
+        return line.length() > length || sql.length() > length * 4
+                ? line.substring(0, Math.min(length, line.length())) + "…"
+                : line;
     }
 }

@@ -1,0 +1,162 @@
+package org.shardscope.app.workbench;
+
+import static java.util.stream.Collectors.joining;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.IntStream;
+import javafx.scene.control.TextArea;
+import javafx.scene.input.Clipboard;
+import javafx.scene.input.KeyCode;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.shardscope.app.collation.ScratchServer;
+import org.shardscope.app.connections.ClusterConnection;
+import org.shardscope.app.testing.Connections;
+import org.shardscope.app.ui.Question;
+import org.shardscope.app.workbench.rows.Format;
+import org.shardscope.app.workbench.run.Limits;
+import org.shardscope.client.ClusterAddress;
+import org.shardscope.client.sql.SqlFailure;
+
+/** Drives the Workbench on one MySQL or MariaDB server. */
+class PlainServerWorkbenchTest {
+    private static final String DIGITS =
+            "(SELECT 0 d UNION SELECT 1 UNION SELECT 2 UNION SELECT 3 UNION SELECT 4 UNION SELECT 5 UNION SELECT 6 UNION SELECT 7 UNION SELECT 8 UNION SELECT 9)";
+    private static final Limits LIMITS = new Limits(20_000, 1L << 30);
+    private static ScratchServer server;
+
+    private ClusterConnection connection;
+    private Bench bench;
+
+    @TempDir
+    private Path folder;
+
+    @BeforeAll
+    static void start(@TempDir Path data) throws SqlFailure {
+        server = new ScratchServer(data);
+    }
+
+    @AfterAll
+    static void stop() {
+        server.close();
+    }
+
+    /** The numbers from 0 that have up to this many digits, as the column n, in no order. */
+    static String numbers(int digits) {
+        return "SELECT "
+                + IntStream.range(0, digits)
+                        .mapToObj(i -> "t" + i + ".d * 1" + "0".repeat(i))
+                        .collect(joining(" + ")) + " AS n FROM "
+                + IntStream.range(0, digits).mapToObj(i -> DIGITS + " t" + i).collect(joining(", "));
+    }
+
+    @BeforeEach
+    void open() throws Exception {
+        server.reset();
+        connection = Connections.to(ClusterAddress.plainServer(server.endpoint()), folder.resolve("data"));
+        bench = new Bench(connection, LIMITS);
+        bench.choose("#keyspace", "test");
+    }
+
+    @AfterEach
+    void close() {
+        bench.close();
+        connection.client().close();
+    }
+
+    private static String direct(String sql) throws SqlFailure {
+        return server.session().query(sql).column(0).getFirst();
+    }
+
+    @Test
+    void valuesAreExactAndExportedSqlLoadsBack() throws Exception {
+        server.run("CREATE TABLE awkward " + Awkward.COLUMNS, "INSERT INTO awkward " + Awkward.ROWS);
+        Awkward.survivesExport(bench, server.session(), "awkward", folder.resolve("awkward.sql"));
+
+        bench.run("SELECT doc, '<a><b/></a>', raw FROM awkward WHERE id > 1");
+        bench.row(0);
+        bench.push("F6", "Down", "Enter");
+        for (String shown : List.of("{\n  \"a\": [\n    1,", "<a>\n  <b/>\n</a>", "00000  00 FF")) {
+            bench.await(
+                    shown,
+                    () -> bench.node("#value", TextArea.class) != null
+                            && bench.node("#value", TextArea.class).getText().startsWith(shown));
+            bench.push("Right");
+        }
+        bench.push("Shift+Left", "Shortcut+C");
+        bench.labels.await("#export-status", "Copied 1 row");
+        assertThat(Bench.fx(() -> Clipboard.getSystemClipboard().getString())).isEqualTo("<a><b/></a>\t0x00FF");
+    }
+
+    @Test
+    void theGridScrollsThroughAWholeResultAndSaysWhenOneIsCut() throws Exception {
+        assertThat(bench.run(numbers(4) + " ORDER BY n")).startsWith("10,000 rows");
+        bench.push("F6", "Shortcut+End");
+        assertThat(bench.row(9_999)).containsExactly("9999");
+
+        assertThat(bench.run(numbers(9))).contains("This result is incomplete", "First 20,000 rows");
+        Path file = Files.writeString(folder.resolve("numbers.csv"), "old");
+        bench.export(Format.CSV, file);
+        assertThat(bench.dialogs.questions())
+                .singleElement()
+                .extracting(Question::title)
+                .isEqualTo("Export an incomplete result?");
+
+        bench.type("SELECT IF(n = 900, (SELECT 1 UNION SELECT n), n) FROM (" + numbers(3) + ") t");
+        bench.command("run to file csv");
+        bench.labels.await("#export-status", "numbers.csv was not written");
+        assertThat(file).hasContent("old");
+        bench.press("#run");
+        assertThat(bench.said()).startsWith("Error 1242");
+
+        bench.type(numbers(5));
+        bench.command("run to file csv");
+        bench.labels.await("#export-status", "Wrote 100,000 rows to numbers.csv");
+        assertThat(Files.readAllLines(file)).hasSize(100_001);
+    }
+
+    @Test
+    void aStoredFunctionCannotWriteWhileReadOnlyAndAnExportRunsNothing() throws Exception {
+        assertThat(bench.run("""
+                CREATE TABLE hit (n INT);
+                DELIMITER //
+                CREATE FUNCTION hit() RETURNS INT DETERMINISTIC BEGIN INSERT INTO hit VALUES (1); RETURN 1; END//
+                CREATE PROCEDURE two() BEGIN SELECT 'a'; SELECT hit(); END//
+                DELIMITER ;
+                CALL two();
+                """)).endsWith("4 of 4 statements done");
+        assertThat(bench.labels.texts("#result .tab-label")).contains("Result 1", "Result 2");
+        assertThat(bench.describe("test", "hit", "n")).contains("int");
+        bench.export(Format.JSON, folder.resolve("hit.json"));
+        bench.labels.await("#export-status", "Wrote 1 row to hit.json");
+        assertThat(folder.resolve("hit.json")).content().contains("{\"hit()\": 1}");
+
+        Bench.act(() -> connection.setReadOnly(true));
+        assertThat(bench.run("SELECT hit()")).startsWith("Error 1792");
+        assertThat(bench.run("SET sql_mode = 'NO_BACKSLASH_ESCAPES'")).startsWith("Done");
+        assertThat(bench.run("SELECT 'a\\' INTO OUTFILE 'x' -- '")).contains("it writes a file on the server");
+        assertThat(direct("SELECT COUNT(*) FROM hit")).isEqualTo("1");
+        Bench.act(() -> connection.setReadOnly(false));
+
+        assertThat(bench.run("INSERT IGNORE INTO hit VALUES ('x')")).contains("1 row affected, 1 warning");
+    }
+
+    @Test
+    void aWriteWhoseConnectionIsLostIsNotSentAgain() throws Exception {
+        server.run("CREATE TABLE t (n INT)");
+        String running =
+                "SELECT COALESCE(MAX(id), 0) FROM information_schema.processlist WHERE info LIKE 'INSERT%' AND state = 'User sleep'";
+        bench.start("INSERT INTO t VALUES (SLEEP(777))");
+        Bench.eventually("it running", () -> !direct(running).equals("0"));
+        server.run("KILL " + direct(running));
+        assertThat(bench.said()).startsWith("Connection lost").contains("may or may not have taken effect");
+        assertThat(bench.value("SELECT CONCAT(DATABASE(), COUNT(*)) FROM t")).isEqualTo("test0");
+    }
+}

@@ -1,0 +1,250 @@
+package org.shardscope.app.workbench;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.concurrent.Callable;
+import java.util.concurrent.TimeoutException;
+import javafx.scene.control.Label;
+import javafx.scene.control.ListView;
+import javafx.scene.control.TreeView;
+import javafx.scene.input.KeyCode;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.ExtendWith;
+import org.junit.jupiter.api.io.TempDir;
+import org.shardscope.app.connections.ClusterConnection;
+import org.shardscope.app.testing.Connections;
+import org.shardscope.app.testing.SampleCluster;
+import org.shardscope.app.ui.Question;
+import org.shardscope.app.workbench.api.SqlOpener;
+import org.shardscope.app.workbench.store.Drafts;
+import org.shardscope.client.ClusterClient;
+import org.shardscope.client.sql.SqlFailure;
+import org.shardscope.client.sql.SqlSession;
+
+/** Drives the Workbench on the local cluster. */
+@ExtendWith(SampleCluster.class)
+class WorkbenchWindowTest {
+    private ClusterConnection connection;
+    private Bench bench;
+
+    @TempDir
+    private Path folder;
+
+    @BeforeEach
+    void open(ClusterConnection cluster) throws TimeoutException {
+        connection = Bench.like(cluster, folder.resolve("data"));
+        bench = new Bench(connection);
+    }
+
+    @AfterEach
+    void close() {
+        bench.close();
+    }
+
+    private String direct(String target, String sql) throws SqlFailure {
+        try (SqlSession session = connection.client().openSession(target)) {
+            return session.query(sql).column(0).getFirst();
+        }
+    }
+
+    @Test
+    void runsTheStatementTheSelectionOrTheScriptAndUnderlinesAnError() {
+        bench.type("SELECT 'first';\nSELECT name, email, '' FROM customer WHERE id = 15;\nSELECT 'third';");
+        Bench.act(() -> bench.editor().moveTo(1, 3));
+        bench.push("Shortcut+Enter");
+        assertThat(bench.row(0)).containsExactly("Sam McDonald", "∅", "");
+
+        bench.said();
+        Bench.act(() -> bench.editor().selectRange(1, 0, 2, 14));
+        bench.press("#run");
+        assertThat(bench.said()).endsWith("2 of 2 statements done");
+        assertThat(bench.row(0)).containsExactly("third");
+        assertThat(bench.labels.texts("#result .tab-label"))
+                .containsExactlyInAnyOrder("Result 1", "Result 2", "Messages", "Plan");
+
+        assertThat(bench.run("SELECT 1;\nSELECT id, nothing FROM customer;\nSELECT 3"))
+                .contains("statement 2 of 3: 1 ran before it");
+        assertThat(bench.underlined()).isEqualTo("nothing");
+        assertThat(bench.run("SELECT id,\nFROM customer")).startsWith("Error 1064");
+        assertThat(bench.underlined()).isEqualTo("FROM");
+
+        bench.type("SELECT * FROM customer");
+        bench.push("Shortcut+E");
+        bench.labels.await("#plan .label", ".*Scatter.*");
+    }
+
+    @Test
+    void completesFindsAndRemembers() {
+        bench.type("SELECT  FROM orders o LIMIT 1");
+        Bench.act(() -> bench.editor().moveTo(7));
+        bench.robot.write("o.pl");
+        bench.await(
+                "a suggestion",
+                () -> bench.robot.lookup("#completions .suggestion").queryAllAs(Label.class).stream()
+                        .map(Label::getText)
+                        .toList()
+                        .equals(List.of("placed_at")));
+        bench.push("Tab");
+        bench.await(
+                "the completed name",
+                () -> bench.editor().getText().equals("SELECT o.placed_at FROM orders o LIMIT 1"));
+
+        bench.command("find replace");
+        bench.fill("#find", "PLACED_AT");
+        bench.fill("#replacement", "status");
+        bench.press("#replace-all");
+        bench.press("#run");
+        assertThat(bench.said()).startsWith("1 row");
+        bench.run("CREATE USER me IDENTIFIED BY 'hunter2'");
+
+        bench.push("Ctrl+H");
+        bench.labels.await("#history .label", "CREATE USER me IDENTIFIED BY <hidden>");
+        bench.fill("#history-search", "orders STATUS");
+        bench.await(
+                "one entry",
+                () -> bench.node("#history", ListView.class).getItems().size() == 1);
+        bench.push("Enter", "Enter");
+        bench.labels.await("#tabs .tab-label", "Query 2");
+        assertThat(bench.text()).isEqualTo("SELECT o.status FROM orders o LIMIT 1\n");
+    }
+
+    @Test
+    void theTreeShowsWhatATableIsMadeOf() {
+        assertThat(bench.describe("shop", "profile", "username"))
+                .contains("generated varchar(30), stored as nullif(extractvalue(");
+        assertThat(bench.describe("shop", "orders", "Indexes", "PRIMARY")).contains("unique on customer_id, id");
+        assertThat(bench.unfold("shop", "orders", "Vindexes")
+                        .getChildren()
+                        .getFirst()
+                        .getValue())
+                .asString()
+                .contains("on customer_id", "primary");
+
+        bench.push("Shortcut+P");
+        bench.fill("#schema-filter", "PRODU");
+        bench.await("one table", () -> bench.node("#schema", TreeView.class).getExpandedItemCount() == 2);
+        bench.push("Enter", "Enter");
+        bench.labels.await("#result-summary", "\\d+ rows .*");
+        assertThat(bench.text()).isEqualTo("SELECT * FROM product LIMIT 100;");
+    }
+
+    @Test
+    void thePickerSetsTheTargetAndFollowsUse() throws SqlFailure {
+        bench.choose("#shard", "-80");
+        assertThat(bench.value("SELECT COUNT(*) FROM customer"))
+                .isEqualTo(direct("shop:-80", "SELECT COUNT(*) FROM customer"))
+                .isNotEqualTo(direct("shop", "SELECT COUNT(*) FROM customer"));
+        bench.choose("#tablet-type", "replica");
+        assertThat(bench.run("UPDATE customer SET city = city WHERE id = 0")).startsWith("Error 1290");
+        bench.run("USE shop");
+        assertThat(List.of(bench.chosen("#keyspace"), bench.chosen("#shard"), bench.chosen("#tablet-type")))
+                .containsExactly("shop", "All shards", "primary");
+    }
+
+    @Test
+    void aTransactionIsShownAndItsLossCannotBeMissed() throws SqlFailure {
+        String city = direct("shop", "SELECT city FROM customer WHERE id = 1");
+        String change = "UPDATE customer SET city = 'Elsewhere' WHERE id = 1";
+        bench.press("#begin");
+        bench.labels.await("#transaction", "Transaction open");
+        assertThat(bench.run(change)).contains("1 row affected");
+        assertThat(Bench.fx(bench.window.screen()::unsavedWork))
+                .get()
+                .asString()
+                .contains("open transaction");
+        bench.press("#roll-back");
+        bench.labels.await("#transaction", "No transaction");
+
+        String id = bench.value("USE `shop@primary`; BEGIN; " + change + "; SELECT CONNECTION_ID()");
+        try (SqlSession other = connection.client().openSession("")) {
+            other.execute("KILL " + id, 0);
+        }
+        assertThat(bench.run(change + "; COMMIT"))
+                .contains("The open transaction was lost", "reconnects to shop@primary");
+        bench.labels.await("#transaction", "Transaction lost");
+        assertThat(bench.run(change)).startsWith("Not run");
+        assertThat(bench.run("COMMIT")).startsWith("Not run");
+        bench.press("#roll-back");
+        bench.labels.await("#transaction", "No transaction");
+        assertThat(bench.value("SELECT city FROM customer WHERE id = 1")).isEqualTo(city);
+    }
+
+    @Test
+    void cancelStopsTheQueryOnTheShards() throws SqlFailure {
+        String running =
+                "SELECT COUNT(*) FROM information_schema.processlist WHERE info LIKE CONCAT('%sleep(', '777)%')";
+        Callable<Integer> onShards =
+                () -> Integer.parseInt(direct("shop:-80", running)) + Integer.parseInt(direct("shop:80-", running));
+        bench.start("SELECT id FROM customer WHERE SLEEP(777) = id; SELECT 'never'");
+        Bench.eventually("it on a shard", () -> onShards.call() > 0);
+        bench.push("Esc");
+        assertThat(bench.said()).contains("0 of 2 statements done");
+        Bench.eventually("it gone from the shards", () -> onShards.call() == 0);
+        assertThat(bench.value("SELECT 'again'")).isEqualTo("again");
+    }
+
+    @Test
+    void tabsAndFilesLoseNothing() throws Exception {
+        Path file = Files.writeString(folder.resolve("report.sql"), "\uFEFF-- é\r\nSELECT 1;\r\n");
+        bench.dialogs.choose(file);
+        bench.push("Shortcut+O");
+        bench.labels.await("#tabs .tab-label", "report.sql");
+        bench.type(bench.text() + "SELECT 2;\n");
+        bench.push("Shortcut+W");
+        bench.await("the question", () -> bench.dialogs.questions().size() == 1);
+        bench.labels.await("#tabs .tab-label", "report.sql \\*");
+        bench.push("Shortcut+S");
+        bench.labels.await("#tabs .tab-label", "report.sql");
+        assertThat(Files.readString(file)).isEqualTo("\uFEFF-- é\r\nSELECT 1;\r\nSELECT 2;\r\n");
+
+        Bench.act(() -> ((SqlOpener) bench.window.screen()).open("SELECT", "shop:80-@replica"));
+        bench.type("SELECT 'typed just before a crash'");
+        // The first window is never told to close, so only what it wrote unasked can come back.
+        Bench.eventually(
+                "the text on disk",
+                () -> new Drafts(folder.resolve("data/workbench/tabs"))
+                        .read().drafts().stream().anyMatch(draft -> draft.text().contains("crash")));
+        try (Bench next = new Bench(connection)) {
+            assertThat(next.text()).isEqualTo("SELECT 'typed just before a crash'");
+            assertThat(next.chosen("#shard") + "@" + next.chosen("#tablet-type"))
+                    .isEqualTo("80-@replica");
+            assertThat(next.labels.texts("#tabs .tab-label"))
+                    .containsExactlyInAnyOrder("Query 1", "report.sql", "Query 2");
+        }
+    }
+
+    @Test
+    void productionRefusesWritesUntilUnlockedAndThenAsks() throws Exception {
+        ClusterConnection production = Connections.production(connection, folder.resolve("production"));
+        String lines = direct("shop", "SELECT COUNT(*) FROM order_line");
+        try (ClusterClient _ = production.client();
+                Bench locked = new Bench(production)) {
+            assertThat(locked.run("VEXPLAIN TRACE DELETE FROM order_line"))
+                    .startsWith("Not run")
+                    .contains("read-only", "VEXPLAIN TRACE runs its statement");
+            assertThat(locked.value("SELECT COUNT(*) FROM order_line")).isEqualTo(lines);
+
+            Bench.act(() -> production.setReadOnly(false));
+            assertThat(locked.run("BEGIN; DELETE FROM order_line; TRUNCATE order_line"))
+                    .contains("You chose not to run it.", "0 of 3");
+            assertThat(locked.dialogs.questions())
+                    .singleElement()
+                    .extracting(Question::detail)
+                    .asString()
+                    .contains("has no WHERE", "TRUNCATE cannot be rolled back", "Target: shop");
+            locked.dialogs.answer(true);
+            assertThat(locked.run("BEGIN; DELETE FROM order_line")).contains("2 of 2");
+            assertThat(locked.dialogs.questions()).hasSize(2);
+
+            Bench.act(() -> production.setReadOnly(true));
+            assertThat(locked.run("COMMIT")).contains("began before the connection became read-only");
+            locked.press("#roll-back");
+            assertThat(locked.value("SELECT COUNT(*) FROM order_line")).isEqualTo(lines);
+        }
+    }
+}
