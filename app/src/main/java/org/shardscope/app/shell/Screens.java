@@ -14,11 +14,7 @@ final class Screens {
     static List<ScreenEntry> all() {
         List<ScreenEntry> screens = new ArrayList<>();
         screens.add(new ScreenEntry("Monitor", Feather.ACTIVITY, Scope.WATCHER, MonitorScreen::new));
-        screens.add(new ScreenEntry(
-                "Workbench",
-                Feather.TERMINAL,
-                Scope.ANY_SERVER,
-                WorkbenchScreen::new));
+        screens.add(new ScreenEntry("Workbench", Feather.TERMINAL, Scope.ANY_SERVER, WorkbenchScreen::new));
         return screens;
     }
 }

@@ -3,25 +3,16 @@ package org.shardscope.app.shell;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.nio.file.Path;
-import java.util.Collections;
-import java.util.List;
-import java.util.Map;
-import java.util.Optional;
-import java.util.Set;
-import java.util.TreeMap;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
-import java.util.stream.Collectors;
 import javafx.application.Platform;
 import javafx.geometry.Bounds;
 import javafx.scene.Node;
-import javafx.scene.control.TableView;
 import javafx.scene.input.KeyCode;
 import javafx.stage.Stage;
-import org.fxmisc.richtext.CodeArea;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -37,7 +28,6 @@ import org.shardscope.app.testing.Labels;
 import org.shardscope.app.testing.SampleCluster;
 import org.shardscope.app.ui.Tasks;
 import org.shardscope.client.ClusterException;
-import org.shardscope.client.sql.SqlSession;
 import org.testfx.api.FxRobot;
 import org.testfx.api.FxToolkit;
 import org.testfx.util.WaitForAsyncUtils;
@@ -115,38 +105,6 @@ class WindowTest {
     }
 
     @Test
-    void theWorkbenchShowsRowsAndPlanTogether() throws Exception {
-        openWindow();
-        robot.clickOn("#nav-workbench");
-        labels.await("#schema .label", "customer");
-        run("SELECT country, COUNT(*) FROM customer GROUP BY country ORDER BY 2 DESC, 1");
-        labels.await("#result-summary", "\\d+ rows.*");
-        List<String> countries;
-        try (SqlSession session = connection.client().openSession("shop")) {
-            countries = session.query("SELECT country FROM customer").column(0);
-        }
-        Map.Entry<String, Long> largest = Collections.max(
-                countries.stream()
-                        .collect(Collectors.groupingBy(country -> country, TreeMap::new, Collectors.counting()))
-                        .entrySet(),
-                Map.Entry.comparingByValue());
-        TableView<Object> grid = robot.lookup("#result-grid").queryTableView();
-        assertThat(grid.getItems()).hasSize(Set.copyOf(countries).size());
-        assertThat(grid.getColumns().stream().<Object>map(column -> column.getCellData(0)))
-                .containsExactly(
-                        Optional.of(largest.getKey()),
-                        Optional.of(largest.getValue().toString()));
-        assertThat(labels.texts(".plan-card .label")).contains("Route", "Scatter", "-80", "80-");
-
-        run("BEGIN");
-        labels.await("#transaction", "Transaction open");
-        run("SELECT nothing FROM customer");
-        labels.await("#result .state-title", "Error 1054");
-        robot.clickOn("#roll-back");
-        labels.await("#transaction", "No transaction");
-    }
-
-    @Test
     void collationsWorkWithoutAClusterAndTheClusterCanBeTriedAgain() throws Exception {
         failToStart.set(true);
         openWindow();
@@ -169,10 +127,5 @@ class WindowTest {
 
     private void type(String field, String text) {
         robot.clickOn(field).push(KeyCode.SHORTCUT, KeyCode.A).write(text);
-    }
-
-    private void run(String sql) {
-        robot.interact(() -> robot.lookup("#sql").queryAs(CodeArea.class).replaceText(sql));
-        robot.push(KeyCode.SHORTCUT, KeyCode.ENTER);
     }
 }

@@ -1,12 +1,7 @@
 package org.shardscope.app.workbench;
 
-import javafx.scene.input.KeyCodeCombination;
-import javafx.scene.input.KeyCombination;
-import javafx.scene.input.KeyEvent;
-import javafx.scene.control.MenuItem;
-
+import static java.util.stream.Collectors.joining;
 import static javafx.scene.input.KeyCombination.ModifierValue.DOWN;
-import  static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.nio.file.Path;
@@ -27,12 +22,15 @@ import javafx.scene.control.ComboBox;
 import javafx.scene.control.IndexedCell;
 import javafx.scene.control.Label;
 import javafx.scene.control.MenuButton;
+import javafx.scene.control.MenuItem;
 import javafx.scene.control.TableCell;
 import javafx.scene.control.TableRow;
 import javafx.scene.control.TextInputControl;
 import javafx.scene.control.TreeItem;
 import javafx.scene.control.TreeView;
-import javafx.scene.input.KeyCode;
+import javafx.scene.input.KeyCodeCombination;
+import javafx.scene.input.KeyCombination;
+import javafx.scene.input.KeyEvent;
 import javafx.scene.layout.Region;
 import org.fxmisc.richtext.CodeArea;
 import org.shardscope.app.connections.ClusterConnection;
@@ -62,7 +60,9 @@ final class Bench implements AutoCloseable {
         labels = window.labels();
         dialogs = window.dialogs();
         labels.await("#transaction", "No transaction");
-        await("the keyboard in the editor", () -> editor().equals(window.stage().getScene().getFocusOwner()));
+        await(
+                "the keyboard in the editor",
+                () -> editor().equals(window.stage().getScene().getFocusOwner()));
     }
 
     /** The same cluster or server under another identity, which keeps its tabs and history in the folder. */
@@ -86,7 +86,7 @@ final class Bench implements AutoCloseable {
     /** The limit only ends a test that has already failed. */
     static void eventually(String what, Callable<Boolean> condition) {
         try {
-            WaitForAsyncUtils.waitFor(Long.getLong("w",120), TimeUnit.SECONDS, condition);
+            WaitForAsyncUtils.waitFor(120, TimeUnit.SECONDS, condition);
         } catch (TimeoutException e) {
             throw new AssertionError("Never saw " + what, e);
         }
@@ -144,7 +144,15 @@ final class Bench implements AutoCloseable {
             boolean shortcut = keys.getShortcut() == DOWN;
             boolean mac = System.getProperty("os.name").startsWith("Mac");
             for (var type : List.of(KeyEvent.KEY_PRESSED, KeyEvent.KEY_RELEASED)) {
-                KeyEvent event = new KeyEvent(type, "", "", keys.getCode(), keys.getShift() == DOWN, keys.getControl() == DOWN || (shortcut && !mac), false, shortcut && mac);
+                KeyEvent event = new KeyEvent(
+                        type,
+                        "",
+                        "",
+                        keys.getCode(),
+                        keys.getShift() == DOWN,
+                        keys.getControl() == DOWN || (shortcut && !mac),
+                        false,
+                        shortcut && mac);
                 act(() -> window.stage().getScene().getFocusOwner().fireEvent(event));
             }
         }
@@ -229,8 +237,9 @@ final class Bench implements AutoCloseable {
 
     void export(Format format, Path file) {
         dialogs.choose(file);
-        act(() -> node("#export", MenuButton.class)
-                .getItems().stream().filter(item -> item.getText().startsWith(format.name())).forEach(MenuItem::fire));
+        act(() -> node("#export", MenuButton.class).getItems().stream()
+                .filter(item -> item.getText().startsWith(format.name()))
+                .forEach(MenuItem::fire));
     }
 
     /** The line of the schema tree that these names lead to, which is opened along with those above it. */

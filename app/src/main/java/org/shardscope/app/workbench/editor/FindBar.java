@@ -73,7 +73,7 @@ final class FindBar extends HBox {
 
     private void select(int from) {
         Matcher matcher = matcher(area.getText());
-        long matches = wanted.getText().isEmpty() ? 0 : matcher.results().count();
+        int matches = wanted.getText().isEmpty() ? 0 : (int) matcher.results().count();
         count.setText(wanted.getText().isEmpty() ? "" : Words.number(matches, 0) + " found");
         if (matches > 0 && (matcher.find(from) || matcher.find(0))) {
             area.selectRange(matcher.start(), matcher.end());

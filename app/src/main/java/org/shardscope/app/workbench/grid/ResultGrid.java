@@ -2,6 +2,7 @@ package org.shardscope.app.workbench.grid;
 
 import atlantafx.base.theme.Styles;
 import java.util.Collections;
+import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
@@ -66,7 +67,7 @@ public final class ResultGrid extends TableView<Integer> {
             row.indexProperty().subscribe(this::planFetch);
             return row;
         });
-        range.subscribe(() -> cells.forEach(ValueCell::paint));
+        range.subscribe((_, _) -> cells.forEach(ValueCell::paint));
         addEventFilter(KeyEvent.KEY_PRESSED, this::onKey);
         addEventFilter(MouseEvent.MOUSE_PRESSED, this::onMouse);
         addEventFilter(MouseEvent.MOUSE_DRAGGED, this::onMouse);
@@ -265,10 +266,10 @@ public final class ResultGrid extends TableView<Integer> {
                 setText(exists ? Integer.toString(row + 1) : null);
                 return;
             }
-            Optional<Optional<String>> value =
-                    shown.row(row).filter(_ -> exists).map(values -> values.get(column));
-            setText(value.map(text -> text.orElse("NULL")).orElse(exists ? "…" : null));
-            pseudoClassStateChanged(NULL, value.map(Optional::isEmpty).orElse(exists));
+            Optional<List<Optional<String>>> values = shown.row(row);
+            setText(values.map(all -> all.get(column).orElse("NULL")).orElse(exists ? "…" : null));
+            pseudoClassStateChanged(
+                    NULL, values.map(all -> all.get(column).isEmpty()).orElse(exists));
             pseudoClassStateChanged(
                     CHOSEN,
                     range.get().filter(chosen -> chosen.contains(row, column)).isPresent());

@@ -104,9 +104,11 @@ final class ResultView extends BorderPane {
     private Node withViewer(Tasks tasks) {
         ValueViewer viewer = new ValueViewer(result.rows(), tasks, exporter);
         SplitPane split = new SplitPane(grid);
-        grid.rangeProperty()
-                .when(viewing.selectedProperty())
-                .subscribe(() -> viewer.show(grid.rangeProperty().get()));
+        grid.rangeProperty().subscribe((_, range) -> {
+            if (viewing.isSelected()) {
+                viewer.show(range);
+            }
+        });
         viewing.selectedProperty().subscribe((_, shown) -> {
             if (shown) {
                 split.getItems().add(viewer);

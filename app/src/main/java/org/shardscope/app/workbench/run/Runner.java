@@ -51,7 +51,7 @@ public final class Runner {
     public Runner(TabSession session, Surroundings surroundings) {
         this.session = session;
         this.surroundings = surroundings;
-        session.busyProperty().subscribe(() -> stuck.set(""));
+        session.busyProperty().subscribe((_, _) -> stuck.set(""));
     }
 
     /** Does nothing while another run is under way. {@code onEnd} gets the outcome of the last statement tried. */

@@ -37,7 +37,7 @@ public final class OpenTabs {
     private final Drafts drafts;
     private final String defaultTarget;
     private final ObservableList<QueryTab> tabs = FXCollections.observableArrayList();
-    private final ObjectProperty<@Nullable QueryTab> current = new SimpleObjectProperty<>();
+    private final ObjectProperty<QueryTab> current = new SimpleObjectProperty<>();
     private final StringProperty problem = new SimpleStringProperty("");
     private boolean flushing;
     private boolean changedSinceFlush;
@@ -254,7 +254,7 @@ public final class OpenTabs {
         return Optional.ofNullable(current.get());
     }
 
-    public ObjectProperty<@Nullable QueryTab> currentProperty() {
+    public ObjectProperty<QueryTab> currentProperty() {
         return current;
     }
 

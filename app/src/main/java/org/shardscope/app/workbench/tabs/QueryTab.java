@@ -64,7 +64,7 @@ public final class QueryTab implements EditorContext {
                 text,
                 file);
         working = session.busyProperty().or(Bindings.isNotEmpty(sideSessions));
-        text.subscribe(() -> error.set(Optional.empty()));
+        text.subscribe((_, _) -> error.set(Optional.empty()));
     }
 
     private TabSession newSession(String target) {
