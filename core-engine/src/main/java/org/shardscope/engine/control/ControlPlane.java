@@ -7,12 +7,19 @@ import org.shardscope.engine.tablet.Parallel;
 /** The parts that act on a running topology: each registers its vtctld calls, and some work in the background. */
 final class ControlPlane implements Parallel.Service {
     final Topology topology;
+    final Drills drills;
     /** Closed in reverse, before the gateway and the shards. */
     private final List<Parallel.Service> services = new ArrayList<>();
 
     ControlPlane(Topology topology, VtctldCalls calls) {
         this.topology = topology;
+        Reparents reparents = new Reparents(topology);
+        drills = new Drills(topology, reparents);
         new TopologyCalls(topology).register(calls);
+        new TabletCalls(topology).register(calls);
+        new RoutingCalls(topology).register(calls);
+        new ReparentCalls(topology, reparents).register(calls);
+        new BackupCalls(topology, new Backups(topology)).register(calls);
 
         new ThrottlerCalls(topology).register(calls);
 

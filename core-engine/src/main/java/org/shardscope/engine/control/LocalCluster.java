@@ -74,6 +74,10 @@ public final class LocalCluster implements AutoCloseable {
                 spec.alias().toString(), spec.shard(), spec.type(), tablet.httpUri(), server.port(), server.pid());
     }
 
+    public Drills drills() {
+        return control.drills;
+    }
+
     /** For the engine's own parts and their tests. The app reaches a cluster through its endpoints. */
     public Topology topology() {
         return topology;

@@ -19,6 +19,8 @@ import org.shardscope.engine.tablet.Tablet;
 
 /** Creates and deletes keyspaces, shards and tablets. A crash in the middle leaves each whole or absent. */
 public final class Provisioning {
+    private static final String SEMI_SYNC = "semi_sync/";
+
     private final Topology topology;
     private final ClusterFolder folder;
     private final List<Consumer<ShardId>> guards = new CopyOnWriteArrayList<>();
@@ -30,20 +32,28 @@ public final class Provisioning {
     }
 
     /** The keyspace serves once its shards cover every keyspace id and, if there are several, its VSchema is sharded. */
-    public synchronized void createKeyspace(String name) {
+    public synchronized void createKeyspace(String name, boolean semiSync) {
         Seed.checkName(name);
-        topology.change(change -> change.addKeyspace(name));
+        topology.change(
+                change -> change.note(SEMI_SYNC + name, semiSync ? "yes" : null).addKeyspace(name));
     }
 
-    /** With as many replicas as the keyspace's other shards have, or else the cluster's. */
+    /** Whether all of a keyspace's shards wait for a replica at each commit, or will once it has some. */
+    boolean isSemiSync(String keyspace) {
+        List<ReplicaSet> shards = topology.shards(keyspace);
+        return shards.isEmpty()
+                ? topology.notes().containsKey(SEMI_SYNC + keyspace)
+                : shards.stream().allMatch(shard -> shard.quorum().isSemiSync());
+    }
+
+    /** With as many replicas as the keyspace's other shards have, or else the cluster's, and two if it is semi-sync. */
     public synchronized ReplicaSet createShard(ShardId id) {
         List<ReplicaSet> siblings = topology.shards(id.keyspace());
-        return createShard(
-                id,
-                (siblings.isEmpty() ? topology.shards() : siblings)
-                        .getFirst()
-                        .replicas()
-                        .size());
+        int usual = (siblings.isEmpty() ? topology.shards() : siblings)
+                .getFirst()
+                .replicas()
+                .size();
+        return createShard(id, Math.max(usual, isSemiSync(id.keyspace()) ? 2 : 0));
     }
 
     /** Starts a shard with no tables. As in Vitess, it serves unless it overlaps one that does. */
@@ -81,13 +91,13 @@ public final class Provisioning {
                 .filter(this::isFree)
                 .findFirst()
                 .orElseThrow();
-        return withScrap(List.of(uid), () -> shard.add(folder.spec(uid, id, type)));
+        return withScrap(List.of(uid), () -> shard.membership().add(folder.spec(uid, id, type)));
     }
 
     /** Stops a replica and deletes its files. */
     public synchronized void removeTablet(Tablet replica) {
         withScrap(List.of(replica.spec().alias().uid()), () -> {
-            topology.shard(replica.spec().shard()).remove(replica);
+            topology.shard(replica.spec().shard()).membership().remove(replica);
             return replica;
         });
     }
@@ -105,7 +115,9 @@ public final class Provisioning {
     }
 
     public synchronized void deleteKeyspace(String name) {
-        delete(topology.shards(name), change -> change.removeKeyspace(name));
+        delete(
+                topology.shards(name),
+                change -> change.note(SEMI_SYNC + name, null).removeKeyspace(name));
     }
 
     private void delete(List<ReplicaSet> shards, Consumer<TopologyChange> removal) {

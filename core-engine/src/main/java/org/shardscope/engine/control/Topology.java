@@ -111,6 +111,10 @@ public final class Topology {
         return findShard(id).orElseThrow(() -> TopologyErrors.missing("shard " + id));
     }
 
+    public ReplicaSet shardOf(Tablet tablet) {
+        return shard(tablet.spec().shard());
+    }
+
     public boolean isServing(ShardId id) {
         return entry(id.keyspace()).servingShards().contains(id.name());
     }

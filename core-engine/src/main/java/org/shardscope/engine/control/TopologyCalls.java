@@ -76,7 +76,9 @@ record TopologyCalls(Topology topology) {
 
     private Vtctldata.Keyspace keyspace(String name) {
         return TopologyMessages.keyspace(
-                topology.entry(name).name(), topology.throttling().of(name));
+                topology.entry(name).name(),
+                topology.throttling().of(name),
+                topology.provisioning().isSemiSync(name));
     }
 
     private FindAllShardsInKeyspaceResponse shards(FindAllShardsInKeyspaceRequest request) {
@@ -147,11 +149,21 @@ record TopologyCalls(Topology topology) {
             throw new IllegalArgumentException("the local cluster has no snapshot keyspaces");
         }
         if (!request.getForce() || !topology.keyspaces().contains(request.getName())) {
-            topology.provisioning().createKeyspace(request.getName());
+            topology.provisioning().createKeyspace(request.getName(), wantsSemiSync(request.getDurabilityPolicy()));
         }
         return CreateKeyspaceResponse.newBuilder()
                 .setKeyspace(keyspace(request.getName()))
                 .build();
+    }
+
+    private static boolean wantsSemiSync(String durabilityPolicy) {
+        return switch (durabilityPolicy) {
+            case "", "none" -> false;
+            case "semi_sync" -> true;
+            default ->
+                throw new IllegalArgumentException(
+                        "the local cluster has the durability policies none and semi_sync, not " + durabilityPolicy);
+        };
     }
 
     private DeleteKeyspaceResponse deleteKeyspace(DeleteKeyspaceRequest request) {
@@ -169,7 +181,7 @@ record TopologyCalls(Topology topology) {
         KeyRange.parse(name);
         ShardId id = new ShardId(request.getKeyspace(), name.contains("-") ? name.toLowerCase(Locale.ROOT) : name);
         if (request.getIncludeParent() && !topology.keyspaces().contains(id.keyspace())) {
-            topology.provisioning().createKeyspace(id.keyspace());
+            topology.provisioning().createKeyspace(id.keyspace(), false);
         }
         boolean kept = request.getForce() && topology.findShard(id).isPresent();
         ReplicaSet shard = kept ? topology.shard(id) : topology.provisioning().createShard(id);

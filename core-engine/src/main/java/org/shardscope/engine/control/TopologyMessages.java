@@ -3,6 +3,7 @@ package org.shardscope.engine.control;
 import com.google.protobuf.ByteString;
 import io.vitess.proto.Topodata;
 import java.time.Instant;
+import logutil.Logutil;
 import org.shardscope.engine.catalog.KeyRange;
 import org.shardscope.engine.catalog.ShardId;
 import org.shardscope.engine.tablet.Loopback;
@@ -18,11 +19,11 @@ import vttime.Vttime;
 public final class TopologyMessages {
     private TopologyMessages() {}
 
-    static Vtctldata.Keyspace keyspace(String name, ThrottlerConfig throttling) {
+    static Vtctldata.Keyspace keyspace(String name, ThrottlerConfig throttling, boolean semiSync) {
         return Vtctldata.Keyspace.newBuilder()
                 .setName(name)
                 .setKeyspace(Topodata.Keyspace.newBuilder()
-                        .setDurabilityPolicy("none")
+                        .setDurabilityPolicy(semiSync ? "semi_sync" : "none")
                         .setSidecarDbName(TabletSettings.SIDECAR)
                         .setThrottlerConfig(ThrottlerMessages.config(throttling)))
                 .build();
@@ -67,6 +68,13 @@ public final class TopologyMessages {
         return Topodata.TabletAlias.newBuilder()
                 .setCell(TabletAlias.CELL)
                 .setUid(tablet.spec().alias().uid())
+                .build();
+    }
+
+    static Logutil.Event event(String text) {
+        return Logutil.Event.newBuilder()
+                .setTime(time(Instant.now()))
+                .setValue(text)
                 .build();
     }
 

@@ -6,6 +6,12 @@ import org.shardscope.engine.wire.Reply;
 public interface SideConnection extends AutoCloseable {
     Reply execute(String sql);
 
+    /** A sequence's next id: the one that its table holds, or a later one if this shard has since lost commits. */
+    long firstUnusedId(String sequence, long stored);
+
+    /** Remembers, outside the shard, that a sequence may hand out the ids below {@code end}. */
+    void noteIdsUsed(String sequence, long end);
+
     @Override
     void close();
 }

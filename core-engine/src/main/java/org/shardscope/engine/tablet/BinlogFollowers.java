@@ -6,12 +6,12 @@ import java.util.concurrent.ConcurrentHashMap;
 
 /** The readers of a shard's binary logs, other than its replicas, and how much of the logs they still need. */
 public final class BinlogFollowers {
-    private final Map<String, Position> needs = new ConcurrentHashMap<>();
+    private final Map<String, Gtids> needs = new ConcurrentHashMap<>();
     private final Runnable store;
 
     /** Only names are stored, so after a restart each keeps everything until it says how far it has come. */
     BinlogFollowers(Set<String> names, Runnable store) {
-        names.forEach(name -> needs.put(name, Position.NONE));
+        names.forEach(name -> needs.put(name, Gtids.NONE));
         this.store = store;
     }
 
@@ -22,7 +22,7 @@ public final class BinlogFollowers {
      * @param position GTIDs in the server's own text, or empty for all that the logs have now
      */
     public void keep(String name, String position) {
-        if (needs.put(name, Position.parse(position)) == null) {
+        if (needs.put(name, Gtids.parse(position)) == null) {
             store.run();
         }
     }
@@ -37,7 +37,7 @@ public final class BinlogFollowers {
         return Set.copyOf(needs.keySet());
     }
 
-    boolean haveReached(Position position) {
+    boolean haveReached(Gtids position) {
         return needs.values().stream().allMatch(reached -> reached.contains(position));
     }
 }

@@ -15,7 +15,6 @@ final class BinlogPurger {
         this.followers = followers;
     }
 
-    /** While a replica is down this fails, and so keeps all that it will ask for. */
     void purge() {
         servers.forEach(this::purge);
     }
@@ -36,7 +35,7 @@ final class BinlogPurger {
 
     private boolean allHaveReached(ControlConnection server, String file) {
         String position = server.use(connection -> replication.positionBefore(connection, file));
-        return followers.haveReached(Position.parse(position))
+        return followers.haveReached(Gtids.parse(position))
                 && servers.subList(1, servers.size()).stream()
                         .allMatch(replica -> replica.use(connection -> replication.hasApplied(connection, position)));
     }

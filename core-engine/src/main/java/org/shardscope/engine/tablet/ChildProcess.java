@@ -3,9 +3,11 @@ package org.shardscope.engine.tablet;
 import com.sun.security.auth.module.UnixSystem;
 import java.io.IOException;
 import java.lang.ProcessBuilder.Redirect;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 
 /** Starts programs that cannot outlive this JVM, however it ends. */
 final class ChildProcess {
@@ -42,6 +44,26 @@ final class ChildProcess {
         if (kill.onExit().join().exitValue() != 0) {
             throw new IOException("process " + pid + " is gone");
         }
+    }
+
+    /** Empty where the system does not tell. */
+    static Optional<Boolean> isStopped(long pid) {
+        try {
+            String status = Files.readString(Path.of("/proc", String.valueOf(pid), "stat"));
+            return Optional.of(Character.toUpperCase(status.charAt(status.lastIndexOf(')') + 2)) == 'T');
+        } catch (IOException noProcFileSystem) {
+            return Optional.empty();
+        }
+    }
+
+    /** Sets how far below this JVM a child is scheduled, where the system allows it. Only root may raise one. */
+    static void renice(long pid, int niceness) throws IOException {
+        // Linux schedules each thread by itself.
+        String script = "renice $(($(nice) + $2)) -p $(ls /proc/$1/task || echo $1)";
+        new ProcessBuilder("/bin/sh", "-c", script, "shardscope-renice", String.valueOf(pid), String.valueOf(niceness))
+                .redirectErrorStream(true)
+                .redirectOutput(Redirect.DISCARD)
+                .start();
     }
 
     /** Both servers refuse to run as root unless they are told to. */

@@ -59,6 +59,15 @@ public final class Folders {
         }
     }
 
+    /** Returns once all of a folder is on the disk. */
+    public static void sync(Path folder) throws IOException {
+        for (Path path : tree(folder)) {
+            try (FileChannel channel = FileChannel.open(path)) {
+                channel.force(true);
+            }
+        }
+    }
+
     public static void delete(Path folder) throws IOException {
         if (Files.exists(folder, LinkOption.NOFOLLOW_LINKS)) {
             for (Path path : tree(folder).reversed()) {

@@ -5,6 +5,8 @@ import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.OptionalLong;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.locks.ReentrantLock;
+import org.jspecify.annotations.Nullable;
 import org.shardscope.engine.value.SqlError;
 import org.shardscope.engine.wire.ServerAddress;
 import org.shardscope.engine.wire.ServerConnection;
@@ -18,19 +20,74 @@ final class Heartbeat implements AutoCloseable {
     /** An idle replica's lag swings between zero and this, so it must be far below the threshold. */
     private static final Duration INTERVAL = Duration.ofMillis(100);
 
+    private static final Duration STUCK = Duration.ofSeconds(2);
+
+    private final ReentrantLock writing = new ReentrantLock();
     private final TabletSpec primary;
     private final HeartbeatHistory history;
-    private final ControlConnection connection;
+    private final ServerAddress server;
     private final AtomicLong writes = new AtomicLong();
     private final AtomicLong errors = new AtomicLong();
     private final Periodic writer;
+    /** Null unless the tablet is the primary. The account ignores read_only, so nothing else would stop it. */
+    private volatile @Nullable ControlConnection connection;
 
-    Heartbeat(TabletSpec primary, ServerAddress server, HeartbeatHistory history) {
-        this.primary = primary;
+    private volatile long writtenAt;
+
+    Heartbeat(TabletSpec tablet, ServerAddress server, HeartbeatHistory history) {
+        this.primary = tablet;
+        this.server = server;
         this.history = history;
-        connection = new ControlConnection(server);
-        connection.use(Heartbeat::read).ifPresent(history::resumeFrom);
-        writer = new Periodic("heartbeat of " + primary.alias(), INTERVAL, this::write);
+        writer = new Periodic("heartbeat of " + tablet.alias(), INTERVAL, () -> {
+            ControlConnection open = connection;
+            if (open != null) {
+                write(open);
+            }
+        });
+    }
+
+    void start() {
+        if (connection == null) {
+            writtenAt = System.nanoTime();
+            connection = new ControlConnection(server);
+        }
+    }
+
+    /** A write that is on its way may still reach the server. */
+    void cutOff(String reason) {
+        ControlConnection open = connection;
+        connection = null;
+        if (open != null) {
+            open.close();
+            history.failed(reason);
+        }
+    }
+
+    /** Stops once no write is on its way, and returns false if one still is after the limit. */
+    boolean stop(Duration limit) {
+        ControlConnection open = connection;
+        connection = null;
+        boolean idle = Waiting.until(limit, writing::tryLock);
+        if (idle) {
+            writing.unlock();
+        }
+        if (open != null) {
+            open.close();
+        }
+        return idle;
+    }
+
+    /** Whether commits have been waiting for a while, as they do when too few replicas acknowledge them. */
+    boolean isStuck() {
+        return connection != null && System.nanoTime() - writtenAt > STUCK.toNanos();
+    }
+
+    /** Writes a heartbeat now. When it returns, all that the server logged before it is acknowledged. */
+    void beat() {
+        ControlConnection open = connection;
+        if (open == null || !write(open)) {
+            throw new SqlError(ServerConnection.LOST, "HY000", primary.alias() + " is no longer a serving primary");
+        }
     }
 
     /** The newest heartbeat that a server has. */
@@ -43,14 +100,22 @@ final class Heartbeat implements AutoCloseable {
         return ChronoUnit.NANOS.between(Instant.EPOCH, Instant.now());
     }
 
-    private void write() {
+    private boolean write(ControlConnection open) {
+        writing.lock();
         try {
-            history.written(connection.use(this::upsert));
+            if (!open.equals(connection)) {
+                return false;
+            }
+            history.written(open.use(this::upsert));
+            writtenAt = System.nanoTime();
             writes.incrementAndGet();
+            return true;
         } catch (SqlError e) {
             errors.incrementAndGet();
             history.failed(e.getMessage());
             throw e;
+        } finally {
+            writing.unlock();
         }
     }
 
@@ -76,6 +141,6 @@ final class Heartbeat implements AutoCloseable {
     @Override
     public void close() {
         writer.close();
-        connection.close();
+        cutOff("it has stopped");
     }
 }

@@ -1,18 +1,38 @@
 package org.shardscope.engine.tablet;
 
+import com.google.common.base.Splitter;
 import java.util.List;
 import org.shardscope.engine.wire.ServerConnection;
 
 final class MariaDbReplication extends Replication {
     @Override
-    void follow(ServerConnection replica, int primaryPort, Account account) {
-        replica.update("STOP SLAVE");
+    String worded(String sql) {
+        return inOldWords(sql);
+    }
+
+    /** A primary waits for one replica only, which with itself is a majority of three. */
+    @Override
+    int mostVoters() {
+        return 2;
+    }
+
+    @Override
+    void pointAt(ServerConnection replica, int primaryPort, Account account) {
         // Only an orphaned branch holds a row for long here. Failing soon gets the replica rebuilt soon.
         replica.update("SET GLOBAL innodb_lock_wait_timeout = 2, GLOBAL slave_transaction_retries = 2");
         replica.update("""
                 CHANGE MASTER TO MASTER_HOST = '%s', MASTER_PORT = %s, MASTER_USER = '%s', MASTER_PASSWORD = '%s',
                 MASTER_USE_GTID = slave_pos, MASTER_CONNECT_RETRY = 1, MASTER_SSL = 0""".formatted(Loopback.HOST, primaryPort, account.user(), account.password()));
-        replica.update("START SLAVE");
+    }
+
+    @Override
+    void prepareToLead(ServerConnection server, int acknowledgements) {
+        server.update("SET GLOBAL innodb_lock_wait_timeout = DEFAULT");
+    }
+
+    @Override
+    void prepareToFollow(ServerConnection formerPrimary) {
+        statementsForCopy().forEach(formerPrimary::update);
     }
 
     @Override
@@ -21,13 +41,35 @@ final class MariaDbReplication extends Replication {
     }
 
     @Override
+    String applied(ServerConnection replica) {
+        return value(replica, "SELECT @@gtid_slave_pos");
+    }
+
+    @Override
     String positionBefore(ServerConnection server, String binlog) {
         return value(server, "SELECT BINLOG_GTID_POS('" + binlog + "', 4)");
     }
 
+    /**
+     * The two differ on a primary that crashed, and on a replica that crashed in the middle of an XA step. The log of
+     * either may then have a step that its tables lack.
+     */
     @Override
-    boolean hasApplied(ServerConnection replica, String position) {
-        return value(replica, "SELECT MASTER_GTID_WAIT('" + position + "', 0)").equals("0");
+    boolean knowsItsPlace(ServerConnection replica) {
+        return applied(replica).equals(position(replica));
+    }
+
+    /** A new primary uses the sequence numbers of lost transactions again, under its own server id. */
+    @Override
+    boolean hasLogged(ServerConnection server, String position) {
+        Splitter commas = Splitter.on(',').omitEmptyStrings();
+        List<String> lastOfEachServer = commas.splitToList(value(server, "SELECT @@gtid_binlog_state"));
+        return commas.splitToStream(position).allMatch(gtid -> {
+            String origin = gtid.substring(0, gtid.lastIndexOf('-') + 1);
+            return lastOfEachServer.stream()
+                    .anyMatch(
+                            last -> last.startsWith(origin) && Gtids.parse(last).contains(Gtids.parse(gtid)));
+        });
     }
 
     @Override
@@ -41,10 +83,5 @@ final class MariaDbReplication extends Replication {
     @Override
     List<String> statementsForCopy() {
         return List.of("SET GLOBAL gtid_slave_pos = @@gtid_binlog_pos");
-    }
-
-    @Override
-    String statusQuery() {
-        return "SHOW SLAVE STATUS";
     }
 }

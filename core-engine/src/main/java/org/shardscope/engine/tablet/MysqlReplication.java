@@ -12,20 +12,51 @@ final class MysqlReplication extends Replication {
         oldWords = series.equals("8.0");
     }
 
+    String pluginOption() {
+        return oldWords
+                ? "--plugin-load=semisync_master.so;semisync_slave.so"
+                : "--plugin-load=semisync_source.so;semisync_replica.so";
+    }
+
     @Override
-    void follow(ServerConnection replica, int primaryPort, Account account) {
-        replica.update(worded("STOP REPLICA"));
+    String worded(String sql) {
+        return oldWords ? inOldWords(sql) : sql;
+    }
+
+    @Override
+    int mostVoters() {
+        return Integer.MAX_VALUE;
+    }
+
+    @Override
+    void pointAt(ServerConnection replica, int primaryPort, Account account) {
         replica.update(worded("RESET REPLICA"));
         replica.update(worded("""
                 CHANGE REPLICATION SOURCE TO SOURCE_HOST = '%s', SOURCE_PORT = %s, SOURCE_USER = '%s',
                 SOURCE_PASSWORD = '%s', SOURCE_AUTO_POSITION = 1, SOURCE_CONNECT_RETRY = 1,
                 SOURCE_RETRY_COUNT = 1000000000, SOURCE_SSL = 0, GET_SOURCE_PUBLIC_KEY = 1""".formatted(Loopback.HOST, primaryPort, account.user(), account.password())));
-        replica.update(worded("START REPLICA"));
+    }
+
+    @Override
+    void prepareToLead(ServerConnection server, int acknowledgements) {
+        if (acknowledgements > 0) {
+            server.update(worded("SET GLOBAL RPL_SEMI_SYNC_SOURCE_WAIT_FOR_REPLICA_COUNT = " + acknowledgements));
+        }
+    }
+
+    @Override
+    void prepareToFollow(ServerConnection formerPrimary) {
+        // MySQL keeps one set of GTIDs, whoever wrote them.
     }
 
     @Override
     String position(ServerConnection server) {
-        return value(server, "SELECT @@gtid_executed");
+        return value(server, "SELECT @@gtid_executed").replace("\n", "");
+    }
+
+    @Override
+    String applied(ServerConnection replica) {
+        return position(replica);
     }
 
     @Override
@@ -37,9 +68,13 @@ final class MysqlReplication extends Replication {
     }
 
     @Override
-    boolean hasApplied(ServerConnection replica, String position) {
-        return value(replica, "SELECT GTID_SUBSET('" + position + "', @@gtid_executed)")
-                .equals("1");
+    boolean knowsItsPlace(ServerConnection replica) {
+        return true;
+    }
+
+    @Override
+    boolean hasLogged(ServerConnection server, String position) {
+        return hasApplied(server, position);
     }
 
     @Override
@@ -50,18 +85,5 @@ final class MysqlReplication extends Replication {
     @Override
     List<String> statementsForCopy() {
         return List.of();
-    }
-
-    @Override
-    String statusQuery() {
-        return worded("SHOW REPLICA STATUS");
-    }
-
-    private String worded(String sql) {
-        return oldWords
-                ? sql.replace("REPLICATION SOURCE", "MASTER")
-                        .replace("SOURCE", "MASTER")
-                        .replace("REPLICA", "SLAVE")
-                : sql;
     }
 }

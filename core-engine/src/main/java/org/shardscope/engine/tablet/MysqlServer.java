@@ -31,6 +31,7 @@ public final class MysqlServer implements AutoCloseable {
     private final ServerFolder folder;
     private final Process process;
     private final int port;
+    private volatile boolean frozenByDrill;
 
     private MysqlServer(ServerBinary binary, ServerSettings settings, Process process, int port) {
         this.binary = binary;
@@ -89,8 +90,7 @@ public final class MysqlServer implements AutoCloseable {
                 "GRANT ALL ON *.* TO " + settings.root().sqlName() + " WITH GRANT OPTION",
                 "DROP USER IF EXISTS 'root'@'localhost'"));
         statements.addAll(settings.firstStatements());
-        Folders.delete(folder.draft());
-        Folders.copy(ServerTemplate.obtain(binary), folder.draft());
+        Folders.copy(ServerTemplate.obtain(binary), folder.newDraft());
         folder.adoptDraft(statements);
     }
 
@@ -194,6 +194,24 @@ public final class MysqlServer implements AutoCloseable {
         return process.isAlive();
     }
 
+    /** Stops the process until it is thawed or killed, as a hung machine would. */
+    public void freeze() {
+        FileWork.perform("freeze the server", () -> ChildProcess.signal(pid(), "STOP"));
+        frozenByDrill = true;
+    }
+
+    public void thaw() {
+        frozenByDrill = false;
+        if (isAlive()) {
+            FileWork.perform("thaw the server", () -> ChildProcess.signal(pid(), "CONT"));
+        }
+    }
+
+    /** Whether the system has stopped the process, which unlike silence cannot come from a busy machine. */
+    public boolean isFrozen() {
+        return isAlive() && ChildProcess.isStopped(pid()).orElse(frozenByDrill);
+    }
+
     /** Copies the data directory while the process is stopped, so that all its files are of one moment. */
     void snapshot(Path copy) throws IOException {
         ChildProcess.signal(pid(), "STOP");
@@ -212,6 +230,9 @@ public final class MysqlServer implements AutoCloseable {
     /** Shuts the server down cleanly, or kills it if that takes too long. */
     @Override
     public void close() {
+        if (isFrozen()) {
+            kill();
+        }
         // Process.destroy would also close the watcher's pipe, and so kill the server.
         process.toHandle().destroy();
         process.onExit()

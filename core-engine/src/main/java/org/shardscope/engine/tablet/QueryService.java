@@ -32,6 +32,7 @@ public final class QueryService implements AutoCloseable {
     private final Set<PooledConnection> open = new HashSet<>();
     private final AtomicLong connectionsOpened = new AtomicLong();
     private boolean closed;
+    private volatile boolean suspended;
 
     public QueryService(String host, int port, String user, String password, String keyspace) {
         address = new ServerAddress(host, port, user, password, keyspace);
@@ -52,6 +53,9 @@ public final class QueryService implements AutoCloseable {
 
     /** Lends a connection to the keyspace's database that carries exactly these settings. */
     public PooledConnection borrow(ConnectionSettings settings) {
+        if (suspended) {
+            throw notServing();
+        }
         PooledConnection connection = takeIdle(settings);
         while (connection != null
                 && connection.idleNanos() > TRUSTED_IDLE_NANOS
@@ -71,23 +75,42 @@ public final class QueryService implements AutoCloseable {
         return connection;
     }
 
-    /** Closes the idle connections and cuts those on loan. */
-    @Override
-    public synchronized void close() {
-        closed = true;
+    synchronized List<PooledConnection> connections() {
+        return List.copyOf(open);
+    }
+
+    /** Lends no connection until {@link #resume}. Those on loan go on. */
+    void refuseLoans() {
+        suspended = true;
+    }
+
+    /** Cuts all connections, and lends none until {@link #resume}. */
+    synchronized void suspend() {
+        suspended = true;
         idle.forEach(connection -> connection.server().close());
         idle.clear();
         open.forEach(connection -> connection.server().abort());
         open.clear();
     }
 
-    synchronized List<PooledConnection> connections() {
-        return List.copyOf(open);
+    /** Lends only new connections from now on, which have the server's present defaults. */
+    synchronized void resume() {
+        open.forEach(PooledConnection::retire);
+        idle.forEach(connection -> connection.server().close());
+        idle.forEach(open::remove);
+        idle.clear();
+        suspended = closed;
+    }
+
+    @Override
+    public synchronized void close() {
+        closed = true;
+        suspend();
     }
 
     void giveBack(PooledConnection connection) {
         synchronized (this) {
-            if (!closed && connection.isReusable() && idle.size() < MAX_IDLE) {
+            if (!suspended && connection.isReusable() && idle.size() < MAX_IDLE) {
                 idle.addFirst(connection);
                 return;
             }
@@ -118,12 +141,16 @@ public final class QueryService implements AutoCloseable {
         connectionsOpened.incrementAndGet();
         PooledConnection connection = new PooledConnection(this, server, new ConnectionSettings(foundRows, Map.of()));
         synchronized (this) {
-            if (!closed) {
+            if (!suspended) {
                 open.add(connection);
                 return connection;
             }
         }
         server.close();
-        throw new SqlError(ServerConnection.UNREACHABLE, "HY000", "The tablet at " + address + " has stopped");
+        throw notServing();
+    }
+
+    private SqlError notServing() {
+        return new SqlError(ServerConnection.UNREACHABLE, "HY000", "The tablet at " + address + " is not serving");
     }
 }

@@ -1,35 +1,48 @@
 package org.shardscope.engine.tablet;
 
-import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.CopyOnWriteArrayList;
-import java.util.function.BooleanSupplier;
-import java.util.stream.Stream;
+import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 import org.shardscope.engine.catalog.ShardId;
 import org.shardscope.engine.catalog.TabletType;
 import org.shardscope.engine.tablet.throttle.Metric;
 import org.shardscope.engine.value.SqlError;
-import org.shardscope.engine.wire.ServerConnection;
 
 /** The tablets of one shard: a primary, and the replicas that follow it. Roles and members change while it runs. */
 public final class ReplicaSet implements Parallel.Service {
+    /** How long statements wait for a shard that is changing its primary. */
+    private static final Duration CHANGE_LIMIT = Duration.ofSeconds(10);
+
+    /** {@code tablets} and {@code specs} are in one order, with the primary first. */
+    private record Arrangement(List<Tablet> tablets, List<TabletSpec> specs, Instant primarySince, int rewinds) {}
+
     private final ShardId id;
     private final ShardHost host;
     private final Replication replication;
     private final Tablet.Context context;
     private final BinlogFollowers followers;
+    private final Roles roles;
+    private final Reparenting reparenting;
     private final List<Runnable> listeners = new CopyOnWriteArrayList<>();
-    private final Instant primarySince;
-    private final int rewinds;
-    /** The primary is first. Empty while the shard starts. */
-    private volatile List<Tablet> tablets = List.of();
+    /** Held for every change of roles, members or files. */
+    private final ReentrantLock lock = new ReentrantLock(true);
+    /** Held only while storing, which followers may need during a long change. */
+    private final Object storing = new Object();
 
+    private volatile Arrangement arrangement;
+    private volatile long changeBeganAt = System.nanoTime() - CHANGE_LIMIT.toNanos();
+    private volatile boolean closed;
+    private volatile @Nullable Periodic watcher;
     private @Nullable ShardUpkeep upkeep;
 
     private ReplicaSet(ShardState state, ShardHost host) {
@@ -37,9 +50,10 @@ public final class ReplicaSet implements Parallel.Service {
         id = state.primary().shard();
         replication = Replication.of(host.binary());
         context = new Tablet.Context(host.accounts().gateway(), new HeartbeatHistory(), this::worst, host.oversight());
-        followers = new BinlogFollowers(state.followers(), this::store);
-        primarySince = state.primarySince();
-        rewinds = state.rewinds();
+        followers = new BinlogFollowers(state.followers(), () -> store(UnaryOperator.identity()));
+        arrangement = new Arrangement(List.of(), state.tablets(), state.primarySince(), state.rewinds());
+        roles = new Roles(this, replication, host.accounts().replication());
+        reparenting = new Reparenting(this, roles);
     }
 
     /** Starts a shard that stores nothing of its own. {@code specs} has the primary first. */
@@ -55,90 +69,143 @@ public final class ReplicaSet implements Parallel.Service {
     /** Starts the servers side by side, and calls {@code onServerUp} for each. */
     public static ReplicaSet start(ShardState state, ShardHost host, Runnable onServerUp) {
         ReplicaSet shard = new ReplicaSet(state, host);
-        List<TabletSpec> specs = state.tablets();
-        List<ServerKeeper> servers = Parallel.start(specs, spec -> {
-            ServerKeeper server = shard.startServer(spec);
+        List<TabletSpec> emptied = state.tablets().stream()
+                .filter(spec -> state.primary().hasData() && !spec.hasData())
+                .toList();
+        List<Tablet> tablets = Parallel.start(state.tablets(), spec -> {
+            Tablet tablet = shard.startTablet(spec);
             onServerUp.run();
-            return server;
+            return tablet;
         });
-        List<Tablet> tablets = new ArrayList<>();
+        shard.arrangement =
+                new Arrangement(List.copyOf(tablets), state.tablets(), state.primarySince(), state.rewinds());
         try {
-            servers.getFirst().assume(primary -> primary.update("SET GLOBAL read_only = OFF"));
-            for (ServerKeeper server : servers.subList(1, servers.size())) {
-                shard.follow(server, servers.getFirst());
-            }
-            for (int i = 0; i < specs.size(); i++) {
-                tablets.add(new Tablet(specs.get(i), servers.get(i), shard.context));
-            }
+            shard.exclusively(() -> {
+                tablets.stream()
+                        .filter(tablet -> emptied.contains(tablet.spec()))
+                        .forEach(tablet -> shard.roles.condemn(tablet, "its files were gone"));
+                shard.roles.lead();
+                shard.renewUpkeep();
+            });
         } catch (RuntimeException e) {
-            Parallel.close(tablets);
-            Parallel.close(servers);
+            shard.close();
             throw e;
         }
-        shard.arrange(tablets);
+        shard.supervise();
         return shard;
     }
 
-    private ServerKeeper startServer(TabletSpec spec) {
+    private void supervise() {
+        Supervisor supervisor = new Supervisor(this, roles);
+        watcher = new Periodic("supervisor of " + id, Supervisor.INTERVAL, () -> exclusively(supervisor::watch));
+    }
+
+    Tablet startTablet(TabletSpec spec) {
         ServerKeeper server = new ServerKeeper(
-                host.binary(), TabletSettings.of(spec, host.binary().kind(), host.accounts()));
-        server.onRestart(this::announce);
-        return server;
-    }
-
-    private void follow(ServerKeeper replica, ServerKeeper primary) {
-        int port = primary.server().port();
-        replica.assume(
-                server -> replication.follow(server, port, host.accounts().replication()));
-    }
-
-    /** Starts another replica from a copy of the primary's files. */
-    public synchronized Tablet add(TabletSpec spec) {
-        ServerFolder folder = new ServerFolder(spec.folder());
+                host.binary(), TabletSettings.of(spec, host.binary(), host.accounts()), this::announce);
         try {
-            replication.copy(primary().server(), folder);
-            folder.adoptDraft(replication.statementsForCopy());
-        } catch (IOException e) {
-            throw new ClusterException("Cannot copy the primary's files: " + e, e);
-        }
-        ServerKeeper server = startServer(spec);
-        try {
-            follow(server, primary().keeper());
-            Tablet tablet = new Tablet(spec, server, context);
-            arrange(Stream.concat(tablets.stream(), Stream.of(tablet)).toList());
-            store();
-            return tablet;
+            return new Tablet(spec, server, context);
         } catch (RuntimeException e) {
             server.close();
             throw e;
         }
     }
 
-    /** Stops a replica for good. Its folder stays. */
-    public synchronized void remove(Tablet replica) {
-        if (replica.equals(primary())) {
-            throw new ClusterException(replica.spec().alias() + " is the primary of " + id + ". Reparent first.");
-        }
-        arrange(tablets.stream().filter(tablet -> !tablet.equals(replica)).toList());
-        store();
-        replica.close();
+    public Reparenting reparenting() {
+        return reparenting;
     }
 
-    private synchronized void arrange(List<Tablet> primaryFirst) {
-        if (upkeep != null) {
-            upkeep.close();
+    /** Adds, removes, retypes, stops and starts replicas. */
+    public Membership membership() {
+        return new Membership(this, roles);
+    }
+
+    /** Copies the shard's files, and puts copies back. */
+    public ShardImages images() {
+        return new ShardImages(this, roles, host);
+    }
+
+    <T> T locked(Supplier<T> work) {
+        lock.lock();
+        try {
+            if (closed) {
+                throw new ClusterException("The shard " + id + " has stopped.");
+            }
+            return work.get();
+        } finally {
+            lock.unlock();
         }
-        tablets = List.copyOf(primaryFirst);
-        upkeep = new ShardUpkeep(this, replication);
+    }
+
+    void exclusively(Runnable work) {
+        locked(() -> {
+            work.run();
+            return true;
+        });
+    }
+
+    /** Runs a change during which the shard has no primary for a moment. */
+    void changing(Runnable work) {
+        exclusively(() -> {
+            changeBeganAt = System.nanoTime();
+            work.run();
+        });
+    }
+
+    /** Whether a statement that finds no tablet should wait for one. */
+    public boolean isWorthWaitingFor() {
+        boolean failureUnnoticed = quorum().isSemiSync()
+                && primary().keeper().isClaimed()
+                && !primary().server().isAlive();
+        boolean unfinished = lock.isLocked() || !primary().keeper().isClaimed();
+        return !closed
+                && (failureUnnoticed || (unfinished && System.nanoTime() - changeBeganAt < CHANGE_LIMIT.toNanos()));
+    }
+
+    /** Stores that a tablet is the primary from now on. The old one takes its place among the replicas. */
+    void install(Tablet primary, boolean rewound) {
+        List<Tablet> order = new ArrayList<>(tablets());
+        Collections.swap(order, 0, order.indexOf(primary));
+        List<TabletSpec> specs = new ArrayList<>();
+        for (Tablet tablet : order) {
+            TabletSpec spec = tablet.spec();
+            specs.add(
+                    specs.isEmpty()
+                            ? spec.withType(TabletType.PRIMARY)
+                            : spec.isPrimary() ? spec.withType(TabletType.REPLICA) : spec);
+        }
+        // Until it leads, it must not answer as a primary.
+        primary.queryService().refuseLoans();
+        rearrange(old -> new Arrangement(List.copyOf(order), specs, Instant.now(), old.rewinds() + (rewound ? 1 : 0)));
+    }
+
+    /** Stores other replicas, or other types for them. */
+    void arrange(Map<Tablet, TabletType> primaryFirst) {
+        List<TabletSpec> specs = new ArrayList<>();
+        primaryFirst.forEach((tablet, type) -> specs.add(tablet.spec().withType(type)));
+        rearrange(old -> new Arrangement(List.copyOf(primaryFirst.keySet()), specs, old.primarySince(), old.rewinds()));
+    }
+
+    private void rearrange(UnaryOperator<Arrangement> change) {
+        store(change);
+        roles().forEach(Tablet::setType);
+        renewUpkeep();
         announce();
     }
 
-    private synchronized void store() {
-        host.store().accept(state());
+    private void store(UnaryOperator<Arrangement> change) {
+        synchronized (storing) {
+            Arrangement next = change.apply(arrangement);
+            host.store().accept(new ShardState(next.specs(), next.primarySince(), followers.names(), next.rewinds()));
+            arrangement = next;
+        }
     }
 
-    public ShardState state() {
-        return new ShardState(tablets.stream().map(Tablet::spec).toList(), primarySince, followers.names(), rewinds);
+    private void renewUpkeep() {
+        if (upkeep != null) {
+            upkeep.close();
+        }
+        upkeep = new ShardUpkeep(this, replication);
     }
 
     /**
@@ -160,28 +227,36 @@ public final class ReplicaSet implements Parallel.Service {
 
     /** The primary now. Ask again after any failure. */
     public Tablet primary() {
-        return tablets.getFirst();
+        return tablets().getFirst();
     }
 
     /** All but the primary, of any type. */
     public List<Tablet> replicas() {
-        List<Tablet> all = tablets;
+        List<Tablet> all = tablets();
         return all.subList(1, all.size());
     }
 
     public Instant primarySince() {
-        return primarySince;
+        return arrangement.primarySince();
     }
 
+    /** The primary is first. Empty while the shard starts. */
     public List<Tablet> tablets() {
-        return tablets;
+        return arrangement.tablets();
     }
 
     /** The tablets' types at one moment, with the primary first. */
     public Map<Tablet, TabletType> roles() {
-        Map<Tablet, TabletType> roles = new LinkedHashMap<>();
-        tablets.forEach(tablet -> roles.put(tablet, tablet.spec().type()));
-        return roles;
+        Arrangement now = arrangement;
+        Map<Tablet, TabletType> types = new LinkedHashMap<>();
+        for (int i = 0; i < now.tablets().size(); i++) {
+            types.put(now.tablets().get(i), now.specs().get(i).type());
+        }
+        return types;
+    }
+
+    public Quorum quorum() {
+        return Quorum.of(roles(), replication.mostVoters());
     }
 
     public BinlogFollowers followers() {
@@ -193,7 +268,27 @@ public final class ReplicaSet implements Parallel.Service {
      * shard serves again. Whoever has copied its rows must then start afresh.
      */
     public int rewinds() {
-        return rewinds;
+        return arrangement.rewinds();
+    }
+
+    /**
+     * Returns once no failover can undo what {@code primary} has logged so far, which a reader of its binary log may see
+     * before any replica has it.
+     *
+     * @throws SqlError if it stops being the primary first
+     */
+    public void awaitAcknowledged(Tablet primary) {
+        if (quorum().isSemiSync()) {
+            primary.heartbeat().beat();
+        }
+    }
+
+    Replication replication() {
+        return replication;
+    }
+
+    HeartbeatHistory heartbeats() {
+        return context.heartbeats();
     }
 
     /** A tablet that cannot be measured makes the shard's lag unknown: it may be any distance behind. */
@@ -202,7 +297,7 @@ public final class ReplicaSet implements Parallel.Service {
     }
 
     private Reading worst(Metric metric) {
-        return tablets.stream()
+        return tablets().stream()
                 .map(tablet -> tablet.metric(metric))
                 .reduce(Reading::worse)
                 .orElse(Reading.NOT_COLLECTED);
@@ -210,45 +305,42 @@ public final class ReplicaSet implements Parallel.Service {
 
     /** Waits until the replicas have all that the primary has now and their lag is known. False if time ran out. */
     public boolean awaitReplicas(Duration limit) throws InterruptedException {
-        long deadline = System.nanoTime() + limit.toNanos();
-        String position;
-        try (ServerConnection server = ServerConnection.open(primary().server().address())) {
-            position = replication.position(server);
+        String position = primary().control().ask(replication::position);
+        boolean caughtUp = Waiting.until(
+                limit,
+                () -> replicas().stream().allMatch(replica -> hasApplied(replica, position))
+                        && worstLag() instanceof Reading.Measured);
+        if (Thread.interrupted()) {
+            throw new InterruptedException();
         }
-        for (Tablet replica : replicas()) {
-            try (ControlConnection connection =
-                    new ControlConnection(replica.server().address())) {
-                if (!await(deadline, () -> hasApplied(connection, position))) {
-                    return false;
-                }
-            }
-        }
-        return await(deadline, () -> worstLag() instanceof Reading.Measured);
+        return caughtUp;
     }
 
-    private boolean hasApplied(ControlConnection replica, String position) {
+    private boolean hasApplied(Tablet replica, String position) {
         try {
-            return replica.use(server -> replication.hasApplied(server, position));
+            return replica.isServing() && replica.control().ask(server -> replication.hasApplied(server, position));
         } catch (SqlError restarting) {
             return false;
         }
     }
 
-    private static boolean await(long deadline, BooleanSupplier condition) throws InterruptedException {
-        while (!condition.getAsBoolean()) {
-            if (System.nanoTime() - deadline > 0) {
-                return false;
-            }
-            Thread.sleep(10);
-        }
-        return true;
-    }
-
     @Override
-    public synchronized void close() {
+    public void close() {
+        closed = true;
         listeners.clear();
-        if (upkeep != null) {
-            upkeep.close();
+        // No interrupt may cut a change short while it writes files.
+        lock.lock();
+        try {
+            Optional.ofNullable(watcher).ifPresent(Periodic::close);
+            Optional.ofNullable(upkeep).ifPresent(ShardUpkeep::close);
+        } finally {
+            lock.unlock();
+        }
+        boolean waitsForReplicas =
+                quorum().isSemiSync() && !primary().heartbeat().stop(Duration.ofSeconds(1));
+        if (waitsForReplicas) {
+            // A clean stop would tell the waiting commits that they succeeded.
+            primary().server().kill();
         }
         // MySQL takes 8 s longer to stop while it still has a replica.
         Parallel.close(replicas());

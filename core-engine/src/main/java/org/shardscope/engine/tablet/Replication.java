@@ -1,21 +1,23 @@
 package org.shardscope.engine.tablet;
 
-import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
-import java.io.IOException;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Optional;
+import java.util.Map;
 import java.util.Set;
-import org.shardscope.engine.value.ColumnDefinition;
+import org.shardscope.engine.value.SqlError;
 import org.shardscope.engine.wire.Row;
 import org.shardscope.engine.wire.RowStream;
 import org.shardscope.engine.wire.ServerConnection;
 
 /** GTID replication, in the words of one family of server. A position is that family's text for a set of GTIDs. */
 abstract sealed class Replication permits MariaDbReplication, MysqlReplication {
-    /** The primary no longer has, or never had, the transactions that the replica asks for. */
-    private static final Set<String> FATAL_RECEIVER_ERRORS = Set.of("1236", "13114");
+    /** Over 30 years, in milliseconds: a primary must never give up waiting and go on alone. */
+    private static final long NEVER = 1_000_000_000_000L;
+
+    private static final int UNKNOWN_VARIABLE = 1193;
 
     static Replication of(ServerBinary binary) {
         return switch (binary.kind()) {
@@ -24,54 +26,113 @@ abstract sealed class Replication permits MariaDbReplication, MysqlReplication {
         };
     }
 
-    abstract void follow(ServerConnection replica, int primaryPort, Account account);
+    /** Turns MySQL 8.4's words, in capitals, into this server's. */
+    abstract String worded(String sql);
+
+    static String inOldWords(String sql) {
+        return sql.replace("REPLICATION SOURCE", "MASTER")
+                .replace("SOURCE", "MASTER")
+                .replace("REPLICA", "SLAVE");
+    }
+
+    /** How many replicas can have a vote. */
+    abstract int mostVoters();
+
+    /** Points a stopped replica at its primary. What it had received and not applied is dropped. */
+    abstract void pointAt(ServerConnection replica, int primaryPort, Account account);
+
+    /** Undoes what {@link #pointAt} set for a replica's sake, and makes commits wait for this many replicas. */
+    abstract void prepareToLead(ServerConnection server, int acknowledgements);
+
+    /** Lets a primary that has stopped writing follow on from all that it wrote. */
+    abstract void prepareToFollow(ServerConnection formerPrimary);
 
     /** Everything in the server's binary log. */
     abstract String position(ServerConnection server);
 
+    /** Everything that a replica has applied. */
+    abstract String applied(ServerConnection replica);
+
     /** Everything that came before one binary log file. */
     abstract String positionBefore(ServerConnection server, String binlog);
 
-    abstract boolean hasApplied(ServerConnection replica, String position);
+    /** Whether a stopped replica's own records agree on where it is. */
+    abstract boolean knowsItsPlace(ServerConnection replica);
+
+    /** Whether all of a position is in the server's own history. */
+    abstract boolean hasLogged(ServerConnection server, String position);
 
     /** Holds back every commit until the connection closes. */
     abstract void blockCommits(ServerConnection server);
 
-    /** What a copy of a primary's files must run so that it follows on from where the copy was taken. */
+    /** What a copy of a server's files must run so that it follows on from where the copy was taken. */
     abstract List<String> statementsForCopy();
 
-    abstract String statusQuery();
+    final boolean hasApplied(ServerConnection replica, String position) {
+        return Gtids.parse(applied(replica)).contains(Gtids.parse(position));
+    }
 
-    /** Copies a running server's files into the draft data directory of another. The source pauses meanwhile. */
-    final void copy(MysqlServer source, ServerFolder target) throws IOException {
-        target.create();
-        Folders.delete(target.draft());
-        try (ServerConnection lock = ServerConnection.open(source.address())) {
+    /** {@code what} is STOP or START, and {@code thread} is IO_THREAD, SQL_THREAD, or empty for both. */
+    final void thread(ServerConnection replica, String what, String thread) {
+        replica.update(worded(what + " REPLICA " + thread));
+    }
+
+    /** Starts a stopped replica. Only a voter acknowledges what it receives. */
+    final void follow(ServerConnection replica, int primaryPort, Account account, boolean votes) {
+        replica.update("SET GLOBAL read_only = ON");
+        semiSync(replica, "SOURCE", false);
+        semiSync(replica, "REPLICA", votes);
+        pointAt(replica, primaryPort, account);
+        thread(replica, "START", "");
+    }
+
+    /** Makes a server follow nobody, and each of its commits wait for this many replicas. It stays read-only. */
+    final void lead(ServerConnection server, int acknowledgements) {
+        thread(server, "STOP", "");
+        server.update(worded("RESET REPLICA ALL"));
+        semiSync(server, "REPLICA", false);
+        prepareToLead(server, acknowledgements);
+        if (acknowledgements > 0) {
+            server.update(worded("SET GLOBAL RPL_SEMI_SYNC_SOURCE_TIMEOUT = " + NEVER
+                    + ", GLOBAL RPL_SEMI_SYNC_SOURCE_WAIT_POINT = AFTER_SYNC"));
+        }
+        semiSync(server, "SOURCE", acknowledgements > 0);
+    }
+
+    /** {@code side} is SOURCE or REPLICA. */
+    final void semiSync(ServerConnection server, String side, boolean on) {
+        try {
+            server.update(worded("SET GLOBAL RPL_SEMI_SYNC_" + side + "_ENABLED = " + (on ? "ON" : "OFF")));
+        } catch (SqlError e) {
+            // A MySQL without the plugin can still replicate asynchronously.
+            if (on || e.code() != UNKNOWN_VARIABLE) {
+                throw e;
+            }
+        }
+    }
+
+    /** With no fields if the server follows nobody. */
+    final ReplicaStatus status(ServerConnection server) {
+        RowStream status = (RowStream) server.execute(worded("SHOW REPLICA STATUS"));
+        Map<String, String> fields = new HashMap<>();
+        for (Row row : status.toList()) {
+            for (int i = 0; i < row.size(); i++) {
+                String name = status.columns().get(i).name();
+                fields.put(
+                        name.replace("Master", "Source").replace("Slave", "Replica"),
+                        requireNonNullElse(row.text(i), ""));
+            }
+        }
+        return new ReplicaStatus(fields, applied(server));
+    }
+
+    /** Runs {@code work} while the server commits nothing. */
+    final void withoutCommits(MysqlServer server, FileWork work) {
+        try (ServerConnection lock = ServerConnection.open(server.address())) {
             lock.update("SET lock_wait_timeout = 2");
             blockCommits(lock);
-            source.snapshot(target.draft());
+            FileWork.perform("copy the server's files", work);
         }
-    }
-
-    /** Why the replica has stopped for good, if it has. */
-    final Optional<String> fatalError(ServerConnection replica) {
-        RowStream status = (RowStream) replica.execute(statusQuery());
-        List<String> names =
-                status.columns().stream().map(ColumnDefinition::name).toList();
-        for (Row row : status.toList()) {
-            boolean applierStopped = "No".equals(row.text(names.indexOf(applierStateColumn(names))));
-            if (applierStopped && !"0".equals(row.text(names.indexOf("Last_SQL_Errno")))) {
-                return Optional.of("error " + row.text(names.indexOf("Last_SQL_Errno")) + " in applying a transaction");
-            }
-            if (FATAL_RECEIVER_ERRORS.contains(requireNonNull(row.text(names.indexOf("Last_IO_Errno"))))) {
-                return Optional.ofNullable(row.text(names.indexOf("Last_IO_Error")));
-            }
-        }
-        return Optional.empty();
-    }
-
-    private static String applierStateColumn(List<String> names) {
-        return names.contains("Replica_SQL_Running") ? "Replica_SQL_Running" : "Slave_SQL_Running";
     }
 
     /** The ids of the XA transactions that are prepared and not yet concluded. */

@@ -31,20 +31,36 @@ record ServerFolder(Path path) {
         return path.resolve("first-start.sql");
     }
 
+    Path old() {
+        return path.resolve("data.old");
+    }
+
     boolean hasData() {
-        return Files.isDirectory(data());
+        return Files.isDirectory(data()) || Files.isDirectory(old());
+    }
+
+    /** Makes room for a new draft, and returns where it goes. */
+    Path newDraft() throws IOException {
+        create();
+        Folders.delete(draft());
+        return draft();
     }
 
     void create() throws IOException {
         Folders.createPrivate(path);
         Files.createDirectories(path.resolve("tmp"));
+        if (Files.isDirectory(old()) && !Files.isDirectory(data())) {
+            // A crash came in the middle of adoptDraft.
+            Files.deleteIfExists(firstStatements());
+            Files.move(old(), data(), ATOMIC_MOVE);
+        }
     }
 
     /** Makes the draft the data directory, to be set up by these statements when a server first opens it. */
     void adoptDraft(List<String> statements) throws IOException {
         // Without this file, a copy of a MySQL server chooses its own server_uuid.
         Files.deleteIfExists(draft().resolve("auto.cnf"));
-        Path old = path.resolve("data.old");
+        Path old = old();
         Folders.delete(old);
         if (hasData()) {
             Files.move(data(), old, ATOMIC_MOVE);

@@ -4,70 +4,98 @@ import java.io.IOException;
 import java.lang.System.Logger.Level;
 import java.time.Duration;
 import java.util.List;
-import java.util.function.Consumer;
-import org.shardscope.engine.wire.ServerAddress;
-import org.shardscope.engine.wire.ServerConnection;
 
-/** Keeps one server running, on the port that it first got. */
+/**
+ * Keeps one server running, on the port that it first got. A new process is read-only and follows nobody, so it can do
+ * no harm before its shard gives it a role.
+ */
 final class ServerKeeper implements Parallel.Service {
     private static final System.Logger LOG = System.getLogger(ServerKeeper.class.getName());
-    private static final Duration CHECK_INTERVAL = Duration.ofMillis(200);
+    private static final Duration CHECK_INTERVAL = Duration.ofMillis(100);
     private static final Duration LONGEST_RETRY_PAUSE = Duration.ofSeconds(10);
 
     private final ServerBinary binary;
-    private final ServerSettings settings;
+
     private final Periodic watcher;
+    private volatile ServerSettings settings;
     private volatile MysqlServer server;
-    private volatile Runnable restartListener = () -> {};
-    private Consumer<ServerConnection> role = _ -> {};
+    /** While clients are sent to a process, no other may take its port. */
+    private volatile boolean claimed;
+
     private Duration retryPause = Duration.ZERO;
     private long failedAt;
     private boolean closed;
 
-    ServerKeeper(ServerBinary binary, ServerSettings settings) {
+    ServerKeeper(ServerBinary binary, ServerSettings settings, Runnable onRestart) {
         this.binary = binary;
+
         server = MysqlServer.start(binary, settings);
         this.settings = settings.onPort(server.port());
-        watcher = new Periodic("restart of the server in " + settings.folder(), CHECK_INTERVAL, this::revive);
+        watcher = new Periodic("restart of the server in " + settings.folder(), CHECK_INTERVAL, () -> {
+            if (revive()) {
+                onRestart.run();
+            }
+        });
     }
 
     MysqlServer server() {
         return server;
     }
 
-    /** Gives the server its role, now and after every restart. */
-    synchronized void assume(Consumer<ServerConnection> newRole) {
-        role = newRole;
-        applyRole(server.address());
-    }
-
-    void onRestart(Runnable listener) {
-        restartListener = listener;
-    }
-
     ServerFolder folder() {
         return settings.folder();
     }
 
-    /** Restarts the server on the draft data directory in its folder. */
+    /** Keeps the process from being replaced until {@link #release}. False if it has ended. */
+    boolean claim(MysqlServer process) {
+        if (!process.isAlive()) {
+            return false;
+        }
+        synchronized (this) {
+            claimed = process.isAlive();
+            return claimed;
+        }
+    }
+
+    void release() {
+        claimed = false;
+    }
+
+    boolean isClaimed() {
+        return claimed;
+    }
+
+    void setNiceness(int niceness) {
+        if (niceness != settings.niceness()) {
+            settings = settings.withNiceness(niceness);
+            try {
+                ChildProcess.renice(server.pid(), niceness);
+            } catch (IOException e) {
+                LOG.log(Level.DEBUG, "cannot change a server's priority before its next start", e);
+            }
+        }
+    }
+
+    /** Ends the server, which then starts again on the draft data directory in its folder. */
     synchronized void adoptDraft(List<String> statements) throws IOException {
         if (!closed) {
             server.kill();
             folder().adoptDraft(statements);
-            restart();
         }
     }
 
-    private synchronized void revive() {
+    private synchronized boolean revive() {
         if (closed
+                || claimed
                 || server.isAlive()
                 || (retryPause.isPositive() && System.nanoTime() - failedAt < retryPause.toNanos())) {
-            return;
+            return false;
         }
-        LOG.log(Level.WARNING, "The server in " + folder() + " has ended; starting it again");
+        LOG.log(Level.INFO, "Starting the server in " + folder() + " again");
         try {
-            restart();
+            server = restart();
             retryPause = Duration.ZERO;
+            return true;
         } catch (RuntimeException e) {
             failedAt = System.nanoTime();
             Duration longer = retryPause.multipliedBy(2).plus(CHECK_INTERVAL);
@@ -76,28 +104,16 @@ final class ServerKeeper implements Parallel.Service {
         }
     }
 
-    private void restart() {
+    private MysqlServer restart() {
         if (!folder().hasData()) {
             throw new ClusterException("The data directory " + folder().data() + " is gone.");
         }
         MysqlServer started = MysqlServer.start(binary, settings);
-        try {
-            if (started.port() != settings.preferredPort()) {
-                throw new ClusterException("Another program has taken port " + settings.preferredPort() + ".");
-            }
-            applyRole(started.address());
-        } catch (RuntimeException e) {
+        if (started.port() != settings.preferredPort()) {
             started.close();
-            throw e;
+            throw new ClusterException("Another program has taken port " + settings.preferredPort() + ".");
         }
-        server = started;
-        restartListener.run();
-    }
-
-    private void applyRole(ServerAddress address) {
-        try (ServerConnection connection = ServerConnection.open(address)) {
-            role.accept(connection);
-        }
+        return started;
     }
 
     @Override

@@ -19,6 +19,10 @@ record ServerSettings(
         List<String> firstStatements,
         int niceness) {
 
+    ServerSettings withNiceness(int changed) {
+        return new ServerSettings(folder, preferredPort, root, options, firstStatements, changed);
+    }
+
     ServerSettings onPort(int port) {
         return new ServerSettings(folder, port, root, options, firstStatements, niceness);
     }

@@ -15,19 +15,16 @@ final class ShardUpkeep implements AutoCloseable {
         List<Tablet> tablets = shard.tablets();
         BinlogPurger purger = new BinlogPurger(
                 replication, tablets.stream().map(this::connectionTo).toList(), shard.followers());
-        tasks.add(new Periodic("binlog purge of " + shard.id(), INTERVAL, purger::purge));
+        tasks.add(new Periodic("binlog purge of " + shard.id(), INTERVAL, () -> {
+            // A tablet that is away may ask for any of the logs when it is back.
+            if (tablets.stream().allMatch(tablet -> tablet.isServing() && tablet.isReachable())) {
+                purger.purge();
+            }
+        }));
         tasks.add(new Periodic(
                 "throttlers of " + shard.id(),
                 INTERVAL,
                 () -> tablets.forEach(tablet -> tablet.throttler().observe())));
-        for (Tablet replica : shard.replicas()) {
-            ReplicaMender mender = new ReplicaMender(replication, member(shard.primary()), member(replica));
-            tasks.add(new Periodic("check of " + replica.spec().alias(), INTERVAL.multipliedBy(2), mender::check));
-        }
-    }
-
-    private ReplicaMender.Member member(Tablet tablet) {
-        return new ReplicaMender.Member(tablet, connectionTo(tablet));
     }
 
     private ControlConnection connectionTo(Tablet tablet) {

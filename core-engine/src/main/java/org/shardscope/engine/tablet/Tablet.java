@@ -1,19 +1,19 @@
 package org.shardscope.engine.tablet;
 
 import java.net.URI;
-import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.Supplier;
-import org.jspecify.annotations.Nullable;
+import org.shardscope.engine.catalog.TabletType;
 import org.shardscope.engine.tablet.throttle.Metric;
 import org.shardscope.engine.tablet.throttle.ThrottlerConfig;
 import org.shardscope.engine.wire.ServerAddress;
 
 /** One server of a shard, with the services in front of it. */
 public final class Tablet implements Parallel.Service {
-    private final TabletSpec spec;
+    private volatile TabletSpec spec;
     private final ServerKeeper keeper;
-    private final @Nullable Heartbeat heartbeat;
+    private final ServerControl control;
+    private final Heartbeat heartbeat;
     private final LagProbe probe;
     private final MetricProbe metrics;
     private final Throttler throttler;
@@ -25,12 +25,13 @@ public final class Tablet implements Parallel.Service {
     record Context(
             Account gateway, HeartbeatHistory heartbeats, Function<Metric, Reading> worst, Oversight oversight) {}
 
-    /** Takes over a server that already has its role. */
+    /** It takes no query before {@link #admit}. */
     Tablet(TabletSpec spec, ServerKeeper keeper, Context shard) {
         this.spec = spec;
         this.keeper = keeper;
         ServerAddress server = keeper.server().address();
-        heartbeat = spec.isPrimary() ? new Heartbeat(spec, server, shard.heartbeats()) : null;
+        heartbeat = new Heartbeat(spec, server, shard.heartbeats());
+        control = new ServerControl(keeper);
         probe = new LagProbe(spec.alias(), server, shard.heartbeats());
         Account account = shard.gateway();
         queryService = new QueryService(
@@ -39,6 +40,7 @@ public final class Tablet implements Parallel.Service {
                 account.user(),
                 account.password(),
                 spec.shard().keyspace());
+        queryService.suspend();
         Supplier<ThrottlerConfig> throttling =
                 () -> shard.oversight().throttling().of(spec.shard().keyspace());
         metrics = new MetricProbe(spec.alias(), queryService.address(), throttling);
@@ -48,6 +50,7 @@ public final class Tablet implements Parallel.Service {
                 spec.preferredHttpPort(), TabletPages.of(this, shard.oversight().operator()));
     }
 
+    /** With the type that it has now. */
     public TabletSpec spec() {
         return spec;
     }
@@ -70,14 +73,52 @@ public final class Tablet implements Parallel.Service {
     }
 
     public boolean isServing() {
+        return keeper.isClaimed() && answers();
+    }
+
+    /** Whether its server has answered in the last moments, with a role or without. */
+    boolean answers() {
         return server().isAlive() && probe.serverAnswers();
+    }
+
+    /** Whether control work on its server stands a chance. */
+    public boolean isReachable() {
+        return server().isAlive() && !server().isFrozen();
+    }
+
+    void setType(TabletType type) {
+        spec = spec.withType(type);
+        keeper.setNiceness(TabletSettings.niceness(spec));
+    }
+
+    /** Sends queries to this process, which has its role. */
+    void admit(MysqlServer process) {
+        if (!keeper.claim(process)) {
+            throw new ClusterException("The server of " + spec.alias() + " has ended.");
+        }
+        queryService.resume();
+    }
+
+    /** Cuts clients and the heartbeat off. A server that has ended is started again only after this. */
+    void withdraw() {
+        fence();
+        keeper.release();
+    }
+
+    void fence() {
+        queryService.suspend();
+        heartbeat.cutOff("its server is down");
+    }
+
+    ServerControl control() {
+        return control;
     }
 
     ServerKeeper keeper() {
         return keeper;
     }
 
-    Reading lag() {
+    public Reading lag() {
         return probe.lag();
     }
 
@@ -85,8 +126,8 @@ public final class Tablet implements Parallel.Service {
         return metric == Metric.LAG ? lag() : metrics.read(metric);
     }
 
-    Optional<Heartbeat> heartbeat() {
-        return Optional.ofNullable(heartbeat);
+    Heartbeat heartbeat() {
+        return heartbeat;
     }
 
     Rates queryRates() {
@@ -100,7 +141,8 @@ public final class Tablet implements Parallel.Service {
         queryService.close();
         metrics.close();
         probe.close();
-        heartbeat().ifPresent(Heartbeat::close);
+        heartbeat.close();
+        control.close();
         keeper.close();
     }
 }

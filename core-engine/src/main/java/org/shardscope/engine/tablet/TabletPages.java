@@ -41,10 +41,8 @@ final class TabletPages {
         body.put("TabletKeyRangeEnd", HexFormat.of().formatHex(range.end()));
         body.put("TabletType", spec.type().lowerCase());
         body.put("TabletStateName", tablet.isServing() ? "SERVING" : "NOT_SERVING");
-        body.put("HeartbeatWrites", tablet.heartbeat().map(Heartbeat::writes).orElse(0L));
-        body.put(
-                "HeartbeatWriteErrors",
-                tablet.heartbeat().map(Heartbeat::errors).orElse(0L));
+        body.put("HeartbeatWrites", tablet.heartbeat().writes());
+        body.put("HeartbeatWriteErrors", tablet.heartbeat().errors());
         // A lag that is not known is left out.
         if (tablet.lag() instanceof Reading.Measured(double seconds)) {
             body.put("HeartbeatCurrentLagNs", Math.round(seconds * 1e9));

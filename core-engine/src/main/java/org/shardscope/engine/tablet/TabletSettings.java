@@ -22,17 +22,21 @@ public final class TabletSettings {
                 : Optional.empty();
     }
 
-    static ServerSettings of(TabletSpec spec, ServerKind kind, ServerAccounts accounts) {
+    static int niceness(TabletSpec spec) {
+        return HAS_NICE && !spec.isPrimary() ? REPLICA_NICENESS : 0;
+    }
+
+    static ServerSettings of(TabletSpec spec, ServerBinary binary, ServerAccounts accounts) {
         return new ServerSettings(
                 new ServerFolder(spec.folder()),
                 spec.preferredMysqlPort(),
                 accounts.root(),
-                options(spec.alias(), kind),
-                firstStatements(spec.shard().keyspace(), kind, accounts),
-                HAS_NICE && !spec.isPrimary() ? REPLICA_NICENESS : 0);
+                options(spec.alias(), binary),
+                firstStatements(spec.shard().keyspace(), binary.kind(), accounts),
+                niceness(spec));
     }
 
-    private static List<String> options(TabletAlias alias, ServerKind kind) {
+    private static List<String> options(TabletAlias alias, ServerBinary binary) {
         List<String> options = new ArrayList<>(List.of(
                 "--server-id=" + alias.uid(),
                 // A server takes writes, or follows another, only once its tablet says so.
@@ -54,7 +58,7 @@ public final class TabletSettings {
                 "--relay-log-space-limit=16M",
                 "--relay-log-recovery"));
         options.addAll(
-                switch (kind) {
+                switch (binary.kind()) {
                     case MARIADB ->
                         List.of(
                                 "--gtid-strict-mode",
@@ -62,6 +66,7 @@ public final class TabletSettings {
                                 "--loose-slave-connections-needed-for-purge=0");
                     case MYSQL ->
                         List.of(
+                                new MysqlReplication(binary.series()).pluginOption(),
                                 "--gtid-mode=ON",
                                 "--enforce-gtid-consistency",
                                 "--binlog-expire-logs-seconds=0",

@@ -10,6 +10,10 @@ public record TabletSpec(TabletAlias alias, ShardId shard, TabletType type, Path
         return type == TabletType.PRIMARY;
     }
 
+    TabletSpec withType(TabletType changed) {
+        return new TabletSpec(alias, shard, changed, folder);
+    }
+
     /** Whether a server has ever been set up in the folder. */
     public boolean hasData() {
         return new ServerFolder(folder).hasData();

@@ -35,10 +35,10 @@ import tabletmanagerdata.Tabletmanagerdata.GetThrottlerStatusResponse;
 import tabletmanagerdata.Tabletmanagerdata.TableDefinition;
 import vtctldata.Vtctldata.CheckThrottlerRequest;
 import vtctldata.Vtctldata.FindAllShardsInKeyspaceRequest;
-import vtctldata.Vtctldata.GetBackupsRequest;
 import vtctldata.Vtctldata.GetCellInfoNamesRequest;
 import vtctldata.Vtctldata.GetKeyspaceRequest;
 import vtctldata.Vtctldata.GetKeyspacesRequest;
+import vtctldata.Vtctldata.GetMirrorRulesRequest;
 import vtctldata.Vtctldata.GetSchemaRequest;
 import vtctldata.Vtctldata.GetShardRequest;
 import vtctldata.Vtctldata.GetTabletRequest;
@@ -183,7 +183,7 @@ class SampleClusterTest {
                 .hasMessageStartingWith("UNAUTHENTICATED");
         assertThatThrownBy(() -> logIn("root", "wrong").getCellInfoNames(request))
                 .hasMessageStartingWith("PERMISSION_DENIED");
-        assertThatThrownBy(() -> vtctld.getBackups(GetBackupsRequest.getDefaultInstance()))
+        assertThatThrownBy(() -> vtctld.getMirrorRules(GetMirrorRulesRequest.getDefaultInstance()))
                 .hasMessageStartingWith("UNIMPLEMENTED");
     }
 

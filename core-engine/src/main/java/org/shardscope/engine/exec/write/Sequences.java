@@ -52,6 +52,7 @@ final class Sequences {
                     "The sequence %s needs one row with a positive next_id and cache: INSERT INTO %s (id, next_id, cache) VALUES (0, 1, 1000)"
                             .formatted(sequence, table));
         }
+        stored = server.firstUnusedId(sequence.toString(), stored);
         Block longer = new Block();
         longer.next = stored == block.end ? block.next : stored;
         try {
@@ -60,6 +61,7 @@ final class Sequences {
         } catch (ArithmeticException e) {
             throw new SqlError(1467, "HY000", "The sequence %s has run out of ids".formatted(sequence));
         }
+        server.noteIdsUsed(sequence.toString(), longer.end);
         server.execute("update " + table + " set next_id = " + longer.end + " where id = 0");
         return longer;
     }

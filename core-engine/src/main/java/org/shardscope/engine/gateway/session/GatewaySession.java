@@ -143,9 +143,10 @@ public final class GatewaySession implements AutoCloseable {
     }
 
     private Reply execute(Supplier<Statement> parser, @Nullable String text) {
+        state.link.beginStatement();
         state.activitySince = System.nanoTime();
         state.runningSql = requireNonNullElse(text, "(prepared statement)");
-        state.link.beginStatement();
+
         state.previousDiagnostics = state.diagnostics;
         state.diagnostics = new Diagnostics();
         try {

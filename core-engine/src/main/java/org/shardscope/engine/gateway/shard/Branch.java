@@ -11,6 +11,7 @@ import org.shardscope.engine.tablet.PlanType;
 import org.shardscope.engine.tablet.PooledConnection;
 import org.shardscope.engine.value.ColumnDefinition;
 import org.shardscope.engine.value.SqlError;
+import org.shardscope.engine.wire.Protocol;
 import org.shardscope.engine.wire.Reply;
 import org.shardscope.engine.wire.Row;
 import org.shardscope.engine.wire.RowStream;
@@ -42,6 +43,7 @@ final class Branch {
     private volatile boolean running;
     private @Nullable RowStream openRows;
     private @Nullable SqlError loss;
+    private volatile boolean killed;
 
     Branch(ShardLink link, ServedTablet tablet, PooledConnection connection) {
         this.link = link;
@@ -155,6 +157,7 @@ final class Branch {
         }
         // The KILL may land after the query has ended, so no other session may have this connection next.
         connection.retire();
+        killed = true;
         try (PooledConnection killer = tablet.queries().borrow(ConnectionSettings.DEFAULT)) {
             killer.server().update("KILL QUERY " + server.id());
             Thread.startVirtualThread(() -> {
@@ -187,6 +190,10 @@ final class Branch {
     private void succeeded(@Nullable Diagnostics diagnostics) {
         if (diagnostics != null) {
             diagnostics.collect(server);
+        }
+        if (killed && (server.status() & Protocol.STATUS_IN_TRANSACTION) == 0) {
+            // A KILL ends a commit's wait for the replicas, and the server then reports success.
+            tablet.awaitAcknowledged();
         }
         finished();
     }

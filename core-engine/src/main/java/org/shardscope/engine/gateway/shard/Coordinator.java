@@ -40,6 +40,7 @@ public final class Coordinator implements AutoCloseable {
     final CommitGate gate = new CommitGate();
     final Traffic traffic = new Traffic();
     final Recovery recovery;
+    final SequenceMarks sequenceMarks;
     final Set<ShardLink> links = ConcurrentHashMap.newKeySet();
     private final DecisionLog log;
     private final ColumnStore columns;
@@ -55,8 +56,9 @@ public final class Coordinator implements AutoCloseable {
         this.tablets = tablets;
         this.server = server;
         columns = new ColumnStore(server, this::betweenCommits);
+        sequenceMarks = new SequenceMarks(folder);
         log = new DecisionLog(folder);
-        recovery = new Recovery(log);
+        recovery = new Recovery(log, tablets);
         recovery.maintain(tablets.primaries());
         repeat(() -> recovery.maintain(tablets.primaries()), RECOVERY_PERIOD_MILLIS);
         repeat(new DeadlockDetector(links, server)::breakCycles, DEADLOCK_PERIOD_MILLIS);
@@ -102,6 +104,15 @@ public final class Coordinator implements AutoCloseable {
         traffic.layoutChanged();
     }
 
+    public List<Unresolved> unresolved() {
+        return recovery.unresolved();
+    }
+
+    /** Ends the transaction's branches now, as the log decided. It fails if one of their shards is down. */
+    public void conclude(Unresolved transaction) {
+        transaction.shards().forEach(shard -> recovery.sweep(tablets.primary(shard)));
+    }
+
     /** Calls {@code listener} on the committing thread at each step, for fault drills. */
     public void observe(Consumer<Step> listener) {
         observer = listener;
@@ -133,7 +144,7 @@ public final class Coordinator implements AutoCloseable {
     /** Commits all the branches or, by throwing, none. Either way each is ended or lost. */
     void commit(String xid, List<Branch> branches, Diagnostics diagnostics) {
         observer.accept(Step.BEFORE_PREPARE);
-        recovery.claim(xid);
+        recovery.claim(xid, branches);
         try {
             decide(xid, branches);
         } catch (SqlError e) {

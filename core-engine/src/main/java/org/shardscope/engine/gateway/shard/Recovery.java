@@ -1,8 +1,13 @@
 package org.shardscope.engine.gateway.shard;
 
+import static java.util.stream.Collectors.toSet;
+
 import java.io.IOException;
 import java.lang.System.Logger.Level;
 import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -11,6 +16,8 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.Predicate;
+import org.shardscope.engine.catalog.ShardId;
 import org.shardscope.engine.tablet.ConnectionSettings;
 import org.shardscope.engine.tablet.PooledConnection;
 import org.shardscope.engine.tablet.QueryService;
@@ -28,10 +35,14 @@ final class Recovery {
     private static final int ROLLED_BACK = 1402;
 
     private final DecisionLog log;
+    private final Tablets tablets;
     private final Set<String> committing = ConcurrentHashMap.newKeySet();
+    private final Map<String, Pending> pending = new ConcurrentHashMap<>();
     private final Map<QueryService, Doubts> doubts = new ConcurrentHashMap<>();
     private volatile boolean stopped;
     private Set<String> finishedBeforeLastRound = Set.of();
+
+    private record Pending(Instant since, Set<ShardId> shards) {}
 
     /** The reasons so far to look at one server, and how many of them a finished look has covered. */
     private static final class Doubts {
@@ -39,7 +50,8 @@ final class Recovery {
         volatile long covered = -1;
     }
 
-    Recovery(DecisionLog log) {
+    Recovery(DecisionLog log, Tablets tablets) {
+        this.tablets = tablets;
         this.log = log;
     }
 
@@ -49,14 +61,41 @@ final class Recovery {
     }
 
     /** Leaves a transaction's branches to its own thread until it is {@link #release}d. */
-    void claim(String xid) {
+    void claim(String xid, List<Branch> branches) {
         committing.add(xid);
+        Set<ShardId> shards =
+                branches.stream().map(branch -> branch.tablet.shard()).collect(toSet());
+        pending.put(xid, new Pending(Instant.now(), shards));
     }
 
     /** {@code unfinished} are the tablets where a branch may still be prepared. */
     void release(String xid, List<ServedTablet> unfinished) {
+        keepPending(
+                xid,
+                shard -> unfinished.stream().anyMatch(tablet -> tablet.shard().equals(shard)));
         committing.remove(xid);
         unfinished.forEach(this::doubt);
+    }
+
+    private void keepPending(String xid, Predicate<ShardId> unfinished) {
+        pending.computeIfPresent(xid, (_, before) -> {
+            Set<ShardId> left = before.shards().stream().filter(unfinished).collect(toSet());
+            return left.isEmpty() ? null : new Pending(before.since(), left);
+        });
+    }
+
+    /** The oldest first. */
+    List<Unresolved> unresolved() {
+        List<Unresolved> all = new ArrayList<>();
+        pending.forEach((xid, open) -> {
+            boolean abandoned = !committing.contains(xid);
+            Unresolved.Outcome outcome = log.isCommitted(xid)
+                    ? Unresolved.Outcome.COMMIT
+                    : abandoned ? Unresolved.Outcome.ROLLBACK : Unresolved.Outcome.UNDECIDED;
+            all.add(new Unresolved(xid, outcome, open.since(), open.shards()));
+        });
+        all.sort(Comparator.comparing(Unresolved::since));
+        return all;
     }
 
     /**
@@ -77,6 +116,13 @@ final class Recovery {
     void maintain(List<ServedTablet> primaries) {
         Set<String> finished = new HashSet<>(log.committed());
         finished.removeAll(committing);
+        for (String xid : pending.keySet()) {
+            // A shard that has been deleted will never finish.
+            keepPending(
+                    xid,
+                    shard -> tablets.all().stream()
+                            .anyMatch(tablet -> tablet.shard().equals(shard)));
+        }
         boolean allSwept = true;
         for (ServedTablet primary : primaries) {
             try {
@@ -106,10 +152,16 @@ final class Recovery {
 
     private void sweep(ServedTablet primary, Doubts state) {
         try (PooledConnection connection = primary.queries().borrow(ConnectionSettings.DEFAULT)) {
+            // MySQL lets a read-only server end a branch, which on a replica would be a transaction of its own.
+            tablets.requireCurrent(primary);
             long reasons = reasons(primary, state);
+            List<String> abandoned = pending.keySet().stream()
+                    .filter(xid -> !committing.contains(xid))
+                    .toList();
             for (int round = 0; round < MAX_ROUNDS; round++) {
                 if (endOrphans(connection.server())) {
                     state.covered = reasons;
+                    abandoned.forEach(xid -> keepPending(xid, shard -> !shard.equals(primary.shard())));
                     return;
                 }
                 LockSupport.parkNanos(RETRY_PAUSE.toNanos());

@@ -18,6 +18,25 @@ public record ServedTablet(
         TabletType type,
         QueryService queries,
         @Nullable ReplicaSet group) {
+    /** Returns once no failover can undo what the tablet has committed, or throws. */
+    void awaitAcknowledged() {
+        if (group != null && type == TabletType.PRIMARY) {
+            group.tablets().stream()
+                    .filter(tablet -> tablet.queryService().equals(queries))
+                    .forEach(group::awaitAcknowledged);
+        }
+    }
+
+    /** Stays the same for as long as the shard keeps every commit. */
+    String history() {
+        return shard.name() + "/" + (group == null ? 0 : group.rewinds());
+    }
+
+    /** Whether others than replicas read the shard's binary log. */
+    boolean isFollowed() {
+        return group != null && !group.followers().names().isEmpty();
+    }
+
     public static List<ServedTablet> allOf(List<ReplicaSet> shards) {
         return shards.stream()
                 .flatMap(group -> group.roles().entrySet().stream()

@@ -9,6 +9,7 @@ import java.util.concurrent.Future;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.locks.LockSupport;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import org.shardscope.engine.catalog.ShardId;
@@ -26,6 +27,8 @@ import org.shardscope.engine.wire.ServerConnection;
  * session's thread, but for {@link #interrupt} and {@link #cutOff}.
  */
 public final class ShardLink implements AutoCloseable {
+
+    private static final Duration FAILOVER_POLL = Duration.ofMillis(5);
 
     final Coordinator coordinator;
     long queriesSent;
@@ -370,6 +373,24 @@ public final class ShardLink implements AutoCloseable {
         if (type == TabletType.PRIMARY && inStatement) {
             ticket.enter(shard);
         }
+        // The last attempt comes after the last look, as a change may have ended in between.
+        for (boolean waiting = true; ; ) {
+            try {
+                return borrowFromAny(shard, type, wanted);
+            } catch (SqlError e) {
+                boolean gone = e.code() == ServerConnection.UNREACHABLE || e.code() == ServerConnection.LOST;
+                if (!gone || coordinator.isClosed() || !waiting) {
+                    throw e;
+                }
+            }
+            waiting = coordinator.tablets.isWorthWaitingFor(shard);
+            checkInterrupt();
+            checkEviction();
+            LockSupport.parkNanos(FAILOVER_POLL.toNanos());
+        }
+    }
+
+    private Branch borrowFromAny(ShardId shard, TabletType type, ConnectionSettings wanted) {
         List<ServedTablet> candidates = coordinator.tablets.of(shard, type);
         for (int attempt = 1; ; attempt++) {
             ServedTablet tablet = candidates.get((replicaChoice + attempt) % candidates.size());
@@ -414,6 +435,7 @@ public final class ShardLink implements AutoCloseable {
                 throw Failures.shuttingDown();
             }
             checkEviction();
+            coordinator.tablets.requireCurrent(tablet);
             awaitRecovery(tablet);
         } catch (SqlError e) {
             giveBack(branch);

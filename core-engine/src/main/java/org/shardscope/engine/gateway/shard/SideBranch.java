@@ -32,6 +32,16 @@ final class SideBranch implements SideConnection {
     }
 
     @Override
+    public long firstUnusedId(String sequence, long stored) {
+        return link.coordinator.sequenceMarks.firstUnused(sequence, branch.tablet.history(), stored);
+    }
+
+    @Override
+    public void noteIdsUsed(String sequence, long end) {
+        link.coordinator.sequenceMarks.note(sequence, end);
+    }
+
+    @Override
     public void close() {
         if (closed) {
             return;

@@ -6,6 +6,7 @@ import org.shardscope.engine.catalog.Catalog;
 import org.shardscope.engine.catalog.ShardId;
 import org.shardscope.engine.catalog.TabletType;
 import org.shardscope.engine.value.SqlError;
+import org.shardscope.engine.wire.ServerConnection;
 
 /** The tablets that the gateway sends queries to, which change while it runs. */
 public final class Tablets {
@@ -27,6 +28,24 @@ public final class Tablets {
     /** Those of shards that do not serve, too. */
     public List<ServedTablet> all() {
         return state.all();
+    }
+
+    /** To be asked with a connection in hand: a primary cuts those that it has lent before it becomes a replica. */
+    void requireCurrent(ServedTablet tablet) {
+        for (ServedTablet current : all()) {
+            if (current.queries() == tablet.queries() && current.type() == tablet.type()) {
+                return;
+            }
+        }
+        throw new SqlError(ServerConnection.UNREACHABLE, "HY000", tablet.alias() + " has changed its role");
+    }
+
+    /** Whether a statement that finds no tablet of the shard should wait for one. */
+    boolean isWorthWaitingFor(ShardId shard) {
+        return all().stream()
+                .anyMatch(tablet -> tablet.shard().equals(shard)
+                        && tablet.group() != null
+                        && tablet.group().isWorthWaitingFor());
     }
 
     List<ShardId> servingShards() {

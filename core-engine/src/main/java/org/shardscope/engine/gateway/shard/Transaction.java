@@ -147,9 +147,9 @@ final class Transaction {
         }
         others.addAll(having(Work.READ));
         try {
-            if (writers.size() == 1) {
+            if (writers.size() == 1 && !needsDecision(writers.getFirst())) {
                 commitAlone(writers.getFirst());
-            } else if (writers.size() > 1 && xid != null) {
+            } else if (!writers.isEmpty() && xid != null) {
                 coordinator.commit(xid, writers, diagnostics);
             } else if (writers.size() > 1) {
                 commitInTurn(writers, diagnostics);
@@ -188,6 +188,14 @@ final class Transaction {
         List<Branch> found = new ArrayList<>(branches.values());
         found.removeIf(branch -> branch.work() != work);
         return found;
+    }
+
+    /**
+     * A crash can leave a one-phase XA commit in MariaDB's binary log but only prepared in its tables. It is then rolled
+     * back, and a reader of the log would keep rows that the shard does not have.
+     */
+    private boolean needsDecision(Branch lone) {
+        return xid != null && coordinator.server == ServerKind.MARIADB && lone.tablet.isFollowed();
     }
 
     private void commitAlone(Branch branch) {

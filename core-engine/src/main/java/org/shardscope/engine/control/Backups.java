@@ -1,0 +1,155 @@
+package org.shardscope.engine.control;
+
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Objects;
+import java.util.TreeSet;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+import org.shardscope.engine.catalog.ShardId;
+import org.shardscope.engine.catalog.VSchema;
+import org.shardscope.engine.gateway.shard.Hold;
+import org.shardscope.engine.tablet.ClusterException;
+import org.shardscope.engine.tablet.FileWork;
+import org.shardscope.engine.tablet.Folders;
+import org.shardscope.engine.tablet.ReplicaSet;
+import org.shardscope.engine.tablet.ShardImages;
+import org.shardscope.engine.tablet.TableDigest;
+import org.shardscope.engine.tablet.Tablet;
+import org.shardscope.engine.tablet.Waiting;
+import org.shardscope.engine.value.SqlError;
+
+/** Takes, verifies and restores backups, one at a time. Each tells its steps to {@code events}. */
+final class Backups {
+    private static final Duration DRAIN_LIMIT = Duration.ofSeconds(3);
+
+    private final Topology topology;
+    private final BackupStore store;
+
+    Backups(Topology topology) {
+        this.topology = topology;
+        store = new BackupStore(topology);
+    }
+
+    List<BackupStore.Backup> list(ShardId shard) {
+        return store.list(shard);
+    }
+
+    synchronized void remove(ShardId shard, String name) {
+        store.remove(shard, name);
+    }
+
+    synchronized void take(Tablet tablet, Consumer<String> events) {
+        ReplicaSet shard = topology.shardOf(tablet);
+        // A name has whole seconds.
+        list(shard.id())
+                .forEach(earlier -> Waiting.until(
+                        Duration.ofSeconds(1),
+                        () -> earlier.takenAt().getEpochSecond()
+                                != Instant.now().getEpochSecond()));
+        Path work = store.workFolder();
+        try {
+            Path draft = work.resolve("draft");
+            FileWork.perform("make " + draft, () -> Folders.createPrivate(draft));
+            Instant takenAt = Instant.now();
+            events.accept("Copying the files of " + tablet.spec().alias());
+            ShardImages.Contents contents = shard.images()
+                    .take(
+                            tablet,
+                            BackupStore.dataIn(draft),
+                            () -> topology.gateway().hold(Hold.Scope.of(shard.id()), DRAIN_LIMIT, Hold.Stragglers.WIN)
+                                    ::close);
+            verify(shard, BackupStore.dataIn(draft), contents, events);
+            events.accept("Stored the backup "
+                    + store.add(draft, tablet, takenAt, contents).name());
+        } finally {
+            FileWork.perform("delete " + work, () -> Folders.delete(work));
+        }
+    }
+
+    private void verify(ReplicaSet shard, Path data, ShardImages.Contents expected, Consumer<String> events) {
+        events.accept("Verifying the backup by restoring it on a spare server");
+        ShardImages.Contents found;
+        try {
+            found = shard.images().open(data, topology.folder("backups").resolve(".work/spare"));
+        } catch (SqlError e) {
+            throw new ClusterException("The backup is damaged: " + e.getMessage() + ". Nothing was changed.", e);
+        }
+        for (String table : new TreeSet<>(Stream.of(expected, found)
+                .flatMap(contents -> contents.tables().keySet().stream())
+                .toList())) {
+            if (!Objects.equals(expected.tables().get(table), found.tables().get(table))) {
+                throw new ClusterException("The backup is damaged: once restored, its table " + table
+                        + " is not as it was. Nothing was changed.");
+            }
+        }
+        if (!found.position().equals(expected.position())) {
+            throw new ClusterException("The backup is damaged: it restores to %s, not to %s. Nothing was changed."
+                    .formatted(found.position(), expected.position()));
+        }
+        long rows =
+                found.tables().values().stream().mapToLong(TableDigest::rows).sum();
+        events.accept("The checksums of %d tables with %d rows agree, at %s"
+                .formatted(
+                        found.tables().size(),
+                        rows,
+                        StatusMessages.position(topology.binary().kind(), found.position())));
+    }
+
+    /** A replica is restored by itself, and catches up. With the primary, the whole shard goes back in time. */
+    synchronized void restore(Tablet tablet, BackupStore.Backup backup, boolean dryRun, Consumer<String> events) {
+        ReplicaSet shard = topology.shardOf(tablet);
+        boolean wholeShard = tablet.equals(shard.primary());
+        events.accept("Using the backup " + backup.name());
+        if (wholeShard) {
+            requireSamePlacement(shard, backup);
+            events.accept(
+                    ("All of %s goes back to %s, and loses every later commit. Other shards stay as they are, so a "
+                                    + "later transaction across shards is left half there, and lookup vindexes and schemas may disagree")
+                            .formatted(shard.id(), backup.takenAt()));
+        }
+        store.workFolder();
+        verify(shard, backup.data(), backup.description().contents(), events);
+        if (dryRun) {
+            events.accept("This was a dry run, so nothing was changed");
+        } else if (wholeShard) {
+            rewind(shard, backup);
+            events.accept(shard.id() + " serves the backup's rows");
+        } else if (shard.images().restoreReplica(tablet, backup.data(), backup.takenAt())) {
+            events.accept(
+                    tablet.spec().alias()
+                            + " is restored and follows its primary. If the primary no longer has the logs since then, it is rebuilt from the primary's files");
+        } else {
+            events.accept("The shard has had another primary since the backup, so "
+                    + tablet.spec().alias() + " was rebuilt from the primary's files instead");
+        }
+    }
+
+    private void requireSamePlacement(ReplicaSet shard, BackupStore.Backup backup) {
+        String keyspace = shard.id().keyspace();
+        VSchema then = VSchema.parse(backup.description().vschema().toString());
+        backup.description().contents().tables().forEach((table, digest) -> {
+            if (digest.rows() > 0
+                    && topology.shards(keyspace).size() > 1
+                    && !VSchemaChange.placesAlike(table, then, topology.vschema(keyspace))) {
+                throw new ClusterException(
+                        "The VSchema now places the rows of " + table + " otherwise than when the backup was taken.");
+            }
+        });
+    }
+
+    private void rewind(ReplicaSet shard, BackupStore.Backup backup) {
+        String keyspace = shard.id().keyspace();
+        // A primary that is down has no transaction to wait for.
+        try (Hold _ = shard.reparenting().primaryCooperates()
+                ? topology.gateway().hold(Hold.Scope.of(shard.id()), DRAIN_LIMIT, Hold.Stragglers.ROLL_BACK)
+                : null) {
+            shard.images().rewind(backup.data());
+            if (topology.catalog().findKeyspace(keyspace) != null) {
+                topology.gateway().reloadSchema(keyspace);
+            }
+        }
+    }
+}

@@ -1,0 +1,86 @@
+package org.shardscope.engine.control;
+
+import java.time.Duration;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Consumer;
+import java.util.function.Predicate;
+import org.shardscope.engine.catalog.ShardId;
+import org.shardscope.engine.gateway.shard.Hold;
+import org.shardscope.engine.tablet.ClusterException;
+import org.shardscope.engine.tablet.PromotionLoss;
+import org.shardscope.engine.tablet.Reparenting;
+import org.shardscope.engine.tablet.ReplicaSet;
+import org.shardscope.engine.tablet.Tablet;
+import org.shardscope.engine.tablet.TabletAlias;
+
+/** Planned and emergency reparents. Each tells its steps to {@code events}. */
+public final class Reparents {
+    /** How long open transactions get to end before they are rolled back. */
+    private static final Duration DRAIN_LIMIT = Duration.ofSeconds(3);
+    /** The successor has just caught up, so this is only reached if it has since stopped. */
+    private static final Duration HAND_OVER_LIMIT = Duration.ofSeconds(5);
+
+    private static final Duration USUAL_CATCH_UP_LIMIT = Duration.ofSeconds(30);
+
+    private final Topology topology;
+    private final Map<ShardId, PromotionLoss> shown = new ConcurrentHashMap<>();
+
+    /** Which replicas may become the primary, and how long one may take to catch up. */
+    public record Choice(Predicate<Tablet> allowed, Duration catchUpLimit) {
+        public static final Choice ANY = new Choice(_ -> true, USUAL_CATCH_UP_LIMIT);
+    }
+
+    Reparents(Topology topology) {
+        this.topology = topology;
+    }
+
+    /** Hands the shard over with its traffic held, so that clients see no error. */
+    public Tablet planned(ReplicaSet shard, Choice choice, Consumer<String> events) {
+        Reparenting reparenting = shard.reparenting();
+        if (!reparenting.primaryCooperates()) {
+            throw new ClusterException(
+                    "The primary of %s is down or cannot commit, so it cannot hand over. Use an emergency reparent."
+                            .formatted(shard.id()));
+        }
+        Tablet successor = reparenting.candidate(choice.allowed());
+        events.accept("Waiting for " + successor.spec().alias() + " to catch up");
+        reparenting.catchUp(successor, choice.catchUpLimit());
+        try (Hold hold = topology.gateway().hold(Hold.Scope.of(shard.id()), DRAIN_LIMIT, Hold.Stragglers.ROLL_BACK)) {
+            reparenting.handOver(successor, HAND_OVER_LIMIT);
+            events.accept("%s is the primary. Traffic was held for %d ms"
+                    .formatted(successor.spec().alias(), hold.age().toMillis()));
+        }
+        return successor;
+    }
+
+    /** What {@link #emergency} would lose now. Having asked is what allows it to lose exactly that. */
+    public PromotionLoss loss(ReplicaSet shard, Choice choice) {
+        if (shard.reparenting().primaryCooperates()) {
+            TabletAlias candidate =
+                    shard.reparenting().candidate(choice.allowed()).spec().alias();
+            return new PromotionLoss(candidate, true, 0, Map.of(), Optional.empty());
+        }
+        PromotionLoss loss = shard.reparenting().preview(choice.allowed());
+        shown.put(shard.id(), loss);
+        return loss;
+    }
+
+    /** Promotes a replica whatever the state of the primary. It refuses, once, a loss that has not been shown. */
+    public Tablet emergency(ReplicaSet shard, Choice choice, Consumer<String> events) {
+        if (shard.reparenting().primaryCooperates()) {
+            events.accept("The primary answers, so it hands over all its commits");
+            Tablet successor = shard.reparenting().candidate(choice.allowed());
+            shard.membership().startReplication(successor);
+            return planned(shard, new Choice(successor::equals, choice.catchUpLimit()), events);
+        }
+        TabletAlias old = shard.primary().spec().alias();
+        PromotionLoss loss = shard.reparenting()
+                .force(choice.allowed(), now -> !now.losesCommits() || now.equals(shown.put(shard.id(), now)));
+        shown.remove(shard.id());
+        events.accept("Fenced " + old + ", which rejoins as a replica");
+        events.accept(loss.describe());
+        return topology.tablet(loss.candidate().toString());
+    }
+}

@@ -1,0 +1,35 @@
+package org.shardscope.engine.tablet;
+
+import java.util.List;
+import java.util.Map;
+import org.shardscope.engine.catalog.TabletType;
+
+/**
+ * Which replicas acknowledge a shard's commits, and how many of them each commit waits for.
+ *
+ * @param voters none if the shard replicates asynchronously
+ */
+public record Quorum(List<Tablet> voters) {
+    /** A majority of two is both, and then the loss of either would stop the shard. So one replica gets no vote. */
+    static Quorum of(Map<Tablet, TabletType> roles, int mostVoters) {
+        List<Tablet> voters = roles.keySet().stream()
+                .filter(tablet -> roles.get(tablet) == TabletType.REPLICA)
+                .limit(mostVoters)
+                .toList();
+        return new Quorum(voters.size() < 2 ? List.of() : voters);
+    }
+
+    public boolean isSemiSync() {
+        return !voters.isEmpty();
+    }
+
+    /** With the primary itself, these make a majority. */
+    public int acknowledgements() {
+        return (voters.size() + 1) / 2;
+    }
+
+    /** Any this many voters include one that has each acknowledged commit. */
+    int witnesses() {
+        return voters.size() - acknowledgements() + 1;
+    }
+}

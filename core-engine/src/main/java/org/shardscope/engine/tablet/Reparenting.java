@@ -1,0 +1,184 @@
+package org.shardscope.engine.tablet;
+
+import static java.util.Objects.requireNonNull;
+
+import java.lang.System.Logger.Level;
+import java.time.Duration;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Predicate;
+
+/**
+ * Changes a shard's primary.
+ *
+ * <p>Storing the new primary is the step that decides. Before it the old primary has every commit, and after it the new
+ * one has, so a crash at any point leaves a shard that starts rightly.
+ */
+public final class Reparenting {
+    private static final System.Logger LOG = System.getLogger(Reparenting.class.getName());
+    /** A replica has at most 16 MB of relay log to apply. */
+    private static final Duration APPLY_LIMIT = Duration.ofSeconds(30);
+
+    private final ReplicaSet shard;
+    private final Roles roles;
+    private final Replication replication;
+
+    Reparenting(ReplicaSet shard, Roles roles) {
+        this.shard = shard;
+        this.roles = roles;
+        replication = shard.replication();
+    }
+
+    /** Whether the primary can take part in {@link #handOver}. */
+    public boolean primaryCooperates() {
+        return shard.locked(() -> roles.isLed()
+                && shard.primary().isReachable()
+                && !shard.primary().heartbeat().isStuck());
+    }
+
+    /** The most advanced of the allowed replicas that could be promoted. */
+    public Tablet candidate(Predicate<Tablet> allowed) {
+        return shard.locked(
+                () -> best(new Election(shard, roles, false), allowed).tablet());
+    }
+
+    /** Waits until a replica has applied all that the primary has now, or throws. */
+    public void catchUp(Tablet replica, Duration limit) {
+        Gtids wanted = Gtids.parse(shard.primary().control().ask(replication::position));
+        if (!applies(replica, wanted, limit)) {
+            throw new ClusterException("%s did not catch up with its primary within %d ms. Is its replication running?"
+                    .formatted(replica.spec().alias(), limit.toMillis()));
+        }
+    }
+
+    /** Makes a replica the primary with the help of the present one, which stays if that fails. Nothing is lost. */
+    public void handOver(Tablet successor, Duration limit) {
+        shard.changing(() -> {
+            Tablet old = shard.primary();
+            if (!primaryCooperates() || !roles.isSound(successor)) {
+                throw new ClusterException("%s and %s must both be in good health for a planned reparent."
+                        .formatted(old.spec().alias(), successor.spec().alias()));
+            }
+            try {
+                if (!old.heartbeat().stop(limit)) {
+                    throw new ClusterException("The commits of " + shard.id() + " are waiting for a replica.");
+                }
+                old.control().run(server -> {
+                    server.update("SET lock_wait_timeout = " + Math.max(1, limit.toSeconds()));
+                    server.update("SET GLOBAL read_only = ON");
+                });
+                old.withdraw();
+                catchUp(successor, limit);
+                old.control().run(replication::prepareToFollow);
+                shard.install(successor, false);
+            } finally {
+                roles.forgetAll();
+                leadIfAlive();
+            }
+        });
+    }
+
+    /** What {@link #force} would lose now. */
+    public PromotionLoss preview(Predicate<Tablet> allowed) {
+        return shard.locked(() -> {
+            Election election = new Election(shard, roles, false);
+            return loss(election, best(election, allowed));
+        });
+    }
+
+    /** Fences the primary and promotes the most advanced of the allowed replicas, if the loss is acceptable. */
+    public PromotionLoss force(Predicate<Tablet> allowed, Predicate<PromotionLoss> acceptable) {
+        AtomicReference<PromotionLoss> lost = new AtomicReference<>();
+        shard.changing(() -> {
+            requireAcceptable(preview(allowed), acceptable);
+            withPrimaryFenced(() -> {
+                Election election = new Election(shard, roles, true);
+                Election.Standing winner = best(election, allowed);
+                PromotionLoss loss = loss(election, winner);
+                requireAcceptable(loss, acceptable);
+                promote(winner, loss.losesCommits());
+                lost.set(loss);
+            });
+        });
+        return requireNonNull(lost.get());
+    }
+
+    private static void requireAcceptable(PromotionLoss loss, Predicate<PromotionLoss> acceptable) {
+        if (!acceptable.test(loss)) {
+            throw new ClusterException(loss.describe() + " Nothing was promoted. Ask again to accept that loss.");
+        }
+    }
+
+    /** Promotes a replica if that is sure to lose nothing. Otherwise the primary restarts with all its data. */
+    void afterFailure() {
+        Runnable work = () -> withPrimaryFenced(() -> {
+            if (shard.quorum().isSemiSync()) {
+                Election election = new Election(shard, roles, true);
+                election.best(_ -> true)
+                        .filter(election::isSafe)
+                        .ifPresentOrElse(
+                                winner -> promote(winner, false),
+                                () -> LOG.log(
+                                        Level.WARNING,
+                                        "No replica of " + shard.id() + " is sure to have every commit"));
+            }
+        });
+        if (shard.quorum().isSemiSync()) {
+            shard.changing(work);
+        } else {
+            work.run();
+        }
+    }
+
+    /** The old primary is killed, and does not start again before the choice is made. */
+    private void withPrimaryFenced(Runnable choice) {
+        Tablet old = shard.primary();
+        old.fence();
+        old.server().kill();
+        try {
+            choice.run();
+        } finally {
+            roles.forgetAll();
+            old.withdraw();
+            leadIfAlive();
+        }
+    }
+
+    private void leadIfAlive() {
+        if (shard.primary().isReachable()) {
+            roles.lead();
+        }
+    }
+
+    private void promote(Election.Standing winner, boolean losesCommits) {
+        if (!applies(winner.tablet(), winner.reach(), APPLY_LIMIT)) {
+            throw new ClusterException(winner.tablet().spec().alias() + " could not apply what it had received.");
+        }
+        shard.install(winner.tablet(), losesCommits);
+        LOG.log(Level.WARNING, winner.tablet().spec().alias() + " is now the primary of " + shard.id());
+    }
+
+    private boolean applies(Tablet replica, Gtids wanted, Duration limit) {
+        return Waiting.until(limit, () -> {
+            ReplicaStatus status = replica.control().ask(replication::status);
+            if (Gtids.parse(status.applied()).contains(wanted)) {
+                return true;
+            }
+            if (!status.isApplying()) {
+                throw new ClusterException(replica.spec().alias() + " is behind, and its replication is stopped.");
+            }
+            return false;
+        });
+    }
+
+    private Election.Standing best(Election election, Predicate<Tablet> allowed) {
+        return election.best(allowed)
+                .orElseThrow(
+                        () -> new ClusterException(
+                                shard.id()
+                                        + " has no such replica to promote. It must be of type REPLICA, be running, and follow the primary."));
+    }
+
+    private PromotionLoss loss(Election election, Election.Standing candidate) {
+        return BinlogTail.beyond(candidate, election.isSafe(candidate), shard.primary());
+    }
+}

@@ -1,0 +1,195 @@
+package org.shardscope.engine.tablet;
+
+import java.lang.System.Logger.Level;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+import org.shardscope.engine.value.SqlError;
+
+/**
+ * Gives a shard's server processes their roles, and remembers which have them. All of it runs under the shard's lock.
+ *
+ * <p>Nothing here is stored. After a crash every process is new, and gets its role from the stored primary.
+ */
+final class Roles {
+    private static final System.Logger LOG = System.getLogger(Roles.class.getName());
+    private static final int LOCK_WAIT_TIMEOUT = 1205;
+
+    /**
+     * A process that follows the present primary.
+     *
+     * @param owed what the primary had when it began to. It drops its relay log then, so it may have acknowledged any
+     *     of this and not have it.
+     */
+    record Follower(MysqlServer process, Gtids owed, ReplicaCheck check) {}
+
+    private final ReplicaSet shard;
+    private final Replication replication;
+    private final Account account;
+    private final Map<Tablet, Follower> followers = new HashMap<>();
+    /** Replicas that must be rebuilt before they can be promoted, and why. */
+    private final Map<Tablet, String> unsound = new HashMap<>();
+    /** Those of them that follow meanwhile, to acknowledge the commits that a proper copy must wait for. */
+    private final Set<Tablet> stopgaps = new HashSet<>();
+
+    private @Nullable MysqlServer leader;
+
+    Roles(ReplicaSet shard, Replication replication, Account account) {
+        this.shard = shard;
+        this.replication = replication;
+        this.account = account;
+    }
+
+    /** The primary's process, from when it takes writes until its role is taken from it. */
+    Optional<MysqlServer> leader() {
+        return Optional.ofNullable(leader);
+    }
+
+    boolean isLed() {
+        return leader != null && leader.isAlive();
+    }
+
+    Optional<Follower> follower(Tablet replica) {
+        return Optional.ofNullable(followers.get(replica))
+                .filter(follower -> follower.process().isAlive());
+    }
+
+    boolean isSound(Tablet replica) {
+        return follower(replica).isPresent() && !unsound.containsKey(replica);
+    }
+
+    void condemn(Tablet replica, String reason) {
+        unsound.put(replica, reason);
+    }
+
+    Optional<String> condemnation(Tablet replica) {
+        return Optional.ofNullable(unsound.get(replica));
+    }
+
+    /** Every process must get its role again. */
+    void forgetAll() {
+        leader = null;
+        followers.clear();
+    }
+
+    void forget(Tablet replica) {
+        followers.remove(replica);
+    }
+
+    /** For a replica that is gone, or has new files. */
+    void forgetWholly(Tablet replica) {
+        followers.remove(replica);
+        unsound.remove(replica);
+        stopgaps.remove(replica);
+    }
+
+    /** Makes the stored primary take writes, with those replicas that can follow at once. */
+    void lead() {
+        Tablet primary = shard.primary();
+        MysqlServer process = primary.server();
+        int acknowledgements = shard.quorum().acknowledgements();
+        forgetAll();
+        primary.control().run(server -> replication.lead(server, acknowledgements));
+        primary.control().ask(Heartbeat::read).ifPresent(shard.heartbeats()::resumeFrom);
+        shard.replicas().stream().filter(Tablet::isReachable).forEach(this::tryToJoin);
+        // A replica that has just lost its vote may have acknowledged commits while the others joined.
+        Gtids all = Gtids.parse(primary.control().ask(replication::position));
+        followers.replaceAll((_, follower) -> new Follower(follower.process(), all, follower.check()));
+        primary.control().run(server -> server.update("SET GLOBAL read_only = OFF"));
+        primary.admit(process);
+        primary.heartbeat().start();
+        leader = process;
+    }
+
+    private void tryToJoin(Tablet replica) {
+        try {
+            join(replica);
+        } catch (SqlError | ClusterException e) {
+            LOG.log(Level.INFO, replica.spec().alias() + " will join later: " + e.getMessage());
+        }
+    }
+
+    /** Makes a replica follow the primary, or condemns it if it cannot. */
+    void join(Tablet replica) {
+        followers.remove(replica);
+        MysqlServer process = replica.server();
+        Tablet primary = shard.primary();
+        replica.control().run(server -> replication.thread(server, "STOP", ""));
+        if (unsound.containsKey(replica) && !stopgaps.contains(replica)) {
+            return;
+        }
+        String position = replica.control().ask(replication::position);
+        if (!replica.control().ask(replication::knowsItsPlace)) {
+            refuse(replica, "it crashed in the middle of a transaction, or as the primary");
+        } else if (!stopgaps.contains(replica)
+                && !primary.control().ask(server -> replication.hasLogged(server, position))) {
+            refuse(replica, "it has transactions that the primary does not");
+        } else {
+            Gtids owed = Gtids.parse(primary.control().ask(replication::position));
+            boolean votes = shard.quorum().voters().contains(replica);
+            replica.control()
+                    .run(server -> replication.follow(server, primary.server().port(), account, votes));
+            if (!stopgaps.contains(replica)) {
+                replica.admit(process);
+            }
+            followers.put(
+                    replica,
+                    new Follower(
+                            process,
+                            owed.plus(Gtids.parse(position)),
+                            new ReplicaCheck(replication, primary, replica)));
+        }
+    }
+
+    private void refuse(Tablet replica, String reason) {
+        stopgaps.remove(replica);
+        condemn(replica, reason);
+        replica.withdraw();
+    }
+
+    /** Gives a replica a copy of the primary's files, on which it then restarts. The primary pauses for the copy. */
+    void rebuild(Tablet replica) {
+        LOG.log(Level.WARNING, "Rebuilding " + replica.spec().alias() + " from its primary: " + unsound.get(replica));
+        MysqlServer source = shard.primary().server();
+        FileWork copy = () -> source.snapshot(replica.keeper().folder().newDraft());
+        boolean stopgap = false;
+        try {
+            replication.withoutCommits(source, copy);
+        } catch (SqlError e) {
+            // Commits that wait for a replica would wait for ever if no replica could be made before they end.
+            stopgap = e.code() == LOCK_WAIT_TIMEOUT
+                    && shard.quorum().isSemiSync()
+                    && shard.primary().heartbeat().isStuck();
+            if (!stopgap) {
+                throw e;
+            }
+            FileWork.perform("copy the server's files", copy);
+        }
+        adoptDraft(replica);
+        if (stopgap) {
+            condemn(replica, "it was copied in the middle of commits");
+            stopgaps.add(replica);
+        }
+    }
+
+    /** Restarts a tablet on the copy of some server's files that is in its folder. */
+    void adoptDraft(Tablet tablet) {
+        forget(tablet);
+        tablet.fence();
+        try {
+            FileWork.perform(
+                    "replace the files of " + tablet.spec().alias(),
+                    () -> tablet.keeper().adoptDraft(replication.statementsForCopy()));
+        } finally {
+            tablet.withdraw();
+        }
+        forgetWholly(tablet);
+    }
+
+    boolean isStopgap(Tablet replica) {
+        return stopgaps.contains(replica);
+    }
+}

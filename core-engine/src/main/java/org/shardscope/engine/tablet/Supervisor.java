@@ -1,0 +1,119 @@
+package org.shardscope.engine.tablet;
+
+import java.lang.System.Logger.Level;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Optional;
+import org.shardscope.engine.value.SqlError;
+
+/** Watches a shard: replaces or restarts a primary that fails, and brings replicas back. */
+final class Supervisor {
+    static final Duration INTERVAL = Duration.ofMillis(50);
+
+    private static final System.Logger LOG = System.getLogger(Supervisor.class.getName());
+    /** Patience is counted in rounds, so that time in which this process did not run counts for nothing. */
+    private static final int FROZEN_ROUNDS = 20;
+    /** A server that runs but does not answer may only be short of processor time. */
+    private static final int SILENT_ROUNDS = 300;
+
+    private static final int ROUNDS_BETWEEN_CHECKS = 10;
+    /** A rebuild pauses the primary, so a fault that keeps returning must not cause one after another. */
+    private static final int ROUNDS_BETWEEN_REBUILDS = 40;
+
+    private final ReplicaSet shard;
+    private final Roles roles;
+    private final Map<Tablet, Long> nextRebuild = new HashMap<>();
+    private long round;
+    private int frozen;
+    private int silent;
+
+    Supervisor(ReplicaSet shard, Roles roles) {
+        this.shard = shard;
+        this.roles = roles;
+    }
+
+    /** One round, under the shard's lock. */
+    void watch() {
+        round++;
+        for (Tablet replica : shard.replicas()) {
+            if (!replica.server().isAlive() && replica.keeper().isClaimed()) {
+                replica.withdraw();
+            }
+        }
+        watchPrimary(shard.primary());
+        RuntimeException failure = null;
+        for (Tablet replica : shard.replicas()) {
+            try {
+                if (roles.isLed() && frozen == 0 && replica.server().isAlive()) {
+                    mend(replica);
+                }
+            } catch (SqlError | ClusterException e) {
+                failure = e;
+            }
+        }
+        if (failure != null) {
+            throw failure;
+        }
+    }
+
+    private void watchPrimary(Tablet primary) {
+        MysqlServer process = roles.leader().orElse(null);
+        if (process == null) {
+            if (!primary.server().isAlive()) {
+                primary.withdraw();
+            } else if (primary.isReachable()) {
+                roles.lead();
+            }
+            return;
+        }
+        frozen = process.isFrozen() ? frozen + 1 : 0;
+        silent = primary.answers() ? 0 : silent + 1;
+        if (!process.isAlive()) {
+            failOver("has ended");
+        } else if ((frozen >= FROZEN_ROUNDS || silent >= SILENT_ROUNDS) && enoughVotersAnswer()) {
+            failOver("does not answer");
+        }
+    }
+
+    private boolean enoughVotersAnswer() {
+        Quorum quorum = shard.quorum();
+        return quorum.isSemiSync()
+                && quorum.voters().stream()
+                                .filter(voter -> roles.isSound(voter) && voter.isReachable() && voter.answers())
+                                .count()
+                        >= quorum.witnesses();
+    }
+
+    private void failOver(String symptom) {
+        LOG.log(
+                Level.WARNING,
+                "%s, the primary of %s, %s".formatted(shard.primary().spec().alias(), shard.id(), symptom));
+        frozen = 0;
+        silent = 0;
+        shard.reparenting().afterFailure();
+    }
+
+    private void mend(Tablet replica) {
+        Optional<Roles.Follower> follower = roles.follower(replica);
+        boolean checks = round % ROUNDS_BETWEEN_CHECKS == 0;
+        if ((follower.isPresent() && !checks) || !replica.isReachable()) {
+            return;
+        }
+        if (follower.isEmpty() && (roles.condemnation(replica).isEmpty() || roles.isStopgap(replica))) {
+            roles.join(replica);
+        } else if (roles.condemnation(replica).isEmpty()) {
+            follower.flatMap(following -> following.check().damage()).ifPresent(why -> roles.condemn(replica, why));
+        }
+        if (roles.condemnation(replica).isPresent() && mayRebuild(replica)) {
+            nextRebuild.put(replica, round + ROUNDS_BETWEEN_REBUILDS);
+            roles.rebuild(replica);
+        }
+    }
+
+    private boolean mayRebuild(Tablet replica) {
+        boolean stopgapIsNeeded =
+                roles.isStopgap(replica) && shard.primary().heartbeat().isStuck();
+        return round >= nextRebuild.getOrDefault(replica, 0L) && !stopgapIsNeeded;
+    }
+}
