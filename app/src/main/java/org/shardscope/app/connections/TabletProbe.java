@@ -93,7 +93,8 @@ record TabletProbe(ClusterClient client) {
         if (failures.size() == tablets.size()) {
             throw new ClusterException(failures.getFirst() + " Tablets may need a tunnel or a rewriting rule.");
         }
-        String score = (tablets.size() - failures.size()) + " of " + tablets.size() + " asked answer.";
+        String score = "Asked " + Words.count(tablets.size(), "tablet") + ", and " + (tablets.size() - failures.size())
+                + " answered.";
         return Step.passed(TITLE, failures.isEmpty() ? score : score + " " + failures.getFirst());
     }
 }

@@ -97,7 +97,7 @@ final class StatusBar extends HBox {
         });
         lock.setId("lock");
         watching = watching.and(connection.readOnlyProperty().subscribe(readOnly -> {
-            lock.setText(readOnly ? "Read-only: unlock" : "Changes allowed: lock");
+            lock.setText(readOnly ? "Read-only · Unlock" : "Writable · Lock");
             lock.setGraphic(new FontIcon(readOnly ? Feather.LOCK : Feather.UNLOCK));
         }));
         return lock;

@@ -167,7 +167,7 @@ class RemoteSourceTest {
         String firstAddress = first.http().orElseThrow().getAuthority();
         assertThat(user.test(profile(Service.NONE, first.alias() + " -> " + firstAddress, null), gateway.password())
                         .getLast())
-                .isEqualTo("PASSED Tablets' HTTP pages: 1 of 1 asked answer.");
+                .isEqualTo("PASSED Tablets' HTTP pages: Asked 1 tablet, and 1 answered.");
         assertThat(user.test(profile(Service.NONE, second.alias() + " -> " + firstAddress, null), gateway.password())
                         .getLast())
                 .endsWith(

@@ -107,14 +107,14 @@ class ConnectionsWindowTest {
         labels.await(".step-left_out", "Tablets' HTTP pages");
 
         press("#open-connection");
-        labels.await("#lock", "Read-only: unlock");
+        labels.await("#lock", "Read-only · Unlock");
         labels.await("#limited", "Limited");
         assertThat(onFx(stage::getTitle)).isEqualTo("Orders (production) - Shardscope");
         assertThat(onFx(() -> stage.getScene().lookup(".main-window:production") != null))
                 .isTrue();
         press("#lock");
         press("#dialog-proceed");
-        labels.await("#lock", "Changes allowed: lock");
+        labels.await("#lock", "Writable · Lock");
         press("#nav-collations");
         labels.await(".page-title", "Collations");
         quit();
@@ -125,7 +125,7 @@ class ConnectionsWindowTest {
 
         start();
         answerPassword();
-        labels.await("#lock", "Read-only: unlock");
+        labels.await("#lock", "Read-only · Unlock");
         labels.await(".page-title", "Collations");
         assertThat(folder.resolve("cluster")).doesNotExist();
     }

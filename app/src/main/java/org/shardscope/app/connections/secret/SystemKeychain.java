@@ -2,11 +2,9 @@ package org.shardscope.app.connections.secret;
 
 import com.github.javakeyring.BackendNotSupportedException;
 import com.github.javakeyring.Keyring;
-import com.github.javakeyring.KeyringStorageType;
 import com.github.javakeyring.PasswordAccessException;
 import com.google.common.base.Suppliers;
 import java.lang.System.Logger.Level;
-import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
 
@@ -21,22 +19,14 @@ public final class SystemKeychain implements Keychain {
         T on(Keyring keyring) throws PasswordAccessException;
     }
 
-    /** Left to choose, the library would first unpack and load the native code of other systems. */
+    /** Where there is none, the library has no fallback: it writes no file. */
     private static Optional<Keyring> connect() {
-        String system = System.getProperty("os.name");
-        List<KeyringStorageType> backends = system.startsWith("Mac")
-                ? List.of(KeyringStorageType.OSX_KEYCHAIN)
-                : system.startsWith("Windows")
-                        ? List.of(KeyringStorageType.WINDOWS_CREDENTIAL_STORE)
-                        : List.of(KeyringStorageType.GNOME_KEYRING, KeyringStorageType.KWALLET);
-        for (KeyringStorageType backend : backends) {
-            try {
-                return Optional.of(Keyring.create(backend));
-            } catch (BackendNotSupportedException | RuntimeException | LinkageError e) {
-                LOG.log(Level.DEBUG, "There is no " + backend, e);
-            }
+        try {
+            return Optional.of(Keyring.create());
+        } catch (BackendNotSupportedException | RuntimeException | LinkageError e) {
+            LOG.log(Level.DEBUG, "There is no system keychain", e);
+            return Optional.empty();
         }
-        return Optional.empty();
     }
 
     @Override

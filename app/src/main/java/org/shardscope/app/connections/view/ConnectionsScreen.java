@@ -41,6 +41,7 @@ public final class ConnectionsScreen implements Screen {
     private final StepList steps = new StepList();
     private final Button test;
     private final Button save;
+    private final Button reconnect;
     private final Button close;
     private final Button remove;
     private final Button open;
@@ -58,12 +59,13 @@ public final class ConnectionsScreen implements Screen {
         list = new ProfileList(workspace, model, saveAndOpen);
         test = button("test-connection", "Test connection", Feather.ZAP, model::test);
         save = button("save-connection", "Save", Feather.SAVE, () -> model.save(_ -> {}));
+        reconnect = button("reconnect", "Reconnect", Feather.REFRESH_CW, model::reconnect);
         close = button("close-connection", "Close", Feather.POWER, model::close);
         remove = button("remove-connection", "Remove", Feather.TRASH_2, model::delete);
         open = button("open-connection", "Open", Feather.ARROW_RIGHT, saveAndOpen);
         open.getStyleClass().add(Styles.ACCENT);
 
-        HBox buttons = new HBox(test, remove, new Spacer(), close, save, open);
+        HBox buttons = new HBox(test, remove, new Spacer(), reconnect, close, save, open);
         buttons.getStyleClass().add("form-buttons");
         formArea.setMinSize(0, 0);
         VBox.setVgrow(formArea, Priority.ALWAYS);
@@ -134,9 +136,10 @@ public final class ConnectionsScreen implements Screen {
         boolean wanted = slot.filter(ConnectionSlot::wanted).isPresent();
         boolean local = profile instanceof LocalProfile;
         test.setVisible(!local);
-        test.setDisable(testing);
         test.setText(testing ? "Testing…" : "Test connection");
         remove.setVisible(slot.isPresent() && !profile.id().equals(LocalProfile.BUILT_IN.id()));
+        reconnect.setVisible(
+                !local && !changed && slot.flatMap(ConnectionSlot::connection).isPresent());
         close.setVisible(wanted);
         close.setText(local ? "Stop" : "Close");
         save.setDisable(!changed);

@@ -203,6 +203,14 @@ final class ConnectionsViewModel {
         return profile instanceof RemoteProfile remote && remote.keychain();
     }
 
+    /** Looks again for the parts that were missing. */
+    void reconnect() {
+        if (mayLoseWork("Reconnect")) {
+            findings.clear();
+            slot().ifPresent(ConnectionSlot::reopen);
+        }
+    }
+
     void close() {
         if (mayLoseWork("Close")) {
             slot().ifPresent(workspace::close);

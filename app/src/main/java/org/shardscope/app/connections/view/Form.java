@@ -30,7 +30,7 @@ final class Form extends GridPane {
         getStyleClass().add("form");
         getColumnConstraints().add(new ColumnConstraints(LABEL_WIDTH));
         for (int i = 0; i < columns; i++) {
-            getColumnConstraints().add(new ColumnConstraints(120, 120, 520, Priority.ALWAYS, HPos.LEFT, true));
+            getColumnConstraints().add(new ColumnConstraints(120, 520, 520, Priority.ALWAYS, HPos.LEFT, true));
         }
     }
 
