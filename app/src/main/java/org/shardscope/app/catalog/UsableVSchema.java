@@ -14,11 +14,11 @@ import vschema.Vschema;
  *
  * @param leftOut for each table that is not in it, the reason
  */
-record UsableVSchema(VSchema vschema, Map<String, String> leftOut) {
+public record UsableVSchema(VSchema vschema, Map<String, String> leftOut) {
     private static final Set<String> FILE_PARAMS = Set.of("json_path", "region_map");
 
     /** A file that a vindex names lies on the gateway's machine, so it is read only if that is this one. */
-    static UsableVSchema of(Vschema.Keyspace whole, boolean onThisMachine) {
+    public static UsableVSchema of(Vschema.Keyspace whole, boolean onThisMachine) {
         Map<String, String> leftOut = new TreeMap<>();
         Vschema.Keyspace.Builder kept = whole.toBuilder().clearTables().clearVindexes();
         whole.getTablesMap().forEach((name, table) -> {
@@ -41,7 +41,8 @@ record UsableVSchema(VSchema vschema, Map<String, String> leftOut) {
         return new UsableVSchema(VSchema.of(kept.build()), leftOut);
     }
 
-    private static Optional<String> fileOf(Map<String, Vschema.Vindex> vindexes) {
+    /** Says which vindex reads a file, if one does. */
+    public static Optional<String> fileOf(Map<String, Vschema.Vindex> vindexes) {
         return vindexes.entrySet().stream()
                 .filter(vindex -> FILE_PARAMS.stream().anyMatch(vindex.getValue()::containsParams))
                 .map(vindex -> "its vindex " + vindex.getKey() + " reads a file on vtgate's machine")

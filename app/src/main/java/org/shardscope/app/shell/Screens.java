@@ -4,7 +4,10 @@ import java.util.ArrayList;
 import java.util.List;
 import org.kordamp.ikonli.feather.Feather;
 import org.shardscope.app.monitor.MonitorScreen;
+import org.shardscope.app.operations.OperationsScreen;
+import org.shardscope.app.schema.SchemaScreen;
 import org.shardscope.app.shell.ScreenEntry.Scope;
+import org.shardscope.app.topology.TopologyScreen;
 import org.shardscope.app.workbench.WorkbenchScreen;
 
 /** The screens of a connection, in the sidebar's order. */
@@ -15,6 +18,9 @@ final class Screens {
         List<ScreenEntry> screens = new ArrayList<>();
         screens.add(new ScreenEntry("Monitor", Feather.ACTIVITY, Scope.WATCHER, MonitorScreen::new));
         screens.add(new ScreenEntry("Workbench", Feather.TERMINAL, Scope.ANY_SERVER, WorkbenchScreen::new));
+        screens.add(new ScreenEntry("Topology", Feather.SHARE_2, Scope.CLUSTER, TopologyScreen::new));
+        screens.add(new ScreenEntry("Schema", Feather.LAYERS, Scope.CLUSTER, SchemaScreen::new));
+        screens.add(new ScreenEntry("Operations", Feather.GIT_BRANCH, Scope.CLUSTER, OperationsScreen::new));
         return screens;
     }
 }

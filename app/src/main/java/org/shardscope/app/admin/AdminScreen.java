@@ -1,0 +1,170 @@
+package org.shardscope.app.admin;
+
+import java.util.HashMap;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import javafx.scene.Node;
+import javafx.scene.control.ComboBox;
+import javafx.scene.control.Tab;
+import javafx.scene.control.TabPane;
+import javafx.scene.layout.HBox;
+import javafx.scene.layout.Region;
+import javafx.scene.layout.StackPane;
+import javafx.scene.layout.VBox;
+import org.kordamp.ikonli.feather.Feather;
+import org.shardscope.app.actions.ActivityBar;
+import org.shardscope.app.ui.Look;
+import org.shardscope.app.ui.Page;
+import org.shardscope.app.ui.Screen;
+import org.shardscope.app.ui.StateView;
+import org.shardscope.app.ui.Widgets;
+
+/** The frame of an administration screen: a keyspace chooser, its panes, and its actions' progress. It polls only while on show. */
+public class AdminScreen implements Screen {
+    static final String STYLESHEET = Look.resource(AdminScreen.class, "admin.css");
+
+    private final Workspace workspace;
+    private final Map<String, Function<Workspace, AdminPane>> factories;
+    private final Map<String, AdminPane> panes = new HashMap<>();
+    private final ComboBox<String> chooser = new ComboBox<>();
+    private final HBox keyspaceChoice = Parts.row(Widgets.muted("Keyspace"), chooser);
+    private final StackPane area = new StackPane();
+    private final Page page;
+    private String current = "";
+
+    /**
+     * Builds each pane when it is first opened.
+     *
+     * @param factories by the titles of their tabs, in order; a lone pane gets no tab
+     */
+    protected AdminScreen(
+            Workspace workspace, String title, String subtitle, Map<String, Function<Workspace, AdminPane>> factories) {
+        this.workspace = workspace;
+        this.factories = factories;
+        area.setMinSize(0, 0);
+        VBox content = new VBox(Parts.growing(area), new ActivityBar(workspace.actions()));
+        page = new Page(title, subtitle, content, keyspaceChoice);
+        page.getStylesheets().add(STYLESHEET);
+        bindChooser();
+        TabPane tabs = new TabPane();
+        for (String name : factories.keySet()) {
+            Tab tab = new Tab(name);
+            tab.setId("tab-" + name.toLowerCase(Locale.ROOT).replace(' ', '-'));
+            tabs.getTabs().add(tab);
+        }
+        tabs.setTabClosingPolicy(TabPane.TabClosingPolicy.UNAVAILABLE);
+        tabs.getStyleClass().add("admin-tabs");
+        tabs.setMinHeight(Region.USE_PREF_SIZE);
+        if (factories.size() > 1) {
+            content.getChildren().addFirst(tabs);
+        }
+        tabs.getSelectionModel().selectedItemProperty().subscribe(tab -> open(tab.getText()));
+        workspace.keyspaceProperty().subscribe(() -> open(current));
+        scheduleTick();
+    }
+
+    private void bindChooser() {
+        chooser.setId("keyspace");
+        chooser.setAccessibleText("Keyspace");
+        Runnable update = () -> {
+            String chosen = workspace.keyspaceProperty().get();
+            chooser.getItems().setAll(workspace.keyspaceNames());
+            chooser.setValue(chosen);
+        };
+        update.run();
+        workspace.keyspaceNames().subscribe(update);
+        workspace.keyspaceProperty().subscribe(chooser::setValue);
+        chooser.valueProperty().subscribe(name -> {
+            if (workspace.keyspaceNames().contains(name)) {
+                workspace.keyspaceProperty().set(name);
+            }
+        });
+    }
+
+    /** Adds buttons beside the keyspace chooser. */
+    protected final void addControls(Node... controls) {
+        keyspaceChoice.getChildren().addAll(controls);
+    }
+
+    private AdminPane pane(String name) {
+        return panes.computeIfAbsent(
+                name, _ -> Objects.requireNonNull(factories.get(name)).apply(workspace));
+    }
+
+    private void open(String name) {
+        current = name;
+        AdminPane pane = pane(name);
+        boolean reachable = !pane.needsVtctld() || workspace.admin().client().hasVtctld();
+        keyspaceChoice.setVisible(reachable && pane.showsOneKeyspace());
+        if (!reachable) {
+            area.getChildren()
+                    .setAll(StateView.empty(Feather.LINK, "This needs vtctld", "Add its address to this connection."));
+            return;
+        }
+        Node view = pane.showsOneKeyspace()
+                        && workspace.keyspaceProperty().get().isEmpty()
+                ? StateView.empty(Feather.DATABASE, "The cluster has no keyspace", "Create one on the Topology screen.")
+                : pane.view();
+        if (!area.getChildren().contains(view)) {
+            area.getChildren().setAll(view);
+            pane.shown();
+            pane.tick();
+        }
+    }
+
+    private void scheduleTick() {
+        CompletableFuture.delayedExecutor(1, TimeUnit.SECONDS, workspace.tasks().foreground())
+                .execute(() -> {
+                    if (!workspace.closed()) {
+                        scheduleTick();
+                        if (onShow()) {
+                            tick();
+                        }
+                    }
+                });
+    }
+
+    private boolean onShow() {
+        return page.getScene() != null
+                && Stream.iterate((Node) page, Objects::nonNull, Node::getParent)
+                        .allMatch(Node::isVisible);
+    }
+
+    private void tick() {
+        workspace.topology().tick();
+        pane(current).tick();
+    }
+
+    @Override
+    public final Node view() {
+        return page;
+    }
+
+    @Override
+    public final void shown() {
+        pane(current).shown();
+        tick();
+    }
+
+    @Override
+    public final Optional<String> unsavedWork() {
+        return workspace
+                .actions()
+                .unfinished()
+                .or(() -> panes.values().stream()
+                        .flatMap(pane -> pane.unsavedWork().stream())
+                        .findFirst());
+    }
+
+    @Override
+    public final void close() {
+        workspace.close();
+        panes.values().forEach(Screen::close);
+    }
+}

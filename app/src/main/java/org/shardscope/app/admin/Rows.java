@@ -1,0 +1,205 @@
+package org.shardscope.app.admin;
+
+import atlantafx.base.theme.Styles;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.OptionalDouble;
+import java.util.function.BiConsumer;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.function.ToLongFunction;
+import javafx.beans.property.ReadOnlyObjectProperty;
+import javafx.beans.property.ReadOnlyObjectWrapper;
+import javafx.scene.Node;
+import javafx.scene.control.Button;
+import javafx.scene.control.MenuItem;
+import javafx.scene.control.ProgressBar;
+import javafx.scene.control.TableCell;
+import javafx.scene.control.TableColumn;
+import javafx.scene.control.TableView;
+import javafx.scene.control.Tooltip;
+import javafx.scene.layout.Region;
+import org.jspecify.annotations.Nullable;
+import org.shardscope.app.ui.StateView;
+import org.shardscope.app.ui.Widgets;
+
+/** A table whose rows are replaced at each poll, while the selection stays with the same thing. */
+public final class Rows<T> {
+    private static final double ROW_HEIGHT = 28;
+
+    private final TableView<T> table = new TableView<>();
+    private final Function<T, Object> key;
+    private final ReadOnlyObjectWrapper<Optional<T>> selected = new ReadOnlyObjectWrapper<>(Optional.empty());
+    private Optional<Object> wanted = Optional.empty();
+    private boolean updating;
+
+    /** A bar, if the share is known, with a text beside it. */
+    public record Progress(OptionalDouble share, String text) {}
+
+    public Rows(String id, Function<T, Object> key) {
+        this.key = key;
+        table.setId(id);
+        table.getStyleClass().add(Styles.DENSE);
+        table.setFixedCellSize(ROW_HEIGHT);
+        table.setMinSize(0, 0);
+        table.setPlaceholder(new Region());
+        table.setColumnResizePolicy(TableView.CONSTRAINED_RESIZE_POLICY_ALL_COLUMNS);
+        table.getSelectionModel().selectedItemProperty().subscribe(item -> {
+            if (!updating) {
+                selected.set(Optional.ofNullable(item));
+                wanted = selected.get().map(key);
+            }
+        });
+    }
+
+    public TableView<T> view() {
+        return table;
+    }
+
+    /** A column that keeps about this width. Text that does not fit has a tooltip. */
+    public Rows<T> text(String title, double width, Function<T, String> text) {
+        textColumn(title, width, text).setMaxWidth(width * 1.5);
+        return this;
+    }
+
+    /** A column that takes the spare room. */
+    public Rows<T> wide(String title, double width, Function<T, String> text) {
+        textColumn(title, width, text).setMinWidth(60);
+        return this;
+    }
+
+    public Rows<T> number(String title, double width, Function<T, String> text) {
+        text(title, width, text).table.getColumns().getLast().getStyleClass().add("numeric");
+        return this;
+    }
+
+    public Rows<T> count(String title, double width, ToLongFunction<T> count) {
+        return number(title, width, row -> String.format(Locale.US, "%,d", count.applyAsLong(row)));
+    }
+
+    public Rows<T> status(String title, double width, Function<T, Status> status) {
+        column(title, width, status, (cell, value) -> {
+                    cell.setText(value.text());
+                    cell.setGraphic(Widgets.dot(value.tone()));
+                })
+                .setMaxWidth(width * 1.5);
+        return this;
+    }
+
+    public Rows<T> progress(String title, double width, Function<T, Progress> progress) {
+        column(title, width, progress, (cell, value) -> {
+                    cell.setText(value.text());
+                    value.share().ifPresent(share -> cell.setGraphic(new ProgressBar(share)));
+                })
+                .setMaxWidth(width * 1.5);
+        return this;
+    }
+
+    private TableColumn<T, String> textColumn(String title, double width, Function<T, String> text) {
+        return column(title, width, text, (cell, value) -> cell.setText(Phrases.oneLine(value)));
+    }
+
+    private <V> TableColumn<T, V> column(
+            String title, double width, Function<T, V> value, BiConsumer<TableCell<T, V>, V> paint) {
+        TableColumn<T, V> column = new TableColumn<>(title);
+        column.setPrefWidth(width);
+        column.setMinWidth(width * 0.8);
+        column.setSortable(false);
+        column.setReorderable(false);
+        column.setCellValueFactory(row -> new ReadOnlyObjectWrapper<>(value.apply(row.getValue())));
+        column.setCellFactory(_ -> new PaintedCell<>(paint));
+        table.getColumns().add(column);
+        return column;
+    }
+
+    /** Selects the first row if the one that was selected is gone. */
+    public void show(List<T> rows) {
+        updating = true;
+        List<Object> keys = rows.stream().map(key).toList();
+        if (keys.equals(table.getItems().stream().map(key).toList())) {
+            for (int i = 0; i < rows.size(); i++) {
+                if (!rows.get(i).equals(table.getItems().get(i))) {
+                    table.getItems().set(i, rows.get(i));
+                }
+            }
+        } else {
+            table.getItems().setAll(rows);
+        }
+        int index = Math.max(0, wanted.map(keys::indexOf).orElse(0));
+        if (!rows.isEmpty()) {
+            table.getSelectionModel().select(index);
+            wanted = wanted.or(() -> Optional.of(keys.getFirst()));
+        }
+        updating = false;
+        selected.set(rows.isEmpty() ? Optional.empty() : Optional.of(rows.get(index)));
+    }
+
+    /** Shows what a poll has read, or in its place that it is being read, could not be, or is nothing. */
+    public <V> void follow(Polled<V> polled, Function<V, List<T>> rows, Node whenEmpty) {
+        polled.stateProperty().subscribe(state -> {
+            table.setPlaceholder(
+                    state.value().isPresent()
+                            ? whenEmpty
+                            : state.failure()
+                                    .map(reason -> StateView.error("This could not be read", reason))
+                                    .orElseGet(() -> StateView.loading("Reading", "")));
+            show(state.value().map(rows).orElse(List.of()));
+        });
+    }
+
+    /** Selects the row with this key, now or once it appears. */
+    public void select(Object rowKey) {
+        wanted = Optional.of(rowKey);
+        show(List.copyOf(table.getItems()));
+    }
+
+    public ReadOnlyObjectProperty<Optional<T>> selectedProperty() {
+        return selected.getReadOnlyProperty();
+    }
+
+    public Optional<T> selected() {
+        return selected.get();
+    }
+
+    /** A button for the selected row, which works while that row allows it. */
+    public Button button(String id, String text, Predicate<T> allowed, Consumer<T> action) {
+        Button button = Parts.button(id, text, () -> selected().ifPresent(action));
+        button.disableProperty().bind(selected.map(row -> row.filter(allowed).isEmpty()));
+        return button;
+    }
+
+    public MenuItem item(String id, String text, Predicate<T> allowed, Consumer<T> action) {
+        MenuItem item = Parts.item(id, text, () -> selected().ifPresent(action));
+        item.disableProperty().bind(selected.map(row -> row.filter(allowed).isEmpty()));
+        return item;
+    }
+
+    private static final class PaintedCell<T, V> extends TableCell<T, V> {
+        private final BiConsumer<TableCell<T, V>, V> paint;
+
+        PaintedCell(BiConsumer<TableCell<T, V>, V> paint) {
+            this.paint = paint;
+            setOnMouseEntered(_ -> setTooltip(isTextTruncated() ? wholeText() : null));
+        }
+
+        private Tooltip wholeText() {
+            Tooltip tooltip = new Tooltip();
+            tooltip.textProperty().bind(textProperty());
+            tooltip.setWrapText(true);
+            tooltip.setMaxWidth(600);
+            return tooltip;
+        }
+
+        @Override
+        protected void updateItem(@Nullable V value, boolean empty) {
+            super.updateItem(value, empty);
+            setText(null);
+            setGraphic(null);
+            if (!empty && value != null) {
+                paint.accept(this, value);
+            }
+        }
+    }
+}

@@ -1,0 +1,139 @@
+package org.shardscope.app.operations;
+
+import atlantafx.base.controls.Spacer;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import javafx.scene.Node;
+import javafx.scene.control.Button;
+import javafx.scene.control.Label;
+import javafx.scene.control.TextArea;
+import javafx.scene.control.TextField;
+import javafx.scene.layout.Region;
+import javafx.scene.layout.VBox;
+import org.kordamp.ikonli.feather.Feather;
+import org.shardscope.app.actions.AuditEntry;
+import org.shardscope.app.actions.AuditLog;
+import org.shardscope.app.admin.AdminPane;
+import org.shardscope.app.admin.Parts;
+import org.shardscope.app.admin.Phrases;
+import org.shardscope.app.admin.Polled;
+import org.shardscope.app.admin.Rows;
+import org.shardscope.app.admin.Status;
+import org.shardscope.app.admin.Workspace;
+import org.shardscope.app.ui.Panel;
+import org.shardscope.app.ui.StateView;
+import org.shardscope.app.ui.Tone;
+import org.shardscope.app.ui.Widgets;
+import org.shardscope.app.ui.Words;
+
+/** What has been done to this cluster from this computer. */
+final class AuditPane implements AdminPane {
+    private static final Status NO_OUTCOME = new Status("No outcome yet", Tone.WARNING);
+
+    private final Polled<AuditLog.Contents> contents;
+    private final Rows<AuditEntry> list = new Rows<AuditEntry>("audit", entry -> entry.began() + entry.title())
+            .text("When", 150, entry -> Phrases.moment(entry.began()))
+            .text("Who", 90, AuditEntry::user)
+            .wide("Action", 360, AuditEntry::title)
+            .status("Outcome", 150, AuditPane::status)
+            .wide(
+                    "Result",
+                    300,
+                    entry -> entry.outcome()
+                            .flatMap(outcome -> outcome.message().lines().findFirst())
+                            .orElse(""));
+    private final TextField search = new TextField();
+    private final VBox root;
+
+    AuditPane(Workspace workspace) {
+        AuditLog log = AuditLog.of(workspace.context().connection());
+        contents = new Polled<>(workspace.tasks());
+        search.setId("audit-search");
+        search.setPromptText("Search");
+        list.follow(
+                contents,
+                this::matching,
+                StateView.empty(
+                        Feather.FILE_TEXT,
+                        "No action is recorded",
+                        "Each action on this cluster is logged before it runs."));
+        search.textProperty()
+                .subscribe(_ -> list.show(contents.value().map(this::matching).orElse(List.of())));
+        Label damage = Parts.notice("audit-damage", Tone.WARNING);
+        contents.stateProperty()
+                .subscribe(state -> damage.setText(state.value()
+                        .filter(read -> read.damagedLines() > 0)
+                        .map(read -> Words.count(read.damagedLines(), "line") + " of the log could not be read.")
+                        .orElse("")));
+        TextArea details = Parts.readable("audit-details");
+        details.setPrefHeight(130);
+        details.setMinHeight(Region.USE_PREF_SIZE);
+        Widgets.showWhile(details, list.selectedProperty().map(Optional::isPresent));
+        list.selectedProperty()
+                .subscribe(entry ->
+                        Parts.update(details, entry.map(AuditPane::describe).orElse("")));
+        Button copyPath = Parts.button(
+                "copy-audit-path",
+                "Copy the file's path",
+                () -> Widgets.copyToClipboard(log.file().toString()));
+        root = Parts.column(
+                damage,
+                Parts.even(new Panel(
+                        "Audit log",
+                        new VBox(Parts.even(list.view()), details),
+                        Widgets.muted("Actions taken from this computer"),
+                        new Spacer(),
+                        search,
+                        copyPath)));
+        contents.readFrom(log::read);
+    }
+
+    private List<AuditEntry> matching(AuditLog.Contents read) {
+        String wanted = search.getText().strip().toLowerCase(Locale.ROOT);
+        return read.entries().stream()
+                .filter(entry -> wanted.isEmpty()
+                        || describe(entry).toLowerCase(Locale.ROOT).contains(wanted))
+                .toList();
+    }
+
+    private static Status status(AuditEntry entry) {
+        return entry.outcome()
+                .map(outcome ->
+                        new Status(outcome.kind().label(), outcome.kind().tone()))
+                .orElse(NO_OUTCOME);
+    }
+
+    private static String describe(AuditEntry entry) {
+        return entry.title() + ", on " + entry.cluster() + "\n"
+                + entry.consequence().replace("\n\n", "\n") + "\n"
+                + entry.outcome()
+                        .map(outcome -> outcome.kind().label() + ": " + outcome.message())
+                        .orElse("It is still running, or Shardscope was closed before it ended.");
+    }
+
+    @Override
+    public Node view() {
+        return root;
+    }
+
+    @Override
+    public void shown() {
+        contents.refresh();
+    }
+
+    @Override
+    public void tick() {
+        contents.tick();
+    }
+
+    @Override
+    public boolean showsOneKeyspace() {
+        return false;
+    }
+
+    @Override
+    public boolean needsVtctld() {
+        return false;
+    }
+}

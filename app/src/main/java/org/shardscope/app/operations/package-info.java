@@ -1,0 +1,5 @@
+/** The Operations screen: backups, stuck transactions and the audit log. */
+@NullMarked
+package org.shardscope.app.operations;
+
+import org.jspecify.annotations.NullMarked;

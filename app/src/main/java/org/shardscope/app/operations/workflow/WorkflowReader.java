@@ -1,0 +1,60 @@
+package org.shardscope.app.operations.workflow;
+
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.OptionalDouble;
+import java.util.OptionalLong;
+import org.shardscope.app.admin.Workspace;
+import org.shardscope.client.ClusterException;
+import org.shardscope.client.admin.workflow.Workflow;
+import org.shardscope.client.admin.workflow.Workflows;
+import org.shardscope.client.topology.Keyspace;
+import org.shardscope.client.topology.Topology;
+
+/** Reads a cluster's workflows, and keeps what it takes to tell their progress. Calls block. */
+final class WorkflowReader {
+    private final Workspace workspace;
+    private final Map<String, Copy> copies = new HashMap<>();
+
+    private record Copy(OptionalLong total, CopyMeter meter) {}
+
+    record Reading(List<WorkflowRow> rows, List<String> problems) {}
+
+    WorkflowReader(Workspace workspace) {
+        this.workspace = workspace;
+    }
+
+    synchronized Reading read() throws ClusterException {
+        Topology topology = workspace.lastKnown();
+        Workflows.Listing listing = workspace
+                .admin()
+                .workflows()
+                .list(topology.keyspaces().stream()
+                        .filter(keyspace -> keyspace.shards().stream()
+                                .anyMatch(shard -> !shard.tablets().isEmpty()))
+                        .map(Keyspace::name)
+                        .toList());
+        long now = System.nanoTime();
+        Map<String, Copy> earlier = new HashMap<>(copies);
+        copies.clear();
+        List<WorkflowRow> rows = new ArrayList<>();
+        for (Workflow workflow : listing.workflows()) {
+            if (workflow.forward().copying()) {
+                Copy copy = earlier.getOrDefault(workflow.id(), new Copy(OptionalLong.empty(), new CopyMeter()));
+                if (copy.total().isEmpty()) {
+                    copy = new Copy(workspace.admin().workflows().estimatedRows(workflow, topology), copy.meter());
+                }
+                copies.put(workflow.id(), copy);
+                rows.add(new WorkflowRow(
+                        workflow,
+                        copy.total(),
+                        copy.meter().record(now, workflow.forward().rowsCopied())));
+            } else {
+                rows.add(new WorkflowRow(workflow, OptionalLong.empty(), OptionalDouble.empty()));
+            }
+        }
+        return new Reading(rows, listing.problems());
+    }
+}

@@ -1,0 +1,117 @@
+package org.shardscope.app.operations.workflow;
+
+import java.time.Duration;
+import java.util.OptionalDouble;
+import java.util.OptionalLong;
+import org.shardscope.app.admin.Phrases;
+import org.shardscope.app.admin.Rows;
+import org.shardscope.app.admin.Status;
+import org.shardscope.app.ui.Tone;
+import org.shardscope.app.ui.Words;
+import org.shardscope.client.admin.workflow.Flow;
+import org.shardscope.client.admin.workflow.Traffic;
+import org.shardscope.client.admin.workflow.Workflow;
+
+/**
+ * A workflow as its table words it.
+ *
+ * @param total an estimate of the rows to copy, which may be well off
+ * @param speed in rows a second
+ */
+record WorkflowRow(Workflow workflow, OptionalLong total, OptionalDouble speed) {
+    String description() {
+        Workflow.Side source = workflow.source();
+        String tables = Phrases.list(workflow.tables());
+        return switch (workflow.kind()) {
+            case RESHARD ->
+                "Reshard " + Phrases.list(source.shards()) + " into "
+                        + Phrases.list(workflow.target().shards());
+            case MOVE_TABLES -> "Move " + tables + " from " + source.keyspace();
+            case LOOKUP_VINDEX -> "Backfill from " + source.keyspace() + "." + tables;
+            case OTHER -> "Copy " + tables + " from " + source.keyspace();
+        };
+    }
+
+    Status state() {
+        Flow flow = workflow.active();
+        Status status = status(flow.state(), flow.throttled());
+        return flow.equals(workflow.forward()) || !status.text().equals("Following")
+                ? status
+                : new Status("Following back", status.tone());
+    }
+
+    static Status status(Flow.State state, boolean throttled) {
+        return switch (state) {
+            case ERROR -> new Status("Error", Tone.DANGER);
+            case UNKNOWN -> new Status("Unknown", Tone.WARNING);
+            case STOPPED -> new Status("Stopped", Tone.WARNING);
+            case FROZEN -> new Status("Frozen", Tone.NEUTRAL);
+            case COPYING -> throttled ? new Status("Throttled", Tone.WARNING) : new Status("Copying", Tone.ACCENT);
+            case FOLLOWING -> throttled ? new Status("Throttled", Tone.WARNING) : new Status("Following", Tone.SUCCESS);
+        };
+    }
+
+    /** The rows that are left, unless the copy has outrun the estimate and so shown it to be wrong. */
+    private OptionalLong remaining() {
+        return total.stream()
+                .map(all -> all - workflow.forward().rowsCopied())
+                .filter(left -> left > 0)
+                .findFirst();
+    }
+
+    Rows.Progress progress() {
+        long copied = workflow.forward().rowsCopied();
+        if (!workflow.forward().copying()) {
+            return new Rows.Progress(OptionalDouble.of(1), Words.count(copied, "row"));
+        }
+        if (remaining().isEmpty()) {
+            return new Rows.Progress(OptionalDouble.empty(), Words.count(copied, "row") + " so far");
+        }
+        double share = (double) copied / total.orElseThrow();
+        return new Rows.Progress(OptionalDouble.of(share), "about " + (int) (share * 100) + "%");
+    }
+
+    private boolean copyRuns() {
+        return workflow.forward().state() == Flow.State.COPYING;
+    }
+
+    String rowsPerSecond() {
+        if (!copyRuns()) {
+            return Phrases.NONE;
+        }
+        return speed.isPresent() ? Words.number(speed.getAsDouble(), 0) : "Unknown";
+    }
+
+    String timeLeft() {
+        if (!copyRuns()) {
+            return Phrases.NONE;
+        }
+        return remaining().isPresent() && speed.orElse(0) > 0
+                ? Phrases.span(Duration.ofSeconds((long) Math.ceil(remaining().getAsLong() / speed.getAsDouble())))
+                : "Unknown";
+    }
+
+    String lag() {
+        return workflow.active()
+                .lag()
+                .map(Phrases::span)
+                .orElse(workflow.active().copying() ? Phrases.NONE : "Unknown");
+    }
+
+    String traffic() {
+        Traffic traffic = workflow.traffic();
+        if (!workflow.kind().switchesTraffic()) {
+            return Phrases.NONE;
+        }
+        if (!traffic.known()) {
+            return "Unknown";
+        }
+        if (traffic.allSwitched() || traffic.noneSwitched()) {
+            return traffic.allSwitched() ? "All switched" : "Not switched";
+        }
+        if (traffic.reads() == Traffic.Share.SOME || traffic.writes() == Traffic.Share.SOME) {
+            return "Partly switched";
+        }
+        return traffic.reads() == Traffic.Share.ALL ? "Reads switched" : "Writes switched";
+    }
+}

@@ -1,0 +1,160 @@
+package org.shardscope.app.schema;
+
+import atlantafx.base.controls.Spacer;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.OptionalDouble;
+import javafx.scene.Node;
+import javafx.scene.control.TextArea;
+import javafx.scene.layout.HBox;
+import javafx.scene.layout.Region;
+import javafx.scene.layout.VBox;
+import org.kordamp.ikonli.feather.Feather;
+import org.shardscope.app.admin.AdminPane;
+import org.shardscope.app.admin.Parts;
+import org.shardscope.app.admin.Phrases;
+import org.shardscope.app.admin.Polled;
+import org.shardscope.app.admin.Rows;
+import org.shardscope.app.admin.Status;
+import org.shardscope.app.admin.Workspace;
+import org.shardscope.app.ui.Panel;
+import org.shardscope.app.ui.StateView;
+import org.shardscope.app.ui.Tone;
+import org.shardscope.app.ui.Widgets;
+import org.shardscope.client.admin.schema.Migration;
+import org.shardscope.client.admin.schema.Migration.ShardRun;
+import org.shardscope.client.admin.schema.Migration.State;
+import org.shardscope.client.admin.schema.MigrationCommand;
+
+/** The keyspace's online schema changes, and the chosen one shard by shard. */
+final class MigrationsPane implements AdminPane {
+    private final Polled<List<Migration>> migrations;
+    private final Rows<Migration> list = new Rows<Migration>("migrations", Migration::uuid)
+            .text(
+                    "Submitted",
+                    150,
+                    migration -> migration.submitted().map(Phrases::moment).orElse("Unknown"))
+            .wide("Statement", 420, Migration::statement)
+            .status("State", 230, MigrationsPane::status)
+            .progress("Slowest shard", 130, migration -> progress(migration.progress()))
+            .number("Time left", 100, MigrationsPane::timeLeft);
+    private final Rows<ShardRun> shards = new Rows<ShardRun>("migration-shards", ShardRun::shard)
+            .text("Shard", 150, run -> run.shard() + (run.serving() ? "" : " (not serving)"))
+            .status(
+                    "State",
+                    170,
+                    run -> run.serving()
+                            ? status(run.state())
+                            : new Status(status(run.state()).text(), Tone.NEUTRAL))
+            .progress(
+                    "Progress",
+                    130,
+                    run -> progress(
+                            run.state() == State.FAILED || run.state() == State.CANCELLED
+                                    ? OptionalDouble.empty()
+                                    : OptionalDouble.of(run.progress())))
+            .count("Rows copied", 100, ShardRun::rowsCopied)
+            .wide("Message", 480, ShardRun::note);
+    private final TextArea details = Parts.readable("migration-details");
+    private final VBox root = Parts.column();
+
+    MigrationsPane(Workspace workspace) {
+        migrations = new Polled<>(workspace.tasks());
+        MigrationActions actions = new MigrationActions(workspace, root, migrations::refresh, list::select);
+        list.follow(
+                migrations,
+                all -> all,
+                StateView.empty(
+                        Feather.LAYERS,
+                        "No online schema changes",
+                        "Direct changes are listed only in the audit log."));
+        workspace
+                .keyspaceProperty()
+                .subscribe(name ->
+                        migrations.readFrom(() -> workspace.admin().migrations().of(workspace.keyspace(name))));
+        list.selectedProperty()
+                .subscribe(migration ->
+                        shards.show(migration.map(Migration::shards).orElse(List.of())));
+        list.selectedProperty().subscribe(_ -> describe());
+        shards.selectedProperty().subscribe(_ -> describe());
+        details.setPrefHeight(62);
+        details.setMinHeight(Region.USE_PREF_SIZE);
+        HBox commands = Parts.row();
+        for (MigrationCommand command : MigrationCommand.values()) {
+            commands.getChildren()
+                    .add(list.button(
+                            command.name().toLowerCase(Locale.ROOT) + "-migration",
+                            MigrationActions.verb(command),
+                            migration -> migration.allows(command),
+                            migration -> actions.command(migration, command)));
+        }
+        Panel chosen = new Panel("By shard", new VBox(Parts.even(shards.view()), details), new Spacer(), commands);
+        Widgets.showWhile(chosen, list.selectedProperty().map(Optional::isPresent));
+        root.getChildren()
+                .addAll(
+                        Parts.even(new Panel(
+                                "Online schema changes",
+                                list.view(),
+                                new Spacer(),
+                                Parts.mainButton("new-change", "New change…", actions::submit))),
+                        Parts.even(chosen));
+    }
+
+    private void describe() {
+        String note = shards.selected()
+                .filter(run -> !run.note().isEmpty())
+                .map(run -> "\n" + run.shard() + ": " + run.note())
+                .orElse("");
+        Parts.update(
+                details,
+                list.selected()
+                        .map(migration ->
+                                migration.statement() + "\n" + migration.uuid() + ", " + migration.strategy() + note)
+                        .orElse(""));
+    }
+
+    /** Says on how many shards, where some have ended otherwise than the others. */
+    static Status status(Migration migration) {
+        State state = migration.state();
+        Status status = status(state);
+        long count = migration.shardsIn(state);
+        int all = migration.counted().size();
+        return count == all || !state.ended()
+                ? status
+                : new Status(status.text() + " on " + count + " of " + all + " shards", Tone.DANGER);
+    }
+
+    private static Status status(State state) {
+        return switch (state) {
+            case FAILED -> new Status("Failed", Tone.DANGER);
+            case UNKNOWN -> new Status("Unknown", Tone.WARNING);
+            case RUNNING -> new Status("Running", Tone.ACCENT);
+            case QUEUED -> new Status("Queued", Tone.ACCENT);
+            case AWAITING_LAUNCH -> new Status("Waiting for launch", Tone.WARNING);
+            case AWAITING_COMPLETION -> new Status("Ready to complete", Tone.WARNING);
+            case CANCELLED -> new Status("Cancelled", Tone.NEUTRAL);
+            case COMPLETE -> new Status("Complete", Tone.SUCCESS);
+        };
+    }
+
+    private static Rows.Progress progress(OptionalDouble share) {
+        return new Rows.Progress(share, share.isPresent() ? (int) (share.getAsDouble() * 100) + "%" : Phrases.NONE);
+    }
+
+    private static String timeLeft(Migration migration) {
+        return migration.state() == State.RUNNING
+                ? migration.timeLeft().map(Phrases::span).orElse("Unknown")
+                : Phrases.NONE;
+    }
+
+    @Override
+    public Node view() {
+        return root;
+    }
+
+    @Override
+    public void tick() {
+        migrations.tick();
+    }
+}

@@ -1,0 +1,5 @@
+/** The VSchema editor, with its diff and its preview of plans. */
+@NullMarked
+package org.shardscope.app.schema.vschema;
+
+import org.jspecify.annotations.NullMarked;

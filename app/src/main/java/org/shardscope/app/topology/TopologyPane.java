@@ -1,0 +1,108 @@
+package org.shardscope.app.topology;
+
+import atlantafx.base.controls.Spacer;
+import java.net.URI;
+import java.util.List;
+import java.util.function.Predicate;
+import javafx.scene.Node;
+import javafx.scene.control.Label;
+import javafx.scene.control.TextArea;
+import javafx.scene.layout.HBox;
+import javafx.scene.layout.Region;
+import javafx.scene.layout.VBox;
+import org.shardscope.app.admin.AdminPane;
+import org.shardscope.app.admin.Parts;
+import org.shardscope.app.admin.Rows;
+import org.shardscope.app.admin.Workspace;
+import org.shardscope.app.ui.Panel;
+import org.shardscope.app.ui.Widgets;
+import org.shardscope.client.admin.replication.ShardStatus;
+import org.shardscope.client.admin.replication.TabletStatus;
+
+/** The map, and below it the tablets of the chosen shard with what can be done to them. */
+final class TopologyPane implements AdminPane {
+    private final TopologyViewModel model;
+    private final ShardMap map;
+    private final Rows<TabletStatus> tablets = new Rows<TabletStatus>(
+                    "tablets", status -> status.tablet().alias())
+            .text("Tablet", 150, status -> status.tablet().alias())
+            .text(
+                    "Host",
+                    130,
+                    status -> status.tablet().http().map(URI::getAuthority).orElse("Unknown"))
+            .text("Role", 80, status -> Health.role(status.tablet()))
+            .status("Health", 170, Health::of)
+            .number("Lag", 90, Health::lag)
+            .text("Errant GTIDs", 120, Health::errant)
+            .wide("GTID position", 340, Health::position);
+    private final VBox root = Parts.column();
+
+    TopologyPane(Workspace workspace) {
+        model = new TopologyViewModel(workspace);
+        map = new ShardMap(workspace, model, tablets::select);
+        Label shardName = Widgets.muted("");
+        shardName.setId("chosen-shard");
+        TextArea details = Parts.readable("tablet-details");
+        details.setPrefHeight(62);
+        details.setMinHeight(Region.USE_PREF_SIZE);
+        tablets.selectedProperty()
+                .subscribe(status ->
+                        Parts.update(details, status.map(Health::details).orElse("")));
+        Runnable showChosen = () -> {
+            shardName.setText(
+                    model.chosen().map(status -> "of " + status.shard().id()).orElse(""));
+            tablets.show(model.chosen().map(ShardStatus::tablets).orElse(List.of()));
+        };
+        model.shardsProperty().subscribe(_ -> showChosen.run());
+        model.chosenShardProperty().subscribe(_ -> showChosen.run());
+        HBox buttons = Parts.row(tabletMenu(workspace), reparentMenu(workspace));
+        workspace
+                .context()
+                .connection()
+                .local()
+                .ifPresent(cluster -> buttons.getChildren()
+                        .addFirst(new DrillMenu(workspace, cluster.drills(), model::refresh).forRowOf(tablets)));
+        Panel panel =
+                new Panel("Tablets", new VBox(Parts.even(tablets.view()), details), shardName, new Spacer(), buttons);
+        root.getChildren().addAll(Parts.even(map.view()), Parts.even(panel));
+        panel.setMaxHeight(272);
+    }
+
+    private Node tabletMenu(Workspace workspace) {
+        TabletActions actions = new TabletActions(workspace, root, model::refresh);
+        return Parts.menu(
+                "tablet-menu",
+                "Tablet",
+                tablets.item("change-type", "Change type…", TabletActions::canChangeType, actions::changeType),
+                tablets.item("stop-replication", "Stop replication…", TabletActions::canStop, actions::stopReplication),
+                tablets.item(
+                        "start-replication", "Start replication", TabletActions::canStart, actions::startReplication));
+    }
+
+    private Node reparentMenu(Workspace workspace) {
+        ReparentActions actions = new ReparentActions(workspace, root, model);
+        Predicate<TabletStatus> hasReplica = _ -> model.chosen()
+                .filter(status -> !status.shard().replicas().isEmpty())
+                .isPresent();
+        return Parts.menu(
+                "reparent-menu",
+                "Reparent",
+                tablets.item("planned-reparent", "Planned reparent…", hasReplica, actions::planned),
+                tablets.item("emergency-reparent", "Emergency reparent…", hasReplica, actions::emergency));
+    }
+
+    @Override
+    public Node view() {
+        return root;
+    }
+
+    @Override
+    public void shown() {
+        map.focus();
+    }
+
+    @Override
+    public void tick() {
+        model.tick();
+    }
+}
