@@ -49,10 +49,12 @@ public final class MonitorScreen implements Screen {
         BackfillControls backfillControls = new BackfillControls(backfill);
         ChartPanel charts = new ChartPanel(monitor, new Exports(context.dialogs(), context.tasks()));
         VBox.setVgrow(charts, Priority.ALWAYS);
-        VBox content = new VBox(10, notice(remarks), new Headlines(monitor, backfillControls.tile()), charts, bottom());
+        drawer = new ThrottlerDrawer(context, monitor.focusProperty());
+        VBox content =
+                new VBox(10, notice(remarks), new Headlines(monitor, backfillControls.tile()), charts, bottom(remarks));
         content.setMinWidth(0);
         HBox.setHgrow(content, Priority.ALWAYS);
-        drawer = new ThrottlerDrawer(context, monitor.focusProperty());
+
         page = new Page(
                 "Monitor",
                 "",
@@ -85,12 +87,13 @@ public final class MonitorScreen implements Screen {
         return notice;
     }
 
-    private Node bottom() {
+    private Node bottom(Remarks remarks) {
         TabletTable table = new TabletTable(monitor);
         VBox tablets = new VBox(table);
         tablets.getStyleClass().addAll("panel", "tablets");
         VBox.setVgrow(table, Priority.ALWAYS);
-        WhyPanel why = new WhyPanel(monitor);
+        Widgets.showWhile(tablets, drawer.visibleProperty().not());
+        WhyPanel why = new WhyPanel(monitor, remarks);
         tablets.setPrefWidth(620);
         why.setPrefWidth(440);
         HBox bottom = new HBox(10, tablets, why);

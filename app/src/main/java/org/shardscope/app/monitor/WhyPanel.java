@@ -17,6 +17,7 @@ import javafx.scene.layout.Priority;
 import javafx.scene.layout.VBox;
 import org.kordamp.ikonli.feather.Feather;
 import org.shardscope.app.monitor.board.Explanation;
+import org.shardscope.app.monitor.board.Remarks;
 import org.shardscope.app.monitor.series.Event;
 import org.shardscope.app.monitor.series.Figures;
 import org.shardscope.app.monitor.series.Interval;
@@ -31,7 +32,7 @@ final class WhyPanel extends VBox {
     /** A list's selection also moves when its items are replaced, which is not the user's choice. */
     private boolean updating;
 
-    WhyPanel(MonitorViewModel monitor) {
+    WhyPanel(MonitorViewModel monitor, Remarks remarks) {
         getStyleClass().addAll("panel", "why");
         ObjectProperty<String> tab = new SimpleObjectProperty<>(WHY);
         Label moment = Widgets.muted("");
@@ -44,9 +45,9 @@ final class WhyPanel extends VBox {
         Runnable show = () -> monitor.explanationProperty().get().ifPresent(explanation -> {
             moment.setText(
                     monitor.pinnedProperty().get().isEmpty()
-                            ? "Now. Click a chart for another moment"
+                            ? "Now, or click a moment on a chart"
                             : when(explanation.time()));
-            verdict.setText(explanation.verdict());
+            verdict.setText(remarks.noReasons().orElse(explanation.verdict()));
             setIfChanged(findings, explanation.findings());
         });
         monitor.explanationProperty().subscribe(show);

@@ -56,7 +56,7 @@ class MonitorScreenTest {
                         .fire());
     }
 
-    /** The small, untimed form of {@link ScaleBenchmark}. */
+    /** The small, untimed form of {@code MonitorBenchmark}. */
     @Test
     void findsTheHotShardAndTheLaggingReplicaAmongTabletsThatHang() throws Exception {
         try (FakeVitess vitess = new FakeVitess(Simulation.places(20), new Simulation())) {

@@ -64,6 +64,7 @@ public final class ThrottlerReader {
         if (!page.has("AggregatedMetrics")) {
             throw new ClusterException("Tablet " + tablet.alias() + " gave no throttler status.");
         }
+        requireOpen(tablet, page.path("IsOpen").asBoolean());
         JsonNode rules = page.has("ThrottledApps")
                 ? page.path("ThrottledApps")
                 : get(tablet, "/throttler/throttled-apps").json();
@@ -95,9 +96,18 @@ public final class ThrottlerReader {
         var request = GetThrottlerStatusRequest.newBuilder()
                 .setTabletAlias(aliasOf(tablet))
                 .build();
-        return StatusParser.ofMessage(client.vtctld()
+        var status = client.vtctld()
                 .call(TabletClient.TIMEOUT, stub -> stub.getThrottlerStatus(request))
-                .getStatus());
+                .getStatus();
+        requireOpen(tablet, status.getIsOpen());
+        return StatusParser.ofMessage(status);
+    }
+
+    /** A closed throttler, as on a primary during a reparent, calls itself disabled whatever its settings are. */
+    private static void requireOpen(Tablet tablet, boolean open) throws ClusterException {
+        if (!open) {
+            throw new ClusterException("Tablet " + tablet.alias() + " does not serve, so its throttler is closed.");
+        }
     }
 
     private HttpReply get(Tablet tablet, String path) throws ClusterException, InterruptedException {

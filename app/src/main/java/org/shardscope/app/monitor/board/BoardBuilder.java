@@ -12,7 +12,6 @@ import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Function;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.shardscope.app.monitor.board.Chart.Line;
 import org.shardscope.app.monitor.history.History;
 import org.shardscope.app.monitor.sampling.TabletState;
@@ -27,7 +26,6 @@ import org.shardscope.client.tablet.StatementKind;
 public final class BoardBuilder {
     static final List<Measure> QUERY_MEASURES = List.of(Measure.LATENCY, Measure.SLOW, Measure.ERRORS);
 
-    private static final String TOTAL_COLOR = "-color-series-total";
     private static final int MOST_LINES = 8;
 
     private final Request request;
@@ -143,10 +141,11 @@ public final class BoardBuilder {
         List<Chart> charts = metrics.stream()
                 .map(metric -> small(metric, metric.equals(Measure.LAG) ? remarks.noLag() : remarks.noMetrics()))
                 .toList();
-        int inFirstRow = charts.size() <= 3 ? charts.size() : (charts.size() + 1) / 2;
-        return Stream.of(charts.subList(0, inFirstRow), charts.subList(inFirstRow, charts.size()))
-                .filter(row -> !row.isEmpty())
-                .toList();
+        if (charts.size() <= 3) {
+            return charts.stream().map(List::of).toList();
+        }
+        int half = (charts.size() + 1) / 2;
+        return List.of(charts.subList(0, half), charts.subList(half, charts.size()));
     }
 
     /** Small charts share a legend, so with too many subjects for one they draw only the whole. */
@@ -164,7 +163,7 @@ public final class BoardBuilder {
     }
 
     private List<Line> own(Measure measure, String name) {
-        return recorded(focus, measure) ? List.of(new Line(name, TOTAL_COLOR, focus, measure)) : List.of();
+        return recorded(focus, measure) ? List.of(new Line(name, Chart.TOTAL_COLOR, focus, measure)) : List.of();
     }
 
     /** A line for each subject below the focus, or for those with the highest peaks. Few keep their colour on every chart. */

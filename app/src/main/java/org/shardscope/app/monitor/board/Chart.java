@@ -16,6 +16,8 @@ import org.shardscope.client.tablet.Timing;
  */
 public record Chart(
         Measure measure, String title, String note, List<Line> lines, List<Subject> thresholdsOf, String whyEmpty) {
+    public static final String TOTAL_COLOR = "-color-series-total";
+
     /** Its colour is the name of a role colour in the stylesheet. */
     public record Line(String name, String color, Subject subject, Measure measure) {
         public Figure in(Frame frame) {

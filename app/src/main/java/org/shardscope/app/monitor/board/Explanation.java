@@ -76,12 +76,9 @@ public record Explanation(Interval time, String verdict, List<Finding> findings)
                     ? "The throttler is off, and grants every check."
                     : "Not known: a throttler could not be read.";
         }
-        if (lag.known() && Double.isNaN(frame.threshold(scope, Measure.LAG)) && scope.depth() != Depth.CLUSTER) {
-            return "Not known: this Vitess does not tell its threshold.";
-        }
         return lag.gaps().contains(Gap.STALE)
-                ? "No app was seen to be refused. Heartbeats are idle, so the next check may be, until they resume."
-                : "No app was seen to be refused.";
+                ? "No refusal was seen. Heartbeats are idle, so an app's first checks may be refused."
+                : "No refusal was seen.";
     }
 
     private static Finding finding(Reason reason, List<Subject> shards) {

@@ -1,5 +1,6 @@
 package org.shardscope.app.monitor.board;
 
+import java.util.Optional;
 import org.shardscope.app.connections.ClusterConnection;
 import org.shardscope.app.connections.ConnectionKind;
 import org.shardscope.app.connections.Part;
@@ -10,7 +11,14 @@ import org.shardscope.app.monitor.sampling.Coverage;
  *
  * @param limits a sentence for above the charts, or empty
  */
-public record Remarks(String limits, String ofQps, String ofLag, String noQueries, String noLag, String noMetrics) {
+public record Remarks(
+        String limits,
+        String ofQps,
+        String ofLag,
+        String noQueries,
+        String noLag,
+        String noMetrics,
+        Optional<String> noReasons) {
     private static final String NOTHING = "Nothing was measured in this time.";
 
     public static Remarks of(ClusterConnection connection) {
@@ -24,7 +32,8 @@ public record Remarks(String limits, String ofQps, String ofLag, String noQuerie
                                 : "Up to 1 s of it is the time between heartbeats",
                         NOTHING,
                         NOTHING,
-                        NOTHING);
+                        NOTHING,
+                        Optional.empty());
             case GATEWAY -> ofGateway(connection);
             case SERVER ->
                 new Remarks(
@@ -33,7 +42,8 @@ public record Remarks(String limits, String ofQps, String ofLag, String noQuerie
                         "In whole seconds, as the server reports it",
                         "A plain server does not count this.",
                         "This server is not a replica.",
-                        NOTHING);
+                        NOTHING,
+                        Optional.of("A plain server has no throttler."));
         };
     }
 
@@ -49,6 +59,7 @@ public record Remarks(String limits, String ofQps, String ofLag, String noQuerie
                 "In whole seconds, as vtgate reports it",
                 connection.missing(Part.GATEWAY_HTTP).orElse("vtgate counts queries only by keyspace."),
                 "vtgate reports lag only for replicas.",
-                "vtgate does not give the throttler's metrics.");
+                "vtgate does not give the throttler's metrics.",
+                Optional.of("vtgate does not tell whom the throttler refuses."));
     }
 }

@@ -1,6 +1,5 @@
 package org.shardscope.app.monitor.chart;
 
-import atlantafx.base.controls.Spacer;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -57,7 +56,10 @@ public final class BoardView extends Region {
         sharedLegend = new Legend(steering);
         setId("charts");
         caption.setId("chart-caption");
-        HBox footer = new HBox(caption, new Spacer(), sharedLegend);
+        caption.setPrefWidth(0);
+        caption.setMaxWidth(Double.MAX_VALUE);
+        HBox.setHgrow(caption, Priority.ALWAYS);
+        HBox footer = new HBox(caption, sharedLegend);
         footer.getStyleClass().add("chart-footer");
         VBox.setVgrow(rows, Priority.ALWAYS);
         content = new VBox(rows, footer);

@@ -1,5 +1,6 @@
 package org.shardscope.app.monitor.chart;
 
+import java.util.Comparator;
 import java.util.List;
 import java.util.function.Function;
 import javafx.scene.paint.Color;
@@ -62,7 +63,10 @@ final class Plot extends TimeCanvas {
             return;
         }
         paintGaps();
-        chart.lines().forEach(this::paintLine);
+        // The total goes first, so that it does not cover a part that equals it.
+        chart.lines().stream()
+                .sorted(Comparator.comparing(line -> !line.color().equals(Chart.TOTAL_COLOR)))
+                .forEach(this::paintLine);
         thresholds.stream().filter(threshold -> threshold <= scale.top()).forEach(this::paintThreshold);
         // Frames reach a little past the axis. A clip would cost more than this.
         pen().clearRect(0, 0, left(), bottom() + 3);
@@ -118,7 +122,7 @@ final class Plot extends TimeCanvas {
                 fill(span, TOP, STRIP_HEIGHT);
                 boolean partly = chart.lines().stream()
                         .anyMatch(line -> timeline()
-                                .at(span.end())
+                                .at(span.end() - span.length() / 2)
                                 .map(line::in)
                                 .filter(Figure::known)
                                 .isPresent());

@@ -26,7 +26,10 @@ abstract class TimeCanvas extends Region {
     static final double TOP = 8;
 
     private static final double RIGHT = 14;
-    private static final double TICK_ROOM = 100;
+    private static final double TICK_ROOM = 76;
+
+    /** On a narrower picture, the markers' lines would hide the figures. */
+    private static final double ROOM_FOR_MARKER_LINES = 500;
 
     private final Canvas canvas = new Canvas();
     private final Palette palette = new Palette(this::invalidate);
@@ -182,7 +185,7 @@ abstract class TimeCanvas extends Region {
             double x = Math.floor(x(event.time()));
             if (timeline.range().contains(event.time()) && taken.add(x)) {
                 Color color = color(Legend.colorOf(event.kind()));
-                pen().setFill(color.deriveColor(0, 1, 1, 0.45));
+                pen().setFill(color.deriveColor(0, 1, 1, getWidth() < ROOM_FOR_MARKER_LINES ? 0 : 0.3));
                 pen().fillRect(x, TOP, 1, bottom() - TOP);
                 pen().setFill(color);
                 pen().fillPolygon(new double[] {x - 4, x + 5, x + 0.5}, new double[] {1, 1, TOP}, 3);

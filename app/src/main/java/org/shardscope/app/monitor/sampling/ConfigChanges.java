@@ -19,7 +19,17 @@ final class ConfigChanges {
     private final Map<Subject, Map<String, String>> byShard = new HashMap<>();
     private final Map<Subject, Map<String, String>> told = new HashMap<>();
 
+    private record Seen(ThrottlerStatus.Config config, long time) {}
+
+    private final Map<Subject, Seen> lastSeen = new HashMap<>();
+
+    /** Settings count once two samples agree, since a throttler that has just opened shows its defaults for a moment. */
     List<Event> next(long time, Subject shard, ThrottlerStatus.Config config) {
+        Seen last = lastSeen.put(shard, new Seen(config, time));
+        return last != null && last.config().equals(config) ? compare(last.time(), shard, config) : List.of();
+    }
+
+    private List<Event> compare(long time, Subject shard, ThrottlerStatus.Config config) {
         Map<String, String> settings = settings(config);
         Map<String, String> before = byShard.getOrDefault(shard, settings);
         // A disabled throttler lists no thresholds, though they are still set.

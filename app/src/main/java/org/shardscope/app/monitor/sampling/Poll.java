@@ -39,7 +39,11 @@ record Poll(long nanos, Optional<TabletVars> vars, Optional<ThrottlerStatus> thr
             }
         }
         try {
-            return counted.with(Optional.of(throttlers.ownValues(tablet)), counted.problem);
+            // A check cannot tell a tablet that does not serve from a throttler that is off.
+            return counted.with(
+                    Optional.of(throttlers.ownValues(tablet))
+                            .filter(status -> vars.serving() || status.config().enabled()),
+                    counted.problem);
         } catch (ClusterException e) {
             return counted.with(Optional.empty(), "Its throttler cannot be read: " + Words.reason(e));
         }

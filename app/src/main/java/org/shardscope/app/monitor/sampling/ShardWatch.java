@@ -97,9 +97,7 @@ final class ShardWatch implements Refusals.Metrics {
             boolean allSeen = members.stream()
                     .filter(Member::probed)
                     .noneMatch(member -> own(member, metric).equals(Figure.MISSING));
-            figures.put(
-                    Measure.metric(metric),
-                    allSeen && primary.isPresent() ? ofShard(metric).figure() : Figure.MISSING);
+            figures.put(Measure.metric(metric), allSeen && primary.isPresent() ? highest(metric) : Figure.MISSING);
         }
         if (!learnerDelays.isEmpty()) {
             figures.put(Measure.LEARNER_DELAY, Figure.worst(learnerDelays));
@@ -118,9 +116,22 @@ final class ShardWatch implements Refusals.Metrics {
         List<Reason> reasons = refusals.explain(time, whole.get(), this);
         boolean throttled = reasons.stream()
                 .anyMatch(reason -> reason.refused() || reason.app().isEmpty());
+        ThrottlerStatus.Config config = whole.get().config();
+        // Vitess 14 and 15 do not tell their threshold.
+        boolean judged = throttled || config.thresholds().containsKey(config.defaultMetric());
         figures.put(
-                Measure.THROTTLED, whole.get().config().enabled() ? Figure.of(throttled ? 1 : 0) : Figure.of(Gap.OFF));
+                Measure.THROTTLED,
+                !config.enabled() ? Figure.of(Gap.OFF) : judged ? Figure.of(throttled ? 1 : 0) : Figure.MISSING);
         return new Readings(figures, reasons);
+    }
+
+    /** A replica's own value is newer than the primary's aggregate, and the shard is never shown better than it. */
+    private Figure highest(String metric) {
+        Figure judgedBy = ofShard(metric).figure();
+        return members.stream()
+                .filter(Member::probed)
+                .map(member -> own(member, metric))
+                .reduce(judgedBy, (worst, own) -> own.high() > worst.high() ? own : worst);
     }
 
     private Optional<ThrottlerStatus> status() {

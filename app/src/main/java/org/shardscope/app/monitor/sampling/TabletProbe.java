@@ -2,9 +2,11 @@ package org.shardscope.app.monitor.sampling;
 
 import java.time.Duration;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Future;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -36,7 +38,8 @@ final class TabletProbe implements Probe {
     private final AtomicBoolean readingTopology = new AtomicBoolean();
     private volatile Topology topology;
     private volatile Optional<String> topologyProblem = Optional.empty();
-    private volatile boolean topologyInDoubt;
+    private volatile long doubtedAt;
+    private Set<List<Object>> lastDoubts = Set.of();
     private long topologyReadAt;
 
     TabletProbe(ClusterConnection connection) {
@@ -75,27 +78,32 @@ final class TabletProbe implements Probe {
         followTopology(time.end(), period, pollers);
         return () -> {
             Map<String, Poll> polls = new HashMap<>();
+            Set<List<Object>> doubts = new HashSet<>();
             for (Map.Entry<Tablet, Future<Poll>> entry : pending.entrySet()) {
                 Poll poll = entry.getValue().get();
                 polls.put(entry.getKey().alias(), poll);
                 boolean primary = entry.getKey().type() == TabletType.PRIMARY;
                 if (poll.vars().map(vars -> vars.primary() != primary).orElse(primary)) {
-                    topologyInDoubt = true;
+                    doubts.add(List.of(entry.getKey().alias(), poll.vars().isPresent()));
                 }
             }
+            if (!lastDoubts.containsAll(doubts)) {
+                doubtedAt = time.end();
+            }
+            lastDoubts = doubts;
             return builder.next(time, period, new SampleBuilder.Polled(polled, polls, topologyProblem));
         };
     }
 
-    /** A reparent shows on the tablets first, and then the topology is read without waiting for its turn. */
+    /** A reparent shows on the tablets first, and for a while after each new sign the topology is read more often. */
     private void followTopology(long now, Duration period, ExecutorService pollers) {
-        long wait = topologyInDoubt ? URGENT_TOPOLOGY_MILLIS : TOPOLOGY_MILLIS;
+        long wait = Math.abs(now - doubtedAt) < TOPOLOGY_MILLIS ? URGENT_TOPOLOGY_MILLIS : TOPOLOGY_MILLIS;
         if (Math.abs(now - topologyReadAt) + period.toMillis() / 2 < wait
                 || !readingTopology.compareAndSet(false, true)) {
             return;
         }
         topologyReadAt = now;
-        topologyInDoubt = false;
+
         pollers.execute(() -> {
             try {
                 topology = client.topology();

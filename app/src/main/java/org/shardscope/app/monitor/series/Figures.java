@@ -86,7 +86,9 @@ public final class Figures {
                 .formatted(
                         rule.exempt()
                                 ? "exempts " + app
-                                : "refuses %s%% of the checks of %s".formatted(plain(rule.ratio() * 100), app),
+                                : rule.ratio() >= 1
+                                        ? "refuses " + app
+                                        : "refuses %s%% of the checks of %s".formatted(plain(rule.ratio() * 100), app),
                         clock(rule.expires().toEpochMilli(), "d MMM HH:mm:ss"));
     }
 }

@@ -9,6 +9,7 @@ import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.shardscope.app.monitor.history.History;
@@ -22,7 +23,7 @@ import org.shardscope.app.monitor.series.Subject;
 
 class BoardTest {
     private static final Subject KEYSPACE = Subject.ofKeyspace("shop");
-    private static final Remarks REMARKS = new Remarks("", "", "", "", "", "");
+    private static final Remarks REMARKS = new Remarks("", "", "", "", "", "", Optional.empty());
     private static final long DAY = 86_400_000;
 
     @TempDir

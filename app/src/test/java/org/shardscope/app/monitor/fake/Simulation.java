@@ -5,6 +5,9 @@ import java.io.IOException;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.LinkedBlockingQueue;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -27,7 +30,7 @@ public final class Simulation implements FakeVitess.Answers {
     private static final int VARS_BYTES = 60_000;
 
     private static final int SHARDS_PER_KEYSPACE = 50;
-    private static final Map<String, Double> THRESHOLDS = Map.of(
+    public static final Map<String, Double> THRESHOLDS = Map.of(
             "lag",
             5.0,
             "loadavg",
@@ -44,12 +47,21 @@ public final class Simulation implements FakeVitess.Answers {
 
     private final long began = System.nanoTime();
 
-    /** Serves that many tablets, and prints vtctld's port, until its input ends. */
+    private final Map<Integer, Long> lastPolled = new ConcurrentHashMap<>();
+    private final Queue<Long> millisBetweenPolls = new LinkedBlockingQueue<>();
+
+    /**
+     * Serves that many tablets and prints vtctld's port. When its input ends, it prints the shortest, median and longest
+     * time in milliseconds that a tablet saw between two polls.
+     */
     public static void main(String[] arguments) throws IOException {
-        try (FakeVitess vitess = new FakeVitess(places(Integer.parseInt(arguments[0])), new Simulation())) {
+        Simulation simulation = new Simulation();
+        try (FakeVitess vitess = new FakeVitess(places(Integer.parseInt(arguments[0])), simulation)) {
             System.out.println(vitess.port());
             System.in.readAllBytes();
         }
+        List<Long> times = simulation.millisBetweenPolls.stream().sorted().toList();
+        System.out.println(times.getFirst() + " " + times.get(times.size() / 2) + " " + times.getLast());
     }
 
     public static List<Place> places(int tablets) {
@@ -82,6 +94,11 @@ public final class Simulation implements FakeVitess.Answers {
 
     @Override
     public Optional<Page> page(int uid, String target) {
+        if (target.equals("/debug/vars")) {
+            long now = System.nanoTime();
+            Optional.ofNullable(lastPolled.put(uid, now))
+                    .ifPresent(last -> millisBetweenPolls.add((now - last) / 1_000_000));
+        }
         if (hangs(uid)) {
             return Optional.empty();
         }
@@ -128,7 +145,10 @@ public final class Simulation implements FakeVitess.Answers {
 
     @Override
     public GetThrottlerStatusResponse throttlerStatus(int uid) {
-        var status = GetThrottlerStatusResponse.newBuilder().setIsEnabled(true).putAllMetricThresholds(THRESHOLDS);
+        var status = GetThrottlerStatusResponse.newBuilder()
+                .setIsOpen(true)
+                .setIsEnabled(true)
+                .putAllMetricThresholds(THRESHOLDS);
         for (String metric : THRESHOLDS.keySet()) {
             double worst = IntStream.range(uid, uid + TABLETS_PER_SHARD)
                     .mapToDouble(member -> value(member, metric))

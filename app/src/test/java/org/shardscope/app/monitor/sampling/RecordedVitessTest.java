@@ -206,7 +206,7 @@ class RecordedVitessTest implements FakeVitess.Answers {
         Frame frame = play(version, "rule");
         assertThat(Explanation.of(frame, SHARD).findings()).singleElement().satisfies(finding -> {
             assertThat(finding.headline()).isEqualTo("nightly-purge was refused on suite/-80");
-            assertThat(finding.detail()).startsWith("A rule refuses 100% of the checks of nightly-purge until");
+            assertThat(finding.detail()).startsWith("A rule refuses nightly-purge until");
         });
         assertThat(events).singleElement().extracting(Event::kind).isEqualTo(Event.Kind.CONFIGURATION);
     }
@@ -218,7 +218,7 @@ class RecordedVitessTest implements FakeVitess.Answers {
         assertThat(frame.figure(REPLICA, Measure.metric("threads_running")).high())
                 .isPositive();
         assertThat(frame.figure(SHARD, Measure.LAG).high()).isPositive();
-        assertThat(Explanation.of(frame, SHARD).findings().getFirst().detail()).contains("the checks of all apps");
+        assertThat(Explanation.of(frame, SHARD).findings().getFirst().detail()).contains("refuses all apps");
     }
 
     @Test

@@ -246,7 +246,7 @@ class SampleBuilderTest {
     }
 
     @Test
-    void marksAReparentANewTabletAndAChangedThreshold() {
+    void marksAReparentAndANewTablet() {
         assertThat(next(counted(0, 0), counted(0, 0)).events()).isEmpty();
         tablets = List.of(new Tablet("a", TabletType.REPLICA, ADDRESS), REPLICA);
         assertThat(next(counted(0, 0), counted(0, 0)).events()).isEmpty();
@@ -254,26 +254,33 @@ class SampleBuilderTest {
                 tablets.getFirst(),
                 new Tablet("b", TabletType.PRIMARY, ADDRESS),
                 new Tablet("c", TabletType.RDONLY, ADDRESS));
-        config = new Config(true, "", Map.of("lag", 2.5, "loadavg", 2.0), List.of(), Map.of());
         assertThat(next(counted(0, 0), counted(0, 0), FAILED).events())
                 .extracting(Event::text)
-                .containsExactly(
-                        "shop: the threshold of lag became 2.5.",
-                        "shop/0 was reparented from a to b.",
-                        "c joined shop/0 as rdonly.");
+                .containsExactly("shop/0 was reparented from a to b.", "c joined shop/0 as rdonly.");
     }
 
     @Test
-    void aChangeThatSpreadsOverShardsIsMarkedOnce() {
+    void withoutAThresholdTheThrottlerIsNotCalledOpen() {
+        config = new Config(true, "", Map.of(), List.of(), Map.of());
+        assertThat(next(lagging(0.1, 0.2), lagging(0.2, 0.2)).frame().figure(SHARD, Measure.THROTTLED))
+                .isEqualTo(Figure.MISSING);
+    }
+
+    @Test
+    void aChangeThatSpreadsOverShardsIsMarkedOnceAndAFlickerNever() {
         ConfigChanges changes = new ConfigChanges();
         Config off = new Config(false, "", Map.of(), List.of(), Map.of());
+        Config raised = new Config(true, "", Map.of("lag", 2.5, "loadavg", 2.0), List.of(), Map.of());
         List<String> told = new ArrayList<>();
-        for (Config step : List.of(config, off, config)) {
+        for (Config step : List.of(config, config, off, config, config, off, off, raised, raised)) {
             for (String shard : List.of("-80", "80-")) {
                 changes.next(0, new Subject("shop", shard, ""), step).forEach(event -> told.add(event.text()));
             }
         }
         assertThat(told)
-                .containsExactly("shop: the throttler was switched off.", "shop: the throttler was switched on.");
+                .containsExactly(
+                        "shop: the throttler was switched off.",
+                        "shop: the throttler was switched on.",
+                        "shop: the threshold of lag became 2.5.");
     }
 }
