@@ -73,7 +73,7 @@ final class BalanceViewModel {
         this.connection = connection;
         this.actions = actions;
         this.tasks = tasks;
-        watcher = new Watcher(connection.client());
+        watcher = new Watcher(connection);
         sampling = tasks.latest();
         keyspace.set(connection.topology().mainKeyspace().map(Keyspace::name).orElse(null));
         keyspace.subscribe((_, _) -> {

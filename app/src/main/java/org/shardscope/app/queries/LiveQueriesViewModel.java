@@ -43,9 +43,9 @@ final class LiveQueriesViewModel {
     }
 
     private Live read() throws ClusterException, InterruptedException {
-        Optional<String> lack = connection.missing(Part.VTCTLD);
+        Optional<String> lack = connection.missing(Part.TABLET_HTTP);
         if (lack.isPresent()) {
-            throw new ClusterException("Only vtctld knows the tablets' addresses. " + lack.get());
+            throw new ClusterException(lack.get());
         }
         return activity.live(connection.client().topology());
     }

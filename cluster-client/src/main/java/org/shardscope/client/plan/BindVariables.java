@@ -17,6 +17,11 @@ public final class BindVariables {
 
     private static final Pattern TYPE_COMMENT = Pattern.compile(" /\\* [A-Z][A-Z0-9_]*(?:\\([\\d,]*\\))? \\*/");
 
+    private static final String STRING = "'(?:[^'\\\\]++|\\\\.)*+'";
+    private static final String BRACKETS = "\\((?:" + STRING + "|[^'()]++|\\([^()]*+\\))*+\\)";
+    /** A number, a string, a list or a cast, perhaps with a character set and a collation. */
+    private static final String VALUE = "(?:[\\w.+-]++|" + BRACKETS + "| ?" + STRING + ")++(?: collate \\w++)?";
+
     private BindVariables() {}
 
     public static List<String> names(String sql) {
@@ -49,9 +54,11 @@ public final class BindVariables {
         StringBuilder pattern = new StringBuilder();
         int end = 0;
         for (MatchResult variable : variables(template).toList()) {
-            pattern.append(Pattern.quote(untyped(template.substring(end, variable.start()))))
-                    .append("(?:'(?:[^'\\\\]++|\\\\.)*+'|\\((?:'(?:[^'\\\\]++|\\\\.)*+'|[^'()]++|\\([^()]*+\\))*+\\)")
-                    .append("|[\\w.+-]++(?: ?'(?:[^'\\\\]++|\\\\.)*+')*+)");
+            String before = template.substring(end, variable.start());
+            pattern.append(Pattern.quote(untyped(before))).append(VALUE);
+            if (before.endsWith(" in (")) {
+                pattern.append("(?:, ").append(VALUE).append(")*+");
+            }
             end = variable.end();
         }
         pattern.append(Pattern.quote(untyped(template.substring(end))));

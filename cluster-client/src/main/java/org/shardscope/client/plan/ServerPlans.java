@@ -1,5 +1,7 @@
 package org.shardscope.client.plan;
 
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.json.JsonReadFeature;
 import com.fasterxml.jackson.databind.JsonNode;
@@ -19,12 +21,10 @@ import org.shardscope.client.sql.SqlSession;
 
 /** The plan of one MySQL or MariaDB server, as a tree of the same kind as a gateway's. */
 public final class ServerPlans {
-    /** MariaDB copies a condition's SQL escapes into its JSON. */
+    
     private static final ObjectMapper JSON = JsonMapper.builder()
-            .enable(
-                    JsonReadFeature.ALLOW_BACKSLASH_ESCAPING_ANY_CHARACTER,
-                    JsonReadFeature.ALLOW_UNESCAPED_CONTROL_CHARS)
-            .build();
+            .enable(JsonReadFeature.ALLOW_UNESCAPED_CONTROL_CHARS).build();
+    private static final Pattern TEXT_LINE = Pattern.compile("(?m)^( *\"[\\w-]+\": \")(.*)(\",?)$");
 
     /** Objects that hold figures, not steps. */
     private static final Set<String> FIGURES = Set.of("cost_info", "r_engine_stats", "query_optimization");
@@ -49,10 +49,20 @@ public final class ServerPlans {
 
     static PlanDocument parse(String json) throws ClusterException {
         try {
-            PlanNode whole = step("statement", JSON.readTree(json));
+            PlanNode whole = step("statement", read(json));
             return new PlanDocument(whole.inputs().size() == 1 ? whole.inputs().getFirst() : whole, json);
         } catch (JsonProcessingException e) {
             throw new ClusterException("The server's plan is not valid JSON.", e);
+        }
+    }
+
+    /** MariaDB copies a condition into its JSON without escaping quotes, but keeps each value on a line of its own. */
+    private static JsonNode read(String json) throws JsonProcessingException {
+        try {
+            return JSON.readTree(json);
+        } catch (JsonProcessingException unescaped) {
+            return JSON.readTree(TEXT_LINE.matcher(json).replaceAll(line -> Matcher.quoteReplacement(
+                    line.group(1) + line.group(2).replace("\\", "\\\\").replace("\"", "\\\"") + line.group(3))));
         }
     }
 

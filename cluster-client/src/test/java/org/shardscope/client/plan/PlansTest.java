@@ -1,6 +1,10 @@
 package org.shardscope.client.plan;
 
+import com.fasterxml.jackson.databind.ObjectMapper;
+import java.util.Optional;
+import java.time.Duration;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.tuple;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.util.List;
@@ -47,6 +51,51 @@ class PlansTest {
                 .contains(List.of("80-"));
         assertThat(route("EqualUnique", "").shards(RESHARDING)).isEmpty();
         assertThat(route("None", "").shards(RESHARDING)).contains(List.of());
+    }
+
+    @Test
+    void anOperatorsTimeIsWithoutItsInputs() throws Exception {
+        PlanNode root = Plans.parse("""
+                {"OperatorType": "Sort", "NoOfCalls": 1, "TimeNs": 100, "Inputs": [{"OperatorType": "VindexLookup", "Inputs": [
+                  {"OperatorType": "Route", "NoOfCalls": 17, "AvgNumberOfRows": 0.8235294117647058, "TimeNs": 70}]}]}""");
+        assertThat(root.walk().flatMap(node -> node.actuals().stream()))
+                .containsExactly(
+                        new Actuals(1, 0, 0, Optional.of(Duration.ofNanos(30))),
+                        new Actuals(17, 14, 0, Optional.of(Duration.ofNanos(70))));
+        assertThat(new PlanDocument(root, "").costliest().map(PlanNode::operator)).contains("Route");
+    }
+
+    @Test
+    void aDiffPairsLikeOperatorsAndIgnoresThePlannersName() throws Exception {
+        PlanNode first = route("Scatter", ", \"Query\": \"select /*vt+ PLANNER=gen4 */ 1\"");
+        PlanNode second = route("Scatter", ", \"Query\": \"select /*vt+ PLANNER=v3 */ 1\"");
+        assertThat(PlanDiff.of(first, second).differences()).isZero();
+        PlanNode sorted = Plans.parse("{\"OperatorType\": \"Sort\"}").withInputs(List.of(second));
+        assertThat(PlanDiff.of(first, sorted).rows()).extracting(row -> row.left().isPresent()).containsExactly(false, true);
+    }
+
+    @Test
+    void readsPlanStatisticsInBothShapes() throws Exception {
+        String plan = """
+                {"Original": "select :a", "ExecCount": 4, "ExecTime": 8000, "ShardQueries": 6, "TablesUsed": ["suite.t"]}""";
+        for (String page : List.of("{\"k\": %s, \"unrun\": {}}", "[{\"Key\": \"k\", \"Value\": %s}]")) {
+            assertThat(QueryStatistic.listOf(new ObjectMapper().readTree(page.formatted(plan))))
+                    .extracting(QueryStatistic::keyspace, QueryStatistic::meanTime, QueryStatistic::shardQueriesPerExecution)
+                    .containsExactly(tuple("suite", Duration.ofNanos(2000), 1.5));
+        }
+    }
+
+    @Test
+    void readsMysqlsAnalysis() throws Exception {
+        PlanNode root = IteratorTree.parse("""
+                -> Nested loop inner join  (cost=1.12 rows=1.2) (actual time=0.05..4 rows=3 loops=1)
+                    -> Filter: (a.v > 1)  (cost=0.65 rows=1) (actual time=0.03..1 rows=3 loops=1)
+                        -> Table scan on a  (cost=0.65 rows=4) (never executed)
+                    -> Single-row index lookup on b using PRIMARY (id=a.v)  (actual time=800e-6..0.5 rows=1 loops=3)
+                """).root();
+        assertThat(root.walk().map(node -> node.operator() + "|" + node.property("detail")))
+                .containsExactly("Nested loop inner join|", "Filter|(a.v > 1)", "Table scan|a", "Single-row index lookup|b using PRIMARY (id=a.v)");
+        assertThat(root.actuals()).contains(new Actuals(1, 3, 0, Optional.of(Duration.ofNanos(1_500_000))));
     }
 
     @Test

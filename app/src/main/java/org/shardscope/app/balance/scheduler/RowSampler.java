@@ -1,5 +1,6 @@
 package org.shardscope.app.balance.scheduler;
 
+import java.util.function.Function;
 import java.math.BigInteger;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -20,8 +21,8 @@ import org.shardscope.engine.catalog.TypeFamily;
 import org.shardscope.engine.catalog.VindexValue;
 
 /**
- * Samples the sharding keys of one shard's tables. No query reads more than {@code scanLimit} rows, and each is followed
- * by a rest as long as it took.
+ * Samples the sharding keys of one shard's tables. A table of over {@code scanLimit} rows is probed, not scanned,
+ * and each query is followed by a rest as long as it took.
  *
  * @param session on that shard alone
  */
@@ -33,9 +34,12 @@ record RowSampler(SqlSession session, long scanLimit) {
 
     private static final int STRATA = 200;
     private static final int MAX_ESTIMATES = 1_500;
+ private static final int COUNTED = 20_000;
 
     /** The rows whose first primary key column lies between two values, both included. */
-    private record Stratum(BigInteger low, BigInteger high, long rows) {}
+    private record Stratum(BigInteger low, BigInteger high, long rows) {
+ Stratum withRows(long corrected) { return new Stratum(low, high, corrected); }
+ }
 
     /** Empty if the table is too large to scan, and has no integer at the start of its primary key to probe by. */
     Optional<List<KeyWeight>> sample(Table table) throws ClusterException, InterruptedException {
@@ -71,8 +75,7 @@ record RowSampler(SqlSession session, long scanLimit) {
 
     /**
      * Halves the fullest part again and again, by the optimizer's estimates, which cost two index dives each. A key with
-     * very many rows ends up as a part of its own. A part of a few pages is counted, but a larger one is overestimated,
-     * so halves only divide their parent's rows between them.
+     * very many rows ends up as a part of its own.
      */
     private List<Stratum> strata(Table table, String column) throws ClusterException, InterruptedException {
         String name = SqlSession.quoteName(table.name());
@@ -81,30 +84,49 @@ record RowSampler(SqlSession session, long scanLimit) {
             return List.of();
         }
         long total = Math.max(scanLimit, estimate("SELECT * FROM " + name));
-        PriorityQueue<Stratum> open =
-                new PriorityQueue<>(Comparator.comparingLong(Stratum::rows).reversed());
-        open.add(new Stratum(
-                new BigInteger(ends.column(0).getFirst()),
-                new BigInteger(ends.column(1).getFirst()),
-                total));
-        List<Stratum> done = new ArrayList<>();
-        String from = "SELECT * FROM " + name + " FORCE INDEX (PRIMARY)";
-        for (int asked = 0; !open.isEmpty(); ) {
+        PriorityQueue<Stratum> open = new PriorityQueue<>(Comparator.comparingLong(Stratum::rows).reversed());
+        open.add(new Stratum(new BigInteger(ends.column(0).getFirst()), new BigInteger(ends.column(1).getFirst()), total));
+        List<Stratum> parts = new ArrayList<>();
+        String from = " FROM " + name + " FORCE INDEX (PRIMARY)";
+        int asked = 0;
+        while (!open.isEmpty()) {
             Stratum whole = open.remove();
-            if (whole.low().equals(whole.high()) || whole.rows() <= total / STRATA || asked >= MAX_ESTIMATES) {
-                done.add(whole);
+            if (whole.low().equals(whole.high()) || whole.rows() <= 2 * total / STRATA || asked >= MAX_ESTIMATES) {
+                parts.add(whole);
                 continue;
             }
             BigInteger middle = whole.low().add(whole.high()).shiftRight(1);
             BigInteger next = middle.add(BigInteger.ONE);
-            long below = estimate(from + between(column, whole.low(), middle));
-            long above = estimate(from + between(column, next, whole.high()));
+            open.add(new Stratum(whole.low(), middle, estimate("SELECT *" + from + between(column, whole.low(), middle))));
+            open.add(new Stratum(next, whole.high(), estimate("SELECT *" + from + between(column, next, whole.high()))));
             asked += 2;
-            long share = Math.round((double) whole.rows() * (double) below / (double) Math.max(1, below + above));
-            open.add(new Stratum(whole.low(), middle, share));
-            open.add(new Stratum(next, whole.high(), whole.rows() - share));
         }
-        return done.stream().filter(stratum -> stratum.rows() > 0).toList();
+        return corrected(parts, total, part -> from + between(column, part.low(), part.high()));
+    }
+
+    /**
+     * InnoDB doubles its estimate for a range of many pages, and caps it at half the table. So small parts are counted,
+     * large ones are halved, and those at the cap share what is left of the table.
+     */
+    private List<Stratum> corrected(List<Stratum> parts, long total, Function<Stratum, String> rowsOf)
+            throws ClusterException, InterruptedException {
+        List<Stratum> corrected = new ArrayList<>();
+        List<Stratum> capped = new ArrayList<>();
+        for (Stratum part : parts) {
+            if (part.rows() < COUNTED) {
+                String rows = query("SELECT COUNT(*) FROM (SELECT 1%s LIMIT %d) part".formatted(rowsOf.apply(part), 2 * COUNTED))
+                        .column(0)
+                        .getFirst();
+                corrected.add(part.withRows(Long.parseLong(rows)));
+            } else if (part.rows() * 100 < total * 49) {
+                corrected.add(part.withRows(part.rows() / 2));
+            } else {
+                capped.add(part);
+            }
+        }
+        long left = total - corrected.stream().mapToLong(Stratum::rows).sum();
+        capped.forEach(part -> corrected.add(part.withRows(Math.max(total / 4, left / capped.size()))));
+        return corrected.stream().filter(part -> part.rows() > 0).toList();
     }
 
     private static String between(String column, BigInteger low, BigInteger high) {

@@ -1,5 +1,7 @@
 package org.shardscope.app.balance.scheduler;
 
+import org.shardscope.app.connections.ClusterConnection;
+import org.shardscope.app.connections.Part;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Arrays;
@@ -31,13 +33,14 @@ public final class Watcher {
 
     private record KnownSize(long nanos, Size size) {}
 
-    private final ClusterClient client;
+    private final ClusterConnection connection;
+ private final ClusterClient client;
     // Both are by tablet, so that a new primary starts afresh.
     private final Map<String, Deque<Count>> counts = new ConcurrentHashMap<>();
     private final Map<String, KnownSize> sizes = new ConcurrentHashMap<>();
 
-    public Watcher(ClusterClient client) {
-        this.client = client;
+    public Watcher(ClusterConnection connection) { this.connection = connection;
+ client = connection.client();
     }
 
     /** The serving shards in key order. Load needs two calls, at least a second apart. */
@@ -88,7 +91,9 @@ public final class Watcher {
     }
 
     private Optional<Double> rate(Tablet primary) throws ClusterException {
-        long queries;
+        Optional<String> lack = connection.missing(Part.TABLET_HTTP);
+ if (lack.isPresent()) { throw new ClusterException(lack.get()); }
+ long queries;
         try {
             queries = client.tablets().vars(primary).queries();
         } catch (InterruptedException e) {

@@ -59,9 +59,7 @@ public record Subject(String sql, List<Statement> readings) {
                                 || statement instanceof Statement.NextValues);
     }
 
-    public boolean isQuery() {
-        return !readings.isEmpty() && readings.stream().allMatch(Query.class::isInstance);
-    }
+    
 
     public Set<String> tableNames() {
         return readings.stream()
@@ -89,7 +87,8 @@ public record Subject(String sql, List<Statement> readings) {
         }
         boolean sets = selects.stream().anyMatch(select -> select.into() != null)
                 || !Rewriter.find(statement, Expression.Assign.class).isEmpty()
-                || References.calls(statement, CHANGING_FUNCTIONS);
+                || References.calls(statement, CHANGING_FUNCTIONS)
+ || Rewriter.find(statement, Expression.Call.class).stream().anyMatch(call -> call.name().equals("last_insert_id") && !call.arguments().isEmpty());
         return sets ? Optional.of("sets a variable, a lock, a sequence or a file") : Optional.empty();
     }
 
