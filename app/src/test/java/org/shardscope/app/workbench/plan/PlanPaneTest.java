@@ -146,6 +146,16 @@ class PlanPaneTest {
     }
 
     @Test
+    void onOneShardThePlanIsThatShardsAndNoOtherIsReached(ClusterConnection cluster) throws Exception {
+        try (PlanWindow shard = new PlanWindow(cluster, "shop:80-")) {
+            shard.explain("SELECT COUNT(*) FROM customer");
+            assertThat(shard.labels().texts(".plan-reach")).containsExactly("1 of 2 shards in shop:  80-");
+            shard.analyze("SELECT COUNT(*) FROM customer");
+            shard.labels().await(".state-detail", ".*on a target that names shards.*");
+        }
+    }
+
+    @Test
     void saysWhyThereIsNoPlan() {
         plan.explainOnly("DROP TABLE customer");
         plan.labels().await(".state-detail", "Only SELECT.*");

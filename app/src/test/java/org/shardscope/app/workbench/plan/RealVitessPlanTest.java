@@ -166,8 +166,8 @@ class RealVitessPlanTest {
                     plan.locate(
                             keyspace + "." + kind.table() + " by " + String.join(", ", kind.columns()),
                             kind.values().apply(row).toArray(String[]::new));
-                    plan.labels().await("#locate-detail, .state-detail", "(?!Type a value).+");
- assertThat(plan.labels().texts("#locate-detail, .state-detail")).as(kind.type()).singleElement().asString().endsWith(" 1 row there has this value.");
+                    plan.labels().await(".state-title", "(?!Asking).+");
+ assertThat(plan.labels().texts("#locate-detail")).as("%s %s", kind.type(), plan.labels().texts(".state-detail")).singleElement().asString().endsWith(" 1 row there has this value.");
                 }
             }
         }

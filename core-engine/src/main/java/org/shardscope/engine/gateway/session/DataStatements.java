@@ -1,5 +1,7 @@
 package org.shardscope.engine.gateway.session;
 
+import org.shardscope.engine.wire.Row;
+import java.util.stream.Stream;
 import java.util.List;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -108,7 +110,25 @@ final class DataStatements {
         return session.onOneShard(keyspace, sql, PlanType.SELECT);
     }
 
+    /** The planner would ignore the client's choice of shards, and a run would reach the others. */
+    private Reply planOnChosenShards(Statement.Vexplain vexplain) {
+        if (vexplain.kind() != Statement.Vexplain.Kind.PLAN) {
+            throw SqlError.unsupported("VEXPLAIN " + vexplain.kind() + " on a target that names shards. USE the keyspace");
+        }
+        List<ShardId> chosen = session.chosenShards();
+        PlanNode send = PlanNode.of("Send")
+                .keyspace(session.catalog().keyspace(chosen.getFirst().keyspace()))
+                .with("Shards", chosen.stream().map(ShardId::name).toList())
+                .with("Query", Printer.display(vexplain.statement()));
+        return Results.table(Stream.of(Row.ofText(send.toJson())), "JSON");
+    }
+
     private Reply onTables(Statement statement, @Nullable String text, StatementFacts facts) {
+        if (statement instanceof Statement.Vexplain vexplain
+                && vexplain.kind() != Statement.Vexplain.Kind.KEYS
+                && !session.chosenShards().isEmpty()) {
+            return planOnChosenShards(vexplain);
+        }
         boolean explainsOnly = statement instanceof Statement.Vexplain vexplain
                 && (vexplain.kind() == Statement.Vexplain.Kind.PLAN || vexplain.kind() == Statement.Vexplain.Kind.KEYS);
         boolean writes = !explainsOnly
