@@ -15,12 +15,13 @@ import org.shardscope.app.testing.ScreenWindow;
 @ExtendWith(SampleCluster.class)
 class BalanceScreenTest {
     private static void press(ScreenWindow window, String query) {
-        window.robot().interact(() -> window.robot()
-                .from(window.stage().getScene().getRoot())
-                .lookup(query)
-                .match(ButtonBase.class::isInstance)
-                .queryAs(ButtonBase.class)
-                .fire());
+        window.robot()
+                .interact(() -> window.robot()
+                        .from(window.stage().getScene().getRoot())
+                        .lookup(query)
+                        .match(ButtonBase.class::isInstance)
+                        .queryAs(ButtonBase.class)
+                        .fire());
     }
 
     private static void propose(ScreenWindow window) {
@@ -36,8 +37,12 @@ class BalanceScreenTest {
         try (var _ = asVitess.client();
                 ScreenWindow window = new ScreenWindow(asVitess, BalanceScreen::new)) {
             propose(window);
-            assertThat(window.labels().texts("#proposal-notes")).singleElement().asString().contains("on a replica");
-            assertThat(window.labels().texts(".proposal-buttons .button")).containsExactly("Copy the command", "Sample again");
+            assertThat(window.labels().texts("#proposal-notes"))
+                    .singleElement()
+                    .asString()
+                    .contains("on a replica");
+            assertThat(window.labels().texts(".proposal-buttons .button"))
+                    .containsExactly("Copy the command", "Sample again");
             window.labels().await(".table-cell", "Fine");
         }
     }

@@ -8,7 +8,8 @@ import vschema.Vschema;
 class UsableVSchemaTest {
     private static Vschema.Table by(String vindex) {
         return Vschema.Table.newBuilder()
-                .addColumnVindexes(Vschema.ColumnVindex.newBuilder().setName(vindex).setColumn("id"))
+                .addColumnVindexes(
+                        Vschema.ColumnVindex.newBuilder().setName(vindex).setColumn("id"))
                 .build();
     }
 
@@ -17,9 +18,18 @@ class UsableVSchemaTest {
         UsableVSchema usable = UsableVSchema.of(
                 Vschema.Keyspace.newBuilder()
                         .setSharded(true)
-                        .putVindexes("plain", Vschema.Vindex.newBuilder().setType("hash").build())
-                        .putVindexes("own", Vschema.Vindex.newBuilder().setType("homemade").build())
-                        .putVindexes("mapped", Vschema.Vindex.newBuilder().setType("numeric_static_map").putParams("json_path", "map.json").build())
+                        .putVindexes(
+                                "plain",
+                                Vschema.Vindex.newBuilder().setType("hash").build())
+                        .putVindexes(
+                                "own",
+                                Vschema.Vindex.newBuilder().setType("homemade").build())
+                        .putVindexes(
+                                "mapped",
+                                Vschema.Vindex.newBuilder()
+                                        .setType("numeric_static_map")
+                                        .putParams("json_path", "map.json")
+                                        .build())
                         .putTables("a", by("plain"))
                         .putTables("b", by("own"))
                         .putTables("c", by("mapped"))

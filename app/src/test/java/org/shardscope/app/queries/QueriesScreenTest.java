@@ -40,11 +40,16 @@ class QueriesScreenTest {
 
     @SuppressWarnings("TypeParameterUnusedInFormals") // as TestFX's own query
     private static <T extends Node> T find(ScreenWindow window, String selector) {
-        return window.robot().from(window.stage().getScene().getRoot()).lookup(selector).query();
+        return window.robot()
+                .from(window.stage().getScene().getRoot())
+                .lookup(selector)
+                .query();
     }
 
     private static void press(ScreenWindow window, String selector) {
-        window.robot().interact(() -> QueriesScreenTest.<ButtonBase>find(window, selector).fire());
+        window.robot()
+                .interact(() ->
+                        QueriesScreenTest.<ButtonBase>find(window, selector).fire());
     }
 
     @Test
@@ -57,11 +62,15 @@ class QueriesScreenTest {
         }
         try (ScreenWindow window = open(cluster)) {
             TableView<QueryStatistic> table = find(window, "#top-queries");
-            window.robot().interact(() -> QueriesScreenTest.<TextField>find(window, "#query-filter").setText("RANKED_"));
+            window.robot()
+                    .interact(() -> QueriesScreenTest.<TextField>find(window, "#query-filter")
+                            .setText("RANKED_"));
             window.labels().await("#top-queries .table-cell", ".*ranked_point.*");
 
             press(window, "#by-shards");
-            assertThat(table.getItems()).extracting(QueryStatistic::shardQueriesPerExecution).containsExactly(2.0, 1.0);
+            assertThat(table.getItems())
+                    .extracting(QueryStatistic::shardQueriesPerExecution)
+                    .containsExactly(2.0, 1.0);
             press(window, "#by-count");
             assertThat(table.getItems()).extracting(QueryStatistic::executions).containsExactly(7L, 1L);
 
@@ -96,10 +105,12 @@ class QueriesScreenTest {
                     "SELECT 'private' AS doomed FROM " + table + " WHERE id = 8 AND SLEEP(600 + 0 * id) = 0"));
             window.labels().await("#live-queries .table-cell", ".*doomed.*");
             TableView<LiveQuery> live = find(window, "#live-queries");
-            window.robot().interact(() -> live.getSelectionModel().select(live.getItems().stream()
-                    .filter(query -> query.sql().contains("doomed"))
-                    .findFirst()
-                    .orElseThrow()));
+            window.robot()
+                    .interact(() -> live.getSelectionModel()
+                            .select(live.getItems().stream()
+                                    .filter(query -> query.sql().contains("doomed"))
+                                    .findFirst()
+                                    .orElseThrow()));
             LiveQuery query = live.getSelectionModel().getSelectedItem();
 
             press(window, "#kill-query");
@@ -114,7 +125,9 @@ class QueriesScreenTest {
             window.labels().await(".activity-message", "The tablet was told to stop it.");
             assertThatThrownBy(() -> sleeper.get(60, TimeUnit.SECONDS)).hasCauseInstanceOf(SqlFailure.class);
             assertThat(new QueryActivity(client.http()).kill(query)).isFalse();
-            assertThat(Files.readString(AuditLog.of(production).file())).contains("doomed").doesNotContain("private");
+            assertThat(Files.readString(AuditLog.of(production).file()))
+                    .contains("doomed")
+                    .doesNotContain("private");
         }
     }
 }

@@ -1,7 +1,5 @@
 package org.shardscope.client.plan;
 
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.json.JsonReadFeature;
 import com.fasterxml.jackson.databind.JsonNode;
@@ -16,14 +14,17 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.shardscope.client.ClusterException;
 import org.shardscope.client.sql.SqlSession;
 
 /** The plan of one MySQL or MariaDB server, as a tree of the same kind as a gateway's. */
 public final class ServerPlans {
-    
+
     private static final ObjectMapper JSON = JsonMapper.builder()
-            .enable(JsonReadFeature.ALLOW_UNESCAPED_CONTROL_CHARS).build();
+            .enable(JsonReadFeature.ALLOW_UNESCAPED_CONTROL_CHARS)
+            .build();
     private static final Pattern TEXT_LINE = Pattern.compile("(?m)^( *\"[\\w-]+\": \")(.*)(\",?)$");
 
     /** Objects that hold figures, not steps. */
@@ -61,8 +62,11 @@ public final class ServerPlans {
         try {
             return JSON.readTree(json);
         } catch (JsonProcessingException unescaped) {
-            return JSON.readTree(TEXT_LINE.matcher(json).replaceAll(line -> Matcher.quoteReplacement(
-                    line.group(1) + line.group(2).replace("\\", "\\\\").replace("\"", "\\\"") + line.group(3))));
+            return JSON.readTree(TEXT_LINE
+                    .matcher(json)
+                    .replaceAll(line -> Matcher.quoteReplacement(line.group(1)
+                            + line.group(2).replace("\\", "\\\\").replace("\"", "\\\"")
+                            + line.group(3))));
         }
     }
 

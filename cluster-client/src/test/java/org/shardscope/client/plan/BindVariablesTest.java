@@ -12,7 +12,8 @@ class BindVariablesTest {
     void passesOverQuotesAndComments() {
         assertThat(BindVariables.names(TEMPLATE)).containsExactly("a", "vtg1", "c");
         assertThat(BindVariables.withExamples(TEMPLATE))
-                .isEqualTo("select ':no', `a:b` from t /* :no */ where a = '1' and b in (1, 2) and c = CAST(1 AS DATE)");
+                .isEqualTo(
+                        "select ':no', `a:b` from t /* :no */ where a = '1' and b in (1, 2) and c = CAST(1 AS DATE)");
     }
 
     @Test
@@ -20,8 +21,11 @@ class BindVariablesTest {
         String start = "select ':no', `a:b` from t /* :no */ where a = ";
         String end = " and b in (1, ')') and c = cast('2000-01-01' as DATE)";
         assertThat(BindVariables.isInstance(start + "'it\\'s'" + end, TEMPLATE)).isTrue();
-        assertThat(BindVariables.isInstance(start + "_binary 'x'" + end, TEMPLATE)).isTrue();
-        assertThat(BindVariables.isInstance(start + "1 or d = 2" + end, TEMPLATE)).isFalse();
- assertThat(BindVariables.isInstance("select 1 where a in (1, cast(2 as char))", "select 1 where a in (:a)")).isTrue();
+        assertThat(BindVariables.isInstance(start + "_binary 'x'" + end, TEMPLATE))
+                .isTrue();
+        assertThat(BindVariables.isInstance(start + "1 or d = 2" + end, TEMPLATE))
+                .isFalse();
+        assertThat(BindVariables.isInstance("select 1 where a in (1, cast(2 as char))", "select 1 where a in (:a)"))
+                .isTrue();
     }
 }

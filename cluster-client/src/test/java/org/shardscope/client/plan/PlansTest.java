@@ -1,13 +1,13 @@
 package org.shardscope.client.plan;
 
-import com.fasterxml.jackson.databind.ObjectMapper;
-import java.util.Optional;
-import java.time.Duration;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.tuple;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.tuple;
 
+import com.fasterxml.jackson.databind.ObjectMapper;
+import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
 import org.junit.jupiter.api.Test;
 import org.shardscope.client.ClusterException;
 import org.shardscope.client.topology.Keyspace;
@@ -62,7 +62,8 @@ class PlansTest {
                 .containsExactly(
                         new Actuals(1, 0, 0, Optional.of(Duration.ofNanos(30))),
                         new Actuals(17, 14, 0, Optional.of(Duration.ofNanos(70))));
-        assertThat(new PlanDocument(root, "").costliest().map(PlanNode::operator)).contains("Route");
+        assertThat(new PlanDocument(root, "").costliest().map(PlanNode::operator))
+                .contains("Route");
     }
 
     @Test
@@ -71,7 +72,9 @@ class PlansTest {
         PlanNode second = route("Scatter", ", \"Query\": \"select /*vt+ PLANNER=v3 */ 1\"");
         assertThat(PlanDiff.of(first, second).differences()).isZero();
         PlanNode sorted = Plans.parse("{\"OperatorType\": \"Sort\"}").withInputs(List.of(second));
-        assertThat(PlanDiff.of(first, sorted).rows()).extracting(row -> row.left().isPresent()).containsExactly(false, true);
+        assertThat(PlanDiff.of(first, sorted).rows())
+                .extracting(row -> row.left().isPresent())
+                .containsExactly(false, true);
     }
 
     @Test
@@ -80,7 +83,10 @@ class PlansTest {
                 {"Original": "select :a", "ExecCount": 4, "ExecTime": 8000, "ShardQueries": 6, "TablesUsed": ["suite.t"]}""";
         for (String page : List.of("{\"k\": %s, \"unrun\": {}}", "[{\"Key\": \"k\", \"Value\": %s}]")) {
             assertThat(QueryStatistic.listOf(new ObjectMapper().readTree(page.formatted(plan))))
-                    .extracting(QueryStatistic::keyspace, QueryStatistic::meanTime, QueryStatistic::shardQueriesPerExecution)
+                    .extracting(
+                            QueryStatistic::keyspace,
+                            QueryStatistic::meanTime,
+                            QueryStatistic::shardQueriesPerExecution)
                     .containsExactly(tuple("suite", Duration.ofNanos(2000), 1.5));
         }
     }
@@ -94,7 +100,11 @@ class PlansTest {
                     -> Single-row index lookup on b using PRIMARY (id=a.v)  (actual time=800e-6..0.5 rows=1 loops=3)
                 """).root();
         assertThat(root.walk().map(node -> node.operator() + "|" + node.property("detail")))
-                .containsExactly("Nested loop inner join|", "Filter|(a.v > 1)", "Table scan|a", "Single-row index lookup|b using PRIMARY (id=a.v)");
+                .containsExactly(
+                        "Nested loop inner join|",
+                        "Filter|(a.v > 1)",
+                        "Table scan|a",
+                        "Single-row index lookup|b using PRIMARY (id=a.v)");
         assertThat(root.actuals()).contains(new Actuals(1, 3, 0, Optional.of(Duration.ofNanos(1_500_000))));
     }
 

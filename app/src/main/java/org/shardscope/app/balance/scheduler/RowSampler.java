@@ -1,6 +1,5 @@
 package org.shardscope.app.balance.scheduler;
 
-import java.util.function.Function;
 import java.math.BigInteger;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -9,6 +8,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.PriorityQueue;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.shardscope.client.ClusterException;
@@ -34,12 +34,14 @@ record RowSampler(SqlSession session, long scanLimit) {
 
     private static final int STRATA = 200;
     private static final int MAX_ESTIMATES = 1_500;
- private static final int COUNTED = 20_000;
+    private static final int COUNTED = 20_000;
 
     /** The rows whose first primary key column lies between two values, both included. */
     private record Stratum(BigInteger low, BigInteger high, long rows) {
- Stratum withRows(long corrected) { return new Stratum(low, high, corrected); }
- }
+        Stratum withRows(long corrected) {
+            return new Stratum(low, high, corrected);
+        }
+    }
 
     /** Empty if the table is too large to scan, and has no integer at the start of its primary key to probe by. */
     Optional<List<KeyWeight>> sample(Table table) throws ClusterException, InterruptedException {
@@ -84,8 +86,12 @@ record RowSampler(SqlSession session, long scanLimit) {
             return List.of();
         }
         long total = Math.max(scanLimit, estimate("SELECT * FROM " + name));
-        PriorityQueue<Stratum> open = new PriorityQueue<>(Comparator.comparingLong(Stratum::rows).reversed());
-        open.add(new Stratum(new BigInteger(ends.column(0).getFirst()), new BigInteger(ends.column(1).getFirst()), total));
+        PriorityQueue<Stratum> open =
+                new PriorityQueue<>(Comparator.comparingLong(Stratum::rows).reversed());
+        open.add(new Stratum(
+                new BigInteger(ends.column(0).getFirst()),
+                new BigInteger(ends.column(1).getFirst()),
+                total));
         List<Stratum> parts = new ArrayList<>();
         String from = " FROM " + name + " FORCE INDEX (PRIMARY)";
         int asked = 0;
@@ -97,8 +103,10 @@ record RowSampler(SqlSession session, long scanLimit) {
             }
             BigInteger middle = whole.low().add(whole.high()).shiftRight(1);
             BigInteger next = middle.add(BigInteger.ONE);
-            open.add(new Stratum(whole.low(), middle, estimate("SELECT *" + from + between(column, whole.low(), middle))));
-            open.add(new Stratum(next, whole.high(), estimate("SELECT *" + from + between(column, next, whole.high()))));
+            open.add(new Stratum(
+                    whole.low(), middle, estimate("SELECT *" + from + between(column, whole.low(), middle))));
+            open.add(
+                    new Stratum(next, whole.high(), estimate("SELECT *" + from + between(column, next, whole.high()))));
             asked += 2;
         }
         return corrected(parts, total, part -> from + between(column, part.low(), part.high()));
@@ -114,7 +122,8 @@ record RowSampler(SqlSession session, long scanLimit) {
         List<Stratum> capped = new ArrayList<>();
         for (Stratum part : parts) {
             if (part.rows() < COUNTED) {
-                String rows = query("SELECT COUNT(*) FROM (SELECT 1%s LIMIT %d) part".formatted(rowsOf.apply(part), 2 * COUNTED))
+                String rows = query("SELECT COUNT(*) FROM (SELECT 1%s LIMIT %d) part"
+                                .formatted(rowsOf.apply(part), 2 * COUNTED))
                         .column(0)
                         .getFirst();
                 corrected.add(part.withRows(Long.parseLong(rows)));

@@ -1,7 +1,5 @@
 package org.shardscope.app.balance.scheduler;
 
-import org.shardscope.app.connections.ClusterConnection;
-import org.shardscope.app.connections.Part;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Arrays;
@@ -12,6 +10,8 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import org.shardscope.app.balance.scheduler.ShardLoad.Size;
+import org.shardscope.app.connections.ClusterConnection;
+import org.shardscope.app.connections.Part;
 import org.shardscope.client.ClusterClient;
 import org.shardscope.client.ClusterException;
 import org.shardscope.client.admin.FanOut;
@@ -34,13 +34,14 @@ public final class Watcher {
     private record KnownSize(long nanos, Size size) {}
 
     private final ClusterConnection connection;
- private final ClusterClient client;
+    private final ClusterClient client;
     // Both are by tablet, so that a new primary starts afresh.
     private final Map<String, Deque<Count>> counts = new ConcurrentHashMap<>();
     private final Map<String, KnownSize> sizes = new ConcurrentHashMap<>();
 
-    public Watcher(ClusterConnection connection) { this.connection = connection;
- client = connection.client();
+    public Watcher(ClusterConnection connection) {
+        this.connection = connection;
+        client = connection.client();
     }
 
     /** The serving shards in key order. Load needs two calls, at least a second apart. */
@@ -92,8 +93,10 @@ public final class Watcher {
 
     private Optional<Double> rate(Tablet primary) throws ClusterException {
         Optional<String> lack = connection.missing(Part.TABLET_HTTP);
- if (lack.isPresent()) { throw new ClusterException(lack.get()); }
- long queries;
+        if (lack.isPresent()) {
+            throw new ClusterException(lack.get());
+        }
+        long queries;
         try {
             queries = client.tablets().vars(primary).queries();
         } catch (InterruptedException e) {

@@ -22,7 +22,10 @@ class ProposalTest {
 
     private static Proposal propose(String shard, List<KeyWeight> keys) {
         return Proposal.of(
-                new Shard("shop", shard, true, List.of()), "rows", new Distribution(KeyRange.parse(shard), keys), List.of());
+                new Shard("shop", shard, true, List.of()),
+                "rows",
+                new Distribution(KeyRange.parse(shard), keys),
+                List.of());
     }
 
     private static ShardLoad load(String name, double gigabytes, double rate) {
@@ -35,15 +38,17 @@ class ProposalTest {
 
     @Test
     void evenKeysAreSplitInTheMiddle() {
-        Proposal proposal =
-                propose("-80", LongStream.range(0, 1024).mapToObj(i -> key(i << 53, 1)).toList());
+        Proposal proposal = propose(
+                "-80", LongStream.range(0, 1024).mapToObj(i -> key(i << 53, 1)).toList());
         assertThat(proposal.title()).isEqualTo("Split -80 into -40 and 40-80");
-        assertThat(proposal.command()).endsWith("--workflow=split_at_40 create --source-shards=-80 --target-shards=-40,40-80");
+        assertThat(proposal.command())
+                .endsWith("--workflow=split_at_40 create --source-shards=-80 --target-shards=-40,40-80");
     }
 
     @Test
     void keysInOrderAreSplitAtTheirMedianHoweverLongItsName() {
-        Proposal proposal = propose("-80", LongStream.range(0, 200).mapToObj(i -> key(i, 1)).toList());
+        Proposal proposal =
+                propose("-80", LongStream.range(0, 200).mapToObj(i -> key(i, 1)).toList());
         assertThat(proposal.split().orElseThrow().first()).isEqualTo("-0000000000000064");
     }
 
@@ -82,7 +87,10 @@ class ProposalTest {
     }
 
     private static double share(List<KeyWeight> keys, KeyRange range) {
-        return keys.stream().filter(key -> range.contains(key.id())).mapToDouble(KeyWeight::weight).sum()
+        return keys.stream()
+                        .filter(key -> range.contains(key.id()))
+                        .mapToDouble(KeyWeight::weight)
+                        .sum()
                 / keys.stream().mapToDouble(KeyWeight::weight).sum();
     }
 
@@ -92,8 +100,11 @@ class ProposalTest {
                 List.of(load("-40", 1, 900), load("40-80", 5, 200), load("80-c0", 1, 210), load("c0-", 1, 190)));
         assertThat(busy).extracting(Condition::kind).containsExactly(Kind.HOT, Kind.OVERSIZED, Kind.FINE, Kind.FINE);
         assertThat(Condition.worst(busy)).contains(busy.getFirst());
-        assertThat(Condition.worst(Condition.of(List.of(load("-80", 0.01, 30), load("80-", 0.001, 1))))).isEmpty();
-        assertThat(Condition.of(List.of(load("-", 300, 5000)))).extracting(Condition::kind).containsExactly(Kind.OVERSIZED);
+        assertThat(Condition.worst(Condition.of(List.of(load("-80", 0.01, 30), load("80-", 0.001, 1)))))
+                .isEmpty();
+        assertThat(Condition.of(List.of(load("-", 300, 5000))))
+                .extracting(Condition::kind)
+                .containsExactly(Kind.OVERSIZED);
     }
 
     @Test

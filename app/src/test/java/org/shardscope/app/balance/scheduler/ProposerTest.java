@@ -1,10 +1,8 @@
 package org.shardscope.app.balance.scheduler;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.within;
 
 import java.nio.file.Path;
-import java.util.List;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.TimeUnit;
@@ -25,14 +23,21 @@ import org.testfx.util.WaitForAsyncUtils;
 class ProposerTest {
     @Test
     void aHotKeyIsFoundInWhatThePrimaryRuns(ClusterConnection cluster) throws Exception {
-        Shard shard = cluster.client().topology().keyspace("shop").orElseThrow().servingShards().getFirst();
+        Shard shard = cluster.client()
+                .topology()
+                .keyspace("shop")
+                .orElseThrow()
+                .servingShards()
+                .getFirst();
         QueryActivity activity = new QueryActivity(cluster.client().http());
         try (ExecutorService thread = Executors.newSingleThreadExecutor();
                 SqlSession session = cluster.client().openSession("shop")) {
             var _ = thread.submit(() -> session.query("SELECT SLEEP(600) AS hot FROM customer WHERE id = 1"));
-            WaitForAsyncUtils.waitFor(60, TimeUnit.SECONDS, () -> activity.runningOn(shard.id(), shard.primary().orElseThrow())
-                    .stream()
-                    .anyMatch(query -> query.sql().contains("hot")));
+            WaitForAsyncUtils.waitFor(
+                    60,
+                    TimeUnit.SECONDS,
+                    () -> activity.runningOn(shard.id(), shard.primary().orElseThrow()).stream()
+                            .anyMatch(query -> query.sql().contains("hot")));
             try {
                 Proposal proposal = new Proposer(cluster.client()).propose(shard, true);
                 assertThat(proposal.title()).isEqualTo("No split can help -80");
@@ -51,10 +56,12 @@ class ProposerTest {
         assertThat(sampler.keysOf("insert into orders(id, `customer_id`) values (9, 1), (9, 2)"))
                 .extracting(key -> key.label() + " " + key.weight())
                 .containsExactly("orders.customer_id = 1 0.5", "orders.customer_id = 2 0.5");
-        assertThat(sampler.keysOf("update orders o set status = 'paid' where 3 = o.customer_id /* INT64 */ limit 10001"))
+        assertThat(sampler.keysOf(
+                        "update orders o set status = 'paid' where 3 = o.customer_id /* INT64 */ limit 10001"))
                 .extracting(KeyWeight::label)
                 .containsExactly("orders.customer_id = 3");
-        assertThat(sampler.keysOf("select * from orders where id = 3 or customer_id = 3")).isEmpty();
+        assertThat(sampler.keysOf("select * from orders where id = 3 or customer_id = 3"))
+                .isEmpty();
     }
 
     @Test
@@ -63,9 +70,13 @@ class ProposerTest {
         try (var client = vitess.client()) {
             Keyspace keyspace = vitess.topology().mainKeyspace().orElseThrow();
             Watcher watcher = new Watcher(vitess);
-            WaitForAsyncUtils.waitFor(60, TimeUnit.SECONDS, () -> Condition.of(watcher.measure(keyspace)).stream()
-                    .noneMatch(condition -> condition.kind() == Condition.Kind.UNKNOWN));
-            Proposal proposal = new Proposer(client).propose(keyspace.servingShards().getFirst(), false);
+            WaitForAsyncUtils.waitFor(
+                    60,
+                    TimeUnit.SECONDS,
+                    () -> Condition.of(watcher.measure(keyspace)).stream()
+                            .noneMatch(condition -> condition.kind() == Condition.Kind.UNKNOWN));
+            Proposal proposal =
+                    new Proposer(client).propose(keyspace.servingShards().getFirst(), false);
             assertThat(proposal.distribution().isEmpty()).isFalse();
         }
     }

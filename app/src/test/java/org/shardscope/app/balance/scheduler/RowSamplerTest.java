@@ -40,8 +40,8 @@ class RowSamplerTest {
                 "CREATE TABLE digit (d INT)",
                 "INSERT INTO digit VALUES (0), (1), (2), (3), (4), (5), (6), (7), (8), (9)",
                 "INSERT INTO word SELECT d FROM digit",
-                "INSERT INTO event SELECT IF(y.i < 30, 5, IF(y.i < 45, 6, 100 + x.i * x.i)), y.i * 1000 + x.i FROM " + thousand + " x, "
-                        + thousand + " y WHERE y.i < 100 ORDER BY 1, 2",
+                "INSERT INTO event SELECT IF(y.i < 30, 5, IF(y.i < 45, 6, 100 + x.i * x.i)), y.i * 1000 + x.i FROM "
+                        + thousand + " x, " + thousand + " y WHERE y.i < 100 ORDER BY 1, 2",
                 "ANALYZE TABLE event");
     }
 
@@ -62,13 +62,20 @@ class RowSamplerTest {
         assertThat(heavy.label()).isEqualTo("event.tenant = 5");
         assertThat(heavy.share()).isCloseTo(0.3, within(0.1));
         long point = Long.parseLong((distribution.split().orElseThrow().point() + "0".repeat(16)).substring(0, 16), 16);
-        String below = server.session().query("SELECT COUNT(*) FROM event WHERE tenant < " + point).column(0).getFirst();
+        String below = server.session()
+                .query("SELECT COUNT(*) FROM event WHERE tenant < " + point)
+                .column(0)
+                .getFirst();
         assertThat(Integer.parseInt(below)).isCloseTo(50_000, within(12_000));
     }
 
     @Test
     void aLargeTableThatCannotBeProbedIsNotScanned() throws Exception {
-        assertThat(new RowSampler(server.session(), 5).sample(KEYSPACE.findTable("word"))).isEmpty();
-        assertThat(new RowSampler(server.session(), 10).sample(KEYSPACE.findTable("word")).orElseThrow()).hasSize(10);
+        assertThat(new RowSampler(server.session(), 5).sample(KEYSPACE.findTable("word")))
+                .isEmpty();
+        assertThat(new RowSampler(server.session(), 10)
+                        .sample(KEYSPACE.findTable("word"))
+                        .orElseThrow())
+                .hasSize(10);
     }
 }

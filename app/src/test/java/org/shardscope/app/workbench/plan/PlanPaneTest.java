@@ -17,8 +17,9 @@ import org.shardscope.app.testing.SampleCluster;
 
 @ExtendWith(SampleCluster.class)
 class PlanPaneTest {
-    private static final String JOIN = "SELECT /*vt+ PLANNER=left2right */ l.line_no, p.name FROM order_line l JOIN product p ON p.id = l.product_id"
-            + " WHERE l.customer_id = 4 ORDER BY l.line_no";
+    private static final String JOIN =
+            "SELECT /*vt+ PLANNER=left2right */ l.line_no, p.name FROM order_line l JOIN product p ON p.id = l.product_id"
+                    + " WHERE l.customer_id = 4 ORDER BY l.line_no";
     private static final String INSERT = "INSERT INTO product VALUES (987654, 'Analyzed', 'test', 1)";
 
     private PlanWindow plan;
@@ -34,7 +35,9 @@ class PlanPaneTest {
     }
 
     private List<String> inserted() throws Exception {
-        return plan.session().query("SELECT name FROM product WHERE id = 987654").column(0);
+        return plan.session()
+                .query("SELECT name FROM product WHERE id = 987654")
+                .column(0);
     }
 
     @Test
@@ -109,13 +112,15 @@ class PlanPaneTest {
     @Test
     void comparesPlannersAndTheirRows() {
         plan.explain("SELECT c.name, p.name FROM customer c JOIN product p ON p.id = c.id"
- + " JOIN orders o ON o.customer_id = c.id WHERE c.city = 'Boston' ORDER BY c.name");
+                + " JOIN orders o ON o.customer_id = c.id WHERE c.city = 'Boston' ORDER BY c.name");
         plan.press("#plan-planners-mode");
         plan.labels().await("#plan-differences", "\\d+ differences?, marked in amber");
         plan.press("#run-both");
         plan.labels().await("#row-verdict", "Both gave the same \\d+ rows?.*");
 
-        plan.window().robot().interact(() -> plan.<ComboBox<String>>find("#right-planner").setValue("gen4"));
+        plan.window()
+                .robot()
+                .interact(() -> plan.<ComboBox<String>>find("#right-planner").setValue("gen4"));
         plan.labels().await("#plan-differences", "The plans are the same");
     }
 

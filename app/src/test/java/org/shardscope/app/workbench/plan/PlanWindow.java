@@ -2,6 +2,7 @@ package org.shardscope.app.workbench.plan;
 
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.Callable;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.TimeoutException;
 import java.util.function.Consumer;
@@ -10,14 +11,13 @@ import javafx.beans.property.SimpleBooleanProperty;
 import javafx.beans.property.SimpleStringProperty;
 import javafx.beans.value.ObservableValue;
 import javafx.scene.Node;
-import java.util.concurrent.Callable;
 import javafx.scene.Parent;
+import javafx.scene.control.ButtonBase;
 import javafx.scene.control.ComboBox;
 import javafx.scene.control.Label;
 import javafx.scene.control.TextField;
 import javafx.scene.input.KeyCode;
 import javafx.scene.input.KeyEvent;
-import javafx.scene.control.ButtonBase;
 import org.shardscope.app.connections.ClusterConnection;
 import org.shardscope.app.testing.Labels;
 import org.shardscope.app.testing.ScreenWindow;
@@ -97,8 +97,12 @@ final class PlanWindow implements EditorContext, AutoCloseable {
         window.robot().interact(() -> this.<ButtonBase>find(query).fire());
     }
 
+    @SuppressWarnings("TypeParameterUnusedInFormals") // as TestFX's own query
     <T extends Node> T find(String query) {
-        return window.robot().from(window.stage().getScene().getRoot()).lookup(query).query();
+        return window.robot()
+                .from(window.stage().getScene().getRoot())
+                .lookup(query)
+                .query();
     }
 
     <T> T read(Callable<T> reading) {
@@ -107,12 +111,14 @@ final class PlanWindow implements EditorContext, AutoCloseable {
 
     /** Selects, with the keyboard, the card whose SQL has this text. */
     void select(String sql) {
-        window.robot().interact(() -> pane.view().lookupAll(".plan-sql").stream()
-                .filter(label -> ((Label) label).getText().contains(sql))
-                .findFirst()
-                .orElseThrow()
-                .getParent()
-                .fireEvent(new KeyEvent(KeyEvent.KEY_PRESSED, "", "", KeyCode.ENTER, false, false, false, false)));
+        window.robot()
+                .interact(() -> pane.view().lookupAll(".plan-sql").stream()
+                        .filter(label -> ((Label) label).getText().contains(sql))
+                        .findFirst()
+                        .orElseThrow()
+                        .getParent()
+                        .fireEvent(
+                                new KeyEvent(KeyEvent.KEY_PRESSED, "", "", KeyCode.ENTER, false, false, false, false)));
     }
 
     void locate(String vindex, String... values) {

@@ -6,7 +6,6 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
-import java.util.function.IntFunction;
 import java.util.stream.Collectors;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
@@ -27,13 +26,17 @@ class RealVitessPlanTest {
     private static final int ROWS = 3;
 
     /** A table with the columns a and b, and the values of its vindex's columns in each row. */
-    private record Kind(String vindex, String type, String params, String columnType, IntFunction<List<String>> values) {
+    private record Kind(String vindex, String type, String params, String columnType, List<String> rows) {
+        List<String> values(int row) {
+            return List.of(rows.get(row).split(",", -1));
+        }
+
         String table() {
             return PREFIX + vindex;
         }
 
         List<String> columns() {
-            return List.of("a", "b").subList(0, values.apply(0).size());
+            return List.of("a", "b").subList(0, values(0).size());
         }
 
         boolean isLookup() {
@@ -41,15 +44,14 @@ class RealVitessPlanTest {
         }
     }
 
-    private static final IntFunction<List<String>> NUMBERS =
-            row -> List.of(List.of("1", "4", "12345678901234567890").get(row));
-    private static final IntFunction<List<String>> TEXTS = row -> List.of(List.of("Éva", "o'neil", "zoë 9").get(row));
-    private static final IntFunction<List<String>> PAIRS = row -> List.of(row * 100 + 1 + "", row + 7 + "");
+    private static final List<String> NUMBERS = List.of("1", "4", "12345678901234567890");
+    private static final List<String> TEXTS = List.of("Éva", "o'neil", "zoë 9");
+    private static final List<String> PAIRS = List.of("1,7", "101,8", "201,9");
     private static final String NUMBER = "BIGINT UNSIGNED";
     private static final String TEXT = "VARCHAR(20)";
 
     private static final List<Kind> KINDS = List.of(
-            new Kind("hash", "hash", "", "BIGINT", row -> List.of(row * 4 - 4 + "")),
+            new Kind("hash", "hash", "", "BIGINT", List.of("-4", "0", "4")),
             new Kind("xx", "xxhash", "", TEXT, TEXTS),
             new Kind("bin", "binary", "", "VARBINARY(20)", TEXTS),
             new Kind("md5", "binary_md5", "", "VARBINARY(20)", TEXTS),
@@ -76,7 +78,8 @@ class RealVitessPlanTest {
         vitess.setReadOnly(false);
         VSchemas vschemas = new VSchemas(vitess.client());
         Vschema.Keyspace original = vschemas.get(keyspace);
-        vschemas.replace(keyspace, original, original.toBuilder().mergeFrom(additions()).build());
+        vschemas.replace(
+                keyspace, original, original.toBuilder().mergeFrom(additions()).build());
         try (SqlSession session = vitess.client().openSession(keyspace)) {
             for (Kind kind : KINDS) {
                 create(session, kind);
@@ -84,7 +87,7 @@ class RealVitessPlanTest {
             for (Kind kind : KINDS) {
                 WaitForAsyncUtils.waitFor(60, TimeUnit.SECONDS, () -> isKnown(session, kind));
                 for (int row = 0; row < ROWS; row++) {
-                    String values = kind.values().apply(row).stream()
+                    String values = kind.values(row).stream()
                             .map(value -> value.matches("-?\\d+") ? value : "'" + value.replace("'", "''") + "'")
                             .collect(Collectors.joining(", "));
                     session.execute(
@@ -100,7 +103,8 @@ class RealVitessPlanTest {
         List<String> vindexes = new ArrayList<>();
         List<String> tables = new ArrayList<>();
         for (Kind kind : KINDS) {
-            String own = "{'name': '%s_v', 'columns': ['%s']}".formatted(kind.table(), String.join("', '", kind.columns()));
+            String own =
+                    "{'name': '%s_v', 'columns': ['%s']}".formatted(kind.table(), String.join("', '", kind.columns()));
             String params = kind.isLookup()
                     ? "'table': '%s.%s_entry', 'from': 'a', 'to': 'target'".formatted(keyspace, kind.table())
                     : kind.params();
@@ -109,7 +113,8 @@ class RealVitessPlanTest {
             String primary = kind.isLookup() ? "{'name': '" + PREFIX + "hash_v', 'column': 'id'}, " : "";
             tables.add("'%s': {'column_vindexes': [%s%s]}".formatted(kind.table(), primary, own));
             if (kind.isLookup()) {
-                tables.add("'%s_entry': {'column_vindexes': [{'name': '%sxx_v', 'column': 'a'}]}".formatted(kind.table(), PREFIX));
+                tables.add("'%s_entry': {'column_vindexes': [{'name': '%sxx_v', 'column': 'a'}]}"
+                        .formatted(kind.table(), PREFIX));
             }
         }
         return VSchema.parse("{'sharded': true, 'vindexes': {%s}, 'tables': {%s}}"
@@ -120,7 +125,9 @@ class RealVitessPlanTest {
 
     private static void create(SqlSession session, Kind kind) throws SqlFailure {
         session.execute(
-                "CREATE TABLE %s (id BIGINT PRIMARY KEY, a %s, b BIGINT, KEY (a))".formatted(kind.table(), kind.columnType()), 0);
+                "CREATE TABLE %s (id BIGINT PRIMARY KEY, a %s, b BIGINT, KEY (a))"
+                        .formatted(kind.table(), kind.columnType()),
+                0);
         if (kind.isLookup()) {
             session.execute(
                     "CREATE TABLE %s_entry (a %s PRIMARY KEY, target %s)"
@@ -152,7 +159,10 @@ class RealVitessPlanTest {
             Vschema.Keyspace.Builder cleaned = current.toBuilder();
             additions().getVindexesMap().keySet().forEach(cleaned::removeVindexes);
             additions().getTablesMap().keySet().forEach(cleaned::removeTables);
-            session.execute("DROP TABLE IF EXISTS " + String.join(", ", additions().getTablesMap().keySet()), 0);
+            session.execute(
+                    "DROP TABLE IF EXISTS "
+                            + String.join(", ", additions().getTablesMap().keySet()),
+                    0);
             vschemas.replace(keyspace, current, cleaned.build());
         }
     }
@@ -165,9 +175,13 @@ class RealVitessPlanTest {
                 for (int row = 0; row < ROWS; row++) {
                     plan.locate(
                             keyspace + "." + kind.table() + " by " + String.join(", ", kind.columns()),
-                            kind.values().apply(row).toArray(String[]::new));
+                            kind.values(row).toArray(String[]::new));
                     plan.labels().await(".state-title", "(?!Asking).+");
- assertThat(plan.labels().texts("#locate-detail")).as("%s %s", kind.type(), plan.labels().texts(".state-detail")).singleElement().asString().endsWith(" 1 row there has this value.");
+                    assertThat(plan.labels().texts("#locate-detail"))
+                            .as("%s %s", kind.type(), plan.labels().texts(".state-detail"))
+                            .singleElement()
+                            .asString()
+                            .endsWith(" 1 row there has this value.");
                 }
             }
         }
@@ -175,7 +189,8 @@ class RealVitessPlanTest {
 
     @Test
     void drawsAnalyzesAdvisesAndCompares() throws Exception {
-        String join = "SELECT h.id, x.a FROM plan_test_hash h JOIN plan_test_xx x ON x.id = h.id WHERE h.a = 4 ORDER BY h.id";
+        String join =
+                "SELECT h.id, x.a FROM plan_test_hash h JOIN plan_test_xx x ON x.id = h.id WHERE h.a = 4 ORDER BY h.id";
         try (PlanWindow plan = new PlanWindow(vitess, keyspace)) {
             plan.explain(join);
             assertThat(plan.labels().texts(".plan-reach")).anyMatch(text -> text.startsWith("1 of "));

@@ -1,9 +1,8 @@
 package org.shardscope.engine.gateway.session;
 
-import org.shardscope.engine.wire.Row;
-import java.util.stream.Stream;
 import java.util.List;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.shardscope.engine.catalog.ShardId;
 import org.shardscope.engine.catalog.Target;
@@ -25,6 +24,7 @@ import org.shardscope.engine.value.ColumnDefinition;
 import org.shardscope.engine.value.SqlError;
 import org.shardscope.engine.wire.Ok;
 import org.shardscope.engine.wire.Reply;
+import org.shardscope.engine.wire.Row;
 
 /** Sends a query or a write on its way: to the planner, to the shards that the client chose, or to any one server. */
 final class DataStatements {
@@ -113,7 +113,8 @@ final class DataStatements {
     /** The planner would ignore the client's choice of shards, and a run would reach the others. */
     private Reply planOnChosenShards(Statement.Vexplain vexplain) {
         if (vexplain.kind() != Statement.Vexplain.Kind.PLAN) {
-            throw SqlError.unsupported("VEXPLAIN " + vexplain.kind() + " on a target that names shards. USE the keyspace");
+            throw SqlError.unsupported(
+                    "VEXPLAIN " + vexplain.kind() + " on a target that names shards. USE the keyspace");
         }
         List<ShardId> chosen = session.chosenShards();
         PlanNode send = PlanNode.of("Send")

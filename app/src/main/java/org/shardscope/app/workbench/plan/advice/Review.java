@@ -95,13 +95,13 @@ public record Review(PlanNode plan, List<Advice> advice) {
                 .map(route ->
                         route.target().flatMap(PlanNode.Target::namedShards).orElse(List.of()))
                 .toList();
-        if (shards.size() == 1 && shards.getFirst().size() == 1) {
+        boolean unplanned = plan.walk().anyMatch(node -> node.operator().equals("Send"));
+        if (!unplanned && shards.size() == 1 && shards.getFirst().size() == 1) {
             return new Advice(
                     Tone.SUCCESS,
                     "It goes to one shard",
                     "Shard " + shards.getFirst().getFirst() + " has all the rows that it needs.");
         }
-        boolean unplanned = plan.walk().anyMatch(node -> node.operator().equals("Send"));
         return unplanned
                 ? new Advice(
                         Tone.NEUTRAL, "It is sent as written", "The target chooses the shards, and no vindex is used.")

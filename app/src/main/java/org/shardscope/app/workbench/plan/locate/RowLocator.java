@@ -2,6 +2,7 @@ package org.shardscope.app.workbench.plan.locate;
 
 import java.math.BigDecimal;
 import java.math.BigInteger;
+import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.List;
@@ -82,9 +83,13 @@ record RowLocator(Catalog catalog, Table table, ColumnVindex vindex) {
         if (family == TypeFamily.UNKNOWN && number) {
             return Literal.of(new BigDecimal(bare));
         }
-        return family == TypeFamily.BINARY && bare.matches("0x(\\p{XDigit}{2})+")
-                ? Literal.binary(HexFormat.of().parseHex(bare.substring(2)))
-                : Literal.string(typed);
+        if (family != TypeFamily.BINARY) {
+            return Literal.string(typed);
+        }
+        return Literal.binary(
+                bare.matches("0x(\\p{XDigit}{2})+")
+                        ? HexFormat.of().parseHex(bare.substring(2))
+                        : typed.getBytes(StandardCharsets.UTF_8));
     }
 
     private static VindexValue stored(Column column, Literal literal) throws ClusterException {

@@ -4,8 +4,9 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.shardscope.app.workbench.api.EditorContext;
+import org.shardscope.app.workbench.guard.ReadOnlyRule;
+import org.shardscope.app.workbench.text.ParsedSql;
 import org.shardscope.client.ClusterException;
 import org.shardscope.client.sql.SqlSession;
 import org.shardscope.engine.plan.bind.References;
@@ -24,13 +25,13 @@ import org.shardscope.engine.value.SqlError;
  * @param readings its tree as MySQL and as MariaDB read it, which version comments can make differ; none if neither can
  */
 public record Subject(String sql, List<Statement> readings) {
-    private static final Set<String> CHANGING_FUNCTIONS =
-            Set.of("get_lock", "release_lock", "release_all_locks", "nextval", "setval");
+    private static final List<Dialect> DIALECTS = List.of(Dialect.MYSQL, Dialect.MARIADB);
+    private static final Set<String> LOCK_FUNCTIONS = Set.of("get_lock", "release_lock", "release_all_locks");
 
     public static Subject of(String sql) {
         return new Subject(
                 sql,
-                Stream.of(Dialect.MYSQL, Dialect.MARIADB)
+                DIALECTS.stream()
                         .flatMap(dialect -> parse(sql, dialect).stream())
                         .toList());
     }
@@ -59,8 +60,6 @@ public record Subject(String sql, List<Statement> readings) {
                                 || statement instanceof Statement.NextValues);
     }
 
-    
-
     public Set<String> tableNames() {
         return readings.stream()
                 .flatMap(statement -> Rewriter.find(statement, TableExpression.Table.class).stream())
@@ -74,7 +73,14 @@ public record Subject(String sql, List<Statement> readings) {
                 ? Optional.of("may write, as far as Shardscope can tell")
                 : readings.stream()
                         .flatMap(statement -> changes(statement).stream())
-                        .findFirst();
+                        .findFirst()
+                        .or(() -> Optional.of("does more than read").filter(_ -> isObjectedTo()));
+    }
+
+    private boolean isObjectedTo() {
+        return DIALECTS.stream()
+                .anyMatch(dialect -> parse(sql, dialect).isPresent()
+                        && ReadOnlyRule.objection(ParsedSql.of(sql, dialect)).isPresent());
     }
 
     private static Optional<String> changes(Statement statement) {
@@ -87,9 +93,11 @@ public record Subject(String sql, List<Statement> readings) {
         }
         boolean sets = selects.stream().anyMatch(select -> select.into() != null)
                 || !Rewriter.find(statement, Expression.Assign.class).isEmpty()
-                || References.calls(statement, CHANGING_FUNCTIONS)
- || Rewriter.find(statement, Expression.Call.class).stream().anyMatch(call -> call.name().equals("last_insert_id") && !call.arguments().isEmpty());
-        return sets ? Optional.of("sets a variable, a lock, a sequence or a file") : Optional.empty();
+                || References.calls(statement, LOCK_FUNCTIONS)
+                || Rewriter.find(statement, Expression.Call.class).stream()
+                        .anyMatch(call -> call.name().equals("last_insert_id")
+                                && !call.arguments().isEmpty());
+        return sets ? Optional.of("sets a variable, a lock or a file") : Optional.empty();
     }
 
     /**

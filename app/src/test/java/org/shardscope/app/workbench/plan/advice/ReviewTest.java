@@ -120,7 +120,12 @@ class ReviewTest {
                  "Query": "select `name` from customer where id in ::__vals", "Values": ["::vtg1"], "Vindex": "hash"}""");
         Review review = Review.of(
                 route, Parser.parse("SELECT name FROM customer WHERE " + condition), context, ConnectionKind.VITESS);
-        assertThat(review.plan().target().orElseThrow().namedShards().map(List::toString).orElse("unknown"))
+        assertThat(review.plan()
+                        .target()
+                        .orElseThrow()
+                        .namedShards()
+                        .map(List::toString)
+                        .orElse("unknown"))
                 .isEqualTo(shards);
     }
 }

@@ -55,7 +55,8 @@ class RowComparisonTest {
             """)
     void onlyWhatTheQueryFixesIsADifference(String sql, String first, String second, Tone verdict) {
         Freedom freedom = Freedom.of((Query) Parser.parse(sql), COLUMNS);
-        assertThat(RowComparison.of(freedom, result(first), result(second)).tone()).isEqualTo(verdict);
+        assertThat(RowComparison.of(freedom, result(first), result(second)).tone())
+                .isEqualTo(verdict);
     }
 
     @Test

@@ -28,7 +28,8 @@ class SubjectTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"SELECT 'delete' FROM t", "(SELECT 1) UNION SELECT 2", "WITH c AS (SELECT 1) SELECT * FROM c"})
+    @ValueSource(
+            strings = {"SELECT 'delete' FROM t", "(SELECT 1) UNION SELECT 2", "WITH c AS (SELECT 1) SELECT * FROM c"})
     void isARead(String sql) {
         assertThat(Subject.of(sql).changes()).isEmpty();
     }
