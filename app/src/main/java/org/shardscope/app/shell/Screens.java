@@ -5,10 +5,12 @@ import java.util.List;
 import org.kordamp.ikonli.feather.Feather;
 import org.shardscope.app.monitor.MonitorScreen;
 import org.shardscope.app.operations.OperationsScreen;
+import org.shardscope.app.queries.QueriesScreen;
 import org.shardscope.app.schema.SchemaScreen;
 import org.shardscope.app.shell.ScreenEntry.Scope;
 import org.shardscope.app.topology.TopologyScreen;
 import org.shardscope.app.workbench.WorkbenchScreen;
+import org.shardscope.app.workbench.api.SqlOpener;
 
 /** The screens of a connection, in the sidebar's order. */
 final class Screens {
@@ -18,6 +20,15 @@ final class Screens {
         List<ScreenEntry> screens = new ArrayList<>();
         screens.add(new ScreenEntry("Monitor", Feather.ACTIVITY, Scope.WATCHER, MonitorScreen::new));
         screens.add(new ScreenEntry("Workbench", Feather.TERMINAL, Scope.ANY_SERVER, WorkbenchScreen::new));
+        screens.add(new ScreenEntry(
+                "Queries",
+                Feather.LIST,
+                Scope.CLUSTER,
+                context -> new QueriesScreen(
+                        context,
+                        (sql, target) -> context.navigator()
+                                .show("Workbench")
+                                .ifPresent(workbench -> ((SqlOpener) workbench).open(sql, target)))));
         screens.add(new ScreenEntry("Topology", Feather.SHARE_2, Scope.CLUSTER, TopologyScreen::new));
         screens.add(new ScreenEntry("Schema", Feather.LAYERS, Scope.CLUSTER, SchemaScreen::new));
         screens.add(new ScreenEntry("Operations", Feather.GIT_BRANCH, Scope.CLUSTER, OperationsScreen::new));

@@ -118,8 +118,8 @@ public final class Plans {
 
     private static Optional<PlanNode.Target> target(JsonNode json) {
         JsonNode keyspace = json.path("Keyspace");
-        // Gather names a keyspace only as the place of its temporary tables; it reads no shard.
-        if (!keyspace.has("Name") || json.path("OperatorType").asText().equals("Gather")) {
+        // These name a keyspace, but their SQL runs on temporary tables or in the column store, not on a shard.
+        if (!keyspace.has("Name") || json.path("OperatorType").asText().matches("Gather|ColumnStore")) {
             return Optional.empty();
         }
         return Optional.of(new PlanNode.Target(

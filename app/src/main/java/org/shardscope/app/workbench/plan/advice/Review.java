@@ -47,7 +47,8 @@ public record Review(PlanNode plan, List<Advice> advice) {
                     refusal + " Shardscope's engine answers it, but it will not carry over."));
         }
         plan.walk().forEach(node -> about(node, whatIf).ifPresent(advice::add));
-        if (advice.stream().noneMatch(Advice::warns)) {
+        if (advice.stream().noneMatch(Advice::warns)
+                && plan.walk().noneMatch(node -> node.operator().equals("ColumnStore"))) {
             advice.add(allWell(plan));
         }
         return new Review(
@@ -81,6 +82,11 @@ public record Review(PlanNode plan, List<Advice> advice) {
                         "Rows are copied to one server",
                         "The gateway loads them into temporary tables, where the rest of the statement runs. The cause: "
                                 + node.property("Reason") + "."));
+            case "ColumnStore" ->
+                Optional.of(new Advice(
+                        Tone.NEUTRAL,
+                        "The column store answers",
+                        "It reads the learners' copies of the tables, and spares the shards that work."));
             case "VindexLookup" ->
                 Optional.of(new Advice(
                         Tone.NEUTRAL,

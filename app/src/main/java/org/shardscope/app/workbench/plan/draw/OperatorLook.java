@@ -181,7 +181,7 @@ public final class OperatorLook {
             case "Filter" -> Feather.FILTER;
             case "Projection", "SimpleProjection" -> Feather.COLUMNS;
             case "Gather" -> Feather.INBOX;
-            case "Table" -> Feather.GRID;
+            case "Table", "ColumnStore" -> Feather.GRID;
             default -> node.target().isPresent() ? Feather.DATABASE : Feather.BOX;
         };
     }
