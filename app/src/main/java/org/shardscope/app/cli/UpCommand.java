@@ -41,8 +41,8 @@ final class UpCommand implements Callable<Integer> {
     @Option(
             names = "--learners",
             paramLabel = "N",
-            description = "Columnar learners in each shard. Only 0 is supported.")
-    private int learners;
+            description = "Columnar learners in each shard, 0 or 1 (default: 0, or as the cluster has them).")
+    private @Nullable Integer learners;
 
     @Option(
             names = "--mysqld",
@@ -88,8 +88,9 @@ final class UpCommand implements Callable<Integer> {
     }
 
     private ClusterOptions options() {
-        if (learners != 0) {
-            throw new ParameterException(commandLine(), "Learners are not supported: --learners must be 0.");
+        if (learners != null && learners != 0 && learners != 1) {
+            throw new ParameterException(
+                    commandLine(), "--learners must be 0 or 1: a second would share the first one's store.");
         }
         KeyspaceFiles files = null;
         if (keyspace != null && vschema != null) {
@@ -99,7 +100,8 @@ final class UpCommand implements Callable<Integer> {
         }
         Main parent = commandLine().getParent().getCommand();
         Path chosen = folder != null ? folder : parent.folder().orElseGet(ClusterOptions::defaultFolder);
-        return new ClusterOptions(chosen, shards, replicas, mysqld, files, planner);
+        return new ClusterOptions(
+                chosen, shards, replicas, learners == null ? null : learners == 1, mysqld, files, planner);
     }
 
     private int serve(ClusterOptions options) {

@@ -161,7 +161,7 @@ class UpCommandTest {
 
     @ParameterizedTest
     @CsvSource({
-        "--learners 1, --learners must be 0",
+        "--learners 2, --learners must be 0 or 1",
         "--keyspace k, needs both --keyspace and --vschema",
         "--schema s.sql, needs both --keyspace and --vschema",
         "--shards two, is not an int"

@@ -23,6 +23,7 @@ import org.shardscope.engine.plan.column.StoredColumn;
 import org.shardscope.engine.plan.column.Translator;
 import org.shardscope.engine.plan.operator.PlanOperator;
 import org.shardscope.engine.plan.operator.TableAccess;
+import org.shardscope.engine.tablet.Timings;
 import org.shardscope.engine.value.SqlError;
 import org.shardscope.engine.wire.Row;
 import org.shardscope.engine.wire.RowStream;
@@ -39,8 +40,10 @@ public final class ColumnSnapshot implements AutoCloseable {
     private final Collations collations;
     private final Published.View view;
     private final Duration waited;
+    private final Function<ShardId, Timings> timings;
 
-    ColumnSnapshot(Database database, Published published, Duration waited) {
+    ColumnSnapshot(Database database, Published published, Duration waited, Function<ShardId, Timings> timings) {
+        this.timings = timings;
         this.collations = database.collations;
         this.waited = waited;
         try {
@@ -87,12 +90,20 @@ public final class ColumnSnapshot implements AutoCloseable {
                                 Translator.relation(access.alias()) + " AS NOT MATERIALIZED (" + shardsOf(access) + ")")
                         .collect(Collectors.joining(", ", "WITH ", " "))
                 + query.sql();
+        long start = System.nanoTime();
         try (Statement statement = connection.createStatement()) {
             Future<T> work =
                     WORKERS.submit(() -> reader.apply(new ResultRows(statement.executeQuery(sql), query.outputs())));
             return await(work, statement, checkCancelled);
         } catch (SQLException e) {
             throw ResultRows.failure(e);
+        } finally {
+            long nanos = System.nanoTime() - start;
+            query.accesses().stream()
+                    .filter(access -> access.rows() == null)
+                    .flatMap(access -> access.shards().stream())
+                    .distinct()
+                    .forEach(shard -> timings.apply(shard).record("Select", nanos));
         }
     }
 

@@ -26,6 +26,7 @@ import org.shardscope.engine.catalog.ShardId;
 import org.shardscope.engine.plan.column.ColumnCatalog;
 import org.shardscope.engine.plan.column.Store;
 import org.shardscope.engine.plan.operator.TableAccess;
+import org.shardscope.engine.tablet.Timings;
 
 /** The learners of a cluster and their store. It costs nothing until it is given a shard to follow. */
 public final class ColumnStore implements AutoCloseable {
@@ -47,6 +48,7 @@ public final class ColumnStore implements AutoCloseable {
     private final ServerKind server;
     private final Semaphore signal = new Semaphore(0);
     private final Map<ShardId, Learner> learners = new ConcurrentHashMap<>();
+    private final Map<ShardId, Timings> queries = new ConcurrentHashMap<>();
     private final Published published = new Published();
     private final Cuts cuts;
     private volatile Map<ShardId, LearnerSource> wanted = Map.of();
@@ -160,7 +162,8 @@ public final class ColumnStore implements AutoCloseable {
             throw Store.unavailable(Objects.requireNonNullElse(
                     trouble, "its learners did not catch up within " + patience.limit.toSeconds() + " s"));
         }
-        ColumnSnapshot snapshot = new ColumnSnapshot(open, published, Duration.ofNanos(System.nanoTime() - start));
+        ColumnSnapshot snapshot =
+                new ColumnSnapshot(open, published, Duration.ofNanos(System.nanoTime() - start), this::queries);
         Published.View view = snapshot.view();
         boolean sharp = cut.horizons().values().stream().allMatch(Horizon::isSharp);
         if (!view.hasReached(shards, cut.number())
@@ -175,6 +178,11 @@ public final class ColumnStore implements AutoCloseable {
             throw Store.unavailable("its position is not that of the row store");
         }
         return snapshot;
+    }
+
+    /** The queries that have read the shard's learner. */
+    public Timings queries(ShardId shard) {
+        return queries.computeIfAbsent(shard, _ -> new Timings());
     }
 
     public Status status(ShardId shard) {

@@ -10,12 +10,14 @@ import org.jspecify.annotations.Nullable;
  *
  * @param shards for each sharded keyspace
  * @param replicas for each shard
+ * @param learners whether every shard is to have a learner; unlike the rest, this changes an existing cluster
  * @param keyspace null for the sample
  */
 public record ClusterOptions(
         Path folder,
         @Nullable Integer shards,
         @Nullable Integer replicas,
+        @Nullable Boolean learners,
         @Nullable Path mysqld,
         @Nullable KeyspaceFiles keyspace,
         @Nullable String planner) {
@@ -25,7 +27,7 @@ public record ClusterOptions(
             String name, Path vschema, @Nullable Path schema) {}
 
     public static ClusterOptions in(Path folder) {
-        return new ClusterOptions(folder, null, null, null, null, null);
+        return new ClusterOptions(folder, null, null, null, null, null, null);
     }
 
     public static Path defaultFolder() {
@@ -33,14 +35,18 @@ public record ClusterOptions(
     }
 
     public ClusterOptions withLayout(int shardCount, int replicaCount) {
-        return new ClusterOptions(folder, shardCount, replicaCount, mysqld, keyspace, planner);
+        return new ClusterOptions(folder, shardCount, replicaCount, learners, mysqld, keyspace, planner);
+    }
+
+    public ClusterOptions withLearners() {
+        return new ClusterOptions(folder, shards, replicas, true, mysqld, keyspace, planner);
     }
 
     public ClusterOptions withMysqld(Path server) {
-        return new ClusterOptions(folder, shards, replicas, server, keyspace, planner);
+        return new ClusterOptions(folder, shards, replicas, learners, server, keyspace, planner);
     }
 
     public ClusterOptions withKeyspace(KeyspaceFiles files) {
-        return new ClusterOptions(folder, shards, replicas, mysqld, files, planner);
+        return new ClusterOptions(folder, shards, replicas, learners, mysqld, files, planner);
     }
 }

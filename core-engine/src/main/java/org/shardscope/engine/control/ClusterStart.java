@@ -5,6 +5,7 @@ import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import java.util.function.Consumer;
@@ -94,6 +95,7 @@ final class ClusterStart {
         if (seed != null) {
             load(seed, gateway);
         }
+        startLearners(topology);
         report("Waiting for the replicas", 0.95);
         for (ReplicaSet shard : shards) {
             shard.awaitReplicas(CATCH_UP_LIMIT.dividedBy(shards.size()));
@@ -110,6 +112,18 @@ final class ClusterStart {
         LocalCluster cluster = new LocalCluster(folder, control, gateway, listening);
         cluster.publishEndpoints();
         return cluster;
+    }
+
+    private void startLearners(Topology topology) {
+        Learners learners = topology.learners();
+        learners.start();
+        for (String keyspace : options.learners() == null ? List.<String>of() : topology.keyspaces()) {
+            if (Boolean.FALSE.equals(options.learners())) {
+                learners.remove(keyspace);
+            } else if (learners.tables(keyspace).isEmpty()) {
+                learners.set(keyspace, Set.of());
+            }
+        }
     }
 
     private List<ReplicaSet> startShards(ClusterFolder folder, Topology topology) {

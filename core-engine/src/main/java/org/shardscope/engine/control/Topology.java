@@ -42,6 +42,7 @@ public final class Topology {
     private final List<Runnable> listeners = new CopyOnWriteArrayList<>();
     private final Provisioning provisioning;
     private final ThrottlerConfigs throttling;
+    private final Learners learners = new Learners(this);
     private volatile @Nullable Gateway gateway;
 
     Topology(ClusterFolder folder, ServerBinary binary) {
@@ -54,6 +55,10 @@ public final class Topology {
     /** Creates and deletes keyspaces, shards and tablets. */
     public Provisioning provisioning() {
         return provisioning;
+    }
+
+    public Learners learners() {
+        return learners;
     }
 
     public ThrottlerConfigs throttling() {
@@ -225,6 +230,7 @@ public final class Topology {
 
     void close() {
         listeners.clear();
+        learners.close();
         provisioning.close();
         Parallel.close(List.copyOf(running.values()));
     }

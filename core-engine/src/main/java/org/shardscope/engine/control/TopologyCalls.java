@@ -94,12 +94,22 @@ record TopologyCalls(Topology topology) {
     }
 
     private GetTabletsResponse tablets(GetTabletsRequest request) {
-        List<Topodata.Tablet> tablets = select(request)
-                .map(this::describe)
+        List<Topodata.Tablet> tablets = Stream.concat(select(request).map(this::describe), learners(request))
                 .filter(tablet -> request.getTabletType() == Topodata.TabletType.UNKNOWN
                         || request.getTabletType() == tablet.getType())
                 .toList();
         return GetTabletsResponse.newBuilder().addAllTablets(tablets).build();
+    }
+
+    private Stream<Topodata.Tablet> learners(GetTabletsRequest request) {
+        return topology.learners().tablets().stream()
+                .map(LearnerTablet::describe)
+                .filter(learner -> request.getTabletAliasesCount() == 0
+                        && (request.getCellsCount() == 0
+                                || request.getCellsList().contains(TabletAlias.CELL))
+                        && (request.getKeyspace().isEmpty()
+                                || request.getKeyspace().equals(learner.getKeyspace()))
+                        && (request.getShard().isEmpty() || request.getShard().equals(learner.getShard())));
     }
 
     private Stream<Tablet> select(GetTabletsRequest request) {

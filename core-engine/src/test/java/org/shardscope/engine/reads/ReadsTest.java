@@ -7,6 +7,8 @@ import java.nio.file.Path;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
@@ -14,6 +16,7 @@ import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestFactory;
 import org.junit.jupiter.api.io.TempDir;
+import org.shardscope.engine.control.Learners;
 import org.shardscope.engine.testing.JudgedCluster;
 
 /** Reads through the gateway, judged by one unsharded server. */
@@ -33,6 +36,10 @@ final class ReadsTest {
 
     @TestFactory
     Stream<DynamicTest> logicFiles() {
+        return logicStatements().map(sql -> DynamicTest.dynamicTest(sql, () -> judged.assertSame(sql)));
+    }
+
+    private static Stream<String> logicStatements() {
         return Stream.of(
                         "routing",
                         "order",
@@ -44,8 +51,7 @@ final class ReadsTest {
                         "names",
                         "planners",
                         judged.isMariaDb() ? "mariadb" : "mysql")
-                .flatMap(file -> JudgedCluster.statements("reads/" + file + ".sql").stream())
-                .map(sql -> DynamicTest.dynamicTest(sql, () -> judged.assertSame(sql)));
+                .flatMap(file -> JudgedCluster.statements("reads/" + file + ".sql").stream());
     }
 
     @Test
@@ -78,7 +84,33 @@ final class ReadsTest {
     /** SHARDSCOPE_QUERIES and SHARDSCOPE_SEED make a longer run, or another. */
     @Test
     void randomQueries() {
-        int count = Integer.parseInt(System.getenv().getOrDefault("SHARDSCOPE_QUERIES", "600"));
+        assertThat(randomDifferences(600)).isEmpty();
+    }
+
+    @Test
+    void theColumnStoreGivesTheSameAnswers() {
+        Learners learners = judged.cluster().topology().learners();
+        Stream.of(JudgedCluster.KEYSPACE, "side").forEach(keyspace -> learners.set(keyspace, Set.of()));
+        judged.onGateway("set store = 'column'");
+        try {
+            List<String> differences = new ArrayList<>(Stream.concat(
+                            logicStatements(), JudgedCluster.statements("reads/columns.sql").stream())
+                    // These test the row store's planners, or read a column that learners do not hold.
+                    .filter(sql -> !sql.matches("(?i).*(PLANNER=|/\\* refused \\*/|z\\.choice|side\\.device).*"))
+                    .map(sql ->
+                            difference(sql.contains("ColumnStore") ? sql : sql.replaceAll("/\\* plan: .*? \\*/", "")))
+                    .filter(Objects::nonNull)
+                    .toList());
+            differences.addAll(randomDifferences(200));
+            assertThat(differences).isEmpty();
+        } finally {
+            judged.onGateway("set store = default");
+            Stream.of(JudgedCluster.KEYSPACE, "side").forEach(learners::remove);
+        }
+    }
+
+    private static List<String> randomDifferences(int usualCount) {
+        int count = Integer.parseInt(System.getenv().getOrDefault("SHARDSCOPE_QUERIES", Integer.toString(usualCount)));
         RandomQueries queries = new RandomQueries(Long.parseLong(System.getenv().getOrDefault("SHARDSCOPE_SEED", "1")));
         List<String> differences = new ArrayList<>();
         for (int i = 0; i < count; i++) {
@@ -87,7 +119,7 @@ final class ReadsTest {
                 differences.add(difference);
             }
         }
-        assertThat(differences).isEmpty();
+        return differences;
     }
 
     /** A server's optimizer has faults of its own, so where it disagrees it is asked again to take the query literally. */

@@ -8,6 +8,7 @@ import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
+import java.util.function.Consumer;
 import org.shardscope.engine.sql.Dialect;
 import org.shardscope.engine.sql.Script;
 import org.shardscope.engine.testing.JudgedCluster;
@@ -21,7 +22,12 @@ final class Tpch {
 
     static JudgedCluster start(Path folder, double scale) throws IOException, SQLException {
         JudgedCluster judged = JudgedCluster.start(folder, JudgedCluster.resource("tpch/vschema.json"));
-        JudgedCluster.statements("tpch/schema.sql").forEach(judged::setUp);
+        load(judged::setUp, scale);
+        return judged;
+    }
+
+    static void load(Consumer<String> run, double scale) {
+        JudgedCluster.statements("tpch/schema.sql").forEach(run);
         for (TpchTable<?> table : TpchTable.getTables()) {
             List<String> rows = new ArrayList<>();
             for (Iterator<? extends TpchEntity> generated =
@@ -31,13 +37,12 @@ final class Tpch {
                 rows.add("('" + line.substring(0, line.length() - 1).replace("|", "','") + "')");
                 if (rows.size() == ROWS_PER_INSERT || !generated.hasNext()) {
                     // At small scales the generator repeats some keys of partsupp.
-                    judged.setUp("insert ignore into " + table.getTableName() + " values " + String.join(",", rows));
+                    run.accept("insert ignore into " + table.getTableName() + " values " + String.join(",", rows));
                     rows.clear();
                 }
             }
         }
-        judged.setUp(statements(15).getFirst());
-        return judged;
+        run.accept(statements(15).getFirst());
     }
 
     static String query(int number) {

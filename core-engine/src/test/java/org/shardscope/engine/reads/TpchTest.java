@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.sql.SQLException;
+import java.util.Set;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.shardscope.engine.testing.JudgedCluster;
@@ -18,6 +19,11 @@ final class TpchTest {
                         .as("Q%d", number)
                         .isZero();
                 judged.assertSame("/* ordered */ " + Tpch.query(number));
+            }
+            judged.cluster().topology().learners().set(JudgedCluster.KEYSPACE, Set.of());
+            judged.onGateway("set store = 'column'");
+            for (int number = 1; number <= Tpch.QUERIES; number++) {
+                judged.assertSame("/* ordered */ /* plan: ColumnStore !Gather */ " + Tpch.query(number));
             }
         }
     }

@@ -106,6 +106,9 @@ final class Functions {
 
     /** What a zero month or day gives depends on the SQL mode, so {@code whole_date} fails on one. */
     private static Term part(String name, Term time) {
+        if (name.equals("date") && time instanceof Quoted quoted) {
+            return Day.of(Comparisons.day(quoted.literal().value()));
+        }
         if (!(time instanceof Moment || (time instanceof Day && !name.matches("hour|minute")))) {
             throw new NotExact(name.toUpperCase(Locale.ROOT) + "() of what is no date");
         }

@@ -21,7 +21,9 @@ public record StoredColumn(
     private static final Set<String> TEXT_CHARSETS = Set.of("utf8mb4", "utf8mb3", "latin1", "ascii");
 
     public static StoredColumn of(Column column) {
-        return new StoredColumn(column.name(), column.columnType(), column.collation());
+        // MariaDB's JSON is text with a constraint.
+        boolean jsonAsText = column.dataType().equals("json") && column.collation() != null;
+        return new StoredColumn(column.name(), jsonAsText ? "longtext" : column.columnType(), column.collation());
     }
 
     /** Its name in the column store's SQL. */

@@ -166,6 +166,11 @@ public final class Translator {
         if (select.rollup() || select.lock() != null || select.into() != null) {
             throw new NotExact("ROLLUP, a lock or INTO");
         }
+        if (select.orderBy().isEmpty()
+                && !Selects.isAggregated(select)
+                && select.from().stream().anyMatch(Translator::isOrdered)) {
+            throw new NotExact("keeping the order of a view or a derived table");
+        }
         Select outer = current;
         current = null;
         Set<String> aliases = new LinkedHashSet<>();
@@ -207,6 +212,18 @@ public final class Translator {
         return new Unordered(select.distinct() ? distinct(rows) : rows, width, order, select.limit());
     }
 
+    private static boolean isOrdered(TableExpression table) {
+        return switch (table) {
+            case Derived(Select select, var _, var _, var _) ->
+                !select.orderBy().isEmpty();
+            case Derived(SetOperation operation, var _, var _, var _) ->
+                !operation.orderBy().isEmpty();
+            case Derived derived -> derived.query() instanceof Ordered;
+            case Join join -> isOrdered(join.left()) || isOrdered(join.right());
+            default -> false;
+        };
+    }
+
     /** One server scans a lone table in the order of its primary key. */
     private @Nullable String rowOrder(Set<String> aliases) {
         String alias = aliases.size() == 1 ? aliases.iterator().next() : null;
@@ -237,13 +254,6 @@ public final class Translator {
             }
             case Derived nested
             when !nested.lateral() -> {
-                // A server may pass a derived table's order on to the query that reads it.
-                if (nested.query() instanceof Select select
-                        && !select.orderBy().isEmpty()
-                        && select.limit() == null
-                        && !context.dialect().isMariaDb()) {
-                    throw new NotExact("the order of a derived table");
-                }
                 Rows rows = nested(nested.query());
                 aliases.add(nested.alias());
                 derived.put(nested.alias(), rows.columns);

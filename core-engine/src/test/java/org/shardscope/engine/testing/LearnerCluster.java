@@ -1,0 +1,99 @@
+package org.shardscope.engine.testing;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.List;
+import java.util.concurrent.locks.LockSupport;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.shardscope.engine.control.ClusterOptions;
+import org.shardscope.engine.control.Endpoints;
+import org.shardscope.engine.control.LocalCluster;
+import org.shardscope.engine.control.Topology;
+import org.shardscope.engine.value.SqlError;
+import org.shardscope.engine.wire.ServerAddress;
+import org.shardscope.engine.wire.ServerConnection;
+
+/** Two shards with learners, and one client. SHARDSCOPE_MYSQLD chooses the server. */
+public final class LearnerCluster implements AutoCloseable {
+    public static final String KEYSPACE = "learnt";
+
+    private final ClusterOptions options;
+    private LocalCluster cluster;
+    private ServerConnection client;
+
+    public LearnerCluster(Path folder, String vschema, int replicas) throws IOException {
+        Path file = Files.writeString(folder.resolve("vschema.json"), vschema);
+        ClusterOptions usual = ClusterOptions.in(folder.resolve("cluster"))
+                .withLayout(2, replicas)
+                .withLearners()
+                .withKeyspace(new ClusterOptions.KeyspaceFiles(KEYSPACE, file, null));
+        String mysqld = System.getenv("SHARDSCOPE_MYSQLD");
+        options = mysqld == null ? usual : usual.withMysqld(Path.of(mysqld));
+        open();
+    }
+
+    private void open() {
+        cluster = LocalCluster.start(options, _ -> {});
+        client = connect();
+    }
+
+    public void restart() {
+        close();
+        open();
+    }
+
+    public LocalCluster cluster() {
+        return cluster;
+    }
+
+    public Topology topology() {
+        return cluster.topology();
+    }
+
+    public ServerConnection connect() {
+        Endpoints.Login login = cluster.endpoints().mysql();
+        return ServerConnection.open(
+                new ServerAddress(login.host(), login.port(), login.user(), login.password(), KEYSPACE));
+    }
+
+    public void run(String... statements) {
+        Stream.of(statements).forEach(client::update);
+    }
+
+    /** Each row's cells, between bars. */
+    public List<String> rows(String query) {
+        return client.query(query).stream()
+                .map(row -> IntStream.range(0, row.size()).mapToObj(row::text).collect(Collectors.joining("|")))
+                .toList();
+    }
+
+    public String plan(String query) {
+        return rows("vexplain plan " + query).getFirst();
+    }
+
+    /** Repeats the step until it does not throw. */
+    public void await(Runnable step) {
+        Instant deadline = Instant.now().plusSeconds(120);
+        while (true) {
+            try {
+                step.run();
+                return;
+            } catch (SqlError | AssertionError e) {
+                if (Instant.now().isAfter(deadline)) {
+                    throw e;
+                }
+                LockSupport.parkNanos(50_000_000);
+            }
+        }
+    }
+
+    @Override
+    public void close() {
+        client.close();
+        cluster.close();
+    }
+}
