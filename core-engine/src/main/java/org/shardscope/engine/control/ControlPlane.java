@@ -2,6 +2,7 @@ package org.shardscope.engine.control;
 
 import java.util.ArrayList;
 import java.util.List;
+import org.shardscope.engine.control.workflow.Workflows;
 import org.shardscope.engine.tablet.Parallel;
 
 /** The parts that act on a running topology: each registers its vtctld calls, and some work in the background. */
@@ -22,6 +23,8 @@ final class ControlPlane implements Parallel.Service {
         new BackupCalls(topology, new Backups(topology)).register(calls);
 
         new ThrottlerCalls(topology).register(calls);
+
+        services.add(new Workflows(topology, calls));
 
         calls.open();
     }

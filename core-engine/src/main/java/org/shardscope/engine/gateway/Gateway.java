@@ -11,6 +11,7 @@ import org.shardscope.engine.columnar.ColumnStore;
 import org.shardscope.engine.gateway.protocol.Door;
 import org.shardscope.engine.gateway.protocol.Listener;
 import org.shardscope.engine.gateway.protocol.Tls;
+import org.shardscope.engine.gateway.schema.ManagedChanges;
 import org.shardscope.engine.gateway.session.GatewaySession;
 import org.shardscope.engine.gateway.session.Services;
 import org.shardscope.engine.gateway.shard.Coordinator;
@@ -81,6 +82,11 @@ public final class Gateway implements AutoCloseable {
     /** Reads a keyspace's tables again, after a change that did not come through the gateway. */
     public void reloadSchema(String keyspace) {
         services.schema().reload(keyspace);
+    }
+
+    /** Hands migrations to the control plane, and lets it refuse changes to the tables that it copies. */
+    public void changeSchemasThrough(ManagedChanges controlPlane) {
+        services.schemaChanges().manageThrough(controlPlane);
     }
 
     /** See {@link Hold#begin}. */

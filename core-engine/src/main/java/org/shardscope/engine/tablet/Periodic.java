@@ -5,12 +5,12 @@ import java.time.Duration;
 import java.util.Objects;
 
 /** Repeats a task on a thread of its own, so that a server which hangs holds up nothing else. */
-final class Periodic implements AutoCloseable {
+public final class Periodic implements AutoCloseable {
     private static final System.Logger LOG = System.getLogger(Periodic.class.getName());
 
     private final Thread thread;
 
-    Periodic(String name, Duration pause, Runnable task) {
+    public Periodic(String name, Duration pause, Runnable task) {
         thread = Thread.ofPlatform().daemon().name(name).start(() -> repeat(name, pause, task));
     }
 

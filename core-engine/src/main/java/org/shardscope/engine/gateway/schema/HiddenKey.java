@@ -41,7 +41,7 @@ public final class HiddenKey {
      * The statements that add the key. Existing rows are numbered first, as a replica would draw other values from the
      * default. Later values ascend, so rows keep the order in which they came, and no insert reports a generated id.
      */
-    static List<String> addTo(String table) {
+    public static List<String> addTo(String table) {
         String alter = "ALTER TABLE " + Printer.identifier(table);
         String column = NAME + " BIGINT UNSIGNED NOT NULL";
         return List.of(

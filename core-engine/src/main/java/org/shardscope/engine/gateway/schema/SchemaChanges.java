@@ -10,6 +10,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 import org.shardscope.engine.catalog.Catalog;
 import org.shardscope.engine.catalog.Keyspace;
 import org.shardscope.engine.catalog.LookupVindex;
@@ -50,6 +51,7 @@ public final class SchemaChanges {
     private final SchemaTracker tracker;
     private final Tablets tablets;
     private final Map<List<TableName>, Unfinished> unfinished = new ConcurrentHashMap<>();
+    private volatile @Nullable ManagedChanges managed;
 
     public SchemaChanges(SchemaTracker tracker, Tablets tablets) {
         this.tracker = tracker;
@@ -59,6 +61,26 @@ public final class SchemaChanges {
     /** Refuses kinds of object that no keyspace may have. */
     public static void checkKind(Ddl ddl) {
         DdlRules.checkKind(ddl);
+    }
+
+    /** Refuses what {@link #run} would, on all of the keyspace's shards, before asking any server. */
+    public static void check(Ddl ddl, Keyspace keyspace) {
+        DdlRules.checkKind(ddl);
+        if (keyspace.shards().size() > 1) {
+            DdlRules.checkSharded(ddl, keyspace);
+        }
+    }
+
+    public void manageThrough(ManagedChanges controlPlane) {
+        managed = controlPlane;
+    }
+
+    public ManagedChanges managed() {
+        ManagedChanges controlPlane = managed;
+        if (controlPlane == null) {
+            throw SqlError.unsupported("migrations in a gateway that has no control plane");
+        }
+        return controlPlane;
     }
 
     public Ok run(Request request) {
@@ -71,6 +93,11 @@ public final class SchemaChanges {
                 .map(name -> new TableName(keyspace.name(), name.name()))
                 .toList();
         List<Table> lookups = request.chosen().isEmpty() ? emptiedLookupTables(ddl, keyspace) : List.of();
+        if (managed != null) {
+            tables.forEach(managed()::requireUnclaimed);
+            lookups.forEach(lookup ->
+                    managed().requireUnclaimed(new TableName(lookup.keyspace().name(), lookup.name())));
+        }
         Map<TableName, Boolean> locks = new HashMap<>();
         tables.forEach(table -> locks.put(table, true));
         Map<TableName, Boolean> held = request.locks().lock(locks);

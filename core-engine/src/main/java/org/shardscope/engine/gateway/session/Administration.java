@@ -1,15 +1,23 @@
 package org.shardscope.engine.gateway.session;
 
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.collect.Maps;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Set;
+import java.util.UUID;
 import java.util.function.UnaryOperator;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.shardscope.engine.catalog.ShardId;
 import org.shardscope.engine.exec.ShardQuery;
+import org.shardscope.engine.gateway.schema.DdlStrategy;
+import org.shardscope.engine.gateway.schema.ManagedChanges;
 import org.shardscope.engine.gateway.schema.SchemaChanges;
 import org.shardscope.engine.sql.DdlDetail;
 import org.shardscope.engine.sql.Statement;
@@ -19,12 +27,15 @@ import org.shardscope.engine.value.SqlError;
 import org.shardscope.engine.value.SqlText;
 import org.shardscope.engine.wire.Ok;
 import org.shardscope.engine.wire.Reply;
+import org.shardscope.engine.wire.Row;
 
 /** DDL and table maintenance, which commit the open transaction and go to every shard. */
 final class Administration {
     private static final Set<String> MAINTENANCE = Set.of("analyze", "optimize", "check", "repair");
     private static final Pattern ON_TABLES =
             Pattern.compile("(?is)\\w+\\s+(?:(?:local|no_write_to_binlog)\\s+)?tables?\\s+(?:`?([^`.\\s]+)`?\\.)?");
+
+    private static final Pattern ON_MIGRATION = Pattern.compile("(?i)alter\\s+vitess_migration\\b");
 
     private final SessionState session;
 
@@ -60,6 +71,14 @@ final class Administration {
         if (!chosen.isEmpty() && !chosen.getFirst().keyspace().equals(keyspace)) {
             throw SqlError.general("The target '%s' has no keyspace '%s'".formatted(session.target, keyspace));
         }
+        DdlStrategy strategy = DdlStrategy.parse(variable("ddl_strategy"));
+        if (!strategy.direct()) {
+            if (!chosen.isEmpty()) {
+                throw SqlError.unsupported(
+                        "a migration on only some shards. Use the whole keyspace, or the direct strategy");
+            }
+            return migrate(ddl, keyspace, strategy);
+        }
         Ok ok = session.services.schemaChanges.run(new SchemaChanges.Request(
                 ddl, keyspace, chosen, session.tableLocks, query -> (Ok) onShard(query, PlanType.DDL)));
         session.diagnostics.dropRepeats();
@@ -72,7 +91,31 @@ final class Administration {
         return ok;
     }
 
+    private Reply migrate(Ddl ddl, String keyspace, DdlStrategy strategy) {
+        Map<String, String> settings = Map.copyOf(
+                Maps.filterKeys(session.link.settings().variables(), Set.of("sql_mode", "time_zone")::contains));
+        String context =
+                variable("migration_context").isEmpty() ? "vtgate:" + UUID.randomUUID() : variable("migration_context");
+        String uuid = session.services
+                .schemaChanges
+                .managed()
+                .submit(new ManagedChanges.Submission(keyspace, ddl.text(), strategy, context, settings));
+        return Results.table(Stream.of(Row.ofText(uuid)), "uuid");
+    }
+
+    private String variable(String name) {
+        return requireNonNull(GatewayVariables.valueOf(name, session)).value();
+    }
+
     Reply other(Statement.Other statement) {
+        if (ON_MIGRATION.matcher(statement.text()).lookingAt()) {
+            session.requireWritable();
+            return new Ok(
+                    session.services.schemaChanges.managed().control(session.keyspaceOf(null), statement.text()),
+                    0,
+                    0,
+                    "");
+        }
         Matcher tables = ON_TABLES.matcher(statement.text());
         if (!MAINTENANCE.contains(statement.keyword()) || !tables.find()) {
             throw SqlError.unsupported(statement.keyword().toUpperCase(Locale.ROOT) + " statements");

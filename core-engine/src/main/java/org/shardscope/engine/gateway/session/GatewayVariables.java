@@ -5,6 +5,7 @@ import java.util.Locale;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import org.shardscope.collations.Collation;
+import org.shardscope.engine.gateway.schema.DdlStrategy;
 import org.shardscope.engine.gateway.shard.Failures;
 import org.shardscope.engine.gateway.shard.TransactionMode;
 import org.shardscope.engine.plan.PlannerKind;
@@ -101,7 +102,8 @@ final class GatewayVariables {
         Literal checked =
                 switch (name) {
                     case "workload" -> word.matches("OLTP|OLAP|DBA|UNSPECIFIED") ? Literal.string(word) : null;
-                    case "ddl_strategy" -> word.matches("DIRECT|") ? Literal.string("direct") : null;
+                    case "ddl_strategy" ->
+                        Literal.string(DdlStrategy.parse(value).toString());
                     case "query_timeout" -> word.matches("\\d{1,9}") ? Literal.of(Long.parseLong(word)) : null;
                     case "skip_query_plan_cache" -> word.matches("0|1|ON|OFF") ? flag(word.matches("1|ON")) : null;
                     case "enable_system_settings" -> word.matches("1|ON") ? flag(true) : null;

@@ -57,6 +57,10 @@ public final class Services {
         return stats;
     }
 
+    public SchemaChanges schemaChanges() {
+        return schemaChanges;
+    }
+
     public SchemaTracker schema() {
         return schema;
     }

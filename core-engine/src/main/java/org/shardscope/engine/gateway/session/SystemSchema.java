@@ -22,7 +22,8 @@ import org.shardscope.engine.value.SqlError;
 /** Queries on information_schema, which one shard of a keyspace answers with the engine's own objects left out. */
 final class SystemSchema extends Rewriter {
     private static final String NAME = "information_schema";
-    private static final String NOT_INTERNAL = " NOT IN ('_vt', '_vt_gather', 'performance_schema')";
+    private static final String NOT_INTERNAL =
+            " NOT IN ('_vt', '_vt_gather', '_vt_shadow', '_vt_retired',  'performance_schema')";
     private static final String NOT_HIDDEN_KEY = " <> '" + HiddenKey.NAME + "'";
     private static final Map<String, String> FILTERS = Map.of(
             "schemata", "schema_name" + NOT_INTERNAL,

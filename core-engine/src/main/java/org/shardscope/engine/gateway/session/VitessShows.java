@@ -15,6 +15,7 @@ import org.shardscope.engine.catalog.Catalog;
 import org.shardscope.engine.catalog.Keyspace;
 import org.shardscope.engine.catalog.ShardId;
 import org.shardscope.engine.catalog.Table;
+import org.shardscope.engine.gateway.schema.ManagedChanges;
 import org.shardscope.engine.gateway.shard.ServedTablet;
 import org.shardscope.engine.sql.Statement.Show;
 import org.shardscope.engine.sql.TableName;
@@ -46,6 +47,7 @@ final class VitessShows {
                                 .flatMap(keyspace -> keyspace.shards().stream())
                                 .map(ShardId::toString),
                         "Shards");
+            case "vitess_migrations" -> migrations(show);
             case "vitess_target" -> list(show, Stream.of(session.target.toString()), "Target");
             case "vschema tables" ->
                 list(show, current().vschema().tables().keySet().stream().sorted(), "Tables");
@@ -94,6 +96,13 @@ final class VitessShows {
     private Stream<ServedTablet> tablets(Show show, Function<ServedTablet, String> matched) {
         Predicate<String> filter = filter(show);
         return session.services.tablets.all().stream().filter(tablet -> filter.test(matched.apply(tablet)));
+    }
+
+    private RowStream migrations(Show show) {
+        String keyspace = catalog.keyspace(session.keyspaceOf(show.database())).name();
+        ManagedChanges.Listing listing =
+                session.services.schemaChanges.managed().list(keyspace, filter(show));
+        return Results.table(listing.rows().stream(), listing.columns().toArray(String[]::new));
     }
 
     private RowStream allVindexes() {

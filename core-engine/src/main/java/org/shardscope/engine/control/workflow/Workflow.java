@@ -1,0 +1,253 @@
+package org.shardscope.engine.control.workflow;
+
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
+import org.shardscope.engine.control.Topology;
+import org.shardscope.engine.control.workflow.copy.Definitions;
+import org.shardscope.engine.control.workflow.copy.Faults;
+import org.shardscope.engine.control.workflow.copy.Flow;
+import org.shardscope.engine.control.workflow.copy.Links;
+import org.shardscope.engine.control.workflow.copy.Primaries;
+import org.shardscope.engine.control.workflow.copy.Route;
+import org.shardscope.engine.control.workflow.copy.Stored;
+import org.shardscope.engine.control.workflow.copy.TableCopy;
+import org.shardscope.engine.control.workflow.copy.TableShape;
+import org.shardscope.engine.sql.Printer;
+import org.shardscope.engine.tablet.ClusterException;
+
+/** One workflow: its flows, and the steps of its life. One step runs at a time, and its state can be read meanwhile. */
+final class Workflow {
+
+    /** One lane's flow, in one direction. */
+    record Leg(Procedure.Lane lane, Flow flow) {}
+
+    final Topology topology;
+    final Blueprint blueprint;
+    final Procedure procedure;
+    final Diffs diffs;
+
+    private final Primaries primaries;
+    private final Path folder;
+    private final List<Leg> forward;
+    private final List<Leg> reverse;
+    private final ReentrantLock stepping = new ReentrantLock();
+    private volatile WorkflowNote note;
+    private volatile String failure = "";
+    private boolean gone;
+
+    Workflow(Topology topology, WorkflowNote note) {
+        this.topology = topology;
+        this.note = note;
+        blueprint = note.blueprint();
+        procedure = Procedure.of(topology, blueprint);
+        primaries = new Primaries(topology);
+        folder = folderOf(topology, blueprint);
+        forward = legs(procedure.lanes(), false);
+        reverse = legs(procedure.lanes().stream().map(Procedure.Lane::reversed).toList(), true);
+        diffs = new Diffs(this, folder);
+    }
+
+    static Path folderOf(Topology topology, Blueprint blueprint) {
+        return topology.folder("workflows").resolve(blueprint.id());
+    }
+
+    private List<Leg> legs(List<Procedure.Lane> lanes, boolean reversed) {
+        List<Leg> legs = new ArrayList<>();
+        for (Procedure.Lane lane : lanes) {
+            String name = (reversed ? "reverse-" : "forward-") + legs.size();
+            boolean follows = blueprint.kind() != Blueprint.Kind.LOOKUP;
+            Route route = new Route(
+                    blueprint.id() + " " + name,
+                    "vreplication:" + blueprint.name(),
+                    follows ? lane.from() : List.of(),
+                    links -> procedure.copies(links, lane),
+                    follows ? links -> empty(links, lane, reversed) : _ -> {});
+            legs.add(new Leg(lane, new Flow(primaries, route, folder.resolve(name + ".json"))));
+        }
+        return List.copyOf(legs);
+    }
+
+    private void empty(Links links, Procedure.Lane lane, boolean reversed) {
+        procedure.requireWritesOn(blueprint.from(reversed));
+        if (standing().switched().size() % Standing.ALL_TRAFFIC.size() != 0) {
+            change(standing -> standing.routing(Standing.ALL_TRAFFIC, standing.writesSwitched()));
+        }
+        for (TableCopy table : procedure.copies(links, lane)) {
+            for (Definitions.Located place : table.targets()) {
+                if (!TableShape.read(links.to(place.shard()), place.table()).isEmpty(links.to(place.shard()))) {
+                    links.to(place.shard()).update("TRUNCATE TABLE " + Printer.print(place.table()));
+                }
+            }
+        }
+    }
+
+    Standing standing() {
+        return note.standing();
+    }
+
+    /** Why the workflow could not be prepared or ended; empty if nothing is wrong. */
+    String failure() {
+        return failure;
+    }
+
+    List<Leg> legs(boolean reversed) {
+        return reversed ? reverse : forward;
+    }
+
+    List<Flow> flows(boolean reversed) {
+        return legs(reversed).stream().map(Leg::flow).toList();
+    }
+
+    /** The flows that lead away from the side that takes the writes. */
+    List<Flow> activeFlows() {
+        return flows(standing().writesSwitched());
+    }
+
+    boolean isCopied() {
+        return activeFlows().stream().allMatch(Flow::isCopied);
+    }
+
+    Links links() {
+        return new Links(primaries);
+    }
+
+    /** Stores a new standing, and in the same step routes traffic as it says. */
+    void change(UnaryOperator<Standing> edit) {
+        synchronized (topology) {
+            WorkflowNote next = note.with(edit.apply(standing()));
+            topology.change(change -> {
+                next.store(change);
+                if (!next.standing().switched().equals(standing().switched())) {
+                    procedure.route(change, next.standing().switched());
+                }
+            });
+            note = next;
+        }
+    }
+
+    /** Runs a step while no other does. */
+    <T> T step(Supplier<T> work) {
+        stepping.lock();
+        try {
+            if (gone) {
+                throw Workflows.missing(blueprint.target().keyspace(), blueprint.name());
+            }
+            return work.get();
+        } finally {
+            stepping.unlock();
+        }
+    }
+
+    void step(Runnable work) {
+        step(() -> {
+            work.run();
+            return this;
+        });
+    }
+
+    /** Carries on from whatever the stored standing says. Returns false if the workflow has ended. */
+    boolean resume() {
+        return step(() -> {
+            try (Links links = links()) {
+                failure = "";
+                if (standing().phase() == Standing.Phase.ENDING) {
+                    finish(links);
+                    return false;
+                }
+                if (standing().phase() == Standing.Phase.PREPARING) {
+                    procedure.prepare(links);
+                    change(standing -> standing.in(Standing.Phase.ACTIVE));
+                }
+            } catch (RuntimeException e) {
+                failure = Faults.describe(e);
+                throw e;
+            }
+            settleFlows();
+            diffs.resume();
+            return true;
+        });
+    }
+
+    /** Runs the flows that the standing calls for, and no others. */
+    void settleFlows() {
+        flows(!standing().writesSwitched()).forEach(Flow::forget);
+        activeFlows().forEach(standing().run() == Standing.Run.STOPPED ? Flow::stop : Flow::start);
+    }
+
+    void setRunning(boolean on) {
+        step(() -> {
+            if (standing().phase() == Standing.Phase.ENDING) {
+                throw new ClusterException(
+                        "The workflow %s is being removed. Cancel or complete it again.".formatted(blueprint.id()));
+            }
+            boolean untilCopied =
+                    blueprint.kind() == Blueprint.Kind.LOOKUP || standing().run() == Standing.Run.UNTIL_COPIED;
+            change(standing -> standing.with(
+                    !on ? Standing.Run.STOPPED : untilCopied ? Standing.Run.UNTIL_COPIED : Standing.Run.ON));
+            if (on || standing().phase() == Standing.Phase.ACTIVE) {
+                resume();
+            }
+        });
+    }
+
+    /** Stops a workflow that was to run only until its copy is done, unless a step is under way. */
+    void stopIfCopied() {
+        if (stepping.tryLock()) {
+            try {
+                if (!gone
+                        && standing().phase() == Standing.Phase.ACTIVE
+                        && standing().run() == Standing.Run.UNTIL_COPIED
+                        && isCopied()) {
+                    setRunning(false);
+                }
+            } finally {
+                stepping.unlock();
+            }
+        }
+    }
+
+    /** Removes the workflow, and the side that has no traffic. */
+    void end(Ending how) {
+        step(() -> {
+            if (standing().phase() == Standing.Phase.ACTIVE) {
+                procedure.requireWritesOn(blueprint.from(standing().writesSwitched()));
+            }
+            synchronized (topology) {
+                topology.change(note.endingBy(how)::store);
+                note = note.endingBy(how);
+            }
+            resume();
+        });
+    }
+
+    private void finish(Links links) {
+        diffs.close();
+        Stream.concat(forward.stream(), reverse.stream())
+                .forEach(leg -> leg.flow().forget());
+        procedure.end(links, standing().writesSwitched(), note.ending());
+        Stored.delete(folder);
+        topology.change(note::remove);
+        gone = true;
+    }
+
+    /** Stops all work, and leaves the workflow as a crash would. */
+    void close() {
+        Runnable stop = () -> Stream.concat(forward.stream(), reverse.stream())
+                .forEach(leg -> leg.flow().stop());
+        // A switch that is under way gives up when its flows stop.
+        stop.run();
+        stepping.lock();
+        try {
+            gone = true;
+            stop.run();
+            diffs.close();
+        } finally {
+            stepping.unlock();
+        }
+    }
+}

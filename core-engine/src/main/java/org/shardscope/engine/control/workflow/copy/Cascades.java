@@ -1,0 +1,128 @@
+package org.shardscope.engine.control.workflow.copy;
+
+import com.google.common.collect.Iterables;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.function.BiConsumer;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.shardscope.engine.binlog.RowChange;
+import org.shardscope.engine.catalog.Table;
+import org.shardscope.engine.catalog.TableSchema.ForeignKey;
+import org.shardscope.engine.sql.Printer;
+import org.shardscope.engine.sql.TableName;
+import org.shardscope.engine.value.SqlError;
+import org.shardscope.engine.wire.ServerConnection;
+
+/**
+ * Finds the rows that a foreign key's action may have changed, which the binary log does not mention. When a parent's
+ * value goes or changes, every child that has the old or the new value, on either side, is copied again.
+ */
+public final class Cascades {
+    private static final int VALUES_PER_QUERY = 500;
+
+    private record Edge(TableCopy parent, KeyFields referenced, TableCopy child, KeyFields referring) {}
+
+    /** Those of a parent come before those of its children. */
+    private final Map<Edge, Set<Key>> values = new LinkedHashMap<>();
+
+    /** @param tables parents first */
+    Cascades(List<TableCopy> tables) {
+        for (TableCopy parent : tables) {
+            for (TableCopy child : tables) {
+                child.cascades().stream()
+                        .filter(key -> key.parentTable().equals(parent.name()))
+                        .forEach(key -> values.put(
+                                new Edge(
+                                        parent,
+                                        parent.source().fields(key.parentColumns()),
+                                        child,
+                                        child.source().fields(key.columns())),
+                                new HashSet<>()));
+            }
+        }
+    }
+
+    static boolean changesChildren(ForeignKey key) {
+        return Stream.of(key.onDelete(), key.onUpdate())
+                .anyMatch(action -> action.equals("CASCADE") || action.startsWith("SET"));
+    }
+
+    /** Puts each table after those from which changes cascade to it, or refuses a circle. */
+    public static List<Table> parentsFirst(List<Table> tables) {
+        List<Table> sorted = new ArrayList<>();
+        List<Table> left = new ArrayList<>(tables);
+        while (!left.isEmpty()) {
+            Set<String> names = left.stream().map(Table::name).collect(Collectors.toSet());
+            List<Table> free = left.stream()
+                    .filter(table -> table.schema() == null
+                            || table.schema().foreignKeys().stream()
+                                    .noneMatch(key -> changesChildren(key) && names.contains(key.parentTable())))
+                    .toList();
+            if (free.isEmpty()) {
+                throw SqlError.unsupported(
+                        "copying %s, where the actions of foreign keys cascade in a circle".formatted(left));
+            }
+            sorted.addAll(free);
+            left.removeAll(free);
+        }
+        return sorted;
+    }
+
+    void note(TableCopy table, RowChange change) {
+        values.forEach((edge, noted) -> {
+            if (edge.parent().equals(table)) {
+                List<Key> images = Stream.of(change.before(), change.after())
+                        .filter(Objects::nonNull)
+                        .map(image -> edge.referenced().read(change.table(), image))
+                        .toList();
+                boolean lostValue = change.before() != null
+                        && (change.after() == null || !images.getFirst().equals(images.getLast()));
+                // By the time this row is read, a cascade from further up may have taken it, and with it the trail.
+                if (lostValue || !table.cascades().isEmpty()) {
+                    noted.addAll(images);
+                }
+            }
+        });
+    }
+
+    boolean isEmpty() {
+        return values.values().stream().allMatch(Set::isEmpty);
+    }
+
+    /** Reports the children of all that has been noted, and theirs in turn. */
+    void findChildren(Links from, Links to, BiConsumer<TableCopy, Key> found) {
+        values.forEach((edge, noted) -> {
+            noted.removeIf(Key::hasNull);
+            for (List<Key> some : Iterables.partition(noted, VALUES_PER_QUERY)) {
+                edge.child()
+                        .sources()
+                        .forEach(place -> search(edge, some, from.to(place.shard()), place.table(), found));
+                edge.child().targets().forEach(place -> search(edge, some, to.to(place.shard()), place.table(), found));
+            }
+        });
+    }
+
+    private void search(
+            Edge edge, List<Key> parents, ServerConnection server, TableName table, BiConsumer<TableCopy, Key> found) {
+        String from =
+                " FROM " + Printer.print(table) + " WHERE " + edge.referring().matching(parents);
+        KeyFields key = edge.child().key();
+        server.query("SELECT " + key.expressions() + from).forEach(row -> found.accept(edge.child(), key.read(row, 0)));
+        values.forEach((next, noted) -> {
+            if (next.parent().equals(edge.child())) {
+                server.query("SELECT " + next.referenced().expressions() + from)
+                        .forEach(row -> noted.add(next.referenced().read(row, 0)));
+            }
+        });
+    }
+
+    void clear() {
+        values.values().forEach(Set::clear);
+    }
+}

@@ -1,0 +1,83 @@
+package org.shardscope.engine.control.workflow.copy;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.function.BiConsumer;
+import java.util.function.BiFunction;
+import org.shardscope.engine.value.SqlError;
+import org.shardscope.engine.wire.Ok;
+import org.shardscope.engine.wire.ServerConnection;
+
+/** Gathers rows into large INSERT statements, and sets aside those that a unique key keeps out. */
+public final class Inserts {
+    private static final int STATEMENT_CHARACTERS = 1 << 20;
+
+    private final ServerConnection server;
+    private final String head;
+    private final Map<Key, String> misfits;
+    private final List<Key> keys = new ArrayList<>();
+    private final List<String> rows = new ArrayList<>();
+    private long characters;
+    private long written;
+
+    /** @param head the statement up to its first row */
+    Inserts(ServerConnection server, String head, Map<Key, String> misfits) {
+        this.server = server;
+        this.head = head;
+        this.misfits = misfits;
+    }
+
+    void add(Key key, String row) {
+        if (characters + row.length() > STATEMENT_CHARACTERS) {
+            flush();
+        }
+        keys.add(key);
+        rows.add(row);
+        characters += row.length();
+    }
+
+    /** Returns how many rows went in. */
+    long finish() {
+        flush();
+        return written;
+    }
+
+    private void flush() {
+        if (!rows.isEmpty()) {
+            written += insert(
+                    rows.size(),
+                    (from, to) -> server.update(head + String.join(",", rows.subList(from, to))),
+                    (i, why) -> misfits.put(keys.get(i), why));
+        }
+        keys.clear();
+        rows.clear();
+        characters = 0;
+    }
+
+    /**
+     * Inserts numbered rows, halving any range in which one is a duplicate, and returns how many went in.
+     *
+     * @param statement runs the INSERT for the rows from one number up to another
+     */
+    public static long insert(
+            int count, BiFunction<Integer, Integer, Ok> statement, BiConsumer<Integer, String> onMisfit) {
+        try {
+            return statement.apply(0, count).affectedRows();
+        } catch (SqlError e) {
+            if (e.code() != Faults.DUPLICATE) {
+                throw e;
+            }
+            if (count == 1) {
+                onMisfit.accept(0, e.getMessage());
+                return 0;
+            }
+        }
+        int half = count / 2;
+        return insert(half, statement, onMisfit)
+                + insert(
+                        count - half,
+                        (from, to) -> statement.apply(half + from, half + to),
+                        (i, why) -> onMisfit.accept(half + i, why));
+    }
+}

@@ -1,0 +1,49 @@
+package org.shardscope.engine.control.workflow.copy;
+
+import java.util.List;
+import java.util.Map;
+import org.shardscope.engine.catalog.ShardId;
+import org.shardscope.engine.catalog.TableSchema.ForeignKey;
+
+/** How the rows of one source table get to where they are going. */
+public interface TableCopy {
+    /**
+     * What a sync did.
+     *
+     * @param written the rows that each target took
+     * @param misfits rows that a unique key kept out, with the server's words for it. The target now lacks them
+     */
+    record Outcome(Map<ShardId, Long> written, Map<Key, String> misfits) {}
+
+    TableShape source();
+
+    /** The index by which rows are walked and found. */
+    TableShape.Index index();
+
+    /** The shards from which rows are read. */
+    List<ShardId> sourceShards();
+
+    List<Definitions.Located> targets();
+
+    /** Makes the targets agree with the sources, as they are now, on the rows with these keys. */
+    Outcome sync(Links from, Links to, List<Key> keys);
+
+    /** The foreign keys through which this table's rows change with no event in the binary log. */
+    default List<ForeignKey> cascades() {
+        return List.of();
+    }
+
+    default KeyFields key() {
+        return source().fields(index().columns());
+    }
+
+    default String name() {
+        return source().name().name();
+    }
+
+    default List<Definitions.Located> sources() {
+        return sourceShards().stream()
+                .map(shard -> new Definitions.Located(shard, source().name()))
+                .toList();
+    }
+}

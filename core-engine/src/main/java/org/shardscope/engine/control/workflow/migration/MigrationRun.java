@@ -1,0 +1,219 @@
+package org.shardscope.engine.control.workflow.migration;
+
+import com.google.common.collect.Comparators;
+import com.google.common.util.concurrent.Uninterruptibles;
+import java.lang.System.Logger.Level;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.jspecify.annotations.Nullable;
+import org.shardscope.engine.control.Topology;
+import org.shardscope.engine.control.workflow.copy.CutOver;
+import org.shardscope.engine.control.workflow.copy.Faults;
+import org.shardscope.engine.control.workflow.copy.FlowStatus;
+import org.shardscope.engine.control.workflow.copy.Stored;
+import org.shardscope.engine.gateway.session.GatewaySession;
+import org.shardscope.engine.tablet.ClusterException;
+import org.shardscope.engine.value.SqlError;
+
+/** Takes one migration from RUNNING to its end, on a thread of its own. */
+final class MigrationRun {
+    private static final System.Logger LOG = System.getLogger(MigrationRun.class.getName());
+    static final Duration READY_LAG = Duration.ofSeconds(5);
+    private static final Duration POLL = Duration.ofMillis(50);
+    private static final Duration ATTEMPT = Duration.ofSeconds(2);
+    private static final Duration FIRST_BACK_OFF = Duration.ofMillis(250);
+    private static final Duration MAX_BACK_OFF = Duration.ofSeconds(10);
+
+    private final Topology topology;
+    private final Stored<Migration> stored;
+    private final Change change;
+    private final Path folder;
+    private final @Nullable OnlineAlter alter;
+    private final Thread thread;
+    private volatile boolean closing;
+    private volatile boolean executing;
+    private volatile String message = "";
+    private final AtomicInteger cutOverAttempts = new AtomicInteger();
+
+    /** @param folder holds the progress of its flows, and so is there for as long as it has anything to clear away */
+    MigrationRun(Topology topology, Stored<Migration> stored, Path folder) {
+        this.topology = topology;
+        this.stored = stored;
+        this.folder = folder;
+        change = new Change(stored.get().submission(), topology.catalog().server());
+        alter = change.isImmediate() ? null : new OnlineAlter(topology, stored.get(), change, folder);
+        thread = Thread.ofPlatform()
+                .daemon()
+                .name("migration " + stored.get().uuid())
+                .unstarted(this::run);
+    }
+
+    void start() {
+        thread.start();
+    }
+
+    boolean isAlive() {
+        return thread.isAlive();
+    }
+
+    Map<String, FlowStatus> statuses() {
+        return alter == null ? Map.of() : alter.statuses();
+    }
+
+    /** What it is waiting for, if anything. */
+    String message() {
+        return message;
+    }
+
+    int cutOverAttempts() {
+        return cutOverAttempts.get();
+    }
+
+    /** Whether it is past the point up to which it can be cancelled. */
+    boolean isCommitted() {
+        return executing || stored.get().has(Migration.Mark.CUTTING_OVER);
+    }
+
+    private void run() {
+        try {
+            if (alter == null) {
+                runAtOnce();
+            } else if (stored.get().pending()) {
+                runOnline(alter);
+            }
+        } catch (RuntimeException e) {
+            LOG.log(Level.DEBUG, "the migration " + stored.get().uuid() + " stopped", e);
+            if (!closing) {
+                boolean partial = alter != null && alter.hasSwapped();
+                end(
+                        Migration.Status.FAILED,
+                        Faults.describe(e)
+                                + (partial ? ". Some shards have the new table; retry to finish the others" : ""));
+            }
+        }
+        if (alter != null) {
+            cleanUp(alter);
+        }
+    }
+
+    private void runAtOnce() {
+        if (stored.get().has(Migration.Mark.CUTTING_OVER)) {
+            stored.update(migration -> migration.marked(Migration.Mark.CUTTING_OVER, false));
+            throw SqlError.general("Shardscope stopped while the statement ran, so some shards may have the change");
+        }
+        while (isWanted() && stored.get().has(Migration.Mark.POSTPONE_COMPLETION)) {
+            Faults.pause(POLL);
+        }
+        commit();
+        executing = true;
+        try (GatewaySession session =
+                topology.gateway().openSession(stored.get().keyspace())) {
+            session.execute(change.settings());
+            session.execute(stored.get().submission().sql());
+        } finally {
+            stored.update(migration -> migration.marked(Migration.Mark.CUTTING_OVER, false));
+        }
+        end(Migration.Status.COMPLETE, "");
+    }
+
+    private void runOnline(OnlineAlter online) {
+        Stored.createFolder(folder);
+        if (!stored.get().has(Migration.Mark.CUTTING_OVER)) {
+            change.check(topology.catalog().keyspace(stored.get().keyspace()));
+        }
+        Duration backOff = FIRST_BACK_OFF;
+        while (isWanted()) {
+            try {
+                online.isReady(READY_LAG);
+                online.start(stored.get().has(Migration.Mark.CUTTING_OVER));
+                message = "";
+                // A cut-over that has begun waits for no throttler, since the table is unusable until it ends.
+                while (isWanted() && !isCommitted() && !(online.isReady(READY_LAG) && !isPostponed())) {
+                    Faults.pause(POLL);
+                }
+                if (isWanted()) {
+                    cutOverAttempts.incrementAndGet();
+                    online.cutOver(
+                            new CutOver.Patience(ATTEMPT, stored.get().has(Migration.Mark.FORCE_CUT_OVER)),
+                            this::commit);
+                    end(Migration.Status.COMPLETE, "");
+                }
+            } catch (ClusterException | SqlError e) {
+                if (e instanceof SqlError && !Faults.passes(e)) {
+                    throw e;
+                }
+                message = "Trying again. " + Faults.describe(e);
+                Instant until = Instant.now().plus(backOff);
+                boolean forced = stored.get().has(Migration.Mark.FORCE_CUT_OVER);
+                while (isWanted()
+                        && Instant.now().isBefore(until)
+                        && forced == stored.get().has(Migration.Mark.FORCE_CUT_OVER)) {
+                    Faults.pause(POLL);
+                }
+                backOff = Comparators.min(backOff.multipliedBy(2), MAX_BACK_OFF);
+            }
+        }
+    }
+
+    private boolean isPostponed() {
+        return stored.get().has(Migration.Mark.POSTPONE_COMPLETION) && !isCommitted();
+    }
+
+    private boolean isWanted() {
+        return !closing && stored.get().status() == Migration.Status.RUNNING;
+    }
+
+    /** Stores that the change can only go forward, unless it has just been cancelled or postponed. */
+    private void commit() {
+        stored.update(migration -> {
+            if (!isWanted() || isPostponed()) {
+                throw Faults.passing("The migration was cancelled or postponed");
+            }
+            return migration.marked(Migration.Mark.CUTTING_OVER, true);
+        });
+    }
+
+    private void end(Migration.Status how, String why) {
+        Map<String, Long> rows = new TreeMap<>();
+        Optional.ofNullable(topology.catalog().findKeyspace(stored.get().keyspace()))
+                .ifPresent(keyspace -> keyspace.shards().forEach(shard -> rows.put(shard.name(), 0L)));
+        statuses().forEach((shard, status) -> rows.put(shard, status.rowsCopied()));
+        boolean partial = how == Migration.Status.FAILED && alter != null && alter.hasSwapped();
+        stored.update(migration -> migration.pending()
+                ? migration.marked(Migration.Mark.CUTTING_OVER, partial).ended(how, why, rows)
+                : migration);
+    }
+
+    private void cleanUp(OnlineAlter online) {
+        while (!closing) {
+            try {
+                online.cleanUp(!stored.get().has(Migration.Mark.CUTTING_OVER));
+                Stored.delete(folder);
+                return;
+            } catch (RuntimeException e) {
+                if (!Faults.passes(e)) {
+                    LOG.log(
+                            Level.WARNING,
+                            "cannot clear away the migration " + stored.get().uuid(),
+                            e);
+                    return;
+                }
+                Faults.pause(FIRST_BACK_OFF);
+            }
+        }
+    }
+
+    /** Stops all work, and leaves the migration as a crash would. */
+    void close() {
+        closing = true;
+        if (alter != null) {
+            alter.close();
+            Uninterruptibles.joinUninterruptibly(thread);
+        }
+    }
+}

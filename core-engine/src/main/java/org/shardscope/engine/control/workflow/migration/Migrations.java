@@ -1,0 +1,306 @@
+package org.shardscope.engine.control.workflow.migration;
+
+import static java.util.Objects.requireNonNullElse;
+
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.UUID;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Predicate;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.shardscope.engine.catalog.ShardId;
+import org.shardscope.engine.control.Topology;
+import org.shardscope.engine.control.workflow.copy.Claims;
+import org.shardscope.engine.control.workflow.copy.Faults;
+import org.shardscope.engine.control.workflow.copy.Stored;
+import org.shardscope.engine.gateway.schema.DdlStrategy;
+import org.shardscope.engine.gateway.schema.ManagedChanges;
+import org.shardscope.engine.sql.TableName;
+import org.shardscope.engine.tablet.ClusterException;
+import org.shardscope.engine.value.SqlError;
+
+/** A cluster's schema migrations. Those of a keyspace run one at a time, in the order in which they came. */
+public final class Migrations implements ManagedChanges {
+    private static final Pattern COMMAND = Pattern.compile(
+            "(?is)\\s*alter\\s+vitess_migration\\s+(?:['\"](\\w+)['\"]\\s+)?(launch|complete|postpone\\s+complete|cancel|retry|cleanup|force_cutover)(\\s+all)?\\s*;?\\s*");
+    private static final Duration CUT_OVER_WAIT = Duration.ofSeconds(30);
+
+    enum Command {
+        LAUNCH,
+        COMPLETE,
+        POSTPONE_COMPLETE,
+        CANCEL,
+        RETRY,
+        CLEANUP,
+        FORCE_CUTOVER
+    }
+
+    private final Topology topology;
+    private final Claims claims;
+    private final Path folder;
+
+    /** Oldest first. */
+    private final List<Stored<Migration>> all = new CopyOnWriteArrayList<>();
+
+    private final Map<String, MigrationRun> runs = new ConcurrentHashMap<>();
+    private final Map<String, String> obstacles = new ConcurrentHashMap<>();
+    private boolean closed;
+
+    public Migrations(Topology topology, Claims claims) {
+        this.topology = topology;
+        this.claims = claims;
+        folder = topology.folder("workflows").resolve("migrations");
+        Stored.list(folder, "*.json").stream()
+                .map(file -> new Stored<>(file, Migration.class))
+                .sorted(Comparator.comparingLong(stored -> stored.get().number()))
+                .forEach(all::add);
+    }
+
+    /** Takes up what an earlier run left. A cut-over that it left half done is waited for. */
+    public void resume() {
+        for (Stored<Migration> stored : all) {
+            Migration migration = stored.get();
+            boolean unfinished =
+                    migration.status() == Migration.Status.RUNNING || Files.exists(folder.resolve(migration.uuid()));
+            if (unfinished && migration.status() != Migration.Status.QUEUED && serves(migration)) {
+                claim(migration);
+                run(stored);
+            }
+        }
+        Instant deadline = Instant.now().plus(CUT_OVER_WAIT);
+        while (Instant.now().isBefore(deadline)
+                && all.stream()
+                        .map(Stored::get)
+                        .anyMatch(migration -> runs.containsKey(migration.uuid())
+                                && migration.pending()
+                                && migration.has(Migration.Mark.CUTTING_OVER))) {
+            Faults.pause(Duration.ofMillis(10));
+        }
+    }
+
+    @Override
+    public String submit(Submission submission) {
+        return submit(submission, UUID.randomUUID().toString().replace('-', '_'));
+    }
+
+    /** As in Vitess, a UUID that is known already adds nothing, so a client can repeat a call. */
+    synchronized String submit(Submission submission, String uuid) {
+        check(submission);
+        if (all.stream().noneMatch(stored -> stored.get().uuid().equals(uuid))) {
+            Stored<Migration> stored = new Stored<>(folder.resolve(uuid + ".json"), Migration.class);
+            stored.set(Migration.queued(
+                    uuid, all.isEmpty() ? 1 : all.getLast().get().number() + 1, submission));
+            all.add(stored);
+            schedule();
+        }
+        return uuid;
+    }
+
+    void check(Submission submission) {
+        changeOf(submission).check(topology.catalog().keyspace(submission.keyspace()));
+    }
+
+    /** Starts the migrations whose turn it is. */
+    public synchronized void schedule() {
+        runs.entrySet().removeIf(run -> {
+            boolean over = !run.getValue().isAlive();
+            if (over) {
+                claims.release(owner(run.getKey()));
+            }
+            return over;
+        });
+        List<Migration> ahead = new ArrayList<>(all.stream()
+                .map(Stored::get)
+                .filter(migration -> runs.containsKey(migration.uuid()))
+                .toList());
+        for (Stored<Migration> stored : all) {
+            Migration migration = stored.get();
+            if (closed
+                    || migration.status() != Migration.Status.QUEUED
+                    || migration.has(Migration.Mark.POSTPONE_LAUNCH)
+                    || !serves(migration)) {
+                continue;
+            }
+            Optional<String> obstacle = ahead.stream()
+                    .filter(other -> mustWait(migration, other))
+                    .findFirst()
+                    .map(other -> owner(other.uuid()))
+                    .or(() -> claim(migration));
+            obstacles.compute(
+                    migration.uuid(),
+                    (_, _) -> obstacle.map(other -> "Waiting for " + other).orElse(null));
+            if (obstacle.isEmpty()) {
+                stored.update(Migration::started);
+                run(stored);
+            }
+            ahead.add(migration);
+        }
+    }
+
+    private boolean mustWait(Migration migration, Migration other) {
+        return migration.keyspace().equals(other.keyspace())
+                && !(migration.submission().strategy().has(DdlStrategy.ALLOW_CONCURRENT)
+                        && Collections.disjoint(
+                                changeOf(migration.submission()).tables(),
+                                changeOf(other.submission()).tables()));
+    }
+
+    /** Returns who is in the way. A statement that runs at once goes through the gateway, and so must claim nothing. */
+    private Optional<String> claim(Migration migration) {
+        Change change = changeOf(migration.submission());
+        return change.isImmediate()
+                ? change.tables().stream()
+                        .flatMap(table -> claims.ownerOf(table).stream())
+                        .findFirst()
+                : claims.take(owner(migration.uuid()), change.tables());
+    }
+
+    private void run(Stored<Migration> stored) {
+        MigrationRun run =
+                new MigrationRun(topology, stored, folder.resolve(stored.get().uuid()));
+        run.start();
+        runs.put(stored.get().uuid(), run);
+    }
+
+    @Override
+    public long control(String keyspace, String sql) {
+        Matcher command = COMMAND.matcher(sql);
+        if (!command.matches() || (command.group(1) == null) == (command.group(3) == null)) {
+            throw SqlError.unsupported(
+                    "this ALTER VITESS_MIGRATION. Give a UUID and LAUNCH, COMPLETE, POSTPONE COMPLETE, CANCEL, RETRY or FORCE_CUTOVER");
+        }
+        Command verb = Command.valueOf(command.group(2).toUpperCase(Locale.ROOT).replaceAll("\\s+", "_"));
+        return control(keyspace, requireNonNullElse(command.group(1), "all"), verb)
+                * topology.catalog().keyspace(keyspace).shards().size();
+    }
+
+    static boolean isControl(String sql) {
+        return COMMAND.matcher(sql).matches();
+    }
+
+    /** Returns how many migrations were changed. {@code uuid} may be {@code all}. */
+    synchronized long control(String keyspace, String uuid, Command command) {
+        long changed = 0;
+        for (Stored<Migration> stored : all) {
+            Migration before = stored.get();
+            if (before.keyspace().equals(keyspace)
+                    && (uuid.equals("all") ? before.pending() : before.uuid().equals(uuid))) {
+                AtomicBoolean differs = new AtomicBoolean();
+                stored.update(migration -> {
+                    Migration after = apply(command, migration);
+                    differs.set(!after.equals(migration));
+                    return after;
+                });
+                changed += differs.get() ? 1 : 0;
+            }
+        }
+        schedule();
+        return changed;
+    }
+
+    private Migration apply(Command command, Migration migration) {
+        MigrationRun run = runs.get(migration.uuid());
+        boolean open = migration.pending()
+                && !migration.has(Migration.Mark.CUTTING_OVER)
+                && (run == null || !run.isCommitted());
+        boolean over =
+                migration.status() == Migration.Status.FAILED || migration.status() == Migration.Status.CANCELLED;
+        return switch (command) {
+            case LAUNCH -> open ? migration.marked(Migration.Mark.POSTPONE_LAUNCH, false) : migration;
+            case COMPLETE -> open ? migration.marked(Migration.Mark.POSTPONE_COMPLETION, false) : migration;
+            case POSTPONE_COMPLETE -> open ? migration.marked(Migration.Mark.POSTPONE_COMPLETION, true) : migration;
+            case FORCE_CUTOVER ->
+                migration.pending() ? migration.marked(Migration.Mark.FORCE_CUT_OVER, true) : migration;
+            case CANCEL ->
+                open ? migration.ended(Migration.Status.CANCELLED, "Cancelled by a user", Map.of()) : migration;
+            case RETRY -> over ? migration.retried() : migration;
+            // The old table is dropped as soon as the new one is in service.
+            case CLEANUP -> migration;
+        };
+    }
+
+    /** One for each migration on each shard, oldest first. */
+    List<MigrationReport> reports(String keyspace) {
+        return all.stream()
+                .map(Stored::get)
+                .filter(migration -> migration.keyspace().equals(keyspace))
+                .flatMap(migration -> MigrationReport.of(
+                        topology, migration, runs.get(migration.uuid()), obstacles.getOrDefault(migration.uuid(), "")))
+                .toList();
+    }
+
+    @Override
+    public Listing list(String keyspace, Predicate<String> wanted) {
+        return MigrationListing.of(reports(keyspace).stream()
+                .filter(report -> report.isMatchedBy(wanted))
+                .map(MigrationReport::message)
+                .toList());
+    }
+
+    @Override
+    public void requireUnclaimed(TableName table) {
+        awaitCleanUps();
+        claims.ownerOf(table).ifPresent(owner -> {
+            throw SqlError.unsupported(
+                    "changing %s while %s is copying. Complete or cancel that first".formatted(table, owner));
+        });
+    }
+
+    /** A migration that has ended keeps its table for the moment that it takes to drop the shadows. */
+    public void awaitCleanUps() {
+        Instant deadline = Instant.now().plus(CUT_OVER_WAIT);
+        for (Stored<Migration> stored : all) {
+            MigrationRun run = runs.get(stored.get().uuid());
+            while (run != null
+                    && run.isAlive()
+                    && !stored.get().pending()
+                    && Instant.now().isBefore(deadline)) {
+                Faults.pause(Duration.ofMillis(10));
+            }
+        }
+        schedule();
+    }
+
+    public void requireUnused(ShardId shard) {
+        awaitCleanUps();
+        for (Stored<Migration> stored : all) {
+            if (stored.get().pending()
+                    && stored.get().keyspace().equals(shard.keyspace())
+                    && topology.isServing(shard)) {
+                throw new ClusterException("Shard %s is in use by %s. Complete or cancel that first."
+                        .formatted(shard, owner(stored.get().uuid())));
+            }
+        }
+    }
+
+    private boolean serves(Migration migration) {
+        return topology.catalog().findKeyspace(migration.keyspace()) != null;
+    }
+
+    private Change changeOf(Submission submission) {
+        return new Change(submission, topology.catalog().server());
+    }
+
+    private static String owner(String uuid) {
+        return "the migration " + uuid;
+    }
+
+    public void close() {
+        synchronized (this) {
+            closed = true;
+        }
+        runs.values().forEach(MigrationRun::close);
+    }
+}
