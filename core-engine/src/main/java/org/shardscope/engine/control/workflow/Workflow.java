@@ -118,16 +118,27 @@ final class Workflow {
 
     /** Stores a new standing, and in the same step routes traffic as it says. */
     void change(UnaryOperator<Standing> edit) {
-        synchronized (topology) {
-            WorkflowNote next = note.with(edit.apply(standing()));
+        store(stored -> stored.with(edit.apply(stored.standing())));
+    }
+
+    private void store(UnaryOperator<WorkflowNote> edit) {
+        try {
             topology.change(change -> {
-                next.store(change);
-                if (!next.standing().switched().equals(standing().switched())) {
-                    procedure.route(change, next.standing().switched());
+                WorkflowNote before = WorkflowNote.read(topology, blueprint);
+                WorkflowNote after = edit.apply(before);
+                after.store(change);
+                if (!after.standing().switched().equals(before.standing().switched())) {
+                    procedure.route(change, after.standing().switched());
                 }
             });
-            note = next;
+        } finally {
+            reread();
         }
+    }
+
+    /** A change that failed may yet have been stored, and the flows must follow what is stored. */
+    private synchronized void reread() {
+        note = WorkflowNote.read(topology, blueprint);
     }
 
     /** Runs a step while no other does. */
@@ -217,10 +228,7 @@ final class Workflow {
             if (standing().phase() == Standing.Phase.ACTIVE) {
                 procedure.requireWritesOn(blueprint.from(standing().writesSwitched()));
             }
-            synchronized (topology) {
-                topology.change(note.endingBy(how)::store);
-                note = note.endingBy(how);
-            }
+            store(stored -> stored.endingBy(how));
             resume();
         });
     }

@@ -1,5 +1,7 @@
 package org.shardscope.engine.control.workflow;
 
+import static java.util.Objects.requireNonNull;
+
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
@@ -24,6 +26,11 @@ record WorkflowNote(int format, Blueprint blueprint, Standing standing, Ending e
                 .filter(note -> note.getKey().startsWith(PREFIX))
                 .map(note -> parse(note.getKey(), note.getValue()))
                 .toList();
+    }
+
+    static WorkflowNote read(Topology topology, Blueprint blueprint) {
+        String key = PREFIX + blueprint.id();
+        return parse(key, requireNonNull(topology.notes().get(key)));
     }
 
     private static WorkflowNote parse(String key, String text) {

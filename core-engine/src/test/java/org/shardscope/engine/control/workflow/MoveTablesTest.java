@@ -58,7 +58,7 @@ class MoveTablesTest {
 
     @Test
     void movesATableFromOneServerToShards() throws Exception {
-        rig.topology().provisioning().createKeyspace("legacy");
+        rig.topology().provisioning().createKeyspace("legacy", false);
         rig.topology().provisioning().createShard(new ShardId("legacy", "0"));
         String create = "CREATE TABLE ticket (id INT AUTO_INCREMENT PRIMARY KEY, n INT)";
         String fill = IntStream.rangeClosed(1, 1500)

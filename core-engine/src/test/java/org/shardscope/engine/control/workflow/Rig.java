@@ -22,6 +22,7 @@ import java.util.function.Supplier;
 import org.shardscope.collations.ServerKind;
 import org.shardscope.engine.catalog.ShardId;
 import org.shardscope.engine.control.ClusterOptions;
+import org.shardscope.engine.control.Drills;
 import org.shardscope.engine.control.Endpoints;
 import org.shardscope.engine.control.LocalCluster;
 import org.shardscope.engine.control.Topology;
@@ -82,6 +83,10 @@ final class Rig implements AutoCloseable {
 
     Topology topology() {
         return cluster.topology();
+    }
+
+    Drills drills() {
+        return cluster.drills();
     }
 
     Path folder() {
@@ -203,6 +208,18 @@ final class Rig implements AutoCloseable {
                 .setRatio(1)
                 .getExpiresAtBuilder()
                 .setSeconds(on ? Instant.now().getEpochSecond() + 3600 : 0);
+        vtctld().updateThrottlerConfig(request.build());
+    }
+
+    /** Lets an app through whatever the lag. */
+    void exempt(String app) {
+        UpdateThrottlerConfigRequest.Builder request =
+                UpdateThrottlerConfigRequest.newBuilder().setKeyspace(KEYSPACE);
+        request.getThrottledAppBuilder()
+                .setName(app)
+                .setExempt(true)
+                .getExpiresAtBuilder()
+                .setSeconds(Instant.now().getEpochSecond() + 3600);
         vtctld().updateThrottlerConfig(request.build());
     }
 

@@ -3,6 +3,7 @@ package org.shardscope.engine.control.workflow.copy;
 import java.util.Optional;
 import org.shardscope.engine.catalog.ShardId;
 import org.shardscope.engine.control.Topology;
+import org.shardscope.engine.tablet.Tablet;
 import org.shardscope.engine.tablet.throttle.CheckResult;
 import org.shardscope.engine.wire.ServerAddress;
 
@@ -10,7 +11,11 @@ import org.shardscope.engine.wire.ServerAddress;
 public record Primaries(Topology topology) {
     /** How to log in with every privilege. */
     ServerAddress address(ShardId shard) {
-        return topology.shard(shard).primary().server().address();
+        Tablet primary = topology.shard(shard).primary();
+        if (!primary.isServing()) {
+            throw Faults.passing("Shard " + shard + " has no primary that serves");
+        }
+        return primary.server().address();
     }
 
     /** A count that rises whenever the shard may have lost commits that it had acknowledged. */
