@@ -87,7 +87,7 @@ public final class BoardView extends Region {
         heatPane.ifPresent(pane -> pane.show(shown.heat().orElseThrow(), timeline));
         caption.setText(
                 timeline.frames().isEmpty()
-                        ? "Nothing was recorded in this time"
+                        ? (shown.equals(Board.EMPTY) ? "Reading the history…" : "Nothing was recorded in this time")
                         : "%s  ·  %s to %s  ·  a point every %s"
                                 .formatted(
                                         timeline.focus().name(),

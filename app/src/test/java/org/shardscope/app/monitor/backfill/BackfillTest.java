@@ -3,11 +3,14 @@ package org.shardscope.app.monitor.backfill;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.OptionalDouble;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
+import org.junit.jupiter.api.io.TempDir;
 import org.shardscope.app.connections.ClusterConnection;
+import org.shardscope.app.testing.Connections;
 import org.shardscope.app.testing.SampleCluster;
 import org.shardscope.client.sql.SqlSession;
 
@@ -28,6 +31,20 @@ class BackfillTest {
         assertThat(outcome.rows()).isPositive();
         try (SqlSession session = cluster.client().openSession("shop")) {
             assertThat(session.query("SELECT COUNT(*) FROM backfill").column(0)).containsExactly("0");
+        }
+    }
+
+    @Test
+    void writesNothingOnAReadOnlyConnection(ClusterConnection cluster, @TempDir Path folder) throws Exception {
+        ClusterConnection production = Connections.production(cluster, folder);
+        try (var _ = production.client();
+                SqlSession session = cluster.client().openSession("shop")) {
+            session.execute("INSERT INTO backfill (id, token) VALUES (-2, 8)", 0);
+            assertThat(backfill(production, SHORT).run(_ -> {}))
+                    .isEqualTo(new Backfill.Outcome(Backfill.Ending.READ_ONLY, 0));
+            assertThat(session.query("SELECT token FROM backfill WHERE id = -2").column(0))
+                    .containsExactly("8");
+            session.execute("DELETE FROM backfill WHERE id = -2", 0);
         }
     }
 
