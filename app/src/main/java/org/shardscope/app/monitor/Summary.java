@@ -130,8 +130,10 @@ record Summary(Sample sample, Subject focus) {
         if (frame.figure(scope, Measure.LAG).gaps().contains(Gap.STALE)) {
             return new Headline("Idle", Tone.NEUTRAL, "heartbeats start when an app asks");
         }
-        if (frame.figure(scope, Measure.LAG).equals(Figure.MISSING)) { return new Headline("Unknown", Tone.NEUTRAL, "lag is not known"); }
-long off = states.stream().filter(state -> !state.known()).count();
+        if (frame.figure(scope, Measure.LAG).equals(Figure.MISSING)) {
+            return new Headline("Unknown", Tone.NEUTRAL, "lag is not known");
+        }
+        long off = states.stream().filter(state -> !state.known()).count();
         return new Headline(
                 "Open", Tone.SUCCESS, off > 0 ? "and off on " + Words.count(off, "shard") : "no app is being refused");
     }
