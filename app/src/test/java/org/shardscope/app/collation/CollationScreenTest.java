@@ -3,7 +3,6 @@ package org.shardscope.app.collation;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.function.Consumer;
@@ -21,6 +20,7 @@ import org.shardscope.app.connections.ClusterConnection;
 import org.shardscope.app.connections.ClusterSource;
 import org.shardscope.app.connections.ConnectionSlot;
 import org.shardscope.app.connections.profile.LocalProfile;
+import org.shardscope.app.testing.Background;
 import org.shardscope.app.testing.Labels;
 import org.shardscope.app.testing.SampleCluster;
 import org.shardscope.app.ui.Look;
@@ -33,7 +33,7 @@ import org.testfx.util.WaitForAsyncUtils;
 @ExtendWith(SampleCluster.class)
 class CollationScreenTest {
     private final FxRobot robot = new FxRobot();
-    private final ExecutorService background = Executors.newCachedThreadPool();
+    private final ExecutorService background = Background.pool();
     private ConnectionSlot slot;
     private Stage stage;
     private Labels labels;

@@ -7,7 +7,6 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
 import javafx.application.Platform;
@@ -15,6 +14,7 @@ import javafx.scene.Node;
 import javafx.scene.control.ButtonBase;
 import javafx.scene.control.ChoiceBox;
 import javafx.scene.control.MenuButton;
+import javafx.scene.control.TabPane;
 import javafx.scene.control.TextInputControl;
 import javafx.stage.Stage;
 import javafx.stage.Window;
@@ -32,6 +32,7 @@ import org.shardscope.app.connections.profile.Service;
 import org.shardscope.app.connections.profile.TlsSettings;
 import org.shardscope.app.connections.profile.VitessSettings;
 import org.shardscope.app.connections.secret.Keychain;
+import org.shardscope.app.testing.Background;
 import org.shardscope.app.testing.Labels;
 import org.shardscope.app.testing.SampleCluster;
 import org.shardscope.app.ui.Tasks;
@@ -45,7 +46,7 @@ import org.testfx.util.WaitForAsyncUtils;
 @ExtendWith(SampleCluster.class)
 class ConnectionsWindowTest {
     private final FxRobot robot = new FxRobot();
-    private final ExecutorService background = Executors.newCachedThreadPool();
+    private final ExecutorService background = Background.pool();
     private Endpoint gateway;
     private Session session;
     private Stage stage;
@@ -143,8 +144,14 @@ class ConnectionsWindowTest {
         labels.await("#status-detail", "Version .*");
         press("#nav-monitor");
         labels.await("#throttler-state", "None");
+        press("#nav-topology");
+        labels.await(".state-title", "Topology needs a sharded cluster");
         press("#nav-collations");
         fill("#left-text", "typed on Legacy");
+        TabPane tabs = find(".page .tab-pane");
+        robot.interact(tabs.getSelectionModel()::selectLast);
+        labels.await("#audit-summary", "\\d+ findings? in .*");
+        robot.interact(tabs.getSelectionModel()::selectFirst);
 
         choose("#switcher", "switch-vitess");
         answerPassword();

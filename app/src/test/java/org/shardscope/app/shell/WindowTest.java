@@ -4,7 +4,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.nio.file.Path;
 import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
 import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
@@ -24,6 +23,7 @@ import org.shardscope.app.connections.ClusterSource;
 import org.shardscope.app.connections.Workspace;
 import org.shardscope.app.connections.profile.ProfileStore;
 import org.shardscope.app.connections.secret.Keychain;
+import org.shardscope.app.testing.Background;
 import org.shardscope.app.testing.Labels;
 import org.shardscope.app.testing.SampleCluster;
 import org.shardscope.app.ui.Tasks;
@@ -36,7 +36,7 @@ import org.testfx.util.WaitForAsyncUtils;
 @ExtendWith(SampleCluster.class)
 class WindowTest {
     private final FxRobot robot = new FxRobot();
-    private final ExecutorService background = Executors.newCachedThreadPool();
+    private final ExecutorService background = Background.pool();
     private final AtomicBoolean failToStart = new AtomicBoolean();
     private ClusterConnection connection;
     private Stage stage;

@@ -4,7 +4,6 @@ import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
 import java.util.concurrent.TimeoutException;
 import java.util.function.Function;
 import javafx.application.Platform;
@@ -25,7 +24,7 @@ import org.testfx.util.WaitForAsyncUtils;
 /** One screen in a real window, with the room that it has in a 1280x720 app. */
 public final class ScreenWindow implements AutoCloseable {
     private final FxRobot robot = new FxRobot();
-    private final ExecutorService background = Executors.newCachedThreadPool();
+    private final ExecutorService background = Background.pool();
     private final ScriptedDialogs dialogs = new ScriptedDialogs();
     private final List<String> visits = new CopyOnWriteArrayList<>();
     private Stage stage;
