@@ -70,7 +70,7 @@ final class Bank implements AutoCloseable {
     private final Queue<String> errors = new ConcurrentLinkedQueue<>();
     private final Queue<String> violations = new ConcurrentLinkedQueue<>();
     private final AtomicLong audits = new AtomicLong();
-    private final AtomicLong longestTransfer = new AtomicLong();
+    
     private final List<Thread> clients = new ArrayList<>();
     private volatile boolean closed;
 
@@ -124,7 +124,7 @@ final class Bank implements AutoCloseable {
         int payer = random.nextInt(ACCOUNTS);
         int payee = (payer + 1 + random.nextInt(ACCOUNTS - 1)) % ACCOUNTS;
         int amount = 1 + random.nextInt(50);
-        long start = System.nanoTime();
+        
         server.update("BEGIN");
         // In one order, so that no two transfers deadlock and any error comes from a fault.
         new TreeMap<>(Map.of(payer, -amount, payee, amount))
@@ -140,7 +140,7 @@ final class Bank implements AutoCloseable {
         server.update("COMMIT");
         acknowledged.add(slip);
         inDoubt.remove(slip);
-        longestTransfer.accumulateAndGet(System.nanoTime() - start, Math::max);
+        
     }
 
     private void audit(ServerConnection server) {
@@ -164,10 +164,7 @@ final class Bank implements AutoCloseable {
         assertThat(violations).isEmpty();
     }
 
-    /** The longest that a transfer has taken since this was last asked. */
-    Duration takeLongestTransfer() {
-        return Duration.ofNanos(longestTransfer.getAndSet(0));
-    }
+    
 
     List<String> errors() {
         return List.copyOf(errors);
@@ -210,9 +207,14 @@ final class Bank implements AutoCloseable {
         return Long.parseLong(requireNonNull(row.text(column)));
     }
 
+    /** A client may still be waiting for an answer. */
+    void stop() {
+        closed = true;
+    }
+
     @Override
     public void close() {
-        closed = true;
+        stop();
         assertThat(Waiting.until(Duration.ofMinutes(2), () -> clients.stream().noneMatch(Thread::isAlive)))
                 .as("the clients end")
                 .isTrue();

@@ -1,5 +1,11 @@
 package org.shardscope.engine.control.faults;
 
+import vtctldata.Vtctldata.GetSrvKeyspacesRequest;
+import java.util.List;
+import vtctldata.Vtctldata.PlannedReparentShardResponse;
+import vtctldata.Vtctldata.ShardReplicationPositionsRequest;
+import org.shardscope.engine.tablet.TabletAlias;
+import io.vitess.proto.Topodata;
 import io.grpc.ManagedChannel;
 import io.grpc.ManagedChannelBuilder;
 import io.grpc.Metadata;
@@ -28,11 +34,30 @@ final class Vtctld implements AutoCloseable {
         return stub.withDeadlineAfter(3, TimeUnit.MINUTES);
     }
 
-    void plannedReparent(String shard) {
-        var _ = call().plannedReparentShard(PlannedReparentShardRequest.newBuilder()
-                .setKeyspace(Bank.KEYSPACE)
-                .setShard(shard)
-                .build());
+    PlannedReparentShardResponse plannedReparent(String shard) {
+        return call().plannedReparentShard(PlannedReparentShardRequest.newBuilder().setKeyspace(Bank.KEYSPACE).setShard(shard).build());
+    }
+
+    List<String> servingShards() {
+        return call().getSrvKeyspaces(GetSrvKeyspacesRequest.newBuilder().setKeyspace(Bank.KEYSPACE).build())
+                .getSrvKeyspacesOrThrow(TabletAlias.CELL)
+                .getPartitions(0)
+                .getShardReferencesList()
+                .stream()
+                .map(Topodata.ShardReference::getName)
+                .toList();
+    }
+
+    /** Whether both of the shard's replicas receive and apply. */
+    boolean isInGoodHealth(String shard) {
+        int running = 3;
+        return call().shardReplicationPositions(ShardReplicationPositionsRequest.newBuilder().setKeyspace(Bank.KEYSPACE).setShard(shard).build())
+                        .getReplicationStatusesMap()
+                        .values()
+                        .stream()
+                        .filter(status -> status.getIoState() == running && status.getSqlState() == running)
+                        .count()
+                == 2;
     }
 
     @Override
