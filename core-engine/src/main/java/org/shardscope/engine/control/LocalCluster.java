@@ -95,8 +95,9 @@ public final class LocalCluster implements AutoCloseable {
 
     /** What holds the replicas back so that they can lag, as a sentence without its full stop. */
     public Optional<String> replicaHandicap() {
-        boolean hasReplicas = topology.tablets().size() > topology.shards().size();
-        return TabletSettings.replicaHandicap().filter(_ -> hasReplicas);
+        boolean applies = topology.shards().stream()
+                .anyMatch(shard -> !shard.replicas().isEmpty() && !shard.quorum().isSemiSync());
+        return TabletSettings.replicaHandicap().filter(_ -> applies);
     }
 
     /** Where the tables will not behave as on one server, such as a unique key that holds only within a shard. */

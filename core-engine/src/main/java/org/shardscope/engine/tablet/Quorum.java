@@ -10,13 +10,16 @@ import org.shardscope.engine.catalog.TabletType;
  * @param voters none if the shard replicates asynchronously
  */
 public record Quorum(List<Tablet> voters) {
-    /** A majority of two is both, and then the loss of either would stop the shard. So one replica gets no vote. */
+    /** A majority of two tablets is both, and the loss of either would stop the shard. So one replica gets no vote. */
+    static final int FEWEST_VOTERS = 2;
+
+
     static Quorum of(Map<Tablet, TabletType> roles, int mostVoters) {
         List<Tablet> voters = roles.keySet().stream()
                 .filter(tablet -> roles.get(tablet) == TabletType.REPLICA)
                 .limit(mostVoters)
                 .toList();
-        return new Quorum(voters.size() < 2 ? List.of() : voters);
+        return new Quorum(voters.size() < FEWEST_VOTERS ? List.of() : voters);
     }
 
     public boolean isSemiSync() {

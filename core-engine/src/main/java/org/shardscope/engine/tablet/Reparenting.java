@@ -1,5 +1,6 @@
 package org.shardscope.engine.tablet;
 
+import org.shardscope.engine.value.SqlError;
 import static java.util.Objects.requireNonNull;
 
 import java.lang.System.Logger.Level;
@@ -17,6 +18,8 @@ public final class Reparenting {
     private static final System.Logger LOG = System.getLogger(Reparenting.class.getName());
     /** A replica has at most 16 MB of relay log to apply. */
     private static final Duration APPLY_LIMIT = Duration.ofSeconds(30);
+
+    private static final int LONG_BACKLOG = 100;
 
     private final ReplicaSet shard;
     private final Roles roles;
@@ -150,11 +153,33 @@ public final class Reparenting {
     }
 
     private void promote(Election.Standing winner, boolean losesCommits) {
-        if (!applies(winner.tablet(), winner.reach(), APPLY_LIMIT)) {
-            throw new ClusterException(winner.tablet().spec().alias() + " could not apply what it had received.");
+        ServerControl server = winner.tablet().control();
+        // A backlog goes much faster with one sync at its end than with two for each transaction.
+        boolean hurries = winner.reach().size() - winner.applied().size() > LONG_BACKLOG;
+        try {
+            if (hurries) {
+                server.run(replica -> Replication.syncEachCommit(replica, false));
+            }
+            if (!applies(winner.tablet(), winner.reach(), APPLY_LIMIT)) {
+                throw new ClusterException(winner.tablet().spec().alias() + " could not apply what it had received.");
+            }
+        } finally {
+            if (hurries) {
+                resumeSyncing(winner.tablet());
+            }
         }
         shard.install(winner.tablet(), losesCommits);
         LOG.log(Level.WARNING, winner.tablet().spec().alias() + " is now the primary of " + shard.id());
+    }
+
+    private static void resumeSyncing(Tablet replica) {
+        try {
+            replica.control().run(server -> Replication.syncEachCommit(server, true));
+        } catch (SqlError e) {
+            // A new process has the usual settings.
+            replica.server().kill();
+            throw e;
+        }
     }
 
     private boolean applies(Tablet replica, Gtids wanted, Duration limit) {

@@ -1,5 +1,6 @@
 package org.shardscope.engine.tablet;
 
+import java.util.stream.Stream;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -101,8 +102,10 @@ public final class ReplicaSet implements Parallel.Service {
     }
 
     Tablet startTablet(TabletSpec spec) {
-        ServerKeeper server = new ServerKeeper(
-                host.binary(), TabletSettings.of(spec, host.binary(), host.accounts()), this::announce);
+        List<TabletSpec> all = Stream.concat(arrangement.specs().stream(), Stream.of(spec)).distinct().toList();
+        ServerSettings settings = TabletSettings.of(spec, host.binary(), host.accounts())
+                .withNiceness(TabletSettings.niceness(spec, all));
+        ServerKeeper server = new ServerKeeper(host.binary(), settings, this::announce);
         try {
             return new Tablet(spec, server, context);
         } catch (RuntimeException e) {
@@ -189,6 +192,7 @@ public final class ReplicaSet implements Parallel.Service {
     private void rearrange(UnaryOperator<Arrangement> change) {
         store(change);
         roles().forEach(Tablet::setType);
+        tablets().forEach(tablet -> tablet.keeper().setNiceness(TabletSettings.niceness(tablet.spec(), arrangement.specs())));
         renewUpkeep();
         announce();
     }

@@ -88,7 +88,7 @@ public final class Tablet implements Parallel.Service {
 
     void setType(TabletType type) {
         spec = spec.withType(type);
-        keeper.setNiceness(TabletSettings.niceness(spec));
+        
     }
 
     /** Sends queries to this process, which has its role. */

@@ -1,5 +1,6 @@
 package org.shardscope.engine.tablet;
 
+import org.shardscope.engine.catalog.TabletType;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -22,8 +23,10 @@ public final class TabletSettings {
                 : Optional.empty();
     }
 
-    static int niceness(TabletSpec spec) {
-        return HAS_NICE && !spec.isPrimary() ? REPLICA_NICENESS : 0;
+    /** Where commits wait for replicas, holding those back would slow every commit and every failover. */
+    static int niceness(TabletSpec spec, List<TabletSpec> shard) {
+        long replicas = shard.stream().filter(other -> other.type() == TabletType.REPLICA).count();
+        return HAS_NICE && !spec.isPrimary() && replicas < Quorum.FEWEST_VOTERS ? REPLICA_NICENESS : 0;
     }
 
     static ServerSettings of(TabletSpec spec, ServerBinary binary, ServerAccounts accounts) {
@@ -33,7 +36,7 @@ public final class TabletSettings {
                 accounts.root(),
                 options(spec.alias(), binary),
                 firstStatements(spec.shard().keyspace(), binary.kind(), accounts),
-                niceness(spec));
+                0);
     }
 
     private static List<String> options(TabletAlias alias, ServerBinary binary) {

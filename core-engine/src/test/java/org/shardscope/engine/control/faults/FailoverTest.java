@@ -1,5 +1,8 @@
 package org.shardscope.engine.control.faults;
 
+import java.util.Collections;
+import vtctldata.Vtctldata.ConcludeTransactionRequest;
+import vtctldata.Vtctldata.GetUnresolvedTransactionsRequest;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.shardscope.engine.tablet.Eventually.eventually;
@@ -113,6 +116,7 @@ class FailoverTest {
         Tablet advanced = shard.replicas().getLast();
         stopReplication(shard.replicas().getFirst());
         cluster.drills().pauseReplica(alias(advanced));
+        sql(Collections.nCopies(150, "UPDATE account SET balance = balance + 1 WHERE id = 1").toArray(String[]::new));
         sql("UPDATE account SET balance = 10 WHERE id IN (1, 4)");
         cluster.topology().gateway().observeCommits(step -> {
             if (step == Coordinator.Step.DECIDED) {
@@ -128,6 +132,7 @@ class FailoverTest {
         eventually(() -> assertThat(sql(BALANCES)).containsExactly("11", "11"));
         assertThat(shard.primary()).isEqualTo(advanced);
         assertThat(shard.rewinds()).isZero();
+        assertThat(run(advanced.server().address(), "SELECT @@sync_binlog")).containsExactly("1");
         everyTabletHasThePrimarysRows();
         assertThat(status(old).getReplicationStatus().getSourcePort())
                 .isEqualTo(advanced.server().port());
@@ -188,6 +193,49 @@ class FailoverTest {
             shard.replicas().forEach(this::startReplication);
         }
         write.exceptionally(_ -> null).get(1, TimeUnit.MINUTES);
+    }
+
+    @Test
+    void aDecidedCommitIsListedUntilItsShardHasFinishedIt() throws Exception {
+        sql("UPDATE account SET balance = 40 WHERE id IN (1, 4)");
+        GetUnresolvedTransactionsRequest list = GetUnresolvedTransactionsRequest.newBuilder().setKeyspace(Bank.KEYSPACE).build();
+        cluster.topology().gateway().observeCommits(step -> {
+            if (step == Coordinator.Step.DECIDED) {
+                shard.replicas().forEach(this::stopReplication);
+            }
+        });
+        CompletableFuture<?> write = inBackground("UPDATE account SET balance = 41 WHERE id IN (1, 4)");
+        try {
+            awaitStuckCommits();
+            eventually(() -> assertThat(vtctld.call().getUnresolvedTransactions(list).getTransactionsList())
+                    .singleElement()
+                    .satisfies(open -> assertThat(open.getState().name()).isEqualTo("COMMIT")));
+            ConcludeTransactionRequest conclude = ConcludeTransactionRequest.newBuilder()
+                    .setDtid(vtctld.call().getUnresolvedTransactions(list).getTransactions(0).getDtid())
+                    .build();
+            assertThatThrownBy(() -> vtctld.call().concludeTransaction(conclude)).hasMessageContaining("still committing");
+        } finally {
+            cluster.topology().gateway().observeCommits(_ -> {});
+            shard.replicas().forEach(this::startReplication);
+        }
+        write.get(1, TimeUnit.MINUTES);
+        assertThat(sql(BALANCES)).containsExactly("41", "41");
+        assertThat(vtctld.call().getUnresolvedTransactions(list).getTransactionsList()).isEmpty();
+    }
+
+    @Test
+    void commitsGoOnAfterBothReplicasHadToBeRebuilt() throws Exception {
+        for (Tablet replica : shard.replicas()) {
+            stopReplication(replica);
+            run(replica.server().address(), "UPDATE bank.account SET balance = -1 WHERE id = 1");
+        }
+        CompletableFuture<?> write = inBackground("UPDATE account SET balance = 50 WHERE id IN (1, 4)");
+        awaitStuckCommits();
+
+        shard.replicas().forEach(replica -> replica.server().kill());
+
+        write.get(3, TimeUnit.MINUTES);
+        assertThat(sql(BALANCES)).containsExactly("50", "50");
     }
 
     @Test
