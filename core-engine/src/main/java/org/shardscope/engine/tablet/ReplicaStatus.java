@@ -24,6 +24,11 @@ public record ReplicaStatus(Map<String, String> fields, String applied) {
         return field("Replica_IO_Running").matches("Yes|Connecting|Preparing");
     }
 
+    /** Whether it is connected and has read all that the primary has sent. */
+    boolean awaitsEvents() {
+        return field("Replica_IO_State").endsWith("to send event");
+    }
+
     public boolean isApplying() {
         return field("Replica_SQL_Running").equals("Yes");
     }

@@ -1,5 +1,6 @@
 package org.shardscope.engine.tablet;
 
+import java.util.List;
 import java.lang.System.Logger.Level;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -16,7 +17,7 @@ import org.shardscope.engine.value.SqlError;
  */
 final class Roles {
     private static final System.Logger LOG = System.getLogger(Roles.class.getName());
-    private static final int LOCK_WAIT_TIMEOUT = 1205;
+    
 
     /**
      * A process that follows the present primary.
@@ -32,8 +33,7 @@ final class Roles {
     private final Map<Tablet, Follower> followers = new HashMap<>();
     /** Replicas that must be rebuilt before they can be promoted, and why. */
     private final Map<Tablet, String> unsound = new HashMap<>();
-    /** Those of them that follow meanwhile, to acknowledge the commits that a proper copy must wait for. */
-    private final Set<Tablet> stopgaps = new HashSet<>();
+    
 
     private @Nullable MysqlServer leader;
 
@@ -83,7 +83,7 @@ final class Roles {
     void forgetWholly(Tablet replica) {
         followers.remove(replica);
         unsound.remove(replica);
-        stopgaps.remove(replica);
+        
     }
 
     /** Makes the stored primary take writes, with those replicas that can follow at once. */
@@ -95,6 +95,11 @@ final class Roles {
         primary.control().run(server -> replication.lead(server, acknowledgements));
         primary.control().ask(Heartbeat::read).ifPresent(shard.heartbeats()::resumeFrom);
         shard.replicas().stream().filter(Tablet::isReachable).forEach(this::tryToJoin);
+        List<Tablet> voters = shard.quorum().voters();
+        if (voters.stream().filter(this::isSound).count() < acknowledgements) {
+            // The first commit would wait for a replica, and no copy can be made while it does.
+            voters.stream().filter(unsound::containsKey).forEach(this::rebuild);
+        }
         // A replica that has just lost its vote may have acknowledged commits while the others joined.
         Gtids all = Gtids.parse(primary.control().ask(replication::position));
         followers.replaceAll((_, follower) -> new Follower(follower.process(), all, follower.check()));
@@ -118,23 +123,20 @@ final class Roles {
         MysqlServer process = replica.server();
         Tablet primary = shard.primary();
         replica.control().run(server -> replication.thread(server, "STOP", ""));
-        if (unsound.containsKey(replica) && !stopgaps.contains(replica)) {
+        if (unsound.containsKey(replica) ) {
             return;
         }
         String position = replica.control().ask(replication::position);
         if (!replica.control().ask(replication::knowsItsPlace)) {
             refuse(replica, "it crashed in the middle of a transaction, or as the primary");
-        } else if (!stopgaps.contains(replica)
-                && !primary.control().ask(server -> replication.hasLogged(server, position))) {
+        } else if ( !primary.control().ask(server -> replication.hasLogged(server, position))) {
             refuse(replica, "it has transactions that the primary does not");
         } else {
             Gtids owed = Gtids.parse(primary.control().ask(replication::position));
             boolean votes = shard.quorum().voters().contains(replica);
             replica.control()
                     .run(server -> replication.follow(server, primary.server().port(), account, votes));
-            if (!stopgaps.contains(replica)) {
-                replica.admit(process);
-            }
+            replica.admit(process);
             followers.put(
                     replica,
                     new Follower(
@@ -145,7 +147,7 @@ final class Roles {
     }
 
     private void refuse(Tablet replica, String reason) {
-        stopgaps.remove(replica);
+        
         condemn(replica, reason);
         replica.withdraw();
     }
@@ -154,25 +156,8 @@ final class Roles {
     void rebuild(Tablet replica) {
         LOG.log(Level.WARNING, "Rebuilding " + replica.spec().alias() + " from its primary: " + unsound.get(replica));
         MysqlServer source = shard.primary().server();
-        FileWork copy = () -> source.snapshot(replica.keeper().folder().newDraft());
-        boolean stopgap = false;
-        try {
-            replication.withoutCommits(source, copy);
-        } catch (SqlError e) {
-            // Commits that wait for a replica would wait for ever if no replica could be made before they end.
-            stopgap = e.code() == LOCK_WAIT_TIMEOUT
-                    && shard.quorum().isSemiSync()
-                    && shard.primary().heartbeat().isStuck();
-            if (!stopgap) {
-                throw e;
-            }
-            FileWork.perform("copy the server's files", copy);
-        }
+        replication.withoutCommits(source, () -> source.snapshot(replica.keeper().folder().newDraft()));
         adoptDraft(replica);
-        if (stopgap) {
-            condemn(replica, "it was copied in the middle of commits");
-            stopgaps.add(replica);
-        }
     }
 
     /** Restarts a tablet on the copy of some server's files that is in its folder. */
@@ -189,7 +174,5 @@ final class Roles {
         forgetWholly(tablet);
     }
 
-    boolean isStopgap(Tablet replica) {
-        return stopgaps.contains(replica);
-    }
+    
 }

@@ -21,12 +21,15 @@ final class Supervisor {
     /** A rebuild pauses the primary, so a fault that keeps returning must not cause one after another. */
     private static final int ROUNDS_BETWEEN_REBUILDS = 40;
 
+    private static final int UNACKNOWLEDGED_CHECKS = 10;
+
     private final ReplicaSet shard;
     private final Roles roles;
     private final Map<Tablet, Long> nextRebuild = new HashMap<>();
     private long round;
     private int frozen;
     private int silent;
+    private int unacknowledged;
 
     Supervisor(ReplicaSet shard, Roles roles) {
         this.shard = shard;
@@ -73,7 +76,30 @@ final class Supervisor {
             failOver("has ended");
         } else if ((frozen >= FROZEN_ROUNDS || silent >= SILENT_ROUNDS) && enoughVotersAnswer()) {
             failOver("does not answer");
+        } else if (round % ROUNDS_BETWEEN_CHECKS == 0 && frozen == 0) {
+            unacknowledged = waitsInVain(primary) ? unacknowledged + 1 : 0;
+            if (unacknowledged >= UNACKNOWLEDGED_CHECKS) {
+                failOver("waits for an acknowledgement that will never come");
+            }
         }
+    }
+
+    /**
+     * A replica that reconnects does not acknowledge what it already has. And one that must be rebuilt cannot be while
+     * commits wait for it. Either way only a new primary process ends the wait without giving up on it.
+     */
+    private boolean waitsInVain(Tablet primary) {
+        Quorum quorum = shard.quorum();
+        return quorum.isSemiSync()
+                && primary.heartbeat().isStuck()
+                && ServerStatus.of(primary).number("rpl_semi_sync_source_wait_sessions") > 0
+                && quorum.voters().stream().filter(this::hasNothingToAcknowledge).count() >= quorum.acknowledgements();
+    }
+
+    private boolean hasNothingToAcknowledge(Tablet voter) {
+        return voter.isReachable()
+                && (roles.condemnation(voter).isPresent()
+                        || (roles.follower(voter).isPresent() && voter.control().ask(shard.replication()::status).awaitsEvents()));
     }
 
     private boolean enoughVotersAnswer() {
@@ -91,6 +117,7 @@ final class Supervisor {
                 "%s, the primary of %s, %s".formatted(shard.primary().spec().alias(), shard.id(), symptom));
         frozen = 0;
         silent = 0;
+        unacknowledged = 0;
         shard.reparenting().afterFailure();
     }
 
@@ -100,7 +127,7 @@ final class Supervisor {
         if ((follower.isPresent() && !checks) || !replica.isReachable()) {
             return;
         }
-        if (follower.isEmpty() && (roles.condemnation(replica).isEmpty() || roles.isStopgap(replica))) {
+        if (follower.isEmpty() && roles.condemnation(replica).isEmpty()) {
             roles.join(replica);
         } else if (roles.condemnation(replica).isEmpty()) {
             follower.flatMap(following -> following.check().damage()).ifPresent(why -> roles.condemn(replica, why));
@@ -112,8 +139,7 @@ final class Supervisor {
     }
 
     private boolean mayRebuild(Tablet replica) {
-        boolean stopgapIsNeeded =
-                roles.isStopgap(replica) && shard.primary().heartbeat().isStuck();
-        return round >= nextRebuild.getOrDefault(replica, 0L) && !stopgapIsNeeded;
+        // A copy would only wait behind commits that are stuck.
+        return round >= nextRebuild.getOrDefault(replica, 0L) && !shard.primary().heartbeat().isStuck();
     }
 }

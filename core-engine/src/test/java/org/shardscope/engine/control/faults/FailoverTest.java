@@ -234,8 +234,9 @@ class FailoverTest {
 
         shard.replicas().forEach(replica -> replica.server().kill());
 
-        write.get(3, TimeUnit.MINUTES);
-        assertThat(sql(BALANCES)).containsExactly("50", "50");
+        // The primary has to restart, so the waiting write may fail.
+        write.exceptionally(_ -> null).get(3, TimeUnit.MINUTES);
+        eventually(() -> assertThat(sql("UPDATE account SET balance = 51 WHERE id IN (1, 4)", BALANCES)).containsExactly("51", "51"));
     }
 
     @Test
