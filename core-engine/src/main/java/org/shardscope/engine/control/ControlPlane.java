@@ -19,6 +19,7 @@ final class ControlPlane implements Parallel.Service {
         new TopologyCalls(topology).register(calls);
         new TabletCalls(topology).register(calls);
         new RoutingCalls(topology).register(calls);
+        new TransactionCalls(topology).register(calls);
         new ReparentCalls(topology, reparents).register(calls);
         new BackupCalls(topology, new Backups(topology)).register(calls);
 

@@ -89,6 +89,11 @@ public final class Gateway implements AutoCloseable {
         services.schemaChanges().manageThrough(controlPlane);
     }
 
+    /** For listing and concluding two-phase commits. */
+    public Coordinator coordinator() {
+        return coordinator;
+    }
+
     /** See {@link Hold#begin}. */
     public Hold hold(Hold.Scope scope, Duration limit, Hold.Stragglers stragglers) {
         return Hold.begin(coordinator, scope, limit, stragglers);
