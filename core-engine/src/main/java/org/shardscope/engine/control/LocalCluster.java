@@ -96,7 +96,8 @@ public final class LocalCluster implements AutoCloseable {
     /** What holds the replicas back so that they can lag, as a sentence without its full stop. */
     public Optional<String> replicaHandicap() {
         boolean applies = topology.shards().stream()
-                .anyMatch(shard -> !shard.replicas().isEmpty() && !shard.quorum().isSemiSync());
+                .anyMatch(
+                        shard -> !shard.replicas().isEmpty() && !shard.quorum().isSemiSync());
         return TabletSettings.replicaHandicap().filter(_ -> applies);
     }
 

@@ -1,21 +1,21 @@
 package org.shardscope.engine.control;
 
+import io.vitess.proto.Query;
+import io.vitess.proto.Topodata;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Optional;
+import org.shardscope.engine.catalog.ShardId;
+import org.shardscope.engine.gateway.shard.Coordinator;
+import org.shardscope.engine.gateway.shard.Unresolved;
 import org.shardscope.engine.tablet.ClusterException;
 import vtctldata.Vtctldata.ConcludeTransactionRequest;
 import vtctldata.Vtctldata.ConcludeTransactionResponse;
-import org.shardscope.engine.gateway.shard.Coordinator;
-import java.time.Duration;
 import vtctldata.Vtctldata.GetTransactionInfoRequest;
 import vtctldata.Vtctldata.GetTransactionInfoResponse;
 import vtctldata.Vtctldata.GetUnresolvedTransactionsRequest;
 import vtctldata.Vtctldata.GetUnresolvedTransactionsResponse;
-import java.time.Instant;
-import java.util.Optional;
-import org.shardscope.engine.catalog.ShardId;
-import io.vitess.proto.Topodata;
-import org.shardscope.engine.gateway.shard.Unresolved;
 import vtctlservice.VtctldGrpc;
-import io.vitess.proto.Query;
 
 /** vtctld's calls about two-phase commits that have not finished. */
 record TransactionCalls(Topology topology) {
@@ -30,11 +30,13 @@ record TransactionCalls(Topology topology) {
 
     private GetUnresolvedTransactionsResponse unresolved(GetUnresolvedTransactionsRequest request) {
         String keyspace = topology.entry(request.getKeyspace()).name();
-        Instant before = Instant.now().minus(request.getAbandonAge() > 0 ? Duration.ofSeconds(request.getAbandonAge()) : USUAL_AGE);
+        Instant before = Instant.now()
+                .minus(request.getAbandonAge() > 0 ? Duration.ofSeconds(request.getAbandonAge()) : USUAL_AGE);
         return GetUnresolvedTransactionsResponse.newBuilder()
                 .addAllTransactions(coordinator().unresolved().stream()
                         .filter(open -> open.since().isBefore(before))
-                        .filter(open -> open.shards().stream().anyMatch(shard -> shard.keyspace().equals(keyspace)))
+                        .filter(open -> open.shards().stream()
+                                .anyMatch(shard -> shard.keyspace().equals(keyspace)))
                         .map(TransactionCalls::metadata)
                         .toList())
                 .build();
@@ -58,7 +60,11 @@ record TransactionCalls(Topology topology) {
     }
 
     private String obstacle(ShardId id) {
-        return topology.findShard(id).filter(shard -> shard.primary().isServing()).isPresent() ? "" : "Its primary does not answer";
+        return topology.findShard(id)
+                        .filter(shard -> shard.primary().isServing())
+                        .isPresent()
+                ? ""
+                : "Its primary does not answer";
     }
 
     /** Unlike Vitess's, it never rolls back a transaction that was decided to commit. */
@@ -66,7 +72,8 @@ record TransactionCalls(Topology topology) {
         find(request.getDtid()).ifPresent(open -> {
             for (ShardId shard : open.shards()) {
                 if (!topology.shard(shard).primary().isReachable()) {
-                    throw new ClusterException("The primary of " + shard + " is down. The transaction ends by itself once the shard has a primary.");
+                    throw new ClusterException("The primary of " + shard
+                            + " is down. The transaction ends by itself once the shard has a primary.");
                 }
             }
             coordinator().conclude(open);
@@ -78,7 +85,9 @@ record TransactionCalls(Topology topology) {
     }
 
     private Optional<Unresolved> find(String xid) {
-        return coordinator().unresolved().stream().filter(open -> open.xid().equals(xid)).findFirst();
+        return coordinator().unresolved().stream()
+                .filter(open -> open.xid().equals(xid))
+                .findFirst();
     }
 
     private Coordinator coordinator() {
@@ -89,15 +98,17 @@ record TransactionCalls(Topology topology) {
         Query.TransactionMetadata.Builder message = Query.TransactionMetadata.newBuilder()
                 .setDtid(open.xid())
                 .setTimeCreated(Duration.between(Instant.EPOCH, open.since()).toNanos())
-                .setState(switch (open.outcome()) {
-                    case UNDECIDED -> Query.TransactionState.PREPARE;
-                    case COMMIT -> Query.TransactionState.COMMIT;
-                    case ROLLBACK -> Query.TransactionState.ROLLBACK;
-                });
-        open.shards().forEach(shard -> message.addParticipantsBuilder()
-                .setKeyspace(shard.keyspace())
-                .setShard(shard.name())
-                .setTabletType(Topodata.TabletType.PRIMARY));
+                .setState(
+                        switch (open.outcome()) {
+                            case UNDECIDED -> Query.TransactionState.PREPARE;
+                            case COMMIT -> Query.TransactionState.COMMIT;
+                            case ROLLBACK -> Query.TransactionState.ROLLBACK;
+                        });
+        open.shards()
+                .forEach(shard -> message.addParticipantsBuilder()
+                        .setKeyspace(shard.keyspace())
+                        .setShard(shard.name())
+                        .setTabletType(Topodata.TabletType.PRIMARY));
         return message.build();
     }
 }

@@ -13,7 +13,6 @@ public record Quorum(List<Tablet> voters) {
     /** A majority of two tablets is both, and the loss of either would stop the shard. So one replica gets no vote. */
     static final int FEWEST_VOTERS = 2;
 
-
     static Quorum of(Map<Tablet, TabletType> roles, int mostVoters) {
         List<Tablet> voters = roles.keySet().stream()
                 .filter(tablet -> roles.get(tablet) == TabletType.REPLICA)

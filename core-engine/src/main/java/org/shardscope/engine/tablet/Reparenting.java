@@ -1,12 +1,12 @@
 package org.shardscope.engine.tablet;
 
-import org.shardscope.engine.value.SqlError;
 import static java.util.Objects.requireNonNull;
 
 import java.lang.System.Logger.Level;
 import java.time.Duration;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Predicate;
+import org.shardscope.engine.value.SqlError;
 
 /**
  * Changes a shard's primary.

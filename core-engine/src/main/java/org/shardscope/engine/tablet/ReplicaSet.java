@@ -1,6 +1,5 @@
 package org.shardscope.engine.tablet;
 
-import java.util.stream.Stream;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -13,6 +12,7 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.shardscope.engine.catalog.ShardId;
 import org.shardscope.engine.catalog.TabletType;
@@ -102,7 +102,9 @@ public final class ReplicaSet implements Parallel.Service {
     }
 
     Tablet startTablet(TabletSpec spec) {
-        List<TabletSpec> all = Stream.concat(arrangement.specs().stream(), Stream.of(spec)).distinct().toList();
+        List<TabletSpec> all = Stream.concat(arrangement.specs().stream(), Stream.of(spec))
+                .distinct()
+                .toList();
         ServerSettings settings = TabletSettings.of(spec, host.binary(), host.accounts())
                 .withNiceness(TabletSettings.niceness(spec, all));
         ServerKeeper server = new ServerKeeper(host.binary(), settings, this::announce);
@@ -192,7 +194,9 @@ public final class ReplicaSet implements Parallel.Service {
     private void rearrange(UnaryOperator<Arrangement> change) {
         store(change);
         roles().forEach(Tablet::setType);
-        tablets().forEach(tablet -> tablet.keeper().setNiceness(TabletSettings.niceness(tablet.spec(), arrangement.specs())));
+        tablets()
+                .forEach(tablet ->
+                        tablet.keeper().setNiceness(TabletSettings.niceness(tablet.spec(), arrangement.specs())));
         renewUpkeep();
         announce();
     }

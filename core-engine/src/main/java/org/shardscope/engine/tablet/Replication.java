@@ -113,7 +113,8 @@ abstract sealed class Replication permits MariaDbReplication, MysqlReplication {
 
     /** Turning it on also syncs what has been committed meanwhile. */
     static void syncEachCommit(ServerConnection server, boolean on) {
-        server.update("SET GLOBAL sync_binlog = %d, GLOBAL innodb_flush_log_at_trx_commit = %d".formatted(on ? 1 : 0, on ? 1 : 2));
+        server.update("SET GLOBAL sync_binlog = %d, GLOBAL innodb_flush_log_at_trx_commit = %d"
+                .formatted(on ? 1 : 0, on ? 1 : 2));
         if (on) {
             server.update("FLUSH NO_WRITE_TO_BINLOG BINARY LOGS, ENGINE LOGS");
         }

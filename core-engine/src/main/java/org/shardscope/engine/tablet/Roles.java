@@ -1,12 +1,10 @@
 package org.shardscope.engine.tablet;
 
-import java.util.List;
 import java.lang.System.Logger.Level;
 import java.util.HashMap;
-import java.util.HashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import org.shardscope.engine.value.SqlError;
 
@@ -17,7 +15,6 @@ import org.shardscope.engine.value.SqlError;
  */
 final class Roles {
     private static final System.Logger LOG = System.getLogger(Roles.class.getName());
-    
 
     /**
      * A process that follows the present primary.
@@ -33,7 +30,6 @@ final class Roles {
     private final Map<Tablet, Follower> followers = new HashMap<>();
     /** Replicas that must be rebuilt before they can be promoted, and why. */
     private final Map<Tablet, String> unsound = new HashMap<>();
-    
 
     private @Nullable MysqlServer leader;
 
@@ -83,7 +79,6 @@ final class Roles {
     void forgetWholly(Tablet replica) {
         followers.remove(replica);
         unsound.remove(replica);
-        
     }
 
     /** Makes the stored primary take writes, with those replicas that can follow at once. */
@@ -123,13 +118,13 @@ final class Roles {
         MysqlServer process = replica.server();
         Tablet primary = shard.primary();
         replica.control().run(server -> replication.thread(server, "STOP", ""));
-        if (unsound.containsKey(replica) ) {
+        if (unsound.containsKey(replica)) {
             return;
         }
         String position = replica.control().ask(replication::position);
         if (!replica.control().ask(replication::knowsItsPlace)) {
             refuse(replica, "it crashed in the middle of a transaction, or as the primary");
-        } else if ( !primary.control().ask(server -> replication.hasLogged(server, position))) {
+        } else if (!primary.control().ask(server -> replication.hasLogged(server, position))) {
             refuse(replica, "it has transactions that the primary does not");
         } else {
             Gtids owed = Gtids.parse(primary.control().ask(replication::position));
@@ -147,7 +142,7 @@ final class Roles {
     }
 
     private void refuse(Tablet replica, String reason) {
-        
+
         condemn(replica, reason);
         replica.withdraw();
     }
@@ -156,7 +151,8 @@ final class Roles {
     void rebuild(Tablet replica) {
         LOG.log(Level.WARNING, "Rebuilding " + replica.spec().alias() + " from its primary: " + unsound.get(replica));
         MysqlServer source = shard.primary().server();
-        replication.withoutCommits(source, () -> source.snapshot(replica.keeper().folder().newDraft()));
+        replication.withoutCommits(
+                source, () -> source.snapshot(replica.keeper().folder().newDraft()));
         adoptDraft(replica);
     }
 
@@ -173,6 +169,4 @@ final class Roles {
         }
         forgetWholly(tablet);
     }
-
-    
 }

@@ -93,13 +93,19 @@ final class Supervisor {
         return quorum.isSemiSync()
                 && primary.heartbeat().isStuck()
                 && ServerStatus.of(primary).number("rpl_semi_sync_source_wait_sessions") > 0
-                && quorum.voters().stream().filter(this::hasNothingToAcknowledge).count() >= quorum.acknowledgements();
+                && quorum.voters().stream()
+                                .filter(this::hasNothingToAcknowledge)
+                                .count()
+                        >= quorum.acknowledgements();
     }
 
     private boolean hasNothingToAcknowledge(Tablet voter) {
         return voter.isReachable()
                 && (roles.condemnation(voter).isPresent()
-                        || (roles.follower(voter).isPresent() && voter.control().ask(shard.replication()::status).awaitsEvents()));
+                        || (roles.follower(voter).isPresent()
+                                && voter.control()
+                                        .ask(shard.replication()::status)
+                                        .awaitsEvents()));
     }
 
     private boolean enoughVotersAnswer() {
@@ -140,6 +146,7 @@ final class Supervisor {
 
     private boolean mayRebuild(Tablet replica) {
         // A copy would only wait behind commits that are stuck.
-        return round >= nextRebuild.getOrDefault(replica, 0L) && !shard.primary().heartbeat().isStuck();
+        return round >= nextRebuild.getOrDefault(replica, 0L)
+                && !shard.primary().heartbeat().isStuck();
     }
 }

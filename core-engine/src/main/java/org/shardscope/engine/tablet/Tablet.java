@@ -88,7 +88,6 @@ public final class Tablet implements Parallel.Service {
 
     void setType(TabletType type) {
         spec = spec.withType(type);
-        
     }
 
     /** Sends queries to this process, which has its role. */

@@ -1,10 +1,10 @@
 package org.shardscope.engine.tablet;
 
-import org.shardscope.engine.catalog.TabletType;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import org.shardscope.collations.ServerKind;
+import org.shardscope.engine.catalog.TabletType;
 
 /** The options, databases and privileges of a tablet's server. They are the same for any role, bar the handicap. */
 public final class TabletSettings {
@@ -25,7 +25,9 @@ public final class TabletSettings {
 
     /** Where commits wait for replicas, holding those back would slow every commit and every failover. */
     static int niceness(TabletSpec spec, List<TabletSpec> shard) {
-        long replicas = shard.stream().filter(other -> other.type() == TabletType.REPLICA).count();
+        long replicas = shard.stream()
+                .filter(other -> other.type() == TabletType.REPLICA)
+                .count();
         return HAS_NICE && !spec.isPrimary() && replicas < Quorum.FEWEST_VOTERS ? REPLICA_NICENESS : 0;
     }
 

@@ -70,7 +70,7 @@ final class Bank implements AutoCloseable {
     private final Queue<String> errors = new ConcurrentLinkedQueue<>();
     private final Queue<String> violations = new ConcurrentLinkedQueue<>();
     private final AtomicLong audits = new AtomicLong();
-    
+
     private final List<Thread> clients = new ArrayList<>();
     private volatile boolean closed;
 
@@ -124,7 +124,7 @@ final class Bank implements AutoCloseable {
         int payer = random.nextInt(ACCOUNTS);
         int payee = (payer + 1 + random.nextInt(ACCOUNTS - 1)) % ACCOUNTS;
         int amount = 1 + random.nextInt(50);
-        
+
         server.update("BEGIN");
         // In one order, so that no two transfers deadlock and any error comes from a fault.
         new TreeMap<>(Map.of(payer, -amount, payee, amount))
@@ -140,7 +140,6 @@ final class Bank implements AutoCloseable {
         server.update("COMMIT");
         acknowledged.add(slip);
         inDoubt.remove(slip);
-        
     }
 
     private void audit(ServerConnection server) {
@@ -163,8 +162,6 @@ final class Bank implements AutoCloseable {
                 .isGreaterThan(30));
         assertThat(violations).isEmpty();
     }
-
-    
 
     List<String> errors() {
         return List.copyOf(errors);

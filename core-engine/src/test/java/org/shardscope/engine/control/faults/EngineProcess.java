@@ -1,23 +1,25 @@
 package org.shardscope.engine.control.faults;
 
-import org.shardscope.engine.control.ClusterOptions;
-import java.time.Duration;
-import org.shardscope.engine.control.Endpoints;
-import java.nio.file.Files;
-import java.io.IOException;
-import com.fasterxml.jackson.databind.JsonNode;
-import java.util.List;
-import org.shardscope.engine.control.LocalCluster;
-import org.shardscope.engine.tablet.Loopback;
-import com.fasterxml.jackson.databind.ObjectMapper;
-import java.nio.file.Path;
-import org.shardscope.engine.wire.ServerAddress;
-import org.shardscope.engine.wire.ServerConnection;
-import org.shardscope.engine.value.SqlError;
-import java.nio.charset.StandardCharsets;
-import org.shardscope.engine.tablet.Waiting;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.shardscope.engine.tablet.Eventually.eventually;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import org.shardscope.engine.control.ClusterOptions;
+import org.shardscope.engine.control.Endpoints;
+import org.shardscope.engine.control.LocalCluster;
+import org.shardscope.engine.tablet.Loopback;
+import org.shardscope.engine.tablet.Waiting;
+import org.shardscope.engine.value.SqlError;
+import org.shardscope.engine.wire.ServerAddress;
+import org.shardscope.engine.wire.ServerConnection;
+
 /** A cluster in a JVM of its own, which a test can kill. The test knows it only by its endpoints.json. */
 final class EngineProcess implements AutoCloseable {
     private final Path temp;
@@ -59,7 +61,9 @@ final class EngineProcess implements AutoCloseable {
                 .redirectOutput(ProcessBuilder.Redirect.appendTo(log().toFile()))
                 .start();
         Waiting.until(Duration.ofMinutes(5), () -> !process.isAlive() || Files.exists(endpointsFile));
-        assertThat(endpointsFile).as("the engine starts; its log ends with:%n%s", endOfLog()).exists();
+        assertThat(endpointsFile)
+                .as("the engine starts; its log ends with:%n%s", endOfLog())
+                .exists();
     }
 
     private Path log() {
@@ -82,7 +86,10 @@ final class EngineProcess implements AutoCloseable {
     /** Sends a signal to one of the engine's own servers. False if that process has ended. */
     boolean signal(Server server, String name) throws Exception {
         return process.children().anyMatch(child -> child.pid() == server.pid())
-                && new ProcessBuilder("/bin/sh", "-c", "kill -" + name + " " + server.pid()).start().waitFor() == 0;
+                && new ProcessBuilder("/bin/sh", "-c", "kill -" + name + " " + server.pid())
+                                .start()
+                                .waitFor()
+                        == 0;
     }
 
     Endpoints.Login gateway() {
@@ -108,13 +115,24 @@ final class EngineProcess implements AutoCloseable {
 
     /** Past the gateway, as its own account on the servers. */
     ServerAddress address(Server server) throws IOException {
-        JsonNode account = new ObjectMapper().readTree(temp.resolve("cluster/cluster.json").toFile()).at("/accounts/servers/gateway");
-        return new ServerAddress(Loopback.HOST, server.port(), account.path("user").asText(), account.path("password").asText(), Bank.KEYSPACE);
+        JsonNode account = new ObjectMapper()
+                .readTree(temp.resolve("cluster/cluster.json").toFile())
+                .at("/accounts/servers/gateway");
+        return new ServerAddress(
+                Loopback.HOST,
+                server.port(),
+                account.path("user").asText(),
+                account.path("password").asText(),
+                Bank.KEYSPACE);
     }
 
     private Endpoints.Login login(String service) {
         JsonNode login = endpoints().path(service);
-        return new Endpoints.Login(login.path("host").asText(), login.path("port").asInt(), login.path("user").asText(), login.path("password").asText());
+        return new Endpoints.Login(
+                login.path("host").asText(),
+                login.path("port").asInt(),
+                login.path("user").asText(),
+                login.path("password").asText());
     }
 
     private JsonNode endpoints() {
@@ -131,6 +149,9 @@ final class EngineProcess implements AutoCloseable {
         process.toHandle().destroyForcibly();
         process.onExit().join();
         // Until they are gone they may write into the folder, which the test is about to delete.
-        Waiting.until(Duration.ofSeconds(10), () -> servers.stream().noneMatch(server -> server.info().command().isPresent()));
+        Waiting.until(
+                Duration.ofSeconds(10),
+                () -> servers.stream()
+                        .noneMatch(server -> server.info().command().isPresent()));
     }
 }

@@ -1,8 +1,5 @@
 package org.shardscope.engine.control.faults;
 
-import java.util.Collections;
-import vtctldata.Vtctldata.ConcludeTransactionRequest;
-import vtctldata.Vtctldata.GetUnresolvedTransactionsRequest;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.shardscope.engine.tablet.Eventually.eventually;
@@ -11,6 +8,7 @@ import static org.shardscope.engine.tablet.ShardFixture.run;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.Collections;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
@@ -30,7 +28,9 @@ import org.shardscope.engine.tablet.ReplicaSet;
 import org.shardscope.engine.tablet.Tablet;
 import org.shardscope.engine.value.SqlError;
 import replicationdata.Replicationdata;
+import vtctldata.Vtctldata.ConcludeTransactionRequest;
 import vtctldata.Vtctldata.GetFullStatusRequest;
+import vtctldata.Vtctldata.GetUnresolvedTransactionsRequest;
 import vtctldata.Vtctldata.StartReplicationRequest;
 import vtctldata.Vtctldata.StopReplicationRequest;
 
@@ -116,7 +116,8 @@ class FailoverTest {
         Tablet advanced = shard.replicas().getLast();
         stopReplication(shard.replicas().getFirst());
         cluster.drills().pauseReplica(alias(advanced));
-        sql(Collections.nCopies(150, "UPDATE account SET balance = balance + 1 WHERE id = 1").toArray(String[]::new));
+        sql(Collections.nCopies(150, "UPDATE account SET balance = balance + 1 WHERE id = 1")
+                .toArray(String[]::new));
         sql("UPDATE account SET balance = 10 WHERE id IN (1, 4)");
         cluster.topology().gateway().observeCommits(step -> {
             if (step == Coordinator.Step.DECIDED) {
@@ -198,7 +199,9 @@ class FailoverTest {
     @Test
     void aDecidedCommitIsListedUntilItsShardHasFinishedIt() throws Exception {
         sql("UPDATE account SET balance = 40 WHERE id IN (1, 4)");
-        GetUnresolvedTransactionsRequest list = GetUnresolvedTransactionsRequest.newBuilder().setKeyspace(Bank.KEYSPACE).build();
+        GetUnresolvedTransactionsRequest list = GetUnresolvedTransactionsRequest.newBuilder()
+                .setKeyspace(Bank.KEYSPACE)
+                .build();
         cluster.topology().gateway().observeCommits(step -> {
             if (step == Coordinator.Step.DECIDED) {
                 shard.replicas().forEach(this::stopReplication);
@@ -207,20 +210,26 @@ class FailoverTest {
         CompletableFuture<?> write = inBackground("UPDATE account SET balance = 41 WHERE id IN (1, 4)");
         try {
             awaitStuckCommits();
-            eventually(() -> assertThat(vtctld.call().getUnresolvedTransactions(list).getTransactionsList())
+            eventually(() -> assertThat(
+                            vtctld.call().getUnresolvedTransactions(list).getTransactionsList())
                     .singleElement()
                     .satisfies(open -> assertThat(open.getState().name()).isEqualTo("COMMIT")));
             ConcludeTransactionRequest conclude = ConcludeTransactionRequest.newBuilder()
-                    .setDtid(vtctld.call().getUnresolvedTransactions(list).getTransactions(0).getDtid())
+                    .setDtid(vtctld.call()
+                            .getUnresolvedTransactions(list)
+                            .getTransactions(0)
+                            .getDtid())
                     .build();
-            assertThatThrownBy(() -> vtctld.call().concludeTransaction(conclude)).hasMessageContaining("still committing");
+            assertThatThrownBy(() -> vtctld.call().concludeTransaction(conclude))
+                    .hasMessageContaining("still committing");
         } finally {
             cluster.topology().gateway().observeCommits(_ -> {});
             shard.replicas().forEach(this::startReplication);
         }
         write.get(1, TimeUnit.MINUTES);
         assertThat(sql(BALANCES)).containsExactly("41", "41");
-        assertThat(vtctld.call().getUnresolvedTransactions(list).getTransactionsList()).isEmpty();
+        assertThat(vtctld.call().getUnresolvedTransactions(list).getTransactionsList())
+                .isEmpty();
     }
 
     @Test
@@ -236,7 +245,8 @@ class FailoverTest {
 
         // The primary has to restart, so the waiting write may fail.
         write.exceptionally(_ -> null).get(3, TimeUnit.MINUTES);
-        eventually(() -> assertThat(sql("UPDATE account SET balance = 51 WHERE id IN (1, 4)", BALANCES)).containsExactly("51", "51"));
+        eventually(() -> assertThat(sql("UPDATE account SET balance = 51 WHERE id IN (1, 4)", BALANCES))
+                .containsExactly("51", "51"));
     }
 
     @Test

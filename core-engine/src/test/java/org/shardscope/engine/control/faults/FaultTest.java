@@ -1,31 +1,31 @@
 package org.shardscope.engine.control.faults;
 
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.shardscope.engine.tablet.Eventually.eventually;
+
+import io.grpc.StatusRuntimeException;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
-import java.time.Duration;
 import java.util.HashSet;
-import java.io.IOException;
-import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.nio.file.Path;
 import java.util.Random;
 import java.util.Set;
-import org.shardscope.engine.tablet.ShardFixture;
-import io.grpc.StatusRuntimeException;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
-import java.util.concurrent.TimeUnit;
 import java.util.TreeMap;
-import org.shardscope.engine.tablet.Waiting;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.shardscope.engine.tablet.Eventually.eventually;
-import java.time.LocalTime;
+import java.util.concurrent.TimeUnit;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.CleanupMode;
+import org.junit.jupiter.api.io.TempDir;
 import org.shardscope.engine.control.faults.EngineProcess.Server;
+import org.shardscope.engine.tablet.ShardFixture;
+import org.shardscope.engine.tablet.Waiting;
 
 /**
  * Bank transfers go on through reshards, online ALTERs and faults, and no acknowledged commit may be lost or repeated.
@@ -55,7 +55,8 @@ class FaultTest {
 
     @Test
     @Timeout(value = 12, unit = TimeUnit.HOURS)
-    void everyAcknowledgedCommitIsThereExactlyOnce(@TempDir(cleanup = CleanupMode.ON_SUCCESS) Path temp) throws Exception {
+    void everyAcknowledgedCommitIsThereExactlyOnce(@TempDir(cleanup = CleanupMode.ON_SUCCESS) Path temp)
+            throws Exception {
         say("seed %d, in %s", SEED, temp);
         try (EngineProcess engine = new EngineProcess(temp)) {
             Bank bank = new Bank(engine::gateway, SEED);
@@ -78,7 +79,10 @@ class FaultTest {
                 eventually(() -> replicasHaveTheirPrimarysRows(engine));
                 say("%d faults; %d rounds of split, ALTER and merge; %s%n%s", FAULTS, rounds, bank.summary(), times);
             } catch (AssertionError | RuntimeException e) {
-                throw new AssertionError("Seed %d failed in %s. The engine's log ends with:%n%s".formatted(SEED, temp, engine.endOfLog()), e);
+                throw new AssertionError(
+                        "Seed %d failed in %s. The engine's log ends with:%n%s"
+                                .formatted(SEED, temp, engine.endOfLog()),
+                        e);
             } finally {
                 operator.abandon();
                 bank.stop();
@@ -107,22 +111,34 @@ class FaultTest {
         // Some faults come while the shard is still getting over the last.
         boolean patient = choices.nextInt(4) > 0 || fault == Fault.FREEZE_PRIMARY || fault == Fault.PLANNED_REPARENT;
         eventually(() -> {
-            List<Server> victims = engine.servers().stream().filter(server -> server.primary() == (fault != Fault.KILL_REPLICA)).toList();
+            List<Server> victims = engine.servers().stream()
+                    .filter(server -> server.primary() == (fault != Fault.KILL_REPLICA))
+                    .toList();
             Server victim = victims.get(choices.nextInt(victims.size()));
             try (Vtctld vtctld = engine.vtctld()) {
-                assertThat(!patient || vtctld.isInGoodHealth(victim.shard())).as("%s is in good health", victim.shard()).isTrue();
+                assertThat(!patient || vtctld.isInGoodHealth(victim.shard()))
+                        .as("%s is in good health", victim.shard())
+                        .isTrue();
                 if (fault == Fault.PLANNED_REPARENT) {
-                    times.addHold("planned reparent: traffic held", vtctld.plannedReparent(victim.shard()).getEventsList().getLast().getValue());
+                    times.addHold(
+                            "planned reparent: traffic held",
+                            vtctld.plannedReparent(victim.shard())
+                                    .getEventsList()
+                                    .getLast()
+                                    .getValue());
                     return;
                 }
             } catch (StatusRuntimeException e) {
                 throw new AssertionError("the shard was deleted or is unwell", e);
             }
             long start = System.nanoTime();
-            assertThat(engine.signal(victim, fault == Fault.FREEZE_PRIMARY ? "STOP" : "KILL")).as("%s runs", victim).isTrue();
+            assertThat(engine.signal(victim, fault == Fault.FREEZE_PRIMARY ? "STOP" : "KILL"))
+                    .as("%s runs", victim)
+                    .isTrue();
             say("  hit %s of %s", victim.alias(), victim.shard());
             if (victim.primary()) {
-                awaitSuccessor(engine, victim, fault == Fault.FREEZE_PRIMARY ? "primary frozen" : "primary killed", start);
+                awaitSuccessor(
+                        engine, victim, fault == Fault.FREEZE_PRIMARY ? "primary frozen" : "primary killed", start);
             }
         });
     }
@@ -136,9 +152,12 @@ class FaultTest {
                 // The operator may have deleted the shard.
                 if (primary.isPresent()) {
                     assertThat(primary.get().pid()).isNotEqualTo(victim.pid());
-                    assertThat(ShardFixture.run(engine.address(primary.get()), "SELECT @@read_only")).containsAnyOf("0", "OFF");
+                    assertThat(ShardFixture.run(engine.address(primary.get()), "SELECT @@read_only"))
+                            .containsAnyOf("0", "OFF");
                     boolean promoted = !primary.get().alias().equals(victim.alias());
-                    times.add(fault + (promoted ? ": until a replica takes writes" : ": until it takes writes again"), since(start));
+                    times.add(
+                            fault + (promoted ? ": until a replica takes writes" : ": until it takes writes again"),
+                            since(start));
                 }
             });
         } catch (AssertionError e) {
@@ -149,12 +168,17 @@ class FaultTest {
     private static void replicasHaveTheirPrimarysRows(EngineProcess engine) throws IOException {
         Map<String, Set<List<String>>> byShard = new TreeMap<>();
         for (Server server : engine.servers()) {
-            assertThat(ShardFixture.run(engine.address(server), "XA RECOVER")).as("prepared on %s", server).isEmpty();
-            byShard.computeIfAbsent(server.shard(), _ -> new HashSet<>()).add(ShardFixture.run(engine.address(server), """
+            assertThat(ShardFixture.run(engine.address(server), "XA RECOVER"))
+                    .as("prepared on %s", server)
+                    .isEmpty();
+            byShard.computeIfAbsent(server.shard(), _ -> new HashSet<>())
+                    .add(ShardFixture.run(engine.address(server), """
                     SELECT CONCAT_WS(' ', COUNT(*), SUM(CRC32(CONCAT_WS(' ', id, balance)))) FROM account UNION ALL
                     SELECT CONCAT_WS(' ', COUNT(*), SUM(CRC32(CONCAT_WS(' ', id, slip, amount)))) FROM transfer"""));
         }
-        assertThat(byShard).containsOnlyKeys("-80", "80-").allSatisfy((_, contents) -> assertThat(contents).hasSize(1));
+        assertThat(byShard)
+                .containsOnlyKeys("-80", "80-")
+                .allSatisfy((_, contents) -> assertThat(contents).hasSize(1));
     }
 
     private static Duration since(long start) {

@@ -1,25 +1,27 @@
 package org.shardscope.engine.control.faults;
 
-import vtctldata.Vtctldata.ApplySchemaRequest;
-import java.util.concurrent.atomic.AtomicInteger;
-import java.util.concurrent.CompletableFuture;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.grpc.StatusRuntimeException;
 import java.time.Duration;
+import java.util.List;
+import java.util.Objects;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.Predicate;
+import org.shardscope.engine.tablet.ShardFixture;
+import org.shardscope.engine.tablet.Waiting;
+import org.shardscope.engine.value.SqlError;
+import vtctldata.Vtctldata;
+import vtctldata.Vtctldata.ApplySchemaRequest;
 import vtctldata.Vtctldata.GetSchemaMigrationsRequest;
 import vtctldata.Vtctldata.GetWorkflowsRequest;
-import java.util.List;
-import java.util.concurrent.locks.LockSupport;
 import vtctldata.Vtctldata.MoveTablesCompleteRequest;
-import java.util.Objects;
-import java.util.function.Predicate;
 import vtctldata.Vtctldata.ReshardCreateRequest;
-import org.shardscope.engine.tablet.ShardFixture;
-import org.shardscope.engine.value.SqlError;
-import io.grpc.StatusRuntimeException;
-import vtctldata.Vtctldata;
-import org.shardscope.engine.tablet.Waiting;
 import vtctldata.Vtctldata.WorkflowSwitchTrafficRequest;
 import vtctldata.Vtctldata.WorkflowSwitchTrafficResponse;
-import static org.assertj.core.api.Assertions.assertThat;
+
 /**
  * Splits the bank's two shards into four, alters its accounts online and merges the shards again, round after round.
  * Like a person at a console, it looks at how things stand before each step, and tries again after any failure.
@@ -41,7 +43,8 @@ final class Operator {
     Operator(EngineProcess engine, Times times) {
         this.engine = engine;
         this.times = times;
-        rounds = CompletableFuture.supplyAsync(this::work, Thread.ofPlatform().daemon().name("operator")::start);
+        rounds = CompletableFuture.supplyAsync(
+                this::work, Thread.ofPlatform().daemon().name("operator")::start);
     }
 
     /** Grows when it turns to something else. */
@@ -93,7 +96,9 @@ final class Operator {
             LockSupport.parkNanos(Duration.ofMillis(200).toNanos());
             return false;
         });
-        assertThat(done).as("%s ends; its last failure was %s", step, lastFailure).isTrue();
+        assertThat(done)
+                .as("%s ends; its last failure was %s", step, lastFailure)
+                .isTrue();
     }
 
     private void turnTo(String next) {
@@ -104,56 +109,74 @@ final class Operator {
     }
 
     private boolean reshard(Vtctld vtctld, String name, List<String> from, List<String> to) {
-        boolean exists = vtctld.call()
-                .getWorkflows(GetWorkflowsRequest.newBuilder().setKeyspace(Bank.KEYSPACE).setNameOnly(true).build())
+        boolean exists = vtctld
+                .call()
+                .getWorkflows(GetWorkflowsRequest.newBuilder()
+                        .setKeyspace(Bank.KEYSPACE)
+                        .setNameOnly(true)
+                        .build())
                 .getWorkflowsList()
                 .stream()
                 .anyMatch(workflow -> workflow.getName().equals(name));
         boolean switched = vtctld.servingShards().equals(to);
         if (!exists && !switched) {
             turnTo("creating " + name);
-            var _ = vtctld.call().reshardCreate(ReshardCreateRequest.newBuilder()
-                    .setKeyspace(Bank.KEYSPACE)
-                    .setWorkflow(name)
-                    .addAllSourceShards(from)
-                    .addAllTargetShards(to)
-                    .setAutoStart(true)
-                    .build());
+            var _ = vtctld.call()
+                    .reshardCreate(ReshardCreateRequest.newBuilder()
+                            .setKeyspace(Bank.KEYSPACE)
+                            .setWorkflow(name)
+                            .addAllSourceShards(from)
+                            .addAllTargetShards(to)
+                            .setAutoStart(true)
+                            .build());
         } else if (!switched) {
             turnTo("switching " + name);
-            WorkflowSwitchTrafficResponse reply = vtctld.call().workflowSwitchTraffic(WorkflowSwitchTrafficRequest.newBuilder()
-                    .setKeyspace(Bank.KEYSPACE)
-                    .setWorkflow(name)
-                    .setEnableReverseReplication(true)
-                    .build());
+            WorkflowSwitchTrafficResponse reply = vtctld.call()
+                    .workflowSwitchTraffic(WorkflowSwitchTrafficRequest.newBuilder()
+                            .setKeyspace(Bank.KEYSPACE)
+                            .setWorkflow(name)
+                            .setEnableReverseReplication(true)
+                            .build());
             times.addHold("traffic switch: writes held", reply.getSummary());
         } else if (exists) {
             turnTo("completing " + name);
-            var _ = vtctld.call().moveTablesComplete(MoveTablesCompleteRequest.newBuilder().setTargetKeyspace(Bank.KEYSPACE).setWorkflow(name).build());
+            var _ = vtctld.call()
+                    .moveTablesComplete(MoveTablesCompleteRequest.newBuilder()
+                            .setTargetKeyspace(Bank.KEYSPACE)
+                            .setWorkflow(name)
+                            .build());
         }
         return switched && !exists;
     }
 
     private boolean alter(Vtctld vtctld, String column) {
         turnTo("adding " + column);
-        List<Vtctldata.SchemaMigration> shards = vtctld.call()
-                .getSchemaMigrations(GetSchemaMigrationsRequest.newBuilder().setKeyspace(Bank.KEYSPACE).build())
+        List<Vtctldata.SchemaMigration> shards = vtctld
+                .call()
+                .getSchemaMigrations(GetSchemaMigrationsRequest.newBuilder()
+                        .setKeyspace(Bank.KEYSPACE)
+                        .build())
                 .getMigrationsList()
                 .stream()
                 .filter(migration -> migration.getMigrationStatement().contains(column + " "))
                 .toList();
         if (shards.isEmpty()) {
-            var _ = vtctld.call().applySchema(ApplySchemaRequest.newBuilder()
-                    .setKeyspace(Bank.KEYSPACE)
-                    .setDdlStrategy("vitess")
-                    .addSql("ALTER TABLE account ADD COLUMN " + column + " INT NOT NULL DEFAULT 0")
-                    .build());
+            var _ = vtctld.call()
+                    .applySchema(ApplySchemaRequest.newBuilder()
+                            .setKeyspace(Bank.KEYSPACE)
+                            .setDdlStrategy("vitess")
+                            .addSql("ALTER TABLE account ADD COLUMN " + column + " INT NOT NULL DEFAULT 0")
+                            .build());
             return false;
         }
-        shards.forEach(shard -> assertThat(shard.getStatus()).as(shard.getMessage()).isNotEqualTo(Vtctldata.SchemaMigration.Status.FAILED));
+        shards.forEach(shard -> assertThat(shard.getStatus())
+                .as(shard.getMessage())
+                .isNotEqualTo(Vtctldata.SchemaMigration.Status.FAILED));
         if (shards.stream().anyMatch(shard -> shard.getStatus() != Vtctldata.SchemaMigration.Status.COMPLETE)) {
             return false;
         }
-        return ShardFixture.run(Bank.address(engine.gateway(), Bank.KEYSPACE), "SELECT SUM(" + column + ") FROM account").equals(List.of("0"));
+        return ShardFixture.run(
+                        Bank.address(engine.gateway(), Bank.KEYSPACE), "SELECT SUM(" + column + ") FROM account")
+                .equals(List.of("0"));
     }
 }

@@ -1,13 +1,14 @@
 package org.shardscope.engine.control.faults;
 
-import java.util.ArrayList;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import java.util.StringJoiner;
 import java.util.TreeMap;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
 /** Durations by what was timed, for a report. */
 final class Times {
     private static final Pattern HELD = Pattern.compile("held for (\\d+) ms");
@@ -32,7 +33,8 @@ final class Times {
         table.add("%-58s %5s %9s %9s".formatted("", "times", "median", "longest"));
         millis.forEach((what, all) -> {
             List<Long> sorted = all.stream().sorted().toList();
-            table.add("%-58s %5d %6d ms %6d ms".formatted(what, sorted.size(), sorted.get(sorted.size() / 2), sorted.getLast()));
+            table.add("%-58s %5d %6d ms %6d ms"
+                    .formatted(what, sorted.size(), sorted.get(sorted.size() / 2), sorted.getLast()));
         });
         return table.toString();
     }

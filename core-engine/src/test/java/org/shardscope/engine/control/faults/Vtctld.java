@@ -1,18 +1,18 @@
 package org.shardscope.engine.control.faults;
 
-import vtctldata.Vtctldata.GetSrvKeyspacesRequest;
-import java.util.List;
-import vtctldata.Vtctldata.PlannedReparentShardResponse;
-import vtctldata.Vtctldata.ShardReplicationPositionsRequest;
-import org.shardscope.engine.tablet.TabletAlias;
-import io.vitess.proto.Topodata;
 import io.grpc.ManagedChannel;
 import io.grpc.ManagedChannelBuilder;
 import io.grpc.Metadata;
 import io.grpc.stub.MetadataUtils;
+import io.vitess.proto.Topodata;
+import java.util.List;
 import java.util.concurrent.TimeUnit;
 import org.shardscope.engine.control.Endpoints;
+import org.shardscope.engine.tablet.TabletAlias;
+import vtctldata.Vtctldata.GetSrvKeyspacesRequest;
 import vtctldata.Vtctldata.PlannedReparentShardRequest;
+import vtctldata.Vtctldata.PlannedReparentShardResponse;
+import vtctldata.Vtctldata.ShardReplicationPositionsRequest;
 import vtctlservice.VtctldGrpc;
 
 /** A client of a cluster's vtctld. */
@@ -35,11 +35,17 @@ final class Vtctld implements AutoCloseable {
     }
 
     PlannedReparentShardResponse plannedReparent(String shard) {
-        return call().plannedReparentShard(PlannedReparentShardRequest.newBuilder().setKeyspace(Bank.KEYSPACE).setShard(shard).build());
+        return call().plannedReparentShard(PlannedReparentShardRequest.newBuilder()
+                .setKeyspace(Bank.KEYSPACE)
+                .setShard(shard)
+                .build());
     }
 
     List<String> servingShards() {
-        return call().getSrvKeyspaces(GetSrvKeyspacesRequest.newBuilder().setKeyspace(Bank.KEYSPACE).build())
+        return call()
+                .getSrvKeyspaces(GetSrvKeyspacesRequest.newBuilder()
+                        .setKeyspace(Bank.KEYSPACE)
+                        .build())
                 .getSrvKeyspacesOrThrow(TabletAlias.CELL)
                 .getPartitions(0)
                 .getShardReferencesList()
@@ -51,7 +57,11 @@ final class Vtctld implements AutoCloseable {
     /** Whether both of the shard's replicas receive and apply. */
     boolean isInGoodHealth(String shard) {
         int running = 3;
-        return call().shardReplicationPositions(ShardReplicationPositionsRequest.newBuilder().setKeyspace(Bank.KEYSPACE).setShard(shard).build())
+        return call()
+                        .shardReplicationPositions(ShardReplicationPositionsRequest.newBuilder()
+                                .setKeyspace(Bank.KEYSPACE)
+                                .setShard(shard)
+                                .build())
                         .getReplicationStatusesMap()
                         .values()
                         .stream()
