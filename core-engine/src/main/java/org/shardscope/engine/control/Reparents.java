@@ -24,6 +24,9 @@ public final class Reparents {
 
     private static final Duration USUAL_CATCH_UP_LIMIT = Duration.ofSeconds(30);
 
+    private static final int CATCH_UP_ROUNDS = 4;
+    private static final Duration CLOSE_BEHIND = Duration.ofMillis(100);
+
     private final Topology topology;
     private final Map<ShardId, PromotionLoss> shown = new ConcurrentHashMap<>();
 
@@ -46,7 +49,15 @@ public final class Reparents {
         }
         Tablet successor = reparenting.candidate(choice.allowed());
         events.accept("Waiting for " + successor.spec().alias() + " to catch up");
-        reparenting.catchUp(successor, choice.catchUpLimit());
+        // What comes in during one round is left for the next, and what comes in during the last is applied in the
+        // hold.
+        for (int round = 0; round < CATCH_UP_ROUNDS; round++) {
+            long start = System.nanoTime();
+            reparenting.catchUp(successor, choice.catchUpLimit());
+            if (System.nanoTime() - start < CLOSE_BEHIND.toNanos()) {
+                break;
+            }
+        }
         try (Hold hold = topology.gateway().hold(Hold.Scope.of(shard.id()), DRAIN_LIMIT, Hold.Stragglers.ROLL_BACK)) {
             reparenting.handOver(successor, HAND_OVER_LIMIT);
             events.accept("%s is the primary. Traffic was held for %d ms"

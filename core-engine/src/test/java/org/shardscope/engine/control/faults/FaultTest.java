@@ -47,9 +47,9 @@ class FaultTest {
     private final Random random = new Random(SEED);
     private final Times times = new Times();
 
-    static void say(String format, Object... arguments) {
+    static void say(String progress) {
         if (System.getProperty("faults") != null) {
-            System.out.println("%tT ".formatted(Instant.now().toEpochMilli()) + format.formatted(arguments));
+            System.out.println("%tT ".formatted(Instant.now().toEpochMilli()) + progress);
         }
     }
 
@@ -57,7 +57,7 @@ class FaultTest {
     @Timeout(value = 12, unit = TimeUnit.HOURS)
     void everyAcknowledgedCommitIsThereExactlyOnce(@TempDir(cleanup = CleanupMode.ON_SUCCESS) Path temp)
             throws Exception {
-        say("seed %d, in %s", SEED, temp);
+        say("seed %d, in %s".formatted(SEED, temp));
         try (EngineProcess engine = new EngineProcess(temp)) {
             Bank bank = new Bank(engine::gateway, SEED);
             Operator operator = new Operator(engine, times);
@@ -69,7 +69,7 @@ class FaultTest {
                     Waiting.until(Duration.ofSeconds(3), () -> operator.steps() > seen);
                     steps = operator.steps();
                     Thread.sleep(random.nextInt(400));
-                    say("%s while %s", fault, operator.step());
+                    say("%s while %s".formatted(fault, operator.step()));
                     inject(fault, engine, new Random(random.nextLong()));
                     bank.awaitProgress();
                 }
@@ -77,7 +77,8 @@ class FaultTest {
                 bank.awaitProgress();
                 bank.closeAndCheck();
                 eventually(() -> replicasHaveTheirPrimarysRows(engine));
-                say("%d faults; %d rounds of split, ALTER and merge; %s%n%s", FAULTS, rounds, bank.summary(), times);
+                say("%d faults; %d rounds of split, ALTER and merge; %s%n%s"
+                        .formatted(FAULTS, rounds, bank.summary(), times));
             } catch (AssertionError | RuntimeException e) {
                 throw new AssertionError(
                         "Seed %d failed in %s. The engine's log ends with:%n%s"
@@ -135,7 +136,7 @@ class FaultTest {
             assertThat(engine.signal(victim, fault == Fault.FREEZE_PRIMARY ? "STOP" : "KILL"))
                     .as("%s runs", victim)
                     .isTrue();
-            say("  hit %s of %s", victim.alias(), victim.shard());
+            say("  hit %s of %s".formatted(victim.alias(), victim.shard()));
             if (victim.primary()) {
                 awaitSuccessor(
                         engine, victim, fault == Fault.FREEZE_PRIMARY ? "primary frozen" : "primary killed", start);

@@ -89,7 +89,7 @@ final class Operator {
                 }
             } catch (StatusRuntimeException | SqlError e) {
                 if (!Objects.equals(e.getMessage(), lastFailure)) {
-                    FaultTest.say("  %s: %s", step, e.getMessage());
+                    FaultTest.say("  %s: %s".formatted(step, e.getMessage()));
                 }
                 lastFailure = String.valueOf(e.getMessage());
             }
