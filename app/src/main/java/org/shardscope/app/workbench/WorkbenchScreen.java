@@ -1,5 +1,8 @@
 package org.shardscope.app.workbench;
 
+import java.util.concurrent.Executor;
+import org.shardscope.app.ui.Tasks;
+
 import atlantafx.base.theme.Styles;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -54,13 +57,14 @@ public final class WorkbenchScreen implements Screen, SqlOpener {
     private final SidePane side;
     private final Palette palette;
     private final StackPane root;
+    private volatile boolean closed;
 
     public WorkbenchScreen(ScreenContext context) {
         this(context, Limits.DEFAULT);
     }
 
-    WorkbenchScreen(ScreenContext context, Limits limits) {
-        this.context = context;
+    WorkbenchScreen(ScreenContext given, Limits limits) {
+        context = untilClosed(given);
         ClusterConnection connection = context.connection();
         Path folder = connection.dataFolder().resolve("workbench");
         String keyspace =
@@ -95,6 +99,16 @@ public final class WorkbenchScreen implements Screen, SqlOpener {
         root.getStyleClass().add("workbench");
         root.getStylesheets().add(Look.resource(WorkbenchScreen.class, "workbench.css"));
         tabs.restore(examples.isEmpty() ? "" : examples.getFirst().sql());
+    }
+
+    /** Results that arrive after closing must start nothing more, as the app's threads may have stopped. */
+    private ScreenContext untilClosed(ScreenContext given) {
+        Executor background = work -> {
+            if (!closed) {
+                given.tasks().background().execute(work);
+            }
+        };
+        return new ScreenContext(given.connection(), new Tasks(background, given.tasks().foreground()), given.dialogs(), given.navigator(), given.openConnections());
     }
 
     private List<Command> commands() {
@@ -194,6 +208,7 @@ public final class WorkbenchScreen implements Screen, SqlOpener {
         area.close();
         tabs.closeAll();
         context.tasks().background().execute(catalog::close);
+        closed = true;
     }
 
     private final class TreeActions implements SchemaPane.Actions {

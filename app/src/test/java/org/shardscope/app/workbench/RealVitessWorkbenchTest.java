@@ -89,6 +89,11 @@ class RealVitessWorkbenchTest {
         bench.labels.await("#transaction", "No transaction");
         assertThat(bench.value("SELECT COUNT(*) FROM " + TABLE)).isEqualTo("100000");
 
+        bench.start("SELECT a.n FROM " + TABLE + " a, " + TABLE + " b WHERE a.n <> b.n AND (a.n + b.n) % 500 = 0");
+        bench.labels.await("#result-summary", "[1-9].* so far…");
+        bench.press("#cancel");
+        assertThat(bench.said()).startsWith("This result is incomplete. Cancelled");
+
         bench.run("SELECT 'é', n,\nFROM " + TABLE);
         assertThat(bench.underlined()).isEqualTo("FROM");
         bench.run("SELECT n, nothing FROM " + TABLE);
@@ -99,6 +104,15 @@ class RealVitessWorkbenchTest {
     void cancelStopsTheQueryOnTheShardsEvenWhenReadOnly() throws Exception {
         onEachShard("CREATE TABLE " + TABLE + " (n INT PRIMARY KEY)", "INSERT INTO " + TABLE + " VALUES (1), (2)");
         bench.run("USE `" + keyspace + "[-]`");
+        bench.start("BEGIN; DELETE FROM " + TABLE + " WHERE n = 1; UPDATE " + TABLE + " SET n = 3 WHERE SLEEP(n * 100) = 0");
+        Bench.eventually("it on a shard", () -> sleepers() > 0);
+        bench.press("#cancel");
+        assertThat(bench.said()).contains("The open transaction was lost");
+        assertThat(sleepers()).isZero();
+        bench.press("#roll-back");
+        bench.labels.await("#transaction", "No transaction");
+
+        bench.run("SET transaction_mode = 'single'");
         for (boolean readOnly : List.of(false, true)) {
             Bench.act(() -> connection.setReadOnly(readOnly));
             bench.start("SELECT n FROM " + TABLE + " WHERE SLEEP(n * 100) = 0");
@@ -107,6 +121,7 @@ class RealVitessWorkbenchTest {
             assertThat(bench.said()).contains("Cancelled");
             assertThat(sleepers()).isZero();
             assertThat(bench.run("SELECT n FROM " + TABLE)).startsWith(2 * shards.size() + " rows");
+            assertThat(bench.labels.texts("#transaction")).containsExactly("No transaction");
         }
     }
 
@@ -119,6 +134,9 @@ class RealVitessWorkbenchTest {
                 .startsWith("Not run");
         // The guard lets a locking read through, so its refusal can only be the server's.
         assertThat(bench.run("SELECT n FROM " + TABLE + " FOR UPDATE")).startsWith("Error 1792");
+        assertThat(bench.labels.texts("#transaction")).containsExactly("No transaction");
+        assertThat(bench.run("SET autocommit = 0, workload = 'olap'; SHOW TABLES; SELECT n FROM " + TABLE + " FOR UPDATE")).contains("READ ONLY transaction");
+        bench.run("SET autocommit = 1");
         assertThat(bench.run("BEGIN; SELECT n FROM " + TABLE + " FOR UPDATE")).contains("READ ONLY transaction");
         bench.press("#roll-back");
         bench.labels.await("#transaction", "No transaction");

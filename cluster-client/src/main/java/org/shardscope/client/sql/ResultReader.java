@@ -46,7 +46,8 @@ final class ResultReader {
                 Objects.requireNonNullElse(field.getOriginalName(), ""));
         return new Column(
                 Objects.requireNonNullElse(field.getName(), ""),
-                field.getMysqlType().getName(),
+                // The driver guesses these sizes from a length in another character set.
+ field.getMysqlType().getName().replaceFirst("^(TINY|MEDIUM|LONG)(?=TEXT|BLOB)", ""),
                 kind(field.getMysqlType()),
                 Optional.of(origin).filter(_ -> !table.isEmpty()));
     }

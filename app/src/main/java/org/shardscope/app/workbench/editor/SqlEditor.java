@@ -52,6 +52,7 @@ public final class SqlEditor extends BorderPane {
     private Optional<Scan> scan = Optional.empty();
     private boolean scanning;
     private boolean stale;
+    private boolean closed;
 
     public SqlEditor(QueryTab tab, Workspace workspace) {
         this.tab = tab;
@@ -123,6 +124,7 @@ public final class SqlEditor extends BorderPane {
     }
 
     public void close() {
+        closed = true;
         completion.hide();
         area.dispose();
     }
@@ -184,6 +186,9 @@ public final class SqlEditor extends BorderPane {
 
     private void scanned(Scan done) {
         scanning = false;
+        if (closed) {
+            return;
+        }
         if (stale) {
             rescan();
             return;

@@ -1,5 +1,9 @@
 package org.shardscope.app.workbench.session;
 
+import org.shardscope.app.workbench.guard.NotSent;
+
+import java.util.List;
+
 import java.time.Duration;
 import java.util.Optional;
 import java.util.UUID;
@@ -27,13 +31,12 @@ final class Flight {
     Flight(ClusterClient client, Link link, ParsedSql statement) {
         this.client = client;
         this.link = link;
-        boolean reachesTables = Stream.of(
+        boolean reachesTables = statement.isAny(List.of(
                         Query.class,
                         Statement.Insert.class,
                         Statement.Update.class,
                         Statement.Delete.class,
-                        Statement.Vexplain.class)
-                .anyMatch(statement::is);
+                        Statement.Vexplain.class));
         tag = Optional.of("shardscope:" + UUID.randomUUID())
                 .filter(_ -> link.isVitess() && reachesTables && !statement.has(";") && !plansOnly(statement));
     }
@@ -46,6 +49,13 @@ final class Flight {
     /** vtgate passes a trailing comment on to the shards, where it tells this statement from all others. */
     String tagged(String sql) {
         return tag.map(name -> sql + "\n/* " + name + " */").orElse(sql);
+    }
+
+    /** Vitess quotes the statement in its errors. */
+    SqlFailure untagged(SqlFailure failure) {
+        return tag.isEmpty() || failure instanceof NotSent
+                ? failure
+                : new SqlFailure(String.valueOf(failure.getMessage()).replace("\\n/* " + tag.get() + " */", ""), failure.code(), failure.connectionLost());
     }
 
     /** Waits for an attempt under way, which could otherwise hit the next statement. */

@@ -105,7 +105,9 @@ public final class GuardedSession implements SqlSession {
         try {
             send(open, statement, sink, readOnly);
         } catch (SqlFailure e) {
-            throw e.connectionLost() ? lost(statement, wasInTransaction) : e;
+            // Vitess stops a statement by closing the shard's connection. A COMMIT would then keep the other shards' half.
+            boolean broken = halted && wasInTransaction && open.isVitess() && !(e instanceof NotSent);
+            throw e.connectionLost() || broken ? lost(statement, wasInTransaction) : e;
         } catch (RuntimeException | OutOfMemoryError e) {
             forget(wasInTransaction);
             throw e;
@@ -145,9 +147,9 @@ public final class GuardedSession implements SqlSession {
             if (halted) {
                 throw new NotSent("It was cancelled before it was sent.");
             }
-            open.session().run(next.tagged(open.text(statement, readOnly)), sink);
+            open.session().run(next.tagged(open.text(statement)), sink);
         } catch (SqlFailure e) {
-            failure = e;
+            failure = next.untagged(e);
         } finally {
             flight = null;
             next.end();
@@ -215,8 +217,7 @@ public final class GuardedSession implements SqlSession {
         }
         boolean undone = ReadOnlyRule.objection(statement).isEmpty()
                 || (wasInTransaction
-                        && Stream.of(Statement.Insert.class, Statement.Update.class, Statement.Delete.class)
-                                .anyMatch(statement::is));
+                        && statement.isAny(List.of(Statement.Insert.class, Statement.Update.class, Statement.Delete.class)));
         return loss(
                 undone
                         ? "The statement was not sent again."
@@ -226,7 +227,7 @@ public final class GuardedSession implements SqlSession {
 
     private SqlFailure loss(String fate, boolean wasInTransaction) {
         return new SqlFailure(
-                "The connection was lost. " + fate
+                (halted ? "Cancelling ended the connection. " : "The connection was lost. ") + fate
                         + (wasInTransaction
                                 ? " The open transaction was lost, and what it had not committed is rolled back."
                                 : "")

@@ -1,5 +1,7 @@
 package org.shardscope.app.workbench.session;
 
+import java.util.List;
+
 import java.util.Locale;
 import java.util.stream.Stream;
 import org.shardscope.app.workbench.text.ParsedSql;
@@ -16,29 +18,38 @@ final class Link {
     private final boolean vitess;
     private Dialect dialect;
     private boolean readOnlySet;
-    private boolean streaming;
-    private boolean userChoseWorkload;
     private boolean pristine = true;
     private boolean transactionMayWrite;
+    private boolean userBeganReadOnly;
+    private boolean singleShardModeLifted;
+    private String workload = "";
+    private String workloadForWrites = "oltp";
 
     private Link(SqlSession session) throws SqlFailure {
         this.session = session;
         String version = value("SELECT @@version");
-        vitess = version.contains("Vitess");
-        dialect = dialectOf(version).withSqlMode(value("SELECT @@sql_mode"));
+        vitess = version.contains("Vitess") || value("SELECT @@version_comment").matches("Version: .*Git revision.*");
+        dialect = dialectOf(version);
+        readSqlMode();
     }
 
     static Link open(ClusterClient client, String target) throws SqlFailure {
         SqlSession session = client.openSession("");
         try {
-            Link link = new Link(session);
             if (!target.isEmpty()) {
                 session.execute("USE " + SqlSession.quoteName(target), 0);
             }
-            return link;
+            return new Link(session);
         } catch (SqlFailure e) {
             session.close();
             throw e;
+        }
+    }
+
+    /** vtgate parses the same way under every sql_mode. */
+    private void readSqlMode() throws SqlFailure {
+        if (!vitess) {
+            dialect = dialect.withSqlMode(value("SELECT @@sql_mode"));
         }
     }
 
@@ -74,36 +85,44 @@ final class Link {
     /** Puts the server in the mode for this statement. Returns whether that began a transaction, which {@link #release} ends. */
     boolean prepare(ParsedSql statement, boolean readOnly) throws SqlFailure {
         transactionMayWrite = !readOnly || inWritableTransaction();
+        userBeganReadOnly &= readOnly && session.inTransaction();
+        if (readOnly != readOnlySet) {
+            setReadOnly(readOnly);
+        }
         if (!vitess) {
-            if (readOnly != readOnlySet) {
-                session.execute("SET SESSION TRANSACTION " + (readOnly ? "READ ONLY" : "READ WRITE"), 0);
-                readOnlySet = readOnly;
-            }
             return false;
         }
         chooseWorkload(statement);
         // vtgate ignores the session's read-only variable, but passes a read-only transaction on to the shards.
-        boolean mayCallFunction = Stream.of(
-                        Query.class,
-                        Statement.Do.class,
-                        Statement.SetVariables.class,
-                        Statement.Explain.class,
-                        Statement.Vexplain.class)
-                .anyMatch(statement::is);
-        if (readOnly && mayCallFunction && !session.inTransaction()) {
+        boolean wrap = readOnly && !userBeganReadOnly
+                && statement.isAny(List.of(Query.class, Statement.Do.class, Statement.SetVariables.class, Statement.Explain.class, Statement.Vexplain.class));
+        if (wrap) {
             session.execute("START TRANSACTION READ ONLY", 0);
-            return true;
         }
-        return false;
+        return wrap;
+    }
+
+    private void setReadOnly(boolean readOnly) throws SqlFailure {
+        if (!vitess) {
+            session.execute("SET SESSION TRANSACTION " + (readOnly ? "READ ONLY" : "READ WRITE"), 0);
+        } else if (readOnly ? value("SELECT @@transaction_mode").equalsIgnoreCase("single") : singleShardModeLifted) {
+            // In that mode a read inside our transaction could reach only one shard.
+            session.execute("SET transaction_mode = " + (readOnly ? "'multi'" : "'single'"), 0);
+            singleShardModeLifted = readOnly;
+        }
+        readOnlySet = readOnly;
     }
 
     void release() throws SqlFailure {
         session.execute("ROLLBACK", 0);
+        if (session.inTransaction()) {
+            session.execute("ROLLBACK", 0); // Under OLAP the first reply still has the state from before it.
+        }
     }
 
     /** The text to send for a statement, which differs from it only for a transaction that vtgate would let write. */
-    String text(ParsedSql statement, boolean readOnly) {
-        if (vitess && readOnly && statement.tree().orElse(null) instanceof Statement.Begin begin) {
+    String text(ParsedSql statement) {
+        if (vitess && readOnlySet && statement.tree().orElse(null) instanceof Statement.Begin begin) {
             return "START TRANSACTION READ ONLY" + (begin.consistentSnapshot() ? ", WITH CONSISTENT SNAPSHOT" : "");
         }
         return statement.sql();
@@ -111,22 +130,18 @@ final class Link {
 
     /** Notes what a statement that succeeded has left on the session. */
     void ran(ParsedSql statement) throws SqlFailure {
-        pristine &= Stream.of(
-                                Query.class,
-                                Statement.Show.class,
-                                Statement.Describe.class,
-                                Statement.Use.class,
-                                Statement.Explain.class,
-                                Statement.Vexplain.class)
-                        .anyMatch(statement::is)
+        pristine &= statement.isAny(List.of(Query.class, Statement.Show.class, Statement.Describe.class, Statement.Use.class, Statement.Explain.class, Statement.Vexplain.class))
                 && Stream.of(":=", "into", "get_lock").noneMatch(statement::has);
-        if (statement.key(0).equals("set") || statement.key(0).equals("execute")) {
-            String text = statement.sql().toLowerCase(Locale.ROOT);
-            userChoseWorkload |= statement.lexemes().stream()
-                    .anyMatch(lexeme -> lexeme.isName() && lexeme.value().equalsIgnoreCase("workload"));
-            if (text.contains("sql_mode")) {
-                dialect = dialect.withSqlMode(value("SELECT @@sql_mode"));
-            }
+        if (statement.isAny(List.of(Statement.Begin.class, Statement.Commit.class, Statement.Rollback.class))) {
+            userBeganReadOnly = readOnlySet && statement.is(Statement.Begin.class);
+        }
+        String setting = statement.key(0).equals("set") ? statement.sql().toLowerCase(Locale.ROOT) : "";
+        if (setting.contains("sql_mode")) {
+            readSqlMode();
+        }
+        if (vitess && setting.contains("workload")) {
+            workload = value("SELECT @@workload").toLowerCase(Locale.ROOT);
+            workloadForWrites = workload.equals("dba") ? workload : "oltp";
         }
     }
 
@@ -135,14 +150,12 @@ final class Link {
      * a statement late. So each gets the statements that it is right for.
      */
     private void chooseWorkload(ParsedSql statement) throws SqlFailure {
-        boolean read = statement.is(Query.class) || statement.is(Statement.Show.class);
-        if (userChoseWorkload
-                || read == streaming
-                || (read && statement.asksAboutPreviousStatement() && !statement.has("from"))) {
-            return;
+        boolean read = statement.isAny(List.of(Query.class, Statement.Show.class));
+        String wanted = read ? "olap" : workloadForWrites;
+        if (!wanted.equals(workload) && !(read && statement.asksAboutPreviousStatement() && !statement.has("from"))) {
+            session.execute("SET workload = '" + wanted + "'", 0);
+            workload = wanted;
         }
-        session.execute("SET workload = " + (read ? "'olap'" : "'oltp'"), 0);
-        streaming = read;
     }
 
     private String value(String sql) throws SqlFailure {

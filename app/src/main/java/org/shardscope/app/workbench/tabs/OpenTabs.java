@@ -1,5 +1,7 @@
 package org.shardscope.app.workbench.tabs;
 
+import java.util.HashSet;
+
 import java.io.IOException;
 import java.lang.System.Logger.Level;
 import java.nio.file.Path;
@@ -39,6 +41,10 @@ public final class OpenTabs {
     private final ObservableList<QueryTab> tabs = FXCollections.observableArrayList();
     private final ObjectProperty<QueryTab> current = new SimpleObjectProperty<>();
     private final StringProperty problem = new SimpleStringProperty("");
+    
+    /** Tabs that hold only what the app put there, such as a table's first rows. They close without a question. */
+    private final Set<QueryTab> untouched = new HashSet<>();
+
     private boolean flushing;
     private boolean changedSinceFlush;
     private boolean flushFailed;
@@ -96,6 +102,8 @@ public final class OpenTabs {
         String inherited = current().map(tab -> tab.target().getValue()).orElse(defaultTarget);
         QueryTab tab = watched(new Draft(
                 UUID.randomUUID().toString(), lastPosition, title, target.isEmpty() ? inherited : target, text, file));
+        untouched.add(tab);
+        tab.textProperty().subscribe((_, _) -> untouched.remove(tab));
         tabs.add(tab);
         current.set(tab);
         keep(tab);
@@ -112,7 +120,7 @@ public final class OpenTabs {
     /** Asks first if anything would be lost. There is always a tab left. */
     public void close(QueryTab tab) {
         List<String> risks = new ArrayList<>(tab.atRisk());
-        if (tab.unsaved().get()) {
+        if (tab.unsaved().get() && !untouched.contains(tab)) {
             risks.add("Its text has not been saved to a file, and would be lost.");
         }
         if (!risks.isEmpty()
@@ -126,6 +134,7 @@ public final class OpenTabs {
             step(tab.equals(tabs.getLast()) ? -1 : 1);
         }
         tabs.remove(tab);
+        untouched.remove(tab);
         tab.close();
         drafts.remove(tab.draft().id());
         flush();

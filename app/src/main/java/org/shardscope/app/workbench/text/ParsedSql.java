@@ -37,6 +37,10 @@ public record ParsedSql(String sql, Dialect dialect, List<Lexeme> lexemes, Optio
         return index >= 0 && index < lexemes.size() ? lexemes.get(index).key() : "";
     }
 
+    public boolean isAny(List<Class<? extends Statement>> types) {
+        return types.stream().anyMatch(this::is);
+    }
+
     public boolean has(String key) {
         return lexemes.stream().anyMatch(lexeme -> lexeme.key().equals(key));
     }
