@@ -1,14 +1,12 @@
 package org.shardscope.app.workbench;
 
-import java.util.concurrent.Executor;
-import org.shardscope.app.ui.Tasks;
-
 import atlantafx.base.theme.Styles;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.concurrent.Executor;
 import java.util.stream.Stream;
 import javafx.beans.value.ObservableValue;
 import javafx.scene.Node;
@@ -29,6 +27,7 @@ import org.shardscope.app.connections.ScreenContext;
 import org.shardscope.app.ui.Look;
 import org.shardscope.app.ui.Page;
 import org.shardscope.app.ui.Screen;
+import org.shardscope.app.ui.Tasks;
 import org.shardscope.app.ui.Widgets;
 import org.shardscope.app.workbench.api.SqlOpener;
 import org.shardscope.app.workbench.history.HistoryViewModel;
@@ -108,7 +107,12 @@ public final class WorkbenchScreen implements Screen, SqlOpener {
                 given.tasks().background().execute(work);
             }
         };
-        return new ScreenContext(given.connection(), new Tasks(background, given.tasks().foreground()), given.dialogs(), given.navigator(), given.openConnections());
+        return new ScreenContext(
+                given.connection(),
+                new Tasks(background, given.tasks().foreground()),
+                given.dialogs(),
+                given.navigator(),
+                given.openConnections());
     }
 
     private List<Command> commands() {

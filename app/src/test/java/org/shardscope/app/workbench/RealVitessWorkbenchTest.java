@@ -104,7 +104,8 @@ class RealVitessWorkbenchTest {
     void cancelStopsTheQueryOnTheShardsEvenWhenReadOnly() throws Exception {
         onEachShard("CREATE TABLE " + TABLE + " (n INT PRIMARY KEY)", "INSERT INTO " + TABLE + " VALUES (1), (2)");
         bench.run("USE `" + keyspace + "[-]`");
-        bench.start("BEGIN; DELETE FROM " + TABLE + " WHERE n = 1; UPDATE " + TABLE + " SET n = 3 WHERE SLEEP(n * 100) = 0");
+        bench.start("BEGIN; DELETE FROM " + TABLE + " WHERE n = 1; UPDATE " + TABLE
+                + " SET n = 3 WHERE SLEEP(n * 100) = 0");
         Bench.eventually("it on a shard", () -> sleepers() > 0);
         bench.press("#cancel");
         assertThat(bench.said()).contains("The open transaction was lost");
@@ -135,7 +136,9 @@ class RealVitessWorkbenchTest {
         // The guard lets a locking read through, so its refusal can only be the server's.
         assertThat(bench.run("SELECT n FROM " + TABLE + " FOR UPDATE")).startsWith("Error 1792");
         assertThat(bench.labels.texts("#transaction")).containsExactly("No transaction");
-        assertThat(bench.run("SET autocommit = 0, workload = 'olap'; SHOW TABLES; SELECT n FROM " + TABLE + " FOR UPDATE")).contains("READ ONLY transaction");
+        assertThat(bench.run(
+                        "SET autocommit = 0, workload = 'olap'; SHOW TABLES; SELECT n FROM " + TABLE + " FOR UPDATE"))
+                .contains("READ ONLY transaction");
         bench.run("SET autocommit = 1");
         assertThat(bench.run("BEGIN; SELECT n FROM " + TABLE + " FOR UPDATE")).contains("READ ONLY transaction");
         bench.press("#roll-back");

@@ -47,7 +47,7 @@ final class ResultReader {
         return new Column(
                 Objects.requireNonNullElse(field.getName(), ""),
                 // The driver guesses these sizes from a length in another character set.
- field.getMysqlType().getName().replaceFirst("^(TINY|MEDIUM|LONG)(?=TEXT|BLOB)", ""),
+                field.getMysqlType().getName().replaceFirst("^(TINY|MEDIUM|LONG)(?=TEXT|BLOB)", ""),
                 kind(field.getMysqlType()),
                 Optional.of(origin).filter(_ -> !table.isEmpty()));
     }

@@ -1,15 +1,12 @@
 package org.shardscope.app.workbench.session;
 
-import org.shardscope.app.workbench.guard.NotSent;
-
-import java.util.List;
-
 import java.time.Duration;
+import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
-import java.util.stream.Stream;
+import org.shardscope.app.workbench.guard.NotSent;
 import org.shardscope.app.workbench.text.ParsedSql;
 import org.shardscope.client.ClusterClient;
 import org.shardscope.client.ClusterException;
@@ -32,11 +29,11 @@ final class Flight {
         this.client = client;
         this.link = link;
         boolean reachesTables = statement.isAny(List.of(
-                        Query.class,
-                        Statement.Insert.class,
-                        Statement.Update.class,
-                        Statement.Delete.class,
-                        Statement.Vexplain.class));
+                Query.class,
+                Statement.Insert.class,
+                Statement.Update.class,
+                Statement.Delete.class,
+                Statement.Vexplain.class));
         tag = Optional.of("shardscope:" + UUID.randomUUID())
                 .filter(_ -> link.isVitess() && reachesTables && !statement.has(";") && !plansOnly(statement));
     }
@@ -55,7 +52,10 @@ final class Flight {
     SqlFailure untagged(SqlFailure failure) {
         return tag.isEmpty() || failure instanceof NotSent
                 ? failure
-                : new SqlFailure(String.valueOf(failure.getMessage()).replace("\\n/* " + tag.get() + " */", ""), failure.code(), failure.connectionLost());
+                : new SqlFailure(
+                        String.valueOf(failure.getMessage()).replace("\\n/* " + tag.get() + " */", ""),
+                        failure.code(),
+                        failure.connectionLost());
     }
 
     /** Waits for an attempt under way, which could otherwise hit the next statement. */

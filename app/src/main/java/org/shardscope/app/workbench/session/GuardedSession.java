@@ -105,7 +105,8 @@ public final class GuardedSession implements SqlSession {
         try {
             send(open, statement, sink, readOnly);
         } catch (SqlFailure e) {
-            // Vitess stops a statement by closing the shard's connection. A COMMIT would then keep the other shards' half.
+            // Vitess stops a statement by closing the shard's connection. A COMMIT would then keep the other shards'
+            // half.
             boolean broken = halted && wasInTransaction && open.isVitess() && !(e instanceof NotSent);
             throw e.connectionLost() || broken ? lost(statement, wasInTransaction) : e;
         } catch (RuntimeException | OutOfMemoryError e) {
@@ -217,7 +218,8 @@ public final class GuardedSession implements SqlSession {
         }
         boolean undone = ReadOnlyRule.objection(statement).isEmpty()
                 || (wasInTransaction
-                        && statement.isAny(List.of(Statement.Insert.class, Statement.Update.class, Statement.Delete.class)));
+                        && statement.isAny(
+                                List.of(Statement.Insert.class, Statement.Update.class, Statement.Delete.class)));
         return loss(
                 undone
                         ? "The statement was not sent again."

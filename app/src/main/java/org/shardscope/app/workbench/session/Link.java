@@ -1,7 +1,6 @@
 package org.shardscope.app.workbench.session;
 
 import java.util.List;
-
 import java.util.Locale;
 import java.util.stream.Stream;
 import org.shardscope.app.workbench.text.ParsedSql;
@@ -94,8 +93,14 @@ final class Link {
         }
         chooseWorkload(statement);
         // vtgate ignores the session's read-only variable, but passes a read-only transaction on to the shards.
-        boolean wrap = readOnly && !userBeganReadOnly
-                && statement.isAny(List.of(Query.class, Statement.Do.class, Statement.SetVariables.class, Statement.Explain.class, Statement.Vexplain.class));
+        boolean wrap = readOnly
+                && !userBeganReadOnly
+                && statement.isAny(List.of(
+                        Query.class,
+                        Statement.Do.class,
+                        Statement.SetVariables.class,
+                        Statement.Explain.class,
+                        Statement.Vexplain.class));
         if (wrap) {
             session.execute("START TRANSACTION READ ONLY", 0);
         }
@@ -130,7 +135,13 @@ final class Link {
 
     /** Notes what a statement that succeeded has left on the session. */
     void ran(ParsedSql statement) throws SqlFailure {
-        pristine &= statement.isAny(List.of(Query.class, Statement.Show.class, Statement.Describe.class, Statement.Use.class, Statement.Explain.class, Statement.Vexplain.class))
+        pristine &= statement.isAny(List.of(
+                        Query.class,
+                        Statement.Show.class,
+                        Statement.Describe.class,
+                        Statement.Use.class,
+                        Statement.Explain.class,
+                        Statement.Vexplain.class))
                 && Stream.of(":=", "into", "get_lock").noneMatch(statement::has);
         if (statement.isAny(List.of(Statement.Begin.class, Statement.Commit.class, Statement.Rollback.class))) {
             userBeganReadOnly = readOnlySet && statement.is(Statement.Begin.class);

@@ -1,11 +1,10 @@
 package org.shardscope.app.workbench.tabs;
 
-import java.util.HashSet;
-
 import java.io.IOException;
 import java.lang.System.Logger.Level;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -41,7 +40,7 @@ public final class OpenTabs {
     private final ObservableList<QueryTab> tabs = FXCollections.observableArrayList();
     private final ObjectProperty<QueryTab> current = new SimpleObjectProperty<>();
     private final StringProperty problem = new SimpleStringProperty("");
-    
+
     /** Tabs that hold only what the app put there, such as a table's first rows. They close without a question. */
     private final Set<QueryTab> untouched = new HashSet<>();
 
