@@ -45,8 +45,10 @@ final class TabView {
     }
 
     void explain() {
-        results.showPlan();
-        plan.explain();
+        if (!tab.explainAcross()) {
+            results.showPlan();
+            plan.explain();
+        }
     }
 
     void analyze() {

@@ -78,7 +78,7 @@ public final class WorkbenchScreen implements Screen, SqlOpener {
         Workspace workspace = new Workspace(
                 context,
                 catalog,
-                new Runner.Surroundings(context.tasks(), folder, limits, history::add, side::refreshSchema),
+                new Runner.Surroundings(context.tasks(), folder, limits, history::add, side::refreshSchema, this::crossSession),
                 this);
         tabs = new OpenTabs(workspace, new Drafts(folder.resolve("tabs")), keyspace);
         area = new TabArea(
@@ -113,6 +113,10 @@ public final class WorkbenchScreen implements Screen, SqlOpener {
                 given.dialogs(),
                 given.navigator(),
                 given.openConnections());
+    }
+
+    private CrossSession crossSession() {
+        return new CrossSession(context.openConnections(), (other, keyspace) -> new GuardedSession(other, new Guard(other, _ -> false), keyspace));
     }
 
     private List<Command> commands() {

@@ -174,6 +174,14 @@ class WorkbenchWindowTest {
     }
 
     @Test
+    void aQueryCanNameItsConnections() throws SqlFailure {
+        String shop = SqlSession.quoteName(connection.name()) + ".shop.";
+        assertThat(bench.value("SELECT COUNT(*) FROM " + shop + "customer c JOIN " + shop + "orders o ON o.customer_id = c.id WHERE c.id < 50"))
+                .isEqualTo(direct("shop", "SELECT COUNT(*) FROM orders WHERE customer_id < 50"));
+        bench.labels.await("#messages .state-detail", ".*Not one snapshot.*");
+    }
+
+    @Test
     void cancelStopsTheQueryOnTheShards() throws SqlFailure {
         String running =
                 "SELECT COUNT(*) FROM information_schema.processlist WHERE info LIKE CONCAT('%sleep(', '777)%')";

@@ -37,7 +37,7 @@ public final class Runner {
             Path spoolFolder,
             Limits limits,
             Consumer<List<History.Entry>> history,
-            Runnable onSchemaChange) {}
+            Runnable onSchemaChange, Supplier<CrossSession> across) {}
 
     private final TabSession session;
     private final Surroundings surroundings;
@@ -65,7 +65,7 @@ public final class Runner {
         running.set(true);
         Progress progress = new Progress(session.dialectProperty().get());
         ScriptRun script =
-                new ScriptRun(statements, new ScriptRun.Setting(spool.get(), surroundings.limits(), progress));
+                new ScriptRun(statements, new ScriptRun.Setting(spool.get(), surroundings.limits(), progress, surroundings.across().get()));
         session.submit(
                 script::run,
                 last -> {

@@ -25,7 +25,7 @@ final class ScriptRun {
         void finished(Outcome outcome, String target);
     }
 
-    record Setting(Spool spool, Limits limits, Listener listener) {}
+    record Setting(Spool spool, Limits limits, Listener listener, CrossSession across) {}
 
     private final List<SqlStatement> statements;
     private final Setting setting;
@@ -37,6 +37,12 @@ final class ScriptRun {
 
     /** Blocks. Returns what came of the last statement that was tried. */
     Outcome run(GuardedSession session) {
+        try (CrossSession _ = setting.across()) {
+            return all(session);
+        }
+    }
+
+    private Outcome all(GuardedSession session) {
         try {
             session.connect(statements.getFirst().sql());
             session.confirmAll(statements.stream().map(SqlStatement::sql).toList());
@@ -62,8 +68,13 @@ final class ScriptRun {
         boolean wasInTransaction = session.inTransaction();
         Verdict verdict;
         try {
-            session.run(statement.sql(), collector);
-            verdict = succeeded(session, collector);
+            Optional<CrossQuery> cross = CrossQuery.find(statement.sql(), session.dialect());
+            if (cross.isPresent()) {
+                session.runAcross(setting.across(), cross.get(), collector);
+            } else {
+                session.run(statement.sql(), collector);
+            }
+            verdict = succeeded(session, collector, cross.isPresent());
         } catch (SqlFailure e) {
             verdict = failed(session, e, wasInTransaction);
         }
@@ -87,7 +98,10 @@ final class ScriptRun {
 
     private record Verdict(Status status, String summary, String detail) {}
 
-    private static Verdict succeeded(GuardedSession session, Collector collector) {
+    private static Verdict succeeded(GuardedSession session, Collector collector, boolean across) {
+        if (across && !session.halted()) {
+            return new Verdict(Status.DONE, collector.summary(), CrossSession.NOT_ONE_SNAPSHOT);
+        }
         if (!session.halted()) {
             return new Verdict(
                     Status.DONE, collector.summary(), collector.warned() ? "SHOW WARNINGS lists the warnings." : "");

@@ -29,6 +29,7 @@ public final class GuardedSession implements SqlSession {
     private final Guard guard;
     private volatile @Nullable Link link;
     private volatile @Nullable Flight flight;
+    private volatile @Nullable CrossSession crossing;
     private volatile String target;
     private volatile Dialect dialect = Dialect.DEFAULT;
     private volatile boolean halted;
@@ -119,6 +120,19 @@ public final class GuardedSession implements SqlSession {
             target = use.target();
         }
         transactionLost &= !statement.is(Statement.Rollback.class) && !statement.is(Statement.Begin.class);
+    }
+
+    /** Runs a query that reads other connections, each through a session like this one, so that Cancel reaches it. */
+    public void runAcross(CrossSession across, CrossQuery query, ResultSink sink) throws SqlFailure {
+        crossing = across;
+        try {
+            if (halted) {
+                throw new NotSent("It was cancelled before it was sent.");
+            }
+            across.run(query, sink);
+        } finally {
+            crossing = null;
+        }
     }
 
     private void admit(ParsedSql statement, Link open, boolean readOnly) throws NotSent {
@@ -249,7 +263,11 @@ public final class GuardedSession implements SqlSession {
     Callable<Boolean> halt() {
         halted = true;
         Flight running = flight;
+        CrossSession across = crossing;
         return () -> {
+            if (across != null) {
+                across.cancel();
+            }
             if (running != null) {
                 running.stop();
             }

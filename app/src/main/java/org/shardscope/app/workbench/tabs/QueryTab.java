@@ -92,6 +92,13 @@ public final class QueryTab implements EditorContext {
         });
     }
 
+    /** The Plan page asks this tab's gateway, which knows no other connection. Returns whether the statement needed one. */
+    public boolean explainAcross() {
+        Optional<String> cross = statement().filter(sql -> CrossQuery.find(sql, dialect()).isPresent());
+        cross.ifPresent(sql -> runner.run(List.of(new SqlStatement("EXPLAIN " + sql, 0)), _ -> {}));
+        return cross.isPresent();
+    }
+
     public void runToFile(Format format) {
         statement().ifPresent(sql -> exporter.runToFile(session, sql, format));
     }
