@@ -1,25 +1,25 @@
 package org.shardscope.app.across;
 
+import static java.util.stream.Collectors.joining;
+
 import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.shardscope.client.sql.SqlFailure;
+import org.shardscope.client.sql.SqlSession;
 import org.shardscope.engine.sql.Dialect;
 import org.shardscope.engine.sql.Expression;
 import org.shardscope.engine.sql.Lexeme;
-import java.util.List;
-import java.util.Optional;
 import org.shardscope.engine.sql.Parser;
 import org.shardscope.engine.sql.Printer;
 import org.shardscope.engine.sql.Query;
 import org.shardscope.engine.sql.Rewriter;
-import java.util.Set;
-import org.shardscope.engine.value.SqlError;
-import org.shardscope.client.sql.SqlFailure;
-import org.shardscope.client.sql.SqlSession;
 import org.shardscope.engine.sql.Statement;
-import java.util.stream.Stream;
-import static java.util.stream.Collectors.joining;
-
 import org.shardscope.engine.sql.TableExpression.Table;
+import org.shardscope.engine.value.SqlError;
 
 /**
  * A query whose tables are named {@code connection.keyspace.table}.
@@ -32,7 +32,9 @@ public record CrossQuery(String sql, Statement tree, List<Part> parts) {
     public record Part(String connection, String keyspace, String table, String database) {
         @Override
         public String toString() {
-            return Stream.of(connection, keyspace, table).map(Printer::identifier).collect(joining("."));
+            return Stream.of(connection, keyspace, table)
+                    .map(Printer::identifier)
+                    .collect(joining("."));
         }
     }
 
@@ -49,11 +51,16 @@ public record CrossQuery(String sql, Statement tree, List<Part> parts) {
             Set<String> tables = Rewriter.find(Parser.parse(replace(sql, mentions), dialect), Table.class).stream()
                     .flatMap(table -> Stream.ofNullable(table.name().schema()))
                     .collect(Collectors.toSet());
-            List<Mention> kept = mentions.stream().filter(mention -> tables.contains(mention.part().database())).toList();
+            List<Mention> kept = mentions.stream()
+                    .filter(mention -> tables.contains(mention.part().database()))
+                    .toList();
             String text = replace(sql, kept);
             return kept.isEmpty()
                     ? Optional.empty()
-                    : Optional.of(new CrossQuery(text, Parser.parse(text, dialect), kept.stream().map(Mention::part).toList()));
+                    : Optional.of(new CrossQuery(
+                            text,
+                            Parser.parse(text, dialect),
+                            kept.stream().map(Mention::part).toList()));
         } catch (SqlError _) {
             return Optional.empty();
         }
@@ -63,8 +70,13 @@ public record CrossQuery(String sql, Statement tree, List<Part> parts) {
         List<Mention> found = new ArrayList<>();
         for (int i = 0; i + 4 < lexemes.size(); i++) {
             List<Lexeme> name = lexemes.subList(i, i + 5);
-            if (name.get(0).isName() && name.get(1).key().equals(".") && name.get(2).isName() && name.get(3).key().equals(".") && name.get(4).isName()) {
-                Part part = new Part(name.get(0).value(), name.get(2).value(), name.get(4).value(), "_part" + (found.size() + 1));
+            if (name.get(0).isName()
+                    && name.get(1).key().equals(".")
+                    && name.get(2).isName()
+                    && name.get(3).key().equals(".")
+                    && name.get(4).isName()) {
+                Part part = new Part(
+                        name.get(0).value(), name.get(2).value(), name.get(4).value(), "_part" + (found.size() + 1));
                 found.add(new Mention(part, name.get(0).start(), name.get(2).end()));
                 i += 4;
             }
@@ -74,7 +86,11 @@ public record CrossQuery(String sql, Statement tree, List<Part> parts) {
 
     private static String replace(String sql, List<Mention> mentions) {
         StringBuilder text = new StringBuilder(sql);
-        mentions.reversed().forEach(mention -> text.replace(mention.start(), mention.end(), SqlSession.quoteName(mention.part().database())));
+        mentions.reversed()
+                .forEach(mention -> text.replace(
+                        mention.start(),
+                        mention.end(),
+                        SqlSession.quoteName(mention.part().database())));
         return text.toString();
     }
 
@@ -88,22 +104,34 @@ public record CrossQuery(String sql, Statement tree, List<Part> parts) {
         Statement inner =
                 switch (tree) {
                     case Statement.Explain explain when explain.options().isEmpty() -> explain.statement();
-                    case Statement.Vexplain vexplain when vexplain.kind() == Statement.Vexplain.Kind.PLAN -> vexplain.statement();
+                    case Statement.Vexplain vexplain
+                    when vexplain.kind() == Statement.Vexplain.Kind.PLAN -> vexplain.statement();
                     default -> tree;
                 };
-        if (!(inner instanceof Query query) || Rewriter.find(query, Query.Select.class).stream().anyMatch(select -> select.into() != null || select.lock() != null)) {
-            throw CrossSession.refusal("Only a query that neither writes nor locks can name tables of several connections.");
+        if (!(inner instanceof Query query)
+                || Rewriter.find(query, Query.Select.class).stream()
+                        .anyMatch(select -> select.into() != null || select.lock() != null)) {
+            throw CrossSession.refusal(
+                    "Only a query that neither writes nor locks can name tables of several connections.");
         }
-        if (!Rewriter.find(query, Expression.UserVariable.class).isEmpty() || !Rewriter.find(query, Expression.SystemVariable.class).isEmpty()) {
+        if (!Rewriter.find(query, Expression.UserVariable.class).isEmpty()
+                || !Rewriter.find(query, Expression.SystemVariable.class).isEmpty()) {
             throw CrossSession.refusal("A query across connections has no session, and so no variables.");
         }
-        Set<String> ctes = Rewriter.find(query, Query.With.class).stream().flatMap(with -> with.ctes().stream()).map(Query.Cte::name).collect(Collectors.toSet());
+        Set<String> ctes = Rewriter.find(query, Query.With.class).stream()
+                .flatMap(with -> with.ctes().stream())
+                .map(Query.Cte::name)
+                .collect(Collectors.toSet());
         for (Table table : Rewriter.find(query, Table.class)) {
             boolean known = table.name().schema() == null
                     ? ctes.contains(table.name().name())
-                    : parts.stream().anyMatch(part -> part.database().equals(table.name().schema()));
+                    : parts.stream()
+                            .anyMatch(
+                                    part -> part.database().equals(table.name().schema()));
             if (!known) {
-                throw CrossSession.refusal("In a query across connections, write every table as connection.keyspace.table, " + table.name() + " too.");
+                throw CrossSession.refusal(
+                        "In a query across connections, write every table as connection.keyspace.table, " + table.name()
+                                + " too.");
             }
         }
         return query;

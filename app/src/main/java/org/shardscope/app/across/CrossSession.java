@@ -1,24 +1,25 @@
 package org.shardscope.app.across;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
+
 import java.util.ArrayList;
-import org.shardscope.app.connections.ClusterConnection;
-import org.shardscope.client.sql.Column;
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import org.shardscope.engine.sql.Printer;
-import org.shardscope.engine.sql.Query;
+import org.shardscope.app.connections.ClusterConnection;
+import org.shardscope.app.ui.Words;
+import org.shardscope.client.sql.Column;
 import org.shardscope.client.sql.ResultSink;
-import org.shardscope.engine.tablet.ServerBinary;
 import org.shardscope.client.sql.SqlFailure;
 import org.shardscope.client.sql.SqlSession;
-import java.util.stream.Stream;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import org.shardscope.app.ui.Words;
-import static java.util.stream.Collectors.joining;
+import org.shardscope.engine.sql.Printer;
+import org.shardscope.engine.sql.Query;
 
 /** Runs {@link CrossQuery}s. Each connection is sent a plain SELECT for each of its tables. Only {@link #cancel} may overlap another call. */
 public final class CrossSession implements AutoCloseable {
-    public static final String NOT_ONE_SNAPSHOT = "Not one snapshot: each table is read at its own moment. Times are in UTC.";
+    public static final String NOT_ONE_SNAPSHOT =
+            "Not one snapshot: each table is read at its own moment. Times are in UTC.";
 
     static final long MAX_ROWS = 2_000_000;
 
@@ -80,20 +81,33 @@ public final class CrossSession implements AutoCloseable {
     }
 
     private static void explain(List<Fetch> fetches, JoiningServer server, ResultSink sink) {
-        sink.columns(Stream.of("step", "on", "what").map(name -> new Column(name, "VARCHAR", Column.Kind.TEXT)).toList());
+        sink.columns(Stream.of("step", "on", "what")
+                .map(name -> new Column(name, "VARCHAR", Column.Kind.TEXT))
+                .toList());
         Stream.concat(
-                        fetches.stream().map(fetch -> List.of("Read", fetch.part().connection() + ", " + fetch.part().keyspace(), fetch.select())),
+                        fetches.stream()
+                                .map(fetch -> List.of(
+                                        "Read",
+                                        fetch.part().connection() + ", "
+                                                + fetch.part().keyspace(),
+                                        fetch.select())),
                         Stream.of(List.of("Join", server.description() + " on this machine", NOT_ONE_SNAPSHOT)))
-                .forEach(row -> sink.row(row.stream().map(text -> text.getBytes(UTF_8)).toArray(byte[][]::new)));
+                .forEach(row ->
+                        sink.row(row.stream().map(text -> text.getBytes(UTF_8)).toArray(byte[][]::new)));
     }
 
     private ClusterConnection connection(CrossQuery.Part part) throws SqlFailure {
-        List<ClusterConnection> named = connections.stream().filter(open -> open.name().equalsIgnoreCase(part.connection())).toList();
+        List<ClusterConnection> named = connections.stream()
+                .filter(open -> open.name().equalsIgnoreCase(part.connection()))
+                .toList();
         if (named.size() != 1) {
-            throw refusal("%s open connection is named %s. Open now: %s.".formatted(
-                    named.isEmpty() ? "No" : "More than one",
-                    part.connection(),
-                    connections.stream().map(open -> Printer.identifier(open.name())).collect(joining(", "))));
+            throw refusal("%s open connection is named %s. Open now: %s."
+                    .formatted(
+                            named.isEmpty() ? "No" : "More than one",
+                            part.connection(),
+                            connections.stream()
+                                    .map(open -> Printer.identifier(open.name()))
+                                    .collect(joining(", "))));
         }
         return named.getFirst();
     }

@@ -1,17 +1,18 @@
 package org.shardscope.app.across;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.util.ArrayList;
-import java.util.stream.Collectors;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
-import org.shardscope.engine.sql.Printer;
-import org.shardscope.engine.sql.Query;
+import java.util.StringJoiner;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.shardscope.client.sql.SqlFailure;
 import org.shardscope.client.sql.SqlSession;
-import java.util.stream.Stream;
-import java.util.StringJoiner;
-import static java.nio.charset.StandardCharsets.UTF_8;
+import org.shardscope.engine.sql.Printer;
+import org.shardscope.engine.sql.Query;
 
 /**
  * How one table's part is read from its connection and kept on the joining server.
@@ -25,12 +26,22 @@ record Fetch(CrossQuery.Part part, String select, List<String> names, String def
     static Fetch plan(CrossQuery.Part part, Query query, SqlSession source, JoiningServer joiner) throws SqlFailure {
         List<Field> fields = new ArrayList<>();
         source.stream("SHOW FULL COLUMNS FROM " + SqlSession.quoteName(part.table()), row -> {
-            List<String> text = Stream.of(row).map(value -> value == null ? "" : new String(value, UTF_8)).toList();
-            fields.add(new Field(text.get(0), text.get(1), text.get(2), text.get(6).contains("INVISIBLE")));
+            List<String> text = Stream.of(row)
+                    .map(value -> value == null ? "" : new String(value, UTF_8))
+                    .toList();
+            fields.add(
+                    new Field(text.get(0), text.get(1), text.get(2), text.get(6).contains("INVISIBLE")));
         });
-        boolean sameKind = source.query("SELECT @@version").column(0).getFirst().contains("MariaDB") == joiner.isMariaDb();
-        Needs needs = new Needs(query, part.database(), fields.stream().map(field -> field.name().toLowerCase(Locale.ROOT)).collect(Collectors.toSet()));
-        List<Field> used = fields.stream().filter(field -> needs.uses(field.name())).toList();
+        boolean sameKind =
+                source.query("SELECT @@version").column(0).getFirst().contains("MariaDB") == joiner.isMariaDb();
+        Needs needs = new Needs(
+                query,
+                part.database(),
+                fields.stream()
+                        .map(field -> field.name().toLowerCase(Locale.ROOT))
+                        .collect(Collectors.toSet()));
+        List<Field> used =
+                fields.stream().filter(field -> needs.uses(field.name())).toList();
         StringJoiner items = new StringJoiner(", ");
         StringJoiner definition = new StringJoiner(", ");
         List<String> names = new ArrayList<>();
@@ -38,8 +49,9 @@ record Fetch(CrossQuery.Part part, String select, List<String> names, String def
             String name = SqlSession.quoteName(field.name());
             Optional<String> foreign = foreign(field, sameKind, joiner);
             if (foreign.isPresent() && !needs.onlyShows(field.name())) {
-                throw CrossSession.refusal("%s.%s has %s, which the joining server (%s) lacks. The query may select that column, but not compare, sort or compute with it."
-                        .formatted(part, field.name(), foreign.get(), joiner.description()));
+                throw CrossSession.refusal(
+                        "%s.%s has %s, which the joining server (%s) lacks. The query may select that column, but not compare, sort or compute with it."
+                                .formatted(part, field.name(), foreign.get(), joiner.description()));
             }
             names.add(name);
             // A FLOAT's own text has only six digits.
@@ -54,8 +66,13 @@ record Fetch(CrossQuery.Part part, String select, List<String> names, String def
             names.add("_row");
             definition.add("_row TINYINT");
         }
-        String where = needs.filter().map(filter -> " WHERE " + Printer.print(filter)).orElse("");
-        return new Fetch(part, "SELECT " + items + " FROM " + SqlSession.quoteName(part.table()) + where, names, definition.toString());
+        String where =
+                needs.filter().map(filter -> " WHERE " + Printer.print(filter)).orElse("");
+        return new Fetch(
+                part,
+                "SELECT " + items + " FROM " + SqlSession.quoteName(part.table()) + where,
+                names,
+                definition.toString());
     }
 
     /** MariaDB has no JSON type, and where it has MySQL's 0900 collations they are aliases with other weights. */
@@ -63,7 +80,9 @@ record Fetch(CrossQuery.Part part, String select, List<String> names, String def
         if (!sameKind && field.type().equals("json")) {
             return Optional.of("the type JSON");
         }
-        boolean lacks = !field.collation().isEmpty() && (!joiner.has(field.collation()) || (!sameKind && field.collation().contains("_0900_")));
+        boolean lacks = !field.collation().isEmpty()
+                && (!joiner.has(field.collation())
+                        || (!sameKind && field.collation().contains("_0900_")));
         return lacks ? Optional.of("the collation " + field.collation()) : Optional.empty();
     }
 }

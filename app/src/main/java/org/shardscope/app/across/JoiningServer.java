@@ -1,26 +1,25 @@
 package org.shardscope.app.across;
 
-import org.shardscope.collations.ServerKind;
-import  org.shardscope.client.sql.Column;
-import org.shardscope.client.Endpoint;
-import org.shardscope.engine.sql.Expression;
-import java.nio.file.Files;
-import org.shardscope.engine.tablet.Folders;
 import java.io.IOException;
-import org.shardscope.client.sql.JdbcSession;
 import java.lang.System.Logger.Level;
-import java.util.List;
-import org.shardscope.engine.tablet.MysqlServer;
-import org.jspecify.annotations.Nullable;
+import java.nio.file.Files;
 import java.nio.file.Path;
-import org.shardscope.client.sql.ResultSink;
-import org.shardscope.engine.tablet.ServerBinary;
+import java.util.List;
 import java.util.Set;
+import java.util.StringJoiner;
+import org.jspecify.annotations.Nullable;
+import org.shardscope.app.ui.Words;
+import org.shardscope.client.Endpoint;
+import org.shardscope.client.sql.Column;
+import org.shardscope.client.sql.JdbcSession;
+import org.shardscope.client.sql.ResultSink;
 import org.shardscope.client.sql.SqlFailure;
 import org.shardscope.client.sql.SqlSession;
-import java.util.StringJoiner;
-import java.util.function.Supplier;
-import org.shardscope.app.ui.Words;
+import org.shardscope.collations.ServerKind;
+import org.shardscope.engine.sql.Expression;
+import org.shardscope.engine.tablet.Folders;
+import org.shardscope.engine.tablet.MysqlServer;
+import org.shardscope.engine.tablet.ServerBinary;
 
 /** A private server, in a temporary folder, that holds the parts of a query and joins them. */
 final class JoiningServer implements AutoCloseable {
@@ -37,13 +36,21 @@ final class JoiningServer implements AutoCloseable {
     private JoiningServer(Path folder, MysqlServer server) throws SqlFailure {
         this.folder = folder;
         this.server = server;
-        session = JdbcSession.open(new Endpoint("127.0.0.1", server.port(), server.root().user(), server.root().password()), "");
+        session = JdbcSession.open(
+                new Endpoint(
+                        "127.0.0.1",
+                        server.port(),
+                        server.root().user(),
+                        server.root().password()),
+                "");
         collations = Set.copyOf(session.query("SHOW COLLATION").column(0));
         session.execute(UTC, 0);
         // Strict, so that a value which does not fit its copy is an error.
         session.execute("SET sql_mode = 'STRICT_ALL_TABLES,ALLOW_INVALID_DATES', join_buffer_size = 67108864", 0);
         if (isMariaDb()) {
-            session.execute("SET join_cache_level = 4, join_buffer_space_limit = 268435456", 0); // Hash joins, as the copies have no index.
+            session.execute(
+                    "SET join_cache_level = 4, join_buffer_space_limit = 268435456",
+                    0); // Hash joins, as the copies have no index.
         }
     }
 
@@ -83,7 +90,8 @@ final class JoiningServer implements AutoCloseable {
         session.execute("DROP DATABASE IF EXISTS " + database, 0);
         session.execute("CREATE DATABASE " + database, 0);
         session.execute("CREATE TABLE " + table + " (" + fetch.definition() + ")", 0);
-        Loader loader = new Loader("INSERT INTO " + table + " (" + String.join(", ", fetch.names()) + ") VALUES ", maxRows);
+        Loader loader =
+                new Loader("INSERT INTO " + table + " (" + String.join(", ", fetch.names()) + ") VALUES ", maxRows);
         try {
             source.run(fetch.select(), loader);
             loader.flush();
@@ -121,7 +129,8 @@ final class JoiningServer implements AutoCloseable {
         @Override
         public void row(byte[] @Nullable [] values) {
             if (++rows > maxRows) {
-                throw new LoadFailed("The parts have more than " + Words.count(CrossSession.MAX_ROWS, "row") + ". Add conditions on this table.");
+                throw new LoadFailed("The parts have more than " + Words.count(CrossSession.MAX_ROWS, "row")
+                        + ". Add conditions on this table.");
             }
             StringJoiner row = new StringJoiner(",", batch.isEmpty() ? head + "(" : ",(", ")");
             for (int i = 0; i < values.length; i++) {
@@ -147,7 +156,8 @@ final class JoiningServer implements AutoCloseable {
     private static String literal(Column column, byte[] value) {
         return column.kind() == Column.Kind.NUMBER
                 ? column.text(value)
-                : Expression.Literal.encoded(column.kind() == Column.Kind.BINARY ? "binary" : "utf8mb4", value).sql();
+                : Expression.Literal.encoded(column.kind() == Column.Kind.BINARY ? "binary" : "utf8mb4", value)
+                        .sql();
     }
 
     @Override

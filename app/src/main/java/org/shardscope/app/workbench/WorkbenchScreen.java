@@ -21,6 +21,7 @@ import javafx.scene.layout.StackPane;
 import org.kordamp.ikonli.Ikon;
 import org.kordamp.ikonli.feather.Feather;
 import org.kordamp.ikonli.javafx.FontIcon;
+import org.shardscope.app.across.CrossSession;
 import org.shardscope.app.connections.ClusterConnection;
 import org.shardscope.app.connections.ConnectionKind;
 import org.shardscope.app.connections.ScreenContext;
@@ -30,6 +31,7 @@ import org.shardscope.app.ui.Screen;
 import org.shardscope.app.ui.Tasks;
 import org.shardscope.app.ui.Widgets;
 import org.shardscope.app.workbench.api.SqlOpener;
+import org.shardscope.app.workbench.guard.Guard;
 import org.shardscope.app.workbench.history.HistoryViewModel;
 import org.shardscope.app.workbench.keys.Activation;
 import org.shardscope.app.workbench.keys.Command;
@@ -39,6 +41,7 @@ import org.shardscope.app.workbench.run.Limits;
 import org.shardscope.app.workbench.run.Runner;
 import org.shardscope.app.workbench.schema.SchemaCatalog;
 import org.shardscope.app.workbench.schema.SchemaPane;
+import org.shardscope.app.workbench.session.GuardedSession;
 import org.shardscope.app.workbench.session.TargetParts;
 import org.shardscope.app.workbench.store.Drafts;
 import org.shardscope.app.workbench.store.History;
@@ -78,7 +81,8 @@ public final class WorkbenchScreen implements Screen, SqlOpener {
         Workspace workspace = new Workspace(
                 context,
                 catalog,
-                new Runner.Surroundings(context.tasks(), folder, limits, history::add, side::refreshSchema, this::crossSession),
+                new Runner.Surroundings(
+                        context.tasks(), folder, limits, history::add, side::refreshSchema, this::crossSession),
                 this);
         tabs = new OpenTabs(workspace, new Drafts(folder.resolve("tabs")), keyspace);
         area = new TabArea(
@@ -116,7 +120,9 @@ public final class WorkbenchScreen implements Screen, SqlOpener {
     }
 
     private CrossSession crossSession() {
-        return new CrossSession(context.openConnections(), (other, keyspace) -> new GuardedSession(other, new Guard(other, _ -> false), keyspace));
+        return new CrossSession(
+                context.openConnections(),
+                (other, keyspace) -> new GuardedSession(other, new Guard(other, _ -> false), keyspace));
     }
 
     private List<Command> commands() {

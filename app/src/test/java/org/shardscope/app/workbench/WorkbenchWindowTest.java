@@ -176,7 +176,8 @@ class WorkbenchWindowTest {
     @Test
     void aQueryCanNameItsConnections() throws SqlFailure {
         String shop = SqlSession.quoteName(connection.name()) + ".shop.";
-        assertThat(bench.value("SELECT COUNT(*) FROM " + shop + "customer c JOIN " + shop + "orders o ON o.customer_id = c.id WHERE c.id < 50"))
+        assertThat(bench.value("SELECT COUNT(*) FROM " + shop + "customer c JOIN " + shop
+                        + "orders o ON o.customer_id = c.id WHERE c.id < 50"))
                 .isEqualTo(direct("shop", "SELECT COUNT(*) FROM orders WHERE customer_id < 50"));
         bench.labels.await("#messages .state-detail", ".*Not one snapshot.*");
     }

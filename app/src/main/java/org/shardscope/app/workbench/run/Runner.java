@@ -9,12 +9,14 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.Executor;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import javafx.beans.property.ReadOnlyBooleanProperty;
 import javafx.beans.property.ReadOnlyBooleanWrapper;
 import javafx.beans.property.ReadOnlyStringProperty;
 import javafx.beans.property.ReadOnlyStringWrapper;
 import javafx.collections.FXCollections;
 import javafx.collections.ObservableList;
+import org.shardscope.app.across.CrossSession;
 import org.shardscope.app.ui.Tasks;
 import org.shardscope.app.ui.Words;
 import org.shardscope.app.workbench.guard.ReadOnlyRule;
@@ -37,7 +39,8 @@ public final class Runner {
             Path spoolFolder,
             Limits limits,
             Consumer<List<History.Entry>> history,
-            Runnable onSchemaChange, Supplier<CrossSession> across) {}
+            Runnable onSchemaChange,
+            Supplier<CrossSession> across) {}
 
     private final TabSession session;
     private final Surroundings surroundings;
@@ -64,8 +67,13 @@ public final class Runner {
         statementCount = statements.size();
         running.set(true);
         Progress progress = new Progress(session.dialectProperty().get());
-        ScriptRun script =
-                new ScriptRun(statements, new ScriptRun.Setting(spool.get(), surroundings.limits(), progress, surroundings.across().get()));
+        ScriptRun script = new ScriptRun(
+                statements,
+                new ScriptRun.Setting(
+                        spool.get(),
+                        surroundings.limits(),
+                        progress,
+                        surroundings.across().get()));
         session.submit(
                 script::run,
                 last -> {

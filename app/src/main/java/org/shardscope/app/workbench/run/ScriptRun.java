@@ -3,6 +3,8 @@ package org.shardscope.app.workbench.run;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
+import org.shardscope.app.across.CrossQuery;
+import org.shardscope.app.across.CrossSession;
 import org.shardscope.app.ui.Words;
 import org.shardscope.app.workbench.guard.NotSent;
 import org.shardscope.app.workbench.rows.Spool;

@@ -6,6 +6,8 @@ import java.util.Set;
 import java.util.concurrent.Callable;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import org.shardscope.app.across.CrossQuery;
+import org.shardscope.app.across.CrossSession;
 import org.shardscope.app.connections.ClusterConnection;
 import org.shardscope.app.ui.Words;
 import org.shardscope.app.workbench.guard.Guard;

@@ -1,7 +1,5 @@
 package org.shardscope.app.workbench.store;
 
-import static java.util.Objects.requireNonNull;
-
 import java.util.Objects;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;

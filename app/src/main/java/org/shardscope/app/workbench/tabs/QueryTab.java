@@ -16,6 +16,7 @@ import javafx.beans.value.ObservableValue;
 import javafx.collections.FXCollections;
 import javafx.collections.ObservableList;
 import javafx.scene.control.IndexRange;
+import org.shardscope.app.across.CrossQuery;
 import org.shardscope.app.workbench.api.EditorContext;
 import org.shardscope.app.workbench.api.SqlOpener;
 import org.shardscope.app.workbench.guard.Guard;
@@ -94,7 +95,8 @@ public final class QueryTab implements EditorContext {
 
     /** The Plan page asks this tab's gateway, which knows no other connection. Returns whether the statement needed one. */
     public boolean explainAcross() {
-        Optional<String> cross = statement().filter(sql -> CrossQuery.find(sql, dialect()).isPresent());
+        Optional<String> cross =
+                statement().filter(sql -> CrossQuery.find(sql, dialect()).isPresent());
         cross.ifPresent(sql -> runner.run(List.of(new SqlStatement("EXPLAIN " + sql, 0)), _ -> {}));
         return cross.isPresent();
     }
