@@ -23,6 +23,11 @@ public interface ShardSession {
      */
     void coordinate(Collection<ShardId> shards);
 
+    /** As {@link #coordinate}, for a statement that reads one row of a lookup table, and then one shard without locks. */
+    default void coordinateLookup(Collection<ShardId> shards) {
+        coordinate(shards);
+    }
+
     /** Sends the queries, at most one for each shard, all at once. If one fails, none is left open. */
     List<RowStream> read(List<ShardQuery> queries);
 

@@ -115,7 +115,7 @@ public final class MysqlServer implements AutoCloseable {
                 "--skip-name-resolve",
                 "--character-set-server=utf8mb4",
                 "--local-infile=OFF",
-                "--max-connections=1200",
+                "--max-connections=2600",
                 "--max-allowed-packet=64M",
                 "--performance-schema=OFF",
                 "--innodb-buffer-pool-size=128M",

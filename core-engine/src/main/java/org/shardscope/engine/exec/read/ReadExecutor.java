@@ -11,6 +11,7 @@ import org.shardscope.engine.exec.ShardSession;
 import org.shardscope.engine.plan.column.Store;
 import org.shardscope.engine.plan.operator.PlanOperator;
 import org.shardscope.engine.plan.read.ReadPlan;
+import org.shardscope.engine.plan.route.LookupQuery;
 import org.shardscope.engine.value.ColumnDefinition;
 import org.shardscope.engine.wire.Row;
 import org.shardscope.engine.wire.RowStream;
@@ -26,10 +27,17 @@ public final class ReadExecutor {
 
     public static RowStream execute(ReadPlan plan, ShardSession session, @Nullable Trace trace) {
         PlanOperator root = plan.root();
-        if (!(root instanceof PlanOperator.Route route
-                && route.routing().isSingleShard()
-                && route.routing().lookup() == null)) {
+        if (!(root instanceof PlanOperator.Route route && route.routing().isSingleShard())) {
             session.coordinate(reach(root, plan.catalog()));
+        } else if (route.routing().lookup() != null) {
+            Set<ShardId> shards = reach(root, plan.catalog());
+            if (plan.work() == ReadPlan.Work.PLAIN
+                    && !route.locks()
+                    && LookupQuery.of(route.routing(), plan.catalog()).routing().isSingleShard()) {
+                session.coordinateLookup(shards);
+            } else {
+                session.coordinate(shards);
+            }
         }
         Cursor rows;
         try {

@@ -19,8 +19,8 @@ import org.shardscope.engine.wire.Sockets;
 
 /** Accepts MySQL clients, and gives each a platform thread. */
 public final class Listener implements AutoCloseable {
-    /** A client uses at most two connections to a server, which allows 1,200. */
-    public static final int MAX_CONNECTIONS = 500;
+    /** A client uses at most two connections to a server, which allows 2,600. */
+    public static final int MAX_CONNECTIONS = 1_200;
 
     private static final System.Logger LOG = System.getLogger(Listener.class.getName());
     private static final Duration ACCEPT_RETRY_PAUSE = Duration.ofMillis(50);

@@ -14,6 +14,7 @@ import org.shardscope.engine.plan.PlanNode;
 import org.shardscope.engine.plan.Planner;
 import org.shardscope.engine.plan.column.ColumnCatalog;
 import org.shardscope.engine.plan.column.Store;
+import org.shardscope.engine.plan.read.ReadPlan;
 import org.shardscope.engine.sql.Directives;
 import org.shardscope.engine.sql.Printer;
 import org.shardscope.engine.sql.Query;
@@ -148,8 +149,12 @@ final class DataStatements {
             return new StoreChoice(session).run(statement, (store, columns) -> {
                 Plan plan = plan(statement, text, sql, context(store, columns));
                 session.meter.planned(statement, sql, plan::describe);
-                return session.link.run(
-                        writes, session.diagnostics, shards -> session.services.executor.execute(plan, shards));
+                return session.link.run(writes, session.diagnostics, shards -> {
+                    if (plan instanceof Plan.Read read && read.plan().work() != ReadPlan.Work.READS_CLOCK) {
+                        shards.ignoreClock();
+                    }
+                    return session.services.executor.execute(plan, shards);
+                });
             });
         }
         session.meter.planned(statement, sql, () -> PlanNode.of("Send").with("Query", sql));
@@ -185,15 +190,7 @@ final class DataStatements {
         return sql.length() > PlanCache.MAX_STATEMENT_LENGTH
                 ? planning.get()
                 : session.services.plans.get(
-                        new PlanCache.Key(
-                                sql,
-                                context.catalog(),
-                                session.target,
-                                context.planner(),
-                                context.store(),
-                                context.columns(),
-                                session.link.settings().variables()),
-                        planning);
+                        statement, sql, context, session.link.settings().variables(), planning);
     }
 
     static boolean isWrite(Statement statement) {

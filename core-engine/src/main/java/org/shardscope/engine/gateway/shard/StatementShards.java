@@ -55,6 +55,7 @@ public final class StatementShards implements ShardSession {
     private @Nullable String timestamp;
     private CommitGate.@Nullable Pass pass;
     private int atomicDepth;
+    private boolean needsClock = true;
 
     StatementShards(ShardLink link, @Nullable Transaction client, boolean mayWrite, Diagnostics diagnostics) {
         this.link = link;
@@ -68,6 +69,21 @@ public final class StatementShards implements ShardSession {
     public void coordinate(Collection<ShardId> shards) {
         coordinated.addAll(shards);
         needTransaction();
+    }
+
+    /** Spares each shard the two statements that give all of them one {@code NOW()}. */
+    public void ignoreClock() {
+        needsClock = false;
+    }
+
+    @Override
+    public void coordinateLookup(Collection<ShardId> shards) {
+        if (transaction == null && !mayWrite) {
+            // Cheaper than a snapshot on every shard that the lookup might name.
+            pass = link.coordinator.gate.enterForStatement();
+        } else {
+            coordinate(shards);
+        }
     }
 
     @Override
@@ -333,7 +349,7 @@ public final class StatementShards implements ShardSession {
             branch.requireSettled();
             branch.connection.apply(link.settings());
         }
-        if (!coordinated.isEmpty() && !clientSetsTime() && !withPinnedTime.contains(branch)) {
+        if (needsClock && !coordinated.isEmpty() && !clientSetsTime() && !withPinnedTime.contains(branch)) {
             branch.post("SET timestamp = " + timestamp());
             withPinnedTime.add(branch);
         }

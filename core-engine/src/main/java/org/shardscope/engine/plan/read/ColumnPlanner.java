@@ -31,6 +31,7 @@ import org.shardscope.engine.sql.Expression.Column;
 import org.shardscope.engine.sql.Expression.Literal;
 import org.shardscope.engine.sql.Expressions;
 import org.shardscope.engine.sql.Query;
+import org.shardscope.engine.sql.Query.Select;
 import org.shardscope.engine.value.ColumnDefinition;
 import org.shardscope.engine.value.ColumnType;
 import org.shardscope.engine.value.ValueType;
@@ -39,7 +40,7 @@ import org.shardscope.engine.value.ValueType;
  * Plans a query for the column store. Where its SQL is exact, the column store runs the whole query, and each table
  * comes from the store that is cheaper for it. Otherwise, if the client insists, it hands rows to a Gather.
  */
-final class ColumnPlanner {
+public final class ColumnPlanner {
     private final Planning planning;
     private final BoundQuery bound;
     private final PlanContext context;
@@ -59,13 +60,19 @@ final class ColumnPlanner {
                 || (context.store() == Store.AUTO && context.columns().isEmpty())) {
             return false;
         }
-        List<Source.Stored> tables = bound.sources().values().stream()
+        List<Table> tables = bound.sources().values().stream()
                 .filter(Source.Stored.class::isInstance)
-                .map(Source.Stored.class::cast)
+                .map(source -> ((Source.Stored) source).table())
                 .toList();
         return !tables.isEmpty()
                 && !Locks.anyIn(bound.query())
-                && (context.store() != Store.AUTO || StoreCosts.readsManyRows(bound, tables, context.columns()));
+                && (context.store() != Store.AUTO
+                        || StoreCosts.readsManyRows(bound.query(), tables, context.columns()));
+    }
+
+    /** As for a bound query, for one that reads a single table. */
+    public static boolean mayServe(Select select, Table table, PlanContext context) {
+        return context.store() != Store.AUTO || StoreCosts.readsManyRows(select, List.of(table), context.columns());
     }
 
     /** Null if the row store should answer. */

@@ -26,7 +26,22 @@ public record ReadPlan(
         Function<Describer, PlanOperator> fallback,
         Supplier<@Nullable String> vitessRefusal,
         Catalog catalog,
-        Store store) {
+        Store store,
+        Work work) {
+
+    /** What the query does besides reading rows, which decides how closely its shards must be coordinated. */
+    public enum Work {
+        /** Reads one table, and calls no function that takes time or gives the time. */
+        PLAIN,
+        TIMELESS,
+        READS_CLOCK
+    }
+
+    /** For a root with no subquery, which never needs a fallback. */
+    public ReadPlan withRoot(PlanOperator other) {
+        return new ReadPlan(other, columns, _ -> other, vitessRefusal, catalog, store, work);
+    }
+
     public PlanNode describe() {
         return new OperatorDescriber(catalog, (_, _) -> {})
                 .describe(root)

@@ -19,6 +19,7 @@ import org.shardscope.engine.plan.operator.PlanOperator;
 import org.shardscope.engine.plan.route.Colocation;
 import org.shardscope.engine.plan.route.Placement;
 import org.shardscope.engine.plan.route.Routing;
+import org.shardscope.engine.sql.Expression;
 import org.shardscope.engine.sql.Printer;
 import org.shardscope.engine.sql.Query;
 import org.shardscope.engine.sql.Query.Select;
@@ -86,7 +87,8 @@ public final class ReadPlanner {
             Planning planning = new Planning(bound, context);
             List<ColumnDefinition> columns = Objects.requireNonNull(describe(planning.types()));
             if (new ColumnPlanner(planning).plan(columns) instanceof PlanOperator root) {
-                return new ReadPlan(root, columns, _ -> root, this::vitessRefusal, context.catalog(), context.store());
+                return new ReadPlan(
+                        root, columns, _ -> root, this::vitessRefusal, context.catalog(), context.store(), work());
             }
         }
         Colocation colocation = new Colocation(bound, context);
@@ -98,7 +100,7 @@ public final class ReadPlanner {
             Routing routing = placement.routing();
             var route = new PlanOperator.Route(
                     routing, sqlFor(routing.keyspace().name()), null, List.of(), Locks.anyIn(query));
-            return new ReadPlan(route, null, _ -> route, this::vitessRefusal, context.catalog(), Store.ROW);
+            return new ReadPlan(route, null, _ -> route, this::vitessRefusal, context.catalog(), Store.ROW, work());
         }
         Planning planning = new Planning(bound, context);
         List<ColumnDefinition> columns = describe(planning.types());
@@ -109,7 +111,8 @@ public final class ReadPlanner {
                         bound, context.withDescriber(describer), "a subquery whose result cannot be bound"),
                 this::vitessRefusal,
                 context.catalog(),
-                Store.ROW);
+                Store.ROW,
+                work());
     }
 
     private PlanOperator byChosenPlanner(Planning planning) {
@@ -143,6 +146,17 @@ public final class ReadPlanner {
         } catch (SqlError refusal) {
             return Optional.empty();
         }
+    }
+
+    private ReadPlan.Work work() {
+        if (References.calls(bound.query(), CLOCK_FUNCTIONS)
+                || !Rewriter.find(bound.query(), Expression.SystemVariable.class)
+                        .isEmpty()) {
+            return ReadPlan.Work.READS_CLOCK;
+        }
+        return bound.sources().size() == 1 && !References.isVolatile(bound.query())
+                ? ReadPlan.Work.PLAIN
+                : ReadPlan.Work.TIMELESS;
     }
 
     private @Nullable String vitessRefusal() {

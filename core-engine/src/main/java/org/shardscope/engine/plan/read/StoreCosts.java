@@ -6,7 +6,6 @@ import org.shardscope.engine.catalog.Table;
 import org.shardscope.engine.catalog.TableSchema;
 import org.shardscope.engine.plan.Describer;
 import org.shardscope.engine.plan.bind.BoundQuery;
-import org.shardscope.engine.plan.bind.Source;
 import org.shardscope.engine.plan.column.ColumnCatalog;
 import org.shardscope.engine.plan.read.GatherPlanner.Need;
 import org.shardscope.engine.plan.route.Part;
@@ -21,6 +20,7 @@ import org.shardscope.engine.sql.Expression.Literal;
 import org.shardscope.engine.sql.Expressions;
 import org.shardscope.engine.sql.Operator;
 import org.shardscope.engine.sql.Printer;
+import org.shardscope.engine.sql.Query;
 import org.shardscope.engine.sql.Query.Select;
 
 /** What each store would take to read a query's tables, in rough microseconds. */
@@ -42,15 +42,15 @@ final class StoreCosts {
     }
 
     /** Spares the short reads of an application any question to a server. */
-    static boolean readsManyRows(BoundQuery bound, List<Source.Stored> tables, ColumnCatalog columns) {
+    static boolean readsManyRows(Query query, List<Table> tables, ColumnCatalog columns) {
         if (tables.stream()
-                .noneMatch(stored ->
-                        columns.find(stored.table()) instanceof ColumnCatalog.Held held && held.rows() >= FEW_ROWS)) {
+                .noneMatch(
+                        table -> columns.find(table) instanceof ColumnCatalog.Held held && held.rows() >= FEW_ROWS)) {
             return false;
         }
         return !(tables.size() == 1
-                && bound.query() instanceof Select select
-                && tables.getFirst().table().schema() instanceof TableSchema schema
+                && query instanceof Select select
+                && tables.getFirst().schema() instanceof TableSchema schema
                 && schema.primaryKey().size() == 1
                 && Expressions.conjuncts(select.where()).stream()
                         .anyMatch(term -> findsFewKeys(term, schema.primaryKey().getFirst())));

@@ -151,6 +151,35 @@ public record Routing(
         return by(key, variant == Variant.EQUAL_UNIQUE ? Variant.IN : variant, bound);
     }
 
+    /** Whether it follows from the form of its conditions. One that {@code equatesKey} scatters only for an odd value. */
+    public boolean staysAsNarrowWithOtherValues(boolean equatesKey) {
+        return switch (variant) {
+            case UNSHARDED, REFERENCE, EQUAL_UNIQUE, IN, EQUAL -> true;
+            case SCATTER -> !equatesKey;
+            case NONE, DBA, SUB_SHARD, BETWEEN, PREFIX -> false;
+        };
+    }
+
+    /** With each value replaced; null if one has no replacement, or one by which the vindex cannot route. */
+    public @Nullable Routing withValues(Function<Literal, @Nullable Literal> replace) {
+        if (key == null) {
+            return this;
+        }
+        List<List<Expression>> replaced = new ArrayList<>(values.size());
+        for (List<Expression> alternatives : values) {
+            List<Expression> literals = new ArrayList<>(alternatives.size());
+            for (Expression value : alternatives) {
+                Literal literal = value instanceof Literal old ? replace.apply(old) : null;
+                if (literal == null || !key.canRoute(replaced.size(), literal)) {
+                    return null;
+                }
+                literals.add(literal);
+            }
+            replaced.add(literals);
+        }
+        return by(key, variant, replaced);
+    }
+
     /** The shards that may hold rows, in key order. With a lookup or an unbound argument, that is all of them. */
     public List<ShardId> shards() {
         if (pinned != null) {
@@ -166,6 +195,9 @@ public record Routing(
         return switch (variant) {
             case BETWEEN -> router.between((Literal) first.getFirst(), (Literal) first.getLast());
             case PREFIX -> router.like((Literal) first.getFirst());
+            case EQUAL_UNIQUE ->
+                router.equalTo(
+                        values.stream().map(one -> (Literal) one.getFirst()).toList());
             default -> shardsOfValues(router);
         };
     }
