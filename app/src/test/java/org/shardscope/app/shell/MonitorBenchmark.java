@@ -199,7 +199,7 @@ final class MonitorBenchmark {
         return new Subject(place.keyspace(), place.shard(), "%s-%010d".formatted(FakeVitess.CELL, place.uid()));
     }
 
-    /** The first sample has no rates, since a rate needs two. */
+    /** A rate needs the poll before it too. */
     private static long lostPolls(Path folder, Interval run) throws InterruptedException {
         List<Subject> answering = Simulation.places(TABLETS).stream()
                 .filter(place -> !Simulation.hangs(place.uid()))
@@ -209,8 +209,12 @@ final class MonitorBenchmark {
             List<Frame> frames = history.read(
                     run, new Selection(Set.copyOf(answering)::contains, (_, measure) -> measure.equals(Measure.QPS)));
             assertThat(frames).hasSizeGreaterThan(20);
+            long weekAgo = run.end() - History.KEPT.toMillis();
+            assertThat(history.read(new Interval(weekAgo, weekAgo + 2 * QUARTER_HOUR), Selection.ALL))
+                    .as("the oldest history")
+                    .isNotEmpty();
             return frames.stream()
-                    .skip(1)
+                    .skip(Simulation.WARM_UP.dividedBy(PERIOD) + 1)
                     .mapToLong(frame -> answering.stream()
                             .filter(tablet -> !frame.figure(tablet, Measure.QPS).unbroken())
                             .count())

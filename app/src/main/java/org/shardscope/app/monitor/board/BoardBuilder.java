@@ -15,6 +15,7 @@ import java.util.stream.Collectors;
 import org.shardscope.app.monitor.board.Chart.Line;
 import org.shardscope.app.monitor.history.History;
 import org.shardscope.app.monitor.sampling.TabletState;
+import org.shardscope.app.monitor.series.Downsampler;
 import org.shardscope.app.monitor.series.Figure;
 import org.shardscope.app.monitor.series.Frame;
 import org.shardscope.app.monitor.series.Measure;
@@ -27,6 +28,7 @@ public final class BoardBuilder {
     static final List<Measure> QUERY_MEASURES = List.of(Measure.LATENCY, Measure.SLOW, Measure.ERRORS);
 
     private static final int MOST_LINES = 8;
+    private static final int MOST_FRAMES_IN_SMALL_CHARTS = 320;
 
     private final Request request;
     private final Remarks remarks;
@@ -52,10 +54,17 @@ public final class BoardBuilder {
 
     /** Blocks. */
     public static Board build(History history, Request request, Remarks remarks) throws InterruptedException {
+        List<Frame> frames = history.read(request.range(), request.selection());
+        if (frames.size() > MOST_FRAMES_IN_SMALL_CHARTS
+                && (request.view() == View.QUERIES || request.view() == View.METRICS)) {
+            Downsampler fewer = new Downsampler(request.range().length() / MOST_FRAMES_IN_SMALL_CHARTS);
+            frames.forEach(fewer::add);
+            frames = fewer.drain();
+        }
         Timeline timeline = new Timeline(
                 request.range(),
                 request.focus(),
-                history.read(request.range(), request.selection()),
+                frames,
                 history.events(request.range()).stream()
                         .filter(event -> event.concerns(request.focus()))
                         .toList());
@@ -107,10 +116,17 @@ public final class BoardBuilder {
             lines.addAll(own(Measure.LAG, "Lag"));
         }
         lines.addAll(highest(Measure.LEARNER_DELAY));
-        return new Chart(Measure.LAG, Chart.titleOf(Measure.LAG), note, lines, thresholdsOf, remarks.noLag());
+        return new Chart(
+                Measure.LAG, Chart.titleOf(Measure.LAG), note, lines, thresholds(Measure.LAG), remarks.noLag());
     }
 
     private String note(String usual, List<Line> lines) {
+        if (request.childDepth() == Depth.KEYSPACE
+                && !lines.isEmpty()
+                && lines.stream()
+                        .allMatch(line -> line.in(timeline.frames().getLast()).equals(Figure.MISSING))) {
+            return "Each keyspace lacks a tablet. Pick one for its shards";
+        }
         return children.size() > MOST_LINES && lines.size() == MOST_LINES
                 ? "The %d highest of %,d".formatted(MOST_LINES, children.size())
                 : usual;
@@ -158,8 +174,21 @@ public final class BoardBuilder {
                 lines.isEmpty()
                         ? own(measure, measure.isMetric() && !children.isEmpty() ? "Worst" : focus.name())
                         : lines,
-                measure.isMetric() ? thresholdsOf : List.of(),
+                thresholds(measure),
                 whyEmpty);
+    }
+
+    private List<Chart.Threshold> thresholds(Measure metric) {
+        return timeline.frames().stream()
+                .flatMap(frame -> thresholdsOf.stream().map(subject -> frame.threshold(subject, metric)))
+                .filter(value -> !value.isNaN())
+                .distinct()
+                .sorted()
+                .map(value -> new Chart.Threshold(
+                        value,
+                        timeline.spans(frame ->
+                                thresholdsOf.stream().anyMatch(subject -> frame.threshold(subject, metric) == value))))
+                .toList();
     }
 
     private List<Line> own(Measure measure, String name) {

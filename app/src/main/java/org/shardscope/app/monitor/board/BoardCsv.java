@@ -28,12 +28,8 @@ public final class BoardCsv {
     public static void write(Board board, Writer out) throws IOException {
         Timeline timeline = board.timeline();
         Set<Series> drawn = new LinkedHashSet<>();
-        Set<Series> thresholds = new LinkedHashSet<>();
         for (Chart chart : board.charts()) {
             chart.lines().forEach(line -> drawn.add(new Series(line.subject(), line.measure())));
-            chart.thresholdsOf()
-                    .forEach(subject -> thresholds.add(new Series(
-                            subject.upTo(Subject.Depth.SHARD), chart.measure().threshold())));
         }
         board.heat().ifPresent(heat -> heat.rows().forEach(row -> drawn.add(new Series(row, heat.measure()))));
         try (CsvWriter csv = new CsvWriter(out, HEADER)) {
@@ -48,12 +44,15 @@ public final class BoardCsv {
                 for (Series series : drawn) {
                     row(csv, frame.time(), series, frame.figure(series.subject(), series.measure()));
                 }
-                for (Series series : thresholds) {
-                    if (frame.has(series.subject(), series.measure())) {
-                        row(csv, frame.time(), series, frame.figure(series.subject(), series.measure()));
+                previous = frame;
+            }
+            for (Chart chart : board.charts()) {
+                Series series = new Series(timeline.focus(), chart.measure().threshold());
+                for (Chart.Threshold threshold : chart.thresholds()) {
+                    for (Interval span : threshold.spans()) {
+                        row(csv, span, series, Figure.of(threshold.value()));
                     }
                 }
-                previous = frame;
             }
         }
     }

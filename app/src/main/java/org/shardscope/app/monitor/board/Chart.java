@@ -3,6 +3,7 @@ package org.shardscope.app.monitor.board;
 import java.util.List;
 import org.shardscope.app.monitor.series.Figure;
 import org.shardscope.app.monitor.series.Frame;
+import org.shardscope.app.monitor.series.Interval;
 import org.shardscope.app.monitor.series.Measure;
 import org.shardscope.app.monitor.series.Subject;
 import org.shardscope.client.tablet.Timing;
@@ -11,11 +12,11 @@ import org.shardscope.client.tablet.Timing;
  * One plot.
  *
  * @param note a few words beside the title
- * @param thresholdsOf the subjects whose thresholds are drawn
+ * @param thresholds lowest first
  * @param whyEmpty stands in the plot if there is no line
  */
 public record Chart(
-        Measure measure, String title, String note, List<Line> lines, List<Subject> thresholdsOf, String whyEmpty) {
+        Measure measure, String title, String note, List<Line> lines, List<Threshold> thresholds, String whyEmpty) {
     public static final String TOTAL_COLOR = "-color-series-total";
 
     /** Its colour is the name of a role colour in the stylesheet. */
@@ -29,15 +30,8 @@ public record Chart(
         }
     }
 
-    /** The distinct thresholds in force in a frame, lowest first. */
-    public List<Double> thresholds(Frame frame) {
-        return thresholdsOf.stream()
-                .map(subject -> frame.threshold(subject, measure))
-                .filter(threshold -> !threshold.isNaN())
-                .distinct()
-                .sorted()
-                .toList();
-    }
+    /** A threshold, and the times in which it held. */
+    public record Threshold(double value, List<Interval> spans) {}
 
     public static String titleOf(Measure measure) {
         return switch (measure.key()) {

@@ -16,6 +16,7 @@ import javafx.scene.layout.HBox;
 import javafx.scene.layout.Priority;
 import javafx.scene.layout.Region;
 import javafx.scene.layout.VBox;
+import javafx.scene.transform.Transform;
 import org.shardscope.app.monitor.board.Board;
 import org.shardscope.app.monitor.board.Chart;
 import org.shardscope.app.monitor.board.Timeline;
@@ -40,6 +41,7 @@ public final class BoardView extends Region {
     private final Readout readout = new Readout();
     private final List<ChartPane> panes = new ArrayList<>();
     private final List<TimeCanvas> canvases = new ArrayList<>();
+    private final Palette palette = new Palette(() -> canvases.forEach(TimeCanvas::invalidate));
     private final ObservableValue<OptionalLong> pinned;
     private final Steering steering;
     private final Gestures gestures;
@@ -63,7 +65,7 @@ public final class BoardView extends Region {
         footer.getStyleClass().add("chart-footer");
         VBox.setVgrow(rows, Priority.ALWAYS);
         content = new VBox(rows, footer);
-        getChildren().addAll(content, readout);
+        getChildren().addAll(palette, content, readout);
         setMinSize(0, 0);
         setFocusTraversable(true);
         setAccessibleText("Charts. The arrow keys pick a moment, and plus and minus zoom.");
@@ -133,14 +135,14 @@ public final class BoardView extends Region {
                     i + 1 < board.rows().size() && board.rows().get(i + 1).size() == charts.size();
             HBox row = new HBox();
             for (Chart chart : charts) {
-                panes.add(new ChartPane(chart, charts.size() > 1, !aboveItsLike, steering));
+                panes.add(new ChartPane(new Plot(chart, !aboveItsLike, palette), charts.size() > 1, steering));
                 canvases.add(panes.getLast().plot());
                 row.getChildren().add(panes.getLast());
             }
             VBox.setVgrow(row, Priority.ALWAYS);
             rows.getChildren().add(row);
         }
-        heatPane = board.heat().map(heat -> new HeatPane(heat, steering));
+        heatPane = board.heat().map(heat -> new HeatPane(new HeatMap(heat, palette), steering));
         heatPane.ifPresent(pane -> {
             canvases.add(pane.map());
             rows.getChildren().add(pane);
@@ -223,8 +225,8 @@ public final class BoardView extends Region {
         pointer = Optional.empty();
         point();
         SnapshotParameters parameters = new SnapshotParameters();
-        canvases.stream().findFirst().ifPresent(canvas -> parameters.setFill(canvas.color("-color-panel")));
-        parameters.setTransform(javafx.scene.transform.Transform.scale(2, 2));
+        parameters.setFill(palette.color("-color-panel"));
+        parameters.setTransform(Transform.scale(2, 2));
         return snapshot(parameters, null);
     }
 

@@ -23,9 +23,9 @@ final class ChartPane extends VBox {
     private final Plot plot;
     private final boolean small;
 
-    ChartPane(Chart chart, boolean small, boolean showsTimes, Steering steering) {
+    ChartPane(Plot plot, boolean small, Steering steering) {
         this.small = small;
-        plot = new Plot(chart, showsTimes);
+        this.plot = plot;
         legend = new Legend(steering);
         title.setMinWidth(small ? 0 : USE_PREF_SIZE);
         HBox header = new HBox(title, note, new Spacer(), legend);
@@ -50,15 +50,17 @@ final class ChartPane extends VBox {
             note.setText(chart.note());
             chart.lines().forEach(line -> keys.add(Legend.Key.of(line, timeline.focus())));
         }
-        timeline.frames().reversed().stream()
-                .map(chart::thresholds)
-                .filter(thresholds -> !thresholds.isEmpty())
-                .findFirst()
-                .map(thresholds -> thresholds.stream()
-                        .map(value -> Figures.round(chart.measure(), value))
-                        .collect(Collectors.joining(", ")))
-                .ifPresent(text -> keys.add(
-                        new Legend.Key(small ? text : "Threshold " + text, "-color-danger-fg", "dash-swatch")));
+        long latest = chart.thresholds().stream()
+                .mapToLong(threshold -> threshold.spans().getLast().end())
+                .max()
+                .orElse(0);
+        String inForce = chart.thresholds().stream()
+                .filter(threshold -> threshold.spans().getLast().end() == latest)
+                .map(threshold -> Figures.round(chart.measure(), threshold.value()))
+                .collect(Collectors.joining(", "));
+        if (!inForce.isEmpty()) {
+            keys.add(new Legend.Key(small ? inForce : "Threshold " + inForce, "-color-danger-fg", "dash-swatch"));
+        }
         legend.show(keys);
     }
 

@@ -32,8 +32,8 @@ final class HeatMap extends TimeCanvas {
 
     private Heat heat;
 
-    HeatMap(Heat heat) {
-        super(LABEL_ROOM, true);
+    HeatMap(Heat heat, Palette palette) {
+        super(LABEL_ROOM, true, palette);
         this.heat = heat;
     }
 

@@ -20,8 +20,8 @@ final class HeatPane extends VBox {
     private final Legend scale;
     private final HeatMap map;
 
-    HeatPane(Heat heat, Steering steering) {
-        map = new HeatMap(heat);
+    HeatPane(HeatMap map, Steering steering) {
+        this.map = map;
         scale = new Legend(steering);
         note.setId("hottest");
         HBox header = new HBox(title, note, new Spacer(), scale);

@@ -26,8 +26,8 @@ final class Plot extends TimeCanvas {
     private Chart chart;
     private Scale scale = new Scale(1, 1);
 
-    Plot(Chart chart, boolean showsTimes) {
-        super(58, showsTimes);
+    Plot(Chart chart, boolean showsTimes, Palette palette) {
+        super(58, showsTimes, palette);
         this.chart = chart;
     }
 
@@ -46,11 +46,7 @@ final class Plot extends TimeCanvas {
 
     @Override
     void paint() {
-        List<Double> thresholds = timeline().frames().stream()
-                .flatMap(frame -> chart.thresholds(frame).stream())
-                .distinct()
-                .toList();
-        scale = Scale.covering(highest(thresholds), bottom() - TOP < 70 ? 2 : 4);
+        scale = Scale.covering(highest(), bottom() - TOP < 70 ? 2 : 4);
         pen().setFill(color("-color-throttled"));
         timeline().spans(frame -> frame.throttled(timeline().focus())).forEach(span -> fill(span, TOP, bottom() - TOP));
         paintValueAxis();
@@ -67,7 +63,9 @@ final class Plot extends TimeCanvas {
         chart.lines().stream()
                 .sorted(Comparator.comparing(line -> !line.color().equals(Chart.TOTAL_COLOR)))
                 .forEach(this::paintLine);
-        thresholds.stream().filter(threshold -> threshold <= scale.top()).forEach(this::paintThreshold);
+        chart.thresholds().stream()
+                .filter(threshold -> threshold.value() <= scale.top())
+                .forEach(this::paintThreshold);
         // Frames reach a little past the axis. A clip would cost more than this.
         pen().clearRect(0, 0, left(), bottom() + 3);
         pen().clearRect(right() + 2, 0, getWidth(), bottom() + 3);
@@ -75,7 +73,7 @@ final class Plot extends TimeCanvas {
     }
 
     /** Never so low that an idle cluster's ripple would look like load. */
-    private double highest(List<Double> thresholds) {
+    private double highest() {
         Measure measure = chart.measure();
         double highest = measure.equals(Measure.QPS) ? 10 : measure.equals(Measure.LATENCY) ? 0.001 : 1;
         for (Chart.Line line : chart.lines()) {
@@ -85,7 +83,8 @@ final class Plot extends TimeCanvas {
             }
         }
         double limit = highest * FAR_ABOVE;
-        return thresholds.stream()
+        return chart.thresholds().stream()
+                .map(Chart.Threshold::value)
                 .filter(threshold -> threshold <= limit)
                 .map(threshold -> threshold * 1.25)
                 .reduce(highest, Math::max);
@@ -188,10 +187,10 @@ final class Plot extends TimeCanvas {
         return x(frame.time().end() - frame.time().length() / 2);
     }
 
-    private void paintThreshold(double threshold) {
-        double y = Math.floor(y(threshold));
+    private void paintThreshold(Chart.Threshold threshold) {
+        double y = Math.floor(y(threshold.value()));
         pen().setFill(color("-color-danger-fg"));
-        for (Interval span : timeline().spans(frame -> chart.thresholds(frame).contains(threshold))) {
+        for (Interval span : threshold.spans()) {
             double to = Math.min(right(), x(span.end()));
             for (double x = Math.floor(Math.max(left(), x(span.start()))); x < to; x += 10) {
                 pen().fillRect(x, y, Math.min(5, to - x), 1);

@@ -32,7 +32,7 @@ abstract class TimeCanvas extends Region {
     private static final double ROOM_FOR_MARKER_LINES = 500;
 
     private final Canvas canvas = new Canvas();
-    private final Palette palette = new Palette(this::invalidate);
+    private final Palette palette;
     private final Region crosshair = new Region();
     private final Region pin = new Region();
     private final double left;
@@ -42,7 +42,8 @@ abstract class TimeCanvas extends Region {
     private OptionalLong pinned = OptionalLong.empty();
     private boolean painted;
 
-    TimeCanvas(double left, boolean showsTimes) {
+    TimeCanvas(double left, boolean showsTimes, Palette palette) {
+        this.palette = palette;
         this.left = left;
         this.showsTimes = showsTimes;
         crosshair.getStyleClass().add("crosshair");
@@ -53,7 +54,7 @@ abstract class TimeCanvas extends Region {
         }
         pen().setFont(Font.font(Look.TEXT_FONT, 11));
         pen().setTextBaseline(VPos.CENTER);
-        getChildren().addAll(canvas, palette, pin, crosshair);
+        getChildren().addAll(canvas, pin, crosshair);
         setMinSize(0, 40);
         setPrefSize(100, showsTimes ? 96 : 80);
     }
@@ -90,7 +91,7 @@ abstract class TimeCanvas extends Region {
         time.ifPresent(at -> line.resizeRelocate(Math.floor(x(at)), TOP, 1, bottom() - TOP));
     }
 
-    private void invalidate() {
+    final void invalidate() {
         painted = false;
         requestLayout();
     }

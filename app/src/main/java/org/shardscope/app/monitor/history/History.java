@@ -19,6 +19,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import org.shardscope.app.monitor.series.Downsampler;
 import org.shardscope.app.monitor.series.Event;
 import org.shardscope.app.monitor.series.Frame;
 import org.shardscope.app.monitor.series.Interval;

@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
+import org.shardscope.app.monitor.series.Downsampler;
 import org.shardscope.app.monitor.series.Event;
 import org.shardscope.app.monitor.series.Frame;
 import org.shardscope.app.monitor.series.Subject;

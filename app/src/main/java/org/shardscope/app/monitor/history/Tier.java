@@ -4,10 +4,10 @@ import java.time.Duration;
 
 /** The resolutions at which history is kept, the finest first.  */
 enum Tier {
-    SAMPLES(Duration.ZERO, Duration.ofHours(1), 0.1),
-    TEN_SECONDS(Duration.ofSeconds(10), Duration.ofHours(6), 0.1),
-    MINUTES(Duration.ofMinutes(1), Duration.ofDays(2), 0.2),
-    QUARTER_HOURS(Duration.ofMinutes(15), History.KEPT, 0.6);
+    SAMPLES(Duration.ZERO, Duration.ofHours(1), 0.08),
+    TEN_SECONDS(Duration.ofSeconds(10), Duration.ofHours(6), 0.08),
+    MINUTES(Duration.ofMinutes(1), Duration.ofDays(2), 0.14),
+    QUARTER_HOURS(Duration.ofMinutes(15), History.KEPT, 0.7);
 
     private final Duration step;
     private final Duration kept;

@@ -28,7 +28,7 @@ final class TabletProbe implements Probe {
     private static final long TOPOLOGY_MILLIS = 10_000;
     private static final long URGENT_TOPOLOGY_MILLIS = 1000;
 
-    /** Above this many tablets, a round's requests are spread over a third of the period. */
+    /** Above this many tablets, a round's requests are spread over most of the period. */
     private static final int MOST_POLLED_AT_ONCE = 50;
 
     private final ClusterClient client;
@@ -64,7 +64,9 @@ final class TabletProbe implements Probe {
         Topology polled = topology;
         Duration period = period();
         List<Shard> shards = polled.shards();
-        Duration spread = polled.tablets().size() > MOST_POLLED_AT_ONCE ? period.dividedBy(3) : Duration.ZERO;
+        Duration spread = polled.tablets().size() > MOST_POLLED_AT_ONCE
+                ? period.multipliedBy(3).dividedBy(5)
+                : Duration.ZERO;
         Map<Tablet, Future<Poll>> pending = new HashMap<>();
         for (int i = 0; i < shards.size(); i++) {
             Duration delay = spread.multipliedBy(i).dividedBy(shards.size());

@@ -101,9 +101,9 @@ class BoardTest {
                         .skip(1))
                 .containsExactly(
                         "00Z,01Z,shop,lag,0.222824,0.222824,0.222824,",
-                        "00Z,01Z,shop,threshold.lag,1,1,1,",
                         "01Z,05Z,shop,lag,,,,no data",
-                        "05Z,06Z,shop,lag,,,,off");
+                        "05Z,06Z,shop,lag,,,,off",
+                        "00Z,01Z,shop,threshold.lag,1,1,1,");
     }
 
     @Test

@@ -2,12 +2,14 @@ package org.shardscope.app.monitor.fake;
 
 import io.vitess.proto.Topodata;
 import java.io.IOException;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -25,6 +27,9 @@ public final class Simulation implements FakeVitess.Answers {
     public static final int HOT_QPS = 800;
     public static final int LAGGING_UID = 5;
     public static final double HIGH_LAG = 12;
+
+    /** Polls are not judged while both processes are still loading and compiling their code. */
+    public static final Duration WARM_UP = Duration.ofSeconds(20);
 
     /** A busy Vitess 23 primary's counters came to 56 kB. */
     private static final int VARS_BYTES = 60_000;
@@ -46,6 +51,7 @@ public final class Simulation implements FakeVitess.Answers {
     private static final String OTHER_COUNTERS = otherCounters();
 
     private final long began = System.nanoTime();
+    private final AtomicLong firstPolled = new AtomicLong();
 
     private final Map<Integer, Long> lastPolled = new ConcurrentHashMap<>();
     private final Queue<Long> millisBetweenPolls = new LinkedBlockingQueue<>();
@@ -96,7 +102,9 @@ public final class Simulation implements FakeVitess.Answers {
     public Optional<Page> page(int uid, String target) {
         if (target.equals("/debug/vars")) {
             long now = System.nanoTime();
+            firstPolled.compareAndSet(0, now);
             Optional.ofNullable(lastPolled.put(uid, now))
+                    .filter(last -> last - firstPolled.get() > WARM_UP.toNanos())
                     .ifPresent(last -> millisBetweenPolls.add((now - last) / 1_000_000));
         }
         if (hangs(uid)) {

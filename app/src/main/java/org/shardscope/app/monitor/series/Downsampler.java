@@ -1,22 +1,20 @@
-package org.shardscope.app.monitor.history;
+package org.shardscope.app.monitor.series;
 
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import org.shardscope.app.monitor.series.Frame;
-import org.shardscope.app.monitor.series.FrameMerger;
 
 /** Takes frames in order, and merges those that share a step of the clock. A step of zero merges none. */
-final class Downsampler {
+public final class Downsampler {
     private final long stepMillis;
     private final List<Frame> finished = new ArrayList<>();
     private @Nullable FrameMerger open;
 
-    Downsampler(long stepMillis) {
+    public Downsampler(long stepMillis) {
         this.stepMillis = stepMillis;
     }
 
-    void add(Frame frame) {
+    public void add(Frame frame) {
         if (stepMillis == 0) {
             finished.add(frame);
         } else if (open == null) {
@@ -28,7 +26,7 @@ final class Downsampler {
     }
 
     /** The frames finished since the last call, and then the unfinished one as it stands, which a later call gives again. */
-    List<Frame> drain() {
+    public List<Frame> drain() {
         List<Frame> frames = new ArrayList<>(finished);
         finished.clear();
         if (open != null) {
