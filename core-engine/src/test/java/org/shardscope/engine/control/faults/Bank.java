@@ -42,6 +42,11 @@ final class Bank implements AutoCloseable {
     private static final long OPENING_BALANCE = 1000;
     private static final String TOTAL = ACCOUNTS + " " + ACCOUNTS * OPENING_BALANCE;
     private static final int TELLERS = 4;
+
+    /** With SHARDSCOPE_LEARNERS the shards have learners, and the books are also read from the column store. */
+    private static final List<String> STORES =
+            System.getenv("SHARDSCOPE_LEARNERS") == null ? List.of("row") : List.of("row", "column");
+
     private static final Duration PAUSE = Duration.ofMillis(10);
 
     /** A transfer lies with its payer, so some transfers stay within one shard and the others need two phases. */
@@ -83,7 +88,8 @@ final class Bank implements AutoCloseable {
                     .name("teller")
                     .start(() -> repeat(server -> transfer(server, random))));
         }
-        clients.add(Thread.ofPlatform().daemon().name("auditor").start(() -> repeat(this::audit)));
+        STORES.forEach(store -> clients.add(
+                Thread.ofPlatform().daemon().name("auditor").start(() -> repeat(server -> audit(server, store)))));
     }
 
     /** A new cluster of two shards with two replicas each, on the server that SHARDSCOPE_MYSQLD names or on MariaDB. */
@@ -97,6 +103,7 @@ final class Bank implements AutoCloseable {
                         KEYSPACE,
                         Files.writeString(temp.resolve("vschema.json"), VSCHEMA),
                         Files.writeString(temp.resolve("schema.sql"), SCHEMA + rows)));
+        options = STORES.size() > 1 ? options.withLearners() : options;
         String mysqld = System.getenv("SHARDSCOPE_MYSQLD");
         return mysqld == null ? options : options.withMysqld(Path.of(mysqld));
     }
@@ -142,8 +149,14 @@ final class Bank implements AutoCloseable {
         inDoubt.remove(slip);
     }
 
-    private void audit(ServerConnection server) {
-        Row row = server.query("SELECT COUNT(*), SUM(balance) FROM account").getFirst();
+    private void audit(ServerConnection server, String store) {
+        int known = acknowledged.size();
+        Row row = server.query("SELECT /*vt+ STORE=" + store
+                        + " */ COUNT(*), SUM(balance), (SELECT COUNT(*) FROM transfer) FROM account")
+                .getFirst();
+        if (number(row, 2) < known) {
+            violations.add("the %s store had %s of %s acknowledged transfers".formatted(store, row.text(2), known));
+        }
         String seen = row.text(0) + " " + row.text(1);
         if (!seen.equals(TOTAL)) {
             violations.add("at " + Instant.now() + " the accounts and their total were " + seen);
@@ -176,7 +189,12 @@ final class Bank implements AutoCloseable {
     void closeAndCheck() {
         close();
         assertThat(violations).isEmpty();
+        STORES.forEach(this::checkBooks);
+    }
+
+    private void checkBooks(String store) {
         try (ServerConnection server = ServerConnection.open(address(gateway.get(), KEYSPACE))) {
+            server.update("SET store = '" + store + "'");
             List<Long> booked = new ArrayList<>();
             Map<Long, Long> expected = new TreeMap<>();
             LongStream.range(0, ACCOUNTS).forEach(id -> expected.put(id, OPENING_BALANCE));
