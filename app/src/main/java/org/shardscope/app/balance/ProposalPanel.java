@@ -7,6 +7,7 @@ import javafx.scene.control.Label;
 import javafx.scene.control.ScrollPane;
 import javafx.scene.layout.BorderPane;
 import javafx.scene.layout.HBox;
+import javafx.scene.layout.Priority;
 import javafx.scene.layout.VBox;
 import org.kordamp.ikonli.feather.Feather;
 import org.shardscope.app.balance.BalanceViewModel.Chosen;
@@ -70,7 +71,9 @@ final class ProposalPanel {
         box.getStyleClass().add("proposal");
         String caption = "";
         if (!proposal.distribution().isEmpty()) {
-            box.getChildren().add(new KeyHistogram(proposal));
+            KeyHistogram histogram = new KeyHistogram(proposal);
+            VBox.setVgrow(histogram, Priority.ALWAYS);
+            box.getChildren().add(histogram);
             caption = "The " + proposal.measure() + " by keyspace id. ";
         }
         Label notes = Widgets.wrapped(caption + String.join(" ", proposal.notes()), Styles.TEXT_MUTED);
@@ -78,6 +81,7 @@ final class ProposalPanel {
         box.getChildren().add(notes);
         ScrollPane scroller = new ScrollPane(box);
         scroller.setFitToWidth(true);
+        scroller.setFitToHeight(true);
         return scroller;
     }
 

@@ -32,21 +32,21 @@ final class TopQueriesPanel {
 
     TopQueriesPanel(TopQueriesViewModel model, SqlOpener opener) {
         this.opener = opener;
-        TableColumn<QueryStatistic, Duration> time = Columns.figure("Time", 92, QueryStatistic::time, Columns::time);
+        TableColumn<QueryStatistic, Duration> time = Columns.figure("Time", 80, QueryStatistic::time, Columns::time);
         TableColumn<QueryStatistic, Long> count =
-                Columns.figure("Count", 100, QueryStatistic::executions, Columns::whole);
+                Columns.figure("Count", 92, QueryStatistic::executions, Columns::whole);
         TableColumn<QueryStatistic, Double> shards = Columns.figure(
-                "Shards a run", 116, QueryStatistic::shardQueriesPerExecution, each -> Words.number(each, 1));
+                "Shard queries/run", 146, QueryStatistic::shardQueriesPerExecution, each -> Words.number(each, 1));
         table.getColumns()
                 .addAll(List.of(
                         Columns.sql(QueryStatistic::sql),
                         time,
-                        Columns.figure("Share", 72, model::shareOfTime, share -> Words.number(share * 100, 1) + "%"),
+                        Columns.figure("Share", 64, model::shareOfTime, share -> Words.number(share * 100, 1) + "%"),
                         count,
-                        Columns.figure("Mean", 84, QueryStatistic::meanTime, Columns::time),
+                        Columns.figure("Mean", 76, QueryStatistic::meanTime, Columns::time),
                         shards,
-                        Columns.figure("Rows", 100, QueryStatistic::rows, Columns::whole),
-                        Columns.figure("Errors", 76, QueryStatistic::errors, Columns::whole)));
+                        Columns.figure("Rows", 88, QueryStatistic::rows, Columns::whole),
+                        Columns.figure("Errors", 66, QueryStatistic::errors, Columns::whole)));
         SortedList<QueryStatistic> sorted = new SortedList<>(model.queries());
         sorted.comparatorProperty().bind(table.comparatorProperty());
         table.setItems(sorted);

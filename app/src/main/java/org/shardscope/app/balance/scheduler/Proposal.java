@@ -31,13 +31,8 @@ public record Proposal(
         Optional<Split> split = distribution.split().filter(found -> found.largerShare() <= FUTILE);
         Optional<HeavyKey> heavy = distribution.heaviest().filter(key -> key.share() >= NOTABLE_KEY);
         List<String> sentences = new ArrayList<>();
-        split.ifPresent(found -> sentences.add("%s would get %s of the %s, and %s %s."
-                .formatted(
-                        found.first(),
-                        percent(found.firstShare()),
-                        measure,
-                        found.second(),
-                        percent(1 - found.firstShare()))));
+        split.ifPresent(found -> sentences.add("The first would get %s of the %s, and the second %s."
+                .formatted(percent(found.firstShare()), measure, percent(1 - found.firstShare()))));
         heavy.ifPresent(key -> sentences.add("One key, %s, has %s of the %s, and a key cannot be divided."
                 .formatted(key.label(), percent(key.share()), measure)));
         if (distribution.isEmpty()) {

@@ -21,9 +21,9 @@ public final class OperatorTree extends TreeTableView<Integer> {
         this.drawing = drawing;
         setId("plan-tree");
         getStyleClass().add(Styles.DENSE);
-        setColumnResizePolicy(CONSTRAINED_RESIZE_POLICY_FLEX_LAST_COLUMN);
+
         setRoot(item(0));
-        column("Operator", 270, this::name);
+        column("Operator", 250, this::name);
         if (drawing.analyzed()) {
             figure("Rows", actuals -> Words.number((double) actuals.rows(), 0));
             figure("Calls", actuals -> Words.number((double) actuals.calls(), 0));
@@ -36,9 +36,9 @@ public final class OperatorTree extends TreeTableView<Integer> {
             }
         }
         if (drawing.operator(0).routes().findAny().isPresent()) {
-            column("Shards", 200, drawing::reach);
+            column("Shards", 190, drawing::reach);
         }
-        column("Does", 300, number -> {
+        column("Does", drawing.analyzed() ? 560 : 380, number -> {
             PlanNode node = drawing.operator(number);
             return node.sql().isEmpty() ? OperatorLook.gist(node) : OperatorLook.oneLine(node.sql());
         });
@@ -70,7 +70,7 @@ public final class OperatorTree extends TreeTableView<Integer> {
     }
 
     private void figure(String title, Function<Actuals, String> text) {
-        column(title, 80, number -> drawing.operator(number).actuals().map(text).orElse(""))
+        column(title, 76, number -> drawing.operator(number).actuals().map(text).orElse(""))
                 .getStyleClass()
                 .add("numeric");
     }
@@ -80,7 +80,7 @@ public final class OperatorTree extends TreeTableView<Integer> {
         column.setCellValueFactory(
                 cell -> new ReadOnlyStringWrapper(text.apply(cell.getValue().getValue())));
         column.setPrefWidth(width);
-        column.setMinWidth(Math.min(width, 80));
+
         column.setSortable(false);
         getColumns().add(column);
         return column;
