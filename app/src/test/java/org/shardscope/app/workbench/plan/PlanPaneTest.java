@@ -82,7 +82,8 @@ class PlanPaneTest {
         long rows = plan.session().query(JOIN).total();
         plan.analyze(JOIN);
         plan.labels().await(".plan-work", rows + " rows · 1 query · .* ms");
-        assertThat(plan.labels().texts(".plan-card .badge")).containsOnlyOnce("Costliest");
+        plan.awaitAdvice();
+ assertThat(plan.labels().texts(".plan-card .badge")).containsOnlyOnce("Costliest");
     }
 
     @Test
