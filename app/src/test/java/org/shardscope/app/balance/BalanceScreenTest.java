@@ -41,7 +41,7 @@ class BalanceScreenTest {
     @Test
     void oneClickSplitsTheLocalShard(@TempDir Path folder) throws Exception {
         ClusterSource source = new LocalClusterSource(folder);
- try (AutoCloseable _ = source::close) {
+        try (AutoCloseable _ = source::close) {
             ClusterConnection cluster = source.open(_ -> {});
             List<List<String>> before = lines(cluster);
             try (ScreenWindow window = new ScreenWindow(cluster, BalanceScreen::new)) {

@@ -83,7 +83,7 @@ class PlanPaneTest {
         plan.analyze(JOIN);
         plan.labels().await(".plan-work", rows + " rows · 1 query · .* ms");
         plan.awaitAdvice();
- assertThat(plan.labels().texts(".plan-card .badge")).containsOnlyOnce("Costliest");
+        assertThat(plan.labels().texts(".plan-card .badge")).containsOnlyOnce("Costliest");
     }
 
     @Test

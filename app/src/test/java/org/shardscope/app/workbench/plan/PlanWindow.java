@@ -95,7 +95,7 @@ final class PlanWindow implements EditorContext, AutoCloseable {
 
     void press(String query) {
         window.robot().interact(() -> this.<ButtonBase>find(query).fire());
- labels().settle();
+        labels().settle();
     }
 
     @SuppressWarnings("TypeParameterUnusedInFormals") // as TestFX's own query

@@ -177,7 +177,7 @@ class RealVitessPlanTest {
                             keyspace + "." + kind.table() + " by " + String.join(", ", kind.columns()),
                             kind.values(row).toArray(String[]::new));
                     plan.labels().await(".state-title", "(?!Asking).+");
- plan.labels().settle();
+                    plan.labels().settle();
                     assertThat(plan.labels().texts("#locate-detail"))
                             .as("%s %s", kind.type(), plan.labels().texts(".state-detail"))
                             .singleElement()
