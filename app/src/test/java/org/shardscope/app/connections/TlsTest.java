@@ -2,17 +2,22 @@ package org.shardscope.app.connections;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import com.sun.net.httpserver.HttpsConfigurator;
+import com.sun.net.httpserver.HttpsServer;
 import io.grpc.Server;
 import io.grpc.TlsServerCredentials;
 import io.grpc.netty.shaded.io.grpc.netty.NettyServerBuilder;
 import io.grpc.stub.StreamObserver;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
+import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.Statement;
+import java.time.Duration;
 import java.util.List;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
@@ -24,7 +29,15 @@ import org.shardscope.app.connections.profile.Service;
 import org.shardscope.app.connections.profile.SshSettings;
 import org.shardscope.app.connections.profile.TlsSettings;
 import org.shardscope.app.connections.profile.VitessSettings;
+import org.shardscope.client.ClusterAddress;
+import org.shardscope.client.ClusterClient;
+import org.shardscope.client.Endpoint;
+import org.shardscope.client.net.KnownHosts;
+import org.shardscope.client.net.Route;
+import org.shardscope.client.net.SshTunnel;
+import org.shardscope.client.net.Tls;
 import org.shardscope.client.net.Tls.Mode;
+import org.shardscope.client.net.TlsMaterial;
 import org.shardscope.engine.tablet.MysqlServer;
 import org.shardscope.engine.tablet.ServerBinary;
 import vtctldata.Vtctldata.GetKeyspacesRequest;
@@ -143,6 +156,46 @@ class TlsTest {
         assertThat(test(TlsSettings.VERIFIED, null, "wörd"))
                 .hasSize(2)
                 .allMatch(step -> step.matches("FAILED \\w+: TLS: .*"));
+    }
+
+    @Test
+    void vtgatesHttpsIsVerifiedByItsOwnNameThroughATunnel() throws Exception {
+        Issued site = authority.issue("localhost", "");
+        Tls identity =
+                Tls.of(Mode.UNVERIFIED).withClient(new Tls.ClientCertificate(site.certificate(), site.key(), ""));
+        HttpsServer https = HttpsServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
+        https.setHttpsConfigurator(
+                new HttpsConfigurator(TlsMaterial.read(identity).context()));
+        https.createContext("/vtgate/debug/vars", exchange -> {
+            exchange.sendResponseHeaders(204, -1);
+            exchange.close();
+        });
+        https.start();
+        int port = https.getAddress().getPort();
+        try (Bastion bastion = new Bastion();
+                SshTunnel tunnel = SshTunnel.open(
+                        bastion.settings().login(Bastion.PASSWORD),
+                        new KnownHosts(home.resolve("hosts"), List.of()),
+                        (_, _) -> true)) {
+            assertThat(status("https://localhost:" + port + "/vtgate/", authority, tunnel))
+                    .isEqualTo(204);
+            assertThatThrownBy(() -> status("https://localhost:" + port, stranger, tunnel))
+                    .hasMessageContaining("no trusted authority");
+            assertThatThrownBy(() -> status("https://127.0.0.1:" + port, authority, tunnel))
+                    .hasMessageContaining("for another name");
+        } finally {
+            https.stop(0);
+        }
+    }
+
+    private static int status(String root, Authority trusted, Route route) throws Exception {
+        Endpoint gateway = new Endpoint("127.0.0.1", database.port(), "dba", "", Tls.verifiedBy(trusted.certificate()));
+        try (ClusterClient cluster =
+                new ClusterClient(ClusterAddress.vitess(gateway).withGatewayHttp(URI.create(root)), route)) {
+            return cluster.http()
+                    .getFromGateway("/debug/vars", Duration.ofMinutes(1))
+                    .status();
+        }
     }
 
     @Test

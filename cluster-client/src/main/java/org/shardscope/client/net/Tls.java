@@ -46,10 +46,6 @@ public record Tls(
         return mode == Mode.VERIFIED || mode == Mode.UNVERIFIED;
     }
 
-    public Tls withServerName(String name) {
-        return new Tls(mode, authorities, Optional.of(name), client);
-    }
-
     public Tls withClient(ClientCertificate certificate) {
         return new Tls(mode, authorities, serverName, Optional.of(certificate));
     }
