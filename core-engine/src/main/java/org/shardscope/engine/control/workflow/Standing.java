@@ -42,6 +42,10 @@ record Standing(Phase phase, Run run, Set<TabletType> switched) {
                 phase, run, Set.copyOf(toTarget ? Sets.union(switched, types) : Sets.difference(switched, types)));
     }
 
+    Standing withReadsAtWrites() {
+        return routing(ALL_TRAFFIC, writesSwitched());
+    }
+
     /** In Vitess's words. */
     String traffic() {
         boolean replica = switched.contains(TabletType.REPLICA);

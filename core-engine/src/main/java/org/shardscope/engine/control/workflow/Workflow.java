@@ -74,8 +74,9 @@ final class Workflow {
 
     private void empty(Links links, Procedure.Lane lane, boolean reversed) {
         procedure.requireWritesOn(blueprint.from(reversed));
-        if (standing().switched().size() % Standing.ALL_TRAFFIC.size() != 0) {
-            change(standing -> standing.routing(Standing.ALL_TRAFFIC, standing.writesSwitched()));
+        // No reads may go to tables that are about to be empty.
+        if (!standing().equals(standing().withReadsAtWrites())) {
+            change(Standing::withReadsAtWrites);
         }
         for (TableCopy table : procedure.copies(links, lane)) {
             for (Definitions.Located place : table.targets()) {

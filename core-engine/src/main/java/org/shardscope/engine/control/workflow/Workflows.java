@@ -53,6 +53,7 @@ public final class Workflows implements Parallel.Service {
     private final Map<String, Workflow> workflows = new ConcurrentSkipListMap<>();
     private final Migrations migrations;
     private final Periodic ticker;
+    private volatile boolean closed;
 
     public Workflows(Topology topology, VtctldCalls calls) {
         this.topology = topology;
@@ -116,6 +117,9 @@ public final class Workflows implements Parallel.Service {
             }
         }
         workflows.put(workflow.blueprint.id(), workflow);
+        if (closed) {
+            throw new ClusterException("The cluster is stopping. The workflow begins when it starts again.");
+        }
         try {
             workflow.resume();
         } catch (RuntimeException e) {
@@ -190,6 +194,7 @@ public final class Workflows implements Parallel.Service {
 
     @Override
     public void close() {
+        closed = true;
         ticker.close();
         migrations.close();
         workflows.values().forEach(Workflow::close);

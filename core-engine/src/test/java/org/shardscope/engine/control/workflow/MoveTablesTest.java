@@ -167,6 +167,7 @@ class MoveTablesTest {
         assertThat(names.await("Error")).contains("Duplicate entry");
         assertThatThrownBy(() -> externalize("by_name")).hasMessageContaining("not full yet");
         rig.both("DELETE FROM person WHERE id = 4");
+        rig.expectDeadlocks();
         Random random = new Random(6);
         AtomicInteger renames = new AtomicInteger();
         try (Rig.Writer writer = rig.write(() -> (random.nextInt(4) == 0

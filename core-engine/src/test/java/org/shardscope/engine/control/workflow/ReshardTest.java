@@ -75,8 +75,8 @@ class ReshardTest {
     }
 
     private void findsEachKindOfDifference(Steps split) throws Exception {
-        String id = rig.onServer("-40", "SELECT MIN(id) FROM account").getFirst();
         split.assertNoDifference();
+        String id = rig.onServer("-40", "SELECT MIN(id) FROM account").getFirst();
         rig.onServer(
                 "-40",
                 "UPDATE account SET balance = -1 WHERE id = " + id,

@@ -12,7 +12,9 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicLong;
@@ -45,6 +47,7 @@ final class Rig implements AutoCloseable {
     private final ClusterOptions options;
     private final MysqlServer judgeServer;
     private final ServerConnection judge;
+    private final Set<String> refusals = new HashSet<>(Set.of("23000"));
     private LocalCluster cluster;
     private ManagedChannel channel;
     private ServerConnection client;
@@ -121,12 +124,17 @@ final class Rig implements AutoCloseable {
         try {
             client.update(sql);
         } catch (SqlError e) {
-            if (!e.sqlState().equals("23000")) {
+            if (!refusals.contains(e.sqlState())) {
                 throw e;
             }
             return;
         }
         judge.update(sql);
+    }
+
+    /** Has {@link #bothOrNeither} also pass over a statement that loses a deadlock. */
+    synchronized void expectDeadlocks() {
+        refusals.add("40001");
     }
 
     synchronized void judgeOnly(String sql) {

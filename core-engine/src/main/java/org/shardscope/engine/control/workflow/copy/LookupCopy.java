@@ -7,6 +7,7 @@ import static org.shardscope.engine.sql.Printer.identifier;
 import com.google.common.collect.Lists;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -31,7 +32,6 @@ import org.shardscope.engine.sql.Expression.Literal;
 import org.shardscope.engine.sql.Printer;
 import org.shardscope.engine.sql.TableName;
 import org.shardscope.engine.value.SqlError;
-import org.shardscope.engine.wire.Ok;
 import org.shardscope.engine.wire.Row;
 import org.shardscope.engine.wire.RowStream;
 import org.shardscope.engine.wire.ServerConnection;
@@ -93,6 +93,7 @@ public final class LookupCopy implements TableCopy {
         try (GatewaySession session = gateway.openSession(lookup.keyspace().name())) {
             // A client may hold an entry and wait for a row that is locked here, so this side gives way.
             session.execute("SET time_zone = '+00:00', sql_mode = 'ALLOW_INVALID_DATES', innodb_lock_wait_timeout = 1");
+            session.execute("SET SESSION TRANSACTION ISOLATION LEVEL READ COMMITTED");
             for (ShardId shard : sourceShards()) {
                 for (List<Key> some : Lists.partition(keys, ROWS_PER_LOCK)) {
                     List<Key> left = present(from.to(shard), some);
@@ -170,28 +171,62 @@ public final class LookupCopy implements TableCopy {
         return Optional.of(entry);
     }
 
+    /** Some entries may be there already, made by the gateway or before a crash. */
     private void insert(Map<Key, List<String>> entries, GatewaySession session, Outcome outcome) {
-        List<String> columns = Stream.concat(vindex.from().stream(), Stream.of(vindex.to()))
+        if (tryInsert(entries.values(), session).isPresent()) {
+            session.execute(insertion("INSERT IGNORE", entries.values()));
+            findMissing(List.copyOf(entries.entrySet()), session, outcome);
+        }
+    }
+
+    /** Returns the server's words if an entry is a duplicate. */
+    private Optional<String> tryInsert(Collection<List<String>> entries, GatewaySession session) {
+        try {
+            session.execute(insertion("INSERT", entries));
+            return Optional.empty();
+        } catch (SqlError e) {
+            if (e.code() != Faults.DUPLICATE) {
+                throw e;
+            }
+            return Optional.of(e.getMessage());
+        }
+    }
+
+    private String insertion(String verb, Collection<List<String>> entries) {
+        return entries.stream()
+                .map(entry -> "(" + String.join(", ", entry) + ")")
+                .collect(joining(
+                        ", ",
+                        "%s INTO %s (%s) VALUES "
+                                .formatted(verb, identifier(lookup.name()), String.join(", ", columns())),
+                        ""));
+    }
+
+    /** Halves the rows until it finds those whose value leads to another keyspace id. */
+    private void findMissing(List<Map.Entry<Key, List<String>>> rows, GatewaySession session, Outcome outcome) {
+        List<String> columns = columns();
+        List<String> conditions = rows.stream()
+                .map(row -> IntStream.range(0, columns.size())
+                        .mapToObj(i -> columns.get(i) + " = " + row.getValue().get(i))
+                        .collect(joining(" AND ")))
+                .distinct()
+                .toList();
+        String present =
+                "SELECT 1 FROM %s WHERE %s".formatted(identifier(lookup.name()), String.join(" OR ", conditions));
+        if (((RowStream) session.execute(present)).toList().size() >= conditions.size()) {
+            return;
+        }
+        if (rows.size() == 1) {
+            tryInsert(List.of(rows.getFirst().getValue()), session)
+                    .ifPresent(reason -> outcome.misfits().put(rows.getFirst().getKey(), reason));
+        } else {
+            Lists.partition(rows, Math.ceilDiv(rows.size(), 2)).forEach(half -> findMissing(half, session, outcome));
+        }
+    }
+
+    private List<String> columns() {
+        return Stream.concat(vindex.from().stream(), Stream.of(vindex.to()))
                 .map(Printer::identifier)
                 .toList();
-        String head = "INSERT INTO %s (%s) VALUES ".formatted(identifier(lookup.name()), String.join(", ", columns));
-        List<Map.Entry<Key, List<String>>> rows = List.copyOf(entries.entrySet());
-        Inserts.insert(
-                rows.size(),
-                (first, end) -> (Ok) session.execute(rows.subList(first, end).stream()
-                        .map(row -> "(" + String.join(", ", row.getValue()) + ")")
-                        .collect(joining(", ", head, ""))),
-                (i, reason) -> {
-                    List<String> entry = rows.get(i).getValue();
-                    String same = IntStream.range(0, columns.size())
-                            .mapToObj(at -> columns.get(at) + " = " + entry.get(at))
-                            .collect(joining(" AND "));
-                    if (((RowStream) session.execute("SELECT 1 FROM %s WHERE %s LOCK IN SHARE MODE"
-                                    .formatted(identifier(lookup.name()), same)))
-                            .toList()
-                            .isEmpty()) {
-                        outcome.misfits().put(rows.get(i).getKey(), reason);
-                    }
-                });
     }
 }

@@ -119,6 +119,8 @@ final class Pump implements AutoCloseable {
 
     /** Applies recent changes, then copies one chunk. Returns whether more work is waiting. */
     boolean step() {
+        // With nothing to write, no broken connection would tell of a target's new primary.
+        starts().requireSameHistory(stored.get());
         boolean upToDate = follow();
         if (!backlog.isEmpty()) {
             return !upToDate;

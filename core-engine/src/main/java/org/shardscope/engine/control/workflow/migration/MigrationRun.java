@@ -83,7 +83,7 @@ final class MigrationRun {
         try {
             if (alter == null) {
                 runAtOnce();
-            } else if (stored.get().pending()) {
+            } else if (isWanted()) {
                 runOnline(alter);
             }
         } catch (RuntimeException e) {
@@ -184,7 +184,7 @@ final class MigrationRun {
                 .ifPresent(keyspace -> keyspace.shards().forEach(shard -> rows.put(shard.name(), 0L)));
         statuses().forEach((shard, status) -> rows.put(shard, status.rowsCopied()));
         boolean partial = how == Migration.Status.FAILED && alter != null && alter.hasSwapped();
-        stored.update(migration -> migration.pending()
+        stored.update(migration -> migration.status() == Migration.Status.RUNNING
                 ? migration.marked(Migration.Mark.CUTTING_OVER, partial).ended(how, why, rows)
                 : migration);
     }
