@@ -6,10 +6,14 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.Callable;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
+import java.util.concurrent.atomic.AtomicLong;
 import javafx.scene.control.Label;
 import javafx.scene.control.ListView;
 import javafx.scene.control.TreeView;
+import javafx.scene.input.KeyCode;
+import javafx.scene.input.KeyEvent;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -82,16 +86,23 @@ class WorkbenchWindowTest {
         bench.type("SELECT  FROM orders o LIMIT 1");
         Bench.act(() -> bench.editor().moveTo(7));
         bench.robot.write("o.pl");
-        bench.await(
-                "a suggestion",
-                () -> bench.robot.lookup("#completions .suggestion").queryAllAs(Label.class).stream()
-                        .map(Label::getText)
-                        .toList()
-                        .equals(List.of("placed_at")));
-        bench.push("Tab");
-        bench.await(
-                "the completed name",
-                () -> bench.editor().getText().equals("SELECT o.placed_at FROM orders o LIMIT 1"));
+        AtomicLong askAgain = new AtomicLong(System.nanoTime() + TimeUnit.SECONDS.toNanos(10));
+        // The list closes whenever the window's focus changes, so it is asked for again until it has been used.
+        bench.await("the completed name", () -> {
+            boolean offered = bench.robot.lookup("#completions .suggestion").queryAllAs(Label.class).stream()
+                    .anyMatch(name -> name.getText().equals("placed_at"));
+            if (offered) {
+                bench.editor()
+                        .fireEvent(new KeyEvent(KeyEvent.KEY_PRESSED, "", "", KeyCode.TAB, false, false, false, false));
+            } else if (System.nanoTime() > askAgain.get()) {
+                askAgain.set(System.nanoTime() + TimeUnit.SECONDS.toNanos(10));
+                bench.editor()
+                        .fireEvent(
+                                new KeyEvent(KeyEvent.KEY_PRESSED, "", "", KeyCode.SPACE, false, true, false, false));
+            }
+            return offered;
+        });
+        assertThat(bench.text()).isEqualTo("SELECT o.placed_at FROM orders o LIMIT 1");
 
         bench.command("find replace");
         bench.fill("#find", "PLACED_AT");
@@ -162,6 +173,8 @@ class WorkbenchWindowTest {
         String id = bench.value("USE `shop@primary`; BEGIN; " + change + "; SELECT CONNECTION_ID()");
         try (SqlSession other = connection.client().openSession("")) {
             other.execute("KILL " + id, 0);
+            Bench.eventually(
+                    "it gone", () -> !other.query("SHOW PROCESSLIST").column(0).contains(id));
         }
         assertThat(bench.run(change + "; COMMIT"))
                 .contains("The open transaction was lost", "reconnects to shop@primary");

@@ -71,7 +71,9 @@ public final class HistoryViewModel {
                                 words.isBlank()
                                         ? "Statements appear here once you have run them."
                                         : "No statement matches.");
-                        entries.setAll(found);
+                        if (!found.equals(entries)) {
+                            entries.setAll(found); // Which drops the selection.
+                        }
                     },
                     this::failed);
         }
