@@ -93,7 +93,8 @@ record RowSampler(SqlSession session, long scanLimit) {
                 new BigInteger(ends.column(1).getFirst()),
                 total));
         List<Stratum> parts = new ArrayList<>();
-        String from = " FROM " + name + " FORCE INDEX (PRIMARY)";
+        // With FORCE INDEX, MySQL skips the dives and estimates nothing.
+        String from = " FROM " + name + " USE INDEX (PRIMARY)";
         int asked = 0;
         while (!open.isEmpty()) {
             Stratum whole = open.remove();
