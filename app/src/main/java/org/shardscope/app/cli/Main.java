@@ -4,9 +4,11 @@ import java.nio.file.Path;
 import java.util.Optional;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
+import org.shardscope.app.advise.AdviseCommand;
 import org.shardscope.app.collation.command.CollateCommand;
 import org.shardscope.app.monitor.SawtoothCommand;
 import org.shardscope.app.shell.ShardscopeApp;
+import org.shardscope.app.throttle.ThrottleCommand;
 import org.shardscope.engine.tablet.Build;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -24,6 +26,8 @@ import picocli.CommandLine.Option;
             UpCommand.class,
             CollateCommand.class,
             ExplainCommand.class,
+            AdviseCommand.class,
+            ThrottleCommand.class,
             SawtoothCommand.class,
             CommandLine.HelpCommand.class
         })

@@ -9,6 +9,7 @@ import org.jspecify.annotations.Nullable;
 import org.shardscope.app.connections.ConnectionKind;
 import org.shardscope.app.connections.ConnectionSlot;
 import org.shardscope.app.connections.Workspace;
+import org.shardscope.app.connections.profile.LocalProfile;
 import org.shardscope.app.connections.view.ConnectionsScreen;
 import org.shardscope.app.ui.Dialogs;
 
@@ -17,7 +18,7 @@ final class Places {
     static final String COLLATIONS = "Collations";
     static final String CONNECTIONS = "Connections";
 
-    private final List<ScreenEntry> entries = Screens.all();
+    private final List<ScreenEntry> entries = Screens.all(this::addAndShow);
     private final StringProperty title = new SimpleStringProperty();
     private final Session session;
     private final Dialogs dialogs;
@@ -95,6 +96,17 @@ final class Places {
                                         .map(work -> slot.profile().name() + ": " + work)),
                         Stream.ofNullable(connections).flatMap(screen -> screen.unsavedWork().stream()))
                 .toList();
+    }
+
+    private void addAndShow(LocalProfile profile) {
+        session.tasks()
+                .run(
+                        () -> {
+                            workspace().store().save(profile);
+                            return profile;
+                        },
+                        saved -> switchTo(workspace().adopt(saved)),
+                        failure -> dialogs.error("The connection was not saved", failure));
     }
 
     private String home(ConnectionSlot slot) {

@@ -2,7 +2,10 @@ package org.shardscope.app.shell;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Consumer;
 import org.kordamp.ikonli.feather.Feather;
+import org.shardscope.app.advise.view.AdviseScreen;
+import org.shardscope.app.connections.profile.LocalProfile;
 import org.shardscope.app.monitor.MonitorScreen;
 import org.shardscope.app.operations.OperationsScreen;
 import org.shardscope.app.queries.QueriesScreen;
@@ -16,7 +19,8 @@ import org.shardscope.app.workbench.api.SqlOpener;
 final class Screens {
     private Screens() {}
 
-    static List<ScreenEntry> all() {
+    /** {@code newCluster} saves a local cluster as a connection, and switches to it. */
+    static List<ScreenEntry> all(Consumer<LocalProfile> newCluster) {
         List<ScreenEntry> screens = new ArrayList<>();
         screens.add(new ScreenEntry("Monitor", Feather.ACTIVITY, Scope.WATCHER, MonitorScreen::new));
         screens.add(new ScreenEntry("Workbench", Feather.TERMINAL, Scope.ANY_SERVER, WorkbenchScreen::new));
@@ -32,6 +36,8 @@ final class Screens {
         screens.add(new ScreenEntry("Topology", Feather.SHARE_2, Scope.CLUSTER, TopologyScreen::new));
         screens.add(new ScreenEntry("Schema", Feather.LAYERS, Scope.CLUSTER, SchemaScreen::new));
         screens.add(new ScreenEntry("Operations", Feather.GIT_BRANCH, Scope.CLUSTER, OperationsScreen::new));
+        screens.add(new ScreenEntry(
+                "Sharding keys", Feather.KEY, Scope.ANY_SERVER, context -> new AdviseScreen(context, newCluster)));
         return screens;
     }
 }

@@ -7,16 +7,16 @@ import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Collectors;
-import javafx.beans.property.ReadOnlyBooleanProperty;
-import javafx.beans.property.ReadOnlyBooleanWrapper;
 import javafx.beans.property.ReadOnlyObjectProperty;
 import javafx.beans.property.ReadOnlyObjectWrapper;
 import javafx.beans.property.ReadOnlyStringProperty;
 import javafx.beans.property.ReadOnlyStringWrapper;
+import org.shardscope.app.actions.Action;
+import org.shardscope.app.actions.Actions;
+import org.shardscope.app.actions.Outcome;
 import org.shardscope.app.connections.ClusterConnection;
-import org.shardscope.app.ui.Dialogs;
+import org.shardscope.app.connections.ScreenContext;
 import org.shardscope.app.ui.LatestTask;
-import org.shardscope.app.ui.Tasks;
 import org.shardscope.app.ui.Words;
 import org.shardscope.client.ClusterException;
 import org.shardscope.client.throttler.AppRule;
@@ -38,12 +38,12 @@ final class ControlsViewModel {
 
     record Loaded(ThrottlerSettings settings) implements State {}
 
-    private interface Action {
+    private interface Step {
         void run(ThrottlerAdmin admin) throws ClusterException;
     }
 
     /** {@code verb} is for a button, and {@code consequence} is a sentence. */
-    private record Change(String verb, String consequence, Action action) {}
+    private record Change(String verb, String consequence, Step step) {}
 
     private interface Draft {
         /** Throws IllegalArgumentException with a sentence for the user. */
@@ -51,27 +51,20 @@ final class ControlsViewModel {
     }
 
     private final ClusterConnection connection;
-    private final Tasks tasks;
-    private final Dialogs dialogs;
+    private final Actions actions;
     private final LatestTask reading;
     private final ReadOnlyObjectWrapper<State> state = new ReadOnlyObjectWrapper<>(new Loading());
-    private final ReadOnlyBooleanWrapper busy = new ReadOnlyBooleanWrapper();
     private final ReadOnlyStringWrapper problem = new ReadOnlyStringWrapper("");
     private String keyspace = "";
 
-    ControlsViewModel(ClusterConnection connection, Tasks tasks, Dialogs dialogs) {
-        this.connection = connection;
-        this.tasks = tasks;
-        this.dialogs = dialogs;
-        reading = tasks.latest();
+    ControlsViewModel(ScreenContext context) {
+        connection = context.connection();
+        actions = new Actions(context);
+        reading = context.tasks().latest();
     }
 
     ReadOnlyObjectProperty<State> stateProperty() {
         return state.getReadOnlyProperty();
-    }
-
-    ReadOnlyBooleanProperty busyProperty() {
-        return busy.getReadOnlyProperty();
     }
 
     /** Why the last change was not made; empty if it was. */
@@ -87,6 +80,10 @@ final class ControlsViewModel {
     }
 
     void refresh() {
+        // Half a change is not worth showing, and its end refreshes.
+        if (actions.unfinished().isPresent()) {
+            return;
+        }
         if (keyspace.isEmpty()) {
             reading.cancel();
             state.set(new Unavailable("Choose a keyspace: each has its own throttler settings."));
@@ -110,8 +107,8 @@ final class ControlsViewModel {
         apply(_ -> new Change(
                 on ? "Turn on" : "Turn off",
                 on
-                        ? "Jobs and workflows will be refused while a metric is over its threshold."
-                        : "Every check will be granted, whatever the lag and the rules.",
+                        ? "The throttler will be on: jobs and workflows will be refused while a metric is over its threshold."
+                        : "The throttler will be off: every check will be granted, whatever the lag and the rules.",
                 admin -> admin.setEnabled(on)));
     }
 
@@ -158,8 +155,10 @@ final class ControlsViewModel {
     }
 
     void removeCustomQuery() {
-        apply(_ ->
-                new Change("Remove the query", "Apps will be judged by lag again.", ThrottlerAdmin::removeCustomQuery));
+        apply(_ -> new Change(
+                "Remove the query",
+                "The custom query will be removed, and apps will be judged by lag again.",
+                ThrottlerAdmin::removeCustomQuery));
     }
 
     /** What the user typed for a rule. */
@@ -203,11 +202,7 @@ final class ControlsViewModel {
     }
 
     private void apply(Draft draft) {
-        if (busy.get() || !(state.get() instanceof Loaded(ThrottlerSettings current))) {
-            return;
-        }
-        if (connection.readOnly()) {
-            problem.set("This connection is read-only.");
+        if (actions.unfinished().isPresent() || !(state.get() instanceof Loaded(ThrottlerSettings current))) {
             return;
         }
         Change change;
@@ -219,25 +214,19 @@ final class ControlsViewModel {
         }
         ThrottlerAdmin admin = new ThrottlerAdmin(connection.client(), keyspace);
         problem.set("");
-        if (connection.production()
-                && !dialogs.confirm(connection.question(
-                        "Change the throttler of " + keyspace + "?", change.consequence(), change.verb()))) {
-            return;
-        }
-        busy.set(true);
-        tasks.run(
-                () -> {
-                    change.action().run(admin);
-                    return "";
-                },
-                this::finished,
-                failure -> finished(Words.reason(failure)));
+        reading.cancel();
+        actions.performHarmless(
+                new Action(
+                        "Change the throttler of " + keyspace,
+                        change.consequence(),
+                        change.verb(),
+                        Action.doing(() -> change.step().run(admin), "The throttler was changed.")),
+                this::finished);
     }
 
     /** A change of several steps may have been made in part, so the settings are read again either way. */
-    private void finished(String failure) {
-        problem.set(failure);
-        busy.set(false);
+    private void finished(Outcome outcome) {
+        problem.set(outcome.done() ? "" : outcome.message());
         refresh();
     }
 

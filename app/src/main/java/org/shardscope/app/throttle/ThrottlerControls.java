@@ -40,7 +40,7 @@ public final class ThrottlerControls extends BorderPane {
 
     /** The keyspace may be null or empty while none is chosen. */
     public ThrottlerControls(ScreenContext context, ObservableValue<String> keyspace) {
-        model = new ControlsViewModel(context.connection(), context.tasks(), context.dialogs());
+        model = new ControlsViewModel(context);
         getStyleClass().add("throttler-controls");
         getStylesheets()
                 .add(Objects.requireNonNull(ThrottlerControls.class.getResource("throttle.css"))
@@ -107,7 +107,7 @@ public final class ThrottlerControls extends BorderPane {
         for (Node node = this; node != null; node = node.getParent()) {
             shown &= node.isVisible();
         }
-        if (shown && !model.busyProperty().get()) {
+        if (shown) {
             model.refresh();
         }
     }

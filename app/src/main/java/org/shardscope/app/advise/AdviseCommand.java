@@ -1,0 +1,254 @@
+package org.shardscope.app.advise;
+
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.concurrent.Callable;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.shardscope.app.advise.routing.Database;
+import org.shardscope.app.advise.workload.LiveWorkload;
+import org.shardscope.app.advise.workload.Workload;
+import org.shardscope.app.advise.workload.WorkloadFormat;
+import org.shardscope.app.connections.ConnectionArguments;
+import org.shardscope.app.connections.ConnectionArguments.Opened;
+import org.shardscope.app.connections.profile.RemoteProfile;
+import org.shardscope.app.ui.Words;
+import org.shardscope.client.ClusterAddress;
+import org.shardscope.client.ClusterClient;
+import org.shardscope.client.ClusterException;
+import org.shardscope.client.Endpoint;
+import org.shardscope.client.sql.SqlFailure;
+import org.shardscope.client.sql.SqlSession;
+import org.shardscope.collations.ServerKind;
+import org.shardscope.engine.catalog.VSchemaDocument;
+import org.shardscope.engine.value.SqlText;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.ExitCode;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.Parameters;
+import picocli.CommandLine.Spec;
+
+/** {@code shardscope advise}. */
+@Command(
+        name = "advise",
+        description = {
+            "Reports how a workload routes, and proposes sharding keys for it.",
+            "With a connection it samples rows for skew, and reads the schema and the workload there unless files are given."
+        },
+        customSynopsis = "shardscope advise --schema F [--vschema F] [--out F] [OPTIONS] WORKLOAD",
+        exitCodeListHeading = "%nExit codes:%n",
+        exitCodeList = {
+            "0:It has advice",
+            "1:An input cannot be used, or no statement fits the schema",
+            "2:Wrong arguments"
+        },
+        sortOptions = false)
+public final class AdviseCommand implements Callable<Integer> {
+    private static final String UNNAMED = "main";
+
+    enum Format {
+        TEXT,
+        JSON
+    }
+
+    @Parameters(
+            arity = "0..1",
+            paramLabel = "WORKLOAD",
+            description =
+                    "A .sql file, a slow or general log, or a vtgate query log, perhaps as .gz; - is standard input.")
+    private @Nullable Path workloadFile;
+
+    @Option(names = "--schema", paramLabel = "F", description = "CREATE TABLE statements, or a dump without data.")
+    private @Nullable Path schemaFile;
+
+    @Option(names = "--vschema", paramLabel = "F", description = "A VSchema to report on.")
+    private @Nullable Path vschemaFile;
+
+    @Option(names = "--out", paramLabel = "F", description = "Write the best VSchema here.")
+    private @Nullable Path vschemaOut;
+
+    @Option(
+            names = "--out-schema",
+            paramLabel = "F",
+            description = "Write its tables here: the schema's, and its lookup and sequence tables.")
+    private @Nullable Path schemaOut;
+
+    @Option(
+            names = "--keyspace",
+            paramLabel = "K",
+            description = "The connection's keyspace or database, or the one meant among several VSchemas.")
+    private @Nullable String keyspace;
+
+    @Option(
+            names = "--kind",
+            paramLabel = "sql|slow|general|vtgate",
+            description = "What WORKLOAD is, if it does not show.")
+    private @Nullable WorkloadFormat kind;
+
+    @Option(
+            names = "--server",
+            paramLabel = "mysql|mariadb",
+            description = "Whose SQL it is, if the schema does not show.")
+    private @Nullable ServerKind server;
+
+    @Option(names = "--format", paramLabel = "text|json", description = "(default: text)")
+    private Format format = Format.TEXT;
+
+    @Option(names = "--top", paramLabel = "N", description = "How many entries each list shows as text (default: 10).")
+    private int top = 10;
+
+    @Option(names = "--host", paramLabel = "HOST[:PORT]", description = "The address of a server or a gateway.")
+    private @Nullable String host;
+
+    @Mixin
+    private ConnectionArguments connection = new ConnectionArguments();
+
+    @Option(names = "--no-sample", description = "Read no rows from the connection.")
+    private boolean noSample;
+
+    @Option(
+            names = {"-h", "--help"},
+            usageHelp = true,
+            description = "Show this help message and exit.")
+    boolean help;
+
+    @Spec
+    private @Nullable CommandSpec spec;
+
+    @Override
+    public Integer call() throws InterruptedException {
+        CommandLine commandLine = Objects.requireNonNull(spec).commandLine();
+        try {
+            checkArguments();
+            Advice advice;
+            try (Opened opened = host != null ? openHost(host) : connection.isGiven() ? connection.open() : null) {
+                advice = advise(Optional.ofNullable(opened).map(Opened::client));
+            }
+            if (format == Format.JSON) {
+                commandLine.getOut().println(AdviceJson.of(advice));
+            } else {
+                new AdviceText(commandLine.getOut(), top).print(advice);
+            }
+            if (advice.proposals().isEmpty()) {
+                return ExitCode.SOFTWARE;
+            }
+            save(advice, format == Format.JSON ? commandLine.getErr() : commandLine.getOut());
+            return ExitCode.OK;
+        } catch (IllegalArgumentException mistake) {
+            throw new ParameterException(commandLine, mistake.getMessage(), mistake);
+        } catch (IOException | ClusterException failure) {
+            commandLine.getErr().println("shardscope: " + Words.reason(failure));
+            return ExitCode.SOFTWARE;
+        }
+    }
+
+    private void checkArguments() throws IOException {
+        boolean connects = host != null || connection.isGiven();
+        if (connects ? keyspace == null : schemaFile == null || workloadFile == null) {
+            throw new IllegalArgumentException(
+                    connects ? "A connection needs --keyspace." : "Give --schema and WORKLOAD, or a connection.");
+        }
+        if (top < 0) {
+            throw new IllegalArgumentException("--top cannot be negative.");
+        }
+        List<Path> files = Stream.of(schemaFile, vschemaFile, workloadFile, vschemaOut, schemaOut)
+                .filter(Objects::nonNull)
+                .toList();
+        for (Path output :
+                Stream.of(vschemaOut, schemaOut).filter(Objects::nonNull).toList()) {
+            int uses = 0;
+            for (Path file : files) {
+                boolean same = file.equals(output)
+                        || (Files.exists(file) && Files.exists(output) && Files.isSameFile(file, output));
+                uses += same ? 1 : 0;
+            }
+            if (uses > 1) {
+                throw new IllegalArgumentException(output + " is named twice, and would be overwritten.");
+            }
+        }
+    }
+
+    /** A gateway's performance_schema is one shard's, so it matters which the address is. */
+    private Opened openHost(String address) throws ClusterException {
+        Endpoint endpoint = connection.endpoint(address, RemoteProfile.MYSQL_PORT);
+        try (Opened trial = Opened.of(ClusterAddress.plainServer(endpoint));
+                SqlSession session = trial.client().openSession("")) {
+            try {
+                var _ = session.query("SHOW VITESS_SHARDS");
+                return Opened.of(ClusterAddress.vitess(endpoint));
+            } catch (SqlFailure noGateway) {
+                return Opened.of(ClusterAddress.plainServer(endpoint));
+            }
+        }
+    }
+
+    private Advice advise(Optional<ClusterClient> client) throws IOException, ClusterException, InterruptedException {
+        Optional<VSchemaDocument> current = vschemaFile == null
+                ? Optional.empty()
+                : Optional.of(Sources.vschemas(vschemaFile, Objects.requireNonNullElse(keyspace, UNNAMED)));
+        String name = current.isPresent() ? chosenIn(current.get()) : Objects.requireNonNullElse(keyspace, UNNAMED);
+        if (current.isEmpty() && client.filter(ClusterClient::hasVtctld).isPresent()) {
+            current = Sources.vschemas(client.get(), name);
+        }
+        Database database = schemaFile == null
+                ? Sources.schema(client.orElseThrow(), name)
+                : Sources.schema(schemaFile, name, Optional.ofNullable(server));
+        Advisor advisor = new Advisor(database, workload(database, client), _ -> {});
+        if (client.isPresent() && !noSample) {
+            advisor.sample(client.get());
+        }
+        return advisor.advise(current);
+    }
+
+    private String chosenIn(VSchemaDocument document) {
+        var names = document.keyspaces().keySet();
+        String chosen = keyspace == null && names.size() == 1 ? names.iterator().next() : keyspace;
+        if (chosen == null || !names.contains(chosen)) {
+            throw new IllegalArgumentException("Choose one of the keyspaces in %s with --keyspace: %s."
+                    .formatted(vschemaFile, String.join(", ", names)));
+        }
+        return chosen;
+    }
+
+    private Workload workload(Database database, Optional<ClusterClient> client)
+            throws IOException, ClusterException, InterruptedException {
+        if (workloadFile == null) {
+            return LiveWorkload.read(client.orElseThrow(), database.keyspace());
+        }
+        return workloadFile.toString().equals("-")
+                ? WorkloadFormat.read(System.in, Optional.ofNullable(kind), database.dialect())
+                : Sources.workload(workloadFile, Optional.ofNullable(kind), database.dialect());
+    }
+
+    private void save(Advice advice, PrintWriter out) throws IOException {
+        Advice.Option best = advice.proposals().getFirst();
+        if (vschemaOut != null) {
+            write(vschemaOut, best.vschema().toJson().strip() + "\n");
+            out.printf("%nWrote the best VSchema to %s.%n", vschemaOut);
+        }
+        if (schemaOut != null) {
+            write(schemaOut, advice.schemaFor(best));
+            out.printf("Wrote its tables to %s.%n", schemaOut);
+        } else if (vschemaOut != null && !best.addedTables().isEmpty()) {
+            out.println("It needs these tables too, which --out-schema would write with the others:");
+            best.addedTables().forEach(sql -> out.println("  " + sql + ";"));
+        }
+    }
+
+    private static void write(Path file, String text) throws IOException {
+        try {
+            Files.write(file, SqlText.encode(text));
+        } catch (IOException e) {
+            throw new IOException("Cannot write " + file + ". Check its folder and your rights.", e);
+        }
+    }
+}

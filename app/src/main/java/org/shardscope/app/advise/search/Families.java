@@ -1,0 +1,140 @@
+package org.shardscope.app.advise.search;
+
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import org.shardscope.app.advise.routing.ColumnName;
+import org.shardscope.app.advise.routing.Database;
+import org.shardscope.app.advise.routing.Statements;
+import org.shardscope.app.advise.routing.Usage.Join;
+import org.shardscope.engine.catalog.Column;
+import org.shardscope.engine.catalog.TableSchema;
+import org.shardscope.engine.catalog.TypeFamily;
+
+/**
+ * Columns that hold the same thing, such as a customer's id in every table. Joins and foreign keys say so, and where
+ * there are none, names do: {@code customer_id} with {@code customer.id}, and {@code o_w_id} with {@code w_id}.
+ */
+final class Families {
+    private final Database database;
+    private final Map<ColumnName, ColumnName> parents = new HashMap<>();
+    private final Set<ColumnName> members = new LinkedHashSet<>();
+    private final List<List<Join>> foreignKeys = new ArrayList<>();
+
+    Families(Database database, Statements statements) {
+        this.database = database;
+        for (TableSchema table : database.tables()) {
+            table.foreignKeys().forEach(key -> linkForeignKey(table, key));
+        }
+        statements.routable().forEach(statement -> statement.usage().joins().forEach(this::link));
+        linkByName();
+    }
+
+    /** The column that stands for the family: the one that is its table's whole primary key, if one is. */
+    ColumnName of(ColumnName column) {
+        ColumnName root = column;
+        for (ColumnName parent = parents.get(root); parent != null; parent = parents.get(root)) {
+            root = parent;
+        }
+        return root;
+    }
+
+    boolean hasRelatives(ColumnName column) {
+        return members.contains(column);
+    }
+
+    /** Each as its pairs of columns, with the child's on the left. */
+    List<List<Join>> foreignKeys() {
+        return foreignKeys;
+    }
+
+    private void linkForeignKey(TableSchema table, TableSchema.ForeignKey key) {
+        List<Join> pairs = new ArrayList<>();
+        for (int i = 0; i < Math.min(key.columns().size(), key.parentColumns().size()); i++) {
+            var child = database.column(table.name(), key.columns().get(i));
+            var parent = database.column(key.parentTable(), key.parentColumns().get(i));
+            if (child.isPresent() && parent.isPresent()) {
+                pairs.add(new Join(
+                        new ColumnName(table.name(), child.get().name()),
+                        new ColumnName(key.parentTable(), parent.get().name())));
+            }
+        }
+        if (!pairs.isEmpty()) {
+            pairs.forEach(this::link);
+            foreignKeys.add(pairs);
+        }
+    }
+
+    private void linkByName() {
+        Map<String, ColumnName> owners = new HashMap<>();
+        for (TableSchema table : database.tables()) {
+            if (table.primaryKey().size() == 1) {
+                database.column(table.name(), table.primaryKey().getFirst())
+                        .ifPresent(key -> foreignNames(table.name(), key.name())
+                                .forEach(name -> owners.putIfAbsent(name, new ColumnName(table.name(), key.name()))));
+            }
+        }
+        Map<String, ColumnName> firstNamed = new HashMap<>();
+        for (TableSchema table : database.tables()) {
+            for (Column column : table.columns()) {
+                ColumnName own = new ColumnName(table.name(), column.name());
+                String name = lower(column.name());
+                ColumnName relative = null;
+                for (String rest = name; relative == null && rest.contains("_"); rest = rest.split("_", 2)[1]) {
+                    relative = owners.get(rest);
+                }
+                if (relative == null && name.endsWith("id") && name.length() > "uuid".length()) {
+                    relative = owners.containsKey(name) ? owners.get(name) : firstNamed.putIfAbsent(name, own);
+                }
+                if (relative != null) {
+                    link(new Join(own, relative));
+                }
+            }
+        }
+    }
+
+    /** What other tables would call a table's primary key. */
+    private static List<String> foreignNames(String table, String key) {
+        if (!key.equalsIgnoreCase("id")) {
+            return List.of(lower(key));
+        }
+        String name = lower(table);
+        return List.of(name, name.replaceFirst("s$", ""), name.replaceFirst("es$", ""), name.replaceFirst("ies$", "y"))
+                .stream()
+                .flatMap(stem -> List.of(stem + "_id", stem + "id").stream())
+                .toList();
+    }
+
+    /** A link within a table, such as an employee's manager, says nothing of where rows should lie. */
+    private void link(Join join) {
+        if (join.left().table().equals(join.right().table()) || typeOf(join.left()) != typeOf(join.right())) {
+            return;
+        }
+        members.addAll(List.of(join.left(), join.right()));
+        List<ColumnName> roots = new ArrayList<>(List.of(of(join.left()), of(join.right())));
+        roots.sort(Comparator.comparing((ColumnName root) -> !isWholePrimaryKey(root))
+                .thenComparingInt(root -> root.column().length())
+                .thenComparing(ColumnName::toString));
+        if (!roots.getFirst().equals(roots.getLast())) {
+            parents.put(roots.getLast(), roots.getFirst());
+        }
+    }
+
+    private boolean isWholePrimaryKey(ColumnName column) {
+        List<String> key = database.table(column.table()).primaryKey();
+        return key.size() == 1 && key.getFirst().equalsIgnoreCase(column.column());
+    }
+
+    private TypeFamily typeOf(ColumnName column) {
+        return TypeFamily.of(database.column(column.table(), column.column()).orElseThrow());
+    }
+
+    private static String lower(String name) {
+        return name.toLowerCase(Locale.ROOT);
+    }
+}

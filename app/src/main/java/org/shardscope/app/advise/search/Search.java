@@ -1,0 +1,81 @@
+package org.shardscope.app.advise.search;
+
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import org.shardscope.app.advise.routing.ColumnName;
+import org.shardscope.app.advise.routing.Statements;
+import org.shardscope.engine.catalog.TableSchema;
+
+/** Builds a design around each of the most used families of columns, and keeps the best. */
+public final class Search {
+    private static final int FAMILIES = 8;
+    private static final int PROPOSALS = 3;
+
+    private final Candidates candidates;
+    private final Costs costs;
+    private final Map<String, DataSample> samples;
+
+    /** {@code samples} is by table, and may lack any. */
+    public Search(Candidates candidates, Statements statements, Map<String, DataSample> samples) {
+        this.candidates = candidates;
+        this.samples = samples;
+        costs = new Costs(candidates.database, statements);
+    }
+
+    /** The best first, each with another main key. There is at least one. */
+    public List<Proposal> proposals() {
+        Map<Map<String, Placement>, Double> scores = new LinkedHashMap<>();
+        for (ColumnName family : families()) {
+            Design design = new Design(candidates, costs, samples, family);
+            for (boolean withinFamily : List.of(true, false)) {
+                design.improve(withinFamily);
+                scores.merge(design.placements(), design.score(), Math::min);
+            }
+        }
+        Map<String, Proposal> byTitle = new LinkedHashMap<>();
+        scores.entrySet().stream()
+                .sorted(Map.Entry.comparingByValue())
+                .map(entry -> proposal(entry.getKey()))
+                .forEach(proposal -> byTitle.putIfAbsent(proposal.title(), proposal));
+        return byTitle.values().stream().limit(PROPOSALS).toList();
+    }
+
+    private List<ColumnName> families() {
+        Map<ColumnName, Double> demand = new LinkedHashMap<>();
+        for (TableSchema table : candidates.database.tables()) {
+            for (String key : candidates.keys(table, Optional.ofNullable(samples.get(table.name())))) {
+                ColumnName column = new ColumnName(table.name(), key);
+                // A family that reaches many tables is worth a try even if few statements name it.
+                demand.merge(candidates.families.of(column), candidates.demand(column) + 0.01, Double::sum);
+            }
+        }
+        if (demand.isEmpty()) {
+            return List.of(new ColumnName("", ""));
+        }
+        return demand.entrySet().stream()
+                .sorted(Map.Entry.comparingByValue(Comparator.reverseOrder()))
+                .map(Map.Entry::getKey)
+                .limit(FAMILIES)
+                .toList();
+    }
+
+    private Proposal proposal(Map<String, Placement> placements) {
+        Map<String, Double> weights = new TreeMap<>();
+        placements.forEach((table, placement) -> {
+            if (placement instanceof Placement.Sharded sharded) {
+                ColumnName family = candidates.families.of(new ColumnName(table, sharded.key()));
+                weights.merge(family.toString(), 1 + costs.share(table, _ -> true), Double::sum);
+            }
+        });
+        String title = weights.entrySet().stream()
+                .max(Map.Entry.comparingByValue())
+                .map(main -> "By " + main.getKey())
+                .orElse("No column to shard by");
+        VSchemaWriter writer = new VSchemaWriter(candidates.database, placements);
+        return new Proposal(title, placements, writer.vschema(), writer.statements());
+    }
+}

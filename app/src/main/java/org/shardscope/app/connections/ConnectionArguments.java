@@ -1,0 +1,134 @@
+package org.shardscope.app.connections;
+
+import com.fasterxml.jackson.core.JacksonException;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import java.io.IOException;
+import java.net.URI;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Objects;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.shardscope.client.ClusterAddress;
+import org.shardscope.client.ClusterClient;
+import org.shardscope.client.ClusterException;
+import org.shardscope.client.Endpoint;
+import org.shardscope.client.net.Address;
+import org.shardscope.client.net.Tls;
+import picocli.CommandLine.Option;
+
+/** A command's options for choosing a cluster. None takes a password, since other users can read a command line. */
+public final class ConnectionArguments {
+    private static final String PASSWORD_VARIABLE = "SHARDSCOPE_PASSWORD";
+
+    /** A client, and what it runs through, such as a tunnel. */
+    public record Opened(ClusterClient client, Runnable closer) implements AutoCloseable {
+        public static Opened of(ClusterAddress address) {
+            ClusterClient client = new ClusterClient(address);
+            return new Opened(client, client::close);
+        }
+
+        @Override
+        public void close() {
+            closer.run();
+        }
+    }
+
+    @Option(names = "--connection", paramLabel = "NAME", description = "A connection saved in the window.")
+    private @Nullable String saved;
+
+    @Option(
+            names = "--dir",
+            paramLabel = "D",
+            description = "The folder of a running local cluster, or with --connection, of the window's settings.")
+    private @Nullable Path folder;
+
+    @Option(names = "--endpoints", paramLabel = "FILE", description = "A running local cluster's endpoints.json.")
+    private @Nullable Path endpoints;
+
+    @Option(
+            names = "--user",
+            paramLabel = "USER",
+            description = "With an address. The password comes from " + PASSWORD_VARIABLE + ".")
+    private @Nullable String user;
+
+    @Option(
+            names = "--tls-ca",
+            paramLabel = "FILE",
+            description = "With an address: verify it by these PEM certificates.")
+    private @Nullable Path authorities;
+
+    @Option(
+            names = "--insecure",
+            description = "With an address: do not require verified TLS, which is the default unless it is loopback.")
+    private boolean insecure;
+
+    public boolean isGiven() {
+        return saved != null || folder != null || endpoints != null;
+    }
+
+    /** The service at an address that the command has an option of its own for. */
+    public Endpoint endpoint(String typed, int usualPort) {
+        if (isGiven()) {
+            throw new IllegalArgumentException("Give an address, or --connection, --dir or --endpoints, but not both.");
+        }
+        if (insecure && authorities != null) {
+            throw new IllegalArgumentException("--insecure and --tls-ca contradict each other.");
+        }
+        Address address = Address.parse(typed, usualPort);
+        Endpoint endpoint = new Endpoint(
+                address.host(),
+                address.port(),
+                Objects.requireNonNullElse(user, ""),
+                System.getenv().getOrDefault(PASSWORD_VARIABLE, ""));
+        return insecure
+                ? endpoint.with(Tls.of(Tls.Mode.IF_OFFERED))
+                : authorities != null ? endpoint.with(Tls.verifiedBy(authorities)) : endpoint;
+    }
+
+    /** With no option given, the window's own local cluster. */
+    public Opened open() throws IOException, ClusterException {
+        if (endpoints != null && (saved != null || folder != null)) {
+            throw new IllegalArgumentException("--endpoints goes with neither --connection nor --dir.");
+        }
+        if (user != null || authorities != null || insecure) {
+            throw new IllegalArgumentException("--user, --tls-ca and --insecure go with an address.");
+        }
+        AppData data = folder == null ? AppData.standard() : AppData.in(folder);
+        if (saved == null) {
+            return Opened.of(listedIn(
+                    Objects.requireNonNullElse(endpoints, data.localCluster().resolve("endpoints.json"))));
+        }
+        ClusterSource source = Connector.forTerminal(data).saved(saved);
+        return new Opened(source.open(_ -> {}).client(), source::close);
+    }
+
+    private static ClusterAddress listedIn(Path file) throws IOException {
+        if (!Files.exists(file)) {
+            throw new IOException("There is no " + file + ". A local cluster has that file only while it runs.");
+        }
+        JsonNode json;
+        try {
+            json = new ObjectMapper().readTree(file.toFile());
+        } catch (JacksonException e) {
+            // The parser's message could quote the password.
+            throw new IOException(file + " is not valid JSON.", e);
+        }
+        if (!Stream.of("/mysql/port", "/vtctld/port", "/gateway/http")
+                .allMatch(key -> json.at(key).isValueNode())) {
+            throw new IOException(file + " is not a local cluster's endpoints.json.");
+        }
+        return ClusterAddress.local(login(json.path("mysql")))
+                .withVtctld(login(json.path("vtctld")))
+                .withGatewayHttp(URI.create(json.at("/gateway/http").asText()));
+    }
+
+    private static Endpoint login(JsonNode entry) {
+        return new Endpoint(
+                entry.path("host").asText(),
+                entry.path("port").asInt(),
+                entry.path("user").asText(),
+                entry.path("password").asText());
+    }
+}

@@ -1,0 +1,47 @@
+package org.shardscope.app.throttle;
+
+import java.io.IOException;
+import java.time.Duration;
+import org.shardscope.client.ClusterAddress;
+import org.shardscope.client.ClusterClient;
+import org.shardscope.engine.tablet.throttle.CheckResult.Code;
+import org.shardscope.engine.tablet.throttle.KeyspaceCheck;
+import org.shardscope.engine.tablet.throttle.KeyspaceThrottler;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+
+/** {@code shardscope throttle check}. */
+@Command(
+        name = "check",
+        description = "Asks once whether the app may write, and answers for the keyspace's worst shard.",
+        exitCodeList = {"0:It may write", "1:It is throttled", "2:Wrong arguments", "3:A shard could not be asked"})
+final class CheckCommand extends ClusterCommand {
+    /**
+     * Where heartbeats are written on demand, an idle cluster's lag is only the age of the last one. The first check
+     * starts them again, and within this time they show.
+     */
+    private static final Duration WAKING = Duration.ofSeconds(3);
+
+    @Mixin
+    private Question question = new Question();
+
+    @Override
+    int run(ClusterClient client) throws IOException, InterruptedException {
+        KeyspaceThrottler throttler = new KeyspaceThrottler(new ClusterShards(client), KeyspaceThrottler.USUAL_PERIOD);
+        KeyspaceCheck check = question.ask(throttler);
+        long start = System.nanoTime();
+        while (client.address().kind() == ClusterAddress.Kind.VITESS
+                && code(check) == Code.THRESHOLD_EXCEEDED
+                && System.nanoTime() - start < WAKING.toNanos()) {
+            Thread.sleep(KeyspaceThrottler.USUAL_PERIOD);
+            KeyspaceCheck again = question.ask(throttler);
+            // This check has already passed its draw.
+            check = code(again) == Code.APP_DENIED ? check : again;
+        }
+        return question.answer(check, out());
+    }
+
+    private static Code code(KeyspaceCheck check) {
+        return check.result().decisive().code();
+    }
+}

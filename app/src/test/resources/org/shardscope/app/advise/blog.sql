@@ -1,0 +1,12 @@
+SELECT * FROM users WHERE id = ?;
+SELECT * FROM users WHERE id = ?;
+SELECT * FROM users WHERE id = ?;
+SELECT id FROM users WHERE email = ?;
+SELECT u.email, p.title FROM users u JOIN posts p ON p.user_id = u.id WHERE u.id = ? LIMIT ?;
+SELECT u.email, c.name FROM users u JOIN countries c ON c.id = u.country_id WHERE u.id = ?;
+SELECT COUNT(*) FROM posts WHERE status = ?;
+SELECT COUNT(*) FROM posts WHERE status = ?;
+INSERT INTO posts (user_id, title) VALUES (?, ?);
+UPDATE users SET status = ? WHERE id = ?;
+SELEKT * FROM users WHERE email = 'secret';
+SELECT * FROM comments;
