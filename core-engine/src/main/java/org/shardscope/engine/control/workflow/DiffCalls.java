@@ -116,9 +116,7 @@ record DiffCalls(Workflows workflows) {
     }
 
     private static Stream<Row> rows(DiffReport report, String shard) {
-        List<DiffReport.Part> parts = report.parts().stream()
-                .filter(part -> part.shard().equals(shard))
-                .toList();
+        List<DiffReport.Part> parts = report.partsOn(shard);
         String state = label(report.state());
         String started = time(report.startedAt());
         String completed = time(report.completedAt());

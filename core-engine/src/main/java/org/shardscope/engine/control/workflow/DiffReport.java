@@ -1,5 +1,7 @@
 package org.shardscope.engine.control.workflow;
 
+import java.util.Map;
+import java.util.TreeMap;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -56,6 +58,14 @@ record DiffReport(
         all.add(part);
         all.sort(Comparator.comparing(Part::table).thenComparing(Part::shard));
         return new DiffReport(uuid, reversed, only, state, error, startedAt, completedAt, all);
+    }
+
+    /** Vitess's clients wait for every table on every shard, so one that is pinned elsewhere is listed with no rows. */
+    List<Part> partsOn(String shard) {
+        Map<String, Part> byTable = new TreeMap<>();
+        parts.forEach(part -> byTable.put(part.table(), new Part(part.table(), shard, state == State.COMPLETED, 0, TableDiff.Tally.NONE)));
+        parts.stream().filter(part -> part.shard().equals(shard)).forEach(part -> byTable.put(part.table(), part));
+        return List.copyOf(byTable.values());
     }
 
     boolean hasCompared(String table, List<ShardId> shards) {
