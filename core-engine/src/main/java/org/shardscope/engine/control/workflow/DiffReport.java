@@ -1,10 +1,10 @@
 package org.shardscope.engine.control.workflow;
 
-import java.util.Map;
-import java.util.TreeMap;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
 import org.shardscope.engine.catalog.ShardId;
 import org.shardscope.engine.control.workflow.copy.TableDiff;
 
@@ -63,7 +63,8 @@ record DiffReport(
     /** Vitess's clients wait for every table on every shard, so one that is pinned elsewhere is listed with no rows. */
     List<Part> partsOn(String shard) {
         Map<String, Part> byTable = new TreeMap<>();
-        parts.forEach(part -> byTable.put(part.table(), new Part(part.table(), shard, state == State.COMPLETED, 0, TableDiff.Tally.NONE)));
+        parts.forEach(part -> byTable.put(
+                part.table(), new Part(part.table(), shard, state == State.COMPLETED, 0, TableDiff.Tally.NONE)));
         parts.stream().filter(part -> part.shard().equals(shard)).forEach(part -> byTable.put(part.table(), part));
         return List.copyOf(byTable.values());
     }

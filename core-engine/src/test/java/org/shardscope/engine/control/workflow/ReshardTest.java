@@ -83,7 +83,10 @@ class ReshardTest {
                 "INSERT INTO word VALUES ('stray', 0)",
                 "DELETE FROM country WHERE code = 'se'");
         List<JsonNode> reports = split.diff();
-        assertThat(reports).filteredOn(report -> report.get("TableName").asText().equals("setting")).as("a pinned table, on both shards").hasSize(2);
+        assertThat(reports)
+                .filteredOn(report -> report.get("TableName").asText().equals("setting"))
+                .as("a pinned table, on both shards")
+                .hasSize(2);
         assertThat(Stream.of("MismatchedRows", "ExtraRowsTarget", "ExtraRowsSource")
                         .map(count -> Steps.total(reports, count)))
                 .containsExactly(1L, 1L, 1L);
