@@ -80,6 +80,12 @@ final class LookupSpec {
         return new TableName(text.substring(0, text.indexOf('.')), text.substring(text.indexOf('.') + 1));
     }
 
+    /** What fills the table, in the form in which Vitess shows it. */
+    String query() {
+        String from = columns().stream().map(Printer::identifier).collect(joining(", "));
+        return "select %s, keyspace_id() as %s from %s".formatted(from, identifier(vindex.to()), identifier(owner()));
+    }
+
     String createTable(TableShape owner) {
         List<Field> fields = owner.fields(columns()).fields();
         List<String> lines = new ArrayList<>();

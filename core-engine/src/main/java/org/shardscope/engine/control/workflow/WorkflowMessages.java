@@ -178,7 +178,8 @@ final class WorkflowMessages {
                 source.setStopAfterCopy(true)
                         .getFilterBuilder()
                         .addRulesBuilder()
-                        .setMatch(lookup.spec().table().name());
+                        .setMatch(lookup.spec().table().name())
+                        .setFilter(lookup.spec().query());
         }
         return source.build();
     }
