@@ -7,6 +7,7 @@ import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import javafx.application.Platform;
+import javafx.beans.binding.Bindings;
 import javafx.beans.value.ObservableValue;
 import javafx.collections.FXCollections;
 import javafx.geometry.HPos;
@@ -19,6 +20,8 @@ import javafx.scene.control.Control;
 import javafx.scene.control.Dialog;
 import javafx.scene.control.DialogPane;
 import javafx.scene.control.Label;
+import javafx.scene.control.ListView;
+import javafx.scene.control.SelectionMode;
 import javafx.scene.control.TextArea;
 import javafx.scene.control.TextField;
 import javafx.scene.layout.ColumnConstraints;
@@ -123,6 +126,15 @@ public final class Form {
         return add(id, name, choice, choice.valueProperty());
     }
 
+    /** A list of which several can be selected. */
+    public ListView<String> several(String id, String name, List<String> choices) {
+        ListView<String> list = new ListView<>(FXCollections.observableArrayList(choices));
+        list.getSelectionModel().setSelectionMode(SelectionMode.MULTIPLE);
+        list.getStyleClass().add(Styles.DENSE);
+        list.setPrefHeight(170);
+        return add(id, name, list, Bindings.size(list.getSelectionModel().getSelectedItems()));
+    }
+
     public CheckBox check(String id, String text, boolean initial) {
         CheckBox box = new CheckBox(text);
         box.setSelected(initial);
@@ -130,7 +142,7 @@ public final class Form {
     }
 
     /** The entries are read again whenever {@code value} changes. */
-    public <C extends Control> C add(String id, String name, C control, ObservableValue<?> value) {
+    private <C extends Control> C add(String id, String name, C control, ObservableValue<?> value) {
         Label label = Widgets.label(name);
         label.setLabelFor(control);
         control.setId(id);

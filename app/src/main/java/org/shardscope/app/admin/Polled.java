@@ -11,7 +11,7 @@ import org.shardscope.app.ui.Words;
 
 /** A value that is read from the cluster again and again. A failed read replaces it, so nothing stale stays on show. */
 public final class Polled<T> {
-    private static final Duration SHORTEST_PAUSE = Duration.ofSeconds(2);
+    private static final Duration SHORTEST_PAUSE = Duration.ofMillis(800);
     private static final Duration LONGEST_PAUSE = Duration.ofSeconds(15);
     private static final Duration STALE = Duration.ofSeconds(30);
 

@@ -11,6 +11,7 @@ import org.shardscope.app.actions.Action;
 import org.shardscope.app.admin.Form;
 import org.shardscope.app.admin.Workspace;
 import org.shardscope.client.admin.Backup;
+import org.shardscope.client.admin.replication.TabletStatus;
 import org.shardscope.client.topology.Keyspace;
 import org.shardscope.client.topology.Shard;
 import org.shardscope.client.topology.Tablet;
@@ -34,8 +35,7 @@ final class BackupActions {
 
     private static List<Tablet> tablets(Shard shard) {
         return shard.tablets().stream()
-                .filter(tablet ->
-                        SOURCES.contains(tablet.type()) && !tablet.tags().containsKey("learner"))
+                .filter(tablet -> SOURCES.contains(tablet.type()) && !TabletStatus.isLearner(tablet))
                 .sorted(Comparator.comparing(tablet -> SOURCES.indexOf(tablet.type())))
                 .toList();
     }
@@ -86,11 +86,14 @@ final class BackupActions {
     }
 
     private void restore(Backup backup, Shard shard) {
+        // Vitess refuses to restore a primary; the local engine takes the whole shard back in time.
         List<Tablet> targets = tablets(shard).stream()
-                .filter(each -> each.type() != TabletType.PRIMARY)
+                .filter(each -> each.type() != TabletType.PRIMARY || workspace.local())
                 .toList();
-        Function<Tablet, String> consequence = target ->
-                "All data on %s is deleted and replaced by the backup %s. It then catches up with its primary, so the shard's rows do not go back in time.%s"
+        Function<Tablet, String> consequence = target -> target.type() == TabletType.PRIMARY
+                ? "All of %s goes back to the backup %s, and every commit since then is lost. The other shards stay as they are, so transactions that spanned shards are left half applied."
+                        .formatted(shard.id(), backup.name())
+                : "All data on %s is deleted and replaced by the backup %s. It then catches up with its primary, so the shard's rows do not go back in time.%s"
                         .formatted(target.alias(), backup.name(), aboutLastReplica(shard, target));
         Form form = new Form(anchor, "Restore a tablet of " + shard.id());
         ComboBox<Tablet> tablet = form.choice("restore-tablet", "Tablet", targets, BackupActions::label);
@@ -107,7 +110,7 @@ final class BackupActions {
                         "Restore",
                         progress -> {
                             workspace.admin().backups().restore(backup, target, progress);
-                            return "It has the backup's data, and is catching up.";
+                            return "It has the backup's data.";
                         })));
     }
 

@@ -117,6 +117,7 @@ final class MigrationActions {
             case COMPLETE -> "Complete";
             case CANCEL -> "Cancel";
             case RETRY -> "Retry";
+            case CLEAN_UP -> "Clean up";
         };
     }
 
@@ -135,6 +136,8 @@ final class MigrationActions {
                                         : " It is complete on " + Words.count(complete, "shard")
                                                 + ", so the shards will differ.");
                     case RETRY -> "It starts anew on the shards where it failed or was cancelled.";
+                    case CLEAN_UP ->
+                        "Its spare table and its stream are dropped within a few minutes. It can then no longer be reverted.";
                 };
         Action action = new Action(
                 verb(command) + " the change of " + migration.keyspace() + "." + migration.table(),

@@ -40,10 +40,10 @@ final class MigrationsPane implements AdminPane {
             .progress("Slowest shard", 130, migration -> progress(migration.progress()))
             .number("Time left", 100, MigrationsPane::timeLeft);
     private final Rows<ShardRun> shards = new Rows<ShardRun>("migration-shards", ShardRun::shard)
-            .text("Shard", 150, run -> run.shard() + (run.serving() ? "" : " (not serving)"))
+            .text("Shard", 200, run -> run.shard() + (run.serving() ? "" : " (not serving)"))
             .status(
                     "State",
-                    170,
+                    190,
                     run -> run.serving()
                             ? status(run.state())
                             : new Status(status(run.state()).text(), Tone.NEUTRAL))
@@ -54,8 +54,8 @@ final class MigrationsPane implements AdminPane {
                             run.state() == State.FAILED || run.state() == State.CANCELLED
                                     ? OptionalDouble.empty()
                                     : OptionalDouble.of(run.progress())))
-            .count("Rows copied", 100, ShardRun::rowsCopied)
-            .wide("Message", 480, ShardRun::note);
+            .count("Rows copied", 125, ShardRun::rowsCopied)
+            .wide("Message", 400, ShardRun::note);
     private final TextArea details = Parts.readable("migration-details");
     private final VBox root = Parts.column();
 
@@ -84,7 +84,7 @@ final class MigrationsPane implements AdminPane {
         for (MigrationCommand command : MigrationCommand.values()) {
             commands.getChildren()
                     .add(list.button(
-                            command.name().toLowerCase(Locale.ROOT) + "-migration",
+                            command.name().toLowerCase(Locale.ROOT).replace('_', '-') + "-migration",
                             MigrationActions.verb(command),
                             migration -> migration.allows(command),
                             migration -> actions.command(migration, command)));

@@ -28,7 +28,7 @@ final class DrillMenu {
     }
 
     Node forRowOf(Rows<TabletStatus> tablets) {
-        Predicate<TabletStatus> hasServer = status -> !Health.isLearner(status.tablet());
+        Predicate<TabletStatus> hasServer = status -> !TabletStatus.isLearner(status.tablet());
         Button monitor = Parts.mainButton(
                 "watch-monitor",
                 "Watch on the Monitor",

@@ -23,18 +23,17 @@ final class Health {
 
     private Health() {}
 
-    static boolean isLearner(Tablet tablet) {
-        return tablet.type() == TabletType.RDONLY && tablet.tags().containsKey("learner");
-    }
-
     static String role(Tablet tablet) {
-        return isLearner(tablet) ? "learner" : tablet.type().name().toLowerCase(Locale.ROOT);
+        return TabletStatus.isLearner(tablet) ? "learner" : tablet.type().name().toLowerCase(Locale.ROOT);
     }
 
     static Status of(TabletStatus status) {
         TabletType type = status.tablet().type();
         if (type == TabletType.BACKUP || type == TabletType.RESTORE) {
             return new Status(type == TabletType.BACKUP ? "Taking a backup" : "Restoring", Tone.ACCENT);
+        }
+        if (status.learner().isPresent()) {
+            return status.lag().map(Health::ofLag).orElse(new Status("Not following yet", Tone.WARNING));
         }
         if (status.server().isEmpty()) {
             return status.failure().isEmpty() ? UNREAD : new Status("No answer", Tone.DANGER);
@@ -68,13 +67,12 @@ final class Health {
             case FAILED -> new Status("Replication failed", Tone.DANGER);
             case CONNECTING -> new Status("Connecting to source", Tone.WARNING);
             case UNKNOWN -> new Status("Replication unknown", Tone.WARNING);
-            case RUNNING ->
-                server.lag()
-                        .map(lag -> lag.compareTo(HIGH_LAG) > 0
-                                ? new Status("Lagging", Tone.WARNING)
-                                : new Status("Healthy", Tone.SUCCESS))
-                        .orElse(new Status("Lag unknown", Tone.WARNING));
+            case RUNNING -> server.lag().map(Health::ofLag).orElse(new Status("Lag unknown", Tone.WARNING));
         };
+    }
+
+    private static Status ofLag(Duration lag) {
+        return lag.compareTo(HIGH_LAG) > 0 ? new Status("Lagging", Tone.WARNING) : new Status("Healthy", Tone.SUCCESS);
     }
 
     static Status of(ShardStatus status) {
@@ -101,10 +99,13 @@ final class Health {
     static String lag(TabletStatus status) {
         return status.tablet().type() == TabletType.PRIMARY
                 ? Phrases.NONE
-                : status.server().flatMap(ServerStatus::lag).map(Phrases::span).orElse("Unknown");
+                : status.lag().map(Phrases::span).orElse("Unknown");
     }
 
     static String position(TabletStatus status) {
+        if (TabletStatus.isLearner(status.tablet())) {
+            return Phrases.NONE;
+        }
         return status.server()
                 .flatMap(ServerStatus::position)
                 .map(position -> position.toString().isEmpty() ? "Empty" : position.toString())
@@ -112,7 +113,7 @@ final class Health {
     }
 
     static String errant(TabletStatus status) {
-        return status.tablet().type() == TabletType.PRIMARY
+        return status.tablet().type() == TabletType.PRIMARY || TabletStatus.isLearner(status.tablet())
                 ? Phrases.NONE
                 : status.errant()
                         .map(extra -> extra.isEmpty() ? "None" : Words.count(extra.count(), "transaction"))
@@ -126,6 +127,7 @@ final class Health {
             lines.add("No answer: " + status.failure());
         }
         status.errant().filter(_ -> status.hasErrant()).ifPresent(extra -> lines.add("Errant: " + extra.gtids()));
+        status.learner().ifPresent(_ -> lines.add("A column store that follows the shard. It is never promoted."));
         status.server().ifPresent(server -> {
             if (!server.replicationError().isEmpty()) {
                 lines.add("Error: " + server.replicationError());

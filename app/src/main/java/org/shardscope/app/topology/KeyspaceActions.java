@@ -1,7 +1,6 @@
 package org.shardscope.app.topology;
 
 import java.util.List;
-import java.util.Optional;
 import javafx.scene.Node;
 import javafx.scene.control.ComboBox;
 import javafx.scene.control.TextField;
@@ -36,19 +35,22 @@ final class KeyspaceActions {
         Form form = new Form(anchor, "New keyspace");
         TextField name = form.text("keyspace-name", "Name", "");
         TextField count = form.text("shard-count", "Shards", "1");
-        Optional<ComboBox<String>> durability = workspace.local()
-                ? Optional.empty()
-                : Optional.of(form.choice("durability", "Durability", DURABILITY_POLICIES, policy -> policy));
+        ComboBox<String> durability = workspace.local()
+                ? form.choice("durability", "Replicas", List.of("none", "semi_sync"), KeyspaceActions::localReplicas)
+                : form.choice("durability", "Durability", DURABILITY_POLICIES, policy -> policy);
         form.explain(this::aboutTablets);
         form.ask(() -> {
                     String entered = Form.name(name);
                     Form.require(!workspace.keyspaceNames().contains(entered), "There is a keyspace of that name.");
-                    return new NewKeyspace(
-                            entered,
-                            shards(count.getText().strip()),
-                            durability.map(ComboBox::getValue).orElse(""));
+                    return new NewKeyspace(entered, shards(count.getText().strip()), Form.chosen(durability));
                 })
                 .ifPresent(this::create);
+    }
+
+    private static String localReplicas(String durability) {
+        return durability.equals("semi_sync")
+                ? "Two a shard, with automatic failover"
+                : "As many as the other keyspaces have";
     }
 
     private List<String> shards(String count) throws Form.Problem {

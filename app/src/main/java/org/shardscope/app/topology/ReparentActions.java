@@ -50,7 +50,10 @@ final class ReparentActions {
         withFreshStatus(status -> {
             Shard shard = status.shard();
             Optional<Position> lastSeen = shard.primary().flatMap(primary -> model.lastPosition(primary.alias()));
-            Function<TabletStatus, String> estimate = successor -> PromotionWords.forced(status, successor, lastSeen);
+            Function<TabletStatus, String> estimate =
+                    successor -> workspace.context().connection().local().isPresent()
+                            ? "The next step shows exactly what this would lose, before anything is changed."
+                            : PromotionWords.forced(status, successor, lastSeen);
             choose("Emergency reparent of " + shard.id(), candidates(status, selected), estimate)
                     .ifPresent(successor -> workspace.prepare(
                             () -> exactLoss(shard, successor.tablet()).orElseGet(() -> estimate.apply(successor)),

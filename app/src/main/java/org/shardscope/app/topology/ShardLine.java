@@ -6,7 +6,6 @@ import java.util.List;
 import org.shardscope.app.admin.Phrases;
 import org.shardscope.app.admin.Status;
 import org.shardscope.client.admin.Wire;
-import org.shardscope.client.admin.replication.ServerStatus;
 import org.shardscope.client.admin.replication.ShardStatus;
 import org.shardscope.client.admin.replication.TabletStatus;
 import org.shardscope.client.topology.Tablet;
@@ -31,10 +30,8 @@ record ShardLine(String name, boolean serving, Status status, List<Chip> tablets
         Tablet tablet = status.tablet();
         Topodata.TabletAlias alias = Wire.alias(tablet.alias());
         Status health = Health.of(status);
-        String lag = status.server()
-                .flatMap(ServerStatus::lag)
-                .map(behind -> "  ·  lag " + Phrases.span(behind))
-                .orElse("");
+        String lag =
+                status.lag().map(behind -> "  ·  lag " + Phrases.span(behind)).orElse("");
         String trouble = health.needsAttention() ? "  ·  " + health.text() : "";
         return new Chip(
                 tablet.alias(),

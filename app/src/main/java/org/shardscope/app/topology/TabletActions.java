@@ -32,7 +32,7 @@ final class TabletActions {
 
     /** A primary changes only by a reparent, and a learner has no server that could play another role. */
     static boolean canChangeType(TabletStatus status) {
-        return SETTABLE.contains(status.tablet().type()) && !Health.isLearner(status.tablet());
+        return SETTABLE.contains(status.tablet().type()) && !TabletStatus.isLearner(status.tablet());
     }
 
     static boolean canStop(TabletStatus status) {
@@ -41,6 +41,10 @@ final class TabletActions {
 
     static boolean canStart(TabletStatus status) {
         return replicationIs(status, Set.of(Replication.STOPPED, Replication.FAILED, Replication.UNKNOWN));
+    }
+
+    static boolean hasNoSource(TabletStatus status) {
+        return replicationIs(status, Set.of(Replication.NONE));
     }
 
     private static boolean replicationIs(TabletStatus status, Set<Replication> states) {
@@ -108,6 +112,18 @@ final class TabletActions {
                 "Start replication",
                 Action.doing(() -> workspace.admin().tablets().startReplication(tablet), "Replication was started."));
         workspace.actions().performHarmless(action, _ -> onChange.run());
+    }
+
+    void followPrimary(TabletStatus status) {
+        Tablet tablet = status.tablet();
+        perform(new Action(
+                "Make " + tablet.alias() + " follow the primary",
+                "It has no source. It replicates from its shard's primary from now on."
+                        + (status.hasErrant()
+                                ? " It has errant transactions, so its rows may differ from the primary's."
+                                : ""),
+                "Follow the primary",
+                Action.doing(() -> workspace.admin().tablets().followPrimary(tablet), "Replication was started.")));
     }
 
     private void perform(Action action) {

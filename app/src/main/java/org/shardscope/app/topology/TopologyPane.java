@@ -76,7 +76,9 @@ final class TopologyPane implements AdminPane {
                 tablets.item("change-type", "Change type…", TabletActions::canChangeType, actions::changeType),
                 tablets.item("stop-replication", "Stop replication…", TabletActions::canStop, actions::stopReplication),
                 tablets.item(
-                        "start-replication", "Start replication", TabletActions::canStart, actions::startReplication));
+                        "start-replication", "Start replication", TabletActions::canStart, actions::startReplication),
+                tablets.item(
+                        "follow-primary", "Follow the primary…", TabletActions::hasNoSource, actions::followPrimary));
     }
 
     private Node reparentMenu(Workspace workspace) {

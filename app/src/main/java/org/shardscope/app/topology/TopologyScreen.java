@@ -1,12 +1,12 @@
 package org.shardscope.app.topology;
 
 import java.util.Map;
-import javafx.scene.control.Button;
-import org.kordamp.ikonli.feather.Feather;
+import javafx.scene.control.MenuButton;
+import javafx.scene.control.MenuItem;
 import org.shardscope.app.admin.AdminScreen;
+import org.shardscope.app.admin.Parts;
 import org.shardscope.app.admin.Workspace;
 import org.shardscope.app.connections.ScreenContext;
-import org.shardscope.app.ui.Widgets;
 
 /** The topology map. */
 public final class TopologyScreen extends AdminScreen {
@@ -17,12 +17,18 @@ public final class TopologyScreen extends AdminScreen {
     private TopologyScreen(Workspace workspace) {
         super(workspace, "Topology", "Shards, tablets and their replication", Map.of("Map", TopologyPane::new));
         KeyspaceActions actions = new KeyspaceActions(workspace, view());
-        Button create = Widgets.button("New keyspace…", Feather.PLUS, actions::create);
-        create.setId("create-keyspace");
-        Button drop = Widgets.button("Drop…", Feather.TRASH_2, actions::drop);
-        drop.setId("drop-keyspace");
-        drop.setAccessibleText("Drop keyspace");
+        MenuItem drop = Parts.item("drop-keyspace", "Drop keyspace…", actions::drop);
         drop.disableProperty().bind(workspace.keyspaceProperty().isEmpty());
-        addControls(create, drop);
+        MenuButton menu = Parts.menu(
+                "keyspace-menu", "Manage", Parts.item("create-keyspace", "New keyspace…", actions::create), drop);
+        workspace.context().connection().local().ifPresent(cluster -> {
+            MenuItem learners = Parts.item(
+                    "learners",
+                    "Learners…",
+                    new LearnerActions(workspace, view(), cluster.topology().learners())::choose);
+            learners.disableProperty().bind(workspace.keyspaceProperty().isEmpty());
+            menu.getItems().add(1, learners);
+        });
+        addControls(menu);
     }
 }

@@ -5,26 +5,29 @@ import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.OptionalDouble;
 
-/** Works out a copy's speed from its count of rows, which Vitess updates only now and then. */
+/** Works out a copy's speed from its count of rows. Vitess updates that every 30 s, so only its changes are timed. */
 final class CopyMeter {
-    private static final Duration WINDOW = Duration.ofSeconds(60);
-    private static final Duration SHORTEST_SPAN = Duration.ofSeconds(1);
+    private static final Duration WINDOW = Duration.ofSeconds(100);
 
-    private record Sample(long nanos, long rows) {}
+    private record Change(long nanos, long rows) {}
 
-    private final Deque<Sample> samples = new ArrayDeque<>();
+    private final Deque<Change> changes = new ArrayDeque<>();
+    private long lastRows = -1;
 
-    /** Takes a sample, and gives the rows a second over the last minute's. Empty until there are two. */
+    /** Takes a reading, and gives the rows a second. Empty until the count has risen twice within the window. */
     OptionalDouble record(long nanos, long rows) {
-        if (!samples.isEmpty() && rows < samples.getLast().rows()) {
-            samples.clear(); // The copy has begun again.
+        if (rows < lastRows) {
+            changes.clear(); // The copy has begun again.
+        } else if (lastRows >= 0 && rows > lastRows) {
+            changes.addLast(new Change(nanos, rows));
         }
-        samples.removeIf(sample -> nanos - sample.nanos() > WINDOW.toNanos());
-        samples.addLast(new Sample(nanos, rows));
-        Sample first = samples.getFirst();
-        long span = nanos - first.nanos();
-        return span < SHORTEST_SPAN.toNanos()
-                ? OptionalDouble.empty()
-                : OptionalDouble.of((rows - first.rows()) * 1e9 / span);
+        lastRows = rows;
+        changes.removeIf(change -> nanos - change.nanos() > WINDOW.toNanos());
+        if (changes.size() < 2) {
+            return OptionalDouble.empty();
+        }
+        Change first = changes.getFirst();
+        Change last = changes.getLast();
+        return OptionalDouble.of((last.rows() - first.rows()) * 1e9 / (last.nanos() - first.nanos()));
     }
 }

@@ -1,21 +1,17 @@
 package org.shardscope.app.operations.workflow;
 
-import atlantafx.base.theme.Styles;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
-import javafx.beans.binding.Bindings;
 import javafx.scene.Node;
 import javafx.scene.control.CheckBox;
 import javafx.scene.control.ComboBox;
 import javafx.scene.control.ListView;
-import javafx.scene.control.SelectionMode;
 import javafx.scene.control.TextField;
 import org.shardscope.app.admin.Form;
 import org.shardscope.app.admin.Phrases;
 import org.shardscope.app.admin.Workspace;
 import org.shardscope.app.ui.LatestTask;
-import org.shardscope.client.ClusterException;
 import org.shardscope.client.admin.schema.TableDefinition;
 import org.shardscope.client.admin.workflow.NewWorkflow;
 import org.shardscope.client.topology.Keyspace;
@@ -102,15 +98,7 @@ final class WorkflowForms {
         Form form = new Form(anchor, "Move tables");
         String chosen = workspace.keyspaceProperty().get();
         ComboBox<String> source = keyspaceChoice(form, "source-keyspace", "From keyspace", chosen);
-        ListView<String> tables = new ListView<>();
-        tables.getSelectionModel().setSelectionMode(SelectionMode.MULTIPLE);
-        tables.getStyleClass().add(Styles.DENSE);
-        tables.setPrefHeight(170);
-        form.add(
-                "move-tables",
-                "Tables",
-                tables,
-                Bindings.size(tables.getSelectionModel().getSelectedItems()));
+        ListView<String> tables = form.several("move-tables", "Tables", List.of());
         ComboBox<String> target = keyspaceChoice(
                 form,
                 "workflow-keyspace",
@@ -168,14 +156,8 @@ final class WorkflowForms {
         keyspace.valueProperty().subscribe(name -> {
             offer.accept(List.of());
             reading.run(
-                    () -> workspace
-                            .admin()
-                            .schemas()
-                            .tables(workspace.keyspace(name).servingShards().stream()
-                                    .findFirst()
-                                    .orElseThrow(() -> new ClusterException(name + " has no serving shard."))),
-                    tables -> offer.accept(
-                            tables.stream().filter(table -> !table.view()).toList()),
+                    () -> workspace.admin().schemas().baseTables(workspace.keyspace(name)),
+                    offer,
                     failure -> workspace
                             .context()
                             .dialogs()

@@ -27,7 +27,7 @@ record WorkflowRow(Workflow workflow, OptionalLong total, OptionalDouble speed) 
                 "Reshard " + Phrases.list(source.shards()) + " into "
                         + Phrases.list(workflow.target().shards());
             case MOVE_TABLES -> "Move " + tables + " from " + source.keyspace();
-            case LOOKUP_VINDEX -> "Backfill from " + source.keyspace() + "." + tables;
+            case LOOKUP_VINDEX -> "Backfill a vindex of " + source.keyspace();
             case OTHER -> "Copy " + tables + " from " + source.keyspace();
         };
     }
@@ -62,7 +62,8 @@ record WorkflowRow(Workflow workflow, OptionalLong total, OptionalDouble speed) 
     Rows.Progress progress() {
         long copied = workflow.forward().rowsCopied();
         if (!workflow.forward().copying()) {
-            return new Rows.Progress(OptionalDouble.of(1), Words.count(copied, "row"));
+            // Vitess may not record the last rows of a copy until the next write.
+            return new Rows.Progress(OptionalDouble.of(1), "All");
         }
         if (remaining().isEmpty()) {
             return new Rows.Progress(OptionalDouble.empty(), Words.count(copied, "row") + " so far");

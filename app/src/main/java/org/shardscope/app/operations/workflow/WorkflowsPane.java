@@ -24,6 +24,7 @@ import org.shardscope.app.ui.Panel;
 import org.shardscope.app.ui.StateView;
 import org.shardscope.app.ui.Tone;
 import org.shardscope.app.ui.Widgets;
+import org.shardscope.app.ui.Words;
 import org.shardscope.client.admin.workflow.Flow;
 import org.shardscope.client.admin.workflow.Workflow;
 
@@ -33,9 +34,9 @@ public final class WorkflowsPane implements AdminPane {
     private final Rows<WorkflowRow> list = new Rows<WorkflowRow>(
                     "workflows", row -> row.workflow().id())
             .wide("Workflow", 150, row -> row.workflow().id())
-            .wide("Does", 220, WorkflowRow::description)
+            .wide("Does", 260, WorkflowRow::description)
             .status("State", 130, WorkflowRow::state)
-            .progress("Copied", 190, WorkflowRow::progress)
+            .progress("Copied", 160, WorkflowRow::progress)
             .number("Rows/s", 80, WorkflowRow::rowsPerSecond)
             .number("Time left", 95, WorkflowRow::timeLeft)
             .number("Lag", 85, WorkflowRow::lag)
@@ -44,7 +45,7 @@ public final class WorkflowsPane implements AdminPane {
             .text("From", 70, Flow.Feed::source)
             .text("To", 70, Flow.Feed::target)
             .status("State", 105, feed -> WorkflowRow.status(feed.state(), feed.throttled()))
-            .count("Rows copied", 100, Flow.Feed::rowsCopied)
+            .number("Copied", 110, feed -> feed.copying() ? Words.count(feed.rowsCopied(), "row") : "All")
             .wide("Message", 170, Flow.Feed::message);
     private final VDiffPanel vdiff;
     private final VBox root = Parts.column();

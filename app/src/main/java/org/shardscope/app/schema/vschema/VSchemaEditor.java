@@ -33,10 +33,10 @@ final class VSchemaEditor {
     private final Label dangers = Parts.notice("vschema-dangers", Tone.WARNING);
     private final Label effect = Widgets.wrapped("", Styles.TEXT_MUTED, "inset");
     private final Rows<PlanPreview.Change> plans = new Rows<PlanPreview.Change>("plan-changes", PlanPreview.Change::sql)
-            .wide("Query", 220, PlanPreview.Change::sql)
+            .wide("Query", 260, PlanPreview.Change::sql)
             .count("Runs", 56, PlanPreview.Change::executions)
-            .wide("Now", 150, PlanPreview.Change::before)
-            .wide("After", 150, PlanPreview.Change::after);
+            .wide("Now", 170, PlanPreview.Change::before)
+            .wide("After", 160, PlanPreview.Change::after);
     private final Region root;
 
     VSchemaEditor(Workspace workspace, String keyspace) {
@@ -60,6 +60,7 @@ final class VSchemaEditor {
                         new VBox(effect, Parts.even(plans.view())),
                         Widgets.muted("as Shardscope's planner routes them"))));
         root = new HBox(10, Parts.even(left), Parts.even(right));
+        right.setPrefWidth(240);
         model.draftProperty().subscribe(_ -> update());
         model.preview().stateProperty().subscribe(_ -> update());
     }

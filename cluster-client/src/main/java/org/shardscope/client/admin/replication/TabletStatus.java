@@ -1,8 +1,11 @@
 package org.shardscope.client.admin.replication;
 
+import java.time.Duration;
 import java.util.Optional;
 import org.shardscope.client.admin.replication.Position.Transactions;
+import org.shardscope.client.tablet.TabletVars;
 import org.shardscope.client.topology.Tablet;
+import org.shardscope.client.topology.TabletType;
 
 /**
  * A tablet and what it answered.
@@ -10,12 +13,29 @@ import org.shardscope.client.topology.Tablet;
  * @param server empty if it gave no answer
  * @param failure why it gave none
  * @param errant the transactions that it has and the primary never had; empty if that is not known
+ * @param learner what a learner answered, which has no database server
  */
 public record TabletStatus(
-        Tablet tablet, Optional<ServerStatus> server, String failure, Optional<Transactions> errant) {
+        Tablet tablet,
+        Optional<ServerStatus> server,
+        String failure,
+        Optional<Transactions> errant,
+        Optional<TabletVars> learner) {
+    public static boolean isLearner(Tablet tablet) {
+        return tablet.type() == TabletType.RDONLY && tablet.tags().containsKey("learner");
+    }
+
     /** A tablet that has not been asked yet. */
     public static TabletStatus unread(Tablet tablet) {
-        return new TabletStatus(tablet, Optional.empty(), "", Optional.empty());
+        return new TabletStatus(tablet, Optional.empty(), "", Optional.empty(), Optional.empty());
+    }
+
+    /** Known only for a replica that is receiving and applying, and for a learner that follows its shard. */
+    public Optional<Duration> lag() {
+        return server.flatMap(ServerStatus::lag)
+                .or(() -> learner.flatMap(vars -> vars.heartbeatLagNanos().stream()
+                        .mapToObj(Duration::ofNanos)
+                        .findFirst()));
     }
 
     public boolean hasErrant() {
@@ -23,6 +43,7 @@ public record TabletStatus(
     }
 
     TabletStatus comparedWith(Optional<ServerStatus> primary) {
-        return new TabletStatus(tablet, server, failure, server.flatMap(own -> primary.flatMap(own::errantAgainst)));
+        return new TabletStatus(
+                tablet, server, failure, server.flatMap(own -> primary.flatMap(own::errantAgainst)), learner);
     }
 }

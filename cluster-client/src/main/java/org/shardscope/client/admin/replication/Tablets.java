@@ -4,6 +4,7 @@ import io.vitess.proto.Topodata;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import logutil.Logutil;
 import org.shardscope.client.ClusterClient;
@@ -17,6 +18,7 @@ import vtctldata.Vtctldata.ChangeTabletTypeRequest;
 import vtctldata.Vtctldata.EmergencyReparentShardRequest;
 import vtctldata.Vtctldata.GetFullStatusRequest;
 import vtctldata.Vtctldata.PlannedReparentShardRequest;
+import vtctldata.Vtctldata.ReparentTabletRequest;
 import vtctldata.Vtctldata.StartReplicationRequest;
 import vtctldata.Vtctldata.StopReplicationRequest;
 
@@ -40,27 +42,37 @@ public final class Tablets {
 
     /** Asks the primary last: a replica that was asked later could be ahead of it, and look errant. */
     public ShardStatus status(Shard shard) throws ClusterException {
-        Optional<Tablet> primary = shard.primary();
         List<Tablet> others = new ArrayList<>(shard.tablets());
-        primary.ifPresent(others::remove);
-        FanOut<Tablet, ServerStatus> replicas = FanOut.ask(others, this::server);
-        FanOut<Tablet, ServerStatus> last = FanOut.ask(primary.stream().toList(), this::server);
-        Optional<ServerStatus> reference = last.answers().values().stream().findFirst();
+        shard.primary().ifPresent(others::remove);
+        Map<Tablet, TabletStatus> read = FanOut.ask(others, this::status).answers();
+        Optional<TabletStatus> primary = shard.primary().map(this::status);
+        Optional<ServerStatus> reference = primary.flatMap(TabletStatus::server);
         return new ShardStatus(
                 shard,
                 shard.tablets().stream()
-                        .map(tablet -> others.contains(tablet)
-                                ? status(tablet, replicas).comparedWith(reference)
-                                : status(tablet, last))
+                        .map(tablet -> primary.filter(status -> status.tablet().equals(tablet))
+                                .orElseGet(() -> read.getOrDefault(tablet, TabletStatus.unread(tablet))
+                                        .comparedWith(reference)))
                         .toList());
     }
 
-    private static TabletStatus status(Tablet tablet, FanOut<Tablet, ServerStatus> replies) {
-        return new TabletStatus(
-                tablet,
-                Optional.ofNullable(replies.answers().get(tablet)),
-                replies.failures().getOrDefault(tablet, ""),
-                Optional.empty());
+    private TabletStatus status(Tablet tablet) {
+        try {
+            return TabletStatus.isLearner(tablet)
+                    ? new TabletStatus(
+                            tablet,
+                            Optional.empty(),
+                            "",
+                            Optional.empty(),
+                            Optional.of(client.tablets().vars(tablet)))
+                    : new TabletStatus(tablet, Optional.of(server(tablet)), "", Optional.empty(), Optional.empty());
+        } catch (ClusterException e) {
+            String failure = Wire.innermost(String.valueOf(e.getMessage()));
+            return new TabletStatus(tablet, Optional.empty(), failure, Optional.empty(), Optional.empty());
+        } catch (InterruptedException _) {
+            Thread.currentThread().interrupt();
+            return TabletStatus.unread(tablet);
+        }
     }
 
     private ServerStatus server(Tablet tablet) throws ClusterException {
@@ -85,6 +97,15 @@ public final class Tablets {
                 .setTabletAlias(Wire.alias(tablet.alias()))
                 .build();
         client.vtctld().call(Wire.CHANGE_DEADLINE, stub -> stub.startReplication(request));
+    }
+
+    /** Gives a tablet its shard's primary as its source. An emergency reparent leaves the former primary with none. */
+    public void followPrimary(Tablet tablet) throws ClusterException {
+        var request = ReparentTabletRequest.newBuilder()
+                .setTablet(Wire.alias(tablet.alias()))
+                .build();
+        client.vtctld().call(Wire.CHANGE_DEADLINE, stub -> stub.reparentTablet(request));
+        startReplication(tablet);
     }
 
     public void stopReplication(Tablet tablet) throws ClusterException {

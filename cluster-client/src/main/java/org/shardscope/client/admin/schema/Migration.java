@@ -52,6 +52,7 @@ public record Migration(
             long rowsCopied,
             Optional<Duration> timeLeft,
             boolean postponed,
+            boolean hasLeftovers,
             String note) {}
 
     public Migration {
@@ -93,12 +94,14 @@ public record Migration(
     }
 
     public boolean allows(MigrationCommand command) {
-        return counted().stream().anyMatch(run -> switch (command) {
-            case LAUNCH -> run.state() == State.AWAITING_LAUNCH;
-            case POSTPONE -> !run.state().ended() && !run.postponed();
-            case COMPLETE -> !run.state().ended() && run.postponed();
-            case CANCEL -> !run.state().ended();
-            case RETRY -> run.state() == State.FAILED || run.state() == State.CANCELLED;
-        });
+        return (command == MigrationCommand.CLEAN_UP ? shards : counted())
+                .stream().anyMatch(run -> switch (command) {
+                    case LAUNCH -> run.state() == State.AWAITING_LAUNCH;
+                    case POSTPONE -> !run.state().ended() && !run.postponed();
+                    case COMPLETE -> !run.state().ended() && run.postponed();
+                    case CANCEL -> !run.state().ended();
+                    case CLEAN_UP -> state().ended() && run.hasLeftovers();
+                    case RETRY -> run.state() == State.FAILED || run.state() == State.CANCELLED;
+                });
     }
 }

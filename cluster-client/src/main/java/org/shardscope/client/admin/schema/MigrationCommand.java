@@ -9,5 +9,7 @@ public enum MigrationCommand {
     /** Let a postponed one cut over. */
     COMPLETE,
     CANCEL,
-    RETRY
+    RETRY,
+    /** Drop what an ended one has left behind: its spare table, and a stream that would block a reshard. */
+    CLEAN_UP
 }

@@ -22,6 +22,7 @@ import org.shardscope.client.topology.Shard;
 import vtctldata.Vtctldata.ApplySchemaRequest;
 import vtctldata.Vtctldata.ApplySchemaResponse;
 import vtctldata.Vtctldata.CancelSchemaMigrationRequest;
+import vtctldata.Vtctldata.CleanupSchemaMigrationRequest;
 import vtctldata.Vtctldata.CompleteSchemaMigrationRequest;
 import vtctldata.Vtctldata.GetSchemaMigrationsRequest;
 import vtctldata.Vtctldata.LaunchSchemaMigrationRequest;
@@ -112,6 +113,8 @@ public final class Migrations {
                         ? Optional.of(Duration.ofSeconds(row.getEtaSeconds()))
                         : Optional.empty(),
                 row.getPostponeCompletion(),
+                !row.getArtifacts().isEmpty()
+                        && Wire.instant(row.getCleanedUpAt()).isEmpty(),
                 row.getMessage().isEmpty() && !state.ended() ? row.getStage() : row.getMessage());
     }
 
@@ -171,6 +174,14 @@ public final class Migrations {
                 vtctld.call(
                                 Wire.CHANGE_DEADLINE,
                                 stub -> stub.retrySchemaMigration(RetrySchemaMigrationRequest.newBuilder()
+                                        .setKeyspace(keyspace)
+                                        .setUuid(uuid)
+                                        .build()))
+                        .getRowsAffectedByShardMap();
+            case CLEAN_UP ->
+                vtctld.call(
+                                Wire.CHANGE_DEADLINE,
+                                stub -> stub.cleanupSchemaMigration(CleanupSchemaMigrationRequest.newBuilder()
                                         .setKeyspace(keyspace)
                                         .setUuid(uuid)
                                         .build()))

@@ -53,6 +53,14 @@ public final class Schemas {
                 .toList();
     }
 
+    /** The keyspace's tables, without views, as its first serving shard has them. */
+    public List<TableDefinition> baseTables(Keyspace keyspace) throws ClusterException {
+        Shard first = keyspace.servingShards().stream()
+                .findFirst()
+                .orElseThrow(() -> new ClusterException(keyspace.name() + " has no serving shard."));
+        return tables(first).stream().filter(table -> !table.view()).toList();
+    }
+
     /** Compares the primaries of the serving shards. */
     public Drift drift(Keyspace keyspace) throws ClusterException {
         FanOut<Shard, List<TableDefinition>> replies = FanOut.ask(keyspace.servingShards(), this::tables);

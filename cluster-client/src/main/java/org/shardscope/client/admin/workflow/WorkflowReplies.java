@@ -107,7 +107,7 @@ final class WorkflowReplies {
         // A stream that has just been made says Running, though it has not begun to copy.
         boolean copying = stream.getCopyStatesCount() > 0
                 || stream.getState().equals("Copying")
-                || stream.getPosition().isEmpty();
+                || (stream.getPosition().isEmpty() && !stream.getMessage().startsWith("Stopped after copy"));
         State state =
                 switch (stream.getState()) {
                     case "Error" -> State.ERROR;

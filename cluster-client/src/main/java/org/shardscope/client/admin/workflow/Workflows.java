@@ -6,8 +6,10 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.OptionalLong;
+import java.util.function.Function;
 import org.shardscope.client.ClusterClient;
 import org.shardscope.client.ClusterException;
+import org.shardscope.client.VtctldException;
 import org.shardscope.client.admin.FanOut;
 import org.shardscope.client.admin.Wire;
 import org.shardscope.client.admin.schema.Schemas;
@@ -23,6 +25,7 @@ import vtctldata.Vtctldata.WorkflowDeleteRequest;
 import vtctldata.Vtctldata.WorkflowStatusRequest;
 import vtctldata.Vtctldata.WorkflowSwitchTrafficRequest;
 import vtctldata.Vtctldata.WorkflowUpdateRequest;
+import vtctlservice.VtctldGrpc.VtctldBlockingStub;
 
 /** Creates, follows and steers workflows. */
 public final class Workflows {
@@ -104,7 +107,7 @@ public final class Workflows {
 
     /** It starts at once. */
     public void create(NewWorkflow workflow) throws ClusterException {
-        client.vtctld().call(Wire.CHANGE_DEADLINE, stub -> switch (workflow) {
+        callPastStreams(stub -> switch (workflow) {
             case NewWorkflow.Reshard reshard -> stub.reshardCreate(CreateRequests.of(reshard));
             case NewWorkflow.MoveTables move -> stub.moveTablesCreate(CreateRequests.of(move));
             case NewWorkflow.LookupVindex lookup -> stub.lookupVindexCreate(CreateRequests.of(lookup));
@@ -142,7 +145,23 @@ public final class Workflows {
         if (what != Switch.READS && workflow.traffic().writes() != done) {
             request.addTabletTypes(Topodata.TabletType.PRIMARY);
         }
-        client.vtctld().call(Wire.CHANGE_DEADLINE, stub -> stub.workflowSwitchTraffic(request.build()));
+        callPastStreams(stub -> stub.workflowSwitchTraffic(request.build()));
+    }
+
+    /** Vitess refuses these calls while a shard has other streams, and does not say where such streams come from. */
+    private void callPastStreams(Function<VtctldBlockingStub, Object> call) throws ClusterException {
+        try {
+            client.vtctld().call(Wire.CHANGE_DEADLINE, call);
+        } catch (VtctldException e) {
+            String message = String.valueOf(e.getMessage());
+            if (message.contains("some streams already exist") || message.contains("until all streams are running")) {
+                throw new ClusterException(
+                        "Another stream is in the way. An online schema change leaves one behind until it is cleaned up. "
+                                + message,
+                        e);
+            }
+            throw e;
+        }
     }
 
     /** Ends a workflow whose traffic is all switched. Unless kept, the source's shards or tables go. */
