@@ -121,6 +121,8 @@ final class VitessLimits {
             } else if (call.name().equals("group_concat")
                     && (call.distinct() || !call.orderBy().isEmpty())) {
                 found.add("GROUP_CONCAT with DISTINCT or ORDER BY across shards");
+            } else if (call.distinct() && call.name().equals("avg")) {
+                found.add("AVG(DISTINCT) across shards");
             } else if (call.distinct() && call.arguments().size() > 1) {
                 found.add("COUNT(DISTINCT) of several expressions across shards");
             } else if (call.distinct() && !Set.of("min", "max").contains(call.name())) {
