@@ -16,6 +16,7 @@ import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.api.io.TempDir;
 import org.shardscope.app.collation.ScratchServer;
 import org.shardscope.app.connections.ClusterConnection;
+import org.shardscope.app.connections.LocalClusterSource;
 import org.shardscope.app.testing.Connections;
 import org.shardscope.app.testing.SampleCluster;
 import org.shardscope.client.ClusterAddress;
@@ -116,6 +117,37 @@ class CrossSessionTest {
                 assertThatThrownBy(() -> run(session, "SELECT 1 FROM other.test.visit"))
                         .hasMessageStartingWith("No open connection is named other");
             }
+        }
+    }
+
+    @Test
+    void aJoinAcrossTwoClustersMatchesOneServer(ClusterConnection cluster, @TempDir Path folder) throws Exception {
+        LocalClusterSource source = new LocalClusterSource(folder.resolve("second"));
+        try (ScratchServer server = new ScratchServer(folder.resolve("server"));
+                SqlSession shop = cluster.client().openSession("shop")) {
+            ClusterConnection second =
+                    Connections.to(source.open(_ -> {}).client().address(), folder);
+            try (ClusterClient client = second.client();
+                    SqlSession otherShop = client.openSession("shop");
+                    CrossSession session = new CrossSession(
+                            List.of(cluster, second),
+                            (connection, keyspace) -> connection.client().openSession(keyspace))) {
+                otherShop.execute("UPDATE orders SET status = 'paid' WHERE id % 7 = 0", 0);
+                copy(shop, server, "customer");
+                copy(otherShop, server, "orders");
+                String sql =
+                        "SELECT c.country, COUNT(*), MAX(o.id) FROM @customer c JOIN #orders o ON o.customer_id = c.id WHERE o.status = 'paid' GROUP BY 1 ORDER BY 1";
+                assertThat(run(
+                                session,
+                                sql.replace("@", SqlSession.quoteName(cluster.name()) + ".shop.")
+                                        .replace("#", "staging.shop.")))
+                        .isNotEmpty()
+                        .isEqualTo(server.session()
+                                .query(sql.replaceAll("[@#]", ""))
+                                .rows());
+            }
+        } finally {
+            source.close();
         }
     }
 
