@@ -2,8 +2,6 @@ package org.shardscope.app.monitor;
 
 import java.awt.image.BufferedImage;
 import java.io.IOException;
-import java.io.OutputStream;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import javafx.scene.image.Image;
 import javafx.scene.image.PixelFormat;
@@ -13,6 +11,7 @@ import org.shardscope.app.monitor.board.BoardCsv;
 import org.shardscope.app.monitor.series.Figures;
 import org.shardscope.app.ui.Dialogs;
 import org.shardscope.app.ui.Tasks;
+import org.shardscope.app.workbench.store.AtomicFile;
 
 /** Saves what the charts show to a file that the user chooses. */
 record Exports(Dialogs dialogs, Tasks tasks) {
@@ -21,7 +20,7 @@ record Exports(Dialogs dialogs, Tasks tasks) {
     }
 
     void saveCsv(Board board) {
-        save("csv", file -> BoardCsv.write(board, Files.newBufferedWriter(file)));
+        save("csv", file -> AtomicFile.write(file, out -> BoardCsv.write(board, out)));
     }
 
     void savePng(Image picture) {
@@ -32,9 +31,7 @@ record Exports(Dialogs dialogs, Tasks tasks) {
         save("png", file -> {
             BufferedImage image = new BufferedImage(width, height, BufferedImage.TYPE_INT_RGB);
             image.setRGB(0, 0, width, height, pixels, 0, width);
-            try (OutputStream out = Files.newOutputStream(file)) {
-                ImageIO.write(image, "png", out);
-            }
+            AtomicFile.writeBytes(file, out -> ImageIO.write(image, "png", out));
         });
     }
 

@@ -32,26 +32,25 @@ public final class BoardCsv {
             chart.lines().forEach(line -> drawn.add(new Series(line.subject(), line.measure())));
         }
         board.heat().ifPresent(heat -> heat.rows().forEach(row -> drawn.add(new Series(row, heat.measure()))));
-        try (CsvWriter csv = new CsvWriter(out, HEADER)) {
-            Frame previous = null;
-            for (Frame frame : timeline.frames()) {
-                // Without these rows, a chart made from the file would draw a line across that time.
-                if (previous != null && !frame.time().follows(previous.time())) {
-                    for (Series series : drawn) {
-                        row(csv, previous.time().until(frame.time()), series, Figure.MISSING);
-                    }
-                }
+        CsvWriter csv = new CsvWriter(out, HEADER);
+        Frame previous = null;
+        for (Frame frame : timeline.frames()) {
+            // Without these rows, a chart made from the file would draw a line across that time.
+            if (previous != null && !frame.time().follows(previous.time())) {
                 for (Series series : drawn) {
-                    row(csv, frame.time(), series, frame.figure(series.subject(), series.measure()));
+                    row(csv, previous.time().until(frame.time()), series, Figure.MISSING);
                 }
-                previous = frame;
             }
-            for (Chart chart : board.charts()) {
-                Series series = new Series(timeline.focus(), chart.measure().threshold());
-                for (Chart.Threshold threshold : chart.thresholds()) {
-                    for (Interval span : threshold.spans()) {
-                        row(csv, span, series, Figure.of(threshold.value()));
-                    }
+            for (Series series : drawn) {
+                row(csv, frame.time(), series, frame.figure(series.subject(), series.measure()));
+            }
+            previous = frame;
+        }
+        for (Chart chart : board.charts()) {
+            Series series = new Series(timeline.focus(), chart.measure().threshold());
+            for (Chart.Threshold threshold : chart.thresholds()) {
+                for (Interval span : threshold.spans()) {
+                    row(csv, span, series, Figure.of(threshold.value()));
                 }
             }
         }

@@ -3,9 +3,7 @@ package org.shardscope.app.monitor.history;
 import static java.util.Objects.requireNonNull;
 
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.attribute.PosixFilePermissions;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.PreparedStatement;
@@ -13,6 +11,7 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
+import org.shardscope.app.workbench.store.AtomicFile;
 
 /** The history's SQLite file, for one thread. */
 final class Database implements AutoCloseable {
@@ -53,9 +52,7 @@ final class Database implements AutoCloseable {
 
     /** Creates the file if there is none. One that this version did not write is refused, and left as it is. */
     static Database open(Path file) throws SQLException, IOException {
-        Files.createDirectories(
-                requireNonNull(file.toAbsolutePath().getParent()),
-                PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------")));
+        AtomicFile.privateFolder(requireNonNull(file.toAbsolutePath().getParent()));
         Database database = new Database(DriverManager.getConnection("jdbc:sqlite:" + file.toUri()));
         try {
             database.prepare();

@@ -47,7 +47,7 @@ public final class AtomicFile {
         try {
             try (FileChannel channel =
                     FileChannel.open(draft, StandardOpenOption.CREATE_NEW, StandardOpenOption.WRITE)) {
-                if (exists) {
+                if (exists && hasPosixRights(real)) {
                     Files.setPosixFilePermissions(draft, Files.getPosixFilePermissions(real));
                 }
                 contents.writeTo(Channels.newOutputStream(channel));
@@ -63,7 +63,14 @@ public final class AtomicFile {
 
     /** Makes a folder that only its owner can enter. */
     public static Path privateFolder(Path folder) throws IOException {
-        return Files.createDirectories(
-                folder, PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------")));
+        return hasPosixRights(folder)
+                ? Files.createDirectories(
+                        folder, PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------")))
+                : Files.createDirectories(folder);
+    }
+
+    /** Windows has none. There a file takes its rights from its folder. */
+    private static boolean hasPosixRights(Path path) {
+        return path.getFileSystem().supportedFileAttributeViews().contains("posix");
     }
 }
