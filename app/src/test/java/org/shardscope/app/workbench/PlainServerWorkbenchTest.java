@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.concurrent.Callable;
 import java.util.stream.IntStream;
 import javafx.scene.control.TextArea;
 import javafx.scene.input.Clipboard;
@@ -145,6 +146,27 @@ class PlainServerWorkbenchTest {
         Bench.act(() -> connection.setReadOnly(false));
 
         assertThat(bench.run("INSERT IGNORE INTO hit VALUES ('x')")).contains("1 row affected, 1 warning");
+    }
+
+    @Test
+    void aCancelledAnalysisLeavesNoTransactionAndACancelledScriptKeepsItsOwn() throws Exception {
+        server.run("CREATE TABLE t (n INT)", "INSERT INTO t VALUES (1)");
+        String sleep = "SELECT n FROM t WHERE SLEEP(777) = n";
+        Callable<Boolean> sleeping =
+                () -> direct("SELECT COUNT(*) FROM information_schema.processlist WHERE state = 'User sleep'")
+                        .equals("1");
+        bench.type(sleep);
+        bench.push("Shortcut+Shift+E");
+        Bench.eventually("it running", sleeping);
+        bench.press("#cancel");
+        bench.said();
+        assertThat(bench.labels.texts("#transaction")).containsExactly("No transaction");
+
+        bench.start("BEGIN; INSERT INTO t VALUES (2); DO SLEEP(777); ROLLBACK");
+        Bench.eventually("it running", sleeping);
+        bench.press("#cancel");
+        bench.said();
+        assertThat(bench.value("SELECT COUNT(*) FROM t")).isEqualTo("2");
     }
 
     @Test

@@ -90,14 +90,19 @@ public final class JdbcSession implements SqlSession {
             sink.warnings(
                     ((NativeSession) connection.getSession()).getProtocol().getWarningCount());
         } catch (SQLException e) {
+            ended();
             throw failure(e);
         } finally {
-            killing.lock();
-            try {
-                running = false;
-            } finally {
-                killing.unlock();
-            }
+            ended();
+        }
+    }
+
+    private void ended() {
+        killing.lock();
+        try {
+            running = false;
+        } finally {
+            killing.unlock();
         }
     }
 

@@ -70,6 +70,7 @@ final class ScriptRun {
         boolean wasInTransaction = session.inTransaction();
         Verdict verdict;
         try {
+            session.requireNotHalted();
             Optional<CrossQuery> cross = CrossQuery.find(statement.sql(), session.dialect());
             if (cross.isPresent()) {
                 session.runAcross(setting.across(), cross.get(), collector);

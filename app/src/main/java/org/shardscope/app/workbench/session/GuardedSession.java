@@ -64,6 +64,12 @@ public final class GuardedSession implements SqlSession {
         return halted;
     }
 
+    public void requireNotHalted() throws NotSent {
+        if (halted) {
+            throw new NotSent("It was cancelled before it was sent.");
+        }
+    }
+
     @Override
     public boolean inTransaction() {
         Link open = link;
@@ -128,9 +134,7 @@ public final class GuardedSession implements SqlSession {
     public void runAcross(CrossSession across, CrossQuery query, ResultSink sink) throws SqlFailure {
         crossing = across;
         try {
-            if (halted) {
-                throw new NotSent("It was cancelled before it was sent.");
-            }
+            requireNotHalted();
             across.run(query, sink);
         } finally {
             crossing = null;
@@ -157,12 +161,14 @@ public final class GuardedSession implements SqlSession {
     private void send(Link open, ParsedSql statement, ResultSink sink, boolean readOnly) throws SqlFailure {
         boolean wrapped = open.prepare(statement, readOnly);
         Flight next = new Flight(connection.client(), open, statement);
+        // Work that is cancelled must still be able to end the transaction that it began.
+        boolean undoes = statement.isAny(List.of(Statement.Rollback.class, Statement.RollbackTo.class));
         // A COMMIT that is killed while it waits for a replica reports success.
         flight = statement.is(Statement.Commit.class) ? null : next;
         SqlFailure failure = null;
         try {
-            if (halted) {
-                throw new NotSent("It was cancelled before it was sent.");
+            if (!undoes) {
+                requireNotHalted();
             }
             open.session().run(next.tagged(open.text(statement)), sink);
         } catch (SqlFailure e) {
@@ -261,7 +267,7 @@ public final class GuardedSession implements SqlSession {
         link = null;
     }
 
-    /** Keeps further statements from being sent, at once. The result stops the one under way, and blocks. */
+    /** Keeps further statements but a rollback from being sent, at once. The result stops the one under way, and blocks. */
     Callable<Boolean> halt() {
         halted = true;
         Flight running = flight;
