@@ -24,6 +24,7 @@ import org.shardscope.app.testing.Connections;
 import org.shardscope.app.testing.SampleCluster;
 import org.shardscope.app.ui.Question;
 import org.shardscope.app.workbench.api.SqlOpener;
+import org.shardscope.app.workbench.store.Draft;
 import org.shardscope.app.workbench.store.Drafts;
 import org.shardscope.client.ClusterClient;
 import org.shardscope.client.sql.SqlFailure;
@@ -226,10 +227,14 @@ class WorkbenchWindowTest {
         Bench.act(() -> ((SqlOpener) bench.window.screen()).open("SELECT", "shop:80-@replica"));
         bench.type("SELECT 'typed just before a crash'");
         // The first window is never told to close, so only what it wrote unasked can come back.
-        Bench.eventually(
-                "the text on disk",
-                () -> new Drafts(folder.resolve("data/workbench/tabs"))
-                        .read().drafts().stream().anyMatch(draft -> draft.text().contains("crash")));
+        Bench.eventually("the text on disk", () -> {
+            List<Draft> drafts =
+                    new Drafts(folder.resolve("data/workbench/tabs")).read().drafts();
+            return drafts.size() == 3
+                    && drafts.getLast().text().contains("crash")
+                    && drafts.get(1).text().contains("SELECT 2")
+                    && drafts.get(1).file().holds(drafts.get(1).text());
+        });
         try (Bench next = new Bench(connection)) {
             assertThat(next.text()).isEqualTo("SELECT 'typed just before a crash'");
             assertThat(next.chosen("#shard") + "@" + next.chosen("#tablet-type"))
@@ -251,13 +256,13 @@ class WorkbenchWindowTest {
             assertThat(locked.value("SELECT COUNT(*) FROM order_line")).isEqualTo(lines);
 
             Bench.act(() -> production.setReadOnly(false));
-            assertThat(locked.run("BEGIN; DELETE FROM order_line; TRUNCATE order_line"))
-                    .contains("You chose not to run it.", "0 of 3");
+            assertThat(locked.run("BEGIN; DELETE FROM order_line; USE `shop:-80`; TRUNCATE order_line"))
+                    .contains("You chose not to run it.", "0 of 4");
             assertThat(locked.dialogs.questions())
                     .singleElement()
                     .extracting(Question::detail)
                     .asString()
-                    .contains("has no WHERE", "TRUNCATE cannot be rolled back", "Target: shop");
+                    .contains("has no WHERE. Target: shop\n", "TRUNCATE cannot be rolled back. Target: shop:-80");
             locked.dialogs.answer(true);
             assertThat(locked.run("BEGIN; DELETE FROM order_line")).contains("2 of 2");
             assertThat(locked.dialogs.questions()).hasSize(2);

@@ -2,6 +2,8 @@ package org.shardscope.app.workbench.guard;
 
 import static java.util.stream.Collectors.joining;
 
+import java.util.ArrayList;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
@@ -13,6 +15,7 @@ import org.shardscope.app.ui.Question;
 import org.shardscope.app.ui.Words;
 import org.shardscope.app.workbench.text.ParsedSql;
 import org.shardscope.app.workbench.text.SqlStatement;
+import org.shardscope.engine.sql.Statement;
 
 /** Applies a connection's rules to statements. Calls block while the user is asked, so they belong in the background. */
 public final class Guard {
@@ -48,23 +51,33 @@ public final class Guard {
         if (!connection.production()) {
             return;
         }
-        List<String> dangers = statements
-                .flatMap(parsed ->
-                        ProductionRule.danger(parsed)
-                                .map(danger -> SqlStatement.summary(parsed.sql(), 120) + "\n" + danger)
-                                .stream())
-                .toList();
+        List<String> dangers = dangers(statements.iterator(), target);
         if (dangers.isEmpty()) {
             return;
         }
         String detail = dangers.stream().limit(LISTED).collect(joining("\n\n"))
-                + (dangers.size() > LISTED ? "\n\nAnd " + Words.number(dangers.size() - LISTED, 0) + " more." : "")
-                + (target.isEmpty() ? "" : "\n\nTarget: " + target);
+                + (dangers.size() > LISTED ? "\n\nAnd " + Words.number(dangers.size() - LISTED, 0) + " more." : "");
         String title = dangers.size() == 1
                 ? "Run this on production?"
                 : "Run these " + Words.count(dangers.size(), "statement") + " on production?";
         if (!ask.test(connection.question(title, detail, "Run"))) {
             throw new NotSent("You chose not to run it.");
         }
+    }
+
+    /** Each names the target that it will meet, which a USE before it changes. */
+    private static List<String> dangers(Iterator<ParsedSql> statements, String firstTarget) {
+        List<String> dangers = new ArrayList<>();
+        String target = firstTarget;
+        while (statements.hasNext()) {
+            ParsedSql parsed = statements.next();
+            if (parsed.tree().orElse(null) instanceof Statement.Use use) {
+                target = use.target();
+            }
+            String where = target.isEmpty() ? "" : " Target: " + target;
+            ProductionRule.danger(parsed)
+                    .ifPresent(danger -> dangers.add(SqlStatement.summary(parsed.sql(), 120) + "\n" + danger + where));
+        }
+        return dangers;
     }
 }
