@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Stream;
@@ -69,6 +70,12 @@ final class Completer {
             }
         }
         return new Suggestions(typed, List.of());
+    }
+
+    /** The choice if it fits what has been typed, and else the best of the list that does. */
+    static Optional<Suggestion> fitting(Suggestion choice, List<Suggestion> list, String typed) {
+        List<Suggestion> fit = matching(list.stream(), typed);
+        return fit.contains(choice) ? Optional.of(choice) : fit.stream().findFirst();
     }
 
     private static List<Suggestion> matching(Stream<Suggestion> candidates, String typed) {

@@ -160,10 +160,12 @@ final class CompletionPopup {
         }
     }
 
-    /** The list may be a keystroke behind the text. */
-    private void accept(Suggestion suggestion) {
+    /** The list may be some keystrokes behind the text, and its choice no longer fit what has been typed. */
+    private void accept(Suggestion choice) {
         hide();
         int caret = area.getCaretPosition();
-        area.replaceText(Completer.wordStart(tab.textProperty().get(), caret), caret, suggestion.text());
+        int start = Completer.wordStart(tab.textProperty().get(), caret);
+        Completer.fitting(choice, suggestions.list(), area.getText(start, caret))
+                .ifPresent(suggestion -> area.replaceText(start, caret, suggestion.text()));
     }
 }

@@ -71,6 +71,18 @@ class EditorLogicTest {
     }
 
     @Test
+    void aListThatIsBehindTheTypingGivesWhatFits() {
+        List<Completer.Suggestion> list = new Completer(SCHEMA, "shop")
+                .at("SELECT c. FROM customer c", 9, Dialect.MYSQL)
+                .list();
+        assertThat(Completer.fitting(list.getFirst(), list, "na"))
+                .map(Completer.Suggestion::text)
+                .contains("name");
+        assertThat(Completer.fitting(list.getLast(), list, "")).contains(list.getLast());
+        assertThat(Completer.fitting(list.getFirst(), list, "zz")).isEmpty();
+    }
+
+    @Test
     void completesTablesKeyspacesAndKeywords() {
         assertThat(complete("SELECT id FROM |")).containsExactly("customer", "orders", "shop", "other");
         assertThat(complete("SELECT 1 FROM customer c, or|")).containsExactly("orders");
