@@ -46,6 +46,9 @@ public final class ConnectionSlot {
     private volatile @Nullable ClusterSource source;
     private @Nullable Future<?> opening;
 
+    /** Whether the user had locked the connection that is being replaced. */
+    private volatile boolean relock;
+
     public ConnectionSlot(Profile profile, Function<Profile, ClusterSource> sources, Tasks tasks) {
         this.profile = new ReadOnlyObjectWrapper<>(profile);
         this.sources = sources;
@@ -96,6 +99,9 @@ public final class ConnectionSlot {
         opening = inTurn.submit(() -> {
             try {
                 ClusterConnection connection = attempt.open(step -> report(attempt, new ConnectionState.Opening(step)));
+                if (relock) {
+                    connection.setReadOnly(true);
+                }
                 report(attempt, new ConnectionState.Open(connection));
             } catch (ClusterException | RuntimeException | LinkageError e) {
                 LOG.log(System.Logger.Level.INFO, "A connection did not open", e);
@@ -117,12 +123,17 @@ public final class ConnectionSlot {
 
     /** Closes its screens now, and the connection in the background. */
     public void close() {
+        relock = false;
         state.set(new ConnectionState.Closed());
         var _ = stop();
     }
 
+    /** A lock stays. */
     public void reopen() {
+        boolean locked =
+                connection().map(open -> open.readOnly() && !open.production()).orElse(relock);
         close();
+        relock = locked;
         open();
     }
 

@@ -9,6 +9,8 @@ import java.net.Socket;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.LinkedBlockingQueue;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -22,6 +24,7 @@ import org.shardscope.app.connections.profile.TlsSettings;
 import org.shardscope.app.connections.profile.VitessSettings;
 import org.shardscope.app.connections.secret.Prompts.Request;
 import org.shardscope.app.testing.SampleCluster;
+import org.shardscope.app.ui.Tasks;
 import org.shardscope.client.ClusterException;
 import org.shardscope.client.Endpoint;
 import org.shardscope.client.net.Tls;
@@ -139,6 +142,26 @@ class RemoteSourceTest {
                 .containsExactlyElementsOf(tablets().stream()
                         .map(tablet -> tablet.alias() + tablet.type())
                         .toList());
+    }
+
+    @Test
+    void aLockOutlastsReconnecting() throws Exception {
+        BlockingQueue<Runnable> foreground = new LinkedBlockingQueue<>();
+        RemoteProfile staging = new RemoteProfile("id", "Staging", false, false, service(gateway), null, null);
+        ConnectionSlot slot = new ConnectionSlot(
+                staging, user.connector(gateway.password())::source, new Tasks(Runnable::run, foreground::add));
+        try {
+            for (boolean locked : List.of(false, true)) {
+                slot.reopen();
+                while (slot.state() instanceof ConnectionState.Opening) {
+                    foreground.take().run();
+                }
+                assertThat(slot.connection().orElseThrow().readOnly()).isEqualTo(locked);
+                slot.connection().orElseThrow().setReadOnly(true);
+            }
+        } finally {
+            slot.stop().get();
+        }
     }
 
     @Test
