@@ -93,6 +93,7 @@ final class ServerProbe implements Probe {
                 ownStatements++;
                 return Optional.of(SqlPoller.rows(session, REPLICA_STATUS.get(statusForm)));
             } catch (SqlFailure e) {
+                ownStatements++; // The session follows an error with a statement of its own.
                 if (e.code() == PRIVILEGE_NEEDED) {
                     return Optional.empty();
                 }

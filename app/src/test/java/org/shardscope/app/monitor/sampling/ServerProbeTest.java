@@ -12,6 +12,7 @@ import org.shardscope.app.monitor.series.Measure;
 import org.shardscope.app.monitor.series.Subject;
 import org.shardscope.app.testing.Connections;
 import org.shardscope.client.ClusterAddress;
+import org.shardscope.client.Endpoint;
 import org.shardscope.client.tablet.StatementKind;
 
 class ServerProbeTest {
@@ -45,6 +46,21 @@ class ServerProbeTest {
             Sample gone = samples.await(
                     sample -> sample.tablets().getFirst().condition() == TabletState.Condition.UNREACHABLE);
             assertThat(figure(gone, Measure.QPS)).isEqualTo(Figure.MISSING);
+        }
+    }
+
+    @Test
+    void anAccountThatMayNotSeeLagAddsNoLoad(@TempDir Path folder) throws Exception {
+        try (ScratchServer server = new ScratchServer(folder.resolve("server"))) {
+            server.run("CREATE USER watcher@'127.0.0.1' IDENTIFIED BY 'word'");
+            Endpoint watcher = new Endpoint("127.0.0.1", server.endpoint().port(), "watcher", "word");
+            ClusterConnection connection = Connections.to(ClusterAddress.plainServer(watcher), folder);
+            try (var _ = connection.client();
+                    Samples samples = new Samples(connection)) {
+                Sample idle =
+                        samples.await(sample -> figure(sample, Measure.QPS).equals(Figure.of(0)));
+                assertThat(idle.tablets().getFirst().problem()).contains("may not run");
+            }
         }
     }
 
