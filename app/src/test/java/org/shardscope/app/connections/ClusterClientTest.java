@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
+import java.util.concurrent.TimeUnit;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -20,6 +21,7 @@ import org.shardscope.client.sql.SqlFailure;
 import org.shardscope.client.sql.SqlResult;
 import org.shardscope.client.sql.SqlSession;
 import org.shardscope.client.topology.Shard;
+import org.testfx.util.WaitForAsyncUtils;
 
 /** The client against a real cluster, which its own module cannot start. */
 @ExtendWith(SampleCluster.class)
@@ -133,8 +135,12 @@ class ClusterClientTest {
     @Test
     void aKilledSessionStaysLost() throws Exception {
         try (SqlSession other = client.openSession("shop")) {
-            other.execute(
-                    "KILL " + session.query("SELECT CONNECTION_ID()").column(0).getFirst(), 0);
+            String id = session.query("SELECT CONNECTION_ID()").column(0).getFirst();
+            other.execute("KILL " + id, 0);
+            WaitForAsyncUtils.waitFor(
+                    60,
+                    TimeUnit.SECONDS,
+                    () -> !other.query("SHOW PROCESSLIST").column(0).contains(id));
         }
         for (int attempt = 0; attempt < 2; attempt++) {
             assertThatThrownBy(() -> session.query("SELECT 1"))

@@ -69,11 +69,11 @@ class MonitorScreenTest {
                 assertThat(labels.texts("#total-qps")).containsExactly("no data");
                 labels.await(".finding-detail", "lag is 12 s on zone1-0000000005, over the threshold of 5 s.");
 
-                window.robot().clickOn("Heat map");
+                window.press("Heat map");
                 labels.await("#hottest", "sim0/00-05 is hottest.*");
-                window.robot().clickOn("Metrics");
+                window.press("Metrics");
                 labels.await(".panel-title", "threads_running");
-                window.robot().clickOn("Load");
+                window.press("Load");
                 labels.await(".legend-key", "05-0a");
 
                 Subject lagging = new Subject("sim0", "05-0a", "");
@@ -128,7 +128,7 @@ class MonitorScreenTest {
                 window.labels().await("#serving-tablets", "4 of 4");
                 choose(window, "#span", "6 h");
                 window.labels().await(".legend-key", "Reparent");
-                window.robot().clickOn("Events");
+                window.press("Events");
                 window.labels().await(".event-text", ".*It was reparented.");
                 window.robot()
                         .interact(() -> window.robot()
@@ -136,7 +136,7 @@ class MonitorScreenTest {
                                 .queryListView()
                                 .getSelectionModel()
                                 .selectLast());
-                window.robot().clickOn("Why throttled");
+                window.press("Why throttled");
                 window.labels()
                         .await(".finding-detail", "lag is 21.5 s on zone1-0000000002, over the threshold of 5 s.");
                 window.dialogs().choose(png);

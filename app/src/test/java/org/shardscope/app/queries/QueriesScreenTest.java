@@ -12,7 +12,6 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 import javafx.scene.Node;
-import javafx.scene.control.ButtonBase;
 import javafx.scene.control.TableView;
 import javafx.scene.control.TextField;
 import org.junit.jupiter.api.Test;
@@ -28,6 +27,7 @@ import org.shardscope.client.plan.QueryActivity;
 import org.shardscope.client.plan.QueryStatistic;
 import org.shardscope.client.sql.SqlFailure;
 import org.shardscope.client.sql.SqlSession;
+import org.testfx.util.WaitForAsyncUtils;
 
 @ExtendWith(SampleCluster.class)
 class QueriesScreenTest {
@@ -46,12 +46,6 @@ class QueriesScreenTest {
                 .query();
     }
 
-    private static void press(ScreenWindow window, String selector) {
-        window.robot()
-                .interact(() ->
-                        QueriesScreenTest.<ButtonBase>find(window, selector).fire());
-    }
-
     @Test
     void ranksQueriesAndOpensOne(ClusterConnection cluster) throws Exception {
         try (SqlSession session = cluster.client().openSession("shop")) {
@@ -59,6 +53,8 @@ class QueriesScreenTest {
                 session.query("SELECT name AS ranked_point FROM customer WHERE id = " + id);
             }
             session.query("SELECT name AS ranked_scatter FROM customer");
+            // A statement may be counted after its rows are sent, but before the next begins.
+            session.query("SELECT 1");
         }
         try (ScreenWindow window = open(cluster)) {
             TableView<QueryStatistic> table = find(window, "#top-queries");
@@ -67,15 +63,15 @@ class QueriesScreenTest {
                             .setText("RANKED_"));
             window.labels().await("#top-queries .table-cell", ".*ranked_point.*");
 
-            press(window, "#by-shards");
+            window.press("#by-shards");
             assertThat(table.getItems())
                     .extracting(QueryStatistic::shardQueriesPerExecution)
                     .containsExactly(2.0, 1.0);
-            press(window, "#by-count");
+            window.press("#by-count");
             assertThat(table.getItems()).extracting(QueryStatistic::executions).containsExactly(7L, 1L);
 
             window.robot().interact(() -> table.getSelectionModel().selectFirst());
-            press(window, "#open-query");
+            window.press("#open-query");
             assertThat(opened).singleElement().asString().matches("(?is)shop: -- Put values.*ranked_point.* = :\\w+");
         }
     }
@@ -111,17 +107,18 @@ class QueriesScreenTest {
                                     .filter(query -> query.sql().contains("doomed"))
                                     .findFirst()
                                     .orElseThrow()));
-            LiveQuery query = live.getSelectionModel().getSelectedItem();
+            LiveQuery query = WaitForAsyncUtils.asyncFx(live.getSelectionModel()::getSelectedItem)
+                    .get();
 
-            press(window, "#kill-query");
+            window.press("#kill-query");
             window.labels().await(".activity-message", ".*read-only.*");
             window.robot().interact(() -> production.setReadOnly(false));
-            press(window, "#kill-query");
+            window.press("#kill-query");
             assertThat(window.dialogs().questions()).singleElement().asString().contains("Optional[Orders]");
             assertThat(sleeper).isNotDone();
 
             window.dialogs().answer(true);
-            press(window, "#kill-query");
+            window.press("#kill-query");
             window.labels().await(".activity-message", "The tablet was told to stop it.");
             assertThatThrownBy(() -> sleeper.get(60, TimeUnit.SECONDS)).hasCauseInstanceOf(SqlFailure.class);
             assertThat(new QueryActivity(client.http()).kill(query)).isFalse();

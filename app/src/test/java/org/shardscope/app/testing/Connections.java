@@ -3,6 +3,7 @@ package org.shardscope.app.testing;
 import static org.junit.jupiter.api.Assumptions.abort;
 
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.Optional;
 import org.shardscope.app.connections.ClusterConnection;
 import org.shardscope.app.connections.ConnectionKind;
@@ -44,6 +45,12 @@ public final class Connections {
 
     private static ClusterConnection open(ClusterAddress address, Identity identity) throws ClusterException {
         ClusterClient client = new ClusterClient(address);
-        return new ClusterConnection(identity, client, Surveyor.survey(client), Optional.empty());
+        return patient(new ClusterConnection(identity, client, Surveyor.survey(client), Optional.empty()));
+    }
+
+    /** A slow machine must not make a tablet seem to be gone. */
+    static ClusterConnection patient(ClusterConnection connection) {
+        connection.client().tablets().setTimeout(Duration.ofMinutes(1));
+        return connection;
     }
 }

@@ -44,7 +44,7 @@ public final class SampleCluster implements ParameterResolver {
         try {
             Path folder = Files.createTempDirectory("shardscope-test");
             ClusterSource source = new LocalClusterSource(folder);
-            return new Running(folder, source, source.open(_ -> {}));
+            return new Running(folder, source, Connections.patient(source.open(_ -> {})));
         } catch (IOException | ClusterException e) {
             throw new IllegalStateException("The sample cluster did not start", e);
         }

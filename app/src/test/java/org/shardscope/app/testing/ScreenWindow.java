@@ -9,6 +9,7 @@ import java.util.function.Function;
 import javafx.application.Platform;
 import javafx.collections.FXCollections;
 import javafx.scene.Scene;
+import javafx.scene.control.ButtonBase;
 import javafx.scene.layout.StackPane;
 import javafx.stage.Stage;
 import org.shardscope.app.connections.ClusterConnection;
@@ -32,6 +33,8 @@ public final class ScreenWindow implements AutoCloseable {
 
     public ScreenWindow(ClusterConnection connection, Function<ScreenContext, Screen> factory) throws TimeoutException {
         FxToolkit.registerPrimaryStage();
+        // TestFX keeps what any thread has thrown, also in an earlier test.
+        WaitForAsyncUtils.clearExceptions();
         Navigator navigator = title -> {
             visits.add(title);
             return Optional.empty();
@@ -54,6 +57,16 @@ public final class ScreenWindow implements AutoCloseable {
 
     public FxRobot robot() {
         return robot;
+    }
+
+    /** Presses a button without the pointer, which misses one that the layout moves meanwhile. */
+    public void press(String query) {
+        labels().settle();
+        robot.interact(() -> robot.from(stage.getScene().getRoot())
+                .lookup(query)
+                .match(ButtonBase.class::isInstance)
+                .queryAs(ButtonBase.class)
+                .fire());
     }
 
     public Stage stage() {

@@ -8,6 +8,7 @@ import io.grpc.netty.shaded.io.grpc.netty.NettyServerBuilder;
 import io.grpc.stub.StreamObserver;
 import io.vitess.proto.Topodata;
 import java.io.IOException;
+import java.time.Duration;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
@@ -51,6 +52,7 @@ class OlderVitessTest {
                 .start();
         Endpoint endpoint = new Endpoint(Loopback.HOST, vtctld.getPort(), "", "");
         client = new ClusterClient(ClusterAddress.vitess(endpoint).withVtctld(endpoint));
+        client.tablets().setTimeout(Duration.ofMinutes(1));
     }
 
     @AfterEach

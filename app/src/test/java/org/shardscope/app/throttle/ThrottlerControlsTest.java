@@ -54,11 +54,6 @@ class ThrottlerControlsTest {
                 .interact(() -> window.robot().lookup(field).<TextField>query().setText(text));
     }
 
-    private static void click(ScreenWindow window, String button) {
-        window.labels().settle();
-        window.robot().clickOn(button);
-    }
-
     private static void await(Callable<Boolean> onScreen) throws TimeoutException {
         WaitForAsyncUtils.waitFor(
                 60, TimeUnit.SECONDS, () -> WaitForAsyncUtils.asyncFx(onScreen).get());
@@ -75,46 +70,46 @@ class ThrottlerControlsTest {
         String lag = CheckResult.plain(before.thresholds().get("lag"));
         try (ScreenWindow window = open(connection, keyspace)) {
             type(window, "#threshold-lag", "soon");
-            click(window, "#apply-thresholds");
+            window.press("#apply-thresholds");
             window.labels().await(".problem", "The threshold of lag must be a number.*");
             type(window, "#threshold-lag", "2.50");
             type(window, "#threshold-threads_running", "40");
-            click(window, "#apply-thresholds");
+            window.press("#apply-thresholds");
             await(() -> isDisabled(window, "#apply-thresholds"));
             assertThat(admin.read().thresholds()).containsEntry("lag", 2.5).containsEntry("threads_running", 40.0);
 
             type(window, "#rule-app", "nightly");
             type(window, "#rule-percent", "25");
-            click(window, "#throttle-app");
+            window.press("#throttle-app");
             window.labels().await(".badge", "25% denied");
-            click(window, "#exempt-app");
+            window.press("#exempt-app");
             window.labels().await(".badge", "Exempt");
             assertThat(admin.read().rules())
                     .filteredOn(AppRule::exempt)
                     .extracting(AppRule::app)
                     .contains("nightly");
-            click(window, ".remove-rule");
+            window.press(".remove-rule");
             window.labels().await(".note", "No app is throttled or exempt.");
 
             type(window, "#custom-query", "DELETE FROM customer");
             type(window, "#custom-threshold", "500");
-            click(window, "#apply-query");
+            window.press("#apply-query");
             window.labels().await(".problem", "The custom query must be a SELECT.*");
             type(window, "#custom-query", "SELECT 7;");
-            click(window, "#apply-query");
+            window.press("#apply-query");
             window.labels().await(".note", "Apps are judged by the custom query.*");
             assertThat(admin.read().thresholds()).containsEntry("lag", 2.5).containsEntry("custom", 500.0);
-            click(window, "#remove-query");
+            window.press("#remove-query");
             window.labels().await(".note", "Apps are judged by lag.*");
             assertThat(admin.read().thresholds()).containsEntry("lag", 2.5);
 
             type(window, "#threshold-lag", lag);
             type(window, "#threshold-threads_running", "");
-            click(window, "#apply-thresholds");
+            window.press("#apply-thresholds");
             await(() -> isDisabled(window, "#apply-thresholds"));
-            click(window, "#throttler-toggle");
+            window.press("#throttler-toggle");
             window.labels().await(".badge", before.enabled() ? "Off" : "On");
-            click(window, "#throttler-toggle");
+            window.press("#throttler-toggle");
             window.labels().await(".badge", before.enabled() ? "On" : "Off");
             assertThat(admin.read().thresholds()).isEqualTo(before.thresholds());
         }
@@ -146,14 +141,14 @@ class ThrottlerControlsTest {
                 ScreenWindow window = open(production, KEYSPACE)) {
             await(() -> isDisabled(window, "#throttler-toggle"));
             window.robot().interact(() -> production.setReadOnly(false));
-            click(window, "#throttler-toggle");
+            window.press("#throttler-toggle");
             await(() -> !window.dialogs().questions().isEmpty());
             assertThat(window.dialogs().questions().getFirst().toString())
                     .contains("every check will be granted", "Orders");
             assertThat(LocalThrottler.config(cluster).enabled()).isTrue();
 
             window.dialogs().answer(true);
-            click(window, "#throttler-toggle");
+            window.press("#throttler-toggle");
             window.labels().await(".badge", "Off");
             assertThat(LocalThrottler.config(cluster).enabled()).isFalse();
         } finally {

@@ -12,7 +12,7 @@ import org.shardscope.client.ClusterHttp;
 import org.shardscope.client.HttpReply;
 import org.shardscope.client.topology.Tablet;
 
-/** Reads counters and throttler checks over HTTP. Thread-safe; each call blocks for at most {@link #TIMEOUT}. */
+/** Reads counters and throttler checks over HTTP. Thread-safe; each call blocks for at most {@link #timeout}. */
 public final class TabletClient {
     public static final Duration TIMEOUT = Duration.ofSeconds(2);
 
@@ -22,19 +22,34 @@ public final class TabletClient {
     private static final String PASSIVE_LAG = "?app=shardscope&s=true&m=lag";
 
     private final ClusterHttp http;
+    private volatile Duration timeout = TIMEOUT;
 
     public TabletClient(ClusterHttp http) {
         this.http = http;
     }
 
+    /** How long a tablet has to answer, directly or through vtctld. */
+    public Duration timeout() {
+        return timeout;
+    }
+
+    public void setTimeout(Duration timeout) {
+        this.timeout = timeout;
+    }
+
     public TabletVars vars(Tablet tablet) throws ClusterException, InterruptedException {
         String source = "Tablet " + tablet.alias();
-        return TabletVars.parse(pick(source, http.get(tablet, VARS, TIMEOUT), TabletVars.KEYS))
-                .orElseThrow(() -> new ClusterException(source + " reports no query counter."));
+        JsonNode vars = pick(source, http.get(tablet, VARS, timeout), TabletVars.KEYS);
+        // A dead tablet's address can pass to another, whose load would then count twice.
+        String answering = vars.path("TabletAlias").asText();
+        if (!answering.isEmpty() && !answering.equals(tablet.alias())) {
+            throw new ClusterException(answering + " answers at the address of " + tablet.alias() + ".");
+        }
+        return TabletVars.parse(vars).orElseThrow(() -> new ClusterException(source + " reports no query counter."));
     }
 
     public GatewayVars gatewayVars() throws ClusterException, InterruptedException {
-        return GatewayVars.parse(pick("vtgate", http.getFromGateway(VARS, TIMEOUT), GatewayVars.KEYS))
+        return GatewayVars.parse(pick("vtgate", http.getFromGateway(VARS, timeout), GatewayVars.KEYS))
                 .orElseThrow(() -> new ClusterException("vtgate reports no query counter."));
     }
 
@@ -61,7 +76,7 @@ public final class TabletClient {
 
     private ThrottlerCheck throttler(Tablet tablet, String path, String metric)
             throws ClusterException, InterruptedException {
-        HttpReply reply = http.get(tablet, path, TIMEOUT);
+        HttpReply reply = http.get(tablet, path, timeout);
         if (reply.status() / 100 == 3) {
             return new ThrottlerCheck(ThrottlerCheck.Verdict.UNSUPPORTED, 0, 0, "no such endpoint");
         }

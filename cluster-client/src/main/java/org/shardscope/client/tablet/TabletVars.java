@@ -23,7 +23,14 @@ public record TabletVars(
         boolean serving,
         boolean primary) {
     static final Set<String> KEYS = Set.of(
-            "Queries", "Errors", "Uptime", "HeartbeatWrites", "HeartbeatCurrentLagNs", "TabletStateName", "TabletType");
+            "Queries",
+            "Errors",
+            "Uptime",
+            "HeartbeatWrites",
+            "HeartbeatCurrentLagNs",
+            "TabletStateName",
+            "TabletType",
+            "TabletAlias");
 
     /** Statements of every kind, BEGIN and COMMIT included. */
     public long queries() {

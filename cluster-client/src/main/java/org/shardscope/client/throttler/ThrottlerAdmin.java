@@ -18,7 +18,6 @@ import org.shardscope.client.ClusterAddress;
 import org.shardscope.client.ClusterClient;
 import org.shardscope.client.ClusterException;
 import org.shardscope.client.VtctldException;
-import org.shardscope.client.tablet.TabletClient;
 import vtctldata.Vtctldata.GetKeyspaceRequest;
 import vtctldata.Vtctldata.GetTabletsRequest;
 import vtctldata.Vtctldata.GetThrottlerStatusRequest;
@@ -166,7 +165,7 @@ public final class ThrottlerAdmin {
         Map<String, Double> usual = new TreeMap<>();
         try {
             client.vtctld()
-                    .call(TabletClient.TIMEOUT, stub -> stub.getThrottlerStatus(request.build()))
+                    .call(client.tablets().timeout(), stub -> stub.getThrottlerStatus(request.build()))
                     .getStatus()
                     .getMetricThresholdsMap()
                     .forEach((name, threshold) -> {

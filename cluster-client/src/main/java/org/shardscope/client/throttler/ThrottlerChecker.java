@@ -12,7 +12,6 @@ import org.shardscope.client.ClusterClient;
 import org.shardscope.client.ClusterException;
 import org.shardscope.client.HttpReply;
 import org.shardscope.client.VtctldException;
-import org.shardscope.client.tablet.TabletClient;
 import org.shardscope.client.throttler.ActiveCheck.MetricAnswer;
 import org.shardscope.client.throttler.ThrottlerStatus.Answer;
 import org.shardscope.client.topology.Tablet;
@@ -38,7 +37,7 @@ public final class ThrottlerChecker {
                 .setAppName(app)
                 .build();
         Optional<CheckThrottlerResponse> reply = ifImplemented(() -> client.vtctld()
-                        .call(TabletClient.TIMEOUT, stub -> stub.checkThrottler(request))
+                        .call(client.tablets().timeout(), stub -> stub.checkThrottler(request))
                         .getCheck())
                 // During an upgrade a newer vtctld passes on an older tablet's reply, which has no response code.
                 .filter(check -> check.getResponseCodeValue() != 0);
@@ -87,7 +86,10 @@ public final class ThrottlerChecker {
 
     private ActiveCheck byPage(Tablet primary, String app) throws ClusterException, InterruptedException {
         HttpReply reply = client.http()
-                .get(primary, "/throttler/check?app=" + URLEncoder.encode(app, UTF_8), TabletClient.TIMEOUT);
+                .get(
+                        primary,
+                        "/throttler/check?app=" + URLEncoder.encode(app, UTF_8),
+                        client.tablets().timeout());
         JsonNode check = reply.json();
         if (!check.path("Value").isNumber()) {
             throw new ClusterException("Tablet " + primary.alias() + " gave no throttler check.");

@@ -8,7 +8,6 @@ import java.util.concurrent.ConcurrentHashMap;
 import org.shardscope.client.ClusterClient;
 import org.shardscope.client.ClusterException;
 import org.shardscope.client.HttpReply;
-import org.shardscope.client.tablet.TabletClient;
 import org.shardscope.client.topology.Tablet;
 import vtctldata.Vtctldata.GetThrottlerStatusRequest;
 
@@ -97,7 +96,7 @@ public final class ThrottlerReader {
                 .setTabletAlias(aliasOf(tablet))
                 .build();
         var status = client.vtctld()
-                .call(TabletClient.TIMEOUT, stub -> stub.getThrottlerStatus(request))
+                .call(client.tablets().timeout(), stub -> stub.getThrottlerStatus(request))
                 .getStatus();
         requireOpen(tablet, status.getIsOpen());
         return StatusParser.ofMessage(status);
@@ -111,6 +110,6 @@ public final class ThrottlerReader {
     }
 
     private HttpReply get(Tablet tablet, String path) throws ClusterException, InterruptedException {
-        return client.http().get(tablet, path, TabletClient.TIMEOUT);
+        return client.http().get(tablet, path, client.tablets().timeout());
     }
 }

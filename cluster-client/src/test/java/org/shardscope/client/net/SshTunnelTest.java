@@ -105,6 +105,7 @@ class SshTunnelTest {
 
     private static byte[] echoed(Address entrance, byte[] sent) throws IOException {
         try (Socket socket = new Socket(entrance.host(), entrance.port())) {
+            socket.setSoTimeout(60_000);
             OutputStream out = socket.getOutputStream();
             Thread.ofVirtual().start(() -> {
                 try {

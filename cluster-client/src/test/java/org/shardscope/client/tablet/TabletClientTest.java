@@ -10,6 +10,7 @@ import java.io.OutputStream;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.URI;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -36,6 +37,7 @@ class TabletClientTest {
 
     @BeforeEach
     void start() throws IOException {
+        client.setTimeout(Duration.ofMinutes(1));
         server = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
         server.start();
         tablet = new Tablet(
@@ -127,6 +129,13 @@ class TabletClientTest {
     }
 
     @Test
+    void anotherTabletAtItsAddressIsNotTakenForIt() {
+        answer("/debug/vars", 200, "{\"TabletAlias\":\"zone1-0000000200\",\"Queries\":{\"Histograms\":{}}}");
+        assertThatThrownBy(() -> client.vars(tablet))
+                .hasMessage("zone1-0000000200 answers at the address of zone1-0000000100.");
+    }
+
+    @Test
     void aMissingCounterIsNotZero() {
         answer("/debug/vars", 200, "{}");
         assertThatThrownBy(() -> client.vars(tablet)).hasMessage("Tablet zone1-0000000100 reports no query counter.");
@@ -134,6 +143,7 @@ class TabletClientTest {
 
     @Test
     void givesUpOnABodyThatNeverEnds() {
+        client.setTimeout(Duration.ofSeconds(1));
         server.createContext("/debug/vars", exchange -> {
             exchange.sendResponseHeaders(200, 0);
             exchange.getResponseBody().flush();

@@ -58,7 +58,7 @@ final class ScratchTable {
     }
 
     void empty(SqlSession session) throws ClusterException, InterruptedException {
-        if (!access.writeLock().tryLock(10, TimeUnit.SECONDS)) {
+        if (!access.writeLock().tryLock(60, TimeUnit.SECONDS)) {
             throw new ClusterException("The backfill's inserts are not being answered.");
         }
         try {

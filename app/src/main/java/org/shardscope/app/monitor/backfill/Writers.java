@@ -20,7 +20,7 @@ import org.shardscope.client.topology.Shard;
 final class Writers {
     private static final String APP = "backfill";
     private static final Duration BACK_OFF = Duration.ofSeconds(1);
-    private static final Duration LAST_INSERT_WAIT = Duration.ofSeconds(10);
+    private static final Duration LAST_INSERT_WAIT = Duration.ofSeconds(30);
 
     private final ClusterClient client;
     private final Keyspace keyspace;

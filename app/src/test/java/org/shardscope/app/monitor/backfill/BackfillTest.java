@@ -61,10 +61,12 @@ class BackfillTest {
                 session.execute("INSERT INTO backfill (id, token) VALUES (-1, 7)", 0);
                 assertThatThrownBy(() -> backfill(cluster, SHORT).run(_ -> {}))
                         .hasMessageContaining("marked as the backfill's own");
-                assertThat(session.query("SELECT token FROM backfill").column(0))
+                assertThat(session.query("SELECT token FROM backfill WHERE id = -1")
+                                .column(0))
                         .containsExactly("7");
             } finally {
                 session.execute("ALTER TABLE backfill COMMENT 'Scratch rows of the Shardscope backfill'", 0);
+                session.execute("DELETE FROM backfill WHERE id = -1", 0);
             }
         }
     }

@@ -64,6 +64,7 @@ class RecordedVitessTest implements FakeVitess.Answers {
                         new Place(101, "suite", "-80", Topodata.TabletType.REPLICA)),
                 this);
         connection = FakeVitess.connect(vitess.port(), folder);
+        connection.client().tablets().setTimeout(Duration.ofMinutes(1));
     }
 
     @AfterEach
@@ -105,7 +106,9 @@ class RecordedVitessTest implements FakeVitess.Answers {
                     round = line;
                     Map<String, Poll> polls = new HashMap<>();
                     for (Tablet tablet : connection.topology().tablets()) {
-                        polls.put(tablet.alias(), patientPoll(tablet, throttlers));
+                        Poll poll = Poll.of(tablet, connection.client().tablets(), throttlers);
+                        assertThat(poll.problem()).isEmpty();
+                        polls.put(tablet.alias(), poll);
                     }
                     long time = line.path("time").asLong();
                     last = builder.next(
@@ -117,16 +120,6 @@ class RecordedVitessTest implements FakeVitess.Answers {
             }
         }
         return last.frame();
-    }
-
-    /** A busy machine can miss a poll's time limit. */
-    private Poll patientPoll(Tablet tablet, ThrottlerReader throttlers) throws InterruptedException {
-        Poll poll = Poll.of(tablet, connection.client().tablets(), throttlers);
-        for (int tries = 0; tries < 30 && poll.problem().contains("did not answer"); tries++) {
-            poll = Poll.of(tablet, connection.client().tablets(), throttlers);
-        }
-        assertThat(poll.problem()).isEmpty();
-        return poll;
     }
 
     @ParameterizedTest

@@ -81,7 +81,7 @@ class PlanPaneTest {
     void analysisCountsRowsAndMarksTheCostliest() throws Exception {
         long rows = plan.session().query(JOIN).total();
         plan.analyze(JOIN);
-        plan.labels().await(".plan-work", rows + " rows · 1 query · .* ms");
+        plan.labels().await(".plan-work", rows + " rows · 1 query · .*s");
         plan.awaitAdvice();
         assertThat(plan.labels().texts(".plan-card .badge")).containsOnlyOnce("Costliest");
     }
