@@ -125,7 +125,7 @@ public final class Coordinator implements AutoCloseable {
         recovery.stop();
         columns.close();
         timer.shutdown();
-        links.forEach(ShardLink::cutOff);
+        links.forEach(link -> link.loans.cutOff());
         try {
             log.close();
         } catch (IOException e) {

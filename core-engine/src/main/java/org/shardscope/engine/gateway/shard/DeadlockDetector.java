@@ -56,7 +56,7 @@ final class DeadlockDetector {
         Map<Connection, Wait> waits = new HashMap<>();
         long now = System.nanoTime();
         for (ShardLink link : links) {
-            for (Branch branch : link.borrowed()) {
+            for (Branch branch : link.loans.all()) {
                 owners.put(Connection.of(branch), link);
                 if (branch.isRunning() && now - branch.runningSince() > MIN_WAIT_NANOS) {
                     waits.put(Connection.of(branch), new Wait(link, branch, branch.runningSince(), new HashSet<>()));

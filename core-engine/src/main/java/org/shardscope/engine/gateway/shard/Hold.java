@@ -101,7 +101,7 @@ public final class Hold implements AutoCloseable {
                                 age().toMillis()));
             }
             if (overdue.isPositive()) {
-                busy.forEach(link -> link.evict(this));
+                busy.forEach(link -> link.loans.evict(this));
             }
             LockSupport.parkNanos(POLL.toNanos());
         }

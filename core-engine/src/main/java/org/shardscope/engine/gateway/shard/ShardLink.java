@@ -1,15 +1,12 @@
 package org.shardscope.engine.gateway.shard;
 
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.ForkJoinPool;
 import java.util.concurrent.Future;
-import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
-import java.util.concurrent.locks.LockSupport;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import org.shardscope.engine.catalog.ShardId;
@@ -20,23 +17,17 @@ import org.shardscope.engine.tablet.PooledConnection;
 import org.shardscope.engine.value.SqlError;
 import org.shardscope.engine.wire.Reply;
 import org.shardscope.engine.wire.RowStream;
-import org.shardscope.engine.wire.ServerConnection;
 
 /**
  * One session's side of the shards: the settings that its connections carry, and its transaction. It belongs to the
- * session's thread, but for {@link #interrupt} and {@link #cutOff}.
+ * session's thread, but for {@link #interrupt}.
  */
 public final class ShardLink implements AutoCloseable {
-
-    private static final Duration FAILOVER_POLL = Duration.ofMillis(5);
 
     final Coordinator coordinator;
     long queriesSent;
     final Traffic.Ticket ticket;
-    /** A session keeps to one replica of a shard, so that its reads do not go back in time. */
-    private final int replicaChoice = ThreadLocalRandom.current().nextInt(1 << 16);
-    /** Guarded by this, as other threads look at it. */
-    private final List<Branch> borrowed = new ArrayList<>();
+    final Loans loans;
 
     private ConnectionSettings settings = ConnectionSettings.DEFAULT;
     private TransactionOptions options = TransactionOptions.DEFAULT;
@@ -45,10 +36,7 @@ public final class ShardLink implements AutoCloseable {
     private volatile @Nullable SqlError interruption;
     /** Holds the session's named locks. */
     private volatile @Nullable Branch lockBranch;
-    /** Set when a hold has taken the connections of the statement or transaction, until that ends. */
-    private volatile @Nullable SqlError eviction;
 
-    private boolean committing;
     private boolean inStatement;
     /** Grows with each statement, so that a late timeout cannot stop the next one. */
     private final AtomicLong statements = new AtomicLong();
@@ -56,6 +44,7 @@ public final class ShardLink implements AutoCloseable {
     public ShardLink(Coordinator coordinator) {
         this.coordinator = coordinator;
         ticket = coordinator.traffic.new Ticket(this::checkInterrupt);
+        loans = new Loans(this, coordinator);
         coordinator.links.add(this);
     }
 
@@ -122,7 +111,7 @@ public final class ShardLink implements AutoCloseable {
             try {
                 ending.commit(diagnostics);
             } finally {
-                leave();
+                loans.leave();
             }
         }
     }
@@ -132,7 +121,7 @@ public final class ShardLink implements AutoCloseable {
         transaction = null;
         if (ending != null) {
             ending.rollback();
-            leave();
+            loans.leave();
         }
     }
 
@@ -200,7 +189,7 @@ public final class ShardLink implements AutoCloseable {
             return false;
         }
         if (transaction == null) {
-            leave();
+            loans.leave();
         }
         ticket.beforePlanning();
         return true;
@@ -209,49 +198,12 @@ public final class ShardLink implements AutoCloseable {
     public void endStatement() {
         inStatement = false;
         if (transaction == null) {
-            leave();
+            loans.leave();
         }
     }
 
-    private synchronized void leave() {
-        ticket.leave();
-        eviction = null;
-    }
-
-    /** Rolls back what the hold is waiting for, from any thread, unless it is committing. */
-    synchronized void evict(Hold hold) {
-        if (committing || !hold.waitsFor(ticket)) {
-            return;
-        }
-        eviction = Evictions.error(hold.scope());
-        for (Branch branch : borrowed) {
-            if (!branch.equals(lockBranch) || branch.isRunning()) {
-                Evictions.end(branch);
-            }
-        }
-        ticket.leave();
-    }
-
-    @Nullable
-    SqlError eviction() {
-        return eviction;
-    }
-
-    /** Keeps holds from evicting the session until {@link #endCommit}, or throws if one has. */
-    synchronized void beginCommit() {
-        checkEviction();
-        committing = true;
-    }
-
-    synchronized void endCommit() {
-        committing = false;
-    }
-
-    private void checkEviction() {
-        SqlError reason = eviction;
-        if (reason != null) {
-            throw reason;
-        }
+    boolean keepsNamedLocksOn(Branch branch) {
+        return branch.equals(lockBranch);
     }
 
     /** Locks on two servers would not exclude each other. The client learns of the loss when it next uses them. */
@@ -310,23 +262,14 @@ public final class ShardLink implements AutoCloseable {
         try {
             return question.apply(branch.connection);
         } finally {
-            giveBack(branch);
+            loans.giveBack(branch);
         }
     }
 
     /** Ends the running statement, from any thread. A commit is never interrupted. */
-    public synchronized void interrupt(SqlError reason) {
+    public void interrupt(SqlError reason) {
         interruption = reason;
-        killQueries();
-    }
-
-    synchronized void killQueries() {
-        borrowed.forEach(branch -> branch.kill(branch.runningSince()));
-    }
-
-    /** Drops all connections as a crash would, from any thread. */
-    synchronized void cutOff() {
-        borrowed.forEach(branch -> branch.connection.server().abort());
+        loans.killQueries();
     }
 
     @Override
@@ -368,43 +311,12 @@ public final class ShardLink implements AutoCloseable {
     }
 
     Branch borrow(ShardId shard, TabletType type, ConnectionSettings wanted) {
-        checkEviction();
+        loans.checkEviction();
         // Outside a statement, as when one is described, nothing is changed and no hold need wait.
         if (type == TabletType.PRIMARY && inStatement) {
             ticket.enter(shard);
         }
-        // The last attempt comes after the last look, as a change may have ended in between.
-        for (boolean waiting = true; ; ) {
-            try {
-                return borrowFromAny(shard, type, wanted);
-            } catch (SqlError e) {
-                boolean gone = e.code() == ServerConnection.UNREACHABLE || e.code() == ServerConnection.LOST;
-                if (!gone || coordinator.isClosed() || !waiting) {
-                    throw e;
-                }
-            }
-            waiting = coordinator.tablets.isWorthWaitingFor(shard);
-            checkInterrupt();
-            checkEviction();
-            LockSupport.parkNanos(FAILOVER_POLL.toNanos());
-        }
-    }
-
-    private Branch borrowFromAny(ShardId shard, TabletType type, ConnectionSettings wanted) {
-        List<ServedTablet> candidates = coordinator.tablets.of(shard, type);
-        for (int attempt = 1; ; attempt++) {
-            ServedTablet tablet = candidates.get((replicaChoice + attempt) % candidates.size());
-            try {
-                return borrow(tablet, wanted);
-            } catch (SqlError e) {
-                if (e.code() != ServerConnection.UNREACHABLE) {
-                    throw e;
-                }
-                if (attempt == candidates.size()) {
-                    throw new SqlError(e.code(), e.sqlState(), "Shard " + shard + " is down. " + e.getMessage());
-                }
-            }
-        }
+        return loans.borrow(shard, type, wanted);
     }
 
     void awaitRecovery(ServedTablet tablet) {
@@ -413,42 +325,11 @@ public final class ShardLink implements AutoCloseable {
         }
     }
 
-    void giveBack(Branch branch) {
-        branch.settle();
-        synchronized (this) {
-            borrowed.remove(branch);
-        }
-        branch.connection.close();
-    }
-
-    synchronized List<Branch> borrowed() {
-        return List.copyOf(borrowed);
-    }
-
-    private Branch borrow(ServedTablet tablet, ConnectionSettings wanted) {
-        Branch branch = new Branch(this, tablet, tablet.queries().borrow(wanted));
-        synchronized (this) {
-            borrowed.add(branch);
-        }
-        try {
-            if (coordinator.isClosed()) {
-                throw Failures.shuttingDown();
-            }
-            checkEviction();
-            coordinator.tablets.requireCurrent(tablet);
-            awaitRecovery(tablet);
-        } catch (SqlError e) {
-            giveBack(branch);
-            throw e;
-        }
-        return branch;
-    }
-
     private void releaseNamedLocks() {
         Branch branch = lockBranch;
         if (branch != null) {
             branch.connection.reset();
-            giveBack(branch);
+            loans.giveBack(branch);
             lockBranch = null;
         }
     }

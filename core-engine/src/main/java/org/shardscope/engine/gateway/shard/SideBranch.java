@@ -51,6 +51,6 @@ final class SideBranch implements SideConnection {
         if (diagnostics != null) {
             branch.connection.reset();
         }
-        link.giveBack(branch);
+        link.loans.giveBack(branch);
     }
 }

@@ -241,9 +241,9 @@ public final class StatementShards implements ShardSession {
      */
     SqlError fail(SqlError cause) {
         // Rows that nobody will read are not worth waiting for.
-        link.killQueries();
+        link.loans.killQueries();
         tidy();
-        SqlError eviction = link.eviction();
+        SqlError eviction = link.loans.eviction();
         // A lone write may have committed just before its connection was cut.
         boolean outcomeKnown = transaction != null || cause.code() != ServerConnection.LOST;
         endOwnTransaction(false);
@@ -284,7 +284,7 @@ public final class StatementShards implements ShardSession {
     private @Nullable SqlError interruptionOnceSent() {
         SqlError interruption = link.interruption();
         if (interruption != null) {
-            link.killQueries();
+            link.loans.killQueries();
         }
         return interruption;
     }
@@ -376,7 +376,7 @@ public final class StatementShards implements ShardSession {
         scratches.forEach(SideBranch::close);
         for (Branch branch : bare.values()) {
             branch.closeRows();
-            link.giveBack(branch);
+            link.loans.giveBack(branch);
         }
         bare.clear();
         if (transaction != null) {

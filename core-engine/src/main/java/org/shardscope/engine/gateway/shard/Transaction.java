@@ -132,7 +132,7 @@ final class Transaction {
         List<Branch> writers = having(Work.WROTE);
         List<Branch> others = having(Work.LOCKED);
         try {
-            link.beginCommit();
+            link.loans.beginCommit();
             if (!writers.isEmpty() && !others.isEmpty()) {
                 // The writes may rest on those locks, which a broken connection has given up.
                 Coordinator.onAll(others, "DO 0");
@@ -141,7 +141,7 @@ final class Transaction {
                     .filter(branch -> branch.work() != Work.READ)
                     .forEach(Branch::requireSettled);
         } catch (SqlError e) {
-            link.endCommit();
+            link.loans.endCommit();
             rollback();
             throw e;
         }
@@ -157,7 +157,7 @@ final class Transaction {
         } finally {
             end(others, true);
             release(PlanType.COMMIT, start);
-            link.endCommit();
+            link.loans.endCommit();
         }
     }
 
@@ -246,7 +246,7 @@ final class Transaction {
             if (used.contains(branch.tablet.shard())) {
                 count(branch, outcome, start);
             }
-            link.giveBack(branch);
+            link.loans.giveBack(branch);
         }
         branches.clear();
     }
