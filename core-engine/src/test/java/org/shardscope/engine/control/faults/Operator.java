@@ -1,8 +1,11 @@
 package org.shardscope.engine.control.faults;
 
+import vtctldata.Vtctldata.WorkflowUpdateRequest;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.grpc.StatusRuntimeException;
+import binlogdata.Binlogdata;
+import tabletmanagerdata.Tabletmanagerdata;
 import java.time.Duration;
 import java.util.List;
 import java.util.Objects;
@@ -131,6 +134,13 @@ final class Operator {
                             .build());
         } else if (!switched) {
             turnTo("switching " + name);
+            // One whose creation a fault cut short waits to be started.
+            var _ = vtctld.call().workflowUpdate(WorkflowUpdateRequest.newBuilder()
+                    .setKeyspace(Bank.KEYSPACE)
+                    .setTabletRequest(Tabletmanagerdata.UpdateVReplicationWorkflowRequest.newBuilder()
+                            .setWorkflow(name)
+                            .setState(Binlogdata.VReplicationWorkflowState.Running))
+                    .build());
             WorkflowSwitchTrafficResponse reply = vtctld.call()
                     .workflowSwitchTraffic(WorkflowSwitchTrafficRequest.newBuilder()
                             .setKeyspace(Bank.KEYSPACE)
