@@ -1,11 +1,9 @@
 package org.shardscope.engine.control.faults;
 
-import vtctldata.Vtctldata.WorkflowUpdateRequest;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.grpc.StatusRuntimeException;
 import binlogdata.Binlogdata;
-import tabletmanagerdata.Tabletmanagerdata;
+import io.grpc.StatusRuntimeException;
 import java.time.Duration;
 import java.util.List;
 import java.util.Objects;
@@ -16,6 +14,7 @@ import java.util.function.Predicate;
 import org.shardscope.engine.tablet.ShardFixture;
 import org.shardscope.engine.tablet.Waiting;
 import org.shardscope.engine.value.SqlError;
+import tabletmanagerdata.Tabletmanagerdata;
 import vtctldata.Vtctldata;
 import vtctldata.Vtctldata.ApplySchemaRequest;
 import vtctldata.Vtctldata.GetSchemaMigrationsRequest;
@@ -24,6 +23,7 @@ import vtctldata.Vtctldata.MoveTablesCompleteRequest;
 import vtctldata.Vtctldata.ReshardCreateRequest;
 import vtctldata.Vtctldata.WorkflowSwitchTrafficRequest;
 import vtctldata.Vtctldata.WorkflowSwitchTrafficResponse;
+import vtctldata.Vtctldata.WorkflowUpdateRequest;
 
 /**
  * Splits the bank's two shards into four, alters its accounts online and merges the shards again, round after round.
@@ -135,12 +135,13 @@ final class Operator {
         } else if (!switched) {
             turnTo("switching " + name);
             // One whose creation a fault cut short waits to be started.
-            var _ = vtctld.call().workflowUpdate(WorkflowUpdateRequest.newBuilder()
-                    .setKeyspace(Bank.KEYSPACE)
-                    .setTabletRequest(Tabletmanagerdata.UpdateVReplicationWorkflowRequest.newBuilder()
-                            .setWorkflow(name)
-                            .setState(Binlogdata.VReplicationWorkflowState.Running))
-                    .build());
+            var _ = vtctld.call()
+                    .workflowUpdate(WorkflowUpdateRequest.newBuilder()
+                            .setKeyspace(Bank.KEYSPACE)
+                            .setTabletRequest(Tabletmanagerdata.UpdateVReplicationWorkflowRequest.newBuilder()
+                                    .setWorkflow(name)
+                                    .setState(Binlogdata.VReplicationWorkflowState.Running))
+                            .build());
             WorkflowSwitchTrafficResponse reply = vtctld.call()
                     .workflowSwitchTraffic(WorkflowSwitchTrafficRequest.newBuilder()
                             .setKeyspace(Bank.KEYSPACE)
