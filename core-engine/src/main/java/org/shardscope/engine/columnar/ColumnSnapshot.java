@@ -41,6 +41,7 @@ public final class ColumnSnapshot implements AutoCloseable {
     private final Published.View view;
     private final Duration waited;
     private final Function<ShardId, Timings> timings;
+    private int results;
 
     ColumnSnapshot(Database database, Published published, Duration waited, Function<ShardId, Timings> timings) {
         this.timings = timings;
@@ -48,8 +49,14 @@ public final class ColumnSnapshot implements AutoCloseable {
         this.waited = waited;
         try {
             connection = database.connect();
+        } catch (SQLException e) {
+            throw Store.unavailable(String.valueOf(e.getMessage()));
+        }
+        try {
             view = published.openSnapshot(connection);
         } catch (SQLException e) {
+            // An open connection would keep a store that has failed from being opened afresh.
+            close();
             throw Store.unavailable(String.valueOf(e.getMessage()));
         }
     }
@@ -91,9 +98,13 @@ public final class ColumnSnapshot implements AutoCloseable {
                         .collect(Collectors.joining(", ", "WITH ", " "))
                 + query.sql();
         long start = System.nanoTime();
+        String result = "result_" + ++results;
         try (Statement statement = connection.createStatement()) {
-            Future<T> work =
-                    WORKERS.submit(() -> reader.apply(new ResultRows(statement.executeQuery(sql), query.outputs())));
+            Future<T> work = WORKERS.submit(() -> {
+                // The driver cannot cancel a query once its rows stream, so they are all computed first.
+                statement.execute("CREATE TEMPORARY TABLE " + result + " AS " + sql);
+                return reader.apply(new ResultRows(statement.executeQuery("FROM " + result), query.outputs()));
+            });
             return await(work, statement, checkCancelled);
         } catch (SQLException e) {
             throw ResultRows.failure(e);

@@ -1,5 +1,6 @@
 package org.shardscope.engine.columnar;
 
+import com.google.common.base.CharMatcher;
 import com.google.common.util.concurrent.Uninterruptibles;
 import java.io.IOException;
 import java.lang.System.Logger.Level;
@@ -59,6 +60,11 @@ public final class ColumnStore implements AutoCloseable {
     public ColumnStore(ServerKind server, CommitFence fence) {
         this.server = server;
         cuts = new Cuts(fence, learners, signal::release);
+    }
+
+    /** DuckDB takes what follows {@code ;} or {@code ?} in a path for options. */
+    public static boolean canLiveIn(Path folder) {
+        return CharMatcher.anyOf(";?").matchesNoneOf(folder.toAbsolutePath().toString());
     }
 
     /** Follows just these shards from now on, and drops what it has of any other. With none, it closes its file. */

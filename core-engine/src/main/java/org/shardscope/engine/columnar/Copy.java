@@ -1,6 +1,7 @@
 package org.shardscope.engine.columnar;
 
 import java.sql.SQLException;
+import java.util.Optional;
 import java.util.concurrent.Semaphore;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -23,7 +24,8 @@ final class Copy {
     private final ServerAddress source;
     private final StoredTable layout;
     private final String target;
-    private final Thread thread;
+
+    private volatile @Nullable ServerConnection reading;
     private volatile boolean cancelled;
     private volatile long rows;
     private volatile @Nullable Exception failure;
@@ -35,7 +37,7 @@ final class Copy {
         this.source = source;
         this.layout = layout;
         this.target = target;
-        thread = Thread.ofPlatform().daemon().name("learner-copy").unstarted(() -> {
+        Thread.ofPlatform().daemon().name("learner-copy").start(() -> {
             AT_ONCE.acquireUninterruptibly();
             try {
                 copy();
@@ -47,7 +49,6 @@ final class Copy {
                 whenDone.run();
             }
         });
-        thread.start();
     }
 
     private void copy() throws SQLException {
@@ -62,6 +63,10 @@ final class Copy {
                 .collect(Collectors.joining(", "));
         try (ServerConnection server = ServerConnection.open(source);
                 DuckDBConnection store = database.connect()) {
+            reading = server;
+            if (cancelled) {
+                return;
+            }
             server.update("SET time_zone = '+00:00', sql_mode = ''");
             Database.run(store, "BEGIN");
             Database.run(store, "CREATE TABLE " + target + RowWriter.definition(layout.columns(), database.collations));
@@ -94,5 +99,7 @@ final class Copy {
     /** A table that was committed just before this is an orphan, which the next opening of the store drops. */
     void cancel() {
         cancelled = true;
+        // A server that hangs would otherwise keep this copy's turn from all others.
+        Optional.ofNullable(reading).ifPresent(ServerConnection::abort);
     }
 }

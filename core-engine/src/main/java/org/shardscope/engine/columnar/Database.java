@@ -27,6 +27,10 @@ final class Database implements AutoCloseable {
     private static final List<String> MACROS = List.of(
             "inexact() AS error('a value needs a server')",
             "non_zero(x) AS CASE WHEN x = 0 THEN inexact() ELSE x END",
+            // A server's decimal remainder can be a zero with a minus sign.
+            "remainder(n, d) AS CASE WHEN n < 0 AND n % d = 0 THEN inexact() ELSE n % d END",
+            // DuckDB adds partial sums with no check for overflow. This leaves room for 17 billion rows.
+            "summable(x) AS CASE WHEN abs(x) > 1" + "0".repeat(28) + " THEN inexact() ELSE x END",
             "whole_date(d) AS CASE WHEN d & 31 = 0 OR (d >> 5) % 13 = 0 THEN inexact() ELSE d END",
             "rounded(n, d) AS CASE WHEN (n < 0) <> (d < 0) THEN -1 ELSE 1 END * ((2 * abs(n) + abs(d)) // (2 * abs(d)))",
             """

@@ -5,7 +5,6 @@ import java.time.Instant;
 import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
-import java.util.concurrent.ForkJoinPool;
 import java.util.concurrent.Future;
 import java.util.concurrent.LinkedBlockingDeque;
 import java.util.concurrent.Semaphore;
@@ -18,6 +17,7 @@ import org.shardscope.engine.binlog.Horizon;
 import org.shardscope.engine.value.SqlError;
 import org.shardscope.engine.wire.ServerAddress;
 import org.shardscope.engine.wire.ServerConnection;
+import org.shardscope.engine.wire.Sockets;
 
 /** The commits of one primary, read ahead on a thread of their own. After any failure it is spent. */
 final class Feed implements AutoCloseable {
@@ -107,8 +107,7 @@ final class Feed implements AutoCloseable {
         if (server == null || failure != null) {
             return null;
         }
-        Future<?> deadline =
-                ForkJoinPool.commonPool().schedule(server::abort, HORIZON_LIMIT.toMillis(), TimeUnit.MILLISECONDS);
+        Future<?> deadline = Sockets.closeAfter(HORIZON_LIMIT, server::abort);
         try {
             return Horizon.of(server);
         } catch (SqlError e) {

@@ -37,6 +37,9 @@ final class Learner {
     private @Nullable Checkpoint saved;
     private @Nullable Commit last;
     private long reached;
+
+    /** Whether {@link #changedAt} may lack changes that lie before the next cut it reaches. */
+    private boolean missedChanges = true;
     /** When the oldest commit that is applied, but not yet visible, was made. */
     private volatile @Nullable Instant applyingSince;
 
@@ -79,6 +82,10 @@ final class Learner {
         if (old != null) {
             old.close();
             LOG.log(System.Logger.Level.DEBUG, "the learner of " + ledger.shard() + " connects again", old.failure());
+            if (!old.primary.equals(primary)) {
+                // The old primary may hang, or be rebuilt from a backup before a waiting copy has its turn.
+                tables.dropCopies();
+            }
         }
         if (!primary.history().equals(history) || (old != null && old.failure() instanceof HistoryLostException)) {
             forget();
@@ -138,6 +145,10 @@ final class Learner {
             }
         }
         reached = cut.number();
+        if (missedChanges) {
+            changedAt.put(ShardView.ALL_TABLES, reached);
+            missedChanges = false;
+        }
         tables.reached(reached, source, current.primary.address());
     }
 
@@ -200,8 +211,7 @@ final class Learner {
         ledger.removePosition();
         checkpoint = null;
         saved = null;
-        // A read of the row store from before this moment can no longer be matched with one of the column store.
-        changedAt.put(ShardView.ALL_TABLES, reached + 1);
+        missedChanges = true;
     }
 
     void stop() {

@@ -36,6 +36,8 @@ final class ResultRows implements RowStream {
     public @Nullable Row next() {
         try {
             if (!result.next()) {
+                // The driver takes a failure for the end of the rows. It aborts the transaction, which this shows.
+                Database.run(result.getStatement().getConnection(), "SELECT 1");
                 return null;
             }
             List<byte @Nullable []> cells = new ArrayList<>(encodings.size());

@@ -65,7 +65,7 @@ final class RowWriter implements AutoCloseable {
             Encoding encoding = encodings.get(i);
             try {
                 values.add(cell == null ? null : value(encoding, cell));
-            } catch (NumberFormatException | IndexOutOfBoundsException _) {
+            } catch (NumberFormatException | ArithmeticException | IndexOutOfBoundsException _) {
                 throw new Unstorable(columns.get(i).name());
             }
             if (encoding instanceof Encoding.Text(Collation collation, boolean keyed) && keyed) {

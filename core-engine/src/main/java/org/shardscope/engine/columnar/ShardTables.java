@@ -1,11 +1,13 @@
 package org.shardscope.engine.columnar;
 
 import java.sql.SQLException;
+import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.concurrent.Future;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
@@ -13,6 +15,7 @@ import org.shardscope.engine.binlog.Commit;
 import org.shardscope.engine.value.SqlError;
 import org.shardscope.engine.wire.ServerAddress;
 import org.shardscope.engine.wire.ServerConnection;
+import org.shardscope.engine.wire.Sockets;
 
 /** The tables that one learner holds, is copying, or has refused. */
 final class ShardTables {
@@ -21,6 +24,9 @@ final class ShardTables {
     /** These change no row, column or key. */
     private static final Pattern HARMLESS =
             Pattern.compile("(?is)\\s*(/\\*[^!]*?\\*/\\s*)*(analyze|optimize|flush|create\\s+index)\\s.*");
+
+    /** All learners wait for a survey. One that is cut short keeps what it has found. */
+    private static final Duration SURVEY_LIMIT = Duration.ofSeconds(10);
 
     private final Workplace place;
     private final Ledger ledger;
@@ -97,6 +103,15 @@ final class ShardTables {
         }
     }
 
+    /** Drops the tables whose copy is not merged, so that the next survey starts it again. */
+    void dropCopies() throws SQLException {
+        Set<String> copying = tables.values().stream()
+                .filter(table -> table.copy() != null)
+                .map(table -> table.layout.name())
+                .collect(Collectors.toSet());
+        dropIf(copying::contains);
+    }
+
     /** Those whose copy has ended. Ask before the transaction begins, or it may not see the copy. */
     List<FollowedTable> copied() {
         return tables.values().stream()
@@ -137,7 +152,9 @@ final class ShardTables {
     }
 
     private void survey(LearnerSource source, ServerAddress primary) throws SQLException {
+        Future<?> deadline = null;
         try (ServerConnection server = ServerConnection.open(primary)) {
+            deadline = Sockets.closeAfter(SURVEY_LIMIT, server::abort);
             server.update("SET lock_wait_timeout = 1");
             Survey survey = new Survey(server, primary.database());
             Set<String> wanted =
@@ -155,6 +172,10 @@ final class ShardTables {
             surveyed = true;
         } catch (SqlError e) {
             LOG.log(System.Logger.Level.DEBUG, "the survey of " + ledger.shard() + " will be made again", e);
+        } finally {
+            if (deadline != null) {
+                deadline.cancel(false);
+            }
         }
     }
 

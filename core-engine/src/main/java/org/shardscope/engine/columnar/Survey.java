@@ -22,7 +22,11 @@ record Survey(ServerConnection server, String keyspace) {
     }
 
     /** The log has other bytes for these than a SELECT shows. */
-    private static final Pattern LOGGED_OTHERWISE = Pattern.compile("uuid|inet[46]|vector.*|.*COMPRESSED.*");
+    private static final Pattern LOGGED_OTHERWISE =
+            Pattern.compile("uuid|inet[46]|vector.*|.*COMPRESSED.*|year\\(2\\)|decimal\\((39|[4-6]\\d),.*zerofill");
+
+    /** The names of the columns that the store adds. */
+    private static final Pattern RESERVED = Pattern.compile("(?is)#|.*#key");
 
     /** Tables whose names start with {@code _vt} are the cluster's own. */
     List<String> tables() {
@@ -53,7 +57,9 @@ record Survey(ServerConnection server, String keyspace) {
             if ("PRI".equals(row.text(4))) {
                 key.add(column.name());
             }
-            if (!String.valueOf(row.text(6)).contains("VIRTUAL") && isStorable(column)) {
+            if (!String.valueOf(row.text(6)).contains("VIRTUAL")
+                    && !RESERVED.matcher(column.name()).matches()
+                    && isStorable(column)) {
                 columns.add(column);
             }
         }
@@ -72,7 +78,7 @@ record Survey(ServerConnection server, String keyspace) {
                 : !LOGGED_OTHERWISE.matcher(type).matches();
     }
 
-    String qualified(String table) {
+    private String qualified(String table) {
         return Printer.identifier(keyspace) + "." + Printer.identifier(table);
     }
 

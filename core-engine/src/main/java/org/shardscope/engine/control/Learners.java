@@ -88,6 +88,9 @@ public final class Learners {
 
     /** Gives each shard of the keyspace a learner for these tables, or for all if there are none. Copies run on. */
     public void set(String keyspace, Set<String> tables) {
+        if (!ColumnStore.canLiveIn(topology.folder(FOLDER))) {
+            throw new ClusterException("Learners need a cluster folder with no ; or ? in its path.");
+        }
         Keyspace known =
                 topology.catalog().findKeyspace(topology.entry(keyspace).name());
         for (String table : tables) {

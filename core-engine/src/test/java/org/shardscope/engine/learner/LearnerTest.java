@@ -23,7 +23,10 @@ import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 import org.shardscope.engine.catalog.ShardId;
+import org.shardscope.engine.columnar.ColumnStore;
 import org.shardscope.engine.testing.LearnerCluster;
 import org.shardscope.engine.value.SqlError;
 import org.shardscope.engine.wire.ServerConnection;
@@ -36,7 +39,7 @@ final class LearnerTest {
     private static final String ROW = "select /*vt+ STORE=row */ ";
     private static final String VSCHEMA = """
             {"sharded": true, "vindexes": {"hash": {"type": "hash"}}, "tables": {%s}}""".formatted(Stream.of(
-                    "account", "counter", "shape", "big", "fact", "parent", "child")
+                    "account", "counter", "shape", "big", "fact", "parent", "child", "sheet")
             .map(table -> "\"" + table + "\": {\"column_vindexes\": [{\"column\": \"id\", \"name\": \"hash\"}]}")
             .collect(Collectors.joining(", ")));
 
@@ -265,9 +268,34 @@ final class LearnerTest {
     }
 
     @Test
-    void killStopsAColumnQuery() {
-        String endless = COLUMN
-                + "/*vt+ QUERY_TIMEOUT_MS=1500 */ sum(a.id % (b.id + c.id + d.id + e.id + f.id + g.id)) from account a, account b, account c, account d, account e, account f, account g";
+    void aLateValueThatNeedsAServerCutsNoResultShort() {
+        String many = "select a.id * 100 + b.id as x, c.id as y from account a, account b, account c";
+        assertThat(cluster.rows(
+                        COLUMN + "100 div y, x from (%1$s union all %1$s union all select 1, 0) d".formatted(many)))
+                .size()
+                .isEqualTo(250_001);
+    }
+
+    @Test
+    void leavesOutColumnsWithTheStoresOwnNames() {
+        cluster.run(
+                "create table sheet (id int primary key, `#` int, a char(1), `a#key` int)",
+                "insert into sheet values (1, 2, 'a', 3)");
+        assertStoresAgree("id, a from sheet");
+        assertThatThrownBy(() -> cluster.rows(COLUMN + "`#` from sheet")).hasMessageContaining("does not hold");
+    }
+
+    @Test
+    void refusesAFolderThatDuckDbWouldMisread() {
+        assertThat(Stream.of("a;b", "a?b", "it's #1 [100%]").map(Path::of).map(ColumnStore::canLiveIn))
+                .containsExactly(false, false, true);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"sum", ""})
+    void killStopsAColumnQuery(String aggregate) {
+        String endless = COLUMN + "/*vt+ QUERY_TIMEOUT_MS=1500 */ " + aggregate
+                + "(a.id % (b.id + c.id + d.id + e.id + f.id + g.id)) from account a, account b, account c, account d, account e, account f, account g";
         assertThatThrownBy(() -> cluster.rows(endless))
                 .isInstanceOfSatisfying(
                         SqlError.class, error -> assertThat(error.code()).isEqualTo(3024));

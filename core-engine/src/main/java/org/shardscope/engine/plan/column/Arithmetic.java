@@ -64,7 +64,8 @@ final class Arithmetic {
                                 limited(left.scale() + right.scale()),
                                 traits);
                     case INTEGER_DIVIDE -> new Num("CAST(" + a + " // " + nonZero(b) + " AS BIGINT)", 0, traits);
-                    case MODULO -> new Num("(" + a + " % " + nonZero(b) + ")", scale, with(traits, Trait.UNEVEN));
+                    case MODULO ->
+                        new Num("remainder(" + a + ", " + nonZero(b) + ")", scale, with(traits, Trait.UNEVEN));
                     default -> throw new NotExact("the operator " + operator.sql());
                 });
     }

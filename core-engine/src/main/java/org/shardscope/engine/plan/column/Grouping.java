@@ -106,8 +106,9 @@ final class Grouping {
 
     private Num sum(Aggregate call) {
         Num operand = scalars.number(call.arguments().getFirst());
+        String addend = operand.is(Trait.WIDE) ? "summable(" + operand.sql() + ")" : operand.sql();
         return new Num(
-                "sum(" + (call.distinct() ? "DISTINCT " : "") + operand.sql() + ")",
+                "sum(" + (call.distinct() ? "DISTINCT " : "") + addend + ")",
                 operand.scale(),
                 operand.is(Trait.UNEVEN) ? Set.of(Trait.WIDE, Trait.UNEVEN) : Set.of(Trait.WIDE));
     }

@@ -189,7 +189,10 @@ public final class ColumnPlanner {
 
     private PlanOperator scans(String reason) {
         AcrossShards.refuseWhatWouldBeWrong(bound.query());
-        GatherPlanner.Split split = GatherPlanner.split(planning, (alias, filter) -> filter(alias, filter) != null);
+        // The server gets a view as a derived table, whose order MariaDB ignores.
+        Query query = bound.query() instanceof Select select ? Flattener.inheritOrder(select, planning) : bound.query();
+        GatherPlanner.Split split =
+                GatherPlanner.split(planning, query, (alias, filter) -> filter(alias, filter) != null);
         AcrossShards.refuseWhatNeedsTheRealTable(split.remaining());
         List<GatherInput> inputs = split.needs().stream()
                 .map(need -> scan(need, split.remaining()))

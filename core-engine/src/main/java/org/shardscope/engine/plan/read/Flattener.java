@@ -46,7 +46,7 @@ final class Flattener {
     }
 
     /** A plain SELECT from one ordered view or derived table keeps its order. */
-    private static Select inheritOrder(Select select, Planning planning) {
+    static Select inheritOrder(Select select, Planning planning) {
         if (!select.orderBy().isEmpty()
                 || !Selects.onlyFiltersAndProjects(select.withLimit(null))
                 || select.from().size() != 1

@@ -63,19 +63,19 @@ final class GatherPlanner extends Rewriter {
     }
 
     /** {@code takesFilter} says whether the source of the table with an alias can apply a condition. */
-    static Split split(Planning planning, BiPredicate<String, Expression> takesFilter) {
+    static Split split(Planning planning, Query query, BiPredicate<String, Expression> takesFilter) {
         GatherPlanner planner = new GatherPlanner(planning, takesFilter);
-        Query remaining = planner.query(planning.bound().query());
+        Query remaining = planner.query(query);
         return new Split(planner.needs, remaining);
     }
 
     static List<Need> needs(Planning planning) {
-        return split(planning, (_, _) -> true).needs();
+        return split(planning, planning.bound().query(), (_, _) -> true).needs();
     }
 
     static PlanOperator plan(BoundQuery bound, PlanContext context, String work) {
         Planning planning = new Planning(bound, context);
-        Split split = split(planning, (_, _) -> true);
+        Split split = split(planning, planning.bound().query(), (_, _) -> true);
         Query remaining = split.remaining();
         AcrossShards.refuseWhatNeedsTheRealTable(remaining);
         List<GatherInput> inputs = new GatherInputs(planning, remaining).of(split.needs());
