@@ -99,9 +99,15 @@ final class Backups {
     }
 
     /** A replica is restored by itself, and catches up. With the primary, the whole shard goes back in time. */
-    synchronized void restore(Tablet tablet, BackupStore.Backup backup, boolean dryRun, Consumer<String> events) {
+    void restore(Tablet tablet, BackupStore.Backup backup, boolean dryRun, Consumer<String> events) {
+        // Decided before the wait for another backup, during which a replica may be promoted.
+        boolean wholeShard = tablet.equals(topology.shardOf(tablet).primary());
+        restoreInTurn(tablet, wholeShard, backup, dryRun, events);
+    }
+
+    private synchronized void restoreInTurn(
+            Tablet tablet, boolean wholeShard, BackupStore.Backup backup, boolean dryRun, Consumer<String> events) {
         ReplicaSet shard = topology.shardOf(tablet);
-        boolean wholeShard = tablet.equals(shard.primary());
         events.accept("Using the backup " + backup.name());
         if (wholeShard) {
             requireSamePlacement(shard, backup);

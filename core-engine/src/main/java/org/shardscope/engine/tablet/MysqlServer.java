@@ -196,8 +196,14 @@ public final class MysqlServer implements AutoCloseable {
 
     /** Stops the process until it is thawed or killed, as a hung machine would. */
     public void freeze() {
-        FileWork.perform("freeze the server", () -> ChildProcess.signal(pid(), "STOP"));
+        FileWork.perform("freeze the server", this::suspend);
         frozenByDrill = true;
+    }
+
+    /** A process stops only when it next gets the processor, and until then its other threads go on. */
+    private void suspend() throws IOException {
+        ChildProcess.signal(pid(), "STOP");
+        Waiting.until(STOP_LIMIT, () -> ChildProcess.isStopped(pid()).orElse(true));
     }
 
     public void thaw() {
@@ -214,7 +220,7 @@ public final class MysqlServer implements AutoCloseable {
 
     /** Copies the data directory while the process is stopped, so that all its files are of one moment. */
     void snapshot(Path copy) throws IOException {
-        ChildProcess.signal(pid(), "STOP");
+        suspend();
         try {
             Folders.copy(folder.data(), copy);
         } finally {

@@ -128,6 +128,9 @@ public final class ShardImages {
         shard.changing(() -> {
             shard.tablets().forEach(tablet -> draft(tablet, copy));
             try {
+                // Whoever starts afresh on hearing of the rewind must not reach the rows that are about to go.
+                shard.primary().fence();
+                shard.primary().server().kill();
                 shard.install(shard.primary(), true);
                 // The primary goes last, so that a crash leaves no replica with a future that its primary rewrites.
                 shard.tablets().reversed().forEach(roles::adoptDraft);

@@ -30,6 +30,7 @@ import org.shardscope.engine.control.workflow.copy.TableCopy;
 import org.shardscope.engine.control.workflow.copy.TableShape;
 import org.shardscope.engine.sql.TableName;
 import org.shardscope.engine.tablet.ClusterException;
+import org.shardscope.engine.wire.Row;
 import vtctldata.Vtctldata.ReshardCreateRequest;
 
 /** Moves all of a keyspace's rows from some shards to others that cover the same keyspace ids. */
@@ -204,6 +205,18 @@ record Reshard(Topology topology, Blueprint blueprint) implements Procedure {
     @Override
     public void beforeWritesSwitch(Links links, boolean held) {
         requireNoUnplacedRows(links, blueprint.source().ids());
+        blueprint.source().ids().forEach(shard -> requireNoOtherTable(links, shard));
+    }
+
+    /** One that was made while the reshard was being planned, or on the server itself, would go with its shard. */
+    private void requireNoOtherTable(Links links, ShardId shard) {
+        for (Row table : links.to(shard).query("SHOW FULL TABLES WHERE Table_type <> 'VIEW'")) {
+            if (!blueprint.tables().contains(table.text(0))) {
+                throw new ClusterException(
+                        "Shard %s has the table %s, which %s does not copy. Drop the table, or cancel and start again."
+                                .formatted(shard, table.text(0), blueprint.id()));
+            }
+        }
     }
 
     @Override

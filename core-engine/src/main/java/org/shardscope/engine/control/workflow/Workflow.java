@@ -1,6 +1,7 @@
 package org.shardscope.engine.control.workflow;
 
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.locks.ReentrantLock;
@@ -22,6 +23,7 @@ import org.shardscope.engine.tablet.ClusterException;
 
 /** One workflow: its flows, and the steps of its life. One step runs at a time, and its state can be read meanwhile. */
 final class Workflow {
+    private static final Duration FAILOVER_PATIENCE = Duration.ofSeconds(30);
 
     /** One lane's flow, in one direction. */
     record Leg(Procedure.Lane lane, Flow flow) {}
@@ -172,7 +174,7 @@ final class Workflow {
                     return false;
                 }
                 if (standing().phase() == Standing.Phase.PREPARING) {
-                    procedure.prepare(links);
+                    prepare();
                     change(standing -> standing.in(Standing.Phase.ACTIVE));
                 }
             } catch (RuntimeException e) {
@@ -182,6 +184,15 @@ final class Workflow {
             settleFlows();
             diffs.resume();
             return true;
+        });
+    }
+
+    private void prepare() {
+        Faults.retrying(FAILOVER_PATIENCE, () -> {
+            try (Links links = links()) {
+                procedure.prepare(links);
+                return this;
+            }
         });
     }
 

@@ -227,9 +227,11 @@ class FailoverTest {
             shard.replicas().forEach(this::startReplication);
         }
         write.get(1, TimeUnit.MINUTES);
-        assertThat(sql(BALANCES)).containsExactly("41", "41");
-        assertThat(vtctld.call().getUnresolvedTransactions(list).getTransactionsList())
-                .isEmpty();
+        eventually(() -> {
+            assertThat(sql(BALANCES)).containsExactly("41", "41");
+            assertThat(vtctld.call().getUnresolvedTransactions(list).getTransactionsList())
+                    .isEmpty();
+        });
     }
 
     @Test

@@ -11,6 +11,8 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import mysqlctl.Mysqlctl;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
@@ -113,7 +115,14 @@ class RewindTest {
         restore(shard.replicas().getFirst());
         awaitReplicaWith("8");
 
-        restore(shard.primary());
+        Queue<Boolean> servingWhenAnnounced = new ConcurrentLinkedQueue<>();
+        try (var _ =
+                shard.onChange(() -> servingWhenAnnounced.add(shard.primary().isServing()))) {
+            restore(shard.primary());
+        }
+        assertThat(servingWhenAnnounced)
+                .as("a copy that starts afresh cannot reach the old rows")
+                .startsWith(false);
         assertThat(sql(BALANCE)).isEqualTo("7");
         assertThat(sql("SHOW TABLES")).doesNotContain("later");
         assertThat(Long.parseLong(sql(NEXT_ID))).isGreaterThanOrEqualTo(id + 25);

@@ -11,6 +11,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.shardscope.engine.catalog.ShardId;
 import org.shardscope.engine.control.TopologyMessages;
+import org.shardscope.engine.tablet.MysqlServer;
 import org.shardscope.engine.tablet.ReplicaSet;
 import org.shardscope.engine.tablet.Tablet;
 import vtctldata.Vtctldata.EmergencyReparentShardRequest;
@@ -27,8 +28,16 @@ class ChangeOfPrimaryTest {
     void goesOnAfterAHandOverAndCopiesAfreshAfterALoss(@TempDir Path temp) throws Exception {
         try (Rig rig = new Rig(temp, VSCHEMA, 1, 1)) {
             rig.both("CREATE TABLE note (id INT, n INT); INSERT INTO note VALUES (1, 0), (2, 0), (3, 0)");
-            Steps move = Steps.reshard(rig, "move", "-", "0");
+            ReplicaSet source = rig.topology().shard(new ShardId("app", "-"));
+            MysqlServer first = source.primary().server();
+            Steps move;
+            // The source dies once the target has started, when its tables are about to be made.
+            try (var _ = rig.topology().onChange(first::kill)) {
+                move = Steps.reshard(rig, "move", "-", "0");
+            }
+            assertThat(source.primary().server()).isNotEqualTo(first);
             move.await("Running");
+            assertThat(source.awaitReplicas(Duration.ofMinutes(1))).isTrue();
 
             try (Rig.Writer writer = rig.write(() -> "UPDATE note SET n = n + 1 WHERE id < 3")) {
                 for (String shard : List.of("-", "0")) {

@@ -103,6 +103,10 @@ class ReshardTest {
     }
 
     private void switchesBothWays(Steps split) throws Exception {
+        rig.onServer("-80", "CREATE TABLE late (id INT PRIMARY KEY)");
+        assertThatThrownBy(() -> split.switchTraffic(0)).hasMessageContaining("late, which app.split does not copy");
+        rig.onServer("-80", "DROP TABLE late");
+
         String sequence = rig.sql("app", "SELECT NEXT VALUE FROM ids").getFirst();
         try (ServerConnection straggler = rig.connect("app")) {
             straggler.update("BEGIN");
