@@ -1,5 +1,6 @@
 package org.shardscope.client.admin;
 
+import io.vitess.proto.Topodata;
 import java.time.Instant;
 import java.util.Comparator;
 import java.util.List;
@@ -13,6 +14,7 @@ import org.shardscope.client.topology.Tablet;
 import org.shardscope.client.topology.TabletType;
 import vtctldata.Vtctldata.BackupRequest;
 import vtctldata.Vtctldata.GetBackupsRequest;
+import vtctldata.Vtctldata.GetTabletRequest;
 import vtctldata.Vtctldata.RemoveBackupRequest;
 import vtctldata.Vtctldata.RestoreFromBackupRequest;
 import vttime.Vttime;
@@ -73,6 +75,7 @@ public final class Backups {
         Instant taken = backup.taken()
                 .orElseThrow(() -> new ClusterException(
                         "vtctld chooses a backup by its time, which is not known for " + backup.name() + "."));
+        requireNotPromoted(tablet);
         var request = RestoreFromBackupRequest.newBuilder()
                 .setTabletAlias(Wire.alias(tablet.alias()))
                 .setBackupTime(Vttime.Time.newBuilder()
@@ -84,6 +87,18 @@ public final class Backups {
                     .forEachRemaining(reply -> progress.accept(reply.getEvent().getValue()));
             return request;
         });
+    }
+
+    /** The same call, aimed at a local cluster's primary, takes the whole shard back in time. */
+    private void requireNotPromoted(Tablet seen) throws ClusterException {
+        var request = GetTabletRequest.newBuilder()
+                .setTabletAlias(Wire.alias(seen.alias()))
+                .build();
+        Topodata.Tablet now =
+                client.vtctld().call(stub -> stub.getTablet(request)).getTablet();
+        if (now.getType() == Topodata.TabletType.PRIMARY && seen.type() != TabletType.PRIMARY) {
+            throw new ClusterException(seen.alias() + " has become the primary meanwhile, so nothing was restored.");
+        }
     }
 
     public void remove(Backup backup) throws ClusterException {

@@ -9,6 +9,7 @@ import static org.shardscope.client.admin.RecordedVtctld.recorded;
 import com.google.protobuf.Message;
 import io.grpc.Status;
 import io.vitess.proto.Query;
+import io.vitess.proto.Topodata;
 import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
@@ -28,6 +29,7 @@ import org.shardscope.client.admin.replication.Tablets;
 import vtctldata.Vtctldata.ConcludeTransactionRequest;
 import vtctldata.Vtctldata.GetFullStatusRequest;
 import vtctldata.Vtctldata.GetFullStatusResponse;
+import vtctldata.Vtctldata.GetTabletResponse;
 import vtctldata.Vtctldata.GetTransactionInfoResponse;
 import vtctldata.Vtctldata.GetUnresolvedTransactionsResponse;
 import vtctldata.Vtctldata.PlannedReparentShardRequest;
@@ -155,12 +157,32 @@ class TabletsTest {
         Backups backups = vtctld.admin().backups();
         backups.take(REPLICA, progress::add);
         assertThat(progress).hasSize(6).endsWith("restarting mysql replication");
+        answerGetTabletWith(Topodata.TabletType.REPLICA);
         backups.restore(backups.of(LOW).getFirst(), REPLICA, _ -> {});
         assertThat(vtctld.requests(RestoreFromBackupRequest.class)
                         .getFirst()
                         .getBackupTime()
                         .getSeconds())
                 .isEqualTo(1798743238);
+    }
+
+    @Test
+    void aReplicaThatWasPromotedMeanwhileIsNotRestored() throws Exception {
+        vtctld.replay("GetBackups");
+        answerGetTabletWith(Topodata.TabletType.PRIMARY);
+        Backups backups = vtctld.admin().backups();
+        Backup backup = backups.of(LOW).getFirst();
+        assertThatThrownBy(() -> backups.restore(backup, REPLICA, _ -> {}))
+                .hasMessageContaining("has become the primary");
+        assertThat(vtctld.requests(RestoreFromBackupRequest.class)).isEmpty();
+    }
+
+    private void answerGetTabletWith(Topodata.TabletType type) {
+        vtctld.answer(
+                "GetTablet",
+                _ -> GetTabletResponse.newBuilder()
+                        .setTablet(Topodata.Tablet.newBuilder().setType(type))
+                        .build());
     }
 
     @Test

@@ -166,7 +166,13 @@ final class WorkflowActions {
                     Action.doing(() -> workflows.externalize(workflow), "The vindex is in use.")));
             return;
         }
-        String ending = " The traffic can then no longer be reversed.";
+        String ending = " The traffic can then no longer be reversed."
+                + (workflow.kind() == Kind.MOVE_TABLES
+                        ? " The routing rules are removed, so clients that still use %s no longer reach the tables in %s."
+                                .formatted(
+                                        workflow.source().keyspace(),
+                                        workflow.target().keyspace())
+                        : "");
         askAboutData("Complete", workflow, workflow.source(), ending)
                 .ifPresent(keep -> perform(new Action(
                         "Complete workflow " + workflow.id(),
