@@ -41,7 +41,7 @@ class OlderVitessTest {
                         _ -> check,
                         "/throttler/status",
                         _ -> Page.ok("""
-                            {"IsEnabled": true, "Threshold": 5, "Query": "select 1 as replication_lag from _vt.heartbeat",
+                            {"IsOpen": true, "IsEnabled": true, "Threshold": 5, "Query": "select 1 as replication_lag from _vt.heartbeat",
                              "AggregatedMetrics": {"mysql/self": {"Value": 0.1}, "mysql/shard": {"Value": 7}}}"""),
                         "/throttler/throttled-apps",
                         _ -> Page.ok(
