@@ -6,7 +6,7 @@
 /* plan: ColumnStore Sort !Gather */ /* ordered */ select id, text, exact from word order by exact desc, id limit 6
 /* plan: ColumnStore !Gather */ select a.id, b.id from word a join word b on a.text = b.text and a.exact <> b.exact
 /* plan: ColumnStore !Gather */ select id, name like 'e_a%', name not like '%É%', town like 'B%', town = 'BEE', substring(name, 2, 2) in ('va', 'ée') from person
-/* plan: ColumnStore !Gather */ /* ordered */ select id, born, year(born), extract(month from born) from person order by born desc, id
+/* plan: ColumnStore !Gather */ /* ordered */ select id, born, year(born) + 0, extract(month from born) from person order by born desc, id
 /* plan: ColumnStore !Gather */ select id, placed, date(placed), hour(placed) from sale where placed >= '2020-01-04' and placed < date '2020-01-31' + interval 1 month
 /* plan: ColumnStore !Gather */ select tier, count(*) from person where tier <> 'LOW' group by tier order by null
 /* plan: ColumnStore !Gather */ select id, serial, serial > 9223372036854775807 from sale
@@ -75,3 +75,4 @@ select null as k, 'a' as t, count(*) from person group by k, t
 select sql_calc_found_rows id from person order by id limit 2
 select found_rows()
 select sum(x) from (select id * 900000000000000000000000000000000000.0 as x from item where id = 10 union all select id * 900000000000000000000000000000000000.0 from person where id = 10) d
+/* plan: ColumnStore !Gather */ select id, coalesce(born, date '2020-02-29'), (select max(placed) from sale s where s.person_id = p.id) from person p

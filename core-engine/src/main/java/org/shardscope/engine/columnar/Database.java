@@ -32,6 +32,12 @@ final class Database implements AutoCloseable {
             // DuckDB adds partial sums with no check for overflow. This leaves room for 17 billion rows.
             "summable(x) AS CASE WHEN abs(x) > 1" + "0".repeat(28) + " THEN inexact() ELSE x END",
             "whole_date(d) AS CASE WHEN d & 31 = 0 OR (d >> 5) % 13 = 0 THEN inexact() ELSE d END",
+            """
+            last_of_month(y, m) AS CASE WHEN m = 2 THEN 28 + CAST(y % 4 = 0 AND (y % 100 <> 0 OR y % 400 = 0) AS INTEGER)
+              WHEN m IN (4, 6, 9, 11) THEN 30 ELSE 31 END""",
+            """
+            real_date(t, bits) AS CASE WHEN whole_date(t >> bits) & 31
+              > last_of_month((t >> (bits + 5)) // 13, (t >> (bits + 5)) % 13) THEN inexact() ELSE t END""",
             "rounded(n, d) AS CASE WHEN (n < 0) <> (d < 0) THEN -1 ELSE 1 END * ((2 * abs(n) + abs(d)) // (2 * abs(d)))",
             """
             quotient(n, d) AS CASE WHEN n // d IS NOT NULL THEN {'shown': rounded(n, d),

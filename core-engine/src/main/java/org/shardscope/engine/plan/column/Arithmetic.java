@@ -155,7 +155,7 @@ final class Arithmetic {
     }
 
     /** Evaluates {@code value}, which may be a subquery, once, and calls it {@code v} in the body. */
-    private static String once(String value, String body) {
+    static String once(String value, String body) {
         return "list_transform([" + value + "], lambda v: " + body + ")[1]";
     }
 

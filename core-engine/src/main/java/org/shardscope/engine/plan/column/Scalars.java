@@ -72,6 +72,10 @@ final class Scalars {
             case Case choice -> choice(choice);
             case Subquery(Query query) -> {
                 Translator.Rows rows = queries.nested(query);
+                if (rows.only() instanceof Term.Null) {
+                    // It would not be run, and so not fail on a second row.
+                    throw new NotExact(expression);
+                }
                 yield rows.only().map(sql -> "(SELECT " + sql + " FROM " + rows.table() + ")");
             }
             case Call call when call.schema() == null -> functions.call(call, call.name(), call.arguments());
@@ -80,9 +84,15 @@ final class Scalars {
         };
     }
 
-    /** As {@link #value}, with a string literal in the connection's collation. */
+    /** As {@link #value}, for one that is selected, grouped or aggregated. A string literal gets its collation. */
     Term typed(Expression expression) {
         Term term = value(expression);
+        if ((term instanceof Day || term instanceof Term.Moment) && !queries.isMariaDb()) {
+            // MySQL turns a zero or invalid date to NULL or zero when it stores it on the way, as its plan has it.
+            String check = "real_date(%s, " + (term instanceof Day ? 0 : PackedTimes.CLOCK_BITS) + ")";
+            return term.map(sql ->
+                    expression instanceof Column ? check.formatted(sql) : Arithmetic.once(sql, check.formatted("v")));
+        }
         return term instanceof Quoted quoted ? Comparisons.text(quoted, collationOf(expression)) : term;
     }
 

@@ -100,6 +100,10 @@ public final class Translator {
         return scalars.condition(condition);
     }
 
+    boolean isMariaDb() {
+        return context.dialect().isMariaDb();
+    }
+
     Rows nested(Query query) {
         Unordered unordered = unordered(query);
         Rows rows = unordered.rows;
