@@ -21,13 +21,11 @@ import org.shardscope.engine.sql.Expression.Column;
 import org.shardscope.engine.sql.Expression.InQuery;
 import org.shardscope.engine.sql.Expression.Literal;
 import org.shardscope.engine.sql.Expressions;
-import org.shardscope.engine.sql.Limit;
 import org.shardscope.engine.sql.Operator;
 import org.shardscope.engine.sql.Query;
 import org.shardscope.engine.sql.Query.Select;
 import org.shardscope.engine.sql.Rewriter;
 import org.shardscope.engine.sql.TableExpression;
-import org.shardscope.engine.sql.TableExpression.Derived;
 import org.shardscope.engine.sql.TableExpression.Join;
 import org.shardscope.engine.sql.TableExpression.TableList;
 import org.shardscope.engine.sql.TableName;
@@ -91,24 +89,11 @@ final class GatherPlanner extends Rewriter {
             return super.query(query);
         }
         List<Expression> where = new ArrayList<>(Conditions.terms(select.where()));
-        List<TableExpression> from = replace(keepingOrder(select), List.of(where));
+        List<TableExpression> from = replace(select.from(), List.of(where));
         return super.query(select.withFrom(from)
                 .withWhere(Expressions.and(where))
                 .withLock(null)
                 .withOptions(Planning.portableOptions(select)));
-    }
-
-    /** A view passes its order on, but MariaDB drops that of the derived table that it has become, unless it has a limit. */
-    private static List<TableExpression> keepingOrder(Select select) {
-        return select.from().size() == 1
-                        && select.orderBy().isEmpty()
-                        && Selects.onlyFiltersAndProjects(select)
-                        && select.from().getFirst()
-                                instanceof Derived(Select inner, String alias, List<String> columns, boolean lateral)
-                        && !inner.orderBy().isEmpty()
-                        && inner.limit() == null
-                ? List.of(new Derived(inner.withLimit(Limit.of(Long.MAX_VALUE)), alias, columns, lateral))
-                : select.from();
     }
 
     /** {@code clauses} hold the terms that every useful row of these tables meets. Those that the shards take leave. */
