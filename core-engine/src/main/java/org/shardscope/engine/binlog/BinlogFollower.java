@@ -1,11 +1,8 @@
 package org.shardscope.engine.binlog;
 
 import java.util.ArrayList;
-import java.util.HexFormat;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
-import java.util.Map;
 import java.util.UUID;
 import java.util.function.BiPredicate;
 import java.util.regex.Matcher;
@@ -28,14 +25,11 @@ public final class BinlogFollower implements AutoCloseable {
     private static final int MARIADB_STANDALONE = 1;
     private static final Pattern XA_OUTCOME = Pattern.compile("XA (COMMIT|ROLLBACK) (X'\\w*',X'\\w*',-?\\d+)");
 
-    private record Prepared(RowEvents rows, Position before) {}
-
     private final EventStream events;
     private final BiPredicate<String, String> follows;
     private final TableMaps tables;
     private final Position alreadyDelivered;
-    /** Oldest first. */
-    private final Map<String, Prepared> prepared = new LinkedHashMap<>();
+    private final PreparedBranches prepared;
 
     private Position position;
     private Position beforeGroup;
@@ -43,11 +37,13 @@ public final class BinlogFollower implements AutoCloseable {
     private final List<LoggedStatement> statements = new ArrayList<>();
     private boolean inTransaction;
 
-    private BinlogFollower(ServerConnection server, Checkpoint from, BiPredicate<String, String> follows) {
+    private BinlogFollower(
+            ServerAddress address, ServerConnection server, Checkpoint from, BiPredicate<String, String> follows) {
         if (!Position.current(server).includes(from.delivered())) {
             throw diverged(from.delivered());
         }
         this.follows = follows;
+        prepared = new PreparedBranches(address);
         tables = new TableMaps(Position.kindOf(server));
         alreadyDelivered = from.delivered();
         position = from.resume();
@@ -64,7 +60,7 @@ public final class BinlogFollower implements AutoCloseable {
     public static BinlogFollower open(ServerAddress address, Checkpoint from, BiPredicate<String, String> follows) {
         ServerConnection server = ServerConnection.open(address);
         try {
-            return new BinlogFollower(server, from, follows);
+            return new BinlogFollower(address, server, from, follows);
         } catch (RuntimeException e) {
             server.close();
             throw e;
@@ -79,9 +75,8 @@ public final class BinlogFollower implements AutoCloseable {
                 return null;
             }
             if (endsGroup(event) && !alreadyDelivered.includes(position)) {
-                Position resume = prepared.isEmpty()
-                        ? position
-                        : prepared.values().iterator().next().before();
+                prepared.dropOrphans(position);
+                Position resume = prepared.resumeFrom(position);
                 return new Commit(rows, statements, new Checkpoint(position, resume), event);
             }
         }
@@ -116,7 +111,7 @@ public final class BinlogFollower implements AutoCloseable {
             case Event.XA_PREPARE -> {
                 boolean onePhase = in.int1() != 0;
                 if (!onePhase) {
-                    prepared.put(readXid(in), new Prepared(rows, beforeGroup));
+                    prepared.hold(readXid(in), rows, beforeGroup);
                     rows = new RowEvents();
                 }
                 return true;
@@ -147,10 +142,9 @@ public final class BinlogFollower implements AutoCloseable {
         String sql = statement.sql();
         Matcher outcome = XA_OUTCOME.matcher(sql);
         if (outcome.matches()) {
-            // One that is not held was resolved before the checkpoint was taken.
-            Prepared branch = prepared.remove(outcome.group(2).toLowerCase(Locale.ROOT));
+            RowEvents branch = prepared.release(outcome.group(2).toLowerCase(Locale.ROOT));
             if (branch != null && outcome.group(1).equals("COMMIT")) {
-                rows = branch.rows();
+                rows = branch;
             }
             return true;
         }
@@ -179,14 +173,11 @@ public final class BinlogFollower implements AutoCloseable {
         return new LoggedStatement(database, SqlText.decode(in.skip(1).rest()));
     }
 
-    /** As XA COMMIT spells it, in lower case. */
     private static String readXid(PayloadReader in) {
         int format = in.int4();
         int globalLength = in.int4();
         int branchLength = in.int4();
-        HexFormat hex = HexFormat.of();
-        return "x'" + hex.formatHex(in.bytes(globalLength)) + "',x'" + hex.formatHex(in.bytes(branchLength)) + "',"
-                + format;
+        return PreparedBranches.spell(format, in.bytes(globalLength), in.bytes(branchLength));
     }
 
     private static HistoryLostException diverged(Position delivered) {

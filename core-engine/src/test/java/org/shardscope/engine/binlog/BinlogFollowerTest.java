@@ -2,6 +2,7 @@ package org.shardscope.engine.binlog;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.catchThrowable;
 
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -15,6 +16,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Assumptions;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -258,6 +260,41 @@ class BinlogFollowerTest {
             List<Commit> second = commitsSince(stored);
             assertThat(shown(second)).containsExactly(">1|held");
             assertThat(second.getLast().checkpoint().resume()).isEqualTo(Position.current(client));
+        }
+    }
+
+    @Test
+    void forgetsAPreparedBranchWhoseOutcomeWasNeverLoggedAndNoOther() {
+        Assumptions.assumeTrue(server.binary().kind() == ServerKind.MARIADB);
+        Checkpoint start = Checkpoint.beforeCopy(client);
+        try (ServerConnection orphan = ServerConnection.open(server.address());
+                ServerConnection slow = ServerConnection.open(server.address());
+                BinlogFollower follower = follow(start)) {
+            Stream.of("XA START 'o'", "INSERT INTO d.t VALUES (1, 'orphan')", "XA END 'o'", "XA PREPARE 'o'")
+                    .forEach(orphan::update);
+            orphan.abort();
+            run("SET sql_log_bin = 0");
+            while (catchThrowable(() -> run("XA ROLLBACK 'o'")) != null) {
+                Thread.onSpinWait();
+            }
+            run("SET sql_log_bin = 1");
+            Position beforeSlow = Position.current(client);
+            Stream.of("XA START 's'", "INSERT INTO d.t VALUES (2, 'slow')", "XA END 's'", "XA PREPARE 's'")
+                    .forEach(slow::update);
+
+            Commit commit = null;
+            for (int id = 0; commit == null || !commit.checkpoint().resume().equals(beforeSlow); ) {
+                commit = follower.next();
+                if (commit == null) {
+                    run("CREATE TABLE tick" + id++ + " (i INT)");
+                }
+            }
+            slow.update("XA COMMIT 's'");
+            List<Commit> rest = new ArrayList<>();
+            while (changes(rest).isEmpty()) {
+                Optional.ofNullable(follower.next()).ifPresent(rest::add);
+            }
+            assertThat(shown(rest)).containsExactly(">2|slow");
         }
     }
 
