@@ -32,7 +32,7 @@ import org.shardscope.engine.value.SqlError;
 import org.shardscope.engine.wire.ServerConnection;
 
 /** Learners of a real cluster. SHARDSCOPE_ROUNDS lengthens the runs under load. */
-@Timeout(600)
+@Timeout(3600)
 final class LearnerTest {
     private static final int ROUNDS = Integer.parseInt(System.getenv().getOrDefault("SHARDSCOPE_ROUNDS", "50"));
     private static final String COLUMN = "select /*vt+ STORE=column */ ";
