@@ -2,7 +2,6 @@ package org.shardscope.engine.binlog;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static org.assertj.core.api.Assertions.catchThrowable;
 
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -23,6 +22,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 import org.shardscope.collations.ServerKind;
+import org.shardscope.engine.tablet.BranchHandover;
 import org.shardscope.engine.tablet.MysqlServer;
 import org.shardscope.engine.tablet.ServerBinary;
 import org.shardscope.engine.wire.Row;
@@ -274,10 +274,11 @@ class BinlogFollowerTest {
                     .forEach(orphan::update);
             orphan.abort();
             run("SET sql_log_bin = 0");
-            while (catchThrowable(() -> run("XA ROLLBACK 'o'")) != null) {
+            BranchHandover handover = new BranchHandover(client, _ -> false);
+            while (!handover.isDone()) {
                 Thread.onSpinWait();
             }
-            run("SET sql_log_bin = 1");
+            run("XA ROLLBACK 'o'", "SET sql_log_bin = 1");
             Position beforeSlow = Position.current(client);
             Stream.of("XA START 's'", "INSERT INTO d.t VALUES (2, 'slow')", "XA END 's'", "XA PREPARE 's'")
                     .forEach(slow::update);

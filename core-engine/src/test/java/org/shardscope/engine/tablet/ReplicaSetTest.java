@@ -11,6 +11,8 @@ import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Assumptions;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledOnOs;
@@ -21,7 +23,9 @@ import org.junit.jupiter.params.BeforeParameterizedClassInvocation;
 import org.junit.jupiter.params.Parameter;
 import org.junit.jupiter.params.ParameterizedClass;
 import org.junit.jupiter.params.provider.MethodSource;
+import org.shardscope.collations.ServerKind;
 import org.shardscope.engine.wire.ServerAddress;
+import org.shardscope.engine.wire.ServerConnection;
 
 @ParameterizedClass
 @MethodSource("org.shardscope.engine.tablet.ShardFixture#servers")
@@ -222,6 +226,26 @@ class ReplicaSetTest {
         eventually(() ->
                 assertThat(asGateway(shard.replica(), "SELECT id FROM drift")).containsExactly("1", "2"));
         assertThat(shard.primary().server().pid()).isEqualTo(primaryPid);
+    }
+
+    @Test
+    void aBranchIsHandedOverOnlyOnceItsConnectionHasGone() throws Exception {
+        Assumptions.assumeTrue(binary.kind() == ServerKind.MARIADB);
+        asGateway(shard.primary(), "CREATE TABLE handed (id INT PRIMARY KEY)");
+        ServerAddress address = shard.primary().queryService().address();
+        try (ServerConnection owner = ServerConnection.open(address);
+                ServerConnection heir = ServerConnection.open(address)) {
+            Stream.of("XA START 'h'", "INSERT INTO handed VALUES (1)", "XA END 'h'", "XA PREPARE 'h'")
+                    .forEach(owner::update);
+            BranchHandover handover = new BranchHandover(heir, id -> id != owner.id());
+            assertThat(handover.isDone()).isFalse();
+            assertThat(new BranchHandover(heir, _ -> true).isDone()).isTrue();
+
+            owner.abort();
+            eventually(() -> assertThat(handover.isDone()).isTrue());
+            heir.update("XA COMMIT 'h'");
+        }
+        assertThat(asGateway(shard.primary(), "SELECT id FROM handed")).containsExactly("1");
     }
 
     @Test

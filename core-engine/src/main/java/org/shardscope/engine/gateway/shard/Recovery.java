@@ -18,6 +18,7 @@ import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Predicate;
 import org.shardscope.engine.catalog.ShardId;
+import org.shardscope.engine.tablet.BranchHandover;
 import org.shardscope.engine.tablet.ConnectionSettings;
 import org.shardscope.engine.tablet.PooledConnection;
 import org.shardscope.engine.tablet.QueryService;
@@ -36,7 +37,7 @@ final class Recovery {
 
     private final DecisionLog log;
     private final Tablets tablets;
-    private final Set<String> committing = ConcurrentHashMap.newKeySet();
+    private final Map<String, List<Branch>> committing = new ConcurrentHashMap<>();
     private final Map<String, Pending> pending = new ConcurrentHashMap<>();
     private final Map<QueryService, Doubts> doubts = new ConcurrentHashMap<>();
     private volatile boolean stopped;
@@ -62,7 +63,7 @@ final class Recovery {
 
     /** Leaves a transaction's branches to its own thread until it is {@link #release}d. */
     void claim(String xid, List<Branch> branches) {
-        committing.add(xid);
+        committing.put(xid, List.copyOf(branches));
         Set<ShardId> shards =
                 branches.stream().map(branch -> branch.tablet.shard()).collect(toSet());
         pending.put(xid, new Pending(Instant.now(), shards));
@@ -88,7 +89,7 @@ final class Recovery {
     List<Unresolved> unresolved() {
         List<Unresolved> all = new ArrayList<>();
         pending.forEach((xid, open) -> {
-            boolean abandoned = !committing.contains(xid);
+            boolean abandoned = !committing.containsKey(xid);
             Unresolved.Outcome outcome = log.isCommitted(xid)
                     ? Unresolved.Outcome.COMMIT
                     : abandoned ? Unresolved.Outcome.ROLLBACK : Unresolved.Outcome.UNDECIDED;
@@ -115,7 +116,7 @@ final class Recovery {
      */
     void maintain(List<ServedTablet> primaries) {
         Set<String> finished = new HashSet<>(log.committed());
-        finished.removeAll(committing);
+        finished.removeAll(committing.keySet());
         for (String xid : pending.keySet()) {
             // A shard that has been deleted will never finish.
             keepPending(
@@ -156,28 +157,54 @@ final class Recovery {
             tablets.requireCurrent(primary);
             long reasons = reasons(primary, state);
             List<String> abandoned = pending.keySet().stream()
-                    .filter(xid -> !committing.contains(xid))
+                    .filter(xid -> !committing.containsKey(xid))
                     .toList();
-            for (int round = 0; round < MAX_ROUNDS; round++) {
-                if (endOrphans(connection.server())) {
-                    state.covered = reasons;
-                    abandoned.forEach(xid -> keepPending(xid, shard -> !shard.equals(primary.shard())));
+            endOrphans(primary, connection.server());
+            state.covered = reasons;
+            abandoned.forEach(xid -> keepPending(xid, shard -> !shard.equals(primary.shard())));
+        }
+    }
+
+    private void endOrphans(ServedTablet primary, ServerConnection server) {
+        List<String> orphans = List.of();
+        BranchHandover handover = null;
+        for (int round = 0; round < MAX_ROUNDS; round++) {
+            if (handover == null) {
+                orphans = orphans(server);
+                if (orphans.isEmpty()) {
                     return;
                 }
-                LockSupport.parkNanos(RETRY_PAUSE.toNanos());
+                handover = new BranchHandover(server, connection -> isCommitting(primary, connection));
             }
+            if (handover.isDone()) {
+                if (end(orphans, server)) {
+                    return;
+                }
+                handover = null;
+            }
+            LockSupport.parkNanos(RETRY_PAUSE.toNanos());
         }
         throw SqlError.general("Shard %s is still finishing a commit across shards".formatted(primary.shard()));
     }
 
-    /** Returns false if the server holds a branch for a connection that it has not yet seen close. */
-    private boolean endOrphans(ServerConnection server) {
-        boolean allEnded = true;
-        List<String> prepared = server.query("XA RECOVER").stream()
+    private List<String> orphans(ServerConnection server) {
+        return server.query("XA RECOVER").stream()
                 .map(row -> Objects.requireNonNull(row.text(3)))
-                .filter(xid -> xid.matches(XID_PREFIX + "[0-9a-f-]+") && !committing.contains(xid))
+                .filter(xid -> xid.matches(XID_PREFIX + "[0-9a-f-]+") && !committing.containsKey(xid))
                 .toList();
-        for (String xid : prepared) {
+    }
+
+    private boolean isCommitting(ServedTablet primary, long connection) {
+        return committing.values().stream()
+                .flatMap(List::stream)
+                .anyMatch(branch -> branch.tablet.alias().equals(primary.alias())
+                        && branch.connection.server().id() == connection);
+    }
+
+    /** Returns false if a branch was not there to end, or is still some connection's. */
+    private boolean end(List<String> orphans, ServerConnection server) {
+        boolean allEnded = true;
+        for (String xid : orphans) {
             if (stopped) {
                 throw Failures.shuttingDown();
             }
