@@ -73,6 +73,11 @@ public final class VindexRouter {
         return range == null ? List.of() : keyspace.shardsFor(range);
     }
 
+    /** Whether the rows where the vindex's column with this index equals the literal all get one value from it. */
+    public boolean canRoute(int column, Literal literal) {
+        return values.get(column).compared(literal, vindex.function().input(column)) != Match.Unmatched.CANNOT_TELL;
+    }
+
     /** Whether {@link #between} can narrow anything. */
     public boolean routesRanges() {
         TypeFamily family = TypeFamily.of(columns.getFirst());
@@ -102,6 +107,19 @@ public final class VindexRouter {
         }
         String prefix = pattern.value().split("[%_\\\\]|[^!-~]", 2)[0];
         return keyspace.shardsFor(vindex.mapBytePrefix(prefix.getBytes(US_ASCII)));
+    }
+
+    @Override
+    public boolean equals(@Nullable Object other) {
+        return other instanceof VindexRouter router
+                && keyspace.name().equals(router.keyspace.name())
+                && vindex.equals(router.vindex)
+                && columns.equals(router.columns);
+    }
+
+    @Override
+    public int hashCode() {
+        return columns.hashCode();
     }
 
     private @Nullable KeyspaceId bound(Literal literal) {

@@ -1,7 +1,7 @@
 package org.shardscope.engine.plan;
 
-import java.util.Iterator;
 import java.util.List;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import org.shardscope.engine.catalog.Table;
 import org.shardscope.engine.plan.bind.Binder;
@@ -24,6 +24,7 @@ import org.shardscope.engine.sql.Query;
 import org.shardscope.engine.sql.Query.Select;
 import org.shardscope.engine.sql.Rewriter;
 import org.shardscope.engine.sql.Statement;
+import org.shardscope.engine.sql.Stencil;
 import org.shardscope.engine.sql.TableExpression;
 
 /** The plan of one statement, to be reused for others of its {@link Shape}. It has one route, which alone sees the values. */
@@ -34,9 +35,9 @@ public final class PlanTemplate {
     private final List<Literal> values;
 
     /** What the shards get; null where that is the statement itself. */
-    private final @Nullable Statement sent;
+    private final @Nullable Stencil sent;
 
-    private PlanTemplate(Plan plan, Table table, Routing routing, List<Literal> values, @Nullable Statement sent) {
+    private PlanTemplate(Plan plan, Table table, Routing routing, List<Literal> values, @Nullable Stencil sent) {
         this.plan = plan;
         this.table = table;
         this.routing = routing;
@@ -87,8 +88,15 @@ public final class PlanTemplate {
                 || setsKey(statement, table)) {
             return null;
         }
-        return new PlanTemplate(
-                plan, table, routing, shape.values(), sentShape.key().equals(shape.key()) ? null : sent);
+        if (sentShape.key().equals(shape.key())) {
+            return new PlanTemplate(plan, table, routing, shape.values(), null);
+        }
+        // Unlike the real values, these are unlikely to be spelt like a LIMIT or a column's position.
+        List<Literal> marks = IntStream.range(0, shape.values().size())
+                .mapToObj(i -> Literal.of(Long.MAX_VALUE - 1 - i))
+                .toList();
+        Stencil stencil = Stencil.cut(Printer.print(Shape.withValues(sent, marks)), context.dialect(), marks);
+        return stencil == null ? null : new PlanTemplate(plan, table, routing, shape.values(), stencil);
     }
 
     private static PlanOperator.@Nullable Route onlyRoute(PlanOperator operator) {
@@ -142,8 +150,7 @@ public final class PlanTemplate {
         if (bound == null) {
             return null;
         }
-        Iterator<Literal> next = shape.values().iterator();
-        String sql = sent == null ? text : Printer.print(Shape.replace(sent, _ -> next.next()));
+        String sql = sent == null ? text : sent.fill(shape.values());
         return switch (plan) {
             case Plan.Write(RoutedWrite write) ->
                 new Plan.Write(new RoutedWrite(write.verb(), write.table(), bound, sql, write.catalog()));

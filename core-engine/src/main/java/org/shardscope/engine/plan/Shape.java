@@ -1,6 +1,7 @@
 package org.shardscope.engine.plan;
 
 import java.util.ArrayList;
+import java.util.Iterator;
 import java.util.List;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -25,7 +26,28 @@ import org.shardscope.engine.sql.TableExpression;
  *
  * @param key equal for statements that differ only in those values
  */
-public record Shape(Object key, List<Literal> values) {
+public record Shape(Key key, List<Literal> values) {
+    /** Keeps its hash, which takes a walk over the whole tree. */
+    public static final class Key {
+        private final List<@Nullable Object> parts;
+        private final int hash;
+
+        private Key(List<@Nullable Object> parts) {
+            this.parts = parts;
+            this.hash = parts.hashCode();
+        }
+
+        @Override
+        public boolean equals(@Nullable Object other) {
+            return this == other || (other instanceof Key key && parts.equals(key.parts));
+        }
+
+        @Override
+        public int hashCode() {
+            return hash;
+        }
+    }
+
     private static final Argument NUMBER = new Argument("number");
     private static final Argument TEXT = new Argument("text");
 
@@ -45,11 +67,17 @@ public record Shape(Object key, List<Literal> values) {
         if (statement instanceof Select select) {
             select.items().forEach(item -> key.add(item instanceof Item named ? named.sourceText() : null));
         }
-        return new Shape(key, values);
+        return new Shape(new Key(key), values);
+    }
+
+    /** The statement of the same shape that has these values. */
+    public static Statement withValues(Statement statement, List<Literal> values) {
+        Iterator<Literal> next = values.iterator();
+        return replace(statement, _ -> next.next());
     }
 
     /** The statement with each value replaced, in order. */
-    static Statement replace(Statement statement, Function<Literal, Expression> change) {
+    private static Statement replace(Statement statement, Function<Literal, Expression> change) {
         return switch (statement) {
             case Select select when isOneTable(select.from()) -> select.withWhere(inCondition(select.where(), change));
             case Statement.Update update

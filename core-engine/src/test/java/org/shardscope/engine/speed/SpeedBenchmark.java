@@ -30,12 +30,12 @@ import org.shardscope.engine.catalog.Keyspace;
 import org.shardscope.engine.catalog.RoutingRules;
 import org.shardscope.engine.catalog.SchemaScript;
 import org.shardscope.engine.catalog.VSchema;
+import org.shardscope.engine.gateway.session.ParseCache;
 import org.shardscope.engine.gateway.session.PlanCache;
+import org.shardscope.engine.gateway.session.Typed;
 import org.shardscope.engine.plan.PlanContext;
 import org.shardscope.engine.plan.Planner;
 import org.shardscope.engine.sql.Dialect;
-import org.shardscope.engine.sql.Parser;
-import org.shardscope.engine.sql.Statement;
 import org.shardscope.engine.testing.Sysbench;
 import org.shardscope.engine.wire.ServerAddress;
 
@@ -180,6 +180,7 @@ final class SpeedBenchmark {
                                         "create table sbtest1 (id int primary key, c char(120))", Dialect.MARIADB))),
                         RoutingRules.parse("{}")),
                 "bench");
+        ParseCache parser = new ParseCache();
         PlanCache cache = new PlanCache();
         String[] queries = IntStream.range(0, 100_000)
                 .mapToObj(id -> "SELECT c FROM sbtest1 WHERE id=" + id)
@@ -188,9 +189,9 @@ final class SpeedBenchmark {
         for (int round = 0; round < micros.length; round++) {
             long start = System.nanoTime();
             for (String sql : queries) {
-                Statement statement = Parser.parse(sql, Dialect.MARIADB);
+                Typed typed = parser.parse(sql, Dialect.MARIADB);
                 Objects.requireNonNull(
-                        cache.get(statement, sql, context, Map.of(), () -> Planner.plan(statement, sql, context)));
+                        cache.get(typed, context, Map.of(), () -> Planner.plan(typed.statement(), sql, context)));
             }
             micros[round] = (System.nanoTime() - start) / 1e3 / queries.length;
         }

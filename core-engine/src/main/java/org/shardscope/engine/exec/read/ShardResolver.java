@@ -31,7 +31,7 @@ public final class ShardResolver {
         LookupQuery query = LookupQuery.of(routing, catalog);
         String sql = Printer.print(query.query().withLock(lock ? "for update" : null));
         List<ShardQuery> queries = query.routing().shards().stream()
-                .map(shard -> new ShardQuery(shard, sql))
+                .map(shard -> new ShardQuery(shard, sql, lock))
                 .toList();
         Set<ShardId> found = new HashSet<>();
         try (Cursor entries = ChainCursor.over(queries.isEmpty() ? List.of() : session.read(queries))) {

@@ -23,8 +23,9 @@ final class Shards {
         return session.write(List.of(new ShardQuery(shard, sql))).getFirst();
     }
 
+    /** Every read of a write locks its rows. */
     static RowStream read(ShardSession session, ShardId shard, String sql) {
-        return session.read(List.of(new ShardQuery(shard, sql))).getFirst();
+        return session.read(List.of(new ShardQuery(shard, sql, true))).getFirst();
     }
 
     static List<ShardQuery> toEach(List<ShardId> shards, String sql) {

@@ -36,20 +36,20 @@ final class DataStatements {
     }
 
     /** {@code typed} is the statement as the client wrote it, or null if the tree has since changed. */
-    Reply run(Statement original, @Nullable String typed) {
-        StatementFacts facts = new StatementFacts(original);
+    Reply run(Statement original, @Nullable Typed typed) {
+        StatementFacts facts = typed == null ? new StatementFacts(original) : typed.facts();
         if (facts.hasParameters) {
             throw new SqlError(
                     1064, "42000", "You have an error in your SQL syntax: '?' belongs in a prepared statement");
         }
         Statement statement =
                 SessionValues.mayChange(facts, session) ? new SessionValues(session).statement(original) : original;
-        String text = statement.equals(original) ? typed : null;
+        Typed text = statement.equals(original) ? typed : null;
         if (facts.hasSideEffects() && !(isWrite(statement) && facts.onlySetsInsertId())) {
             return new SideEffects(session).run(statement, facts);
         }
         if (facts.tables.isEmpty() && !(statement instanceof Statement.Vexplain)) {
-            return onOneServer(session.anyKeyspace(), text != null ? text : Printer.print(statement));
+            return onOneServer(session.anyKeyspace(), text != null ? text.sql() : Printer.print(statement));
         }
         if (SystemSchema.isReadBy(facts, session)) {
             if (isWrite(statement)) {
@@ -125,7 +125,7 @@ final class DataStatements {
         return Results.table(Stream.of(Row.ofText(send.toJson())), "JSON");
     }
 
-    private Reply onTables(Statement statement, @Nullable String text, StatementFacts facts) {
+    private Reply onTables(Statement statement, @Nullable Typed text, StatementFacts facts) {
         if (statement instanceof Statement.Vexplain vexplain
                 && vexplain.kind() != Statement.Vexplain.Kind.KEYS
                 && !session.chosenShards().isEmpty()) {
@@ -144,11 +144,11 @@ final class DataStatements {
             TableUse.claim(statement, facts, session);
             TransactionControl.beginIfImplied(session);
         }
-        String sql = text != null ? text : Printer.print(statement);
+        Typed typed = text != null ? text : new Typed(Printer.print(statement), statement);
         if (chosen.isEmpty()) {
             return new StoreChoice(session).run(statement, (store, columns) -> {
-                Plan plan = plan(statement, text, sql, context(store, columns));
-                session.meter.planned(statement, sql, plan::describe);
+                Plan plan = plan(typed, context(store, columns));
+                session.meter.planned(typed, plan::describe);
                 return session.link.run(writes, session.diagnostics, shards -> {
                     if (plan instanceof Plan.Read read && read.plan().work() != ReadPlan.Work.READS_CLOCK) {
                         shards.ignoreClock();
@@ -157,9 +157,10 @@ final class DataStatements {
                 });
             });
         }
-        session.meter.planned(statement, sql, () -> PlanNode.of("Send").with("Query", sql));
-        List<ShardQuery> queries =
-                chosen.stream().map(shard -> new ShardQuery(shard, sql)).toList();
+        session.meter.planned(typed, () -> PlanNode.of("Send").with("Query", typed.sql()));
+        List<ShardQuery> queries = chosen.stream()
+                .map(shard -> new ShardQuery(shard, typed.sql(), facts.locksRows))
+                .toList();
         return session.link.run(
                 writes,
                 session.diagnostics,
@@ -179,18 +180,19 @@ final class DataStatements {
                 columns);
     }
 
-    private Plan plan(Statement statement, @Nullable String text, String sql, PlanContext context) {
+    private Plan plan(Typed typed, PlanContext context) {
+        Statement statement = typed.statement();
         Directives directives = Directives.of(statement);
-        Supplier<Plan> planning = () -> Planner.plan(statement, text, context);
+        Supplier<Plan> planning = () -> Planner.plan(statement, typed.sql(), context);
         if (directives.isSet("SKIP_QUERY_PLAN_CACHE")
                 || GatewayVariables.number("skip_query_plan_cache", session, 0) != 0
                 || statement instanceof Statement.Insert) {
             return planning.get();
         }
-        return sql.length() > PlanCache.MAX_STATEMENT_LENGTH
+        return typed.sql().length() > PlanCache.MAX_STATEMENT_LENGTH
                 ? planning.get()
                 : session.services.plans.get(
-                        statement, sql, context, session.link.settings().variables(), planning);
+                        typed, context, session.link.settings().variables(), planning);
     }
 
     static boolean isWrite(Statement statement) {

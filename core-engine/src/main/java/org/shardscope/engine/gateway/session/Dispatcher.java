@@ -22,7 +22,7 @@ final class Dispatcher {
         queries = new Queries(session, data);
     }
 
-    Reply run(Statement statement, @Nullable String text) {
+    Reply run(Statement statement, @Nullable Typed text) {
         return switch (statement) {
             case Query query -> queries.run(query, text);
             case Statement.Insert _,

@@ -1,7 +1,5 @@
 package org.shardscope.engine.gateway.session;
 
-import static java.util.Objects.requireNonNullElse;
-
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.Future;
@@ -109,11 +107,14 @@ public final class GatewaySession implements AutoCloseable {
 
     /** Rows come in their columns' own character sets. */
     public Reply execute(String sql) {
-        return execute(() -> parse(sql), sql);
+        return execute(sql, () -> {
+            Typed typed = state.services.parsed.parse(sql, state.dialect);
+            return dispatch(typed.statement(), typed);
+        });
     }
 
     public Reply execute(Statement statement) {
-        return execute(() -> statement, null);
+        return execute("(prepared statement)", () -> dispatch(statement, null));
     }
 
     /** Runs a file's statements, and stops at the first that fails. Its error then starts with the line. */
@@ -142,21 +143,15 @@ public final class GatewaySession implements AutoCloseable {
         }
     }
 
-    private Reply execute(Supplier<Statement> parser, @Nullable String text) {
+    private Reply execute(String shownSql, Supplier<Reply> work) {
         state.link.beginStatement();
         state.activitySince = System.nanoTime();
-        state.runningSql = requireNonNullElse(text, "(prepared statement)");
+        state.runningSql = shownSql;
 
         state.previousDiagnostics = state.diagnostics;
         state.diagnostics = new Diagnostics();
         try {
-            Statement statement = parser.get();
-            showsDiagnostics = Shows.readsDiagnostics(statement);
-            if (showsDiagnostics) {
-                state.diagnostics = state.previousDiagnostics;
-            }
-            startTimeout(statement);
-            return switch (dispatch(statement, text)) {
+            return switch (work.get()) {
                 case RowStream rows -> new CountedRows(rows);
                 case Ok ok -> {
                     state.meter.gaveOk(end(ok.affectedRows()), ok.affectedRows());
@@ -168,7 +163,12 @@ public final class GatewaySession implements AutoCloseable {
         }
     }
 
-    private Reply dispatch(Statement statement, @Nullable String text) {
+    private Reply dispatch(Statement statement, @Nullable Typed text) {
+        showsDiagnostics = Shows.readsDiagnostics(statement);
+        if (showsDiagnostics) {
+            state.diagnostics = state.previousDiagnostics;
+        }
+        startTimeout(statement);
         while (true) {
             try {
                 return dispatcher.run(statement, text);

@@ -17,7 +17,10 @@ import org.shardscope.engine.plan.column.ColumnCatalog;
 import org.shardscope.engine.plan.column.Store;
 import org.shardscope.engine.sql.Statement;
 
-/** Plans by statement text, or by its shape where one plan serves for any values. All that a plan depends on is in its key, so DDL and SET leave stale plans unreachable. */
+/**
+ * Plans by statement text, or by its shape where one plan serves for any values. All that a plan depends on is in its
+ * key, so DDL and SET leave stale plans unreachable.
+ */
 public final class PlanCache {
     /** A longer statement is most likely a batch of values that never comes again. */
     static final int MAX_STATEMENT_LENGTH = 8 * 1024;
@@ -64,13 +67,10 @@ public final class PlanCache {
     private final LongAdder misses = new LongAdder();
 
     /** Planning may wait for a server, so it runs outside the cache's locks.  */
-    public Plan get(
-            Statement statement,
-            String sql,
-            PlanContext context,
-            Map<String, String> variables,
-            Supplier<Plan> planner) {
-        Shape shape = Shape.of(statement);
+    public Plan get(Typed typed, PlanContext context, Map<String, String> variables, Supplier<Plan> planner) {
+        Statement statement = typed.statement();
+        String sql = typed.sql();
+        Shape shape = typed.shape();
         Key shapeKey = shape == null ? null : new Key(shape.key(), context, variables);
         if (shape != null
                 && shapeKey != null

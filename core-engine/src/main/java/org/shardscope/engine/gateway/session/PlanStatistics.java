@@ -37,8 +37,8 @@ final class PlanStatistics {
             Caffeine.newBuilder().executor(Runnable::run).maximumSize(MAX_KINDS).build();
 
     /** The plan is described only for a new kind, and again when the schema, the VSchema or the planner changes. */
-    Counts of(String sql, SessionState session, Supplier<Map<String, Object>> description) {
-        String text = Fingerprint.of(sql, session.dialect);
+    Counts of(Typed statement, SessionState session, Supplier<Map<String, Object>> description) {
+        String text = statement.fingerprint(session.dialect);
         Kind kind = new Kind(
                 session.target,
                 text.length() > MAX_TEXT_LENGTH ? text.substring(0, MAX_TEXT_LENGTH) + " [TRUNCATED]" : text);

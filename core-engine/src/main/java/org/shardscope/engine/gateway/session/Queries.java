@@ -35,7 +35,7 @@ final class Queries {
         this.data = data;
     }
 
-    Reply run(Query query, @Nullable String text) {
+    Reply run(Query query, @Nullable Typed text) {
         Select last = lastSelect(query);
         if (last != null && last.into() != null) {
             return into(query, last, last.into());
@@ -62,7 +62,7 @@ final class Queries {
         return RowStream.of(rows.columns(), rows.toList());
     }
 
-    private RowStream rows(Query query, @Nullable String text) {
+    private RowStream rows(Query query, @Nullable Typed text) {
         return (RowStream) data.run(query, text);
     }
 

@@ -20,6 +20,7 @@ public final class Services {
     final SchemaTracker schema;
     final SchemaChanges schemaChanges;
     final TableLocks tableLocks = new TableLocks();
+    final ParseCache parsed = new ParseCache();
     final PlanCache plans = new PlanCache();
     final PlanStatistics planStatistics = new PlanStatistics();
     final GlobalVariables globals = new GlobalVariables();

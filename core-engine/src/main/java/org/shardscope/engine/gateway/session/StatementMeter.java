@@ -16,11 +16,12 @@ final class StatementMeter {
         this.session = session;
     }
 
-    void planned(Statement statement, String sql, Supplier<PlanNode> tree) {
+    void planned(Typed typed, Supplier<PlanNode> tree) {
+        Statement statement = typed.statement();
         if (statement instanceof Statement.Vexplain) {
             return;
         }
-        plan = session.services.planStatistics.of(sql, session, () -> PlanSummary.of(statement, tree.get(), session));
+        plan = session.services.planStatistics.of(typed, session, () -> PlanSummary.of(statement, tree.get(), session));
         queriesBefore = session.link.queriesSent();
     }
 

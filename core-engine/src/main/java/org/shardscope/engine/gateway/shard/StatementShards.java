@@ -95,7 +95,7 @@ public final class StatementShards implements ShardSession {
         if (shards.size() > 1) {
             coordinate(shards);
         }
-        if (SqlKinds.locksRows(queries.getFirst().sql())) {
+        if (queries.getFirst().locks()) {
             return inShardOrder(queries, query -> rowsOf(run(query, PlanType.SELECT, Work.LOCKED)));
         }
         prepareSnapshot(shards);

@@ -3,10 +3,10 @@ package org.shardscope.engine.plan.route;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import org.shardscope.engine.catalog.ColumnValues;
 import org.shardscope.engine.catalog.ColumnVindex;
-import org.shardscope.engine.catalog.ComputedVindex;
 import org.shardscope.engine.catalog.KeyFunction;
 import org.shardscope.engine.catalog.LookupVindex;
 import org.shardscope.engine.catalog.Match;
@@ -20,8 +20,14 @@ import org.shardscope.engine.sql.Expression.Literal;
  * Columns whose values tell the shard of a row.
  *
  * @param nullable whether an outer join can make them NULL, which tells nothing
+ * @param computed null for a lookup
  */
-public record ShardKey(Table table, ColumnVindex vindex, List<Column> columns, boolean nullable) {
+public record ShardKey(
+        Table table,
+        ColumnVindex vindex,
+        List<Column> columns,
+        boolean nullable,
+        @Nullable VindexRouter computed) {
     static List<ShardKey> allOf(Table table, String alias) {
         List<ShardKey> keys = new ArrayList<>();
         for (ColumnVindex vindex : table.vindexes()) {
@@ -34,9 +40,9 @@ public record ShardKey(Table table, ColumnVindex vindex, List<Column> columns, b
                                     : column.name()))
                     .toList();
             if (!(vindex.vindex() instanceof LookupVindex lookup)) {
-                keys.add(new ShardKey(table, vindex, columns, false));
+                keys.add(new ShardKey(table, vindex, columns, false, new VindexRouter(table, vindex)));
             } else if (!lookup.writeOnly() && (columns.size() == 1 || !lookup.ignoreNulls())) {
-                keys.add(new ShardKey(table, vindex, columns.subList(0, 1), false));
+                keys.add(new ShardKey(table, vindex, columns.subList(0, 1), false, null));
             }
         }
         return keys;
@@ -47,15 +53,15 @@ public record ShardKey(Table table, ColumnVindex vindex, List<Column> columns, b
     }
 
     ShardKey asNullable() {
-        return new ShardKey(table, vindex, columns, true);
+        return new ShardKey(table, vindex, columns, true, computed);
     }
 
     ShardKey renamed(List<Column> names) {
-        return new ShardKey(table, vindex, names, nullable);
+        return new ShardKey(table, vindex, names, nullable, computed);
     }
 
     VindexRouter router() {
-        return new VindexRouter(table, vindex);
+        return Objects.requireNonNull(computed);
     }
 
     /** Whether one value leads to at most one shard. A lookup of several columns is read by its first alone. */
@@ -87,15 +93,13 @@ public record ShardKey(Table table, ColumnVindex vindex, List<Column> columns, b
 
     /** Whether the vindex can find every row where the key's column equals the literal. */
     boolean canRoute(int column, Literal literal) {
-        KeyFunction.Input input =
-                switch (vindex.vindex()) {
-                    case ComputedVindex computed -> computed.function().input(column);
-                    case LookupVindex lookup when lookup.digestsValues() -> KeyFunction.Input.LOOSE_TEXT;
-                    case LookupVindex _ -> KeyFunction.Input.BYTES;
-                };
+        LookupVindex lookup = lookup();
+        if (lookup == null) {
+            return router().canRoute(column, literal);
+        }
+        KeyFunction.Input input = lookup.digestsValues() ? KeyFunction.Input.LOOSE_TEXT : KeyFunction.Input.BYTES;
         // A lookup table compares text as the owner's column does, whatever the collation.
-        boolean lookedUpAsText = lookup() != null
-                && input == KeyFunction.Input.BYTES
+        boolean lookedUpAsText = input == KeyFunction.Input.BYTES
                 && TypeFamily.of(definition(column)) == TypeFamily.TEXT
                 && (literal.kind() == Literal.Kind.STRING || literal.introducer() != null)
                 && !"binary".equals(literal.introducer());
