@@ -12,6 +12,7 @@ import javafx.beans.value.ObservableValue;
 import javafx.collections.FXCollections;
 import javafx.geometry.HPos;
 import javafx.scene.Node;
+import javafx.scene.control.Button;
 import javafx.scene.control.ButtonBar;
 import javafx.scene.control.ButtonType;
 import javafx.scene.control.CheckBox;
@@ -24,6 +25,8 @@ import javafx.scene.control.ListView;
 import javafx.scene.control.SelectionMode;
 import javafx.scene.control.TextArea;
 import javafx.scene.control.TextField;
+import javafx.scene.input.KeyCode;
+import javafx.scene.input.KeyEvent;
 import javafx.scene.layout.ColumnConstraints;
 import javafx.scene.layout.GridPane;
 import javafx.scene.layout.Priority;
@@ -168,7 +171,15 @@ public final class Form {
         pane.getStylesheets().add(AdminScreen.STYLESHEET);
         pane.getStyleClass().add("admin-form");
         pane.lookupButton(ButtonType.CANCEL).setId("form-cancel");
-        Node button = pane.lookupButton(proceed);
+        Button button = (Button) pane.lookupButton(proceed);
+        // A check box would take Enter for Space, and a list would keep it.
+        grid.addEventFilter(KeyEvent.KEY_PRESSED, key -> {
+            if (key.getCode() == KeyCode.ENTER
+                    && (key.getTarget() instanceof CheckBox || key.getTarget() instanceof ListView)) {
+                key.consume();
+                button.fire();
+            }
+        });
         button.setId("form-proceed");
         Runnable update = () -> {
             List<String> before = List.of(note.getText(), problem.getText());

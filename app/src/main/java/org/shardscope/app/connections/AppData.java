@@ -26,6 +26,11 @@ public record AppData(Path root, Path localCluster, Path sshFolder) {
         return new AppData(folder.toAbsolutePath(), folder.toAbsolutePath(), usersSshFolder());
     }
 
+    /** The folder of the log, which {@code --dir} does not move. */
+    public static Path logs() {
+        return standard().root().resolve("logs");
+    }
+
     private static Path usersSshFolder() {
         return Path.of(System.getProperty("user.home"), ".ssh");
     }

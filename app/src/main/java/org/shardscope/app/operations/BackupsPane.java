@@ -90,6 +90,12 @@ final class BackupsPane implements AdminPane {
         return root;
     }
 
+    /** The ages go on, though the list is not read again. */
+    @Override
+    public void tick() {
+        list.view().refresh();
+    }
+
     @Override
     public void shown() {
         String name = workspace.keyspaceProperty().get();

@@ -13,6 +13,7 @@ import javafx.util.Duration;
 import org.shardscope.app.actions.Actions;
 import org.shardscope.app.actions.ActivityBar;
 import org.shardscope.app.connections.ScreenContext;
+import org.shardscope.app.ui.Dividers;
 import org.shardscope.app.ui.Look;
 import org.shardscope.app.ui.Page;
 import org.shardscope.app.ui.Screen;
@@ -35,7 +36,7 @@ public final class QueriesScreen implements Screen {
         SplitPane tables =
                 new SplitPane(new TopQueriesPanel(top, opener).view(), new LiveQueriesPanel(live, opener).view());
         tables.setOrientation(Orientation.VERTICAL);
-        tables.setDividerPositions(0.62);
+        Dividers.place(tables, "queries", 0.62);
         VBox.setVgrow(tables, Priority.ALWAYS);
         page = new Page(
                 "Queries",

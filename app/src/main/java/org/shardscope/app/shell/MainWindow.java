@@ -2,8 +2,12 @@ package org.shardscope.app.shell;
 
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Objects;
+import java.util.stream.Stream;
 import javafx.beans.property.BooleanProperty;
 import javafx.css.PseudoClass;
+import javafx.scene.Node;
+import javafx.scene.TraversalDirection;
 import javafx.scene.input.KeyCode;
 import javafx.scene.input.KeyEvent;
 import javafx.scene.layout.BorderPane;
@@ -23,14 +27,14 @@ final class MainWindow extends BorderPane {
     private final Workspace workspace;
     private final StatusBar statusBar;
 
-    MainWindow(Places places, BooleanProperty dark) {
+    MainWindow(Places places, BooleanProperty dark, Runnable help) {
         this.places = places;
         workspace = places.workspace();
         getStyleClass().add("main-window");
         getStylesheets().add(Look.resource(MainWindow.class, "shell.css"));
         screenArea.getStyleClass().add("screen-area");
         screenArea.setMinSize(0, 0);
-        Sidebar sidebar = new Sidebar(places, dark);
+        Sidebar sidebar = new Sidebar(places, dark, help);
         statusBar = new StatusBar(places);
         setLeft(sidebar);
         setCenter(screenArea);
@@ -46,9 +50,21 @@ final class MainWindow extends BorderPane {
         addEventFilter(KeyEvent.KEY_PRESSED, event -> {
             int index = event.getCode().getCode() - KeyCode.DIGIT1.getCode();
             if (event.isShortcutDown() && !event.isAltDown() && event.getCode().isDigitKey() && sidebar.choose(index)) {
+                enterScreen();
+                event.consume();
+            } else if (event.getCode() == KeyCode.F1) {
+                help.run();
                 event.consume();
             }
         });
+    }
+
+    /** Unless the screen has chosen a control of its own, its first one takes the focus. */
+    private void enterScreen() {
+        if (Stream.iterate(getScene().getFocusOwner(), Objects::nonNull, Node::getParent)
+                .noneMatch(screenArea::equals)) {
+            screenArea.requestFocusTraversal(TraversalDirection.NEXT);
+        }
     }
 
     private void matchDesks() {

@@ -27,14 +27,19 @@ final class NotOpenView {
             case ConnectionState.Failed(MissingServer cause)
             when slot.profile() instanceof LocalProfile profile -> welcome(slot, profile, cause, places);
             case ConnectionState.Failed(Exception cause) ->
-                StateView.error(local ? name + " could not start" : "Could not connect to " + name, Words.reason(cause))
-                        .withAction("Try again", Feather.REFRESH_CW, slot::open)
-                        .withOtherAction("Edit connection", Feather.EDIT_2, () -> places.edit(slot));
+                failed(local ? name + " could not start" : "Could not connect to " + name, cause, slot, places);
             case ConnectionState.Closed _, ConnectionState.Open _ ->
                 StateView.empty(Feather.POWER, name + (local ? " is stopped" : " is closed"), "")
                         .withAction(local ? "Start" : "Open", Feather.PLAY, slot::open)
                         .withOtherAction("Other connections", Feather.LINK, () -> places.edit(slot));
         };
+    }
+
+    private static Node failed(String title, Exception cause, ConnectionSlot slot, Places places) {
+        return StateView.error(title, Words.reason(cause))
+                .withAction("Try again", Feather.REFRESH_CW, slot::open)
+                .withOtherAction("Edit connection", Feather.EDIT_2, () -> places.edit(slot))
+                .withOtherAction("Details", Feather.INFO, () -> places.dialogs().error(title, cause));
     }
 
     /** The first thing that a user sees whose machine has no database server. */

@@ -13,11 +13,13 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Properties;
 import javafx.geometry.Dimension2D;
+import javafx.geometry.Point2D;
 import org.shardscope.app.connections.profile.LocalProfile;
+import org.shardscope.app.ui.Dividers;
 import org.shardscope.engine.tablet.Folders;
 
 /** What the window remembers between runs. A file that cannot be read or written costs only that. */
-final class Preferences {
+final class Preferences implements Dividers.Memory {
     static final String FILE = "window.properties";
 
     private static final System.Logger LOG = System.getLogger(Preferences.class.getName());
@@ -86,6 +88,30 @@ final class Preferences {
         if (!maximized) {
             values.setProperty("size", Math.round(width) + "x" + Math.round(height));
         }
+    }
+
+    /** The window's top left corner. */
+    Optional<Point2D> corner() {
+        return Optional.ofNullable(values.getProperty("corner"))
+                .filter(corner -> corner.matches("-?\\d{1,5},-?\\d{1,5}"))
+                .map(corner -> corner.split(",", 2))
+                .map(place -> new Point2D(Integer.parseInt(place[0]), Integer.parseInt(place[1])));
+    }
+
+    void setCorner(double x, double y) {
+        values.setProperty("corner", Math.round(x) + "," + Math.round(y));
+    }
+
+    @Override
+    public Optional<Double> divider(String name) {
+        return Optional.ofNullable(values.getProperty("divider." + name))
+                .filter(percent -> percent.matches("\\d{1,2}"))
+                .map(percent -> Integer.parseInt(percent) / 100.0);
+    }
+
+    @Override
+    public void setDivider(String name, double position) {
+        values.setProperty("divider." + name, Long.toString(Math.round(position * 100)));
     }
 
     synchronized void save() {

@@ -1,11 +1,13 @@
 package org.shardscope.app.shell;
 
 import java.util.List;
+import java.util.Optional;
 import javafx.application.ColorScheme;
 import javafx.application.Platform;
 import javafx.beans.property.BooleanProperty;
 import javafx.beans.property.SimpleBooleanProperty;
 import javafx.geometry.Dimension2D;
+import javafx.geometry.Point2D;
 import javafx.geometry.Rectangle2D;
 import javafx.scene.Scene;
 import javafx.scene.image.Image;
@@ -14,6 +16,8 @@ import javafx.stage.Stage;
 import javafx.stage.WindowEvent;
 import javafx.util.Subscription;
 import org.shardscope.app.connections.ConnectionSlot;
+import org.shardscope.app.ui.Dividers;
+import org.shardscope.app.ui.Keyboard;
 import org.shardscope.app.ui.Look;
 import org.shardscope.app.ui.Question;
 import org.shardscope.app.ui.WindowDialogs;
@@ -32,11 +36,10 @@ final class Shell {
         WindowDialogs dialogs = new WindowDialogs(stage);
         session.prompts().showOver(dialogs);
         Places places = new Places(session, dialogs);
-        MainWindow window = new MainWindow(places, dark);
-        Rectangle2D desktop = Screen.getPrimary().getVisualBounds();
-        Dimension2D size = preferences.size().orElse(USUAL_SIZE);
-        Scene scene = new Scene(
-                window, Math.min(size.getWidth(), desktop.getWidth()), Math.min(size.getHeight(), desktop.getHeight()));
+        MainWindow window = new MainWindow(places, dark, () -> Help.show(dialogs));
+        Scene scene = place(stage, window, preferences);
+        Keyboard.support(window);
+        Dividers.rememberIn(scene, preferences);
         dark.subscribe(isDark -> Look.apply(scene, isDark));
         dark.addListener((_, _, isDark) -> {
             preferences.setDark(isDark);
@@ -44,7 +47,6 @@ final class Shell {
         });
         decorate(stage, session);
         stage.setScene(scene);
-        stage.setMaximized(preferences.maximized());
         stage.setOnCloseRequest(request -> {
             List<String> work = places.unsavedWork();
             if (!work.isEmpty()
@@ -60,10 +62,37 @@ final class Shell {
         stage.addEventHandler(WindowEvent.WINDOW_HIDING, _ -> {
             remembering.unsubscribe();
             preferences.setSize(scene.getWidth(), scene.getHeight(), stage.isMaximized());
+            if (!stage.isMaximized()) {
+                preferences.setCorner(stage.getX(), stage.getY());
+            }
             remember.run();
             window.close();
         });
         stage.show();
+    }
+
+    /** Puts the window where it last was, if a display still holds it there. One that is too large fills the display. */
+    private static Scene place(Stage stage, MainWindow window, Preferences preferences) {
+        Dimension2D size = preferences.size().orElse(USUAL_SIZE);
+        Optional<Point2D> corner = preferences
+                .corner()
+                .filter(at -> Screen.getScreens().stream()
+                        .anyMatch(display -> display.getVisualBounds()
+                                .contains(at.getX(), at.getY(), size.getWidth(), size.getHeight())));
+        corner.ifPresent(at -> {
+            stage.setX(at.getX());
+            stage.setY(at.getY());
+        });
+        Rectangle2D desktop = Screen.getPrimary().getVisualBounds();
+        boolean fits = corner.isPresent()
+                || (size.getWidth() <= desktop.getWidth() && size.getHeight() <= desktop.getHeight());
+        stage.setMaximized(preferences.maximized() || !fits);
+        return fits
+                ? new Scene(window, size.getWidth(), size.getHeight())
+                : new Scene(
+                        window,
+                        Math.min(size.getWidth(), desktop.getWidth()),
+                        Math.min(size.getHeight(), desktop.getHeight()));
     }
 
     private static void decorate(Stage stage, Session session) {

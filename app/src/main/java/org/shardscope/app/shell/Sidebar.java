@@ -8,6 +8,7 @@ import javafx.css.PseudoClass;
 import javafx.scene.control.Button;
 import javafx.scene.control.Label;
 import javafx.scene.control.ScrollPane;
+import javafx.scene.control.Tooltip;
 import javafx.scene.image.Image;
 import javafx.scene.image.ImageView;
 import javafx.scene.layout.Priority;
@@ -29,7 +30,7 @@ final class Sidebar extends VBox {
     private final List<Button> items = new ArrayList<>();
     private final Places places;
 
-    Sidebar(Places places, BooleanProperty dark) {
+    Sidebar(Places places, BooleanProperty dark, Runnable help) {
         this.places = places;
         getStyleClass().add("sidebar");
         VBox screens = new VBox();
@@ -54,7 +55,8 @@ final class Sidebar extends VBox {
                         new Switcher(places),
                         scroll,
                         item(Places.CONNECTIONS, Feather.LINK),
-                        themeSwitch(dark));
+                        themeSwitch(dark),
+                        helpButton(help));
     }
 
     /** Goes to the screen at this position, and returns false if there is none. */
@@ -81,7 +83,16 @@ final class Sidebar extends VBox {
         item.getStyleClass().setAll("nav-item");
         places.titleProperty().subscribe(shown -> item.pseudoClassStateChanged(SELECTED, title.equals(shown)));
         items.add(item);
+        item.setTooltip(new Tooltip(Help.SHORTCUT + items.size()));
         return item;
+    }
+
+    private static Button helpButton(Runnable help) {
+        Button button = Widgets.button("Help", Feather.HELP_CIRCLE, help);
+        button.setId("help");
+        button.getStyleClass().setAll("nav-item");
+        button.setTooltip(new Tooltip("F1"));
+        return button;
     }
 
     private static Button themeSwitch(BooleanProperty dark) {

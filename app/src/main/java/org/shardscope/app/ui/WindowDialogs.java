@@ -44,6 +44,7 @@ public final class WindowDialogs implements Dialogs {
         body.getStyleClass().add("dialog-body");
         dialog.getDialogPane().setContent(body);
         dialog.getDialogPane().getButtonTypes().setAll(buttons);
+        Keyboard.support(dialog.getDialogPane());
         return dialog;
     }
 

@@ -1,5 +1,8 @@
 package org.shardscope.app.ui;
 
+import java.nio.file.AccessDeniedException;
+import java.nio.file.FileAlreadyExistsException;
+import java.nio.file.NoSuchFileException;
 import java.util.Locale;
 
 /** Numbers and failures as the window words them. */
@@ -17,7 +20,14 @@ public final class Words {
 
     /** Why something failed, as a sentence. */
     public static String reason(Throwable failure) {
-        String message = failure.getMessage();
+        String message =
+                switch (failure) {
+                    // The message of these is the bare path.
+                    case NoSuchFileException e -> e.getFile() + " does not exist";
+                    case AccessDeniedException e -> "There is no permission to use " + e.getFile();
+                    case FileAlreadyExistsException e -> e.getFile() + " exists already";
+                    default -> failure.getMessage();
+                };
         String text = message == null || message.isBlank() ? failure.toString() : message.strip();
         return text.endsWith(".") ? text : text + ".";
     }

@@ -41,7 +41,7 @@ final class Commands {
                 Command.of("Roll back", () -> tab.transact("ROLLBACK"))
                         .when(() -> transaction.get() != Transaction.NONE)));
         for (Format format : Format.values()) {
-            commands.add(Command.of("Run to file: " + format + "…", () -> tab.runToFile(format)));
+            commands.add(Command.of("Run to file: " + format.label() + "…", () -> tab.runToFile(format)));
         }
         return commands;
     }

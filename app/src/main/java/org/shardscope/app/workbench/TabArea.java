@@ -18,6 +18,7 @@ import javafx.scene.layout.Priority;
 import javafx.scene.layout.StackPane;
 import javafx.scene.layout.VBox;
 import org.kordamp.ikonli.feather.Feather;
+import org.shardscope.app.ui.Dividers;
 import org.shardscope.app.ui.StateView;
 import org.shardscope.app.ui.Tone;
 import org.shardscope.app.ui.Widgets;
@@ -55,7 +56,7 @@ final class TabArea extends SplitPane {
         panel.getStyleClass().add("panel");
         getItems().addAll(panel, lower);
         setOrientation(Orientation.VERTICAL);
-        setDividerPositions(0.39);
+        Dividers.place(this, "editor", 0.39);
         tabs.all().subscribe(this::arrange);
         tabs.currentProperty().subscribe((_, _) -> showCurrent());
         strip.getSelectionModel().selectedItemProperty().subscribe((_, selected) -> {

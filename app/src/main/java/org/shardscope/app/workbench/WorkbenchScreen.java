@@ -25,6 +25,7 @@ import org.shardscope.app.across.CrossSession;
 import org.shardscope.app.connections.ClusterConnection;
 import org.shardscope.app.connections.ConnectionKind;
 import org.shardscope.app.connections.ScreenContext;
+import org.shardscope.app.ui.Dividers;
 import org.shardscope.app.ui.Look;
 import org.shardscope.app.ui.Page;
 import org.shardscope.app.ui.Screen;
@@ -94,7 +95,7 @@ public final class WorkbenchScreen implements Screen, SqlOpener {
         palette = new Palette(area::focusEditor);
 
         SplitPane all = new SplitPane(side, area);
-        all.setDividerPositions(0.22);
+        Dividers.place(all, "schema", 0.22);
         SplitPane.setResizableWithParent(side, false);
         Page page = new Page("Workbench", "", all, controls(examples));
         Command.bind(page, this::commands);

@@ -11,6 +11,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
 import javafx.application.Platform;
 import javafx.scene.Node;
+import javafx.scene.TraversalDirection;
 import javafx.scene.control.ButtonBase;
 import javafx.scene.control.ChoiceBox;
 import javafx.scene.control.MenuButton;
@@ -96,6 +97,9 @@ class ConnectionsWindowTest {
         fill("#profile-name", "Orders");
         press("#production");
         fill("#sql-address", gateway.address());
+        assertThat(fieldAfter("#sql-address")).isEqualTo("sql-user");
+        assertThat(fieldAfter("#sql-user")).isEqualTo("sql-password");
+        assertThat(fieldAfter("#gateway-http")).isEqualTo("vtctld-address");
         fill("#sql-user", gateway.user());
         fill("#sql-password", gateway.password());
         press("#test-connection");
@@ -223,6 +227,14 @@ class ConnectionsWindowTest {
     private void fill(String selector, String text) throws Exception {
         TextInputControl field = find(selector);
         robot.interact(() -> field.replaceText(0, field.getLength(), text));
+    }
+
+    private String fieldAfter(String selector) throws Exception {
+        Node field = find(selector);
+        return onFx(() -> {
+            field.requestFocusTraversal(TraversalDirection.NEXT);
+            return stage.getScene().getFocusOwner().getId();
+        });
     }
 
     private String text(String selector) throws Exception {

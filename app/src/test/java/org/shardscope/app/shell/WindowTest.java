@@ -1,16 +1,26 @@
 package org.shardscope.app.shell;
 
+import static java.util.Objects.requireNonNullElse;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.within;
 
 import java.nio.file.Path;
+import java.util.Objects;
+import java.util.concurrent.Callable;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 import javafx.application.Platform;
+import javafx.event.EventType;
 import javafx.geometry.Bounds;
 import javafx.scene.Node;
+import javafx.scene.control.SplitPane;
 import javafx.scene.input.KeyCode;
+import javafx.scene.input.KeyEvent;
+import javafx.scene.input.MouseButton;
+import javafx.scene.input.MouseEvent;
 import javafx.stage.Stage;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
@@ -39,6 +49,7 @@ class WindowTest {
     private final ExecutorService background = Background.pool();
     private final AtomicBoolean failToStart = new AtomicBoolean();
     private ClusterConnection connection;
+    private Session session;
     private Stage stage;
     private Labels labels;
 
@@ -69,7 +80,7 @@ class WindowTest {
             stage = new Stage();
             Session real = Session.in(AppData.in(folder), Keychain.NONE, tasks);
             Workspace workspace = new Workspace(new ProfileStore(folder), _ -> source, tasks);
-            Session session = new Session(workspace, real.connector(), real.prompts(), real.preferences(), tasks);
+            session = new Session(workspace, real.connector(), real.prompts(), real.preferences(), tasks);
             session.restore();
             Shell.show(stage, session);
         });
@@ -123,6 +134,96 @@ class WindowTest {
         robot.clickOn("#nav-monitor").clickOn("Try again");
         labels.await("#worst-lag", "[\\d.]+ s");
         assertThat(new Preferences(folder.resolve(Preferences.FILE)).dark()).isPresent();
+    }
+
+    @Test
+    void theKeyboardEntersEveryScreenAndTabLeadsOutOfIt() {
+        openWindow();
+        labels.await("#backfill-state", "Ready");
+        for (int screen = 1; screen <= 9; screen++) {
+            press(KeyCode.getKeyCode(Integer.toString(screen)), true, false);
+            if (screen == 2 || screen == 5) {
+                labels.await(".line-number", "\\d+");
+            }
+            labels.settle();
+            assertThat(focusIsIn(".screen-area")).as("screen %d", screen).isTrue();
+            // Tab indents in the SQL editor, so that screen is walked backwards.
+            for (int presses = 0; focusIsIn(".screen-area"); presses++) {
+                assertThat(presses).as("presses on screen %d", screen).isLessThan(100);
+                press(KeyCode.TAB, false, screen == 2);
+            }
+        }
+    }
+
+    @Test
+    void aDraggedDividerIsWhereItWasAtTheNextStart() {
+        openWindow();
+        press(KeyCode.DIGIT3, true, false);
+        labels.await(".page-title", "Queries");
+        labels.settle();
+        robot.interact(() -> {
+            Node divider = stage.getScene().lookup(".screen-area .split-pane-divider");
+            mouse(divider, MouseEvent.MOUSE_PRESSED, 400);
+            mouse(divider, MouseEvent.MOUSE_DRAGGED, 250);
+            mouse(divider, MouseEvent.MOUSE_RELEASED, 250);
+        });
+        labels.settle();
+        double dragged = dividerPosition();
+        assertThat(dragged).isLessThan(0.55);
+        robot.interact(stage::hide);
+        session.preferences().save();
+
+        openWindow();
+        labels.await(".page-title", "Queries");
+        labels.settle();
+        assertThat(dividerPosition()).isCloseTo(dragged, within(0.02));
+    }
+
+    private double dividerPosition() {
+        return onFx(() -> ((SplitPane) stage.getScene().lookup(".screen-area .split-pane")).getDividerPositions()[0]);
+    }
+
+    private static void mouse(Node target, EventType<MouseEvent> type, double y) {
+        target.fireEvent(new MouseEvent(
+                type,
+                0,
+                y,
+                0,
+                y,
+                MouseButton.PRIMARY,
+                1,
+                false,
+                false,
+                false,
+                false,
+                true,
+                false,
+                false,
+                false,
+                false,
+                false,
+                null));
+    }
+
+    /** Sent straight to the focus owner, so that it does not matter which window the desktop has in front. */
+    private void press(KeyCode key, boolean shortcut, boolean shift) {
+        boolean mac = System.getProperty("os.name").startsWith("Mac");
+        onFx(() -> {
+            Node owner = requireNonNullElse(
+                    stage.getScene().getFocusOwner(), stage.getScene().getRoot());
+            owner.fireEvent(
+                    new KeyEvent(KeyEvent.KEY_PRESSED, "", "", key, shift, shortcut && !mac, false, shortcut && mac));
+            return owner;
+        });
+    }
+
+    private boolean focusIsIn(String selector) {
+        return onFx(() -> Stream.iterate(stage.getScene().getFocusOwner(), Objects::nonNull, Node::getParent)
+                .anyMatch(stage.getScene().lookup(selector)::equals));
+    }
+
+    private static <T> T onFx(Callable<T> work) {
+        return WaitForAsyncUtils.waitFor(WaitForAsyncUtils.asyncFx(work));
     }
 
     private void type(String field, String text) {

@@ -238,7 +238,7 @@ final class Bench implements AutoCloseable {
     void export(Format format, Path file) {
         dialogs.choose(file);
         act(() -> node("#export", MenuButton.class).getItems().stream()
-                .filter(item -> item.getText().startsWith(format.name()))
+                .filter(item -> item.getText().startsWith(format.label()))
                 .forEach(MenuItem::fire));
     }
 

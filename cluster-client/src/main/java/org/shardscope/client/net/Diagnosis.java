@@ -37,7 +37,7 @@ final class Diagnosis {
             return "The name " + address.host() + " is not known.";
         }
         if (has(SocketTimeoutException.class) || says("timed out") || says("timeout")) {
-            return "No answer came in time.";
+            return "No answer came in time. A firewall may block the port, or it may be another service's.";
         }
         if (has(ConnectException.class) || has(NoRouteToHostException.class)) {
             return "Nothing answers there.";

@@ -127,6 +127,12 @@ public final class AdviseScreen implements Screen {
                 yield view.withOtherAction("Cancel", Feather.X, model::cancel);
             }
             case AdviseViewModel.Failed(String reason) -> StateView.error("There is no advice", reason);
+            case AdviseViewModel.Advised(Advice advice)
+            when advice.statements().workload().executions() == 0 ->
+                StateView.empty(
+                        Feather.KEY,
+                        "The workload has no statements",
+                        "Run some queries on this connection, or choose a log or a .sql file as the workload.");
             case AdviseViewModel.Advised(Advice advice) -> new AdvicePane(advice, model);
         };
     }

@@ -63,7 +63,10 @@ public final class ProfileStore {
             }
             return profiles;
         } catch (JacksonException e) {
-            throw new IOException(file + " is damaged: " + e.getOriginalMessage(), e);
+            String place = e.getLocation() == null || e.getLocation().getLineNr() < 1
+                    ? ""
+                    : " in line " + e.getLocation().getLineNr();
+            throw new IOException(file + " is damaged" + place + ": " + e.getOriginalMessage(), e);
         }
     }
 

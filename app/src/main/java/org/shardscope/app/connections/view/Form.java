@@ -1,6 +1,8 @@
 package org.shardscope.app.connections.view;
 
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
 import javafx.beans.property.BooleanProperty;
@@ -23,6 +25,7 @@ import org.shardscope.app.ui.Widgets;
 final class Form extends GridPane {
     private static final int LABEL_WIDTH = 124;
 
+    private final List<Node> laterColumns = new ArrayList<>();
     private final int columns;
 
     Form(int columns) {
@@ -34,16 +37,20 @@ final class Form extends GridPane {
         }
     }
 
+    /** Tab goes down a column before the next, so an address is followed by its user and password. */
     Form row(String title, Node... fields) {
         Label label = Widgets.muted(title);
         label.setLabelFor(fields[0]);
         addRow(getRowCount(), label);
         addRow(getRowCount() - 1, fields);
+        laterColumns.addAll(List.of(fields).subList(1, fields.length));
+        laterColumns.forEach(Node::toFront);
         return this;
     }
 
     /** A row whose one field spans the columns. */
     Form wide(String title, Node field) {
+        laterColumns.clear();
         row(title, field);
         setColumnSpan(field, columns);
         return this;

@@ -94,6 +94,7 @@ public final class Alerts {
                 served.remove(subject);
             }
         }
+        served.removeIf(tablet -> sample.retired().contains(tablet.parent()));
         for (Subject subject : new TreeSet<>(served)) {
             Optional<Condition> condition =
                     Optional.ofNullable(states.get(subject)).map(TabletState::condition);

@@ -3,9 +3,11 @@ package org.shardscope.app.monitor.sampling;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import org.shardscope.app.monitor.series.Event;
 import org.shardscope.app.monitor.series.Frame;
 import org.shardscope.app.monitor.series.Interval;
@@ -49,10 +51,12 @@ final class SampleBuilder {
                     .filter(ThrottlerStatus::whole)
                     .ifPresent(status -> events.addAll(configChanges.next(time.end(), subject, status.config())));
         }
-        watches.keySet().retainAll(subjects.keySet());
+        Set<Subject> retired = new HashSet<>(watches.keySet());
+        retired.removeAll(subjects.keySet());
+        watches.keySet().removeAll(retired);
         Rollup.addAncestors(subjects);
         rates.forEach((subject, parts) -> Rollup.addRates(subjects, subject, Rates.sum(parts)));
         events.addAll(topologyChanges.next(time.end(), states));
-        return new Sample(new Frame(time, subjects), period, states, events, polled.problem());
+        return new Sample(new Frame(time, subjects), period, states, events, polled.problem(), retired);
     }
 }

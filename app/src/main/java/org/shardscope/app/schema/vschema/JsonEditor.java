@@ -17,6 +17,7 @@ import org.fxmisc.flowless.VirtualizedScrollPane;
 import org.fxmisc.richtext.CodeArea;
 import org.fxmisc.richtext.model.StyleSpans;
 import org.fxmisc.richtext.model.StyleSpansBuilder;
+import org.shardscope.app.ui.Keyboard;
 import org.shardscope.app.ui.LatestTask;
 import org.shardscope.app.ui.Tasks;
 import org.shardscope.app.ui.Widgets;
@@ -35,6 +36,7 @@ final class JsonEditor extends StackPane {
         area.setId("vschema");
         area.setAccessibleText("VSchema editor");
         area.setParagraphGraphicFactory(this::lineNumber);
+        area.addEventFilter(KeyEvent.KEY_PRESSED, key -> Keyboard.leaveOnTab(area, key));
         area.addEventHandler(KeyEvent.KEY_PRESSED, key -> {
             if (key.getCode() == KeyCode.ENTER && area.getCurrentParagraph() > 0) {
                 area.insertText(

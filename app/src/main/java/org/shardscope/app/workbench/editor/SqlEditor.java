@@ -19,6 +19,7 @@ import org.fxmisc.flowless.VirtualizedScrollPane;
 import org.fxmisc.richtext.CodeArea;
 import org.fxmisc.richtext.model.StyleSpans;
 import org.fxmisc.richtext.model.TwoDimensional.Bias;
+import org.shardscope.app.ui.Keyboard;
 import org.shardscope.app.ui.Tasks;
 import org.shardscope.app.ui.Widgets;
 import org.shardscope.app.workbench.tabs.QueryTab;
@@ -60,6 +61,11 @@ public final class SqlEditor extends BorderPane {
         area.setId("sql");
         area.setAccessibleText("SQL editor");
         area.setParagraphGraphicFactory(this::lineNumber);
+        area.addEventFilter(KeyEvent.KEY_PRESSED, key -> {
+            if (key.isShiftDown()) {
+                Keyboard.leaveOnTab(area, key);
+            }
+        });
         area.replaceText(tab.textProperty().get());
         area.getUndoManager().forgetHistory();
         area.moveTo(area.getParagraphs().size() > 8 ? 0 : area.getLength());

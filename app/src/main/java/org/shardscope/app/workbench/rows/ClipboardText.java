@@ -64,7 +64,7 @@ public final class ClipboardText {
         if (value == null) {
             return "NULL";
         }
-        return column.kind() == Column.Kind.NUMBER ? column.text(value) : text(column.text(value));
+        return column.kind() == Column.Kind.NUMBER ? CsvWriter.whole(column.text(value)) : text(column.text(value));
     }
 
     private static String text(String value) {

@@ -12,29 +12,43 @@ import org.shardscope.client.sql.Column;
 
 /** The forms in which a result can be exported. */
 public enum Format {
-    CSV,
-    JSON,
-    SQL;
+    CSV("CSV for a spreadsheet", "csv"),
+    EXACT_CSV("CSV for a program", "csv"),
+    JSON("JSON", "json"),
+    SQL("SQL", "sql");
+
+    private final String label;
+    private final String extension;
+
+    Format(String label, String extension) {
+        this.label = label;
+        this.extension = extension;
+    }
 
     /** Tells which columns of a table the server computes, and so refuses in an INSERT. It may block. */
     public interface GeneratedColumns {
         Set<String> of(String database, String table) throws IOException;
     }
 
+    public String label() {
+        return label;
+    }
+
     public String extension() {
-        return name().toLowerCase(Locale.ROOT);
+        return extension;
     }
 
     public RowWriter open(Writer out, List<Column> columns, GeneratedColumns generated) throws IOException {
+        List<String> names = columns.stream().map(Column::name).toList();
         return switch (this) {
-            case CSV -> csv(out, columns);
+            case CSV -> csv(new CsvWriter(out, names), columns);
+            case EXACT_CSV -> csv(CsvWriter.exact(out, names), columns);
             case JSON -> new JsonRows(out, columns);
             case SQL -> new InsertRows(out, columns, generated);
         };
     }
 
-    private static RowWriter csv(Writer out, List<Column> columns) throws IOException {
-        CsvWriter csv = new CsvWriter(out, columns.stream().map(Column::name).toList());
+    private static RowWriter csv(CsvWriter csv, List<Column> columns) {
         return values -> {
             for (int i = 0; i < values.length; i++) {
                 Column column = columns.get(i);

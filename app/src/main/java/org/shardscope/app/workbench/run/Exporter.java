@@ -187,7 +187,7 @@ public final class Exporter {
     }
 
     private Optional<Path> choose(Format format) {
-        return context.dialogs().saveFile("Export as " + format, "result." + format.extension());
+        return context.dialogs().saveFile("Export as " + format.label(), "result." + format.extension());
     }
 
     private void begin(Path file, Runnable canceller) {

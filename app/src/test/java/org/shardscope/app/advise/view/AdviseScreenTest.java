@@ -61,6 +61,13 @@ class AdviseScreenTest {
             window.labels().await(".state-detail", ".*blog.sql: line 11: .*");
 
             choose(window, "Schema", "blog-schema.sql");
+            window.dialogs().choose(Files.createFile(folder.resolve("empty.log")));
+            click(window, "#choose-Workload");
+            window.labels().await(".file-button", "empty.log");
+            click(window, "Find keys");
+            window.labels().await(".state-title", "The workload has no statements");
+
+            choose(window, "Workload", "blog.sql");
             click(window, "Find keys");
             window.labels().await(".panel-title", "By users.id");
             click(window, "Not routed (2)");

@@ -39,6 +39,16 @@ class WorkloadTest {
     }
 
     @Test
+    void aLogsHeadingIsNoStatementEvenWithSpacesAfterIt() throws IOException {
+        Workload workload = read("""
+                2026-01-01T00:00:00.000001Z\t    9 Query\tCOMMIT
+                /usr/sbin/mysqld, Version: 8.4.0 (Source). started with:\s
+                Time                 Id Command    Argument\s
+                """);
+        assertThat(workload.kinds()).extracting(Kind::text).containsExactly("COMMIT");
+    }
+
+    @Test
     void aGeneralLogCountsAPreparedStatementOnlyWhenItRuns() throws IOException {
         Workload workload = read("""
                   WHERE the file was cut

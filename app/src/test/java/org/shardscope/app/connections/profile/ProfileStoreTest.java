@@ -53,7 +53,7 @@ class ProfileStoreTest {
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
             {"version": 2}                                                | newer Shardscope
-            {"version": 1, "profiles": [                                  | is damaged
+            {"version": 1, "profiles": [                                  | is damaged in line 1
             []                                                            | is not a list
             {"version": 1, "profiles": [{"type": "local", "id": "../x"}]} | bad or repeated id
             """)

@@ -7,6 +7,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.shardscope.app.monitor.sampling.Sample;
@@ -28,6 +29,7 @@ class AlertsTest {
     private Figure shardLag = Figure.of(0.1);
     private Figure replicaLag = Figure.of(0.1);
     private List<TabletState> tablets = replica("replica", Condition.SERVING);
+    private Set<Subject> retired = Set.of();
     private long now;
 
     private static List<TabletState> replica(String role, Condition condition) {
@@ -43,8 +45,8 @@ class AlertsTest {
                     Map.of(
                             SHARD, new Readings(Map.of(Measure.LAG, shardLag, Measure.LAG.threshold(), Figure.of(1))),
                             REPLICA, new Readings(Map.of(Measure.LAG, replicaLag))));
-            Alerts.News news =
-                    alerts.next(new Sample(frame, Duration.ofSeconds(1), tablets, List.of(), Optional.empty()));
+            Alerts.News news = alerts.next(
+                    new Sample(frame, Duration.ofSeconds(1), tablets, List.of(), Optional.empty(), retired));
             Stream.concat(news.raised().stream(), news.cleared().stream()).forEach(event -> told.add(event.text()));
         }
         return told;
@@ -91,6 +93,17 @@ class AlertsTest {
         assertThat(toldIn(5)).containsExactly("zone1-101 of shop/-80 serves again.");
         tablets = List.of();
         assertThat(toldIn(100)).containsExactly("zone1-101 of shop/-80 has left the topology.");
+    }
+
+    @Test
+    void theEndOfAReshardIsNoAlarm() {
+        toldIn(1);
+        tablets = List.of();
+        assertThat(toldIn(3)).isEmpty();
+        retired = Set.of(SHARD);
+        assertThat(toldIn(1)).isEmpty();
+        retired = Set.of();
+        assertThat(toldIn(100)).isEmpty();
     }
 
     @Test

@@ -114,6 +114,16 @@ class SampleBuilderTest {
     }
 
     @Test
+    void aShardIsRetiredWhenItsRecordGoesAndNotWhenItsTabletsDo() {
+        next(FAILED, FAILED);
+        tablets = List.of();
+        assertThat(next().retired()).isEmpty();
+        SampleBuilder.Polled gone = new SampleBuilder.Polled(new Topology(List.of()), Map.of(), Optional.empty());
+        assertThat(builder.next(new Interval(now, now + 250), PERIOD, gone).retired())
+                .containsExactly(SHARD);
+    }
+
+    @Test
     void dividesByTheMeasuredInterval() {
         assertThat(qps(10_000, 1000)).isEqualTo(Figure.MISSING);
         assertThat(qps(10_250, 1050)).isEqualTo(Figure.of(200));

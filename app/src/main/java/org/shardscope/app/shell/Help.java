@@ -1,0 +1,66 @@
+package org.shardscope.app.shell;
+
+import java.util.List;
+import javafx.scene.control.ButtonType;
+import javafx.scene.control.Dialog;
+import javafx.scene.control.TextField;
+import javafx.scene.layout.GridPane;
+import javafx.scene.layout.VBox;
+import org.shardscope.app.connections.AppData;
+import org.shardscope.app.ui.Look;
+import org.shardscope.app.ui.Widgets;
+import org.shardscope.app.ui.WindowDialogs;
+
+/** The keys that no button names, and where the log is. */
+final class Help {
+    static final String SHORTCUT = System.getProperty("os.name").startsWith("Mac") ? "⌘" : "Ctrl+";
+
+    private record Key(String keys, String action) {}
+
+    private record Group(String title, List<Key> keys) {}
+
+    private static final List<Group> GROUPS = List.of(
+            new Group(
+                    "Everywhere",
+                    List.of(
+                            new Key(SHORTCUT + "1 to 9", "Go to a screen, in the sidebar's order"),
+                            new Key("Tab, Shift+Tab", "Go to the next or the previous control"),
+                            new Key("Space", "Press a button, or open a menu or a list of choices"),
+                            new Key("Arrows", "Move among tabs, rows and choices"))),
+            new Group(
+                    "On the Monitor's charts",
+                    List.of(
+                            new Key("Left, Right", "Explain a moment. With Shift, pan"),
+                            new Key("+, -", "Zoom"),
+                            new Key("Space, Esc", "Pause; return to now"))),
+            new Group(
+                    "In the Workbench",
+                    List.of(
+                            new Key(SHORTCUT + "Enter", "Run the statement"),
+                            new Key("F6, Shift+Tab", "Leave the editor, where Tab indents"),
+                            new Key(SHORTCUT + "Shift+P", "List every command with its keys"))));
+
+    private Help() {}
+
+    static void show(WindowDialogs dialogs) {
+        GridPane keys = new GridPane(16, 4);
+        for (Group group : GROUPS) {
+            keys.add(Widgets.label(group.title(), "strong", "help-heading"), 0, keys.getRowCount(), 2, 1);
+            group.keys()
+                    .forEach(key ->
+                            keys.addRow(keys.getRowCount(), Widgets.muted(key.keys()), Widgets.label(key.action())));
+        }
+        TextField logs = new TextField(AppData.logs().toString());
+        logs.setId("log-folder");
+        logs.setEditable(false);
+        logs.setAccessibleText("The log's folder");
+        Dialog<ButtonType> dialog = dialogs.dialog(
+                "Help",
+                new VBox(4, keys, Widgets.label("The log is in", "strong", "help-heading"), logs),
+                ButtonType.CLOSE);
+        dialog.getDialogPane().getStylesheets().add(Look.resource(Help.class, "shell.css"));
+        dialog.setOnShown(
+                _ -> dialog.getDialogPane().lookupButton(ButtonType.CLOSE).requestFocus());
+        dialog.show();
+    }
+}

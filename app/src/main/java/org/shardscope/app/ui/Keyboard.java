@@ -1,0 +1,31 @@
+package org.shardscope.app.ui;
+
+import javafx.scene.Node;
+import javafx.scene.TraversalDirection;
+import javafx.scene.control.TextArea;
+import javafx.scene.input.KeyCode;
+import javafx.scene.input.KeyEvent;
+import javafx.scene.layout.Pane;
+
+/** What a window needs to be used without a mouse. */
+public final class Keyboard {
+    private Keyboard() {}
+
+    /** Shows where the focus is, and keeps text areas from trapping it. The root must be in its scene. */
+    public static void support(Pane root) {
+        new FocusRing(root);
+        root.addEventFilter(KeyEvent.KEY_PRESSED, key -> {
+            if (key.getTarget() instanceof TextArea area) {
+                leaveOnTab(area, key);
+            }
+        });
+    }
+
+    /** Has Tab and Shift+Tab move the focus on from a control that would take them as text. */
+    public static void leaveOnTab(Node control, KeyEvent key) {
+        if (key.getCode() == KeyCode.TAB && !key.isControlDown()) {
+            control.requestFocusTraversal(key.isShiftDown() ? TraversalDirection.PREVIOUS : TraversalDirection.NEXT);
+            key.consume();
+        }
+    }
+}
