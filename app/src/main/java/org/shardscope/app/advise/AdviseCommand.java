@@ -14,16 +14,12 @@ import org.shardscope.app.advise.routing.Database;
 import org.shardscope.app.advise.workload.LiveWorkload;
 import org.shardscope.app.advise.workload.Workload;
 import org.shardscope.app.advise.workload.WorkloadFormat;
-import org.shardscope.app.connections.ConnectionArguments;
-import org.shardscope.app.connections.ConnectionArguments.Opened;
-import org.shardscope.app.connections.profile.RemoteProfile;
+import org.shardscope.app.terminal.ConnectionArguments.Opened;
+import org.shardscope.app.terminal.ProgressLines;
+import org.shardscope.app.terminal.ServerArguments;
 import org.shardscope.app.ui.Words;
-import org.shardscope.client.ClusterAddress;
 import org.shardscope.client.ClusterClient;
 import org.shardscope.client.ClusterException;
-import org.shardscope.client.Endpoint;
-import org.shardscope.client.sql.SqlFailure;
-import org.shardscope.client.sql.SqlSession;
 import org.shardscope.collations.ServerKind;
 import org.shardscope.engine.catalog.VSchemaDocument;
 import org.shardscope.engine.value.SqlText;
@@ -106,20 +102,11 @@ public final class AdviseCommand implements Callable<Integer> {
     @Option(names = "--top", paramLabel = "N", description = "How many entries each list shows as text (default: 10).")
     private int top = 10;
 
-    @Option(names = "--host", paramLabel = "HOST[:PORT]", description = "The address of a server or a gateway.")
-    private @Nullable String host;
-
     @Mixin
-    private ConnectionArguments connection = new ConnectionArguments();
+    private ServerArguments connection = new ServerArguments();
 
     @Option(names = "--no-sample", description = "Read no rows from the connection.")
     private boolean noSample;
-
-    @Option(
-            names = {"-h", "--help"},
-            usageHelp = true,
-            description = "Show this help message and exit.")
-    boolean help;
 
     @Spec
     private @Nullable CommandSpec spec;
@@ -130,8 +117,9 @@ public final class AdviseCommand implements Callable<Integer> {
         try {
             checkArguments();
             Advice advice;
-            try (Opened opened = host != null ? openHost(host) : connection.isGiven() ? connection.open() : null) {
-                advice = advise(Optional.ofNullable(opened).map(Opened::client));
+            try (Opened opened = connection.isGiven() ? connection.open() : null;
+                    ProgressLines progress = new ProgressLines(commandLine.getErr(), "Reading the schema")) {
+                advice = advise(Optional.ofNullable(opened).map(Opened::client), progress);
             }
             if (format == Format.JSON) {
                 commandLine.getOut().println(AdviceJson.of(advice));
@@ -139,6 +127,7 @@ public final class AdviseCommand implements Callable<Integer> {
                 new AdviceText(commandLine.getOut(), top).print(advice);
             }
             if (advice.proposals().isEmpty()) {
+                commandLine.getErr().println("shardscope: No statement of the workload uses the schema's tables.");
                 return ExitCode.SOFTWARE;
             }
             save(advice, format == Format.JSON ? commandLine.getErr() : commandLine.getOut());
@@ -152,7 +141,7 @@ public final class AdviseCommand implements Callable<Integer> {
     }
 
     private void checkArguments() throws IOException {
-        boolean connects = host != null || connection.isGiven();
+        boolean connects = connection.isGiven();
         if (connects ? keyspace == null : schemaFile == null || workloadFile == null) {
             throw new IllegalArgumentException(
                     connects ? "A connection needs --keyspace." : "Give --schema and WORKLOAD, or a connection.");
@@ -177,21 +166,8 @@ public final class AdviseCommand implements Callable<Integer> {
         }
     }
 
-    /** A gateway's performance_schema is one shard's, so it matters which the address is. */
-    private Opened openHost(String address) throws ClusterException {
-        Endpoint endpoint = connection.endpoint(address, RemoteProfile.MYSQL_PORT);
-        try (Opened trial = Opened.of(ClusterAddress.plainServer(endpoint));
-                SqlSession session = trial.client().openSession("")) {
-            try {
-                var _ = session.query("SHOW VITESS_SHARDS");
-                return Opened.of(ClusterAddress.vitess(endpoint));
-            } catch (SqlFailure noGateway) {
-                return Opened.of(ClusterAddress.plainServer(endpoint));
-            }
-        }
-    }
-
-    private Advice advise(Optional<ClusterClient> client) throws IOException, ClusterException, InterruptedException {
+    private Advice advise(Optional<ClusterClient> client, ProgressLines progress)
+            throws IOException, ClusterException, InterruptedException {
         Optional<VSchemaDocument> current = vschemaFile == null
                 ? Optional.empty()
                 : Optional.of(Sources.vschemas(vschemaFile, Objects.requireNonNullElse(keyspace, UNNAMED)));
@@ -202,7 +178,8 @@ public final class AdviseCommand implements Callable<Integer> {
         Database database = schemaFile == null
                 ? Sources.schema(client.orElseThrow(), name)
                 : Sources.schema(schemaFile, name, Optional.ofNullable(server));
-        Advisor advisor = new Advisor(database, workload(database, client), _ -> {});
+        progress.accept("Reading the workload");
+        Advisor advisor = new Advisor(database, workload(database, client), progress);
         if (client.isPresent() && !noSample) {
             advisor.sample(client.get());
         }

@@ -69,7 +69,7 @@ final class ExplainCommand implements Callable<Integer> {
     private @Nullable String keyspace;
 
     @Option(names = "--planner", paramLabel = "P", description = "The planner (default: gen4).")
-    private String planner = PlannerKind.GEN4.toString();
+    private PlannerKind planner = PlannerKind.GEN4;
 
     @Option(names = "--shards", paramLabel = "N", description = "Shards in each sharded keyspace (default: 2).")
     private int shards = 2;
@@ -79,12 +79,6 @@ final class ExplainCommand implements Callable<Integer> {
 
     @Option(names = "--format", paramLabel = "text|json", description = "JSON is one line a statement (default: text).")
     private Format format = Format.TEXT;
-
-    @Option(
-            names = {"-h", "--help"},
-            usageHelp = true,
-            description = "Show this help message and exit.")
-    boolean help;
 
     @Parameters(paramLabel = "FILE", description = "Statements, each ended by a semicolon; - is standard input.")
     private String file = "-";
@@ -131,7 +125,7 @@ final class ExplainCommand implements Callable<Integer> {
         Map<String, Schema> schemas =
                 schema == null || selected == null ? Map.of() : Map.of(selected, readSchema(schema));
         return PlanContext.offline(document.toCatalog(server, shards, schemas), selected)
-                .withPlanner(PlannerKind.parse(planner));
+                .withPlanner(planner);
     }
 
     private Schema readSchema(Path path) {

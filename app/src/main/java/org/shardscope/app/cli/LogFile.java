@@ -5,16 +5,22 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.dirs.ProjectDirectories;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.logging.ConsoleHandler;
 import java.util.logging.FileHandler;
+import java.util.logging.Handler;
 import java.util.logging.LogManager;
+import java.util.logging.LogRecord;
 import java.util.logging.Logger;
 import java.util.logging.SimpleFormatter;
+import org.jspecify.annotations.Nullable;
 import org.shardscope.engine.tablet.Folders;
 
-/** Sends the log to a file in place of the console. */
-final class LogFile {
+/** Sends the log to a file in place of the console. A command that logs nothing touches no file. */
+final class LogFile extends Handler {
     private static final int FILE_BYTES = 4 << 20;
     private static final int FILES_KEPT = 2;
+
+    private @Nullable Handler file;
 
     private LogFile() {}
 
@@ -24,20 +30,45 @@ final class LogFile {
 
     static void install() {
         System.setProperty("java.util.logging.SimpleFormatter.format", "%1$tF %1$tT.%1$tL %4$s %3$s: %5$s%6$s%n");
+        LogManager.getLogManager().reset();
+        Logger.getLogger("").addHandler(new LogFile());
+        // JavaFX throws on its own thread when a signal ends the process in the middle of a frame.
+        Thread.setDefaultUncaughtExceptionHandler((thread, failure) -> System.getLogger(LogFile.class.getName())
+                .log(System.Logger.Level.ERROR, "Uncaught in " + thread.getName(), failure));
+    }
+
+    @Override
+    public synchronized void publish(LogRecord record) {
+        if (file == null) {
+            file = open();
+        }
+        file.publish(record);
+    }
+
+    private static Handler open() {
         try {
             Folders.createPrivate(folder());
             // Each process that runs at the same time gets its own number for %u.
             String pattern = folder().toString().replace("%", "%%") + "/shardscope-%u.%g.log";
-            FileHandler file = new FileHandler(pattern, FILE_BYTES, FILES_KEPT, true);
-            file.setEncoding(UTF_8.name());
-            file.setFormatter(new SimpleFormatter());
-            LogManager.getLogManager().reset();
-            Logger.getLogger("").addHandler(file);
-            // JavaFX throws on its own thread when a signal ends the process in the middle of a frame.
-            Thread.setDefaultUncaughtExceptionHandler((thread, failure) -> System.getLogger(LogFile.class.getName())
-                    .log(System.Logger.Level.ERROR, "Uncaught in " + thread.getName(), failure));
+            FileHandler handler = new FileHandler(pattern, FILE_BYTES, FILES_KEPT, true);
+            handler.setEncoding(UTF_8.name());
+            handler.setFormatter(new SimpleFormatter());
+            return handler;
         } catch (IOException e) {
             System.err.println("shardscope: Cannot write in " + folder() + ", so the log goes to the console.");
+            return new ConsoleHandler();
+        }
+    }
+
+    @Override
+    public void flush() {
+        // Each record is flushed as it is written.
+    }
+
+    @Override
+    public synchronized void close() {
+        if (file != null) {
+            file.close();
         }
     }
 }

@@ -9,18 +9,25 @@ import org.shardscope.app.collation.command.CollateCommand;
 import org.shardscope.app.monitor.SawtoothCommand;
 import org.shardscope.app.shell.ShardscopeApp;
 import org.shardscope.app.throttle.ThrottleCommand;
+import org.shardscope.engine.plan.PlannerKind;
 import org.shardscope.engine.tablet.Build;
+import org.shardscope.engine.value.SqlError;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
 import picocli.CommandLine.IVersionProvider;
+import picocli.CommandLine.Model.OptionSpec;
 import picocli.CommandLine.Option;
+import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.ParseResult;
+import picocli.CommandLine.RunLast;
+import picocli.CommandLine.ScopeType;
+import picocli.CommandLine.TypeConversionException;
 
 /** The {@code shardscope} command. */
 @Command(
         name = "shardscope",
         description = "Opens the window, or runs one of the commands below.",
-        mixinStandardHelpOptions = true,
         versionProvider = Main.Version.class,
         subcommands = {
             UpCommand.class,
@@ -29,25 +36,85 @@ import picocli.CommandLine.Option;
             AdviseCommand.class,
             ThrottleCommand.class,
             SawtoothCommand.class,
-            CommandLine.HelpCommand.class
+            HelpCommand.class
         })
 public final class Main implements Callable<Integer> {
-    @Option(names = "--dir", paramLabel = "D", description = "The folder of the window's local cluster and settings.")
+    private static final String DIR = "--dir";
+
+    @Option(names = DIR, paramLabel = "D", description = "The folder of the window's local cluster and settings.")
     private @Nullable Path folder;
+
+    @Option(
+            names = {"-h", "--help"},
+            usageHelp = true,
+            scope = ScopeType.INHERIT,
+            order = 100,
+            description = "Show this help and exit.")
+    boolean help;
+
+    @Option(
+            names = {"-V", "--version"},
+            versionHelp = true,
+            description = "Print the version and exit.")
+    boolean version;
 
     private Main() {}
 
     public static void main(String[] arguments) {
+        LogFile.install();
         System.exit(commandLine().execute(arguments));
     }
 
     public static CommandLine commandLine() {
-        // An argument that starts with @ is text to compare or a file's name, never a list of further arguments.
-        return new CommandLine(new Main()).setExpandAtFiles(false).setCaseInsensitiveEnumValuesAllowed(true);
+        return new CommandLine(new Main())
+                // An argument that starts with @ is text to compare or a file's name, never a list of arguments.
+                .setExpandAtFiles(false)
+                .setCaseInsensitiveEnumValuesAllowed(true)
+                .registerConverter(PlannerKind.class, Main::planner)
+                .setExecutionStrategy(Main::execute)
+                .setParameterExceptionHandler((mistake, _) -> Failures.wrongArguments(mistake))
+                .setExecutionExceptionHandler((failure, command, _) -> Failures.unforeseen(command, failure));
     }
 
-    Optional<Path> folder() {
-        return Optional.ofNullable(folder);
+    private static PlannerKind planner(String name) {
+        try {
+            return PlannerKind.parse(name);
+        } catch (SqlError unknown) {
+            throw new TypeConversionException(unknown.getMessage());
+        }
+    }
+
+    private static int execute(ParseResult parsed) {
+        if (CommandLine.printHelpIfRequested(parsed)) {
+            return ExitCode.OK;
+        }
+        CommandLine command = parsed.asCommandLineList().getLast();
+        if (parsed.hasSubcommand() && parsed.hasMatchedOption(DIR)) {
+            handDown(parsed.matchedOption(DIR).getValue(), command);
+        }
+        try {
+            int exitCode = new RunLast().execute(parsed);
+            command.getOut().flush();
+            return exitCode == ExitCode.OK && System.out.checkError()
+                    ? Failures.tell(command, "Cannot write to standard output.")
+                    : exitCode;
+        } catch (OutOfMemoryError e) {
+            return Failures.tell(command, "Out of memory. Allow more, as with JDK_JAVA_OPTIONS=-Xmx8g.");
+        } catch (Error e) {
+            return Failures.unforeseen(command, e);
+        }
+    }
+
+    /** {@code --dir} means the same before a command's name as after it. */
+    private static void handDown(Path folder, CommandLine command) {
+        OptionSpec option = command.getCommandSpec().findOption(DIR);
+        if (option == null) {
+            throw new ParameterException(command, "'" + command.getCommandName() + "' takes no --dir.");
+        }
+        if (command.getParseResult().hasMatchedOption(DIR)) {
+            throw new ParameterException(command, "Give --dir only once.");
+        }
+        option.setValue(folder);
     }
 
     @Override
@@ -57,8 +124,7 @@ public final class Main implements Callable<Integer> {
             System.err.println("shardscope: There is no display (DISPLAY is not set). 'shardscope up' needs none.");
             return ExitCode.SOFTWARE;
         }
-        LogFile.install();
-        ShardscopeApp.open(folder());
+        ShardscopeApp.open(Optional.ofNullable(folder));
         return ExitCode.OK;
     }
 

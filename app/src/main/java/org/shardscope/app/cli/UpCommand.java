@@ -10,6 +10,7 @@ import org.shardscope.engine.control.ClusterOptions;
 import org.shardscope.engine.control.ClusterOptions.KeyspaceFiles;
 import org.shardscope.engine.control.Endpoints;
 import org.shardscope.engine.control.LocalCluster;
+import org.shardscope.engine.plan.PlannerKind;
 import org.shardscope.engine.tablet.ClusterException;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -23,6 +24,8 @@ import picocli.CommandLine.Spec;
 @Command(
         name = "up",
         description = "Runs the local cluster with no window, until SIGINT or SIGTERM.",
+        exitCodeListHeading = "%nExit codes:%n",
+        exitCodeList = {"0:A signal stopped it", "1:The cluster could not start", "2:Wrong arguments"},
         sortOptions = false,
         sortSynopsis = false)
 final class UpCommand implements Callable<Integer> {
@@ -50,8 +53,8 @@ final class UpCommand implements Callable<Integer> {
             description = "The mariadbd or mysqld to run (default: the one installed).")
     private @Nullable Path mysqld;
 
-    @Option(names = "--planner", paramLabel = "P", description = "The gateway's query planner.")
-    private @Nullable String planner;
+    @Option(names = "--planner", paramLabel = "P", description = "The gateway's query planner (default: gen4).")
+    private @Nullable PlannerKind planner;
 
     @Option(
             names = "--keyspace",
@@ -71,19 +74,12 @@ final class UpCommand implements Callable<Integer> {
             description = "SQL to run through the gateway when the cluster is new.")
     private @Nullable Path schema;
 
-    @Option(
-            names = {"-h", "--help"},
-            usageHelp = true,
-            description = "Show this help message and exit.")
-    boolean help;
-
     @Spec
     private @Nullable CommandSpec spec;
 
     @Override
     public Integer call() {
         ClusterOptions options = options();
-        LogFile.install();
         return StopSignal.run(() -> serve(options));
     }
 
@@ -98,10 +94,15 @@ final class UpCommand implements Callable<Integer> {
         } else if (keyspace != null || vschema != null || schema != null) {
             throw new ParameterException(commandLine(), "Your own keyspace needs both --keyspace and --vschema.");
         }
-        Main parent = commandLine().getParent().getCommand();
-        Path chosen = folder != null ? folder : parent.folder().orElseGet(ClusterOptions::defaultFolder);
+        Path chosen = Objects.requireNonNullElseGet(folder, ClusterOptions::defaultFolder);
         return new ClusterOptions(
-                chosen, shards, replicas, learners == null ? null : learners == 1, mysqld, files, planner);
+                chosen,
+                shards,
+                replicas,
+                learners == null ? null : learners == 1,
+                mysqld,
+                files,
+                planner == null ? null : planner.toString());
     }
 
     private int serve(ClusterOptions options) {

@@ -26,6 +26,7 @@ import org.shardscope.app.monitor.sampling.Sampler;
 import org.shardscope.app.monitor.series.Frame;
 import org.shardscope.app.monitor.series.Measure;
 import org.shardscope.app.monitor.series.Subject;
+import org.shardscope.app.terminal.ProgressLines;
 import org.shardscope.app.ui.Words;
 import org.shardscope.client.ClusterException;
 import org.shardscope.client.topology.Keyspace;
@@ -40,7 +41,9 @@ import picocli.CommandLine.Spec;
 @Command(
         name = "sawtooth",
         description = "Starts a local cluster, runs the Monitor's backfill, and counts its teeth and disk use.",
-        mixinStandardHelpOptions = true)
+        exitCodeListHeading = "%nExit codes:%n",
+        exitCodeList = {"0:It has measured", "1:The cluster or the backfill failed", "2:Wrong arguments"},
+        sortOptions = false)
 public final class SawtoothCommand implements Callable<Integer> {
     private static final int MOST_SECONDS = 600;
 
@@ -62,15 +65,10 @@ public final class SawtoothCommand implements Callable<Integer> {
         if (seconds < 1 || seconds > MOST_SECONDS) {
             throw new ParameterException(commandLine, "--seconds must be from 1 to " + MOST_SECONDS + ".");
         }
-        Path windowsFolder = commandLine
-                .getParent()
-                .getParseResult()
-                .matchedOptionValue("--dir", LocalClusterSource.defaultFolder());
-        Path clusterFolder = Objects.requireNonNullElse(folder, windowsFolder);
+        Path clusterFolder = Objects.requireNonNullElseGet(folder, LocalClusterSource::defaultFolder);
         ClusterSource source = new LocalClusterSource(clusterFolder);
-        try {
-            commandLine.getOut().print(measure(source.open(_ -> {}), clusterFolder.toRealPath()));
-            commandLine.getOut().flush();
+        try (ProgressLines progress = new ProgressLines(commandLine.getErr(), "Starting the cluster")) {
+            commandLine.getOut().print(measure(source.open(progress), clusterFolder.toRealPath(), progress));
             return ExitCode.OK;
         } catch (ClusterException | IOException | RuntimeException e) {
             commandLine.getErr().println("shardscope: " + Words.reason(e));
@@ -80,7 +78,7 @@ public final class SawtoothCommand implements Callable<Integer> {
         }
     }
 
-    private String measure(ClusterConnection connection, Path clusterFolder)
+    private String measure(ClusterConnection connection, Path clusterFolder, ProgressLines progress)
             throws ClusterException, InterruptedException {
         Keyspace keyspace = connection.topology().mainKeyspace().orElseThrow();
         Backfill backfill =
@@ -91,7 +89,10 @@ public final class SawtoothCommand implements Callable<Integer> {
         AtomicLong peak = new AtomicLong(before);
         Backfill.Outcome outcome;
         try (var _ = Sampler.start(connection, sample -> samples.add(sample.frame()))) {
-            outcome = backfill.run(_ -> peak.accumulateAndGet(size(clusterFolder), Math::max));
+            outcome = backfill.run(step -> {
+                progress.accept(describe(step));
+                peak.accumulateAndGet(size(clusterFolder), Math::max);
+            });
         }
         Subject subject = Subject.ofKeyspace(keyspace.name());
         return String.format(
@@ -115,6 +116,14 @@ public final class SawtoothCommand implements Callable<Integer> {
                                 || !sample.figure(subject, Measure.LAG).known())
                         .count(),
                 (peak.get() - before) / 1_000_000);
+    }
+
+    private static String describe(Backfill.Progress step) {
+        return switch (step.phase()) {
+            case WAITING_FOR_REPLICAS -> "Waiting for the replicas to catch up";
+            case WRITING -> Words.count(step.rows(), "row") + " written";
+            case EMPTYING -> "Emptying the table";
+        };
     }
 
     private static long size(Path root) {

@@ -5,9 +5,9 @@ import java.io.PrintWriter;
 import java.util.Objects;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
-import org.shardscope.app.connections.ConnectionArguments;
-import org.shardscope.app.connections.ConnectionArguments.Opened;
 import org.shardscope.app.connections.profile.RemoteProfile;
+import org.shardscope.app.terminal.ConnectionArguments;
+import org.shardscope.app.terminal.ConnectionArguments.Opened;
 import org.shardscope.app.ui.Words;
 import org.shardscope.client.ClusterAddress;
 import org.shardscope.client.ClusterClient;
@@ -22,7 +22,12 @@ import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.Spec;
 
 /** What the throttle commands share: finding the cluster, and the exit code for not being able to ask it. */
-@Command(sortOptions = false, sortSynopsis = false, abbreviateSynopsis = true, exitCodeListHeading = "%nExit codes:%n")
+@Command(
+        sortOptions = false,
+        sortSynopsis = false,
+        abbreviateSynopsis = true,
+        exitCodeOnExecutionException = ClusterCommand.UNKNOWN,
+        exitCodeListHeading = "%nExit codes:%n")
 abstract class ClusterCommand implements Callable<Integer> {
     static final int THROTTLED = 1;
     static final int UNKNOWN = 3;

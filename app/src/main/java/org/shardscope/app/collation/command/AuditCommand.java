@@ -3,7 +3,9 @@ package org.shardscope.app.collation.command;
 import java.io.IOException;
 import org.shardscope.app.collation.audit.Audit;
 import org.shardscope.app.collation.audit.Finding;
-import org.shardscope.client.sql.SqlFailure;
+import org.shardscope.app.terminal.ConnectionArguments.Opened;
+import org.shardscope.app.terminal.ServerArguments;
+import org.shardscope.client.ClusterException;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -20,11 +22,15 @@ final class AuditCommand extends Subcommand {
     private String database = "";
 
     @Mixin
-    private ConnectionOptions connection = new ConnectionOptions();
+    private ServerArguments server = new ServerArguments();
 
     @Override
-    int run() throws SqlFailure, IOException {
-        Audit audit = Audit.run(connection.sessions(), database);
+    int run() throws ClusterException, IOException {
+        Audit audit;
+        try (Opened opened = server.open();
+                var _ = progress("Checking the columns and sharding keys")) {
+            audit = Audit.run(opened.client()::openSession, database);
+        }
         print(audit.report());
         if (audit.findings().stream().anyMatch(finding -> finding.kind() != Finding.Kind.UNCHECKED)) {
             return FOUND;

@@ -1,8 +1,6 @@
 package org.shardscope.app.collation.command;
 
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Option;
-import picocli.CommandLine.ScopeType;
 
 /** The collation explorer with no window. */
 @Command(
@@ -17,11 +15,4 @@ import picocli.CommandLine.ScopeType;
             MigrationCommand.class,
             AuditCommand.class
         })
-public final class CollateCommand {
-    @Option(
-            names = {"-h", "--help"},
-            usageHelp = true,
-            scope = ScopeType.INHERIT,
-            description = "Show this help message and exit.")
-    boolean help;
-}
+public final class CollateCommand {}

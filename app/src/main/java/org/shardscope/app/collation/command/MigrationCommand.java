@@ -1,7 +1,6 @@
 package org.shardscope.app.collation.command;
 
 import java.io.IOException;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import org.shardscope.app.collation.migration.Findings;
@@ -10,7 +9,11 @@ import org.shardscope.app.collation.migration.MigrationCheck;
 import org.shardscope.app.collation.migration.MigrationCheck.Progress;
 import org.shardscope.app.collation.migration.MigrationCheck.Request;
 import org.shardscope.app.collation.migration.Report;
-import org.shardscope.client.sql.SqlFailure;
+import org.shardscope.app.collation.text.Escapes;
+import org.shardscope.app.terminal.ConnectionArguments.Opened;
+import org.shardscope.app.terminal.ProgressLines;
+import org.shardscope.app.terminal.ServerArguments;
+import org.shardscope.client.ClusterException;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -20,7 +23,6 @@ import picocli.CommandLine.Option;
         description = "Lists the rows that would collide, and the characters that would be lost, if tables were"
                 + " converted to another collation. It only reads.")
 final class MigrationCommand extends Subcommand {
-    private static final Duration BETWEEN_REPORTS = Duration.ofSeconds(2);
     private static final int MOST_LISTED = 1_000_000;
 
     @Option(
@@ -47,25 +49,26 @@ final class MigrationCommand extends Subcommand {
     private int limit = Limits.DEFAULT.collisions();
 
     @Mixin
-    private ConnectionOptions connection = new ConnectionOptions();
-
-    private long lastReport = System.nanoTime();
+    private ServerArguments server = new ServerArguments();
 
     @Override
-    int run() throws SqlFailure, IOException {
+    int run() throws ClusterException, IOException {
         if (limit < 0 || limit > MOST_LISTED) {
             throw new IllegalArgumentException("--limit must be from 0 to " + MOST_LISTED + ".");
         }
         Request request = new Request(database, tables, target, new Limits(limit, Limits.DEFAULT.memoryBytes()));
-        Findings findings = new MigrationCheck(connection.sessions(), request, this::report).run();
+        Findings findings;
+        try (Opened opened = server.open();
+                ProgressLines progress = progress("Reading the schema")) {
+            findings = new MigrationCheck(
+                            opened.client()::openSession, request, step -> progress.accept(describe(step)))
+                    .run();
+        }
         print(Report.of(findings));
         return findings.hasProblems() ? FOUND : findings.unchecked().isEmpty() ? OK : INCOMPLETE;
     }
 
-    private void report(Progress progress) {
-        if (System.nanoTime() - lastReport >= BETWEEN_REPORTS.toNanos()) {
-            lastReport = System.nanoTime();
-            tell(progress + ", about " + Math.round(100 * progress.fraction()) + "% done");
-        }
+    private static String describe(Progress step) {
+        return Escapes.escapeInvisible(step + ", about " + Math.round(100 * step.fraction()) + "% done");
     }
 }

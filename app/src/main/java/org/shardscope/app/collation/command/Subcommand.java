@@ -9,6 +9,7 @@ import java.io.PrintWriter;
 import java.io.UncheckedIOException;
 import java.util.concurrent.Callable;
 import org.shardscope.app.collation.text.Escapes;
+import org.shardscope.app.terminal.ProgressLines;
 import org.shardscope.client.ClusterException;
 import picocli.CommandLine.Command;
 
@@ -58,6 +59,10 @@ abstract class Subcommand implements Callable<Integer> {
         if (System.out.checkError()) {
             throw new IOException("Cannot write to standard output.");
         }
+    }
+
+    ProgressLines progress(String firstStep) {
+        return new ProgressLines(err, firstStep);
     }
 
     void tell(String message) {

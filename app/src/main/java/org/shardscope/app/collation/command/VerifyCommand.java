@@ -6,7 +6,9 @@ import org.shardscope.app.collation.server.Answer;
 import org.shardscope.app.collation.server.ServerCheck;
 import org.shardscope.app.collation.server.ServerVersion;
 import org.shardscope.app.collation.text.CollationNames;
-import org.shardscope.client.sql.SqlFailure;
+import org.shardscope.app.terminal.ConnectionArguments.Opened;
+import org.shardscope.app.terminal.ServerArguments;
+import org.shardscope.client.ClusterException;
 import org.shardscope.client.sql.SqlSession;
 import org.shardscope.collations.Collation;
 import org.shardscope.collations.ServerKind;
@@ -23,11 +25,12 @@ final class VerifyCommand extends Subcommand {
     private TwoStrings strings = new TwoStrings();
 
     @Mixin
-    private ConnectionOptions connection = new ConnectionOptions();
+    private ServerArguments server = new ServerArguments();
 
     @Override
-    int run() throws SqlFailure, IOException {
-        try (SqlSession session = connection.sessions().open("")) {
+    int run() throws ClusterException, IOException {
+        try (Opened opened = server.open();
+                SqlSession session = opened.client().openSession("")) {
             ServerKind kind = ServerVersion.of(session).kind();
             Collation collation = name == null ? CollationNames.usual(kind) : CollationNames.require(kind, name);
             ServerCheck check = ServerCheck.run(session, collation, strings.left(), strings.right());

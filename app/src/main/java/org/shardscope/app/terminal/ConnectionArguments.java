@@ -1,4 +1,4 @@
-package org.shardscope.app.connections;
+package org.shardscope.app.terminal;
 
 import com.fasterxml.jackson.core.JacksonException;
 import com.fasterxml.jackson.databind.JsonNode;
@@ -8,8 +8,11 @@ import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Objects;
-import java.util.stream.Stream;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
+import org.shardscope.app.connections.AppData;
+import org.shardscope.app.connections.ClusterSource;
+import org.shardscope.app.connections.Connector;
 import org.shardscope.client.ClusterAddress;
 import org.shardscope.client.ClusterClient;
 import org.shardscope.client.ClusterException;
@@ -50,7 +53,7 @@ public final class ConnectionArguments {
     @Option(
             names = "--user",
             paramLabel = "USER",
-            description = "With an address. The password comes from " + PASSWORD_VARIABLE + ".")
+            description = "With an address. The password comes from " + PASSWORD_VARIABLE + ", or else a prompt.")
     private @Nullable String user;
 
     @Option(
@@ -73,18 +76,36 @@ public final class ConnectionArguments {
         if (isGiven()) {
             throw new IllegalArgumentException("Give an address, or --connection, --dir or --endpoints, but not both.");
         }
+        Address address = Address.parse(typed, usualPort);
+        Tls tls = tls(address);
+        return user == null
+                ? new Endpoint(address.host(), address.port(), "", "", tls)
+                : new Endpoint(address.host(), address.port(), user, password(user + "@" + address), tls);
+    }
+
+    /** The same, for a service that lets nobody in without a name. */
+    Endpoint account(String typed, int usualPort) {
+        if (user == null && !isGiven()) {
+            throw new IllegalArgumentException("--host needs --user.");
+        }
+        return endpoint(typed, usualPort);
+    }
+
+    private Tls tls(Address address) {
         if (insecure && authorities != null) {
             throw new IllegalArgumentException("--insecure and --tls-ca contradict each other.");
         }
-        Address address = Address.parse(typed, usualPort);
-        Endpoint endpoint = new Endpoint(
-                address.host(),
-                address.port(),
-                Objects.requireNonNullElse(user, ""),
-                System.getenv().getOrDefault(PASSWORD_VARIABLE, ""));
         return insecure
-                ? endpoint.with(Tls.of(Tls.Mode.IF_OFFERED))
-                : authorities != null ? endpoint.with(Tls.verifiedBy(authorities)) : endpoint;
+                ? Tls.of(Tls.Mode.IF_OFFERED)
+                : authorities != null ? Tls.verifiedBy(authorities) : Tls.defaultFor(address.host());
+    }
+
+    private static String password(String account) {
+        return Optional.ofNullable(System.getenv(PASSWORD_VARIABLE))
+                .or(() -> Optional.ofNullable(System.console())
+                        .map(console -> console.readPassword("Password for %s: ", account))
+                        .map(String::new))
+                .orElse("");
     }
 
     /** With no option given, the window's own local cluster. */
@@ -92,7 +113,7 @@ public final class ConnectionArguments {
         if (endpoints != null && (saved != null || folder != null)) {
             throw new IllegalArgumentException("--endpoints goes with neither --connection nor --dir.");
         }
-        if (user != null || authorities != null || insecure) {
+        if (user != null || (saved != null && (authorities != null || insecure))) {
             throw new IllegalArgumentException("--user, --tls-ca and --insecure go with an address.");
         }
         AppData data = folder == null ? AppData.standard() : AppData.in(folder);
@@ -104,7 +125,7 @@ public final class ConnectionArguments {
         return new Opened(source.open(_ -> {}).client(), source::close);
     }
 
-    private static ClusterAddress listedIn(Path file) throws IOException {
+    private ClusterAddress listedIn(Path file) throws IOException {
         if (!Files.exists(file)) {
             throw new IOException("There is no " + file + ". A local cluster has that file only while it runs.");
         }
@@ -115,20 +136,27 @@ public final class ConnectionArguments {
             // The parser's message could quote the password.
             throw new IOException(file + " is not valid JSON.", e);
         }
-        if (!Stream.of("/mysql/port", "/vtctld/port", "/gateway/http")
-                .allMatch(key -> json.at(key).isValueNode())) {
+        if (!json.at("/mysql/port").isValueNode()) {
             throw new IOException(file + " is not a local cluster's endpoints.json.");
         }
-        return ClusterAddress.local(login(json.path("mysql")))
-                .withVtctld(login(json.path("vtctld")))
-                .withGatewayHttp(URI.create(json.at("/gateway/http").asText()));
+        ClusterAddress address = ClusterAddress.local(login(json.path("mysql")));
+        if (json.has("vtctld")) {
+            address = address.withVtctld(login(json.path("vtctld")));
+        }
+        return json.has("gateway")
+                ? address.withGatewayHttp(URI.create(json.at("/gateway/http").asText()))
+                : address;
     }
 
-    private static Endpoint login(JsonNode entry) {
+    private Endpoint login(JsonNode entry) {
+        // Parsing it again refuses a host that would add options to the driver's URL.
+        Address address = Address.parse(
+                new Address(entry.path("host").asText(), entry.path("port").asInt()).toString(), 0);
         return new Endpoint(
-                entry.path("host").asText(),
-                entry.path("port").asInt(),
+                address.host(),
+                address.port(),
                 entry.path("user").asText(),
-                entry.path("password").asText());
+                entry.path("password").asText(),
+                tls(address));
     }
 }

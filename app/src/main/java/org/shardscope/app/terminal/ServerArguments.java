@@ -1,0 +1,65 @@
+package org.shardscope.app.terminal;
+
+import java.io.IOException;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+import org.shardscope.app.connections.profile.RemoteProfile;
+import org.shardscope.app.terminal.ConnectionArguments.Opened;
+import org.shardscope.client.ClusterAddress;
+import org.shardscope.client.ClusterException;
+import org.shardscope.client.Endpoint;
+import org.shardscope.client.sql.SqlFailure;
+import org.shardscope.client.sql.SqlSession;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+/** The options of a command that needs only SQL, and so can also take the address of any server or gateway. */
+public final class ServerArguments {
+    @Option(names = "--host", paramLabel = "HOST[:PORT]", description = "The address of a server or a gateway.")
+    private @Nullable String host;
+
+    @Option(names = "--port", paramLabel = "PORT", description = "With --host (default: 3306).")
+    private @Nullable Integer port;
+
+    @Mixin
+    private ConnectionArguments connection = new ConnectionArguments();
+
+    public boolean isGiven() {
+        return host != null || port != null || connection.isGiven();
+    }
+
+    public Opened open() throws IOException, ClusterException {
+        if (host != null) {
+            return open(endpoint(host));
+        }
+        if (port != null) {
+            throw new IllegalArgumentException("--port goes with --host.");
+        }
+        if (!connection.isGiven()) {
+            throw new IllegalArgumentException("Give one of --connection, --dir, --endpoints and --host.");
+        }
+        return connection.open();
+    }
+
+    private Endpoint endpoint(String typed) {
+        if (port != null && typed.matches("(\\[.*]|[^:]*):\\d+")) {
+            throw new IllegalArgumentException("Give the port in --host or with --port, but not both.");
+        }
+        boolean bareIpv6 = typed.matches("[^\\[]*:.*:.*");
+        return connection.account(
+                bareIpv6 ? "[" + typed + "]" : typed, Objects.requireNonNullElse(port, RemoteProfile.MYSQL_PORT));
+    }
+
+    /** A gateway's performance_schema is one shard's, so it matters which the address is. */
+    private static Opened open(Endpoint endpoint) throws ClusterException {
+        try (Opened trial = Opened.of(ClusterAddress.plainServer(endpoint));
+                SqlSession session = trial.client().openSession("")) {
+            try {
+                var _ = session.query("SHOW VITESS_SHARDS");
+                return Opened.of(ClusterAddress.vitess(endpoint));
+            } catch (SqlFailure noGateway) {
+                return Opened.of(ClusterAddress.plainServer(endpoint));
+            }
+        }
+    }
+}
