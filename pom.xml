@@ -298,6 +298,13 @@
   </build>
 
   <profiles>
+    <!-- Runs the tests with the product's own JVM options. -->
+    <profile>
+      <id>benchmark</id>
+      <properties>
+        <test.jvm>@../scripts/jvm-options</test.jvm>
+      </properties>
+    </profile>
     <!-- -Dquick skips the checks. It builds into its own folder, so unchecked classes never pass for checked ones. -->
     <profile>
       <id>quick</id>

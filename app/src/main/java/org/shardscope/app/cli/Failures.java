@@ -2,6 +2,7 @@ package org.shardscope.app.cli;
 
 import java.io.PrintWriter;
 import java.lang.System.Logger.Level;
+import org.shardscope.app.connections.AppData;
 import org.shardscope.app.ui.Words;
 import picocli.CommandLine;
 import picocli.CommandLine.ParameterException;
@@ -23,7 +24,7 @@ final class Failures {
     static int unforeseen(CommandLine command, Throwable failure) {
         System.getLogger(Failures.class.getName())
                 .log(Level.ERROR, command.getCommandSpec().qualifiedName() + " failed", failure);
-        return tell(command, Words.reason(failure) + " The log in " + LogFile.folder() + " has the details.");
+        return tell(command, Words.reason(failure) + " The log in " + AppData.logs() + " has the details.");
     }
 
     static int tell(CommandLine command, String sentence) {

@@ -2,9 +2,7 @@ package org.shardscope.app.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.dirs.ProjectDirectories;
 import java.io.IOException;
-import java.nio.file.Path;
 import java.util.logging.ConsoleHandler;
 import java.util.logging.FileHandler;
 import java.util.logging.Handler;
@@ -13,6 +11,7 @@ import java.util.logging.LogRecord;
 import java.util.logging.Logger;
 import java.util.logging.SimpleFormatter;
 import org.jspecify.annotations.Nullable;
+import org.shardscope.app.connections.AppData;
 import org.shardscope.engine.tablet.Folders;
 
 /** Sends the log to a file in place of the console. A command that logs nothing touches no file. */
@@ -22,11 +21,9 @@ final class LogFile extends Handler {
 
     private @Nullable Handler file;
 
-    private LogFile() {}
+    private boolean closed;
 
-    static Path folder() {
-        return Path.of(ProjectDirectories.from("org", "", "Shardscope").dataLocalDir, "logs");
-    }
+    private LogFile() {}
 
     static void install() {
         System.setProperty("java.util.logging.SimpleFormatter.format", "%1$tF %1$tT.%1$tL %4$s %3$s: %5$s%6$s%n");
@@ -39,6 +36,9 @@ final class LogFile extends Handler {
 
     @Override
     public synchronized void publish(LogRecord record) {
+        if (closed) {
+            return;
+        }
         if (file == null) {
             file = open();
         }
@@ -47,15 +47,15 @@ final class LogFile extends Handler {
 
     private static Handler open() {
         try {
-            Folders.createPrivate(folder());
+            Folders.createPrivate(AppData.logs());
             // Each process that runs at the same time gets its own number for %u.
-            String pattern = folder().toString().replace("%", "%%") + "/shardscope-%u.%g.log";
+            String pattern = AppData.logs().toString().replace("%", "%%") + "/shardscope-%u.%g.log";
             FileHandler handler = new FileHandler(pattern, FILE_BYTES, FILES_KEPT, true);
             handler.setEncoding(UTF_8.name());
             handler.setFormatter(new SimpleFormatter());
             return handler;
         } catch (IOException e) {
-            System.err.println("shardscope: Cannot write in " + folder() + ", so the log goes to the console.");
+            System.err.println("shardscope: Cannot write in " + AppData.logs() + ", so the log goes to the console.");
             return new ConsoleHandler();
         }
     }
@@ -67,6 +67,7 @@ final class LogFile extends Handler {
 
     @Override
     public synchronized void close() {
+        closed = true;
         if (file != null) {
             file.close();
         }

@@ -6,6 +6,7 @@ import java.util.Objects;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CountDownLatch;
 import org.jspecify.annotations.Nullable;
+import org.shardscope.app.connections.AppData;
 import org.shardscope.engine.control.ClusterOptions;
 import org.shardscope.engine.control.ClusterOptions.KeyspaceFiles;
 import org.shardscope.engine.control.Endpoints;
@@ -132,7 +133,7 @@ final class UpCommand implements Callable<Integer> {
             out.println("  Tablet   " + tablet.http() + "  " + tablet.shard() + " "
                     + tablet.type().lowerCase());
         }
-        out.println("  Logs     " + LogFile.folder());
+        out.println("  Logs     " + AppData.logs());
         out.println("Ready. Ports and passwords are in " + cluster.endpointsFile());
     }
 

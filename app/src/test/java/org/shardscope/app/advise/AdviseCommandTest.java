@@ -93,11 +93,11 @@ class AdviseCommandTest {
     }
 
     @Test
-    void readsADumpAndPackedFilesWithABomAndCrlf() throws IOException {
+    void readsADumpAndPackedFilesWithABomCrlfAndTrailingSpaces() throws IOException {
         Path schema = Files.writeString(folder.resolve("dump.sql"), fromWindows("mariadb-dump.sql"));
         Path log = folder.resolve("slow.log.gz");
         try (OutputStream out = new GZIPOutputStream(Files.newOutputStream(log))) {
-            out.write(fromWindows("mysql-slow.log").getBytes(UTF_8));
+            out.write(fromWindows("mysql-slow.log").replace("\r", " \r").getBytes(UTF_8));
         }
         assertThat(advise("--schema", schema, log))
                 .isEqualTo(advise("--schema", file("mariadb-dump.sql"), file("mysql-slow.log")));

@@ -40,7 +40,8 @@ final class ServerLog {
                 finishStatement();
                 inEntry = line.startsWith("#");
             } else if (inEntry
-                    && !(statement.isEmpty() && SLOW_PREAMBLE.matcher(line).matches())) {
+                    && !(statement.isEmpty()
+                            && SLOW_PREAMBLE.matcher(line.stripTrailing()).matches())) {
                 append(line, lines);
             }
         }
@@ -68,8 +69,9 @@ final class ServerLog {
     }
 
     private static boolean isBanner(String line) {
-        return (line.startsWith("T") || line.stripTrailing().endsWith("started with:"))
-                && BANNER.matcher(line).matches();
+        String text = line.stripTrailing();
+        return (text.startsWith("T") || text.endsWith("started with:"))
+                && BANNER.matcher(text).matches();
     }
 
     private void append(String line, Lines lines) throws IOException {
