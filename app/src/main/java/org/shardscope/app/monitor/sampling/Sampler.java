@@ -48,11 +48,13 @@ public final class Sampler implements AutoCloseable {
         long last = 0;
         try {
             while (true) {
-                Duration period = probe.period();
-                Interval time = interval(last, System.currentTimeMillis(), period.toMillis());
+                Interval time = interval(
+                        last, System.currentTimeMillis(), probe.period().toMillis());
                 last = time.end();
                 Probe.Round round = probe.start(time, pollers);
                 inOrder.execute(() -> finish(round));
+                // Starting a round can change the period.
+                Duration period = probe.period();
                 // After a pause the next round is not hurried, which would make a burst.
                 due = Math.max(due + period.toNanos(), System.nanoTime() + period.toNanos() / 2);
                 Thread.sleep(Duration.ofNanos(due - System.nanoTime()));

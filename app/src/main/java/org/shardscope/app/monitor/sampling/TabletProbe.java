@@ -24,7 +24,6 @@ import org.shardscope.client.topology.Topology;
 
 /** Polls every tablet of a cluster, and follows its topology. */
 final class TabletProbe implements Probe {
-    private static final Duration LOCAL_PERIOD = Duration.ofMillis(250);
     private static final long TOPOLOGY_MILLIS = 10_000;
     private static final long URGENT_TOPOLOGY_MILLIS = 1000;
 
@@ -35,12 +34,14 @@ final class TabletProbe implements Probe {
     private final boolean local;
     private final ThrottlerReader throttlers;
     private final SampleBuilder builder = new SampleBuilder();
+    private final LocalPace pace = new LocalPace();
     private final AtomicBoolean readingTopology = new AtomicBoolean();
     private volatile Topology topology;
     private volatile Optional<String> topologyProblem = Optional.empty();
     private volatile long doubtedAt;
     private Set<List<Object>> lastDoubts = Set.of();
     private long topologyReadAt;
+    private Duration localPeriod = LocalPace.BUSY;
 
     TabletProbe(ClusterConnection connection) {
         client = connection.client();
@@ -56,7 +57,7 @@ final class TabletProbe implements Probe {
 
     @Override
     public Duration period() {
-        return local ? LOCAL_PERIOD : periodFor(topology.tablets().size());
+        return local ? localPeriod : periodFor(topology.tablets().size());
     }
 
     @Override
@@ -78,6 +79,7 @@ final class TabletProbe implements Probe {
             }
         }
         followTopology(time.end(), period, pollers);
+        localPeriod = pace.period();
         return () -> {
             Map<String, Poll> polls = new HashMap<>();
             Set<List<Object>> doubts = new HashSet<>();
@@ -93,7 +95,9 @@ final class TabletProbe implements Probe {
                 doubtedAt = time.end();
             }
             lastDoubts = doubts;
-            return builder.next(time, period, new SampleBuilder.Polled(polled, polls, topologyProblem));
+            Sample sample = builder.next(time, period, new SampleBuilder.Polled(polled, polls, topologyProblem));
+            pace.note(sample);
+            return sample;
         };
     }
 
