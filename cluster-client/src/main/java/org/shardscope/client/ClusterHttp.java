@@ -7,6 +7,7 @@ import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
+import java.security.GeneralSecurityException;
 import java.time.Duration;
 import java.util.Base64;
 import java.util.List;
@@ -18,7 +19,9 @@ import java.util.concurrent.TimeoutException;
 import java.util.function.BooleanSupplier;
 import java.util.regex.Pattern;
 import javax.net.ssl.SNIHostName;
+import javax.net.ssl.SSLContext;
 import javax.net.ssl.SSLParameters;
+import javax.net.ssl.TrustManager;
 import org.jspecify.annotations.Nullable;
 import org.shardscope.client.net.Address;
 import org.shardscope.client.net.ConnectFailure;
@@ -36,7 +39,7 @@ public final class ClusterHttp {
     private final Route route;
     private final Optional<String> authorization;
     private final BooleanSupplier readOnly;
-    private final HttpClient plain = builder().build();
+    private final HttpClient plain = builder().sslContext(trustingNobody()).build();
     private @Nullable HttpClient secure;
 
     /** A server's pages. {@code root} is the path that a proxy puts before each. */
@@ -50,6 +53,17 @@ public final class ClusterHttp {
                 .filter(_ -> address.kind() == ClusterAddress.Kind.LOCAL)
                 .map(login -> "Basic " + Base64.getEncoder().encodeToString(login.getBytes(UTF_8)));
         this.readOnly = readOnly;
+    }
+
+    /** For plain HTTP. The default context would first read all of Java's certificates, which slows the start. */
+    private static SSLContext trustingNobody() {
+        try {
+            SSLContext context = SSLContext.getInstance("TLS");
+            context.init(null, new TrustManager[0], null);
+            return context;
+        } catch (GeneralSecurityException e) {
+            throw new IllegalStateException("Every Java has TLS", e);
+        }
     }
 
     private static HttpClient.Builder builder() {

@@ -1,6 +1,7 @@
 package org.shardscope.app.cli;
 
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
@@ -28,16 +29,7 @@ import picocli.CommandLine.TypeConversionException;
 @Command(
         name = "shardscope",
         description = "Opens the window, or runs one of the commands below.",
-        versionProvider = Main.Version.class,
-        subcommands = {
-            UpCommand.class,
-            CollateCommand.class,
-            ExplainCommand.class,
-            AdviseCommand.class,
-            ThrottleCommand.class,
-            SawtoothCommand.class,
-            HelpCommand.class
-        })
+        versionProvider = Main.Version.class)
 public final class Main implements Callable<Integer> {
     private static final String DIR = "--dir";
 
@@ -62,11 +54,26 @@ public final class Main implements Callable<Integer> {
 
     public static void main(String[] arguments) {
         LogFile.install();
-        System.exit(commandLine().execute(arguments));
+        // Reading the commands' annotations would hold up the window and its servers.
+        boolean onlyTheWindow = arguments.length == 0 || (arguments.length == 2 && arguments[0].equals(DIR));
+        System.exit((onlyTheWindow ? commandLine(List.of()) : commandLine()).execute(arguments));
     }
 
     public static CommandLine commandLine() {
-        return new CommandLine(new Main())
+        return commandLine(List.of(
+                UpCommand.class,
+                CollateCommand.class,
+                ExplainCommand.class,
+                AdviseCommand.class,
+                ThrottleCommand.class,
+                SawtoothCommand.class,
+                HelpCommand.class));
+    }
+
+    private static CommandLine commandLine(List<Class<?>> subcommands) {
+        CommandLine root = new CommandLine(new Main());
+        subcommands.forEach(root::addSubcommand);
+        return root
                 // An argument that starts with @ is text to compare or a file's name, never a list of arguments.
                 .setExpandAtFiles(false)
                 .setCaseInsensitiveEnumValuesAllowed(true)
