@@ -169,7 +169,7 @@ final class AnalyticsBenchmark {
     }
 
     /** From a commit's acknowledgement until the store holds it, with no reader asking. */
-    private void delay() {
+    private void delay() { var _ = sysbench.run("oltp_write_only", PHASE.multipliedBy(2));
         CompletableFuture<Double> writes = CompletableFuture.supplyAsync(
                 () -> sysbench.run("oltp_write_only", PHASE.multipliedBy(3)), Thread.ofPlatform()::start);
         List<Double> delays = new ArrayList<>();
