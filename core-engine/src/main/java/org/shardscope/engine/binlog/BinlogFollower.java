@@ -12,6 +12,7 @@ import org.shardscope.engine.binlog.Commit.LoggedStatement;
 import org.shardscope.engine.value.SqlError;
 import org.shardscope.engine.value.SqlText;
 import org.shardscope.engine.wire.PayloadReader;
+import org.shardscope.engine.wire.Row;
 import org.shardscope.engine.wire.ServerAddress;
 import org.shardscope.engine.wire.ServerConnection;
 
@@ -36,13 +37,14 @@ public final class BinlogFollower implements AutoCloseable {
     private RowEvents rows = new RowEvents();
     private final List<LoggedStatement> statements = new ArrayList<>();
     private boolean inTransaction;
+    private long heartbeat;
 
     private BinlogFollower(
             ServerAddress address, ServerConnection server, Checkpoint from, BiPredicate<String, String> follows) {
         if (!Position.current(server).includes(from.delivered())) {
             throw diverged(from.delivered());
         }
-        this.follows = follows;
+        this.follows = follows.or(TableMap::isHeartbeat);
         prepared = new PreparedBranches(address);
         tables = new TableMaps(Position.kindOf(server));
         alreadyDelivered = from.delivered();
@@ -82,6 +84,11 @@ public final class BinlogFollower implements AutoCloseable {
         }
     }
 
+    /** The newest heartbeat that it has read, in epoch nanoseconds; 0 before the first. No commit shows them. */
+    public long heartbeat() {
+        return heartbeat;
+    }
+
     private boolean endsGroup(Event event) {
         PayloadReader in = event.reader();
         switch (event.type()) {
@@ -103,8 +110,7 @@ public final class BinlogFollower implements AutoCloseable {
                     Event.DELETE_ROWS_V1,
                     Event.WRITE_ROWS,
                     Event.UPDATE_ROWS,
-                    Event.DELETE_ROWS ->
-                tables.of(event).ifPresent(table -> rows.add(table, event.type(), event.body()));
+                    Event.DELETE_ROWS -> tables.of(event).ifPresent(table -> note(table, event));
             case Event.QUERY -> {
                 return statement(readStatement(in));
             }
@@ -127,6 +133,19 @@ public final class BinlogFollower implements AutoCloseable {
             }
         }
         return false;
+    }
+
+    private void note(TableMap table, Event event) {
+        if (!table.isHeartbeat()) {
+            rows.add(table, event.type(), event.body());
+            return;
+        }
+        table.readRows(event.type(), event.body(), change -> {
+            if (change.after() instanceof Row row
+                    && row.text(change.table().columns().indexOf("ts")) instanceof String time) {
+                heartbeat = Long.parseLong(time);
+            }
+        });
     }
 
     private void beginGroup(Position after, boolean isTransaction) {

@@ -7,6 +7,7 @@ import java.util.function.Consumer;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 import org.shardscope.collations.ServerKind;
+import org.shardscope.engine.tablet.TabletSettings;
 import org.shardscope.engine.value.FieldType;
 import org.shardscope.engine.wire.PayloadReader;
 import org.shardscope.engine.wire.Row;
@@ -80,6 +81,14 @@ final class TableMap {
             }
             default -> {}
         }
+    }
+
+    static boolean isHeartbeat(String schema, String name) {
+        return schema.equals(TabletSettings.SIDECAR) && name.equals("heartbeat");
+    }
+
+    boolean isHeartbeat() {
+        return isHeartbeat(table.schema(), table.name());
     }
 
     String name() {

@@ -17,7 +17,7 @@ import org.shardscope.engine.catalog.ShardId;
 
 /** Moves all learners from cut to cut, each round in one transaction of the store. It lasts until the store fails. */
 final class Applier {
-    /** Gathers commits into batches, when no reader is waiting. */
+    /** Between two rounds, when no reader is waiting. */
     private static final Duration PACE = Duration.ofMillis(20);
 
     private static final Duration IDLE = Duration.ofMillis(250);
@@ -90,7 +90,7 @@ final class Applier {
         if (!copied.isEmpty() || (needsCut && !cuts.hasWaiting())) {
             var _ = cuts.take();
         }
-        long since = appliedCut;
+
         for (Cut cut : cuts.drain()) {
             for (Learner learner : learners.values()) {
                 learner.advance(cut);
@@ -98,7 +98,7 @@ final class Applier {
             appliedCut = cut.number();
         }
         for (Learner learner : learners.values()) {
-            learner.save(since, save);
+            learner.save(save);
         }
         savedAt = save ? Instant.now() : savedAt;
         published.commit(store, appliedCut, learners);

@@ -4,6 +4,9 @@ import com.google.common.util.concurrent.Uninterruptibles;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.time.Duration;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.StringJoiner;
 import java.util.concurrent.ExecutionException;
@@ -17,9 +20,11 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.duckdb.DuckDBConnection;
 import org.shardscope.collations.Collations;
+import org.shardscope.engine.binlog.Commit;
 import org.shardscope.engine.catalog.ShardId;
 import org.shardscope.engine.plan.column.Store;
 import org.shardscope.engine.plan.column.StoredColumn;
+import org.shardscope.engine.plan.column.StoredTable;
 import org.shardscope.engine.plan.column.Translator;
 import org.shardscope.engine.plan.operator.PlanOperator;
 import org.shardscope.engine.plan.operator.TableAccess;
@@ -39,14 +44,18 @@ public final class ColumnSnapshot implements AutoCloseable {
     private final DuckDBConnection connection;
     private final Collations collations;
     private final Published.View view;
-    private final Duration waited;
+
     private final Function<ShardId, Timings> timings;
+    /** By stored table, the SQL for its rows with the unmerged commits laid over them. */
+    private final Map<String, String> overlays = new HashMap<>();
+
+    private Duration waited = Duration.ZERO;
     private int results;
 
-    ColumnSnapshot(Database database, Published published, Duration waited, Function<ShardId, Timings> timings) {
+    ColumnSnapshot(Database database, Published published, Function<ShardId, Timings> timings) {
         this.timings = timings;
         this.collations = database.collations;
-        this.waited = waited;
+
         try {
             connection = database.connect();
         } catch (SQLException e) {
@@ -68,6 +77,49 @@ public final class ColumnSnapshot implements AutoCloseable {
     /** How long the learners took to reach the read index. */
     public Duration waited() {
         return waited;
+    }
+
+    void waitedSince(long startNanos) {
+        waited = Duration.ofNanos(System.nanoTime() - startNanos);
+    }
+
+    /** Lays each table's commits over its stored rows, for this snapshot alone. */
+    void overlay(ShardId shard, Map<String, List<Commit>> commits) {
+        Map<String, ShardView.Table> tables =
+                Objects.requireNonNull(view.shards().get(shard)).tables();
+        try {
+            for (var entry : commits.entrySet()) {
+                if (!entry.getValue().isEmpty() && tables.get(entry.getKey()) instanceof ShardView.Ready table) {
+                    overlays.put(table.stored(), overlay(table.layout(), table.stored(), entry.getValue()));
+                }
+            }
+        } catch (SQLException | RowWriter.Unstorable e) {
+            throw Store.unavailable(String.valueOf(e.getMessage()));
+        }
+    }
+
+    private String overlay(StoredTable layout, String stored, List<Commit> commits) throws SQLException {
+        Changes changes = new Changes(layout, connection, collations);
+        for (Commit commit : commits) {
+            commit.forEachChange(change -> {
+                if (change.table().name().equals(layout.name())) {
+                    changes.add(change, false);
+                }
+            });
+        }
+        String sql = "SELECT * FROM " + stored;
+        if (changes.removesRows()) {
+            changes.listRemoved(stored + "_removed");
+            sql += " AS t ANTI JOIN " + stored + "_removed AS k ON " + Changes.sameKey(layout);
+        }
+        if (changes.addsRows()) {
+            Database.run(
+                    connection,
+                    "CREATE TEMPORARY TABLE " + stored + "_added" + RowWriter.definition(layout.columns(), collations));
+            var _ = changes.appendAdded(stored + "_added");
+            sql += " UNION ALL BY NAME SELECT * FROM " + stored + "_added";
+        }
+        return sql;
     }
 
     /** Takes the rows of a table that is read from the row store. */
@@ -150,7 +202,7 @@ public final class ColumnSnapshot implements AutoCloseable {
                 throw Store.unavailable(access.table() + " "
                         + (table instanceof ShardView.Absent absent ? absent.reason() : "is being copied"));
             }
-            union.add("SELECT * FROM " + ready.stored());
+            union.add(overlays.getOrDefault(ready.stored(), "SELECT * FROM " + ready.stored()));
         }
         return union.toString();
     }

@@ -16,13 +16,11 @@ import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.locks.LockSupport;
-import java.util.function.BiPredicate;
 import java.util.stream.Collectors;
 import org.duckdb.DuckDBConnection;
 import org.jspecify.annotations.Nullable;
 import org.shardscope.collations.Collations;
 import org.shardscope.collations.ServerKind;
-import org.shardscope.engine.binlog.Horizon;
 import org.shardscope.engine.catalog.ShardId;
 import org.shardscope.engine.plan.column.ColumnCatalog;
 import org.shardscope.engine.plan.column.Store;
@@ -32,7 +30,7 @@ import org.shardscope.engine.tablet.Timings;
 /** The learners of a cluster and their store. It costs nothing until it is given a shard to follow. */
 public final class ColumnStore implements AutoCloseable {
     private static final System.Logger LOG = System.getLogger(ColumnStore.class.getName());
-    private static final Duration POLL = Duration.ofMillis(20);
+
     private static final Duration REOPEN_PAUSE = Duration.ofSeconds(2);
 
     /** How long a reader may wait, and what throws if its statement has been killed. */
@@ -52,6 +50,7 @@ public final class ColumnStore implements AutoCloseable {
     private final Map<ShardId, Timings> queries = new ConcurrentHashMap<>();
     private final Published published = new Published();
     private final Cuts cuts;
+    private final Snapshots snapshots;
     private volatile Map<ShardId, LearnerSource> wanted = Map.of();
     private volatile @Nullable Database database;
     private volatile @Nullable String trouble;
@@ -60,6 +59,7 @@ public final class ColumnStore implements AutoCloseable {
     public ColumnStore(ServerKind server, CommitFence fence) {
         this.server = server;
         cuts = new Cuts(fence, learners, signal::release);
+        snapshots = new Snapshots(cuts, published, this::beginSnapshot);
     }
 
     /** DuckDB takes what follows {@code ;} or {@code ?} in a path for options. */
@@ -109,7 +109,7 @@ public final class ColumnStore implements AutoCloseable {
                 .filter(shard -> keyspaces.contains(shard.keyspace()))
                 .toList();
         if (!shards.isEmpty()) {
-            var _ = awaitCut(
+            var _ = snapshots.awaitCut(
                     patience,
                     (view, cut) -> view.hasReached(shards, cut)
                             && shards.stream()
@@ -118,30 +118,6 @@ public final class ColumnStore implements AutoCloseable {
                                             .settled()));
         }
         return catalog();
-    }
-
-    /** Takes cuts until the store has dealt with one and passes the test; null if patience ends first. */
-    private @Nullable Cut awaitCut(Patience patience, BiPredicate<Published.View, Long> test) {
-        long deadline = System.nanoTime() + patience.limit.toNanos();
-        try {
-            for (Cut cut = cuts.take(); ; ) {
-                Published.View view = published.await(cut.number(), POLL);
-                if (test.test(view, cut.number())) {
-                    return cut;
-                }
-                patience.checkCancelled.run();
-                if (System.nanoTime() - deadline > 0) {
-                    return null;
-                }
-                if (view.cut() >= cut.number()) {
-                    Thread.sleep(POLL);
-                    cut = cuts.take();
-                }
-            }
-        } catch (InterruptedException e) {
-            Thread.currentThread().interrupt();
-            return null;
-        }
     }
 
     /**
@@ -154,36 +130,23 @@ public final class ColumnStore implements AutoCloseable {
     public ColumnSnapshot open(List<TableAccess> accesses, Runnable readRows, Patience patience) {
         Set<ShardId> shards =
                 accesses.stream().flatMap(access -> access.shards().stream()).collect(Collectors.toSet());
-        List<TableAccess> fromRows =
-                accesses.stream().filter(access -> access.rows() != null).toList();
         if (!wanted.keySet().containsAll(shards)) {
             throw Store.unavailable("a shard has no learner");
         }
-        long before = fromRows.isEmpty() ? 0 : cuts.take().number();
-        readRows.run();
-        long start = System.nanoTime();
-        Cut cut = awaitCut(patience, (view, number) -> view.hasReached(shards, number));
-        Database open = database;
-        if (cut == null || open == null) {
+        ColumnSnapshot snapshot = snapshots.open(shards, accesses, readRows, patience);
+        if (snapshot == null) {
             throw Store.unavailable(Objects.requireNonNullElse(
                     trouble, "its learners did not catch up within " + patience.limit.toSeconds() + " s"));
         }
-        ColumnSnapshot snapshot =
-                new ColumnSnapshot(open, published, Duration.ofNanos(System.nanoTime() - start), this::queries);
-        Published.View view = snapshot.view();
-        boolean sharp = cut.horizons().values().stream().allMatch(Horizon::isSharp);
-        if (!view.hasReached(shards, cut.number())
-                || fromRows.stream()
-                        .anyMatch(access -> !sharp
-                                || access.shards().stream()
-                                        .anyMatch(shard -> Objects.requireNonNull(
-                                                        view.shards().get(shard))
-                                                .changedAfter(
-                                                        before, access.table().name())))) {
-            snapshot.close();
-            throw Store.unavailable("its position is not that of the row store");
-        }
         return snapshot;
+    }
+
+    private ColumnSnapshot beginSnapshot() {
+        Database open = database;
+        if (open == null) {
+            throw Store.unavailable(Objects.requireNonNullElse(trouble, "it is closed"));
+        }
+        return new ColumnSnapshot(open, published, this::queries);
     }
 
     /** The queries that have read the shard's learner. */
@@ -205,7 +168,7 @@ public final class ColumnStore implements AutoCloseable {
                 case ShardView.Absent reason -> absent.put(name, reason.reason());
             }
         });
-        return new Status(learner.delay().filter(_ -> view.settled()), rows, absent);
+        return new Status(learner.delay(view).filter(_ -> view.settled()), rows, absent);
     }
 
     /** Stops, and keeps what is stored. */

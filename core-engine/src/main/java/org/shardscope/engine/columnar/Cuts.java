@@ -2,6 +2,7 @@ package org.shardscope.engine.columnar;
 
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -25,11 +26,18 @@ final class Cuts {
         this.wake = wake;
     }
 
-    /** A learner whose primary does not answer is left out, and so never reaches this cut. */
     synchronized Cut take() {
+        Cut cut = new Cut(++taken, horizons(List.copyOf(learners.keySet())));
+        waiting.add(cut);
+        wake.run();
+        return cut;
+    }
+
+    /** A read index that asks nothing of the applier. A learner whose primary does not answer is left out. */
+    Map<Feed, Horizon> horizons(Collection<ShardId> shards) {
         Map<Feed, Horizon> horizons = new HashMap<>();
         try {
-            fence.between(List.copyOf(learners.keySet()), shard -> {
+            fence.between(shards, shard -> {
                 // A primary that was replaced meanwhile lacks what the new one has acknowledged.
                 if (learners.get(shard) instanceof Learner learner
                         && learner.feed() instanceof Feed feed
@@ -41,10 +49,7 @@ final class Cuts {
         } catch (SqlError stuck) {
             horizons.clear();
         }
-        Cut cut = new Cut(++taken, horizons);
-        waiting.add(cut);
-        wake.run();
-        return cut;
+        return horizons;
     }
 
     synchronized long next() {

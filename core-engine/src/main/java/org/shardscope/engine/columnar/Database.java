@@ -18,6 +18,7 @@ import org.duckdb.DuckDBDriver;
 import org.duckdb.DuckDBFunctions;
 import org.shardscope.collations.Collation;
 import org.shardscope.collations.Collations;
+import org.shardscope.engine.plan.column.PackedTimes;
 
 /** The DuckDB file that holds all learners' tables, so that one snapshot covers every shard. */
 final class Database implements AutoCloseable {
@@ -31,13 +32,14 @@ final class Database implements AutoCloseable {
             "remainder(n, d) AS CASE WHEN n < 0 AND n % d = 0 THEN inexact() ELSE n % d END",
             // DuckDB adds partial sums with no check for overflow. This leaves room for 17 billion rows.
             "summable(x) AS CASE WHEN abs(x) > 1" + "0".repeat(28) + " THEN inexact() ELSE x END",
-            "whole_date(d) AS CASE WHEN d & 31 = 0 OR (d >> 5) % 13 = 0 THEN inexact() ELSE d END",
+            "whole_date(d) AS CASE WHEN d & 31 = 0 OR (d >> 5) % " + PackedTimes.MONTHS
+                    + " = 0 THEN inexact() ELSE d END",
             """
             last_of_month(y, m) AS CASE WHEN m = 2 THEN 28 + CAST(y % 4 = 0 AND (y % 100 <> 0 OR y % 400 = 0) AS INTEGER)
               WHEN m IN (4, 6, 9, 11) THEN 30 ELSE 31 END""",
             """
             real_date(t, bits) AS CASE WHEN whole_date(t >> bits) & 31
-              > last_of_month((t >> (bits + 5)) // 13, (t >> (bits + 5)) % 13) THEN inexact() ELSE t END""",
+              > last_of_month((t >> (bits + 5)) // %1$s, (t >> (bits + 5)) %% %1$s) THEN inexact() ELSE t END""".formatted(PackedTimes.MONTHS),
             "rounded(n, d) AS CASE WHEN (n < 0) <> (d < 0) THEN -1 ELSE 1 END * ((2 * abs(n) + abs(d)) // (2 * abs(d)))",
             """
             quotient(n, d) AS CASE WHEN n // d IS NOT NULL THEN {'shown': rounded(n, d),

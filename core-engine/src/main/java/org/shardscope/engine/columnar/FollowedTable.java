@@ -1,23 +1,14 @@
 package org.shardscope.engine.columnar;
 
-import java.nio.ByteBuffer;
 import java.sql.SQLException;
-import java.util.ArrayList;
 import java.util.HexFormat;
-import java.util.LinkedHashMap;
-import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.ThreadLocalRandom;
-import java.util.stream.Collectors;
 import org.duckdb.DuckDBConnection;
 import org.jspecify.annotations.Nullable;
 import org.shardscope.collations.Collations;
-import org.shardscope.engine.binlog.LoggedTable;
 import org.shardscope.engine.binlog.RowChange;
-import org.shardscope.engine.plan.column.StoredColumn;
 import org.shardscope.engine.plan.column.StoredTable;
-import org.shardscope.engine.wire.Row;
 import org.shardscope.engine.wire.ServerAddress;
 
 /**
@@ -30,20 +21,13 @@ final class FollowedTable {
     private static final int BATCH_ROWS = 50_000;
     private static final int BATCH_BYTES = 16 << 20;
 
-    /** The last change of one key. {@code existed} is whether the table may have a row for it. */
-    private record Change(Row row, boolean present, boolean existed) {}
-
     final StoredTable layout;
     /** The table's name in the column store. */
     final String stored;
 
     private final DuckDBConnection store;
     private final Collations collations;
-    private final Map<Object, Change> batch = new LinkedHashMap<>();
-    private long batchBytes;
-    private @Nullable LoggedTable logged;
-    private int[] cells = {};
-    private int[] keyCells = {};
+    private Changes batch;
     private @Nullable Copy copy;
     private boolean ready;
     private long rows;
@@ -53,6 +37,7 @@ final class FollowedTable {
         this.stored = stored;
         this.store = store;
         this.collations = collations;
+        batch = new Changes(layout, store, collations);
     }
 
     static FollowedTable reopen(StoredTable layout, String stored, Workplace place) throws SQLException {
@@ -77,85 +62,31 @@ final class FollowedTable {
 
     /** Throws {@link RowWriter.Unstorable} if the change does not fit the layout. */
     void apply(RowChange change) throws SQLException {
-        if (!change.table().equals(logged)) {
-            flush();
-            cells = cellsOf(layout.columns(), change.table());
-            keyCells = cellsOf(layout.keyColumns(), change.table());
-            logged = change.table();
-        }
-        if (change.before() instanceof Row before) {
-            note(before, false, true);
-        }
-        if (change.after() instanceof Row after) {
-            note(after, true, !ready);
-        }
-        if (batch.size() >= BATCH_ROWS || batchBytes >= BATCH_BYTES) {
+        if (!batch.accepts(change)) {
             flush();
         }
-    }
-
-    private void note(Row row, boolean present, boolean existed) {
-        List<byte @Nullable []> key = new ArrayList<>(keyCells.length);
-        for (int cell : keyCells) {
-            key.add(row.bytes(cell));
+        batch.add(change, !ready);
+        if (batch.size() >= BATCH_ROWS || batch.bytes() >= BATCH_BYTES) {
+            flush();
         }
-        batch.merge(
-                ByteBuffer.wrap(Row.of(key).payload()),
-                new Change(row, present, existed),
-                (earlier, later) -> new Change(row, present, earlier.existed));
-        batchBytes += row.payload().length;
-    }
-
-    private static int[] cellsOf(List<StoredColumn> columns, LoggedTable table) {
-        return columns.stream()
-                .mapToInt(column -> {
-                    int cell = table.columns().indexOf(column.name());
-                    if (cell < 0) {
-                        throw new RowWriter.Unstorable(column.name());
-                    }
-                    return cell;
-                })
-                .toArray();
     }
 
     void flush() throws SQLException {
-        List<Change> changes = List.copyOf(batch.values());
-        batch.clear();
-        batchBytes = 0;
+        Changes changes = batch;
+        batch = new Changes(layout, store, collations);
         String target = copy == null ? stored : stored + "_since";
-        if (changes.stream().anyMatch(Change::existed)) {
-            run("CREATE OR REPLACE TEMPORARY TABLE changed" + RowWriter.definition(layout.keyColumns(), collations));
-            write(
-                    "changed",
-                    layout.keyColumns(),
-                    keyCells,
-                    changes.stream().filter(Change::existed).toList());
+        if (changes.removesRows()) {
+            changes.listRemoved("changed");
             rows -= deleteKeys(target, "changed");
             if (copy != null) {
                 run("INSERT INTO " + stored + "_touched SELECT * FROM changed");
             }
         }
-        List<Change> present = changes.stream().filter(Change::present).toList();
-        write(target, layout.columns(), cells, present);
-        rows += present.size();
-    }
-
-    private void write(String table, List<StoredColumn> columns, int[] places, List<Change> changes)
-            throws SQLException {
-        if (!changes.isEmpty()) {
-            try (RowWriter writer = new RowWriter(store, table, columns, collations)) {
-                for (Change change : changes) {
-                    writer.write(change.row, places);
-                }
-            }
-        }
+        rows += changes.appendAdded(target);
     }
 
     private long deleteKeys(String table, String keys) throws SQLException {
-        return run("DELETE FROM " + table + " AS t USING " + keys + " AS k WHERE "
-                + layout.keyColumns().stream()
-                        .map(column -> "t." + column.sql() + " = k." + column.sql())
-                        .collect(Collectors.joining(" AND ")));
+        return run("DELETE FROM " + table + " AS t USING " + keys + " AS k WHERE " + Changes.sameKey(layout));
     }
 
     /** The copy, until {@link #mergeCopy}. */

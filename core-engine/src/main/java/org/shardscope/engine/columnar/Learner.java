@@ -3,14 +3,11 @@ package org.shardscope.engine.columnar;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import org.shardscope.engine.binlog.Checkpoint;
-import org.shardscope.engine.binlog.Commit;
 import org.shardscope.engine.binlog.HistoryLostException;
 import org.shardscope.engine.binlog.Horizon;
 import org.shardscope.engine.catalog.ShardId;
@@ -20,7 +17,6 @@ import org.shardscope.engine.value.SqlError;
 final class Learner {
     private static final System.Logger LOG = System.getLogger(Learner.class.getName());
     private static final Duration RECONNECT_PAUSE = Duration.ofMillis(250);
-    private static final Duration POLL = Duration.ofMillis(50);
 
     /** A primary sends something ten times a second. */
     private static final Duration SILENCE = Duration.ofSeconds(3);
@@ -28,20 +24,16 @@ final class Learner {
     final ShardTables tables;
     private final Workplace place;
     private final Ledger ledger;
-    private final Map<String, Long> changedAt = new HashMap<>();
+
     private volatile LearnerSource source;
     private volatile @Nullable Feed feed;
     private Instant connectedAt = Instant.MIN;
     private String history = "";
     private @Nullable Checkpoint checkpoint;
     private @Nullable Checkpoint saved;
-    private @Nullable Commit last;
-    private long reached;
 
-    /** Whether {@link #changedAt} may lack changes that lie before the next cut it reaches. */
-    private boolean missedChanges = true;
-    /** When the oldest commit that is applied, but not yet visible, was made. */
-    private volatile @Nullable Instant applyingSince;
+    private long reached;
+    private boolean changedSinceSave;
 
     Learner(ShardId shard, LearnerSource source, Workplace place) throws SQLException {
         this.source = source;
@@ -92,117 +84,77 @@ final class Learner {
             history = primary.history();
             source.keepLogsFrom("");
         }
-        last = null;
+
         connectedAt = Instant.now();
         feed = new Feed(primary, checkpoint, place.wake());
     }
 
     /** Passes over commits that change none of the keyspace's tables, and returns whether a cut is needed to go on. */
     boolean skipIdleCommits() {
-        Feed current = feed();
-        if (current == null || !hasStarted(current)) {
+        if (!(feed() instanceof Feed current && current.backlog() instanceof Backlog backlog)) {
             return false;
         }
-        for (Feed.Arrival next = current.peek(); next != null; next = current.peek()) {
-            if (!next.commit().tables().isEmpty() || !next.commit().statements().isEmpty()) {
-                return true;
-            }
-            pass(current, next.commit());
-        }
-        return tables.awaitsCut();
-    }
-
-    private boolean hasStarted(Feed current) {
-        if (checkpoint == null) {
-            checkpoint = current.start();
-        }
-        return current.start() != null && checkpoint != null;
+        boolean due = backlog.skipIdle();
+        checkpoint = backlog.passed().checkpoint();
+        return due || tables.awaitsCut();
     }
 
     /** Applies all that lies before the cut, unless the primary fails first. */
     void advance(Cut cut) throws SQLException, InterruptedException {
-        Feed current = feed;
-        Horizon horizon = current == null ? null : cut.horizons().get(current);
-        if (current == null || horizon == null || !hasStarted(current)) {
+        if (!(feed instanceof Feed current
+                && cut.horizons().get(current) instanceof Horizon horizon
+                && current.backlog() instanceof Backlog backlog)) {
             return;
         }
-        Instant progress = Instant.now();
-        while (!horizon.isReachedAt(Objects.requireNonNull(checkpoint), last)) {
-            Feed.Arrival next = current.await(POLL);
-            if (next == null) {
-                if (Instant.now().minus(SILENCE).isAfter(progress)) {
-                    current.fail(SqlError.general("The primary does not send what it has committed"));
-                }
-                if (current.failure() != null) {
-                    return;
-                }
-            } else if (horizon.covers(next.commit())) {
-                apply(next, cut);
-                pass(current, next.commit());
-                progress = Instant.now();
-            } else {
-                break;
+        try {
+            while (backlog.next(backlog.passed(), horizon, SILENCE) instanceof Arrival next) {
+                changedSinceSave |= !next.isIdle();
+                tables.apply(Objects.requireNonNull(next.commit()));
+                backlog.pass(next);
             }
+        } catch (Backlog.Gap _) {
+            current.fail(SqlError.general("The primary does not send what it has committed"));
+            return;
+        } finally {
+            checkpoint = backlog.passed().checkpoint();
         }
         reached = cut.number();
-        if (missedChanges) {
-            changedAt.put(ShardView.ALL_TABLES, reached);
-            missedChanges = false;
-        }
         tables.reached(reached, source, current.primary.address());
     }
 
-    private void apply(Feed.Arrival arrival, Cut cut) throws SQLException {
-        Commit commit = arrival.commit();
-        if (applyingSince == null) {
-            applyingSince = arrival.at();
-        }
-        commit.tables().forEach(table -> changedAt.put(table, cut.number()));
-        if (!commit.statements().isEmpty()) {
-            changedAt.put(ShardView.ALL_TABLES, cut.number());
-        }
-        tables.apply(commit);
-    }
-
-    private void pass(Feed current, Commit commit) {
-        current.removeFirst();
-        last = commit;
-        checkpoint = commit.checkpoint();
-    }
-
     /** Writes out what is applied. A position that only idle commits have moved is saved if {@code always}. */
-    void save(long sinceCut, boolean always) throws SQLException {
+    void save(boolean always) throws SQLException {
         tables.flush();
-        boolean changed = saved == null || changedAt.values().stream().anyMatch(cut -> cut > sinceCut);
-        if (checkpoint != null && !checkpoint.equals(saved) && (changed || always)) {
+        if (checkpoint != null && !checkpoint.equals(saved) && (saved == null || changedSinceSave || always)) {
             ledger.savePosition(history, checkpoint);
             saved = checkpoint;
         }
+        changedSinceSave = false;
     }
 
     /** What was saved is now durable and visible. */
     ShardView committed() {
-        applyingSince = null;
         if (saved != null) {
             source.keepLogsFrom(saved.resume().toString());
         }
-        return new ShardView(reached, tables.view(), Map.copyOf(changedAt), tables.isSettled());
+        ShardView.Place at = feed instanceof Feed current && current.backlog() instanceof Backlog backlog
+                ? new ShardView.Place(current, backlog.passed())
+                : null;
+        return new ShardView(reached, tables.view(), at, tables.isSettled());
     }
 
-    /** The age of the oldest commit that readers of the store cannot see yet; empty while the primary is out of reach. */
-    Optional<Duration> delay() {
-        Feed current = feed();
-        if (current == null || current.start() == null) {
+    /** The age of the newest heartbeat that a reader sees without waiting; empty while the primary is out of reach. */
+    Optional<Duration> delay(ShardView published) {
+        if (!(feed() instanceof Feed current && current.backlog() instanceof Backlog backlog)) {
             return Optional.empty();
         }
-        Feed.Arrival waiting = current.peek();
-        Instant since = applyingSince;
-        Instant oldest = since != null ? since : waiting != null ? waiting.at() : null;
-        Instant now = Instant.now();
-        if (oldest != null) {
-            return Optional.of(Duration.between(oldest, now));
-        }
-        return now.minus(SILENCE).isAfter(current.lastHeard()) ? Optional.empty() : Optional.of(Duration.ZERO);
+        Arrival merged =
+                published.place() instanceof ShardView.Place at && at.feed().equals(current)
+                        ? at.arrival()
+                        : backlog.passed();
+        Arrival newest = backlog.newest();
+        long seen = (newest.weight() - merged.weight() < Unmerged.MAX_BYTES ? newest : merged).heartbeat();
+        return seen == 0 ? Optional.empty() : source.lagAt(seen);
     }
 
     /** Drops all that it has stored. */
@@ -211,7 +163,6 @@ final class Learner {
         ledger.removePosition();
         checkpoint = null;
         saved = null;
-        missedChanges = true;
     }
 
     void stop() {

@@ -1,5 +1,7 @@
 package org.shardscope.engine.columnar;
 
+import java.time.Duration;
+import java.util.Optional;
 import org.shardscope.engine.wire.ServerAddress;
 
 /** What a learner needs of its shard. */
@@ -14,6 +16,9 @@ public interface LearnerSource {
     Primary primary();
 
     boolean follows(String table);
+
+    /** How far behind a follower is whose newest heartbeat is this; empty while the primary writes none. */
+    Optional<Duration> lagAt(long heartbeat);
 
     /** The learner may come to need all that is logged after this position; an empty one means all that is there. */
     void keepLogsFrom(String position);

@@ -1,18 +1,18 @@
 package org.shardscope.engine.columnar;
 
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 import org.shardscope.engine.plan.column.StoredTable;
 
 /**
  * What a learner had when the store last committed.
  *
  * @param cut the last cut that it reached
- * @param changedAt for each table, followed or not, the first cut that has its last change. {@code ""} stands for all
+ * @param place null until its feed has connected
  * @param settled whether every table is ready or refused
  */
-record ShardView(long cut, Map<String, Table> tables, Map<String, Long> changedAt, boolean settled) {
-    static final String ALL_TABLES = "";
-
+record ShardView(
+        long cut, Map<String, Table> tables, @Nullable Place place, boolean settled) {
     sealed interface Table {}
 
     record Ready(StoredTable layout, String stored, long rows) implements Table {}
@@ -20,7 +20,6 @@ record ShardView(long cut, Map<String, Table> tables, Map<String, Long> changedA
     /** {@code reason} comes after the table's name. */
     record Absent(String reason) implements Table {}
 
-    boolean changedAfter(long earlierCut, String table) {
-        return Math.max(changedAt.getOrDefault(table, 0L), changedAt.getOrDefault(ALL_TABLES, 0L)) > earlierCut;
-    }
+    /** The tables hold the feed's commits up to this one. */
+    record Place(Feed feed, Arrival arrival) {}
 }

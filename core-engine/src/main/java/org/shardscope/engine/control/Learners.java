@@ -3,6 +3,7 @@ package org.shardscope.engine.control;
 import com.google.common.base.Splitter;
 import java.io.IOException;
 import java.lang.System.Logger.Level;
+import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -50,6 +51,11 @@ public final class Learners {
         @Override
         public boolean follows(String table) {
             return tables.isEmpty() || tables.contains(table);
+        }
+
+        @Override
+        public Optional<Duration> lagAt(long heartbeat) {
+            return shard.lagAt(heartbeat);
         }
 
         @Override

@@ -22,6 +22,8 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.BiConsumer;
 import java.util.function.Function;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -168,36 +170,46 @@ final class AnalyticsBenchmark {
                 both.millis, chosen(SELECTIVE_JOIN), row.millis / both.millis, column.millis / both.millis);
     }
 
-    /** From a commit's acknowledgement until the store holds it, with no reader asking. */
-    private void delay() { var _ = sysbench.run("oltp_write_only", PHASE.multipliedBy(2));
-        CompletableFuture<Double> writes = CompletableFuture.supplyAsync(
-                () -> sysbench.run("oltp_write_only", PHASE.multipliedBy(3)), Thread.ofPlatform()::start);
+    /** From a commit's acknowledgement until a column read has returned its row. */
+    private void delay() {
+        cluster.run("set store = 'column'");
+        var _ = probe(PHASE.multipliedBy(2));
+        System.out.printf("%nDelay under oltp_write_only, %s%n", probe(PHASE.multipliedBy(3)));
+    }
+
+    private String probe(Duration time) {
+        CompletableFuture<Double> writes =
+                CompletableFuture.supplyAsync(() -> sysbench.run("oltp_write_only", time), Thread.ofPlatform()::start);
         List<Double> delays = new ArrayList<>();
+        List<Double> waits = new ArrayList<>();
         Random pauses = new Random(1);
         while (!writes.isDone()) {
             LockSupport.parkNanos(pauses.nextInt(20_000_000));
             cluster.run("insert into probe values (" + ++probes + ")");
             long start = System.nanoTime();
-            while (cluster.topology().shards().stream()
-                            .mapToLong(shard -> cluster.topology()
-                                    .learners()
-                                    .status(shard.id())
-                                    .rows()
-                                    .getOrDefault("probe", 0L))
-                            .sum()
-                    < probes) {
-                LockSupport.parkNanos(2_000_000);
+            if (probes % 2 == 0) {
+                assertThat(cluster.rows("select count(*) from probe")).containsExactly(Integer.toString(probes));
+                delays.add((System.nanoTime() - start) / 1e6);
+            } else {
+                Matcher wait = Pattern.compile("\"WaitNs\"\\D+(\\d+)")
+                        .matcher(cluster.rows("vexplain trace select count(*) from probe")
+                                .getFirst());
+                assertThat(wait.find()).isTrue();
+                waits.add(Long.parseLong(wait.group(1)) / 1e6);
             }
-            delays.add((System.nanoTime() - start) / 1e6);
         }
-        Collections.sort(delays);
-        System.out.printf(
-                "%nDelay under oltp_write_only (%.0f transactions/s), %d commits: median %.0f ms, 99th percentile %.0f ms, most %.0f ms%n",
-                writes.join(),
-                delays.size(),
-                delays.get(delays.size() / 2),
-                delays.get(delays.size() * 99 / 100),
-                delays.getLast());
+        return "%.0f transactions/s:%n  until the learners have a commit: %s%n  until a column read has returned it: %s"
+                .formatted(writes.join(), spread(waits), spread(delays));
+    }
+
+    private static String spread(List<Double> millis) {
+        Collections.sort(millis);
+        return "median %.0f ms, 99th percentile %.0f ms, most %.0f ms, of %d"
+                .formatted(
+                        millis.get(millis.size() / 2),
+                        millis.get(millis.size() * 99 / 100),
+                        millis.getLast(),
+                        millis.size());
     }
 
     private void isolation() {

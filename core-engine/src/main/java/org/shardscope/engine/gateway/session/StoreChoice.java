@@ -31,16 +31,27 @@ record StoreChoice(SessionState session) {
             return attempt.apply(Store.ROW, ColumnCatalog.EMPTY);
         }
         ColumnStore columns = session.services.coordinator.columns();
-        ColumnCatalog held = store == Store.AUTO
-                ? columns.catalog()
-                : columns.settledCatalog(
-                        keyspaces(), new ColumnStore.Patience(COPY_WAIT, session.link::checkInterrupt));
+        long start = System.nanoTime();
         try {
-            return attempt.apply(store, held);
+            return runOn(store, columns.catalog(), attempt);
         } catch (SqlError e) {
             if (store == Store.AUTO && (e.code() == Store.INEXACT || e.code() == Store.UNAVAILABLE)) {
                 return attempt.apply(Store.ROW, ColumnCatalog.EMPTY);
             }
+            Duration left = COPY_WAIT.minusNanos(System.nanoTime() - start);
+            if (e.code() != Store.UNAVAILABLE || !left.isPositive()) {
+                throw e;
+            }
+            // The learners may have yet to see a change of schema, or to finish a copy.
+            var patience = new ColumnStore.Patience(left, session.link::checkInterrupt);
+            return runOn(store, columns.settledCatalog(keyspaces(), patience), attempt);
+        }
+    }
+
+    private static Reply runOn(Store store, ColumnCatalog held, BiFunction<Store, ColumnCatalog, Reply> attempt) {
+        try {
+            return attempt.apply(store, held);
+        } catch (SqlError e) {
             if (store == Store.COLUMN && e.code() == Store.INEXACT) {
                 return attempt.apply(Store.COLUMN_SCANS, held);
             }

@@ -6,7 +6,7 @@ public final class PackedTimes {
     public static final int CLOCK_BITS = 41;
 
     /** Month 0 is a value too. */
-    static final int MONTHS = 13;
+    public static final int MONTHS = 13;
 
     private static final int DATE_LENGTH = 10;
     private static final int DATETIME_LENGTH = 19;

@@ -30,6 +30,9 @@ final class StoreCosts {
 
     private static final double ROW_EXAMINED = 0.3;
     private static final double ROW_SHIPPED = 2;
+    /** In a join across shards, a row goes to the gateway and its key goes back to the shards. */
+    private static final double ROW_JOINED = 6;
+
     private static final long ROW_ACCESS = 1_500;
     private static final double COLUMN_VALUE = 0.002;
 
@@ -87,7 +90,11 @@ final class StoreCosts {
         int shards = placement != null && placement.isSingleShard()
                 ? 1
                 : planning.context().catalog().keyspace(keyspace).shards().size();
-        return (long) (ROW_EXAMINED
+        boolean joinsAcrossShards = placement == null
+                && bound.sources().size() > 1
+                && !(bound.query() instanceof Select select
+                        && planning.colocation().ofRows(select) != null);
+        return (long) ((joinsAcrossShards ? ROW_JOINED : ROW_EXAMINED)
                 * shards
                 * describer.estimateRows(keyspace, Printer.print(bound.localized(bound.query(), keyspace))));
     }

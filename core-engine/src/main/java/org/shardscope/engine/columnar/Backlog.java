@@ -1,0 +1,104 @@
+package org.shardscope.engine.columnar;
+
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+import org.shardscope.engine.binlog.Checkpoint;
+import org.shardscope.engine.binlog.Commit;
+import org.shardscope.engine.binlog.Horizon;
+
+/** A feed's commits, in memory. The applier passes through them in order, and readers look at them meanwhile. */
+final class Backlog {
+    /** The wanted commit has not come in time, or is no longer kept. */
+    static final class Gap extends Exception {
+        private static final long serialVersionUID = 1L;
+    }
+
+    /** A merge costs about the same for one row as for a thousand, so commits gather for this long or to this weight. */
+    private static final Duration MERGE_AGE = Duration.ofSeconds(1);
+
+    private static final long MERGE_WEIGHT = 1 << 20;
+    private static final long CAPACITY = 32 << 20;
+
+    /** A reader's snapshot may be older than the applier's place. */
+    private static final long KEPT_BEHIND = 2 * Unmerged.MAX_BYTES;
+
+    private final Map<Long, Arrival> arrivals = new HashMap<>();
+    private Arrival oldest;
+    private Arrival passed;
+    private Arrival newest;
+    private boolean closed;
+
+    Backlog(Checkpoint start) {
+        newest = Arrival.start(start);
+        passed = newest;
+        oldest = newest;
+    }
+
+    /** Waits while the backlog is full. */
+    synchronized void add(Commit commit, long heartbeat) throws InterruptedException {
+        while (newest.weight() - passed.weight() > CAPACITY) {
+            wait();
+        }
+        newest = newest.then(commit, heartbeat);
+        arrivals.put(newest.number(), newest);
+        notifyAll();
+    }
+
+    /** What follows a place, or null if the horizon comes first. */
+    synchronized @Nullable Arrival next(Arrival place, Horizon horizon, Duration limit)
+            throws Gap, InterruptedException {
+        if (horizon.isReachedAt(place.checkpoint(), place.commit())) {
+            return null;
+        }
+        long deadline = System.nanoTime() + limit.toNanos();
+        while (newest.number() == place.number() && !closed && deadline - System.nanoTime() > 0) {
+            TimeUnit.NANOSECONDS.timedWait(this, deadline - System.nanoTime());
+        }
+        Arrival next = arrivals.get(place.number() + 1);
+        if (next == null) {
+            throw new Gap();
+        }
+        return horizon.covers(Objects.requireNonNull(next.commit())) ? next : null;
+    }
+
+    synchronized Arrival passed() {
+        return passed;
+    }
+
+    synchronized Arrival newest() {
+        return newest;
+    }
+
+    synchronized void pass(Arrival place) {
+        passed = place;
+        while (passed.weight() - oldest.weight() > KEPT_BEHIND) {
+            oldest = Objects.requireNonNull(arrivals.remove(oldest.number() + 1));
+        }
+        notifyAll();
+    }
+
+    /** Passes over commits that change none of the keyspace's tables, and returns whether the rest is due for a merge. */
+    synchronized boolean skipIdle() {
+        while (arrivals.get(passed.number() + 1) instanceof Arrival next) {
+            if (!next.isIdle()) {
+                return isHeavy() || System.nanoTime() - next.atNanos() > MERGE_AGE.toNanos();
+            }
+            pass(next);
+        }
+        return false;
+    }
+
+    synchronized boolean isHeavy() {
+        return newest.weight() - passed.weight() >= MERGE_WEIGHT;
+    }
+
+    /** No more will come. */
+    synchronized void close() {
+        closed = true;
+        notifyAll();
+    }
+}
