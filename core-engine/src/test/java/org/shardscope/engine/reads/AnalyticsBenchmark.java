@@ -214,6 +214,7 @@ final class AnalyticsBenchmark {
 
     private void isolation() {
         Map<String, double[]> figures = new LinkedHashMap<>();
+        var _ = sysbench.run("oltp_read_write", PHASE.multipliedBy(3));
         for (int round = 0; round < ROUNDS; round++) {
             int at = round;
             BiConsumer<String, Double> note =
@@ -252,7 +253,11 @@ final class AnalyticsBenchmark {
         double rate = 0;
         try (ServerConnection client = cluster.connect()) {
             client.update("set store = '" + store + "'");
-            var _ = until.thenRun(() -> cluster.run("kill " + client.id()));
+            var _ = until.thenRun(() -> {
+                try (ServerConnection killer = cluster.connect()) {
+                    killer.update("kill " + client.id());
+                }
+            });
             for (int done = REPORTS.size(); ; done += REPORTS.size()) {
                 REPORTS.forEach(number -> client.query(Tpch.query(number)));
                 rate = done * 1e9 / (System.nanoTime() - start);
