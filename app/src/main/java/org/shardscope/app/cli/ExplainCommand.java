@@ -130,8 +130,12 @@ final class ExplainCommand implements Callable<Integer> {
 
     private Schema readSchema(Path path) {
         try {
-            return SchemaScript.parse(
+            Schema parsed = SchemaScript.parse(
                     UserFile.read(path), server == ServerKind.MARIADB ? Dialect.MARIADB : Dialect.MYSQL);
+            if (parsed.tables().isEmpty() && parsed.views().isEmpty()) {
+                throw new ClusterException(path + ": There is no CREATE TABLE in it.");
+            }
+            return parsed;
         } catch (SqlError mistake) {
             throw new ClusterException(path + ": " + mistake.getMessage(), mistake);
         }

@@ -12,6 +12,7 @@ import java.util.logging.Logger;
 import java.util.logging.SimpleFormatter;
 import org.jspecify.annotations.Nullable;
 import org.shardscope.app.connections.AppData;
+import org.shardscope.engine.tablet.Build;
 import org.shardscope.engine.tablet.Folders;
 
 /** Sends the log to a file in place of the console. A command that logs nothing touches no file. */
@@ -32,6 +33,18 @@ final class LogFile extends Handler {
         // JavaFX throws on its own thread when a signal ends the process in the middle of a frame.
         Thread.setDefaultUncaughtExceptionHandler((thread, failure) -> System.getLogger(LogFile.class.getName())
                 .log(System.Logger.Level.ERROR, "Uncaught in " + thread.getName(), failure));
+    }
+
+    /** Begins the log of a long run with what a report of a fault needs. */
+    static void noteStart() {
+        System.getLogger(LogFile.class.getName())
+                .log(
+                        System.Logger.Level.INFO,
+                        "{0} starts on Java {1}, {2} {3}",
+                        Build.DESCRIPTION,
+                        Runtime.version(),
+                        System.getProperty("os.name"),
+                        System.getProperty("os.arch"));
     }
 
     @Override

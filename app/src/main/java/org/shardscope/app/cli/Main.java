@@ -131,6 +131,7 @@ public final class Main implements Callable<Integer> {
             System.err.println("shardscope: There is no display (DISPLAY is not set). 'shardscope up' needs none.");
             return ExitCode.SOFTWARE;
         }
+        LogFile.noteStart();
         ShardscopeApp.open(Optional.ofNullable(folder));
         return ExitCode.OK;
     }

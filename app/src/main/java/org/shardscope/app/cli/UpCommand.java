@@ -81,6 +81,7 @@ final class UpCommand implements Callable<Integer> {
     @Override
     public Integer call() {
         ClusterOptions options = options();
+        LogFile.noteStart();
         return StopSignal.run(() -> serve(options));
     }
 

@@ -1,5 +1,6 @@
 package org.shardscope.app.shell;
 
+import com.sun.glass.ui.Application;
 import java.nio.file.Path;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
@@ -41,6 +42,8 @@ public final class ShardscopeApp {
         try {
             Platform.startup(() -> {
                 try {
+                    // A dock matches windows to the menu entry by this name, for which JavaFX has no public call.
+                    Application.GetApplication().setName("Shardscope");
                     foreground.start();
                     Stage stage = new Stage();
                     stage.setOnHidden(_ -> closed.complete(stage));
