@@ -30,7 +30,6 @@ final class LogFile extends Handler {
         System.setProperty("java.util.logging.SimpleFormatter.format", "%1$tF %1$tT.%1$tL %4$s %3$s: %5$s%6$s%n");
         LogManager.getLogManager().reset();
         Logger.getLogger("").addHandler(new LogFile());
-        // JavaFX throws on its own thread when a signal ends the process in the middle of a frame.
         Thread.setDefaultUncaughtExceptionHandler((thread, failure) -> System.getLogger(LogFile.class.getName())
                 .log(System.Logger.Level.ERROR, "Uncaught in " + thread.getName(), failure));
     }

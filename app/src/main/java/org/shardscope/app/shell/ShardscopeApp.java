@@ -1,6 +1,8 @@
 package org.shardscope.app.shell;
 
 import com.sun.glass.ui.Application;
+import java.io.OutputStream;
+import java.io.PrintStream;
 import java.nio.file.Path;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
@@ -36,7 +38,11 @@ public final class ShardscopeApp {
         FxExecutor foreground = new FxExecutor();
         Tasks tasks = new Tasks(background, foreground);
         Session session = Session.in(data, new SystemKeychain(), tasks);
-        Runtime.getRuntime().addShutdownHook(new Thread(() -> stop(background, session)));
+        Runtime.getRuntime().addShutdownHook(new Thread(() -> {
+            // JavaFX prints a stack trace when a signal ends the process in the middle of a frame.
+            System.setErr(new PrintStream(OutputStream.nullOutputStream()));
+            stop(background, session);
+        }));
         session.restore();
         CompletableFuture<Stage> closed = new CompletableFuture<>();
         try {

@@ -78,6 +78,14 @@ final class ExplainCommandTest {
     }
 
     @Test
+    void refusesTheEmptySchemaThatAFailedDumpLeaves() throws IOException {
+        assertThat(explain(VSCHEMA, "select 1;", "--schema", write("schema.sql", "")))
+                .isOne();
+
+        assertThat(err.toString()).contains("no CREATE TABLE");
+    }
+
+    @Test
     void namesTheFileAndThePlaceOfAMistakeInTheVSchema() throws IOException {
         assertThat(explain(VSCHEMA.replace("column_vindexes", "colum_vindexes"), "select 1;"))
                 .isOne();
