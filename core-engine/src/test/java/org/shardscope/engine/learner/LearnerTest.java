@@ -39,7 +39,7 @@ final class LearnerTest {
     private static final String ROW = "select /*vt+ STORE=row */ ";
     private static final String VSCHEMA = """
             {"sharded": true, "vindexes": {"hash": {"type": "hash"}}, "tables": {%s}}""".formatted(Stream.of(
-                    "account", "counter", "shape", "big", "fact", "parent", "child", "sheet")
+                    "account", "counter", "shape", "big", "fact", "parent", "child", "sheet", "churn")
             .map(table -> "\"" + table + "\": {\"column_vindexes\": [{\"column\": \"id\", \"name\": \"hash\"}]}")
             .collect(Collectors.joining(", ")));
 
@@ -117,6 +117,32 @@ final class LearnerTest {
             }
         });
         assertStoresAgree("* from account");
+    }
+
+    @Test
+    void aReadHasTheNetEffectOfChangesThatAreNotMergedYet() {
+        cluster.run("create table churn (id int, name varchar(9), n int, note longtext, primary key (id, name))");
+        Random random = new Random(1);
+        List<String> changes = List.of(
+                "replace into churn values (%1$s, '%2$s', %3$s, null)",
+                "insert ignore into churn values (%1$s, '%2$s', null, 'é'), (%3$s, 'b', 1, '')",
+                "update ignore churn set name = '%2$s' where id = %1$s",
+                "update churn set n = n + %3$s where name = '%2$s'",
+                "delete from churn where id = %1$s and name = '%2$s'");
+        for (int round = 0; round < ROUNDS; round++) {
+            for (int left = 1 + random.nextInt(3); left > 0; left--) {
+                cluster.run(changes.get(random.nextInt(changes.size()))
+                        .formatted(
+                                random.nextInt(5),
+                                List.of("a", "A", "a ", "b").get(random.nextInt(4)),
+                                random.nextInt(5)));
+            }
+            assertStoresAgree(
+                    round % 2 == 0 ? "* from churn" : "a.id, a.name, b.n from churn a join churn b on a.name = b.name");
+        }
+        // Too much for a reader to decode, so it waits for the merge.
+        cluster.run("replace into churn values (1, 'a', 7, repeat('x', 5000000))");
+        assertStoresAgree("id, n, char_length(note) from churn");
     }
 
     @Test

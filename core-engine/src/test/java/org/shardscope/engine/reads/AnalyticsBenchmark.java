@@ -2,13 +2,13 @@ package org.shardscope.engine.reads;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.google.common.math.Quantiles;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
@@ -129,7 +129,7 @@ final class AnalyticsBenchmark {
             rows = cluster.rows(query);
             millis[run] = (System.nanoTime() - start) / 1e6;
         }
-        return new Timed(rows, median(millis));
+        return new Timed(rows, Quantiles.median().compute(millis));
     }
 
     private void tpch() {
@@ -234,7 +234,7 @@ final class AnalyticsBenchmark {
                             "column",
                             new CompletableFuture<>().completeOnTimeout(0, PHASE.toMillis(), TimeUnit.MILLISECONDS)));
         }
-        Function<String, Double> of = name -> median(figures.get(name));
+        Function<String, Double> of = name -> Quantiles.median().compute(figures.get(name));
         System.out.printf("%nThe learners on one core; the servers, the gateway and sysbench on another.%n");
         System.out.printf(
                 "oltp_read_write: %.0f transactions/s alone, %.0f%% of that with reports on the learners, %.0f%% with reports on the row store%n",
@@ -305,9 +305,5 @@ final class AnalyticsBenchmark {
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
-    }
-
-    private static double median(double[] values) {
-        return Arrays.stream(values).sorted().toArray()[values.length / 2];
     }
 }

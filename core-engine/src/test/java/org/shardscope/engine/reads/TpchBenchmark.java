@@ -1,9 +1,9 @@
 package org.shardscope.engine.reads;
 
+import com.google.common.math.Quantiles;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.sql.SQLException;
-import java.util.Arrays;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.shardscope.engine.testing.JudgedCluster;
@@ -32,9 +32,9 @@ final class TpchBenchmark {
                 System.out.printf(
                         "Q%-4d %10.1f %11.1f %6.1f%s%n",
                         number,
-                        median(server),
-                        median(cluster),
-                        median(cluster) / median(server),
+                        Quantiles.median().compute(server),
+                        Quantiles.median().compute(cluster),
+                        Quantiles.median().compute(cluster) / Quantiles.median().compute(server),
                         judged.plan(sql).contains("\"Gather\"") ? "  Gather" : "");
             }
         }
@@ -44,9 +44,5 @@ final class TpchBenchmark {
         long start = System.nanoTime();
         work.run();
         return (System.nanoTime() - start) / 1e6;
-    }
-
-    private static double median(double[] values) {
-        return Arrays.stream(values).sorted().toArray()[values.length / 2];
     }
 }
