@@ -96,8 +96,8 @@ final class TransactionTest {
             writer.run("UPDATE account SET balance = 0");
             assertThat(reader.value("SELECT SUM(balance) FROM account")).isEqualTo("400");
 
-            // A locking read opens no snapshot.
-            reader.run("BEGIN", "SELECT * FROM account WHERE id = 1 FOR UPDATE");
+            // A locking read opens no snapshot, however its text ends.
+            reader.run("BEGIN", "SELECT * FROM account WHERE id = 1 FOR\nUPDATE /* app */;");
             writer.run("UPDATE account SET balance = 1 WHERE id IN (2, 4)");
             assertThat(reader.value("SELECT SUM(balance) FROM account")).isEqualTo("2");
 

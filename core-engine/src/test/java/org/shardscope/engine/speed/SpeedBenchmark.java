@@ -43,8 +43,9 @@ import org.shardscope.engine.wire.ServerAddress;
 @TestMethodOrder(MethodOrderer.MethodName.class)
 final class SpeedBenchmark {
     private static final Duration RUN =
-            Duration.ofSeconds(Long.parseLong(System.getenv().getOrDefault("SHARDSCOPE_SECONDS", "6")));
-    private static final int ROUNDS = 3;
+            Duration.ofSeconds(Long.parseLong(System.getenv().getOrDefault("SHARDSCOPE_SECONDS", "4")));
+    private static final int WARM_UPS = 3;
+    private static final int ROUNDS = 5;
     private static final int DOCUMENTS = 100_000;
 
     @TempDir
@@ -52,7 +53,9 @@ final class SpeedBenchmark {
 
     /** Warms each side, then takes turns. Prints each side's median and its ratio to the first's. */
     private static void compare(String work, Map<String, DoubleSupplier> sides) {
-        sides.values().forEach(side -> assertThat(side.getAsDouble()).isPositive());
+        for (int round = 0; round < WARM_UPS; round++) {
+            sides.values().forEach(side -> assertThat(side.getAsDouble()).isPositive());
+        }
         Map<String, List<Double>> rates = new LinkedHashMap<>();
         for (int round = 0; round < ROUNDS; round++) {
             sides.forEach((name, side) ->
