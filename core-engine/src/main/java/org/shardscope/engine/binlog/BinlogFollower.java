@@ -56,7 +56,7 @@ public final class BinlogFollower implements AutoCloseable {
     /**
      * Connects, and asks for all that comes after the checkpoint.
      *
-     * @param follows given a schema and a table, whether its changes are wanted
+     * @param follows given a schema and a table, whether its changes are wanted. The heartbeat's never are
      * @throws HistoryLostException here or from {@link #next}, if the server cannot continue from the checkpoint
      */
     public static BinlogFollower open(ServerAddress address, Checkpoint from, BiPredicate<String, String> follows) {

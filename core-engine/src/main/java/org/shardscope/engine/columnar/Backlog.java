@@ -27,7 +27,8 @@ final class Backlog {
     private static final long KEPT_BEHIND = 2 * Unmerged.MAX_BYTES;
 
     private final Map<Long, Arrival> arrivals = new HashMap<>();
-    private Arrival oldest;
+    private long dropped;
+    private long droppedWeight;
     private Arrival passed;
     private Arrival newest;
     private boolean closed;
@@ -35,7 +36,6 @@ final class Backlog {
     Backlog(Checkpoint start) {
         newest = Arrival.start(start);
         passed = newest;
-        oldest = newest;
     }
 
     /** Waits while the backlog is full. */
@@ -69,14 +69,25 @@ final class Backlog {
         return passed;
     }
 
-    synchronized Arrival newest() {
-        return newest;
+    /** The newest heartbeat that a reader can get to from a place without a merge, or 0. A null place is the start. */
+    synchronized long heartbeatInReach(@Nullable Arrival from) {
+        long limit = (from == null ? 0 : from.weight()) + Unmerged.MAX_BYTES;
+        if (newest.weight() < limit) {
+            return newest.heartbeat();
+        }
+        long heartbeat = from == null ? 0 : from.heartbeat();
+        for (long number = from == null ? 1 : from.number() + 1;
+                arrivals.get(number) instanceof Arrival next && next.weight() < limit;
+                number++) {
+            heartbeat = next.heartbeat();
+        }
+        return heartbeat;
     }
 
     synchronized void pass(Arrival place) {
         passed = place;
-        while (passed.weight() - oldest.weight() > KEPT_BEHIND) {
-            oldest = Objects.requireNonNull(arrivals.remove(oldest.number() + 1));
+        while (passed.weight() - droppedWeight > KEPT_BEHIND) {
+            droppedWeight = Objects.requireNonNull(arrivals.remove(++dropped)).weight();
         }
         notifyAll();
     }

@@ -39,7 +39,7 @@ public final class ColumnStore implements AutoCloseable {
     /**
      * How one learner stands.
      *
-     * @param delay empty while it is copying or cannot reach its primary
+     * @param delay empty while it is copying, or gets no heartbeats from its primary
      * @param absent why each table that it should follow is not there
      */
     public record Status(Optional<Duration> delay, Map<String, Long> rows, Map<String, String> absent) {}

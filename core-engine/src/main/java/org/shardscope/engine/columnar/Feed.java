@@ -54,17 +54,13 @@ final class Feed implements AutoCloseable {
                 backlog = commits;
                 control = server;
                 wake.run();
-                try {
-                    for (; failure == null; commit = log.next()) {
-                        if (commit != null) {
-                            commits.add(commit, log.heartbeat());
-                            if (commits.isHeavy()) {
-                                wake.run();
-                            }
+                for (; failure == null; commit = log.next()) {
+                    if (commit != null) {
+                        commits.add(commit, log.heartbeat());
+                        if (commits.isHeavy()) {
+                            wake.run();
                         }
                     }
-                } finally {
-                    commits.close();
                 }
             }
         }
@@ -102,6 +98,7 @@ final class Feed implements AutoCloseable {
         if (failure == null) {
             failure = cause;
         }
+        Optional.ofNullable(backlog).ifPresent(Backlog::close);
         Optional.ofNullable(control).ifPresent(ServerConnection::abort);
         Optional.ofNullable(follower).ifPresent(BinlogFollower::close);
         thread.interrupt();

@@ -143,18 +143,14 @@ final class Learner {
         return new ShardView(reached, tables.view(), at, tables.isSettled());
     }
 
-    /** The age of the newest heartbeat that a reader sees without waiting; empty while the primary is out of reach. */
+    /** The age of the oldest heartbeat that a reader would have to wait for; empty while none can be told. */
     Optional<Duration> delay(ShardView published) {
         if (!(feed() instanceof Feed current && current.backlog() instanceof Backlog backlog)) {
             return Optional.empty();
         }
-        Arrival merged =
-                published.place() instanceof ShardView.Place at && at.feed().equals(current)
-                        ? at.arrival()
-                        : backlog.passed();
-        Arrival newest = backlog.newest();
-        long seen = (newest.weight() - merged.weight() < Unmerged.MAX_BYTES ? newest : merged).heartbeat();
-        return seen == 0 ? Optional.empty() : source.lagAt(seen);
+        long seen = backlog.heartbeatInReach(
+                published.place() instanceof ShardView.Place at && at.feed().equals(current) ? at.arrival() : null);
+        return seen == 0 ? Optional.empty() : source.delayAt(seen);
     }
 
     /** Drops all that it has stored. */

@@ -18,7 +18,7 @@ public interface LearnerSource {
     boolean follows(String table);
 
     /** How far behind a follower is whose newest heartbeat is this; empty while the primary writes none. */
-    Optional<Duration> lagAt(long heartbeat);
+    Optional<Duration> delayAt(long heartbeat);
 
     /** The learner may come to need all that is logged after this position; an empty one means all that is there. */
     void keepLogsFrom(String position);

@@ -18,7 +18,8 @@ final class Unmerged {
     /** Each reader decodes these commits for itself, so past this size it is cheaper to wait for a merge. */
     static final long MAX_BYTES = 4 << 20;
 
-    private static final Duration SILENCE = Duration.ofMillis(500);
+    /** A feed that is further behind is left to the applier, for which a reader waits with its own patience. */
+    private static final Duration WAIT = Duration.ofMillis(500);
 
     private final Feed feed;
     private final Backlog backlog;
@@ -54,7 +55,8 @@ final class Unmerged {
             throw new Backlog.Gap();
         }
         rowTablesChanged = !horizon.isSharp();
-        while (backlog.next(place, horizon, SILENCE) instanceof Arrival next) {
+        long deadline = System.nanoTime() + WAIT.toNanos();
+        while (backlog.next(place, horizon, Duration.ofNanos(deadline - System.nanoTime())) instanceof Arrival next) {
             Commit commit = Objects.requireNonNull(next.commit());
             for (String table : commit.tables()) {
                 rowTablesChanged |= rowTables.contains(table);

@@ -54,8 +54,8 @@ public final class Learners {
         }
 
         @Override
-        public Optional<Duration> lagAt(long heartbeat) {
-            return shard.lagAt(heartbeat);
+        public Optional<Duration> delayAt(long heartbeat) {
+            return shard.delayAt(heartbeat);
         }
 
         @Override

@@ -1,14 +1,11 @@
 package org.shardscope.engine.exec;
 
 import org.shardscope.engine.catalog.ShardId;
+import org.shardscope.engine.sql.Locking;
 
-/**
- * SQL for one shard.
- *
- * @param locks whether it is a read that locks rows
- */
-public record ShardQuery(ShardId shard, String sql, boolean locks) {
+/** SQL for one shard. {@code locking} matters only for a read. */
+public record ShardQuery(ShardId shard, String sql, Locking locking) {
     public ShardQuery(ShardId shard, String sql) {
-        this(shard, sql, false);
+        this(shard, sql, Locking.NONE);
     }
 }

@@ -166,7 +166,7 @@ public final class PlanTemplate {
 
     private static PlanOperator rerouted(PlanOperator operator, Routing routing, String sql) {
         if (operator instanceof PlanOperator.Route route) {
-            return new PlanOperator.Route(routing, sql, null, route.order(), route.locks());
+            return new PlanOperator.Route(routing, sql, null, route.order(), route.locking());
         }
         PlanOperator input = rerouted(operator.children().getFirst(), routing, sql);
         return switch (operator) {

@@ -18,7 +18,7 @@ final class Heartbeat implements AutoCloseable {
     static final String READ_QUERY = "SELECT MAX(ts) FROM _vt.heartbeat";
 
     /** An idle replica's lag swings between zero and this, so it must be far below the threshold. */
-    private static final Duration INTERVAL = Duration.ofMillis(100);
+    static final Duration INTERVAL = Duration.ofMillis(100);
 
     private static final Duration STUCK = Duration.ofSeconds(2);
 

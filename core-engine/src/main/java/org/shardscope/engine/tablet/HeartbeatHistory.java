@@ -3,6 +3,7 @@ package org.shardscope.engine.tablet;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Deque;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -42,6 +43,15 @@ final class HeartbeatHistory {
 
     synchronized void failed(String reason) {
         interruption = new Reading.Failed("the primary cannot write its heartbeat: " + reason);
+    }
+
+    /** The age of the oldest heartbeat after {@code seen}. Unlike lag, it does not rise and fall between heartbeats. */
+    synchronized Optional<Duration> delay(long seen, long now) {
+        if (!(lag(seen, now) instanceof Reading.Measured(double seconds))) {
+            return Optional.empty();
+        }
+        long nanos = seen >= newest ? 0 : Math.round(seconds * 1e9) - Heartbeat.INTERVAL.toNanos();
+        return Optional.of(Duration.ofNanos(Math.max(0, nanos)));
     }
 
     /** The lag in seconds of a server whose newest heartbeat is {@code seen}. */

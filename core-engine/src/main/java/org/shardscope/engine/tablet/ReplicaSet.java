@@ -295,11 +295,9 @@ public final class ReplicaSet implements Parallel.Service {
         return replication;
     }
 
-    /** The lag of a follower whose newest heartbeat is this; empty while the primary writes none. */
-    public Optional<Duration> lagAt(long heartbeat) {
-        return heartbeats().lag(heartbeat, Heartbeat.now()) instanceof Reading.Measured(double seconds)
-                ? Optional.of(Duration.ofNanos(Math.round(seconds * 1e9)))
-                : Optional.empty();
+    /** How far behind a follower is whose newest heartbeat is this; empty while the primary writes none. */
+    public Optional<Duration> delayAt(long heartbeat) {
+        return heartbeats().delay(heartbeat, Heartbeat.now());
     }
 
     HeartbeatHistory heartbeats() {

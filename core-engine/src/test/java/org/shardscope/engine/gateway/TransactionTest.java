@@ -101,6 +101,13 @@ final class TransactionTest {
             writer.run("UPDATE account SET balance = 1 WHERE id IN (2, 4)");
             assertThat(reader.value("SELECT SUM(balance) FROM account")).isEqualTo("2");
 
+            // One with a part that does not lock opens it on all shards.
+            reader.run(
+                    "BEGIN",
+                    "SELECT * FROM account a WHERE id = 1 AND id IN (SELECT id FROM account b WHERE id = 1 FOR UPDATE)");
+            writer.run("UPDATE account SET balance = 5 WHERE id = 4");
+            assertThat(reader.value("SELECT SUM(balance) FROM account")).isEqualTo("2");
+
             reader.run("COMMIT", "SET TRANSACTION ISOLATION LEVEL READ COMMITTED", "BEGIN", "SELECT * FROM account");
             writer.run("UPDATE account SET balance = 2");
             assertThat(reader.value("SELECT SUM(balance) FROM account")).isEqualTo("8");

@@ -2,6 +2,7 @@ package org.shardscope.engine.tablet;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.time.Duration;
 import org.junit.jupiter.api.Test;
 import org.shardscope.engine.tablet.Reading.Failed;
 import org.shardscope.engine.tablet.Reading.Measured;
@@ -23,6 +24,14 @@ class HeartbeatHistoryTest {
     void lagIsTheAgeOfTheHeartbeat() {
         beat(0, 30);
         assertThat(history.lag(at(4), at(30.05))).isEqualTo(new Measured(26.05));
+    }
+
+    @Test
+    void delayIsTheAgeOfTheFirstMissingHeartbeat() {
+        beat(0, 30);
+        assertThat(history.delay(at(30), at(30.09))).contains(Duration.ZERO);
+        assertThat(history.delay(at(29), at(30.05))).contains(Duration.ofMillis(950));
+        assertThat(history.delay(at(30), at(40))).isEmpty();
     }
 
     @Test

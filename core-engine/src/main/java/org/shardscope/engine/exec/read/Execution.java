@@ -112,7 +112,7 @@ final class Execution {
         String sql = route.template() == null ? route.sql() : arguments.sql(route.template());
         List<ShardQuery> queries = new ArrayList<>(shards.size());
         for (ShardId shard : shards) {
-            queries.add(new ShardQuery(shard, sql, route.locks()));
+            queries.add(new ShardQuery(shard, sql, route.locking()));
         }
         if (trace != null) {
             trace.sent(route, queries);

@@ -11,6 +11,7 @@ import org.shardscope.engine.exec.ShardQuery;
 import org.shardscope.engine.exec.ShardSession;
 import org.shardscope.engine.plan.route.LookupQuery;
 import org.shardscope.engine.plan.route.Routing;
+import org.shardscope.engine.sql.Locking;
 import org.shardscope.engine.sql.Printer;
 import org.shardscope.engine.wire.Row;
 
@@ -31,7 +32,7 @@ public final class ShardResolver {
         LookupQuery query = LookupQuery.of(routing, catalog);
         String sql = Printer.print(query.query().withLock(lock ? "for update" : null));
         List<ShardQuery> queries = query.routing().shards().stream()
-                .map(shard -> new ShardQuery(shard, sql, lock))
+                .map(shard -> new ShardQuery(shard, sql, lock ? Locking.ALL : Locking.NONE))
                 .toList();
         Set<ShardId> found = new HashSet<>();
         try (Cursor entries = ChainCursor.over(queries.isEmpty() ? List.of() : session.read(queries))) {

@@ -10,6 +10,7 @@ import org.shardscope.engine.exec.ShardQuery;
 import org.shardscope.engine.exec.ShardSession;
 import org.shardscope.engine.exec.SideConnection;
 import org.shardscope.engine.plan.write.WrittenTable;
+import org.shardscope.engine.sql.Locking;
 import org.shardscope.engine.sql.Printer;
 import org.shardscope.engine.wire.Ok;
 import org.shardscope.engine.wire.Reply;
@@ -25,7 +26,7 @@ final class Shards {
 
     /** Every read of a write locks its rows. */
     static RowStream read(ShardSession session, ShardId shard, String sql) {
-        return session.read(List.of(new ShardQuery(shard, sql, true))).getFirst();
+        return session.read(List.of(new ShardQuery(shard, sql, Locking.ALL))).getFirst();
     }
 
     static List<ShardQuery> toEach(List<ShardId> shards, String sql) {

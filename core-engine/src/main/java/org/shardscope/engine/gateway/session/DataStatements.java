@@ -16,6 +16,7 @@ import org.shardscope.engine.plan.column.ColumnCatalog;
 import org.shardscope.engine.plan.column.Store;
 import org.shardscope.engine.plan.read.ReadPlan;
 import org.shardscope.engine.sql.Directives;
+import org.shardscope.engine.sql.Locking;
 import org.shardscope.engine.sql.Printer;
 import org.shardscope.engine.sql.Query;
 import org.shardscope.engine.sql.Statement;
@@ -159,7 +160,7 @@ final class DataStatements {
         }
         session.meter.planned(typed, () -> PlanNode.of("Send").with("Query", typed.sql()));
         List<ShardQuery> queries = chosen.stream()
-                .map(shard -> new ShardQuery(shard, typed.sql(), facts.locksRows))
+                .map(shard -> new ShardQuery(shard, typed.sql(), Locking.of(statement)))
                 .toList();
         return session.link.run(
                 writes,

@@ -29,7 +29,6 @@ final class StatementFacts {
     boolean setsInsertId;
     boolean usesNamedLocks;
     boolean hasParameters;
-    boolean locksRows;
 
     StatementFacts(Node statement) {
         Rewriter.walk(statement, this::note);
@@ -52,7 +51,7 @@ final class StatementFacts {
         switch (node) {
             case Expression.Literal _ -> {}
             case TableExpression.Table table -> tables.add(table.name());
-            case Query.Select select -> locksRows |= select.lock() != null;
+
             case Query.With with -> with.ctes().forEach(cte -> cteNames.add(cte.name()));
             case Expression.Assign assign -> assignedVariables.add(assign.variable());
             case Expression.SystemVariable _ -> asksSession = true;

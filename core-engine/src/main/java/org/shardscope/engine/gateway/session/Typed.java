@@ -8,7 +8,7 @@ import org.shardscope.engine.sql.Expression.Literal;
 import org.shardscope.engine.sql.Fingerprint;
 import org.shardscope.engine.sql.Statement;
 
-/** A statement with the text that the client sent for it. What an earlier one of its form has shown is not sought again. */
+/** A statement with its text. What an earlier one of its form has shown is not sought again. */
 public final class Typed {
     private final String sql;
     private final Statement statement;

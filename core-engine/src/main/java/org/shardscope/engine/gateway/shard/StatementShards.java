@@ -25,6 +25,7 @@ import org.shardscope.engine.exec.ShardSession;
 import org.shardscope.engine.exec.SideConnection;
 import org.shardscope.engine.gateway.shard.Branch.Work;
 import org.shardscope.engine.plan.Describer;
+import org.shardscope.engine.sql.Locking;
 import org.shardscope.engine.tablet.ConnectionSettings;
 import org.shardscope.engine.tablet.PlanType;
 import org.shardscope.engine.value.SqlError;
@@ -95,11 +96,23 @@ public final class StatementShards implements ShardSession {
         if (shards.size() > 1) {
             coordinate(shards);
         }
-        if (queries.getFirst().locks()) {
-            return inShardOrder(queries, query -> rowsOf(run(query, PlanType.SELECT, Work.LOCKED)));
+        Locking locking = queries.getFirst().locking();
+        if (locking != Locking.ALL) {
+            prepareSnapshot(shards);
         }
-        prepareSnapshot(shards);
-        List<Branch> branches = shards.stream().map(this::branch).toList();
+        List<RowStream> streams = locking == Locking.NONE
+                ? readAtOnce(queries)
+                : inShardOrder(queries, query -> rowsOf(run(query, PlanType.SELECT, Work.LOCKED)));
+        if (locking != Locking.ALL && pass != null && !pass.isCurrent()) {
+            streams.forEach(RowStream::close);
+            throw Transaction.snapshotOvertaken();
+        }
+        return streams;
+    }
+
+    private List<RowStream> readAtOnce(List<ShardQuery> queries) {
+        List<Branch> branches =
+                queries.stream().map(query -> branch(query.shard())).toList();
         for (int i = 0; i < queries.size(); i++) {
             branches.get(i).send(queries.get(i).sql(), PlanType.SELECT);
         }
@@ -112,9 +125,7 @@ public final class StatementShards implements ShardSession {
                 failure = failure == null ? e : failure;
             }
         }
-        if (failure == null && pass != null && !pass.isCurrent()) {
-            failure = Transaction.snapshotOvertaken();
-        }
+
         if (failure != null) {
             streams.forEach(RowStream::close);
             throw failure;

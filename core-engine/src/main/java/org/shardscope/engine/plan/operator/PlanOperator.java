@@ -8,6 +8,7 @@ import org.shardscope.engine.catalog.Keyspace;
 import org.shardscope.engine.plan.column.Encoding;
 import org.shardscope.engine.plan.route.JoinGraph.JoinKind;
 import org.shardscope.engine.plan.route.Routing;
+import org.shardscope.engine.sql.Locking;
 import org.shardscope.engine.sql.Query;
 
 /** A step of a read plan. Columns are numbered from 0. */
@@ -17,8 +18,12 @@ public sealed interface PlanOperator {
      *
      * @param template the query, where it has arguments to bind first
      */
-    record Route(Routing routing, String sql, @Nullable Query template, List<Key> order, boolean locks)
-            implements PlanOperator {}
+    record Route(Routing routing, String sql, @Nullable Query template, List<Key> order, Locking locking)
+            implements PlanOperator {
+        public boolean locks() {
+            return locking != Locking.NONE;
+        }
+    }
 
     record Limit(PlanOperator input, long offset, long count) implements PlanOperator {
         public Limit {

@@ -37,10 +37,6 @@ final class Locks {
         return !locking(statement).isEmpty();
     }
 
-    boolean any() {
-        return clause != null;
-    }
-
     @Nullable
     String of(Select route) {
         return skips() && aliases(route).noneMatch(lockedAliases::contains) ? null : clause;

@@ -17,6 +17,7 @@ import org.shardscope.engine.plan.route.Routing;
 import org.shardscope.engine.sql.Expression;
 import org.shardscope.engine.sql.Expression.Argument;
 import org.shardscope.engine.sql.Expression.Column;
+import org.shardscope.engine.sql.Locking;
 import org.shardscope.engine.sql.Printer;
 import org.shardscope.engine.sql.Query;
 import org.shardscope.engine.sql.Query.Select;
@@ -67,7 +68,8 @@ final class Planning {
                 : query;
         Query local = bound.localized(locking, routing.keyspace().name());
         boolean hasArguments = !Rewriter.find(local, Argument.class).isEmpty();
-        return new PlanOperator.Route(routing, Printer.print(local), hasArguments ? local : null, order, locks.any());
+        return new PlanOperator.Route(
+                routing, Printer.print(local), hasArguments ? local : null, order, Locking.of(local));
     }
 
     /** The other options are allowed only on a statement's first SELECT, or speak of its whole result. */

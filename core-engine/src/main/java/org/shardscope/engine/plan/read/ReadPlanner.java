@@ -20,6 +20,7 @@ import org.shardscope.engine.plan.route.Colocation;
 import org.shardscope.engine.plan.route.Placement;
 import org.shardscope.engine.plan.route.Routing;
 import org.shardscope.engine.sql.Expression;
+import org.shardscope.engine.sql.Locking;
 import org.shardscope.engine.sql.Printer;
 import org.shardscope.engine.sql.Query;
 import org.shardscope.engine.sql.Query.Select;
@@ -99,7 +100,7 @@ public final class ReadPlanner {
         if (placement != null && (placement.isSingleShard() || needsNoMerge(query, colocation))) {
             Routing routing = placement.routing();
             var route = new PlanOperator.Route(
-                    routing, sqlFor(routing.keyspace().name()), null, List.of(), Locks.anyIn(query));
+                    routing, sqlFor(routing.keyspace().name()), null, List.of(), Locking.of(query));
             return new ReadPlan(route, null, _ -> route, this::vitessRefusal, context.catalog(), Store.ROW, work());
         }
         Planning planning = new Planning(bound, context);
