@@ -44,11 +44,13 @@ public final class ScreenWindow implements AutoCloseable {
             Look.loadFonts();
             screen = factory.apply(new ScreenContext(
                     connection, tasks, dialogs, navigator, FXCollections.observableArrayList(connection)));
-            StackPane root = new StackPane(screen.view());
+            StackPane root = new StackPane();
             root.getStyleClass().add("screen-area");
             stage = new Stage();
             stage.setScene(new Scene(root, 1096, 692));
             Look.apply(stage.getScene(), false);
+            // An editor styles itself as it joins a scene, so the theme must be there first.
+            root.getChildren().add(screen.view());
             stage.show();
             screen.shown();
         });
