@@ -6,7 +6,9 @@ import javafx.beans.value.ObservableValue;
 import javafx.geometry.Pos;
 import javafx.scene.Node;
 import javafx.scene.control.Button;
+import javafx.scene.control.Label;
 import javafx.scene.control.Tooltip;
+import javafx.scene.input.KeyCode;
 import javafx.scene.layout.HBox;
 import javafx.scene.layout.Region;
 import org.kordamp.ikonli.feather.Feather;
@@ -33,12 +35,29 @@ final class BackfillControls {
         return tile;
     }
 
+    /** The whole reason, for which the tile has no room. */
+    Node failure() {
+        Label failure = Widgets.wrapped("", "monitor-notice");
+        failure.setMaxWidth(Double.MAX_VALUE);
+        failure.textProperty()
+                .bind(backfill.stateProperty()
+                        .map(state -> state instanceof BackfillViewModel.Failed(String reason) ? reason : ""));
+        Widgets.showWhile(failure, failure.textProperty().isNotEmpty());
+        return failure;
+    }
+
     Node buttons() {
         ToggleSwitch ignore = new ToggleSwitch("Ignore throttler");
         ignore.setId("ignore-throttler");
         ignore.setMinWidth(Region.USE_PREF_SIZE);
         ignore.setTooltip(new Tooltip("The backfill's writers stop asking the throttler, and lag runs away."));
         ignore.selectedProperty().bindBidirectional(backfill.ignoreThrottlerProperty());
+        // The theme's switch answers only to the mouse.
+        ignore.setOnKeyPressed(key -> {
+            if (key.getCode() == KeyCode.SPACE) {
+                ignore.fire();
+            }
+        });
         Button button = Widgets.button("", Feather.ZAP, backfill::startOrStop);
         button.setId("backfill");
         button.getStyleClass().add(Styles.ACCENT);

@@ -50,8 +50,13 @@ public final class MonitorScreen implements Screen {
         ChartPanel charts = new ChartPanel(monitor, new Exports(context.dialogs(), context.tasks()));
         VBox.setVgrow(charts, Priority.ALWAYS);
         drawer = new ThrottlerDrawer(context, monitor.focusProperty());
-        VBox content =
-                new VBox(10, notice(remarks), new Headlines(monitor, backfillControls.tile()), charts, bottom(remarks));
+        VBox content = new VBox(
+                10,
+                notice(remarks),
+                new Headlines(monitor, backfillControls.tile()),
+                backfillControls.failure(),
+                charts,
+                bottom(remarks));
         content.setMinWidth(0);
         HBox.setHgrow(content, Priority.ALWAYS);
 

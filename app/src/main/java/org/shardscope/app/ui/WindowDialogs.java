@@ -52,14 +52,17 @@ public final class WindowDialogs implements Dialogs {
     public boolean confirm(Question question) {
         ButtonType proceed = new ButtonType(question.action(), ButtonData.OK_DONE);
         VBox content = new VBox(10, Widgets.wrapped(question.detail()));
-        Dialog<ButtonType> dialog = dialog(question.title(), content, proceed, ButtonType.CANCEL);
+        ButtonType decline = question.action().startsWith("Cancel")
+                ? new ButtonType("Go back", ButtonData.CANCEL_CLOSE)
+                : ButtonType.CANCEL;
+        Dialog<ButtonType> dialog = dialog(question.title(), content, proceed, decline);
         Button button = (Button) dialog.getDialogPane().lookupButton(proceed);
         button.setId("dialog-proceed");
         button.setMnemonicParsing(false);
         button.getStyleClass().add(Styles.DANGER);
         // Enter alone must not destroy anything.
         button.setDefaultButton(question.typedName().isPresent());
-        Node focus = dialog.getDialogPane().lookupButton(ButtonType.CANCEL);
+        Node focus = dialog.getDialogPane().lookupButton(decline);
         focus.setId("dialog-cancel");
         if (question.typedName().isPresent()) {
             String name = question.typedName().get();

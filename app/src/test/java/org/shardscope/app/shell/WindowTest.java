@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
+import atlantafx.base.controls.ToggleSwitch;
 import java.nio.file.Path;
 import java.util.Objects;
 import java.util.concurrent.Callable;
@@ -140,6 +141,10 @@ class WindowTest {
     void theKeyboardEntersEveryScreenAndTabLeadsOutOfIt() {
         openWindow();
         labels.await("#backfill-state", "Ready");
+        ToggleSwitch ignore = onFx(() -> (ToggleSwitch) stage.getScene().lookup("#ignore-throttler"));
+        robot.interact(ignore::requestFocus);
+        press(KeyCode.SPACE, false, false);
+        assertThat(onFx(ignore::isSelected)).isTrue();
         for (int screen = 1; screen <= 9; screen++) {
             press(KeyCode.getKeyCode(Integer.toString(screen)), true, false);
             if (screen == 2 || screen == 5) {

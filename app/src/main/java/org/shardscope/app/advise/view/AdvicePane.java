@@ -97,7 +97,9 @@ final class AdvicePane extends BorderPane {
             }
             String oneShard = Advice.percent(option.report().share(Reach.ONE_SHARD)) + " on one shard";
             VBox card = new VBox(
-                    heading, new ShareBar(option.report()), Widgets.label(oneShard, Styles.TEXT_MUTED, "field-title"));
+                    heading,
+                    new ShareBar(option.report()::share),
+                    Widgets.label(oneShard, Styles.TEXT_MUTED, "field-title"));
             card.getStyleClass().add("option-card");
             return card;
         }

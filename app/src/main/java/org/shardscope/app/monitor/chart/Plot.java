@@ -23,6 +23,11 @@ final class Plot extends TimeCanvas {
     /** A threshold this many times above every value would flatten them, so it stays off the axis. */
     private static final double FAR_ABOVE = 50;
 
+    private static final double LINE_WIDTH = 1.6;
+
+    /** With fewer pixels than this between points, steps look as slopes do. */
+    private static final double DENSE_STEP = 3;
+
     private Chart chart;
     private Scale scale = new Scale(1, 1);
 
@@ -134,12 +139,15 @@ final class Plot extends TimeCanvas {
     private void paintLine(Chart.Line line) {
         Color color = color(line.color());
         pen().setStroke(color);
-        pen().setLineWidth(1.6);
+        pen().setLineWidth(LINE_WIDTH);
         pen().setLineJoin(StrokeLineJoin.BEVEL);
         pen().setLineDashes(line.ofLearner() ? new double[] {2, 4} : new double[0]);
         for (List<Frame> run : timeline().runs(frame -> line.in(frame).unbroken())) {
             if (run.size() == 1) {
                 paintAlone(line, run.getFirst());
+            } else if (!line.ofLearner()
+                    && middle(run.getLast()) - middle(run.getFirst()) < DENSE_STEP * (run.size() - 1)) {
+                paintDense(line, run);
             } else {
                 paintRun(line, run);
             }
@@ -173,6 +181,28 @@ final class Plot extends TimeCanvas {
             pen().fillPolygon(xs, edges, 2 * count);
         }
         pen().strokePolyline(xs, ys, count);
+    }
+
+    /** In rectangles: until the JVM has compiled its rasteriser, JavaFX takes many times as long over a jagged path. */
+    private void paintDense(Chart.Line line, List<Frame> run) {
+        pen().setFill(color(line.color()).deriveColor(0, 1, 1, 0.2));
+        for (Frame frame : run) {
+            Figure figure = line.in(frame);
+            double from = Math.rint(x(frame.time().start()));
+            if (figure.low() < figure.high()) {
+                double width = Math.rint(x(frame.time().end())) - from;
+                pen().fillRect(from, y(figure.high()), width, y(figure.low()) - y(figure.high()));
+            }
+        }
+        pen().setFill(color(line.color()));
+        double before = y(line.in(run.getFirst()).valueAs(line.measure()));
+        for (Frame frame : run) {
+            double from = x(frame.time().start()) - LINE_WIDTH / 2;
+            double y = y(line.in(frame).valueAs(line.measure()));
+            pen().fillRect(from, Math.min(before, y), LINE_WIDTH, Math.abs(y - before));
+            pen().fillRect(from, y - LINE_WIDTH / 2, x(frame.time().end()) + LINE_WIDTH / 2 - from, LINE_WIDTH);
+            before = y;
+        }
     }
 
     private void paintAlone(Chart.Line line, Frame frame) {

@@ -133,7 +133,11 @@ final class ResultView extends BorderPane {
         export.disableProperty()
                 .bind(exporter.exportingProperty().or(result.endingProperty().isEqualTo(Optional.empty())));
         for (Format format : Format.values()) {
-            export.getItems().add(item(format.label() + "…", () -> exporter.export(result, format)));
+            export.getItems().add(item(format.label() + "…", () -> {
+                // The menu is disabled while it exports, which would send the focus out of the Workbench.
+                grid.requestFocus();
+                exporter.export(result, format);
+            }));
         }
         Button copy = Widgets.button(
                 "Copy all", Feather.COPY, () -> exporter.copy(result, CellRange.all(result.rows()), true));
