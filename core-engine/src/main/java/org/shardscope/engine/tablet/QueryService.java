@@ -20,7 +20,10 @@ import org.shardscope.engine.wire.ServerConnection;
  * rules out deadlocks in the pool; the gateway's limit on clients bounds its size.
  */
 public final class QueryService implements AutoCloseable {
-    private static final int MAX_IDLE = 64;
+    private static final int ALWAYS_KEPT = 64;
+    /** With many clients the need swings by hundreds within a second, and connecting costs as much as ten queries. */
+    private static final long SURPLUS_IDLE_NANOS = Duration.ofSeconds(10).toNanos();
+
     /** No server restarts this quickly, so a connection that was in use since then needs no check. */
     private static final long TRUSTED_IDLE_NANOS = Duration.ofMillis(100).toNanos();
 
@@ -109,14 +112,23 @@ public final class QueryService implements AutoCloseable {
     }
 
     void giveBack(PooledConnection connection) {
-        synchronized (this) {
-            if (!suspended && connection.isReusable() && idle.size() < MAX_IDLE) {
-                idle.addFirst(connection);
-                return;
-            }
-            open.remove(connection);
+        if (keep(connection) instanceof PooledConnection unwanted) {
+            unwanted.server().close();
         }
-        connection.server().close();
+    }
+
+    /** Returns a connection that the pool gives up: this one, or else its oldest. */
+    private synchronized @Nullable PooledConnection keep(PooledConnection connection) {
+        PooledConnection unwanted = connection;
+        if (!suspended && connection.isReusable()) {
+            idle.addFirst(connection);
+            if (idle.size() <= ALWAYS_KEPT || idle.getLast().idleNanos() < SURPLUS_IDLE_NANOS) {
+                return null;
+            }
+            unwanted = idle.removeLast();
+        }
+        open.remove(unwanted);
+        return unwanted;
     }
 
     private synchronized @Nullable PooledConnection takeIdle(ConnectionSettings settings) {
