@@ -28,6 +28,9 @@ final class Plot extends TimeCanvas {
     /** With fewer pixels than this between points, steps look as slopes do. */
     private static final double DENSE_STEP = 3;
 
+    /** A change of less than this many pixels cannot be seen. */
+    private static final double SMALLEST_STEP = 0.25;
+
     private Chart chart;
     private Scale scale = new Scale(1, 1);
 
@@ -195,14 +198,23 @@ final class Plot extends TimeCanvas {
             }
         }
         pen().setFill(color(line.color()));
-        double before = y(line.in(run.getFirst()).valueAs(line.measure()));
+        double level = y(line.in(run.getFirst()).valueAs(line.measure()));
+        double levelFrom = x(run.getFirst().time().start());
         for (Frame frame : run) {
-            double from = x(frame.time().start()) - LINE_WIDTH / 2;
             double y = y(line.in(frame).valueAs(line.measure()));
-            pen().fillRect(from, Math.min(before, y), LINE_WIDTH, Math.abs(y - before));
-            pen().fillRect(from, y - LINE_WIDTH / 2, x(frame.time().end()) + LINE_WIDTH / 2 - from, LINE_WIDTH);
-            before = y;
+            if (Math.abs(y - level) >= SMALLEST_STEP) {
+                double at = x(frame.time().start());
+                paintLevel(levelFrom, at, level);
+                pen().fillRect(at - LINE_WIDTH / 2, Math.min(level, y), LINE_WIDTH, Math.abs(y - level));
+                level = y;
+                levelFrom = at;
+            }
         }
+        paintLevel(levelFrom, x(run.getLast().time().end()), level);
+    }
+
+    private void paintLevel(double from, double to, double y) {
+        pen().fillRect(from - LINE_WIDTH / 2, y - LINE_WIDTH / 2, to - from + LINE_WIDTH, LINE_WIDTH);
     }
 
     private void paintAlone(Chart.Line line, Frame frame) {
