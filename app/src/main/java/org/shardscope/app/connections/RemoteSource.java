@@ -24,7 +24,6 @@ import org.shardscope.client.net.AddressRules;
 import org.shardscope.client.net.ConnectFailure;
 import org.shardscope.client.net.Route;
 import org.shardscope.client.net.SshTunnel;
-import org.shardscope.client.net.Stage;
 import org.shardscope.client.net.Tls;
 import org.shardscope.client.net.TlsMaterial;
 import org.shardscope.client.sql.JdbcSession;
@@ -116,9 +115,7 @@ final class RemoteSource implements ClusterSource {
         } catch (ClusterException e) {
             steps.accept(Step.failed(profile.sqlName(), e));
             // Screens would go on trying a refused password, until the account was locked.
-            if (ConnectFailure.within(e)
-                    .filter(cause -> cause.stage() == Stage.LOGIN)
-                    .isPresent()) {
+            if (ConnectFailure.isRefusedLogin(e)) {
                 throw e;
             }
             missing.put(Part.SQL, Words.reason(e));

@@ -8,7 +8,6 @@ import org.shardscope.app.connections.Surveyor;
 import org.shardscope.app.ui.Words;
 import org.shardscope.client.ClusterException;
 import org.shardscope.client.net.ConnectFailure;
-import org.shardscope.client.net.Stage;
 import org.shardscope.client.sql.SqlSession;
 
 /** Asks a connection now and then what it holds, so that the status bar does not show a dead one as alive. */
@@ -40,9 +39,7 @@ final class Pulse implements AutoCloseable {
             return true;
         } catch (ClusterException e) {
             listener.accept(new Beat(false, Words.reason(e)));
-            return ConnectFailure.within(e)
-                    .filter(cause -> cause.stage() == Stage.LOGIN)
-                    .isEmpty();
+            return !ConnectFailure.isRefusedLogin(e);
         }
     }
 

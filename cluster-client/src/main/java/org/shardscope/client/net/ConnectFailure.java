@@ -37,4 +37,9 @@ public sealed class ConnectFailure extends ClusterException {
     public Stage stage() {
         return stage;
     }
+
+    /** Whether a refused login lies behind the failure. Trying the same password again could get the account locked. */
+    public static boolean isRefusedLogin(Throwable failure) {
+        return within(failure).filter(cause -> cause.stage() == Stage.LOGIN).isPresent();
+    }
 }

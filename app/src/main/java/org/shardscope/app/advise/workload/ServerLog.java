@@ -11,8 +11,8 @@ final class ServerLog {
             "(?:\\d{4}-\\d\\d-\\d\\dT\\S+|\\d{6} +\\d+:\\d\\d:\\d\\d|\\t)\\t *\\d+ ([A-Z][A-Za-z ]{2,20}?)(?:\\t|$)");
 
     /** What a server writes whenever it opens the file. */
-    private static final Pattern BANNER = Pattern.compile(
-            ".*, Version: .* started with:\\s*|(?i:tcp port): \\d+.*|Time\\s+Id Command\\s+Argument\\s*");
+    private static final Pattern BANNER =
+            Pattern.compile(".*, Version: .* started with:|(?i:tcp port): \\d+.*|Time\\s+Id Command\\s+Argument");
 
     private static final Pattern SLOW_PREAMBLE =
             Pattern.compile("#.*|use \\S+;|SET (?:(?:last_)?insert_id=\\d+,)*timestamp=[\\d.]+;|");

@@ -20,7 +20,6 @@ import org.shardscope.app.ui.Words;
 import org.shardscope.client.ClusterClient;
 import org.shardscope.client.ClusterException;
 import org.shardscope.client.net.ConnectFailure;
-import org.shardscope.client.net.Stage;
 import org.shardscope.client.sql.SqlFailure;
 import org.shardscope.client.sql.SqlResult;
 import org.shardscope.client.sql.SqlSession;
@@ -90,7 +89,8 @@ final class SqlPoller implements AutoCloseable {
             return open;
         }
         if (refusal.isPresent()
-                && (isOfLogin(refusal.get()) || System.nanoTime() - refusedAt < PAUSE_AFTER_REFUSAL.toNanos())) {
+                && (ConnectFailure.isRefusedLogin(refusal.get())
+                        || System.nanoTime() - refusedAt < PAUSE_AFTER_REFUSAL.toNanos())) {
             throw refusal.get();
         }
         try {
@@ -102,13 +102,6 @@ final class SqlPoller implements AutoCloseable {
         }
         session = open;
         return open;
-    }
-
-    /** Trying a refused password on would get the account locked. Reconnecting asks for a new one. */
-    private static boolean isOfLogin(SqlFailure refusal) {
-        return ConnectFailure.within(refusal)
-                .filter(cause -> cause.stage() == Stage.LOGIN)
-                .isPresent();
     }
 
     /** A result's rows by column name, without their NULLs. */

@@ -159,8 +159,9 @@ final class DataStatements {
             });
         }
         session.meter.planned(typed, () -> PlanNode.of("Send").with("Query", typed.sql()));
+        Locking locking = Locking.of(statement);
         List<ShardQuery> queries = chosen.stream()
-                .map(shard -> new ShardQuery(shard, typed.sql(), Locking.of(statement)))
+                .map(shard -> new ShardQuery(shard, typed.sql(), locking))
                 .toList();
         return session.link.run(
                 writes,

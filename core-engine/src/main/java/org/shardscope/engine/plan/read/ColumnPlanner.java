@@ -30,6 +30,7 @@ import org.shardscope.engine.sql.Expression;
 import org.shardscope.engine.sql.Expression.Column;
 import org.shardscope.engine.sql.Expression.Literal;
 import org.shardscope.engine.sql.Expressions;
+import org.shardscope.engine.sql.Locking;
 import org.shardscope.engine.sql.Query;
 import org.shardscope.engine.sql.Query.Select;
 import org.shardscope.engine.value.ColumnDefinition;
@@ -65,7 +66,7 @@ public final class ColumnPlanner {
                 .map(source -> ((Source.Stored) source).table())
                 .toList();
         return !tables.isEmpty()
-                && !Locks.anyIn(bound.query())
+                && Locking.of(bound.query()) == Locking.NONE
                 && (context.store() != Store.AUTO
                         || StoreCosts.readsManyRows(bound.query(), tables, context.columns()));
     }

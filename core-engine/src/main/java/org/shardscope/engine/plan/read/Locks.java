@@ -33,10 +33,6 @@ final class Locks {
         }
     }
 
-    static boolean anyIn(Query statement) {
-        return !locking(statement).isEmpty();
-    }
-
     @Nullable
     String of(Select route) {
         return skips() && aliases(route).noneMatch(lockedAliases::contains) ? null : clause;
