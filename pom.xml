@@ -12,8 +12,8 @@
 
   <modules>
     <module>collations</module>
-    <module>core-engine</module>
     <module>cluster-client</module>
+    <module>core-engine</module>
     <module>app</module>
   </modules>
 
@@ -171,6 +171,11 @@
         <version>1.14.1</version>
       </dependency>
       <dependency>
+        <groupId>io.github.java-diff-utils</groupId>
+        <artifactId>java-diff-utils</artifactId>
+        <version>4.18</version>
+      </dependency>
+      <dependency>
         <groupId>com.github.javakeyring</groupId>
         <artifactId>java-keyring</artifactId>
         <version>1.0.4</version>
@@ -239,6 +244,12 @@
       <groupId>org.assertj</groupId>
       <artifactId>assertj-core</artifactId>
       <version>3.27.7</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.awaitility</groupId>
+      <artifactId>awaitility</artifactId>
+      <version>4.4.0</version>
       <scope>test</scope>
     </dependency>
   </dependencies>

@@ -18,6 +18,10 @@
       <artifactId>collations</artifactId>
     </dependency>
     <dependency>
+      <groupId>org.shardscope</groupId>
+      <artifactId>cluster-client</artifactId>
+    </dependency>
+    <dependency>
       <groupId>io.vitess</groupId>
       <artifactId>vitess-grpc-client</artifactId>
     </dependency>
