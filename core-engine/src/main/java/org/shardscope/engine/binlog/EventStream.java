@@ -2,6 +2,7 @@ package org.shardscope.engine.binlog;
 
 import java.time.Duration;
 import java.util.concurrent.atomic.AtomicInteger;
+import org.shardscope.engine.value.ErrorCode;
 import org.shardscope.engine.value.SqlError;
 import org.shardscope.engine.value.SqlText;
 import org.shardscope.engine.wire.PayloadReader;
@@ -15,7 +16,6 @@ final class EventStream implements AutoCloseable {
     private static final int COM_BINLOG_DUMP_GTID = 0x1E;
     private static final int THROUGH_GTID = 4;
     private static final int FIRST_EVENT = 4;
-    private static final int CANNOT_READ_LOG = 1236;
     private static final Duration IDLE_SIGNAL = Duration.ofMillis(100);
 
     /** A server drops a replica's stream when another asks with the same id, so each has its own, far from tablets'. */
@@ -65,10 +65,10 @@ final class EventStream implements AutoCloseable {
         try {
             in = new PayloadReader(server.nextOfStream());
         } catch (SqlError e) {
-            throw e.code() == CANNOT_READ_LOG ? new HistoryLostException(e.getMessage()) : e;
+            throw e.is(ErrorCode.CANNOT_READ_BINLOG) ? new HistoryLostException(e.getMessage()) : e;
         }
         if (in.int1() != Protocol.OK_HEADER) {
-            throw new SqlError(ServerConnection.LOST, "HY000", "The server ended its binary log stream");
+            throw new SqlError(ErrorCode.CONNECTION_LOST, "The server ended its binary log stream");
         }
         long seconds = in.fixed(4);
         int type = in.int1();

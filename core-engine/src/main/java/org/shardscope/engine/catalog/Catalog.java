@@ -9,6 +9,7 @@ import java.util.Set;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 import org.shardscope.collations.ServerKind;
+import org.shardscope.engine.value.ErrorCode;
 import org.shardscope.engine.value.SqlError;
 
 /** All that planning knows of a cluster, at one moment. */
@@ -59,7 +60,7 @@ public final class Catalog {
     public Keyspace keyspace(String name) {
         Keyspace keyspace = keyspaces.get(name);
         if (keyspace == null) {
-            throw new SqlError(1049, "42000", "Unknown database '%s'".formatted(name));
+            throw new SqlError(ErrorCode.UNKNOWN_DATABASE, "Unknown database '%s'".formatted(name));
         }
         return keyspace;
     }
@@ -143,7 +144,7 @@ public final class Catalog {
                     "The table '%s.%s' is not in the VSchema, so its rows have no shard. Give it a vindex"
                             .formatted(keyspaceName, name));
         }
-        throw new SqlError(1146, "42S02", "Table '%s.%s' doesn't exist".formatted(keyspaceName, name));
+        throw new SqlError(ErrorCode.NO_SUCH_TABLE, "Table '%s.%s' doesn't exist".formatted(keyspaceName, name));
     }
 
     private Table globalTable(String name) {
@@ -157,11 +158,14 @@ public final class Catalog {
             holders =
                     holders.stream().filter(keyspace -> !isCopy(keyspace, name)).toList();
             if (holders.size() != 1) {
-                throw new SqlError(1052, "23000", "Table '%s' is ambiguous: name its keyspace".formatted(name));
+                throw new SqlError(
+                        ErrorCode.AMBIGUOUS_NAME, "Table '%s' is ambiguous: name its keyspace".formatted(name));
             }
         }
         if (holders.isEmpty()) {
-            throw new SqlError(1046, "3D000", "No database selected, and no keyspace has a table '%s'".formatted(name));
+            throw new SqlError(
+                    ErrorCode.NO_DATABASE_SELECTED,
+                    "No database selected, and no keyspace has a table '%s'".formatted(name));
         }
         return tableOf(holders.getFirst().name(), name);
     }

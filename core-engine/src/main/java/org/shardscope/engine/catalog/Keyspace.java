@@ -4,6 +4,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
+import org.shardscope.engine.value.ErrorCode;
 import org.shardscope.engine.value.SqlError;
 
 /** One logical database: its VSchema, its serving shards and its schema. */
@@ -97,8 +98,7 @@ public final class Keyspace {
                 };
         if (found.isEmpty()) {
             throw new SqlError(
-                    1049,
-                    "42000",
+                    ErrorCode.UNKNOWN_DATABASE,
                     "Unknown database '%s': the shards of %s are %s"
                             .formatted(
                                     new Target(name, destination, TabletType.PRIMARY),

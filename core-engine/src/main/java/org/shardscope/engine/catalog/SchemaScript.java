@@ -22,6 +22,7 @@ import org.shardscope.engine.sql.Query;
 import org.shardscope.engine.sql.Script;
 import org.shardscope.engine.sql.Statement.Ddl;
 import org.shardscope.engine.sql.TableName;
+import org.shardscope.engine.value.ErrorCode;
 import org.shardscope.engine.value.SqlError;
 
 /** Builds a schema from CREATE TABLE and CREATE VIEW statements, for planning with no server. */
@@ -47,7 +48,7 @@ public final class SchemaScript {
                     schema.apply(ddl);
                 }
             } catch (SqlError e) {
-                throw new SqlError(e.code(), e.sqlState(), "line " + piece.line() + ": " + e.getMessage());
+                throw e.reworded("line " + piece.line() + ": " + e.getMessage());
             }
         }
         return new Schema(schema.tables, schema.views);
@@ -84,7 +85,7 @@ public final class SchemaScript {
         if (like != null) {
             TableSchema model = tables.get(like.name());
             if (model == null) {
-                throw new SqlError(1146, "42S02", "Table '%s' doesn't exist".formatted(like));
+                throw new SqlError(ErrorCode.NO_SUCH_TABLE, "Table '%s' doesn't exist".formatted(like));
             }
             return new TableSchema(name, model.columns(), model.keys(), List.of(), false);
         }
@@ -157,7 +158,8 @@ public final class SchemaScript {
         }
         return Collations.of(dialect.isMariaDb() ? ServerKind.MARIADB : ServerKind.MYSQL)
                 .characterSet(charset)
-                .orElseThrow(() -> new SqlError(1115, "42000", "Unknown character set: '%s'".formatted(charset)))
+                .orElseThrow(
+                        () -> new SqlError(ErrorCode.UNKNOWN_CHARSET, "Unknown character set: '%s'".formatted(charset)))
                 .defaultCollation()
                 .name();
     }

@@ -3,6 +3,7 @@ package org.shardscope.engine.catalog;
 import java.util.Locale;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
+import org.shardscope.engine.value.ErrorCode;
 import org.shardscope.engine.value.SqlError;
 
 /** What a client names as its database: {@code ks}, {@code ks:-80@replica}, {@code ks[40-80]}, {@code @rdonly}. */
@@ -51,7 +52,7 @@ public record Target(@Nullable String keyspace, @Nullable Destination destinatio
     }
 
     private static SqlError malformed(String text, String reason) {
-        return new SqlError(1049, "42000", "Unknown database '%s': %s".formatted(text, reason));
+        return new SqlError(ErrorCode.UNKNOWN_DATABASE, "Unknown database '%s': %s".formatted(text, reason));
     }
 
     @Override

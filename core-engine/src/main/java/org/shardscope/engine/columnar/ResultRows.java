@@ -11,8 +11,8 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.shardscope.engine.plan.column.Encoding;
 import org.shardscope.engine.plan.column.PackedTimes;
-import org.shardscope.engine.plan.column.Store;
 import org.shardscope.engine.value.ColumnDefinition;
+import org.shardscope.engine.value.ErrorCode;
 import org.shardscope.engine.value.SqlError;
 import org.shardscope.engine.wire.Row;
 import org.shardscope.engine.wire.RowStream;
@@ -54,7 +54,7 @@ final class ResultRows implements RowStream {
 
     /** Overflows are among these, and a server may well have room for the number. */
     static SqlError failure(SQLException cause) {
-        return new SqlError(Store.INEXACT, "HY000", "The column store could not finish: " + cause.getMessage());
+        return new SqlError(ErrorCode.COLUMN_STORE_INEXACT, "The column store could not finish: " + cause.getMessage());
     }
 
     private static byte[] print(Encoding encoding, Object value) {

@@ -2,6 +2,7 @@ package org.shardscope.engine.plan;
 
 import java.util.List;
 import java.util.Locale;
+import org.shardscope.engine.value.ErrorCode;
 import org.shardscope.engine.value.SqlError;
 
 /** The planners that a client can choose among. */
@@ -24,7 +25,8 @@ public enum PlannerKind {
             }
         }
         throw new SqlError(
-                1231, "42000", "There is no planner '%s'. The planners are %s".formatted(name, List.of(values())));
+                ErrorCode.WRONG_VALUE_FOR_VARIABLE,
+                "There is no planner '%s'. The planners are %s".formatted(name, List.of(values())));
     }
 
     @Override

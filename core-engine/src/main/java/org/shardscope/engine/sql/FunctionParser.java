@@ -11,6 +11,7 @@ import org.shardscope.engine.sql.Expression.Call;
 import org.shardscope.engine.sql.Expression.KeywordCall;
 import org.shardscope.engine.sql.Expression.Literal;
 import org.shardscope.engine.sql.Expression.Windowed;
+import org.shardscope.engine.value.ErrorCode;
 import org.shardscope.engine.value.SqlError;
 
 /** Reads function calls, with the syntax that some of them have to themselves. */
@@ -50,8 +51,7 @@ final class FunctionParser {
                 && !in.dialect.has(Dialect.Mode.IGNORE_SPACE)) {
             in.bracketedOrEmpty(ExpressionParser::expression);
             throw new SqlError(
-                    1630,
-                    "42000",
+                    ErrorCode.SPACE_AFTER_FUNCTION_NAME,
                     "FUNCTION " + name
                             + " does not exist. A built-in function of that name takes no space before its bracket");
         }

@@ -3,6 +3,7 @@ package org.shardscope.engine.sql;
 import java.util.HexFormat;
 import java.util.Locale;
 import org.shardscope.engine.sql.Expression.Literal;
+import org.shardscope.engine.value.ErrorCode;
 import org.shardscope.engine.value.SqlError;
 import org.shardscope.engine.value.SqlText;
 
@@ -28,7 +29,7 @@ final class Literals {
 
     static Literal temporal(Literal.Kind kind, String value) {
         if (value.indexOf('\\') >= 0) {
-            throw new SqlError(1525, "HY000", "Incorrect " + kind + " value: '" + value + "'");
+            throw new SqlError(ErrorCode.WRONG_VALUE, "Incorrect " + kind + " value: '" + value + "'");
         }
         return new Literal(
                 kind, kind.name().toLowerCase(Locale.ROOT) + " " + string(value).sql(), value, null);
@@ -36,7 +37,8 @@ final class Literals {
 
     static Literal ofDouble(double value) {
         if (!Double.isFinite(value)) {
-            throw new SqlError(1367, "22007", "Illegal double '" + value + "' value found during parsing");
+            throw new SqlError(
+                    ErrorCode.ILLEGAL_VALUE_FOR_TYPE, "Illegal double '" + value + "' value found during parsing");
         }
         String text = Double.toString(value);
         return Literal.number(Literal.Kind.FLOAT, text.indexOf('E') < 0 ? text + "e0" : text);

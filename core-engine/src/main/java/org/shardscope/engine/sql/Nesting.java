@@ -1,5 +1,6 @@
 package org.shardscope.engine.sql;
 
+import org.shardscope.engine.value.ErrorCode;
 import org.shardscope.engine.value.SqlError;
 
 /**
@@ -41,8 +42,7 @@ final class Nesting {
     private void check() {
         if (deepest > BUDGET) {
             throw new SqlError(
-                    1436,
-                    "HY000",
+                    ErrorCode.NESTED_TOO_DEEPLY,
                     "The statement is nested too deeply: the limit is about 250 levels of brackets, 64 of subqueries, or a chain of 500 UNIONs or operators other than AND and OR");
         }
     }

@@ -4,6 +4,7 @@ import java.util.List;
 import java.util.Map;
 import org.shardscope.engine.sql.Expression.Argument;
 import org.shardscope.engine.sql.Expression.Parameter;
+import org.shardscope.engine.value.ErrorCode;
 import org.shardscope.engine.value.SqlError;
 
 /** Puts values in the place of {@code ?} and {@code :name}. */
@@ -21,7 +22,8 @@ public final class Parameters {
                         return expression;
                     }
                     if (index >= values.size()) {
-                        throw new SqlError(1210, "HY000", "No value was given for parameter " + (index + 1));
+                        throw new SqlError(
+                                ErrorCode.WRONG_ARGUMENTS, "No value was given for parameter " + (index + 1));
                     }
                     return values.get(index);
                 })

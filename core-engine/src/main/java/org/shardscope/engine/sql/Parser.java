@@ -16,6 +16,7 @@ import org.shardscope.engine.sql.Statement.Other;
 import org.shardscope.engine.sql.Statement.Release;
 import org.shardscope.engine.sql.Statement.Savepoint;
 import org.shardscope.engine.sql.Statement.Vexplain;
+import org.shardscope.engine.value.ErrorCode;
 import org.shardscope.engine.value.SqlError;
 
 /**
@@ -38,7 +39,7 @@ public final class Parser {
     public static Statement parse(String sql, Dialect dialect) {
         Tokens in = new Tokens(sql, dialect);
         if (sql.chars().allMatch(c -> c == ';' || Characters.isSpace((char) c))) {
-            throw new SqlError(1065, "42000", "Query was empty");
+            throw new SqlError(ErrorCode.EMPTY_QUERY, "Query was empty");
         }
         Statement statement = in.atEnd() ? new Do(List.of(Literal.of(0))) : statement(in);
         while (in.at(";")) {

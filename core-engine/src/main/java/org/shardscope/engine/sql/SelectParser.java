@@ -13,6 +13,7 @@ import org.shardscope.engine.sql.Query.Into;
 import org.shardscope.engine.sql.Query.Select;
 import org.shardscope.engine.sql.SelectItem.Item;
 import org.shardscope.engine.sql.SelectItem.Star;
+import org.shardscope.engine.value.ErrorCode;
 import org.shardscope.engine.value.SqlError;
 
 /** Reads one SELECT up to its ORDER BY, and the clauses that other statements share with it. */
@@ -32,7 +33,7 @@ final class SelectParser {
         }
         boolean distinct = options.removeAll(List.of("distinct", "distinctrow"));
         if (options.removeAll(List.of("all")) && distinct) {
-            throw new SqlError(1221, "HY000", "Incorrect usage of ALL and DISTINCT");
+            throw new SqlError(ErrorCode.WRONG_USAGE, "Incorrect usage of ALL and DISTINCT");
         }
         List<SelectItem> items = items(in);
         Into into = in.at("into") ? into(in) : null;

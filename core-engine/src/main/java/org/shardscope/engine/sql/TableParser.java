@@ -9,6 +9,7 @@ import org.shardscope.engine.sql.TableExpression.Join;
 import org.shardscope.engine.sql.TableExpression.JsonTable;
 import org.shardscope.engine.sql.TableExpression.Table;
 import org.shardscope.engine.sql.TableExpression.TableList;
+import org.shardscope.engine.value.ErrorCode;
 import org.shardscope.engine.value.SqlError;
 
 /** Reads FROM clauses. */
@@ -154,7 +155,7 @@ final class TableParser {
         if (alias == null) {
             throw in.dialect.isMariaDb()
                     ? in.error()
-                    : new SqlError(1248, "42000", "Every derived table must have its own alias");
+                    : new SqlError(ErrorCode.DERIVED_TABLE_NEEDS_ALIAS, "Every derived table must have its own alias");
         }
         return alias;
     }

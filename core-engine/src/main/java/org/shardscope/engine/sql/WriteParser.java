@@ -11,6 +11,7 @@ import org.shardscope.engine.sql.Statement.Insert;
 import org.shardscope.engine.sql.Statement.Modifiers;
 import org.shardscope.engine.sql.Statement.Update;
 import org.shardscope.engine.sql.TableExpression.Table;
+import org.shardscope.engine.value.ErrorCode;
 import org.shardscope.engine.value.SqlError;
 
 /** Reads INSERT, REPLACE, UPDATE and DELETE. */
@@ -116,7 +117,8 @@ final class WriteParser {
     private static String ownColumn(Column column, Table table) {
         if (column.table() != null && !column.table().equals(table.name().name())) {
             throw new SqlError(
-                    1054, "42S22", "Unknown column '" + column.table() + "." + column.name() + "' in 'field list'");
+                    ErrorCode.UNKNOWN_COLUMN,
+                    "Unknown column '" + column.table() + "." + column.name() + "' in 'field list'");
         }
         return column.name();
     }

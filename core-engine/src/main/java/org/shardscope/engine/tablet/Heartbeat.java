@@ -7,6 +7,7 @@ import java.util.OptionalLong;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.ReentrantLock;
 import org.jspecify.annotations.Nullable;
+import org.shardscope.engine.value.ErrorCode;
 import org.shardscope.engine.value.SqlError;
 import org.shardscope.engine.wire.ServerAddress;
 import org.shardscope.engine.wire.ServerConnection;
@@ -86,7 +87,7 @@ final class Heartbeat implements AutoCloseable {
     void beat() {
         ControlConnection open = connection;
         if (open == null || !write(open)) {
-            throw new SqlError(ServerConnection.LOST, "HY000", primary.alias() + " is no longer a serving primary");
+            throw new SqlError(ErrorCode.CONNECTION_LOST, primary.alias() + " is no longer a serving primary");
         }
     }
 

@@ -9,6 +9,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
+import org.shardscope.engine.value.ErrorCode;
 import org.shardscope.engine.value.SqlError;
 import org.shardscope.engine.wire.ServerAddress;
 import org.shardscope.engine.wire.ServerConnection;
@@ -163,6 +164,6 @@ public final class QueryService implements AutoCloseable {
     }
 
     private SqlError notServing() {
-        return new SqlError(ServerConnection.UNREACHABLE, "HY000", "The tablet at " + address + " is not serving");
+        return new SqlError(ErrorCode.SERVER_UNREACHABLE, "The tablet at " + address + " is not serving");
     }
 }

@@ -3,8 +3,8 @@ package org.shardscope.engine.tablet;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
+import org.shardscope.engine.value.ErrorCode;
 import org.shardscope.engine.value.SqlError;
-import org.shardscope.engine.wire.ServerConnection;
 
 /** The queries that clients' statements sent to one tablet. The engine's own housekeeping is not counted. */
 public final class QueryStats {
@@ -30,16 +30,16 @@ public final class QueryStats {
 
     /** The name of the gRPC status that fits an error, which is how Vitess labels its error counts. */
     public static String errorClass(SqlError error) {
-        return switch (error.code()) {
-            case 1062 -> "ALREADY_EXISTS";
-            case 1049, 1146 -> "NOT_FOUND";
-            case 1044, 1045, 1142, 1227 -> "PERMISSION_DENIED";
-            case 1205, 1969, 3024 -> "DEADLINE_EXCEEDED";
-            case 1213 -> "ABORTED";
-            case 1290, 1451, 1452, 1792 -> "FAILED_PRECONDITION";
-            case 1317 -> "CANCELED";
-            case SqlError.NOT_SUPPORTED -> "UNIMPLEMENTED";
-            case ServerConnection.UNREACHABLE, ServerConnection.LOST -> "UNAVAILABLE";
+        return switch (ErrorCode.numbered(error.code()).orElse(ErrorCode.GENERAL)) {
+            case DUPLICATE_KEY -> "ALREADY_EXISTS";
+            case UNKNOWN_DATABASE, NO_SUCH_TABLE -> "NOT_FOUND";
+            case DATABASE_ACCESS_DENIED, ACCESS_DENIED, TABLE_ACCESS_DENIED, PRIVILEGE_NEEDED -> "PERMISSION_DENIED";
+            case LOCK_WAIT_TIMEOUT, MARIADB_STATEMENT_TIMEOUT, STATEMENT_TIMEOUT -> "DEADLINE_EXCEEDED";
+            case DEADLOCK -> "ABORTED";
+            case READ_ONLY_SERVER, ROW_IS_REFERENCED, NO_REFERENCED_ROW, READ_ONLY_TRANSACTION -> "FAILED_PRECONDITION";
+            case INTERRUPTED -> "CANCELED";
+            case NOT_SUPPORTED -> "UNIMPLEMENTED";
+            case SERVER_UNREACHABLE, CONNECTION_LOST -> "UNAVAILABLE";
             default -> error.sqlState().equals("HY000") ? "UNKNOWN" : "INVALID_ARGUMENT";
         };
     }

@@ -7,6 +7,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import org.shardscope.engine.value.ErrorCode;
 import org.shardscope.engine.value.SqlError;
 import org.shardscope.engine.wire.Row;
 import org.shardscope.engine.wire.RowStream;
@@ -16,8 +17,6 @@ import org.shardscope.engine.wire.ServerConnection;
 abstract sealed class Replication permits MariaDbReplication, MysqlReplication {
     /** Over 30 years, in milliseconds: a primary must never give up waiting and go on alone. */
     private static final long NEVER = 1_000_000_000_000L;
-
-    private static final int UNKNOWN_VARIABLE = 1193;
 
     static Replication of(ServerBinary binary) {
         return switch (binary.kind()) {
@@ -105,7 +104,7 @@ abstract sealed class Replication permits MariaDbReplication, MysqlReplication {
             server.update(worded("SET GLOBAL RPL_SEMI_SYNC_" + side + "_ENABLED = " + (on ? "ON" : "OFF")));
         } catch (SqlError e) {
             // A MySQL without the plugin can still replicate asynchronously.
-            if (on || e.code() != UNKNOWN_VARIABLE) {
+            if (on || !e.is(ErrorCode.UNKNOWN_VARIABLE)) {
                 throw e;
             }
         }

@@ -9,6 +9,7 @@ import java.util.concurrent.TimeoutException;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
+import org.shardscope.engine.value.ErrorCode;
 import org.shardscope.engine.value.SqlError;
 import org.shardscope.engine.wire.ServerConnection;
 
@@ -60,7 +61,7 @@ final class ServerControl implements AutoCloseable {
 
     private SqlError giveUp(MysqlServer silent) {
         close();
-        return new SqlError(ServerConnection.LOST, "HY000", "The server at " + silent.address() + " does not answer");
+        return new SqlError(ErrorCode.CONNECTION_LOST, "The server at " + silent.address() + " does not answer");
     }
 
     @Override

@@ -9,9 +9,9 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import org.shardscope.engine.value.ErrorCode;
 import org.shardscope.engine.value.SqlError;
 import org.shardscope.engine.wire.Row;
-import org.shardscope.engine.wire.ServerConnection;
 
 /**
  * A tablet's server at one moment.
@@ -32,8 +32,7 @@ public record ServerStatus(
         Replication replication = Replication.of(tablet.server().binary());
         // A copy of its files stops a server for a moment.
         if (!Waiting.until(Duration.ofSeconds(1), () -> !tablet.server().isFrozen())) {
-            throw new SqlError(
-                    ServerConnection.UNREACHABLE, "HY000", tablet.spec().alias() + " does not answer");
+            throw new SqlError(ErrorCode.SERVER_UNREACHABLE, tablet.spec().alias() + " does not answer");
         }
         try (ServerControl control = new ServerControl(tablet.keeper())) {
             return control.ask(server -> {

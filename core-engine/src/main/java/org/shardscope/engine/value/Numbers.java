@@ -73,6 +73,6 @@ public final class Numbers {
     }
 
     private static SqlError outOfRange(String type, String expression) {
-        return new SqlError(1690, "22003", type + " value is out of range in '" + expression + "'");
+        return new SqlError(ErrorCode.OUT_OF_RANGE, type + " value is out of range in '" + expression + "'");
     }
 }

@@ -1,14 +1,19 @@
 package org.shardscope.engine.value;
 
+import java.util.Arrays;
+
 /** An error as a MySQL client sees it, from a server or from the engine. */
 public final class SqlError extends RuntimeException {
     private static final long serialVersionUID = 1L;
 
-    public static final int NOT_SUPPORTED = 1235;
-
     private final int code;
     private final String sqlState;
 
+    public SqlError(ErrorCode code, String message) {
+        this(code.number(), code.sqlState(), message);
+    }
+
+    /** An error that a server sent, whose number may be any. */
     public SqlError(int code, String sqlState, String message) {
         super(message);
         this.code = code;
@@ -17,12 +22,25 @@ public final class SqlError extends RuntimeException {
 
     /** Refuses what the engine cannot answer as one server would; {@code what} completes "does not support ...". */
     public static SqlError unsupported(String what) {
-        return new SqlError(NOT_SUPPORTED, "42000", "Shardscope does not support " + what);
+        return new SqlError(ErrorCode.NOT_SUPPORTED, "Shardscope does not support " + what);
     }
 
-    /** A failure for which MySQL has no code of its own. */
     public static SqlError general(String message) {
-        return new SqlError(1105, "HY000", message);
+        return new SqlError(ErrorCode.GENERAL, message);
+    }
+
+    /** The same error in other words. */
+    public SqlError reworded(String message) {
+        return new SqlError(code, sqlState, message);
+    }
+
+    public boolean is(ErrorCode... any) {
+        return Arrays.stream(any).anyMatch(one -> one.number() == code);
+    }
+
+    /** Whether the server could not be reached, or the connection to it broke. */
+    public boolean isServerGone() {
+        return is(ErrorCode.SERVER_UNREACHABLE, ErrorCode.CONNECTION_LOST);
     }
 
     public int code() {

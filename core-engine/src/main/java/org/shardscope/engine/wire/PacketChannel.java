@@ -5,6 +5,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.util.Arrays;
+import org.shardscope.engine.value.ErrorCode;
 import org.shardscope.engine.value.SqlError;
 
 /** Frames payloads as packets over a pair of streams. One thread uses it at a time, so it buffers without locks. */
@@ -43,7 +44,7 @@ public final class PacketChannel {
             sequence = readByte() + 1;
             int start = payload.length;
             if (frame > limit - start) {
-                throw new SqlError(1153, "08S01", "Got a packet bigger than 'max_allowed_packet' bytes");
+                throw new SqlError(ErrorCode.PACKET_TOO_LARGE, "Got a packet bigger than 'max_allowed_packet' bytes");
             }
             payload = Arrays.copyOf(payload, start + frame);
             readFully(payload, start);

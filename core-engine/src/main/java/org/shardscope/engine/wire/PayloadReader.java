@@ -1,6 +1,7 @@
 package org.shardscope.engine.wire;
 
 import java.util.Arrays;
+import org.shardscope.engine.value.ErrorCode;
 import org.shardscope.engine.value.SqlError;
 import org.shardscope.engine.value.SqlText;
 
@@ -14,7 +15,7 @@ public final class PayloadReader {
     }
 
     public static SqlError malformed() {
-        return new SqlError(1835, "HY000", "Malformed communication packet");
+        return new SqlError(ErrorCode.MALFORMED_PACKET, "Malformed communication packet");
     }
 
     public int remaining() {

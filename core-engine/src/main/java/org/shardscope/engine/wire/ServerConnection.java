@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.concurrent.Future;
 import org.jspecify.annotations.Nullable;
 import org.shardscope.engine.value.ColumnDefinition;
+import org.shardscope.engine.value.ErrorCode;
 import org.shardscope.engine.value.SqlError;
 import org.shardscope.engine.value.SqlText;
 
@@ -20,10 +21,6 @@ import org.shardscope.engine.value.SqlText;
  * a time, though any thread may {@link #abort} it.
  */
 public final class ServerConnection implements AutoCloseable {
-    /** The code of the error for a server that cannot be reached. Clients reserve 2002 and 2013 for themselves. */
-    public static final int UNREACHABLE = 1429;
-    /** The code of the error for a connection that broke. */
-    public static final int LOST = 1430;
 
     static final int MAX_PAYLOAD = 1 << 30;
     /** A slow client holds back its servers, which must not hang up over that. */
@@ -64,7 +61,8 @@ public final class ServerConnection implements AutoCloseable {
             return connection;
         } catch (IOException e) {
             Sockets.close(socket);
-            throw new SqlError(UNREACHABLE, "HY000", "Cannot reach the server at " + address + ": " + e.getMessage());
+            throw new SqlError(
+                    ErrorCode.SERVER_UNREACHABLE, "Cannot reach the server at " + address + ": " + e.getMessage());
         } catch (SqlError e) {
             Sockets.close(socket);
             throw e;
@@ -277,7 +275,7 @@ public final class ServerConnection implements AutoCloseable {
         warnings = 0;
         SqlError error = Packets.readError(payload);
         // The server hangs up after these, and a client that saw their state would think its own connection gone.
-        if (error.sqlState().startsWith("08") || error.code() == 1927) {
+        if (error.sqlState().startsWith("08") || error.is(ErrorCode.CONNECTION_KILLED)) {
             throw lost(error);
         }
         throw error;
@@ -287,7 +285,8 @@ public final class ServerConnection implements AutoCloseable {
         abort();
         unfinished = null;
         return new SqlError(
-                LOST, "HY000", "Lost the connection to the server at " + address + ": " + cause.getMessage());
+                ErrorCode.CONNECTION_LOST,
+                "Lost the connection to the server at " + address + ": " + cause.getMessage());
     }
 
     private final class Rows implements RowStream {

@@ -11,6 +11,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.extension.ExtendWith;
 import org.shardscope.engine.tablet.Timings;
+import org.shardscope.engine.value.ErrorCode;
 import org.shardscope.engine.value.SqlError;
 import org.shardscope.engine.wire.RowStream;
 import org.shardscope.engine.wire.ServerAddress;
@@ -207,7 +208,7 @@ final class SessionTest {
             XA START 'mine'
             STOP REPLICA
             FLUSH TABLES WITH READ LOCK""".lines().forEach(
-                    sql -> assertThat(client.failure(sql).code()).as(sql).isEqualTo(SqlError.NOT_SUPPORTED));
+                    sql -> assertThat(client.failure(sql).code()).as(sql).isEqualTo(ErrorCode.NOT_SUPPORTED.number()));
             client.run("USE `bank:-80`");
             assertThat(client.failure("DELETE FROM _vt.heartbeat").code()).isEqualTo(1142);
             assertThat(client.failure("DROP TABLE _vt.heartbeat").code()).isEqualTo(1049);

@@ -15,6 +15,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
+import org.shardscope.engine.value.ErrorCode;
 import org.shardscope.engine.value.SqlError;
 import org.shardscope.engine.wire.Row;
 import org.shardscope.engine.wire.ServerAddress;
@@ -86,7 +87,7 @@ class CrashRecoveryTest {
                 server.update("XA COMMIT '" + id + "'");
             }
         } catch (SqlError e) {
-            assertThat(e.code()).isEqualTo(ServerConnection.LOST);
+            assertThat(e.code()).isEqualTo(ErrorCode.CONNECTION_LOST.number());
         }
     }
 

@@ -19,7 +19,7 @@ import org.shardscope.engine.control.Endpoints;
 import org.shardscope.engine.control.LocalCluster;
 import org.shardscope.engine.tablet.MysqlServer;
 import org.shardscope.engine.tablet.ServerBinary;
-import org.shardscope.engine.value.SqlError;
+import org.shardscope.engine.value.ErrorCode;
 import org.shardscope.engine.wire.ServerAddress;
 
 /**
@@ -151,7 +151,7 @@ public final class JudgedCluster implements AutoCloseable {
     public void assertSame(String sql) {
         assertPlan(sql);
         if (sql.contains("/* refused */")) {
-            assertThat(onGateway(sql).errorCode()).as(sql).isEqualTo(SqlError.NOT_SUPPORTED);
+            assertThat(onGateway(sql).errorCode()).as(sql).isEqualTo(ErrorCode.NOT_SUPPORTED.number());
             return;
         }
         StringBuilder errors = new StringBuilder();

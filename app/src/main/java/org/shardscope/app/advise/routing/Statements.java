@@ -13,6 +13,7 @@ import org.shardscope.engine.plan.PlanContext;
 import org.shardscope.engine.sql.Parser;
 import org.shardscope.engine.sql.Query;
 import org.shardscope.engine.sql.Statement;
+import org.shardscope.engine.value.ErrorCode;
 import org.shardscope.engine.value.SqlError;
 
 /**
@@ -67,7 +68,7 @@ public record Statements(Workload workload, List<Routable> routable, List<LeftOu
 
     /** A syntax error quotes its statement, so it is taken from the text that has no values, where that fails too. */
     private static String reason(SqlError error, Kind kind, PlanContext context) {
-        if (error.code() != 1064) {
+        if (!error.is(ErrorCode.SYNTAX)) {
             return String.valueOf(error.getMessage());
         }
         try {

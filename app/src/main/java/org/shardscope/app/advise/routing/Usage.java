@@ -21,6 +21,7 @@ import org.shardscope.engine.sql.Query;
 import org.shardscope.engine.sql.Rewriter;
 import org.shardscope.engine.sql.Statement;
 import org.shardscope.engine.sql.TableExpression;
+import org.shardscope.engine.value.ErrorCode;
 import org.shardscope.engine.value.SqlError;
 
 /**
@@ -53,7 +54,7 @@ public record Usage(Set<String> tables, Set<ColumnName> filters, Set<Join> joins
 
     private static String known(Table table) {
         if (table.schema() == null) {
-            throw new SqlError(1146, "42S02", "The schema has no table '" + table.name() + "'");
+            throw new SqlError(ErrorCode.NO_SUCH_TABLE, "The schema has no table '" + table.name() + "'");
         }
         return table.name();
     }

@@ -13,6 +13,7 @@ import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import org.jspecify.annotations.Nullable;
+import org.shardscope.engine.value.ErrorCode;
 import org.shardscope.engine.value.SqlError;
 import org.shardscope.engine.wire.Row;
 
@@ -83,6 +84,7 @@ final class SpillFile implements Cursor {
     }
 
     private static SqlError failed(IOException cause) {
-        return new SqlError(1026, "HY000", "Cannot use a temporary file for rows that exceed memory: " + cause);
+        return new SqlError(
+                ErrorCode.CANNOT_WRITE_FILE, "Cannot use a temporary file for rows that exceed memory: " + cause);
     }
 }

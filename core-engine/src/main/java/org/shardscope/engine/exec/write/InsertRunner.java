@@ -23,6 +23,7 @@ import org.shardscope.engine.sql.Parameters;
 import org.shardscope.engine.sql.Printer;
 import org.shardscope.engine.sql.Query;
 import org.shardscope.engine.sql.Statement.Insert;
+import org.shardscope.engine.value.ErrorCode;
 import org.shardscope.engine.value.SqlError;
 import org.shardscope.engine.wire.Ok;
 import org.shardscope.engine.wire.Row;
@@ -81,7 +82,7 @@ final class InsertRunner {
     /** A server sees the column list only if the SELECT gives a row. */
     private void requireColumn(String name) {
         if (plan.target().table().columnsComplete() && plan.target().table().findColumn(name) == null) {
-            throw new SqlError(1054, "42S22", "Unknown column '%s' in 'field list'".formatted(name));
+            throw new SqlError(ErrorCode.UNKNOWN_COLUMN, "Unknown column '%s' in 'field list'".formatted(name));
         }
     }
 

@@ -24,6 +24,7 @@ import org.shardscope.engine.sql.Expression.Literal;
 import org.shardscope.engine.sql.Printer;
 import org.shardscope.engine.sql.Statement.Insert;
 import org.shardscope.engine.sql.TableName;
+import org.shardscope.engine.value.ErrorCode;
 import org.shardscope.engine.value.SqlError;
 
 /** The table behind a lookup vindex, read and written within the statement's transaction. */
@@ -48,8 +49,7 @@ final class LookupTable {
         }
         if (table.table().schema() == null) {
             throw new SqlError(
-                    1146,
-                    "42S02",
+                    ErrorCode.NO_SUCH_TABLE,
                     "Table '%s' doesn't exist, and the vindex %s needs it".formatted(table.table(), vindex.name()));
         }
         String mismatch = vindex.mismatch(user.table(), columnVindex, table.table());

@@ -28,6 +28,7 @@ import org.shardscope.engine.sql.Rewriter;
 import org.shardscope.engine.sql.Statement;
 import org.shardscope.engine.sql.Statement.Insert;
 import org.shardscope.engine.sql.TableName;
+import org.shardscope.engine.value.ErrorCode;
 import org.shardscope.engine.value.SqlError;
 import org.shardscope.engine.wire.Ok;
 
@@ -69,8 +70,8 @@ final class RowInserter {
             session.atomically(() -> sendAll(attempt, placed)).forEach(reply -> tally.addInsert(reply, attempt));
             return placed.keySet();
         } catch (SqlError e) {
-            boolean badRow =
-                    BAD_ROW.matcher(e.sqlState()).matches() || e.code() == 1364 || e.code() == 1366 || e.code() == 3819;
+            boolean badRow = BAD_ROW.matcher(e.sqlState()).matches()
+                    || e.is(ErrorCode.NO_DEFAULT_VALUE, ErrorCode.WRONG_VALUE_FOR_COLUMN, ErrorCode.CHECK_VIOLATED);
             if (!badRow || (rows.size() == 1 && !meetsDuplicates())) {
                 throw e;
             }

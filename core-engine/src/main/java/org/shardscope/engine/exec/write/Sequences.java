@@ -9,6 +9,7 @@ import org.shardscope.engine.catalog.Table;
 import org.shardscope.engine.exec.ShardSession;
 import org.shardscope.engine.exec.SideConnection;
 import org.shardscope.engine.sql.Printer;
+import org.shardscope.engine.value.ErrorCode;
 import org.shardscope.engine.value.SqlError;
 import org.shardscope.engine.wire.Row;
 
@@ -59,7 +60,7 @@ final class Sequences {
             long missing = count - (stored - longer.next);
             longer.end = Math.addExact(stored, Math.multiplyExact(Math.ceilDiv(missing, cache), cache));
         } catch (ArithmeticException e) {
-            throw new SqlError(1467, "HY000", "The sequence %s has run out of ids".formatted(sequence));
+            throw new SqlError(ErrorCode.OUT_OF_IDS, "The sequence %s has run out of ids".formatted(sequence));
         }
         server.noteIdsUsed(sequence.toString(), longer.end);
         server.execute("update " + table + " set next_id = " + longer.end + " where id = 0");

@@ -23,11 +23,11 @@ import org.shardscope.engine.exec.ShardSession;
 import org.shardscope.engine.exec.write.LookupTable.Entry;
 import org.shardscope.engine.plan.write.WrittenTable;
 import org.shardscope.engine.sql.Printer;
+import org.shardscope.engine.value.ErrorCode;
 import org.shardscope.engine.value.SqlError;
 
 /** What must follow once rows have changed on their shards: their lookup entries, and the checks that no one shard can make. */
 final class Upkeep {
-    private static final int DUPLICATE_KEY = 1062;
 
     private final WrittenTable target;
     private final Placement placement;
@@ -80,8 +80,7 @@ final class Upkeep {
         List<RowImage> added = new ArrayList<>(RowChange.afterImages(changes));
         if (!vindex.ignoreNulls() && added.stream().anyMatch(row -> row.hasNull(columns))) {
             throw new SqlError(
-                    1048,
-                    "23000",
+                    ErrorCode.NULL_NOT_ALLOWED,
                     "Column '%s' cannot be null, because the lookup vindex %s lacks \"ignore_nulls\": \"true\""
                             .formatted(String.join("', '", columnVindex.columns()), vindex.name()));
         }
@@ -104,7 +103,7 @@ final class Upkeep {
                 return entries;
             });
         } catch (SqlError e) {
-            if (e.code() != DUPLICATE_KEY || ((LookupVindex) vindex.vindex()).digestsValues()) {
+            if (!e.is(ErrorCode.DUPLICATE_KEY) || ((LookupVindex) vindex.vindex()).digestsValues()) {
                 throw e;
             }
             // Unless another row really has the value, the entry outlived its row, as after a TRUNCATE.
@@ -201,7 +200,8 @@ final class Upkeep {
                         ? target.table().name() + "." + keyName
                         : keyName;
                 throw new SqlError(
-                        DUPLICATE_KEY, "23000", "Duplicate entry '%s' for key '%s'".formatted(row.quote(columns), key));
+                        ErrorCode.DUPLICATE_KEY,
+                        "Duplicate entry '%s' for key '%s'".formatted(row.quote(columns), key));
             }
         }
     }

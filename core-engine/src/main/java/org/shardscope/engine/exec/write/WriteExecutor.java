@@ -15,6 +15,7 @@ import org.shardscope.engine.plan.write.RoutedWrite;
 import org.shardscope.engine.plan.write.WritePlan;
 import org.shardscope.engine.value.ColumnDefinition;
 import org.shardscope.engine.value.ColumnType;
+import org.shardscope.engine.value.ErrorCode;
 import org.shardscope.engine.value.SqlError;
 import org.shardscope.engine.wire.Ok;
 import org.shardscope.engine.wire.Reply;
@@ -77,8 +78,7 @@ public final class WriteExecutor {
     private Ok keyed(KeyedWrite write, ShardSession session) {
         if (!write.safe() && session.safeUpdates()) {
             throw new SqlError(
-                    1175,
-                    "HY000",
+                    ErrorCode.UNSAFE_UPDATE,
                     "You are using safe update mode and you tried to update a table without a WHERE that uses a KEY column");
         }
         write.changes().forEach(change -> forgetIfSequence(change.target().table()));

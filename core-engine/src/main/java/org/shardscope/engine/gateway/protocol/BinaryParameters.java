@@ -7,6 +7,7 @@ import java.util.Locale;
 import java.util.regex.Pattern;
 import org.shardscope.engine.gateway.session.ClientCharsets;
 import org.shardscope.engine.sql.Expression.Literal;
+import org.shardscope.engine.value.ErrorCode;
 import org.shardscope.engine.value.FieldType;
 import org.shardscope.engine.value.SqlError;
 import org.shardscope.engine.wire.PayloadReader;
@@ -53,7 +54,7 @@ final class BinaryParameters {
 
     private static Literal decimal(String text) {
         if (!DECIMAL.matcher(text).matches()) {
-            throw new SqlError(1366, "22007", "Incorrect decimal value in a parameter");
+            throw new SqlError(ErrorCode.WRONG_VALUE_FOR_COLUMN, "Incorrect decimal value in a parameter");
         }
         return Literal.of(new BigDecimal(text));
     }

@@ -13,6 +13,7 @@ import org.shardscope.engine.gateway.shard.Failures;
 import org.shardscope.engine.sql.Expression.Literal;
 import org.shardscope.engine.sql.Printer;
 import org.shardscope.engine.sql.Statement;
+import org.shardscope.engine.value.ErrorCode;
 import org.shardscope.engine.value.SqlError;
 import org.shardscope.engine.wire.PacketChannel;
 import org.shardscope.engine.wire.PayloadReader;
@@ -135,7 +136,7 @@ final class ClientConnection {
                 session.reset();
                 out.ok();
             }
-            default -> throw new SqlError(1047, "08S01", "Unknown command");
+            default -> throw new SqlError(ErrorCode.UNKNOWN_COMMAND, "Unknown command");
         }
     }
 

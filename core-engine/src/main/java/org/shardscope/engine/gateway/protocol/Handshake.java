@@ -6,6 +6,7 @@ import java.security.MessageDigest;
 import java.security.SecureRandom;
 import org.shardscope.engine.gateway.session.ServerProfile;
 import org.shardscope.engine.tablet.Account;
+import org.shardscope.engine.value.ErrorCode;
 import org.shardscope.engine.value.SqlError;
 import org.shardscope.engine.wire.AuthMethod;
 import org.shardscope.engine.wire.PacketChannel;
@@ -116,7 +117,7 @@ final class Handshake {
         PayloadReader in = new PayloadReader(channel.read(MAX_PAYLOAD));
         capabilities = in.int4() & CAPABILITIES;
         if (!has(Protocol.CLIENT_PROTOCOL_41) || !has(Protocol.CLIENT_SECURE_CONNECTION)) {
-            throw new SqlError(1043, "08S01", "Bad handshake");
+            throw new SqlError(ErrorCode.BAD_HANDSHAKE, "Bad handshake");
         }
         return in;
     }
@@ -146,8 +147,7 @@ final class Handshake {
         Account account = door.account();
         if (!MessageDigest.isEqual(method.proof(account.password(), nonce), proof) || !user.equals(account.user())) {
             throw new SqlError(
-                    1045,
-                    "28000",
+                    ErrorCode.ACCESS_DENIED,
                     "Access denied for user '%s'@'localhost' (using password: %s)"
                             .formatted(user, proof.length > 0 ? "YES" : "NO"));
         }

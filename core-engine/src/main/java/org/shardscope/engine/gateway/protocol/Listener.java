@@ -11,6 +11,7 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.LockSupport;
+import org.shardscope.engine.value.ErrorCode;
 import org.shardscope.engine.value.SqlText;
 import org.shardscope.engine.wire.PacketChannel;
 import org.shardscope.engine.wire.PayloadWriter;
@@ -77,7 +78,7 @@ public final class Listener implements AutoCloseable {
                 PacketChannel channel = new PacketChannel(socket.getInputStream(), socket.getOutputStream());
                 channel.write(new PayloadWriter()
                         .int1(Protocol.ERROR_HEADER)
-                        .int2(1040)
+                        .int2(ErrorCode.TOO_MANY_CONNECTIONS.number())
                         .bytes(SqlText.encode("Too many connections")));
                 channel.flush();
             }

@@ -12,6 +12,7 @@ import org.shardscope.engine.gateway.session.GatewaySession;
 import org.shardscope.engine.sql.Expression.Literal;
 import org.shardscope.engine.sql.Parameters;
 import org.shardscope.engine.sql.Statement;
+import org.shardscope.engine.value.ErrorCode;
 import org.shardscope.engine.value.SqlError;
 import org.shardscope.engine.wire.Description;
 import org.shardscope.engine.wire.PayloadReader;
@@ -50,13 +51,12 @@ final class PreparedStatements {
     void prepare(String sql, ReplyWriter out) throws IOException {
         if (byId.size() >= MAX_STATEMENTS) {
             throw new SqlError(
-                    1461,
-                    "42000",
+                    ErrorCode.TOO_MANY_PREPARED_STATEMENTS,
                     "Can't create more than " + MAX_STATEMENTS + " prepared statements on one connection");
         }
         Prepared prepared = new Prepared(session.parse(sql));
         if (prepared.parameterCount > MAX_PARAMETERS) {
-            throw new SqlError(1390, "HY000", "Prepared statement contains too many placeholders");
+            throw new SqlError(ErrorCode.TOO_MANY_PLACEHOLDERS, "Prepared statement contains too many placeholders");
         }
         Description description = new Description(prepared.parameterCount, session.describe(prepared.statement));
         byId.put(++lastId, prepared);
@@ -150,12 +150,13 @@ final class PreparedStatements {
         Prepared prepared = byId.get(id);
         if (prepared == null) {
             throw new SqlError(
-                    1243, "HY000", "Unknown prepared statement handler (" + Integer.toUnsignedString(id) + ")");
+                    ErrorCode.UNKNOWN_PREPARED_STATEMENT,
+                    "Unknown prepared statement handler (" + Integer.toUnsignedString(id) + ")");
         }
         return prepared;
     }
 
     private static SqlError wrongArguments() {
-        return new SqlError(1210, "HY000", "Incorrect arguments to mysqld_stmt_execute");
+        return new SqlError(ErrorCode.WRONG_ARGUMENTS, "Incorrect arguments to mysqld_stmt_execute");
     }
 }

@@ -4,6 +4,7 @@ import com.google.common.base.Splitter;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
+import org.shardscope.engine.value.ErrorCode;
 import org.shardscope.engine.value.SqlError;
 
 /** A value of Vitess's {@code ddl_strategy}, such as {@code vitess --postpone-completion}. */
@@ -31,7 +32,8 @@ public record DdlStrategy(String name, List<String> flags) {
         String name = words.isEmpty() ? "direct" : words.getFirst();
         if (!NAMES.contains(name)) {
             throw new SqlError(
-                    1231, "42000", "Variable 'ddl_strategy' can't be set to the value of '%s'".formatted(text));
+                    ErrorCode.WRONG_VALUE_FOR_VARIABLE,
+                    "Variable 'ddl_strategy' can't be set to the value of '%s'".formatted(text));
         }
         List<String> flags = words.stream()
                 .skip(1)

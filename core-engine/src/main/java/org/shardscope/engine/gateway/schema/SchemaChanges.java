@@ -165,9 +165,7 @@ public final class SchemaChanges {
                 }
                 throw changed.isEmpty()
                         ? e
-                        : new SqlError(
-                                e.code(),
-                                e.sqlState(),
+                        : e.reworded(
                                 "%s. That was on shard %s, after the change was made on %s. Repeat the statement to finish it"
                                         .formatted(e.getMessage(), shards.get(done), changed));
             }

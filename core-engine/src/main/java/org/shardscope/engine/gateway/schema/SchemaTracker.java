@@ -20,7 +20,6 @@ import org.shardscope.engine.sql.TableName;
 import org.shardscope.engine.tablet.ConnectionSettings;
 import org.shardscope.engine.tablet.PooledConnection;
 import org.shardscope.engine.value.SqlError;
-import org.shardscope.engine.wire.ServerConnection;
 
 /** Keeps the catalog's schemas as the primaries have them. */
 public final class SchemaTracker {
@@ -115,7 +114,7 @@ public final class SchemaTracker {
                 schemas.put(
                         shard, new SchemaReader(connection.server(), catalog().server()).read());
             } catch (SqlError e) {
-                boolean down = e.code() == ServerConnection.UNREACHABLE || e.code() == ServerConnection.LOST;
+                boolean down = e.isServerGone();
                 if (!down
                         || (schemas.isEmpty() && shard.equals(keyspace.shards().getLast()))) {
                     throw e;

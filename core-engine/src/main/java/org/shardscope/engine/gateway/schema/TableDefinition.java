@@ -10,13 +10,13 @@ import java.util.StringJoiner;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.shardscope.engine.sql.Printer;
+import org.shardscope.engine.value.ErrorCode;
 import org.shardscope.engine.value.SqlError;
 import org.shardscope.engine.wire.ServerConnection;
 
 /** The lines of SHOW CREATE TABLE, from which a change that only added to a table can be taken back. */
 record TableDefinition(List<String> lines) {
     private static final TableDefinition MISSING = new TableDefinition(List.of());
-    private static final int NO_SUCH_TABLE = 1146;
     private static final String NAME = "(`(?:[^`]|``)+`)";
     /** How to drop what each kind of line defines, in an order that frees dependants first. */
     private static final List<Map.Entry<Pattern, String>> DROPS = List.of(
@@ -35,7 +35,7 @@ record TableDefinition(List<String> lines) {
                     .map(line -> line.strip().replaceFirst(",$", "").replaceFirst(" AUTO_INCREMENT=\\d+", ""))
                     .toList());
         } catch (SqlError e) {
-            if (e.code() == NO_SUCH_TABLE) {
+            if (e.is(ErrorCode.NO_SUCH_TABLE)) {
                 return MISSING;
             }
             throw e;

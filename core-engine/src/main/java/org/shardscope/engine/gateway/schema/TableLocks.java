@@ -8,6 +8,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.BooleanSupplier;
 import org.shardscope.engine.sql.TableName;
+import org.shardscope.engine.value.ErrorCode;
 import org.shardscope.engine.value.SqlError;
 
 /**
@@ -145,7 +146,8 @@ public final class TableLocks {
                 }
                 checkInterrupt.run();
                 if (System.nanoTime() - start > TIMEOUT.toNanos()) {
-                    throw new SqlError(1205, "HY000", "Lock wait timeout exceeded; try restarting transaction");
+                    throw new SqlError(
+                            ErrorCode.LOCK_WAIT_TIMEOUT, "Lock wait timeout exceeded; try restarting transaction");
                 }
                 LockSupport.parkNanos(POLL.toNanos());
             }

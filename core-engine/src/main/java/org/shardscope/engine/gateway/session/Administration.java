@@ -23,6 +23,7 @@ import org.shardscope.engine.sql.DdlDetail;
 import org.shardscope.engine.sql.Statement;
 import org.shardscope.engine.sql.Statement.Ddl;
 import org.shardscope.engine.tablet.PlanType;
+import org.shardscope.engine.value.ErrorCode;
 import org.shardscope.engine.value.SqlError;
 import org.shardscope.engine.value.SqlText;
 import org.shardscope.engine.wire.Ok;
@@ -86,7 +87,8 @@ final class Administration {
         if (ddl.detail() instanceof DdlDetail.CreateTable
                 && session.catalog().keyspace(keyspace).findTable(table) == null) {
             session.diagnostics.warn(
-                    1105, "The table '%s' takes no rows until the VSchema gives it a vindex".formatted(table));
+                    ErrorCode.GENERAL,
+                    "The table '%s' takes no rows until the VSchema gives it a vindex".formatted(table));
         }
         return ok;
     }
@@ -148,12 +150,15 @@ final class Administration {
         if (session.catalog().findKeyspace(name) == null) {
             throw SqlError.unsupported("CREATE DATABASE, as a keyspace needs servers of its own");
         }
-        return noteOrFail(ddl, new SqlError(1007, "HY000", "Can't create database '" + name + "'; database exists"));
+        return noteOrFail(
+                ddl, new SqlError(ErrorCode.DATABASE_EXISTS, "Can't create database '" + name + "'; database exists"));
     }
 
     private Ok dropTemporary(Ddl ddl) {
         return noteOrFail(
-                ddl, new SqlError(1051, "42S02", "Unknown table '" + ddl.names().getFirst() + "'"));
+                ddl,
+                new SqlError(
+                        ErrorCode.UNKNOWN_TABLE, "Unknown table '" + ddl.names().getFirst() + "'"));
     }
 
     private Ok noteOrFail(Ddl ddl, SqlError error) {

@@ -4,6 +4,7 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import org.shardscope.collations.Collation;
 import org.shardscope.engine.gateway.shard.Failures;
+import org.shardscope.engine.value.ErrorCode;
 import org.shardscope.engine.value.SqlError;
 
 /** What SET does to a client's character sets. A null name is DEFAULT. */
@@ -16,8 +17,7 @@ record CharsetSettings(ClientCharsets current) {
         if (charset != null
                 && !collation.characterSet().equals(defaultOf(charset).characterSet())) {
             throw new SqlError(
-                    1253,
-                    "42000",
+                    ErrorCode.COLLATION_CHARSET_MISMATCH,
                     "COLLATION '%s' is not valid for CHARACTER SET '%s'".formatted(collationName, charset));
         }
         return ClientCharsets.of(server(), collation);
@@ -52,14 +52,15 @@ record CharsetSettings(ClientCharsets current) {
                 ? server().defaultCollation()
                 : server().collations()
                         .characterSet(charset)
-                        .orElseThrow(() -> new SqlError(1115, "42000", "Unknown character set: '" + charset + "'"))
+                        .orElseThrow(() ->
+                                new SqlError(ErrorCode.UNKNOWN_CHARSET, "Unknown character set: '" + charset + "'"))
                         .defaultCollation();
     }
 
     private Collation collation(String name) {
         return server().collations()
                 .byName(name)
-                .orElseThrow(() -> new SqlError(1273, "HY000", "Unknown collation: '" + name + "'"));
+                .orElseThrow(() -> new SqlError(ErrorCode.UNKNOWN_COLLATION, "Unknown collation: '" + name + "'"));
     }
 
     private ServerProfile server() {

@@ -10,6 +10,7 @@ import org.shardscope.collations.CharacterSet;
 import org.shardscope.collations.Collation;
 import org.shardscope.engine.sql.Expression.Literal;
 import org.shardscope.engine.value.ColumnDefinition;
+import org.shardscope.engine.value.ErrorCode;
 import org.shardscope.engine.value.SqlError;
 import org.shardscope.engine.value.SqlText;
 
@@ -51,8 +52,7 @@ public record ClientCharsets(
         String text = client.decode(statement);
         if (!Arrays.equals(client.encode(text), statement)) {
             throw new SqlError(
-                    1300,
-                    "HY000",
+                    ErrorCode.INVALID_CHARACTERS,
                     "The statement has a byte that is no " + client + " character. Write binary data in hex");
         }
         return text;

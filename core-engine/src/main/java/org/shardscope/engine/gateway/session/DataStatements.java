@@ -23,6 +23,7 @@ import org.shardscope.engine.sql.Statement;
 import org.shardscope.engine.sql.TableName;
 import org.shardscope.engine.tablet.PlanType;
 import org.shardscope.engine.value.ColumnDefinition;
+import org.shardscope.engine.value.ErrorCode;
 import org.shardscope.engine.value.SqlError;
 import org.shardscope.engine.wire.Ok;
 import org.shardscope.engine.wire.Reply;
@@ -41,7 +42,7 @@ final class DataStatements {
         StatementFacts facts = typed == null ? new StatementFacts(original) : typed.facts();
         if (facts.hasParameters) {
             throw new SqlError(
-                    1064, "42000", "You have an error in your SQL syntax: '?' belongs in a prepared statement");
+                    ErrorCode.SYNTAX, "You have an error in your SQL syntax: '?' belongs in a prepared statement");
         }
         Statement statement =
                 SessionValues.mayChange(facts, session) ? new SessionValues(session).statement(original) : original;
@@ -55,8 +56,7 @@ final class DataStatements {
         if (SystemSchema.isReadBy(facts, session)) {
             if (isWrite(statement)) {
                 throw new SqlError(
-                        1044,
-                        "42000",
+                        ErrorCode.DATABASE_ACCESS_DENIED,
                         "Access denied for user '" + session.services.user
                                 + "'@'localhost' to database 'information_schema'");
             }

@@ -6,6 +6,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.shardscope.engine.sql.Query;
 import org.shardscope.engine.sql.Statement;
+import org.shardscope.engine.value.ErrorCode;
 import org.shardscope.engine.value.SqlError;
 import org.shardscope.engine.wire.Ok;
 import org.shardscope.engine.wire.Reply;
@@ -65,7 +66,7 @@ final class Dispatcher {
                         .text(0),
                 "0");
         if (!id.matches("\\d{1,18}")) {
-            throw new SqlError(1094, "HY000", "Unknown thread id: " + id);
+            throw new SqlError(ErrorCode.UNKNOWN_THREAD, "Unknown thread id: " + id);
         }
         session.services.sessions().kill(Long.parseLong(id), kill.queryOnly());
         session.link.checkInterrupt();

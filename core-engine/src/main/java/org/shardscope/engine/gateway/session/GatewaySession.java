@@ -128,7 +128,7 @@ public final class GatewaySession implements AutoCloseable {
                     rows.toList();
                 }
             } catch (SqlError e) {
-                throw new SqlError(e.code(), e.sqlState(), "line " + piece.line() + ": " + e.getMessage());
+                throw e.reworded("line " + piece.line() + ": " + e.getMessage());
             }
         }
     }

@@ -14,6 +14,7 @@ import org.shardscope.engine.sql.Expression;
 import org.shardscope.engine.sql.Parameters;
 import org.shardscope.engine.sql.Parser;
 import org.shardscope.engine.sql.Statement;
+import org.shardscope.engine.value.ErrorCode;
 import org.shardscope.engine.value.SqlError;
 import org.shardscope.engine.value.SqlText;
 import org.shardscope.engine.wire.Ok;
@@ -51,7 +52,7 @@ final class NamedStatements {
             Statement statement = find(execute);
             List<Expression> values = execute.group(2) == null ? List.of() : values(execute.group(2));
             if (values.size() != Parameters.count(statement)) {
-                throw new SqlError(1210, "HY000", "Incorrect arguments to EXECUTE");
+                throw new SqlError(ErrorCode.WRONG_ARGUMENTS, "Incorrect arguments to EXECUTE");
             }
             return runner.apply(Parameters.bind(statement, values));
         }
@@ -66,7 +67,8 @@ final class NamedStatements {
         session.namedStatements.remove(name);
         if (session.namedStatements.size() >= MAX_STATEMENTS) {
             throw new SqlError(
-                    1461, "42000", "Can't create more than " + MAX_STATEMENTS + " named statements in one session");
+                    ErrorCode.TOO_MANY_PREPARED_STATEMENTS,
+                    "Can't create more than " + MAX_STATEMENTS + " named statements in one session");
         }
         RowStream result = evaluate(source);
         byte[] sql = requireNonNullElse(result.toList().getFirst().bytes(0), SqlText.encode("NULL"));
@@ -76,7 +78,8 @@ final class NamedStatements {
                 .characterSet();
         Statement statement = Parser.parse(charset.decode(sql), session.dialect);
         if (statement instanceof Statement.Other other && KEYWORDS.contains(other.keyword())) {
-            throw new SqlError(1295, "HY000", "This command is not supported in the prepared statement protocol yet");
+            throw new SqlError(
+                    ErrorCode.CANNOT_PREPARE, "This command is not supported in the prepared statement protocol yet");
         }
         // As on a server, an unknown table or column is an error now.
         var _ = new DataStatements(session).describe(statement);
@@ -105,7 +108,9 @@ final class NamedStatements {
     private Statement find(Matcher named) {
         Statement statement = session.namedStatements.get(key(named));
         if (statement == null) {
-            throw new SqlError(1243, "HY000", "Unknown prepared statement handler (" + named.group(1) + ")");
+            throw new SqlError(
+                    ErrorCode.UNKNOWN_PREPARED_STATEMENT,
+                    "Unknown prepared statement handler (" + named.group(1) + ")");
         }
         return statement;
     }

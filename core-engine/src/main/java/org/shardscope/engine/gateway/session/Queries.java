@@ -17,6 +17,7 @@ import org.shardscope.engine.sql.Query.Select;
 import org.shardscope.engine.sql.Rewriter;
 import org.shardscope.engine.sql.SelectItem;
 import org.shardscope.engine.value.ColumnDefinition;
+import org.shardscope.engine.value.ErrorCode;
 import org.shardscope.engine.value.SqlError;
 import org.shardscope.engine.wire.Ok;
 import org.shardscope.engine.wire.Reply;
@@ -72,17 +73,18 @@ final class Queries {
         }
         try (RowStream rows = rows(replace(query, holder, holder.withInto(null)), null)) {
             if (rows.columns().size() != into.variables().size()) {
-                throw new SqlError(1222, "21000", "The used SELECT statements have a different number of columns");
+                throw new SqlError(
+                        ErrorCode.WRONG_COLUMN_COUNT, "The used SELECT statements have a different number of columns");
             }
             Row row = rows.next();
             if (row == null) {
-                session.diagnostics.warn(1329, "No data - zero rows fetched, selected, or processed");
+                session.diagnostics.warn(ErrorCode.NO_DATA, "No data - zero rows fetched, selected, or processed");
                 return Ok.EMPTY;
             }
             UserVariables.assign(
                     UserVariables.constants(into.variables(), row, rows.columns(), session.services.server()), session);
             if (rows.next() != null) {
-                throw new SqlError(1172, "42000", "Result consisted of more than one row");
+                throw new SqlError(ErrorCode.TOO_MANY_ROWS, "Result consisted of more than one row");
             }
             return new Ok(1, 0, 0, "");
         }
@@ -145,7 +147,7 @@ final class Queries {
                     .min(BigInteger.valueOf(Long.MAX_VALUE))
                     .longValue();
         }
-        throw new SqlError(1210, "HY000", "Incorrect arguments to LIMIT");
+        throw new SqlError(ErrorCode.WRONG_ARGUMENTS, "Incorrect arguments to LIMIT");
     }
 
     private static Query replace(Query query, Select from, Select to) {

@@ -29,6 +29,7 @@ import org.shardscope.engine.sql.Statement;
 import org.shardscope.engine.sql.TableName;
 import org.shardscope.engine.tablet.ConnectionSettings;
 import org.shardscope.engine.tablet.PlanType;
+import org.shardscope.engine.value.ErrorCode;
 import org.shardscope.engine.value.SqlError;
 import org.shardscope.engine.wire.Reply;
 
@@ -176,11 +177,13 @@ final class SessionState {
 
     void requireWritable() {
         if (target.tabletType() != TabletType.PRIMARY) {
-            throw new SqlError(1290, "HY000", "The target '%s' is read-only. Writes need a primary".formatted(target));
+            throw new SqlError(
+                    ErrorCode.READ_ONLY_SERVER,
+                    "The target '%s' is read-only. Writes need a primary".formatted(target));
         }
         if (requireNonNullElse(link.openTransaction(), nextTransaction.apply(link.options()))
                 .readOnly()) {
-            throw new SqlError(1792, "25006", "Cannot execute statement in a READ ONLY transaction");
+            throw new SqlError(ErrorCode.READ_ONLY_TRANSACTION, "Cannot execute statement in a READ ONLY transaction");
         }
     }
 

@@ -6,6 +6,7 @@ import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.shardscope.engine.gateway.shard.Failures;
+import org.shardscope.engine.value.ErrorCode;
 import org.shardscope.engine.value.SqlError;
 
 /** The open sessions, by the id that CONNECTION_ID() gives and KILL takes. */
@@ -38,7 +39,7 @@ public final class Sessions {
     void kill(long id, boolean queryOnly) {
         SessionState session = id == (int) id ? byId.get((int) id) : null;
         if (session == null) {
-            throw new SqlError(1094, "HY000", "Unknown thread id: " + id);
+            throw new SqlError(ErrorCode.UNKNOWN_THREAD, "Unknown thread id: " + id);
         }
         if (!queryOnly) {
             session.disconnect.run();

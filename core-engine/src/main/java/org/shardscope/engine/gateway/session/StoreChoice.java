@@ -14,6 +14,7 @@ import org.shardscope.engine.plan.column.Store;
 import org.shardscope.engine.sql.Directives;
 import org.shardscope.engine.sql.Query;
 import org.shardscope.engine.sql.Statement;
+import org.shardscope.engine.value.ErrorCode;
 import org.shardscope.engine.value.SqlError;
 import org.shardscope.engine.wire.Reply;
 
@@ -35,11 +36,11 @@ record StoreChoice(SessionState session) {
         try {
             return runOn(store, columns.catalog(), attempt);
         } catch (SqlError e) {
-            if (store == Store.AUTO && (e.code() == Store.INEXACT || e.code() == Store.UNAVAILABLE)) {
+            if (store == Store.AUTO && e.is(ErrorCode.COLUMN_STORE_INEXACT, ErrorCode.COLUMN_STORE_UNAVAILABLE)) {
                 return attempt.apply(Store.ROW, ColumnCatalog.EMPTY);
             }
             Duration left = COPY_WAIT.minusNanos(System.nanoTime() - start);
-            if (e.code() != Store.UNAVAILABLE || !left.isPositive()) {
+            if (!e.is(ErrorCode.COLUMN_STORE_UNAVAILABLE) || !left.isPositive()) {
                 throw e;
             }
             // The learners may have yet to see a change of schema, or to finish a copy.
@@ -52,7 +53,7 @@ record StoreChoice(SessionState session) {
         try {
             return attempt.apply(store, held);
         } catch (SqlError e) {
-            if (store == Store.COLUMN && e.code() == Store.INEXACT) {
+            if (store == Store.COLUMN && e.is(ErrorCode.COLUMN_STORE_INEXACT)) {
                 return attempt.apply(Store.COLUMN_SCANS, held);
             }
             throw e;

@@ -16,6 +16,7 @@ import org.shardscope.engine.sql.Expression.SystemVariable.Scope;
 import org.shardscope.engine.sql.Statement;
 import org.shardscope.engine.sql.Statement.Access;
 import org.shardscope.engine.sql.TableName;
+import org.shardscope.engine.value.ErrorCode;
 import org.shardscope.engine.value.SqlError;
 
 /** The statements that begin, shape and end transactions, and LOCK TABLES, which ends them too. */
@@ -24,7 +25,8 @@ final class TransactionControl {
 
     static SqlError alreadyInProgress() {
         return new SqlError(
-                1568, "25001", "Transaction characteristics can't be changed while a transaction is in progress");
+                ErrorCode.TRANSACTION_IN_PROGRESS,
+                "Transaction characteristics can't be changed while a transaction is in progress");
     }
 
     static void begin(Statement.Begin begin, SessionState session) {
@@ -107,7 +109,7 @@ final class TransactionControl {
                     session.catalog().keyspace(requireNonNull(name.schema())).schema());
             boolean isView = schema.views().containsKey(name.name());
             if (!isView && !schema.tables().containsKey(name.name())) {
-                throw new SqlError(1146, "42S02", "Table '" + name + "' doesn't exist");
+                throw new SqlError(ErrorCode.NO_SUCH_TABLE, "Table '" + name + "' doesn't exist");
             }
             wanted.merge(isView ? TableLocks.ANY_TABLE : name, lock.mode().contains("write"), Boolean::logicalOr);
         }

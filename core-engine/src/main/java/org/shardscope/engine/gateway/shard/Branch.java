@@ -10,6 +10,7 @@ import org.shardscope.engine.tablet.LiveQuery;
 import org.shardscope.engine.tablet.PlanType;
 import org.shardscope.engine.tablet.PooledConnection;
 import org.shardscope.engine.value.ColumnDefinition;
+import org.shardscope.engine.value.ErrorCode;
 import org.shardscope.engine.value.SqlError;
 import org.shardscope.engine.wire.Protocol;
 import org.shardscope.engine.wire.Reply;
@@ -20,7 +21,6 @@ import org.shardscope.engine.wire.ServerConnection;
 /** A session's connection to one tablet, for one statement or one transaction. */
 final class Branch {
     private static final System.Logger LOG = System.getLogger(Branch.class.getName());
-    private static final int DEADLOCK = 1213;
     private static final Duration KILL_REPEAT = Duration.ofMillis(100);
 
     /** The most that the branch has done, which decides how it commits. */
@@ -213,7 +213,7 @@ final class Branch {
         if (runningType != null) {
             tablet.queries().stats().recordError(error);
         }
-        if (error.code() == DEADLOCK || !server.isOpen()) {
+        if (error.is(ErrorCode.DEADLOCK) || !server.isOpen()) {
             loss = loss == null ? error : loss;
         }
         return error;

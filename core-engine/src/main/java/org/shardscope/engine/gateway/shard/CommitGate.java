@@ -6,6 +6,7 @@ import java.util.Set;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.Condition;
 import java.util.concurrent.locks.ReentrantLock;
+import org.shardscope.engine.value.ErrorCode;
 import org.shardscope.engine.value.SqlError;
 
 /**
@@ -59,7 +60,8 @@ final class CommitGate {
                 long waited = System.nanoTime() - start;
                 if (!pass.commits && waited > LONG_WAIT.toNanos()) {
                     own.remove(pass);
-                    throw new SqlError(1205, "HY000", "Timed out waiting for a commit across shards to finish");
+                    throw new SqlError(
+                            ErrorCode.LOCK_WAIT_TIMEOUT, "Timed out waiting for a commit across shards to finish");
                 }
                 if (pass.commits && inside.stream().allMatch(other -> mayOvertake(other, waited))) {
                     inside.clear();

@@ -19,6 +19,7 @@ import org.shardscope.engine.catalog.Catalog;
 import org.shardscope.engine.catalog.ShardId;
 import org.shardscope.engine.catalog.TabletType;
 import org.shardscope.engine.columnar.ColumnStore;
+import org.shardscope.engine.value.ErrorCode;
 import org.shardscope.engine.value.SqlError;
 
 /** What all sessions' transactions share: two-phase commit, its recovery, and the search for deadlocks. */
@@ -161,7 +162,7 @@ public final class Coordinator implements AutoCloseable {
         observer.accept(Step.COMMITTED);
         for (ServedTablet behind : lost(branches)) {
             diagnostics.warn(
-                    1105,
+                    ErrorCode.GENERAL,
                     "The transaction is committed. Shard %s applies it when its server answers again"
                             .formatted(behind.shard()));
         }
@@ -175,7 +176,7 @@ public final class Coordinator implements AutoCloseable {
         try {
             log.commit(xid);
         } catch (IOException e) {
-            throw new SqlError(1180, "HY000", "The transaction was rolled back: " + e.getMessage());
+            throw new SqlError(ErrorCode.COMMIT_FAILED, "The transaction was rolled back: " + e.getMessage());
         }
     }
 

@@ -13,6 +13,7 @@ import java.util.Set;
 import org.shardscope.collations.ServerKind;
 import org.shardscope.engine.tablet.ConnectionSettings;
 import org.shardscope.engine.tablet.PooledConnection;
+import org.shardscope.engine.value.ErrorCode;
 import org.shardscope.engine.value.SqlError;
 import org.shardscope.engine.wire.Row;
 
@@ -77,7 +78,8 @@ final class DeadlockDetector {
             if (live.contains(wait) && leadsTo(wait.link(), wait, live, new HashSet<>())) {
                 wait.link()
                         .interrupt(new SqlError(
-                                1213, "40001", "Deadlock found when trying to get lock; try restarting transaction"));
+                                ErrorCode.DEADLOCK,
+                                "Deadlock found when trying to get lock; try restarting transaction"));
                 live.removeIf(other -> other.link().equals(wait.link()));
             }
         }

@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.Supplier;
+import org.shardscope.engine.value.ErrorCode;
 import org.shardscope.engine.value.SqlError;
 import org.shardscope.engine.wire.Row;
 import org.shardscope.engine.wire.ServerConnection;
@@ -26,8 +27,8 @@ public final class Diagnostics {
         return count;
     }
 
-    public void warn(int code, String message) {
-        add(new Condition("Warning", code, message));
+    public void warn(ErrorCode code, String message) {
+        add(new Condition("Warning", code.number(), message));
     }
 
     public List<Condition> errors() {

@@ -4,11 +4,11 @@ import java.time.Duration;
 import java.util.concurrent.locks.LockSupport;
 import org.shardscope.engine.tablet.ConnectionSettings;
 import org.shardscope.engine.tablet.PooledConnection;
+import org.shardscope.engine.value.ErrorCode;
 import org.shardscope.engine.value.SqlError;
 
 /** Takes connections away from a session that holds up a change. */
 final class Evictions {
-    private static final int UNKNOWN_THREAD = 1094;
     private static final Duration LIMIT = Duration.ofSeconds(10);
     private static final Duration POLL = Duration.ofMillis(2);
 
@@ -16,8 +16,7 @@ final class Evictions {
 
     static SqlError error(Hold.Scope scope) {
         return new SqlError(
-                1213,
-                "40001",
+                ErrorCode.DEADLOCK,
                 "The transaction was rolled back, as it held up a change to %s; try restarting transaction"
                         .formatted(scope));
     }
@@ -33,7 +32,7 @@ final class Evictions {
                 LockSupport.parkNanos(POLL.toNanos());
             }
         } catch (SqlError e) {
-            if (e.code() == UNKNOWN_THREAD) {
+            if (e.is(ErrorCode.UNKNOWN_THREAD)) {
                 return;
             }
             throw e;

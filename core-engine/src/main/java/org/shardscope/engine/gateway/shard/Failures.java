@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import java.lang.System.Logger.Level;
 import org.jspecify.annotations.Nullable;
+import org.shardscope.engine.value.ErrorCode;
 import org.shardscope.engine.value.SqlError;
 
 /** Errors that several parts of the gateway raise. */
@@ -16,9 +17,10 @@ public final class Failures {
     public static SqlError toSqlError(Throwable failure) {
         return switch (failure) {
             case SqlError error -> error;
-            case StackOverflowError _ -> new SqlError(1436, "HY000", "The statement is nested too deeply");
+            case StackOverflowError _ ->
+                new SqlError(ErrorCode.NESTED_TOO_DEEPLY, "The statement is nested too deeply");
             case OutOfMemoryError _ ->
-                new SqlError(1041, "HY000", "The gateway has too little memory for this statement");
+                new SqlError(ErrorCode.OUT_OF_MEMORY, "The gateway has too little memory for this statement");
             default -> {
                 LOG.log(Level.ERROR, "a statement failed inside the gateway", failure);
                 yield SqlError.general("Internal error in the gateway: " + failure);
@@ -27,21 +29,20 @@ public final class Failures {
     }
 
     public static SqlError interrupted() {
-        return new SqlError(1317, "70100", "Query execution was interrupted");
+        return new SqlError(ErrorCode.INTERRUPTED, "Query execution was interrupted");
     }
 
     static SqlError shuttingDown() {
-        return new SqlError(1053, "08S01", "Server shutdown in progress");
+        return new SqlError(ErrorCode.SHUTTING_DOWN, "Server shutdown in progress");
     }
 
     public static SqlError noDatabase() {
-        return new SqlError(1046, "3D000", "No database selected");
+        return new SqlError(ErrorCode.NO_DATABASE_SELECTED, "No database selected");
     }
 
     public static SqlError wrongValue(String variable, @Nullable String value) {
         return new SqlError(
-                1231,
-                "42000",
+                ErrorCode.WRONG_VALUE_FOR_VARIABLE,
                 "Variable '%s' can't be set to the value of '%s'"
                         .formatted(variable, requireNonNullElse(value, "NULL")));
     }

@@ -9,8 +9,8 @@ import org.jspecify.annotations.Nullable;
 import org.shardscope.engine.catalog.ShardId;
 import org.shardscope.engine.catalog.TabletType;
 import org.shardscope.engine.tablet.ConnectionSettings;
+import org.shardscope.engine.value.ErrorCode;
 import org.shardscope.engine.value.SqlError;
-import org.shardscope.engine.wire.ServerConnection;
 
 /**
  * The connections that one session has borrowed. It finds each a tablet, waits for a shard that is changing its
@@ -41,7 +41,7 @@ final class Loans {
             try {
                 return borrowFromAny(shard, type, wanted);
             } catch (SqlError e) {
-                boolean gone = e.code() == ServerConnection.UNREACHABLE || e.code() == ServerConnection.LOST;
+                boolean gone = e.isServerGone();
                 if (!gone || coordinator.isClosed() || !waiting) {
                     throw e;
                 }
@@ -60,11 +60,11 @@ final class Loans {
             try {
                 return borrow(tablet, wanted);
             } catch (SqlError e) {
-                if (e.code() != ServerConnection.UNREACHABLE) {
+                if (!e.is(ErrorCode.SERVER_UNREACHABLE)) {
                     throw e;
                 }
                 if (attempt == candidates.size()) {
-                    throw new SqlError(e.code(), e.sqlState(), "Shard " + shard + " is down. " + e.getMessage());
+                    throw e.reworded("Shard " + shard + " is down. " + e.getMessage());
                 }
             }
         }

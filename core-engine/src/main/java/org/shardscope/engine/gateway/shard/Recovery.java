@@ -22,6 +22,7 @@ import org.shardscope.engine.tablet.BranchHandover;
 import org.shardscope.engine.tablet.ConnectionSettings;
 import org.shardscope.engine.tablet.PooledConnection;
 import org.shardscope.engine.tablet.QueryService;
+import org.shardscope.engine.value.ErrorCode;
 import org.shardscope.engine.value.SqlError;
 import org.shardscope.engine.wire.ServerConnection;
 
@@ -32,8 +33,6 @@ final class Recovery {
     private static final System.Logger LOG = System.getLogger(Recovery.class.getName());
     private static final Duration RETRY_PAUSE = Duration.ofMillis(20);
     private static final int MAX_ROUNDS = 250;
-    private static final int UNKNOWN_XID = 1397;
-    private static final int ROLLED_BACK = 1402;
 
     private final DecisionLog log;
     private final Tablets tablets;
@@ -211,7 +210,7 @@ final class Recovery {
             try {
                 server.update((log.isCommitted(xid) ? "XA COMMIT '" : "XA ROLLBACK '") + xid + "'");
             } catch (SqlError e) {
-                if (e.code() != UNKNOWN_XID && e.code() != ROLLED_BACK) {
+                if (!e.is(ErrorCode.UNKNOWN_XID, ErrorCode.XA_ROLLED_BACK)) {
                     throw e;
                 }
                 allEnded = false;

@@ -3,6 +3,7 @@ package org.shardscope.engine.gateway.shard;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
+import org.shardscope.engine.value.ErrorCode;
 import org.shardscope.engine.value.SqlError;
 
 /**
@@ -45,7 +46,7 @@ final class Savepoints {
     }
 
     static SqlError unknown(String name) {
-        return new SqlError(1305, "42000", "SAVEPOINT " + name + " does not exist");
+        return new SqlError(ErrorCode.NO_SUCH_SAVEPOINT, "SAVEPOINT " + name + " does not exist");
     }
 
     void beforeWrite(Branch branch) {

@@ -14,6 +14,7 @@ import org.shardscope.engine.catalog.TabletType;
 import org.shardscope.engine.tablet.ConnectionSettings;
 import org.shardscope.engine.tablet.PlanType;
 import org.shardscope.engine.tablet.PooledConnection;
+import org.shardscope.engine.value.ErrorCode;
 import org.shardscope.engine.value.SqlError;
 import org.shardscope.engine.wire.Reply;
 import org.shardscope.engine.wire.RowStream;
@@ -76,7 +77,9 @@ public final class ShardLink implements AutoCloseable {
 
     public void setTabletType(TabletType type) {
         if (type != tabletType && transaction != null) {
-            throw new SqlError(1568, "25001", "The tablet type can't be changed while a transaction is in progress");
+            throw new SqlError(
+                    ErrorCode.TRANSACTION_IN_PROGRESS,
+                    "The tablet type can't be changed while a transaction is in progress");
         }
         tabletType = type;
     }
@@ -227,7 +230,8 @@ public final class ShardLink implements AutoCloseable {
         Runnable stop = () -> {
             if (statements.get() == statement) {
                 interrupt(new SqlError(
-                        3024, "HY000", "Query execution was interrupted, maximum statement execution time exceeded"));
+                        ErrorCode.STATEMENT_TIMEOUT,
+                        "Query execution was interrupted, maximum statement execution time exceeded"));
             }
         };
         return ForkJoinPool.commonPool().schedule(stop, limit.toMillis(), TimeUnit.MILLISECONDS);
@@ -290,7 +294,7 @@ public final class ShardLink implements AutoCloseable {
 
     /** A connection to any shard of the keyspace that answers. */
     Branch borrowAny(String keyspace) {
-        SqlError failure = new SqlError(1049, "42000", "Unknown database '" + keyspace + "'");
+        SqlError failure = new SqlError(ErrorCode.UNKNOWN_DATABASE, "Unknown database '" + keyspace + "'");
         for (ShardId shard : allShards()) {
             if (shard.keyspace().equals(keyspace)) {
                 try {

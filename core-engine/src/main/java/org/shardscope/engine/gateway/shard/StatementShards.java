@@ -28,11 +28,11 @@ import org.shardscope.engine.plan.Describer;
 import org.shardscope.engine.sql.Locking;
 import org.shardscope.engine.tablet.ConnectionSettings;
 import org.shardscope.engine.tablet.PlanType;
+import org.shardscope.engine.value.ErrorCode;
 import org.shardscope.engine.value.SqlError;
 import org.shardscope.engine.wire.Ok;
 import org.shardscope.engine.wire.Reply;
 import org.shardscope.engine.wire.RowStream;
-import org.shardscope.engine.wire.ServerConnection;
 
 /**
  * One statement's use of the shards, which ends with {@link #finish} or {@link #fail}.
@@ -41,8 +41,6 @@ import org.shardscope.engine.wire.ServerConnection;
  * its own.
  */
 public final class StatementShards implements ShardSession {
-    private static final int DEADLOCK = 1213;
-    private static final int INTERRUPTED = 1317;
 
     private final ShardLink link;
     private final @Nullable Transaction client;
@@ -256,20 +254,20 @@ public final class StatementShards implements ShardSession {
         tidy();
         SqlError eviction = link.loans.eviction();
         // A lone write may have committed just before its connection was cut.
-        boolean outcomeKnown = transaction != null || cause.code() != ServerConnection.LOST;
+        boolean outcomeKnown = transaction != null || !cause.is(ErrorCode.CONNECTION_LOST);
         endOwnTransaction(false);
         if (eviction != null && outcomeKnown) {
             link.rollback();
             return eviction;
         }
         SqlError interruption = link.interruption();
-        SqlError error = interruption != null && cause.code() == INTERRUPTED ? interruption : cause;
+        SqlError error = interruption != null && cause.is(ErrorCode.INTERRUPTED) ? interruption : cause;
         SqlError loss = client == null ? null : client.loss();
-        if (loss == null && error.code() != DEADLOCK) {
+        if (loss == null && !error.is(ErrorCode.DEADLOCK)) {
             return error;
         }
         link.rollback();
-        return loss == null || loss.code() == DEADLOCK
+        return loss == null || loss.is(ErrorCode.DEADLOCK)
                 ? requireNonNullElse(loss, error)
                 : new SqlError(loss.code(), "40000", loss.getMessage() + ". The transaction was rolled back");
     }

@@ -5,8 +5,8 @@ import java.util.List;
 import org.shardscope.engine.catalog.Catalog;
 import org.shardscope.engine.catalog.ShardId;
 import org.shardscope.engine.catalog.TabletType;
+import org.shardscope.engine.value.ErrorCode;
 import org.shardscope.engine.value.SqlError;
-import org.shardscope.engine.wire.ServerConnection;
 
 /** The tablets that the gateway sends queries to, which change while it runs. */
 public final class Tablets {
@@ -37,7 +37,7 @@ public final class Tablets {
                 return;
             }
         }
-        throw new SqlError(ServerConnection.UNREACHABLE, "HY000", tablet.alias() + " has changed its role");
+        throw new SqlError(ErrorCode.SERVER_UNREACHABLE, tablet.alias() + " has changed its role");
     }
 
     /** Whether a statement that finds no tablet of the shard should wait for one. */

@@ -7,6 +7,7 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Predicate;
 import org.shardscope.engine.catalog.ShardId;
+import org.shardscope.engine.value.ErrorCode;
 import org.shardscope.engine.value.SqlError;
 
 /**
@@ -16,8 +17,6 @@ import org.shardscope.engine.value.SqlError;
  * the tickets. So one of the two sees the other, and while there is no hold a statement takes no shared lock.
  */
 final class Traffic {
-    /** MySQL's "Table definition has changed, please retry transaction". */
-    private static final int STALE_PLAN = 1412;
 
     private static final long POLL_MILLIS = 50;
 
@@ -60,10 +59,10 @@ final class Traffic {
         }
 
         boolean wasTurnedBack(SqlError error) {
-            return turnedBack && error.code() == STALE_PLAN;
+            return turnedBack && error.is(ErrorCode.STALE_PLAN);
         }
 
-        /** Waits for any hold on the keyspace, and throws {@link #STALE_PLAN} if the statement must start again. */
+        /** Waits for any hold on the keyspace, and throws {@link ErrorCode#STALE_PLAN} if the statement must start again. */
         void enter(String keyspace) {
             if (keyspaces.contains(keyspace)) {
                 return;
@@ -72,7 +71,7 @@ final class Traffic {
             if (plannedAt != layout.get()) {
                 keyspaces.remove(keyspace);
                 turnedBack = true;
-                throw new SqlError(STALE_PLAN, "HY000", "The tables moved while the statement ran; try it again");
+                throw new SqlError(ErrorCode.STALE_PLAN, "The tables moved while the statement ran; try it again");
             }
         }
 

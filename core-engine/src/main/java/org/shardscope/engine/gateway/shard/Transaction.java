@@ -12,6 +12,7 @@ import org.shardscope.collations.ServerKind;
 import org.shardscope.engine.catalog.ShardId;
 import org.shardscope.engine.gateway.shard.Branch.Work;
 import org.shardscope.engine.tablet.PlanType;
+import org.shardscope.engine.value.ErrorCode;
 import org.shardscope.engine.value.SqlError;
 
 /** One transaction over the shards, begun by a client or made for a single statement. Shards join when first used. */
@@ -111,8 +112,7 @@ final class Transaction {
 
     static SqlError snapshotOvertaken() {
         return new SqlError(
-                1213,
-                "40001",
+                ErrorCode.DEADLOCK,
                 "A commit across shards came between this statement's reads; try restarting transaction");
     }
 
@@ -217,7 +217,7 @@ final class Transaction {
                     end(writers.subList(done + 1, writers.size()), false);
                     for (Branch committed : writers.subList(0, done)) {
                         diagnostics.warn(
-                                301,
+                                ErrorCode.PARTIAL_COMMIT,
                                 "The commit failed after shard %s had committed".formatted(committed.tablet.shard()));
                     }
                     throw e;

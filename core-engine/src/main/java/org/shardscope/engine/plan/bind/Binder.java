@@ -22,6 +22,7 @@ import org.shardscope.engine.sql.SelectItem.Item;
 import org.shardscope.engine.sql.SelectItem.Star;
 import org.shardscope.engine.sql.TableExpression;
 import org.shardscope.engine.sql.TableName;
+import org.shardscope.engine.value.ErrorCode;
 import org.shardscope.engine.value.SqlError;
 
 /** Turns a parsed query into a {@link BoundQuery}. */
@@ -235,14 +236,14 @@ public final class Binder {
         TableName qualifier = star.qualifier();
         if (qualifier == null) {
             if (from.ranges().isEmpty()) {
-                throw new SqlError(1096, "HY000", "No tables used");
+                throw new SqlError(ErrorCode.NO_TABLES_USED, "No tables used");
             }
             return from.fields();
         }
         return from.ranges().stream()
                 .filter(range -> range.isNamed(qualifier.schema(), qualifier.name()))
                 .findFirst()
-                .orElseThrow(() -> new SqlError(1051, "42S02", "Unknown table '" + qualifier + "'"))
+                .orElseThrow(() -> new SqlError(ErrorCode.UNKNOWN_TABLE, "Unknown table '" + qualifier + "'"))
                 .starFields();
     }
 
@@ -260,7 +261,8 @@ public final class Binder {
                         .toList();
             case Exposed(List<String> names) -> {
                 if (names.size() != items.size()) {
-                    findings.problem(1353, "HY000", "The column list and the select list have different lengths");
+                    findings.problem(
+                            ErrorCode.WRONG_COLUMN_LIST, "The column list and the select list have different lengths");
                     yield items;
                 }
                 yield IntStream.range(0, items.size())

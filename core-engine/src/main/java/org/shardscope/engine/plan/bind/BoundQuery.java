@@ -44,9 +44,6 @@ public record BoundQuery(
     /** The name of the column that stands for a star when a table's columns are unknown. No real one is empty. */
     public static final String ALL_COLUMNS = "";
 
-    /** The code of the problem with a column that any of several tables might have. */
-    public static final int OWNER_UNKNOWN = 1105;
-
     /** A table or view as the client named it, and its name in each keyspace that has it. */
     public record WrittenName(TableName written, Map<String, String> nameByKeyspace) {}
 

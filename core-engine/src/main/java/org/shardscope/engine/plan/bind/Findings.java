@@ -10,6 +10,7 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import org.shardscope.engine.sql.Query;
 import org.shardscope.engine.sql.TableName;
+import org.shardscope.engine.value.ErrorCode;
 import org.shardscope.engine.value.SqlError;
 
 /** What binding has learnt about a statement so far. */
@@ -42,9 +43,9 @@ final class Findings {
         writtenNames.add(new BoundQuery.WrittenName(name, nameByKeyspace));
     }
 
-    void problem(int code, String sqlState, String message) {
+    void problem(ErrorCode code, String message) {
         if (problem == null) {
-            problem = new SqlError(code, sqlState, message);
+            problem = new SqlError(code, message);
         }
     }
 

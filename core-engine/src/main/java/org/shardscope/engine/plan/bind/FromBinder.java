@@ -35,6 +35,7 @@ import org.shardscope.engine.sql.TableExpression.Join;
 import org.shardscope.engine.sql.TableExpression.JsonTable;
 import org.shardscope.engine.sql.TableExpression.TableList;
 import org.shardscope.engine.sql.TableName;
+import org.shardscope.engine.value.ErrorCode;
 import org.shardscope.engine.value.SqlError;
 
 /** Resolves the tables of a FROM clause, and works out which columns they offer. */
@@ -150,7 +151,7 @@ final class FromBinder {
     private Bound view(View view, Keyspace keyspace, String visibleName) {
         String name = keyspace.name() + "." + view.name();
         if (!openViews.add(name)) {
-            throw new SqlError(1462, "HY000", name + " contains view recursion");
+            throw new SqlError(ErrorCode.RECURSIVE_VIEW, name + " contains view recursion");
         }
         Dialect stored =
                 new Dialect(context.dialect().server(), context.dialect().version(), Set.of());
@@ -272,10 +273,10 @@ final class FromBinder {
         List<Column> known = side.known(Column.of(name));
         List<Column> found = known.isEmpty() ? side.possible(Column.of(name)) : known;
         if (found.isEmpty()) {
-            throw new SqlError(1054, "42S22", "Unknown column '" + name + "' in 'from clause'");
+            throw new SqlError(ErrorCode.UNKNOWN_COLUMN, "Unknown column '" + name + "' in 'from clause'");
         }
         if (found.size() > 1) {
-            findings.problem(1052, "23000", "Column '" + name + "' in from clause is ambiguous");
+            findings.problem(ErrorCode.AMBIGUOUS_NAME, "Column '" + name + "' in from clause is ambiguous");
         }
         return found.getFirst();
     }

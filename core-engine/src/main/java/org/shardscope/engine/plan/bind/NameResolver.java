@@ -16,6 +16,7 @@ import org.shardscope.engine.sql.Query;
 import org.shardscope.engine.sql.Rewriter;
 import org.shardscope.engine.sql.SelectItem.Item;
 import org.shardscope.engine.sql.Window;
+import org.shardscope.engine.value.ErrorCode;
 
 /** Resolves the column names in the expressions of one clause, by the servers' rules for that clause. */
 final class NameResolver extends Rewriter {
@@ -105,8 +106,7 @@ final class NameResolver extends Rewriter {
                 columns = level.from().possible(name);
                 if (columns.size() > 1) {
                     findings.problem(
-                            BoundQuery.OWNER_UNKNOWN,
-                            "HY000",
+                            ErrorCode.GENERAL,
                             "With no schema, the table of column '" + name.name() + "' is unknown. Qualify it");
                 }
             }
@@ -114,11 +114,11 @@ final class NameResolver extends Rewriter {
                 return columns.getFirst();
             }
             if (!columns.isEmpty()) {
-                findings.problem(1052, "23000", "Column '" + Printer.display(name) + "' is ambiguous");
+                findings.problem(ErrorCode.AMBIGUOUS_NAME, "Column '" + Printer.display(name) + "' is ambiguous");
                 return Column.of(name.name());
             }
         }
-        findings.problem(1054, "42S22", "Unknown column '" + Printer.display(name) + "'");
+        findings.problem(ErrorCode.UNKNOWN_COLUMN, "Unknown column '" + Printer.display(name) + "'");
         return Column.of(name.name());
     }
 

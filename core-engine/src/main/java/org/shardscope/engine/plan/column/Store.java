@@ -1,6 +1,7 @@
 package org.shardscope.engine.plan.column;
 
 import java.util.Locale;
+import org.shardscope.engine.value.ErrorCode;
 import org.shardscope.engine.value.SqlError;
 
 /** Where a query reads its tables. */
@@ -12,12 +13,6 @@ public enum Store {
     /** The column store only hands over rows, and a server computes everything. Users cannot name it. */
     COLUMN_SCANS;
 
-    /** The error of a query that met a value which the column store cannot compute as a server would. */
-    public static final int INEXACT = 3877;
-
-    /** The error of a query whose tables the column store lacks, or does not have up to date in time. */
-    public static final int UNAVAILABLE = 3889;
-
     public static Store parse(String name) {
         return switch (name.toLowerCase(Locale.ROOT)) {
             case "auto" -> AUTO;
@@ -25,14 +20,13 @@ public enum Store {
             case "column" -> COLUMN;
             default ->
                 throw new SqlError(
-                        1231,
-                        "42000",
+                        ErrorCode.WRONG_VALUE_FOR_VARIABLE,
                         "Variable 'store' can't be set to the value of '" + name + "': it takes auto, row or column");
         };
     }
 
     public static SqlError unavailable(String reason) {
-        return new SqlError(UNAVAILABLE, "HY000", "The column store cannot answer: " + reason);
+        return new SqlError(ErrorCode.COLUMN_STORE_UNAVAILABLE, "The column store cannot answer: " + reason);
     }
 
     @Override

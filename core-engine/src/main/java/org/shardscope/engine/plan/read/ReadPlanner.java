@@ -27,6 +27,7 @@ import org.shardscope.engine.sql.Query.Select;
 import org.shardscope.engine.sql.Rewriter;
 import org.shardscope.engine.value.ColumnDefinition;
 import org.shardscope.engine.value.ColumnType;
+import org.shardscope.engine.value.ErrorCode;
 import org.shardscope.engine.value.SqlError;
 import org.shardscope.engine.value.ValueType;
 
@@ -234,7 +235,7 @@ public final class ReadPlanner {
         SqlError problem = bound.problem();
         // Where all the tables lie together, it does not matter which of them has a column.
         if (problem != null
-                && !(problem.code() == BoundQuery.OWNER_UNKNOWN
+                && !(problem.is(ErrorCode.GENERAL)
                         && bound.query() instanceof Select select
                         && new Colocation(bound, context).ofRows(select) != null)) {
             throw problem;

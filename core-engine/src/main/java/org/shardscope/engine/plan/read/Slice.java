@@ -7,6 +7,7 @@ import org.shardscope.engine.sql.Expression;
 import org.shardscope.engine.sql.Expression.Literal;
 import org.shardscope.engine.sql.Limit;
 import org.shardscope.engine.sql.Printer;
+import org.shardscope.engine.value.ErrorCode;
 import org.shardscope.engine.value.SqlError;
 
 /** A LIMIT clause as numbers. */
@@ -28,7 +29,7 @@ record Slice(long offset, long count) {
                     .min(BigInteger.valueOf(Long.MAX_VALUE))
                     .longValue();
         }
-        throw new SqlError(1210, "HY000", "LIMIT needs a whole number, not " + Printer.display(value));
+        throw new SqlError(ErrorCode.WRONG_ARGUMENTS, "LIMIT needs a whole number, not " + Printer.display(value));
     }
 
     /** How many rows come up to the last wanted one. Any one shard may hold them all. */

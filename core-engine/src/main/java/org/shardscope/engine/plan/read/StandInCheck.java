@@ -1,7 +1,6 @@
 package org.shardscope.engine.plan.read;
 
 import java.util.List;
-import java.util.Set;
 import org.shardscope.engine.plan.Describer;
 import org.shardscope.engine.plan.PlanContext;
 import org.shardscope.engine.plan.bind.BoundQuery;
@@ -14,12 +13,22 @@ import org.shardscope.engine.sql.SelectItem;
 import org.shardscope.engine.sql.SelectItem.Item;
 import org.shardscope.engine.sql.TableExpression;
 import org.shardscope.engine.sql.TableExpression.Derived;
+import org.shardscope.engine.value.ErrorCode;
 import org.shardscope.engine.value.SqlError;
 
 /** Has a server check the form of a query across keyspaces, with a row of NULLs in the place of each table. */
 final class StandInCheck extends Rewriter {
     /** Errors of names, grouping and column counts. Others may come from the stand-ins' lack of types and keys. */
-    private static final Set<Integer> ERRORS_OF_FORM = Set.of(1052, 1054, 1056, 1060, 1111, 1222, 1241, 1247);
+    private static final ErrorCode[] ERRORS_OF_FORM = {
+        ErrorCode.AMBIGUOUS_NAME,
+        ErrorCode.UNKNOWN_COLUMN,
+        ErrorCode.CANNOT_GROUP_ON,
+        ErrorCode.DUPLICATE_COLUMN,
+        ErrorCode.MISPLACED_AGGREGATE,
+        ErrorCode.WRONG_COLUMN_COUNT,
+        ErrorCode.WRONG_OPERAND_COLUMNS,
+        ErrorCode.ILLEGAL_REFERENCE
+    };
 
     private final BoundQuery bound;
 
@@ -33,7 +42,7 @@ final class StandInCheck extends Rewriter {
                     context.catalog().keyspaces().getFirst().name(),
                     Printer.print(new StandInCheck(bound).query(bound.query())));
         } catch (SqlError error) {
-            if (ERRORS_OF_FORM.contains(error.code())) {
+            if (error.is(ERRORS_OF_FORM)) {
                 throw error;
             }
         }

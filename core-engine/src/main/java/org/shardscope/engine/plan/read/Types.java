@@ -41,6 +41,7 @@ import org.shardscope.engine.sql.TableExpression;
 import org.shardscope.engine.sql.TableExpression.Derived;
 import org.shardscope.engine.sql.TableExpression.JsonTable;
 import org.shardscope.engine.value.ColumnType;
+import org.shardscope.engine.value.ErrorCode;
 import org.shardscope.engine.value.SqlError;
 import org.shardscope.engine.value.ValueType;
 import org.shardscope.engine.value.ValueType.Kind;
@@ -114,7 +115,8 @@ final class Types {
             return left;
         }
         if (left.size() != right.size()) {
-            throw new SqlError(1222, "21000", "The used SELECT statements have a different number of columns");
+            throw new SqlError(
+                    ErrorCode.WRONG_COLUMN_COUNT, "The used SELECT statements have a different number of columns");
         }
         List<ValueType> common = new ArrayList<>();
         for (int i = 0; i < left.size(); i++) {

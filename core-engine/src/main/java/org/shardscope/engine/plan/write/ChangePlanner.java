@@ -21,6 +21,7 @@ import org.shardscope.engine.sql.Printer;
 import org.shardscope.engine.sql.Statement;
 import org.shardscope.engine.sql.TableExpression;
 import org.shardscope.engine.sql.TableName;
+import org.shardscope.engine.value.ErrorCode;
 import org.shardscope.engine.value.SqlError;
 
 /** Plans an UPDATE or DELETE: sent to the shards as it is where they need no help, and otherwise done by key. */
@@ -102,7 +103,9 @@ final class ChangePlanner {
             for (TableName name : delete.targets()) {
                 Source source = from.named(name.name());
                 if (source == null) {
-                    throw new SqlError(1109, "42S02", "Unknown table '%s' in MULTI DELETE".formatted(name.name()));
+                    throw new SqlError(
+                            ErrorCode.UNKNOWN_TARGET_TABLE,
+                            "Unknown table '%s' in MULTI DELETE".formatted(name.name()));
                 }
                 bySource.put(source, List.of());
             }
@@ -118,8 +121,7 @@ final class ChangePlanner {
     private Target target(Source source, List<Assignment> assignments) {
         if (!(source.expression() instanceof TableExpression.Table named) || names.isCte(named.name())) {
             throw new SqlError(
-                    1288,
-                    "HY000",
+                    ErrorCode.TABLE_NOT_UPDATABLE,
                     "The target table %s of the %s is not updatable".formatted(source.name(), rows.verb()));
         }
         WrittenTable table = names.written(named.name());

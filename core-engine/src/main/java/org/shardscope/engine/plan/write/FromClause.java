@@ -8,6 +8,7 @@ import org.shardscope.engine.catalog.Table;
 import org.shardscope.engine.sql.Expression;
 import org.shardscope.engine.sql.Query;
 import org.shardscope.engine.sql.TableExpression;
+import org.shardscope.engine.value.ErrorCode;
 import org.shardscope.engine.value.SqlError;
 
 /** The tables of a FROM clause, as far as a write needs them to tell whose a column is. */
@@ -92,10 +93,11 @@ final class FromClause {
         }
         if (owners.isEmpty()) {
             String name = (column.table() == null ? "" : column.table() + ".") + column.name();
-            throw new SqlError(1054, "42S22", "Unknown column '%s' in 'field list'".formatted(name));
+            throw new SqlError(ErrorCode.UNKNOWN_COLUMN, "Unknown column '%s' in 'field list'".formatted(name));
         }
         if (owners.size() > 1 && !mergesColumns && owners.getFirst().surelyHas(column.name())) {
-            throw new SqlError(1052, "23000", "Column '%s' in field list is ambiguous".formatted(column.name()));
+            throw new SqlError(
+                    ErrorCode.AMBIGUOUS_NAME, "Column '%s' in field list is ambiguous".formatted(column.name()));
         }
         return owners.getFirst();
     }

@@ -17,6 +17,7 @@ import org.shardscope.engine.sql.Expression;
 import org.shardscope.engine.sql.Printer;
 import org.shardscope.engine.sql.Query;
 import org.shardscope.engine.sql.Statement.Insert;
+import org.shardscope.engine.value.ErrorCode;
 import org.shardscope.engine.value.SqlError;
 
 /**
@@ -105,7 +106,7 @@ public record InsertPlan(
     }
 
     public static SqlError wrongWidth(int row) {
-        return new SqlError(1136, "21S01", "Column count doesn't match value count at row " + row);
+        return new SqlError(ErrorCode.WRONG_VALUE_COUNT, "Column count doesn't match value count at row " + row);
     }
 
     /** Where a column is in each of the statement's rows, or -1. */

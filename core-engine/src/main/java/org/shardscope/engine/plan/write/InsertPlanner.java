@@ -23,6 +23,7 @@ import org.shardscope.engine.sql.Statement;
 import org.shardscope.engine.sql.Statement.Insert;
 import org.shardscope.engine.sql.TableExpression;
 import org.shardscope.engine.sql.TableName;
+import org.shardscope.engine.value.ErrorCode;
 import org.shardscope.engine.value.SqlError;
 
 /** Plans an INSERT or REPLACE. */
@@ -162,7 +163,7 @@ final class InsertPlanner {
         try {
             ReadPlanner.plan(Query.Select.of(List.of(SelectItem.of(subquery)), List.of()), context);
         } catch (SqlError e) {
-            boolean readsRow = e.code() == 1054
+            boolean readsRow = e.is(ErrorCode.UNKNOWN_COLUMN)
                     && Rewriter.find(subquery, Expression.Column.class).stream()
                             .anyMatch(column -> target.table().findColumn(column.name()) != null
                                     && e.getMessage().contains(column.name()));

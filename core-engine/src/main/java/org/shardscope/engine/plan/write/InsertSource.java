@@ -11,6 +11,7 @@ import org.shardscope.engine.sql.Query.Select;
 import org.shardscope.engine.sql.SelectItem;
 import org.shardscope.engine.sql.TableExpression;
 import org.shardscope.engine.sql.TableName;
+import org.shardscope.engine.value.ErrorCode;
 import org.shardscope.engine.value.SqlError;
 
 /** The query of an INSERT ... SELECT whose rows pass through the engine. */
@@ -149,7 +150,8 @@ final class InsertSource {
         List<FromClause.Source> owners = from.owners(column);
         if (column.table() == null && target.findColumn(column.name()) != null) {
             if (select.groupBy().isEmpty() && owners.stream().anyMatch(owner -> owner.surelyHas(column.name()))) {
-                throw new SqlError(1052, "23000", "Column '%s' in field list is ambiguous".formatted(column.name()));
+                throw new SqlError(
+                        ErrorCode.AMBIGUOUS_NAME, "Column '%s' in field list is ambiguous".formatted(column.name()));
             }
             return value;
         }

@@ -19,6 +19,7 @@ import org.shardscope.engine.sql.Expressions;
 import org.shardscope.engine.sql.OrderItem;
 import org.shardscope.engine.sql.Query;
 import org.shardscope.engine.sql.Rewriter;
+import org.shardscope.engine.value.ErrorCode;
 import org.shardscope.engine.value.SqlError;
 
 /** Builds the locking SELECT that finds an UPDATE's or DELETE's rows, and the changes that follow from it. */
@@ -63,7 +64,8 @@ final class KeyedWritePlanner {
         for (OrderItem item : rows.select().orderBy()) {
             if (item.expression() instanceof Expression.Literal position
                     && position.kind() == Expression.Literal.Kind.INTEGER) {
-                throw new SqlError(1054, "42S22", "Unknown column '%s' in 'order clause'".formatted(position.value()));
+                throw new SqlError(
+                        ErrorCode.UNKNOWN_COLUMN, "Unknown column '%s' in 'order clause'".formatted(position.value()));
             }
         }
     }
@@ -84,8 +86,7 @@ final class KeyedWritePlanner {
         }
         if (context.catalog().server() == ServerKind.MYSQL && readsInSubquery(table)) {
             throw new SqlError(
-                    1093,
-                    "HY000",
+                    ErrorCode.TARGET_TABLE_READ,
                     "You can't specify target table '%s' for update in FROM clause"
                             .formatted(target.source().name()));
         }

@@ -16,6 +16,7 @@ import org.shardscope.engine.sql.Rewriter;
 import org.shardscope.engine.sql.Statement;
 import org.shardscope.engine.sql.TableExpression;
 import org.shardscope.engine.sql.TableName;
+import org.shardscope.engine.value.ErrorCode;
 import org.shardscope.engine.value.SqlError;
 
 /** The tables that a write names anywhere, and their names on a shard. */
@@ -67,7 +68,7 @@ final class TableNames {
         if (table.schema() == null
                 && table.keyspace().schema() != null
                 && table.keyspace().sharded()) {
-            throw new SqlError(1146, "42S02", "Table '%s' doesn't exist".formatted(table));
+            throw new SqlError(ErrorCode.NO_SUCH_TABLE, "Table '%s' doesn't exist".formatted(table));
         }
         return new WrittenTable(context.catalog(), table);
     }

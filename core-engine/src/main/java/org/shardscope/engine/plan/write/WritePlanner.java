@@ -12,6 +12,7 @@ import org.shardscope.engine.sql.SelectItem;
 import org.shardscope.engine.sql.Statement;
 import org.shardscope.engine.sql.TableExpression;
 import org.shardscope.engine.sql.TableName;
+import org.shardscope.engine.value.ErrorCode;
 import org.shardscope.engine.value.SqlError;
 
 /** The way into this package. */
@@ -22,8 +23,7 @@ public final class WritePlanner {
     public static WritePlan plan(Statement statement, PlanContext context) {
         if (context.tabletType() != TabletType.PRIMARY) {
             throw new SqlError(
-                    1290,
-                    "HY000",
+                    ErrorCode.READ_ONLY_SERVER,
                     "The session targets %s tablets, and only a primary can write"
                             .formatted(context.tabletType().lowerCase()));
         }
@@ -70,7 +70,7 @@ public final class WritePlanner {
         Table sequence = requireSequence(context.catalog().findTable(name.schema(), name.name(), context.keyspace()));
         if (!(next.count() instanceof Expression.Literal count)
                 || !count.value().matches("0*[1-9][0-9]{0,11}")) {
-            throw new SqlError(1210, "HY000", "NEXT n VALUES takes a whole number from 1 to 999999999999");
+            throw new SqlError(ErrorCode.WRONG_ARGUMENTS, "NEXT n VALUES takes a whole number from 1 to 999999999999");
         }
         return new NextValuesPlan(sequence, Long.parseLong(count.value()));
     }

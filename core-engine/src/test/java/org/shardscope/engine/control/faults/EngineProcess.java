@@ -16,9 +16,9 @@ import org.shardscope.engine.control.Endpoints;
 import org.shardscope.engine.control.LocalCluster;
 import org.shardscope.engine.tablet.Loopback;
 import org.shardscope.engine.tablet.Waiting;
+import org.shardscope.engine.value.ErrorCode;
 import org.shardscope.engine.value.SqlError;
 import org.shardscope.engine.wire.ServerAddress;
-import org.shardscope.engine.wire.ServerConnection;
 
 /** A cluster in a JVM of its own, which a test can kill. The test knows it only by its endpoints.json. */
 final class EngineProcess implements AutoCloseable {
@@ -139,7 +139,7 @@ final class EngineProcess implements AutoCloseable {
         try {
             return new ObjectMapper().readTree(endpointsFile.toFile());
         } catch (IOException e) {
-            throw new SqlError(ServerConnection.UNREACHABLE, "HY000", "The engine is down");
+            throw new SqlError(ErrorCode.SERVER_UNREACHABLE, "The engine is down");
         }
     }
 

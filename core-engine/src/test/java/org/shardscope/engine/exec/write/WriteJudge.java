@@ -21,6 +21,7 @@ import org.shardscope.engine.catalog.VSchema;
 import org.shardscope.engine.catalog.VindexValue;
 import org.shardscope.engine.control.Endpoints;
 import org.shardscope.engine.testing.JudgedCluster;
+import org.shardscope.engine.value.ErrorCode;
 import org.shardscope.engine.value.SqlError;
 import org.shardscope.engine.wire.Ok;
 import org.shardscope.engine.wire.Row;
@@ -95,7 +96,7 @@ final class WriteJudge implements AutoCloseable {
         StringBuilder errors = new StringBuilder();
         boolean refused =
                 sql.contains("/* refused */") || (sql.contains("/* refused across shards */") && shards.size() > 1);
-        String expected = refused ? "error " + SqlError.NOT_SUPPORTED : outcome(judge, sql, errors);
+        String expected = refused ? "error " + ErrorCode.NOT_SUPPORTED.number() : outcome(judge, sql, errors);
         String actual = outcome(gateway, sql, errors);
         // Where several rows of an update are bad, shards may come to another one first.
         boolean bothBad = sql.contains("/* any bad row */") && BAD_ROW.containsAll(List.of(expected, actual));

@@ -15,6 +15,7 @@ import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.shardscope.engine.binlog.RowChange;
 import org.shardscope.engine.catalog.ShardId;
+import org.shardscope.engine.value.ErrorCode;
 import org.shardscope.engine.value.SqlError;
 
 /** The rows on which a flow's targets may differ from its sources. */
@@ -133,8 +134,7 @@ final class Backlog {
                 reason, changed(table).contains(key) ? 0 : before.roundsAtRest() + round, before.rounds() + round);
         if (now.roundsAtRest() >= ROUNDS_AT_REST || now.rounds() >= ROUNDS_WHILE_CHANGING) {
             throw new SqlError(
-                    Faults.DUPLICATE,
-                    "23000",
+                    ErrorCode.DUPLICATE_KEY,
                     "%s, so a row of %s cannot be copied"
                             .formatted(reason, table.source().name()));
         }

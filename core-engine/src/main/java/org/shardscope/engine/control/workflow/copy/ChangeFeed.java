@@ -14,6 +14,7 @@ import org.shardscope.engine.binlog.Checkpoint;
 import org.shardscope.engine.binlog.Commit;
 import org.shardscope.engine.binlog.Position;
 import org.shardscope.engine.catalog.ShardId;
+import org.shardscope.engine.value.ErrorCode;
 import org.shardscope.engine.value.SqlError;
 import org.shardscope.engine.wire.ServerConnection;
 
@@ -89,7 +90,7 @@ final class ChangeFeed implements AutoCloseable {
         try {
             server.update(MARK);
         } catch (SqlError e) {
-            if (e.code() != Faults.NO_SUCH_TABLE) {
+            if (!e.is(ErrorCode.NO_SUCH_TABLE)) {
                 throw e;
             }
             server.update("CREATE TABLE IF NOT EXISTS _vt.workflow_mark (id INT PRIMARY KEY, marks BIGINT NOT NULL)");

@@ -5,6 +5,7 @@ import java.util.List;
 import java.util.function.Function;
 import org.shardscope.engine.binlog.Checkpoint;
 import org.shardscope.engine.catalog.ShardId;
+import org.shardscope.engine.value.ErrorCode;
 import org.shardscope.engine.value.SqlError;
 import org.shardscope.engine.wire.ServerConnection;
 
@@ -60,8 +61,7 @@ public final class Collisions {
             pair.forEach(shard -> Checkpoint.beforeCopy(links.to(shard)));
         }
         throw new SqlError(
-                Faults.DUPLICATE,
-                "23000",
+                ErrorCode.DUPLICATE_KEY,
                 "Shards %s and %s each have a row of %s with (%s) = %s, and one shard cannot hold both under the key %s"
                         .formatted(
                                 pair.getFirst().name(),

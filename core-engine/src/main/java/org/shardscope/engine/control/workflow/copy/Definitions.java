@@ -15,6 +15,7 @@ import org.shardscope.engine.sql.Parser;
 import org.shardscope.engine.sql.Printer;
 import org.shardscope.engine.sql.Statement.Ddl;
 import org.shardscope.engine.sql.TableName;
+import org.shardscope.engine.value.ErrorCode;
 import org.shardscope.engine.value.SqlError;
 import org.shardscope.engine.value.SqlText;
 import org.shardscope.engine.wire.ServerConnection;
@@ -45,7 +46,7 @@ public final class Definitions {
                     .hashBytes(SqlText.encode(of(links.to(place.shard()), place.table())))
                     .toString();
         } catch (SqlError e) {
-            if (e.code() != Faults.NO_SUCH_TABLE) {
+            if (!e.is(ErrorCode.NO_SUCH_TABLE)) {
                 throw e;
             }
             return "";

@@ -4,32 +4,40 @@ import static java.util.Objects.requireNonNullElse;
 
 import java.time.Duration;
 import java.time.Instant;
-import java.util.Set;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Supplier;
+import org.shardscope.engine.value.ErrorCode;
 import org.shardscope.engine.value.SqlError;
-import org.shardscope.engine.wire.ServerConnection;
 
 /** Tells the failures that pass by themselves from those that need a person. */
 public final class Faults {
-    static final int DUPLICATE = 1062;
-    static final int NO_SUCH_TABLE = 1146;
 
     /** A server that is gone, read-only or stopping; a wait that timed out or was killed; a deadlock. */
-    private static final Set<Integer> PASSING = Set.of(
-            ServerConnection.UNREACHABLE, ServerConnection.LOST, 1040, 1053, 1180, 1205, 1213, 1290, 1317, 1836, 3572);
+    private static final ErrorCode[] PASSING = {
+        ErrorCode.SERVER_UNREACHABLE,
+        ErrorCode.CONNECTION_LOST,
+        ErrorCode.TOO_MANY_CONNECTIONS,
+        ErrorCode.SHUTTING_DOWN,
+        ErrorCode.COMMIT_FAILED,
+        ErrorCode.LOCK_WAIT_TIMEOUT,
+        ErrorCode.DEADLOCK,
+        ErrorCode.READ_ONLY_SERVER,
+        ErrorCode.INTERRUPTED,
+        ErrorCode.READ_ONLY_MODE,
+        ErrorCode.LOCK_NOT_FREE
+    };
 
     private static final Duration RETRY_PAUSE = Duration.ofMillis(250);
 
     private Faults() {}
 
     public static boolean passes(RuntimeException failure) {
-        return failure instanceof SqlError error && PASSING.contains(error.code());
+        return failure instanceof SqlError error && error.is(PASSING);
     }
 
     /** A failure after which the same work may well succeed. */
     public static SqlError passing(String message) {
-        return new SqlError(1205, "HY000", message);
+        return new SqlError(ErrorCode.LOCK_WAIT_TIMEOUT, message);
     }
 
     /** Repeats the work after each failure that passes, until the time is up. */

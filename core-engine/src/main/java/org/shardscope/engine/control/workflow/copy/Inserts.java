@@ -5,6 +5,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.BiConsumer;
 import java.util.function.BiFunction;
+import org.shardscope.engine.value.ErrorCode;
 import org.shardscope.engine.value.SqlError;
 import org.shardscope.engine.wire.Ok;
 import org.shardscope.engine.wire.ServerConnection;
@@ -65,7 +66,7 @@ public final class Inserts {
         try {
             return statement.apply(0, count).affectedRows();
         } catch (SqlError e) {
-            if (e.code() != Faults.DUPLICATE) {
+            if (!e.is(ErrorCode.DUPLICATE_KEY)) {
                 throw e;
             }
             if (count == 1) {

@@ -4,11 +4,11 @@ import static org.shardscope.engine.sql.Printer.identifier;
 
 import java.util.Collection;
 import java.util.Map;
-import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import org.shardscope.collations.ServerKind;
 import org.shardscope.engine.binlog.Position;
 import org.shardscope.engine.catalog.ShardId;
+import org.shardscope.engine.value.ErrorCode;
 import org.shardscope.engine.value.SqlError;
 import org.shardscope.engine.wire.ServerAddress;
 import org.shardscope.engine.wire.ServerConnection;
@@ -20,7 +20,6 @@ import org.shardscope.engine.wire.ServerConnection;
  */
 public final class Links implements AutoCloseable {
     private static final String USER = "vt_workflow";
-    private static final Set<Integer> LOGIN_REFUSED = Set.of(1044, 1045);
 
     /** Values go to columns of their own type, so nothing needs checking, and nothing may be changed on the way. */
     private static final String SETTINGS = """
@@ -78,7 +77,7 @@ public final class Links implements AutoCloseable {
 
     private void requireOpen() {
         if (closed) {
-            throw new SqlError(ServerConnection.LOST, "HY000", "The work was stopped");
+            throw new SqlError(ErrorCode.CONNECTION_LOST, "The work was stopped");
         }
     }
 
@@ -87,7 +86,7 @@ public final class Links implements AutoCloseable {
         try {
             return ServerConnection.open(own);
         } catch (SqlError e) {
-            if (!LOGIN_REFUSED.contains(e.code())) {
+            if (!e.is(ErrorCode.DATABASE_ACCESS_DENIED, ErrorCode.ACCESS_DENIED)) {
                 throw e;
             }
             createAccount(root, keyspace);

@@ -31,6 +31,7 @@ import org.shardscope.engine.gateway.session.GatewaySession;
 import org.shardscope.engine.sql.Expression.Literal;
 import org.shardscope.engine.sql.Printer;
 import org.shardscope.engine.sql.TableName;
+import org.shardscope.engine.value.ErrorCode;
 import org.shardscope.engine.value.SqlError;
 import org.shardscope.engine.wire.Row;
 import org.shardscope.engine.wire.RowStream;
@@ -185,7 +186,7 @@ public final class LookupCopy implements TableCopy {
             session.execute(insertion("INSERT", entries));
             return Optional.empty();
         } catch (SqlError e) {
-            if (e.code() != Faults.DUPLICATE) {
+            if (!e.is(ErrorCode.DUPLICATE_KEY)) {
                 throw e;
             }
             return Optional.of(e.getMessage());

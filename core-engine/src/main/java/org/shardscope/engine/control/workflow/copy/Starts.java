@@ -10,6 +10,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.shardscope.engine.binlog.Checkpoint;
 import org.shardscope.engine.catalog.ShardId;
+import org.shardscope.engine.value.ErrorCode;
 import org.shardscope.engine.value.SqlError;
 
 /** The points from which a flow can begin, and the checks that one is still good. */
@@ -70,7 +71,7 @@ final class Starts {
         try {
             return Checkpoint.beforeCopy(links.to(shard));
         } catch (SqlError e) {
-            throw e.code() == 1105 ? Faults.passing(e.getMessage()) : e;
+            throw e.is(ErrorCode.GENERAL) ? Faults.passing(e.getMessage()) : e;
         }
     }
 

@@ -20,6 +20,7 @@ import org.shardscope.engine.catalog.Column;
 import org.shardscope.engine.sql.Expression.Literal;
 import org.shardscope.engine.sql.Printer;
 import org.shardscope.engine.sql.TableName;
+import org.shardscope.engine.value.ErrorCode;
 import org.shardscope.engine.value.SqlError;
 import org.shardscope.engine.wire.Row;
 import org.shardscope.engine.wire.ServerConnection;
@@ -34,8 +35,7 @@ public record TableShape(TableName name, List<Field> fields, List<Index> indexes
 
     public static TableShape read(ServerConnection server, TableName name) {
         return find(server, name)
-                .orElseThrow(
-                        () -> new SqlError(Faults.NO_SUCH_TABLE, "42S02", "Table '%s' doesn't exist".formatted(name)));
+                .orElseThrow(() -> new SqlError(ErrorCode.NO_SUCH_TABLE, "Table '%s' doesn't exist".formatted(name)));
     }
 
     public static Optional<TableShape> find(ServerConnection server, TableName name) {
