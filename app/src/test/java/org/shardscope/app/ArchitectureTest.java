@@ -68,7 +68,7 @@ class ArchitectureTest {
     }
 
     @Test
-    void theClientAndTheEngineDoNotKnowEachOtherOrTheApp() {
+    void theClientKnowsNoEngineAndNeitherKnowsTheApp() {
         noClasses()
                 .that()
                 .resideInAPackage("org.shardscope.client..")
@@ -81,7 +81,7 @@ class ArchitectureTest {
                 .resideInAPackage("org.shardscope.engine..")
                 .should()
                 .dependOnClassesThat()
-                .resideInAnyPackage("org.shardscope.client..", "org.shardscope.app..")
+                .resideInAPackage("org.shardscope.app..")
                 .check(CODE);
     }
 

@@ -4,9 +4,10 @@ import java.io.IOException;
 import java.time.Duration;
 import org.shardscope.client.ClusterAddress;
 import org.shardscope.client.ClusterClient;
-import org.shardscope.engine.tablet.throttle.CheckResult.Code;
-import org.shardscope.engine.tablet.throttle.KeyspaceCheck;
-import org.shardscope.engine.tablet.throttle.KeyspaceThrottler;
+import org.shardscope.client.throttler.CheckResult.Code;
+import org.shardscope.client.throttler.ClusterShards;
+import org.shardscope.client.throttler.KeyspaceCheck;
+import org.shardscope.client.throttler.KeyspaceThrottler;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 

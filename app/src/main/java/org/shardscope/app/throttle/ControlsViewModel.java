@@ -20,12 +20,12 @@ import org.shardscope.app.ui.LatestTask;
 import org.shardscope.app.ui.Words;
 import org.shardscope.client.ClusterException;
 import org.shardscope.client.throttler.AppRule;
+import org.shardscope.client.throttler.CheckResult;
 import org.shardscope.client.throttler.ThrottlerAdmin;
 import org.shardscope.client.throttler.ThrottlerSettings;
 import org.shardscope.client.throttler.ThrottlerStatus;
 import org.shardscope.engine.sql.Dialect;
 import org.shardscope.engine.tablet.CustomQuery;
-import org.shardscope.engine.tablet.throttle.CheckResult;
 import org.shardscope.engine.value.SqlError;
 
 /** One keyspace's throttler settings, and the changes to them. It takes what the user typed, and checks it. */

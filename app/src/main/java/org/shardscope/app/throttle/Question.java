@@ -3,8 +3,8 @@ package org.shardscope.app.throttle;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import java.io.PrintWriter;
-import org.shardscope.engine.tablet.throttle.KeyspaceCheck;
-import org.shardscope.engine.tablet.throttle.KeyspaceThrottler;
+import org.shardscope.client.throttler.KeyspaceCheck;
+import org.shardscope.client.throttler.KeyspaceThrottler;
 import picocli.CommandLine.ExitCode;
 import picocli.CommandLine.Option;
 

@@ -18,7 +18,7 @@ import org.kordamp.ikonli.feather.Feather;
 import org.shardscope.app.ui.Tone;
 import org.shardscope.app.ui.Widgets;
 import org.shardscope.client.throttler.AppRule;
-import org.shardscope.engine.tablet.throttle.CheckResult;
+import org.shardscope.client.throttler.CheckResult;
 
 /** The rules that throttle or exempt apps, and a form for another. */
 final class RulesSection extends VBox {

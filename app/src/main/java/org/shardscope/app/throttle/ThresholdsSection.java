@@ -14,9 +14,9 @@ import javafx.scene.layout.VBox;
 import org.jspecify.annotations.Nullable;
 import org.kordamp.ikonli.feather.Feather;
 import org.shardscope.app.ui.Widgets;
+import org.shardscope.client.throttler.CheckResult;
 import org.shardscope.client.throttler.ThrottlerSettings;
 import org.shardscope.client.throttler.ThrottlerStatus;
-import org.shardscope.engine.tablet.throttle.CheckResult;
 
 /** A threshold for each metric but the custom one, which is set with its query. */
 final class ThresholdsSection extends VBox {

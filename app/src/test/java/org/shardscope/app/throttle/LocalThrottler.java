@@ -1,7 +1,7 @@
 package org.shardscope.app.throttle;
 
 import org.shardscope.app.connections.ClusterConnection;
-import org.shardscope.engine.tablet.throttle.ThrottlerConfig;
+import org.shardscope.client.throttler.ThrottlerConfig;
 
 /** The sample keyspace's throttler settings, past vtctld. */
 final class LocalThrottler {

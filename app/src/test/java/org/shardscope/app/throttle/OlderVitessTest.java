@@ -18,6 +18,7 @@ import org.junit.jupiter.api.Test;
 import org.shardscope.client.ClusterAddress;
 import org.shardscope.client.ClusterClient;
 import org.shardscope.client.Endpoint;
+import org.shardscope.client.throttler.ClusterShards;
 import org.shardscope.client.throttler.ThrottlerAdmin;
 import org.shardscope.engine.tablet.Loopback;
 import org.shardscope.engine.tablet.StatusServer;

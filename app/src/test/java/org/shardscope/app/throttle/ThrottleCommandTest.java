@@ -33,9 +33,10 @@ import org.shardscope.app.testing.Connections;
 import org.shardscope.app.testing.SampleCluster;
 import org.shardscope.client.ClusterClient;
 import org.shardscope.client.throttler.AppRule;
+import org.shardscope.client.throttler.ClusterShards;
+import org.shardscope.client.throttler.KeyspaceThrottler;
+import org.shardscope.client.throttler.ShardAnswer;
 import org.shardscope.client.throttler.ThrottlerAdmin;
-import org.shardscope.engine.tablet.throttle.KeyspaceThrottler;
-import org.shardscope.engine.tablet.throttle.ShardAnswer;
 import org.testfx.util.WaitForAsyncUtils;
 
 @ExtendWith(SampleCluster.class)

@@ -21,9 +21,9 @@ import org.shardscope.app.testing.ScreenWindow;
 import org.shardscope.app.ui.Screen;
 import org.shardscope.client.ClusterClient;
 import org.shardscope.client.throttler.AppRule;
+import org.shardscope.client.throttler.CheckResult;
 import org.shardscope.client.throttler.ThrottlerAdmin;
 import org.shardscope.client.throttler.ThrottlerSettings;
-import org.shardscope.engine.tablet.throttle.CheckResult;
 import org.testfx.util.WaitForAsyncUtils;
 
 @ExtendWith(SampleCluster.class)

@@ -12,5 +12,9 @@ public record AppRule(String app, double ratio, Instant expires, boolean exempt)
     public static final String ALL = "all";
 
     /** Vitess's own test rule, which every tablet lists. */
-    static final String BUILT_IN = "always-throttled-app";
+    public static final String BUILT_IN = "always-throttled-app";
+
+    public boolean holdsAt(Instant moment) {
+        return expires.isAfter(moment);
+    }
 }

@@ -12,7 +12,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
-import org.shardscope.client.throttler.ThrottlerStatus.Answer;
+import org.shardscope.client.throttler.CheckResult.Code;
 import org.shardscope.client.throttler.ThrottlerStatus.Config;
 import org.shardscope.client.throttler.ThrottlerStatus.RecentCheck;
 import tabletmanagerdata.Tabletmanagerdata.GetThrottlerStatusResponse;
@@ -66,7 +66,7 @@ final class StatusParser {
                         app.getKey(),
                         new RecentCheck(
                                 time(app.getValue().path("CheckedAt")),
-                                Answer.ofResponseCode(
+                                Code.ofNumber(
                                         app.getValue().path("ResponseCode").asInt()))));
         // Vitess 14 and 15 do not say whether they are enabled, but aggregate nothing while they are not.
         boolean enabled = status.path("IsEnabled")
@@ -106,9 +106,7 @@ final class StatusParser {
         status.getAppCheckedMetricsMap().forEach(parser::assign);
         status.getRecentAppsMap()
                 .forEach((app, check) -> parser.recentApps.put(
-                        app,
-                        new RecentCheck(
-                                time(check.getCheckedAt()), Answer.ofResponseCode(check.getResponseCodeValue()))));
+                        app, new RecentCheck(time(check.getCheckedAt()), Code.ofNumber(check.getResponseCodeValue()))));
         return parser.status(status.getIsEnabled(), status.getIsDormant());
     }
 
@@ -116,9 +114,8 @@ final class StatusParser {
     static ThrottlerStatus ofOwnCheck(JsonNode check) {
         StatusParser parser = new StatusParser();
         for (Map.Entry<String, JsonNode> metric : check.path("Metrics").properties()) {
-            Answer answer =
-                    Answer.ofResponseCode(metric.getValue().path("ResponseCode").asInt());
-            if (answer == Answer.GRANTED || answer == Answer.THRESHOLD_EXCEEDED) {
+            Code answer = Code.ofNumber(metric.getValue().path("ResponseCode").asInt());
+            if (answer.measured()) {
                 parser.aggregates.put(
                         "self/" + metric.getKey(),
                         metric.getValue().path("Value").asDouble());

@@ -12,8 +12,8 @@ import org.shardscope.client.ClusterClient;
 import org.shardscope.client.ClusterException;
 import org.shardscope.client.HttpReply;
 import org.shardscope.client.VtctldException;
-import org.shardscope.client.throttler.ActiveCheck.MetricAnswer;
-import org.shardscope.client.throttler.ThrottlerStatus.Answer;
+import org.shardscope.client.throttler.CheckResult.Code;
+import org.shardscope.client.throttler.CheckResult.Verdict;
 import org.shardscope.client.topology.Tablet;
 import tabletmanagerdata.Tabletmanagerdata.CheckThrottlerResponse;
 import vtctldata.Vtctldata.CheckThrottlerRequest;
@@ -31,7 +31,7 @@ public final class ThrottlerChecker {
         reader = new ThrottlerReader(client);
     }
 
-    public ActiveCheck check(Tablet primary, String app) throws ClusterException, InterruptedException {
+    public CheckResult check(Tablet primary, String app) throws ClusterException, InterruptedException {
         var request = CheckThrottlerRequest.newBuilder()
                 .setTabletAlias(ThrottlerReader.aliasOf(primary))
                 .setAppName(app)
@@ -41,7 +41,7 @@ public final class ThrottlerChecker {
                         .getCheck())
                 // During an upgrade a newer vtctld passes on an older tablet's reply, which has no response code.
                 .filter(check -> check.getResponseCodeValue() != 0);
-        return reply.isPresent() ? ofMessage(reply.get()) : byPage(primary, app);
+        return reply.isPresent() ? ofMessage(app, reply.get()) : byPage(primary, app);
     }
 
     /** As {@link ThrottlerReader#status}, but needs no way to the tablet itself where vtctld can tell. */
@@ -65,26 +65,31 @@ public final class ThrottlerChecker {
         }
     }
 
-    private static ActiveCheck ofMessage(CheckThrottlerResponse check) {
-        Answer answer = Answer.ofResponseCode(check.getResponseCodeValue());
+    private static CheckResult ofMessage(String app, CheckThrottlerResponse check) {
+        Code code = codeOf(Code.ofNumber(check.getResponseCodeValue()));
         // A reply without a measurement has one nameless metric.
-        List<MetricAnswer> metrics = new TreeMap<>(check.getMetricsMap())
+        List<Verdict> verdicts = new TreeMap<>(check.getMetricsMap())
                 .values().stream()
                         .filter(metric -> !metric.getName().isEmpty())
-                        .map(metric -> new MetricAnswer(
+                        .map(metric -> new Verdict(
                                 metric.getName(),
-                                metric.getScope(),
-                                Answer.ofResponseCode(metric.getResponseCodeValue()),
+                                Scope.named(metric.getScope()).orElse(Scope.SHARD),
+                                codeOf(Code.ofNumber(metric.getResponseCodeValue())),
                                 metric.getValue(),
                                 metric.getThreshold(),
                                 metric.getMessage()))
                         .toList();
-        boolean explained = answer == Answer.GRANTED || metrics.stream().anyMatch(metric -> metric.answer() == answer);
-        return new ActiveCheck(
-                explained ? metrics : single(answer, check.getValue(), check.getThreshold(), check.getMessage()));
+        boolean explained = code == Code.OK || verdicts.stream().anyMatch(verdict -> verdict.code() == code);
+        return new CheckResult(
+                app, explained ? verdicts : single(code, check.getValue(), check.getThreshold(), check.getMessage()));
     }
 
-    private ActiveCheck byPage(Tablet primary, String app) throws ClusterException, InterruptedException {
+    /** For a keyspace, 404 says that there is no such keyspace, so a tablet's unknown metric is its failure. */
+    private static Code codeOf(Code told) {
+        return told == Code.UNKNOWN_METRIC ? Code.INTERNAL_ERROR : told;
+    }
+
+    private CheckResult byPage(Tablet primary, String app) throws ClusterException, InterruptedException {
         HttpReply reply = client.http()
                 .get(
                         primary,
@@ -94,22 +99,17 @@ public final class ThrottlerChecker {
         if (!check.path("Value").isNumber()) {
             throw new ClusterException("Tablet " + primary.alias() + " gave no throttler check.");
         }
-        Answer answer =
-                switch (reply.status()) {
-                    case 200 -> Answer.GRANTED;
-                    case 429 -> Answer.THRESHOLD_EXCEEDED;
-                    case 417 -> Answer.DENIED_BY_RULE;
-                    default -> Answer.UNMEASURED;
-                };
+        Code code = codeOf(Code.ofHttpStatus(reply.status()));
         double value = check.path("Value").asDouble();
         double threshold = check.path("Threshold").asDouble();
-        return new ActiveCheck(
-                answer == Answer.GRANTED && value == 0 && threshold == 0
+        return new CheckResult(
+                app,
+                code == Code.OK && value == 0 && threshold == 0
                         ? List.of()
-                        : single(answer, value, threshold, check.path("Message").asText()));
+                        : single(code, value, threshold, check.path("Message").asText()));
     }
 
-    private static List<MetricAnswer> single(Answer answer, double value, double threshold, String message) {
-        return List.of(new MetricAnswer("default", "shard", answer, value, threshold, message));
+    private static List<Verdict> single(Code code, double value, double threshold, String message) {
+        return List.of(new Verdict(Metric.DEFAULT, Scope.SHARD, code, value, threshold, message));
     }
 }

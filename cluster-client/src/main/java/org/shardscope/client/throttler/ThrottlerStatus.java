@@ -1,11 +1,9 @@
 package org.shardscope.client.throttler;
 
 import java.time.Instant;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.stream.Stream;
 
 /**
  * A tablet's throttler at one moment. A metric that was not measured is absent, never zero.
@@ -45,44 +43,23 @@ public record ThrottlerStatus(
 
         /** The metrics of each part of a name like {@code vreplication:vcopier}, else of {@code all}, else the default. */
         public List<String> metricsOf(String app) {
-            List<String> assigned = parts(app)
-                    .flatMap(part -> appMetrics.getOrDefault(part, List.of()).stream())
-                    .distinct()
-                    .toList();
-            return assigned.isEmpty() ? appMetrics.getOrDefault(AppRule.ALL, List.of(defaultMetric())) : assigned;
+            List<String> assigned = ThrottlerConfig.assignedMetrics(appMetrics, app);
+            return assigned.isEmpty() ? List.of(defaultMetric()) : assigned;
         }
 
         /** The rules for the whole name and for its parts, else the one for {@code all}. */
         public List<AppRule> rulesOf(String app) {
-            List<AppRule> own = parts(app).flatMap(part -> rule(part).stream()).toList();
+            List<AppRule> own = AppRules.namesOf(app).stream()
+                    .flatMap(part -> rule(part).stream())
+                    .toList();
             return own.isEmpty() ? rule(AppRule.ALL).stream().toList() : own;
         }
 
         private Optional<AppRule> rule(String app) {
             return rules.stream().filter(rule -> rule.app().equals(app)).findFirst();
         }
-
-        private static Stream<String> parts(String app) {
-            return Stream.concat(Stream.of(app), Arrays.stream(app.split(":"))).distinct();
-        }
-    }
-
-    public enum Answer {
-        GRANTED,
-        THRESHOLD_EXCEEDED,
-        DENIED_BY_RULE,
-        UNMEASURED;
-
-        static Answer ofResponseCode(int code) {
-            return switch (code) {
-                case 1 -> GRANTED;
-                case 2 -> THRESHOLD_EXCEEDED;
-                case 3 -> DENIED_BY_RULE;
-                default -> UNMEASURED;
-            };
-        }
     }
 
     /** An app's last check, timed by the tablet's clock. Vitess reports these from version 21. */
-    public record RecentCheck(Instant at, Answer answer) {}
+    public record RecentCheck(Instant at, CheckResult.Code answer) {}
 }

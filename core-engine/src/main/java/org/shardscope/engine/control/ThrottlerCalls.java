@@ -2,9 +2,9 @@ package org.shardscope.engine.control;
 
 import java.util.List;
 import java.util.Optional;
-import org.shardscope.engine.tablet.throttle.CheckResult;
-import org.shardscope.engine.tablet.throttle.Scope;
-import org.shardscope.engine.tablet.throttle.ThrottlerConfig;
+import org.shardscope.client.throttler.CheckResult;
+import org.shardscope.client.throttler.Scope;
+import org.shardscope.client.throttler.ThrottlerConfig;
 import vtctldata.Vtctldata.CheckThrottlerRequest;
 import vtctldata.Vtctldata.CheckThrottlerResponse;
 import vtctldata.Vtctldata.GetThrottlerStatusRequest;

@@ -3,14 +3,14 @@ package org.shardscope.engine.control;
 import io.vitess.proto.Topodata;
 import java.time.Duration;
 import java.time.Instant;
+import org.shardscope.client.throttler.AppRule;
+import org.shardscope.client.throttler.CheckResult;
+import org.shardscope.client.throttler.CheckResult.Verdict;
+import org.shardscope.client.throttler.Metric;
+import org.shardscope.client.throttler.ThrottlerConfig;
 import org.shardscope.engine.tablet.Reading;
 import org.shardscope.engine.tablet.Tablet;
 import org.shardscope.engine.tablet.Throttler;
-import org.shardscope.engine.tablet.throttle.AppRule;
-import org.shardscope.engine.tablet.throttle.CheckResult;
-import org.shardscope.engine.tablet.throttle.CheckResult.Verdict;
-import org.shardscope.engine.tablet.throttle.Metric;
-import org.shardscope.engine.tablet.throttle.ThrottlerConfig;
 import tabletmanagerdata.Tabletmanagerdata.CheckThrottlerResponse;
 import tabletmanagerdata.Tabletmanagerdata.GetThrottlerStatusResponse;
 import tabletmanagerdata.Tabletmanagerdata.GetThrottlerStatusResponse.MetricHealth;
@@ -74,7 +74,7 @@ final class ThrottlerMessages {
         return Topodata.ThrottledAppRule.newBuilder()
                 .setName(app)
                 .setRatio(rule.ratio())
-                .setExpiresAt(TopologyMessages.time(rule.expiresAt()))
+                .setExpiresAt(TopologyMessages.time(rule.expires()))
                 .setExempt(rule.exempt())
                 .build();
     }

@@ -7,15 +7,15 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import org.shardscope.client.throttler.AppRule;
+import org.shardscope.client.throttler.AppRules;
+import org.shardscope.client.throttler.KeyspaceThrottler;
+import org.shardscope.client.throttler.Metric;
+import org.shardscope.client.throttler.ScopedName;
+import org.shardscope.client.throttler.ThrottlerConfig;
 import org.shardscope.collations.ServerKind;
 import org.shardscope.engine.sql.Dialect;
 import org.shardscope.engine.tablet.CustomQuery;
-import org.shardscope.engine.tablet.throttle.AppRule;
-import org.shardscope.engine.tablet.throttle.AppRules;
-import org.shardscope.engine.tablet.throttle.KeyspaceThrottler;
-import org.shardscope.engine.tablet.throttle.Metric;
-import org.shardscope.engine.tablet.throttle.ScopedName;
-import org.shardscope.engine.tablet.throttle.ThrottlerConfig;
 import org.shardscope.engine.value.SqlError;
 import vtctldata.Vtctldata.UpdateThrottlerConfigRequest;
 
@@ -77,7 +77,7 @@ final class ThrottlerUpdate {
                 Math.clamp(rule.getExpiresAt().getSeconds(), 0, LATEST_EXPIRY.getEpochSecond()),
                 rule.getExpiresAt().getNanoseconds());
         return config.rules()
-                .with(appName(rule.getName()), new AppRule(rule.getRatio(), expiry, rule.getExempt()))
+                .with(new AppRule(appName(rule.getName()), rule.getRatio(), expiry, rule.getExempt()))
                 .at(Instant.now());
     }
 

@@ -4,6 +4,7 @@ import com.google.protobuf.ByteString;
 import io.vitess.proto.Topodata;
 import java.time.Instant;
 import logutil.Logutil;
+import org.shardscope.client.throttler.ThrottlerConfig;
 import org.shardscope.engine.catalog.KeyRange;
 import org.shardscope.engine.catalog.ShardId;
 import org.shardscope.engine.tablet.Loopback;
@@ -11,7 +12,6 @@ import org.shardscope.engine.tablet.ReplicaSet;
 import org.shardscope.engine.tablet.Tablet;
 import org.shardscope.engine.tablet.TabletAlias;
 import org.shardscope.engine.tablet.TabletSettings;
-import org.shardscope.engine.tablet.throttle.ThrottlerConfig;
 import vtctldata.Vtctldata;
 import vttime.Vttime;
 

@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.Consumer;
+import org.shardscope.client.throttler.KeyspaceThrottler;
 import org.shardscope.engine.catalog.Catalog;
 import org.shardscope.engine.columnar.ColumnStore;
 import org.shardscope.engine.gateway.protocol.Door;
@@ -20,7 +21,6 @@ import org.shardscope.engine.gateway.shard.ServedTablet;
 import org.shardscope.engine.gateway.shard.Tablets;
 import org.shardscope.engine.plan.PlannerKind;
 import org.shardscope.engine.tablet.Account;
-import org.shardscope.engine.tablet.throttle.KeyspaceThrottler;
 import org.shardscope.engine.value.SqlError;
 
 /** Serves a cluster's keyspaces to MySQL clients as if one server held them. */

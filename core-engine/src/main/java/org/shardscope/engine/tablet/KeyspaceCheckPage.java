@@ -1,10 +1,10 @@
 package org.shardscope.engine.tablet;
 
 import java.util.Optional;
+import org.shardscope.client.throttler.KeyspaceCheck;
+import org.shardscope.client.throttler.KeyspaceThrottler;
 import org.shardscope.engine.tablet.StatusServer.Page;
 import org.shardscope.engine.tablet.StatusServer.Request;
-import org.shardscope.engine.tablet.throttle.KeyspaceCheck;
-import org.shardscope.engine.tablet.throttle.KeyspaceThrottler;
 
 /** {@code /throttler/check?keyspace=K&app=A}, which answers for the keyspace's worst shard. */
 public final class KeyspaceCheckPage {

@@ -14,9 +14,9 @@ import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import org.shardscope.client.throttler.Metric;
 import org.shardscope.engine.catalog.ShardId;
 import org.shardscope.engine.catalog.TabletType;
-import org.shardscope.engine.tablet.throttle.Metric;
 import org.shardscope.engine.value.SqlError;
 
 /** The tablets of one shard: a primary, and the replicas that follow it. Roles and members change while it runs. */

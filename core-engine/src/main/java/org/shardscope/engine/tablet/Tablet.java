@@ -3,9 +3,9 @@ package org.shardscope.engine.tablet;
 import java.net.URI;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import org.shardscope.client.throttler.Metric;
+import org.shardscope.client.throttler.ThrottlerConfig;
 import org.shardscope.engine.catalog.TabletType;
-import org.shardscope.engine.tablet.throttle.Metric;
-import org.shardscope.engine.tablet.throttle.ThrottlerConfig;
 import org.shardscope.engine.wire.ServerAddress;
 
 /** One server of a shard, with the services in front of it. */

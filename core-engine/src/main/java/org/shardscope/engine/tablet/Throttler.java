@@ -10,26 +10,25 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.Function;
 import java.util.function.Supplier;
-import org.shardscope.engine.tablet.throttle.AppRule;
-import org.shardscope.engine.tablet.throttle.AppRules;
-import org.shardscope.engine.tablet.throttle.CheckResult;
-import org.shardscope.engine.tablet.throttle.CheckResult.Code;
-import org.shardscope.engine.tablet.throttle.CheckResult.Verdict;
-import org.shardscope.engine.tablet.throttle.KeyspaceThrottler;
-import org.shardscope.engine.tablet.throttle.Metric;
-import org.shardscope.engine.tablet.throttle.Scope;
-import org.shardscope.engine.tablet.throttle.ScopedName;
-import org.shardscope.engine.tablet.throttle.ShardAnswer;
-import org.shardscope.engine.tablet.throttle.ThrottlerConfig;
+import org.shardscope.client.throttler.AppRule;
+import org.shardscope.client.throttler.AppRules;
+import org.shardscope.client.throttler.CheckResult;
+import org.shardscope.client.throttler.CheckResult.Code;
+import org.shardscope.client.throttler.CheckResult.Verdict;
+import org.shardscope.client.throttler.KeyspaceThrottler;
+import org.shardscope.client.throttler.Metric;
+import org.shardscope.client.throttler.Scope;
+import org.shardscope.client.throttler.ScopedName;
+import org.shardscope.client.throttler.ShardAnswer;
+import org.shardscope.client.throttler.ThrottlerConfig;
 
 /** Tells batch jobs whether they may write now. It answers from the probes' last readings, so a check runs no query. */
 public final class Throttler {
     public static final String LAG_QUERY = Heartbeat.READ_QUERY;
 
     /** Vitess has this rule built in, for trying how a job takes a refusal. */
-    private static final String ALWAYS_THROTTLED_APP = "always-throttled-app";
-
-    private static final AppRule ALWAYS = new AppRule(1, Instant.parse("2100-01-01T00:00:00Z"), false);
+    private static final AppRule ALWAYS =
+            new AppRule(AppRule.BUILT_IN, 1, Instant.parse("2100-01-01T00:00:00Z"), false);
 
     private static final int REMEMBERED_APPS = 100;
 
@@ -154,7 +153,7 @@ public final class Throttler {
     }
 
     private static AppRules rulesOf(ThrottlerConfig config) {
-        return config.rules().with(ALWAYS_THROTTLED_APP, ALWAYS);
+        return config.rules().with(ALWAYS);
     }
 
     private Reading read(Metric metric, Scope scope) {

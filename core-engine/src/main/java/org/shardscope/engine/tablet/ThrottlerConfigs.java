@@ -13,9 +13,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.UnaryOperator;
-import org.shardscope.engine.tablet.throttle.AppRule;
-import org.shardscope.engine.tablet.throttle.AppRules;
-import org.shardscope.engine.tablet.throttle.ThrottlerConfig;
+import org.shardscope.client.throttler.AppRule;
+import org.shardscope.client.throttler.AppRules;
+import org.shardscope.client.throttler.ThrottlerConfig;
 
 /** Every keyspace's throttler settings, in a file. A change holds for all tablets once it is stored. */
 public final class ThrottlerConfigs {
@@ -40,7 +40,7 @@ public final class ThrottlerConfigs {
             config.rules()
                     .byApp()
                     .forEach((app, rule) -> rules.put(
-                            app, new StoredRule(rule.ratio(), rule.expiresAt().toString(), rule.exempt())));
+                            app, new StoredRule(rule.ratio(), rule.expires().toString(), rule.exempt())));
             return new StoredConfig(
                     config.enabled(),
                     config.threshold(),
@@ -53,7 +53,7 @@ public final class ThrottlerConfigs {
         ThrottlerConfig toConfig() {
             Map<String, AppRule> rules = new TreeMap<>();
             throttledApps.forEach((app, rule) ->
-                    rules.put(app, new AppRule(rule.ratio(), Instant.parse(rule.expiresAt()), rule.exempt())));
+                    rules.put(app, new AppRule(app, rule.ratio(), Instant.parse(rule.expiresAt()), rule.exempt())));
             return new ThrottlerConfig(
                     enabled, threshold, customQuery, metricThresholds, new AppRules(rules), appCheckedMetrics);
         }

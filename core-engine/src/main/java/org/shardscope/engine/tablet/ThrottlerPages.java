@@ -12,15 +12,15 @@ import java.util.TreeMap;
 import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.stream.Collectors;
+import org.shardscope.client.throttler.CheckResult;
+import org.shardscope.client.throttler.KeyspaceThrottler;
+import org.shardscope.client.throttler.Metric;
+import org.shardscope.client.throttler.Scope;
+import org.shardscope.client.throttler.ThrottlerConfig;
 import org.shardscope.engine.sql.Dialect;
 import org.shardscope.engine.sql.Fingerprint;
 import org.shardscope.engine.tablet.StatusServer.Page;
 import org.shardscope.engine.tablet.StatusServer.Request;
-import org.shardscope.engine.tablet.throttle.CheckResult;
-import org.shardscope.engine.tablet.throttle.KeyspaceThrottler;
-import org.shardscope.engine.tablet.throttle.Metric;
-import org.shardscope.engine.tablet.throttle.Scope;
-import org.shardscope.engine.tablet.throttle.ThrottlerConfig;
 
 /** A tablet's /throttler pages, in vttablet's shapes. Where releases of Vitess differ, a page has the fields of all. */
 final class ThrottlerPages {
@@ -99,7 +99,7 @@ final class ThrottlerPages {
                         status.rules(),
                         (app, rule) -> Map.of(
                                 "AppName", app,
-                                "ExpireAt", rule.expiresAt().toString(),
+                                "ExpireAt", rule.expires().toString(),
                                 "Ratio", rule.ratio(),
                                 "Exempt", rule.exempt()))
                 .values());

@@ -12,13 +12,13 @@ import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
+import org.shardscope.client.throttler.AppRule;
+import org.shardscope.client.throttler.AppRules;
+import org.shardscope.client.throttler.ThrottlerConfig;
 import org.shardscope.engine.sql.Dialect;
 import org.shardscope.engine.tablet.CustomQuery;
 import org.shardscope.engine.tablet.Reading;
 import org.shardscope.engine.tablet.Throttler;
-import org.shardscope.engine.tablet.throttle.AppRule;
-import org.shardscope.engine.tablet.throttle.AppRules;
-import org.shardscope.engine.tablet.throttle.ThrottlerConfig;
 import org.shardscope.engine.value.SqlError;
 
 /** The throttler over real servers, and sessions that wait for it. */
@@ -50,7 +50,7 @@ class ThrottledSessionTest {
 
     /** Denies the job, or exempts it, so that the machine's real lag has no say. */
     private void setDenied(boolean denied) {
-        AppRule rule = new AppRule(1, Instant.parse("9000-01-01T00:00:00Z"), !denied);
+        AppRule rule = new AppRule("backfill", 1, Instant.parse("9000-01-01T00:00:00Z"), !denied);
         configure(new ThrottlerConfig(true, 1, "", Map.of(), new AppRules(Map.of("backfill", rule)), Map.of()));
         await(() -> cluster.gateway().throttler().check("bank", "backfill:1").granted() != denied);
     }

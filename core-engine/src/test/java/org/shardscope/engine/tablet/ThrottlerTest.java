@@ -17,22 +17,22 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.shardscope.client.throttler.AppRule;
+import org.shardscope.client.throttler.AppRules;
+import org.shardscope.client.throttler.AppRules.Standing;
+import org.shardscope.client.throttler.CheckResult.Code;
+import org.shardscope.client.throttler.CheckResult.Verdict;
+import org.shardscope.client.throttler.KeyspaceThrottler;
+import org.shardscope.client.throttler.Metric;
+import org.shardscope.client.throttler.Scope;
+import org.shardscope.client.throttler.ShardAnswer;
+import org.shardscope.client.throttler.ThrottlerConfig;
 import org.shardscope.engine.tablet.Reading.Failed;
 import org.shardscope.engine.tablet.Reading.Measured;
-import org.shardscope.engine.tablet.throttle.AppRule;
-import org.shardscope.engine.tablet.throttle.AppRules;
-import org.shardscope.engine.tablet.throttle.AppRules.Standing;
-import org.shardscope.engine.tablet.throttle.CheckResult.Code;
-import org.shardscope.engine.tablet.throttle.CheckResult.Verdict;
-import org.shardscope.engine.tablet.throttle.KeyspaceThrottler;
-import org.shardscope.engine.tablet.throttle.Metric;
-import org.shardscope.engine.tablet.throttle.Scope;
-import org.shardscope.engine.tablet.throttle.ShardAnswer;
-import org.shardscope.engine.tablet.throttle.ThrottlerConfig;
 
 class ThrottlerTest {
     private static final Instant LATER = Instant.parse("9000-01-01T00:00:00Z");
-    private static final AppRule EXEMPT = new AppRule(0, LATER, true);
+    private static final AppRule EXEMPT = new AppRule("a", 0, LATER, true);
 
     /** The tablet's own metrics are all 0.1; the shard's lag is as given, and its other metrics are 500. */
     private static Throttler throttler(ThrottlerConfig config, Reading shardLag) {
@@ -51,7 +51,7 @@ class ThrottlerTest {
     }
 
     private static AppRule ratio(double ratio) {
-        return new AppRule(ratio, LATER, false);
+        return new AppRule("a", ratio, LATER, false);
     }
 
     private static Standing standing(String app, Map<String, AppRule> rules) {
@@ -134,7 +134,7 @@ class ThrottlerTest {
                 .isEqualTo(new Standing("a:b:c", false, 0.875));
         assertThat(standing("a:b", Map.of("a", ratio(1), "b", EXEMPT))).isEqualTo(new Standing("b", true, 0));
         assertThat(standing("a", Map.of("a", ratio(0), "all", ratio(1)))).isEqualTo(new Standing("a", false, 0));
-        assertThat(standing("a", Map.of("a", new AppRule(0, Instant.EPOCH, true), "all", ratio(1))))
+        assertThat(standing("a", Map.of("a", new AppRule("a", 0, Instant.EPOCH, true), "all", ratio(1))))
                 .isEqualTo(new Standing("all", false, 1));
         assertThat(standing("schema-tracker", Map.of("all", ratio(1))).exempt()).isTrue();
     }

@@ -10,8 +10,8 @@ import java.util.TreeSet;
 import org.shardscope.app.monitor.series.Figure;
 import org.shardscope.app.monitor.series.Reason;
 import org.shardscope.client.throttler.AppRule;
+import org.shardscope.client.throttler.CheckResult.Code;
 import org.shardscope.client.throttler.ThrottlerStatus;
-import org.shardscope.client.throttler.ThrottlerStatus.Answer;
 import org.shardscope.client.throttler.ThrottlerStatus.RecentCheck;
 
 /** Works out whom one shard's throttler refuses and why, from its primary's status. */
@@ -58,7 +58,7 @@ final class Refusals {
         apps.add(ANY_APP);
         apps.remove(AppRule.ALL);
         Map<String, Seen> refused = new HashMap<>(checks);
-        refused.values().removeIf(seen -> seen.check().answer() == Answer.GRANTED || now - seen.at() > BACK_OFF_MILLIS);
+        refused.values().removeIf(seen -> seen.check().answer() == Code.OK || now - seen.at() > BACK_OFF_MILLIS);
         apps.addAll(refused.keySet());
         apps.removeAll(PROBES);
         List<Reason> reasons = new ArrayList<>();
@@ -91,11 +91,10 @@ final class Refusals {
             if (rules.stream().noneMatch(AppRule::exempt)) {
                 rules.stream()
                         .filter(rule -> rule.ratio() > 0)
-                        .forEach(rule ->
-                                reasons.add(new Reason(app, got(Answer.DENIED_BY_RULE), new Reason.Rule(rule))));
+                        .forEach(rule -> reasons.add(new Reason(app, got(Code.APP_DENIED), new Reason.Rule(rule))));
                 config.metricsOf(app).stream()
                         .flatMap(metric -> over(metric).stream())
-                        .forEach(over -> reasons.add(new Reason(app, got(Answer.THRESHOLD_EXCEEDED), over)));
+                        .forEach(over -> reasons.add(new Reason(app, got(Code.THRESHOLD_EXCEEDED), over)));
             }
             if (reasons.stream().noneMatch(Reason::refused)
                     && refusal.filter(seen -> seen.at() == now).isPresent()) {
@@ -104,7 +103,7 @@ final class Refusals {
             return reasons;
         }
 
-        private boolean got(Answer answer) {
+        private boolean got(Code answer) {
             return refusal.filter(seen -> seen.check().answer() == answer).isPresent();
         }
 
@@ -118,7 +117,7 @@ final class Refusals {
             // A check over HTTP is judged for the shard, whatever the metric.
             return over(metric, metrics.ofPrimary(metric))
                     .or(() -> over(metric, metrics.ofShard(metric))
-                            .filter(_ -> got(Answer.THRESHOLD_EXCEEDED) && !scoped.startsWith(OWN_SCOPE)));
+                            .filter(_ -> got(Code.THRESHOLD_EXCEEDED) && !scoped.startsWith(OWN_SCOPE)));
         }
 
         private Optional<Reason.Over> over(String metric, Worst worst) {
@@ -128,10 +127,10 @@ final class Refusals {
         }
 
         private Reason.Other otherCause() {
-            if (got(Answer.UNMEASURED)) {
+            if (got(Code.UNKNOWN_METRIC) || got(Code.INTERNAL_ERROR)) {
                 return Reason.Other.UNMEASURED;
             }
-            boolean idle = got(Answer.THRESHOLD_EXCEEDED)
+            boolean idle = got(Code.THRESHOLD_EXCEEDED)
                     && config.metricsOf(app).stream().anyMatch(metric -> metric.endsWith(ThrottlerStatus.LAG))
                     && metrics.wasIdle();
             return idle ? Reason.Other.IDLE_HEARTBEAT : Reason.Other.BRIEF;

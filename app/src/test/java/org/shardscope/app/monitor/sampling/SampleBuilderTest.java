@@ -24,8 +24,8 @@ import org.shardscope.client.tablet.StatementKind;
 import org.shardscope.client.tablet.TabletVars;
 import org.shardscope.client.tablet.Timing;
 import org.shardscope.client.throttler.AppRule;
+import org.shardscope.client.throttler.CheckResult.Code;
 import org.shardscope.client.throttler.ThrottlerStatus;
-import org.shardscope.client.throttler.ThrottlerStatus.Answer;
 import org.shardscope.client.throttler.ThrottlerStatus.Config;
 import org.shardscope.client.throttler.ThrottlerStatus.RecentCheck;
 import org.shardscope.client.topology.Keyspace;
@@ -239,7 +239,7 @@ class SampleBuilderTest {
                 List.of(exemption),
                 Map.of("vcopier", List.of("loadavg"), "vip", List.of("loadavg")));
         loadavg = 3;
-        checks = Map.of("vreplication:vcopier", new RecentCheck(Instant.EPOCH, Answer.THRESHOLD_EXCEEDED));
+        checks = Map.of("vreplication:vcopier", new RecentCheck(Instant.EPOCH, Code.THRESHOLD_EXCEEDED));
         Reason.Over over = new Reason.Over("loadavg", 3, 2, "a");
         assertThat(reasons(lagging(0.1, 0.2), lagging(0.2, 0.2)))
                 .containsExactly(new Reason("vcopier", false, over), new Reason("vreplication:vcopier", true, over));
@@ -247,10 +247,10 @@ class SampleBuilderTest {
 
     @Test
     void aRefusalFromBeforeTheWatchIsNotShownAsNew() {
-        checks = Map.of("purge", new RecentCheck(Instant.EPOCH, Answer.THRESHOLD_EXCEEDED));
+        checks = Map.of("purge", new RecentCheck(Instant.EPOCH, Code.THRESHOLD_EXCEEDED));
         assertThat(reasons(lagging(9, 9), lagging(9, 9))).isEmpty();
         assertThat(reasons(lagging(9, 9), lagging(9, 9))).isEmpty();
-        checks = Map.of("purge", new RecentCheck(Instant.EPOCH.plusSeconds(1), Answer.THRESHOLD_EXCEEDED));
+        checks = Map.of("purge", new RecentCheck(Instant.EPOCH.plusSeconds(1), Code.THRESHOLD_EXCEEDED));
         assertThat(reasons(lagging(0.1, 0.1), lagging(0.1, 0.1)))
                 .containsExactly(new Reason("purge", true, Reason.Other.IDLE_HEARTBEAT));
     }

@@ -4,6 +4,7 @@ import java.math.BigInteger;
 import java.util.Locale;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
+import org.shardscope.client.throttler.KeyspaceThrottler;
 import org.shardscope.collations.Collation;
 import org.shardscope.engine.gateway.schema.DdlStrategy;
 import org.shardscope.engine.gateway.shard.Failures;
@@ -11,7 +12,6 @@ import org.shardscope.engine.gateway.shard.TransactionMode;
 import org.shardscope.engine.plan.PlannerKind;
 import org.shardscope.engine.plan.column.Store;
 import org.shardscope.engine.sql.Expression.Literal;
-import org.shardscope.engine.tablet.throttle.KeyspaceThrottler;
 
 /** The system variables that the gateway answers for a session, because its pooled connections do not carry them. */
 final class GatewayVariables {

@@ -2,6 +2,7 @@ package org.shardscope.engine.gateway.session;
 
 import java.util.Map;
 import java.util.TreeMap;
+import org.shardscope.client.throttler.KeyspaceThrottler;
 import org.shardscope.engine.catalog.Catalog;
 import org.shardscope.engine.exec.Executor;
 import org.shardscope.engine.gateway.schema.SchemaChanges;
@@ -11,7 +12,6 @@ import org.shardscope.engine.gateway.shard.Coordinator;
 import org.shardscope.engine.gateway.shard.ShardLink;
 import org.shardscope.engine.gateway.shard.Tablets;
 import org.shardscope.engine.plan.PlannerKind;
-import org.shardscope.engine.tablet.throttle.KeyspaceThrottler;
 
 /** What all of a gateway's sessions share. */
 public final class Services {

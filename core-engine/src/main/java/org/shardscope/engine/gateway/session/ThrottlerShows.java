@@ -6,15 +6,15 @@ import java.time.format.DateTimeFormatter;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
+import org.shardscope.client.throttler.CheckResult;
+import org.shardscope.client.throttler.KeyspaceThrottler;
+import org.shardscope.client.throttler.Metric;
+import org.shardscope.client.throttler.Scope;
+import org.shardscope.client.throttler.ThrottlerConfig;
 import org.shardscope.engine.gateway.shard.ServedTablet;
 import org.shardscope.engine.gateway.shard.Tablets;
 import org.shardscope.engine.tablet.Tablet;
 import org.shardscope.engine.tablet.Throttler;
-import org.shardscope.engine.tablet.throttle.CheckResult;
-import org.shardscope.engine.tablet.throttle.KeyspaceThrottler;
-import org.shardscope.engine.tablet.throttle.Metric;
-import org.shardscope.engine.tablet.throttle.Scope;
-import org.shardscope.engine.tablet.throttle.ThrottlerConfig;
 import org.shardscope.engine.wire.Row;
 import org.shardscope.engine.wire.RowStream;
 
@@ -48,7 +48,7 @@ final class ThrottlerShows {
                         .flatMap(primary -> primary.throttler().status().rules().entrySet().stream())
                         .map(rule -> Row.ofText(
                                 rule.getKey(),
-                                EXPIRY.format(rule.getValue().expiresAt()),
+                                EXPIRY.format(rule.getValue().expires()),
                                 CheckResult.plain(rule.getValue().ratio()))),
                 "app",
                 "expire_at",

@@ -7,10 +7,10 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
+import org.shardscope.client.throttler.KeyspaceCheck;
 import org.shardscope.engine.gateway.shard.Failures;
 import org.shardscope.engine.sql.Expression;
 import org.shardscope.engine.sql.TableName;
-import org.shardscope.engine.tablet.throttle.KeyspaceCheck;
 
 /**
  * Holds back the writes of a session that has named its app, for as long as the throttler refuses that app.

@@ -1,10 +1,10 @@
 package org.shardscope.engine.control.workflow.copy;
 
 import java.util.Optional;
+import org.shardscope.client.throttler.CheckResult;
 import org.shardscope.engine.catalog.ShardId;
 import org.shardscope.engine.control.Topology;
 import org.shardscope.engine.tablet.Tablet;
-import org.shardscope.engine.tablet.throttle.CheckResult;
 import org.shardscope.engine.wire.ServerAddress;
 
 /** What a copy needs of the shards. Each answer is for the shard's primary of the moment. */

@@ -1,19 +1,18 @@
-package org.shardscope.engine.tablet.throttle;
+package org.shardscope.client.throttler;
 
 import java.time.Instant;
+import java.util.Collection;
 import java.util.Collections;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.stream.Collectors;
 
 /** The rules for apps, by name. An app {@code a:b} obeys the rules for {@code a:b}, {@code a} and {@code b}. */
 public record AppRules(Map<String, AppRule> byApp) {
     public static final AppRules NONE = new AppRules(Map.of());
-
-    /** Stands in for every app that has no rule, or no metrics, of its own. */
-    public static final String ALL = "all";
 
     /** Vitess's own light readers, which are never held up. */
     private static final Set<String> ALWAYS_EXEMPT = Set.of("binlog-watcher", "messager", "schema-tracker");
@@ -36,9 +35,13 @@ public record AppRules(Map<String, AppRule> byApp) {
         return names;
     }
 
-    public AppRules with(String app, AppRule rule) {
+    public static AppRules of(Collection<AppRule> rules) {
+        return new AppRules(rules.stream().collect(Collectors.toMap(AppRule::app, rule -> rule)));
+    }
+
+    public AppRules with(AppRule rule) {
         Map<String, AppRule> changed = new TreeMap<>(byApp);
-        changed.put(app, rule);
+        changed.put(rule.app(), rule);
         return new AppRules(changed);
     }
 
@@ -70,12 +73,12 @@ public record AppRules(Map<String, AppRule> byApp) {
                 weightiest = name;
             }
         }
-        AppRule all = byApp.get(ALL);
+        AppRule all = byApp.get(AppRule.ALL);
         if (all == null || !all.holdsAt(moment)) {
             return new Standing(weightiest == null ? app : weightiest, false, 1 - passChance);
         }
         return weightiest != null
                 ? new Standing(weightiest, all.exempt(), 1 - passChance)
-                : new Standing(ALL, all.exempt(), all.exempt() ? 0 : Math.clamp(all.ratio(), 0, 1));
+                : new Standing(AppRule.ALL, all.exempt(), all.exempt() ? 0 : Math.clamp(all.ratio(), 0, 1));
     }
 }

@@ -1,7 +1,7 @@
-package org.shardscope.engine.tablet.throttle;
+package org.shardscope.client.throttler;
 
 import java.util.List;
-import org.shardscope.engine.tablet.throttle.CheckResult.Verdict;
+import org.shardscope.client.throttler.CheckResult.Verdict;
 
 /**
  * What one shard says of an app, with its rules kept apart from its metrics so that they can be drawn for each check.

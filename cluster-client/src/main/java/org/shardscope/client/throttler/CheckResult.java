@@ -1,6 +1,7 @@
-package org.shardscope.engine.tablet.throttle;
+package org.shardscope.client.throttler;
 
 import java.math.BigDecimal;
+import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -28,6 +29,25 @@ public record CheckResult(String app, List<Verdict> verdicts) {
         Code(int number, int httpStatus) {
             this.number = number;
             this.httpStatus = httpStatus;
+        }
+
+        static Code ofNumber(int number) {
+            return Arrays.stream(values())
+                    .filter(code -> code.number == number)
+                    .findFirst()
+                    .orElse(INTERNAL_ERROR);
+        }
+
+        static Code ofHttpStatus(int status) {
+            return Arrays.stream(values())
+                    .filter(code -> code.httpStatus == status)
+                    .findFirst()
+                    .orElse(INTERNAL_ERROR);
+        }
+
+        /** Whether a value and a threshold come with it. */
+        public boolean measured() {
+            return this == OK || this == THRESHOLD_EXCEEDED;
         }
 
         public int number() {
@@ -58,6 +78,10 @@ public record CheckResult(String app, List<Verdict> verdicts) {
 
     public static CheckResult unmeasured(String app) {
         return new CheckResult(app, List.of());
+    }
+
+    boolean deniedByRule() {
+        return verdicts.stream().anyMatch(verdict -> verdict.code() == Code.APP_DENIED);
     }
 
     public boolean granted() {

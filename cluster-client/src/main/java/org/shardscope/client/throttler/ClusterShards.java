@@ -1,35 +1,21 @@
-package org.shardscope.app.throttle;
+package org.shardscope.client.throttler;
 
 import java.time.Duration;
 import java.time.Instant;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 import org.shardscope.client.ClusterClient;
 import org.shardscope.client.ClusterException;
-import org.shardscope.client.throttler.ActiveCheck;
-import org.shardscope.client.throttler.ThrottlerAdmin;
-import org.shardscope.client.throttler.ThrottlerChecker;
-import org.shardscope.client.throttler.ThrottlerStatus;
+import org.shardscope.client.throttler.CheckResult.Verdict;
 import org.shardscope.client.topology.Keyspace;
 import org.shardscope.client.topology.Shard;
 import org.shardscope.client.topology.Tablet;
 import org.shardscope.client.topology.Topology;
-import org.shardscope.engine.tablet.throttle.AppRule;
-import org.shardscope.engine.tablet.throttle.AppRules;
-import org.shardscope.engine.tablet.throttle.CheckResult;
-import org.shardscope.engine.tablet.throttle.CheckResult.Verdict;
-import org.shardscope.engine.tablet.throttle.KeyspaceThrottler;
-import org.shardscope.engine.tablet.throttle.Metric;
-import org.shardscope.engine.tablet.throttle.Scope;
-import org.shardscope.engine.tablet.throttle.ScopedName;
-import org.shardscope.engine.tablet.throttle.ShardAnswer;
 
 /** Asks the primaries of any Vitess. Whatever keeps a shard from answering becomes that shard's refusal. */
-final class ClusterShards implements KeyspaceThrottler.Shards {
+public final class ClusterShards implements KeyspaceThrottler.Shards {
     private static final Duration TOPOLOGY_LIFE = Duration.ofSeconds(3);
 
     /** Stands in for an app with a rule where tablets do not tell their thresholds. Those have no rule for all apps. */
@@ -40,7 +26,7 @@ final class ClusterShards implements KeyspaceThrottler.Shards {
     private @Nullable Topology topology;
     private long topologyReadAt;
 
-    ClusterShards(ClusterClient client) {
+    public ClusterShards(ClusterClient client) {
         this.client = client;
         checker = new ThrottlerChecker(client);
     }
@@ -83,11 +69,11 @@ final class ClusterShards implements KeyspaceThrottler.Shards {
 
     private ShardAnswer askPrimary(Shard shard, String app) throws ClusterException, InterruptedException {
         Tablet primary = shard.primary().orElseThrow(() -> new ClusterException("the shard has no primary"));
-        ActiveCheck check = checker.check(primary, app);
+        CheckResult check = checker.check(primary, app);
         ThrottlerStatus status = checker.status(primary);
-        AppRules rules = rulesOf(status);
+        AppRules rules = AppRules.of(status.config().rules());
         AppRules.Standing standing = rules.standingOf(app, Instant.now());
-        if (check.metrics().isEmpty() && !standing.exempt()) {
+        if (check.verdicts().isEmpty() && !standing.exempt()) {
             // A tablet that is not serving answers just like one whose throttler is off.
             if (new ThrottlerAdmin(client, shard.keyspace()).enabled()) {
                 throw new ClusterException("the throttler of tablet " + primary.alias() + " is not running");
@@ -97,26 +83,19 @@ final class ClusterShards implements KeyspaceThrottler.Shards {
         // The tablet's draw must not last for the cache's period. What counts is what it would have said otherwise.
         boolean deniedByChance = check.deniedByRule() && standing.denialChance() > 0 && standing.denialChance() < 1;
         if (!deniedByChance) {
-            return new ShardAnswer(shard.name(), rules, resultOf(app, check));
+            return new ShardAnswer(shard.name(), rules, check);
         }
         return new ShardAnswer(
                 shard.name(),
                 rules,
                 status.config().thresholds().isEmpty()
-                        ? resultOf(app, checker.check(primary, UNRULED_APP))
+                        ? new CheckResult(
+                                app, checker.check(primary, UNRULED_APP).verdicts())
                         : new CheckResult(
                                 app,
                                 status.config().metricsOf(app).stream()
                                         .map(metric -> judge(ScopedName.parse(metric), status))
                                         .toList()));
-    }
-
-    private static AppRules rulesOf(ThrottlerStatus status) {
-        Map<String, AppRule> rules = new HashMap<>();
-        status.config()
-                .rules()
-                .forEach(rule -> rules.put(rule.app(), new AppRule(rule.ratio(), rule.expires(), rule.exempt())));
-        return new AppRules(rules);
     }
 
     private static Verdict judge(ScopedName name, ThrottlerStatus status) {
@@ -130,27 +109,5 @@ final class ClusterShards implements KeyspaceThrottler.Shards {
         return value == null || threshold == null
                 ? Verdict.failed(metric, scope, "metric not collected yet")
                 : Verdict.measured(metric, scope, value, threshold);
-    }
-
-    private static CheckResult resultOf(String app, ActiveCheck check) {
-        return new CheckResult(
-                app, check.metrics().stream().map(ClusterShards::verdictOf).toList());
-    }
-
-    private static Verdict verdictOf(ActiveCheck.MetricAnswer answer) {
-        CheckResult.Code code =
-                switch (answer.answer()) {
-                    case GRANTED -> CheckResult.Code.OK;
-                    case THRESHOLD_EXCEEDED -> CheckResult.Code.THRESHOLD_EXCEEDED;
-                    case DENIED_BY_RULE -> CheckResult.Code.APP_DENIED;
-                    case UNMEASURED -> CheckResult.Code.INTERNAL_ERROR;
-                };
-        return new Verdict(
-                answer.metric(),
-                Scope.named(answer.scope()).orElse(Scope.SHARD),
-                code,
-                answer.value(),
-                answer.threshold(),
-                answer.message());
     }
 }

@@ -1,4 +1,4 @@
-package org.shardscope.engine.tablet.throttle;
+package org.shardscope.client.throttler;
 
 import java.util.List;
 import java.util.Map;
@@ -60,6 +60,6 @@ public record ThrottlerConfig(
                 .flatMap(name -> appMetrics.getOrDefault(name, List.of()).stream())
                 .distinct()
                 .toList();
-        return own.isEmpty() ? appMetrics.getOrDefault(AppRules.ALL, List.of()) : own;
+        return own.isEmpty() ? appMetrics.getOrDefault(AppRule.ALL, List.of()) : own;
     }
 }

@@ -1,4 +1,4 @@
-package org.shardscope.engine.tablet.throttle;
+package org.shardscope.client.throttler;
 
 import java.util.Arrays;
 import java.util.Locale;

@@ -1,4 +1,4 @@
-package org.shardscope.engine.tablet.throttle;
+package org.shardscope.client.throttler;
 
 import com.github.benmanes.caffeine.cache.AsyncLoadingCache;
 import com.github.benmanes.caffeine.cache.Caffeine;
@@ -7,9 +7,9 @@ import java.time.Instant;
 import java.util.Comparator;
 import java.util.List;
 import java.util.concurrent.ThreadLocalRandom;
-import org.shardscope.engine.tablet.throttle.AppRules.Standing;
-import org.shardscope.engine.tablet.throttle.CheckResult.Code;
-import org.shardscope.engine.tablet.throttle.CheckResult.Verdict;
+import org.shardscope.client.throttler.AppRules.Standing;
+import org.shardscope.client.throttler.CheckResult.Code;
+import org.shardscope.client.throttler.CheckResult.Verdict;
 
 /**
  * Answers for a whole keyspace, so that a job need not know its shards. However many jobs ask, the shards are asked
