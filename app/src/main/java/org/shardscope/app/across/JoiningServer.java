@@ -15,9 +15,9 @@ import org.shardscope.client.sql.JdbcSession;
 import org.shardscope.client.sql.ResultSink;
 import org.shardscope.client.sql.SqlFailure;
 import org.shardscope.client.sql.SqlSession;
+import org.shardscope.client.support.Folders;
 import org.shardscope.collations.ServerKind;
 import org.shardscope.engine.sql.Expression;
-import org.shardscope.engine.tablet.Folders;
 import org.shardscope.engine.tablet.MysqlServer;
 import org.shardscope.engine.tablet.ServerBinary;
 

@@ -29,7 +29,7 @@ import java.util.UUID;
 import java.util.function.Consumer;
 import org.shardscope.app.connections.ClusterConnection;
 import org.shardscope.app.ui.Words;
-import org.shardscope.engine.tablet.Folders;
+import org.shardscope.client.support.Folders;
 
 /**
  * A connection's audit log: a line of JSON before each action, and another with its outcome. Lines are only ever added.

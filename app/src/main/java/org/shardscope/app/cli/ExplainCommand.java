@@ -23,7 +23,7 @@ import org.shardscope.engine.plan.PlannerKind;
 import org.shardscope.engine.sql.Dialect;
 import org.shardscope.engine.sql.Parser;
 import org.shardscope.engine.sql.Script;
-import org.shardscope.engine.tablet.ClusterException;
+import org.shardscope.engine.tablet.EngineException;
 import org.shardscope.engine.value.SqlError;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
@@ -106,7 +106,7 @@ final class ExplainCommand implements Callable<Integer> {
             return ExitCode.OK;
         } catch (VSchemaException mistake) {
             commandLine.getErr().println("shardscope: " + vschema + ": " + mistake.getMessage());
-        } catch (ClusterException | SqlError failure) {
+        } catch (EngineException | SqlError failure) {
             commandLine.getErr().println("shardscope: " + failure.getMessage());
         }
         return ExitCode.SOFTWARE;
@@ -119,7 +119,7 @@ final class ExplainCommand implements Callable<Integer> {
         String selected =
                 keyspace == null && names.size() == 1 ? names.iterator().next() : keyspace;
         if (selected == null ? schema != null || names.isEmpty() : !names.contains(selected)) {
-            throw new ClusterException("Choose one of the keyspaces in %s with --keyspace: %s."
+            throw new EngineException("Choose one of the keyspaces in %s with --keyspace: %s."
                     .formatted(vschema, String.join(", ", names)));
         }
         Map<String, Schema> schemas =
@@ -133,11 +133,11 @@ final class ExplainCommand implements Callable<Integer> {
             Schema parsed = SchemaScript.parse(
                     UserFile.read(path), server == ServerKind.MARIADB ? Dialect.MARIADB : Dialect.MYSQL);
             if (parsed.tables().isEmpty() && parsed.views().isEmpty()) {
-                throw new ClusterException(path + ": There is no CREATE TABLE in it.");
+                throw new EngineException(path + ": There is no CREATE TABLE in it.");
             }
             return parsed;
         } catch (SqlError mistake) {
-            throw new ClusterException(path + ": " + mistake.getMessage(), mistake);
+            throw new EngineException(path + ": " + mistake.getMessage(), mistake);
         }
     }
 

@@ -12,7 +12,7 @@ import org.shardscope.engine.control.ClusterOptions.KeyspaceFiles;
 import org.shardscope.engine.control.Endpoints;
 import org.shardscope.engine.control.LocalCluster;
 import org.shardscope.engine.plan.PlannerKind;
-import org.shardscope.engine.tablet.ClusterException;
+import org.shardscope.engine.tablet.EngineException;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
@@ -115,7 +115,7 @@ final class UpCommand implements Callable<Integer> {
             awaitInterrupt();
             err.println("Stopping");
             return ExitCode.OK;
-        } catch (ClusterException e) {
+        } catch (EngineException e) {
             if (Thread.interrupted()) {
                 err.println("Stopped");
                 return ExitCode.OK;

@@ -11,7 +11,7 @@ import org.shardscope.app.monitor.board.BoardCsv;
 import org.shardscope.app.monitor.series.Figures;
 import org.shardscope.app.ui.Dialogs;
 import org.shardscope.app.ui.Tasks;
-import org.shardscope.app.workbench.store.AtomicFile;
+import org.shardscope.client.support.AtomicFile;
 
 /** Saves what the charts show to a file that the user chooses. */
 record Exports(Dialogs dialogs, Tasks tasks) {

@@ -18,7 +18,8 @@ import org.shardscope.app.ui.Panel;
 import org.shardscope.app.ui.StateView;
 import org.shardscope.app.ui.Tone;
 import org.shardscope.client.admin.Backup;
-import org.shardscope.client.admin.FanOut;
+import org.shardscope.client.admin.Wire;
+import org.shardscope.client.support.FanOut;
 import org.shardscope.client.topology.Shard;
 
 /** The backups of the keyspace's shards. It reads them when it is opened and after each action, as listing them can cost money. */
@@ -76,7 +77,7 @@ final class BackupsPane implements AdminPane {
         if (!bare.isEmpty() && !all(replies).isEmpty()) {
             sentences.add("There is no backup of " + Phrases.list(bare) + ".");
         }
-        replies.failures().values().stream()
+        Wire.reasons(replies).values().stream()
                 .findFirst()
                 .ifPresent(reason -> sentences.add("The backups of "
                         + Phrases.list(replies.failures().keySet().stream()

@@ -16,7 +16,7 @@ import javafx.geometry.Dimension2D;
 import javafx.geometry.Point2D;
 import org.shardscope.app.connections.profile.LocalProfile;
 import org.shardscope.app.ui.Dividers;
-import org.shardscope.engine.tablet.Folders;
+import org.shardscope.client.support.AtomicFile;
 
 /** What the window remembers between runs. A file that cannot be read or written costs only that. */
 final class Preferences implements Dividers.Memory {
@@ -123,7 +123,7 @@ final class Preferences implements Dividers.Memory {
             StringWriter text = new StringWriter();
             values.store(text, "Shardscope's window");
             Files.createDirectories(requireNonNull(file.getParent()));
-            Folders.writePrivate(file, text.toString());
+            AtomicFile.writePrivate(file, text.toString());
         } catch (IOException e) {
             LOG.log(Level.DEBUG, "The preferences were not saved", e);
         }

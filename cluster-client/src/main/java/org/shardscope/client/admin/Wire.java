@@ -1,10 +1,13 @@
 package org.shardscope.client.admin;
 
+import com.google.common.collect.Maps;
 import io.vitess.proto.Topodata;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
+import org.shardscope.client.support.FanOut;
 import vttime.Vttime;
 
 /** Between vtctld's messages and plain values. */
@@ -44,5 +47,10 @@ public final class Wire {
     public static String innermost(String error) {
         return error.replaceFirst("(?s).*(rpc error: code = \\w+ desc = |^vtctld at \\S+ answered: )", "")
                 .strip();
+    }
+
+    /** Why each subject has no answer, without the wrapping of the calls on the way. */
+    public static <K> Map<K, String> reasons(FanOut<K, ?> replies) {
+        return Maps.transformValues(replies.failures(), failure -> innermost(String.valueOf(failure.getMessage())));
     }
 }

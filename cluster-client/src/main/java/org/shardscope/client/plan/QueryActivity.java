@@ -5,15 +5,13 @@ import java.net.HttpURLConnection;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.concurrent.Callable;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
-import java.util.concurrent.Future;
+import java.util.Map;
 import org.shardscope.client.ClusterException;
 import org.shardscope.client.ClusterHttp;
 import org.shardscope.client.HttpReply;
-import org.shardscope.client.topology.Shard;
+import org.shardscope.client.support.FanOut;
 import org.shardscope.client.topology.Tablet;
 import org.shardscope.client.topology.Topology;
 
@@ -43,21 +41,18 @@ public final class QueryActivity {
 
     /** Asks all tablets at once. */
     public Live live(Topology topology) throws InterruptedException {
-        List<Callable<List<LiveQuery>>> requests = new ArrayList<>();
-        for (Shard shard : topology.shards()) {
-            shard.tablets().forEach(tablet -> requests.add(() -> runningOn(shard.id(), tablet)));
+        Map<Tablet, String> shards = new LinkedHashMap<>();
+        topology.shards().forEach(shard -> shard.tablets().forEach(tablet -> shards.put(tablet, shard.id())));
+        FanOut<Map.Entry<Tablet, String>, List<LiveQuery>> replies =
+                FanOut.askAtOnce(shards.entrySet(), each -> runningOn(each.getValue(), each.getKey()));
+        if (Thread.interrupted()) {
+            throw new InterruptedException();
         }
         List<LiveQuery> queries = new ArrayList<>();
-        List<String> problems = new ArrayList<>();
-        try (ExecutorService threads = Executors.newVirtualThreadPerTaskExecutor()) {
-            for (Future<List<LiveQuery>> reply : threads.invokeAll(requests)) {
-                if (reply.state() == Future.State.SUCCESS) {
-                    queries.addAll(reply.resultNow());
-                } else {
-                    problems.add(String.valueOf(reply.exceptionNow().getMessage()));
-                }
-            }
-        }
+        replies.answers().values().forEach(queries::addAll);
+        List<String> problems = replies.failures().values().stream()
+                .map(failure -> String.valueOf(failure.getMessage()))
+                .toList();
         queries.sort(Comparator.comparing(LiveQuery::running).reversed());
         return new Live(List.copyOf(queries), List.copyOf(problems));
     }

@@ -7,7 +7,7 @@ import java.util.List;
 import java.util.function.Consumer;
 import mysqlctl.Mysqlctl;
 import org.shardscope.engine.catalog.ShardId;
-import org.shardscope.engine.tablet.ClusterException;
+import org.shardscope.engine.tablet.EngineException;
 import org.shardscope.engine.tablet.Reading;
 import org.shardscope.engine.tablet.ReplicaSet;
 import org.shardscope.engine.tablet.Tablet;
@@ -39,7 +39,7 @@ record BackupCalls(Topology topology, Backups backups) {
         }
         Tablet tablet = topology.tablet(request.getTabletAlias());
         if (tablet.spec().isPrimary() && !request.getAllowPrimary()) {
-            throw new ClusterException(
+            throw new EngineException(
                     "A backup of the primary holds its shard's traffic while it copies. Back up a replica, or set allow_primary.");
         }
         BackupResponse template = BackupResponse.newBuilder()
@@ -109,7 +109,7 @@ record BackupCalls(Topology topology, Backups backups) {
         BackupStore.Backup backup = backups.list(shard).reversed().stream()
                 .filter(candidate -> candidate.takenAt().getEpochSecond() <= latest)
                 .findFirst()
-                .orElseThrow(() -> new ClusterException(
+                .orElseThrow(() -> new EngineException(
                         shard + " has no backup" + (latest == Long.MAX_VALUE ? "." : " that old.")));
         RestoreFromBackupResponse template = RestoreFromBackupResponse.newBuilder()
                 .setTabletAlias(request.getTabletAlias())

@@ -12,11 +12,12 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.stream.Stream;
+import org.shardscope.client.support.AtomicFile;
+import org.shardscope.client.support.Folders;
 import org.shardscope.engine.catalog.KeyRange;
 import org.shardscope.engine.catalog.ShardId;
-import org.shardscope.engine.tablet.ClusterException;
+import org.shardscope.engine.tablet.EngineException;
 import org.shardscope.engine.tablet.FileWork;
-import org.shardscope.engine.tablet.Folders;
 import org.shardscope.engine.tablet.ShardImages;
 import org.shardscope.engine.tablet.Tablet;
 import org.shardscope.engine.tablet.TabletAlias;
@@ -75,7 +76,7 @@ final class BackupStore {
                 new Description(FORMAT, spec.alias().uid(), takenAt.toEpochMilli(), contents, vschema);
         Path folder = folderOf(spec.shard()).resolve(name(spec.alias(), takenAt));
         FileWork.perform("store the backup", () -> {
-            Folders.writePrivate(
+            AtomicFile.writePrivate(
                     draft.resolve(DESCRIPTION),
                     Manifest.JSON.writerWithDefaultPrettyPrinter().writeValueAsString(description) + "\n");
             Folders.sync(draft);
@@ -100,7 +101,7 @@ final class BackupStore {
                 JsonNode json =
                         Manifest.JSON.readTree(folder.resolve(DESCRIPTION).toFile());
                 if (json.path("format").asInt() != FORMAT) {
-                    throw new ClusterException(folder + " is a backup in a format that this Shardscope cannot read.");
+                    throw new EngineException(folder + " is a backup in a format that this Shardscope cannot read.");
                 }
                 backups.add(new Backup(folder, Manifest.JSON.treeToValue(json, Description.class)));
             }

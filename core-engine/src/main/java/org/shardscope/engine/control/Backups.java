@@ -8,17 +8,17 @@ import java.util.Objects;
 import java.util.TreeSet;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
+import org.shardscope.client.support.Folders;
+import org.shardscope.client.support.Waiting;
 import org.shardscope.engine.catalog.ShardId;
 import org.shardscope.engine.catalog.VSchema;
 import org.shardscope.engine.gateway.shard.Hold;
-import org.shardscope.engine.tablet.ClusterException;
+import org.shardscope.engine.tablet.EngineException;
 import org.shardscope.engine.tablet.FileWork;
-import org.shardscope.engine.tablet.Folders;
 import org.shardscope.engine.tablet.ReplicaSet;
 import org.shardscope.engine.tablet.ShardImages;
 import org.shardscope.engine.tablet.TableDigest;
 import org.shardscope.engine.tablet.Tablet;
-import org.shardscope.engine.tablet.Waiting;
 import org.shardscope.engine.value.SqlError;
 
 /** Takes, verifies and restores backups, one at a time. Each tells its steps to {@code events}. */
@@ -75,18 +75,18 @@ final class Backups {
         try {
             found = shard.images().open(data, topology.folder("backups").resolve(".work/spare"));
         } catch (SqlError e) {
-            throw new ClusterException("The backup is damaged: " + e.getMessage() + ". Nothing was changed.", e);
+            throw new EngineException("The backup is damaged: " + e.getMessage() + ". Nothing was changed.", e);
         }
         for (String table : new TreeSet<>(Stream.of(expected, found)
                 .flatMap(contents -> contents.tables().keySet().stream())
                 .toList())) {
             if (!Objects.equals(expected.tables().get(table), found.tables().get(table))) {
-                throw new ClusterException("The backup is damaged: once restored, its table " + table
+                throw new EngineException("The backup is damaged: once restored, its table " + table
                         + " is not as it was. Nothing was changed.");
             }
         }
         if (!found.position().equals(expected.position())) {
-            throw new ClusterException("The backup is damaged: it restores to %s, not to %s. Nothing was changed."
+            throw new EngineException("The backup is damaged: it restores to %s, not to %s. Nothing was changed."
                     .formatted(found.position(), expected.position()));
         }
         long rows =
@@ -140,7 +140,7 @@ final class Backups {
             if (digest.rows() > 0
                     && topology.shards(keyspace).size() > 1
                     && !VSchemaChange.placesAlike(table, then, topology.vschema(keyspace))) {
-                throw new ClusterException(
+                throw new EngineException(
                         "The VSchema now places the rows of " + table + " otherwise than when the backup was taken.");
             }
         });

@@ -17,11 +17,12 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import org.shardscope.client.support.AtomicFile;
+import org.shardscope.client.support.Folders;
 import org.shardscope.engine.catalog.ShardId;
 import org.shardscope.engine.catalog.TabletType;
 import org.shardscope.engine.control.Manifest.ShardEntry;
-import org.shardscope.engine.tablet.ClusterException;
-import org.shardscope.engine.tablet.Folders;
+import org.shardscope.engine.tablet.EngineException;
 import org.shardscope.engine.tablet.ShardState;
 import org.shardscope.engine.tablet.TabletAlias;
 import org.shardscope.engine.tablet.TabletSpec;
@@ -60,11 +61,11 @@ final class ClusterFolder implements AutoCloseable {
     static ClusterFolder open(Path given) {
         Path path = given.toAbsolutePath();
         if (path.toString().getBytes(UTF_8).length > MAX_PATH_BYTES) {
-            throw new ClusterException(
+            throw new EngineException(
                     "The path " + path + " is too long for the servers. It can have " + MAX_PATH_BYTES + " bytes.");
         }
         if (Files.exists(path) && !Files.isDirectory(path)) {
-            throw new ClusterException(path + " is a file, not a folder.");
+            throw new EngineException(path + " is a file, not a folder.");
         }
         try {
             List<Path> missing = new ArrayList<>();
@@ -91,7 +92,7 @@ final class ClusterFolder implements AutoCloseable {
         if (!Files.exists(path.resolve(MANIFEST), LinkOption.NOFOLLOW_LINKS)) {
             for (String name : OWN_NAMES) {
                 if (Files.exists(path.resolve(name), LinkOption.NOFOLLOW_LINKS)) {
-                    throw new ClusterException(
+                    throw new EngineException(
                             "%s is not a cluster's folder (it has no %s), and its '%s' is in the way. Use another --dir."
                                     .formatted(path, MANIFEST, name));
                 }
@@ -113,15 +114,15 @@ final class ClusterFolder implements AutoCloseable {
             JsonNode json = Manifest.JSON.readTree(file.toFile());
             int format = json.path("shardscopeCluster").asInt();
             if (format == 0) {
-                throw new ClusterException(file + " does not describe a Shardscope cluster. Use another --dir.");
+                throw new EngineException(file + " does not describe a Shardscope cluster. Use another --dir.");
             }
             if (format > Manifest.FORMAT) {
-                throw new ClusterException(file + " has format " + format + ", which needs a newer Shardscope.");
+                throw new EngineException(file + " has format " + format + ", which needs a newer Shardscope.");
             }
             return Manifest.of((ObjectNode) json);
         } catch (JsonProcessingException e) {
             // The parser's own message may quote a password.
-            throw new ClusterException(file + " is damaged. Restore it, or use another --dir.");
+            throw new EngineException(file + " is damaged. Restore it, or use another --dir.");
         }
     }
 
@@ -132,7 +133,7 @@ final class ClusterFolder implements AutoCloseable {
 
     void save(Manifest updated) {
         try {
-            Folders.writePrivate(
+            AtomicFile.writePrivate(
                     path.resolve(MANIFEST),
                     Manifest.JSON.writerWithDefaultPrettyPrinter().writeValueAsString(updated) + "\n");
             manifest = updated;
@@ -243,8 +244,8 @@ final class ClusterFolder implements AutoCloseable {
         }
     }
 
-    private static ClusterException failure(Path path, IOException cause) {
+    private static EngineException failure(Path path, IOException cause) {
         String reason = cause instanceof AccessDeniedException ? "permission denied" : cause.getMessage();
-        return new ClusterException("Cannot use the folder " + path + ": " + reason, cause);
+        return new EngineException("Cannot use the folder " + path + ": " + reason, cause);
     }
 }

@@ -14,10 +14,10 @@ import org.shardscope.engine.catalog.Catalog;
 import org.shardscope.engine.control.ClusterOptions.KeyspaceFiles;
 import org.shardscope.engine.control.Seed.SqlFile;
 import org.shardscope.engine.plan.PlannerKind;
-import org.shardscope.engine.tablet.ClusterException;
-import org.shardscope.engine.tablet.Parallel;
+import org.shardscope.engine.tablet.EngineException;
 import org.shardscope.engine.tablet.ReplicaSet;
 import org.shardscope.engine.tablet.ServerBinary;
+import org.shardscope.engine.tablet.Service;
 import org.shardscope.engine.tablet.ShardState;
 import org.shardscope.engine.value.SqlError;
 
@@ -29,7 +29,7 @@ final class ClusterStart {
     private final ClusterOptions options;
     private final Consumer<StartProgress> listener;
     /** The latest first. */
-    private final Deque<Parallel.Service> undo = new ArrayDeque<>();
+    private final Deque<Service> undo = new ArrayDeque<>();
 
     private int serversUp;
 
@@ -46,13 +46,13 @@ final class ClusterStart {
             return cluster;
         } catch (InterruptedException e) {
             cancelled = true;
-            throw new ClusterException("The start was cancelled.", e);
+            throw new EngineException("The start was cancelled.", e);
         } catch (SqlError e) {
-            throw new ClusterException(e.getMessage(), e);
+            throw new EngineException(e.getMessage(), e);
         } finally {
             // An interrupt would cut the tidying short, so it waits.
             cancelled |= Thread.interrupted();
-            undo.forEach(Parallel.Service::close);
+            undo.forEach(Service::close);
             if (cancelled) {
                 Thread.currentThread().interrupt();
             }
@@ -134,7 +134,7 @@ final class ClusterStart {
                 (manifest.complete() ? "Starting " : "Creating ") + servers + (servers == 1 ? " server" : " servers")
                         + " with " + topology.binary(),
                 0.1);
-        return Parallel.start(shards, state -> topology.start(state, () -> serverIsUp(servers)));
+        return Service.startAll(shards, state -> topology.start(state, () -> serverIsUp(servers)));
     }
 
     private synchronized void serverIsUp(int servers) {
@@ -161,7 +161,7 @@ final class ClusterStart {
         try {
             return future.get();
         } catch (ExecutionException e) {
-            throw new ClusterException(
+            throw new EngineException(
                     "The start failed: " + future.exceptionNow().getMessage(), e);
         }
     }

@@ -3,14 +3,14 @@ package org.shardscope.engine.control;
 import java.util.ArrayList;
 import java.util.List;
 import org.shardscope.engine.control.workflow.Workflows;
-import org.shardscope.engine.tablet.Parallel;
+import org.shardscope.engine.tablet.Service;
 
 /** The parts that act on a running topology: each registers its vtctld calls, and some work in the background. */
-final class ControlPlane implements Parallel.Service {
+final class ControlPlane implements Service {
     final Topology topology;
     final Drills drills;
     /** Closed in reverse, before the gateway and the shards. */
-    private final List<Parallel.Service> services = new ArrayList<>();
+    private final List<Service> services = new ArrayList<>();
 
     ControlPlane(Topology topology, VtctldCalls calls) {
         this.topology = topology;
@@ -32,6 +32,6 @@ final class ControlPlane implements Parallel.Service {
 
     @Override
     public void close() {
-        services.reversed().forEach(Parallel.Service::close);
+        services.reversed().forEach(Service::close);
     }
 }

@@ -6,12 +6,12 @@ import java.lang.System.Logger.Level;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.function.Supplier;
-import org.shardscope.engine.tablet.ClusterException;
-import org.shardscope.engine.tablet.Folders;
-import org.shardscope.engine.tablet.Parallel;
+import org.shardscope.client.support.AtomicFile;
+import org.shardscope.engine.tablet.EngineException;
+import org.shardscope.engine.tablet.Service;
 
 /** endpoints.json. Scripts take its presence to mean that the cluster serves, so it goes even if this JVM is killed. */
-final class EndpointsFile implements Parallel.Service {
+final class EndpointsFile implements Service {
     private static final System.Logger LOG = System.getLogger(EndpointsFile.class.getName());
     /** The read returns when this JVM, which holds the other end of the pipe, is gone. */
     private static final String REMOVE_AFTER_US = "trap '' HUP INT TERM; read -r _; rm -f \"$1\"";
@@ -30,7 +30,7 @@ final class EndpointsFile implements Parallel.Service {
                     .redirectOutput(Redirect.DISCARD)
                     .start();
         } catch (IOException e) {
-            throw new ClusterException("Cannot run /bin/sh: " + e.getMessage(), e);
+            throw new EngineException("Cannot run /bin/sh: " + e.getMessage(), e);
         }
     }
 
@@ -41,10 +41,10 @@ final class EndpointsFile implements Parallel.Service {
     synchronized void write() {
         try {
             if (!closed) {
-                Folders.writePrivate(path, endpoints.get().toJson());
+                AtomicFile.writePrivate(path, endpoints.get().toJson());
             }
         } catch (IOException e) {
-            throw new ClusterException("Cannot write " + path + ": " + e.getMessage(), e);
+            throw new EngineException("Cannot write " + path + ": " + e.getMessage(), e);
         }
     }
 

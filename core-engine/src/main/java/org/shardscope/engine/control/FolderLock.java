@@ -12,7 +12,7 @@ import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
-import org.shardscope.engine.tablet.ClusterException;
+import org.shardscope.engine.tablet.EngineException;
 
 /** Keeps a second cluster out of a folder. The system frees the lock when its process ends, however that happens. */
 final class FolderLock {
@@ -59,8 +59,8 @@ final class FolderLock {
         }
     }
 
-    private static ClusterException inUse(Path folder, String pid) {
-        return new ClusterException(
+    private static EngineException inUse(Path folder, String pid) {
+        return new EngineException(
                 "The cluster in %s is already in use by another Shardscope%s. Stop that one, or use another --dir."
                         .formatted(folder, pid.isEmpty() ? "" : " (process " + pid + ")"));
     }

@@ -11,15 +11,15 @@ import org.shardscope.engine.gateway.session.GatewaySession;
 import org.shardscope.engine.gateway.shard.ServedTablet;
 import org.shardscope.engine.plan.PlannerKind;
 import org.shardscope.engine.tablet.Account;
-import org.shardscope.engine.tablet.ClusterException;
+import org.shardscope.engine.tablet.EngineException;
 import org.shardscope.engine.tablet.Loopback;
-import org.shardscope.engine.tablet.Parallel;
 import org.shardscope.engine.tablet.ReplicaSet;
+import org.shardscope.engine.tablet.Service;
 import org.shardscope.engine.tablet.StatusServer;
 import org.shardscope.engine.value.SqlError;
 
 /** The gateway of a local cluster, with its HTTP pages. */
-final class GatewayHost implements Parallel.Service {
+final class GatewayHost implements Service {
     private static final int PREFERRED_MYSQL_PORT = 15306;
     private static final int PREFERRED_HTTP_PORT = 15001;
 
@@ -43,7 +43,7 @@ final class GatewayHost implements Parallel.Service {
                             catalog,
                             tablets));
         } catch (IOException e) {
-            throw new ClusterException("The gateway did not start: " + e.getMessage(), e);
+            throw new EngineException("The gateway did not start: " + e.getMessage(), e);
         }
         http = new StatusServer(PREFERRED_HTTP_PORT, GatewayPages.of(gateway));
     }
@@ -53,7 +53,7 @@ final class GatewayHost implements Parallel.Service {
         try (GatewaySession session = gateway.openSession(keyspace)) {
             session.executeScript(file.text());
         } catch (SqlError e) {
-            throw new ClusterException("%s, %s (error %s)".formatted(file.name(), e.getMessage(), e.code()), e);
+            throw new EngineException("%s, %s (error %s)".formatted(file.name(), e.getMessage(), e.code()), e);
         }
     }
 

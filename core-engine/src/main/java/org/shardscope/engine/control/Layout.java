@@ -4,7 +4,7 @@ import java.util.List;
 import java.util.Objects;
 import org.shardscope.engine.catalog.Keyspace;
 import org.shardscope.engine.catalog.VSchema;
-import org.shardscope.engine.tablet.ClusterException;
+import org.shardscope.engine.tablet.EngineException;
 
 /** How many shards each sharded keyspace of a new cluster gets, and how many replicas each shard. */
 record Layout(int shards, int replicas) {
@@ -16,14 +16,14 @@ record Layout(int shards, int replicas) {
 
     Layout {
         if (shards < 1 || shards > MAX_SERVERS) {
-            throw new ClusterException("A keyspace can have 1 to " + MAX_SERVERS + " shards, not " + shards + ".");
+            throw new EngineException("A keyspace can have 1 to " + MAX_SERVERS + " shards, not " + shards + ".");
         }
         checkReplicas(replicas);
     }
 
     static void checkReplicas(int replicas) {
         if (replicas < 0 || replicas > MAX_REPLICAS) {
-            throw new ClusterException("A shard can have 0 to " + MAX_REPLICAS + " replicas, not " + replicas + ".");
+            throw new EngineException("A shard can have 0 to " + MAX_REPLICAS + " replicas, not " + replicas + ".");
         }
     }
 
@@ -32,7 +32,7 @@ record Layout(int shards, int replicas) {
         if (shards != null
                 && shards > 1
                 && seed.vschemas().keyspaces().values().stream().noneMatch(VSchema::sharded)) {
-            throw new ClusterException(
+            throw new EngineException(
                     "The VSchema does not say \"sharded\": true, so its keyspace has one shard, not " + shards + ".");
         }
         return new Layout(
@@ -55,7 +55,7 @@ record Layout(int shards, int replicas) {
 
     static void requireRoomFor(int servers) {
         if (servers > MAX_SERVERS) {
-            throw new ClusterException(
+            throw new EngineException(
                     "That makes " + servers + " servers, and a local cluster runs at most " + MAX_SERVERS + ".");
         }
     }

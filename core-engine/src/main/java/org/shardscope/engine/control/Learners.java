@@ -14,12 +14,12 @@ import java.util.TreeSet;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import org.shardscope.client.support.Folders;
 import org.shardscope.engine.catalog.Keyspace;
 import org.shardscope.engine.catalog.ShardId;
 import org.shardscope.engine.columnar.ColumnStore;
 import org.shardscope.engine.columnar.LearnerSource;
-import org.shardscope.engine.tablet.ClusterException;
-import org.shardscope.engine.tablet.Folders;
+import org.shardscope.engine.tablet.EngineException;
 import org.shardscope.engine.tablet.ReplicaSet;
 import org.shardscope.engine.wire.ServerAddress;
 
@@ -95,14 +95,14 @@ public final class Learners {
     /** Gives each shard of the keyspace a learner for these tables, or for all if there are none. Copies run on. */
     public void set(String keyspace, Set<String> tables) {
         if (!ColumnStore.canLiveIn(topology.folder(FOLDER))) {
-            throw new ClusterException("Learners need a cluster folder with no ; or ? in its path.");
+            throw new EngineException("Learners need a cluster folder with no ; or ? in its path.");
         }
         Keyspace known =
                 topology.catalog().findKeyspace(topology.entry(keyspace).name());
         for (String table : tables) {
             if (known == null
                     || !Objects.requireNonNull(known.schema()).tables().containsKey(table)) {
-                throw new ClusterException("The keyspace " + keyspace + " has no table " + table + ".");
+                throw new EngineException("The keyspace " + keyspace + " has no table " + table + ".");
             }
         }
         topology.change(change -> change.note(NOTE + keyspace, String.join(BETWEEN_TABLES, new TreeSet<>(tables))));
@@ -165,7 +165,7 @@ public final class Learners {
             try {
                 Folders.delete(topology.folder(FOLDER));
             } catch (IOException e) {
-                throw new ClusterException("Cannot delete the learners' store: " + e, e);
+                throw new EngineException("Cannot delete the learners' store: " + e, e);
             }
         }
     }

@@ -8,7 +8,7 @@ import java.util.function.Consumer;
 import org.shardscope.engine.catalog.Catalog;
 import org.shardscope.engine.catalog.VSchemaCheck;
 import org.shardscope.engine.control.Endpoints.TabletEndpoint;
-import org.shardscope.engine.tablet.ClusterException;
+import org.shardscope.engine.tablet.EngineException;
 import org.shardscope.engine.tablet.MysqlServer;
 import org.shardscope.engine.tablet.Tablet;
 import org.shardscope.engine.tablet.TabletSettings;
@@ -37,7 +37,7 @@ public final class LocalCluster implements AutoCloseable {
      * Creates or reopens the cluster, and returns when it serves. Interrupting the thread cancels the start.
      *
      * @param progress called from several threads, one call at a time
-     * @throws ClusterException with a message for the user; nothing is then left running
+     * @throws EngineException with a message for the user; nothing is then left running
      */
     public static LocalCluster start(ClusterOptions options, Consumer<StartProgress> progress) {
         return new ClusterStart(options, progress).run();
@@ -54,14 +54,14 @@ public final class LocalCluster implements AutoCloseable {
         topology.onChange(() -> {
             try {
                 endpointsFile.write();
-            } catch (ClusterException e) {
+            } catch (EngineException e) {
                 // A failover must not stop for this.
                 System.getLogger(LocalCluster.class.getName()).log(Level.WARNING, e.getMessage());
             }
         });
         try {
             endpointsFile.write();
-        } catch (ClusterException e) {
+        } catch (EngineException e) {
             endpointsFile.close();
             throw e;
         }

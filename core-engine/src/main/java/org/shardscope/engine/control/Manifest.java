@@ -26,7 +26,7 @@ import org.shardscope.engine.catalog.ShardId;
 import org.shardscope.engine.catalog.TabletType;
 import org.shardscope.engine.catalog.VSchema;
 import org.shardscope.engine.tablet.Account;
-import org.shardscope.engine.tablet.ClusterException;
+import org.shardscope.engine.tablet.EngineException;
 import org.shardscope.engine.tablet.ServerAccounts;
 import org.shardscope.engine.tablet.ServerBinary;
 import org.shardscope.engine.tablet.ShardState;
@@ -208,7 +208,7 @@ record Manifest(
         try {
             return JSON.readTree(json);
         } catch (JsonProcessingException e) {
-            throw new ClusterException("Cannot store the VSchema: " + e.getOriginalMessage(), e);
+            throw new EngineException("Cannot store the VSchema: " + e.getOriginalMessage(), e);
         }
     }
 }

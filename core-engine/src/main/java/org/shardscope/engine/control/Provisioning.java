@@ -12,9 +12,9 @@ import org.shardscope.engine.catalog.ShardId;
 import org.shardscope.engine.catalog.TabletType;
 import org.shardscope.engine.control.Manifest.KeyspaceEntry;
 import org.shardscope.engine.control.Manifest.ShardEntry;
-import org.shardscope.engine.tablet.ClusterException;
-import org.shardscope.engine.tablet.Parallel;
+import org.shardscope.engine.tablet.EngineException;
 import org.shardscope.engine.tablet.ReplicaSet;
+import org.shardscope.engine.tablet.Service;
 import org.shardscope.engine.tablet.Tablet;
 
 /** Creates and deletes keyspaces, shards and tablets. A crash in the middle leaves each whole or absent. */
@@ -124,13 +124,13 @@ public final class Provisioning {
         shards.forEach(shard -> guards.forEach(guard -> guard.accept(shard.id())));
         topology.change(removal);
         shards.forEach(topology::disown);
-        Parallel.close(shards);
+        Service.closeAll(shards);
         clearScrap();
     }
 
     private <T> T withScrap(List<Integer> uids, Supplier<T> work) {
         if (closed) {
-            throw new ClusterException("The cluster is stopping.");
+            throw new EngineException("The cluster is stopping.");
         }
         topology.change(change -> change.scrap().addAll(uids));
         try {

@@ -11,7 +11,7 @@ import org.shardscope.engine.catalog.VSchema;
 import org.shardscope.engine.control.ClusterOptions.KeyspaceFiles;
 import org.shardscope.engine.control.Manifest.KeyspaceEntry;
 import org.shardscope.engine.control.Manifest.ShardEntry;
-import org.shardscope.engine.tablet.ClusterException;
+import org.shardscope.engine.tablet.EngineException;
 import org.shardscope.engine.tablet.ServerBinary;
 import org.shardscope.engine.tablet.ShardState;
 import org.shardscope.engine.tablet.TabletSpec;
@@ -35,7 +35,7 @@ final class Reopening {
             TabletSpec primary = shard.primary();
             // A new, empty primary would pass for the shard, and its replicas would be rebuilt from it.
             if (!primary.hasData()) {
-                throw new ClusterException("The data of shard %s is missing from %s. Restore it, or use another --dir."
+                throw new EngineException("The data of shard %s is missing from %s. Restore it, or use another --dir."
                         .formatted(primary.shard(), primary.folder()));
             }
         }
@@ -49,7 +49,7 @@ final class Reopening {
         ServerBinary binary = given != null || Files.exists(path) ? ServerBinary.at(path) : ServerBinary.find();
         if (binary.kind() != made.kind() || !binary.series().equals(made.series())) {
             String product = made.kind() == ServerKind.MARIADB ? "MariaDB" : "MySQL";
-            throw new ClusterException(
+            throw new EngineException(
                     "The cluster in %s was made with %s %s, but %s is %s. Name a server of that series with --mysqld, or use another --dir."
                             .formatted(options.folder(), product, made.series(), binary.path(), binary));
         }
@@ -99,8 +99,8 @@ final class Reopening {
         }
     }
 
-    private ClusterException contradiction(String fact, String flags) {
-        return new ClusterException("The cluster in %s %s. Leave out %s to reopen it, or use another --dir."
+    private EngineException contradiction(String fact, String flags) {
+        return new EngineException("The cluster in %s %s. Leave out %s to reopen it, or use another --dir."
                 .formatted(options.folder(), fact, flags));
     }
 }

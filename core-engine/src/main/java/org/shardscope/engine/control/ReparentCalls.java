@@ -6,7 +6,7 @@ import java.util.List;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
 import org.shardscope.engine.catalog.ShardId;
-import org.shardscope.engine.tablet.ClusterException;
+import org.shardscope.engine.tablet.EngineException;
 import org.shardscope.engine.tablet.ReplicaSet;
 import org.shardscope.engine.tablet.Tablet;
 import vtctldata.Vtctldata.EmergencyReparentShardRequest;
@@ -61,7 +61,7 @@ record ReparentCalls(Topology topology, Reparents reparents) {
     private ReplicaSet shard(String keyspace, String name, Topodata.TabletAlias expectedPrimary) {
         ReplicaSet shard = topology.shard(new ShardId(keyspace, name));
         if (isGiven(expectedPrimary) && !expectedPrimary.equals(TopologyMessages.alias(shard.primary()))) {
-            throw new ClusterException("The primary of %s is now %s, not the expected one."
+            throw new EngineException("The primary of %s is now %s, not the expected one."
                     .formatted(shard.id(), shard.primary().spec().alias()));
         }
         return shard;

@@ -8,7 +8,7 @@ import java.util.function.Consumer;
 import java.util.function.Predicate;
 import org.shardscope.engine.catalog.ShardId;
 import org.shardscope.engine.gateway.shard.Hold;
-import org.shardscope.engine.tablet.ClusterException;
+import org.shardscope.engine.tablet.EngineException;
 import org.shardscope.engine.tablet.PromotionLoss;
 import org.shardscope.engine.tablet.Reparenting;
 import org.shardscope.engine.tablet.ReplicaSet;
@@ -43,7 +43,7 @@ public final class Reparents {
     public Tablet planned(ReplicaSet shard, Choice choice, Consumer<String> events) {
         Reparenting reparenting = shard.reparenting();
         if (!reparenting.primaryCooperates()) {
-            throw new ClusterException(
+            throw new EngineException(
                     "The primary of %s is down or cannot commit, so it cannot hand over. Use an emergency reparent."
                             .formatted(shard.id()));
         }

@@ -14,7 +14,7 @@ import org.shardscope.engine.catalog.Catalog;
 import org.shardscope.engine.catalog.VSchemaDocument;
 import org.shardscope.engine.catalog.VSchemaException;
 import org.shardscope.engine.control.ClusterOptions.KeyspaceFiles;
-import org.shardscope.engine.tablet.ClusterException;
+import org.shardscope.engine.tablet.EngineException;
 import org.shardscope.engine.tablet.TabletSettings;
 import org.shardscope.engine.value.SqlText;
 
@@ -36,12 +36,12 @@ record Seed(String keyspace, VSchemaDocument vschemas, List<SqlFile> scripts) {
         try {
             vschemas = VSchemaDocument.parse(UserFile.read(files.vschema()), files.name());
         } catch (VSchemaException e) {
-            throw new ClusterException(files.vschema() + ": " + e.getMessage(), e);
+            throw new EngineException(files.vschema() + ": " + e.getMessage(), e);
         }
         Set<String> names = vschemas.keyspaces().keySet();
         names.forEach(Seed::checkName);
         if (!names.contains(files.name())) {
-            throw new ClusterException("%s has no keyspace '%s'. It has: %s."
+            throw new EngineException("%s has no keyspace '%s'. It has: %s."
                     .formatted(files.vschema(), files.name(), String.join(", ", names)));
         }
         Path schema = files.schema();
@@ -60,11 +60,11 @@ record Seed(String keyspace, VSchemaDocument vschemas, List<SqlFile> scripts) {
 
     static void checkName(String name) {
         if (!name.matches("[A-Za-z0-9_][A-Za-z0-9_-]{0,47}")) {
-            throw new ClusterException("'" + name
+            throw new EngineException("'" + name
                     + "' cannot name a keyspace. Use up to 48 ASCII letters, digits, underscores and dashes.");
         }
         if (Catalog.isSystemSchema(name) || RESERVED.contains(name.toLowerCase(Locale.ROOT))) {
-            throw new ClusterException(
+            throw new EngineException(
                     "'" + name + "' cannot name a keyspace: each server has its own database of that name.");
         }
     }
@@ -73,7 +73,7 @@ record Seed(String keyspace, VSchemaDocument vschemas, List<SqlFile> scripts) {
         try (InputStream in = requireNonNull(Seed.class.getResourceAsStream("sample/" + name), name)) {
             return new SqlFile("the sample's " + name, SqlText.decode(in.readAllBytes()));
         } catch (IOException e) {
-            throw new ClusterException("Cannot read the sample's " + name + ": " + e.getMessage(), e);
+            throw new EngineException("Cannot read the sample's " + name + ": " + e.getMessage(), e);
         }
     }
 }

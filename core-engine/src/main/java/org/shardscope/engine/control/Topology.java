@@ -20,11 +20,11 @@ import org.shardscope.engine.catalog.VSchema;
 import org.shardscope.engine.control.Manifest.KeyspaceEntry;
 import org.shardscope.engine.gateway.Gateway;
 import org.shardscope.engine.gateway.shard.ServedTablet;
-import org.shardscope.engine.tablet.ClusterException;
+import org.shardscope.engine.tablet.EngineException;
 import org.shardscope.engine.tablet.Oversight;
-import org.shardscope.engine.tablet.Parallel;
 import org.shardscope.engine.tablet.ReplicaSet;
 import org.shardscope.engine.tablet.ServerBinary;
+import org.shardscope.engine.tablet.Service;
 import org.shardscope.engine.tablet.ShardHost;
 import org.shardscope.engine.tablet.ShardState;
 import org.shardscope.engine.tablet.Tablet;
@@ -157,7 +157,7 @@ public final class Topology {
         Manifest after = change.result();
         Catalog catalog = after.catalog();
         if (catalog.keyspaces().isEmpty()) {
-            throw new ClusterException("The cluster must keep one keyspace that serves.");
+            throw new EngineException("The cluster must keep one keyspace that serves.");
         }
         folder.save(after);
         if (!routing(catalog).equals(routing(before.catalog()))) {
@@ -176,7 +176,7 @@ public final class Topology {
     }
 
     /** As {@link ReplicaSet#onChange}, for every shard, and for each change of keyspaces, shards or routing. */
-    public Parallel.Service onChange(Runnable listener) {
+    public Service onChange(Runnable listener) {
         listeners.add(listener);
         return () -> listeners.remove(listener);
     }
@@ -232,6 +232,6 @@ public final class Topology {
         listeners.clear();
         learners.close();
         provisioning.close();
-        Parallel.close(List.copyOf(running.values()));
+        Service.closeAll(List.copyOf(running.values()));
     }
 }

@@ -7,7 +7,7 @@ import java.util.stream.Stream;
 import org.shardscope.engine.catalog.KeyRange;
 import org.shardscope.engine.catalog.ShardId;
 import org.shardscope.engine.tablet.Build;
-import org.shardscope.engine.tablet.ClusterException;
+import org.shardscope.engine.tablet.EngineException;
 import org.shardscope.engine.tablet.ReplicaSet;
 import org.shardscope.engine.tablet.ServerBinary;
 import org.shardscope.engine.tablet.Tablet;
@@ -179,7 +179,7 @@ record TopologyCalls(Topology topology) {
     private DeleteKeyspaceResponse deleteKeyspace(DeleteKeyspaceRequest request) {
         int shards = topology.shards(request.getKeyspace()).size();
         if (shards > 0 && !request.getRecursive()) {
-            throw new ClusterException("The keyspace %s still has %d shard(s). Use recursive to delete them with it."
+            throw new EngineException("The keyspace %s still has %d shard(s). Use recursive to delete them with it."
                     .formatted(request.getKeyspace(), shards));
         }
         topology.provisioning().deleteKeyspace(request.getKeyspace());
@@ -209,11 +209,11 @@ record TopologyCalls(Topology topology) {
                 .toList();
         for (ShardId id : ids) {
             if (topology.isServing(id) && !request.getEvenIfServing()) {
-                throw new ClusterException(
+                throw new EngineException(
                         "The shard " + id + " is still serving. Use even_if_serving to delete it with its rows.");
             }
             if (!request.getRecursive()) {
-                throw new ClusterException(
+                throw new EngineException(
                         "The shard " + id + " still has tablets. Use recursive to delete them with it.");
             }
         }

@@ -17,7 +17,7 @@ import org.shardscope.engine.catalog.ShardId;
 import org.shardscope.engine.catalog.VSchema;
 import org.shardscope.engine.control.Manifest.KeyspaceEntry;
 import org.shardscope.engine.control.Manifest.ShardEntry;
-import org.shardscope.engine.tablet.ClusterException;
+import org.shardscope.engine.tablet.EngineException;
 import org.shardscope.engine.tablet.ShardState;
 
 /** Edits to the topology, which {@link Topology#change} stores and brings into force in one step. */
@@ -41,7 +41,7 @@ public final class TopologyChange {
         KeyspaceEntry entry = keyspace(keyspace);
         shards.forEach(shard -> shard(new ShardId(keyspace, shard)));
         if (!KeyRange.partition(shards.stream().map(KeyRange::parse).toList())) {
-            throw new ClusterException("The shards %s of %s overlap or leave a gap.".formatted(shards, keyspace));
+            throw new EngineException("The shards %s of %s overlap or leave a gap.".formatted(shards, keyspace));
         }
         return put(entry.withShards(entry.shards().stream()
                 .map(shard -> shard.withServing(shards.contains(shard.name())))

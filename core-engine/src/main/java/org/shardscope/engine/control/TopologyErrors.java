@@ -1,7 +1,7 @@
 package org.shardscope.engine.control;
 
 import io.grpc.Status;
-import org.shardscope.engine.tablet.ClusterException;
+import org.shardscope.engine.tablet.EngineException;
 
 /** Vitess's clients know these two failures by their first words, which come with the status UNKNOWN. */
 public final class TopologyErrors {
@@ -10,15 +10,15 @@ public final class TopologyErrors {
 
     private TopologyErrors() {}
 
-    public static ClusterException missing(String what) {
-        return new ClusterException(MISSING + what);
+    public static EngineException missing(String what) {
+        return new EngineException(MISSING + what);
     }
 
-    public static ClusterException exists(String what) {
-        return new ClusterException(EXISTS + what);
+    public static EngineException exists(String what) {
+        return new EngineException(EXISTS + what);
     }
 
-    static Status status(ClusterException failure) {
+    static Status status(EngineException failure) {
         String message = failure.getMessage();
         return (message.startsWith(MISSING) || message.startsWith(EXISTS) ? Status.UNKNOWN : Status.FAILED_PRECONDITION)
                 .withDescription(message);

@@ -8,7 +8,7 @@ import java.util.Optional;
 import org.shardscope.engine.catalog.ShardId;
 import org.shardscope.engine.gateway.shard.Coordinator;
 import org.shardscope.engine.gateway.shard.Unresolved;
-import org.shardscope.engine.tablet.ClusterException;
+import org.shardscope.engine.tablet.EngineException;
 import vtctldata.Vtctldata.ConcludeTransactionRequest;
 import vtctldata.Vtctldata.ConcludeTransactionResponse;
 import vtctldata.Vtctldata.GetTransactionInfoRequest;
@@ -72,13 +72,13 @@ record TransactionCalls(Topology topology) {
         find(request.getDtid()).ifPresent(open -> {
             for (ShardId shard : open.shards()) {
                 if (!topology.shard(shard).primary().isReachable()) {
-                    throw new ClusterException("The primary of " + shard
+                    throw new EngineException("The primary of " + shard
                             + " is down. The transaction ends by itself once the shard has a primary.");
                 }
             }
             coordinator().conclude(open);
             if (find(open.xid()).isPresent()) {
-                throw new ClusterException("Its client is still committing it, and may be waiting for a replica.");
+                throw new EngineException("Its client is still committing it, and may be waiting for a replica.");
             }
         });
         return ConcludeTransactionResponse.getDefaultInstance();

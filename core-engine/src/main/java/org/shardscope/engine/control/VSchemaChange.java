@@ -21,7 +21,7 @@ import org.shardscope.engine.catalog.TableRule;
 import org.shardscope.engine.catalog.VSchema;
 import org.shardscope.engine.catalog.VindexValue;
 import org.shardscope.engine.sql.Printer;
-import org.shardscope.engine.tablet.ClusterException;
+import org.shardscope.engine.tablet.EngineException;
 import org.shardscope.engine.wire.Row;
 import org.shardscope.engine.wire.RowStream;
 import org.shardscope.engine.wire.ServerConnection;
@@ -59,7 +59,7 @@ final class VSchemaChange {
                 continue;
             }
             if (old != null && topology.shards(name).size() > before.shards().size()) {
-                throw new ClusterException(
+                throw new EngineException(
                         "%s has shards that do not serve, as during a reshard, so the vindexes of %s cannot change now."
                                 .formatted(name, table));
             }
@@ -109,7 +109,7 @@ final class VSchemaChange {
         for (ColumnVindex vindex : table.vindexes()) {
             for (String column : vindex.columns()) {
                 if (table.findColumn(column) == null) {
-                    throw new ClusterException("%s has no column %s for the vindex %s."
+                    throw new EngineException("%s has no column %s for the vindex %s."
                             .formatted(table, column, vindex.vindex().name()));
                 }
             }
@@ -121,7 +121,7 @@ final class VSchemaChange {
             } else if (vindex.vindex() instanceof LookupVindex lookup
                     && !lookup.writeOnly()
                     && shards.stream().anyMatch(shard -> hasRows(table, shard))) {
-                throw new ClusterException(
+                throw new EngineException(
                         "%s has rows that the lookup vindex %s would not find. Create it with LookupVindexCreate, which fills its table."
                                 .formatted(table, lookup.name()));
             }
@@ -130,7 +130,7 @@ final class VSchemaChange {
                 table.kind() == Table.Kind.REFERENCE && shards.size() > 1 && !before.contains(Table.Kind.REFERENCE);
         for (ShardId shard : shards) {
             if ((newCopies || !table.shards().contains(shard)) && hasRows(table, shard)) {
-                throw new ClusterException(
+                throw new EngineException(
                         newCopies
                                 ? table + " has rows on " + shard
                                         + ", and a reference table must have each row on every shard."
@@ -157,7 +157,7 @@ final class VSchemaChange {
                 }
                 KeyspaceId id = function.map(key);
                 if (id == null || !table.keyspace().shardFor(id).equals(shard)) {
-                    throw new ClusterException(
+                    throw new EngineException(
                             "The row of %s with %s = %s is on %s, but the vindex %s would look for it on %s. Use MoveTables to place a table anew."
                                     .formatted(
                                             table,

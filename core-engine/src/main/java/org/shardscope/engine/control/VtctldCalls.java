@@ -17,14 +17,14 @@ import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import org.shardscope.engine.catalog.VSchemaException;
-import org.shardscope.engine.tablet.ClusterException;
+import org.shardscope.engine.tablet.EngineException;
 import org.shardscope.engine.value.SqlError;
 import vtctlservice.VtctldGrpc;
 
 /**
  * The calls of {@code vtctlservice.Vtctld} that the local cluster answers. The others are UNIMPLEMENTED.
  *
- * <p>A call fails by throwing. A {@link StatusRuntimeException} passes as it is, a {@link ClusterException} is
+ * <p>A call fails by throwing. A {@link StatusRuntimeException} passes as it is, a {@link EngineException} is
  * FAILED_PRECONDITION, bad input is INVALID_ARGUMENT, and a {@link SqlError} is UNAVAILABLE.
  */
 public final class VtctldCalls {
@@ -91,7 +91,7 @@ public final class VtctldCalls {
     private static Status status(RuntimeException failure) {
         return switch (failure) {
             case StatusRuntimeException e -> e.getStatus();
-            case ClusterException e -> TopologyErrors.status(e);
+            case EngineException e -> TopologyErrors.status(e);
             case VSchemaException _, IllegalArgumentException _ ->
                 Status.INVALID_ARGUMENT.withDescription(failure.getMessage());
             case SqlError e -> Status.UNAVAILABLE.withDescription(e.getMessage());

@@ -13,12 +13,12 @@ import java.io.IOException;
 import java.security.MessageDigest;
 import java.util.concurrent.TimeUnit;
 import org.shardscope.engine.tablet.Account;
-import org.shardscope.engine.tablet.ClusterException;
+import org.shardscope.engine.tablet.EngineException;
 import org.shardscope.engine.tablet.Loopback;
-import org.shardscope.engine.tablet.Parallel;
+import org.shardscope.engine.tablet.Service;
 
 /** The gRPC listener, which admits one account in the way of Vitess's static authentication. */
-final class VtctldServer implements Parallel.Service {
+final class VtctldServer implements Service {
     private static final int PREFERRED_PORT = 15999;
     private static final int MAX_MESSAGE_BYTES = 16 << 20;
 
@@ -39,7 +39,7 @@ final class VtctldServer implements Parallel.Service {
                             .build()
                             .start());
         } catch (IOException e) {
-            throw new ClusterException("Cannot listen for gRPC: " + e.getMessage(), e);
+            throw new EngineException("Cannot listen for gRPC: " + e.getMessage(), e);
         }
     }
 

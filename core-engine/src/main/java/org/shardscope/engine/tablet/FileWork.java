@@ -12,7 +12,7 @@ public interface FileWork {
         try {
             work.run();
         } catch (IOException e) {
-            throw new ClusterException("Cannot " + purpose + ": " + e, e);
+            throw new EngineException("Cannot " + purpose + ": " + e, e);
         }
     }
 }

@@ -7,6 +7,8 @@ import java.util.OptionalLong;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.ReentrantLock;
 import org.jspecify.annotations.Nullable;
+import org.shardscope.client.support.Waiting;
+import org.shardscope.client.support.Worker;
 import org.shardscope.engine.value.ErrorCode;
 import org.shardscope.engine.value.SqlError;
 import org.shardscope.engine.wire.ServerAddress;
@@ -29,7 +31,7 @@ final class Heartbeat implements AutoCloseable {
     private final ServerAddress server;
     private final AtomicLong writes = new AtomicLong();
     private final AtomicLong errors = new AtomicLong();
-    private final Periodic writer;
+    private final Worker writer;
     /** Null unless the tablet is the primary. The account ignores read_only, so nothing else would stop it. */
     private volatile @Nullable ControlConnection connection;
 
@@ -39,7 +41,7 @@ final class Heartbeat implements AutoCloseable {
         this.primary = tablet;
         this.server = server;
         this.history = history;
-        writer = new Periodic("heartbeat of " + tablet.alias(), INTERVAL, () -> {
+        writer = Worker.repeating("heartbeat of " + tablet.alias(), INTERVAL, () -> {
             ControlConnection open = connection;
             if (open != null) {
                 write(open);

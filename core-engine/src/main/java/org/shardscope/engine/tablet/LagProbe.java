@@ -2,6 +2,7 @@ package org.shardscope.engine.tablet;
 
 import java.time.Duration;
 import java.util.OptionalLong;
+import org.shardscope.client.support.Worker;
 import org.shardscope.engine.value.SqlError;
 import org.shardscope.engine.wire.ServerAddress;
 
@@ -21,14 +22,14 @@ final class LagProbe implements AutoCloseable {
     private final TabletAlias alias;
     private final HeartbeatHistory history;
     private final ControlConnection connection;
-    private final Periodic reader;
+    private final Worker reader;
     private volatile Sample latest = new Sample(Reading.NOT_COLLECTED, true, System.nanoTime());
 
     LagProbe(TabletAlias alias, ServerAddress server, HeartbeatHistory history) {
         this.alias = alias;
         this.history = history;
         connection = new ControlConnection(server);
-        reader = new Periodic("lag probe of " + alias, INTERVAL, () -> latest = measure());
+        reader = Worker.repeating("lag probe of " + alias, INTERVAL, () -> latest = measure());
     }
 
     Reading lag() {

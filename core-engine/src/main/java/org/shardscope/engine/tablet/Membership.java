@@ -5,6 +5,7 @@ import java.util.EnumSet;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
+import org.shardscope.client.support.Waiting;
 import org.shardscope.engine.catalog.TabletType;
 
 /** Adds, removes, retypes, stops and starts a shard's replicas. */
@@ -138,7 +139,7 @@ public final class Membership {
 
     private Tablet healthyPrimary() {
         if (!roles.isLed() || !shard.primary().isReachable()) {
-            throw new ClusterException("The primary of " + shard.id() + " is down.");
+            throw new EngineException("The primary of " + shard.id() + " is down.");
         }
         return shard.primary();
     }
@@ -146,20 +147,19 @@ public final class Membership {
     private void requireFollower(Tablet replica) {
         requireReplica(replica);
         if (roles.follower(replica).isEmpty() || !replica.isReachable()) {
-            throw new ClusterException(replica.spec().alias() + " is down, or has not rejoined its shard yet.");
+            throw new EngineException(replica.spec().alias() + " is down, or has not rejoined its shard yet.");
         }
     }
 
     private void requireReplica(Tablet tablet) {
         if (tablet.equals(shard.primary())) {
-            throw new ClusterException(
-                    tablet.spec().alias() + " is the primary of " + shard.id() + ". Reparent first.");
+            throw new EngineException(tablet.spec().alias() + " is the primary of " + shard.id() + ". Reparent first.");
         }
     }
 
     private static void requireReplicaType(TabletType type) {
         if (!REPLICA_TYPES.contains(type)) {
-            throw new ClusterException("A replica's type is one of " + REPLICA_TYPES + ", not " + type
+            throw new EngineException("A replica's type is one of " + REPLICA_TYPES + ", not " + type
                     + ". Only a reparent makes a primary.");
         }
     }

@@ -8,6 +8,7 @@ import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import org.shardscope.client.support.Worker;
 import org.shardscope.client.throttler.Metric;
 import org.shardscope.client.throttler.ThrottlerConfig;
 import org.shardscope.engine.sql.Dialect;
@@ -28,14 +29,14 @@ final class MetricProbe implements AutoCloseable {
     private final Supplier<ThrottlerConfig> configs;
     private final ControlConnection connection;
     private final Map<Metric, Sample> samples = new ConcurrentHashMap<>();
-    private final Periodic reader;
+    private final Worker reader;
 
     /** The address is the one for clients' statements, which gives a custom query no more rights than they have. */
     MetricProbe(TabletAlias alias, ServerAddress server, Supplier<ThrottlerConfig> configs) {
         this.alias = alias;
         this.configs = configs;
         connection = new ControlConnection(server);
-        reader = new Periodic("metric probe of " + alias, INTERVAL, this::measure);
+        reader = Worker.repeating("metric probe of " + alias, INTERVAL, this::measure);
     }
 
     Reading read(Metric metric) {

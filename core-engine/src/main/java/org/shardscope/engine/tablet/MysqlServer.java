@@ -11,6 +11,8 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Properties;
 import java.util.concurrent.TimeUnit;
+import org.shardscope.client.support.Folders;
+import org.shardscope.client.support.Waiting;
 import org.shardscope.engine.wire.ServerAddress;
 
 /**
@@ -67,14 +69,14 @@ public final class MysqlServer implements AutoCloseable {
                 }
                 // Another process may take the port between our look and the server's bind.
                 if (attempt == PORT_ATTEMPTS || !log.text().contains("Bind on TCP/IP port")) {
-                    throw new ClusterException(binary + " did not start in " + folder + ":\n" + log.failure(binary));
+                    throw new EngineException(binary + " did not start in " + folder + ":\n" + log.failure(binary));
                 }
             }
         } catch (IOException e) {
-            throw new ClusterException("Cannot start a server in " + folder + ": " + e, e);
+            throw new EngineException("Cannot start a server in " + folder + ": " + e, e);
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
-            throw new ClusterException("The start was cancelled.", e);
+            throw new EngineException("The start was cancelled.", e);
         }
     }
 

@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.Supplier;
+import org.shardscope.client.support.Worker;
 
 /** Counters as rates per second over the last 15 minutes, in the shape of Vitess's {@code QPS}. */
 public final class Rates implements AutoCloseable {
@@ -18,7 +19,7 @@ public final class Rates implements AutoCloseable {
 
     private final Deque<Sample> samples = new ArrayDeque<>();
     private final long steps;
-    private final Periodic sampler;
+    private final Worker sampler;
 
     public Rates(Supplier<Map<String, Long>> counters) {
         this(Duration.ofSeconds(5), counters);
@@ -26,7 +27,7 @@ public final class Rates implements AutoCloseable {
 
     public Rates(Duration step, Supplier<Map<String, Long>> counters) {
         steps = SPAN.dividedBy(step);
-        sampler = new Periodic("rates", step, () -> add(counters.get()));
+        sampler = Worker.repeating("rates", step, () -> add(counters.get()));
     }
 
     private synchronized void add(Map<String, Long> counters) {

@@ -6,6 +6,7 @@ import java.lang.System.Logger.Level;
 import java.time.Duration;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Predicate;
+import org.shardscope.client.support.Waiting;
 import org.shardscope.engine.value.SqlError;
 
 /**
@@ -48,7 +49,7 @@ public final class Reparenting {
     public void catchUp(Tablet replica, Duration limit) {
         Gtids wanted = Gtids.parse(shard.primary().control().ask(replication::position));
         if (!applies(replica, wanted, limit)) {
-            throw new ClusterException("%s did not catch up with its primary within %d ms. Is its replication running?"
+            throw new EngineException("%s did not catch up with its primary within %d ms. Is its replication running?"
                     .formatted(replica.spec().alias(), limit.toMillis()));
         }
     }
@@ -58,12 +59,12 @@ public final class Reparenting {
         shard.changing(() -> {
             Tablet old = shard.primary();
             if (!primaryCooperates() || !roles.isSound(successor)) {
-                throw new ClusterException("%s and %s must both be in good health for a planned reparent."
+                throw new EngineException("%s and %s must both be in good health for a planned reparent."
                         .formatted(old.spec().alias(), successor.spec().alias()));
             }
             try {
                 if (!old.heartbeat().stop(limit)) {
-                    throw new ClusterException("The commits of " + shard.id() + " are waiting for a replica.");
+                    throw new EngineException("The commits of " + shard.id() + " are waiting for a replica.");
                 }
                 old.control().run(server -> {
                     server.update("SET lock_wait_timeout = " + Math.max(1, limit.toSeconds()));
@@ -107,7 +108,7 @@ public final class Reparenting {
 
     private static void requireAcceptable(PromotionLoss loss, Predicate<PromotionLoss> acceptable) {
         if (!acceptable.test(loss)) {
-            throw new ClusterException(loss.describe() + " Nothing was promoted. Ask again to accept that loss.");
+            throw new EngineException(loss.describe() + " Nothing was promoted. Ask again to accept that loss.");
         }
     }
 
@@ -161,7 +162,7 @@ public final class Reparenting {
                 server.run(replica -> Replication.syncEachCommit(replica, false));
             }
             if (!applies(winner.tablet(), winner.reach(), APPLY_LIMIT)) {
-                throw new ClusterException(winner.tablet().spec().alias() + " could not apply what it had received.");
+                throw new EngineException(winner.tablet().spec().alias() + " could not apply what it had received.");
             }
         } finally {
             if (hurries) {
@@ -189,7 +190,7 @@ public final class Reparenting {
                 return true;
             }
             if (!status.isApplying()) {
-                throw new ClusterException(replica.spec().alias() + " is behind, and its replication is stopped.");
+                throw new EngineException(replica.spec().alias() + " is behind, and its replication is stopped.");
             }
             return false;
         });
@@ -198,7 +199,7 @@ public final class Reparenting {
     private Election.Standing best(Election election, Predicate<Tablet> allowed) {
         return election.best(allowed)
                 .orElseThrow(
-                        () -> new ClusterException(
+                        () -> new EngineException(
                                 shard.id()
                                         + " has no such replica to promote. It must be of type REPLICA, be running, and follow the primary."));
     }

@@ -14,13 +14,15 @@ import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import org.shardscope.client.support.Waiting;
+import org.shardscope.client.support.Worker;
 import org.shardscope.client.throttler.Metric;
 import org.shardscope.engine.catalog.ShardId;
 import org.shardscope.engine.catalog.TabletType;
 import org.shardscope.engine.value.SqlError;
 
 /** The tablets of one shard: a primary, and the replicas that follow it. Roles and members change while it runs. */
-public final class ReplicaSet implements Parallel.Service {
+public final class ReplicaSet implements Service {
     /** How long statements wait for a shard that is changing its primary. */
     private static final Duration CHANGE_LIMIT = Duration.ofSeconds(10);
 
@@ -43,7 +45,7 @@ public final class ReplicaSet implements Parallel.Service {
     private volatile Arrangement arrangement;
     private volatile long changeBeganAt = System.nanoTime() - CHANGE_LIMIT.toNanos();
     private volatile boolean closed;
-    private volatile @Nullable Periodic watcher;
+    private volatile @Nullable Worker watcher;
     private @Nullable ShardUpkeep upkeep;
 
     private ReplicaSet(ShardState state, ShardHost host) {
@@ -73,7 +75,7 @@ public final class ReplicaSet implements Parallel.Service {
         List<TabletSpec> emptied = state.tablets().stream()
                 .filter(spec -> state.primary().hasData() && !spec.hasData())
                 .toList();
-        List<Tablet> tablets = Parallel.start(state.tablets(), spec -> {
+        List<Tablet> tablets = Service.startAll(state.tablets(), spec -> {
             Tablet tablet = shard.startTablet(spec);
             onServerUp.run();
             return tablet;
@@ -98,7 +100,7 @@ public final class ReplicaSet implements Parallel.Service {
 
     private void supervise() {
         Supervisor supervisor = new Supervisor(this, roles);
-        watcher = new Periodic("supervisor of " + id, Supervisor.INTERVAL, () -> exclusively(supervisor::watch));
+        watcher = Worker.repeating("supervisor of " + id, Supervisor.INTERVAL, () -> exclusively(supervisor::watch));
     }
 
     Tablet startTablet(TabletSpec spec) {
@@ -134,7 +136,7 @@ public final class ReplicaSet implements Parallel.Service {
         lock.lock();
         try {
             if (closed) {
-                throw new ClusterException("The shard " + id + " has stopped.");
+                throw new EngineException("The shard " + id + " has stopped.");
             }
             return work.get();
         } finally {
@@ -220,7 +222,7 @@ public final class ReplicaSet implements Parallel.Service {
      * Calls the listener after each change of primary, of members, of a tablet's type, or of a server's process. It runs
      * in the middle of that change, so it must be quick and must not change the shard. Closing the result ends the calls.
      */
-    public Parallel.Service onChange(Runnable listener) {
+    public Service onChange(Runnable listener) {
         listeners.add(listener);
         return () -> listeners.remove(listener);
     }
@@ -344,7 +346,7 @@ public final class ReplicaSet implements Parallel.Service {
         // No interrupt may cut a change short while it writes files.
         lock.lock();
         try {
-            Optional.ofNullable(watcher).ifPresent(Periodic::close);
+            Optional.ofNullable(watcher).ifPresent(Worker::close);
             Optional.ofNullable(upkeep).ifPresent(ShardUpkeep::close);
         } finally {
             lock.unlock();
@@ -356,7 +358,7 @@ public final class ReplicaSet implements Parallel.Service {
             primary().server().kill();
         }
         // MySQL takes 8 s longer to stop while it still has a replica.
-        Parallel.close(replicas());
+        Service.closeAll(replicas());
         primary().close();
     }
 }

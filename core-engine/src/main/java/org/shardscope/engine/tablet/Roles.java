@@ -107,7 +107,7 @@ final class Roles {
     private void tryToJoin(Tablet replica) {
         try {
             join(replica);
-        } catch (SqlError | ClusterException e) {
+        } catch (SqlError | EngineException e) {
             LOG.log(Level.INFO, replica.spec().alias() + " will join later: " + e.getMessage());
         }
     }

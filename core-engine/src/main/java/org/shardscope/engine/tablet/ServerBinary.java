@@ -32,14 +32,14 @@ public record ServerBinary(Path path, ServerKind kind, String version) {
                 findProgram("mariadbd")
                         .or(() -> findProgram("mysqld"))
                         .orElseThrow(
-                                () -> new ClusterException(
+                                () -> new EngineException(
                                         "No database server was found. Install MariaDB 10.11 or later "
                                                 + "(mariadb-server-core and mariadb-client-core on Debian) or MySQL 8.0 or later, or name one with --mysqld.")));
     }
 
     public static ServerBinary at(Path path) {
         if (!isProgram(path)) {
-            throw new ClusterException(path + " is not a program. Give the path of a mariadbd or mysqld.");
+            throw new EngineException(path + " is not a program. Give the path of a mariadbd or mysqld.");
         }
         try {
             Path real = path.toRealPath();
@@ -49,21 +49,21 @@ public record ServerBinary(Path path, ServerKind kind, String version) {
             process.getOutputStream().close();
             return parse(real, new String(process.getInputStream().readAllBytes(), UTF_8));
         } catch (IOException e) {
-            throw new ClusterException("Cannot run " + path + ": " + e.getMessage(), e);
+            throw new EngineException("Cannot run " + path + ": " + e.getMessage(), e);
         }
     }
 
     static ServerBinary parse(Path path, String versionOutput) {
         Matcher found = VERSION.matcher(versionOutput);
         if (!found.find()) {
-            throw new ClusterException(path + " is not a MariaDB or MySQL server. Asked for its version, it said: "
+            throw new EngineException(path + " is not a MariaDB or MySQL server. Asked for its version, it said: "
                     + versionOutput.lines().findFirst().orElse("nothing"));
         }
         ServerKind kind = versionOutput.startsWith("-MariaDB", found.end()) ? ServerKind.MARIADB : ServerKind.MYSQL;
         ServerBinary binary = new ServerBinary(path, kind, found.group(1));
         int series = Integer.parseInt(found.group(2)) * 100 + Integer.parseInt(found.group(3));
         if (series < (kind == ServerKind.MARIADB ? 1011 : 800)) {
-            throw new ClusterException(
+            throw new EngineException(
                     path + " is " + binary + ". Shardscope needs MariaDB 10.11 or later, or MySQL 8.0 or later.");
         }
         return binary;

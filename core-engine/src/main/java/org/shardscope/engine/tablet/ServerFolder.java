@@ -7,6 +7,8 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import org.shardscope.client.support.AtomicFile;
+import org.shardscope.client.support.Folders;
 
 /** Where one server keeps its data, temporary files and log. */
 record ServerFolder(Path path) {
@@ -65,7 +67,7 @@ record ServerFolder(Path path) {
         if (hasData()) {
             Files.move(data(), old, ATOMIC_MOVE);
         }
-        Folders.writePrivate(
+        AtomicFile.writePrivate(
                 firstStatements(), statements.stream().map(sql -> sql + ";\n").collect(joining()));
         Files.move(draft(), data(), ATOMIC_MOVE);
         Folders.delete(old);

@@ -4,19 +4,20 @@ import java.io.IOException;
 import java.lang.System.Logger.Level;
 import java.time.Duration;
 import java.util.List;
+import org.shardscope.client.support.Worker;
 
 /**
  * Keeps one server running, on the port that it first got. A new process is read-only and follows nobody, so it can do
  * no harm before its shard gives it a role.
  */
-final class ServerKeeper implements Parallel.Service {
+final class ServerKeeper implements Service {
     private static final System.Logger LOG = System.getLogger(ServerKeeper.class.getName());
     private static final Duration CHECK_INTERVAL = Duration.ofMillis(100);
     private static final Duration LONGEST_RETRY_PAUSE = Duration.ofSeconds(10);
 
     private final ServerBinary binary;
 
-    private final Periodic watcher;
+    private final Worker watcher;
     private volatile ServerSettings settings;
     private volatile MysqlServer server;
     /** While clients are sent to a process, no other may take its port. */
@@ -31,7 +32,7 @@ final class ServerKeeper implements Parallel.Service {
 
         server = MysqlServer.start(binary, settings);
         this.settings = settings.onPort(server.port());
-        watcher = new Periodic("restart of the server in " + settings.folder(), CHECK_INTERVAL, () -> {
+        watcher = Worker.repeating("restart of the server in " + settings.folder(), CHECK_INTERVAL, () -> {
             if (revive()) {
                 onRestart.run();
             }
@@ -106,12 +107,12 @@ final class ServerKeeper implements Parallel.Service {
 
     private MysqlServer restart() {
         if (!folder().hasData()) {
-            throw new ClusterException("The data directory " + folder().data() + " is gone.");
+            throw new EngineException("The data directory " + folder().data() + " is gone.");
         }
         MysqlServer started = MysqlServer.start(binary, settings);
         if (started.port() != settings.preferredPort()) {
             started.close();
-            throw new ClusterException("Another program has taken port " + settings.preferredPort() + ".");
+            throw new EngineException("Another program has taken port " + settings.preferredPort() + ".");
         }
         return started;
     }

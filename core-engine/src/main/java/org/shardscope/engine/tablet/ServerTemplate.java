@@ -14,6 +14,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import org.shardscope.client.support.Folders;
 
 /** An empty data directory, made once for each server version in the user's cache and then copied. */
 final class ServerTemplate {
@@ -88,7 +89,7 @@ final class ServerTemplate {
         Process process = ChildProcess.start(command, data, log.file());
         try {
             if (process.waitFor() != 0) {
-                throw new ClusterException(binary + " could not initialise a data directory:\n" + log.failure(binary));
+                throw new EngineException(binary + " could not initialise a data directory:\n" + log.failure(binary));
             }
         } finally {
             process.descendants().forEach(ProcessHandle::destroyForcibly);
@@ -102,7 +103,7 @@ final class ServerTemplate {
                 .map(binary.baseDirectory()::resolve)
                 .filter(ServerBinary::isProgram)
                 .findFirst()
-                .orElseThrow(() -> new ClusterException("mariadb-install-db, which comes with the server, is not in "
+                .orElseThrow(() -> new EngineException("mariadb-install-db, which comes with the server, is not in "
                         + binary.baseDirectory().resolve("bin") + "."));
     }
 }

@@ -8,6 +8,8 @@ import java.time.Instant;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Supplier;
+import org.shardscope.client.support.Folders;
+import org.shardscope.client.support.Waiting;
 import org.shardscope.engine.catalog.TabletType;
 import org.shardscope.engine.wire.ServerConnection;
 
@@ -37,20 +39,20 @@ public final class ShardImages {
      *
      * @param quiet keeps clients off the shard until it is closed. On a replica that is only until it has caught up.
      */
-    public Contents take(Tablet tablet, Path copy, Supplier<Parallel.Service> quiet) {
+    public Contents take(Tablet tablet, Path copy, Supplier<Service> quiet) {
         if (!tablet.equals(shard.primary())) {
             shard.reparenting().catchUp(tablet, CATCH_UP_LIMIT);
         }
         MysqlServer source = tablet.server();
         try (ServerConnection reader = ServerConnection.open(source.address())) {
             AtomicReference<String> position = new AtomicReference<>("");
-            try (Parallel.Service hold = quiet.get()) {
+            try (Service hold = quiet.get()) {
                 shard.exclusively(() -> standingStill(
                         tablet,
                         hold,
                         () -> replication.withoutCommits(source, () -> {
                             if (!Replication.preparedBranches(reader).isEmpty()) {
-                                throw new ClusterException(
+                                throw new EngineException(
                                         tablet.spec().alias() + " has a prepared transaction. Conclude it first.");
                             }
                             reader.update("START TRANSACTION WITH CONSISTENT SNAPSHOT");
@@ -64,7 +66,7 @@ public final class ShardImages {
         }
     }
 
-    private void standingStill(Tablet tablet, Parallel.Service hold, Runnable work) {
+    private void standingStill(Tablet tablet, Service hold, Runnable work) {
         if (tablet.equals(shard.primary())) {
             work.run();
             return;
@@ -151,7 +153,7 @@ public final class ShardImages {
 
     private void await(Supplier<Boolean> condition) {
         if (!Waiting.until(RESTART_LIMIT, () -> shard.locked(condition))) {
-            throw new ClusterException(
+            throw new EngineException(
                     "The tablets of " + shard.id() + " have the backup's files, but have not started.");
         }
     }

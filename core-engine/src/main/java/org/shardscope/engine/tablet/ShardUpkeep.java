@@ -3,25 +3,26 @@ package org.shardscope.engine.tablet;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import org.shardscope.client.support.Worker;
 
 /** The work that repeats for one arrangement of a shard's tablets. A change of roles or members replaces it. */
 final class ShardUpkeep implements AutoCloseable {
     private static final Duration INTERVAL = Duration.ofMillis(250);
 
-    private final List<Periodic> tasks = new ArrayList<>();
+    private final List<Worker> tasks = new ArrayList<>();
     private final List<ControlConnection> connections = new ArrayList<>();
 
     ShardUpkeep(ReplicaSet shard, Replication replication) {
         List<Tablet> tablets = shard.tablets();
         BinlogPurger purger = new BinlogPurger(
                 replication, tablets.stream().map(this::connectionTo).toList(), shard.followers());
-        tasks.add(new Periodic("binlog purge of " + shard.id(), INTERVAL, () -> {
+        tasks.add(Worker.repeating("binlog purge of " + shard.id(), INTERVAL, () -> {
             // A tablet that is away may ask for any of the logs when it is back.
             if (tablets.stream().allMatch(tablet -> tablet.isServing() && tablet.isReachable())) {
                 purger.purge();
             }
         }));
-        tasks.add(new Periodic(
+        tasks.add(Worker.repeating(
                 "throttlers of " + shard.id(),
                 INTERVAL,
                 () -> tablets.forEach(tablet -> tablet.throttler().observe())));
@@ -35,7 +36,7 @@ final class ShardUpkeep implements AutoCloseable {
 
     @Override
     public void close() {
-        tasks.forEach(Periodic::close);
+        tasks.forEach(Worker::close);
         connections.forEach(ControlConnection::close);
     }
 }

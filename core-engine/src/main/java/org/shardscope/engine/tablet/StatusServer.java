@@ -95,7 +95,7 @@ public final class StatusServer implements AutoCloseable {
         try {
             return Loopback.listen(preferredPort, address -> HttpServer.create(address, BACKLOG));
         } catch (IOException e) {
-            throw new ClusterException("Cannot listen for HTTP: " + e.getMessage(), e);
+            throw new EngineException("Cannot listen for HTTP: " + e.getMessage(), e);
         }
     }
 

@@ -51,7 +51,7 @@ final class Supervisor {
                 if (roles.isLed() && frozen == 0 && replica.server().isAlive()) {
                     mend(replica);
                 }
-            } catch (SqlError | ClusterException e) {
+            } catch (SqlError | EngineException e) {
                 failure = e;
             }
         }

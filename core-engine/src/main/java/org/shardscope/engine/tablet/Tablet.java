@@ -9,7 +9,7 @@ import org.shardscope.engine.catalog.TabletType;
 import org.shardscope.engine.wire.ServerAddress;
 
 /** One server of a shard, with the services in front of it. */
-public final class Tablet implements Parallel.Service {
+public final class Tablet implements Service {
     private volatile TabletSpec spec;
     private final ServerKeeper keeper;
     private final ServerControl control;
@@ -93,7 +93,7 @@ public final class Tablet implements Parallel.Service {
     /** Sends queries to this process, which has its role. */
     void admit(MysqlServer process) {
         if (!keeper.claim(process)) {
-            throw new ClusterException("The server of " + spec.alias() + " has ended.");
+            throw new EngineException("The server of " + spec.alias() + " has ended.");
         }
         queryService.resume();
     }

@@ -13,6 +13,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.UnaryOperator;
+import org.shardscope.client.support.AtomicFile;
 import org.shardscope.client.throttler.AppRule;
 import org.shardscope.client.throttler.AppRules;
 import org.shardscope.client.throttler.ThrottlerConfig;
@@ -73,7 +74,7 @@ public final class ThrottlerConfigs {
             JsonNode json = JSON.readTree(file.toFile());
             int format = json.path("shardscopeThrottler").asInt();
             if (format > FORMAT) {
-                throw new ClusterException(file + " has format " + format + ", which needs a newer Shardscope.");
+                throw new EngineException(file + " has format " + format + ", which needs a newer Shardscope.");
             }
             Map<String, ThrottlerConfig> configs = new TreeMap<>();
             JSON.readValue(file.toFile(), Stored.class)
@@ -81,9 +82,9 @@ public final class ThrottlerConfigs {
                     .forEach((keyspace, stored) -> configs.put(keyspace, stored.toConfig()));
             return configs;
         } catch (JacksonException | DateTimeException e) {
-            throw new ClusterException(file + " is damaged. Restore it, or delete it to reset the throttler.", e);
+            throw new EngineException(file + " is damaged. Restore it, or delete it to reset the throttler.", e);
         } catch (IOException e) {
-            throw new ClusterException("Cannot read " + file + ": " + e.getMessage(), e);
+            throw new EngineException("Cannot read " + file + ": " + e.getMessage(), e);
         }
     }
 
@@ -107,10 +108,10 @@ public final class ThrottlerConfigs {
         Map<String, StoredConfig> stored = new TreeMap<>();
         changed.forEach((name, config) -> stored.put(name, StoredConfig.of(config)));
         try {
-            Folders.writePrivate(
+            AtomicFile.writePrivate(
                     file, JSON.writerWithDefaultPrettyPrinter().writeValueAsString(new Stored(FORMAT, stored)) + "\n");
         } catch (IOException e) {
-            throw new ClusterException("Cannot write " + file + ": " + e.getMessage(), e);
+            throw new EngineException("Cannot write " + file + ": " + e.getMessage(), e);
         }
         byKeyspace = changed;
     }

@@ -20,9 +20,9 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
+import org.shardscope.client.support.Folders;
 import org.shardscope.engine.control.ClusterOptions.KeyspaceFiles;
-import org.shardscope.engine.tablet.ClusterException;
-import org.shardscope.engine.tablet.Folders;
+import org.shardscope.engine.tablet.EngineException;
 import org.shardscope.engine.tablet.HttpAnswer;
 import org.shardscope.engine.tablet.Loopback;
 import org.shardscope.engine.tablet.ServerBinary;
@@ -37,7 +37,7 @@ class ClusterFolderTest {
 
     private static void assertRefused(ClusterOptions options, String message) {
         assertThatThrownBy(() -> start(options).close())
-                .isInstanceOf(ClusterException.class)
+                .isInstanceOf(EngineException.class)
                 .hasMessageContaining(message);
     }
 
@@ -128,7 +128,7 @@ class ClusterFolderTest {
                         starter.interrupt();
                     }
                 }))
-                .isInstanceOf(ClusterException.class);
+                .isInstanceOf(EngineException.class);
         assertThat(Thread.interrupted()).isTrue();
         assertThat(temp.resolve("new")).doesNotExist();
         assertThat(ProcessHandle.current().children()).isSubsetOf(before);

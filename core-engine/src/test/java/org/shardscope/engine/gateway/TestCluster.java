@@ -16,6 +16,7 @@ import java.util.stream.Collectors;
 import org.junit.jupiter.api.extension.ExtensionContext;
 import org.junit.jupiter.api.extension.ParameterContext;
 import org.junit.jupiter.api.extension.ParameterResolver;
+import org.shardscope.client.support.Folders;
 import org.shardscope.collations.ServerKind;
 import org.shardscope.engine.catalog.Catalog;
 import org.shardscope.engine.catalog.Keyspace;
@@ -25,14 +26,13 @@ import org.shardscope.engine.catalog.TabletType;
 import org.shardscope.engine.catalog.VSchema;
 import org.shardscope.engine.gateway.shard.ServedTablet;
 import org.shardscope.engine.tablet.Account;
-import org.shardscope.engine.tablet.Folders;
 import org.shardscope.engine.tablet.Loopback;
 import org.shardscope.engine.tablet.MysqlServer;
 import org.shardscope.engine.tablet.Oversight;
-import org.shardscope.engine.tablet.Parallel;
 import org.shardscope.engine.tablet.ReplicaSet;
 import org.shardscope.engine.tablet.ServerAccounts;
 import org.shardscope.engine.tablet.ServerBinary;
+import org.shardscope.engine.tablet.Service;
 import org.shardscope.engine.tablet.Tablet;
 import org.shardscope.engine.tablet.TabletAlias;
 import org.shardscope.engine.tablet.TabletSpec;
@@ -68,7 +68,7 @@ final class TestCluster implements AutoCloseable {
         folder = Files.createTempDirectory("gateway-test");
         oversight = new Oversight(Account.generate("root"), new ThrottlerConfigs(folder.resolve("throttler.json")));
         ServerAccounts accounts = ServerAccounts.generate();
-        shards = Parallel.start(
+        shards = Service.startAll(
                 List.of(specs("-80", 8100), specs("80-", 8200)),
                 specs -> ReplicaSet.start(specs, binary, accounts, oversight, () -> {}));
         judge = MysqlServer.standalone(binary, folder.resolve("judge"));
@@ -178,7 +178,7 @@ final class TestCluster implements AutoCloseable {
     public void close() throws IOException {
         gateway.close();
         judge.close();
-        Parallel.close(shards);
+        Service.closeAll(shards);
         Folders.delete(folder);
     }
 

@@ -14,8 +14,8 @@ import org.shardscope.app.connections.ClusterConnection;
 import org.shardscope.app.connections.Part;
 import org.shardscope.client.ClusterClient;
 import org.shardscope.client.ClusterException;
-import org.shardscope.client.admin.FanOut;
 import org.shardscope.client.admin.Wire;
+import org.shardscope.client.support.FanOut;
 import org.shardscope.client.topology.Keyspace;
 import org.shardscope.client.topology.Shard;
 import org.shardscope.client.topology.Tablet;
@@ -57,7 +57,8 @@ public final class Watcher {
                         shard,
                         Optional.ofNullable(size.answers().get(shard)),
                         load.answers().getOrDefault(shard, Optional.empty()),
-                        load.failures().getOrDefault(shard, size.failures().getOrDefault(shard, ""))))
+                        Wire.reasons(load)
+                                .getOrDefault(shard, Wire.reasons(size).getOrDefault(shard, ""))))
                 .toList();
     }
 

@@ -15,7 +15,7 @@ import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
-import org.shardscope.engine.tablet.Folders;
+import org.shardscope.client.support.AtomicFile;
 
 /** The file of saved profiles. Each change reads it afresh, so two windows do not undo each other's. */
 public final class ProfileStore {
@@ -86,6 +86,6 @@ public final class ProfileStore {
 
     private void write(List<Profile> profiles) throws IOException {
         Files.createDirectories(folder);
-        Folders.writePrivate(file, JSON.writeValueAsString(new Content(VERSION, profiles)) + "\n");
+        AtomicFile.writePrivate(file, JSON.writeValueAsString(new Content(VERSION, profiles)) + "\n");
     }
 }

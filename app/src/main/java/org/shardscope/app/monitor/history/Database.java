@@ -11,7 +11,7 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
-import org.shardscope.app.workbench.store.AtomicFile;
+import org.shardscope.client.support.Folders;
 
 /** The history's SQLite file, for one thread. */
 final class Database implements AutoCloseable {
@@ -52,7 +52,7 @@ final class Database implements AutoCloseable {
 
     /** Creates the file if there is none. One that this version did not write is refused, and left as it is. */
     static Database open(Path file) throws SQLException, IOException {
-        AtomicFile.privateFolder(requireNonNull(file.toAbsolutePath().getParent()));
+        Folders.createPrivate(requireNonNull(file.toAbsolutePath().getParent()));
         Database database = new Database(DriverManager.getConnection("jdbc:sqlite:" + file.toUri()));
         try {
             database.prepare();

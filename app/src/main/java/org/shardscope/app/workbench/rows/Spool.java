@@ -9,7 +9,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import org.jspecify.annotations.Nullable;
-import org.shardscope.app.workbench.store.AtomicFile;
+import org.shardscope.client.support.Folders;
 
 /** The file that holds one run's rows. It has no name once it is open, so even a crash leaves nothing behind. Thread-safe. */
 public final class Spool {
@@ -53,7 +53,7 @@ public final class Spool {
             throw new IOException("The result has been closed.");
         }
         if (file == null) {
-            Path path = Files.createTempFile(AtomicFile.privateFolder(folder), "rows", ".tmp");
+            Path path = Files.createTempFile(Folders.createPrivate(folder), "rows", ".tmp");
             file = FileChannel.open(
                     path, StandardOpenOption.READ, StandardOpenOption.WRITE, StandardOpenOption.DELETE_ON_CLOSE);
         }

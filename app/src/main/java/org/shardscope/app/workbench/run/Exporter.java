@@ -27,9 +27,9 @@ import org.shardscope.app.workbench.rows.RowStore;
 import org.shardscope.app.workbench.rows.RowWriter;
 import org.shardscope.app.workbench.session.GuardedSession;
 import org.shardscope.app.workbench.session.TabSession;
-import org.shardscope.app.workbench.store.AtomicFile;
 import org.shardscope.app.workbench.text.ParsedSql;
 import org.shardscope.client.sql.SqlFailure;
+import org.shardscope.client.support.AtomicFile;
 import org.shardscope.engine.sql.Query;
 
 /** Takes a tab's rows to a file or the clipboard. It reads what the statement gave, and never runs it again. */

@@ -15,6 +15,8 @@ import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import org.shardscope.app.ui.Words;
 import org.shardscope.app.workbench.text.Secrets;
+import org.shardscope.client.support.AtomicFile;
+import org.shardscope.client.support.Folders;
 
 /** The open tabs on disk, a file for each, so that a crash or a second window loses none. Thread-safe. */
 public final class Drafts {
@@ -34,7 +36,7 @@ public final class Drafts {
     public synchronized Restored read() throws IOException {
         List<Draft> drafts = new ArrayList<>();
         List<String> problems = new ArrayList<>();
-        try (DirectoryStream<Path> files = Files.newDirectoryStream(AtomicFile.privateFolder(folder), "*.json")) {
+        try (DirectoryStream<Path> files = Files.newDirectoryStream(Folders.createPrivate(folder), "*.json")) {
             for (Path file : files) {
                 try {
                     drafts.add(current(parse(file)));
@@ -90,7 +92,7 @@ public final class Drafts {
     /** What cannot be written is tried again by the next call. */
     public synchronized void flush() throws IOException {
         for (Map.Entry<String, Optional<Draft>> entry : Map.copyOf(unwritten).entrySet()) {
-            Path file = AtomicFile.privateFolder(folder).resolve(entry.getKey() + ".json");
+            Path file = Folders.createPrivate(folder).resolve(entry.getKey() + ".json");
             if (entry.getValue().isPresent()) {
                 Draft draft = entry.getValue().get();
                 ObjectNode json = JSON.createObjectNode().put("version", VERSION);

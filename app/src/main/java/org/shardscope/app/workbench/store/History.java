@@ -13,6 +13,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.regex.Pattern;
 import org.shardscope.app.workbench.text.Secrets;
+import org.shardscope.client.support.Folders;
 
 /** The statements that were run on one connection, without their secrets, in an SQLite file. Calls block. */
 public final class History {
@@ -99,7 +100,7 @@ public final class History {
 
     private Connection open() throws IOException, SQLException {
         Connection database = DriverManager.getConnection("jdbc:sqlite:"
-                + AtomicFile.privateFolder(folder).resolve("history.db").toUri());
+                + Folders.createPrivate(folder).resolve("history.db").toUri());
         try (var statement = database.createStatement()) {
             int version;
             try (ResultSet row = statement.executeQuery("PRAGMA user_version")) {

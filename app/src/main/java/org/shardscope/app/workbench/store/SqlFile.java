@@ -10,6 +10,7 @@ import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.Optional;
 import java.util.zip.CRC32;
+import org.shardscope.client.support.AtomicFile;
 
 /**
  * A {@code .sql} file as it was last read or written.

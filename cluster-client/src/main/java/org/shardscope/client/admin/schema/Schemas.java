@@ -8,8 +8,8 @@ import java.util.Map;
 import java.util.regex.Pattern;
 import org.shardscope.client.ClusterClient;
 import org.shardscope.client.ClusterException;
-import org.shardscope.client.admin.FanOut;
 import org.shardscope.client.admin.Wire;
+import org.shardscope.client.support.FanOut;
 import org.shardscope.client.topology.Keyspace;
 import org.shardscope.client.topology.Shard;
 import org.shardscope.client.topology.Tablet;
@@ -64,7 +64,7 @@ public final class Schemas {
     /** Compares the primaries of the serving shards. */
     public Drift drift(Keyspace keyspace) throws ClusterException {
         FanOut<Shard, List<TableDefinition>> replies = FanOut.ask(keyspace.servingShards(), this::tables);
-        return Drift.of(byName(replies.answers()), byName(replies.failures()));
+        return Drift.of(byName(replies.answers()), byName(Wire.reasons(replies)));
     }
 
     private static <V> Map<String, V> byName(Map<Shard, V> byShard) {

@@ -10,10 +10,10 @@ import java.util.function.Function;
 import org.shardscope.client.ClusterClient;
 import org.shardscope.client.ClusterException;
 import org.shardscope.client.VtctldException;
-import org.shardscope.client.admin.FanOut;
 import org.shardscope.client.admin.Wire;
 import org.shardscope.client.admin.schema.Schemas;
 import org.shardscope.client.admin.schema.TableDefinition;
+import org.shardscope.client.support.FanOut;
 import org.shardscope.client.topology.Shard;
 import org.shardscope.client.topology.Topology;
 import tabletmanagerdata.Tabletmanagerdata.UpdateVReplicationWorkflowRequest;
@@ -68,9 +68,10 @@ public final class Workflows {
         FanOut<Workflow, Traffic> traffic = FanOut.ask(
                 found.stream().filter(each -> each.kind().switchesTraffic()).toList(), this::traffic);
         List<String> problems = new ArrayList<>();
-        replies.failures()
+        Wire.reasons(replies)
                 .forEach((keyspace, why) -> problems.add("The workflows of " + keyspace + " are unknown: " + why));
-        traffic.failures().forEach((each, why) -> problems.add("The traffic of " + each.id() + " is unknown: " + why));
+        Wire.reasons(traffic)
+                .forEach((each, why) -> problems.add("The traffic of " + each.id() + " is unknown: " + why));
         return new Listing(
                 found.stream()
                         .map(each -> each.with(each.reverse(), traffic.answers().getOrDefault(each, Traffic.UNKNOWN)))

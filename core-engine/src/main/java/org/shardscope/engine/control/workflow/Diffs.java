@@ -7,7 +7,7 @@ import java.util.UUID;
 import java.util.concurrent.CopyOnWriteArrayList;
 import org.shardscope.engine.control.workflow.copy.FlowStatus;
 import org.shardscope.engine.control.workflow.copy.Stored;
-import org.shardscope.engine.tablet.ClusterException;
+import org.shardscope.engine.tablet.EngineException;
 import org.shardscope.engine.value.SqlError;
 
 /** A workflow's VDiffs, oldest first. */
@@ -32,12 +32,12 @@ final class Diffs {
         requireComparable(reversed);
         for (String table : only) {
             if (!workflow.blueprint.tables().contains(table)) {
-                throw new ClusterException(
+                throw new EngineException(
                         "The workflow %s has no table '%s'.".formatted(workflow.blueprint.id(), table));
             }
         }
         if (runs.stream().anyMatch(run -> run.report().uuid().equals(uuid.toString()))) {
-            throw new ClusterException("The VDiff " + uuid + " already exists.");
+            throw new EngineException("The VDiff " + uuid + " already exists.");
         }
         Stored<DiffReport> stored = new Stored<>(folder.resolve("vdiff-" + uuid + ".json"), DiffReport.class);
         stored.set(new DiffReport(
@@ -56,11 +56,11 @@ final class Diffs {
 
     void requireComparable(boolean reversed) {
         if (reversed != workflow.standing().writesSwitched()) {
-            throw new ClusterException(
+            throw new EngineException(
                     "Writes have been switched, so compare %s_reverse.".formatted(workflow.blueprint.name()));
         }
         if (!workflow.activeFlows().stream().allMatch(flow -> flow.status().state() == FlowStatus.State.RUNNING)) {
-            throw new ClusterException("A VDiff needs the workflow to be running, with its copy finished.");
+            throw new EngineException("A VDiff needs the workflow to be running, with its copy finished.");
         }
     }
 
@@ -75,7 +75,7 @@ final class Diffs {
                 List.of(own.stream()
                         .filter(run -> run.report().uuid().equalsIgnoreCase(which))
                         .findFirst()
-                        .orElseThrow(() -> new ClusterException(
+                        .orElseThrow(() -> new EngineException(
                                 "The workflow %s has no VDiff '%s'.".formatted(workflow.blueprint.id(), which))));
         };
     }

@@ -28,7 +28,7 @@ import org.shardscope.engine.control.workflow.copy.LookupCopy;
 import org.shardscope.engine.control.workflow.copy.TableCopy;
 import org.shardscope.engine.control.workflow.copy.TableShape;
 import org.shardscope.engine.sql.TableName;
-import org.shardscope.engine.tablet.ClusterException;
+import org.shardscope.engine.tablet.EngineException;
 import org.shardscope.engine.wire.Row;
 import vschema.Vschema;
 import vtctldata.Vtctldata.LookupVindexCreateRequest;
@@ -43,13 +43,13 @@ record LookupBackfill(Topology topology, Blueprint blueprint) implements Procedu
                 topology.catalog().keyspace(requireNonNull(spec.table().schema()));
         Table owner = source.findTable(spec.owner());
         if (owner == null || owner.kind() != Table.Kind.ORDINARY) {
-            throw new ClusterException("%s has no sharded table '%s'.".formatted(source, spec.owner()));
+            throw new EngineException("%s has no sharded table '%s'.".formatted(source, spec.owner()));
         }
         if (source.vschema().vindexes().containsKey(spec.name())) {
-            throw new ClusterException("%s already has a vindex %s.".formatted(source, spec.name()));
+            throw new EngineException("%s already has a vindex %s.".formatted(source, spec.name()));
         }
         if (requireNonNull(target.schema()).tables().containsKey(spec.table().name())) {
-            throw new ClusterException(
+            throw new EngineException(
                     "The table %s already exists. Drop it, or choose another name.".formatted(spec.table()));
         }
         TableShape shape = Copyable.check(links, new TableName(source.name(), owner.name()), owner.shards());
@@ -74,7 +74,7 @@ record LookupBackfill(Topology topology, Blueprint blueprint) implements Procedu
             return new LookupSpec(Vschema.Keyspace.parseFrom(
                     Base64.getDecoder().decode(blueprint.options().vindex())));
         } catch (IOException e) {
-            throw new ClusterException("The workflow " + blueprint.id() + " is damaged in cluster.json.", e);
+            throw new EngineException("The workflow " + blueprint.id() + " is damaged in cluster.json.", e);
         }
     }
 
@@ -89,7 +89,7 @@ record LookupBackfill(Topology topology, Blueprint blueprint) implements Procedu
                     .query("SELECT %s FROM %s WHERE %s GROUP BY %s HAVING COUNT(*) > 1 LIMIT 1"
                             .formatted(values.expressions(), identifier(owner().name()), present, values.names()));
             if (!twice.isEmpty()) {
-                throw new ClusterException("Several rows of %s have (%s) = %s, so the vindex cannot be unique."
+                throw new EngineException("Several rows of %s have (%s) = %s, so the vindex cannot be unique."
                         .formatted(owner(), values.names(), values.read(twice.getFirst(), 0)));
             }
         }
@@ -181,7 +181,7 @@ record LookupBackfill(Topology topology, Blueprint blueprint) implements Procedu
     }
 
     private ColumnVindex requireVindex() {
-        return vindex().orElseThrow(() -> new ClusterException(
+        return vindex().orElseThrow(() -> new EngineException(
                 "The VSchema no longer gives %s the vindex %s.".formatted(spec().owner(), spec().name())));
     }
 

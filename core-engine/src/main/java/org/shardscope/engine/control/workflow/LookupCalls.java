@@ -4,7 +4,7 @@ import org.shardscope.engine.control.Topology;
 import org.shardscope.engine.control.VtctldCalls;
 import org.shardscope.engine.control.workflow.copy.Calls;
 import org.shardscope.engine.control.workflow.copy.Links;
-import org.shardscope.engine.tablet.ClusterException;
+import org.shardscope.engine.tablet.EngineException;
 import vtctldata.Vtctldata.LookupVindexCompleteResponse;
 import vtctldata.Vtctldata.LookupVindexCreateResponse;
 import vtctldata.Vtctldata.LookupVindexExternalizeRequest;
@@ -29,7 +29,7 @@ record LookupCalls(Topology topology, Workflows workflows) {
             Workflow workflow = find(request.getKeyspace(), request.getTableKeyspace(), request.getName());
             workflow.step(() -> {
                 if (!((LookupBackfill) workflow.procedure).isExternalized()) {
-                    throw new ClusterException("Externalize the vindex %s first.".formatted(request.getName()));
+                    throw new EngineException("Externalize the vindex %s first.".formatted(request.getName()));
                 }
                 workflows.end(workflow, Ending.USUAL);
             });
@@ -41,7 +41,7 @@ record LookupCalls(Topology topology, Workflows workflows) {
         Workflow workflow = find(request.getKeyspace(), request.getTableKeyspace(), request.getName());
         return workflow.step(() -> {
             if (!workflow.isCopied()) {
-                throw new ClusterException("The vindex %s is not full yet. %s"
+                throw new EngineException("The vindex %s is not full yet. %s"
                         .formatted(
                                 request.getName(),
                                 workflow.activeFlows().getFirst().status().message())

@@ -17,7 +17,7 @@ import org.shardscope.engine.catalog.TableRule;
 import org.shardscope.engine.catalog.TableSchema.ForeignKey;
 import org.shardscope.engine.catalog.TabletType;
 import org.shardscope.engine.catalog.View;
-import org.shardscope.engine.tablet.ClusterException;
+import org.shardscope.engine.tablet.EngineException;
 import org.shardscope.engine.value.SqlError;
 import vtctldata.Vtctldata.MoveTablesCreateRequest;
 
@@ -31,7 +31,7 @@ record MoveRules(Catalog catalog, Keyspace source, Keyspace target, Set<String> 
         Set<String> known = requireNonNull(source.schema()).tables().keySet();
         for (String name : Iterables.concat(request.getIncludeTablesList(), request.getExcludeTablesList())) {
             if (!known.contains(name) || source.findTable(name) == null) {
-                throw new ClusterException("%s has no table '%s'.".formatted(source, name));
+                throw new EngineException("%s has no table '%s'.".formatted(source, name));
             }
         }
         List<Table> tables = new TreeSet<>(request.getAllTables() ? known : request.getIncludeTablesList())
@@ -41,7 +41,7 @@ record MoveRules(Catalog catalog, Keyspace source, Keyspace target, Set<String> 
                         .filter(table -> !request.getAllTables() || table.kind() != Table.Kind.SEQUENCE)
                         .toList();
         if (tables.isEmpty()) {
-            throw new ClusterException("No table of %s is left to move.".formatted(source));
+            throw new EngineException("No table of %s is left to move.".formatted(source));
         }
         return tables;
     }
@@ -51,7 +51,7 @@ record MoveRules(Catalog catalog, Keyspace source, Keyspace target, Set<String> 
             Table from = requireNonNull(source.findTable(name));
             Table to = target.findTable(name);
             if (to == null) {
-                throw new ClusterException(
+                throw new EngineException(
                         "The VSchema of %s has no table %s. Give it one, with a vindex.".formatted(target, name));
             }
             if (!catalog.findTable(source.name(), name, TabletType.PRIMARY).equals(from)) {

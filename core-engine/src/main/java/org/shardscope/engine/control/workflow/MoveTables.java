@@ -33,7 +33,7 @@ import org.shardscope.engine.control.workflow.copy.TableCopy;
 import org.shardscope.engine.control.workflow.copy.TableShape;
 import org.shardscope.engine.gateway.session.GatewaySession;
 import org.shardscope.engine.sql.TableName;
-import org.shardscope.engine.tablet.ClusterException;
+import org.shardscope.engine.tablet.EngineException;
 import org.shardscope.engine.value.SqlError;
 import org.shardscope.engine.wire.ServerConnection;
 import vschema.Vschema;
@@ -168,7 +168,7 @@ record MoveTables(Topology topology, Blueprint blueprint) implements Procedure {
                         .keyspace()
                         .name()
                         .equals(side.keyspace())) {
-                    throw new ClusterException(
+                    throw new EngineException(
                             "The routing rules no longer send %s.%s to %s.".formatted(keyspace, name, side.keyspace()));
                 }
             }

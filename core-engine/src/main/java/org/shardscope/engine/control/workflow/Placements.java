@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
 import org.shardscope.engine.catalog.Catalog;
 import org.shardscope.engine.catalog.ComputedVindex;
 import org.shardscope.engine.catalog.Table;
-import org.shardscope.engine.tablet.ClusterException;
+import org.shardscope.engine.tablet.EngineException;
 
 /** What the VSchemas say of where a workflow's rows belong. If that changes, the rows copied so far are misplaced. */
 final class Placements {
@@ -26,7 +26,7 @@ final class Placements {
     static void requireUnchanged(Catalog catalog, Blueprint blueprint) {
         of(catalog, blueprint.keyspaces(), blueprint.tables()).forEach((table, now) -> {
             if (!now.equals(blueprint.placement().get(table))) {
-                throw new ClusterException(
+                throw new EngineException(
                         "The VSchema no longer places the rows of %s as it did when %s began. Change it back, or cancel the workflow."
                                 .formatted(table, blueprint.id()));
             }

@@ -29,7 +29,7 @@ import org.shardscope.engine.control.workflow.copy.RoutedCopy;
 import org.shardscope.engine.control.workflow.copy.TableCopy;
 import org.shardscope.engine.control.workflow.copy.TableShape;
 import org.shardscope.engine.sql.TableName;
-import org.shardscope.engine.tablet.ClusterException;
+import org.shardscope.engine.tablet.EngineException;
 import org.shardscope.engine.wire.Row;
 import vtctldata.Vtctldata.ReshardCreateRequest;
 
@@ -83,23 +83,23 @@ record Reshard(Topology topology, Blueprint blueprint) implements Procedure {
         List<String> after = new ArrayList<>(Blueprint.Side.of(keyspace).shards());
         for (String shard : target.shards()) {
             if (after.contains(shard)) {
-                throw new ClusterException(
+                throw new EngineException(
                         "Shard %s already serves %s, so it cannot be a target.".formatted(shard, keyspace));
             }
         }
         for (String shard : source.shards()) {
             if (!after.remove(shard)) {
-                throw new ClusterException("The source %s is not one of the shards that serve %s: %s."
+                throw new EngineException("The source %s is not one of the shards that serve %s: %s."
                         .formatted(shard, keyspace, Blueprint.Side.of(keyspace).shards()));
             }
         }
         after.addAll(target.shards());
         if (!KeyRange.partition(after.stream().map(KeyRange::parse).toList())) {
-            throw new ClusterException("The targets %s do not cover just the keyspace ids of %s, each once."
+            throw new EngineException("The targets %s do not cover just the keyspace ids of %s, each once."
                     .formatted(target.shards(), source.shards()));
         }
         if (!keyspace.sharded() && after.size() > 1) {
-            throw new ClusterException(
+            throw new EngineException(
                     "%s is not sharded. Give it a VSchema with \"sharded\": true and a vindex for each table."
                             .formatted(keyspace));
         }
@@ -110,7 +110,7 @@ record Reshard(Topology topology, Blueprint blueprint) implements Procedure {
             for (ShardId shard : keyspace().findTable(name) == null ? shards : List.<ShardId>of()) {
                 if (!TableShape.read(links.to(shard), blueprint.source().table(name))
                         .isEmpty(links.to(shard))) {
-                    throw new ClusterException("The table %s has rows on shard %s, but the VSchema gives it no vindex."
+                    throw new EngineException("The table %s has rows on shard %s, but the VSchema gives it no vindex."
                             .formatted(name, shard));
                 }
             }
@@ -198,7 +198,7 @@ record Reshard(Topology topology, Blueprint blueprint) implements Procedure {
     @Override
     public void requireWritesOn(Blueprint.Side side) {
         if (!side.ids().stream().allMatch(topology::isServing)) {
-            throw new ClusterException("The shards %s no longer serve %s.".formatted(side.shards(), side.keyspace()));
+            throw new EngineException("The shards %s no longer serve %s.".formatted(side.shards(), side.keyspace()));
         }
     }
 
@@ -212,7 +212,7 @@ record Reshard(Topology topology, Blueprint blueprint) implements Procedure {
     private void requireNoOtherTable(Links links, ShardId shard) {
         for (Row table : links.to(shard).query("SHOW FULL TABLES WHERE Table_type <> 'VIEW'")) {
             if (!blueprint.tables().contains(table.text(0))) {
-                throw new ClusterException(
+                throw new EngineException(
                         "Shard %s has the table %s, which %s does not copy. Drop the table, or cancel and start again."
                                 .formatted(shard, table.text(0), blueprint.id()));
             }

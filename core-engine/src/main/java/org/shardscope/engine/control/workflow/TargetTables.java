@@ -8,14 +8,14 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
+import org.shardscope.client.support.FanOut;
 import org.shardscope.engine.catalog.ShardId;
 import org.shardscope.engine.control.workflow.copy.Definitions;
 import org.shardscope.engine.control.workflow.copy.Field;
 import org.shardscope.engine.control.workflow.copy.Links;
 import org.shardscope.engine.control.workflow.copy.TableShape;
-import org.shardscope.engine.control.workflow.copy.Together;
 import org.shardscope.engine.sql.TableName;
-import org.shardscope.engine.tablet.ClusterException;
+import org.shardscope.engine.tablet.EngineException;
 import org.shardscope.engine.value.SqlError;
 import org.shardscope.engine.wire.ServerConnection;
 
@@ -34,11 +34,11 @@ final class TargetTables {
                             new TableName(shard.keyspace(), source.name().name()))
                     .ifPresent(found -> {
                         if (!found.isEmpty(links.to(shard))) {
-                            throw new ClusterException("Shard %s already has rows in the table %s."
+                            throw new EngineException("Shard %s already has rows in the table %s."
                                     .formatted(shard, found.name().name()));
                         }
                         if (!found.hasColumnsOf(source) || !found.identities().containsAll(source.identities())) {
-                            throw new ClusterException("Shard %s already has a table %s, with other columns or keys."
+                            throw new EngineException("Shard %s already has a table %s, with other columns or keys."
                                     .formatted(shard, found.name().name()));
                         }
                     });
@@ -56,7 +56,7 @@ final class TargetTables {
                             ? FOREIGN_KEY.matcher(definition).replaceAll("")
                             : definition);
         }
-        Together.each(
+        FanOut.each(
                 blueprint.target().ids(),
                 shard -> definitions.forEach((table, definition) -> {
                     if (TableShape.find(links.to(shard), blueprint.target().table(table))

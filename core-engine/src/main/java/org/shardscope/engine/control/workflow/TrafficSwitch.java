@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.stream.Collectors;
+import org.shardscope.client.support.FanOut;
 import org.shardscope.engine.catalog.TabletType;
 import org.shardscope.engine.control.workflow.copy.CutOver;
 import org.shardscope.engine.control.workflow.copy.Definitions;
@@ -14,8 +15,7 @@ import org.shardscope.engine.control.workflow.copy.Flow;
 import org.shardscope.engine.control.workflow.copy.FlowStatus;
 import org.shardscope.engine.control.workflow.copy.Links;
 import org.shardscope.engine.control.workflow.copy.TableCopy;
-import org.shardscope.engine.control.workflow.copy.Together;
-import org.shardscope.engine.tablet.ClusterException;
+import org.shardscope.engine.tablet.EngineException;
 
 /**
  * Sends reads, writes or both to one side of a workflow. One stored change moves the traffic and turns the flows
@@ -35,15 +35,15 @@ record TrafficSwitch(Workflow workflow, boolean toTarget, Set<TabletType> types,
                 .collect(Collectors.toCollection(() -> EnumSet.noneOf(TabletType.class)));
     }
 
-    /** @throws ClusterException unless the switch could be made now */
+    /** @throws EngineException unless the switch could be made now */
     void check(Duration maxLag) {
         Blueprint blueprint = workflow.blueprint;
         Standing standing = workflow.standing();
         if (blueprint.kind() == Blueprint.Kind.LOOKUP) {
-            throw new ClusterException("A lookup vindex has no traffic to switch. Externalize it.");
+            throw new EngineException("A lookup vindex has no traffic to switch. Externalize it.");
         }
         if (standing.phase() != Standing.Phase.ACTIVE) {
-            throw new ClusterException("The workflow %s is not running. %s"
+            throw new EngineException("The workflow %s is not running. %s"
                     .formatted(blueprint.id(), workflow.failure())
                     .strip());
         }
@@ -51,7 +51,7 @@ record TrafficSwitch(Workflow workflow, boolean toTarget, Set<TabletType> types,
             return;
         }
         if (blueprint.kind() == Blueprint.Kind.RESHARD && !types.contains(TabletType.PRIMARY)) {
-            throw new ClusterException(
+            throw new EngineException(
                     "In a reshard of the local cluster, reads move with the writes. Switch all traffic.");
         }
         workflow.procedure.requireWritesOn(blueprint.from(standing.writesSwitched()));
@@ -60,7 +60,7 @@ record TrafficSwitch(Workflow workflow, boolean toTarget, Set<TabletType> types,
             workflow.activeFlows().forEach(flow -> requireFollowing(flow.status(), maxLag));
         }
         if (moving().contains(TabletType.PRIMARY) && workflow.diffs.isRunning()) {
-            throw new ClusterException("A VDiff of %s is running. Wait for it, or stop it.".formatted(blueprint.id()));
+            throw new EngineException("A VDiff of %s is running. Wait for it, or stop it.".formatted(blueprint.id()));
         }
     }
 
@@ -78,7 +78,7 @@ record TrafficSwitch(Workflow workflow, boolean toTarget, Set<TabletType> types,
                                 .orElse("");
                 };
         if (!problem.isEmpty()) {
-            throw new ClusterException("Cannot switch traffic: %s %s."
+            throw new EngineException("Cannot switch traffic: %s %s."
                     .formatted(
                             workflow.standing().writesSwitched() ? "the reverse workflow" : "the workflow", problem));
         }
@@ -89,7 +89,7 @@ record TrafficSwitch(Workflow workflow, boolean toTarget, Set<TabletType> types,
         Set<TabletType> moving = moving();
         if (!moving.contains(TabletType.PRIMARY)) {
             if (!moving.isEmpty() && toTarget != workflow.standing().writesSwitched()) {
-                Together.each(workflow.activeFlows(), flow -> flow.catchUp(CutOver.CATCH_UP_LIMIT));
+                FanOut.each(workflow.activeFlows(), flow -> flow.catchUp(CutOver.CATCH_UP_LIMIT));
             }
             workflow.change(standing -> standing.routing(moving, toTarget));
             return Duration.ZERO;
@@ -101,9 +101,9 @@ record TrafficSwitch(Workflow workflow, boolean toTarget, Set<TabletType> types,
         List<Flow> leaving = workflow.flows(!toTarget);
         try (Links links = workflow.links()) {
             List<TableCopy> tables = new CopyOnWriteArrayList<>();
-            Together.each(leaving, flow -> tables.addAll(flow.verifyAndCatchUp(CutOver.CATCH_UP_LIMIT)));
+            FanOut.each(leaving, flow -> tables.addAll(flow.verifyAndCatchUp(CutOver.CATCH_UP_LIMIT)));
             carryCounters(links, tables, false);
-            Together.each(workflow.flows(toTarget), Flow::followFromNow);
+            FanOut.each(workflow.flows(toTarget), Flow::followFromNow);
             return new CutOver(workflow.topology, workflow.blueprint.keyspaces(), leaving).run(patience, () -> {
                 carryCounters(links, tables, true);
                 leaving.forEach(Flow::stop);

@@ -19,7 +19,7 @@ import org.shardscope.engine.control.workflow.copy.Stored;
 import org.shardscope.engine.control.workflow.copy.TableCopy;
 import org.shardscope.engine.control.workflow.copy.TableShape;
 import org.shardscope.engine.sql.Printer;
-import org.shardscope.engine.tablet.ClusterException;
+import org.shardscope.engine.tablet.EngineException;
 
 /** One workflow: its flows, and the steps of its life. One step runs at a time, and its state can be read meanwhile. */
 final class Workflow {
@@ -205,7 +205,7 @@ final class Workflow {
     void setRunning(boolean on) {
         step(() -> {
             if (standing().phase() == Standing.Phase.ENDING) {
-                throw new ClusterException(
+                throw new EngineException(
                         "The workflow %s is being removed. Cancel or complete it again.".formatted(blueprint.id()));
             }
             boolean untilCopied =

@@ -12,7 +12,7 @@ import org.shardscope.engine.control.VtctldCalls;
 import org.shardscope.engine.control.workflow.copy.Calls;
 import org.shardscope.engine.control.workflow.copy.CutOver;
 import org.shardscope.engine.control.workflow.copy.Links;
-import org.shardscope.engine.tablet.ClusterException;
+import org.shardscope.engine.tablet.EngineException;
 import tabletmanagerdata.Tabletmanagerdata;
 import vtctldata.Vtctldata;
 import vtctldata.Vtctldata.GetWorkflowsRequest;
@@ -90,7 +90,7 @@ record WorkflowCalls(Topology topology, Workflows workflows) {
         }
         named.workflow().step(() -> {
             if (named.frozen()) {
-                throw new ClusterException(
+                throw new EngineException(
                         "The writes have left the source of %s, so it stays stopped. Reverse the traffic, or complete it."
                                 .formatted(named.name()));
             }
@@ -153,7 +153,7 @@ record WorkflowCalls(Topology topology, Workflows workflows) {
         Blueprint blueprint = workflow.blueprint;
         return workflow.step(() -> {
             if (!workflow.standing().switched().equals(Standing.ALL_TRAFFIC)) {
-                throw new ClusterException("Cannot complete %s until all its traffic is switched. %s."
+                throw new EngineException("Cannot complete %s until all its traffic is switched. %s."
                         .formatted(blueprint.id(), workflow.standing().traffic()));
             }
             MoveTablesCompleteResponse.Builder response = MoveTablesCompleteResponse.newBuilder();
@@ -184,7 +184,7 @@ record WorkflowCalls(Topology topology, Workflows workflows) {
         Workflow workflow = original(request.getKeyspace(), request.getWorkflow());
         return workflow.step(() -> {
             if (!workflow.standing().switched().isEmpty()) {
-                throw new ClusterException(
+                throw new EngineException(
                         "Cannot cancel %s while traffic is switched. Reverse the traffic, or complete it."
                                 .formatted(workflow.blueprint.id()));
             }
@@ -202,7 +202,7 @@ record WorkflowCalls(Topology topology, Workflows workflows) {
     private Workflow original(String keyspace, String name) {
         Workflows.Named named = workflows.find(keyspace, name);
         if (named.reversed()) {
-            throw new ClusterException("%s ends with the workflow %s."
+            throw new EngineException("%s ends with the workflow %s."
                     .formatted(name, named.workflow().blueprint.id()));
         }
         return named.workflow();

@@ -9,7 +9,7 @@ import java.util.List;
 import java.util.Set;
 import org.shardscope.engine.control.Topology;
 import org.shardscope.engine.control.TopologyChange;
-import org.shardscope.engine.tablet.ClusterException;
+import org.shardscope.engine.tablet.EngineException;
 
 /** A workflow as the topology stores it, so that its standing changes in one step with the routing of traffic. */
 record WorkflowNote(int format, Blueprint blueprint, Standing standing, Ending ending) {
@@ -37,11 +37,11 @@ record WorkflowNote(int format, Blueprint blueprint, Standing standing, Ending e
         try {
             JsonNode json = JSON.readTree(text);
             if (json.path("format").asInt() > FORMAT) {
-                throw new ClusterException("The " + key + " needs a newer Shardscope.");
+                throw new EngineException("The " + key + " needs a newer Shardscope.");
             }
             return JSON.treeToValue(json, WorkflowNote.class);
         } catch (JsonProcessingException e) {
-            throw new ClusterException("The " + key + " is damaged in cluster.json.", e);
+            throw new EngineException("The " + key + " is damaged in cluster.json.", e);
         }
     }
 

@@ -8,6 +8,7 @@ import java.util.Optional;
 import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.function.Function;
 import java.util.stream.Stream;
+import org.shardscope.client.support.Worker;
 import org.shardscope.engine.catalog.ShardId;
 import org.shardscope.engine.control.Topology;
 import org.shardscope.engine.control.VtctldCalls;
@@ -22,12 +23,11 @@ import org.shardscope.engine.control.workflow.copy.Stored;
 import org.shardscope.engine.control.workflow.copy.TableCopy;
 import org.shardscope.engine.control.workflow.migration.MigrationCalls;
 import org.shardscope.engine.control.workflow.migration.Migrations;
-import org.shardscope.engine.tablet.ClusterException;
-import org.shardscope.engine.tablet.Parallel;
-import org.shardscope.engine.tablet.Periodic;
+import org.shardscope.engine.tablet.EngineException;
+import org.shardscope.engine.tablet.Service;
 
 /** A cluster's workflows and online schema changes. It takes up those that an earlier run left, and answers their calls. */
-public final class Workflows implements Parallel.Service {
+public final class Workflows implements Service {
     private static final System.Logger LOG = System.getLogger(Workflows.class.getName());
     private static final String REVERSE = "_reverse";
     private static final Duration TICK = Duration.ofMillis(100);
@@ -52,7 +52,7 @@ public final class Workflows implements Parallel.Service {
     private final Claims claims = new Claims();
     private final Map<String, Workflow> workflows = new ConcurrentSkipListMap<>();
     private final Migrations migrations;
-    private final Periodic ticker;
+    private final Worker ticker;
     private volatile boolean closed;
 
     public Workflows(Topology topology, VtctldCalls calls) {
@@ -73,7 +73,7 @@ public final class Workflows implements Parallel.Service {
             }
         }
         migrations.resume();
-        ticker = new Periodic("workflows", TICK, () -> {
+        ticker = Worker.repeating("workflows", TICK, () -> {
             migrations.schedule();
             workflows.values().forEach(Workflow::stopIfCopied);
         });
@@ -83,8 +83,8 @@ public final class Workflows implements Parallel.Service {
         new MigrationCalls(topology, migrations).register(calls);
     }
 
-    static ClusterException missing(String keyspace, String name) {
-        return new ClusterException("The keyspace %s has no workflow '%s'.".formatted(keyspace, name));
+    static EngineException missing(String keyspace, String name) {
+        return new EngineException("The keyspace %s has no workflow '%s'.".formatted(keyspace, name));
     }
 
     /** Checks a new workflow, makes what it needs, and starts it. */
@@ -99,14 +99,14 @@ public final class Workflows implements Parallel.Service {
                         "a workflow's name has 1 to 100 letters, digits, _ or -, and does not end in " + REVERSE);
             }
             if (workflows.containsKey(blueprint.id())) {
-                throw new ClusterException("The workflow " + blueprint.id() + " already exists.");
+                throw new EngineException("The workflow " + blueprint.id() + " already exists.");
             }
             Stored.delete(Workflow.folderOf(topology, blueprint));
             WorkflowNote note = WorkflowNote.of(blueprint, run);
             workflow = new Workflow(topology, note);
             try {
                 claim(workflow).ifPresent(other -> {
-                    throw new ClusterException(
+                    throw new EngineException(
                             "Some of these tables are in use by %s. Complete or cancel that first.".formatted(other));
                 });
                 checkRows(workflow, links);
@@ -118,12 +118,12 @@ public final class Workflows implements Parallel.Service {
         }
         workflows.put(workflow.blueprint.id(), workflow);
         if (closed) {
-            throw new ClusterException("The cluster is stopping. The workflow begins when it starts again.");
+            throw new EngineException("The cluster is stopping. The workflow begins when it starts again.");
         }
         try {
             workflow.resume();
         } catch (RuntimeException e) {
-            throw new ClusterException(
+            throw new EngineException(
                     "The workflow %s was made but could not begin; start it again, or cancel it. %s"
                             .formatted(workflow.blueprint.id(), Faults.describe(e)),
                     e);
@@ -185,7 +185,7 @@ public final class Workflows implements Parallel.Service {
             if (uses
                     && workflow.standing().phase() != Standing.Phase.ENDING
                     && !workflow.procedure.claims().isEmpty()) {
-                throw new ClusterException(
+                throw new EngineException(
                         "Shard %s is in use by %s. Complete or cancel that first.".formatted(shard, owner(workflow)));
             }
         }

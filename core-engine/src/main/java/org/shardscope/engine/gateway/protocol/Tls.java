@@ -20,7 +20,7 @@ import javax.net.ssl.SSLContext;
 import javax.net.ssl.SSLSocket;
 import javax.net.ssl.TrustManager;
 import org.jspecify.annotations.Nullable;
-import org.shardscope.engine.tablet.Folders;
+import org.shardscope.client.support.AtomicFile;
 import org.shardscope.engine.wire.Pem;
 
 /** TLS for the clients that ask for it, under a certificate that is made once and that they may trust by its file. */
@@ -63,7 +63,7 @@ public final class Tls {
 
     private void writePem(String file, String label, byte[] der) throws IOException {
 
-        Folders.writePrivate(folder.resolve(file), Pem.encode(label, der));
+        AtomicFile.writePrivate(folder.resolve(file), Pem.encode(label, der));
     }
 
     /** Made at first use, as loading TLS would slow every start. */

@@ -8,7 +8,7 @@ import java.util.TreeSet;
 import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 import org.shardscope.engine.catalog.ShardId;
-import org.shardscope.engine.tablet.ClusterException;
+import org.shardscope.engine.tablet.EngineException;
 import org.shardscope.engine.value.SqlError;
 
 /**
@@ -65,7 +65,7 @@ public final class Hold implements AutoCloseable {
     /**
      * Returns once no client uses the primaries and none of them has a prepared branch.
      *
-     * @throws ClusterException if that cannot be brought about; nothing is then held
+     * @throws EngineException if that cannot be brought about; nothing is then held
      */
     public static Hold begin(Coordinator coordinator, Scope scope, Duration limit, Stragglers stragglers) {
         Hold hold = new Hold(coordinator, scope);
@@ -80,7 +80,7 @@ public final class Hold implements AutoCloseable {
             return hold;
         } catch (RuntimeException e) {
             hold.close();
-            throw e instanceof SqlError ? new ClusterException("Cannot hold " + scope + ": " + e.getMessage(), e) : e;
+            throw e instanceof SqlError ? new EngineException("Cannot hold " + scope + ": " + e.getMessage(), e) : e;
         }
     }
 
@@ -93,7 +93,7 @@ public final class Hold implements AutoCloseable {
         for (List<ShardLink> busy = busyLinks(); !busy.isEmpty(); busy = busyLinks()) {
             Duration overdue = age().minus(limit);
             if (overdue.isPositive() && (stragglers == Stragglers.WIN || overdue.compareTo(COMMIT_LIMIT) > 0)) {
-                throw new ClusterException("%s had %d unfinished %s after %d ms, so nothing was changed."
+                throw new EngineException("%s had %d unfinished %s after %d ms, so nothing was changed."
                         .formatted(
                                 scope,
                                 busy.size(),

@@ -7,7 +7,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;
 import java.util.TreeMap;
-import org.shardscope.engine.tablet.Folders;
+import org.shardscope.client.support.AtomicFile;
 import org.shardscope.engine.value.SqlError;
 
 /**
@@ -51,7 +51,7 @@ final class SequenceMarks {
     synchronized void note(String sequence, long end) {
         marks.computeIfPresent(sequence, (_, mark) -> new Mark(mark.history(), end, mark.floor()));
         try {
-            Folders.writePrivate(file, JSON.writeValueAsString(new Stored(FORMAT, marks)) + "\n");
+            AtomicFile.writePrivate(file, JSON.writeValueAsString(new Stored(FORMAT, marks)) + "\n");
         } catch (IOException e) {
             throw SqlError.general("Cannot write " + file + ": " + e.getMessage());
         }

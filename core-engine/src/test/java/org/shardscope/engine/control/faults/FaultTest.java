@@ -23,9 +23,9 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.CleanupMode;
 import org.junit.jupiter.api.io.TempDir;
+import org.shardscope.client.support.Waiting;
 import org.shardscope.engine.control.faults.EngineProcess.Server;
 import org.shardscope.engine.tablet.ShardFixture;
-import org.shardscope.engine.tablet.Waiting;
 
 /**
  * Bank transfers go on through reshards, online ALTERs and faults, and no acknowledged commit may be lost or repeated.

@@ -4,7 +4,7 @@ import io.grpc.MethodDescriptor;
 import java.time.Duration;
 import java.util.function.Function;
 import org.shardscope.engine.control.VtctldCalls;
-import org.shardscope.engine.tablet.ClusterException;
+import org.shardscope.engine.tablet.EngineException;
 import org.shardscope.engine.value.SqlError;
 import vttime.Vttime;
 
@@ -15,7 +15,7 @@ public record Calls(VtctldCalls calls) {
             try {
                 return call.apply(request);
             } catch (SqlError e) {
-                throw Faults.passes(e) ? e : new ClusterException(e.getMessage(), e);
+                throw Faults.passes(e) ? e : new EngineException(e.getMessage(), e);
             }
         });
     }

@@ -4,10 +4,11 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.Collection;
 import java.util.List;
+import org.shardscope.client.support.FanOut;
 import org.shardscope.engine.control.Topology;
 import org.shardscope.engine.gateway.Gateway;
 import org.shardscope.engine.gateway.shard.Hold;
-import org.shardscope.engine.tablet.ClusterException;
+import org.shardscope.engine.tablet.EngineException;
 import org.shardscope.engine.value.SqlError;
 
 /** Finds a moment at which clients are held and the flows have caught up, and keeps it short by giving up and trying again. */
@@ -46,7 +47,7 @@ public final class CutOver {
      * Runs {@code change} once, with the targets equal to the sources and no client on either.
      *
      * @return how long clients were held
-     * @throws ClusterException if no such moment came in time
+     * @throws EngineException if no such moment came in time
      */
     public Duration run(Patience patience, Runnable change) {
         Instant deadline = Instant.now().plus(patience.timeout());
@@ -55,10 +56,10 @@ public final class CutOver {
             try {
                 catchUp(CATCH_UP_LIMIT);
                 hold = holdCaughtUp(patience.force());
-            } catch (ClusterException | SqlError e) {
+            } catch (EngineException | SqlError e) {
                 if ((e instanceof SqlError && !Faults.passes(e))
                         || Instant.now().plus(PAUSE).isAfter(deadline)) {
-                    throw new ClusterException(Faults.describe(e), e);
+                    throw new EngineException(Faults.describe(e), e);
                 }
                 Faults.pause(PAUSE);
                 continue;
@@ -84,6 +85,6 @@ public final class CutOver {
     }
 
     private void catchUp(Duration limit) {
-        Together.each(flows, flow -> flow.catchUp(limit));
+        FanOut.each(flows, flow -> flow.catchUp(limit));
     }
 }

@@ -18,7 +18,7 @@ import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import org.shardscope.engine.binlog.HistoryLostException;
-import org.shardscope.engine.tablet.ClusterException;
+import org.shardscope.engine.tablet.EngineException;
 import org.shardscope.engine.value.SqlError;
 
 /** Copies tables along a route and keeps them up to date, on a thread of its own, through crashes and failovers. */
@@ -234,7 +234,7 @@ public final class Flow {
             return Faults.passing(reason);
         }
         LOG.log(
-                failure instanceof SqlError || failure instanceof ClusterException ? Level.DEBUG : Level.ERROR,
+                failure instanceof SqlError || failure instanceof EngineException ? Level.DEBUG : Level.ERROR,
                 route.owner() + " stopped",
                 failure);
         message = reason;

@@ -13,8 +13,9 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
-import org.shardscope.engine.tablet.ClusterException;
-import org.shardscope.engine.tablet.Folders;
+import org.shardscope.client.support.AtomicFile;
+import org.shardscope.client.support.Folders;
+import org.shardscope.engine.tablet.EngineException;
 
 /** A value in a JSON file of its own, which a crash leaves either old or new. */
 public final class Stored<T> {
@@ -24,7 +25,7 @@ public final class Stored<T> {
     private final Path file;
     private volatile @Nullable T value;
 
-    /** @throws ClusterException if the file is damaged, or of a newer format */
+    /** @throws EngineException if the file is damaged, or of a newer format */
     public Stored(Path file, Class<T> type) {
         this.file = file;
         try {
@@ -32,15 +33,15 @@ public final class Stored<T> {
                 JsonNode json = JSON.readTree(file.toFile());
                 int format = json.path("format").asInt();
                 if (format > FORMAT) {
-                    throw new ClusterException(file + " has format " + format + ", which needs a newer Shardscope.");
+                    throw new EngineException(file + " has format " + format + ", which needs a newer Shardscope.");
                 }
                 if (format < 1 || !json.path("state").isObject()) {
-                    throw new ClusterException(file + " is damaged.");
+                    throw new EngineException(file + " is damaged.");
                 }
                 value = JSON.treeToValue(json.get("state"), type);
             }
         } catch (IOException e) {
-            throw new ClusterException(file + " is damaged or cannot be read.", e);
+            throw new EngineException(file + " is damaged or cannot be read.", e);
         }
     }
 
@@ -57,9 +58,9 @@ public final class Stored<T> {
         json.set("state", JSON.valueToTree(updated));
         createFolder(requireNonNull(file.getParent()));
         try {
-            Folders.writePrivate(file, json.toPrettyString() + "\n");
+            AtomicFile.writePrivate(file, json.toPrettyString() + "\n");
         } catch (IOException e) {
-            throw new ClusterException("Cannot write " + file + ": " + e.getMessage(), e);
+            throw new EngineException("Cannot write " + file + ": " + e.getMessage(), e);
         }
         value = updated;
     }
@@ -77,7 +78,7 @@ public final class Stored<T> {
         try {
             Folders.createPrivate(folder);
         } catch (IOException e) {
-            throw new ClusterException("Cannot create " + folder + ": " + e.getMessage(), e);
+            throw new EngineException("Cannot create " + folder + ": " + e.getMessage(), e);
         }
     }
 
@@ -86,7 +87,7 @@ public final class Stored<T> {
         try {
             Folders.delete(path);
         } catch (IOException e) {
-            throw new ClusterException("Cannot delete " + path + ": " + e.getMessage(), e);
+            throw new EngineException("Cannot delete " + path + ": " + e.getMessage(), e);
         }
     }
 
@@ -98,7 +99,7 @@ public final class Stored<T> {
         try (var entries = Files.newDirectoryStream(folder, glob)) {
             return Lists.newArrayList(entries).stream().sorted().toList();
         } catch (IOException e) {
-            throw new ClusterException("Cannot read " + folder + ": " + e.getMessage(), e);
+            throw new EngineException("Cannot read " + folder + ": " + e.getMessage(), e);
         }
     }
 }

@@ -19,7 +19,7 @@ import org.shardscope.engine.gateway.schema.SchemaChanges;
 import org.shardscope.engine.gateway.session.GatewaySession;
 import org.shardscope.engine.sql.Dialect;
 import org.shardscope.engine.sql.Script;
-import org.shardscope.engine.tablet.ClusterException;
+import org.shardscope.engine.tablet.EngineException;
 import org.shardscope.engine.value.SqlError;
 import vtctldata.Vtctldata;
 import vtctldata.Vtctldata.ApplySchemaRequest;
@@ -137,7 +137,7 @@ public record MigrationCalls(Topology topology, Migrations migrations) {
             String earlier = applied == 0
                     ? ""
                     : ". That was statement %s, and those before it were applied".formatted(applied + 1);
-            throw new ClusterException("%s (errno %s)%s".formatted(e.getMessage(), e.code(), earlier), e);
+            throw new EngineException("%s (errno %s)%s".formatted(e.getMessage(), e.code(), earlier), e);
         }
     }
 

@@ -17,7 +17,7 @@ import org.shardscope.engine.control.workflow.copy.Faults;
 import org.shardscope.engine.control.workflow.copy.FlowStatus;
 import org.shardscope.engine.control.workflow.copy.Stored;
 import org.shardscope.engine.gateway.session.GatewaySession;
-import org.shardscope.engine.tablet.ClusterException;
+import org.shardscope.engine.tablet.EngineException;
 import org.shardscope.engine.value.SqlError;
 
 /** Takes one migration from RUNNING to its end, on a thread of its own. */
@@ -143,7 +143,7 @@ final class MigrationRun {
                             this::commit);
                     end(Migration.Status.COMPLETE, "");
                 }
-            } catch (ClusterException | SqlError e) {
+            } catch (EngineException | SqlError e) {
                 if (e instanceof SqlError && !Faults.passes(e)) {
                     throw e;
                 }

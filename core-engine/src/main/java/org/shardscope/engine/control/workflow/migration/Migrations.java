@@ -28,7 +28,7 @@ import org.shardscope.engine.control.workflow.copy.Stored;
 import org.shardscope.engine.gateway.schema.DdlStrategy;
 import org.shardscope.engine.gateway.schema.ManagedChanges;
 import org.shardscope.engine.sql.TableName;
-import org.shardscope.engine.tablet.ClusterException;
+import org.shardscope.engine.tablet.EngineException;
 import org.shardscope.engine.value.SqlError;
 
 /** A cluster's schema migrations. Those of a keyspace run one at a time, in the order in which they came. */
@@ -279,7 +279,7 @@ public final class Migrations implements ManagedChanges {
             if (stored.get().pending()
                     && stored.get().keyspace().equals(shard.keyspace())
                     && topology.isServing(shard)) {
-                throw new ClusterException("Shard %s is in use by %s. Complete or cancel that first."
+                throw new EngineException("Shard %s is in use by %s. Complete or cancel that first."
                         .formatted(shard, owner(stored.get().uuid())));
             }
         }

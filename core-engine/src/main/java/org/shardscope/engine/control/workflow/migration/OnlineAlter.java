@@ -13,6 +13,7 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.Collectors;
+import org.shardscope.client.support.FanOut;
 import org.shardscope.engine.catalog.ShardId;
 import org.shardscope.engine.catalog.TableSchema;
 import org.shardscope.engine.catalog.TableSchema.ForeignKey;
@@ -26,7 +27,6 @@ import org.shardscope.engine.control.workflow.copy.Links;
 import org.shardscope.engine.control.workflow.copy.Primaries;
 import org.shardscope.engine.control.workflow.copy.Route;
 import org.shardscope.engine.control.workflow.copy.TableShape;
-import org.shardscope.engine.control.workflow.copy.Together;
 import org.shardscope.engine.value.SqlError;
 
 /** One ALTER TABLE on all of a keyspace's shards: a flow into a shadow on each, then one cut-over for them all. */
@@ -78,7 +78,7 @@ final class OnlineAlter {
                         links, change.table(), fresh.stream().map(Shadow::shard).toList());
                 Copyable.ensureKey(
                         links, change.table(), fresh.stream().map(Shadow::shard).toList());
-                Together.each(fresh, shadow -> shadow.create(links));
+                FanOut.each(fresh, shadow -> shadow.create(links));
             }
         }
         waiting().forEach(this::startFlow);
@@ -139,11 +139,11 @@ final class OnlineAlter {
     /** @param beforeSwaps runs while clients are held, and may still call the whole thing off by throwing */
     void cutOver(CutOver.Patience patience, Runnable beforeSwaps) {
         List<Flow> open = waiting().stream().map(this::flowOf).toList();
-        Together.each(open, flow -> flow.verifyAndCatchUp(CutOver.CATCH_UP_LIMIT));
+        FanOut.each(open, flow -> flow.verifyAndCatchUp(CutOver.CATCH_UP_LIMIT));
         new CutOver(topology, List.of(keyspace()), open).run(patience, () -> {
             beforeSwaps.run();
             try {
-                Together.each(waiting(), this::swap);
+                FanOut.each(waiting(), this::swap);
             } finally {
                 topology.gateway().reloadSchema(keyspace());
             }

@@ -1,14 +1,14 @@
 package org.shardscope.engine.tablet;
 
 /** A server or a cluster could not do what was asked. The message is written for the user. */
-public final class ClusterException extends RuntimeException {
+public final class EngineException extends RuntimeException {
     private static final long serialVersionUID = 1L;
 
-    public ClusterException(String message) {
+    public EngineException(String message) {
         super(message);
     }
 
-    public ClusterException(String message, Throwable cause) {
+    public EngineException(String message, Throwable cause) {
         super(message, cause);
     }
 

@@ -1,0 +1,124 @@
+package org.shardscope.client.support;
+
+import static java.nio.file.StandardOpenOption.CREATE;
+import static java.nio.file.StandardOpenOption.WRITE;
+
+import com.fasterxml.jackson.core.JacksonException;
+import com.fasterxml.jackson.core.JsonLocation;
+import com.fasterxml.jackson.databind.JsonMappingException;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.io.IOException;
+import java.nio.channels.FileChannel;
+import java.nio.channels.FileLock;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Optional;
+import java.util.function.ObjIntConsumer;
+import java.util.stream.Collectors;
+
+/**
+ * One kind of stored JSON file: an object with the fields of a {@code T}, and its version under a key of its own. Files
+ * are private, and a crash leaves one old or new.
+ *
+ * @param upgrade is given the fields and the version of an older file, and changes them to this version's
+ */
+public record JsonStore<T>(
+        String versionKey, int version, Class<T> type, ObjectMapper json, ObjIntConsumer<ObjectNode> upgrade) {
+    private static final ObjectMapper PLAIN = new ObjectMapper();
+
+    public enum Flaw {
+        DAMAGED,
+        /** It is JSON, but has no version. */
+        FOREIGN,
+        NEWER
+    }
+
+    /** The message names the file and quotes no value from it, since that may be a password. */
+    public static final class UnreadableException extends IOException {
+        private static final long serialVersionUID = 1;
+        private final Flaw flaw;
+
+        private UnreadableException(Flaw flaw, String message) {
+            super(message);
+            this.flaw = flaw;
+        }
+
+        public Flaw flaw() {
+            return flaw;
+        }
+    }
+
+    @FunctionalInterface
+    public interface Change<T> {
+        T apply(Optional<T> stored) throws IOException;
+    }
+
+    public static <T> JsonStore<T> of(String versionKey, int version, Class<T> type) {
+        return new JsonStore<>(versionKey, version, type, PLAIN, (_, _) -> {});
+    }
+
+    public JsonStore<T> mappedBy(ObjectMapper mapper) {
+        return new JsonStore<>(versionKey, version, type, mapper, upgrade);
+    }
+
+    public JsonStore<T> upgradedBy(ObjIntConsumer<ObjectNode> step) {
+        return new JsonStore<>(versionKey, version, type, json, step);
+    }
+
+    /** Empty if there is no such file. */
+    public Optional<T> read(Path file) throws IOException {
+        if (!Files.exists(file)) {
+            return Optional.empty();
+        }
+        try {
+            JsonNode tree = json.readTree(file.toFile());
+            int found = tree.path(versionKey).asInt();
+            if (found < 1 || !(tree instanceof ObjectNode fields)) {
+                throw new UnreadableException(Flaw.FOREIGN, file + " is damaged, or is not Shardscope's.");
+            }
+            if (found > version) {
+                throw new UnreadableException(
+                        Flaw.NEWER, file + " has format " + found + ", which needs a newer Shardscope.");
+            }
+            fields.remove(versionKey);
+            if (found < version) {
+                upgrade.accept(fields, found);
+            }
+            return Optional.of(json.treeToValue(fields, type));
+        } catch (JacksonException e) {
+            throw new UnreadableException(Flaw.DAMAGED, file + " is damaged" + place(e) + ".");
+        }
+    }
+
+    private static String place(JacksonException failure) {
+        if (failure instanceof JsonMappingException mapping
+                && !mapping.getPath().isEmpty()) {
+            return mapping.getPath().stream()
+                    .map(step -> step.getFieldName() != null ? step.getFieldName() : String.valueOf(step.getIndex()))
+                    .collect(Collectors.joining("/", " at /", ""));
+        }
+        JsonLocation location = failure.getLocation();
+        return location == null || location.getLineNr() < 1 ? "" : " in line " + location.getLineNr();
+    }
+
+    /** The file's folder must exist. */
+    public void write(Path file, T value) throws IOException {
+        ObjectNode fields = json.createObjectNode().put(versionKey, version);
+        fields.setAll(json.<ObjectNode>valueToTree(value));
+        AtomicFile.writePrivate(file, fields.toPrettyString() + "\n");
+    }
+
+    /** Reads, changes and writes under a lock beside the file, so that two processes do not undo each other's changes. */
+    public void update(Path file, Change<T> change) throws IOException {
+        // A process can hold a file's lock only once, so its own threads take turns first.
+        synchronized (JsonStore.class) {
+            try (FileChannel channel =
+                            FileChannel.open(file.resolveSibling(file.getFileName() + ".lock"), CREATE, WRITE);
+                    FileLock _ = channel.lock()) {
+                write(file, change.apply(read(file)));
+            }
+        }
+    }
+}
