@@ -1,6 +1,9 @@
 package org.shardscope.app.actions;
 
+import java.util.List;
 import java.util.function.Consumer;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /**
  * Something that changes a cluster. Its title and consequence are shown first, and go into the audit log.
@@ -8,8 +11,30 @@ import java.util.function.Consumer;
  * @param title what is done to what, such as "Drop keyspace shop"
  * @param consequence all that the user should know before, in sentences
  * @param verb the label of the button that goes ahead
+ * @param warnings what may go wrong, set apart from the consequence
+ * @param details statements or a dry run, shown as they are
  */
-public record Action(String title, String consequence, String verb, Work work) {
+public record Action(String title, String consequence, String verb, Work work, List<String> warnings, String details) {
+    public Action(String title, String consequence, String verb, Work work) {
+        this(title, consequence, verb, work, List.of(), "");
+    }
+
+    public Action withWarnings(List<String> all) {
+        return new Action(title, consequence, verb, work, List.copyOf(all), details);
+    }
+
+    public Action withDetails(String text) {
+        return new Action(title, consequence, verb, work, warnings, text);
+    }
+
+    /** All that the user was shown. */
+    String wholeText() {
+        return Stream.of(List.of(consequence), warnings, List.of(details))
+                .flatMap(List::stream)
+                .filter(part -> !part.isEmpty())
+                .collect(Collectors.joining("\n\n"));
+    }
+
     @FunctionalInterface
     public interface Work {
         /** Runs in the background, reports its steps if it has any, and returns its result as a sentence. */

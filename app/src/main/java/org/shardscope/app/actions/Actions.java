@@ -1,26 +1,32 @@
 package org.shardscope.app.actions;
 
 import java.util.Optional;
+import java.util.concurrent.Callable;
 import java.util.function.Consumer;
-import java.util.stream.Collectors;
 import javafx.collections.FXCollections;
 import javafx.collections.ObservableList;
 import org.shardscope.app.connections.ClusterConnection;
 import org.shardscope.app.connections.ScreenContext;
 import org.shardscope.app.ui.Dialogs;
 import org.shardscope.app.ui.Tasks;
+import org.shardscope.app.ui.form.FormModel;
+import org.shardscope.app.ui.form.InvalidEntry;
 
 /** Performs a screen's actions on its cluster. Call it on the JavaFX thread, and show them in an {@link ActivityBar}. */
 public final class Actions {
-    private static final int LONGEST_QUESTION_LINES = 16;
-    private static final int LONGEST_QUESTION = 1_100;
-    private static final String READ_ONLY = "This connection is read-only. Allow changes on it first.";
+    static final String READ_ONLY = "This connection is read-only. Allow changes on it first.";
 
     private final ClusterConnection connection;
     private final Dialogs dialogs;
     private final Tasks tasks;
     private final AuditLog log;
     private final ObservableList<Activity> activities = FXCollections.observableArrayList();
+
+    /** Reads a form's entries, on the JavaFX thread. */
+    @FunctionalInterface
+    public interface Entries<T> {
+        T read() throws InvalidEntry;
+    }
 
     public Actions(ScreenContext context) {
         connection = context.connection();
@@ -35,24 +41,48 @@ public final class Actions {
     }
 
     /**
+     * Shows the form with the action that its entries make, and goes on as {@link #perform} does. After a failure the
+     * dialog stays, with its entries, so {@code onEnd} runs once for each attempt.
+     */
+    public void propose(FormModel form, Entries<Action> entries, Consumer<Outcome> onEnd) {
+        Entries<Callable<Action>> atOnce = () -> {
+            Action action = entries.read();
+            return () -> action;
+        };
+        show(new ActionProposal(this, connection, Tasks.inline(), form, atOnce, onEnd));
+    }
+
+    /**
+     * As {@link #propose}, where the cluster must be asked what the action would do. What {@code entries} returns runs
+     * in the background, and must not read the form. If it throws, the dialog says why and cannot go ahead.
+     */
+    public void proposeChecked(FormModel form, Entries<Callable<Action>> entries, Consumer<Outcome> onEnd) {
+        show(new ActionProposal(this, connection, tasks, form, entries, onEnd));
+    }
+
+    private void show(ActionProposal proposal) {
+        proposal.open();
+        dialogs.propose(proposal);
+    }
+
+    /**
      * Refuses the action on a read-only connection; else asks the user, logs it, runs it in the background and logs how
      * it ended. {@code onEnd} runs on the JavaFX thread, unless the user declines.
      */
     public void perform(Action action, Consumer<Outcome> onEnd) {
         if (connection.readOnly()) {
-            start(refused(action), onEnd);
-        } else if (dialogs.confirm(
-                connection.question(action.title() + "?", abridged(action.consequence()), action.verb()))) {
-            start(connection.readOnly() ? refused(action) : action, onEnd);
+            start(action, _ -> {}, Optional.empty(), onEnd);
+        } else {
+            propose(new FormModel(action.title() + "?", action.verb()), () -> action, onEnd);
         }
     }
 
     /** As {@link #perform}, for what harms nothing, such as starting a stopped stream: only production asks. */
     public void performHarmless(Action action, Consumer<Outcome> onEnd) {
-        if (connection.production() || connection.readOnly()) {
+        if (connection.production()) {
             perform(action, onEnd);
         } else {
-            start(action, onEnd);
+            start(action, _ -> {}, Optional.empty(), onEnd);
         }
     }
 
@@ -70,17 +100,10 @@ public final class Actions {
         });
     }
 
-    /** Keeps the dialog's buttons on the screen. The log has the whole text. */
-    private static String abridged(String text) {
-        String start = text.lines().limit(LONGEST_QUESTION_LINES).collect(Collectors.joining("\n"));
-        start = start.substring(0, Math.min(start.length(), LONGEST_QUESTION));
-        return text.lines().count() > LONGEST_QUESTION_LINES || text.length() > LONGEST_QUESTION
-                ? start + "\n… and more"
-                : text;
-    }
-
-    private void start(Action action, Consumer<Outcome> onEnd) {
-        Activity activity = new Activity(action.title());
+    /** {@code origin} can be shown again from the activity bar if the action fails while its dialog is hidden. */
+    void start(Action wanted, Consumer<String> onStep, Optional<ActionProposal> origin, Consumer<Outcome> onEnd) {
+        Action action = connection.readOnly() ? refused(wanted) : wanted;
+        Activity activity = new Activity(action.title(), origin.map(proposal -> () -> show(proposal)));
         activities.removeIf(earlier -> !earlier.running());
         activities.add(activity);
         Consumer<Outcome> end = outcome -> {
@@ -88,7 +111,12 @@ public final class Actions {
             onEnd.accept(outcome);
         };
         tasks.run(
-                () -> log.run(action, step -> tasks.foreground().execute(() -> activity.report(step))),
+                () -> log.run(
+                        action,
+                        step -> tasks.foreground().execute(() -> {
+                            activity.report(step);
+                            onStep.accept(step.strip());
+                        })),
                 end,
                 failure -> end.accept(Outcome.of(failure)));
     }

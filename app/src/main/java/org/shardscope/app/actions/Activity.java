@@ -11,11 +11,18 @@ public final class Activity {
     private static final int KEPT_STEPS = 2_000;
 
     private final String title;
+    private final Optional<Runnable> reopen;
     private final ObservableList<String> steps = FXCollections.observableArrayList();
     private final ReadOnlyObjectWrapper<Optional<Outcome>> outcome = new ReadOnlyObjectWrapper<>(Optional.empty());
 
-    Activity(String title) {
+    Activity(String title, Optional<Runnable> reopen) {
         this.title = title;
+        this.reopen = reopen;
+    }
+
+    /** Opens its form again as it was filled in, if it had one and did not succeed. */
+    public Optional<Runnable> reopening() {
+        return reopen.filter(_ -> outcome.get().filter(ended -> !ended.done()).isPresent());
     }
 
     public String title() {

@@ -48,6 +48,16 @@ public final class ActivityBar extends VBox {
         more.setMinWidth(USE_PREF_SIZE);
         Widgets.showWhile(details, more.selectedProperty());
         Button close = Widgets.iconButton("Dismiss", Feather.X, dismiss);
+        Button again = new Button("Open its form");
+        again.setId("reopen-form");
+        again.getStyleClass().addAll(Styles.FLAT, Styles.SMALL);
+        again.setMinWidth(USE_PREF_SIZE);
+        again.setOnAction(_ -> activity.reopening().ifPresent(reopen -> {
+            dismiss.run();
+            reopen.run();
+        }));
+        Widgets.showWhile(
+                again, activity.outcomeProperty().map(_ -> activity.reopening().isPresent()));
         Runnable update = () -> {
             Optional<Outcome> outcome = activity.outcomeProperty().get();
             List<String> lines = new ArrayList<>(activity.steps());
@@ -64,7 +74,7 @@ public final class ActivityBar extends VBox {
         activity.steps().subscribe(update);
         activity.outcomeProperty().subscribe(_ -> update.run());
         more.selectedProperty().subscribe(_ -> update.run());
-        HBox line = new HBox(state, Widgets.unclipped(activity.title(), "strong"), message, more, close);
+        HBox line = new HBox(state, Widgets.unclipped(activity.title(), "strong"), message, again, more, close);
         line.getStyleClass().add("activity-line");
         VBox row = new VBox(line, details);
         row.getStyleClass().addAll("panel", "activity");

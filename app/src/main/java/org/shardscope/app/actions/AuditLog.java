@@ -76,7 +76,7 @@ public final class AuditLog {
             append(line(id).put("user", System.getProperty("user.name"))
                     .put("cluster", cluster)
                     .put("action", action.title())
-                    .put("consequence", action.consequence()));
+                    .put("consequence", action.wholeText()));
         } catch (IOException e) {
             return new Outcome(
                     Outcome.Kind.REFUSED, "Nothing was done, as the audit log cannot be written: " + Words.reason(e));

@@ -23,6 +23,7 @@ import javafx.stage.FileChooser;
 import javafx.stage.FileChooser.ExtensionFilter;
 import javafx.stage.Window;
 import org.jspecify.annotations.Nullable;
+import org.shardscope.app.ui.form.Proposal;
 
 /** Dialogs over a window, in its theme. */
 public final class WindowDialogs implements Dialogs {
@@ -76,6 +77,11 @@ public final class WindowDialogs implements Dialogs {
         Node first = focus;
         dialog.setOnShown(_ -> Platform.runLater(first::requestFocus));
         return dialog.showAndWait().equals(Optional.of(proceed));
+    }
+
+    @Override
+    public void propose(Proposal proposal) {
+        new ProposalDialog(this, proposal).show();
     }
 
     @Override

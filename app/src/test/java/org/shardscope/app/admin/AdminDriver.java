@@ -27,6 +27,7 @@ import javafx.scene.control.TableView;
 import javafx.scene.control.TextInputControl;
 import javafx.stage.Stage;
 import javafx.stage.Window;
+import org.controlsfx.control.CheckListView;
 import org.shardscope.app.connections.ClusterConnection;
 import org.shardscope.app.connections.ScreenContext;
 import org.shardscope.app.testing.ScreenWindow;
@@ -208,7 +209,11 @@ public final class AdminDriver implements AutoCloseable {
                         .filter(list -> list.getItems().contains(entry))
                         .findFirst()
                         .map(list -> {
-                            list.getSelectionModel().select(list.getItems().indexOf(entry));
+                            int index = list.getItems().indexOf(entry);
+                            list.getSelectionModel().select(index);
+                            if (list instanceof CheckListView<?> ticks) {
+                                ticks.getItemBooleanProperty(index).set(true);
+                            }
                             return list;
                         }));
     }

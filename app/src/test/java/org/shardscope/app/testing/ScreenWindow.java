@@ -18,6 +18,7 @@ import org.shardscope.app.ui.Look;
 import org.shardscope.app.ui.Navigator;
 import org.shardscope.app.ui.Screen;
 import org.shardscope.app.ui.Tasks;
+import org.shardscope.app.ui.WindowDialogs;
 import org.testfx.api.FxRobot;
 import org.testfx.api.FxToolkit;
 import org.testfx.util.WaitForAsyncUtils;
@@ -47,6 +48,7 @@ public final class ScreenWindow implements AutoCloseable {
             StackPane root = new StackPane();
             root.getStyleClass().add("screen-area");
             stage = new Stage();
+            dialogs.showFormsIn(new WindowDialogs(stage));
             stage.setScene(new Scene(root, 1096, 692));
             Look.apply(stage.getScene(), false);
             // An editor styles itself as it joins a scene, so the theme must be there first.

@@ -6,6 +6,7 @@ import javafx.scene.control.Spinner;
 import javafx.scene.control.TextField;
 import org.shardscope.app.connections.AppData;
 import org.shardscope.app.ui.Dialogs;
+import org.shardscope.app.ui.Form;
 
 /** The settings of a local cluster. */
 final class LocalForm {

@@ -14,6 +14,7 @@ import javafx.scene.control.TextArea;
 import javafx.scene.layout.Region;
 import javafx.util.StringConverter;
 import org.shardscope.app.ui.Dialogs;
+import org.shardscope.app.ui.Form;
 import org.shardscope.app.ui.Widgets;
 import org.shardscope.client.net.Tls;
 

@@ -1,4 +1,4 @@
-package org.shardscope.app.connections.view;
+package org.shardscope.app.ui;
 
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -19,16 +19,15 @@ import javafx.scene.layout.GridPane;
 import javafx.scene.layout.HBox;
 import javafx.scene.layout.Priority;
 import org.kordamp.ikonli.feather.Feather;
-import org.shardscope.app.ui.Widgets;
 
 /** Labelled rows of fields, in one column or in several side by side. */
-final class Form extends GridPane {
+public final class Form extends GridPane {
     private static final int LABEL_WIDTH = 124;
 
     private final List<Node> laterColumns = new ArrayList<>();
     private final int columns;
 
-    Form(int columns) {
+    public Form(int columns) {
         this.columns = columns;
         getStyleClass().add("form");
         getColumnConstraints().add(new ColumnConstraints(LABEL_WIDTH));
@@ -38,7 +37,7 @@ final class Form extends GridPane {
     }
 
     /** Tab goes down a column before the next, so an address is followed by its user and password. */
-    Form row(String title, Node... fields) {
+    public Form row(String title, Node... fields) {
         Label label = Widgets.muted(title);
         label.setLabelFor(fields[0]);
         addRow(getRowCount(), label);
@@ -49,47 +48,47 @@ final class Form extends GridPane {
     }
 
     /** A row whose one field spans the columns. */
-    Form wide(String title, Node field) {
+    public Form wide(String title, Node field) {
         laterColumns.clear();
         row(title, field);
         setColumnSpan(field, columns);
         return this;
     }
 
-    Form hint(String text) {
+    public Form hint(String text) {
         return wide("", Widgets.wrapped(text, "hint"));
     }
 
-    static <T extends TextInputControl> T bound(T field, String id, StringProperty value, String prompt) {
+    public static <T extends TextInputControl> T bound(T field, String id, StringProperty value, String prompt) {
         field.setId(id);
         field.setPromptText(prompt);
         field.textProperty().bindBidirectional(value);
         return field;
     }
 
-    static TextField text(String id, StringProperty value, String prompt) {
+    public static TextField text(String id, StringProperty value, String prompt) {
         return bound(new TextField(), id, value, prompt);
     }
 
-    static PasswordField secret(String id, StringProperty value) {
+    public static PasswordField secret(String id, StringProperty value) {
         return bound(new PasswordField(), id, value, "As saved, or asked for");
     }
 
-    static CheckBox check(String id, String text, BooleanProperty value) {
+    public static CheckBox check(String id, String text, BooleanProperty value) {
         CheckBox box = new CheckBox(text);
         box.setId(id);
         box.selectedProperty().bindBidirectional(value);
         return box;
     }
 
-    static HBox path(String id, StringProperty value, String prompt, Supplier<Optional<Path>> chooser) {
+    public static HBox path(String id, StringProperty value, String prompt, Supplier<Optional<Path>> chooser) {
         return beside(
                 text(id, value, prompt),
                 Widgets.iconButton(
                         "Choose", Feather.FOLDER, () -> chooser.get().ifPresent(path -> value.set(path.toString()))));
     }
 
-    static HBox beside(Node field, Node extra) {
+    public static HBox beside(Node field, Node extra) {
         HBox row = new HBox(field, extra);
         row.getStyleClass().add("field-row");
         HBox.setHgrow(field, Priority.ALWAYS);

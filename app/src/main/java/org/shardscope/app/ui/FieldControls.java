@@ -1,0 +1,102 @@
+package org.shardscope.app.ui;
+
+import atlantafx.base.theme.Styles;
+import java.util.Optional;
+import java.util.Set;
+import javafx.collections.FXCollections;
+import javafx.scene.control.CheckBox;
+import javafx.scene.control.ComboBox;
+import javafx.scene.control.Control;
+import javafx.scene.control.TextArea;
+import javafx.scene.control.TextField;
+import javafx.scene.control.TextInputControl;
+import javafx.util.StringConverter;
+import org.controlsfx.control.CheckListView;
+import org.jspecify.annotations.Nullable;
+import org.shardscope.app.ui.form.FormField;
+
+/** Makes the control of a form's field, and keeps the two in step. */
+final class FieldControls {
+    private FieldControls() {}
+
+    static Control of(FormField<?> field) {
+        Control control =
+                switch (field) {
+                    case FormField.Text text -> text(text);
+                    case FormField.Check check -> check(check);
+                    case FormField.Choice<?> choice -> choice(choice);
+                    case FormField.Several several -> several(several);
+                };
+        control.setId(field.id());
+        control.setMaxWidth(Double.MAX_VALUE);
+        return control;
+    }
+
+    private static Control text(FormField.Text field) {
+        TextInputControl input = field.multiline() ? lines() : new TextField();
+        input.setPromptText(field.prompt());
+        input.textProperty().bindBidirectional(field.valueProperty());
+        return input;
+    }
+
+    private static TextArea lines() {
+        TextArea area = new TextArea();
+        area.setPrefRowCount(5);
+        area.setWrapText(true);
+        area.getStyleClass().add("mono");
+        return area;
+    }
+
+    private static Control check(FormField.Check field) {
+        CheckBox box = new CheckBox(field.label());
+        box.setMnemonicParsing(false);
+        box.selectedProperty().bindBidirectional(field.valueProperty());
+        return box;
+    }
+
+    private static <C> Control choice(FormField.Choice<C> field) {
+        ComboBox<C> box = new ComboBox<>(field.choices());
+        box.setConverter(new StringConverter<>() {
+            @Override
+            public String toString(@Nullable C value) {
+                return value == null ? "" : field.wordsFor(value);
+            }
+
+            @Override
+            public C fromString(String text) {
+                throw new UnsupportedOperationException("The box is not editable");
+            }
+        });
+        field.valueProperty().subscribe(value -> box.setValue(value.orElse(null)));
+        box.valueProperty().subscribe((_, value) -> field.set(Optional.ofNullable(value)));
+        return box;
+    }
+
+    private static Control several(FormField.Several field) {
+        CheckListView<String> list = new CheckListView<>();
+        list.getStyleClass().add(Styles.DENSE);
+        list.setPrefHeight(150);
+        Runnable showTicks = () -> {
+            Set<String> chosen = Set.copyOf(field.get());
+            list.getItems().forEach(name -> list.getItemBooleanProperty(name).set(chosen.contains(name)));
+        };
+        Runnable showChoices = () -> {
+            list.setItems(FXCollections.observableArrayList(field.choices()));
+            showTicks.run();
+            for (String name : list.getItems()) {
+                list.getItemBooleanProperty(name).subscribe((_, ticked) -> tick(field, name, ticked));
+            }
+        };
+        showChoices.run();
+        field.choices().subscribe(showChoices);
+        field.valueProperty().subscribe((_, _) -> showTicks.run());
+        return list;
+    }
+
+    private static void tick(FormField.Several field, String name, boolean ticked) {
+        Set<String> chosen = Set.copyOf(field.get());
+        field.set(field.choices().stream()
+                .filter(each -> each.equals(name) ? ticked : chosen.contains(each))
+                .toList());
+    }
+}
