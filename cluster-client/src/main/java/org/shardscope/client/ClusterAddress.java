@@ -10,31 +10,26 @@ import org.shardscope.client.net.AddressRules;
  * Where the parts of a cluster listen.
  *
  * @param gateway vtgate's MySQL port, or a plain server
+ * @param capabilities what is expected there; {@link ClusterClient#capabilities} has what was found
  */
 public record ClusterAddress(
-        Endpoint gateway, Kind kind, Optional<Endpoint> vtctld, Optional<URI> gatewayHttp, AddressRules tablets) {
-    public enum Kind {
-        VITESS,
-        /** Shardscope's own engine, whose HTTP pages take the gateway's account. */
-        LOCAL,
-        /** One MySQL or MariaDB server, which has no other part. */
-        PLAIN
-    }
-
-    public boolean sharded() {
-        return kind != Kind.PLAIN;
-    }
+        Endpoint gateway,
+        Capabilities capabilities,
+        Optional<Endpoint> vtctld,
+        Optional<URI> gatewayHttp,
+        AddressRules tablets) {
 
     public static ClusterAddress local(Endpoint gateway) {
-        return new ClusterAddress(gateway, Kind.LOCAL, Optional.empty(), Optional.empty(), AddressRules.NONE);
+        return new ClusterAddress(gateway, Capabilities.ENGINE, Optional.empty(), Optional.empty(), AddressRules.NONE);
     }
 
     public static ClusterAddress vitess(Endpoint gateway) {
-        return new ClusterAddress(gateway, Kind.VITESS, Optional.empty(), Optional.empty(), AddressRules.NONE);
+        return new ClusterAddress(gateway, Capabilities.VITESS, Optional.empty(), Optional.empty(), AddressRules.NONE);
     }
 
     public static ClusterAddress plainServer(Endpoint server) {
-        return new ClusterAddress(server, Kind.PLAIN, Optional.empty(), Optional.empty(), AddressRules.NONE);
+        return new ClusterAddress(
+                server, Capabilities.PLAIN_SERVER, Optional.empty(), Optional.empty(), AddressRules.NONE);
     }
 
     /**
@@ -45,7 +40,7 @@ public record ClusterAddress(
         return endpoint(environment, "SHARDSCOPE_VTGATE", "root")
                 .map(gateway -> new ClusterAddress(
                         gateway,
-                        Kind.VITESS,
+                        Capabilities.VITESS,
                         endpoint(environment, "SHARDSCOPE_VTCTLD", ""),
                         Optional.ofNullable(environment.get("SHARDSCOPE_VTGATE_HTTP"))
                                 .map(address -> URI.create("http://" + address)),
@@ -63,14 +58,14 @@ public record ClusterAddress(
     }
 
     public ClusterAddress withVtctld(Endpoint endpoint) {
-        return new ClusterAddress(gateway, kind, Optional.of(endpoint), gatewayHttp, tablets);
+        return new ClusterAddress(gateway, capabilities, Optional.of(endpoint), gatewayHttp, tablets);
     }
 
     public ClusterAddress withGatewayHttp(URI root) {
-        return new ClusterAddress(gateway, kind, vtctld, Optional.of(root), tablets);
+        return new ClusterAddress(gateway, capabilities, vtctld, Optional.of(root), tablets);
     }
 
     public ClusterAddress withTabletRules(AddressRules rules) {
-        return new ClusterAddress(gateway, kind, vtctld, gatewayHttp, rules);
+        return new ClusterAddress(gateway, capabilities, vtctld, gatewayHttp, rules);
     }
 }

@@ -18,7 +18,9 @@ public final class ClusterClient implements AutoCloseable {
     private final Route route;
     private final ClusterHttp http;
     private final TabletClient tablets;
+    private volatile Capabilities capabilities;
     private volatile boolean readOnly;
+    private volatile boolean closed;
 
     /** Connects to nothing yet. */
     public ClusterClient(ClusterAddress address) {
@@ -29,6 +31,7 @@ public final class ClusterClient implements AutoCloseable {
     public ClusterClient(ClusterAddress address, Route route) {
         this.route = route;
         this.address = address;
+        capabilities = address.capabilities();
         vtctld = address.vtctld().map(endpoint -> new Vtctld(endpoint, route, () -> readOnly));
         http = new ClusterHttp(address, route, () -> readOnly);
         tablets = new TabletClient(http);
@@ -36,6 +39,20 @@ public final class ClusterClient implements AutoCloseable {
 
     public ClusterAddress address() {
         return address;
+    }
+
+    /** Does not block. Until {@link #identify} has run, it is what the address leads one to expect. */
+    public Capabilities capabilities() {
+        return capabilities;
+    }
+
+    /** Asks the gateway what it is, and of which release. */
+    public void identify() throws SqlFailure {
+        try (SqlSession session = openSession("")) {
+            var reply = session.query("SELECT @@version, @@version_comment");
+            capabilities = capabilities.reportedAs(
+                    reply.column(0).getFirst(), reply.column(1).getFirst());
+        }
     }
 
     public Endpoint gateway() {
@@ -68,7 +85,7 @@ public final class ClusterClient implements AutoCloseable {
         if (vtctld.isPresent()) {
             return VtctldTopology.read(vtctld.get());
         }
-        if (!address.sharded()) {
+        if (!capabilities.sharded()) {
             return new Topology(List.of());
         }
         try (SqlSession session = openSession("")) {
@@ -87,8 +104,13 @@ public final class ClusterClient implements AutoCloseable {
         return JdbcSession.open(address.gateway(), keyspace, route);
     }
 
+    public boolean isClosed() {
+        return closed;
+    }
+
     @Override
     public void close() {
+        closed = true;
         vtctld.ifPresent(Vtctld::close);
         http.close();
     }

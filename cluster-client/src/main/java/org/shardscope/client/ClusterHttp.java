@@ -50,7 +50,7 @@ public final class ClusterHttp {
         this.route = route;
         Endpoint account = address.gateway();
         authorization = Optional.of(account.user() + ":" + account.password())
-                .filter(_ -> address.kind() == ClusterAddress.Kind.LOCAL)
+                .filter(_ -> address.capabilities().pagesTakeGatewayAccount())
                 .map(login -> "Basic " + Base64.getEncoder().encodeToString(login.getBytes(UTF_8)));
         this.readOnly = readOnly;
     }

@@ -1,14 +1,12 @@
 package org.shardscope.app.admin;
 
+import java.time.Duration;
 import java.util.HashMap;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
-import java.util.stream.Stream;
 import javafx.scene.Node;
 import javafx.scene.control.ComboBox;
 import javafx.scene.control.Tab;
@@ -19,6 +17,7 @@ import javafx.scene.layout.StackPane;
 import javafx.scene.layout.VBox;
 import org.kordamp.ikonli.feather.Feather;
 import org.shardscope.app.actions.ActivityBar;
+import org.shardscope.app.ui.Layouts;
 import org.shardscope.app.ui.Look;
 import org.shardscope.app.ui.Page;
 import org.shardscope.app.ui.Screen;
@@ -29,11 +28,11 @@ import org.shardscope.app.ui.Widgets;
 public class AdminScreen implements Screen {
     static final String STYLESHEET = Look.resource(AdminScreen.class, "admin.css");
 
-    private final Workspace workspace;
-    private final Map<String, Function<Workspace, AdminPane>> factories;
+    private final AdminWorkspace workspace;
+    private final Map<String, Function<AdminWorkspace, AdminPane>> factories;
     private final Map<String, AdminPane> panes = new HashMap<>();
     private final ComboBox<String> chooser = new ComboBox<>();
-    private final HBox keyspaceChoice = Parts.row(Widgets.muted("Keyspace"), chooser);
+    private final HBox keyspaceChoice = Layouts.row(Widgets.muted("Keyspace"), chooser);
     private final StackPane area = new StackPane();
     private final Page page;
     private String current = "";
@@ -44,11 +43,14 @@ public class AdminScreen implements Screen {
      * @param factories by the titles of their tabs, in order; a lone pane gets no tab
      */
     protected AdminScreen(
-            Workspace workspace, String title, String subtitle, Map<String, Function<Workspace, AdminPane>> factories) {
+            AdminWorkspace workspace,
+            String title,
+            String subtitle,
+            Map<String, Function<AdminWorkspace, AdminPane>> factories) {
         this.workspace = workspace;
         this.factories = factories;
         area.setMinSize(0, 0);
-        VBox content = new VBox(Parts.growing(area), new ActivityBar(workspace.actions()));
+        VBox content = new VBox(Layouts.growing(area), new ActivityBar(workspace.actions()));
         page = new Page(title, subtitle, content, keyspaceChoice);
         page.getStylesheets().add(STYLESHEET);
         bindChooser();
@@ -66,7 +68,10 @@ public class AdminScreen implements Screen {
         }
         tabs.getSelectionModel().selectedItemProperty().subscribe(tab -> open(tab.getText()));
         workspace.keyspaceProperty().subscribe(() -> open(current));
-        scheduleTick();
+        workspace
+                .context()
+                .lifetime()
+                .whileShown(page, Duration.ofSeconds(1), () -> pane(current).tick());
     }
 
     private void bindChooser() {
@@ -118,29 +123,6 @@ public class AdminScreen implements Screen {
         }
     }
 
-    private void scheduleTick() {
-        CompletableFuture.delayedExecutor(1, TimeUnit.SECONDS, workspace.tasks().foreground())
-                .execute(() -> {
-                    if (!workspace.closed()) {
-                        scheduleTick();
-                        if (onShow()) {
-                            tick();
-                        }
-                    }
-                });
-    }
-
-    private boolean onShow() {
-        return page.getScene() != null
-                && Stream.iterate((Node) page, Objects::nonNull, Node::getParent)
-                        .allMatch(Node::isVisible);
-    }
-
-    private void tick() {
-        workspace.topology().tick();
-        pane(current).tick();
-    }
-
     @Override
     public final Node view() {
         return page;
@@ -149,7 +131,7 @@ public class AdminScreen implements Screen {
     @Override
     public final void shown() {
         pane(current).shown();
-        tick();
+        pane(current).tick();
     }
 
     @Override
@@ -164,7 +146,7 @@ public class AdminScreen implements Screen {
 
     @Override
     public final void close() {
-        workspace.close();
+
         panes.values().forEach(Screen::close);
     }
 }

@@ -45,7 +45,7 @@ public final class Form {
     private final String title;
     private final GridPane grid = new GridPane(12, 8);
     private final Label note = Widgets.wrapped("", Styles.TEXT_MUTED);
-    private final Label problem = Parts.notice("form-problem", Tone.WARNING);
+    private final Label problem = Widgets.notice("form-problem", Tone.WARNING);
     private final List<ObservableValue<?>> inputs = new ArrayList<>();
     private Supplier<String> explanation = () -> "";
 

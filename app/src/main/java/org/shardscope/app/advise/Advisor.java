@@ -53,7 +53,7 @@ public final class Advisor {
     public void sample(ClusterClient client) throws SqlFailure {
         sampled = true;
         try (SqlSession session = client.openSession(database.keyspace())) {
-            if (client.address().sharded()) {
+            if (client.capabilities().sharded()) {
                 // Or vtgate would refuse to count more than 10,000 rows.
                 var _ = session.execute("SET workload = 'olap'", 0);
             }

@@ -25,8 +25,7 @@ import org.shardscope.app.balance.scheduler.Proposer;
 import org.shardscope.app.balance.scheduler.SplitRun;
 import org.shardscope.app.balance.scheduler.Watcher;
 import org.shardscope.app.connections.ClusterConnection;
-import org.shardscope.app.connections.ConnectionKind;
-import org.shardscope.app.ui.LatestTask;
+import org.shardscope.app.ui.BackgroundTask;
 import org.shardscope.app.ui.Tasks;
 import org.shardscope.app.ui.Words;
 import org.shardscope.client.ClusterException;
@@ -64,7 +63,7 @@ final class BalanceViewModel {
     private final Actions actions;
     private final Tasks tasks;
     private final Watcher watcher;
-    private final LatestTask sampling;
+    private final BackgroundTask sampling;
     private Optional<FutureTask<Proposal>> sampler = Optional.empty();
     private boolean measuring;
     private boolean closed;
@@ -74,8 +73,13 @@ final class BalanceViewModel {
         this.actions = actions;
         this.tasks = tasks;
         watcher = new Watcher(connection);
-        sampling = tasks.latest();
-        keyspace.set(connection.topology().mainKeyspace().map(Keyspace::name).orElse(null));
+        sampling = tasks.newTask();
+        keyspace.set(connection
+                .topology()
+                .current()
+                .mainKeyspace()
+                .map(Keyspace::name)
+                .orElse(null));
         keyspace.subscribe((_, _) -> {
             conditions.set(List.of());
             forgetChoice();
@@ -177,7 +181,7 @@ final class BalanceViewModel {
 
     /** On Vitess the new shards need machines, which only its operator can give. */
     boolean canApply() {
-        return connection.kind() == ConnectionKind.LOCAL;
+        return connection.capabilities().managesServers();
     }
 
     void apply() {

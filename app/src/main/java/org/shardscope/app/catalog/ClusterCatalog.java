@@ -8,7 +8,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import org.shardscope.client.ClusterAddress;
 import org.shardscope.client.ClusterClient;
 import org.shardscope.client.ClusterException;
 import org.shardscope.client.Vtctld;
@@ -55,7 +54,7 @@ public record ClusterCatalog(Catalog catalog, Topology topology, Map<String, Str
         Vtctld vtctld = client.vtctld();
         Topology topology = client.topology();
         Dialect dialect = dialect(client);
-        boolean local = client.address().kind() == ClusterAddress.Kind.LOCAL;
+        boolean local = client.capabilities().plansBeyondVitess();
         List<Keyspace> keyspaces = new ArrayList<>();
         Map<String, String> leftOut = new HashMap<>();
         for (var keyspace : topology.keyspaces()) {

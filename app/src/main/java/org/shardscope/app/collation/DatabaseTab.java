@@ -9,8 +9,7 @@ import javafx.scene.layout.StackPane;
 import org.kordamp.ikonli.feather.Feather;
 import org.shardscope.app.collation.server.Sessions;
 import org.shardscope.app.connections.ClusterConnection;
-import org.shardscope.app.connections.ConnectionKind;
-import org.shardscope.app.ui.LatestTask;
+import org.shardscope.app.ui.BackgroundTask;
 import org.shardscope.app.ui.Screen;
 import org.shardscope.app.ui.StateView;
 import org.shardscope.app.ui.Tasks;
@@ -25,14 +24,14 @@ import org.shardscope.engine.catalog.Catalog;
 final class DatabaseTab implements Screen {
     private final StackPane root = new StackPane();
     private final ClusterConnection connection;
-    private final LatestTask listing;
+    private final BackgroundTask listing;
     private final BiFunction<Sessions, List<String>, Screen> factory;
     private Optional<Screen> content = Optional.empty();
 
     DatabaseTab(ClusterConnection connection, Tasks tasks, BiFunction<Sessions, List<String>, Screen> factory) {
         this.connection = connection;
         this.factory = factory;
-        listing = tasks.latest();
+        listing = tasks.newTask();
     }
 
     @Override
@@ -48,7 +47,7 @@ final class DatabaseTab implements Screen {
     }
 
     private List<String> databases() throws ClusterException {
-        if (connection.kind() == ConnectionKind.PLAIN) {
+        if (!connection.capabilities().sharded()) {
             try (SqlSession session = connection.client().openSession("")) {
                 return session.query("SHOW DATABASES").column(0).stream()
                         .filter(name -> !Catalog.isSystemSchema(name))

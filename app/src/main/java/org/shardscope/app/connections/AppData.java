@@ -37,7 +37,7 @@ public record AppData(Path root, Path localCluster, Path sshFolder) {
 
     Identity identity(Profile profile) {
         Path folder = root.resolve("connections").resolve(profile.id());
-        return new Identity(profile.id(), profile.name(), profile.kind(), profile.production(), folder);
+        return new Identity(profile.id(), profile.name(), profile.production(), folder);
     }
 
     KnownHosts knownHosts() {

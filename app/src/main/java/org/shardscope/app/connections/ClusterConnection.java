@@ -6,6 +6,7 @@ import java.util.Optional;
 import javafx.beans.property.ReadOnlyBooleanProperty;
 import javafx.beans.property.ReadOnlyBooleanWrapper;
 import org.shardscope.app.ui.Question;
+import org.shardscope.client.Capabilities;
 import org.shardscope.client.ClusterClient;
 import org.shardscope.client.topology.Topology;
 import org.shardscope.engine.control.LocalCluster;
@@ -14,7 +15,8 @@ import org.shardscope.engine.control.LocalCluster;
 public final class ClusterConnection {
     private final Identity identity;
     private final ClusterClient client;
-    private final Survey survey;
+    private final Map<Part, String> missing;
+    private final LiveTopology topology;
     private final Optional<LocalCluster> local;
     private final ReadOnlyBooleanWrapper readOnly = new ReadOnlyBooleanWrapper();
 
@@ -29,7 +31,8 @@ public final class ClusterConnection {
     public ClusterConnection(Identity identity, ClusterClient client, Survey survey, Optional<LocalCluster> local) {
         this.identity = identity;
         this.client = client;
-        this.survey = survey;
+        missing = survey.missing();
+        topology = new LiveTopology(client, survey.topology());
         this.local = local;
         setReadOnly(identity.production());
     }
@@ -42,8 +45,8 @@ public final class ClusterConnection {
         return identity.name();
     }
 
-    public ConnectionKind kind() {
-        return identity.kind();
+    public Capabilities capabilities() {
+        return client.capabilities();
     }
 
     public boolean production() {
@@ -59,9 +62,8 @@ public final class ClusterConnection {
         return client;
     }
 
-    /** As it was on connecting; {@link ClusterClient#topology} gives the current one. */
-    public Topology topology() {
-        return survey.topology();
+    public LiveTopology topology() {
+        return topology;
     }
 
     public boolean has(Part part) {
@@ -70,7 +72,7 @@ public final class ClusterConnection {
 
     /** Why a part cannot be used, as a sentence. */
     public Optional<String> missing(Part part) {
-        return Optional.ofNullable(survey.missing().get(part));
+        return Optional.ofNullable(missing.get(part));
     }
 
     /** The engine, for what Vitess has no call for. */

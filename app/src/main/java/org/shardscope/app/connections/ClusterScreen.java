@@ -1,24 +1,26 @@
 package org.shardscope.app.connections;
 
 import java.util.Optional;
-import java.util.function.Function;
+import java.util.function.BiFunction;
 import java.util.function.Supplier;
 import javafx.scene.Node;
 import javafx.scene.layout.StackPane;
 import javafx.util.Subscription;
+import org.shardscope.app.ui.Lifetime;
 import org.shardscope.app.ui.Screen;
 
 /** Stands in for a screen that needs a connection: builds it when that opens, and closes it when that closes. */
 public final class ClusterScreen implements Screen {
     private final StackPane root = new StackPane();
     private final ConnectionSlot slot;
-    private final Function<ClusterConnection, Screen> factory;
+    private final BiFunction<ClusterConnection, Lifetime, Screen> factory;
     private final Supplier<Node> whileNotOpen;
     private final Subscription subscription;
+    private Lifetime lifetime = new Lifetime();
     private Optional<Screen> screen = Optional.empty();
 
     public ClusterScreen(
-            ConnectionSlot slot, Function<ClusterConnection, Screen> factory, Supplier<Node> whileNotOpen) {
+            ConnectionSlot slot, BiFunction<ClusterConnection, Lifetime, Screen> factory, Supplier<Node> whileNotOpen) {
         this.slot = slot;
         this.factory = factory;
         this.whileNotOpen = whileNotOpen;
@@ -27,9 +29,11 @@ public final class ClusterScreen implements Screen {
     }
 
     private void rebuild() {
-        screen.ifPresent(Screen::close);
+        lifetime.close();
+        lifetime = new Lifetime();
         screen = Optional.empty();
-        screen = slot.connection().map(factory);
+        screen = slot.connection().map(connection -> factory.apply(connection, lifetime));
+        screen.ifPresent(built -> lifetime.own(built::close));
         root.getChildren().setAll(screen.map(Screen::view).orElseGet(whileNotOpen));
         if (root.getScene() != null) {
             root.applyCss();
@@ -60,6 +64,6 @@ public final class ClusterScreen implements Screen {
     public void close() {
         subscription.unsubscribe();
         slot.detach(this);
-        screen.ifPresent(Screen::close);
+        lifetime.close();
     }
 }

@@ -8,4 +8,4 @@ import java.nio.file.Path;
  * @param id stays when the profile is renamed, and is safe in a file's name
  * @param dataFolder for what the app keeps about this connection; it may not exist yet
  */
-public record Identity(String id, String name, ConnectionKind kind, boolean production, Path dataFolder) {}
+public record Identity(String id, String name, boolean production, Path dataFolder) {}

@@ -39,7 +39,8 @@ public final class Surveyor {
     }
 
     Survey survey() throws ClusterException, InterruptedException {
-        if (!client.address().sharded()) {
+        identify();
+        if (!client.capabilities().sharded()) {
             for (Part part : List.of(Part.VTCTLD, Part.GATEWAY_HTTP, Part.TABLET_HTTP)) {
                 missing.put(part, "This is a plain server, not a Vitess cluster.");
             }
@@ -57,6 +58,16 @@ public final class Surveyor {
             lack(Part.TABLET_HTTP, tablets);
         }
         return new Survey(topology, missing);
+    }
+
+    private void identify() {
+        try {
+            if (!missing.containsKey(Part.SQL)) {
+                client.identify();
+            }
+        } catch (SqlFailure _) {
+            // What the profile says stands, and the steps that need SQL report the failure.
+        }
     }
 
     private Topology topology() throws ClusterException {

@@ -8,7 +8,6 @@ import javafx.beans.property.ReadOnlyObjectProperty;
 import javafx.beans.property.ReadOnlyObjectWrapper;
 import javafx.beans.property.SimpleBooleanProperty;
 import org.shardscope.app.connections.ClusterConnection;
-import org.shardscope.app.connections.ConnectionKind;
 import org.shardscope.app.monitor.backfill.Backfill;
 import org.shardscope.app.monitor.backfill.BackfillLimits;
 import org.shardscope.app.ui.Tasks;
@@ -44,7 +43,11 @@ final class BackfillViewModel {
     BackfillViewModel(ClusterConnection connection, Tasks tasks) {
         this.connection = connection;
         this.tasks = tasks;
-        keyspace = connection.topology().mainKeyspace().filter(_ -> connection.kind() == ConnectionKind.LOCAL);
+        keyspace = connection
+                .topology()
+                .current()
+                .mainKeyspace()
+                .filter(_ -> connection.capabilities().managesServers());
         connection.readOnlyProperty().subscribe(() -> {
             if (state.get() != Idle.UNAVAILABLE && !(state.get() instanceof Running)) {
                 state.set(idle());

@@ -12,7 +12,6 @@ import javafx.scene.layout.VBox;
 import org.kordamp.ikonli.feather.Feather;
 import org.kordamp.ikonli.javafx.FontIcon;
 import org.shardscope.app.connections.ClusterConnection;
-import org.shardscope.app.connections.ConnectionKind;
 import org.shardscope.app.connections.ScreenContext;
 import org.shardscope.app.monitor.alerts.DesktopNotifier;
 import org.shardscope.app.monitor.alerts.Notifier;
@@ -41,7 +40,7 @@ public final class MonitorScreen implements Screen {
         ClusterConnection connection = context.connection();
         Remarks remarks = Remarks.of(connection);
         recording = new Recording(connection, context.tasks(), notifier);
-        Duration span = connection.kind() == ConnectionKind.LOCAL ? Duration.ofSeconds(30) : Duration.ofMinutes(5);
+        Duration span = connection.capabilities().hasFastHeartbeat() ? Duration.ofSeconds(30) : Duration.ofMinutes(5);
         monitor = new MonitorViewModel(recording.history(), remarks, span, context.tasks());
         recording.latestProperty().subscribe(latest -> latest.ifPresent(monitor::add));
         backfill = new BackfillViewModel(connection, context.tasks());
@@ -67,7 +66,7 @@ public final class MonitorScreen implements Screen {
                 backfillControls.buttons(),
                 drawer.button(),
                 alertsButton());
-        if (connection.kind() != ConnectionKind.PLAIN && page.getTop() instanceof HBox header) {
+        if (connection.capabilities().sharded() && page.getTop() instanceof HBox header) {
             header.getChildren().set(1, new ScopePicker(monitor));
         }
         page.getStyleClass().add("monitor");

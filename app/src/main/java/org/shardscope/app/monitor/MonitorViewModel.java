@@ -26,7 +26,7 @@ import org.shardscope.app.monitor.series.Frame;
 import org.shardscope.app.monitor.series.Interval;
 import org.shardscope.app.monitor.series.Measure;
 import org.shardscope.app.monitor.series.Subject;
-import org.shardscope.app.ui.LatestTask;
+import org.shardscope.app.ui.BackgroundTask;
 import org.shardscope.app.ui.Tasks;
 import org.shardscope.app.ui.Words;
 
@@ -54,7 +54,7 @@ final class MonitorViewModel implements Steering {
     private final History history;
     private final Remarks remarks;
     private final Tasks tasks;
-    private final LatestTask explaining;
+    private final BackgroundTask explaining;
     private Optional<Sample> newest = Optional.empty();
     private boolean reading;
     private boolean outdated;
@@ -63,7 +63,7 @@ final class MonitorViewModel implements Steering {
         this.history = history;
         this.remarks = remarks;
         this.tasks = tasks;
-        explaining = tasks.latest();
+        explaining = tasks.newTask();
         viewport = new ReadOnlyObjectWrapper<>(Viewport.live(span.toMillis()));
         Stream.of(focus, view, heatMeasure, inSight).forEach(choice -> choice.addListener((_, _, _) -> read()));
         Stream.of(focus, pinned, latest)

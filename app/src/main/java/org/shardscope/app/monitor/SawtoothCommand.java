@@ -80,7 +80,7 @@ public final class SawtoothCommand implements Callable<Integer> {
 
     private String measure(ClusterConnection connection, Path clusterFolder, ProgressLines progress)
             throws ClusterException, InterruptedException {
-        Keyspace keyspace = connection.topology().mainKeyspace().orElseThrow();
+        Keyspace keyspace = connection.topology().current().mainKeyspace().orElseThrow();
         Backfill backfill =
                 new Backfill(connection.client(), keyspace, BackfillLimits.of(keyspace, Duration.ofSeconds(seconds)));
         backfill.setIgnoreThrottler(ignoreThrottler);

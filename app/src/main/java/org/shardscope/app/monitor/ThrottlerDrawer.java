@@ -8,7 +8,6 @@ import javafx.scene.layout.StackPane;
 import org.kordamp.ikonli.feather.Feather;
 import org.kordamp.ikonli.javafx.FontIcon;
 import org.shardscope.app.connections.ClusterConnection;
-import org.shardscope.app.connections.ConnectionKind;
 import org.shardscope.app.connections.ScreenContext;
 import org.shardscope.app.monitor.series.Subject;
 import org.shardscope.app.throttle.ThrottlerControls;
@@ -24,7 +23,12 @@ final class ThrottlerDrawer extends StackPane {
 
     ThrottlerDrawer(ScreenContext context, ObservableValue<Subject> focus) {
         ClusterConnection connection = context.connection();
-        String main = connection.topology().mainKeyspace().map(Keyspace::name).orElse("");
+        String main = connection
+                .topology()
+                .current()
+                .mainKeyspace()
+                .map(Keyspace::name)
+                .orElse("");
         ObservableValue<String> keyspace =
                 focus.map(subject -> subject.keyspace().isEmpty() ? main : subject.keyspace());
         setMinWidth(WIDTH);
@@ -33,7 +37,7 @@ final class ThrottlerDrawer extends StackPane {
         Widgets.showWhile(this, button.selectedProperty());
         button.setId("throttler-drawer");
         button.setMinWidth(USE_PREF_SIZE);
-        button.setVisible(connection.kind() != ConnectionKind.PLAIN);
+        button.setVisible(connection.capabilities().sharded());
         button.setManaged(button.isVisible());
         button.selectedProperty().addListener((_, _, open) -> {
             close();

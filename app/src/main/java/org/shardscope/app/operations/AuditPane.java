@@ -15,17 +15,16 @@ import org.kordamp.ikonli.feather.Feather;
 import org.shardscope.app.actions.AuditEntry;
 import org.shardscope.app.actions.AuditLog;
 import org.shardscope.app.admin.AdminPane;
-import org.shardscope.app.admin.Parts;
-import org.shardscope.app.admin.Phrases;
-import org.shardscope.app.admin.Polled;
-import org.shardscope.app.admin.Rows;
-import org.shardscope.app.admin.Status;
-import org.shardscope.app.admin.Workspace;
+import org.shardscope.app.admin.AdminWorkspace;
+import org.shardscope.app.ui.Layouts;
 import org.shardscope.app.ui.Panel;
+import org.shardscope.app.ui.Polled;
 import org.shardscope.app.ui.StateView;
+import org.shardscope.app.ui.Status;
 import org.shardscope.app.ui.Tone;
 import org.shardscope.app.ui.Widgets;
 import org.shardscope.app.ui.Words;
+import org.shardscope.app.ui.table.Rows;
 
 /** What has been done to this cluster from this computer. */
 final class AuditPane implements AdminPane {
@@ -33,7 +32,7 @@ final class AuditPane implements AdminPane {
 
     private final Polled<AuditLog.Contents> contents;
     private final Rows<AuditEntry> list = new Rows<AuditEntry>("audit", entry -> entry.began() + entry.title())
-            .text("When", 150, entry -> Phrases.moment(entry.began()))
+            .text("When", 150, entry -> Words.moment(entry.began()))
             .text("Who", 90, AuditEntry::user)
             .wide("Action", 360, AuditEntry::title)
             .status("Outcome", 150, AuditPane::status)
@@ -46,7 +45,7 @@ final class AuditPane implements AdminPane {
     private final TextField search = new TextField();
     private final VBox root;
 
-    AuditPane(Workspace workspace) {
+    AuditPane(AdminWorkspace workspace) {
         AuditLog log = AuditLog.of(workspace.context().connection());
         contents = new Polled<>(workspace.tasks());
         search.setId("audit-search");
@@ -60,28 +59,28 @@ final class AuditPane implements AdminPane {
                         "Each action on this cluster is logged before it runs."));
         search.textProperty()
                 .subscribe(_ -> list.show(contents.value().map(this::matching).orElse(List.of())));
-        Label damage = Parts.notice("audit-damage", Tone.WARNING);
+        Label damage = Widgets.notice("audit-damage", Tone.WARNING);
         contents.stateProperty()
                 .subscribe(state -> damage.setText(state.value()
                         .filter(read -> read.damagedLines() > 0)
                         .map(read -> Words.count(read.damagedLines(), "line") + " of the log could not be read.")
                         .orElse("")));
-        TextArea details = Parts.readable("audit-details");
+        TextArea details = Widgets.readable("audit-details");
         details.setPrefHeight(130);
         details.setMinHeight(Region.USE_PREF_SIZE);
         Widgets.showWhile(details, list.selectedProperty().map(Optional::isPresent));
         list.selectedProperty()
                 .subscribe(entry ->
-                        Parts.update(details, entry.map(AuditPane::describe).orElse("")));
-        Button copyPath = Parts.button(
+                        Widgets.update(details, entry.map(AuditPane::describe).orElse("")));
+        Button copyPath = Widgets.smallButton(
                 "copy-audit-path",
                 "Copy the file's path",
                 () -> Widgets.copyToClipboard(log.file().toString()));
-        root = Parts.column(
+        root = Layouts.column(
                 damage,
-                Parts.even(new Panel(
+                Layouts.even(new Panel(
                         "Audit log",
-                        new VBox(Parts.even(list.view()), details),
+                        new VBox(Layouts.even(list.view()), details),
                         Widgets.muted("Actions taken from this computer"),
                         new Spacer(),
                         search,

@@ -8,8 +8,8 @@ import java.util.function.Function;
 import javafx.scene.Node;
 import javafx.scene.control.ComboBox;
 import org.shardscope.app.actions.Action;
+import org.shardscope.app.admin.AdminWorkspace;
 import org.shardscope.app.admin.Form;
-import org.shardscope.app.admin.Workspace;
 import org.shardscope.client.admin.Backup;
 import org.shardscope.client.admin.replication.TabletStatus;
 import org.shardscope.client.topology.Keyspace;
@@ -23,11 +23,11 @@ final class BackupActions {
     private static final List<TabletType> SOURCES =
             List.of(TabletType.SPARE, TabletType.DRAINED, TabletType.RDONLY, TabletType.REPLICA, TabletType.PRIMARY);
 
-    private final Workspace workspace;
+    private final AdminWorkspace workspace;
     private final Node anchor;
     private final Runnable onChange;
 
-    BackupActions(Workspace workspace, Node anchor, Runnable onChange) {
+    BackupActions(AdminWorkspace workspace, Node anchor, Runnable onChange) {
         this.workspace = workspace;
         this.anchor = anchor;
         this.onChange = onChange;
@@ -88,7 +88,8 @@ final class BackupActions {
     private void restore(Backup backup, Shard shard) {
         // Vitess refuses to restore a primary; the local engine takes the whole shard back in time.
         List<Tablet> targets = tablets(shard).stream()
-                .filter(each -> each.type() != TabletType.PRIMARY || workspace.local())
+                .filter(each -> each.type() != TabletType.PRIMARY
+                        || workspace.capabilities().restoresPrimary())
                 .toList();
         Function<Tablet, String> consequence = target -> target.type() == TabletType.PRIMARY
                 ? "All of %s goes back to the backup %s, and every commit since then is lost. The other shards stay as they are, so transactions that spanned shards are left half applied."

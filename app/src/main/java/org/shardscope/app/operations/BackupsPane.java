@@ -9,14 +9,15 @@ import javafx.scene.layout.HBox;
 import javafx.scene.layout.VBox;
 import org.kordamp.ikonli.feather.Feather;
 import org.shardscope.app.admin.AdminPane;
-import org.shardscope.app.admin.Parts;
-import org.shardscope.app.admin.Phrases;
-import org.shardscope.app.admin.Polled;
-import org.shardscope.app.admin.Rows;
-import org.shardscope.app.admin.Workspace;
+import org.shardscope.app.admin.AdminWorkspace;
+import org.shardscope.app.ui.Layouts;
 import org.shardscope.app.ui.Panel;
+import org.shardscope.app.ui.Polled;
 import org.shardscope.app.ui.StateView;
 import org.shardscope.app.ui.Tone;
+import org.shardscope.app.ui.Widgets;
+import org.shardscope.app.ui.Words;
+import org.shardscope.app.ui.table.Rows;
 import org.shardscope.client.admin.Backup;
 import org.shardscope.client.admin.Wire;
 import org.shardscope.client.support.FanOut;
@@ -24,30 +25,30 @@ import org.shardscope.client.topology.Shard;
 
 /** The backups of the keyspace's shards. It reads them when it is opened and after each action, as listing them can cost money. */
 final class BackupsPane implements AdminPane {
-    private final Workspace workspace;
+    private final AdminWorkspace workspace;
     private final Polled<FanOut<Shard, List<Backup>>> backups;
     private final Rows<Backup> list = new Rows<Backup>("backups", backup -> backup.shard() + "/" + backup.name())
             .text("Shard", 110, Backup::shard)
-            .text("Taken", 160, backup -> backup.taken().map(Phrases::moment).orElse("Unknown"))
-            .number("Age", 110, backup -> backup.taken().map(Phrases::age).orElse("Unknown"))
+            .text("Taken", 160, backup -> backup.taken().map(Words::moment).orElse("Unknown"))
+            .number("Age", 110, backup -> backup.taken().map(Words::age).orElse("Unknown"))
             .text("From tablet", 170, Backup::tablet)
             .wide(
                     "Name",
                     420,
                     backup -> backup.name() + backup.flaw().map("  ·  "::concat).orElse(""));
-    private final VBox root = Parts.column();
+    private final VBox root = Layouts.column();
 
-    BackupsPane(Workspace workspace) {
+    BackupsPane(AdminWorkspace workspace) {
         this.workspace = workspace;
         backups = new Polled<>(workspace.tasks());
         BackupActions actions = new BackupActions(workspace, root, backups::refresh);
-        Label gaps = Parts.notice("backup-gaps", Tone.WARNING);
+        Label gaps = Widgets.notice("backup-gaps", Tone.WARNING);
         backups.stateProperty()
                 .subscribe(state ->
                         gaps.setText(state.value().map(BackupsPane::gaps).orElse("")));
         list.follow(backups, BackupsPane::all, StateView.empty(Feather.ARCHIVE, "No backups were found", ""));
-        HBox buttons = Parts.row(
-                Parts.button("refresh-backups", "Refresh", this::shown),
+        HBox buttons = Layouts.row(
+                Widgets.smallButton("refresh-backups", "Refresh", this::shown),
                 list.button(
                         "remove-backup",
                         "Remove…",
@@ -55,8 +56,8 @@ final class BackupsPane implements AdminPane {
                         backup -> actions.remove(backup, list.view().getItems())),
                 list.button(
                         "restore-backup", "Restore…", backup -> backup.flaw().isEmpty(), actions::restore),
-                Parts.mainButton("take-backup", "Take backup…", actions::take));
-        root.getChildren().addAll(gaps, Parts.even(new Panel("Backups", list.view(), new Spacer(), buttons)));
+                Widgets.mainButton("take-backup", "Take backup…", actions::take));
+        root.getChildren().addAll(gaps, Layouts.even(new Panel("Backups", list.view(), new Spacer(), buttons)));
         workspace.keyspaceProperty().subscribe((_, _) -> {
             if (root.getScene() != null) {
                 shown();
@@ -75,12 +76,12 @@ final class BackupsPane implements AdminPane {
                 .map(shard -> shard.getKey().name())
                 .toList();
         if (!bare.isEmpty() && !all(replies).isEmpty()) {
-            sentences.add("There is no backup of " + Phrases.list(bare) + ".");
+            sentences.add("There is no backup of " + Words.list(bare) + ".");
         }
         Wire.reasons(replies).values().stream()
                 .findFirst()
                 .ifPresent(reason -> sentences.add("The backups of "
-                        + Phrases.list(replies.failures().keySet().stream()
+                        + Words.list(replies.failures().keySet().stream()
                                 .map(Shard::name)
                                 .toList()) + " are unknown: " + reason));
         return String.join(" ", sentences);

@@ -7,7 +7,7 @@ import java.util.function.Function;
 import javafx.scene.Node;
 import org.shardscope.app.admin.AdminPane;
 import org.shardscope.app.admin.AdminScreen;
-import org.shardscope.app.admin.Workspace;
+import org.shardscope.app.admin.AdminWorkspace;
 import org.shardscope.app.balance.BalanceScreen;
 import org.shardscope.app.connections.ScreenContext;
 import org.shardscope.app.operations.workflow.WorkflowsPane;
@@ -16,11 +16,11 @@ import org.shardscope.app.ui.Screen;
 /** Workflows, backups, stuck transactions and the audit log. */
 public final class OperationsScreen extends AdminScreen {
     public OperationsScreen(ScreenContext context) {
-        super(new Workspace(context), "Operations", "Long-running work on the cluster, and its record", tabs());
+        super(new AdminWorkspace(context), "Operations", "Long-running work on the cluster, and its record", tabs());
     }
 
-    private static Map<String, Function<Workspace, AdminPane>> tabs() {
-        Map<String, Function<Workspace, AdminPane>> tabs = new LinkedHashMap<>();
+    private static Map<String, Function<AdminWorkspace, AdminPane>> tabs() {
+        Map<String, Function<AdminWorkspace, AdminPane>> tabs = new LinkedHashMap<>();
         tabs.put("Workflows", WorkflowsPane::new);
         tabs.put("Balance", workspace -> new Hosted(new BalanceScreen(workspace.context())));
         tabs.put("Backups", BackupsPane::new);

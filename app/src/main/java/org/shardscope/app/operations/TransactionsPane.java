@@ -11,16 +11,16 @@ import javafx.scene.layout.VBox;
 import org.kordamp.ikonli.feather.Feather;
 import org.shardscope.app.actions.Action;
 import org.shardscope.app.admin.AdminPane;
-import org.shardscope.app.admin.Parts;
-import org.shardscope.app.admin.Phrases;
-import org.shardscope.app.admin.Polled;
-import org.shardscope.app.admin.Rows;
-import org.shardscope.app.admin.Status;
-import org.shardscope.app.admin.Workspace;
+import org.shardscope.app.admin.AdminWorkspace;
+import org.shardscope.app.ui.Layouts;
 import org.shardscope.app.ui.Panel;
+import org.shardscope.app.ui.Polled;
 import org.shardscope.app.ui.StateView;
+import org.shardscope.app.ui.Status;
 import org.shardscope.app.ui.Tone;
 import org.shardscope.app.ui.Widgets;
+import org.shardscope.app.ui.Words;
+import org.shardscope.app.ui.table.Rows;
 import org.shardscope.client.admin.StuckTransaction;
 import org.shardscope.client.admin.StuckTransaction.Branch;
 import org.shardscope.client.admin.StuckTransaction.Decision;
@@ -28,7 +28,7 @@ import org.shardscope.client.admin.Transactions;
 
 /** The keyspace's unresolved distributed transactions, and the chosen one's part on each shard. */
 final class TransactionsPane implements AdminPane {
-    private final Workspace workspace;
+    private final AdminWorkspace workspace;
     private final Polled<List<StuckTransaction>> stuck;
     private final Polled<List<Branch>> branches;
     private final Rows<StuckTransaction> list = new Rows<StuckTransaction>("transactions", StuckTransaction::id)
@@ -37,11 +37,11 @@ final class TransactionsPane implements AdminPane {
             .text(
                     "Began",
                     160,
-                    transaction -> transaction.began().map(Phrases::moment).orElse("Unknown"))
+                    transaction -> transaction.began().map(Words::moment).orElse("Unknown"))
             .wide("Shards", 360, transaction -> String.join(", ", transaction.participants()));
     private final VBox root;
 
-    TransactionsPane(Workspace workspace) {
+    TransactionsPane(AdminWorkspace workspace) {
         this.workspace = workspace;
         stuck = new Polled<>(workspace.tasks());
         branches = new Polled<>(workspace.tasks());
@@ -52,7 +52,7 @@ final class TransactionsPane implements AdminPane {
                         Feather.CHECK_CIRCLE,
                         "No transaction is stuck",
                         "A transaction across shards is listed once it has been unresolved for "
-                                + Phrases.span(Transactions.STUCK_AFTER) + "."));
+                                + Words.span(Transactions.STUCK_AFTER) + "."));
         workspace
                 .keyspaceProperty()
                 .subscribe(name ->
@@ -62,9 +62,9 @@ final class TransactionsPane implements AdminPane {
                         transaction -> branches.readFrom(
                                 () -> workspace.admin().transactions().branches(transaction)),
                         branches::clear));
-        TextArea details = Parts.readable("branches");
+        TextArea details = Widgets.readable("branches");
         branches.stateProperty()
-                .subscribe(state -> Parts.update(
+                .subscribe(state -> Widgets.update(
                         details,
                         state.value()
                                 .map(TransactionsPane::describe)
@@ -73,7 +73,7 @@ final class TransactionsPane implements AdminPane {
         Panel chosen = new Panel(
                 "By shard", details, new Spacer(), list.button("conclude", "Conclude…", _ -> true, this::conclude));
         Widgets.showWhile(chosen, list.selectedProperty().map(Optional::isPresent));
-        root = Parts.column(Parts.even(new Panel("Stuck transactions", list.view())), Parts.even(chosen));
+        root = Layouts.column(Layouts.even(new Panel("Stuck transactions", list.view())), Layouts.even(chosen));
     }
 
     private static Status status(Decision decision) {
@@ -99,7 +99,7 @@ final class TransactionsPane implements AdminPane {
     }
 
     static String consequence(StuckTransaction transaction, boolean local) {
-        String shards = Phrases.list(transaction.participants());
+        String shards = Words.list(transaction.participants());
         if (transaction.decision() == Decision.UNDECIDED || transaction.decision() == Decision.ROLLBACK) {
             return "It is rolled back on " + shards + ", which frees the rows that it has locked.";
         }
@@ -113,7 +113,7 @@ final class TransactionsPane implements AdminPane {
     private void conclude(StuckTransaction transaction) {
         Action action = new Action(
                 "Conclude transaction " + transaction.id(),
-                consequence(transaction, workspace.local()),
+                consequence(transaction, workspace.capabilities().managesServers()),
                 "Conclude",
                 Action.doing(() -> workspace.admin().transactions().conclude(transaction), "It is concluded."));
         workspace.actions().perform(action, _ -> stuck.refresh());

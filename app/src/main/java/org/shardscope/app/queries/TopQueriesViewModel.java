@@ -11,7 +11,7 @@ import javafx.collections.ObservableList;
 import javafx.collections.transformation.FilteredList;
 import org.shardscope.app.connections.ClusterConnection;
 import org.shardscope.app.connections.Part;
-import org.shardscope.app.ui.LatestTask;
+import org.shardscope.app.ui.BackgroundTask;
 import org.shardscope.app.ui.Tasks;
 import org.shardscope.app.ui.Words;
 import org.shardscope.client.plan.BindVariables;
@@ -34,12 +34,12 @@ final class TopQueriesViewModel {
     private final StringProperty filter = new SimpleStringProperty("");
     private final ReadOnlyObjectWrapper<State> state = new ReadOnlyObjectWrapper<>(Phase.LOADING);
     private final ClusterConnection connection;
-    private final LatestTask task;
+    private final BackgroundTask task;
     private double totalNanos;
 
     TopQueriesViewModel(ClusterConnection connection, Tasks tasks) {
         this.connection = connection;
-        task = tasks.latest();
+        task = tasks.newTask();
         filter.subscribe(text -> {
             String wanted = text.strip().toLowerCase(Locale.ROOT);
             matching.setPredicate(query -> query.sql().toLowerCase(Locale.ROOT).contains(wanted));

@@ -10,24 +10,23 @@ import javafx.scene.layout.HBox;
 import javafx.scene.layout.VBox;
 import org.kordamp.ikonli.feather.Feather;
 import org.shardscope.app.admin.AdminPane;
+import org.shardscope.app.admin.AdminWorkspace;
 import org.shardscope.app.admin.DiffLine;
 import org.shardscope.app.admin.DiffView;
-import org.shardscope.app.admin.Parts;
-import org.shardscope.app.admin.Phrases;
-import org.shardscope.app.admin.Polled;
-import org.shardscope.app.admin.Rows;
-import org.shardscope.app.admin.Status;
-import org.shardscope.app.admin.Workspace;
+import org.shardscope.app.ui.Layouts;
 import org.shardscope.app.ui.Panel;
+import org.shardscope.app.ui.Polled;
 import org.shardscope.app.ui.StateView;
+import org.shardscope.app.ui.Status;
 import org.shardscope.app.ui.Tone;
 import org.shardscope.app.ui.Widgets;
 import org.shardscope.app.ui.Words;
+import org.shardscope.app.ui.table.Rows;
 import org.shardscope.client.admin.schema.Drift;
 
 /** Compares the tables of a keyspace's shards. It reads them when it is opened and when asked, as that loads every primary. */
 final class DriftPane implements AdminPane {
-    private final Workspace workspace;
+    private final AdminWorkspace workspace;
     private final Polled<Drift> drift;
     private final Rows<Drift.Table> tables = new Rows<Drift.Table>("drift-tables", Drift.Table::name)
             .wide("Table", 180, Drift.Table::name)
@@ -35,12 +34,12 @@ final class DriftPane implements AdminPane {
     private final DiffView diff = new DiffView("drift-diff");
     private final VBox root;
 
-    DriftPane(Workspace workspace) {
+    DriftPane(AdminWorkspace workspace) {
         this.workspace = workspace;
         drift = new Polled<>(workspace.tasks());
         Label summary = Widgets.muted("");
         summary.setId("drift-summary");
-        Label unread = Parts.notice("drift-unread", Tone.WARNING);
+        Label unread = Widgets.notice("drift-unread", Tone.WARNING);
         drift.stateProperty().subscribe(state -> {
             summary.setText(state.value().map(DriftPane::summary).orElse(""));
             unread.setText(state.value().map(DriftPane::unread).orElse(""));
@@ -59,10 +58,10 @@ final class DriftPane implements AdminPane {
                 tables.view(),
                 summary,
                 new Spacer(),
-                Parts.button("compare-again", "Compare again", this::shown));
+                Widgets.smallButton("compare-again", "Compare again", this::shown));
         left.setMinWidth(440);
         left.setPrefWidth(440);
-        root = Parts.column(unread, Parts.even(new HBox(10, left, Parts.even(new Panel("Definition", diff)))));
+        root = Layouts.column(unread, Layouts.even(new HBox(10, left, Layouts.even(new Panel("Definition", diff)))));
         workspace.keyspaceProperty().subscribe((_, _) -> {
             if (root.getScene() != null) {
                 shown();
@@ -83,7 +82,7 @@ final class DriftPane implements AdminPane {
     private static String unread(Drift drift) {
         return drift.unread().values().stream()
                 .findFirst()
-                .map(reason -> "Not compared: " + Phrases.list(drift.unread().keySet()) + ". " + reason)
+                .map(reason -> "Not compared: " + Words.list(drift.unread().keySet()) + ". " + reason)
                 .orElse("");
     }
 
@@ -107,8 +106,8 @@ final class DriftPane implements AdminPane {
         String reference = common.definition().orElse("");
         List<DiffLine> lines = new ArrayList<>();
         for (Drift.Variant other : table.variants().stream().skip(1).toList()) {
-            lines.add(DiffLine.heading("Red: only on " + Phrases.list(common.shards()) + ".   Green: only on "
-                    + Phrases.list(other.shards()) + "."));
+            lines.add(DiffLine.heading("Red: only on " + Words.list(common.shards()) + ".   Green: only on "
+                    + Words.list(other.shards()) + "."));
             lines.addAll(DiffLine.between(reference, other.definition().orElse("")));
         }
         return table.differs() ? lines : DiffLine.between(reference, reference);

@@ -9,8 +9,8 @@ import javafx.scene.Node;
 import javafx.scene.control.ComboBox;
 import javafx.scene.control.TextArea;
 import org.shardscope.app.actions.Action;
+import org.shardscope.app.admin.AdminWorkspace;
 import org.shardscope.app.admin.Form;
-import org.shardscope.app.admin.Workspace;
 import org.shardscope.app.ui.Words;
 import org.shardscope.client.admin.schema.Migration;
 import org.shardscope.client.admin.schema.MigrationCommand;
@@ -24,7 +24,7 @@ import org.shardscope.engine.value.SqlError;
 
 /** Submits schema changes, and gives commands to the online ones. */
 final class MigrationActions {
-    private final Workspace workspace;
+    private final AdminWorkspace workspace;
     private final Node anchor;
     private final Runnable onChange;
     private final Consumer<String> onSubmitted;
@@ -33,7 +33,7 @@ final class MigrationActions {
     private String unapplied = "";
 
     /** {@code onSubmitted} gets the id of the new migration. */
-    MigrationActions(Workspace workspace, Node anchor, Runnable onChange, Consumer<String> onSubmitted) {
+    MigrationActions(AdminWorkspace workspace, Node anchor, Runnable onChange, Consumer<String> onSubmitted) {
         this.workspace = workspace;
         this.anchor = anchor;
         this.onChange = onChange;

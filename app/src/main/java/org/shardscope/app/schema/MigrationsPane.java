@@ -12,16 +12,16 @@ import javafx.scene.layout.Region;
 import javafx.scene.layout.VBox;
 import org.kordamp.ikonli.feather.Feather;
 import org.shardscope.app.admin.AdminPane;
-import org.shardscope.app.admin.Parts;
-import org.shardscope.app.admin.Phrases;
-import org.shardscope.app.admin.Polled;
-import org.shardscope.app.admin.Rows;
-import org.shardscope.app.admin.Status;
-import org.shardscope.app.admin.Workspace;
+import org.shardscope.app.admin.AdminWorkspace;
+import org.shardscope.app.ui.Layouts;
 import org.shardscope.app.ui.Panel;
+import org.shardscope.app.ui.Polled;
 import org.shardscope.app.ui.StateView;
+import org.shardscope.app.ui.Status;
 import org.shardscope.app.ui.Tone;
 import org.shardscope.app.ui.Widgets;
+import org.shardscope.app.ui.Words;
+import org.shardscope.app.ui.table.Rows;
 import org.shardscope.client.admin.schema.Migration;
 import org.shardscope.client.admin.schema.Migration.ShardRun;
 import org.shardscope.client.admin.schema.Migration.State;
@@ -34,7 +34,7 @@ final class MigrationsPane implements AdminPane {
             .text(
                     "Submitted",
                     150,
-                    migration -> migration.submitted().map(Phrases::moment).orElse("Unknown"))
+                    migration -> migration.submitted().map(Words::moment).orElse("Unknown"))
             .wide("Statement", 420, Migration::statement)
             .status("State", 230, MigrationsPane::status)
             .progress("Slowest shard", 130, migration -> progress(migration.progress()))
@@ -56,10 +56,10 @@ final class MigrationsPane implements AdminPane {
                                     : OptionalDouble.of(run.progress())))
             .count("Rows copied", 125, ShardRun::rowsCopied)
             .wide("Message", 400, ShardRun::note);
-    private final TextArea details = Parts.readable("migration-details");
-    private final VBox root = Parts.column();
+    private final TextArea details = Widgets.readable("migration-details");
+    private final VBox root = Layouts.column();
 
-    MigrationsPane(Workspace workspace) {
+    MigrationsPane(AdminWorkspace workspace) {
         migrations = new Polled<>(workspace.tasks());
         MigrationActions actions = new MigrationActions(workspace, root, migrations::refresh, list::select);
         list.follow(
@@ -80,7 +80,7 @@ final class MigrationsPane implements AdminPane {
         shards.selectedProperty().subscribe(_ -> describe());
         details.setPrefHeight(62);
         details.setMinHeight(Region.USE_PREF_SIZE);
-        HBox commands = Parts.row();
+        HBox commands = Layouts.row();
         for (MigrationCommand command : MigrationCommand.values()) {
             commands.getChildren()
                     .add(list.button(
@@ -89,16 +89,16 @@ final class MigrationsPane implements AdminPane {
                             migration -> migration.allows(command),
                             migration -> actions.command(migration, command)));
         }
-        Panel chosen = new Panel("By shard", new VBox(Parts.even(shards.view()), details), new Spacer(), commands);
+        Panel chosen = new Panel("By shard", new VBox(Layouts.even(shards.view()), details), new Spacer(), commands);
         Widgets.showWhile(chosen, list.selectedProperty().map(Optional::isPresent));
         root.getChildren()
                 .addAll(
-                        Parts.even(new Panel(
+                        Layouts.even(new Panel(
                                 "Online schema changes",
                                 list.view(),
                                 new Spacer(),
-                                Parts.mainButton("new-change", "New change…", actions::submit))),
-                        Parts.even(chosen));
+                                Widgets.mainButton("new-change", "New change…", actions::submit))),
+                        Layouts.even(chosen));
     }
 
     private void describe() {
@@ -106,7 +106,7 @@ final class MigrationsPane implements AdminPane {
                 .filter(run -> !run.note().isEmpty())
                 .map(run -> "\n" + run.shard() + ": " + run.note())
                 .orElse("");
-        Parts.update(
+        Widgets.update(
                 details,
                 list.selected()
                         .map(migration ->
@@ -139,13 +139,13 @@ final class MigrationsPane implements AdminPane {
     }
 
     private static Rows.Progress progress(OptionalDouble share) {
-        return new Rows.Progress(share, share.isPresent() ? (int) (share.getAsDouble() * 100) + "%" : Phrases.NONE);
+        return new Rows.Progress(share, share.isPresent() ? (int) (share.getAsDouble() * 100) + "%" : Words.NONE);
     }
 
     private static String timeLeft(Migration migration) {
         return migration.state() == State.RUNNING
-                ? migration.timeLeft().map(Phrases::span).orElse("Unknown")
-                : Phrases.NONE;
+                ? migration.timeLeft().map(Words::span).orElse("Unknown")
+                : Words.NONE;
     }
 
     @Override

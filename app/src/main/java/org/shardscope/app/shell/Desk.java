@@ -1,69 +1,100 @@
 package org.shardscope.app.shell;
 
-import java.util.LinkedHashMap;
+import java.util.EnumMap;
 import java.util.Map;
-import java.util.Optional;
+import java.util.function.Function;
 import javafx.scene.Node;
-import org.kordamp.ikonli.feather.Feather;
+import org.shardscope.app.advise.view.AdviseScreen;
 import org.shardscope.app.collation.CollationScreen;
 import org.shardscope.app.connections.ClusterConnection;
 import org.shardscope.app.connections.ClusterScreen;
 import org.shardscope.app.connections.ConnectionSlot;
 import org.shardscope.app.connections.ScreenContext;
+import org.shardscope.app.monitor.MonitorScreen;
+import org.shardscope.app.operations.OperationsScreen;
+import org.shardscope.app.queries.QueriesScreen;
+import org.shardscope.app.schema.SchemaScreen;
+import org.shardscope.app.topology.TopologyScreen;
+import org.shardscope.app.ui.Lifetime;
+import org.shardscope.app.ui.Navigator;
+import org.shardscope.app.ui.Place;
 import org.shardscope.app.ui.Screen;
 import org.shardscope.app.ui.StateView;
+import org.shardscope.app.workbench.WorkbenchScreen;
 
 /** One connection's screens. Once built, a screen lives until its connection closes, whatever is on show. */
-final class Desk {
-    private final Map<String, Screen> screens = new LinkedHashMap<>();
+final class Desk implements Navigator {
+    private final Map<Place, Screen> screens = new EnumMap<>(Place.class);
     private final ConnectionSlot slot;
     private final Places places;
 
     Desk(ConnectionSlot slot, Places places) {
         this.slot = slot;
         this.places = places;
-        places.entries().stream()
-                .filter(entry -> entry.scope() == ScreenEntry.Scope.WATCHER)
-                .forEach(entry -> screen(entry.title()));
+        // It records and alerts while it is not shown.
+        var _ = screen(Place.MONITOR);
     }
 
-    Screen screen(String title) {
-        Screen screen = screens.get(title);
-        if (screen == null) {
-            screen = places.entry(title).map(this::onConnection).orElseGet(() -> new CollationScreen(slot));
-            screens.put(title, screen);
+    Screen screen(Place place) {
+        return place == Place.CONNECTIONS ? places.connections() : screens.computeIfAbsent(place, this::create);
+    }
+
+    private Screen create(Place place) {
+        return switch (place) {
+            case MONITOR -> onConnection(place, MonitorScreen::new);
+            case WORKBENCH -> onConnection(place, WorkbenchScreen::new);
+            case QUERIES -> onConnection(place, context -> new QueriesScreen(context, this::openSql));
+            case TOPOLOGY -> onConnection(place, TopologyScreen::new);
+            case SCHEMA -> onConnection(place, SchemaScreen::new);
+            case OPERATIONS -> onConnection(place, OperationsScreen::new);
+            case SHARDING_KEYS -> onConnection(place, context -> new AdviseScreen(context, places::addAndShow));
+            case COLLATIONS -> new CollationScreen(slot);
+            case CONNECTIONS -> throw new IllegalArgumentException("All connections share that screen");
+        };
+    }
+
+    private Screen onConnection(Place place, Function<ScreenContext, Screen> factory) {
+        return new ClusterScreen(
+                slot,
+                (connection, lifetime) ->
+                        place.needsShards() && !connection.capabilities().sharded()
+                                ? needsShards(place, connection)
+                                : factory.apply(context(connection, lifetime)),
+                () -> NotOpenView.of(slot, places));
+    }
+
+    private ScreenContext context(ClusterConnection connection, Lifetime lifetime) {
+        return new ScreenContext(
+                connection,
+                slot.tasks(),
+                places.dialogs(),
+                this,
+                places.workspace().openConnections(),
+                lifetime);
+    }
+
+    private Screen needsShards(Place place, ClusterConnection connection) {
+        Node notice = StateView.empty(
+                        place.icon(),
+                        place.title() + " needs a sharded cluster",
+                        connection.name()
+                                + " is a plain server, with no shards or tablets. The workbench and the collation checks work on it.")
+                .withAction("Go to the workbench", Place.WORKBENCH.icon(), () -> show(Place.WORKBENCH));
+        return () -> notice;
+    }
+
+    @Override
+    public void show(Place place) {
+        places.go(slot, place);
+    }
+
+    @Override
+    public void openSql(String sql, String target) {
+        show(Place.WORKBENCH);
+        if (screen(Place.WORKBENCH) instanceof ClusterScreen screen
+                && screen.built().orElse(null) instanceof WorkbenchScreen workbench) {
+            workbench.open(sql, target);
         }
-        return screen;
-    }
-
-    private Screen onConnection(ScreenEntry entry) {
-        return new ClusterScreen(slot, connection -> build(entry, connection), () -> NotOpenView.of(slot, places));
-    }
-
-    private Screen build(ScreenEntry entry, ClusterConnection connection) {
-        if (!entry.suits(connection.kind())) {
-            Node notice = StateView.empty(
-                            entry.icon(),
-                            entry.title() + " needs a sharded cluster",
-                            connection.name()
-                                    + " is a plain server, with no shards or tablets. The workbench and the collation checks work on it.")
-                    .withAction("Go to the workbench", Feather.TERMINAL, () -> places.go(slot, "Workbench"));
-            return () -> notice;
-        }
-        return entry.factory()
-                .apply(new ScreenContext(
-                        connection,
-                        slot.tasks(),
-                        places.dialogs(),
-                        this::navigate,
-                        places.workspace().openConnections()));
-    }
-
-    private Optional<Screen> navigate(String title) {
-        Optional<ScreenEntry> entry =
-                places.entry(title).filter(known -> known.suits(slot.profile().kind()));
-        entry.ifPresent(_ -> places.go(slot, title));
-        return entry.flatMap(_ -> screen(title) instanceof ClusterScreen screen ? screen.built() : Optional.empty());
     }
 
     void close() {

@@ -46,7 +46,7 @@ final class MainWindow extends BorderPane {
                 .flatMap(ConnectionSlot::profileProperty)
                 .subscribe(profile -> pseudoClassStateChanged(PRODUCTION, profile.production()));
         workspace.currentProperty().addListener((_, _, _) -> show());
-        places.titleProperty().subscribe(_ -> show());
+        places.placeProperty().subscribe(_ -> show());
         addEventFilter(KeyEvent.KEY_PRESSED, event -> {
             int index = event.getCode().getCode() - KeyCode.DIGIT1.getCode();
             if (event.isShortcutDown() && !event.isAltDown() && event.getCode().isDigitKey() && sidebar.choose(index)) {
@@ -83,10 +83,8 @@ final class MainWindow extends BorderPane {
     }
 
     private void show() {
-        String title = places.titleProperty().get();
-        Screen screen = title.equals(Places.CONNECTIONS)
-                ? places.connections()
-                : desk(workspace.currentProperty().get()).screen(title);
+        Screen screen = desk(workspace.currentProperty().get())
+                .screen(places.placeProperty().get());
         screenArea.getChildren().setAll(screen.view());
         // A control puts its content in the scene only with its skin, and until then nothing in it can take the focus.
         screenArea.applyCss();

@@ -5,11 +5,11 @@ import java.nio.file.Path;
 import javafx.scene.Node;
 import javafx.scene.control.TextField;
 import org.kordamp.ikonli.feather.Feather;
-import org.shardscope.app.connections.ConnectionKind;
 import org.shardscope.app.connections.ConnectionSlot;
 import org.shardscope.app.connections.ConnectionState;
 import org.shardscope.app.connections.MissingServer;
 import org.shardscope.app.connections.profile.LocalProfile;
+import org.shardscope.app.connections.profile.ProfileType;
 import org.shardscope.app.ui.StateView;
 import org.shardscope.app.ui.Words;
 
@@ -19,7 +19,7 @@ final class NotOpenView {
 
     static Node of(ConnectionSlot slot, Places places) {
         String name = slot.profile().name();
-        boolean local = slot.profile().kind() == ConnectionKind.LOCAL;
+        boolean local = slot.profile().kind() == ProfileType.LOCAL;
         return switch (slot.state()) {
             case ConnectionState.Opening(String step) ->
                 StateView.loading(local ? name + " is starting" : "Connecting to " + name, step)
@@ -51,8 +51,7 @@ final class NotOpenView {
         view.getStyleClass().add("welcome");
         String system = System.getProperty("os.name");
         if (system.startsWith("Windows")) {
-            return view.withAction(
-                    "Connect to Vitess", Feather.LINK, () -> places.addConnection(ConnectionKind.VITESS));
+            return view.withAction("Connect to Vitess", Feather.LINK, () -> places.addConnection(ProfileType.VITESS));
         }
         TextField command = new TextField(installCommand(system));
         command.setEditable(false);
@@ -61,7 +60,7 @@ final class NotOpenView {
         view.getChildren().add(command);
         return view.withAction("Look again", Feather.REFRESH_CW, slot::open)
                 .withOtherAction("Locate a server", Feather.FOLDER, () -> locate(slot, profile, places))
-                .withOtherAction("Connect to Vitess", Feather.LINK, () -> places.addConnection(ConnectionKind.VITESS));
+                .withOtherAction("Connect to Vitess", Feather.LINK, () -> places.addConnection(ProfileType.VITESS));
     }
 
     private static String installCommand(String system) {

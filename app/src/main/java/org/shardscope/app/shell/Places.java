@@ -1,25 +1,22 @@
 package org.shardscope.app.shell;
 
 import java.util.List;
-import java.util.Optional;
 import java.util.stream.Stream;
-import javafx.beans.property.SimpleStringProperty;
-import javafx.beans.property.StringProperty;
+import javafx.beans.property.ObjectProperty;
+import javafx.beans.property.SimpleObjectProperty;
 import org.jspecify.annotations.Nullable;
-import org.shardscope.app.connections.ConnectionKind;
 import org.shardscope.app.connections.ConnectionSlot;
 import org.shardscope.app.connections.Workspace;
 import org.shardscope.app.connections.profile.LocalProfile;
+import org.shardscope.app.connections.profile.Profile;
+import org.shardscope.app.connections.profile.ProfileType;
 import org.shardscope.app.connections.view.ConnectionsScreen;
 import org.shardscope.app.ui.Dialogs;
+import org.shardscope.app.ui.Place;
 
-/** Where the user is, and the ways to go elsewhere. A place is known by its title in the sidebar. */
+/** Where the user is, and the ways to go elsewhere.  */
 final class Places {
-    static final String COLLATIONS = "Collations";
-    static final String CONNECTIONS = "Connections";
-
-    private final List<ScreenEntry> entries = Screens.all(this::addAndShow);
-    private final StringProperty title = new SimpleStringProperty();
+    private final ObjectProperty<Place> place = new SimpleObjectProperty<>();
     private final Session session;
     private final Dialogs dialogs;
     private @Nullable ConnectionsScreen connections;
@@ -27,10 +24,7 @@ final class Places {
     Places(Session session, Dialogs dialogs) {
         this.session = session;
         this.dialogs = dialogs;
-        String last = session.preferences().screen();
-        boolean known =
-                entry(last).isPresent() || List.of(COLLATIONS, CONNECTIONS).contains(last);
-        title.set(known ? last : home(workspace().currentProperty().get()));
+        place.set(Place.titled(session.preferences().screen()).orElse(Place.MONITOR));
     }
 
     Workspace workspace() {
@@ -41,42 +35,35 @@ final class Places {
         return dialogs;
     }
 
-    List<ScreenEntry> entries() {
-        return entries;
+    ObjectProperty<Place> placeProperty() {
+        return place;
     }
 
-    Optional<ScreenEntry> entry(String name) {
-        return entries.stream().filter(entry -> entry.title().equals(name)).findFirst();
+    static boolean suits(Place place, Profile profile) {
+        return !place.needsShards() || profile.kind() != ProfileType.PLAIN;
     }
 
-    StringProperty titleProperty() {
-        return title;
-    }
-
-    void go(ConnectionSlot slot, String place) {
+    void go(ConnectionSlot slot, Place destination) {
         workspace().currentProperty().set(slot);
-        title.set(place);
+        place.set(destination);
     }
 
     /** Opens the connection if it is closed, and stays on the same screen if that suits it. */
     void switchTo(ConnectionSlot slot) {
-        boolean stay = title.get().equals(COLLATIONS)
-                || entry(title.get())
-                        .filter(entry -> entry.suits(slot.profile().kind()))
-                        .isPresent();
+        boolean stay = place.get() != Place.CONNECTIONS && suits(place.get(), slot.profile());
         workspace().show(slot);
         if (!stay) {
-            title.set(home(slot));
+            place.set(Place.MONITOR);
         }
     }
 
     void edit(ConnectionSlot slot) {
-        title.set(CONNECTIONS);
+        place.set(Place.CONNECTIONS);
         connections().select(slot);
     }
 
-    void addConnection(ConnectionKind kind) {
-        title.set(CONNECTIONS);
+    void addConnection(ProfileType kind) {
+        place.set(Place.CONNECTIONS);
         connections().create(kind);
     }
 
@@ -98,7 +85,8 @@ final class Places {
                 .toList();
     }
 
-    private void addAndShow(LocalProfile profile) {
+    /** Saves a new local cluster as a connection, and switches to it. */
+    void addAndShow(LocalProfile profile) {
         session.tasks()
                 .run(
                         () -> {
@@ -107,13 +95,5 @@ final class Places {
                         },
                         saved -> switchTo(workspace().adopt(saved)),
                         failure -> dialogs.error("The connection was not saved", failure));
-    }
-
-    private String home(ConnectionSlot slot) {
-        return entries.stream()
-                .filter(entry -> entry.suits(slot.profile().kind()))
-                .findFirst()
-                .orElseThrow()
-                .title();
     }
 }

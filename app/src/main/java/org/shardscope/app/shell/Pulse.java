@@ -3,7 +3,6 @@ package org.shardscope.app.shell;
 import java.time.Duration;
 import java.util.function.Consumer;
 import org.shardscope.app.connections.ClusterConnection;
-import org.shardscope.app.connections.ConnectionKind;
 import org.shardscope.app.connections.Surveyor;
 import org.shardscope.app.ui.Words;
 import org.shardscope.client.ClusterException;
@@ -44,7 +43,7 @@ final class Pulse implements AutoCloseable {
     }
 
     private static String summary(ClusterConnection connection) throws ClusterException {
-        if (connection.kind() == ConnectionKind.PLAIN) {
+        if (!connection.capabilities().sharded()) {
             try (SqlSession session = connection.client().openSession("")) {
                 return "Version " + session.query("SELECT VERSION()").column(0).getFirst();
             }

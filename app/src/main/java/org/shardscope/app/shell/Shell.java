@@ -54,9 +54,9 @@ final class Shell {
                 request.consume();
             }
         });
-        Runnable remember = () -> session.remember(places.titleProperty().get());
+        Runnable remember = () -> session.remember(places.placeProperty().get().title());
         Subscription remembering = Subscription.combine(
-                places.titleProperty().subscribe(remember),
+                places.placeProperty().subscribe(remember),
                 session.workspace().currentProperty().subscribe(remember),
                 session.workspace().slots().subscribe(remember));
         stage.addEventHandler(WindowEvent.WINDOW_HIDING, _ -> {

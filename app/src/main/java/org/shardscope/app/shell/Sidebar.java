@@ -1,6 +1,7 @@
 package org.shardscope.app.shell;
 
 import java.util.ArrayList;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.Locale;
 import javafx.beans.property.BooleanProperty;
@@ -13,11 +14,11 @@ import javafx.scene.image.Image;
 import javafx.scene.image.ImageView;
 import javafx.scene.layout.Priority;
 import javafx.scene.layout.VBox;
-import org.kordamp.ikonli.Ikon;
 import org.kordamp.ikonli.feather.Feather;
 import org.kordamp.ikonli.javafx.FontIcon;
 import org.shardscope.app.connections.ConnectionSlot;
 import org.shardscope.app.ui.Look;
+import org.shardscope.app.ui.Place;
 import org.shardscope.app.ui.Widgets;
 
 /** The app's name, the connection on show, a button for each screen, and the theme switch. */
@@ -35,15 +36,15 @@ final class Sidebar extends VBox {
         getStyleClass().add("sidebar");
         VBox screens = new VBox();
         screens.getStyleClass().add("places");
-        for (ScreenEntry entry : places.entries()) {
-            Button item = item(entry.title(), entry.icon());
+        for (Place place : EnumSet.complementOf(EnumSet.of(Place.CONNECTIONS))) {
+            Button item = item(place);
             places.workspace()
                     .currentProperty()
                     .flatMap(ConnectionSlot::profileProperty)
-                    .subscribe(profile -> item.pseudoClassStateChanged(UNSUITABLE, !entry.suits(profile.kind())));
+                    .subscribe(profile -> item.pseudoClassStateChanged(UNSUITABLE, !Places.suits(place, profile)));
             screens.getChildren().add(item);
         }
-        screens.getChildren().add(item(Places.COLLATIONS, Feather.TYPE));
+
         ScrollPane scroll = new ScrollPane(screens);
         scroll.setFitToWidth(true);
         scroll.setHbarPolicy(ScrollPane.ScrollBarPolicy.NEVER);
@@ -54,7 +55,7 @@ final class Sidebar extends VBox {
                         brand(),
                         new Switcher(places),
                         scroll,
-                        item(Places.CONNECTIONS, Feather.LINK),
+                        item(Place.CONNECTIONS),
                         themeSwitch(dark),
                         helpButton(help));
     }
@@ -77,11 +78,12 @@ final class Sidebar extends VBox {
         return brand;
     }
 
-    private Button item(String title, Ikon icon) {
-        Button item = Widgets.button(title, icon, () -> places.titleProperty().set(title));
-        item.setId("nav-" + title.toLowerCase(Locale.ROOT).replace(' ', '-'));
+    private Button item(Place place) {
+        Button item = Widgets.button(
+                place.title(), place.icon(), () -> places.placeProperty().set(place));
+        item.setId("nav-" + place.title().toLowerCase(Locale.ROOT).replace(' ', '-'));
         item.getStyleClass().setAll("nav-item");
-        places.titleProperty().subscribe(shown -> item.pseudoClassStateChanged(SELECTED, title.equals(shown)));
+        places.placeProperty().subscribe(shown -> item.pseudoClassStateChanged(SELECTED, place == shown));
         items.add(item);
         item.setTooltip(new Tooltip(Help.SHORTCUT + items.size()));
         return item;

@@ -14,7 +14,6 @@ import javafx.util.Subscription;
 import org.kordamp.ikonli.feather.Feather;
 import org.kordamp.ikonli.javafx.FontIcon;
 import org.shardscope.app.connections.ClusterConnection;
-import org.shardscope.app.connections.ConnectionKind;
 import org.shardscope.app.connections.ConnectionSlot;
 import org.shardscope.app.connections.Step;
 import org.shardscope.app.connections.view.SlotLook;
@@ -77,9 +76,9 @@ final class StatusBar extends HBox {
                 .addAll(
                         new Spacer(),
                         Widgets.unclipped(
-                                connection.kind() == ConnectionKind.PLAIN ? "Server" : "Gateway", Styles.TEXT_MUTED),
+                                connection.capabilities().sharded() ? "Gateway" : "Server", Styles.TEXT_MUTED),
                         Widgets.label(gateway.toString()));
-        if (connection.kind() == ConnectionKind.LOCAL) {
+        if (connection.capabilities().managesServers()) {
             getChildren()
                     .add(Widgets.iconButton(
                             "Copy the gateway's password",

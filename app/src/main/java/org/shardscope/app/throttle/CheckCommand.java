@@ -2,7 +2,6 @@ package org.shardscope.app.throttle;
 
 import java.io.IOException;
 import java.time.Duration;
-import org.shardscope.client.ClusterAddress;
 import org.shardscope.client.ClusterClient;
 import org.shardscope.client.throttler.CheckResult.Code;
 import org.shardscope.client.throttler.ClusterShards;
@@ -31,7 +30,7 @@ final class CheckCommand extends ClusterCommand {
         KeyspaceThrottler throttler = new KeyspaceThrottler(new ClusterShards(client), KeyspaceThrottler.USUAL_PERIOD);
         KeyspaceCheck check = question.ask(throttler);
         long start = System.nanoTime();
-        while (client.address().kind() == ClusterAddress.Kind.VITESS
+        while (client.capabilities().throttlerSleeps()
                 && code(check) == Code.THRESHOLD_EXCEEDED
                 && System.nanoTime() - start < WAKING.toNanos()) {
             Thread.sleep(KeyspaceThrottler.USUAL_PERIOD);

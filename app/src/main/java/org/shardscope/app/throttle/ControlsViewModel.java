@@ -16,7 +16,7 @@ import org.shardscope.app.actions.Actions;
 import org.shardscope.app.actions.Outcome;
 import org.shardscope.app.connections.ClusterConnection;
 import org.shardscope.app.connections.ScreenContext;
-import org.shardscope.app.ui.LatestTask;
+import org.shardscope.app.ui.BackgroundTask;
 import org.shardscope.app.ui.Words;
 import org.shardscope.client.ClusterException;
 import org.shardscope.client.throttler.AppRule;
@@ -52,7 +52,7 @@ final class ControlsViewModel {
 
     private final ClusterConnection connection;
     private final Actions actions;
-    private final LatestTask reading;
+    private final BackgroundTask reading;
     private final ReadOnlyObjectWrapper<State> state = new ReadOnlyObjectWrapper<>(new Loading());
     private final ReadOnlyStringWrapper problem = new ReadOnlyStringWrapper("");
     private String keyspace = "";
@@ -60,7 +60,7 @@ final class ControlsViewModel {
     ControlsViewModel(ScreenContext context) {
         connection = context.connection();
         actions = new Actions(context);
-        reading = context.tasks().latest();
+        reading = context.tasks().newTask();
     }
 
     ReadOnlyObjectProperty<State> stateProperty() {

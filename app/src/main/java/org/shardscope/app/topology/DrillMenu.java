@@ -6,22 +6,23 @@ import javafx.beans.property.SimpleBooleanProperty;
 import javafx.scene.Node;
 import javafx.scene.control.Button;
 import org.shardscope.app.actions.Action;
-import org.shardscope.app.admin.Parts;
-import org.shardscope.app.admin.Rows;
-import org.shardscope.app.admin.Workspace;
+import org.shardscope.app.admin.AdminWorkspace;
+import org.shardscope.app.ui.Layouts;
+import org.shardscope.app.ui.Place;
 import org.shardscope.app.ui.Widgets;
+import org.shardscope.app.ui.table.Rows;
 import org.shardscope.client.admin.replication.TabletStatus;
 import org.shardscope.client.topology.TabletType;
 import org.shardscope.engine.control.Drills;
 
 /** Faults to rehearse on a local cluster, and the way to the monitor that shows their effect. */
 final class DrillMenu {
-    private final Workspace workspace;
+    private final AdminWorkspace workspace;
     private final Drills drills;
     private final Runnable onChange;
     private final BooleanProperty drilled = new SimpleBooleanProperty();
 
-    DrillMenu(Workspace workspace, Drills drills, Runnable onChange) {
+    DrillMenu(AdminWorkspace workspace, Drills drills, Runnable onChange) {
         this.workspace = workspace;
         this.drills = drills;
         this.onChange = onChange;
@@ -29,14 +30,14 @@ final class DrillMenu {
 
     Node forRowOf(Rows<TabletStatus> tablets) {
         Predicate<TabletStatus> hasServer = status -> !TabletStatus.isLearner(status.tablet());
-        Button monitor = Parts.mainButton(
+        Button monitor = Widgets.mainButton(
                 "watch-monitor",
                 "Watch on the Monitor",
-                () -> workspace.context().navigator().show("Monitor"));
+                () -> workspace.context().navigator().show(Place.MONITOR));
         Widgets.showWhile(monitor, drilled);
-        return Parts.row(
+        return Layouts.row(
                 monitor,
-                Parts.menu(
+                Widgets.menu(
                         "drill-menu",
                         "Fault drill",
                         tablets.item("kill-tablet", "Kill…", hasServer, this::kill),

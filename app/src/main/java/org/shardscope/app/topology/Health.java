@@ -4,8 +4,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
-import org.shardscope.app.admin.Phrases;
-import org.shardscope.app.admin.Status;
+import org.shardscope.app.ui.Status;
 import org.shardscope.app.ui.Tone;
 import org.shardscope.app.ui.Words;
 import org.shardscope.client.admin.replication.ServerStatus;
@@ -98,13 +97,13 @@ final class Health {
 
     static String lag(TabletStatus status) {
         return status.tablet().type() == TabletType.PRIMARY
-                ? Phrases.NONE
-                : status.lag().map(Phrases::span).orElse("Unknown");
+                ? Words.NONE
+                : status.lag().map(Words::span).orElse("Unknown");
     }
 
     static String position(TabletStatus status) {
         if (TabletStatus.isLearner(status.tablet())) {
-            return Phrases.NONE;
+            return Words.NONE;
         }
         return status.server()
                 .flatMap(ServerStatus::position)
@@ -114,7 +113,7 @@ final class Health {
 
     static String errant(TabletStatus status) {
         return status.tablet().type() == TabletType.PRIMARY || TabletStatus.isLearner(status.tablet())
-                ? Phrases.NONE
+                ? Words.NONE
                 : status.errant()
                         .map(extra -> extra.isEmpty() ? "None" : Words.count(extra.count(), "transaction"))
                         .orElse("Unknown");

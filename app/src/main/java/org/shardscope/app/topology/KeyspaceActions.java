@@ -5,9 +5,8 @@ import javafx.scene.Node;
 import javafx.scene.control.ComboBox;
 import javafx.scene.control.TextField;
 import org.shardscope.app.actions.Action;
+import org.shardscope.app.admin.AdminWorkspace;
 import org.shardscope.app.admin.Form;
-import org.shardscope.app.admin.Phrases;
-import org.shardscope.app.admin.Workspace;
 import org.shardscope.app.ui.Words;
 import org.shardscope.client.topology.Keyspace;
 import org.shardscope.engine.catalog.KeyRange;
@@ -21,12 +20,12 @@ final class KeyspaceActions {
 
     private static final List<String> DURABILITY_POLICIES = List.of("semi_sync", "cross_cell", "none");
 
-    private final Workspace workspace;
+    private final AdminWorkspace workspace;
     private final Node anchor;
 
     private record NewKeyspace(String name, List<String> shards, String durability) {}
 
-    KeyspaceActions(Workspace workspace, Node anchor) {
+    KeyspaceActions(AdminWorkspace workspace, Node anchor) {
         this.workspace = workspace;
         this.anchor = anchor;
     }
@@ -35,7 +34,7 @@ final class KeyspaceActions {
         Form form = new Form(anchor, "New keyspace");
         TextField name = form.text("keyspace-name", "Name", "");
         TextField count = form.text("shard-count", "Shards", "1");
-        ComboBox<String> durability = workspace.local()
+        ComboBox<String> durability = workspace.capabilities().managesServers()
                 ? form.choice("durability", "Replicas", List.of("none", "semi_sync"), KeyspaceActions::localReplicas)
                 : form.choice("durability", "Durability", DURABILITY_POLICIES, policy -> policy);
         form.explain(this::aboutTablets);
@@ -54,7 +53,7 @@ final class KeyspaceActions {
     }
 
     private List<String> shards(String count) throws Form.Problem {
-        int most = workspace.local() ? MOST_LOCAL_SHARDS : MOST_SHARDS;
+        int most = workspace.capabilities().managesServers() ? MOST_LOCAL_SHARDS : MOST_SHARDS;
         Form.require(
                 count.matches("[1-9]\\d{0,3}") && Integer.parseInt(count) <= most,
                 "The number of shards is from 1 to " + most + ".");
@@ -66,7 +65,7 @@ final class KeyspaceActions {
     }
 
     private String aboutTablets() {
-        return workspace.local()
+        return workspace.capabilities().managesServers()
                 ? "Each shard gets database servers of its own on this computer."
                 : "This records the keyspace and its shards. It serves once you start tablets for them.";
     }
@@ -74,7 +73,7 @@ final class KeyspaceActions {
     private void create(NewKeyspace keyspace) {
         Action action = new Action(
                 "Create keyspace " + keyspace.name(),
-                "Its shards are " + Phrases.list(keyspace.shards()) + ". " + aboutTablets(),
+                "Its shards are " + Words.list(keyspace.shards()) + ". " + aboutTablets(),
                 "Create keyspace",
                 Action.doing(
                         () -> workspace
@@ -90,7 +89,7 @@ final class KeyspaceActions {
         long tablets = keyspace.shards().stream()
                 .mapToLong(shard -> shard.tablets().size())
                 .sum();
-        String fate = workspace.local()
+        String fate = workspace.capabilities().managesServers()
                 ? "Their servers are stopped and all their rows are deleted."
                 : "Their records leave the topology. The tablets keep running, and their data stays on their disks.";
         Action action = new Action(

@@ -8,15 +8,15 @@ import javafx.scene.Node;
 import javafx.scene.control.ComboBox;
 import javafx.scene.control.ListView;
 import org.shardscope.app.actions.Action;
+import org.shardscope.app.admin.AdminWorkspace;
 import org.shardscope.app.admin.Form;
-import org.shardscope.app.admin.Phrases;
-import org.shardscope.app.admin.Workspace;
+import org.shardscope.app.ui.Words;
 import org.shardscope.client.admin.schema.TableDefinition;
 import org.shardscope.engine.control.Learners;
 
 /** Chooses which tables of a local keyspace its learners keep. */
 final class LearnerActions {
-    private final Workspace workspace;
+    private final AdminWorkspace workspace;
     private final Node anchor;
     private final Learners learners;
 
@@ -35,7 +35,7 @@ final class LearnerActions {
     /** {@code kept} is empty with no learners, and holds no table if they keep all. */
     private record Present(List<String> tables, Optional<Set<String>> kept) {}
 
-    LearnerActions(Workspace workspace, Node anchor, Learners learners) {
+    LearnerActions(AdminWorkspace workspace, Node anchor, Learners learners) {
         this.workspace = workspace;
         this.anchor = anchor;
         this.learners = learners;
@@ -78,7 +78,7 @@ final class LearnerActions {
     private Action set(String keyspace, Set<String> tables) {
         return new Action(
                 "Give " + keyspace + " learners",
-                "Each shard gets one, which copies " + (tables.isEmpty() ? "all tables" : Phrases.list(tables))
+                "Each shard gets one, which copies " + (tables.isEmpty() ? "all tables" : Words.list(tables))
                         + " and then follows their changes.",
                 "Set learners",
                 Action.doing(() -> learners.set(keyspace, tables), "They are copying."));

@@ -4,7 +4,6 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
-import org.shardscope.app.admin.Phrases;
 import org.shardscope.app.ui.Words;
 import org.shardscope.client.admin.replication.Position;
 import org.shardscope.client.admin.replication.Position.Transactions;
@@ -53,7 +52,7 @@ final class PromotionWords {
         List<String> unknown = new ArrayList<>(risk.unknown());
         silentPrimary.ifPresent(primary -> unknown.remove(primary.tablet().alias()));
         if (!unknown.isEmpty()) {
-            paragraphs.add("It is not known what " + Phrases.list(unknown) + " hold. What only they have is lost.");
+            paragraphs.add("It is not known what " + Words.list(unknown) + " hold. What only they have is lost.");
         }
         if (paragraphs.isEmpty()) {
             paragraphs.add(alias + " has every transaction that the other tablets have now.");

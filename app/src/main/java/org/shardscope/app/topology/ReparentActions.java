@@ -8,8 +8,8 @@ import java.util.function.Function;
 import javafx.scene.Node;
 import javafx.scene.control.ComboBox;
 import org.shardscope.app.actions.Action;
+import org.shardscope.app.admin.AdminWorkspace;
 import org.shardscope.app.admin.Form;
-import org.shardscope.app.admin.Workspace;
 import org.shardscope.client.admin.replication.Position;
 import org.shardscope.client.admin.replication.PromotionRisk;
 import org.shardscope.client.admin.replication.ShardStatus;
@@ -20,11 +20,11 @@ import org.shardscope.client.topology.Tablet;
 
 /** Gives the chosen shard another primary. Its tablets are read afresh first, so that the choice rests on the present. */
 final class ReparentActions {
-    private final Workspace workspace;
+    private final AdminWorkspace workspace;
     private final Node anchor;
     private final TopologyViewModel model;
 
-    ReparentActions(Workspace workspace, Node anchor, TopologyViewModel model) {
+    ReparentActions(AdminWorkspace workspace, Node anchor, TopologyViewModel model) {
         this.workspace = workspace;
         this.anchor = anchor;
         this.model = model;

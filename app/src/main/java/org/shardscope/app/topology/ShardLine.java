@@ -3,8 +3,8 @@ package org.shardscope.app.topology;
 import io.vitess.proto.Topodata;
 import java.util.Comparator;
 import java.util.List;
-import org.shardscope.app.admin.Phrases;
-import org.shardscope.app.admin.Status;
+import org.shardscope.app.ui.Status;
+import org.shardscope.app.ui.Words;
 import org.shardscope.client.admin.Wire;
 import org.shardscope.client.admin.replication.ShardStatus;
 import org.shardscope.client.admin.replication.TabletStatus;
@@ -31,7 +31,7 @@ record ShardLine(String name, boolean serving, Status status, List<Chip> tablets
         Topodata.TabletAlias alias = Wire.alias(tablet.alias());
         Status health = Health.of(status);
         String lag =
-                status.lag().map(behind -> "  ·  lag " + Phrases.span(behind)).orElse("");
+                status.lag().map(behind -> "  ·  lag " + Words.span(behind)).orElse("");
         String trouble = health.needsAttention() ? "  ·  " + health.text() : "";
         return new Chip(
                 tablet.alias(),

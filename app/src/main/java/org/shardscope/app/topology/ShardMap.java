@@ -17,16 +17,15 @@ import javafx.scene.layout.StackPane;
 import javafx.scene.layout.VBox;
 import org.jspecify.annotations.Nullable;
 import org.kordamp.ikonli.feather.Feather;
-import org.shardscope.app.admin.Parts;
-import org.shardscope.app.admin.Polled;
-import org.shardscope.app.admin.Workspace;
+import org.shardscope.app.admin.AdminWorkspace;
+import org.shardscope.app.connections.LiveTopology;
+import org.shardscope.app.ui.Layouts;
 import org.shardscope.app.ui.Panel;
 import org.shardscope.app.ui.StateView;
 import org.shardscope.app.ui.Tone;
 import org.shardscope.app.ui.Widgets;
 import org.shardscope.app.ui.Words;
 import org.shardscope.app.ui.keyrange.KeyRangeBar;
-import org.shardscope.client.topology.Topology;
 
 /** A keyspace's shards: on the key-range bar, and as lines with their tablets by cell. */
 final class ShardMap {
@@ -44,7 +43,7 @@ final class ShardMap {
     private List<KeyRangeBar.Segment> segments = List.of();
     private boolean updating;
 
-    ShardMap(Workspace workspace, TopologyViewModel model, Consumer<String> onTabletChosen) {
+    ShardMap(AdminWorkspace workspace, TopologyViewModel model, Consumer<String> onTabletChosen) {
         this.model = model;
         this.onTabletChosen = onTabletChosen;
         bar.setOnChosen(this::reveal);
@@ -64,8 +63,8 @@ final class ShardMap {
         barArea.getStyleClass().add("inset");
         barArea.setMinHeight(Region.USE_PREF_SIZE);
         Widgets.showWhile(barArea, model.shardsProperty().map(shards -> !shards.isEmpty()));
-        panel = new Panel("Shards", new VBox(barArea, Parts.even(list)), summary, new Spacer(), onlyTroubled, search);
-        workspace.topology().stateProperty().subscribe(state -> list.setPlaceholder(placeholder(state)));
+        panel = new Panel("Shards", new VBox(barArea, Layouts.even(list)), summary, new Spacer(), onlyTroubled, search);
+        workspace.snapshotProperty().subscribe(state -> list.setPlaceholder(placeholder(state)));
         model.shardsProperty().subscribe(_ -> update());
         model.chosenShardProperty().subscribe(_ -> update());
         search.textProperty().subscribe(_ -> update());
@@ -80,13 +79,10 @@ final class ShardMap {
         list.requestFocus();
     }
 
-    private static Node placeholder(Polled.State<Topology> state) {
-        if (state.value().isPresent()) {
-            return StateView.empty(Feather.SEARCH, "No shard to show", "");
-        }
+    private static Node placeholder(LiveTopology.Snapshot state) {
         return state.failure()
                 .map(reason -> StateView.error("The topology could not be read", reason))
-                .orElseGet(() -> StateView.loading("Reading the topology", ""));
+                .orElseGet(() -> StateView.empty(Feather.SEARCH, "No shard to show", ""));
     }
 
     private void reveal(String shard) {
@@ -150,7 +146,7 @@ final class ShardMap {
         private final Label name = Widgets.label("", "shard-name", "mono");
         private final Label state = Widgets.label("", "shard-state");
         private final FlowPane tablets = new FlowPane(6, 4);
-        private final HBox line = Parts.row(name, state, tablets);
+        private final HBox line = Layouts.row(name, state, tablets);
 
         LineCell() {
             tablets.prefWrapLengthProperty().bind(list.widthProperty().subtract(BESIDE_TABLETS));

@@ -7,8 +7,8 @@ import java.util.stream.Collectors;
 import javafx.scene.Node;
 import javafx.scene.control.ComboBox;
 import org.shardscope.app.actions.Action;
+import org.shardscope.app.admin.AdminWorkspace;
 import org.shardscope.app.admin.Form;
-import org.shardscope.app.admin.Workspace;
 import org.shardscope.client.admin.replication.ServerStatus;
 import org.shardscope.client.admin.replication.ServerStatus.Replication;
 import org.shardscope.client.admin.replication.TabletStatus;
@@ -20,11 +20,11 @@ final class TabletActions {
     private static final List<TabletType> SETTABLE =
             List.of(TabletType.REPLICA, TabletType.RDONLY, TabletType.DRAINED, TabletType.SPARE);
 
-    private final Workspace workspace;
+    private final AdminWorkspace workspace;
     private final Node anchor;
     private final Runnable onChange;
 
-    TabletActions(Workspace workspace, Node anchor, Runnable onChange) {
+    TabletActions(AdminWorkspace workspace, Node anchor, Runnable onChange) {
         this.workspace = workspace;
         this.anchor = anchor;
         this.onChange = onChange;
@@ -87,7 +87,7 @@ final class TabletActions {
     }
 
     private String aboutOtherReplicas(Tablet tablet) {
-        return workspace.lastKnown().shards().stream()
+        return workspace.topology().current().shards().stream()
                 .filter(shard -> shard.replicas().equals(List.of(tablet)))
                 .map(shard -> "\n\nIt is the only replica of " + shard.id()
                         + ". If the primary waits for semi-sync acknowledgements, its commits will hang.")

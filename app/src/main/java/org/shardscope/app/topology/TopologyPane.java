@@ -11,11 +11,11 @@ import javafx.scene.layout.HBox;
 import javafx.scene.layout.Region;
 import javafx.scene.layout.VBox;
 import org.shardscope.app.admin.AdminPane;
-import org.shardscope.app.admin.Parts;
-import org.shardscope.app.admin.Rows;
-import org.shardscope.app.admin.Workspace;
+import org.shardscope.app.admin.AdminWorkspace;
+import org.shardscope.app.ui.Layouts;
 import org.shardscope.app.ui.Panel;
 import org.shardscope.app.ui.Widgets;
+import org.shardscope.app.ui.table.Rows;
 import org.shardscope.client.admin.replication.ShardStatus;
 import org.shardscope.client.admin.replication.TabletStatus;
 
@@ -35,19 +35,19 @@ final class TopologyPane implements AdminPane {
             .number("Lag", 90, Health::lag)
             .text("Errant GTIDs", 120, Health::errant)
             .wide("GTID position", 340, Health::position);
-    private final VBox root = Parts.column();
+    private final VBox root = Layouts.column();
 
-    TopologyPane(Workspace workspace) {
+    TopologyPane(AdminWorkspace workspace) {
         model = new TopologyViewModel(workspace);
         map = new ShardMap(workspace, model, tablets::select);
         Label shardName = Widgets.muted("");
         shardName.setId("chosen-shard");
-        TextArea details = Parts.readable("tablet-details");
+        TextArea details = Widgets.readable("tablet-details");
         details.setPrefHeight(62);
         details.setMinHeight(Region.USE_PREF_SIZE);
         tablets.selectedProperty()
                 .subscribe(status ->
-                        Parts.update(details, status.map(Health::details).orElse("")));
+                        Widgets.update(details, status.map(Health::details).orElse("")));
         Runnable showChosen = () -> {
             shardName.setText(
                     model.chosen().map(status -> "of " + status.shard().id()).orElse(""));
@@ -55,7 +55,7 @@ final class TopologyPane implements AdminPane {
         };
         model.shardsProperty().subscribe(_ -> showChosen.run());
         model.chosenShardProperty().subscribe(_ -> showChosen.run());
-        HBox buttons = Parts.row(tabletMenu(workspace), reparentMenu(workspace));
+        HBox buttons = Layouts.row(tabletMenu(workspace), reparentMenu(workspace));
         workspace
                 .context()
                 .connection()
@@ -63,14 +63,14 @@ final class TopologyPane implements AdminPane {
                 .ifPresent(cluster -> buttons.getChildren()
                         .addFirst(new DrillMenu(workspace, cluster.drills(), model::refresh).forRowOf(tablets)));
         Panel panel =
-                new Panel("Tablets", new VBox(Parts.even(tablets.view()), details), shardName, new Spacer(), buttons);
-        root.getChildren().addAll(Parts.even(map.view()), Parts.even(panel));
+                new Panel("Tablets", new VBox(Layouts.even(tablets.view()), details), shardName, new Spacer(), buttons);
+        root.getChildren().addAll(Layouts.even(map.view()), Layouts.even(panel));
         panel.setMaxHeight(272);
     }
 
-    private Node tabletMenu(Workspace workspace) {
+    private Node tabletMenu(AdminWorkspace workspace) {
         TabletActions actions = new TabletActions(workspace, root, model::refresh);
-        return Parts.menu(
+        return Widgets.menu(
                 "tablet-menu",
                 "Tablet",
                 tablets.item("change-type", "Change type…", TabletActions::canChangeType, actions::changeType),
@@ -81,12 +81,12 @@ final class TopologyPane implements AdminPane {
                         "follow-primary", "Follow the primary…", TabletActions::hasNoSource, actions::followPrimary));
     }
 
-    private Node reparentMenu(Workspace workspace) {
+    private Node reparentMenu(AdminWorkspace workspace) {
         ReparentActions actions = new ReparentActions(workspace, root, model);
         Predicate<TabletStatus> hasReplica = _ -> model.chosen()
                 .filter(status -> !status.shard().replicas().isEmpty())
                 .isPresent();
-        return Parts.menu(
+        return Widgets.menu(
                 "reparent-menu",
                 "Reparent",
                 tablets.item("planned-reparent", "Planned reparent…", hasReplica, actions::planned),

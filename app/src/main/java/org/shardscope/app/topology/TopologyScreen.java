@@ -4,25 +4,25 @@ import java.util.Map;
 import javafx.scene.control.MenuButton;
 import javafx.scene.control.MenuItem;
 import org.shardscope.app.admin.AdminScreen;
-import org.shardscope.app.admin.Parts;
-import org.shardscope.app.admin.Workspace;
+import org.shardscope.app.admin.AdminWorkspace;
 import org.shardscope.app.connections.ScreenContext;
+import org.shardscope.app.ui.Widgets;
 
 /** The topology map. */
 public final class TopologyScreen extends AdminScreen {
     public TopologyScreen(ScreenContext context) {
-        this(new Workspace(context));
+        this(new AdminWorkspace(context));
     }
 
-    private TopologyScreen(Workspace workspace) {
+    private TopologyScreen(AdminWorkspace workspace) {
         super(workspace, "Topology", "Shards, tablets and their replication", Map.of("Map", TopologyPane::new));
         KeyspaceActions actions = new KeyspaceActions(workspace, view());
-        MenuItem drop = Parts.item("drop-keyspace", "Drop keyspace…", actions::drop);
+        MenuItem drop = Widgets.item("drop-keyspace", "Drop keyspace…", actions::drop);
         drop.disableProperty().bind(workspace.keyspaceProperty().isEmpty());
-        MenuButton menu = Parts.menu(
-                "keyspace-menu", "Manage", Parts.item("create-keyspace", "New keyspace…", actions::create), drop);
+        MenuButton menu = Widgets.menu(
+                "keyspace-menu", "Manage", Widgets.item("create-keyspace", "New keyspace…", actions::create), drop);
         workspace.context().connection().local().ifPresent(cluster -> {
-            MenuItem learners = Parts.item(
+            MenuItem learners = Widgets.item(
                     "learners",
                     "Learners…",
                     new LearnerActions(workspace, view(), cluster.topology().learners())::choose);

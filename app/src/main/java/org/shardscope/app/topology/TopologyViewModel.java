@@ -12,7 +12,7 @@ import javafx.beans.property.ReadOnlyObjectProperty;
 import javafx.beans.property.ReadOnlyObjectWrapper;
 import javafx.beans.property.SimpleStringProperty;
 import javafx.beans.property.StringProperty;
-import org.shardscope.app.admin.Workspace;
+import org.shardscope.app.admin.AdminWorkspace;
 import org.shardscope.client.admin.replication.Position;
 import org.shardscope.client.admin.replication.ServerStatus;
 import org.shardscope.client.admin.replication.ShardStatus;
@@ -31,7 +31,7 @@ final class TopologyViewModel {
 
     private record Reading(ShardStatus status, long at) {}
 
-    private final Workspace workspace;
+    private final AdminWorkspace workspace;
     private final Map<String, Reading> readings = new HashMap<>();
     private final Set<String> beingRead = new HashSet<>();
     private final Map<String, Position> lastPositions = new HashMap<>();
@@ -42,9 +42,9 @@ final class TopologyViewModel {
     private long lastTick = System.nanoTime();
     private boolean publishing;
 
-    TopologyViewModel(Workspace workspace) {
+    TopologyViewModel(AdminWorkspace workspace) {
         this.workspace = workspace;
-        workspace.topology().stateProperty().subscribe(_ -> adoptTopology());
+        workspace.snapshotProperty().subscribe(_ -> adoptTopology());
         workspace.keyspaceProperty().subscribe(_ -> adoptTopology());
         chosenShard.subscribe(_ -> readDue());
     }
@@ -82,11 +82,10 @@ final class TopologyViewModel {
     }
 
     private void adoptTopology() {
-        current = workspace
-                .topology()
-                .value()
-                .flatMap(topology ->
-                        topology.keyspace(workspace.keyspaceProperty().get()))
+        current = Optional.of(workspace.snapshotProperty().get())
+                .filter(snapshot -> snapshot.failure().isEmpty())
+                .flatMap(snapshot -> snapshot.topology()
+                        .keyspace(workspace.keyspaceProperty().get()))
                 .map(Keyspace::shards)
                 .orElse(List.of())
                 .stream()

@@ -1,9 +1,9 @@
 package org.shardscope.app.ui;
 
-import java.util.Optional;
-
 /** Lets one screen send the user to another of the same connection. */
 public interface Navigator {
-    /** Shows the screen with this title in the sidebar, and returns it unless it cannot work on the connection. */
-    Optional<Screen> show(String title);
+    void show(Place place);
+
+    /** Shows the Workbench with SQL in a new tab, and runs nothing. An empty target stands for the default one. */
+    void openSql(String sql, String target);
 }

@@ -30,7 +30,7 @@ public record Tasks(Executor background, Executor foreground) {
         });
     }
 
-    public LatestTask latest() {
-        return new LatestTask(this);
+    public BackgroundTask newTask() {
+        return new BackgroundTask(this);
     }
 }

@@ -1,15 +1,20 @@
 package org.shardscope.app.ui;
 
+import atlantafx.base.controls.CustomTextField;
 import atlantafx.base.theme.Styles;
 import javafx.beans.value.ObservableValue;
 import javafx.scene.Node;
 import javafx.scene.control.Button;
 import javafx.scene.control.Label;
+import javafx.scene.control.MenuButton;
+import javafx.scene.control.MenuItem;
+import javafx.scene.control.TextArea;
 import javafx.scene.control.Tooltip;
 import javafx.scene.input.Clipboard;
 import javafx.scene.input.ClipboardContent;
 import javafx.scene.layout.Region;
 import org.kordamp.ikonli.Ikon;
+import org.kordamp.ikonli.feather.Feather;
 import org.kordamp.ikonli.javafx.FontIcon;
 
 /** Small controls in the app's style. */
@@ -80,5 +85,72 @@ public final class Widgets {
         ClipboardContent content = new ClipboardContent();
         content.putString(text);
         Clipboard.getSystemClipboard().setContent(content);
+    }
+
+    /** A button that fits a panel's header. */
+    public static Button smallButton(String id, String text, Runnable action) {
+        Button button = new Button(text);
+        button.setId(id);
+        button.getStyleClass().add("small-button");
+        button.setMinWidth(Region.USE_PREF_SIZE);
+        button.setOnAction(_ -> action.run());
+        return button;
+    }
+
+    public static Button mainButton(String id, String text, Runnable action) {
+        Button button = smallButton(id, text, action);
+        button.getStyleClass().add(Styles.ACCENT);
+        return button;
+    }
+
+    public static MenuButton menu(String id, String text, MenuItem... items) {
+        MenuButton menu = new MenuButton(text, null, items);
+        menu.setId(id);
+        menu.getStyleClass().add("small-button");
+        menu.setMinWidth(Region.USE_PREF_SIZE);
+        return menu;
+    }
+
+    public static MenuItem item(String id, String text, Runnable action) {
+        MenuItem item = new MenuItem(text);
+        item.setId(id);
+        item.setOnAction(_ -> action.run());
+        return item;
+    }
+
+    /** Text to read and copy. */
+    public static TextArea readable(String id) {
+        TextArea text = new TextArea();
+        text.setId(id);
+        text.setEditable(false);
+        text.setWrapText(true);
+        text.setMinHeight(0);
+        text.getStyleClass().add("readable");
+        return text;
+    }
+
+    /** Keeps the reader's selection and place if the text is the same. */
+    public static void update(TextArea area, String text) {
+        if (!text.equals(area.getText())) {
+            area.setText(text);
+        }
+    }
+
+    /** A coloured paragraph that takes room only while it has text. */
+    public static Label notice(String id, Tone tone) {
+        Label notice = wrapped("", "callout");
+        notice.setId(id);
+        notice.setMaxWidth(Double.MAX_VALUE);
+        tone.applyTo(notice);
+        showWhile(notice, notice.textProperty().isNotEmpty());
+        return notice;
+    }
+
+    public static CustomTextField searchField(String prompt) {
+        CustomTextField field = new CustomTextField();
+        field.setLeft(new FontIcon(Feather.SEARCH));
+        field.setPromptText(prompt);
+        field.setAccessibleText(prompt);
+        return field;
     }
 }

@@ -14,7 +14,6 @@ import javafx.scene.layout.HBox;
 import org.kordamp.ikonli.Ikon;
 import org.kordamp.ikonli.feather.Feather;
 import org.shardscope.app.connections.ClusterConnection;
-import org.shardscope.app.connections.ConnectionKind;
 import org.shardscope.app.ui.Tasks;
 import org.shardscope.app.ui.Tone;
 import org.shardscope.app.ui.Widgets;
@@ -47,8 +46,8 @@ final class SessionBar extends HBox {
         this.tab = tab;
         this.workspace = workspace;
         ClusterConnection connection = workspace.context().connection();
-        sharded = connection.kind() != ConnectionKind.PLAIN;
-        topology = connection.topology();
+        sharded = connection.capabilities().sharded();
+        topology = connection.topology().current();
         getStyleClass().addAll("bar", "session-bar");
         keyspace.setPromptText(sharded ? "No keyspace" : "No database");
         picker(keyspace, "keyspace", sharded ? "Keyspace" : "Database", chosen -> parts().in(chosen));

@@ -23,7 +23,6 @@ import org.kordamp.ikonli.feather.Feather;
 import org.kordamp.ikonli.javafx.FontIcon;
 import org.shardscope.app.across.CrossSession;
 import org.shardscope.app.connections.ClusterConnection;
-import org.shardscope.app.connections.ConnectionKind;
 import org.shardscope.app.connections.ScreenContext;
 import org.shardscope.app.ui.Dividers;
 import org.shardscope.app.ui.Look;
@@ -70,9 +69,13 @@ public final class WorkbenchScreen implements Screen, SqlOpener {
         context = untilClosed(given);
         ClusterConnection connection = context.connection();
         Path folder = connection.dataFolder().resolve("workbench");
-        String keyspace =
-                connection.topology().mainKeyspace().map(Keyspace::name).orElse("");
-        List<Example> examples = connection.kind() == ConnectionKind.LOCAL && keyspace.equals(Example.KEYSPACE)
+        String keyspace = connection
+                .topology()
+                .current()
+                .mainKeyspace()
+                .map(Keyspace::name)
+                .orElse("");
+        List<Example> examples = connection.capabilities().managesServers() && keyspace.equals(Example.KEYSPACE)
                 ? Example.ALL
                 : List.of();
 
@@ -117,7 +120,8 @@ public final class WorkbenchScreen implements Screen, SqlOpener {
                 new Tasks(background, given.tasks().foreground()),
                 given.dialogs(),
                 given.navigator(),
-                given.openConnections());
+                given.openConnections(),
+                given.lifetime());
     }
 
     private CrossSession crossSession() {
@@ -230,7 +234,7 @@ public final class WorkbenchScreen implements Screen, SqlOpener {
         @Override
         public void open(String sql, String keyspace, boolean run) {
             String current = tabs.current().map(tab -> tab.target().getValue()).orElse("");
-            boolean sharded = context.connection().kind() != ConnectionKind.PLAIN;
+            boolean sharded = context.connection().capabilities().sharded();
             QueryTab tab = tabs.open(
                     sql, TargetParts.parse(current, sharded).in(keyspace).toString());
             if (run) {

@@ -15,10 +15,11 @@ import javafx.collections.FXCollections;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.shardscope.app.connections.ClusterConnection;
-import org.shardscope.app.connections.ConnectionKind;
 import org.shardscope.app.connections.Identity;
 import org.shardscope.app.connections.ScreenContext;
 import org.shardscope.app.testing.ScriptedDialogs;
+import org.shardscope.app.testing.Visits;
+import org.shardscope.app.ui.Lifetime;
 import org.shardscope.app.ui.Tasks;
 import org.shardscope.client.ClusterAddress;
 import org.shardscope.client.ClusterClient;
@@ -39,7 +40,7 @@ class ActionsTest {
     /** Its client never connects. */
     private ClusterConnection connection(boolean production) {
         return new ClusterConnection(
-                new Identity("orders", "Orders", ConnectionKind.VITESS, production, folder),
+                new Identity("orders", "Orders", production, folder),
                 new ClusterClient(ClusterAddress.vitess(new Endpoint("127.0.0.1", 1, "root", "secret"))),
                 new ClusterConnection.Survey(new Topology(List.of()), Map.of()),
                 Optional.empty());
@@ -47,7 +48,12 @@ class ActionsTest {
 
     private Actions actions(ClusterConnection connection) {
         return new Actions(new ScreenContext(
-                connection, Tasks.inline(), dialogs, _ -> Optional.empty(), FXCollections.observableArrayList()));
+                connection,
+                Tasks.inline(),
+                dialogs,
+                new Visits(),
+                FXCollections.observableArrayList(),
+                new Lifetime()));
     }
 
     private AuditLog log() {

@@ -32,6 +32,8 @@ import org.shardscope.app.connections.ClusterConnection;
 import org.shardscope.app.connections.ScreenContext;
 import org.shardscope.app.testing.ScreenWindow;
 import org.shardscope.app.ui.Screen;
+import org.shardscope.app.ui.Status;
+import org.shardscope.app.ui.table.Rows;
 import org.testfx.util.WaitForAsyncUtils;
 
 /** Works an administration screen as a user would, and agrees to every question. Each step waits for what it needs. */

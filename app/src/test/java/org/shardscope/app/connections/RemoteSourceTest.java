@@ -137,8 +137,10 @@ class RemoteSourceTest {
                 .asString()
                 .endsWith("cannot be reached. Nothing answers there.");
         assertThat(connection.missing(Part.TABLET_HTTP)).contains("Only vtctld knows the tablets' HTTP addresses.");
-        assertThat(connection.topology().shards()).extracting(Shard::id).contains("shop/-80", "shop/80-");
-        assertThat(connection.topology().tablets().stream().map(tablet -> tablet.alias() + tablet.type()))
+        assertThat(connection.topology().current().shards())
+                .extracting(Shard::id)
+                .contains("shop/-80", "shop/80-");
+        assertThat(connection.topology().current().tablets().stream().map(tablet -> tablet.alias() + tablet.type()))
                 .containsExactlyElementsOf(tablets().stream()
                         .map(tablet -> tablet.alias() + tablet.type())
                         .toList());

@@ -61,7 +61,7 @@ class RealVitessMonitorTest {
                     next -> next.frame().figure(Subject.CLUSTER, Measure.QPS).known());
             assertThat(sample.tablets())
                     .extracting(tablet -> tablet.subject().tablet())
-                    .containsExactlyInAnyOrderElementsOf(connection.topology().tablets().stream()
+                    .containsExactlyInAnyOrderElementsOf(connection.topology().current().tablets().stream()
                             .map(Tablet::alias)
                             .toList());
             assertThat(sample.tablets()).extracting(TabletState::problem).containsOnly("");
@@ -132,6 +132,7 @@ class RealVitessMonitorTest {
     private Shard scratchShard() throws Exception {
         Shard shard = connection
                 .topology()
+                .current()
                 .keyspace(Connections.scratchKeyspace())
                 .orElseThrow()
                 .servingShards()

@@ -6,7 +6,6 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Optional;
 import org.shardscope.app.connections.ClusterConnection;
-import org.shardscope.app.connections.ConnectionKind;
 import org.shardscope.app.connections.Identity;
 import org.shardscope.app.connections.Surveyor;
 import org.shardscope.client.ClusterAddress;
@@ -33,14 +32,13 @@ public final class Connections {
     }
 
     public static ClusterConnection to(ClusterAddress address, Path dataFolder) throws ClusterException {
-        ConnectionKind kind = address.sharded() ? ConnectionKind.VITESS : ConnectionKind.PLAIN;
-        return open(address, new Identity("test", "Staging", kind, false, dataFolder));
+
+        return open(address, new Identity("test", "Staging", false, dataFolder));
     }
 
     /** The same cluster under a production profile named "Orders", and so read-only at first. */
     public static ClusterConnection production(ClusterConnection cluster, Path dataFolder) throws ClusterException {
-        return open(
-                cluster.client().address(), new Identity("orders", "Orders", ConnectionKind.VITESS, true, dataFolder));
+        return open(cluster.client().address(), new Identity("orders", "Orders", true, dataFolder));
     }
 
     private static ClusterConnection open(ClusterAddress address, Identity identity) throws ClusterException {

@@ -1,8 +1,6 @@
 package org.shardscope.app.testing;
 
 import java.util.List;
-import java.util.Optional;
-import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.TimeoutException;
 import java.util.function.Function;
@@ -14,8 +12,9 @@ import javafx.scene.layout.StackPane;
 import javafx.stage.Stage;
 import org.shardscope.app.connections.ClusterConnection;
 import org.shardscope.app.connections.ScreenContext;
+import org.shardscope.app.ui.Lifetime;
 import org.shardscope.app.ui.Look;
-import org.shardscope.app.ui.Navigator;
+import org.shardscope.app.ui.Place;
 import org.shardscope.app.ui.Screen;
 import org.shardscope.app.ui.Tasks;
 import org.shardscope.app.ui.WindowDialogs;
@@ -28,7 +27,8 @@ public final class ScreenWindow implements AutoCloseable {
     private final FxRobot robot = new FxRobot();
     private final ExecutorService background = Background.pool();
     private final ScriptedDialogs dialogs = new ScriptedDialogs();
-    private final List<String> visits = new CopyOnWriteArrayList<>();
+    private final Visits visits = new Visits();
+    private final Lifetime lifetime = new Lifetime();
     private Stage stage;
     private Screen screen;
 
@@ -36,15 +36,12 @@ public final class ScreenWindow implements AutoCloseable {
         FxToolkit.registerPrimaryStage();
         // TestFX keeps what any thread has thrown, also in an earlier test.
         WaitForAsyncUtils.clearExceptions();
-        Navigator navigator = title -> {
-            visits.add(title);
-            return Optional.empty();
-        };
+
         Tasks tasks = new Tasks(background, Platform::runLater);
         robot.interact(() -> {
             Look.loadFonts();
             screen = factory.apply(new ScreenContext(
-                    connection, tasks, dialogs, navigator, FXCollections.observableArrayList(connection)));
+                    connection, tasks, dialogs, visits, FXCollections.observableArrayList(connection), lifetime));
             StackPane root = new StackPane();
             root.getStyleClass().add("screen-area");
             stage = new Stage();
@@ -90,8 +87,8 @@ public final class ScreenWindow implements AutoCloseable {
     }
 
     /** The titles of the screens that this one has sent the user to. */
-    public List<String> visits() {
-        return visits;
+    public List<Place> visits() {
+        return visits.places();
     }
 
     /** Closes the screen, waits for its background work, and fails if anything was thrown on the JavaFX thread. */
@@ -99,6 +96,7 @@ public final class ScreenWindow implements AutoCloseable {
     public void close() {
         robot.interact(() -> {
             screen.close();
+            lifetime.close();
             stage.hide();
         });
         // Results that are on their way to the JavaFX thread may start more work.

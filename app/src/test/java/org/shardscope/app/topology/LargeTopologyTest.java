@@ -20,7 +20,6 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.shardscope.app.admin.AdminDriver;
 import org.shardscope.app.connections.ClusterConnection;
-import org.shardscope.app.connections.ConnectionKind;
 import org.shardscope.app.connections.Identity;
 import org.shardscope.client.ClusterAddress;
 import org.shardscope.client.ClusterClient;
@@ -122,7 +121,7 @@ class LargeTopologyTest {
                         new ClusterClient(ClusterAddress.vitess(endpoint).withVtctld(endpoint));
                 AdminDriver driver = new AdminDriver(
                         new ClusterConnection(
-                                new Identity("fleet", "Fleet", ConnectionKind.VITESS, false, folder),
+                                new Identity("fleet", "Fleet", false, folder),
                                 client,
                                 new ClusterConnection.Survey(client.topology(), Map.of()),
                                 Optional.empty()),

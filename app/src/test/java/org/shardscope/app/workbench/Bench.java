@@ -67,11 +67,11 @@ final class Bench implements AutoCloseable {
 
     /** The same cluster or server under another identity, which keeps its tabs and history in the folder. */
     static ClusterConnection like(ClusterConnection cluster, Path folder) {
-        Identity identity = new Identity("test", cluster.name(), cluster.kind(), false, folder);
+        Identity identity = new Identity("test", cluster.name(), false, folder);
         return new ClusterConnection(
                 identity,
                 cluster.client(),
-                new ClusterConnection.Survey(cluster.topology(), Map.of()),
+                new ClusterConnection.Survey(cluster.topology().current(), Map.of()),
                 cluster.local());
     }
 

@@ -32,7 +32,7 @@ class RealVitessWorkbenchTest {
         keyspace = Connections.scratchKeyspace();
         connection = Connections.realVitess(folder.resolve("data"));
         connection.setReadOnly(false);
-        shards = connection.topology().keyspace(keyspace).orElseThrow().servingShards().stream()
+        shards = connection.topology().current().keyspace(keyspace).orElseThrow().servingShards().stream()
                 .map(Shard::name)
                 .toList();
         bench = new Bench(connection);

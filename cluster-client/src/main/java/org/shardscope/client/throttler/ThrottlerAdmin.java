@@ -14,7 +14,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
-import org.shardscope.client.ClusterAddress;
 import org.shardscope.client.ClusterClient;
 import org.shardscope.client.ClusterException;
 import org.shardscope.client.VtctldException;
@@ -56,7 +55,7 @@ public final class ThrottlerAdmin {
                         ? config.getThreshold()
                         : usual.orElse(Map.of()).getOrDefault(LAG, VITESS_LAG_SECONDS));
         Set<String> metrics = new LinkedHashSet<>(usual.isPresent() ? COMMON_METRICS : List.of(custom ? CUSTOM : LAG));
-        if (client.address().kind() == ClusterAddress.Kind.LOCAL) {
+        if (client.capabilities().alwaysHasHistoryLength()) {
             metrics.add("history_list_length");
         }
         usual.ifPresent(known -> metrics.addAll(known.keySet()));

@@ -50,7 +50,7 @@ public final class AdviseScreen implements Screen {
     }
 
     private Node inputs() {
-        boolean sharded = context.connection().client().address().sharded();
+        boolean sharded = context.connection().client().capabilities().sharded();
         ComboBox<String> database = new ComboBox<>(model.databases);
         database.valueProperty().bindBidirectional(model.database);
         database.setPromptText("None");

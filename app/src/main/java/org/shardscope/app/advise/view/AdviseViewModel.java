@@ -93,6 +93,7 @@ final class AdviseViewModel {
         databases.setAll(names);
         database.set(context.connection()
                 .topology()
+                .current()
                 .mainKeyspace()
                 .map(keyspace -> keyspace.name())
                 .or(() -> names.stream().findFirst())

@@ -48,7 +48,7 @@ public final class LiveWorkload {
      */
     public static Workload read(ClusterClient client, String database) throws ClusterException, InterruptedException {
         Tally tally = new Tally(Dialect.DEFAULT);
-        if (client.address().sharded()) {
+        if (client.capabilities().sharded()) {
             for (QueryStatistic query : new QueryActivity(client.http()).recent()) {
                 if (query.tables().stream().anyMatch(table -> table.startsWith(database + "."))) {
                     tally.add(Placeholders.unnamed(query.sql()), 0, query.executions(), query::sql);

@@ -15,6 +15,7 @@ import org.jspecify.annotations.Nullable;
 import org.shardscope.app.collation.compare.AllCollationsViewModel.Filter;
 import org.shardscope.app.collation.controls.Controls;
 import org.shardscope.app.collation.text.CollationNames;
+import org.shardscope.app.ui.Layouts;
 import org.shardscope.app.ui.Panel;
 import org.shardscope.app.ui.Tone;
 import org.shardscope.app.ui.Widgets;
@@ -29,14 +30,14 @@ public final class AllCollationsPane extends VBox {
         this.model = model;
         this.openCompare = openCompare;
         getStyleClass().add("explorer-tab");
-        TextField search = Controls.searchField("Search by name or language");
+        TextField search = Widgets.searchField("Search by name or language");
         search.setId("collation-search");
         search.getStyleClass().add("beside-strings");
         search.textProperty().bindBidirectional(model.searchProperty());
         HBox inputs = ComparePane.strings("all-", model.comparison());
         inputs.getChildren().add(search);
 
-        HBox filters = Controls.row();
+        HBox filters = Layouts.row();
         for (Facet facet : Facet.values()) {
             filters.getChildren().add(choice(model.filter(facet)));
         }
@@ -48,7 +49,7 @@ public final class AllCollationsPane extends VBox {
         for (Outcome outcome : Outcome.values()) {
             groups.getChildren().add(group(outcome));
         }
-        getChildren().addAll(Controls.card(inputs, filters), status, Controls.growing(groups));
+        getChildren().addAll(Controls.card(inputs, filters), status, Layouts.growing(groups));
     }
 
     private static ComboBox<String> choice(Filter filter) {
@@ -56,7 +57,7 @@ public final class AllCollationsPane extends VBox {
         choice.valueProperty().bindBidirectional(filter.chosen());
         choice.setAccessibleText(filter.facet().any());
         choice.getStyleClass().add("facet");
-        return Controls.growing(choice);
+        return Layouts.growing(choice);
     }
 
     private Panel group(Outcome outcome) {
@@ -78,7 +79,7 @@ public final class AllCollationsPane extends VBox {
                     case NOT_HELD -> Tone.WARNING;
                 });
         count.textProperty().bind(Bindings.size(list.getItems()).asString());
-        return Controls.evenlyWide(new Panel(outcome.title(), list, count));
+        return Layouts.evenlyWide(new Panel(outcome.title(), list, count));
     }
 
     private void open(@Nullable Collation collation) {

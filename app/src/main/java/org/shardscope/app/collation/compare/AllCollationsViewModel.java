@@ -18,7 +18,7 @@ import javafx.beans.property.StringProperty;
 import javafx.collections.FXCollections;
 import javafx.collections.ObservableList;
 import org.shardscope.app.collation.text.CollationNames;
-import org.shardscope.app.ui.LatestTask;
+import org.shardscope.app.ui.BackgroundTask;
 import org.shardscope.app.ui.Tasks;
 import org.shardscope.app.ui.Words;
 import org.shardscope.collations.Collation;
@@ -38,7 +38,7 @@ public final class AllCollationsViewModel {
     private record Judged(Collation collation, Outcome outcome, Map<Facet, String> facets) {}
 
     private final CompareViewModel comparison;
-    private final LatestTask task;
+    private final BackgroundTask task;
     private final AtomicLong newest = new AtomicLong();
     private final BooleanProperty active = new SimpleBooleanProperty();
     private final StringProperty search = new SimpleStringProperty("");
@@ -49,7 +49,7 @@ public final class AllCollationsViewModel {
 
     public AllCollationsViewModel(CompareViewModel comparison, Tasks tasks) {
         this.comparison = comparison;
-        task = tasks.latest();
+        task = tasks.newTask();
         for (Facet facet : Facet.values()) {
             Filter filter = new Filter(
                     facet, FXCollections.observableArrayList(facet.any()), new SimpleStringProperty(facet.any()));

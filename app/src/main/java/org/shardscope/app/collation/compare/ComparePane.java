@@ -21,6 +21,7 @@ import org.shardscope.app.collation.controls.Controls;
 import org.shardscope.app.collation.text.CollationNames;
 import org.shardscope.app.collation.text.Escapes;
 import org.shardscope.app.collation.text.Reasons;
+import org.shardscope.app.ui.Layouts;
 import org.shardscope.app.ui.Panel;
 import org.shardscope.app.ui.StateView;
 import org.shardscope.app.ui.Tone;
@@ -30,9 +31,9 @@ import org.shardscope.app.ui.Widgets;
 public final class ComparePane extends VBox {
     private final Label sign = Widgets.badge("", Tone.NEUTRAL);
     private final Label verdict = Widgets.unclipped("", "verdict");
-    private final Label reason = Controls.paragraph("");
-    private final Label warning = Controls.paragraph("", Styles.WARNING);
-    private final HBox traits = Controls.row();
+    private final Label reason = Widgets.wrapped("");
+    private final Label warning = Widgets.wrapped("", Styles.WARNING);
+    private final HBox traits = Layouts.row();
     private final StackPane weights = new StackPane();
     private final ScrollPane scroll = new ScrollPane();
 
@@ -57,19 +58,19 @@ public final class ComparePane extends VBox {
                         Controls.card(
                                 Controls.answer(sign, List.of(verdict, reason, warning), ask),
                                 new ServerAnswerView(serverCheck, model::switchServer)),
-                        Controls.growing(new Panel("Weights", weights, new Spacer(), traits)));
+                        Layouts.growing(new Panel("Weights", weights, new Spacer(), traits)));
         model.stateProperty().subscribe(this::show);
     }
 
     static HBox strings(String idPrefix, CompareViewModel model) {
-        return Controls.row(
+        return Layouts.row(
                 Controls.escapedField(idPrefix + "left-text", "A", model.leftProperty()),
                 Widgets.iconButton("Swap A and B", Feather.REPEAT, model::swap),
                 Controls.escapedField(idPrefix + "right-text", "B", model.rightProperty()));
     }
 
     private static HBox examples(CompareViewModel model) {
-        HBox row = Controls.row(Widgets.unclipped("Examples", "row-name"));
+        HBox row = Layouts.row(Widgets.unclipped("Examples", "row-name"));
         row.getStyleClass().add("examples");
         for (Example example : Example.ALL) {
             Button button = new Button(example.title());

@@ -10,7 +10,7 @@ import javafx.beans.property.StringProperty;
 import org.shardscope.app.collation.text.CollationNames;
 import org.shardscope.app.collation.text.Reasons;
 import org.shardscope.app.collation.text.Repertoire;
-import org.shardscope.app.ui.LatestTask;
+import org.shardscope.app.ui.BackgroundTask;
 import org.shardscope.app.ui.Tasks;
 import org.shardscope.app.ui.Words;
 import org.shardscope.collations.Collation;
@@ -39,11 +39,11 @@ public final class CompareViewModel {
     private final ObjectProperty<Collation> collation;
     private final ReadOnlyObjectWrapper<State> state = new ReadOnlyObjectWrapper<>(new Loading());
     private final ObjectProperty<ServerKind> server;
-    private final LatestTask task;
+    private final BackgroundTask task;
 
     public CompareViewModel(ObjectProperty<ServerKind> server, Tasks tasks) {
         this.server = server;
-        task = tasks.latest();
+        task = tasks.newTask();
         collation = new SimpleObjectProperty<>(CollationNames.usual(server.getValue()));
         show(Example.ALL.getFirst());
         server.addListener((_, _, kind) -> collation.set(CollationNames.counterpart(collation.get(), kind)));

@@ -11,10 +11,10 @@ import org.shardscope.app.collation.compare.ServerCheckViewModel.Answered;
 import org.shardscope.app.collation.compare.ServerCheckViewModel.Failed;
 import org.shardscope.app.collation.compare.ServerCheckViewModel.Phase;
 import org.shardscope.app.collation.compare.ServerCheckViewModel.State;
-import org.shardscope.app.collation.controls.Controls;
 import org.shardscope.app.collation.server.Answer;
 import org.shardscope.app.collation.server.ServerCheck;
 import org.shardscope.app.collation.text.CollationNames;
+import org.shardscope.app.ui.Layouts;
 import org.shardscope.app.ui.Tone;
 import org.shardscope.app.ui.Widgets;
 import org.shardscope.collations.ServerKind;
@@ -49,9 +49,9 @@ final class ServerAnswerView extends VBox {
     }
 
     private HBox addSummary(Tone tone, String sentence) {
-        Label text = Controls.paragraph(sentence);
+        Label text = Widgets.wrapped(sentence);
         text.setId("server-summary");
-        HBox row = Controls.row(Widgets.dot(tone), text);
+        HBox row = Layouts.row(Widgets.dot(tone), text);
         getChildren().add(row);
         return row;
     }

@@ -7,7 +7,7 @@ import javafx.beans.value.ObservableValue;
 import org.shardscope.app.collation.compare.CompareViewModel.Compared;
 import org.shardscope.app.collation.server.ServerCheck;
 import org.shardscope.app.collation.server.Sessions;
-import org.shardscope.app.ui.LatestTask;
+import org.shardscope.app.ui.BackgroundTask;
 import org.shardscope.app.ui.Tasks;
 import org.shardscope.app.ui.Words;
 import org.shardscope.client.sql.SqlSession;
@@ -28,12 +28,12 @@ public final class ServerCheckViewModel {
     private final ReadOnlyObjectWrapper<State> state = new ReadOnlyObjectWrapper<>(Phase.NOT_ASKED);
     private final CompareViewModel comparison;
     private final ObservableValue<Optional<Sessions>> server;
-    private final LatestTask task;
+    private final BackgroundTask task;
 
     public ServerCheckViewModel(CompareViewModel comparison, ObservableValue<Optional<Sessions>> server, Tasks tasks) {
         this.comparison = comparison;
         this.server = server;
-        task = tasks.latest();
+        task = tasks.newTask();
         comparison.stateProperty().subscribe(_ -> {
             task.cancel();
             state.set(Phase.NOT_ASKED);

@@ -20,6 +20,7 @@ import org.jspecify.annotations.Nullable;
 import org.kordamp.ikonli.feather.Feather;
 import org.kordamp.ikonli.javafx.FontIcon;
 import org.shardscope.app.collation.text.CollationNames;
+import org.shardscope.app.ui.Layouts;
 import org.shardscope.app.ui.Widgets;
 import org.shardscope.collations.Collation;
 import org.shardscope.collations.Collations;
@@ -30,7 +31,7 @@ public final class CollationPicker extends Button {
 
     private final ObjectProperty<Collation> chosen;
     private final Popup popup = new Popup();
-    private final TextField search = Controls.searchField("Name or language");
+    private final TextField search = Widgets.searchField("Name or language");
     private final ListView<Collation> list = Controls.list(FXCollections.observableArrayList());
 
     public CollationPicker(String id, ObjectProperty<Collation> chosen) {
@@ -40,7 +41,7 @@ public final class CollationPicker extends Button {
         Label name = Widgets.label("", "mono");
         name.textProperty().bind(chosen.map(Collation::name));
         accessibleTextProperty().bind(chosen.map(collation -> "Collation " + collation));
-        setGraphic(Controls.row(name, new Spacer(), new FontIcon(Feather.CHEVRON_DOWN)));
+        setGraphic(Layouts.row(name, new Spacer(), new FontIcon(Feather.CHEVRON_DOWN)));
         setContentDisplay(ContentDisplay.GRAPHIC_ONLY);
         setOnAction(_ -> open());
 
@@ -108,7 +109,7 @@ public final class CollationPicker extends Button {
     private final class Choice extends ListCell<Collation> {
         private final Label name = Widgets.unclipped("", "mono");
         private final Label language = Widgets.muted("");
-        private final HBox row = Controls.row(name, new Spacer(), language);
+        private final HBox row = Layouts.row(name, new Spacer(), language);
 
         Choice() {
             setPrefWidth(0);

@@ -13,12 +13,10 @@ import javafx.scene.control.Label;
 import javafx.scene.control.ListView;
 import javafx.scene.control.TextFormatter;
 import javafx.scene.layout.HBox;
-import javafx.scene.layout.Priority;
 import javafx.scene.layout.Region;
 import javafx.scene.layout.VBox;
-import org.kordamp.ikonli.feather.Feather;
-import org.kordamp.ikonli.javafx.FontIcon;
 import org.shardscope.app.collation.text.Escapes;
+import org.shardscope.app.ui.Layouts;
 import org.shardscope.app.ui.Look;
 import org.shardscope.app.ui.StateView;
 import org.shardscope.app.ui.Widgets;
@@ -48,29 +46,7 @@ public final class Controls {
             return change;
         }));
         field.textProperty().bindBidirectional(text);
-        return growing(field);
-    }
-
-    public static CustomTextField searchField(String prompt) {
-        CustomTextField field = new CustomTextField();
-        field.setLeft(new FontIcon(Feather.SEARCH));
-        field.setPromptText(prompt);
-        field.setAccessibleText(prompt);
-        return field;
-    }
-
-    /** A label that takes as many lines as it needs. */
-    public static Label paragraph(String text, String... styleClasses) {
-        Label label = Widgets.label(text, styleClasses);
-        label.setWrapText(true);
-        label.setMinHeight(Region.USE_PREF_SIZE);
-        return label;
-    }
-
-    public static HBox row(Node... nodes) {
-        HBox row = new HBox(nodes);
-        row.getStyleClass().add("control-row");
-        return row;
+        return Layouts.growing(field);
     }
 
     /** A panel with no title. */
@@ -81,31 +57,17 @@ public final class Controls {
         return card;
     }
 
-    /** Lets the node take the spare room of its row or column. */
-    public static <T extends Node> T growing(T node) {
-        HBox.setHgrow(node, Priority.ALWAYS);
-        VBox.setVgrow(node, Priority.ALWAYS);
-        return node;
-    }
-
-    /** Gives the region the same width as the others of its row, whatever they hold. */
-    public static <T extends Region> T evenlyWide(T region) {
-        region.setMinWidth(0);
-        region.setPrefWidth(0);
-        return growing(region);
-    }
-
     /** A panel that takes the rest of a tab to show a state. */
     public static VBox filling(StateView state) {
-        VBox panel = new VBox(growing(state));
+        VBox panel = new VBox(Layouts.growing(state));
         panel.getStyleClass().add("panel");
-        return growing(panel);
+        return Layouts.growing(panel);
     }
 
     public static HBox labelled(String name, Control control) {
         Label label = Widgets.unclipped(name, "row-name");
         label.setLabelFor(control);
-        HBox row = row(label, control);
+        HBox row = Layouts.row(label, control);
         row.getStyleClass().add("labelled");
         return row;
     }
@@ -116,7 +78,7 @@ public final class Controls {
         VBox text = new VBox(2);
         text.getChildren().addAll(lines);
         text.setAlignment(Pos.CENTER_LEFT);
-        HBox answer = row(sign, growing(text), action);
+        HBox answer = Layouts.row(sign, Layouts.growing(text), action);
         answer.getStyleClass().add("answer");
         return answer;
     }

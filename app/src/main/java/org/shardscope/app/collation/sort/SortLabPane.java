@@ -23,6 +23,7 @@ import org.shardscope.app.collation.sort.Ranking.Entry;
 import org.shardscope.app.collation.sort.SortLabViewModel.Lane;
 import org.shardscope.app.collation.text.Escapes;
 import org.shardscope.app.collation.text.Glyphs;
+import org.shardscope.app.ui.Layouts;
 import org.shardscope.app.ui.Panel;
 import org.shardscope.app.ui.Tone;
 import org.shardscope.app.ui.Widgets;
@@ -61,10 +62,10 @@ public final class SortLabPane extends HBox {
         CheckBox escapes = new CheckBox("Escapes");
         escapes.setTooltip(new Tooltip("Read " + Escapes.HINT));
         escapes.selectedProperty().bindBidirectional(model.escapesProperty());
-        Label problem = Controls.paragraph("", Styles.DANGER, "lane-note");
+        Label problem = Widgets.wrapped("", Styles.DANGER, "lane-note");
         problem.textProperty().bind(model.problemProperty());
         Widgets.showWhile(problem, model.problemProperty().isNotEmpty());
-        Panel panel = new Panel("List", new VBox(Controls.growing(text), problem), new Spacer(), escapes);
+        Panel panel = new Panel("List", new VBox(Layouts.growing(text), problem), new Spacer(), escapes);
         panel.getStyleClass().add("sort-input");
         return panel;
     }
@@ -73,7 +74,7 @@ public final class SortLabPane extends HBox {
         Lane lane = model.lanes().get(index);
         CollationPicker picker = new CollationPicker("sort-collation-" + index, lane.collation());
         picker.setMaxWidth(Double.MAX_VALUE);
-        HBox header = Controls.row(Controls.growing(picker));
+        HBox header = Layouts.row(Layouts.growing(picker));
         header.getChildren().addAll(buttons);
         header.getStyleClass().add("lane-header");
 
@@ -89,7 +90,7 @@ public final class SortLabPane extends HBox {
         });
         model.markedLineProperty().addListener((_, _, _) -> mark(list));
         Label summary = Widgets.label("", "row-name", "lane-note");
-        Label warning = Controls.paragraph("", Styles.WARNING, "lane-note");
+        Label warning = Widgets.wrapped("", Styles.WARNING, "lane-note");
         Widgets.showWhile(warning, warning.textProperty().isNotEmpty());
         lane.ranking().subscribe(ranking -> {
             list.getItems().setAll(ranking.entries());
@@ -98,9 +99,9 @@ public final class SortLabPane extends HBox {
             warning.setText(ranking.warning().orElse(""));
             mark(list);
         });
-        VBox panel = new VBox(header, Controls.growing(list), warning, summary);
+        VBox panel = new VBox(header, Layouts.growing(list), warning, summary);
         panel.getStyleClass().add("panel");
-        return Controls.evenlyWide(panel);
+        return Layouts.evenlyWide(panel);
     }
 
     private void mark(ListView<Entry> list) {
@@ -122,7 +123,7 @@ public final class SortLabPane extends HBox {
         private final Label rank = Widgets.unclipped("", "rank");
         private final Label text = new Label();
         private final Label ties = Widgets.badge("", Tone.SUCCESS);
-        private final HBox row = Controls.row(rank, text, new Spacer(), ties);
+        private final HBox row = Layouts.row(rank, text, new Spacer(), ties);
 
         EntryCell() {
             setPrefWidth(0);

@@ -16,7 +16,7 @@ import javafx.beans.property.StringProperty;
 import javafx.beans.value.ObservableValue;
 import org.shardscope.app.collation.text.CollationNames;
 import org.shardscope.app.collation.text.Escapes;
-import org.shardscope.app.ui.LatestTask;
+import org.shardscope.app.ui.BackgroundTask;
 import org.shardscope.app.ui.Tasks;
 import org.shardscope.app.ui.Words;
 import org.shardscope.collations.Collation;
@@ -50,10 +50,10 @@ public final class SortLabViewModel {
     private final IntegerProperty markedLine = new SimpleIntegerProperty(-1);
     private final ReadOnlyStringWrapper problem = new ReadOnlyStringWrapper("");
     private final List<Lane> lanes;
-    private final LatestTask task;
+    private final BackgroundTask task;
 
     public SortLabViewModel(ObservableValue<ServerKind> server, Tasks tasks) {
-        task = tasks.latest();
+        task = tasks.newTask();
         lanes = Stream.of("utf8mb4_general_ci", "utf8mb4_0900_ai_ci", "utf8mb4_hu_0900_ai_ci")
                 .map(name ->
                         CollationNames.counterpart(CollationNames.require(ServerKind.MYSQL, name), server.getValue()))

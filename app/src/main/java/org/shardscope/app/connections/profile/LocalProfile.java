@@ -3,7 +3,6 @@ package org.shardscope.app.connections.profile;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
-import org.shardscope.app.connections.ConnectionKind;
 import org.shardscope.app.connections.secret.Secret;
 
 /**
@@ -17,8 +16,8 @@ public record LocalProfile(String id, String name, String folder, String server,
     public static final LocalProfile BUILT_IN = new LocalProfile("local", "Local cluster", "", "", 2, 1);
 
     @Override
-    public ConnectionKind kind() {
-        return ConnectionKind.LOCAL;
+    public ProfileType kind() {
+        return ProfileType.LOCAL;
     }
 
     @Override

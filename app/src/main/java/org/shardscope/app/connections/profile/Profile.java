@@ -3,7 +3,6 @@ package org.shardscope.app.connections.profile;
 import com.fasterxml.jackson.annotation.JsonSubTypes;
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
 import java.util.List;
-import org.shardscope.app.connections.ConnectionKind;
 import org.shardscope.app.connections.secret.Secret;
 
 /** A saved connection, as the user typed it. Empty text means that a setting is left out. */
@@ -17,7 +16,7 @@ public sealed interface Profile permits LocalProfile, RemoteProfile {
 
     String name();
 
-    ConnectionKind kind();
+    ProfileType kind();
 
     boolean production();
 

@@ -6,7 +6,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
-import org.shardscope.app.connections.ConnectionKind;
 import org.shardscope.app.connections.secret.Secret;
 import org.shardscope.client.net.Address;
 import org.shardscope.client.net.AddressRules;
@@ -35,8 +34,8 @@ public record RemoteProfile(
     }
 
     @Override
-    public ConnectionKind kind() {
-        return vitess == null ? ConnectionKind.PLAIN : ConnectionKind.VITESS;
+    public ProfileType kind() {
+        return vitess == null ? ProfileType.PLAIN : ProfileType.VITESS;
     }
 
     public Optional<Service> vtctld() {

@@ -17,13 +17,13 @@ import javafx.scene.layout.StackPane;
 import javafx.scene.layout.VBox;
 import org.kordamp.ikonli.feather.Feather;
 import org.kordamp.ikonli.javafx.FontIcon;
-import org.shardscope.app.connections.ConnectionKind;
 import org.shardscope.app.connections.ConnectionSlot;
 import org.shardscope.app.connections.Connector;
 import org.shardscope.app.connections.Step;
 import org.shardscope.app.connections.Workspace;
 import org.shardscope.app.connections.profile.LocalProfile;
 import org.shardscope.app.connections.profile.Profile;
+import org.shardscope.app.connections.profile.ProfileType;
 import org.shardscope.app.ui.Dialogs;
 import org.shardscope.app.ui.Look;
 import org.shardscope.app.ui.Page;
@@ -109,7 +109,7 @@ public final class ConnectionsScreen implements Screen {
     private MenuButton newMenu() {
         MenuButton menu = new MenuButton("New connection", new FontIcon(Feather.PLUS));
         menu.setId("new-connection");
-        for (ConnectionKind kind : List.of(ConnectionKind.VITESS, ConnectionKind.PLAIN, ConnectionKind.LOCAL)) {
+        for (ProfileType kind : List.of(ProfileType.VITESS, ProfileType.PLAIN, ProfileType.LOCAL)) {
             MenuItem item = new MenuItem(kind.label());
             item.setId("new-" + kind.name().toLowerCase(Locale.ROOT));
             item.setOnAction(_ -> create(kind));
@@ -118,7 +118,7 @@ public final class ConnectionsScreen implements Screen {
         return menu;
     }
 
-    public void create(ConnectionKind kind) {
+    public void create(ProfileType kind) {
         model.create(kind);
         formArea.applyCss();
         Optional.ofNullable(formArea.lookup("#profile-name")).ifPresent(Node::requestFocus);

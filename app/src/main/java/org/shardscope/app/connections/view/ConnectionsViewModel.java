@@ -11,12 +11,12 @@ import javafx.beans.property.ReadOnlyBooleanProperty;
 import javafx.beans.property.ReadOnlyBooleanWrapper;
 import javafx.beans.property.ReadOnlyObjectProperty;
 import javafx.beans.property.ReadOnlyObjectWrapper;
-import org.shardscope.app.connections.ConnectionKind;
 import org.shardscope.app.connections.ConnectionSlot;
 import org.shardscope.app.connections.Connector;
 import org.shardscope.app.connections.Workspace;
 import org.shardscope.app.connections.profile.LocalProfile;
 import org.shardscope.app.connections.profile.Profile;
+import org.shardscope.app.connections.profile.ProfileType;
 import org.shardscope.app.connections.profile.RemoteProfile;
 import org.shardscope.app.connections.profile.Service;
 import org.shardscope.app.connections.profile.VitessSettings;
@@ -71,7 +71,7 @@ final class ConnectionsViewModel {
         }
     }
 
-    void create(ConnectionKind kind) {
+    void create(ProfileType kind) {
         String id = UUID.randomUUID().toString();
         if (mayDiscard()) {
             edit(

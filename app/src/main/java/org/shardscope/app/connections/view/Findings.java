@@ -9,7 +9,7 @@ import org.shardscope.app.connections.Connector;
 import org.shardscope.app.connections.Step;
 import org.shardscope.app.connections.profile.RemoteProfile;
 import org.shardscope.app.connections.secret.Secret;
-import org.shardscope.app.ui.LatestTask;
+import org.shardscope.app.ui.BackgroundTask;
 import org.shardscope.app.ui.Tasks;
 import org.shardscope.app.ui.Words;
 
@@ -19,13 +19,13 @@ final class Findings {
     private final ReadOnlyBooleanWrapper testing = new ReadOnlyBooleanWrapper();
     private final Connector connector;
     private final Tasks tasks;
-    private final LatestTask task;
+    private final BackgroundTask task;
     private int round;
 
     Findings(Connector connector, Tasks tasks) {
         this.connector = connector;
         this.tasks = tasks;
-        task = tasks.latest();
+        task = tasks.newTask();
     }
 
     ObservableList<Step> steps() {

@@ -3,11 +3,11 @@ package org.shardscope.app.connections.view;
 import java.util.Arrays;
 import java.util.List;
 import org.shardscope.app.connections.ClusterConnection;
-import org.shardscope.app.connections.ConnectionKind;
 import org.shardscope.app.connections.ConnectionSlot;
 import org.shardscope.app.connections.ConnectionState;
 import org.shardscope.app.connections.Part;
 import org.shardscope.app.connections.Step;
+import org.shardscope.app.connections.profile.ProfileType;
 import org.shardscope.app.ui.Tone;
 import org.shardscope.app.ui.Words;
 
@@ -25,7 +25,7 @@ public final class SlotLook {
     }
 
     public static String state(ConnectionSlot slot) {
-        boolean local = slot.profile().kind() == ConnectionKind.LOCAL;
+        boolean local = slot.profile().kind() == ProfileType.LOCAL;
         return switch (slot.state()) {
             case ConnectionState.Closed _ -> local ? "Stopped" : "Closed";
             case ConnectionState.Opening _ -> local ? "Starting" : "Connecting";
@@ -40,7 +40,7 @@ public final class SlotLook {
             return List.of(new Step(state(slot), Step.Result.FAILED, Words.reason(cause)));
         }
         return slot.connection().stream()
-                .filter(connection -> connection.kind() != ConnectionKind.PLAIN)
+                .filter(connection -> connection.capabilities().sharded())
                 .flatMap(connection -> Arrays.stream(Part.values())
                         .filter(part -> !connection.has(part))
                         .map(part -> lack(connection, part)))

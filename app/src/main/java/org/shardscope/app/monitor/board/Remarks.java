@@ -2,7 +2,6 @@ package org.shardscope.app.monitor.board;
 
 import java.util.Optional;
 import org.shardscope.app.connections.ClusterConnection;
-import org.shardscope.app.connections.ConnectionKind;
 import org.shardscope.app.connections.Part;
 import org.shardscope.app.monitor.sampling.Coverage;
 
@@ -27,7 +26,7 @@ public record Remarks(
                 new Remarks(
                         "",
                         "",
-                        connection.kind() == ConnectionKind.LOCAL
+                        connection.capabilities().hasFastHeartbeat()
                                 ? connection.replicaHandicap().orElse("")
                                 : "Up to 1 s of it is the time between heartbeats",
                         NOTHING,

@@ -1,7 +1,6 @@
 package org.shardscope.app.monitor.sampling;
 
 import org.shardscope.app.connections.ClusterConnection;
-import org.shardscope.app.connections.ConnectionKind;
 import org.shardscope.app.connections.Part;
 
 /** What a connection lets the Monitor see. */
@@ -13,7 +12,7 @@ public enum Coverage {
     SERVER;
 
     public static Coverage of(ClusterConnection connection) {
-        if (connection.kind() == ConnectionKind.PLAIN) {
+        if (!connection.capabilities().sharded()) {
             return SERVER;
         }
         boolean tabletsInReach = connection.has(Part.VTCTLD) && connection.has(Part.TABLET_HTTP);

@@ -55,7 +55,8 @@ final class GatewayProbe implements Probe {
         client = connection.client();
         countersInReach = connection.has(Part.GATEWAY_HTTP);
         // vtgate asks the replicas for their lag one after another.
-        period = TabletProbe.periodFor(connection.topology().tablets().size()).multipliedBy(3);
+        period = TabletProbe.periodFor(connection.topology().current().tablets().size())
+                .multipliedBy(3);
         poller = new SqlPoller(client);
     }
 

@@ -11,7 +11,6 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Future;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.shardscope.app.connections.ClusterConnection;
-import org.shardscope.app.connections.ConnectionKind;
 import org.shardscope.app.monitor.series.Interval;
 import org.shardscope.app.ui.Words;
 import org.shardscope.client.ClusterClient;
@@ -45,9 +44,9 @@ final class TabletProbe implements Probe {
 
     TabletProbe(ClusterConnection connection) {
         client = connection.client();
-        local = connection.kind() == ConnectionKind.LOCAL;
+        local = connection.capabilities().managesServers();
         throttlers = new ThrottlerReader(client);
-        topology = connection.topology();
+        topology = connection.topology().current();
     }
 
     /** A tablet's counters are about 50 kB, so no more than about 100 tablets are polled a second. */

@@ -9,7 +9,6 @@ import java.util.List;
 import java.util.Locale;
 import java.util.regex.Pattern;
 import org.shardscope.app.admin.Form;
-import org.shardscope.app.admin.Phrases;
 import org.shardscope.app.ui.Words;
 import org.shardscope.client.topology.Keyspace;
 import org.shardscope.client.topology.Shard;
@@ -68,7 +67,7 @@ final class ReshardLayout {
                 .forEach(unready::remove);
         Form.require(
                 !targetsMustExist || unready.isEmpty(),
-                "Start tablets for " + Phrases.list(unready) + " first, and give each shard a primary.");
+                "Start tablets for " + Words.list(unready) + " first, and give each shard a primary.");
     }
 
     private static KeyRange span(List<String> shards, String role) throws Form.Problem {

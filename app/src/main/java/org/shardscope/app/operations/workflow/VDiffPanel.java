@@ -11,21 +11,21 @@ import javafx.scene.control.TextArea;
 import javafx.scene.layout.Region;
 import javafx.scene.layout.VBox;
 import org.kordamp.ikonli.feather.Feather;
-import org.shardscope.app.admin.Parts;
-import org.shardscope.app.admin.Polled;
-import org.shardscope.app.admin.Rows;
-import org.shardscope.app.admin.Status;
-import org.shardscope.app.admin.Workspace;
+import org.shardscope.app.admin.AdminWorkspace;
+import org.shardscope.app.ui.Layouts;
 import org.shardscope.app.ui.Panel;
+import org.shardscope.app.ui.Polled;
 import org.shardscope.app.ui.StateView;
+import org.shardscope.app.ui.Status;
 import org.shardscope.app.ui.Tone;
 import org.shardscope.app.ui.Widgets;
+import org.shardscope.app.ui.table.Rows;
 import org.shardscope.client.admin.workflow.Flow;
 import org.shardscope.client.admin.workflow.VDiff;
 
 /** The report of a workflow's latest VDiff. */
 final class VDiffPanel {
-    private final Workspace workspace;
+    private final AdminWorkspace workspace;
     private final Polled<Optional<VDiff>> report;
     private final Rows<VDiff.Table> tables = new Rows<VDiff.Table>("vdiff-tables", VDiff.Table::name)
             .wide("Table", 140, VDiff.Table::name)
@@ -35,10 +35,10 @@ final class VDiffPanel {
             .count("Extra", 70, VDiff.Table::extra);
     private final Label verdict = Widgets.badge("", Tone.NEUTRAL);
     private final Label started = Widgets.muted("");
-    private final TextArea samples = Parts.readable("vdiff-samples");
+    private final TextArea samples = Widgets.readable("vdiff-samples");
     private String followed = "";
 
-    VDiffPanel(Workspace workspace) {
+    VDiffPanel(AdminWorkspace workspace) {
         this.workspace = workspace;
         report = new Polled<>(workspace.tasks());
         verdict.setId("vdiff-verdict");
@@ -58,7 +58,8 @@ final class VDiffPanel {
     }
 
     Panel panel(Button start) {
-        return new Panel("VDiff", new VBox(Parts.even(tables.view()), samples), verdict, started, new Spacer(), start);
+        return new Panel(
+                "VDiff", new VBox(Layouts.even(tables.view()), samples), verdict, started, new Spacer(), start);
     }
 
     void follow(Optional<Flow> flow) {
@@ -89,7 +90,7 @@ final class VDiffPanel {
                 .orElse(""));
         List<String> lines = new ArrayList<>(latest.map(VDiff::errors).orElse(List.of()));
         tables.selected().ifPresent(table -> lines.addAll(table.samples()));
-        Parts.update(samples, String.join("\n", lines));
+        Widgets.update(samples, String.join("\n", lines));
     }
 
     static Status verdict(VDiff vdiff) {

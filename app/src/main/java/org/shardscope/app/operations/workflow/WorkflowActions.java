@@ -6,9 +6,8 @@ import javafx.scene.Node;
 import javafx.scene.control.CheckBox;
 import javafx.scene.control.ComboBox;
 import org.shardscope.app.actions.Action;
+import org.shardscope.app.admin.AdminWorkspace;
 import org.shardscope.app.admin.Form;
-import org.shardscope.app.admin.Phrases;
-import org.shardscope.app.admin.Workspace;
 import org.shardscope.app.ui.Words;
 import org.shardscope.client.ClusterException;
 import org.shardscope.client.admin.workflow.Flow;
@@ -21,12 +20,12 @@ import org.shardscope.client.admin.workflow.Workflows.Switch;
 
 /** The steps of a workflow's life, and when each is allowed. */
 final class WorkflowActions {
-    private final Workspace workspace;
+    private final AdminWorkspace workspace;
     private final Workflows workflows;
     private final Node anchor;
     private final Runnable onChange;
 
-    WorkflowActions(Workspace workspace, Node anchor, Runnable onChange) {
+    WorkflowActions(AdminWorkspace workspace, Node anchor, Runnable onChange) {
         this.workspace = workspace;
         this.anchor = anchor;
         this.onChange = onChange;
@@ -95,7 +94,7 @@ final class WorkflowActions {
         // The local engine moves a reshard's reads together with its writes.
         boolean readsAlone = workflow.traffic().reads() != Traffic.Share.ALL
                 && workflow.traffic().writes() == Traffic.Share.NONE
-                && !(workspace.local() && workflow.kind() == Kind.RESHARD);
+                && (workflow.kind() != Kind.RESHARD || workspace.capabilities().switchesReshardReadsAlone());
         workspace.prepare(() -> aboutVDiff(workflow), checked -> {
             Form form = new Form(anchor, "Switch the traffic of " + workflow.id());
             ComboBox<Switch> what = form.choice(
@@ -134,7 +133,7 @@ final class WorkflowActions {
     }
 
     private static String side(Workflow workflow, Workflow.Side side) {
-        return workflow.kind() == Kind.RESHARD ? Phrases.list(side.shards()) : side.keyspace();
+        return workflow.kind() == Kind.RESHARD ? Words.list(side.shards()) : side.keyspace();
     }
 
     private static String switching(Workflow workflow, Switch what) {
@@ -142,7 +141,7 @@ final class WorkflowActions {
         return what == Switch.READS
                 ? "Reads from replica and rdonly tablets go to " + target + ". Writes stay where they are."
                 : "Reads and writes go to %s. Writes are held while it catches up, for %s at most. The changes then flow back to %s, so this can be reversed."
-                        .formatted(target, Phrases.span(Workflows.SWITCH_LIMIT), side(workflow, workflow.source()));
+                        .formatted(target, Words.span(Workflows.SWITCH_LIMIT), side(workflow, workflow.source()));
     }
 
     void reverse(Workflow workflow) {
@@ -208,10 +207,12 @@ final class WorkflowActions {
         }
         if (workflow.kind() == Kind.MOVE_TABLES) {
             return "The workflow is removed, and these tables are dropped from %s: %s."
-                    .formatted(givenUp.keyspace(), Phrases.list(workflow.tables()));
+                    .formatted(givenUp.keyspace(), Words.list(workflow.tables()));
         }
         return "The workflow is removed, and these shards are deleted with their %s: %s."
-                .formatted(workspace.local() ? "servers and rows" : "tablet records", side(workflow, givenUp));
+                .formatted(
+                        workspace.capabilities().managesServers() ? "servers and rows" : "tablet records",
+                        side(workflow, givenUp));
     }
 
     private void perform(Action action) {

@@ -8,10 +8,10 @@ import javafx.scene.control.CheckBox;
 import javafx.scene.control.ComboBox;
 import javafx.scene.control.ListView;
 import javafx.scene.control.TextField;
+import org.shardscope.app.admin.AdminWorkspace;
 import org.shardscope.app.admin.Form;
-import org.shardscope.app.admin.Phrases;
-import org.shardscope.app.admin.Workspace;
-import org.shardscope.app.ui.LatestTask;
+import org.shardscope.app.ui.BackgroundTask;
+import org.shardscope.app.ui.Words;
 import org.shardscope.client.admin.schema.TableDefinition;
 import org.shardscope.client.admin.workflow.NewWorkflow;
 import org.shardscope.client.topology.Keyspace;
@@ -19,11 +19,11 @@ import org.shardscope.client.topology.Shard;
 
 /** The forms that describe a new workflow. */
 final class WorkflowForms {
-    private final Workspace workspace;
+    private final AdminWorkspace workspace;
     private final Node anchor;
     private final Consumer<NewWorkflow> onEntered;
 
-    WorkflowForms(Workspace workspace, Node anchor, Consumer<NewWorkflow> onEntered) {
+    WorkflowForms(AdminWorkspace workspace, Node anchor, Consumer<NewWorkflow> onEntered) {
         this.workspace = workspace;
         this.anchor = anchor;
         this.onEntered = onEntered;
@@ -33,10 +33,10 @@ final class WorkflowForms {
         return switch (workflow) {
             case NewWorkflow.Reshard reshard ->
                 "The rows of %s are copied to %s, and kept current. Queries stay where they are until you switch the traffic."
-                        .formatted(Phrases.list(reshard.sources()), Phrases.list(reshard.targets()));
+                        .formatted(Words.list(reshard.sources()), Words.list(reshard.targets()));
             case NewWorkflow.MoveTables move ->
                 "These tables are copied from %s to %s, and kept current: %s. Queries stay where they are until you switch the traffic."
-                        .formatted(move.sourceKeyspace(), move.keyspace(), Phrases.list(move.tables()));
+                        .formatted(move.sourceKeyspace(), move.keyspace(), Words.list(move.tables()));
             case NewWorkflow.LookupVindex lookup ->
                 "The table %s.%s is created and filled from %s.%s. From now on each write to %3$s also writes to it. Queries use it once you complete the workflow."
                         .formatted(
@@ -65,14 +65,18 @@ final class WorkflowForms {
         TextField name = form.text("workflow-name", "Workflow name", "reshard");
         keyspace.valueProperty().subscribe(chosen -> suggest(workspace.keyspace(chosen), sources, targets));
         form.explain(() -> "Serving now: "
-                + Phrases.list(workspace.keyspace(keyspace.getValue()).servingShards().stream()
+                + Words.list(workspace.keyspace(keyspace.getValue()).servingShards().stream()
                         .map(Shard::name)
                         .toList())
-                + (workspace.local() ? ". Servers are started for the new shards." : "."));
+                + (workspace.capabilities().managesServers() ? ". Servers are started for the new shards." : "."));
         form.ask(() -> {
                     List<String> from = ReshardLayout.names(sources.getText());
                     List<String> to = ReshardLayout.names(targets.getText());
-                    ReshardLayout.check(workspace.keyspace(keyspace.getValue()), from, to, !workspace.local());
+                    ReshardLayout.check(
+                            workspace.keyspace(keyspace.getValue()),
+                            from,
+                            to,
+                            !workspace.capabilities().managesServers());
                     return new NewWorkflow.Reshard(keyspace.getValue(), Form.name(name), from, to);
                 })
                 .ifPresent(onEntered);
@@ -152,7 +156,7 @@ final class WorkflowForms {
 
     /** Reads the tables of whichever keyspace is chosen. */
     private void offerTables(ComboBox<String> keyspace, Consumer<List<TableDefinition>> offer) {
-        LatestTask reading = workspace.tasks().latest();
+        BackgroundTask reading = workspace.tasks().newTask();
         keyspace.valueProperty().subscribe(name -> {
             offer.accept(List.of());
             reading.run(

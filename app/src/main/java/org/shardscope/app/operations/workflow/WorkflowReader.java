@@ -6,7 +6,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.OptionalDouble;
 import java.util.OptionalLong;
-import org.shardscope.app.admin.Workspace;
+import org.shardscope.app.admin.AdminWorkspace;
 import org.shardscope.client.ClusterException;
 import org.shardscope.client.admin.workflow.Workflow;
 import org.shardscope.client.admin.workflow.Workflows;
@@ -15,19 +15,19 @@ import org.shardscope.client.topology.Topology;
 
 /** Reads a cluster's workflows, and keeps what it takes to tell their progress. Calls block. */
 final class WorkflowReader {
-    private final Workspace workspace;
+    private final AdminWorkspace workspace;
     private final Map<String, Copy> copies = new HashMap<>();
 
     private record Copy(OptionalLong total, CopyMeter meter) {}
 
     record Reading(List<WorkflowRow> rows, List<String> problems) {}
 
-    WorkflowReader(Workspace workspace) {
+    WorkflowReader(AdminWorkspace workspace) {
         this.workspace = workspace;
     }
 
     synchronized Reading read() throws ClusterException {
-        Topology topology = workspace.lastKnown();
+        Topology topology = workspace.topology().current();
         Workflows.Listing listing = workspace
                 .admin()
                 .workflows()

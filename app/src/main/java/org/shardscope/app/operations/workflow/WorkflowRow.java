@@ -3,11 +3,10 @@ package org.shardscope.app.operations.workflow;
 import java.time.Duration;
 import java.util.OptionalDouble;
 import java.util.OptionalLong;
-import org.shardscope.app.admin.Phrases;
-import org.shardscope.app.admin.Rows;
-import org.shardscope.app.admin.Status;
+import org.shardscope.app.ui.Status;
 import org.shardscope.app.ui.Tone;
 import org.shardscope.app.ui.Words;
+import org.shardscope.app.ui.table.Rows;
 import org.shardscope.client.admin.workflow.Flow;
 import org.shardscope.client.admin.workflow.Traffic;
 import org.shardscope.client.admin.workflow.Workflow;
@@ -21,11 +20,11 @@ import org.shardscope.client.admin.workflow.Workflow;
 record WorkflowRow(Workflow workflow, OptionalLong total, OptionalDouble speed) {
     String description() {
         Workflow.Side source = workflow.source();
-        String tables = Phrases.list(workflow.tables());
+        String tables = Words.list(workflow.tables());
         return switch (workflow.kind()) {
             case RESHARD ->
-                "Reshard " + Phrases.list(source.shards()) + " into "
-                        + Phrases.list(workflow.target().shards());
+                "Reshard " + Words.list(source.shards()) + " into "
+                        + Words.list(workflow.target().shards());
             case MOVE_TABLES -> "Move " + tables + " from " + source.keyspace();
             case LOOKUP_VINDEX -> "Backfill a vindex of " + source.keyspace();
             case OTHER -> "Copy " + tables + " from " + source.keyspace();
@@ -78,31 +77,28 @@ record WorkflowRow(Workflow workflow, OptionalLong total, OptionalDouble speed) 
 
     String rowsPerSecond() {
         if (!copyRuns()) {
-            return Phrases.NONE;
+            return Words.NONE;
         }
         return speed.isPresent() ? Words.number(speed.getAsDouble(), 0) : "Unknown";
     }
 
     String timeLeft() {
         if (!copyRuns()) {
-            return Phrases.NONE;
+            return Words.NONE;
         }
         return remaining().isPresent() && speed.orElse(0) > 0
-                ? Phrases.span(Duration.ofSeconds((long) Math.ceil(remaining().getAsLong() / speed.getAsDouble())))
+                ? Words.span(Duration.ofSeconds((long) Math.ceil(remaining().getAsLong() / speed.getAsDouble())))
                 : "Unknown";
     }
 
     String lag() {
-        return workflow.active()
-                .lag()
-                .map(Phrases::span)
-                .orElse(workflow.active().copying() ? Phrases.NONE : "Unknown");
+        return workflow.active().lag().map(Words::span).orElse(workflow.active().copying() ? Words.NONE : "Unknown");
     }
 
     String traffic() {
         Traffic traffic = workflow.traffic();
         if (!workflow.kind().switchesTraffic()) {
-            return Phrases.NONE;
+            return Words.NONE;
         }
         if (!traffic.known()) {
             return "Unknown";

@@ -15,16 +15,15 @@ import javafx.scene.layout.HBox;
 import javafx.scene.layout.VBox;
 import org.kordamp.ikonli.feather.Feather;
 import org.shardscope.app.admin.AdminPane;
-import org.shardscope.app.admin.Parts;
-import org.shardscope.app.admin.Phrases;
-import org.shardscope.app.admin.Polled;
-import org.shardscope.app.admin.Rows;
-import org.shardscope.app.admin.Workspace;
+import org.shardscope.app.admin.AdminWorkspace;
+import org.shardscope.app.ui.Layouts;
 import org.shardscope.app.ui.Panel;
+import org.shardscope.app.ui.Polled;
 import org.shardscope.app.ui.StateView;
 import org.shardscope.app.ui.Tone;
 import org.shardscope.app.ui.Widgets;
 import org.shardscope.app.ui.Words;
+import org.shardscope.app.ui.table.Rows;
 import org.shardscope.client.admin.workflow.Flow;
 import org.shardscope.client.admin.workflow.Workflow;
 
@@ -48,9 +47,9 @@ public final class WorkflowsPane implements AdminPane {
             .number("Copied", 110, feed -> feed.copying() ? Words.count(feed.rowsCopied(), "row") : "All")
             .wide("Message", 170, Flow.Feed::message);
     private final VDiffPanel vdiff;
-    private final VBox root = Parts.column();
+    private final VBox root = Layouts.column();
 
-    public WorkflowsPane(Workspace workspace) {
+    public WorkflowsPane(AdminWorkspace workspace) {
         workflows = new Polled<>(workspace.tasks());
         vdiff = new VDiffPanel(workspace);
         WorkflowActions actions = new WorkflowActions(workspace, root, () -> {
@@ -62,7 +61,7 @@ public final class WorkflowsPane implements AdminPane {
             list.select(created.keyspace() + "." + created.name());
             actions.create(created);
         });
-        Label problems = Parts.notice("workflow-problems", Tone.WARNING);
+        Label problems = Widgets.notice("workflow-problems", Tone.WARNING);
         workflows
                 .stateProperty()
                 .subscribe(state -> problems.setText(state.value()
@@ -75,43 +74,43 @@ public final class WorkflowsPane implements AdminPane {
                         Feather.GIT_BRANCH,
                         "No workflows were found",
                         "A workflow splits or merges shards, moves tables or fills a lookup vindex while writes go on."));
-        Label error = Parts.notice("stream-error", Tone.DANGER);
+        Label error = Widgets.notice("stream-error", Tone.DANGER);
         list.selectedProperty().subscribe(row -> {
             Optional<Flow> flow = row.map(chosen -> chosen.workflow().active());
             streams.show(flow.map(Flow::feeds).orElse(List.of()));
             error.setText(flow.stream()
                     .flatMap(active -> active.feeds().stream())
                     .filter(feed -> feed.state() == Flow.State.ERROR)
-                    .map(feed -> feed.target() + ": " + Phrases.oneLine(feed.message()))
+                    .map(feed -> feed.target() + ": " + Words.oneLine(feed.message()))
                     .findFirst()
                     .orElse(""));
             vdiff.follow(flow);
         });
-        Node create = Parts.menu(
+        Node create = Widgets.menu(
                 "new-workflow",
                 "New workflow",
-                Parts.item("new-reshard", "Reshard…", forms::reshard),
-                Parts.item("new-move", "Move tables…", forms::moveTables),
-                Parts.item("new-lookup", "Backfill a lookup vindex…", forms::lookupVindex));
+                Widgets.item("new-reshard", "Reshard…", forms::reshard),
+                Widgets.item("new-move", "Move tables…", forms::moveTables),
+                Widgets.item("new-lookup", "Backfill a lookup vindex…", forms::lookupVindex));
         create.disableProperty().bind(workspace.keyspaceProperty().isEmpty());
         HBox details = new HBox(
                 10,
-                Parts.even(new Panel(
+                Layouts.even(new Panel(
                         "Streams",
                         streams.view(),
                         new Spacer(),
                         button("stop-workflow", "Stop…", w -> w.active().canStop(), actions::stop),
                         button("start-workflow", "Start", w -> w.active().canStart(), actions::start))),
-                Parts.even(
+                Layouts.even(
                         vdiff.panel(button("run-vdiff", "Compare rows", WorkflowActions::caughtUp, actions::vdiff))));
         Widgets.showWhile(details, list.selectedProperty().map(Optional::isPresent));
         Panel top = new Panel("Workflows", list.view(), new Spacer(), steps(actions), create);
-        root.getChildren().addAll(problems, Parts.even(top), error, Parts.even(details));
+        root.getChildren().addAll(problems, Layouts.even(top), error, Layouts.even(details));
         workflows.readFrom(new WorkflowReader(workspace)::read);
     }
 
     private Node steps(WorkflowActions actions) {
-        HBox steps = Parts.row(
+        HBox steps = Layouts.row(
                 button("switch-traffic", "Switch traffic…", WorkflowActions::canSwitch, actions::switchTraffic),
                 button("reverse-traffic", "Reverse…", WorkflowActions::canReverse, actions::reverse),
                 button("complete-workflow", "Complete…", WorkflowActions::canComplete, actions::complete),

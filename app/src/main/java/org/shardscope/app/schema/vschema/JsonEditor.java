@@ -17,8 +17,8 @@ import org.fxmisc.flowless.VirtualizedScrollPane;
 import org.fxmisc.richtext.CodeArea;
 import org.fxmisc.richtext.model.StyleSpans;
 import org.fxmisc.richtext.model.StyleSpansBuilder;
+import org.shardscope.app.ui.BackgroundTask;
 import org.shardscope.app.ui.Keyboard;
-import org.shardscope.app.ui.LatestTask;
 import org.shardscope.app.ui.Tasks;
 import org.shardscope.app.ui.Widgets;
 
@@ -32,7 +32,7 @@ final class JsonEditor extends StackPane {
     private final IntegerProperty markedLine = new SimpleIntegerProperty();
 
     JsonEditor(StringProperty text, Tasks tasks) {
-        LatestTask highlighting = tasks.latest();
+        BackgroundTask highlighting = tasks.newTask();
         area.setId("vschema");
         area.setAccessibleText("VSchema editor");
         area.setParagraphGraphicFactory(this::lineNumber);

@@ -12,7 +12,7 @@ import java.util.TreeSet;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.shardscope.app.admin.DiffLine;
-import org.shardscope.app.admin.Phrases;
+import org.shardscope.app.ui.Words;
 import org.shardscope.engine.catalog.VSchemaText;
 import vschema.Vschema;
 
@@ -93,15 +93,15 @@ record VSchemaChanges(List<String> headings, List<DiffLine> lines, List<String> 
         });
         List<String> dangers = new ArrayList<>();
         if (!moved.isEmpty()) {
-            dangers.add("This changes where the rows of " + Phrases.list(moved)
+            dangers.add("This changes where the rows of " + Words.list(moved)
                     + " belong, but moves none: queries will miss the rows that are there now.");
         }
         if (!unfilled.isEmpty()) {
-            dangers.add("Queries on " + Phrases.list(unfilled)
+            dangers.add("Queries on " + Words.list(unfilled)
                     + " will miss every row that the new lookup vindex's table lacks. A backfill workflow fills it.");
         }
         if (!removed.isEmpty()) {
-            dangers.add("Queries on " + Phrases.list(removed) + " will fail.");
+            dangers.add("Queries on " + Words.list(removed) + " will fail.");
         }
         return dangers;
     }

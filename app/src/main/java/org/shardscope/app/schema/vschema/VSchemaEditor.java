@@ -14,23 +14,23 @@ import javafx.scene.layout.HBox;
 import javafx.scene.layout.Region;
 import javafx.scene.layout.VBox;
 import org.kordamp.ikonli.feather.Feather;
+import org.shardscope.app.admin.AdminWorkspace;
 import org.shardscope.app.admin.DiffView;
-import org.shardscope.app.admin.Parts;
-import org.shardscope.app.admin.Polled;
-import org.shardscope.app.admin.Rows;
-import org.shardscope.app.admin.Workspace;
+import org.shardscope.app.ui.Layouts;
 import org.shardscope.app.ui.Panel;
+import org.shardscope.app.ui.Polled;
 import org.shardscope.app.ui.StateView;
 import org.shardscope.app.ui.Tone;
 import org.shardscope.app.ui.Widgets;
+import org.shardscope.app.ui.table.Rows;
 
 /** One keyspace's VSchema: the text at the left, and at the right what applying it would change. */
 final class VSchemaEditor {
     private final VSchemaViewModel model;
     private final JsonEditor editor;
     private final DiffView diff = new DiffView("vschema-diff");
-    private final Label mistake = Parts.notice("vschema-mistake", Tone.DANGER);
-    private final Label dangers = Parts.notice("vschema-dangers", Tone.WARNING);
+    private final Label mistake = Widgets.notice("vschema-mistake", Tone.DANGER);
+    private final Label dangers = Widgets.notice("vschema-dangers", Tone.WARNING);
     private final Label effect = Widgets.wrapped("", Styles.TEXT_MUTED, "inset");
     private final Rows<PlanPreview.Change> plans = new Rows<PlanPreview.Change>("plan-changes", PlanPreview.Change::sql)
             .wide("Query", 260, PlanPreview.Change::sql)
@@ -39,7 +39,7 @@ final class VSchemaEditor {
             .wide("After", 160, PlanPreview.Change::after);
     private final Region root;
 
-    VSchemaEditor(Workspace workspace, String keyspace) {
+    VSchemaEditor(AdminWorkspace workspace, String keyspace) {
         model = new VSchemaViewModel(workspace, keyspace);
         editor = new JsonEditor(model.textProperty(), workspace.tasks());
         editor.disableProperty().bind(model.loadedProperty().not());
@@ -47,48 +47,48 @@ final class VSchemaEditor {
         mistake.setCursor(Cursor.HAND);
         effect.setId("plan-summary");
         Widgets.showWhile(effect, effect.textProperty().isNotEmpty());
-        Label failure = Parts.notice("vschema-failure", Tone.DANGER);
+        Label failure = Widgets.notice("vschema-failure", Tone.DANGER);
         failure.textProperty().bind(model.failure());
-        Label mergeNote = Parts.notice("merge-note", Tone.WARNING);
+        Label mergeNote = Widgets.notice("merge-note", Tone.WARNING);
         mergeNote.textProperty().bind(model.mergeNoteProperty());
-        VBox left = Parts.column(failure, conflict(), mergeNote, Parts.even(textPanel()), mistake);
-        VBox right = Parts.column(
-                Parts.even(new Panel("Changes", diff)),
+        VBox left = Layouts.column(failure, conflict(), mergeNote, Layouts.even(textPanel()), mistake);
+        VBox right = Layouts.column(
+                Layouts.even(new Panel("Changes", diff)),
                 dangers,
-                Parts.even(new Panel(
+                Layouts.even(new Panel(
                         "Recent queries",
-                        new VBox(effect, Parts.even(plans.view())),
+                        new VBox(effect, Layouts.even(plans.view())),
                         Widgets.muted("as Shardscope's planner routes them"))));
-        root = new HBox(10, Parts.even(left), Parts.even(right));
+        root = new HBox(10, Layouts.even(left), Layouts.even(right));
         right.setPrefWidth(240);
         model.draftProperty().subscribe(_ -> update());
         model.preview().stateProperty().subscribe(_ -> update());
     }
 
     private Panel textPanel() {
-        Button discard = Parts.button("discard-vschema", "Discard edits", model::discard);
+        Button discard = Widgets.smallButton("discard-vschema", "Discard edits", model::discard);
         discard.disableProperty()
                 .bind(Bindings.createBooleanBinding(
                         () -> !model.edited(), model.textProperty(), model.draftProperty()));
-        Button apply = Parts.mainButton("apply-vschema", "Apply…", model::apply);
+        Button apply = Widgets.mainButton("apply-vschema", "Apply…", model::apply);
         apply.disableProperty()
                 .bind(Bindings.createBooleanBinding(
                         () -> model.overtakenProperty().get()
                                 || model.draftProperty().get().changes().isEmpty(),
                         model.draftProperty(),
                         model.overtakenProperty()));
-        return new Panel("VSchema", Parts.even(editor), new Spacer(), discard, apply);
+        return new Panel("VSchema", Layouts.even(editor), new Spacer(), discard, apply);
     }
 
     private Node conflict() {
-        Label text = Parts.notice("vschema-conflict", Tone.WARNING);
+        Label text = Widgets.notice("vschema-conflict", Tone.WARNING);
         text.textProperty()
                 .bind(model.overtakenProperty()
                         .map(overtaken -> overtaken ? "Someone changed this VSchema after you began to edit it." : ""));
-        Button merge = Parts.button("merge-vschema", "Merge their change", model::merge);
+        Button merge = Widgets.smallButton("merge-vschema", "Merge their change", model::merge);
         merge.disableProperty()
                 .bind(model.draftProperty().map(draft -> draft.vschema().isEmpty()));
-        HBox row = Parts.row(Parts.growing(text), merge);
+        HBox row = Layouts.row(Layouts.growing(text), merge);
         Widgets.showWhile(row, model.overtakenProperty());
         return row;
     }

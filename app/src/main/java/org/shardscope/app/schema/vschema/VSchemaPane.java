@@ -6,15 +6,15 @@ import java.util.TreeMap;
 import javafx.scene.Node;
 import javafx.scene.layout.StackPane;
 import org.shardscope.app.admin.AdminPane;
-import org.shardscope.app.admin.Workspace;
+import org.shardscope.app.admin.AdminWorkspace;
 
 /** The VSchema tab. Each keyspace has its own editor, so choosing another loses no edit. */
 public final class VSchemaPane implements AdminPane {
-    private final Workspace workspace;
+    private final AdminWorkspace workspace;
     private final Map<String, VSchemaEditor> editors = new TreeMap<>();
     private final StackPane root = new StackPane();
 
-    public VSchemaPane(Workspace workspace) {
+    public VSchemaPane(AdminWorkspace workspace) {
         this.workspace = workspace;
         workspace
                 .keyspaceProperty()

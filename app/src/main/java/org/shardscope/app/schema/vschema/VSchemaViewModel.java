@@ -18,11 +18,10 @@ import javafx.beans.property.StringProperty;
 import javafx.beans.value.ObservableValue;
 import org.jspecify.annotations.Nullable;
 import org.shardscope.app.actions.Action;
+import org.shardscope.app.admin.AdminWorkspace;
 import org.shardscope.app.admin.DiffLine;
-import org.shardscope.app.admin.Phrases;
-import org.shardscope.app.admin.Polled;
-import org.shardscope.app.admin.Workspace;
-import org.shardscope.app.ui.LatestTask;
+import org.shardscope.app.ui.BackgroundTask;
+import org.shardscope.app.ui.Polled;
 import org.shardscope.app.ui.Question;
 import org.shardscope.app.ui.Words;
 import org.shardscope.client.ClusterException;
@@ -40,10 +39,10 @@ final class VSchemaViewModel {
 
     private record Baseline(PlanPreview preview, Vschema.Keyspace vschema, long readAt) {}
 
-    private final Workspace workspace;
+    private final AdminWorkspace workspace;
     private final String keyspace;
     private final Polled<Original> live;
-    private final LatestTask checking;
+    private final BackgroundTask checking;
     private final Polled<PlanPreview.Result> preview;
     private final StringProperty text = new SimpleStringProperty("");
     private final ReadOnlyObjectWrapper<Draft> draft = new ReadOnlyObjectWrapper<>(Draft.NONE);
@@ -54,10 +53,10 @@ final class VSchemaViewModel {
     private @Nullable Baseline baseline;
     private int edits;
 
-    VSchemaViewModel(Workspace workspace, String keyspace) {
+    VSchemaViewModel(AdminWorkspace workspace, String keyspace) {
         this.workspace = workspace;
         this.keyspace = keyspace;
-        checking = workspace.tasks().latest();
+        checking = workspace.tasks().newTask();
         preview = new Polled<>(workspace.tasks());
         live = new Polled<>(workspace.tasks());
         live.stateProperty().subscribe(state -> state.value().ifPresent(this::adopt));
@@ -143,7 +142,7 @@ final class VSchemaViewModel {
         String entered = text.get();
         Vschema.Keyspace from = original.vschema();
         checking.run(
-                () -> Draft.of(entered, from, workspace.local()),
+                () -> Draft.of(entered, from, workspace.capabilities().plansBeyondVitess()),
                 checked -> {
                     draft.set(checked);
                     if (checked.changes().isEmpty()) {
@@ -162,7 +161,10 @@ final class VSchemaViewModel {
                 || !baseline.vschema().equals(from)
                 || System.nanoTime() - baseline.readAt() > QUERIES_KEPT.toNanos()) {
             baseline = new Baseline(
-                    PlanPreview.read(workspace.admin().client(), workspace.local()), from, System.nanoTime());
+                    PlanPreview.read(
+                            workspace.admin().client(), workspace.capabilities().plansBeyondVitess()),
+                    from,
+                    System.nanoTime());
         }
         return baseline.preview().under(keyspace, edited);
     }
@@ -192,7 +194,7 @@ final class VSchemaViewModel {
                         startFrom(merged.theirs(), merged.text());
                         live.refresh();
                         if (!merged.contested().isEmpty()) {
-                            mergeNote.set("You both changed " + Phrases.list(merged.contested())
+                            mergeNote.set("You both changed " + Words.list(merged.contested())
                                     + ". Applying replaces their version with yours, as the changes show.");
                         }
                     }
@@ -206,7 +208,8 @@ final class VSchemaViewModel {
         workspace
                 .tasks()
                 .run(
-                        () -> action(Draft.of(entered, from, workspace.local()), from),
+                        () -> action(
+                                Draft.of(entered, from, workspace.capabilities().plansBeyondVitess()), from),
                         action -> workspace.actions().perform(action, outcome -> {
                             if (outcome.done()) {
                                 // What was typed meanwhile counts as an edit; else the next read replaces the text.
@@ -229,7 +232,7 @@ final class VSchemaViewModel {
             lines.add("Its effect on recent queries could not be worked out.");
         }
         lines.add("Every gateway routes by it at once: "
-                + Phrases.list(checked.changes().headings()) + ".");
+                + Words.list(checked.changes().headings()) + ".");
         String patch = checked.changes().lines().stream().map(DiffLine::marked).collect(Collectors.joining("\n"));
         return new Action(
                 "Apply the VSchema of " + keyspace,

@@ -13,8 +13,7 @@ import javafx.scene.layout.HBox;
 import javafx.scene.layout.VBox;
 import javafx.stage.Popup;
 import org.fxmisc.richtext.CodeArea;
-import org.shardscope.app.connections.ConnectionKind;
-import org.shardscope.app.ui.LatestTask;
+import org.shardscope.app.ui.BackgroundTask;
 import org.shardscope.app.ui.Look;
 import org.shardscope.app.ui.Widgets;
 import org.shardscope.app.workbench.editor.Completer.Suggestion;
@@ -32,7 +31,7 @@ final class CompletionPopup {
     private final CodeArea area;
     private final QueryTab tab;
     private final Workspace workspace;
-    private final LatestTask lookup;
+    private final BackgroundTask lookup;
     private final Popup popup = new Popup();
     private final VBox lines = new VBox();
     private Suggestions suggestions = new Suggestions("", List.of());
@@ -45,7 +44,7 @@ final class CompletionPopup {
         this.area = area;
         this.tab = tab;
         this.workspace = workspace;
-        lookup = workspace.context().tasks().latest();
+        lookup = workspace.context().tasks().newTask();
         lines.setId("completions");
         lines.getStylesheets().add(Look.resource(CompletionPopup.class, "completion.css"));
         popup.getContent().add(lines);
@@ -77,7 +76,7 @@ final class CompletionPopup {
         String text = tab.textProperty().get();
         int caret = area.getCaretPosition();
         Dialect dialect = tab.dialect();
-        boolean sharded = workspace.context().connection().kind() != ConnectionKind.PLAIN;
+        boolean sharded = workspace.context().connection().capabilities().sharded();
         Completer completer = new Completer(
                 workspace.schema(),
                 TargetParts.parse(tab.target().getValue(), sharded).keyspace());

@@ -20,7 +20,7 @@ import javafx.scene.layout.HBox;
 import javafx.scene.layout.Priority;
 import javafx.scene.layout.VBox;
 import org.kordamp.ikonli.feather.Feather;
-import org.shardscope.app.ui.LatestTask;
+import org.shardscope.app.ui.BackgroundTask;
 import org.shardscope.app.ui.Tasks;
 import org.shardscope.app.ui.Widgets;
 import org.shardscope.app.ui.Words;
@@ -41,7 +41,7 @@ final class ValueViewer extends VBox {
     private record Shown(Optional<byte[]> value, ValueForm form, String text, String note) {}
 
     private final RowStore rows;
-    private final LatestTask loading;
+    private final BackgroundTask loading;
     private final TextArea text = new TextArea();
     private final Label note = Widgets.muted("");
     private final Map<ValueForm, ToggleButton> forms = new EnumMap<>(ValueForm.class);
@@ -50,7 +50,7 @@ final class ValueViewer extends VBox {
 
     ValueViewer(RowStore rows, Tasks tasks, Exporter exporter) {
         this.rows = rows;
-        loading = tasks.latest();
+        loading = tasks.newTask();
         HBox header = new HBox();
         ToggleGroup group = new ToggleGroup();
         for (ValueForm form : ValueForm.values()) {

@@ -9,7 +9,7 @@ import javafx.beans.property.StringProperty;
 import javafx.collections.FXCollections;
 import javafx.collections.ObservableList;
 import org.shardscope.app.connections.ScreenContext;
-import org.shardscope.app.ui.LatestTask;
+import org.shardscope.app.ui.BackgroundTask;
 import org.shardscope.app.ui.Question;
 import org.shardscope.app.ui.Words;
 import org.shardscope.app.workbench.store.History;
@@ -18,7 +18,7 @@ import org.shardscope.app.workbench.store.History;
 public final class HistoryViewModel {
     private final History history;
     private final ScreenContext context;
-    private final LatestTask searching;
+    private final BackgroundTask searching;
     private final StringProperty query = new SimpleStringProperty("");
     private final ObservableList<History.Entry> entries = FXCollections.observableArrayList();
     private final ReadOnlyStringWrapper whyEmpty = new ReadOnlyStringWrapper("");
@@ -27,7 +27,7 @@ public final class HistoryViewModel {
     public HistoryViewModel(History history, ScreenContext context) {
         this.history = history;
         this.context = context;
-        searching = context.tasks().latest();
+        searching = context.tasks().newTask();
         query.subscribe((_, _) -> search());
     }
 

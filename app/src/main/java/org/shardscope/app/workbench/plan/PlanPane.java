@@ -66,7 +66,7 @@ public final class PlanPane {
         this.connection = connection;
         model = new PlanViewModel(editor, connection, tasks);
         advice = new AdviceList(model.adviceProperty());
-        compare = new ComparePane(editor, connection.kind());
+        compare = new ComparePane(editor, connection.capabilities().planners());
         locate = new LocatePane(connection.client(), editor.opener(), tasks);
 
         HBox bar = new HBox();

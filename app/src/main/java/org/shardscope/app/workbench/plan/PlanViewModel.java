@@ -6,9 +6,8 @@ import javafx.beans.property.ReadOnlyObjectProperty;
 import javafx.beans.property.ReadOnlyObjectWrapper;
 import org.shardscope.app.catalog.ClusterCatalog;
 import org.shardscope.app.connections.ClusterConnection;
-import org.shardscope.app.connections.ConnectionKind;
 import org.shardscope.app.connections.Part;
-import org.shardscope.app.ui.LatestTask;
+import org.shardscope.app.ui.BackgroundTask;
 import org.shardscope.app.ui.Tasks;
 import org.shardscope.app.ui.Words;
 import org.shardscope.app.workbench.api.EditorContext;
@@ -54,7 +53,7 @@ final class PlanViewModel {
     private final ReadOnlyObjectWrapper<List<Advice>> advice = new ReadOnlyObjectWrapper<>(List.of());
     private final EditorContext editor;
     private final ClusterConnection connection;
-    private final LatestTask reviewing;
+    private final BackgroundTask reviewing;
     private Topology topology;
     private Optional<Subject> subject = Optional.empty();
     private long newest;
@@ -62,12 +61,12 @@ final class PlanViewModel {
     PlanViewModel(EditorContext editor, ClusterConnection connection, Tasks tasks) {
         this.editor = editor;
         this.connection = connection;
-        reviewing = tasks.latest();
-        topology = connection.topology();
+        reviewing = tasks.newTask();
+        topology = connection.topology().current();
     }
 
     boolean sharded() {
-        return connection.kind() != ConnectionKind.PLAIN;
+        return connection.capabilities().sharded();
     }
 
     /** The last statement asked about, even if it got no plan. */
@@ -145,7 +144,7 @@ final class PlanViewModel {
             return new NeedsConsent(chosen, "calls a function that writes");
         }
         String reason = Words.reason(failure);
-        boolean unsupported = connection.kind() == ConnectionKind.VITESS && reason.contains("VT12001");
+        boolean unsupported = connection.capabilities().hasVitessLimits() && reason.contains("VT12001");
         return new Failed(unsupported ? "Vitess refuses this statement" : "No plan", reason);
     }
 
@@ -181,7 +180,7 @@ final class PlanViewModel {
         PlanContext context =
                 PlanContext.offline(cluster.catalog(), Target.parse(target).keyspace());
         return new Reviewed(
-                Review.of(plan.root(), chosen.statement().orElseThrow(), context, connection.kind()),
+                Review.of(plan.root(), chosen.statement().orElseThrow(), context, connection.capabilities()),
                 cluster.topology());
     }
 

@@ -18,7 +18,6 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.shardscope.app.connections.ClusterConnection;
-import org.shardscope.app.connections.ConnectionKind;
 import org.shardscope.app.ui.Words;
 import org.shardscope.app.workbench.guard.Guard;
 import org.shardscope.app.workbench.rows.Format;
@@ -51,7 +50,7 @@ public final class SchemaCatalog implements SchemaSource, Format.GeneratedColumn
 
     public SchemaCatalog(ClusterConnection connection) {
         session = new GuardedSession(connection, new Guard(connection, _ -> false), "");
-        sharded = connection.kind() != ConnectionKind.PLAIN;
+        sharded = connection.capabilities().sharded();
     }
 
     public static boolean isSystem(String keyspace) {

@@ -12,7 +12,7 @@ import org.kordamp.ikonli.Ikon;
 import org.kordamp.ikonli.feather.Feather;
 import org.shardscope.app.connections.ClusterConnection;
 import org.shardscope.app.connections.ScreenContext;
-import org.shardscope.app.ui.LatestTask;
+import org.shardscope.app.ui.BackgroundTask;
 import org.shardscope.app.ui.Tasks;
 import org.shardscope.app.ui.Words;
 import org.shardscope.app.workbench.schema.SchemaNode.Role;
@@ -23,7 +23,7 @@ final class SchemaTree {
     private final SchemaCatalog catalog;
     private final ClusterConnection connection;
     private final Tasks tasks;
-    private final LatestTask building;
+    private final BackgroundTask building;
     private final TreeItem<SchemaNode> root = new TreeItem<>();
     private final Set<List<String>> expanded = new HashSet<>();
     private volatile String filter = "";
@@ -32,8 +32,8 @@ final class SchemaTree {
         this.catalog = catalog;
         connection = context.connection();
         tasks = context.tasks();
-        building = tasks.latest();
-        connection.topology().mainKeyspace().ifPresent(main -> expanded.add(List.of(main.name(), "")));
+        building = tasks.newTask();
+        connection.topology().current().mainKeyspace().ifPresent(main -> expanded.add(List.of(main.name(), "")));
         root.getChildren().add(new TreeItem<>(SchemaNode.note(Feather.LOADER, "Reading…", "")));
     }
 
@@ -71,6 +71,7 @@ final class SchemaTree {
     private SchemaNode keyspace(String name) {
         String shards = connection
                 .topology()
+                .current()
                 .keyspace(name)
                 .map(known -> Words.count(known.servingShards().size(), "shard"))
                 .orElse("");

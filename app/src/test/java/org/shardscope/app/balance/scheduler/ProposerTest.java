@@ -68,7 +68,7 @@ class ProposerTest {
     void measuresAndProposesOnRealVitess(@TempDir Path folder) throws Exception {
         ClusterConnection vitess = Connections.realVitess(folder);
         try (var client = vitess.client()) {
-            Keyspace keyspace = vitess.topology().mainKeyspace().orElseThrow();
+            Keyspace keyspace = vitess.topology().current().mainKeyspace().orElseThrow();
             Watcher watcher = new Watcher(vitess);
             WaitForAsyncUtils.waitFor(
                     60,

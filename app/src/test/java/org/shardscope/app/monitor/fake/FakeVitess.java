@@ -24,7 +24,6 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.RejectedExecutionException;
 import org.shardscope.app.connections.ClusterConnection;
-import org.shardscope.app.connections.ConnectionKind;
 import org.shardscope.app.connections.Identity;
 import org.shardscope.app.connections.Part;
 import org.shardscope.client.ClusterAddress;
@@ -77,7 +76,7 @@ public final class FakeVitess implements AutoCloseable {
         ClusterClient client = new ClusterClient(ClusterAddress.vitess(endpoint).withVtctld(endpoint));
         Map<Part, String> missing = Map.of(Part.SQL, "There is no vtgate.", Part.GATEWAY_HTTP, "There is no vtgate.");
         return new ClusterConnection(
-                new Identity("simulated", "Simulated", ConnectionKind.VITESS, false, dataFolder),
+                new Identity("simulated", "Simulated", false, dataFolder),
                 client,
                 new ClusterConnection.Survey(client.topology(), missing),
                 Optional.empty());

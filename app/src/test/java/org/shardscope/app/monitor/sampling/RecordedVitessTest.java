@@ -105,7 +105,7 @@ class RecordedVitessTest implements FakeVitess.Answers {
                 if (line.path("scene").asText().equals(scene)) {
                     round = line;
                     Map<String, Poll> polls = new HashMap<>();
-                    for (Tablet tablet : connection.topology().tablets()) {
+                    for (Tablet tablet : connection.topology().current().tablets()) {
                         Poll poll = Poll.of(tablet, connection.client().tablets(), throttlers);
                         assertThat(poll.problem()).isEmpty();
                         polls.put(tablet.alias(), poll);
@@ -114,7 +114,7 @@ class RecordedVitessTest implements FakeVitess.Answers {
                     last = builder.next(
                             new Interval(time - 2000, time),
                             Duration.ofSeconds(2),
-                            new SampleBuilder.Polled(connection.topology(), polls, Optional.empty()));
+                            new SampleBuilder.Polled(connection.topology().current(), polls, Optional.empty()));
                     events.addAll(last.events());
                 }
             }

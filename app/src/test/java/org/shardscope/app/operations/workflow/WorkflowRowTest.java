@@ -7,7 +7,7 @@ import java.util.Optional;
 import java.util.OptionalDouble;
 import java.util.OptionalLong;
 import org.junit.jupiter.api.Test;
-import org.shardscope.app.admin.Rows;
+import org.shardscope.app.ui.table.Rows;
 import org.shardscope.client.admin.workflow.Flow;
 import org.shardscope.client.admin.workflow.Traffic;
 import org.shardscope.client.admin.workflow.Workflow;

@@ -20,6 +20,7 @@ import org.shardscope.app.collation.audit.view.AuditViewModel.Reading;
 import org.shardscope.app.collation.audit.view.AuditViewModel.State;
 import org.shardscope.app.collation.controls.Controls;
 import org.shardscope.app.collation.server.Sessions;
+import org.shardscope.app.ui.Layouts;
 import org.shardscope.app.ui.Screen;
 import org.shardscope.app.ui.StateView;
 import org.shardscope.app.ui.Tasks;
@@ -51,7 +52,7 @@ public final class AuditTab implements Screen {
         root.getStyleClass().add("explorer-tab");
         root.getChildren()
                 .addAll(
-                        Controls.card(Controls.row(
+                        Controls.card(Layouts.row(
                                 Controls.labelled("Keyspace", keyspace), summary, new Spacer(), copy, again)),
                         new VBox());
         model.stateProperty().subscribe(this::show);
@@ -89,7 +90,7 @@ public final class AuditTab implements Screen {
         }
         ScrollPane scroll = new ScrollPane(cards);
         scroll.setFitToWidth(true);
-        return Controls.growing(scroll);
+        return Layouts.growing(scroll);
     }
 
     private static Node card(Finding finding) {
@@ -107,14 +108,14 @@ public final class AuditTab implements Screen {
             columns.getChildren().add(more(finding.columns().size() - MOST_COLUMNS_SHOWN));
         }
         VBox card = Controls.card(
-                Controls.row(
+                Layouts.row(
                         Widgets.label(finding.subject(), "headline"),
                         Widgets.badge(finding.kind().label(), tone)),
                 columns,
-                Controls.paragraph(finding.problem()));
+                Widgets.wrapped(finding.problem()));
         finding.example()
                 .ifPresent(example ->
-                        card.getChildren().add(Controls.paragraph("For example, " + example, Styles.TEXT_MUTED)));
+                        card.getChildren().add(Widgets.wrapped("For example, " + example, Styles.TEXT_MUTED)));
         return card;
     }
 

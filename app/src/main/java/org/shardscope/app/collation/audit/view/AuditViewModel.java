@@ -6,7 +6,7 @@ import javafx.beans.property.SimpleStringProperty;
 import javafx.beans.property.StringProperty;
 import org.shardscope.app.collation.audit.Audit;
 import org.shardscope.app.collation.server.Sessions;
-import org.shardscope.app.ui.LatestTask;
+import org.shardscope.app.ui.BackgroundTask;
 import org.shardscope.app.ui.Tasks;
 import org.shardscope.app.ui.Words;
 
@@ -23,11 +23,11 @@ final class AuditViewModel {
     private final ReadOnlyObjectWrapper<State> state = new ReadOnlyObjectWrapper<>(new Reading());
     private final Sessions sessions;
     private final StringProperty database;
-    private final LatestTask task;
+    private final BackgroundTask task;
 
     AuditViewModel(Sessions sessions, String firstDatabase, Tasks tasks) {
         this.sessions = sessions;
-        task = tasks.latest();
+        task = tasks.newTask();
         database = new SimpleStringProperty(firstDatabase);
         database.addListener((_, _, _) -> refresh());
     }

@@ -25,6 +25,7 @@ import org.shardscope.app.collation.migration.Findings.Reach;
 import org.shardscope.app.collation.migration.Findings.Row;
 import org.shardscope.app.collation.migration.Report;
 import org.shardscope.app.collation.migration.Value;
+import org.shardscope.app.ui.Layouts;
 import org.shardscope.app.ui.Panel;
 import org.shardscope.app.ui.StateView;
 import org.shardscope.app.ui.Tone;
@@ -53,10 +54,10 @@ final class FindingsView extends VBox {
         }
         getChildren().add(summary(findings));
         if (!findings.collisions().isEmpty()) {
-            getChildren().add(Controls.growing(collisions(findings)));
+            getChildren().add(Layouts.growing(collisions(findings)));
         }
         if (!findings.losses().isEmpty()) {
-            getChildren().add(Controls.growing(losses(findings.losses())));
+            getChildren().add(Layouts.growing(losses(findings.losses())));
         }
         if (!findings.obstacles().isEmpty() || !findings.unchecked().isEmpty()) {
             getChildren().add(remarks(findings));
@@ -66,11 +67,11 @@ final class FindingsView extends VBox {
     private static VBox summary(Findings findings) {
         Label sign = Widgets.badge("!", findings.hasProblems() ? Tone.DANGER : Tone.WARNING);
 
-        Label headline = Controls.paragraph(findings.headline(), "headline");
+        Label headline = Widgets.wrapped(findings.headline(), "headline");
         headline.setId("migration-headline");
         return Controls.card(Controls.answer(
                 sign,
-                List.of(headline, Controls.paragraph(findings.detail(), Styles.TEXT_MUTED)),
+                List.of(headline, Widgets.wrapped(findings.detail(), Styles.TEXT_MUTED)),
                 Widgets.button("Copy report", Feather.COPY, () -> Widgets.copyToClipboard(Report.of(findings)))));
     }
 
@@ -102,10 +103,10 @@ final class FindingsView extends VBox {
         sentences.getStyleClass().add("remarks");
         findings.obstacles()
                 .forEach(text ->
-                        sentences.getChildren().add(Controls.row(Widgets.dot(Tone.DANGER), Controls.paragraph(text))));
+                        sentences.getChildren().add(Layouts.row(Widgets.dot(Tone.DANGER), Widgets.wrapped(text))));
         findings.unchecked()
                 .forEach(text ->
-                        sentences.getChildren().add(Controls.row(Widgets.dot(Tone.WARNING), Controls.paragraph(text))));
+                        sentences.getChildren().add(Layouts.row(Widgets.dot(Tone.WARNING), Widgets.wrapped(text))));
         ScrollPane scroll = new ScrollPane(sentences);
         scroll.setFitToWidth(true);
         return new Panel("In the schema", scroll);

@@ -25,6 +25,7 @@ import org.shardscope.app.collation.migration.view.MigrationViewModel.Phase;
 import org.shardscope.app.collation.migration.view.MigrationViewModel.Running;
 import org.shardscope.app.collation.migration.view.MigrationViewModel.State;
 import org.shardscope.app.collation.server.Sessions;
+import org.shardscope.app.ui.Layouts;
 import org.shardscope.app.ui.Screen;
 import org.shardscope.app.ui.StateView;
 import org.shardscope.app.ui.Tasks;
@@ -64,7 +65,7 @@ public final class MigrationTab implements Screen {
         start.disableProperty().bind(running);
         Button cancel = Widgets.button("Cancel", Feather.SQUARE, model::cancel);
         cancel.disableProperty().bind(running.map(isRunning -> !isRunning));
-        return Controls.row(
+        return Layouts.row(
                 Controls.labelled("Keyspace", keyspace),
                 Controls.labelled("Table", table),
                 Controls.labelled("Convert to", new CollationPicker("target-collation", model.targetProperty())),
@@ -90,7 +91,7 @@ public final class MigrationTab implements Screen {
                         activity.setText(now.toString());
                         yield progress;
                     }
-                    case Done(Findings findings) -> Controls.growing(new FindingsView(findings));
+                    case Done(Findings findings) -> Layouts.growing(new FindingsView(findings));
                     case Failed(String reason) -> Controls.filling(StateView.error("The check did not finish", reason));
                 };
         if (!root.getChildren().contains(content)) {

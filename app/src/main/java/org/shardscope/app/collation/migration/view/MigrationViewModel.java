@@ -19,7 +19,7 @@ import org.shardscope.app.collation.server.Schema;
 import org.shardscope.app.collation.server.Sessions;
 import org.shardscope.app.collation.server.Table;
 import org.shardscope.app.collation.text.CollationNames;
-import org.shardscope.app.ui.LatestTask;
+import org.shardscope.app.ui.BackgroundTask;
 import org.shardscope.app.ui.Tasks;
 import org.shardscope.app.ui.Words;
 import org.shardscope.client.sql.SqlSession;
@@ -46,8 +46,8 @@ final class MigrationViewModel {
 
     private final Sessions sessions;
     private final Tasks tasks;
-    private final LatestTask reading;
-    private final LatestTask checking;
+    private final BackgroundTask reading;
+    private final BackgroundTask checking;
     private final StringProperty database;
     private final StringProperty table = new SimpleStringProperty(ALL_TABLES);
     private final ObservableList<String> tables = FXCollections.observableArrayList(ALL_TABLES);
@@ -59,8 +59,8 @@ final class MigrationViewModel {
     MigrationViewModel(Sessions sessions, String firstDatabase, Tasks tasks) {
         this.sessions = sessions;
         this.tasks = tasks;
-        reading = tasks.latest();
-        checking = tasks.latest();
+        reading = tasks.newTask();
+        checking = tasks.newTask();
         database = new SimpleStringProperty(firstDatabase);
         database.addListener((_, _, _) -> {
             stop(Phase.READY);

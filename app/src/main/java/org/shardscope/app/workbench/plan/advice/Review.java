@@ -4,8 +4,8 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
-import org.shardscope.app.connections.ConnectionKind;
 import org.shardscope.app.ui.Tone;
+import org.shardscope.client.Capabilities;
 import org.shardscope.client.plan.PlanNode;
 import org.shardscope.engine.plan.PlanContext;
 import org.shardscope.engine.sql.Statement;
@@ -17,11 +17,11 @@ import org.shardscope.engine.sql.Statement;
  * @param advice the gravest first
  */
 public record Review(PlanNode plan, List<Advice> advice) {
-    public static Review of(PlanNode plan, Statement statement, PlanContext context, ConnectionKind kind) {
+    public static Review of(PlanNode plan, Statement statement, PlanContext context, Capabilities capabilities) {
         Optional<StatementShape> shape = StatementShape.of(statement, context);
         return of(
                 shape.map(known -> RouteShards.named(plan, known)).orElse(plan),
-                shape.map(known -> new WhatIf(known, kind == ConnectionKind.VITESS)));
+                shape.map(known -> new WhatIf(known, capabilities.hasVitessLimits())));
     }
 
     /** From the plan alone, which tells what scatters but not why. */

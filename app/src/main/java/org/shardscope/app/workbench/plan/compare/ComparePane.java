@@ -19,7 +19,6 @@ import javafx.scene.layout.GridPane;
 import javafx.scene.layout.HBox;
 import javafx.scene.layout.VBox;
 import org.kordamp.ikonli.feather.Feather;
-import org.shardscope.app.connections.ConnectionKind;
 import org.shardscope.app.ui.StateView;
 import org.shardscope.app.ui.Tone;
 import org.shardscope.app.ui.Widgets;
@@ -37,11 +36,7 @@ public final class ComparePane extends BorderPane {
     private final CompareViewModel model;
     private final Label summary = Widgets.muted("");
 
-    public ComparePane(EditorContext editor, ConnectionKind kind) {
-        // Vitess takes an unknown name, and since version 18 also v3, to mean its default planner.
-        List<String> planners = kind == ConnectionKind.LOCAL
-                ? List.of("gen4", "v3", "left2right")
-                : List.of("gen4", "left2right", "greedy");
+    public ComparePane(EditorContext editor, List<String> planners) {
         model = new CompareViewModel(editor, planners);
         Button run = Widgets.button("Run both and compare rows", Feather.PLAY, model::runBoth);
         run.setId("run-both");

@@ -14,7 +14,7 @@ import javafx.collections.FXCollections;
 import javafx.collections.ObservableList;
 import org.jspecify.annotations.Nullable;
 import org.shardscope.app.catalog.ClusterCatalog;
-import org.shardscope.app.ui.LatestTask;
+import org.shardscope.app.ui.BackgroundTask;
 import org.shardscope.app.ui.Tasks;
 import org.shardscope.app.ui.Words;
 import org.shardscope.client.ClusterClient;
@@ -52,13 +52,13 @@ final class LocateViewModel {
     private final ReadOnlyObjectWrapper<State> state = new ReadOnlyObjectWrapper<>(Phase.LOADING);
     private final ReadOnlyStringWrapper leftOut = new ReadOnlyStringWrapper("");
     private final ClusterClient client;
-    private final LatestTask loading;
-    private final LatestTask search;
+    private final BackgroundTask loading;
+    private final BackgroundTask search;
 
     LocateViewModel(ClusterClient client, Tasks tasks) {
         this.client = client;
-        loading = tasks.latest();
-        search = tasks.latest();
+        loading = tasks.newTask();
+        search = tasks.newTask();
         key.subscribe((_, _) -> {
             search.cancel();
             state.set(Phase.READY);

@@ -11,9 +11,9 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.shardscope.app.catalog.ClusterCatalog;
 import org.shardscope.app.connections.ClusterConnection;
-import org.shardscope.app.connections.ConnectionKind;
 import org.shardscope.app.testing.SampleCluster;
 import org.shardscope.app.ui.Tone;
+import org.shardscope.client.Capabilities;
 import org.shardscope.client.ClusterException;
 import org.shardscope.client.plan.PlanNode;
 import org.shardscope.client.plan.Plans;
@@ -38,7 +38,7 @@ class ReviewTest {
     }
 
     private static List<Advice> advice(String sql) throws ClusterException {
-        return Review.of(Plans.plan(session, sql).root(), Parser.parse(sql), context, ConnectionKind.LOCAL)
+        return Review.of(Plans.plan(session, sql).root(), Parser.parse(sql), context, Capabilities.ENGINE)
                 .advice();
     }
 
@@ -119,7 +119,7 @@ class ReviewTest {
                 {"OperatorType": "Route", "Variant": "IN", "Keyspace": {"Name": "shop", "Sharded": true},
                  "Query": "select `name` from customer where id in ::__vals", "Values": ["::vtg1"], "Vindex": "hash"}""");
         Review review = Review.of(
-                route, Parser.parse("SELECT name FROM customer WHERE " + condition), context, ConnectionKind.VITESS);
+                route, Parser.parse("SELECT name FROM customer WHERE " + condition), context, Capabilities.VITESS);
         assertThat(review.plan()
                         .target()
                         .orElseThrow()

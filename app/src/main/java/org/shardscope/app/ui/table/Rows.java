@@ -1,8 +1,7 @@
-package org.shardscope.app.admin;
+package org.shardscope.app.ui.table;
 
 import atlantafx.base.theme.Styles;
 import java.util.List;
-import java.util.Locale;
 import java.util.Optional;
 import java.util.OptionalDouble;
 import java.util.function.BiConsumer;
@@ -19,11 +18,12 @@ import javafx.scene.control.ProgressBar;
 import javafx.scene.control.TableCell;
 import javafx.scene.control.TableColumn;
 import javafx.scene.control.TableView;
-import javafx.scene.control.Tooltip;
 import javafx.scene.layout.Region;
-import org.jspecify.annotations.Nullable;
+import org.shardscope.app.ui.Polled;
 import org.shardscope.app.ui.StateView;
+import org.shardscope.app.ui.Status;
 import org.shardscope.app.ui.Widgets;
+import org.shardscope.app.ui.Words;
 
 /** A table whose rows are replaced at each poll, while the selection stays with the same thing. */
 public final class Rows<T> {
@@ -76,7 +76,7 @@ public final class Rows<T> {
     }
 
     public Rows<T> count(String title, double width, ToLongFunction<T> count) {
-        return number(title, width, row -> String.format(Locale.US, "%,d", count.applyAsLong(row)));
+        return number(title, width, row -> Words.whole(count.applyAsLong(row)));
     }
 
     public Rows<T> status(String title, double width, Function<T, Status> status) {
@@ -98,18 +98,14 @@ public final class Rows<T> {
     }
 
     private TableColumn<T, String> textColumn(String title, double width, Function<T, String> text) {
-        return column(title, width, text, (cell, value) -> cell.setText(Phrases.oneLine(value)));
+        return column(title, width, text, (cell, value) -> cell.setText(Words.oneLine(value)));
     }
 
     private <V> TableColumn<T, V> column(
             String title, double width, Function<T, V> value, BiConsumer<TableCell<T, V>, V> paint) {
-        TableColumn<T, V> column = new TableColumn<>(title);
-        column.setPrefWidth(width);
+        TableColumn<T, V> column = TableColumns.painted(title, width, value, paint);
         column.setMinWidth(width * 0.8);
-        column.setSortable(false);
-        column.setReorderable(false);
-        column.setCellValueFactory(row -> new ReadOnlyObjectWrapper<>(value.apply(row.getValue())));
-        column.setCellFactory(_ -> new PaintedCell<>(paint));
+
         table.getColumns().add(column);
         return column;
     }
@@ -165,41 +161,14 @@ public final class Rows<T> {
 
     /** A button for the selected row, which works while that row allows it. */
     public Button button(String id, String text, Predicate<T> allowed, Consumer<T> action) {
-        Button button = Parts.button(id, text, () -> selected().ifPresent(action));
+        Button button = Widgets.smallButton(id, text, () -> selected().ifPresent(action));
         button.disableProperty().bind(selected.map(row -> row.filter(allowed).isEmpty()));
         return button;
     }
 
     public MenuItem item(String id, String text, Predicate<T> allowed, Consumer<T> action) {
-        MenuItem item = Parts.item(id, text, () -> selected().ifPresent(action));
+        MenuItem item = Widgets.item(id, text, () -> selected().ifPresent(action));
         item.disableProperty().bind(selected.map(row -> row.filter(allowed).isEmpty()));
         return item;
-    }
-
-    private static final class PaintedCell<T, V> extends TableCell<T, V> {
-        private final BiConsumer<TableCell<T, V>, V> paint;
-
-        PaintedCell(BiConsumer<TableCell<T, V>, V> paint) {
-            this.paint = paint;
-            setOnMouseEntered(_ -> setTooltip(isTextTruncated() ? wholeText() : null));
-        }
-
-        private Tooltip wholeText() {
-            Tooltip tooltip = new Tooltip();
-            tooltip.textProperty().bind(textProperty());
-            tooltip.setWrapText(true);
-            tooltip.setMaxWidth(600);
-            return tooltip;
-        }
-
-        @Override
-        protected void updateItem(@Nullable V value, boolean empty) {
-            super.updateItem(value, empty);
-            setText(null);
-            setGraphic(null);
-            if (!empty && value != null) {
-                paint.accept(this, value);
-            }
-        }
     }
 }

@@ -1,13 +1,10 @@
-package org.shardscope.app.admin;
+package org.shardscope.app.ui;
 
 import java.time.Duration;
 import java.util.Optional;
 import java.util.concurrent.Callable;
 import javafx.beans.property.ReadOnlyObjectProperty;
 import javafx.beans.property.ReadOnlyObjectWrapper;
-import org.shardscope.app.ui.LatestTask;
-import org.shardscope.app.ui.Tasks;
-import org.shardscope.app.ui.Words;
 
 /** A value that is read from the cluster again and again. A failed read replaces it, so nothing stale stays on show. */
 public final class Polled<T> {
@@ -23,13 +20,13 @@ public final class Polled<T> {
 
     private final State<T> loading = new State<>(Optional.empty(), Optional.empty());
     private final ReadOnlyObjectWrapper<State<T>> state = new ReadOnlyObjectWrapper<>(loading);
-    private final LatestTask task;
+    private final BackgroundTask task;
     private Optional<Callable<T>> source = Optional.empty();
     private boolean reading;
     private long due = System.nanoTime();
 
     public Polled(Tasks tasks) {
-        task = tasks.latest();
+        task = tasks.newTask();
     }
 
     public ReadOnlyObjectProperty<State<T>> stateProperty() {

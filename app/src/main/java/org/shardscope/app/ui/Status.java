@@ -1,6 +1,4 @@
-package org.shardscope.app.admin;
-
-import org.shardscope.app.ui.Tone;
+package org.shardscope.app.ui;
 
 /** A state in a word or two, with its colour. */
 public record Status(String text, Tone tone) {

@@ -3,59 +3,59 @@ package org.shardscope.app.admin;
 import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.function.Consumer;
+import javafx.beans.property.ReadOnlyObjectProperty;
+import javafx.beans.property.ReadOnlyObjectWrapper;
 import javafx.beans.property.SimpleStringProperty;
 import javafx.beans.property.StringProperty;
 import javafx.collections.FXCollections;
 import javafx.collections.ObservableList;
 import org.shardscope.app.actions.Actions;
+import org.shardscope.app.connections.LiveTopology;
 import org.shardscope.app.connections.ScreenContext;
 import org.shardscope.app.ui.Tasks;
-import org.shardscope.client.ClusterAddress;
+import org.shardscope.client.Capabilities;
 import org.shardscope.client.ClusterException;
 import org.shardscope.client.admin.Admin;
 import org.shardscope.client.topology.Keyspace;
 import org.shardscope.client.topology.Topology;
 
 /** What the parts of one administration screen share: the cluster, its topology, the chosen keyspace and the actions. */
-public final class Workspace {
+public final class AdminWorkspace {
     private final ScreenContext context;
     private final Tasks tasks;
     private final Admin admin;
     private final Actions actions;
-    private final Polled<Topology> topology;
+    private final ReadOnlyObjectWrapper<LiveTopology.Snapshot> snapshot = new ReadOnlyObjectWrapper<>();
     private final ObservableList<String> keyspaceNames = FXCollections.observableArrayList();
     private final StringProperty keyspace = new SimpleStringProperty("");
     private String awaited = "";
-    private volatile Topology lastKnown;
-    private volatile boolean closed;
 
-    public Workspace(ScreenContext context) {
+    public AdminWorkspace(ScreenContext context) {
         this.context = context;
         tasks = new Tasks(
                 work -> {
-                    if (!closed) {
+                    if (!context.lifetime().closed()) {
                         context.tasks().background().execute(work);
                     }
                 },
                 context.tasks().foreground());
         admin = new Admin(context.connection().client());
         actions = new Actions(context);
-        lastKnown = context.connection().topology();
-        adopt(lastKnown);
-        topology = new Polled<>(tasks);
-        topology.stateProperty().subscribe(state -> state.value().ifPresent(this::adopt));
-        topology.readFrom(context.connection().client()::topology);
+        context.lifetime().own(topology().subscribe(tasks.foreground(), latest -> {
+            adopt(latest.topology());
+            snapshot.set(latest);
+        }));
     }
 
     private void adopt(Topology current) {
-        lastKnown = current;
+
         List<String> names = current.keyspaces().stream().map(Keyspace::name).toList();
         if (names.contains(awaited)) {
             keyspace.set(awaited);
+            awaited = "";
         } else if (!names.contains(keyspace.get())) {
             keyspace.set(current.mainKeyspace().map(Keyspace::name).orElse(""));
         }
-        awaited = "";
         if (!names.equals(keyspaceNames)) {
             keyspaceNames.setAll(names);
         }
@@ -78,29 +78,28 @@ public final class Workspace {
         return actions;
     }
 
-    /** Whether the cluster is Shardscope's own engine, which starts and stops the servers itself. */
-    public boolean local() {
-        return admin.client().address().kind() == ClusterAddress.Kind.LOCAL;
+    public Capabilities capabilities() {
+        return context.connection().capabilities();
     }
 
-    public Polled<Topology> topology() {
-        return topology;
+    public LiveTopology topology() {
+        return context.connection().topology();
     }
 
-    /** The topology as last read. May be asked on any thread. */
-    public Topology lastKnown() {
-        return lastKnown;
+    /** The topology, for a view to follow. */
+    public ReadOnlyObjectProperty<LiveTopology.Snapshot> snapshotProperty() {
+        return snapshot.getReadOnlyProperty();
     }
 
     /** A keyspace as last read, with no shards if it is gone. May be asked on any thread. */
     public Keyspace keyspace(String name) {
-        return lastKnown.keyspace(name).orElseGet(() -> new Keyspace(name, List.of()));
+        return topology().current().keyspace(name).orElseGet(() -> new Keyspace(name, List.of()));
     }
 
     /** A keyspace as the cluster has it now. Blocks. */
     public Keyspace currentKeyspace(String name) throws ClusterException {
-        return admin.client()
-                .topology()
+        return topology()
+                .read()
                 .keyspace(name)
                 .orElseThrow(() -> new ClusterException("The keyspace " + name + " is gone."));
     }
@@ -114,10 +113,11 @@ public final class Workspace {
         return keyspace;
     }
 
-    /** Reads the topology again, and chooses this keyspace if that has it. */
+    /** Reads the topology again, and chooses this keyspace once that has it. */
     public void showOnceListed(String name) {
         awaited = name;
-        topology.refresh();
+        adopt(topology().current());
+        topology().refresh();
     }
 
     /** Reads what a form or a question needs in the background, and then goes on with it, or tells why it cannot. */
@@ -125,22 +125,14 @@ public final class Workspace {
         tasks.run(
                 read,
                 value -> {
-                    if (!closed) {
+                    if (!context.lifetime().closed()) {
                         then.accept(value);
                     }
                 },
                 failure -> {
-                    if (!closed) {
+                    if (!context.lifetime().closed()) {
                         context.dialogs().error("The cluster could not be read", failure);
                     }
                 });
-    }
-
-    boolean closed() {
-        return closed;
-    }
-
-    void close() {
-        closed = true;
     }
 }

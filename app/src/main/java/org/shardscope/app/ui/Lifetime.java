@@ -1,0 +1,72 @@
+package org.shardscope.app.ui;
+
+import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.Objects;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+import javafx.application.Platform;
+import javafx.beans.value.ObservableValue;
+import javafx.scene.Node;
+import javafx.util.Subscription;
+
+/** Owns a screen's listeners, tasks and timers, so that one close ends them all. Call it on the JavaFX thread. */
+public final class Lifetime {
+    private final Deque<Subscription> owned = new ArrayDeque<>();
+    private volatile boolean closed;
+
+    /** Takes a subscription, or anything else to do on closing, such as {@code session::close}. */
+    public void own(Subscription subscription) {
+        if (closed) {
+            subscription.unsubscribe();
+        } else {
+            owned.push(subscription);
+        }
+    }
+
+    /** Calls the listener now and after each change. */
+    public <T> void watch(ObservableValue<T> value, Consumer<? super T> listener) {
+        own(value.subscribe(listener));
+    }
+
+    /** A task that closing cancels. */
+    public BackgroundTask task(Tasks tasks) {
+        BackgroundTask task = tasks.newTask();
+        own(task::cancel);
+        return task;
+    }
+
+    /** Runs {@code tick} once each period, but only while the user can see the node. */
+    public void whileShown(Node node, Duration period, Runnable tick) {
+        CompletableFuture.delayedExecutor(period.toMillis(), TimeUnit.MILLISECONDS, Platform::runLater)
+                .execute(() -> {
+                    if (!closed) {
+                        whileShown(node, period, tick);
+                        if (isShown(node)) {
+                            tick.run();
+                        }
+                    }
+                });
+    }
+
+    public static boolean isShown(Node node) {
+        return node.getScene() != null
+                && Stream.iterate(node, Objects::nonNull, Node::getParent).allMatch(Node::isVisible);
+    }
+
+    /** May be asked on any thread. */
+    public boolean closed() {
+        return closed;
+    }
+
+    /** Ends the newest first. Closing twice is harmless. */
+    public void close() {
+        closed = true;
+        while (!owned.isEmpty()) {
+            owned.pop().unsubscribe();
+        }
+    }
+}
