@@ -1,14 +1,14 @@
 package org.shardscope.app.across;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.StringJoiner;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
+import org.shardscope.client.schema.SchemaInspector;
+import org.shardscope.client.schema.TableStructure.Column;
+import org.shardscope.client.sql.ServerIdentity;
 import org.shardscope.client.sql.SqlFailure;
 import org.shardscope.client.sql.SqlSession;
 import org.shardscope.engine.sql.Printer;
@@ -20,32 +20,22 @@ import org.shardscope.engine.sql.Query;
  * @param definition the columns of the copy, as CREATE TABLE takes them
  */
 record Fetch(CrossQuery.Part part, String select, List<String> names, String definition) {
-    private record Field(String name, String type, String collation, boolean invisible) {}
-
     /** Reads the table's columns from {@code source}. */
     static Fetch plan(CrossQuery.Part part, Query query, SqlSession source, JoiningServer joiner) throws SqlFailure {
-        List<Field> fields = new ArrayList<>();
-        source.stream("SHOW FULL COLUMNS FROM " + SqlSession.quoteName(part.table()), row -> {
-            List<String> text = Stream.of(row)
-                    .map(value -> value == null ? "" : new String(value, UTF_8))
-                    .toList();
-            fields.add(
-                    new Field(text.get(0), text.get(1), text.get(2), text.get(6).contains("INVISIBLE")));
-        });
-        boolean sameKind =
-                source.query("SELECT @@version").column(0).getFirst().contains("MariaDB") == joiner.isMariaDb();
+        List<Column> fields = new SchemaInspector(source).table(part.table()).columns();
+        boolean sameKind = ServerIdentity.of(source).isMariaDb() == joiner.isMariaDb();
         Needs needs = new Needs(
                 query,
                 part.database(),
                 fields.stream()
                         .map(field -> field.name().toLowerCase(Locale.ROOT))
                         .collect(Collectors.toSet()));
-        List<Field> used =
+        List<Column> used =
                 fields.stream().filter(field -> needs.uses(field.name())).toList();
         StringJoiner items = new StringJoiner(", ");
         StringJoiner definition = new StringJoiner(", ");
         List<String> names = new ArrayList<>();
-        for (Field field : used) {
+        for (Column field : used) {
             String name = SqlSession.quoteName(field.name());
             Optional<String> foreign = foreign(field, sameKind, joiner);
             if (foreign.isPresent() && !needs.onlyShows(field.name())) {
@@ -57,9 +47,10 @@ record Fetch(CrossQuery.Part part, String select, List<String> names, String def
             // A FLOAT's own text has only six digits.
             items.add(field.type().startsWith("float") ? name + " * 1e0" : name);
             String collation = foreign.isPresent() ? "utf8mb4_bin" : field.collation();
-            definition.add(name + " " + (foreign.isPresent() && field.type().equals("json") ? "longtext" : field.type())
-                    + (collation.isEmpty() ? "" : " COLLATE " + SqlSession.quoteName(collation))
-                    + " NULL" + (field.invisible() ? " INVISIBLE" : ""));
+            definition.add(
+                    name + " " + (foreign.isPresent() && field.type().equals("json") ? "longtext" : field.definition())
+                            + (collation.isEmpty() ? "" : " COLLATE " + SqlSession.quoteName(collation))
+                            + " NULL" + (field.invisible() ? " INVISIBLE" : ""));
         }
         if (used.isEmpty()) {
             items.add("1");
@@ -76,7 +67,7 @@ record Fetch(CrossQuery.Part part, String select, List<String> names, String def
     }
 
     /** MariaDB has no JSON type, and where it has MySQL's 0900 collations they are aliases with other weights. */
-    private static Optional<String> foreign(Field field, boolean sameKind, JoiningServer joiner) {
+    private static Optional<String> foreign(Column field, boolean sameKind, JoiningServer joiner) {
         if (!sameKind && field.type().equals("json")) {
             return Optional.of("the type JSON");
         }

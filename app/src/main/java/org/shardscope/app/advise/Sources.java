@@ -15,6 +15,8 @@ import org.shardscope.app.advise.workload.Workload;
 import org.shardscope.app.advise.workload.WorkloadFormat;
 import org.shardscope.client.ClusterClient;
 import org.shardscope.client.ClusterException;
+import org.shardscope.client.schema.SchemaInspector;
+import org.shardscope.client.sql.ServerIdentity;
 import org.shardscope.client.sql.SqlSession;
 import org.shardscope.collations.ServerKind;
 import org.shardscope.engine.catalog.RoutingRules;
@@ -43,10 +45,9 @@ public final class Sources {
     public static Database schema(ClusterClient client, String database) throws ClusterException {
         StringBuilder script = new StringBuilder();
         try (SqlSession session = client.openSession(database)) {
-            for (String table : session.query("SHOW TABLES").column(0)) {
-                String definition = session.query("SHOW CREATE TABLE " + SqlSession.quoteName(table))
-                        .column(1)
-                        .getFirst();
+            SchemaInspector inspector = new SchemaInspector(session);
+            for (SchemaInspector.Listed table : inspector.list()) {
+                String definition = inspector.definition(table.name());
                 if (!definition.contains("'vitess_sequence'")) {
                     script.append(definition).append(";\n");
                 }
@@ -58,9 +59,7 @@ public final class Sources {
     }
 
     private static ServerKind serverOf(SqlSession session) throws ClusterException {
-        return session.query("SELECT @@version").column(0).getFirst().contains("MariaDB")
-                ? ServerKind.MARIADB
-                : ServerKind.MYSQL;
+        return ServerIdentity.of(session).isMariaDb() ? ServerKind.MARIADB : ServerKind.MYSQL;
     }
 
     private static String text(Path file) throws IOException {

@@ -13,6 +13,8 @@ import org.shardscope.client.ClusterException;
 import org.shardscope.client.Vtctld;
 import org.shardscope.client.VtctldException;
 import org.shardscope.client.admin.Wire;
+import org.shardscope.client.schema.InternalTables;
+import org.shardscope.client.sql.ServerIdentity;
 import org.shardscope.client.sql.SqlSession;
 import org.shardscope.client.topology.Shard;
 import org.shardscope.client.topology.Tablet;
@@ -78,9 +80,7 @@ public record ClusterCatalog(Catalog catalog, Topology topology, Map<String, Str
 
     private static Dialect dialect(ClusterClient client) throws ClusterException {
         try (SqlSession session = client.openSession("")) {
-            return String.join("", session.query("SELECT @@version").column(0)).contains("MariaDB")
-                    ? Dialect.MARIADB
-                    : Dialect.MYSQL;
+            return ServerIdentity.of(session).isMariaDb() ? Dialect.MARIADB : Dialect.MYSQL;
         }
     }
 
@@ -114,7 +114,9 @@ public record ClusterCatalog(Catalog catalog, Topology topology, Map<String, Str
                     .setTableSchemaOnly(true)
                     .build();
             try {
-                return vtctld.call(stub -> stub.getSchema(request)).getSchema().getTableDefinitionsList();
+                return vtctld.call(stub -> stub.getSchema(request)).getSchema().getTableDefinitionsList().stream()
+                        .filter(table -> !InternalTables.isInternal(table.getName()))
+                        .toList();
             } catch (ClusterException e) {
                 LOG.log(Level.DEBUG, "No schema from " + primary.alias(), e);
             }

@@ -17,6 +17,7 @@ import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.shardscope.client.ClusterException;
+import org.shardscope.client.sql.ServerIdentity;
 import org.shardscope.client.sql.SqlSession;
 
 /** The plan of one MySQL or MariaDB server, as a tree of the same kind as a gateway's. */
@@ -39,7 +40,7 @@ public final class ServerPlans {
 
     /** Runs the statement, even a write, and gives its plan with what each step did. */
     public static PlanDocument analyze(SqlSession session, String sql) throws ClusterException {
-        return cell(session, "SELECT VERSION()").contains("MariaDB")
+        return ServerIdentity.of(session).isMariaDb()
                 ? parse(cell(session, "ANALYZE FORMAT=JSON " + sql))
                 : IteratorTree.parse(cell(session, "EXPLAIN ANALYZE FORMAT=TREE " + sql));
     }

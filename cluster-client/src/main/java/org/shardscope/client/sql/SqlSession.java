@@ -1,5 +1,8 @@
 package org.shardscope.client.sql;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.util.HexFormat;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -45,6 +48,13 @@ public interface SqlSession extends AutoCloseable {
             return rows;
         }
         throw new SqlFailure("The server gave no complete result for: " + sql, 0, false);
+    }
+
+    /** A string literal that means the same under every sql_mode. */
+    static String quoteText(String text) {
+        return text.contains("\\")
+                ? "_utf8mb4 X'" + HexFormat.of().formatHex(text.getBytes(UTF_8)) + "'"
+                : "'" + text.replace("'", "''") + "'";
     }
 
     static String quoteName(String identifier) {

@@ -15,6 +15,7 @@ import org.shardscope.app.connections.Part;
 import org.shardscope.client.ClusterClient;
 import org.shardscope.client.ClusterException;
 import org.shardscope.client.admin.Wire;
+import org.shardscope.client.schema.InternalTables;
 import org.shardscope.client.support.FanOut;
 import org.shardscope.client.topology.Keyspace;
 import org.shardscope.client.topology.Shard;
@@ -89,7 +90,9 @@ public final class Watcher {
                 .setTabletAlias(Wire.alias(tablet.alias()))
                 .setTableSizesOnly(true)
                 .build();
-        return client.vtctld().call(stub -> stub.getSchema(request)).getSchema().getTableDefinitionsList();
+        return client.vtctld().call(stub -> stub.getSchema(request)).getSchema().getTableDefinitionsList().stream()
+                .filter(table -> !InternalTables.isInternal(table.getName()))
+                .toList();
     }
 
     private Optional<Double> rate(Tablet primary) throws ClusterException {

@@ -6,13 +6,13 @@ import java.util.Optional;
 import java.util.stream.Collectors;
 import org.shardscope.app.collation.server.Schema;
 import org.shardscope.app.collation.server.Sessions;
-import org.shardscope.app.collation.server.Table;
-import org.shardscope.app.collation.server.Table.Column;
-import org.shardscope.app.collation.server.TextRows;
 import org.shardscope.app.collation.text.Escapes;
 import org.shardscope.app.ui.Words;
+import org.shardscope.client.schema.TableStructure;
+import org.shardscope.client.schema.TableStructure.Column;
 import org.shardscope.client.sql.SqlFailure;
 import org.shardscope.client.sql.SqlSession;
+import org.shardscope.client.sql.TextRows;
 
 /** The findings on one database or keyspace. An audit reads definitions, and no rows. */
 public record Audit(Schema schema, List<Finding> findings) {
@@ -31,7 +31,7 @@ public record Audit(Schema schema, List<Finding> findings) {
     private static List<Finding> shardingKeys(SqlSession session, Schema schema) throws SqlFailure {
         List<Finding> findings = new ArrayList<>();
         for (List<String> row : TextRows.read(session, "SHOW VSCHEMA TABLES")) {
-            Optional<Table> table = schema.table(row.getFirst());
+            Optional<TableStructure> table = schema.table(row.getFirst());
             if (table.isPresent() && table.get().columns().stream().anyMatch(Column::isText)) {
                 TextRows.read(session, "SHOW VSCHEMA VINDEXES ON " + SqlSession.quoteName(row.getFirst())).stream()
                         .findFirst()

@@ -8,10 +8,10 @@ import java.util.Optional;
 import java.util.TreeMap;
 import org.shardscope.app.collation.audit.Finding.Kind;
 import org.shardscope.app.collation.server.Schema;
-import org.shardscope.app.collation.server.Schema.Reference;
-import org.shardscope.app.collation.server.Table;
-import org.shardscope.app.collation.server.Table.Column;
 import org.shardscope.app.collation.text.Glyphs;
+import org.shardscope.client.schema.SchemaInspector.Reference;
+import org.shardscope.client.schema.TableStructure;
+import org.shardscope.client.schema.TableStructure.Column;
 import org.shardscope.collations.Coercibility;
 import org.shardscope.collations.Collation;
 import org.shardscope.collations.Operand;
@@ -57,7 +57,7 @@ final class MixedCollations {
 
     private Map<String, List<Place>> byName() {
         Map<String, List<Place>> byName = new TreeMap<>();
-        for (Table table : schema.tables()) {
+        for (TableStructure table : schema.tables()) {
             for (Column column : table.columns()) {
                 if (column.isText()) {
                     byName.computeIfAbsent(column.name().toLowerCase(Locale.ROOT), _ -> new ArrayList<>())

@@ -10,9 +10,9 @@ import java.util.stream.Stream;
 import org.shardscope.app.collation.audit.Finding.Kind;
 import org.shardscope.app.collation.audit.Lookalikes.Pair;
 import org.shardscope.app.collation.server.Schema;
-import org.shardscope.app.collation.server.Table;
-import org.shardscope.app.collation.server.Table.Column;
 import org.shardscope.app.collation.text.Glyphs;
+import org.shardscope.client.schema.TableStructure;
+import org.shardscope.client.schema.TableStructure.Column;
 import org.shardscope.collations.Collation;
 import org.shardscope.engine.catalog.ComputedVindex;
 import org.shardscope.engine.catalog.KeyRange;
@@ -31,13 +31,13 @@ final class ShardingKey {
     private static final int PAIRS_TRIED_FOR_TWO_SHARDS = 20;
 
     private final Schema schema;
-    private final Table table;
+    private final TableStructure table;
     private final List<String> columns;
     private final String type;
     private final Optional<ComputedVindex> vindex;
 
     /** The description is a row of {@code SHOW VSCHEMA VINDEXES ON}: columns, name, type and parameters. */
-    ShardingKey(Schema schema, Table table, List<String> description) {
+    ShardingKey(Schema schema, TableStructure table, List<String> description) {
         this.schema = schema;
         this.table = table;
         columns = List.of(description.get(0).split(", ", -1));

@@ -6,7 +6,7 @@ import java.util.Arrays;
 import java.util.HexFormat;
 import java.util.Optional;
 import java.util.Set;
-import org.shardscope.app.collation.server.Table.Column;
+import org.shardscope.client.schema.TableStructure.Column;
 import org.shardscope.client.sql.SqlSession;
 import org.shardscope.collations.Collation;
 

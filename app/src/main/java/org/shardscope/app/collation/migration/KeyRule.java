@@ -4,7 +4,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import org.shardscope.app.collation.server.Table.Index;
+import org.shardscope.client.schema.TableStructure.Index;
 import org.shardscope.collations.CharacterSet;
 import org.shardscope.collations.Collation;
 import org.shardscope.collations.ServerKind;

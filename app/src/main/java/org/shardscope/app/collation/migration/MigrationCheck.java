@@ -7,10 +7,10 @@ import org.jspecify.annotations.Nullable;
 import org.shardscope.app.collation.server.Answer;
 import org.shardscope.app.collation.server.Schema;
 import org.shardscope.app.collation.server.Sessions;
-import org.shardscope.app.collation.server.Table;
 import org.shardscope.app.collation.text.CollationNames;
 import org.shardscope.app.collation.text.Escapes;
 import org.shardscope.app.ui.Words;
+import org.shardscope.client.schema.TableStructure;
 import org.shardscope.client.sql.SqlFailure;
 import org.shardscope.client.sql.SqlSession;
 import org.shardscope.collations.Collation;
@@ -124,7 +124,7 @@ public final class MigrationCheck {
         return target;
     }
 
-    private List<Table> tables(Schema schema) {
+    private List<TableStructure> tables(Schema schema) {
         if (schema.tables().isEmpty()) {
             throw new IllegalArgumentException(schema.name() + " has no table that this user can see.");
         }

@@ -7,11 +7,11 @@ import java.util.Optional;
 import java.util.TreeMap;
 import java.util.regex.Pattern;
 import org.shardscope.app.collation.server.Schema;
-import org.shardscope.app.collation.server.Schema.Reference;
-import org.shardscope.app.collation.server.Table;
-import org.shardscope.app.collation.server.Table.Column;
 import org.shardscope.app.collation.text.Glyphs;
 import org.shardscope.app.collation.text.Repertoire;
+import org.shardscope.client.schema.SchemaInspector.Reference;
+import org.shardscope.client.schema.TableStructure;
+import org.shardscope.client.schema.TableStructure.Column;
 import org.shardscope.collations.CharacterSet;
 import org.shardscope.collations.Collation;
 
@@ -21,7 +21,7 @@ final class Obstacles {
 
     private Obstacles() {}
 
-    static List<String> of(Schema schema, Table table, Collation target) {
+    static List<String> of(Schema schema, TableStructure table, Collation target) {
         List<String> obstacles = new ArrayList<>(Widths.obstacles(schema, table, target.characterSet()));
         for (Column column : table.columns()) {
             if (column.hasMembers() && changes(schema, column, target)) {

@@ -15,18 +15,18 @@ import org.shardscope.app.collation.migration.Findings.Collision;
 import org.shardscope.app.collation.migration.Findings.Reach;
 import org.shardscope.app.collation.migration.Findings.Row;
 import org.shardscope.app.collation.server.Schema;
-import org.shardscope.app.collation.server.Table;
-import org.shardscope.app.collation.server.Table.Column;
-import org.shardscope.app.collation.server.Table.Index;
-import org.shardscope.app.collation.server.Table.KeyPart;
-import org.shardscope.app.collation.server.TextRows;
+import org.shardscope.client.schema.TableStructure;
+import org.shardscope.client.schema.TableStructure.Column;
+import org.shardscope.client.schema.TableStructure.Index;
+import org.shardscope.client.schema.TableStructure.KeyPart;
 import org.shardscope.client.sql.SqlSession;
+import org.shardscope.client.sql.TextRows;
 import org.shardscope.collations.Collation;
 
 /** What to read of one table, and what its rows then mean. */
 final class TableScan {
     private final Schema schema;
-    private final Table table;
+    private final TableStructure table;
     private final Findings findings;
     private final Map<Column, Field> fields = new LinkedHashMap<>();
     private final List<KeyRule> rules = new ArrayList<>();
@@ -35,7 +35,7 @@ final class TableScan {
     private final List<Field> primaryKey;
 
     /** Adds to the findings what the table's definition alone shows. */
-    TableScan(Schema schema, Table table, Findings findings) {
+    TableScan(Schema schema, TableStructure table, Findings findings) {
         this.schema = schema;
         this.table = table;
         this.findings = findings;
@@ -86,7 +86,7 @@ final class TableScan {
         return fields.computeIfAbsent(column, _ -> new Field(fields.size(), column, schema.collationOf(column)));
     }
 
-    Table table() {
+    TableStructure table() {
         return table;
     }
 

@@ -3,11 +3,11 @@ package org.shardscope.app.collation.migration;
 import java.util.ArrayList;
 import java.util.List;
 import org.shardscope.app.collation.server.Schema;
-import org.shardscope.app.collation.server.Table;
-import org.shardscope.app.collation.server.Table.Column;
-import org.shardscope.app.collation.server.Table.Index;
-import org.shardscope.app.collation.server.Table.KeyPart;
 import org.shardscope.app.ui.Words;
+import org.shardscope.client.schema.TableStructure;
+import org.shardscope.client.schema.TableStructure.Column;
+import org.shardscope.client.schema.TableStructure.Index;
+import org.shardscope.client.schema.TableStructure.KeyPart;
 import org.shardscope.collations.CharacterSet;
 
 /** Finds the keys and rows that a wider character set would take past the server's limits. */
@@ -17,7 +17,7 @@ final class Widths {
 
     private Widths() {}
 
-    static List<String> obstacles(Schema schema, Table table, CharacterSet target) {
+    static List<String> obstacles(Schema schema, TableStructure table, CharacterSet target) {
         int width = target.maxBytesPerCharacter();
         boolean widens = table.columns().stream()
                 .flatMap(column -> schema.collationOf(column).stream())
@@ -47,7 +47,7 @@ final class Widths {
         return obstacles;
     }
 
-    private static long keyBytes(Table table, KeyPart part, int width) {
+    private static long keyBytes(TableStructure table, KeyPart part, int width) {
         return table.column(part.column())
                 .map(column -> bytes(column, part.prefix() > 0 ? part.prefix() : column.length(), width))
                 .orElse(0L);

@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.Optional;
 import org.shardscope.client.sql.SqlFailure;
 import org.shardscope.client.sql.SqlSession;
+import org.shardscope.client.sql.TextRows;
 import org.shardscope.collations.Collation;
 
 /** What {@code STRCMP} and {@code HEX(WEIGHT_STRING(...))} give for two strings. */

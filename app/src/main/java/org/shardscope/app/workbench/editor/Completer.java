@@ -195,8 +195,8 @@ final class Completer {
         if (tables(reference.keyspace()).noneMatch(table -> table.name().equals(reference.table()))) {
             return Stream.empty();
         }
-        return orNone(() -> schema.details(reference.keyspace(), reference.table()).columns().stream()
-                .map(column -> name(column.name(), reference.alias() + "  " + column.type())));
+        return orNone(() -> schema.details(reference.keyspace(), reference.table()).structure().columns().stream()
+                .map(column -> name(column.name(), reference.alias() + "  " + column.definition())));
     }
 
     private static Suggestion name(String name, String detail) {

@@ -1,38 +1,28 @@
 package org.shardscope.app.workbench.schema;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import java.io.IOException;
-import java.util.ArrayList;
 import java.util.Comparator;
-import java.util.HashMap;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.function.Consumer;
-import java.util.regex.Pattern;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 import org.shardscope.app.connections.ClusterConnection;
 import org.shardscope.app.ui.Words;
 import org.shardscope.app.workbench.guard.Guard;
 import org.shardscope.app.workbench.rows.Format;
-import org.shardscope.app.workbench.schema.TableDetails.Field;
-import org.shardscope.app.workbench.schema.TableDetails.Index;
 import org.shardscope.app.workbench.schema.TableDetails.Vindex;
 import org.shardscope.app.workbench.session.GuardedSession;
+import org.shardscope.client.schema.SchemaInspector;
+import org.shardscope.client.schema.SchemaInspector.Listed;
+import org.shardscope.client.schema.TableStructure;
 import org.shardscope.client.sql.SqlFailure;
 import org.shardscope.client.sql.SqlSession;
-import org.shardscope.engine.sql.Expression.Literal;
+import org.shardscope.client.sql.TextRows;
 
 /** Reads each part of the schema when it is first asked for, on a session of its own. Thread-safe; calls block. */
 public final class SchemaCatalog implements SchemaSource, Format.GeneratedColumns {
     private static final Set<String> SYSTEM = Set.of("information_schema", "mysql", "performance_schema", "sys");
-    private static final Pattern GENERATED = Pattern.compile("(?i)(virtual|stored) generated");
 
     private interface Read<T> {
         T get() throws SqlFailure;
@@ -44,7 +34,7 @@ public final class SchemaCatalog implements SchemaSource, Format.GeneratedColumn
 
     private static final class Cache {
         final Map<String, List<String>> keyspaces = new ConcurrentHashMap<>();
-        final Map<String, List<Table>> tables = new ConcurrentHashMap<>();
+        final Map<String, List<Listed>> tables = new ConcurrentHashMap<>();
         final Map<List<String>, TableDetails> details = new ConcurrentHashMap<>();
     }
 
@@ -72,22 +62,15 @@ public final class SchemaCatalog implements SchemaSource, Format.GeneratedColumn
         return cached(
                 cache.keyspaces,
                 "",
-                () -> rows("SHOW DATABASES").stream()
-                        .map(List::getFirst)
+                () -> SchemaInspector.databases(session).stream()
                         .sorted(Comparator.comparing(SchemaCatalog::isSystem)
                                 .thenComparing(String.CASE_INSENSITIVE_ORDER))
                         .toList());
     }
 
     @Override
-    public List<Table> tables(String keyspace) throws SqlFailure {
-        return cached(
-                cache.tables,
-                keyspace,
-                () -> rows("SHOW FULL TABLES FROM " + SqlSession.quoteName(keyspace)).stream()
-                        .map(row -> new Table(row.get(0), row.get(1).contains("VIEW")))
-                        .sorted(Comparator.comparing(Table::name, String.CASE_INSENSITIVE_ORDER))
-                        .toList());
+    public List<Listed> tables(String keyspace) throws SqlFailure {
+        return cached(cache.tables, keyspace, () -> new SchemaInspector(session, keyspace).list());
     }
 
     @Override
@@ -95,14 +78,12 @@ public final class SchemaCatalog implements SchemaSource, Format.GeneratedColumn
         return cached(
                 cache.details,
                 List.of(keyspace, table),
-                () -> new TableDetails(columns(keyspace, table), indexes(keyspace, table), vindexes(keyspace, table)));
+                () -> new TableDetails(new SchemaInspector(session, keyspace).table(table), vindexes(keyspace, table)));
     }
 
     /** The server's CREATE statement for a table or view. */
     synchronized String definition(String keyspace, String table) throws SqlFailure {
-        return rows("SHOW CREATE TABLE " + qualified(keyspace, table))
-                .getFirst()
-                .get(1);
+        return retried(() -> new SchemaInspector(session, keyspace).definition(table));
     }
 
     @Override
@@ -110,9 +91,9 @@ public final class SchemaCatalog implements SchemaSource, Format.GeneratedColumn
         try {
             // Under a shard target, Vitess names the shard's own database.
             String keyspace = sharded && !keyspaces().contains(database) ? database.replaceFirst("^vt_", "") : database;
-            return columns(keyspace, table).stream()
+            return retried(() -> new SchemaInspector(session, keyspace).table(table)).columns().stream()
                     .filter(column -> column.generation().isPresent())
-                    .map(Field::name)
+                    .map(TableStructure.Column::name)
                     .collect(Collectors.toSet());
         } catch (SqlFailure e) {
             if (e.code() == 0) {
@@ -126,48 +107,12 @@ public final class SchemaCatalog implements SchemaSource, Format.GeneratedColumn
         return SqlSession.quoteName(keyspace) + "." + SqlSession.quoteName(table);
     }
 
-    private List<Field> columns(String keyspace, String table) throws SqlFailure {
-        List<List<String>> rows = rows("SHOW COLUMNS FROM " + qualified(keyspace, table));
-        Map<String, String> expressions = new HashMap<>();
-        if (rows.stream().anyMatch(row -> GENERATED.matcher(row.get(5)).find())) {
-            rows("SELECT column_name, generation_expression FROM information_schema.columns WHERE table_schema = %s AND table_name = %s"
-                            .formatted(
-                                    Literal.string(keyspace).sql(),
-                                    Literal.string(table).sql()))
-                    .forEach(row -> expressions.put(row.get(0), row.get(1)));
-        }
-        return rows.stream()
-                .map(row -> new Field(
-                        row.get(0),
-                        row.get(1),
-                        row.get(2).equals("YES"),
-                        row.get(3).equals("PRI"),
-                        GENERATED
-                                .matcher(row.get(5))
-                                .results()
-                                .findFirst()
-                                .map(kind -> kind.group(1).toLowerCase(Locale.ROOT) + " as "
-                                        + expressions.getOrDefault(row.get(0), "…"))))
-                .toList();
-    }
-
-    private List<Index> indexes(String keyspace, String table) throws SqlFailure {
-        Map<String, Index> indexes = new LinkedHashMap<>();
-        for (List<String> row : rows("SHOW INDEX FROM " + qualified(keyspace, table))) {
-            indexes.computeIfAbsent(
-                            row.get(2), name -> new Index(name, row.get(1).equals("0"), new ArrayList<>()))
-                    .columns()
-                    .add(row.get(4).isEmpty() ? "an expression" : row.get(4));
-        }
-        return List.copyOf(indexes.values());
-    }
-
     private List<Vindex> vindexes(String keyspace, String table) throws SqlFailure {
         if (!sharded || isSystem(keyspace)) {
             return List.of();
         }
         try {
-            return rows("SHOW VSCHEMA VINDEXES ON " + qualified(keyspace, table)).stream()
+            return TextRows.read(session, "SHOW VSCHEMA VINDEXES ON " + qualified(keyspace, table)).stream()
                     .map(row -> new Vindex(row.get(1), row.get(2), row.get(0)))
                     .toList();
         } catch (SqlFailure e) {
@@ -178,22 +123,16 @@ public final class SchemaCatalog implements SchemaSource, Format.GeneratedColumn
         }
     }
 
-    /** NULL becomes the empty string. Some servers give names and types as binary strings. */
-    private List<List<String>> rows(String sql) throws SqlFailure {
-        List<List<String>> rows = new ArrayList<>();
-        Consumer<byte[] @Nullable []> sink = row -> rows.add(Stream.of(row)
-                .map(value -> value == null ? "" : new String(value, UTF_8))
-                .toList());
+    /** A server drops an idle connection, and the session then opens another. */
+    private static <V> V retried(Read<V> read) throws SqlFailure {
         try {
-            session.stream(sql, sink);
+            return read.get();
         } catch (SqlFailure e) {
             if (!e.connectionLost()) {
                 throw e;
             }
-            rows.clear();
-            session.stream(sql, sink);
+            return read.get();
         }
-        return rows;
     }
 
     private <K, V> V cached(Map<K, V> known, K key, Read<V> read) throws SqlFailure {
@@ -202,7 +141,7 @@ public final class SchemaCatalog implements SchemaSource, Format.GeneratedColumn
             synchronized (this) {
                 value = known.get(key);
                 if (value == null) {
-                    value = read.get();
+                    value = retried(read);
                     known.put(key, value);
                 }
             }

@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import javafx.scene.control.TreeItem;
 import org.kordamp.ikonli.Ikon;
@@ -16,6 +17,7 @@ import org.shardscope.app.ui.BackgroundTask;
 import org.shardscope.app.ui.Tasks;
 import org.shardscope.app.ui.Words;
 import org.shardscope.app.workbench.schema.SchemaNode.Role;
+import org.shardscope.client.schema.TableStructure;
 import org.shardscope.client.sql.SqlFailure;
 
 /** The items of the schema tree. Each level is read when it is first opened, and a filter keeps only the matching tables. */
@@ -114,11 +116,13 @@ final class SchemaTree {
     private List<Branch> parts(SchemaNode table) throws SqlFailure {
         TableDetails details = catalog.details(table.keyspace(), table.table());
         List<Branch> parts = new ArrayList<>();
-        for (TableDetails.Field column : details.columns()) {
-            Ikon icon = column.generation().isPresent() ? Feather.ZAP : column.primary() ? Feather.KEY : Feather.MINUS;
+        for (TableStructure.Column column : details.structure().columns()) {
+            Ikon icon = column.generation().isPresent()
+                    ? Feather.ZAP
+                    : details.structure().inPrimaryKey(column) ? Feather.KEY : Feather.MINUS;
             String detail = column.generation()
-                    .map(how -> "generated " + column.type() + ", " + how)
-                    .orElse(column.type() + (column.nullable() ? "" : " not null"));
+                    .map(how -> "generated " + column.definition() + ", " + how)
+                    .orElse(column.definition() + (column.nullable() ? "" : " not null"));
             parts.add(new Branch(
                     new SchemaNode(icon, column.name(), detail, table.keyspace(), table.table(), Role.COLUMN)));
         }
@@ -126,11 +130,15 @@ final class SchemaTree {
                 parts,
                 Feather.LIST,
                 "Indexes",
-                details.indexes().stream()
+                details.structure().keys().stream()
                         .map(index -> SchemaNode.note(
                                 Feather.MINUS,
                                 index.name(),
-                                (index.unique() ? "unique " : "") + "on " + String.join(", ", index.columns()))));
+                                (index.unique() ? "unique " : "") + "on "
+                                        + index.parts().stream()
+                                                .map(part ->
+                                                        part.column().isEmpty() ? "an expression" : part.toString())
+                                                .collect(Collectors.joining(", ")))));
         group(
                 parts,
                 Feather.GIT_BRANCH,

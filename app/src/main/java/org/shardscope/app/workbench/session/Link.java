@@ -5,6 +5,7 @@ import java.util.Locale;
 import java.util.stream.Stream;
 import org.shardscope.app.workbench.text.ParsedSql;
 import org.shardscope.client.ClusterClient;
+import org.shardscope.client.sql.ServerIdentity;
 import org.shardscope.client.sql.SqlFailure;
 import org.shardscope.client.sql.SqlSession;
 import org.shardscope.engine.sql.Dialect;
@@ -26,9 +27,9 @@ final class Link {
 
     private Link(SqlSession session) throws SqlFailure {
         this.session = session;
-        String version = value("SELECT @@version");
-        vitess = version.contains("Vitess") || value("SELECT @@version_comment").matches("Version: .*Git revision.*");
-        dialect = dialectOf(version);
+        ServerIdentity server = ServerIdentity.of(session);
+        vitess = server.vtgate();
+        dialect = dialectOf(server.version());
         readSqlMode();
     }
 

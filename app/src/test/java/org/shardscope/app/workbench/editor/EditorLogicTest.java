@@ -14,8 +14,9 @@ import org.fxmisc.richtext.model.StyleSpans;
 import org.junit.jupiter.api.Test;
 import org.shardscope.app.workbench.schema.SchemaSource;
 import org.shardscope.app.workbench.schema.TableDetails;
-import org.shardscope.app.workbench.schema.TableDetails.Field;
 import org.shardscope.app.workbench.text.Secrets;
+import org.shardscope.client.schema.SchemaInspector.Listed;
+import org.shardscope.client.schema.TableStructure;
 import org.shardscope.engine.sql.Dialect;
 import org.shardscope.engine.sql.Script;
 
@@ -35,19 +36,23 @@ class EditorLogicTest {
         }
 
         @Override
-        public List<Table> tables(String keyspace) {
+        public List<Listed> tables(String keyspace) {
             return (keyspace.equals("shop") ? Stream.of("customer", "orders") : Stream.of("note"))
-                    .map(name -> new Table(name, false))
+                    .map(name -> new Listed(name, false))
                     .toList();
         }
 
         @Override
         public TableDetails details(String keyspace, String table) {
             return new TableDetails(
-                    columns.get(table).stream()
-                            .map(name -> new Field(name, "int", true, false, Optional.empty()))
-                            .toList(),
-                    List.of(),
+                    new TableStructure(
+                            table,
+                            0,
+                            columns.get(table).stream()
+                                    .map(name -> new TableStructure.Column(
+                                            name, "int", "int", 0, "", true, false, false, Optional.empty()))
+                                    .toList(),
+                            List.of()),
                     List.of());
         }
     };

@@ -5,10 +5,10 @@ import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.regex.Pattern;
 import org.shardscope.client.ClusterClient;
 import org.shardscope.client.ClusterException;
 import org.shardscope.client.admin.Wire;
+import org.shardscope.client.schema.InternalTables;
 import org.shardscope.client.support.FanOut;
 import org.shardscope.client.topology.Keyspace;
 import org.shardscope.client.topology.Shard;
@@ -17,10 +17,6 @@ import vtctldata.Vtctldata.GetSchemaRequest;
 
 /** Reads the table definitions of shards. */
 public final class Schemas {
-    /** The copies and leftovers of online schema changes, in today's and in older spellings. */
-    private static final Pattern INTERNAL_TABLE = Pattern.compile(
-            "_vt_(vrp|hld|prg|evc|drp|HOLD|PURGE|EVAC|DROP)_[0-9a-f]{32}_\\d{14}_?|_[0-9a-f_]{36}_\\d{14}_(vrepl|gho|ghc|del|new)");
-
     private static final Duration DEADLINE = Duration.ofSeconds(60);
 
     private final ClusterClient client;
@@ -42,7 +38,7 @@ public final class Schemas {
                 .getSchema()
                 .getTableDefinitionsList()
                 .stream()
-                .filter(table -> !INTERNAL_TABLE.matcher(table.getName()).matches())
+                .filter(table -> !InternalTables.isInternal(table.getName()))
                 .map(table -> new TableDefinition(
                         table.getName(),
                         table.getSchema().replace("{{.DatabaseName}}.", ""),

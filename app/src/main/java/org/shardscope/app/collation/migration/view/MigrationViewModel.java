@@ -17,11 +17,11 @@ import org.shardscope.app.collation.migration.MigrationCheck.Progress;
 import org.shardscope.app.collation.migration.MigrationCheck.Request;
 import org.shardscope.app.collation.server.Schema;
 import org.shardscope.app.collation.server.Sessions;
-import org.shardscope.app.collation.server.Table;
 import org.shardscope.app.collation.text.CollationNames;
 import org.shardscope.app.ui.BackgroundTask;
 import org.shardscope.app.ui.Tasks;
 import org.shardscope.app.ui.Words;
+import org.shardscope.client.schema.TableStructure;
 import org.shardscope.client.sql.SqlSession;
 import org.shardscope.collations.Collation;
 import org.shardscope.collations.ServerKind;
@@ -109,7 +109,7 @@ final class MigrationViewModel {
 
     private void offer(Schema schema) {
         target.set(CollationNames.counterpart(target.get(), schema.server().kind()));
-        List<String> names = schema.tables().stream().map(Table::name).toList();
+        List<String> names = schema.tables().stream().map(TableStructure::name).toList();
         if (!names.equals(tables.subList(1, tables.size()))) {
             String chosen = table.get();
             table.set(ALL_TABLES);

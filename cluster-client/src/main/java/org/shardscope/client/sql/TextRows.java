@@ -1,11 +1,9 @@
-package org.shardscope.app.collation.server;
+package org.shardscope.client.sql;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.util.ArrayList;
 import java.util.List;
-import org.shardscope.client.sql.SqlFailure;
-import org.shardscope.client.sql.SqlSession;
 
 /** Reads a small result as text, even the columns that a server marks as binary. NULL is the empty string. */
 public final class TextRows {

@@ -1,14 +1,14 @@
-package org.shardscope.app.collation.server;
+package org.shardscope.client.schema;
 
 import java.util.List;
 import java.util.Optional;
 
 /**
- * A table as {@code information_schema} describes it.
+ * What a table or view is made of. Row counts and lengths are 0 unless all tables were read together.
  *
  * @param estimatedRows on one shard
  */
-public record Table(String name, long estimatedRows, List<Column> columns, List<Index> keys) {
+public record TableStructure(String name, long estimatedRows, List<Column> columns, List<Index> keys) {
     /**
      * A column.
      *
@@ -16,8 +16,18 @@ public record Table(String name, long estimatedRows, List<Column> columns, List<
      * @param definition the whole type, such as {@code enum('a','b')}
      * @param length the most characters that it holds
      * @param collation empty unless the column holds text
+     * @param generation how the server computes it, such as "stored as (a + b)"
      */
-    public record Column(String name, String type, String definition, long length, String collation) {
+    public record Column(
+            String name,
+            String type,
+            String definition,
+            long length,
+            String collation,
+            boolean nullable,
+            boolean autoIncrement,
+            boolean invisible,
+            Optional<String> generation) {
         public boolean isText() {
             return !collation.isEmpty() && !collation.equals("binary");
         }
@@ -34,7 +44,11 @@ public record Table(String name, long estimatedRows, List<Column> columns, List<
     }
 
     /** An index. Only a B-tree limits the bytes of its parts. */
-    public record Index(String name, boolean unique, boolean btree, List<KeyPart> parts) {}
+    public record Index(String name, boolean unique, boolean btree, List<KeyPart> parts) {
+        public boolean isPrimary() {
+            return name.equals("PRIMARY");
+        }
+    }
 
     /**
      * One part of a key.
@@ -51,6 +65,17 @@ public record Table(String name, long estimatedRows, List<Column> columns, List<
 
     public List<Index> uniqueKeys() {
         return keys.stream().filter(Index::unique).toList();
+    }
+
+    public boolean inPrimaryKey(Column column) {
+        return keys.stream()
+                .filter(Index::isPrimary)
+                .flatMap(key -> key.parts().stream())
+                .anyMatch(part -> part.column().equals(column.name()));
+    }
+
+    public Optional<Column> autoIncrement() {
+        return columns.stream().filter(Column::autoIncrement).findFirst();
     }
 
     public Optional<Column> column(String column) {
