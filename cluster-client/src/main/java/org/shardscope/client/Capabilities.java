@@ -75,7 +75,22 @@ public record Capabilities(boolean sharded, boolean managesServers, boolean vtga
 
     /** Whether a running migration's cut-over can be held back. */
     public boolean postponesCutOver() {
-        return since(22);
+        return since(23);
+    }
+
+    /** Whether a completed migration can be undone. */
+    public boolean revertsMigrations() {
+        return !managesServers;
+    }
+
+    /** Whether writes wait through a planned reparent. vtgate fails them unless it was started with buffering. */
+    public boolean alwaysHoldsWrites() {
+        return managesServers;
+    }
+
+    /** Whether concluding a transaction carries out a decision to commit. Vitess rolls it back. */
+    public boolean concludesAsDecided() {
+        return managesServers;
     }
 
     /** Whether the HTTP pages take the gateway's account. Nothing else may be sent its password. */

@@ -11,25 +11,29 @@ import org.shardscope.client.net.AddressRules;
  *
  * @param gateway vtgate's MySQL port, or a plain server
  * @param capabilities what is expected there; {@link ClusterClient#capabilities} has what was found
+ * @param callerId whom schema changes are made as, where tablets enforce table ACLs; may be empty
  */
 public record ClusterAddress(
         Endpoint gateway,
         Capabilities capabilities,
         Optional<Endpoint> vtctld,
         Optional<URI> gatewayHttp,
-        AddressRules tablets) {
+        AddressRules tablets,
+        String callerId) {
 
     public static ClusterAddress local(Endpoint gateway) {
-        return new ClusterAddress(gateway, Capabilities.ENGINE, Optional.empty(), Optional.empty(), AddressRules.NONE);
+        return new ClusterAddress(
+                gateway, Capabilities.ENGINE, Optional.empty(), Optional.empty(), AddressRules.NONE, "");
     }
 
     public static ClusterAddress vitess(Endpoint gateway) {
-        return new ClusterAddress(gateway, Capabilities.VITESS, Optional.empty(), Optional.empty(), AddressRules.NONE);
+        return new ClusterAddress(
+                gateway, Capabilities.VITESS, Optional.empty(), Optional.empty(), AddressRules.NONE, "");
     }
 
     public static ClusterAddress plainServer(Endpoint server) {
         return new ClusterAddress(
-                server, Capabilities.PLAIN_SERVER, Optional.empty(), Optional.empty(), AddressRules.NONE);
+                server, Capabilities.PLAIN_SERVER, Optional.empty(), Optional.empty(), AddressRules.NONE, "");
     }
 
     /**
@@ -44,7 +48,8 @@ public record ClusterAddress(
                         endpoint(environment, "SHARDSCOPE_VTCTLD", ""),
                         Optional.ofNullable(environment.get("SHARDSCOPE_VTGATE_HTTP"))
                                 .map(address -> URI.create("http://" + address)),
-                        AddressRules.NONE));
+                        AddressRules.NONE,
+                        ""));
     }
 
     private static Optional<Endpoint> endpoint(Map<String, String> environment, String name, String defaultUser) {
@@ -58,14 +63,18 @@ public record ClusterAddress(
     }
 
     public ClusterAddress withVtctld(Endpoint endpoint) {
-        return new ClusterAddress(gateway, capabilities, Optional.of(endpoint), gatewayHttp, tablets);
+        return new ClusterAddress(gateway, capabilities, Optional.of(endpoint), gatewayHttp, tablets, callerId);
     }
 
     public ClusterAddress withGatewayHttp(URI root) {
-        return new ClusterAddress(gateway, capabilities, vtctld, Optional.of(root), tablets);
+        return new ClusterAddress(gateway, capabilities, vtctld, Optional.of(root), tablets, callerId);
     }
 
     public ClusterAddress withTabletRules(AddressRules rules) {
-        return new ClusterAddress(gateway, capabilities, vtctld, gatewayHttp, rules);
+        return new ClusterAddress(gateway, capabilities, vtctld, gatewayHttp, rules, callerId);
+    }
+
+    public ClusterAddress withCallerId(String principal) {
+        return new ClusterAddress(gateway, capabilities, vtctld, gatewayHttp, tablets, principal);
     }
 }

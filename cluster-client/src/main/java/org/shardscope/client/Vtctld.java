@@ -1,14 +1,17 @@
 package org.shardscope.client;
 
+import com.google.common.base.Stopwatch;
 import io.grpc.ChannelCredentials;
 import io.grpc.Grpc;
 import io.grpc.InsecureChannelCredentials;
 import io.grpc.ManagedChannel;
 import io.grpc.Metadata;
+import io.grpc.Status;
 import io.grpc.StatusRuntimeException;
 import io.grpc.TlsChannelCredentials;
 import io.grpc.stub.MetadataUtils;
 import java.time.Duration;
+import java.util.concurrent.TimeUnit;
 import java.util.function.BooleanSupplier;
 import java.util.function.Function;
 import javax.net.ssl.KeyManager;
@@ -25,6 +28,12 @@ import vtctlservice.VtctldGrpc.VtctldBlockingStub;
 /** Makes any call of {@code vtctlservice.Vtctld}. Thread-safe; interrupting the thread cancels its call. */
 public final class Vtctld {
     private static final Duration DEADLINE = Duration.ofSeconds(20);
+    /** As vtctldclient's, and the shortest that vtctld permits by default. */
+    private static final Duration KEEPALIVE = Duration.ofSeconds(10);
+
+    /** vtctld learns our deadline, and its report of it may just beat our own timer. */
+    private static final Duration DEADLINE_SLACK = Duration.ofMillis(250);
+
     private static final int MAX_MESSAGE_BYTES = 16 << 20;
 
     private final Endpoint endpoint;
@@ -52,6 +61,7 @@ public final class Vtctld {
      */
     public <T> T call(Duration deadline, Function<VtctldBlockingStub, T> call) throws ClusterException {
         ManagedChannel open = channel();
+        Stopwatch waited = Stopwatch.createStarted();
         try {
             return call.apply(VtctldGrpc.newBlockingStub(open)
                     .withInterceptors(MetadataUtils.newAttachHeadersInterceptor(account()), guard)
@@ -61,7 +71,10 @@ public final class Vtctld {
         } catch (StatusRuntimeException e) {
             // After a long outage gRPC would wait minutes before it tried again.
             open.resetConnectBackoff();
-            throw failure(e, deadline);
+            boolean ranOut = waited.elapsed().plus(DEADLINE_SLACK).compareTo(deadline) >= 0;
+            throw e.getStatus().getCode() == Status.Code.DEADLINE_EXCEEDED && ranOut
+                    ? failure(e, Stage.REACH, "did not answer within " + deadline.toSeconds() + " s.")
+                    : failure(e);
         }
     }
 
@@ -74,6 +87,8 @@ public final class Vtctld {
             channel = Grpc.newChannelBuilderForAddress(entrance.host(), entrance.port(), protection())
                     .overrideAuthority(authority(entrance))
                     .maxInboundMessageSize(MAX_MESSAGE_BYTES)
+                    .keepAliveTime(KEEPALIVE.toSeconds(), TimeUnit.SECONDS)
+                    .keepAliveTimeout(KEEPALIVE.toSeconds(), TimeUnit.SECONDS)
                     .proxyDetector(_ -> null)
                     .build();
         }
@@ -115,14 +130,22 @@ public final class Vtctld {
         return account;
     }
 
-    private VtctldException failure(StatusRuntimeException e, Duration deadline) {
+    private VtctldException failure(StatusRuntimeException e) {
         String description = String.valueOf(e.getStatus().getDescription()).strip();
         return switch (e.getStatus().getCode()) {
             case UNAUTHENTICATED ->
                 failure(e, Stage.LOGIN, "asks for a user name and password, or for another client certificate.");
             case PERMISSION_DENIED -> failure(e, Stage.LOGIN, "refused the user name or password.");
-            case DEADLINE_EXCEEDED -> failure(e, Stage.REACH, "did not answer within " + deadline.toSeconds() + " s.");
+            case DEADLINE_EXCEEDED ->
+                new VtctldException(
+                        name() + "answered: a tablet or the topology server did not answer it in time (" + description
+                                + ")",
+                        e.getStatus().getCode(),
+                        e);
             default -> {
+                if (description.startsWith("Keepalive failed")) {
+                    yield failure(e, Stage.REACH, "has gone silent, so the connection to it is taken for lost.");
+                }
                 // What vtctld itself reports has no cause on this side.
                 if (e.getCause() == null && !description.startsWith("Network closed")) {
                     yield new VtctldException(

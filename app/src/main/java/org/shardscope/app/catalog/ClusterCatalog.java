@@ -12,7 +12,7 @@ import org.shardscope.client.ClusterClient;
 import org.shardscope.client.ClusterException;
 import org.shardscope.client.Vtctld;
 import org.shardscope.client.VtctldException;
-import org.shardscope.client.admin.Wire;
+import org.shardscope.client.admin.wire.Wire;
 import org.shardscope.client.schema.InternalTables;
 import org.shardscope.client.sql.ServerIdentity;
 import org.shardscope.client.sql.SqlSession;

@@ -125,8 +125,9 @@ final class RemoteSource implements ClusterSource {
         if (vitess == null) {
             return ClusterAddress.plainServer(gateway);
         }
-        ClusterAddress address =
-                ClusterAddress.vitess(gateway).withTabletRules(AddressRules.parse(vitess.tabletRules()));
+        ClusterAddress address = ClusterAddress.vitess(gateway)
+                .withTabletRules(AddressRules.parse(vitess.tabletRules()))
+                .withCallerId(vitess.callerId());
         return vitess.gatewayUri().map(address::withGatewayHttp).orElse(address);
     }
 

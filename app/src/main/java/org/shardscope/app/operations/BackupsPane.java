@@ -19,7 +19,7 @@ import org.shardscope.app.ui.Widgets;
 import org.shardscope.app.ui.Words;
 import org.shardscope.app.ui.table.Rows;
 import org.shardscope.client.admin.Backup;
-import org.shardscope.client.admin.Wire;
+import org.shardscope.client.admin.wire.Wire;
 import org.shardscope.client.support.FanOut;
 import org.shardscope.client.topology.Shard;
 

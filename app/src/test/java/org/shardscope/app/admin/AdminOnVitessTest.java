@@ -13,7 +13,7 @@ import org.shardscope.app.connections.Part;
 import org.shardscope.app.testing.Connections;
 import org.shardscope.client.ClusterClient;
 import org.shardscope.client.ClusterException;
-import org.shardscope.client.admin.Wire;
+import org.shardscope.client.admin.wire.Wire;
 import org.shardscope.client.topology.Shard;
 import vtctldata.Vtctldata.ExecuteFetchAsDBARequest;
 

@@ -72,7 +72,7 @@ class RemoteSourceTest {
     private RemoteProfile profile(Service control, String rules, SshSettings ssh) {
         String http = sample.client().address().gatewayHttp().orElseThrow().toString();
         return new RemoteProfile(
-                "id", "Orders", true, true, service(gateway), new VitessSettings(control, http, rules), ssh);
+                "id", "Orders", true, true, service(gateway), new VitessSettings(control, http, rules, ""), ssh);
     }
 
     private ClusterConnection open(RemoteProfile profile, String... answers) throws ClusterException {
@@ -178,7 +178,7 @@ class RemoteSourceTest {
     @Test
     void withOnlyVtctldItStillOpens() throws Exception {
         RemoteProfile profile = new RemoteProfile(
-                "id", "Orders", false, false, nowhere(), new VitessSettings(service(vtctld), "", ""), null);
+                "id", "Orders", false, false, nowhere(), new VitessSettings(service(vtctld), "", "", ""), null);
         ClusterConnection connection = open(profile, vtctld.password());
         assertThat(connection.missing(Part.SQL)).get().asString().endsWith("Nothing answers there.");
         assertThat(connection.has(Part.TABLET_HTTP)).isTrue();

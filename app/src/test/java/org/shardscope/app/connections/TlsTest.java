@@ -118,7 +118,7 @@ class TlsTest {
                 false,
                 false,
                 new Service("127.0.0.1:" + database.port(), "dba", false, tls),
-                new VitessSettings(new Service("127.0.0.1:" + vtctld.getPort(), "", false, tls), "", ""),
+                new VitessSettings(new Service("127.0.0.1:" + vtctld.getPort(), "", false, tls), "", "", ""),
                 ssh);
         return new User(home)
                 .test(profile, answers).stream()

@@ -22,7 +22,7 @@ import org.shardscope.app.testing.Connections;
 import org.shardscope.client.ClusterAddress;
 import org.shardscope.client.ClusterClient;
 import org.shardscope.client.ClusterException;
-import org.shardscope.client.admin.Wire;
+import org.shardscope.client.admin.wire.Wire;
 import org.shardscope.client.tablet.TabletClient;
 import org.shardscope.client.throttler.ThrottlerReader;
 import org.shardscope.client.throttler.ThrottlerStatus;

@@ -140,8 +140,7 @@ class ConnectionsWindowTest {
         Service sql = new Service(gateway.address(), gateway.user(), false, TlsSettings.of(Tls.Mode.OFF));
         ProfileStore store = new ProfileStore(folder);
         store.save(new RemoteProfile("plain", "Legacy", false, false, sql, null, null));
-        store.save(new RemoteProfile(
-                "vitess", "Staging", false, false, sql, new VitessSettings(Service.NONE, "", ""), null));
+        store.save(new RemoteProfile("vitess", "Staging", false, false, sql, VitessSettings.NONE, null));
         start();
         choose("#switcher", "switch-plain");
         answerPassword();

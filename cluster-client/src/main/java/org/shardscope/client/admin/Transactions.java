@@ -10,6 +10,7 @@ import org.shardscope.client.ClusterClient;
 import org.shardscope.client.ClusterException;
 import org.shardscope.client.admin.StuckTransaction.Branch;
 import org.shardscope.client.admin.StuckTransaction.Decision;
+import org.shardscope.client.admin.wire.Wire;
 import vtctldata.Vtctldata.ConcludeTransactionRequest;
 import vtctldata.Vtctldata.GetTransactionInfoRequest;
 import vtctldata.Vtctldata.GetTransactionInfoResponse;

@@ -14,7 +14,7 @@ import org.shardscope.app.connections.ClusterConnection;
 import org.shardscope.app.connections.Part;
 import org.shardscope.client.ClusterClient;
 import org.shardscope.client.ClusterException;
-import org.shardscope.client.admin.Wire;
+import org.shardscope.client.admin.wire.Wire;
 import org.shardscope.client.schema.InternalTables;
 import org.shardscope.client.support.FanOut;
 import org.shardscope.client.topology.Keyspace;

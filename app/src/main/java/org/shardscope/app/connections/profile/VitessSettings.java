@@ -10,8 +10,11 @@ import org.shardscope.client.net.Address;
  * What Vitess has beyond a MySQL port.
  *
  * @param tabletRules as {@link org.shardscope.client.net.AddressRules} reads them
+ * @param callerId whom schema changes are made as; empty unless the tablets enforce table ACLs
  */
-public record VitessSettings(Service vtctld, String gatewayHttp, String tabletRules) {
+public record VitessSettings(Service vtctld, String gatewayHttp, String tabletRules, String callerId) {
+    public static final VitessSettings NONE = new VitessSettings(Service.NONE, "", "", "");
+
     public VitessSettings {
         vtctld = requireNonNullElse(vtctld, Service.NONE);
     }

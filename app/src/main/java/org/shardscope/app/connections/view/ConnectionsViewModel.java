@@ -79,9 +79,7 @@ final class ConnectionsViewModel {
                         case LOCAL ->
                             new LocalProfile(
                                     id, "", "", "", LocalProfile.BUILT_IN.shards(), LocalProfile.BUILT_IN.replicas());
-                        case VITESS ->
-                            new RemoteProfile(
-                                    id, "", false, true, Service.NONE, new VitessSettings(Service.NONE, "", ""), null);
+                        case VITESS -> new RemoteProfile(id, "", false, true, Service.NONE, VitessSettings.NONE, null);
                         case PLAIN -> new RemoteProfile(id, "", false, true, Service.NONE, null, null);
                     });
         }

@@ -13,7 +13,6 @@ import javafx.beans.property.SimpleBooleanProperty;
 import javafx.beans.property.SimpleStringProperty;
 import javafx.beans.property.StringProperty;
 import org.shardscope.app.connections.profile.RemoteProfile;
-import org.shardscope.app.connections.profile.Service;
 import org.shardscope.app.connections.profile.SshSettings;
 import org.shardscope.app.connections.profile.VitessSettings;
 import org.shardscope.app.connections.secret.Secret;
@@ -27,6 +26,7 @@ final class RemoteDraft implements Draft {
     final ServiceFields vtctld;
     final StringProperty gatewayHttp;
     final StringProperty tabletRules;
+    final StringProperty callerId;
     final BooleanProperty tunnel;
     final StringProperty sshAddress;
     final StringProperty sshUser;
@@ -36,7 +36,7 @@ final class RemoteDraft implements Draft {
     private final String id;
 
     RemoteDraft(RemoteProfile profile) {
-        VitessSettings parts = requireNonNullElse(profile.vitess(), new VitessSettings(Service.NONE, "", ""));
+        VitessSettings parts = requireNonNullElse(profile.vitess(), VitessSettings.NONE);
         SshSettings ssh = requireNonNullElse(profile.ssh(), new SshSettings("", "", ""));
         id = profile.id();
         vitess = profile.vitess() != null;
@@ -47,6 +47,7 @@ final class RemoteDraft implements Draft {
         vtctld = new ServiceFields(parts.vtctld());
         gatewayHttp = new SimpleStringProperty(parts.gatewayHttp());
         tabletRules = new SimpleStringProperty(parts.tabletRules());
+        callerId = new SimpleStringProperty(parts.callerId());
         tunnel = new SimpleBooleanProperty(profile.ssh() != null);
         sshAddress = new SimpleStringProperty(ssh.address());
         sshUser = new SimpleStringProperty(ssh.user());
@@ -61,7 +62,9 @@ final class RemoteDraft implements Draft {
                 production.get(),
                 keychain.get(),
                 sql.toService(),
-                vitess ? new VitessSettings(vtctld.toService(), text(gatewayHttp), text(tabletRules)) : null,
+                vitess
+                        ? new VitessSettings(vtctld.toService(), text(gatewayHttp), text(tabletRules), text(callerId))
+                        : null,
                 tunnel.get() ? ssh() : null);
     }
 
@@ -94,7 +97,17 @@ final class RemoteDraft implements Draft {
     @Override
     public List<Observable> fields() {
         List<Observable> fields = new ArrayList<>(List.of(
-                name, production, keychain, gatewayHttp, tabletRules, tunnel, sshAddress, sshUser, sshKey, sshSecret));
+                name,
+                production,
+                keychain,
+                gatewayHttp,
+                tabletRules,
+                callerId,
+                tunnel,
+                sshAddress,
+                sshUser,
+                sshKey,
+                sshSecret));
         fields.addAll(sql.all());
         fields.addAll(vtctld.all());
         return fields;

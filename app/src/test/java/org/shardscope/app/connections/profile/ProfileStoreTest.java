@@ -19,7 +19,7 @@ class ProfileStoreTest {
             true,
             true,
             new Service("gate:3306", "dba", false, new TlsSettings(Tls.Mode.VERIFIED, "~/ca.pem", "db", "/c.pem", "")),
-            new VitessSettings(Service.NONE, "gate:15001", "a -> b\nc -> d:1"),
+            new VitessSettings(Service.NONE, "gate:15001", "a -> b\nc -> d:1", "dba"),
             new SshSettings("bastion", "me", ""));
 
     @TempDir
@@ -65,7 +65,7 @@ class ProfileStoreTest {
 
     @Test
     void anHttpAddressMayNotCarryAPassword() {
-        assertThatThrownBy(() -> new VitessSettings(Service.NONE, "https://me:word@gate", "").gatewayUri())
+        assertThatThrownBy(() -> new VitessSettings(Service.NONE, "https://me:word@gate", "", "").gatewayUri())
                 .hasMessageNotContaining("word@");
     }
 }

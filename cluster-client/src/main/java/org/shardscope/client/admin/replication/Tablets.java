@@ -9,7 +9,7 @@ import java.util.Optional;
 import logutil.Logutil;
 import org.shardscope.client.ClusterClient;
 import org.shardscope.client.ClusterException;
-import org.shardscope.client.admin.Wire;
+import org.shardscope.client.admin.wire.Wire;
 import org.shardscope.client.support.FanOut;
 import org.shardscope.client.topology.Shard;
 import org.shardscope.client.topology.Tablet;

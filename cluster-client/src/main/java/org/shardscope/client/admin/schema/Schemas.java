@@ -7,7 +7,7 @@ import java.util.List;
 import java.util.Map;
 import org.shardscope.client.ClusterClient;
 import org.shardscope.client.ClusterException;
-import org.shardscope.client.admin.Wire;
+import org.shardscope.client.admin.wire.Wire;
 import org.shardscope.client.schema.InternalTables;
 import org.shardscope.client.support.FanOut;
 import org.shardscope.client.topology.Keyspace;

@@ -1,4 +1,4 @@
-package org.shardscope.client.admin;
+package org.shardscope.client.admin.wire;
 
 import com.google.common.collect.Maps;
 import io.vitess.proto.Topodata;
