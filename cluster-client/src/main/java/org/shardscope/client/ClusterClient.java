@@ -2,20 +2,18 @@ package org.shardscope.client;
 
 import java.util.List;
 import java.util.Optional;
-import org.shardscope.client.net.Route;
-import org.shardscope.client.sql.JdbcSession;
+import org.shardscope.client.net.NetworkPath;
 import org.shardscope.client.sql.SqlFailure;
 import org.shardscope.client.sql.SqlSession;
-import org.shardscope.client.tablet.TabletClient;
+import org.shardscope.client.support.ClusterException;
 import org.shardscope.client.topology.GatewayTopology;
 import org.shardscope.client.topology.Topology;
-import org.shardscope.client.topology.VtctldTopology;
 
 /** One cluster: vtctld over gRPC, its tablets over HTTP and SQL through its gateway. Thread-safe; calls block. */
 public final class ClusterClient implements AutoCloseable {
     private final ClusterAddress address;
     private final Optional<Vtctld> vtctld;
-    private final Route route;
+    private final NetworkPath route;
     private final ClusterHttp http;
     private final TabletClient tablets;
     private volatile Capabilities capabilities;
@@ -24,11 +22,11 @@ public final class ClusterClient implements AutoCloseable {
 
     /** Connects to nothing yet. */
     public ClusterClient(ClusterAddress address) {
-        this(address, Route.DIRECT);
+        this(address, NetworkPath.DIRECT);
     }
 
     /** The route stays the caller's to close. */
-    public ClusterClient(ClusterAddress address, Route route) {
+    public ClusterClient(ClusterAddress address, NetworkPath route) {
         this.route = route;
         this.address = address;
         capabilities = address.capabilities();

@@ -25,9 +25,10 @@ import javax.net.ssl.TrustManager;
 import org.jspecify.annotations.Nullable;
 import org.shardscope.client.net.Address;
 import org.shardscope.client.net.ConnectFailure;
-import org.shardscope.client.net.Route;
+import org.shardscope.client.net.NetworkPath;
 import org.shardscope.client.net.Tls;
 import org.shardscope.client.net.TlsMaterial;
+import org.shardscope.client.support.ClusterException;
 import org.shardscope.client.topology.Tablet;
 
 /** Reads the HTTP pages of a cluster's tablets and gateway. Thread-safe; a call blocks for at most its timeout. */
@@ -36,7 +37,7 @@ public final class ClusterHttp {
     private static final Pattern CHANGING_PAGE = Pattern.compile(".*/(terminate|(un)?throttle-app)/?");
 
     private final ClusterAddress cluster;
-    private final Route route;
+    private final NetworkPath route;
     private final Optional<String> authorization;
     private final BooleanSupplier readOnly;
     private final HttpClient plain = builder().sslContext(trustingNobody()).build();
@@ -45,7 +46,7 @@ public final class ClusterHttp {
     /** A server's pages. {@code root} is the path that a proxy puts before each. */
     private record Site(String name, Address address, boolean https, String root) {}
 
-    ClusterHttp(ClusterAddress address, Route route, BooleanSupplier readOnly) {
+    ClusterHttp(ClusterAddress address, NetworkPath route, BooleanSupplier readOnly) {
         cluster = address;
         this.route = route;
         Endpoint account = address.gateway();

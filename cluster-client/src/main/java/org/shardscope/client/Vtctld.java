@@ -19,9 +19,10 @@ import javax.net.ssl.TrustManager;
 import org.jspecify.annotations.Nullable;
 import org.shardscope.client.net.Address;
 import org.shardscope.client.net.ConnectFailure;
-import org.shardscope.client.net.Route;
-import org.shardscope.client.net.Stage;
+import org.shardscope.client.net.ConnectStage;
+import org.shardscope.client.net.NetworkPath;
 import org.shardscope.client.net.TlsMaterial;
+import org.shardscope.client.support.ClusterException;
 import vtctlservice.VtctldGrpc;
 import vtctlservice.VtctldGrpc.VtctldBlockingStub;
 
@@ -37,12 +38,12 @@ public final class Vtctld {
     private static final int MAX_MESSAGE_BYTES = 16 << 20;
 
     private final Endpoint endpoint;
-    private final Route route;
+    private final NetworkPath route;
     private final ReadOnlyGuard guard;
     private @Nullable ManagedChannel channel;
     private boolean closed;
 
-    Vtctld(Endpoint endpoint, Route route, BooleanSupplier readOnly) {
+    Vtctld(Endpoint endpoint, NetworkPath route, BooleanSupplier readOnly) {
         this.endpoint = endpoint;
         this.route = route;
         guard = new ReadOnlyGuard(readOnly);
@@ -73,7 +74,7 @@ public final class Vtctld {
             open.resetConnectBackoff();
             boolean ranOut = waited.elapsed().plus(DEADLINE_SLACK).compareTo(deadline) >= 0;
             throw e.getStatus().getCode() == Status.Code.DEADLINE_EXCEEDED && ranOut
-                    ? failure(e, Stage.REACH, "did not answer within " + deadline.toSeconds() + " s.")
+                    ? failure(e, ConnectStage.REACH, "did not answer within " + deadline.toSeconds() + " s.")
                     : failure(e);
         }
     }
@@ -123,7 +124,7 @@ public final class Vtctld {
         // gRPC would mangle anything else, or put it in its log.
         if (!(endpoint.user() + endpoint.password()).matches("[ -~]*")) {
             throw new ConnectFailure(
-                    Stage.LOGIN, "A vtctld user name and password can hold only printable ASCII.", null);
+                    ConnectStage.LOGIN, "A vtctld user name and password can hold only printable ASCII.", null);
         }
         account.put(Metadata.Key.of("username", Metadata.ASCII_STRING_MARSHALLER), endpoint.user());
         account.put(Metadata.Key.of("password", Metadata.ASCII_STRING_MARSHALLER), endpoint.password());
@@ -134,8 +135,8 @@ public final class Vtctld {
         String description = String.valueOf(e.getStatus().getDescription()).strip();
         return switch (e.getStatus().getCode()) {
             case UNAUTHENTICATED ->
-                failure(e, Stage.LOGIN, "asks for a user name and password, or for another client certificate.");
-            case PERMISSION_DENIED -> failure(e, Stage.LOGIN, "refused the user name or password.");
+                failure(e, ConnectStage.LOGIN, "asks for a user name and password, or for another client certificate.");
+            case PERMISSION_DENIED -> failure(e, ConnectStage.LOGIN, "refused the user name or password.");
             case DEADLINE_EXCEEDED ->
                 new VtctldException(
                         name() + "answered: a tablet or the topology server did not answer it in time (" + description
@@ -144,7 +145,7 @@ public final class Vtctld {
                         e);
             default -> {
                 if (description.startsWith("Keepalive failed")) {
-                    yield failure(e, Stage.REACH, "has gone silent, so the connection to it is taken for lost.");
+                    yield failure(e, ConnectStage.REACH, "has gone silent, so the connection to it is taken for lost.");
                 }
                 // What vtctld itself reports has no cause on this side.
                 if (e.getCause() == null && !description.startsWith("Network closed")) {
@@ -157,7 +158,7 @@ public final class Vtctld {
         };
     }
 
-    private VtctldException failure(StatusRuntimeException e, Stage stage, String problem) {
+    private VtctldException failure(StatusRuntimeException e, ConnectStage stage, String problem) {
         return new VtctldException(name() + problem, e.getStatus().getCode(), new ConnectFailure(stage, problem, e));
     }
 

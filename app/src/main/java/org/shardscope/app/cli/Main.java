@@ -79,8 +79,8 @@ public final class Main implements Callable<Integer> {
                 .setCaseInsensitiveEnumValuesAllowed(true)
                 .registerConverter(PlannerKind.class, Main::planner)
                 .setExecutionStrategy(Main::execute)
-                .setParameterExceptionHandler((mistake, _) -> Failures.wrongArguments(mistake))
-                .setExecutionExceptionHandler((failure, command, _) -> Failures.unforeseen(command, failure));
+                .setParameterExceptionHandler((mistake, _) -> FailureReport.wrongArguments(mistake))
+                .setExecutionExceptionHandler((failure, command, _) -> FailureReport.unforeseen(command, failure));
     }
 
     private static PlannerKind planner(String name) {
@@ -103,12 +103,12 @@ public final class Main implements Callable<Integer> {
             int exitCode = new RunLast().execute(parsed);
             command.getOut().flush();
             return exitCode == ExitCode.OK && System.out.checkError()
-                    ? Failures.tell(command, "Cannot write to standard output.")
+                    ? FailureReport.tell(command, "Cannot write to standard output.")
                     : exitCode;
         } catch (OutOfMemoryError e) {
-            return Failures.tell(command, "Out of memory. Allow more, as with JDK_JAVA_OPTIONS=-Xmx8g.");
+            return FailureReport.tell(command, "Out of memory. Allow more, as with JDK_JAVA_OPTIONS=-Xmx8g.");
         } catch (Error e) {
-            return Failures.unforeseen(command, e);
+            return FailureReport.unforeseen(command, e);
         }
     }
 

@@ -18,12 +18,12 @@ import org.kordamp.ikonli.feather.Feather;
 import org.shardscope.app.collation.audit.view.AuditTab;
 import org.shardscope.app.collation.compare.AllCollationsPane;
 import org.shardscope.app.collation.compare.AllCollationsViewModel;
-import org.shardscope.app.collation.compare.ComparePane;
-import org.shardscope.app.collation.compare.CompareViewModel;
 import org.shardscope.app.collation.compare.ServerCheckViewModel;
-import org.shardscope.app.collation.controls.Controls;
+import org.shardscope.app.collation.compare.StringComparePane;
+import org.shardscope.app.collation.compare.StringCompareViewModel;
+import org.shardscope.app.collation.controls.ExplorerParts;
 import org.shardscope.app.collation.migration.view.MigrationTab;
-import org.shardscope.app.collation.server.Sessions;
+import org.shardscope.app.collation.server.SessionSource;
 import org.shardscope.app.collation.sort.SortLabPane;
 import org.shardscope.app.collation.sort.SortLabViewModel;
 import org.shardscope.app.collation.text.CollationNames;
@@ -46,10 +46,10 @@ public final class CollationScreen implements Screen {
 
     public CollationScreen(ConnectionSlot cluster) {
         Tasks tasks = cluster.tasks();
-        CompareViewModel comparison = new CompareViewModel(server, tasks);
+        StringCompareViewModel comparison = new StringCompareViewModel(server, tasks);
         ServerCheckViewModel serverCheck =
                 new ServerCheckViewModel(comparison, cluster.stateProperty().map(CollationScreen::sessions), tasks);
-        addTab("Compare", () -> new ComparePane(comparison, serverCheck));
+        addTab("Compare", () -> new StringComparePane(comparison, serverCheck));
         AllCollationsViewModel all = new AllCollationsViewModel(comparison, tasks);
         all.activeProperty()
                 .bind(addTab("All collations", () -> new AllCollationsPane(all, tabs.getSelectionModel()::selectFirst))
@@ -70,7 +70,7 @@ public final class CollationScreen implements Screen {
                 .bind(tabs.getSelectionModel().selectedItemProperty().map(tab -> !onCluster.containsKey(tab)));
         page = new Page(
                 "Collations", "See why strings match, and what a change of collation would break", tabs, serverChoice);
-        page.getStylesheets().add(Controls.STYLESHEET);
+        page.getStylesheets().add(ExplorerParts.STYLESHEET);
     }
 
     /** Its content is built when it is first opened. */
@@ -86,7 +86,7 @@ public final class CollationScreen implements Screen {
     }
 
     private void addClusterTab(
-            String title, ConnectionSlot cluster, BiFunction<Sessions, List<String>, Screen> factory) {
+            String title, ConnectionSlot cluster, BiFunction<SessionSource, List<String>, Screen> factory) {
         Screen screen = new ClusterScreen(
                 cluster,
                 (connection, _) -> new DatabaseTab(connection, cluster.tasks(), factory),
@@ -103,7 +103,7 @@ public final class CollationScreen implements Screen {
         cluster.stateProperty().addListener((_, _, _) -> refresh.run());
     }
 
-    private static Optional<Sessions> sessions(ConnectionState state) {
+    private static Optional<SessionSource> sessions(ConnectionState state) {
         return state instanceof ConnectionState.Open(ClusterConnection connection)
                 ? Optional.of(connection.client()::openSession)
                 : Optional.empty();

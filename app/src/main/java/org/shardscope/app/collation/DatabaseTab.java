@@ -7,15 +7,15 @@ import java.util.stream.Stream;
 import javafx.scene.Node;
 import javafx.scene.layout.StackPane;
 import org.kordamp.ikonli.feather.Feather;
-import org.shardscope.app.collation.server.Sessions;
+import org.shardscope.app.collation.server.SessionSource;
 import org.shardscope.app.connections.ClusterConnection;
 import org.shardscope.app.ui.BackgroundTask;
 import org.shardscope.app.ui.Screen;
 import org.shardscope.app.ui.StateView;
 import org.shardscope.app.ui.Tasks;
 import org.shardscope.app.ui.Words;
-import org.shardscope.client.ClusterException;
 import org.shardscope.client.sql.SqlSession;
+import org.shardscope.client.support.ClusterException;
 import org.shardscope.client.topology.Keyspace;
 import org.shardscope.client.topology.Topology;
 import org.shardscope.engine.catalog.Catalog;
@@ -25,10 +25,10 @@ final class DatabaseTab implements Screen {
     private final StackPane root = new StackPane();
     private final ClusterConnection connection;
     private final BackgroundTask listing;
-    private final BiFunction<Sessions, List<String>, Screen> factory;
+    private final BiFunction<SessionSource, List<String>, Screen> factory;
     private Optional<Screen> content = Optional.empty();
 
-    DatabaseTab(ClusterConnection connection, Tasks tasks, BiFunction<Sessions, List<String>, Screen> factory) {
+    DatabaseTab(ClusterConnection connection, Tasks tasks, BiFunction<SessionSource, List<String>, Screen> factory) {
         this.connection = connection;
         this.factory = factory;
         listing = tasks.newTask();

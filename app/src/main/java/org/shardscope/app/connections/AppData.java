@@ -35,9 +35,9 @@ public record AppData(Path root, Path localCluster, Path sshFolder) {
         return Path.of(System.getProperty("user.home"), ".ssh");
     }
 
-    Identity identity(Profile profile) {
+    ConnectionIdentity identity(Profile profile) {
         Path folder = root.resolve("connections").resolve(profile.id());
-        return new Identity(profile.id(), profile.name(), profile.production(), folder);
+        return new ConnectionIdentity(profile.id(), profile.name(), profile.production(), folder);
     }
 
     KnownHosts knownHosts() {

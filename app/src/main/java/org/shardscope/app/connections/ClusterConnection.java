@@ -13,9 +13,9 @@ import org.shardscope.engine.control.LocalCluster;
 
 /** An open cluster or server. */
 public final class ClusterConnection {
-    private final Identity identity;
+    private final ConnectionIdentity identity;
     private final ClusterClient client;
-    private final Map<Part, String> missing;
+    private final Map<ClusterPart, String> missing;
     private final LiveTopology topology;
     private final Optional<LocalCluster> local;
     private final ReadOnlyBooleanWrapper readOnly = new ReadOnlyBooleanWrapper();
@@ -25,10 +25,11 @@ public final class ClusterConnection {
      *
      * @param missing for each part that cannot be used, a sentence that says why
      */
-    public record Survey(Topology topology, Map<Part, String> missing) {}
+    public record Survey(Topology topology, Map<ClusterPart, String> missing) {}
 
     /** A production connection starts read-only. */
-    public ClusterConnection(Identity identity, ClusterClient client, Survey survey, Optional<LocalCluster> local) {
+    public ClusterConnection(
+            ConnectionIdentity identity, ClusterClient client, Survey survey, Optional<LocalCluster> local) {
         this.identity = identity;
         this.client = client;
         missing = survey.missing();
@@ -66,12 +67,12 @@ public final class ClusterConnection {
         return topology;
     }
 
-    public boolean has(Part part) {
+    public boolean has(ClusterPart part) {
         return missing(part).isEmpty();
     }
 
     /** Why a part cannot be used, as a sentence. */
-    public Optional<String> missing(Part part) {
+    public Optional<String> missing(ClusterPart part) {
         return Optional.ofNullable(missing.get(part));
     }
 

@@ -17,7 +17,7 @@ import org.shardscope.app.connections.secret.Secret;
 import org.shardscope.app.connections.secret.SystemKeychain;
 import org.shardscope.app.connections.secret.TerminalPrompts;
 import org.shardscope.app.connections.secret.Vault;
-import org.shardscope.client.ClusterException;
+import org.shardscope.client.support.ClusterException;
 
 /** Turns profiles into connections. */
 public record Connector(AppData data, Vault vault, Prompts prompts) {
@@ -52,11 +52,12 @@ public record Connector(AppData data, Vault vault, Prompts prompts) {
      *
      * @param typed secrets that are not saved yet; those that it has to ask for are added
      */
-    public void test(RemoteProfile profile, Map<Secret, String> typed, Consumer<Step> steps) throws ClusterException {
+    public void test(RemoteProfile profile, Map<Secret, String> typed, Consumer<ConnectStep> steps)
+            throws ClusterException {
         AtomicBoolean explained = new AtomicBoolean();
         ClusterSource source =
                 new RemoteSource(new Credentials(profile, vault, prompts, Optional.of(typed)), data, step -> {
-                    explained.compareAndSet(false, step.result() == Step.Result.FAILED);
+                    explained.compareAndSet(false, step.result() == ConnectStep.Result.FAILED);
                     steps.accept(step);
                 });
         try {

@@ -8,9 +8,9 @@ import org.shardscope.app.connections.secret.Prompts;
 import org.shardscope.app.connections.secret.Secret;
 import org.shardscope.app.connections.secret.Vault;
 import org.shardscope.app.ui.Words;
-import org.shardscope.client.ClusterException;
 import org.shardscope.client.net.ConnectFailure;
-import org.shardscope.client.net.Stage;
+import org.shardscope.client.net.ConnectStage;
+import org.shardscope.client.support.ClusterException;
 
 /**
  * Finds or asks for the secrets of one attempt to connect.
@@ -24,7 +24,7 @@ record Credentials(RemoteProfile profile, Vault vault, Prompts prompts, Optional
     }
 
     <T> T password(Secret secret, Attempt<T> attempt) throws ClusterException, InterruptedException {
-        return use(secret, attempt, failure -> failure.stage() == Stage.LOGIN);
+        return use(secret, attempt, failure -> failure.stage() == ConnectStage.LOGIN);
     }
 
     /** Most keys have none, which is found out without asking anyone. */
@@ -64,6 +64,6 @@ record Credentials(RemoteProfile profile, Vault vault, Prompts prompts, Optional
         boolean saved = profile.keychain() && vault.hasKeychain();
         return prompts.ask(new Prompts.Request(profile.name(), secret, refusal, saved))
                 .orElseThrow(() -> new ConnectFailure(
-                        Stage.LOGIN, refusal.isEmpty() ? secret.label() + ": none was given." : refusal, null));
+                        ConnectStage.LOGIN, refusal.isEmpty() ? secret.label() + ": none was given." : refusal, null));
     }
 }

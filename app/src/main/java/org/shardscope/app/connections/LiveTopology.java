@@ -13,8 +13,8 @@ import java.util.function.Consumer;
 import javafx.util.Subscription;
 import org.shardscope.app.ui.Words;
 import org.shardscope.client.ClusterClient;
-import org.shardscope.client.ClusterException;
 import org.shardscope.client.net.ConnectFailure;
+import org.shardscope.client.support.ClusterException;
 import org.shardscope.client.topology.Topology;
 
 /** A connection's topology, polled for all its readers until the client closes. Thread-safe, and needs no window. */

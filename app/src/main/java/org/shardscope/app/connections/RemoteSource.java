@@ -11,23 +11,23 @@ import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
 import org.shardscope.app.connections.ClusterConnection.Survey;
 import org.shardscope.app.connections.profile.RemoteProfile;
-import org.shardscope.app.connections.profile.Service;
+import org.shardscope.app.connections.profile.ServiceSettings;
 import org.shardscope.app.connections.profile.SshSettings;
 import org.shardscope.app.connections.profile.VitessSettings;
 import org.shardscope.app.ui.Words;
 import org.shardscope.client.ClusterAddress;
 import org.shardscope.client.ClusterClient;
-import org.shardscope.client.ClusterException;
 import org.shardscope.client.Endpoint;
+import org.shardscope.client.JdbcSession;
 import org.shardscope.client.net.Address;
 import org.shardscope.client.net.AddressRules;
 import org.shardscope.client.net.ConnectFailure;
-import org.shardscope.client.net.Route;
+import org.shardscope.client.net.NetworkPath;
 import org.shardscope.client.net.SshTunnel;
 import org.shardscope.client.net.Tls;
 import org.shardscope.client.net.TlsMaterial;
-import org.shardscope.client.sql.JdbcSession;
 import org.shardscope.client.sql.SqlSession;
+import org.shardscope.client.support.ClusterException;
 import vtctldata.Vtctldata.GetKeyspacesRequest;
 
 /** Connects to a Vitess cluster or a plain server step by step. A cluster opens if vtgate or vtctld answers. */
@@ -35,11 +35,11 @@ final class RemoteSource implements ClusterSource {
     private final RemoteProfile profile;
     private final Credentials credentials;
     private final AppData data;
-    private final Consumer<Step> steps;
+    private final Consumer<ConnectStep> steps;
     private final Deque<Runnable> closers = new ArrayDeque<>();
-    private Route route = Route.DIRECT;
+    private NetworkPath route = NetworkPath.DIRECT;
 
-    RemoteSource(Credentials credentials, AppData data, Consumer<Step> steps) {
+    RemoteSource(Credentials credentials, AppData data, Consumer<ConnectStep> steps) {
         profile = credentials.profile();
         this.credentials = credentials;
         this.data = data;
@@ -67,15 +67,15 @@ final class RemoteSource implements ClusterSource {
             progress.accept("Opening the SSH tunnel");
             openTunnel(ssh);
         }
-        Map<Part, String> missing = new EnumMap<>(Part.class);
+        Map<ClusterPart, String> missing = new EnumMap<>(ClusterPart.class);
         progress.accept("Connecting to " + profile.sql().address());
         ClusterAddress address = gatewayAddress(missing);
         if (profile.vtctld().isPresent()) {
             progress.accept("Connecting to vtctld");
             address = withVtctld(address, profile.vtctld().get(), missing);
         }
-        if (missing.containsKey(Part.SQL) && address.vtctld().isEmpty()) {
-            throw new ClusterException(missing.get(Part.SQL));
+        if (missing.containsKey(ClusterPart.SQL) && address.vtctld().isEmpty()) {
+            throw new ClusterException(missing.get(ClusterPart.SQL));
         }
         ClusterClient client = new ClusterClient(address, route);
         closers.push(client::close);
@@ -93,14 +93,16 @@ final class RemoteSource implements ClusterSource {
                     : credentials.passphrase(profile.secretOf(ssh), attempt);
             closers.push(tunnel::close);
             route = tunnel;
-            steps.accept(Step.passed("SSH tunnel", "Logged in as " + ssh.user() + ". The server's key is known."));
+            steps.accept(
+                    ConnectStep.passed("SSH tunnel", "Logged in as " + ssh.user() + ". The server's key is known."));
         } catch (ClusterException e) {
-            steps.accept(Step.failed("SSH tunnel", e));
+            steps.accept(ConnectStep.failed("SSH tunnel", e));
             throw e;
         }
     }
 
-    private ClusterAddress gatewayAddress(Map<Part, String> missing) throws ClusterException, InterruptedException {
+    private ClusterAddress gatewayAddress(Map<ClusterPart, String> missing)
+            throws ClusterException, InterruptedException {
         // The last one tried is kept, so that SQL works as soon as a vtgate that is down comes back.
         AtomicReference<Endpoint> tried =
                 new AtomicReference<>(endpoint(profile.sql(), RemoteProfile.MYSQL_PORT, "", Tls.of(Tls.Mode.VERIFIED)));
@@ -109,16 +111,17 @@ final class RemoteSource implements ClusterSource {
                 tried.set(endpoint);
                 try (SqlSession session = JdbcSession.open(endpoint, "", route)) {
                     String version = session.query("SELECT VERSION()").column(0).getFirst();
-                    steps.accept(Step.passed(profile.sqlName(), welcome(endpoint) + " Version " + version + "."));
+                    steps.accept(
+                            ConnectStep.passed(profile.sqlName(), welcome(endpoint) + " Version " + version + "."));
                 }
             });
         } catch (ClusterException e) {
-            steps.accept(Step.failed(profile.sqlName(), e));
+            steps.accept(ConnectStep.failed(profile.sqlName(), e));
             // Screens would go on trying a refused password, until the account was locked.
             if (ConnectFailure.isRefusedLogin(e)) {
                 throw e;
             }
-            missing.put(Part.SQL, Words.reason(e));
+            missing.put(ClusterPart.SQL, Words.reason(e));
         }
         Endpoint gateway = requireNonNull(tried.get());
         VitessSettings vitess = profile.vitess();
@@ -131,7 +134,7 @@ final class RemoteSource implements ClusterSource {
         return vitess.gatewayUri().map(address::withGatewayHttp).orElse(address);
     }
 
-    private ClusterAddress withVtctld(ClusterAddress address, Service service, Map<Part, String> missing)
+    private ClusterAddress withVtctld(ClusterAddress address, ServiceSettings service, Map<ClusterPart, String> missing)
             throws InterruptedException {
         try {
             Endpoint vtctld = logIn(service, RemoteProfile.VTCTLD_PORT, endpoint -> {
@@ -139,11 +142,11 @@ final class RemoteSource implements ClusterSource {
                     trial.vtctld().call(stub -> stub.getKeyspaces(GetKeyspacesRequest.getDefaultInstance()));
                 }
             });
-            steps.accept(Step.passed("vtctld", welcome(vtctld)));
+            steps.accept(ConnectStep.passed("vtctld", welcome(vtctld)));
             return address.withVtctld(vtctld);
         } catch (ClusterException e) {
-            steps.accept(Step.failed("vtctld", e));
-            missing.put(Part.VTCTLD, Words.reason(e));
+            steps.accept(ConnectStep.failed("vtctld", e));
+            missing.put(ClusterPart.VTCTLD, Words.reason(e));
             return address;
         }
     }
@@ -153,7 +156,8 @@ final class RemoteSource implements ClusterSource {
     }
 
     /** Returns the endpoint, with its secrets, on which the trial passed. */
-    private Endpoint logIn(Service service, int usualPort, Trial trial) throws ClusterException, InterruptedException {
+    private Endpoint logIn(ServiceSettings service, int usualPort, Trial trial)
+            throws ClusterException, InterruptedException {
         Tls tls = credentials.passphrase(profile.passphrase(service), passphrase -> {
             Tls unlocked = service.tls().toTls(passphrase);
             var _ = TlsMaterial.read(unlocked);
@@ -167,7 +171,7 @@ final class RemoteSource implements ClusterSource {
         return service.needsPassword() ? credentials.password(profile.password(service), attempt) : attempt.with("");
     }
 
-    private static Endpoint endpoint(Service service, int usualPort, String password, Tls tls) {
+    private static Endpoint endpoint(ServiceSettings service, int usualPort, String password, Tls tls) {
         Address address = Address.parse(service.address(), usualPort);
         return new Endpoint(address.host(), address.port(), service.user(), password, tls);
     }
@@ -187,6 +191,6 @@ final class RemoteSource implements ClusterSource {
         while (!closers.isEmpty()) {
             closers.pop().run();
         }
-        route = Route.DIRECT;
+        route = NetworkPath.DIRECT;
     }
 }

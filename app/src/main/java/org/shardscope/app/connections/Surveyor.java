@@ -6,12 +6,12 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
 import org.shardscope.app.connections.ClusterConnection.Survey;
-import org.shardscope.app.connections.Step.Result;
+import org.shardscope.app.connections.ConnectStep.Result;
 import org.shardscope.app.ui.Words;
 import org.shardscope.client.ClusterClient;
-import org.shardscope.client.ClusterException;
 import org.shardscope.client.sql.SqlFailure;
 import org.shardscope.client.sql.SqlSession;
+import org.shardscope.client.support.ClusterException;
 import org.shardscope.client.topology.Shard;
 import org.shardscope.client.topology.Topology;
 
@@ -20,10 +20,10 @@ public final class Surveyor {
     private static final String GATEWAY_HTTP = "vtgate's HTTP pages";
 
     private final ClusterClient client;
-    private final Map<Part, String> missing = new EnumMap<>(Part.class);
-    private final Consumer<Step> steps;
+    private final Map<ClusterPart, String> missing = new EnumMap<>(ClusterPart.class);
+    private final Consumer<ConnectStep> steps;
 
-    Surveyor(ClusterClient client, Map<Part, String> alreadyMissing, Consumer<Step> steps) {
+    Surveyor(ClusterClient client, Map<ClusterPart, String> alreadyMissing, Consumer<ConnectStep> steps) {
         this.client = client;
         this.steps = steps;
         missing.putAll(alreadyMissing);
@@ -41,28 +41,30 @@ public final class Surveyor {
     Survey survey() throws ClusterException, InterruptedException {
         identify();
         if (!client.capabilities().sharded()) {
-            for (Part part : List.of(Part.VTCTLD, Part.GATEWAY_HTTP, Part.TABLET_HTTP)) {
+            for (ClusterPart part : List.of(ClusterPart.VTCTLD, ClusterPart.GATEWAY_HTTP, ClusterPart.TABLET_HTTP)) {
                 missing.put(part, "This is a plain server, not a Vitess cluster.");
             }
             return new Survey(client.topology(), missing);
         }
-        if (!client.hasVtctld() && !missing.containsKey(Part.VTCTLD)) {
-            lack(Part.VTCTLD, new Step("vtctld", Result.LEFT_OUT, "This connection has no address for vtctld."));
+        if (!client.hasVtctld() && !missing.containsKey(ClusterPart.VTCTLD)) {
+            lack(
+                    ClusterPart.VTCTLD,
+                    new ConnectStep("vtctld", Result.LEFT_OUT, "This connection has no address for vtctld."));
         }
         Topology topology = topology();
         probeGateway();
-        Step tablets = new TabletProbe(client).run(topology.tablets());
+        ConnectStep tablets = new TabletPagesCheck(client).run(topology.tablets());
         if (tablets.result() == Result.PASSED) {
             steps.accept(tablets);
         } else {
-            lack(Part.TABLET_HTTP, tablets);
+            lack(ClusterPart.TABLET_HTTP, tablets);
         }
         return new Survey(topology, missing);
     }
 
     private void identify() {
         try {
-            if (!missing.containsKey(Part.SQL)) {
+            if (!missing.containsKey(ClusterPart.SQL)) {
                 client.identify();
             }
         } catch (SqlFailure _) {
@@ -73,10 +75,10 @@ public final class Surveyor {
     private Topology topology() throws ClusterException {
         try {
             Topology topology = client.topology();
-            if (client.hasVtctld() && !missing.containsKey(Part.SQL)) {
+            if (client.hasVtctld() && !missing.containsKey(ClusterPart.SQL)) {
                 refuseTwoClusters(topology);
             }
-            steps.accept(Step.passed(
+            steps.accept(ConnectStep.passed(
                     "Topology",
                     summary(topology, ", ") + (client.hasVtctld() ? "." : ", as far as vtgate sees them.")));
             return topology;
@@ -84,7 +86,7 @@ public final class Surveyor {
             ClusterException failure = e instanceof SqlFailure || e.getCause() instanceof SqlFailure
                     ? new ClusterException("The server does not list shards as vtgate does: " + Words.reason(e), e)
                     : e;
-            steps.accept(Step.failed("Topology", failure));
+            steps.accept(ConnectStep.failed("Topology", failure));
             throw failure;
         }
     }
@@ -114,24 +116,24 @@ public final class Surveyor {
     private void probeGateway() throws InterruptedException {
         if (client.address().gatewayHttp().isEmpty()) {
             lack(
-                    Part.GATEWAY_HTTP,
-                    new Step(GATEWAY_HTTP, Result.LEFT_OUT, "This connection has no HTTP address for vtgate."));
+                    ClusterPart.GATEWAY_HTTP,
+                    new ConnectStep(GATEWAY_HTTP, Result.LEFT_OUT, "This connection has no HTTP address for vtgate."));
             return;
         }
         try {
             int status = client.http()
-                    .getFromGateway("/debug/vars", TabletProbe.TIMEOUT)
+                    .getFromGateway("/debug/vars", TabletPagesCheck.TIMEOUT)
                     .status();
             if (status != 200) {
                 throw new ClusterException("vtgate answered HTTP " + status + " for /debug/vars.");
             }
-            steps.accept(Step.passed(GATEWAY_HTTP, "They answer."));
+            steps.accept(ConnectStep.passed(GATEWAY_HTTP, "They answer."));
         } catch (ClusterException e) {
-            lack(Part.GATEWAY_HTTP, Step.failed(GATEWAY_HTTP, e));
+            lack(ClusterPart.GATEWAY_HTTP, ConnectStep.failed(GATEWAY_HTTP, e));
         }
     }
 
-    private void lack(Part part, Step step) {
+    private void lack(ClusterPart part, ConnectStep step) {
         missing.put(part, step.detail());
         steps.accept(step);
     }

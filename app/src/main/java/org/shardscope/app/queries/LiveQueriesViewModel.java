@@ -8,13 +8,13 @@ import org.jspecify.annotations.Nullable;
 import org.shardscope.app.actions.Action;
 import org.shardscope.app.actions.Actions;
 import org.shardscope.app.connections.ClusterConnection;
-import org.shardscope.app.connections.Part;
+import org.shardscope.app.connections.ClusterPart;
 import org.shardscope.app.ui.Tasks;
 import org.shardscope.app.ui.Words;
-import org.shardscope.client.ClusterException;
 import org.shardscope.client.plan.LiveQuery;
 import org.shardscope.client.plan.QueryActivity;
 import org.shardscope.client.plan.QueryActivity.Live;
+import org.shardscope.client.support.ClusterException;
 
 /** The statements that the tablets are running. */
 final class LiveQueriesViewModel {
@@ -43,7 +43,7 @@ final class LiveQueriesViewModel {
     }
 
     private Live read() throws ClusterException, InterruptedException {
-        Optional<String> lack = connection.missing(Part.TABLET_HTTP);
+        Optional<String> lack = connection.missing(ClusterPart.TABLET_HTTP);
         if (lack.isPresent()) {
             throw new ClusterException(lack.get());
         }

@@ -10,7 +10,7 @@ import javafx.collections.FXCollections;
 import javafx.collections.ObservableList;
 import javafx.collections.transformation.FilteredList;
 import org.shardscope.app.connections.ClusterConnection;
-import org.shardscope.app.connections.Part;
+import org.shardscope.app.connections.ClusterPart;
 import org.shardscope.app.ui.BackgroundTask;
 import org.shardscope.app.ui.Tasks;
 import org.shardscope.app.ui.Words;
@@ -48,7 +48,7 @@ final class TopQueriesViewModel {
 
     void refresh() {
         connection
-                .missing(Part.GATEWAY_HTTP)
+                .missing(ClusterPart.GATEWAY_HTTP)
                 .ifPresentOrElse(
                         this::fail,
                         () -> task.run(

@@ -12,8 +12,8 @@ import javafx.scene.input.KeyCode;
 import javafx.scene.input.KeyEvent;
 import javafx.scene.layout.BorderPane;
 import javafx.scene.layout.StackPane;
+import org.shardscope.app.connections.ConnectionList;
 import org.shardscope.app.connections.ConnectionSlot;
-import org.shardscope.app.connections.Workspace;
 import org.shardscope.app.ui.Look;
 import org.shardscope.app.ui.Screen;
 
@@ -21,13 +21,13 @@ import org.shardscope.app.ui.Screen;
 final class MainWindow extends BorderPane {
     private static final PseudoClass PRODUCTION = PseudoClass.getPseudoClass("production");
 
-    private final Map<ConnectionSlot, Desk> desks = new HashMap<>();
+    private final Map<ConnectionSlot, ScreenSet> desks = new HashMap<>();
     private final StackPane screenArea = new StackPane();
-    private final Places places;
-    private final Workspace workspace;
+    private final WindowNavigation places;
+    private final ConnectionList workspace;
     private final StatusBar statusBar;
 
-    MainWindow(Places places, BooleanProperty dark, Runnable help) {
+    MainWindow(WindowNavigation places, BooleanProperty dark, Runnable help) {
         this.places = places;
         workspace = places.workspace();
         getStyleClass().add("main-window");
@@ -78,8 +78,8 @@ final class MainWindow extends BorderPane {
         workspace.slots().forEach(this::desk);
     }
 
-    private Desk desk(ConnectionSlot slot) {
-        return desks.computeIfAbsent(slot, _ -> new Desk(slot, places));
+    private ScreenSet desk(ConnectionSlot slot) {
+        return desks.computeIfAbsent(slot, _ -> new ScreenSet(slot, places));
     }
 
     private void show() {
@@ -93,6 +93,6 @@ final class MainWindow extends BorderPane {
 
     void close() {
         statusBar.close();
-        desks.values().forEach(Desk::close);
+        desks.values().forEach(ScreenSet::close);
     }
 }

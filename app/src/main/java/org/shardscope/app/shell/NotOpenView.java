@@ -17,7 +17,7 @@ import org.shardscope.app.ui.Words;
 final class NotOpenView {
     private NotOpenView() {}
 
-    static Node of(ConnectionSlot slot, Places places) {
+    static Node of(ConnectionSlot slot, WindowNavigation places) {
         String name = slot.profile().name();
         boolean local = slot.profile().kind() == ProfileType.LOCAL;
         return switch (slot.state()) {
@@ -35,7 +35,7 @@ final class NotOpenView {
         };
     }
 
-    private static Node failed(String title, Exception cause, ConnectionSlot slot, Places places) {
+    private static Node failed(String title, Exception cause, ConnectionSlot slot, WindowNavigation places) {
         return StateView.error(title, Words.reason(cause))
                 .withAction("Try again", Feather.REFRESH_CW, slot::open)
                 .withOtherAction("Edit connection", Feather.EDIT_2, () -> places.edit(slot))
@@ -43,7 +43,8 @@ final class NotOpenView {
     }
 
     /** The first thing that a user sees whose machine has no database server. */
-    private static Node welcome(ConnectionSlot slot, LocalProfile profile, MissingServer cause, Places places) {
+    private static Node welcome(
+            ConnectionSlot slot, LocalProfile profile, MissingServer cause, WindowNavigation places) {
         StateView view = StateView.empty(
                 Feather.DATABASE,
                 "The local cluster needs a database server",
@@ -72,7 +73,7 @@ final class NotOpenView {
                 : "sudo apt install mariadb-server-core mariadb-client-core";
     }
 
-    private static void locate(ConnectionSlot slot, LocalProfile profile, Places places) {
+    private static void locate(ConnectionSlot slot, LocalProfile profile, WindowNavigation places) {
         places.dialogs()
                 .openFile("Choose mariadbd or mysqld")
                 .map(profile::withServer)

@@ -37,7 +37,7 @@ public final class ShardscopeApp {
                 Thread.ofPlatform().name("task-", 1).daemon().factory());
         FxExecutor foreground = new FxExecutor();
         Tasks tasks = new Tasks(background, foreground);
-        Session session = Session.in(data, new SystemKeychain(), tasks);
+        WindowServices session = WindowServices.in(data, new SystemKeychain(), tasks);
         Runtime.getRuntime().addShutdownHook(new Thread(() -> {
             // JavaFX prints a stack trace when a signal ends the process in the middle of a frame.
             System.setErr(new PrintStream(OutputStream.nullOutputStream()));
@@ -67,7 +67,7 @@ public final class ShardscopeApp {
         }
     }
 
-    private static void stop(ExecutorService background, Session session) {
+    private static void stop(ExecutorService background, WindowServices session) {
         background.shutdownNow();
         session.workspace().stop();
     }

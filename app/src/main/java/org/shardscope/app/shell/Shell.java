@@ -28,14 +28,14 @@ final class Shell {
 
     private Shell() {}
 
-    static void show(Stage stage, Session session) {
+    static void show(Stage stage, WindowServices session) {
         Look.loadFonts();
         Preferences preferences = session.preferences();
         BooleanProperty dark = new SimpleBooleanProperty(
                 preferences.dark().orElseGet(() -> Platform.getPreferences().getColorScheme() == ColorScheme.DARK));
         WindowDialogs dialogs = new WindowDialogs(stage);
         session.prompts().showOver(dialogs);
-        Places places = new Places(session, dialogs);
+        WindowNavigation places = new WindowNavigation(session, dialogs);
         MainWindow window = new MainWindow(places, dark, () -> Help.show(dialogs));
         Scene scene = place(stage, window, preferences);
         Keyboard.support(window);
@@ -95,7 +95,7 @@ final class Shell {
                         Math.min(size.getHeight(), desktop.getHeight()));
     }
 
-    private static void decorate(Stage stage, Session session) {
+    private static void decorate(Stage stage, WindowServices session) {
         stage.titleProperty()
                 .bind(session.workspace()
                         .currentProperty()

@@ -17,8 +17,8 @@ import javafx.scene.layout.VBox;
 import org.kordamp.ikonli.feather.Feather;
 import org.kordamp.ikonli.javafx.FontIcon;
 import org.shardscope.app.connections.ConnectionSlot;
+import org.shardscope.app.ui.Destination;
 import org.shardscope.app.ui.Look;
-import org.shardscope.app.ui.Place;
 import org.shardscope.app.ui.Widgets;
 
 /** The app's name, the connection on show, a button for each screen, and the theme switch. */
@@ -29,19 +29,20 @@ final class Sidebar extends VBox {
     private static final PseudoClass UNSUITABLE = PseudoClass.getPseudoClass("unsuitable");
 
     private final List<Button> items = new ArrayList<>();
-    private final Places places;
+    private final WindowNavigation places;
 
-    Sidebar(Places places, BooleanProperty dark, Runnable help) {
+    Sidebar(WindowNavigation places, BooleanProperty dark, Runnable help) {
         this.places = places;
         getStyleClass().add("sidebar");
         VBox screens = new VBox();
         screens.getStyleClass().add("places");
-        for (Place place : EnumSet.complementOf(EnumSet.of(Place.CONNECTIONS))) {
+        for (Destination place : EnumSet.complementOf(EnumSet.of(Destination.CONNECTIONS))) {
             Button item = item(place);
             places.workspace()
                     .currentProperty()
                     .flatMap(ConnectionSlot::profileProperty)
-                    .subscribe(profile -> item.pseudoClassStateChanged(UNSUITABLE, !Places.suits(place, profile)));
+                    .subscribe(profile ->
+                            item.pseudoClassStateChanged(UNSUITABLE, !WindowNavigation.suits(place, profile)));
             screens.getChildren().add(item);
         }
 
@@ -53,9 +54,9 @@ final class Sidebar extends VBox {
         getChildren()
                 .addAll(
                         brand(),
-                        new Switcher(places),
+                        new ConnectionSwitcher(places),
                         scroll,
-                        item(Place.CONNECTIONS),
+                        item(Destination.CONNECTIONS),
                         themeSwitch(dark),
                         helpButton(help));
     }
@@ -78,7 +79,7 @@ final class Sidebar extends VBox {
         return brand;
     }
 
-    private Button item(Place place) {
+    private Button item(Destination place) {
         Button item = Widgets.button(
                 place.title(), place.icon(), () -> places.placeProperty().set(place));
         item.setId("nav-" + place.title().toLowerCase(Locale.ROOT).replace(' ', '-'));

@@ -14,9 +14,9 @@ import javafx.util.Subscription;
 import org.kordamp.ikonli.feather.Feather;
 import org.kordamp.ikonli.javafx.FontIcon;
 import org.shardscope.app.connections.ClusterConnection;
+import org.shardscope.app.connections.ConnectStep;
 import org.shardscope.app.connections.ConnectionSlot;
-import org.shardscope.app.connections.Step;
-import org.shardscope.app.connections.view.SlotLook;
+import org.shardscope.app.connections.view.ConnectionLook;
 import org.shardscope.app.ui.Question;
 import org.shardscope.app.ui.Tone;
 import org.shardscope.app.ui.Widgets;
@@ -24,11 +24,11 @@ import org.shardscope.client.Endpoint;
 
 /** Which connection the window shows, whether it answers, what it lacks, and whether it may be changed. */
 final class StatusBar extends HBox {
-    private final Places places;
+    private final WindowNavigation places;
     private final Subscription following;
     private Subscription watching = Subscription.EMPTY;
 
-    StatusBar(Places places) {
+    StatusBar(WindowNavigation places) {
         this.places = places;
         getStyleClass().add("status-bar");
         var current = places.workspace().currentProperty();
@@ -40,15 +40,15 @@ final class StatusBar extends HBox {
 
     private void show(ConnectionSlot slot) {
         watching.unsubscribe();
-        Region dot = Widgets.dot(SlotLook.tone(slot));
-        Label detail = Widgets.muted(SlotLook.state(slot));
+        Region dot = Widgets.dot(ConnectionLook.tone(slot));
+        Label detail = Widgets.muted(ConnectionLook.state(slot));
         detail.setId("status-detail");
         getChildren().setAll(dot, Widgets.unclipped(slot.profile().name(), "status-name"), detail);
         if (slot.profile().production()) {
             getChildren().add(1, Widgets.unclipped("PRODUCTION", "strong"));
         }
         slot.connection().ifPresent(connection -> {
-            Pulse pulse = new Pulse(
+            ConnectionWatch pulse = new ConnectionWatch(
                     connection,
                     beat -> slot.tasks().foreground().execute(() -> {
                         (beat.alive() ? Tone.SUCCESS : Tone.DANGER).applyTo(dot);
@@ -60,7 +60,7 @@ final class StatusBar extends HBox {
     }
 
     private void addControls(ConnectionSlot slot, ClusterConnection connection) {
-        List<Step> lacks = SlotLook.shortcomings(slot);
+        List<ConnectStep> lacks = ConnectionLook.shortcomings(slot);
         if (!lacks.isEmpty()) {
             Button limited = button(
                     lacks.size() == 1 ? lacks.getFirst().title() : "Limited", Feather.INFO, () -> places.edit(slot));

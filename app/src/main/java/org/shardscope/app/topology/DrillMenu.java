@@ -7,8 +7,8 @@ import javafx.scene.Node;
 import javafx.scene.control.Button;
 import org.shardscope.app.actions.Action;
 import org.shardscope.app.admin.AdminWorkspace;
+import org.shardscope.app.ui.Destination;
 import org.shardscope.app.ui.Layouts;
-import org.shardscope.app.ui.Place;
 import org.shardscope.app.ui.Widgets;
 import org.shardscope.app.ui.table.Rows;
 import org.shardscope.client.admin.replication.TabletStatus;
@@ -33,7 +33,7 @@ final class DrillMenu {
         Button monitor = Widgets.mainButton(
                 "watch-monitor",
                 "Watch on the Monitor",
-                () -> workspace.context().navigator().show(Place.MONITOR));
+                () -> workspace.context().navigator().show(Destination.MONITOR));
         Widgets.showWhile(monitor, drilled);
         return Layouts.row(
                 monitor,

@@ -37,7 +37,7 @@ final class ProposalDialog {
 
     private final Proposal proposal;
     private final Map<String, Control> controls = new LinkedHashMap<>();
-    private final Form fields = new Form(1);
+    private final FormGrid fields = new FormGrid(1);
     private final Label consequence = paragraph("form-note");
     private final Label warnings = notice("form-warnings", Tone.WARNING);
     private final TextArea details = new TextArea();

@@ -15,7 +15,7 @@ import javafx.collections.FXCollections;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.shardscope.app.connections.ClusterConnection;
-import org.shardscope.app.connections.Identity;
+import org.shardscope.app.connections.ConnectionIdentity;
 import org.shardscope.app.connections.ScreenContext;
 import org.shardscope.app.testing.ScriptedDialogs;
 import org.shardscope.app.testing.Visits;
@@ -23,8 +23,8 @@ import org.shardscope.app.ui.Lifetime;
 import org.shardscope.app.ui.Tasks;
 import org.shardscope.client.ClusterAddress;
 import org.shardscope.client.ClusterClient;
-import org.shardscope.client.ClusterException;
 import org.shardscope.client.Endpoint;
+import org.shardscope.client.support.ClusterException;
 import org.shardscope.client.topology.Topology;
 
 class ActionsTest {
@@ -40,7 +40,7 @@ class ActionsTest {
     /** Its client never connects. */
     private ClusterConnection connection(boolean production) {
         return new ClusterConnection(
-                new Identity("orders", "Orders", production, folder),
+                new ConnectionIdentity("orders", "Orders", production, folder),
                 new ClusterClient(ClusterAddress.vitess(new Endpoint("127.0.0.1", 1, "root", "secret"))),
                 new ClusterConnection.Survey(new Topology(List.of()), Map.of()),
                 Optional.empty());

@@ -19,7 +19,7 @@ import org.shardscope.app.testing.SampleCluster;
 import org.shardscope.app.ui.form.FormField;
 import org.shardscope.app.ui.form.FormModel;
 import org.shardscope.app.ui.form.InvalidEntry;
-import org.shardscope.client.ClusterException;
+import org.shardscope.client.support.ClusterException;
 
 @ExtendWith(SampleCluster.class)
 class ProposalDialogTest {

@@ -15,7 +15,7 @@ import org.shardscope.app.operations.OperationsScreen;
 import org.shardscope.app.schema.SchemaScreen;
 import org.shardscope.app.testing.Connections;
 import org.shardscope.app.topology.TopologyScreen;
-import org.shardscope.app.ui.Place;
+import org.shardscope.app.ui.Destination;
 import org.shardscope.client.ClusterClient;
 import org.shardscope.client.admin.Admin;
 import org.shardscope.client.admin.replication.TabletStatus;
@@ -110,7 +110,7 @@ class AdminOnLocalClusterTest {
             driver.perform("freeze-tablet");
             driver.press("watch-monitor");
             driver.row("tablets", primary + ".* No answer .* Unknown");
-            assertThat(driver.window().visits()).containsExactly(Place.MONITOR);
+            assertThat(driver.window().visits()).containsExactly(Destination.MONITOR);
             driver.perform("emergency-reparent", "form-proceed");
             assertThat(driver.asked()).contains("Promoting " + replica + " loses", TABLE + " (1)");
             driver.row("tablets", replica + ".* primary \\| Healthy .*");

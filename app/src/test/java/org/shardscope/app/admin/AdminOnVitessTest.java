@@ -9,11 +9,11 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.shardscope.app.connections.ClusterConnection;
-import org.shardscope.app.connections.Part;
+import org.shardscope.app.connections.ClusterPart;
 import org.shardscope.app.testing.Connections;
 import org.shardscope.client.ClusterClient;
-import org.shardscope.client.ClusterException;
 import org.shardscope.client.admin.wire.Wire;
+import org.shardscope.client.support.ClusterException;
 import org.shardscope.client.topology.Shard;
 import vtctldata.Vtctldata.ExecuteFetchAsDBARequest;
 
@@ -52,7 +52,7 @@ class AdminOnVitessTest {
     @Test
     void changesTheVSchemaReshardsAndAltersOnline() throws Exception {
         journeys.addTable();
-        if (journeys.connection().has(Part.GATEWAY_HTTP)) {
+        if (journeys.connection().has(ClusterPart.GATEWAY_HTTP)) {
             journeys.previewPlans();
         }
         List<Shard> waiting = journeys.current().shards().stream()

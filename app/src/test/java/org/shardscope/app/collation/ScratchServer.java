@@ -1,9 +1,9 @@
 package org.shardscope.app.collation;
 
 import java.nio.file.Path;
-import org.shardscope.app.collation.server.Sessions;
+import org.shardscope.app.collation.server.SessionSource;
 import org.shardscope.client.Endpoint;
-import org.shardscope.client.sql.JdbcSession;
+import org.shardscope.client.JdbcSession;
 import org.shardscope.client.sql.SqlFailure;
 import org.shardscope.client.sql.SqlSession;
 import org.shardscope.collations.ServerKind;
@@ -11,7 +11,7 @@ import org.shardscope.engine.tablet.MysqlServer;
 import org.shardscope.engine.tablet.ServerBinary;
 
 /** A plain server with the database {@code test}: the one that SHARDSCOPE_MYSQLD names, or else the installed one. */
-public final class ScratchServer implements Sessions, AutoCloseable {
+public final class ScratchServer implements SessionSource, AutoCloseable {
     public static final String DATABASE = "test";
 
     private final MysqlServer server;

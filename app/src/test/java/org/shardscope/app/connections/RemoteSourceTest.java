@@ -18,16 +18,16 @@ import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.api.io.TempDir;
 import org.shardscope.app.connections.profile.ProfileStore;
 import org.shardscope.app.connections.profile.RemoteProfile;
-import org.shardscope.app.connections.profile.Service;
+import org.shardscope.app.connections.profile.ServiceSettings;
 import org.shardscope.app.connections.profile.SshSettings;
 import org.shardscope.app.connections.profile.TlsSettings;
 import org.shardscope.app.connections.profile.VitessSettings;
 import org.shardscope.app.connections.secret.Prompts.Request;
 import org.shardscope.app.testing.SampleCluster;
 import org.shardscope.app.ui.Tasks;
-import org.shardscope.client.ClusterException;
 import org.shardscope.client.Endpoint;
 import org.shardscope.client.net.Tls;
+import org.shardscope.client.support.ClusterException;
 import org.shardscope.client.topology.Shard;
 import org.shardscope.client.topology.Tablet;
 
@@ -61,15 +61,15 @@ class RemoteSourceTest {
         deaf.close();
     }
 
-    private static Service service(Endpoint endpoint) {
-        return new Service(endpoint.address(), endpoint.user(), false, PLAIN);
+    private static ServiceSettings service(Endpoint endpoint) {
+        return new ServiceSettings(endpoint.address(), endpoint.user(), false, PLAIN);
     }
 
-    private Service nowhere() {
-        return new Service("127.0.0.1:" + deaf.getLocalPort(), "root", true, PLAIN);
+    private ServiceSettings nowhere() {
+        return new ServiceSettings("127.0.0.1:" + deaf.getLocalPort(), "root", true, PLAIN);
     }
 
-    private RemoteProfile profile(Service control, String rules, SshSettings ssh) {
+    private RemoteProfile profile(ServiceSettings control, String rules, SshSettings ssh) {
         String http = sample.client().address().gatewayHttp().orElseThrow().toString();
         return new RemoteProfile(
                 "id", "Orders", true, true, service(gateway), new VitessSettings(control, http, rules, ""), ssh);
@@ -92,7 +92,7 @@ class RemoteSourceTest {
                     Bastion.PASSWORD,
                     gateway.password(),
                     vtctld.password());
-            assertThat(Part.values()).allMatch(connection::has);
+            assertThat(ClusterPart.values()).allMatch(connection::has);
             assertThat(connection.readOnly()).isTrue();
             assertThat(bastion.portsReached)
                     .contains(
@@ -111,7 +111,7 @@ class RemoteSourceTest {
 
     @Test
     void asksAgainAfterAWrongPasswordAndKeepsOnlyTheRightOne() throws Exception {
-        RemoteProfile profile = profile(Service.NONE, "", null);
+        RemoteProfile profile = profile(ServiceSettings.NONE, "", null);
         assertThatThrownBy(() -> open(profile, "wrong")).hasMessageContaining("Access denied");
         assertThat(user.keychain).isEmpty();
 
@@ -132,11 +132,12 @@ class RemoteSourceTest {
     @Test
     void withOnlyVtgateTheTopologyComesFromIt() throws Exception {
         ClusterConnection connection = open(profile(nowhere(), "", null), gateway.password());
-        assertThat(connection.missing(Part.VTCTLD))
+        assertThat(connection.missing(ClusterPart.VTCTLD))
                 .get()
                 .asString()
                 .endsWith("cannot be reached. Nothing answers there.");
-        assertThat(connection.missing(Part.TABLET_HTTP)).contains("Only vtctld knows the tablets' HTTP addresses.");
+        assertThat(connection.missing(ClusterPart.TABLET_HTTP))
+                .contains("Only vtctld knows the tablets' HTTP addresses.");
         assertThat(connection.topology().current().shards())
                 .extracting(Shard::id)
                 .contains("shop/-80", "shop/80-");
@@ -169,7 +170,7 @@ class RemoteSourceTest {
     @Test
     void aCommandFindsASavedProfileByName() throws Exception {
         Connector connector = user.connector(gateway.password());
-        new ProfileStore(connector.data().root()).save(profile(Service.NONE, "", null));
+        new ProfileStore(connector.data().root()).save(profile(ServiceSettings.NONE, "", null));
         sources.add(connector.saved("orders"));
         assertThat(sources.getLast().open(_ -> {}).name()).isEqualTo("Orders");
         assertThatThrownBy(() -> connector.saved("other")).hasMessageEndingWith("Saved are: Orders.");
@@ -180,8 +181,8 @@ class RemoteSourceTest {
         RemoteProfile profile = new RemoteProfile(
                 "id", "Orders", false, false, nowhere(), new VitessSettings(service(vtctld), "", "", ""), null);
         ClusterConnection connection = open(profile, vtctld.password());
-        assertThat(connection.missing(Part.SQL)).get().asString().endsWith("Nothing answers there.");
-        assertThat(connection.has(Part.TABLET_HTTP)).isTrue();
+        assertThat(connection.missing(ClusterPart.SQL)).get().asString().endsWith("Nothing answers there.");
+        assertThat(connection.has(ClusterPart.TABLET_HTTP)).isTrue();
         assertThat(user.keychain).isEmpty();
     }
 
@@ -190,14 +191,18 @@ class RemoteSourceTest {
         Tablet first = tablets().get(0);
         Tablet second = tablets().get(1);
         String firstAddress = first.http().orElseThrow().getAuthority();
-        assertThat(user.test(profile(Service.NONE, first.alias() + " -> " + firstAddress, null), gateway.password())
+        assertThat(user.test(
+                                profile(ServiceSettings.NONE, first.alias() + " -> " + firstAddress, null),
+                                gateway.password())
                         .getLast())
                 .isEqualTo("PASSED Tablets' HTTP pages: Asked 1 tablet, and 1 answered.");
-        assertThat(user.test(profile(Service.NONE, second.alias() + " -> " + firstAddress, null), gateway.password())
+        assertThat(user.test(
+                                profile(ServiceSettings.NONE, second.alias() + " -> " + firstAddress, null),
+                                gateway.password())
                         .getLast())
                 .endsWith(
                         first.alias() + " answers at " + firstAddress + ", where " + second.alias() + " is expected.");
-        assertThat(user.test(profile(Service.NONE, "* -> " + firstAddress, null), gateway.password())
+        assertThat(user.test(profile(ServiceSettings.NONE, "* -> " + firstAddress, null), gateway.password())
                         .getLast())
                 .contains("FAILED", "send both");
     }
@@ -206,7 +211,7 @@ class RemoteSourceTest {
     void aTestNamesTheStepThatFailed() throws Exception {
         assertThat(user.test(profile(service(vtctld), "", null), gateway.password(), "wrong"))
                 .anyMatch(step -> step.matches("FAILED vtctld: login: .* refused the user name or password."));
-        Service verified = new Service(vtctld.address(), "", false, TlsSettings.VERIFIED);
+        ServiceSettings verified = new ServiceSettings(vtctld.address(), "", false, TlsSettings.VERIFIED);
         assertThat(user.test(profile(verified, "", null), gateway.password()))
                 .anyMatch(step -> step.startsWith("FAILED vtctld: "));
         RemoteProfile byDefault = new RemoteProfile(
@@ -214,14 +219,19 @@ class RemoteSourceTest {
                 "Orders",
                 false,
                 false,
-                new Service(gateway.address(), "root", true, TlsSettings.VERIFIED),
+                new ServiceSettings(gateway.address(), "root", true, TlsSettings.VERIFIED),
                 null,
                 null);
         assertThat(user.test(byDefault))
                 .singleElement()
                 .asString()
                 .matches("FAILED Server: TLS: .*no trusted authority.*");
-        assertThat(user.test(profile(Service.NONE, "", new SshSettings(nowhere().address(), "dba", "")), "word"))
+        assertThat(user.test(
+                        profile(
+                                ServiceSettings.NONE,
+                                "",
+                                new SshSettings(nowhere().address(), "dba", "")),
+                        "word"))
                 .singleElement()
                 .asString()
                 .startsWith("FAILED SSH tunnel: network: ");

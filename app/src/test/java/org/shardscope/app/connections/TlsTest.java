@@ -25,7 +25,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.shardscope.app.connections.Authority.Issued;
 import org.shardscope.app.connections.profile.RemoteProfile;
-import org.shardscope.app.connections.profile.Service;
+import org.shardscope.app.connections.profile.ServiceSettings;
 import org.shardscope.app.connections.profile.SshSettings;
 import org.shardscope.app.connections.profile.TlsSettings;
 import org.shardscope.app.connections.profile.VitessSettings;
@@ -33,7 +33,7 @@ import org.shardscope.client.ClusterAddress;
 import org.shardscope.client.ClusterClient;
 import org.shardscope.client.Endpoint;
 import org.shardscope.client.net.KnownHosts;
-import org.shardscope.client.net.Route;
+import org.shardscope.client.net.NetworkPath;
 import org.shardscope.client.net.SshTunnel;
 import org.shardscope.client.net.Tls;
 import org.shardscope.client.net.Tls.Mode;
@@ -117,8 +117,8 @@ class TlsTest {
                 "Orders",
                 false,
                 false,
-                new Service("127.0.0.1:" + database.port(), "dba", false, tls),
-                new VitessSettings(new Service("127.0.0.1:" + vtctld.getPort(), "", false, tls), "", "", ""),
+                new ServiceSettings("127.0.0.1:" + database.port(), "dba", false, tls),
+                new VitessSettings(new ServiceSettings("127.0.0.1:" + vtctld.getPort(), "", false, tls), "", "", ""),
                 ssh);
         return new User(home)
                 .test(profile, answers).stream()
@@ -188,7 +188,7 @@ class TlsTest {
         }
     }
 
-    private static int status(String root, Authority trusted, Route route) throws Exception {
+    private static int status(String root, Authority trusted, NetworkPath route) throws Exception {
         Endpoint gateway = new Endpoint("127.0.0.1", database.port(), "dba", "", Tls.verifiedBy(trusted.certificate()));
         try (ClusterClient cluster =
                 new ClusterClient(ClusterAddress.vitess(gateway).withGatewayHttp(URI.create(root)), route)) {

@@ -29,7 +29,7 @@ import org.shardscope.app.connections.ClusterConnection;
 import org.shardscope.app.connections.profile.LocalProfile;
 import org.shardscope.app.connections.profile.ProfileStore;
 import org.shardscope.app.connections.profile.RemoteProfile;
-import org.shardscope.app.connections.profile.Service;
+import org.shardscope.app.connections.profile.ServiceSettings;
 import org.shardscope.app.connections.profile.TlsSettings;
 import org.shardscope.app.connections.profile.VitessSettings;
 import org.shardscope.app.connections.secret.Keychain;
@@ -49,7 +49,7 @@ class ConnectionsWindowTest {
     private final FxRobot robot = new FxRobot();
     private final ExecutorService background = Background.pool();
     private Endpoint gateway;
-    private Session session;
+    private WindowServices session;
     private Stage stage;
     private Labels labels;
 
@@ -64,7 +64,7 @@ class ConnectionsWindowTest {
     }
 
     private void start() {
-        session = Session.in(
+        session = WindowServices.in(
                 new AppData(folder, folder.resolve("cluster"), folder),
                 Keychain.NONE,
                 new Tasks(background, Platform::runLater));
@@ -137,7 +137,8 @@ class ConnectionsWindowTest {
 
     @Test
     void eachConnectionKeepsItsOwnScreensUntilItIsRemoved() throws Exception {
-        Service sql = new Service(gateway.address(), gateway.user(), false, TlsSettings.of(Tls.Mode.OFF));
+        ServiceSettings sql =
+                new ServiceSettings(gateway.address(), gateway.user(), false, TlsSettings.of(Tls.Mode.OFF));
         ProfileStore store = new ProfileStore(folder);
         store.save(new RemoteProfile("plain", "Legacy", false, false, sql, null, null));
         store.save(new RemoteProfile("vitess", "Staging", false, false, sql, VitessSettings.NONE, null));

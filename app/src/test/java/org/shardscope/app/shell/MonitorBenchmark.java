@@ -33,7 +33,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.shardscope.app.connections.AppData;
 import org.shardscope.app.connections.ClusterConnection;
 import org.shardscope.app.connections.ClusterSource;
-import org.shardscope.app.connections.Workspace;
+import org.shardscope.app.connections.ConnectionList;
 import org.shardscope.app.connections.profile.ProfileStore;
 import org.shardscope.app.connections.secret.Keychain;
 import org.shardscope.app.monitor.board.View;
@@ -146,9 +146,10 @@ final class MonitorBenchmark {
             @Override
             public void close() {}
         };
-        Session usual = Session.in(data, Keychain.NONE, tasks);
-        Workspace workspace = new Workspace(new ProfileStore(data.root()), _ -> source, tasks);
-        Session session = new Session(workspace, usual.connector(), usual.prompts(), usual.preferences(), tasks);
+        WindowServices usual = WindowServices.in(data, Keychain.NONE, tasks);
+        ConnectionList workspace = new ConnectionList(new ProfileStore(data.root()), _ -> source, tasks);
+        WindowServices session =
+                new WindowServices(workspace, usual.connector(), usual.prompts(), usual.preferences(), tasks);
         session.restore();
         stage = new Stage();
         Shell.show(stage, session);

@@ -31,14 +31,14 @@ import org.junit.jupiter.api.io.TempDir;
 import org.shardscope.app.connections.AppData;
 import org.shardscope.app.connections.ClusterConnection;
 import org.shardscope.app.connections.ClusterSource;
-import org.shardscope.app.connections.Workspace;
+import org.shardscope.app.connections.ConnectionList;
 import org.shardscope.app.connections.profile.ProfileStore;
 import org.shardscope.app.connections.secret.Keychain;
 import org.shardscope.app.testing.Background;
 import org.shardscope.app.testing.Labels;
 import org.shardscope.app.testing.SampleCluster;
 import org.shardscope.app.ui.Tasks;
-import org.shardscope.client.ClusterException;
+import org.shardscope.client.support.ClusterException;
 import org.testfx.api.FxRobot;
 import org.testfx.api.FxToolkit;
 import org.testfx.util.WaitForAsyncUtils;
@@ -50,7 +50,7 @@ class WindowTest {
     private final ExecutorService background = Background.pool();
     private final AtomicBoolean failToStart = new AtomicBoolean();
     private ClusterConnection connection;
-    private Session session;
+    private WindowServices session;
     private Stage stage;
     private Labels labels;
 
@@ -79,9 +79,9 @@ class WindowTest {
         Tasks tasks = new Tasks(background, Platform::runLater);
         robot.interact(() -> {
             stage = new Stage();
-            Session real = Session.in(AppData.in(folder), Keychain.NONE, tasks);
-            Workspace workspace = new Workspace(new ProfileStore(folder), _ -> source, tasks);
-            session = new Session(workspace, real.connector(), real.prompts(), real.preferences(), tasks);
+            WindowServices real = WindowServices.in(AppData.in(folder), Keychain.NONE, tasks);
+            ConnectionList workspace = new ConnectionList(new ProfileStore(folder), _ -> source, tasks);
+            session = new WindowServices(workspace, real.connector(), real.prompts(), real.preferences(), tasks);
             session.restore();
             Shell.show(stage, session);
         });

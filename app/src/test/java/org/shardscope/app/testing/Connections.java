@@ -6,11 +6,11 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Optional;
 import org.shardscope.app.connections.ClusterConnection;
-import org.shardscope.app.connections.Identity;
+import org.shardscope.app.connections.ConnectionIdentity;
 import org.shardscope.app.connections.Surveyor;
 import org.shardscope.client.ClusterAddress;
 import org.shardscope.client.ClusterClient;
-import org.shardscope.client.ClusterException;
+import org.shardscope.client.support.ClusterException;
 
 /** Connections by address. Each has its own client, which the caller closes, and keeps its data in the folder given. */
 public final class Connections {
@@ -33,15 +33,15 @@ public final class Connections {
 
     public static ClusterConnection to(ClusterAddress address, Path dataFolder) throws ClusterException {
 
-        return open(address, new Identity("test", "Staging", false, dataFolder));
+        return open(address, new ConnectionIdentity("test", "Staging", false, dataFolder));
     }
 
     /** The same cluster under a production profile named "Orders", and so read-only at first. */
     public static ClusterConnection production(ClusterConnection cluster, Path dataFolder) throws ClusterException {
-        return open(cluster.client().address(), new Identity("orders", "Orders", true, dataFolder));
+        return open(cluster.client().address(), new ConnectionIdentity("orders", "Orders", true, dataFolder));
     }
 
-    private static ClusterConnection open(ClusterAddress address, Identity identity) throws ClusterException {
+    private static ClusterConnection open(ClusterAddress address, ConnectionIdentity identity) throws ClusterException {
         ClusterClient client = new ClusterClient(address);
         return patient(new ClusterConnection(identity, client, Surveyor.survey(client), Optional.empty()));
     }

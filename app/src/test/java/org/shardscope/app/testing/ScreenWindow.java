@@ -12,9 +12,9 @@ import javafx.scene.layout.StackPane;
 import javafx.stage.Stage;
 import org.shardscope.app.connections.ClusterConnection;
 import org.shardscope.app.connections.ScreenContext;
+import org.shardscope.app.ui.Destination;
 import org.shardscope.app.ui.Lifetime;
 import org.shardscope.app.ui.Look;
-import org.shardscope.app.ui.Place;
 import org.shardscope.app.ui.Screen;
 import org.shardscope.app.ui.Tasks;
 import org.shardscope.app.ui.WindowDialogs;
@@ -87,7 +87,7 @@ public final class ScreenWindow implements AutoCloseable {
     }
 
     /** The titles of the screens that this one has sent the user to. */
-    public List<Place> visits() {
+    public List<Destination> visits() {
         return visits.places();
     }
 

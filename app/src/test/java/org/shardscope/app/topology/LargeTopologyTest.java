@@ -20,7 +20,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.shardscope.app.admin.AdminDriver;
 import org.shardscope.app.connections.ClusterConnection;
-import org.shardscope.app.connections.Identity;
+import org.shardscope.app.connections.ConnectionIdentity;
 import org.shardscope.client.ClusterAddress;
 import org.shardscope.client.ClusterClient;
 import org.shardscope.client.Endpoint;
@@ -121,7 +121,7 @@ class LargeTopologyTest {
                         new ClusterClient(ClusterAddress.vitess(endpoint).withVtctld(endpoint));
                 AdminDriver driver = new AdminDriver(
                         new ClusterConnection(
-                                new Identity("fleet", "Fleet", false, folder),
+                                new ConnectionIdentity("fleet", "Fleet", false, folder),
                                 client,
                                 new ClusterConnection.Survey(client.topology(), Map.of()),
                                 Optional.empty()),

@@ -34,7 +34,7 @@ import javafx.scene.input.KeyEvent;
 import javafx.scene.layout.Region;
 import org.fxmisc.richtext.CodeArea;
 import org.shardscope.app.connections.ClusterConnection;
-import org.shardscope.app.connections.Identity;
+import org.shardscope.app.connections.ConnectionIdentity;
 import org.shardscope.app.testing.Labels;
 import org.shardscope.app.testing.ScreenWindow;
 import org.shardscope.app.testing.ScriptedDialogs;
@@ -67,7 +67,7 @@ final class Bench implements AutoCloseable {
 
     /** The same cluster or server under another identity, which keeps its tabs and history in the folder. */
     static ClusterConnection like(ClusterConnection cluster, Path folder) {
-        Identity identity = new Identity("test", cluster.name(), false, folder);
+        ConnectionIdentity identity = new ConnectionIdentity("test", cluster.name(), false, folder);
         return new ClusterConnection(
                 identity,
                 cluster.client(),

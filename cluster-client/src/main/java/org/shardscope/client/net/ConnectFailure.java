@@ -3,24 +3,24 @@ package org.shardscope.client.net;
 import com.google.common.base.Throwables;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
-import org.shardscope.client.ClusterException;
+import org.shardscope.client.support.ClusterException;
 
 /** A service could not be connected to. It may be the cause of another exception. */
 public sealed class ConnectFailure extends ClusterException {
     private static final long serialVersionUID = 1;
 
-    private final Stage stage;
+    private final ConnectStage stage;
 
     /** A key file is encrypted, and the passphrase given does not open it. */
     public static final class LockedKey extends ConnectFailure {
         private static final long serialVersionUID = 1;
 
         LockedKey(String message) {
-            super(Stage.FILES, message, null);
+            super(ConnectStage.FILES, message, null);
         }
     }
 
-    public ConnectFailure(Stage stage, String message, @Nullable Throwable cause) {
+    public ConnectFailure(ConnectStage stage, String message, @Nullable Throwable cause) {
         super(message);
         this.stage = stage;
         initCause(cause);
@@ -34,12 +34,14 @@ public sealed class ConnectFailure extends ClusterException {
                 .findFirst();
     }
 
-    public Stage stage() {
+    public ConnectStage stage() {
         return stage;
     }
 
     /** Whether a refused login lies behind the failure. Trying the same password again could get the account locked. */
     public static boolean isRefusedLogin(Throwable failure) {
-        return within(failure).filter(cause -> cause.stage() == Stage.LOGIN).isPresent();
+        return within(failure)
+                .filter(cause -> cause.stage() == ConnectStage.LOGIN)
+                .isPresent();
     }
 }

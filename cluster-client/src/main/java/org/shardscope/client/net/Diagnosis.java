@@ -28,8 +28,8 @@ final class Diagnosis {
     static ConnectFailure of(Address address, Throwable failure) {
         Diagnosis diagnosis = new Diagnosis(failure);
         return diagnosis.has(SSLException.class) || diagnosis.has(CertificateException.class)
-                ? new ConnectFailure(Stage.HANDSHAKE, "TLS failed: " + diagnosis.tls(), failure)
-                : new ConnectFailure(Stage.REACH, diagnosis.network(address), failure);
+                ? new ConnectFailure(ConnectStage.HANDSHAKE, "TLS failed: " + diagnosis.tls(), failure)
+                : new ConnectFailure(ConnectStage.REACH, diagnosis.network(address), failure);
     }
 
     private String network(Address address) {

@@ -40,7 +40,9 @@ public record KnownHosts(Path own, List<Path> others) {
         files.add(own);
         for (Path file : files) {
             if (Files.exists(file)) {
-                Pem.text(file).lines().forEach(line -> entry(line, server, file).ifPresent(entries::add));
+                PemReader.text(file)
+                        .lines()
+                        .forEach(line -> entry(line, server, file).ifPresent(entries::add));
             }
         }
         return entries;
@@ -66,11 +68,11 @@ public record KnownHosts(Path own, List<Path> others) {
         String host = server.port() == SSH_PORT ? server.host() : "[" + server.host() + "]:" + server.port();
         try {
             Files.createDirectories(own.toAbsolutePath().resolveSibling(""));
-            boolean lineIsOpen = Files.exists(own) && !Pem.text(own).matches("(?s)(.*\n)?");
+            boolean lineIsOpen = Files.exists(own) && !PemReader.text(own).matches("(?s)(.*\n)?");
             String line = (lineIsOpen ? "\n" : "") + host + " " + PublicKeyEntry.toString(key) + "\n";
             Files.writeString(own, line, UTF_8, CREATE, APPEND);
         } catch (IOException e) {
-            throw new ConnectFailure(Stage.FILES, "The server's key cannot be saved in " + own + ".", e);
+            throw new ConnectFailure(ConnectStage.FILES, "The server's key cannot be saved in " + own + ".", e);
         }
     }
 }

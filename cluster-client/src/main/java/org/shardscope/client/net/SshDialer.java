@@ -57,7 +57,7 @@ final class SshDialer implements AutoCloseable {
     }
 
     private static KeyPair readKey(Path file, String passphrase) throws ConnectFailure {
-        byte[] text = Pem.text(file).getBytes(UTF_8);
+        byte[] text = PemReader.text(file).getBytes(UTF_8);
         AtomicBoolean encrypted = new AtomicBoolean();
         try {
             Iterable<KeyPair> keys = SecurityUtils.loadKeyPairIdentities(
@@ -66,13 +66,14 @@ final class SshDialer implements AutoCloseable {
                         return passphrase;
                     });
             if (keys == null || !keys.iterator().hasNext()) {
-                throw new ConnectFailure(Stage.FILES, file + " holds no private key in OpenSSH's or PEM form.", null);
+                throw new ConnectFailure(
+                        ConnectStage.FILES, file + " holds no private key in OpenSSH's or PEM form.", null);
             }
             return keys.iterator().next();
         } catch (IOException | GeneralSecurityException | RuntimeException e) {
             throw encrypted.get()
-                    ? Pem.locked(file, passphrase)
-                    : new ConnectFailure(Stage.FILES, file + " holds a key that cannot be used.", e);
+                    ? PemReader.locked(file, passphrase)
+                    : new ConnectFailure(ConnectStage.FILES, file + " holds a key that cannot be used.", e);
         }
     }
 
@@ -89,7 +90,8 @@ final class SshDialer implements AutoCloseable {
             String fingerprint = KeyUtils.getKeyType(key) + " " + KeyUtils.getFingerPrint(key);
             refuseIfContradicted(known, key, fingerprint);
             if (!question.trust(login.server(), fingerprint)) {
-                throw new ConnectFailure(Stage.HANDSHAKE, "The SSH server's key is not trusted: " + fingerprint, e);
+                throw new ConnectFailure(
+                        ConnectStage.HANDSHAKE, "The SSH server's key is not trusted: " + fingerprint, e);
             }
             knownHosts.add(login.server(), key);
             return dial((_, _) -> false);
@@ -133,13 +135,13 @@ final class SshDialer implements AutoCloseable {
         for (KnownHosts.Entry entry : known) {
             if (entry.revoked() && entry.is(key)) {
                 throw new ConnectFailure(
-                        Stage.HANDSHAKE, "The SSH server's key is revoked in " + entry.file() + ".", null);
+                        ConnectStage.HANDSHAKE, "The SSH server's key is revoked in " + entry.file() + ".", null);
             }
         }
         for (KnownHosts.Entry entry : known) {
             if (!entry.revoked()) {
                 throw new ConnectFailure(
-                        Stage.HANDSHAKE,
+                        ConnectStage.HANDSHAKE,
                         ("The SSH server's key has changed, so someone may be posing as it. It now shows %s. "
                                         + "If its operator confirms that key, remove the old one from %s.")
                                 .formatted(fingerprint, entry.file()),
@@ -154,10 +156,10 @@ final class SshDialer implements AutoCloseable {
                 && refusal.getDisconnectCode() == SshConstants.SSH2_DISCONNECT_NO_MORE_AUTH_METHODS_AVAILABLE) {
             String secret = identity.isPresent() ? "key" : "password";
             return new ConnectFailure(
-                    Stage.LOGIN, "The SSH server refused the " + secret + " of " + login.user() + ".", e);
+                    ConnectStage.LOGIN, "The SSH server refused the " + secret + " of " + login.user() + ".", e);
         }
         return new ConnectFailure(
-                Stage.REACH,
+                ConnectStage.REACH,
                 "Cannot connect to the SSH server " + login.server() + ". "
                         + Diagnosis.of(login.server(), e).getMessage(),
                 e);

@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
  * Reaches addresses through an SSH server, as {@code ssh -L} does: each gets a port on loopback. A lost session is
  * replaced when it is next needed, behind the same ports.
  */
-public final class SshTunnel implements Route, AutoCloseable {
+public final class SshTunnel implements NetworkPath, AutoCloseable {
     private static final System.Logger LOG = System.getLogger(SshTunnel.class.getName());
     private static final Duration BETWEEN_LOGINS = Duration.ofSeconds(3);
 
@@ -61,7 +61,7 @@ public final class SshTunnel implements Route, AutoCloseable {
     @Override
     public synchronized Address entrance(Address address) throws ConnectFailure {
         if (closed) {
-            throw new ConnectFailure(Stage.REACH, "The SSH tunnel is closed.", null);
+            throw new ConnectFailure(ConnectStage.REACH, "The SSH tunnel is closed.", null);
         }
         ServerSocket listener = entrances.get(address);
         if (listener == null) {
@@ -74,7 +74,7 @@ public final class SshTunnel implements Route, AutoCloseable {
     @Override
     public ConnectFailure explain(Address address, Throwable failure) {
         ConnectFailure own = failures.get(address);
-        return own == null ? Route.super.explain(address, failure) : own;
+        return own == null ? NetworkPath.super.explain(address, failure) : own;
     }
 
     private ServerSocket listen(Address target) throws ConnectFailure {
@@ -83,7 +83,7 @@ public final class SshTunnel implements Route, AutoCloseable {
             Thread.ofVirtual().name("tunnel to " + target).start(() -> accept(listener, target));
             return listener;
         } catch (IOException e) {
-            throw new ConnectFailure(Stage.REACH, "The SSH tunnel cannot open a port on this machine.", e);
+            throw new ConnectFailure(ConnectStage.REACH, "The SSH tunnel cannot open a port on this machine.", e);
         }
     }
 
@@ -134,7 +134,8 @@ public final class SshTunnel implements Route, AutoCloseable {
             }
             return channel;
         } catch (IOException | IllegalStateException e) {
-            throw new ConnectFailure(Stage.REACH, "The SSH server cannot reach it, or does not allow forwarding.", e);
+            throw new ConnectFailure(
+                    ConnectStage.REACH, "The SSH server cannot reach it, or does not allow forwarding.", e);
         }
     }
 
@@ -146,9 +147,9 @@ public final class SshTunnel implements Route, AutoCloseable {
             }
             // Repeating a refused login would get the account locked.
             if (lastLoginFailure != null
-                    && (lastLoginFailure.stage() == Stage.LOGIN
+                    && (lastLoginFailure.stage() == ConnectStage.LOGIN
                             || System.nanoTime() - lastLoginNanos < BETWEEN_LOGINS.toNanos())) {
-                throw new ConnectFailure(Stage.REACH, String.valueOf(lastLoginFailure.getMessage()), null);
+                throw new ConnectFailure(ConnectStage.REACH, String.valueOf(lastLoginFailure.getMessage()), null);
             }
             try {
                 session = dialer.dial((_, _) -> false);
@@ -157,7 +158,7 @@ public final class SshTunnel implements Route, AutoCloseable {
             } catch (ConnectFailure e) {
                 lastLoginFailure = e;
                 lastLoginNanos = System.nanoTime();
-                throw new ConnectFailure(Stage.REACH, String.valueOf(e.getMessage()), e);
+                throw new ConnectFailure(ConnectStage.REACH, String.valueOf(e.getMessage()), e);
             }
         } finally {
             dialling.unlock();

@@ -27,7 +27,7 @@ public record TlsMaterial(List<KeyManager> keys, List<TrustManager> trust) {
         try {
             return new TlsMaterial(keys(tls), trust(tls));
         } catch (GeneralSecurityException | IOException e) {
-            throw new ConnectFailure(Stage.FILES, "The certificates cannot be used: " + e.getMessage(), e);
+            throw new ConnectFailure(ConnectStage.FILES, "The certificates cannot be used: " + e.getMessage(), e);
         }
     }
 
@@ -46,10 +46,11 @@ public record TlsMaterial(List<KeyManager> keys, List<TrustManager> trust) {
             return List.of();
         }
         Tls.ClientCertificate client = tls.client().get();
-        PrivateKey key = Pem.privateKey(client.key(), client.passphrase());
-        List<X509Certificate> chain = Pem.certificates(client.chain());
+        PrivateKey key = PemReader.privateKey(client.key(), client.passphrase());
+        List<X509Certificate> chain = PemReader.certificates(client.chain());
         if (!belongTogether(key, chain.getFirst())) {
-            throw new ConnectFailure(Stage.FILES, client.key() + " is not the key of " + client.chain() + ".", null);
+            throw new ConnectFailure(
+                    ConnectStage.FILES, client.key() + " is not the key of " + client.chain() + ".", null);
         }
         KeyStore store = emptyStore();
         store.setKeyEntry("client", key, STORE_PASSWORD, chain.toArray(X509Certificate[]::new));
@@ -82,7 +83,8 @@ public record TlsMaterial(List<KeyManager> keys, List<TrustManager> trust) {
         KeyStore store = null;
         if (tls.authorities().isPresent()) {
             store = emptyStore();
-            for (X509Certificate authority : Pem.certificates(tls.authorities().get())) {
+            for (X509Certificate authority :
+                    PemReader.certificates(tls.authorities().get())) {
                 store.setCertificateEntry("authority-" + store.size(), authority);
             }
         }

@@ -12,9 +12,9 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import org.shardscope.client.ClusterException;
 import org.shardscope.client.sql.SqlResult;
 import org.shardscope.client.sql.SqlSession;
+import org.shardscope.client.support.ClusterException;
 
 /** Fetches and parses plans. */
 public final class Plans {

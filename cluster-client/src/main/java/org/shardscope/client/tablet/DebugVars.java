@@ -10,12 +10,12 @@ import java.util.OptionalLong;
 import java.util.Set;
 
 /** Picks a few keys out of {@code /debug/vars}, which has hundreds, without building the rest. */
-final class DebugVars {
+public final class DebugVars {
     private static final ObjectMapper JSON = new ObjectMapper();
 
     private DebugVars() {}
 
-    static JsonNode pick(byte[] body, Set<String> keys) throws IOException {
+    public static JsonNode pick(byte[] body, Set<String> keys) throws IOException {
         ObjectNode picked = JSON.createObjectNode();
         try (JsonParser parser = JSON.createParser(body)) {
             if (parser.nextToken() == JsonToken.START_OBJECT) {

@@ -9,9 +9,9 @@ import java.util.Set;
 
 /** One vtgate's counters since its start, by keyspace. A statement that names no keyspace counts under "". */
 public record GatewayVars(Map<String, Timing> timings, Map<String, Long> errors, OptionalLong uptimeNanos) {
-    static final Set<String> KEYS = Set.of("VtgateApi", "VtgateApiErrorCounts", "Uptime");
+    public static final Set<String> KEYS = Set.of("VtgateApi", "VtgateApiErrorCounts", "Uptime");
 
-    static Optional<GatewayVars> parse(JsonNode vars) {
+    public static Optional<GatewayVars> parse(JsonNode vars) {
         JsonNode histograms = vars.path("VtgateApi").path("Histograms");
         if (!histograms.isObject()) {
             return Optional.empty();

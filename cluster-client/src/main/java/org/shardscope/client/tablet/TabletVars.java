@@ -22,7 +22,7 @@ public record TabletVars(
         OptionalLong heartbeatLagNanos,
         boolean serving,
         boolean primary) {
-    static final Set<String> KEYS = Set.of(
+    public static final Set<String> KEYS = Set.of(
             "Queries",
             "Errors",
             "Uptime",
@@ -37,7 +37,7 @@ public record TabletVars(
         return timings.values().stream().mapToLong(Timing::count).sum();
     }
 
-    static Optional<TabletVars> parse(JsonNode vars) {
+    public static Optional<TabletVars> parse(JsonNode vars) {
         JsonNode histograms = vars.path("Queries").path("Histograms");
         if (!histograms.isObject()) {
             return Optional.empty();

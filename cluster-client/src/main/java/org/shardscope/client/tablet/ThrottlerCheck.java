@@ -27,7 +27,7 @@ public record ThrottlerCheck(Verdict verdict, double value, double threshold, St
     }
 
     /** Reads the named metric where the reply lists metrics (Vitess 21 on), else the top level. */
-    static ThrottlerCheck parse(int httpStatus, JsonNode reply, String metricName) {
+    public static ThrottlerCheck parse(int httpStatus, JsonNode reply, String metricName) {
         JsonNode metric =
                 reply.path("Metrics").has(metricName) ? reply.path("Metrics").path(metricName) : reply;
         double value = metric.path("Value").asDouble();

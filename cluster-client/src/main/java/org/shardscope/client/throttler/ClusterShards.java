@@ -7,7 +7,7 @@ import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 import org.shardscope.client.ClusterClient;
-import org.shardscope.client.ClusterException;
+import org.shardscope.client.support.ClusterException;
 import org.shardscope.client.throttler.CheckResult.Verdict;
 import org.shardscope.client.topology.Keyspace;
 import org.shardscope.client.topology.Shard;

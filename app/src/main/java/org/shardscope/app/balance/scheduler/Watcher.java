@@ -11,11 +11,11 @@ import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import org.shardscope.app.balance.scheduler.ShardLoad.Size;
 import org.shardscope.app.connections.ClusterConnection;
-import org.shardscope.app.connections.Part;
+import org.shardscope.app.connections.ClusterPart;
 import org.shardscope.client.ClusterClient;
-import org.shardscope.client.ClusterException;
 import org.shardscope.client.admin.wire.Wire;
 import org.shardscope.client.schema.InternalTables;
+import org.shardscope.client.support.ClusterException;
 import org.shardscope.client.support.FanOut;
 import org.shardscope.client.topology.Keyspace;
 import org.shardscope.client.topology.Shard;
@@ -96,7 +96,7 @@ public final class Watcher {
     }
 
     private Optional<Double> rate(Tablet primary) throws ClusterException {
-        Optional<String> lack = connection.missing(Part.TABLET_HTTP);
+        Optional<String> lack = connection.missing(ClusterPart.TABLET_HTTP);
         if (lack.isPresent()) {
             throw new ClusterException(lack.get());
         }

@@ -4,8 +4,8 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Collectors;
-import org.shardscope.app.collation.server.Schema;
-import org.shardscope.app.collation.server.Sessions;
+import org.shardscope.app.collation.server.SessionSource;
+import org.shardscope.app.collation.server.TextSchema;
 import org.shardscope.app.collation.text.Escapes;
 import org.shardscope.app.ui.Words;
 import org.shardscope.client.schema.TableStructure;
@@ -15,11 +15,11 @@ import org.shardscope.client.sql.SqlSession;
 import org.shardscope.client.sql.TextRows;
 
 /** The findings on one database or keyspace. An audit reads definitions, and no rows. */
-public record Audit(Schema schema, List<Finding> findings) {
-    public static Audit run(Sessions sessions, String database) throws SqlFailure {
+public record Audit(TextSchema schema, List<AuditFinding> findings) {
+    public static Audit run(SessionSource sessions, String database) throws SqlFailure {
         try (SqlSession session = sessions.open(database)) {
-            Schema schema = Schema.read(session, database);
-            List<Finding> findings = new ArrayList<>();
+            TextSchema schema = TextSchema.read(session, database);
+            List<AuditFinding> findings = new ArrayList<>();
             if (!schema.shards().isEmpty()) {
                 findings.addAll(shardingKeys(session, schema));
             }
@@ -28,8 +28,8 @@ public record Audit(Schema schema, List<Finding> findings) {
         }
     }
 
-    private static List<Finding> shardingKeys(SqlSession session, Schema schema) throws SqlFailure {
-        List<Finding> findings = new ArrayList<>();
+    private static List<AuditFinding> shardingKeys(SqlSession session, TextSchema schema) throws SqlFailure {
+        List<AuditFinding> findings = new ArrayList<>();
         for (List<String> row : TextRows.read(session, "SHOW VSCHEMA TABLES")) {
             Optional<TableStructure> table = schema.table(row.getFirst());
             if (table.isPresent() && table.get().columns().stream().anyMatch(Column::isText)) {
@@ -55,7 +55,7 @@ public record Audit(Schema schema, List<Finding> findings) {
 
     public String report() {
         List<String> lines = new ArrayList<>();
-        for (Finding finding : findings) {
+        for (AuditFinding finding : findings) {
             lines.add(finding.kind().label() + ": " + finding.subject());
             finding.columns().forEach(column -> lines.add("  " + column));
             lines.add("  " + finding.problem());

@@ -6,8 +6,8 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
-import org.shardscope.app.collation.audit.Finding.Kind;
-import org.shardscope.app.collation.server.Schema;
+import org.shardscope.app.collation.audit.AuditFinding.Kind;
+import org.shardscope.app.collation.server.TextSchema;
 import org.shardscope.app.collation.text.Glyphs;
 import org.shardscope.client.schema.SchemaInspector.Reference;
 import org.shardscope.client.schema.TableStructure;
@@ -18,7 +18,7 @@ import org.shardscope.collations.Operand;
 
 /** Finds columns that belong together, by a foreign key or by name, but differ in collation. */
 final class MixedCollations {
-    private final Schema schema;
+    private final TextSchema schema;
 
     private record Place(String table, Column column) {
         String name() {
@@ -26,12 +26,12 @@ final class MixedCollations {
         }
     }
 
-    MixedCollations(Schema schema) {
+    MixedCollations(TextSchema schema) {
         this.schema = schema;
     }
 
-    List<Finding> find() {
-        List<Finding> findings = new ArrayList<>();
+    List<AuditFinding> find() {
+        List<AuditFinding> findings = new ArrayList<>();
         List<List<Place>> joined = new ArrayList<>();
         for (Reference reference : schema.references()) {
             List<Place> ends = new ArrayList<>();
@@ -68,7 +68,7 @@ final class MixedCollations {
         return byName;
     }
 
-    private Optional<Finding> finding(Kind kind, String subject, List<Place> places) {
+    private Optional<AuditFinding> finding(Kind kind, String subject, List<Place> places) {
         return places.stream()
                 .filter(place -> !place.column
                         .collation()
@@ -82,11 +82,11 @@ final class MixedCollations {
                     Optional<Collation> a = schema.collationOf(first.column);
                     Optional<Collation> b = schema.collationOf(other.column);
                     if (a.isEmpty() || b.isEmpty()) {
-                        return new Finding(kind, subject, columns, "The collations differ.", Optional.empty());
+                        return new AuditFinding(kind, subject, columns, "The collations differ.", Optional.empty());
                     }
                     String problem =
                             "Comparing %s with %s %s.".formatted(first.name(), other.name(), outcome(a.get(), b.get()));
-                    return new Finding(
+                    return new AuditFinding(
                             kind,
                             subject,
                             columns,

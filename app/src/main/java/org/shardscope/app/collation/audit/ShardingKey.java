@@ -7,9 +7,9 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import org.shardscope.app.collation.audit.Finding.Kind;
+import org.shardscope.app.collation.audit.AuditFinding.Kind;
 import org.shardscope.app.collation.audit.Lookalikes.Pair;
-import org.shardscope.app.collation.server.Schema;
+import org.shardscope.app.collation.server.TextSchema;
 import org.shardscope.app.collation.text.Glyphs;
 import org.shardscope.client.schema.TableStructure;
 import org.shardscope.client.schema.TableStructure.Column;
@@ -30,14 +30,14 @@ final class ShardingKey {
 
     private static final int PAIRS_TRIED_FOR_TWO_SHARDS = 20;
 
-    private final Schema schema;
+    private final TextSchema schema;
     private final TableStructure table;
     private final List<String> columns;
     private final String type;
     private final Optional<ComputedVindex> vindex;
 
     /** The description is a row of {@code SHOW VSCHEMA VINDEXES ON}: columns, name, type and parameters. */
-    ShardingKey(Schema schema, TableStructure table, List<String> description) {
+    ShardingKey(TextSchema schema, TableStructure table, List<String> description) {
         this.schema = schema;
         this.table = table;
         columns = List.of(description.get(0).split(", ", -1));
@@ -64,7 +64,7 @@ final class ShardingKey {
         }
     }
 
-    List<Finding> audit() {
+    List<AuditFinding> audit() {
         return IntStream.range(0, columns.size())
                 .boxed()
                 .flatMap(position -> table
@@ -75,14 +75,14 @@ final class ShardingKey {
                 .toList();
     }
 
-    private Optional<Finding> audit(int position, Column column) {
+    private Optional<AuditFinding> audit(int position, Column column) {
         String name = table.name() + "." + column.name();
         List<String> described = List.of(name + " " + column.collation());
         Optional<Collation> collation = schema.collationOf(column);
         if (vindex.isEmpty() || collation.isEmpty()) {
             String problem = "Shardscope cannot compute %s."
                     .formatted(vindex.isEmpty() ? "a vindex of type " + type : column.collation());
-            return Optional.of(new Finding(Kind.UNCHECKED, name, described, problem, Optional.empty()));
+            return Optional.of(new AuditFinding(Kind.UNCHECKED, name, described, problem, Optional.empty()));
         }
         Trial trial = new Trial(position, column, collation.get());
         List<Pair> separated = Lookalikes.of(collation.get())
@@ -97,7 +97,7 @@ final class ShardingKey {
                                 + " query for one misses the other. The local gateway has to ask every shard, or refuse the value.")
                         .formatted(type, column.collation());
         return Optional.of(
-                new Finding(Kind.SHARDING_KEY, name, described, problem, Optional.of(trial.example(separated))));
+                new AuditFinding(Kind.SHARDING_KEY, name, described, problem, Optional.of(trial.example(separated))));
     }
 
     private final class Trial {

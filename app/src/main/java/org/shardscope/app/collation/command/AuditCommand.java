@@ -2,10 +2,10 @@ package org.shardscope.app.collation.command;
 
 import java.io.IOException;
 import org.shardscope.app.collation.audit.Audit;
-import org.shardscope.app.collation.audit.Finding;
+import org.shardscope.app.collation.audit.AuditFinding;
 import org.shardscope.app.terminal.ConnectionArguments.Opened;
 import org.shardscope.app.terminal.ServerArguments;
-import org.shardscope.client.ClusterException;
+import org.shardscope.client.support.ClusterException;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -32,7 +32,7 @@ final class AuditCommand extends Subcommand {
             audit = Audit.run(opened.client()::openSession, database);
         }
         print(audit.report());
-        if (audit.findings().stream().anyMatch(finding -> finding.kind() != Finding.Kind.UNCHECKED)) {
+        if (audit.findings().stream().anyMatch(finding -> finding.kind() != AuditFinding.Kind.UNCHECKED)) {
             return FOUND;
         }
         return audit.findings().isEmpty() && !audit.schema().tables().isEmpty() ? OK : INCOMPLETE;

@@ -12,7 +12,7 @@ import picocli.CommandLine.Command;
             WeightsCommand.class,
             SortCommand.class,
             VerifyCommand.class,
-            MigrationCommand.class,
+            MigrationCheckCommand.class,
             AuditCommand.class
         })
 public final class CollateCommand {}

@@ -16,7 +16,7 @@ final class SortCommand extends Subcommand {
     @Override
     int run() throws IOException {
         Collation collation = options.collation();
-        Lines lines = new Lines(System.in, collation.characterSet(), this::tell);
+        InputLines lines = new InputLines(System.in, collation.characterSet(), this::tell);
         List<Map.Entry<String, byte[]>> encoded = new ArrayList<>();
         for (String line = lines.next(); line != null; line = lines.next()) {
             encoded.add(Map.entry(line, collation.characterSet().encode(line)));

@@ -2,14 +2,14 @@ package org.shardscope.app.collation.command;
 
 import java.io.IOException;
 import org.jspecify.annotations.Nullable;
-import org.shardscope.app.collation.server.Answer;
+import org.shardscope.app.collation.server.ServerAnswer;
 import org.shardscope.app.collation.server.ServerCheck;
 import org.shardscope.app.collation.server.ServerVersion;
 import org.shardscope.app.collation.text.CollationNames;
 import org.shardscope.app.terminal.ConnectionArguments.Opened;
 import org.shardscope.app.terminal.ServerArguments;
-import org.shardscope.client.ClusterException;
 import org.shardscope.client.sql.SqlSession;
+import org.shardscope.client.support.ClusterException;
 import org.shardscope.collations.Collation;
 import org.shardscope.collations.ServerKind;
 import picocli.CommandLine.Command;
@@ -42,7 +42,7 @@ final class VerifyCommand extends Subcommand {
         }
     }
 
-    private void printAnswer(String source, Answer answer) {
+    private void printAnswer(String source, ServerAnswer answer) {
         print(source + "\t" + answer.order() + "\t" + answer.leftWeights() + "\t" + answer.rightWeights());
     }
 }

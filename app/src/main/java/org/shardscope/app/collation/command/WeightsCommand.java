@@ -17,7 +17,7 @@ final class WeightsCommand extends Subcommand {
     int run() throws IOException {
         Collation collation = options.collation();
         HexFormat hex = HexFormat.of().withUpperCase();
-        Lines lines = new Lines(System.in, collation.characterSet(), this::tell);
+        InputLines lines = new InputLines(System.in, collation.characterSet(), this::tell);
         long count = 0;
         for (String line = lines.next(); line != null; line = lines.next()) {
             print(hex.formatHex(collation.weightString(line)));

@@ -13,7 +13,7 @@ import javafx.scene.layout.HBox;
 import javafx.scene.layout.VBox;
 import org.jspecify.annotations.Nullable;
 import org.shardscope.app.collation.compare.AllCollationsViewModel.Filter;
-import org.shardscope.app.collation.controls.Controls;
+import org.shardscope.app.collation.controls.ExplorerParts;
 import org.shardscope.app.collation.text.CollationNames;
 import org.shardscope.app.ui.Layouts;
 import org.shardscope.app.ui.Panel;
@@ -34,7 +34,7 @@ public final class AllCollationsPane extends VBox {
         search.setId("collation-search");
         search.getStyleClass().add("beside-strings");
         search.textProperty().bindBidirectional(model.searchProperty());
-        HBox inputs = ComparePane.strings("all-", model.comparison());
+        HBox inputs = StringComparePane.strings("all-", model.comparison());
         inputs.getChildren().add(search);
 
         HBox filters = Layouts.row();
@@ -46,10 +46,10 @@ public final class AllCollationsPane extends VBox {
         status.textProperty().bind(model.statusProperty());
 
         HBox groups = new HBox(10);
-        for (Outcome outcome : Outcome.values()) {
+        for (CollationVerdict outcome : CollationVerdict.values()) {
             groups.getChildren().add(group(outcome));
         }
-        getChildren().addAll(Controls.card(inputs, filters), status, Layouts.growing(groups));
+        getChildren().addAll(ExplorerParts.card(inputs, filters), status, Layouts.growing(groups));
     }
 
     private static ComboBox<String> choice(Filter filter) {
@@ -60,8 +60,8 @@ public final class AllCollationsPane extends VBox {
         return Layouts.growing(choice);
     }
 
-    private Panel group(Outcome outcome) {
-        ListView<Collation> list = Controls.list(model.group(outcome));
+    private Panel group(CollationVerdict outcome) {
+        ListView<Collation> list = ExplorerParts.list(model.group(outcome));
         list.setId("outcome-" + outcome);
         list.getStyleClass().addAll("mono", "outcome-list");
         list.setPlaceholder(Widgets.label("None", Styles.TEXT_SUBTLE, "list-placeholder"));

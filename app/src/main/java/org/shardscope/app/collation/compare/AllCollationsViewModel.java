@@ -35,19 +35,19 @@ public final class AllCollationsViewModel {
         }
     }
 
-    private record Judged(Collation collation, Outcome outcome, Map<Facet, String> facets) {}
+    private record Judged(Collation collation, CollationVerdict outcome, Map<Facet, String> facets) {}
 
-    private final CompareViewModel comparison;
+    private final StringCompareViewModel comparison;
     private final BackgroundTask task;
     private final AtomicLong newest = new AtomicLong();
     private final BooleanProperty active = new SimpleBooleanProperty();
     private final StringProperty search = new SimpleStringProperty("");
     private final ReadOnlyStringWrapper status = new ReadOnlyStringWrapper("");
     private final Map<Facet, Filter> filters = new EnumMap<>(Facet.class);
-    private final Map<Outcome, ObservableList<Collation>> groups = new EnumMap<>(Outcome.class);
+    private final Map<CollationVerdict, ObservableList<Collation>> groups = new EnumMap<>(CollationVerdict.class);
     private List<Judged> judged = List.of();
 
-    public AllCollationsViewModel(CompareViewModel comparison, Tasks tasks) {
+    public AllCollationsViewModel(StringCompareViewModel comparison, Tasks tasks) {
         this.comparison = comparison;
         task = tasks.newTask();
         for (Facet facet : Facet.values()) {
@@ -68,7 +68,7 @@ public final class AllCollationsViewModel {
         return active;
     }
 
-    CompareViewModel comparison() {
+    StringCompareViewModel comparison() {
         return comparison;
     }
 
@@ -84,7 +84,7 @@ public final class AllCollationsViewModel {
         return Objects.requireNonNull(filters.get(facet));
     }
 
-    ObservableList<Collation> group(Outcome outcome) {
+    ObservableList<Collation> group(CollationVerdict outcome) {
         return groups.computeIfAbsent(outcome, _ -> FXCollections.observableArrayList());
     }
 
@@ -114,7 +114,7 @@ public final class AllCollationsViewModel {
             for (Facet facet : Facet.values()) {
                 facet.of(collation).ifPresent(value -> facets.put(facet, value));
             }
-            all.add(new Judged(collation, Outcome.of(collation, pair), facets));
+            all.add(new Judged(collation, CollationVerdict.of(collation, pair), facets));
         }
         all.sort((a, b) -> CollationNames.BY_USE.compare(a.collation, b.collation));
         return all;
@@ -149,7 +149,7 @@ public final class AllCollationsViewModel {
                 .filter(each -> filters.values().stream().allMatch(filter -> filter.accepts(each))
                         && CollationNames.matches(each.collation, search.get()))
                 .toList();
-        for (Outcome outcome : Outcome.values()) {
+        for (CollationVerdict outcome : CollationVerdict.values()) {
             group(outcome)
                     .setAll(shown.stream()
                             .filter(each -> each.outcome == outcome)

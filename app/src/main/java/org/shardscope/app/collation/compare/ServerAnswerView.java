@@ -11,7 +11,7 @@ import org.shardscope.app.collation.compare.ServerCheckViewModel.Answered;
 import org.shardscope.app.collation.compare.ServerCheckViewModel.Failed;
 import org.shardscope.app.collation.compare.ServerCheckViewModel.Phase;
 import org.shardscope.app.collation.compare.ServerCheckViewModel.State;
-import org.shardscope.app.collation.server.Answer;
+import org.shardscope.app.collation.server.ServerAnswer;
 import org.shardscope.app.collation.server.ServerCheck;
 import org.shardscope.app.collation.text.CollationNames;
 import org.shardscope.app.ui.Layouts;
@@ -56,7 +56,7 @@ final class ServerAnswerView extends VBox {
         return row;
     }
 
-    private static GridPane sideBySide(ServerCheck check, Answer theirs) {
+    private static GridPane sideBySide(ServerCheck check, ServerAnswer theirs) {
         GridPane grid = new GridPane();
         grid.getStyleClass().add("server-grid");
         grid.addColumn(

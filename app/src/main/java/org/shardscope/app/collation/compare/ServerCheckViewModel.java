@@ -4,9 +4,9 @@ import java.util.Optional;
 import javafx.beans.property.ReadOnlyObjectProperty;
 import javafx.beans.property.ReadOnlyObjectWrapper;
 import javafx.beans.value.ObservableValue;
-import org.shardscope.app.collation.compare.CompareViewModel.Compared;
+import org.shardscope.app.collation.compare.StringCompareViewModel.Compared;
 import org.shardscope.app.collation.server.ServerCheck;
-import org.shardscope.app.collation.server.Sessions;
+import org.shardscope.app.collation.server.SessionSource;
 import org.shardscope.app.ui.BackgroundTask;
 import org.shardscope.app.ui.Tasks;
 import org.shardscope.app.ui.Words;
@@ -26,11 +26,12 @@ public final class ServerCheckViewModel {
     record Failed(String reason) implements State {}
 
     private final ReadOnlyObjectWrapper<State> state = new ReadOnlyObjectWrapper<>(Phase.NOT_ASKED);
-    private final CompareViewModel comparison;
-    private final ObservableValue<Optional<Sessions>> server;
+    private final StringCompareViewModel comparison;
+    private final ObservableValue<Optional<SessionSource>> server;
     private final BackgroundTask task;
 
-    public ServerCheckViewModel(CompareViewModel comparison, ObservableValue<Optional<Sessions>> server, Tasks tasks) {
+    public ServerCheckViewModel(
+            StringCompareViewModel comparison, ObservableValue<Optional<SessionSource>> server, Tasks tasks) {
         this.comparison = comparison;
         this.server = server;
         task = tasks.newTask();
@@ -48,7 +49,7 @@ public final class ServerCheckViewModel {
         if (!(comparison.stateProperty().get() instanceof Compared compared)) {
             return;
         }
-        Optional<Sessions> sessions = server.getValue();
+        Optional<SessionSource> sessions = server.getValue();
         if (sessions.isEmpty()) {
             state.set(new Failed("There is no server to ask until the connection is open."));
             return;

@@ -11,7 +11,7 @@ import javafx.scene.control.Tooltip;
 import javafx.scene.layout.GridPane;
 import javafx.scene.layout.HBox;
 import javafx.scene.layout.Region;
-import org.shardscope.app.collation.compare.CompareViewModel.Compared;
+import org.shardscope.app.collation.compare.StringCompareViewModel.Compared;
 import org.shardscope.app.collation.compare.Strip.Column;
 import org.shardscope.app.collation.compare.Strip.Mark;
 import org.shardscope.app.collation.text.Glyphs;

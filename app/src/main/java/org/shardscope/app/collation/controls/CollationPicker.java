@@ -32,7 +32,7 @@ public final class CollationPicker extends Button {
     private final ObjectProperty<Collation> chosen;
     private final Popup popup = new Popup();
     private final TextField search = Widgets.searchField("Name or language");
-    private final ListView<Collation> list = Controls.list(FXCollections.observableArrayList());
+    private final ListView<Collation> list = ExplorerParts.list(FXCollections.observableArrayList());
 
     public CollationPicker(String id, ObjectProperty<Collation> chosen) {
         this.chosen = chosen;
@@ -51,7 +51,7 @@ public final class CollationPicker extends Button {
         search.textProperty().addListener(_ -> fill());
         VBox content = new VBox(search, list);
         content.getStyleClass().addAll("panel", "collation-list");
-        content.getStylesheets().add(Controls.STYLESHEET);
+        content.getStylesheets().add(ExplorerParts.STYLESHEET);
         content.addEventFilter(KeyEvent.KEY_PRESSED, this::press);
         popup.getContent().add(content);
         popup.setAutoHide(true);

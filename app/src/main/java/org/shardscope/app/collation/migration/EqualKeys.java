@@ -20,9 +20,9 @@ final class EqualKeys implements AutoCloseable {
     /** What the map, a group and an entry take besides the entry's bytes. */
     private static final int OVERHEAD_BYTES = 260;
 
-    private final Limits limits;
+    private final ScanLimits limits;
     private final int depth;
-    private final Map<Integer, SpillFile> files = new HashMap<>();
+    private final Map<Integer, KeySpillFile> files = new HashMap<>();
     private Map<ByteBuffer, Group> groups = new LinkedHashMap<>();
     private long bytesHeld;
     private int listable;
@@ -68,11 +68,11 @@ final class EqualKeys implements AutoCloseable {
         }
     }
 
-    EqualKeys(Limits limits, int listable) {
+    EqualKeys(ScanLimits limits, int listable) {
         this(limits, listable, 0);
     }
 
-    private EqualKeys(Limits limits, int listable, int depth) {
+    private EqualKeys(ScanLimits limits, int listable, int depth) {
         this.limits = limits;
         this.listable = listable;
         this.depth = depth;
@@ -101,7 +101,7 @@ final class EqualKeys implements AutoCloseable {
             listable--;
             group.listed = new ArrayList<>(List.of(group.first));
         }
-        if (!group.listed.isEmpty() && group.listed.size() < Limits.ROWS_OF_A_COLLISION) {
+        if (!group.listed.isEmpty() && group.listed.size() < ScanLimits.ROWS_OF_A_COLLISION) {
             group.listed.add(entry);
         }
     }
@@ -115,9 +115,9 @@ final class EqualKeys implements AutoCloseable {
         }
         int index = Math.floorMod(hash, FILES);
         try {
-            SpillFile file = files.get(index);
+            KeySpillFile file = files.get(index);
             if (file == null) {
-                file = new SpillFile();
+                file = new KeySpillFile();
                 files.put(index, file);
             }
             file.write(entry);
@@ -130,7 +130,7 @@ final class EqualKeys implements AutoCloseable {
     void finish(Consumer<Group> sink) {
         groups.values().forEach(sink);
         groups = Map.of();
-        for (SpillFile file : files.values()) {
+        for (KeySpillFile file : files.values()) {
             try (file;
                     EqualKeys part = new EqualKeys(limits, listable, depth + 1)) {
                 file.replay(part::add);
@@ -144,7 +144,7 @@ final class EqualKeys implements AutoCloseable {
 
     @Override
     public void close() {
-        for (SpillFile file : files.values()) {
+        for (KeySpillFile file : files.values()) {
             try {
                 file.close();
             } catch (IOException e) {

@@ -28,7 +28,7 @@ final class KeyEntry {
         return shard;
     }
 
-    /** What a report shows of the row, packed by {@link Cells}. */
+    /** What a report shows of the row, packed by {@link CellCodec}. */
     byte[] cells() {
         return cells;
     }

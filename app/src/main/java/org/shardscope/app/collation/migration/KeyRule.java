@@ -15,16 +15,16 @@ import org.shardscope.collations.ServerKind;
  * @param number its place among the table's rules; a table has at most 128 keys
  * @param fields one for each part of the key
  */
-record KeyRule(byte number, Index key, List<Field> fields, Collation target) {
+record KeyRule(byte number, Index key, List<ScannedColumn> fields, Collation target) {
     /** Null for a row with a NULL in the key, which equals no other row. */
     @Nullable
-    KeyEntry entry(byte[] @Nullable [] row, int shard, List<Field> identity) {
+    KeyEntry entry(byte[] @Nullable [] row, int shard, List<ScannedColumn> identity) {
         List<byte[]> parts = new ArrayList<>(fields.size() + 1);
         List<byte[]> shown = new ArrayList<>(fields.size() + identity.size());
         parts.add(new byte[] {number});
         long presentHash = 0;
         for (int i = 0; i < fields.size(); i++) {
-            Field field = fields.get(i);
+            ScannedColumn field = fields.get(i);
             byte[] cell = row[field.position()];
             if (cell == null) {
                 return null;
@@ -38,13 +38,13 @@ record KeyRule(byte number, Index key, List<Field> fields, Collation target) {
             } else {
                 parts.add(prefix > 0 && prefix < cell.length ? Arrays.copyOf(cell, prefix) : cell);
             }
-            shown.add(Field.shownPart(cell));
+            shown.add(ScannedColumn.shownPart(cell));
         }
-        for (Field field : identity) {
+        for (ScannedColumn field : identity) {
             byte[] cell = row[field.position()];
-            shown.add(cell == null ? new byte[0] : Field.shownPart(cell));
+            shown.add(cell == null ? new byte[0] : ScannedColumn.shownPart(cell));
         }
-        return new KeyEntry(Cells.pack(parts), presentHash, shard, Cells.pack(shown));
+        return new KeyEntry(CellCodec.pack(parts), presentHash, shard, CellCodec.pack(shown));
     }
 
     /**
@@ -57,7 +57,7 @@ record KeyRule(byte number, Index key, List<Field> fields, Collation target) {
                 || !(target.name().contains("_uca") || target.name().contains("_unicode_"))) {
             return false;
         }
-        for (Field field : fields) {
+        for (ScannedColumn field : fields) {
             byte[] cell = row[field.position()];
             if (cell != null
                     && field.column().isFixedLength()
@@ -69,11 +69,11 @@ record KeyRule(byte number, Index key, List<Field> fields, Collation target) {
     }
 
     static int numberIn(byte[] entryKey) {
-        return Byte.toUnsignedInt(Cells.unpack(entryKey).getFirst()[0]);
+        return Byte.toUnsignedInt(CellCodec.unpack(entryKey).getFirst()[0]);
     }
 
     /** The characters that the key holds. CHAR's padding is not among them, even where a prefix ends in it. */
-    private static byte[] indexed(byte[] cell, CharacterSet characterSet, int prefix, Field field) {
+    private static byte[] indexed(byte[] cell, CharacterSet characterSet, int prefix, ScannedColumn field) {
         int length = prefix == 0 ? cell.length : characterSet.prefixLength(cell, 0, cell.length, prefix);
         if (field.column().isFixedLength()) {
             byte[] space = characterSet.encode(" ");

@@ -8,14 +8,14 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
-import org.shardscope.app.collation.migration.Findings.Loss;
-import org.shardscope.app.collation.migration.Findings.Row;
+import org.shardscope.app.collation.migration.MigrationFindings.Loss;
+import org.shardscope.app.collation.migration.MigrationFindings.Row;
 import org.shardscope.app.collation.text.Glyphs;
 import org.shardscope.collations.CharacterSet;
 
 /** Counts the rows of one column that hold a character which the target character set lacks. */
 final class LossCounter {
-    private final Field field;
+    private final ScannedColumn field;
     private final CharacterSet source;
     private final CharacterSet target;
     private final Set<String> characters = new LinkedHashSet<>();
@@ -23,7 +23,7 @@ final class LossCounter {
     private boolean moreCharacters;
     private long rows;
 
-    LossCounter(Field field, CharacterSet target) {
+    LossCounter(ScannedColumn field, CharacterSet target) {
         this.field = field;
         this.source = field.collation().orElseThrow().characterSet();
         this.target = target;
@@ -36,14 +36,14 @@ final class LossCounter {
                         && (source.isUnicode() || source.name().equals("latin1")));
     }
 
-    Field field() {
+    ScannedColumn field() {
         return field;
     }
 
     void add(byte[] cell, Supplier<Row> row) {
         if (findLost(cell)) {
             rows++;
-            if (examples.size() < Limits.ROWS_OF_A_COLLISION) {
+            if (examples.size() < ScanLimits.ROWS_OF_A_COLLISION) {
                 examples.add(row.get());
             }
         }
@@ -76,7 +76,7 @@ final class LossCounter {
     }
 
     private void remember(String character) {
-        if (characters.size() < Limits.CHARACTERS_OF_A_COLUMN) {
+        if (characters.size() < ScanLimits.CHARACTERS_OF_A_COLUMN) {
             characters.add(character);
         } else {
             moreCharacters |= !characters.contains(character);

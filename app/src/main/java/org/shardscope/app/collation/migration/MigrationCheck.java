@@ -4,9 +4,9 @@ import java.util.List;
 import java.util.concurrent.CancellationException;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
-import org.shardscope.app.collation.server.Answer;
-import org.shardscope.app.collation.server.Schema;
-import org.shardscope.app.collation.server.Sessions;
+import org.shardscope.app.collation.server.ServerAnswer;
+import org.shardscope.app.collation.server.SessionSource;
+import org.shardscope.app.collation.server.TextSchema;
 import org.shardscope.app.collation.text.CollationNames;
 import org.shardscope.app.collation.text.Escapes;
 import org.shardscope.app.ui.Words;
@@ -19,7 +19,7 @@ import org.shardscope.collations.Collation;
 public final class MigrationCheck {
     private static final int STEPS_BETWEEN_REPORTS = 20_000;
 
-    private final Sessions sessions;
+    private final SessionSource sessions;
     private final Request request;
     private final Consumer<Progress> listener;
     private volatile boolean cancelled;
@@ -33,7 +33,7 @@ public final class MigrationCheck {
      * @param tables none for all of the database
      * @param target a collation's name
      */
-    public record Request(String database, List<String> tables, String target, Limits limits) {}
+    public record Request(String database, List<String> tables, String target, ScanLimits limits) {}
 
     /** The fraction rests on the server's estimate of rows. */
     public record Progress(String activity, long rowsRead, double fraction) {
@@ -43,7 +43,7 @@ public final class MigrationCheck {
         }
     }
 
-    public MigrationCheck(Sessions sessions, Request request, Consumer<Progress> listener) {
+    public MigrationCheck(SessionSource sessions, Request request, Consumer<Progress> listener) {
         this.sessions = sessions;
         this.request = request;
         this.listener = listener;
@@ -55,11 +55,11 @@ public final class MigrationCheck {
      * @throws IllegalArgumentException if the request names something that the server lacks
      * @throws CancellationException after {@link #cancel}
      */
-    public Findings run() throws SqlFailure {
+    public MigrationFindings run() throws SqlFailure {
         try (SqlSession session = sessions.open(request.database())) {
             openSession = session;
             stopIfCancelled();
-            return check(session, Schema.read(session, request.database()));
+            return check(session, TextSchema.read(session, request.database()));
         } catch (SqlFailure failure) {
             stopIfCancelled();
             throw failure;
@@ -75,8 +75,8 @@ public final class MigrationCheck {
         }
     }
 
-    private Findings check(SqlSession session, Schema schema) throws SqlFailure {
-        Findings findings = new Findings(target(session, schema));
+    private MigrationFindings check(SqlSession session, TextSchema schema) throws SqlFailure {
+        MigrationFindings findings = new MigrationFindings(target(session, schema));
         List<TableScan> scans = tables(schema).stream()
                 .map(table -> new TableScan(schema, table, findings))
                 .filter(TableScan::needsRows)
@@ -112,19 +112,19 @@ public final class MigrationCheck {
         return findings;
     }
 
-    private Collation target(SqlSession session, Schema schema) throws SqlFailure {
+    private Collation target(SqlSession session, TextSchema schema) throws SqlFailure {
         Collation target = CollationNames.require(schema.server().kind(), request.target());
         if (target.characterSet().isBinary()) {
             throw new IllegalArgumentException(
                     "Converting to binary changes the columns' types, which this check does not cover.");
         }
-        if (Answer.asked(session, target, "", "").isEmpty()) {
+        if (ServerAnswer.asked(session, target, "", "").isEmpty()) {
             throw new IllegalArgumentException(schema.server() + " has no collation " + target + ".");
         }
         return target;
     }
 
-    private List<TableStructure> tables(Schema schema) {
+    private List<TableStructure> tables(TextSchema schema) {
         if (schema.tables().isEmpty()) {
             throw new IllegalArgumentException(schema.name() + " has no table that this user can see.");
         }
@@ -140,7 +140,7 @@ public final class MigrationCheck {
     }
 
     /** Directs the session to one shard, and returns words for it. */
-    private static String use(SqlSession session, Schema schema, int shard) throws SqlFailure {
+    private static String use(SqlSession session, TextSchema schema, int shard) throws SqlFailure {
         if (schema.shards().isEmpty()) {
             return "";
         }
@@ -149,7 +149,7 @@ public final class MigrationCheck {
         return " on shard " + name;
     }
 
-    private void step(String activity, Findings findings) {
+    private void step(String activity, MigrationFindings findings) {
         stopIfCancelled();
         if (++steps % STEPS_BETWEEN_REPORTS == 0) {
             report(activity, findings);
@@ -157,7 +157,7 @@ public final class MigrationCheck {
     }
 
     /** A row is a step when it is read, and about one more when its keys are matched. */
-    private void report(String activity, Findings findings) {
+    private void report(String activity, MigrationFindings findings) {
         double expectedSteps = 2.0 * Math.max(1, Math.max(rowsExpected, findings.rowsRead()));
         listener.accept(new Progress(activity, findings.rowsRead(), Math.min(0.99, steps / expectedSteps)));
     }

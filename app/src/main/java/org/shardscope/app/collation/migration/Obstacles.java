@@ -6,7 +6,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.regex.Pattern;
-import org.shardscope.app.collation.server.Schema;
+import org.shardscope.app.collation.server.TextSchema;
 import org.shardscope.app.collation.text.Glyphs;
 import org.shardscope.app.collation.text.Repertoire;
 import org.shardscope.client.schema.SchemaInspector.Reference;
@@ -21,7 +21,7 @@ final class Obstacles {
 
     private Obstacles() {}
 
-    static List<String> of(Schema schema, TableStructure table, Collation target) {
+    static List<String> of(TextSchema schema, TableStructure table, Collation target) {
         List<String> obstacles = new ArrayList<>(Widths.obstacles(schema, table, target.characterSet()));
         for (Column column : table.columns()) {
             if (column.hasMembers() && changes(schema, column, target)) {
@@ -45,7 +45,7 @@ final class Obstacles {
         return obstacles;
     }
 
-    private static boolean changes(Schema schema, Column column, Collation target) {
+    private static boolean changes(TextSchema schema, Column column, Collation target) {
         return column.isText()
                 && !schema.collationOf(column).filter(target::equals).isPresent();
     }

@@ -11,10 +11,10 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import org.shardscope.app.collation.migration.EqualKeys.Group;
-import org.shardscope.app.collation.migration.Findings.Collision;
-import org.shardscope.app.collation.migration.Findings.Reach;
-import org.shardscope.app.collation.migration.Findings.Row;
-import org.shardscope.app.collation.server.Schema;
+import org.shardscope.app.collation.migration.MigrationFindings.Collision;
+import org.shardscope.app.collation.migration.MigrationFindings.Reach;
+import org.shardscope.app.collation.migration.MigrationFindings.Row;
+import org.shardscope.app.collation.server.TextSchema;
 import org.shardscope.client.schema.TableStructure;
 import org.shardscope.client.schema.TableStructure.Column;
 import org.shardscope.client.schema.TableStructure.Index;
@@ -25,17 +25,17 @@ import org.shardscope.collations.Collation;
 
 /** What to read of one table, and what its rows then mean. */
 final class TableScan {
-    private final Schema schema;
+    private final TextSchema schema;
     private final TableStructure table;
-    private final Findings findings;
-    private final Map<Column, Field> fields = new LinkedHashMap<>();
+    private final MigrationFindings findings;
+    private final Map<Column, ScannedColumn> fields = new LinkedHashMap<>();
     private final List<KeyRule> rules = new ArrayList<>();
     private final List<LossCounter> counters = new ArrayList<>();
     private final BitSet uncertainRules = new BitSet();
-    private final List<Field> primaryKey;
+    private final List<ScannedColumn> primaryKey;
 
     /** Adds to the findings what the table's definition alone shows. */
-    TableScan(Schema schema, TableStructure table, Findings findings) {
+    TableScan(TextSchema schema, TableStructure table, MigrationFindings findings) {
         this.schema = schema;
         this.table = table;
         this.findings = findings;
@@ -82,8 +82,9 @@ final class TableScan {
         }
     }
 
-    private Field field(Column column) {
-        return fields.computeIfAbsent(column, _ -> new Field(fields.size(), column, schema.collationOf(column)));
+    private ScannedColumn field(Column column) {
+        return fields.computeIfAbsent(
+                column, _ -> new ScannedColumn(fields.size(), column, schema.collationOf(column)));
     }
 
     TableStructure table() {
@@ -97,7 +98,7 @@ final class TableScan {
 
     String sql() {
         return fields.values().stream()
-                .map(Field::sql)
+                .map(ScannedColumn::sql)
                 .collect(Collectors.joining(
                         ", ", "SELECT ", " FROM " + SqlSession.quoteName(table.name()) + TextRows.NO_LIMIT));
     }
@@ -151,7 +152,7 @@ final class TableScan {
     }
 
     private Row row(KeyRule rule, KeyEntry entry) {
-        List<byte[]> cells = Cells.unpack(entry.cells());
+        List<byte[]> cells = CellCodec.unpack(entry.cells());
         int parts = rule.fields().size();
         return new Row(
                 shardName(entry.shard()),
@@ -159,18 +160,18 @@ final class TableScan {
                 values(rule.fields(), cells));
     }
 
-    private static List<Value> values(List<Field> fields, List<byte[]> cells) {
+    private static List<Value> values(List<ScannedColumn> fields, List<byte[]> cells) {
         return IntStream.range(0, fields.size())
                 .mapToObj(i -> fields.get(i).value(cells.get(i)))
                 .toList();
     }
 
-    private static List<Value> values(List<Field> fields, byte[] @Nullable [] row) {
+    private static List<Value> values(List<ScannedColumn> fields, byte[] @Nullable [] row) {
         List<Value> values = new ArrayList<>();
-        for (Field field : fields) {
+        for (ScannedColumn field : fields) {
             byte[] cell = row[field.position()];
             if (cell != null) {
-                values.add(field.value(Field.shownPart(cell)));
+                values.add(field.value(ScannedColumn.shownPart(cell)));
             }
         }
         return values;

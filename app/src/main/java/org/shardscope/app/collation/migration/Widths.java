@@ -2,7 +2,7 @@ package org.shardscope.app.collation.migration;
 
 import java.util.ArrayList;
 import java.util.List;
-import org.shardscope.app.collation.server.Schema;
+import org.shardscope.app.collation.server.TextSchema;
 import org.shardscope.app.ui.Words;
 import org.shardscope.client.schema.TableStructure;
 import org.shardscope.client.schema.TableStructure.Column;
@@ -17,7 +17,7 @@ final class Widths {
 
     private Widths() {}
 
-    static List<String> obstacles(Schema schema, TableStructure table, CharacterSet target) {
+    static List<String> obstacles(TextSchema schema, TableStructure table, CharacterSet target) {
         int width = target.maxBytesPerCharacter();
         boolean widens = table.columns().stream()
                 .flatMap(column -> schema.collationOf(column).stream())

@@ -11,14 +11,14 @@ import org.shardscope.collations.Collation;
  *
  * @param theirs empty if the server lacks the collation
  */
-public record ServerCheck(Collation collation, ServerVersion server, Answer ours, Optional<Answer> theirs) {
+public record ServerCheck(Collation collation, ServerVersion server, ServerAnswer ours, Optional<ServerAnswer> theirs) {
     public static ServerCheck run(SqlSession session, Collation collation, String left, String right)
             throws SqlFailure {
         return new ServerCheck(
                 collation,
                 ServerVersion.of(session),
-                Answer.computed(collation, left, right),
-                Answer.asked(session, collation, left, right));
+                ServerAnswer.computed(collation, left, right),
+                ServerAnswer.asked(session, collation, left, right));
     }
 
     public boolean agrees() {

@@ -18,7 +18,7 @@ import javafx.scene.layout.VBox;
 import org.jspecify.annotations.Nullable;
 import org.kordamp.ikonli.feather.Feather;
 import org.shardscope.app.collation.controls.CollationPicker;
-import org.shardscope.app.collation.controls.Controls;
+import org.shardscope.app.collation.controls.ExplorerParts;
 import org.shardscope.app.collation.sort.Ranking.Entry;
 import org.shardscope.app.collation.sort.SortLabViewModel.Lane;
 import org.shardscope.app.collation.text.Escapes;
@@ -78,7 +78,7 @@ public final class SortLabPane extends HBox {
         header.getChildren().addAll(buttons);
         header.getStyleClass().add("lane-header");
 
-        ListView<Entry> list = Controls.list(FXCollections.observableArrayList());
+        ListView<Entry> list = ExplorerParts.list(FXCollections.observableArrayList());
         list.setId("sorted-" + index);
         list.getStyleClass().add("ranking");
         list.setCellFactory(_ -> new EntryCell());

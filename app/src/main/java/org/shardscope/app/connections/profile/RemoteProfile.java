@@ -22,7 +22,7 @@ public record RemoteProfile(
         String name,
         boolean production,
         boolean keychain,
-        Service sql,
+        ServiceSettings sql,
         @Nullable VitessSettings vitess,
         @Nullable SshSettings ssh)
         implements Profile {
@@ -30,7 +30,7 @@ public record RemoteProfile(
     public static final int VTCTLD_PORT = 15_999;
 
     public RemoteProfile {
-        sql = requireNonNullElse(sql, Service.NONE);
+        sql = requireNonNullElse(sql, ServiceSettings.NONE);
     }
 
     @Override
@@ -38,7 +38,7 @@ public record RemoteProfile(
         return vitess == null ? ProfileType.PLAIN : ProfileType.VITESS;
     }
 
-    public Optional<Service> vtctld() {
+    public Optional<ServiceSettings> vtctld() {
         return Optional.ofNullable(vitess)
                 .map(VitessSettings::vtctld)
                 .filter(service -> !service.address().isEmpty());
@@ -50,11 +50,11 @@ public record RemoteProfile(
     }
 
     /** Named by its address, so that it is not sent to another when the profile is edited. */
-    public Secret password(Service service) {
+    public Secret password(ServiceSettings service) {
         return new Secret(id, "Password of " + service.user() + " at " + service.address());
     }
 
-    public Secret passphrase(Service service) {
+    public Secret passphrase(ServiceSettings service) {
         TlsSettings tls = service.tls();
         return new Secret(id, "Passphrase of " + (tls.key().isEmpty() ? tls.certificate() : tls.key()));
     }
@@ -94,7 +94,7 @@ public record RemoteProfile(
         }
     }
 
-    private static void check(Service service) {
+    private static void check(ServiceSettings service) {
         var _ = Address.parse(service.address(), MYSQL_PORT);
         var _ = service.tls().toTls("");
     }

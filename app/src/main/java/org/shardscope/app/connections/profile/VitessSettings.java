@@ -12,11 +12,11 @@ import org.shardscope.client.net.Address;
  * @param tabletRules as {@link org.shardscope.client.net.AddressRules} reads them
  * @param callerId whom schema changes are made as; empty unless the tablets enforce table ACLs
  */
-public record VitessSettings(Service vtctld, String gatewayHttp, String tabletRules, String callerId) {
-    public static final VitessSettings NONE = new VitessSettings(Service.NONE, "", "", "");
+public record VitessSettings(ServiceSettings vtctld, String gatewayHttp, String tabletRules, String callerId) {
+    public static final VitessSettings NONE = new VitessSettings(ServiceSettings.NONE, "", "", "");
 
     public VitessSettings {
-        vtctld = requireNonNullElse(vtctld, Service.NONE);
+        vtctld = requireNonNullElse(vtctld, ServiceSettings.NONE);
     }
 
     public Optional<URI> gatewayUri() {

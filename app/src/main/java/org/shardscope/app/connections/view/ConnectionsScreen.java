@@ -17,10 +17,10 @@ import javafx.scene.layout.StackPane;
 import javafx.scene.layout.VBox;
 import org.kordamp.ikonli.feather.Feather;
 import org.kordamp.ikonli.javafx.FontIcon;
+import org.shardscope.app.connections.ConnectStep;
+import org.shardscope.app.connections.ConnectionList;
 import org.shardscope.app.connections.ConnectionSlot;
 import org.shardscope.app.connections.Connector;
-import org.shardscope.app.connections.Step;
-import org.shardscope.app.connections.Workspace;
 import org.shardscope.app.connections.profile.LocalProfile;
 import org.shardscope.app.connections.profile.Profile;
 import org.shardscope.app.connections.profile.ProfileType;
@@ -34,7 +34,7 @@ import org.shardscope.app.ui.Widgets;
 
 /** The saved connections, and a form for the chosen one. */
 public final class ConnectionsScreen implements Screen {
-    private final Workspace workspace;
+    private final ConnectionList workspace;
     private final ConnectionsViewModel model;
     private final ProfileList list;
     private final StackPane formArea = new StackPane();
@@ -49,7 +49,11 @@ public final class ConnectionsScreen implements Screen {
 
     /** {@code goTo} takes the user to a connection's own screens. */
     public ConnectionsScreen(
-            Workspace workspace, Connector connector, Tasks tasks, Dialogs dialogs, Consumer<ConnectionSlot> goTo) {
+            ConnectionList workspace,
+            Connector connector,
+            Tasks tasks,
+            Dialogs dialogs,
+            Consumer<ConnectionSlot> goTo) {
         this.workspace = workspace;
         model = new ConnectionsViewModel(workspace, connector, tasks, dialogs);
         Runnable saveAndOpen = () -> model.save(slot -> {
@@ -145,12 +149,12 @@ public final class ConnectionsScreen implements Screen {
         save.setDisable(!changed);
         save.setText(wanted && changed ? "Save and reconnect" : "Save");
         open.setText(slot.flatMap(ConnectionSlot::connection).isPresent() ? "Show" : local ? "Start" : "Open");
-        List<Step> shown = model.findings().steps();
+        List<ConnectStep> shown = model.findings().steps();
         if (shown.isEmpty() && !testing) {
             shown = workspace
                     .storeProblem()
-                    .map(problem -> List.of(new Step("Saved connections", Step.Result.FAILED, problem)))
-                    .or(() -> slot.map(SlotLook::shortcomings))
+                    .map(problem -> List.of(new ConnectStep("Saved connections", ConnectStep.Result.FAILED, problem)))
+                    .or(() -> slot.map(ConnectionLook::shortcomings))
                     .orElse(List.of());
         }
         steps.show(shown);

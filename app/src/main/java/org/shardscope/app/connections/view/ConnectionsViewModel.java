@@ -11,14 +11,14 @@ import javafx.beans.property.ReadOnlyBooleanProperty;
 import javafx.beans.property.ReadOnlyBooleanWrapper;
 import javafx.beans.property.ReadOnlyObjectProperty;
 import javafx.beans.property.ReadOnlyObjectWrapper;
+import org.shardscope.app.connections.ConnectionList;
 import org.shardscope.app.connections.ConnectionSlot;
 import org.shardscope.app.connections.Connector;
-import org.shardscope.app.connections.Workspace;
 import org.shardscope.app.connections.profile.LocalProfile;
 import org.shardscope.app.connections.profile.Profile;
 import org.shardscope.app.connections.profile.ProfileType;
 import org.shardscope.app.connections.profile.RemoteProfile;
-import org.shardscope.app.connections.profile.Service;
+import org.shardscope.app.connections.profile.ServiceSettings;
 import org.shardscope.app.connections.profile.VitessSettings;
 import org.shardscope.app.connections.secret.Secret;
 import org.shardscope.app.connections.secret.Vault;
@@ -29,26 +29,26 @@ import org.shardscope.app.ui.Words;
 
 /** Edits, saves and deletes profiles. */
 final class ConnectionsViewModel {
-    private final ReadOnlyObjectWrapper<Draft> draft = new ReadOnlyObjectWrapper<>();
+    private final ReadOnlyObjectWrapper<ProfileDraft> draft = new ReadOnlyObjectWrapper<>();
     private final ReadOnlyBooleanWrapper changed = new ReadOnlyBooleanWrapper();
-    private final Workspace workspace;
+    private final ConnectionList workspace;
     private final Vault vault;
     private final Tasks tasks;
     private final Dialogs dialogs;
-    private final Findings findings;
+    private final ProfileDiagnosis findings;
     private Profile original;
 
-    ConnectionsViewModel(Workspace workspace, Connector connector, Tasks tasks, Dialogs dialogs) {
+    ConnectionsViewModel(ConnectionList workspace, Connector connector, Tasks tasks, Dialogs dialogs) {
         this.workspace = workspace;
         this.tasks = tasks;
         this.dialogs = dialogs;
         vault = connector.vault();
-        findings = new Findings(connector, tasks);
+        findings = new ProfileDiagnosis(connector, tasks);
         original = workspace.currentProperty().get().profile();
         edit(original);
     }
 
-    ReadOnlyObjectProperty<Draft> draftProperty() {
+    ReadOnlyObjectProperty<ProfileDraft> draftProperty() {
         return draft.getReadOnlyProperty();
     }
 
@@ -56,7 +56,7 @@ final class ConnectionsViewModel {
         return changed.getReadOnlyProperty();
     }
 
-    Findings findings() {
+    ProfileDiagnosis findings() {
         return findings;
     }
 
@@ -79,8 +79,9 @@ final class ConnectionsViewModel {
                         case LOCAL ->
                             new LocalProfile(
                                     id, "", "", "", LocalProfile.BUILT_IN.shards(), LocalProfile.BUILT_IN.replicas());
-                        case VITESS -> new RemoteProfile(id, "", false, true, Service.NONE, VitessSettings.NONE, null);
-                        case PLAIN -> new RemoteProfile(id, "", false, true, Service.NONE, null, null);
+                        case VITESS ->
+                            new RemoteProfile(id, "", false, true, ServiceSettings.NONE, VitessSettings.NONE, null);
+                        case PLAIN -> new RemoteProfile(id, "", false, true, ServiceSettings.NONE, null, null);
                     });
         }
     }
@@ -93,7 +94,7 @@ final class ConnectionsViewModel {
 
     private void edit(Profile profile) {
         original = profile;
-        Draft edited = Draft.of(profile);
+        ProfileDraft edited = ProfileDraft.of(profile);
         edited.fields()
                 .forEach(field -> field.subscribe(() -> {
                     noteChanges(edited);
@@ -104,7 +105,7 @@ final class ConnectionsViewModel {
         draft.set(edited);
     }
 
-    private void noteChanges(Draft edited) {
+    private void noteChanges(ProfileDraft edited) {
         changed.set(!edited.profile().equals(original) || !edited.secrets().isEmpty());
     }
 

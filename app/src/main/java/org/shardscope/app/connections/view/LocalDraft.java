@@ -12,7 +12,7 @@ import javafx.beans.property.StringProperty;
 import org.shardscope.app.connections.profile.LocalProfile;
 import org.shardscope.app.connections.secret.Secret;
 
-final class LocalDraft implements Draft {
+final class LocalDraft implements ProfileDraft {
     final StringProperty name;
     final StringProperty folder;
     final StringProperty server;

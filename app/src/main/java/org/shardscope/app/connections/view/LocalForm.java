@@ -6,7 +6,7 @@ import javafx.scene.control.Spinner;
 import javafx.scene.control.TextField;
 import org.shardscope.app.connections.AppData;
 import org.shardscope.app.ui.Dialogs;
-import org.shardscope.app.ui.Form;
+import org.shardscope.app.ui.FormGrid;
 
 /** The settings of a local cluster. */
 final class LocalForm {
@@ -16,7 +16,7 @@ final class LocalForm {
     private LocalForm() {}
 
     static Node of(LocalDraft draft, AppData data, Dialogs dialogs) {
-        Form form = new Form(1).row("Name", Form.text("profile-name", draft.name, "Such as Rehearsal"));
+        FormGrid form = new FormGrid(1).row("Name", FormGrid.text("profile-name", draft.name, "Such as Rehearsal"));
         if (draft.profile().builtIn()) {
             TextField folder = new TextField(data.localCluster().toString());
             folder.setEditable(false);
@@ -24,7 +24,7 @@ final class LocalForm {
         } else {
             form.row(
                     "Folder",
-                    Form.path(
+                    FormGrid.path(
                             "local-folder",
                             draft.folder,
                             "Empty, or one that holds a cluster",
@@ -32,7 +32,7 @@ final class LocalForm {
         }
         return form.row(
                         "Server",
-                        Form.path(
+                        FormGrid.path(
                                 "local-server",
                                 draft.server,
                                 "The installed mariadbd or mysqld",

@@ -9,8 +9,8 @@ import javafx.scene.input.KeyCode;
 import javafx.scene.layout.HBox;
 import javafx.scene.layout.VBox;
 import org.jspecify.annotations.Nullable;
+import org.shardscope.app.connections.ConnectionList;
 import org.shardscope.app.connections.ConnectionSlot;
-import org.shardscope.app.connections.Workspace;
 import org.shardscope.app.ui.Tone;
 import org.shardscope.app.ui.Widgets;
 
@@ -18,7 +18,7 @@ import org.shardscope.app.ui.Widgets;
 final class ProfileList extends ListView<ConnectionSlot> {
     private final ConnectionsViewModel model;
 
-    ProfileList(Workspace workspace, ConnectionsViewModel model, Runnable open) {
+    ProfileList(ConnectionList workspace, ConnectionsViewModel model, Runnable open) {
         super(workspace.slots());
         this.model = model;
         setId("profiles");
@@ -64,7 +64,7 @@ final class ProfileList extends ListView<ConnectionSlot> {
                 return;
             }
             HBox title = new HBox(
-                    Widgets.dot(SlotLook.tone(slot)),
+                    Widgets.dot(ConnectionLook.tone(slot)),
                     Widgets.label(slot.profile().name(), "strong"),
                     new Spacer());
             title.getStyleClass().add("profile-title");
@@ -73,7 +73,8 @@ final class ProfileList extends ListView<ConnectionSlot> {
             }
             setGraphic(new VBox(
                     title,
-                    Widgets.label(slot.profile().kind().label() + " · " + SlotLook.state(slot), "profile-state")));
+                    Widgets.label(
+                            slot.profile().kind().label() + " · " + ConnectionLook.state(slot), "profile-state")));
         }
     }
 }

@@ -17,7 +17,7 @@ import org.shardscope.app.connections.profile.SshSettings;
 import org.shardscope.app.connections.profile.VitessSettings;
 import org.shardscope.app.connections.secret.Secret;
 
-final class RemoteDraft implements Draft {
+final class RemoteDraft implements ProfileDraft {
     final boolean vitess;
     final StringProperty name;
     final BooleanProperty production;

@@ -14,7 +14,7 @@ import javafx.scene.control.TextArea;
 import javafx.scene.layout.Region;
 import javafx.util.StringConverter;
 import org.shardscope.app.ui.Dialogs;
-import org.shardscope.app.ui.Form;
+import org.shardscope.app.ui.FormGrid;
 import org.shardscope.app.ui.Widgets;
 import org.shardscope.client.net.Tls;
 
@@ -50,7 +50,7 @@ final class RemoteForm extends TabPane {
         }
     }
 
-    private void add(String title, Form form) {
+    private void add(String title, FormGrid form) {
         ScrollPane scroll = new ScrollPane(form);
         scroll.setFitToWidth(true);
         getTabs().add(new Tab(title, scroll));
@@ -60,18 +60,18 @@ final class RemoteForm extends TabPane {
         return columns.stream().map(field).toArray(Node[]::new);
     }
 
-    private Form headed(Form form) {
+    private FormGrid headed(FormGrid form) {
         return draft.vitess
                 ? form.row("", each(column -> Widgets.label(column.title(), "strong", "column-title")))
                 : form;
     }
 
-    private Form general() {
-        Form form = new Form(columns.size())
-                .row("Name", Form.text("profile-name", draft.name, "Such as Orders EU"))
+    private FormGrid general() {
+        FormGrid form = new FormGrid(columns.size())
+                .row("Name", FormGrid.text("profile-name", draft.name, "Such as Orders EU"))
                 .wide(
                         "",
-                        Form.check(
+                        FormGrid.check(
                                 "production",
                                 "Production: shown in red, and read-only until unlocked",
                                 draft.production));
@@ -79,26 +79,28 @@ final class RemoteForm extends TabPane {
                 .row(
                         "Address",
                         each(column ->
-                                Form.text(column.id() + "-address", column.fields().address, column.addressHint())))
-                .row("User", each(column -> Form.text(column.id() + "-user", column.fields().user, column.userHint())))
+                                FormGrid.text(column.id() + "-address", column.fields().address, column.addressHint())))
+                .row(
+                        "User",
+                        each(column -> FormGrid.text(column.id() + "-user", column.fields().user, column.userHint())))
                 .row("Password", each(RemoteForm::password));
         if (draft.vitess) {
-            form.row("HTTP address", Form.text("gateway-http", draft.gatewayHttp, "host:port or URL (optional)"));
+            form.row("HTTP address", FormGrid.text("gateway-http", draft.gatewayHttp, "host:port or URL (optional)"));
         }
-        return form.wide("", Form.check("keychain", "Keep passwords in the system keychain", draft.keychain));
+        return form.wide("", FormGrid.check("keychain", "Keep passwords in the system keychain", draft.keychain));
     }
 
     private static Node password(Column column) {
         ServiceFields fields = column.fields();
-        PasswordField password = Form.secret(column.id() + "-password", fields.password);
+        PasswordField password = FormGrid.secret(column.id() + "-password", fields.password);
         password.disableProperty().bind(fields.noPassword);
-        CheckBox none = Form.check(column.id() + "-no-password", "None", fields.noPassword);
+        CheckBox none = FormGrid.check(column.id() + "-no-password", "None", fields.noPassword);
         none.setMinWidth(Region.USE_PREF_SIZE);
-        return Form.beside(password, none);
+        return FormGrid.beside(password, none);
     }
 
-    private Form tls() {
-        return headed(new Form(columns.size()))
+    private FormGrid tls() {
+        return headed(new FormGrid(columns.size()))
                 .row("Encryption", each(RemoteForm::mode))
                 .row(
                         "Authority",
@@ -112,7 +114,7 @@ final class RemoteForm extends TabPane {
                         "Server name",
                         each(column -> whileEncrypted(
                                 column,
-                                Form.text(
+                                FormGrid.text(
                                         column.id() + "-server-name",
                                         column.fields().serverName,
                                         "If the certificate's is not the host"))))
@@ -138,7 +140,7 @@ final class RemoteForm extends TabPane {
     }
 
     private Node file(String id, StringProperty value, String prompt) {
-        return Form.path(id, value, prompt, () -> dialogs.openFile("Choose a file"));
+        return FormGrid.path(id, value, prompt, () -> dialogs.openFile("Choose a file"));
     }
 
     private static Node mode(Column column) {
@@ -167,16 +169,16 @@ final class RemoteForm extends TabPane {
         return choice;
     }
 
-    private Form tunnel() {
-        return new Form(1)
-                .row("", Form.check("tunnel", "Reach every address through an SSH server", draft.tunnel))
-                .row("SSH server", whileTunnelled(Form.text("ssh-address", draft.sshAddress, "host or host:port")))
-                .row("User", whileTunnelled(Form.text("ssh-user", draft.sshUser, "")))
+    private FormGrid tunnel() {
+        return new FormGrid(1)
+                .row("", FormGrid.check("tunnel", "Reach every address through an SSH server", draft.tunnel))
+                .row("SSH server", whileTunnelled(FormGrid.text("ssh-address", draft.sshAddress, "host or host:port")))
+                .row("User", whileTunnelled(FormGrid.text("ssh-user", draft.sshUser, "")))
                 .row(
                         "Key file",
                         whileTunnelled(
                                 file("ssh-key", draft.sshKey, "Such as ~/.ssh/id_ed25519; empty for a password")))
-                .row("Password", whileTunnelled(Form.secret("ssh-secret", draft.sshSecret)))
+                .row("Password", whileTunnelled(FormGrid.secret("ssh-secret", draft.sshSecret)))
                 .hint(
                         "With a key file, the password is its passphrase. The server's own key must be in ~/.ssh/known_hosts, or you are asked once.");
     }
@@ -186,12 +188,12 @@ final class RemoteForm extends TabPane {
         return field;
     }
 
-    private Form tablets() {
-        TextArea rules =
-                Form.bound(new TextArea(), "tablet-rules", draft.tabletRules, "zone1-0000000100 -> localhost:16100");
+    private FormGrid tablets() {
+        TextArea rules = FormGrid.bound(
+                new TextArea(), "tablet-rules", draft.tabletRules, "zone1-0000000100 -> localhost:16100");
         rules.getStyleClass().add("mono");
         rules.setPrefRowCount(7);
-        return new Form(1)
+        return new FormGrid(1)
                 .row("Rewriting rules", rules)
                 .hint(
                         "For tablets whose own addresses cannot be reached from here, such as those behind kubectl port-forward. "

@@ -8,11 +8,11 @@ import javafx.beans.property.SimpleBooleanProperty;
 import javafx.beans.property.SimpleObjectProperty;
 import javafx.beans.property.SimpleStringProperty;
 import javafx.beans.property.StringProperty;
-import org.shardscope.app.connections.profile.Service;
+import org.shardscope.app.connections.profile.ServiceSettings;
 import org.shardscope.app.connections.profile.TlsSettings;
 import org.shardscope.client.net.Tls;
 
-/** A {@link Service} while it is edited. */
+/** A {@link ServiceSettings} while it is edited. */
 final class ServiceFields {
     final StringProperty address;
     final StringProperty user;
@@ -24,7 +24,7 @@ final class ServiceFields {
     final StringProperty certificate;
     final StringProperty key;
 
-    ServiceFields(Service service) {
+    ServiceFields(ServiceSettings service) {
         address = new SimpleStringProperty(service.address());
         user = new SimpleStringProperty(service.user());
         noPassword = new SimpleBooleanProperty(service.noPassword());
@@ -39,8 +39,8 @@ final class ServiceFields {
         return List.of(address, user, password, noPassword, mode, authorities, serverName, certificate, key);
     }
 
-    Service toService() {
-        return new Service(
+    ServiceSettings toService() {
+        return new ServiceSettings(
                 text(address),
                 text(user),
                 noPassword.get(),

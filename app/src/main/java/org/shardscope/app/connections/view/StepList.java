@@ -8,7 +8,7 @@ import javafx.scene.layout.GridPane;
 import javafx.scene.layout.Priority;
 import org.kordamp.ikonli.feather.Feather;
 import org.kordamp.ikonli.javafx.FontIcon;
-import org.shardscope.app.connections.Step;
+import org.shardscope.app.connections.ConnectStep;
 import org.shardscope.app.ui.Widgets;
 
 /** Steps of connecting, each with a mark and a sentence. */
@@ -18,10 +18,10 @@ final class StepList extends GridPane {
         getStyleClass().add("steps");
     }
 
-    void show(List<Step> steps) {
+    void show(List<ConnectStep> steps) {
         getChildren().clear();
         for (int row = 0; row < steps.size(); row++) {
-            Step step = steps.get(row);
+            ConnectStep step = steps.get(row);
             Label title = Widgets.unclipped(
                     step.title(), "step-" + step.result().name().toLowerCase(Locale.ROOT));
             title.setGraphic(new FontIcon(

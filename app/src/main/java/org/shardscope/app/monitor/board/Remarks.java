@@ -2,7 +2,7 @@ package org.shardscope.app.monitor.board;
 
 import java.util.Optional;
 import org.shardscope.app.connections.ClusterConnection;
-import org.shardscope.app.connections.Part;
+import org.shardscope.app.connections.ClusterPart;
 import org.shardscope.app.monitor.sampling.Coverage;
 
 /**
@@ -48,15 +48,15 @@ public record Remarks(
 
     private static Remarks ofGateway(ClusterConnection connection) {
         String why = connection
-                .missing(Part.VTCTLD)
-                .or(() -> connection.missing(Part.TABLET_HTTP))
+                .missing(ClusterPart.VTCTLD)
+                .or(() -> connection.missing(ClusterPart.TABLET_HTTP))
                 .orElse("");
         return new Remarks(
                 "Only vtgate is watched. %s Missing: load by shard, tablet and statement kind, and the throttler's metrics and refusals."
                         .formatted(why),
                 "Through this one vtgate",
                 "In whole seconds, as vtgate reports it",
-                connection.missing(Part.GATEWAY_HTTP).orElse("vtgate counts queries only by keyspace."),
+                connection.missing(ClusterPart.GATEWAY_HTTP).orElse("vtgate counts queries only by keyspace."),
                 "vtgate reports lag only for replicas.",
                 "vtgate does not give the throttler's metrics.",
                 Optional.of("vtgate does not tell whom the throttler refuses."));

@@ -7,7 +7,7 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
 import org.shardscope.app.monitor.series.Measure;
-import org.shardscope.client.tablet.TabletClient;
+import org.shardscope.client.TabletClient;
 
 /** Follows one process's counters from poll to poll. */
 final class Counters {

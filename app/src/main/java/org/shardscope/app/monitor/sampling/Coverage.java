@@ -1,7 +1,7 @@
 package org.shardscope.app.monitor.sampling;
 
 import org.shardscope.app.connections.ClusterConnection;
-import org.shardscope.app.connections.Part;
+import org.shardscope.app.connections.ClusterPart;
 
 /** What a connection lets the Monitor see. */
 public enum Coverage {
@@ -15,7 +15,7 @@ public enum Coverage {
         if (!connection.capabilities().sharded()) {
             return SERVER;
         }
-        boolean tabletsInReach = connection.has(Part.VTCTLD) && connection.has(Part.TABLET_HTTP);
-        return tabletsInReach || !connection.has(Part.SQL) ? TABLETS : GATEWAY;
+        boolean tabletsInReach = connection.has(ClusterPart.VTCTLD) && connection.has(ClusterPart.TABLET_HTTP);
+        return tabletsInReach || !connection.has(ClusterPart.SQL) ? TABLETS : GATEWAY;
     }
 }

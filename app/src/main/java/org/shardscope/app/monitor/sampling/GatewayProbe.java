@@ -14,7 +14,7 @@ import java.util.concurrent.Future;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.shardscope.app.connections.ClusterConnection;
-import org.shardscope.app.connections.Part;
+import org.shardscope.app.connections.ClusterPart;
 import org.shardscope.app.monitor.series.Event;
 import org.shardscope.app.monitor.series.Frame;
 import org.shardscope.app.monitor.series.Interval;
@@ -23,9 +23,9 @@ import org.shardscope.app.monitor.series.Readings;
 import org.shardscope.app.monitor.series.Subject;
 import org.shardscope.app.ui.Words;
 import org.shardscope.client.ClusterClient;
-import org.shardscope.client.ClusterException;
 import org.shardscope.client.sql.SqlFailure;
 import org.shardscope.client.sql.SqlSession;
+import org.shardscope.client.support.ClusterException;
 import org.shardscope.client.tablet.GatewayVars;
 import org.shardscope.client.tablet.Timing;
 
@@ -53,7 +53,7 @@ final class GatewayProbe implements Probe {
 
     GatewayProbe(ClusterConnection connection) {
         client = connection.client();
-        countersInReach = connection.has(Part.GATEWAY_HTTP);
+        countersInReach = connection.has(ClusterPart.GATEWAY_HTTP);
         // vtgate asks the replicas for their lag one after another.
         period = TabletProbe.periodFor(connection.topology().current().tablets().size())
                 .multipliedBy(3);

@@ -14,7 +14,7 @@ import org.shardscope.app.connections.ClusterConnection;
 import org.shardscope.app.monitor.series.Interval;
 import org.shardscope.app.ui.Words;
 import org.shardscope.client.ClusterClient;
-import org.shardscope.client.ClusterException;
+import org.shardscope.client.support.ClusterException;
 import org.shardscope.client.throttler.ThrottlerReader;
 import org.shardscope.client.topology.Shard;
 import org.shardscope.client.topology.Tablet;

@@ -9,7 +9,6 @@ import org.shardscope.app.actions.Action;
 import org.shardscope.app.admin.AdminWorkspace;
 import org.shardscope.app.admin.Form;
 import org.shardscope.app.ui.Words;
-import org.shardscope.client.ClusterException;
 import org.shardscope.client.admin.workflow.Flow;
 import org.shardscope.client.admin.workflow.NewWorkflow;
 import org.shardscope.client.admin.workflow.Traffic;
@@ -17,6 +16,7 @@ import org.shardscope.client.admin.workflow.Workflow;
 import org.shardscope.client.admin.workflow.Workflow.Kind;
 import org.shardscope.client.admin.workflow.Workflows;
 import org.shardscope.client.admin.workflow.Workflows.Switch;
+import org.shardscope.client.support.ClusterException;
 
 /** The steps of a workflow's life, and when each is allowed. */
 final class WorkflowActions {

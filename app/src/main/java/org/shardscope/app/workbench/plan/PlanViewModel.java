@@ -6,7 +6,7 @@ import javafx.beans.property.ReadOnlyObjectProperty;
 import javafx.beans.property.ReadOnlyObjectWrapper;
 import org.shardscope.app.catalog.ClusterCatalog;
 import org.shardscope.app.connections.ClusterConnection;
-import org.shardscope.app.connections.Part;
+import org.shardscope.app.connections.ClusterPart;
 import org.shardscope.app.ui.BackgroundTask;
 import org.shardscope.app.ui.Tasks;
 import org.shardscope.app.ui.Words;
@@ -14,12 +14,12 @@ import org.shardscope.app.workbench.api.EditorContext;
 import org.shardscope.app.workbench.plan.advice.Advice;
 import org.shardscope.app.workbench.plan.advice.Review;
 import org.shardscope.app.workbench.plan.subject.Subject;
-import org.shardscope.client.ClusterException;
 import org.shardscope.client.plan.PlanDocument;
 import org.shardscope.client.plan.Plans;
 import org.shardscope.client.plan.ServerPlans;
 import org.shardscope.client.sql.SqlFailure;
 import org.shardscope.client.sql.SqlSession;
+import org.shardscope.client.support.ClusterException;
 import org.shardscope.client.topology.Topology;
 import org.shardscope.engine.catalog.Target;
 import org.shardscope.engine.plan.PlanContext;
@@ -168,7 +168,7 @@ final class PlanViewModel {
             return new Reviewed(Review.ofServerPlan(plan.root()), known);
         }
         Optional<String> lack = connection
-                .missing(Part.VTCTLD)
+                .missing(ClusterPart.VTCTLD)
                 .or(() -> Optional.of("Shardscope cannot read this statement to match it to the VSchema.")
                         .filter(_ -> chosen.statement().isEmpty()));
         if (lack.isPresent()) {

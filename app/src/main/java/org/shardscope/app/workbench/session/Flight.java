@@ -9,8 +9,8 @@ import java.util.concurrent.TimeUnit;
 import org.shardscope.app.workbench.guard.NotSent;
 import org.shardscope.app.workbench.text.ParsedSql;
 import org.shardscope.client.ClusterClient;
-import org.shardscope.client.ClusterException;
 import org.shardscope.client.sql.SqlFailure;
+import org.shardscope.client.support.ClusterException;
 import org.shardscope.engine.sql.Query;
 import org.shardscope.engine.sql.Statement;
 

@@ -9,8 +9,8 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import org.shardscope.app.ui.Words;
 import org.shardscope.client.ClusterClient;
-import org.shardscope.client.ClusterException;
 import org.shardscope.client.ClusterHttp;
+import org.shardscope.client.support.ClusterException;
 import org.shardscope.client.topology.Tablet;
 
 /** Stops a statement of our own on the tablets, for a vtgate that refuses KILL. */

@@ -16,7 +16,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.shardscope.app.collation.Run;
 import org.shardscope.client.Endpoint;
-import org.shardscope.client.sql.JdbcSession;
+import org.shardscope.client.JdbcSession;
 import org.shardscope.client.sql.SqlFailure;
 import org.shardscope.client.sql.SqlSession;
 import org.shardscope.engine.control.ClusterOptions;

@@ -18,7 +18,7 @@ class EqualKeysTest {
 
     private static List<Group> group(List<KeyEntry> entries, long memoryBytes, int listable) {
         List<Group> groups = new ArrayList<>();
-        try (EqualKeys keys = new EqualKeys(new Limits(listable, memoryBytes), listable)) {
+        try (EqualKeys keys = new EqualKeys(new ScanLimits(listable, memoryBytes), listable)) {
             entries.forEach(keys::add);
             keys.finish(groups::add);
         }

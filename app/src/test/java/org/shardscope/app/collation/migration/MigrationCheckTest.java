@@ -25,12 +25,12 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestFactory;
 import org.junit.jupiter.api.io.TempDir;
 import org.shardscope.app.collation.ScratchServer;
-import org.shardscope.app.collation.migration.Findings.Collision;
-import org.shardscope.app.collation.migration.Findings.Loss;
 import org.shardscope.app.collation.migration.MigrationCheck.Request;
+import org.shardscope.app.collation.migration.MigrationFindings.Collision;
+import org.shardscope.app.collation.migration.MigrationFindings.Loss;
 import org.shardscope.app.collation.text.CollationNames;
 import org.shardscope.client.Endpoint;
-import org.shardscope.client.sql.JdbcSession;
+import org.shardscope.client.JdbcSession;
 import org.shardscope.client.sql.SqlFailure;
 import org.shardscope.collations.Collation;
 import org.shardscope.collations.ServerKind;
@@ -65,12 +65,12 @@ class MigrationCheckTest {
         server.reset();
     }
 
-    private static Findings check(String target) throws SqlFailure {
+    private static MigrationFindings check(String target) throws SqlFailure {
         return new MigrationCheck(server, request(target), _ -> {}).run();
     }
 
     private static Request request(String target) {
-        return new Request(ScratchServer.DATABASE, List.of(), target, Limits.DEFAULT);
+        return new Request(ScratchServer.DATABASE, List.of(), target, ScanLimits.DEFAULT);
     }
 
     private static String convert(String table, String target) {
@@ -120,7 +120,7 @@ class MigrationCheckTest {
                 "SET sql_mode = ''",
                 "CREATE TABLE t (id INT PRIMARY KEY, %s) COLLATE %s".formatted(shape, source),
                 "INSERT IGNORE INTO t VALUES " + seededRows(new Random(name.hashCode())));
-        Findings findings = check(target);
+        MigrationFindings findings = check(target);
         if (!findings.obstacles().isEmpty() || !findings.unchecked().isEmpty()) {
             // The two cases in which the server itself is at fault, and the check says so.
             assertThat(name).containsPattern("^utf16.*ENUM|uca1400_nopad.*: a CHAR");
@@ -205,7 +205,7 @@ class MigrationCheckTest {
     void aByteThatStandsForNoCharacterIsLostEvenInUtf8mb4() throws SqlFailure {
         server.run("CREATE TABLE t (a VARCHAR(5)) CHARSET cp1250", "INSERT INTO t VALUES (X'6181'), ('?')");
 
-        assertThat(Report.of(check("utf8mb4_bin"))).contains("Loss in t.a, 1 row: 0x81 (undefined)");
+        assertThat(MigrationReport.of(check("utf8mb4_bin"))).contains("Loss in t.a, 1 row: 0x81 (undefined)");
         assertFails(convert("t", "utf8mb4_bin"), 1366, 1977);
     }
 
@@ -300,11 +300,11 @@ class MigrationCheckTest {
                 "SET GLOBAL sql_select_limit = 1");
         Endpoint reader = new Endpoint("127.0.0.1", server.endpoint().port(), "reader", "word");
         try {
-            Findings findings = new MigrationCheck(
+            MigrationFindings findings = new MigrationCheck(
                             database -> JdbcSession.open(reader, database), request("utf8mb4_unicode_ci"), _ -> {})
                     .run();
 
-            assertThat(Report.of(findings).lines())
+            assertThat(MigrationReport.of(findings).lines())
                     .containsExactlyInAnyOrderElementsOf("""
                     Collision in odd `name, key k (a'b). ALTER fails.
                       id = 1, a'b = 'Maße'
@@ -344,7 +344,7 @@ class MigrationCheckTest {
                 .isThrownBy(() -> check("utf8mb4_bin"))
                 .withMessageContaining("no table that this user can see");
         server.run("CREATE TABLE t (a INT)");
-        Request typo = new Request(ScratchServer.DATABASE, List.of("tt"), "utf8mb4_bin", Limits.DEFAULT);
+        Request typo = new Request(ScratchServer.DATABASE, List.of("tt"), "utf8mb4_bin", ScanLimits.DEFAULT);
         assertThatIllegalArgumentException()
                 .isThrownBy(new MigrationCheck(server, typo, _ -> {})::run)
                 .withMessage("test has no table 'tt'.");

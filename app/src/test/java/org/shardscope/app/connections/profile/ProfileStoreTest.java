@@ -18,8 +18,9 @@ class ProfileStoreTest {
             "Bestellungen ü",
             true,
             true,
-            new Service("gate:3306", "dba", false, new TlsSettings(Tls.Mode.VERIFIED, "~/ca.pem", "db", "/c.pem", "")),
-            new VitessSettings(Service.NONE, "gate:15001", "a -> b\nc -> d:1", "dba"),
+            new ServiceSettings(
+                    "gate:3306", "dba", false, new TlsSettings(Tls.Mode.VERIFIED, "~/ca.pem", "db", "/c.pem", "")),
+            new VitessSettings(ServiceSettings.NONE, "gate:15001", "a -> b\nc -> d:1", "dba"),
             new SshSettings("bastion", "me", ""));
 
     @TempDir
@@ -47,7 +48,13 @@ class ProfileStoreTest {
                 """);
         assertThat(new ProfileStore(folder).load())
                 .containsExactly(new RemoteProfile(
-                        "a", "A", false, false, new Service("db", "u", false, TlsSettings.VERIFIED), null, null));
+                        "a",
+                        "A",
+                        false,
+                        false,
+                        new ServiceSettings("db", "u", false, TlsSettings.VERIFIED),
+                        null,
+                        null));
     }
 
     @ParameterizedTest
@@ -65,7 +72,7 @@ class ProfileStoreTest {
 
     @Test
     void anHttpAddressMayNotCarryAPassword() {
-        assertThatThrownBy(() -> new VitessSettings(Service.NONE, "https://me:word@gate", "", "").gatewayUri())
+        assertThatThrownBy(() -> new VitessSettings(ServiceSettings.NONE, "https://me:word@gate", "", "").gatewayUri())
                 .hasMessageNotContaining("word@");
     }
 }

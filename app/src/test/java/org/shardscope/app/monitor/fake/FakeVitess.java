@@ -24,12 +24,12 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.RejectedExecutionException;
 import org.shardscope.app.connections.ClusterConnection;
-import org.shardscope.app.connections.Identity;
-import org.shardscope.app.connections.Part;
+import org.shardscope.app.connections.ClusterPart;
+import org.shardscope.app.connections.ConnectionIdentity;
 import org.shardscope.client.ClusterAddress;
 import org.shardscope.client.ClusterClient;
-import org.shardscope.client.ClusterException;
 import org.shardscope.client.Endpoint;
+import org.shardscope.client.support.ClusterException;
 import tabletmanagerdata.Tabletmanagerdata;
 import vtctldata.Vtctldata;
 import vtctlservice.VtctldGrpc;
@@ -74,9 +74,10 @@ public final class FakeVitess implements AutoCloseable {
     public static ClusterConnection connect(int port, Path dataFolder) throws ClusterException {
         Endpoint endpoint = new Endpoint("127.0.0.1", port, "", "");
         ClusterClient client = new ClusterClient(ClusterAddress.vitess(endpoint).withVtctld(endpoint));
-        Map<Part, String> missing = Map.of(Part.SQL, "There is no vtgate.", Part.GATEWAY_HTTP, "There is no vtgate.");
+        Map<ClusterPart, String> missing =
+                Map.of(ClusterPart.SQL, "There is no vtgate.", ClusterPart.GATEWAY_HTTP, "There is no vtgate.");
         return new ClusterConnection(
-                new Identity("simulated", "Simulated", false, dataFolder),
+                new ConnectionIdentity("simulated", "Simulated", false, dataFolder),
                 client,
                 new ClusterConnection.Survey(client.topology(), missing),
                 Optional.empty());

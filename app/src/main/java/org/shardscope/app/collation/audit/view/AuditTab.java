@@ -13,13 +13,13 @@ import javafx.scene.layout.FlowPane;
 import javafx.scene.layout.VBox;
 import org.kordamp.ikonli.feather.Feather;
 import org.shardscope.app.collation.audit.Audit;
-import org.shardscope.app.collation.audit.Finding;
+import org.shardscope.app.collation.audit.AuditFinding;
 import org.shardscope.app.collation.audit.view.AuditViewModel.Done;
 import org.shardscope.app.collation.audit.view.AuditViewModel.Failed;
 import org.shardscope.app.collation.audit.view.AuditViewModel.Reading;
 import org.shardscope.app.collation.audit.view.AuditViewModel.State;
-import org.shardscope.app.collation.controls.Controls;
-import org.shardscope.app.collation.server.Sessions;
+import org.shardscope.app.collation.controls.ExplorerParts;
+import org.shardscope.app.collation.server.SessionSource;
 import org.shardscope.app.ui.Layouts;
 import org.shardscope.app.ui.Screen;
 import org.shardscope.app.ui.StateView;
@@ -38,7 +38,7 @@ public final class AuditTab implements Screen {
     private final Button copy;
 
     /** The first keyspace is chosen at first. */
-    public AuditTab(Sessions sessions, List<String> keyspaces, Tasks tasks) {
+    public AuditTab(SessionSource sessions, List<String> keyspaces, Tasks tasks) {
         model = new AuditViewModel(sessions, keyspaces.getFirst(), tasks);
         ComboBox<String> keyspace = new ComboBox<>(FXCollections.observableArrayList(keyspaces));
         keyspace.valueProperty().bindBidirectional(model.databaseProperty());
@@ -52,8 +52,8 @@ public final class AuditTab implements Screen {
         root.getStyleClass().add("explorer-tab");
         root.getChildren()
                 .addAll(
-                        Controls.card(Layouts.row(
-                                Controls.labelled("Keyspace", keyspace), summary, new Spacer(), copy, again)),
+                        ExplorerParts.card(Layouts.row(
+                                ExplorerParts.labelled("Keyspace", keyspace), summary, new Spacer(), copy, again)),
                         new VBox());
         model.stateProperty().subscribe(this::show);
     }
@@ -63,8 +63,9 @@ public final class AuditTab implements Screen {
         copy.setDisable(!(state instanceof Done));
         Node content =
                 switch (state) {
-                    case Reading _ -> Controls.filling(StateView.loading("Reading the schema", ""));
-                    case Failed(String reason) -> Controls.filling(StateView.error("The audit did not finish", reason));
+                    case Reading _ -> ExplorerParts.filling(StateView.loading("Reading the schema", ""));
+                    case Failed(String reason) ->
+                        ExplorerParts.filling(StateView.error("The audit did not finish", reason));
                     case Done(Audit audit) -> audit.findings().isEmpty() ? allClear() : cards(audit.findings());
                 };
         root.getChildren().set(1, content);
@@ -77,10 +78,10 @@ public final class AuditTab implements Screen {
                 "Columns that share a name or a foreign key have one collation, and no sharding key was found to"
                         + " separate equal values.");
         clear.getStyleClass().add("all-clear");
-        return Controls.filling(clear);
+        return ExplorerParts.filling(clear);
     }
 
-    private static Node cards(List<Finding> findings) {
+    private static Node cards(List<AuditFinding> findings) {
         VBox cards = new VBox(10);
         findings.stream()
                 .limit(MOST_FINDINGS_SHOWN)
@@ -93,7 +94,7 @@ public final class AuditTab implements Screen {
         return Layouts.growing(scroll);
     }
 
-    private static Node card(Finding finding) {
+    private static Node card(AuditFinding finding) {
         Tone tone =
                 switch (finding.kind()) {
                     case SHARDING_KEY, FOREIGN_KEY -> Tone.DANGER;
@@ -107,7 +108,7 @@ public final class AuditTab implements Screen {
         if (finding.columns().size() > MOST_COLUMNS_SHOWN) {
             columns.getChildren().add(more(finding.columns().size() - MOST_COLUMNS_SHOWN));
         }
-        VBox card = Controls.card(
+        VBox card = ExplorerParts.card(
                 Layouts.row(
                         Widgets.label(finding.subject(), "headline"),
                         Widgets.badge(finding.kind().label(), tone)),

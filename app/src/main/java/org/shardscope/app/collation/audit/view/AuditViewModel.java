@@ -5,7 +5,7 @@ import javafx.beans.property.ReadOnlyObjectWrapper;
 import javafx.beans.property.SimpleStringProperty;
 import javafx.beans.property.StringProperty;
 import org.shardscope.app.collation.audit.Audit;
-import org.shardscope.app.collation.server.Sessions;
+import org.shardscope.app.collation.server.SessionSource;
 import org.shardscope.app.ui.BackgroundTask;
 import org.shardscope.app.ui.Tasks;
 import org.shardscope.app.ui.Words;
@@ -21,11 +21,11 @@ final class AuditViewModel {
     record Failed(String reason) implements State {}
 
     private final ReadOnlyObjectWrapper<State> state = new ReadOnlyObjectWrapper<>(new Reading());
-    private final Sessions sessions;
+    private final SessionSource sessions;
     private final StringProperty database;
     private final BackgroundTask task;
 
-    AuditViewModel(Sessions sessions, String firstDatabase, Tasks tasks) {
+    AuditViewModel(SessionSource sessions, String firstDatabase, Tasks tasks) {
         this.sessions = sessions;
         task = tasks.newTask();
         database = new SimpleStringProperty(firstDatabase);

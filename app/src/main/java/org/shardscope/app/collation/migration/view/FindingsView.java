@@ -17,13 +17,13 @@ import javafx.scene.control.Tooltip;
 import javafx.scene.layout.VBox;
 import org.jspecify.annotations.Nullable;
 import org.kordamp.ikonli.feather.Feather;
-import org.shardscope.app.collation.controls.Controls;
-import org.shardscope.app.collation.migration.Findings;
-import org.shardscope.app.collation.migration.Findings.Collision;
-import org.shardscope.app.collation.migration.Findings.Loss;
-import org.shardscope.app.collation.migration.Findings.Reach;
-import org.shardscope.app.collation.migration.Findings.Row;
-import org.shardscope.app.collation.migration.Report;
+import org.shardscope.app.collation.controls.ExplorerParts;
+import org.shardscope.app.collation.migration.MigrationFindings;
+import org.shardscope.app.collation.migration.MigrationFindings.Collision;
+import org.shardscope.app.collation.migration.MigrationFindings.Loss;
+import org.shardscope.app.collation.migration.MigrationFindings.Reach;
+import org.shardscope.app.collation.migration.MigrationFindings.Row;
+import org.shardscope.app.collation.migration.MigrationReport;
 import org.shardscope.app.collation.migration.Value;
 import org.shardscope.app.ui.Layouts;
 import org.shardscope.app.ui.Panel;
@@ -43,13 +43,13 @@ final class FindingsView extends VBox {
         }
     }
 
-    FindingsView(Findings findings) {
+    FindingsView(MigrationFindings findings) {
         super(10);
         setMinHeight(0);
         if (!findings.hasProblems() && findings.unchecked().isEmpty()) {
             StateView clean = StateView.empty(Feather.CHECK_CIRCLE, findings.headline(), findings.detail());
             clean.getStyleClass().add("all-clear");
-            getChildren().add(Controls.filling(clean));
+            getChildren().add(ExplorerParts.filling(clean));
             return;
         }
         getChildren().add(summary(findings));
@@ -64,18 +64,19 @@ final class FindingsView extends VBox {
         }
     }
 
-    private static VBox summary(Findings findings) {
+    private static VBox summary(MigrationFindings findings) {
         Label sign = Widgets.badge("!", findings.hasProblems() ? Tone.DANGER : Tone.WARNING);
 
         Label headline = Widgets.wrapped(findings.headline(), "headline");
         headline.setId("migration-headline");
-        return Controls.card(Controls.answer(
+        return ExplorerParts.card(ExplorerParts.answer(
                 sign,
                 List.of(headline, Widgets.wrapped(findings.detail(), Styles.TEXT_MUTED)),
-                Widgets.button("Copy report", Feather.COPY, () -> Widgets.copyToClipboard(Report.of(findings)))));
+                Widgets.button(
+                        "Copy report", Feather.COPY, () -> Widgets.copyToClipboard(MigrationReport.of(findings)))));
     }
 
-    private static Panel collisions(Findings findings) {
+    private static Panel collisions(MigrationFindings findings) {
         TableView<Line<Collision>> table = table("collisions");
         findings.collisions()
                 .forEach(
@@ -98,7 +99,7 @@ final class FindingsView extends VBox {
         return new Panel("Lost characters", table, Widgets.badge(Words.count(losses.size(), "column"), Tone.WARNING));
     }
 
-    private static Panel remarks(Findings findings) {
+    private static Panel remarks(MigrationFindings findings) {
         VBox sentences = new VBox();
         sentences.getStyleClass().add("remarks");
         findings.obstacles()
@@ -128,7 +129,7 @@ final class FindingsView extends VBox {
         TableView<Line<F>> table = new TableView<>();
         table.setId(id);
         table.getStyleClass().addAll(Styles.DENSE, "findings");
-        table.setFixedCellSize(Controls.ROW_HEIGHT);
+        table.setFixedCellSize(ExplorerParts.ROW_HEIGHT);
         table.setPrefHeight(100);
         table.setColumnResizePolicy(TableView.CONSTRAINED_RESIZE_POLICY_ALL_COLUMNS);
         table.setRowFactory(_ -> {

@@ -16,15 +16,15 @@ import javafx.util.StringConverter;
 import org.jspecify.annotations.Nullable;
 import org.kordamp.ikonli.feather.Feather;
 import org.shardscope.app.collation.controls.CollationPicker;
-import org.shardscope.app.collation.controls.Controls;
-import org.shardscope.app.collation.migration.Findings;
+import org.shardscope.app.collation.controls.ExplorerParts;
 import org.shardscope.app.collation.migration.MigrationCheck.Progress;
+import org.shardscope.app.collation.migration.MigrationFindings;
 import org.shardscope.app.collation.migration.view.MigrationViewModel.Done;
 import org.shardscope.app.collation.migration.view.MigrationViewModel.Failed;
 import org.shardscope.app.collation.migration.view.MigrationViewModel.Phase;
 import org.shardscope.app.collation.migration.view.MigrationViewModel.Running;
 import org.shardscope.app.collation.migration.view.MigrationViewModel.State;
-import org.shardscope.app.collation.server.Sessions;
+import org.shardscope.app.collation.server.SessionSource;
 import org.shardscope.app.ui.Layouts;
 import org.shardscope.app.ui.Screen;
 import org.shardscope.app.ui.StateView;
@@ -40,14 +40,14 @@ public final class MigrationTab implements Screen {
     private final VBox progress;
 
     /** The first keyspace is chosen at first. */
-    public MigrationTab(Sessions sessions, List<String> keyspaces, Tasks tasks) {
+    public MigrationTab(SessionSource sessions, List<String> keyspaces, Tasks tasks) {
         model = new MigrationViewModel(sessions, keyspaces.getFirst(), tasks);
         StateView checking = StateView.loading("Checking", "");
         bar.setPrefWidth(360);
         checking.getChildren().addAll(bar, activity);
-        progress = Controls.filling(checking);
+        progress = ExplorerParts.filling(checking);
         root.getStyleClass().add("explorer-tab");
-        root.getChildren().addAll(Controls.card(controls(keyspaces)), new VBox());
+        root.getChildren().addAll(ExplorerParts.card(controls(keyspaces)), new VBox());
         model.stateProperty().subscribe(this::show);
     }
 
@@ -66,9 +66,9 @@ public final class MigrationTab implements Screen {
         Button cancel = Widgets.button("Cancel", Feather.SQUARE, model::cancel);
         cancel.disableProperty().bind(running.map(isRunning -> !isRunning));
         return Layouts.row(
-                Controls.labelled("Keyspace", keyspace),
-                Controls.labelled("Table", table),
-                Controls.labelled("Convert to", new CollationPicker("target-collation", model.targetProperty())),
+                ExplorerParts.labelled("Keyspace", keyspace),
+                ExplorerParts.labelled("Table", table),
+                ExplorerParts.labelled("Convert to", new CollationPicker("target-collation", model.targetProperty())),
                 new Spacer(),
                 cancel,
                 start);
@@ -78,21 +78,22 @@ public final class MigrationTab implements Screen {
         Node content =
                 switch (state) {
                     case Phase.READY ->
-                        Controls.filling(StateView.empty(
+                        ExplorerParts.filling(StateView.empty(
                                 Feather.SHUFFLE,
                                 "Rehearse a change of collation",
                                 "The check lists the rows that would collide in a unique key, on one shard or across"
                                         + " them, and the characters that would be lost. It reads every row and"
                                         + " changes nothing."));
                     case Phase.CANCELLED ->
-                        Controls.filling(StateView.empty(Feather.SQUARE, "Cancelled", "Nothing was changed."));
+                        ExplorerParts.filling(StateView.empty(Feather.SQUARE, "Cancelled", "Nothing was changed."));
                     case Running(Progress now) -> {
                         bar.setProgress(now.fraction());
                         activity.setText(now.toString());
                         yield progress;
                     }
-                    case Done(Findings findings) -> Layouts.growing(new FindingsView(findings));
-                    case Failed(String reason) -> Controls.filling(StateView.error("The check did not finish", reason));
+                    case Done(MigrationFindings findings) -> Layouts.growing(new FindingsView(findings));
+                    case Failed(String reason) ->
+                        ExplorerParts.filling(StateView.error("The check did not finish", reason));
                 };
         if (!root.getChildren().contains(content)) {
             root.getChildren().set(1, content);

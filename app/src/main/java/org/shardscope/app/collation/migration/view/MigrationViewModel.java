@@ -10,13 +10,13 @@ import javafx.beans.property.SimpleStringProperty;
 import javafx.beans.property.StringProperty;
 import javafx.collections.FXCollections;
 import javafx.collections.ObservableList;
-import org.shardscope.app.collation.migration.Findings;
-import org.shardscope.app.collation.migration.Limits;
 import org.shardscope.app.collation.migration.MigrationCheck;
 import org.shardscope.app.collation.migration.MigrationCheck.Progress;
 import org.shardscope.app.collation.migration.MigrationCheck.Request;
-import org.shardscope.app.collation.server.Schema;
-import org.shardscope.app.collation.server.Sessions;
+import org.shardscope.app.collation.migration.MigrationFindings;
+import org.shardscope.app.collation.migration.ScanLimits;
+import org.shardscope.app.collation.server.SessionSource;
+import org.shardscope.app.collation.server.TextSchema;
 import org.shardscope.app.collation.text.CollationNames;
 import org.shardscope.app.ui.BackgroundTask;
 import org.shardscope.app.ui.Tasks;
@@ -40,11 +40,11 @@ final class MigrationViewModel {
 
     record Running(Progress progress) implements State {}
 
-    record Done(Findings findings) implements State {}
+    record Done(MigrationFindings findings) implements State {}
 
     record Failed(String reason) implements State {}
 
-    private final Sessions sessions;
+    private final SessionSource sessions;
     private final Tasks tasks;
     private final BackgroundTask reading;
     private final BackgroundTask checking;
@@ -56,7 +56,7 @@ final class MigrationViewModel {
     private Optional<MigrationCheck> running = Optional.empty();
     private long run;
 
-    MigrationViewModel(Sessions sessions, String firstDatabase, Tasks tasks) {
+    MigrationViewModel(SessionSource sessions, String firstDatabase, Tasks tasks) {
         this.sessions = sessions;
         this.tasks = tasks;
         reading = tasks.newTask();
@@ -96,7 +96,7 @@ final class MigrationViewModel {
         reading.run(
                 () -> {
                     try (SqlSession session = sessions.open(name)) {
-                        return Schema.read(session, name);
+                        return TextSchema.read(session, name);
                     }
                 },
                 this::offer,
@@ -107,7 +107,7 @@ final class MigrationViewModel {
                 });
     }
 
-    private void offer(Schema schema) {
+    private void offer(TextSchema schema) {
         target.set(CollationNames.counterpart(target.get(), schema.server().kind()));
         List<String> names = schema.tables().stream().map(TableStructure::name).toList();
         if (!names.equals(tables.subList(1, tables.size()))) {
@@ -125,7 +125,7 @@ final class MigrationViewModel {
         List<String> chosen = table.get().equals(ALL_TABLES) ? List.of() : List.of(table.get());
         MigrationCheck check = new MigrationCheck(
                 sessions,
-                new Request(database.get(), chosen, target.get().name(), Limits.DEFAULT),
+                new Request(database.get(), chosen, target.get().name(), ScanLimits.DEFAULT),
                 progress -> tasks.foreground().execute(() -> {
                     if (run == thisRun) {
                         state.set(new Running(progress));

@@ -4,7 +4,7 @@ import java.util.Optional;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import org.shardscope.app.workbench.plan.subject.Subject;
-import org.shardscope.client.ClusterException;
+import org.shardscope.client.support.ClusterException;
 import org.shardscope.engine.sql.Directives;
 
 /** Chooses a planner for one statement by a comment, and leaves the rest of its text as it is. */

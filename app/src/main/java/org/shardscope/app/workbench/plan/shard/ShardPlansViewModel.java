@@ -7,10 +7,10 @@ import javafx.beans.property.ReadOnlyObjectProperty;
 import javafx.beans.property.ReadOnlyObjectWrapper;
 import org.shardscope.app.ui.Words;
 import org.shardscope.app.workbench.api.EditorContext;
-import org.shardscope.client.ClusterException;
 import org.shardscope.client.sql.Column;
 import org.shardscope.client.sql.SqlResult;
 import org.shardscope.client.sql.SqlSession;
+import org.shardscope.client.support.ClusterException;
 
 /** Asks each shard of a route for its own EXPLAIN. */
 final class ShardPlansViewModel {

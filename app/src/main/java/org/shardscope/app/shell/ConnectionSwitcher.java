@@ -1,0 +1,44 @@
+package org.shardscope.app.shell;
+
+import javafx.scene.control.MenuButton;
+import javafx.scene.control.MenuItem;
+import javafx.scene.control.SeparatorMenuItem;
+import javafx.scene.control.Tooltip;
+import org.shardscope.app.connections.ConnectionSlot;
+import org.shardscope.app.connections.view.ConnectionLook;
+import org.shardscope.app.ui.Widgets;
+
+/** Names the connection on show, and switches to another. */
+final class ConnectionSwitcher extends MenuButton {
+    private final WindowNavigation places;
+
+    ConnectionSwitcher(WindowNavigation places) {
+        this.places = places;
+        setId("switcher");
+        getStyleClass().add("switcher");
+        setMnemonicParsing(false);
+        places.workspace().slots().subscribe(this::refresh);
+        places.workspace().currentProperty().subscribe(_ -> refresh());
+    }
+
+    private void refresh() {
+        ConnectionSlot current = places.workspace().currentProperty().get();
+        setText(current.profile().name());
+        setGraphic(Widgets.dot(ConnectionLook.tone(current)));
+        setTooltip(new Tooltip(current.profile().name() + ": " + ConnectionLook.state(current) + ". Click to switch."));
+        getItems().setAll(places.workspace().slots().stream().map(this::item).toList());
+        MenuItem manage = new MenuItem("Manage connections");
+        manage.setOnAction(_ -> places.edit(current));
+        getItems().addAll(new SeparatorMenuItem(), manage);
+    }
+
+    private MenuItem item(ConnectionSlot slot) {
+        MenuItem item = new MenuItem(
+                slot.profile().name() + (slot.profile().production() ? " (production)" : ""),
+                Widgets.dot(ConnectionLook.tone(slot)));
+        item.setId("switch-" + slot.profile().id());
+        item.setMnemonicParsing(false);
+        item.setOnAction(_ -> places.switchTo(slot));
+        return item;
+    }
+}

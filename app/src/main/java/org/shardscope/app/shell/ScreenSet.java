@@ -1,0 +1,103 @@
+package org.shardscope.app.shell;
+
+import java.util.EnumMap;
+import java.util.Map;
+import java.util.function.Function;
+import javafx.scene.Node;
+import org.shardscope.app.advise.view.AdviseScreen;
+import org.shardscope.app.collation.CollationScreen;
+import org.shardscope.app.connections.ClusterConnection;
+import org.shardscope.app.connections.ClusterScreen;
+import org.shardscope.app.connections.ConnectionSlot;
+import org.shardscope.app.connections.ScreenContext;
+import org.shardscope.app.monitor.MonitorScreen;
+import org.shardscope.app.operations.OperationsScreen;
+import org.shardscope.app.queries.QueriesScreen;
+import org.shardscope.app.schema.SchemaScreen;
+import org.shardscope.app.topology.TopologyScreen;
+import org.shardscope.app.ui.Destination;
+import org.shardscope.app.ui.Lifetime;
+import org.shardscope.app.ui.Navigator;
+import org.shardscope.app.ui.Screen;
+import org.shardscope.app.ui.StateView;
+import org.shardscope.app.workbench.WorkbenchScreen;
+
+/** One connection's screens. Once built, a screen lives until its connection closes, whatever is on show. */
+final class ScreenSet implements Navigator {
+    private final Map<Destination, Screen> screens = new EnumMap<>(Destination.class);
+    private final ConnectionSlot slot;
+    private final WindowNavigation places;
+
+    ScreenSet(ConnectionSlot slot, WindowNavigation places) {
+        this.slot = slot;
+        this.places = places;
+        // It records and alerts while it is not shown.
+        var _ = screen(Destination.MONITOR);
+    }
+
+    Screen screen(Destination place) {
+        return place == Destination.CONNECTIONS ? places.connections() : screens.computeIfAbsent(place, this::create);
+    }
+
+    private Screen create(Destination place) {
+        return switch (place) {
+            case MONITOR -> onConnection(place, MonitorScreen::new);
+            case WORKBENCH -> onConnection(place, WorkbenchScreen::new);
+            case QUERIES -> onConnection(place, context -> new QueriesScreen(context, this::openSql));
+            case TOPOLOGY -> onConnection(place, TopologyScreen::new);
+            case SCHEMA -> onConnection(place, SchemaScreen::new);
+            case OPERATIONS -> onConnection(place, OperationsScreen::new);
+            case SHARDING_KEYS -> onConnection(place, context -> new AdviseScreen(context, places::addAndShow));
+            case COLLATIONS -> new CollationScreen(slot);
+            case CONNECTIONS -> throw new IllegalArgumentException("All connections share that screen");
+        };
+    }
+
+    private Screen onConnection(Destination place, Function<ScreenContext, Screen> factory) {
+        return new ClusterScreen(
+                slot,
+                (connection, lifetime) ->
+                        place.needsShards() && !connection.capabilities().sharded()
+                                ? needsShards(place, connection)
+                                : factory.apply(context(connection, lifetime)),
+                () -> NotOpenView.of(slot, places));
+    }
+
+    private ScreenContext context(ClusterConnection connection, Lifetime lifetime) {
+        return new ScreenContext(
+                connection,
+                slot.tasks(),
+                places.dialogs(),
+                this,
+                places.workspace().openConnections(),
+                lifetime);
+    }
+
+    private Screen needsShards(Destination place, ClusterConnection connection) {
+        Node notice = StateView.empty(
+                        place.icon(),
+                        place.title() + " needs a sharded cluster",
+                        connection.name()
+                                + " is a plain server, with no shards or tablets. The workbench and the collation checks work on it.")
+                .withAction("Go to the workbench", Destination.WORKBENCH.icon(), () -> show(Destination.WORKBENCH));
+        return () -> notice;
+    }
+
+    @Override
+    public void show(Destination place) {
+        places.go(slot, place);
+    }
+
+    @Override
+    public void openSql(String sql, String target) {
+        show(Destination.WORKBENCH);
+        if (screen(Destination.WORKBENCH) instanceof ClusterScreen screen
+                && screen.built().orElse(null) instanceof WorkbenchScreen workbench) {
+            workbench.open(sql, target);
+        }
+    }
+
+    void close() {
+        screens.values().forEach(Screen::close);
+    }
+}

@@ -1,0 +1,87 @@
+package org.shardscope.client;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import java.io.IOException;
+import java.net.URLEncoder;
+import java.time.Duration;
+import java.util.Set;
+import org.shardscope.client.support.ClusterException;
+import org.shardscope.client.tablet.DebugVars;
+import org.shardscope.client.tablet.GatewayVars;
+import org.shardscope.client.tablet.TabletVars;
+import org.shardscope.client.tablet.ThrottlerCheck;
+import org.shardscope.client.topology.Tablet;
+
+/** Reads counters and throttler checks over HTTP. Thread-safe; each call blocks for at most {@link #timeout}. */
+public final class TabletClient {
+    public static final Duration TIMEOUT = Duration.ofSeconds(2);
+
+    private static final String VARS = "/debug/vars";
+
+    /** {@code s=true} asks for no heartbeats, so watching makes the cluster write nothing. */
+    private static final String PASSIVE_LAG = "?app=shardscope&s=true&m=lag";
+
+    private final ClusterHttp http;
+    private volatile Duration timeout = TIMEOUT;
+
+    public TabletClient(ClusterHttp http) {
+        this.http = http;
+    }
+
+    /** How long a tablet has to answer, directly or through vtctld. */
+    public Duration timeout() {
+        return timeout;
+    }
+
+    public void setTimeout(Duration timeout) {
+        this.timeout = timeout;
+    }
+
+    public TabletVars vars(Tablet tablet) throws ClusterException, InterruptedException {
+        String source = "Tablet " + tablet.alias();
+        JsonNode vars = pick(source, http.get(tablet, VARS, timeout), TabletVars.KEYS);
+        // A dead tablet's address can pass to another, whose load would then count twice.
+        String answering = vars.path("TabletAlias").asText();
+        if (!answering.isEmpty() && !answering.equals(tablet.alias())) {
+            throw new ClusterException(answering + " answers at the address of " + tablet.alias() + ".");
+        }
+        return TabletVars.parse(vars).orElseThrow(() -> new ClusterException(source + " reports no query counter."));
+    }
+
+    public GatewayVars gatewayVars() throws ClusterException, InterruptedException {
+        return GatewayVars.parse(pick("vtgate", http.getFromGateway(VARS, timeout), GatewayVars.KEYS))
+                .orElseThrow(() -> new ClusterException("vtgate reports no query counter."));
+    }
+
+    private static JsonNode pick(String source, HttpReply reply, Set<String> keys) throws ClusterException {
+        if (reply.status() != 200) {
+            throw new ClusterException(source + " answered HTTP " + reply.status() + " for its counters.");
+        }
+        try {
+            return DebugVars.pick(reply.body(), keys);
+        } catch (IOException e) {
+            throw new ClusterException(source + " gave its counters as something other than JSON.", e);
+        }
+    }
+
+    /** Asks a shard's primary whether {@code app} may write now, as a batch job does. */
+    public ThrottlerCheck check(Tablet primary, String app) throws ClusterException, InterruptedException {
+        return throttler(primary, "/throttler/check?app=" + URLEncoder.encode(app, UTF_8), "default");
+    }
+
+    /** Reads one tablet's own lag; passively from Vitess 16 on. */
+    public ThrottlerCheck ownLag(Tablet tablet) throws ClusterException, InterruptedException {
+        return throttler(tablet, "/throttler/check-self" + PASSIVE_LAG, "lag");
+    }
+
+    private ThrottlerCheck throttler(Tablet tablet, String path, String metric)
+            throws ClusterException, InterruptedException {
+        HttpReply reply = http.get(tablet, path, timeout);
+        if (reply.status() / 100 == 3) {
+            return new ThrottlerCheck(ThrottlerCheck.Verdict.UNSUPPORTED, 0, 0, "no such endpoint");
+        }
+        return ThrottlerCheck.parse(reply.status(), reply.json(), metric);
+    }
+}
