@@ -13,8 +13,8 @@
 /* plan: !Gather */ select count(*) from sale group by 1.5
 select count(*) from sale where qty > 100 group by 1.5
 select sum(huge), avg(huge) from oddity
-select max(huge) + 1 from oddity
-select max(serial) - count(*), min(serial) - count(*) from sale
+/* error 1690 */ select max(huge) + 1 from oddity
+/* error 1690 */ select max(serial) - count(*), min(serial) - count(*) from sale
 -- A quotient has more digits than it shows, and at nine digits it is cut rather than rounded.
 select avg(qty) * 1000, round(avg(price), 1), sum(qty) / 7 * 7 from sale
 select sum(qty / 3), avg(price / 7) from sale
@@ -28,8 +28,8 @@ select qty, group_concat(id) from sale group by qty
 select qty, group_concat(distinct item_id order by item_id desc separator '|') from sale group by qty
 select qty, item_id, sum(price) from sale where qty is not null and item_id is not null group by qty, item_id with rollup
 -- Only one shard has a row to take the name from.
-select name, count(*) from person where id + 0 = 4
-select name, count(*) from person where id + 0 = 1
+/* error 0|1140 */ select name, count(*) from person where id + 0 = 4
+/* error 0|1140 */ select name, count(*) from person where id + 0 = 1
 select distinct count(*) from sale group by qty
 /* plan: !Gather */ select qty, greatest(sum(item_id), sum(person_id)), least(min(item_id), 3) from sale group by qty
 select * from (select qty, count(*) n from sale group by qty) d where qty = 3 and n > 1

@@ -17,13 +17,13 @@
 /* plan: ColumnStore !Gather */ select id, case when age > 3 then name when age > 1 then 'few' end, coalesce(age, 0.5), nullif(age, 3) from person
 /* plan: ColumnStore !Gather */ select id from person where age not in (select qty from sale where qty > 8) and exists (select * from side.ledger l where l.person_id = person.id)
 -- These fail in the column store as they run, and a server takes over.
-select id, huge + 1 from oddity
-select id, serial - 8 from sale
+/* error 1690 */ select id, huge + 1 from oddity
+/* error 1690 */ select id, serial - 8 from sale
 select id, huge * 2.0 from oddity
 select id, price / qty from sale
 select id, year(day), month(day) from oddity
 select count(*) from sale where 0.333333 < (select avg(id = 1) from item where id < 4)
-select (select id from item) from person
+/* error 1242 */ select (select id from item) from person
 -- A quotient with no digit to spare is cut, not rounded.
 /* plan: ColumnStore Gather */ select id, (tiny + 1) / 3 from oddity
 /* plan: ColumnStore Gather */ select id, rating, seen, tier + 0 from person
@@ -46,8 +46,8 @@ select id, price % 3.33, price * 0, -price * 0.0, round(price * 0.001, 1), price
 select id, qty % 1.0, qty * 0.0, qty % -4, qty div -2, price div 0.7, -qty div 100 from sale
 select id from sale where qty <=> 1.5 or qty div 2 = 1 or not (qty * 2 <=> 3)
 select id, qty <=> 1.5, qty <> 1.5, qty in (1.5, 2.0), qty not in (1.5, null), qty between 0.5 and 2.5, qty div 2 = 1, true + qty from sale
-select (select null from person)
-select id, (select null from sale where sale.id > person.id) from person
+/* error 0|1242 */ select (select null from person)
+/* error 0|1242 */ select id, (select null from sale where sale.id > person.id) from person
 select id, exists (select max(qty) from sale s where s.person_id = p.id), (select coalesce(sum(qty), 7) from sale s where s.person_id = p.id), (select count(*) from sale s where s.person_id = p.id having count(*) < 1) from person p
 select id, 0 in (select count(*) from sale s where s.person_id = p.id), null in (select qty from sale s where s.person_id = p.id), age not in (select qty from sale s where s.person_id = p.boss) from person p
 select id, exists (select 1 from sale s where s.person_id = p.id having count(*) = 0), (select count(*) from sale s where s.qty <=> p.age), (select count(*) from sale s where s.qty > p.age group by s.qty > 99) from person p

@@ -6,7 +6,7 @@
 /* plan: HashJoin !Gather */ select s.id, i.id from sale s join item i on i.cost = s.price
 /* plan: !Gather */ select s.id, i.id from sale s join item i on i.cost = s.weight
 select p.id, i.id from person p join item i on p.town = i.title
-select a.id, b.id from word a join person b on a.text = b.name
+/* error 1267 */ select a.id, b.id from word a join person b on a.text = b.name
 select s.id, w.id from sale s join word w on w.text = s.qty
 -- NULL rows of an outer join are made after the right side's expressions are worked out.
 select p.id, coalesce(i.shelf, 77), i.shelf is null, concat('x', i.title) from person p left join item i on i.id = p.age
@@ -26,7 +26,7 @@ select count(*) from person, item
 select count(distinct u) = count(*) from (select uuid() u from person p, item i) d
 select p.id, json_array(p.age > 1, o.doc) from person p join oddity o on o.id = p.age
 /* plan: Unsharded HashJoin !Gather */ select l.id, p.name, l.amount * p.age from side.ledger l join person p on p.id = l.person_id
-select l.memo, p.nope from side.ledger l join person p on p.id = l.person_id
+/* error 1054 */ select l.memo, p.nope from side.ledger l join person p on p.id = l.person_id
 -- The type of a JSON_TABLE column is asked for together with the table that it reads.
 /* ordered */ /* plan: !Gather */ select j.x, o.id from oddity o, json_table(o.doc, '$' columns (x int path '$.a')) j order by j.x, o.id
 select distinct j.x from oddity o, json_table(o.doc, '$' columns (x int path '$.a')) j

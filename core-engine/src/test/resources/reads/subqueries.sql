@@ -15,7 +15,7 @@ select id, (select max(serial) from sale) - id from person
 select id from person where name = (select max(title) from item)
 /* plan: PulloutExists */ select id from person where not exists (select 1 from item where shelf > 100)
 -- Two rows are an error only where the value is needed.
-select id from person where age = (select shelf from item)
+/* error 1242 */ select id from person where age = (select shelf from item)
 select id, case when id > 0 then 1 else (select shelf from item) end from person
 select id from oddity where day = (select min(day) from oddity)
 select id from oddity where day in (select day from oddity where id in (1, 3))

@@ -12,7 +12,7 @@ select count(*) from (select name from person union select title from item) d
 /* ordered */ select tier from person union select tier from person order by 1
 select id from person except select shelf from item
 select id from person intersect select shelf from item
-select id from person union select id, shelf from item
+/* error 1222 */ select id from person union select id, shelf from item
 select c from (select c from (select id c from person order by id limit 1) a union all select id from person) u where c = 4
 /* plan: EqualUnique !Scatter */ select * from (select id k, age from person union select person_id, qty from sale) d where k = 4
 /* plan: Scatter !Concatenate */ select age from person where id = 1 union select boss from person where id = 1 union all select id from item

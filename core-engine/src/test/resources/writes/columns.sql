@@ -5,7 +5,7 @@ update t set id = id + 1
 update t set id = id + 1
 update t set id = id + 1
 update t set id = id + 1
-update t set id = 500
+update /* error 4025|3819 */ t set id = 500
 select id, b + 0, d, e, s, j, y, dt, ts, tm, u, z, hex(vb), hex(sj), hex(w), st_astext(g), hidden, twice from t where id = 5
 drop table t
 
@@ -17,7 +17,7 @@ drop table t
 create table t (id char(4) character set latin1 collate latin1_bin primary key default 'def')
 insert into t values ('é '), (12), (_latin1 x'e8'), ('abcd    '), (default)
 select * from t where id in ('é', '12', 'è ', 'abcd', 'def')
-insert into t values ('я')
+insert /* error 1366 */ into t values ('я')
 drop table t
 create table t (id date primary key)
 insert into t values ('2020-01-02'), ('2020-1-3'), (20200104), ('2020-01-05 00:00:00')
@@ -60,7 +60,7 @@ create table t (id int primary key)
 create table child (id int, n int, primary key (id, n), foreign key (id) references t (id) on delete cascade)
 insert into t values (1), (2), (3), (4)
 insert into child values (1, 1), (2, 1), (3, 1), (4, 1)
-insert into child values (1, 2), (9, 1)
+insert /* error 1452 */ into child values (1, 2), (9, 1)
 update /* refused across shards */ t set id = id + 10
 delete from t order by id limit 2
 select * from child
@@ -70,8 +70,8 @@ drop table t
 -- The vindex has ß as ss, and this collation has it as s.
 create table loose (id varchar(8) collate utf8mb4_general_ci primary key)
 insert into loose values ('Zoë'), ('Иван'), ('😀')
-insert into loose values ('ZOE')
-insert into loose values ('😁')
+insert /* error 1062 */ into loose values ('ZOE')
+insert /* error 1062 */ into loose values ('😁')
 insert /* refused */ into loose values ('Straße')
 select /* plan: EqualUnique */ * from loose where id = 'zoe'
 select * from loose where id = 'ИВАН'

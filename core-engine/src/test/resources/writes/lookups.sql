@@ -3,9 +3,9 @@ select /* plan: !Scatter */ id from doc where name = 'ANN'
 select id from doc where tag = 7
 
 -- The generated name is unique across shards, in its own collation.
-insert into doc (id, body) values (7, '<name>Ánn</name>')
-insert into doc (id, body) values (3, '<name>cy</name>'), (7, '<name>CY</name>')
-update doc set body = '<name>bob</name>' where id = 1
+insert /* error 1062 */ into doc (id, body) values (7, '<name>Ánn</name>')
+insert /* error 1062 */ into doc (id, body) values (3, '<name>cy</name>'), (7, '<name>CY</name>')
+update /* error 1062 */ doc set body = '<name>bob</name>' where id = 1
 update ignore doc set body = '<name>bob</name>' where id = 1
 insert ignore into doc (id, body) values (7, '<name>ann</name>'), (8, '<name>dee</name>')
 
@@ -31,11 +31,11 @@ delete from doc order by id desc limit 1
 
 -- Safe update mode also guards the writes that the engine does by key.
 set sql_safe_updates = on
-delete from doc
-delete from doc where body like '%name%'
-update doc set id = id + 1000
-update doc set tag = 0 where id = 4 or body is null
-update doc set tag = 0 where id + 0 = 4
+delete /* error 1175 */ from doc
+delete /* error 1175 */ from doc where body like '%name%'
+update /* error 1175 */ doc set id = id + 1000
+update /* error 1175 */ doc set tag = 0 where id = 4 or body is null
+update /* error 1175 */ doc set tag = 0 where id + 0 = 4
 update doc set tag = 5 where id in (4, 6) and body is not null
 update doc set tag = 6 where name = 'eve'
 update doc set tag = 7 order by id limit 1
@@ -51,7 +51,7 @@ update /* MySQL may warn */ ignore doc set id = id + 1 order by id desc
 insert into invoice values (1, 100, 0), (4, 101, 0)
 truncate table invoice
 insert into invoice values (4, 100, 0), (1, 101, 0), (1, 102, 0)
-insert into invoice values (4, 102, 0)
+insert /* error 1062 */ into invoice values (4, 102, 0)
 
 -- A payment is placed by its invoice's entry.
 insert into payment values (100, 1), (101, 1), ('102', 1)

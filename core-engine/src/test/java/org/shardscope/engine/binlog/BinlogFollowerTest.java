@@ -25,6 +25,7 @@ import org.shardscope.collations.ServerKind;
 import org.shardscope.engine.tablet.BranchHandover;
 import org.shardscope.engine.tablet.MysqlServer;
 import org.shardscope.engine.tablet.ServerBinary;
+import org.shardscope.engine.testing.TestServer;
 import org.shardscope.engine.wire.Row;
 import org.shardscope.engine.wire.ServerConnection;
 
@@ -36,8 +37,7 @@ class BinlogFollowerTest {
 
     @BeforeAll
     static void start(@TempDir Path folder) {
-        String chosen = System.getenv("SHARDSCOPE_MYSQLD");
-        ServerBinary binary = chosen == null ? ServerBinary.find() : ServerBinary.at(Path.of(chosen));
+        ServerBinary binary = TestServer.binary();
         List<String> options = new ArrayList<>(List.of(
                 "--log-bin=binlog",
                 "--server-id=1",

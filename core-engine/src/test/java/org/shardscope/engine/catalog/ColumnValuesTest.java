@@ -19,7 +19,7 @@ import org.shardscope.engine.sql.Dialect;
 import org.shardscope.engine.sql.Expression.Literal;
 import org.shardscope.engine.sql.Parser;
 import org.shardscope.engine.tablet.MysqlServer;
-import org.shardscope.engine.tablet.ServerBinary;
+import org.shardscope.engine.testing.TestServer;
 import org.shardscope.engine.value.SqlError;
 
 /** Tries every literal on every type of column, with a real server as the judge. */
@@ -36,7 +36,7 @@ class ColumnValuesTest {
 
     @BeforeAll
     static void start(@TempDir Path folder) throws Exception {
-        server = MysqlServer.standalone(ServerBinary.find(), folder);
+        server = MysqlServer.standalone(TestServer.binary(), folder);
         connection = server.connect();
         run("create database judge character set utf8mb4");
         run("use judge");

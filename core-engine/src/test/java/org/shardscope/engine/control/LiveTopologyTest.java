@@ -21,6 +21,7 @@ import org.shardscope.engine.gateway.session.GatewaySession;
 import org.shardscope.engine.gateway.shard.Hold;
 import org.shardscope.engine.tablet.ReplicaSet;
 import org.shardscope.engine.tablet.ShardFixture;
+import org.shardscope.engine.testing.TestServer;
 import org.shardscope.engine.wire.RowStream;
 
 /** Changes to a cluster while it serves, and what a restart makes of them. */
@@ -29,7 +30,7 @@ class LiveTopologyTest {
 
     @Test
     void heldStatementsFindTheNewShardsAndChangesOutliveARestart(@TempDir Path temp) throws Exception {
-        ClusterOptions options = ClusterOptions.in(temp.resolve("cluster"));
+        ClusterOptions options = TestServer.clusterIn(temp.resolve("cluster"));
         ShardId whole = new ShardId("notes", "0");
         try (LocalCluster cluster = Clusters.start(
                 options.withLayout(1, 0).withKeyspace(Clusters.files(temp, Clusters.VSCHEMA, Clusters.SCHEMA)))) {

@@ -13,6 +13,7 @@ import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
+import org.shardscope.engine.testing.TestServer;
 
 /** Programs that know nothing of Shardscope, on the default cluster. */
 @Timeout(value = 180, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
@@ -27,7 +28,7 @@ class OutsideProgramsTest {
 
     @BeforeAll
     static void start() {
-        cluster = Clusters.start(ClusterOptions.in(temp.resolve("cluster")));
+        cluster = Clusters.start(TestServer.clusterIn(temp.resolve("cluster")));
     }
 
     @AfterAll

@@ -37,6 +37,7 @@ import org.shardscope.engine.tablet.Tablet;
 import org.shardscope.engine.tablet.TabletAlias;
 import org.shardscope.engine.tablet.TabletSpec;
 import org.shardscope.engine.tablet.ThrottlerConfigs;
+import org.shardscope.engine.testing.TestServer;
 import org.shardscope.engine.value.SqlError;
 import org.shardscope.engine.wire.ServerAddress;
 import org.shardscope.engine.wire.ServerConnection;
@@ -63,8 +64,7 @@ final class TestCluster implements AutoCloseable {
     private volatile Gateway gateway;
 
     private TestCluster() throws IOException, SQLException {
-        String chosen = System.getenv("SHARDSCOPE_MYSQLD");
-        binary = chosen == null ? ServerBinary.find() : ServerBinary.at(Path.of(chosen));
+        binary = TestServer.binary();
         folder = Files.createTempDirectory("gateway-test");
         oversight = new Oversight(Account.generate("root"), new ThrottlerConfigs(folder.resolve("throttler.json")));
         ServerAccounts accounts = ServerAccounts.generate();

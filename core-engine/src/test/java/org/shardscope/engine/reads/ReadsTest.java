@@ -9,6 +9,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
@@ -97,8 +98,8 @@ final class ReadsTest {
                             logicStatements(), JudgedCluster.statements("reads/columns.sql").stream())
                     // These test the row store's planners, or read a column that learners do not hold.
                     .filter(sql -> !sql.matches("(?i).*(PLANNER=|/\\* refused \\*/|z\\.choice|side\\.device).*"))
-                    .map(sql ->
-                            difference(sql.contains("ColumnStore") ? sql : sql.replaceAll("/\\* plan: .*? \\*/", "")))
+                    .map(sql -> difference(() -> judged.assertSame(
+                            sql.contains("ColumnStore") ? sql : sql.replaceAll("/\\* plan: .*? \\*/", ""))))
                     .filter(Objects::nonNull)
                     .toList());
             differences.addAll(randomDifferences(200));
@@ -113,31 +114,34 @@ final class ReadsTest {
         int count = Integer.parseInt(System.getenv().getOrDefault("SHARDSCOPE_QUERIES", Integer.toString(usualCount)));
         RandomQueries queries = new RandomQueries(Long.parseLong(System.getenv().getOrDefault("SHARDSCOPE_SEED", "1")));
         List<String> differences = new ArrayList<>();
+        AtomicInteger answered = new AtomicInteger();
         for (int i = 0; i < count; i++) {
             String sql = queries.next();
-            if (difference(sql) != null && differenceWithoutRewrites(sql) instanceof String difference) {
+            Runnable check = () -> answered.addAndGet(judged.assertAgree(sql).errorCode() == 0 ? 1 : 0);
+            if (difference(check) != null && differenceWithoutRewrites(check) instanceof String difference) {
                 differences.add(difference);
             }
         }
+        assertThat(answered.get() + differences.size()).as("valid queries").isGreaterThan(count * 9 / 10);
         return differences;
     }
 
     /** A server's optimizer has faults of its own, so where it disagrees it is asked again to take the query literally. */
-    private static String differenceWithoutRewrites(String sql) {
+    private static String differenceWithoutRewrites(Runnable check) {
         judged.onJudge("set optimizer_switch = 'derived_merge=off,semijoin=off,"
                 + (judged.isMariaDb()
                         ? "condition_pushdown_for_derived=off,split_materialized=off,subquery_cache=off,exists_to_in=off,in_to_exists=off'"
                         : "derived_condition_pushdown=off'"));
         try {
-            return difference(sql);
+            return difference(check);
         } finally {
             judged.onJudge("set optimizer_switch = default");
         }
     }
 
-    private static String difference(String sql) {
+    private static String difference(Runnable check) {
         try {
-            judged.assertSame(sql);
+            check.run();
             return null;
         } catch (AssertionError difference) {
             return difference.getMessage();

@@ -8,6 +8,7 @@ import org.shardscope.engine.control.ClusterOptions;
 import org.shardscope.engine.control.Endpoints;
 import org.shardscope.engine.control.LocalCluster;
 import org.shardscope.engine.testing.Sysbench;
+import org.shardscope.engine.testing.TestServer;
 import org.shardscope.engine.wire.ServerAddress;
 import org.shardscope.engine.wire.ServerConnection;
 
@@ -31,11 +32,10 @@ final class BenchCluster implements AutoCloseable {
 
     BenchCluster(Path folder, int shards, int replicas) throws IOException {
         Path vschema = Files.writeString(Files.createDirectories(folder).resolve("vschema.json"), VSCHEMA);
-        ClusterOptions options = ClusterOptions.in(folder.resolve("cluster"))
+        ClusterOptions options = TestServer.clusterIn(folder.resolve("cluster"))
                 .withLayout(shards, replicas)
                 .withKeyspace(new ClusterOptions.KeyspaceFiles(KEYSPACE, vschema, null));
-        String mysqld = System.getenv("SHARDSCOPE_MYSQLD");
-        cluster = LocalCluster.start(mysqld == null ? options : options.withMysqld(Path.of(mysqld)), _ -> {});
+        cluster = LocalCluster.start(options, _ -> {});
     }
 
     String server() {

@@ -14,7 +14,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.shardscope.engine.sql.SelectItem.Item;
 import org.shardscope.engine.tablet.MysqlServer;
-import org.shardscope.engine.tablet.ServerBinary;
+import org.shardscope.engine.testing.TestServer;
 
 /** A server must give the printed text the same rows, column names and errors as the original. */
 class LiveServerTest {
@@ -22,9 +22,7 @@ class LiveServerTest {
 
     @Test
     void printedTextMeansTheSame(@TempDir Path folder) throws Exception {
-        String mysqld = System.getenv("SHARDSCOPE_MYSQLD");
-        try (MysqlServer server = MysqlServer.standalone(
-                        mysqld == null ? ServerBinary.find() : ServerBinary.at(Path.of(mysqld)), folder);
+        try (MysqlServer server = MysqlServer.standalone(TestServer.binary(), folder);
                 Connection connection = server.connect();
                 var session = connection.createStatement()) {
             session.execute("create database precedence");

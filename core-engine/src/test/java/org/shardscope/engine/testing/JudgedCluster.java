@@ -18,7 +18,6 @@ import org.shardscope.engine.control.ClusterOptions;
 import org.shardscope.engine.control.Endpoints;
 import org.shardscope.engine.control.LocalCluster;
 import org.shardscope.engine.tablet.MysqlServer;
-import org.shardscope.engine.tablet.ServerBinary;
 import org.shardscope.engine.value.ErrorCode;
 import org.shardscope.engine.wire.ServerAddress;
 
@@ -27,12 +26,14 @@ import org.shardscope.engine.wire.ServerAddress;
  * SHARDSCOPE_MYSQLD choose the number of shards and the server.
  *
  * <p>Comments in a statement say what to compare: {@code ordered} makes the order of rows count, {@code any spelling}
- * forgives case, accents and trailing spaces, {@code refused} expects error 1235, and {@code plan: A B !C} expects a
+ * forgives case, accents and trailing spaces, {@code refused} expects error 1235, {@code error N} expects that error
+ * of both ({@code N|M} where kinds of server differ), and {@code plan: A B !C} expects a
  * plan with the operators or variants A and B, and without C.
  */
 public final class JudgedCluster implements AutoCloseable {
     public static final String KEYSPACE = "judged";
     private static final Pattern PLAN = Pattern.compile("/\\* plan: (.*?) \\*/");
+    private static final Pattern ERROR = Pattern.compile("/\\* error ([\\d|]+) \\*/");
 
     private final LocalCluster cluster;
     private final MysqlServer reference;
@@ -53,17 +54,14 @@ public final class JudgedCluster implements AutoCloseable {
 
     /** Starts both with no tables. */
     public static JudgedCluster start(Path folder, String vschema) throws IOException, SQLException {
-        String mysqld = System.getenv("SHARDSCOPE_MYSQLD");
-        ServerBinary binary = mysqld == null ? ServerBinary.find() : ServerBinary.at(Path.of(mysqld));
         int shards = Integer.parseInt(System.getenv().getOrDefault("SHARDSCOPE_SHARDS", "2"));
         Path file = Files.writeString(folder.resolve("vschema.json"), vschema);
-        ClusterOptions options = ClusterOptions.in(folder.resolve("cluster"))
+        ClusterOptions options = TestServer.clusterIn(folder.resolve("cluster"))
                 .withLayout(shards, 0)
                 .withKeyspace(new ClusterOptions.KeyspaceFiles(KEYSPACE, file, null));
-        LocalCluster cluster =
-                LocalCluster.start(mysqld == null ? options : options.withMysqld(Path.of(mysqld)), _ -> {});
+        LocalCluster cluster = LocalCluster.start(options, _ -> {});
         return new JudgedCluster(
-                cluster, MysqlServer.standalone(binary, Files.createDirectory(folder.resolve("judge"))));
+                cluster, MysqlServer.standalone(TestServer.binary(), Files.createDirectory(folder.resolve("judge"))));
     }
 
     public static String resource(String name) {
@@ -147,13 +145,26 @@ public final class JudgedCluster implements AutoCloseable {
         }
     }
 
-    /** Runs the statement on both and checks that they agree, as its comments ask. */
+    /** Runs the statement on both and checks that they agree, and that it fails only if its comments say so. */
     public void assertSame(String sql) {
         assertPlan(sql);
         if (sql.contains("/* refused */")) {
             assertThat(onGateway(sql).errorCode()).as(sql).isEqualTo(ErrorCode.NOT_SUPPORTED.number());
-            return;
+        } else {
+            assertDeclared(sql, assertAgree(sql).errorCode());
         }
+    }
+
+    /** A mistyped statement fails alike on both sides, and would test nothing. {@code errorCode} is 0 for success. */
+    public static void assertDeclared(String sql, int errorCode) {
+        Matcher declared = ERROR.matcher(sql);
+        assertThat(Integer.toString(errorCode))
+                .as("the error of %s", sql)
+                .matches(declared.find() ? declared.group(1) : "0");
+    }
+
+    /** For a statement that may fail, if it does so on both. */
+    public Outcome assertAgree(String sql) {
         StringBuilder errors = new StringBuilder();
         Outcome expected = comparable(
                 Outcome.of(toJudge, sql, message -> errors.append("\nserver: ").append(message)), sql);
@@ -162,9 +173,11 @@ public final class JudgedCluster implements AutoCloseable {
                         toGateway, sql, message -> errors.append("\ngateway: ").append(message)),
                 sql);
         assertThat(actual).as("%s%s", sql, errors).isEqualTo(expected);
+        return expected;
     }
 
-    private static Outcome comparable(Outcome outcome, String sql) {
+    private Outcome comparable(Outcome given, String sql) {
+        Outcome outcome = isMariaDb() ? given : given.withWideIntegers();
         Outcome spelt = sql.contains("/* any spelling */") ? outcome.inOneSpelling() : outcome;
         return sql.contains("/* ordered */") ? spelt : spelt.unordered();
     }

@@ -27,12 +27,10 @@ public final class LearnerCluster implements AutoCloseable {
 
     public LearnerCluster(Path folder, String vschema, int replicas) throws IOException {
         Path file = Files.writeString(folder.resolve("vschema.json"), vschema);
-        ClusterOptions usual = ClusterOptions.in(folder.resolve("cluster"))
+        options = TestServer.clusterIn(folder.resolve("cluster"))
                 .withLayout(2, replicas)
                 .withLearners()
                 .withKeyspace(new ClusterOptions.KeyspaceFiles(KEYSPACE, file, null));
-        String mysqld = System.getenv("SHARDSCOPE_MYSQLD");
-        options = mysqld == null ? usual : usual.withMysqld(Path.of(mysqld));
         open();
     }
 

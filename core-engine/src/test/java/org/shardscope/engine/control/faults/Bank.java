@@ -29,6 +29,7 @@ import java.util.stream.LongStream;
 import org.shardscope.client.support.Waiting;
 import org.shardscope.engine.control.ClusterOptions;
 import org.shardscope.engine.control.Endpoints;
+import org.shardscope.engine.testing.TestServer;
 import org.shardscope.engine.value.SqlError;
 import org.shardscope.engine.wire.Row;
 import org.shardscope.engine.wire.ServerAddress;
@@ -97,15 +98,14 @@ final class Bank implements AutoCloseable {
         String rows = IntStream.range(0, ACCOUNTS)
                 .mapToObj(id -> "(" + id + ", " + OPENING_BALANCE + ")")
                 .collect(joining(", "));
-        ClusterOptions options = ClusterOptions.in(temp.resolve("cluster"))
+        ClusterOptions options = TestServer.clusterIn(temp.resolve("cluster"))
                 .withLayout(2, 2)
                 .withKeyspace(new ClusterOptions.KeyspaceFiles(
                         KEYSPACE,
                         Files.writeString(temp.resolve("vschema.json"), VSCHEMA),
                         Files.writeString(temp.resolve("schema.sql"), SCHEMA + rows)));
         options = STORES.size() > 1 ? options.withLearners() : options;
-        String mysqld = System.getenv("SHARDSCOPE_MYSQLD");
-        return mysqld == null ? options : options.withMysqld(Path.of(mysqld));
+        return options;
     }
 
     static ServerAddress address(Endpoints.Login login, String target) {

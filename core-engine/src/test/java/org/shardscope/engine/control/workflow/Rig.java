@@ -31,8 +31,8 @@ import org.shardscope.engine.control.Topology;
 import org.shardscope.engine.sql.Dialect;
 import org.shardscope.engine.sql.Script;
 import org.shardscope.engine.tablet.MysqlServer;
-import org.shardscope.engine.tablet.ServerBinary;
 import org.shardscope.engine.tablet.ShardFixture;
+import org.shardscope.engine.testing.TestServer;
 import org.shardscope.engine.value.SqlError;
 import org.shardscope.engine.value.SqlText;
 import org.shardscope.engine.wire.ServerAddress;
@@ -53,10 +53,10 @@ final class Rig implements AutoCloseable {
     private ServerConnection client;
 
     Rig(Path folder, String vschema, int shards, int replicas) throws IOException {
-        options = ClusterOptions.in(folder.resolve("cluster"));
+        options = TestServer.clusterIn(folder.resolve("cluster"));
         Path file = Files.writeString(folder.resolve("vschema.json"), vschema);
         CompletableFuture<MysqlServer> starting = CompletableFuture.supplyAsync(
-                () -> MysqlServer.standalone(ServerBinary.find(), folder.resolve("judge")), Thread.ofPlatform()::start);
+                () -> MysqlServer.standalone(TestServer.binary(), folder.resolve("judge")), Thread.ofPlatform()::start);
         start(options.withLayout(shards, replicas)
                 .withKeyspace(new ClusterOptions.KeyspaceFiles(KEYSPACE, file, null)));
         judgeServer = starting.join();

@@ -90,18 +90,27 @@ final class WriteJudge implements AutoCloseable {
                 .forEach(table -> cluster.setUp("delete from " + table));
     }
 
-    /** Compares rows, or else counts, info text and id, or else the error code. Returns whether the statement succeeded. */
-    boolean assertSame(String sql) {
+    /** Checks that both agree, and that the statement fails only if its comments say so. */
+    void assertSame(String sql) {
         cluster.assertPlan(sql);
+        if (sql.contains("/* refused */") || (sql.contains("/* refused across shards */") && shards.size() > 1)) {
+            assertThat(outcome(gateway, sql, new StringBuilder()))
+                    .as(sql)
+                    .isEqualTo("error " + ErrorCode.NOT_SUPPORTED.number());
+        } else {
+            JudgedCluster.assertDeclared(sql, assertAgree(sql));
+        }
+    }
+
+    /** Compares rows, or else counts, info text and id, or else the error. Returns the error's code, or 0. */
+    int assertAgree(String sql) {
         StringBuilder errors = new StringBuilder();
-        boolean refused =
-                sql.contains("/* refused */") || (sql.contains("/* refused across shards */") && shards.size() > 1);
-        String expected = refused ? "error " + ErrorCode.NOT_SUPPORTED.number() : outcome(judge, sql, errors);
+        String expected = outcome(judge, sql, errors);
         String actual = outcome(gateway, sql, errors);
         // Where several rows of an update are bad, shards may come to another one first.
         boolean bothBad = sql.contains("/* any bad row */") && BAD_ROW.containsAll(List.of(expected, actual));
         assertThat(bothBad ? expected : actual).as("%s%s", sql, errors).isEqualTo(expected);
-        return errors.isEmpty();
+        return errors.isEmpty() ? 0 : Integer.parseInt(expected.substring("error ".length()));
     }
 
     private String outcome(ServerConnection connection, String sql, StringBuilder errors) {

@@ -61,7 +61,7 @@ class WritesTest {
         int succeeded = 0;
         for (int i = 0; i < count; i++) {
             String sql = writes.next();
-            succeeded += judge.assertSame(sql) ? 1 : 0;
+            succeeded += judge.assertAgree(sql) == 0 ? 1 : 0;
             judge.assertSameTables(sql);
             if (!writes.inTransaction() && i % 5 == 0) {
                 judge.assertSound(sql);
@@ -115,7 +115,7 @@ class WritesTest {
                 .collect(Collectors.joining(", ", "insert into doc (id, body, tag) values ", "")));
         judge.assertSame("update doc set id = id + 1 order by id desc");
         judge.assertSame("insert into account (id) select id from doc");
-        judge.assertSame("update account set id = if(id = 1200, 1100 + 2000, id + 2000) order by id");
+        judge.assertSame("update /* error 1062 */ account set id = if(id = 1200, 1100 + 2000, id + 2000) order by id");
         judge.assertSame("delete from doc where tag > 0");
         judge.assertSameTables("large writes");
         judge.assertSound("large writes");
