@@ -44,6 +44,10 @@ public final class PlanNode {
         return with("InputName", inputName);
     }
 
+    public PlanNode refusedByVitess(@Nullable String what) {
+        return what == null ? this : with("VitessWouldRefuse", "Vitess refuses " + what + ".");
+    }
+
     /** Sets a string, number, boolean, list or map. As in Vitess, an empty or false value is left out. */
     public PlanNode with(String key, @Nullable Object value) {
         if (value != null && !List.of("", false, 0, 0L, List.of(), Map.of()).contains(value)) {

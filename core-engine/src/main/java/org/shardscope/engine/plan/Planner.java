@@ -2,6 +2,7 @@ package org.shardscope.engine.plan;
 
 import org.jspecify.annotations.Nullable;
 import org.shardscope.engine.plan.read.ReadPlanner;
+import org.shardscope.engine.plan.usage.KeysReport;
 import org.shardscope.engine.plan.write.WritePlanner;
 import org.shardscope.engine.sql.Directives;
 import org.shardscope.engine.sql.Query;
@@ -34,7 +35,7 @@ public final class Planner {
         Plan subject = plan(statement, null, context);
         return switch (vexplain.kind()) {
             case PLAN -> new Plan.Report("JSON", subject.describe().toJson(), subject);
-            case KEYS -> new Plan.Report("ColumnUsage", ColumnUsage.of(statement, context), subject);
+            case KEYS -> new Plan.Report("ColumnUsage", KeysReport.of(statement, context), subject);
             case QUERIES, ALL, TRACE -> {
                 // Vitess has no such guard on TRACE, which then writes unasked.
                 if (!(statement instanceof Query) && !Directives.of(vexplain).isSet("EXECUTE_DML_QUERIES")) {

@@ -25,6 +25,9 @@ public record Route(Reach reach, double cost, String why) {
 
     /** Both, one after the other. */
     Route and(Route other) {
+        if (other.reach == Reach.REFUSED) {
+            return other;
+        }
         Route worse = other.reach.compareTo(reach) > 0 ? other : this;
         return new Route(worse.reach, cost + other.cost, worse.why);
     }

@@ -3,17 +3,22 @@ package org.shardscope.app.advise.routing;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
-import java.util.Optional;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.shardscope.engine.catalog.ColumnVindex;
-import org.shardscope.engine.catalog.LookupVindex;
 import org.shardscope.engine.catalog.Table;
 import org.shardscope.engine.plan.Plan;
 import org.shardscope.engine.plan.PlanContext;
-import org.shardscope.engine.plan.PlanNode;
 import org.shardscope.engine.plan.Planner;
+import org.shardscope.engine.plan.operator.PlanOperator;
+import org.shardscope.engine.plan.read.ReadPlan;
+import org.shardscope.engine.plan.route.Routing;
+import org.shardscope.engine.plan.route.ShardKey;
+import org.shardscope.engine.plan.write.FixedWrite;
 import org.shardscope.engine.plan.write.InsertPlan;
+import org.shardscope.engine.plan.write.KeyedWrite;
+import org.shardscope.engine.plan.write.NextValuesPlan;
+import org.shardscope.engine.plan.write.RoutedWrite;
+import org.shardscope.engine.plan.write.WritePlan;
 import org.shardscope.engine.sql.Expression;
 import org.shardscope.engine.sql.Query;
 import org.shardscope.engine.sql.Statement;
@@ -23,6 +28,8 @@ import org.shardscope.engine.value.SqlError;
 public final class Router {
     /** A row written to another shard's lookup table, in a transaction of its own. */
     private static final double LOOKUP_WRITE_COST = 1.5;
+
+    private static final Route FREE = new Route(Reach.ONE_SHARD, 0, "");
 
     private static final Route ON_EVERY_COPY =
             new Route(Reach.SCATTER, 16, "Writes a reference table, which every shard has");
@@ -35,86 +42,92 @@ public final class Router {
 
     public Route route(Statement statement, Usage usage) {
         try {
-            Plan plan = Planner.plan(statement, null, context);
-            PlanNode tree = plan.describe();
-            Optional<Object> refusal = walk(tree)
-                    .flatMap(node -> Stream.ofNullable(node.get("VitessWouldRefuse")))
-                    .findFirst();
-            if (refusal.isPresent()) {
-                return Route.refused(refusal.get().toString().replaceFirst("^Vitess refuses (.*)\\.$", "It has $1"));
-            }
             List<Table> tables = usage.tables().stream()
                     .map(name -> context.catalog().findTable(null, name, context.keyspace()))
                     .toList();
-            return plan instanceof Plan.Write(InsertPlan insert) ? ofInsert(insert, tree, tables) : of(tree, tables);
+            return switch (Planner.plan(statement, null, context)) {
+                case Plan.Read(ReadPlan read) -> of(read, tables);
+                case Plan.Write(WritePlan write) -> of(write, tables);
+                case Plan.Report _, Plan.Observed _ -> Route.ONE_SHARD;
+            };
         } catch (SqlError e) {
             return Route.refused(String.valueOf(e.getMessage()));
         }
     }
 
-    private static Stream<PlanNode> walk(PlanNode node) {
-        return Stream.concat(Stream.of(node), node.inputs().stream().flatMap(Router::walk));
+    private static Route of(ReadPlan read, List<Table> tables) {
+        String refusal = read.vitessRefusal().get();
+        return refusal == null ? of(read.root(), tables) : Route.refused("It has " + refusal);
     }
 
-    private Route of(PlanNode node, List<Table> tables) {
-        String operator = String.valueOf(node.get("OperatorType"));
-        if (operator.equals("DMLWithInput")) {
-            List<PlanNode> steps = node.inputs();
-            Route route = of(steps.getFirst(), tables);
-            for (PlanNode write : steps.subList(1, steps.size())) {
-                route = "Reference".equals(write.get("Variant"))
-                        ? route.and(ON_EVERY_COPY)
-                        : withLookupWrites(route, changedLookups(write));
-            }
-            return route;
-        }
-        if (node.inputs().isEmpty() || operator.equals("VindexLookup")) {
-            return withLookupWrites(ofLeaf(node, tables), changedLookups(node));
+    private static Route of(PlanOperator operator, List<Table> tables) {
+        if (operator instanceof PlanOperator.Route route) {
+            return of(route.routing(), tables);
         }
         List<Route> parts =
-                node.inputs().stream().map(input -> of(input, tables)).toList();
-        Route all = parts.stream().reduce(Route::and).orElseThrow();
-        if (parts.size() == 1) {
+                operator.children().stream().map(input -> of(input, tables)).toList();
+        Route all = parts.stream().reduce(Route::and).orElse(Route.ONE_SHARD);
+        if (parts.size() <= 1) {
             return all;
         }
-        return operator.equals("Concatenate")
+        return operator instanceof PlanOperator.Concatenate
                 ? all.and(new Route(Reach.SEVERAL_SHARDS, 0, "The parts of the UNION go to different shards"))
                 : new Route(Reach.CROSS_SHARD_JOIN, all.cost() + 2, "Joins rows that lie apart: " + keysOf(tables));
     }
 
-    private Route ofLeaf(PlanNode node, List<Table> tables) {
-        String variant = String.valueOf(node.get("Variant"));
-        Object vindex = node.get("Vindex");
+    private static Route of(Routing routing, List<Table> tables) {
+        String vindex =
+                routing.key() instanceof ShardKey key ? key.vindex().vindex().name() : "";
         Route route =
-                switch (variant) {
-                    case "Scatter" -> Route.scatter("Gives no value for the sharding key: " + keysOf(tables));
-                    case "Reference" -> "Route".equals(node.get("OperatorType")) ? Route.ONE_SHARD : ON_EVERY_COPY;
-                    case "None", "Unsharded", "DBA", "EqualUnique", "Sharded" -> Route.ONE_SHARD;
-                    case "Equal" -> Route.several("The vindex " + vindex + " is not unique");
-                    default -> Route.several("Gives several values for the vindex " + vindex);
+                switch (routing.variant()) {
+                    case SCATTER -> Route.scatter("Gives no value for the sharding key: " + keysOf(tables));
+                    case NONE, UNSHARDED, DBA, REFERENCE, EQUAL_UNIQUE -> Route.ONE_SHARD;
+                    case EQUAL, PREFIX -> Route.several("The vindex " + vindex + " is not unique");
+                    case IN, SUB_SHARD, BETWEEN -> Route.several("Gives several values for the vindex " + vindex);
                 };
-        boolean looksUp = tables.stream()
-                .flatMap(table -> table.vindexes().stream())
-                .anyMatch(used -> used.vindex() instanceof LookupVindex lookup
-                        && lookup.name().equals(vindex));
-        return looksUp ? route.and(new Route(Reach.LOOKUP, 1, "Reads the lookup " + vindex + " first")) : route;
+        return routing.lookup() == null
+                ? route
+                : route.and(new Route(Reach.LOOKUP, 1, "Reads the lookup " + vindex + " first"));
     }
 
-    private Route ofInsert(InsertPlan plan, PlanNode tree, List<Table> tables) {
+    private static Route of(WritePlan write, List<Table> tables) {
+        if (write.vitessRefusal() instanceof String refusal) {
+            return Route.refused("It has " + refusal);
+        }
+        Route own =
+                switch (write) {
+                    case RoutedWrite routed -> of(routed.routing(), tables);
+                    case FixedWrite fixed -> isOnEveryShard(fixed.table()) ? ON_EVERY_COPY : Route.ONE_SHARD;
+                    case InsertPlan insert -> of(insert);
+                    case KeyedWrite keyed ->
+                        keyed.changes().stream()
+                                .map(Router::upkeep)
+                                .reduce(
+                                        keyed.routing() instanceof Routing routing ? of(routing, tables) : FREE,
+                                        Route::and);
+                    case NextValuesPlan _ -> Route.ONE_SHARD;
+                };
+        return write.reads().stream().map(read -> of(read, tables)).reduce(own, Route::and);
+    }
+
+    /** What a change costs beyond finding its rows. */
+    private static Route upkeep(KeyedWrite.Change change) {
+        return isOnEveryShard(change.target().table())
+                ? ON_EVERY_COPY
+                : lookupWrites(change.changedLookups().size());
+    }
+
+    private static boolean isOnEveryShard(Table table) {
+        return table.kind() == Table.Kind.REFERENCE && table.keyspace().sharded();
+    }
+
+    private static Route of(InsertPlan plan) {
         Table table = plan.target().table();
-        Route route;
-        if (plan.target().copied()) {
-            route = ON_EVERY_COPY;
-        } else if (table.kind() != Table.Kind.ORDINARY) {
-            route = Route.ONE_SHARD;
-        } else {
-            route = withLookupWrites(
-                    placement(plan.statement(), table), table.ownedVindexes().size());
+        if (table.kind() != Table.Kind.ORDINARY) {
+            return plan.target().copied() ? ON_EVERY_COPY : Route.ONE_SHARD;
         }
-        for (PlanNode input : tree.inputs()) {
-            route = route.and(of(input, tables));
-        }
-        return route;
+        return placement(plan.statement(), table)
+                .and(lookupWrites(table.ownedVindexes().size()));
     }
 
     private static Route placement(Statement.Insert insert, Table table) {
@@ -151,14 +164,8 @@ public final class Router {
                                         || literal.value().equals("0"))));
     }
 
-    private static int changedLookups(PlanNode node) {
-        return node.get("ChangedVindexValues") instanceof List<?> lookups ? lookups.size() : 0;
-    }
-
-    private static Route withLookupWrites(Route route, int lookups) {
-        return lookups == 0
-                ? route
-                : route.and(new Route(Reach.LOOKUP, lookups * LOOKUP_WRITE_COST, "Also writes a lookup table"));
+    private static Route lookupWrites(int lookups) {
+        return lookups == 0 ? FREE : new Route(Reach.LOOKUP, lookups * LOOKUP_WRITE_COST, "Also writes a lookup table");
     }
 
     private static String keysOf(List<Table> tables) {

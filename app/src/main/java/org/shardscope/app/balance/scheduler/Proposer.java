@@ -40,7 +40,8 @@ public record Proposer(ClusterClient client) {
         KeyRange range = KeyRange.parse(shard.name());
         List<String> notes = new ArrayList<>();
         if (hot) {
-            var traffic = new TrafficSampler(new QueryActivity(client.http()), keyspace).sample(shard, primary);
+            var traffic = new TrafficSampler(new QueryActivity(client.http()), cluster.catalog(), keyspace)
+                    .sample(shard, primary);
             String seen = "Of %s seen running on the primary, %,d named a sharding key."
                     .formatted(Words.count(traffic.seen(), "statement"), traffic.keyed());
             if (traffic.keyed() >= FEWEST_STATEMENTS && traffic.keyed() * 2 >= traffic.seen()) {

@@ -1,40 +1,36 @@
 package org.shardscope.app.balance.scheduler;
 
+import com.google.common.collect.Lists;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
-import java.util.function.Predicate;
-import org.jspecify.annotations.Nullable;
 import org.shardscope.client.plan.LiveQuery;
 import org.shardscope.client.plan.QueryActivity;
 import org.shardscope.client.support.ClusterException;
 import org.shardscope.client.topology.Shard;
 import org.shardscope.client.topology.Tablet;
+import org.shardscope.engine.catalog.Catalog;
 import org.shardscope.engine.catalog.ColumnValues;
 import org.shardscope.engine.catalog.Keyspace;
 import org.shardscope.engine.catalog.Table;
 import org.shardscope.engine.catalog.VindexValue;
+import org.shardscope.engine.plan.PlanContext;
+import org.shardscope.engine.plan.usage.StatementUsage;
+import org.shardscope.engine.plan.usage.TableUse;
 import org.shardscope.engine.sql.Expression;
-import org.shardscope.engine.sql.Expression.Binary;
-import org.shardscope.engine.sql.Expression.Column;
-import org.shardscope.engine.sql.Expression.InList;
 import org.shardscope.engine.sql.Expression.Literal;
-import org.shardscope.engine.sql.Expressions;
-import org.shardscope.engine.sql.Operator;
 import org.shardscope.engine.sql.Parser;
 import org.shardscope.engine.sql.Query;
-import org.shardscope.engine.sql.Rewriter;
 import org.shardscope.engine.sql.Statement;
-import org.shardscope.engine.sql.TableExpression;
 import org.shardscope.engine.value.SqlError;
 
 /**
  * Samples the keys that a primary is busy with, by looking again and again at what it is running. A statement is seen
  * more often the longer it takes, so the weights are shares of the primary's time.
  */
-record TrafficSampler(QueryActivity activity, Keyspace keyspace) {
+record TrafficSampler(QueryActivity activity, Catalog catalog, Keyspace keyspace) {
     private static final int LOOKS = 250;
     private static final int ENOUGH = 1_000;
     private static final Duration BETWEEN_LOOKS = Duration.ofMillis(20);
@@ -63,10 +59,7 @@ record TrafficSampler(QueryActivity activity, Keyspace keyspace) {
         try {
             return switch (Parser.parse(sql)) {
                 case Statement.Insert insert -> inserted(insert);
-                case Statement.Update update -> filtered(update, update.where());
-                case Statement.Delete delete -> filtered(delete, delete.where());
-                case Query.Select select -> filtered(select, select.where());
-                default -> List.of();
+                case Statement statement -> filtered(statement);
             };
         } catch (SqlError e) {
             return List.of();
@@ -98,43 +91,27 @@ record TrafficSampler(QueryActivity activity, Keyspace keyspace) {
                         .toList());
     }
 
-    private List<KeyWeight> filtered(Statement statement, @Nullable Expression where) {
-        for (TableExpression.Table named : Rewriter.find(statement, TableExpression.Table.class)) {
-            Table table = table(named.name().name()).orElse(null);
-            if (table != null) {
-                List<List<Expression>> choices = table.primaryVindex().columns().stream()
-                        .map(column -> valuesOf(named.visibleName(), column, where))
-                        .toList();
-                List<List<Expression>> rows = choices.size() == 1
-                        ? choices.getFirst().stream().map(List::of).toList()
-                        : choices.stream().allMatch(values -> values.size() == 1)
-                                ? List.of(choices.stream().map(List::getFirst).toList())
-                                : List.of();
-                List<KeyWeight> keys = weigh(table, rows);
-                if (!keys.isEmpty()) {
-                    return keys;
-                }
-            }
-        }
-        return List.of();
+    private List<KeyWeight> filtered(Statement statement) {
+        return StatementUsage.of(statement, PlanContext.offline(catalog, keyspace.name())).uses().stream()
+                .filter(use -> use.table().keyspace().equals(keyspace) && KeyWeight.isComputedFor(use.table()))
+                .map(use -> weigh(use.table(), keyValues(use)))
+                .filter(keys -> !keys.isEmpty())
+                .findFirst()
+                .orElse(List.of());
     }
 
-    private static List<Expression> valuesOf(String alias, String name, @Nullable Expression where) {
-        Predicate<Expression> isKey = operand -> operand instanceof Column column
-                && column.name().equalsIgnoreCase(name)
-                && (column.table() == null || alias.equals(column.table()));
-        for (Expression condition : Expressions.conjuncts(where)) {
-            if (condition instanceof InList in && !in.negated() && isKey.test(in.operand())) {
-                return in.values();
-            }
-            if (condition instanceof Binary binary
-                    && binary.operator() == Operator.EQUAL
-                    && binary.children().stream().anyMatch(isKey)
-                    && binary.children().stream().anyMatch(Literal.class::isInstance)) {
-                return binary.children().stream().filter(isKey.negate()).toList();
-            }
-        }
-        return List.of();
+    /** A key of several columns counts only where each has one value. */
+    private static List<List<Expression>> keyValues(TableUse use) {
+        List<List<Expression>> choices = use.table().primaryVindex().columns().stream()
+                .map(column -> use.filters().stream()
+                        .filter(filter -> filter.column().equalsIgnoreCase(column))
+                        .map(filter -> List.<Expression>copyOf(filter.values()))
+                        .findFirst()
+                        .orElse(List.of()))
+                .toList();
+        return choices.size() == 1 || choices.stream().allMatch(values -> values.size() == 1)
+                ? Lists.cartesianProduct(choices)
+                : List.of();
     }
 
     private static List<KeyWeight> weigh(Table table, List<List<Expression>> rows) {

@@ -50,9 +50,12 @@ class ProposerTest {
 
     @Test
     void aStatementsWeightIsSharedAmongItsKeys(ClusterConnection cluster) throws Exception {
-        TrafficSampler sampler = new TrafficSampler(
-                new QueryActivity(cluster.client().http()),
-                ClusterCatalog.read(cluster.client()).catalog().keyspace("shop"));
+        var catalog = ClusterCatalog.read(cluster.client()).catalog();
+        TrafficSampler sampler =
+                new TrafficSampler(new QueryActivity(cluster.client().http()), catalog, catalog.keyspace("shop"));
+        assertThat(sampler.keysOf("delete from orders where customer_id = 3 or customer_id in (4)"))
+                .extracting(KeyWeight::label)
+                .containsExactly("orders.customer_id = 3", "orders.customer_id = 4");
         assertThat(sampler.keysOf("insert into orders(id, `customer_id`) values (9, 1), (9, 2)"))
                 .extracting(key -> key.label() + " " + key.weight())
                 .containsExactly("orders.customer_id = 1 0.5", "orders.customer_id = 2 0.5");

@@ -46,10 +46,17 @@ final class SessionValues extends Rewriter {
         if (value == null) {
             return super.expression(expression);
         }
+        if (value.kind() != Literal.Kind.INTEGER) {
+            return value;
+        }
         // A bare number in ORDER BY would mean a position, and its type would depend on its size.
-        return value.kind() != Literal.Kind.INTEGER
-                ? value
-                : KeywordCall.cast(value, isUnsigned(expression, value) ? "unsigned" : "signed");
+        if (isUnsigned(expression, value)) {
+            return KeywordCall.cast(value, "unsigned");
+        }
+        // MariaDB casts a short number to INT, while its functions give BIGINT.
+        return expression instanceof Call
+                ? Call.of("coalesce", value, Literal.of(Long.MAX_VALUE))
+                : KeywordCall.cast(value, "signed");
     }
 
     /** A plain literal here lets the planner route by it. */

@@ -43,8 +43,6 @@ public record ReadPlan(
     }
 
     public PlanNode describe() {
-        return new OperatorDescriber(catalog, (_, _) -> {})
-                .describe(root)
-                .with("VitessWouldRefuse", vitessRefusal.get());
+        return new OperatorDescriber(catalog, (_, _) -> {}).describe(root).refusedByVitess(vitessRefusal.get());
     }
 }

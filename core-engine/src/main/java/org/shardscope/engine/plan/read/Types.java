@@ -190,6 +190,9 @@ final class Types {
                 && bound.sources().get(column.table()) instanceof Source.Nested nested) {
             return ofColumns(nested.reference().query()).get(nested.indexOf(column));
         }
+        if (expression instanceof Expression.Subquery(Query query)) {
+            return ofColumns(query).getFirst();
+        }
         if (References.hasSubquery(expression)) {
             throw new NotStreamable("the subquery across keyspaces in", expression);
         }

@@ -36,7 +36,7 @@ final class VitessLimits {
 
     private VitessLimits() {}
 
-    /** A sentence, or null if nothing is known against the query. */
+    /** What it refuses, or null if nothing is known against the query. */
     static @Nullable String refusal(Query written, BoundQuery bound, PlanContext context) {
         Colocation colocation = new Colocation(bound, context);
         Placement whole = colocation.of(bound.query());
@@ -53,7 +53,7 @@ final class VitessLimits {
                             .filter(select -> References.freeAliases(select).isEmpty())
                             .flatMap(select -> acrossShards(select, colocation)));
         }
-        return found.findFirst().map(what -> "Vitess refuses " + what + ".").orElse(null);
+        return found.findFirst().orElse(null);
     }
 
     private static Stream<String> onShardedKeyspace(Query query) {

@@ -2,7 +2,6 @@ package org.shardscope.engine.plan.write;
 
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.StringJoiner;
 import java.util.TreeMap;
 import java.util.stream.IntStream;
@@ -63,18 +62,20 @@ public record InsertPlan(
         if (sequence != null) {
             node = node.with("AutoIncrement", "select next :n values from " + Printer.identifier(sequence.name()));
         }
-        String refusal = refusalByVitess();
-        if (refusal != null) {
-            node = node.with("VitessWouldRefuse", "Vitess refuses " + refusal + ".");
-        }
-        for (ReadPlan read :
-                Stream.of(subqueries, input).filter(Objects::nonNull).toList()) {
+        for (ReadPlan read : reads()) {
             node = node.input(read.describe());
         }
-        return node;
+        return node.refusedByVitess(vitessRefusal());
     }
 
-    private @Nullable String refusalByVitess() {
+    @Override
+    public List<ReadPlan> reads() {
+        return Stream.concat(Stream.ofNullable(subqueries), Stream.ofNullable(input))
+                .toList();
+    }
+
+    @Override
+    public @Nullable String vitessRefusal() {
         if (target.table().kind() != Table.Kind.ORDINARY) {
             return null;
         }

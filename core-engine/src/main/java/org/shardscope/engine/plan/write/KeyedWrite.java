@@ -51,17 +51,17 @@ public record KeyedWrite(ReadPlan input, @Nullable Routing routing, boolean join
 
         private PlanNode describe(PlanNode routed) {
             String keys = target.identity().stream().map(Column::name).collect(Collectors.joining(", ", "(", ")"));
-            PlanNode node =
-                    routed.with("Query", sql(target.table().name(), assignments) + " where " + keys + " in ::dml_vals");
+            return routed.with("Query", sql(target.table().name(), assignments) + " where " + keys + " in ::dml_vals")
+                    .with("ChangedVindexValues", changedLookups());
+        }
+
+        /** The names of the lookup vindexes whose entries change too. */
+        public List<String> changedLookups() {
             Set<Column> changed = target.changedBy(assignments);
-            List<String> lookups = target.table().ownedVindexes().stream()
+            return target.table().ownedVindexes().stream()
                     .filter(vindex -> assignments.isEmpty() || WrittenTable.anyOf(vindex.columns(), changed))
                     .map(vindex -> vindex.vindex().name())
                     .toList();
-            if (!lookups.isEmpty()) {
-                node = node.with("ChangedVindexValues", lookups);
-            }
-            return node;
         }
 
         private @Nullable String refusalByVitess() {
@@ -89,12 +89,20 @@ public record KeyedWrite(ReadPlan input, @Nullable Routing routing, boolean join
 
     @Override
     public PlanNode describe() {
-        String refusal = changes.stream()
+        return tree().refusedByVitess(vitessRefusal());
+    }
+
+    @Override
+    public List<ReadPlan> reads() {
+        return routing == null ? List.of(input) : List.of();
+    }
+
+    @Override
+    public @Nullable String vitessRefusal() {
+        return changes.stream()
                 .flatMap(change -> Stream.ofNullable(change.refusalByVitess()))
                 .findFirst()
-                .map(what -> "Vitess refuses " + what + ".")
                 .orElse(null);
-        return tree().with("VitessWouldRefuse", refusal);
     }
 
     private PlanNode tree() {

@@ -9,6 +9,7 @@ import org.shardscope.app.ui.Tone;
 import org.shardscope.app.workbench.plan.advice.Advice.Remedy;
 import org.shardscope.client.plan.PlanNode;
 import org.shardscope.engine.catalog.Table;
+import org.shardscope.engine.plan.usage.TableUse;
 import org.shardscope.engine.sql.Expression;
 import org.shardscope.engine.sql.Expression.Binary;
 import org.shardscope.engine.sql.Expression.Column;

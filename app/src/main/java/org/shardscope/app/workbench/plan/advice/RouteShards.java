@@ -14,6 +14,7 @@ import org.shardscope.engine.catalog.ComputedVindex;
 import org.shardscope.engine.catalog.KeyspaceId;
 import org.shardscope.engine.catalog.ShardId;
 import org.shardscope.engine.catalog.VindexValue;
+import org.shardscope.engine.plan.usage.TableUse;
 import org.shardscope.engine.sql.Expression.Literal;
 
 /**

@@ -17,6 +17,7 @@ import org.shardscope.engine.catalog.LookupVindex;
 import org.shardscope.engine.catalog.TypeFamily;
 import org.shardscope.engine.catalog.VindexRouter;
 import org.shardscope.engine.plan.PlanNode.Json;
+import org.shardscope.engine.plan.usage.TableUse;
 import org.shardscope.engine.sql.Expression;
 import org.shardscope.engine.sql.Expression.Between;
 import org.shardscope.engine.sql.Expression.Binary;
@@ -33,6 +34,9 @@ import vschema.Vschema;
 record ScatterAdvice(StatementShape shape, WhatIf whatIf) {
     /** An ENUM has so few values that each is on every shard, and a float is no key. */
     private static final Set<TypeFamily> NO_LOOKUP = Set.of(TypeFamily.ENUM, TypeFamily.FLOATING, TypeFamily.OTHER);
+
+    private static final Set<Operator> RANGES =
+            Set.of(Operator.LESS, Operator.LESS_OR_EQUAL, Operator.GREATER, Operator.GREATER_OR_EQUAL);
 
     /** Empty if the route's tables are not known. */
     Optional<Advice> of(PlanNode route) {
@@ -89,7 +93,7 @@ record ScatterAdvice(StatementShape shape, WhatIf whatIf) {
         if (vindex.vindex() instanceof LookupVindex lookup && lookup.writeOnly()) {
             return "the lookup vindex %s is write_only, so reads do not use it".formatted(lookup.name());
         }
-        if (use.filter(condition).isPresent()) {
+        if (!use.filters(condition).isEmpty()) {
             return despiteValue(use, vindex, column);
         }
         List<Expression> sides = condition.children();
@@ -106,7 +110,7 @@ record ScatterAdvice(StatementShape shape, WhatIf whatIf) {
                         ? "it only ties two columns, and no usable value of either is known when this query is sent"
                         : "the other side is not a plain value";
             case Between _ -> rangeObstacle(vindex);
-            case Binary binary when binary.operator().sql().matches("[<>]=?") -> rangeObstacle(vindex);
+            case Binary binary when RANGES.contains(binary.operator()) -> rangeObstacle(vindex);
             default -> "a vindex finds shards by = and IN";
         };
     }

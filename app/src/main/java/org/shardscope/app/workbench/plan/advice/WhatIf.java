@@ -12,6 +12,7 @@ import org.shardscope.engine.catalog.VSchema;
 import org.shardscope.engine.catalog.VSchemaException;
 import org.shardscope.engine.plan.PlanContext;
 import org.shardscope.engine.plan.Planner;
+import org.shardscope.engine.plan.usage.TableUse;
 import org.shardscope.engine.sql.Expression;
 import org.shardscope.engine.sql.Expressions;
 import org.shardscope.engine.sql.Query;
