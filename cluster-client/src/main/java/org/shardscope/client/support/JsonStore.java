@@ -45,6 +45,11 @@ public record JsonStore<T>(
             this.flaw = flaw;
         }
 
+        @Override
+        public String getMessage() {
+            return String.valueOf(super.getMessage());
+        }
+
         public Flaw flaw() {
             return flaw;
         }
@@ -69,26 +74,28 @@ public record JsonStore<T>(
 
     /** Empty if there is no such file. */
     public Optional<T> read(Path file) throws IOException {
-        if (!Files.exists(file)) {
-            return Optional.empty();
-        }
+        return Files.exists(file) ? Optional.of(parse(file.toString(), Files.readAllBytes(file))) : Optional.empty();
+    }
+
+    /** For a value that is stored inside another file. {@code source} names it in messages. */
+    public T parse(String source, byte[] text) throws IOException {
         try {
-            JsonNode tree = json.readTree(file.toFile());
+            JsonNode tree = json.readTree(text);
             int found = tree.path(versionKey).asInt();
             if (found < 1 || !(tree instanceof ObjectNode fields)) {
-                throw new UnreadableException(Flaw.FOREIGN, file + " is damaged, or is not Shardscope's.");
+                throw new UnreadableException(Flaw.FOREIGN, source + " is damaged, or is not Shardscope's.");
             }
             if (found > version) {
                 throw new UnreadableException(
-                        Flaw.NEWER, file + " has format " + found + ", which needs a newer Shardscope.");
+                        Flaw.NEWER, source + " has format " + found + ", which needs a newer Shardscope.");
             }
             fields.remove(versionKey);
             if (found < version) {
                 upgrade.accept(fields, found);
             }
-            return Optional.of(json.treeToValue(fields, type));
+            return json.treeToValue(fields, type);
         } catch (JacksonException e) {
-            throw new UnreadableException(Flaw.DAMAGED, file + " is damaged" + place(e) + ".");
+            throw new UnreadableException(Flaw.DAMAGED, source + " is damaged" + place(e) + ".");
         }
     }
 
@@ -105,9 +112,11 @@ public record JsonStore<T>(
 
     /** The file's folder must exist. */
     public void write(Path file, T value) throws IOException {
-        ObjectNode fields = json.createObjectNode().put(versionKey, version);
-        fields.setAll(json.<ObjectNode>valueToTree(value));
-        AtomicFile.writePrivate(file, fields.toPrettyString() + "\n");
+        AtomicFile.writePrivate(file, toJson(value).toPrettyString() + "\n");
+    }
+
+    public ObjectNode toJson(T value) {
+        return json.createObjectNode().put(versionKey, version).setAll(json.<ObjectNode>valueToTree(value));
     }
 
     /** Reads, changes and writes under a lock beside the file, so that two processes do not undo each other's changes. */

@@ -60,13 +60,23 @@ public final class Worker implements AutoCloseable {
         });
     }
 
-    /** As {@link #repeating}, for work that sets its own pace. */
-    public static Worker looping(String name, Duration pauseAfterFailure, Round round) {
-        return start(name, worker -> worker.loop(pauseAfterFailure, round));
+    /** As {@link #repeating}, but it begins with a pause. */
+    public static Worker delayed(String name, Duration pause, Task task) {
+        return start(
+                name,
+                worker -> worker.loop(pause, pause, () -> {
+                    task.run();
+                    return pause;
+                }));
     }
 
-    private void loop(Duration pauseAfterFailure, Round round) {
-        Duration pause = Duration.ZERO;
+    /** As {@link #repeating}, for work that sets its own pace. */
+    public static Worker looping(String name, Duration pauseAfterFailure, Round round) {
+        return start(name, worker -> worker.loop(Duration.ZERO, pauseAfterFailure, round));
+    }
+
+    private void loop(Duration firstPause, Duration pauseAfterFailure, Round round) {
+        Duration pause = firstPause;
         while (!stopped) {
             try {
                 var _ = wakeUps.tryAcquire(pause.toNanos(), TimeUnit.NANOSECONDS);

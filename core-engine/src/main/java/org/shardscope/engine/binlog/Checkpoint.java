@@ -1,11 +1,8 @@
 package org.shardscope.engine.binlog;
 
 import java.time.Duration;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
-import java.util.concurrent.locks.LockSupport;
-import java.util.function.Supplier;
 import org.shardscope.collations.ServerKind;
 import org.shardscope.engine.value.SqlError;
 import org.shardscope.engine.wire.ServerConnection;
@@ -28,8 +25,12 @@ public record Checkpoint(Position delivered, Position resume) {
     public static Checkpoint beforeCopy(ServerConnection server) {
         Position visible = visiblePosition(server);
         // A branch is in the log before XA RECOVER lists it.
-        awaitEnd(server, "SELECT CONCAT(ID, INFO) FROM information_schema.PROCESSLIST WHERE INFO LIKE 'XA %'", 0);
-        awaitEnd(server, "XA RECOVER", 3);
+        for (PendingXa pending : List.of(PendingXa.STATEMENTS, PendingXa.PREPARED)) {
+            Set<String> left = pending.awaitEnd(server, XA_WAIT);
+            if (!left.isEmpty()) {
+                throw SqlError.general("A copy cannot start while a distributed transaction stays unresolved: " + left);
+            }
+        }
         return new Checkpoint(visible, visible);
     }
 
@@ -52,23 +53,6 @@ public record Checkpoint(Position delivered, Position resume) {
             throw SqlError.general("The server's binary log moved on while its position was being read");
         }
         return Position.parse(ServerKind.MARIADB, gtids);
-    }
-
-    /** Waits until all that the query lists now has gone from its list. */
-    private static void awaitEnd(ServerConnection server, String query, int column) {
-        Supplier<List<String>> list = () -> server.query(query).stream()
-                .map(row -> String.valueOf(row.text(column)))
-                .toList();
-        Set<String> awaited = new HashSet<>(list.get());
-        long start = System.nanoTime();
-        while (!awaited.isEmpty()) {
-            if (System.nanoTime() - start > XA_WAIT.toNanos()) {
-                throw SqlError.general(
-                        "A copy cannot start while a distributed transaction stays unresolved: " + awaited);
-            }
-            LockSupport.parkNanos(Duration.ofMillis(5).toNanos());
-            awaited.retainAll(list.get());
-        }
     }
 
     @Override

@@ -1,7 +1,6 @@
 package org.shardscope.engine.binlog;
 
 import java.time.Duration;
-import java.time.Instant;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.HexFormat;
@@ -11,6 +10,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
+import org.shardscope.client.support.Deadline;
 import org.shardscope.engine.wire.PayloadReader;
 import org.shardscope.engine.wire.Row;
 import org.shardscope.engine.wire.ServerAddress;
@@ -28,7 +28,7 @@ final class PreparedBranches {
     /** For a branch that the server no longer has, where its log stood then. */
     private final Map<String, Position> goneAt = new HashMap<>();
 
-    private Instant lastLook = Instant.now();
+    private Deadline nextLook = Deadline.after(USUAL_WAIT);
 
     PreparedBranches(ServerAddress server) {
         this.server = server;
@@ -37,7 +37,7 @@ final class PreparedBranches {
     /** {@code xid} is as XA COMMIT spells it, in lower case. */
     void hold(String xid, RowEvents rows, Position before) {
         if (held.isEmpty()) {
-            lastLook = Instant.now();
+            nextLook = Deadline.after(USUAL_WAIT);
         }
         release(xid);
         held.put(xid, new Branch(rows, before));
@@ -61,7 +61,7 @@ final class PreparedBranches {
         List.copyOf(goneAt.keySet()).stream()
                 .filter(xid -> position.includes(Objects.requireNonNull(goneAt.get(xid))))
                 .forEach(this::release);
-        if (held.isEmpty() || Instant.now().minus(USUAL_WAIT).isBefore(lastLook)) {
+        if (held.isEmpty() || !nextLook.hasPassed()) {
             return;
         }
         try (ServerConnection connection = ServerConnection.open(server)) {
@@ -78,7 +78,7 @@ final class PreparedBranches {
                 gone.forEach(xid -> goneAt.putIfAbsent(xid, now));
             }
         }
-        lastLook = Instant.now();
+        nextLook = Deadline.after(USUAL_WAIT);
     }
 
     private static int number(Row row, int column) {

@@ -2,7 +2,6 @@ package org.shardscope.engine.columnar;
 
 import java.sql.SQLException;
 import java.time.Duration;
-import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -13,6 +12,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
 import org.duckdb.DuckDBConnection;
 import org.jspecify.annotations.Nullable;
+import org.shardscope.client.support.Deadline;
 import org.shardscope.engine.catalog.ShardId;
 
 /** Moves all learners from cut to cut, each round in one transaction of the store. It lasts until the store fails. */
@@ -29,7 +29,7 @@ final class Applier {
     private final Semaphore signal;
     private final Map<ShardId, Learner> learners;
     private Map<ShardId, LearnerSource> followed = Map.of();
-    private Instant savedAt = Instant.now();
+    private Deadline nextSave = Deadline.after(IDLE_SAVE);
     private long appliedCut;
 
     /** {@code learners} starts empty, and other threads read it. */
@@ -72,7 +72,7 @@ final class Applier {
                     .filter(tables -> !tables.isEmpty())
                     .ifPresent(tables -> copied.put(learner, tables));
         }
-        boolean save = Instant.now().minus(IDLE_SAVE).isAfter(savedAt);
+        boolean save = nextSave.hasPassed();
         if (!needsCut
                 && !save
                 && copied.isEmpty()
@@ -100,7 +100,7 @@ final class Applier {
         for (Learner learner : learners.values()) {
             learner.save(save);
         }
-        savedAt = save ? Instant.now() : savedAt;
+        nextSave = save ? Deadline.after(IDLE_SAVE) : nextSave;
         published.commit(store, appliedCut, learners);
         return true;
     }

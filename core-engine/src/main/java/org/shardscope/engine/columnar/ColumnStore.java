@@ -1,7 +1,6 @@
 package org.shardscope.engine.columnar;
 
 import com.google.common.base.CharMatcher;
-import com.google.common.util.concurrent.Uninterruptibles;
 import java.io.IOException;
 import java.lang.System.Logger.Level;
 import java.nio.file.Path;
@@ -15,10 +14,10 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Semaphore;
-import java.util.concurrent.locks.LockSupport;
 import java.util.stream.Collectors;
 import org.duckdb.DuckDBConnection;
 import org.jspecify.annotations.Nullable;
+import org.shardscope.client.support.Worker;
 import org.shardscope.collations.Collations;
 import org.shardscope.collations.ServerKind;
 import org.shardscope.engine.catalog.ShardId;
@@ -54,7 +53,7 @@ public final class ColumnStore implements AutoCloseable {
     private volatile Map<ShardId, LearnerSource> wanted = Map.of();
     private volatile @Nullable Database database;
     private volatile @Nullable String trouble;
-    private @Nullable Thread applier;
+    private @Nullable Worker applier;
 
     public ColumnStore(ServerKind server, CommitFence fence) {
         this.server = server;
@@ -74,28 +73,27 @@ public final class ColumnStore implements AutoCloseable {
         if (sources.isEmpty()) {
             close();
         } else if (applier == null) {
-            applier = Thread.ofPlatform().daemon().name("learner-apply").start(() -> keepApplying(folder));
+            applier = Worker.repeating("learner-apply", REOPEN_PAUSE, () -> apply(folder));
         }
     }
 
-    private void keepApplying(Path folder) {
-        while (!wanted.isEmpty()) {
-            try (Database opened = new Database(folder, Collations.of(server));
-                    DuckDBConnection store = opened.connect()) {
-                database = opened;
-                trouble = null;
-                new Applier(new Workplace(opened, store, signal::release), cuts, published, signal, learners)
-                        .run(() -> wanted.isEmpty() ? null : wanted);
-            } catch (SQLException | IOException | InterruptedException | RuntimeException | LinkageError e) {
-                LOG.log(Level.WARNING, "the column store failed, and will be opened again", e);
-                trouble = "it has failed: " + e.getMessage();
-                published.clear();
-                wanted.values().forEach(LearnerSource::releaseLogs);
-                LockSupport.parkNanos(REOPEN_PAUSE.toNanos());
-            } finally {
-                database = null;
-                published.clear();
-            }
+    /** Returns when nothing is wanted any more, or when the store has failed. */
+    private void apply(Path folder) {
+        try (Database opened = new Database(folder, Collations.of(server));
+                DuckDBConnection store = opened.connect()) {
+            database = opened;
+            trouble = null;
+            new Applier(new Workplace(opened, store, signal::release), cuts, published, signal, learners)
+                    .run(() -> wanted.isEmpty() ? null : wanted);
+        } catch (SQLException | IOException | InterruptedException | RuntimeException | Error e) {
+            LOG.log(Level.WARNING, "the column store failed, and will be opened again", e);
+            trouble = "it has failed: " + e.getMessage();
+            published.clear();
+            wanted.values().forEach(LearnerSource::releaseLogs);
+
+        } finally {
+            database = null;
+            published.clear();
         }
     }
 
@@ -177,8 +175,8 @@ public final class ColumnStore implements AutoCloseable {
         wanted = Map.of();
         signal.release();
         if (applier != null) {
-            LockSupport.unpark(applier);
-            Uninterruptibles.joinUninterruptibly(applier);
+            applier.stop();
+            applier.join();
             applier = null;
         }
     }

@@ -3,10 +3,12 @@ package org.shardscope.engine.columnar;
 import java.sql.SQLException;
 import java.util.Optional;
 import java.util.concurrent.Semaphore;
+import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.duckdb.DuckDBConnection;
 import org.jspecify.annotations.Nullable;
+import org.shardscope.client.support.Worker;
 import org.shardscope.engine.plan.column.Encoding;
 import org.shardscope.engine.plan.column.StoredTable;
 import org.shardscope.engine.sql.Printer;
@@ -37,18 +39,23 @@ final class Copy {
         this.source = source;
         this.layout = layout;
         this.target = target;
-        Thread.ofPlatform().daemon().name("learner-copy").start(() -> {
-            AT_ONCE.acquireUninterruptibly();
-            try {
-                copy();
-            } catch (SQLException | RuntimeException e) {
-                failure = e;
-            } finally {
-                AT_ONCE.release();
-                done = true;
-                whenDone.run();
-            }
-        });
+        Consumer<@Nullable Exception> finish = outcome -> {
+            failure = outcome;
+            done = true;
+            whenDone.run();
+        };
+        Worker.once(
+                "learner-copy",
+                () -> {
+                    AT_ONCE.acquireUninterruptibly();
+                    try {
+                        copy();
+                    } finally {
+                        AT_ONCE.release();
+                    }
+                    finish.accept(null);
+                },
+                cause -> finish.accept(cause instanceof Exception known ? known : new IllegalStateException(cause)));
     }
 
     private void copy() throws SQLException {

@@ -4,6 +4,7 @@ import java.time.Duration;
 import java.util.Optional;
 import java.util.concurrent.Future;
 import org.jspecify.annotations.Nullable;
+import org.shardscope.client.support.Worker;
 import org.shardscope.engine.binlog.BinlogFollower;
 import org.shardscope.engine.binlog.Checkpoint;
 import org.shardscope.engine.binlog.Commit;
@@ -19,7 +20,7 @@ final class Feed implements AutoCloseable {
     private static final Duration HORIZON_LIMIT = Duration.ofSeconds(2);
 
     final LearnerSource.Primary primary;
-    private final Thread thread;
+    private final Worker reader;
     private volatile @Nullable ServerConnection control;
     private volatile @Nullable BinlogFollower follower;
     private volatile @Nullable Backlog backlog;
@@ -28,17 +29,16 @@ final class Feed implements AutoCloseable {
     /** With no checkpoint, it starts where copies may begin. */
     Feed(LearnerSource.Primary primary, @Nullable Checkpoint from, Runnable wake) {
         this.primary = primary;
-        thread = Thread.ofPlatform().daemon().name("learner-feed").unstarted(() -> {
-            try {
-                read(from, wake);
-            } catch (RuntimeException e) {
-                fail(e);
-            } catch (InterruptedException closed) {
-                // Whoever interrupted has set the failure.
-            }
-            wake.run();
-        });
-        thread.start();
+        reader = Worker.once(
+                "learner-feed",
+                () -> {
+                    read(from, wake);
+                    wake.run();
+                },
+                cause -> {
+                    abandon(cause instanceof RuntimeException known ? known : new IllegalStateException(cause));
+                    wake.run();
+                });
     }
 
     private void read(@Nullable Checkpoint from, Runnable wake) throws InterruptedException {
@@ -95,13 +95,17 @@ final class Feed implements AutoCloseable {
     }
 
     void fail(RuntimeException cause) {
+        abandon(cause);
+        reader.close();
+    }
+
+    private void abandon(RuntimeException cause) {
         if (failure == null) {
             failure = cause;
         }
         Optional.ofNullable(backlog).ifPresent(Backlog::close);
         Optional.ofNullable(control).ifPresent(ServerConnection::abort);
         Optional.ofNullable(follower).ifPresent(BinlogFollower::close);
-        thread.interrupt();
     }
 
     @Override

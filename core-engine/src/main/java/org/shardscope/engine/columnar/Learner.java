@@ -2,11 +2,11 @@ package org.shardscope.engine.columnar;
 
 import java.sql.SQLException;
 import java.time.Duration;
-import java.time.Instant;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
+import org.shardscope.client.support.Deadline;
 import org.shardscope.engine.binlog.Checkpoint;
 import org.shardscope.engine.binlog.HistoryLostException;
 import org.shardscope.engine.binlog.Horizon;
@@ -27,7 +27,7 @@ final class Learner {
 
     private volatile LearnerSource source;
     private volatile @Nullable Feed feed;
-    private Instant connectedAt = Instant.MIN;
+    private Deadline nextConnect = Deadline.after(Duration.ZERO);
     private String history = "";
     private @Nullable Checkpoint checkpoint;
     private @Nullable Checkpoint saved;
@@ -65,7 +65,7 @@ final class Learner {
     }
 
     boolean needsConnecting() {
-        return feed() == null && Instant.now().minus(RECONNECT_PAUSE).isAfter(connectedAt);
+        return feed() == null && nextConnect.hasPassed();
     }
 
     void connect() throws SQLException {
@@ -85,7 +85,7 @@ final class Learner {
             source.keepLogsFrom("");
         }
 
-        connectedAt = Instant.now();
+        nextConnect = Deadline.after(RECONNECT_PAUSE);
         feed = new Feed(primary, checkpoint, place.wake());
     }
 

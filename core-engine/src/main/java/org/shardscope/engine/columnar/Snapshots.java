@@ -8,6 +8,8 @@ import java.util.Set;
 import java.util.function.BiPredicate;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
+import org.shardscope.client.support.Deadline;
+import org.shardscope.client.support.Waiting;
 import org.shardscope.engine.binlog.Horizon;
 import org.shardscope.engine.catalog.ShardId;
 import org.shardscope.engine.columnar.ColumnStore.Patience;
@@ -112,7 +114,7 @@ record Snapshots(Cuts cuts, Published published, Supplier<ColumnSnapshot> opener
     /** Takes cuts until the store has dealt with one and passes the test; null if patience ends first. */
     @Nullable
     Cut awaitCut(Patience patience, BiPredicate<Published.View, Long> test) {
-        long deadline = System.nanoTime() + patience.limit().toNanos();
+        Deadline deadline = Deadline.after(patience.limit());
         try {
             for (Cut cut = cuts.take(); ; ) {
                 Published.View view = published.await(cut.number(), POLL);
@@ -120,11 +122,13 @@ record Snapshots(Cuts cuts, Published published, Supplier<ColumnSnapshot> opener
                     return cut;
                 }
                 patience.checkCancelled().run();
-                if (System.nanoTime() - deadline > 0) {
+                if (deadline.hasPassed()) {
                     return null;
                 }
                 if (view.cut() >= cut.number()) {
-                    Thread.sleep(POLL);
+                    if (!Waiting.pause(POLL)) {
+                        return null;
+                    }
                     cut = cuts.take();
                 }
             }

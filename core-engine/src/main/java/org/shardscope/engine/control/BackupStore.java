@@ -12,11 +12,10 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.stream.Stream;
-import org.shardscope.client.support.AtomicFile;
 import org.shardscope.client.support.Folders;
+import org.shardscope.client.support.JsonStore;
 import org.shardscope.engine.catalog.KeyRange;
 import org.shardscope.engine.catalog.ShardId;
-import org.shardscope.engine.tablet.EngineException;
 import org.shardscope.engine.tablet.FileWork;
 import org.shardscope.engine.tablet.ShardImages;
 import org.shardscope.engine.tablet.Tablet;
@@ -25,14 +24,15 @@ import org.shardscope.engine.tablet.TabletSpec;
 
 /** The backups in the cluster's folder, at {@code KEYSPACE/SHARD/NAME}. One counts once its backup.json is there. */
 final class BackupStore {
-    private static final int FORMAT = 1;
+    private static final JsonStore<Description> STORE =
+            JsonStore.of("format", 1, Description.class).mappedBy(Manifest.JSON);
     private static final String DESCRIPTION = "backup.json";
 
     /**
      * @param takenAt in epoch milliseconds
      * @param vschema the keyspace's, by which the rows were placed
      */
-    record Description(int format, int tablet, long takenAt, ShardImages.Contents contents, JsonNode vschema) {}
+    record Description(int tablet, long takenAt, ShardImages.Contents contents, JsonNode vschema) {}
 
     record Backup(Path folder, Description description) {
         String name() {
@@ -72,13 +72,10 @@ final class BackupStore {
     Backup add(Path draft, Tablet tablet, Instant takenAt, ShardImages.Contents contents) {
         TabletSpec spec = tablet.spec();
         JsonNode vschema = topology.entry(spec.shard().keyspace()).vschema();
-        Description description =
-                new Description(FORMAT, spec.alias().uid(), takenAt.toEpochMilli(), contents, vschema);
+        Description description = new Description(spec.alias().uid(), takenAt.toEpochMilli(), contents, vschema);
         Path folder = folderOf(spec.shard()).resolve(name(spec.alias(), takenAt));
         FileWork.perform("store the backup", () -> {
-            AtomicFile.writePrivate(
-                    draft.resolve(DESCRIPTION),
-                    Manifest.JSON.writerWithDefaultPrettyPrinter().writeValueAsString(description) + "\n");
+            STORE.write(draft.resolve(DESCRIPTION), description);
             Folders.sync(draft);
             Folders.createPrivate(folderOf(spec.shard()));
             Files.move(draft, folder, StandardCopyOption.ATOMIC_MOVE);
@@ -98,12 +95,8 @@ final class BackupStore {
         List<Backup> backups = new ArrayList<>();
         FileWork.perform("read the backups of " + shard, () -> {
             for (Path folder : folders(shard)) {
-                JsonNode json =
-                        Manifest.JSON.readTree(folder.resolve(DESCRIPTION).toFile());
-                if (json.path("format").asInt() != FORMAT) {
-                    throw new EngineException(folder + " is a backup in a format that this Shardscope cannot read.");
-                }
-                backups.add(new Backup(folder, Manifest.JSON.treeToValue(json, Description.class)));
+                STORE.read(folder.resolve(DESCRIPTION))
+                        .ifPresent(description -> backups.add(new Backup(folder, description)));
             }
         });
         return backups;

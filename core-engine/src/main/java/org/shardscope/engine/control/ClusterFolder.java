@@ -3,8 +3,6 @@ package org.shardscope.engine.control;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.core.JsonProcessingException;
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.io.IOException;
 import java.lang.System.Logger.Level;
 import java.nio.file.AccessDeniedException;
@@ -17,8 +15,8 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import org.shardscope.client.support.AtomicFile;
 import org.shardscope.client.support.Folders;
+import org.shardscope.client.support.JsonStore;
 import org.shardscope.engine.catalog.ShardId;
 import org.shardscope.engine.catalog.TabletType;
 import org.shardscope.engine.control.Manifest.ShardEntry;
@@ -111,15 +109,15 @@ final class ClusterFolder implements AutoCloseable {
 
     private static Manifest read(Path file) throws IOException {
         try {
-            JsonNode json = Manifest.JSON.readTree(file.toFile());
-            int format = json.path("shardscopeCluster").asInt();
-            if (format == 0) {
-                throw new EngineException(file + " does not describe a Shardscope cluster. Use another --dir.");
-            }
-            if (format > Manifest.FORMAT) {
-                throw new EngineException(file + " has format " + format + ", which needs a newer Shardscope.");
-            }
-            return Manifest.of((ObjectNode) json);
+            return Manifest.read(file);
+        } catch (JsonStore.UnreadableException e) {
+            throw new EngineException(
+                    switch (e.flaw()) {
+                        case FOREIGN -> file + " does not describe a Shardscope cluster. Use another --dir.";
+                        case NEWER -> e.getMessage();
+                        case DAMAGED -> e.getMessage() + " Restore it, or use another --dir.";
+                    },
+                    e);
         } catch (JsonProcessingException e) {
             // The parser's own message may quote a password.
             throw new EngineException(file + " is damaged. Restore it, or use another --dir.");
@@ -133,9 +131,7 @@ final class ClusterFolder implements AutoCloseable {
 
     void save(Manifest updated) {
         try {
-            AtomicFile.writePrivate(
-                    path.resolve(MANIFEST),
-                    Manifest.JSON.writerWithDefaultPrettyPrinter().writeValueAsString(updated) + "\n");
+            updated.write(path.resolve(MANIFEST));
             manifest = updated;
             Folders.createPrivate(path.resolve(TABLETS));
             Folders.createPrivate(gatewayFolder());

@@ -1,8 +1,5 @@
 package org.shardscope.engine.control;
 
-import com.google.common.base.Splitter;
-import java.io.IOException;
-import java.lang.System.Logger.Level;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
@@ -10,28 +7,27 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
-import java.util.TreeSet;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
+import org.jspecify.annotations.Nullable;
 import org.shardscope.client.support.Folders;
+import org.shardscope.client.support.Worker;
 import org.shardscope.engine.catalog.Keyspace;
 import org.shardscope.engine.catalog.ShardId;
 import org.shardscope.engine.columnar.ColumnStore;
 import org.shardscope.engine.columnar.LearnerSource;
 import org.shardscope.engine.tablet.EngineException;
+import org.shardscope.engine.tablet.FileWork;
 import org.shardscope.engine.tablet.ReplicaSet;
 import org.shardscope.engine.wire.ServerAddress;
 
 /** Keeps a learner on every shard of the keyspaces that have asked for one, through failovers and reshards. */
 public final class Learners {
-    private static final System.Logger LOG = System.getLogger(Learners.class.getName());
-    private static final String NOTE = "learner/";
+
     private static final String FOLLOWER = "learner";
     private static final String FOLDER = "learners";
 
-    /** No table's name has this character. */
-    private static final String BETWEEN_TABLES = "\0";
+    /** A change of topology wakes the upkeep at once. It also runs this often, in case a round failed. */
+    private static final Duration UPKEEP_PAUSE = Duration.ofMinutes(1);
 
     /** An empty set of {@code tables} is all of them, later ones too. */
     private record Source(ReplicaSet shard, Set<String> tables) implements LearnerSource {
@@ -72,8 +68,7 @@ public final class Learners {
     private final Topology topology;
     private final Map<ShardId, LearnerTablet> tablets = new ConcurrentHashMap<>();
     /** The topology's listeners must not block. */
-    private final ExecutorService upkeep =
-            Executors.newSingleThreadExecutor(Thread.ofVirtual().factory());
+    private @Nullable Worker upkeep;
 
     private boolean closed;
 
@@ -81,14 +76,9 @@ public final class Learners {
         this.topology = topology;
     }
 
-    void start() {
-        topology.onChange(() -> upkeep.execute(() -> {
-            try {
-                reconcile();
-            } catch (RuntimeException e) {
-                LOG.log(Level.WARNING, "the learners could not follow a change of topology", e);
-            }
-        }));
+    synchronized void start() {
+        upkeep = Worker.delayed("upkeep of learners", UPKEEP_PAUSE, this::reconcile);
+        topology.onChange(upkeep::wake);
         reconcile();
     }
 
@@ -105,21 +95,19 @@ public final class Learners {
                 throw new EngineException("The keyspace " + keyspace + " has no table " + table + ".");
             }
         }
-        topology.change(change -> change.note(NOTE + keyspace, String.join(BETWEEN_TABLES, new TreeSet<>(tables))));
+        topology.change(change -> change.learners().put(keyspace, Set.copyOf(tables)));
         reconcile();
     }
 
     /** Removes the keyspace's learners and what they hold. */
     public void remove(String keyspace) {
-        topology.change(change -> change.note(NOTE + keyspace, null));
+        topology.change(change -> change.learners().remove(keyspace));
         reconcile();
     }
 
     /** The tables as {@link #set} took them; empty if the keyspace has no learners. */
     public Optional<Set<String>> tables(String keyspace) {
-        return Optional.ofNullable(topology.notes().get(NOTE + keyspace))
-                .map(names -> Set.copyOf(
-                        Splitter.on(BETWEEN_TABLES).omitEmptyStrings().splitToList(names)));
+        return Optional.ofNullable(topology.manifest().learners().get(keyspace));
     }
 
     public ColumnStore.Status status(ShardId shard) {
@@ -133,12 +121,6 @@ public final class Learners {
     private synchronized void reconcile() {
         if (closed) {
             return;
-        }
-        List<String> keyspaces = topology.keyspaces();
-        for (String note : topology.notes().keySet()) {
-            if (note.startsWith(NOTE) && !keyspaces.contains(note.substring(NOTE.length()))) {
-                topology.change(change -> change.note(note, null));
-            }
         }
         Map<ShardId, LearnerSource> sources = new HashMap<>();
         List<ReplicaSet> shards = topology.shards();
@@ -162,17 +144,13 @@ public final class Learners {
             }
         }
         if (sources.isEmpty()) {
-            try {
-                Folders.delete(topology.folder(FOLDER));
-            } catch (IOException e) {
-                throw new EngineException("Cannot delete the learners' store: " + e, e);
-            }
+            FileWork.perform("delete the learners' store", () -> Folders.delete(topology.folder(FOLDER)));
         }
     }
 
     synchronized void close() {
         closed = true;
-        upkeep.shutdown();
+        Optional.ofNullable(upkeep).ifPresent(Worker::stop);
         tablets.values().forEach(LearnerTablet::close);
     }
 }

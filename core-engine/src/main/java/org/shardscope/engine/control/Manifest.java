@@ -7,6 +7,10 @@ import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.google.common.base.Splitter;
+import java.io.IOException;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
@@ -17,6 +21,7 @@ import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.shardscope.client.support.JsonStore;
 import org.shardscope.collations.ServerKind;
 import org.shardscope.engine.catalog.Catalog;
 import org.shardscope.engine.catalog.KeyRange;
@@ -35,13 +40,12 @@ import org.shardscope.engine.tablet.TabletSpec;
 /**
  * The contents of cluster.json: all that is needed to start a cluster again.
  *
- * @param shardscopeCluster the version of the folder's format
  * @param complete false until the first start has loaded its scripts
  * @param notes text that other parts of the engine store in one step with the topology, by key
+ * @param learners the tables that each keyspace's learners follow; none stands for all
  * @param scrap the uids of tablets being made or deleted, whose folders a start deletes unless a shard has them
  */
 record Manifest(
-        int shardscopeCluster,
         boolean complete,
         Server server,
         Accounts accounts,
@@ -49,12 +53,18 @@ record Manifest(
         JsonNode routingRules,
         String scriptDigest,
         Map<String, String> notes,
+        Map<String, Set<String>> learners,
         Set<Integer> scrap) {
-    static final int FORMAT = 2;
+
     static final int UIDS_PER_SHARD = 100;
     static final ObjectMapper JSON = new ObjectMapper()
             .enable(DeserializationFeature.FAIL_ON_MISSING_CREATOR_PROPERTIES)
             .enable(DeserializationFeature.FAIL_ON_NULL_CREATOR_PROPERTIES);
+
+    private static final JsonStore<ObjectNode> STORE = JsonStore.of("shardscopeCluster", 2, ObjectNode.class);
+
+    /** The file has each keyspace's learners as a note, with a NUL between their tables. */
+    private static final String LEARNER_NOTE = "learner/";
 
     record Server(ServerKind kind, String series, String path) {}
 
@@ -153,7 +163,6 @@ record Manifest(
                     new KeyspaceEntry(keyspace.name(), tree(keyspace.vschema().toJson()), shards));
         }
         return new Manifest(
-                FORMAT,
                 false,
                 new Server(binary.kind(), binary.series(), binary.path().toString()),
                 new Accounts(Account.generate("root"), Account.generate("root"), ServerAccounts.generate()),
@@ -161,28 +170,37 @@ record Manifest(
                 tree(seed.vschemas().routingRules().toJson()),
                 seed.scriptDigest(),
                 Map.of(),
+                Map.of(),
                 Set.of());
     }
 
-    /** Reads this format or the first, in which every shard serves and nothing ever changed. */
-    static Manifest of(ObjectNode json) throws JsonProcessingException {
-        if (json.path("shardscopeCluster").asInt() == 1) {
-            json.put("shardscopeCluster", FORMAT).putObject("notes");
-            json.putArray("scrap");
-            for (JsonNode keyspace : json.path("keyspaces")) {
-                for (JsonNode entry : keyspace.path("shards")) {
-                    if (entry instanceof ObjectNode shard) {
-                        shard.put("serving", true).put("rewinds", 0).putObject("types");
-                        shard.put("primarySince", Instant.now().toEpochMilli()).putArray("followers");
-                    }
+    static Manifest read(Path file) throws IOException {
+        ObjectNode json = STORE.read(file).orElseThrow(() -> new NoSuchFileException(file.toString()));
+        ObjectNode learners = json.putObject("learners");
+        if (json.get("notes") instanceof ObjectNode notes) {
+            for (Map.Entry<String, JsonNode> note : List.copyOf(notes.properties())) {
+                if (note.getKey().startsWith(LEARNER_NOTE)) {
+                    Splitter.on('\0')
+                            .omitEmptyStrings()
+                            .split(note.getValue().asText())
+                            .forEach(learners.putArray(note.getKey().substring(LEARNER_NOTE.length()))::add);
+                    notes.remove(note.getKey());
                 }
             }
         }
         return JSON.treeToValue(json, Manifest.class);
     }
 
+    void write(Path file) throws IOException {
+        ObjectNode json = JSON.valueToTree(this);
+        json.remove("learners");
+        learners.forEach((keyspace, tables) -> json.withObjectProperty("notes")
+                .put(LEARNER_NOTE + keyspace, String.join("\0", new TreeSet<>(tables))));
+        STORE.write(file, json);
+    }
+
     Manifest completed() {
-        return new Manifest(FORMAT, true, server, accounts, keyspaces, routingRules, scriptDigest, notes, scrap);
+        return new Manifest(true, server, accounts, keyspaces, routingRules, scriptDigest, notes, learners, scrap);
     }
 
     /** The keyspaces that can serve, without their tables, which the gateway reads from the servers. */

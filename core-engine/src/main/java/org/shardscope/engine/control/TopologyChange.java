@@ -25,6 +25,7 @@ public final class TopologyChange {
     private final Manifest before;
     private final Map<String, KeyspaceEntry> keyspaces = new LinkedHashMap<>();
     private final Map<String, String> notes;
+    private final Map<String, Set<String>> learners;
     private final Set<Integer> scrap;
     private JsonNode routingRules;
 
@@ -32,6 +33,8 @@ public final class TopologyChange {
         this.before = before;
         before.keyspaces().forEach(keyspace -> keyspaces.put(keyspace.name(), keyspace));
         notes = new TreeMap<>(before.notes());
+        learners = new TreeMap<>(before.learners());
+        learners.keySet().retainAll(keyspaces.keySet());
         scrap = new TreeSet<>(before.scrap());
         routingRules = before.routingRules();
     }
@@ -75,6 +78,7 @@ public final class TopologyChange {
     void removeKeyspace(String name) {
         keyspace(name).shards().forEach(shard -> scrap.addAll(shard.uids()));
         keyspaces.remove(name);
+        learners.remove(name);
     }
 
     void addShard(String keyspace, ShardEntry shard) {
@@ -100,13 +104,16 @@ public final class TopologyChange {
                 .toList()));
     }
 
+    Map<String, Set<String>> learners() {
+        return learners;
+    }
+
     Set<Integer> scrap() {
         return scrap;
     }
 
     Manifest result() {
         return new Manifest(
-                Manifest.FORMAT,
                 before.complete(),
                 before.server(),
                 before.accounts(),
@@ -114,6 +121,7 @@ public final class TopologyChange {
                 routingRules,
                 before.scriptDigest(),
                 notes,
+                learners,
                 scrap);
     }
 

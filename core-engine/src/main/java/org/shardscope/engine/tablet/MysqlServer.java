@@ -11,6 +11,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Properties;
 import java.util.concurrent.TimeUnit;
+import org.shardscope.client.support.Deadline;
 import org.shardscope.client.support.Folders;
 import org.shardscope.client.support.Waiting;
 import org.shardscope.engine.wire.ServerAddress;
@@ -126,7 +127,8 @@ public final class MysqlServer implements AutoCloseable {
                 "--innodb-autoinc-lock-mode=2"));
         command.addAll(
                 switch (binary.kind()) {
-                    case MARIADB -> List.of("--innodb-log-file-size=48M");
+                    // From 11.6 a write to a row that changed since the snapshot would end its transaction.
+                    case MARIADB -> List.of("--innodb-log-file-size=48M", "--loose-innodb-snapshot-isolation=OFF");
                     case MYSQL ->
                         List.of(
                                 "--loose-innodb-redo-log-capacity=48M",
@@ -145,10 +147,10 @@ public final class MysqlServer implements AutoCloseable {
 
     /** Watches the log, not the port, where some other server might answer. */
     private static boolean becomesReady(Process process, ServerLog log) throws IOException, InterruptedException {
-        long deadline = System.nanoTime() + START_LIMIT.toNanos();
+        Deadline deadline = Deadline.after(START_LIMIT);
         boolean ready = false;
         try {
-            while (!ready && System.nanoTime() - deadline < 0 && !process.waitFor(15, TimeUnit.MILLISECONDS)) {
+            while (!ready && !deadline.hasPassed() && !process.waitFor(15, TimeUnit.MILLISECONDS)) {
                 ready = log.text().contains("ready for connections");
             }
             return ready;

@@ -2,13 +2,12 @@ package org.shardscope.engine.tablet;
 
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
-import java.util.concurrent.TimeUnit;
-import java.util.concurrent.TimeoutException;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
+import org.shardscope.client.support.Deadline;
+import org.shardscope.client.support.Waiting;
 import org.shardscope.engine.value.ErrorCode;
 import org.shardscope.engine.value.SqlError;
 import org.shardscope.engine.wire.ServerConnection;
@@ -16,7 +15,7 @@ import org.shardscope.engine.wire.ServerConnection;
 /** Runs control work on a tablet's current process, and gives up on one that is frozen or too slow. */
 final class ServerControl implements AutoCloseable {
     private static final Duration LIMIT = Duration.ofSeconds(15);
-    private static final long POLL_MILLIS = 100;
+    private static final Duration FREEZE_CHECK = Duration.ofMillis(100);
 
     private final ServerKeeper keeper;
     private @Nullable MysqlServer process;
@@ -42,21 +41,18 @@ final class ServerControl implements AutoCloseable {
         }
         ControlConnection open = connection;
         Future<T> answer = CompletableFuture.supplyAsync(() -> open.use(work), Thread::startVirtualThread);
-        long start = System.nanoTime();
-        while (true) {
-            try {
-                return answer.get(POLL_MILLIS, TimeUnit.MILLISECONDS);
-            } catch (ExecutionException e) {
-                throw e.getCause() instanceof RuntimeException cause ? cause : new IllegalStateException(e);
-            } catch (InterruptedException e) {
-                Thread.currentThread().interrupt();
+        Deadline deadline = Deadline.after(LIMIT);
+        while (!Waiting.untilDone(FREEZE_CHECK, answer)) {
+            if (Thread.currentThread().isInterrupted() || current.isFrozen() || deadline.hasPassed()) {
                 throw giveUp(current);
-            } catch (TimeoutException e) {
-                if (current.isFrozen() || System.nanoTime() - start > LIMIT.toNanos()) {
-                    throw giveUp(current);
-                }
             }
         }
+        if (answer.state() == Future.State.FAILED) {
+            throw answer.exceptionNow() instanceof RuntimeException cause
+                    ? cause
+                    : new IllegalStateException(answer.exceptionNow());
+        }
+        return answer.resultNow();
     }
 
     private SqlError giveUp(MysqlServer silent) {

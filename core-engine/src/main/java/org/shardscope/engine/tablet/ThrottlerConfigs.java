@@ -1,11 +1,8 @@
 package org.shardscope.engine.tablet;
 
-import com.fasterxml.jackson.core.JacksonException;
 import com.fasterxml.jackson.databind.DeserializationFeature;
-import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.DateTimeException;
 import java.time.Instant;
@@ -13,19 +10,21 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.UnaryOperator;
-import org.shardscope.client.support.AtomicFile;
+import org.shardscope.client.support.JsonStore;
 import org.shardscope.client.throttler.AppRule;
 import org.shardscope.client.throttler.AppRules;
 import org.shardscope.client.throttler.ThrottlerConfig;
 
 /** Every keyspace's throttler settings, in a file. A change holds for all tablets once it is stored. */
 public final class ThrottlerConfigs {
-    private static final int FORMAT = 1;
-    private static final ObjectMapper JSON = new ObjectMapper()
-            .enable(DeserializationFeature.FAIL_ON_MISSING_CREATOR_PROPERTIES)
-            .enable(DeserializationFeature.FAIL_ON_NULL_CREATOR_PROPERTIES);
+    private static final JsonStore<Content> STORE = JsonStore.of("shardscopeThrottler", 1, Content.class)
+            .mappedBy(new ObjectMapper()
+                    .enable(DeserializationFeature.FAIL_ON_MISSING_CREATOR_PROPERTIES)
+                    .enable(DeserializationFeature.FAIL_ON_NULL_CREATOR_PROPERTIES));
 
-    private record Stored(int shardscopeThrottler, Map<String, StoredConfig> keyspaces) {}
+    private static final String REMEDY = " Restore it, or delete it to reset the throttler.";
+
+    private record Content(Map<String, StoredConfig> keyspaces) {}
 
     private record StoredRule(double ratio, String expiresAt, boolean exempt) {}
 
@@ -66,23 +65,20 @@ public final class ThrottlerConfigs {
     /** The file need not exist. */
     public ThrottlerConfigs(Path file) {
         this.file = file;
-        byKeyspace = Files.exists(file) ? read(file) : Map.of();
+        byKeyspace = read(file);
     }
 
     private static Map<String, ThrottlerConfig> read(Path file) {
         try {
-            JsonNode json = JSON.readTree(file.toFile());
-            int format = json.path("shardscopeThrottler").asInt();
-            if (format > FORMAT) {
-                throw new EngineException(file + " has format " + format + ", which needs a newer Shardscope.");
-            }
             Map<String, ThrottlerConfig> configs = new TreeMap<>();
-            JSON.readValue(file.toFile(), Stored.class)
-                    .keyspaces()
-                    .forEach((keyspace, stored) -> configs.put(keyspace, stored.toConfig()));
+            STORE.read(file)
+                    .ifPresent(content -> content.keyspaces()
+                            .forEach((keyspace, stored) -> configs.put(keyspace, stored.toConfig())));
             return configs;
-        } catch (JacksonException | DateTimeException e) {
-            throw new EngineException(file + " is damaged. Restore it, or delete it to reset the throttler.", e);
+        } catch (JsonStore.UnreadableException e) {
+            throw new EngineException(e.getMessage() + (e.flaw() == JsonStore.Flaw.NEWER ? "" : REMEDY), e);
+        } catch (DateTimeException e) {
+            throw new EngineException(file + " is damaged." + REMEDY, e);
         } catch (IOException e) {
             throw new EngineException("Cannot read " + file + ": " + e.getMessage(), e);
         }
@@ -107,12 +103,7 @@ public final class ThrottlerConfigs {
         changed.values().removeIf(ThrottlerConfig.DEFAULT::equals);
         Map<String, StoredConfig> stored = new TreeMap<>();
         changed.forEach((name, config) -> stored.put(name, StoredConfig.of(config)));
-        try {
-            AtomicFile.writePrivate(
-                    file, JSON.writerWithDefaultPrettyPrinter().writeValueAsString(new Stored(FORMAT, stored)) + "\n");
-        } catch (IOException e) {
-            throw new EngineException("Cannot write " + file + ": " + e.getMessage(), e);
-        }
+        FileWork.perform("write " + file, () -> STORE.write(file, new Content(stored)));
         byKeyspace = changed;
     }
 }

@@ -11,6 +11,7 @@ public enum ErrorCode {
     /** The warning of Vitess for a commit that only some shards made. */
     PARTIAL_COMMIT(301, "HY000"),
     DATABASE_EXISTS(1007, "HY000"),
+    CHANGED_SINCE_SNAPSHOT(1020, "HY000"),
     CANNOT_WRITE_FILE(1026, "HY000"),
     TOO_MANY_CONNECTIONS(1040, "08004"),
     OUT_OF_MEMORY(1041, "HY000"),

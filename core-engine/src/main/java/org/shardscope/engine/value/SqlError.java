@@ -43,6 +43,11 @@ public final class SqlError extends RuntimeException {
         return is(ErrorCode.SERVER_UNREACHABLE, ErrorCode.CONNECTION_LOST);
     }
 
+    /** Whether the server that gave it has rolled back the whole transaction, and not just the statement. */
+    public boolean endsTransaction() {
+        return is(ErrorCode.DEADLOCK, ErrorCode.CHANGED_SINCE_SNAPSHOT);
+    }
+
     public int code() {
         return code;
     }

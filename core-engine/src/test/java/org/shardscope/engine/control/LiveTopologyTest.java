@@ -6,11 +6,12 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.shardscope.engine.control.Clusters.sql;
 import static org.shardscope.engine.tablet.Eventually.eventually;
 
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -101,15 +102,18 @@ class LiveTopologyTest {
     }
 
     @Test
-    void theFirstFormatIsRead() throws Exception {
-        String account = "{\"user\": \"u\", \"password\": \"p\"}";
-        Manifest manifest = Manifest.of((ObjectNode) Manifest.tree("""
-                {"shardscopeCluster": 1, "complete": true, "server": {"kind": "MARIADB", "series": "10.11", "path": "/x"},
-                 "accounts": {"mysql": #, "vtctld": #, "servers": {"root": #, "gateway": #, "replication": #}},
-                 "keyspaces": [{"name": "k", "vschema": {}, "shards": [{"name": "0", "primary": 100, "replicas": [101]}]}],
-                 "routingRules": {}, "scriptDigest": "0"}""".replace("#", account)));
+    void learnersAreStoredAsTheyWereReleased(@TempDir Path folder) throws Exception {
+        String released = """
+        {"shardscopeCluster": 2, "complete": true, "server": {"kind": "MARIADB", "series": "10.11", "path": "/x"},
+         "accounts": {"mysql": #, "vtctld": #, "servers": {"root": #, "gateway": #, "replication": #}},
+         "keyspaces": [], "routingRules": {}, "scriptDigest": "0", "scrap": [],
+         "notes": {"learner/all": "", "learner/some": "a\\u0000b,c", "semi_sync/all": "yes"}}""".replace("#", "{\"user\": \"u\", \"password\": \"p\"}");
+        Path file = Files.writeString(folder.resolve("cluster.json"), released);
 
-        assertThat(manifest.catalog().keyspace("k").shards()).containsExactly(new ShardId("k", "0"));
-        assertThat(manifest.uids()).containsExactlyInAnyOrder(100, 101);
+        Manifest manifest = Manifest.read(file);
+        assertThat(manifest.learners()).isEqualTo(Map.of("all", Set.of(), "some", Set.of("a", "b,c")));
+        assertThat(manifest.notes()).containsOnlyKeys("semi_sync/all");
+        manifest.write(file);
+        assertThat(Manifest.tree(Files.readString(file))).isEqualTo(Manifest.tree(released));
     }
 }

@@ -1,12 +1,17 @@
 package org.shardscope.engine.gateway;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assumptions.assumeThat;
 
+import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Supplier;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.extension.ExtendWith;
+import org.shardscope.engine.gateway.shard.Hold;
 
 @ExtendWith(TestCluster.Shared.class)
 @Timeout(value = 180, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
@@ -139,6 +144,45 @@ final class TransactionTest {
             a.run("COMMIT");
             b.run("COMMIT");
             assertThat(a.value("SELECT COUNT(*), SUM(balance) FROM account")).isEqualTo("5|403");
+        }
+    }
+
+    @Test
+    void aWriteThatMeetsANewerRowRollsBackAllShards() {
+        try (Client client = cluster.connect();
+                Client other = cluster.connect();
+                Client server = TestCluster.direct(cluster.shards.getFirst().primary())) {
+            assumeThat(server.outcome("SELECT @@innodb_snapshot_isolation"))
+                    .as("only MariaDB has the setting")
+                    .doesNotStartWith("error");
+            client.run(
+                    "SET innodb_snapshot_isolation = ON",
+                    "SET transaction_mode = 'multi'",
+                    "BEGIN",
+                    "UPDATE account SET balance = 0 WHERE id IN (1, 4)",
+                    "SELECT * FROM account");
+            other.run("UPDATE account SET balance = 101 WHERE id = 2");
+            assertThat(client.outcome("UPDATE account SET balance = 0 WHERE id = 2"))
+                    .isEqualTo("error 1020");
+            client.run("COMMIT");
+            assertThat(client.value("SELECT SUM(balance) FROM account")).isEqualTo("401");
+        }
+    }
+
+    @Test
+    void aHoldEndsWithItsLastTransactionOrWithAnInterrupt() {
+        Supplier<Hold> hold =
+                () -> cluster.gateway().hold(Hold.Scope.of(List.of("bank")), Duration.ofDays(1), Hold.Stragglers.WIN);
+        try (Client client = cluster.connect()) {
+            client.run("BEGIN", "UPDATE account SET balance = 0");
+            Thread.currentThread().interrupt();
+            assertThatThrownBy(hold::get).hasMessageContaining("was interrupted");
+            assertThat(Thread.interrupted()).isTrue();
+
+            Thread holder = Thread.ofPlatform().daemon().start(() -> hold.get().close());
+            TestCluster.await(() -> holder.getState() == Thread.State.TIMED_WAITING);
+            client.run("ROLLBACK");
+            TestCluster.await(() -> !holder.isAlive());
         }
     }
 

@@ -1,7 +1,6 @@
 package org.shardscope.engine.control.workflow;
 
 import com.google.common.collect.Maps;
-import com.google.common.util.concurrent.Uninterruptibles;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -9,6 +8,8 @@ import java.util.Optional;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import org.shardscope.client.support.Waiting;
+import org.shardscope.client.support.Worker;
 import org.shardscope.engine.catalog.ShardId;
 import org.shardscope.engine.control.workflow.copy.Faults;
 import org.shardscope.engine.control.workflow.copy.Links;
@@ -26,7 +27,7 @@ final class DiffRun {
     private final List<Links> open = new CopyOnWriteArrayList<>();
     private volatile DiffReport live;
     private volatile boolean stopping;
-    private volatile @Nullable Thread thread;
+    private volatile @Nullable Worker worker;
 
     DiffRun(Workflow workflow, Stored<DiffReport> stored) {
         this.workflow = workflow;
@@ -42,11 +43,11 @@ final class DiffRun {
         halt();
         stopping = false;
         store(live.in(DiffReport.State.STARTED, ""));
-        thread = Thread.ofPlatform().daemon().name("vdiff " + live.uuid()).start(this::run);
+        worker = Worker.once("vdiff " + live.uuid(), this::run, this::fail);
     }
 
     boolean isAlive() {
-        Thread last = thread;
+        Worker last = worker;
         return last != null && last.isAlive();
     }
 
@@ -54,7 +55,7 @@ final class DiffRun {
     void halt() {
         stopping = true;
         open.forEach(Links::close);
-        Optional.ofNullable(thread).ifPresent(Uninterruptibles::joinUninterruptibly);
+        Optional.ofNullable(worker).ifPresent(Worker::join);
     }
 
     void stop() {
@@ -77,12 +78,16 @@ final class DiffRun {
                 }
                 store(live.in(DiffReport.State.COMPLETED, ""));
             } catch (RuntimeException e) {
-                if (Faults.passes(e)) {
-                    Faults.pause(PAUSE);
-                } else if (!stopping) {
-                    store(live.in(DiffReport.State.ERROR, Faults.describe(e)));
+                if (!Faults.passes(e) || !Waiting.pause(PAUSE)) {
+                    throw e;
                 }
             }
+        }
+    }
+
+    private void fail(Throwable failure) {
+        if (!stopping) {
+            store(live.in(DiffReport.State.ERROR, Faults.describe(failure)));
         }
     }
 
@@ -132,7 +137,7 @@ final class DiffRun {
         while (!stopping
                 && Stream.concat(leg.lane().from().stream(), leg.lane().to().stream())
                         .anyMatch(shard -> primaries.throttled(shard, app).isPresent())) {
-            Faults.pause(PAUSE);
+            Waiting.pause(PAUSE);
         }
         if (stopping) {
             throw Faults.passing("The VDiff was stopped");

@@ -1,24 +1,23 @@
 package org.shardscope.engine.control.workflow;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
-import com.fasterxml.jackson.core.JsonProcessingException;
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.ObjectMapper;
+import java.io.IOException;
 import java.util.List;
 import java.util.Set;
+import org.shardscope.client.support.JsonStore;
 import org.shardscope.engine.control.Topology;
 import org.shardscope.engine.control.TopologyChange;
 import org.shardscope.engine.tablet.EngineException;
 
 /** A workflow as the topology stores it, so that its standing changes in one step with the routing of traffic. */
-record WorkflowNote(int format, Blueprint blueprint, Standing standing, Ending ending) {
-    private static final int FORMAT = 1;
+record WorkflowNote(Blueprint blueprint, Standing standing, Ending ending) {
+    private static final JsonStore<WorkflowNote> STORE = JsonStore.of("format", 1, WorkflowNote.class);
     private static final String PREFIX = "workflow ";
-    private static final ObjectMapper JSON = new ObjectMapper();
 
     static WorkflowNote of(Blueprint blueprint, Standing.Run run) {
-        return new WorkflowNote(FORMAT, blueprint, new Standing(Standing.Phase.PREPARING, run, Set.of()), Ending.USUAL);
+        return new WorkflowNote(blueprint, new Standing(Standing.Phase.PREPARING, run, Set.of()), Ending.USUAL);
     }
 
     static List<WorkflowNote> allIn(Topology topology) {
@@ -35,26 +34,22 @@ record WorkflowNote(int format, Blueprint blueprint, Standing standing, Ending e
 
     private static WorkflowNote parse(String key, String text) {
         try {
-            JsonNode json = JSON.readTree(text);
-            if (json.path("format").asInt() > FORMAT) {
-                throw new EngineException("The " + key + " needs a newer Shardscope.");
-            }
-            return JSON.treeToValue(json, WorkflowNote.class);
-        } catch (JsonProcessingException e) {
-            throw new EngineException("The " + key + " is damaged in cluster.json.", e);
+            return STORE.parse("The " + key + " in cluster.json", text.getBytes(UTF_8));
+        } catch (IOException e) {
+            throw new EngineException(String.valueOf(e.getMessage()), e);
         }
     }
 
     WorkflowNote with(Standing next) {
-        return new WorkflowNote(format, blueprint, next, ending);
+        return new WorkflowNote(blueprint, next, ending);
     }
 
     WorkflowNote endingBy(Ending how) {
-        return new WorkflowNote(format, blueprint, standing.in(Standing.Phase.ENDING), how);
+        return new WorkflowNote(blueprint, standing.in(Standing.Phase.ENDING), how);
     }
 
     void store(TopologyChange change) {
-        change.note(PREFIX + blueprint.id(), JSON.valueToTree(this).toString());
+        change.note(PREFIX + blueprint.id(), STORE.toJson(this).toString());
     }
 
     void remove(TopologyChange change) {

@@ -6,6 +6,7 @@ import java.security.MessageDigest;
 import java.security.SecureRandom;
 import org.shardscope.engine.gateway.session.ServerProfile;
 import org.shardscope.engine.tablet.Account;
+import org.shardscope.engine.value.ColumnType;
 import org.shardscope.engine.value.ErrorCode;
 import org.shardscope.engine.value.SqlError;
 import org.shardscope.engine.wire.AuthMethod;
@@ -102,7 +103,7 @@ final class Handshake {
                 .bytes(nonce, 0, 8)
                 .int1(0)
                 .int2(CAPABILITIES)
-                .int1(server.defaultCollation().id())
+                .int1(inOneByte(server.defaultCollation().id()))
                 .int2(Protocol.STATUS_AUTOCOMMIT)
                 .int2(CAPABILITIES >>> 16)
                 .int1(nonce.length + 1)
@@ -111,6 +112,11 @@ final class Handshake {
                 .int1(0)
                 .terminatedText(offered.pluginName()));
         channel.flush();
+    }
+
+    /** MariaDB's default from 11.5 has the id 2304. Cut to a byte that is 0, for which some clients refuse to log in. */
+    static int inOneByte(int collationId) {
+        return collationId > 0xFF ? ColumnType.UTF8MB4_GENERAL_CI : collationId;
     }
 
     private PayloadReader readResponse() throws IOException {

@@ -9,8 +9,9 @@ import java.time.Duration;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.atomic.AtomicLong;
-import java.util.concurrent.locks.LockSupport;
+import org.shardscope.client.support.Worker;
 import org.shardscope.engine.value.ErrorCode;
 import org.shardscope.engine.value.SqlText;
 import org.shardscope.engine.wire.PacketChannel;
@@ -30,16 +31,33 @@ public final class Listener implements AutoCloseable {
     private final ServerSocket serverSocket;
     private final Door door;
     private final Set<Socket> clients = ConcurrentHashMap.newKeySet();
+    private final ThreadFactory threads;
+    private final Worker acceptor;
     private final AtomicLong accepted = new AtomicLong();
     private final AtomicLong refused = new AtomicLong();
 
     public Listener(InetSocketAddress address, Door door) throws IOException {
+        this(
+                address,
+                door,
+                Thread.ofPlatform()
+                        .daemon()
+                        .stackSize(STACK_SIZE)
+                        .name("gateway-client-", 1)
+                        .factory());
+    }
+
+    Listener(InetSocketAddress address, Door door, ThreadFactory threads) throws IOException {
         if (address.isUnresolved() || !address.getAddress().isLoopbackAddress()) {
             throw new IllegalArgumentException("the gateway listens on loopback only, not on " + address);
         }
         this.door = door;
         serverSocket = new ServerSocket(address.getPort(), MAX_CONNECTIONS, address.getAddress());
-        Thread.ofPlatform().daemon().name("gateway-listener").start(this::acceptAll);
+        this.threads = threads;
+        acceptor = Worker.looping("gateway-listener", ACCEPT_RETRY_PAUSE, () -> {
+            admit(serverSocket.accept());
+            return Duration.ZERO;
+        });
     }
 
     public int port() {
@@ -55,19 +73,9 @@ public final class Listener implements AutoCloseable {
 
     @Override
     public void close() {
+        acceptor.stop();
         Sockets.close(serverSocket);
         clients.forEach(Sockets::close);
-    }
-
-    private void acceptAll() {
-        while (!serverSocket.isClosed()) {
-            try {
-                admit(serverSocket.accept());
-            } catch (IOException e) {
-                LOG.log(Level.DEBUG, "cannot accept a client", e);
-                LockSupport.parkNanos(ACCEPT_RETRY_PAUSE.toNanos());
-            }
-        }
     }
 
     private void admit(Socket socket) throws IOException {
@@ -85,11 +93,14 @@ public final class Listener implements AutoCloseable {
             return;
         }
         clients.add(socket);
-        Thread.ofPlatform()
-                .daemon()
-                .stackSize(STACK_SIZE)
-                .name("gateway-client-" + accepted.incrementAndGet())
-                .start(() -> serve(socket));
+        accepted.incrementAndGet();
+        try {
+            threads.newThread(() -> serve(socket)).start();
+        } catch (OutOfMemoryError noThread) {
+            clients.remove(socket);
+            Sockets.close(socket);
+            throw noThread;
+        }
     }
 
     private void serve(Socket socket) {

@@ -5,8 +5,9 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.locks.LockSupport;
 import java.util.function.BooleanSupplier;
+import org.shardscope.client.support.Deadline;
+import org.shardscope.client.support.Signal;
 import org.shardscope.engine.sql.TableName;
 import org.shardscope.engine.value.ErrorCode;
 import org.shardscope.engine.value.SqlError;
@@ -22,8 +23,9 @@ public final class TableLocks {
     public static final TableName ANY_TABLE = new TableName(null, "*");
 
     private static final Duration TIMEOUT = Duration.ofSeconds(50);
-    private static final Duration POLL = Duration.ofMillis(2);
+    private static final Duration KILL_CHECK = Duration.ofMillis(50);
 
+    private final Signal released = new Signal();
     private final Set<Holder> holders = ConcurrentHashMap.newKeySet();
     private final Set<Holder> lockers = ConcurrentHashMap.newKeySet();
 
@@ -69,6 +71,7 @@ public final class TableLocks {
                 return;
             }
             used = before;
+            released.raise();
             await(() -> {
                 // A session that the locker may be waiting for must be let through.
                 boolean yields = before.isEmpty() && locked.isEmpty();
@@ -82,6 +85,9 @@ public final class TableLocks {
 
         public void endUse() {
             used = Map.of();
+            if (!lockers.isEmpty()) {
+                released.raise();
+            }
         }
 
         /** Adds these locks, once other sessions have finished with the tables, and returns those held before. */
@@ -134,22 +140,22 @@ public final class TableLocks {
                     lockers.add(this);
                 }
             }
+            released.raise();
         }
 
         private void await(BooleanSupplier attempt) {
-            long start = System.nanoTime();
-            while (true) {
+            Deadline deadline = Deadline.after(TIMEOUT);
+            BooleanSupplier underLock = () -> {
                 synchronized (TableLocks.this) {
-                    if (attempt.getAsBoolean()) {
-                        return;
-                    }
+                    return attempt.getAsBoolean();
                 }
+            };
+            while (!released.until(KILL_CHECK, underLock)) {
                 checkInterrupt.run();
-                if (System.nanoTime() - start > TIMEOUT.toNanos()) {
+                if (deadline.hasPassed() || Thread.currentThread().isInterrupted()) {
                     throw new SqlError(
                             ErrorCode.LOCK_WAIT_TIMEOUT, "Lock wait timeout exceeded; try restarting transaction");
                 }
-                LockSupport.parkNanos(POLL.toNanos());
             }
         }
 

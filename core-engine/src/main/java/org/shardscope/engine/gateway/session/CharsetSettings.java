@@ -52,9 +52,9 @@ record CharsetSettings(ClientCharsets current) {
                 ? server().defaultCollation()
                 : server().collations()
                         .characterSet(charset)
+                        .map(server()::defaultOf)
                         .orElseThrow(() ->
-                                new SqlError(ErrorCode.UNKNOWN_CHARSET, "Unknown character set: '" + charset + "'"))
-                        .defaultCollation();
+                                new SqlError(ErrorCode.UNKNOWN_CHARSET, "Unknown character set: '" + charset + "'"));
     }
 
     private Collation collation(String name) {

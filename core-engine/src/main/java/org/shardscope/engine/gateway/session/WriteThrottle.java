@@ -5,8 +5,8 @@ import java.util.Collection;
 import java.util.HashSet;
 import java.util.Optional;
 import java.util.Set;
-import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
+import org.shardscope.client.support.Waiting;
 import org.shardscope.client.throttler.KeyspaceCheck;
 import org.shardscope.engine.gateway.shard.Failures;
 import org.shardscope.engine.sql.Expression;
@@ -65,7 +65,7 @@ final class WriteThrottle {
         while (!check.granted()) {
             refusal = check.summary();
             for (int i = 0; i < KILL_CHECKS_PER_PAUSE; i++) {
-                LockSupport.parkNanos(PAUSE.toNanos() / KILL_CHECKS_PER_PAUSE);
+                Waiting.pause(PAUSE.dividedBy(KILL_CHECKS_PER_PAUSE));
                 session.link.checkInterrupt();
             }
             if (Thread.currentThread().isInterrupted() || session.clientHasLeft.getAsBoolean()) {

@@ -3,14 +3,13 @@ package org.shardscope.engine.gateway.shard;
 import java.lang.System.Logger.Level;
 import java.time.Duration;
 import java.util.List;
-import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
+import org.shardscope.client.support.Waiting;
 import org.shardscope.engine.tablet.ConnectionSettings;
 import org.shardscope.engine.tablet.LiveQuery;
 import org.shardscope.engine.tablet.PlanType;
 import org.shardscope.engine.tablet.PooledConnection;
 import org.shardscope.engine.value.ColumnDefinition;
-import org.shardscope.engine.value.ErrorCode;
 import org.shardscope.engine.value.SqlError;
 import org.shardscope.engine.wire.Protocol;
 import org.shardscope.engine.wire.Reply;
@@ -161,7 +160,7 @@ final class Branch {
         try (PooledConnection killer = tablet.queries().borrow(ConnectionSettings.DEFAULT)) {
             killer.server().update("KILL QUERY " + server.id());
             Thread.startVirtualThread(() -> {
-                LockSupport.parkNanos(KILL_REPEAT.toNanos());
+                Waiting.pause(KILL_REPEAT);
                 kill(queryStart);
             });
         } catch (SqlError e) {
@@ -213,7 +212,7 @@ final class Branch {
         if (runningType != null) {
             tablet.queries().stats().recordError(error);
         }
-        if (error.is(ErrorCode.DEADLOCK) || !server.isOpen()) {
+        if (error.endsTransaction() || !server.isOpen()) {
             loss = loss == null ? error : loss;
         }
         return error;

@@ -4,16 +4,15 @@ import java.io.IOException;
 import java.lang.System.Logger.Level;
 import java.nio.file.Path;
 import java.security.SecureRandom;
+import java.time.Duration;
 import java.util.Collection;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.Executors;
-import java.util.concurrent.ScheduledExecutorService;
-import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
+import org.shardscope.client.support.Worker;
 import org.shardscope.collations.ServerKind;
 import org.shardscope.engine.catalog.Catalog;
 import org.shardscope.engine.catalog.ShardId;
@@ -25,8 +24,8 @@ import org.shardscope.engine.value.SqlError;
 /** What all sessions' transactions share: two-phase commit, its recovery, and the search for deadlocks. */
 public final class Coordinator implements AutoCloseable {
     private static final System.Logger LOG = System.getLogger(Coordinator.class.getName());
-    private static final long RECOVERY_PERIOD_MILLIS = 2_000;
-    private static final long DEADLOCK_PERIOD_MILLIS = 150;
+    private static final Duration RECOVERY_PERIOD = Duration.ofSeconds(2);
+    private static final Duration DEADLOCK_PERIOD = Duration.ofMillis(150);
 
     /** The points between the steps of a two-phase commit. */
     public enum Step {
@@ -47,8 +46,7 @@ public final class Coordinator implements AutoCloseable {
     private final ColumnStore columns;
     private final String xidPrefix = Recovery.XID_PREFIX + HexFormat.of().toHexDigits(new SecureRandom().nextLong());
     private final AtomicLong transactions = new AtomicLong();
-    private final ScheduledExecutorService timer = Executors.newScheduledThreadPool(
-            2, Thread.ofPlatform().daemon().name("gateway-coordinator-", 0).factory());
+    private final List<Worker> upkeep;
     private volatile boolean closed;
     private volatile Consumer<Step> observer = _ -> {};
 
@@ -61,8 +59,10 @@ public final class Coordinator implements AutoCloseable {
         log = new DecisionLog(folder);
         recovery = new Recovery(log, tablets);
         recovery.maintain(tablets.primaries());
-        repeat(() -> recovery.maintain(tablets.primaries()), RECOVERY_PERIOD_MILLIS);
-        repeat(new DeadlockDetector(links, server)::breakCycles, DEADLOCK_PERIOD_MILLIS);
+        upkeep = List.of(
+                Worker.delayed("recovery of commits", RECOVERY_PERIOD, () -> recovery.maintain(tablets.primaries())),
+                Worker.delayed(
+                        "deadlock detection", DEADLOCK_PERIOD, new DeadlockDetector(links, server)::breakCycles));
     }
 
     public ColumnStore columns() {
@@ -125,7 +125,7 @@ public final class Coordinator implements AutoCloseable {
         closed = true;
         recovery.stop();
         columns.close();
-        timer.shutdown();
+        upkeep.forEach(Worker::stop);
         links.forEach(link -> link.loans.cutOff());
         try {
             log.close();
@@ -194,16 +194,5 @@ public final class Coordinator implements AutoCloseable {
                 .filter(branch -> branch.loss() != null)
                 .map(branch -> branch.tablet)
                 .toList();
-    }
-
-    private void repeat(Runnable task, long millis) {
-        Runnable unfailing = () -> {
-            try {
-                task.run();
-            } catch (RuntimeException e) {
-                LOG.log(Level.ERROR, "the coordinator's upkeep failed, and will be tried again", e);
-            }
-        };
-        var _ = timer.scheduleWithFixedDelay(unfailing, millis, millis, TimeUnit.MILLISECONDS);
     }
 }

@@ -4,11 +4,8 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import java.io.FileOutputStream;
 import java.io.IOException;
-import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
-import java.nio.file.StandardOpenOption;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
@@ -16,6 +13,7 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.zip.CRC32;
 import org.jspecify.annotations.Nullable;
+import org.shardscope.client.support.AtomicFile;
 
 /**
  * The durable record of which cross-shard transactions commit. One that is not recorded rolls back.
@@ -97,7 +95,7 @@ final class DecisionLog implements AutoCloseable {
             out = rewrite();
         }
         try {
-            out.write(lines(xids));
+            out.write(lines(xids).getBytes(ISO_8859_1));
             out.getFD().sync();
         } catch (IOException e) {
             closeFile();
@@ -129,18 +127,7 @@ final class DecisionLog implements AutoCloseable {
 
     /** Replaces the file with one that holds the live decisions, and opens it for more. */
     private FileOutputStream rewrite() throws IOException {
-        Path next = file.resolveSibling(FILE_NAME + ".new");
-        try (FileOutputStream fresh = new FileOutputStream(next.toFile())) {
-            fresh.write((HEADER + "\n").getBytes(ISO_8859_1));
-            fresh.write(lines(committed));
-            fresh.getFD().sync();
-        }
-        Files.move(next, file, StandardCopyOption.ATOMIC_MOVE);
-        if (file.getFileSystem().supportedFileAttributeViews().contains("posix")) {
-            try (FileChannel folder = FileChannel.open(file.toAbsolutePath().getParent(), StandardOpenOption.READ)) {
-                folder.force(true);
-            }
-        }
+        AtomicFile.writePrivate(file, HEADER + "\n" + lines(committed));
         records = committed.size();
         return new FileOutputStream(file.toFile(), true);
     }
@@ -153,10 +140,10 @@ final class DecisionLog implements AutoCloseable {
         }
     }
 
-    private static byte[] lines(Collection<String> xids) {
+    private static String lines(Collection<String> xids) {
         StringBuilder text = new StringBuilder();
         xids.forEach(xid -> text.append(line(xid)).append('\n'));
-        return text.toString().getBytes(ISO_8859_1);
+        return text.toString();
     }
 
     static String line(String xid) {

@@ -1,7 +1,7 @@
 package org.shardscope.engine.gateway.shard;
 
 import java.time.Duration;
-import java.util.concurrent.locks.LockSupport;
+import org.shardscope.client.support.Waiting;
 import org.shardscope.engine.tablet.ConnectionSettings;
 import org.shardscope.engine.tablet.PooledConnection;
 import org.shardscope.engine.value.ErrorCode;
@@ -10,7 +10,6 @@ import org.shardscope.engine.value.SqlError;
 /** Takes connections away from a session that holds up a change. */
 final class Evictions {
     private static final Duration LIMIT = Duration.ofSeconds(10);
-    private static final Duration POLL = Duration.ofMillis(2);
 
     private Evictions() {}
 
@@ -24,13 +23,14 @@ final class Evictions {
     /** Returns once the server has ended the branch's connection, so that nothing of it can still commit. */
     static void end(Branch branch) {
         branch.connection.server().abort();
-        long start = System.nanoTime();
+
         try (PooledConnection killer = branch.tablet.queries().borrow(ConnectionSettings.DEFAULT)) {
-            while (System.nanoTime() - start < LIMIT.toNanos()) {
+            // The wait ends when the server no longer knows the connection.
+            Waiting.until(LIMIT, () -> {
                 killer.server()
                         .update("KILL CONNECTION " + branch.connection.server().id());
-                LockSupport.parkNanos(POLL.toNanos());
-            }
+                return false;
+            });
         } catch (SqlError e) {
             if (e.is(ErrorCode.UNKNOWN_THREAD)) {
                 return;

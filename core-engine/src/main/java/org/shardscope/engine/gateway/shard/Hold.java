@@ -5,8 +5,8 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
-import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
+import org.shardscope.client.support.Signal;
 import org.shardscope.engine.catalog.ShardId;
 import org.shardscope.engine.tablet.EngineException;
 import org.shardscope.engine.value.SqlError;
@@ -19,7 +19,8 @@ public final class Hold implements AutoCloseable {
     /** A commit is never cut short, so it gets this long whatever the hold's own limit. */
     private static final Duration COMMIT_LIMIT = Duration.ofSeconds(10);
 
-    private static final Duration POLL = Duration.ofMillis(1);
+    /** How often stragglers are evicted anew, since one that is committing cannot be. */
+    private static final Duration EVICTION_PAUSE = Duration.ofMillis(20);
 
     /** What becomes of statements and transactions that have not ended when the limit is reached. */
     public enum Stragglers {
@@ -90,9 +91,19 @@ public final class Hold implements AutoCloseable {
     }
 
     private void drain(Duration limit, Stragglers stragglers) {
-        for (List<ShardLink> busy = busyLinks(); !busy.isEmpty(); busy = busyLinks()) {
+        Signal departures = coordinator.traffic.departures;
+        for (Duration patience = limit.minus(age());
+                !departures.until(patience, () -> busyLinks().isEmpty());
+                patience = EVICTION_PAUSE) {
+            List<ShardLink> busy = busyLinks();
+            if (busy.isEmpty()) {
+                return;
+            }
+            if (Thread.currentThread().isInterrupted()) {
+                throw new EngineException("The wait for " + scope + " was interrupted, so nothing was changed.");
+            }
             Duration overdue = age().minus(limit);
-            if (overdue.isPositive() && (stragglers == Stragglers.WIN || overdue.compareTo(COMMIT_LIMIT) > 0)) {
+            if (stragglers == Stragglers.WIN || overdue.compareTo(COMMIT_LIMIT) > 0) {
                 throw new EngineException("%s had %d unfinished %s after %d ms, so nothing was changed."
                         .formatted(
                                 scope,
@@ -100,10 +111,7 @@ public final class Hold implements AutoCloseable {
                                 busy.size() == 1 ? "transaction" : "transactions",
                                 age().toMillis()));
             }
-            if (overdue.isPositive()) {
-                busy.forEach(link -> link.loans.evict(this));
-            }
-            LockSupport.parkNanos(POLL.toNanos());
+            busy.forEach(link -> link.loans.evict(this));
         }
     }
 

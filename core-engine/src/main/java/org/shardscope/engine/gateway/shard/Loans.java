@@ -4,8 +4,8 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.ThreadLocalRandom;
-import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
+import org.shardscope.client.support.Waiting;
 import org.shardscope.engine.catalog.ShardId;
 import org.shardscope.engine.catalog.TabletType;
 import org.shardscope.engine.tablet.ConnectionSettings;
@@ -49,7 +49,7 @@ final class Loans {
             waiting = coordinator.tablets.isWorthWaitingFor(shard);
             link.checkInterrupt();
             checkEviction();
-            LockSupport.parkNanos(FAILOVER_POLL.toNanos());
+            waiting &= Waiting.pause(FAILOVER_POLL);
         }
     }
 

@@ -15,8 +15,8 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLong;
-import java.util.concurrent.locks.LockSupport;
 import java.util.function.Predicate;
+import org.shardscope.client.support.Waiting;
 import org.shardscope.engine.catalog.ShardId;
 import org.shardscope.engine.tablet.BranchHandover;
 import org.shardscope.engine.tablet.ConnectionSettings;
@@ -181,7 +181,9 @@ final class Recovery {
                 }
                 handover = null;
             }
-            LockSupport.parkNanos(RETRY_PAUSE.toNanos());
+            if (!Waiting.pause(RETRY_PAUSE)) {
+                break;
+            }
         }
         throw SqlError.general("Shard %s is still finishing a commit across shards".formatted(primary.shard()));
     }

@@ -1,13 +1,10 @@
 package org.shardscope.engine.gateway.shard;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.ObjectMapper;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;
 import java.util.TreeMap;
-import org.shardscope.client.support.AtomicFile;
+import org.shardscope.client.support.JsonStore;
 import org.shardscope.engine.value.SqlError;
 
 /**
@@ -15,8 +12,7 @@ import org.shardscope.engine.value.SqlError;
  * back in time, while other shards and clients still have the ids that it gave.
  */
 final class SequenceMarks {
-    private static final int FORMAT = 1;
-    private static final ObjectMapper JSON = new ObjectMapper();
+    private static final JsonStore<Content> STORE = JsonStore.of("format", 1, Content.class);
 
     /**
      * @param history of the shard that held the table when ids below {@code end} were reserved
@@ -24,20 +20,14 @@ final class SequenceMarks {
      */
     record Mark(String history, long end, long floor) {}
 
-    record Stored(int format, Map<String, Mark> sequences) {}
+    record Content(Map<String, Mark> sequences) {}
 
     private final Path file;
     private final Map<String, Mark> marks = new TreeMap<>();
 
     SequenceMarks(Path folder) throws IOException {
         file = folder.resolve("sequences.json");
-        if (Files.exists(file)) {
-            JsonNode json = JSON.readTree(file.toFile());
-            if (json.path("format").asInt() != FORMAT) {
-                throw new IOException(file + " does not have format " + FORMAT + ", so this version cannot read it");
-            }
-            marks.putAll(JSON.treeToValue(json, Stored.class).sequences());
-        }
+        STORE.read(file).ifPresent(content -> marks.putAll(content.sequences()));
     }
 
     /** Within one history the table decides, so that a user can set a sequence back. */
@@ -51,7 +41,7 @@ final class SequenceMarks {
     synchronized void note(String sequence, long end) {
         marks.computeIfPresent(sequence, (_, mark) -> new Mark(mark.history(), end, mark.floor()));
         try {
-            AtomicFile.writePrivate(file, JSON.writeValueAsString(new Stored(FORMAT, marks)) + "\n");
+            STORE.write(file, new Content(marks));
         } catch (IOException e) {
             throw SqlError.general("Cannot write " + file + ": " + e.getMessage());
         }

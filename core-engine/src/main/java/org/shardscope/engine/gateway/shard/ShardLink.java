@@ -280,6 +280,7 @@ public final class ShardLink implements AutoCloseable {
     public void close() {
         reset(ConnectionSettings.DEFAULT);
         coordinator.links.remove(this);
+        coordinator.traffic.noteDeparture();
     }
 
     @Nullable

@@ -263,11 +263,11 @@ public final class StatementShards implements ShardSession {
         SqlError interruption = link.interruption();
         SqlError error = interruption != null && cause.is(ErrorCode.INTERRUPTED) ? interruption : cause;
         SqlError loss = client == null ? null : client.loss();
-        if (loss == null && !error.is(ErrorCode.DEADLOCK)) {
+        if (loss == null && !error.endsTransaction()) {
             return error;
         }
         link.rollback();
-        return loss == null || loss.is(ErrorCode.DEADLOCK)
+        return loss == null || loss.endsTransaction()
                 ? requireNonNullElse(loss, error)
                 : new SqlError(loss.code(), "40000", loss.getMessage() + ". The transaction was rolled back");
     }

@@ -6,6 +6,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Predicate;
+import org.shardscope.client.support.Signal;
 import org.shardscope.engine.catalog.ShardId;
 import org.shardscope.engine.value.ErrorCode;
 import org.shardscope.engine.value.SqlError;
@@ -19,6 +20,9 @@ import org.shardscope.engine.value.SqlError;
 final class Traffic {
 
     private static final long POLL_MILLIS = 50;
+
+    /** Raised, while there is a hold, whenever a session may have stopped using something. */
+    final Signal departures = new Signal();
 
     private final List<Hold> holds = new CopyOnWriteArrayList<>();
     private final AtomicLong holdsBegun = new AtomicLong();
@@ -34,6 +38,12 @@ final class Traffic {
     synchronized void remove(Hold hold) {
         holds.remove(hold);
         notifyAll();
+    }
+
+    void noteDeparture() {
+        if (!holds.isEmpty()) {
+            departures.raise();
+        }
     }
 
     void layoutChanged() {
@@ -70,6 +80,7 @@ final class Traffic {
             pass(keyspaces, keyspace, hold -> hold.stopsEntryTo(keyspace, this));
             if (plannedAt != layout.get()) {
                 keyspaces.remove(keyspace);
+                noteDeparture();
                 turnedBack = true;
                 throw new SqlError(ErrorCode.STALE_PLAN, "The tables moved while the statement ran; try it again");
             }
@@ -92,6 +103,7 @@ final class Traffic {
             }
             synchronized (Traffic.this) {
                 used.remove(place);
+                noteDeparture();
                 while (holds.stream().anyMatch(stops)) {
                     checkInterrupt.run();
                     try {
@@ -120,6 +132,7 @@ final class Traffic {
         void leave() {
             shards.clear();
             keyspaces.clear();
+            noteDeparture();
         }
     }
 }

@@ -2,16 +2,14 @@ package org.shardscope.engine.control.workflow.copy;
 
 import java.time.Duration;
 import java.time.Instant;
-import java.util.HashSet;
-import java.util.List;
 import java.util.Set;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.shardscope.engine.binlog.BinlogFollower;
 import org.shardscope.engine.binlog.Checkpoint;
 import org.shardscope.engine.binlog.Commit;
+import org.shardscope.engine.binlog.PendingXa;
 import org.shardscope.engine.binlog.Position;
 import org.shardscope.engine.catalog.ShardId;
 import org.shardscope.engine.value.ErrorCode;
@@ -22,8 +20,7 @@ import org.shardscope.engine.wire.ServerConnection;
 final class ChangeFeed implements AutoCloseable {
     private static final String MARK =
             "INSERT INTO _vt.workflow_mark VALUES (1, 1) ON DUPLICATE KEY UPDATE marks = marks + 1";
-    private static final String COMMITS_UNDER_WAY =
-            "SELECT info FROM information_schema.processlist WHERE info LIKE 'XA COMMIT%'";
+
     private static final Duration XA_WAIT = Duration.ofSeconds(30);
 
     private final ShardId shard;
@@ -86,7 +83,7 @@ final class ChangeFeed implements AutoCloseable {
      */
     void confirm() {
         // MariaDB does not order these with other commits.
-        awaitEnd(COMMITS_UNDER_WAY, 0);
+        awaitEnd(PendingXa.COMMITS);
         try {
             server.update(MARK);
         } catch (SqlError e) {
@@ -100,19 +97,13 @@ final class ChangeFeed implements AutoCloseable {
 
     /** Waits for the distributed transactions that are prepared now, which other shards may already show. */
     void awaitPrepared() {
-        awaitEnd("XA RECOVER", 3);
+        awaitEnd(PendingXa.PREPARED);
     }
 
-    private void awaitEnd(String query, int column) {
-        Supplier<List<String>> list = () -> server.query(query).stream()
-                .map(row -> String.valueOf(row.text(column)))
-                .toList();
-        Instant deadline = Instant.now().plus(XA_WAIT);
-        for (Set<String> awaited = new HashSet<>(list.get()); !awaited.isEmpty(); awaited.retainAll(list.get())) {
-            if (Instant.now().isAfter(deadline)) {
-                throw Faults.passing("Shard %s has not finished %s".formatted(shard, awaited));
-            }
-            Faults.pause(Duration.ofMillis(2));
+    private void awaitEnd(PendingXa pending) {
+        Set<String> left = pending.awaitEnd(server, XA_WAIT);
+        if (!left.isEmpty()) {
+            throw Faults.passing("Shard %s has not finished %s".formatted(shard, left));
         }
     }
 

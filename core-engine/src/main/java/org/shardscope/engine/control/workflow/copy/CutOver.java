@@ -1,10 +1,11 @@
 package org.shardscope.engine.control.workflow.copy;
 
 import java.time.Duration;
-import java.time.Instant;
 import java.util.Collection;
 import java.util.List;
+import org.shardscope.client.support.Deadline;
 import org.shardscope.client.support.FanOut;
+import org.shardscope.client.support.Waiting;
 import org.shardscope.engine.control.Topology;
 import org.shardscope.engine.gateway.Gateway;
 import org.shardscope.engine.gateway.shard.Hold;
@@ -50,7 +51,7 @@ public final class CutOver {
      * @throws EngineException if no such moment came in time
      */
     public Duration run(Patience patience, Runnable change) {
-        Instant deadline = Instant.now().plus(patience.timeout());
+        Deadline deadline = Deadline.after(patience.timeout());
         while (true) {
             Hold hold;
             try {
@@ -58,10 +59,11 @@ public final class CutOver {
                 hold = holdCaughtUp(patience.force());
             } catch (EngineException | SqlError e) {
                 if ((e instanceof SqlError && !Faults.passes(e))
-                        || Instant.now().plus(PAUSE).isAfter(deadline)) {
+                        || deadline.left().compareTo(PAUSE) < 0
+                        || !Waiting.pause(PAUSE)) {
                     throw new EngineException(Faults.describe(e), e);
                 }
-                Faults.pause(PAUSE);
+
                 continue;
             }
             try (hold) {

@@ -3,9 +3,8 @@ package org.shardscope.engine.control.workflow.copy;
 import static java.util.Objects.requireNonNullElse;
 
 import java.time.Duration;
-import java.time.Instant;
-import java.util.concurrent.locks.LockSupport;
 import java.util.function.Supplier;
+import org.shardscope.client.support.Deadline;
 import org.shardscope.engine.value.ErrorCode;
 import org.shardscope.engine.value.SqlError;
 
@@ -21,6 +20,7 @@ public final class Faults {
         ErrorCode.COMMIT_FAILED,
         ErrorCode.LOCK_WAIT_TIMEOUT,
         ErrorCode.DEADLOCK,
+        ErrorCode.CHANGED_SINCE_SNAPSHOT,
         ErrorCode.READ_ONLY_SERVER,
         ErrorCode.INTERRUPTED,
         ErrorCode.READ_ONLY_MODE,
@@ -31,7 +31,7 @@ public final class Faults {
 
     private Faults() {}
 
-    public static boolean passes(RuntimeException failure) {
+    public static boolean passes(Throwable failure) {
         return failure instanceof SqlError error && error.is(PASSING);
     }
 
@@ -42,24 +42,21 @@ public final class Faults {
 
     /** Repeats the work after each failure that passes, until the time is up. */
     public static <T> T retrying(Duration limit, Supplier<T> work) {
-        Instant deadline = Instant.now().plus(limit);
+        Deadline deadline = Deadline.after(limit);
         while (true) {
             try {
                 return work.get();
             } catch (SqlError e) {
-                if (!passes(e) || Instant.now().isAfter(deadline)) {
+                if (!passes(e) || !deadline.pause(RETRY_PAUSE)) {
                     throw e;
                 }
-                pause(RETRY_PAUSE);
             }
         }
     }
 
-    public static String describe(RuntimeException failure) {
-        return requireNonNullElse(failure.getMessage(), failure.toString());
-    }
-
-    public static void pause(Duration time) {
-        LockSupport.parkNanos(time.toNanos());
+    public static String describe(Throwable failure) {
+        return failure instanceof Error
+                ? failure.toString()
+                : requireNonNullElse(failure.getMessage(), failure.toString());
     }
 }

@@ -2,7 +2,6 @@ package org.shardscope.engine.control.workflow.copy;
 
 import static java.util.Objects.requireNonNull;
 
-import com.google.common.util.concurrent.Uninterruptibles;
 import java.lang.System.Logger.Level;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -13,10 +12,11 @@ import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicReference;
-import java.util.concurrent.locks.LockSupport;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
+import org.shardscope.client.support.Signal;
+import org.shardscope.client.support.Worker;
 import org.shardscope.engine.binlog.HistoryLostException;
 import org.shardscope.engine.tablet.EngineException;
 import org.shardscope.engine.value.SqlError;
@@ -32,7 +32,8 @@ public final class Flow {
     private final Stored<Progress> stored;
     private final ReentrantLock turn = new ReentrantLock(true);
 
-    private volatile @Nullable Thread thread;
+    private final Signal stopping = new Signal();
+    private @Nullable Worker worker;
     private volatile boolean running;
     private volatile boolean failed;
     private volatile @Nullable Pump pump;
@@ -55,7 +56,7 @@ public final class Flow {
             failed = false;
             message = "";
             running = true;
-            thread = Thread.ofPlatform().daemon().name("flow " + route.owner()).start(this::run);
+            worker = Worker.once("flow " + route.owner(), this::run, this::fail);
         }
     }
 
@@ -63,11 +64,8 @@ public final class Flow {
     public synchronized void stop() {
         running = false;
         abort();
-        Thread last = thread;
-        if (last != null) {
-            LockSupport.unpark(last);
-            Uninterruptibles.joinUninterruptibly(last);
-        }
+        stopping.raise();
+        Optional.ofNullable(worker).ifPresent(Worker::join);
         turn.lock();
         try {
             discardPump();
@@ -172,9 +170,7 @@ public final class Flow {
             } finally {
                 turn.unlock();
             }
-            if (running) {
-                Faults.pause(requireNonNull(pause.get()));
-            }
+            stopping.until(requireNonNull(pause.get()), () -> !running);
         }
     }
 
@@ -209,14 +205,14 @@ public final class Flow {
             work.accept(current);
             live = current.progress();
 
-        } catch (RuntimeException e) {
+        } catch (RuntimeException | Error e) {
             discardPump();
             throw judge(e);
         }
     }
 
     /** Decides how the flow goes on after a failure. */
-    private SqlError judge(RuntimeException failure) {
+    private SqlError judge(Throwable failure) {
         String reason = Faults.describe(failure);
         if (!running) {
             return SqlError.general(reason);
@@ -237,10 +233,14 @@ public final class Flow {
                 failure instanceof SqlError || failure instanceof EngineException ? Level.DEBUG : Level.ERROR,
                 route.owner() + " stopped",
                 failure);
-        message = reason;
+        fail(failure);
+        return failure instanceof SqlError error ? error : SqlError.general(reason);
+    }
+
+    private void fail(Throwable failure) {
+        message = Faults.describe(failure);
         failed = true;
         running = false;
-        return failure instanceof SqlError error ? error : SqlError.general(reason);
     }
 
     private void abort() {

@@ -17,6 +17,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.shardscope.client.support.Waiting;
 import org.shardscope.collations.Collations;
 import org.shardscope.collations.ServerKind;
 import org.shardscope.engine.binlog.Position;
@@ -143,7 +144,7 @@ public final class LookupCopy implements TableCopy {
         if (skipped.isEmpty()) {
             return List.of();
         }
-        Faults.pause(LOCKED_PAUSE);
+        Waiting.pause(LOCKED_PAUSE);
         return present(server, List.copyOf(skipped));
     }
 

@@ -14,6 +14,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.stream.Collectors;
+import org.shardscope.client.support.Deadline;
 import org.shardscope.engine.binlog.BinlogFollower;
 import org.shardscope.engine.binlog.Checkpoint;
 import org.shardscope.engine.binlog.Commit;
@@ -44,7 +45,7 @@ final class Pump implements AutoCloseable {
     private Set<TableName> names = Set.of();
     private Set<ShardId> shards = Set.of();
     private Backlog backlog = new Backlog(List.of());
-    private Instant savedAt = Instant.now();
+    private Deadline nextSave = Deadline.after(SAVE_INTERVAL);
     private Instant appliedUpTo = Instant.EPOCH;
 
     Pump(Primaries primaries, Route route, Stored<Progress> stored) {
@@ -130,7 +131,7 @@ final class Pump implements AutoCloseable {
             copy(next);
         }
         boolean justCopied = nextCursor() < 0 && !stored.get().copied();
-        if (backlog.isEmpty() && (justCopied || Instant.now().isAfter(savedAt.plus(SAVE_INTERVAL)))) {
+        if (backlog.isEmpty() && (justCopied || nextSave.hasPassed())) {
             save();
         }
         return !upToDate || next >= 0;
@@ -177,9 +178,8 @@ final class Pump implements AutoCloseable {
         boolean upToDate = true;
         for (ChangeFeed feed : feeds) {
             int limit = backlog.size() + MAX_BACKLOG;
-            Instant deadline = Instant.now().plus(MAX_READING);
-            upToDate &= feed.read(
-                    this::note, () -> backlog.size() > limit || Instant.now().isAfter(deadline));
+            Deadline deadline = Deadline.after(MAX_READING);
+            upToDate &= feed.read(this::note, () -> backlog.size() > limit || deadline.hasPassed());
         }
         if (!backlog.isEmpty()) {
             feeds.forEach(ChangeFeed::confirm);
@@ -237,7 +237,7 @@ final class Pump implements AutoCloseable {
         stored.set(progress());
         feeds.forEach(feed -> primaries.retainLogs(
                 feed.shard(), route.owner(), feed.reached().resume().toString()));
-        savedAt = Instant.now();
+        nextSave = Deadline.after(SAVE_INTERVAL);
     }
 
     @Override

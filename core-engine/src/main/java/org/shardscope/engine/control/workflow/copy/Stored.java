@@ -2,8 +2,6 @@ package org.shardscope.engine.control.workflow.copy;
 
 import static java.util.Objects.requireNonNull;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.collect.Lists;
 import java.io.IOException;
@@ -13,14 +11,19 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
-import org.shardscope.client.support.AtomicFile;
 import org.shardscope.client.support.Folders;
+import org.shardscope.client.support.JsonStore;
+import org.shardscope.client.support.Signal;
 import org.shardscope.engine.tablet.EngineException;
+import org.shardscope.engine.tablet.FileWork;
 
 /** A value in a JSON file of its own, which a crash leaves either old or new. */
 public final class Stored<T> {
-    private static final int FORMAT = 1;
-    private static final ObjectMapper JSON = new ObjectMapper();
+    private static final JsonStore<Envelope> STORE = JsonStore.of("format", 1, Envelope.class);
+
+    private record Envelope(@Nullable ObjectNode state) {}
+
+    private final Signal changes = new Signal();
 
     private final Path file;
     private volatile @Nullable T value;
@@ -29,17 +32,14 @@ public final class Stored<T> {
     public Stored(Path file, Class<T> type) {
         this.file = file;
         try {
-            if (Files.exists(file)) {
-                JsonNode json = JSON.readTree(file.toFile());
-                int format = json.path("format").asInt();
-                if (format > FORMAT) {
-                    throw new EngineException(file + " has format " + format + ", which needs a newer Shardscope.");
-                }
-                if (format < 1 || !json.path("state").isObject()) {
+            if (STORE.read(file).orElse(null) instanceof Envelope envelope) {
+                if (envelope.state() == null) {
                     throw new EngineException(file + " is damaged.");
                 }
-                value = JSON.treeToValue(json.get("state"), type);
+                value = STORE.json().treeToValue(envelope.state(), type);
             }
+        } catch (JsonStore.UnreadableException e) {
+            throw new EngineException(e.getMessage(), e);
         } catch (IOException e) {
             throw new EngineException(file + " is damaged or cannot be read.", e);
         }
@@ -49,20 +49,22 @@ public final class Stored<T> {
         return Optional.ofNullable(value);
     }
 
+    /** Raised whenever the value has been set. */
+    public Signal changes() {
+        return changes;
+    }
+
     public T get() {
         return find().orElseThrow();
     }
 
     public synchronized void set(T updated) {
-        ObjectNode json = JSON.createObjectNode().put("format", FORMAT);
-        json.set("state", JSON.valueToTree(updated));
         createFolder(requireNonNull(file.getParent()));
-        try {
-            AtomicFile.writePrivate(file, json.toPrettyString() + "\n");
-        } catch (IOException e) {
-            throw new EngineException("Cannot write " + file + ": " + e.getMessage(), e);
-        }
+        FileWork.perform(
+                "write " + file,
+                () -> STORE.write(file, new Envelope(STORE.json().valueToTree(updated))));
         value = updated;
+        changes.raise();
     }
 
     public synchronized void update(UnaryOperator<T> change) {
@@ -75,20 +77,12 @@ public final class Stored<T> {
     }
 
     public static void createFolder(Path folder) {
-        try {
-            Folders.createPrivate(folder);
-        } catch (IOException e) {
-            throw new EngineException("Cannot create " + folder + ": " + e.getMessage(), e);
-        }
+        FileWork.perform("create " + folder, () -> Folders.createPrivate(folder));
     }
 
     /** Deletes a file, or a folder with all that is in it. */
     public static void delete(Path path) {
-        try {
-            Folders.delete(path);
-        } catch (IOException e) {
-            throw new EngineException("Cannot delete " + path + ": " + e.getMessage(), e);
-        }
+        FileWork.perform("delete " + path, () -> Folders.delete(path));
     }
 
     /** The entries of a folder that match a glob, by name; none if there is no such folder. */

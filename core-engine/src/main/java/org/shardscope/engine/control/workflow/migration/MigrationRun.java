@@ -1,16 +1,17 @@
 package org.shardscope.engine.control.workflow.migration;
 
 import com.google.common.collect.Comparators;
-import com.google.common.util.concurrent.Uninterruptibles;
 import java.lang.System.Logger.Level;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
+import org.shardscope.client.support.Waiting;
+import org.shardscope.client.support.Worker;
 import org.shardscope.engine.control.Topology;
 import org.shardscope.engine.control.workflow.copy.CutOver;
 import org.shardscope.engine.control.workflow.copy.Faults;
@@ -34,7 +35,8 @@ final class MigrationRun {
     private final Change change;
     private final Path folder;
     private final @Nullable OnlineAlter alter;
-    private final Thread thread;
+    private @Nullable Worker worker;
+    private volatile boolean ended;
     private volatile boolean closing;
     private volatile boolean executing;
     private volatile String message = "";
@@ -47,18 +49,28 @@ final class MigrationRun {
         this.folder = folder;
         change = new Change(stored.get().submission(), topology.catalog().server());
         alter = change.isImmediate() ? null : new OnlineAlter(topology, stored.get(), change, folder);
-        thread = Thread.ofPlatform()
-                .daemon()
-                .name("migration " + stored.get().uuid())
-                .unstarted(this::run);
     }
 
-    void start() {
-        thread.start();
+    synchronized void start() {
+        worker = Worker.once(
+                "migration " + stored.get().uuid(),
+                () -> {
+                    run();
+                    markEnded();
+                },
+                failure -> {
+                    markEnded();
+                    LOG.log(Level.WARNING, "the migration " + stored.get().uuid() + " stopped", failure);
+                });
+    }
+
+    private void markEnded() {
+        ended = true;
+        stored.changes().raise();
     }
 
     boolean isAlive() {
-        return thread.isAlive();
+        return !ended;
     }
 
     Map<String, FlowStatus> statuses() {
@@ -86,8 +98,11 @@ final class MigrationRun {
             } else if (isWanted()) {
                 runOnline(alter);
             }
-        } catch (RuntimeException e) {
-            LOG.log(Level.DEBUG, "the migration " + stored.get().uuid() + " stopped", e);
+        } catch (RuntimeException | Error e) {
+            LOG.log(
+                    e instanceof Error ? Level.ERROR : Level.DEBUG,
+                    "the migration " + stored.get().uuid() + " stopped",
+                    e);
             if (!closing) {
                 boolean partial = alter != null && alter.hasSwapped();
                 end(
@@ -106,9 +121,7 @@ final class MigrationRun {
             stored.update(migration -> migration.marked(Migration.Mark.CUTTING_OVER, false));
             throw SqlError.general("Shardscope stopped while the statement ran, so some shards may have the change");
         }
-        while (isWanted() && stored.get().has(Migration.Mark.POSTPONE_COMPLETION)) {
-            Faults.pause(POLL);
-        }
+        stored.changes().until(ChronoUnit.FOREVER.getDuration(), () -> !isWanted() || !isPostponed());
         commit();
         executing = true;
         try (GatewaySession session =
@@ -134,7 +147,7 @@ final class MigrationRun {
                 message = "";
                 // A cut-over that has begun waits for no throttler, since the table is unusable until it ends.
                 while (isWanted() && !isCommitted() && !(online.isReady(READY_LAG) && !isPostponed())) {
-                    Faults.pause(POLL);
+                    Waiting.pause(POLL);
                 }
                 if (isWanted()) {
                     cutOverAttempts.incrementAndGet();
@@ -148,13 +161,12 @@ final class MigrationRun {
                     throw e;
                 }
                 message = "Trying again. " + Faults.describe(e);
-                Instant until = Instant.now().plus(backOff);
+
                 boolean forced = stored.get().has(Migration.Mark.FORCE_CUT_OVER);
-                while (isWanted()
-                        && Instant.now().isBefore(until)
-                        && forced == stored.get().has(Migration.Mark.FORCE_CUT_OVER)) {
-                    Faults.pause(POLL);
-                }
+                stored.changes()
+                        .until(
+                                backOff,
+                                () -> !isWanted() || forced != stored.get().has(Migration.Mark.FORCE_CUT_OVER));
                 backOff = Comparators.min(backOff.multipliedBy(2), MAX_BACK_OFF);
             }
         }
@@ -196,24 +208,24 @@ final class MigrationRun {
                 Stored.delete(folder);
                 return;
             } catch (RuntimeException e) {
-                if (!Faults.passes(e)) {
+                if (!Faults.passes(e) || !Waiting.pause(FIRST_BACK_OFF)) {
                     LOG.log(
                             Level.WARNING,
                             "cannot clear away the migration " + stored.get().uuid(),
                             e);
                     return;
                 }
-                Faults.pause(FIRST_BACK_OFF);
             }
         }
     }
 
     /** Stops all work, and leaves the migration as a crash would. */
-    void close() {
+    synchronized void close() {
         closing = true;
+        stored.changes().raise();
         if (alter != null) {
             alter.close();
-            Uninterruptibles.joinUninterruptibly(thread);
+            Optional.ofNullable(worker).ifPresent(Worker::join);
         }
     }
 }

@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNullElse;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
@@ -20,10 +19,10 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Predicate;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.shardscope.client.support.Deadline;
 import org.shardscope.engine.catalog.ShardId;
 import org.shardscope.engine.control.Topology;
 import org.shardscope.engine.control.workflow.copy.Claims;
-import org.shardscope.engine.control.workflow.copy.Faults;
 import org.shardscope.engine.control.workflow.copy.Stored;
 import org.shardscope.engine.gateway.schema.DdlStrategy;
 import org.shardscope.engine.gateway.schema.ManagedChanges;
@@ -79,14 +78,16 @@ public final class Migrations implements ManagedChanges {
                 run(stored);
             }
         }
-        Instant deadline = Instant.now().plus(CUT_OVER_WAIT);
-        while (Instant.now().isBefore(deadline)
-                && all.stream()
-                        .map(Stored::get)
-                        .anyMatch(migration -> runs.containsKey(migration.uuid())
-                                && migration.pending()
-                                && migration.has(Migration.Mark.CUTTING_OVER))) {
-            Faults.pause(Duration.ofMillis(10));
+        awaitEach(migration -> !migration.pending() || !migration.has(Migration.Mark.CUTTING_OVER));
+    }
+
+    /** Waits a while for each migration that is being run to get this far, or for its run to end. */
+    private void awaitEach(Predicate<Migration> reached) {
+        Deadline deadline = Deadline.after(CUT_OVER_WAIT);
+        for (Stored<Migration> stored : all) {
+            if (runs.get(stored.get().uuid()) instanceof MigrationRun run) {
+                stored.changes().until(deadline.left(), () -> !run.isAlive() || reached.test(stored.get()));
+            }
         }
     }
 
@@ -260,16 +261,7 @@ public final class Migrations implements ManagedChanges {
 
     /** A migration that has ended keeps its table for the moment that it takes to drop the shadows. */
     public void awaitCleanUps() {
-        Instant deadline = Instant.now().plus(CUT_OVER_WAIT);
-        for (Stored<Migration> stored : all) {
-            MigrationRun run = runs.get(stored.get().uuid());
-            while (run != null
-                    && run.isAlive()
-                    && !stored.get().pending()
-                    && Instant.now().isBefore(deadline)) {
-                Faults.pause(Duration.ofMillis(10));
-            }
-        }
+        awaitEach(Migration::pending);
         schedule();
     }
 

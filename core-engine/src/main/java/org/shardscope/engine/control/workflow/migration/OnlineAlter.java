@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import java.nio.file.Path;
 import java.time.Duration;
-import java.time.Instant;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -13,6 +12,7 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.Collectors;
+import org.shardscope.client.support.Deadline;
 import org.shardscope.client.support.FanOut;
 import org.shardscope.engine.catalog.ShardId;
 import org.shardscope.engine.catalog.TableSchema;
@@ -151,7 +151,7 @@ final class OnlineAlter {
     }
 
     private void swap(Shadow shadow) {
-        Instant deadline = Instant.now().plus(SWAP_PATIENCE);
+        Deadline deadline = Deadline.after(SWAP_PATIENCE);
         for (boolean again = false; !swapped.contains(shadow); again = true) {
             try (Links links = new Links(primaries)) {
                 if (!again || !shadow.isSwappedIn(links)) {
@@ -165,10 +165,9 @@ final class OnlineAlter {
                 }
                 swapped.add(shadow);
             } catch (SqlError e) {
-                if (!Faults.passes(e) || Instant.now().isAfter(deadline)) {
+                if (!Faults.passes(e) || !deadline.pause(PAUSE)) {
                     throw e;
                 }
-                Faults.pause(PAUSE);
             }
         }
     }
