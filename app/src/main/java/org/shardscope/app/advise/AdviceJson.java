@@ -5,7 +5,7 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.Locale;
-import org.shardscope.app.advise.Advice.Option;
+import org.shardscope.app.advise.ShardingAdvice.Option;
 import org.shardscope.app.advise.routing.Reach;
 import org.shardscope.app.advise.routing.Statements;
 
@@ -15,7 +15,7 @@ final class AdviceJson {
 
     private AdviceJson() {}
 
-    static String of(Advice advice) throws JsonProcessingException {
+    static String of(ShardingAdvice advice) throws JsonProcessingException {
         Statements statements = advice.statements();
         ObjectNode root = JSON.createObjectNode();
         root.putObject("statements")

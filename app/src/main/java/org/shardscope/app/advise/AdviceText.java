@@ -3,10 +3,10 @@ package org.shardscope.app.advise;
 import java.io.PrintWriter;
 import java.util.List;
 import java.util.function.Function;
-import org.shardscope.app.advise.Advice.Option;
-import org.shardscope.app.advise.Advice.TableLine;
+import org.shardscope.app.advise.ShardingAdvice.Option;
+import org.shardscope.app.advise.ShardingAdvice.TableLine;
 import org.shardscope.app.advise.routing.Reach;
-import org.shardscope.app.advise.routing.Report.Offender;
+import org.shardscope.app.advise.routing.ReachReport.Offender;
 import org.shardscope.app.advise.routing.Statements.LeftOut;
 import org.shardscope.app.ui.Words;
 
@@ -14,7 +14,7 @@ import org.shardscope.app.ui.Words;
 record AdviceText(PrintWriter out, int top) {
     private static final int STATEMENT_WIDTH = 160;
 
-    void print(Advice advice) {
+    void print(ShardingAdvice advice) {
         out.println(advice.summary());
         advice.current().ifPresent(current -> option(current.title(), current, true));
         for (int i = 0; i < advice.proposals().size(); i++) {
@@ -31,7 +31,7 @@ record AdviceText(PrintWriter out, int top) {
     private void option(String title, Option option, boolean inFull) {
         out.printf("%n%s%n", title);
         for (Reach reach : Reach.values()) {
-            out.printf("  %6s  %s%n", Advice.percent(option.report().share(reach)), reach.title());
+            out.printf("  %6s  %s%n", ShardingAdvice.percent(option.report().share(reach)), reach.title());
         }
         if (!inFull) {
             return;
@@ -64,7 +64,7 @@ record AdviceText(PrintWriter out, int top) {
     private static String offender(Offender offender) {
         return "    %6s  %s. %s%n            %s"
                 .formatted(
-                        Advice.percent(offender.share()),
+                        ShardingAdvice.percent(offender.share()),
                         offender.route().reach().title(),
                         oneLine(offender.route().why()),
                         oneLine(offender.statement()));

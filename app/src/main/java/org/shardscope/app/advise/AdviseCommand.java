@@ -10,7 +10,7 @@ import java.util.Optional;
 import java.util.concurrent.Callable;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import org.shardscope.app.advise.routing.Database;
+import org.shardscope.app.advise.routing.AdvisedSchema;
 import org.shardscope.app.advise.workload.LiveWorkload;
 import org.shardscope.app.advise.workload.Workload;
 import org.shardscope.app.advise.workload.WorkloadFormat;
@@ -116,7 +116,7 @@ public final class AdviseCommand implements Callable<Integer> {
         CommandLine commandLine = Objects.requireNonNull(spec).commandLine();
         try {
             checkArguments();
-            Advice advice;
+            ShardingAdvice advice;
             try (Opened opened = connection.isGiven() ? connection.open() : null;
                     ProgressLines progress = new ProgressLines(commandLine.getErr(), "Reading the schema")) {
                 advice = advise(Optional.ofNullable(opened).map(Opened::client), progress);
@@ -166,7 +166,7 @@ public final class AdviseCommand implements Callable<Integer> {
         }
     }
 
-    private Advice advise(Optional<ClusterClient> client, ProgressLines progress)
+    private ShardingAdvice advise(Optional<ClusterClient> client, ProgressLines progress)
             throws IOException, ClusterException, InterruptedException {
         Optional<VSchemaDocument> current = vschemaFile == null
                 ? Optional.empty()
@@ -175,7 +175,7 @@ public final class AdviseCommand implements Callable<Integer> {
         if (current.isEmpty() && client.filter(ClusterClient::hasVtctld).isPresent()) {
             current = Sources.vschemas(client.get(), name);
         }
-        Database database = schemaFile == null
+        AdvisedSchema database = schemaFile == null
                 ? Sources.schema(client.orElseThrow(), name)
                 : Sources.schema(schemaFile, name, Optional.ofNullable(server));
         progress.accept("Reading the workload");
@@ -196,7 +196,7 @@ public final class AdviseCommand implements Callable<Integer> {
         return chosen;
     }
 
-    private Workload workload(Database database, Optional<ClusterClient> client)
+    private Workload workload(AdvisedSchema database, Optional<ClusterClient> client)
             throws IOException, ClusterException, InterruptedException {
         if (workloadFile == null) {
             return LiveWorkload.read(client.orElseThrow(), database.keyspace());
@@ -206,8 +206,8 @@ public final class AdviseCommand implements Callable<Integer> {
                 : Sources.workload(workloadFile, Optional.ofNullable(kind), database.dialect());
     }
 
-    private void save(Advice advice, PrintWriter out) throws IOException {
-        Advice.Option best = advice.proposals().getFirst();
+    private void save(ShardingAdvice advice, PrintWriter out) throws IOException {
+        ShardingAdvice.Option best = advice.proposals().getFirst();
         if (vschemaOut != null) {
             write(vschemaOut, best.vschema().toJson().strip() + "\n");
             out.printf("%nWrote the best VSchema to %s.%n", vschemaOut);

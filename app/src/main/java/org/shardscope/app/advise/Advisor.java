@@ -9,14 +9,14 @@ import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
-import org.shardscope.app.advise.Advice.Option;
-import org.shardscope.app.advise.Advice.TableLine;
-import org.shardscope.app.advise.routing.Database;
-import org.shardscope.app.advise.routing.Report;
+import org.shardscope.app.advise.ShardingAdvice.Option;
+import org.shardscope.app.advise.ShardingAdvice.TableLine;
+import org.shardscope.app.advise.routing.AdvisedSchema;
+import org.shardscope.app.advise.routing.ReachReport;
 import org.shardscope.app.advise.routing.Statements;
 import org.shardscope.app.advise.search.Candidates;
 import org.shardscope.app.advise.search.DataSample;
-import org.shardscope.app.advise.search.Sampler;
+import org.shardscope.app.advise.search.DataSampler;
 import org.shardscope.app.advise.search.Search;
 import org.shardscope.app.advise.workload.Workload;
 import org.shardscope.app.ui.Words;
@@ -29,11 +29,11 @@ import org.shardscope.engine.catalog.LookupVindex;
 import org.shardscope.engine.catalog.Table;
 import org.shardscope.engine.catalog.TableSchema;
 import org.shardscope.engine.catalog.VSchemaDocument;
-import org.shardscope.engine.plan.PlanContext;
+import org.shardscope.engine.plan.context.PlanContext;
 
 /** One run of the advisor. It blocks, and interrupting its thread ends it. */
 public final class Advisor {
-    private final Database database;
+    private final AdvisedSchema database;
     private final Statements statements;
     private final Candidates candidates;
     private final Consumer<String> progress;
@@ -41,7 +41,7 @@ public final class Advisor {
     private final List<String> notes = new ArrayList<>();
     private boolean sampled;
 
-    public Advisor(Database database, Workload workload, Consumer<String> progress) {
+    public Advisor(AdvisedSchema database, Workload workload, Consumer<String> progress) {
         this.database = database;
         this.progress = progress;
         progress.accept("Parsing " + Words.count(workload.kinds().size(), "kind") + " of statement");
@@ -57,7 +57,7 @@ public final class Advisor {
                 // Or vtgate would refuse to count more than 10,000 rows.
                 var _ = session.execute("SET workload = 'olap'", 0);
             }
-            Sampler sampler = new Sampler(session, database);
+            DataSampler sampler = new DataSampler(session, database);
             for (TableSchema table : database.tables()) {
                 Statements.stopIfCancelled();
                 progress.accept("Sampling " + table.name());
@@ -77,10 +77,10 @@ public final class Advisor {
         }
     }
 
-    public Advice advise(Optional<VSchemaDocument> current) {
+    public ShardingAdvice advise(Optional<VSchemaDocument> current) {
         if (statements.routable().isEmpty()) {
             notes.add("No statement of the workload uses the schema's tables, so there is nothing to choose keys by.");
-            return new Advice(database, statements, Optional.empty(), List.of(), List.copyOf(notes));
+            return new ShardingAdvice(database, statements, Optional.empty(), List.of(), List.copyOf(notes));
         }
         if (!sampled) {
             notes.add("No data was sampled, so the skew of keys and the size of reference tables are unknown.");
@@ -91,7 +91,7 @@ public final class Advisor {
                         .map(proposal ->
                                 judge(proposal.title(), database.under(proposal.vschema()), proposal.addedTables()))
                         .toList();
-        return new Advice(
+        return new ShardingAdvice(
                 database,
                 statements,
                 current.map(given -> judge("Current VSchema", database.under(given), List.of())),
@@ -108,7 +108,7 @@ public final class Advisor {
         return new Option(
                 title,
                 keyspace.vschema(),
-                Report.of(statements, context),
+                ReachReport.of(statements, context),
                 tables,
                 addedTables,
                 database.cautions(context, addedTables));
@@ -137,7 +137,7 @@ public final class Advisor {
                         .formatted(
                                 Words.count(values.distinct(), "value"),
                                 Words.count(values.sampled(), "row"),
-                                Advice.percent(values.commonestShare())))
+                                ShardingAdvice.percent(values.commonestShare())))
                 .orElse("");
         return new TableLine(name, String.join(", ", key.columns()), lookups, spread);
     }

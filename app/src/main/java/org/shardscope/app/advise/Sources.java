@@ -10,7 +10,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.zip.GZIPInputStream;
-import org.shardscope.app.advise.routing.Database;
+import org.shardscope.app.advise.routing.AdvisedSchema;
 import org.shardscope.app.advise.workload.Workload;
 import org.shardscope.app.advise.workload.WorkloadFormat;
 import org.shardscope.client.ClusterClient;
@@ -32,17 +32,17 @@ import vtctldata.Vtctldata.GetVSchemaRequest;
 public final class Sources {
     private Sources() {}
 
-    public static Database schema(Path file, String keyspace, Optional<ServerKind> server) throws IOException {
+    public static AdvisedSchema schema(Path file, String keyspace, Optional<ServerKind> server) throws IOException {
         try {
             String script = text(file);
-            return Database.parse(script, keyspace, server.orElseGet(() -> Database.serverOf(script)));
+            return AdvisedSchema.parse(script, keyspace, server.orElseGet(() -> AdvisedSchema.serverOf(script)));
         } catch (SqlError mistake) {
             throw new IOException(file + ": " + mistake.getMessage(), mistake);
         }
     }
 
     /** The tables and views of a database or keyspace, but for Vitess's sequences. */
-    public static Database schema(ClusterClient client, String database) throws ClusterException {
+    public static AdvisedSchema schema(ClusterClient client, String database) throws ClusterException {
         StringBuilder script = new StringBuilder();
         try (SqlSession session = client.openSession(database)) {
             SchemaInspector inspector = new SchemaInspector(session);
@@ -52,7 +52,7 @@ public final class Sources {
                     script.append(definition).append(";\n");
                 }
             }
-            return Database.parse(script.toString(), database, serverOf(session));
+            return AdvisedSchema.parse(script.toString(), database, serverOf(session));
         } catch (SqlError mistake) {
             throw new ClusterException("The schema of " + database + ": " + mistake.getMessage(), mistake);
         }

@@ -20,8 +20,8 @@ import org.jspecify.annotations.Nullable;
 import org.shardscope.app.actions.Action;
 import org.shardscope.app.actions.Actions;
 import org.shardscope.app.balance.scheduler.Condition;
-import org.shardscope.app.balance.scheduler.Proposal;
 import org.shardscope.app.balance.scheduler.Proposer;
+import org.shardscope.app.balance.scheduler.SplitProposal;
 import org.shardscope.app.balance.scheduler.SplitRun;
 import org.shardscope.app.balance.scheduler.Watcher;
 import org.shardscope.app.connections.ClusterConnection;
@@ -47,7 +47,7 @@ final class BalanceViewModel {
 
     record Failed(Condition condition, String reason) implements State {}
 
-    record Proposed(Condition condition, Proposal proposal) implements State {}
+    record Proposed(Condition condition, SplitProposal proposal) implements State {}
 
     private record Reading(List<String> keyspaces, Optional<String> keyspace, List<Condition> conditions) {}
 
@@ -64,7 +64,7 @@ final class BalanceViewModel {
     private final Tasks tasks;
     private final Watcher watcher;
     private final BackgroundTask sampling;
-    private Optional<FutureTask<Proposal>> sampler = Optional.empty();
+    private Optional<FutureTask<SplitProposal>> sampler = Optional.empty();
     private boolean measuring;
     private boolean closed;
 
@@ -159,7 +159,7 @@ final class BalanceViewModel {
     void propose() {
         condition(chosenShard.get()).ifPresent(condition -> {
             stopSampling();
-            FutureTask<Proposal> own = new FutureTask<>(() -> new Proposer(connection.client())
+            FutureTask<SplitProposal> own = new FutureTask<>(() -> new Proposer(connection.client())
                     .propose(condition.load().shard(), condition.kind() == Condition.Kind.HOT));
             sampler = Optional.of(own);
             state.set(new Sampling(condition));
@@ -187,7 +187,7 @@ final class BalanceViewModel {
     void apply() {
         if (canApply()
                 && actions.unfinished().isEmpty()
-                && state.get() instanceof Proposed(Condition _, Proposal proposal)) {
+                && state.get() instanceof Proposed(Condition _, SplitProposal proposal)) {
             String source = proposal.shard().name();
             actions.perform(
                     new Action(

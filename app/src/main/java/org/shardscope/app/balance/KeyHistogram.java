@@ -8,7 +8,7 @@ import javafx.scene.control.Label;
 import javafx.scene.control.Tooltip;
 import javafx.scene.layout.Region;
 import org.shardscope.app.balance.scheduler.Distribution;
-import org.shardscope.app.balance.scheduler.Proposal;
+import org.shardscope.app.balance.scheduler.SplitProposal;
 import org.shardscope.app.ui.Widgets;
 import org.shardscope.app.ui.Words;
 
@@ -26,7 +26,7 @@ final class KeyHistogram extends Region {
     private final Label highest;
     private final Label point;
 
-    KeyHistogram(Proposal proposal) {
+    KeyHistogram(SplitProposal proposal) {
         Distribution distribution = proposal.distribution();
         shares = distribution.histogram(STEPS);
         split = proposal.split().map(found -> distribution.position(found.point()));

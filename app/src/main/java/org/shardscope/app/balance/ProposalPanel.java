@@ -15,7 +15,7 @@ import org.shardscope.app.balance.BalanceViewModel.Failed;
 import org.shardscope.app.balance.BalanceViewModel.Proposed;
 import org.shardscope.app.balance.BalanceViewModel.Sampling;
 import org.shardscope.app.balance.scheduler.Condition;
-import org.shardscope.app.balance.scheduler.Proposal;
+import org.shardscope.app.balance.scheduler.SplitProposal;
 import org.shardscope.app.ui.Panel;
 import org.shardscope.app.ui.StateView;
 import org.shardscope.app.ui.Widgets;
@@ -36,7 +36,7 @@ final class ProposalPanel {
     }
 
     private void show(BalanceViewModel.State state) {
-        body.setBottom(state instanceof Proposed(Condition _, Proposal proposal) ? buttons(proposal) : null);
+        body.setBottom(state instanceof Proposed(Condition _, SplitProposal proposal) ? buttons(proposal) : null);
         body.setCenter(
                 switch (state) {
                     case BalanceViewModel.Phase.NOTHING_CHOSEN ->
@@ -58,11 +58,11 @@ final class ProposalPanel {
                     case Failed(Condition _, String reason) ->
                         StateView.error("No proposal", reason)
                                 .withAction("Try again", Feather.REFRESH_CW, model::propose);
-                    case Proposed(Condition condition, Proposal proposal) -> details(condition, proposal);
+                    case Proposed(Condition condition, SplitProposal proposal) -> details(condition, proposal);
                 });
     }
 
-    private static Node details(Condition condition, Proposal proposal) {
+    private static Node details(Condition condition, SplitProposal proposal) {
         Label title = Widgets.wrapped(proposal.title(), "state-title");
         title.setId("proposal-title");
         Label finding = Widgets.wrapped((condition.needsSplit() ? condition.reason() + " " : "") + proposal.finding());
@@ -85,7 +85,7 @@ final class ProposalPanel {
         return scroller;
     }
 
-    private Node buttons(Proposal proposal) {
+    private Node buttons(SplitProposal proposal) {
         Button again = Widgets.button("Sample again", Feather.REFRESH_CW, model::propose);
         HBox row = new HBox(again);
         row.getStyleClass().add("proposal-buttons");

@@ -16,10 +16,10 @@ import org.shardscope.engine.catalog.VSchemaCheck;
 import org.shardscope.engine.catalog.VSchemaDocument;
 import org.shardscope.engine.catalog.VSchemaException;
 import org.shardscope.engine.control.UserFile;
-import org.shardscope.engine.plan.PlanContext;
-import org.shardscope.engine.plan.PlanNode;
 import org.shardscope.engine.plan.Planner;
-import org.shardscope.engine.plan.PlannerKind;
+import org.shardscope.engine.plan.context.PlanContext;
+import org.shardscope.engine.plan.context.PlanDescription;
+import org.shardscope.engine.plan.context.PlannerKind;
 import org.shardscope.engine.sql.Dialect;
 import org.shardscope.engine.sql.Parser;
 import org.shardscope.engine.sql.Script;
@@ -145,7 +145,7 @@ final class ExplainCommand implements Callable<Integer> {
         Map<String, Object> line = new LinkedHashMap<>(Map.of("query", sql));
         String text;
         try {
-            PlanNode plan = Planner.plan(Parser.parse(sql, context.dialect()), sql, context)
+            PlanDescription plan = Planner.plan(Parser.parse(sql, context.dialect()), sql, context)
                     .describe();
             line.put("plan", plan.toMap());
             text = PlanText.of(plan);

@@ -4,7 +4,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
-import org.shardscope.engine.plan.PlanNode;
+import org.shardscope.engine.plan.context.PlanDescription;
 
 /** Draws a plan as an indented tree. */
 final class PlanText {
@@ -12,13 +12,13 @@ final class PlanText {
 
     private PlanText() {}
 
-    static String of(PlanNode plan) {
+    static String of(PlanDescription plan) {
         StringBuilder text = new StringBuilder();
         append(text, plan, "", "");
         return text.toString();
     }
 
-    private static void append(StringBuilder text, PlanNode node, String branch, String indent) {
+    private static void append(StringBuilder text, PlanDescription node, String branch, String indent) {
         text.append(branch).append(node.get("OperatorType"));
         if (node.get("Variant") != null) {
             text.append(' ').append(node.get("Variant"));
@@ -27,7 +27,7 @@ final class PlanText {
             text.append(" in ").append(keyspace.get("Name"));
         }
         text.append(System.lineSeparator());
-        List<PlanNode> inputs = node.inputs();
+        List<PlanDescription> inputs = node.inputs();
         node.toMap().forEach((key, value) -> {
             if (!IN_HEADING.contains(key)) {
                 String shown = value instanceof List<?> list

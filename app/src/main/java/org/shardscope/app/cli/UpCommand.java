@@ -11,7 +11,7 @@ import org.shardscope.engine.control.ClusterOptions;
 import org.shardscope.engine.control.ClusterOptions.KeyspaceFiles;
 import org.shardscope.engine.control.Endpoints;
 import org.shardscope.engine.control.LocalCluster;
-import org.shardscope.engine.plan.PlannerKind;
+import org.shardscope.engine.plan.context.PlannerKind;
 import org.shardscope.engine.tablet.EngineException;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;

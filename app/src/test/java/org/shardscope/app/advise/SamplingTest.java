@@ -8,8 +8,8 @@ import java.util.List;
 import java.util.Optional;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import org.shardscope.app.advise.Advice.TableLine;
-import org.shardscope.app.advise.routing.Database;
+import org.shardscope.app.advise.ShardingAdvice.TableLine;
+import org.shardscope.app.advise.routing.AdvisedSchema;
 import org.shardscope.app.collation.ScratchServer;
 import org.shardscope.client.ClusterAddress;
 import org.shardscope.client.ClusterClient;
@@ -36,7 +36,7 @@ class SamplingTest {
                     "INSERT INTO small SELECT LEAST(i, 5000), i" + numbers + " WHERE i < 25000",
                     "INSERT INTO even SELECT i % 100, i" + numbers + " WHERE i < 2000",
                     "INSERT INTO large SELECT i, LEAST(i, 40000)" + numbers);
-            Database database = Sources.schema(client, ScratchServer.DATABASE);
+            AdvisedSchema database = Sources.schema(client, ScratchServer.DATABASE);
             Advisor advisor =
                     new Advisor(database, Sources.workload(workload, Optional.empty(), database.dialect()), _ -> {});
             assertThat(bestOf(advisor)).extracting(TableLine::key).containsOnly("tenant_id");

@@ -13,8 +13,8 @@ import org.jspecify.annotations.Nullable;
 import org.shardscope.collations.Collations;
 import org.shardscope.engine.binlog.LoggedTable;
 import org.shardscope.engine.binlog.RowChange;
-import org.shardscope.engine.plan.column.StoredColumn;
-import org.shardscope.engine.plan.column.StoredTable;
+import org.shardscope.engine.plan.context.StoredColumn;
+import org.shardscope.engine.plan.context.StoredTable;
 import org.shardscope.engine.wire.Row;
 
 /** The net effect of some changes on one table: keys whose rows go, and rows that come. */

@@ -21,8 +21,8 @@ import org.shardscope.client.support.Worker;
 import org.shardscope.collations.Collations;
 import org.shardscope.collations.ServerKind;
 import org.shardscope.engine.catalog.ShardId;
-import org.shardscope.engine.plan.column.ColumnCatalog;
-import org.shardscope.engine.plan.column.Store;
+import org.shardscope.engine.plan.context.ColumnCatalog;
+import org.shardscope.engine.plan.context.Store;
 import org.shardscope.engine.plan.operator.TableAccess;
 import org.shardscope.engine.tablet.Timings;
 

@@ -9,8 +9,8 @@ import java.util.stream.IntStream;
 import org.duckdb.DuckDBConnection;
 import org.jspecify.annotations.Nullable;
 import org.shardscope.client.support.Worker;
-import org.shardscope.engine.plan.column.Encoding;
-import org.shardscope.engine.plan.column.StoredTable;
+import org.shardscope.engine.plan.context.ColumnEncoding;
+import org.shardscope.engine.plan.context.StoredTable;
 import org.shardscope.engine.sql.Printer;
 import org.shardscope.engine.wire.Row;
 import org.shardscope.engine.wire.RowStream;
@@ -66,7 +66,7 @@ final class Copy {
         // FLOAT prints fewer digits than it has.
         String columns = layout.columns().stream()
                 .map(column -> Printer.identifier(column.name())
-                        + (column.encoding(database.collations) == Encoding.Plain.DOUBLE ? " + 0e0" : ""))
+                        + (column.encoding(database.collations) == ColumnEncoding.Plain.DOUBLE ? " + 0e0" : ""))
                 .collect(Collectors.joining(", "));
         try (ServerConnection server = ServerConnection.open(source);
                 DuckDBConnection store = database.connect()) {

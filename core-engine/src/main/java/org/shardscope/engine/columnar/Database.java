@@ -18,7 +18,7 @@ import org.duckdb.DuckDBDriver;
 import org.duckdb.DuckDBFunctions;
 import org.shardscope.collations.Collation;
 import org.shardscope.collations.Collations;
-import org.shardscope.engine.plan.column.PackedTimes;
+import org.shardscope.engine.plan.context.PackedTimes;
 
 /** The DuckDB file that holds all learners' tables, so that one snapshot covers every shard. */
 final class Database implements AutoCloseable {

@@ -8,7 +8,7 @@ import org.duckdb.DuckDBConnection;
 import org.jspecify.annotations.Nullable;
 import org.shardscope.collations.Collations;
 import org.shardscope.engine.binlog.RowChange;
-import org.shardscope.engine.plan.column.StoredTable;
+import org.shardscope.engine.plan.context.StoredTable;
 import org.shardscope.engine.wire.ServerAddress;
 
 /**

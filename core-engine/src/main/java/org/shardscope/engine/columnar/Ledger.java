@@ -10,7 +10,7 @@ import java.util.Set;
 import java.util.stream.Stream;
 import org.shardscope.engine.binlog.Checkpoint;
 import org.shardscope.engine.catalog.ShardId;
-import org.shardscope.engine.plan.column.StoredTable;
+import org.shardscope.engine.plan.context.StoredTable;
 
 /** A learner's position and whole tables, stored in the transactions that change its rows. */
 record Ledger(Connection store, ShardId shard) {

@@ -8,7 +8,7 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
 import org.shardscope.engine.catalog.ShardId;
-import org.shardscope.engine.plan.column.ColumnCatalog;
+import org.shardscope.engine.plan.context.ColumnCatalog;
 
 /** What readers may know of the store. It changes with the store's commits, so a snapshot and its view agree. */
 final class Published {

@@ -9,8 +9,8 @@ import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import org.shardscope.engine.plan.column.Encoding;
-import org.shardscope.engine.plan.column.PackedTimes;
+import org.shardscope.engine.plan.context.ColumnEncoding;
+import org.shardscope.engine.plan.context.PackedTimes;
 import org.shardscope.engine.value.ColumnDefinition;
 import org.shardscope.engine.value.ErrorCode;
 import org.shardscope.engine.value.SqlError;
@@ -20,9 +20,9 @@ import org.shardscope.engine.wire.RowStream;
 /** A result of the column store, as a server would send it. */
 final class ResultRows implements RowStream {
     private final ResultSet result;
-    private final List<Encoding> encodings;
+    private final List<ColumnEncoding> encodings;
 
-    ResultRows(ResultSet result, List<Encoding> encodings) {
+    ResultRows(ResultSet result, List<ColumnEncoding> encodings) {
         this.result = result;
         this.encodings = encodings;
     }
@@ -41,9 +41,10 @@ final class ResultRows implements RowStream {
                 return null;
             }
             List<byte @Nullable []> cells = new ArrayList<>(encodings.size());
-            for (Encoding encoding : encodings) {
+            for (ColumnEncoding encoding : encodings) {
                 int column = cells.size() + 1;
-                Object value = encoding == Encoding.Plain.BYTES ? result.getBytes(column) : result.getObject(column);
+                Object value =
+                        encoding == ColumnEncoding.Plain.BYTES ? result.getBytes(column) : result.getObject(column);
                 cells.add(value == null ? null : print(encoding, value));
             }
             return Row.of(cells);
@@ -57,19 +58,19 @@ final class ResultRows implements RowStream {
         return new SqlError(ErrorCode.COLUMN_STORE_INEXACT, "The column store could not finish: " + cause.getMessage());
     }
 
-    private static byte[] print(Encoding encoding, Object value) {
+    private static byte[] print(ColumnEncoding encoding, Object value) {
         return switch (encoding) {
-            case Encoding.Scaled number ->
+            case ColumnEncoding.Scaled number ->
                 ascii((value instanceof BigInteger wide
                                 ? new BigDecimal(wide, number.scale())
                                 : BigDecimal.valueOf(((Number) value).longValue(), number.scale()))
                         .toPlainString());
-            case Encoding.DateTime time ->
+            case ColumnEncoding.DateTime time ->
                 ascii(PackedTimes.printDateTime(((Number) value).longValue(), time.fractionDigits()));
-            case Encoding.Text text -> text.collation().characterSet().encode((String) value);
-            case Encoding.Plain.DATE -> ascii(PackedTimes.printDate(((Number) value).intValue()));
-            case Encoding.Plain.DOUBLE -> ascii(value.toString());
-            case Encoding.Plain.BYTES -> (byte[]) value;
+            case ColumnEncoding.Text text -> text.collation().characterSet().encode((String) value);
+            case ColumnEncoding.Plain.DATE -> ascii(PackedTimes.printDate(((Number) value).intValue()));
+            case ColumnEncoding.Plain.DOUBLE -> ascii(value.toString());
+            case ColumnEncoding.Plain.BYTES -> (byte[]) value;
         };
     }
 

@@ -15,9 +15,9 @@ import org.jspecify.annotations.Nullable;
 import org.shardscope.collations.CharacterSet;
 import org.shardscope.collations.Collation;
 import org.shardscope.collations.Collations;
-import org.shardscope.engine.plan.column.Encoding;
-import org.shardscope.engine.plan.column.PackedTimes;
-import org.shardscope.engine.plan.column.StoredColumn;
+import org.shardscope.engine.plan.context.ColumnEncoding;
+import org.shardscope.engine.plan.context.PackedTimes;
+import org.shardscope.engine.plan.context.StoredColumn;
 import org.shardscope.engine.wire.Row;
 
 /** Appends rows, given in the server's text, to a table of the column store. */
@@ -33,7 +33,7 @@ final class RowWriter implements AutoCloseable {
 
     private final DuckDBAppender appender;
     private final List<StoredColumn> columns;
-    private final List<Encoding> encodings;
+    private final List<ColumnEncoding> encodings;
 
     RowWriter(DuckDBConnection connection, String table, List<StoredColumn> columns, Collations collations)
             throws SQLException {
@@ -47,9 +47,9 @@ final class RowWriter implements AutoCloseable {
     static String definition(List<StoredColumn> columns, Collations collations) {
         StringBuilder list = new StringBuilder("(");
         for (StoredColumn column : columns) {
-            Encoding encoding = column.encoding(collations);
+            ColumnEncoding encoding = column.encoding(collations);
             list.append(column.sql()).append(' ').append(encoding.sqlType()).append(", ");
-            if (encoding instanceof Encoding.Text text && text.keyed()) {
+            if (encoding instanceof ColumnEncoding.Text text && text.keyed()) {
                 list.append(column.keySql()).append(" BLOB, ");
             }
         }
@@ -62,13 +62,13 @@ final class RowWriter implements AutoCloseable {
         List<@Nullable Object> values = new ArrayList<>(2 * cells.length);
         for (int i = 0; i < cells.length; i++) {
             byte[] cell = row.bytes(cells[i]);
-            Encoding encoding = encodings.get(i);
+            ColumnEncoding encoding = encodings.get(i);
             try {
                 values.add(cell == null ? null : value(encoding, cell));
             } catch (NumberFormatException | ArithmeticException | IndexOutOfBoundsException _) {
                 throw new Unstorable(columns.get(i).name());
             }
-            if (encoding instanceof Encoding.Text(Collation collation, boolean keyed) && keyed) {
+            if (encoding instanceof ColumnEncoding.Text(Collation collation, boolean keyed) && keyed) {
                 values.add(cell == null ? null : collation.equalityKey(cell));
             }
         }
@@ -87,17 +87,17 @@ final class RowWriter implements AutoCloseable {
         appender.appendNull().endRow();
     }
 
-    private static Object value(Encoding encoding, byte[] cell) {
+    private static Object value(ColumnEncoding encoding, byte[] cell) {
         return switch (encoding) {
-            case Encoding.Scaled(int scale, boolean wide) -> {
+            case ColumnEncoding.Scaled(int scale, boolean wide) -> {
                 BigDecimal digits = new BigDecimal(new String(cell, ISO_8859_1)).movePointRight(scale);
                 yield wide ? (Object) digits.toBigIntegerExact() : (Object) digits.longValueExact();
             }
-            case Encoding.DateTime _ -> PackedTimes.dateTime(new String(cell, ISO_8859_1));
-            case Encoding.Text text -> text(text.collation().characterSet(), cell);
-            case Encoding.Plain.DATE -> PackedTimes.date(new String(cell, ISO_8859_1));
-            case Encoding.Plain.DOUBLE -> Double.valueOf(new String(cell, ISO_8859_1));
-            case Encoding.Plain.BYTES -> cell;
+            case ColumnEncoding.DateTime _ -> PackedTimes.dateTime(new String(cell, ISO_8859_1));
+            case ColumnEncoding.Text text -> text(text.collation().characterSet(), cell);
+            case ColumnEncoding.Plain.DATE -> PackedTimes.date(new String(cell, ISO_8859_1));
+            case ColumnEncoding.Plain.DOUBLE -> Double.valueOf(new String(cell, ISO_8859_1));
+            case ColumnEncoding.Plain.BYTES -> cell;
         };
     }
 

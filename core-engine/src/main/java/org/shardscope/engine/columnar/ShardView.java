@@ -2,7 +2,7 @@ package org.shardscope.engine.columnar;
 
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
-import org.shardscope.engine.plan.column.StoredTable;
+import org.shardscope.engine.plan.context.StoredTable;
 
 /**
  * What a learner had when the store last committed.

@@ -13,7 +13,7 @@ import org.shardscope.client.support.Waiting;
 import org.shardscope.engine.binlog.Horizon;
 import org.shardscope.engine.catalog.ShardId;
 import org.shardscope.engine.columnar.ColumnStore.Patience;
-import org.shardscope.engine.plan.column.Store;
+import org.shardscope.engine.plan.context.Store;
 import org.shardscope.engine.plan.operator.TableAccess;
 import org.shardscope.engine.value.SqlError;
 

@@ -13,7 +13,7 @@ import java.util.function.Supplier;
 import org.shardscope.engine.catalog.Catalog;
 import org.shardscope.engine.control.ClusterOptions.KeyspaceFiles;
 import org.shardscope.engine.control.Seed.SqlFile;
-import org.shardscope.engine.plan.PlannerKind;
+import org.shardscope.engine.plan.context.PlannerKind;
 import org.shardscope.engine.tablet.EngineException;
 import org.shardscope.engine.tablet.ReplicaSet;
 import org.shardscope.engine.tablet.ServerBinary;

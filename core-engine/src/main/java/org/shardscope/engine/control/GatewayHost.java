@@ -9,7 +9,7 @@ import org.shardscope.engine.gateway.Gateway;
 import org.shardscope.engine.gateway.GatewayConfig;
 import org.shardscope.engine.gateway.session.GatewaySession;
 import org.shardscope.engine.gateway.shard.ServedTablet;
-import org.shardscope.engine.plan.PlannerKind;
+import org.shardscope.engine.plan.context.PlannerKind;
 import org.shardscope.engine.tablet.Account;
 import org.shardscope.engine.tablet.EngineException;
 import org.shardscope.engine.tablet.Loopback;

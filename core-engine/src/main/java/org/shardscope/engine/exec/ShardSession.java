@@ -6,7 +6,7 @@ import java.util.function.Function;
 import java.util.function.Supplier;
 import org.shardscope.engine.catalog.ShardId;
 import org.shardscope.engine.columnar.ColumnStore;
-import org.shardscope.engine.plan.Describer;
+import org.shardscope.engine.plan.context.Describer;
 import org.shardscope.engine.wire.Ok;
 import org.shardscope.engine.wire.RowStream;
 

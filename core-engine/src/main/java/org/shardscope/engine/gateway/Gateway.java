@@ -19,7 +19,7 @@ import org.shardscope.engine.gateway.shard.Coordinator;
 import org.shardscope.engine.gateway.shard.Hold;
 import org.shardscope.engine.gateway.shard.ServedTablet;
 import org.shardscope.engine.gateway.shard.Tablets;
-import org.shardscope.engine.plan.PlannerKind;
+import org.shardscope.engine.plan.context.PlannerKind;
 import org.shardscope.engine.tablet.Account;
 import org.shardscope.engine.value.SqlError;
 

@@ -1,6 +1,8 @@
 package org.shardscope.engine.plan;
 
 import org.jspecify.annotations.Nullable;
+import org.shardscope.engine.plan.context.PlanContext;
+import org.shardscope.engine.plan.context.PlannerKind;
 import org.shardscope.engine.plan.read.ReadPlanner;
 import org.shardscope.engine.plan.usage.KeysReport;
 import org.shardscope.engine.plan.write.WritePlanner;

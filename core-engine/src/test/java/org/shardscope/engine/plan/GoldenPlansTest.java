@@ -17,6 +17,8 @@ import org.shardscope.collations.ServerKind;
 import org.shardscope.engine.catalog.Schema;
 import org.shardscope.engine.catalog.SchemaScript;
 import org.shardscope.engine.catalog.VSchemaDocument;
+import org.shardscope.engine.plan.context.PlanContext;
+import org.shardscope.engine.plan.context.PlanDescription;
 import org.shardscope.engine.sql.Dialect;
 import org.shardscope.engine.sql.Parser;
 import org.shardscope.engine.sql.Statement;
@@ -89,7 +91,7 @@ final class GoldenPlansTest {
         }
     }
 
-    private static void print(PlanNode node, String indent, List<String> lines) {
+    private static void print(PlanDescription node, String indent, List<String> lines) {
         StringBuilder line = new StringBuilder();
         node.toMap().forEach((key, value) -> {
             switch (key) {

@@ -16,6 +16,8 @@ import org.shardscope.engine.catalog.Keyspace;
 import org.shardscope.engine.catalog.RoutingRules;
 import org.shardscope.engine.catalog.SchemaScript;
 import org.shardscope.engine.catalog.VSchema;
+import org.shardscope.engine.plan.context.PlanContext;
+import org.shardscope.engine.plan.context.PlanDescription;
 import org.shardscope.engine.sql.Dialect;
 import org.shardscope.engine.sql.Parser;
 import org.shardscope.engine.sql.Statement;
@@ -93,7 +95,7 @@ final class PlanTemplateTest {
         assertThat(reused).isPositive();
     }
 
-    private static List<Object> essence(PlanNode node) {
+    private static List<Object> essence(PlanDescription node) {
         List<Object> parts = new ArrayList<>(
                 Arrays.asList(node.toMap().get("OperatorType"), node.get("Shards"), node.get("Values")));
         if (node.get("Query") instanceof String sql && !sql.contains("::")) {
@@ -103,7 +105,7 @@ final class PlanTemplateTest {
         return parts;
     }
 
-    private static List<Object> shards(PlanNode node) {
+    private static List<Object> shards(PlanDescription node) {
         return node.get("Shards") instanceof List<?> shards
                 ? List.copyOf(shards)
                 : node.inputs().isEmpty() ? List.of() : shards(node.inputs().getLast());

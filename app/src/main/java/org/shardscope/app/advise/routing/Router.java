@@ -7,8 +7,8 @@ import java.util.stream.Collectors;
 import org.shardscope.engine.catalog.ColumnVindex;
 import org.shardscope.engine.catalog.Table;
 import org.shardscope.engine.plan.Plan;
-import org.shardscope.engine.plan.PlanContext;
 import org.shardscope.engine.plan.Planner;
+import org.shardscope.engine.plan.context.PlanContext;
 import org.shardscope.engine.plan.operator.PlanOperator;
 import org.shardscope.engine.plan.read.ReadPlan;
 import org.shardscope.engine.plan.route.Routing;
@@ -29,10 +29,10 @@ public final class Router {
     /** A row written to another shard's lookup table, in a transaction of its own. */
     private static final double LOOKUP_WRITE_COST = 1.5;
 
-    private static final Route FREE = new Route(Reach.ONE_SHARD, 0, "");
+    private static final RouteCost FREE = new RouteCost(Reach.ONE_SHARD, 0, "");
 
-    private static final Route ON_EVERY_COPY =
-            new Route(Reach.SCATTER, 16, "Writes a reference table, which every shard has");
+    private static final RouteCost ON_EVERY_COPY =
+            new RouteCost(Reach.SCATTER, 16, "Writes a reference table, which every shard has");
 
     private final PlanContext context;
 
@@ -40,7 +40,7 @@ public final class Router {
         this.context = context;
     }
 
-    public Route route(Statement statement, Usage usage) {
+    public RouteCost route(Statement statement, KeyCandidates usage) {
         try {
             List<Table> tables = usage.tables().stream()
                     .map(name -> context.catalog().findTable(null, name, context.keyspace()))
@@ -48,70 +48,70 @@ public final class Router {
             return switch (Planner.plan(statement, null, context)) {
                 case Plan.Read(ReadPlan read) -> of(read, tables);
                 case Plan.Write(WritePlan write) -> of(write, tables);
-                case Plan.Report _, Plan.Observed _ -> Route.ONE_SHARD;
+                case Plan.Report _, Plan.Observed _ -> RouteCost.ONE_SHARD;
             };
         } catch (SqlError e) {
-            return Route.refused(String.valueOf(e.getMessage()));
+            return RouteCost.refused(String.valueOf(e.getMessage()));
         }
     }
 
-    private static Route of(ReadPlan read, List<Table> tables) {
+    private static RouteCost of(ReadPlan read, List<Table> tables) {
         String refusal = read.vitessRefusal().get();
-        return refusal == null ? of(read.root(), tables) : Route.refused("It has " + refusal);
+        return refusal == null ? of(read.root(), tables) : RouteCost.refused("It has " + refusal);
     }
 
-    private static Route of(PlanOperator operator, List<Table> tables) {
+    private static RouteCost of(PlanOperator operator, List<Table> tables) {
         if (operator instanceof PlanOperator.Route route) {
             return of(route.routing(), tables);
         }
-        List<Route> parts =
+        List<RouteCost> parts =
                 operator.children().stream().map(input -> of(input, tables)).toList();
-        Route all = parts.stream().reduce(Route::and).orElse(Route.ONE_SHARD);
+        RouteCost all = parts.stream().reduce(RouteCost::and).orElse(RouteCost.ONE_SHARD);
         if (parts.size() <= 1) {
             return all;
         }
         return operator instanceof PlanOperator.Concatenate
-                ? all.and(new Route(Reach.SEVERAL_SHARDS, 0, "The parts of the UNION go to different shards"))
-                : new Route(Reach.CROSS_SHARD_JOIN, all.cost() + 2, "Joins rows that lie apart: " + keysOf(tables));
+                ? all.and(new RouteCost(Reach.SEVERAL_SHARDS, 0, "The parts of the UNION go to different shards"))
+                : new RouteCost(Reach.CROSS_SHARD_JOIN, all.cost() + 2, "Joins rows that lie apart: " + keysOf(tables));
     }
 
-    private static Route of(Routing routing, List<Table> tables) {
+    private static RouteCost of(Routing routing, List<Table> tables) {
         String vindex =
                 routing.key() instanceof ShardKey key ? key.vindex().vindex().name() : "";
-        Route route =
+        RouteCost route =
                 switch (routing.variant()) {
-                    case SCATTER -> Route.scatter("Gives no value for the sharding key: " + keysOf(tables));
-                    case NONE, UNSHARDED, DBA, REFERENCE, EQUAL_UNIQUE -> Route.ONE_SHARD;
-                    case EQUAL, PREFIX -> Route.several("The vindex " + vindex + " is not unique");
-                    case IN, SUB_SHARD, BETWEEN -> Route.several("Gives several values for the vindex " + vindex);
+                    case SCATTER -> RouteCost.scatter("Gives no value for the sharding key: " + keysOf(tables));
+                    case NONE, UNSHARDED, DBA, REFERENCE, EQUAL_UNIQUE -> RouteCost.ONE_SHARD;
+                    case EQUAL, PREFIX -> RouteCost.several("The vindex " + vindex + " is not unique");
+                    case IN, SUB_SHARD, BETWEEN -> RouteCost.several("Gives several values for the vindex " + vindex);
                 };
         return routing.lookup() == null
                 ? route
-                : route.and(new Route(Reach.LOOKUP, 1, "Reads the lookup " + vindex + " first"));
+                : route.and(new RouteCost(Reach.LOOKUP, 1, "Reads the lookup " + vindex + " first"));
     }
 
-    private static Route of(WritePlan write, List<Table> tables) {
+    private static RouteCost of(WritePlan write, List<Table> tables) {
         if (write.vitessRefusal() instanceof String refusal) {
-            return Route.refused("It has " + refusal);
+            return RouteCost.refused("It has " + refusal);
         }
-        Route own =
+        RouteCost own =
                 switch (write) {
                     case RoutedWrite routed -> of(routed.routing(), tables);
-                    case FixedWrite fixed -> isOnEveryShard(fixed.table()) ? ON_EVERY_COPY : Route.ONE_SHARD;
+                    case FixedWrite fixed -> isOnEveryShard(fixed.table()) ? ON_EVERY_COPY : RouteCost.ONE_SHARD;
                     case InsertPlan insert -> of(insert);
                     case KeyedWrite keyed ->
                         keyed.changes().stream()
                                 .map(Router::upkeep)
                                 .reduce(
                                         keyed.routing() instanceof Routing routing ? of(routing, tables) : FREE,
-                                        Route::and);
-                    case NextValuesPlan _ -> Route.ONE_SHARD;
+                                        RouteCost::and);
+                    case NextValuesPlan _ -> RouteCost.ONE_SHARD;
                 };
-        return write.reads().stream().map(read -> of(read, tables)).reduce(own, Route::and);
+        return write.reads().stream().map(read -> of(read, tables)).reduce(own, RouteCost::and);
     }
 
     /** What a change costs beyond finding its rows. */
-    private static Route upkeep(KeyedWrite.Change change) {
+    private static RouteCost upkeep(KeyedWrite.Change change) {
         return isOnEveryShard(change.target().table())
                 ? ON_EVERY_COPY
                 : lookupWrites(change.changedLookups().size());
@@ -121,16 +121,16 @@ public final class Router {
         return table.kind() == Table.Kind.REFERENCE && table.keyspace().sharded();
     }
 
-    private static Route of(InsertPlan plan) {
+    private static RouteCost of(InsertPlan plan) {
         Table table = plan.target().table();
         if (table.kind() != Table.Kind.ORDINARY) {
-            return plan.target().copied() ? ON_EVERY_COPY : Route.ONE_SHARD;
+            return plan.target().copied() ? ON_EVERY_COPY : RouteCost.ONE_SHARD;
         }
         return placement(plan.statement(), table)
                 .and(lookupWrites(table.ownedVindexes().size()));
     }
 
-    private static Route placement(Statement.Insert insert, Table table) {
+    private static RouteCost placement(Statement.Insert insert, Table table) {
         List<Integer> positions = new ArrayList<>();
         boolean generated = false;
         for (String column : table.primaryVindex().columns()) {
@@ -140,12 +140,12 @@ public final class Router {
             if (position >= 0) {
                 positions.add(position);
             } else if (!counts) {
-                return Route.refused("Gives no value for the sharding key " + table.name() + "." + column);
+                return RouteCost.refused("Gives no value for the sharding key " + table.name() + "." + column);
             }
             generated |= counts && (position < 0 || asksForId(insert.source(), position));
         }
         if (!(insert.source() instanceof Query.Values values)) {
-            return Route.several("The rows of INSERT ... SELECT may belong anywhere");
+            return RouteCost.several("The rows of INSERT ... SELECT may belong anywhere");
         }
         long keys = generated
                 ? values.rows().size()
@@ -153,7 +153,7 @@ public final class Router {
                         .map(row -> positions.stream().map(row::get).toList())
                         .distinct()
                         .count();
-        return keys > 1 ? Route.several("Its rows differ in " + keysOf(List.of(table))) : Route.ONE_SHARD;
+        return keys > 1 ? RouteCost.several("Its rows differ in " + keysOf(List.of(table))) : RouteCost.ONE_SHARD;
     }
 
     private static boolean asksForId(Query source, int position) {
@@ -164,8 +164,10 @@ public final class Router {
                                         || literal.value().equals("0"))));
     }
 
-    private static Route lookupWrites(int lookups) {
-        return lookups == 0 ? FREE : new Route(Reach.LOOKUP, lookups * LOOKUP_WRITE_COST, "Also writes a lookup table");
+    private static RouteCost lookupWrites(int lookups) {
+        return lookups == 0
+                ? FREE
+                : new RouteCost(Reach.LOOKUP, lookups * LOOKUP_WRITE_COST, "Also writes a lookup table");
     }
 
     private static String keysOf(List<Table> tables) {

@@ -9,7 +9,7 @@ import org.shardscope.app.advise.workload.Placeholders;
 import org.shardscope.app.advise.workload.Workload;
 import org.shardscope.app.advise.workload.Workload.Kind;
 import org.shardscope.engine.catalog.VSchema;
-import org.shardscope.engine.plan.PlanContext;
+import org.shardscope.engine.plan.context.PlanContext;
 import org.shardscope.engine.sql.Parser;
 import org.shardscope.engine.sql.Query;
 import org.shardscope.engine.sql.Statement;
@@ -23,7 +23,7 @@ import org.shardscope.engine.value.SqlError;
  * @param withoutTables executions such as COMMIT, SET and DDL, which no sharding key affects
  */
 public record Statements(Workload workload, List<Routable> routable, List<LeftOut> leftOut, long withoutTables) {
-    public record Routable(Kind kind, List<Statement> samples, Usage usage) {
+    public record Routable(Kind kind, List<Statement> samples, KeyCandidates usage) {
         public long executions() {
             return kind.executions();
         }
@@ -36,9 +36,9 @@ public record Statements(Workload workload, List<Routable> routable, List<LeftOu
     /** A kind that is not {@code unparsed} was parsed, and does not fit the schema. */
     public record LeftOut(Kind kind, boolean unparsed, String reason) {}
 
-    public static Statements of(Workload workload, Database database) {
+    public static Statements of(Workload workload, AdvisedSchema database) {
         PlanContext context = database.under(VSchema.UNSHARDED);
-        Localizer localizer = new Localizer(database);
+        SchemaSpelling localizer = new SchemaSpelling(database);
         List<Routable> routable = new ArrayList<>();
         List<LeftOut> leftOut = new ArrayList<>();
         long withoutTables = 0;
@@ -53,7 +53,7 @@ public record Statements(Workload workload, List<Routable> routable, List<LeftOu
                 if (samples.getFirst() instanceof Statement.CallProcedure) {
                     throw SqlError.general("The statements inside a stored procedure cannot be seen");
                 }
-                Usage usage = Usage.of(samples.getFirst(), context);
+                KeyCandidates usage = KeyCandidates.of(samples.getFirst(), context);
                 if (usage.tables().isEmpty()) {
                     withoutTables += kind.executions();
                 } else {

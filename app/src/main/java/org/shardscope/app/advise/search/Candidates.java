@@ -6,11 +6,11 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Pattern;
+import org.shardscope.app.advise.routing.AdvisedSchema;
 import org.shardscope.app.advise.routing.ColumnName;
-import org.shardscope.app.advise.routing.Database;
+import org.shardscope.app.advise.routing.KeyCandidates.Join;
 import org.shardscope.app.advise.routing.Statements;
 import org.shardscope.app.advise.routing.Statements.Routable;
-import org.shardscope.app.advise.routing.Usage.Join;
 import org.shardscope.engine.catalog.Column;
 import org.shardscope.engine.catalog.TableSchema;
 import org.shardscope.engine.catalog.TypeFamily;
@@ -26,7 +26,7 @@ public final class Candidates {
 
     private static final int MANY_VALUES = 100;
 
-    final Database database;
+    final AdvisedSchema database;
     final Families families;
 
     /** The share of all executions that compare the column with a value or join by it. */
@@ -34,7 +34,7 @@ public final class Candidates {
 
     private final Map<ColumnName, Double> filtered = new HashMap<>();
 
-    public Candidates(Database database, Statements statements) {
+    public Candidates(AdvisedSchema database, Statements statements) {
         this.database = database;
         families = new Families(database, statements);
         double total = statements.routableExecutions();

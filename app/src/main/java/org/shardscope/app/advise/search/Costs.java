@@ -6,7 +6,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.function.Predicate;
-import org.shardscope.app.advise.routing.Database;
+import org.shardscope.app.advise.routing.AdvisedSchema;
 import org.shardscope.app.advise.routing.Router;
 import org.shardscope.app.advise.routing.Statements;
 import org.shardscope.app.advise.routing.Statements.Routable;
@@ -17,17 +17,17 @@ final class Costs {
     private static final int KINDS = 1000;
 
     /** A statement with its share of all executions, and its costs by the placements of its tables. */
-    record Weighted(Routable statement, double share, Map<List<Placement>, Double> known) {
+    record Weighted(Routable statement, double share, Map<List<TableSharding>, Double> known) {
         boolean joins() {
             return statement.usage().tables().size() > 1;
         }
     }
 
-    private final Database database;
+    private final AdvisedSchema database;
     private final List<Weighted> all = new ArrayList<>();
     private final Map<String, List<Weighted>> byTable = new HashMap<>();
 
-    Costs(Database database, Statements statements) {
+    Costs(AdvisedSchema database, Statements statements) {
         this.database = database;
         double total = statements.routableExecutions();
         for (Routable statement : statements.routable().stream().limit(KINDS).toList()) {
@@ -44,12 +44,12 @@ final class Costs {
         return using(table).stream().filter(test).mapToDouble(Weighted::share).sum();
     }
 
-    double ofAll(Map<String, Placement> placements) {
+    double ofAll(Map<String, TableSharding> placements) {
         return sum(all, placements);
     }
 
     /** Of the statements that use the table and pass the test. */
-    double of(String table, Map<String, Placement> placements, Predicate<Weighted> test) {
+    double of(String table, Map<String, TableSharding> placements, Predicate<Weighted> test) {
         return sum(using(table).stream().filter(test).toList(), placements);
     }
 
@@ -57,10 +57,10 @@ final class Costs {
         return byTable.getOrDefault(table, List.of());
     }
 
-    private double sum(List<Weighted> statements, Map<String, Placement> placements) {
+    private double sum(List<Weighted> statements, Map<String, TableSharding> placements) {
         double sum = 0;
         for (Weighted weighted : statements) {
-            List<Placement> key = weighted.statement().usage().tables().stream()
+            List<TableSharding> key = weighted.statement().usage().tables().stream()
                     .map(table -> Objects.requireNonNull(placements.get(table)))
                     .toList();
             sum += weighted.share() * weighted.known().computeIfAbsent(key, _ -> plan(weighted.statement(), key));
@@ -68,9 +68,9 @@ final class Costs {
         return sum;
     }
 
-    private double plan(Routable statement, List<Placement> placements) {
+    private double plan(Routable statement, List<TableSharding> placements) {
         Statements.stopIfCancelled();
-        Map<String, Placement> byName = new HashMap<>();
+        Map<String, TableSharding> byName = new HashMap<>();
         for (String table : statement.usage().tables()) {
             byName.put(table, placements.get(byName.size()));
         }

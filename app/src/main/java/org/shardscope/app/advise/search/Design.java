@@ -8,7 +8,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.TreeMap;
 import org.shardscope.app.advise.routing.ColumnName;
-import org.shardscope.app.advise.routing.Usage.Join;
+import org.shardscope.app.advise.routing.KeyCandidates.Join;
 import org.shardscope.engine.catalog.TableSchema;
 
 /**
@@ -40,7 +40,7 @@ final class Design {
     private final Costs costs;
     private final Map<String, DataSample> samples;
     private final ColumnName family;
-    private final Map<String, Placement> placements = new TreeMap<>();
+    private final Map<String, TableSharding> placements = new TreeMap<>();
 
     /** For each reference table, what its own statements would cost if it were sharded. */
     private final Map<String, Double> forgone = new TreeMap<>();
@@ -54,11 +54,11 @@ final class Design {
             List<String> keys = keys(table, true);
             placements.put(
                     table.name(),
-                    keys.isEmpty() ? Placement.REFERENCE : new Placement.Sharded(keys.getFirst(), List.of()));
+                    keys.isEmpty() ? TableSharding.REFERENCE : new TableSharding.Sharded(keys.getFirst(), List.of()));
         }
     }
 
-    Map<String, Placement> placements() {
+    Map<String, TableSharding> placements() {
         return Collections.unmodifiableMap(new TreeMap<>(placements));
     }
 
@@ -80,11 +80,11 @@ final class Design {
 
     private boolean improve(TableSchema table, boolean withinFamily) {
         String name = table.name();
-        Placement before = placement(name);
-        Placement best = null;
+        TableSharding before = placement(name);
+        TableSharding best = null;
         double bestScore = Double.MAX_VALUE;
         for (String key : keys(table, withinFamily)) {
-            Placement option = withLookups(table, key);
+            TableSharding option = withLookups(table, key);
             double score = scoreWith(name, option);
             if (score < bestScore - NO_GAIN) {
                 best = option;
@@ -101,7 +101,7 @@ final class Design {
                     name,
                     costs.of(name, placements, statement -> !statement.joins())
                             - costs.share(name, statement -> !statement.joins()));
-            best = scoreWith(name, Placement.REFERENCE) < bestScore - NO_GAIN ? Placement.REFERENCE : best;
+            best = scoreWith(name, TableSharding.REFERENCE) < bestScore - NO_GAIN ? TableSharding.REFERENCE : best;
         }
         placements.put(name, best);
         return !best.equals(before);
@@ -117,13 +117,13 @@ final class Design {
         return keys;
     }
 
-    private Placement withLookups(TableSchema table, String key) {
-        Placement.Sharded best = new Placement.Sharded(key, List.of());
+    private TableSharding withLookups(TableSchema table, String key) {
+        TableSharding.Sharded best = new TableSharding.Sharded(key, List.of());
         double bestScore = scoreWith(table.name(), best);
         for (String column : candidates.lookups(table, sample(table.name()))) {
             List<String> more = new ArrayList<>(best.lookups());
             more.add(column);
-            Placement.Sharded option = new Placement.Sharded(key, List.copyOf(more));
+            TableSharding.Sharded option = new TableSharding.Sharded(key, List.copyOf(more));
             double score = column.equals(key) ? bestScore : scoreWith(table.name(), option);
             if (score < bestScore - NO_GAIN) {
                 best = option;
@@ -134,7 +134,7 @@ final class Design {
     }
 
     /** Leaves the table so placed, and returns the part of the score that depends on it. */
-    private double scoreWith(String table, Placement placement) {
+    private double scoreWith(String table, TableSharding placement) {
         placements.put(table, placement);
         return costs.of(table, placements, _ -> true) + penalty(table);
     }
@@ -161,7 +161,7 @@ final class Design {
                         .count();
         double share = costs.share(table, _ -> true);
         double apart = APART * share + TIE;
-        if (!(placement(table) instanceof Placement.Sharded(String key, List<String> lookups))) {
+        if (!(placement(table) instanceof TableSharding.Sharded(String key, List<String> lookups))) {
             double doubt =
                     sample(table).isPresent() ? 0 : UNMEASURED_REFERENCE * costs.share(table, Costs.Weighted::joins);
             return brokenKeys + apart + TIE / 2 + doubt + forgone.getOrDefault(table, 0.0);
@@ -191,12 +191,12 @@ final class Design {
 
     /** Whether a foreign key's rows lie with their parents. */
     private boolean holds(List<Join> pairs) {
-        return placement(pairs.getFirst().right().table()) instanceof Placement.Reference
+        return placement(pairs.getFirst().right().table()) instanceof TableSharding.Reference
                 || pairs.stream().anyMatch(pair -> isKey(pair.left()) && isKey(pair.right()));
     }
 
     private boolean isKey(ColumnName column) {
-        return placement(column.table()) instanceof Placement.Sharded sharded
+        return placement(column.table()) instanceof TableSharding.Sharded sharded
                 && sharded.key().equals(column.column());
     }
 
@@ -204,7 +204,7 @@ final class Design {
         return candidates.families.of(new ColumnName(table, column)).equals(family);
     }
 
-    private Placement placement(String table) {
+    private TableSharding placement(String table) {
         return Objects.requireNonNull(placements.get(table));
     }
 

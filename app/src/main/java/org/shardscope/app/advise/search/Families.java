@@ -8,10 +8,10 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
+import org.shardscope.app.advise.routing.AdvisedSchema;
 import org.shardscope.app.advise.routing.ColumnName;
-import org.shardscope.app.advise.routing.Database;
+import org.shardscope.app.advise.routing.KeyCandidates.Join;
 import org.shardscope.app.advise.routing.Statements;
-import org.shardscope.app.advise.routing.Usage.Join;
 import org.shardscope.engine.catalog.Column;
 import org.shardscope.engine.catalog.TableSchema;
 import org.shardscope.engine.catalog.TypeFamily;
@@ -21,12 +21,12 @@ import org.shardscope.engine.catalog.TypeFamily;
  * there are none, names do: {@code customer_id} with {@code customer.id}, and {@code o_w_id} with {@code w_id}.
  */
 final class Families {
-    private final Database database;
+    private final AdvisedSchema database;
     private final Map<ColumnName, ColumnName> parents = new HashMap<>();
     private final Set<ColumnName> members = new LinkedHashSet<>();
     private final List<List<Join>> foreignKeys = new ArrayList<>();
 
-    Families(Database database, Statements statements) {
+    Families(AdvisedSchema database, Statements statements) {
         this.database = database;
         for (TableSchema table : database.tables()) {
             table.foreignKeys().forEach(key -> linkForeignKey(table, key));

@@ -27,8 +27,8 @@ public final class Search {
     }
 
     /** The best first, each with another main key. There is at least one. */
-    public List<Proposal> proposals() {
-        Map<Map<String, Placement>, Double> scores = new LinkedHashMap<>();
+    public List<VSchemaProposal> proposals() {
+        Map<Map<String, TableSharding>, Double> scores = new LinkedHashMap<>();
         for (ColumnName family : families()) {
             Design design = new Design(candidates, costs, samples, family);
             for (boolean withinFamily : List.of(true, false)) {
@@ -36,7 +36,7 @@ public final class Search {
                 scores.merge(design.placements(), design.score(), Math::min);
             }
         }
-        Map<String, Proposal> byTitle = new LinkedHashMap<>();
+        Map<String, VSchemaProposal> byTitle = new LinkedHashMap<>();
         scores.entrySet().stream()
                 .sorted(Map.Entry.comparingByValue())
                 .map(entry -> proposal(entry.getKey()))
@@ -63,10 +63,10 @@ public final class Search {
                 .toList();
     }
 
-    private Proposal proposal(Map<String, Placement> placements) {
+    private VSchemaProposal proposal(Map<String, TableSharding> placements) {
         Map<String, Double> weights = new TreeMap<>();
         placements.forEach((table, placement) -> {
-            if (placement instanceof Placement.Sharded sharded) {
+            if (placement instanceof TableSharding.Sharded sharded) {
                 ColumnName family = candidates.families.of(new ColumnName(table, sharded.key()));
                 weights.merge(family.toString(), 1 + costs.share(table, _ -> true), Double::sum);
             }
@@ -76,6 +76,6 @@ public final class Search {
                 .map(main -> "By " + main.getKey())
                 .orElse("No column to shard by");
         VSchemaWriter writer = new VSchemaWriter(candidates.database, placements);
-        return new Proposal(title, placements, writer.vschema(), writer.statements());
+        return new VSchemaProposal(title, placements, writer.vschema(), writer.statements());
     }
 }

@@ -8,8 +8,8 @@ import java.util.Map;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.shardscope.app.advise.routing.AdvisedSchema;
 import org.shardscope.app.advise.routing.ColumnName;
-import org.shardscope.app.advise.routing.Database;
 import org.shardscope.engine.catalog.Column;
 import org.shardscope.engine.catalog.TableSchema;
 import org.shardscope.engine.catalog.VSchema;
@@ -22,12 +22,12 @@ final class VSchemaWriter {
     /** What fits in a lookup table's primary key beside a row's own key, at four bytes each. */
     private static final int MAX_LOOKUP_LENGTH = 500;
 
-    private final Database database;
+    private final AdvisedSchema database;
     private final Vschema.Keyspace.Builder vschema =
             Vschema.Keyspace.newBuilder().setSharded(true);
     private final List<String> statements = new ArrayList<>();
 
-    VSchemaWriter(Database database, Map<String, Placement> placements) {
+    VSchemaWriter(AdvisedSchema database, Map<String, TableSharding> placements) {
         this.database = database;
         new TreeMap<>(placements).forEach(this::add);
     }
@@ -41,7 +41,7 @@ final class VSchemaWriter {
     }
 
     /** A lookup that is not unique tells rows apart by their primary key. */
-    static boolean canLookUp(Database database, ColumnName name) {
+    static boolean canLookUp(AdvisedSchema database, ColumnName name) {
         TableSchema table = database.table(name.table());
         Column column = database.column(name.table(), name.column()).orElseThrow();
         return column.typeSizes().stream().allMatch(size -> size <= MAX_LOOKUP_LENGTH)
@@ -55,9 +55,9 @@ final class VSchemaWriter {
                         && column.isNamed(key.columns().getFirst()));
     }
 
-    private void add(String name, Placement placement) {
+    private void add(String name, TableSharding placement) {
         Vschema.Table.Builder entry = Vschema.Table.newBuilder();
-        if (placement instanceof Placement.Sharded(String key, List<String> lookups)) {
+        if (placement instanceof TableSharding.Sharded(String key, List<String> lookups)) {
             TableSchema table = database.table(name);
             entry.addColumnVindexes(hashed(column(table, key)));
             lookups.forEach(column -> entry.addColumnVindexes(lookup(table, column(table, column))));

@@ -15,8 +15,8 @@ import javafx.scene.layout.Priority;
 import javafx.scene.layout.VBox;
 import org.jspecify.annotations.Nullable;
 import org.kordamp.ikonli.feather.Feather;
-import org.shardscope.app.advise.Advice;
-import org.shardscope.app.advise.Advice.Option;
+import org.shardscope.app.advise.ShardingAdvice;
+import org.shardscope.app.advise.ShardingAdvice.Option;
 import org.shardscope.app.advise.routing.Reach;
 import org.shardscope.app.ui.Panel;
 import org.shardscope.app.ui.Tone;
@@ -24,12 +24,12 @@ import org.shardscope.app.ui.Widgets;
 
 /** The VSchemas side by side at the left, and the chosen one in detail. */
 final class AdvicePane extends BorderPane {
-    private final Advice advice;
+    private final ShardingAdvice advice;
     private final AdviseViewModel model;
     private final VBox shares = new VBox();
     private final OptionTabs tabs;
 
-    AdvicePane(Advice advice, AdviseViewModel model) {
+    AdvicePane(ShardingAdvice advice, AdviseViewModel model) {
         this.advice = advice;
         this.model = model;
         getStyleClass().add("advice");
@@ -64,7 +64,10 @@ final class AdvicePane extends BorderPane {
         for (Reach reach : Reach.values()) {
             double share = option.report().share(reach);
             HBox line = new HBox(
-                    ShareBar.swatch(reach), new Label(reach.title()), new Spacer(), new Label(Advice.percent(share)));
+                    ShareBar.swatch(reach),
+                    new Label(reach.title()),
+                    new Spacer(),
+                    new Label(ShardingAdvice.percent(share)));
             line.getStyleClass().add("share-line");
             line.setOpacity(share > 0 ? 1 : 0.55);
             shares.getChildren().add(line);
@@ -95,7 +98,7 @@ final class AdvicePane extends BorderPane {
             if (getIndex() == advice.options().size() - advice.proposals().size()) {
                 heading.getChildren().add(Widgets.badge("Best", Tone.SUCCESS));
             }
-            String oneShard = Advice.percent(option.report().share(Reach.ONE_SHARD)) + " on one shard";
+            String oneShard = ShardingAdvice.percent(option.report().share(Reach.ONE_SHARD)) + " on one shard";
             VBox card = new VBox(
                     heading,
                     new ShareBar(option.report()::share),

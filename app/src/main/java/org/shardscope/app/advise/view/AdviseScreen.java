@@ -18,7 +18,7 @@ import javafx.scene.layout.HBox;
 import javafx.scene.layout.Priority;
 import javafx.scene.layout.VBox;
 import org.kordamp.ikonli.feather.Feather;
-import org.shardscope.app.advise.Advice;
+import org.shardscope.app.advise.ShardingAdvice;
 import org.shardscope.app.connections.ScreenContext;
 import org.shardscope.app.connections.profile.LocalProfile;
 import org.shardscope.app.ui.Page;
@@ -127,13 +127,13 @@ public final class AdviseScreen implements Screen {
                 yield view.withOtherAction("Cancel", Feather.X, model::cancel);
             }
             case AdviseViewModel.Failed(String reason) -> StateView.error("There is no advice", reason);
-            case AdviseViewModel.Advised(Advice advice)
+            case AdviseViewModel.Advised(ShardingAdvice advice)
             when advice.statements().workload().executions() == 0 ->
                 StateView.empty(
                         Feather.KEY,
                         "The workload has no statements",
                         "Run some queries on this connection, or choose a log or a .sql file as the workload.");
-            case AdviseViewModel.Advised(Advice advice) -> new AdvicePane(advice, model);
+            case AdviseViewModel.Advised(ShardingAdvice advice) -> new AdvicePane(advice, model);
         };
     }
 

@@ -17,7 +17,7 @@ import javafx.beans.property.SimpleObjectProperty;
 import javafx.collections.FXCollections;
 import javafx.collections.ObservableList;
 import org.jspecify.annotations.Nullable;
-import org.shardscope.app.advise.Advice;
+import org.shardscope.app.advise.ShardingAdvice;
 import org.shardscope.app.connections.ScreenContext;
 import org.shardscope.app.connections.profile.LocalProfile;
 import org.shardscope.app.ui.Tasks;
@@ -37,7 +37,7 @@ final class AdviseViewModel {
 
     record Failed(String reason) implements State {}
 
-    record Advised(Advice advice) implements State {}
+    record Advised(ShardingAdvice advice) implements State {}
 
     private interface Work<T> {
         T run(Consumer<String> progress) throws Exception;
@@ -101,7 +101,7 @@ final class AdviseViewModel {
     }
 
     void advise() {
-        Request request = new Request(
+        AdviceRequest request = new AdviceRequest(
                 Optional.ofNullable(database.get()).orElse(""),
                 schemaFile.get(),
                 workloadFile.get(),
@@ -123,11 +123,11 @@ final class AdviseViewModel {
         }
     }
 
-    void saveVSchema(Advice.Option option) {
+    void saveVSchema(ShardingAdvice.Option option) {
         save("Save the VSchema", "vschema.json", option.vschema().toJson().strip() + "\n");
     }
 
-    void saveTables(Advice advice, Advice.Option option) {
+    void saveTables(ShardingAdvice advice, ShardingAdvice.Option option) {
         save("Save the tables", "sharded-schema.sql", advice.schemaFor(option));
     }
 
@@ -141,7 +141,7 @@ final class AdviseViewModel {
                                 failure -> context.dialogs().error("The file was not saved", failure)));
     }
 
-    void tryLocally(Advice advice, Advice.Option option) {
+    void tryLocally(ShardingAdvice advice, ShardingAdvice.Option option) {
         context.dialogs()
                 .chooseFolder("Choose where to put the new cluster")
                 .ifPresent(parent -> start(

@@ -18,10 +18,10 @@ import javafx.scene.layout.HBox;
 import javafx.scene.layout.VBox;
 import org.jspecify.annotations.Nullable;
 import org.kordamp.ikonli.feather.Feather;
-import org.shardscope.app.advise.Advice;
-import org.shardscope.app.advise.Advice.Option;
-import org.shardscope.app.advise.Advice.TableLine;
-import org.shardscope.app.advise.routing.Report.Offender;
+import org.shardscope.app.advise.ShardingAdvice;
+import org.shardscope.app.advise.ShardingAdvice.Option;
+import org.shardscope.app.advise.ShardingAdvice.TableLine;
+import org.shardscope.app.advise.routing.ReachReport.Offender;
 import org.shardscope.app.advise.routing.Statements.LeftOut;
 import org.shardscope.app.ui.StateView;
 import org.shardscope.app.ui.Widgets;
@@ -31,7 +31,7 @@ import org.shardscope.app.ui.Words;
 final class OptionTabs extends TabPane {
     private static final int SHOWN_STATEMENT_LENGTH = 400;
 
-    private final Advice advice;
+    private final ShardingAdvice advice;
     private final TableView<TableLine> tables = new TableView<>();
     private final ListView<Offender> offenders = list(OptionTabs::offender, "Every statement stays on one shard");
     private final ListView<String> cautions = list(text -> Widgets.wrapped(text), "Every key holds as on one server");
@@ -40,7 +40,7 @@ final class OptionTabs extends TabPane {
     private final Tab offendersTab = new Tab("", offenders);
     private final Tab cautionsTab = new Tab("", cautions);
 
-    OptionTabs(Advice advice) {
+    OptionTabs(ShardingAdvice advice) {
         this.advice = advice;
         getStyleClass().add(Styles.DENSE);
         setTabClosingPolicy(TabClosingPolicy.UNAVAILABLE);
@@ -93,7 +93,7 @@ final class OptionTabs extends TabPane {
                 offender.statement(),
                 ShareBar.swatch(offender.route().reach()),
                 Widgets.unclipped(
-                        Advice.percent(offender.share()) + "  "
+                        ShardingAdvice.percent(offender.share()) + "  "
                                 + offender.route().reach().title(),
                         "strong"),
                 Widgets.muted(offender.route().why()));

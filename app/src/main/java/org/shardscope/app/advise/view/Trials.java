@@ -5,7 +5,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.UUID;
 import java.util.function.Consumer;
-import org.shardscope.app.advise.Advice;
+import org.shardscope.app.advise.ShardingAdvice;
 import org.shardscope.app.connections.profile.LocalProfile;
 import org.shardscope.engine.control.ClusterOptions;
 import org.shardscope.engine.control.LocalCluster;
@@ -18,7 +18,8 @@ final class Trials {
     private Trials() {}
 
     /** In a new folder inside {@code parent}, which also keeps the two files. The cluster is left stopped. */
-    static LocalProfile create(Path parent, Advice advice, Advice.Option option, Consumer<String> progress)
+    static LocalProfile create(
+            Path parent, ShardingAdvice advice, ShardingAdvice.Option option, Consumer<String> progress)
             throws IOException {
         String keyspace = advice.database().keyspace();
         Path folder = Files.createTempDirectory(parent, "trial-");

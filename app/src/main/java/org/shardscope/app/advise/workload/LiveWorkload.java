@@ -47,7 +47,7 @@ public final class LiveWorkload {
      * application's, so a cluster gives its gateway's plan statistics.
      */
     public static Workload read(ClusterClient client, String database) throws ClusterException, InterruptedException {
-        Tally tally = new Tally(Dialect.DEFAULT);
+        WorkloadTally tally = new WorkloadTally(Dialect.DEFAULT);
         if (client.capabilities().sharded()) {
             for (QueryStatistic query : new QueryActivity(client.http()).recent()) {
                 if (query.tables().stream().anyMatch(table -> table.startsWith(database + "."))) {

@@ -9,25 +9,26 @@ import org.shardscope.engine.sql.Script;
 final class ScriptReader {
     private static final int PART_LENGTH = 128 << 10;
 
-    private final Tally tally;
+    private final WorkloadTally tally;
     private final Dialect dialect;
     private final StringBuilder pending = new StringBuilder();
     private String delimiter = ";";
     private long firstLine = 1;
 
-    ScriptReader(Tally tally, Dialect dialect) {
+    ScriptReader(WorkloadTally tally, Dialect dialect) {
         this.tally = tally;
         this.dialect = dialect;
     }
 
-    void read(Lines lines) throws IOException {
+    void read(LogLines lines) throws IOException {
         long cutAt = PART_LENGTH;
         for (String line = lines.next(); line != null; line = lines.next()) {
             pending.append(line).append('\n');
             if (pending.length() > cutAt) {
                 cut(false);
                 lines.requireFits(pending.length());
-                cutAt = Math.min(PART_LENGTH + 2L * pending.length(), PART_LENGTH + (long) Lines.MAX_STATEMENT_LENGTH);
+                cutAt = Math.min(
+                        PART_LENGTH + 2L * pending.length(), PART_LENGTH + (long) LogLines.MAX_STATEMENT_LENGTH);
             }
         }
         cut(true);

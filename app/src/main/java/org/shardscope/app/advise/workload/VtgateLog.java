@@ -27,7 +27,7 @@ final class VtgateLog {
         return entry.lookingAt() && entry.group(1).matches("(Stream)?Execute(Batch)?|Prepare");
     }
 
-    static void read(Lines lines, Tally tally) throws IOException {
+    static void read(LogLines lines, WorkloadTally tally) throws IOException {
         for (String line = lines.next(); line != null; line = lines.next()) {
             if (line.startsWith("Prepare\t") || line.startsWith("{\"Method\": \"Prepare\"")) {
                 continue;

@@ -24,7 +24,7 @@ public enum WorkloadFormat {
 
     /** With no format given, the file's first lines tell. */
     public static Workload read(InputStream in, Optional<WorkloadFormat> given, Dialect dialect) throws IOException {
-        Lines lines = new Lines(new InputStreamReader(in, UTF_8));
+        LogLines lines = new LogLines(new InputStreamReader(in, UTF_8));
         List<String> head = lines.head();
         if (!head.isEmpty()
                 && head.getFirst()
@@ -33,11 +33,11 @@ public enum WorkloadFormat {
             throw new IOException("it is not UTF-8 text");
         }
         WorkloadFormat format = given.orElseGet(() -> of(head));
-        Tally tally = new Tally(dialect);
+        WorkloadTally tally = new WorkloadTally(dialect);
         switch (format) {
             case SQL -> new ScriptReader(tally, dialect).read(lines);
-            case SLOW -> new ServerLog(tally).readSlow(lines);
-            case GENERAL -> new ServerLog(tally).readGeneral(lines);
+            case SLOW -> new ServerLogReader(tally).readSlow(lines);
+            case GENERAL -> new ServerLogReader(tally).readGeneral(lines);
             case VTGATE -> VtgateLog.read(lines, tally);
         }
         return tally.finish(format.title);
@@ -46,10 +46,10 @@ public enum WorkloadFormat {
     /** A log may have been cut anywhere, so any early line can be the one that gives it away. */
     private static WorkloadFormat of(List<String> head) {
         for (String line : head) {
-            if (ServerLog.startsSlowEntry(line)) {
+            if (ServerLogReader.startsSlowEntry(line)) {
                 return SLOW;
             }
-            if (ServerLog.startsGeneralEntry(line)) {
+            if (ServerLogReader.startsGeneralEntry(line)) {
                 return GENERAL;
             }
             if (VtgateLog.isEntry(line)) {

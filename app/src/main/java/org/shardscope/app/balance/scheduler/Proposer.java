@@ -22,7 +22,7 @@ public record Proposer(ClusterClient client) {
     private static final int MOST_TABLES = 16;
     private static final int FEWEST_STATEMENTS = 30;
 
-    public Proposal propose(Shard shard, boolean hot) throws ClusterException, InterruptedException {
+    public SplitProposal propose(Shard shard, boolean hot) throws ClusterException, InterruptedException {
         Tablet primary = shard.primary().orElseThrow(() -> new ClusterException(shard.id() + " has no primary."));
         List<String> tables = Watcher.tableSizes(client, primary).stream()
                 .sorted(Comparator.comparingLong(TableDefinition::getRowCount).reversed())
@@ -45,7 +45,7 @@ public record Proposer(ClusterClient client) {
             String seen = "Of %s seen running on the primary, %,d named a sharding key."
                     .formatted(Words.count(traffic.seen(), "statement"), traffic.keyed());
             if (traffic.keyed() >= FEWEST_STATEMENTS && traffic.keyed() * 2 >= traffic.seen()) {
-                return Proposal.of(shard, "load", new Distribution(range, traffic.keys()), List.of(seen));
+                return SplitProposal.of(shard, "load", new Distribution(range, traffic.keys()), List.of(seen));
             }
             notes.add(seen + " That is too few to weigh by, so this split may not spread the load.");
         }
@@ -61,7 +61,7 @@ public record Proposer(ClusterClient client) {
                 skipped.add(name);
             }
         }
-        return Proposal.of(shard, "rows", new Distribution(range, rows(shard, sampled, skipped, notes)), notes);
+        return SplitProposal.of(shard, "rows", new Distribution(range, rows(shard, sampled, skipped, notes)), notes);
     }
 
     private List<KeyWeight> rows(Shard shard, List<Table> tables, List<String> skipped, List<String> notes)

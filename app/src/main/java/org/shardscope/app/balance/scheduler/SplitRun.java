@@ -15,7 +15,7 @@ import org.shardscope.client.admin.workflow.Workflows;
 import org.shardscope.client.support.ClusterException;
 
 /** Carries out a proposal as a Reshard, from its creation to its end. After a failure the workflow stays as it is. */
-public record SplitRun(Admin admin, Proposal proposal) {
+public record SplitRun(Admin admin, SplitProposal proposal) {
     private static final Duration POLL = Duration.ofMillis(250);
 
     public String run(Consumer<String> progress) throws ClusterException, InterruptedException {

@@ -16,7 +16,7 @@ import org.shardscope.engine.catalog.ColumnValues;
 import org.shardscope.engine.catalog.Keyspace;
 import org.shardscope.engine.catalog.Table;
 import org.shardscope.engine.catalog.VindexValue;
-import org.shardscope.engine.plan.PlanContext;
+import org.shardscope.engine.plan.context.PlanContext;
 import org.shardscope.engine.plan.usage.StatementUsage;
 import org.shardscope.engine.plan.usage.TableUse;
 import org.shardscope.engine.sql.Expression;

@@ -17,9 +17,9 @@ import org.shardscope.engine.catalog.Catalog;
 import org.shardscope.engine.catalog.Keyspace;
 import org.shardscope.engine.catalog.ShardId;
 import org.shardscope.engine.catalog.VSchemaCheck;
-import org.shardscope.engine.plan.PlanContext;
-import org.shardscope.engine.plan.PlanNode;
 import org.shardscope.engine.plan.Planner;
+import org.shardscope.engine.plan.context.PlanContext;
+import org.shardscope.engine.plan.context.PlanDescription;
 import org.shardscope.engine.sql.Parser;
 import org.shardscope.engine.value.SqlError;
 import vschema.Vschema;
@@ -111,7 +111,7 @@ final class PlanPreview {
         try {
             PlanContext context = PlanContext.offline(catalog, query.keyspace());
             String sql = query.exampleSql();
-            PlanNode plan = Planner.plan(Parser.parse(sql, context.dialect()), sql, context)
+            PlanDescription plan = Planner.plan(Parser.parse(sql, context.dialect()), sql, context)
                     .describe();
             String routes = routes(plan).collect(Collectors.joining(" + "));
             return new Planned(query, Optional.of(plan.toMap()), routes.isEmpty() ? "No shard" : routes);
@@ -121,7 +121,7 @@ final class PlanPreview {
     }
 
     /** How each part of a plan finds its shards, such as "Scatter" or "EqualUnique by hash". */
-    private static Stream<String> routes(PlanNode node) {
+    private static Stream<String> routes(PlanDescription node) {
         Object vindex = node.get("Vindex");
         Stream<String> own = node.get("Keyspace") == null
                 ? Stream.empty()

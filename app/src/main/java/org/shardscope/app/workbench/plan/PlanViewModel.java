@@ -22,7 +22,7 @@ import org.shardscope.client.sql.SqlSession;
 import org.shardscope.client.support.ClusterException;
 import org.shardscope.client.topology.Topology;
 import org.shardscope.engine.catalog.Target;
-import org.shardscope.engine.plan.PlanContext;
+import org.shardscope.engine.plan.context.PlanContext;
 
 /** Plans or analyzes the editor's statement, and then has the plan reviewed. Only the newest request is shown. */
 final class PlanViewModel {

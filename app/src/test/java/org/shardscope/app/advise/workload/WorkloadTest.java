@@ -66,20 +66,20 @@ class WorkloadTest {
 
     @Test
     void endlessKindsOfStatementKeepTheFrequentOnesAndTheTotal() {
-        Tally tally = new Tally(Dialect.MYSQL);
-        for (int i = 0; i < 3 * Tally.MAX_KINDS; i++) {
+        WorkloadTally tally = new WorkloadTally(Dialect.MYSQL);
+        for (int i = 0; i < 3 * WorkloadTally.MAX_KINDS; i++) {
             tally.add("SELECT * FROM t" + i, i);
             tally.add("SELECT * FROM hot WHERE id = " + i, i);
         }
         Workload workload = tally.finish("test");
-        assertThat(workload.kinds()).hasSizeLessThanOrEqualTo(Tally.MAX_KINDS);
-        assertThat(workload.kinds().getFirst().executions()).isEqualTo(3L * Tally.MAX_KINDS);
-        assertThat(workload.executions()).isEqualTo(6L * Tally.MAX_KINDS);
+        assertThat(workload.kinds()).hasSizeLessThanOrEqualTo(WorkloadTally.MAX_KINDS);
+        assertThat(workload.kinds().getFirst().executions()).isEqualTo(3L * WorkloadTally.MAX_KINDS);
+        assertThat(workload.executions()).isEqualTo(6L * WorkloadTally.MAX_KINDS);
     }
 
     @Test
     void everyDigestThatAServerGaveCanBeRouted() throws IOException {
-        Tally tally = new Tally(Dialect.MYSQL);
+        WorkloadTally tally = new WorkloadTally(Dialect.MYSQL);
         for (String row : Files.readAllLines(Samples.file("mariadb-digests.tsv"))) {
             String[] cells = row.split("\t", 2);
             tally.add(cells[1], 0, Long.parseLong(cells[0]), () -> LiveWorkload.toSql(cells[1]));

@@ -39,7 +39,7 @@ class ProposerTest {
                     () -> activity.runningOn(shard.id(), shard.primary().orElseThrow()).stream()
                             .anyMatch(query -> query.sql().contains("hot")));
             try {
-                Proposal proposal = new Proposer(cluster.client()).propose(shard, true);
+                SplitProposal proposal = new Proposer(cluster.client()).propose(shard, true);
                 assertThat(proposal.title()).isEqualTo("No split can help -80");
                 assertThat(proposal.finding()).startsWith("One key, customer.id = 1, has 100% of the load");
             } finally {
@@ -78,7 +78,7 @@ class ProposerTest {
                     TimeUnit.SECONDS,
                     () -> Condition.of(watcher.measure(keyspace)).stream()
                             .noneMatch(condition -> condition.kind() == Condition.Kind.UNKNOWN));
-            Proposal proposal =
+            SplitProposal proposal =
                     new Proposer(client).propose(keyspace.servingShards().getFirst(), false);
             assertThat(proposal.distribution().isEmpty()).isFalse();
         }

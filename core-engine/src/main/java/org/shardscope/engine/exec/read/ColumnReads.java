@@ -7,7 +7,7 @@ import java.util.Map;
 import org.shardscope.engine.columnar.ColumnSnapshot;
 import org.shardscope.engine.columnar.ColumnStore;
 import org.shardscope.engine.exec.ShardSession;
-import org.shardscope.engine.plan.column.Store;
+import org.shardscope.engine.plan.context.Store;
 import org.shardscope.engine.plan.operator.PlanOperator;
 import org.shardscope.engine.plan.operator.TableAccess;
 import org.shardscope.engine.plan.read.ReadPlan;

@@ -5,7 +5,7 @@ import java.util.Objects;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
-import org.shardscope.engine.plan.operator.Key;
+import org.shardscope.engine.plan.operator.ComparisonKey;
 import org.shardscope.engine.plan.operator.PlanOperator;
 import org.shardscope.engine.value.ColumnType;
 import org.shardscope.engine.value.SqlError;
@@ -22,7 +22,7 @@ final class CrossCheck {
 
     static Cursor open(PlanOperator.Compare compare, Execution execution) {
         RowOrder byBytes = new RowOrder(IntStream.range(0, compare.width())
-                .mapToObj(column -> Key.ascending(column, BYTES))
+                .mapToObj(column -> ComparisonKey.ascending(column, BYTES))
                 .toList());
         RowOrder order = compare.ordered() ? new RowOrder(List.of()) : byBytes;
         try (Sorter first = new Sorter(order, Execution.memory(), Long.MAX_VALUE);

@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
 import org.shardscope.engine.catalog.Catalog;
 import org.shardscope.engine.catalog.ShardId;
 import org.shardscope.engine.exec.ShardSession;
-import org.shardscope.engine.plan.column.Store;
+import org.shardscope.engine.plan.context.Store;
 import org.shardscope.engine.plan.operator.PlanOperator;
 import org.shardscope.engine.plan.read.ReadPlan;
 import org.shardscope.engine.plan.route.LookupQuery;

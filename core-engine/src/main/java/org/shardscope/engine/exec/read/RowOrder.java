@@ -2,17 +2,17 @@ package org.shardscope.engine.exec.read;
 
 import java.util.Comparator;
 import java.util.List;
-import org.shardscope.engine.plan.operator.Key;
+import org.shardscope.engine.plan.operator.ComparisonKey;
 import org.shardscope.engine.value.Ordering;
 import org.shardscope.engine.wire.Row;
 
 /** Compares and hashes rows by some of their columns. */
 final class RowOrder implements Comparator<Row> {
-    private final Key[] keys;
+    private final ComparisonKey[] keys;
     private final Ordering[] orderings;
 
-    RowOrder(List<Key> keys) {
-        this.keys = keys.toArray(Key[]::new);
+    RowOrder(List<ComparisonKey> keys) {
+        this.keys = keys.toArray(ComparisonKey[]::new);
         this.orderings = keys.stream().map(key -> key.type().ordering()).toArray(Ordering[]::new);
     }
 
@@ -34,7 +34,7 @@ final class RowOrder implements Comparator<Row> {
     }
 
     boolean hasNull(Row row) {
-        for (Key key : keys) {
+        for (ComparisonKey key : keys) {
             if (row.isNull(key.column())) {
                 return true;
             }

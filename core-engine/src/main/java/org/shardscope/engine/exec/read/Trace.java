@@ -13,7 +13,7 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.shardscope.engine.catalog.Catalog;
 import org.shardscope.engine.exec.ShardQuery;
-import org.shardscope.engine.plan.PlanNode;
+import org.shardscope.engine.plan.context.PlanDescription;
 import org.shardscope.engine.plan.operator.OperatorDescriber;
 import org.shardscope.engine.plan.operator.PlanOperator;
 import org.shardscope.engine.value.ColumnDefinition;
@@ -72,7 +72,7 @@ public final class Trace {
     }
 
     /** The plan that ran, with each operator's calls, rows, shards, and time including its inputs'. */
-    public PlanNode withCounts(Catalog catalog) {
+    public PlanDescription withCounts(Catalog catalog) {
         return describe(catalog, (operator, node) -> {
             List<Call> made = calls.getOrDefault(operator, List.of());
             long[] rows = made.stream().mapToLong(call -> call.rows).sorted().toArray();
@@ -96,7 +96,7 @@ public final class Trace {
     }
 
     /** The plan that ran, with what {@code explain} says of the first query of each route. */
-    public PlanNode withServerPlans(Catalog catalog, Function<ShardQuery, Object> explain) {
+    public PlanDescription withServerPlans(Catalog catalog, Function<ShardQuery, Object> explain) {
         return describe(catalog, (operator, node) -> {
             List<ShardQuery> sent = queries.get(operator);
             if (sent != null) {
@@ -105,7 +105,7 @@ public final class Trace {
         });
     }
 
-    private PlanNode describe(Catalog catalog, BiConsumer<PlanOperator, PlanNode> annotator) {
+    private PlanDescription describe(Catalog catalog, BiConsumer<PlanOperator, PlanDescription> annotator) {
         return new OperatorDescriber(catalog, annotator).describe(Objects.requireNonNull(root));
     }
 

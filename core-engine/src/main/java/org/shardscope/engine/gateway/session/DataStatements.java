@@ -9,11 +9,11 @@ import org.shardscope.engine.catalog.Target;
 import org.shardscope.engine.exec.ShardQuery;
 import org.shardscope.engine.gateway.shard.ServerDescriber;
 import org.shardscope.engine.plan.Plan;
-import org.shardscope.engine.plan.PlanContext;
-import org.shardscope.engine.plan.PlanNode;
 import org.shardscope.engine.plan.Planner;
-import org.shardscope.engine.plan.column.ColumnCatalog;
-import org.shardscope.engine.plan.column.Store;
+import org.shardscope.engine.plan.context.ColumnCatalog;
+import org.shardscope.engine.plan.context.PlanContext;
+import org.shardscope.engine.plan.context.PlanDescription;
+import org.shardscope.engine.plan.context.Store;
 import org.shardscope.engine.plan.read.ReadPlan;
 import org.shardscope.engine.sql.Directives;
 import org.shardscope.engine.sql.Locking;
@@ -119,7 +119,7 @@ final class DataStatements {
                     "VEXPLAIN " + vexplain.kind() + " on a target that names shards. USE the keyspace");
         }
         List<ShardId> chosen = session.chosenShards();
-        PlanNode send = PlanNode.of("Send")
+        PlanDescription send = PlanDescription.of("Send")
                 .keyspace(session.catalog().keyspace(chosen.getFirst().keyspace()))
                 .with("Shards", chosen.stream().map(ShardId::name).toList())
                 .with("Query", Printer.display(vexplain.statement()));
@@ -158,7 +158,7 @@ final class DataStatements {
                 });
             });
         }
-        session.meter.planned(typed, () -> PlanNode.of("Send").with("Query", typed.sql()));
+        session.meter.planned(typed, () -> PlanDescription.of("Send").with("Query", typed.sql()));
         Locking locking = Locking.of(statement);
         List<ShardQuery> queries = chosen.stream()
                 .map(shard -> new ShardQuery(shard, typed.sql(), locking))

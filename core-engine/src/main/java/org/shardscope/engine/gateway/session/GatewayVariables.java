@@ -9,8 +9,8 @@ import org.shardscope.collations.Collation;
 import org.shardscope.engine.gateway.schema.DdlStrategy;
 import org.shardscope.engine.gateway.shard.Failures;
 import org.shardscope.engine.gateway.shard.TransactionMode;
-import org.shardscope.engine.plan.PlannerKind;
-import org.shardscope.engine.plan.column.Store;
+import org.shardscope.engine.plan.context.PlannerKind;
+import org.shardscope.engine.plan.context.Store;
 import org.shardscope.engine.sql.Expression.Literal;
 
 /** The system variables that the gateway answers for a session, because its pooled connections do not carry them. */

@@ -5,7 +5,7 @@ import org.jspecify.annotations.Nullable;
 import org.shardscope.engine.gateway.shard.Failures;
 import org.shardscope.engine.gateway.shard.TransactionMode;
 import org.shardscope.engine.gateway.shard.TransactionOptions;
-import org.shardscope.engine.plan.column.Store;
+import org.shardscope.engine.plan.context.Store;
 import org.shardscope.engine.sql.Expression.Literal;
 
 /** The gateway's own variables that SET GLOBAL may change. New sessions start with them, until the gateway stops. */

@@ -9,12 +9,12 @@ import org.jspecify.annotations.Nullable;
 import org.shardscope.engine.catalog.Catalog;
 import org.shardscope.engine.catalog.TabletType;
 import org.shardscope.engine.plan.Plan;
-import org.shardscope.engine.plan.PlanContext;
 import org.shardscope.engine.plan.PlanTemplate;
-import org.shardscope.engine.plan.PlannerKind;
 import org.shardscope.engine.plan.Shape;
-import org.shardscope.engine.plan.column.ColumnCatalog;
-import org.shardscope.engine.plan.column.Store;
+import org.shardscope.engine.plan.context.ColumnCatalog;
+import org.shardscope.engine.plan.context.PlanContext;
+import org.shardscope.engine.plan.context.PlannerKind;
+import org.shardscope.engine.plan.context.Store;
 import org.shardscope.engine.sql.Statement;
 
 /**

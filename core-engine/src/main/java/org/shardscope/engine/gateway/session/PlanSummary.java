@@ -4,7 +4,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import org.shardscope.engine.plan.PlanNode;
+import org.shardscope.engine.plan.context.PlanDescription;
 import org.shardscope.engine.sql.Dialect;
 import org.shardscope.engine.sql.Fingerprint;
 import org.shardscope.engine.sql.Statement;
@@ -19,7 +19,7 @@ final class PlanSummary {
 
     private PlanSummary() {}
 
-    static Map<String, Object> of(Statement statement, PlanNode plan, SessionState session) {
+    static Map<String, Object> of(Statement statement, PlanDescription plan, SessionState session) {
         StatementFacts facts = new StatementFacts(statement);
         Map<String, Object> fields = new LinkedHashMap<>();
         fields.put("Type", type(plan));
@@ -62,7 +62,7 @@ final class PlanSummary {
         };
     }
 
-    private static String type(PlanNode plan) {
+    private static String type(PlanDescription plan) {
         return switch (String.valueOf(plan.get("OperatorType"))) {
             case "Limit" -> type(plan.inputs().getFirst());
             case "VindexLookup" -> "Lookup";

@@ -11,7 +11,7 @@ import org.shardscope.engine.gateway.schema.TableLocks;
 import org.shardscope.engine.gateway.shard.Coordinator;
 import org.shardscope.engine.gateway.shard.ShardLink;
 import org.shardscope.engine.gateway.shard.Tablets;
-import org.shardscope.engine.plan.PlannerKind;
+import org.shardscope.engine.plan.context.PlannerKind;
 
 /** What all of a gateway's sessions share. */
 public final class Services {

@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import org.shardscope.engine.plan.Describer;
+import org.shardscope.engine.plan.context.Describer;
 import org.shardscope.engine.value.ColumnDefinition;
 import org.shardscope.engine.wire.Row;
 import org.shardscope.engine.wire.RowStream;

@@ -24,7 +24,7 @@ import org.shardscope.engine.exec.ShardQuery;
 import org.shardscope.engine.exec.ShardSession;
 import org.shardscope.engine.exec.SideConnection;
 import org.shardscope.engine.gateway.shard.Branch.Work;
-import org.shardscope.engine.plan.Describer;
+import org.shardscope.engine.plan.context.Describer;
 import org.shardscope.engine.sql.Locking;
 import org.shardscope.engine.tablet.ConnectionSettings;
 import org.shardscope.engine.tablet.PlanType;

@@ -3,8 +3,8 @@ package org.shardscope.engine.plan.bind;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
-import org.shardscope.engine.plan.PlanContext;
-import org.shardscope.engine.plan.bind.Scope.Lookup;
+import org.shardscope.engine.plan.bind.NameScope.Lookup;
+import org.shardscope.engine.plan.context.PlanContext;
 import org.shardscope.engine.sql.Expression;
 import org.shardscope.engine.sql.Expression.Column;
 import org.shardscope.engine.sql.Limit;
@@ -44,7 +44,7 @@ public final class Binder {
     record Named(Query query, List<String> names) {}
 
     private final PlanContext context;
-    private final Findings findings = new Findings();
+    private final BindingState findings = new BindingState();
     private final FromBinder fromBinder;
 
     private Binder(PlanContext context) {
@@ -89,7 +89,7 @@ public final class Binder {
                 yield new Named(new Ordered(inner.query(), order, ordered.limit()), inner.names());
             }
             case Values values -> {
-                Scope scope = Scope.of(environment.outer(), Scope.Visible.NOTHING);
+                NameScope scope = NameScope.of(environment.outer(), NameScope.Visible.NOTHING);
                 Query bound = names(scope, environment).inPlace(values);
                 yield new Named(
                         bound,
@@ -108,7 +108,7 @@ public final class Binder {
                 .toList();
     }
 
-    NameResolver names(Scope scope, Environment environment) {
+    NameResolver names(NameScope scope, Environment environment) {
         return new NameResolver(
                 scope,
                 findings,
@@ -181,8 +181,8 @@ public final class Binder {
     private List<OrderItem> resultOrder(List<OrderItem> order, List<String> names, Environment environment) {
         List<Item> columns =
                 names.stream().map(name -> SelectItem.of(Column.of(name))).toList();
-        Scope scope =
-                new Scope(environment.outer(), Scope.Visible.NOTHING, columns, List.of(), Lookup.TABLES_THEN_ITEMS);
+        NameScope scope = new NameScope(
+                environment.outer(), NameScope.Visible.NOTHING, columns, List.of(), Lookup.TABLES_THEN_ITEMS);
         return order(order, names(scope, environment));
     }
 
@@ -194,14 +194,14 @@ public final class Binder {
 
     private Named select(Select select, Environment environment, Naming naming) {
         FromBinder.Bound from = fromBinder.bind(select.from(), environment);
-        Scope tables = Scope.of(environment.outer(), from.visible());
+        NameScope tables = NameScope.of(environment.outer(), from.visible());
         List<Item> items = items(select, tables, environment);
         List<Item> renamed = rename(items, naming);
 
-        Scope afterItems = new Scope(tables.outer(), tables.from(), items, List.of(), Lookup.TABLES_THEN_ITEMS);
+        NameScope afterItems = new NameScope(tables.outer(), tables.from(), items, List.of(), Lookup.TABLES_THEN_ITEMS);
         NameResolver keys = names(afterItems, environment).renaming(renamed);
         List<Expression> groupBy = select.groupBy().stream().map(keys::groupKey).toList();
-        Scope groups = new Scope(tables.outer(), tables.from(), items, groupBy, Lookup.GROUP_BY_THEN_ITEMS);
+        NameScope groups = new NameScope(tables.outer(), tables.from(), items, groupBy, Lookup.GROUP_BY_THEN_ITEMS);
 
         Select bound = select.withItems(renamed)
                 .withFrom(from.tables())
@@ -214,13 +214,13 @@ public final class Binder {
         return new Named(bound, named.stream().map(Item::columnName).toList());
     }
 
-    private List<Item> items(Select select, Scope tables, Environment environment) {
+    private List<Item> items(Select select, NameScope tables, Environment environment) {
         List<Item> items = new ArrayList<>();
         for (SelectItem entry : select.items()) {
             switch (entry) {
                 case Item item -> {
-                    Scope scope =
-                            new Scope(tables.outer(), tables.from(), List.copyOf(items), List.of(), Lookup.TABLES);
+                    NameScope scope =
+                            new NameScope(tables.outer(), tables.from(), List.copyOf(items), List.of(), Lookup.TABLES);
                     items.add(item.withExpression(names(scope, environment).expression(item.expression())));
                 }
                 case Star star ->
@@ -232,7 +232,7 @@ public final class Binder {
         return items;
     }
 
-    private List<Scope.Field> starFields(Star star, Scope.Visible from) {
+    private List<NameScope.Field> starFields(Star star, NameScope.Visible from) {
         TableName qualifier = star.qualifier();
         if (qualifier == null) {
             if (from.ranges().isEmpty()) {

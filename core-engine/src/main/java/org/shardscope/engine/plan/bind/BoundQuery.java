@@ -117,6 +117,6 @@ public record BoundQuery(
 
     /** A part of the query with its tables named as a shard of the keyspace knows them. */
     public Query localized(Query part, String keyspace) {
-        return new Localizer(this, keyspace).query(part);
+        return new ShardTableNames(this, keyspace).query(part);
     }
 }

@@ -7,7 +7,10 @@ import org.shardscope.engine.sql.TableName;
 
 /** The CTEs in sight, innermost first. Each entry's own query sees only the entries after it. */
 record Ctes(
-        Cte cte, Form form, @Nullable Scope scope, @Nullable Ctes earlier) {
+        Cte cte,
+        Form form,
+        @Nullable NameScope scope,
+        @Nullable Ctes earlier) {
     sealed interface Form {}
 
     /** Each reference gets its own copy of the query. */

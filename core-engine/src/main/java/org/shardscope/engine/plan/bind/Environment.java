@@ -4,10 +4,10 @@ import org.jspecify.annotations.Nullable;
 
 /** Where in the statement a query stands: the queries around it, the CTEs in sight, and the default keyspace. */
 record Environment(
-        @Nullable Scope outer,
+        @Nullable NameScope outer,
         @Nullable Ctes ctes,
         @Nullable String keyspace) {
-    Environment inside(@Nullable Scope scope) {
+    Environment inside(@Nullable NameScope scope) {
         return new Environment(scope, ctes, keyspace);
     }
 

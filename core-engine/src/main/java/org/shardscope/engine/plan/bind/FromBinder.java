@@ -14,10 +14,10 @@ import org.shardscope.engine.catalog.Catalog;
 import org.shardscope.engine.catalog.Keyspace;
 import org.shardscope.engine.catalog.Table;
 import org.shardscope.engine.catalog.View;
-import org.shardscope.engine.plan.PlanContext;
-import org.shardscope.engine.plan.bind.Scope.Field;
-import org.shardscope.engine.plan.bind.Scope.Range;
-import org.shardscope.engine.plan.bind.Scope.Visible;
+import org.shardscope.engine.plan.bind.NameScope.Field;
+import org.shardscope.engine.plan.bind.NameScope.Range;
+import org.shardscope.engine.plan.bind.NameScope.Visible;
+import org.shardscope.engine.plan.context.PlanContext;
 import org.shardscope.engine.sql.Dialect;
 import org.shardscope.engine.sql.Expression;
 import org.shardscope.engine.sql.Expression.Column;
@@ -48,11 +48,11 @@ final class FromBinder {
     }
 
     private final PlanContext context;
-    private final Findings findings;
+    private final BindingState findings;
     private final Binder binder;
     private final Set<String> openViews = new HashSet<>();
 
-    FromBinder(PlanContext context, Findings findings, Binder binder) {
+    FromBinder(PlanContext context, BindingState findings, Binder binder) {
         this.context = context;
         this.findings = findings;
         this.binder = binder;
@@ -82,9 +82,11 @@ final class FromBinder {
             case Derived derived ->
                 nested(
                         derived,
-                        derived.lateral() ? environment.inside(Scope.of(environment.outer(), before)) : environment);
+                        derived.lateral()
+                                ? environment.inside(NameScope.of(environment.outer(), before))
+                                : environment);
             case JsonTable table -> {
-                Expression document = binder.names(Scope.of(environment.outer(), before), environment)
+                Expression document = binder.names(NameScope.of(environment.outer(), before), environment)
                         .expression(table.document());
                 String alias = findings.uniqueAlias(table.alias());
                 JsonTable bound = new JsonTable(document, table.definition(), table.columns(), alias);
@@ -231,7 +233,7 @@ final class FromBinder {
         Bound first = swapped ? right : left;
         Bound second = swapped ? left : right;
         Visible visible = left.visible().and(right.visible());
-        Expression on = binder.names(Scope.of(environment.outer(), visible), environment)
+        Expression on = binder.names(NameScope.of(environment.outer(), visible), environment)
                 .optional(join.on());
         if (join.natural() || !join.using().isEmpty()) {
             List<String> common = join.natural() ? commonNames(first.visible(), second.visible()) : join.using();

@@ -4,7 +4,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.function.BiFunction;
 import org.jspecify.annotations.Nullable;
-import org.shardscope.engine.plan.bind.Scope.Lookup;
+import org.shardscope.engine.plan.bind.NameScope.Lookup;
 import org.shardscope.engine.sql.Expression;
 import org.shardscope.engine.sql.Expression.Aggregate;
 import org.shardscope.engine.sql.Expression.Call;
@@ -20,12 +20,12 @@ import org.shardscope.engine.value.ErrorCode;
 
 /** Resolves the column names in the expressions of one clause, by the servers' rules for that clause. */
 final class NameResolver extends Rewriter {
-    private final Scope scope;
-    private final Findings findings;
-    private final BiFunction<Query, Scope, Query> subqueries;
+    private final NameScope scope;
+    private final BindingState findings;
+    private final BiFunction<Query, NameScope, Query> subqueries;
     private List<Item> boundItems;
 
-    NameResolver(Scope scope, Findings findings, BiFunction<Query, Scope, Query> subqueries) {
+    NameResolver(NameScope scope, BindingState findings, BiFunction<Query, NameScope, Query> subqueries) {
         this.scope = scope;
         this.findings = findings;
         this.subqueries = subqueries;
@@ -92,7 +92,7 @@ final class NameResolver extends Rewriter {
 
     private Expression resolve(Column name) {
         boolean own = true;
-        for (Scope level = scope; level != null; level = level.outer(), own = false) {
+        for (NameScope level = scope; level != null; level = level.outer(), own = false) {
             List<Column> columns = level.from().known(name);
             int item = own && level.lookup() == Lookup.TABLES ? -1 : level.itemNamed(name);
             if (level.lookup() == Lookup.GROUP_BY_THEN_ITEMS && name.table() == null) {
@@ -122,7 +122,7 @@ final class NameResolver extends Rewriter {
         return Column.of(name.name());
     }
 
-    private static @Nullable Column groupedColumn(Scope level, Column name) {
+    private static @Nullable Column groupedColumn(NameScope level, Column name) {
         for (Expression key : level.groupBy()) {
             int position = Selects.position(key);
             Expression grouped = position >= 0 && position < level.items().size()

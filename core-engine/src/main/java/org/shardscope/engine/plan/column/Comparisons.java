@@ -13,6 +13,8 @@ import org.shardscope.engine.plan.column.Term.Num;
 import org.shardscope.engine.plan.column.Term.Quoted;
 import org.shardscope.engine.plan.column.Term.Text;
 import org.shardscope.engine.plan.column.Term.Trait;
+import org.shardscope.engine.plan.context.PackedTimes;
+import org.shardscope.engine.plan.context.StoredColumn;
 import org.shardscope.engine.sql.Expression.Literal;
 
 /** Brings terms to one type, where that takes no conversion with rules of the server's own. */

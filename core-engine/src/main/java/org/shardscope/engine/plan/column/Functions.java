@@ -14,6 +14,7 @@ import org.shardscope.engine.plan.column.Term.Num;
 import org.shardscope.engine.plan.column.Term.Quoted;
 import org.shardscope.engine.plan.column.Term.Quotient;
 import org.shardscope.engine.plan.column.Term.Text;
+import org.shardscope.engine.plan.context.PackedTimes;
 import org.shardscope.engine.sql.Expression;
 import org.shardscope.engine.sql.Expression.Case;
 import org.shardscope.engine.sql.Expression.Interval;

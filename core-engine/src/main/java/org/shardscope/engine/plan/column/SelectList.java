@@ -3,6 +3,7 @@ package org.shardscope.engine.plan.column;
 import java.util.ArrayList;
 import java.util.List;
 import org.shardscope.engine.plan.column.Term.Text;
+import org.shardscope.engine.plan.context.StoredColumn;
 
 /** The columns of a derived table in the making. Text takes two: its spelling, then its key. */
 final class SelectList {

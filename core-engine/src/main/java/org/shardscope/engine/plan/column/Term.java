@@ -5,6 +5,7 @@ import java.util.Set;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 import org.shardscope.collations.Collation;
+import org.shardscope.engine.plan.context.PackedTimes;
 import org.shardscope.engine.sql.Expression.Literal;
 
 /** An expression in the column store's SQL, with what is known of its values. */

@@ -12,7 +12,9 @@ import org.shardscope.engine.plan.column.Term.Quotient;
 import org.shardscope.engine.plan.column.Term.Text;
 import org.shardscope.engine.plan.column.Translator.SortKey;
 import org.shardscope.engine.plan.column.Translator.Unordered;
-import org.shardscope.engine.plan.operator.Key;
+import org.shardscope.engine.plan.context.ColumnEncoding;
+import org.shardscope.engine.plan.context.StoredColumn;
+import org.shardscope.engine.plan.operator.ComparisonKey;
 import org.shardscope.engine.sql.Expression;
 import org.shardscope.engine.sql.Expression.Literal;
 import org.shardscope.engine.sql.Limit;
@@ -30,8 +32,8 @@ import org.shardscope.engine.value.ValueType.Kind;
  */
 public record Translation(
         String sql,
-        List<Encoding> outputs,
-        List<Key> sort,
+        List<ColumnEncoding> outputs,
+        List<ComparisonKey> sort,
         @Nullable Limit limit,
         Map<String, Set<StoredColumn>> used) {
 
@@ -52,12 +54,12 @@ public record Translation(
                 .map(Term::sql)
                 .collect(Collectors.joining(
                         ", ", "SELECT ", " FROM " + query.rows().table()));
-        List<Encoding> outputs = sent.stream().map(Translation::encoding).toList();
+        List<ColumnEncoding> outputs = sent.stream().map(Translation::encoding).toList();
         if (!sortsText) {
             return new Translation(sql + orderAndLimit(query), outputs, List.of(), null, used);
         }
-        List<Key> sort = query.order().stream()
-                .map(key -> new Key(key.column(), sortType(sent.get(key.column())), key.descending()))
+        List<ComparisonKey> sort = query.order().stream()
+                .map(key -> new ComparisonKey(key.column(), sortType(sent.get(key.column())), key.descending()))
                 .toList();
         return new Translation(sql, outputs, sort, query.limit(), used);
     }
@@ -110,13 +112,13 @@ public record Translation(
         };
     }
 
-    private static Encoding encoding(Term term) {
+    private static ColumnEncoding encoding(Term term) {
         return switch (term) {
-            case Num number -> new Encoding.Scaled(number.scale(), true);
-            case Term.Day _ -> Encoding.Plain.DATE;
-            case Term.Moment moment -> new Encoding.DateTime(moment.fractionDigits());
-            case Text text -> new Encoding.Text(text.collation(), false);
-            default -> Encoding.Plain.BYTES;
+            case Num number -> new ColumnEncoding.Scaled(number.scale(), true);
+            case Term.Day _ -> ColumnEncoding.Plain.DATE;
+            case Term.Moment moment -> new ColumnEncoding.DateTime(moment.fractionDigits());
+            case Text text -> new ColumnEncoding.Text(text.collation(), false);
+            default -> ColumnEncoding.Plain.BYTES;
         };
     }
 

@@ -15,13 +15,15 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import org.shardscope.collations.Collation;
 import org.shardscope.engine.catalog.TableSchema;
-import org.shardscope.engine.plan.PlanContext;
 import org.shardscope.engine.plan.bind.BoundQuery;
 import org.shardscope.engine.plan.bind.Selects;
 import org.shardscope.engine.plan.bind.Source;
 import org.shardscope.engine.plan.column.Term.Num;
 import org.shardscope.engine.plan.column.Term.Text;
 import org.shardscope.engine.plan.column.Term.Trait;
+import org.shardscope.engine.plan.context.ColumnEncoding;
+import org.shardscope.engine.plan.context.PlanContext;
+import org.shardscope.engine.plan.context.StoredColumn;
 import org.shardscope.engine.sql.Expression;
 import org.shardscope.engine.sql.Expression.Aggregate;
 import org.shardscope.engine.sql.Expression.Column;
@@ -335,9 +337,9 @@ public final class Translator {
 
     private Term stored(StoredColumn column) {
         var definition = column.definition();
-        Encoding encoding = column.encoding(context.collations());
+        ColumnEncoding encoding = column.encoding(context.collations());
         return switch (encoding) {
-            case Encoding.Scaled(int scale, boolean wide)
+            case ColumnEncoding.Scaled(int scale, boolean wide)
             when !definition.zerofill() -> {
                 Set<Trait> traits = wide ? Set.of(Trait.WIDE) : Set.of();
                 yield new Num(
@@ -345,10 +347,10 @@ public final class Translator {
                         scale,
                         definition.unsigned() ? Arithmetic.with(traits, Trait.MAYBE_UNSIGNED) : traits);
             }
-            case Encoding.Plain.DATE -> new Term.Day(column.sql(), null);
-            case Encoding.DateTime(int digits)
+            case ColumnEncoding.Plain.DATE -> new Term.Day(column.sql(), null);
+            case ColumnEncoding.DateTime(int digits)
             when definition.dataType().equals("datetime") -> new Term.Moment(column.sql(), digits);
-            case Encoding.Text(Collation collation, boolean keyed) ->
+            case ColumnEncoding.Text(Collation collation, boolean keyed) ->
                 new Text(
                         column.sql(),
                         keyed ? column.keySql() : null,

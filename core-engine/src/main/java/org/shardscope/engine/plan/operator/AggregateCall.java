@@ -11,7 +11,7 @@ import org.shardscope.engine.value.ValueType;
  * @param column where its argument is; unused by {@code COUNT(*)}
  * @param keys for MIN and MAX, the key that decides; otherwise the keys that DISTINCT looks at, if any
  */
-public record AggregateCall(Function function, int column, List<Key> keys, ValueType type, String label) {
+public record AggregateCall(Function function, int column, List<ComparisonKey> keys, ValueType type, String label) {
     public enum Function {
         COUNT_STAR,
         COUNT,
@@ -30,7 +30,7 @@ public record AggregateCall(Function function, int column, List<Key> keys, Value
         String name = function.name().toLowerCase(Locale.ROOT) + (isDistinct() ? "_distinct" : "");
         String arguments = keys.isEmpty()
                 ? (function == Function.COUNT_STAR ? "" : Integer.toString(column))
-                : keys.stream().map(Key::describe).collect(Collectors.joining(", "));
+                : keys.stream().map(ComparisonKey::describe).collect(Collectors.joining(", "));
         return name + "(" + arguments + ") AS " + label;
     }
 }

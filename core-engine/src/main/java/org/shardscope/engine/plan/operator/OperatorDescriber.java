@@ -7,7 +7,7 @@ import java.util.function.BiConsumer;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import org.shardscope.engine.catalog.Catalog;
-import org.shardscope.engine.plan.PlanNode;
+import org.shardscope.engine.plan.context.PlanDescription;
 import org.shardscope.engine.plan.operator.PlanOperator.Route;
 import org.shardscope.engine.plan.route.LookupQuery;
 import org.shardscope.engine.sql.Printer;
@@ -16,16 +16,16 @@ import org.shardscope.engine.value.SqlError;
 /** Shows operators under Vitess's names and keys. */
 public final class OperatorDescriber {
     private final Catalog catalog;
-    private final BiConsumer<PlanOperator, PlanNode> annotator;
+    private final BiConsumer<PlanOperator, PlanDescription> annotator;
 
     /** The annotator may add keys to each operator's node. */
-    public OperatorDescriber(Catalog catalog, BiConsumer<PlanOperator, PlanNode> annotator) {
+    public OperatorDescriber(Catalog catalog, BiConsumer<PlanOperator, PlanDescription> annotator) {
         this.catalog = catalog;
         this.annotator = annotator;
     }
 
-    public PlanNode describe(PlanOperator operator) {
-        PlanNode node = own(operator);
+    public PlanDescription describe(PlanOperator operator) {
+        PlanDescription node = own(operator);
         annotator.accept(operator, node);
         List<PlanOperator> children = operator.children();
         for (int i = 0; i < children.size(); i++) {
@@ -43,42 +43,46 @@ public final class OperatorDescriber {
         };
     }
 
-    private static PlanNode own(PlanOperator operator) {
+    private static PlanDescription own(PlanOperator operator) {
         return switch (operator) {
             case Route route -> {
-                PlanNode node = PlanNode.of("Route")
+                PlanDescription node = PlanDescription.of("Route")
                         .with("Query", route.sql())
-                        .with("OrderBy", list(route.order(), Key::describeOrder));
+                        .with("OrderBy", list(route.order(), ComparisonKey::describeOrder));
                 yield route.routing().lookup() == null
                         ? route.routing().describe(node)
                         : node.variant("ByDestination").keyspace(route.routing().keyspace());
             }
             case PlanOperator.Limit limit ->
-                PlanNode.of("Limit")
+                PlanDescription.of("Limit")
                         .with("Count", Long.toString(limit.count()))
                         .with("Offset", limit.offset() == 0 ? "" : Long.toString(limit.offset()));
             case PlanOperator.Sort sort ->
-                PlanNode.of("Sort").variant("Memory").with("OrderBy", list(sort.keys(), Key::describeOrder));
+                PlanDescription.of("Sort")
+                        .variant("Memory")
+                        .with("OrderBy", list(sort.keys(), ComparisonKey::describeOrder));
             case PlanOperator.Distinct distinct ->
-                PlanNode.of("Distinct")
+                PlanDescription.of("Distinct")
                         .with(
                                 "Collations",
-                                distinct.keys().stream().map(Key::describe).toList());
-            case PlanOperator.Filter filter -> PlanNode.of("Filter").with("Predicate", filter.label());
+                                distinct.keys().stream()
+                                        .map(ComparisonKey::describe)
+                                        .toList());
+            case PlanOperator.Filter filter -> PlanDescription.of("Filter").with("Predicate", filter.label());
             case PlanOperator.Project project ->
-                PlanNode.of(
+                PlanDescription.of(
                                 project.columns().stream().allMatch(Scalar.Cell.class::isInstance)
                                         ? "SimpleProjection"
                                         : "Projection")
                         .with("Expressions", project.labels());
             case PlanOperator.Aggregate aggregate ->
-                PlanNode.of("Aggregate")
+                PlanDescription.of("Aggregate")
                         .variant(aggregate.groupBy().isEmpty() ? "Scalar" : "Ordered")
                         .with("Aggregates", list(aggregate.calls(), AggregateCall::describe))
-                        .with("GroupBy", list(aggregate.groupBy(), Key::describe));
+                        .with("GroupBy", list(aggregate.groupBy(), ComparisonKey::describe));
             case PlanOperator.Join join -> join(join);
             case PlanOperator.ColumnQuery query ->
-                PlanNode.of("ColumnStore")
+                PlanDescription.of("ColumnStore")
                         .variant(query.children().isEmpty() ? "Scan" : "Mixed")
                         .keyspace(query.accesses().getFirst().table().keyspace())
                         .with("ColumnCost", query.micros())
@@ -89,10 +93,10 @@ public final class OperatorDescriber {
                                 query.accesses().stream()
                                         .map(TableAccess::describe)
                                         .toList());
-            case PlanOperator.Compare _ -> PlanNode.of("Gen4CompareV3");
-            case PlanOperator.Concatenate _ -> PlanNode.of("Concatenate");
+            case PlanOperator.Compare _ -> PlanDescription.of("Gen4CompareV3");
+            case PlanOperator.Concatenate _ -> PlanDescription.of("Concatenate");
             case PlanOperator.Pullout pullout ->
-                PlanNode.of("UncorrelatedSubquery")
+                PlanDescription.of("UncorrelatedSubquery")
                         .variant(
                                 switch (pullout.use()) {
                                     case VALUE -> "PulloutValue";
@@ -105,33 +109,33 @@ public final class OperatorDescriber {
                                         .map(ValueList::name)
                                         .toList());
             case PlanOperator.Gather gather ->
-                PlanNode.of("Gather")
+                PlanDescription.of("Gather")
                         .keyspace(gather.keyspace())
                         .with("Query", Printer.display(gather.query()))
                         .with("Reason", gather.reason());
         };
     }
 
-    private static PlanNode join(PlanOperator.Join join) {
+    private static PlanDescription join(PlanOperator.Join join) {
         PlanOperator.Matching matching = join.matching();
         String hash = matching.leftKeys().isEmpty() ? "" : "Hash";
-        PlanNode node =
+        PlanDescription node =
                 switch (join.kind()) {
-                    case INNER -> PlanNode.of("Join").variant(hash + "Join");
-                    case LEFT -> PlanNode.of("Join").variant(hash + "LeftJoin");
-                    case SEMI -> PlanNode.of("SemiJoin");
-                    case ANTI -> PlanNode.of("SemiJoin").variant("Anti");
+                    case INNER -> PlanDescription.of("Join").variant(hash + "Join");
+                    case LEFT -> PlanDescription.of("Join").variant(hash + "LeftJoin");
+                    case SEMI -> PlanDescription.of("SemiJoin");
+                    case ANTI -> PlanDescription.of("SemiJoin").variant("Anti");
                 };
         Map<String, Integer> passed = new TreeMap<>();
         matching.passed().forEach(values -> passed.put(values.name(), values.column()));
         return node.with("Predicate", matching.label())
-                .with("JoinKeys", list(matching.leftKeys(), Key::describe))
+                .with("JoinKeys", list(matching.leftKeys(), ComparisonKey::describe))
                 .with("JoinVars", passed);
     }
 
-    private PlanNode lookup(Route route, PlanNode byDestination) {
-        PlanNode node = route.routing().describe(PlanNode.of("VindexLookup"));
-        PlanNode table = PlanNode.of("Route");
+    private PlanDescription lookup(Route route, PlanDescription byDestination) {
+        PlanDescription node = route.routing().describe(PlanDescription.of("VindexLookup"));
+        PlanDescription table = PlanDescription.of("Route");
         try {
             LookupQuery lookup = LookupQuery.of(route.routing(), catalog);
             lookup.routing().describe(table).with("Query", Printer.display(lookup.query()));

@@ -5,7 +5,7 @@ import java.util.Objects;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.shardscope.engine.catalog.Keyspace;
-import org.shardscope.engine.plan.column.Encoding;
+import org.shardscope.engine.plan.context.ColumnEncoding;
 import org.shardscope.engine.plan.route.JoinGraph.JoinKind;
 import org.shardscope.engine.plan.route.Routing;
 import org.shardscope.engine.sql.Locking;
@@ -18,7 +18,7 @@ public sealed interface PlanOperator {
      *
      * @param template the query, where it has arguments to bind first
      */
-    record Route(Routing routing, String sql, @Nullable Query template, List<Key> order, Locking locking)
+    record Route(Routing routing, String sql, @Nullable Query template, List<ComparisonKey> order, Locking locking)
             implements PlanOperator {
         public boolean locks() {
             return locking != Locking.NONE;
@@ -34,9 +34,9 @@ public sealed interface PlanOperator {
     }
 
     /** Only the first {@code wanted} rows are sure to come out. */
-    record Sort(PlanOperator input, List<Key> keys, long wanted) implements PlanOperator {}
+    record Sort(PlanOperator input, List<ComparisonKey> keys, long wanted) implements PlanOperator {}
 
-    record Distinct(PlanOperator input, List<Key> keys) implements PlanOperator {}
+    record Distinct(PlanOperator input, List<ComparisonKey> keys) implements PlanOperator {}
 
     record Filter(PlanOperator input, Scalar predicate, String label) implements PlanOperator {}
 
@@ -49,7 +49,8 @@ public sealed interface PlanOperator {
      * @param rowCount the column that says how many rows a shard's row stands for, or -1. The row of an empty shard
      *     holds only NULL, so it cannot be a group's first
      */
-    record Aggregate(PlanOperator input, int inputWidth, List<Key> groupBy, List<AggregateCall> calls, int rowCount)
+    record Aggregate(
+            PlanOperator input, int inputWidth, List<ComparisonKey> groupBy, List<AggregateCall> calls, int rowCount)
             implements PlanOperator {}
 
     /**
@@ -66,8 +67,8 @@ public sealed interface PlanOperator {
      * @param passed the left columns whose values narrow the right side
      */
     record Matching(
-            List<Key> leftKeys,
-            List<Key> rightKeys,
+            List<ComparisonKey> leftKeys,
+            List<ComparisonKey> rightKeys,
             @Nullable Scalar residual,
             List<ValueList> passed,
             String label) {}
@@ -92,7 +93,7 @@ public sealed interface PlanOperator {
      *
      * @param rowPlanMicros the estimated cost of answering from the row store alone
      */
-    record ColumnQuery(String sql, List<Encoding> outputs, List<TableAccess> accesses, long rowPlanMicros)
+    record ColumnQuery(String sql, List<ColumnEncoding> outputs, List<TableAccess> accesses, long rowPlanMicros)
             implements PlanOperator {
         /** Taking the read index, and planning the SQL. */
         private static final long START_MICROS = 3_000;

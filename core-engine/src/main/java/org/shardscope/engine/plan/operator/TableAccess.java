@@ -4,7 +4,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.shardscope.engine.catalog.ShardId;
 import org.shardscope.engine.catalog.Table;
-import org.shardscope.engine.plan.column.StoredColumn;
+import org.shardscope.engine.plan.context.StoredColumn;
 
 /**
  * How a {@link PlanOperator.ColumnQuery} reads one table: from the learners, or else from the row store by {@code rows},

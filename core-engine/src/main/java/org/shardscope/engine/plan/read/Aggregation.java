@@ -13,9 +13,9 @@ import java.util.stream.Stream;
 import org.shardscope.engine.plan.bind.References;
 import org.shardscope.engine.plan.operator.AggregateCall;
 import org.shardscope.engine.plan.operator.AggregateCall.Function;
-import org.shardscope.engine.plan.operator.Key;
+import org.shardscope.engine.plan.operator.ComparisonKey;
 import org.shardscope.engine.plan.operator.PlanOperator;
-import org.shardscope.engine.plan.route.Part;
+import org.shardscope.engine.plan.route.JoinPart;
 import org.shardscope.engine.sql.Expression;
 import org.shardscope.engine.sql.Expression.Aggregate;
 import org.shardscope.engine.sql.Expression.Binary;
@@ -82,7 +82,7 @@ final class Aggregation {
     }
 
     /** One row for each group, with what it takes to work out the wanted expressions. */
-    Layout plan(Part rows, List<Expression> wanted) {
+    RowLayout plan(JoinPart rows, List<Expression> wanted) {
         List<Expression> keys = groupOrder.stream().map(OrderItem::expression).toList();
         List<Expression> whole = Stream.concat(groupBy.stream(), keys.stream()).toList();
         for (Expression expression : wanted) {
@@ -94,11 +94,11 @@ final class Aggregation {
                 }
             }
         }
-        boolean pushable = rows instanceof Part.Pushed pushed
+        boolean pushable = rows instanceof JoinPart.Pushed pushed
                 && Stream.of(whole, carried, aggregates)
                         .flatMap(Collection::stream)
                         .allMatch(part -> JoinPlanner.canCompute(planning, pushed, part));
-        return pushable ? merging((Part.Pushed) rows, whole) : fromRows(rows, keys);
+        return pushable ? merging((JoinPart.Pushed) rows, whole) : fromRows(rows, keys);
     }
 
     /** Whether a group's first row can give the value. Without GROUP BY there may be no such row. */
@@ -143,7 +143,7 @@ final class Aggregation {
                 && types.of(call.arguments().getFirst()).isString();
     }
 
-    private Layout merging(Part.Pushed rows, List<Expression> keys) {
+    private RowLayout merging(JoinPart.Pushed rows, List<Expression> keys) {
         Set<Expression> grouped = new LinkedHashSet<>(keys);
         Set<Expression> partials = new LinkedHashSet<>();
         Predicate<Aggregate> repeatsMatter = call -> call.distinct() && !isExtreme(call);
@@ -172,11 +172,11 @@ final class Aggregation {
                 .withGroupBy(grouped.stream()
                         .map(key -> ShardOrder.keyIn(columns, key))
                         .toList());
-        Layout unsorted = new Layout(planning.route(rows.placement(), select, List.of()), columns);
-        List<Key> order = sortKeys.keys(unsorted, groupOrder);
+        RowLayout unsorted = new RowLayout(planning.route(rows.placement(), select, List.of()), columns);
+        List<ComparisonKey> order = sortKeys.keys(unsorted, groupOrder);
         boolean mergeable = order.stream()
                 .noneMatch(key -> key.type().isString() && key.type().column().length() > MAX_MERGED_KEY_BYTES);
-        Layout sorted = mergeable
+        RowLayout sorted = mergeable
                 ? unsorted.under(planning.route(
                         rows.placement(), select.withOrderBy(ShardOrder.keysIn(columns, groupOrder)), order))
                 : sort(unsorted);
@@ -186,31 +186,31 @@ final class Aggregation {
         return aggregate(sorted, calls, rowCount == null ? -1 : sorted.indexOf(rowCount));
     }
 
-    private Layout fromRows(Part rows, List<Expression> keys) {
+    private RowLayout fromRows(JoinPart rows, List<Expression> keys) {
         Set<Expression> columns = new LinkedHashSet<>(keys);
         columns.addAll(carried);
         aggregates.forEach(call -> columns.addAll(argumentsOf(call)));
-        Layout produced = JoinPlanner.produce(planning, rows, List.copyOf(columns));
-        Layout sorted = sort(produced);
+        RowLayout produced = JoinPlanner.produce(planning, rows, List.copyOf(columns));
+        RowLayout sorted = sort(produced);
         return aggregate(
                 sorted, aggregates.stream().map(call -> ofRows(call, sorted)).toList(), -1);
     }
 
-    private Layout sort(Layout rows) {
+    private RowLayout sort(RowLayout rows) {
         return groupOrder.isEmpty()
                 ? rows
                 : rows.under(new PlanOperator.Sort(rows.operator(), sortKeys.keys(rows, groupOrder), Long.MAX_VALUE));
     }
 
-    private Layout aggregate(Layout sorted, List<AggregateCall> calls, int rowCount) {
+    private RowLayout aggregate(RowLayout sorted, List<AggregateCall> calls, int rowCount) {
         List<Expression> columns = new ArrayList<>(sorted.columns());
         // A partial result, or a value from a row that may not exist, is of no use above.
         columns.replaceAll(column ->
-                carried.contains(column) || (!groupBy.isEmpty() && isCarried(column)) ? column : Layout.UNUSABLE);
+                carried.contains(column) || (!groupBy.isEmpty() && isCarried(column)) ? column : RowLayout.UNUSABLE);
         columns.addAll(aggregates);
         var operator = new PlanOperator.Aggregate(
                 sorted.operator(), sorted.columns().size(), sortKeys.keys(sorted, groupOrder), calls, rowCount);
-        return new Layout(operator, columns);
+        return new RowLayout(operator, columns);
     }
 
     /** The columns from which the engine can work out the aggregate. */
@@ -231,8 +231,8 @@ final class Aggregation {
                 : List.of();
     }
 
-    private AggregateCall ofPartials(Aggregate call, Layout partials) {
-        List<Key> keys = isExtreme(call) ? List.of(keyOf(comparedAs(call), partials)) : List.of();
+    private AggregateCall ofPartials(Aggregate call, RowLayout partials) {
+        List<ComparisonKey> keys = isExtreme(call) ? List.of(keyOf(comparedAs(call), partials)) : List.of();
         return call(
                 call.name().equals("count") ? Function.SUM_COUNT : functionOf(call),
                 call,
@@ -240,7 +240,7 @@ final class Aggregation {
                 keys);
     }
 
-    private AggregateCall ofRows(Aggregate call, Layout rows) {
+    private AggregateCall ofRows(Aggregate call, RowLayout rows) {
         if (call.arguments().isEmpty()) {
             return call(Function.COUNT_STAR, call, -1, List.of());
         }
@@ -251,20 +251,20 @@ final class Aggregation {
                 && !(type.isNumber() && type.isExactNumber() == types.of(call).isExactNumber())) {
             throw new NotStreamable("the aggregate", call);
         }
-        List<Key> keys =
+        List<ComparisonKey> keys =
                 comparedArguments(call).stream().map(key -> keyOf(key, rows)).toList();
         return call(functionOf(call), call, rows.indexOf(argument), keys);
     }
 
-    private Key keyOf(Expression compared, Layout rows) {
-        return Key.ascending(rows.indexOf(compared), types.of(compared));
+    private ComparisonKey keyOf(Expression compared, RowLayout rows) {
+        return ComparisonKey.ascending(rows.indexOf(compared), types.of(compared));
     }
 
     private static Function functionOf(Aggregate call) {
         return Function.valueOf(call.name().toUpperCase(Locale.ROOT));
     }
 
-    private AggregateCall call(Function function, Aggregate call, int column, List<Key> keys) {
+    private AggregateCall call(Function function, Aggregate call, int column, List<ComparisonKey> keys) {
         return new AggregateCall(function, column, keys, types.of(call), Printer.display(call));
     }
 }

@@ -10,22 +10,22 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.shardscope.engine.catalog.Table;
-import org.shardscope.engine.plan.PlanContext;
 import org.shardscope.engine.plan.bind.BoundQuery;
 import org.shardscope.engine.plan.bind.Source;
-import org.shardscope.engine.plan.column.ColumnCatalog;
-import org.shardscope.engine.plan.column.Encoding;
 import org.shardscope.engine.plan.column.NotExact;
-import org.shardscope.engine.plan.column.Store;
-import org.shardscope.engine.plan.column.StoredColumn;
 import org.shardscope.engine.plan.column.Translation;
 import org.shardscope.engine.plan.column.Translator;
+import org.shardscope.engine.plan.context.ColumnCatalog;
+import org.shardscope.engine.plan.context.ColumnEncoding;
+import org.shardscope.engine.plan.context.PlanContext;
+import org.shardscope.engine.plan.context.Store;
+import org.shardscope.engine.plan.context.StoredColumn;
 import org.shardscope.engine.plan.operator.GatherInput;
 import org.shardscope.engine.plan.operator.PlanOperator;
 import org.shardscope.engine.plan.operator.Scalar;
 import org.shardscope.engine.plan.operator.TableAccess;
 import org.shardscope.engine.plan.read.GatherPlanner.Need;
-import org.shardscope.engine.plan.route.Part;
+import org.shardscope.engine.plan.route.JoinPart;
 import org.shardscope.engine.sql.Expression;
 import org.shardscope.engine.sql.Expression.Column;
 import org.shardscope.engine.sql.Expression.Literal;
@@ -153,7 +153,7 @@ public final class ColumnPlanner {
                 .map(column -> Column.of(need.alias(), column.name()))
                 .toList());
         items.add(Literal.of(1));
-        Part.Pushed rows = need.filtered(planning, List.of());
+        JoinPart.Pushed rows = need.filtered(planning, List.of());
         return new TableAccess(
                 need.alias(),
                 table,
@@ -233,8 +233,8 @@ public final class ColumnPlanner {
                         Objects.requireNonNull(context.columns().find(table)).layout().key().stream()
                                 .map(StoredColumn::quote)
                                 .collect(Collectors.joining(", ")));
-        List<Encoding> outputs = sent.isEmpty()
-                ? List.of(new Encoding.Scaled(0, false))
+        List<ColumnEncoding> outputs = sent.isEmpty()
+                ? List.of(new ColumnEncoding.Scaled(0, false))
                 : sent.stream()
                         .map(column -> column.encoding(context.collations()))
                         .toList();
@@ -253,7 +253,7 @@ public final class ColumnPlanner {
         String charset = column.collation() != null
                 ? column.collation().split("_", 2)[0]
                 : column.definition().dataType().equals("json") ? "utf8mb4" : "binary";
-        ValueType type = column.encoding(context.collations()) instanceof Encoding.Scaled
+        ValueType type = column.encoding(context.collations()) instanceof ColumnEncoding.Scaled
                 ? ValueType.decimal(0)
                 : GatherInputs.asText(charset, ColumnType.TEXT, context);
         return new GatherInput.Field(

@@ -6,10 +6,10 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import org.shardscope.engine.catalog.Table;
 import org.shardscope.engine.catalog.TableSchema;
-import org.shardscope.engine.plan.Describer;
 import org.shardscope.engine.plan.bind.References;
 import org.shardscope.engine.plan.bind.Source;
-import org.shardscope.engine.plan.route.Part;
+import org.shardscope.engine.plan.context.Describer;
+import org.shardscope.engine.plan.route.JoinPart;
 import org.shardscope.engine.sql.Expression;
 import org.shardscope.engine.sql.Expression.And;
 import org.shardscope.engine.sql.Expression.Binary;
@@ -34,12 +34,12 @@ final class Estimates {
         this.planning = planning;
     }
 
-    double rows(Part part) {
+    double rows(JoinPart part) {
         return Math.max(1, unfiltered(part) * share(part));
     }
 
     /** How many rows the shards look at to find those with some values of the columns, if no index helps. */
-    double scanned(Part part, List<Column> keys) {
+    double scanned(JoinPart part, List<Column> keys) {
         boolean indexed = keys.stream()
                 .anyMatch(key -> planning.bound().sources().get(key.table()) instanceof Source.Stored stored
                         && stored.table().schema() instanceof TableSchema schema
@@ -47,14 +47,14 @@ final class Estimates {
                                 .anyMatch(index -> !index.columns().isEmpty()
                                         && index.columns().getFirst().equals(key.name())));
         return indexed
-                        || (part instanceof Part.Pushed pushed
+                        || (part instanceof JoinPart.Pushed pushed
                                 && !pushed.placement().routing().isScatter())
                 ? 0
                 : unfiltered(part);
     }
 
     /** How many of the part's rows one value of the columns finds. */
-    double matchesPerKey(Part part, List<Column> keys) {
+    double matchesPerKey(JoinPart part, List<Column> keys) {
         double best = ROWS_PER_REPEATED_KEY;
         for (Column key : keys) {
             if (planning.bound().sources().get(key.table()) instanceof Source.Stored stored
@@ -74,7 +74,7 @@ final class Estimates {
     }
 
     /** Tables that lie together are mostly joined along a foreign key, which gives as many rows as the largest has. */
-    private double unfiltered(Part part) {
+    private double unfiltered(JoinPart part) {
         return part.aliases().stream()
                 .mapToDouble(alias -> planning.bound().source(alias) instanceof Source.Stored stored
                         ? rows(stored.table())
@@ -83,9 +83,9 @@ final class Estimates {
                 .orElse(1);
     }
 
-    private double share(Part part) {
+    private double share(JoinPart part) {
         double share = 1;
-        for (Expression filter : part instanceof Part.Pushed pushed ? pushed.filters() : List.<Expression>of()) {
+        for (Expression filter : part instanceof JoinPart.Pushed pushed ? pushed.filters() : List.<Expression>of()) {
             if (References.freeAliases(filter).size() == 1) {
                 share *= shareOf(filter);
             }

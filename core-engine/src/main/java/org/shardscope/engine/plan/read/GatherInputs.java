@@ -13,16 +13,16 @@ import java.util.stream.Stream;
 import org.shardscope.collations.Collation;
 import org.shardscope.engine.catalog.Table;
 import org.shardscope.engine.catalog.TypeFamily;
-import org.shardscope.engine.plan.PlanContext;
 import org.shardscope.engine.plan.bind.Source;
+import org.shardscope.engine.plan.context.PlanContext;
+import org.shardscope.engine.plan.operator.ComparisonKey;
 import org.shardscope.engine.plan.operator.GatherInput;
-import org.shardscope.engine.plan.operator.Key;
 import org.shardscope.engine.plan.operator.PlanOperator;
 import org.shardscope.engine.plan.operator.TypedSql;
 import org.shardscope.engine.plan.operator.ValueList;
 import org.shardscope.engine.plan.read.GatherPlanner.Match;
 import org.shardscope.engine.plan.read.GatherPlanner.Need;
-import org.shardscope.engine.plan.route.Part;
+import org.shardscope.engine.plan.route.JoinPart;
 import org.shardscope.engine.sql.Expression;
 import org.shardscope.engine.sql.Expression.Argument;
 import org.shardscope.engine.sql.Expression.Binary;
@@ -164,7 +164,7 @@ final class GatherInputs {
     }
 
     /** One server reads a table in primary key order, which shows where SQL leaves the order open, as in GROUP_CONCAT. */
-    private PlanOperator inKeyOrder(Part.Pushed rows, List<Expression> shipped, Table table) {
+    private PlanOperator inKeyOrder(JoinPart.Pushed rows, List<Expression> shipped, Table table) {
         String alias = rows.aliases().iterator().next();
         List<String> primaryKey =
                 table.schema() == null ? List.of() : table.schema().primaryKey();
@@ -178,8 +178,8 @@ final class GatherInputs {
                         shipped.stream(),
                         order.stream().map(OrderItem::expression).filter(key -> !shipped.contains(key)))
                 .toList();
-        List<Key> keys = order.stream()
-                .map(key -> Key.ascending(columns.indexOf(key.expression()), types.of(key.expression())))
+        List<ComparisonKey> keys = order.stream()
+                .map(key -> ComparisonKey.ascending(columns.indexOf(key.expression()), types.of(key.expression())))
                 .toList();
         return planning.route(rows.placement(), rows.select(columns).withOrderBy(order), keys);
     }

@@ -5,16 +5,16 @@ import java.util.List;
 import java.util.Set;
 import java.util.function.BiPredicate;
 import java.util.stream.Stream;
-import org.shardscope.engine.plan.PlanContext;
 import org.shardscope.engine.plan.bind.BoundQuery;
 import org.shardscope.engine.plan.bind.References;
 import org.shardscope.engine.plan.bind.Selects;
 import org.shardscope.engine.plan.bind.Source;
+import org.shardscope.engine.plan.context.PlanContext;
 import org.shardscope.engine.plan.operator.GatherInput;
 import org.shardscope.engine.plan.operator.PlanOperator;
 import org.shardscope.engine.plan.route.Conditions;
 import org.shardscope.engine.plan.route.JoinGraph;
-import org.shardscope.engine.plan.route.Part;
+import org.shardscope.engine.plan.route.JoinPart;
 import org.shardscope.engine.sql.Expression;
 import org.shardscope.engine.sql.Expression.Binary;
 import org.shardscope.engine.sql.Expression.Column;
@@ -41,12 +41,12 @@ final class GatherPlanner extends Rewriter {
     /** A table of the statement, and what is known of the rows that it needs. */
     record Need(String alias, String temporaryTable, List<Expression> filters, List<Match> matches) {
         /** The table's rows that pass its filters and {@code more}. */
-        Part.Pushed filtered(Planning planning, List<Expression> more) {
+        JoinPart.Pushed filtered(Planning planning, List<Expression> more) {
             Select select = Selects.of(
                             List.of(), List.of(planning.bound().source(alias).reference()))
                     .withWhere(Expressions.and(
                             Stream.concat(filters.stream(), more.stream()).toList()));
-            return (Part.Pushed) planning.colocation().merge(JoinGraph.of(select));
+            return (JoinPart.Pushed) planning.colocation().merge(JoinGraph.of(select));
         }
     }
 

@@ -10,11 +10,11 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import org.shardscope.engine.plan.PlannerKind;
 import org.shardscope.engine.plan.bind.References;
+import org.shardscope.engine.plan.context.PlannerKind;
 import org.shardscope.engine.plan.route.JoinGraph.Attachment;
 import org.shardscope.engine.plan.route.JoinGraph.JoinKind;
-import org.shardscope.engine.plan.route.Part;
+import org.shardscope.engine.plan.route.JoinPart;
 import org.shardscope.engine.plan.route.Routing;
 import org.shardscope.engine.sql.Expression;
 import org.shardscope.engine.sql.Expression.Argument;
@@ -40,17 +40,17 @@ final class JoinOrder {
     private static final Comparator<Progress> BY_COST = Comparator.comparingDouble(Progress::cost);
 
     /** The first step has no left side, and so no conditions. */
-    record Step(JoinKind kind, Part part, List<Expression> on, List<Expression> thenFilter) {}
+    record Step(JoinKind kind, JoinPart part, List<Expression> on, List<Expression> thenFilter) {}
 
     private record Progress(List<Step> steps, Set<String> aliases, double rows, double cost) {}
 
     private final Planning planning;
     private final Estimates estimates;
-    private final Part.Group group;
+    private final JoinPart.Group group;
     private final IdentityHashMap<Expression, Set<String>> aliasesByTerm = new IdentityHashMap<>();
-    private final List<Attachment<Part>> members = new ArrayList<>();
+    private final List<Attachment<JoinPart>> members = new ArrayList<>();
 
-    JoinOrder(Planning planning, Part.Group group) {
+    JoinOrder(Planning planning, JoinPart.Group group) {
         this.planning = planning;
         this.estimates = new Estimates(planning);
         this.group = group;
@@ -95,8 +95,8 @@ final class JoinOrder {
         return progress.steps().getLast().on().isEmpty();
     }
 
-    private Progress add(Progress before, Attachment<Part> member) {
-        Part part = member.right();
+    private Progress add(Progress before, Attachment<JoinPart> member) {
+        JoinPart part = member.right();
         Set<String> aliases = union(before.aliases(), part);
         boolean first = before.steps().isEmpty();
         List<Expression> due = group.conditions().stream()
@@ -128,7 +128,7 @@ final class JoinOrder {
     }
 
     /** The part's column that the term equates with something from outside the part. */
-    static @Nullable Column keyColumn(Expression term, Part part) {
+    static @Nullable Column keyColumn(Expression term, JoinPart part) {
         if (term instanceof InList(Column column, boolean negated, List<Expression> values)
                 && !negated
                 && part.aliases().contains(column.table())) {
@@ -150,12 +150,12 @@ final class JoinOrder {
         return null;
     }
 
-    private double routingCost(Part part, List<Column> keys) {
+    private double routingCost(JoinPart part, List<Column> keys) {
         List<Expression> narrowing = keys.stream()
                 .<Expression>map(key -> new InList(key, false, List.of(new Argument(""))))
                 .toList();
         double scatter = planning.context().describer() == null ? OFFLINE_SCATTER_COST : SCATTER_COST;
-        if (!(part instanceof Part.Pushed pushed)) {
+        if (!(part instanceof JoinPart.Pushed pushed)) {
             return scatter;
         }
         Routing routing =
@@ -167,7 +167,7 @@ final class JoinOrder {
         return aliases.containsAll(aliasesByTerm.computeIfAbsent(term, References::freeAliases));
     }
 
-    private static Set<String> union(Set<String> aliases, Part part) {
+    private static Set<String> union(Set<String> aliases, JoinPart part) {
         Set<String> all = new HashSet<>(aliases);
         all.addAll(part.aliases());
         return all;

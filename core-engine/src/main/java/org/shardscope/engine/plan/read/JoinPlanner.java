@@ -7,14 +7,14 @@ import java.util.Set;
 import org.shardscope.engine.plan.bind.BoundQuery;
 import org.shardscope.engine.plan.bind.References;
 import org.shardscope.engine.plan.bind.Source;
-import org.shardscope.engine.plan.operator.Key;
+import org.shardscope.engine.plan.operator.ComparisonKey;
 import org.shardscope.engine.plan.operator.PlanOperator;
 import org.shardscope.engine.plan.operator.Scalar;
 import org.shardscope.engine.plan.operator.TypedSql;
 import org.shardscope.engine.plan.operator.ValueList;
 import org.shardscope.engine.plan.read.JoinOrder.Step;
 import org.shardscope.engine.plan.route.JoinGraph.JoinKind;
-import org.shardscope.engine.plan.route.Part;
+import org.shardscope.engine.plan.route.JoinPart;
 import org.shardscope.engine.sql.Expression;
 import org.shardscope.engine.sql.Expression.Argument;
 import org.shardscope.engine.sql.Expression.Binary;
@@ -39,7 +39,7 @@ final class JoinPlanner {
     private final List<Step> steps;
     private final List<Set<Expression>> needs = new ArrayList<>();
 
-    private JoinPlanner(Planning planning, Part.Group group) {
+    private JoinPlanner(Planning planning, JoinPart.Group group) {
         this.planning = planning;
         this.types = planning.types();
         this.projector = new Projector(planning);
@@ -48,16 +48,16 @@ final class JoinPlanner {
     }
 
     /** The part's rows that pass the conditions, with at least the wanted columns. */
-    static Layout produce(Planning planning, Part part, List<Expression> wanted) {
+    static RowLayout produce(Planning planning, JoinPart part, List<Expression> wanted) {
         return switch (part) {
-            case Part.Pushed pushed
+            case JoinPart.Pushed pushed
             when wanted.stream().allMatch(column -> canCompute(planning, pushed, column)) -> {
                 List<Expression> columns = wanted.isEmpty()
                         ? List.of(Literal.of(1))
                         : wanted.stream().distinct().toList();
-                yield new Layout(planning.route(pushed.placement(), pushed.select(columns), List.of()), columns);
+                yield new RowLayout(planning.route(pushed.placement(), pushed.select(columns), List.of()), columns);
             }
-            case Part.Computed(Derived derived)
+            case JoinPart.Computed(Derived derived)
             when References.freeAliases(derived).isEmpty() -> {
                 List<String> names = ((Source.Nested) planning.bound().source(derived.alias())).columns();
                 List<Expression> columns = names.stream()
@@ -68,27 +68,27 @@ final class JoinPlanner {
                 }
                 yield new Projector(planning)
                         .select(
-                                new Layout(new QueryPlanner(planning).plan(derived.query()), columns),
+                                new RowLayout(new QueryPlanner(planning).plan(derived.query()), columns),
                                 wanted,
                                 List.of());
             }
-            case Part.Group group -> new JoinPlanner(planning, group).plan(wanted);
+            case JoinPart.Group group -> new JoinPlanner(planning, group).plan(wanted);
             default -> throw new NotStreamable("a subquery that names an outer table and reads other shards");
         };
     }
 
-    static boolean canCompute(Planning planning, Part.Pushed part, Expression expression) {
+    static boolean canCompute(Planning planning, JoinPart.Pushed part, Expression expression) {
         return part.placement().equals(planning.colocation().absorb(part.placement(), expression));
     }
 
-    private Layout plan(List<Expression> wanted) {
+    private RowLayout plan(List<Expression> wanted) {
         List<Split> splits = new ArrayList<>();
         for (int i = 0; i < steps.size(); i++) {
             splits.add(split(i));
             steps.get(i).thenFilter().forEach(term -> need(term, -1));
         }
         wanted.forEach(column -> need(column, -1));
-        Layout joined = produce(planning, steps.getFirst().part(), List.copyOf(needs.getFirst()));
+        RowLayout joined = produce(planning, steps.getFirst().part(), List.copyOf(needs.getFirst()));
         for (int i = 0; i < steps.size(); i++) {
             joined = i == 0 ? joined : join(joined, i, splits.get(i));
             joined = projector.filter(joined, steps.get(i).thenFilter());
@@ -150,7 +150,7 @@ final class JoinPlanner {
         for (int i = 0; i < steps.size(); i++) {
             Step step = steps.get(i);
             if (step.part().aliases().containsAll(aliases)) {
-                boolean computes = step.part() instanceof Part.Pushed pushed
+                boolean computes = step.part() instanceof JoinPart.Pushed pushed
                         ? canCompute(planning, pushed, expression)
                         : expression instanceof Column;
                 boolean survivesJoin =
@@ -161,11 +161,12 @@ final class JoinPlanner {
         return -1;
     }
 
-    private Layout join(Layout left, int index, Split split) {
+    private RowLayout join(RowLayout left, int index, Split split) {
         Step step = steps.get(index);
         List<ValueList> passed = new ArrayList<>();
-        Part part = step.part() instanceof Part.Pushed pushed ? narrowed(pushed, left, split, passed) : step.part();
-        Layout right = produce(planning, part, List.copyOf(needs.get(index)));
+        JoinPart part =
+                step.part() instanceof JoinPart.Pushed pushed ? narrowed(pushed, left, split, passed) : step.part();
+        RowLayout right = produce(planning, part, List.copyOf(needs.get(index)));
 
         List<Expression> both = new ArrayList<>(left.columns());
         both.addAll(right.columns());
@@ -189,14 +190,15 @@ final class JoinPlanner {
             case INNER -> columns.addAll(right.columns());
             case LEFT ->
                 right.columns()
-                        .forEach(column -> columns.add(Projector.isNullForNullRow(column) ? column : Layout.UNUSABLE));
+                        .forEach(column ->
+                                columns.add(Projector.isNullForNullRow(column) ? column : RowLayout.UNUSABLE));
             case SEMI, ANTI -> {}
         }
-        return new Layout(join, columns);
+        return new RowLayout(join, columns);
     }
 
     /** Asks the right side only for the keys that the left rows have, which may also route it. */
-    private Part narrowed(Part.Pushed right, Layout left, Split split, List<ValueList> passed) {
+    private JoinPart narrowed(JoinPart.Pushed right, RowLayout left, Split split, List<ValueList> passed) {
         List<Expression> filters = new ArrayList<>();
         for (int i = 0; i < split.leftKeys().size(); i++) {
             if (split.rightKeys().get(i) instanceof Column column
@@ -216,7 +218,7 @@ final class JoinPlanner {
         return planning.colocation().filter(right, filters);
     }
 
-    private boolean canPass(Column column, Expression value, Layout left) {
+    private boolean canPass(Column column, Expression value, RowLayout left) {
         return value instanceof Literal literal
                 ? literal.kind() == Literal.Kind.INTEGER && types.of(column).comparesLike(ValueType.BIGINT)
                 : left.find(value) >= 0
@@ -225,7 +227,7 @@ final class JoinPlanner {
     }
 
     /** The condition that the column has one of the values which the expression has in the left rows. */
-    private Expression pass(Column column, Expression value, Layout left, List<ValueList> passed) {
+    private Expression pass(Column column, Expression value, RowLayout left, List<ValueList> passed) {
         if (value instanceof Literal) {
             return Expressions.equal(column, value);
         }
@@ -235,9 +237,9 @@ final class JoinPlanner {
         return new InList(column, false, List.of(values));
     }
 
-    private List<Key> keys(Layout layout, List<Expression> expressions) {
+    private List<ComparisonKey> keys(RowLayout layout, List<Expression> expressions) {
         return expressions.stream()
-                .map(key -> Key.ascending(layout.indexOf(key), types.of(key)))
+                .map(key -> ComparisonKey.ascending(layout.indexOf(key), types.of(key)))
                 .toList();
     }
 }

@@ -5,10 +5,10 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import org.shardscope.engine.catalog.Keyspace;
-import org.shardscope.engine.plan.PlanContext;
 import org.shardscope.engine.plan.bind.BoundQuery;
 import org.shardscope.engine.plan.bind.References;
-import org.shardscope.engine.plan.operator.Key;
+import org.shardscope.engine.plan.context.PlanContext;
+import org.shardscope.engine.plan.operator.ComparisonKey;
 import org.shardscope.engine.plan.operator.PlanOperator;
 import org.shardscope.engine.plan.operator.ValueList;
 import org.shardscope.engine.plan.route.Colocation;
@@ -61,7 +61,7 @@ final class Planning {
         return types;
     }
 
-    PlanOperator.Route route(Placement placement, Query query, List<Key> order) {
+    PlanOperator.Route route(Placement placement, Query query, List<ComparisonKey> order) {
         Routing routing = placement.routing();
         Query locking = query instanceof Select select
                 ? select.withLock(locks.of(select)).withOptions(portableOptions(select))

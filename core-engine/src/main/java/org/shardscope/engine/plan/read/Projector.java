@@ -129,10 +129,10 @@ final class Projector {
     }
 
     /** The rows that pass the conditions, with at least the wanted columns. */
-    Layout select(Layout input, List<Expression> wanted, List<Expression> conditions) {
+    RowLayout select(RowLayout input, List<Expression> wanted, List<Expression> conditions) {
         ScalarCompiler compiler = new ScalarCompiler(types, input.columns());
         Expression condition = Expressions.and(conditions);
-        Layout filtered = input;
+        RowLayout filtered = input;
         if (condition != null) {
             Scalar predicate = compiler.predicate(condition);
             if (predicate == null) {
@@ -154,17 +154,17 @@ final class Projector {
         return project(filtered, wanted, columns);
     }
 
-    Layout filter(Layout input, List<Expression> conditions) {
+    RowLayout filter(RowLayout input, List<Expression> conditions) {
         return select(
                 input,
                 input.columns().stream()
-                        .filter(column -> !column.equals(Layout.UNUSABLE))
+                        .filter(column -> !column.equals(RowLayout.UNUSABLE))
                         .toList(),
                 conditions);
     }
 
     /** Exactly these columns, which the input holds. */
-    Layout pick(Layout input, List<Expression> wanted) {
+    RowLayout pick(RowLayout input, List<Expression> wanted) {
         if (input.columns().equals(wanted) && !(input.operator() instanceof PlanOperator.Aggregate)) {
             return input;
         }
@@ -176,8 +176,8 @@ final class Projector {
                         .toList());
     }
 
-    private static Layout project(Layout input, List<Expression> wanted, List<Scalar> columns) {
-        return new Layout(
+    private static RowLayout project(RowLayout input, List<Expression> wanted, List<Scalar> columns) {
+        return new RowLayout(
                 new PlanOperator.Project(
                         input.operator(),
                         columns,
@@ -185,7 +185,8 @@ final class Projector {
                 wanted);
     }
 
-    private Layout onServer(Layout input, List<Expression> wanted, @Nullable Expression condition, Expression cause) {
+    private RowLayout onServer(
+            RowLayout input, List<Expression> wanted, @Nullable Expression condition, Expression cause) {
         Map<Expression, GatherInput.Field> fields = new LinkedHashMap<>();
         Expression where = condition == null ? null : overFields(condition, input, fields);
         Map<Expression, Expression> computed = new HashMap<>();
@@ -210,7 +211,7 @@ final class Projector {
         Select query = Selects.of(items, List.of(TableExpression.Table.of(TableName.of(table), null)))
                 .withWhere(where);
         String reason = "A server works out " + Printer.display(cause);
-        return new Layout(
+        return new RowLayout(
                 new PlanOperator.Gather(planning.gatherKeyspace(rows), List.of(loaded), query, reason), wanted);
     }
 
@@ -219,7 +220,7 @@ final class Projector {
     }
 
     /** The expression over the temporary table, whose fields grow by what it needs. */
-    private Expression overFields(Expression expression, Layout input, Map<Expression, GatherInput.Field> fields) {
+    private Expression overFields(Expression expression, RowLayout input, Map<Expression, GatherInput.Field> fields) {
         if (Expressions.subquery(expression) != null && input.find(expression) < 0) {
             throw new NotStreamable("the subquery across shards in", expression);
         }
@@ -254,7 +255,7 @@ final class Projector {
         };
     }
 
-    private static boolean canRebuild(Expression expression, Layout input) {
+    private static boolean canRebuild(Expression expression, RowLayout input) {
         return isAtom(expression)
                 ? input.find(expression) >= 0
                 : Expressions.subquery(expression) == null

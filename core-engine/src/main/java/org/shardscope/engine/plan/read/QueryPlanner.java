@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
 import org.shardscope.collations.Collation;
 import org.shardscope.engine.plan.bind.References;
 import org.shardscope.engine.plan.bind.Selects;
-import org.shardscope.engine.plan.operator.Key;
+import org.shardscope.engine.plan.operator.ComparisonKey;
 import org.shardscope.engine.plan.operator.PlanOperator;
 import org.shardscope.engine.plan.operator.TypedSql;
 import org.shardscope.engine.plan.route.Placement;
@@ -162,16 +162,16 @@ final class QueryPlanner {
             return slice.apply(rows);
         }
         List<ValueType> columns = types.ofColumns(query instanceof Ordered ordered ? ordered.query() : query);
-        List<Key> keys = order.stream()
+        List<ComparisonKey> keys = order.stream()
                 .map(item -> key(Selects.position(item.expression()), columns, item.descending()))
                 .toList();
         return slice.apply(new PlanOperator.Sort(rows, keys, slice.end()));
     }
 
-    private static Key key(int column, List<ValueType> columns, boolean descending) {
+    private static ComparisonKey key(int column, List<ValueType> columns, boolean descending) {
         if (column < 0 || column >= columns.size() || !columns.get(column).sortsByItsText()) {
             throw new NotStreamable("the sorting of a UNION");
         }
-        return new Key(column, columns.get(column), descending);
+        return new ComparisonKey(column, columns.get(column), descending);
     }
 }

@@ -5,9 +5,9 @@ import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.shardscope.engine.catalog.Catalog;
-import org.shardscope.engine.plan.Describer;
-import org.shardscope.engine.plan.PlanNode;
-import org.shardscope.engine.plan.column.Store;
+import org.shardscope.engine.plan.context.Describer;
+import org.shardscope.engine.plan.context.PlanDescription;
+import org.shardscope.engine.plan.context.Store;
 import org.shardscope.engine.plan.operator.OperatorDescriber;
 import org.shardscope.engine.plan.operator.PlanOperator;
 import org.shardscope.engine.value.ColumnDefinition;
@@ -42,7 +42,7 @@ public record ReadPlan(
         return new ReadPlan(other, columns, _ -> other, vitessRefusal, catalog, store, work);
     }
 
-    public PlanNode describe() {
+    public PlanDescription describe() {
         return new OperatorDescriber(catalog, (_, _) -> {}).describe(root).refusedByVitess(vitessRefusal.get());
     }
 }

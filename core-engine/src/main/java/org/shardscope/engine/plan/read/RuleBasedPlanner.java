@@ -9,11 +9,11 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.shardscope.engine.plan.bind.References;
 import org.shardscope.engine.plan.bind.Selects;
-import org.shardscope.engine.plan.operator.Key;
+import org.shardscope.engine.plan.operator.ComparisonKey;
 import org.shardscope.engine.plan.operator.PlanOperator;
 import org.shardscope.engine.plan.route.JoinGraph;
 import org.shardscope.engine.plan.route.JoinGraph.JoinKind;
-import org.shardscope.engine.plan.route.Part;
+import org.shardscope.engine.plan.route.JoinPart;
 import org.shardscope.engine.plan.route.Placement;
 import org.shardscope.engine.sql.Expression;
 import org.shardscope.engine.sql.Expression.Binary;
@@ -82,7 +82,7 @@ final class RuleBasedPlanner {
         List<Expression> wanted = Stream.concat(items.stream(), order.stream().map(OrderItem::expression))
                 .distinct()
                 .toList();
-        Layout rows = Selects.isAggregated(select) ? aggregate(legs, wanted) : join(legs, wanted);
+        RowLayout rows = Selects.isAggregated(select) ? aggregate(legs, wanted) : join(legs, wanted);
         if (!rows.columns().containsAll(wanted)) {
             throw new NotStreamable("an expression over aggregates, or over tables on different shards");
         }
@@ -139,16 +139,16 @@ final class RuleBasedPlanner {
         legs.add(next);
     }
 
-    private Part.@Nullable Pushed routeOf(Leg leg) {
+    private JoinPart.@Nullable Pushed routeOf(Leg leg) {
         Set<String> own = aliasesOf(List.of(leg));
         List<Expression> filters =
                 leg.conditions().stream().filter(term -> covers(own, term)).toList();
         Placement placement =
                 planning.colocation().ofRows(Selects.of(List.of(), leg.tables()).withWhere(Expressions.and(filters)));
-        return placement == null ? null : new Part.Pushed(placement, leg.tables(), filters, own);
+        return placement == null ? null : new JoinPart.Pushed(placement, leg.tables(), filters, own);
     }
 
-    private Layout aggregate(List<Leg> legs, List<Expression> wanted) {
+    private RowLayout aggregate(List<Leg> legs, List<Expression> wanted) {
         if (legs.size() > 1) {
             throw new NotStreamable("an aggregate over a join across shards");
         }
@@ -156,28 +156,28 @@ final class RuleBasedPlanner {
                 .plan(Objects.requireNonNull(routeOf(legs.getFirst())), wanted);
     }
 
-    private Layout join(List<Leg> legs, List<Expression> wanted) {
+    private RowLayout join(List<Leg> legs, List<Expression> wanted) {
         List<Column> joinColumns = legs.stream()
                 .flatMap(leg -> joinConditions(leg).stream())
                 .flatMap(term -> Expressions.find(term, Column.class).stream())
                 .toList();
-        Layout rows = null;
+        RowLayout rows = null;
         for (Leg leg : legs) {
-            Part.Pushed route = Objects.requireNonNull(routeOf(leg));
+            JoinPart.Pushed route = Objects.requireNonNull(routeOf(leg));
             List<Expression> columns = Stream.concat(wanted.stream(), joinColumns.stream())
                     .filter(column -> covers(route.aliases(), column)
                             && (leg.kind() == JoinKind.INNER || column instanceof Column))
                     .distinct()
                     .toList();
-            Layout read = JoinPlanner.produce(planning, route, columns);
+            RowLayout read = JoinPlanner.produce(planning, route, columns);
             rows = rows == null ? read : join(rows, read, leg);
         }
         return Objects.requireNonNull(rows);
     }
 
-    private Layout join(Layout left, Layout right, Leg leg) {
-        List<Key> leftKeys = new ArrayList<>();
-        List<Key> rightKeys = new ArrayList<>();
+    private RowLayout join(RowLayout left, RowLayout right, Leg leg) {
+        List<ComparisonKey> leftKeys = new ArrayList<>();
+        List<ComparisonKey> rightKeys = new ArrayList<>();
         for (Expression term : joinConditions(leg)) {
             if (!(term instanceof Binary(Operator operator, Column a, Column b))
                     || operator != Operator.EQUAL
@@ -186,12 +186,12 @@ final class RuleBasedPlanner {
                 throw new NotStreamable("the join condition", term);
             }
             boolean swapped = right.find(a) >= 0;
-            leftKeys.add(Key.ascending(left.indexOf(swapped ? b : a), types.of(a)));
-            rightKeys.add(Key.ascending(right.indexOf(swapped ? a : b), types.of(a)));
+            leftKeys.add(ComparisonKey.ascending(left.indexOf(swapped ? b : a), types.of(a)));
+            rightKeys.add(ComparisonKey.ascending(right.indexOf(swapped ? a : b), types.of(a)));
         }
         String label = joinConditions(leg).stream().map(Printer::display).collect(Collectors.joining(" and "));
         var matching = new PlanOperator.Matching(leftKeys, rightKeys, null, List.of(), label);
-        return new Layout(
+        return new RowLayout(
                 new PlanOperator.Join(
                         leg.kind(),
                         left.operator(),

@@ -7,7 +7,7 @@ import org.shardscope.engine.plan.bind.References;
 import org.shardscope.engine.plan.bind.Selects;
 import org.shardscope.engine.plan.operator.PlanOperator;
 import org.shardscope.engine.plan.route.Colocation;
-import org.shardscope.engine.plan.route.Part;
+import org.shardscope.engine.plan.route.JoinPart;
 import org.shardscope.engine.plan.route.Placement;
 import org.shardscope.engine.sql.Expression;
 import org.shardscope.engine.sql.Expression.Column;
@@ -75,11 +75,11 @@ final class SelectPlanner {
                         .toList())
                 .withOrderBy(ShardOrder.keysIn(columns, shardOrder))
                 .withLimit(slice.forEachShard());
-        Layout unordered = new Layout(planning.route(rows, query, List.of()), columns);
+        RowLayout unordered = new RowLayout(planning.route(rows, query, List.of()), columns);
         if (!distinct.isEmpty()) {
             return finish(unordered, items, distinct, order);
         }
-        Layout merged = unordered.under(planning.route(rows, query, sortKeys.keys(unordered, order)));
+        RowLayout merged = unordered.under(planning.route(rows, query, sortKeys.keys(unordered, order)));
         return finish(merged, items, List.of(), List.of());
     }
 
@@ -110,7 +110,7 @@ final class SelectPlanner {
         List<Expression> extra = keysBeyond(items, order, distinct);
         List<Expression> wanted = Stream.concat(items.stream(), extra.stream()).toList();
 
-        Part rows = SemiJoins.merge(select, planning.colocation());
+        JoinPart rows = SemiJoins.merge(select, planning.colocation());
         if (!Selects.isAggregated(select)) {
             return finish(JoinPlanner.produce(planning, rows, wanted), items, distinct, order);
         }
@@ -118,7 +118,7 @@ final class SelectPlanner {
                 .map(term -> Aggregation.withoutAverages(Selects.resolveAliases(select, term)))
                 .toList();
         Aggregation aggregation = new Aggregation(planning, Selects.groupKeys(select), order);
-        Layout groups = aggregation.plan(
+        RowLayout groups = aggregation.plan(
                 rows, Stream.concat(wanted.stream(), having.stream()).toList());
         boolean sorted = distinct.isEmpty() && aggregation.isOrderedBy(order);
         return finish(projector.select(groups, wanted, having), items, distinct, sorted ? List.of() : order);
@@ -146,7 +146,8 @@ final class SelectPlanner {
         }
     }
 
-    private PlanOperator finish(Layout rows, List<Expression> items, List<Expression> distinct, List<OrderItem> order) {
+    private PlanOperator finish(
+            RowLayout rows, List<Expression> items, List<Expression> distinct, List<OrderItem> order) {
         PlanOperator operator = rows.operator();
         if (!distinct.isEmpty()) {
             operator = new PlanOperator.Distinct(

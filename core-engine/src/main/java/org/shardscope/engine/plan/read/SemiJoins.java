@@ -7,7 +7,7 @@ import org.shardscope.engine.plan.bind.Selects;
 import org.shardscope.engine.plan.route.Colocation;
 import org.shardscope.engine.plan.route.JoinGraph;
 import org.shardscope.engine.plan.route.JoinGraph.JoinKind;
-import org.shardscope.engine.plan.route.Part;
+import org.shardscope.engine.plan.route.JoinPart;
 import org.shardscope.engine.sql.Expression;
 import org.shardscope.engine.sql.Expression.Exists;
 import org.shardscope.engine.sql.Expression.InQuery;
@@ -20,10 +20,11 @@ import org.shardscope.engine.sql.Query.Select;
 final class SemiJoins {
     private SemiJoins() {}
 
-    static Part merge(Select select, Colocation colocation) {
+    static JoinPart merge(Select select, Colocation colocation) {
         JoinGraph graph = JoinGraph.of(select);
-        Part merged = colocation.merge(graph);
-        if (!(merged instanceof Part.Group group) || group.conditions().stream().noneMatch(References::hasSubquery)) {
+        JoinPart merged = colocation.merge(graph);
+        if (!(merged instanceof JoinPart.Group group)
+                || group.conditions().stream().noneMatch(References::hasSubquery)) {
             return merged;
         }
         for (Expression term : group.conditions()) {

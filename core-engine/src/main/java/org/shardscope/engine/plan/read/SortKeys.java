@@ -2,7 +2,7 @@ package org.shardscope.engine.plan.read;
 
 import java.util.List;
 import java.util.Set;
-import org.shardscope.engine.plan.operator.Key;
+import org.shardscope.engine.plan.operator.ComparisonKey;
 import org.shardscope.engine.sql.Expression;
 import org.shardscope.engine.sql.Expression.Aggregate;
 import org.shardscope.engine.sql.Expression.Binary;
@@ -43,15 +43,15 @@ final class SortKeys {
         };
     }
 
-    Key key(Layout layout, Expression comparable, boolean descending) {
+    ComparisonKey key(RowLayout layout, Expression comparable, boolean descending) {
         ValueType type = types.of(comparable);
         if (!type.sortsByItsText()) {
             refuse(comparable);
         }
-        return new Key(layout.indexOf(comparable), type, descending);
+        return new ComparisonKey(layout.indexOf(comparable), type, descending);
     }
 
-    List<Key> keys(Layout layout, List<OrderItem> comparables) {
+    List<ComparisonKey> keys(RowLayout layout, List<OrderItem> comparables) {
         return comparables.stream()
                 .map(item -> key(layout, item.expression(), item.descending()))
                 .toList();

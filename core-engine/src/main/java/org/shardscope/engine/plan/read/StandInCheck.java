@@ -1,10 +1,10 @@
 package org.shardscope.engine.plan.read;
 
 import java.util.List;
-import org.shardscope.engine.plan.Describer;
-import org.shardscope.engine.plan.PlanContext;
 import org.shardscope.engine.plan.bind.BoundQuery;
 import org.shardscope.engine.plan.bind.Source;
+import org.shardscope.engine.plan.context.Describer;
+import org.shardscope.engine.plan.context.PlanContext;
 import org.shardscope.engine.sql.Expression.Literal;
 import org.shardscope.engine.sql.Printer;
 import org.shardscope.engine.sql.Query.Select;

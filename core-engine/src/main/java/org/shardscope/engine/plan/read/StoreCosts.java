@@ -4,11 +4,11 @@ import java.util.List;
 import java.util.Objects;
 import org.shardscope.engine.catalog.Table;
 import org.shardscope.engine.catalog.TableSchema;
-import org.shardscope.engine.plan.Describer;
 import org.shardscope.engine.plan.bind.BoundQuery;
-import org.shardscope.engine.plan.column.ColumnCatalog;
+import org.shardscope.engine.plan.context.ColumnCatalog;
+import org.shardscope.engine.plan.context.Describer;
 import org.shardscope.engine.plan.read.GatherPlanner.Need;
-import org.shardscope.engine.plan.route.Part;
+import org.shardscope.engine.plan.route.JoinPart;
 import org.shardscope.engine.plan.route.Placement;
 import org.shardscope.engine.plan.route.Routing;
 import org.shardscope.engine.sql.Expression;
@@ -101,7 +101,7 @@ final class StoreCosts {
 
     /** One table's rows, found by an index or a scan and sent to the column store. */
     long ofRowAccess(Need need) {
-        Part.Pushed part = need.filtered(planning, List.of());
+        JoinPart.Pushed part = need.filtered(planning, List.of());
         Routing routing = part.placement().routing();
         String keyspace = routing.keyspace().name();
         String sql = Printer.print(planning.bound().localized(part.select(List.of(Literal.of(1))), keyspace));

@@ -18,7 +18,7 @@ import org.shardscope.engine.plan.operator.TypedSql;
 import org.shardscope.engine.plan.operator.ValueList;
 import org.shardscope.engine.plan.route.Colocation;
 import org.shardscope.engine.plan.route.JoinGraph;
-import org.shardscope.engine.plan.route.Part;
+import org.shardscope.engine.plan.route.JoinPart;
 import org.shardscope.engine.plan.route.Placement;
 import org.shardscope.engine.sql.Expression;
 import org.shardscope.engine.sql.Expression.Aggregate;
@@ -61,9 +61,9 @@ final class SubqueryPuller extends Rewriter {
         this.onlyShown = onlyShown(select);
         JoinGraph graph = JoinGraph.of(select);
         this.ownTables = graph.aliases();
-        Part part = planning.colocation().merge(graph);
+        JoinPart part = planning.colocation().merge(graph);
         keepPushed(part);
-        if (part instanceof Part.Pushed pushed
+        if (part instanceof JoinPart.Pushed pushed
                 && (pushed.placement().isSingleShard() || Colocation.groupsLocally(select, pushed.placement()))) {
             Placement placement = pushed.placement();
             for (Expression expression : Selects.afterWhere(select)) {
@@ -93,14 +93,14 @@ final class SubqueryPuller extends Rewriter {
                 .toList();
     }
 
-    private void keepPushed(Part part) {
+    private void keepPushed(JoinPart part) {
         switch (part) {
-            case Part.Pushed pushed -> inPlace.addAll(Rewriter.find(pushed.select(List.of()), Expression.class));
-            case Part.Group group -> {
+            case JoinPart.Pushed pushed -> inPlace.addAll(Rewriter.find(pushed.select(List.of()), Expression.class));
+            case JoinPart.Group group -> {
                 group.parts().forEach(this::keepPushed);
                 group.attachments().forEach(attachment -> keepPushed(attachment.right()));
             }
-            case Part.Computed _ -> {}
+            case JoinPart.Computed _ -> {}
         }
     }
 

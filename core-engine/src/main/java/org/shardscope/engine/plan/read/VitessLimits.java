@@ -7,13 +7,13 @@ import java.util.Locale;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import org.shardscope.engine.plan.PlanContext;
 import org.shardscope.engine.plan.bind.BoundQuery;
 import org.shardscope.engine.plan.bind.References;
 import org.shardscope.engine.plan.bind.Selects;
+import org.shardscope.engine.plan.context.PlanContext;
 import org.shardscope.engine.plan.route.Colocation;
 import org.shardscope.engine.plan.route.JoinGraph;
-import org.shardscope.engine.plan.route.Part;
+import org.shardscope.engine.plan.route.JoinPart;
 import org.shardscope.engine.plan.route.Placement;
 import org.shardscope.engine.sql.Expression;
 import org.shardscope.engine.sql.Expression.Aggregate;
@@ -72,12 +72,13 @@ final class VitessLimits {
 
     private static Stream<String> acrossShards(Select select, Colocation colocation) {
         List<String> found = new ArrayList<>();
-        Part part = colocation.merge(JoinGraph.of(select));
-        Placement rows = part instanceof Part.Pushed pushed ? pushed.placement() : null;
+        JoinPart part = colocation.merge(JoinGraph.of(select));
+        Placement rows = part instanceof JoinPart.Pushed pushed ? pushed.placement() : null;
         if (rows == null || !(rows.isSingleShard() || Colocation.groupsLocally(select, rows))) {
             found.addAll(ofGrouping(select, rows));
         }
-        List<Expression> unmerged = new ArrayList<>(part instanceof Part.Group group ? group.conditions() : List.of());
+        List<Expression> unmerged =
+                new ArrayList<>(part instanceof JoinPart.Group group ? group.conditions() : List.of());
         unmerged.removeIf(term -> term instanceof Exists || term instanceof Not(Exists _));
         if (rows != null) {
             Selects.afterWhere(select).stream()
@@ -87,7 +88,7 @@ final class VitessLimits {
         if (unmerged.stream().anyMatch(term -> Expressions.contains(term, VitessLimits::isCorrelatedSubquery))) {
             found.add("a correlated subquery across shards, unless it is an EXISTS that stands alone in WHERE");
         }
-        if (part instanceof Part.Group group
+        if (part instanceof JoinPart.Group group
                 && group.attachments().stream()
                         .flatMap(join -> join.on().stream())
                         .anyMatch(References::hasSubquery)) {

@@ -9,11 +9,11 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import org.shardscope.engine.catalog.Keyspace;
 import org.shardscope.engine.catalog.Table;
-import org.shardscope.engine.plan.PlanContext;
 import org.shardscope.engine.plan.bind.BoundQuery;
 import org.shardscope.engine.plan.bind.Selects;
 import org.shardscope.engine.plan.bind.Source;
-import org.shardscope.engine.plan.route.Part.Pushed;
+import org.shardscope.engine.plan.context.PlanContext;
+import org.shardscope.engine.plan.route.JoinPart.Pushed;
 import org.shardscope.engine.plan.route.Placement.Anywhere;
 import org.shardscope.engine.plan.route.Placement.Sharded;
 import org.shardscope.engine.plan.route.Routing.Variant;
@@ -63,7 +63,7 @@ public final class Colocation {
         return of(query, List.of());
     }
 
-    public Part merge(JoinGraph graph) {
+    public JoinPart merge(JoinGraph graph) {
         return new JoinMerger(this, graph, List.of()).merge();
     }
 
@@ -278,7 +278,7 @@ public final class Colocation {
         return placement == null || other == null ? null : placement.seeing(other);
     }
 
-    Part leaf(TableExpression table, List<ShardKey> around) {
+    JoinPart leaf(TableExpression table, List<ShardKey> around) {
         String alias = JoinGraph.aliasOf(table);
         Placement placement =
                 switch (bound.source(alias)) {
@@ -292,7 +292,7 @@ public final class Colocation {
         if (placement != null) {
             return new Pushed(placement, List.of(table), List.of(), Set.of(alias));
         }
-        return new Part.Computed(table);
+        return new JoinPart.Computed(table);
     }
 
     private Placement ofTable(Source.Stored stored, String alias) {

@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 import org.shardscope.engine.plan.bind.References;
 import org.shardscope.engine.plan.route.JoinGraph.Attachment;
 import org.shardscope.engine.plan.route.JoinGraph.JoinKind;
-import org.shardscope.engine.plan.route.Part.Pushed;
+import org.shardscope.engine.plan.route.JoinPart.Pushed;
 import org.shardscope.engine.plan.route.Placement.Anywhere;
 import org.shardscope.engine.plan.route.Placement.Sharded;
 import org.shardscope.engine.sql.Expression;
@@ -27,10 +27,10 @@ final class JoinMerger {
     private final Set<String> aliases;
     private final List<Expression> allConditions;
     private final Equalities equalities;
-    private final List<Part> parts = new ArrayList<>();
+    private final List<JoinPart> parts = new ArrayList<>();
     private final List<Expression> pending;
     private final IdentityHashMap<Expression, Set<String>> aliasesByTerm = new IdentityHashMap<>();
-    private final List<Attachment<Part>> attachments = new ArrayList<>();
+    private final List<Attachment<JoinPart>> attachments = new ArrayList<>();
 
     /** {@code around} are the keys of an outer query's row, on whose shard this graph would run. */
     JoinMerger(Colocation colocation, JoinGraph graph, List<ShardKey> around) {
@@ -45,19 +45,19 @@ final class JoinMerger {
             parts.add(new Pushed(colocation.anywhere(), List.of(), List.of(), Set.of()));
         }
         for (Attachment<JoinGraph> attachment : graph.attachments()) {
-            Part right = new JoinMerger(colocation, attachment.right(), around).merge();
+            JoinPart right = new JoinMerger(colocation, attachment.right(), around).merge();
             attachments.add(new Attachment<>(attachment.kind(), right, attachment.on()));
         }
     }
 
-    Part merge() {
+    JoinPart merge() {
         do {
             pushConditions(false);
         } while (mergePair(true) || mergeAttachment() || mergePair(false));
         pushConditions(true);
         return parts.size() == 1 && pending.isEmpty() && attachments.isEmpty()
                 ? parts.getFirst()
-                : new Part.Group(List.copyOf(parts), List.copyOf(pending), List.copyOf(attachments));
+                : new JoinPart.Group(List.copyOf(parts), List.copyOf(pending), List.copyOf(attachments));
     }
 
     private void pushConditions(boolean withSubqueries) {
@@ -164,7 +164,7 @@ final class JoinMerger {
     }
 
     private boolean mergeAttachment() {
-        for (Attachment<Part> attachment : attachments) {
+        for (Attachment<JoinPart> attachment : attachments) {
             for (int i = 0; i < parts.size(); i++) {
                 if (attachment.kind() == JoinKind.LEFT
                         && parts.get(i) instanceof Pushed left
@@ -206,7 +206,7 @@ final class JoinMerger {
         return new Pushed(placement, List.of(join), left.filters(), both);
     }
 
-    private static Set<String> union(Part left, Part right) {
+    private static Set<String> union(JoinPart left, JoinPart right) {
         Set<String> both = new HashSet<>(left.aliases());
         both.addAll(right.aliases());
         return both;

@@ -13,7 +13,7 @@ import org.shardscope.engine.catalog.LookupVindex;
 import org.shardscope.engine.catalog.ShardId;
 import org.shardscope.engine.catalog.Table;
 import org.shardscope.engine.catalog.VindexRouter;
-import org.shardscope.engine.plan.PlanNode;
+import org.shardscope.engine.plan.context.PlanDescription;
 import org.shardscope.engine.sql.Expression;
 import org.shardscope.engine.sql.Expression.Argument;
 import org.shardscope.engine.sql.Expression.Literal;
@@ -224,7 +224,7 @@ public record Routing(
     }
 
     /** Adds the variant, keyspace, vindex and values to a node, and the shards where they are known by now. */
-    public PlanNode describe(PlanNode node) {
+    public PlanDescription describe(PlanDescription node) {
         node.variant(variant.label).keyspace(keyspace);
         if (key != null) {
             node.with("Vindex", key.vindex().vindex().name());

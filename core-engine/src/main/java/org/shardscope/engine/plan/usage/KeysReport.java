@@ -5,9 +5,9 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
-import org.shardscope.engine.plan.PlanContext;
-import org.shardscope.engine.plan.PlanNode;
 import org.shardscope.engine.plan.bind.Selects;
+import org.shardscope.engine.plan.context.PlanContext;
+import org.shardscope.engine.plan.context.PlanDescription;
 import org.shardscope.engine.sql.Expression;
 import org.shardscope.engine.sql.Expression.And;
 import org.shardscope.engine.sql.Expression.Binary;
@@ -52,7 +52,7 @@ public final class KeysReport {
         report.put("selectColumns", keys.selected);
         report.put("joinPredicates", keys.joins);
         report.values().removeIf(Set.of()::equals);
-        return PlanNode.Json.print(report);
+        return PlanDescription.Json.print(report);
     }
 
     private void note(Node node) {

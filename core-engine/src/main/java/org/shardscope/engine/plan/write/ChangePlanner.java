@@ -10,7 +10,7 @@ import org.shardscope.engine.catalog.Column;
 import org.shardscope.engine.catalog.Keyspace;
 import org.shardscope.engine.catalog.Table;
 import org.shardscope.engine.catalog.TypeFamily;
-import org.shardscope.engine.plan.PlanContext;
+import org.shardscope.engine.plan.context.PlanContext;
 import org.shardscope.engine.plan.read.ReadPlanner;
 import org.shardscope.engine.plan.route.Routing;
 import org.shardscope.engine.plan.write.FromClause.Source;

@@ -3,7 +3,7 @@ package org.shardscope.engine.plan.write;
 import java.util.List;
 import org.shardscope.engine.catalog.ShardId;
 import org.shardscope.engine.catalog.Table;
-import org.shardscope.engine.plan.PlanNode;
+import org.shardscope.engine.plan.context.PlanDescription;
 
 /** A write to a table that is whole on each shard that has it. The first query's reply is the statement's. */
 public record FixedWrite(Verb verb, Table table, List<ShardQuery> queries) implements WritePlan {
@@ -11,7 +11,7 @@ public record FixedWrite(Verb verb, Table table, List<ShardQuery> queries) imple
     public record ShardQuery(ShardId shard, String sql) {}
 
     @Override
-    public PlanNode describe() {
+    public PlanDescription describe() {
         return verb.node()
                 .variant(variant(verb, table))
                 .keyspace(table.keyspace())

@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
 import org.shardscope.engine.catalog.Column;
 import org.shardscope.engine.catalog.ColumnVindex;
 import org.shardscope.engine.catalog.Table;
-import org.shardscope.engine.plan.PlanNode;
+import org.shardscope.engine.plan.context.PlanDescription;
 import org.shardscope.engine.plan.read.ReadPlan;
 import org.shardscope.engine.sql.Expression;
 import org.shardscope.engine.sql.Printer;
@@ -38,9 +38,9 @@ public record InsertPlan(
     private static final int ROWS_SHOWN = 10;
 
     @Override
-    public PlanNode describe() {
+    public PlanDescription describe() {
         Table table = target.table();
-        PlanNode node = Verb.INSERT
+        PlanDescription node = Verb.INSERT
                 .node()
                 .variant(input == null ? FixedWrite.variant(Verb.INSERT, table) : "Select")
                 .keyspace(table.keyspace())

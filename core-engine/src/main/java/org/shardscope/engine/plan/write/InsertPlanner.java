@@ -9,7 +9,7 @@ import org.shardscope.engine.catalog.Column;
 import org.shardscope.engine.catalog.Keyspace;
 import org.shardscope.engine.catalog.Table;
 import org.shardscope.engine.catalog.TableRule;
-import org.shardscope.engine.plan.PlanContext;
+import org.shardscope.engine.plan.context.PlanContext;
 import org.shardscope.engine.plan.read.ReadPlan;
 import org.shardscope.engine.plan.read.ReadPlanner;
 import org.shardscope.engine.sql.Assignment;

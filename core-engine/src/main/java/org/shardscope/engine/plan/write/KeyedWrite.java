@@ -7,7 +7,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.shardscope.engine.catalog.Column;
 import org.shardscope.engine.catalog.Table;
-import org.shardscope.engine.plan.PlanNode;
+import org.shardscope.engine.plan.context.PlanDescription;
 import org.shardscope.engine.plan.read.ReadPlan;
 import org.shardscope.engine.plan.route.Routing;
 import org.shardscope.engine.sql.Assignment;
@@ -49,7 +49,7 @@ public record KeyedWrite(ReadPlan input, @Nullable Routing routing, boolean join
                     .collect(Collectors.joining(", ", "update " + modifier + Printer.identifier(table) + " set ", ""));
         }
 
-        private PlanNode describe(PlanNode routed) {
+        private PlanDescription describe(PlanDescription routed) {
             String keys = target.identity().stream().map(Column::name).collect(Collectors.joining(", ", "(", ")"));
             return routed.with("Query", sql(target.table().name(), assignments) + " where " + keys + " in ::dml_vals")
                     .with("ChangedVindexValues", changedLookups());
@@ -77,9 +77,9 @@ public record KeyedWrite(ReadPlan input, @Nullable Routing routing, boolean join
             return computed ? "setting a lookup vindex's column from other columns" : null;
         }
 
-        private PlanNode byKey() {
+        private PlanDescription byKey() {
             Table table = target.table();
-            PlanNode node = verb().node().keyspace(table.keyspace());
+            PlanDescription node = verb().node().keyspace(table.keyspace());
             return table.kind() == Table.Kind.ORDINARY
                     ? node.variant("IN")
                             .with("Vindex", table.primaryVindex().vindex().name())
@@ -88,7 +88,7 @@ public record KeyedWrite(ReadPlan input, @Nullable Routing routing, boolean join
     }
 
     @Override
-    public PlanNode describe() {
+    public PlanDescription describe() {
         return tree().refusedByVitess(vitessRefusal());
     }
 
@@ -105,7 +105,7 @@ public record KeyedWrite(ReadPlan input, @Nullable Routing routing, boolean join
                 .orElse(null);
     }
 
-    private PlanNode tree() {
+    private PlanDescription tree() {
         if (routing != null) {
             Change change = changes.getFirst();
             String read = change.columns().stream().map(Column::name).collect(Collectors.joining(", "));
@@ -115,7 +115,7 @@ public record KeyedWrite(ReadPlan input, @Nullable Routing routing, boolean join
                             "select %s from %s where ... for update"
                                     .formatted(read, change.target().table().name()));
         }
-        PlanNode node = PlanNode.of("DMLWithInput").input(input.describe());
+        PlanDescription node = PlanDescription.of("DMLWithInput").input(input.describe());
         for (Change change : changes) {
             node = node.input(change.describe(change.byKey()));
         }

@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
 import org.shardscope.collations.ServerKind;
 import org.shardscope.engine.catalog.Column;
 import org.shardscope.engine.catalog.Table;
-import org.shardscope.engine.plan.PlanContext;
+import org.shardscope.engine.plan.context.PlanContext;
 import org.shardscope.engine.plan.read.ReadPlanner;
 import org.shardscope.engine.plan.route.Routing;
 import org.shardscope.engine.plan.write.ChangePlanner.Target;

@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
 import org.shardscope.engine.catalog.Catalog;
 import org.shardscope.engine.catalog.Keyspace;
 import org.shardscope.engine.catalog.Table;
-import org.shardscope.engine.plan.PlanContext;
+import org.shardscope.engine.plan.context.PlanContext;
 import org.shardscope.engine.sql.Expression;
 import org.shardscope.engine.sql.Query;
 import org.shardscope.engine.sql.Query.Cte;

@@ -1,6 +1,6 @@
 package org.shardscope.engine.plan.write;
 
-import org.shardscope.engine.plan.PlanNode;
+import org.shardscope.engine.plan.context.PlanDescription;
 
 /** What a write does, named as Vitess names its operator. */
 public enum Verb {
@@ -14,7 +14,7 @@ public enum Verb {
         this.operator = operator;
     }
 
-    PlanNode node() {
-        return PlanNode.of(operator);
+    PlanDescription node() {
+        return PlanDescription.of(operator);
     }
 }

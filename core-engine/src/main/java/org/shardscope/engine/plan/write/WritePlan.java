@@ -2,12 +2,12 @@ package org.shardscope.engine.plan.write;
 
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import org.shardscope.engine.plan.PlanNode;
+import org.shardscope.engine.plan.context.PlanDescription;
 import org.shardscope.engine.plan.read.ReadPlan;
 
 /** How a write runs. It is immutable, so it may be cached. */
 public sealed interface WritePlan permits RoutedWrite, FixedWrite, InsertPlan, KeyedWrite, NextValuesPlan {
-    PlanNode describe();
+    PlanDescription describe();
 
     /** The reads that give the write its rows or values. */
     default List<ReadPlan> reads() {

@@ -5,7 +5,7 @@ import org.shardscope.engine.catalog.Keyspace;
 import org.shardscope.engine.catalog.Table;
 import org.shardscope.engine.catalog.TabletType;
 import org.shardscope.engine.catalog.Target;
-import org.shardscope.engine.plan.PlanContext;
+import org.shardscope.engine.plan.context.PlanContext;
 import org.shardscope.engine.sql.Expression;
 import org.shardscope.engine.sql.Rewriter;
 import org.shardscope.engine.sql.SelectItem;

@@ -18,7 +18,7 @@ import org.shardscope.engine.sql.Operator;
 import vschema.Vschema;
 
 /** Why the gateway has to join two sides itself, and what would let the shards do it. */
-record JoinAdvice(StatementShape shape, WhatIf whatIf) {
+record JoinAdvice(PlannedTables shape, WhatIf whatIf) {
     /** An equality between a column of each side. */
     private record Link(TableUse from, String fromColumn, TableUse to, String toColumn) {
         Link reversed() {

@@ -7,7 +7,7 @@ import java.util.Optional;
 import org.shardscope.app.ui.Tone;
 import org.shardscope.client.Capabilities;
 import org.shardscope.client.plan.PlanNode;
-import org.shardscope.engine.plan.PlanContext;
+import org.shardscope.engine.plan.context.PlanContext;
 import org.shardscope.engine.sql.Statement;
 
 /**
@@ -18,7 +18,7 @@ import org.shardscope.engine.sql.Statement;
  */
 public record Review(PlanNode plan, List<Advice> advice) {
     public static Review of(PlanNode plan, Statement statement, PlanContext context, Capabilities capabilities) {
-        Optional<StatementShape> shape = StatementShape.of(statement, context);
+        Optional<PlannedTables> shape = PlannedTables.of(statement, context);
         return of(
                 shape.map(known -> RouteShards.named(plan, known)).orElse(plan),
                 shape.map(known -> new WhatIf(known, capabilities.hasVitessLimits())));

@@ -22,10 +22,10 @@ import org.shardscope.engine.sql.Expression.Literal;
  * values again, wherever just one condition can have given them.
  */
 final class RouteShards {
-    private final StatementShape shape;
+    private final PlannedTables shape;
     private final Set<String> setAtRunTime;
 
-    private RouteShards(StatementShape shape, PlanNode root) {
+    private RouteShards(PlannedTables shape, PlanNode root) {
         this.shape = shape;
         setAtRunTime = root.walk()
                 .flatMap(node -> Stream.of("JoinVars", "PulloutVars")
@@ -34,7 +34,7 @@ final class RouteShards {
                 .collect(Collectors.toSet());
     }
 
-    static PlanNode named(PlanNode root, StatementShape shape) {
+    static PlanNode named(PlanNode root, PlannedTables shape) {
         return new RouteShards(shape, root).rewrite(root);
     }
 

@@ -16,7 +16,7 @@ import org.shardscope.engine.catalog.ComputedVindex;
 import org.shardscope.engine.catalog.LookupVindex;
 import org.shardscope.engine.catalog.TypeFamily;
 import org.shardscope.engine.catalog.VindexRouter;
-import org.shardscope.engine.plan.PlanNode.Json;
+import org.shardscope.engine.plan.context.PlanDescription.Json;
 import org.shardscope.engine.plan.usage.TableUse;
 import org.shardscope.engine.sql.Expression;
 import org.shardscope.engine.sql.Expression.Between;
@@ -31,7 +31,7 @@ import org.shardscope.engine.sql.Printer;
 import vschema.Vschema;
 
 /** Why a route goes to every shard, and which condition or lookup vindex would spare it that. */
-record ScatterAdvice(StatementShape shape, WhatIf whatIf) {
+record ScatterAdvice(PlannedTables shape, WhatIf whatIf) {
     /** An ENUM has so few values that each is on every shard, and a float is no key. */
     private static final Set<TypeFamily> NO_LOOKUP = Set.of(TypeFamily.ENUM, TypeFamily.FLOATING, TypeFamily.OTHER);
 

@@ -10,8 +10,8 @@ import org.shardscope.engine.catalog.Keyspace;
 import org.shardscope.engine.catalog.ShardId;
 import org.shardscope.engine.catalog.VSchema;
 import org.shardscope.engine.catalog.VSchemaException;
-import org.shardscope.engine.plan.PlanContext;
 import org.shardscope.engine.plan.Planner;
+import org.shardscope.engine.plan.context.PlanContext;
 import org.shardscope.engine.plan.usage.TableUse;
 import org.shardscope.engine.sql.Expression;
 import org.shardscope.engine.sql.Expressions;
@@ -21,7 +21,7 @@ import org.shardscope.engine.value.SqlError;
 import vschema.Vschema;
 
 /** Plans a statement offline, as it is or with one change. A result is empty if it cannot be planned so. */
-record WhatIf(StatementShape shape, boolean asVitess) {
+record WhatIf(PlannedTables shape, boolean asVitess) {
     Optional<PlanNode> unchanged() {
         return plan(shape.query(), shape.context().catalog());
     }

@@ -18,7 +18,7 @@ import org.shardscope.client.plan.PlanNode;
 import org.shardscope.client.plan.Plans;
 import org.shardscope.client.sql.SqlSession;
 import org.shardscope.client.support.ClusterException;
-import org.shardscope.engine.plan.PlanContext;
+import org.shardscope.engine.plan.context.PlanContext;
 import org.shardscope.engine.sql.Parser;
 
 @ExtendWith(SampleCluster.class)

@@ -1,0 +1,167 @@
+package org.shardscope.app.advise.routing;
+
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.shardscope.collations.ServerKind;
+import org.shardscope.engine.catalog.Column;
+import org.shardscope.engine.catalog.Keyspace;
+import org.shardscope.engine.catalog.RoutingRules;
+import org.shardscope.engine.catalog.Schema;
+import org.shardscope.engine.catalog.SchemaScript;
+import org.shardscope.engine.catalog.TableSchema;
+import org.shardscope.engine.catalog.TypeFamily;
+import org.shardscope.engine.catalog.VSchema;
+import org.shardscope.engine.catalog.VSchemaCheck;
+import org.shardscope.engine.catalog.VSchemaDocument;
+import org.shardscope.engine.plan.context.PlanContext;
+import org.shardscope.engine.sql.Dialect;
+import org.shardscope.engine.sql.Parser;
+import org.shardscope.engine.sql.Script;
+import org.shardscope.engine.sql.Statement;
+import org.shardscope.engine.value.SqlError;
+
+/** The tables to be sharded, which become one keyspace. */
+public final class AdvisedSchema {
+    /** The planner's shards. A statement's reach is judged from how it is routed, so their number does not matter. */
+    private static final int SHARDS = 2;
+
+    private static final Pattern COLLATE = Pattern.compile("(?i)COLLATE\\W+(\\w+)");
+    private static final Pattern MARIADB_SIGN =
+            Pattern.compile("(?m)^-- Server version\\s.*MariaDB|_uca1400_|_nopad_|\\) PERSISTENT\\b");
+
+    private final String keyspace;
+    private final ServerKind server;
+    private final Schema schema;
+    private final Schema planned;
+    private final List<String> definitions;
+    private final Set<String> namedCollations;
+
+    private AdvisedSchema(String keyspace, ServerKind server, Schema schema, List<String> definitions) {
+        this.keyspace = keyspace;
+        this.server = server;
+        this.schema = schema;
+        this.definitions = definitions;
+        namedCollations = definitions.stream()
+                .flatMap(sql -> COLLATE.matcher(sql).results())
+                .map(found -> found.group(1).toLowerCase(Locale.ROOT))
+                .collect(Collectors.toSet());
+        planned = Schema.of(
+                schema.tables().values().stream().map(this::asVitessSeesIt).toList(),
+                schema.views().values());
+    }
+
+    /**
+     * The local engine is warier than Vitess: it refuses some cascades, and does not route by text whose equal values
+     * could hash apart. Plans here must be Vitess's, and {@link #cautions} tell of both risks.
+     */
+    private TableSchema asVitessSeesIt(TableSchema table) {
+        String exact = server == ServerKind.MARIADB ? "utf8mb4_nopad_bin" : "utf8mb4_0900_bin";
+        List<Column> columns = table.columns().stream()
+                .map(column -> TypeFamily.of(column) != TypeFamily.TEXT
+                        ? column
+                        : new Column(
+                                column.name(),
+                                column.columnType(),
+                                exact,
+                                column.defaultSql(),
+                                column.generatedSql(),
+                                column.traits()))
+                .toList();
+        return new TableSchema(table.name(), columns, table.keys(), List.of(), false);
+    }
+
+    /** MySQL, unless the script shows that it is MariaDB's. */
+    public static ServerKind serverOf(String script) {
+        return MARIADB_SIGN.matcher(script).find() ? ServerKind.MARIADB : ServerKind.MYSQL;
+    }
+
+    /** Reads a schema file or a dump. A {@link SqlError} names the line of what cannot be read. */
+    public static AdvisedSchema parse(String script, String keyspace, ServerKind server) {
+        Dialect dialect = dialectOf(server);
+        Schema schema = SchemaScript.parse(script, dialect);
+        if (schema.tables().isEmpty()) {
+            throw SqlError.general("There is no CREATE TABLE in it");
+        }
+        List<String> definitions = new ArrayList<>();
+        for (Script.Piece piece : Script.splitFile(script, dialect)) {
+            if (Parser.parse(piece.text(), dialect) instanceof Statement.Ddl ddl
+                    && ddl.objectKind().matches("table|index")) {
+                definitions.add(piece.text());
+            }
+        }
+        return new AdvisedSchema(keyspace, server, schema, List.copyOf(definitions));
+    }
+
+    public static Dialect dialectOf(ServerKind server) {
+        return server == ServerKind.MARIADB ? Dialect.MARIADB : Dialect.MYSQL;
+    }
+
+    public String keyspace() {
+        return keyspace;
+    }
+
+    public Dialect dialect() {
+        return dialectOf(server);
+    }
+
+    public Schema schema() {
+        return schema;
+    }
+
+    /** The statements that create the tables, as they were written. */
+    public List<String> definitions() {
+        return definitions;
+    }
+
+    /** If the schema does not name a column's collation, that is a default, which differs from server to server. */
+    public boolean names(String collation) {
+        return namedCollations.contains(collation);
+    }
+
+    /** In name order. */
+    public List<TableSchema> tables() {
+        return List.copyOf(new TreeMap<>(schema.tables()).values());
+    }
+
+    public TableSchema table(String name) {
+        return Objects.requireNonNull(schema.tables().get(name), name);
+    }
+
+    /** The name may be in any case. */
+    public Optional<Column> column(String table, String name) {
+        return Stream.ofNullable(schema.tables().get(table))
+                .flatMap(known -> known.columns().stream())
+                .filter(column -> column.isNamed(name))
+                .findFirst();
+    }
+
+    /** What would no longer hold as on one server, once the tables that a VSchema adds exist. */
+    public List<String> cautions(PlanContext context, List<String> addedTables) {
+        Map<String, TableSchema> all = new HashMap<>(schema.tables());
+        all.putAll(
+                SchemaScript.parse(String.join(";\n", addedTables), dialect()).tables());
+        Keyspace whole = context.catalog().keyspace(keyspace).withSchema(new Schema(all, schema.views()));
+        return VSchemaCheck.findings(context.catalog().with(whole), whole).stream()
+                .map(finding ->
+                        finding.replace("so a search by it asks", "so Vitess can miss rows, and a local cluster asks"))
+                .toList();
+    }
+
+    public PlanContext under(VSchema vschema) {
+        return under(new VSchemaDocument(Map.of(keyspace, vschema), RoutingRules.NONE));
+    }
+
+    public PlanContext under(VSchemaDocument vschemas) {
+        return PlanContext.offline(vschemas.toCatalog(server, SHARDS, Map.of(keyspace, planned)), keyspace);
+    }
+}

@@ -1,0 +1,62 @@
+package org.shardscope.app.advise.view;
+
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.Optional;
+import java.util.function.Consumer;
+import org.shardscope.app.advise.Advisor;
+import org.shardscope.app.advise.ShardingAdvice;
+import org.shardscope.app.advise.Sources;
+import org.shardscope.app.advise.routing.AdvisedSchema;
+import org.shardscope.app.advise.workload.LiveWorkload;
+import org.shardscope.app.advise.workload.Workload;
+import org.shardscope.client.ClusterClient;
+import org.shardscope.client.support.ClusterException;
+import org.shardscope.engine.catalog.VSchemaDocument;
+
+/**
+ * What to advise on. Where no file is given, the connection's database is read.
+ *
+ * @param database empty if the connection has none
+ */
+record AdviceRequest(
+        String database, Optional<Path> schema, Optional<Path> workload, Optional<Path> vschema, boolean sample) {
+    ShardingAdvice run(ClusterClient client, Consumer<String> progress)
+            throws IOException, ClusterException, InterruptedException {
+        if (database.isEmpty() && (schema.isEmpty() || workload.isEmpty() || sample)) {
+            throw new ClusterException("Choose a database, or files for the schema and the workload.");
+        }
+        progress.accept("Reading the schema");
+        String keyspace = schema.isEmpty() || workload.isEmpty() || sample ? database : "main";
+        Optional<VSchemaDocument> current = Optional.empty();
+        if (vschema.isPresent()) {
+            current = Optional.of(Sources.vschemas(vschema.get(), keyspace));
+            keyspace = keyspaceIn(current.get(), keyspace);
+        } else if (schema.isEmpty() && client.hasVtctld()) {
+            current = Sources.vschemas(client, keyspace);
+        }
+        AdvisedSchema tables = schema.isPresent()
+                ? Sources.schema(schema.get(), keyspace, Optional.empty())
+                : Sources.schema(client, keyspace);
+        progress.accept("Reading the workload");
+        Workload statements = workload.isPresent()
+                ? Sources.workload(workload.get(), Optional.empty(), tables.dialect())
+                : LiveWorkload.read(client, keyspace);
+        Advisor advisor = new Advisor(tables, statements, progress);
+        if (sample) {
+            advisor.sample(client);
+        }
+        return advisor.advise(current);
+    }
+
+    private String keyspaceIn(VSchemaDocument document, String wanted) throws IOException {
+        var names = document.keyspaces().keySet();
+        if (names.contains(wanted) || names.contains(database)) {
+            return names.contains(wanted) ? wanted : database;
+        }
+        if (names.size() != 1) {
+            throw new IOException("The file has the VSchemas of " + String.join(", ", names) + ". Give only one.");
+        }
+        return names.iterator().next();
+    }
+}

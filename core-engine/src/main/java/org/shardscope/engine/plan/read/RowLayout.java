@@ -1,0 +1,29 @@
+package org.shardscope.engine.plan.read;
+
+import java.util.List;
+import org.shardscope.engine.plan.operator.PlanOperator;
+import org.shardscope.engine.sql.Expression;
+import org.shardscope.engine.sql.Printer;
+
+/** An operator, and the expression whose value each of its columns holds. */
+record RowLayout(PlanOperator operator, List<Expression> columns) {
+    /** Stands for a column that nothing above may use. */
+    static final Expression UNUSABLE = new Expression.Default();
+
+    /** The last such column, since an aggregate's result follows its partial results. -1 if there is none. */
+    int find(Expression expression) {
+        return columns.lastIndexOf(expression);
+    }
+
+    int indexOf(Expression expression) {
+        int index = find(expression);
+        if (index < 0) {
+            throw new IllegalStateException("no column holds " + Printer.display(expression));
+        }
+        return index;
+    }
+
+    RowLayout under(PlanOperator sameColumns) {
+        return new RowLayout(sameColumns, columns);
+    }
+}
