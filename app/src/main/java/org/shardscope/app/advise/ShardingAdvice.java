@@ -11,6 +11,7 @@ import org.shardscope.app.advise.routing.ReachReport;
 import org.shardscope.app.advise.routing.Statements;
 import org.shardscope.app.ui.Words;
 import org.shardscope.engine.catalog.VSchema;
+import org.shardscope.engine.sql.Lexeme;
 
 /**
  * What the advisor found.
@@ -51,7 +52,8 @@ public record ShardingAdvice(
         return Stream.of(List.of("SET foreign_key_checks = 0"), database.definitions(), option.addedTables())
                 .flatMap(List::stream)
                 // A statement may end in a comment.
-                .map(sql -> sql + (sql.lines().toList().getLast().matches(".*(--|#).*") ? "\n;\n" : ";\n"))
+                .map(sql ->
+                        sql + (Lexeme.scan(sql, database.dialect()).getLast().end() < sql.length() ? "\n;\n" : ";\n"))
                 .collect(Collectors.joining());
     }
 

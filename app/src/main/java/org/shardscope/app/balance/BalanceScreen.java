@@ -2,14 +2,11 @@ package org.shardscope.app.balance;
 
 import atlantafx.base.controls.Spacer;
 import atlantafx.base.theme.Styles;
+import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
-import javafx.animation.Animation;
-import javafx.animation.KeyFrame;
-import javafx.animation.Timeline;
 import javafx.beans.binding.Bindings;
-import javafx.beans.property.ReadOnlyStringWrapper;
 import javafx.scene.Node;
 import javafx.scene.control.ComboBox;
 import javafx.scene.control.TableColumn;
@@ -17,36 +14,36 @@ import javafx.scene.control.TableView;
 import javafx.scene.layout.HBox;
 import javafx.scene.layout.Priority;
 import javafx.scene.layout.VBox;
-import javafx.util.Duration;
 import org.jspecify.annotations.Nullable;
 import org.shardscope.app.actions.Actions;
 import org.shardscope.app.actions.ActivityBar;
+import org.shardscope.app.admin.AdminPane;
 import org.shardscope.app.balance.scheduler.Condition;
+import org.shardscope.app.balance.scheduler.ShardLoad;
 import org.shardscope.app.connections.ScreenContext;
 import org.shardscope.app.ui.Look;
 import org.shardscope.app.ui.Panel;
-import org.shardscope.app.ui.Screen;
 import org.shardscope.app.ui.StateView;
 import org.shardscope.app.ui.Tone;
 import org.shardscope.app.ui.Widgets;
 import org.shardscope.app.ui.Words;
 import org.shardscope.app.ui.keyrange.KeyRangeBar;
+import org.shardscope.app.ui.table.TableColumns;
 
 /** The scheduler, as a tab. Once it has been shown it goes on watching. */
-public final class BalanceScreen implements Screen {
-    private static final Duration FIRST_INTERVAL = Duration.seconds(2);
-    private static final Duration INTERVAL = Duration.seconds(5);
+public final class BalanceScreen implements AdminPane {
+    private static final double COLUMN_WIDTH = 92;
 
     private final Actions actions;
     private final BalanceViewModel model;
     private final KeyRangeBar bar = new KeyRangeBar();
     private final TableView<Condition> table = new TableView<>();
-    private final Timeline polling = new Timeline();
     private final VBox root;
+    private Runnable startWatching;
 
     public BalanceScreen(ScreenContext context) {
         actions = new Actions(context);
-        model = new BalanceViewModel(context.connection(), actions, context.tasks());
+        model = new BalanceViewModel(context, actions);
         ComboBox<@Nullable String> keyspace = new ComboBox<>();
         keyspace.setAccessibleText("Keyspace");
         Bindings.bindContent(keyspace.getItems(), model.keyspaces());
@@ -70,39 +67,22 @@ public final class BalanceScreen implements Screen {
 
         model.conditionsProperty().subscribe(_ -> showShards());
         model.chosenShardProperty().subscribe(_ -> showChoice());
-        polling.getKeyFrames().add(new KeyFrame(INTERVAL, _ -> model.measure()));
-        polling.setCycleCount(Animation.INDEFINITE);
+        startWatching = () -> context.lifetime().repeat(Duration.ofSeconds(2), Duration.ofSeconds(5), model::measure);
     }
 
     private Node table() {
         table.getStyleClass().add(Styles.DENSE);
         table.setColumnResizePolicy(TableView.CONSTRAINED_RESIZE_POLICY_FLEX_LAST_COLUMN);
-        column("Shard", false, condition -> condition.load().shard().name());
-        column(
-                "Size",
-                true,
-                condition -> condition
-                        .load()
-                        .size()
-                        .map(size -> Condition.size((double) size.bytes()))
-                        .orElse("–"));
-        column(
-                "Rows",
-                true,
-                condition -> condition
-                        .load()
-                        .size()
-                        .map(size -> Words.number((double) size.rows(), 0))
-                        .orElse("–"));
-        column(
-                "Queries/s",
-                true,
-                condition -> condition
-                        .load()
-                        .queriesPerSecond()
-                        .map(rate -> Words.number(rate, 0))
-                        .orElse("–"));
-        column("State", false, BalanceScreen::state);
+        table.getColumns()
+                .addAll(List.of(
+                        TableColumns.text(
+                                "Shard",
+                                COLUMN_WIDTH,
+                                condition -> condition.load().shard().name()),
+                        figure("Size", load -> load.size().map(size -> Condition.size((double) size.bytes()))),
+                        figure("Rows", load -> load.size().map(size -> Words.number((double) size.rows(), 0))),
+                        figure("Queries/s", load -> load.queriesPerSecond().map(rate -> Words.number(rate, 0))),
+                        TableColumns.text("State", COLUMN_WIDTH, BalanceScreen::state)));
         table.getSelectionModel().selectedItemProperty().subscribe((_, condition) -> {
             if (condition != null) {
                 model.choose(condition.load().shard().name());
@@ -116,15 +96,9 @@ public final class BalanceScreen implements Screen {
         return table;
     }
 
-    private void column(String title, boolean numeric, Function<Condition, String> text) {
-        TableColumn<Condition, String> column = new TableColumn<>(title);
-        column.setCellValueFactory(cell -> new ReadOnlyStringWrapper(text.apply(cell.getValue())));
-        column.setSortable(false);
-        column.setPrefWidth(92);
-        if (numeric) {
-            column.getStyleClass().add("numeric");
-        }
-        table.getColumns().add(column);
+    private static TableColumn<Condition, ShardLoad> figure(String title, Function<ShardLoad, Optional<String>> text) {
+        return TableColumns.figure(
+                title, COLUMN_WIDTH, Condition::load, load -> text.apply(load).orElse("–"));
     }
 
     private static String state(Condition condition) {
@@ -168,7 +142,8 @@ public final class BalanceScreen implements Screen {
     @Override
     public void shown() {
         model.measure();
-        polling.playFrom(INTERVAL.subtract(FIRST_INTERVAL));
+        startWatching.run();
+        startWatching = () -> {};
     }
 
     @Override
@@ -177,8 +152,7 @@ public final class BalanceScreen implements Screen {
     }
 
     @Override
-    public void close() {
-        polling.stop();
-        model.close();
+    public boolean showsOneKeyspace() {
+        return false;
     }
 }

@@ -2,10 +2,8 @@ package org.shardscope.app.balance;
 
 import java.util.HashSet;
 import java.util.List;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
-import java.util.concurrent.FutureTask;
 import javafx.beans.property.ObjectProperty;
 import javafx.beans.property.ReadOnlyBooleanProperty;
 import javafx.beans.property.ReadOnlyBooleanWrapper;
@@ -25,8 +23,8 @@ import org.shardscope.app.balance.scheduler.SplitProposal;
 import org.shardscope.app.balance.scheduler.SplitRun;
 import org.shardscope.app.balance.scheduler.Watcher;
 import org.shardscope.app.connections.ClusterConnection;
+import org.shardscope.app.connections.ScreenContext;
 import org.shardscope.app.ui.BackgroundTask;
-import org.shardscope.app.ui.Tasks;
 import org.shardscope.app.ui.Words;
 import org.shardscope.client.admin.Admin;
 import org.shardscope.client.support.ClusterException;
@@ -49,8 +47,6 @@ final class BalanceViewModel {
 
     record Proposed(Condition condition, SplitProposal proposal) implements State {}
 
-    private record Reading(List<String> keyspaces, Optional<String> keyspace, List<Condition> conditions) {}
-
     private final ObservableList<String> keyspaces = FXCollections.observableArrayList();
     private final ObjectProperty<@Nullable String> keyspace = new SimpleObjectProperty<>();
     private final ReadOnlyObjectWrapper<List<Condition>> conditions = new ReadOnlyObjectWrapper<>(List.of());
@@ -61,19 +57,21 @@ final class BalanceViewModel {
     private final Set<String> alreadyRaised = new HashSet<>();
     private final ClusterConnection connection;
     private final Actions actions;
-    private final Tasks tasks;
+    private final BackgroundTask measuring;
     private final Watcher watcher;
     private final BackgroundTask sampling;
-    private Optional<FutureTask<SplitProposal>> sampler = Optional.empty();
-    private boolean measuring;
-    private boolean closed;
 
-    BalanceViewModel(ClusterConnection connection, Actions actions, Tasks tasks) {
-        this.connection = connection;
+    BalanceViewModel(ScreenContext context, Actions actions) {
+        connection = context.connection();
         this.actions = actions;
-        this.tasks = tasks;
         watcher = new Watcher(connection);
-        sampling = tasks.newTask();
+        measuring = context.lifetime().task(context.tasks());
+        sampling = context.lifetime().task(context.tasks());
+        context.lifetime()
+                .own(connection
+                        .topology()
+                        .subscribe(context.tasks().foreground(), snapshot -> offer(snapshot.topology())));
+        offer(connection.topology().current());
         keyspace.set(connection
                 .topology()
                 .current()
@@ -83,48 +81,41 @@ final class BalanceViewModel {
         keyspace.subscribe((_, _) -> {
             conditions.set(List.of());
             forgetChoice();
+            measuring.cancel();
             measure();
         });
     }
 
     /** Does nothing while the last measurement is under way. */
     void measure() {
-        if (measuring || closed) {
-            return;
+        if (!measuring.runningProperty().get()) {
+            Optional<Keyspace> chosen = Optional.ofNullable(keyspace.get())
+                    .flatMap(connection.topology().current()::keyspace);
+            measuring.run(() -> read(chosen), this::show, failure -> {
+                conditions.set(List.of());
+                problem.set(Words.reason(failure));
+            });
         }
-        measuring = true;
-        Optional<String> name = Optional.ofNullable(keyspace.get());
-        tasks.run(() -> read(name), this::show, failure -> {
-            measuring = false;
-            conditions.set(List.of());
-            problem.set(Words.reason(failure));
-        });
     }
 
-    private Reading read(Optional<String> name) throws ClusterException {
+    private void offer(Topology topology) {
+        List<String> names = topology.keyspaces().stream().map(Keyspace::name).toList();
+        keyspaces.retainAll(names);
+        names.stream().filter(name -> !keyspaces.contains(name)).forEach(keyspaces::add);
+    }
+
+    private List<Condition> read(Optional<Keyspace> chosen) throws ClusterException {
         connection.client().vtctld();
-        Topology topology = connection.client().topology();
-        Optional<Keyspace> found = name.flatMap(topology::keyspace);
-        return new Reading(
-                topology.keyspaces().stream().map(Keyspace::name).toList(),
-                name,
-                found.isEmpty() ? List.of() : Condition.of(watcher.measure(found.get())));
+        return chosen.isEmpty() ? List.of() : Condition.of(watcher.measure(chosen.get()));
     }
 
-    private void show(Reading reading) {
-        measuring = false;
+    private void show(List<Condition> measured) {
         problem.set("");
-        keyspaces.retainAll(reading.keyspaces());
-        reading.keyspaces().stream().filter(name -> !keyspaces.contains(name)).forEach(keyspaces::add);
-        if (closed || !reading.keyspace().equals(Optional.ofNullable(keyspace.get()))) {
-            measure();
-            return;
-        }
-        conditions.set(reading.conditions());
+        conditions.set(measured);
         Optional<Condition> chosen = condition(chosenShard.get());
         if (chosen.isEmpty()) {
             forgetChoice();
-            Condition.worst(reading.conditions()).ifPresent(this::raise);
+            Condition.worst(measured).ifPresent(this::raise);
         } else if (state.get() instanceof Chosen) {
             state.set(new Chosen(chosen.get()));
         }
@@ -146,7 +137,7 @@ final class BalanceViewModel {
 
     void choose(String shard) {
         if (!shard.equals(chosenShard.get())) {
-            stopSampling();
+            sampling.cancel();
             chosenShard.set(shard);
             state.set(condition(shard).<State>map(Chosen::new).orElse(Phase.NOTHING_CHOSEN));
         }
@@ -158,25 +149,13 @@ final class BalanceViewModel {
 
     void propose() {
         condition(chosenShard.get()).ifPresent(condition -> {
-            stopSampling();
-            FutureTask<SplitProposal> own = new FutureTask<>(() -> new Proposer(connection.client())
-                    .propose(condition.load().shard(), condition.kind() == Condition.Kind.HOT));
-            sampler = Optional.of(own);
             state.set(new Sampling(condition));
             sampling.run(
-                    () -> {
-                        own.run();
-                        return own.get();
-                    },
+                    () -> new Proposer(connection.client())
+                            .propose(condition.load().shard(), condition.kind() == Condition.Kind.HOT),
                     proposal -> state.set(new Proposed(condition, proposal)),
-                    failure -> state.set(new Failed(
-                            condition, Words.reason(Objects.requireNonNullElse(failure.getCause(), failure)))));
+                    failure -> state.set(new Failed(condition, Words.reason(failure))));
         });
-    }
-
-    private void stopSampling() {
-        sampling.cancel();
-        sampler.ifPresent(task -> task.cancel(true));
     }
 
     /** On Vitess the new shards need machines, which only its operator can give. */
@@ -203,11 +182,6 @@ final class BalanceViewModel {
                     });
             applying.set(actions.unfinished().isPresent());
         }
-    }
-
-    void close() {
-        closed = true;
-        stopSampling();
     }
 
     ObservableList<String> keyspaces() {

@@ -2,16 +2,13 @@ package org.shardscope.app.operations;
 
 import java.util.LinkedHashMap;
 import java.util.Map;
-import java.util.Optional;
 import java.util.function.Function;
-import javafx.scene.Node;
 import org.shardscope.app.admin.AdminPane;
 import org.shardscope.app.admin.AdminScreen;
 import org.shardscope.app.admin.AdminWorkspace;
 import org.shardscope.app.balance.BalanceScreen;
 import org.shardscope.app.connections.ScreenContext;
 import org.shardscope.app.operations.workflow.WorkflowsPane;
-import org.shardscope.app.ui.Screen;
 
 /** Workflows, backups, stuck transactions and the audit log. */
 public final class OperationsScreen extends AdminScreen {
@@ -22,38 +19,10 @@ public final class OperationsScreen extends AdminScreen {
     private static Map<String, Function<AdminWorkspace, AdminPane>> tabs() {
         Map<String, Function<AdminWorkspace, AdminPane>> tabs = new LinkedHashMap<>();
         tabs.put("Workflows", WorkflowsPane::new);
-        tabs.put("Balance", workspace -> new Hosted(new BalanceScreen(workspace.context())));
+        tabs.put("Balance", workspace -> new BalanceScreen(workspace.context()));
         tabs.put("Backups", BackupsPane::new);
         tabs.put("Stuck transactions", TransactionsPane::new);
         tabs.put("Audit log", AuditPane::new);
         return tabs;
-    }
-
-    /** A screen that chooses its keyspace and polls by itself. */
-    private record Hosted(Screen screen) implements AdminPane {
-        @Override
-        public Node view() {
-            return screen.view();
-        }
-
-        @Override
-        public void shown() {
-            screen.shown();
-        }
-
-        @Override
-        public Optional<String> unsavedWork() {
-            return screen.unsavedWork();
-        }
-
-        @Override
-        public void close() {
-            screen.close();
-        }
-
-        @Override
-        public boolean showsOneKeyspace() {
-            return false;
-        }
     }
 }

@@ -39,17 +39,24 @@ public final class Lifetime {
         return task;
     }
 
-    /** Runs {@code tick} once each period, but only while the user can see the node. */
-    public void whileShown(Node node, Duration period, Runnable tick) {
-        CompletableFuture.delayedExecutor(period.toMillis(), TimeUnit.MILLISECONDS, Platform::runLater)
+    /** Runs {@code tick} after {@code first}, and then once each period. */
+    public void repeat(Duration first, Duration period, Runnable tick) {
+        CompletableFuture.delayedExecutor(first.toMillis(), TimeUnit.MILLISECONDS, Platform::runLater)
                 .execute(() -> {
                     if (!closed) {
-                        whileShown(node, period, tick);
-                        if (isShown(node)) {
-                            tick.run();
-                        }
+                        repeat(period, period, tick);
+                        tick.run();
                     }
                 });
+    }
+
+    /** Runs {@code tick} once each period, but only while the user can see the node. */
+    public void whileShown(Node node, Duration period, Runnable tick) {
+        repeat(period, period, () -> {
+            if (isShown(node)) {
+                tick.run();
+            }
+        });
     }
 
     public static boolean isShown(Node node) {

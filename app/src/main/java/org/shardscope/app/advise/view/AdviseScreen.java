@@ -146,9 +146,4 @@ public final class AdviseScreen implements Screen {
     public void shown() {
         advise.requestFocus();
     }
-
-    @Override
-    public void close() {
-        model.cancel();
-    }
 }

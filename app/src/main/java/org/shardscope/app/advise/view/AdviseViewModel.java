@@ -4,7 +4,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
-import java.util.concurrent.FutureTask;
 import java.util.function.Consumer;
 import javafx.beans.property.BooleanProperty;
 import javafx.beans.property.ObjectProperty;
@@ -20,7 +19,7 @@ import org.jspecify.annotations.Nullable;
 import org.shardscope.app.advise.ShardingAdvice;
 import org.shardscope.app.connections.ScreenContext;
 import org.shardscope.app.connections.profile.LocalProfile;
-import org.shardscope.app.ui.Tasks;
+import org.shardscope.app.ui.BackgroundTask;
 import org.shardscope.app.ui.Words;
 import org.shardscope.client.sql.SqlSession;
 import org.shardscope.client.support.ClusterException;
@@ -39,10 +38,6 @@ final class AdviseViewModel {
 
     record Advised(ShardingAdvice advice) implements State {}
 
-    private interface Work<T> {
-        T run(Consumer<String> progress) throws Exception;
-    }
-
     final ObservableList<String> databases = FXCollections.observableArrayList();
     final ObjectProperty<@Nullable String> database = new SimpleObjectProperty<>();
     final ObjectProperty<Optional<Path>> schemaFile = new SimpleObjectProperty<>(Optional.empty());
@@ -55,12 +50,13 @@ final class AdviseViewModel {
     private final ReadOnlyObjectWrapper<State> state = new ReadOnlyObjectWrapper<>(new Idle());
     private final ReadOnlyStringWrapper notice = new ReadOnlyStringWrapper("");
     private final ReadOnlyStringWrapper step = new ReadOnlyStringWrapper("");
-    private @Nullable FutureTask<?> running;
+    private final BackgroundTask task;
     private State beforeWork = new Idle();
 
     AdviseViewModel(ScreenContext context, Consumer<LocalProfile> opener) {
         this.context = context;
         this.opener = opener;
+        task = context.lifetime().task(context.tasks());
         // Sampling reads whole small tables, which on production is the user's to ask for.
         schemaFile.subscribe(
                 file -> sample.set(file.isEmpty() && !context.connection().production()));
@@ -116,9 +112,8 @@ final class AdviseViewModel {
 
     /** Goes back to what was shown before. */
     void cancel() {
-        if (running != null) {
-            running.cancel(true);
-            running = null;
+        if (task.runningProperty().get()) {
+            task.cancel();
             state.set(beforeWork);
         }
     }
@@ -156,41 +151,11 @@ final class AdviseViewModel {
                         }));
     }
 
-    private <T> void start(Work<T> work, Consumer<T> onSuccess, Consumer<Exception> onFailure) {
+    private <T> void start(BackgroundTask.Work<String, T> work, Consumer<T> onSuccess, Consumer<Exception> onFailure) {
         cancel();
         beforeWork = state.get();
         step.set("Starting");
         state.set(new Working());
-        Run<T> run = new Run<>(work, onSuccess, onFailure);
-        running = run.task;
-        context.tasks().background().execute(run.task);
-    }
-
-    /** Work that can be interrupted, and whose reports count only while it is the running one. */
-    private final class Run<T> {
-        final FutureTask<Void> task;
-
-        Run(Work<T> work, Consumer<T> onSuccess, Consumer<Exception> onFailure) {
-            task = new FutureTask<>(
-                    () -> new Tasks(Runnable::run, this::ifCurrent)
-                            .run(
-                                    () -> work.run(text -> ifCurrent(() -> step.set(text))),
-                                    result -> end(() -> onSuccess.accept(result)),
-                                    failure -> end(() -> onFailure.accept(failure))),
-                    null);
-        }
-
-        private void ifCurrent(Runnable report) {
-            context.tasks().foreground().execute(() -> {
-                if (task.equals(running)) {
-                    report.run();
-                }
-            });
-        }
-
-        private void end(Runnable report) {
-            running = null;
-            report.run();
-        }
+        task.run(work, step::set, onSuccess, onFailure);
     }
 }

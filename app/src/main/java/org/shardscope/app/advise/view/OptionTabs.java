@@ -4,14 +4,12 @@ import atlantafx.base.theme.Styles;
 import java.util.List;
 import java.util.function.Function;
 import java.util.stream.Stream;
-import javafx.beans.property.ReadOnlyStringWrapper;
 import javafx.scene.Node;
 import javafx.scene.control.Label;
 import javafx.scene.control.ListCell;
 import javafx.scene.control.ListView;
 import javafx.scene.control.Tab;
 import javafx.scene.control.TabPane;
-import javafx.scene.control.TableColumn;
 import javafx.scene.control.TableView;
 import javafx.scene.control.TextArea;
 import javafx.scene.layout.HBox;
@@ -26,6 +24,7 @@ import org.shardscope.app.advise.routing.Statements.LeftOut;
 import org.shardscope.app.ui.StateView;
 import org.shardscope.app.ui.Widgets;
 import org.shardscope.app.ui.Words;
+import org.shardscope.app.ui.table.TableColumns;
 
 /** One VSchema in detail. The chosen tab stays when another VSchema is shown, so that the two can be compared. */
 final class OptionTabs extends TabPane {
@@ -46,10 +45,10 @@ final class OptionTabs extends TabPane {
         setTabClosingPolicy(TabClosingPolicy.UNAVAILABLE);
         tables.getColumns()
                 .setAll(List.of(
-                        column("Table", TableLine::table, 150),
-                        column("Sharding key", TableLine::key, 140),
-                        column("Lookup vindexes on", TableLine::lookups, 150),
-                        column("Sampled data", TableLine::spread, 320)));
+                        TableColumns.sortable(TableColumns.text("Table", 150, TableLine::table)),
+                        TableColumns.sortable(TableColumns.text("Sharding key", 140, TableLine::key)),
+                        TableColumns.sortable(TableColumns.text("Lookup vindexes on", 150, TableLine::lookups)),
+                        TableColumns.sortable(TableColumns.text("Sampled data", 320, TableLine::spread))));
         tables.setColumnResizePolicy(TableView.CONSTRAINED_RESIZE_POLICY_FLEX_LAST_COLUMN);
         tables.getStyleClass().add(Styles.DENSE);
         json.setEditable(false);
@@ -142,12 +141,5 @@ final class OptionTabs extends TabPane {
             }
         });
         return list;
-    }
-
-    private static TableColumn<TableLine, String> column(String title, Function<TableLine, String> value, int width) {
-        TableColumn<TableLine, String> column = new TableColumn<>(title);
-        column.setCellValueFactory(cell -> new ReadOnlyStringWrapper(value.apply(cell.getValue())));
-        column.setPrefWidth(width);
-        return column;
     }
 }
