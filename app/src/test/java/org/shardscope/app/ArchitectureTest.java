@@ -13,7 +13,18 @@ import org.junit.jupiter.api.Test;
 class ArchitectureTest {
     /** Each uses only those before it. */
     private static final List<String> ENGINE_PACKAGES = List.of(
-            "value", "sql", "catalog", "plan", "wire", "tablet", "binlog", "columnar", "exec", "gateway", "control");
+            "value",
+            "sql",
+            "catalog",
+            "plan",
+            "wire",
+            "inspect",
+            "tablet",
+            "binlog",
+            "columnar",
+            "exec",
+            "gateway",
+            "control");
 
     private static final JavaClasses CODE = new ClassFileImporter()
             .withImportOption(ImportOption.Predefined.DO_NOT_INCLUDE_TESTS)

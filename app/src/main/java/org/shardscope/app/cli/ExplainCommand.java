@@ -130,8 +130,7 @@ final class ExplainCommand implements Callable<Integer> {
 
     private Schema readSchema(Path path) {
         try {
-            Schema parsed = SchemaScript.parse(
-                    UserFile.read(path), server == ServerKind.MARIADB ? Dialect.MARIADB : Dialect.MYSQL);
+            Schema parsed = SchemaScript.parse(UserFile.read(path), Dialect.of(server));
             if (parsed.tables().isEmpty() && parsed.views().isEmpty()) {
                 throw new EngineException(path + ": There is no CREATE TABLE in it.");
             }

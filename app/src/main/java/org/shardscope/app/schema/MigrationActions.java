@@ -60,7 +60,7 @@ final class MigrationActions {
             for (Script.Piece piece : Script.splitFile(sql, Dialect.MYSQL)) {
                 Form.require(
                         Parser.parse(piece.text(), Dialect.MYSQL) instanceof Ddl ddl
-                                && ddl.objectKind().matches("table|view|index"),
+                                && ddl.kind().belongsInKeyspace(),
                         "Line " + piece.line() + ": only tables, views and indexes can be changed here.");
                 statements.add(piece.text());
             }

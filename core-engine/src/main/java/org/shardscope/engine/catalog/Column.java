@@ -4,6 +4,8 @@ import java.util.List;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import org.shardscope.engine.sql.Dialect;
+import org.shardscope.engine.sql.Lexeme;
 
 /**
  * A table's column.
@@ -25,7 +27,9 @@ public record Column(
         NOT_NULL,
         AUTO_INCREMENT,
         INVISIBLE,
-        ON_UPDATE_NOW
+        ON_UPDATE_NOW,
+        /** Generated, and not stored. */
+        VIRTUAL
     }
 
     public Column {
@@ -43,6 +47,10 @@ public record Column(
 
     /** As information_schema's DATA_TYPE, such as {@code int}; empty if unknown. */
     public String dataType() {
+        return dataTypeOf(columnType);
+    }
+
+    public static String dataTypeOf(String columnType) {
         int end = 0;
         while (end < columnType.length() && Character.isLetterOrDigit(columnType.charAt(end))) {
             end++;
@@ -59,6 +67,31 @@ public record Column(
         return Stream.of(columnType.substring(open + 1, columnType.indexOf(')')).split(",", -1))
                 .map(size -> Integer.valueOf(size.strip()))
                 .toList();
+    }
+
+    /** An ENUM or a SET. Such a value is its position in arithmetic and its name elsewhere, which no literal can be. */
+    public boolean isEnumerated() {
+        return columnType.startsWith("enum") || columnType.startsWith("set");
+    }
+
+    /** The labels of an ENUM or a SET. */
+    public List<String> labels() {
+        return Lexeme.scan(columnType, Dialect.DEFAULT).stream()
+                .filter(word -> word.kind() == Lexeme.Kind.STRING)
+                .map(Lexeme::value)
+                .toList();
+    }
+
+    /** Null where {@link #collation} is. */
+    public @Nullable String charset() {
+        return collation == null ? null : collation.split("_", 2)[0];
+    }
+
+    /** With the type in which the server stores it: MariaDB's JSON is text with a constraint. */
+    public Column asStored() {
+        return dataType().equals("json") && collation != null
+                ? new Column(name, "longtext", collation, defaultSql, generatedSql, traits)
+                : this;
     }
 
     public boolean unsigned() {
@@ -79,6 +112,10 @@ public record Column(
 
     public boolean invisible() {
         return traits.contains(Trait.INVISIBLE);
+    }
+
+    public boolean virtual() {
+        return traits.contains(Trait.VIRTUAL);
     }
 
     public boolean generated() {

@@ -20,7 +20,7 @@ record FormattedValues(Column column) implements ColumnValues {
         String text = literal.value();
         return switch (TypeFamily.of(column)) {
             case ENUM ->
-                string && text.matches("[A-Za-z][\\w-]*") && column.columnType().matches(".*[(,]'" + text + "'[,)].*")
+                string && text.matches("[A-Za-z][\\w-]*") && column.labels().contains(text)
                         ? VindexValue.ofText(text)
                         : null;
             case DATE, DATETIME -> string || temporal ? moment(text) : null;

@@ -1,27 +1,26 @@
 package org.shardscope.engine.catalog;
 
-import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Collectors;
 import org.shardscope.collations.Collations;
 import org.shardscope.collations.ServerKind;
+import org.shardscope.engine.sql.ColumnSpec;
+import org.shardscope.engine.sql.CreateTable;
 import org.shardscope.engine.sql.DdlDetail;
-import org.shardscope.engine.sql.DdlDetail.ColumnSpec;
-import org.shardscope.engine.sql.DdlDetail.CreateTable;
-import org.shardscope.engine.sql.DdlDetail.KeySpec;
 import org.shardscope.engine.sql.Dialect;
+import org.shardscope.engine.sql.ObjectKind;
 import org.shardscope.engine.sql.Parser;
 import org.shardscope.engine.sql.Printer;
 import org.shardscope.engine.sql.Query;
 import org.shardscope.engine.sql.Script;
 import org.shardscope.engine.sql.Statement.Ddl;
 import org.shardscope.engine.sql.TableName;
+import org.shardscope.engine.sql.TableOptions;
 import org.shardscope.engine.value.ErrorCode;
 import org.shardscope.engine.value.SqlError;
 
@@ -55,8 +54,8 @@ public final class SchemaScript {
     }
 
     private void apply(Ddl ddl) {
-        if (ddl.action() == Ddl.Action.DROP && ddl.objectKind().matches("table|view")) {
-            ddl.names().forEach(name -> (ddl.objectKind().equals("table") ? tables : views).remove(name.name()));
+        if (ddl.action() == Ddl.Action.DROP && (ddl.kind() == ObjectKind.TABLE || ddl.kind() == ObjectKind.VIEW)) {
+            ddl.names().forEach(name -> (ddl.kind() == ObjectKind.TABLE ? tables : views).remove(name.name()));
             return;
         }
         switch (ddl.detail()) {
@@ -69,7 +68,7 @@ public final class SchemaScript {
                 views.put(name, new View(name, columns, Printer.print(query)));
             }
             case DdlDetail.AlterTable alter -> {
-                if (!alter.equals(new DdlDetail.AlterTable(List.of(), List.of(), Map.of(), Map.of(), null, false))) {
+                if (alter.changesColumnsOrName()) {
                     throw SqlError.unsupported("ALTER TABLE of columns in a schema file. Give the final CREATE TABLE");
                 }
             }
@@ -89,38 +88,17 @@ public final class SchemaScript {
             }
             return new TableSchema(name, model.columns(), model.keys(), List.of(), false);
         }
-        List<TableSchema.Key> keys =
-                create.keys().stream().map(SchemaScript::key).toList();
-        List<TableSchema.ForeignKey> foreignKeys = new ArrayList<>();
-        for (DdlDetail.ForeignKey key : create.foreignKeys()) {
-            foreignKeys.add(new TableSchema.ForeignKey(
-                    name + "_ibfk_" + (foreignKeys.size() + 1),
-                    key.columns(),
-                    key.parent().name(),
-                    key.parentColumns(),
-                    key.onDelete().toUpperCase(Locale.ROOT),
-                    key.onUpdate().toUpperCase(Locale.ROOT)));
-        }
         return new TableSchema(
                 name,
                 create.columns().stream().map(spec -> column(spec, create)).toList(),
-                keys,
-                foreignKeys,
+                create.keys(),
+                create.foreignKeys(),
                 false);
-    }
-
-    private static TableSchema.Key key(KeySpec spec) {
-        boolean primary = spec.kind() == KeySpec.Kind.PRIMARY;
-        String name = primary
-                ? "PRIMARY"
-                : Objects.requireNonNullElse(spec.name(), spec.columns().getFirst());
-        return new TableSchema.Key(name, spec.columns(), primary || spec.kind() == KeySpec.Kind.UNIQUE);
     }
 
     private Column column(ColumnSpec spec, CreateTable table) {
         boolean inPrimaryKey = table.keys().stream()
-                .anyMatch(key -> key.kind() == KeySpec.Kind.PRIMARY
-                        && key.columns().stream().anyMatch(spec.name()::equalsIgnoreCase));
+                .anyMatch(key -> key.primary() && key.columns().stream().anyMatch(spec.name()::equalsIgnoreCase));
         Set<Column.Trait> traits = EnumSet.noneOf(Column.Trait.class);
         if (!spec.nullable() || inPrimaryKey) {
             traits.add(Column.Trait.NOT_NULL);
@@ -131,25 +109,29 @@ public final class SchemaScript {
         if (spec.invisible()) {
             traits.add(Column.Trait.INVISIBLE);
         }
-        DdlDetail.DataType type = spec.type();
-        boolean listsValues = type.name().matches("enum|set");
+        ColumnSpec.DataType type = spec.type();
+        boolean listsValues = type.name().equals("enum") || type.name().equals("set");
         String arguments = type.arguments().stream()
                 .map(argument -> listsValues ? "'" + argument.replace("'", "''") + "'" : argument)
                 .collect(Collectors.joining(","));
         return new Column(
                 spec.name(),
                 type.name() + (arguments.isEmpty() ? "" : "(" + arguments + ")") + (type.unsigned() ? " unsigned" : ""),
-                listsValues || type.name().matches("(var)?char|.*text") ? collation(type, table.options()) : null,
-                spec.defaultValue() == null ? null : Printer.print(spec.defaultValue()),
-                spec.generated() == null ? null : Printer.print(spec.generated()),
+                listsValues || type.name().endsWith("char") || type.name().endsWith("text")
+                        ? collation(type, table.options())
+                        : null,
+                spec.defaultSql(),
+                spec.generatedSql(),
                 traits);
     }
 
     /** A keyspace's own character set is utf8mb4. */
-    private String collation(DdlDetail.DataType type, Map<String, String> options) {
-        String named = type.collation() != null || type.charset() != null ? type.collation() : options.get("collate");
+    private String collation(ColumnSpec.DataType type, TableOptions options) {
+        String named = type.collation() != null || type.charset() != null
+                ? type.collation()
+                : options.value("collate").orElse(null);
         String charset = Objects.requireNonNullElse(
-                type.charset(), named == null ? options.getOrDefault("charset", "utf8mb4") : named.split("_", 2)[0]);
+                type.charset(), named == null ? options.value("charset").orElse("utf8mb4") : named.split("_", 2)[0]);
         if (type.binary() && type.collation() == null) {
             return charset + "_bin";
         }

@@ -4,7 +4,8 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.TreeMap;
 import java.util.stream.IntStream;
-import org.shardscope.engine.catalog.TableSchema.ForeignKey;
+import org.shardscope.engine.sql.ForeignKey;
+import org.shardscope.engine.sql.TableKey;
 import org.shardscope.engine.value.SqlError;
 
 /** Compares a keyspace's VSchema with its tables, and says where the two disagree or promise less than one server. */
@@ -41,7 +42,7 @@ public final class VSchemaCheck {
             report(table, e.getMessage());
         }
         if (table.kind() == Table.Kind.ORDINARY) {
-            schema.keys().stream().filter(TableSchema.Key::unique).forEach(key -> uniqueKey(table, key));
+            schema.keys().stream().filter(TableKey::unique).forEach(key -> uniqueKey(table, key));
         }
         schema.foreignKeys().forEach(key -> foreignKey(table, key));
     }
@@ -88,7 +89,7 @@ public final class VSchemaCheck {
         }
     }
 
-    private void uniqueKey(Table table, TableSchema.Key key) {
+    private void uniqueKey(Table table, TableKey key) {
         boolean holds = table.vindexes().stream()
                 .filter(vindex -> vindex.equals(table.primaryVindex())
                         || (vindex.owned() && vindex.vindex().unique()))

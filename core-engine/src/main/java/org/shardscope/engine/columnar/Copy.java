@@ -11,6 +11,8 @@ import org.jspecify.annotations.Nullable;
 import org.shardscope.client.support.Worker;
 import org.shardscope.engine.plan.context.ColumnEncoding;
 import org.shardscope.engine.plan.context.StoredTable;
+import org.shardscope.engine.sql.CellForm;
+import org.shardscope.engine.sql.Expression;
 import org.shardscope.engine.sql.Printer;
 import org.shardscope.engine.wire.Row;
 import org.shardscope.engine.wire.RowStream;
@@ -63,10 +65,15 @@ final class Copy {
             return;
         }
         int[] cells = IntStream.range(0, layout.columns().size()).toArray();
-        // FLOAT prints fewer digits than it has.
+
         String columns = layout.columns().stream()
-                .map(column -> Printer.identifier(column.name())
-                        + (column.encoding(database.collations) == ColumnEncoding.Plain.DOUBLE ? " + 0e0" : ""))
+                .map(column -> {
+                    Expression value = Expression.Column.of(column.name());
+                    return Printer.print(
+                            column.encoding(database.collations) == ColumnEncoding.Plain.DOUBLE
+                                    ? CellForm.widened(value)
+                                    : value);
+                })
                 .collect(Collectors.joining(", "));
         try (ServerConnection server = ServerConnection.open(source);
                 DuckDBConnection store = database.connect()) {

@@ -9,9 +9,11 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.Future;
 import java.util.function.Predicate;
-import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.shardscope.engine.binlog.Commit;
+import org.shardscope.engine.inspect.SchemaReader;
+import org.shardscope.engine.sql.TableChanges;
+import org.shardscope.engine.sql.TableName;
 import org.shardscope.engine.value.SqlError;
 import org.shardscope.engine.wire.ServerAddress;
 import org.shardscope.engine.wire.ServerConnection;
@@ -20,10 +22,6 @@ import org.shardscope.engine.wire.Sockets;
 /** The tables that one learner holds, is copying, or has refused. */
 final class ShardTables {
     private static final System.Logger LOG = System.getLogger(ShardTables.class.getName());
-
-    /** These change no row, column or key. */
-    private static final Pattern HARMLESS =
-            Pattern.compile("(?is)\\s*(/\\*[^!]*?\\*/\\s*)*(analyze|optimize|flush|create\\s+index)\\s.*");
 
     /** All learners wait for a survey. One that is cut short keeps what it has found. */
     private static final Duration SURVEY_LIMIT = Duration.ofSeconds(10);
@@ -47,11 +45,11 @@ final class ShardTables {
 
     void apply(Commit commit) throws SQLException {
         for (Commit.LoggedStatement statement : commit.statements()) {
-            if (!HARMLESS.matcher(statement.sql()).matches()) {
-                dropIf(table -> Pattern.compile(
-                                "(?iu)(?<![\\w$])" + Pattern.quote(table.replace("`", "``")) + "(?![\\w$])")
-                        .matcher(statement.sql())
-                        .find());
+            TableChanges changes = new TableChanges(statement.sql(), statement.database());
+            if (!changes.isEmpty()) {
+                // A new index leaves a followed table as it is, and may be the key that a refused one lacked.
+                dropIf(table -> changes.includes(new TableName(ledger.shard().keyspace(), table))
+                        && !(changes.onlyAddsIndex() && tables.containsKey(table)));
             }
         }
         if (commit.tables().stream().anyMatch(tables::containsKey)) {
@@ -156,7 +154,7 @@ final class ShardTables {
         try (ServerConnection server = ServerConnection.open(primary)) {
             deadline = Sockets.closeAfter(SURVEY_LIMIT, server::abort);
             server.update("SET lock_wait_timeout = 1");
-            Survey survey = new Survey(server, primary.database());
+            Survey survey = new Survey(new SchemaReader(server, primary.database()));
             Set<String> wanted =
                     survey.tables().stream().filter(source::follows).collect(Collectors.toSet());
             dropIf(table -> !wanted.contains(table));

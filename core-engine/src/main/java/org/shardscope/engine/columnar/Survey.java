@@ -1,17 +1,16 @@
 package org.shardscope.engine.columnar;
 
-import java.util.ArrayList;
 import java.util.List;
-import java.util.regex.Pattern;
+import java.util.Locale;
+import java.util.Set;
+import org.shardscope.engine.catalog.Column;
+import org.shardscope.engine.catalog.TableSchema;
+import org.shardscope.engine.inspect.SchemaReader;
 import org.shardscope.engine.plan.context.StoredColumn;
 import org.shardscope.engine.plan.context.StoredTable;
-import org.shardscope.engine.sql.Expression.Literal;
-import org.shardscope.engine.sql.Printer;
-import org.shardscope.engine.wire.Row;
-import org.shardscope.engine.wire.ServerConnection;
 
 /** Reads from a server how a shard's tables are to be stored, or why they cannot be. */
-record Survey(ServerConnection server, String keyspace) {
+record Survey(SchemaReader reader) {
     /** Why a table cannot be followed, in words that come after its name. */
     static final class Refusal extends Exception {
         private static final long serialVersionUID = 1L;
@@ -22,47 +21,33 @@ record Survey(ServerConnection server, String keyspace) {
     }
 
     /** The log has other bytes for these than a SELECT shows. */
-    private static final Pattern LOGGED_OTHERWISE =
-            Pattern.compile("uuid|inet[46]|vector.*|.*COMPRESSED.*|year\\(2\\)|decimal\\((39|[4-6]\\d),.*zerofill");
+    private static final Set<String> LOGGED_OTHERWISE = Set.of("uuid", "inet4", "inet6", "vector");
 
-    /** The names of the columns that the store adds. */
-    private static final Pattern RESERVED = Pattern.compile("(?is)#|.*#key");
+    /** A longer decimal is stored as its text, which ZEROFILL pads in a SELECT and not in the log. */
+    private static final int NUMERIC_DIGITS = 38;
 
     /** Tables whose names start with {@code _vt} are the cluster's own. */
     List<String> tables() {
-        return about(
-                "SELECT TABLE_NAME FROM information_schema.TABLES WHERE TABLE_TYPE = 'BASE TABLE' AND TABLE_NAME NOT LIKE '\\_vt%' AND TABLE_SCHEMA = "
-                        + Literal.string(keyspace).sql());
+        return reader.tableNames().stream()
+                .filter(name -> !name.startsWith("_vt"))
+                .toList();
     }
 
     StoredTable layout(String table) throws Refusal {
-        String name = " = " + Literal.string(keyspace).sql() + " AND TABLE_NAME = "
-                + Literal.string(table).sql();
-        if (!about("SELECT ENGINE FROM information_schema.TABLES WHERE TABLE_SCHEMA" + name)
-                .contains("InnoDB")) {
+        if (reader.storage(table)
+                .filter(storage -> storage.engine().equals("InnoDB"))
+                .isEmpty()) {
             throw new Refusal("is not an InnoDB table, so it has no snapshots");
         }
-        if (about(
-                        "SELECT CONCAT(UPDATE_RULE, DELETE_RULE) FROM information_schema.REFERENTIAL_CONSTRAINTS WHERE CONSTRAINT_SCHEMA"
-                                + name)
-                .stream()
-                .anyMatch(rules -> rules.matches(".*(CASCADE|SET).*"))) {
+        TableSchema schema = reader.table(table).orElseThrow(() -> new Refusal("no longer exists"));
+        if (schema.receivesCascades()) {
             throw new Refusal("has a cascading foreign key, whose changes the binary log does not show");
         }
-        List<StoredColumn> columns = new ArrayList<>();
-        List<String> key = new ArrayList<>();
-        for (Row row : server.query("SHOW FULL COLUMNS FROM " + qualified(table))) {
-            StoredColumn column =
-                    new StoredColumn(String.valueOf(row.text(0)), String.valueOf(row.text(1)), row.text(2));
-            if ("PRI".equals(row.text(4))) {
-                key.add(column.name());
-            }
-            if (!String.valueOf(row.text(6)).contains("VIRTUAL")
-                    && !RESERVED.matcher(column.name()).matches()
-                    && isStorable(column)) {
-                columns.add(column);
-            }
-        }
+        List<StoredColumn> columns = schema.columns().stream()
+                .filter(Survey::isStorable)
+                .map(StoredColumn::of)
+                .toList();
+        List<String> key = reader.rowKey(table);
         StoredTable layout = new StoredTable(table, columns, key);
         if (key.isEmpty() || layout.keyColumns().size() < key.size()) {
             throw new Refusal("has no key by which a learner can find its rows");
@@ -70,21 +55,22 @@ record Survey(ServerConnection server, String keyspace) {
         return layout;
     }
 
-    /** An empty label reads the same as an ENUM's invalid value, or as a SET with no member. */
-    private static boolean isStorable(StoredColumn column) {
-        String type = column.columnType();
-        return type.matches("(?s)(enum|set)\\(.*")
-                ? !type.matches("(?s).*[(,]''[,)].*")
-                : !LOGGED_OTHERWISE.matcher(type).matches();
-    }
-
-    private String qualified(String table) {
-        return Printer.identifier(keyspace) + "." + Printer.identifier(table);
-    }
-
-    private List<String> about(String query) {
-        return server.query(query).stream()
-                .map(row -> String.valueOf(row.text(0)))
-                .toList();
+    private static boolean isStorable(Column column) {
+        // The store adds columns of its own with such names.
+        if (column.virtual()
+                || column.name().equals("#")
+                || column.name().toLowerCase(Locale.ROOT).endsWith("#key")) {
+            return false;
+        }
+        // An empty label reads the same as an ENUM's invalid value, or as a SET with no member.
+        if (column.isEnumerated()) {
+            return !column.labels().contains("");
+        }
+        return !LOGGED_OTHERWISE.contains(column.dataType())
+                && !column.columnType().contains("COMPRESSED")
+                && !column.columnType().equals("year(2)")
+                && !(column.zerofill()
+                        && column.dataType().equals("decimal")
+                        && column.typeSizes().getFirst() > NUMERIC_DIGITS);
     }
 }

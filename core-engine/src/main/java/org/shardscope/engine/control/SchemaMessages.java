@@ -4,6 +4,7 @@ import io.vitess.proto.Query;
 import java.util.List;
 import java.util.Objects;
 import java.util.regex.Pattern;
+import org.shardscope.engine.inspect.SchemaReader;
 import org.shardscope.engine.tablet.Tablet;
 import org.shardscope.engine.value.ColumnDefinition;
 import org.shardscope.engine.value.ColumnType;
@@ -20,9 +21,11 @@ final class SchemaMessages {
             + "FROM information_schema.tables WHERE table_schema = DATABASE() ORDER BY BINARY table_name";
 
     private final ServerConnection server;
+    private final String keyspace;
     private final GetSchemaRequest request;
 
-    private SchemaMessages(ServerConnection server, GetSchemaRequest request) {
+    private SchemaMessages(ServerConnection server, String keyspace, GetSchemaRequest request) {
+        this.keyspace = keyspace;
         this.server = server;
         this.request = request;
     }
@@ -30,12 +33,12 @@ final class SchemaMessages {
     static SchemaDefinition read(Tablet tablet, GetSchemaRequest request) {
         try (ServerConnection server =
                 ServerConnection.open(tablet.queryService().address())) {
-            return new SchemaMessages(server, request)
-                    .schema(quoted(tablet.spec().shard().keyspace()));
+            return new SchemaMessages(server, tablet.spec().shard().keyspace(), request).schema();
         }
     }
 
-    private SchemaDefinition schema(String database) {
+    private SchemaDefinition schema() {
+        String database = quoted(keyspace);
         String create = text(
                 server.query("SHOW CREATE DATABASE IF NOT EXISTS " + database).getFirst(), 1);
         SchemaDefinition.Builder schema =
@@ -74,14 +77,13 @@ final class SchemaMessages {
             return table;
         }
         String name = quoted(table.getName());
-        String create = text(server.query("SHOW CREATE TABLE " + name).getFirst(), 1);
-        table.setSchema(create.replaceFirst("(?m)^(\\) ENGINE=\\w+) AUTO_INCREMENT=\\d+", "$1"));
+        SchemaReader reader = new SchemaReader(server, keyspace);
+        table.setSchema(reader.definition(table.getName()));
         if (!request.getTableSchemaOnly()) {
             try (RowStream rows = (RowStream) server.execute("SELECT * FROM " + name + " LIMIT 0")) {
                 rows.columns().forEach(column -> table.addColumns(column.name()).addFields(field(column)));
             }
-            server.query("SHOW KEYS FROM " + name + " WHERE Key_name = 'PRIMARY'")
-                    .forEach(key -> table.addPrimaryKeyColumns(text(key, 4)));
+            reader.table(table.getName()).ifPresent(found -> table.addAllPrimaryKeyColumns(found.primaryKey()));
         }
         return table;
     }

@@ -6,9 +6,8 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import org.shardscope.engine.sql.DdlDetail.AlterTable;
-import org.shardscope.engine.sql.DdlDetail.ColumnSpec;
 
-/** Finds what an ALTER TABLE does to columns and to the table's name. */
+/** Finds what an ALTER TABLE does to columns, to the table's name and to its storage. */
 final class AlterTableParser {
     private final Tokens in;
     private final List<ColumnSpec> added = new ArrayList<>();
@@ -16,6 +15,7 @@ final class AlterTableParser {
     private final Map<String, String> renamed = new HashMap<>();
     private final Map<String, ColumnSpec> changed = new HashMap<>();
     private @Nullable TableName newName;
+    private @Nullable TableName partitionPeer;
     private boolean convertsCharset;
 
     private AlterTableParser(Tokens in) {
@@ -31,16 +31,27 @@ final class AlterTableParser {
             in.take();
         }
         in.accept("nowait");
+        boolean onlySetsCounter = in.at(TableOptions.COUNTER, "=") && in.peek(3).kind() == Token.Kind.END;
+        TableOptionsParser options = new TableOptionsParser(in, 0);
         do {
-            if (in.at(Token.Kind.WORD)) {
+            if (in.atAny("add", "drop", "modify", "change", "rename", "convert", "exchange")) {
                 change();
             }
-            in.skipItem();
+            while (!in.atEnd() && !in.at(",")) {
+                options.step();
+            }
         } while (in.accept(","));
-        if (!in.atEnd()) {
-            throw in.error();
-        }
-        return new AlterTable(added, dropped, renamed, changed, newName, convertsCharset);
+
+        return new AlterTable(
+                added,
+                dropped,
+                renamed,
+                changed,
+                newName,
+                convertsCharset,
+                options.result().engines(),
+                partitionPeer,
+                onlySetsCounter);
     }
 
     private void change() {
@@ -67,9 +78,19 @@ final class AlterTableParser {
                 }
             }
             case "rename" -> rename();
-            case "convert" -> convertsCharset |= in.accept("to");
-            default -> {}
+            default -> convertOrExchange();
         }
+    }
+
+    private void convertOrExchange() {
+        if (in.accept("to")) {
+            convertsCharset = true;
+            return;
+        }
+        while (!in.accept("table")) {
+            in.skip();
+        }
+        partitionPeer = in.tableName();
     }
 
     /** Steps to the column, unless the change is to something else. */
@@ -88,7 +109,9 @@ final class AlterTableParser {
             if (!CreateTableParser.atConstraint(in)) {
                 added.add(new ColumnParser(in).read());
             }
-            in.skipItem();
+            if (several) {
+                in.skipItem();
+            }
         } while (several && in.accept(","));
         if (several) {
             in.expect(")");

@@ -1,24 +1,26 @@
 package org.shardscope.engine.sql;
 
+import static java.util.Objects.requireNonNullElse;
+
+import com.google.common.primitives.Ints;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import org.shardscope.engine.sql.DdlDetail.ColumnSpec;
-import org.shardscope.engine.sql.DdlDetail.DataType;
-import org.shardscope.engine.sql.DdlDetail.ForeignKey;
-import org.shardscope.engine.sql.DdlDetail.KeySpec;
+import org.shardscope.engine.sql.ColumnSpec.DataType;
 import org.shardscope.engine.value.SqlText;
 
-/** Reads one column definition, with the keys that it declares. */
+/** Reads one column definition, up to its REFERENCES or its place in the table. */
 final class ColumnParser {
+    /** FLOAT(n) with more is DOUBLE. */
+    private static final int FLOAT_BITS = 24;
+
     private final Tokens in;
     private final String name;
-    private final List<KeySpec> keys = new ArrayList<>();
-    private final List<ForeignKey> foreignKeys = new ArrayList<>();
+    private final List<TableKey.Kind> keys = new ArrayList<>();
     private @Nullable String charset;
     private @Nullable String collation;
-    private @Nullable Expression defaultValue;
-    private @Nullable Expression generated;
+    private @Nullable String defaultSql;
+    private @Nullable String generatedSql;
     private boolean unsigned;
     private boolean binary;
     private boolean nullable = true;
@@ -36,28 +38,25 @@ final class ColumnParser {
         List<String> arguments =
                 in.at("(") ? in.bracketed(ColumnParser::typeArgument) : isBoolean ? List.of("1") : List.of();
         if (type.equals("float") && arguments.size() == 1) {
-            type = arguments.getFirst().matches("2[5-9]|[3-5]\\d") ? "double" : "float";
+            type = requireNonNullElse(Ints.tryParse(arguments.getFirst()), 0) > FLOAT_BITS ? "double" : "float";
             arguments = List.of();
         }
-        while (!in.atEnd() && !in.atAny(",", ")", "after")) {
+        while (!in.atEnd() && !in.atAny(",", ")", "after", "references", "partition")) {
             attribute();
         }
         return new ColumnSpec(
                 name,
                 new DataType(type, arguments, unsigned, charset, collation, binary),
                 nullable,
-                defaultValue,
+                defaultSql,
                 autoIncrement,
-                generated,
+                generatedSql,
                 invisible);
     }
 
-    List<KeySpec> keys() {
+    /** The kinds of key that the column declares on itself. */
+    List<TableKey.Kind> keys() {
         return keys;
-    }
-
-    List<ForeignKey> foreignKeys() {
-        return foreignKeys;
     }
 
     private static String typeArgument(Tokens in) {
@@ -113,7 +112,7 @@ final class ColumnParser {
             case "byte" -> charset = "binary";
             case "collate" -> collation = in.accept("default") ? null : in.lowerCaseName();
             case "not" -> nullable &= !in.accept("null");
-            case "default" -> defaultValue = ExpressionParser.expression(in, Precedence.PRIMARY);
+            case "default" -> defaultSql = defaultSql();
             case "auto_increment" -> {
                 autoIncrement = true;
                 nullable = false;
@@ -124,28 +123,35 @@ final class ColumnParser {
             }
             case "column_format", "storage" -> in.take();
             case "invisible" -> invisible = true;
-            case "as" -> generated = in.at("(") ? PrimaryParser.primary(in) : null;
-            case "primary", "key" -> key(KeySpec.Kind.PRIMARY);
-            case "unique" -> key(KeySpec.Kind.UNIQUE);
-            case "references" -> {
-                ForeignKey key = CreateTableParser.reference(in, List.of(name));
-                // MySQL 8 reads a column's REFERENCES and ignores it.
-                if (in.dialect.isMariaDb()) {
-                    foreignKeys.add(key);
-                }
-            }
+            case "as" -> generatedSql = in.at("(") ? in.skipText() : null;
+            case "primary", "key" -> key(TableKey.Kind.PRIMARY);
+            case "unique" -> key(TableKey.Kind.UNIQUE);
             default -> {}
         }
+    }
+
+    /** What is in brackets stays unread, so that no function which only a server knows makes a table unreadable. */
+    private String defaultSql() {
+        Token first = in.peek();
+        if (!in.at("(") && in.peek(1).key().equals("(")) {
+            in.take();
+        }
+        if (in.at("(")) {
+            in.skip();
+        } else {
+            var _ = ExpressionParser.expression(in, Precedence.PRIMARY);
+        }
+        return in.textFrom(first);
     }
 
     private void serial() {
         autoIncrement = true;
         nullable = false;
-        keys.add(new KeySpec(KeySpec.Kind.UNIQUE, null, List.of(name)));
+        keys.add(TableKey.Kind.UNIQUE);
     }
 
-    private void key(KeySpec.Kind kind) {
+    private void key(TableKey.Kind kind) {
         in.accept("key");
-        keys.add(new KeySpec(kind, null, List.of(name)));
+        keys.add(kind);
     }
 }

@@ -1,79 +1,58 @@
 package org.shardscope.engine.sql;
 
+import static java.util.Objects.requireNonNullElse;
+
 import java.util.ArrayList;
-import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
-import java.util.Objects;
+import java.util.Locale;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
-import org.shardscope.engine.sql.DdlDetail.ColumnSpec;
-import org.shardscope.engine.sql.DdlDetail.CreateTable;
-import org.shardscope.engine.sql.DdlDetail.ForeignKey;
-import org.shardscope.engine.sql.DdlDetail.KeySpec;
+import org.shardscope.engine.sql.ForeignKey.Action;
 
 /** Reads CREATE TABLE after the table's name. */
 final class CreateTableParser {
     private final Tokens in;
-    private final List<ColumnSpec> columns = new ArrayList<>();
-    private final List<KeySpec> keys = new ArrayList<>();
-    private final List<ForeignKey> foreignKeys = new ArrayList<>();
-    private final Map<String, String> options = new HashMap<>();
+    private final String table;
+    private final Set<String> keyNames = new HashSet<>();
+    private int unnamedForeignKeys;
 
-    private CreateTableParser(Tokens in) {
+    CreateTableParser(Tokens in, String table) {
         this.in = in;
-    }
-
-    static CreateTable createTable(Tokens in) {
-        return new CreateTableParser(in).read();
+        this.table = table;
     }
 
     static boolean atConstraint(Tokens in) {
         return in.atAny("constraint", "primary", "unique", "key", "index", "fulltext", "spatial", "foreign", "check")
-                || in.at("period", "for");
+                || in.at("period", "for")
+                || in.at("vector", "key")
+                || in.at("vector", "index");
     }
 
-    /** From the parent table of a REFERENCES clause on. */
-    static ForeignKey reference(Tokens in, List<String> columns) {
-        TableName parent = in.tableName();
-        List<String> parentColumns = in.optionalNames();
-        if (in.accept("match")) {
-            in.take();
-        }
-        Map<String, String> actions = new HashMap<>(Map.of("delete", "restrict", "update", "restrict"));
-        while (in.accept("on")) {
-            actions.put(
-                    in.expectAny("delete", "update"),
-                    in.atAny("set", "no")
-                            ? in.take().key() + " " + in.take().key()
-                            : in.expectAny("restrict", "cascade"));
-        }
-        return new ForeignKey(
-                columns,
-                parent,
-                parentColumns,
-                Objects.requireNonNull(actions.get("delete")),
-                Objects.requireNonNull(actions.get("update")));
-    }
-
-    private CreateTable read() {
-        if (in.accept("like") || in.accept("(", "like")) {
-            return new CreateTable(columns, keys, foreignKeys, options, in.tableName(), null);
-        }
-        if (!atQuery() && in.accept("(")) {
-            do {
-                element();
-            } while (in.accept(","));
+    CreateTable read() {
+        TableName like = in.accept("like") ? in.tableName() : null;
+        if (like == null && in.accept("(", "like")) {
+            like = in.tableName();
             in.expect(")");
         }
+        boolean bracketed = !atQuery() && in.accept("(");
+        int end = in.previousEnd();
+        String head = in.raw(0, end).stripLeading();
+        List<CreateTable.Part> parts = bracketed ? in.list(_ -> part()) : List.of();
+        if (bracketed) {
+            end = partEnd();
+            in.expect(")");
+        }
+        TableOptionsParser options = new TableOptionsParser(in, end);
         while (!in.atEnd() && !atQuery()) {
-            option();
+            options.step();
         }
         Query query = in.atEnd() ? null : QueryParser.query(in);
         if (!in.atEnd()) {
             throw in.error();
         }
-        return new CreateTable(
-                columns.stream().map(this::withKeyNullability).toList(), keys, foreignKeys, options, null, query);
+        String tail = in.raw(end, in.peek().start()).stripTrailing();
+        return new CreateTable(head, parts, tail, options.result(), like, query, in.dialect);
     }
 
     private boolean atQuery() {
@@ -84,84 +63,124 @@ final class CreateTableParser {
         return first.equals("select") || first.equals("with");
     }
 
-    private ColumnSpec withKeyNullability(ColumnSpec column) {
-        boolean primary = keys.stream()
-                .anyMatch(key -> key.kind() == KeySpec.Kind.PRIMARY
-                        && key.columns().stream().anyMatch(column.name()::equalsIgnoreCase));
-        return primary
-                ? new ColumnSpec(
-                        column.name(),
-                        column.type(),
-                        false,
-                        column.defaultValue(),
-                        column.autoIncrement(),
-                        column.generated(),
-                        column.invisible())
-                : column;
-    }
-
-    private void element() {
-        if (!atConstraint(in)) {
-            ColumnParser column = new ColumnParser(in);
-            columns.add(column.read());
-            keys.addAll(column.keys());
-            foreignKeys.addAll(column.foreignKeys());
-            return;
-        }
-        String constraint = in.accept("constraint") && in.atName() ? in.name() : null;
-        switch (in.take().key()) {
-            case "primary" -> key(KeySpec.Kind.PRIMARY, constraint);
-            case "unique" -> key(KeySpec.Kind.UNIQUE, constraint);
-            case "key", "index" -> key(KeySpec.Kind.INDEX, null);
-            case "fulltext" -> key(KeySpec.Kind.FULLTEXT, null);
-            case "spatial" -> key(KeySpec.Kind.SPATIAL, null);
-            case "foreign" -> {
-                List<String> own = keyColumns();
-                in.expect("references");
-                foreignKeys.add(reference(in, own));
-            }
-            default -> {}
-        }
+    private CreateTable.Part part() {
+        int start = in.previousEnd();
+        List<TableElement> inline = new ArrayList<>();
+        TableElement element = atConstraint(in) ? constraint() : column(inline);
         in.skipItem();
+        return new CreateTable.Part(element, inline, in.raw(start, partEnd()));
     }
 
-    private void key(KeySpec.Kind kind, @Nullable String constraint) {
+    /** The blanks before the closing bracket belong to it, unless they end a comment. */
+    private int partEnd() {
+        String gap = in.raw(in.previousEnd(), in.peek().start());
+        boolean keepsBlanks = in.at(",") || gap.contains("--") || gap.contains("#");
+        return in.previousEnd() + (keepsBlanks ? gap : gap.stripTrailing()).length();
+    }
+
+    private ColumnSpec column(List<TableElement> inline) {
+        ColumnParser parser = new ColumnParser(in);
+        ColumnSpec column = parser.read();
+        parser.keys().forEach(kind -> inline.add(named(null, kind, List.of(TableKey.Part.of(column.name())))));
+        if (in.accept("references")) {
+            ForeignKey key = reference(null, List.of(column.name()));
+            // MySQL 8 reads a column's REFERENCES and ignores it.
+            if (in.dialect.isMariaDb()) {
+                inline.add(key);
+            }
+        }
+        return column;
+    }
+
+    private TableElement constraint() {
+        String name = in.accept("constraint") && in.atName() ? in.name() : null;
+        return switch (in.take().key()) {
+            case "primary" -> key(TableKey.Kind.PRIMARY, name);
+            case "unique" -> key(TableKey.Kind.UNIQUE, name);
+            case "key", "index" -> key(TableKey.Kind.INDEX, null);
+            case "fulltext" -> key(TableKey.Kind.FULLTEXT, null);
+            case "spatial" -> key(TableKey.Kind.SPATIAL, null);
+            case "vector" -> key(TableKey.Kind.VECTOR, null);
+            case "foreign" -> {
+                String index = keyName();
+                List<String> columns =
+                        keyParts().stream().map(TableKey.Part::column).toList();
+                in.expect("references");
+                yield reference(name == null && in.dialect.isMariaDb() ? index : name, columns);
+            }
+            case "period" -> new TableElement.Period();
+            default -> new TableElement.Check(name);
+        };
+    }
+
+    private TableKey key(TableKey.Kind kind, @Nullable String constraint) {
+        String name = keyName();
+        return named(name == null ? constraint : name, kind, keyParts());
+    }
+
+    private @Nullable String keyName() {
         in.acceptAny("key", "index");
         DdlParser.conditional(in);
-        keys.add(new KeySpec(kind, in.atName() ? in.name() : constraint, keyColumns()));
+        return in.atName() ? in.name() : null;
     }
 
-    private List<String> keyColumns() {
+    private TableKey named(@Nullable String given, TableKey.Kind kind, List<TableKey.Part> parts) {
+        String first =
+                parts.getFirst().expressionSql() == null ? parts.getFirst().column() : "functional_index";
+        String name = kind == TableKey.Kind.PRIMARY ? TableKey.PRIMARY_NAME : requireNonNullElse(given, first);
+        for (int n = 2; !keyNames.add(name.toLowerCase(Locale.ROOT)); n++) {
+            name = first + "_" + n;
+        }
+        return new TableKey(name, kind, parts);
+    }
+
+    private List<TableKey.Part> keyParts() {
         while (!in.at("(")) {
             in.skip();
         }
-        return in.bracketed(tokens -> {
-            String name = tokens.at("(") ? "" : tokens.name();
-            tokens.skipItem();
-            return name;
+        return in.bracketed(_ -> {
+            TableKey.Part part =
+                    in.at("(") ? new TableKey.Part("", 0, in.skipText()) : new TableKey.Part(in.name(), prefix(), null);
+            in.skipItem();
+            return part;
         });
     }
 
-    private void option() {
-        if (SessionParser.acceptCharset(in)) {
-            nameOption("charset");
-        } else if (in.atAny("collate", "engine")) {
-            nameOption(in.take().key());
-        } else if (in.atAny("comment", "auto_increment")
-                || (in.at(Token.Kind.WORD) && in.peek(1).key().equals("="))) {
-            String name = in.take().key();
-            in.accept("=");
-            options.put(name, in.peek().value());
-            in.skip();
-        } else {
-            in.skip();
-        }
+    private int prefix() {
+        return in.at("(") ? in.bracketed(Tokens::smallNumber).getFirst() : 0;
     }
 
-    private void nameOption(String name) {
-        in.accept("=");
-        if (!in.accept("default")) {
-            options.put(name, in.lowerCaseName());
+    /** From the parent table of a REFERENCES clause on. */
+    private ForeignKey reference(@Nullable String name, List<String> columns) {
+        TableName parent = in.tableName();
+        List<String> parentColumns = in.optionalNames();
+        if (in.accept("match")) {
+            in.take();
         }
+        Action onDelete = Action.RESTRICT;
+        Action onUpdate = Action.RESTRICT;
+        while (in.accept("on")) {
+            if (in.expectAny("delete", "update").equals("delete")) {
+                onDelete = action();
+            } else {
+                onUpdate = action();
+            }
+        }
+        return new ForeignKey(
+                name != null ? name : table + "_ibfk_" + ++unnamedForeignKeys,
+                columns,
+                parent,
+                parentColumns,
+                onDelete,
+                onUpdate);
+    }
+
+    private Action action() {
+        return Action.of(
+                switch (in.key()) {
+                    case "set" -> in.take().key() + " " + in.expectAny("null", "default");
+                    case "no" -> in.take().key() + " " + in.expectAny("action");
+                    default -> in.expectAny("restrict", "cascade");
+                });
     }
 }

@@ -1,8 +1,8 @@
 package org.shardscope.engine.sql;
 
+import com.google.common.base.Enums;
 import java.util.List;
 import java.util.Locale;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import org.shardscope.engine.sql.DdlDetail.CreateView;
 import org.shardscope.engine.sql.Statement.Ddl;
@@ -10,9 +10,6 @@ import org.shardscope.engine.sql.Statement.Other;
 
 /** Reads what a definition statement acts on. The shards get its text, and check whatever is skipped here. */
 final class DdlParser {
-    private static final Set<String> ROUTINES = Keywords.words("procedure function trigger event package");
-    private static final Set<String> NAMED_OBJECTS =
-            Keywords.words("table view index database sequence procedure function trigger event package");
 
     private DdlParser() {}
 
@@ -22,14 +19,20 @@ final class DdlParser {
                 ? Ddl.Action.CREATE_OR_REPLACE
                 : Ddl.Action.valueOf(keyword.toUpperCase(Locale.ROOT));
         boolean temporary = in.accept("temporary");
-        String kind = action == Ddl.Action.TRUNCATE && !in.at("table") ? "table" : objectKind(in);
-        if (!NAMED_OBJECTS.contains(kind)) {
+        if (action == Ddl.Action.ALTER && in.accept("vitess_migration")) {
+            return CommandParser.alterMigration(in);
+        }
+        if (action == Ddl.Action.DROP && in.at("prepare")) {
+            return CommandParser.deallocate(in);
+        }
+        ObjectKind kind = action == Ddl.Action.TRUNCATE && !in.at("table") ? ObjectKind.TABLE : objectKind(in);
+        if (kind == null) {
             return new Other(keyword, in.finishText());
         }
         boolean conditional = conditional(in);
         List<TableName> names = names(in, action, kind);
-        DdlDetail detail = detail(in, action, kind);
-        if (ROUTINES.contains(kind) && action != Ddl.Action.DROP) {
+        DdlDetail detail = detail(in, action, kind, names);
+        if (kind.hasBody() && action != Ddl.Action.DROP) {
             return new Ddl(action, kind, names, temporary, conditional, null, in.finishCompoundText());
         }
         return new Ddl(action, kind, names, temporary, conditional, detail, in.finishText());
@@ -45,7 +48,7 @@ final class DdlParser {
         return true;
     }
 
-    private static String objectKind(Tokens in) {
+    private static @Nullable ObjectKind objectKind(Tokens in) {
         while (true) {
             String word = in.expect(Token.Kind.WORD).key();
             switch (word) {
@@ -61,22 +64,29 @@ final class DdlParser {
                         in.take();
                     }
                 }
+                case "schema" -> {
+                    return ObjectKind.DATABASE;
+                }
+                case "tables" -> {
+                    return ObjectKind.TABLE;
+                }
                 default -> {
-                    return word.equals("schema") ? "database" : word.equals("tables") ? "table" : word;
+                    return Enums.getIfPresent(ObjectKind.class, word.toUpperCase(Locale.ROOT))
+                            .orNull();
                 }
             }
         }
     }
 
-    private static List<TableName> names(Tokens in, Ddl.Action action, String kind) {
+    private static List<TableName> names(Tokens in, Ddl.Action action, ObjectKind kind) {
         if (action == Ddl.Action.RENAME) {
             return in.list(DdlParser::rename).stream().flatMap(List::stream).toList();
         }
-        if (kind.equals("index") || (kind.equals("trigger") && action != Ddl.Action.DROP)) {
+        if (kind == ObjectKind.INDEX || (kind == ObjectKind.TRIGGER && action != Ddl.Action.DROP)) {
             while (!in.accept("on")) {
                 in.skip();
             }
-        } else if (kind.equals("database")
+        } else if (kind == ObjectKind.DATABASE
                 && action == Ddl.Action.ALTER
                 && (!in.atName() || in.atAny("charset", "comment", "encryption"))) {
             return List.of();
@@ -90,14 +100,15 @@ final class DdlParser {
         return List.of(from, in.tableName());
     }
 
-    private static @Nullable DdlDetail detail(Tokens in, Ddl.Action action, String kind) {
+    private static @Nullable DdlDetail detail(Tokens in, Ddl.Action action, ObjectKind kind, List<TableName> names) {
         boolean creates = action == Ddl.Action.CREATE || action == Ddl.Action.CREATE_OR_REPLACE;
         if (!creates && action != Ddl.Action.ALTER) {
             return null;
         }
         return switch (kind) {
-            case "view" -> view(in);
-            case "table" -> creates ? CreateTableParser.createTable(in) : AlterTableParser.alterTable(in);
+            case VIEW -> view(in);
+            case TABLE ->
+                creates ? new CreateTableParser(in, names.getFirst().name()).read() : AlterTableParser.alterTable(in);
             default -> null;
         };
     }

@@ -7,6 +7,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.shardscope.collations.ServerKind;
 
 /** What decides how SQL text is read. {@code version} is as in a version comment: 80400, 101106. */
 public record Dialect(Server server, int version, Set<Mode> modes) {
@@ -32,6 +33,10 @@ public record Dialect(Server server, int version, Set<Mode> modes) {
 
     public Dialect {
         modes = Set.copyOf(modes);
+    }
+
+    public static Dialect of(ServerKind kind) {
+        return kind == ServerKind.MARIADB ? MARIADB : MYSQL;
     }
 
     /** From what {@code VERSION()} gives, such as "10.11.6-MariaDB-0+deb12u1". */

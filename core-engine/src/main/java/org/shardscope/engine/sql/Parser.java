@@ -25,9 +25,8 @@ import org.shardscope.engine.value.SqlError;
  */
 public final class Parser {
     private static final Set<String> OTHER_KEYWORDS = Keywords.words("""
-            analyze backup binlog cache change check checksum clone deallocate execute flush get grant handler help import
-            install load optimize prepare purge repair reset resignal restart revert revoke shutdown signal stop stream
-            uninstall vstream xa""");
+            backup binlog cache change checksum clone flush get grant handler help import install load purge reset
+            resignal restart revert revoke shutdown signal stop stream uninstall vstream xa""");
 
     private Parser() {}
 
@@ -71,7 +70,9 @@ public final class Parser {
             case "create", "alter", "drop", "rename", "truncate" -> DdlParser.ddl(in);
             case "explain", "describe", "desc" -> explain(in);
             case "vexplain" -> vexplain(in);
-            case "savepoint", "release", "kill", "do", "call" -> command(in);
+            case "savepoint", "release", "kill", "do", "call", "prepare", "execute", "deallocate" -> command(in);
+            case "analyze", "optimize", "check", "repair" ->
+                CommandParser.maintenance(in, in.take().key());
             default -> OTHER_KEYWORDS.contains(in.key()) ? new Other(in.key(), in.finishText()) : readOrWrite(in);
         };
     }
@@ -116,6 +117,9 @@ public final class Parser {
                 }
                 yield new Kill(!in.accept("connection") && in.accept("query"), ExpressionParser.expression(in));
             }
+            case "prepare" -> CommandParser.prepare(in);
+            case "execute" -> CommandParser.execute(in);
+            case "deallocate" -> CommandParser.deallocate(in);
             case "do" -> new Do(in.list(ExpressionParser::expression));
             default ->
                 new CallProcedure(

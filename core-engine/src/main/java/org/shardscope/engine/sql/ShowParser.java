@@ -39,7 +39,8 @@ final class ShowParser {
         if ((object != null || like != null || where != null) && !in.atEnd()) {
             throw in.error();
         }
-        return new Show(kind, modifiers, object, database, like, where, in.finishText());
+        Limit limit = kind.equals("warnings") || kind.equals("errors") ? SelectParser.limit(in) : null;
+        return new Show(kind, modifiers, object, database, like, where, limit, in.finishText());
     }
 
     private static String kind(Tokens in) {

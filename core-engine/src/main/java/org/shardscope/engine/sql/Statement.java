@@ -32,6 +32,11 @@ public sealed interface Statement extends Node
                 Statement.Do,
                 Statement.CallProcedure,
                 Statement.Ddl,
+                Statement.Prepare,
+                Statement.Execute,
+                Statement.Deallocate,
+                Statement.Maintenance,
+                Statement.AlterMigration,
                 Statement.Other {
 
     /** What follows a write's keyword: whole hint and directive comments, and lower-case words such as "ignore". */
@@ -193,7 +198,7 @@ public sealed interface Statement extends Node
      * {@code kind} is the lower-case words without FULL, EXTENDED, GLOBAL, SESSION or LOCAL, which are in {@code
      * modifiers}: "tables", "columns", "index", "create table", "vitess_shards", "vschema tables". Synonyms become
      * "columns", "index", "databases" and "create database". {@code object} is the table or routine shown, and {@code
-     * database} is the database named in any position.
+     * database} is the database named in any position. {@code limit} is read only for warnings and errors.
      */
     record Show(
             String kind,
@@ -202,6 +207,7 @@ public sealed interface Statement extends Node
             @Nullable String database,
             @Nullable String like,
             @Nullable Expression where,
+            @Nullable Limit limit,
             String text)
             implements Statement {
         public Show {
@@ -215,7 +221,7 @@ public sealed interface Statement extends Node
     /** {@code options} is lower-case text such as "format=json" or "analyze", or empty. */
     record Explain(String options, Statement statement) implements Statement {}
 
-    record Vexplain(Kind kind, List<String> comments, Statement statement) implements Statement {
+    record Vexplain(Vexplain.Kind kind, List<String> comments, Statement statement) implements Statement {
         public enum Kind {
             PLAN,
             QUERIES,
@@ -258,13 +264,12 @@ public sealed interface Statement extends Node
     }
 
     /**
-     * {@code objectKind} is a lower-case word: "table", "view", "index", "database", "trigger", "procedure" and so on.
      * {@code names} are the objects; for an index or a new trigger it is the table, and for RENAME each old name and
      * then its new one. {@code conditional} is IF EXISTS or IF NOT EXISTS.
      */
     record Ddl(
             Action action,
-            String objectKind,
+            ObjectKind kind,
             List<TableName> names,
             boolean temporary,
             boolean conditional,
@@ -285,6 +290,49 @@ public sealed interface Statement extends Node
         }
     }
 
-    /** A statement known only by its lower-case first word, such as "grant", "analyze" or "xa". */
+    /** {@code source} gives the text of the statement to prepare. */
+    record Prepare(String name, Expression source) implements Statement {}
+
+    record Execute(String name, List<Expression> values) implements Statement {
+        public Execute {
+            values = List.copyOf(values);
+        }
+    }
+
+    /** DEALLOCATE PREPARE or DROP PREPARE. */
+    record Deallocate(String name) implements Statement {}
+
+    record Maintenance(Maintenance.Kind kind, List<TableName> tables, String text) implements Statement {
+        public enum Kind {
+            ANALYZE,
+            OPTIMIZE,
+            CHECK,
+            REPAIR
+        }
+
+        public Maintenance {
+            tables = List.copyOf(tables);
+        }
+    }
+
+    /**
+     * ALTER VITESS_MIGRATION.
+     *
+     * @param uuid null for ALL
+     * @param command null for a form that only Vitess has, such as THROTTLE
+     */
+    record AlterMigration(@Nullable String uuid, @Nullable Command command, String text) implements Statement {
+        public enum Command {
+            LAUNCH,
+            COMPLETE,
+            POSTPONE_COMPLETE,
+            CANCEL,
+            RETRY,
+            CLEANUP,
+            FORCE_CUTOVER
+        }
+    }
+
+    /** A statement known only by its lower-case first word, such as "grant", "flush" or "xa". */
     record Other(String keyword, String text) implements Statement {}
 }

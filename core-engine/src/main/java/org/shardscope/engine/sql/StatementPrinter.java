@@ -100,6 +100,14 @@ final class StatementPrinter {
                         .add(")");
             case Show s -> out.add(s.text());
             case Ddl s -> out.add(s.text());
+            case Statement.Prepare s ->
+                out.add("prepare " + Printer.identifier(s.name()) + " from ").expression(s.source());
+            case Statement.Execute s ->
+                out.add("execute " + Printer.identifier(s.name()) + (s.values().isEmpty() ? "" : " using "))
+                        .expressions(s.values());
+            case Statement.Deallocate s -> out.add("deallocate prepare " + Printer.identifier(s.name()));
+            case Statement.Maintenance s -> out.add(s.text());
+            case Statement.AlterMigration s -> out.add(s.text());
             case Other s -> out.add(s.text());
         };
     }

@@ -1,5 +1,6 @@
 package org.shardscope.engine.sql;
 
+import com.google.common.primitives.Ints;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -141,6 +142,15 @@ final class Tokens {
         return at("binary") ? take().key() : nameOrString().toLowerCase(Locale.ROOT);
     }
 
+    int smallNumber() {
+        Integer number = at(Token.Kind.INTEGER) ? Ints.tryParse(current.value()) : null;
+        if (number == null) {
+            throw error();
+        }
+        take();
+        return number;
+    }
+
     TableName tableName() {
         String first = name();
         return accept(".") ? new TableName(first, name()) : TableName.of(first);
@@ -181,6 +191,13 @@ final class Tokens {
         } while (open > 0);
     }
 
+    /** As {@link #skip}, and gives the text that it took. */
+    String skipText() {
+        Token first = current;
+        skip();
+        return textFrom(first);
+    }
+
     /** Skips to the next comma or closing bracket at this level, or to the end. */
     void skipItem() {
         while (!atEnd() && !at(",") && !at(")")) {
@@ -194,6 +211,16 @@ final class Tokens {
 
     boolean followsSpace() {
         return current.start() > previousEnd;
+    }
+
+    /** The offset after the last token taken. */
+    int previousEnd() {
+        return previousEnd;
+    }
+
+    /** The text between two offsets, with all its comments. */
+    String raw(int from, int to) {
+        return sql.substring(from, to);
     }
 
     String text(Token token) {

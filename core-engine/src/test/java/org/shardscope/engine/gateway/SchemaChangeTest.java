@@ -11,6 +11,10 @@ import org.junit.jupiter.api.extension.ExtendWith;
 import org.shardscope.engine.catalog.Column;
 import org.shardscope.engine.catalog.Table;
 import org.shardscope.engine.catalog.TableSchema;
+import org.shardscope.engine.sql.ColumnSpec;
+import org.shardscope.engine.sql.CreateTable;
+import org.shardscope.engine.sql.Dialect;
+import org.shardscope.engine.sql.TableKey;
 
 @ExtendWith(TestCluster.Shared.class)
 @Timeout(value = 180, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
@@ -48,7 +52,7 @@ final class SchemaChangeTest {
     void theCatalogHasColumnsAndKeys() {
         cluster.create(
                 "t",
-                "(id INT PRIMARY KEY, s VARCHAR(9) COLLATE latin1_bin NOT NULL DEFAULT 'it''s', j JSON, g VARCHAR(12) AS (CONCAT(id, 'x')) STORED, UNIQUE KEY u (s, id))");
+                "(id INT PRIMARY KEY, s VARCHAR(9) COLLATE latin1_bin NOT NULL DEFAULT 'it''s', j JSON, g VARCHAR(12) AS (CONCAT(id, 'x')) STORED, UNIQUE KEY u (s(3), id))");
         Table table = cluster.gateway().catalog().findTable(null, "t", "bank");
         assertThat(table.column("s"))
                 .isEqualTo(new Column("s", "varchar(9)", "latin1_bin", "'it''s'", null, Set.of(Column.Trait.NOT_NULL)));
@@ -56,14 +60,80 @@ final class SchemaChangeTest {
         assertThat(table.column("g").generatedSql()).endsWith("'x')");
         assertThat(table.schema().keys())
                 .containsExactlyInAnyOrder(
-                        new TableSchema.Key("PRIMARY", List.of("id"), true),
-                        new TableSchema.Key("u", List.of("s", "id"), true));
+                        new TableKey("PRIMARY", TableKey.Kind.PRIMARY, List.of(TableKey.Part.of("id"))),
+                        new TableKey(
+                                "u",
+                                TableKey.Kind.UNIQUE,
+                                List.of(new TableKey.Part("s", 3, null), TableKey.Part.of("id"))));
+    }
+
+    @Test
+    void refusesAnEngineThatCannotRollBackAndNothingElse() {
+        try (Client client = cluster.connect()) {
+            for (String sql : List.of(
+                    "CREATE TABLE e (id INT PRIMARY KEY /* the user's id */) ENGINE=MyISAM COMMENT='log'",
+                    "CREATE TABLE e (id INT PRIMARY KEY COMMENT \"user's id\") ENGINE=MyISAM COMMENT='log'",
+                    "CREATE TABLE e (id INT PRIMARY KEY) ENGINE /* fast */ 'MyISAM'",
+                    "CREATE TABLE e (id INT) PARTITION BY HASH (id) (PARTITION engine ENGINE = MyISAM)",
+                    "ALTER TABLE t /* it's */ COMMENT 'a' ENGINE MyISAM",
+                    "ALTER TABLE t ADD n INT, ENGINE = MyISAM",
+                    "ALTER TABLE t ADD n INT PARTITION BY HASH (id) (PARTITION p ENGINE = MyISAM)")) {
+                assertThat(client.failure(sql)).as(sql).hasMessageContaining("the storage engine MyISAM");
+            }
+            assertThat(client.failure("ALTER TABLE t /* it's */ EXCHANGE PARTITION p WITH TABLE u -- it's"))
+                    .hasMessageContaining("moving a partition");
+        }
+        cluster.assertAsOneServer("""
+                ALTER TABLE t ADD engine VARCHAR(9) DEFAULT 'csv' /* engine = csv, exchange partition */, ENGINE = InnoDB
+                CREATE VIEW jobs AS SELECT * FROM t WHERE engine = 'csv'
+                SELECT * FROM jobs ORDER BY id
+                DROP VIEW jobs""");
+    }
+
+    @Test
+    void aLeadingCommentChangesNothing() {
+        cluster.assertAsOneServer("""
+                /* app */ PREPARE s FROM 'SELECT v FROM t WHERE id = ?'
+                SET @id = 4
+                /* app */ EXECUTE s /* with */ USING @id
+                /* app */ DEALLOCATE PREPARE s
+                /* app */ EXECUTE s USING @id
+                PREPARE `a b` FROM 'SELECT 1'
+                DROP PREPARE `a b`
+                /* check table other.t */ CHECK TABLE t
+                DO 1 / 0, 2 / 0
+                /* limit 0 */ SHOW WARNINGS LIMIT 1""");
+    }
+
+    @Test
+    void theServersOwnDefinitionSaysWhatTheCatalogDoes() {
+        cluster.create("t", """
+                (id INT AUTO_INCREMENT PRIMARY KEY, p INT DEFAULT -1, s VARCHAR(20) DEFAULT 'a\\\\''),', b BIT(3) DEFAULT b'101',
+                e ENUM('a,', 'b''c') CHARSET latin1, x VARBINARY(4) DEFAULT x'00ff27', j JSON, d DATETIME(3) DEFAULT NOW(3) ON UPDATE NOW(3),
+                c VARCHAR(40) DEFAULT (CONCAT('it''s', p)), id2 INT DEFAULT 1, g INT AS (p + 1) VIRTUAL, i INT INVISIBLE,
+                UNIQUE (s(4), id), KEY (p DESC), CONSTRAINT up FOREIGN KEY (id2) REFERENCES t (id) ON DELETE CASCADE ON UPDATE SET NULL,
+                CONSTRAINT positive CHECK (p <> 0)) AUTO_INCREMENT = 70 COMMENT 'AUTO_INCREMENT=5'""");
+        TableSchema known =
+                cluster.gateway().catalog().findTable(null, "t", "bank").schema();
+        try (Client client = cluster.connect()) {
+            String shown = client.value("SHOW CREATE TABLE t").substring("t|".length());
+            CreateTable table = CreateTable.shown(
+                            shown, Dialect.of(cluster.gateway().catalog().server()))
+                    .orElseThrow();
+            assertThat(table.sql()).isEqualTo(shown);
+            assertThat(table.counter()).isEqualTo(70);
+            assertThat(table.columns())
+                    .extracting(ColumnSpec::name)
+                    .isEqualTo(known.columns().stream().map(Column::name).toList());
+            assertThat(table.keys()).hasSize(4).containsExactlyInAnyOrderElementsOf(known.keys());
+            assertThat(table.foreignKeys()).hasSize(1).isEqualTo(known.foreignKeys());
+        }
     }
 
     @Test
     void anAdditionThatFailsOnALaterShardIsTakenBack() {
         cluster.assertAsOneServer("""
-                ALTER TABLE t ADD COLUMN n INT, ADD UNIQUE KEY (v)
+                ALTER TABLE t ADD COLUMN n INT, ADD CONSTRAINT c CHECK (n > 0), ADD UNIQUE KEY (v)
                 CREATE UNIQUE INDEX u ON t (v)
                 SHOW CREATE TABLE t
                 INSERT INTO t VALUES (3, 'a')""");

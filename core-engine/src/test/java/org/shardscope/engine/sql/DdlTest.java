@@ -1,21 +1,18 @@
 package org.shardscope.engine.sql;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.tuple;
 
-import java.math.BigDecimal;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
+import org.shardscope.engine.sql.ColumnSpec.DataType;
 import org.shardscope.engine.sql.DdlDetail.AlterTable;
-import org.shardscope.engine.sql.DdlDetail.ColumnSpec;
-import org.shardscope.engine.sql.DdlDetail.CreateTable;
 import org.shardscope.engine.sql.DdlDetail.CreateView;
-import org.shardscope.engine.sql.DdlDetail.DataType;
-import org.shardscope.engine.sql.DdlDetail.ForeignKey;
-import org.shardscope.engine.sql.DdlDetail.KeySpec;
-import org.shardscope.engine.sql.Expression.Call;
-import org.shardscope.engine.sql.Expression.Literal;
+import org.shardscope.engine.sql.ForeignKey.Action;
 import org.shardscope.engine.sql.Statement.Ddl;
+import org.shardscope.engine.sql.TableKey.Kind;
+import org.shardscope.engine.sql.TableKey.Part;
 
 class DdlTest {
     @Test
@@ -46,43 +43,95 @@ class DdlTest {
                                 "tier",
                                 new DataType("enum", List.of("a", "b'c"), false, "latin1", "latin1_bin", false),
                                 false,
-                                Literal.string("a"),
+                                "'a'",
                                 false,
                                 null,
                                 false),
+                        new ColumnSpec("price", type("decimal", "8", "2"), true, "-1.5", false, null, false),
                         new ColumnSpec(
-                                "price",
-                                type("decimal", "8", "2"),
-                                true,
-                                Literal.of(new BigDecimal("-1.5")),
-                                false,
-                                null,
-                                false),
-                        new ColumnSpec(
-                                "seen",
-                                type("timestamp", "3"),
-                                false,
-                                Call.of("current_timestamp", Literal.of(3)),
-                                false,
-                                null,
-                                false),
-                        new ColumnSpec(
-                                "twice",
-                                type("int"),
-                                true,
-                                null,
-                                false,
-                                Parser.parseExpression("id * 2", Dialect.DEFAULT),
-                                true));
+                                "seen", type("timestamp", "3"), true, "CURRENT_TIMESTAMP(3)", false, null, false),
+                        new ColumnSpec("twice", type("int"), true, null, false, "(id * 2)", true));
         assertThat(table.keys())
                 .containsExactly(
-                        new KeySpec(KeySpec.Kind.UNIQUE, null, List.of("price")),
-                        new KeySpec(KeySpec.Kind.PRIMARY, null, List.of("id", "seen")),
-                        new KeySpec(KeySpec.Kind.INDEX, "k", List.of("tier", "")));
+                        new TableKey("price", Kind.UNIQUE, List.of(Part.of("price"))),
+                        new TableKey("PRIMARY", Kind.PRIMARY, List.of(Part.of("id"), Part.of("seen"))),
+                        new TableKey("k", Kind.INDEX, List.of(new Part("tier", 1, null), new Part("", 0, "(id + 1)"))));
         assertThat(table.foreignKeys())
-                .containsExactly(new ForeignKey(List.of("id"), TableName.of("p"), List.of("x"), "cascade", "set null"));
-        assertThat(table.options())
-                .isEqualTo(Map.of("engine", "innodb", "charset", "utf8mb4", "comment", "vitess_sequence"));
+                .containsExactly(new ForeignKey(
+                        "f", List.of("id"), TableName.of("p"), List.of("x"), Action.CASCADE, Action.SET_NULL));
+        assertThat(table.options().list())
+                .extracting(TableOptions.Option::name, TableOptions.Option::value)
+                .containsExactly(
+                        tuple("engine", "innodb"), tuple("charset", "utf8mb4"), tuple("comment", "vitess_sequence"));
+        assertThat(table.options().partitioned()).isTrue();
+    }
+
+    @Test
+    void anEditLeavesTheRestOfTheTextAsItWas() {
+        String shown = """
+                CREATE TABLE `a) AUTO_INCREMENT=1` (
+                  `auto_increment` int NOT NULL AUTO_INCREMENT COMMENT 'it''s, AUTO_INCREMENT=2',
+                  `h` int DEFAULT (only_a_server_knows(`a` into 1)) /*!80023 INVISIBLE */,
+                  PRIMARY KEY (`auto_increment`),
+                  CONSTRAINT `f` FOREIGN KEY (`h`) REFERENCES `p` (`x`) ON DELETE SET NULL
+                ) /*!50100 TABLESPACE `s` */ ENGINE=InnoDB AUTO_INCREMENT=18446744073709551615 DEFAULT CHARSET=latin1 COMMENT=' AUTO_INCREMENT=3'
+                /*!50100 PARTITION BY HASH (`h`)
+                PARTITIONS 2 */""";
+        CreateTable table = CreateTable.shown(shown, Dialect.MYSQL).orElseThrow();
+        assertThat(table.sql()).isEqualTo(shown);
+        assertThat(table.options().partitioned()).isTrue();
+        assertThat(table.counter()).isEqualTo("18446744073709551615");
+        assertThat(table.withoutCounter().sql()).isEqualTo(shown.replace(" AUTO_INCREMENT=18446744073709551615", ""));
+        assertThat(table.withoutCounter().counter()).isOne();
+        assertThat(table.withPlainColumns().sql()).isEqualTo(shown.replace("NULL AUTO_INCREMENT", "NULL"));
+        assertThat(table.without(ForeignKey.class::isInstance).sql())
+                .isEqualTo(shown.replaceFirst(",\n  CONSTRAINT.*", ""));
+        assertThat(table.without(table.columns().getLast()::equals).sql())
+                .isEqualTo(shown.replaceFirst("\n  `h`.*", ""));
+        assertThat(CreateTable.shown("CREATE ALGORITHM=UNDEFINED VIEW `v` AS select 1", Dialect.MYSQL))
+                .isEmpty();
+    }
+
+    @Test
+    void namesKeysAsAServerDoes() {
+        CreateTable table =
+                (CreateTable) ddl("create table t (a int unique, b int, key (a, b), foreign key (b) references p (x))")
+                        .detail();
+        assertThat(table.keys()).extracting(TableKey::name).containsExactly("a", "a_2");
+        assertThat(table.foreignKeys()).extracting(ForeignKey::name).containsExactly("t_ibfk_1");
+    }
+
+    @Test
+    void knowsWhichTablesALoggedStatementMayChange() {
+        TableName table = new TableName("ks", "t");
+        for (String sql : List.of(
+                "/* it's */ ALTER TABLE t ADD c INT",
+                "DROP TABLE `u`, `ks`.`t` /* generated by server */",
+                "TRUNCATE t",
+                "RENAME TABLE other.u TO t",
+                "ALTER TABLE u RENAME TO t",
+                "ALTER TABLE u EXCHANGE PARTITION p WITH TABLE t",
+                "ALTER TABLE u CONVERT TABLE t TO PARTITION p VALUES LESS THAN (5)",
+                "ALTER TABLE t AUTO_INCREMENT = 5, DROP c",
+                "ALTER TABLE \"t\" DROP c",
+                "ALTER TABLE t COMMENT 'c:\\'",
+                "/*M!100100 DROP TABLE t */",
+                "REPAIR TABLE t",
+                "DROP DATABASE ks",
+                "CREATE INDEX i ON t (c)")) {
+            assertThat(new TableChanges(sql, "ks").includes(table)).as(sql).isTrue();
+        }
+        for (String sql : List.of(
+                "/* app */ ANALYZE TABLE t",
+                "-- app\nOPTIMIZE TABLE t",
+                "/* app */ FLUSH TABLES t",
+                "/* app */ ALTER TABLE t AUTO_INCREMENT = 5",
+                "DROP TABLE other.t",
+                "ALTER TABLE u ADD t INT",
+                "CREATE VIEW v AS SELECT * FROM t",
+                "GRANT SELECT ON tt TO root")) {
+            assertThat(new TableChanges(sql, "ks").includes(table)).as(sql).isFalse();
+        }
     }
 
     @Test

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.FutureTask;
 import java.util.function.Function;
 import org.junit.jupiter.api.Test;
@@ -11,6 +12,7 @@ import org.shardscope.engine.sql.Expression.Aggregate;
 import org.shardscope.engine.sql.Expression.Column;
 import org.shardscope.engine.sql.Expression.Literal;
 import org.shardscope.engine.sql.Query.Select;
+import org.shardscope.engine.sql.Statement.AlterMigration.Command;
 import org.shardscope.engine.sql.Statement.Show;
 import org.shardscope.engine.value.SqlError;
 import org.shardscope.engine.value.SqlText;
@@ -97,6 +99,7 @@ class ParserTest {
                         "db",
                         "a%",
                         null,
+                        null,
                         "SHOW FULL FIELDS IN t FROM db LIKE 'a%'"));
         assertThat(Parser.parse("show create table db.t"))
                 .isEqualTo(new Show(
@@ -106,7 +109,34 @@ class ParserTest {
                         "db",
                         null,
                         null,
+                        null,
                         "show create table db.t"));
+    }
+
+    @Test
+    void readsCommandsAfterAComment() {
+        assertThat(Parser.parse("/* app */ PREPARE `a b` FROM @sql"))
+                .isEqualTo(new Statement.Prepare("a b", new Expression.UserVariable("sql")));
+        assertThat(Parser.parse("/* app */ EXECUTE immediate USING @a"))
+                .isEqualTo(new Statement.Execute("immediate", List.of(new Expression.UserVariable("a"))));
+        assertThat(Parser.parse("/* app */ DROP PREPARE s")).isEqualTo(new Statement.Deallocate("s"));
+        String analyze = "/* analyze table x.y */ ANALYZE LOCAL TABLE `a.b`.t, u";
+        assertThat(Parser.parse(analyze))
+                .isEqualTo(new Statement.Maintenance(
+                        Statement.Maintenance.Kind.ANALYZE,
+                        List.of(new TableName("a.b", "t"), TableName.of("u")),
+                        analyze));
+        Map.of(
+                        "'u' POSTPONE /* x */ COMPLETE",
+                                new Statement.AlterMigration("u", Command.POSTPONE_COMPLETE, ""),
+                        "CANCEL ALL", new Statement.AlterMigration(null, Command.CANCEL, ""),
+                        "CANCEL", new Statement.AlterMigration(null, null, ""),
+                        "'u' CANCEL ALL", new Statement.AlterMigration("u", null, ""),
+                        "'u' THROTTLE RATIO 0.5", new Statement.AlterMigration("u", null, ""))
+                .forEach((rest, expected) -> assertThat(Parser.parse("/* app */ ALTER VITESS_MIGRATION " + rest))
+                        .usingRecursiveComparison()
+                        .ignoringFields("text")
+                        .isEqualTo(expected));
     }
 
     private static void useDeepest(Function<Integer, String> shape) {

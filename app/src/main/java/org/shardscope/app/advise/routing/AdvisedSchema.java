@@ -25,6 +25,7 @@ import org.shardscope.engine.catalog.VSchemaCheck;
 import org.shardscope.engine.catalog.VSchemaDocument;
 import org.shardscope.engine.plan.context.PlanContext;
 import org.shardscope.engine.sql.Dialect;
+import org.shardscope.engine.sql.ObjectKind;
 import org.shardscope.engine.sql.Parser;
 import org.shardscope.engine.sql.Script;
 import org.shardscope.engine.sql.Statement;
@@ -95,7 +96,7 @@ public final class AdvisedSchema {
         List<String> definitions = new ArrayList<>();
         for (Script.Piece piece : Script.splitFile(script, dialect)) {
             if (Parser.parse(piece.text(), dialect) instanceof Statement.Ddl ddl
-                    && ddl.objectKind().matches("table|index")) {
+                    && (ddl.kind() == ObjectKind.TABLE || ddl.kind() == ObjectKind.INDEX)) {
                 definitions.add(piece.text());
             }
         }
@@ -103,7 +104,7 @@ public final class AdvisedSchema {
     }
 
     public static Dialect dialectOf(ServerKind server) {
-        return server == ServerKind.MARIADB ? Dialect.MARIADB : Dialect.MYSQL;
+        return Dialect.of(server);
     }
 
     public String keyspace() {

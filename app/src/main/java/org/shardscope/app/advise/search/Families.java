@@ -15,6 +15,7 @@ import org.shardscope.app.advise.routing.Statements;
 import org.shardscope.engine.catalog.Column;
 import org.shardscope.engine.catalog.TableSchema;
 import org.shardscope.engine.catalog.TypeFamily;
+import org.shardscope.engine.sql.ForeignKey;
 
 /**
  * Columns that hold the same thing, such as a customer's id in every table. Joins and foreign keys say so, and where
@@ -53,7 +54,7 @@ final class Families {
         return foreignKeys;
     }
 
-    private void linkForeignKey(TableSchema table, TableSchema.ForeignKey key) {
+    private void linkForeignKey(TableSchema table, ForeignKey key) {
         List<Join> pairs = new ArrayList<>();
         for (int i = 0; i < Math.min(key.columns().size(), key.parentColumns().size()); i++) {
             var child = database.column(table.name(), key.columns().get(i));

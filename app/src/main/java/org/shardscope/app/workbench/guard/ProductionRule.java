@@ -7,12 +7,15 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.shardscope.app.workbench.text.ParsedSql;
 import org.shardscope.engine.sql.Expression;
+import org.shardscope.engine.sql.ObjectKind;
 import org.shardscope.engine.sql.Rewriter;
 import org.shardscope.engine.sql.Statement;
 
 /** Finds the statements that can destroy much at once. */
 public final class ProductionRule {
-    private static final Set<String> ROUTINES = Set.of("procedure", "function", "trigger");
+    private static final Set<ObjectKind> ROUTINES =
+            Set.of(ObjectKind.PROCEDURE, ObjectKind.FUNCTION, ObjectKind.TRIGGER);
+    private static final Optional<String> UNSEEN = Optional.of("What EXECUTE runs cannot be checked.");
 
     private ProductionRule() {}
 
@@ -30,10 +33,12 @@ public final class ProductionRule {
             case Statement.Vexplain vexplain
             when ReadOnlyRule.executes(vexplain) -> statement(vexplain.statement(), parsed);
             case Statement.Ddl ddl -> definition(ddl, parsed);
+            case Statement.Execute _ -> UNSEEN;
+            case Statement.Maintenance _ -> removal(parsed);
             case Statement.Other other ->
                 switch (other.keyword()) {
-                    case "execute" -> Optional.of("What EXECUTE runs cannot be checked.");
-                    case "grant", "revoke", "prepare" -> Optional.empty();
+                    case "execute" -> UNSEEN;
+                    case "grant", "revoke" -> Optional.empty();
                     default -> parsed.wrapped().map(ProductionRule::danger).orElseGet(() -> unread(parsed));
                 };
             default -> Optional.empty();
@@ -42,14 +47,15 @@ public final class ProductionRule {
 
     private static Optional<String> definition(Statement.Ddl ddl, ParsedSql parsed) {
         if (ddl.action() == Statement.Ddl.Action.CREATE_OR_REPLACE
-                && Set.of("table", "database", "sequence").contains(ddl.objectKind())) {
-            return Optional.of("CREATE OR REPLACE drops the " + ddl.objectKind() + " first.");
+                && Set.of(ObjectKind.TABLE, ObjectKind.DATABASE, ObjectKind.SEQUENCE)
+                        .contains(ddl.kind())) {
+            return Optional.of("CREATE OR REPLACE drops the " + ddl.kind() + " first.");
         }
-        if (ddl.objectKind().equals("event")) {
+        if (ddl.kind() == ObjectKind.EVENT) {
             return unread(parsed);
         }
         // Defining a routine runs none of its body.
-        return ROUTINES.contains(ddl.objectKind()) && ddl.action() != Statement.Ddl.Action.DROP
+        return ROUTINES.contains(ddl.kind()) && ddl.action() != Statement.Ddl.Action.DROP
                 ? Optional.empty()
                 : removal(parsed);
     }

@@ -18,6 +18,7 @@ import org.shardscope.engine.sql.Statement.Vexplain;
 /** Lets through only what is known to be a read. */
 public final class ReadOnlyRule {
     private static final Optional<String> READS = Optional.empty();
+    private static final Optional<String> UNKNOWN = Optional.of("it is not known to only read");
     private static final Optional<String> LEAVES_READ_ONLY = Optional.of("it would leave read-only mode");
 
     /** Functions that change a sequence or a server, most of which the server's own read-only mode allows. */
@@ -77,12 +78,19 @@ public final class ReadOnlyRule {
             case Statement.CallProcedure _ -> Optional.of("a procedure can write");
             case Statement.Kill _ -> Optional.of("it stops another session's work");
             case Statement.LockTables _ -> Optional.of("it locks tables");
+            case Statement.Maintenance maintenance
+            when maintenance.kind() == Statement.Maintenance.Kind.ANALYZE -> Optional.of("it writes statistics");
+            case Statement.Maintenance _,
+                    Statement.AlterMigration _,
+                    Statement.Prepare _,
+                    Statement.Execute _,
+                    Statement.Deallocate _ -> UNKNOWN;
             case Statement.Other other ->
                 switch (other.keyword()) {
                     case "help", "checksum", "explain" -> READS;
                     case "analyze" ->
                         parsed.wrapped().map(ReadOnlyRule::asRead).orElse(Optional.of("it writes statistics"));
-                    default -> Optional.of("it is not known to only read");
+                    default -> UNKNOWN;
                 };
         };
     }

@@ -1,19 +1,18 @@
 package org.shardscope.engine.control.workflow;
 
-import static java.util.Objects.requireNonNull;
-import static org.shardscope.engine.sql.Printer.identifier;
-
 import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.regex.Pattern;
 import org.shardscope.client.support.FanOut;
 import org.shardscope.engine.catalog.ShardId;
 import org.shardscope.engine.control.workflow.copy.Definitions;
 import org.shardscope.engine.control.workflow.copy.Field;
 import org.shardscope.engine.control.workflow.copy.Links;
 import org.shardscope.engine.control.workflow.copy.TableShape;
+import org.shardscope.engine.inspect.SchemaReader;
+import org.shardscope.engine.sql.CreateTable;
+import org.shardscope.engine.sql.ForeignKey;
 import org.shardscope.engine.sql.TableName;
 import org.shardscope.engine.tablet.EngineException;
 import org.shardscope.engine.value.SqlError;
@@ -21,9 +20,6 @@ import org.shardscope.engine.wire.ServerConnection;
 
 /** Makes a source's tables and views on target shards. */
 final class TargetTables {
-    private static final Pattern FOREIGN_KEY =
-            Pattern.compile(",\n  CONSTRAINT `(?:[^`]|``)+` FOREIGN KEY [^\n]*[^,\n]");
-
     private TargetTables() {}
 
     /** A table that a target has already is used if it is empty and would hold the same values. */
@@ -49,12 +45,13 @@ final class TargetTables {
         ServerConnection source = links.to(blueprint.source().ids().getFirst());
         Map<String, String> definitions = new LinkedHashMap<>();
         for (String table : blueprint.tables()) {
-            String definition = Definitions.of(source, blueprint.source().table(table));
+            CreateTable definition = Definitions.of(source, blueprint.source().table(table));
             definitions.put(
                     table,
-                    blueprint.options().dropForeignKeys()
-                            ? FOREIGN_KEY.matcher(definition).replaceAll("")
-                            : definition);
+                    (blueprint.options().dropForeignKeys()
+                                    ? definition.without(ForeignKey.class::isInstance)
+                                    : definition)
+                            .sql());
         }
         FanOut.each(
                 blueprint.target().ids(),
@@ -72,7 +69,7 @@ final class TargetTables {
      */
     static void requireReadableDefinition(Links links, TableShape shape, List<ShardId> shards) {
         for (Field field : shape.fields()) {
-            if (!field.column().columnType().matches("(?s)(enum|set)\\(.*\\?.*")) {
+            if (field.column().labels().stream().noneMatch(label -> label.contains("?"))) {
                 continue;
             }
             String lost =
@@ -90,10 +87,9 @@ final class TargetTables {
     static void createViews(Links links, Blueprint blueprint, Collection<String> views) {
         ServerConnection source = links.to(blueprint.source().ids().getFirst());
         List<String> definitions = views.stream()
-                .map(view -> requireNonNull(source.query("SHOW CREATE VIEW " + identifier(view))
-                        .getFirst()
-                        .text(1)))
-                .map(definition -> definition.replaceFirst("^CREATE ", "CREATE OR REPLACE "))
+                .map(view -> SchemaReader.around(source, blueprint.source().table(view))
+                        .definition(view))
+                .map(definition -> "CREATE OR REPLACE" + definition.substring("CREATE".length()))
                 .toList();
         for (ShardId shard : blueprint.target().ids()) {
             List<String> left = definitions;

@@ -138,7 +138,7 @@ final class AutoIds implements AutoCloseable {
             var unused = assign.apply(BigInteger.valueOf(sequences.reserve(sequence, wanted, session)));
         } else {
             if (counter == null) {
-                counter = counters.hold(plan.target().table(), session);
+                counter = counters.hold(plan.target(), session);
             }
             counter.advance(assign);
         }

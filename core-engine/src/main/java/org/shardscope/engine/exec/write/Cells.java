@@ -3,8 +3,6 @@ package org.shardscope.engine.exec.write;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 import static java.util.Objects.requireNonNull;
 
-import java.math.BigDecimal;
-import java.math.BigInteger;
 import java.util.HexFormat;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -12,8 +10,10 @@ import org.shardscope.collations.CharacterSet;
 import org.shardscope.collations.Collation;
 import org.shardscope.collations.Collations;
 import org.shardscope.engine.plan.write.WrittenTable;
+import org.shardscope.engine.sql.CellForm;
 import org.shardscope.engine.sql.Expression.Literal;
 import org.shardscope.engine.value.ColumnDefinition;
+import org.shardscope.engine.value.FieldType;
 import org.shardscope.engine.value.SqlError;
 import org.shardscope.engine.value.SqlText;
 import org.shardscope.engine.wire.Row;
@@ -38,24 +38,23 @@ final class Cells {
             return Literal.NULL;
         }
         ColumnDefinition column = columns.get(index);
-        return switch (column.type().type()) {
-            case TINY, SHORT, INT24, LONG, LONGLONG, YEAR, DECIMAL, OLD_DECIMAL ->
-                Literal.of(new BigDecimal(ascii(cell)));
-            case DOUBLE -> Literal.of(Double.parseDouble(ascii(cell)));
+        FieldType type = column.type().type();
+        CellForm form = CellForm.of(type);
+        return switch (type) {
             case FLOAT ->
                 throw SqlError.unsupported(
                         "copying the FLOAT value '%s' across shards, as its text loses digits. Add 0e0 to it"
                                 .formatted(column.name()));
-            case BIT -> Literal.of(new BigInteger(1, cell));
+
             case DATE, NEW_DATE -> moment(Literal.Kind.DATE, ascii(cell));
             case DATETIME, TIMESTAMP -> moment(Literal.Kind.TIMESTAMP, ascii(cell));
             case TIME -> Literal.temporal(Literal.Kind.TIME, ascii(cell));
-            case JSON -> Literal.encoded("utf8mb4", cell);
-            case NULL, GEOMETRY, VECTOR -> Literal.binary(cell);
+            case JSON -> form.literal(cell, "utf8mb4");
             case VARCHAR, VAR_STRING, STRING, ENUM, SET, TINY_BLOB, MEDIUM_BLOB, LONG_BLOB, BLOB -> {
                 CharacterSet charset = charset(index);
-                yield isPlain(cell, charset) ? Literal.string(ascii(cell)) : Literal.encoded(charset.name(), cell);
+                yield isPlain(cell, charset) ? Literal.string(ascii(cell)) : form.literal(cell, charset.name());
             }
+            default -> form.literal(cell, "binary");
         };
     }
 

@@ -1,21 +1,24 @@
 package org.shardscope.engine.exec.write;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
 
 import java.util.ArrayList;
 import java.util.List;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import org.shardscope.engine.catalog.Column;
 import org.shardscope.engine.exec.ShardSession;
 import org.shardscope.engine.exec.SideConnection;
 import org.shardscope.engine.plan.write.WrittenTable;
+import org.shardscope.engine.sql.CreateTable;
 import org.shardscope.engine.sql.Expression;
+import org.shardscope.engine.sql.ForeignKey;
 import org.shardscope.engine.sql.Printer;
 import org.shardscope.engine.sql.Query;
 import org.shardscope.engine.sql.Statement;
+import org.shardscope.engine.sql.TableElement;
+import org.shardscope.engine.sql.TableKey;
 import org.shardscope.engine.wire.Ok;
 
 /**
@@ -26,11 +29,6 @@ final class Rehearsal implements AutoCloseable {
     /** Numbers the loaded rows from 1, and any new ones after them. */
     static final String POSITION = "_vt_position";
 
-    private static final Pattern KEY = Pattern.compile("(PRIMARY |UNIQUE )?KEY .*");
-    private static final Pattern NOT_FOR_TWINS =
-            Pattern.compile("(FULLTEXT|SPATIAL|VECTOR) KEY .*|CONSTRAINT .* FOREIGN KEY \\(.*\\) REFERENCES .*");
-    private static final Pattern CHARSET = Pattern.compile("DEFAULT CHARSET=\\w+( COLLATE=\\w+)?");
-
     /** What the statements replied, and the rows that they changed, in order. */
     record Outcome(List<Ok> replies, List<RowChange> changes) {}
 
@@ -38,8 +36,7 @@ final class Rehearsal implements AutoCloseable {
     private final ShardSession session;
     private final SideConnection server;
     private final String name;
-    private final List<String> definitions = new ArrayList<>();
-    private String options = "";
+    private @Nullable CreateTable definition;
 
     Rehearsal(WrittenTable target, ShardSession session) {
         this.target = target;
@@ -106,33 +103,30 @@ final class Rehearsal implements AutoCloseable {
 
     /** The twin has the table's own name, so that statements and error messages need no change. */
     private void create(boolean withKeys) {
-        if (definitions.isEmpty()) {
-            readDefinition();
+        if (definition == null) {
+            definition = Shards.definition(
+                            server, target.table(), target.catalog().server())
+                    .withPlainColumns();
         }
-        String parts = definitions.stream()
-                .filter(part -> withKeys || !KEY.matcher(part).matches())
-                .collect(Collectors.joining(", "));
-        String key = withKeys && definitions.stream().anyMatch(part -> part.startsWith("PRIMARY KEY"))
-                ? "key"
-                : "primary key";
+        String parts = definition.parts().stream()
+                .filter(part -> suitsTwin(part.element(), withKeys))
+                .map(CreateTable.Part::sql)
+                .collect(joining(","));
+        String key = withKeys && definition.keys().stream().anyMatch(TableKey::primary) ? "key" : "primary key";
+        String options = definition.options().list().stream()
+                .filter(option ->
+                        option.name().equals("charset") || option.name().equals("collate"))
+                .map(option -> option.name() + " " + option.value())
+                .collect(joining(" "));
         server.execute("create temporary table %s (%s, %s int not null auto_increment, %s (%s)) engine = InnoDB %s"
                 .formatted(name, parts, POSITION, key, POSITION, options));
     }
 
-    /** SHOW CREATE TABLE has one column, key or constraint on each line, and then the table's options. */
-    private void readDefinition() {
-        for (String line :
-                Shards.definition(server, target.table()).lines().skip(1).toList()) {
-            if (line.startsWith(")")) {
-                Matcher charset = CHARSET.matcher(line);
-                options = charset.find() ? charset.group() : "";
-                return;
-            }
-            String part = line.strip().replaceFirst(",$", "");
-            if (!NOT_FOR_TWINS.matcher(part).matches()) {
-                definitions.add(part.replaceFirst("^([^']*) AUTO_INCREMENT\\b", "$1"));
-            }
-        }
+    /** A temporary table can have only plain keys. */
+    private static boolean suitsTwin(TableElement element, boolean withKeys) {
+        return element instanceof TableKey key
+                ? withKeys && (key.unique() || key.kind() == TableKey.Kind.INDEX)
+                : !(element instanceof ForeignKey);
     }
 
     @Override

@@ -9,7 +9,6 @@ import java.util.function.Function;
 import java.util.stream.Collectors;
 import org.shardscope.engine.catalog.Column;
 import org.shardscope.engine.catalog.ShardId;
-import org.shardscope.engine.catalog.TableSchema;
 import org.shardscope.engine.exec.ShardSession;
 import org.shardscope.engine.plan.write.Cascades;
 import org.shardscope.engine.plan.write.WrittenTable;
@@ -18,6 +17,7 @@ import org.shardscope.engine.sql.Printer;
 import org.shardscope.engine.sql.Query;
 import org.shardscope.engine.sql.Statement;
 import org.shardscope.engine.sql.TableExpression;
+import org.shardscope.engine.sql.TableKey;
 import org.shardscope.engine.sql.TableName;
 import org.shardscope.engine.value.SqlError;
 import org.shardscope.engine.wire.Ok;
@@ -39,7 +39,7 @@ final class RowWriter {
     /** Locks and returns the stored rows, other than {@code known}, that share a unique key with one of these. */
     List<RowImage> rivalsOf(List<RowImage> rows, List<RowImage> known) {
         Map<List<Expression.Literal>, RowImage> rivals = new LinkedHashMap<>();
-        for (TableSchema.Key key : target.uniqueKeys()) {
+        for (TableKey key : target.uniqueKeys()) {
             List<Column> keyColumns = target.columns(key.columns());
             List<RowImage> keyed =
                     rows.stream().filter(row -> !row.hasNull(keyColumns)).toList();
@@ -55,7 +55,7 @@ final class RowWriter {
     }
 
     /** Where a row's duplicate in this key may be, as far as the key holds across shards. */
-    private Function<RowImage, List<ShardId>> shardsWith(TableSchema.Key key) {
+    private Function<RowImage, List<ShardId>> shardsWith(TableKey key) {
         if (target.spreadKeys().contains(key)) {
             return placement::shardsOfEqualKeys;
         }

@@ -4,14 +4,18 @@ import static java.util.Objects.requireNonNull;
 
 import java.util.List;
 import java.util.function.UnaryOperator;
+import org.shardscope.collations.ServerKind;
 import org.shardscope.engine.catalog.ShardId;
 import org.shardscope.engine.catalog.Table;
 import org.shardscope.engine.exec.ShardQuery;
 import org.shardscope.engine.exec.ShardSession;
 import org.shardscope.engine.exec.SideConnection;
 import org.shardscope.engine.plan.write.WrittenTable;
+import org.shardscope.engine.sql.CreateTable;
+import org.shardscope.engine.sql.Dialect;
 import org.shardscope.engine.sql.Locking;
 import org.shardscope.engine.sql.Printer;
+import org.shardscope.engine.value.SqlError;
 import org.shardscope.engine.wire.Ok;
 import org.shardscope.engine.wire.Reply;
 import org.shardscope.engine.wire.RowStream;
@@ -67,9 +71,10 @@ final class Shards {
         return (RowStream) reply;
     }
 
-    static String definition(SideConnection server, Table table) {
+    static CreateTable definition(SideConnection server, Table table, ServerKind kind) {
         Reply reply = server.execute("show create table " + Printer.identifier(table.name()));
-        return requireNonNull(rows(reply).toList().getFirst().text(1));
+        return CreateTable.shown(requireNonNull(rows(reply).toList().getFirst().text(1)), Dialect.of(kind))
+                .orElseThrow(() -> SqlError.general("'%s' is no longer a table".formatted(table.name())));
     }
 
     /** Whether the session's sql_mode stores a 0 in an AUTO_INCREMENT column rather than generate an id. */

@@ -16,13 +16,13 @@ import org.shardscope.engine.catalog.ComputedVindex;
 import org.shardscope.engine.catalog.KeyspaceId;
 import org.shardscope.engine.catalog.LookupVindex;
 import org.shardscope.engine.catalog.ShardId;
-import org.shardscope.engine.catalog.TableSchema;
 import org.shardscope.engine.catalog.Vindex;
 import org.shardscope.engine.catalog.VindexValue;
 import org.shardscope.engine.exec.ShardSession;
 import org.shardscope.engine.exec.write.LookupTable.Entry;
 import org.shardscope.engine.plan.write.WrittenTable;
 import org.shardscope.engine.sql.Printer;
+import org.shardscope.engine.sql.TableKey;
 import org.shardscope.engine.value.ErrorCode;
 import org.shardscope.engine.value.SqlError;
 
@@ -41,7 +41,7 @@ final class Upkeep {
 
     /** The images need the table's tracked columns. */
     void follow(List<RowChange> changes) {
-        for (TableSchema.Key key : target.spreadKeys()) {
+        for (TableKey key : target.spreadKeys()) {
             List<Column> columns = target.columns(key.columns());
             List<RowImage> rows = RowChange.afterImages(altering(changes, columns)).stream()
                     .filter(row -> placement.shardsOfEqualKeys(row).size() > 1)
@@ -110,7 +110,7 @@ final class Upkeep {
             List<Column> columns = target.columns(vindex.columns());
             String name = target.uniqueKeys().stream()
                     .filter(key -> target.columns(key.columns()).equals(columns))
-                    .map(TableSchema.Key::name)
+                    .map(TableKey::name)
                     .findFirst()
                     .orElse(vindex.vindex().name());
             // Looking only where the entry points keeps two losers of a race from waiting for each other's rows.

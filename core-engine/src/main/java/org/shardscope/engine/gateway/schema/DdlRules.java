@@ -1,26 +1,32 @@
 package org.shardscope.engine.gateway.schema;
 
+import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
 import java.util.Set;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import org.shardscope.engine.catalog.Column;
 import org.shardscope.engine.catalog.Keyspace;
 import org.shardscope.engine.catalog.Table;
+import org.shardscope.engine.sql.ColumnSpec;
+import org.shardscope.engine.sql.CreateTable;
 import org.shardscope.engine.sql.DdlDetail;
 import org.shardscope.engine.sql.Statement.Ddl;
 import org.shardscope.engine.value.SqlError;
 
 /** Refuses the schema changes after which the shards would no longer answer as one server. */
 final class DdlRules {
-    private static final Set<String> OBJECT_KINDS = Set.of("table", "view", "index");
-    private static final Pattern QUOTED = Pattern.compile("'(?:[^'\\\\]++|\\\\.)*+'|`[^`]*+`");
-    private static final Pattern ENGINE_WITHOUT_TRANSACTIONS = Pattern.compile(
-            "\\bengine\\s*=?\\s*['\"`]?(myisam|aria|memory|heap|csv|archive|blackhole|mrg_myisam|merge|federated)\\b",
-            Pattern.CASE_INSENSITIVE);
-    private static final Pattern MOVES_ROWS =
-            Pattern.compile("\\bexchange\\s+partition\\b|\\bconvert\\s+(table|partition)\\b", Pattern.CASE_INSENSITIVE);
+    private static final Set<String> ENGINES_WITHOUT_TRANSACTIONS = Set.of(
+            "myisam",
+            "aria",
+            "maria",
+            "memory",
+            "heap",
+            "csv",
+            "archive",
+            "blackhole",
+            "mrg_myisam",
+            "merge",
+            "federated");
 
     private DdlRules() {}
 
@@ -28,24 +34,27 @@ final class DdlRules {
         if (ddl.temporary() && ddl.action() != Ddl.Action.DROP) {
             throw SqlError.unsupported("temporary tables, as a session has no one server to keep them");
         }
-        if (!OBJECT_KINDS.contains(ddl.objectKind())) {
+        if (!ddl.kind().belongsInKeyspace()) {
             throw SqlError.unsupported("%s %s"
-                    .formatted(ddl.action(), ddl.objectKind())
+                    .formatted(ddl.action(), ddl.kind())
                     .replace('_', ' ')
                     .toUpperCase(Locale.ROOT));
         }
-        Matcher engine = ENGINE_WITHOUT_TRANSACTIONS.matcher(ddl.text());
-        if (engine.find()
-                && QUOTED.matcher(ddl.text())
-                        .results()
-                        .noneMatch(quoted -> quoted.start() < engine.start() && engine.start() < quoted.end())) {
-            throw SqlError.unsupported(
-                    "the storage engine " + engine.group(1) + ", which cannot roll back. Use InnoDB");
+        List<String> engines =
+                switch (ddl.detail()) {
+                    case CreateTable create -> create.options().engines();
+                    case DdlDetail.AlterTable alter -> alter.engines();
+                    case null, default -> List.of();
+                };
+        for (String engine : engines) {
+            if (ENGINES_WITHOUT_TRANSACTIONS.contains(engine.toLowerCase(Locale.ROOT))) {
+                throw SqlError.unsupported("the storage engine " + engine + ", which cannot roll back. Use InnoDB");
+            }
         }
     }
 
     static void checkSharded(Ddl ddl, Keyspace keyspace) {
-        if (ddl.detail() instanceof DdlDetail.CreateTable create && create.asSelect() != null) {
+        if (ddl.detail() instanceof CreateTable create && create.asSelect() != null) {
             throw SqlError.unsupported(
                     "CREATE TABLE ... SELECT in a sharded keyspace. Create the table, then INSERT ... SELECT");
         }
@@ -59,10 +68,10 @@ final class DdlRules {
         }
         if (ddl.detail() instanceof DdlDetail.AlterTable alter) {
             String name = ddl.names().getFirst().name();
-            if (MOVES_ROWS.matcher(QUOTED.matcher(ddl.text()).replaceAll("")).find()) {
+            if (alter.partitionPeer() != null) {
                 throw SqlError.unsupported("moving a partition between tables in a sharded keyspace");
             }
-            if (alter.added().stream().anyMatch(DdlDetail.ColumnSpec::autoIncrement)) {
+            if (alter.added().stream().anyMatch(ColumnSpec::autoIncrement)) {
                 throw SqlError.unsupported(
                         "adding an AUTO_INCREMENT column in a sharded keyspace, as each shard would number its rows from 1");
             }
@@ -107,9 +116,9 @@ final class DdlRules {
     }
 
     /** Whether each value keeps the bytes from which its vindex found its shard. */
-    private static boolean keepsValues(Column column, DdlDetail.ColumnSpec changed) {
-        DdlDetail.DataType type = changed.type();
-        if (!column.isNamed(changed.name()) || column.generated() || changed.generated() != null) {
+    private static boolean keepsValues(Column column, ColumnSpec changed) {
+        ColumnSpec.DataType type = changed.type();
+        if (!column.isNamed(changed.name()) || column.generated() || changed.generatedSql() != null) {
             return false;
         }
         if (column.dataType().endsWith("int") && type.name().endsWith("int")) {

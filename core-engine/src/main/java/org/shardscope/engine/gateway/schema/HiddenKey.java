@@ -1,10 +1,15 @@
 package org.shardscope.engine.gateway.schema;
 
 import java.util.List;
-import java.util.regex.Pattern;
 import org.shardscope.engine.catalog.Column;
+import org.shardscope.engine.catalog.Schema;
 import org.shardscope.engine.catalog.TableSchema;
+import org.shardscope.engine.sql.ColumnSpec;
+import org.shardscope.engine.sql.CreateTable;
+import org.shardscope.engine.sql.Dialect;
 import org.shardscope.engine.sql.Printer;
+import org.shardscope.engine.sql.TableElement;
+import org.shardscope.engine.sql.TableKey;
 
 /**
  * The key that a table gets if it has none of its own, and that clients never see.
@@ -15,14 +20,42 @@ import org.shardscope.engine.sql.Printer;
 public final class HiddenKey {
     public static final String NAME = "_vt_row_id";
 
-    private static final String QUOTED = "[`\"]?" + NAME + "[`\"]?";
-    private static final Pattern DEFINITION_LINES = Pattern.compile(",\n  (UNIQUE KEY )?" + QUOTED + " [^\n]*[^,\n]");
-
     private HiddenKey() {}
 
     /** Takes the key out of what SHOW CREATE TABLE gives. */
-    public static String strip(String createTable) {
-        return DEFINITION_LINES.matcher(createTable).replaceAll("");
+    public static String strip(String shown, Dialect server) {
+        return shown.contains(NAME)
+                ? CreateTable.shown(shown, server)
+                        .map(table -> table.without(HiddenKey::isPart).sql())
+                        .orElse(shown)
+                : shown;
+    }
+
+    static Schema strip(Schema schema) {
+        return Schema.of(
+                schema.tables().values().stream()
+                        .map(table -> new TableSchema(
+                                table.name(),
+                                table.columns().stream()
+                                        .filter(column -> !column.name().equals(NAME))
+                                        .toList(),
+                                table.keys().stream()
+                                        .filter(key -> !isPart(key))
+                                        .toList(),
+                                table.foreignKeys(),
+                                table.hasTriggers()))
+                        .toList(),
+                schema.views().values());
+    }
+
+    private static boolean isPart(TableElement element) {
+        return (element instanceof ColumnSpec column && column.name().equals(NAME))
+                || (element instanceof TableKey key && key.name().equals(NAME));
+    }
+
+    /** A partitioned table can have no such key, as each of its unique keys must hold the partitioning columns. */
+    static boolean canBeAddedTo(CreateTable table) {
+        return !table.options().partitioned() && table.columns().stream().noneMatch(HiddenKey::isPart);
     }
 
     static boolean isNeededBy(TableSchema table) {

@@ -3,6 +3,7 @@ package org.shardscope.engine.gateway.schema;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Predicate;
+import org.shardscope.engine.sql.Statement;
 import org.shardscope.engine.sql.TableName;
 import org.shardscope.engine.wire.Row;
 
@@ -18,7 +19,7 @@ public interface ManagedChanges {
     String submit(Submission submission);
 
     /** Runs ALTER VITESS_MIGRATION, and returns how many shards' migrations it changed. */
-    long control(String keyspace, String sql);
+    long control(String keyspace, Statement.AlterMigration statement);
 
     /** The keyspace's migrations whose UUID, context or status is wanted. */
     Listing list(String keyspace, Predicate<String> wanted);

@@ -19,7 +19,9 @@ import org.shardscope.engine.catalog.Table;
 import org.shardscope.engine.catalog.TableSchema;
 import org.shardscope.engine.exec.ShardQuery;
 import org.shardscope.engine.gateway.shard.Tablets;
+import org.shardscope.engine.inspect.SchemaReader;
 import org.shardscope.engine.sql.DdlDetail;
+import org.shardscope.engine.sql.ObjectKind;
 import org.shardscope.engine.sql.Printer;
 import org.shardscope.engine.sql.Statement.Ddl;
 import org.shardscope.engine.sql.TableName;
@@ -127,10 +129,11 @@ public final class SchemaChanges {
     }
 
     private Ok apply(Request request, List<ShardId> shards, List<TableName> tables) {
-        String table = tables.getFirst().name();
+
         // This also shows that every shard is up before any is changed.
-        Map<ShardId, TableDefinition> before = new HashMap<>();
-        shards.forEach(shard -> before.put(shard, onPrimary(shard, server -> TableDefinition.read(server, table))));
+        Map<ShardId, UndoPoint> before = new HashMap<>();
+        shards.forEach(shard ->
+                before.put(shard, onPrimary(shard, server -> new UndoPoint(server, tables.getFirst()))));
         long affected = 0;
         SqlError missing = null;
         for (int done = 0; done < shards.size(); done++) {
@@ -151,7 +154,7 @@ public final class SchemaChanges {
                                 && alter.dropped().isEmpty()
                                 && alter.newName() == null);
                 List<ShardId> changed = new ArrayList<>(shards.subList(0, done));
-                changed.removeIf(shard -> onlyAdded && takeBack(shard, table, requireNonNull(before.get(shard))));
+                changed.removeIf(shard -> onlyAdded && takeBack(shard, requireNonNull(before.get(shard))));
                 List<ShardId> rest = shards.stream()
                         .filter(shard -> !changed.contains(shard))
                         .toList();
@@ -176,12 +179,9 @@ public final class SchemaChanges {
         return new Ok(affected, 0, 0, "");
     }
 
-    private boolean takeBack(ShardId shard, String table, TableDefinition before) {
+    private boolean takeBack(ShardId shard, UndoPoint before) {
         try {
-            return onPrimary(shard, server -> {
-                TableDefinition.read(server, table).undoTo(before, table).ifPresent(server::update);
-                return TableDefinition.read(server, table).equals(before);
-            });
+            return onPrimary(shard, before::restore);
         } catch (SqlError e) {
             LOG.log(Level.DEBUG, "cannot take back a schema change on " + shard, e);
             return false;
@@ -192,7 +192,7 @@ public final class SchemaChanges {
     private List<Table> emptiedLookupTables(Ddl ddl, Keyspace keyspace) {
         boolean empties = Set.of(Ddl.Action.TRUNCATE, Ddl.Action.DROP, Ddl.Action.CREATE_OR_REPLACE)
                 .contains(ddl.action());
-        if (!empties || !ddl.objectKind().equals("table")) {
+        if (!empties || ddl.kind() != ObjectKind.TABLE) {
             return List.of();
         }
         return ddl.names().stream()
@@ -217,7 +217,10 @@ public final class SchemaChanges {
                 for (ShardId shard : keyspace.shards()) {
                     onPrimary(
                             shard,
-                            server -> TableDefinition.read(server, table.name()).lacksHiddenKey()
+                            server -> new SchemaReader(server, name)
+                                            .createTable(table.name())
+                                            .filter(HiddenKey::canBeAddedTo)
+                                            .isPresent()
                                     ? HiddenKey.addTo(table.name()).stream()
                                             .map(server::update)
                                             .toList()

@@ -16,6 +16,7 @@ import org.shardscope.engine.catalog.Table;
 import org.shardscope.engine.catalog.TableSchema;
 import org.shardscope.engine.catalog.View;
 import org.shardscope.engine.gateway.shard.Tablets;
+import org.shardscope.engine.inspect.SchemaReader;
 import org.shardscope.engine.sql.TableName;
 import org.shardscope.engine.tablet.ConnectionSettings;
 import org.shardscope.engine.tablet.PooledConnection;
@@ -111,8 +112,7 @@ public final class SchemaTracker {
         Map<ShardId, Schema> schemas = new LinkedHashMap<>();
         for (ShardId shard : keyspace.shards()) {
             try (PooledConnection connection = tablets.primary(shard).queries().borrow(ConnectionSettings.DEFAULT)) {
-                schemas.put(
-                        shard, new SchemaReader(connection.server(), catalog().server()).read());
+                schemas.put(shard, HiddenKey.strip(new SchemaReader(connection.server(), keyspace.name()).schema()));
             } catch (SqlError e) {
                 boolean down = e.isServerGone();
                 if (!down

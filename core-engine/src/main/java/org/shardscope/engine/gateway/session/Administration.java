@@ -5,13 +5,10 @@ import static java.util.Objects.requireNonNull;
 import com.google.common.collect.Maps;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.UUID;
 import java.util.function.UnaryOperator;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.shardscope.engine.catalog.ShardId;
@@ -19,7 +16,9 @@ import org.shardscope.engine.exec.ShardQuery;
 import org.shardscope.engine.gateway.schema.DdlStrategy;
 import org.shardscope.engine.gateway.schema.ManagedChanges;
 import org.shardscope.engine.gateway.schema.SchemaChanges;
+import org.shardscope.engine.sql.CreateTable;
 import org.shardscope.engine.sql.DdlDetail;
+import org.shardscope.engine.sql.ObjectKind;
 import org.shardscope.engine.sql.Statement;
 import org.shardscope.engine.sql.Statement.Ddl;
 import org.shardscope.engine.tablet.PlanType;
@@ -32,12 +31,6 @@ import org.shardscope.engine.wire.Row;
 
 /** DDL and table maintenance, which commit the open transaction and go to every shard. */
 final class Administration {
-    private static final Set<String> MAINTENANCE = Set.of("analyze", "optimize", "check", "repair");
-    private static final Pattern ON_TABLES =
-            Pattern.compile("(?is)\\w+\\s+(?:(?:local|no_write_to_binlog)\\s+)?tables?\\s+(?:`?([^`.\\s]+)`?\\.)?");
-
-    private static final Pattern ON_MIGRATION = Pattern.compile("(?i)alter\\s+vitess_migration\\b");
-
     private final SessionState session;
 
     Administration(SessionState session) {
@@ -45,7 +38,7 @@ final class Administration {
     }
 
     Reply ddl(Ddl ddl) {
-        if (ddl.objectKind().equals("database") && ddl.action() == Ddl.Action.CREATE) {
+        if (ddl.kind() == ObjectKind.DATABASE && ddl.action() == Ddl.Action.CREATE) {
             return createDatabase(ddl);
         }
         SchemaChanges.checkKind(ddl);
@@ -84,7 +77,7 @@ final class Administration {
                 ddl, keyspace, chosen, session.tableLocks, query -> (Ok) onShard(query, PlanType.DDL)));
         session.diagnostics.dropRepeats();
         String table = ddl.names().getFirst().name();
-        if (ddl.detail() instanceof DdlDetail.CreateTable
+        if (ddl.detail() instanceof CreateTable
                 && session.catalog().keyspace(keyspace).findTable(table) == null) {
             session.diagnostics.warn(
                     ErrorCode.GENERAL,
@@ -109,25 +102,19 @@ final class Administration {
         return requireNonNull(GatewayVariables.valueOf(name, session)).value();
     }
 
-    Reply other(Statement.Other statement) {
-        if (ON_MIGRATION.matcher(statement.text()).lookingAt()) {
-            session.requireWritable();
-            return new Ok(
-                    session.services.schemaChanges.managed().control(session.keyspaceOf(null), statement.text()),
-                    0,
-                    0,
-                    "");
-        }
-        Matcher tables = ON_TABLES.matcher(statement.text());
-        if (!MAINTENANCE.contains(statement.keyword()) || !tables.find()) {
-            throw SqlError.unsupported(statement.keyword().toUpperCase(Locale.ROOT) + " statements");
-        }
+    Ok alterMigration(Statement.AlterMigration statement) {
+        session.requireWritable();
+        return new Ok(session.services.schemaChanges.managed().control(session.keyspaceOf(null), statement), 0, 0, "");
+    }
+
+    Reply maintain(Statement.Maintenance statement) {
         session.requireWritable();
         session.commit();
         List<ShardId> chosen = session.chosenShards();
         List<ShardId> shards = chosen.isEmpty()
                 ? session.catalog()
-                        .keyspace(session.keyspaceOf(tables.group(1)))
+                        .keyspace(
+                                session.keyspaceOf(statement.tables().getFirst().schema()))
                         .shards()
                 : chosen;
         Set<String> seen = new HashSet<>();

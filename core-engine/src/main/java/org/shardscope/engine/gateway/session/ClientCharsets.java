@@ -83,7 +83,7 @@ public record ClientCharsets(
         String value = literal.value();
         if (literal.kind() != Literal.Kind.STRING
                 || US_ASCII.newEncoder().canEncode(value)
-                || literal.sql().matches("_\\w+ x'\\w*'")) {
+                || literal.sql().startsWith("_" + literal.introducer() + " x'")) {
             return literal;
         }
         byte[] typed = isUtf8(client) ? SqlText.encode(value) : client.encode(value);

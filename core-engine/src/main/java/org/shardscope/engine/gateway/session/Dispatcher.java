@@ -3,6 +3,7 @@ package org.shardscope.engine.gateway.session;
 import static java.util.Objects.requireNonNullElse;
 
 import java.util.List;
+import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 import org.shardscope.engine.sql.Query;
 import org.shardscope.engine.sql.Statement;
@@ -35,10 +36,16 @@ final class Dispatcher {
             case Statement.Show show -> new Shows(session).show(show);
             case Statement.Describe describe -> new Shows(session).describe(describe);
             case Statement.Ddl ddl -> new Administration(session).ddl(ddl);
-            case Statement.Other other
-            when NamedStatements.KEYWORDS.contains(other.keyword()) ->
-                new NamedStatements(session, queries).run(other.text(), named -> run(named, null));
-            case Statement.Other other -> new Administration(session).other(other);
+            case Statement.Maintenance maintenance -> new Administration(session).maintain(maintenance);
+            case Statement.AlterMigration alter -> new Administration(session).alterMigration(alter);
+            case Statement.Prepare prepare -> new NamedStatements(session, queries).prepare(prepare);
+            case Statement.Execute execute -> run(new NamedStatements(session, queries).bind(execute), null);
+            case Statement.Deallocate named -> new NamedStatements(session, queries).deallocate(named.name());
+            case Statement.Other other ->
+                throw SqlError.unsupported(
+                        other.keyword().equals("execute")
+                                ? "EXECUTE IMMEDIATE"
+                                : other.keyword().toUpperCase(Locale.ROOT) + " statements");
             case Statement.CallProcedure _ ->
                 throw SqlError.unsupported("stored procedures, which would each see one shard");
             case Statement.Do action -> done(() -> queries.evaluate(action.expressions()));

@@ -1,18 +1,19 @@
 package org.shardscope.engine.gateway.session;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.Objects.requireNonNullElse;
 
+import java.math.BigInteger;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import org.shardscope.engine.gateway.schema.HiddenKey;
 import org.shardscope.engine.gateway.shard.Diagnostics;
+import org.shardscope.engine.sql.Expression;
 import org.shardscope.engine.sql.Expression.Literal;
+import org.shardscope.engine.sql.Limit;
 import org.shardscope.engine.sql.Printer;
 import org.shardscope.engine.sql.Statement;
 import org.shardscope.engine.sql.Statement.Show;
@@ -58,8 +59,8 @@ final class Shows {
             case "create table" ->
                 Results.edit(
                         reply,
-                        rows -> rows.map(
-                                row -> Results.withCell(row, 1, HiddenKey.strip(requireNonNull(row.text(1))))));
+                        rows -> rows.map(row -> Results.withCell(
+                                row, 1, HiddenKey.strip(requireNonNull(row.text(1)), session.dialect))));
             case "variables" ->
                 show.modifiers().contains("global")
                         ? reply
@@ -109,13 +110,10 @@ final class Shows {
                     List.of(ColumnDefinition.computed(name, ColumnType.BIGINT)),
                     List.of(Row.ofText(Integer.toString(errorsOnly ? conditions.size() : diagnostics.count()))));
         }
-        Matcher limit = Pattern.compile("(?i)\\blimit\\s+(?:(\\d{1,9})\\s*,\\s*)?(\\d{1,9})")
-                .matcher(show.text());
-        Stream<Diagnostics.Condition> shown = limit.find()
-                ? conditions.stream()
-                        .skip(Long.parseLong(requireNonNullElse(limit.group(1), "0")))
-                        .limit(Long.parseLong(limit.group(2)))
-                : conditions.stream();
+        Stream<Diagnostics.Condition> shown = conditions.stream();
+        if (show.limit() instanceof Limit limit) {
+            shown = shown.skip(rowCount(limit.offset())).limit(rowCount(limit.count()));
+        }
         return RowStream.of(
                 List.of(
                         ColumnDefinition.computed("Level", ColumnType.TEXT),
@@ -124,6 +122,14 @@ final class Shows {
                 shown.map(condition ->
                                 Row.ofText(condition.level(), Integer.toString(condition.code()), condition.message()))
                         .toList());
+    }
+
+    private static long rowCount(@Nullable Expression count) {
+        return count instanceof Literal literal
+                ? new BigInteger(literal.value())
+                        .min(BigInteger.valueOf(Long.MAX_VALUE))
+                        .longValue()
+                : 0;
     }
 
     private RowStream processes(boolean full) {

@@ -6,8 +6,6 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import org.shardscope.engine.plan.column.Term.Day;
 import org.shardscope.engine.plan.column.Term.Moment;
 import org.shardscope.engine.plan.column.Term.Num;
@@ -67,10 +65,10 @@ final class Functions {
     }
 
     Term keywordCall(KeywordCall call) {
-        Matcher extracted = Pattern.compile("extract\\((year|quarter|month|day|hour|minute) from ")
-                .matcher(call.pieces().getFirst());
-        if (extracted.matches()) {
-            return part(extracted.group(1), scalars.value(call.arguments().getFirst()));
+        for (String unit : List.of("year", "quarter", "month", "day", "hour", "minute")) {
+            if (call.pieces().getFirst().equals("extract(" + unit + " from ")) {
+                return part(unit, scalars.value(call.arguments().getFirst()));
+            }
         }
         if (call.name().startsWith("substr")) {
             return call(call, call.name(), call.arguments());
@@ -110,7 +108,8 @@ final class Functions {
         if (name.equals("date") && time instanceof Quoted quoted) {
             return Day.of(Comparisons.day(quoted.literal().value()));
         }
-        if (!(time instanceof Moment || (time instanceof Day && !name.matches("hour|minute")))) {
+        if (!(time instanceof Moment
+                || (time instanceof Day && !Set.of("hour", "minute").contains(name)))) {
             throw new NotExact(name.toUpperCase(Locale.ROOT) + "() of what is no date");
         }
         String day =

@@ -21,9 +21,7 @@ public record StoredColumn(
     private static final Set<String> TEXT_CHARSETS = Set.of("utf8mb4", "utf8mb3", "latin1", "ascii");
 
     public static StoredColumn of(Column column) {
-        // MariaDB's JSON is text with a constraint.
-        boolean jsonAsText = column.dataType().equals("json") && column.collation() != null;
-        return new StoredColumn(column.name(), jsonAsText ? "longtext" : column.columnType(), column.collation());
+        return new StoredColumn(column.name(), column.asStored().columnType(), column.collation());
     }
 
     /** Its name in the column store's SQL. */

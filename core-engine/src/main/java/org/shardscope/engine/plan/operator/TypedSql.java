@@ -2,11 +2,11 @@ package org.shardscope.engine.plan.operator;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
-import java.math.BigDecimal;
 import java.time.YearMonth;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import org.shardscope.collations.Collation;
+import org.shardscope.engine.sql.CellForm;
 import org.shardscope.engine.sql.Expression;
 import org.shardscope.engine.sql.Expression.Collate;
 import org.shardscope.engine.sql.Expression.KeywordCall;
@@ -34,20 +34,16 @@ public final class TypedSql {
 
     /** A literal that compares with a column of the type as the value does. */
     public static Literal literal(ValueType type, byte @Nullable [] value) {
-        if (value == null) {
-            return Literal.NULL;
-        }
+        CellForm form =
+                switch (type.kind()) {
+                    case INTEGER, DECIMAL, YEAR -> CellForm.NUMBER;
+                    case DOUBLE, ROUNDED -> CellForm.DOUBLE;
+                    case DATE, DATETIME, TIMESTAMP, TIME -> CellForm.TEMPORAL;
+                    case TEXT, ENUMERATED, NULL, OPAQUE, UNKNOWN -> CellForm.STRING;
+                };
         Collation collation = type.collation();
-        if (collation != null) {
-            return Literal.encoded(collation.characterSet().name(), value);
-        }
-        String text = new String(value, ISO_8859_1);
-        return switch (type.kind()) {
-            case INTEGER, DECIMAL, YEAR -> Literal.of(new BigDecimal(text));
-            case DOUBLE, ROUNDED -> Literal.of(Double.parseDouble(text));
-            case DATE, DATETIME, TIMESTAMP, TIME -> Literal.string(text);
-            default -> Literal.binary(value);
-        };
+        return form.literal(
+                value, collation == null ? "binary" : collation.characterSet().name());
     }
 
     /** Whether a server may refuse the value in a literal, as it does a date with a zero in it, or 31 February. */

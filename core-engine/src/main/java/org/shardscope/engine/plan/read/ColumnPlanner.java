@@ -142,10 +142,7 @@ public final class ColumnPlanner {
             return new TableAccess(need.alias(), table, columns, null, rowMicros, columnMicros);
         }
         // A learner tells whether the table has changed between the two reads, but no cascade shows in the log.
-        boolean cascades = table.schema() == null
-                || table.schema().foreignKeys().stream()
-                        .anyMatch(key -> !key.onDelete().matches("RESTRICT|NO ACTION")
-                                || !key.onUpdate().matches("RESTRICT|NO ACTION"));
+        boolean cascades = table.schema() == null || table.schema().receivesCascades();
         if (cascades) {
             return null;
         }

@@ -7,6 +7,7 @@ import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import org.shardscope.engine.sql.Locking;
 import org.shardscope.engine.sql.Query;
 import org.shardscope.engine.sql.Query.Select;
 import org.shardscope.engine.sql.Rewriter;
@@ -25,7 +26,7 @@ final class Locks {
         List<Select> locking = locking(statement);
         this.lockedAliases = locking.stream().flatMap(Locks::aliases).collect(Collectors.toSet());
         String written = locking.isEmpty() ? null : locking.getFirst().lock();
-        this.clause = written == null ? null : written.replaceFirst("(?is) of .*?( nowait| skip locked|)$", "$1");
+        this.clause = written == null ? null : Locking.ofAllTables(written);
         if (skips()
                 && lockedAliases.size() > 1
                 && !locking.stream().map(Select::lock).allMatch(lock -> Objects.equals(lock, clause))) {

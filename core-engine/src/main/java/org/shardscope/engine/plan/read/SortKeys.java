@@ -3,14 +3,12 @@ package org.shardscope.engine.plan.read;
 import java.util.List;
 import java.util.Set;
 import org.shardscope.engine.plan.operator.ComparisonKey;
+import org.shardscope.engine.sql.CellForm;
 import org.shardscope.engine.sql.Expression;
 import org.shardscope.engine.sql.Expression.Aggregate;
-import org.shardscope.engine.sql.Expression.Binary;
 import org.shardscope.engine.sql.Expression.Call;
 import org.shardscope.engine.sql.Expression.Column;
 import org.shardscope.engine.sql.Expression.KeywordCall;
-import org.shardscope.engine.sql.Expression.Literal;
-import org.shardscope.engine.sql.Operator;
 import org.shardscope.engine.sql.OrderItem;
 import org.shardscope.engine.value.ValueType;
 
@@ -34,7 +32,7 @@ final class SortKeys {
             return aggregate.mapChildren(this::comparable);
         }
         return switch (type.kind()) {
-            case ROUNDED -> new Binary(Operator.ADD, expression, new Literal(Literal.Kind.FLOAT, "0e0", "0e0", null));
+            case ROUNDED -> CellForm.widened(expression);
             case TIMESTAMP -> Call.of("unix_timestamp", expression);
             // A SET may use all 64 bits.
             case ENUMERATED ->

@@ -9,7 +9,7 @@ import org.shardscope.engine.catalog.Keyspace;
 import org.shardscope.engine.catalog.Schema;
 import org.shardscope.engine.catalog.Table;
 import org.shardscope.engine.catalog.TableSchema;
-import org.shardscope.engine.catalog.TableSchema.ForeignKey;
+import org.shardscope.engine.sql.ForeignKey;
 import org.shardscope.engine.value.SqlError;
 
 /** Refuses writes whose foreign key actions would change rows behind the engine's back, where it has to know. */
@@ -37,13 +37,13 @@ public final class Cascades {
         }
         String write = "deleting rows of " + parent.table().name();
         for (Child child : children(parent)) {
-            if (child.key().onDelete().equals("CASCADE")) {
+            if (child.key().onDelete() == ForeignKey.Action.CASCADE) {
                 if (!child.table().table().ownedVindexes().isEmpty()) {
                     throw child.refusal(write, "delete rows and leave their lookup entries");
                 }
                 requireSameReach(parent, child, write);
                 checkDelete(child.table(), seen);
-            } else if (acts(child.key().onDelete())) {
+            } else if (child.key().onDelete().changesChildren()) {
                 checkChange(parent, child, write, seen);
             }
         }
@@ -55,7 +55,8 @@ public final class Cascades {
 
     private static void checkUpdate(WrittenTable parent, Set<Column> changed, Set<Table> seen) {
         for (Child child : children(parent)) {
-            if (acts(child.key().onUpdate()) && WrittenTable.anyOf(child.key().parentColumns(), changed)) {
+            if (child.key().onUpdate().changesChildren()
+                    && WrittenTable.anyOf(child.key().parentColumns(), changed)) {
                 checkChange(
                         parent, child, "changing the key of " + parent.table().name(), seen);
             }
@@ -82,7 +83,7 @@ public final class Cascades {
     /** A move is a delete and an insert, and the delete would set off the children's actions. */
     public static void checkMove(WrittenTable parent) {
         for (Child child : children(parent)) {
-            if (acts(child.key().onDelete())) {
+            if (child.key().onDelete().changesChildren()) {
                 throw child.refusal(
                         "moving a row of %s to another shard"
                                 .formatted(parent.table().name()),
@@ -96,10 +97,6 @@ public final class Cascades {
         return schema != null
                 && schema.foreignKeys().stream()
                         .anyMatch(key -> key.parentTable().equals(parent.name()));
-    }
-
-    private static boolean acts(String action) {
-        return action.equals("CASCADE") || action.startsWith("SET ");
     }
 
     private static List<Child> children(WrittenTable parent) {

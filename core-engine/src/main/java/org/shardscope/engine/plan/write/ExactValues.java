@@ -2,10 +2,12 @@ package org.shardscope.engine.plan.write;
 
 import java.math.BigDecimal;
 import java.util.List;
+import java.util.Set;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 import org.shardscope.engine.catalog.Column;
 import org.shardscope.engine.catalog.TypeFamily;
+import org.shardscope.engine.sql.CellForm;
 import org.shardscope.engine.sql.Expression;
 import org.shardscope.engine.sql.Expression.Literal;
 import org.shardscope.engine.sql.Expressions;
@@ -25,14 +27,14 @@ public final class ExactValues {
 
     /** Reads a column with all its digits: a server prints a FLOAT with only six. */
     public static Expression ofColumn(Expression.Column reference, Column column) {
-        return column.dataType().equals("float") ? plus(reference, Literal.of(0.0)) : reference;
+        return column.dataType().equals("float") ? CellForm.widened(reference) : reference;
     }
 
     /** The value as it must be read to be stored in {@code destination}, which is null if that is not known. */
     static Expression of(Expression value, FromClause from, @Nullable Column destination) {
         boolean asNumber = destination != null && isNumeric(destination);
         if (value instanceof Expression.Column reference && from.definition(reference) instanceof Column column) {
-            return asNumber && isEnumerated(column) ? plus(reference, Literal.of(0)) : ofColumn(reference, column);
+            return asNumber && column.isEnumerated() ? plus(reference, Literal.of(0)) : ofColumn(reference, column);
         }
         if (value instanceof Expression.Subquery(Query.Select select)
                 && !select.distinct()
@@ -42,7 +44,7 @@ public final class ExactValues {
             return new Expression.Subquery(select.withItems(List.of(SelectItem.of(exact, item.alias()))));
         }
         if (isFloat(value, from, destination)) {
-            return plus(value, Literal.of(0.0));
+            return CellForm.widened(value);
         }
         // 1 / 3 prints as 0.3333, and a column with room for more decimals gets more of them.
         if (destination != null && TypeFamily.of(destination) == TypeFamily.TEXT && divides(value)) {
@@ -57,17 +59,13 @@ public final class ExactValues {
         Predicate<Expression> floatColumn = part -> part instanceof Expression.Column reference
                 && from.definition(reference) instanceof Column column
                 && column.dataType().equals("float");
-        if (value instanceof Expression.Aggregate extreme && extreme.name().matches("min|max")) {
+        if (value instanceof Expression.Aggregate extreme
+                && Set.of("min", "max").contains(extreme.name())) {
             return floatColumn.test(extreme.arguments().getFirst());
         }
         return destination != null
                 && TypeFamily.of(destination) == TypeFamily.FLOATING
                 && Expressions.contains(value, floatColumn);
-    }
-
-    /** Such a value is its position in arithmetic and its name elsewhere, which no literal can be. */
-    static boolean isEnumerated(Column column) {
-        return column.dataType().matches("enum|set");
     }
 
     private static boolean isNumeric(Column column) {

@@ -158,7 +158,7 @@ final class KeyedWritePlanner {
         boolean enumerated = part.children().stream()
                 .anyMatch(child -> child instanceof Expression.Column reference
                         && from.definition(reference) instanceof Column column
-                        && ExactValues.isEnumerated(column));
+                        && column.isEnumerated());
         return (compares || enumerated)
                 && Expressions.contains(
                         part, inner -> inner instanceof Expression.Column || InputList.isSubquery(inner))

@@ -19,6 +19,7 @@ import org.shardscope.engine.catalog.TableRule;
 import org.shardscope.engine.catalog.TableSchema;
 import org.shardscope.engine.sql.Assignment;
 import org.shardscope.engine.sql.Expression;
+import org.shardscope.engine.sql.TableKey;
 import org.shardscope.engine.value.SqlError;
 
 /** What writing to a table involves: how its rows are told apart, and what else must be kept in step with them. */
@@ -26,8 +27,8 @@ public final class WrittenTable {
     private final Catalog catalog;
     private final Table table;
     private final List<Table> copies;
-    private final List<TableSchema.Key> uniqueKeys;
-    private final TableSchema.@Nullable Key rowKey;
+    private final List<TableKey> uniqueKeys;
+    private final @Nullable TableKey rowKey;
 
     /** For a copy of a reference table, the written table is the source. */
     public WrittenTable(Catalog catalog, Table named) {
@@ -79,7 +80,7 @@ public final class WrittenTable {
     }
 
     /** The primary key first. */
-    public List<TableSchema.Key> uniqueKeys() {
+    public List<TableKey> uniqueKeys() {
         return uniqueKeys;
     }
 
@@ -110,7 +111,7 @@ public final class WrittenTable {
      * The unique keys that contain the sharding key, and yet can have equal values on different shards, as
      * {@code 'a'} and {@code 'A'} do under a vindex that hashes bytes.
      */
-    public List<TableSchema.Key> spreadKeys() {
+    public List<TableKey> spreadKeys() {
         if (!sharded()
                 || table.shards().size() == 1
                 || columns(placingColumns()).stream()
@@ -209,7 +210,7 @@ public final class WrittenTable {
     private List<String> watchedColumns() {
         return Stream.concat(
                         table.vindexes().stream().map(ColumnVindex::columns),
-                        spreadKeys().stream().map(TableSchema.Key::columns))
+                        spreadKeys().stream().map(TableKey::columns))
                 .flatMap(List::stream)
                 .toList();
     }

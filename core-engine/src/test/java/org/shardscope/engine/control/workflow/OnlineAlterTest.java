@@ -179,7 +179,7 @@ class OnlineAlterTest {
         rig.assertAgree("SELECT * FROM lossy", "SHOW CREATE TABLE lossy");
 
         rig.both("UPDATE lossy SET n = 2 WHERE text = 'a'");
-        rig.sql("app", "ALTER VITESS_MIGRATION '" + unique + "' RETRY");
+        rig.sql("app", "/* app */ ALTER VITESS_MIGRATION '" + unique + "' RETRY");
         await(unique, SchemaMigration.Status.COMPLETE);
         rig.assertAgree("SELECT * FROM lossy");
         assertThatThrownBy(() -> rig.sql("app", "INSERT INTO lossy VALUES (1, 'c', 2)"))

@@ -13,7 +13,6 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.shardscope.engine.binlog.RowChange;
 import org.shardscope.engine.catalog.Table;
-import org.shardscope.engine.catalog.TableSchema.ForeignKey;
 import org.shardscope.engine.sql.Printer;
 import org.shardscope.engine.sql.TableName;
 import org.shardscope.engine.value.SqlError;
@@ -48,11 +47,6 @@ public final class Cascades {
         }
     }
 
-    static boolean changesChildren(ForeignKey key) {
-        return Stream.of(key.onDelete(), key.onUpdate())
-                .anyMatch(action -> action.equals("CASCADE") || action.startsWith("SET"));
-    }
-
     /** Puts each table after those from which changes cascade to it, or refuses a circle. */
     public static List<Table> parentsFirst(List<Table> tables) {
         List<Table> sorted = new ArrayList<>();
@@ -62,7 +56,7 @@ public final class Cascades {
             List<Table> free = left.stream()
                     .filter(table -> table.schema() == null
                             || table.schema().foreignKeys().stream()
-                                    .noneMatch(key -> changesChildren(key) && names.contains(key.parentTable())))
+                                    .noneMatch(key -> key.changesChildren() && names.contains(key.parentTable())))
                     .toList();
             if (free.isEmpty()) {
                 throw SqlError.unsupported(

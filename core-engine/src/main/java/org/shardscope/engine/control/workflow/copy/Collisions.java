@@ -5,6 +5,7 @@ import java.util.List;
 import java.util.function.Function;
 import org.shardscope.engine.binlog.Checkpoint;
 import org.shardscope.engine.catalog.ShardId;
+import org.shardscope.engine.sql.TableKey;
 import org.shardscope.engine.value.ErrorCode;
 import org.shardscope.engine.value.SqlError;
 import org.shardscope.engine.wire.ServerConnection;
@@ -16,7 +17,7 @@ public final class Collisions {
     /** Keys on a prefix or an expression are left to the copy, which stops at the first collision. */
     public static void refuse(RoutedCopy table, Links links) {
         List<ShardId> shards = table.sourceShards();
-        for (TableShape.Index index : table.source().indexes()) {
+        for (TableKey index : table.source().indexes()) {
             for (int i = 0; index.unique() && index.whole() && i < shards.size() - 1; i++) {
                 ServerConnection server = links.to(shards.get(i));
                 TableShape.Chunk chunk = table.source().nextKeys(server, index, List.of(), Backlog.KEYS_PER_SYNC);
@@ -32,7 +33,7 @@ public final class Collisions {
         }
     }
 
-    private static List<Key> held(RoutedCopy table, TableShape.Index index, List<Key> keys, ServerConnection server) {
+    private static List<Key> held(RoutedCopy table, TableKey index, List<Key> keys, ServerConnection server) {
         KeyFields fields = table.source().fields(index.columns());
         return server
                 .query("SELECT %s FROM %s WHERE %s"
@@ -43,8 +44,7 @@ public final class Collisions {
     }
 
     /** A row that is moving shows on both shards for a moment, so the key must still be on both once that is over. */
-    private static void refuseIfTheyMeet(
-            RoutedCopy table, TableShape.Index index, Key key, List<ShardId> pair, Links links) {
+    private static void refuseIfTheyMeet(RoutedCopy table, TableKey index, Key key, List<ShardId> pair, Links links) {
         KeyFields fields = table.source().fields(index.columns());
         Function<ShardId, List<ShardId>> destinations =
                 shard -> table

@@ -1,13 +1,12 @@
 package org.shardscope.engine.control.workflow.copy;
 
-import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import java.util.List;
 import org.shardscope.engine.catalog.Column;
 import org.shardscope.engine.catalog.ShardId;
 import org.shardscope.engine.gateway.schema.HiddenKey;
-import org.shardscope.engine.sql.Expression.Literal;
+import org.shardscope.engine.inspect.SchemaReader;
 import org.shardscope.engine.sql.TableName;
 import org.shardscope.engine.value.SqlError;
 import org.shardscope.engine.wire.ServerConnection;
@@ -23,20 +22,12 @@ public final class Copyable {
     public static TableShape check(Links links, TableName name, List<ShardId> shards) {
         ServerConnection server = links.to(shards.getFirst());
         TableShape shape = TableShape.read(server, name);
-        String schema = Literal.string(requireNonNull(name.schema())).sql();
-        String table = Literal.string(name.name()).sql();
-        String type = server.query(
-                        "SELECT table_type FROM information_schema.tables WHERE table_schema = %s AND table_name = %s"
-                                .formatted(schema, table))
-                .getFirst()
-                .text(0);
-        if (!"BASE TABLE".equals(type)) {
-            throw SqlError.unsupported("copying %s, whose type is %s".formatted(name, type));
+        SchemaReader reader = SchemaReader.around(server, name);
+        SchemaReader.Storage storage = reader.storage(name.name()).orElseThrow();
+        if (!storage.isPlainTable()) {
+            throw SqlError.unsupported("copying %s, whose type is %s".formatted(name, storage.type()));
         }
-        if (!server.query(
-                        "SELECT 1 FROM information_schema.triggers WHERE event_object_schema = %s AND event_object_table = %s"
-                                .formatted(schema, table))
-                .isEmpty()) {
+        if (reader.table(name.name()).orElseThrow().hasTriggers()) {
             throw SqlError.unsupported("copying the table %s, which has triggers".formatted(name));
         }
         for (ShardId shard : shards) {
@@ -47,7 +38,7 @@ public final class Copyable {
             }
         }
         if (shape.identities().isEmpty()
-                && (shape.hasCounter() || Definitions.of(server, name).contains(" PARTITION BY "))) {
+                && (shape.hasCounter() || Definitions.of(server, name).options().partitioned())) {
             shape.identity();
         }
         return shape;

@@ -1,19 +1,12 @@
 package org.shardscope.engine.control.workflow.copy;
 
-import static java.util.Objects.requireNonNull;
-import static java.util.Objects.requireNonNullElse;
-
 import com.google.common.hash.Hashing;
 import java.math.BigInteger;
 import java.util.List;
-import java.util.Set;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
-import org.shardscope.engine.binlog.Commit.LoggedStatement;
 import org.shardscope.engine.catalog.ShardId;
-import org.shardscope.engine.sql.Parser;
+import org.shardscope.engine.inspect.SchemaReader;
+import org.shardscope.engine.sql.CreateTable;
 import org.shardscope.engine.sql.Printer;
-import org.shardscope.engine.sql.Statement.Ddl;
 import org.shardscope.engine.sql.TableName;
 import org.shardscope.engine.value.ErrorCode;
 import org.shardscope.engine.value.SqlError;
@@ -22,7 +15,6 @@ import org.shardscope.engine.wire.ServerConnection;
 
 /** What SHOW CREATE TABLE tells of a table. */
 public final class Definitions {
-    private static final Pattern COUNTER = Pattern.compile("(?m)^(\\)[^'\\n]*) AUTO_INCREMENT=(\\d+)");
 
     /** A table on one shard. */
     public record Located(ShardId shard, TableName table) {
@@ -35,15 +27,16 @@ public final class Definitions {
     private Definitions() {}
 
     /** The statement that creates the table in the connection's database. */
-    public static String of(ServerConnection server, TableName table) {
-        return COUNTER.matcher(show(server, table)).replaceFirst("$1");
+    public static CreateTable of(ServerConnection server, TableName table) {
+        return withCounter(server, table).withoutCounter();
     }
 
     /** Changes whenever the definition does. */
     static String fingerprint(Links links, Located place) {
         try {
             return Hashing.sha256()
-                    .hashBytes(SqlText.encode(of(links.to(place.shard()), place.table())))
+                    .hashBytes(SqlText.encode(SchemaReader.around(links.to(place.shard()), place.table())
+                            .definition(place.table().name())))
                     .toString();
         } catch (SqlError e) {
             if (!e.is(ErrorCode.NO_SUCH_TABLE)) {
@@ -57,10 +50,8 @@ public final class Definitions {
     public static BigInteger counter(Links links, List<Located> places) {
         BigInteger highest = BigInteger.ONE;
         for (Located place : places) {
-            Matcher found = COUNTER.matcher(show(links.to(place.shard()), place.table()));
-            if (found.find()) {
-                highest = highest.max(new BigInteger(found.group(2)));
-            }
+            highest = highest.max(
+                    withCounter(links.to(place.shard()), place.table()).counter());
         }
         return highest;
     }
@@ -76,29 +67,9 @@ public final class Definitions {
         }
     }
 
-    /** Whether a logged statement may have changed the definition or the rows of one of these tables. */
-    static boolean isTouched(LoggedStatement logged, Set<TableName> tables) {
-        if (logged.sql().matches("(?is)\\s*(analyze|optimize|flush)\\b.*|ALTER TABLE [^,]+ AUTO_INCREMENT = \\d+")) {
-            return false;
-        }
-        try {
-            if (Parser.parse(logged.sql()) instanceof Ddl ddl) {
-                return ddl.names().stream()
-                        .map(name -> new TableName(requireNonNullElse(name.schema(), logged.database()), name.name()))
-                        .anyMatch(tables::contains);
-            }
-        } catch (SqlError underAnotherSqlMode) {
-            // The names in its text decide.
-        }
-        return tables.stream()
-                .anyMatch(table -> Pattern.compile("(?<!\\w)" + Pattern.quote(table.name()) + "(?!\\w)")
-                        .matcher(logged.sql())
-                        .find());
-    }
-
-    private static String show(ServerConnection server, TableName table) {
-        return requireNonNull(server.query("SHOW CREATE TABLE " + Printer.print(table))
-                .getFirst()
-                .text(1));
+    private static CreateTable withCounter(ServerConnection server, TableName table) {
+        return SchemaReader.around(server, table)
+                .createTable(table.name())
+                .orElseThrow(() -> SqlError.general(table + " is a view, not a table"));
     }
 }

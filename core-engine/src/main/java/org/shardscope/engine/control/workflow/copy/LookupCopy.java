@@ -31,6 +31,7 @@ import org.shardscope.engine.gateway.Gateway;
 import org.shardscope.engine.gateway.session.GatewaySession;
 import org.shardscope.engine.sql.Expression.Literal;
 import org.shardscope.engine.sql.Printer;
+import org.shardscope.engine.sql.TableKey;
 import org.shardscope.engine.sql.TableName;
 import org.shardscope.engine.value.ErrorCode;
 import org.shardscope.engine.value.SqlError;
@@ -73,7 +74,7 @@ public final class LookupCopy implements TableCopy {
     }
 
     @Override
-    public TableShape.Index index() {
+    public TableKey index() {
         return source.identity();
     }
 

@@ -21,6 +21,7 @@ import org.shardscope.engine.binlog.Commit;
 import org.shardscope.engine.binlog.Commit.LoggedStatement;
 import org.shardscope.engine.binlog.Position;
 import org.shardscope.engine.catalog.ShardId;
+import org.shardscope.engine.sql.TableChanges;
 import org.shardscope.engine.sql.TableName;
 import org.shardscope.engine.wire.ServerConnection;
 
@@ -197,7 +198,7 @@ final class Pump implements AutoCloseable {
 
     private void note(Commit commit) {
         for (LoggedStatement statement : commit.statements()) {
-            if (Definitions.isTouched(statement, names)) {
+            if (names.stream().anyMatch(new TableChanges(statement.sql(), statement.database())::includes)) {
                 verify();
                 throw new Starts.Stale("A source ran " + statement.sql());
             }

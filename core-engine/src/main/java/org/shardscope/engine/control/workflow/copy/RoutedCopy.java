@@ -15,8 +15,9 @@ import org.shardscope.engine.catalog.KeyspaceId;
 import org.shardscope.engine.catalog.ShardId;
 import org.shardscope.engine.catalog.Table;
 import org.shardscope.engine.catalog.TableSchema;
-import org.shardscope.engine.catalog.TableSchema.ForeignKey;
+import org.shardscope.engine.sql.ForeignKey;
 import org.shardscope.engine.sql.Printer;
+import org.shardscope.engine.sql.TableKey;
 import org.shardscope.engine.sql.TableName;
 import org.shardscope.engine.value.SqlError;
 import org.shardscope.engine.wire.Row;
@@ -44,7 +45,7 @@ public final class RoutedCopy implements TableCopy {
         cascades = schema == null
                 ? List.of()
                 : schema.foreignKeys().stream()
-                        .filter(Cascades::changesChildren)
+                        .filter(ForeignKey::changesChildren)
                         .toList();
         target = new TableName(to.table().keyspace().name(), to.table().name());
         to.shards().forEach(shard -> targetShards.put(shard, KeyRange.parse(shard.name())));
@@ -58,7 +59,7 @@ public final class RoutedCopy implements TableCopy {
     }
 
     @Override
-    public TableShape.Index index() {
+    public TableKey index() {
         return source.identity();
     }
 

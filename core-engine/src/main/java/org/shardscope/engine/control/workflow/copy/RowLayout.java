@@ -29,7 +29,9 @@ final class RowLayout {
 
     RowLayout(TableShape shape, List<Field> shardingKey) {
         table = shape.name();
-        stored = shape.fields().stream().filter(field -> !field.virtual()).toList();
+        stored = shape.fields().stream()
+                .filter(field -> !field.column().virtual())
+                .toList();
         key = shape.fields(shape.identity().columns());
         json = written().filter(Field::isBinaryJson).toList();
         flagOffset = stored.size() + key.size() + shardingKey.size();

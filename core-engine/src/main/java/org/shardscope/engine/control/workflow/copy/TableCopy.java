@@ -3,7 +3,8 @@ package org.shardscope.engine.control.workflow.copy;
 import java.util.List;
 import java.util.Map;
 import org.shardscope.engine.catalog.ShardId;
-import org.shardscope.engine.catalog.TableSchema.ForeignKey;
+import org.shardscope.engine.sql.ForeignKey;
+import org.shardscope.engine.sql.TableKey;
 
 /** How the rows of one source table get to where they are going. */
 public interface TableCopy {
@@ -18,7 +19,7 @@ public interface TableCopy {
     TableShape source();
 
     /** The index by which rows are walked and found. */
-    TableShape.Index index();
+    TableKey index();
 
     /** The shards from which rows are read. */
     List<ShardId> sourceShards();

@@ -1,24 +1,16 @@
 package org.shardscope.engine.control.workflow.copy;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 import static org.shardscope.engine.sql.Printer.identifier;
 
-import java.util.ArrayList;
 import java.util.Comparator;
-import java.util.EnumSet;
 import java.util.List;
-import java.util.Locale;
-import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
-import java.util.TreeMap;
-import java.util.stream.Collectors;
 import java.util.stream.IntStream;
-import org.shardscope.engine.catalog.Column;
-import org.shardscope.engine.sql.Expression.Literal;
+import org.shardscope.engine.inspect.SchemaReader;
 import org.shardscope.engine.sql.Printer;
+import org.shardscope.engine.sql.TableKey;
 import org.shardscope.engine.sql.TableName;
 import org.shardscope.engine.value.ErrorCode;
 import org.shardscope.engine.value.SqlError;
@@ -26,9 +18,7 @@ import org.shardscope.engine.wire.Row;
 import org.shardscope.engine.wire.ServerConnection;
 
 /** A table as one server has it, with the hidden key that the gateway's catalog leaves out. */
-public record TableShape(TableName name, List<Field> fields, List<Index> indexes) {
-    /** An index is whole if no part of it is a prefix or an expression. */
-    public record Index(String name, List<String> columns, boolean unique, boolean whole) {}
+public record TableShape(TableName name, List<Field> fields, List<TableKey> indexes) {
 
     /** The keys of a table's next rows, and the exact literals of the last of them. */
     public record Chunk(List<Key> keys, List<String> last) {}
@@ -39,48 +29,17 @@ public record TableShape(TableName name, List<Field> fields, List<Index> indexes
     }
 
     public static Optional<TableShape> find(ServerConnection server, TableName name) {
-        String where = " WHERE table_schema = %s AND table_name = %s"
-                .formatted(
-                        Literal.string(requireNonNull(name.schema())).sql(),
-                        Literal.string(name.name()).sql());
-        List<Field> fields = server.query("""
-                        SELECT column_name, column_type, collation_name, column_default, generation_expression,
-                            is_nullable, extra, character_set_name FROM information_schema.columns""" + where + " ORDER BY ordinal_position").stream()
-                .map(TableShape::field)
-                .toList();
-        Map<String, List<Row>> parts =
-                server.query("""
-                        SELECT index_name, column_name, non_unique, sub_part IS NULL AND column_name IS NOT NULL
-                        FROM information_schema.statistics""" + where + " AND index_type <> 'FULLTEXT' ORDER BY seq_in_index").stream()
-                        .collect(Collectors.groupingBy(row -> text(row, 0), TreeMap::new, Collectors.toList()));
-        List<Index> indexes = new ArrayList<>();
-        parts.forEach((index, rows) -> indexes.add(new Index(
-                index,
-                rows.stream().map(row -> text(row, 1)).toList(),
-                text(rows.getFirst(), 2).equals("0"),
-                rows.stream().allMatch(row -> text(row, 3).equals("1")))));
-        return fields.isEmpty() ? Optional.empty() : Optional.of(new TableShape(name, fields, indexes));
-    }
-
-    private static Field field(Row row) {
-        String extra = text(row, 6).toLowerCase(Locale.ROOT);
-        Set<Column.Trait> traits = EnumSet.noneOf(Column.Trait.class);
-        if (text(row, 5).equals("NO")) {
-            traits.add(Column.Trait.NOT_NULL);
-        }
-        if (extra.contains("auto_increment")) {
-            traits.add(Column.Trait.AUTO_INCREMENT);
-        }
-        if (extra.contains("on update")) {
-            traits.add(Column.Trait.ON_UPDATE_NOW);
-        }
-        String generated = text(row, 4).isEmpty() ? null : text(row, 4);
-        Column column = new Column(text(row, 0), text(row, 1), row.text(2), row.text(3), generated, traits);
-        return new Field(column, row.text(7), extra.contains("virtual"));
-    }
-
-    private static String text(Row row, int column) {
-        return requireNonNullElse(row.text(column), "");
+        return SchemaReader.around(server, name)
+                .table(name.name())
+                .map(table -> new TableShape(
+                        name,
+                        table.columns().stream()
+                                .map(column -> new Field(column.asStored()))
+                                .toList(),
+                        table.keys().stream()
+                                .filter(key -> key.kind() != TableKey.Kind.FULLTEXT)
+                                .sorted(Comparator.comparing(TableKey::name))
+                                .toList()));
     }
 
     public String sqlName() {
@@ -99,22 +58,22 @@ public record TableShape(TableName name, List<Field> fields, List<Index> indexes
     }
 
     /** The indexes that tell every row from every other, the cheapest to walk first. */
-    public List<Index> identities() {
+    public List<TableKey> identities() {
         return indexes.stream()
                 .filter(index -> index.unique() && index.columns().stream().allMatch(this::isStoredAndNeverNull))
-                .sorted(Comparator.comparing((Index index) -> !index.whole())
-                        .thenComparing(index -> !index.name().equals("PRIMARY")))
+                .sorted(Comparator.comparing((TableKey index) -> !index.whole())
+                        .thenComparing(index -> !index.primary()))
                 .toList();
     }
 
     private boolean isStoredAndNeverNull(String column) {
         return findField(column)
-                .filter(field -> !field.virtual() && !field.column().nullable())
+                .filter(field -> !field.column().virtual() && !field.column().nullable())
                 .isPresent();
     }
 
     /** The first of the {@link #identities}. A table that has none is refused. */
-    public Index identity() {
+    public TableKey identity() {
         return identities().stream()
                 .findFirst()
                 .orElseThrow(() -> SqlError.unsupported(
@@ -144,7 +103,7 @@ public record TableShape(TableName name, List<Field> fields, List<Index> indexes
     }
 
     /** Reads on in the order of an index, from the start if {@code after} is empty. Keys with a NULL are left out. */
-    public Chunk nextKeys(ServerConnection server, Index index, List<String> after, int limit) {
+    public Chunk nextKeys(ServerConnection server, TableKey index, List<String> after, int limit) {
         KeyFields key = fields(index.columns());
         String present = key.fields().stream()
                 .filter(field -> field.column().nullable())
@@ -170,8 +129,8 @@ public record TableShape(TableName name, List<Field> fields, List<Index> indexes
     }
 
     public long count(ServerConnection server) {
-        return Long.parseLong(
-                text(server.query("SELECT COUNT(*) FROM " + sqlName()).getFirst(), 0));
+        return Long.parseLong(requireNonNull(
+                server.query("SELECT COUNT(*) FROM " + sqlName()).getFirst().text(0)));
     }
 
     public boolean isEmpty(ServerConnection server) {

@@ -3,7 +3,6 @@ package org.shardscope.engine.control.workflow.migration;
 import static java.util.stream.Collectors.joining;
 
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -12,10 +11,12 @@ import org.shardscope.collations.ServerKind;
 import org.shardscope.engine.catalog.Keyspace;
 import org.shardscope.engine.gateway.schema.ManagedChanges;
 import org.shardscope.engine.gateway.schema.SchemaChanges;
+import org.shardscope.engine.sql.ColumnSpec;
 import org.shardscope.engine.sql.DdlDetail;
 import org.shardscope.engine.sql.Dialect;
 import org.shardscope.engine.sql.Expression.Literal;
 import org.shardscope.engine.sql.Lexeme;
+import org.shardscope.engine.sql.ObjectKind;
 import org.shardscope.engine.sql.Parser;
 import org.shardscope.engine.sql.Statement.Ddl;
 import org.shardscope.engine.sql.TableName;
@@ -56,7 +57,7 @@ final class Change {
 
     static Dialect dialect(ServerKind server, String sqlMode) {
         String modes = sqlMode.isEmpty() ? "" : ((Literal) Parser.parseExpression(sqlMode, Dialect.DEFAULT)).value();
-        return (server == ServerKind.MARIADB ? Dialect.MARIADB : Dialect.MYSQL).withSqlMode(modes);
+        return Dialect.of(server).withSqlMode(modes);
     }
 
     Ddl ddl() {
@@ -75,9 +76,7 @@ final class Change {
 
     /** What it does to columns. */
     DdlDetail.AlterTable columns() {
-        return ddl.detail() instanceof DdlDetail.AlterTable alter
-                ? alter
-                : new DdlDetail.AlterTable(List.of(), List.of(), Map.of(), Map.of(), null, false);
+        return ddl.detail() instanceof DdlDetail.AlterTable alter ? alter : DdlDetail.AlterTable.NOTHING;
     }
 
     /** The client's settings, as one SET. */
@@ -89,8 +88,7 @@ final class Change {
 
     /** Whether the statement runs as it is when its turn comes, since it copies no rows. */
     boolean isImmediate() {
-        boolean altersTable =
-                ddl.detail() instanceof DdlDetail.AlterTable || ddl.objectKind().equals("index");
+        boolean altersTable = ddl.detail() instanceof DdlDetail.AlterTable || ddl.kind() == ObjectKind.INDEX;
         List<String> words =
                 Lexeme.scan(ddl.text(), dialect).stream().map(Lexeme::key).toList();
         boolean onPartitions = IntStream.range(1, words.size())
@@ -127,7 +125,7 @@ final class Change {
                 .anyMatch(word -> word.key().equals("references"))) {
             throw refusal("adds a foreign key");
         }
-        if (columns().added().stream().anyMatch(DdlDetail.ColumnSpec::autoIncrement)) {
+        if (columns().added().stream().anyMatch(ColumnSpec::autoIncrement)) {
             throw refusal("adds an AUTO_INCREMENT column");
         }
     }

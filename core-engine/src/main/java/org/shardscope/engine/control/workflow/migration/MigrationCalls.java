@@ -18,7 +18,10 @@ import org.shardscope.engine.gateway.schema.ManagedChanges;
 import org.shardscope.engine.gateway.schema.SchemaChanges;
 import org.shardscope.engine.gateway.session.GatewaySession;
 import org.shardscope.engine.sql.Dialect;
+import org.shardscope.engine.sql.Parser;
 import org.shardscope.engine.sql.Script;
+import org.shardscope.engine.sql.Statement;
+import org.shardscope.engine.sql.Statement.AlterMigration;
 import org.shardscope.engine.tablet.EngineException;
 import org.shardscope.engine.value.SqlError;
 import vtctldata.Vtctldata;
@@ -47,37 +50,37 @@ public record MigrationCalls(Topology topology, Migrations migrations) {
                 VtctldGrpc.getLaunchSchemaMigrationMethod(),
                 request -> LaunchSchemaMigrationResponse.newBuilder()
                         .putAllRowsAffectedByShard(
-                                control(request.getKeyspace(), request.getUuid(), Migrations.Command.LAUNCH))
+                                control(request.getKeyspace(), request.getUuid(), AlterMigration.Command.LAUNCH))
                         .build());
         calls.add(
                 VtctldGrpc.getCompleteSchemaMigrationMethod(),
                 request -> CompleteSchemaMigrationResponse.newBuilder()
                         .putAllRowsAffectedByShard(
-                                control(request.getKeyspace(), request.getUuid(), Migrations.Command.COMPLETE))
+                                control(request.getKeyspace(), request.getUuid(), AlterMigration.Command.COMPLETE))
                         .build());
         calls.add(
                 VtctldGrpc.getCancelSchemaMigrationMethod(),
                 request -> CancelSchemaMigrationResponse.newBuilder()
                         .putAllRowsAffectedByShard(
-                                control(request.getKeyspace(), request.getUuid(), Migrations.Command.CANCEL))
+                                control(request.getKeyspace(), request.getUuid(), AlterMigration.Command.CANCEL))
                         .build());
         calls.add(
                 VtctldGrpc.getRetrySchemaMigrationMethod(),
                 request -> RetrySchemaMigrationResponse.newBuilder()
                         .putAllRowsAffectedByShard(
-                                control(request.getKeyspace(), request.getUuid(), Migrations.Command.RETRY))
+                                control(request.getKeyspace(), request.getUuid(), AlterMigration.Command.RETRY))
                         .build());
         calls.add(
                 VtctldGrpc.getCleanupSchemaMigrationMethod(),
                 request -> CleanupSchemaMigrationResponse.newBuilder()
                         .putAllRowsAffectedByShard(
-                                control(request.getKeyspace(), request.getUuid(), Migrations.Command.CLEANUP))
+                                control(request.getKeyspace(), request.getUuid(), AlterMigration.Command.CLEANUP))
                         .build());
         calls.add(
                 VtctldGrpc.getForceCutOverSchemaMigrationMethod(),
                 request -> ForceCutOverSchemaMigrationResponse.newBuilder()
                         .putAllRowsAffectedByShard(
-                                control(request.getKeyspace(), request.getUuid(), Migrations.Command.FORCE_CUTOVER))
+                                control(request.getKeyspace(), request.getUuid(), AlterMigration.Command.FORCE_CUTOVER))
                         .build());
     }
 
@@ -102,7 +105,7 @@ public record MigrationCalls(Topology topology, Migrations migrations) {
                     "uuid_list must have one UUID for each statement, in lower case with _ for -");
         }
         statements.stream()
-                .filter(statement -> !Migrations.isControl(statement.sql()))
+                .filter(statement -> !(parse(statement) instanceof AlterMigration))
                 .forEach(statement -> {
                     if (strategy.direct()) {
                         SchemaChanges.check(
@@ -115,8 +118,8 @@ public record MigrationCalls(Topology topology, Migrations migrations) {
         long changed = 0;
         for (int i = 0; i < statements.size(); i++) {
             ManagedChanges.Submission statement = statements.get(i);
-            if (Migrations.isControl(statement.sql())) {
-                changed += migrations.control(keyspace.name(), statement.sql())
+            if (parse(statement) instanceof AlterMigration alter) {
+                changed += migrations.control(keyspace.name(), alter)
                         / keyspace.shards().size();
             } else if (strategy.direct()) {
                 runDirect(statement, i);
@@ -128,6 +131,12 @@ public record MigrationCalls(Topology topology, Migrations migrations) {
         }
         return response.putAllRowsAffectedByShard(onEachShard(keyspace.name(), changed))
                 .build();
+    }
+
+    private Statement parse(ManagedChanges.Submission statement) {
+        return Parser.parse(
+                statement.sql(),
+                Change.dialect(topology.catalog().server(), statement.settings().getOrDefault("sql_mode", "")));
     }
 
     private void runDirect(ManagedChanges.Submission statement, int applied) {
@@ -168,7 +177,7 @@ public record MigrationCalls(Topology topology, Migrations migrations) {
         return response.build();
     }
 
-    private Map<String, Long> control(String keyspace, String uuid, Migrations.Command command) {
+    private Map<String, Long> control(String keyspace, String uuid, AlterMigration.Command command) {
         return onEachShard(keyspace, migrations.control(keyspace, uuid, command));
     }
 

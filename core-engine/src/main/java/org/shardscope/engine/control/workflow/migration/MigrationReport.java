@@ -16,6 +16,7 @@ import org.shardscope.engine.control.workflow.copy.FlowStatus;
 import org.shardscope.engine.control.workflow.copy.Progress;
 import org.shardscope.engine.gateway.schema.DdlStrategy;
 import org.shardscope.engine.gateway.schema.ManagedChanges;
+import org.shardscope.engine.sql.ObjectKind;
 import org.shardscope.engine.tablet.ReplicaSet;
 import vtctldata.Vtctldata.SchemaMigration;
 
@@ -78,7 +79,7 @@ record MigrationReport(SchemaMigration message) {
                 .setMigrationContext(submission.context())
                 .setStatus(SchemaMigration.Status.valueOf(migration.status().name()))
                 .setDdlAction(
-                        change.ddl().objectKind().equals("index")
+                        change.ddl().kind() == ObjectKind.INDEX
                                 ? "alter"
                                 : change.ddl()
                                         .action()
@@ -91,7 +92,7 @@ record MigrationReport(SchemaMigration message) {
                 .setPostponeLaunch(migration.has(Migration.Mark.POSTPONE_LAUNCH))
                 .setPostponeCompletion(migration.has(Migration.Mark.POSTPONE_COMPLETION))
                 .setAllowConcurrent(submission.strategy().has(DdlStrategy.ALLOW_CONCURRENT))
-                .setIsView(change.ddl().objectKind().equals("view"))
+                .setIsView(change.ddl().kind() == ObjectKind.VIEW)
                 .setIsImmediateOperation(change.isImmediate());
         migration
                 .time(Migration.Moment.ADDED)

@@ -9,7 +9,6 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
@@ -17,8 +16,6 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Predicate;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import org.shardscope.client.support.Deadline;
 import org.shardscope.engine.catalog.ShardId;
 import org.shardscope.engine.control.Topology;
@@ -26,25 +23,15 @@ import org.shardscope.engine.control.workflow.copy.Claims;
 import org.shardscope.engine.control.workflow.copy.Stored;
 import org.shardscope.engine.gateway.schema.DdlStrategy;
 import org.shardscope.engine.gateway.schema.ManagedChanges;
+import org.shardscope.engine.sql.Statement.AlterMigration;
+import org.shardscope.engine.sql.Statement.AlterMigration.Command;
 import org.shardscope.engine.sql.TableName;
 import org.shardscope.engine.tablet.EngineException;
 import org.shardscope.engine.value.SqlError;
 
 /** A cluster's schema migrations. Those of a keyspace run one at a time, in the order in which they came. */
 public final class Migrations implements ManagedChanges {
-    private static final Pattern COMMAND = Pattern.compile(
-            "(?is)\\s*alter\\s+vitess_migration\\s+(?:['\"](\\w+)['\"]\\s+)?(launch|complete|postpone\\s+complete|cancel|retry|cleanup|force_cutover)(\\s+all)?\\s*;?\\s*");
     private static final Duration CUT_OVER_WAIT = Duration.ofSeconds(30);
-
-    enum Command {
-        LAUNCH,
-        COMPLETE,
-        POSTPONE_COMPLETE,
-        CANCEL,
-        RETRY,
-        CLEANUP,
-        FORCE_CUTOVER
-    }
 
     private final Topology topology;
     private final Claims claims;
@@ -176,19 +163,14 @@ public final class Migrations implements ManagedChanges {
     }
 
     @Override
-    public long control(String keyspace, String sql) {
-        Matcher command = COMMAND.matcher(sql);
-        if (!command.matches() || (command.group(1) == null) == (command.group(3) == null)) {
+    public long control(String keyspace, AlterMigration statement) {
+        Command command = statement.command();
+        if (command == null) {
             throw SqlError.unsupported(
                     "this ALTER VITESS_MIGRATION. Give a UUID and LAUNCH, COMPLETE, POSTPONE COMPLETE, CANCEL, RETRY or FORCE_CUTOVER");
         }
-        Command verb = Command.valueOf(command.group(2).toUpperCase(Locale.ROOT).replaceAll("\\s+", "_"));
-        return control(keyspace, requireNonNullElse(command.group(1), "all"), verb)
+        return control(keyspace, requireNonNullElse(statement.uuid(), "all"), command)
                 * topology.catalog().keyspace(keyspace).shards().size();
-    }
-
-    static boolean isControl(String sql) {
-        return COMMAND.matcher(sql).matches();
     }
 
     /** Returns how many migrations were changed. {@code uuid} may be {@code all}. */

@@ -16,7 +16,6 @@ import org.shardscope.client.support.Deadline;
 import org.shardscope.client.support.FanOut;
 import org.shardscope.engine.catalog.ShardId;
 import org.shardscope.engine.catalog.TableSchema;
-import org.shardscope.engine.catalog.TableSchema.ForeignKey;
 import org.shardscope.engine.control.Topology;
 import org.shardscope.engine.control.workflow.copy.Copyable;
 import org.shardscope.engine.control.workflow.copy.CutOver;
@@ -27,6 +26,7 @@ import org.shardscope.engine.control.workflow.copy.Links;
 import org.shardscope.engine.control.workflow.copy.Primaries;
 import org.shardscope.engine.control.workflow.copy.Route;
 import org.shardscope.engine.control.workflow.copy.TableShape;
+import org.shardscope.engine.sql.ForeignKey;
 import org.shardscope.engine.value.SqlError;
 
 /** One ALTER TABLE on all of a keyspace's shards: a flow into a shadow on each, then one cut-over for them all. */

@@ -7,7 +7,9 @@ import org.shardscope.engine.catalog.ShardId;
 import org.shardscope.engine.control.workflow.copy.Definitions;
 import org.shardscope.engine.control.workflow.copy.Links;
 import org.shardscope.engine.control.workflow.copy.TableShape;
+import org.shardscope.engine.sql.CreateTable;
 import org.shardscope.engine.sql.Printer;
+import org.shardscope.engine.sql.TableElement;
 import org.shardscope.engine.sql.TableName;
 import org.shardscope.engine.wire.ServerConnection;
 
@@ -40,13 +42,13 @@ record Shadow(ShardId shard, Change change) {
             }
             drop(own, true);
             server.update("USE " + SHADOWS);
-            String definition = Definitions.of(server, change.table());
+            CreateTable definition = Definitions.of(server, change.table());
             // MySQL's LIKE would give the checks other names.
-            boolean namesChecks =
-                    Position.kindOf(server) == ServerKind.MYSQL && definition.contains("\n  CONSTRAINT `");
+            boolean namesChecks = Position.kindOf(server) == ServerKind.MYSQL
+                    && !definition.elements(TableElement.Check.class).isEmpty();
             server.update(
                     namesChecks
-                            ? definition
+                            ? definition.sql()
                             : "CREATE TABLE %s LIKE %s"
                                     .formatted(Printer.print(name()), Printer.print(change.table())));
             server.update(change.settings());

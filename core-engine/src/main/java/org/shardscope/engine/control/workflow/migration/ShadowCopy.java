@@ -24,6 +24,7 @@ import org.shardscope.engine.control.workflow.copy.Links;
 import org.shardscope.engine.control.workflow.copy.TableCopy;
 import org.shardscope.engine.control.workflow.copy.TableShape;
 import org.shardscope.engine.sql.DdlDetail;
+import org.shardscope.engine.sql.TableKey;
 import org.shardscope.engine.wire.ServerConnection;
 
 /** Fills a {@link Shadow} by INSERT ... SELECT, so the server converts each value as its own ALTER TABLE would. */
@@ -35,7 +36,7 @@ final class ShadowCopy implements TableCopy {
     /** The new column for each old one that stays. */
     private final Map<Field, Field> kept = new LinkedHashMap<>();
 
-    private final TableShape.Index index;
+    private final TableKey index;
     private final String settings;
     private final String insert;
 
@@ -70,7 +71,7 @@ final class ShadowCopy implements TableCopy {
     }
 
     /** Whether each value of the key still tells its row apart, and an index still finds it. */
-    private boolean survives(TableShape.Index key) {
+    private boolean survives(TableKey key) {
         List<Field> fields = before.fields(key.columns()).fields();
         return fields.stream().allMatch(old -> kept.containsKey(old) && keepsValues(old, newer(old)))
                 && after.indexes().stream()
@@ -165,7 +166,7 @@ final class ShadowCopy implements TableCopy {
     }
 
     @Override
-    public TableShape.Index index() {
+    public TableKey index() {
         return index;
     }
 

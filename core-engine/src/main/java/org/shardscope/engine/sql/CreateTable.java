@@ -1,0 +1,129 @@
+package org.shardscope.engine.sql;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
+
+import java.math.BigInteger;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A CREATE TABLE that can be edited and printed. It keeps the text of each piece, so what an edit does not touch is
+ * printed exactly as it was read.
+ *
+ * @param head the text before the first part
+ * @param tail the text after the last part, from the closing bracket on
+ */
+public record CreateTable(
+        String head,
+        List<Part> parts,
+        String tail,
+        TableOptions options,
+        @Nullable TableName like,
+        @Nullable Query asSelect,
+        Dialect dialect)
+        implements DdlDetail {
+
+    /**
+     * What stands between two commas, with the blanks around it.
+     *
+     * @param inline the keys that a column declares in its own definition
+     */
+    public record Part(TableElement element, List<TableElement> inline, String sql) {
+        public Part {
+            inline = List.copyOf(inline);
+        }
+    }
+
+    public CreateTable {
+        parts = List.copyOf(parts);
+    }
+
+    /** Reads what SHOW CREATE TABLE gave under any sql_mode. Empty if that is a view. */
+    public static Optional<CreateTable> shown(String sql, Dialect server) {
+        // A server shows strings in single quotes, and always with escapes.
+        Dialect dialect = new Dialect(server.server(), server.version(), Set.of(Dialect.Mode.ANSI_QUOTES));
+        Tokens in = new Tokens(sql, dialect);
+        return in.accept("create") && in.atAny("table", "temporary")
+                ? Optional.of(parse(sql, dialect))
+                : Optional.empty();
+    }
+
+    private static CreateTable parse(String sql, Dialect dialect) {
+        return (CreateTable) requireNonNull(((Statement.Ddl) Parser.parse(sql, dialect)).detail());
+    }
+
+    public String sql() {
+        return sql(parts.stream().map(Part::sql), tail);
+    }
+
+    private String sql(Stream<String> elements, String rest) {
+        return elements.collect(joining(",", head, rest));
+    }
+
+    public List<ColumnSpec> columns() {
+        return elements(ColumnSpec.class);
+    }
+
+    public List<TableKey> keys() {
+        return elements(TableKey.class);
+    }
+
+    public List<ForeignKey> foreignKeys() {
+        return elements(ForeignKey.class);
+    }
+
+    /** In the order of the text, with those that columns declare. */
+    public <T extends TableElement> List<T> elements(Class<T> kind) {
+        return parts.stream()
+                .flatMap(part -> Stream.concat(Stream.of(part.element()), part.inline().stream()))
+                .filter(kind::isInstance)
+                .map(kind::cast)
+                .toList();
+    }
+
+    /** The next AUTO_INCREMENT value. */
+    public BigInteger counter() {
+        return options.value(TableOptions.COUNTER).map(BigInteger::new).orElse(BigInteger.ONE);
+    }
+
+    /** The same for as long as only the table's rows change. */
+    public CreateTable withoutCounter() {
+        return options.find(TableOptions.COUNTER)
+                .map(counter ->
+                        parse(sql(parts.stream().map(Part::sql), cut(tail, counter.start(), counter.end())), dialect))
+                .orElse(this);
+    }
+
+    /** Leaves out whole parts. A key that a column declares goes only with its column. */
+    public CreateTable without(Predicate<TableElement> unwanted) {
+        return withParts(
+                parts.stream().filter(part -> !unwanted.test(part.element())).map(Part::sql));
+    }
+
+    /** Takes the word AUTO_INCREMENT from the column that has it. */
+    public CreateTable withPlainColumns() {
+        return withParts(parts.stream()
+                .map(part -> part.element() instanceof ColumnSpec column && column.autoIncrement()
+                        ? Lexeme.scan(part.sql(), dialect).stream()
+                                .skip(1)
+                                .filter(word -> word.key().equals(TableOptions.COUNTER))
+                                .findFirst()
+                                .map(word -> cut(part.sql(), word.start(), word.end()))
+                                .orElse(part.sql())
+                        : part.sql()));
+    }
+
+    private CreateTable withParts(Stream<String> elements) {
+        String edited = sql(elements, tail);
+        return edited.equals(sql()) ? this : parse(edited, dialect);
+    }
+
+    private static String cut(String text, int start, int end) {
+        return text.substring(0, text.startsWith(" ", start - 1) ? start - 1 : start) + text.substring(end);
+    }
+}
