@@ -2,8 +2,6 @@ package org.shardscope.client;
 
 import java.util.List;
 import java.util.OptionalInt;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 
 /**
  * What a cluster or server can do. Every difference between Vitess, Shardscope's engine and a plain server has a method
@@ -11,27 +9,15 @@ import java.util.regex.Pattern;
  *
  * @param sharded whether it has keyspaces, shards and tablets
  * @param managesServers whether it starts, stops and deletes its database servers itself, as Shardscope's engine does
- * @param vtgateSessions whether SQL sessions follow vtgate's rules, such as its workloads and its row limit
  * @param vitessRelease Vitess's major version, once vtgate has told it
  */
-public record Capabilities(boolean sharded, boolean managesServers, boolean vtgateSessions, OptionalInt vitessRelease) {
-    public static final Capabilities VITESS = new Capabilities(true, false, true, OptionalInt.empty());
-    public static final Capabilities ENGINE = new Capabilities(true, true, false, OptionalInt.empty());
-    public static final Capabilities PLAIN_SERVER = new Capabilities(false, false, false, OptionalInt.empty());
+public record Capabilities(boolean sharded, boolean managesServers, OptionalInt vitessRelease) {
+    public static final Capabilities VITESS = new Capabilities(true, false, OptionalInt.empty());
+    public static final Capabilities ENGINE = new Capabilities(true, true, OptionalInt.empty());
+    public static final Capabilities PLAIN_SERVER = new Capabilities(false, false, OptionalInt.empty());
 
-    private static final Pattern VTGATE_BUILD = Pattern.compile("Version: v?(\\d{1,3})?.*Git revision.*");
-
-    /** Corrected by the gateway's {@code @@version} and {@code @@version_comment}. An operator may set the first. */
-    Capabilities reportedAs(String version, String comment) {
-        Matcher build = VTGATE_BUILD.matcher(comment);
-        boolean vtgate = build.matches();
-        return new Capabilities(
-                sharded,
-                managesServers,
-                vtgate || version.contains("Vitess"),
-                vtgate && build.group(1) != null
-                        ? OptionalInt.of(Integer.parseInt(build.group(1)))
-                        : OptionalInt.empty());
+    Capabilities withRelease(OptionalInt release) {
+        return new Capabilities(sharded, managesServers, release);
     }
 
     /** Whether it answers SQL, and takes VSchemas, that Vitess refuses. */

@@ -3,6 +3,7 @@ package org.shardscope.client;
 import java.util.List;
 import java.util.Optional;
 import org.shardscope.client.net.NetworkPath;
+import org.shardscope.client.sql.ServerIdentity;
 import org.shardscope.client.sql.SqlFailure;
 import org.shardscope.client.sql.SqlSession;
 import org.shardscope.client.support.ClusterException;
@@ -16,7 +17,7 @@ public final class ClusterClient implements AutoCloseable {
     private final NetworkPath route;
     private final ClusterHttp http;
     private final TabletClient tablets;
-    private volatile Capabilities capabilities;
+    private volatile Optional<ServerIdentity> server = Optional.empty();
     private volatile boolean readOnly;
     private volatile boolean closed;
 
@@ -29,7 +30,7 @@ public final class ClusterClient implements AutoCloseable {
     public ClusterClient(ClusterAddress address, NetworkPath route) {
         this.route = route;
         this.address = address;
-        capabilities = address.capabilities();
+
         vtctld = address.vtctld().map(endpoint -> new Vtctld(endpoint, route, () -> readOnly));
         http = new ClusterHttp(address, route, () -> readOnly);
         tablets = new TabletClient(http);
@@ -41,15 +42,19 @@ public final class ClusterClient implements AutoCloseable {
 
     /** Does not block. Until {@link #identify} has run, it is what the address leads one to expect. */
     public Capabilities capabilities() {
-        return capabilities;
+        return server.map(found -> address.capabilities().withRelease(found.vitessRelease()))
+                .orElse(address.capabilities());
+    }
+
+    /** What {@link #identify} last found. */
+    public Optional<ServerIdentity> server() {
+        return server;
     }
 
     /** Asks the gateway what it is, and of which release. */
     public void identify() throws SqlFailure {
         try (SqlSession session = openSession("")) {
-            var reply = session.query("SELECT @@version, @@version_comment");
-            capabilities = capabilities.reportedAs(
-                    reply.column(0).getFirst(), reply.column(1).getFirst());
+            server = Optional.of(ServerIdentity.of(session));
         }
     }
 
@@ -83,7 +88,7 @@ public final class ClusterClient implements AutoCloseable {
         if (vtctld.isPresent()) {
             return VtctldTopology.read(vtctld.get());
         }
-        if (!capabilities.sharded()) {
+        if (!capabilities().sharded()) {
             return new Topology(List.of());
         }
         try (SqlSession session = openSession("")) {

@@ -32,6 +32,15 @@ class RealVitessTest {
     }
 
     @Test
+    void vtgateTellsItsRelease() throws Exception {
+        try (ClusterClient client = RealVitess.client()) {
+            client.identify();
+            assertThat(client.server().orElseThrow().vtgate()).isTrue();
+            assertThat(client.capabilities().vitessRelease().orElseThrow()).isGreaterThanOrEqualTo(19);
+        }
+    }
+
+    @Test
     void aPrimaryAnswersAtItsPublishedAddress() throws Exception {
         try (ClusterClient client = RealVitess.client()) {
             assumeTrue(client.hasVtctld());

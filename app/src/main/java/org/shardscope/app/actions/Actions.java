@@ -108,6 +108,7 @@ public final class Actions {
         activities.add(activity);
         Consumer<Outcome> end = outcome -> {
             activity.end(outcome);
+            connection.topology().refresh();
             onEnd.accept(outcome);
         };
         tasks.run(

@@ -89,7 +89,7 @@ public final class CollationScreen implements Screen {
             String title, ConnectionSlot cluster, BiFunction<SessionSource, List<String>, Screen> factory) {
         Screen screen = new ClusterScreen(
                 cluster,
-                (connection, _) -> new DatabaseTab(connection, cluster.tasks(), factory),
+                (connection, lifetime) -> new DatabaseTab(connection, cluster.tasks(), lifetime, factory),
                 () -> StateView.empty(
                         Feather.POWER, cluster.profile().name() + " is not open", "This check reads its tables."));
         Tab tab = addTab(title, screen::view);

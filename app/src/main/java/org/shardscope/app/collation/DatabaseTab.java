@@ -10,6 +10,7 @@ import org.kordamp.ikonli.feather.Feather;
 import org.shardscope.app.collation.server.SessionSource;
 import org.shardscope.app.connections.ClusterConnection;
 import org.shardscope.app.ui.BackgroundTask;
+import org.shardscope.app.ui.Lifetime;
 import org.shardscope.app.ui.Screen;
 import org.shardscope.app.ui.StateView;
 import org.shardscope.app.ui.Tasks;
@@ -24,14 +25,20 @@ import org.shardscope.engine.catalog.Catalog;
 final class DatabaseTab implements Screen {
     private final StackPane root = new StackPane();
     private final ClusterConnection connection;
+    private final Lifetime lifetime;
     private final BackgroundTask listing;
     private final BiFunction<SessionSource, List<String>, Screen> factory;
     private Optional<Screen> content = Optional.empty();
 
-    DatabaseTab(ClusterConnection connection, Tasks tasks, BiFunction<SessionSource, List<String>, Screen> factory) {
+    DatabaseTab(
+            ClusterConnection connection,
+            Tasks tasks,
+            Lifetime lifetime,
+            BiFunction<SessionSource, List<String>, Screen> factory) {
         this.connection = connection;
         this.factory = factory;
-        listing = tasks.newTask();
+        this.lifetime = lifetime;
+        listing = lifetime.task(tasks);
     }
 
     @Override
@@ -54,7 +61,7 @@ final class DatabaseTab implements Screen {
                         .toList();
             }
         }
-        Topology topology = connection.client().topology();
+        Topology topology = connection.topology().current();
         return Stream.concat(topology.mainKeyspace().stream(), topology.keyspaces().stream())
                 .map(Keyspace::name)
                 .distinct()
@@ -68,6 +75,7 @@ final class DatabaseTab implements Screen {
         }
         Screen screen = factory.apply(connection.client()::openSession, databases);
         content = Optional.of(screen);
+        lifetime.own(screen::close);
         show(screen.view());
         root.applyCss();
         screen.shown();
@@ -80,11 +88,5 @@ final class DatabaseTab implements Screen {
     @Override
     public Node view() {
         return root;
-    }
-
-    @Override
-    public void close() {
-        listing.cancel();
-        content.ifPresent(Screen::close);
     }
 }

@@ -17,7 +17,10 @@ import org.shardscope.client.net.ConnectFailure;
 import org.shardscope.client.support.ClusterException;
 import org.shardscope.client.topology.Topology;
 
-/** A connection's topology, polled for all its readers until the client closes. Thread-safe, and needs no window. */
+/**
+ * A connection's topology, polled for all its readers until the client closes. That of a plain server is empty, and its
+ * reads tell only whether the server answers. Thread-safe, and needs no window.
+ */
 public final class LiveTopology {
     private static final Duration SHORTEST_PAUSE = Duration.ofSeconds(2);
     private static final Duration LONGEST_PAUSE = Duration.ofSeconds(15);
@@ -48,9 +51,7 @@ public final class LiveTopology {
     LiveTopology(ClusterClient client, Topology first) {
         this.client = client;
         snapshot = new Snapshot(first, Optional.empty());
-        if (client.capabilities().sharded()) {
-            Thread.ofVirtual().name("topology").start(this::poll);
-        }
+        Thread.ofVirtual().name("topology").start(this::poll);
     }
 
     /** The last that could be read. Does not block. */
@@ -66,6 +67,9 @@ public final class LiveTopology {
     public Topology read() throws ClusterException {
         reading.lock();
         try {
+            if (!client.capabilities().sharded()) {
+                client.identify();
+            }
             Topology topology = client.topology();
             loginRefused = false;
             publish(new Snapshot(topology, Optional.empty()));
@@ -111,7 +115,8 @@ public final class LiveTopology {
     }
 
     private void poll() {
-        long pause = SHORTEST_PAUSE.toNanos();
+        long shortest = (client.capabilities().sharded() ? SHORTEST_PAUSE : LONGEST_PAUSE).toNanos();
+        long pause = shortest;
         try {
             while (true) {
                 boolean asked = wakeUp.tryAcquire(pause, TimeUnit.NANOSECONDS);
@@ -123,10 +128,7 @@ public final class LiveTopology {
                 if (asked || !loginRefused) {
                     readQuietly();
                 }
-                pause = Math.clamp(
-                        (System.nanoTime() - began) * PAUSE_PER_READ,
-                        SHORTEST_PAUSE.toNanos(),
-                        LONGEST_PAUSE.toNanos());
+                pause = Math.clamp((System.nanoTime() - began) * PAUSE_PER_READ, shortest, LONGEST_PAUSE.toNanos());
             }
         } catch (InterruptedException _) {
             // The process is ending.
@@ -140,7 +142,7 @@ public final class LiveTopology {
             // The snapshot has it.
         } catch (RuntimeException | Error e) {
             // If polling ended, every screen would show an old topology as the current one.
-            snapshot = new Snapshot(current(), Optional.of(Words.reason(e)));
+            publish(new Snapshot(current(), Optional.of(Words.reason(e))));
             System.getLogger(LiveTopology.class.getName()).log(System.Logger.Level.INFO, "Reading the topology", e);
         }
     }

@@ -6,15 +6,12 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.concurrent.Callable;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
-import java.util.concurrent.Future;
 import org.shardscope.app.connections.ConnectStep.Result;
 import org.shardscope.app.ui.Words;
 import org.shardscope.client.ClusterClient;
 import org.shardscope.client.net.Address;
 import org.shardscope.client.support.ClusterException;
+import org.shardscope.client.support.FanOut;
 import org.shardscope.client.topology.Tablet;
 
 /** Finds out whether tablets' HTTP pages can be reached, and are the right tablets' pages. */
@@ -70,31 +67,37 @@ record TabletPagesCheck(ClusterClient client) {
     }
 
     private ConnectStep ask(List<Tablet> tablets) throws ClusterException, InterruptedException {
-        List<Future<String>> aliases;
-        try (ExecutorService pool = Executors.newVirtualThreadPerTaskExecutor()) {
-            aliases = pool.invokeAll(tablets.stream()
-                    .<Callable<String>>map(tablet -> () -> client.http()
-                            .get(tablet, "/debug/vars", TIMEOUT)
-                            .json()
-                            .path("TabletAlias")
-                            .asText(tablet.alias()))
-                    .toList());
+        FanOut<Tablet, String> aliases = FanOut.askAtOnce(
+                tablets,
+                tablet -> client.http()
+                        .get(tablet, "/debug/vars", TIMEOUT)
+                        .json()
+                        .path("TabletAlias")
+                        .asText(tablet.alias()));
+        if (Thread.interrupted()) {
+            throw new InterruptedException();
         }
-        List<String> failures = new ArrayList<>();
-        for (int i = 0; i < tablets.size(); i++) {
-            Tablet tablet = tablets.get(i);
-            if (aliases.get(i).state() != Future.State.SUCCESS) {
-                failures.add(Words.reason(aliases.get(i).exceptionNow()));
-            } else if (!aliases.get(i).resultNow().equals(tablet.alias())) {
+        for (Map.Entry<Tablet, String> answer : aliases.answers().entrySet()) {
+            Tablet tablet = answer.getKey();
+            if (!answer.getValue().equals(tablet.alias())) {
                 throw new ClusterException("%s answers at %s, where %s is expected."
-                        .formatted(aliases.get(i).resultNow(), locate(tablet).orElseThrow(), tablet.alias()));
+                        .formatted(answer.getValue(), locate(tablet).orElseThrow(), tablet.alias()));
             }
         }
-        if (failures.size() == tablets.size()) {
-            throw new ClusterException(failures.getFirst() + " Tablets may need a tunnel or a rewriting rule.");
+        String failure = aliases.failures().values().stream()
+                .findFirst()
+                .map(Words::reason)
+                .orElse("");
+        if (aliases.answers().isEmpty()) {
+            throw new ClusterException(failure + " Tablets may need a tunnel or a rewriting rule.");
         }
-        String score = "Asked " + Words.count(tablets.size(), "tablet") + ", and " + (tablets.size() - failures.size())
-                + " answered.";
-        return ConnectStep.passed(TITLE, failures.isEmpty() ? score : score + " " + failures.getFirst());
+        return ConnectStep.passed(
+                TITLE,
+                "Asked %s, and %d answered. %s"
+                        .formatted(
+                                Words.count(tablets.size(), "tablet"),
+                                aliases.answers().size(),
+                                failure)
+                        .strip());
     }
 }

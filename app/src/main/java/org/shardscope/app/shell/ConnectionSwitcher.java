@@ -10,25 +10,28 @@ import org.shardscope.app.ui.Widgets;
 
 /** Names the connection on show, and switches to another. */
 final class ConnectionSwitcher extends MenuButton {
-    private final WindowNavigation places;
+    private final WindowNavigation navigation;
 
-    ConnectionSwitcher(WindowNavigation places) {
-        this.places = places;
+    ConnectionSwitcher(WindowNavigation navigation) {
+        this.navigation = navigation;
         setId("switcher");
         getStyleClass().add("switcher");
         setMnemonicParsing(false);
-        places.workspace().slots().subscribe(this::refresh);
-        places.workspace().currentProperty().subscribe(_ -> refresh());
+        navigation.connections().slots().subscribe(this::refresh);
+        navigation.connections().currentProperty().subscribe(_ -> refresh());
     }
 
     private void refresh() {
-        ConnectionSlot current = places.workspace().currentProperty().get();
+        ConnectionSlot current = navigation.connections().currentProperty().get();
         setText(current.profile().name());
         setGraphic(Widgets.dot(ConnectionLook.tone(current)));
         setTooltip(new Tooltip(current.profile().name() + ": " + ConnectionLook.state(current) + ". Click to switch."));
-        getItems().setAll(places.workspace().slots().stream().map(this::item).toList());
+        getItems()
+                .setAll(navigation.connections().slots().stream()
+                        .map(this::item)
+                        .toList());
         MenuItem manage = new MenuItem("Manage connections");
-        manage.setOnAction(_ -> places.edit(current));
+        manage.setOnAction(_ -> navigation.edit(current));
         getItems().addAll(new SeparatorMenuItem(), manage);
     }
 
@@ -38,7 +41,7 @@ final class ConnectionSwitcher extends MenuButton {
                 Widgets.dot(ConnectionLook.tone(slot)));
         item.setId("switch-" + slot.profile().id());
         item.setMnemonicParsing(false);
-        item.setOnAction(_ -> places.switchTo(slot));
+        item.setOnAction(_ -> navigation.switchTo(slot));
         return item;
     }
 }

@@ -21,32 +21,32 @@ import org.shardscope.app.ui.Screen;
 final class MainWindow extends BorderPane {
     private static final PseudoClass PRODUCTION = PseudoClass.getPseudoClass("production");
 
-    private final Map<ConnectionSlot, ScreenSet> desks = new HashMap<>();
+    private final Map<ConnectionSlot, ScreenSet> screenSets = new HashMap<>();
     private final StackPane screenArea = new StackPane();
-    private final WindowNavigation places;
-    private final ConnectionList workspace;
+    private final WindowNavigation navigation;
+    private final ConnectionList connections;
     private final StatusBar statusBar;
 
-    MainWindow(WindowNavigation places, BooleanProperty dark, Runnable help) {
-        this.places = places;
-        workspace = places.workspace();
+    MainWindow(WindowNavigation navigation, BooleanProperty dark, Runnable help) {
+        this.navigation = navigation;
+        connections = navigation.connections();
         getStyleClass().add("main-window");
         getStylesheets().add(Look.resource(MainWindow.class, "shell.css"));
         screenArea.getStyleClass().add("screen-area");
         screenArea.setMinSize(0, 0);
-        Sidebar sidebar = new Sidebar(places, dark, help);
-        statusBar = new StatusBar(places);
+        Sidebar sidebar = new Sidebar(navigation, dark, help);
+        statusBar = new StatusBar(navigation);
         setLeft(sidebar);
         setCenter(screenArea);
         setBottom(statusBar);
-        workspace.slots().subscribe(this::matchDesks);
-        matchDesks();
-        workspace
+        connections.slots().subscribe(this::matchScreenSets);
+        matchScreenSets();
+        connections
                 .currentProperty()
                 .flatMap(ConnectionSlot::profileProperty)
                 .subscribe(profile -> pseudoClassStateChanged(PRODUCTION, profile.production()));
-        workspace.currentProperty().addListener((_, _, _) -> show());
-        places.placeProperty().subscribe(_ -> show());
+        connections.currentProperty().addListener((_, _, _) -> show());
+        navigation.placeProperty().subscribe(_ -> show());
         addEventFilter(KeyEvent.KEY_PRESSED, event -> {
             int index = event.getCode().getCode() - KeyCode.DIGIT1.getCode();
             if (event.isShortcutDown() && !event.isAltDown() && event.getCode().isDigitKey() && sidebar.choose(index)) {
@@ -67,24 +67,24 @@ final class MainWindow extends BorderPane {
         }
     }
 
-    private void matchDesks() {
-        desks.entrySet().removeIf(desk -> {
-            boolean removed = !workspace.slots().contains(desk.getKey());
+    private void matchScreenSets() {
+        screenSets.entrySet().removeIf(entry -> {
+            boolean removed = !connections.slots().contains(entry.getKey());
             if (removed) {
-                desk.getValue().close();
+                entry.getValue().close();
             }
             return removed;
         });
-        workspace.slots().forEach(this::desk);
+        connections.slots().forEach(this::screensOf);
     }
 
-    private ScreenSet desk(ConnectionSlot slot) {
-        return desks.computeIfAbsent(slot, _ -> new ScreenSet(slot, places));
+    private ScreenSet screensOf(ConnectionSlot slot) {
+        return screenSets.computeIfAbsent(slot, _ -> new ScreenSet(slot, navigation));
     }
 
     private void show() {
-        Screen screen = desk(workspace.currentProperty().get())
-                .screen(places.placeProperty().get());
+        Screen screen = screensOf(connections.currentProperty().get())
+                .screen(navigation.placeProperty().get());
         screenArea.getChildren().setAll(screen.view());
         // A control puts its content in the scene only with its skin, and until then nothing in it can take the focus.
         screenArea.applyCss();
@@ -93,6 +93,6 @@ final class MainWindow extends BorderPane {
 
     void close() {
         statusBar.close();
-        desks.values().forEach(ScreenSet::close);
+        screenSets.values().forEach(ScreenSet::close);
     }
 }

@@ -17,7 +17,7 @@ import org.shardscope.app.ui.Words;
 final class NotOpenView {
     private NotOpenView() {}
 
-    static Node of(ConnectionSlot slot, WindowNavigation places) {
+    static Node of(ConnectionSlot slot, WindowNavigation navigation) {
         String name = slot.profile().name();
         boolean local = slot.profile().kind() == ProfileType.LOCAL;
         return switch (slot.state()) {
@@ -25,26 +25,27 @@ final class NotOpenView {
                 StateView.loading(local ? name + " is starting" : "Connecting to " + name, step)
                         .withOtherAction("Cancel", Feather.X, slot::close);
             case ConnectionState.Failed(MissingServer cause)
-            when slot.profile() instanceof LocalProfile profile -> welcome(slot, profile, cause, places);
+            when slot.profile() instanceof LocalProfile profile -> welcome(slot, profile, cause, navigation);
             case ConnectionState.Failed(Exception cause) ->
-                failed(local ? name + " could not start" : "Could not connect to " + name, cause, slot, places);
+                failed(local ? name + " could not start" : "Could not connect to " + name, cause, slot, navigation);
             case ConnectionState.Closed _, ConnectionState.Open _ ->
                 StateView.empty(Feather.POWER, name + (local ? " is stopped" : " is closed"), "")
                         .withAction(local ? "Start" : "Open", Feather.PLAY, slot::open)
-                        .withOtherAction("Other connections", Feather.LINK, () -> places.edit(slot));
+                        .withOtherAction("Other connections", Feather.LINK, () -> navigation.edit(slot));
         };
     }
 
-    private static Node failed(String title, Exception cause, ConnectionSlot slot, WindowNavigation places) {
+    private static Node failed(String title, Exception cause, ConnectionSlot slot, WindowNavigation navigation) {
         return StateView.error(title, Words.reason(cause))
                 .withAction("Try again", Feather.REFRESH_CW, slot::open)
-                .withOtherAction("Edit connection", Feather.EDIT_2, () -> places.edit(slot))
-                .withOtherAction("Details", Feather.INFO, () -> places.dialogs().error(title, cause));
+                .withOtherAction("Edit connection", Feather.EDIT_2, () -> navigation.edit(slot))
+                .withOtherAction(
+                        "Details", Feather.INFO, () -> navigation.dialogs().error(title, cause));
     }
 
     /** The first thing that a user sees whose machine has no database server. */
     private static Node welcome(
-            ConnectionSlot slot, LocalProfile profile, MissingServer cause, WindowNavigation places) {
+            ConnectionSlot slot, LocalProfile profile, MissingServer cause, WindowNavigation navigation) {
         StateView view = StateView.empty(
                 Feather.DATABASE,
                 "The local cluster needs a database server",
@@ -52,7 +53,8 @@ final class NotOpenView {
         view.getStyleClass().add("welcome");
         String system = System.getProperty("os.name");
         if (system.startsWith("Windows")) {
-            return view.withAction("Connect to Vitess", Feather.LINK, () -> places.addConnection(ProfileType.VITESS));
+            return view.withAction(
+                    "Connect to Vitess", Feather.LINK, () -> navigation.addConnection(ProfileType.VITESS));
         }
         TextField command = new TextField(installCommand(system));
         command.setEditable(false);
@@ -60,8 +62,8 @@ final class NotOpenView {
         command.getStyleClass().addAll("mono", "install-command");
         view.getChildren().add(command);
         return view.withAction("Look again", Feather.REFRESH_CW, slot::open)
-                .withOtherAction("Locate a server", Feather.FOLDER, () -> locate(slot, profile, places))
-                .withOtherAction("Connect to Vitess", Feather.LINK, () -> places.addConnection(ProfileType.VITESS));
+                .withOtherAction("Locate a server", Feather.FOLDER, () -> locate(slot, profile, navigation))
+                .withOtherAction("Connect to Vitess", Feather.LINK, () -> navigation.addConnection(ProfileType.VITESS));
     }
 
     private static String installCommand(String system) {
@@ -73,17 +75,18 @@ final class NotOpenView {
                 : "sudo apt install mariadb-server-core mariadb-client-core";
     }
 
-    private static void locate(ConnectionSlot slot, LocalProfile profile, WindowNavigation places) {
-        places.dialogs()
+    private static void locate(ConnectionSlot slot, LocalProfile profile, WindowNavigation navigation) {
+        navigation
+                .dialogs()
                 .openFile("Choose mariadbd or mysqld")
                 .map(profile::withServer)
                 .ifPresent(located -> slot.tasks()
                         .run(
                                 () -> {
-                                    places.workspace().store().save(located);
+                                    navigation.connections().store().save(located);
                                     return located;
                                 },
-                                places.workspace()::adopt,
-                                failure -> places.dialogs().error("The server's path was not saved", failure)));
+                                navigation.connections()::adopt,
+                                failure -> navigation.dialogs().error("The server's path was not saved", failure)));
     }
 }

@@ -26,17 +26,19 @@ import org.shardscope.app.workbench.WorkbenchScreen;
 final class ScreenSet implements Navigator {
     private final Map<Destination, Screen> screens = new EnumMap<>(Destination.class);
     private final ConnectionSlot slot;
-    private final WindowNavigation places;
+    private final WindowNavigation navigation;
 
-    ScreenSet(ConnectionSlot slot, WindowNavigation places) {
+    ScreenSet(ConnectionSlot slot, WindowNavigation navigation) {
         this.slot = slot;
-        this.places = places;
+        this.navigation = navigation;
         // It records and alerts while it is not shown.
         var _ = screen(Destination.MONITOR);
     }
 
     Screen screen(Destination place) {
-        return place == Destination.CONNECTIONS ? places.connections() : screens.computeIfAbsent(place, this::create);
+        return place == Destination.CONNECTIONS
+                ? navigation.connectionsScreen()
+                : screens.computeIfAbsent(place, this::create);
     }
 
     private Screen create(Destination place) {
@@ -47,7 +49,7 @@ final class ScreenSet implements Navigator {
             case TOPOLOGY -> onConnection(place, TopologyScreen::new);
             case SCHEMA -> onConnection(place, SchemaScreen::new);
             case OPERATIONS -> onConnection(place, OperationsScreen::new);
-            case SHARDING_KEYS -> onConnection(place, context -> new AdviseScreen(context, places::addAndShow));
+            case SHARDING_KEYS -> onConnection(place, context -> new AdviseScreen(context, navigation::addAndShow));
             case COLLATIONS -> new CollationScreen(slot);
             case CONNECTIONS -> throw new IllegalArgumentException("All connections share that screen");
         };
@@ -60,16 +62,16 @@ final class ScreenSet implements Navigator {
                         place.needsShards() && !connection.capabilities().sharded()
                                 ? needsShards(place, connection)
                                 : factory.apply(context(connection, lifetime)),
-                () -> NotOpenView.of(slot, places));
+                () -> NotOpenView.of(slot, navigation));
     }
 
     private ScreenContext context(ClusterConnection connection, Lifetime lifetime) {
         return new ScreenContext(
                 connection,
                 slot.tasks(),
-                places.dialogs(),
+                navigation.dialogs(),
                 this,
-                places.workspace().openConnections(),
+                navigation.connections().openConnections(),
                 lifetime);
     }
 
@@ -85,7 +87,7 @@ final class ScreenSet implements Navigator {
 
     @Override
     public void show(Destination place) {
-        places.go(slot, place);
+        navigation.go(slot, place);
     }
 
     @Override

@@ -37,13 +37,13 @@ public final class ShardscopeApp {
                 Thread.ofPlatform().name("task-", 1).daemon().factory());
         FxExecutor foreground = new FxExecutor();
         Tasks tasks = new Tasks(background, foreground);
-        WindowServices session = WindowServices.in(data, new SystemKeychain(), tasks);
+        WindowServices services = WindowServices.in(data, new SystemKeychain(), tasks);
         Runtime.getRuntime().addShutdownHook(new Thread(() -> {
             // JavaFX prints a stack trace when a signal ends the process in the middle of a frame.
             System.setErr(new PrintStream(OutputStream.nullOutputStream()));
-            stop(background, session);
+            stop(background, services);
         }));
-        session.restore();
+        services.restore();
         CompletableFuture<Stage> closed = new CompletableFuture<>();
         try {
             Platform.startup(() -> {
@@ -53,22 +53,22 @@ public final class ShardscopeApp {
                     foreground.start();
                     Stage stage = new Stage();
                     stage.setOnHidden(_ -> closed.complete(stage));
-                    Shell.show(stage, session);
+                    Shell.show(stage, services);
                 } catch (RuntimeException | LinkageError e) {
                     closed.completeExceptionally(e);
                 }
             });
             closed.join();
             // The screens have told their work to stop, and an interrupt would cut its tidying short.
-            session.workspace().stop();
-            session.preferences().save();
+            services.connections().stop();
+            services.preferences().save();
         } finally {
-            stop(background, session);
+            stop(background, services);
         }
     }
 
-    private static void stop(ExecutorService background, WindowServices session) {
+    private static void stop(ExecutorService background, WindowServices services) {
         background.shutdownNow();
-        session.workspace().stop();
+        services.connections().stop();
     }
 }

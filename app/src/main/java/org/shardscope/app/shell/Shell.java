@@ -28,37 +28,38 @@ final class Shell {
 
     private Shell() {}
 
-    static void show(Stage stage, WindowServices session) {
+    static void show(Stage stage, WindowServices services) {
         Look.loadFonts();
-        Preferences preferences = session.preferences();
+        Preferences preferences = services.preferences();
         BooleanProperty dark = new SimpleBooleanProperty(
                 preferences.dark().orElseGet(() -> Platform.getPreferences().getColorScheme() == ColorScheme.DARK));
         WindowDialogs dialogs = new WindowDialogs(stage);
-        session.prompts().showOver(dialogs);
-        WindowNavigation places = new WindowNavigation(session, dialogs);
-        MainWindow window = new MainWindow(places, dark, () -> Help.show(dialogs));
+        services.prompts().showOver(dialogs);
+        WindowNavigation navigation = new WindowNavigation(services, dialogs);
+        MainWindow window = new MainWindow(navigation, dark, () -> Help.show(dialogs));
         Scene scene = place(stage, window, preferences);
         Keyboard.support(window);
         Dividers.rememberIn(scene, preferences);
         dark.subscribe(isDark -> Look.apply(scene, isDark));
         dark.addListener((_, _, isDark) -> {
             preferences.setDark(isDark);
-            session.tasks().background().execute(preferences::save);
+            services.tasks().background().execute(preferences::save);
         });
-        decorate(stage, session);
+        decorate(stage, services);
         stage.setScene(scene);
         stage.setOnCloseRequest(request -> {
-            List<String> work = places.unsavedWork();
+            List<String> work = navigation.unsavedWork();
             if (!work.isEmpty()
                     && !dialogs.confirm(new Question("Close Shardscope?", String.join("\n", work), "Close anyway"))) {
                 request.consume();
             }
         });
-        Runnable remember = () -> session.remember(places.placeProperty().get().title());
+        Runnable remember =
+                () -> services.remember(navigation.placeProperty().get().title());
         Subscription remembering = Subscription.combine(
-                places.placeProperty().subscribe(remember),
-                session.workspace().currentProperty().subscribe(remember),
-                session.workspace().slots().subscribe(remember));
+                navigation.placeProperty().subscribe(remember),
+                services.connections().currentProperty().subscribe(remember),
+                services.connections().slots().subscribe(remember));
         stage.addEventHandler(WindowEvent.WINDOW_HIDING, _ -> {
             remembering.unsubscribe();
             preferences.setSize(scene.getWidth(), scene.getHeight(), stage.isMaximized());
@@ -95,9 +96,9 @@ final class Shell {
                         Math.min(size.getHeight(), desktop.getHeight()));
     }
 
-    private static void decorate(Stage stage, WindowServices session) {
+    private static void decorate(Stage stage, WindowServices services) {
         stage.titleProperty()
-                .bind(session.workspace()
+                .bind(services.connections()
                         .currentProperty()
                         .flatMap(ConnectionSlot::profileProperty)
                         .map(profile ->

@@ -29,16 +29,17 @@ final class Sidebar extends VBox {
     private static final PseudoClass UNSUITABLE = PseudoClass.getPseudoClass("unsuitable");
 
     private final List<Button> items = new ArrayList<>();
-    private final WindowNavigation places;
+    private final WindowNavigation navigation;
 
-    Sidebar(WindowNavigation places, BooleanProperty dark, Runnable help) {
-        this.places = places;
+    Sidebar(WindowNavigation navigation, BooleanProperty dark, Runnable help) {
+        this.navigation = navigation;
         getStyleClass().add("sidebar");
         VBox screens = new VBox();
         screens.getStyleClass().add("places");
         for (Destination place : EnumSet.complementOf(EnumSet.of(Destination.CONNECTIONS))) {
             Button item = item(place);
-            places.workspace()
+            navigation
+                    .connections()
                     .currentProperty()
                     .flatMap(ConnectionSlot::profileProperty)
                     .subscribe(profile ->
@@ -54,7 +55,7 @@ final class Sidebar extends VBox {
         getChildren()
                 .addAll(
                         brand(),
-                        new ConnectionSwitcher(places),
+                        new ConnectionSwitcher(navigation),
                         scroll,
                         item(Destination.CONNECTIONS),
                         themeSwitch(dark),
@@ -81,10 +82,10 @@ final class Sidebar extends VBox {
 
     private Button item(Destination place) {
         Button item = Widgets.button(
-                place.title(), place.icon(), () -> places.placeProperty().set(place));
+                place.title(), place.icon(), () -> navigation.placeProperty().set(place));
         item.setId("nav-" + place.title().toLowerCase(Locale.ROOT).replace(' ', '-'));
         item.getStyleClass().setAll("nav-item");
-        places.placeProperty().subscribe(shown -> item.pseudoClassStateChanged(SELECTED, place == shown));
+        navigation.placeProperty().subscribe(shown -> item.pseudoClassStateChanged(SELECTED, place == shown));
         items.add(item);
         item.setTooltip(new Tooltip(Help.SHORTCUT + items.size()));
         return item;

@@ -16,22 +16,26 @@ import org.kordamp.ikonli.javafx.FontIcon;
 import org.shardscope.app.connections.ClusterConnection;
 import org.shardscope.app.connections.ConnectStep;
 import org.shardscope.app.connections.ConnectionSlot;
+import org.shardscope.app.connections.Surveyor;
 import org.shardscope.app.connections.view.ConnectionLook;
 import org.shardscope.app.ui.Question;
 import org.shardscope.app.ui.Tone;
 import org.shardscope.app.ui.Widgets;
 import org.shardscope.client.Endpoint;
+import org.shardscope.client.topology.Topology;
 
 /** Which connection the window shows, whether it answers, what it lacks, and whether it may be changed. */
 final class StatusBar extends HBox {
-    private final WindowNavigation places;
+    private static final String SEPARATOR = "  ·  ";
+
+    private final WindowNavigation navigation;
     private final Subscription following;
     private Subscription watching = Subscription.EMPTY;
 
-    StatusBar(WindowNavigation places) {
-        this.places = places;
+    StatusBar(WindowNavigation navigation) {
+        this.navigation = navigation;
         getStyleClass().add("status-bar");
-        var current = places.workspace().currentProperty();
+        var current = navigation.connections().currentProperty();
         // Two connections may be in equal states, so a change of connection is followed as well.
         following = current.flatMap(ConnectionSlot::stateProperty)
                 .subscribe(_ -> show(current.get()))
@@ -48,22 +52,36 @@ final class StatusBar extends HBox {
             getChildren().add(1, Widgets.unclipped("PRODUCTION", "strong"));
         }
         slot.connection().ifPresent(connection -> {
-            ConnectionWatch pulse = new ConnectionWatch(
-                    connection,
-                    beat -> slot.tasks().foreground().execute(() -> {
-                        (beat.alive() ? Tone.SUCCESS : Tone.DANGER).applyTo(dot);
-                        detail.setText(beat.text());
-                    }));
-            watching = pulse::close;
+            watching = connection.topology().subscribe(slot.tasks().foreground(), snapshot -> {
+                (snapshot.failure().isEmpty() ? Tone.SUCCESS : Tone.DANGER).applyTo(dot);
+                detail.setText(snapshot.failure().orElseGet(() -> summary(connection, snapshot.topology())));
+            });
             addControls(slot, connection);
         });
+    }
+
+    private static String summary(ClusterConnection connection, Topology topology) {
+        if (!connection.capabilities().sharded()) {
+            return connection
+                    .client()
+                    .server()
+                    .map(server -> "Version " + server.version())
+                    .orElse("Open");
+        }
+        return connection
+                        .local()
+                        .map(cluster -> cluster.serverDescription() + SEPARATOR)
+                        .orElse("")
+                + Surveyor.summary(topology, SEPARATOR);
     }
 
     private void addControls(ConnectionSlot slot, ClusterConnection connection) {
         List<ConnectStep> lacks = ConnectionLook.shortcomings(slot);
         if (!lacks.isEmpty()) {
             Button limited = button(
-                    lacks.size() == 1 ? lacks.getFirst().title() : "Limited", Feather.INFO, () -> places.edit(slot));
+                    lacks.size() == 1 ? lacks.getFirst().title() : "Limited",
+                    Feather.INFO,
+                    () -> navigation.edit(slot));
             limited.setId("limited");
             limited.getStyleClass().add("limited");
             limited.setTooltip(new Tooltip(lacks.stream()
@@ -104,7 +122,8 @@ final class StatusBar extends HBox {
 
     private boolean mayUnlock(ClusterConnection connection) {
         return !connection.production()
-                || places.dialogs()
+                || navigation
+                        .dialogs()
                         .confirm(new Question(
                                 "Allow changes on " + connection.name() + "?",
                                 "This is production. Writes and administrative actions will be sent until you lock it again or close it.",

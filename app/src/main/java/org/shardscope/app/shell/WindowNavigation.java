@@ -17,18 +17,18 @@ import org.shardscope.app.ui.Dialogs;
 /** Where the user is, and the ways to go elsewhere.  */
 final class WindowNavigation {
     private final ObjectProperty<Destination> place = new SimpleObjectProperty<>();
-    private final WindowServices session;
+    private final WindowServices services;
     private final Dialogs dialogs;
-    private @Nullable ConnectionsScreen connections;
+    private @Nullable ConnectionsScreen connectionsScreen;
 
-    WindowNavigation(WindowServices session, Dialogs dialogs) {
-        this.session = session;
+    WindowNavigation(WindowServices services, Dialogs dialogs) {
+        this.services = services;
         this.dialogs = dialogs;
-        place.set(Destination.titled(session.preferences().screen()).orElse(Destination.MONITOR));
+        place.set(Destination.titled(services.preferences().screen()).orElse(Destination.MONITOR));
     }
 
-    ConnectionList workspace() {
-        return session.workspace();
+    ConnectionList connections() {
+        return services.connections();
     }
 
     Dialogs dialogs() {
@@ -44,14 +44,14 @@ final class WindowNavigation {
     }
 
     void go(ConnectionSlot slot, Destination destination) {
-        workspace().currentProperty().set(slot);
+        connections().currentProperty().set(slot);
         place.set(destination);
     }
 
     /** Opens the connection if it is closed, and stays on the same screen if that suits it. */
     void switchTo(ConnectionSlot slot) {
         boolean stay = place.get() != Destination.CONNECTIONS && suits(place.get(), slot.profile());
-        workspace().show(slot);
+        connections().show(slot);
         if (!stay) {
             place.set(Destination.MONITOR);
         }
@@ -59,41 +59,41 @@ final class WindowNavigation {
 
     void edit(ConnectionSlot slot) {
         place.set(Destination.CONNECTIONS);
-        connections().select(slot);
+        connectionsScreen().select(slot);
     }
 
     void addConnection(ProfileType kind) {
         place.set(Destination.CONNECTIONS);
-        connections().create(kind);
+        connectionsScreen().create(kind);
     }
 
-    ConnectionsScreen connections() {
-        if (connections == null) {
-            connections =
-                    new ConnectionsScreen(workspace(), session.connector(), session.tasks(), dialogs, this::switchTo);
+    ConnectionsScreen connectionsScreen() {
+        if (connectionsScreen == null) {
+            connectionsScreen = new ConnectionsScreen(
+                    connections(), services.connector(), services.tasks(), dialogs, this::switchTo);
         }
-        return connections;
+        return connectionsScreen;
     }
 
     /** What closing the window would lose, in sentences. */
     List<String> unsavedWork() {
         return Stream.concat(
-                        workspace().slots().stream()
+                        connections().slots().stream()
                                 .flatMap(slot -> slot.unsavedWork().stream()
                                         .map(work -> slot.profile().name() + ": " + work)),
-                        Stream.ofNullable(connections).flatMap(screen -> screen.unsavedWork().stream()))
+                        Stream.ofNullable(connectionsScreen).flatMap(screen -> screen.unsavedWork().stream()))
                 .toList();
     }
 
     /** Saves a new local cluster as a connection, and switches to it. */
     void addAndShow(LocalProfile profile) {
-        session.tasks()
+        services.tasks()
                 .run(
                         () -> {
-                            workspace().store().save(profile);
+                            connections().store().save(profile);
                             return profile;
                         },
-                        saved -> switchTo(workspace().adopt(saved)),
+                        saved -> switchTo(connections().adopt(saved)),
                         failure -> dialogs.error("The connection was not saved", failure));
     }
 }

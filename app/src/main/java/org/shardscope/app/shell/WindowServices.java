@@ -12,28 +12,28 @@ import org.shardscope.app.ui.Tasks;
 
 /** What one run of the window works with. It needs no JavaFX yet, so clusters can start while JavaFX does. */
 record WindowServices(
-        ConnectionList workspace, Connector connector, WindowPrompts prompts, Preferences preferences, Tasks tasks) {
+        ConnectionList connections, Connector connector, WindowPrompts prompts, Preferences preferences, Tasks tasks) {
     static WindowServices in(AppData data, Keychain keychain, Tasks tasks) {
         WindowPrompts prompts = new WindowPrompts(tasks.foreground());
         Connector connector = new Connector(data, new Vault(keychain), prompts);
-        ConnectionList workspace = new ConnectionList(new ProfileStore(data.root()), connector::source, tasks);
+        ConnectionList connections = new ConnectionList(new ProfileStore(data.root()), connector::source, tasks);
         return new WindowServices(
-                workspace, connector, prompts, new Preferences(data.root().resolve(Preferences.FILE)), tasks);
+                connections, connector, prompts, new Preferences(data.root().resolve(Preferences.FILE)), tasks);
     }
 
     /** Begins to open what was open when the window last closed. */
     void restore() {
-        preferences.open().forEach(id -> workspace.find(id).ifPresent(ConnectionSlot::open));
-        workspace.find(preferences.current()).ifPresent(workspace.currentProperty()::set);
+        preferences.open().forEach(id -> connections.find(id).ifPresent(ConnectionSlot::open));
+        connections.find(preferences.current()).ifPresent(connections.currentProperty()::set);
     }
 
     void remember(String screen) {
         preferences.setPlace(
-                workspace.slots().stream()
+                connections.slots().stream()
                         .filter(ConnectionSlot::wanted)
                         .map(slot -> slot.profile().id())
                         .toList(),
-                workspace.currentProperty().get().profile().id(),
+                connections.currentProperty().get().profile().id(),
                 screen);
         tasks.background().execute(preferences::save);
     }

@@ -19,6 +19,7 @@ import org.kordamp.ikonli.javafx.FontIcon;
 
 /** Small controls in the app's style. */
 public final class Widgets {
+
     private Widgets() {}
 
     public static Label label(String text, String... styleClasses) {

@@ -128,9 +128,23 @@ class CollationScreenTest {
         labels.await("#losses .table-cell", "customer.name");
     }
 
+    @Test
+    void aSearchThatIsGivenUpOrFindsNothingKeepsTheCollation() {
+        robot.clickOn("#collation").write("german").push(KeyCode.ESCAPE);
+        labels.await("#collation .label", "utf8mb4_0900_ai_ci");
+
+        robot.clickOn("#collation").write("germanx").push(KeyCode.ENTER);
+        labels.await("#collation .label", "utf8mb4_0900_ai_ci");
+        labels.await("#verdict", "Equal");
+
+        robot.clickOn("#collation").write("latin1 german").push(KeyCode.DOWN).push(KeyCode.ENTER);
+        labels.await("#collation .label", "latin1_german2_ci");
+    }
+
     private void pick(String picker, String collation) {
         robot.clickOn(picker);
-        paste(".collation-list .text-input", collation);
+        paste(picker + " .combo-box-search", collation);
+
         robot.push(KeyCode.ENTER);
         labels.await(picker + " .label", collation);
     }

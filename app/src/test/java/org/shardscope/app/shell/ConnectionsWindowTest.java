@@ -49,7 +49,7 @@ class ConnectionsWindowTest {
     private final FxRobot robot = new FxRobot();
     private final ExecutorService background = Background.pool();
     private Endpoint gateway;
-    private WindowServices session;
+    private WindowServices services;
     private Stage stage;
     private Labels labels;
 
@@ -64,22 +64,22 @@ class ConnectionsWindowTest {
     }
 
     private void start() {
-        session = WindowServices.in(
+        services = WindowServices.in(
                 new AppData(folder, folder.resolve("cluster"), folder),
                 Keychain.NONE,
                 new Tasks(background, Platform::runLater));
         robot.interact(() -> {
-            session.restore();
+            services.restore();
             stage = new Stage();
-            Shell.show(stage, session);
+            Shell.show(stage, services);
         });
         labels = new Labels(stage);
     }
 
     private void quit() {
         robot.interact(stage::hide);
-        session.workspace().stop();
-        session.preferences().save();
+        services.connections().stop();
+        services.preferences().save();
     }
 
     @AfterEach
@@ -161,7 +161,7 @@ class ConnectionsWindowTest {
         answerPassword();
         labels.await("#status-detail", ".* shards .*");
         assertThat(text("#left-text")).isNotEqualTo("typed on Legacy");
-        assertThat(onFx(() -> List.copyOf(session.workspace().openConnections())))
+        assertThat(onFx(() -> List.copyOf(services.connections().openConnections())))
                 .extracting(ClusterConnection::name)
                 .containsExactly("Legacy", "Staging");
         choose("#switcher", "switch-plain");

@@ -50,7 +50,7 @@ class WindowTest {
     private final ExecutorService background = Background.pool();
     private final AtomicBoolean failToStart = new AtomicBoolean();
     private ClusterConnection connection;
-    private WindowServices session;
+    private WindowServices services;
     private Stage stage;
     private Labels labels;
 
@@ -80,10 +80,10 @@ class WindowTest {
         robot.interact(() -> {
             stage = new Stage();
             WindowServices real = WindowServices.in(AppData.in(folder), Keychain.NONE, tasks);
-            ConnectionList workspace = new ConnectionList(new ProfileStore(folder), _ -> source, tasks);
-            session = new WindowServices(workspace, real.connector(), real.prompts(), real.preferences(), tasks);
-            session.restore();
-            Shell.show(stage, session);
+            ConnectionList connections = new ConnectionList(new ProfileStore(folder), _ -> source, tasks);
+            services = new WindowServices(connections, real.connector(), real.prompts(), real.preferences(), tasks);
+            services.restore();
+            Shell.show(stage, services);
         });
         robot.targetWindow(stage);
         labels = new Labels(stage);
@@ -176,7 +176,7 @@ class WindowTest {
         double dragged = dividerPosition();
         assertThat(dragged).isLessThan(0.55);
         robot.interact(stage::hide);
-        session.preferences().save();
+        services.preferences().save();
 
         openWindow();
         labels.await(".page-title", "Queries");

@@ -6,8 +6,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.concurrent.CancellationException;
-import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.Stream;
 import javafx.beans.property.BooleanProperty;
 import javafx.beans.property.ReadOnlyStringProperty;
@@ -39,7 +37,7 @@ public final class AllCollationsViewModel {
 
     private final StringCompareViewModel comparison;
     private final BackgroundTask task;
-    private final AtomicLong newest = new AtomicLong();
+
     private final BooleanProperty active = new SimpleBooleanProperty();
     private final StringProperty search = new SimpleStringProperty("");
     private final ReadOnlyStringWrapper status = new ReadOnlyStringWrapper("");
@@ -89,7 +87,7 @@ public final class AllCollationsViewModel {
     }
 
     private void judge() {
-        long request = newest.incrementAndGet();
+
         task.cancel();
         if (!active.get()) {
             return;
@@ -98,17 +96,14 @@ public final class AllCollationsViewModel {
         String left = comparison.leftProperty().get();
         String right = comparison.rightProperty().get();
         showNone("Comparing…");
-        task.run(
-                () -> judgeAll(kind, Pair.parse(left, right), request),
-                this::show,
-                failure -> showNone(Words.reason(failure)));
+        task.run(() -> judgeAll(kind, Pair.parse(left, right)), this::show, failure -> showNone(Words.reason(failure)));
     }
 
-    private List<Judged> judgeAll(ServerKind kind, Pair pair, long request) {
+    private static List<Judged> judgeAll(ServerKind kind, Pair pair) throws InterruptedException {
         List<Judged> all = new ArrayList<>();
         for (Collation collation : Collations.of(kind).all()) {
-            if (newest.get() != request) {
-                throw new CancellationException();
+            if (Thread.interrupted()) {
+                throw new InterruptedException();
             }
             Map<Facet, String> facets = new EnumMap<>(Facet.class);
             for (Facet facet : Facet.values()) {

@@ -34,7 +34,7 @@ import org.shardscope.app.ui.Widgets;
 
 /** The saved connections, and a form for the chosen one. */
 public final class ConnectionsScreen implements Screen {
-    private final ConnectionList workspace;
+    private final ConnectionList connections;
     private final ConnectionsViewModel model;
     private final ProfileList list;
     private final StackPane formArea = new StackPane();
@@ -49,18 +49,18 @@ public final class ConnectionsScreen implements Screen {
 
     /** {@code goTo} takes the user to a connection's own screens. */
     public ConnectionsScreen(
-            ConnectionList workspace,
+            ConnectionList connections,
             Connector connector,
             Tasks tasks,
             Dialogs dialogs,
             Consumer<ConnectionSlot> goTo) {
-        this.workspace = workspace;
-        model = new ConnectionsViewModel(workspace, connector, tasks, dialogs);
+        this.connections = connections;
+        model = new ConnectionsViewModel(connections, connector, tasks, dialogs);
         Runnable saveAndOpen = () -> model.save(slot -> {
             slot.open();
             goTo.accept(slot);
         });
-        list = new ProfileList(workspace, model, saveAndOpen);
+        list = new ProfileList(connections, model, saveAndOpen);
         test = button("test-connection", "Test connection", Feather.ZAP, model::test);
         save = button("save-connection", "Save", Feather.SAVE, () -> model.save(_ -> {}));
         reconnect = button("reconnect", "Reconnect", Feather.REFRESH_CW, model::reconnect);
@@ -95,9 +95,9 @@ public final class ConnectionsScreen implements Screen {
         for (Observable source : List.of(
                 model.draftProperty(),
                 model.changedProperty(),
-                model.findings().steps(),
-                model.findings().testingProperty(),
-                workspace.slots())) {
+                model.diagnosis().steps(),
+                model.diagnosis().testingProperty(),
+                connections.slots())) {
             source.subscribe(this::refresh);
         }
         refresh();
@@ -136,7 +136,7 @@ public final class ConnectionsScreen implements Screen {
         Profile profile = model.draftProperty().get().profile();
         Optional<ConnectionSlot> slot = model.slot();
         boolean changed = model.changedProperty().get();
-        boolean testing = model.findings().testingProperty().get();
+        boolean testing = model.diagnosis().testingProperty().get();
         boolean wanted = slot.filter(ConnectionSlot::wanted).isPresent();
         boolean local = profile instanceof LocalProfile;
         test.setVisible(!local);
@@ -149,9 +149,9 @@ public final class ConnectionsScreen implements Screen {
         save.setDisable(!changed);
         save.setText(wanted && changed ? "Save and reconnect" : "Save");
         open.setText(slot.flatMap(ConnectionSlot::connection).isPresent() ? "Show" : local ? "Start" : "Open");
-        List<ConnectStep> shown = model.findings().steps();
+        List<ConnectStep> shown = model.diagnosis().steps();
         if (shown.isEmpty() && !testing) {
-            shown = workspace
+            shown = connections
                     .storeProblem()
                     .map(problem -> List.of(new ConnectStep("Saved connections", ConnectStep.Result.FAILED, problem)))
                     .or(() -> slot.map(ConnectionLook::shortcomings))

@@ -31,20 +31,20 @@ import org.shardscope.app.ui.Words;
 final class ConnectionsViewModel {
     private final ReadOnlyObjectWrapper<ProfileDraft> draft = new ReadOnlyObjectWrapper<>();
     private final ReadOnlyBooleanWrapper changed = new ReadOnlyBooleanWrapper();
-    private final ConnectionList workspace;
+    private final ConnectionList connections;
     private final Vault vault;
     private final Tasks tasks;
     private final Dialogs dialogs;
-    private final ProfileDiagnosis findings;
+    private final ProfileDiagnosis diagnosis;
     private Profile original;
 
-    ConnectionsViewModel(ConnectionList workspace, Connector connector, Tasks tasks, Dialogs dialogs) {
-        this.workspace = workspace;
+    ConnectionsViewModel(ConnectionList connections, Connector connector, Tasks tasks, Dialogs dialogs) {
+        this.connections = connections;
         this.tasks = tasks;
         this.dialogs = dialogs;
         vault = connector.vault();
-        findings = new ProfileDiagnosis(connector, tasks);
-        original = workspace.currentProperty().get().profile();
+        diagnosis = new ProfileDiagnosis(connector, tasks);
+        original = connections.currentProperty().get().profile();
         edit(original);
     }
 
@@ -56,13 +56,13 @@ final class ConnectionsViewModel {
         return changed.getReadOnlyProperty();
     }
 
-    ProfileDiagnosis findings() {
-        return findings;
+    ProfileDiagnosis diagnosis() {
+        return diagnosis;
     }
 
     /** Empty while the profile in the form has never been saved. */
     Optional<ConnectionSlot> slot() {
-        return workspace.find(original.id());
+        return connections.find(original.id());
     }
 
     void select(ConnectionSlot slot) {
@@ -98,10 +98,10 @@ final class ConnectionsViewModel {
         edited.fields()
                 .forEach(field -> field.subscribe(() -> {
                     noteChanges(edited);
-                    findings.clear();
+                    diagnosis.clear();
                 }));
         noteChanges(edited);
-        findings.clear();
+        diagnosis.clear();
         draft.set(edited);
     }
 
@@ -112,7 +112,7 @@ final class ConnectionsViewModel {
     void test() {
         if (draft.get() instanceof RemoteDraft remote && isValid(remote.profile(), "Not tested")) {
             Map<Secret, String> secrets = new ConcurrentHashMap<>(remote.secrets());
-            findings.test(remote.profile(), secrets, () -> {
+            diagnosis.test(remote.profile(), secrets, () -> {
                 remote.remember(secrets);
                 noteChanges(remote);
             });
@@ -124,7 +124,7 @@ final class ConnectionsViewModel {
             profile.check();
             return true;
         } catch (IllegalArgumentException e) {
-            findings.problem(consequence, Words.reason(e));
+            diagnosis.problem(consequence, Words.reason(e));
             return false;
         }
     }
@@ -148,12 +148,12 @@ final class ConnectionsViewModel {
         tasks.run(
                 () -> store(profile, before, secrets),
                 secretsLast -> {
-                    ConnectionSlot saved = workspace.adopt(profile);
+                    ConnectionSlot saved = connections.adopt(profile);
                     if (original.id().equals(profile.id())) {
                         edit(profile);
                     }
                     if (!secretsLast) {
-                        findings.note(
+                        diagnosis.note(
                                 "Passwords",
                                 "No system keychain took them, so they are kept only until Shardscope closes.");
                     }
@@ -164,12 +164,12 @@ final class ConnectionsViewModel {
 
     /** The name is what tells clusters apart in every question. */
     private boolean hasOwnName(Profile profile) {
-        boolean taken = workspace.slots().stream()
+        boolean taken = connections.slots().stream()
                 .map(ConnectionSlot::profile)
                 .anyMatch(other ->
                         !other.id().equals(profile.id()) && other.name().equalsIgnoreCase(profile.name()));
         if (taken || profile.name().isEmpty()) {
-            findings.problem("Not saved", taken ? "Another connection has this name." : "Give the connection a name.");
+            diagnosis.problem("Not saved", taken ? "Another connection has this name." : "Give the connection a name.");
             return false;
         }
         return true;
@@ -186,7 +186,7 @@ final class ConnectionsViewModel {
 
     /** Returns false if secrets that were meant for the keychain did not get there. */
     private boolean store(Profile profile, Optional<Profile> before, Map<Secret, String> secrets) throws IOException {
-        workspace.store().save(profile);
+        connections.store().save(profile);
         boolean keychain = usesKeychain(profile);
         before.ifPresent(old -> old.secrets().stream()
                 .filter(secret -> !profile.secrets().contains(secret) || (usesKeychain(old) && !keychain))
@@ -205,14 +205,14 @@ final class ConnectionsViewModel {
     /** Looks again for the parts that were missing. */
     void reconnect() {
         if (mayLoseWork("Reconnect")) {
-            findings.clear();
+            diagnosis.clear();
             slot().ifPresent(ConnectionSlot::reopen);
         }
     }
 
     void close() {
         if (mayLoseWork("Close")) {
-            slot().ifPresent(workspace::close);
+            slot().ifPresent(connections::close);
         }
     }
 
@@ -235,13 +235,13 @@ final class ConnectionsViewModel {
         }
         tasks.run(
                 () -> {
-                    workspace.store().delete(profile.id());
+                    connections.store().delete(profile.id());
                     profile.secrets().forEach(secret -> vault.forget(secret, usesKeychain(profile)));
                     return profile.id();
                 },
                 id -> {
-                    workspace.find(id).ifPresent(workspace::drop);
-                    edit(workspace.currentProperty().get().profile());
+                    connections.find(id).ifPresent(connections::drop);
+                    edit(connections.currentProperty().get().profile());
                 },
                 failure -> dialogs.error("The connection was not removed", failure));
     }

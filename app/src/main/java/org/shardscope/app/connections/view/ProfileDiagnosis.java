@@ -2,7 +2,6 @@ package org.shardscope.app.connections.view;
 
 import java.util.Map;
 import javafx.beans.property.ReadOnlyBooleanProperty;
-import javafx.beans.property.ReadOnlyBooleanWrapper;
 import javafx.collections.FXCollections;
 import javafx.collections.ObservableList;
 import org.shardscope.app.connections.ConnectStep;
@@ -16,15 +15,14 @@ import org.shardscope.app.ui.Words;
 /** What has been found out about the profile in the form: the steps of a test, or why it was not saved. */
 final class ProfileDiagnosis {
     private final ObservableList<ConnectStep> steps = FXCollections.observableArrayList();
-    private final ReadOnlyBooleanWrapper testing = new ReadOnlyBooleanWrapper();
+
     private final Connector connector;
-    private final Tasks tasks;
+
     private final BackgroundTask task;
-    private int round;
 
     ProfileDiagnosis(Connector connector, Tasks tasks) {
         this.connector = connector;
-        this.tasks = tasks;
+
         task = tasks.newTask();
     }
 
@@ -33,14 +31,14 @@ final class ProfileDiagnosis {
     }
 
     ReadOnlyBooleanProperty testingProperty() {
-        return testing.getReadOnlyProperty();
+        return task.runningProperty();
     }
 
-    /** Also drops what a test under way will find. */
+    /** Also stops a test under way. */
     void clear() {
-        round++;
+
         task.cancel();
-        testing.set(false);
+
         steps.clear();
     }
 
@@ -55,24 +53,13 @@ final class ProfileDiagnosis {
 
     void test(RemoteProfile profile, Map<Secret, String> secrets, Runnable afterwards) {
         clear();
-        testing.set(true);
-        int thisRound = round;
-        task.run(
-                () -> {
-                    connector.test(
-                            profile,
-                            secrets,
-                            step -> tasks.foreground().execute(() -> {
-                                if (round == thisRound) {
-                                    steps.add(step);
-                                }
-                            }));
+        task.<ConnectStep, RemoteProfile>run(
+                progress -> {
+                    connector.test(profile, secrets, progress);
                     return profile;
                 },
-                _ -> {
-                    testing.set(false);
-                    afterwards.run();
-                },
+                steps::add,
+                _ -> afterwards.run(),
                 failure -> problem("Not tested", Words.reason(failure)));
     }
 }

@@ -18,8 +18,8 @@ import org.shardscope.app.ui.Widgets;
 final class ProfileList extends ListView<ConnectionSlot> {
     private final ConnectionsViewModel model;
 
-    ProfileList(ConnectionList workspace, ConnectionsViewModel model, Runnable open) {
-        super(workspace.slots());
+    ProfileList(ConnectionList connections, ConnectionsViewModel model, Runnable open) {
+        super(connections.slots());
         this.model = model;
         setId("profiles");
         getStyleClass().add(Tweaks.EDGE_TO_EDGE);

@@ -5,6 +5,7 @@ import java.lang.System.Logger.Level;
 import java.time.Duration;
 import java.util.List;
 import javafx.application.Platform;
+import org.shardscope.app.ui.CornerNotes;
 
 /** Notifies through the desktop's own service, and where there is none, by a note in the screen's corner. */
 public final class DesktopNotifier implements Notifier {

@@ -6,11 +6,14 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.shardscope.client.net.Tls;
+import org.shardscope.client.support.FanOut;
 
 class ProfileStoreTest {
     private static final Profile ORDERS = new RemoteProfile(
@@ -41,6 +44,21 @@ class ProfileStoreTest {
     }
 
     @Test
+    void windowsThatSaveAtOnceLoseNothing() throws IOException {
+        List<Profile> profiles = IntStream.range(0, 20)
+                .<Profile>mapToObj(i -> new LocalProfile("id" + i, "Name " + i, "/c" + i, "", 2, 1))
+                .toList();
+
+        var saved = FanOut.askAtOnce(profiles, profile -> {
+            new ProfileStore(folder).save(profile);
+            return profile;
+        });
+
+        assertThat(saved.failures()).isEmpty();
+        assertThat(new ProfileStore(folder).load()).containsExactlyInAnyOrderElementsOf(profiles);
+    }
+
+    @Test
     void aFileWrittenByHandGetsVerifiedTls() throws IOException {
         Files.writeString(folder.resolve("connections.json"), """
                 \uFEFF{"version": 1,\r
@@ -61,7 +79,7 @@ class ProfileStoreTest {
     @CsvSource(delimiter = '|', textBlock = """
             {"version": 2}                                                | newer Shardscope
             {"version": 1, "profiles": [                                  | is damaged in line 1
-            []                                                            | is not a list
+            []                                                            | is not Shardscope's
             {"version": 1, "profiles": [{"type": "local", "id": "../x"}]} | bad or repeated id
             """)
     void aFileThatCannotBeReadIsLeftAlone(String content, String problem) throws IOException {

@@ -44,7 +44,10 @@ class RowsTest {
             store.add(rows.getLast());
         }
         List<byte[][]> read = new ArrayList<>();
+        // A cancelled task interrupts its reader, which must not cost the others the file.
+        Thread.currentThread().interrupt();
         store.forEach(7, 2000, read::add);
+        assertThat(Thread.interrupted()).isTrue();
         assertThat(Arrays.deepEquals(read.toArray(), rows.subList(7, 2000).toArray()))
                 .isTrue();
         assertThat(folder).isEmptyDirectory();

@@ -5,17 +5,13 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
 import java.util.stream.Collectors;
-import javafx.beans.property.ReadOnlyObjectWrapper;
 import javafx.css.PseudoClass;
 import javafx.scene.control.Label;
 import javafx.scene.control.ScrollPane;
-import javafx.scene.control.TableCell;
 import javafx.scene.control.TableColumn;
 import javafx.scene.control.TableRow;
 import javafx.scene.control.TableView;
-import javafx.scene.control.Tooltip;
 import javafx.scene.layout.VBox;
-import org.jspecify.annotations.Nullable;
 import org.kordamp.ikonli.feather.Feather;
 import org.shardscope.app.collation.controls.ExplorerParts;
 import org.shardscope.app.collation.migration.MigrationFindings;
@@ -31,6 +27,7 @@ import org.shardscope.app.ui.StateView;
 import org.shardscope.app.ui.Tone;
 import org.shardscope.app.ui.Widgets;
 import org.shardscope.app.ui.Words;
+import org.shardscope.app.ui.table.TableColumns;
 
 /** The result of a migration check: a summary, and a table for each kind of finding. */
 final class FindingsView extends VBox {
@@ -84,7 +81,12 @@ final class FindingsView extends VBox {
         addColumn(table, "Table", 130, line -> line.heading(Collision::table));
         addColumn(table, "Unique key", 190, line -> line.heading(Collision::key));
         addRowColumns(table);
-        addColumn(table, "Outcome", 250, line -> line).setCellFactory(_ -> new OutcomeCell());
+        table.getColumns()
+                .add(TableColumns.painted(
+                        "Outcome",
+                        250,
+                        line -> line,
+                        (cell, line) -> cell.setGraphic(line.first ? outcome(line.finding) : null)));
         return new Panel(
                 "Collisions", table, Widgets.badge(Words.count(findings.collisionCount(), "group"), Tone.DANGER));
     }
@@ -146,46 +148,15 @@ final class FindingsView extends VBox {
         addColumn(table, "Shard", 70, Line::shard).getStyleClass().add("data");
     }
 
-    private static <R, T> TableColumn<R, T> addColumn(
-            TableView<R> table, String title, double width, Function<R, T> value) {
-        TableColumn<R, T> column = new TableColumn<>(title);
-        column.setCellValueFactory(cell -> new ReadOnlyObjectWrapper<>(value.apply(cell.getValue())));
-        column.setCellFactory(_ -> new TextCell<>());
-        column.setPrefWidth(width);
-        column.setSortable(false);
-        column.setReorderable(false);
+    private static <R> TableColumn<R, String> addColumn(
+            TableView<R> table, String title, double width, Function<R, String> text) {
+        TableColumn<R, String> column = TableColumns.text(title, width, text);
         table.getColumns().add(column);
         return column;
     }
 
-    /** Its tooltip has what the column cuts off. */
-    private static final class TextCell<R, T> extends TableCell<R, T> {
-        private final Tooltip whole = new Tooltip();
-
-        TextCell() {
-            whole.setWrapText(true);
-            whole.setMaxWidth(600);
-            whole.textProperty().bind(textProperty());
-            textTruncatedProperty().subscribe(cut -> setTooltip(cut ? whole : null));
-        }
-
-        @Override
-        protected void updateItem(@Nullable T value, boolean empty) {
-            super.updateItem(value, empty);
-            setText(value == null ? null : value.toString());
-        }
-    }
-
-    private static final class OutcomeCell extends TableCell<Line<Collision>, Line<Collision>> {
-        @Override
-        protected void updateItem(@Nullable Line<Collision> line, boolean empty) {
-            super.updateItem(line, empty);
-            setGraphic(
-                    line == null || !line.first
-                            ? null
-                            : Widgets.badge(
-                                    line.finding.consequence(),
-                                    line.finding.reach() == Reach.ACROSS_SHARDS ? Tone.WARNING : Tone.DANGER));
-        }
+    private static Label outcome(Collision collision) {
+        return Widgets.badge(
+                collision.consequence(), collision.reach() == Reach.ACROSS_SHARDS ? Tone.WARNING : Tone.DANGER);
     }
 }

@@ -1,7 +1,6 @@
 package org.shardscope.app.collation.migration.view;
 
 import java.util.List;
-import java.util.Optional;
 import javafx.beans.property.ObjectProperty;
 import javafx.beans.property.ReadOnlyObjectProperty;
 import javafx.beans.property.ReadOnlyObjectWrapper;
@@ -45,7 +44,7 @@ final class MigrationViewModel {
     record Failed(String reason) implements State {}
 
     private final SessionSource sessions;
-    private final Tasks tasks;
+
     private final BackgroundTask reading;
     private final BackgroundTask checking;
     private final StringProperty database;
@@ -53,12 +52,10 @@ final class MigrationViewModel {
     private final ObservableList<String> tables = FXCollections.observableArrayList(ALL_TABLES);
     private final ObjectProperty<Collation> target = new SimpleObjectProperty<>(CollationNames.usual(ServerKind.MYSQL));
     private final ReadOnlyObjectWrapper<State> state = new ReadOnlyObjectWrapper<>(Phase.READY);
-    private Optional<MigrationCheck> running = Optional.empty();
-    private long run;
 
     MigrationViewModel(SessionSource sessions, String firstDatabase, Tasks tasks) {
         this.sessions = sessions;
-        this.tasks = tasks;
+
         reading = tasks.newTask();
         checking = tasks.newTask();
         database = new SimpleStringProperty(firstDatabase);
@@ -101,7 +98,7 @@ final class MigrationViewModel {
                 },
                 this::offer,
                 failure -> {
-                    if (running.isEmpty()) {
+                    if (!checking.runningProperty().get()) {
                         state.set(new Failed(Words.reason(failure)));
                     }
                 });
@@ -121,19 +118,18 @@ final class MigrationViewModel {
 
     void start() {
         stop(new Running(new Progress("Reading the schema", 0, 0)));
-        long thisRun = run;
+
         List<String> chosen = table.get().equals(ALL_TABLES) ? List.of() : List.of(table.get());
-        MigrationCheck check = new MigrationCheck(
-                sessions,
-                new Request(database.get(), chosen, target.get().name(), ScanLimits.DEFAULT),
-                progress -> tasks.foreground().execute(() -> {
-                    if (run == thisRun) {
-                        state.set(new Running(progress));
-                    }
-                }));
-        running = Optional.of(check);
-        checking.run(
-                check::run, findings -> end(new Done(findings)), failure -> end(new Failed(Words.reason(failure))));
+        Request request = new Request(database.get(), chosen, target.get().name(), ScanLimits.DEFAULT);
+        checking.<Progress, MigrationFindings>run(
+                progress -> {
+                    MigrationCheck check = new MigrationCheck(sessions, request, progress);
+                    progress.onCancel(check::cancel);
+                    return check.run();
+                },
+                progress -> state.set(new Running(progress)),
+                findings -> state.set(new Done(findings)),
+                failure -> state.set(new Failed(Words.reason(failure))));
     }
 
     void cancel() {
@@ -142,13 +138,7 @@ final class MigrationViewModel {
 
     private void stop(State next) {
         checking.cancel();
-        running.ifPresent(check -> tasks.background().execute(check::cancel));
-        end(next);
-    }
 
-    private void end(State next) {
-        run++;
-        running = Optional.empty();
         state.set(next);
     }
 }

@@ -1,0 +1,72 @@
+package org.shardscope.app.ui;
+
+import java.util.Comparator;
+import java.util.List;
+import java.util.function.Function;
+import javafx.beans.property.Property;
+import javafx.collections.FXCollections;
+import javafx.scene.control.ComboBox;
+import javafx.scene.control.TextField;
+import javafx.util.StringConverter;
+import org.controlsfx.control.SearchableComboBox;
+import org.jspecify.annotations.Nullable;
+
+/** A choice from a long list, which typing narrows. The choice changes only when the list closes, and never to nothing. */
+public class SearchPicker<T> extends SearchableComboBox<T> {
+    private final Property<T> chosen;
+    private final Function<T, String> text;
+
+    /** An item is found by any words of its text. */
+    public SearchPicker(Property<T> chosen, Function<T, String> text) {
+        this.chosen = chosen;
+        this.text = text;
+        setVisibleRowCount(12);
+        setConverter(new StringConverter<>() {
+            @Override
+            public String toString(@Nullable T item) {
+                return item == null ? "" : text.apply(item);
+            }
+
+            @Override
+            public T fromString(String typed) {
+                throw new UnsupportedOperationException("The picker is not editable");
+            }
+        });
+        chosen.subscribe(this::setValue);
+        valueProperty().subscribe(this::settle);
+        showingProperty().subscribe(this::settle);
+        skinProperty().subscribe(this::markBestMatch);
+    }
+
+    public final void offer(List<T> items) {
+        setItems(FXCollections.observableArrayList(items));
+        setValue(chosen.getValue());
+    }
+
+    private void settle() {
+        T value = getValue();
+        if (!isShowing() && value != null) {
+            chosen.setValue(value);
+        }
+    }
+
+    /** So that Enter takes it. ControlsFX marks none. */
+    private void markBestMatch() {
+        if (lookup(".combo-box-search") instanceof TextField search
+                && lookup("#filtered") instanceof ComboBox<?> matches) {
+            search.textProperty().subscribe((_, typed) -> {
+                if (!isShowing()) {
+                    // The search is over, and may have left the chosen item out of the list.
+                    setValue(null);
+                    setValue(chosen.getValue());
+                } else if (!typed.isBlank()) {
+                    setValue(getItems().stream()
+                            .filter(matches.getItems()::contains)
+                            .min(Comparator.comparing(
+                                    item -> !(text.apply(item) + " ").startsWith(typed.strip() + " ")))
+                            .orElse(null));
+                }
+            });
+        }
+    }
+}
