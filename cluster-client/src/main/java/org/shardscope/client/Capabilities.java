@@ -59,6 +59,11 @@ public record Capabilities(boolean sharded, boolean managesServers, OptionalInt 
         return managesServers;
     }
 
+    /** Whether vtgate tells of replication without checking the throttlers, which would start heartbeats. */
+    public boolean showsReplicationPassively() {
+        return since(21);
+    }
+
     /** Whether a running migration's cut-over can be held back. */
     public boolean postponesCutOver() {
         return since(23);

@@ -9,7 +9,9 @@ import io.grpc.MethodDescriptor;
 import java.util.Set;
 import java.util.function.BooleanSupplier;
 import java.util.regex.Pattern;
+import org.shardscope.client.sql.ServerCounters;
 import vtctldata.Vtctldata.ApplyVSchemaRequest;
+import vtctldata.Vtctldata.ExecuteFetchAsAppRequest;
 
 /** Holds back every vtctld request of a read-only client, but for those known to change nothing. */
 record ReadOnlyGuard(BooleanSupplier readOnly) implements ClientInterceptor {
@@ -49,6 +51,8 @@ record ReadOnlyGuard(BooleanSupplier readOnly) implements ClientInterceptor {
     private static boolean onlyReads(String method, Object request) {
         return READING_VERB.matcher(method).matches()
                 || OTHER_READS.contains(method)
+                || (request instanceof ExecuteFetchAsAppRequest fetch
+                        && fetch.getQuery().equals(ServerCounters.QUERY))
                 || (request instanceof ApplyVSchemaRequest apply && apply.getDryRun());
     }
 }

@@ -1,27 +1,20 @@
 package org.shardscope.client;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import com.fasterxml.jackson.databind.JsonNode;
 import java.io.IOException;
-import java.net.URLEncoder;
 import java.time.Duration;
 import java.util.Set;
 import org.shardscope.client.support.ClusterException;
 import org.shardscope.client.tablet.DebugVars;
 import org.shardscope.client.tablet.GatewayVars;
 import org.shardscope.client.tablet.TabletVars;
-import org.shardscope.client.tablet.ThrottlerCheck;
 import org.shardscope.client.topology.Tablet;
 
-/** Reads counters and throttler checks over HTTP. Thread-safe; each call blocks for at most {@link #timeout}. */
+/** Reads counters over HTTP. Thread-safe; each call blocks for at most {@link #timeout}. */
 public final class TabletClient {
     public static final Duration TIMEOUT = Duration.ofSeconds(2);
 
     private static final String VARS = "/debug/vars";
-
-    /** {@code s=true} asks for no heartbeats, so watching makes the cluster write nothing. */
-    private static final String PASSIVE_LAG = "?app=shardscope&s=true&m=lag";
 
     private final ClusterHttp http;
     private volatile Duration timeout = TIMEOUT;
@@ -64,24 +57,5 @@ public final class TabletClient {
         } catch (IOException e) {
             throw new ClusterException(source + " gave its counters as something other than JSON.", e);
         }
-    }
-
-    /** Asks a shard's primary whether {@code app} may write now, as a batch job does. */
-    public ThrottlerCheck check(Tablet primary, String app) throws ClusterException, InterruptedException {
-        return throttler(primary, "/throttler/check?app=" + URLEncoder.encode(app, UTF_8), "default");
-    }
-
-    /** Reads one tablet's own lag; passively from Vitess 16 on. */
-    public ThrottlerCheck ownLag(Tablet tablet) throws ClusterException, InterruptedException {
-        return throttler(tablet, "/throttler/check-self" + PASSIVE_LAG, "lag");
-    }
-
-    private ThrottlerCheck throttler(Tablet tablet, String path, String metric)
-            throws ClusterException, InterruptedException {
-        HttpReply reply = http.get(tablet, path, timeout);
-        if (reply.status() / 100 == 3) {
-            return new ThrottlerCheck(ThrottlerCheck.Verdict.UNSUPPORTED, 0, 0, "no such endpoint");
-        }
-        return ThrottlerCheck.parse(reply.status(), reply.json(), metric);
     }
 }

@@ -11,18 +11,14 @@ import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.URI;
 import java.time.Duration;
-import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
-import java.util.concurrent.CopyOnWriteArrayList;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.shardscope.client.tablet.StatementKind;
 import org.shardscope.client.tablet.TabletVars;
-import org.shardscope.client.tablet.ThrottlerCheck;
-import org.shardscope.client.tablet.ThrottlerCheck.Verdict;
 import org.shardscope.client.tablet.Timing;
 import org.shardscope.client.topology.Tablet;
 import org.shardscope.client.topology.TabletType;
@@ -32,7 +28,6 @@ class TabletClientTest {
     private final ClusterClient cluster =
             new ClusterClient(ClusterAddress.vitess(new Endpoint("127.0.0.1", 0, "", "")));
     private final TabletClient client = cluster.tablets();
-    private final List<String> requests = new CopyOnWriteArrayList<>();
     private HttpServer server;
     private Tablet tablet;
 
@@ -55,55 +50,12 @@ class TabletClientTest {
 
     private void answer(String path, int status, String body) {
         server.createContext(path, exchange -> {
-            requests.add(exchange.getRequestURI().toString());
             exchange.getResponseHeaders().add("Location", "/debug/status");
             exchange.sendResponseHeaders(status, 0);
             try (OutputStream out = exchange.getResponseBody()) {
                 out.write(body.getBytes(UTF_8));
             }
         });
-    }
-
-    @Test
-    void readsLagPassivelyFromItsOwnMetric() throws Exception {
-        answer("/throttler/check-self", 200, """
-                {"ResponseCode":1,"Value":0,"Threshold":0,"Message":"","Metrics":{"lag":{"ResponseCode":1,"Value":0.222824,"Threshold":1}}}""");
-        assertThat(client.ownLag(tablet)).isEqualTo(new ThrottlerCheck(Verdict.OK, 0.222824, 1, ""));
-        assertThat(requests).singleElement().asString().contains("s=true");
-    }
-
-    @Test
-    void readsAnOlderReplyWithoutMetrics() throws Exception {
-        answer("/throttler/check", 429, """
-                {"StatusCode":429,"Value":21.7,"Threshold":1,"Message":"Threshold exceeded"}""");
-        ThrottlerCheck check = client.check(tablet, "my job&s=true");
-        assertThat(check).isEqualTo(new ThrottlerCheck(Verdict.THRESHOLD_EXCEEDED, 21.7, 1, "Threshold exceeded"));
-        assertThat(check.granted()).isFalse();
-        assertThat(requests).containsExactly("/throttler/check?app=my+job%26s%3Dtrue");
-    }
-
-    @Test
-    void aDisabledThrottlerGrantsWithoutMeasuring() throws Exception {
-        answer("/throttler/check-self", 200, """
-                {"ResponseCode":1,"Value":0,"Threshold":0,"Message":"","Metrics":null}""");
-        ThrottlerCheck check = client.ownLag(tablet);
-        assertThat(check.granted()).isTrue();
-        assertThat(check.measured()).isFalse();
-    }
-
-    @Test
-    void aDeniedAppHasNoMeasurement() throws Exception {
-        answer("/throttler/check-self", 417, """
-                {"ResponseCode":3,"Value":0,"Threshold":0,"Message":"app denied"}""");
-        assertThat(client.ownLag(tablet).verdict()).isEqualTo(Verdict.APP_DENIED);
-    }
-
-    @Test
-    void aRedirectIsNotFollowedAndGrantsNothing() throws Exception {
-        answer("/throttler/check", 302, "<a href=\"/debug/status\">Found</a>.");
-        answer("/debug/status", 200, "<html></html>");
-        assertThat(client.check(tablet, "backfill").verdict()).isEqualTo(Verdict.UNSUPPORTED);
-        assertThat(requests).hasSize(1);
     }
 
     @Test
@@ -122,6 +74,7 @@ class TabletClientTest {
                                 StatementKind.TRANSACTION,
                                 new Timing(5, 9, 0)),
                         24,
+                        0,
                         OptionalLong.of(719656551803L),
                         OptionalLong.of(48),
                         OptionalLong.empty(),

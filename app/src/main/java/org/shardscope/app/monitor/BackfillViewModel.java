@@ -84,7 +84,8 @@ final class BackfillViewModel {
         if (state.get() instanceof Running) {
             stop();
         } else {
-            keyspace.ifPresent(this::start);
+            keyspace.flatMap(known -> connection.topology().current().keyspace(known.name()))
+                    .ifPresent(this::start);
         }
     }
 
@@ -93,7 +94,7 @@ final class BackfillViewModel {
     }
 
     private void start(Keyspace target) {
-        Backfill backfill = new Backfill(connection.client(), target, BackfillLimits.of(target, DURATION));
+        Backfill backfill = new Backfill(connection, target.name(), BackfillLimits.of(target, DURATION));
         backfill.setIgnoreThrottler(ignoreThrottler.get());
         current = Optional.of(backfill);
         state.set(new Running(new Backfill.Progress(Backfill.Phase.WRITING, 0, 0, DURATION)));

@@ -3,33 +3,30 @@ package org.shardscope.app.monitor;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import javafx.beans.property.BooleanProperty;
 import javafx.beans.property.ReadOnlyObjectProperty;
 import javafx.beans.property.ReadOnlyObjectWrapper;
 import javafx.beans.property.SimpleBooleanProperty;
 import org.shardscope.app.connections.ClusterConnection;
-import org.shardscope.app.monitor.alerts.Alerts;
 import org.shardscope.app.monitor.alerts.Notifier;
 import org.shardscope.app.monitor.history.History;
+import org.shardscope.app.monitor.recorder.Recorder;
 import org.shardscope.app.monitor.sampling.Sample;
-import org.shardscope.app.monitor.sampling.Sampler;
 import org.shardscope.app.monitor.series.Event;
 import org.shardscope.app.ui.Tasks;
 
-/** Samples a connection, keeps its history and raises its alerts, whatever the window shows. */
+/** A connection's recorder in the window: it hands on samples and notifies of alerts, whichever screen is shown. */
 final class Recording implements AutoCloseable {
     private static final String NOTIFY = "notify";
     private static final int MOST_ALERTS_SPELLED_OUT = 3;
 
-    private final Alerts alerts = new Alerts();
     private final BooleanProperty notifying = new SimpleBooleanProperty(true);
     private final ReadOnlyObjectWrapper<Optional<Sample>> latest = new ReadOnlyObjectWrapper<>(Optional.empty());
     private final ClusterConnection connection;
     private final Tasks tasks;
     private final Notifier notifier;
     private final History history;
-    private final Sampler sampler;
+    private final Recorder recorder;
 
     Recording(ClusterConnection connection, Tasks tasks, Notifier notifier) {
         this.connection = connection;
@@ -41,20 +38,14 @@ final class Recording implements AutoCloseable {
                 () -> history.setting(NOTIFY),
                 stored -> stored.map(Boolean::valueOf).ifPresent(notifying::set),
                 _ -> {});
-        sampler = Sampler.start(connection, this::take);
+        recorder = new Recorder(connection, history, this::take);
     }
 
-    private void take(Sample sample) {
-        Alerts.News news = alerts.next(sample);
-        history.add(
-                sample.frame(),
-                Stream.of(sample.events(), news.raised(), news.cleared())
-                        .flatMap(List::stream)
-                        .toList());
+    private void take(Sample sample, List<Event> raised) {
         tasks.foreground().execute(() -> {
             latest.set(Optional.of(sample));
-            if (!news.raised().isEmpty() && notifying.get()) {
-                notifier.tell("Shardscope: " + connection.name(), summary(news.raised()));
+            if (!raised.isEmpty() && notifying.get()) {
+                notifier.tell("Shardscope: " + connection.name(), summary(raised));
             }
         });
     }
@@ -81,7 +72,7 @@ final class Recording implements AutoCloseable {
 
     @Override
     public void close() {
-        sampler.close();
+        recorder.close();
         tasks.background().execute(history::close);
     }
 }

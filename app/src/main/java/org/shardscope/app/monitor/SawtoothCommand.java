@@ -82,7 +82,7 @@ public final class SawtoothCommand implements Callable<Integer> {
             throws ClusterException, InterruptedException {
         Keyspace keyspace = connection.topology().current().mainKeyspace().orElseThrow();
         Backfill backfill =
-                new Backfill(connection.client(), keyspace, BackfillLimits.of(keyspace, Duration.ofSeconds(seconds)));
+                new Backfill(connection, keyspace.name(), BackfillLimits.of(keyspace, Duration.ofSeconds(seconds)));
         backfill.setIgnoreThrottler(ignoreThrottler);
         List<Frame> samples = new CopyOnWriteArrayList<>();
         long before = size(clusterFolder);

@@ -1,7 +1,10 @@
 package org.shardscope.app.monitor;
 
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.shardscope.app.monitor.sampling.Sample;
@@ -11,6 +14,7 @@ import org.shardscope.app.monitor.series.Figures;
 import org.shardscope.app.monitor.series.Frame;
 import org.shardscope.app.monitor.series.Gap;
 import org.shardscope.app.monitor.series.Measure;
+import org.shardscope.app.monitor.series.Reason;
 import org.shardscope.app.monitor.series.Subject;
 import org.shardscope.app.ui.Tone;
 import org.shardscope.app.ui.Words;
@@ -62,7 +66,10 @@ record Summary(Sample sample, Subject focus) {
                     Tone.NEUTRAL,
                     "a learner, which throttles nothing");
         }
-        if (!frame.has(focus, Measure.LAG) && frame.figure(focus, Measure.QPS).known()) {
+        Map<Subject, Reason.Stall> stalls = frame.stalls(focus);
+        if (stalls.isEmpty()
+                && !frame.has(focus, Measure.LAG)
+                && frame.figure(focus, Measure.QPS).known()) {
             return new Headline("none", Tone.NEUTRAL, "no replica is in sight");
         }
         Figure lag = frame.figure(focus, Measure.LAG);
@@ -72,19 +79,50 @@ record Summary(Sample sample, Subject focus) {
                                 .map(TabletState::subject),
                         focus.depth() == Subject.Depth.TABLET ? Stream.of(focus) : shards())
                 .toList();
-        boolean over = parts.stream()
-                .anyMatch(part -> frame.figure(part, Measure.LAG).high() > frame.threshold(part, Measure.LAG));
-        String remark = lag.known()
-                ? thresholds()
-                : known(parts.stream(), Measure.LAG).stream()
+        Optional<String> worst =
+                known(Stream.concat(Stream.of(focus), lag.known() ? Stream.empty() : parts.stream()), Measure.LAG)
+                        .stream()
                         .max(Comparator.naturalOrder())
-                        .map(highest -> Figures.text(Measure.LAG, highest) + " where it is measured")
-                        .orElseGet(() -> switch (lag.gaps().getFirst()) {
-                            case OFF -> "not measured";
-                            case STALE -> "no recent heartbeat";
-                            case MISSING, IDLE -> "a tablet gave no figure";
-                        });
-        return new Headline(Figures.text(Measure.LAG, lag), over ? Tone.WARNING : Tone.NEUTRAL, remark);
+                        .map(highest -> Figures.text(Measure.LAG, highest));
+        if (!stalls.isEmpty()) {
+            return stalled(stalls, worst);
+        }
+        boolean over =
+                parts.stream().anyMatch(part -> frame.figure(part, Measure.LAG).high() > frame.lagLimit(part));
+        return new Headline(
+                worst.orElseGet(() -> Figures.text(Measure.LAG, lag)),
+                over ? Tone.WARNING : Tone.NEUTRAL,
+                lag.known() ? thresholds() : unknownLag());
+    }
+
+    private static Headline stalled(Map<Subject, Reason.Stall> stalls, Optional<String> worst) {
+        Reason.Stall gravest = Collections.min(stalls.values(), Comparator.comparing(Reason.Stall::kind));
+        String where = stalls.size() > 1
+                ? Words.count(stalls.size(), "replica")
+                : gravest.tablet().isEmpty()
+                        ? gravest.place(stalls.keySet().iterator().next())
+                        : gravest.tablet();
+        return new Headline(
+                gravest.kind().title() + worst.map(figure -> "  ·  " + figure).orElse(""),
+                Tone.DANGER,
+                gravest.error().isEmpty() ? where : where + ": " + gravest.error());
+    }
+
+    /** Names the largest parts of the focus whose lag is not known. */
+    private String unknownLag() {
+        List<Subject> unknown = shards().filter(shard -> sample.frame().has(shard, Measure.LAG)
+                        && !sample.frame().figure(shard, Measure.LAG).known())
+                .toList();
+        if (isServer() || unknown.isEmpty() || focus.depth() == Subject.Depth.TABLET) {
+            return "not measured";
+        }
+        List<String> keyspaces =
+                unknown.stream().map(Subject::keyspace).distinct().toList();
+        return "unknown on "
+                + (unknown.size() == 1
+                        ? unknown.getFirst().name()
+                        : Words.count(unknown.size(), "shard")
+                                + (keyspaces.size() == 1 ? " of " + keyspaces.getFirst() : ""));
     }
 
     private Stream<Subject> shards() {
@@ -127,7 +165,7 @@ record Summary(Sample sample, Subject focus) {
         if (states.stream().noneMatch(Figure::known)) {
             return new Headline("Off", Tone.NEUTRAL, "every check is granted");
         }
-        if (frame.figure(scope, Measure.LAG).gaps().contains(Gap.STALE)) {
+        if (frame.heartbeatsIdle(scope)) {
             return new Headline("Idle", Tone.NEUTRAL, "heartbeats start when an app asks");
         }
         if (frame.figure(scope, Measure.LAG).equals(Figure.MISSING)) {
@@ -147,7 +185,7 @@ record Summary(Sample sample, Subject focus) {
                 .filter(tablet -> tablet.condition() == TabletState.Condition.UNREACHABLE)
                 .count();
         if (tablets.stream().anyMatch(tablet -> tablet.condition() == TabletState.Condition.UNKNOWN)) {
-            return new Headline(Gap.MISSING.word(), Tone.NEUTRAL, "vtgate does not answer");
+            return new Headline(Gap.MISSING.word(), Tone.NEUTRAL, "a tablet's state is not known");
         }
         return new Headline(
                 "%,d of %,d".formatted(serving, tablets.size()),

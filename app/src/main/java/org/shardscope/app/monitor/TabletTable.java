@@ -21,6 +21,7 @@ import org.shardscope.app.monitor.series.Figure;
 import org.shardscope.app.monitor.series.Figures;
 import org.shardscope.app.monitor.series.Frame;
 import org.shardscope.app.monitor.series.Measure;
+import org.shardscope.app.monitor.series.Reason;
 import org.shardscope.app.monitor.series.Subject;
 import org.shardscope.app.ui.Tone;
 import org.shardscope.app.ui.Widgets;
@@ -152,7 +153,15 @@ final class TabletTable extends TableView<TabletTable.Row> {
     private static Health health(Seen seen) {
         TabletState state = seen.state();
         boolean behind = seen.frame().figure(state.subject(), Measure.LAG).high()
-                > seen.frame().threshold(state.subject(), Measure.LAG);
+                > seen.frame().lagLimit(state.subject());
+        Reason.Stall stall = seen.frame().stalls(state.subject()).get(state.subject());
+        if (stall != null) {
+            return new Health(
+                    stall.error().isEmpty()
+                            ? "Replication " + stall.kind().predicate()
+                            : stall.kind().title() + ": " + stall.error(),
+                    Tone.DANGER);
+        }
         return switch (state.condition()) {
             case UNREACHABLE ->
                 new Health(state.problem().replace("Tablet " + state.subject().tablet(), "It"), Tone.DANGER);
@@ -162,7 +171,13 @@ final class TabletTable extends TableView<TabletTable.Row> {
             case SERVING ->
                 !state.problem().isEmpty()
                         ? new Health(state.problem(), Tone.WARNING)
-                        : behind ? new Health("Over the threshold", Tone.WARNING) : new Health("Serving", Tone.SUCCESS);
+                        : behind
+                                ? new Health(
+                                        Double.isNaN(seen.frame().threshold(state.subject(), Measure.LAG))
+                                                ? "Far behind"
+                                                : "Over the threshold",
+                                        Tone.WARNING)
+                                : new Health("Serving", Tone.SUCCESS);
         };
     }
 

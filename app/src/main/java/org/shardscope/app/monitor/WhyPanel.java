@@ -100,7 +100,12 @@ final class WhyPanel extends VBox {
 
     private static Node findingView(Explanation.Finding finding) {
         Label headline = Widgets.label(finding.headline(), "strong", "finding-headline");
-        headline.setGraphic(Widgets.dot(finding.refused() ? Tone.WARNING : Tone.NEUTRAL));
+        headline.setGraphic(Widgets.dot(
+                switch (finding.severity()) {
+                    case STALLED -> Tone.DANGER;
+                    case REFUSED -> Tone.WARNING;
+                    case WOULD_BE_REFUSED -> Tone.NEUTRAL;
+                }));
         return new Entry(headline, Widgets.wrapped(finding.detail(), "finding-detail"));
     }
 

@@ -27,7 +27,7 @@ import org.shardscope.app.monitor.series.Subject;
 import org.shardscope.app.ui.Tasks;
 
 class MonitorViewModelTest {
-    private static final Remarks REMARKS = new Remarks("", "", "", "", "", "", Optional.empty());
+    private static final Remarks REMARKS = new Remarks("", "", "", "", "", "", "", Optional.empty());
     private static final Subject SHARD = new Subject("shop", "0", "");
 
     private History history;

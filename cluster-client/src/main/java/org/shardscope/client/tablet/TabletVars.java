@@ -12,11 +12,13 @@ import java.util.Set;
  *
  * @param uptimeNanos the tablet's own clock when it read the counters
  * @param heartbeatLagNanos zero on a Vitess tablet that reads no heartbeats
+ * @param endedTransactions those that the tablet has killed for taking too long
  * @param primary whether the tablet holds itself to be one, which it knows before the topology is read again
  */
 public record TabletVars(
         Map<StatementKind, Timing> timings,
         long errors,
+        long endedTransactions,
         OptionalLong uptimeNanos,
         OptionalLong heartbeatWrites,
         OptionalLong heartbeatLagNanos,
@@ -25,6 +27,7 @@ public record TabletVars(
     public static final Set<String> KEYS = Set.of(
             "Queries",
             "Errors",
+            "Kills",
             "Uptime",
             "HeartbeatWrites",
             "HeartbeatCurrentLagNs",
@@ -52,6 +55,7 @@ public record TabletVars(
                         .filter(code -> !code.getKey().equals("OK"))
                         .mapToLong(code -> code.getValue().asLong())
                         .sum(),
+                vars.path("Kills").path("Transactions").asLong(),
                 DebugVars.counter(vars.path("Uptime")),
                 DebugVars.counter(vars.path("HeartbeatWrites")),
                 DebugVars.counter(vars.path("HeartbeatCurrentLagNs")),

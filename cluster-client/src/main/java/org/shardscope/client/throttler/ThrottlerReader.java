@@ -76,6 +76,9 @@ public final class ThrottlerReader {
 
     private ThrottlerStatus byOwnCheck(Tablet tablet) throws ClusterException, InterruptedException {
         HttpReply reply = get(tablet, PASSIVE_CHECK);
+        if (reply.status() / 100 == 3) {
+            return throughVtctld(tablet); // Vitess has deprecated the page.
+        }
         JsonNode check = reply.json();
         boolean exempt = check.path("Metrics").isEmpty()
                 && !check.path("AppName").asText().isEmpty();

@@ -17,4 +17,12 @@ public record Tablet(String alias, TabletType type, Optional<URI> http, Map<Stri
     public Tablet(String alias, TabletType type, Optional<URI> http) {
         this(alias, type, http, Map.of());
     }
+
+    public String cell() {
+        return alias.substring(0, Math.max(0, alias.lastIndexOf('-')));
+    }
+
+    public Tablet as(TabletType other) {
+        return new Tablet(alias, other, http, tags);
+    }
 }

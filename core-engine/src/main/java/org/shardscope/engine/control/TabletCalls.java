@@ -1,16 +1,23 @@
 package org.shardscope.engine.control;
 
+import com.google.protobuf.ByteString;
 import io.vitess.proto.Topodata;
 import java.lang.System.Logger.Level;
+import org.shardscope.client.sql.ServerCounters;
 import org.shardscope.engine.catalog.ShardId;
 import org.shardscope.engine.catalog.TabletType;
+import org.shardscope.engine.tablet.ConnectionSettings;
+import org.shardscope.engine.tablet.PooledConnection;
 import org.shardscope.engine.tablet.ReplicaSet;
 import org.shardscope.engine.tablet.Tablet;
 import org.shardscope.engine.value.SqlError;
+import org.shardscope.engine.wire.Row;
 import vtctldata.Vtctldata.ChangeTabletTypeRequest;
 import vtctldata.Vtctldata.ChangeTabletTypeResponse;
 import vtctldata.Vtctldata.DeleteTabletsRequest;
 import vtctldata.Vtctldata.DeleteTabletsResponse;
+import vtctldata.Vtctldata.ExecuteFetchAsAppRequest;
+import vtctldata.Vtctldata.ExecuteFetchAsAppResponse;
 import vtctldata.Vtctldata.GetFullStatusRequest;
 import vtctldata.Vtctldata.GetFullStatusResponse;
 import vtctldata.Vtctldata.ShardReplicationPositionsRequest;
@@ -30,6 +37,7 @@ record TabletCalls(Topology topology) {
         calls.unary(VtctldGrpc.getStopReplicationMethod(), this::stop);
         calls.unary(VtctldGrpc.getGetFullStatusMethod(), this::status);
         calls.unary(VtctldGrpc.getShardReplicationPositionsMethod(), this::positions);
+        calls.unary(VtctldGrpc.getExecuteFetchAsAppMethod(), this::counters);
     }
 
     private ChangeTabletTypeResponse changeType(ChangeTabletTypeRequest request) {
@@ -88,6 +96,27 @@ record TabletCalls(Topology topology) {
                 response.putReplicationStatuses(alias, new StatusMessages(tablet).replication());
             } catch (SqlError e) {
                 System.getLogger(TabletCalls.class.getName()).log(Level.DEBUG, alias + " has no position", e);
+            }
+        }
+        return response.build();
+    }
+
+    /** Any other statement would pass by the gateway, which keeps keys unique across shards. */
+    private ExecuteFetchAsAppResponse counters(ExecuteFetchAsAppRequest request) {
+        if (!request.getQuery().equals(ServerCounters.QUERY)) {
+            throw new IllegalArgumentException("the local cluster runs statements only through its gateway");
+        }
+        ExecuteFetchAsAppResponse.Builder response = ExecuteFetchAsAppResponse.newBuilder();
+        try (PooledConnection connection =
+                topology.tablet(request.getTabletAlias()).queryService().borrow(ConnectionSettings.DEFAULT)) {
+            for (Row row : connection.server().query(ServerCounters.QUERY)) {
+                ByteString name = ByteString.copyFromUtf8(String.valueOf(row.text(0)));
+                ByteString value = ByteString.copyFromUtf8(String.valueOf(row.text(1)));
+                response.getResultBuilder()
+                        .addRowsBuilder()
+                        .addLengths(name.size())
+                        .addLengths(value.size())
+                        .setValues(name.concat(value));
             }
         }
         return response.build();

@@ -19,12 +19,16 @@ import org.shardscope.app.monitor.series.Figure;
 import org.shardscope.app.monitor.series.Figures;
 import org.shardscope.app.monitor.series.Frame;
 import org.shardscope.app.monitor.series.Measure;
+import org.shardscope.app.monitor.series.Reason;
 import org.shardscope.app.monitor.series.Subject;
 
-/** Watches samples for lag that stays over its threshold, and for tablets that go away. Each spell is told once. */
+/** Watches samples for lasting lag, stalled replication, tablets that go away and a rise in errors. Each spell is told once. */
 public final class Alerts {
     public static final Duration LAG_PATIENCE = Duration.ofSeconds(30);
     public static final Duration TABLET_PATIENCE = Duration.ofSeconds(10);
+
+    /** A reparent stops replication for a moment. The time to the first sighting counts towards this. */
+    private static final Duration STALL_PATIENCE = Duration.ofSeconds(5);
 
     /** Roles that a tablet is given on purpose, and in which it does not serve. */
     private static final Set<String> RESTING = Set.of("backup", "restore", "drained", "spare");
@@ -32,16 +36,18 @@ public final class Alerts {
     /** What began, which is worth a notification, and what ended. */
     public record News(List<Event> raised, List<Event> cleared) {}
 
-    private record Spell(long since, long lastSeen, boolean told) {}
-
-    private final Map<Subject, Spell> lagging = new HashMap<>();
-    private final Map<Subject, Spell> away = new HashMap<>();
+    private final Spells lagging = new Spells();
+    private final Spells away = new Spells();
+    private final Spells stalled = new Spells();
+    private final ErrorRise errors = new ErrorRise();
     private final Set<Subject> served = new HashSet<>();
 
     public News next(Sample sample) {
         News news = new News(new ArrayList<>(), new ArrayList<>());
         watchLag(sample, news);
+        watchReplication(sample, news);
         watchTablets(sample, news);
+        errors.watch(sample, news);
         return news;
     }
 
@@ -57,27 +63,57 @@ public final class Alerts {
                     .forEach(lag -> worst.merge(shard, lag.high(), Math::max));
         }
         worst.forEach((shard, lag) -> {
-            double threshold = frame.threshold(shard, Measure.LAG);
+            double threshold = frame.lagLimit(shard);
             if (lag > threshold) {
-                if (lasts(lagging, shard, sample, LAG_PATIENCE)) {
+                if (lagging.lasts(shard, sample, LAG_PATIENCE)) {
                     news.raised()
                             .add(alert(
                                     sample,
                                     shard,
                                     "Lag on %s has been over %s for %s, and is %s."
                                             .formatted(
-                                                    shard.name(),
+                                                    shardName(shard),
                                                     Figures.round(Measure.LAG, threshold),
                                                     Figures.duration(LAG_PATIENCE.toMillis()),
                                                     Figures.text(Measure.LAG, lag))));
                 }
-            } else if (frame.figure(shard, Measure.LAG).high() <= threshold && ends(lagging, shard)) {
+            } else if (frame.figure(shard, Measure.LAG).high() <= threshold && lagging.ends(shard)) {
                 news.cleared()
-                        .add(alert(sample, shard, "Lag on %s is within its threshold again.".formatted(shard.name())));
+                        .add(alert(
+                                sample, shard, "Lag on %s is within its threshold again.".formatted(shardName(shard))));
             }
         });
         // A replica that catches up while heartbeats are idle is never seen under the threshold.
-        lagging.values().removeIf(spell -> sample.time() - spell.lastSeen() > 10 * LAG_PATIENCE.toMillis());
+        lagging.forgetUnseenSince(sample.time() - 10 * LAG_PATIENCE.toMillis());
+    }
+
+    private void watchReplication(Sample sample, News news) {
+        Map<Subject, Reason.Stall> stalls = sample.frame().stalls(Subject.CLUSTER);
+        stalls.forEach((replica, stall) -> {
+            if (stalled.lasts(replica, sample, STALL_PATIENCE.minus(sample.period()))) {
+                news.raised()
+                        .add(alert(
+                                sample,
+                                replica,
+                                stall.explaining("Replication %s on %s"
+                                        .formatted(stall.kind().predicate(), stall.place(replica.withTablet(""))))));
+            }
+        });
+        for (Subject replica : stalled.subjects()) {
+            if (!stalls.containsKey(replica)
+                    && sample.frame().figure(replica, Measure.LAG).known()
+                    && stalled.ends(replica)) {
+                news.cleared()
+                        .add(alert(
+                                sample,
+                                replica,
+                                "Replication runs again on %s."
+                                        .formatted(replica.tablet().isEmpty() ? shardName(replica) : name(replica))));
+            }
+        }
+        // One that is promoted, or loses its source, has no lag to show that it is well.
+        stalled.forgetIf(replica -> !sample.frame().has(replica, Measure.LAG)
+                && sample.frame().figure(replica, Measure.QPS).known());
     }
 
     private void watchTablets(Sample sample, News news) {
@@ -87,7 +123,7 @@ public final class Alerts {
             states.put(subject, tablet);
             if (tablet.condition() == Condition.SERVING) {
                 served.add(subject);
-                if (ends(away, subject)) {
+                if (away.ends(subject)) {
                     news.cleared().add(alert(sample, subject, name(subject) + " serves again."));
                 }
             } else if (RESTING.contains(tablet.role())) {
@@ -99,12 +135,12 @@ public final class Alerts {
             Optional<Condition> condition =
                     Optional.ofNullable(states.get(subject)).map(TabletState::condition);
             Optional<String> trouble = condition.map(Alerts::trouble).orElse(Optional.of("has left the topology"));
-            if (trouble.isPresent() && lasts(away, subject, sample, TABLET_PATIENCE)) {
+            if (trouble.isPresent() && away.lasts(subject, sample, TABLET_PATIENCE)) {
                 news.raised().add(alert(sample, subject, name(subject) + " " + trouble.get() + "."));
                 served.remove(subject);
             }
         }
-        away.keySet().removeIf(subject -> !served.contains(subject) && !states.containsKey(subject));
+        away.forgetIf(subject -> !served.contains(subject) && !states.containsKey(subject));
     }
 
     private static Optional<String> trouble(Condition condition) {
@@ -116,23 +152,8 @@ public final class Alerts {
         };
     }
 
-    /** Notes that the trouble goes on, and says whether now is the time to tell. Time in which it was not seen does not count. */
-    private static boolean lasts(Map<Subject, Spell> spells, Subject subject, Sample sample, Duration patience) {
-        long now = sample.time();
-        Spell spell = spells.get(subject);
-        long longestBreak = Math.max(5000, 3 * sample.period().toMillis());
-        if (spell == null || (!spell.told() && Math.abs(now - spell.lastSeen()) > longestBreak)) {
-            spell = new Spell(now, now, false);
-        }
-        boolean due = !spell.told() && now - spell.since() >= patience.toMillis();
-        spells.put(subject, new Spell(spell.since(), now, spell.told() || due));
-        return due;
-    }
-
-    /** Says whether the spell that ends had been told. */
-    private static boolean ends(Map<Subject, Spell> spells, Subject subject) {
-        Spell spell = spells.remove(subject);
-        return spell != null && spell.told();
+    private static String shardName(Subject shard) {
+        return shard.equals(Subject.CLUSTER) ? "this server" : shard.name();
     }
 
     private static String name(Subject tablet) {
@@ -141,7 +162,7 @@ public final class Alerts {
                 : tablet.tablet() + " of " + tablet.parent().name();
     }
 
-    private static Event alert(Sample sample, Subject subject, String text) {
+    static Event alert(Sample sample, Subject subject, String text) {
         return new Event(sample.time(), subject, Event.Kind.ALERT, text);
     }
 }

@@ -7,11 +7,15 @@ import java.util.OptionalDouble;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
+import org.shardscope.app.connections.ClusterConnection;
+import org.shardscope.app.connections.LiveTopology;
+import org.shardscope.app.monitor.sampling.TabletState;
 import org.shardscope.client.ClusterClient;
 import org.shardscope.client.sql.SqlFailure;
 import org.shardscope.client.sql.SqlSession;
 import org.shardscope.client.support.ClusterException;
-import org.shardscope.client.tablet.ThrottlerCheck;
+import org.shardscope.client.throttler.ThrottlerReader;
+import org.shardscope.client.throttler.ThrottlerStatus;
 import org.shardscope.client.topology.Keyspace;
 import org.shardscope.client.topology.Shard;
 import org.shardscope.client.topology.Tablet;
@@ -43,14 +47,18 @@ public final class Backfill {
     public record Outcome(Ending ending, long rows) {}
 
     private final ClusterClient client;
-    private final Keyspace keyspace;
+    private final LiveTopology topology;
+    private final String keyspace;
+    private final ThrottlerReader throttlers;
     private final BackfillLimits limits;
     private final ScratchTable table = new ScratchTable();
     private final CountDownLatch stopRequested = new CountDownLatch(1);
     private volatile boolean ignoreThrottler;
 
-    public Backfill(ClusterClient client, Keyspace keyspace, BackfillLimits limits) {
-        this.client = client;
+    public Backfill(ClusterConnection connection, String keyspace, BackfillLimits limits) {
+        client = connection.client();
+        topology = connection.topology();
+        throttlers = new ThrottlerReader(client);
         this.keyspace = keyspace;
         this.limits = limits;
     }
@@ -73,9 +81,10 @@ public final class Backfill {
 
     /** Blocks until the run has ended and the table is empty again. */
     public Outcome run(Consumer<Progress> progress) throws ClusterException, InterruptedException {
-        try (SqlSession session = client.openSession(keyspace.name())) {
+        var _ = topology.read();
+        try (SqlSession session = client.openSession(keyspace)) {
             // What an earlier run left unapplied would add to this one's disk use.
-            while (lags().stream().anyMatch(lag -> lag.verdict() == ThrottlerCheck.Verdict.THRESHOLD_EXCEEDED)) {
+            while (statuses().stream().anyMatch(Backfill::isBehind)) {
                 progress.accept(new Progress(Phase.WAITING_FOR_REPLICAS, 0, 0, limits.duration()));
                 if (pauseUnlessStopped()) {
                     return new Outcome(Ending.STOPPED, 0);
@@ -85,7 +94,7 @@ public final class Backfill {
                 return new Outcome(Ending.READ_ONLY, 0);
             }
             table.empty(session);
-            Writers writers = new Writers(client, keyspace, table, () -> ignoreThrottler);
+            Writers writers = new Writers(client, keyspace, this::shards, table, () -> ignoreThrottler);
             Ending ending;
             try {
                 writers.start(WRITERS);
@@ -132,23 +141,40 @@ public final class Backfill {
 
     private OptionalDouble worstLag() throws InterruptedException {
         try {
-            List<ThrottlerCheck> lags = lags();
-            return lags.stream().allMatch(ThrottlerCheck::measured)
-                    ? lags.stream().mapToDouble(ThrottlerCheck::value).max()
-                    : OptionalDouble.empty();
+            List<Double> lags = statuses().stream()
+                    .map(status -> status.own().getOrDefault(ThrottlerStatus.LAG, Double.NaN))
+                    .toList();
+            return lags.contains(Double.NaN)
+                    ? OptionalDouble.empty()
+                    : lags.stream().mapToDouble(Double::doubleValue).max();
         } catch (ClusterException _) {
             return OptionalDouble.empty();
         }
     }
 
-    /** Each tablet's own lag, since a primary's answer leaves out a replica that is down and so applies nothing. */
-    private List<ThrottlerCheck> lags() throws ClusterException, InterruptedException {
-        List<ThrottlerCheck> lags = new ArrayList<>();
-        for (Shard shard : keyspace.servingShards()) {
+    private static boolean isBehind(ThrottlerStatus status) {
+        return status.own().getOrDefault(ThrottlerStatus.LAG, 0.0)
+                > status.config().thresholds().getOrDefault(ThrottlerStatus.LAG, Double.POSITIVE_INFINITY);
+    }
+
+    /** Those that take the writes now, which a reshard changes. */
+    private List<Shard> shards() {
+        return topology.current()
+                .keyspace(keyspace)
+                .map(Keyspace::servingShards)
+                .orElse(List.of());
+    }
+
+    /** Each replica's own, since a primary's answer leaves out one that is down. A learner has no throttler. */
+    private List<ThrottlerStatus> statuses() throws ClusterException, InterruptedException {
+        List<ThrottlerStatus> statuses = new ArrayList<>();
+        for (Shard shard : shards()) {
             for (Tablet tablet : shard.tablets()) {
-                lags.add(client.tablets().ownLag(tablet));
+                if (!TabletState.roleOf(tablet).equals(TabletState.LEARNER)) {
+                    statuses.add(throttlers.ownValues(tablet));
+                }
             }
         }
-        return lags;
+        return statuses;
     }
 }

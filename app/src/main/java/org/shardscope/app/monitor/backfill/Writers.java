@@ -9,11 +9,15 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.BooleanSupplier;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
+import org.shardscope.app.ui.Words;
 import org.shardscope.client.ClusterClient;
 import org.shardscope.client.sql.SqlSession;
 import org.shardscope.client.support.ClusterException;
-import org.shardscope.client.topology.Keyspace;
+import org.shardscope.client.support.Waiting;
+import org.shardscope.client.support.Worker;
+import org.shardscope.client.throttler.ThrottlerChecker;
 import org.shardscope.client.topology.Shard;
 
 /** The backfill's threads. Each asks the throttler of every shard, then inserts a batch or sleeps for a second. */
@@ -23,26 +27,35 @@ final class Writers {
     private static final Duration LAST_INSERT_WAIT = Duration.ofSeconds(30);
 
     private final ClusterClient client;
-    private final Keyspace keyspace;
+    private final String keyspace;
+    private final Supplier<List<Shard>> shards;
+    private final ThrottlerChecker checker;
     private final ScratchTable table;
     private final BooleanSupplier ignoreThrottler;
-    private final List<Thread> threads = new ArrayList<>();
+    private final List<Worker> workers = new ArrayList<>();
     private final List<SqlSession> sessions = new CopyOnWriteArrayList<>();
     private final CountDownLatch stopped = new CountDownLatch(1);
     private final AtomicLong written = new AtomicLong();
     private final AtomicInteger sleeping = new AtomicInteger();
     private volatile @Nullable ClusterException failure;
 
-    Writers(ClusterClient client, Keyspace keyspace, ScratchTable table, BooleanSupplier ignoreThrottler) {
+    Writers(
+            ClusterClient client,
+            String keyspace,
+            Supplier<List<Shard>> shards,
+            ScratchTable table,
+            BooleanSupplier ignoreThrottler) {
         this.client = client;
         this.keyspace = keyspace;
+        this.shards = shards;
+        checker = new ThrottlerChecker(client);
         this.table = table;
         this.ignoreThrottler = ignoreThrottler;
     }
 
     void start(int count) {
         for (int i = 0; i < count; i++) {
-            threads.add(Thread.ofPlatform().name("backfill-" + i).daemon().start(this::write));
+            workers.add(Worker.once("backfill-" + i, this::write, this::fail));
         }
     }
 
@@ -62,20 +75,18 @@ final class Writers {
     }
 
     /** Lets the inserts under way finish, and drops the connections of any that do not. */
-    void stop() throws InterruptedException {
+    void stop() {
         stopped.countDown();
-        long deadline = System.nanoTime() + LAST_INSERT_WAIT.toNanos();
-        try {
-            for (Thread thread : threads) {
-                thread.join(Duration.ofNanos(deadline - System.nanoTime()));
-            }
-        } finally {
-            sessions.forEach(SqlSession::close);
-        }
+        var _ = Waiting.until(LAST_INSERT_WAIT, () -> workers.stream().noneMatch(Worker::isAlive));
+        sessions.forEach(SqlSession::close);
     }
 
-    private void write() {
-        try (SqlSession session = client.openSession(keyspace.name())) {
+    private void fail(Throwable cause) {
+        failure = cause instanceof ClusterException known ? known : new ClusterException(Words.reason(cause), cause);
+    }
+
+    private void write() throws ClusterException, InterruptedException {
+        try (SqlSession session = client.openSession(keyspace)) {
             sessions.add(session);
             while (stopped.getCount() > 0) {
                 if ((ignoreThrottler.getAsBoolean() || granted()) && !client.readOnly()) {
@@ -87,19 +98,15 @@ final class Writers {
                     sleeping.decrementAndGet();
                 }
             }
-        } catch (ClusterException e) {
-            failure = e;
-        } catch (InterruptedException _) {
-            Thread.currentThread().interrupt();
         }
     }
 
     /** Every batch has rows for every shard. No answer counts as a refusal. */
     private boolean granted() throws InterruptedException {
         try {
-            for (Shard shard : keyspace.servingShards()) {
+            for (Shard shard : shards.get()) {
                 if (shard.primary().isEmpty()
-                        || !client.tablets().check(shard.primary().get(), APP).granted()) {
+                        || !checker.check(shard.primary().get(), APP).granted()) {
                     return false;
                 }
             }

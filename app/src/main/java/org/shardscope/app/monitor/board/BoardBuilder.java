@@ -12,6 +12,7 @@ import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Function;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.shardscope.app.monitor.board.Chart.Line;
 import org.shardscope.app.monitor.history.History;
 import org.shardscope.app.monitor.sampling.TabletState;
@@ -111,13 +112,28 @@ public final class BoardBuilder {
 
     private Chart lag() {
         List<Line> lines = highest(Measure.LAG);
-        String note = note(remarks.ofLag(), lines);
+        String note = String.join(
+                ". ",
+                Stream.of(note("", lines), lagSource())
+                        .filter(part -> !part.isEmpty())
+                        .toList());
         if (lines.isEmpty()) {
             lines.addAll(own(Measure.LAG, "Lag"));
         }
         lines.addAll(highest(Measure.LEARNER_DELAY));
         return new Chart(
                 Measure.LAG, Chart.titleOf(Measure.LAG), note, lines, thresholds(Measure.LAG), remarks.noLag());
+    }
+
+    /** Where the lag in the time shown comes from. */
+    private String lagSource() {
+        Subject scope = focus.upTo(Depth.SHARD);
+        if (!recorded(scope, Measure.LAG_BY_SERVER)) {
+            return recorded(scope, Measure.LAG_BY_HEARTBEAT) ? remarks.ofHeartbeatLag() : "";
+        }
+        return recorded(scope, Measure.LAG_BY_HEARTBEAT)
+                ? "From heartbeats, and without them from the servers, in whole seconds"
+                : remarks.ofServerLag();
     }
 
     private String note(String usual, List<Line> lines) {

@@ -6,6 +6,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.shardscope.app.monitor.history.History;
 import org.shardscope.app.monitor.history.Selection;
 import org.shardscope.app.monitor.series.Figure;
@@ -25,8 +26,14 @@ import org.shardscope.client.throttler.AppRule;
 public record Explanation(Interval time, String verdict, List<Finding> findings) {
     private static final int MOST_SHARDS_NAMED = 2;
 
-    /** {@code refused}: the app did ask and was refused. */
-    public record Finding(String headline, String detail, boolean refused) {}
+    /** The gravest first. */
+    public enum Severity {
+        STALLED,
+        REFUSED,
+        WOULD_BE_REFUSED
+    }
+
+    public record Finding(String headline, String detail, Severity severity) {}
 
     /** Reads the frame's reasons, which the charts do not load. Blocks. */
     public static Explanation read(History history, Subject focus, Interval time) throws InterruptedException {
@@ -35,8 +42,8 @@ public record Explanation(Interval time, String verdict, List<Finding> findings)
                 time,
                 new Selection(
                         subject -> subject.depth() != Depth.TABLET && scope.contains(subject),
-                        (subject, measure) -> subject.equals(scope)
-                                && (measure.equals(Measure.THROTTLED) || measure.equals(Measure.LAG))));
+                        (_, measure) -> List.of(Measure.THROTTLED, Measure.LAG, Measure.HEARTBEATS_IDLE)
+                                .contains(measure)));
         if (frames.isEmpty()) {
             return new Explanation(time, "Nothing was recorded at this time.", List.of());
         }
@@ -51,6 +58,7 @@ public record Explanation(Interval time, String verdict, List<Finding> findings)
         frame.subjects().forEach((shard, readings) -> {
             List<Reason> reasons = scope.contains(shard) ? readings.reasons() : List.of();
             reasons.stream()
+                    .filter(reason -> !(reason.cause() instanceof Reason.Stall))
                     .filter(reason -> !reason.app().isEmpty()
                             || reasons.stream()
                                     .noneMatch(other ->
@@ -59,24 +67,36 @@ public record Explanation(Interval time, String verdict, List<Finding> findings)
                             .computeIfAbsent(reason, _ -> new ArrayList<>())
                             .add(shard));
         });
-        List<Finding> findings = shardsByReason.entrySet().stream()
+        Stream<Finding> refusals = shardsByReason.entrySet().stream()
                 .map(entry -> finding(entry.getKey(), entry.getValue()))
-                .sorted(Comparator.comparing((Finding finding) -> !finding.refused())
+                .sorted(Comparator.comparing(Finding::severity)
                         .thenComparing(Finding::headline)
-                        .thenComparing(Finding::detail))
-                .toList();
-        return new Explanation(frame.time(), verdict(frame, scope), findings);
+                        .thenComparing(Finding::detail));
+        Stream<Finding> stalls = frame.stalls(scope).entrySet().stream()
+                .map(stall -> finding(frame, stall.getKey().withTablet(""), stall.getValue()));
+        return new Explanation(
+                frame.time(),
+                verdict(frame, scope),
+                Stream.concat(stalls, refusals).toList());
+    }
+
+    private static Finding finding(Frame frame, Subject shard, Reason.Stall stall) {
+        boolean off = frame.figure(shard, Measure.THROTTLED).equals(Figure.of(Gap.OFF));
+        return new Finding(
+                "Replication %s on %s".formatted(stall.kind().predicate(), stall.place(shard)),
+                detail(stall) + (off ? " The throttler is off, so it holds no app back." : ""),
+                Severity.STALLED);
     }
 
     private static String verdict(Frame frame, Subject scope) {
         Figure throttled = frame.figure(scope, Measure.THROTTLED);
-        Figure lag = frame.figure(scope, Measure.LAG);
+
         if (!throttled.known()) {
             return throttled.gaps().equals(List.of(Gap.OFF))
                     ? "The throttler is off, and grants every check."
                     : "Not known: a throttler could not be read.";
         }
-        return lag.gaps().contains(Gap.STALE)
+        return frame.heartbeatsIdle(scope)
                 ? "No refusal was seen. Heartbeats are idle, so an app's first checks may be refused."
                 : "No refusal was seen.";
     }
@@ -90,7 +110,8 @@ public record Explanation(Interval time, String verdict, List<Finding> findings)
                         reason.app().isEmpty() ? "Any app" : reason.app(),
                         reason.refused() ? "was refused" : "would be refused",
                         where);
-        return new Finding(headline, detail(reason.cause()), reason.refused());
+        return new Finding(
+                headline, detail(reason.cause()), reason.refused() ? Severity.REFUSED : Severity.WOULD_BE_REFUSED);
     }
 
     private static String detail(Reason.Cause cause) {
@@ -103,6 +124,7 @@ public record Explanation(Interval time, String verdict, List<Finding> findings)
                                 tablet.isEmpty() ? "" : " on " + tablet,
                                 Figures.round(Measure.metric(metric), threshold));
             case Reason.Rule(AppRule rule) -> "A rule " + Figures.rule(rule) + ".";
+            case Reason.Stall stall -> stall.error().isEmpty() ? "Its server reports no error." : stall.error();
             case Reason.Other.IDLE_HEARTBEAT ->
                 "Heartbeats were idle, so its check took the age of the last one for lag.";
             case Reason.Other.UNMEASURED -> "The throttler had no value for one of its metrics.";

@@ -13,7 +13,8 @@ import org.shardscope.app.monitor.sampling.Coverage;
 public record Remarks(
         String limits,
         String ofQps,
-        String ofLag,
+        String ofHeartbeatLag,
+        String ofServerLag,
         String noQueries,
         String noLag,
         String noMetrics,
@@ -27,8 +28,13 @@ public record Remarks(
                         "",
                         "",
                         connection.capabilities().hasFastHeartbeat()
-                                ? connection.replicaHandicap().orElse("")
-                                : "Up to 1 s of it is the time between heartbeats",
+                                ? "From heartbeats"
+                                        + connection
+                                                .replicaHandicap()
+                                                .map(handicap -> ". " + handicap)
+                                                .orElse("")
+                                : "From heartbeats, which add up to 1 s",
+                        "From the servers, in whole seconds",
                         NOTHING,
                         NOTHING,
                         NOTHING,
@@ -38,7 +44,8 @@ public record Remarks(
                 new Remarks(
                         "",
                         "",
-                        "In whole seconds, as the server reports it",
+                        "",
+                        "From the server, in whole seconds",
                         "A plain server does not count this.",
                         "This server is not a replica.",
                         NOTHING,
@@ -55,7 +62,8 @@ public record Remarks(
                 "Only vtgate is watched. %s Missing: load by shard, tablet and statement kind, and the throttler's metrics and refusals."
                         .formatted(why),
                 "Through this one vtgate",
-                "In whole seconds, as vtgate reports it",
+                "",
+                "From the servers that vtgate picks, in whole seconds",
                 connection.missing(ClusterPart.GATEWAY_HTTP).orElse("vtgate counts queries only by keyspace."),
                 "vtgate reports lag only for replicas.",
                 "vtgate does not give the throttler's metrics.",

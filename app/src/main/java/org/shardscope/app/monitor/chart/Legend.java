@@ -32,6 +32,10 @@ final class Legend extends HBox {
                         case REPARENT -> "Reparent";
                         case CONFIGURATION -> "Configuration";
                         case TOPOLOGY -> "Topology";
+                        case SCHEMA -> "Schema";
+                        case TRAFFIC -> "Traffic";
+                        case KILL -> "Kill";
+                        case RESTART -> "Restart";
                         case ALERT -> "Alert";
                     };
             return new Key(name, colorOf(kind), "marker-swatch");
@@ -61,6 +65,10 @@ final class Legend extends HBox {
             case REPARENT -> "-color-series-2";
             case CONFIGURATION -> "-color-accent-fg";
             case TOPOLOGY -> "-color-fg-muted";
+            case SCHEMA -> "-color-series-4";
+            case TRAFFIC -> "-color-success-fg";
+            case KILL -> "-color-warning-fg";
+            case RESTART -> "-color-fg-default";
             case ALERT -> "-color-danger-fg";
         };
     }

@@ -122,10 +122,10 @@ final class Plot extends TimeCanvas {
                 ? frame.figure(focus, chart.measure())
                 : Figure.worst(
                         chart.lines().stream().map(line -> line.in(frame)).toList());
-        for (Gap gap : List.of(Gap.MISSING, Gap.STALE, Gap.OFF)) {
+        for (Gap gap : List.of(Gap.STOPPED, Gap.MISSING, Gap.STALE, Gap.OFF)) {
             for (Interval span :
                     timeline().spans(frame -> whole.apply(frame).gaps().indexOf(gap) == 0)) {
-                pen().setFill(color(gap == Gap.MISSING ? "-color-gap-missing" : "-color-gap"));
+                pen().setFill(color(gap == Gap.MISSING || gap == Gap.STOPPED ? "-color-gap-missing" : "-color-gap"));
                 fill(span, TOP, STRIP_HEIGHT);
                 boolean partly = chart.lines().stream()
                         .anyMatch(line -> timeline()

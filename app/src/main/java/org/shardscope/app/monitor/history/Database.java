@@ -15,7 +15,9 @@ import org.shardscope.client.support.Folders;
 
 /** The history's SQLite file, for one thread. */
 final class Database implements AutoCloseable {
-    private static final int VERSION = 1;
+    /** Format 2 has the tables of format 1, and more kinds of event, gap and reason in them. */
+    private static final int VERSION = 2;
+
     private static final List<String> SCHEMA = List.of(
             """
             CREATE TABLE subject (id INTEGER PRIMARY KEY AUTOINCREMENT, keyspace TEXT NOT NULL, shard TEXT NOT NULL,
@@ -66,7 +68,7 @@ final class Database implements AutoCloseable {
     private void prepare() throws SQLException, IOException {
         long version = number("PRAGMA user_version");
         boolean empty = number("SELECT count(*) FROM sqlite_schema") == 0;
-        if (version != VERSION && !(empty && version == 0)) {
+        if (version > VERSION || (version < 1 && !empty)) {
             throw new IOException(
                     version > VERSION ? "A newer Shardscope wrote it." : "It is not a Shardscope history.");
         }
@@ -80,6 +82,8 @@ final class Database implements AutoCloseable {
                     run(statement);
                 }
             });
+        } else if (version < VERSION) {
+            run("PRAGMA user_version = " + VERSION);
         }
     }
 

@@ -6,6 +6,7 @@ import java.nio.file.Path;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.ArrayDeque;
+import java.util.Comparator;
 import java.util.Deque;
 import java.util.List;
 import java.util.Optional;
@@ -118,7 +119,10 @@ public final class History implements AutoCloseable {
     }
 
     public synchronized List<Event> events(Interval range) {
-        return events.stream().filter(event -> range.contains(event.time())).toList();
+        return events.stream()
+                .filter(event -> range.contains(event.time()))
+                .sorted(Comparator.comparingLong(Event::time))
+                .toList();
     }
 
     /** The frames that overlap the range, in order, and merged if they are many. Blocks. */

@@ -32,6 +32,7 @@ final class ReadingsCodec {
     private static final int OVER = 0;
     private static final int RULE = 1;
     private static final int FIRST_OTHER = 2;
+    private static final int STALL = 100;
     private static final List<Reason.Other> OTHERS =
             List.of(Reason.Other.IDLE_HEARTBEAT, Reason.Other.UNMEASURED, Reason.Other.BRIEF);
 
@@ -123,6 +124,12 @@ final class ReadingsCodec {
                 out.writeDouble(rule.ratio());
                 out.writeLong(rule.expires().toEpochMilli());
             }
+            case Reason.Stall stall -> {
+                out.writeByte(STALL);
+                writeName(stall.tablet(), out);
+                out.writeUTF(stall.kind().name());
+                out.writeUTF(stall.error());
+            }
             case Reason.Other other -> out.writeByte(FIRST_OTHER + OTHERS.indexOf(other));
         }
     }
@@ -133,6 +140,7 @@ final class ReadingsCodec {
             case OVER -> new Reason.Over(in.readUTF(), in.readDouble(), in.readDouble(), in.readUTF());
             case RULE ->
                 new Reason.Rule(new AppRule(in.readUTF(), in.readDouble(), Instant.ofEpochMilli(in.readLong()), false));
+            case STALL -> new Reason.Stall(in.readUTF(), Reason.Stall.Kind.valueOf(in.readUTF()), in.readUTF());
             default -> OTHERS.get(form - FIRST_OTHER);
         };
     }

@@ -2,6 +2,7 @@ package org.shardscope.app.monitor.sampling;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.cache.CacheBuilder;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -11,7 +12,6 @@ import java.util.Optional;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Future;
-import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.shardscope.app.connections.ClusterConnection;
 import org.shardscope.app.connections.ClusterPart;
@@ -20,6 +20,7 @@ import org.shardscope.app.monitor.series.Frame;
 import org.shardscope.app.monitor.series.Interval;
 import org.shardscope.app.monitor.series.Measure;
 import org.shardscope.app.monitor.series.Readings;
+import org.shardscope.app.monitor.series.Reason;
 import org.shardscope.app.monitor.series.Subject;
 import org.shardscope.app.ui.Words;
 import org.shardscope.client.ClusterClient;
@@ -31,12 +32,11 @@ import org.shardscope.client.tablet.Timing;
 
 /** Polls a cluster of which only vtgate can be reached: its counters over HTTP, and the tablets' state and lag over SQL. */
 final class GatewayProbe implements Probe {
-    private static final Pattern VERSION = Pattern.compile("Version: (\\d+)\\.");
-
-    /** Before this version, {@code SHOW VITESS_REPLICATION_STATUS} checks the throttlers, which starts heartbeats. */
-    private static final int FIRST_PASSIVE_VERSION = 21;
-
+    private static final String REPLICATION = "SHOW VITESS_REPLICATION_STATUS";
     private static final int ROUNDS_BETWEEN_SETTINGS = 12;
+
+    /** vtgate picks replicas at random, and misses a stalled one for this many rounds less than once in 1,000 times. */
+    private static final int ROUNDS_TO_FORGET_A_STALL = 7;
 
     private final ClusterClient client;
     private final boolean countersInReach;
@@ -44,12 +44,14 @@ final class GatewayProbe implements Probe {
     private final SqlPoller poller;
     private final Map<Subject, Counters> counters = new HashMap<>();
     private final TopologyChanges changes = new TopologyChanges();
+    private final GatewayProcess process = new GatewayProcess();
+    private final Map<Subject, Reason> unnamedStalls;
     private List<TabletState> lastTablets = List.of();
     private Map<String, Double> thresholds = Map.of();
-    private volatile boolean tooOld;
+    private volatile List<String> unasked = List.of();
     private int rounds;
 
-    private record Counted(GatewayVars vars, long nanos) {}
+    private record Counted(long askedAt, GatewayVars vars, long nanos) {}
 
     GatewayProbe(ClusterConnection connection) {
         client = connection.client();
@@ -58,6 +60,10 @@ final class GatewayProbe implements Probe {
         period = TabletProbe.periodFor(connection.topology().current().tablets().size())
                 .multipliedBy(3);
         poller = new SqlPoller(client);
+        unnamedStalls = CacheBuilder.newBuilder()
+                .expireAfterWrite(period.multipliedBy(ROUNDS_TO_FORGET_A_STALL))
+                .<Subject, Reason>build()
+                .asMap();
     }
 
     @Override
@@ -69,29 +75,46 @@ final class GatewayProbe implements Probe {
     public Round start(Interval time, ExecutorService pollers) {
         SqlPoller.Pending<GatewayView> view = poller.start(pollers, period.multipliedBy(3), this::read);
         Optional<Future<Counted>> counted = countersInReach
-                ? Optional.of(pollers.submit(() -> new Counted(client.tablets().gatewayVars(), System.nanoTime())))
+                ? Optional.of(pollers.submit(
+                        () -> new Counted(System.nanoTime(), client.tablets().gatewayVars(), System.nanoTime())))
                 : Optional.empty();
         return () -> {
             List<String> problems = new ArrayList<>();
-            List<Event> events = List.of();
+            List<Event> events = new ArrayList<>();
             GatewayView seen;
             try {
                 seen = view.await();
-                events = changes.next(time.end(), seen.tablets());
+                events.addAll(changes.next(time.end(), seen.tablets()));
             } catch (ClusterException e) {
                 problems.add(Words.reason(e));
                 seen = new GatewayView(
-                        lastTablets.stream().map(GatewayProbe::unseen).toList(), List.of(), Map.of());
+                        lastTablets.stream().map(TabletState::unseen).toList(), List.of(), Map.of());
             }
             lastTablets = seen.tablets();
-            if (tooOld) {
-                problems.add("Lag is not read: before Vitess 21, asking vtgate for it makes the primaries write.");
+            if (!unasked.isEmpty()) {
+                problems.add(
+                        "Lag is not read in %s: before Vitess 21, asking vtgate for it makes a throttler write heartbeats."
+                                .formatted(Words.list(unasked)));
             }
-            Map<Subject, Readings> subjects = seen.readings();
+            Map<Subject, Readings> subjects = seen.readings(unnamedStalls);
             Rollup.addAncestors(subjects);
             try {
                 if (counted.isPresent()) {
-                    addRates(subjects, counted.get().get());
+                    Counted answer = counted.get().get();
+                    answer.vars().uptimeNanos().ifPresent(uptime -> {
+                        GatewayProcess.Identity identity = process.identify(answer.askedAt(), answer.nanos(), uptime);
+                        if (identity != GatewayProcess.Identity.SAME) {
+                            counters.clear();
+                        }
+                        if (identity == GatewayProcess.Identity.RESTARTED) {
+                            events.add(new Event(time.end(), Subject.CLUSTER, Event.Kind.RESTART, "vtgate restarted."));
+                        }
+                    });
+                    if (process.isOneOfSeveral()) {
+                        problems.add(
+                                "Several vtgates answer at the HTTP address, so load is shown only when one answers twice in a row. Give the address of one.");
+                    }
+                    addRates(subjects, answer);
                 }
             } catch (ExecutionException e) {
                 counters.clear();
@@ -102,31 +125,41 @@ final class GatewayProbe implements Probe {
         };
     }
 
-    private static TabletState unseen(TabletState tablet) {
-        return new TabletState(tablet.subject(), tablet.role(), TabletState.Condition.UNKNOWN, "");
-    }
-
     private GatewayView read(SqlSession session) throws SqlFailure {
         List<TabletState> tablets = GatewayView.tablets(session);
-        if (rounds % ROUNDS_BETWEEN_SETTINGS == 0) {
-            Matcher version = VERSION.matcher(
-                    String.join("", session.query("SELECT @@version_comment").column(0)));
-            tooOld = version.find() && Integer.parseInt(version.group(1)) < FIRST_PASSIVE_VERSION;
-            thresholds = thresholds(session, tablets);
-        }
-        rounds++;
-        return new GatewayView(
-                tablets, tooOld ? List.of() : optionalRows(session, "SHOW VITESS_REPLICATION_STATUS"), thresholds);
-    }
-
-    private static Map<String, Double> thresholds(SqlSession session, List<TabletState> tablets) throws SqlFailure {
-        Map<String, Double> found = new HashMap<>();
-        for (String keyspace : tablets.stream()
+        List<String> keyspaces = tablets.stream()
                 .map(tablet -> tablet.subject().keyspace())
                 .distinct()
-                .toList()) {
+                .toList();
+        boolean passive = client.capabilities().showsReplicationPassively();
+        if (rounds++ % ROUNDS_BETWEEN_SETTINGS == 0 || !passive) {
+            readThrottlers(session, keyspaces, passive);
+        }
+        List<Map<String, String>> rows = new ArrayList<>();
+        if (unasked.isEmpty()) {
+            rows.addAll(optionalRows(session, REPLICATION));
+        } else {
+            for (String keyspace : keyspaces) {
+
+                if (!unasked.contains(keyspace)) {
+                    rows.addAll(optionalRows(session, REPLICATION + " LIKE " + SqlSession.quoteText(keyspace + "/%")));
+                }
+            }
+        }
+        return new GatewayView(tablets, rows, thresholds);
+    }
+
+    /** Where asking for replication is not passive, it is harmless only while the keyspace's throttlers are off. */
+    private void readThrottlers(SqlSession session, List<String> keyspaces, boolean passive) throws SqlFailure {
+        Map<String, Double> found = new HashMap<>();
+        List<String> throttled = new ArrayList<>();
+        for (String keyspace : keyspaces) {
             session.execute("USE " + SqlSession.quoteName(keyspace), 0);
-            for (Map<String, String> shard : optionalRows(session, "SHOW VITESS_THROTTLER STATUS")) {
+            List<Map<String, String>> shards = optionalRows(session, "SHOW VITESS_THROTTLER STATUS");
+            if (shards.isEmpty() || shards.stream().anyMatch(shard -> !"0".equals(shard.get("enabled")))) {
+                throttled.add(keyspace);
+            }
+            for (Map<String, String> shard : shards) {
                 String threshold = shard.get("threshold");
                 if (threshold != null
                         && "1".equals(shard.get("enabled"))
@@ -135,7 +168,14 @@ final class GatewayProbe implements Probe {
                 }
             }
         }
-        return found;
+        thresholds = found;
+        // In a LIKE pattern, one keyspace's underscore can match another's name.
+        unasked = keyspaces.stream()
+                .filter(keyspace -> !passive
+                        && throttled.stream()
+                                .anyMatch(name ->
+                                        name.matches(Pattern.quote(keyspace).replace("_", "\\E.\\Q"))))
+                .toList();
     }
 
     /** A statement that fails while a shard has no primary, or that this vtgate lacks, leaves a gap and no more. */

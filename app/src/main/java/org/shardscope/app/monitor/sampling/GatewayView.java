@@ -10,8 +10,10 @@ import java.util.Optional;
 import java.util.stream.Collectors;
 import org.shardscope.app.monitor.sampling.TabletState.Condition;
 import org.shardscope.app.monitor.series.Figure;
+import org.shardscope.app.monitor.series.Gap;
 import org.shardscope.app.monitor.series.Measure;
 import org.shardscope.app.monitor.series.Readings;
+import org.shardscope.app.monitor.series.Reason;
 import org.shardscope.app.monitor.series.Subject;
 import org.shardscope.client.sql.SqlFailure;
 import org.shardscope.client.sql.SqlSession;
@@ -39,42 +41,53 @@ record GatewayView(List<TabletState> tablets, List<Map<String, String>> lagRows,
                 row.getOrDefault("Keyspace", ""), row.getOrDefault("Shard", ""), row.getOrDefault("Alias", ""));
     }
 
-    /** The readings of every tablet and shard. */
-    Map<Subject, Readings> readings() {
-        Map<Subject, Figure> lags = new HashMap<>();
-        lagRows.forEach(row -> lags.put(subject(row), SqlPoller.lag(row.get("ReplicationLag"))));
+    /**
+     * The readings of every tablet and shard.
+     *
+     * @param unnamed by shard, the recent stalls of which vtgate did not say on which replica; new ones are added
+     */
+    Map<Subject, Readings> readings(Map<Subject, Reason> unnamed) {
+        Map<Subject, ReplicaHealth> healths = new HashMap<>();
+        lagRows.forEach(row -> healths.put(subject(row), ReplicaHealth.ofGatewayRow(row)));
         Map<Subject, Readings> subjects = new HashMap<>();
         tablets.stream()
                 .collect(Collectors.groupingBy(tablet -> tablet.subject().parent()))
                 .forEach((shard, members) -> {
                     List<Figure> ofReplicas = new ArrayList<>();
+                    List<Reason> stalls = new ArrayList<>();
                     for (TabletState tablet : members) {
-                        Figure lag = lags.getOrDefault(tablet.subject(), Figure.MISSING);
-                        List<TabletState> alike = members.stream()
-                                .filter(other -> other.role().equals(tablet.role()))
-                                .toList();
+                        Optional<ReplicaHealth> health = Optional.ofNullable(healths.get(tablet.subject()));
+                        Figure lag = health.map(ReplicaHealth::lag).orElse(Figure.MISSING);
                         // vtgate asks any serving tablet of the type, so with several a row may hold a neighbour's
                         // answer.
+                        boolean alone = members.stream()
+                                        .filter(other -> other.role().equals(tablet.role()))
+                                        .count()
+                                == 1;
+                        health.flatMap(known ->
+                                        known.reason(alone ? tablet.subject().tablet() : ""))
+                                .ifPresent(alone ? stalls::add : stall -> unnamed.put(shard, stall));
                         subjects.put(
                                 tablet.subject(),
-                                new Readings(
-                                        tablet.role().equals(TabletState.PRIMARY)
-                                                ? Map.of()
-                                                : Map.of(Measure.LAG, alike.size() == 1 ? lag : Figure.MISSING)));
+                                tablet.role().equals(TabletState.PRIMARY)
+                                        ? Readings.NONE
+                                        : new Readings(Map.of(Measure.LAG, alone ? lag : Figure.MISSING)));
                         if (tablet.role().equals(TabletState.REPLICA)) {
-                            ofReplicas.add(
-                                    tablet.condition() == Condition.SERVING || alike.size() == 1
-                                            ? lag
-                                            : Figure.MISSING);
+                            ofReplicas.add(tablet.condition() == Condition.SERVING || alone ? lag : Figure.MISSING);
                         }
                     }
+                    Optional.ofNullable(unnamed.get(shard)).ifPresent(stall -> {
+                        stalls.add(stall);
+                        ofReplicas.add(Figure.of(Gap.STOPPED));
+                    });
                     Map<Measure, Figure> figures = new HashMap<>();
                     if (!ofReplicas.isEmpty()) {
                         figures.put(Measure.LAG, Figure.worst(ofReplicas));
+                        figures.put(Measure.LAG_BY_SERVER, Figure.of(1));
                     }
                     Optional.ofNullable(thresholds.get(shard.keyspace()))
                             .ifPresent(threshold -> figures.put(Measure.LAG.threshold(), Figure.of(threshold)));
-                    subjects.put(shard, new Readings(figures));
+                    subjects.put(shard, new Readings(figures, stalls));
                 });
         return subjects;
     }

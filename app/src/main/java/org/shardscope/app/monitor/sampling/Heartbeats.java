@@ -31,32 +31,61 @@ final class Heartbeats {
     private boolean flowing;
     private @Nullable Double ageOnPrimary;
 
+    /** Without a throttler on the primary, its newest heartbeat is known only to be younger than this. */
+    private long writtenAfter;
+
+    private long flowingAt;
+    private boolean seenIdle;
+
+    static boolean isFresh(double age) {
+        return age <= OLDEST_FRESH_SECONDS;
+    }
+
     /** Takes what the primary answered, if it did. */
     void observe(long time, Optional<Poll> primary) {
-        now = time;
         OptionalLong count =
                 primary.flatMap(Poll::vars).map(TabletVars::heartbeatWrites).orElse(OptionalLong.empty());
         if (count.isEmpty() || !count.equals(writes)) {
             writtenAt = time;
+            writtenAfter = count.isPresent() && writes.isPresent() ? now : 0;
         }
+        now = time;
         writes = count;
         ageOnPrimary = primary.map(poll -> poll.own(ThrottlerStatus.LAG)).orElse(null);
         boolean fresh =
-                ageOnPrimary != null && ageOnPrimary <= OLDEST_FRESH_SECONDS && time - writtenAt < SILENCE_MILLIS;
+                (ageOnPrimary == null ? writtenAfter > 0 : isFresh(ageOnPrimary)) && time - writtenAt < SILENCE_MILLIS;
         if (fresh && !flowing) {
             resumedAt = time;
         }
+        if (fresh) {
+            flowingAt = time;
+        } else if (count.isPresent()
+                && time - flowingAt > SILENCE_MILLIS
+                && (ageOnPrimary != null || time - writtenAt >= SILENCE_MILLIS)) {
+            seenIdle = true;
+        }
         flowing = fresh;
+    }
+
+    boolean idle() {
+        return !flowing;
+    }
+
+    /** Whether a heartbeat of this age on a replica measures its lag, with no idle time counted in. */
+    boolean measures(double age) {
+        boolean fromThisFlow = !seenIdle || age <= (now - resumedAt) / 1e3 + OLDEST_FRESH_SECONDS;
+        boolean primaryHasNewer = ageOnPrimary != null || age > (now - writtenAfter) / 1e3;
+        return isFresh(age) || (!idleOrJustResumed() && fromThisFlow && primaryHasNewer);
     }
 
     boolean idleOrJustResumed() {
         return !flowing || now - resumedAt < SETTLING_MILLIS;
     }
 
-    /** What a heartbeat's age on some tablet of the shard says about lag. */
+    /** The throttler's lag, unless it is only the age of an idle heartbeat. */
     Figure lag(double age) {
         boolean isLag = flowing
-                ? !idleOrJustResumed() || age <= OLDEST_FRESH_SECONDS
+                ? !idleOrJustResumed() || isFresh(age)
                 // Idle or not, a replica that lacks heartbeats which the primary has is behind.
                 : ageOnPrimary != null && age - ageOnPrimary > READING_SPREAD_SECONDS;
         return isLag ? Figure.of(age) : Figure.of(Gap.STALE);

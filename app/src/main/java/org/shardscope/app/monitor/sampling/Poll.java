@@ -4,6 +4,7 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import org.shardscope.app.ui.Words;
 import org.shardscope.client.TabletClient;
+import org.shardscope.client.sql.ServerCounters;
 import org.shardscope.client.support.ClusterException;
 import org.shardscope.client.tablet.TabletVars;
 import org.shardscope.client.throttler.ThrottlerReader;
@@ -17,7 +18,20 @@ import org.shardscope.client.topology.TabletType;
  * @param nanos this machine's clock when the counters arrived
  * @param problem a sentence, or empty
  */
-record Poll(long nanos, Optional<TabletVars> vars, Optional<ThrottlerStatus> throttler, String problem) {
+record Poll(
+        long nanos,
+        Optional<TabletVars> vars,
+        Optional<ThrottlerStatus> throttler,
+        String problem,
+        Optional<ReplicaHealth> replica,
+        Optional<Counted> server) {
+    /** A server's counters, and this machine's clock when they arrived. */
+    record Counted(long nanos, ServerCounters counters) {}
+
+    Poll(long nanos, Optional<TabletVars> vars, Optional<ThrottlerStatus> throttler, String problem) {
+        this(nanos, vars, throttler, problem, Optional.empty(), Optional.empty());
+    }
+
     static Poll of(Tablet tablet, TabletClient client, ThrottlerReader throttlers) throws InterruptedException {
         TabletVars vars;
         try {
@@ -49,8 +63,24 @@ record Poll(long nanos, Optional<TabletVars> vars, Optional<ThrottlerStatus> thr
         }
     }
 
-    private Poll with(Optional<ThrottlerStatus> status, String why) {
-        return new Poll(nanos, vars, status, why);
+    Poll with(Optional<ThrottlerStatus> status, String why) {
+        return new Poll(nanos, vars, status, why, replica, server);
+    }
+
+    Poll with(ReplicaHealth health) {
+        return new Poll(nanos, vars, throttler, problem, Optional.of(health), server);
+    }
+
+    Poll with(Counted counted) {
+        return new Poll(nanos, vars, throttler, problem, replica, Optional.of(counted));
+    }
+
+    /** The age in seconds of its newest heartbeat: by its throttler, else by its heartbeat reader, if it has one. */
+    Optional<Double> heartbeatAge() {
+        return Optional.ofNullable(own(ThrottlerStatus.LAG))
+                .or(() -> vars.filter(TabletVars::serving)
+                        .map(read -> read.heartbeatLagNanos().orElse(0) / 1e9)
+                        .filter(age -> age > 0));
     }
 
     /** Its own value of a throttler's metric. */

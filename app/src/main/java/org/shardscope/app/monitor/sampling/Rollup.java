@@ -9,7 +9,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Collectors;
 import org.shardscope.app.monitor.series.Figure;
-import org.shardscope.app.monitor.series.Gap;
 import org.shardscope.app.monitor.series.Measure;
 import org.shardscope.app.monitor.series.Readings;
 import org.shardscope.app.monitor.series.Subject;
@@ -31,7 +30,7 @@ final class Rollup {
     }
 
     static void addRates(Map<Subject, Readings> subjects, Subject subject, Optional<Rates> rates) {
-        Readings before = subjects.getOrDefault(subject, new Readings(Map.of()));
+        Readings before = subjects.getOrDefault(subject, Readings.NONE);
         Map<Measure, Figure> figures = Rates.figures(rates);
         figures.putAll(before.figures());
         subjects.put(subject, new Readings(figures, before.reasons()));
@@ -54,16 +53,30 @@ final class Rollup {
                 figures.put(measure, Collections.min(all, Comparator.comparingDouble(Figure::low)));
             }
         });
-        // A part that has never been read has not said which metrics it has.
+        // A part whose throttler is off, or has never been read, has not said which metrics it has.
         parts.stream()
-                .filter(part -> part.figures().keySet().stream()
-                                .filter(Measure::isMetric)
-                                .count()
-                        == 1)
-                .map(part -> part.figure(Measure.LAG))
-                .filter(lag -> lag.equals(Figure.MISSING) || lag.equals(Figure.of(Gap.OFF)))
-                .forEach(gap -> figures.replaceAll(
-                        (measure, figure) -> measure.isMetric() ? Figure.worst(List.of(figure, gap)) : figure));
+                .filter(part -> part.figures().keySet().stream().noneMatch(Rollup::onlyThrottlersHave))
+                .map(part -> part.figure(Measure.THROTTLED))
+                .filter(state -> !state.known())
+                .forEach(gap -> figures.replaceAll((measure, figure) ->
+                        onlyThrottlersHave(measure) ? Figure.worst(List.of(figure, gap)) : figure));
         return new Readings(figures);
+    }
+
+    private static boolean onlyThrottlersHave(Measure measure) {
+        return measure.isMetric() && !measure.equals(Measure.LAG);
+    }
+
+    /** While any shard may have tablets that are not known, no sum or worst value is. */
+    static void blank(Map<Subject, Readings> subjects) {
+        subjects.replaceAll((subject, readings) -> {
+            Map<Measure, Figure> figures = new HashMap<>(readings.figures());
+            if (subject.depth() != Subject.Depth.TABLET) {
+                figures.put(Measure.LAG, Figure.MISSING);
+                figures.replaceAll((measure, figure) ->
+                        measure.isThreshold() || measure.equals(Measure.THROTTLED) ? figure : Figure.MISSING);
+            }
+            return new Readings(figures, readings.reasons());
+        });
     }
 }

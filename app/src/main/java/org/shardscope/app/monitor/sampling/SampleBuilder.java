@@ -6,6 +6,7 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import org.shardscope.app.monitor.series.Event;
@@ -21,6 +22,7 @@ import org.shardscope.client.topology.Topology;
 final class SampleBuilder {
     private final Map<Subject, ShardWatch> watches = new HashMap<>();
     private final TopologyChanges topologyChanges = new TopologyChanges();
+    private final ProcessChanges processChanges = new ProcessChanges();
     private final ConfigChanges configChanges = new ConfigChanges();
 
     /** A poll of every tablet in the topology, by alias. */
@@ -41,7 +43,17 @@ final class SampleBuilder {
                     .next(shard, polled.polls(), time.end(), period);
             subjects.put(subject, result.throttler());
             subjects.putAll(result.tablets());
-            states.addAll(result.states());
+            for (TabletState state : result.states()) {
+                boolean unread = polled.topology().unreadCells().stream()
+                                .anyMatch(cell -> state.subject().tablet().startsWith(cell + "-"))
+                        && state.condition() == TabletState.Condition.SHUT_DOWN;
+                states.add(unread ? state.unseen() : state);
+                processChanges.note(
+                        time.end(),
+                        state.subject(),
+                        Objects.requireNonNull(
+                                polled.polls().get(state.subject().tablet())));
+            }
             for (Subject sum : List.of(subject, subject.parent(), Subject.CLUSTER)) {
                 rates.computeIfAbsent(sum, _ -> new ArrayList<>()).add(result.rates());
             }
@@ -56,7 +68,12 @@ final class SampleBuilder {
         watches.keySet().removeAll(retired);
         Rollup.addAncestors(subjects);
         rates.forEach((subject, parts) -> Rollup.addRates(subjects, subject, Rates.sum(parts)));
-        events.addAll(topologyChanges.next(time.end(), states));
+        if (polled.topology().unreadCells().isEmpty()) {
+            events.addAll(topologyChanges.next(time.end(), states));
+        } else {
+            Rollup.blank(subjects);
+        }
+        events.addAll(processChanges.drain(time.end()));
         return new Sample(new Frame(time, subjects), period, states, events, polled.problem(), retired);
     }
 }

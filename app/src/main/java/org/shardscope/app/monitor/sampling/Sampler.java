@@ -5,10 +5,10 @@ import java.time.Duration;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
-import java.util.concurrent.RejectedExecutionException;
 import java.util.function.Consumer;
 import org.shardscope.app.connections.ClusterConnection;
 import org.shardscope.app.monitor.series.Interval;
+import org.shardscope.client.support.Worker;
 
 /** Polls a connection once a period until closed. A slow tablet delays samples, but neither drops nor shifts them. */
 public final class Sampler implements AutoCloseable {
@@ -20,14 +20,16 @@ public final class Sampler implements AutoCloseable {
     private final ExecutorService pollers = Executors.newVirtualThreadPerTaskExecutor();
     private final ExecutorService inOrder = Executors.newSingleThreadExecutor(
             Thread.ofPlatform().name("sampler").daemon().factory());
-    private final Thread clock =
-            Thread.ofPlatform().name("sampler-clock").daemon().unstarted(this::keepTime);
     private final Probe probe;
     private final Consumer<Sample> listener;
+    private final Worker clock;
+    private long due = System.nanoTime();
+    private long last;
 
     private Sampler(Probe probe, Consumer<Sample> listener) {
         this.probe = probe;
         this.listener = listener;
+        clock = Worker.looping("sampler-clock", probe.period(), this::startRound);
     }
 
     /** The listener is called on a background thread, with one sample at a time and in order. */
@@ -38,30 +40,20 @@ public final class Sampler implements AutoCloseable {
                     case GATEWAY -> new GatewayProbe(connection);
                     case SERVER -> new ServerProbe(connection.client());
                 };
-        Sampler sampler = new Sampler(probe, listener);
-        sampler.clock.start();
-        return sampler;
+        return new Sampler(probe, listener);
     }
 
-    private void keepTime() {
-        long due = System.nanoTime();
-        long last = 0;
-        try {
-            while (true) {
-                Interval time = interval(
-                        last, System.currentTimeMillis(), probe.period().toMillis());
-                last = time.end();
-                Probe.Round round = probe.start(time, pollers);
-                inOrder.execute(() -> finish(round));
-                // Starting a round can change the period.
-                Duration period = probe.period();
-                // After a pause the next round is not hurried, which would make a burst.
-                due = Math.max(due + period.toNanos(), System.nanoTime() + period.toNanos() / 2);
-                Thread.sleep(Duration.ofNanos(due - System.nanoTime()));
-            }
-        } catch (InterruptedException | RejectedExecutionException e) {
-            LOG.log(Level.DEBUG, "Sampling has stopped", e);
-        }
+    private Duration startRound() {
+        Interval time =
+                interval(last, System.currentTimeMillis(), probe.period().toMillis());
+        last = time.end();
+        Probe.Round round = probe.start(time, pollers);
+        inOrder.execute(() -> finish(round));
+        // Starting a round can change the period.
+        long period = probe.period().toNanos();
+        // After a pause the next round is not hurried, which would make a burst.
+        due = Math.max(due + period, System.nanoTime() + period / 2);
+        return Duration.ofNanos(due - System.nanoTime());
     }
 
     /** A sample stands for the time since the last, unless the machine slept or its clock was set in between. */
@@ -80,7 +72,7 @@ public final class Sampler implements AutoCloseable {
 
     @Override
     public void close() {
-        clock.interrupt();
+        clock.close();
         inOrder.shutdownNow();
         pollers.shutdownNow();
         probe.close();

@@ -6,7 +6,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ExecutorService;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.shardscope.app.monitor.sampling.TabletState.Condition;
 import org.shardscope.app.monitor.series.Figure;
@@ -17,6 +16,7 @@ import org.shardscope.app.monitor.series.Readings;
 import org.shardscope.app.monitor.series.Subject;
 import org.shardscope.app.ui.Words;
 import org.shardscope.client.ClusterClient;
+import org.shardscope.client.sql.ServerCounters;
 import org.shardscope.client.sql.SqlFailure;
 import org.shardscope.client.sql.SqlResult;
 import org.shardscope.client.sql.SqlSession;
@@ -34,9 +34,9 @@ final class ServerProbe implements Probe {
             StatementKind.TRANSACTION, List.of("Com_begin", "Com_commit", "Com_rollback"));
     private static final String QUESTIONS = "Questions";
     private static final String THREADS = "Threads_running";
-    private static final String STATUS = Stream.concat(
+    private static final String STATUS = ServerCounters.query(Stream.concat(
                     Stream.of(QUESTIONS, THREADS), COMMANDS.values().stream().flatMap(List::stream))
-            .collect(Collectors.joining("', '", "SHOW GLOBAL STATUS WHERE Variable_name IN ('", "')"));
+            .toList());
 
     /** MariaDB's form for all sources, MySQL's since 8.0.22, and MySQL's before that. */
     private static final List<String> REPLICA_STATUS =
@@ -50,6 +50,7 @@ final class ServerProbe implements Probe {
 
     private final SqlPoller poller;
     private final Counters counters = new Counters();
+    private final ProcessChanges changes = new ProcessChanges();
     private int statusForm;
     private long ownStatements;
 
@@ -70,7 +71,7 @@ final class ServerProbe implements Probe {
                 return sample(time, answer.await());
             } catch (ClusterException e) {
                 TabletState state = new TabletState(Subject.CLUSTER, "server", Condition.UNREACHABLE, Words.reason(e));
-                return sample(time, Rates.figures(counters.missed()), state);
+                return sample(time, new Readings(Rates.figures(counters.missed())), state);
             }
         };
     }
@@ -106,6 +107,11 @@ final class ServerProbe implements Probe {
     }
 
     private Sample sample(Interval time, Answer answer) {
+        if (ServerCounters.of(answer.status())
+                .filter(read -> changes.note(time.end(), Subject.CLUSTER, new Poll.Counted(answer.nanos(), read)))
+                .isPresent()) {
+            counters.missed();
+        }
         Map<Measure, Long> counts = new HashMap<>();
         counts.put(Measure.QPS, answer.status().getOrDefault(QUESTIONS, 0L));
         COMMANDS.forEach((kind, names) -> counts.put(
@@ -116,23 +122,31 @@ final class ServerProbe implements Probe {
         Map<Measure, Figure> figures = Rates.figures(counters.advance(answer.nanos(), counts, PERIOD));
         Optional.ofNullable(answer.status().get(THREADS))
                 .ifPresent(threads -> figures.put(Measure.metric("threads_running"), Figure.of(threads.doubleValue())));
-        List<Figure> lags = answer.sources().orElse(List.of()).stream()
-                .map(source -> SqlPoller.lag(
-                        source.getOrDefault("Seconds_Behind_Source", source.get("Seconds_Behind_Master"))))
+        List<ReplicaHealth> sources = answer.sources().orElse(List.of()).stream()
+                .map(ReplicaHealth::ofServerRow)
                 .toList();
-        if (!lags.isEmpty() || answer.sources().isEmpty()) {
-            figures.put(Measure.LAG, Figure.worst(lags));
+        if (!sources.isEmpty() || answer.sources().isEmpty()) {
+            figures.put(
+                    Measure.LAG,
+                    Figure.worst(sources.stream().map(ReplicaHealth::lag).toList()));
+            figures.put(Measure.LAG_BY_SERVER, Figure.of(1));
         }
-        String problem = answer.sources().isEmpty()
-                ? "Its lag is unknown: this account may not run SHOW REPLICA STATUS."
-                : lags.contains(Figure.MISSING) ? "Replication is not running." : "";
-        String role = lags.isEmpty() ? "server" : TabletState.REPLICA;
-        return sample(time, figures, new TabletState(Subject.CLUSTER, role, Condition.SERVING, problem));
+        String problem =
+                answer.sources().isEmpty() ? "Its lag is unknown: this account may not run SHOW REPLICA STATUS." : "";
+        String role = sources.isEmpty() ? "server" : TabletState.REPLICA;
+        return sample(
+                time,
+                new Readings(
+                        figures,
+                        sources.stream()
+                                .flatMap(source -> source.reason("").stream())
+                                .toList()),
+                new TabletState(Subject.CLUSTER, role, Condition.SERVING, problem));
     }
 
-    private static Sample sample(Interval time, Map<Measure, Figure> figures, TabletState state) {
-        Frame frame = new Frame(time, Map.of(Subject.CLUSTER, new Readings(figures)));
-        return new Sample(frame, PERIOD, List.of(state), List.of(), Optional.empty());
+    private Sample sample(Interval time, Readings readings, TabletState state) {
+        Frame frame = new Frame(time, Map.of(Subject.CLUSTER, readings));
+        return new Sample(frame, PERIOD, List.of(state), changes.drain(time.end()), Optional.empty());
     }
 
     @Override

@@ -13,6 +13,7 @@ import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Function;
 import java.util.function.Predicate;
+import java.util.stream.Collectors;
 import org.shardscope.app.monitor.sampling.TabletState.Condition;
 import org.shardscope.app.monitor.series.Figure;
 import org.shardscope.app.monitor.series.Gap;
@@ -44,6 +45,9 @@ final class ShardWatch implements Refusals.Metrics {
             return up() && (tablet.type() == TabletType.PRIMARY || tablet.type() == TabletType.REPLICA);
         }
     }
+
+    /** A figure, and the measure that names its source. */
+    private record Lag(Figure figure, Measure source) {}
 
     private final Map<String, Counters> counters = new HashMap<>();
     private final Heartbeats heartbeats = new Heartbeats();
@@ -80,6 +84,8 @@ final class ShardWatch implements Refusals.Metrics {
                 figures.put(Measure.LEARNER_DELAY, learnerDelays.getLast());
             } else {
                 metrics.forEach(metric -> figures.put(Measure.metric(metric), own(member, metric)));
+                figures.remove(Measure.LAG);
+                lag(member).ifPresent(lag -> figures.put(Measure.LAG, lag.figure()));
             }
             if (member.up()) {
                 rates.add(ownRates);
@@ -99,6 +105,8 @@ final class ShardWatch implements Refusals.Metrics {
                     .noneMatch(member -> own(member, metric).equals(Figure.MISSING));
             figures.put(Measure.metric(metric), allSeen && primary.isPresent() ? highest(metric) : Figure.MISSING);
         }
+        putLag(figures);
+        List<Reason> reasons = new ArrayList<>(stalls());
         if (!learnerDelays.isEmpty()) {
             figures.put(Measure.LEARNER_DELAY, Figure.worst(learnerDelays));
         }
@@ -111,18 +119,71 @@ final class ShardWatch implements Refusals.Metrics {
         if (whole.isEmpty()) {
             refusals.missed();
             figures.put(Measure.THROTTLED, Figure.MISSING);
-            return new Readings(figures);
+            return new Readings(figures, reasons);
         }
-        List<Reason> reasons = refusals.explain(time, whole.get(), this);
-        boolean throttled = reasons.stream()
+        List<Reason> refused = refusals.explain(time, whole.get(), this);
+        reasons.addAll(refused);
+        boolean throttled = refused.stream()
                 .anyMatch(reason -> reason.refused() || reason.app().isEmpty());
         ThrottlerStatus.Config config = whole.get().config();
+        if (config.enabled() && heartbeats.idle() && config.defaultMetric().equals(ThrottlerStatus.LAG)) {
+            figures.put(Measure.HEARTBEATS_IDLE, Figure.of(1));
+        }
         // Vitess 14 and 15 do not tell their threshold.
         boolean judged = throttled || config.thresholds().containsKey(config.defaultMetric());
         figures.put(
                 Measure.THROTTLED,
                 !config.enabled() ? Figure.of(Gap.OFF) : judged ? Figure.of(throttled ? 1 : 0) : Figure.MISSING);
         return new Readings(figures, reasons);
+    }
+
+    /** From heartbeats while they measure it, else from the server. A primary has only the age of its own heartbeat. */
+    private Optional<Lag> lag(Member member) {
+        boolean isPrimary = member.tablet().type() == TabletType.PRIMARY;
+        Figure byThrottler = own(member, ThrottlerStatus.LAG);
+        if (isPrimary) {
+            return Optional.of(new Lag(byThrottler, Measure.LAG_BY_HEARTBEAT)).filter(_ -> byThrottler.known());
+        }
+        return member.poll()
+                .heartbeatAge()
+                .filter(heartbeats::measures)
+                .map(age -> new Lag(Figure.of(age), Measure.LAG_BY_HEARTBEAT))
+                .or(() -> member.poll().replica().map(health -> new Lag(health.lag(), Measure.LAG_BY_SERVER)))
+                .or(() -> Optional.of(new Lag(
+                        member.poll().problem().isEmpty() ? byThrottler : Figure.MISSING, Measure.LAG_BY_HEARTBEAT)));
+    }
+
+    /** Replaces the throttler's lag with the worst of the replicas, which the throttler's may only raise. */
+    private void putLag(Map<Measure, Figure> figures) {
+        Figure byThrottler = requireNonNull(figures.remove(Measure.LAG));
+        List<Lag> lags = members.stream()
+                .filter(member -> member.probed() && member.tablet().type() == TabletType.REPLICA)
+                .flatMap(member -> lag(member).stream())
+                .collect(Collectors.toCollection(ArrayList::new));
+        if (byThrottler.known()
+                && heartbeats.measures(byThrottler.high())
+                && lags.stream().allMatch(lag -> lag.source().equals(Measure.LAG_BY_HEARTBEAT))) {
+            lags.add(new Lag(byThrottler, Measure.LAG_BY_HEARTBEAT));
+        }
+        if (primary.flatMap(member -> member.poll().vars()).isEmpty()) {
+            figures.put(Measure.LAG, Figure.MISSING);
+        } else if (!lags.isEmpty()) {
+            figures.put(Measure.LAG, Figure.worst(lags.stream().map(Lag::figure).toList()));
+        }
+        lags.stream().filter(lag -> lag.figure().known()).forEach(lag -> figures.put(lag.source(), Figure.of(1)));
+    }
+
+    /** A shard that has no primary yet has nothing to replicate. */
+    private List<Reason> stalls() {
+        return members.stream()
+                .flatMap(member -> member
+                        .poll()
+                        .replica()
+                        .filter(health -> primary.isPresent()
+                                || !health.trouble().equals(Optional.of(Reason.Stall.Kind.NO_SOURCE)))
+                        .flatMap(health -> health.reason(member.tablet().alias()))
+                        .stream())
+                .toList();
     }
 
     /** A replica's own value is newer than the primary's aggregate, and the shard is never shown better than it. */

@@ -15,7 +15,6 @@ import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import org.jspecify.annotations.Nullable;
-import org.shardscope.app.monitor.series.Figure;
 import org.shardscope.app.ui.Words;
 import org.shardscope.client.ClusterClient;
 import org.shardscope.client.net.ConnectFailure;
@@ -119,11 +118,6 @@ final class SqlPoller implements AutoCloseable {
             rows.add(row);
         }
         return rows;
-    }
-
-    /** A replica's lag as SQL gives it: NULL while it does not replicate, and from vtgate -1 if it could not ask. */
-    static Figure lag(@Nullable String seconds) {
-        return seconds != null && seconds.matches("\\d+") ? Figure.of(Double.parseDouble(seconds)) : Figure.MISSING;
     }
 
     private void dropSession() {

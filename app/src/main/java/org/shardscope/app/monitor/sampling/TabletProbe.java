@@ -9,12 +9,10 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Future;
-import java.util.concurrent.atomic.AtomicBoolean;
 import org.shardscope.app.connections.ClusterConnection;
+import org.shardscope.app.connections.LiveTopology;
 import org.shardscope.app.monitor.series.Interval;
-import org.shardscope.app.ui.Words;
 import org.shardscope.client.ClusterClient;
-import org.shardscope.client.support.ClusterException;
 import org.shardscope.client.throttler.ThrottlerReader;
 import org.shardscope.client.topology.Shard;
 import org.shardscope.client.topology.Tablet;
@@ -23,9 +21,6 @@ import org.shardscope.client.topology.Topology;
 
 /** Polls every tablet of a cluster, and follows its topology. */
 final class TabletProbe implements Probe {
-    private static final long TOPOLOGY_MILLIS = 10_000;
-    private static final long URGENT_TOPOLOGY_MILLIS = 1000;
-
     /** Above this many tablets, a round's requests are spread over most of the period. */
     private static final int MOST_POLLED_AT_ONCE = 50;
 
@@ -34,19 +29,20 @@ final class TabletProbe implements Probe {
     private final ThrottlerReader throttlers;
     private final SampleBuilder builder = new SampleBuilder();
     private final LocalPace pace = new LocalPace();
-    private final AtomicBoolean readingTopology = new AtomicBoolean();
+    private final LiveTopology live;
+    private final ServerReader servers;
     private volatile Topology topology;
-    private volatile Optional<String> topologyProblem = Optional.empty();
-    private volatile long doubtedAt;
     private Set<List<Object>> lastDoubts = Set.of();
-    private long topologyReadAt;
+
     private Duration localPeriod = LocalPace.BUSY;
 
     TabletProbe(ClusterConnection connection) {
         client = connection.client();
         local = connection.capabilities().managesServers();
         throttlers = new ThrottlerReader(client);
-        topology = connection.topology().current();
+        servers = new ServerReader(client);
+        live = connection.topology();
+        topology = live.current();
     }
 
     /** A tablet's counters are about 50 kB, so no more than about 100 tablets are polled a second. */
@@ -61,7 +57,9 @@ final class TabletProbe implements Probe {
 
     @Override
     public Round start(Interval time, ExecutorService pollers) {
-        Topology polled = topology;
+        LiveTopology.Snapshot listed = live.snapshot();
+        Topology polled = listed.topology().completedFrom(topology);
+        topology = polled;
         Duration period = period();
         List<Shard> shards = polled.shards();
         Duration spread = polled.tablets().size() > MOST_POLLED_AT_ONCE
@@ -73,11 +71,11 @@ final class TabletProbe implements Probe {
             for (Tablet tablet : shards.get(i).tablets()) {
                 pending.put(tablet, pollers.submit(() -> {
                     Thread.sleep(delay);
-                    return Poll.of(tablet, client.tablets(), throttlers);
+                    return servers.complete(Poll.of(tablet, client.tablets(), throttlers), tablet, period);
                 }));
             }
         }
-        followTopology(time.end(), period, pollers);
+
         localPeriod = pace.period();
         return () -> {
             Map<String, Poll> polls = new HashMap<>();
@@ -91,33 +89,27 @@ final class TabletProbe implements Probe {
                 }
             }
             if (!lastDoubts.containsAll(doubts)) {
-                doubtedAt = time.end();
+                live.refresh(); // A reparent shows on the tablets first.
             }
             lastDoubts = doubts;
-            Sample sample = builder.next(time, period, new SampleBuilder.Polled(polled, polls, topologyProblem));
+            Sample sample =
+                    builder.next(time, period, new SampleBuilder.Polled(polled, polls, problem(listed, polled)));
             pace.note(sample);
             return sample;
         };
     }
 
-    /** A reparent shows on the tablets first, and for a while after each new sign the topology is read more often. */
-    private void followTopology(long now, Duration period, ExecutorService pollers) {
-        long wait = Math.abs(now - doubtedAt) < TOPOLOGY_MILLIS ? URGENT_TOPOLOGY_MILLIS : TOPOLOGY_MILLIS;
-        if (Math.abs(now - topologyReadAt) + period.toMillis() / 2 < wait
-                || !readingTopology.compareAndSet(false, true)) {
-            return;
-        }
-        topologyReadAt = now;
-
-        pollers.execute(() -> {
-            try {
-                topology = client.topology();
-                topologyProblem = Optional.empty();
-            } catch (ClusterException e) {
-                topologyProblem = Optional.of(Words.reason(e) + " These are the tablets that it listed last.");
-            } finally {
-                readingTopology.set(false);
-            }
-        });
+    private static Optional<String> problem(LiveTopology.Snapshot listed, Topology polled) {
+        List<String> cells = listed.topology().unreadCells();
+        return listed.failure()
+                .map(why -> why + " These are the tablets that it listed last.")
+                .or(() -> Optional.of("The topology of %s %s cannot be read. %s"
+                                .formatted(
+                                        cells.size() == 1 ? "cell" : "cells",
+                                        String.join(", ", cells),
+                                        polled.unreadCells().isEmpty()
+                                                ? "The tablets that were there last are still watched."
+                                                : "The tablets there are not known, so there are no totals."))
+                        .filter(_ -> !cells.isEmpty()));
     }
 }

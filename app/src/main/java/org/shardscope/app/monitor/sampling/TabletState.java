@@ -26,7 +26,11 @@ public record TabletState(Subject subject, String role, Condition condition, Str
         UNKNOWN
     }
 
-    static String roleOf(Tablet tablet) {
+    TabletState unseen() {
+        return new TabletState(subject, role, Condition.UNKNOWN, "");
+    }
+
+    public static String roleOf(Tablet tablet) {
         return tablet.type() == TabletType.RDONLY && tablet.tags().containsKey(LEARNER)
                 ? LEARNER
                 : tablet.type().name().toLowerCase(Locale.ROOT);

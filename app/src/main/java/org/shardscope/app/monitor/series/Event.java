@@ -7,6 +7,10 @@ public record Event(long time, Subject subject, Kind kind, String text) {
         REPARENT,
         CONFIGURATION,
         TOPOLOGY,
+        SCHEMA,
+        TRAFFIC,
+        KILL,
+        RESTART,
         ALERT
     }
 

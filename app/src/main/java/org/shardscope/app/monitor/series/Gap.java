@@ -2,6 +2,8 @@ package org.shardscope.app.monitor.series;
 
 /** Why there is no figure, the gravest first. The bits are stored. */
 public enum Gap {
+    /** A replica does not replicate, so its server cannot tell how far behind it is. */
+    STOPPED("stopped", 16),
     /** A poll failed, or a counter started again. */
     MISSING("no data", 1),
     /** The primary writes no heartbeats, so the throttler's lag is only the age of the last one. */

@@ -18,6 +18,14 @@ public record Measure(String key) {
     /** 1 while the throttler holds an app back, else 0. */
     public static final Measure THROTTLED = new Measure("throttled");
 
+    /** A shard has these, as 1, while any of its lag comes from heartbeats, or from a server's own figure. */
+    public static final Measure LAG_BY_HEARTBEAT = new Measure("lag_by_heartbeat");
+
+    public static final Measure LAG_BY_SERVER = new Measure("lag_by_server");
+
+    /** A shard has this, as 1, while its throttler is on and its primary writes no heartbeats. */
+    public static final Measure HEARTBEATS_IDLE = new Measure("heartbeats_idle");
+
     private static final String METRIC = "metric.";
     private static final String THRESHOLD = "threshold.";
 

@@ -17,6 +17,51 @@ public record Reason(String app, boolean refused, Cause cause) {
 
     public record Rule(AppRule rule) implements Cause {}
 
+    /**
+     * A replica does not replicate. It stands among the reasons whether or not a throttler is on.
+     *
+     * @param tablet empty for a plain server, and where it is not known which of the shard's it is
+     * @param error the server's text, or empty
+     */
+    public record Stall(String tablet, Kind kind, String error) implements Cause {
+        /** The names are stored. */
+        public enum Kind {
+            BROKEN("Broken", "is broken"),
+            STOPPED("Stopped", "is stopped"),
+            CONNECTING("Cut off", "cannot reach its source"),
+            NO_SOURCE("No source", "has no source");
+
+            private final String title;
+            private final String predicate;
+
+            Kind(String title, String predicate) {
+                this.title = title;
+                this.predicate = predicate;
+            }
+
+            public String title() {
+                return title;
+            }
+
+            /** To follow "Replication". */
+            public String predicate() {
+                return predicate;
+            }
+        }
+
+        /** Where it is, in a shard or on a plain server. */
+        public String place(Subject shard) {
+            return shard.equals(Subject.CLUSTER)
+                    ? "this server"
+                    : (tablet.isEmpty() ? "a replica" : tablet) + " of " + shard.name();
+        }
+
+        /** The words, and after them the error if there is one, as a sentence. */
+        public String explaining(String words) {
+            return error.isEmpty() ? words + "." : words + ": " + error;
+        }
+    }
+
     public enum Other implements Cause {
         /** The check found only an old heartbeat, and took its age for lag. */
         IDLE_HEARTBEAT,

@@ -19,8 +19,7 @@ class BackfillTest {
     private static final BackfillLimits SHORT = new BackfillLimits(Duration.ofSeconds(1), 5000, Long.MAX_VALUE);
 
     private static Backfill backfill(ClusterConnection cluster, BackfillLimits limits) {
-        return new Backfill(
-                cluster.client(), cluster.topology().current().mainKeyspace().orElseThrow(), limits);
+        return new Backfill(cluster, "shop", limits);
     }
 
     @Test

@@ -23,7 +23,7 @@ import org.shardscope.app.monitor.series.Subject;
 
 class BoardTest {
     private static final Subject KEYSPACE = Subject.ofKeyspace("shop");
-    private static final Remarks REMARKS = new Remarks("", "", "", "", "", "", Optional.empty());
+    private static final Remarks REMARKS = new Remarks("", "", "", "", "", "", "", Optional.empty());
     private static final long DAY = 86_400_000;
 
     @TempDir

@@ -193,7 +193,7 @@ class HistoryTest {
         Path file = folder.resolve(History.FILE);
         try (Connection newer = DriverManager.getConnection("jdbc:sqlite:" + file);
                 Statement statement = newer.createStatement()) {
-            statement.execute("PRAGMA user_version = 2");
+            statement.execute("PRAGMA user_version = 3");
         }
         assertRefused(file, "A newer Shardscope wrote it.");
         Files.writeString(file, "These are somebody's notes. ".repeat(50));

@@ -126,7 +126,7 @@ class RecordedVitessTest implements FakeVitess.Answers {
     @ValueSource(ints = {21, 23})
     void aDisabledThrottlerIsOff(int version) throws Exception {
         Frame frame = play(version, "off");
-        for (Subject subject : List.of(PRIMARY, REPLICA, SHARD, Subject.CLUSTER)) {
+        for (Subject subject : List.of(REPLICA, SHARD, Subject.CLUSTER)) {
             assertThat(frame.figure(subject, Measure.LAG)).isEqualTo(Figure.of(Gap.OFF));
         }
         assertThat(Explanation.of(frame, SHARD).verdict()).startsWith("The throttler is off");
@@ -140,7 +140,7 @@ class RecordedVitessTest implements FakeVitess.Answers {
                         .at("/~1debug~1vars/body/ThrottlerAggregatedSelfLag")
                         .asDouble())
                 .isGreaterThan(2);
-        for (Subject subject : List.of(PRIMARY, REPLICA, SHARD, Subject.CLUSTER)) {
+        for (Subject subject : List.of(REPLICA, SHARD, Subject.CLUSTER)) {
             assertThat(frame.figure(subject, Measure.LAG)).isEqualTo(Figure.of(Gap.STALE));
         }
         assertThat(frame.throttled(SHARD)).isFalse();

@@ -53,6 +53,7 @@ class SampleBuilderTest {
         return new TabletVars(
                 Map.of(StatementKind.SELECT, selects),
                 0,
+                0,
                 OptionalLong.of(millis * 1_000_000),
                 OptionalLong.of(heartbeats),
                 OptionalLong.of(7_000_000_000L),

@@ -8,7 +8,9 @@ import org.junit.jupiter.api.io.TempDir;
 import org.shardscope.app.collation.ScratchServer;
 import org.shardscope.app.connections.ClusterConnection;
 import org.shardscope.app.monitor.series.Figure;
+import org.shardscope.app.monitor.series.Gap;
 import org.shardscope.app.monitor.series.Measure;
+import org.shardscope.app.monitor.series.Reason;
 import org.shardscope.app.monitor.series.Subject;
 import org.shardscope.app.testing.Connections;
 import org.shardscope.client.ClusterAddress;
@@ -40,8 +42,9 @@ class ServerProbeTest {
                                 ? "CHANGE MASTER TO MASTER_HOST = '127.0.0.1'"
                                 : "CHANGE REPLICATION SOURCE TO SOURCE_HOST = '127.0.0.1'");
                 Sample stopped = samples.await(sample -> sample.frame().has(Subject.CLUSTER, Measure.LAG));
-                assertThat(figure(stopped, Measure.LAG)).isEqualTo(Figure.MISSING);
-                assertThat(stopped.tablets().getFirst().problem()).isEqualTo("Replication is not running.");
+                assertThat(figure(stopped, Measure.LAG)).isEqualTo(Figure.of(Gap.STOPPED));
+                assertThat(stopped.frame().stalls(Subject.CLUSTER).values())
+                        .containsExactly(new Reason.Stall("", Reason.Stall.Kind.STOPPED, ""));
             }
             Sample gone = samples.await(
                     sample -> sample.tablets().getFirst().condition() == TabletState.Condition.UNREACHABLE);

@@ -3,12 +3,14 @@ package org.shardscope.client.admin.replication;
 import io.vitess.proto.Topodata;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import logutil.Logutil;
 import org.shardscope.client.ClusterClient;
 import org.shardscope.client.admin.wire.Wire;
+import org.shardscope.client.sql.ServerCounters;
 import org.shardscope.client.support.ClusterException;
 import org.shardscope.client.support.FanOut;
 import org.shardscope.client.topology.Shard;
@@ -16,6 +18,7 @@ import org.shardscope.client.topology.Tablet;
 import org.shardscope.client.topology.TabletType;
 import vtctldata.Vtctldata.ChangeTabletTypeRequest;
 import vtctldata.Vtctldata.EmergencyReparentShardRequest;
+import vtctldata.Vtctldata.ExecuteFetchAsAppRequest;
 import vtctldata.Vtctldata.GetFullStatusRequest;
 import vtctldata.Vtctldata.PlannedReparentShardRequest;
 import vtctldata.Vtctldata.ReparentTabletRequest;
@@ -26,6 +29,7 @@ import vtctldata.Vtctldata.StopReplicationRequest;
 public final class Tablets {
     private static final Duration STATUS_DEADLINE = Duration.ofSeconds(5);
     private static final Duration WAIT_FOR_REPLICAS = Duration.ofSeconds(15);
+    private static final int MOST_COUNTERS = 100;
 
     private final ClusterClient client;
 
@@ -65,7 +69,12 @@ public final class Tablets {
                             "",
                             Optional.empty(),
                             Optional.of(client.tablets().vars(tablet)))
-                    : new TabletStatus(tablet, Optional.of(server(tablet)), "", Optional.empty(), Optional.empty());
+                    : new TabletStatus(
+                            tablet,
+                            Optional.of(server(tablet, STATUS_DEADLINE)),
+                            "",
+                            Optional.empty(),
+                            Optional.empty());
         } catch (ClusterException e) {
             String failure = Wire.innermost(String.valueOf(e.getMessage()));
             return new TabletStatus(tablet, Optional.empty(), failure, Optional.empty(), Optional.empty());
@@ -75,12 +84,33 @@ public final class Tablets {
         }
     }
 
-    private ServerStatus server(Tablet tablet) throws ClusterException {
+    /** On a connection from the tablet's pool, which does not count as a query. */
+    public Optional<ServerCounters> counters(Tablet tablet) throws ClusterException {
+        var request = ExecuteFetchAsAppRequest.newBuilder()
+                .setTabletAlias(Wire.alias(tablet.alias()))
+                .setQuery(ServerCounters.QUERY)
+                .setMaxRows(MOST_COUNTERS)
+                .setUsePool(true)
+                .build();
+        Map<String, Long> status = new HashMap<>();
+        for (var row : client.vtctld()
+                .call(client.tablets().timeout(), stub -> stub.executeFetchAsApp(request))
+                .getResult()
+                .getRowsList()) {
+            int nameLength = (int) row.getLengths(0);
+            status.put(
+                    row.getValues().substring(0, nameLength).toStringUtf8(),
+                    Long.valueOf(row.getValues().substring(nameLength).toStringUtf8()));
+        }
+        return ServerCounters.of(status);
+    }
+
+    public ServerStatus server(Tablet tablet, Duration deadline) throws ClusterException {
         var request = GetFullStatusRequest.newBuilder()
                 .setTabletAlias(Wire.alias(tablet.alias()))
                 .build();
         return new ServerStatus(client.vtctld()
-                .call(STATUS_DEADLINE, stub -> stub.getFullStatus(request))
+                .call(deadline, stub -> stub.getFullStatus(request))
                 .getStatus());
     }
 

@@ -1,0 +1,56 @@
+package org.shardscope.app.monitor.recorder;
+
+import java.util.List;
+import java.util.stream.Stream;
+import org.shardscope.app.actions.AuditLog;
+import org.shardscope.app.connections.ClusterConnection;
+import org.shardscope.app.monitor.alerts.Alerts;
+import org.shardscope.app.monitor.changes.AuditedKills;
+import org.shardscope.app.monitor.changes.ClusterChanges;
+import org.shardscope.app.monitor.history.History;
+import org.shardscope.app.monitor.sampling.Sample;
+import org.shardscope.app.monitor.sampling.Sampler;
+import org.shardscope.app.monitor.series.Event;
+
+/** Samples a connection until closed, keeps its history and raises its alerts. It needs no window. */
+public final class Recorder implements AutoCloseable {
+    /** Called on a background thread, with one sample at a time and in order, once the history has it. */
+    public interface Listener {
+        void recorded(Sample sample, List<Event> raised);
+    }
+
+    private final Alerts alerts = new Alerts();
+    private final History history;
+    private final Listener listener;
+    private final AuditedKills kills;
+    private final ClusterChanges changes;
+    private final Sampler sampler;
+
+    /** The history stays the caller's to close. */
+    public Recorder(ClusterConnection connection, History history, Listener listener) {
+        this.history = history;
+        this.listener = listener;
+        kills = new AuditedKills(AuditLog.of(connection));
+        changes = new ClusterChanges(connection);
+        sampler = Sampler.start(connection, this::take);
+    }
+
+    private void take(Sample sample) {
+        Alerts.News news = alerts.next(sample);
+        ClusterChanges.Found found = changes.drain();
+        List<Event> raised =
+                Stream.concat(news.raised().stream(), found.alerts().stream()).toList();
+        history.add(
+                sample.frame(),
+                Stream.of(sample.events(), found.events(), kills.next(), raised, news.cleared())
+                        .flatMap(List::stream)
+                        .toList());
+        listener.recorded(sample, raised);
+    }
+
+    @Override
+    public void close() {
+        sampler.close();
+        changes.close();
+    }
+}
