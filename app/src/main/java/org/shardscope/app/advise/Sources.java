@@ -65,11 +65,11 @@ public final class Sources {
     private static String text(Path file) throws IOException {
         try {
             return UserFile.read(file);
-        } catch (RuntimeException unreadable) {
-            // The engine's advice on a large file is about loading it.
+        } catch (UserFile.TooLarge large) {
             throw new IOException(
-                    String.valueOf(unreadable.getMessage()).replaceFirst("(64 MB\\.) .*", "$1 Dump it with --no-data."),
-                    unreadable);
+                    "%s is larger than %s MB. Dump it with --no-data.".formatted(file, UserFile.MAX_MEGABYTES), large);
+        } catch (RuntimeException unreadable) {
+            throw new IOException(unreadable.getMessage(), unreadable);
         }
     }
 

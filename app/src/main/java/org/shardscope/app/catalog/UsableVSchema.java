@@ -62,7 +62,7 @@ public record UsableVSchema(VSchema vschema, Map<String, String> leftOut) {
             VSchema.of(alone.build());
             return Optional.empty();
         } catch (VSchemaException e) {
-            return Optional.of(String.valueOf(e.getMessage()).replaceFirst("; expected one of .*", ""));
+            return Optional.of(e.mistake());
         }
     }
 }

@@ -4,7 +4,6 @@ import java.math.BigInteger;
 import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.shardscope.engine.sql.Expression.Literal;
@@ -85,54 +84,6 @@ public record LookupVindex(
             throw SqlError.general("The vindex %s of type %s can hold only 8-byte keyspace ids".formatted(name, type));
         }
         return Literal.of(new BigInteger(Long.toUnsignedString(VindexFunctions.reverseDes(id.bytes()))));
-    }
-
-    /** Why the table could miss a row that the column of {@code user} would match, or null if it could not. */
-    public @Nullable String mismatch(Table user, ColumnVindex vindex, Table backing) {
-        for (int i = 0; i < Math.min(from().size(), vindex.columns().size()) && backing.columnsComplete(); i++) {
-            Column own = user.column(vindex.columns().get(i));
-            Column copy = backing.findColumn(from().get(i));
-            if (copy == null) {
-                return "the lookup table %s has no column %s".formatted(backing.name(), from().get(i));
-            }
-            if (!holdsValuesOf(own, copy) && !digestsValues()) {
-                return "the lookup column %s.%s must have the type and collation of %s.%s: %s %s"
-                        .formatted(
-                                backing.name(),
-                                copy.name(),
-                                user.name(),
-                                own.name(),
-                                own.columnType(),
-                                Objects.toString(own.collation(), ""))
-                        .strip();
-            }
-        }
-        return null;
-    }
-
-    private static boolean holdsValuesOf(Column own, Column copy) {
-        TypeFamily family = TypeFamily.of(own);
-        if (family == TypeFamily.UNKNOWN
-                || (own.columnType().equals(copy.columnType()) && Objects.equals(own.collation(), copy.collation()))) {
-            return true;
-        }
-        return family == TypeFamily.of(copy)
-                && switch (family) {
-                    case INTEGER ->
-                        NumberValues.of(copy)
-                                                .max()
-                                                .compareTo(NumberValues.of(own).max())
-                                        >= 0
-                                && (own.unsigned() || !copy.unsigned());
-                    case TEXT, BINARY ->
-                        Objects.equals(own.collation(), copy.collation())
-                                && copy.dataType().startsWith("var")
-                                && (own.typeSizes().isEmpty()
-                                        || copy.typeSizes().isEmpty()
-                                        || copy.typeSizes().getFirst()
-                                                >= own.typeSizes().getFirst());
-                    default -> false;
-                };
     }
 
     private boolean storesNumbers() {

@@ -29,13 +29,13 @@ record Place(String path, @Nullable Place parent, Map<String, Integer> lines) {
     }
 
     VSchemaException mistake(String problem) {
-        return new VSchemaException(this + ": " + problem);
+        return new VSchemaException(this + ": " + problem, "");
     }
 
     VSchemaException unknown(String what, String given, Collection<String> known) {
         String choices =
                 known.isEmpty() ? "there is none" : "expected one of " + String.join(", ", new TreeSet<>(known));
-        return mistake("unknown %s '%s'; %s".formatted(what, given, choices));
+        return new VSchemaException("%s: unknown %s '%s'".formatted(this, what, given), choices);
     }
 
     private @Nullable Integer line() {

@@ -10,17 +10,39 @@ import org.shardscope.engine.value.SqlError;
 
 /** Compares a keyspace's VSchema with its tables, and says where the two disagree or promise less than one server. */
 public final class VSchemaCheck {
+    public enum Problem {
+        UNLISTED_TABLE,
+        MISMATCH,
+        UNROUTABLE_VINDEX,
+        UNIQUE_WITHIN_SHARD,
+        FOREIGN_KEY_WITHIN_SHARD
+    }
+
+    /** It prints as one sentence, which starts with its table. */
+    public record Finding(String table, Problem problem, String cause) {
+        @Override
+        public String toString() {
+            return table + ": " + cause
+                    + switch (problem) {
+                        case UNLISTED_TABLE -> ", so it cannot be read or written";
+                        case MISMATCH, FOREIGN_KEY_WITHIN_SHARD -> "";
+                        case UNROUTABLE_VINDEX -> ", so a search by it asks every shard";
+                        case UNIQUE_WITHIN_SHARD -> ", so it holds only within a shard";
+                    };
+        }
+    }
+
     private final Catalog catalog;
     private final Keyspace keyspace;
-    private final List<String> findings = new ArrayList<>();
+    private final List<Finding> findings = new ArrayList<>();
 
     private VSchemaCheck(Catalog catalog, Keyspace keyspace) {
         this.catalog = catalog;
         this.keyspace = keyspace;
     }
 
-    /** One sentence for each finding, which starts with its table. There is none while the schema is unknown. */
-    public static List<String> findings(Catalog catalog, Keyspace keyspace) {
+    /** There is no finding while the schema is unknown. */
+    public static List<Finding> findings(Catalog catalog, Keyspace keyspace) {
         VSchemaCheck check = new VSchemaCheck(catalog, keyspace);
         Schema schema = keyspace.schema();
         if (schema != null) {
@@ -32,7 +54,7 @@ public final class VSchemaCheck {
     private void table(TableSchema schema) {
         Table table = keyspace.findTable(schema.name());
         if (table == null) {
-            findings.add(schema.name() + ": it is not in the VSchema, so it cannot be read or written");
+            findings.add(new Finding(schema.name(), Problem.UNLISTED_TABLE, "it is not in the VSchema"));
             return;
         }
         try {
@@ -73,7 +95,8 @@ public final class VSchemaCheck {
         } else if (!new VindexRouter(table, vindex).routesEquality()) {
             report(
                     table,
-                    "equal values of %s can have different keyspace ids under %s, so a search by it asks every shard"
+                    Problem.UNROUTABLE_VINDEX,
+                    "equal values of %s can have different keyspace ids under %s"
                             .formatted(String.join(", ", vindex.columns()), name));
         }
     }
@@ -83,7 +106,7 @@ public final class VSchemaCheck {
         if (backing.columnsComplete() && backing.findColumn(lookup.to()) == null) {
             report(table, "the lookup table %s has no column %s".formatted(backing.name(), lookup.to()));
         }
-        String mismatch = lookup.mismatch(table, vindex, backing);
+        String mismatch = LookupColumns.mismatch(lookup, table, vindex, backing);
         if (mismatch != null) {
             report(table, mismatch);
         }
@@ -96,7 +119,7 @@ public final class VSchemaCheck {
                 .anyMatch(vindex -> vindex.columns().stream()
                         .allMatch(c -> key.columns().stream().anyMatch(c::equalsIgnoreCase)));
         if (!holds) {
-            report(table, "the unique key %s has no vindex, so it holds only within a shard".formatted(key.name()));
+            report(table, Problem.UNIQUE_WITHIN_SHARD, "the unique key %s has no vindex".formatted(key.name()));
         }
     }
 
@@ -107,6 +130,7 @@ public final class VSchemaCheck {
         }
         report(
                 child,
+                Problem.FOREIGN_KEY_WITHIN_SHARD,
                 "the foreign key %s is checked within a shard, and the row of %s may be on another"
                         .formatted(key.name(), parent.name()));
     }
@@ -127,7 +151,11 @@ public final class VSchemaCheck {
                                 == own.columns().size());
     }
 
-    private void report(Table table, String finding) {
-        findings.add(table.name() + ": " + finding);
+    private void report(Table table, String mismatch) {
+        report(table, Problem.MISMATCH, mismatch);
+    }
+
+    private void report(Table table, Problem problem, String cause) {
+        findings.add(new Finding(table.name(), problem, cause));
     }
 }

@@ -4,8 +4,17 @@ package org.shardscope.engine.catalog;
 public final class VSchemaException extends IllegalArgumentException {
     private static final long serialVersionUID = 1L;
 
-    VSchemaException(String message) {
-        super(message);
+    private final String mistake;
+
+    /** {@code choices} is empty, or what could have stood there. */
+    VSchemaException(String mistake, String choices) {
+        super(choices.isEmpty() ? mistake : mistake + "; " + choices);
+        this.mistake = mistake;
+    }
+
+    /** The place and what is wrong there, without the list of what would have been right. */
+    public String mistake() {
+        return mistake;
     }
 
     @Override

@@ -106,6 +106,7 @@ public final class LocalCluster implements AutoCloseable {
         Catalog catalog = topology.catalog();
         return catalog.keyspaces().stream()
                 .flatMap(keyspace -> VSchemaCheck.findings(catalog, keyspace).stream())
+                .map(VSchemaCheck.Finding::toString)
                 .toList();
     }
 

@@ -11,7 +11,18 @@ import org.shardscope.engine.value.SqlText;
 
 /** Reads a schema, a VSchema or a script that a user names. */
 public final class UserFile {
-    private static final int MAX_BYTES = 64 << 20;
+    public static final int MAX_MEGABYTES = 64;
+    private static final int MAX_BYTES = MAX_MEGABYTES << 20;
+
+    /** The file has more than {@link #MAX_MEGABYTES}. */
+    public static final class TooLarge extends EngineException {
+        private static final long serialVersionUID = 1L;
+
+        private TooLarge(String name) {
+            super("%s is larger than %s MB. Load bulk data with a client once the cluster runs."
+                    .formatted(name, MAX_MEGABYTES));
+        }
+    }
 
     private UserFile() {}
 
@@ -31,8 +42,7 @@ public final class UserFile {
     public static String read(InputStream in, String name) throws IOException {
         byte[] bytes = in.readNBytes(MAX_BYTES + 1);
         if (bytes.length > MAX_BYTES) {
-            throw new EngineException(
-                    name + " is larger than 64 MB. Load bulk data with a client once the cluster runs.");
+            throw new TooLarge(name);
         }
         return SqlText.decode(bytes);
     }

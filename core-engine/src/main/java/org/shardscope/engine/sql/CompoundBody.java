@@ -46,7 +46,7 @@ final class CompoundBody {
                 state = switch (token) {
                     case "create", "alter" -> State.HEADER;
                     case "begin" -> State.AFTER_BEGIN;
-                    default -> token.matches("[/*!]|m?\\d*") ? State.START : State.PLAIN;
+                    default -> opensVersionComment(token) ? State.START : State.PLAIN;
                 };
             case AFTER_BEGIN -> {
                 state = token.equals("not") ? State.ROUTINE : State.PLAIN;
@@ -60,6 +60,11 @@ final class CompoundBody {
             case PLAIN -> {}
         }
         previous = token;
+    }
+
+    private static boolean opensVersionComment(String token) {
+        return Set.of("/", "*", "!").contains(token)
+                || token.chars().skip(token.startsWith("m") ? 1 : 0).allMatch(c -> Characters.isDigit((char) c));
     }
 
     private void follow(String token) {

@@ -4,7 +4,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.stream.IntStream;
-import org.shardscope.engine.value.ErrorCode;
 import org.shardscope.engine.value.SqlError;
 
 /** Cuts SQL into tokens on demand, and reads or skips each version comment as the dialect's server would. */
@@ -75,8 +74,7 @@ final class Lexer {
     SqlError syntaxError(int offset) {
         long line = 1 + sql.chars().limit(offset).filter(c -> c == '\n').count();
         String near = sql.substring(offset, Math.min(sql.length(), offset + NEAR_LENGTH));
-        return new SqlError(
-                ErrorCode.SYNTAX, "You have an error in your SQL syntax near '" + near + "' at line " + line);
+        return SqlError.syntax(near, line);
     }
 
     private void skipBlanks() {

@@ -1,7 +1,7 @@
 package org.shardscope.engine.tablet;
 
 /** A server or a cluster could not do what was asked. The message is written for the user. */
-public final class EngineException extends RuntimeException {
+public class EngineException extends RuntimeException {
     private static final long serialVersionUID = 1L;
 
     public EngineException(String message) {

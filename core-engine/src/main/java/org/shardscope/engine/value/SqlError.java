@@ -1,6 +1,8 @@
 package org.shardscope.engine.value;
 
 import java.util.Arrays;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** An error as a MySQL client sees it, from a server or from the engine. */
 public final class SqlError extends RuntimeException {
@@ -8,6 +10,7 @@ public final class SqlError extends RuntimeException {
 
     private final int code;
     private final String sqlState;
+    private final @Nullable String near;
 
     public SqlError(ErrorCode code, String message) {
         this(code.number(), code.sqlState(), message);
@@ -15,7 +18,12 @@ public final class SqlError extends RuntimeException {
 
     /** An error that a server sent, whose number may be any. */
     public SqlError(int code, String sqlState, String message) {
+        this(code, sqlState, message, null);
+    }
+
+    private SqlError(int code, String sqlState, String message, @Nullable String near) {
         super(message);
+        this.near = near;
         this.code = code;
         this.sqlState = sqlState;
     }
@@ -25,13 +33,26 @@ public final class SqlError extends RuntimeException {
         return new SqlError(ErrorCode.NOT_SUPPORTED, "Shardscope does not support " + what);
     }
 
+    public static SqlError syntax(String near, long line) {
+        return new SqlError(
+                ErrorCode.SYNTAX.number(),
+                ErrorCode.SYNTAX.sqlState(),
+                "You have an error in your SQL syntax near '" + near + "' at line " + line,
+                near);
+    }
+
     public static SqlError general(String message) {
         return new SqlError(ErrorCode.GENERAL, message);
     }
 
     /** The same error in other words. */
     public SqlError reworded(String message) {
-        return new SqlError(code, sqlState, message);
+        return new SqlError(code, sqlState, message, near);
+    }
+
+    /** The text from where the engine's parser could not go on. Empty for any other error. */
+    public Optional<String> near() {
+        return Optional.ofNullable(near);
     }
 
     public boolean is(ErrorCode... any) {

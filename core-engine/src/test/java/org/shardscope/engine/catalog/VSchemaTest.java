@@ -104,6 +104,7 @@ class VSchemaTest {
                 """), "ks").toCatalog(ServerKind.MARIADB, 2, Map.of("ks", schema));
 
         assertThat(VSchemaCheck.findings(catalog, catalog.keyspace("ks")))
+                .map(VSchemaCheck.Finding::toString)
                 .containsExactly(
                         "far: equal values of name can have different keyspace ids under x, so a search by it asks every shard",
                         "far: the foreign key far_ibfk_1 is checked within a shard, and the row of parent may be on another",

@@ -153,8 +153,10 @@ public final class AdvisedSchema {
                 SchemaScript.parse(String.join(";\n", addedTables), dialect()).tables());
         Keyspace whole = context.catalog().keyspace(keyspace).withSchema(new Schema(all, schema.views()));
         return VSchemaCheck.findings(context.catalog().with(whole), whole).stream()
-                .map(finding ->
-                        finding.replace("so a search by it asks", "so Vitess can miss rows, and a local cluster asks"))
+                .map(finding -> finding.problem() == VSchemaCheck.Problem.UNROUTABLE_VINDEX
+                        ? "%s: %s, so Vitess can miss rows, and a local cluster asks every shard"
+                                .formatted(finding.table(), finding.cause())
+                        : finding.toString())
                 .toList();
     }
 

@@ -75,9 +75,7 @@ public record Statements(Workload workload, List<Routable> routable, List<LeftOu
             var _ = Parser.parse(kind.text(), context.dialect());
             return "Syntax error in a value";
         } catch (SqlError masked) {
-            return String.valueOf(masked.getMessage())
-                    .replace("You have an error in your SQL syntax", "Syntax error")
-                    .replaceFirst(" at line \\d+$", "");
+            return masked.near().map(near -> "Syntax error near '" + near + "'").orElse(masked.getMessage());
         }
     }
 

@@ -102,9 +102,13 @@ final class PlanPreview {
         changes.sort(Comparator.comparing(Change::breaks)
                 .thenComparing(Change::executions)
                 .reversed());
-        List<String> findings = new ArrayList<>(VSchemaCheck.findings(changed, after));
+        List<VSchemaCheck.Finding> findings = new ArrayList<>(VSchemaCheck.findings(changed, after));
         findings.removeAll(VSchemaCheck.findings(catalog, before));
-        return new Result(changes, baseline.size() - unplannable, unplannable, findings);
+        return new Result(
+                changes,
+                baseline.size() - unplannable,
+                unplannable,
+                findings.stream().map(VSchemaCheck.Finding::toString).toList());
     }
 
     private static Planned plan(QueryStatistic query, Catalog catalog) {

@@ -91,7 +91,7 @@ final class LookupSpec {
         List<String> lines = new ArrayList<>();
         for (int i = 0; i < fields.size(); i++) {
             Column column = fields.get(i).column();
-            if (!vindex.digestsValues() && column.dataType().matches(".*(text|blob|json)")) {
+            if (!vindex.digestsValues() && Stream.of("text", "blob", "json").anyMatch(column.dataType()::endsWith)) {
                 throw SqlError.unsupported(
                         "a lookup on %s, whose type %s cannot be a key".formatted(column.name(), column.dataType()));
             }

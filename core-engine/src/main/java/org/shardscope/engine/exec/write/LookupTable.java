@@ -11,6 +11,7 @@ import org.jspecify.annotations.Nullable;
 import org.shardscope.engine.catalog.Column;
 import org.shardscope.engine.catalog.ColumnVindex;
 import org.shardscope.engine.catalog.KeyspaceId;
+import org.shardscope.engine.catalog.LookupColumns;
 import org.shardscope.engine.catalog.LookupVindex;
 import org.shardscope.engine.catalog.ShardId;
 import org.shardscope.engine.catalog.VindexRouter;
@@ -52,7 +53,7 @@ final class LookupTable {
                     ErrorCode.NO_SUCH_TABLE,
                     "Table '%s' doesn't exist, and the vindex %s needs it".formatted(table.table(), vindex.name()));
         }
-        String mismatch = vindex.mismatch(user.table(), columnVindex, table.table());
+        String mismatch = LookupColumns.mismatch(vindex, user.table(), columnVindex, table.table());
         if (mismatch != null) {
             throw SqlError.general("The vindex %s cannot be used: %s".formatted(vindex.name(), mismatch));
         }

@@ -9,7 +9,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
-import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import org.shardscope.engine.catalog.Column;
@@ -38,7 +37,7 @@ import org.shardscope.engine.wire.Ok;
  */
 final class RowInserter {
     /** SQLSTATE classes of errors that a row's values cause: warning, data and constraint. */
-    private static final Pattern BAD_ROW = Pattern.compile("01...|22...|23...");
+    private static final List<String> BAD_ROW = List.of("01", "22", "23");
 
     private final WrittenTable target;
     private final Insert statement;
@@ -70,7 +69,7 @@ final class RowInserter {
             session.atomically(() -> sendAll(attempt, placed)).forEach(reply -> tally.addInsert(reply, attempt));
             return placed.keySet();
         } catch (SqlError e) {
-            boolean badRow = BAD_ROW.matcher(e.sqlState()).matches()
+            boolean badRow = BAD_ROW.stream().anyMatch(e.sqlState()::startsWith)
                     || e.is(ErrorCode.NO_DEFAULT_VALUE, ErrorCode.WRONG_VALUE_FOR_COLUMN, ErrorCode.CHECK_VIOLATED);
             if (!badRow || (rows.size() == 1 && !meetsDuplicates())) {
                 throw e;

@@ -28,6 +28,9 @@ import org.shardscope.engine.value.SqlError;
 
 /** What must follow once rows have changed on their shards: their lookup entries, and the checks that no one shard can make. */
 final class Upkeep {
+    /** The types of vindex under which different values have different keyspace ids. */
+    private static final Set<String> ONE_KEY_PER_ID =
+            Set.of("hash", "xxhash", "numeric", "reverse_bits", "binary", "binary_md5");
 
     private final WrittenTable target;
     private final Placement placement;
@@ -130,12 +133,9 @@ final class Upkeep {
 
     /** The rows that remain and may need the same entries as those that are gone. */
     private List<RowImage> sharingEntries(LookupVindex vindex, List<Column> columns, List<RowImage> gone) {
-        boolean oneKeyPerId = target.table()
-                        .primaryVindex()
-                        .vindex()
-                        .type()
-                        .matches("hash|xxhash|numeric|reverse_bits|binary|binary_md5")
-                && target.spreadKeys().isEmpty();
+        boolean oneKeyPerId =
+                ONE_KEY_PER_ID.contains(target.table().primaryVindex().vindex().type())
+                        && target.spreadKeys().isEmpty();
         List<Column> shared = new ArrayList<>(vindex.digestsValues() ? List.of() : columns);
         if (oneKeyPerId) {
             shared.addAll(placement.columns());

@@ -40,6 +40,10 @@ final class GatewayVariables {
             "session_track_transaction_info",
             "session_track_gtids");
 
+    private static final Set<String> WORKLOADS = Set.of("OLTP", "OLAP", "DBA", "UNSPECIFIED");
+    private static final Set<String> ON = Set.of("1", "ON");
+    private static final Set<String> OFF = Set.of("0", "OFF");
+
     private GatewayVariables() {}
 
     /** Null if any connection with the session's settings has the answer. */
@@ -101,12 +105,13 @@ final class GatewayVariables {
         }
         Literal checked =
                 switch (name) {
-                    case "workload" -> word.matches("OLTP|OLAP|DBA|UNSPECIFIED") ? Literal.string(word) : null;
+                    case "workload" -> WORKLOADS.contains(word) ? Literal.string(word) : null;
                     case "ddl_strategy" ->
                         Literal.string(DdlStrategy.parse(value).toString());
                     case "query_timeout" -> word.matches("\\d{1,9}") ? Literal.of(Long.parseLong(word)) : null;
-                    case "skip_query_plan_cache" -> word.matches("0|1|ON|OFF") ? flag(word.matches("1|ON")) : null;
-                    case "enable_system_settings" -> word.matches("1|ON") ? flag(true) : null;
+                    case "skip_query_plan_cache" ->
+                        ON.contains(word) || OFF.contains(word) ? flag(ON.contains(word)) : null;
+                    case "enable_system_settings" -> ON.contains(word) ? flag(true) : null;
                     case WriteThrottle.VARIABLE ->
                         value.length() <= KeyspaceThrottler.MAX_NAME_LENGTH ? Literal.string(value) : null;
                     default -> Literal.string(value);

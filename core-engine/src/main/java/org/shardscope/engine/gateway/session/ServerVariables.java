@@ -1,7 +1,7 @@
 package org.shardscope.engine.gateway.session;
 
+import java.util.List;
 import java.util.Map;
-import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.shardscope.engine.gateway.shard.Isolation;
 import org.shardscope.engine.gateway.shard.ShardLink;
@@ -22,8 +22,8 @@ final class ServerVariables {
             "default_storage_engine", "InnoDB",
             "storage_engine", "InnoDB");
 
-    private static final Pattern FOREIGN_SQL_MODE =
-            Pattern.compile("ORACLE|MSSQL|EMPTY_STRING_IS_NULL|SIMULTANEOUS_ASSIGNMENT");
+    private static final List<String> FOREIGN_SQL_MODES =
+            List.of("ORACLE", "MSSQL", "EMPTY_STRING_IS_NULL", "SIMULTANEOUS_ASSIGNMENT");
 
     private ServerVariables() {}
 
@@ -40,9 +40,10 @@ final class ServerVariables {
         if (fixed != null && !fixed.equalsIgnoreCase(plain)) {
             throw SqlError.unsupported("setting %s to anything but %s".formatted(name, fixed));
         }
-        Matcher mode = FOREIGN_SQL_MODE.matcher(value);
-        if (name.equals("sql_mode") && mode.find()) {
-            throw SqlError.unsupported("the sql_mode " + mode.group());
+        for (String mode : FOREIGN_SQL_MODES) {
+            if (name.equals("sql_mode") && value.contains(mode)) {
+                throw SqlError.unsupported("the sql_mode " + mode);
+            }
         }
     }
 

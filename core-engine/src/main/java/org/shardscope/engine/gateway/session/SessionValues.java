@@ -1,7 +1,6 @@
 package org.shardscope.engine.gateway.session;
 
 import java.math.BigInteger;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import org.shardscope.engine.sql.Expression;
 import org.shardscope.engine.sql.Expression.Call;
@@ -12,17 +11,6 @@ import org.shardscope.engine.sql.Rewriter;
 
 /** Puts the session's own values where a statement asks for them, as a pooled connection would give another's. */
 final class SessionValues extends Rewriter {
-    static final Set<String> FUNCTIONS = Set.of(
-            "last_insert_id",
-            "row_count",
-            "found_rows",
-            "connection_id",
-            "user",
-            "current_user",
-            "session_user",
-            "system_user",
-            "database",
-            "schema");
 
     private final SessionState session;
 

@@ -89,7 +89,7 @@ final class SetStatement {
                     name, isDefault ? null : requireNonNullElse(text(value), "NULL"), session));
         } else if (name.equals("autocommit")
                 && value instanceof Literal literal
-                && literal.value().matches("[01]")
+                && Set.of("0", "1").contains(literal.value())
                 && literal.kind() != Literal.Kind.STRING) {
             // Drivers send this around every transaction, so it is spared the server.
             changes.add(() -> TransactionControl.setAutocommit(literal.value().equals("1"), session));

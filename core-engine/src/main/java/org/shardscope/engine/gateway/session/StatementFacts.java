@@ -16,13 +16,25 @@ import org.shardscope.engine.value.SqlError;
 
 /** What one walk over a statement's tree tells the gateway. */
 final class StatementFacts {
+    private static final Set<String> SESSION_FUNCTIONS = Set.of(
+            "last_insert_id",
+            "row_count",
+            "found_rows",
+            "connection_id",
+            "user",
+            "current_user",
+            "session_user",
+            "system_user",
+            "database",
+            "schema");
+
     private static final Set<String> LOCK_FUNCTIONS =
             Set.of("get_lock", "release_lock", "release_all_locks", "is_free_lock");
 
     final Set<TableName> tables = new LinkedHashSet<>();
     final Set<String> cteNames = new HashSet<>();
     final Set<String> assignedVariables = new LinkedHashSet<>();
-    /** Whether it asks for something that {@link SessionValues} may have to answer. */
+    /** Whether it asks for something that only the session can answer. */
     boolean asksSession;
 
     boolean readsInsertId;
@@ -56,7 +68,7 @@ final class StatementFacts {
             case Expression.Assign assign -> assignedVariables.add(assign.variable());
             case Expression.SystemVariable _ -> asksSession = true;
             case Expression.Parameter _ -> hasParameters = true;
-            case KeywordCall call -> asksSession |= SessionValues.FUNCTIONS.contains(call.name());
+            case KeywordCall call -> asksSession |= SESSION_FUNCTIONS.contains(call.name());
             case Call call when call.schema() == null -> noteCall(call);
             default -> {}
         }
@@ -66,7 +78,7 @@ final class StatementFacts {
         if (call.name().equals("is_used_lock")) {
             throw SqlError.unsupported("IS_USED_LOCK(), whose answer would be no client's id. Use IS_FREE_LOCK()");
         }
-        asksSession |= SessionValues.FUNCTIONS.contains(call.name());
+        asksSession |= SESSION_FUNCTIONS.contains(call.name());
         usesNamedLocks |= LOCK_FUNCTIONS.contains(call.name());
         if (call.name().equals("last_insert_id")) {
             readsInsertId |= call.arguments().isEmpty();

@@ -1,11 +1,12 @@
 package org.shardscope.engine.gateway.session;
 
 import java.time.Duration;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.BiFunction;
-import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import org.shardscope.client.support.Deadline;
 import org.shardscope.engine.catalog.Keyspace;
 import org.shardscope.engine.catalog.TabletType;
 import org.shardscope.engine.columnar.ColumnStore;
@@ -23,8 +24,8 @@ record StoreChoice(SessionState session) {
     private static final Duration COPY_WAIT = Duration.ofSeconds(60);
 
     /** Modes that change what a value or an operator means. */
-    private static final Pattern UNUSUAL_MODES =
-            Pattern.compile("PAD_CHAR|EMPTY_STRING|NO_BACKSLASH|ORACLE|TIME_ROUND");
+    private static final List<String> UNUSUAL_MODES =
+            List.of("PAD_CHAR", "EMPTY_STRING", "NO_BACKSLASH", "ORACLE", "TIME_ROUND");
 
     Reply run(Statement statement, BiFunction<Store, ColumnCatalog, Reply> attempt) {
         Store store = choose(statement instanceof Statement.Vexplain vexplain ? vexplain.statement() : statement);
@@ -32,14 +33,14 @@ record StoreChoice(SessionState session) {
             return attempt.apply(Store.ROW, ColumnCatalog.EMPTY);
         }
         ColumnStore columns = session.services.coordinator.columns();
-        long start = System.nanoTime();
+        Deadline deadline = Deadline.after(COPY_WAIT);
         try {
             return runOn(store, columns.catalog(), attempt);
         } catch (SqlError e) {
             if (store == Store.AUTO && e.is(ErrorCode.COLUMN_STORE_INEXACT, ErrorCode.COLUMN_STORE_UNAVAILABLE)) {
                 return attempt.apply(Store.ROW, ColumnCatalog.EMPTY);
             }
-            Duration left = COPY_WAIT.minusNanos(System.nanoTime() - start);
+            Duration left = deadline.left();
             if (!e.is(ErrorCode.COLUMN_STORE_UNAVAILABLE) || !left.isPositive()) {
                 throw e;
             }
@@ -80,7 +81,7 @@ record StoreChoice(SessionState session) {
 
     private boolean hasUsualSettings() {
         Map<String, String> variables = session.link.settings().variables();
-        return !UNUSUAL_MODES.matcher(variables.getOrDefault("sql_mode", "")).find()
+        return UNUSUAL_MODES.stream().noneMatch(variables.getOrDefault("sql_mode", "")::contains)
                 && variables.getOrDefault("collation_connection", "utf8mb4").contains("utf8mb4")
                 && !variables.containsKey("max_sort_length");
     }

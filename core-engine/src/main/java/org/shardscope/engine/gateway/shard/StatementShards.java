@@ -196,7 +196,7 @@ public final class StatementShards implements ShardSession {
 
     @Override
     public boolean safeUpdates() {
-        return link.settings().variables().getOrDefault("sql_safe_updates", "0").matches("1|'ON'");
+        return Set.of("1", "'ON'").contains(link.settings().variables().getOrDefault("sql_safe_updates", "0"));
     }
 
     @Override

@@ -2,6 +2,7 @@ package org.shardscope.engine.plan.write;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import org.shardscope.engine.catalog.Column;
 import org.shardscope.engine.catalog.Table;
 import org.shardscope.engine.sql.Assignment;
@@ -140,7 +141,7 @@ final class InsertSource {
     }
 
     private Expression asInsertedValues(Expression value, Select select, Table target, List<String> columns) {
-        if (value instanceof Expression.Call call && call.name().matches("values?")) {
+        if (value instanceof Expression.Call call && Set.of("value", "values").contains(call.name())) {
             return value;
         }
         if (!(value instanceof Expression.Column column)) {
