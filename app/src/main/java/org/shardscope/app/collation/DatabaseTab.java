@@ -15,6 +15,7 @@ import org.shardscope.app.ui.Screen;
 import org.shardscope.app.ui.StateView;
 import org.shardscope.app.ui.Tasks;
 import org.shardscope.app.ui.Words;
+import org.shardscope.client.schema.SchemaInspector;
 import org.shardscope.client.sql.SqlSession;
 import org.shardscope.client.support.ClusterException;
 import org.shardscope.client.topology.Keyspace;
@@ -56,7 +57,7 @@ final class DatabaseTab implements Screen {
     private List<String> databases() throws ClusterException {
         if (!connection.capabilities().sharded()) {
             try (SqlSession session = connection.client().openSession("")) {
-                return session.query("SHOW DATABASES").column(0).stream()
+                return SchemaInspector.databases(session).stream()
                         .filter(name -> !Catalog.isSystemSchema(name))
                         .toList();
             }

@@ -1,12 +1,13 @@
 package org.shardscope.app.connections;
 
+import com.google.common.base.Stopwatch;
+import com.google.common.collect.Comparators;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.Executor;
-import java.util.concurrent.Semaphore;
-import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.locks.Lock;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Consumer;
@@ -15,6 +16,8 @@ import org.shardscope.app.ui.Words;
 import org.shardscope.client.ClusterClient;
 import org.shardscope.client.net.ConnectFailure;
 import org.shardscope.client.support.ClusterException;
+import org.shardscope.client.support.Deadline;
+import org.shardscope.client.support.Worker;
 import org.shardscope.client.topology.Topology;
 
 /**
@@ -23,7 +26,7 @@ import org.shardscope.client.topology.Topology;
  */
 public final class LiveTopology {
     private static final Duration SHORTEST_PAUSE = Duration.ofSeconds(2);
-    private static final Duration LONGEST_PAUSE = Duration.ofSeconds(15);
+    private static final Duration LONGEST_PAUSE = Duration.ofSeconds(14);
 
     /** A slow read is repeated less often, so that watching a large cluster does not load its vtctld. */
     private static final int PAUSE_PER_READ = 8;
@@ -38,12 +41,14 @@ public final class LiveTopology {
 
     private final ClusterClient client;
     private final List<Runnable> listeners = new CopyOnWriteArrayList<>();
-    private final Semaphore wakeUp = new Semaphore(0);
+    private final AtomicBoolean asked = new AtomicBoolean();
+    private final Worker poller;
 
     /** One read at a time, so that an older one never replaces a newer. */
     private final Lock reading = new ReentrantLock();
 
     private volatile Snapshot snapshot;
+    private Deadline rest = Deadline.after(Duration.ZERO);
 
     /** Polling rests meanwhile, since trying on could get the account locked. */
     private volatile boolean loginRefused;
@@ -51,7 +56,7 @@ public final class LiveTopology {
     LiveTopology(ClusterClient client, Topology first) {
         this.client = client;
         snapshot = new Snapshot(first, Optional.empty());
-        Thread.ofVirtual().name("topology").start(this::poll);
+        poller = Worker.delayed("topology", SHORTEST_PAUSE, this::poll);
     }
 
     /** The last that could be read. Does not block. */
@@ -74,7 +79,7 @@ public final class LiveTopology {
             loginRefused = false;
             publish(new Snapshot(topology, Optional.empty()));
             return topology;
-        } catch (ClusterException e) {
+        } catch (ClusterException | RuntimeException e) {
             if (!Thread.currentThread().isInterrupted() && !client.isClosed()) {
                 loginRefused = ConnectFailure.isRefusedLogin(e);
                 publish(new Snapshot(current(), Optional.of(Words.reason(e))));
@@ -87,7 +92,8 @@ public final class LiveTopology {
 
     /** Has it read at once in the background, as after an action. */
     public void refresh() {
-        wakeUp.release();
+        asked.set(true);
+        poller.wake();
     }
 
     /** Calls the listener on this thread now, and through the executor after each change until it is unsubscribed. */
@@ -115,35 +121,19 @@ public final class LiveTopology {
     }
 
     private void poll() {
-        long shortest = (client.capabilities().sharded() ? SHORTEST_PAUSE : LONGEST_PAUSE).toNanos();
-        long pause = shortest;
-        try {
-            while (true) {
-                boolean asked = wakeUp.tryAcquire(pause, TimeUnit.NANOSECONDS);
-                wakeUp.drainPermits();
-                if (client.isClosed()) {
-                    return;
-                }
-                long began = System.nanoTime();
-                if (asked || !loginRefused) {
-                    readQuietly();
-                }
-                pause = Math.clamp((System.nanoTime() - began) * PAUSE_PER_READ, shortest, LONGEST_PAUSE.toNanos());
+        if (client.isClosed()) {
+            poller.stop();
+        } else if (asked.getAndSet(false) || (!loginRefused && rest.hasPassed())) {
+            Stopwatch took = Stopwatch.createStarted();
+            try {
+                var _ = read();
+            } catch (ClusterException _) {
+                // The snapshot has it.
             }
-        } catch (InterruptedException _) {
-            // The process is ending.
-        }
-    }
-
-    private void readQuietly() {
-        try {
-            var _ = read();
-        } catch (ClusterException _) {
-            // The snapshot has it.
-        } catch (RuntimeException | Error e) {
-            // If polling ended, every screen would show an old topology as the current one.
-            publish(new Snapshot(current(), Optional.of(Words.reason(e))));
-            System.getLogger(LiveTopology.class.getName()).log(System.Logger.Level.INFO, "Reading the topology", e);
+            rest = Deadline.after(
+                    client.capabilities().sharded()
+                            ? Comparators.min(took.elapsed().multipliedBy(PAUSE_PER_READ), LONGEST_PAUSE)
+                            : LONGEST_PAUSE);
         }
     }
 }

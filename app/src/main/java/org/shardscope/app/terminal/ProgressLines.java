@@ -3,6 +3,7 @@ package org.shardscope.app.terminal;
 import java.io.PrintWriter;
 import java.time.Duration;
 import java.util.function.Consumer;
+import org.shardscope.client.support.Worker;
 
 /** Prints the latest step of long work now and then. Work that ends soon prints nothing. */
 public final class ProgressLines implements Consumer<String>, AutoCloseable {
@@ -10,30 +11,19 @@ public final class ProgressLines implements Consumer<String>, AutoCloseable {
 
     private final long start = System.nanoTime();
     private final PrintWriter err;
-    private final Thread thread;
+    private final Worker worker;
     private String step;
     private boolean closed;
 
     public ProgressLines(PrintWriter err, String firstStep) {
         this.err = err;
         step = firstStep;
-        thread = Thread.ofPlatform().name("progress").daemon().start(this::tick);
+        worker = Worker.delayed("progress", PERIOD, this::print);
     }
 
     @Override
     public synchronized void accept(String nextStep) {
         step = nextStep;
-    }
-
-    private void tick() {
-        try {
-            while (true) {
-                Thread.sleep(PERIOD);
-                print();
-            }
-        } catch (InterruptedException _) {
-            // Closed.
-        }
     }
 
     private synchronized void print() {
@@ -45,6 +35,6 @@ public final class ProgressLines implements Consumer<String>, AutoCloseable {
     @Override
     public synchronized void close() {
         closed = true;
-        thread.interrupt();
+        worker.close();
     }
 }
