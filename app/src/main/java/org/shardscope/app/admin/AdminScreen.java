@@ -67,7 +67,7 @@ public class AdminScreen implements Screen {
             content.getChildren().addFirst(tabs);
         }
         tabs.getSelectionModel().selectedItemProperty().subscribe(tab -> open(tab.getText()));
-        workspace.keyspaceProperty().subscribe(() -> open(current));
+        workspace.keyspaceProperty().subscribe((_, _) -> open(current));
         workspace
                 .context()
                 .lifetime()
@@ -120,6 +120,8 @@ public class AdminScreen implements Screen {
             area.getChildren().setAll(view);
             pane.shown();
             pane.tick();
+        } else {
+            pane.keyspaceChosen();
         }
     }
 

@@ -15,6 +15,7 @@ import org.shardscope.app.connections.ScreenContext;
 import org.shardscope.app.ui.Tasks;
 import org.shardscope.client.Capabilities;
 import org.shardscope.client.admin.Admin;
+import org.shardscope.client.admin.replication.ShardStatus;
 import org.shardscope.client.support.ClusterException;
 import org.shardscope.client.topology.Keyspace;
 import org.shardscope.client.topology.Topology;
@@ -102,6 +103,15 @@ public final class AdminWorkspace {
                 .read()
                 .keyspace(name)
                 .orElseThrow(() -> new ClusterException("The keyspace " + name + " is gone."));
+    }
+
+    /** A shard's tablets as they answer now. Blocks. */
+    public ShardStatus currentStatus(String keyspace, String shard) throws ClusterException {
+        return admin.tablets()
+                .status(currentKeyspace(keyspace).shards().stream()
+                        .filter(each -> each.name().equals(shard))
+                        .findFirst()
+                        .orElseThrow(() -> new ClusterException("The shard " + keyspace + "/" + shard + " is gone.")));
     }
 
     public ObservableList<String> keyspaceNames() {

@@ -1,12 +1,14 @@
 package org.shardscope.app.admin;
 
+import com.github.difflib.DiffUtils;
+import com.github.difflib.algorithm.myers.MyersDiffWithLinearSpace;
+import com.github.difflib.patch.AbstractDelta;
+import com.github.difflib.patch.DeltaType;
 import java.util.ArrayList;
 import java.util.List;
 
 /** A line of the difference between two texts. */
 public record DiffLine(Kind kind, String text) {
-    /** Past this many pairs of lines, the middle of a text is shown as replaced whole. */
-    private static final long MOST_PAIRS = 4_000_000;
 
     public enum Kind {
         HEADING,
@@ -23,35 +25,18 @@ public record DiffLine(Kind kind, String text) {
     public static List<DiffLine> between(String oldText, String newText) {
         List<String> before = oldText.lines().toList();
         List<String> after = newText.lines().toList();
-        int[][] common = (long) before.size() * after.size() > MOST_PAIRS ? null : commonLengths(before, after);
         List<DiffLine> lines = new ArrayList<>();
-        int i = 0;
-        int j = 0;
-        while (i < before.size() || j < after.size()) {
-            boolean both = i < before.size() && j < after.size();
-            if (both && before.get(i).equals(after.get(j))) {
-                lines.add(new DiffLine(Kind.SAME, before.get(i++)));
-                j++;
-            } else if (both ? common == null || common[i + 1][j] >= common[i][j + 1] : i < before.size()) {
-                lines.add(new DiffLine(Kind.REMOVED, before.get(i++)));
-            } else {
-                lines.add(new DiffLine(Kind.ADDED, after.get(j++)));
+        for (AbstractDelta<String> delta : DiffUtils.diff(before, after, new MyersDiffWithLinearSpace<>(), null, true)
+                .getDeltas()) {
+            boolean same = delta.getType() == DeltaType.EQUAL;
+            delta.getSource()
+                    .getLines()
+                    .forEach(line -> lines.add(new DiffLine(same ? Kind.SAME : Kind.REMOVED, line)));
+            if (!same) {
+                delta.getTarget().getLines().forEach(line -> lines.add(new DiffLine(Kind.ADDED, line)));
             }
         }
         return lines;
-    }
-
-    /** At [i][j], the length of the longest common subsequence of the lines from i and from j on. */
-    private static int[][] commonLengths(List<String> before, List<String> after) {
-        int[][] common = new int[before.size() + 1][after.size() + 1];
-        for (int i = before.size() - 1; i >= 0; i--) {
-            for (int j = after.size() - 1; j >= 0; j--) {
-                common[i][j] = before.get(i).equals(after.get(j))
-                        ? common[i + 1][j + 1] + 1
-                        : Math.max(common[i + 1][j], common[i][j + 1]);
-            }
-        }
-        return common;
     }
 
     /** With the sign that a patch would give it. */

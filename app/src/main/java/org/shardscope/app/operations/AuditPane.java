@@ -1,8 +1,6 @@
 package org.shardscope.app.operations;
 
 import atlantafx.base.controls.Spacer;
-import java.util.List;
-import java.util.Locale;
 import java.util.Optional;
 import javafx.scene.Node;
 import javafx.scene.control.Button;
@@ -13,12 +11,10 @@ import javafx.scene.layout.Region;
 import javafx.scene.layout.VBox;
 import org.kordamp.ikonli.feather.Feather;
 import org.shardscope.app.actions.AuditEntry;
-import org.shardscope.app.actions.AuditLog;
 import org.shardscope.app.admin.AdminPane;
 import org.shardscope.app.admin.AdminWorkspace;
 import org.shardscope.app.ui.Layouts;
 import org.shardscope.app.ui.Panel;
-import org.shardscope.app.ui.Polled;
 import org.shardscope.app.ui.StateView;
 import org.shardscope.app.ui.Status;
 import org.shardscope.app.ui.Tone;
@@ -30,7 +26,7 @@ import org.shardscope.app.ui.table.Rows;
 final class AuditPane implements AdminPane {
     private static final Status NO_OUTCOME = new Status("No outcome yet", Tone.WARNING);
 
-    private final Polled<AuditLog.Contents> contents;
+    private final AuditViewModel model;
     private final Rows<AuditEntry> list = new Rows<AuditEntry>("audit", entry -> entry.began() + entry.title())
             .text("When", 150, entry -> Words.moment(entry.began()))
             .text("Who", 90, AuditEntry::user)
@@ -42,40 +38,36 @@ final class AuditPane implements AdminPane {
                     entry -> entry.outcome()
                             .flatMap(outcome -> outcome.message().lines().findFirst())
                             .orElse(""));
-    private final TextField search = new TextField();
+
     private final VBox root;
 
     AuditPane(AdminWorkspace workspace) {
-        AuditLog log = AuditLog.of(workspace.context().connection());
-        contents = new Polled<>(workspace.tasks());
+        model = new AuditViewModel(workspace);
+        TextField search = new TextField();
+        model.searchProperty().bind(search.textProperty());
         search.setId("audit-search");
         search.setPromptText("Search");
         list.follow(
-                contents,
-                this::matching,
+                model.contents(),
+                _ -> model.matching(),
                 StateView.empty(
                         Feather.FILE_TEXT,
                         "No action is recorded",
                         "Each action on this cluster is logged before it runs."));
-        search.textProperty()
-                .subscribe(_ -> list.show(contents.value().map(this::matching).orElse(List.of())));
+        model.searchProperty().subscribe(_ -> list.show(model.matching()));
         Label damage = Widgets.notice("audit-damage", Tone.WARNING);
-        contents.stateProperty()
-                .subscribe(state -> damage.setText(state.value()
-                        .filter(read -> read.damagedLines() > 0)
-                        .map(read -> Words.count(read.damagedLines(), "line") + " of the log could not be read.")
-                        .orElse("")));
+        damage.textProperty().bind(model.damage());
         TextArea details = Widgets.readable("audit-details");
         details.setPrefHeight(130);
         details.setMinHeight(Region.USE_PREF_SIZE);
         Widgets.showWhile(details, list.selectedProperty().map(Optional::isPresent));
         list.selectedProperty()
-                .subscribe(entry ->
-                        Widgets.update(details, entry.map(AuditPane::describe).orElse("")));
+                .subscribe(entry -> Widgets.update(
+                        details, entry.map(AuditViewModel::describe).orElse("")));
         Button copyPath = Widgets.smallButton(
                 "copy-audit-path",
                 "Copy the file's path",
-                () -> Widgets.copyToClipboard(log.file().toString()));
+                () -> Widgets.copyToClipboard(model.file().toString()));
         root = Layouts.column(
                 damage,
                 Layouts.even(new Panel(
@@ -85,15 +77,6 @@ final class AuditPane implements AdminPane {
                         new Spacer(),
                         search,
                         copyPath)));
-        contents.readFrom(log::read);
-    }
-
-    private List<AuditEntry> matching(AuditLog.Contents read) {
-        String wanted = search.getText().strip().toLowerCase(Locale.ROOT);
-        return read.entries().stream()
-                .filter(entry -> wanted.isEmpty()
-                        || describe(entry).toLowerCase(Locale.ROOT).contains(wanted))
-                .toList();
     }
 
     private static Status status(AuditEntry entry) {
@@ -103,14 +86,6 @@ final class AuditPane implements AdminPane {
                 .orElse(NO_OUTCOME);
     }
 
-    private static String describe(AuditEntry entry) {
-        return entry.title() + ", on " + entry.cluster() + "\n"
-                + entry.consequence().replace("\n\n", "\n") + "\n"
-                + entry.outcome()
-                        .map(outcome -> outcome.kind().label() + ": " + outcome.message())
-                        .orElse("It is still running, or Shardscope was closed before it ended.");
-    }
-
     @Override
     public Node view() {
         return root;
@@ -118,12 +93,12 @@ final class AuditPane implements AdminPane {
 
     @Override
     public void shown() {
-        contents.refresh();
+        model.contents().refresh();
     }
 
     @Override
     public void tick() {
-        contents.tick();
+        model.contents().tick();
     }
 
     @Override

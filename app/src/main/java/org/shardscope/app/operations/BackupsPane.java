@@ -1,8 +1,6 @@
 package org.shardscope.app.operations;
 
 import atlantafx.base.controls.Spacer;
-import java.util.ArrayList;
-import java.util.List;
 import javafx.scene.Node;
 import javafx.scene.control.Label;
 import javafx.scene.layout.HBox;
@@ -12,79 +10,47 @@ import org.shardscope.app.admin.AdminPane;
 import org.shardscope.app.admin.AdminWorkspace;
 import org.shardscope.app.ui.Layouts;
 import org.shardscope.app.ui.Panel;
-import org.shardscope.app.ui.Polled;
 import org.shardscope.app.ui.StateView;
+import org.shardscope.app.ui.Status;
 import org.shardscope.app.ui.Tone;
 import org.shardscope.app.ui.Widgets;
 import org.shardscope.app.ui.Words;
 import org.shardscope.app.ui.table.Rows;
 import org.shardscope.client.admin.Backup;
-import org.shardscope.client.admin.wire.Wire;
-import org.shardscope.client.support.FanOut;
-import org.shardscope.client.topology.Shard;
 
-/** The backups of the keyspace's shards. It reads them when it is opened and after each action, as listing them can cost money. */
+/** The backups of the keyspace's shards. */
 final class BackupsPane implements AdminPane {
-    private final AdminWorkspace workspace;
-    private final Polled<FanOut<Shard, List<Backup>>> backups;
+    private final BackupsViewModel model;
     private final Rows<Backup> list = new Rows<Backup>("backups", backup -> backup.shard() + "/" + backup.name())
             .text("Shard", 110, Backup::shard)
             .text("Taken", 160, backup -> backup.taken().map(Words::moment).orElse("Unknown"))
             .number("Age", 110, backup -> backup.taken().map(Words::age).orElse("Unknown"))
             .text("From tablet", 170, Backup::tablet)
-            .wide(
-                    "Name",
-                    420,
-                    backup -> backup.name() + backup.flaw().map("  ·  "::concat).orElse(""));
-    private final VBox root = Layouts.column();
+            .status("Complete", 120, BackupsPane::condition)
+            .wide("Name", 360, Backup::name);
+    private final VBox root;
 
     BackupsPane(AdminWorkspace workspace) {
-        this.workspace = workspace;
-        backups = new Polled<>(workspace.tasks());
-        BackupActions actions = new BackupActions(workspace, root, backups::refresh);
+        model = new BackupsViewModel(workspace);
         Label gaps = Widgets.notice("backup-gaps", Tone.WARNING);
-        backups.stateProperty()
-                .subscribe(state ->
-                        gaps.setText(state.value().map(BackupsPane::gaps).orElse("")));
-        list.follow(backups, BackupsPane::all, StateView.empty(Feather.ARCHIVE, "No backups were found", ""));
+        gaps.textProperty().bind(model.gaps());
+        list.follow(
+                model.backups(), BackupsViewModel::all, StateView.empty(Feather.ARCHIVE, "No backups were found", ""));
         HBox buttons = Layouts.row(
-                Widgets.smallButton("refresh-backups", "Refresh", this::shown),
-                list.button(
-                        "remove-backup",
-                        "Remove…",
-                        _ -> true,
-                        backup -> actions.remove(backup, list.view().getItems())),
-                list.button(
-                        "restore-backup", "Restore…", backup -> backup.flaw().isEmpty(), actions::restore),
-                Widgets.mainButton("take-backup", "Take backup…", actions::take));
-        root.getChildren().addAll(gaps, Layouts.even(new Panel("Backups", list.view(), new Spacer(), buttons)));
-        workspace.keyspaceProperty().subscribe((_, _) -> {
-            if (root.getScene() != null) {
-                shown();
-            }
-        });
+                Widgets.smallButton("refresh-backups", "Refresh", model::read),
+                list.button("remove-backup", "Remove…", _ -> true, model::remove),
+                list.button("restore-backup", "Restore…", Backup::mayBeRestorable, model::restore),
+                Widgets.mainButton("take-backup", "Take backup…", model::take));
+        root = Layouts.column(gaps, Layouts.even(new Panel("Backups", list.view(), new Spacer(), buttons)));
     }
 
-    private static List<Backup> all(FanOut<Shard, List<Backup>> replies) {
-        return replies.answers().values().stream().flatMap(List::stream).toList();
-    }
-
-    private static String gaps(FanOut<Shard, List<Backup>> replies) {
-        List<String> sentences = new ArrayList<>();
-        List<String> bare = replies.answers().entrySet().stream()
-                .filter(shard -> shard.getKey().serving() && shard.getValue().isEmpty())
-                .map(shard -> shard.getKey().name())
-                .toList();
-        if (!bare.isEmpty() && !all(replies).isEmpty()) {
-            sentences.add("There is no backup of " + Words.list(bare) + ".");
-        }
-        Wire.reasons(replies).values().stream()
-                .findFirst()
-                .ifPresent(reason -> sentences.add("The backups of "
-                        + Words.list(replies.failures().keySet().stream()
-                                .map(Shard::name)
-                                .toList()) + " are unknown: " + reason));
-        return String.join(" ", sentences);
+    private static Status condition(Backup backup) {
+        return switch (backup.condition()) {
+            case SOUND -> new Status("Yes", Tone.SUCCESS);
+            case UNCHECKED -> new Status("Unknown", Tone.NEUTRAL);
+            case INCOMPLETE -> new Status("No", Tone.DANGER);
+            case INVALID -> new Status("Invalid", Tone.DANGER);
+        };
     }
 
     @Override
@@ -100,8 +66,11 @@ final class BackupsPane implements AdminPane {
 
     @Override
     public void shown() {
-        String name = workspace.keyspaceProperty().get();
-        backups.readFrom(() -> FanOut.ask(
-                workspace.currentKeyspace(name).shards(), workspace.admin().backups()::of));
+        model.read();
+    }
+
+    @Override
+    public void keyspaceChosen() {
+        model.read();
     }
 }

@@ -15,7 +15,6 @@ import org.shardscope.app.admin.AdminPane;
 import org.shardscope.app.admin.AdminWorkspace;
 import org.shardscope.app.ui.Layouts;
 import org.shardscope.app.ui.Panel;
-import org.shardscope.app.ui.Polled;
 import org.shardscope.app.ui.StateView;
 import org.shardscope.app.ui.Status;
 import org.shardscope.app.ui.Tone;
@@ -29,7 +28,7 @@ import org.shardscope.client.admin.schema.MigrationCommand;
 
 /** The keyspace's online schema changes, and the chosen one shard by shard. */
 final class MigrationsPane implements AdminPane {
-    private final Polled<List<Migration>> migrations;
+    private final MigrationsViewModel model;
     private final Rows<Migration> list = new Rows<Migration>("migrations", Migration::uuid)
             .text(
                     "Submitted",
@@ -60,19 +59,15 @@ final class MigrationsPane implements AdminPane {
     private final VBox root = Layouts.column();
 
     MigrationsPane(AdminWorkspace workspace) {
-        migrations = new Polled<>(workspace.tasks());
-        MigrationActions actions = new MigrationActions(workspace, root, migrations::refresh, list::select);
+        model = new MigrationsViewModel(workspace, list::select);
         list.follow(
-                migrations,
+                model.migrations(),
                 all -> all,
                 StateView.empty(
                         Feather.LAYERS,
                         "No online schema changes",
                         "Direct changes are listed only in the audit log."));
-        workspace
-                .keyspaceProperty()
-                .subscribe(name ->
-                        migrations.readFrom(() -> workspace.admin().migrations().of(workspace.keyspace(name))));
+
         list.selectedProperty()
                 .subscribe(migration ->
                         shards.show(migration.map(Migration::shards).orElse(List.of())));
@@ -85,9 +80,17 @@ final class MigrationsPane implements AdminPane {
             commands.getChildren()
                     .add(list.button(
                             command.name().toLowerCase(Locale.ROOT).replace('_', '-') + "-migration",
-                            MigrationActions.verb(command),
-                            migration -> migration.allows(command),
-                            migration -> actions.command(migration, command)));
+                            MigrationsViewModel.verb(command),
+                            migration -> model.allows(migration, command),
+                            migration -> model.command(migration, command)));
+        }
+        if (workspace.capabilities().revertsMigrations()) {
+            commands.getChildren()
+                    .add(list.button(
+                            "revert-migration",
+                            "Revert",
+                            migration -> migration.state() == State.COMPLETE,
+                            model::revert));
         }
         Panel chosen = new Panel("By shard", new VBox(Layouts.even(shards.view()), details), new Spacer(), commands);
         Widgets.showWhile(chosen, list.selectedProperty().map(Optional::isPresent));
@@ -97,7 +100,7 @@ final class MigrationsPane implements AdminPane {
                                 "Online schema changes",
                                 list.view(),
                                 new Spacer(),
-                                Widgets.mainButton("new-change", "New change…", actions::submit))),
+                                Widgets.mainButton("new-change", "New change…", model::submit))),
                         Layouts.even(chosen));
     }
 
@@ -155,6 +158,6 @@ final class MigrationsPane implements AdminPane {
 
     @Override
     public void tick() {
-        migrations.tick();
+        model.migrations().tick();
     }
 }

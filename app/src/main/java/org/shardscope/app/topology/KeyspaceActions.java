@@ -1,13 +1,12 @@
 package org.shardscope.app.topology;
 
 import java.util.List;
-import javafx.scene.Node;
-import javafx.scene.control.ComboBox;
-import javafx.scene.control.TextField;
 import org.shardscope.app.actions.Action;
+import org.shardscope.app.actions.Actions;
 import org.shardscope.app.admin.AdminWorkspace;
-import org.shardscope.app.admin.Form;
 import org.shardscope.app.ui.Words;
+import org.shardscope.app.ui.form.FormField;
+import org.shardscope.app.ui.form.FormModel;
 import org.shardscope.client.topology.Keyspace;
 import org.shardscope.engine.catalog.KeyRange;
 
@@ -18,32 +17,32 @@ final class KeyspaceActions {
     /** Each local shard is several database servers on this computer. */
     private static final int MOST_LOCAL_SHARDS = 16;
 
-    private static final List<String> DURABILITY_POLICIES = List.of("semi_sync", "cross_cell", "none");
-
     private final AdminWorkspace workspace;
-    private final Node anchor;
+    private final boolean managesServers;
 
-    private record NewKeyspace(String name, List<String> shards, String durability) {}
-
-    KeyspaceActions(AdminWorkspace workspace, Node anchor) {
+    KeyspaceActions(AdminWorkspace workspace) {
         this.workspace = workspace;
-        this.anchor = anchor;
+        managesServers = workspace.capabilities().managesServers();
     }
 
     void create() {
-        Form form = new Form(anchor, "New keyspace");
-        TextField name = form.text("keyspace-name", "Name", "");
-        TextField count = form.text("shard-count", "Shards", "1");
-        ComboBox<String> durability = workspace.capabilities().managesServers()
+        FormModel form = new FormModel("New keyspace", "Create keyspace").harmless();
+        FormField.Text name = form.text("keyspace-name", "Name", "");
+        FormField.Text count = form.text("shard-count", "Shards", "1");
+        FormField.Choice<String> durability = managesServers
                 ? form.choice("durability", "Replicas", List.of("none", "semi_sync"), KeyspaceActions::localReplicas)
-                : form.choice("durability", "Durability", DURABILITY_POLICIES, policy -> policy);
+                : form.choice("durability", "Durability", List.of("semi_sync", "cross_cell", "none"), policy -> policy);
         form.explain(this::aboutTablets);
-        form.ask(() -> {
-                    String entered = Form.name(name);
-                    Form.require(!workspace.keyspaceNames().contains(entered), "There is a keyspace of that name.");
-                    return new NewKeyspace(entered, shards(count.getText().strip()), Form.chosen(durability));
-                })
-                .ifPresent(this::create);
+        Actions.Entries<Action> entries = () -> {
+            name.require(!workspace.keyspaceNames().contains(name.name()), "There is a keyspace of that name.");
+            return create(
+                    name.name(),
+                    shards(count.number(1, managesServers ? MOST_LOCAL_SHARDS : MOST_SHARDS)),
+                    durability.chosen());
+        };
+        workspace
+                .actions()
+                .propose(form, entries, _ -> workspace.showOnceListed(name.get().strip()));
     }
 
     private static String localReplicas(String durability) {
@@ -52,56 +51,57 @@ final class KeyspaceActions {
                 : "As many as the other keyspaces have";
     }
 
-    private List<String> shards(String count) throws Form.Problem {
-        int most = workspace.capabilities().managesServers() ? MOST_LOCAL_SHARDS : MOST_SHARDS;
-        Form.require(
-                count.matches("[1-9]\\d{0,3}") && Integer.parseInt(count) <= most,
-                "The number of shards is from 1 to " + most + ".");
-        return count.equals("1")
+    private static List<String> shards(int count) {
+        return count == 1
                 ? List.of("0")
-                : KeyRange.split(Integer.parseInt(count)).stream()
-                        .map(KeyRange::toString)
-                        .toList();
+                : KeyRange.split(count).stream().map(KeyRange::toString).toList();
     }
 
     private String aboutTablets() {
-        return workspace.capabilities().managesServers()
+        return managesServers
                 ? "Each shard gets database servers of its own on this computer."
                 : "This records the keyspace and its shards. It serves once you start tablets for them.";
     }
 
-    private void create(NewKeyspace keyspace) {
-        Action action = new Action(
-                "Create keyspace " + keyspace.name(),
-                "Its shards are " + Words.list(keyspace.shards()) + ". " + aboutTablets(),
+    private Action create(String name, List<String> shards, String durability) {
+        return new Action(
+                "Create keyspace " + name,
+                (shards.size() == 1 ? "It is unsharded. " : "Its shards are " + Words.list(shards) + ". ")
+                        + aboutTablets(),
                 "Create keyspace",
                 Action.doing(
-                        () -> workspace
-                                .admin()
-                                .keyspaces()
-                                .create(keyspace.name(), keyspace.shards(), keyspace.durability()),
-                        "It has " + Words.count(keyspace.shards().size(), "shard") + "."));
-        workspace.actions().performHarmless(action, _ -> workspace.showOnceListed(keyspace.name()));
+                        () -> workspace.admin().keyspaces().create(name, shards, durability),
+                        "It has " + Words.count(shards.size(), "shard") + "."));
     }
 
     void drop() {
         Keyspace keyspace = workspace.keyspace(workspace.keyspaceProperty().get());
-        long tablets = keyspace.shards().stream()
-                .mapToLong(shard -> shard.tablets().size())
-                .sum();
-        String fate = workspace.capabilities().managesServers()
+        boolean hasShards = !keyspace.shards().isEmpty();
+        String contents = Words.count(keyspace.shards().size(), "shard") + " and "
+                + Words.count(
+                        keyspace.shards().stream()
+                                .mapToLong(shard -> shard.tablets().size())
+                                .sum(),
+                        "tablet");
+        String fate = managesServers
                 ? "Their servers are stopped and all their rows are deleted."
                 : "Their records leave the topology. The tablets keep running, and their data stays on their disks.";
         Action action = new Action(
                 "Drop keyspace " + keyspace.name(),
-                "Every query on %s fails from then on. Its VSchema, %s and %s go with it. %s This cannot be undone."
+                "Every query on %s fails from then on. Its VSchema%s This cannot be undone."
                         .formatted(
                                 keyspace.name(),
-                                Words.count(keyspace.shards().size(), "shard"),
-                                Words.count(tablets, "tablet"),
-                                fate),
+                                hasShards ? ", " + contents + " go with it. " + fate : " goes with it."),
                 "Drop keyspace",
-                Action.doing(() -> workspace.admin().keyspaces().drop(keyspace.name()), "It is gone."));
-        workspace.actions().perform(action, _ -> workspace.topology().refresh());
+                Action.doing(() -> workspace.admin().keyspaces().drop(keyspace.name(), hasShards), "It is gone."));
+        FormModel form = new FormModel(action.title(), action.verb());
+        FormField.Check withShards = form.check("with-shards", "Delete its " + contents + " too", false);
+        withShards.shownProperty().set(hasShards);
+        form.explain(action::consequence);
+        Actions.Entries<Action> entries = () -> {
+            withShards.require(withShards.get() || !hasShards, "");
+            return action;
+        };
+        workspace.actions().propose(form, entries, _ -> workspace.topology().refresh());
     }
 }

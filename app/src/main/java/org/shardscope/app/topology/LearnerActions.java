@@ -4,20 +4,22 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
-import javafx.scene.Node;
-import javafx.scene.control.ComboBox;
-import javafx.scene.control.ListView;
 import org.shardscope.app.actions.Action;
+import org.shardscope.app.actions.Actions;
 import org.shardscope.app.admin.AdminWorkspace;
-import org.shardscope.app.admin.Form;
 import org.shardscope.app.ui.Words;
+import org.shardscope.app.ui.form.FormField;
+import org.shardscope.app.ui.form.FormModel;
 import org.shardscope.client.admin.schema.TableDefinition;
 import org.shardscope.engine.control.Learners;
 
 /** Chooses which tables of a local keyspace its learners keep. */
 final class LearnerActions {
+    private static final String ABOUT =
+            "A learner keeps a shard's tables as columns, for reports. It holds back no write.";
+
     private final AdminWorkspace workspace;
-    private final Node anchor;
+
     private final Learners learners;
 
     private enum Scope {
@@ -35,9 +37,9 @@ final class LearnerActions {
     /** {@code kept} is empty with no learners, and holds no table if they keep all. */
     private record Present(List<String> tables, Optional<Set<String>> kept) {}
 
-    LearnerActions(AdminWorkspace workspace, Node anchor, Learners learners) {
+    LearnerActions(AdminWorkspace workspace, Learners learners) {
         this.workspace = workspace;
-        this.anchor = anchor;
+
         this.learners = learners;
     }
 
@@ -53,32 +55,33 @@ final class LearnerActions {
     }
 
     private void choose(String keyspace, Present present) {
-        Form form = new Form(anchor, "Learners of " + keyspace);
-        ComboBox<Scope> scope = form.choice("learner-scope", "Keep", List.of(Scope.values()), each -> each.label);
-        ListView<String> tables = form.several("learner-tables", "Tables", present.tables());
+        FormModel form = new FormModel("Learners of " + keyspace, "Set learners");
+        FormField.Choice<Scope> scope =
+                form.choice("learner-scope", "Keep", List.of(Scope.values()), each -> each.label);
+        FormField.Several tables = form.several("learner-tables", "Tables", present.tables());
         Set<String> kept = present.kept().orElse(Set.of());
-        scope.setValue(kept.isEmpty() ? Scope.ALL : Scope.SOME);
-        kept.stream().filter(present.tables()::contains).forEach(tables.getSelectionModel()::select);
-        tables.disableProperty().bind(scope.valueProperty().isNotEqualTo(Scope.SOME));
-        form.explain(() ->
-                "A learner keeps a shard's tables as columns, for reports. It holds back no write. The keyspace has "
-                        + (present.kept().isPresent() ? "learners" : "none") + " now.");
-        form.ask(() -> {
-                    Set<String> chosen = scope.getValue() == Scope.SOME
-                            ? new TreeSet<>(tables.getSelectionModel().getSelectedItems())
-                            : Set.of();
-                    Form.require(scope.getValue() != Scope.SOME || !chosen.isEmpty(), "");
-                    return scope.getValue() == Scope.NONE ? remove(keyspace) : set(keyspace, chosen);
-                })
-                .ifPresent(action -> workspace
-                        .actions()
-                        .perform(action, _ -> workspace.topology().refresh()));
+        scope.choose(kept.isEmpty() ? Scope.ALL : Scope.SOME);
+        tables.set(present.tables().stream().filter(kept::contains).toList());
+        tables.shownProperty().bind(scope.is(Scope.SOME));
+        form.explain(() -> ABOUT);
+        Actions.Entries<Action> entries = () -> switch (scope.chosen()) {
+            case ALL -> set(keyspace, Set.of());
+            case SOME -> {
+                tables.require(!tables.get().isEmpty(), "");
+                yield set(keyspace, new TreeSet<>(tables.get()));
+            }
+            case NONE -> {
+                scope.require(present.kept().isPresent(), "The keyspace has no learners now.");
+                yield remove(keyspace);
+            }
+        };
+        workspace.actions().propose(form, entries, _ -> workspace.topology().refresh());
     }
 
     private Action set(String keyspace, Set<String> tables) {
         return new Action(
                 "Give " + keyspace + " learners",
-                "Each shard gets one, which copies " + (tables.isEmpty() ? "all tables" : Words.list(tables))
+                ABOUT + " Each shard gets one, which copies " + (tables.isEmpty() ? "all tables" : Words.list(tables))
                         + " and then follows their changes.",
                 "Set learners",
                 Action.doing(() -> learners.set(keyspace, tables), "They are copying."));

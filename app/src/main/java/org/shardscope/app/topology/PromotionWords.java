@@ -11,6 +11,7 @@ import org.shardscope.client.admin.replication.PromotionRisk;
 import org.shardscope.client.admin.replication.ServerStatus;
 import org.shardscope.client.admin.replication.ShardStatus;
 import org.shardscope.client.admin.replication.TabletStatus;
+import org.shardscope.client.admin.wire.Wire;
 
 /** What a promotion means for the shard's data, in sentences. */
 final class PromotionWords {
@@ -18,20 +19,42 @@ final class PromotionWords {
 
     private PromotionWords() {}
 
-    static String planned(ShardStatus shard, TabletStatus successor) {
-        List<String> paragraphs = new ArrayList<>();
+    /** {@code holdsWrites} is whether the gateway is known to keep writes waiting meanwhile. */
+    static String planned(ShardStatus shard, TabletStatus successor, boolean holdsWrites) {
         String alias = successor.tablet().alias();
-        paragraphs.add(shard.primary()
-                .map(primary ->
-                        "%s stops taking writes, %s catches up and takes over, and the other tablets follow it. Writes pause meanwhile; no commit is lost."
-                                .formatted(primary.tablet().alias(), alias))
-                .orElse("The shard has no primary. " + alias + " becomes it, and the other tablets follow it."));
+        return shard.primary()
+                .map(
+                        primary ->
+                                "%s stops taking writes, %s catches up and takes over, and the other tablets follow it. No commit is lost. %s"
+                                        .formatted(
+                                                primary.tablet().alias(),
+                                                alias,
+                                                holdsWrites
+                                                        ? "Writes wait meanwhile."
+                                                        : "Writes fail meanwhile, unless vtgate buffers them, which it does not by default."))
+                .orElse("The shard has no primary. " + alias + " becomes it, and the other tablets follow it.");
+    }
+
+    static List<String> plannedWarnings(ShardStatus shard, TabletStatus successor) {
+        List<String> warnings = new ArrayList<>();
         if (shard.primary().filter(primary -> primary.server().isEmpty()).isPresent()) {
-            paragraphs.add(
+            warnings.add(
                     "The primary does not answer, so this will most likely fail. An emergency reparent does not need it.");
         }
-        errant(successor).ifPresent(paragraphs::add);
-        return String.join("\n\n", paragraphs);
+        errant(successor).ifPresent(warnings::add);
+        otherCell(shard, successor).ifPresent(warnings::add);
+        return warnings;
+    }
+
+    static Optional<String> otherCell(ShardStatus shard, TabletStatus successor) {
+        return shard.primary()
+                .map(PromotionWords::cell)
+                .filter(cell -> !cell.equals(cell(successor)))
+                .map(cell -> "The primary moves from the cell %s to %s.".formatted(cell, cell(successor)));
+    }
+
+    private static String cell(TabletStatus status) {
+        return Wire.alias(status.tablet().alias()).getCell();
     }
 
     /** The loss comes first. {@code lastSeen} is what the primary had when it last answered. */

@@ -1,15 +1,15 @@
 package org.shardscope.app.topology;
 
 import java.util.Comparator;
-import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.Callable;
 import java.util.function.Consumer;
-import java.util.function.Function;
-import javafx.scene.Node;
-import javafx.scene.control.ComboBox;
 import org.shardscope.app.actions.Action;
+import org.shardscope.app.actions.Actions;
 import org.shardscope.app.admin.AdminWorkspace;
-import org.shardscope.app.admin.Form;
+import org.shardscope.app.ui.form.FormField;
+import org.shardscope.app.ui.form.FormModel;
+import org.shardscope.app.ui.form.InvalidEntry;
 import org.shardscope.client.admin.replication.Position;
 import org.shardscope.client.admin.replication.PromotionRisk;
 import org.shardscope.client.admin.replication.ShardStatus;
@@ -18,66 +18,86 @@ import org.shardscope.client.admin.replication.Tablets;
 import org.shardscope.client.topology.Shard;
 import org.shardscope.client.topology.Tablet;
 
-/** Gives the chosen shard another primary. Its tablets are read afresh first, so that the choice rests on the present. */
+/** Gives the chosen shard another primary. Its tablets are read afresh for each choice, so that it rests on the present. */
 final class ReparentActions {
     private final AdminWorkspace workspace;
-    private final Node anchor;
     private final TopologyViewModel model;
 
-    ReparentActions(AdminWorkspace workspace, Node anchor, TopologyViewModel model) {
+    ReparentActions(AdminWorkspace workspace, TopologyViewModel model) {
         this.workspace = workspace;
-        this.anchor = anchor;
         this.model = model;
     }
 
+    @FunctionalInterface
+    private interface Promotion {
+        Action of(ShardStatus shard, TabletStatus successor);
+    }
+
     void planned(TabletStatus selected) {
-        withFreshStatus(status -> {
-            Shard shard = status.shard();
-            Function<TabletStatus, String> consequence = successor -> PromotionWords.planned(status, successor);
-            choose("Planned reparent of " + shard.id(), candidates(status, selected), consequence)
-                    .ifPresent(successor -> perform(new Action(
-                            "Reparent " + shard.id() + " to "
-                                    + successor.tablet().alias(),
-                            consequence.apply(successor),
-                            "Reparent",
-                            progress -> report(
-                                    workspace.admin().tablets().plannedReparent(shard, successor.tablet()),
-                                    progress))));
+        withFreshStatus(shown -> {
+            FormModel form =
+                    new FormModel("Planned reparent of " + shown.shard().id(), "Reparent");
+            FormField.Choice<TabletStatus> successor = successors(form, shown, selected);
+            FormField.Check anyCell = form.check("any-cell", "Allow a primary in another cell", false);
+            anyCell.shownProperty()
+                    .bind(successor
+                            .valueProperty()
+                            .map(chosen -> chosen.flatMap(tablet -> PromotionWords.otherCell(shown, tablet))
+                                    .isPresent()));
+            propose(form, shown, successor, () -> {
+                boolean crosses = anyCell.shownProperty().get();
+                anyCell.require(!crosses || anyCell.get(), "That replica is in another cell than the primary.");
+                return (shard, tablet) -> planned(shard, tablet, crosses);
+            });
         });
+    }
+
+    private Action planned(ShardStatus shard, TabletStatus successor, boolean anyCell) {
+        return new Action(
+                        "Reparent " + shard.shard().id() + " to "
+                                + successor.tablet().alias(),
+                        PromotionWords.planned(
+                                shard, successor, workspace.capabilities().alwaysHoldsWrites()),
+                        "Reparent",
+                        progress -> report(
+                                workspace.admin().tablets().plannedReparent(shard.shard(), successor.tablet(), anyCell),
+                                progress))
+                .withWarnings(PromotionWords.plannedWarnings(shard, successor));
     }
 
     void emergency(TabletStatus selected) {
-        withFreshStatus(status -> {
-            Shard shard = status.shard();
-            Optional<Position> lastSeen = shard.primary().flatMap(primary -> model.lastPosition(primary.alias()));
-            Function<TabletStatus, String> estimate =
-                    successor -> workspace.context().connection().local().isPresent()
-                            ? "The next step shows exactly what this would lose, before anything is changed."
-                            : PromotionWords.forced(status, successor, lastSeen);
-            choose("Emergency reparent of " + shard.id(), candidates(status, selected), estimate)
-                    .ifPresent(successor -> workspace.prepare(
-                            () -> exactLoss(shard, successor.tablet()).orElseGet(() -> estimate.apply(successor)),
-                            loss -> force(shard, successor.tablet(), loss)));
+        withFreshStatus(shown -> {
+            FormModel form =
+                    new FormModel("Emergency reparent of " + shown.shard().id(), "Force promotion");
+            Optional<Position> lastSeen =
+                    shown.shard().primary().flatMap(primary -> model.lastPosition(primary.alias()));
+            propose(
+                    form,
+                    shown,
+                    successors(form, shown, selected),
+                    () -> (shard, tablet) -> forced(shard, tablet, lastSeen));
         });
     }
 
-    /** The local engine reads a dead primary's binary log, and then refuses to lose more than it has said. */
-    private Optional<String> exactLoss(Shard shard, Tablet successor) {
-        return workspace
+    private Action forced(ShardStatus status, TabletStatus successor, Optional<Position> lastSeen) {
+        Shard shard = status.shard();
+        Tablet tablet = successor.tablet();
+        // The local engine reads a dead primary's binary log, and then refuses to lose more than it has said.
+        String loss = workspace
                 .context()
                 .connection()
                 .local()
                 .map(cluster -> cluster.drills()
-                        .promotionLoss(shard.keyspace(), shard.name(), successor.alias())
-                        .describe());
-    }
-
-    private void force(Shard shard, Tablet successor, String loss) {
-        perform(new Action(
-                "Force " + successor.alias() + " to be the primary of " + shard.id(),
-                loss,
-                "Force promotion",
-                progress -> report(workspace.admin().tablets().emergencyReparent(shard, successor), progress)));
+                        .promotionLoss(shard.keyspace(), shard.name(), tablet.alias())
+                        .describe())
+                .orElseGet(() -> PromotionWords.forced(status, successor, lastSeen));
+        return new Action(
+                        "Force " + tablet.alias() + " to be the primary of " + shard.id(),
+                        loss,
+                        "Force promotion",
+                        progress -> report(workspace.admin().tablets().emergencyReparent(shard, tablet), progress))
+                .withWarnings(
+                        PromotionWords.otherCell(status, successor).stream().toList());
     }
 
     private void withFreshStatus(Consumer<ShardStatus> then) {
@@ -87,38 +107,51 @@ final class ReparentActions {
     }
 
     /** The best first: with no errant transactions, lacking the least, and among equals the one that is selected. */
-    private static List<TabletStatus> candidates(ShardStatus status, TabletStatus selected) {
-        return status.candidates().stream()
-                .sorted(Comparator.comparing(TabletStatus::hasErrant)
-                        .thenComparingLong(
-                                candidate -> PromotionRisk.of(status, candidate).largestLack())
-                        .thenComparing(candidate -> !candidate.tablet().equals(selected.tablet())))
-                .toList();
-    }
-
-    private Optional<TabletStatus> choose(
-            String title, List<TabletStatus> candidates, Function<TabletStatus, String> consequence) {
-        Form form = new Form(anchor, title);
-        ComboBox<TabletStatus> successor = form.choice(
+    private static FormField.Choice<TabletStatus> successors(
+            FormModel form, ShardStatus status, TabletStatus selected) {
+        return form.choice(
                 "successor",
                 "New primary",
-                candidates,
+                status.candidates().stream()
+                        .sorted(Comparator.comparing(TabletStatus::hasErrant)
+                                .thenComparingLong(candidate ->
+                                        PromotionRisk.of(status, candidate).largestLack())
+                                .thenComparing(candidate -> !candidate.tablet().equals(selected.tablet())))
+                        .toList(),
                 candidate -> candidate.tablet().alias() + "  ·  "
                         + Health.of(candidate).text());
-        form.explain(
-                () -> Optional.ofNullable(successor.getValue()).map(consequence).orElse(""));
-        return form.ask(() -> {
-            Form.require(!candidates.isEmpty(), "No replica of this shard answers.");
-            return Form.chosen(successor);
-        });
+    }
+
+    private void propose(
+            FormModel form,
+            ShardStatus shown,
+            FormField.Choice<TabletStatus> successor,
+            Actions.Entries<Promotion> entries) {
+        Actions.Entries<Callable<Action>> checked = () -> {
+            InvalidEntry.unless(!successor.choices().isEmpty(), "No replica of this shard answers.");
+            String alias = successor.chosen().tablet().alias();
+            Promotion promotion = entries.read();
+            return () -> {
+                ShardStatus now = workspace.currentStatus(
+                        shown.shard().keyspace(), shown.shard().name());
+                InvalidEntry.unless(
+                        now.shard()
+                                .primary()
+                                .map(Tablet::alias)
+                                .equals(shown.shard().primary().map(Tablet::alias)),
+                        "The shard has had another primary since this was opened. Look at it again.");
+                return promotion.of(
+                        now,
+                        now.tablet(alias)
+                                .filter(now.candidates()::contains)
+                                .orElseThrow(() -> new InvalidEntry(alias + " is no longer a replica that answers.")));
+            };
+        };
+        workspace.actions().proposeChecked(form, checked, _ -> model.refresh());
     }
 
     private static String report(Tablets.Promotion promotion, Consumer<String> progress) {
         promotion.steps().forEach(progress);
         return promotion.primary() + " is the primary.";
-    }
-
-    private void perform(Action action) {
-        workspace.actions().perform(action, _ -> model.refresh());
     }
 }

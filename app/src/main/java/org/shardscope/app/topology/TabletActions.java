@@ -3,12 +3,11 @@ package org.shardscope.app.topology;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
-import java.util.stream.Collectors;
-import javafx.scene.Node;
-import javafx.scene.control.ComboBox;
 import org.shardscope.app.actions.Action;
 import org.shardscope.app.admin.AdminWorkspace;
-import org.shardscope.app.admin.Form;
+import org.shardscope.app.admin.SemiSyncWarning;
+import org.shardscope.app.ui.form.FormField;
+import org.shardscope.app.ui.form.FormModel;
 import org.shardscope.client.admin.replication.ServerStatus;
 import org.shardscope.client.admin.replication.ServerStatus.Replication;
 import org.shardscope.client.admin.replication.TabletStatus;
@@ -21,13 +20,11 @@ final class TabletActions {
             List.of(TabletType.REPLICA, TabletType.RDONLY, TabletType.DRAINED, TabletType.SPARE);
 
     private final AdminWorkspace workspace;
-    private final Node anchor;
-    private final Runnable onChange;
+    private final TopologyViewModel model;
 
-    TabletActions(AdminWorkspace workspace, Node anchor, Runnable onChange) {
+    TabletActions(AdminWorkspace workspace, TopologyViewModel model) {
         this.workspace = workspace;
-        this.anchor = anchor;
-        this.onChange = onChange;
+        this.model = model;
     }
 
     /** A primary changes only by a reparent, and a learner has no server that could play another role. */
@@ -57,21 +54,24 @@ final class TabletActions {
 
     void changeType(TabletStatus status) {
         Tablet tablet = status.tablet();
-        Form form = new Form(anchor, "Change the type of " + tablet.alias());
-        ComboBox<TabletType> type = form.choice(
+        FormModel form = new FormModel("Change the type of " + tablet.alias(), "Change type");
+        FormField.Choice<TabletType> type = form.choice(
                 "tablet-type",
                 "From " + Health.role(tablet) + " to",
                 SETTABLE.stream().filter(other -> other != tablet.type()).toList(),
                 TabletActions::name);
-        form.explain(() -> meaning(type.getValue()));
-        form.ask(() -> Form.chosen(type))
-                .ifPresent(chosen -> perform(new Action(
-                        "Change " + tablet.alias() + " to " + name(chosen),
-                        meaning(chosen) + (tablet.type() == TabletType.REPLICA ? aboutOtherReplicas(tablet) : ""),
+        workspace.actions().propose(form, () -> changeType(tablet, type.chosen()), _ -> model.refresh());
+    }
+
+    private Action changeType(Tablet tablet, TabletType type) {
+        return new Action(
+                        "Change " + tablet.alias() + " to " + name(type),
+                        meaning(type),
                         "Change type",
                         Action.doing(
-                                () -> workspace.admin().tablets().changeType(tablet, chosen),
-                                "Its type is now " + name(chosen) + "."))));
+                                () -> workspace.admin().tablets().changeType(tablet, type),
+                                "Its type is now " + name(type) + "."))
+                .withWarnings(aboutOtherReplicas(tablet));
     }
 
     private static String name(TabletType type) {
@@ -86,22 +86,22 @@ final class TabletActions {
         };
     }
 
-    private String aboutOtherReplicas(Tablet tablet) {
-        return workspace.topology().current().shards().stream()
-                .filter(shard -> shard.replicas().equals(List.of(tablet)))
-                .map(shard -> "\n\nIt is the only replica of " + shard.id()
-                        + ". If the primary waits for semi-sync acknowledgements, its commits will hang.")
-                .collect(Collectors.joining());
+    private List<String> aboutOtherReplicas(Tablet tablet) {
+        return model.chosen()
+                .map(shard -> SemiSyncWarning.without(tablet, shard))
+                .orElse(List.of());
     }
 
     void stopReplication(TabletStatus status) {
         Tablet tablet = status.tablet();
         perform(new Action(
-                "Stop replication on " + tablet.alias(),
-                "It falls behind, and its reads grow stale, until replication is started again. Its lag can also close"
-                        + " the throttler." + aboutOtherReplicas(tablet),
-                "Stop replication",
-                Action.doing(() -> workspace.admin().tablets().stopReplication(tablet), "Replication is stopped.")));
+                        "Stop replication on " + tablet.alias(),
+                        "It falls behind, and its reads grow stale, until replication is started again. Its lag can also close"
+                                + " the throttler.",
+                        "Stop replication",
+                        Action.doing(
+                                () -> workspace.admin().tablets().stopReplication(tablet), "Replication is stopped."))
+                .withWarnings(aboutOtherReplicas(tablet)));
     }
 
     void startReplication(TabletStatus status) {
@@ -111,7 +111,7 @@ final class TabletActions {
                 "It applies what its source has written since it stopped.",
                 "Start replication",
                 Action.doing(() -> workspace.admin().tablets().startReplication(tablet), "Replication was started."));
-        workspace.actions().performHarmless(action, _ -> onChange.run());
+        workspace.actions().performHarmless(action, _ -> model.refresh());
     }
 
     void followPrimary(TabletStatus status) {
@@ -127,6 +127,6 @@ final class TabletActions {
     }
 
     private void perform(Action action) {
-        workspace.actions().perform(action, _ -> onChange.run());
+        workspace.actions().perform(action, _ -> model.refresh());
     }
 }

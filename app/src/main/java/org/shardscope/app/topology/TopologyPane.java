@@ -5,6 +5,7 @@ import java.net.URI;
 import java.util.List;
 import java.util.function.Predicate;
 import javafx.scene.Node;
+import javafx.scene.control.Button;
 import javafx.scene.control.Label;
 import javafx.scene.control.TextArea;
 import javafx.scene.layout.HBox;
@@ -61,15 +62,43 @@ final class TopologyPane implements AdminPane {
                 .connection()
                 .local()
                 .ifPresent(cluster -> buttons.getChildren()
-                        .addFirst(new DrillMenu(workspace, cluster.drills(), model::refresh).forRowOf(tablets)));
+                        .addFirst(drillMenu(new DrillActions(workspace, cluster.drills(), model::refresh))));
         Panel panel =
                 new Panel("Tablets", new VBox(Layouts.even(tablets.view()), details), shardName, new Spacer(), buttons);
         root.getChildren().addAll(Layouts.even(map.view()), Layouts.even(panel));
         panel.setMaxHeight(272);
     }
 
+    private Node drillMenu(DrillActions drills) {
+        Predicate<TabletStatus> hasServer = status -> !TabletStatus.isLearner(status.tablet());
+        Button monitor = Widgets.mainButton("watch-monitor", "Watch on the Monitor", drills::watch);
+        Widgets.showWhile(monitor, drills.drilled());
+        return Layouts.row(
+                monitor,
+                Widgets.menu(
+                        "drill-menu",
+                        "Fault drill",
+                        tablets.item("kill-tablet", "Kill…", hasServer, drills::kill),
+                        tablets.item(
+                                "freeze-tablet",
+                                "Freeze…",
+                                hasServer.and(status -> !drills.frozen(status)),
+                                drills::freeze),
+                        tablets.item("thaw-tablet", "Thaw", hasServer.and(drills::frozen), drills::thaw),
+                        tablets.item(
+                                "pause-replica",
+                                "Pause replica…",
+                                hasServer.and(TabletActions::canStop),
+                                drills::pause),
+                        tablets.item(
+                                "resume-replica",
+                                "Resume replica",
+                                hasServer.and(TabletActions::canStart),
+                                drills::resume)));
+    }
+
     private Node tabletMenu(AdminWorkspace workspace) {
-        TabletActions actions = new TabletActions(workspace, root, model::refresh);
+        TabletActions actions = new TabletActions(workspace, model);
         return Widgets.menu(
                 "tablet-menu",
                 "Tablet",
@@ -82,7 +111,7 @@ final class TopologyPane implements AdminPane {
     }
 
     private Node reparentMenu(AdminWorkspace workspace) {
-        ReparentActions actions = new ReparentActions(workspace, root, model);
+        ReparentActions actions = new ReparentActions(workspace, model);
         Predicate<TabletStatus> hasReplica = _ -> model.chosen()
                 .filter(status -> !status.shard().replicas().isEmpty())
                 .isPresent();

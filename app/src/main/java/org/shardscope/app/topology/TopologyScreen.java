@@ -16,7 +16,7 @@ public final class TopologyScreen extends AdminScreen {
 
     private TopologyScreen(AdminWorkspace workspace) {
         super(workspace, "Topology", "Shards, tablets and their replication", Map.of("Map", TopologyPane::new));
-        KeyspaceActions actions = new KeyspaceActions(workspace, view());
+        KeyspaceActions actions = new KeyspaceActions(workspace);
         MenuItem drop = Widgets.item("drop-keyspace", "Drop keyspace…", actions::drop);
         drop.disableProperty().bind(workspace.keyspaceProperty().isEmpty());
         MenuButton menu = Widgets.menu(
@@ -25,7 +25,7 @@ public final class TopologyScreen extends AdminScreen {
             MenuItem learners = Widgets.item(
                     "learners",
                     "Learners…",
-                    new LearnerActions(workspace, view(), cluster.topology().learners())::choose);
+                    new LearnerActions(workspace, cluster.topology().learners())::choose);
             learners.disableProperty().bind(workspace.keyspaceProperty().isEmpty());
             menu.getItems().add(1, learners);
         });

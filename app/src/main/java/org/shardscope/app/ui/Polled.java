@@ -3,8 +3,10 @@ package org.shardscope.app.ui;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.concurrent.Callable;
+import java.util.function.Function;
 import javafx.beans.property.ReadOnlyObjectProperty;
 import javafx.beans.property.ReadOnlyObjectWrapper;
+import javafx.beans.value.ObservableValue;
 
 /** A value that is read from the cluster again and again. A failed read replaces it, so nothing stale stays on show. */
 public final class Polled<T> {
@@ -35,6 +37,11 @@ public final class Polled<T> {
 
     public Optional<T> value() {
         return state.get().value();
+    }
+
+    /** A text about the value, which is empty while there is none. */
+    public ObservableValue<String> text(Function<T, String> wording) {
+        return state.map(now -> now.value().map(wording).orElse(""));
     }
 
     /** Forgets the value, and reads it from here from now on. */

@@ -18,6 +18,7 @@ import javafx.application.Platform;
 import javafx.scene.Node;
 import javafx.scene.control.Button;
 import javafx.scene.control.ButtonBase;
+import javafx.scene.control.CheckBox;
 import javafx.scene.control.ComboBox;
 import javafx.scene.control.Labeled;
 import javafx.scene.control.ListView;
@@ -186,6 +187,10 @@ public final class AdminDriver implements AutoCloseable {
 
     public void type(String id, String text) {
         with("#" + id, TextInputControl.class, field -> field.setText(text));
+    }
+
+    public void tick(String id) {
+        with("#" + id, CheckBox.class, box -> box.setSelected(true));
     }
 
     /** Chooses the first entry of a box that begins with this text. */

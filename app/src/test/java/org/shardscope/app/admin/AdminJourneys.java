@@ -3,6 +3,7 @@ package org.shardscope.app.admin;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
@@ -14,6 +15,7 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import javafx.scene.control.ComboBox;
 import javafx.scene.control.ListView;
+import org.awaitility.Awaitility;
 import org.fxmisc.richtext.CodeArea;
 import org.shardscope.app.connections.ClusterConnection;
 import org.shardscope.app.connections.ScreenContext;
@@ -24,6 +26,7 @@ import org.shardscope.app.ui.Screen;
 import org.shardscope.client.admin.Admin;
 import org.shardscope.client.admin.Backup;
 import org.shardscope.client.admin.schema.SchemaChange;
+import org.shardscope.client.sql.SqlFailure;
 import org.shardscope.client.sql.SqlSession;
 import org.shardscope.client.support.ClusterException;
 import org.shardscope.client.topology.Keyspace;
@@ -105,7 +108,9 @@ record AdminJourneys(ClusterConnection connection, String keyspace) {
             driver.press("planned-reparent");
             driver.choose("successor", successor);
             driver.perform("form-proceed");
-            assertThat(driver.asked()).contains(former, successor, connection.name());
+            assertThat(driver.asked())
+                    .contains(former, successor, connection.name())
+                    .contains(connection.capabilities().alwaysHoldsWrites() ? "Writes wait" : "Writes fail");
             driver.row("tablets", successor + ".* primary \\| Healthy .*");
             driver.row("tablets", former + ".* replica \\| Healthy \\| \\d+ s \\| None .*");
         }
@@ -207,6 +212,65 @@ record AdminJourneys(ClusterConnection connection, String keyspace) {
         assertThat(query("SELECT SUM(" + column + ") FROM " + TABLE)).containsExactly(Integer.toString(5 * ROWS));
     }
 
+    /** An open transaction holds the table, and loses. Where the cluster can, the change is then reverted. */
+    void forceCutOver() throws Exception {
+        String column = "f" + Long.toHexString(System.currentTimeMillis());
+        String migration = ".*" + column + ".* \\| ";
+        try (AdminDriver driver = open(SchemaScreen::new);
+                SqlSession blocker = connection.client().openSession(keyspace)) {
+            changeSchema(
+                    driver,
+                    "ALTER TABLE " + TABLE + " ADD COLUMN " + column + " INT",
+                    "Online, and postpone the cut-over");
+            driver.perform();
+            driver.row("migrations", migration + "Ready to complete .*");
+            assertThat(driver.isEnabled("force-cut-over-migration")).isFalse();
+            blocker.execute("BEGIN", 0);
+            blocker.execute("UPDATE " + TABLE + " SET n = -n WHERE id = 2", 0);
+            driver.perform("complete-migration");
+            driver.perform("force-cut-over-migration");
+            driver.row("migrations", migration + "Complete .*");
+            assertThatThrownBy(() -> blocker.execute("COMMIT", 0)).isInstanceOf(SqlFailure.class);
+            execute("SELECT " + column + " FROM " + TABLE);
+            if (connection.capabilities().revertsMigrations()) {
+                execute("INSERT INTO " + TABLE + " (id, n) VALUES (0, 0)");
+                driver.perform("revert-migration");
+                driver.row("migrations", ".* \\| revert vitess_migration .*");
+                Awaitility.await().atMost(Duration.ofMinutes(3)).untilAsserted(() -> {
+                    for (Shard shard : current().servingShards()) {
+                        assertThat(new Admin(connection.client())
+                                        .schemas()
+                                        .tables(shard)
+                                        .toString())
+                                .doesNotContain(column);
+                    }
+                });
+                execute("SELECT n FROM " + TABLE);
+                assertThat(query("SELECT n FROM " + TABLE + " WHERE id = 0")).containsExactly("0");
+                execute("DELETE FROM " + TABLE + " WHERE id = 0");
+            }
+        }
+        assertRowsIntact();
+    }
+
+    /** Rows on one shard alone raise only that shard's counter. */
+    void compareCounters() throws Exception {
+        String counted = TABLE + "_counted";
+        runDirect(
+                "DROP TABLE IF EXISTS " + counted,
+                "CREATE TABLE " + counted + " (id BIGINT PRIMARY KEY AUTO_INCREMENT)");
+        try (SqlSession session = connection
+                        .client()
+                        .openSession(keyspace + ":" + replicated().name());
+                AdminDriver driver = open(SchemaScreen::new)) {
+            session.execute("INSERT INTO " + counted + " (id) VALUES (35)", 0);
+            driver.tab("Drift");
+            driver.row("drift-tables", counted + " \\| The same");
+        } finally {
+            runDirect("DROP TABLE " + counted);
+        }
+    }
+
     void steerMigration() throws Exception {
         String index = "i" + Long.toHexString(System.currentTimeMillis());
         String migration = ".*" + index + ".* \\| ";
@@ -215,8 +279,18 @@ record AdminJourneys(ClusterConnection connection, String keyspace) {
                     driver, "ALTER TABLE " + TABLE + " ADD KEY " + index + " (n)", "Online, and postpone the launch");
             driver.perform();
             driver.row("migrations", migration + "Waiting for launch .*");
-            driver.perform("postpone-migration");
-            driver.perform("launch-migration");
+            if (connection.capabilities().postponesCutOver()) {
+                driver.perform("postpone-migration");
+                driver.perform("launch-migration");
+            } else {
+                assertThat(driver.isEnabled("postpone-migration")).isFalse();
+                driver.perform("launch-migration");
+                driver.row("migrations", migration + "Complete .*");
+                changeSchema(
+                        driver, "ALTER TABLE " + TABLE + " DROP KEY " + index, "Online, and postpone the cut-over");
+                driver.perform();
+                migration = ".*(?i:drop key) `?" + index + ".* \\| ";
+            }
             driver.row("migrations", migration + "Ready to complete .*");
             driver.perform("cancel-migration");
             driver.row("migrations", migration + "Cancelled \\| .*");
@@ -327,7 +401,7 @@ record AdminJourneys(ClusterConnection connection, String keyspace) {
         runDirect("DROP TABLE " + owner, "DROP TABLE " + lookup);
     }
 
-    private void runDirect(String... statements) throws ClusterException {
+    void runDirect(String... statements) throws ClusterException {
         new Admin(connection.client())
                 .migrations()
                 .submit(new SchemaChange(keyspace, List.of(statements), SchemaChange.Strategy.DIRECT));
@@ -339,20 +413,33 @@ record AdminJourneys(ClusterConnection connection, String keyspace) {
         try (AdminDriver driver = open(OperationsScreen::new)) {
             driver.tab("Backups");
             driver.press("take-backup");
-            driver.choose("backup-shard", shard.name());
-            driver.choose("backup-tablet", replica);
+            boolean whole = current().servingShards().stream()
+                    .noneMatch(each -> each.replicas().isEmpty());
+            if (!whole) {
+                driver.choose("backup-shard", shard.name());
+                driver.choose("backup-tablet", replica);
+            }
+            driver.perform("form-proceed");
+            for (Shard each : whole ? current().servingShards() : List.of(shard)) {
+                driver.row("backups", each.name() + " \\| .*");
+            }
+            String backup = driver.row("backups", shard.name() + " \\| .*");
+            String name = backup.substring(backup.lastIndexOf(' ') + 1);
+            driver.press("restore-backup");
+            driver.choose("restore-tablet", replica);
             driver.press("form-proceed");
-            driver.perform();
-            String backup = driver.row("backups", shard.name() + " \\| .* " + replica + " .*");
-            driver.perform("restore-backup", "form-proceed");
+            assertThat(driver.outcome()).isEqualTo("Done: It has the data of " + name + ".");
             assertThat(driver.asked()).contains("All data on " + replica + " is deleted");
             driver.perform("remove-backup");
-            String name = backup.substring(backup.lastIndexOf(' ') + 1);
             assertThat(new Admin(connection.client()).backups().of(shard))
                     .extracting(Backup::name)
                     .doesNotContain(name);
             driver.tab("Stuck transactions");
-            driver.text("#transactions .state-title", "No transaction is stuck");
+            driver.text(
+                    "#transactions .state-title",
+                    connection.capabilities().vitessRelease().orElse(22) < 21
+                            ? "This could not be read"
+                            : "No transaction is stuck");
         }
     }
 

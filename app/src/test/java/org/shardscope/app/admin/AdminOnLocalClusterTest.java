@@ -58,6 +58,12 @@ class AdminOnLocalClusterTest {
     @Test
     void altersOnline() throws Exception {
         journeys.alterOnline();
+        journeys.forceCutOver();
+    }
+
+    @Test
+    void driftIgnoresTheShardsOwnCounters() throws Exception {
+        journeys.compareCounters();
     }
 
     @Test
@@ -133,7 +139,11 @@ class AdminOnLocalClusterTest {
             driver.perform("change-type", "form-proceed");
             driver.row("tablets", ".* rdonly \\| Healthy .*");
             journeys.copyTableAndCancel("spare");
-            driver.perform("drop-keyspace");
+            driver.press("drop-keyspace");
+            driver.text("#form-note", "Every query on spare fails .*");
+            assertThat(driver.isEnabled("form-proceed")).isFalse();
+            driver.tick("with-shards");
+            driver.perform("form-proceed");
             assertThat(driver.asked()).contains("2 tablets", "all their rows are deleted");
             driver.text("#chosen-shard", "of shop/.*");
         }
@@ -173,11 +183,17 @@ class AdminOnLocalClusterTest {
         try (ClusterClient _ = production.client()) {
             try (AdminDriver driver = new AdminJourneys(production, "shop").open(TopologyScreen::new)) {
                 driver.press("drop-keyspace");
+                driver.tick("with-shards");
+                driver.text("#form-problem", "This connection is read-only.*");
+                assertThat(driver.isEnabled("form-proceed")).isFalse();
+                driver.press("form-cancel");
+                driver.row("tablets", ".* replica \\| Healthy .*");
+                driver.press("stop-replication");
                 assertThat(driver.outcome()).startsWith("Refused: This connection is read-only");
             }
             try (AdminDriver driver = new AdminDriver(production, OperationsScreen::new)) {
                 driver.tab("Audit log");
-                driver.row("audit", ".* Drop keyspace shop \\| Refused .*");
+                driver.row("audit", ".* Stop replication on .* \\| Refused .*");
             }
         }
         journeys.assertRowsIntact();

@@ -1,18 +1,29 @@
 package org.shardscope.app.admin;
 
+import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeFalse;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import io.vitess.proto.Query;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
+import java.util.concurrent.TimeUnit;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.awaitility.Awaitility;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.shardscope.app.connections.ClusterConnection;
 import org.shardscope.app.connections.ClusterPart;
+import org.shardscope.app.operations.OperationsScreen;
 import org.shardscope.app.testing.Connections;
 import org.shardscope.client.ClusterClient;
 import org.shardscope.client.admin.wire.Wire;
+import org.shardscope.client.sql.SqlSession;
 import org.shardscope.client.support.ClusterException;
 import org.shardscope.client.topology.Shard;
 import vtctldata.Vtctldata.ExecuteFetchAsDBARequest;
@@ -70,11 +81,7 @@ class AdminOnVitessTest {
     /** Vitess has made the new table on these shards too, and copies a schema only to empty ones. */
     private void empty(List<Shard> targets) throws ClusterException {
         for (Shard shard : targets) {
-            var request = ExecuteFetchAsDBARequest.newBuilder()
-                    .setTabletAlias(Wire.alias(shard.primary().orElseThrow().alias()))
-                    .setQuery("DROP TABLE " + AdminJourneys.TABLE)
-                    .build();
-            journeys.connection().client().vtctld().call(stub -> stub.executeFetchAsDBA(request));
+            asDba(shard, "DROP TABLE " + AdminJourneys.TABLE);
         }
     }
 
@@ -87,5 +94,81 @@ class AdminOnVitessTest {
     @Test
     void backsUpAndRestores() throws Exception {
         journeys.backUpAndRestore();
+    }
+
+    @Test
+    void forcesACutOverAndRevertsIt() throws Exception {
+        journeys.addTable();
+        journeys.forceCutOver();
+    }
+
+    @Test
+    void driftIgnoresTheShardsOwnCounters() throws Exception {
+        journeys.compareCounters();
+    }
+
+    @Test
+    void completesATransactionThatAShardFailedToCommitOrSavesItsStatements() throws Exception {
+        assumeTrue(
+                journeys.connection().capabilities().vitessRelease().orElse(22) >= 22,
+                "vtctld cannot show its branches");
+        journeys.addTable();
+        Shard failing = journeys.current().servingShards().getLast();
+        String id;
+        try (SqlSession session =
+                journeys.connection().client().openSession(journeys.keyspace() + ":" + failing.name())) {
+            id = session.query("SELECT MIN(id) FROM " + AdminJourneys.TABLE)
+                    .column(0)
+                    .getFirst();
+        }
+        String update = "update " + AdminJourneys.TABLE + " set n = n + 1000 where id = " + id;
+        String read = "SELECT n - id FROM " + AdminJourneys.TABLE + " WHERE id = " + id;
+        try (AdminDriver driver = journeys.open(OperationsScreen::new)) {
+            driver.tab("Stuck transactions");
+            for (String how : List.of("Complete", "Roll back")) {
+                driver.row("transactions", strand(failing, update) + " \\| Commit .*");
+                driver.text("#branches", ".*failed.*" + Pattern.quote(update) + ".*");
+                driver.press("conclude");
+                driver.text("#form-note", ".* then run on " + failing.name() + ".*");
+                driver.choose("resolution", how);
+                driver.perform("form-proceed");
+                Awaitility.await()
+                        .atMost(Duration.ofMinutes(1))
+                        .until(() -> driver.rows("transactions").isEmpty());
+                assertThat(journeys.query(read)).containsExactly("1000");
+            }
+        }
+        try (Stream<Path> saved = Files.list(folder.resolve("transactions"))) {
+            assertThat(saved)
+                    .hasSize(2)
+                    .allSatisfy(file -> assertThat(file).content().contains(update));
+        }
+        assertThat(folder.resolve("audit.jsonl")).content().doesNotContain(update);
+    }
+
+    /** Writes the records that Vitess has once it has decided to commit, and a shard has failed to. Returns the id. */
+    private String strand(Shard failing, String statement) throws ClusterException {
+        Shard coordinator = journeys.current().servingShards().getFirst();
+        String id = coordinator.keyspace() + ":" + coordinator.name() + ":" + System.currentTimeMillis();
+        long began = TimeUnit.MILLISECONDS.toNanos(System.currentTimeMillis() - 60_000);
+        asDba(failing, "INSERT INTO _vt.redo_state VALUES ('%s', 0, %d, 'Written by a test')".formatted(id, began));
+        asDba(failing, "INSERT INTO _vt.redo_statement VALUES ('%s', 1, '%s')".formatted(id, statement));
+        asDba(
+                coordinator,
+                "INSERT INTO _vt.dt_participant VALUES ('%s', 1, '%s', '%s')"
+                        .formatted(id, failing.keyspace(), failing.name()));
+        asDba(
+                coordinator,
+                "INSERT INTO _vt.dt_state VALUES ('%s', %d, %d)"
+                        .formatted(id, Query.TransactionState.COMMIT_VALUE, began));
+        return id;
+    }
+
+    private void asDba(Shard shard, String sql) throws ClusterException {
+        var request = ExecuteFetchAsDBARequest.newBuilder()
+                .setTabletAlias(Wire.alias(shard.primary().orElseThrow().alias()))
+                .setQuery(sql)
+                .build();
+        journeys.connection().client().vtctld().call(stub -> stub.executeFetchAsDBA(request));
     }
 }

@@ -138,6 +138,17 @@ class LargeTopologyTest {
             driver.press("emergency-reparent");
             driver.text("#form-note", "The primary does not answer.*Semi-sync is off.*");
             driver.press("form-cancel");
+
+            driver.with(
+                    "#shards", ListView.class, list -> list.getSelectionModel().selectLast());
+            driver.row("tablets", "west-0000002552 .*");
+            driver.press("planned-reparent");
+            driver.text("#form-problem", "That replica is in another cell than the primary.");
+            assertThat(driver.isEnabled("form-proceed")).isFalse();
+            driver.tick("any-cell");
+            driver.text("#form-note", ".*Writes fail meanwhile, unless vtgate buffers them.*");
+            driver.text("#form-warnings", "The primary moves from the cell .*");
+            driver.press("form-cancel");
             assertThat(driver.window().dialogs().questions()).isEmpty();
         } finally {
             server.shutdownNow();

@@ -2,10 +2,12 @@ package org.shardscope.client.admin;
 
 import io.vitess.proto.Topodata;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.regex.Pattern;
 import mysqlctl.Mysqlctl.BackupInfo;
 import org.shardscope.client.ClusterClient;
 import org.shardscope.client.admin.wire.Wire;
@@ -22,6 +24,8 @@ import vttime.Vttime;
 
 /** Lists, takes, restores and removes backups. */
 public final class Backups {
+    private static final Pattern FOUND = Pattern.compile("Restore: found backup \\S+ (\\S+) to restore");
+
     private final ClusterClient client;
 
     Backups(ClusterClient client) {
@@ -42,11 +46,12 @@ public final class Backups {
     }
 
     private static Backup backup(Shard shard, BackupInfo info) {
-        Optional<String> flaw =
+        Backup.Condition condition =
                 switch (info.getStatus()) {
-                    case INCOMPLETE -> Optional.of("Incomplete");
-                    case INVALID -> Optional.of("Invalid");
-                    default -> Optional.empty();
+                    case VALID, COMPLETE -> Backup.Condition.SOUND;
+                    case INCOMPLETE -> Backup.Condition.INCOMPLETE;
+                    case INVALID -> Backup.Condition.INVALID;
+                    default -> Backup.Condition.UNCHECKED;
                 };
         return new Backup(
                 shard.keyspace(),
@@ -54,14 +59,18 @@ public final class Backups {
                 info.getName(),
                 Wire.instant(info.getTime()),
                 info.hasTabletAlias() ? Wire.alias(info.getTabletAlias()) : "",
-                flaw);
+                condition);
     }
 
-    /** Returns when the backup is done. {@code progress} gets each line that the tablet logs. */
-    public void take(Tablet tablet, Consumer<String> progress) throws ClusterException {
+    /**
+     * Returns when the backup is done. {@code progress} gets each line that the tablet logs.
+     *
+     * @param allowPrimary without it, a tablet that is the primary by now refuses
+     */
+    public void take(Tablet tablet, boolean allowPrimary, Consumer<String> progress) throws ClusterException {
         var request = BackupRequest.newBuilder()
                 .setTabletAlias(Wire.alias(tablet.alias()))
-                .setAllowPrimary(tablet.type() == TabletType.PRIMARY)
+                .setAllowPrimary(allowPrimary)
                 .setConcurrency(4)
                 .build();
         client.vtctld().call(Wire.BULK_DEADLINE, stub -> {
@@ -71,11 +80,20 @@ public final class Backups {
         });
     }
 
-    /** Replaces the tablet's data with the backup's, after which it catches up with its primary. */
-    public void restore(Backup backup, Tablet tablet, Consumer<String> progress) throws ClusterException {
+    /**
+     * Replaces the tablet's data with the backup's, after which it catches up with its primary. Vitess passes over a
+     * backup that it cannot use, and takes an earlier one; so a dry run first shows that it would take this one.
+     *
+     * @return the name of the backup that was restored; empty if that is not known
+     */
+    public Optional<String> restore(Backup backup, Tablet tablet, Consumer<String> progress) throws ClusterException {
         Instant taken = backup.taken()
                 .orElseThrow(() -> new ClusterException(
                         "vtctld chooses a backup by its time, which is not known for " + backup.name() + "."));
+        // With no backup left at all, even a dry run would reset the tablet's replication.
+        if (!of(new Shard(backup.keyspace(), backup.shard(), true, List.of())).contains(backup)) {
+            throw new ClusterException(backup.name() + " has been removed meanwhile, so nothing was restored.");
+        }
         requireNotPromoted(tablet);
         var request = RestoreFromBackupRequest.newBuilder()
                 .setTabletAlias(Wire.alias(tablet.alias()))
@@ -83,10 +101,29 @@ public final class Backups {
                         .setSeconds(taken.getEpochSecond())
                         .setNanoseconds(taken.getNano()))
                 .build();
-        client.vtctld().call(Wire.BULK_DEADLINE, stub -> {
-            stub.restoreFromBackup(request)
-                    .forEachRemaining(reply -> progress.accept(reply.getEvent().getValue()));
-            return request;
+        if (backup.condition() == Backup.Condition.SOUND) {
+            return restore(request, progress).or(() -> Optional.of(backup.name()));
+        }
+        Optional<String> other = restore(request.toBuilder().setDryRun(true).build(), progress)
+                .filter(name -> !name.equals(backup.name()));
+        if (other.isPresent()) {
+            throw new ClusterException(
+                    "%s is incomplete, incremental or of another MySQL version, and the tablet would take %s in its place. Nothing was restored."
+                            .formatted(backup.name(), other.get()));
+        }
+        return restore(request, progress);
+    }
+
+    /** Returns the backup that the tablet's log names. */
+    private Optional<String> restore(RestoreFromBackupRequest request, Consumer<String> progress)
+            throws ClusterException {
+        List<String> named = new ArrayList<>();
+        return client.vtctld().call(Wire.BULK_DEADLINE, stub -> {
+            stub.restoreFromBackup(request).forEachRemaining(reply -> {
+                progress.accept(reply.getEvent().getValue());
+                FOUND.matcher(reply.getEvent().getValue()).results().forEach(found -> named.add(found.group(1)));
+            });
+            return named.stream().findFirst();
         });
     }
 

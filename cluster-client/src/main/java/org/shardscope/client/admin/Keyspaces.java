@@ -46,11 +46,11 @@ public final class Keyspaces {
         }
     }
 
-    /** With its shards and the records of its tablets. */
-    public void drop(String name) throws ClusterException {
+    /** Refused if it has shards, unless {@code withShards}, which also deletes the records of their tablets. */
+    public void drop(String name, boolean withShards) throws ClusterException {
         var request = DeleteKeyspaceRequest.newBuilder()
                 .setKeyspace(name)
-                .setRecursive(true)
+                .setRecursive(withShards)
                 .build();
         client.vtctld().call(Wire.CHANGE_DEADLINE, stub -> stub.deleteKeyspace(request));
     }

@@ -23,5 +23,15 @@ public record StuckTransaction(String id, Decision decision, Optional<Instant> b
      *
      * @param state empty if the shard holds nothing prepared for it
      */
-    public record Branch(String shard, String state, String message, List<String> statements) {}
+    public record Branch(String shard, String state, String message, List<String> statements) {
+        /** The shard could not prepare it again after a restart, or could not commit it. Vitess never retries that. */
+        public boolean failed() {
+            return state.equals("FAILED");
+        }
+
+        /** The shard holds it, with its locks, ready to commit. */
+        public boolean prepared() {
+            return state.equals("PREPARED");
+        }
+    }
 }

@@ -1,16 +1,24 @@
 package org.shardscope.client.admin;
 
+import io.grpc.Status;
 import io.vitess.proto.Query;
+import java.io.IOException;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
+import java.util.stream.Collectors;
 import org.shardscope.client.ClusterClient;
+import org.shardscope.client.VtctldException;
 import org.shardscope.client.admin.StuckTransaction.Branch;
 import org.shardscope.client.admin.StuckTransaction.Decision;
 import org.shardscope.client.admin.wire.Wire;
+import org.shardscope.client.support.AtomicFile;
 import org.shardscope.client.support.ClusterException;
+import org.shardscope.client.support.Folders;
 import vtctldata.Vtctldata.ConcludeTransactionRequest;
 import vtctldata.Vtctldata.GetTransactionInfoRequest;
 import vtctldata.Vtctldata.GetTransactionInfoResponse;
@@ -33,10 +41,16 @@ public final class Transactions {
                 .setKeyspace(keyspace)
                 .setAbandonAge(STUCK_AFTER.toSeconds())
                 .build();
-        return client.vtctld().call(stub -> stub.getUnresolvedTransactions(request)).getTransactionsList().stream()
-                .sorted(Comparator.comparingLong(Query.TransactionMetadata::getTimeCreated))
-                .map(Transactions::transaction)
-                .toList();
+        try {
+            return client.vtctld().call(stub -> stub.getUnresolvedTransactions(request)).getTransactionsList().stream()
+                    .sorted(Comparator.comparingLong(Query.TransactionMetadata::getTimeCreated))
+                    .map(Transactions::transaction)
+                    .toList();
+        } catch (VtctldException e) {
+            throw e.code() == Status.Code.UNIMPLEMENTED
+                    ? new ClusterException("This release of Vitess is too old to list stuck transactions.", e)
+                    : e;
+        }
     }
 
     private static StuckTransaction transaction(Query.TransactionMetadata metadata) {
@@ -61,7 +75,11 @@ public final class Transactions {
     }
 
     public List<Branch> branches(StuckTransaction transaction) throws ClusterException {
-        return info(transaction).getShardStatesList().stream()
+        return branches(info(transaction));
+    }
+
+    private static List<Branch> branches(GetTransactionInfoResponse info) {
+        return info.getShardStatesList().stream()
                 .map(state -> new Branch(
                         state.getShard(), state.getState(), state.getMessage(), List.copyOf(state.getStatementsList())))
                 .sorted(Comparator.comparing(Branch::shard))
@@ -69,17 +87,82 @@ public final class Transactions {
     }
 
     /**
-     * Vitess rolls back every branch that is still prepared, even where the decision was to commit. So this refuses if
-     * the decision is no longer the one that the caller saw.
+     * Ends it. Vitess rolls back every branch that has not committed, even where the decision was to commit, and
+     * forgets its statements. So these are saved first, if there are any.
+     *
+     * @return whether {@code saveTo} was written
      */
-    public void conclude(StuckTransaction transaction) throws ClusterException {
-        Query.TransactionMetadata now = info(transaction).getMetadata();
-        if (now.getDtid().isEmpty()) {
+    public boolean conclude(StuckTransaction transaction, Path saveTo) throws ClusterException {
+        boolean saved = save(transaction, currentBranches(transaction), saveTo);
+        forget(transaction);
+        return saved;
+    }
+
+    /**
+     * Carries out a decision to commit on Vitess: saves the statements, runs those of each failed branch, and concludes
+     * it unless a branch is still prepared. Only vtgate can commit such a branch.
+     *
+     * @return the shards on which it is still prepared
+     */
+    public List<String> complete(StuckTransaction transaction, Path saveTo) throws ClusterException {
+        if (transaction.decision() != Decision.COMMIT) {
+            throw new ClusterException("It was not decided to commit this transaction.");
+        }
+        List<Branch> branches = currentBranches(transaction);
+        save(transaction, branches, saveTo);
+        for (String participant : transaction.participants()) {
+            new FailedBranch(client, transaction.id(), participant).commitIfAmong(branches);
+        }
+        List<Branch> left = currentBranches(transaction).stream()
+                .filter(branch -> !branch.state().isEmpty())
+                .toList();
+        if (left.isEmpty()) {
+            forget(transaction);
+        } else if (!left.stream().allMatch(Branch::prepared)) {
+            throw new ClusterException("A shard has failed it meanwhile. Look at it again.");
+        }
+        return left.stream().map(Branch::shard).toList();
+    }
+
+    /** Refuses if the decision is no longer the one that the caller saw. */
+    private List<Branch> currentBranches(StuckTransaction transaction) throws ClusterException {
+        GetTransactionInfoResponse now = info(transaction);
+        if (now.getMetadata().getDtid().isEmpty()) {
             throw new ClusterException("The transaction has been resolved meanwhile.");
         }
-        if (transaction(now).decision() != transaction.decision()) {
+        if (transaction(now.getMetadata()).decision() != transaction.decision()) {
             throw new ClusterException("The transaction has been decided meanwhile. Look at it again.");
         }
+        return branches(now);
+    }
+
+    private static boolean save(StuckTransaction transaction, List<Branch> branches, Path file)
+            throws ClusterException {
+        String script = branches.stream()
+                .filter(branch -> !branch.statements().isEmpty())
+                .map(branch -> "\n-- Shard %s, %s\n%s;\n"
+                        .formatted(branch.shard(), branch.state(), String.join(";\n", branch.statements())))
+                .collect(Collectors.joining());
+        if (script.isEmpty()) {
+            return false;
+        }
+        try {
+            Folders.createPrivate(Objects.requireNonNull(file.toAbsolutePath().getParent()));
+            AtomicFile.writePrivate(
+                    file,
+                    "-- Transaction %s on %s. Decision: %s\n%s"
+                            .formatted(
+                                    transaction.id(),
+                                    String.join(", ", transaction.participants()),
+                                    transaction.decision(),
+                                    script));
+            return true;
+        } catch (IOException e) {
+            throw new ClusterException("Nothing was done, as its statements cannot be saved in " + file + ": " + e, e);
+        }
+    }
+
+    private void forget(StuckTransaction transaction) throws ClusterException {
         var request = ConcludeTransactionRequest.newBuilder()
                 .setDtid(transaction.id())
                 .build();

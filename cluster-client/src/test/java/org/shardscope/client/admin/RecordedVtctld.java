@@ -5,6 +5,7 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import com.google.protobuf.ByteString;
 import com.google.protobuf.Descriptors.FieldDescriptor;
 import com.google.protobuf.Message;
+import com.google.protobuf.TextFormat;
 import io.grpc.HandlerRegistry;
 import io.grpc.InsecureServerCredentials;
 import io.grpc.MethodDescriptor;
@@ -39,6 +40,10 @@ final class RecordedVtctld implements AutoCloseable {
     private final ClusterClient client;
 
     RecordedVtctld() throws IOException {
+        this("");
+    }
+
+    RecordedVtctld(String callerId) throws IOException {
         server = NettyServerBuilder.forAddress(
                         new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), InsecureServerCredentials.create())
                 .fallbackHandlerRegistry(new HandlerRegistry() {
@@ -50,11 +55,24 @@ final class RecordedVtctld implements AutoCloseable {
                 .build()
                 .start();
         Endpoint endpoint = new Endpoint("127.0.0.1", server.getPort(), "", "");
-        client = new ClusterClient(ClusterAddress.vitess(endpoint).withVtctld(endpoint));
+        client = new ClusterClient(
+                ClusterAddress.vitess(endpoint).withVtctld(endpoint).withCallerId(callerId));
+    }
+
+    int port() {
+        return server.getPort();
     }
 
     Admin admin() {
         return new Admin(client);
+    }
+
+    /** The last request, with every field that is set. */
+    String lastRequest() {
+        return TextFormat.printer()
+                .emittingSingleLine(true)
+                .printToString(requests.getLast())
+                .strip();
     }
 
     <Q> List<Q> requests(Class<Q> type) {

@@ -57,9 +57,36 @@ class SchemasTest {
         assertThat(migration.state()).isEqualTo(State.RUNNING);
         assertThat(migration.timeLeft()).isEmpty();
         assertThat(Stream.of(MigrationCommand.values()).filter(migration::allows))
-                .containsExactly(MigrationCommand.POSTPONE, MigrationCommand.CANCEL);
+                .containsExactly(MigrationCommand.POSTPONE, MigrationCommand.FORCE_CUT_OVER, MigrationCommand.CANCEL);
         assertThatThrownBy(() -> vtctld.admin().migrations().command(migration, MigrationCommand.CANCEL))
                 .hasMessageStartingWith("No shard changed");
+    }
+
+    @Test
+    void onlyTheLastCompleteChangeOfATableCanBeReverted() throws Exception {
+        Migration complete = migration("GetSchemaMigrations-complete");
+        Migration running = migration("GetSchemaMigrations-running");
+        Migration later =
+                new Migration("suite", "later", complete.table(), "", "", Optional.empty(), complete.shards());
+        assertThat(complete.obstacleToRevert(List.of(complete, later))).isEmpty();
+        assertThat(complete.obstacleToRevert(List.of(later, complete)).orElseThrow())
+                .startsWith("Only the last");
+        assertThat(complete.obstacleToRevert(List.of(running, complete)).orElseThrow())
+                .endsWith("is under way.");
+        assertThat(running.obstacleToRevert(List.of(running)).orElseThrow()).contains("complete on every shard");
+    }
+
+    @Test
+    void aMissingCallerIdNamesTheSetting() {
+        vtctld.answer("ApplySchema", _ -> {
+            throw Status.UNKNOWN
+                    .withDescription(
+                            "ExecuteResult: {\"FailedShards\": [{\"Shard\": \"0\", \"Err\": \"missing caller id\"}]}")
+                    .asRuntimeException();
+        });
+        SchemaChange change = new SchemaChange("suite", List.of("drop table t"), SchemaChange.Strategy.ONLINE);
+        assertThatThrownBy(() -> vtctld.admin().migrations().submit(change))
+                .hasMessageContaining("Give this connection a caller id");
     }
 
     @Test
@@ -72,12 +99,11 @@ class SchemasTest {
     }
 
     @Test
-    void driftIgnoresCountersAndLeftoversAndShardsThatServeNothing() throws Exception {
+    void driftIgnoresLeftoversAndShardsThatServeNothing() throws Exception {
         GetSchemaResponse recorded = recorded("GetSchema", GetSchemaResponse.class);
         GetSchemaResponse.Builder other = recorded.toBuilder();
         var tables = other.getSchemaBuilder();
-        tables.getTableDefinitionsBuilder(0)
-                .setSchema(tables.getTableDefinitions(0).getSchema().replace("InnoDB", "InnoDB AUTO_INCREMENT=35"));
+
         tables.getTableDefinitionsBuilder(1)
                 .setSchema(tables.getTableDefinitions(1).getSchema().replace("(16)", "(32)"));
         tables.getTableDefinitionsBuilder(2).setName("_vt_vrp_5d14ae3a054b11f286b3ea46f945d4c5_20261231185245_");

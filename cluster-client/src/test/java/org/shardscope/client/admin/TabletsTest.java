@@ -8,15 +8,14 @@ import static org.shardscope.client.admin.RecordedVtctld.recorded;
 
 import com.google.protobuf.Message;
 import io.grpc.Status;
-import io.vitess.proto.Query;
 import io.vitess.proto.Topodata;
 import java.io.IOException;
 import java.time.Duration;
-import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
+import logutil.Logutil;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 import org.shardscope.client.admin.replication.Position.Transactions;
@@ -26,14 +25,13 @@ import org.shardscope.client.admin.replication.ShardStatus;
 import org.shardscope.client.admin.replication.TabletStatus;
 import org.shardscope.client.admin.replication.Tablets;
 import org.shardscope.client.support.ClusterException;
-import vtctldata.Vtctldata.ConcludeTransactionRequest;
+import vtctldata.Vtctldata.GetBackupsResponse;
 import vtctldata.Vtctldata.GetFullStatusRequest;
 import vtctldata.Vtctldata.GetFullStatusResponse;
 import vtctldata.Vtctldata.GetTabletResponse;
-import vtctldata.Vtctldata.GetTransactionInfoResponse;
-import vtctldata.Vtctldata.GetUnresolvedTransactionsResponse;
 import vtctldata.Vtctldata.PlannedReparentShardRequest;
 import vtctldata.Vtctldata.RestoreFromBackupRequest;
+import vtctldata.Vtctldata.RestoreFromBackupResponse;
 
 class TabletsTest {
     private static final String SOURCE = "96e5cff5-0549-11f2-a7c2-02fc00000001";
@@ -139,7 +137,7 @@ class TabletsTest {
     @Test
     void aReparentNamesThePrimaryThatTheUserSaw() throws Exception {
         vtctld.replay("PlannedReparentShard");
-        Tablets.Promotion promotion = vtctld.admin().tablets().plannedReparent(LOW, REPLICA);
+        Tablets.Promotion promotion = vtctld.admin().tablets().plannedReparent(LOW, REPLICA, false);
         assertThat(promotion.primary()).isEqualTo("zone1-0000000201");
         assertThat(promotion.steps()).contains("demoting current primary: zone1-0000000200");
         assertThat(vtctld.requests(PlannedReparentShardRequest.class)
@@ -155,7 +153,7 @@ class TabletsTest {
         vtctld.replay("GetBackups");
         List<String> progress = new ArrayList<>();
         Backups backups = vtctld.admin().backups();
-        backups.take(REPLICA, progress::add);
+        backups.take(REPLICA, false, progress::add);
         assertThat(progress).hasSize(6).endsWith("restarting mysql replication");
         answerGetTabletWith(Topodata.TabletType.REPLICA);
         backups.restore(backups.of(LOW).getFirst(), REPLICA, _ -> {});
@@ -177,36 +175,46 @@ class TabletsTest {
         assertThat(vtctld.requests(RestoreFromBackupRequest.class)).isEmpty();
     }
 
+    @Test
+    void aBackupThatTheTabletWouldPassOverIsNotRestored() throws Exception {
+        vtctld.replay("GetBackups");
+        answerGetTabletWith(Topodata.TabletType.REPLICA);
+        Backups backups = vtctld.admin().backups();
+        Backup backup = backups.of(LOW).getFirst();
+        assertThat(backup.condition()).isEqualTo(Backup.Condition.UNCHECKED);
+
+        answerRestoreWith("2026-01-01.000000.zone1-0000000101");
+        assertThatThrownBy(() -> backups.restore(backup, REPLICA, _ -> {}))
+                .hasMessageContaining("would take 2026-01-01.000000.zone1-0000000101 in its place");
+        assertThat(vtctld.requests(RestoreFromBackupRequest.class))
+                .singleElement()
+                .matches(RestoreFromBackupRequest::getDryRun);
+
+        answerRestoreWith(backup.name());
+        assertThat(backups.restore(backup, REPLICA, _ -> {})).contains(backup.name());
+        assertThat(vtctld.lastRequest())
+                .isEqualTo("tablet_alias { cell: \"zone1\" uid: 101 } backup_time { seconds: 1798743238 }");
+
+        vtctld.answer("GetBackups", _ -> GetBackupsResponse.getDefaultInstance());
+        assertThatThrownBy(() -> backups.restore(backup, REPLICA, _ -> {})).hasMessageContaining("removed meanwhile");
+        assertThat(vtctld.requests(RestoreFromBackupRequest.class)).hasSize(3);
+    }
+
+    private void answerRestoreWith(String name) {
+        String line = "Restore: found backup suite/-80 " + name
+                + " to restore using the specified timestamp of '2026-12-31.185358'";
+        vtctld.answer(
+                "RestoreFromBackup",
+                _ -> RestoreFromBackupResponse.newBuilder()
+                        .setEvent(Logutil.Event.newBuilder().setValue(line))
+                        .build());
+    }
+
     private void answerGetTabletWith(Topodata.TabletType type) {
         vtctld.answer(
                 "GetTablet",
                 _ -> GetTabletResponse.newBuilder()
                         .setTablet(Topodata.Tablet.newBuilder().setType(type))
                         .build());
-    }
-
-    @Test
-    void aTransactionThatWasDecidedMeanwhileIsNotConcluded() throws Exception {
-        Query.TransactionMetadata.Builder metadata = Query.TransactionMetadata.newBuilder()
-                .setDtid("suite:-80:1")
-                .setTimeCreated(1798743238_000_000_000L)
-                .setState(Query.TransactionState.PREPARE);
-        vtctld.answer(
-                "GetUnresolvedTransactions",
-                _ -> GetUnresolvedTransactionsResponse.newBuilder()
-                        .addTransactions(metadata)
-                        .build());
-        vtctld.answer(
-                "GetTransactionInfo",
-                _ -> GetTransactionInfoResponse.newBuilder()
-                        .setMetadata(metadata)
-                        .build());
-        var transactions = vtctld.admin().transactions();
-        StuckTransaction stuck = transactions.stuck("suite").getFirst();
-        assertThat(stuck.began()).contains(Instant.ofEpochSecond(1798743238));
-        transactions.conclude(stuck);
-        metadata.setState(Query.TransactionState.COMMIT);
-        assertThatThrownBy(() -> transactions.conclude(stuck)).hasMessageContaining("decided meanwhile");
-        assertThat(vtctld.requests(ConcludeTransactionRequest.class)).hasSize(1);
     }
 }

@@ -85,7 +85,8 @@ final class RemoteForm extends TabPane {
                         each(column -> FormGrid.text(column.id() + "-user", column.fields().user, column.userHint())))
                 .row("Password", each(RemoteForm::password));
         if (draft.vitess) {
-            form.row("HTTP address", FormGrid.text("gateway-http", draft.gatewayHttp, "host:port or URL (optional)"));
+            form.row("HTTP address", FormGrid.text("gateway-http", draft.gatewayHttp, "host:port or URL (optional)"))
+                    .row("Caller id", FormGrid.text("caller-id", draft.callerId, "For strict table ACLs (optional)"));
         }
         return form.wide("", FormGrid.check("keychain", "Keep passwords in the system keychain", draft.keychain));
     }

@@ -24,6 +24,7 @@ import org.shardscope.app.ui.BackgroundTask;
 import org.shardscope.app.ui.Polled;
 import org.shardscope.app.ui.Question;
 import org.shardscope.app.ui.Words;
+import org.shardscope.app.ui.form.FormModel;
 import org.shardscope.client.support.ClusterException;
 import org.shardscope.engine.catalog.VSchemaText;
 import org.shardscope.engine.value.SqlError;
@@ -201,45 +202,54 @@ final class VSchemaViewModel {
                 });
     }
 
-    /** Has the cluster check the text as it is now, and then asks. */
+    /** Has the cluster check the text as it is now, and asks. */
     void apply() {
         String entered = text.get();
         Vschema.Keyspace from = original.vschema();
+        String merged = mergeNote.get();
         workspace
-                .tasks()
-                .run(
-                        () -> action(
-                                Draft.of(entered, from, workspace.capabilities().plansBeyondVitess()), from),
-                        action -> workspace.actions().perform(action, outcome -> {
+                .actions()
+                .proposeChecked(
+                        new FormModel("Apply the VSchema of " + keyspace + "?", "Apply VSchema"),
+                        () -> () -> action(
+                                Draft.of(entered, from, workspace.capabilities().plansBeyondVitess()), from, merged),
+                        outcome -> {
                             if (outcome.done()) {
                                 // What was typed meanwhile counts as an edit; else the next read replaces the text.
                                 original = new Original(from, entered);
                             }
                             live.refresh();
-                        }),
-                        failure -> workspace.context().dialogs().error("The VSchema cannot be applied", failure));
+                        });
     }
 
-    private Action action(Draft checked, Vschema.Keyspace from) throws ClusterException, InterruptedException {
+    private Action action(Draft checked, Vschema.Keyspace from, String merged)
+            throws ClusterException, InterruptedException {
         Vschema.Keyspace edited = checked.vschema()
                 .orElseThrow(() -> new ClusterException(checked.mistake().orElse("")));
-        List<String> lines = new ArrayList<>(checked.changes().dangers());
-        lines.addAll(workspace.admin().vschemas().check(keyspace, edited));
-        checked.mistake().ifPresent(mistake -> lines.add("The cluster accepts it, but Shardscope finds: " + mistake));
-        try {
-            lines.add(effects(from, edited).summary());
-        } catch (ClusterException | IllegalArgumentException | SqlError _) {
-            lines.add("Its effect on recent queries could not be worked out.");
+        List<String> warnings = new ArrayList<>(checked.changes().dangers());
+        if (!merged.isEmpty()) {
+            warnings.add(merged);
         }
-        lines.add("Every gateway routes by it at once: "
-                + Words.list(checked.changes().headings()) + ".");
-        String patch = checked.changes().lines().stream().map(DiffLine::marked).collect(Collectors.joining("\n"));
+        warnings.addAll(workspace.admin().vschemas().check(keyspace, edited));
+        checked.mistake()
+                .ifPresent(mistake -> warnings.add("The cluster accepts it, but Shardscope finds: " + mistake));
+        String effect;
+        try {
+            PlanPreview.Result result = effects(from, edited);
+            warnings.addAll(result.findings());
+            effect = result.summary();
+        } catch (ClusterException | IllegalArgumentException | SqlError _) {
+            effect = "Its effect on recent queries could not be worked out.";
+        }
         return new Action(
-                "Apply the VSchema of " + keyspace,
-                String.join("\n\n", lines),
-                "Apply VSchema",
-                Action.doing(
-                        () -> workspace.admin().vschemas().replace(keyspace, from, edited),
-                        "It is in force.\n" + patch));
+                        "Apply the VSchema of " + keyspace,
+                        "Every gateway routes by it at once: "
+                                + Words.list(checked.changes().headings()) + ". " + effect,
+                        "Apply VSchema",
+                        Action.doing(
+                                () -> workspace.admin().vschemas().replace(keyspace, from, edited), "It is in force."))
+                .withWarnings(warnings)
+                .withDetails(
+                        checked.changes().lines().stream().map(DiffLine::marked).collect(Collectors.joining("\n")));
     }
 }

@@ -75,6 +75,16 @@ class ProfileStoreTest {
                         null));
     }
 
+    @Test
+    void aVitessProfileFromBeforeCallerIdsHasNone() throws IOException {
+        Files.writeString(folder.resolve("connections.json"), """
+                {"version": 1, "profiles": [{"type": "remote", "id": "a", "name": "A", "sql": {"address": "db"},
+                                             "vitess": {"gatewayHttp": "gate:15001"}}]}
+                """);
+        assertThat(((RemoteProfile) new ProfileStore(folder).load().getFirst()).vitess())
+                .isEqualTo(new VitessSettings(ServiceSettings.NONE, "gate:15001", "", ""));
+    }
+
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
             {"version": 2}                                                | newer Shardscope

@@ -145,13 +145,17 @@ public final class Tablets {
         client.vtctld().call(Wire.CHANGE_DEADLINE, stub -> stub.stopReplication(request));
     }
 
-    /** Hands over from a live primary. Refused if the shard's primary is no longer the one that {@code shard} has. */
-    public Promotion plannedReparent(Shard shard, Tablet successor) throws ClusterException {
+    /**
+     * Hands over from a live primary. Refused if the shard's primary is no longer the one that {@code shard} has.
+     *
+     * @param anyCell whether the successor may be in another cell than the primary
+     */
+    public Promotion plannedReparent(Shard shard, Tablet successor, boolean anyCell) throws ClusterException {
         var request = PlannedReparentShardRequest.newBuilder()
                 .setKeyspace(shard.keyspace())
                 .setShard(shard.name())
                 .setNewPrimary(Wire.alias(successor.alias()))
-                .setAllowCrossCellPromotion(true)
+                .setAllowCrossCellPromotion(anyCell)
                 .setWaitReplicasTimeout(Wire.duration(WAIT_FOR_REPLICAS));
         shard.primary().ifPresent(primary -> request.setExpectedPrimary(Wire.alias(primary.alias())));
         var reply = client.vtctld().call(Wire.CHANGE_DEADLINE, stub -> stub.plannedReparentShard(request.build()));

@@ -7,18 +7,15 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeSet;
-import java.util.regex.Pattern;
 
 /**
- * How the schemas of a keyspace's shards differ.
+ * How the schemas of a keyspace's shards differ. vtctld leaves each shard's own AUTO_INCREMENT counter out of them.
  *
  * @param compared the shards whose schema was read
  * @param unread why each of the others could not be
  * @param tables every table and view, in name order
  */
 public record Drift(List<String> compared, Map<String, String> unread, List<Table> tables) {
-    /** The counter stands among the options that follow the closing bracket. Each shard has its own. */
-    private static final Pattern COUNTER = Pattern.compile("(?m)^(\\) ENGINE=\\w+) AUTO_INCREMENT=\\d+");
 
     /**
      * One table's definitions.
@@ -43,8 +40,7 @@ public record Drift(List<String> compared, Map<String, String> unread, List<Tabl
         TreeSet<String> names = new TreeSet<>();
         byShard.forEach((shard, tables) -> {
             Map<String, String> own = new LinkedHashMap<>();
-            tables.forEach(table ->
-                    own.put(table.name(), COUNTER.matcher(table.definition()).replaceFirst("$1")));
+            tables.forEach(table -> own.put(table.name(), table.definition()));
             definitions.put(shard, own);
             names.addAll(own.keySet());
         });

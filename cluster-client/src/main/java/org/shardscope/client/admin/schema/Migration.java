@@ -99,9 +99,32 @@ public record Migration(
                     case LAUNCH -> run.state() == State.AWAITING_LAUNCH;
                     case POSTPONE -> !run.state().ended() && !run.postponed();
                     case COMPLETE -> !run.state().ended() && run.postponed();
+                    case FORCE_CUT_OVER -> run.state() == State.RUNNING && !run.postponed();
                     case CANCEL -> !run.state().ended();
                     case CLEAN_UP -> state().ended() && run.hasLeftovers();
                     case RETRY -> run.state() == State.FAILED || run.state() == State.CANCELLED;
                 });
+    }
+
+    /**
+     * Why Vitess could not revert it on every shard; empty if nothing is known to stand in the way.
+     *
+     * @param all the keyspace's migrations, the newest first
+     */
+    public Optional<String> obstacleToRevert(List<Migration> all) {
+        if (state() != State.COMPLETE) {
+            return Optional.of("Only a change that is complete on every shard can be reverted.");
+        }
+        if (!counted().stream().allMatch(ShardRun::hasLeftovers)) {
+            return Optional.of("The table as it was is no longer kept on every shard.");
+        }
+        if (all.stream()
+                .anyMatch(other -> other.table.equals(table) && !other.state().ended())) {
+            return Optional.of("Another change of " + table + " is under way.");
+        }
+        boolean superseded = all.stream()
+                .takeWhile(other -> !other.uuid.equals(uuid))
+                .anyMatch(other -> other.table.equals(table) && other.shardsIn(State.COMPLETE) > 0);
+        return superseded ? Optional.of("Only the last change of " + table + " can be reverted.") : Optional.empty();
     }
 }

@@ -6,28 +6,22 @@ import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 import org.shardscope.client.ClusterClient;
-import org.shardscope.client.Vtctld;
 import org.shardscope.client.VtctldException;
 import org.shardscope.client.admin.schema.Migration.ShardRun;
 import org.shardscope.client.admin.schema.Migration.State;
 import org.shardscope.client.admin.wire.Wire;
+import org.shardscope.client.sql.SqlSession;
 import org.shardscope.client.support.ClusterException;
 import org.shardscope.client.topology.Keyspace;
 import org.shardscope.client.topology.Shard;
 import vtctldata.Vtctldata.ApplySchemaRequest;
 import vtctldata.Vtctldata.ApplySchemaResponse;
-import vtctldata.Vtctldata.CancelSchemaMigrationRequest;
-import vtctldata.Vtctldata.CleanupSchemaMigrationRequest;
-import vtctldata.Vtctldata.CompleteSchemaMigrationRequest;
 import vtctldata.Vtctldata.GetSchemaMigrationsRequest;
-import vtctldata.Vtctldata.LaunchSchemaMigrationRequest;
 import vtctldata.Vtctldata.QueryOrdering;
-import vtctldata.Vtctldata.RetrySchemaMigrationRequest;
 import vtctldata.Vtctldata.SchemaMigration;
 
 /** Submits schema changes, and follows and steers the online ones. */
@@ -45,19 +39,23 @@ public final class Migrations {
 
     /** The ids of the migrations that it began; none for a direct change, which is done when this returns. */
     public List<String> submit(SchemaChange change) throws ClusterException {
-        return apply(change.keyspace(), change.statements(), change.strategy()).getUuidListList();
+        return apply(change.keyspace(), change.statements(), change.strategy(), Wire.BULK_DEADLINE)
+                .getUuidListList();
     }
 
-    private ApplySchemaResponse apply(String keyspace, List<String> statements, SchemaChange.Strategy strategy)
+    private ApplySchemaResponse apply(
+            String keyspace, List<String> statements, SchemaChange.Strategy strategy, Duration deadline)
             throws ClusterException {
         var request = ApplySchemaRequest.newBuilder()
                 .setKeyspace(keyspace)
                 .addAllSql(statements)
                 .setDdlStrategy(strategy.flags())
-                .setWaitReplicasTimeout(Wire.duration(Duration.ofSeconds(10)))
-                .build();
+                .setWaitReplicasTimeout(Wire.duration(Duration.ofSeconds(10)));
+        if (!client.address().callerId().isEmpty()) {
+            request.getCallerIdBuilder().setPrincipal(client.address().callerId());
+        }
         try {
-            return client.vtctld().call(Wire.BULK_DEADLINE, stub -> stub.applySchema(request));
+            return client.vtctld().call(deadline, stub -> stub.applySchema(request.build()));
         } catch (VtctldException e) {
             Optional<String> explained = ShardFailures.explain(String.valueOf(e.getMessage()));
             throw explained.isPresent() ? new ClusterException(explained.get(), e) : e;
@@ -132,70 +130,30 @@ public final class Migrations {
     }
 
     /**
-     * Gives the command to every shard.
+     * Gives the command to every shard. vtctld's own calls for these send the same statement, but before Vitess 22 they
+     * take no caller id.
      *
      * @throws ClusterException also if it changed nothing on any, which vtctld counts as success
      */
     public void command(Migration migration, MigrationCommand command) throws ClusterException {
-        if (send(migration.keyspace(), migration.uuid(), command).values().stream()
+        String statement = "alter vitess_migration " + quotedId(migration) + " " + command.keywords();
+        if (apply(migration.keyspace(), List.of(statement), SchemaChange.Strategy.DIRECT, Wire.CHANGE_DEADLINE)
+                .getRowsAffectedByShardMap()
+                .values()
+                .stream()
                 .noneMatch(rows -> rows > 0)) {
-            throw new ClusterException("No shard changed: the migration is no longer in a state that allows this.");
+            throw new ClusterException(
+                    "No shard changed: each has been told already, or is no longer in a state that allows this.");
         }
     }
 
-    private Map<String, Long> send(String keyspace, String uuid, MigrationCommand command) throws ClusterException {
-        Vtctld vtctld = client.vtctld();
-        return switch (command) {
-            case LAUNCH ->
-                vtctld.call(
-                                Wire.CHANGE_DEADLINE,
-                                stub -> stub.launchSchemaMigration(LaunchSchemaMigrationRequest.newBuilder()
-                                        .setKeyspace(keyspace)
-                                        .setUuid(uuid)
-                                        .build()))
-                        .getRowsAffectedByShardMap();
-            case COMPLETE ->
-                vtctld.call(
-                                Wire.CHANGE_DEADLINE,
-                                stub -> stub.completeSchemaMigration(CompleteSchemaMigrationRequest.newBuilder()
-                                        .setKeyspace(keyspace)
-                                        .setUuid(uuid)
-                                        .build()))
-                        .getRowsAffectedByShardMap();
-            case CANCEL ->
-                vtctld.call(
-                                Wire.CHANGE_DEADLINE,
-                                stub -> stub.cancelSchemaMigration(CancelSchemaMigrationRequest.newBuilder()
-                                        .setKeyspace(keyspace)
-                                        .setUuid(uuid)
-                                        .build()))
-                        .getRowsAffectedByShardMap();
-            case RETRY ->
-                vtctld.call(
-                                Wire.CHANGE_DEADLINE,
-                                stub -> stub.retrySchemaMigration(RetrySchemaMigrationRequest.newBuilder()
-                                        .setKeyspace(keyspace)
-                                        .setUuid(uuid)
-                                        .build()))
-                        .getRowsAffectedByShardMap();
-            case CLEAN_UP ->
-                vtctld.call(
-                                Wire.CHANGE_DEADLINE,
-                                stub -> stub.cleanupSchemaMigration(CleanupSchemaMigrationRequest.newBuilder()
-                                        .setKeyspace(keyspace)
-                                        .setUuid(uuid)
-                                        .build()))
-                        .getRowsAffectedByShardMap();
-            case POSTPONE -> postpone(keyspace, uuid);
-        };
+    /** Begins a migration that undoes a completed one, and returns its id. */
+    public List<String> revert(Migration migration) throws ClusterException {
+        String statement = "revert vitess_migration " + quotedId(migration);
+        return submit(new SchemaChange(migration.keyspace(), List.of(statement), SchemaChange.Strategy.ONLINE));
     }
 
-    /** vtctld has no call for it, but passes the statement on. */
-    private Map<String, Long> postpone(String keyspace, String uuid) throws ClusterException {
-        if (!uuid.matches("[0-9a-f_]+")) {
-            throw new ClusterException(uuid + " is not the id of a migration.");
-        }
-        String statement = "alter vitess_migration '" + uuid + "' postpone complete";
-        return apply(keyspace, List.of(statement), SchemaChange.Strategy.DIRECT).getRowsAffectedByShardMap();
+    private static String quotedId(Migration migration) {
+        return SqlSession.quoteText(migration.uuid());
     }
 }

@@ -46,6 +46,9 @@ final class ShardFailures {
         if (!result.path("ExecutorErr").asText().isEmpty()) {
             lines.add(Wire.innermost(result.path("ExecutorErr").asText()) + ".");
         }
+        if (lines.stream().anyMatch(line -> line.contains("missing caller id"))) {
+            lines.add("The tablets enforce table ACLs. Give this connection a caller id in its settings.");
+        }
         List<String> succeeded = result.path("SuccessShards").findValuesAsText("Shard");
         if (!succeeded.isEmpty() && !shardsByError.isEmpty()) {
             lines.add("It succeeded on " + String.join(", ", succeeded) + ", so the shards may now differ.");

@@ -1,59 +1,38 @@
 package org.shardscope.app.topology;
 
-import java.util.function.Predicate;
 import javafx.beans.property.BooleanProperty;
 import javafx.beans.property.SimpleBooleanProperty;
-import javafx.scene.Node;
-import javafx.scene.control.Button;
+import javafx.beans.value.ObservableValue;
 import org.shardscope.app.actions.Action;
 import org.shardscope.app.admin.AdminWorkspace;
 import org.shardscope.app.ui.Destination;
-import org.shardscope.app.ui.Layouts;
-import org.shardscope.app.ui.Widgets;
-import org.shardscope.app.ui.table.Rows;
 import org.shardscope.client.admin.replication.TabletStatus;
 import org.shardscope.client.topology.TabletType;
 import org.shardscope.engine.control.Drills;
 
 /** Faults to rehearse on a local cluster, and the way to the monitor that shows their effect. */
-final class DrillMenu {
+final class DrillActions {
     private final AdminWorkspace workspace;
     private final Drills drills;
     private final Runnable onChange;
     private final BooleanProperty drilled = new SimpleBooleanProperty();
 
-    DrillMenu(AdminWorkspace workspace, Drills drills, Runnable onChange) {
+    DrillActions(AdminWorkspace workspace, Drills drills, Runnable onChange) {
         this.workspace = workspace;
         this.drills = drills;
         this.onChange = onChange;
     }
 
-    Node forRowOf(Rows<TabletStatus> tablets) {
-        Predicate<TabletStatus> hasServer = status -> !TabletStatus.isLearner(status.tablet());
-        Button monitor = Widgets.mainButton(
-                "watch-monitor",
-                "Watch on the Monitor",
-                () -> workspace.context().navigator().show(Destination.MONITOR));
-        Widgets.showWhile(monitor, drilled);
-        return Layouts.row(
-                monitor,
-                Widgets.menu(
-                        "drill-menu",
-                        "Fault drill",
-                        tablets.item("kill-tablet", "Kill…", hasServer, this::kill),
-                        tablets.item(
-                                "freeze-tablet", "Freeze…", hasServer.and(status -> !frozen(status)), this::freeze),
-                        tablets.item("thaw-tablet", "Thaw", hasServer.and(this::frozen), this::thaw),
-                        tablets.item(
-                                "pause-replica", "Pause replica…", hasServer.and(TabletActions::canStop), this::pause),
-                        tablets.item(
-                                "resume-replica",
-                                "Resume replica",
-                                hasServer.and(TabletActions::canStart),
-                                this::resume)));
+    /** Whether a fault has been caused, so that there is something to watch. */
+    ObservableValue<Boolean> drilled() {
+        return drilled;
     }
 
-    private boolean frozen(TabletStatus status) {
+    void watch() {
+        workspace.context().navigator().show(Destination.MONITOR);
+    }
+
+    boolean frozen(TabletStatus status) {
         try {
             return drills.isFrozen(status.tablet().alias());
         } catch (RuntimeException _) {
@@ -67,7 +46,7 @@ final class DrillMenu {
                 : "";
     }
 
-    private void kill(TabletStatus status) {
+    void kill(TabletStatus status) {
         String alias = status.tablet().alias();
         cause(new Action(
                 "Kill " + alias,
@@ -77,7 +56,7 @@ final class DrillMenu {
                 Action.doing(() -> drills.kill(alias), "It was killed, and will be started again.")));
     }
 
-    private void freeze(TabletStatus status) {
+    void freeze(TabletStatus status) {
         String alias = status.tablet().alias();
         cause(new Action(
                 "Freeze " + alias,
@@ -86,7 +65,7 @@ final class DrillMenu {
                 Action.doing(() -> drills.freeze(alias), "It is frozen.")));
     }
 
-    private void pause(TabletStatus status) {
+    void pause(TabletStatus status) {
         String alias = status.tablet().alias();
         cause(new Action(
                 "Pause " + alias,
@@ -95,7 +74,7 @@ final class DrillMenu {
                 Action.doing(() -> drills.pauseReplica(alias), "It is paused.")));
     }
 
-    private void thaw(TabletStatus status) {
+    void thaw(TabletStatus status) {
         String alias = status.tablet().alias();
         mend(new Action(
                 "Thaw " + alias,
@@ -104,7 +83,7 @@ final class DrillMenu {
                 Action.doing(() -> drills.thaw(alias), "It runs again.")));
     }
 
-    private void resume(TabletStatus status) {
+    void resume(TabletStatus status) {
         String alias = status.tablet().alias();
         mend(new Action(
                 "Resume " + alias,

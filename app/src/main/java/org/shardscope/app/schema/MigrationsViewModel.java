@@ -1,0 +1,219 @@
+package org.shardscope.app.schema;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.Callable;
+import java.util.function.Consumer;
+import org.shardscope.app.actions.Action;
+import org.shardscope.app.admin.AdminWorkspace;
+import org.shardscope.app.ui.Polled;
+import org.shardscope.app.ui.Words;
+import org.shardscope.app.ui.form.FormField;
+import org.shardscope.app.ui.form.FormModel;
+import org.shardscope.app.ui.form.InvalidEntry;
+import org.shardscope.client.admin.schema.Migration;
+import org.shardscope.client.admin.schema.MigrationCommand;
+import org.shardscope.client.admin.schema.SchemaChange;
+import org.shardscope.client.admin.schema.SchemaChange.Strategy;
+import org.shardscope.client.support.ClusterException;
+import org.shardscope.engine.sql.Dialect;
+import org.shardscope.engine.sql.Parser;
+import org.shardscope.engine.sql.Script;
+import org.shardscope.engine.sql.Statement.Ddl;
+import org.shardscope.engine.value.SqlError;
+
+/** The keyspace's online schema changes: it lists them, submits new ones and gives them commands. */
+final class MigrationsViewModel {
+    private static final Set<String> CHANGEABLE = Set.of("table", "view", "index");
+
+    private final AdminWorkspace workspace;
+    private final Polled<List<Migration>> migrations;
+    private final Consumer<String> onSubmitted;
+
+    /** Kept until it has been applied, so that a second thought costs no typing. */
+    private String unapplied = "";
+
+    /** {@code onSubmitted} gets the id of each new migration. */
+    MigrationsViewModel(AdminWorkspace workspace, Consumer<String> onSubmitted) {
+        this.workspace = workspace;
+        this.onSubmitted = onSubmitted;
+        migrations = new Polled<>(workspace.tasks());
+        workspace.keyspaceProperty().subscribe(name -> migrations.readFrom(() -> read(name)));
+    }
+
+    private List<Migration> read(String keyspace) throws ClusterException {
+        return workspace.admin().migrations().of(workspace.keyspace(keyspace));
+    }
+
+    Polled<List<Migration>> migrations() {
+        return migrations;
+    }
+
+    void submit() {
+        String keyspace = workspace.keyspaceProperty().get();
+        FormModel form = new FormModel("Change the schema of " + keyspace, "Submit");
+        FormField.Text sql = form.lines("change-sql", "Statements", "ALTER TABLE …");
+        sql.set(unapplied);
+        sql.valueProperty().subscribe(text -> unapplied = text);
+        FormField.Choice<Strategy> strategy =
+                form.choice("strategy", "How", List.of(Strategy.values()), MigrationsViewModel::name);
+        form.explain(() -> strategy.get().map(MigrationsViewModel::meaning).orElse(""));
+        workspace.actions().propose(form, () -> submission(keyspace, sql.get(), strategy.chosen()), outcome -> {
+            if (outcome.done()) {
+                unapplied = "";
+            }
+            migrations.refresh();
+        });
+    }
+
+    private Action submission(String keyspace, String sql, Strategy strategy) throws InvalidEntry {
+        List<String> statements = new ArrayList<>();
+        List<String> emptied = new ArrayList<>();
+        try {
+            for (Script.Piece piece : Script.splitFile(sql, Dialect.MYSQL)) {
+                if (!(Parser.parse(piece.text(), Dialect.MYSQL) instanceof Ddl ddl)
+                        || !CHANGEABLE.contains(ddl.objectKind())) {
+                    throw new InvalidEntry(
+                            "Line " + piece.line() + ": only tables, views and indexes can be changed here.");
+                }
+                statements.add(piece.text());
+                if (ddl.objectKind().equals("table")
+                        && (ddl.action() == Ddl.Action.DROP || ddl.action() == Ddl.Action.TRUNCATE)) {
+                    ddl.names().forEach(table -> emptied.add(table.name()));
+                }
+            }
+        } catch (SqlError e) {
+            throw new InvalidEntry(Words.reason(e));
+        }
+        InvalidEntry.unless(!statements.isEmpty(), "");
+        SchemaChange change = new SchemaChange(keyspace, statements, strategy);
+        return new Action(
+                        "Change the schema of " + keyspace,
+                        meaning(strategy),
+                        strategy == Strategy.DIRECT ? "Run now" : "Submit",
+                        _ -> submitted(workspace.admin().migrations().submit(change)))
+                .withWarnings(
+                        emptied.isEmpty()
+                                ? List.of()
+                                : List.of("Every row of " + Words.list(emptied) + " goes, on every shard."))
+                .withDetails(String.join(";\n", statements));
+    }
+
+    private String submitted(List<String> ids) {
+        if (ids.isEmpty()) {
+            return "It ran on every shard.";
+        }
+        workspace.tasks().foreground().execute(() -> onSubmitted.accept(ids.getFirst()));
+        return "Submitted as " + String.join(", ", ids) + ".";
+    }
+
+    private static String name(Strategy strategy) {
+        return switch (strategy) {
+            case ONLINE -> "Online";
+            case ONLINE_POSTPONED -> "Online, and postpone the cut-over";
+            case ONLINE_UNLAUNCHED -> "Online, and postpone the launch";
+            case DIRECT -> "Direct";
+        };
+    }
+
+    private static String meaning(Strategy strategy) {
+        return switch (strategy) {
+            case ONLINE -> "Each shard copies the table in the background, and holds writes briefly to swap it in.";
+            case ONLINE_POSTPONED ->
+                "Each shard copies the table in the background, and swaps it in once you choose Complete.";
+            case ONLINE_UNLAUNCHED -> "Nothing happens until you choose Launch.";
+            case DIRECT ->
+                "Each primary runs it at once. It may lock the table and make replicas lag, and cannot be cancelled.";
+        };
+    }
+
+    boolean allows(Migration migration, MigrationCommand command) {
+        return migration.allows(command)
+                && (command != MigrationCommand.POSTPONE
+                        || workspace.capabilities().postponesCutOver());
+    }
+
+    static String verb(MigrationCommand command) {
+        return switch (command) {
+            case LAUNCH -> "Launch";
+            case POSTPONE -> "Postpone";
+            case COMPLETE -> "Complete";
+            case FORCE_CUT_OVER -> "Force the cut-over";
+            case CANCEL -> "Cancel";
+            case RETRY -> "Retry";
+            case CLEAN_UP -> "Clean up";
+        };
+    }
+
+    void command(Migration migration, MigrationCommand command) {
+        long complete = migration.shardsIn(Migration.State.COMPLETE);
+        String consequence =
+                switch (command) {
+                    case LAUNCH -> "Every shard begins it.";
+                    case POSTPONE -> "Shards that have not cut over yet wait until you choose Complete.";
+                    case COMPLETE ->
+                        "Each shard swaps in the new table as soon as it is ready, and holds writes briefly to do so.";
+                    case FORCE_CUT_OVER ->
+                        "As soon as a shard is ready to swap in the new table, the transactions and queries that stand in the way are ended. Their clients get errors, and their work is rolled back. This cannot be taken back.";
+                    case CANCEL ->
+                        "The copy is abandoned, and the table stays as it is."
+                                + (complete == 0
+                                        ? ""
+                                        : " It is complete on " + Words.count(complete, "shard")
+                                                + ", so the shards will differ.");
+                    case RETRY -> "It starts anew on the shards where it failed or was cancelled.";
+                    case CLEAN_UP ->
+                        "Its spare table and its stream are dropped within a few minutes."
+                                + (workspace.capabilities().revertsMigrations()
+                                        ? " It can then no longer be reverted."
+                                        : "");
+                };
+        String verb = verb(command) + (command == MigrationCommand.FORCE_CUT_OVER ? "" : " the change");
+        Action action = new Action(
+                        verb + " of " + migration.keyspace() + "." + migration.table(),
+                        consequence,
+                        verb,
+                        Action.doing(
+                                () -> workspace.admin().migrations().command(migration, command),
+                                "The shards have been told."))
+                .withDetails(identity(migration));
+        if (command == MigrationCommand.POSTPONE) {
+            workspace.actions().performHarmless(action, _ -> migrations.refresh());
+        } else {
+            workspace.actions().perform(action, _ -> migrations.refresh());
+        }
+    }
+
+    private static String identity(Migration migration) {
+        return migration.uuid() + "\n" + migration.statement();
+    }
+
+    /** Vitess accepts any revert, and fails it later, shard by shard. So what would fail it is looked for first. */
+    void revert(Migration shown) {
+        String title = "Revert the change of " + shown.keyspace() + "." + shown.table();
+        Callable<Action> check = () -> {
+            List<Migration> all = read(shown.keyspace());
+            Migration migration = all.stream()
+                    .filter(each -> each.uuid().equals(shown.uuid()))
+                    .findFirst()
+                    .orElseThrow(() -> new InvalidEntry("The change is no longer listed."));
+            Optional<String> obstacle = migration.obstacleToRevert(all);
+            InvalidEntry.unless(obstacle.isEmpty(), obstacle.orElse(""));
+            return new Action(
+                            title,
+                            "A new online change takes the table back to its earlier definition. After an ALTER, it keeps the rows written since, for which each primary must still have its binary logs.",
+                            "Revert the change",
+                            _ -> submitted(workspace.admin().migrations().revert(migration)))
+                    .withWarnings(
+                            List.of(
+                                    "What the change added goes, be it a column or a whole table, with all that was stored in it."))
+                    .withDetails(identity(migration));
+        };
+        workspace
+                .actions()
+                .proposeChecked(
+                        new FormModel(title + "?", "Revert the change"), () -> check, _ -> migrations.refresh());
+    }
+}
