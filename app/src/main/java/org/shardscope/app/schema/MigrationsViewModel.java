@@ -3,7 +3,6 @@ package org.shardscope.app.schema;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
 import java.util.concurrent.Callable;
 import java.util.function.Consumer;
 import org.shardscope.app.actions.Action;
@@ -19,6 +18,7 @@ import org.shardscope.client.admin.schema.SchemaChange;
 import org.shardscope.client.admin.schema.SchemaChange.Strategy;
 import org.shardscope.client.support.ClusterException;
 import org.shardscope.engine.sql.Dialect;
+import org.shardscope.engine.sql.ObjectKind;
 import org.shardscope.engine.sql.Parser;
 import org.shardscope.engine.sql.Script;
 import org.shardscope.engine.sql.Statement.Ddl;
@@ -26,7 +26,6 @@ import org.shardscope.engine.value.SqlError;
 
 /** The keyspace's online schema changes: it lists them, submits new ones and gives them commands. */
 final class MigrationsViewModel {
-    private static final Set<String> CHANGEABLE = Set.of("table", "view", "index");
 
     private final AdminWorkspace workspace;
     private final Polled<List<Migration>> migrations;
@@ -74,12 +73,12 @@ final class MigrationsViewModel {
         try {
             for (Script.Piece piece : Script.splitFile(sql, Dialect.MYSQL)) {
                 if (!(Parser.parse(piece.text(), Dialect.MYSQL) instanceof Ddl ddl)
-                        || !CHANGEABLE.contains(ddl.objectKind())) {
+                        || !ddl.kind().belongsInKeyspace()) {
                     throw new InvalidEntry(
                             "Line " + piece.line() + ": only tables, views and indexes can be changed here.");
                 }
                 statements.add(piece.text());
-                if (ddl.objectKind().equals("table")
+                if (ddl.kind() == ObjectKind.TABLE
                         && (ddl.action() == Ddl.Action.DROP || ddl.action() == Ddl.Action.TRUNCATE)) {
                     ddl.names().forEach(table -> emptied.add(table.name()));
                 }

@@ -11,7 +11,6 @@ import org.shardscope.client.admin.replication.PromotionRisk;
 import org.shardscope.client.admin.replication.ServerStatus;
 import org.shardscope.client.admin.replication.ShardStatus;
 import org.shardscope.client.admin.replication.TabletStatus;
-import org.shardscope.client.admin.wire.Wire;
 
 /** What a promotion means for the shard's data, in sentences. */
 final class PromotionWords {
@@ -48,17 +47,15 @@ final class PromotionWords {
 
     static Optional<String> otherCell(ShardStatus shard, TabletStatus successor) {
         return shard.primary()
-                .map(PromotionWords::cell)
-                .filter(cell -> !cell.equals(cell(successor)))
-                .map(cell -> "The primary moves from the cell %s to %s.".formatted(cell, cell(successor)));
-    }
-
-    private static String cell(TabletStatus status) {
-        return Wire.alias(status.tablet().alias()).getCell();
+                .map(primary -> primary.tablet().cell())
+                .filter(cell -> !cell.equals(successor.tablet().cell()))
+                .map(cell -> "The primary moves from the cell %s to %s."
+                        .formatted(cell, successor.tablet().cell()));
     }
 
     /** The loss comes first. {@code lastSeen} is what the primary had when it last answered. */
-    static String forced(ShardStatus shard, TabletStatus successor, Optional<Position> lastSeen) {
+    static String forced(
+            ShardStatus shard, TabletStatus successor, Optional<Position> lastSeen, List<String> unreadCells) {
         String alias = successor.tablet().alias();
         PromotionRisk risk = PromotionRisk.of(shard, successor);
         List<String> paragraphs = new ArrayList<>();
@@ -76,6 +73,10 @@ final class PromotionWords {
         silentPrimary.ifPresent(primary -> unknown.remove(primary.tablet().alias()));
         if (!unknown.isEmpty()) {
             paragraphs.add("It is not known what " + Words.list(unknown) + " hold. What only they have is lost.");
+        }
+        if (!unreadCells.isEmpty()) {
+            paragraphs.add(
+                    "The tablets in " + Words.list(unreadCells) + " cannot be listed. What only they have is lost.");
         }
         if (paragraphs.isEmpty()) {
             paragraphs.add(alias + " has every transaction that the other tablets have now.");

@@ -90,7 +90,11 @@ final class ReparentActions {
                 .map(cluster -> cluster.drills()
                         .promotionLoss(shard.keyspace(), shard.name(), tablet.alias())
                         .describe())
-                .orElseGet(() -> PromotionWords.forced(status, successor, lastSeen));
+                .orElseGet(() -> PromotionWords.forced(
+                        status,
+                        successor,
+                        lastSeen,
+                        workspace.topology().current().unreadCells()));
         return new Action(
                         "Force " + tablet.alias() + " to be the primary of " + shard.id(),
                         loss,

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
@@ -410,6 +411,7 @@ record AdminJourneys(ClusterConnection connection, String keyspace) {
     void backUpAndRestore() throws Exception {
         Shard shard = replicated();
         String replica = shard.replicas().getFirst().alias();
+        List<Backup> before = backups();
         try (AdminDriver driver = open(OperationsScreen::new)) {
             driver.tab("Backups");
             driver.press("take-backup");
@@ -440,7 +442,21 @@ record AdminJourneys(ClusterConnection connection, String keyspace) {
                     connection.capabilities().vitessRelease().orElse(22) < 21
                             ? "This could not be read"
                             : "No transaction is stuck");
+        } finally {
+            for (Backup backup : backups()) {
+                if (!before.contains(backup)) {
+                    new Admin(connection.client()).backups().remove(backup);
+                }
+            }
         }
+    }
+
+    private List<Backup> backups() throws ClusterException {
+        List<Backup> all = new ArrayList<>();
+        for (Shard shard : current().shards()) {
+            all.addAll(new Admin(connection.client()).backups().of(shard));
+        }
+        return all;
     }
 
     /** Leaves the keyspace without what {@link #addTable} made. */
