@@ -1,15 +1,12 @@
 package org.shardscope.app.queries;
 
+import java.time.Duration;
 import java.util.Optional;
-import javafx.animation.Animation;
-import javafx.animation.KeyFrame;
-import javafx.animation.Timeline;
 import javafx.geometry.Orientation;
 import javafx.scene.Node;
 import javafx.scene.control.SplitPane;
 import javafx.scene.layout.Priority;
 import javafx.scene.layout.VBox;
-import javafx.util.Duration;
 import org.shardscope.app.actions.Actions;
 import org.shardscope.app.actions.ActivityBar;
 import org.shardscope.app.connections.ScreenContext;
@@ -21,13 +18,12 @@ import org.shardscope.app.workbench.api.SqlOpener;
 
 /** Top queries above live ones. The tablets are asked only while the screen is in view. */
 public final class QueriesScreen implements Screen {
-    private static final Duration LIVE_INTERVAL = Duration.seconds(2);
+    private static final Duration LIVE_INTERVAL = Duration.ofSeconds(2);
 
     private final TopQueriesViewModel top;
     private final LiveQueriesViewModel live;
     private final Actions actions;
     private final Page page;
-    private final Timeline polling = new Timeline(new KeyFrame(LIVE_INTERVAL, _ -> poll()));
 
     public QueriesScreen(ScreenContext context, SqlOpener opener) {
         actions = new Actions(context);
@@ -43,15 +39,7 @@ public final class QueriesScreen implements Screen {
                 "What the cluster spends its time on, and what it is running now",
                 new VBox(8, tables, new ActivityBar(actions)));
         page.getStylesheets().add(Look.resource(QueriesScreen.class, "queries.css"));
-        polling.setCycleCount(Animation.INDEFINITE);
-    }
-
-    private void poll() {
-        if (page.getScene() == null) {
-            polling.stop();
-        } else {
-            live.refresh();
-        }
+        context.lifetime().whileShown(page, LIVE_INTERVAL, live::refresh);
     }
 
     @Override
@@ -63,7 +51,6 @@ public final class QueriesScreen implements Screen {
     public void shown() {
         top.refresh();
         live.refresh();
-        polling.play();
     }
 
     @Override
@@ -73,7 +60,7 @@ public final class QueriesScreen implements Screen {
 
     @Override
     public void close() {
-        polling.stop();
+
         top.close();
     }
 }

@@ -2,10 +2,8 @@ package org.shardscope.app.throttle;
 
 import atlantafx.base.controls.Spacer;
 import atlantafx.base.theme.Styles;
+import java.time.Duration;
 import java.util.Objects;
-import javafx.animation.Animation;
-import javafx.animation.KeyFrame;
-import javafx.animation.Timeline;
 import javafx.beans.value.ObservableValue;
 import javafx.scene.Node;
 import javafx.scene.control.Button;
@@ -14,10 +12,9 @@ import javafx.scene.control.ScrollPane;
 import javafx.scene.layout.BorderPane;
 import javafx.scene.layout.HBox;
 import javafx.scene.layout.VBox;
-import javafx.util.Duration;
-import javafx.util.Subscription;
 import org.kordamp.ikonli.feather.Feather;
 import org.shardscope.app.connections.ScreenContext;
+import org.shardscope.app.ui.Lifetime;
 import org.shardscope.app.ui.Tone;
 import org.shardscope.app.ui.Widgets;
 import org.shardscope.client.throttler.ThrottlerSettings;
@@ -25,7 +22,7 @@ import org.shardscope.client.throttler.ThrottlerSettings;
 /** A narrow pane that shows and changes one keyspace's throttler settings. */
 public final class ThrottlerControls extends BorderPane {
     /** Others change the settings too, and rules expire. */
-    private static final Duration REFRESH = Duration.seconds(5);
+    private static final Duration REFRESH = Duration.ofSeconds(5);
 
     private final ControlsViewModel model;
     private final Label state = Widgets.badge("", Tone.NEUTRAL);
@@ -34,8 +31,7 @@ public final class ThrottlerControls extends BorderPane {
     private final CustomQuerySection customQuery;
     private final RulesSection rules;
     private final ScrollPane form;
-    private final Timeline refresher = new Timeline();
-    private final Subscription following;
+    private final Lifetime lifetime = new Lifetime();
     private boolean enabled;
 
     /** The keyspace may be null or empty while none is chosen. */
@@ -68,10 +64,9 @@ public final class ThrottlerControls extends BorderPane {
         setTop(new VBox(readOnly, problem));
 
         model.stateProperty().subscribe(this::show);
-        following = keyspace.subscribe(chosen -> model.show(Objects.requireNonNullElse(chosen, "")));
-        refresher.getKeyFrames().add(new KeyFrame(REFRESH, _ -> refreshIfShown()));
-        refresher.setCycleCount(Animation.INDEFINITE);
-        refresher.play();
+        lifetime.own(model::close);
+        lifetime.watch(keyspace, chosen -> model.show(Objects.requireNonNullElse(chosen, "")));
+        lifetime.whileShown(this, REFRESH, model::refresh);
     }
 
     static HBox row(Node... nodes) {
@@ -102,19 +97,7 @@ public final class ThrottlerControls extends BorderPane {
         }
     }
 
-    private void refreshIfShown() {
-        boolean shown = getScene() != null;
-        for (Node node = this; node != null; node = node.getParent()) {
-            shown &= node.isVisible();
-        }
-        if (shown) {
-            model.refresh();
-        }
-    }
-
     public void close() {
-        refresher.stop();
-        following.unsubscribe();
-        model.close();
+        lifetime.close();
     }
 }

@@ -39,10 +39,10 @@ final class ProposalDialog {
     private final Map<String, Control> controls = new LinkedHashMap<>();
     private final FormGrid fields = new FormGrid(1);
     private final Label consequence = paragraph("form-note");
-    private final Label warnings = notice("form-warnings", Tone.WARNING);
+    private final Label warnings = Widgets.notice("form-warnings", Tone.WARNING);
     private final TextArea details = new TextArea();
-    private final Label problem = notice("form-problem", Tone.DANGER);
-    private final Label failure = notice("form-failure", Tone.DANGER);
+    private final Label problem = Widgets.notice("form-problem", Tone.DANGER);
+    private final Label failure = Widgets.notice("form-failure", Tone.DANGER);
     private final Label progress = paragraph("form-progress");
     private final TextField typedName = new TextField();
     private final Dialog<ButtonType> dialog;
@@ -201,13 +201,6 @@ final class ProposalDialog {
         label.setId(id);
         label.setMaxWidth(Double.MAX_VALUE);
         Widgets.showWhile(label, label.textProperty().isNotEmpty());
-        return label;
-    }
-
-    private static Label notice(String id, Tone tone) {
-        Label label = paragraph(id);
-        label.getStyleClass().add("notice");
-        tone.applyTo(label);
         return label;
     }
 }

@@ -5,7 +5,6 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.Function;
-import javafx.beans.property.SimpleStringProperty;
 import javafx.scene.Node;
 import javafx.scene.control.ContextMenu;
 import javafx.scene.control.Label;
@@ -17,6 +16,7 @@ import javafx.scene.layout.StackPane;
 import org.kordamp.ikonli.feather.Feather;
 import org.shardscope.app.ui.StateView;
 import org.shardscope.app.ui.Widgets;
+import org.shardscope.app.ui.table.TableColumns;
 import org.shardscope.app.workbench.keys.Activation;
 import org.shardscope.app.workbench.run.Outcome;
 import org.shardscope.app.workbench.run.Runner;
@@ -129,13 +129,8 @@ final class LogView extends StackPane {
     }
 
     private static TableColumn<Outcome, String> column(String title, double width, Function<Outcome, String> text) {
-        TableColumn<Outcome, String> column = new TableColumn<>(title);
-        column.setCellValueFactory(cell -> new SimpleStringProperty(text.apply(cell.getValue())));
-        column.setSortable(false);
-        if (width > 0) {
-            column.setMinWidth(width);
-            column.setMaxWidth(width);
-        }
-        return column;
+        return width > 0
+                ? TableColumns.fixed(TableColumns.text(title, width, text))
+                : TableColumns.text(title, 80, text);
     }
 }
