@@ -1,6 +1,6 @@
 // Prints the table behind the unicode_loose_* vindexes, by asking golang.org/x/text for sort keys:
 //
-//	go run . | gzip -9n > ../../src/main/resources/org/shardscope/engine/catalog/loose-weights.txt.gz
+//	go run . | gzip -9n > ../../src/main/resources/org/shardscope/engine/catalog/vindex/loose-weights.txt.gz
 //
 // With the argument "keys" it prints the key of each line of standard input instead, to check the table against.
 package main

@@ -23,12 +23,12 @@ import org.shardscope.app.ui.Words;
 import org.shardscope.client.ClusterClient;
 import org.shardscope.client.sql.SqlFailure;
 import org.shardscope.client.sql.SqlSession;
-import org.shardscope.engine.catalog.ColumnVindex;
 import org.shardscope.engine.catalog.Keyspace;
-import org.shardscope.engine.catalog.LookupVindex;
 import org.shardscope.engine.catalog.Table;
-import org.shardscope.engine.catalog.TableSchema;
 import org.shardscope.engine.catalog.VSchemaDocument;
+import org.shardscope.engine.catalog.schema.TableSchema;
+import org.shardscope.engine.catalog.vindex.ColumnVindex;
+import org.shardscope.engine.catalog.vindex.LookupVindex;
 import org.shardscope.engine.plan.context.PlanContext;
 
 /** One run of the advisor. It blocks, and interrupting its thread ends it. */

@@ -23,10 +23,10 @@ import org.shardscope.collations.ServerKind;
 import org.shardscope.engine.catalog.Catalog;
 import org.shardscope.engine.catalog.Keyspace;
 import org.shardscope.engine.catalog.RoutingRules;
-import org.shardscope.engine.catalog.Schema;
-import org.shardscope.engine.catalog.SchemaScript;
-import org.shardscope.engine.catalog.TableSchema;
-import org.shardscope.engine.catalog.View;
+import org.shardscope.engine.catalog.schema.Schema;
+import org.shardscope.engine.catalog.schema.SchemaScript;
+import org.shardscope.engine.catalog.schema.TableSchema;
+import org.shardscope.engine.catalog.schema.ViewSchema;
 import org.shardscope.engine.sql.Dialect;
 import org.shardscope.engine.value.SqlError;
 import tabletmanagerdata.Tabletmanagerdata.TableDefinition;
@@ -126,7 +126,7 @@ public record ClusterCatalog(Catalog catalog, Topology topology, Map<String, Str
 
     private static Schema schema(List<TableDefinition> definitions, Dialect dialect) {
         Map<String, TableSchema> tables = new HashMap<>();
-        Map<String, View> views = new HashMap<>();
+        Map<String, ViewSchema> views = new HashMap<>();
         for (TableDefinition definition : definitions) {
             try {
                 Schema one = SchemaScript.parse(definition.getSchema().replace("{{.DatabaseName}}.", ""), dialect);

@@ -8,7 +8,7 @@ import org.shardscope.app.ui.Words;
 import org.shardscope.app.ui.form.FormField;
 import org.shardscope.app.ui.form.FormModel;
 import org.shardscope.client.topology.Keyspace;
-import org.shardscope.engine.catalog.KeyRange;
+import org.shardscope.engine.catalog.vindex.KeyRange;
 
 /** Creates and drops keyspaces. */
 final class KeyspaceActions {

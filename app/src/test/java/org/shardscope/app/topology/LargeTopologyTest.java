@@ -24,7 +24,7 @@ import org.shardscope.app.connections.ConnectionIdentity;
 import org.shardscope.client.ClusterAddress;
 import org.shardscope.client.ClusterClient;
 import org.shardscope.client.Endpoint;
-import org.shardscope.engine.catalog.KeyRange;
+import org.shardscope.engine.catalog.vindex.KeyRange;
 import replicationdata.Replicationdata.FullStatus;
 import vtctldata.Vtctldata;
 import vtctldata.Vtctldata.FindAllShardsInKeyspaceRequest;

@@ -4,6 +4,10 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
+import org.shardscope.engine.catalog.schema.Schema;
+import org.shardscope.engine.catalog.schema.ViewSchema;
+import org.shardscope.engine.catalog.vindex.KeyRange;
+import org.shardscope.engine.catalog.vindex.KeyspaceId;
 import org.shardscope.engine.value.ErrorCode;
 import org.shardscope.engine.value.SqlError;
 
@@ -116,7 +120,7 @@ public final class Keyspace {
         return covered.equals(range) ? touched : List.of();
     }
 
-    public @Nullable View findView(String view) {
+    public @Nullable ViewSchema findView(String view) {
         return schema == null ? null : schema.views().get(view);
     }
 

@@ -2,6 +2,11 @@ package org.shardscope.engine.catalog;
 
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
+import org.shardscope.engine.catalog.literal.NumberValues;
+import org.shardscope.engine.catalog.schema.Column;
+import org.shardscope.engine.catalog.schema.TypeFamily;
+import org.shardscope.engine.catalog.vindex.ColumnVindex;
+import org.shardscope.engine.catalog.vindex.LookupVindex;
 
 /** Compares the columns of a lookup table with those whose values it holds. */
 public final class LookupColumns {

@@ -36,7 +36,7 @@ final class ProtoJson {
     }
 
     /** Fills {@code builder}, and notes in {@code root} the line of each field. */
-    static void read(String json, Message.Builder builder, Place root) {
+    static void read(String json, Message.Builder builder, VSchemaPath root) {
         try (JsonParser parser = parser(json)) {
             parser.nextToken();
             new ProtoJson(parser).message(builder, root);
@@ -73,13 +73,13 @@ final class ProtoJson {
         return JSON.createParser(json.getBytes(UTF_8));
     }
 
-    private void message(Message.Builder builder, Place place) throws IOException {
+    private void message(Message.Builder builder, VSchemaPath place) throws IOException {
         expect(JsonToken.START_OBJECT, "an object", place);
         List<FieldDescriptor> fields = builder.getDescriptorForType().getFields();
         Set<String> seen = new HashSet<>();
         for (String name = parser.nextFieldName(); name != null; name = parser.nextFieldName()) {
             FieldDescriptor field = field(fields, name, place);
-            Place inner = enter(place, field.getName(), seen);
+            VSchemaPath inner = enter(place, field.getName(), seen);
             if (parser.nextToken() == JsonToken.VALUE_NULL) {
                 continue;
             }
@@ -96,7 +96,7 @@ final class ProtoJson {
         }
     }
 
-    private FieldDescriptor field(List<FieldDescriptor> fields, String name, Place parent) {
+    private FieldDescriptor field(List<FieldDescriptor> fields, String name, VSchemaPath parent) {
         List<String> names = fields.stream().map(FieldDescriptor::getName).toList();
         return fields.stream()
                 .filter(field ->
@@ -105,13 +105,13 @@ final class ProtoJson {
                 .orElseThrow(() -> here(parent.at(name)).unknown("field", name, names));
     }
 
-    private void map(Message.Builder builder, FieldDescriptor field, Place place) throws IOException {
+    private void map(Message.Builder builder, FieldDescriptor field, VSchemaPath place) throws IOException {
         expect(JsonToken.START_OBJECT, "an object", place);
         FieldDescriptor keyField = field.getMessageType().findFieldByName("key");
         FieldDescriptor valueField = field.getMessageType().findFieldByName("value");
         Set<String> seen = new HashSet<>();
         for (String key = parser.nextFieldName(); key != null; key = parser.nextFieldName()) {
-            Place inner = enter(place, key, seen);
+            VSchemaPath inner = enter(place, key, seen);
             parser.nextToken();
             Message.Builder entry = builder.newBuilderForField(field).setField(keyField, key);
             builder.addRepeatedField(
@@ -120,7 +120,7 @@ final class ProtoJson {
         }
     }
 
-    private Object value(Message.Builder parent, FieldDescriptor field, Place place) throws IOException {
+    private Object value(Message.Builder parent, FieldDescriptor field, VSchemaPath place) throws IOException {
         String text = parser.getText();
         switch (field.getJavaType()) {
             case MESSAGE -> {
@@ -160,20 +160,20 @@ final class ProtoJson {
         }
     }
 
-    private Place enter(Place parent, String name, Set<String> seen) {
-        Place place = here(parent.at(name));
+    private VSchemaPath enter(VSchemaPath parent, String name, Set<String> seen) {
+        VSchemaPath place = here(parent.at(name));
         if (!seen.add(name)) {
             throw place.mistake("'%s' is given twice".formatted(name));
         }
         return place;
     }
 
-    private Place here(Place place) {
+    private VSchemaPath here(VSchemaPath place) {
         place.foundOnLine(parser.currentTokenLocation().getLineNr());
         return place;
     }
 
-    private void expect(JsonToken token, String what, Place place) throws IOException {
+    private void expect(JsonToken token, String what, VSchemaPath place) throws IOException {
         if (parser.currentToken() != token) {
             throw place.mistake("expected %s, not %s".formatted(what, Objects.toString(parser.getText(), "nothing")));
         }

@@ -18,19 +18,19 @@ public record RoutingRules(Map<String, String> targets) {
     /** Reads {@code {"rules": [...]}}. */
     public static RoutingRules parse(String json) {
         Vschema.RoutingRules.Builder builder = Vschema.RoutingRules.newBuilder();
-        Place root = Place.root();
+        VSchemaPath root = VSchemaPath.root();
         ProtoJson.read(json, builder, root);
         return of(builder.build(), root);
     }
 
     public static RoutingRules of(Vschema.RoutingRules message) {
-        return of(message, Place.root());
+        return of(message, VSchemaPath.root());
     }
 
-    static RoutingRules of(Vschema.RoutingRules message, Place place) {
+    static RoutingRules of(Vschema.RoutingRules message, VSchemaPath place) {
         Map<String, String> targets = new LinkedHashMap<>();
         for (Vschema.RoutingRule rule : message.getRulesList()) {
-            Place at = place.at("rules").at(targets.size());
+            VSchemaPath at = place.at("rules").at(targets.size());
             if (rule.getToTablesCount() > 1 || !rule.getToTablesList().stream().allMatch(to -> to.contains("."))) {
                 throw at.at("to_tables").mistake("give at most one table, as keyspace.table");
             }

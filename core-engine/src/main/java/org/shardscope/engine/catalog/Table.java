@@ -2,6 +2,10 @@ package org.shardscope.engine.catalog;
 
 import java.util.List;
 import org.jspecify.annotations.Nullable;
+import org.shardscope.engine.catalog.schema.Column;
+import org.shardscope.engine.catalog.schema.TableSchema;
+import org.shardscope.engine.catalog.vindex.ColumnVindex;
+import org.shardscope.engine.catalog.vindex.KeyspaceId;
 
 /**
  * A table as a planner sees it: its VSchema rule joined with its schema.

@@ -2,6 +2,9 @@ package org.shardscope.engine.catalog;
 
 import java.util.List;
 import org.jspecify.annotations.Nullable;
+import org.shardscope.engine.catalog.schema.Column;
+import org.shardscope.engine.catalog.vindex.ColumnVindex;
+import org.shardscope.engine.catalog.vindex.KeyspaceId;
 
 /**
  * What a VSchema says of one table.

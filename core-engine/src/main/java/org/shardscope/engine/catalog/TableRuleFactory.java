@@ -7,10 +7,16 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
+import org.shardscope.engine.catalog.schema.Column;
+import org.shardscope.engine.catalog.vindex.ColumnVindex;
+import org.shardscope.engine.catalog.vindex.ComputedVindex;
+import org.shardscope.engine.catalog.vindex.KeyspaceId;
+import org.shardscope.engine.catalog.vindex.LookupVindex;
+import org.shardscope.engine.catalog.vindex.Vindex;
 import vschema.Vschema;
 
 /** Builds one table's rule from its VSchema entry, checking it. */
-record TableRuleFactory(String name, Vschema.Table entry, Place place) {
+record TableRuleFactory(String name, Vschema.Table entry, VSchemaPath place) {
 
     TableRule create(boolean sharded, Map<String, Vindex> vindexes) {
         Table.Kind kind = kind(sharded);
@@ -52,7 +58,7 @@ record TableRuleFactory(String name, Vschema.Table entry, Place place) {
 
     private ColumnVindex columnVindex(int index, Map<String, Vindex> vindexes) {
         Vschema.ColumnVindex binding = entry.getColumnVindexes(index);
-        Place at = place.at("column_vindexes").at(index);
+        VSchemaPath at = place.at("column_vindexes").at(index);
         Vindex vindex = vindexes.get(binding.getName());
         if (vindex == null) {
             throw at.at("name").unknown("vindex", binding.getName(), vindexes.keySet());

@@ -3,6 +3,8 @@ package org.shardscope.engine.catalog;
 import java.util.Locale;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
+import org.shardscope.engine.catalog.vindex.KeyRange;
+import org.shardscope.engine.catalog.vindex.KeyspaceId;
 import org.shardscope.engine.value.ErrorCode;
 import org.shardscope.engine.value.SqlError;
 

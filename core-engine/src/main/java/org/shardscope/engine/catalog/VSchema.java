@@ -4,6 +4,8 @@ import java.util.Collections;
 import java.util.Map;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
+import org.shardscope.engine.catalog.vindex.LookupVindex;
+import org.shardscope.engine.catalog.vindex.Vindex;
 import vschema.Vschema;
 
 /** How one keyspace spreads its tables over shards, in Vitess's format. Every factory throws {@link VSchemaException}. */
@@ -11,11 +13,11 @@ public final class VSchema {
     public static final VSchema UNSHARDED = of(Vschema.Keyspace.getDefaultInstance());
 
     private final Vschema.Keyspace message;
-    private final Place place;
+    private final VSchemaPath place;
     private final Map<String, Vindex> vindexes = new TreeMap<>();
     private final Map<String, TableRule> tables = new TreeMap<>();
 
-    VSchema(Vschema.Keyspace message, Place place) {
+    VSchema(Vschema.Keyspace message, VSchemaPath place) {
         this.message = message;
         this.place = place;
         message.getVindexesMap()
@@ -34,20 +36,20 @@ public final class VSchema {
     /** Reads JSON with snake_case or lowerCamelCase field names. */
     public static VSchema parse(String json) {
         Vschema.Keyspace.Builder builder = Vschema.Keyspace.newBuilder();
-        Place root = Place.root();
+        VSchemaPath root = VSchemaPath.root();
         ProtoJson.read(json, builder, root);
         return new VSchema(builder.build(), root).requireLookupTables();
     }
 
     public static VSchema of(Vschema.Keyspace message) {
-        return new VSchema(message, Place.root()).requireLookupTables();
+        return new VSchema(message, VSchemaPath.root()).requireLookupTables();
     }
 
     /** Planning alone can do without a lookup's table, but running cannot. */
     private VSchema requireLookupTables() {
         for (Vindex vindex : vindexes.values()) {
             if (vindex instanceof LookupVindex lookup) {
-                Place at = place.at("vindexes").at(lookup.name());
+                VSchemaPath at = place.at("vindexes").at(lookup.name());
                 if (lookup.params().isEmpty()) {
                     throw at.mistake("a lookup vindex needs the params table, from and to");
                 }
@@ -78,7 +80,7 @@ public final class VSchema {
         return Collections.unmodifiableMap(tables);
     }
 
-    Place place() {
+    VSchemaPath place() {
         return place;
     }
 

@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import org.shardscope.collations.ServerKind;
+import org.shardscope.engine.catalog.schema.Schema;
 import vschema.Vschema;
 
 /** The VSchemas of several keyspaces with their routing rules, as offline planning reads them from a file. */
@@ -22,7 +23,7 @@ public record VSchemaDocument(Map<String, VSchema> keyspaces, RoutingRules routi
             return new VSchemaDocument(Map.of(keyspace, VSchema.parse(json)), RoutingRules.NONE);
         }
         Vschema.SrvVSchema.Builder builder = Vschema.SrvVSchema.newBuilder();
-        Place root = Place.root();
+        VSchemaPath root = VSchemaPath.root();
         ProtoJson.read(json, builder, root);
         Map<String, VSchema> keyspaces = new TreeMap<>();
         builder.getKeyspacesMap()

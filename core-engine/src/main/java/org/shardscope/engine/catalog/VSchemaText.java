@@ -24,7 +24,7 @@ public final class VSchemaText {
     /** Throws {@link VSchemaException} only for bad JSON, an unknown field or a value of the wrong type. */
     public static Vschema.Keyspace read(String json) {
         Vschema.Keyspace.Builder builder = Vschema.Keyspace.newBuilder();
-        ProtoJson.read(json, builder, Place.root());
+        ProtoJson.read(json, builder, VSchemaPath.root());
         return builder.build();
     }
 

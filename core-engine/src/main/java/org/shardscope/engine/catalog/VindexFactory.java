@@ -15,6 +15,16 @@ import java.util.Map;
 import java.util.TreeMap;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.shardscope.engine.catalog.vindex.ComputedVindex;
+import org.shardscope.engine.catalog.vindex.KeyFunction;
+import org.shardscope.engine.catalog.vindex.LookupVindex;
+import org.shardscope.engine.catalog.vindex.MultiColumnFunction;
+import org.shardscope.engine.catalog.vindex.PiecewiseFunction;
+import org.shardscope.engine.catalog.vindex.RegionFunction;
+import org.shardscope.engine.catalog.vindex.SimpleFunction;
+import org.shardscope.engine.catalog.vindex.StaticMapFunction;
+import org.shardscope.engine.catalog.vindex.Vindex;
+import org.shardscope.engine.catalog.vindex.VindexValue;
 import vschema.Vschema;
 
 /** Builds one vindex from its VSchema entry, checking its parameters. */
@@ -26,10 +36,10 @@ final class VindexFactory {
 
     private final String name;
     private final Vschema.Vindex entry;
-    private final Place place;
+    private final VSchemaPath place;
     private final Map<String, String> params;
 
-    VindexFactory(String name, Vschema.Vindex entry, Place place) {
+    VindexFactory(String name, Vschema.Vindex entry, VSchemaPath place) {
         this.name = name;
         this.entry = entry;
         this.place = place;
@@ -211,7 +221,7 @@ final class VindexFactory {
         return number;
     }
 
-    private Place param(String param) {
+    private VSchemaPath param(String param) {
         return place.at("params").at(param);
     }
 }

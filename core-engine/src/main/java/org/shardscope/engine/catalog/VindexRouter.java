@@ -7,6 +7,20 @@ import java.util.List;
 import java.util.Objects;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
+import org.shardscope.engine.catalog.literal.ColumnValues;
+import org.shardscope.engine.catalog.literal.LooseAgreement;
+import org.shardscope.engine.catalog.literal.StringValues;
+import org.shardscope.engine.catalog.literal.UntypedValues;
+import org.shardscope.engine.catalog.literal.ValueMatch;
+import org.shardscope.engine.catalog.schema.Column;
+import org.shardscope.engine.catalog.schema.TypeFamily;
+import org.shardscope.engine.catalog.vindex.ColumnVindex;
+import org.shardscope.engine.catalog.vindex.ComputedVindex;
+import org.shardscope.engine.catalog.vindex.KeyFunction;
+import org.shardscope.engine.catalog.vindex.KeyRange;
+import org.shardscope.engine.catalog.vindex.KeyspaceId;
+import org.shardscope.engine.catalog.vindex.SimpleFunction;
+import org.shardscope.engine.catalog.vindex.VindexValue;
 import org.shardscope.engine.sql.Expression.Literal;
 
 /**
@@ -55,12 +69,12 @@ public final class VindexRouter {
     public List<ShardId> equalTo(List<Literal> literals) {
         List<VindexValue> known = new ArrayList<>(literals.size());
         for (int i = 0; i < literals.size(); i++) {
-            Match match =
+            ValueMatch match =
                     values.get(i).compared(literals.get(i), vindex.function().input(i));
-            if (match == Match.Unmatched.NO_ROW) {
+            if (match == ValueMatch.Unmatched.NO_ROW) {
                 return List.of();
             }
-            if (!(match instanceof Match.Value(VindexValue value))) {
+            if (!(match instanceof ValueMatch.Value(VindexValue value))) {
                 break;
             }
             known.add(value);
@@ -75,7 +89,8 @@ public final class VindexRouter {
 
     /** Whether the rows where the vindex's column with this index equals the literal all get one value from it. */
     public boolean canRoute(int column, Literal literal) {
-        return values.get(column).compared(literal, vindex.function().input(column)) != Match.Unmatched.CANNOT_TELL;
+        return values.get(column).compared(literal, vindex.function().input(column))
+                != ValueMatch.Unmatched.CANNOT_TELL;
     }
 
     /** Whether {@link #between} can narrow anything. */
@@ -123,7 +138,8 @@ public final class VindexRouter {
     }
 
     private @Nullable KeyspaceId bound(Literal literal) {
-        return values.getFirst().compared(literal, vindex.function().input(0)) instanceof Match.Value(VindexValue value)
+        return values.getFirst().compared(literal, vindex.function().input(0))
+                        instanceof ValueMatch.Value(VindexValue value)
                 ? vindex.map(List.of(value))
                 : null;
     }

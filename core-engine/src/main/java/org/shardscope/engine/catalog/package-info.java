@@ -1,4 +1,4 @@
-/** VSchema, table schemas, key ranges and vindexes. */
+/** Keyspaces, their VSchemas and routing rules, and the tables that these place. */
 @NullMarked
 package org.shardscope.engine.catalog;
 

@@ -1,4 +1,4 @@
-/** Streaming operators that run a plan. */
+/** Runs a plan with the operators of its subpackages. */
 @NullMarked
 package org.shardscope.engine.exec;
 

@@ -13,8 +13,8 @@ import org.shardscope.engine.gateway.protocol.Door;
 import org.shardscope.engine.gateway.protocol.Listener;
 import org.shardscope.engine.gateway.protocol.Tls;
 import org.shardscope.engine.gateway.schema.ManagedChanges;
+import org.shardscope.engine.gateway.session.GatewayServices;
 import org.shardscope.engine.gateway.session.GatewaySession;
-import org.shardscope.engine.gateway.session.Services;
 import org.shardscope.engine.gateway.shard.Coordinator;
 import org.shardscope.engine.gateway.shard.Hold;
 import org.shardscope.engine.gateway.shard.ServedTablet;
@@ -26,10 +26,10 @@ import org.shardscope.engine.value.SqlError;
 /** Serves a cluster's keyspaces to MySQL clients as if one server held them. */
 public final class Gateway implements AutoCloseable {
     private final Coordinator coordinator;
-    private final Services services;
+    private final GatewayServices services;
     private final Listener listener;
 
-    private Gateway(Coordinator coordinator, Services services, Listener listener) {
+    private Gateway(Coordinator coordinator, GatewayServices services, Listener listener) {
         this.coordinator = coordinator;
         this.services = services;
         this.listener = listener;
@@ -46,7 +46,7 @@ public final class Gateway implements AutoCloseable {
         Coordinator coordinator =
                 new Coordinator(config.stateFolder(), new Tablets(catalog, tablets), catalog.server());
         try {
-            Services services = new Services(coordinator, catalog, config.user(), planner);
+            GatewayServices services = new GatewayServices(coordinator, catalog, config.user(), planner);
             Door door =
                     new Door(new Account(config.user(), config.password()), new Tls(config.stateFolder()), services);
             Listener listener = new Listener(config.address(), door);

@@ -14,11 +14,11 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
-import org.shardscope.engine.catalog.Column;
-import org.shardscope.engine.catalog.Column.Trait;
-import org.shardscope.engine.catalog.Schema;
-import org.shardscope.engine.catalog.TableSchema;
-import org.shardscope.engine.catalog.View;
+import org.shardscope.engine.catalog.schema.Column;
+import org.shardscope.engine.catalog.schema.Column.Trait;
+import org.shardscope.engine.catalog.schema.Schema;
+import org.shardscope.engine.catalog.schema.TableSchema;
+import org.shardscope.engine.catalog.schema.ViewSchema;
 import org.shardscope.engine.sql.CellForm;
 import org.shardscope.engine.sql.CreateTable;
 import org.shardscope.engine.sql.Dialect;
@@ -56,12 +56,13 @@ public final class SchemaReader {
 
     public Schema schema() {
         Map<String, TableSchema> tables = tables(null);
-        List<View> views = new ArrayList<>();
+        List<ViewSchema> views = new ArrayList<>();
         for (Row view : select("table_name, view_definition", "views", null, "")) {
             // A view whose table is gone has no columns.
             TableSchema shape = tables.remove(text(view, 0));
             List<Column> columns = shape == null ? List.of() : shape.columns();
-            views.add(new View(text(view, 0), columns.stream().map(Column::name).toList(), text(view, 1)));
+            views.add(new ViewSchema(
+                    text(view, 0), columns.stream().map(Column::name).toList(), text(view, 1)));
         }
         return Schema.of(tables.values(), views);
     }

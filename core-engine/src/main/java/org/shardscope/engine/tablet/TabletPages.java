@@ -4,7 +4,7 @@ import java.util.HexFormat;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.Function;
-import org.shardscope.engine.catalog.KeyRange;
+import org.shardscope.engine.catalog.vindex.KeyRange;
 import org.shardscope.engine.tablet.StatusServer.Page;
 import org.shardscope.engine.tablet.StatusServer.Request;
 

@@ -138,13 +138,13 @@ public record ValueType(
         };
     }
 
-    public Ordering ordering() {
+    public ValueOrdering ordering() {
         return switch (kind) {
-            case INTEGER, DECIMAL, YEAR -> Ordering.EXACT_NUMBERS;
-            case DOUBLE -> Ordering.DOUBLES;
-            case TEXT, ENUMERATED -> Ordering.of(Objects.requireNonNull(collation));
-            case DATE, DATETIME, NULL -> Ordering.BYTES;
-            case TIME -> Ordering.TIMES;
+            case INTEGER, DECIMAL, YEAR -> ValueOrdering.EXACT_NUMBERS;
+            case DOUBLE -> ValueOrdering.DOUBLES;
+            case TEXT, ENUMERATED -> ValueOrdering.of(Objects.requireNonNull(collation));
+            case DATE, DATETIME, NULL -> ValueOrdering.BYTES;
+            case TIME -> ValueOrdering.TIMES;
             case ROUNDED, TIMESTAMP, OPAQUE, UNKNOWN ->
                 throw new IllegalStateException("the engine cannot compare values of kind " + kind);
         };

@@ -8,6 +8,8 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.shardscope.collations.ServerKind;
+import org.shardscope.engine.catalog.schema.Schema;
+import org.shardscope.engine.catalog.schema.SchemaScript;
 import org.shardscope.engine.sql.Dialect;
 
 class VSchemaTest {

@@ -28,11 +28,11 @@ import org.shardscope.collations.ServerKind;
 import org.shardscope.engine.catalog.Catalog;
 import org.shardscope.engine.catalog.Keyspace;
 import org.shardscope.engine.catalog.RoutingRules;
-import org.shardscope.engine.catalog.SchemaScript;
 import org.shardscope.engine.catalog.VSchema;
-import org.shardscope.engine.gateway.session.ParseCache;
-import org.shardscope.engine.gateway.session.PlanCache;
-import org.shardscope.engine.gateway.session.Typed;
+import org.shardscope.engine.catalog.schema.SchemaScript;
+import org.shardscope.engine.gateway.session.cache.ParseCache;
+import org.shardscope.engine.gateway.session.cache.ParsedStatement;
+import org.shardscope.engine.gateway.session.cache.PlanCache;
 import org.shardscope.engine.plan.Planner;
 import org.shardscope.engine.plan.context.PlanContext;
 import org.shardscope.engine.sql.Dialect;
@@ -192,7 +192,7 @@ final class SpeedBenchmark {
         for (int round = 0; round < micros.length; round++) {
             long start = System.nanoTime();
             for (String sql : queries) {
-                Typed typed = parser.parse(sql, Dialect.MARIADB);
+                ParsedStatement typed = parser.parse(sql, Dialect.MARIADB);
                 Objects.requireNonNull(
                         cache.get(typed, context, Map.of(), () -> Planner.plan(typed.statement(), sql, context)));
             }

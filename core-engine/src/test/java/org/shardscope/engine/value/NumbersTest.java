@@ -32,7 +32,7 @@ final class NumbersTest {
             BigDecimal b = BigDecimal.valueOf(random.nextInt(201) - 100, random.nextInt(3));
             byte[] left = ((a.signum() > 0 && random.nextBoolean() ? "00" : "") + a.toPlainString()).getBytes(UTF_8);
             byte[] right = b.toPlainString().getBytes(UTF_8);
-            Ordering ordering = Ordering.EXACT_NUMBERS;
+            ValueOrdering ordering = ValueOrdering.EXACT_NUMBERS;
 
             assertThat(Integer.signum(ordering.compare(left, 0, left.length, right, 0, right.length)))
                     .as("%s and %s", a, b)

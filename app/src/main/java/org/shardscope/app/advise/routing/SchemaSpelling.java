@@ -7,7 +7,7 @@ import java.util.TreeMap;
 import java.util.stream.IntStream;
 import org.shardscope.app.advise.workload.Placeholders;
 import org.shardscope.engine.catalog.Catalog;
-import org.shardscope.engine.catalog.TableSchema;
+import org.shardscope.engine.catalog.schema.TableSchema;
 import org.shardscope.engine.sql.Expression;
 import org.shardscope.engine.sql.Query;
 import org.shardscope.engine.sql.Rewriter;

@@ -11,9 +11,9 @@ import org.shardscope.app.advise.routing.ColumnName;
 import org.shardscope.app.advise.routing.KeyCandidates.Join;
 import org.shardscope.app.advise.routing.Statements;
 import org.shardscope.app.advise.routing.Statements.Routable;
-import org.shardscope.engine.catalog.Column;
-import org.shardscope.engine.catalog.TableSchema;
-import org.shardscope.engine.catalog.TypeFamily;
+import org.shardscope.engine.catalog.schema.Column;
+import org.shardscope.engine.catalog.schema.TableSchema;
+import org.shardscope.engine.catalog.schema.TypeFamily;
 
 /** The columns that are worth trying as a table's sharding key or for a lookup vindex. */
 public final class Candidates {

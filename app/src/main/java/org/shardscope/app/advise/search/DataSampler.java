@@ -17,7 +17,7 @@ import org.shardscope.app.advise.routing.AdvisedSchema;
 import org.shardscope.app.advise.routing.Statements;
 import org.shardscope.client.sql.SqlFailure;
 import org.shardscope.client.sql.SqlSession;
-import org.shardscope.engine.catalog.TypeFamily;
+import org.shardscope.engine.catalog.schema.TypeFamily;
 
 /**
  * Reads a few thousand rows of a table, and never scans a large one. The first rows of a table would not do: they come

@@ -9,7 +9,7 @@ import java.util.Optional;
 import java.util.TreeMap;
 import org.shardscope.app.advise.routing.ColumnName;
 import org.shardscope.app.advise.routing.KeyCandidates.Join;
-import org.shardscope.engine.catalog.TableSchema;
+import org.shardscope.engine.catalog.schema.TableSchema;
 
 /**
  * One attempt at a VSchema, around one family of columns. It changes a table at a time, for as long as that helps.

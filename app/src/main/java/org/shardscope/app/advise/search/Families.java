@@ -12,9 +12,9 @@ import org.shardscope.app.advise.routing.AdvisedSchema;
 import org.shardscope.app.advise.routing.ColumnName;
 import org.shardscope.app.advise.routing.KeyCandidates.Join;
 import org.shardscope.app.advise.routing.Statements;
-import org.shardscope.engine.catalog.Column;
-import org.shardscope.engine.catalog.TableSchema;
-import org.shardscope.engine.catalog.TypeFamily;
+import org.shardscope.engine.catalog.schema.Column;
+import org.shardscope.engine.catalog.schema.TableSchema;
+import org.shardscope.engine.catalog.schema.TypeFamily;
 import org.shardscope.engine.sql.ForeignKey;
 
 /**

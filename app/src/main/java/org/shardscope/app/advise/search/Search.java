@@ -8,7 +8,7 @@ import java.util.Optional;
 import java.util.TreeMap;
 import org.shardscope.app.advise.routing.ColumnName;
 import org.shardscope.app.advise.routing.Statements;
-import org.shardscope.engine.catalog.TableSchema;
+import org.shardscope.engine.catalog.schema.TableSchema;
 
 /** Builds a design around each of the most used families of columns, and keeps the best. */
 public final class Search {

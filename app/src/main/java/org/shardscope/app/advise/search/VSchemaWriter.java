@@ -10,9 +10,9 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.shardscope.app.advise.routing.AdvisedSchema;
 import org.shardscope.app.advise.routing.ColumnName;
-import org.shardscope.engine.catalog.Column;
-import org.shardscope.engine.catalog.TableSchema;
 import org.shardscope.engine.catalog.VSchema;
+import org.shardscope.engine.catalog.schema.Column;
+import org.shardscope.engine.catalog.schema.TableSchema;
 import vschema.Vschema;
 
 /** Writes placements as a VSchema, with the SQL for the lookup and sequence tables that it names. */

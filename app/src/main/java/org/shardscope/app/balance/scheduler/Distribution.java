@@ -8,8 +8,8 @@ import java.util.List;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.stream.Stream;
-import org.shardscope.engine.catalog.KeyRange;
-import org.shardscope.engine.catalog.KeyspaceId;
+import org.shardscope.engine.catalog.vindex.KeyRange;
+import org.shardscope.engine.catalog.vindex.KeyspaceId;
 
 /** How the rows or the load of one shard lie in its key range. */
 public final class Distribution {

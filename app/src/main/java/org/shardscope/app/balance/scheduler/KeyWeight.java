@@ -4,10 +4,10 @@ import java.util.HexFormat;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Collectors;
-import org.shardscope.engine.catalog.ComputedVindex;
-import org.shardscope.engine.catalog.KeyspaceId;
 import org.shardscope.engine.catalog.Table;
-import org.shardscope.engine.catalog.VindexValue;
+import org.shardscope.engine.catalog.vindex.ComputedVindex;
+import org.shardscope.engine.catalog.vindex.KeyspaceId;
+import org.shardscope.engine.catalog.vindex.VindexValue;
 
 /**
  * One sampled key, and how many rows or queries it stands for.

@@ -12,9 +12,9 @@ import org.shardscope.client.sql.SqlSession;
 import org.shardscope.client.support.ClusterException;
 import org.shardscope.client.topology.Shard;
 import org.shardscope.client.topology.Tablet;
-import org.shardscope.engine.catalog.KeyRange;
 import org.shardscope.engine.catalog.Keyspace;
 import org.shardscope.engine.catalog.Table;
+import org.shardscope.engine.catalog.vindex.KeyRange;
 import tabletmanagerdata.Tabletmanagerdata.TableDefinition;
 
 /** Samples a shard and proposes a split: of its load if it is hot and that can be seen, else of its rows. Calls block. */

@@ -14,11 +14,11 @@ import java.util.stream.IntStream;
 import org.shardscope.client.sql.SqlResult;
 import org.shardscope.client.sql.SqlSession;
 import org.shardscope.client.support.ClusterException;
-import org.shardscope.engine.catalog.ColumnValues;
 import org.shardscope.engine.catalog.Table;
-import org.shardscope.engine.catalog.TableSchema;
-import org.shardscope.engine.catalog.TypeFamily;
-import org.shardscope.engine.catalog.VindexValue;
+import org.shardscope.engine.catalog.literal.ColumnValues;
+import org.shardscope.engine.catalog.schema.TableSchema;
+import org.shardscope.engine.catalog.schema.TypeFamily;
+import org.shardscope.engine.catalog.vindex.VindexValue;
 
 /**
  * Samples the sharding keys of one shard's tables. A table of over {@code scanLimit} rows is probed, not scanned,

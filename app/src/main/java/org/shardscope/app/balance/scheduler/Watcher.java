@@ -20,7 +20,7 @@ import org.shardscope.client.support.FanOut;
 import org.shardscope.client.topology.Keyspace;
 import org.shardscope.client.topology.Shard;
 import org.shardscope.client.topology.Tablet;
-import org.shardscope.engine.catalog.KeyRange;
+import org.shardscope.engine.catalog.vindex.KeyRange;
 import tabletmanagerdata.Tabletmanagerdata.TableDefinition;
 import vtctldata.Vtctldata.GetSchemaRequest;
 

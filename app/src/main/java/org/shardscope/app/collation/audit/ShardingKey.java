@@ -14,12 +14,12 @@ import org.shardscope.app.collation.text.Glyphs;
 import org.shardscope.client.schema.TableStructure;
 import org.shardscope.client.schema.TableStructure.Column;
 import org.shardscope.collations.Collation;
-import org.shardscope.engine.catalog.ComputedVindex;
-import org.shardscope.engine.catalog.KeyRange;
-import org.shardscope.engine.catalog.KeyspaceId;
 import org.shardscope.engine.catalog.VSchema;
 import org.shardscope.engine.catalog.VSchemaException;
-import org.shardscope.engine.catalog.VindexValue;
+import org.shardscope.engine.catalog.vindex.ComputedVindex;
+import org.shardscope.engine.catalog.vindex.KeyRange;
+import org.shardscope.engine.catalog.vindex.KeyspaceId;
+import org.shardscope.engine.catalog.vindex.VindexValue;
 import vschema.Vschema;
 
 /** A table's primary vindex, tried on values that its columns call equal. */

@@ -12,7 +12,7 @@ import org.shardscope.app.admin.Form;
 import org.shardscope.app.ui.Words;
 import org.shardscope.client.topology.Keyspace;
 import org.shardscope.client.topology.Shard;
-import org.shardscope.engine.catalog.KeyRange;
+import org.shardscope.engine.catalog.vindex.KeyRange;
 
 /** Checks that a reshard's targets can take the place of its sources. */
 final class ReshardLayout {

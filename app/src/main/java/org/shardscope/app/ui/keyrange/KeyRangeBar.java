@@ -11,8 +11,8 @@ import org.jspecify.annotations.Nullable;
 import org.shardscope.app.ui.Look;
 import org.shardscope.app.ui.Tone;
 import org.shardscope.app.ui.Widgets;
-import org.shardscope.engine.catalog.KeyRange;
-import org.shardscope.engine.catalog.KeyspaceId;
+import org.shardscope.engine.catalog.vindex.KeyRange;
+import org.shardscope.engine.catalog.vindex.KeyspaceId;
 
 /** The key space from left to right, with each shard as wide as its range. Shards that overlap lie in further lanes. */
 public final class KeyRangeBar extends Region {

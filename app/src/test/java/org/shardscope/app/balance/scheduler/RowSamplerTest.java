@@ -12,10 +12,10 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.shardscope.app.collation.ScratchServer;
-import org.shardscope.engine.catalog.KeyRange;
 import org.shardscope.engine.catalog.Keyspace;
-import org.shardscope.engine.catalog.SchemaScript;
 import org.shardscope.engine.catalog.VSchema;
+import org.shardscope.engine.catalog.schema.SchemaScript;
+import org.shardscope.engine.catalog.vindex.KeyRange;
 import org.shardscope.engine.sql.Dialect;
 
 /** 100,000 rows: 30,000 of tenant 5, 15,000 of tenant 6, then 1,000 tenants of 55 rows, ever further apart. */

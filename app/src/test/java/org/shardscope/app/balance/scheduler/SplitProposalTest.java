@@ -12,8 +12,8 @@ import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
 import org.shardscope.app.balance.scheduler.Condition.Kind;
 import org.shardscope.client.topology.Shard;
-import org.shardscope.engine.catalog.KeyRange;
-import org.shardscope.engine.catalog.KeyspaceId;
+import org.shardscope.engine.catalog.vindex.KeyRange;
+import org.shardscope.engine.catalog.vindex.KeyspaceId;
 
 class SplitProposalTest {
     private static KeyWeight key(long id, double weight) {

@@ -8,14 +8,14 @@ import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.Stream;
 import org.shardscope.engine.catalog.Catalog;
-import org.shardscope.engine.catalog.ComputedVindex;
 import org.shardscope.engine.catalog.Keyspace;
-import org.shardscope.engine.catalog.LookupVindex;
-import org.shardscope.engine.catalog.Schema;
 import org.shardscope.engine.catalog.Table;
 import org.shardscope.engine.catalog.TableRule;
 import org.shardscope.engine.catalog.TabletType;
-import org.shardscope.engine.catalog.View;
+import org.shardscope.engine.catalog.schema.Schema;
+import org.shardscope.engine.catalog.schema.ViewSchema;
+import org.shardscope.engine.catalog.vindex.ComputedVindex;
+import org.shardscope.engine.catalog.vindex.LookupVindex;
 import org.shardscope.engine.sql.ForeignKey;
 import org.shardscope.engine.tablet.EngineException;
 import org.shardscope.engine.value.SqlError;
@@ -70,7 +70,7 @@ record MoveRules(Catalog catalog, Keyspace source, Keyspace target, Set<String> 
                 .values()
                 .forEach(table ->
                         table.foreignKeys().forEach(key -> checkForeignKey(table.name(), key, dropForeignKeys)));
-        for (View view : schema.views().values()) {
+        for (ViewSchema view : schema.views().values()) {
             tables.stream()
                     .filter(name -> view.selectSql().contains("`" + name + "`"))
                     .forEach(name -> {

@@ -6,8 +6,8 @@ import java.util.Objects;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 import org.shardscope.engine.catalog.Catalog;
-import org.shardscope.engine.catalog.ComputedVindex;
 import org.shardscope.engine.catalog.Table;
+import org.shardscope.engine.catalog.vindex.ComputedVindex;
 import org.shardscope.engine.tablet.EngineException;
 
 /** What the VSchemas say of where a workflow's rows belong. If that changes, the rows copied so far are misplaced. */

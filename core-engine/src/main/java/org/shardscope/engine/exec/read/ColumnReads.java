@@ -6,7 +6,7 @@ import java.util.List;
 import java.util.Map;
 import org.shardscope.engine.columnar.ColumnSnapshot;
 import org.shardscope.engine.columnar.ColumnStore;
-import org.shardscope.engine.exec.ShardSession;
+import org.shardscope.engine.exec.shard.ShardSession;
 import org.shardscope.engine.plan.context.Store;
 import org.shardscope.engine.plan.operator.PlanOperator;
 import org.shardscope.engine.plan.operator.TableAccess;

@@ -6,7 +6,7 @@ import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import org.shardscope.engine.exec.SideConnection;
+import org.shardscope.engine.exec.shard.SideConnection;
 import org.shardscope.engine.plan.operator.GatherInput;
 import org.shardscope.engine.plan.operator.PlanOperator;
 import org.shardscope.engine.plan.operator.TypedSql;

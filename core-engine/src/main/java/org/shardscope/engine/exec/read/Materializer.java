@@ -1,7 +1,7 @@
 package org.shardscope.engine.exec.read;
 
 import java.util.List;
-import org.shardscope.engine.exec.ShardSession;
+import org.shardscope.engine.exec.shard.ShardSession;
 import org.shardscope.engine.plan.read.ReadPlan;
 import org.shardscope.engine.wire.RowStream;
 

@@ -7,7 +7,7 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import org.shardscope.engine.catalog.Catalog;
 import org.shardscope.engine.catalog.ShardId;
-import org.shardscope.engine.exec.ShardSession;
+import org.shardscope.engine.exec.shard.ShardSession;
 import org.shardscope.engine.plan.context.Store;
 import org.shardscope.engine.plan.operator.PlanOperator;
 import org.shardscope.engine.plan.read.ReadPlan;

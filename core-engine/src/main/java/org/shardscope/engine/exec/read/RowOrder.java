@@ -3,17 +3,17 @@ package org.shardscope.engine.exec.read;
 import java.util.Comparator;
 import java.util.List;
 import org.shardscope.engine.plan.operator.ComparisonKey;
-import org.shardscope.engine.value.Ordering;
+import org.shardscope.engine.value.ValueOrdering;
 import org.shardscope.engine.wire.Row;
 
 /** Compares and hashes rows by some of their columns. */
 final class RowOrder implements Comparator<Row> {
     private final ComparisonKey[] keys;
-    private final Ordering[] orderings;
+    private final ValueOrdering[] orderings;
 
     RowOrder(List<ComparisonKey> keys) {
         this.keys = keys.toArray(ComparisonKey[]::new);
-        this.orderings = keys.stream().map(key -> key.type().ordering()).toArray(Ordering[]::new);
+        this.orderings = keys.stream().map(key -> key.type().ordering()).toArray(ValueOrdering[]::new);
     }
 
     @Override

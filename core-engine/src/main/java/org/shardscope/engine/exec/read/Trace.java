@@ -12,7 +12,7 @@ import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.shardscope.engine.catalog.Catalog;
-import org.shardscope.engine.exec.ShardQuery;
+import org.shardscope.engine.exec.shard.ShardQuery;
 import org.shardscope.engine.plan.context.PlanDescription;
 import org.shardscope.engine.plan.operator.OperatorDescriber;
 import org.shardscope.engine.plan.operator.PlanOperator;

@@ -8,12 +8,12 @@ import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import org.shardscope.engine.catalog.Column;
-import org.shardscope.engine.catalog.ColumnValues;
 import org.shardscope.engine.catalog.Table;
-import org.shardscope.engine.catalog.VindexValue;
-import org.shardscope.engine.exec.ShardSession;
-import org.shardscope.engine.exec.SideConnection;
+import org.shardscope.engine.catalog.literal.ColumnValues;
+import org.shardscope.engine.catalog.schema.Column;
+import org.shardscope.engine.catalog.vindex.VindexValue;
+import org.shardscope.engine.exec.shard.ShardSession;
+import org.shardscope.engine.exec.shard.SideConnection;
 import org.shardscope.engine.plan.write.InsertPlan;
 import org.shardscope.engine.sql.Expression;
 import org.shardscope.engine.sql.Expression.Literal;
@@ -90,7 +90,7 @@ final class AutoIds implements AutoCloseable {
         if (values.stream().noneMatch(computed)) {
             return values;
         }
-        Shards.coordinate(session, plan.target());
+        ShardCalls.coordinate(session, plan.target());
         try (SideConnection server =
                 session.scratch(plan.target().table().keyspace().name())) {
             return values.stream()
@@ -100,15 +100,15 @@ final class AutoIds implements AutoCloseable {
     }
 
     private Expression select(String expression, SideConnection server) {
-        try (RowStream result = Shards.rows(server.execute("select " + expression))) {
-            return new Cells(result.columns(), plan.target())
+        try (RowStream result = ShardCalls.rows(server.execute("select " + expression))) {
+            return new CellLiterals(result.columns(), plan.target())
                     .literal(result.toList().getFirst(), 0);
         }
     }
 
     private boolean zeroIsAValue() {
         if (zeroIsAValue == null) {
-            zeroIsAValue = Shards.keepsZeroIds(session, plan.target().table());
+            zeroIsAValue = ShardCalls.keepsZeroIds(session, plan.target().table());
         }
         return zeroIsAValue;
     }

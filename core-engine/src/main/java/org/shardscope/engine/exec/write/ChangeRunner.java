@@ -9,11 +9,11 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
-import org.shardscope.engine.catalog.Column;
 import org.shardscope.engine.catalog.ShardId;
-import org.shardscope.engine.exec.ShardSession;
+import org.shardscope.engine.catalog.schema.Column;
+import org.shardscope.engine.exec.shard.ShardSession;
 import org.shardscope.engine.plan.write.KeyedWrite;
-import org.shardscope.engine.plan.write.Verb;
+import org.shardscope.engine.plan.write.WriteVerb;
 import org.shardscope.engine.plan.write.WrittenTable;
 import org.shardscope.engine.sql.Assignment;
 import org.shardscope.engine.sql.Expression;
@@ -27,24 +27,24 @@ final class ChangeRunner {
     private final KeyedWrite.Change change;
     private final WrittenTable target;
     private final ShardSession session;
-    private final Tally tally;
-    private final Placement placement;
-    private final RowWriter writer;
+    private final ReplyTally tally;
+    private final RowPlacement placement;
+    private final ShardRowWriter writer;
     private final Set<Column> changed;
 
-    ChangeRunner(KeyedWrite.Change change, ShardSession session, Tally tally) {
+    ChangeRunner(KeyedWrite.Change change, ShardSession session, ReplyTally tally) {
         this.change = change;
         this.target = change.target();
         this.session = session;
         this.tally = tally;
-        this.placement = new Placement(target, session);
-        this.writer = new RowWriter(target, placement, session);
+        this.placement = new RowPlacement(target, session);
+        this.writer = new ShardRowWriter(target, placement, session);
         this.changed = target.changedBy(change.assignments());
     }
 
     void run(RowStream input, boolean joined) {
         RowImage.Layout layout =
-                new RowImage.Layout(new Cells(input.columns(), target), change.columns(), change.offset());
+                new RowImage.Layout(new CellLiterals(input.columns(), target), change.columns(), change.offset());
         List<Column> identity = target.identity();
         Set<List<Literal>> seen = new HashSet<>();
         Batches.forEach(input, batch -> {
@@ -53,7 +53,7 @@ final class ChangeRunner {
                     // An outer join's missing row has a NULL key, and a row that joins twice is written once.
                     .filter(row -> !joined || (!row.isNull(identity.getFirst()) && seen.add(row.literals(identity))))
                     .toList();
-            if (change.verb() == Verb.DELETE) {
+            if (change.verb() == WriteVerb.DELETE) {
                 delete(rows);
             } else if (needsRehearsal(rows)) {
                 rehearse(rows);
@@ -72,8 +72,8 @@ final class ChangeRunner {
                 gone.removeIf(row -> kept.containsKey(row.literals(target.identity())));
             }
         });
-        new Upkeep(target, placement, session)
-                .follow(gone.stream().map(row -> new RowChange(row, null)).toList());
+        new LookupAndKeyUpkeep(target, placement, session)
+                .follow(gone.stream().map(row -> new RowEdit(row, null)).toList());
     }
 
     /** In place, a row must keep its key to be found again, and each shard must be able to judge its own duplicates. */
@@ -86,7 +86,7 @@ final class ChangeRunner {
     }
 
     private void updateInPlace(List<RowImage> rows) {
-        List<RowChange> changes = new ArrayList<>();
+        List<RowEdit> changes = new ArrayList<>();
         placement.group(rows).forEach((shard, local) -> {
             local.stream()
                     .collect(Collectors.groupingBy(this::bound, LinkedHashMap::new, Collectors.toList()))
@@ -95,12 +95,12 @@ final class ChangeRunner {
                 Map<List<Literal>, RowImage> after = reread(shard, local);
                 for (RowImage before : local) {
                     Optional.ofNullable(after.get(before.literals(target.identity())))
-                            .ifPresent(row -> changes.add(new RowChange(before, row)));
+                            .ifPresent(row -> changes.add(new RowEdit(before, row)));
                 }
             }
         });
         if (!changes.isEmpty()) {
-            new Upkeep(target, placement, session).follow(changes);
+            new LookupAndKeyUpkeep(target, placement, session).follow(changes);
         }
     }
 
@@ -113,15 +113,15 @@ final class ChangeRunner {
                 statements.add("%s where %s between %s and %s order by %s"
                         .formatted(
                                 change.sql(target.table().name(), bound.get(start)),
-                                Rehearsal.POSITION,
+                                WriteRehearsal.POSITION,
                                 start + 1,
                                 end,
-                                Rehearsal.POSITION));
+                                WriteRehearsal.POSITION));
                 start = end;
             }
         }
-        Rehearsal.Outcome outcome;
-        try (Rehearsal rehearsal = new Rehearsal(target, session)) {
+        WriteRehearsal.Outcome outcome;
+        try (WriteRehearsal rehearsal = new WriteRehearsal(target, session)) {
             List<RowImage> loaded = new ArrayList<>(rows);
             if (change.ignore() && target.changesUniqueKey(changed)) {
                 loaded.addAll(writer.rivalsOf(rehearsal.attempts(rows, statements), rows));
@@ -134,7 +134,8 @@ final class ChangeRunner {
 
     private void write(ShardId shard, List<Assignment> assignments, List<RowImage> rows) {
         for (String where : KeyConditions.exactly(target, rows)) {
-            tally.add(Shards.write(session, target, shard, name -> change.sql(name, assignments) + " where " + where));
+            tally.add(ShardCalls.write(
+                    session, target, shard, name -> change.sql(name, assignments) + " where " + where));
         }
     }
 

@@ -9,13 +9,13 @@ import java.util.Set;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import org.shardscope.engine.catalog.Column;
 import org.shardscope.engine.catalog.ShardId;
-import org.shardscope.engine.exec.ShardSession;
+import org.shardscope.engine.catalog.schema.Column;
 import org.shardscope.engine.exec.read.Materializer;
+import org.shardscope.engine.exec.shard.ShardSession;
 import org.shardscope.engine.plan.read.ReadPlan;
 import org.shardscope.engine.plan.write.InsertPlan;
-import org.shardscope.engine.plan.write.Verb;
+import org.shardscope.engine.plan.write.WriteVerb;
 import org.shardscope.engine.plan.write.WrittenTable;
 import org.shardscope.engine.sql.Expression;
 import org.shardscope.engine.sql.Expression.Literal;
@@ -34,7 +34,7 @@ final class InsertRunner {
     private final InsertPlan plan;
     private final ShardSession session;
     private final AutoIds autoIds;
-    private final Tally tally = new Tally(Verb.INSERT);
+    private final ReplyTally tally = new ReplyTally(WriteVerb.INSERT);
     private @Nullable Literal firstNewId;
     private @Nullable Expression lastGivenId;
 
@@ -59,9 +59,9 @@ final class InsertRunner {
             insert(statement, rows);
             return reply(rows.size() > 1);
         }
-        Shards.coordinate(session, plan.target());
+        ShardCalls.coordinate(session, plan.target());
         try (RowStream source = Materializer.execute(input, session)) {
-            Cells cells = new Cells(source.columns(), plan.target());
+            CellLiterals cells = new CellLiterals(source.columns(), plan.target());
             if (cells.size() != statement.columns().size()) {
                 throw InsertPlan.wrongWidth(1);
             }
@@ -91,9 +91,9 @@ final class InsertRunner {
         if (subqueries == null) {
             return plan.statement();
         }
-        Shards.coordinate(session, plan.target());
+        ShardCalls.coordinate(session, plan.target());
         try (RowStream result = Materializer.execute(subqueries, session)) {
-            Cells cells = new Cells(result.columns(), plan.target());
+            CellLiterals cells = new CellLiterals(result.columns(), plan.target());
             Row row = result.toList().getFirst();
             Map<String, Literal> values = new HashMap<>();
             for (int i = 0; i < cells.size(); i++) {
@@ -135,7 +135,7 @@ final class InsertRunner {
                                 List.of(auto), generated.stream().map(List::of).toList()));
         return shards.stream()
                 .flatMap(shard -> Stream.ofNullable(
-                        Shards.read(session, shard, sql).toList().getFirst().text(0)))
+                        ShardCalls.read(session, shard, sql).toList().getFirst().text(0)))
                 .map(BigInteger::new)
                 .min(Comparator.naturalOrder())
                 .map(Literal::of)

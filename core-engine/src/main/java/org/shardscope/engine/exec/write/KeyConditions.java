@@ -4,7 +4,7 @@ import java.util.Collection;
 import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
-import org.shardscope.engine.catalog.Column;
+import org.shardscope.engine.catalog.schema.Column;
 import org.shardscope.engine.plan.write.WrittenTable;
 import org.shardscope.engine.sql.Expression.Literal;
 import org.shardscope.engine.sql.Printer;

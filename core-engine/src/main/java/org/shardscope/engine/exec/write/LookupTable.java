@@ -8,16 +8,16 @@ import java.util.Objects;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import org.shardscope.engine.catalog.Column;
-import org.shardscope.engine.catalog.ColumnVindex;
-import org.shardscope.engine.catalog.KeyspaceId;
 import org.shardscope.engine.catalog.LookupColumns;
-import org.shardscope.engine.catalog.LookupVindex;
 import org.shardscope.engine.catalog.ShardId;
 import org.shardscope.engine.catalog.VindexRouter;
-import org.shardscope.engine.catalog.VindexValue;
-import org.shardscope.engine.exec.ShardSession;
-import org.shardscope.engine.plan.write.Verb;
+import org.shardscope.engine.catalog.schema.Column;
+import org.shardscope.engine.catalog.vindex.ColumnVindex;
+import org.shardscope.engine.catalog.vindex.KeyspaceId;
+import org.shardscope.engine.catalog.vindex.LookupVindex;
+import org.shardscope.engine.catalog.vindex.VindexValue;
+import org.shardscope.engine.exec.shard.ShardSession;
+import org.shardscope.engine.plan.write.WriteVerb;
 import org.shardscope.engine.plan.write.WrittenTable;
 import org.shardscope.engine.sql.Assignment;
 import org.shardscope.engine.sql.Expression;
@@ -92,7 +92,7 @@ final class LookupTable {
                             Printer.identifier(vindex.from().getFirst()),
                             from.sql());
             return shardsOf(List.of(from)).stream()
-                    .flatMap(shard -> Shards.read(session, shard, sql).toList().stream())
+                    .flatMap(shard -> ShardCalls.read(session, shard, sql).toList().stream())
                     .map(row -> vindex.readTarget(Objects.requireNonNullElse(row.bytes(0), new byte[0])))
                     .toList();
         });
@@ -111,10 +111,11 @@ final class LookupTable {
 
     void delete(List<Entry> entries) {
         List<Column> columns = table.columns(columnNames());
-        Placement.group(entries, entry -> shardsOf(entry.from())).forEach((shard, local) -> {
+        RowPlacement.group(entries, entry -> shardsOf(entry.from())).forEach((shard, local) -> {
             String where =
                     KeyConditions.anyOf(columns, local.stream().map(this::cells).toList());
-            Shards.write(session, table, shard, name -> "delete from " + Printer.identifier(name) + " where " + where);
+            ShardCalls.write(
+                    session, table, shard, name -> "delete from " + Printer.identifier(name) + " where " + where);
         });
     }
 
@@ -128,7 +129,8 @@ final class LookupTable {
         Insert plain = Insert.of(TableName.of(table.table().name()), columnNames(), List.of());
         Insert statement = new Insert(
                 false, plain.modifiers(), plain.table(), plain.columns(), plain.source(), null, onDuplicate, List.of());
-        session.quietly(() -> new RowInserter(table, statement, session).insert(rows, new Tally(Verb.INSERT)));
+        session.quietly(
+                () -> new RowInserter(table, statement, session).insert(rows, new ReplyTally(WriteVerb.INSERT)));
     }
 
     private List<String> columnNames() {

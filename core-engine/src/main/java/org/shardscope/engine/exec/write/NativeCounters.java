@@ -6,7 +6,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.UnaryOperator;
 import org.shardscope.engine.catalog.ShardId;
 import org.shardscope.engine.catalog.Table;
-import org.shardscope.engine.exec.ShardSession;
+import org.shardscope.engine.exec.shard.ShardSession;
 import org.shardscope.engine.plan.write.WrittenTable;
 import org.shardscope.engine.sql.CreateTable;
 
@@ -48,7 +48,7 @@ final class NativeCounters {
             for (ShardId shard : table.shards()) {
                 CreateTable definition = session.independently(
                         shard,
-                        server -> Shards.definition(
+                        server -> ShardCalls.definition(
                                 server, table, target.catalog().server()));
                 counter.advance(definition.counter()::max);
             }

@@ -4,9 +4,9 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
-import org.shardscope.engine.catalog.Column;
-import org.shardscope.engine.catalog.ColumnValues;
-import org.shardscope.engine.catalog.VindexValue;
+import org.shardscope.engine.catalog.literal.ColumnValues;
+import org.shardscope.engine.catalog.schema.Column;
+import org.shardscope.engine.catalog.vindex.VindexValue;
 import org.shardscope.engine.plan.write.ExactValues;
 import org.shardscope.engine.plan.write.WrittenTable;
 import org.shardscope.engine.sql.Expression;
@@ -18,7 +18,7 @@ import org.shardscope.engine.wire.RowStream;
 /** Some or all columns of a table's row, as a server sent them. */
 record RowImage(Row row, Layout layout) {
     /** Where a table's columns are in a result: one after another, from {@code offset} on. */
-    record Layout(Cells cells, List<Column> columns, int offset) {
+    record Layout(CellLiterals cells, List<Column> columns, int offset) {
         int indexOf(Column column) {
             int index = columns.indexOf(column);
             if (index < 0) {
@@ -36,7 +36,7 @@ record RowImage(Row row, Layout layout) {
     }
 
     static List<RowImage> readAll(RowStream result, List<Column> columns, WrittenTable target) {
-        Layout layout = new Layout(new Cells(result.columns(), target), columns, 0);
+        Layout layout = new Layout(new CellLiterals(result.columns(), target), columns, 0);
         return result.toList().stream().map(row -> new RowImage(row, layout)).toList();
     }
 

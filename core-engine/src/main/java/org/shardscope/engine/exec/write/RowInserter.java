@@ -11,10 +11,10 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
-import org.shardscope.engine.catalog.Column;
-import org.shardscope.engine.catalog.ColumnValues;
 import org.shardscope.engine.catalog.ShardId;
-import org.shardscope.engine.exec.ShardSession;
+import org.shardscope.engine.catalog.literal.ColumnValues;
+import org.shardscope.engine.catalog.schema.Column;
+import org.shardscope.engine.exec.shard.ShardSession;
 import org.shardscope.engine.plan.write.InsertPlan;
 import org.shardscope.engine.plan.write.Volatility;
 import org.shardscope.engine.plan.write.WrittenTable;
@@ -42,18 +42,18 @@ final class RowInserter {
     private final WrittenTable target;
     private final Insert statement;
     private final ShardSession session;
-    private final Placement placement;
+    private final RowPlacement placement;
 
     /** Only the statement's form counts, not its own rows. */
     RowInserter(WrittenTable target, Insert statement, ShardSession session) {
         this.target = target;
         this.statement = statement;
         this.session = session;
-        this.placement = new Placement(target, session);
+        this.placement = new RowPlacement(target, session);
     }
 
     /** Returns the shards that may have got rows. */
-    Set<ShardId> insert(List<List<Expression>> rows, Tally tally) {
+    Set<ShardId> insert(List<List<Expression>> rows, ReplyTally tally) {
         Map<ShardId, List<List<Expression>>> placed = place(rows);
         if (placed == null) {
             return session.atomically(() -> rehearse(rows, tally));
@@ -106,19 +106,19 @@ final class RowInserter {
                     ColumnValues values = ColumnValues.of(column);
                     return position >= 0
                             && rows.stream()
-                                    .allMatch(
-                                            row -> Placement.storedLiteral(row.get(position), column, values) != null);
+                                    .allMatch(row ->
+                                            RowPlacement.storedLiteral(row.get(position), column, values) != null);
                 });
     }
 
     private List<Ok> sendAll(Insert form, Map<ShardId, List<List<Expression>>> placed) {
-        Shards.coordinate(session, target);
+        ShardCalls.coordinate(session, target);
         List<Ok> replies = send(form, placed);
         if (target.needsUpkeep()) {
-            Upkeep upkeep = new Upkeep(target, placement, session);
-            List<RowChange> added = new ArrayList<>();
+            LookupAndKeyUpkeep upkeep = new LookupAndKeyUpkeep(target, placement, session);
+            List<RowEdit> added = new ArrayList<>();
             placed.forEach((shard, rows) -> Batches.of(rows)
-                    .forEach(batch -> readBack(shard, batch).forEach(row -> added.add(new RowChange(null, row)))));
+                    .forEach(batch -> readBack(shard, batch).forEach(row -> added.add(new RowEdit(null, row)))));
             Batches.of(added).forEach(upkeep::follow);
         }
         return replies;
@@ -126,7 +126,7 @@ final class RowInserter {
 
     private List<Ok> send(Insert form, Map<ShardId, List<List<Expression>>> placed) {
         List<Ok> replies = new ArrayList<>();
-        placed.forEach((shard, rows) -> replies.add(Shards.write(
+        placed.forEach((shard, rows) -> replies.add(ShardCalls.write(
                 session,
                 target,
                 shard,
@@ -142,10 +142,10 @@ final class RowInserter {
         List<List<Literal>> keys = rows.stream()
                 .map(row -> IntStream.range(0, positions.length)
                         .mapToObj(i -> requireNonNull(
-                                Placement.storedLiteral(row.get(positions[i]), identity.get(i), values.get(i))))
+                                RowPlacement.storedLiteral(row.get(positions[i]), identity.get(i), values.get(i))))
                         .toList())
                 .toList();
-        List<RowImage> found = new RowWriter(target, placement, session)
+        List<RowImage> found = new ShardRowWriter(target, placement, session)
                 .read(shard, target.tracked(), KeyConditions.anyOf(identity, keys));
         if (found.size() != rows.size()) {
             throw SqlError.general("Of %d new rows of %s, %d were found again by their key"
@@ -154,13 +154,13 @@ final class RowInserter {
         return found;
     }
 
-    private Set<ShardId> rehearse(List<List<Expression>> rows, Tally tally) {
-        RowWriter writer = new RowWriter(target, placement, session);
+    private Set<ShardId> rehearse(List<List<Expression>> rows, ReplyTally tally) {
+        ShardRowWriter writer = new ShardRowWriter(target, placement, session);
         if (!statement.table().partitions().isEmpty()) {
             throw SqlError.unsupported("a PARTITION clause in an INSERT whose rows only a server can place");
         }
-        Rehearsal.Outcome outcome;
-        try (Rehearsal rehearsal = new Rehearsal(target, session)) {
+        WriteRehearsal.Outcome outcome;
+        try (WriteRehearsal rehearsal = new WriteRehearsal(target, session)) {
             List<RowImage> rivals = rivals(rows, rehearsal, writer);
             // The comment marks the statement as the client's, whose warnings the session collects.
             outcome =
@@ -169,11 +169,11 @@ final class RowInserter {
         writer.apply(outcome.changes());
         Ok reply = outcome.replies().getFirst();
         tally.addInsert(new Ok(reply.affectedRows(), lastId(outcome), reply.warnings(), reply.info()), statement);
-        return placement.group(RowChange.afterImages(outcome.changes())).keySet();
+        return placement.group(RowEdit.afterImages(outcome.changes())).keySet();
     }
 
     /** The stored rows that the statement may run into. A plain row needs none: its shard will say if it is a duplicate. */
-    private List<RowImage> rivals(List<List<Expression>> rows, Rehearsal rehearsal, RowWriter writer) {
+    private List<RowImage> rivals(List<List<Expression>> rows, WriteRehearsal rehearsal, ShardRowWriter writer) {
         if (target.uniqueKeys().isEmpty() || (rows.size() == 1 && !meetsDuplicates())) {
             return List.of();
         }
@@ -183,8 +183,8 @@ final class RowInserter {
         if (target.changesUniqueKey(target.changedBy(statement.onDuplicate()))) {
             // The update of a duplicate may run into further rows.
             String upsert = Printer.print(withRows(variant(Statement.Modifiers.IGNORE, statement.onDuplicate()), rows));
-            Rehearsal.Outcome trial = session.quietly(() -> rehearsal.run(rivals, List.of(upsert)));
-            rivals.addAll(writer.rivalsOf(RowChange.afterImages(trial.changes()), rivals));
+            WriteRehearsal.Outcome trial = session.quietly(() -> rehearsal.run(rivals, List.of(upsert)));
+            rivals.addAll(writer.rivalsOf(RowEdit.afterImages(trial.changes()), rivals));
         }
         return rivals;
     }
@@ -210,7 +210,7 @@ final class RowInserter {
     }
 
     /** The twin's AUTO_INCREMENT column is its position, so its own last id means nothing. */
-    private long lastId(Rehearsal.Outcome outcome) {
+    private long lastId(WriteRehearsal.Outcome outcome) {
         Column auto = target.autoColumn();
         RowImage last =
                 outcome.changes().isEmpty() ? null : outcome.changes().getLast().after();

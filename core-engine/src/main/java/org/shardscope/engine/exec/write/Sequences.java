@@ -6,8 +6,8 @@ import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 import org.shardscope.engine.catalog.Table;
-import org.shardscope.engine.exec.ShardSession;
-import org.shardscope.engine.exec.SideConnection;
+import org.shardscope.engine.exec.shard.ShardSession;
+import org.shardscope.engine.exec.shard.SideConnection;
 import org.shardscope.engine.sql.Printer;
 import org.shardscope.engine.value.ErrorCode;
 import org.shardscope.engine.value.SqlError;
@@ -44,7 +44,8 @@ final class Sequences {
 
     private static Block extend(Block block, long count, Table sequence, SideConnection server) {
         String table = Printer.identifier(sequence.name());
-        List<Row> rows = Shards.rows(server.execute("select next_id, cache from " + table + " where id = 0 for update"))
+        List<Row> rows = ShardCalls.rows(
+                        server.execute("select next_id, cache from " + table + " where id = 0 for update"))
                 .toList();
         long stored = rows.isEmpty() ? 0 : positive(rows.getFirst().text(0));
         long cache = rows.isEmpty() ? 0 : positive(rows.getFirst().text(1));

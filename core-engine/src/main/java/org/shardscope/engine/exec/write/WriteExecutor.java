@@ -3,10 +3,10 @@ package org.shardscope.engine.exec.write;
 import java.util.List;
 import org.shardscope.engine.catalog.ShardId;
 import org.shardscope.engine.catalog.Table;
-import org.shardscope.engine.exec.ShardQuery;
-import org.shardscope.engine.exec.ShardSession;
 import org.shardscope.engine.exec.read.Materializer;
 import org.shardscope.engine.exec.read.ShardResolver;
+import org.shardscope.engine.exec.shard.ShardQuery;
+import org.shardscope.engine.exec.shard.ShardSession;
 import org.shardscope.engine.plan.write.FixedWrite;
 import org.shardscope.engine.plan.write.InsertPlan;
 import org.shardscope.engine.plan.write.KeyedWrite;
@@ -51,14 +51,14 @@ public final class WriteExecutor {
         // Even where no row can match, one server checks the statement and words the reply.
         List<ShardId> shards = found.isEmpty() ? write.table().shards().subList(0, 1) : found;
         if (shards.size() == 1) {
-            return Shards.write(session, shards.getFirst(), write.sql());
+            return ShardCalls.write(session, shards.getFirst(), write.sql());
         }
         if (write.routing().isSingleShard()) {
             throw SqlError.general("A unique vindex of %s maps one value to several shards".formatted(write.table()));
         }
         session.coordinate(shards);
-        Tally tally = new Tally(write.verb());
-        session.atomically(() -> session.write(Shards.toEach(shards, write.sql())))
+        ReplyTally tally = new ReplyTally(write.verb());
+        session.atomically(() -> session.write(ShardCalls.toEach(shards, write.sql())))
                 .forEach(tally::add);
         return tally.reply();
     }
@@ -72,7 +72,7 @@ public final class WriteExecutor {
             return session.write(queries).getFirst();
         }
         session.coordinate(queries.stream().map(ShardQuery::shard).toList());
-        return session.atomically(() -> Shards.writeCopies(session, queries));
+        return session.atomically(() -> ShardCalls.writeCopies(session, queries));
     }
 
     private Ok keyed(KeyedWrite write, ShardSession session) {
@@ -83,8 +83,8 @@ public final class WriteExecutor {
         }
         write.changes().forEach(change -> forgetIfSequence(change.target().table()));
         return session.atomically(() -> {
-            Tally tally = new Tally(write.changes().getFirst().verb());
-            write.changes().forEach(change -> Shards.coordinate(session, change.target()));
+            ReplyTally tally = new ReplyTally(write.changes().getFirst().verb());
+            write.changes().forEach(change -> ShardCalls.coordinate(session, change.target()));
             try (RowStream input = Materializer.execute(write.input(), session)) {
                 if (write.changes().size() == 1) {
                     new ChangeRunner(write.changes().getFirst(), session, tally).run(input, write.joined());

@@ -5,7 +5,7 @@ import java.math.BigInteger;
 import java.util.Arrays;
 import java.util.Locale;
 import java.util.regex.Pattern;
-import org.shardscope.engine.gateway.session.ClientCharsets;
+import org.shardscope.engine.gateway.session.charset.ClientCharsets;
 import org.shardscope.engine.sql.Expression.Literal;
 import org.shardscope.engine.value.ErrorCode;
 import org.shardscope.engine.value.FieldType;

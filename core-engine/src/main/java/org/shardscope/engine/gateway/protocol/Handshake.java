@@ -4,7 +4,7 @@ import java.io.IOException;
 import java.net.Socket;
 import java.security.MessageDigest;
 import java.security.SecureRandom;
-import org.shardscope.engine.gateway.session.ServerProfile;
+import org.shardscope.engine.gateway.session.charset.ServerProfile;
 import org.shardscope.engine.tablet.Account;
 import org.shardscope.engine.value.ColumnType;
 import org.shardscope.engine.value.ErrorCode;

@@ -4,7 +4,7 @@ import java.io.IOException;
 import java.util.Collections;
 import java.util.List;
 import org.shardscope.engine.gateway.session.GatewaySession;
-import org.shardscope.engine.gateway.session.ResultConversion;
+import org.shardscope.engine.gateway.session.charset.ResultConversion;
 import org.shardscope.engine.value.ColumnDefinition;
 import org.shardscope.engine.value.ColumnType;
 import org.shardscope.engine.value.FieldType;

@@ -1,9 +1,9 @@
 package org.shardscope.engine.gateway.schema;
 
 import java.util.List;
-import org.shardscope.engine.catalog.Column;
-import org.shardscope.engine.catalog.Schema;
-import org.shardscope.engine.catalog.TableSchema;
+import org.shardscope.engine.catalog.schema.Column;
+import org.shardscope.engine.catalog.schema.Schema;
+import org.shardscope.engine.catalog.schema.TableSchema;
 import org.shardscope.engine.sql.ColumnSpec;
 import org.shardscope.engine.sql.CreateTable;
 import org.shardscope.engine.sql.Dialect;

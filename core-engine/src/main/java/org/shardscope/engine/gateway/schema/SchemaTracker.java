@@ -10,11 +10,11 @@ import java.util.Objects;
 import java.util.Set;
 import org.shardscope.engine.catalog.Catalog;
 import org.shardscope.engine.catalog.Keyspace;
-import org.shardscope.engine.catalog.Schema;
 import org.shardscope.engine.catalog.ShardId;
 import org.shardscope.engine.catalog.Table;
-import org.shardscope.engine.catalog.TableSchema;
-import org.shardscope.engine.catalog.View;
+import org.shardscope.engine.catalog.schema.Schema;
+import org.shardscope.engine.catalog.schema.TableSchema;
+import org.shardscope.engine.catalog.schema.ViewSchema;
 import org.shardscope.engine.gateway.shard.Tablets;
 import org.shardscope.engine.inspect.SchemaReader;
 import org.shardscope.engine.sql.TableName;
@@ -88,7 +88,7 @@ public final class SchemaTracker {
         Keyspace keyspace = from.catalog().keyspace(name);
         Map<ShardId, Schema> schemas = read(keyspace);
         Map<String, TableSchema> tables = new HashMap<>();
-        Map<String, View> views = new HashMap<>();
+        Map<String, ViewSchema> views = new HashMap<>();
         for (Schema schema : schemas.values()) {
             schema.tables().forEach(tables::putIfAbsent);
             schema.views().forEach(views::putIfAbsent);

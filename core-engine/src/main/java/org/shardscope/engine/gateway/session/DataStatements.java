@@ -6,7 +6,10 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.shardscope.engine.catalog.ShardId;
 import org.shardscope.engine.catalog.Target;
-import org.shardscope.engine.exec.ShardQuery;
+import org.shardscope.engine.exec.shard.ShardQuery;
+import org.shardscope.engine.gateway.session.cache.ParsedStatement;
+import org.shardscope.engine.gateway.session.cache.PlanCache;
+import org.shardscope.engine.gateway.session.cache.StatementFacts;
 import org.shardscope.engine.gateway.shard.ServerDescriber;
 import org.shardscope.engine.plan.Plan;
 import org.shardscope.engine.plan.Planner;
@@ -27,6 +30,7 @@ import org.shardscope.engine.value.ErrorCode;
 import org.shardscope.engine.value.SqlError;
 import org.shardscope.engine.wire.Ok;
 import org.shardscope.engine.wire.Reply;
+import org.shardscope.engine.wire.Results;
 import org.shardscope.engine.wire.Row;
 
 /** Sends a query or a write on its way: to the planner, to the shards that the client chose, or to any one server. */
@@ -38,7 +42,7 @@ final class DataStatements {
     }
 
     /** {@code typed} is the statement as the client wrote it, or null if the tree has since changed. */
-    Reply run(Statement original, @Nullable Typed typed) {
+    Reply run(Statement original, @Nullable ParsedStatement typed) {
         StatementFacts facts = typed == null ? new StatementFacts(original) : typed.facts();
         if (facts.hasParameters) {
             throw new SqlError(
@@ -46,7 +50,7 @@ final class DataStatements {
         }
         Statement statement =
                 SessionValues.mayChange(facts, session) ? new SessionValues(session).statement(original) : original;
-        Typed text = statement.equals(original) ? typed : null;
+        ParsedStatement text = statement.equals(original) ? typed : null;
         if (facts.hasSideEffects() && !(isWrite(statement) && facts.onlySetsInsertId())) {
             return new SideEffects(session).run(statement, facts);
         }
@@ -126,7 +130,7 @@ final class DataStatements {
         return Results.table(Stream.of(Row.ofText(send.toJson())), "JSON");
     }
 
-    private Reply onTables(Statement statement, @Nullable Typed text, StatementFacts facts) {
+    private Reply onTables(Statement statement, @Nullable ParsedStatement text, StatementFacts facts) {
         if (statement instanceof Statement.Vexplain vexplain
                 && vexplain.kind() != Statement.Vexplain.Kind.KEYS
                 && !session.chosenShards().isEmpty()) {
@@ -142,10 +146,10 @@ final class DataStatements {
         List<ShardId> chosen = statement instanceof Statement.Vexplain ? List.of() : session.chosenShards();
         if (!explainsOnly) {
             session.throttle.admit(writes ? facts.tables : List.of());
-            TableUse.claim(statement, facts, session);
+            StatementLocks.claim(statement, facts, session);
             TransactionControl.beginIfImplied(session);
         }
-        Typed typed = text != null ? text : new Typed(Printer.print(statement), statement);
+        ParsedStatement typed = text != null ? text : new ParsedStatement(Printer.print(statement), statement);
         if (chosen.isEmpty()) {
             return new StoreChoice(session).run(statement, (store, columns) -> {
                 Plan plan = plan(typed, context(store, columns));
@@ -182,7 +186,7 @@ final class DataStatements {
                 columns);
     }
 
-    private Plan plan(Typed typed, PlanContext context) {
+    private Plan plan(ParsedStatement typed, PlanContext context) {
         Statement statement = typed.statement();
         Directives directives = Directives.of(statement);
         Supplier<Plan> planning = () -> Planner.plan(statement, typed.sql(), context);

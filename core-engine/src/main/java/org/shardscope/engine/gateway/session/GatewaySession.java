@@ -8,6 +8,9 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.shardscope.collations.Collation;
 import org.shardscope.engine.catalog.Target;
+import org.shardscope.engine.gateway.session.cache.ParsedStatement;
+import org.shardscope.engine.gateway.session.charset.ClientCharsets;
+import org.shardscope.engine.gateway.session.charset.ServerProfile;
 import org.shardscope.engine.gateway.shard.Diagnostics;
 import org.shardscope.engine.gateway.shard.Failures;
 import org.shardscope.engine.gateway.shard.TransactionOptions;
@@ -30,15 +33,15 @@ import org.shardscope.engine.wire.RowStream;
  */
 public final class GatewaySession implements AutoCloseable {
     private final SessionState state;
-    private final Dispatcher dispatcher;
+    private final StatementDispatcher dispatcher;
     private Collation loginCollation;
     private boolean showsDiagnostics;
     private @Nullable Future<?> timeout;
 
     /** {@code disconnect} is called, on another thread, to end the client's connection. */
-    public GatewaySession(Services services, String host, Runnable disconnect) {
+    public GatewaySession(GatewayServices services, String host, Runnable disconnect) {
         state = new SessionState(services, host, disconnect);
-        dispatcher = new Dispatcher(state);
+        dispatcher = new StatementDispatcher(state);
         loginCollation = services.server().defaultCollation();
     }
 
@@ -108,7 +111,7 @@ public final class GatewaySession implements AutoCloseable {
     /** Rows come in their columns' own character sets. */
     public Reply execute(String sql) {
         return execute(sql, () -> {
-            Typed typed = state.services.parsed.parse(sql, state.dialect);
+            ParsedStatement typed = state.services.parsed.parse(sql, state.dialect);
             return dispatch(typed.statement(), typed);
         });
     }
@@ -163,7 +166,7 @@ public final class GatewaySession implements AutoCloseable {
         }
     }
 
-    private Reply dispatch(Statement statement, @Nullable Typed text) {
+    private Reply dispatch(Statement statement, @Nullable ParsedStatement text) {
         showsDiagnostics = Shows.readsDiagnostics(statement);
         if (showsDiagnostics) {
             state.diagnostics = state.previousDiagnostics;

@@ -23,9 +23,9 @@ final class NamedStatements {
     private static final int MAX_STATEMENTS = 1_000;
 
     private final SessionState session;
-    private final Queries queries;
+    private final SessionQueries queries;
 
-    NamedStatements(SessionState session, Queries queries) {
+    NamedStatements(SessionState session, SessionQueries queries) {
         this.session = session;
         this.queries = queries;
     }
@@ -79,7 +79,7 @@ final class NamedStatements {
         List<Expression> values = new ArrayList<>();
         for (int i = 0; i < row.size(); i++) {
             String constant =
-                    Constants.forUserVariable(row, i, result.columns().get(i).type(), session.services.server());
+                    ValuesAsSql.forUserVariable(row, i, result.columns().get(i).type(), session.services.server());
             Expression value = Parser.parseExpression(constant, session.dialect);
             values.add(value.children().isEmpty() ? value : value.children().getFirst());
         }

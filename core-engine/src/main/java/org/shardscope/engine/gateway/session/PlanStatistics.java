@@ -8,6 +8,7 @@ import java.util.TreeMap;
 import java.util.concurrent.atomic.LongAdder;
 import java.util.function.Supplier;
 import org.shardscope.engine.catalog.Target;
+import org.shardscope.engine.gateway.session.cache.ParsedStatement;
 import org.shardscope.engine.sql.Fingerprint;
 
 /** What each kind of statement has cost, for /debug/query_plans. Statements that differ only in values are one kind. */
@@ -37,7 +38,7 @@ final class PlanStatistics {
             Caffeine.newBuilder().executor(Runnable::run).maximumSize(MAX_KINDS).build();
 
     /** The plan is described only for a new kind, and again when the schema, the VSchema or the planner changes. */
-    Counts of(Typed statement, SessionState session, Supplier<Map<String, Object>> description) {
+    Counts of(ParsedStatement statement, SessionState session, Supplier<Map<String, Object>> description) {
         String text = statement.fingerprint(session.dialect);
         Kind kind = new Kind(
                 session.target,

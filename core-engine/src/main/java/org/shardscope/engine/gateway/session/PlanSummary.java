@@ -4,6 +4,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import org.shardscope.engine.gateway.session.cache.StatementFacts;
 import org.shardscope.engine.plan.context.PlanDescription;
 import org.shardscope.engine.sql.Dialect;
 import org.shardscope.engine.sql.Fingerprint;

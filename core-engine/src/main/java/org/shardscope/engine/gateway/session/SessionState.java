@@ -15,8 +15,9 @@ import org.shardscope.engine.catalog.Keyspace;
 import org.shardscope.engine.catalog.ShardId;
 import org.shardscope.engine.catalog.TabletType;
 import org.shardscope.engine.catalog.Target;
-import org.shardscope.engine.exec.ShardQuery;
+import org.shardscope.engine.exec.shard.ShardQuery;
 import org.shardscope.engine.gateway.schema.TableLocks;
+import org.shardscope.engine.gateway.session.charset.ClientCharsets;
 import org.shardscope.engine.gateway.shard.Diagnostics;
 import org.shardscope.engine.gateway.shard.Failures;
 import org.shardscope.engine.gateway.shard.ShardLink;
@@ -35,7 +36,7 @@ import org.shardscope.engine.wire.Reply;
 
 /** All that a session remembers between statements. Other threads read only the final and volatile fields. */
 final class SessionState {
-    final Services services;
+    final GatewayServices services;
     final int id;
     final String host;
     final Runnable disconnect;
@@ -70,7 +71,7 @@ final class SessionState {
     /** Set by COMMIT RELEASE. */
     boolean ending;
 
-    SessionState(Services services, String host, Runnable disconnect) {
+    SessionState(GatewayServices services, String host, Runnable disconnect) {
         this.services = services;
         this.id = services.sessions().nextId();
         this.host = host;

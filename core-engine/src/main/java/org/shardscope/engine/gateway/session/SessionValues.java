@@ -2,6 +2,7 @@ package org.shardscope.engine.gateway.session;
 
 import java.math.BigInteger;
 import org.jspecify.annotations.Nullable;
+import org.shardscope.engine.gateway.session.cache.StatementFacts;
 import org.shardscope.engine.sql.Expression;
 import org.shardscope.engine.sql.Expression.Call;
 import org.shardscope.engine.sql.Expression.KeywordCall;
@@ -74,7 +75,7 @@ final class SessionValues extends Rewriter {
     private @Nullable Literal function(String name) {
         String keyspace = session.target.keyspace();
         return switch (name) {
-            case "last_insert_id" -> Constants.unsigned(session.lastInsertId);
+            case "last_insert_id" -> ValuesAsSql.unsigned(session.lastInsertId);
             case "row_count" -> Literal.of(session.rowCount);
             case "found_rows" -> Literal.of(session.foundRows);
             case "connection_id" -> Literal.of(session.id);

@@ -12,6 +12,9 @@ import java.util.Set;
 import java.util.StringJoiner;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import org.shardscope.engine.gateway.session.cache.StatementFacts;
+import org.shardscope.engine.gateway.session.charset.CharsetSettings;
+import org.shardscope.engine.gateway.session.charset.ClientCharsets;
 import org.shardscope.engine.gateway.shard.Failures;
 import org.shardscope.engine.gateway.shard.Isolation;
 import org.shardscope.engine.sql.Expression;
@@ -32,7 +35,7 @@ import org.shardscope.engine.wire.ServerConnection;
  */
 final class SetStatement {
     private final SessionState session;
-    private final Queries queries;
+    private final SessionQueries queries;
     private final StringJoiner forServer = new StringJoiner(", ", "SET ", "").setEmptyValue("");
     private final Set<String> userVariables = new LinkedHashSet<>();
     /** Whether each was set to its default. */
@@ -41,7 +44,7 @@ final class SetStatement {
     private final List<Runnable> changes = new ArrayList<>();
     private ClientCharsets charsets;
 
-    SetStatement(SessionState session, Queries queries) {
+    SetStatement(SessionState session, SessionQueries queries) {
         this.session = session;
         this.queries = queries;
         this.charsets = session.charsets;
@@ -123,7 +126,7 @@ final class SetStatement {
             systemVariables.forEach((name, isDefault) -> {
                 RowStream result =
                         (RowStream) server.execute("SELECT @@session." + Printer.identifier(name) + " LIMIT 1");
-                Literal value = Constants.forSystemVariable(
+                Literal value = ValuesAsSql.forSystemVariable(
                         result.toList().getFirst(),
                         0,
                         result.columns().getFirst().type());
@@ -143,7 +146,7 @@ final class SetStatement {
             return Printer.print(new SessionValues(session).expression(value));
         }
         RowStream result = queries.evaluate(List.of(value));
-        return Constants.forUserVariable(
+        return ValuesAsSql.forUserVariable(
                 result.toList().getFirst(), 0, result.columns().getFirst().type(), session.services.server());
     }
 

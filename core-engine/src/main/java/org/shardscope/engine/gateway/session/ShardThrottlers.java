@@ -9,7 +9,7 @@ import org.shardscope.engine.tablet.ReplicaSet;
 import org.shardscope.engine.value.SqlError;
 
 /** Asks the throttlers of the primaries that the gateway sends a keyspace's writes to. */
-record ShardThrottlers(Services services) implements KeyspaceThrottler.Shards {
+record ShardThrottlers(GatewayServices services) implements KeyspaceThrottler.Shards {
     @Override
     public List<ShardAnswer> ask(String keyspace, String app) {
         Keyspace served = services.catalog().findKeyspace(keyspace);

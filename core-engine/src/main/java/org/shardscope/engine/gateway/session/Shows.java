@@ -21,6 +21,7 @@ import org.shardscope.engine.tablet.PlanType;
 import org.shardscope.engine.value.ColumnDefinition;
 import org.shardscope.engine.value.ColumnType;
 import org.shardscope.engine.wire.Reply;
+import org.shardscope.engine.wire.Results;
 import org.shardscope.engine.wire.Row;
 import org.shardscope.engine.wire.RowStream;
 

@@ -3,10 +3,12 @@ package org.shardscope.engine.gateway.session;
 import static java.util.Objects.requireNonNull;
 
 import java.util.function.UnaryOperator;
+import org.shardscope.engine.gateway.session.cache.StatementFacts;
 import org.shardscope.engine.sql.Printer;
 import org.shardscope.engine.sql.Statement;
 import org.shardscope.engine.value.SqlError;
 import org.shardscope.engine.wire.Reply;
+import org.shardscope.engine.wire.Results;
 import org.shardscope.engine.wire.ServerConnection;
 
 /**

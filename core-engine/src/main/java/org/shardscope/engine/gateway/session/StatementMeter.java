@@ -2,6 +2,7 @@ package org.shardscope.engine.gateway.session;
 
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
+import org.shardscope.engine.gateway.session.cache.ParsedStatement;
 import org.shardscope.engine.plan.context.PlanDescription;
 import org.shardscope.engine.sql.Statement;
 import org.shardscope.engine.value.SqlError;
@@ -16,7 +17,7 @@ final class StatementMeter {
         this.session = session;
     }
 
-    void planned(Typed typed, Supplier<PlanDescription> tree) {
+    void planned(ParsedStatement typed, Supplier<PlanDescription> tree) {
         Statement statement = typed.statement();
         if (statement instanceof Statement.Vexplain) {
             return;

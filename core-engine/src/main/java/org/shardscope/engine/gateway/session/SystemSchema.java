@@ -8,6 +8,7 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import org.shardscope.engine.catalog.Catalog;
 import org.shardscope.engine.gateway.schema.HiddenKey;
+import org.shardscope.engine.gateway.session.cache.StatementFacts;
 import org.shardscope.engine.sql.Dialect;
 import org.shardscope.engine.sql.Expression;
 import org.shardscope.engine.sql.Expression.Literal;

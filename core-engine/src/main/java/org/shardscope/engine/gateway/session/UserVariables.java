@@ -7,6 +7,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.function.Function;
 import java.util.stream.Collectors;
+import org.shardscope.engine.gateway.session.charset.ServerProfile;
 import org.shardscope.engine.tablet.ConnectionSettings;
 import org.shardscope.engine.value.ColumnDefinition;
 import org.shardscope.engine.value.SqlError;
@@ -43,7 +44,7 @@ final class UserVariables {
         for (int i = 0; i < names.size(); i++) {
             values.put(
                     names.get(i),
-                    Constants.forUserVariable(row, i, columns.get(i).type(), server));
+                    ValuesAsSql.forUserVariable(row, i, columns.get(i).type(), server));
         }
         return values;
     }

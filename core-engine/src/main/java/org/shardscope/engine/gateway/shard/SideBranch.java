@@ -1,7 +1,7 @@
 package org.shardscope.engine.gateway.shard;
 
 import org.jspecify.annotations.Nullable;
-import org.shardscope.engine.exec.SideConnection;
+import org.shardscope.engine.exec.shard.SideConnection;
 import org.shardscope.engine.wire.Reply;
 
 /** A connection outside the client's transaction. Its queries are the engine's own, so no tablet counts them. */

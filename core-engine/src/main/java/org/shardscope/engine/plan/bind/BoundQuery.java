@@ -64,7 +64,7 @@ public record BoundQuery(
     }
 
     /** The stored table's column whose values this one has, seen through any derived tables; null if it is computed. */
-    public org.shardscope.engine.catalog.@Nullable Column definitionOf(Column column) {
+    public org.shardscope.engine.catalog.schema.@Nullable Column definitionOf(Column column) {
         return switch (sources.get(column.table())) {
             case Source.Stored stored -> stored.table().column(column.name());
             case Source.Nested nested

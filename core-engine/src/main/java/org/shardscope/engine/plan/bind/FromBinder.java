@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 import org.shardscope.engine.catalog.Catalog;
 import org.shardscope.engine.catalog.Keyspace;
 import org.shardscope.engine.catalog.Table;
-import org.shardscope.engine.catalog.View;
+import org.shardscope.engine.catalog.schema.ViewSchema;
 import org.shardscope.engine.plan.bind.NameScope.Field;
 import org.shardscope.engine.plan.bind.NameScope.Range;
 import org.shardscope.engine.plan.bind.NameScope.Visible;
@@ -113,7 +113,7 @@ final class FromBinder {
             return single(new Source.SystemTable(bound), range(visibleName, alias, List.of()));
         }
         Keyspace viewKeyspace = context.catalog().findViewKeyspace(schema, name.name(), null);
-        if (viewKeyspace != null && viewKeyspace.findView(name.name()) instanceof View view) {
+        if (viewKeyspace != null && viewKeyspace.findView(name.name()) instanceof ViewSchema view) {
             findings.written(name, Map.of(viewKeyspace.name(), view.name()));
             return view(view, viewKeyspace, visibleName);
         }
@@ -150,7 +150,7 @@ final class FromBinder {
                 new Range(schema, reference.visibleName(), alias, fields, table.columnsComplete()));
     }
 
-    private Bound view(View view, Keyspace keyspace, String visibleName) {
+    private Bound view(ViewSchema view, Keyspace keyspace, String visibleName) {
         String name = keyspace.name() + "." + view.name();
         if (!openViews.add(name)) {
             throw new SqlError(ErrorCode.RECURSIVE_VIEW, name + " contains view recursion");

@@ -14,7 +14,7 @@ import java.util.function.Function;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import org.shardscope.collations.Collation;
-import org.shardscope.engine.catalog.TableSchema;
+import org.shardscope.engine.catalog.schema.TableSchema;
 import org.shardscope.engine.plan.bind.BoundQuery;
 import org.shardscope.engine.plan.bind.Selects;
 import org.shardscope.engine.plan.bind.Source;

@@ -6,7 +6,7 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import org.shardscope.collations.Collation;
 import org.shardscope.collations.Collations;
-import org.shardscope.engine.catalog.Column;
+import org.shardscope.engine.catalog.schema.Column;
 
 /** A column as the column store holds it, given by its type and collation on the server. */
 public record StoredColumn(

@@ -5,7 +5,7 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import org.shardscope.engine.catalog.Table;
-import org.shardscope.engine.catalog.TableSchema;
+import org.shardscope.engine.catalog.schema.TableSchema;
 import org.shardscope.engine.plan.bind.References;
 import org.shardscope.engine.plan.bind.Source;
 import org.shardscope.engine.plan.context.Describer;

@@ -12,7 +12,7 @@ import java.util.Set;
 import java.util.stream.Stream;
 import org.shardscope.collations.Collation;
 import org.shardscope.engine.catalog.Table;
-import org.shardscope.engine.catalog.TypeFamily;
+import org.shardscope.engine.catalog.schema.TypeFamily;
 import org.shardscope.engine.plan.bind.Source;
 import org.shardscope.engine.plan.context.PlanContext;
 import org.shardscope.engine.plan.operator.ComparisonKey;
@@ -90,7 +90,7 @@ final class GatherInputs {
     }
 
     /** The column's type as CREATE TABLE takes it. */
-    static String definition(org.shardscope.engine.catalog.Column stored) {
+    static String definition(org.shardscope.engine.catalog.schema.Column stored) {
         return stored.columnType()
                 + (stored.collation() == null || stored.dataType().equals("json")
                         ? ""
@@ -213,7 +213,7 @@ final class GatherInputs {
                 type.is(Kind.TIMESTAMP) ? GatherInput.Form.UNIX_TIME : GatherInput.Form.TYPED);
     }
 
-    private static boolean canIndex(org.shardscope.engine.catalog.Column column) {
+    private static boolean canIndex(org.shardscope.engine.catalog.schema.Column column) {
         return switch (TypeFamily.of(column)) {
             case INTEGER, DECIMAL, DATE, DATETIME -> true;
             case TEXT, BINARY ->

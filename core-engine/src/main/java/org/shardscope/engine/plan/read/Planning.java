@@ -104,7 +104,7 @@ final class Planning {
     boolean holdsJson(Expression expression) {
         return bound.ingredients(expression).stream().anyMatch(part -> switch (part) {
                     case Column column ->
-                        bound.definitionOf(column) instanceof org.shardscope.engine.catalog.Column stored
+                        bound.definitionOf(column) instanceof org.shardscope.engine.catalog.schema.Column stored
                                 && stored.dataType().equals("json");
                     default -> References.isJsonCall(part);
                 })

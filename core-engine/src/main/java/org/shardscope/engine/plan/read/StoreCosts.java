@@ -3,7 +3,7 @@ package org.shardscope.engine.plan.read;
 import java.util.List;
 import java.util.Objects;
 import org.shardscope.engine.catalog.Table;
-import org.shardscope.engine.catalog.TableSchema;
+import org.shardscope.engine.catalog.schema.TableSchema;
 import org.shardscope.engine.plan.bind.BoundQuery;
 import org.shardscope.engine.plan.context.ColumnCatalog;
 import org.shardscope.engine.plan.context.Describer;

@@ -278,7 +278,7 @@ final class Types {
         }
         boolean disguised = bound.ingredients(expression).stream().anyMatch(part -> switch (part) {
             case Column column ->
-                bound.definitionOf(column) instanceof org.shardscope.engine.catalog.Column stored
+                bound.definitionOf(column) instanceof org.shardscope.engine.catalog.schema.Column stored
                         && DISGUISED_AS_TEXT.contains(stored.dataType());
             case KeywordCall call ->
                 DISGUISED_AS_TEXT.stream().anyMatch(call.pieces().getLast()::contains);
@@ -297,7 +297,7 @@ final class Types {
     /** Offline, only a column's collation is known. That is enough to show it in a plan. */
     private ValueType guess(Expression expression) {
         Collation collation = expression instanceof Column column
-                        && bound.definitionOf(column) instanceof org.shardscope.engine.catalog.Column stored
+                        && bound.definitionOf(column) instanceof org.shardscope.engine.catalog.schema.Column stored
                         && stored.collation() instanceof String name
                 ? context.collations().byName(name).orElse(null)
                 : null;

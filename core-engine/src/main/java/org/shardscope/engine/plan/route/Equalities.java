@@ -8,7 +8,7 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
-import org.shardscope.engine.catalog.TypeFamily;
+import org.shardscope.engine.catalog.schema.TypeFamily;
 import org.shardscope.engine.plan.bind.BoundQuery;
 import org.shardscope.engine.sql.Expression;
 import org.shardscope.engine.sql.Expression.Binary;
@@ -34,7 +34,8 @@ final class Equalities {
 
     /** Across types equality does not carry over: 1 equals both '1' and '01'. */
     static boolean comparesAlike(
-            org.shardscope.engine.catalog.@Nullable Column a, org.shardscope.engine.catalog.@Nullable Column b) {
+            org.shardscope.engine.catalog.schema.@Nullable Column a,
+            org.shardscope.engine.catalog.schema.@Nullable Column b) {
         if (a == null || b == null) {
             return false;
         }

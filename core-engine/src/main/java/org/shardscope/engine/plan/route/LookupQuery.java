@@ -5,12 +5,12 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Set;
 import org.shardscope.engine.catalog.Catalog;
-import org.shardscope.engine.catalog.ColumnValues;
-import org.shardscope.engine.catalog.KeyFunction;
-import org.shardscope.engine.catalog.LookupVindex;
-import org.shardscope.engine.catalog.Match;
 import org.shardscope.engine.catalog.Table;
-import org.shardscope.engine.catalog.VindexValue;
+import org.shardscope.engine.catalog.literal.ColumnValues;
+import org.shardscope.engine.catalog.literal.ValueMatch;
+import org.shardscope.engine.catalog.vindex.KeyFunction;
+import org.shardscope.engine.catalog.vindex.LookupVindex;
+import org.shardscope.engine.catalog.vindex.VindexValue;
 import org.shardscope.engine.plan.bind.Selects;
 import org.shardscope.engine.sql.Expression;
 import org.shardscope.engine.sql.Expression.Column;
@@ -46,8 +46,8 @@ public record LookupQuery(Routing routing, Select query) {
     }
 
     private static Literal digest(ShardKey key, LookupVindex lookup, Literal text) {
-        Match match = ColumnValues.of(key.definition(0)).compared(text, KeyFunction.Input.LOOSE_TEXT);
-        String digest = match instanceof Match.Value(VindexValue value) ? lookup.digest(value) : null;
+        ValueMatch match = ColumnValues.of(key.definition(0)).compared(text, KeyFunction.Input.LOOSE_TEXT);
+        String digest = match instanceof ValueMatch.Value(VindexValue value) ? lookup.digest(value) : null;
         return digest == null ? Literal.NULL : Literal.of(new BigInteger(digest));
     }
 }

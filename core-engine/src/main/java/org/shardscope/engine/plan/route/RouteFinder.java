@@ -7,7 +7,7 @@ import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
-import org.shardscope.engine.catalog.ComputedVindex;
+import org.shardscope.engine.catalog.vindex.ComputedVindex;
 import org.shardscope.engine.plan.route.Routing.Variant;
 import org.shardscope.engine.sql.Expression;
 import org.shardscope.engine.sql.Expression.And;

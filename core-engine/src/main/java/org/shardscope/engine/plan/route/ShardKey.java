@@ -5,14 +5,14 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
-import org.shardscope.engine.catalog.ColumnValues;
-import org.shardscope.engine.catalog.ColumnVindex;
-import org.shardscope.engine.catalog.KeyFunction;
-import org.shardscope.engine.catalog.LookupVindex;
-import org.shardscope.engine.catalog.Match;
 import org.shardscope.engine.catalog.Table;
-import org.shardscope.engine.catalog.TypeFamily;
 import org.shardscope.engine.catalog.VindexRouter;
+import org.shardscope.engine.catalog.literal.ColumnValues;
+import org.shardscope.engine.catalog.literal.ValueMatch;
+import org.shardscope.engine.catalog.schema.TypeFamily;
+import org.shardscope.engine.catalog.vindex.ColumnVindex;
+import org.shardscope.engine.catalog.vindex.KeyFunction;
+import org.shardscope.engine.catalog.vindex.LookupVindex;
 import org.shardscope.engine.sql.Expression.Column;
 import org.shardscope.engine.sql.Expression.Literal;
 
@@ -104,14 +104,14 @@ public record ShardKey(
                 && (literal.kind() == Literal.Kind.STRING || literal.introducer() != null)
                 && !"binary".equals(literal.introducer());
         return lookedUpAsText
-                || ColumnValues.of(definition(column)).compared(literal, input) != Match.Unmatched.CANNOT_TELL;
+                || ColumnValues.of(definition(column)).compared(literal, input) != ValueMatch.Unmatched.CANNOT_TELL;
     }
 
     boolean canRouteArguments() {
         return lookup() != null || router().routesEquality();
     }
 
-    org.shardscope.engine.catalog.Column definition(int column) {
+    org.shardscope.engine.catalog.schema.Column definition(int column) {
         return table.column(vindex.columns().get(column));
     }
 }

@@ -2,8 +2,8 @@ package org.shardscope.engine.plan.usage;
 
 import java.util.List;
 import java.util.stream.Stream;
-import org.shardscope.engine.catalog.ColumnVindex;
 import org.shardscope.engine.catalog.Table;
+import org.shardscope.engine.catalog.vindex.ColumnVindex;
 import org.shardscope.engine.sql.Expression;
 import org.shardscope.engine.sql.Expression.Column;
 import org.shardscope.engine.sql.Expression.Literal;

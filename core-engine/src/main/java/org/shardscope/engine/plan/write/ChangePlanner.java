@@ -6,10 +6,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
-import org.shardscope.engine.catalog.Column;
 import org.shardscope.engine.catalog.Keyspace;
 import org.shardscope.engine.catalog.Table;
-import org.shardscope.engine.catalog.TypeFamily;
+import org.shardscope.engine.catalog.schema.Column;
+import org.shardscope.engine.catalog.schema.TypeFamily;
 import org.shardscope.engine.plan.context.PlanContext;
 import org.shardscope.engine.plan.read.ReadPlanner;
 import org.shardscope.engine.plan.route.Routing;
@@ -50,10 +50,10 @@ final class ChangePlanner {
                 rows.statement(), rows.statement() instanceof Statement.Delete delete ? delete.returning() : List.of());
         List<Target> targets = targets();
         for (Target target : targets) {
-            if (rows.verb() == Verb.DELETE) {
-                Cascades.checkDelete(target.table());
+            if (rows.verb() == WriteVerb.DELETE) {
+                CascadeRules.checkDelete(target.table());
             } else {
-                Cascades.checkUpdate(target.table(), target.changed());
+                CascadeRules.checkUpdate(target.table(), target.changed());
             }
         }
         WrittenTable first = targets.getFirst().table();

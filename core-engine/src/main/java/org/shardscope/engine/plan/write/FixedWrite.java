@@ -6,7 +6,7 @@ import org.shardscope.engine.catalog.Table;
 import org.shardscope.engine.plan.context.PlanDescription;
 
 /** A write to a table that is whole on each shard that has it. The first query's reply is the statement's. */
-public record FixedWrite(Verb verb, Table table, List<ShardQuery> queries) implements WritePlan {
+public record FixedWrite(WriteVerb verb, Table table, List<ShardQuery> queries) implements WritePlan {
     /** SQL for one shard. */
     public record ShardQuery(ShardId shard, String sql) {}
 
@@ -18,11 +18,11 @@ public record FixedWrite(Verb verb, Table table, List<ShardQuery> queries) imple
                 .with("Query", queries.getFirst().sql());
     }
 
-    static String variant(Verb verb, Table table) {
+    static String variant(WriteVerb verb, Table table) {
         if (!table.keyspace().sharded()) {
             return "Unsharded";
         }
-        if (verb == Verb.INSERT) {
+        if (verb == WriteVerb.INSERT) {
             return "Sharded";
         }
         return table.kind() == Table.Kind.REFERENCE ? "Reference" : "EqualUnique";

@@ -7,9 +7,9 @@ import java.util.TreeMap;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import org.shardscope.engine.catalog.Column;
-import org.shardscope.engine.catalog.ColumnVindex;
 import org.shardscope.engine.catalog.Table;
+import org.shardscope.engine.catalog.schema.Column;
+import org.shardscope.engine.catalog.vindex.ColumnVindex;
 import org.shardscope.engine.plan.context.PlanDescription;
 import org.shardscope.engine.plan.read.ReadPlan;
 import org.shardscope.engine.sql.Expression;
@@ -40,9 +40,9 @@ public record InsertPlan(
     @Override
     public PlanDescription describe() {
         Table table = target.table();
-        PlanDescription node = Verb.INSERT
+        PlanDescription node = WriteVerb.INSERT
                 .node()
-                .variant(input == null ? FixedWrite.variant(Verb.INSERT, table) : "Select")
+                .variant(input == null ? FixedWrite.variant(WriteVerb.INSERT, table) : "Select")
                 .keyspace(table.keyspace())
                 .with(
                         "InsertIgnore",

@@ -5,10 +5,10 @@ import java.util.List;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
-import org.shardscope.engine.catalog.Column;
 import org.shardscope.engine.catalog.Keyspace;
 import org.shardscope.engine.catalog.Table;
 import org.shardscope.engine.catalog.TableRule;
+import org.shardscope.engine.catalog.schema.Column;
 import org.shardscope.engine.plan.context.PlanContext;
 import org.shardscope.engine.plan.read.ReadPlan;
 import org.shardscope.engine.plan.read.ReadPlanner;
@@ -65,17 +65,17 @@ final class InsertPlanner {
     WritePlan plan() {
         Table table = target.table();
         if (insert.replace()) {
-            Cascades.checkDelete(target);
+            CascadeRules.checkDelete(target);
         }
         if (!insert.onDuplicate().isEmpty()) {
-            Cascades.checkUpdate(target, target.changedBy(insert.onDuplicate()));
+            CascadeRules.checkUpdate(target, target.changedBy(insert.onDuplicate()));
         }
         TableExpression.Table named = insert.table().withName(TableName.of(table.name()));
         if (target.inOnePlace() && table.autoIncrement() == null && isLocal()) {
             Insert local = (Insert) new TableNames(insert, context).localTo(table.keyspace());
             String sql = Printer.print(local.withTable(named));
             return new FixedWrite(
-                    Verb.INSERT,
+                    WriteVerb.INSERT,
                     table,
                     List.of(new FixedWrite.ShardQuery(table.shards().getFirst(), sql)));
         }

@@ -5,8 +5,8 @@ import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import org.shardscope.engine.catalog.Column;
 import org.shardscope.engine.catalog.Table;
+import org.shardscope.engine.catalog.schema.Column;
 import org.shardscope.engine.plan.context.PlanDescription;
 import org.shardscope.engine.plan.read.ReadPlan;
 import org.shardscope.engine.plan.route.Routing;
@@ -34,8 +34,8 @@ public record KeyedWrite(ReadPlan input, @Nullable Routing routing, boolean join
     public record Change(
             WrittenTable target, List<Column> columns, int offset, List<Assignment> assignments, boolean ignore) {
 
-        public Verb verb() {
-            return assignments.isEmpty() ? Verb.DELETE : Verb.UPDATE;
+        public WriteVerb verb() {
+            return assignments.isEmpty() ? WriteVerb.DELETE : WriteVerb.UPDATE;
         }
 
         /** The statement up to its WHERE, for a table of this name. */

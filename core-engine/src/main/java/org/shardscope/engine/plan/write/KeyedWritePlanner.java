@@ -7,8 +7,8 @@ import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.shardscope.collations.ServerKind;
-import org.shardscope.engine.catalog.Column;
 import org.shardscope.engine.catalog.Table;
+import org.shardscope.engine.catalog.schema.Column;
 import org.shardscope.engine.plan.context.PlanContext;
 import org.shardscope.engine.plan.read.ReadPlanner;
 import org.shardscope.engine.plan.route.Routing;
@@ -44,7 +44,8 @@ final class KeyedWritePlanner {
             check(target, joined, changes);
             // Children go before their parent, so that no foreign key stops a DELETE of both.
             boolean child = changes.stream()
-                    .anyMatch(other -> Cascades.references(table, other.target().table()));
+                    .anyMatch(other ->
+                            CascadeRules.references(table, other.target().table()));
             changes.add(child ? 0 : changes.size(), change(target));
         }
         Query.Select select = rows.select()
@@ -80,7 +81,7 @@ final class KeyedWritePlanner {
             throw SqlError.unsupported(
                     "a join across shards in a write to %s, which has no primary key".formatted(table));
         }
-        if (rows.verb() == Verb.UPDATE
+        if (rows.verb() == WriteVerb.UPDATE
                 && earlier.stream().anyMatch(change -> change.target().table().equals(table))) {
             throw SqlError.unsupported("updating %s under two names in a join across shards".formatted(table));
         }
@@ -108,7 +109,7 @@ final class KeyedWritePlanner {
 
     private KeyedWrite.Change change(Target target) {
         WrittenTable table = target.table();
-        boolean whole = rows.verb() == Verb.UPDATE
+        boolean whole = rows.verb() == WriteVerb.UPDATE
                 && (table.copied()
                         || !table.hasKey()
                         || table.mayMove(target.changed())

@@ -6,7 +6,8 @@ import org.shardscope.engine.plan.context.PlanDescription;
 import org.shardscope.engine.plan.route.Routing;
 
 /** An UPDATE or DELETE that each of the routed shards runs as it is, on its own rows. */
-public record RoutedWrite(Verb verb, Table table, Routing routing, String sql, Catalog catalog) implements WritePlan {
+public record RoutedWrite(WriteVerb verb, Table table, Routing routing, String sql, Catalog catalog)
+        implements WritePlan {
     @Override
     public PlanDescription describe() {
         return routing.describe(verb.node()).with("Query", sql);

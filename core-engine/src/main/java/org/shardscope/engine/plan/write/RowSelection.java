@@ -41,8 +41,8 @@ record RowSelection(Statement statement, Statement.Ctes with, Query.Select selec
         return Query.Select.of(List.of(), from).withWhere(where);
     }
 
-    Verb verb() {
-        return statement instanceof Update ? Verb.UPDATE : Verb.DELETE;
+    WriteVerb verb() {
+        return statement instanceof Update ? WriteVerb.UPDATE : WriteVerb.DELETE;
     }
 
     List<Assignment> assignments() {

@@ -2,7 +2,7 @@ package org.shardscope.engine.plan.write;
 
 import org.shardscope.collations.ServerKind;
 import org.shardscope.engine.catalog.Table;
-import org.shardscope.engine.catalog.TableSchema;
+import org.shardscope.engine.catalog.schema.TableSchema;
 import org.shardscope.engine.sql.Expression;
 import org.shardscope.engine.sql.Expressions;
 
@@ -19,7 +19,7 @@ final class SafeUpdates {
         boolean limited = rows.select().limit() != null;
         if (where == null) {
             // MariaDB wants a WHERE in every DELETE.
-            return limited && (rows.verb() == Verb.UPDATE || server == ServerKind.MYSQL);
+            return limited && (rows.verb() == WriteVerb.UPDATE || server == ServerKind.MYSQL);
         }
         return limited || searchesIndex(where);
     }

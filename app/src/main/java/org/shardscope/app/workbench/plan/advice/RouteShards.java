@@ -8,12 +8,12 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.shardscope.client.plan.BindVariables;
 import org.shardscope.client.plan.PlanNode;
-import org.shardscope.engine.catalog.ColumnValues;
-import org.shardscope.engine.catalog.ColumnVindex;
-import org.shardscope.engine.catalog.ComputedVindex;
-import org.shardscope.engine.catalog.KeyspaceId;
 import org.shardscope.engine.catalog.ShardId;
-import org.shardscope.engine.catalog.VindexValue;
+import org.shardscope.engine.catalog.literal.ColumnValues;
+import org.shardscope.engine.catalog.vindex.ColumnVindex;
+import org.shardscope.engine.catalog.vindex.ComputedVindex;
+import org.shardscope.engine.catalog.vindex.KeyspaceId;
+import org.shardscope.engine.catalog.vindex.VindexValue;
 import org.shardscope.engine.plan.usage.TableUse;
 import org.shardscope.engine.sql.Expression.Literal;
 

@@ -28,9 +28,9 @@ import org.shardscope.app.workbench.plan.locate.LocateViewModel.Found;
 import org.shardscope.app.workbench.plan.locate.LocateViewModel.TableVindex;
 import org.shardscope.app.workbench.plan.locate.RowLocator.Place;
 import org.shardscope.client.ClusterClient;
-import org.shardscope.engine.catalog.ColumnValues;
-import org.shardscope.engine.catalog.KeyspaceId;
-import org.shardscope.engine.catalog.LookupVindex;
+import org.shardscope.engine.catalog.literal.ColumnValues;
+import org.shardscope.engine.catalog.vindex.KeyspaceId;
+import org.shardscope.engine.catalog.vindex.LookupVindex;
 
 /** "Where is this row?": a value's keyspace ids on the keyspace's shards. */
 public final class LocatePane extends BorderPane {

@@ -12,17 +12,17 @@ import java.util.stream.IntStream;
 import org.shardscope.client.sql.SqlSession;
 import org.shardscope.client.support.ClusterException;
 import org.shardscope.engine.catalog.Catalog;
-import org.shardscope.engine.catalog.Column;
-import org.shardscope.engine.catalog.ColumnValues;
-import org.shardscope.engine.catalog.ColumnVindex;
-import org.shardscope.engine.catalog.ComputedVindex;
-import org.shardscope.engine.catalog.KeyspaceId;
-import org.shardscope.engine.catalog.LookupVindex;
 import org.shardscope.engine.catalog.ShardId;
 import org.shardscope.engine.catalog.Table;
-import org.shardscope.engine.catalog.TableSchema;
-import org.shardscope.engine.catalog.TypeFamily;
-import org.shardscope.engine.catalog.VindexValue;
+import org.shardscope.engine.catalog.literal.ColumnValues;
+import org.shardscope.engine.catalog.schema.Column;
+import org.shardscope.engine.catalog.schema.TableSchema;
+import org.shardscope.engine.catalog.schema.TypeFamily;
+import org.shardscope.engine.catalog.vindex.ColumnVindex;
+import org.shardscope.engine.catalog.vindex.ComputedVindex;
+import org.shardscope.engine.catalog.vindex.KeyspaceId;
+import org.shardscope.engine.catalog.vindex.LookupVindex;
+import org.shardscope.engine.catalog.vindex.VindexValue;
 import org.shardscope.engine.sql.Expression.Literal;
 
 /** Puts values through one vindex of a table, as the gateway does when it stores a row. */

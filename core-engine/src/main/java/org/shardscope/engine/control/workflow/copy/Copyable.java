@@ -3,8 +3,8 @@ package org.shardscope.engine.control.workflow.copy;
 import static java.util.stream.Collectors.joining;
 
 import java.util.List;
-import org.shardscope.engine.catalog.Column;
 import org.shardscope.engine.catalog.ShardId;
+import org.shardscope.engine.catalog.schema.Column;
 import org.shardscope.engine.gateway.schema.HiddenKey;
 import org.shardscope.engine.inspect.SchemaReader;
 import org.shardscope.engine.sql.TableName;

@@ -4,11 +4,11 @@ import java.util.ArrayList;
 import java.util.List;
 import org.shardscope.collations.Collations;
 import org.shardscope.collations.ServerKind;
-import org.shardscope.engine.catalog.ColumnValues;
-import org.shardscope.engine.catalog.ComputedVindex;
-import org.shardscope.engine.catalog.KeyspaceId;
 import org.shardscope.engine.catalog.Table;
-import org.shardscope.engine.catalog.VindexValue;
+import org.shardscope.engine.catalog.literal.ColumnValues;
+import org.shardscope.engine.catalog.vindex.ComputedVindex;
+import org.shardscope.engine.catalog.vindex.KeyspaceId;
+import org.shardscope.engine.catalog.vindex.VindexValue;
 import org.shardscope.engine.value.SqlError;
 import org.shardscope.engine.wire.Row;
 

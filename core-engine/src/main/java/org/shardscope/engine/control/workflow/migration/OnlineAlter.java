@@ -15,7 +15,7 @@ import java.util.stream.Collectors;
 import org.shardscope.client.support.Deadline;
 import org.shardscope.client.support.FanOut;
 import org.shardscope.engine.catalog.ShardId;
-import org.shardscope.engine.catalog.TableSchema;
+import org.shardscope.engine.catalog.schema.TableSchema;
 import org.shardscope.engine.control.Topology;
 import org.shardscope.engine.control.workflow.copy.Copyable;
 import org.shardscope.engine.control.workflow.copy.CutOver;

@@ -1,0 +1,30 @@
+package org.shardscope.engine.catalog.schema;
+
+import java.util.List;
+import org.shardscope.engine.sql.ForeignKey;
+import org.shardscope.engine.sql.TableKey;
+
+/** A table's definition, which is the same on each shard. */
+public record TableSchema(
+        String name, List<Column> columns, List<TableKey> keys, List<ForeignKey> foreignKeys, boolean hasTriggers) {
+
+    public TableSchema {
+        columns = List.copyOf(columns);
+        keys = List.copyOf(keys);
+        foreignKeys = List.copyOf(foreignKeys);
+    }
+
+    /** Empty if the table has none. */
+    public List<String> primaryKey() {
+        return keys.stream()
+                .filter(TableKey::primary)
+                .findFirst()
+                .map(TableKey::columns)
+                .orElse(List.of());
+    }
+
+    /** Whether a change to a parent's row can change this table's rows. */
+    public boolean receivesCascades() {
+        return foreignKeys.stream().anyMatch(ForeignKey::changesChildren);
+    }
+}

@@ -1,0 +1,62 @@
+package org.shardscope.engine.exec.shard;
+
+import java.util.Collection;
+import java.util.List;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import org.shardscope.engine.catalog.ShardId;
+import org.shardscope.engine.columnar.ColumnStore;
+import org.shardscope.engine.plan.context.Describer;
+import org.shardscope.engine.wire.Ok;
+import org.shardscope.engine.wire.RowStream;
+
+/**
+ * How a running statement reaches the shards, with its client's settings and inside its client's transaction.
+ *
+ * <p>A statement has one connection to each shard, so a shard's stream must be finished or closed before that
+ * shard gets another query.
+ */
+public interface ShardSession {
+    /**
+     * Announces that the statement will send more than one query, to these shards. They then share one value of
+     * {@code NOW()}, and each reads one snapshot that holds all or none of any cross-shard commit.
+     */
+    void coordinate(Collection<ShardId> shards);
+
+    /** As {@link #coordinate}, for a statement that reads one row of a lookup table, and then one shard without locks. */
+    default void coordinateLookup(Collection<ShardId> shards) {
+        coordinate(shards);
+    }
+
+    /** Sends the queries, at most one for each shard, all at once. If one fails, none is left open. */
+    List<RowStream> read(List<ShardQuery> queries);
+
+    /** Sends the writes, at most one for each shard. Outside {@link #atomically} only a single write is allowed. */
+    List<Ok> write(List<ShardQuery> queries);
+
+    /** Runs a statement's reads and writes as one unit: if {@code work} throws, no shard keeps any of it. */
+    <T> T atomically(Supplier<T> work);
+
+    /** Runs {@code work} in its own transaction on one primary, committed at once, as a sequence needs. */
+    <T> T independently(ShardId shard, Function<SideConnection, T> work);
+
+    /**
+     * Opens an unlogged connection to a server of the keyspace, outside any transaction and with the client's
+     * settings and the statement's {@code NOW()}, for temporary tables. Closing it drops them.
+     */
+    SideConnection scratch(String keyspace);
+
+    ColumnStore columns();
+
+    /** For planning more while the statement runs. */
+    Describer describer();
+
+    /** Whether the client has turned sql_safe_updates on. */
+    boolean safeUpdates();
+
+    /** Throws if the client has killed the statement. It is cheap, for loops that go long without a shard. */
+    void checkCancelled();
+
+    /** Runs {@code work} and drops its warnings, for SQL that repeats or rehearses what the client asked for. */
+    <T> T quietly(Supplier<T> work);
+}

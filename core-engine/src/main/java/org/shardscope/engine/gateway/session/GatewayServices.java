@@ -1,0 +1,89 @@
+package org.shardscope.engine.gateway.session;
+
+import java.util.Map;
+import java.util.TreeMap;
+import org.shardscope.client.throttler.KeyspaceThrottler;
+import org.shardscope.engine.catalog.Catalog;
+import org.shardscope.engine.exec.PlanExecutor;
+import org.shardscope.engine.gateway.schema.SchemaChanges;
+import org.shardscope.engine.gateway.schema.SchemaTracker;
+import org.shardscope.engine.gateway.schema.TableLocks;
+import org.shardscope.engine.gateway.session.cache.ParseCache;
+import org.shardscope.engine.gateway.session.cache.PlanCache;
+import org.shardscope.engine.gateway.session.charset.ServerProfile;
+import org.shardscope.engine.gateway.shard.Coordinator;
+import org.shardscope.engine.gateway.shard.ShardLink;
+import org.shardscope.engine.gateway.shard.Tablets;
+import org.shardscope.engine.plan.context.PlannerKind;
+
+/** What all of a gateway's sessions share. */
+public final class GatewayServices {
+    final Tablets tablets;
+    final Coordinator coordinator;
+    final SchemaTracker schema;
+    final SchemaChanges schemaChanges;
+    final TableLocks tableLocks = new TableLocks();
+    final ParseCache parsed = new ParseCache();
+    final PlanCache plans = new PlanCache();
+    final PlanStatistics planStatistics = new PlanStatistics();
+    final GlobalVariables globals = new GlobalVariables();
+    final PlanExecutor executor = new PlanExecutor();
+    final String user;
+    final PlannerKind planner;
+    private final ServerProfile server;
+    private final Sessions sessions = new Sessions();
+    private final GatewayStats stats = new GatewayStats();
+    private final KeyspaceThrottler throttler =
+            new KeyspaceThrottler(new ShardThrottlers(this), KeyspaceThrottler.USUAL_PERIOD);
+
+    public GatewayServices(Coordinator coordinator, Catalog catalog, String user, PlannerKind planner) {
+        this.coordinator = coordinator;
+        this.tablets = coordinator.tablets();
+        this.user = user;
+        this.planner = planner;
+        schema = new SchemaTracker(catalog, tablets);
+        schemaChanges = new SchemaChanges(schema, tablets);
+        try (ShardLink link = new ShardLink(coordinator)) {
+            server = link.askAside(
+                    catalog.keyspaces().getFirst().name(), connection -> ServerProfile.read(connection.server()));
+        }
+    }
+
+    public ServerProfile server() {
+        return server;
+    }
+
+    public Sessions sessions() {
+        return sessions;
+    }
+
+    public GatewayStats stats() {
+        return stats;
+    }
+
+    public SchemaChanges schemaChanges() {
+        return schemaChanges;
+    }
+
+    public SchemaTracker schema() {
+        return schema;
+    }
+
+    public Catalog catalog() {
+        return schema.catalog();
+    }
+
+    public KeyspaceThrottler throttler() {
+        return throttler;
+    }
+
+    public Map<String, Object> queryPlans() {
+        return planStatistics.snapshot();
+    }
+
+    public Map<String, Object> debugVars() {
+        Map<String, Object> vars = new TreeMap<>(stats.snapshot());
+        vars.putAll(plans.debugVars());
+        return vars;
+    }
+}

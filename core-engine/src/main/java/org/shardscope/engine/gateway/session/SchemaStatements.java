@@ -1,0 +1,160 @@
+package org.shardscope.engine.gateway.session;
+
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.collect.Maps;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.UUID;
+import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.shardscope.engine.catalog.ShardId;
+import org.shardscope.engine.exec.shard.ShardQuery;
+import org.shardscope.engine.gateway.schema.DdlStrategy;
+import org.shardscope.engine.gateway.schema.ManagedChanges;
+import org.shardscope.engine.gateway.schema.SchemaChanges;
+import org.shardscope.engine.gateway.session.cache.StatementFacts;
+import org.shardscope.engine.sql.CreateTable;
+import org.shardscope.engine.sql.DdlDetail;
+import org.shardscope.engine.sql.ObjectKind;
+import org.shardscope.engine.sql.Statement;
+import org.shardscope.engine.sql.Statement.Ddl;
+import org.shardscope.engine.tablet.PlanType;
+import org.shardscope.engine.value.ErrorCode;
+import org.shardscope.engine.value.SqlError;
+import org.shardscope.engine.value.SqlText;
+import org.shardscope.engine.wire.Ok;
+import org.shardscope.engine.wire.Reply;
+import org.shardscope.engine.wire.Results;
+import org.shardscope.engine.wire.Row;
+
+/** DDL and table maintenance, which commit the open transaction and go to every shard. */
+final class SchemaStatements {
+    private final SessionState session;
+
+    SchemaStatements(SessionState session) {
+        this.session = session;
+    }
+
+    Reply ddl(Ddl ddl) {
+        if (ddl.kind() == ObjectKind.DATABASE && ddl.action() == Ddl.Action.CREATE) {
+            return createDatabase(ddl);
+        }
+        SchemaChanges.checkKind(ddl);
+        if (ddl.temporary()) {
+            return dropTemporary(ddl);
+        }
+        if (ddl.detail() instanceof DdlDetail.CreateView view) {
+            StatementFacts facts = new StatementFacts(view.query());
+            if (facts.asksSession || facts.hasSideEffects()) {
+                throw SqlError.unsupported("a view that uses the session, as USER() or GET_LOCK() does");
+            }
+        }
+        session.requireWritable();
+        session.commit();
+        Set<String> keyspaces = ddl.names().stream()
+                .map(name -> session.keyspaceOf(name.schema()))
+                .collect(Collectors.toSet());
+        if (keyspaces.size() != 1) {
+            throw SqlError.unsupported("one schema change in several keyspaces");
+        }
+        String keyspace = keyspaces.iterator().next();
+        session.link.enter(keyspace);
+        List<ShardId> chosen = session.chosenShards();
+        if (!chosen.isEmpty() && !chosen.getFirst().keyspace().equals(keyspace)) {
+            throw SqlError.general("The target '%s' has no keyspace '%s'".formatted(session.target, keyspace));
+        }
+        DdlStrategy strategy = DdlStrategy.parse(variable("ddl_strategy"));
+        if (!strategy.direct()) {
+            if (!chosen.isEmpty()) {
+                throw SqlError.unsupported(
+                        "a migration on only some shards. Use the whole keyspace, or the direct strategy");
+            }
+            return migrate(ddl, keyspace, strategy);
+        }
+        Ok ok = session.services.schemaChanges.run(new SchemaChanges.Request(
+                ddl, keyspace, chosen, session.tableLocks, query -> (Ok) onShard(query, PlanType.DDL)));
+        session.diagnostics.dropRepeats();
+        String table = ddl.names().getFirst().name();
+        if (ddl.detail() instanceof CreateTable
+                && session.catalog().keyspace(keyspace).findTable(table) == null) {
+            session.diagnostics.warn(
+                    ErrorCode.GENERAL,
+                    "The table '%s' takes no rows until the VSchema gives it a vindex".formatted(table));
+        }
+        return ok;
+    }
+
+    private Reply migrate(Ddl ddl, String keyspace, DdlStrategy strategy) {
+        Map<String, String> settings = Map.copyOf(
+                Maps.filterKeys(session.link.settings().variables(), Set.of("sql_mode", "time_zone")::contains));
+        String context =
+                variable("migration_context").isEmpty() ? "vtgate:" + UUID.randomUUID() : variable("migration_context");
+        String uuid = session.services
+                .schemaChanges
+                .managed()
+                .submit(new ManagedChanges.Submission(keyspace, ddl.text(), strategy, context, settings));
+        return Results.table(Stream.of(Row.ofText(uuid)), "uuid");
+    }
+
+    private String variable(String name) {
+        return requireNonNull(GatewayVariables.valueOf(name, session)).value();
+    }
+
+    Ok alterMigration(Statement.AlterMigration statement) {
+        session.requireWritable();
+        return new Ok(session.services.schemaChanges.managed().control(session.keyspaceOf(null), statement), 0, 0, "");
+    }
+
+    Reply maintain(Statement.Maintenance statement) {
+        session.requireWritable();
+        session.commit();
+        List<ShardId> chosen = session.chosenShards();
+        List<ShardId> shards = chosen.isEmpty()
+                ? session.catalog()
+                        .keyspace(
+                                session.keyspaceOf(statement.tables().getFirst().schema()))
+                        .shards()
+                : chosen;
+        Set<String> seen = new HashSet<>();
+        return Results.edit(
+                Results.concatenate(shards.stream()
+                        .map(shard -> onShard(new ShardQuery(shard, statement.text()), PlanType.OTHER_ADMIN))
+                        .toList()),
+                rows -> rows.filter(row -> seen.add(SqlText.decode(row.payload()))));
+    }
+
+    private Reply onShard(ShardQuery query, PlanType type) {
+        return Results.edit(
+                session.link.run(false, session.diagnostics, shards -> shards.aside(query, type)),
+                UnaryOperator.identity());
+    }
+
+    /** A dump of a whole database starts by creating it. */
+    private Ok createDatabase(Ddl ddl) {
+        String name = ddl.names().getFirst().name();
+        if (session.catalog().findKeyspace(name) == null) {
+            throw SqlError.unsupported("CREATE DATABASE, as a keyspace needs servers of its own");
+        }
+        return noteOrFail(
+                ddl, new SqlError(ErrorCode.DATABASE_EXISTS, "Can't create database '" + name + "'; database exists"));
+    }
+
+    private Ok dropTemporary(Ddl ddl) {
+        return noteOrFail(
+                ddl,
+                new SqlError(
+                        ErrorCode.UNKNOWN_TABLE, "Unknown table '" + ddl.names().getFirst() + "'"));
+    }
+
+    private Ok noteOrFail(Ddl ddl, SqlError error) {
+        if (!ddl.conditional()) {
+            throw error;
+        }
+        session.diagnostics.note(error);
+        return Ok.EMPTY;
+    }
+}
