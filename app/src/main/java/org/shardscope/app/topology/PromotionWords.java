@@ -5,8 +5,8 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import org.shardscope.app.ui.Words;
-import org.shardscope.client.admin.replication.Position;
-import org.shardscope.client.admin.replication.Position.Transactions;
+import org.shardscope.client.gtid.GtidSet;
+import org.shardscope.client.gtid.GtidSet.Transactions;
 import org.shardscope.client.admin.replication.PromotionRisk;
 import org.shardscope.client.admin.replication.ServerStatus;
 import org.shardscope.client.admin.replication.ShardStatus;
@@ -55,7 +55,7 @@ final class PromotionWords {
 
     /** The loss comes first. {@code lastSeen} is what the primary had when it last answered. */
     static String forced(
-            ShardStatus shard, TabletStatus successor, Optional<Position> lastSeen, List<String> unreadCells) {
+            ShardStatus shard, TabletStatus successor, Optional<GtidSet> lastSeen, List<String> unreadCells) {
         String alias = successor.tablet().alias();
         PromotionRisk risk = PromotionRisk.of(shard, successor);
         List<String> paragraphs = new ArrayList<>();
@@ -89,7 +89,7 @@ final class PromotionWords {
         return String.join("\n\n", paragraphs);
     }
 
-    private static String silentPrimary(ShardStatus shard, TabletStatus successor, Optional<Position> lastSeen) {
+    private static String silentPrimary(ShardStatus shard, TabletStatus successor, Optional<GtidSet> lastSeen) {
         String known = lastSeen.flatMap(last ->
                         successor.server().flatMap(ServerStatus::received).flatMap(last::beyond))
                 .filter(extra -> !extra.isEmpty())

@@ -10,7 +10,7 @@ import org.shardscope.app.admin.AdminWorkspace;
 import org.shardscope.app.ui.form.FormField;
 import org.shardscope.app.ui.form.FormModel;
 import org.shardscope.app.ui.form.InvalidEntry;
-import org.shardscope.client.admin.replication.Position;
+import org.shardscope.client.gtid.GtidSet;
 import org.shardscope.client.admin.replication.PromotionRisk;
 import org.shardscope.client.admin.replication.ShardStatus;
 import org.shardscope.client.admin.replication.TabletStatus;
@@ -69,7 +69,7 @@ final class ReparentActions {
         withFreshStatus(shown -> {
             FormModel form =
                     new FormModel("Emergency reparent of " + shown.shard().id(), "Force promotion");
-            Optional<Position> lastSeen =
+            Optional<GtidSet> lastSeen =
                     shown.shard().primary().flatMap(primary -> model.lastPosition(primary.alias()));
             propose(
                     form,
@@ -79,7 +79,7 @@ final class ReparentActions {
         });
     }
 
-    private Action forced(ShardStatus status, TabletStatus successor, Optional<Position> lastSeen) {
+    private Action forced(ShardStatus status, TabletStatus successor, Optional<GtidSet> lastSeen) {
         Shard shard = status.shard();
         Tablet tablet = successor.tablet();
         // The local engine reads a dead primary's binary log, and then refuses to lose more than it has said.

@@ -13,10 +13,10 @@ import javafx.beans.property.ReadOnlyObjectWrapper;
 import javafx.beans.property.SimpleStringProperty;
 import javafx.beans.property.StringProperty;
 import org.shardscope.app.admin.AdminWorkspace;
-import org.shardscope.client.admin.replication.Position;
 import org.shardscope.client.admin.replication.ServerStatus;
 import org.shardscope.client.admin.replication.ShardStatus;
 import org.shardscope.client.admin.replication.TabletStatus;
+import org.shardscope.client.gtid.GtidSet;
 import org.shardscope.client.topology.Keyspace;
 import org.shardscope.client.topology.Shard;
 
@@ -34,7 +34,7 @@ final class TopologyViewModel {
     private final AdminWorkspace workspace;
     private final Map<String, Reading> readings = new HashMap<>();
     private final Set<String> beingRead = new HashSet<>();
-    private final Map<String, Position> lastPositions = new HashMap<>();
+    private final Map<String, GtidSet> lastPositions = new HashMap<>();
     private final ReadOnlyObjectWrapper<List<ShardStatus>> shards = new ReadOnlyObjectWrapper<>(List.of());
     private final StringProperty chosenShard = new SimpleStringProperty("");
     private List<Shard> current = List.of();
@@ -65,7 +65,7 @@ final class TopologyViewModel {
     }
 
     /** What a tablet had when it last answered, if it ever did. */
-    Optional<Position> lastPosition(String alias) {
+    Optional<GtidSet> lastPosition(String alias) {
         return Optional.ofNullable(lastPositions.get(alias));
     }
 

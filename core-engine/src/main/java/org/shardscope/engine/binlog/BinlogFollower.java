@@ -3,14 +3,13 @@ package org.shardscope.engine.binlog;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
-import java.util.UUID;
 import java.util.function.BiPredicate;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
+import org.shardscope.client.gtid.GtidSet;
 import org.shardscope.engine.binlog.Commit.LoggedStatement;
 import org.shardscope.engine.value.SqlError;
-import org.shardscope.engine.value.SqlText;
 import org.shardscope.engine.wire.PayloadReader;
 import org.shardscope.engine.wire.Row;
 import org.shardscope.engine.wire.ServerAddress;
@@ -23,17 +22,17 @@ import org.shardscope.engine.wire.ServerConnection;
  * <p>One thread reads; any thread may close. After a failure, open another from the last checkpoint that was applied.
  */
 public final class BinlogFollower implements AutoCloseable {
-    private static final int MARIADB_STANDALONE = 1;
+
     private static final Pattern XA_OUTCOME = Pattern.compile("XA (COMMIT|ROLLBACK) (X'\\w*',X'\\w*',-?\\d+)");
 
     private final EventStream events;
     private final BiPredicate<String, String> follows;
     private final TableMaps tables;
-    private final Position alreadyDelivered;
+    private final GtidSet alreadyDelivered;
     private final PreparedBranches prepared;
 
-    private Position position;
-    private Position beforeGroup;
+    private GtidSet position;
+    private GtidSet beforeGroup;
     private RowEvents rows = new RowEvents();
     private final List<LoggedStatement> statements = new ArrayList<>();
     private boolean inTransaction;
@@ -41,12 +40,12 @@ public final class BinlogFollower implements AutoCloseable {
 
     private BinlogFollower(
             ServerAddress address, ServerConnection server, Checkpoint from, BiPredicate<String, String> follows) {
-        if (!Position.current(server).includes(from.delivered())) {
+        if (!Checkpoint.endOfLog(server).includes(from.delivered())) {
             throw diverged(from.delivered());
         }
         this.follows = follows.or(TableMap::isHeartbeat);
         prepared = new PreparedBranches(address);
-        tables = new TableMaps(Position.kindOf(server));
+        tables = new TableMaps(server.kind());
         alreadyDelivered = from.delivered();
         position = from.resume();
         beforeGroup = position;
@@ -78,7 +77,7 @@ public final class BinlogFollower implements AutoCloseable {
             }
             if (endsGroup(event) && !alreadyDelivered.includes(position)) {
                 prepared.dropOrphans(position);
-                Position resume = prepared.resumeFrom(position);
+                GtidSet resume = prepared.resumeFrom(position);
                 return new Commit(rows, statements, new Checkpoint(position, resume), event);
             }
         }
@@ -90,19 +89,13 @@ public final class BinlogFollower implements AutoCloseable {
     }
 
     private boolean endsGroup(Event event) {
-        PayloadReader in = event.reader();
         switch (event.type()) {
-            case Event.MARIADB_GTID -> {
-                var transaction = new MariaDbPosition.Last(event.serverId(), in.fixed(8));
-                MariaDbPosition next = ((MariaDbPosition) position).plus(in.fixed(4), transaction);
-                if (next.contradicts((MariaDbPosition) alreadyDelivered)) {
+            case Event.MARIADB_GTID, Event.MYSQL_GTID, Event.MYSQL_TAGGED_GTID -> {
+                GtidSet next = position.plus(event.gtid());
+                if (next.contradicts(alreadyDelivered)) {
                     throw diverged(alreadyDelivered);
                 }
-                beginGroup(next, (in.int1() & MARIADB_STANDALONE) == 0);
-            }
-            case Event.MYSQL_GTID -> {
-                UUID server = new UUID(Long.reverseBytes(in.skip(1).fixed(8)), Long.reverseBytes(in.fixed(8)));
-                beginGroup(((MysqlPosition) position).plus(server, in.fixed(8)), false);
+                beginGroup(next, event.opensTransaction());
             }
             case Event.TABLE_MAP -> tables.define(event, follows);
             case Event.WRITE_ROWS_V1,
@@ -112,9 +105,10 @@ public final class BinlogFollower implements AutoCloseable {
                     Event.UPDATE_ROWS,
                     Event.DELETE_ROWS -> tables.of(event).ifPresent(table -> note(table, event));
             case Event.QUERY -> {
-                return statement(readStatement(in));
+                return statement(event.statement());
             }
             case Event.XA_PREPARE -> {
+                PayloadReader in = event.reader();
                 boolean onePhase = in.int1() != 0;
                 if (!onePhase) {
                     prepared.hold(readXid(in), rows, beforeGroup);
@@ -148,7 +142,7 @@ public final class BinlogFollower implements AutoCloseable {
         });
     }
 
-    private void beginGroup(Position after, boolean isTransaction) {
+    private void beginGroup(GtidSet after, boolean isTransaction) {
         beforeGroup = position;
         position = after;
         inTransaction = isTransaction;
@@ -185,13 +179,6 @@ public final class BinlogFollower implements AutoCloseable {
         return !inTransaction;
     }
 
-    private static LoggedStatement readStatement(PayloadReader in) {
-        int databaseLength = in.skip(8).int1();
-        in.skip(in.skip(2).int2());
-        String database = SqlText.decode(in.bytes(databaseLength));
-        return new LoggedStatement(database, SqlText.decode(in.skip(1).rest()));
-    }
-
     private static String readXid(PayloadReader in) {
         int format = in.int4();
         int globalLength = in.int4();
@@ -199,7 +186,7 @@ public final class BinlogFollower implements AutoCloseable {
         return PreparedBranches.spell(format, in.bytes(globalLength), in.bytes(branchLength));
     }
 
-    private static HistoryLostException diverged(Position delivered) {
+    private static HistoryLostException diverged(GtidSet delivered) {
         return new HistoryLostException("The server lacks transactions of " + delivered + ", which were followed");
     }
 

@@ -2,6 +2,7 @@ package org.shardscope.engine.binlog;
 
 import java.time.Duration;
 import java.util.concurrent.atomic.AtomicInteger;
+import org.shardscope.client.gtid.GtidSet;
 import org.shardscope.engine.value.ErrorCode;
 import org.shardscope.engine.value.SqlError;
 import org.shardscope.engine.value.SqlText;
@@ -25,7 +26,7 @@ final class EventStream implements AutoCloseable {
     private final int checksumLength;
     private String file = "";
 
-    EventStream(ServerConnection server, Position from) {
+    EventStream(ServerConnection server, GtidSet from) {
         this.server = server;
         checksumLength = "NONE"
                         .equals(server.query("SELECT @@binlog_checksum")
@@ -36,8 +37,8 @@ final class EventStream implements AutoCloseable {
         server.update("SET @master_binlog_checksum = @@binlog_checksum, @source_binlog_checksum = @@binlog_checksum,"
                 + " @master_heartbeat_period = %1$s, @source_heartbeat_period = %1$s".formatted(IDLE_SIGNAL.toNanos()));
         int id = SERVER_IDS.incrementAndGet();
-        switch (from) {
-            case MariaDbPosition _ -> {
+        switch (server.kind()) {
+            case MARIADB -> {
                 server.update("SET @mariadb_slave_capability = 4, @slave_gtid_strict_mode = 1,"
                         + " @slave_connect_state = '" + from + "'");
                 server.startStream(new PayloadWriter()
@@ -46,8 +47,8 @@ final class EventStream implements AutoCloseable {
                         .int2(0)
                         .int4(id));
             }
-            case MysqlPosition gtids -> {
-                byte[] set = gtids.encoded();
+            case MYSQL -> {
+                byte[] set = MysqlGtids.encode(from);
                 server.startStream(new PayloadWriter()
                         .int1(COM_BINLOG_DUMP_GTID)
                         .int2(THROUGH_GTID)
@@ -70,13 +71,8 @@ final class EventStream implements AutoCloseable {
         if (in.int1() != Protocol.OK_HEADER) {
             throw new SqlError(ErrorCode.CONNECTION_LOST, "The server ended its binary log stream");
         }
-        long seconds = in.fixed(4);
-        int type = in.int1();
-        long serverId = in.fixed(4);
-        LogPlace end = new LogPlace(file, in.skip(4).fixed(4));
-        Event event = new Event(
-                type, seconds, serverId, end, in.bytes(Math.max(0, in.skip(2).remaining() - checksumLength)));
-        if (type == Event.ROTATE) {
+        Event event = Event.read(in, file, checksumLength);
+        if (event.type() == Event.ROTATE) {
             file = SqlText.decode(event.reader().skip(8).rest());
         }
         return event;

@@ -1,6 +1,7 @@
 package org.shardscope.engine.binlog;
 
 import org.jspecify.annotations.Nullable;
+import org.shardscope.client.gtid.GtidSet;
 import org.shardscope.collations.ServerKind;
 import org.shardscope.engine.wire.Row;
 import org.shardscope.engine.wire.ServerConnection;
@@ -8,10 +9,10 @@ import org.shardscope.engine.wire.ServerConnection;
 /** The end of what readers of a server see at one moment. Its log runs further while commits wait for a replica. */
 public sealed interface Horizon {
     static Horizon of(ServerConnection server) {
-        if (Position.kindOf(server) == ServerKind.MYSQL) {
+        if (server.kind() == ServerKind.MYSQL) {
             Row row =
                     server.query("SELECT @@global.gtid_owned, @@gtid_executed").getFirst();
-            return new Executed(Position.parse(ServerKind.MYSQL, String.valueOf(row.text(1))), row.length(0) == 0);
+            return new Executed(GtidSet.parse(String.valueOf(row.text(1))), row.length(0) == 0);
         }
         return new Offset(LogPlace.visible(server));
     }
@@ -26,7 +27,7 @@ public sealed interface Horizon {
     boolean isSharp();
 
     /** MySQL shows a commit a moment before it counts it as executed, so {@code isSharp} needs none under way. */
-    record Executed(Position gtids, boolean isSharp) implements Horizon {
+    record Executed(GtidSet gtids, boolean isSharp) implements Horizon {
         @Override
         public boolean covers(Commit commit) {
             return gtids.includes(commit.checkpoint().delivered());

@@ -10,6 +10,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
+import org.shardscope.client.gtid.GtidSet;
 import org.shardscope.client.support.Deadline;
 import org.shardscope.engine.wire.PayloadReader;
 import org.shardscope.engine.wire.Row;
@@ -20,13 +21,13 @@ import org.shardscope.engine.wire.ServerConnection;
 final class PreparedBranches {
     private static final Duration USUAL_WAIT = Duration.ofSeconds(2);
 
-    private record Branch(RowEvents rows, Position before) {}
+    private record Branch(RowEvents rows, GtidSet before) {}
 
     private final ServerAddress server;
     /** Oldest first. */
     private final Map<String, Branch> held = new LinkedHashMap<>();
     /** For a branch that the server no longer has, where its log stood then. */
-    private final Map<String, Position> goneAt = new HashMap<>();
+    private final Map<String, GtidSet> goneAt = new HashMap<>();
 
     private Deadline nextLook = Deadline.after(USUAL_WAIT);
 
@@ -35,7 +36,7 @@ final class PreparedBranches {
     }
 
     /** {@code xid} is as XA COMMIT spells it, in lower case. */
-    void hold(String xid, RowEvents rows, Position before) {
+    void hold(String xid, RowEvents rows, GtidSet before) {
         if (held.isEmpty()) {
             nextLook = Deadline.after(USUAL_WAIT);
         }
@@ -52,12 +53,12 @@ final class PreparedBranches {
     }
 
     /** Where a follower that has read to {@code position} would have to start again. */
-    Position resumeFrom(Position position) {
+    GtidSet resumeFrom(GtidSet position) {
         return held.isEmpty() ? position : held.values().iterator().next().before;
     }
 
     /** A crash can leave a PREPARE in MariaDB's log that never took effect. Holding it would keep all later logs. */
-    void dropOrphans(Position position) {
+    void dropOrphans(GtidSet position) {
         List.copyOf(goneAt.keySet()).stream()
                 .filter(xid -> position.includes(Objects.requireNonNull(goneAt.get(xid))))
                 .forEach(this::release);
@@ -74,7 +75,7 @@ final class PreparedBranches {
                     PayloadReader id = new PayloadReader(Objects.requireNonNull(row.bytes(3)));
                     gone.remove(spell(number(row, 0), id.bytes(number(row, 1)), id.rest()));
                 }
-                Position now = Position.current(connection);
+                GtidSet now = Checkpoint.endOfLog(connection);
                 gone.forEach(xid -> goneAt.putIfAbsent(xid, now));
             }
         }

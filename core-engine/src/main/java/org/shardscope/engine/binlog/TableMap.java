@@ -7,7 +7,6 @@ import java.util.function.Consumer;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 import org.shardscope.collations.ServerKind;
-import org.shardscope.engine.tablet.TabletSettings;
 import org.shardscope.engine.value.FieldType;
 import org.shardscope.engine.wire.PayloadReader;
 import org.shardscope.engine.wire.Row;
@@ -84,7 +83,7 @@ final class TableMap {
     }
 
     static boolean isHeartbeat(String schema, String name) {
-        return schema.equals(TabletSettings.SIDECAR) && name.equals("heartbeat");
+        return schema.equals("_vt") && name.equals("heartbeat");
     }
 
     boolean isHeartbeat() {

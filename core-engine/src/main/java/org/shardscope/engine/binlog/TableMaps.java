@@ -6,12 +6,10 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.BiPredicate;
 import org.shardscope.collations.ServerKind;
-import org.shardscope.engine.value.SqlText;
-import org.shardscope.engine.wire.PayloadReader;
 
 /** The tables that row events refer to by number. */
 final class TableMaps {
-    private static final int TABLE_ID_BYTES = 6;
+
     /** The server numbers a table anew whenever it reopens it. */
     private static final int MOST_KEPT = 10_000;
 
@@ -26,25 +24,23 @@ final class TableMaps {
     }
 
     void define(Event event, BiPredicate<String, String> follows) {
-        PayloadReader in = event.reader();
-        long id = in.fixed(TABLE_ID_BYTES);
-        String schema = SqlText.decode(in.bytes(in.skip(2).int1()));
-        String name = SqlText.decode(in.bytes(in.skip(1).int1()));
+        Event.Table table = event.table();
         ByteBuffer body = ByteBuffer.wrap(event.body());
-        Definition known = definitions.remove(id);
-        if (!follows.test(schema, name)) {
+        Definition known = definitions.remove(table.id());
+        if (!follows.test(table.schema(), table.name())) {
             known = new Definition(body, Optional.empty());
         } else if (known == null || known.table.isEmpty() || !known.event.equals(body)) {
-            known = new Definition(body, Optional.of(new TableMap(kind, schema, name, in.skip(1))));
+            known = new Definition(
+                    body, Optional.of(new TableMap(kind, table.schema(), table.name(), table.columns())));
         }
-        definitions.put(id, known);
+        definitions.put(table.id(), known);
         if (definitions.size() > MOST_KEPT) {
             definitions.remove(definitions.keySet().iterator().next());
         }
     }
 
     Optional<TableMap> of(Event rows) {
-        Definition known = definitions.get(rows.reader().fixed(TABLE_ID_BYTES));
+        Definition known = definitions.get(rows.reader().fixed(Event.TABLE_ID_BYTES));
         return known == null ? Optional.empty() : known.table;
     }
 }

@@ -43,7 +43,7 @@ final class Learner {
         List<String> position = ledger.position();
         if (!position.isEmpty()) {
             history = position.getFirst();
-            checkpoint = Checkpoint.parse(place.database().collations.serverKind(), position.getLast());
+            checkpoint = Checkpoint.parse(position.getLast());
             saved = checkpoint;
         }
     }

@@ -3,15 +3,16 @@ package org.shardscope.engine.tablet;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import org.shardscope.client.gtid.GtidSet;
 
 /** The readers of a shard's binary logs, other than its replicas, and how much of the logs they still need. */
 public final class BinlogFollowers {
-    private final Map<String, Gtids> needs = new ConcurrentHashMap<>();
+    private final Map<String, GtidSet> needs = new ConcurrentHashMap<>();
     private final Runnable store;
 
     /** Only names are stored, so after a restart each keeps everything until it says how far it has come. */
     BinlogFollowers(Set<String> names, Runnable store) {
-        names.forEach(name -> needs.put(name, Gtids.NONE));
+        names.forEach(name -> needs.put(name, GtidSet.NONE));
         this.store = store;
     }
 
@@ -22,7 +23,7 @@ public final class BinlogFollowers {
      * @param position GTIDs in the server's own text, or empty for all that the logs have now
      */
     public void keep(String name, String position) {
-        if (needs.put(name, Gtids.parse(position)) == null) {
+        if (needs.put(name, GtidSet.parse(position)) == null) {
             store.run();
         }
     }
@@ -37,7 +38,7 @@ public final class BinlogFollowers {
         return Set.copyOf(needs.keySet());
     }
 
-    boolean haveReached(Gtids position) {
-        return needs.values().stream().allMatch(reached -> reached.contains(position));
+    boolean haveReached(GtidSet position) {
+        return needs.values().stream().allMatch(reached -> reached.includes(position));
     }
 }

@@ -1,6 +1,7 @@
 package org.shardscope.engine.tablet;
 
 import java.util.List;
+import org.shardscope.client.gtid.GtidSet;
 
 /** Deletes the binary logs of a shard's servers once no replica or follower can need them. */
 final class BinlogPurger {
@@ -35,7 +36,7 @@ final class BinlogPurger {
 
     private boolean allHaveReached(ControlConnection server, String file) {
         String position = server.use(connection -> replication.positionBefore(connection, file));
-        return followers.haveReached(Gtids.parse(position))
+        return followers.haveReached(GtidSet.parse(position))
                 && servers.subList(1, servers.size()).stream()
                         .allMatch(replica -> replica.use(connection -> replication.hasApplied(connection, position)));
     }

@@ -6,6 +6,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Predicate;
+import org.shardscope.client.gtid.GtidSet;
 import org.shardscope.engine.catalog.TabletType;
 import org.shardscope.engine.value.SqlError;
 import org.shardscope.engine.wire.ServerConnection;
@@ -16,7 +17,7 @@ final class Election {
      * @param reach all that the replica can come to hold without a primary
      * @param mayHaveAcknowledged at least all that it has acknowledged
      */
-    record Standing(Tablet tablet, Gtids reach, Gtids applied, Gtids mayHaveAcknowledged, boolean eligible) {}
+    record Standing(Tablet tablet, GtidSet reach, GtidSet applied, GtidSet mayHaveAcknowledged, boolean eligible) {}
 
     private final Quorum quorum;
     private final List<Standing> standings = new ArrayList<>();
@@ -33,7 +34,7 @@ final class Election {
             try {
                 ReplicaStatus status = replica.control()
                         .ask(server -> stopReceiving ? stop(replication, server) : replication.status(server));
-                Gtids applied = Gtids.parse(status.applied());
+                GtidSet applied = GtidSet.parse(status.applied());
                 // MariaDB drops the relay log when it starts with both threads stopped.
                 boolean keepsRelayLog = status.isApplying() || status.isReceiving();
                 standings.add(new Standing(
@@ -76,7 +77,7 @@ final class Election {
         return quorum.isSemiSync()
                 && standings.stream()
                                 .filter(witness -> quorum.voters().contains(witness.tablet()))
-                                .filter(witness -> candidate.reach().contains(witness.mayHaveAcknowledged()))
+                                .filter(witness -> candidate.reach().includes(witness.mayHaveAcknowledged()))
                                 .count()
                         >= quorum.witnesses();
     }

@@ -2,6 +2,7 @@ package org.shardscope.engine.tablet;
 
 import com.google.common.base.Splitter;
 import java.util.List;
+import org.shardscope.client.gtid.GtidSet;
 import org.shardscope.engine.wire.ServerConnection;
 
 final class MariaDbReplication extends Replication {
@@ -67,8 +68,8 @@ final class MariaDbReplication extends Replication {
         return commas.splitToStream(position).allMatch(gtid -> {
             String origin = gtid.substring(0, gtid.lastIndexOf('-') + 1);
             return lastOfEachServer.stream()
-                    .anyMatch(
-                            last -> last.startsWith(origin) && Gtids.parse(last).contains(Gtids.parse(gtid)));
+                    .anyMatch(last ->
+                            last.startsWith(origin) && GtidSet.parse(last).includes(GtidSet.parse(gtid)));
         });
     }
 

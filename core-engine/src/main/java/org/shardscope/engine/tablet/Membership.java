@@ -5,6 +5,7 @@ import java.util.EnumSet;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
+import org.shardscope.client.gtid.GtidSet;
 import org.shardscope.client.support.Waiting;
 import org.shardscope.engine.catalog.TabletType;
 
@@ -113,7 +114,7 @@ public final class Membership {
         });
         Waiting.until(DRAIN_LIMIT, () -> {
             ReplicaStatus status = replica.control().ask(replication::status);
-            return !status.isApplying() || Gtids.parse(status.applied()).contains(status.received());
+            return !status.isApplying() || GtidSet.parse(status.applied()).includes(status.received());
         });
         pause(replica);
     }

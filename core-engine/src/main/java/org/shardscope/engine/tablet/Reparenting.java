@@ -6,7 +6,9 @@ import java.lang.System.Logger.Level;
 import java.time.Duration;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Predicate;
+import org.shardscope.client.gtid.GtidSet;
 import org.shardscope.client.support.Waiting;
+import org.shardscope.engine.binlog.BinlogTail;
 import org.shardscope.engine.value.SqlError;
 
 /**
@@ -47,7 +49,7 @@ public final class Reparenting {
 
     /** Waits until a replica has applied all that the primary has now, or throws. */
     public void catchUp(Tablet replica, Duration limit) {
-        Gtids wanted = Gtids.parse(shard.primary().control().ask(replication::position));
+        GtidSet wanted = GtidSet.parse(shard.primary().control().ask(replication::position));
         if (!applies(replica, wanted, limit)) {
             throw new EngineException("%s did not catch up with its primary within %d ms. Is its replication running?"
                     .formatted(replica.spec().alias(), limit.toMillis()));
@@ -183,10 +185,10 @@ public final class Reparenting {
         }
     }
 
-    private boolean applies(Tablet replica, Gtids wanted, Duration limit) {
+    private boolean applies(Tablet replica, GtidSet wanted, Duration limit) {
         return Waiting.until(limit, () -> {
             ReplicaStatus status = replica.control().ask(replication::status);
-            if (Gtids.parse(status.applied()).contains(wanted)) {
+            if (GtidSet.parse(status.applied()).includes(wanted)) {
                 return true;
             }
             if (!status.isApplying()) {
@@ -205,6 +207,15 @@ public final class Reparenting {
     }
 
     private PromotionLoss loss(Election election, Election.Standing candidate) {
-        return BinlogTail.beyond(candidate, election.isSafe(candidate), shard.primary());
+        BinlogTail lost = new BinlogTail(candidate.reach());
+        FileWork.perform(
+                "read the primary's binary log",
+                () -> lost.readAll(shard.primary().keeper().folder().data().resolve("binlog.index")));
+        return new PromotionLoss(
+                candidate.tablet().spec().alias(),
+                election.isSafe(candidate),
+                lost.transactions(),
+                lost.tables(),
+                lost.oldest());
     }
 }

@@ -3,6 +3,7 @@ package org.shardscope.engine.tablet;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import org.shardscope.client.gtid.GtidSet;
 
 /**
  * What a server says of its replication from a primary.
@@ -41,13 +42,13 @@ public record ReplicaStatus(Map<String, String> fields, String applied) {
     /** All that it has, applied or not, in the server's own text. */
     public String receivedText() {
         if (fields.containsKey("Gtid_IO_Pos")) {
-            return Gtids.parse(applied).contains(received()) ? applied : retrieved();
+            return GtidSet.parse(applied).includes(received()) ? applied : retrieved();
         }
-        return received().inMysqlText();
+        return received().toString();
     }
 
-    Gtids received() {
-        return Gtids.parse(applied).plus(Gtids.parse(retrieved()));
+    GtidSet received() {
+        return GtidSet.parse(applied).plus(GtidSet.parse(retrieved()));
     }
 
     /** Why the replica has stopped for good, if it has. */

@@ -7,6 +7,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import org.shardscope.client.gtid.GtidSet;
 import org.shardscope.engine.value.ErrorCode;
 import org.shardscope.engine.value.SqlError;
 import org.shardscope.engine.wire.Row;
@@ -68,7 +69,7 @@ abstract sealed class Replication permits MariaDbReplication, MysqlReplication {
     abstract List<String> statementsForCopy();
 
     final boolean hasApplied(ServerConnection replica, String position) {
-        return Gtids.parse(applied(replica)).contains(Gtids.parse(position));
+        return GtidSet.parse(applied(replica)).includes(GtidSet.parse(position));
     }
 
     /** {@code what} is STOP or START, and {@code thread} is IO_THREAD, SQL_THREAD, or empty for both. */

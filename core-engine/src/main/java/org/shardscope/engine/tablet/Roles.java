@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
+import org.shardscope.client.gtid.GtidSet;
 import org.shardscope.engine.value.SqlError;
 
 /**
@@ -22,7 +23,7 @@ final class Roles {
      * @param owed what the primary had when it began to. It drops its relay log then, so it may have acknowledged any
      *     of this and not have it.
      */
-    record Follower(MysqlServer process, Gtids owed, ReplicaCheck check) {}
+    record Follower(MysqlServer process, GtidSet owed, ReplicaCheck check) {}
 
     private final ReplicaSet shard;
     private final Replication replication;
@@ -96,7 +97,7 @@ final class Roles {
             voters.stream().filter(unsound::containsKey).forEach(this::rebuild);
         }
         // A replica that has just lost its vote may have acknowledged commits while the others joined.
-        Gtids all = Gtids.parse(primary.control().ask(replication::position));
+        GtidSet all = GtidSet.parse(primary.control().ask(replication::position));
         followers.replaceAll((_, follower) -> new Follower(follower.process(), all, follower.check()));
         primary.control().run(server -> server.update("SET GLOBAL read_only = OFF"));
         primary.admit(process);
@@ -127,7 +128,7 @@ final class Roles {
         } else if (!primary.control().ask(server -> replication.hasLogged(server, position))) {
             refuse(replica, "it has transactions that the primary does not");
         } else {
-            Gtids owed = Gtids.parse(primary.control().ask(replication::position));
+            GtidSet owed = GtidSet.parse(primary.control().ask(replication::position));
             boolean votes = shard.quorum().voters().contains(replica);
             replica.control()
                     .run(server -> replication.follow(server, primary.server().port(), account, votes));
@@ -136,7 +137,7 @@ final class Roles {
                     replica,
                     new Follower(
                             process,
-                            owed.plus(Gtids.parse(position)),
+                            owed.plus(GtidSet.parse(position)),
                             new ReplicaCheck(replication, primary, replica)));
         }
     }

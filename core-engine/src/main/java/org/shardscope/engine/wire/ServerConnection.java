@@ -9,6 +9,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Future;
 import org.jspecify.annotations.Nullable;
+import org.shardscope.collations.ServerKind;
 import org.shardscope.engine.value.ColumnDefinition;
 import org.shardscope.engine.value.ErrorCode;
 import org.shardscope.engine.value.SqlError;
@@ -73,6 +74,10 @@ public final class ServerConnection implements AutoCloseable {
 
     public String serverVersion() {
         return greeting.serverVersion();
+    }
+
+    public ServerKind kind() {
+        return serverVersion().contains("MariaDB") ? ServerKind.MARIADB : ServerKind.MYSQL;
     }
 
     /** The id by which the server's KILL knows this connection. */

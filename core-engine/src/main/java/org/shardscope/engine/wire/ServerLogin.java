@@ -9,6 +9,7 @@ import java.security.spec.X509EncodedKeySpec;
 import java.util.Arrays;
 import javax.crypto.Cipher;
 import org.shardscope.engine.value.ColumnType;
+import org.shardscope.engine.value.ErrorCode;
 import org.shardscope.engine.value.SqlError;
 import org.shardscope.engine.value.SqlText;
 
@@ -53,8 +54,7 @@ final class ServerLogin {
             in = new PayloadReader(reply);
             if (in.int1() == Protocol.AUTH_SWITCH_HEADER) {
                 String plugin = in.terminatedText();
-                method = AuthMethod.named(plugin)
-                        .orElseThrow(() -> SqlError.unsupported("the authentication plugin " + plugin));
+                method = AuthMethod.named(plugin).orElseThrow(() -> denied("it asks for the plugin " + plugin));
                 nonce = in.bytes(AuthMethod.NONCE_LENGTH);
                 send(new PayloadWriter().bytes(method.proof(address.password(), nonce)));
             } else if (in.int1() != AuthMethod.FAST_AUTH_SUCCESS) {
@@ -62,6 +62,13 @@ final class ServerLogin {
             }
         }
         return greeting;
+    }
+
+    /** None of our accounts has another plugin, but MySQL asks an unknown user for one at random, to hide that fact. */
+    private SqlError denied(String reason) {
+        return new SqlError(
+                ErrorCode.ACCESS_DENIED,
+                "Access denied for user '%s', whom the server may not know: %s".formatted(address.user(), reason));
     }
 
     /** A caching_sha2_password server needs the password itself once after each start. */
@@ -87,7 +94,8 @@ final class ServerLogin {
     private byte[] read() throws IOException {
         byte[] payload = channel.read(PacketChannel.MAX_FRAME);
         if (Packets.header(payload) == Protocol.ERROR_HEADER) {
-            throw Packets.readError(payload);
+            SqlError error = Packets.readError(payload);
+            throw error.is(ErrorCode.PLUGIN_NOT_LOADED) ? denied(error.getMessage()) : error;
         }
         return payload;
     }

@@ -2,6 +2,7 @@ package org.shardscope.engine.binlog;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assumptions.assumeThat;
 
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -21,12 +22,14 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
+import org.shardscope.client.gtid.GtidSet;
 import org.shardscope.collations.ServerKind;
 import org.shardscope.engine.tablet.BranchHandover;
 import org.shardscope.engine.tablet.MysqlServer;
 import org.shardscope.engine.tablet.ServerBinary;
 import org.shardscope.engine.testing.TestServer;
 import org.shardscope.engine.wire.Row;
+import org.shardscope.engine.wire.ServerAddress;
 import org.shardscope.engine.wire.ServerConnection;
 
 /** The server's own SELECT is the judge of every value. SHARDSCOPE_MYSQLD chooses the server. */
@@ -82,7 +85,7 @@ class BinlogFollowerTest {
 
     /** All that the server has logged since the checkpoint. */
     private List<Commit> commitsSince(Checkpoint from) {
-        Position end = Position.current(client);
+        GtidSet end = Checkpoint.endOfLog(client);
         List<Commit> commits = new ArrayList<>();
         try (BinlogFollower follower = follow(from)) {
             while (commits.isEmpty()
@@ -255,11 +258,10 @@ class BinlogFollowerTest {
             assertThat(shown(first)).containsExactly(">2|between");
 
             branch.update("XA COMMIT 'Az', 'b', 7");
-            Checkpoint stored = Checkpoint.parse(
-                    server.binary().kind(), first.getLast().checkpoint().toString());
+            Checkpoint stored = Checkpoint.parse(first.getLast().checkpoint().toString());
             List<Commit> second = commitsSince(stored);
             assertThat(shown(second)).containsExactly(">1|held");
-            assertThat(second.getLast().checkpoint().resume()).isEqualTo(Position.current(client));
+            assertThat(second.getLast().checkpoint().resume()).isEqualTo(Checkpoint.endOfLog(client));
         }
     }
 
@@ -279,7 +281,7 @@ class BinlogFollowerTest {
                 Thread.onSpinWait();
             }
             run("XA ROLLBACK 'o'", "SET sql_log_bin = 1");
-            Position beforeSlow = Position.current(client);
+            GtidSet beforeSlow = Checkpoint.endOfLog(client);
             Stream.of("XA START 's'", "INSERT INTO d.t VALUES (2, 'slow')", "XA END 's'", "XA PREPARE 's'")
                     .forEach(slow::update);
 
@@ -300,6 +302,35 @@ class BinlogFollowerTest {
     }
 
     @Test
+    void followsTaggedTransactionsAndResumesAfterThem() {
+        assumeThat(client.kind() == ServerKind.MYSQL && !client.serverVersion().startsWith("8.0"))
+                .isTrue();
+        Checkpoint start = Checkpoint.beforeCopy(client);
+        run(
+                "SET gtid_next = 'AUTOMATIC:Fix_1'",
+                "INSERT INTO t VALUES (1, 'tagged')",
+                "SET gtid_next = 'ffeeddcc-0011-2233-4455-66778899aabb:far:%d'".formatted(Long.MAX_VALUE - 2),
+                "INSERT INTO t VALUES (2, 'far')",
+                "SET gtid_next = 'AUTOMATIC'");
+        List<Commit> tagged = commitsSince(start);
+        assertThat(shown(tagged)).containsExactly(">1|tagged", ">2|far");
+
+        run("INSERT INTO t VALUES (3, 'plain')");
+        assertThat(shown(commitsSince(
+                        Checkpoint.parse(tagged.getFirst().checkpoint().toString()))))
+                .containsExactly(">2|far", ">3|plain");
+    }
+
+    @Test
+    void anUnknownUserIsDeniedWhateverPluginTheServerPretends() {
+        ServerAddress root = server.address();
+        for (int user = 0; user < 20; user++) {
+            ServerAddress unknown = new ServerAddress(root.host(), root.port(), "nobody" + user, "secret", "");
+            assertThatThrownBy(() -> ServerConnection.open(unknown)).hasMessageContaining("Access denied");
+        }
+    }
+
+    @Test
     void keepsALargeTransactionWhole() {
         Checkpoint start = Checkpoint.beforeCopy(client);
         run("BEGIN");
@@ -316,10 +347,9 @@ class BinlogFollowerTest {
 
     @Test
     void refusesAHistoryThatTheServerDoesNotHave() {
-        String now = Position.current(client).toString();
+        String now = Checkpoint.endOfLog(client).toString();
         ServerKind kind = server.binary().kind();
-        Position other = Position.parse(
-                kind,
+        GtidSet other = GtidSet.parse(
                 kind == ServerKind.MARIADB
                         ? now.replace("0-1-", "0-2-")
                         : now + ",00000000-0000-0000-0000-000000000001:1");

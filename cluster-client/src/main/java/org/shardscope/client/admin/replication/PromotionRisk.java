@@ -3,7 +3,8 @@ package org.shardscope.client.admin.replication;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import org.shardscope.client.admin.replication.Position.Transactions;
+import org.shardscope.client.gtid.GtidSet;
+import org.shardscope.client.gtid.GtidSet.Transactions;
 
 /**
  * What a forced promotion of one replica puts at stake.
@@ -15,7 +16,7 @@ public record PromotionRisk(List<Lack> lacking, List<String> unknown) {
     public record Lack(String holder, Transactions transactions) {}
 
     public static PromotionRisk of(ShardStatus shard, TabletStatus candidate) {
-        Optional<Position> received = candidate.server().flatMap(ServerStatus::received);
+        Optional<GtidSet> received = candidate.server().flatMap(ServerStatus::received);
         List<Lack> lacking = new ArrayList<>();
         List<String> unknown = new ArrayList<>();
         for (TabletStatus other : shard.tablets()) {

@@ -2,7 +2,8 @@ package org.shardscope.client.admin.replication;
 
 import java.time.Duration;
 import java.util.Optional;
-import org.shardscope.client.admin.replication.Position.Transactions;
+import org.shardscope.client.gtid.GtidSet;
+import org.shardscope.client.gtid.GtidSet.Transactions;
 import replicationdata.Replicationdata.FullStatus;
 import replicationdata.Replicationdata.Status;
 
@@ -24,13 +25,13 @@ public final class ServerStatus {
     }
 
     private final FullStatus status;
-    private final Optional<Position> position;
+    private final Optional<GtidSet> position;
 
     public ServerStatus(FullStatus status) {
         this.status = status;
-        position = Position.parse(status.getPrimaryStatus().getPosition())
+        position = GtidSet.decode(status.getPrimaryStatus().getPosition())
                 .filter(logged -> !logged.toString().isEmpty() || !status.hasReplicationStatus())
-                .or(() -> Position.parse(status.getReplicationStatus().getPosition()));
+                .or(() -> GtidSet.decode(status.getReplicationStatus().getPosition()));
     }
 
     public String version() {
@@ -60,13 +61,13 @@ public final class ServerStatus {
     }
 
     /** What the server has applied. */
-    public Optional<Position> position() {
+    public Optional<GtidSet> position() {
         return position;
     }
 
     /** What it will have once it has applied its relay log, as it does before a promotion. */
-    public Optional<Position> received() {
-        return Position.parse(status.getReplicationStatus().getRelayLogPosition())
+    public Optional<GtidSet> received() {
+        return GtidSet.decode(status.getReplicationStatus().getRelayLogPosition())
                 .filter(relayed -> position.flatMap(relayed::beyond)
                         .filter(pending -> !pending.isEmpty())
                         .isPresent())
@@ -122,16 +123,12 @@ public final class ServerStatus {
             return Optional.empty();
         }
         // With semi-sync, a replica applies the primary's own transactions before the primary counts them.
-        Position theirs = primary.position.get();
-        return switch (position.get()) {
-            case MySqlPosition mine ->
-                mine.withoutServer(primary.status.getServerUuid()).beyond(theirs);
-            case MariaDbPosition mine ->
-                mine.withoutServer(primary.serverId())
-                        .beyond(theirs)
-                        // A write of its own with a lower number may be errant, or date from its time as primary.
-                        .filter(extra -> !extra.isEmpty() || mine.equals(theirs) || !mine.endsWithWriteOf(serverId()));
-        };
+        GtidSet theirs = primary.position.get();
+        GtidSet mine = position.get();
+        return mine.withoutServer(primary.status.getServerUuid(), primary.serverId())
+                .beyond(theirs)
+                // On MariaDB a write of its own with a lower number may be errant, or date from its time as primary.
+                .filter(extra -> !extra.isEmpty() || mine.equals(theirs) || !mine.endsWithWriteOf(serverId()));
     }
 
     private long serverId() {

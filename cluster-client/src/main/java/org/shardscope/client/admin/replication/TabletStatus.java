@@ -2,7 +2,7 @@ package org.shardscope.client.admin.replication;
 
 import java.time.Duration;
 import java.util.Optional;
-import org.shardscope.client.admin.replication.Position.Transactions;
+import org.shardscope.client.gtid.GtidSet.Transactions;
 import org.shardscope.client.tablet.TabletVars;
 import org.shardscope.client.topology.Tablet;
 import org.shardscope.client.topology.TabletType;

@@ -6,11 +6,11 @@ import java.util.Set;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
+import org.shardscope.client.gtid.GtidSet;
 import org.shardscope.engine.binlog.BinlogFollower;
 import org.shardscope.engine.binlog.Checkpoint;
 import org.shardscope.engine.binlog.Commit;
 import org.shardscope.engine.binlog.PendingXa;
-import org.shardscope.engine.binlog.Position;
 import org.shardscope.engine.catalog.ShardId;
 import org.shardscope.engine.value.ErrorCode;
 import org.shardscope.engine.value.SqlError;
@@ -52,7 +52,7 @@ final class ChangeFeed implements AutoCloseable {
     /** Returns whether it got to the present, rather than stop because {@code full} said so. */
     boolean read(Consumer<Commit> reader, BooleanSupplier full) {
         Instant now = Instant.now();
-        Position present = Position.current(server);
+        GtidSet present = Checkpoint.endOfLog(server);
         while (!reached.delivered().includes(present)) {
             if (full.getAsBoolean()) {
                 return false;

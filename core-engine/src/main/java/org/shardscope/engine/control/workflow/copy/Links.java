@@ -6,7 +6,6 @@ import java.util.Collection;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import org.shardscope.collations.ServerKind;
-import org.shardscope.engine.binlog.Position;
 import org.shardscope.engine.catalog.ShardId;
 import org.shardscope.engine.value.ErrorCode;
 import org.shardscope.engine.value.SqlError;
@@ -46,7 +45,7 @@ public final class Links implements AutoCloseable {
             }
             server.update(SETTINGS);
             server.update("SET SESSION TRANSACTION ISOLATION LEVEL READ COMMITTED");
-            if (Position.kindOf(server) == ServerKind.MYSQL) {
+            if (server.kind() == ServerKind.MYSQL) {
                 server.update("SET range_optimizer_max_mem_size = 0");
             }
         }
@@ -100,9 +99,8 @@ public final class Links implements AutoCloseable {
         try (ServerConnection server = ServerConnection.open(root)) {
             server.update("SET sql_log_bin = 0");
             server.update("CREATE USER IF NOT EXISTS %s IDENTIFIED BY '%s'".formatted(account, root.password()));
-            String global = Position.kindOf(server) == ServerKind.MYSQL
-                    ? "XA_RECOVER_ADMIN, REPLICATION CLIENT"
-                    : "BINLOG MONITOR";
+            String global =
+                    server.kind() == ServerKind.MYSQL ? "XA_RECOVER_ADMIN, REPLICATION CLIENT" : "BINLOG MONITOR";
             server.update("GRANT PROCESS, %s ON *.* TO %s".formatted(global, account));
             server.update("GRANT ALL ON `\\_vt%`.* TO " + account);
             server.update("GRANT ALL ON `%s`.* TO %s".formatted(keyspace.replace("_", "\\_"), account));

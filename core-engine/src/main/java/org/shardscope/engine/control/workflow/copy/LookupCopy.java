@@ -20,7 +20,6 @@ import java.util.stream.Stream;
 import org.shardscope.client.support.Waiting;
 import org.shardscope.collations.Collations;
 import org.shardscope.collations.ServerKind;
-import org.shardscope.engine.binlog.Position;
 import org.shardscope.engine.catalog.Catalog;
 import org.shardscope.engine.catalog.ShardId;
 import org.shardscope.engine.catalog.Table;
@@ -125,7 +124,7 @@ public final class LookupCopy implements TableCopy {
                         values.stream().map(Field::expression),
                         placer.fields().stream().map(Field::vindexExpression))
                 .collect(joining(", "));
-        String lock = Position.kindOf(server) == ServerKind.MYSQL ? "FOR SHARE" : "LOCK IN SHARE MODE";
+        String lock = server.kind() == ServerKind.MYSQL ? "FOR SHARE" : "LOCK IN SHARE MODE";
         server.update("BEGIN");
         Set<Key> skipped = new HashSet<>(keys);
         Map<Key, List<String>> entries = new LinkedHashMap<>();

@@ -19,7 +19,6 @@ import org.shardscope.engine.binlog.BinlogFollower;
 import org.shardscope.engine.binlog.Checkpoint;
 import org.shardscope.engine.binlog.Commit;
 import org.shardscope.engine.binlog.Commit.LoggedStatement;
-import org.shardscope.engine.binlog.Position;
 import org.shardscope.engine.catalog.ShardId;
 import org.shardscope.engine.sql.TableChanges;
 import org.shardscope.engine.sql.TableName;
@@ -73,9 +72,8 @@ final class Pump implements AutoCloseable {
         appliedUpTo = Instant.ofEpochMilli(stored.get().appliedUpTo());
         for (ShardId shard : route.followed()) {
             ServerConnection server = from.to(shard);
-            Checkpoint start = Checkpoint.parse(
-                    Position.kindOf(server),
-                    requireNonNull(stored.get().checkpoints().get(shard.toString())));
+            Checkpoint start =
+                    Checkpoint.parse(requireNonNull(stored.get().checkpoints().get(shard.toString())));
             BinlogFollower follower = BinlogFollower.open(
                     primaries.address(shard), start, (schema, table) -> names.contains(new TableName(schema, table)));
             feeds.add(new ChangeFeed(shard, server, follower, start));

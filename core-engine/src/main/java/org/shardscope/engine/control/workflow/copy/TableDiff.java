@@ -14,7 +14,6 @@ import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.shardscope.collations.Collations;
-import org.shardscope.engine.binlog.Position;
 import org.shardscope.engine.catalog.ShardId;
 import org.shardscope.engine.sql.TableName;
 import org.shardscope.engine.wire.Row;
@@ -182,6 +181,6 @@ public final class TableDiff {
         Row row = layout.select(server, from, layout.key().matching(List.of(key)))
                 .toList()
                 .getFirst();
-        return layout.display(row, Collations.of(Position.kindOf(server)));
+        return layout.display(row, Collations.of(server.kind()));
     }
 }

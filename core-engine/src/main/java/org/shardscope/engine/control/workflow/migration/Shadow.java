@@ -2,7 +2,6 @@ package org.shardscope.engine.control.workflow.migration;
 
 import java.util.List;
 import org.shardscope.collations.ServerKind;
-import org.shardscope.engine.binlog.Position;
 import org.shardscope.engine.catalog.ShardId;
 import org.shardscope.engine.control.workflow.copy.Definitions;
 import org.shardscope.engine.control.workflow.copy.Links;
@@ -44,7 +43,7 @@ record Shadow(ShardId shard, Change change) {
             server.update("USE " + SHADOWS);
             CreateTable definition = Definitions.of(server, change.table());
             // MySQL's LIKE would give the checks other names.
-            boolean namesChecks = Position.kindOf(server) == ServerKind.MYSQL
+            boolean namesChecks = server.kind() == ServerKind.MYSQL
                     && !definition.elements(TableElement.Check.class).isEmpty();
             server.update(
                     namesChecks

@@ -11,7 +11,6 @@ import java.util.Objects;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.shardscope.collations.ServerKind;
-import org.shardscope.engine.binlog.Position;
 import org.shardscope.engine.catalog.ShardId;
 import org.shardscope.engine.catalog.schema.Column;
 import org.shardscope.engine.catalog.schema.TypeFamily;
@@ -67,7 +66,7 @@ final class ShadowCopy implements TableCopy {
             throw shadow.change().refusal("leaves it with no unique key");
         }
         settings = settings();
-        insert = insert(Position.kindOf(server));
+        insert = insert(server.kind());
     }
 
     /** Whether each value of the key still tells its row apart, and an index still finds it. */

@@ -1,4 +1,4 @@
-package org.shardscope.client.admin.replication;
+package org.shardscope.client.gtid;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -8,16 +8,16 @@ import java.util.Locale;
 import java.util.Random;
 import java.util.UUID;
 import org.junit.jupiter.api.Test;
-import org.shardscope.client.admin.replication.Position.Transactions;
+import org.shardscope.client.gtid.GtidSet.Transactions;
 
-class PositionTest {
+class GtidSetTest {
     private static final String UUID = "96e5cff5-0549-11f2-a7c2-02fc00000001";
 
-    private static Position of(String encoded) {
-        return Position.parse(encoded).orElseThrow();
+    private static GtidSet of(String encoded) {
+        return GtidSet.decode(encoded).orElseThrow();
     }
 
-    private static Position of(BitSet numbers) {
+    private static GtidSet of(BitSet numbers) {
         StringBuilder text = new StringBuilder();
         for (int first = numbers.nextSetBit(1); first > 0; first = numbers.nextSetBit(numbers.nextClearBit(first))) {
             text.append(':').append(first).append('-').append(numbers.nextClearBit(first) - 1);
@@ -48,7 +48,24 @@ class PositionTest {
     @Test
     void whatCannotBeReadOrComparedIsUnknown() {
         assertThat(List.of("", "FilePos/bin.000002:15", "MySQL56/nonsense", "MySQL56/" + UUID + ":9-1", "MariaDB/0-1"))
-                .allMatch(text -> Position.parse(text).isEmpty());
-        assertThat(of("MariaDB/0-1-5").beyond(of("MySQL56/"))).isEmpty();
+                .allMatch(text -> GtidSet.decode(text).isEmpty());
+        assertThat(of("MariaDB/0-1-5").beyond(of("MySQL56/" + UUID + ":1"))).isEmpty();
+    }
+
+    @Test
+    void joinsAndComparesSetsOfEitherServer() {
+        GtidSet mysql = GtidSet.parse(UUID + ":1-3:5:fix:2,\n" + UUID + ":4");
+        assertThat(mysql).hasToString(UUID + ":1-5," + UUID + ":fix:2").isEqualTo(GtidSet.parse(mysql.toString()));
+        assertThat(mysql.size()).isEqualTo(6);
+        assertThat(mysql.includes(GtidSet.ofMySql(UUID + ":fix", 2))).isTrue();
+        assertThat(mysql.includes(GtidSet.ofMySql(UUID + ":fix", 1))).isFalse();
+
+        GtidSet maria = GtidSet.parse("0-1-5").plus(GtidSet.parse("1-2-3,0-2-4"));
+        assertThat(maria).hasToString("0-1-5,1-2-3");
+        assertThat(maria.includes(GtidSet.parse("0-2-4")) && maria.includes(GtidSet.NONE))
+                .isTrue();
+        assertThat(GtidSet.NONE.includes(maria)).isFalse();
+        assertThat(maria.contradicts(GtidSet.parse("0-2-5"))).isTrue();
+        assertThat(maria.beyond(GtidSet.parse("0-2-5"))).contains(new Transactions(4, "0-1-5,up to 1-2-3"));
     }
 }
