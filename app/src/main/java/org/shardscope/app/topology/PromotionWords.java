@@ -5,12 +5,12 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import org.shardscope.app.ui.Words;
-import org.shardscope.client.gtid.GtidSet;
-import org.shardscope.client.gtid.GtidSet.Transactions;
 import org.shardscope.client.admin.replication.PromotionRisk;
 import org.shardscope.client.admin.replication.ServerStatus;
 import org.shardscope.client.admin.replication.ShardStatus;
 import org.shardscope.client.admin.replication.TabletStatus;
+import org.shardscope.client.gtid.GtidSet;
+import org.shardscope.client.gtid.GtidSet.Transactions;
 
 /** What a promotion means for the shard's data, in sentences. */
 final class PromotionWords {

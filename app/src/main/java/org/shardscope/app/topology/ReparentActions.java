@@ -10,11 +10,11 @@ import org.shardscope.app.admin.AdminWorkspace;
 import org.shardscope.app.ui.form.FormField;
 import org.shardscope.app.ui.form.FormModel;
 import org.shardscope.app.ui.form.InvalidEntry;
-import org.shardscope.client.gtid.GtidSet;
 import org.shardscope.client.admin.replication.PromotionRisk;
 import org.shardscope.client.admin.replication.ShardStatus;
 import org.shardscope.client.admin.replication.TabletStatus;
 import org.shardscope.client.admin.replication.Tablets;
+import org.shardscope.client.gtid.GtidSet;
 import org.shardscope.client.topology.Shard;
 import org.shardscope.client.topology.Tablet;
 
