@@ -17,6 +17,7 @@ import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.URI;
+import java.util.List;
 import java.util.Optional;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
@@ -31,9 +32,20 @@ import vtctlservice.VtctldGrpc;
 
 class VtctldTopologyTest {
     private Server server;
+    private volatile List<String> cells = List.of("zone1");
+    private volatile boolean secondCellDown;
 
     /** A keyspace in mid-reshard: -40 overlaps the shard that still serves. */
-    private static final class Resharding extends VtctldGrpc.VtctldImplBase {
+    private final class Resharding extends VtctldGrpc.VtctldImplBase {
+        @Override
+        public void getCellInfoNames(
+                Vtctldata.GetCellInfoNamesRequest request, StreamObserver<Vtctldata.GetCellInfoNamesResponse> reply) {
+            reply.onNext(Vtctldata.GetCellInfoNamesResponse.newBuilder()
+                    .addAllNames(cells)
+                    .build());
+            reply.onCompleted();
+        }
+
         @Override
         public void getKeyspaces(
                 Vtctldata.GetKeyspacesRequest request, StreamObserver<Vtctldata.GetKeyspacesResponse> reply) {
@@ -51,7 +63,10 @@ class VtctldTopologyTest {
                     .putShards(
                             "-80",
                             Vtctldata.Shard.newBuilder()
-                                    .setShard(Topodata.Shard.newBuilder().setIsPrimaryServing(true))
+                                    .setShard(Topodata.Shard.newBuilder()
+                                            .setIsPrimaryServing(true)
+                                            .setPrimaryAlias(successor().getAlias())
+                                            .setPrimaryTermStartTime(successor().getPrimaryTermStartTime()))
                                     .build())
                     .putShards("-40", Vtctldata.Shard.getDefaultInstance())
                     .build());
@@ -61,6 +76,19 @@ class VtctldTopologyTest {
         @Override
         public void getTablets(
                 Vtctldata.GetTabletsRequest request, StreamObserver<Vtctldata.GetTabletsResponse> reply) {
+            if (request.getCellsList().contains("zone2")) {
+                if (secondCellDown) {
+                    reply.onError(Status.UNKNOWN
+                            .withDescription("GetTabletsByCell(zone2) failed")
+                            .asException());
+                } else {
+                    reply.onNext(Vtctldata.GetTabletsResponse.newBuilder()
+                            .addTablets(successor())
+                            .build());
+                    reply.onCompleted();
+                }
+                return;
+            }
             reply.onNext(Vtctldata.GetTabletsResponse.newBuilder()
                     .addTablets(Topodata.Tablet.newBuilder()
                             .setAlias(Topodata.TabletAlias.newBuilder()
@@ -126,5 +154,32 @@ class VtctldTopologyTest {
     @Test
     void namesAWrongPassword() {
         assertThatThrownBy(() -> topology("wrong")).hasMessageEndingWith("refused the user name or password.");
+    }
+
+    /** It has taken over from the primary in zone1, whose record has not caught up. */
+    private static Topodata.Tablet successor() {
+        var tablet = Topodata.Tablet.newBuilder()
+                .setAlias(Topodata.TabletAlias.newBuilder().setCell("zone2").setUid(200))
+                .setKeyspace("suite")
+                .setShard("-80")
+                .setType(Topodata.TabletType.PRIMARY)
+                .setHostname("127.0.0.1")
+                .putPortMap("vt", 15200);
+        tablet.getPrimaryTermStartTimeBuilder().setSeconds(1000);
+        return tablet.build();
+    }
+
+    @Test
+    void namesACellThatCannotBeReadAndTakesItsPrimaryFromTheShard() throws Exception {
+        cells = List.of("zone1", "zone2");
+        Topology whole = topology("secret");
+        assertThat(whole.tablets()).extracting(Tablet::type).containsExactly(TabletType.UNKNOWN, TabletType.PRIMARY);
+        secondCellDown = true;
+        Topology partial = topology("secret");
+        assertThat(partial.unreadCells()).containsExactly("zone2");
+        assertThat(partial.shards().getLast().primary())
+                .hasValue(new Tablet("zone2-0000000200", TabletType.PRIMARY, Optional.empty()));
+        assertThat(partial.completedFrom(whole)).isEqualTo(whole);
+        assertThat(partial.completedFrom(partial)).isEqualTo(partial);
     }
 }

@@ -8,6 +8,7 @@ import javafx.beans.property.ReadOnlyObjectProperty;
 import javafx.beans.property.ReadOnlyObjectWrapper;
 import javafx.beans.property.SimpleBooleanProperty;
 import org.shardscope.app.connections.ClusterConnection;
+import org.shardscope.app.connections.ScreenContext;
 import org.shardscope.app.monitor.backfill.Backfill;
 import org.shardscope.app.monitor.backfill.BackfillLimits;
 import org.shardscope.app.ui.Tasks;
@@ -40,15 +41,16 @@ final class BackfillViewModel {
     private final Tasks tasks;
     private Optional<Backfill> current = Optional.empty();
 
-    BackfillViewModel(ClusterConnection connection, Tasks tasks) {
-        this.connection = connection;
-        this.tasks = tasks;
+    BackfillViewModel(ScreenContext context) {
+        connection = context.connection();
+        tasks = context.tasks();
+        context.lifetime().own(this::stop);
         keyspace = connection
                 .topology()
                 .current()
                 .mainKeyspace()
                 .filter(_ -> connection.capabilities().managesServers());
-        connection.readOnlyProperty().subscribe(() -> {
+        context.lifetime().watch(connection.readOnlyProperty(), _ -> {
             if (state.get() != Idle.UNAVAILABLE && !(state.get() instanceof Running)) {
                 state.set(idle());
             }
@@ -89,7 +91,7 @@ final class BackfillViewModel {
         }
     }
 
-    void stop() {
+    private void stop() {
         current.ifPresent(Backfill::stop);
     }
 

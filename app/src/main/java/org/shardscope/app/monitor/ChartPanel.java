@@ -1,6 +1,7 @@
 package org.shardscope.app.monitor;
 
 import atlantafx.base.controls.Spacer;
+import java.time.Duration;
 import java.util.List;
 import javafx.scene.Node;
 import javafx.scene.control.Button;
@@ -18,8 +19,8 @@ import org.shardscope.app.monitor.board.Heat;
 import org.shardscope.app.monitor.board.View;
 import org.shardscope.app.monitor.board.Viewport;
 import org.shardscope.app.monitor.chart.BoardView;
-import org.shardscope.app.monitor.series.Figures;
 import org.shardscope.app.ui.Widgets;
+import org.shardscope.app.ui.Words;
 
 /** The charts, under the controls that choose and move them. */
 final class ChartPanel extends VBox {
@@ -79,9 +80,10 @@ final class ChartPanel extends VBox {
                 "span",
                 "",
                 MonitorViewModel.SPANS.stream()
-                        .map(span -> item(Figures.duration(span.toMillis()), () -> monitor.setSpan(span)))
+                        .map(span -> item(Words.period(span), () -> monitor.setSpan(span)))
                         .toList());
-        menu.textProperty().bind(monitor.viewportProperty().map(viewport -> Figures.duration(viewport.span())));
+        menu.textProperty()
+                .bind(monitor.viewportProperty().map(viewport -> Words.period(Duration.ofMillis(viewport.span()))));
         menu.setAccessibleText("Time shown");
         return menu;
     }

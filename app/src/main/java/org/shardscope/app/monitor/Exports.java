@@ -24,15 +24,18 @@ record Exports(Dialogs dialogs, Tasks tasks) {
     }
 
     void savePng(Image picture) {
+        BufferedImage image = pixels(picture);
+        save("png", file -> AtomicFile.writeBytes(file, out -> ImageIO.write(image, "png", out)));
+    }
+
+    static BufferedImage pixels(Image picture) {
         int width = (int) picture.getWidth();
         int height = (int) picture.getHeight();
         int[] pixels = new int[width * height];
         picture.getPixelReader().getPixels(0, 0, width, height, PixelFormat.getIntArgbInstance(), pixels, 0, width);
-        save("png", file -> {
-            BufferedImage image = new BufferedImage(width, height, BufferedImage.TYPE_INT_RGB);
-            image.setRGB(0, 0, width, height, pixels, 0, width);
-            AtomicFile.writeBytes(file, out -> ImageIO.write(image, "png", out));
-        });
+        BufferedImage image = new BufferedImage(width, height, BufferedImage.TYPE_INT_RGB);
+        image.setRGB(0, 0, width, height, pixels, 0, width);
+        return image;
     }
 
     private void save(String extension, Saving saving) {

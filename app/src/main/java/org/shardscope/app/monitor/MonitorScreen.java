@@ -13,9 +13,9 @@ import org.kordamp.ikonli.feather.Feather;
 import org.kordamp.ikonli.javafx.FontIcon;
 import org.shardscope.app.connections.ClusterConnection;
 import org.shardscope.app.connections.ScreenContext;
-import org.shardscope.app.monitor.alerts.DesktopNotifier;
-import org.shardscope.app.monitor.alerts.Notifier;
 import org.shardscope.app.monitor.board.Remarks;
+import org.shardscope.app.monitor.notify.DesktopNotifier;
+import org.shardscope.app.monitor.notify.Notifier;
 import org.shardscope.app.monitor.sampling.Sample;
 import org.shardscope.app.ui.Look;
 import org.shardscope.app.ui.Page;
@@ -28,7 +28,7 @@ public final class MonitorScreen implements Screen {
 
     private final Recording recording;
     private final MonitorViewModel monitor;
-    private final BackfillViewModel backfill;
+
     private final ThrottlerDrawer drawer;
     private final Page page;
 
@@ -43,7 +43,7 @@ public final class MonitorScreen implements Screen {
         Duration span = connection.capabilities().hasFastHeartbeat() ? Duration.ofSeconds(30) : Duration.ofMinutes(5);
         monitor = new MonitorViewModel(recording.history(), remarks, span, context.tasks());
         recording.latestProperty().subscribe(latest -> latest.ifPresent(monitor::add));
-        backfill = new BackfillViewModel(connection, context.tasks());
+        BackfillViewModel backfill = new BackfillViewModel(context);
         backfill.lookForTable();
         BackfillControls backfillControls = new BackfillControls(backfill);
         ChartPanel charts = new ChartPanel(monitor, new Exports(context.dialogs(), context.tasks()));
@@ -136,7 +136,7 @@ public final class MonitorScreen implements Screen {
     public void close() {
         monitor.inSightProperty().unbind();
         monitor.inSightProperty().set(false);
-        backfill.stop();
+
         drawer.close();
         recording.close();
     }

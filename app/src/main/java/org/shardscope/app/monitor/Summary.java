@@ -191,6 +191,6 @@ record Summary(Sample sample, Subject focus) {
                 "%,d of %,d".formatted(serving, tablets.size()),
                 silent > 0 ? Tone.DANGER : serving < tablets.size() ? Tone.WARNING : Tone.NEUTRAL,
                 (silent > 0 ? "%,d not answering  ·  ".formatted(silent) : "") + "polled every "
-                        + Figures.duration(sample.period().toMillis()));
+                        + Words.period(sample.period()));
     }
 }

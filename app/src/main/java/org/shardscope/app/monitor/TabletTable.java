@@ -1,10 +1,12 @@
 package org.shardscope.app.monitor;
 
 import atlantafx.base.theme.Styles;
+import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.BiConsumer;
 import java.util.function.Function;
 import javafx.beans.property.ObjectProperty;
 import javafx.beans.property.SimpleObjectProperty;
@@ -12,10 +14,7 @@ import javafx.scene.control.TableCell;
 import javafx.scene.control.TableColumn;
 import javafx.scene.control.TableRow;
 import javafx.scene.control.TableView;
-import javafx.scene.control.Tooltip;
 import javafx.scene.input.KeyCode;
-import javafx.scene.layout.Region;
-import org.jspecify.annotations.Nullable;
 import org.shardscope.app.monitor.sampling.TabletState;
 import org.shardscope.app.monitor.series.Figure;
 import org.shardscope.app.monitor.series.Figures;
@@ -23,8 +22,11 @@ import org.shardscope.app.monitor.series.Frame;
 import org.shardscope.app.monitor.series.Measure;
 import org.shardscope.app.monitor.series.Reason;
 import org.shardscope.app.monitor.series.Subject;
+import org.shardscope.app.ui.Status;
 import org.shardscope.app.ui.Tone;
 import org.shardscope.app.ui.Widgets;
+import org.shardscope.app.ui.Words;
+import org.shardscope.app.ui.table.TableColumns;
 
 /** The newest figures of the tablets in focus. Rows are updated in place, so the scroll position and the selection stay. */
 final class TabletTable extends TableView<TabletTable.Row> {
@@ -63,13 +65,6 @@ final class TabletTable extends TableView<TabletTable.Row> {
         }
     }
 
-    private record Health(String text, Tone tone) implements Comparable<Health> {
-        @Override
-        public int compareTo(Health other) {
-            return other.tone.compareTo(tone);
-        }
-    }
-
     private final MonitorViewModel monitor;
 
     TabletTable(MonitorViewModel monitor) {
@@ -79,24 +74,27 @@ final class TabletTable extends TableView<TabletTable.Row> {
         setFixedCellSize(ROW_HEIGHT);
         setColumnResizePolicy(CONSTRAINED_RESIZE_POLICY_ALL_COLUMNS);
         setPlaceholder(Widgets.muted("No tablets yet"));
-        addColumn(
+        addText(
                 "Tablet",
                 140,
                 seen -> seen.state().subject().equals(Subject.CLUSTER)
                         ? "This server"
                         : seen.state().subject().name());
-        addColumn(
+        addText(
                 "Shard",
-                105,
+                95,
                 seen -> seen.state().subject().shard().isEmpty()
-                        ? "–"
+                        ? Words.NONE
                         : seen.state().subject().parent().name());
-        addColumn("Type", 68, seen -> seen.state().role());
-        addColumn("QPS", 68, seen -> seen.shown(Measure.QPS)).getStyleClass().add("numeric");
-        addColumn("Lag", 68, Seen::lag).getStyleClass().add("numeric");
-        TableColumn<Row, Health> status = addColumn("Status", 160, TabletTable::health);
+        addText("Type", 66, seen -> seen.state().role());
+        addText("QPS", 66, seen -> seen.shown(Measure.QPS)).getStyleClass().add("numeric");
+        addText("Lag", 68, Seen::lag).getStyleClass().add("numeric");
+        TableColumn<Row, Status> status = addColumn("Status", 175, TabletTable::health, (cell, health) -> {
+            cell.setText(health.text());
+            cell.setGraphic(Widgets.dot(health.tone()));
+        });
         status.getStyleClass().add("status");
-        status.setCellFactory(_ -> new HealthCell());
+        status.setComparator(Comparator.comparing(Status::tone).reversed());
         setRowFactory(_ -> {
             TableRow<Row> row = new TableRow<>();
             row.setOnMouseClicked(event -> {
@@ -115,11 +113,16 @@ final class TabletTable extends TableView<TabletTable.Row> {
         monitor.focusProperty().subscribe(this::show);
     }
 
-    private <T> TableColumn<Row, T> addColumn(String title, double width, Function<Seen, T> value) {
-        TableColumn<Row, T> column = new TableColumn<>(title);
+    private <T> TableColumn<Row, T> addText(String title, double width, Function<Seen, T> value) {
+        return addColumn(title, width, value, (cell, item) -> cell.setText(String.valueOf(item)));
+    }
+
+    private <T> TableColumn<Row, T> addColumn(
+            String title, double width, Function<Seen, T> value, BiConsumer<TableCell<Row, T>, T> paint) {
+        TableColumn<Row, T> column = TableColumns.sortable(
+                TableColumns.painted(title, width, row -> value.apply(row.seen().get()), paint));
+        // A cell follows its row's newest figures.
         column.setCellValueFactory(cell -> cell.getValue().seen().map(value));
-        column.setPrefWidth(width);
-        column.setReorderable(false);
         getColumns().add(column);
         return column;
     }
@@ -150,13 +153,11 @@ final class TabletTable extends TableView<TabletTable.Row> {
         }
     }
 
-    private static Health health(Seen seen) {
+    private static Status health(Seen seen) {
         TabletState state = seen.state();
-        boolean behind = seen.frame().figure(state.subject(), Measure.LAG).high()
-                > seen.frame().lagLimit(state.subject());
         Reason.Stall stall = seen.frame().stalls(state.subject()).get(state.subject());
         if (stall != null) {
-            return new Health(
+            return new Status(
                     stall.error().isEmpty()
                             ? "Replication " + stall.kind().predicate()
                             : stall.kind().title() + ": " + stall.error(),
@@ -164,40 +165,24 @@ final class TabletTable extends TableView<TabletTable.Row> {
         }
         return switch (state.condition()) {
             case UNREACHABLE ->
-                new Health(state.problem().replace("Tablet " + state.subject().tablet(), "It"), Tone.DANGER);
-            case NOT_SERVING -> new Health("Not serving", Tone.DANGER);
-            case SHUT_DOWN -> new Health("Shut down", Tone.NEUTRAL);
-            case UNKNOWN -> new Health("Unknown", Tone.NEUTRAL);
-            case SERVING ->
-                !state.problem().isEmpty()
-                        ? new Health(state.problem(), Tone.WARNING)
-                        : behind
-                                ? new Health(
-                                        Double.isNaN(seen.frame().threshold(state.subject(), Measure.LAG))
-                                                ? "Far behind"
-                                                : "Over the threshold",
-                                        Tone.WARNING)
-                                : new Health("Serving", Tone.SUCCESS);
+                new Status(state.problem().replace("Tablet " + state.subject().tablet(), "It"), Tone.DANGER);
+            case NOT_SERVING -> new Status("Not serving", Tone.DANGER);
+            case SHUT_DOWN -> new Status("Shut down", Tone.NEUTRAL);
+            case UNKNOWN -> new Status("Unknown", Tone.NEUTRAL);
+            case SERVING -> servingStatus(seen);
         };
     }
 
-    private static final class HealthCell extends TableCell<Row, Health> {
-        private final Region dot = Widgets.dot(Tone.NEUTRAL);
-
-        HealthCell() {
-            Tooltip whole = new Tooltip();
-            whole.textProperty().bind(textProperty());
-            tooltipProperty().bind(textTruncatedProperty().map(truncated -> truncated ? whole : null));
+    private static Status servingStatus(Seen seen) {
+        Subject tablet = seen.state().subject();
+        if (!seen.state().problem().isEmpty()) {
+            return new Status(seen.state().problem(), Tone.WARNING);
         }
-
-        @Override
-        protected void updateItem(@Nullable Health health, boolean empty) {
-            super.updateItem(health, empty);
-            setText(health == null ? null : health.text());
-            setGraphic(health == null ? null : dot);
-            if (health != null) {
-                health.tone().applyTo(dot);
-            }
+        if (seen.frame().figure(tablet, Measure.LAG).high() > seen.frame().lagLimit(tablet)) {
+            return new Status(
+                    Double.isNaN(seen.frame().threshold(tablet, Measure.LAG)) ? "Far behind" : "Over the threshold",
+                    Tone.WARNING);
         }
+        return new Status("Serving", Tone.SUCCESS);
     }
 }

@@ -2,6 +2,7 @@ package org.shardscope.app.monitor;
 
 import atlantafx.base.controls.Spacer;
 import atlantafx.base.theme.Styles;
+import java.time.Duration;
 import java.util.List;
 import java.util.OptionalLong;
 import java.util.function.Function;
@@ -23,6 +24,7 @@ import org.shardscope.app.monitor.series.Figures;
 import org.shardscope.app.monitor.series.Interval;
 import org.shardscope.app.ui.Tone;
 import org.shardscope.app.ui.Widgets;
+import org.shardscope.app.ui.Words;
 
 /** Why apps are throttled now or at the picked moment, and the events on the charts. */
 final class WhyPanel extends VBox {
@@ -72,7 +74,8 @@ final class WhyPanel extends VBox {
 
     private static String when(Interval time) {
         return time.length() > 15_000
-                ? "The worst of %s from %s".formatted(Figures.duration(time.length()), Figures.moment(time.start()))
+                ? "The worst of %s from %s"
+                        .formatted(Words.period(Duration.ofMillis(time.length())), Figures.moment(time.start()))
                 : "At " + Figures.moment(time.end());
     }
 

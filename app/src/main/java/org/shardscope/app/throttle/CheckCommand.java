@@ -3,6 +3,7 @@ package org.shardscope.app.throttle;
 import java.io.IOException;
 import java.time.Duration;
 import org.shardscope.client.ClusterClient;
+import org.shardscope.client.support.Deadline;
 import org.shardscope.client.throttler.CheckResult.Code;
 import org.shardscope.client.throttler.ClusterShards;
 import org.shardscope.client.throttler.KeyspaceCheck;
@@ -29,10 +30,10 @@ final class CheckCommand extends ClusterCommand {
     int run(ClusterClient client) throws IOException, InterruptedException {
         KeyspaceThrottler throttler = new KeyspaceThrottler(new ClusterShards(client), KeyspaceThrottler.USUAL_PERIOD);
         KeyspaceCheck check = question.ask(throttler);
-        long start = System.nanoTime();
+        Deadline awake = Deadline.after(WAKING);
         while (client.capabilities().throttlerSleeps()
                 && code(check) == Code.THRESHOLD_EXCEEDED
-                && System.nanoTime() - start < WAKING.toNanos()) {
+                && !awake.hasPassed()) {
             Thread.sleep(KeyspaceThrottler.USUAL_PERIOD);
             KeyspaceCheck again = question.ask(throttler);
             // This check has already passed its draw.

@@ -25,7 +25,7 @@ import org.shardscope.client.throttler.ThrottlerAdmin;
 import org.shardscope.client.throttler.ThrottlerSettings;
 import org.shardscope.client.throttler.ThrottlerStatus;
 import org.shardscope.engine.sql.Dialect;
-import org.shardscope.engine.tablet.CustomQuery;
+import org.shardscope.engine.sql.MetricQuery;
 import org.shardscope.engine.value.SqlError;
 
 /** One keyspace's throttler settings, and the changes to them. It takes what the user typed, and checks it. */
@@ -141,7 +141,7 @@ final class ControlsViewModel {
             String query = typed.strip().replaceFirst(";$", "");
             // Vitess itself would run any SELECT, on every tablet.
             try {
-                CustomQuery.validate(query, Dialect.DEFAULT);
+                MetricQuery.validate(query, Dialect.DEFAULT);
             } catch (SqlError e) {
                 throw new IllegalArgumentException(query.isEmpty() ? "Write the query first." : e.getMessage(), e);
             }

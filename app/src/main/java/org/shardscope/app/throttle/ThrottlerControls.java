@@ -15,6 +15,7 @@ import javafx.scene.layout.VBox;
 import org.kordamp.ikonli.feather.Feather;
 import org.shardscope.app.connections.ScreenContext;
 import org.shardscope.app.ui.Lifetime;
+import org.shardscope.app.ui.Look;
 import org.shardscope.app.ui.Tone;
 import org.shardscope.app.ui.Widgets;
 import org.shardscope.client.throttler.ThrottlerSettings;
@@ -38,9 +39,7 @@ public final class ThrottlerControls extends BorderPane {
     public ThrottlerControls(ScreenContext context, ObservableValue<String> keyspace) {
         model = new ControlsViewModel(context);
         getStyleClass().add("throttler-controls");
-        getStylesheets()
-                .add(Objects.requireNonNull(ThrottlerControls.class.getResource("throttle.css"))
-                        .toExternalForm());
+        getStylesheets().add(Look.resource(ThrottlerControls.class, "throttle.css"));
         thresholds = new ThresholdsSection(model);
         customQuery = new CustomQuerySection(model);
         rules = new RulesSection(model);

@@ -7,7 +7,9 @@ import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneId;
 import java.time.format.DateTimeFormatter;
+import java.util.Arrays;
 import java.util.Collection;
+import java.util.List;
 import java.util.Locale;
 import java.util.stream.Collectors;
 
@@ -77,6 +79,17 @@ public final class Words {
         return span.toDays() == 0
                 ? span.toHours() + " h " + span.toMinutesPart() + " min"
                 : span.toDays() + " d " + span.toHoursPart() + " h";
+    }
+
+    /** A period or a limit, in the largest unit that it fills: "250 ms", "1.5 min", "7 d". */
+    public static String period(Duration period) {
+        long millis = period.toMillis();
+        List<String> units = List.of("ms", "s", "min", "h", "d");
+        long[] sizes = {1, 1000, 60_000, 3_600_000, 86_400_000};
+        int unit = (int)
+                Arrays.stream(sizes).skip(1).filter(size -> size <= millis).count();
+        long tenths = Math.round(10.0 * millis / sizes[unit]);
+        return number(tenths / 10.0, tenths % 10 == 0 ? 0 : 1) + " " + units.get(unit);
     }
 
     /** How long ago, and zero if the clocks disagree. */

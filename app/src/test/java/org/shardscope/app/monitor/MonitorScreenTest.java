@@ -47,7 +47,7 @@ class MonitorScreenTest {
         return new ScreenWindow(connection, context -> new MonitorScreen(context, (_, _) -> {}));
     }
 
-    private static void choose(ScreenWindow window, String menu, String item) {
+    static void choose(ScreenWindow window, String menu, String item) {
         window.robot()
                 .interact(() -> window.robot().lookup(menu).queryAs(MenuButton.class).getItems().stream()
                         .filter(candidate -> candidate.getText().startsWith(item))

@@ -1,10 +1,19 @@
 package org.shardscope.app.monitor;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+import static org.junit.jupiter.api.Assumptions.assumeFalse;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.AtomicReference;
+import javafx.scene.image.Image;
+import javax.imageio.ImageIO;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -13,26 +22,26 @@ import org.shardscope.app.connections.ClusterConnection;
 import org.shardscope.app.monitor.sampling.Sample;
 import org.shardscope.app.monitor.sampling.Samples;
 import org.shardscope.app.monitor.sampling.TabletState;
-import org.shardscope.app.monitor.series.Figure;
-import org.shardscope.app.monitor.series.Gap;
 import org.shardscope.app.monitor.series.Measure;
-import org.shardscope.app.monitor.series.Reason;
 import org.shardscope.app.monitor.series.Subject;
 import org.shardscope.app.testing.Connections;
+import org.shardscope.app.testing.ScreenWindow;
+import org.shardscope.app.ui.Words;
 import org.shardscope.client.ClusterAddress;
 import org.shardscope.client.ClusterClient;
-import org.shardscope.client.TabletClient;
-import org.shardscope.client.admin.wire.Wire;
+import org.shardscope.client.admin.replication.Tablets;
 import org.shardscope.client.support.ClusterException;
-import org.shardscope.client.throttler.ThrottlerReader;
-import org.shardscope.client.throttler.ThrottlerStatus;
 import org.shardscope.client.topology.Shard;
 import org.shardscope.client.topology.Tablet;
+import org.testfx.util.WaitForAsyncUtils;
 import vtctldata.Vtctldata;
 
 /** Watches the cluster that the environment names. */
 class RealVitessMonitorTest {
-    private static final String APP = "shardscope-test";
+    private static final Duration LIMIT = Duration.ofMinutes(3);
+    private static final double THRESHOLD = 2;
+
+    private final List<String> notified = new CopyOnWriteArrayList<>();
 
     private ClusterConnection connection;
     private ClusterClient client;
@@ -65,7 +74,8 @@ class RealVitessMonitorTest {
                             .map(Tablet::alias)
                             .toList());
             assertThat(sample.tablets()).extracting(TabletState::problem).containsOnly("");
-            assertThat(sample.frame().figure(Subject.CLUSTER, Measure.LAG)).isNotEqualTo(Figure.MISSING);
+            assertThat(sample.frame().figure(Subject.CLUSTER, Measure.LAG).known())
+                    .isTrue();
         }
     }
 
@@ -75,94 +85,185 @@ class RealVitessMonitorTest {
         try (var _ = gateway.client();
                 Samples samples = new Samples(gateway)) {
             Sample sample = samples.await(next -> !next.tablets().isEmpty());
-            assumeTrue(sample.problem().isEmpty() && sample.frame().has(Subject.CLUSTER, Measure.LAG));
+            assertThat(sample.problem()).isEmpty();
             assertThat(sample.frame().figure(Subject.CLUSTER, Measure.LAG).known())
                     .isTrue();
         }
     }
 
-    /** Needs a keyspace that nothing else writes to, with heartbeats on demand. */
     @Test
-    void watchingWritesNothing() throws Exception {
+    void drawsLagAndAlertsOnAStoppedReplicaWithTheThrottlerOff() throws Exception {
         Shard shard = scratchShard();
-        Subject subject = Subject.of(shard);
-        ClusterConnection gateway = Connections.to(ClusterAddress.vitess(client.gateway()), folder);
-        try (Samples samples = new Samples(connection);
-                var _ = gateway.client();
-                Samples throughVtgate = new Samples(gateway)) {
-            samples.await(sample -> sample.frame().figure(subject, Measure.LAG).equals(Figure.of(Gap.STALE))
-                    && heartbeatAge(shard) > 3);
-            List<Object> before = writes(shard);
-            long until = System.currentTimeMillis() + 30_000;
-            samples.await(sample -> sample.time() > until);
-            throughVtgate.await(sample -> sample.time() > until);
-            assertThat(writes(shard)).isEqualTo(before);
-            System.out.println("HeartbeatWrites and GTID position, before and after 30 s: " + before);
-        }
-    }
-
-    @Test
-    void explainsAReplicaThatIsHeldBack() throws Exception {
-        Shard shard = scratchShard();
-        Subject subject = Subject.of(shard);
         Tablet replica = shard.replicas().getFirst();
-        client.setReadOnly(false);
-        client.vtctld()
-                .call(stub -> stub.stopReplication(Vtctldata.StopReplicationRequest.newBuilder()
-                        .setTabletAlias(Wire.alias(replica.alias()))
-                        .build()));
-        try (Samples samples = new Samples(connection)) {
-            Sample sample = samples.await(next -> {
-                askForHeartbeats(shard.primary().orElseThrow());
-                return next.frame().subjects().get(subject).reasons().stream()
-                        .anyMatch(reason -> reason.cause() instanceof Reason.Over over
-                                && over.tablet().equals(replica.alias()));
-            });
-            assertThat(sample.frame().figure(subject, Measure.LAG).high())
-                    .isGreaterThan(sample.frame().threshold(subject, Measure.LAG));
-            assertThat(sample.frame().throttled(subject)).isTrue();
-        } finally {
-            client.vtctld()
-                    .call(stub -> stub.startReplication(Vtctldata.StartReplicationRequest.newBuilder()
-                            .setTabletAlias(Wire.alias(replica.alias()))
-                            .build()));
+        String stall = "Replication is stopped on %s of %s".formatted(replica.alias(), shard.id());
+        ClusterConnection gateway = Connections.to(ClusterAddress.vitess(client.gateway()), folder.resolve("gateway"));
+        try (ClusterClient operator = new ClusterClient(client.address());
+                var _ = throttler(operator, shard, false);
+                var _ = gateway.client();
+                Samples throughVtgate = new Samples(gateway);
+                ScreenWindow window = open(shard)) {
+            window.labels().await("#throttler-state", "Off");
+            window.labels().await("#worst-lag", "[\\d.]+ s");
+            window.labels().await(".label", "From (the servers|heartbeats).*");
+            await().atMost(LIMIT).until(() -> drawnLag(window, shard).length >= 5);
+
+            Tablets tablets = new Tablets(operator);
+            tablets.stopReplication(replica);
+            try {
+                long stoppedAt = System.nanoTime();
+                await().atMost(LIMIT).until(() -> notified.stream().anyMatch(text -> text.contains(stall)));
+                System.out.println(
+                        "The alert came after " + Words.elapsed(Duration.ofNanos(System.nanoTime() - stoppedAt)));
+                window.labels().await("#worst-lag", "Stopped.*");
+                window.labels().await(".table-cell", "Replication is stopped");
+                window.labels().await(".finding-headline", stall);
+                picture(window, "stopped");
+                window.press("Events");
+                window.labels().await(".event-text", ".*" + stall + ".");
+                throughVtgate.await(
+                        sample -> !sample.frame().stalls(Subject.of(shard)).isEmpty());
+            } finally {
+                tablets.startReplication(replica);
+            }
+            window.labels().await(".event-text", ".*Replication runs again.*");
+            picture(window, "resumed");
         }
     }
 
-    private Shard scratchShard() throws Exception {
-        Shard shard = connection
+    @Test
+    void drawsTheSawtoothOfWritersThatObeyTheThrottler() throws Exception {
+        Shard shard = scratchShard();
+        // Before 21 a throttler has heartbeats, and so a lag, only by a flag.
+        assumeTrue(
+                !tabletVariable(shard, "BuildVersion").matches("\"(1\\d|20)\\..*")
+                        || tabletVariable(shard, "cmdline").contains("heartbeat"),
+                "Its tablets cannot write heartbeats");
+        try (ClusterClient operator = new ClusterClient(client.address());
+                var _ = throttler(operator, shard, true);
+                ObedientWriters writers =
+                        new ObedientWriters(operator, shard, Duration.ofSeconds(2 * (long) THRESHOLD));
+                ScreenWindow window = open(shard)) {
+            window.labels().await(".tile-remark", "threshold 2 s");
+            writers.start();
+            window.labels().await(".finding-detail", "lag is [\\d.]+ s.*, over the threshold of 2 s.");
+            await().atMost(LIMIT).pollInterval(Duration.ofSeconds(2)).untilAsserted(() -> {
+                writers.throwIfFailed();
+                assertThat(Teeth.count(drawnLag(window, shard), THRESHOLD, THRESHOLD / 2))
+                        .isGreaterThanOrEqualTo(3);
+            });
+            assertThat(writers.refusals()).isPositive();
+            window.labels().await(".label", "From heartbeats.*");
+            picture(window, "sawtooth");
+        }
+    }
+
+    /** Needs a keyspace that nothing else writes to. */
+    @Test
+    void watchingWritesNothingEvenWithTheThrottlerOn() throws Exception {
+        Shard shard = scratchShard();
+        assumeFalse(tabletVariable(shard, "cmdline").matches(".*heartbeat.enable.*"), "Its heartbeats never rest");
+        ClusterConnection gateway = Connections.to(ClusterAddress.vitess(client.gateway()), folder.resolve("gateway"));
+        try (ClusterClient operator = new ClusterClient(client.address());
+                var _ = throttler(operator, shard, true);
+                var _ = gateway.client()) {
+            AtomicReference<List<Object>> last = new AtomicReference<>(List.of());
+            await().atMost(LIMIT)
+                    .pollInterval(Duration.ofSeconds(4))
+                    .until(() -> writes(shard).equals(last.getAndSet(writes(shard))));
+            try (ScreenWindow window = open(shard);
+                    Samples throughVtgate = new Samples(gateway)) {
+                long until = System.currentTimeMillis() + 25_000;
+                throughVtgate.await(sample -> sample.time() > until);
+                window.labels().await("#worst-lag", "0.00 s");
+                assertThat(writes(shard)).isEqualTo(last.get());
+            }
+        }
+    }
+
+    private Shard scratchShard() {
+        return connection
                 .topology()
                 .current()
                 .keyspace(Connections.scratchKeyspace())
                 .orElseThrow()
                 .servingShards()
                 .getFirst();
-        assumeTrue(
-                new ThrottlerReader(client)
-                        .status(shard.primary().orElseThrow())
-                        .config()
-                        .enabled(),
-                "Its throttler is off");
-        return shard;
     }
 
-    private double heartbeatAge(Shard shard) {
-        try {
-            return new ThrottlerReader(client)
-                    .status(shard.primary().orElseThrow())
-                    .own()
-                    .getOrDefault(ThrottlerStatus.LAG, 0.0);
-        } catch (ClusterException | InterruptedException e) {
-            throw new AssertionError(e);
+    /** On the read-only connection, showing the shard's keyspace. */
+    private ScreenWindow open(Shard shard) throws Exception {
+        ScreenWindow window =
+                new ScreenWindow(connection, context -> new MonitorScreen(context, (_, text) -> notified.add(text)));
+        window.labels().await("#serving-tablets", "\\d+ of \\d+");
+        window.robot()
+                .interact(() -> window.robot()
+                        .lookup("#scope-keyspace")
+                        .<Subject>queryComboBox()
+                        .setValue(Subject.ofKeyspace(shard.keyspace())));
+        MonitorScreenTest.choose(window, "#span", "1 min");
+        return window;
+    }
+
+    /** The points of the shard's line on the lag chart, by way of its export. */
+    private double[] drawnLag(ScreenWindow window, Shard shard) throws Exception {
+        Path csv = folder.resolve("lag.csv");
+        Files.deleteIfExists(csv);
+        window.dialogs().choose(csv);
+        MonitorScreenTest.choose(window, "#export", "Figures");
+        await().atMost(LIMIT).until(() -> Files.exists(csv));
+        return Files.readAllLines(csv).stream()
+                .map(line -> line.replace("\"", "").split(",", -1))
+                .filter(cells -> cells[2].equals(shard.id()) && cells[3].equals("lag") && !cells[6].isEmpty())
+                .mapToDouble(cells -> Double.parseDouble(cells[6]))
+                .toArray();
+    }
+
+    /** Saved only if {@code -Dpictures} names a folder. */
+    private static void picture(ScreenWindow window, String name) throws IOException {
+        String pictures = System.getProperty("pictures");
+        if (pictures != null) {
+            Image image = WaitForAsyncUtils.waitFor(
+                    WaitForAsyncUtils.asyncFx(() -> window.stage().getScene().snapshot(null)));
+            ImageIO.write(
+                    Exports.pixels(image),
+                    "png",
+                    Path.of(pictures, "monitor-" + name + ".png").toFile());
         }
     }
 
-    private void askForHeartbeats(Tablet primary) {
-        try {
-            client.http().get(primary, "/throttler/check-self?app=" + APP, TabletClient.TIMEOUT);
-        } catch (ClusterException | InterruptedException e) {
-            throw new AssertionError(e);
-        }
+    private String tabletVariable(Shard shard, String variable) throws Exception {
+        return client.http()
+                .get(shard.primary().orElseThrow(), "/debug/vars", LIMIT)
+                .json()
+                .path(variable)
+                .toString();
+    }
+
+    /** Switches the keyspace's throttler, and on closing puts its settings back. */
+    private AutoCloseable throttler(ClusterClient operator, Shard shard, boolean on) throws Exception {
+        String keyspace = shard.keyspace();
+        var before = operator.vtctld()
+                .call(stub -> stub.getKeyspace(Vtctldata.GetKeyspaceRequest.newBuilder()
+                        .setKeyspace(keyspace)
+                        .build()))
+                .getKeyspace()
+                .getKeyspace()
+                .getThrottlerConfig();
+        assumeFalse(before.containsMetricThresholds("lag"), "Its lag has a threshold that this test would lose");
+        var request = Vtctldata.UpdateThrottlerConfigRequest.newBuilder()
+                .setKeyspace(keyspace)
+                .setCustomQuerySet(true);
+        operator.vtctld()
+                .call(stub -> stub.updateThrottlerConfig(request.setEnable(on)
+                        .setDisable(!on)
+                        .setThreshold(THRESHOLD)
+                        .build()));
+        return () -> operator.vtctld()
+                .call(stub -> stub.updateThrottlerConfig(request.setEnable(before.getEnabled())
+                        .setDisable(!before.getEnabled())
+                        .setThreshold(before.getThreshold())
+                        .setCustomQuery(before.getCustomQuery())
+                        .build()));
     }
 
     private List<Object> writes(Shard shard) throws Exception {

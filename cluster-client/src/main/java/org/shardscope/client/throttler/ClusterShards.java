@@ -2,12 +2,14 @@ package org.shardscope.client.throttler;
 
 import java.time.Duration;
 import java.time.Instant;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
-import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 import org.shardscope.client.ClusterClient;
 import org.shardscope.client.support.ClusterException;
+import org.shardscope.client.support.FanOut;
 import org.shardscope.client.throttler.CheckResult.Verdict;
 import org.shardscope.client.topology.Keyspace;
 import org.shardscope.client.topology.Shard;
@@ -42,10 +44,12 @@ public final class ClusterShards implements KeyspaceThrottler.Shards {
         if (shards.isPresent() && shards.get().isEmpty()) {
             return List.of(ShardAnswer.failed("", app, "no shard is serving"));
         }
-        List<CompletableFuture<ShardAnswer>> answers = shards.orElse(List.of()).stream()
-                .map(shard -> CompletableFuture.supplyAsync(() -> answerOf(shard, app), Thread::startVirtualThread))
-                .toList();
-        return answers.stream().map(CompletableFuture::join).toList();
+        FanOut<Shard, ShardAnswer> asked = FanOut.askAtOnce(shards.orElse(List.of()), shard -> askPrimary(shard, app));
+        Map<Shard, ShardAnswer> answers = new HashMap<>(asked.answers());
+        asked.failures()
+                .forEach((shard, why) ->
+                        answers.put(shard, ShardAnswer.failed(shard.name(), app, String.valueOf(why.getMessage()))));
+        return shards.orElse(List.of()).stream().map(answers::get).toList();
     }
 
     private synchronized Topology topology() throws ClusterException {
@@ -54,17 +58,6 @@ public final class ClusterShards implements KeyspaceThrottler.Shards {
             topologyReadAt = System.nanoTime();
         }
         return topology;
-    }
-
-    private ShardAnswer answerOf(Shard shard, String app) {
-        try {
-            return askPrimary(shard, app);
-        } catch (ClusterException e) {
-            return ShardAnswer.failed(shard.name(), app, String.valueOf(e.getMessage()));
-        } catch (InterruptedException e) {
-            Thread.currentThread().interrupt();
-            return ShardAnswer.failed(shard.name(), app, "the check was cancelled");
-        }
     }
 
     private ShardAnswer askPrimary(Shard shard, String app) throws ClusterException, InterruptedException {

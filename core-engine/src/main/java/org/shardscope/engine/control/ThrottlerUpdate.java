@@ -15,7 +15,7 @@ import org.shardscope.client.throttler.ScopedName;
 import org.shardscope.client.throttler.ThrottlerConfig;
 import org.shardscope.collations.ServerKind;
 import org.shardscope.engine.sql.Dialect;
-import org.shardscope.engine.tablet.CustomQuery;
+import org.shardscope.engine.sql.MetricQuery;
 import org.shardscope.engine.value.SqlError;
 import vtctldata.Vtctldata.UpdateThrottlerConfigRequest;
 
@@ -50,7 +50,7 @@ final class ThrottlerUpdate {
     private static String checkedQuery(String sql, ServerKind server) {
         try {
             if (!sql.isEmpty()) {
-                CustomQuery.validate(sql, server == ServerKind.MARIADB ? Dialect.MARIADB : Dialect.MYSQL);
+                MetricQuery.validate(sql, server == ServerKind.MARIADB ? Dialect.MARIADB : Dialect.MYSQL);
             }
             return sql;
         } catch (SqlError e) {

@@ -16,7 +16,7 @@ import org.shardscope.client.throttler.AppRule;
 import org.shardscope.client.throttler.AppRules;
 import org.shardscope.client.throttler.ThrottlerConfig;
 import org.shardscope.engine.sql.Dialect;
-import org.shardscope.engine.tablet.CustomQuery;
+import org.shardscope.engine.sql.MetricQuery;
 import org.shardscope.engine.tablet.Reading;
 import org.shardscope.engine.tablet.Throttler;
 import org.shardscope.engine.value.SqlError;
@@ -166,6 +166,6 @@ class ThrottledSessionTest {
                 "SHOW TABLES"
             })
     void aCustomQueryThatCouldChangeSomethingIsRefused(String sql) {
-        assertThatThrownBy(() -> CustomQuery.validate(sql, Dialect.MYSQL)).isInstanceOf(SqlError.class);
+        assertThatThrownBy(() -> MetricQuery.validate(sql, Dialect.MYSQL)).isInstanceOf(SqlError.class);
     }
 }

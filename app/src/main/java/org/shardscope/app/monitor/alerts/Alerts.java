@@ -21,6 +21,7 @@ import org.shardscope.app.monitor.series.Frame;
 import org.shardscope.app.monitor.series.Measure;
 import org.shardscope.app.monitor.series.Reason;
 import org.shardscope.app.monitor.series.Subject;
+import org.shardscope.app.ui.Words;
 
 /** Watches samples for lasting lag, stalled replication, tablets that go away and a rise in errors. Each spell is told once. */
 public final class Alerts {
@@ -74,7 +75,7 @@ public final class Alerts {
                                             .formatted(
                                                     shardName(shard),
                                                     Figures.round(Measure.LAG, threshold),
-                                                    Figures.duration(LAG_PATIENCE.toMillis()),
+                                                    Words.period(LAG_PATIENCE),
                                                     Figures.text(Measure.LAG, lag))));
                 }
             } else if (frame.figure(shard, Measure.LAG).high() <= threshold && lagging.ends(shard)) {

@@ -1,4 +1,4 @@
-/** What is worth interrupting the user for, and how to tell them. */
+/** Decides from samples what is worth an alert. */
 @NullMarked
 package org.shardscope.app.monitor.alerts;
 

@@ -1,5 +1,6 @@
 package org.shardscope.app.monitor.chart;
 
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -26,6 +27,7 @@ import org.shardscope.app.monitor.series.Frame;
 import org.shardscope.app.monitor.series.Measure;
 import org.shardscope.app.monitor.series.Subject;
 import org.shardscope.app.ui.Widgets;
+import org.shardscope.app.ui.Words;
 
 /** A board's charts on one time axis, with one crosshair. */
 public final class BoardView extends Region {
@@ -95,7 +97,8 @@ public final class BoardView extends Region {
                                         timeline.focus().name(),
                                         Figures.clock(timeline.range().start(), "d MMM HH:mm:ss"),
                                         Figures.moment(timeline.range().end()),
-                                        Figures.duration(Math.max(50, Math.round(timeline.step() / 50.0) * 50))));
+                                        Words.period(Duration.ofMillis(
+                                                Math.max(50, Math.round(timeline.step() / 50.0) * 50)))));
         sharedLegend.show(sharedKeys());
         point();
     }

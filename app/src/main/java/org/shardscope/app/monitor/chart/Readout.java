@@ -1,6 +1,7 @@
 package org.shardscope.app.monitor.chart;
 
 import atlantafx.base.theme.Styles;
+import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -63,7 +64,8 @@ final class Readout extends GridPane {
         }
         if (merged) {
             add(
-                    Widgets.muted("Over the " + Figures.duration(frame.time().length()) + " before"),
+                    Widgets.muted("Over the "
+                            + Words.period(Duration.ofMillis(frame.time().length())) + " before"),
                     0,
                     getRowCount(),
                     REMAINING,

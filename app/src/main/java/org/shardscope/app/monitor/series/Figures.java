@@ -5,8 +5,6 @@ import java.math.MathContext;
 import java.time.Instant;
 import java.time.ZoneId;
 import java.time.format.DateTimeFormatter;
-import java.util.Arrays;
-import java.util.List;
 import java.util.Locale;
 import org.shardscope.app.ui.Words;
 import org.shardscope.client.throttler.AppRule;
@@ -66,17 +64,6 @@ public final class Figures {
     public static String moment(long time) {
         boolean today = clock(time, "yyyy D").equals(clock(System.currentTimeMillis(), "yyyy D"));
         return clock(time, today ? "HH:mm:ss" : "EEE d MMM HH:mm:ss");
-    }
-
-    /** In the largest unit that it fills. */
-    public static String duration(long millis) {
-        if (millis < 1000) {
-            return millis + " ms";
-        }
-        List<String> units = List.of("s", "min", "h", "d");
-        long[] sizes = {1000, 60_000, 3_600_000, 86_400_000};
-        int unit = (int) Arrays.stream(sizes).filter(size -> size <= millis).count() - 1;
-        return plain(Math.round(10.0 * millis / sizes[unit]) / 10.0) + " " + units.get(unit);
     }
 
     /** What a rule does, to follow "a rule". */

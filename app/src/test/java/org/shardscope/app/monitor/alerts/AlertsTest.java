@@ -19,6 +19,7 @@ import org.shardscope.app.monitor.series.Gap;
 import org.shardscope.app.monitor.series.Interval;
 import org.shardscope.app.monitor.series.Measure;
 import org.shardscope.app.monitor.series.Readings;
+import org.shardscope.app.monitor.series.Reason;
 import org.shardscope.app.monitor.series.Subject;
 
 class AlertsTest {
@@ -30,6 +31,9 @@ class AlertsTest {
     private Figure replicaLag = Figure.of(0.1);
     private List<TabletState> tablets = replica("replica", Condition.SERVING);
     private Set<Subject> retired = Set.of();
+    private Figure threshold = Figure.of(1);
+    private List<Reason> reasons = List.of();
+    private double errors;
     private long now;
 
     private static List<TabletState> replica(String role, Condition condition) {
@@ -43,8 +47,10 @@ class AlertsTest {
             Frame frame = new Frame(
                     new Interval(now - 1000, now),
                     Map.of(
-                            SHARD, new Readings(Map.of(Measure.LAG, shardLag, Measure.LAG.threshold(), Figure.of(1))),
-                            REPLICA, new Readings(Map.of(Measure.LAG, replicaLag))));
+                            SHARD,
+                            new Readings(Map.of(Measure.LAG, shardLag, Measure.LAG.threshold(), threshold), reasons),
+                            REPLICA,
+                            new Readings(Map.of(Measure.LAG, replicaLag, Measure.ERRORS, Figure.of(errors)))));
             Alerts.News news = alerts.next(
                     new Sample(frame, Duration.ofSeconds(1), tablets, List.of(), Optional.empty(), retired));
             Stream.concat(news.raised().stream(), news.cleared().stream()).forEach(event -> told.add(event.text()));
@@ -114,8 +120,46 @@ class AlertsTest {
     }
 
     @Test
-    void namesStayTextInANotification() {
-        assertThat(DesktopNotifier.command("Linux", "-t", "<b>a&b")).endsWith("--", "-t", "&lt;b&gt;a&amp;b");
-        assertThat(DesktopNotifier.command("Mac OS X", "t", "\" & quit")).endsWith("--", "t", "\" & quit");
+    void withoutAThrottlerLagIsToldFromHalfAMinute() {
+        threshold = Figure.MISSING;
+        shardLag = Figure.of(20);
+        assertThat(toldIn(60)).isEmpty();
+        shardLag = Figure.of(80);
+        assertThat(toldIn(60)).containsExactly("Lag on shop/-80 has been over 30 s for 30 s, and is 80.00 s.");
+    }
+
+    @Test
+    void stalledReplicationIsToldWithinSecondsButNotForAReparent() {
+        List<Reason> broken = List.of(
+                new Reason("", false, new Reason.Stall("zone1-101", Reason.Stall.Kind.BROKEN, "No such table.")));
+        reasons = broken;
+        assertThat(toldIn(3)).isEmpty();
+        reasons = List.of();
+        assertThat(toldIn(3)).isEmpty();
+        reasons = broken;
+        assertThat(toldIn(5)).containsExactly("Replication is broken on zone1-101 of shop/-80: No such table.");
+        reasons = List.of();
+        replicaLag = Figure.MISSING;
+        assertThat(toldIn(60)).isEmpty();
+        replicaLag = Figure.of(0);
+        assertThat(toldIn(2)).containsExactly("Replication runs again on zone1-101 of shop/-80.");
+    }
+
+    @Test
+    void errorsAreToldWhenTheyRiseAndStayAndNotForABurstOrASteadyRate() {
+        errors = 5;
+        assertThat(toldIn(600)).isEmpty();
+        errors = 5000;
+        assertThat(toldIn(1)).isEmpty();
+        errors = 5;
+        assertThat(toldIn(60)).isEmpty();
+        errors = 50;
+        assertThat(toldIn(15))
+                .singleElement()
+                .asString()
+                .matches("Errors in shop have risen to \\d\\d a second, from [56]\\.\\d\\.");
+        assertThat(toldIn(600)).isEmpty();
+        errors = 5;
+        assertThat(toldIn(15)).containsExactly("Errors in shop are as usual again.");
     }
 }

@@ -30,6 +30,7 @@ import org.shardscope.client.ClusterAddress;
 import org.shardscope.client.ClusterClient;
 import org.shardscope.client.Endpoint;
 import org.shardscope.client.support.ClusterException;
+import replicationdata.Replicationdata;
 import tabletmanagerdata.Tabletmanagerdata;
 import vtctldata.Vtctldata;
 import vtctlservice.VtctldGrpc;
@@ -48,6 +49,19 @@ public final class FakeVitess implements AutoCloseable {
         Optional<Page> page(int uid, String target);
 
         Tabletmanagerdata.GetThrottlerStatusResponse throttlerStatus(int uid);
+
+        /** With none, vtctld answers as one that lacks the call. */
+        default Optional<Replicationdata.FullStatus> fullStatus(int uid) {
+            return Optional.empty();
+        }
+
+        default String trafficState() {
+            return "";
+        }
+
+        default List<Vtctldata.Workflow> workflows() {
+            return List.of();
+        }
     }
 
     private final ExecutorService threads = Executors.newVirtualThreadPerTaskExecutor();
@@ -177,6 +191,39 @@ public final class FakeVitess implements AutoCloseable {
                     Vtctldata.GetThrottlerStatusResponse.newBuilder()
                             .setStatus(answers.throttlerStatus(
                                     request.getTabletAlias().getUid()))
+                            .build());
+        }
+
+        @Override
+        public void getFullStatus(
+                Vtctldata.GetFullStatusRequest request, StreamObserver<Vtctldata.GetFullStatusResponse> reply) {
+            answers.fullStatus(request.getTabletAlias().getUid())
+                    .ifPresentOrElse(
+                            status -> send(
+                                    reply,
+                                    Vtctldata.GetFullStatusResponse.newBuilder()
+                                            .setStatus(status)
+                                            .build()),
+                            () -> super.getFullStatus(request, reply));
+        }
+
+        @Override
+        public void getWorkflows(
+                Vtctldata.GetWorkflowsRequest request, StreamObserver<Vtctldata.GetWorkflowsResponse> reply) {
+            send(
+                    reply,
+                    Vtctldata.GetWorkflowsResponse.newBuilder()
+                            .addAllWorkflows(answers.workflows())
+                            .build());
+        }
+
+        @Override
+        public void workflowStatus(
+                Vtctldata.WorkflowStatusRequest request, StreamObserver<Vtctldata.WorkflowStatusResponse> reply) {
+            send(
+                    reply,
+                    Vtctldata.WorkflowStatusResponse.newBuilder()
+                            .setTrafficState(answers.trafficState())
                             .build());
         }
 

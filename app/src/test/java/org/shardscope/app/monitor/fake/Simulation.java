@@ -15,6 +15,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.shardscope.app.monitor.fake.FakeVitess.Page;
 import org.shardscope.app.monitor.fake.FakeVitess.Place;
+import replicationdata.Replicationdata;
 import tabletmanagerdata.Tabletmanagerdata.GetThrottlerStatusResponse;
 
 /**
@@ -166,6 +167,14 @@ public final class Simulation implements FakeVitess.Answers {
                     .putAggregatedMetrics("shard/" + metric, result(worst));
         }
         return status.build();
+    }
+
+    @Override
+    public Optional<Replicationdata.FullStatus> fullStatus(int uid) {
+        var status = Replicationdata.FullStatus.newBuilder();
+        status.getReplicationStatusBuilder().setIoState(3).setSqlState(3).setReplicationLagSeconds((int)
+                value(uid, "lag"));
+        return Optional.of(status.build());
     }
 
     private static GetThrottlerStatusResponse.MetricResult result(double value) {

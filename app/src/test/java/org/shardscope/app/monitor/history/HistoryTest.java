@@ -3,6 +3,7 @@ package org.shardscope.app.monitor.history;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
+import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
@@ -15,6 +16,7 @@ import java.util.Map;
 import java.util.Random;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.zip.GZIPInputStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.shardscope.app.monitor.board.Timeline;
@@ -67,6 +69,7 @@ class HistoryTest {
                 new Reason("purge", true, new Reason.Over("lag", 21.5, 1, "zone1-101")),
                 new Reason(
                         "", false, new Reason.Rule(new AppRule("all", 0.5, Instant.ofEpochMilli(START + DAY), false))),
+                new Reason("", false, new Reason.Stall("zone1-101", Reason.Stall.Kind.BROKEN, "No such table.")),
                 new Reason("größe", false, Reason.Other.UNMEASURED));
         Event event = new Event(START, SHARD, Event.Kind.REPARENT, "It's new.");
         folder = folder.resolve("odd ?name#%41");
@@ -209,5 +212,36 @@ class HistoryTest {
             assertThat(history.problem().orElseThrow()).contains(file.toString(), cause);
         }
         assertThat(file).hasBinaryContent(before);
+    }
+
+    @Test
+    void aFileOfFormat1OpensWhole() throws Exception {
+        try (InputStream released = new GZIPInputStream(getClass().getResourceAsStream("format-1.db.gz"))) {
+            Files.copy(released, folder.resolve(History.FILE));
+        }
+        Frame old = new Frame(
+                new Interval(START - 1000, START),
+                Map.of(
+                        SHARD,
+                        new Readings(
+                                Map.of(
+                                        Measure.LAG,
+                                        Figure.of(21.5),
+                                        Measure.QPS,
+                                        Figure.MISSING,
+                                        Measure.THROTTLED,
+                                        Figure.of(Gap.OFF)),
+                                List.of(
+                                        new Reason("purge", true, new Reason.Over("lag", 21.5, 1, "zone1-101")),
+                                        new Reason("", false, Reason.Other.BRIEF)))));
+        Frame added = frame(START + 1000, 1000, Figure.of(Gap.STOPPED));
+        try (History history = new History(folder)) {
+            assertThat(history.setting("notify")).hasValue("false");
+            assertThat(history.events(old.time()))
+                    .containsExactly(new Event(START, SHARD, Event.Kind.REPARENT, "It was reparented."));
+            history.add(added, List.of());
+        }
+        assertThat(readAfterRestart(new Interval(START - MINUTE, START + MINUTE)))
+                .containsExactly(old, added);
     }
 }

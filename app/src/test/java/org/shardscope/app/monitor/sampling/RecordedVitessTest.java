@@ -37,10 +37,12 @@ import org.shardscope.app.monitor.series.Measure;
 import org.shardscope.app.monitor.series.Subject;
 import org.shardscope.client.throttler.ThrottlerReader;
 import org.shardscope.client.topology.Tablet;
+import replicationdata.Replicationdata.FullStatus;
 import tabletmanagerdata.Tabletmanagerdata.GetThrottlerStatusResponse;
 
 /**
- * Replays what a primary and its replica answered on Vitess 21 and 23, with heartbeats on demand and a threshold of 2 s.
+ * Replays what a primary and its replica answered on Vitess 21 and 23, with heartbeats on demand and a threshold of 2 s,
+ * and on Vitess 24 with default flags.
  * Each line of a recording is one round of a scene, less the counters and health times that nothing reads.
  */
 class RecordedVitessTest implements FakeVitess.Answers {
@@ -55,6 +57,7 @@ class RecordedVitessTest implements FakeVitess.Answers {
     private FakeVitess vitess;
     private ClusterConnection connection;
     private volatile JsonNode round;
+    private volatile boolean checkSelfGone;
 
     @BeforeEach
     void start(@TempDir Path folder) throws Exception {
@@ -76,7 +79,9 @@ class RecordedVitessTest implements FakeVitess.Answers {
     @Override
     public Optional<Page> page(int uid, String target) {
         requests.add(target);
-        JsonNode page = recorded(uid).path(target);
+        JsonNode page = checkSelfGone && target.contains("check-self")
+                ? JSON.missingNode()
+                : recorded(uid).path(target);
         return Optional.of(
                 new Page(page.path("status").asInt(302), page.path("body").toString()));
     }
@@ -91,6 +96,18 @@ class RecordedVitessTest implements FakeVitess.Answers {
         }
     }
 
+    @Override
+    public Optional<FullStatus> fullStatus(int uid) {
+        JsonNode status = recorded(uid).path("GetFullStatus");
+        try {
+            return status.isMissingNode()
+                    ? Optional.empty()
+                    : Optional.of(TextFormat.parse(status.asText(), FullStatus.class));
+        } catch (TextFormat.ParseException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
     private JsonNode recorded(int uid) {
         return round.path("tablets").path("zone1-%010d".formatted(uid));
     }
@@ -98,6 +115,7 @@ class RecordedVitessTest implements FakeVitess.Answers {
     private Frame play(int version, String scene) throws Exception {
         ThrottlerReader throttlers = new ThrottlerReader(connection.client());
         Sample last = null;
+
         try (InputStream recording = getClass().getResourceAsStream("vitess-" + version + ".jsonl")) {
             for (JsonNode line : JSON.readerFor(JsonNode.class)
                     .<JsonNode>readValues(recording)
@@ -106,7 +124,11 @@ class RecordedVitessTest implements FakeVitess.Answers {
                     round = line;
                     Map<String, Poll> polls = new HashMap<>();
                     for (Tablet tablet : connection.topology().current().tablets()) {
-                        Poll poll = Poll.of(tablet, connection.client().tablets(), throttlers);
+                        Poll poll = new ServerReader(connection.client())
+                                .complete(
+                                        Poll.of(tablet, connection.client().tablets(), throttlers),
+                                        tablet,
+                                        Duration.ofSeconds(2));
                         assertThat(poll.problem()).isEmpty();
                         polls.put(tablet.alias(), poll);
                     }
@@ -222,5 +244,46 @@ class RecordedVitessTest implements FakeVitess.Answers {
         assertThat(requests)
                 .containsExactlyInAnyOrder(
                         "/debug/vars", "/throttler/status", "/throttler/check-self?app=vitess&s=true");
+    }
+
+    @Test
+    void withTheThrottlerOffLagIsTheServersOwn() throws Exception {
+        assertThat(play(24, "default").figure(Subject.CLUSTER, Measure.LAG)).isEqualTo(Figure.of(0));
+        Frame frame = play(24, "behind");
+        for (Subject subject : List.of(REPLICA, SHARD, Subject.CLUSTER)) {
+            assertThat(frame.figure(subject, Measure.LAG)).isEqualTo(Figure.of(7));
+        }
+        assertThat(frame.has(PRIMARY, Measure.LAG)).isFalse();
+        assertThat(frame.has(Subject.CLUSTER, Measure.LAG_BY_SERVER)).isTrue();
+        assertThat(frame.has(Subject.CLUSTER, Measure.LAG_BY_HEARTBEAT)).isFalse();
+    }
+
+    @Test
+    void aStoppedReplicasZeroIsNoLag() throws Exception {
+        Frame frame = play(24, "stopped");
+        assertThat(frame.figure(Subject.CLUSTER, Measure.LAG)).isEqualTo(Figure.of(Gap.STOPPED));
+        assertThat(frame.stalls(SHARD)).containsOnlyKeys(REPLICA);
+        assertThat(frame.throttled(SHARD)).isFalse();
+    }
+
+    @Test
+    void brokenReplicationIsExplainedWithTheServersError() throws Exception {
+        assertThat(Explanation.of(play(24, "broken"), Subject.CLUSTER).findings())
+                .singleElement()
+                .satisfies(finding -> {
+                    assertThat(finding.headline()).isEqualTo("Replication is broken on zone1-0000000101 of suite/-80");
+                    assertThat(finding.detail())
+                            .startsWith("Coordinator stopped because")
+                            .endsWith("holds no app back.");
+                });
+    }
+
+    @Test
+    void withoutTheDeprecatedCheckAReplicaIsReadThroughVtctld() throws Exception {
+        checkSelfGone = true;
+        assertThat(play(23, "rule for all")
+                        .figure(REPLICA, Measure.metric("threads_running"))
+                        .high())
+                .isPositive();
     }
 }

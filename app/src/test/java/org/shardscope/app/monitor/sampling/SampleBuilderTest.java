@@ -20,6 +20,7 @@ import org.shardscope.app.monitor.series.Interval;
 import org.shardscope.app.monitor.series.Measure;
 import org.shardscope.app.monitor.series.Reason;
 import org.shardscope.app.monitor.series.Subject;
+import org.shardscope.client.sql.ServerCounters;
 import org.shardscope.client.tablet.StatementKind;
 import org.shardscope.client.tablet.TabletVars;
 import org.shardscope.client.tablet.Timing;
@@ -293,5 +294,87 @@ class SampleBuilderTest {
                         "shop: the throttler was switched off.",
                         "shop: the throttler was switched on.",
                         "shop: the threshold of lag became 2.5.");
+    }
+
+    private static Poll bySeconds(Poll poll, double seconds) {
+        return poll.with(new ReplicaHealth(Figure.of(seconds), Optional.empty(), ""));
+    }
+
+    @Test
+    void idleTimeIsNeverCountedAsLag() {
+        healthyForAWhile();
+        for (double age = 1.3; age < 60; age += 0.25) {
+            Poll idle = poll(vars(now, Timing.NONE, 48), age, age);
+            Frame frame = next(idle, bySeconds(idle, 0)).frame();
+            assertThat(frame.figure(SHARD, Measure.LAG)).isEqualTo(Figure.of(0));
+            assertThat(frame.heartbeatsIdle(Subject.CLUSTER)).isTrue();
+        }
+        // The replica is 4 s behind, so its newest heartbeat is still the one from before the pause.
+        for (int i = 0; i < 16; i++) {
+            assertThat(lag(lagging(0.1, 60), bySeconds(lagging(60, 60), 4))).isEqualTo(Figure.of(4));
+        }
+        assertThat(lag(lagging(0.1, 4.2), bySeconds(lagging(4.2, 4.2), 4))).isEqualTo(Figure.of(4.2));
+    }
+
+    @Test
+    void withTheThrottlerOffHeartbeatsCountOnlyWhileThePrimaryWritesThem() {
+        Optional<ThrottlerStatus> off = Optional.of(new ThrottlerStatus(
+                new Config(false, "", Map.of(), List.of(), Map.of()), true, false, Map.of(), Map.of(), Map.of()));
+        Poll replica = bySeconds(lagging(0, 0).with(off, ""), 5);
+        Poll primary = replica;
+        Figure lag = Figure.MISSING;
+        for (int i = 0; i < 12; i++) {
+            primary = lagging(0, 0).with(off, "");
+            lag = lag(primary, replica);
+        }
+        assertThat(lag).isEqualTo(Figure.of(7));
+        for (int i = 0; i < 12; i++) {
+            lag = lag(primary, replica);
+        }
+        assertThat(lag).isEqualTo(Figure.of(5));
+    }
+
+    private static Poll.Counted server(long second, long uptime, long kills) {
+        return new Poll.Counted(
+                second * 1_000_000_000, new ServerCounters(Duration.ofSeconds(uptime), kills, Map.of()));
+    }
+
+    private List<String> told(Poll primary) {
+        return next(primary, counted(0, 0)).events().stream().map(Event::text).toList();
+    }
+
+    @Test
+    void marksRestartsThatNoPollFailedOn() {
+        assertThat(told(counted(60_000, 0).with(server(0, 500, 3)))).isEmpty();
+        assertThat(told(counted(60_250, 0).with(server(5, 2, 0))))
+                .containsExactly("The database server of a restarted.");
+        assertThat(told(counted(60_500, 0).with(server(35, 9, 0))))
+                .containsExactly("The database server of a restarted.");
+        assertThat(told(counted(100, 0).with(server(40, 14, 0)))).containsExactly("Tablet a restarted.");
+    }
+
+    @Test
+    void killsAreMarkedAtOnceAndThenOnceAMinute() {
+        assertThat(told(counted(0, 0).with(server(0, 500, 3)))).isEmpty();
+        assertThat(told(counted(0, 0).with(server(5, 505, 4)))).containsExactly("a of shop ran 1 KILL statement.");
+        assertThat(told(counted(0, 0).with(server(10, 510, 9)))).isEmpty();
+        now += 60_000;
+        assertThat(told(counted(0, 0).with(server(70, 570, 10)))).containsExactly("a of shop ran 6 KILL statements.");
+    }
+
+    @Test
+    void aCellThatCannotBeReadLeavesNoTotals() {
+        Topology partial = new Topology(
+                List.of(new Keyspace("shop", List.of(new Shard("shop", "0", true, tablets)))), List.of("zone2"));
+        qps(10_000, 0);
+        Map<String, Poll> polls = Map.of("a", counted(10_250, 25), "b", counted(10_250, 0));
+        Frame frame = builder.next(
+                        new Interval(now, now + 250),
+                        PERIOD,
+                        new SampleBuilder.Polled(partial, polls, Optional.empty()))
+                .frame();
+        assertThat(frame.figure(SHARD.withTablet("a"), Measure.QPS)).isEqualTo(Figure.of(100));
+        assertThat(frame.figure(Subject.CLUSTER, Measure.QPS)).isEqualTo(Figure.MISSING);
+        assertThat(frame.figure(SHARD, Measure.LAG)).isEqualTo(Figure.MISSING);
     }
 }

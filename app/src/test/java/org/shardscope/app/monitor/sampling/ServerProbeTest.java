@@ -29,22 +29,36 @@ class ServerProbeTest {
                         samples.await(sample -> figure(sample, Measure.QPS).equals(Figure.of(0)));
                 assertThat(idle.frame().has(Subject.CLUSTER, Measure.LAG)).isFalse();
 
+                server.run("CREATE TABLE t (id INT)");
+                samples.await(sample -> sample.events().stream()
+                        .anyMatch(event -> event.text().equals("The server ran 1 CREATE TABLE statement.")));
                 server.run("SELECT 1");
                 samples.await(sample ->
                         figure(sample, Measure.qpsOf(StatementKind.SELECT)).high() > 0);
 
+                boolean mariaDb = server.session()
+                        .query("SELECT VERSION()")
+                        .column(0)
+                        .getFirst()
+                        .contains("MariaDB");
                 server.run(
-                        server.session()
-                                        .query("SELECT VERSION()")
-                                        .column(0)
-                                        .getFirst()
-                                        .contains("MariaDB")
+                        mariaDb
                                 ? "CHANGE MASTER TO MASTER_HOST = '127.0.0.1'"
                                 : "CHANGE REPLICATION SOURCE TO SOURCE_HOST = '127.0.0.1'");
                 Sample stopped = samples.await(sample -> sample.frame().has(Subject.CLUSTER, Measure.LAG));
                 assertThat(figure(stopped, Measure.LAG)).isEqualTo(Figure.of(Gap.STOPPED));
                 assertThat(stopped.frame().stalls(Subject.CLUSTER).values())
                         .containsExactly(new Reason.Stall("", Reason.Stall.Kind.STOPPED, ""));
+
+                // Its source is itself, with an account that it does not have.
+                server.run(
+                        (mariaDb
+                                        ? "CHANGE MASTER TO MASTER_USER = 'nobody', MASTER_PORT = "
+                                        : "CHANGE REPLICATION SOURCE TO SOURCE_USER = 'nobody', SOURCE_PORT = ")
+                                + server.endpoint().port(),
+                        "START REPLICA");
+                samples.await(sample -> sample.frame().stalls(Subject.CLUSTER).values().stream()
+                        .anyMatch(stall -> stall.error().contains("nobody")));
             }
             Sample gone = samples.await(
                     sample -> sample.tablets().getFirst().condition() == TabletState.Condition.UNREACHABLE);

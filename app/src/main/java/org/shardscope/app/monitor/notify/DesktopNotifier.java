@@ -1,4 +1,4 @@
-package org.shardscope.app.monitor.alerts;
+package org.shardscope.app.monitor.notify;
 
 import java.io.IOException;
 import java.lang.System.Logger.Level;

@@ -1,4 +1,4 @@
-package org.shardscope.app.monitor.alerts;
+package org.shardscope.app.monitor.notify;
 
 /** Tells the user something, also while the window is not in front. May be called on any thread, and does not block. */
 public interface Notifier {

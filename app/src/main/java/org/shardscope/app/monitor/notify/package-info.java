@@ -1,0 +1,5 @@
+/** Shows alerts on the desktop. */
+@NullMarked
+package org.shardscope.app.monitor.notify;
+
+import org.jspecify.annotations.NullMarked;
