@@ -1,6 +1,7 @@
 package org.shardscope.app.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
@@ -86,14 +87,13 @@ class UpCommandTest {
                 mysql.get("password").textValue());
     }
 
-    private static void awaitNoServer(JsonNode endpoints) throws InterruptedException {
+    private static void awaitNoServer(JsonNode endpoints) {
         for (JsonNode pid : endpoints.findValues("mysqlPid")) {
             // A process that has ended has no command, even if nobody has reaped it.
-            while (ProcessHandle.of(pid.longValue())
-                    .flatMap(server -> server.info().command())
-                    .isPresent()) {
-                Thread.sleep(20);
-            }
+            await().forever()
+                    .until(() -> ProcessHandle.of(pid.longValue())
+                            .flatMap(server -> server.info().command())
+                            .isEmpty());
         }
     }
 
@@ -107,15 +107,11 @@ class UpCommandTest {
 
         AtomicInteger inserts = new AtomicInteger();
         CompletableFuture<Void> writer = CompletableFuture.runAsync(() -> insertUntilCut(endpoints, inserts));
-        while (inserts.get() < 50 && !writer.isDone()) {
-            Thread.sleep(5);
-        }
+        await().forever().until(() -> inserts.get() >= 50 || writer.isDone());
         crashing.destroyForcibly().waitFor();
         writer.join();
         awaitNoServer(endpoints);
-        while (Files.exists(folder().resolve("endpoints.json"))) {
-            Thread.sleep(20);
-        }
+        await().forever().until(() -> Files.notExists(folder().resolve("endpoints.json")));
         assertThat(inserts.get()).isGreaterThanOrEqualTo(50);
 
         Process reopened = up();

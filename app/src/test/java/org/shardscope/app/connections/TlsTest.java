@@ -16,9 +16,11 @@ import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
+import java.sql.DriverManager;
 import java.sql.Statement;
 import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -71,7 +73,10 @@ class TlsTest {
                         "--ssl-ca=" + authority.certificate(),
                         "--ssl-cert=" + server.certificate(),
                         "--ssl-key=" + server.key()));
-        try (Connection connection = database.connect();
+        try (Connection connection = DriverManager.getConnection(
+                        "jdbc:mysql://127.0.0.1:" + database.port() + "/?sslMode=DISABLED&allowPublicKeyRetrieval=true",
+                        database.root().user(),
+                        database.root().password());
                 Statement statement = connection.createStatement()) {
             statement.execute("CREATE USER dba IDENTIFIED BY 'wörd' REQUIRE X509");
         }
@@ -161,8 +166,11 @@ class TlsTest {
     @Test
     void vtgatesHttpsIsVerifiedByItsOwnNameThroughATunnel() throws Exception {
         Issued site = authority.issue("localhost", "");
-        Tls identity =
-                Tls.of(Mode.UNVERIFIED).withClient(new Tls.ClientCertificate(site.certificate(), site.key(), ""));
+        Tls identity = new Tls(
+                Mode.UNVERIFIED,
+                Optional.empty(),
+                Optional.empty(),
+                Optional.of(new Tls.ClientCertificate(site.certificate(), site.key(), "")));
         HttpsServer https = HttpsServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
         https.setHttpsConfigurator(
                 new HttpsConfigurator(TlsMaterial.read(identity).context()));

@@ -45,8 +45,4 @@ public record Tls(
     public boolean required() {
         return mode == Mode.VERIFIED || mode == Mode.UNVERIFIED;
     }
-
-    public Tls withClient(ClientCertificate certificate) {
-        return new Tls(mode, authorities, serverName, Optional.of(certificate));
-    }
 }

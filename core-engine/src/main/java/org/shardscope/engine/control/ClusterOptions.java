@@ -38,10 +38,6 @@ public record ClusterOptions(
         return new ClusterOptions(folder, shardCount, replicaCount, learners, mysqld, keyspace, planner);
     }
 
-    public ClusterOptions withLearners() {
-        return new ClusterOptions(folder, shards, replicas, true, mysqld, keyspace, planner);
-    }
-
     public ClusterOptions withMysqld(Path server) {
         return new ClusterOptions(folder, shards, replicas, learners, server, keyspace, planner);
     }

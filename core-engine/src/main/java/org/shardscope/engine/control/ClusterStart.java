@@ -73,7 +73,7 @@ final class ClusterStart {
             Path mysqld = options.mysqld();
             seed = files == null ? Seed.sample() : Seed.of(files);
             binary = mysqld == null ? ServerBinary.find() : ServerBinary.at(mysqld);
-            folder.save(Manifest.plan(seed, Layout.of(options, seed), binary));
+            folder.save(Manifest.plan(seed, Layout.of(options.shards(), options.replicas(), seed), binary));
         }
         Manifest manifest = folder.manifest().orElseThrow();
 

@@ -2,6 +2,7 @@ package org.shardscope.engine.control;
 
 import java.util.List;
 import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 import org.shardscope.engine.catalog.Keyspace;
 import org.shardscope.engine.catalog.VSchema;
 import org.shardscope.engine.tablet.EngineException;
@@ -27,8 +28,7 @@ record Layout(int shards, int replicas) {
         }
     }
 
-    static Layout of(ClusterOptions options, Seed seed) {
-        Integer shards = options.shards();
+    static Layout of(@Nullable Integer shards, @Nullable Integer replicas, Seed seed) {
         if (shards != null
                 && shards > 1
                 && seed.vschemas().keyspaces().values().stream().noneMatch(VSchema::sharded)) {
@@ -37,7 +37,7 @@ record Layout(int shards, int replicas) {
         }
         return new Layout(
                 Objects.requireNonNullElse(shards, DEFAULT_SHARDS),
-                Objects.requireNonNullElse(options.replicas(), DEFAULT_REPLICAS));
+                Objects.requireNonNullElse(replicas, DEFAULT_REPLICAS));
     }
 
     List<Keyspace> keyspaces(Seed seed) {

@@ -8,7 +8,6 @@ import java.util.function.Consumer;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import org.shardscope.engine.catalog.ShardId;
-import org.shardscope.engine.catalog.TabletType;
 import org.shardscope.engine.catalog.vindex.KeyRange;
 import org.shardscope.engine.control.Manifest.KeyspaceEntry;
 import org.shardscope.engine.control.Manifest.ShardEntry;
@@ -79,19 +78,6 @@ public final class Provisioning {
                 throw e;
             }
         });
-    }
-
-    /** Adds a replica, made from a copy of the primary's files. */
-    public synchronized Tablet addTablet(ShardId id, TabletType type) {
-        ReplicaSet shard = topology.shard(id);
-        Layout.checkReplicas(shard.replicas().size() + 1);
-        requireRoom(1);
-        int first = shard.primary().spec().alias().uid() / Manifest.UIDS_PER_SHARD * Manifest.UIDS_PER_SHARD;
-        int uid = IntStream.iterate(first, next -> next + 1)
-                .filter(this::isFree)
-                .findFirst()
-                .orElseThrow();
-        return withScrap(List.of(uid), () -> shard.membership().add(folder.spec(uid, id, type)));
     }
 
     /** Stops a replica and deletes its files. */

@@ -70,7 +70,8 @@ record Seed(String keyspace, VSchemaDocument vschemas, List<SqlFile> scripts) {
     }
 
     private static SqlFile sampleFile(String name) {
-        try (InputStream in = requireNonNull(Seed.class.getResourceAsStream("sample/" + name), name)) {
+        try (InputStream in =
+                requireNonNull(Seed.class.getResourceAsStream("/org/shardscope/engine/control/sample/" + name), name)) {
             return new SqlFile("the sample's " + name, SqlText.decode(in.readAllBytes()));
         } catch (IOException e) {
             throw new EngineException("Cannot read the sample's " + name + ": " + e.getMessage(), e);

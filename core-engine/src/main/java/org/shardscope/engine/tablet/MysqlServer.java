@@ -1,29 +1,18 @@
 package org.shardscope.engine.tablet;
 
-import com.mysql.cj.jdbc.NonRegisteringDriver;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.sql.Connection;
-import java.sql.SQLException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Properties;
 import java.util.concurrent.TimeUnit;
 import org.shardscope.client.support.Deadline;
 import org.shardscope.client.support.Folders;
 import org.shardscope.client.support.Waiting;
 import org.shardscope.engine.wire.ServerAddress;
 
-/**
- * One running server process, on loopback, whose every account needs a password.
- *
- * {@snippet :
- * try (MysqlServer server = MysqlServer.standalone(ServerBinary.find(), folder);
- *         Connection connection = server.connect()) {}
- * }
- */
+/** One running server process, on loopback, whose every account needs a password. */
 public final class MysqlServer implements AutoCloseable {
     private static final Duration START_LIMIT = Duration.ofMinutes(5);
     private static final Duration STOP_LIMIT = Duration.ofSeconds(20);
@@ -181,17 +170,6 @@ public final class MysqlServer implements AutoCloseable {
     /** Where to log in as {@link #root()}, with no database selected. */
     public ServerAddress address() {
         return new ServerAddress(Loopback.HOST, port, root.user(), root.password(), "");
-    }
-
-    /** Opens a connection as {@link #root()}, with no database selected. */
-    public Connection connect() throws SQLException {
-        Properties properties = new Properties();
-        properties.setProperty("user", root.user());
-        properties.setProperty("password", root.password());
-        properties.setProperty("sslMode", "DISABLED");
-        properties.setProperty("allowPublicKeyRetrieval", "true");
-        properties.setProperty("connectTimeout", "5000");
-        return new NonRegisteringDriver().connect("jdbc:mysql://" + Loopback.HOST + ":" + port + "/", properties);
     }
 
     boolean isAlive() {

@@ -60,7 +60,7 @@ class LiveTopologyTest {
                     .containsExactly("held");
 
             topology.provisioning().deleteShards(List.of(old));
-            topology.provisioning().addTablet(whole, TabletType.RDONLY);
+            TestServer.addReplica(topology.shard(whole), TabletType.RDONLY);
             next.followers().keep("reader", "");
             assertThatThrownBy(() -> topology.provisioning().deleteKeyspace("notes"))
                     .hasMessageContaining("must keep one keyspace");

@@ -1,6 +1,7 @@
 package org.shardscope.engine.gateway;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.shardscope.engine.tablet.Eventually.eventually;
 
 import java.io.IOException;
 import java.nio.file.Files;
@@ -8,9 +9,7 @@ import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.SQLException;
-import java.time.Duration;
 import java.util.List;
-import java.util.concurrent.locks.LockSupport;
 import java.util.function.BooleanSupplier;
 import java.util.stream.Collectors;
 import org.junit.jupiter.api.extension.ExtensionContext;
@@ -38,7 +37,6 @@ import org.shardscope.engine.tablet.TabletAlias;
 import org.shardscope.engine.tablet.TabletSpec;
 import org.shardscope.engine.tablet.ThrottlerConfigs;
 import org.shardscope.engine.testing.TestServer;
-import org.shardscope.engine.value.SqlError;
 import org.shardscope.engine.wire.ServerAddress;
 import org.shardscope.engine.wire.ServerConnection;
 
@@ -157,21 +155,8 @@ final class TestCluster implements AutoCloseable {
 
     /** Waits for a condition, which an SQL error counts as not yet met. */
     static void await(BooleanSupplier condition) {
-        long start = System.nanoTime();
-        while (true) {
-            SqlError failure = null;
-            try {
-                if (condition.getAsBoolean()) {
-                    return;
-                }
-            } catch (SqlError e) {
-                failure = e;
-            }
-            if (System.nanoTime() - start > Duration.ofSeconds(45).toNanos()) {
-                throw new AssertionError("the condition never held", failure);
-            }
-            LockSupport.parkNanos(Duration.ofMillis(20).toNanos());
-        }
+        eventually(() ->
+                assertThat(condition.getAsBoolean()).as("the awaited condition").isTrue());
     }
 
     @Override

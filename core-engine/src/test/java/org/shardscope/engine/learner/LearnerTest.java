@@ -2,6 +2,7 @@ package org.shardscope.engine.learner;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.shardscope.engine.tablet.Eventually.eventually;
 
 import java.io.IOException;
 import java.nio.file.Path;
@@ -178,7 +179,7 @@ final class LearnerTest {
         assertStoresAgree("* from account");
 
         cluster.topology().shards().getFirst().primary().server().kill();
-        cluster.await(() -> cluster.run("update account set balance = balance"));
+        eventually(() -> cluster.run("update account set balance = balance"));
         cluster.run("update account set balance = balance + if(id % 2, 3, -3)");
         assertStoresAgree("* from account");
     }
@@ -212,7 +213,7 @@ final class LearnerTest {
         String join = "f.id, sum(b.k) from fact f join big b on b.day = f.day group by f.id";
         try {
             cluster.topology().learners().set(LearnerCluster.KEYSPACE, Set.of("big", "account"));
-            cluster.await(() -> assertThat(cluster.plan("select " + join))
+            eventually(() -> assertThat(cluster.plan("select " + join))
                     .contains("\"Mixed\"", "fact from the row store", "big from the column store"));
             assertThat(cluster.rows("select " + join)).containsExactlyInAnyOrderElementsOf(cluster.rows(ROW + join));
             assertMixedReadsAreOneSnapshot();
@@ -246,7 +247,7 @@ final class LearnerTest {
     void reportsItsRowsAndDelay() {
         assertStoresAgree("count(*) from account");
         ShardId shard = cluster.topology().shards().getFirst().id();
-        cluster.await(() ->
+        eventually(() ->
                 assertThat(cluster.topology().learners().status(shard).delay()).isPresent());
         assertThat(cluster.topology().learners().status(shard).rows().get("account"))
                 .isEqualTo(shardRows(shard));

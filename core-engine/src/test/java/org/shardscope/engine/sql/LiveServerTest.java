@@ -23,7 +23,7 @@ class LiveServerTest {
     @Test
     void printedTextMeansTheSame(@TempDir Path folder) throws Exception {
         try (MysqlServer server = MysqlServer.standalone(TestServer.binary(), folder);
-                Connection connection = server.connect();
+                Connection connection = TestServer.connect(server);
                 var session = connection.createStatement()) {
             session.execute("create database precedence");
             session.execute("use precedence");

@@ -1,30 +1,30 @@
 package org.shardscope.engine.tablet;
 
+import static org.awaitility.Awaitility.await;
+
 import java.time.Duration;
+import org.awaitility.core.ThrowingRunnable;
 import org.shardscope.engine.value.SqlError;
 
 /** Repeats assertions about servers that change by themselves. The limit is generous, since machines are shared. */
 public final class Eventually {
     private static final Duration LIMIT = Duration.ofSeconds(90);
 
-    public interface Assertions {
-        void run() throws Exception;
-    }
-
     private Eventually() {}
 
-    public static void eventually(Assertions assertions) throws Exception {
-        long deadline = System.nanoTime() + LIMIT.toNanos();
-        while (true) {
-            try {
-                assertions.run();
-                return;
-            } catch (AssertionError | SqlError e) {
-                if (System.nanoTime() - deadline > 0) {
-                    throw e;
-                }
-            }
-            Thread.sleep(25);
-        }
+    /** An SQL error counts as an assertion that does not hold yet. */
+    public static void eventually(ThrowingRunnable assertions) {
+        await().pollInSameThread()
+                .dontCatchUncaughtExceptions()
+                .pollDelay(Duration.ZERO)
+                .pollInterval(Duration.ofMillis(25))
+                .atMost(LIMIT)
+                .untilAsserted(() -> {
+                    try {
+                        assertions.run();
+                    } catch (SqlError e) {
+                        throw new AssertionError(e.toString(), e);
+                    }
+                });
     }
 }

@@ -43,7 +43,7 @@ public final class JudgedCluster implements AutoCloseable {
     private JudgedCluster(LocalCluster cluster, MysqlServer reference) throws SQLException {
         this.cluster = cluster;
         this.reference = reference;
-        try (Connection root = reference.connect();
+        try (Connection root = TestServer.connect(reference);
                 var statement = root.createStatement()) {
             statement.execute("create database " + KEYSPACE + " character set utf8mb4");
         }

@@ -3,9 +3,7 @@ package org.shardscope.engine.testing;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.Instant;
 import java.util.List;
-import java.util.concurrent.locks.LockSupport;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -13,7 +11,6 @@ import org.shardscope.engine.control.ClusterOptions;
 import org.shardscope.engine.control.Endpoints;
 import org.shardscope.engine.control.LocalCluster;
 import org.shardscope.engine.control.Topology;
-import org.shardscope.engine.value.SqlError;
 import org.shardscope.engine.wire.ServerAddress;
 import org.shardscope.engine.wire.ServerConnection;
 
@@ -27,10 +24,9 @@ public final class LearnerCluster implements AutoCloseable {
 
     public LearnerCluster(Path folder, String vschema, int replicas) throws IOException {
         Path file = Files.writeString(folder.resolve("vschema.json"), vschema);
-        options = TestServer.clusterIn(folder.resolve("cluster"))
+        options = TestServer.withLearners(TestServer.clusterIn(folder.resolve("cluster"))
                 .withLayout(2, replicas)
-                .withLearners()
-                .withKeyspace(new ClusterOptions.KeyspaceFiles(KEYSPACE, file, null));
+                .withKeyspace(new ClusterOptions.KeyspaceFiles(KEYSPACE, file, null)));
         open();
     }
 
@@ -71,22 +67,6 @@ public final class LearnerCluster implements AutoCloseable {
 
     public String plan(String query) {
         return rows("vexplain plan " + query).getFirst();
-    }
-
-    /** Repeats the step until it does not throw. */
-    public void await(Runnable step) {
-        Instant deadline = Instant.now().plusSeconds(120);
-        while (true) {
-            try {
-                step.run();
-                return;
-            } catch (SqlError | AssertionError e) {
-                if (Instant.now().isAfter(deadline)) {
-                    throw e;
-                }
-                LockSupport.parkNanos(50_000_000);
-            }
-        }
     }
 
     @Override

@@ -3,6 +3,7 @@ package org.shardscope.engine.gateway.protocol;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.math.BigInteger;
 import java.net.Socket;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -12,13 +13,23 @@ import java.security.KeyPair;
 import java.security.KeyPairGenerator;
 import java.security.KeyStore;
 import java.security.PrivateKey;
+import java.security.SecureRandom;
 import java.security.cert.Certificate;
 import java.security.cert.CertificateFactory;
 import java.security.spec.PKCS8EncodedKeySpec;
+import java.time.Instant;
+import java.util.Date;
 import javax.net.ssl.KeyManagerFactory;
 import javax.net.ssl.SSLContext;
 import javax.net.ssl.SSLSocket;
 import javax.net.ssl.TrustManager;
+import javax.security.auth.x500.X500Principal;
+import org.bouncycastle.asn1.x509.Extension;
+import org.bouncycastle.asn1.x509.GeneralName;
+import org.bouncycastle.asn1.x509.GeneralNames;
+import org.bouncycastle.cert.jcajce.JcaX509v3CertificateBuilder;
+import org.bouncycastle.operator.OperatorCreationException;
+import org.bouncycastle.operator.jcajce.JcaContentSignerBuilder;
 import org.jspecify.annotations.Nullable;
 import org.shardscope.client.support.AtomicFile;
 import org.shardscope.engine.wire.Pem;
@@ -55,10 +66,28 @@ public final class Tls {
 
             Files.deleteIfExists(folder.resolve(CERTIFICATE_FILE));
             writePem(KEY_FILE, "PRIVATE KEY", keys.getPrivate().getEncoded());
-            writePem(CERTIFICATE_FILE, "CERTIFICATE", LoopbackCertificate.sign(keys));
-        } catch (GeneralSecurityException e) {
+            writePem(CERTIFICATE_FILE, "CERTIFICATE", selfSigned(keys));
+        } catch (GeneralSecurityException | OperatorCreationException e) {
             throw new IOException("cannot make the gateway's certificate", e);
         }
+    }
+
+    /** For localhost and 127.0.0.1. It never expires. */
+    private static byte[] selfSigned(KeyPair keys) throws IOException, OperatorCreationException {
+        X500Principal name = new X500Principal("CN=127.0.0.1, O=Shardscope");
+        GeneralName[] hosts = {
+            new GeneralName(GeneralName.dNSName, "localhost"), new GeneralName(GeneralName.iPAddress, "127.0.0.1")
+        };
+        return new JcaX509v3CertificateBuilder(
+                        name,
+                        new BigInteger(120, new SecureRandom()),
+                        Date.from(Instant.parse("2020-01-01T00:00:00Z")),
+                        Date.from(Instant.parse("9999-12-31T23:59:59Z")),
+                        name,
+                        keys.getPublic())
+                .addExtension(Extension.subjectAlternativeName, false, new GeneralNames(hosts))
+                .build(new JcaContentSignerBuilder("SHA256withECDSA").build(keys.getPrivate()))
+                .getEncoded();
     }
 
     private void writePem(String file, String label, byte[] der) throws IOException {

@@ -42,7 +42,7 @@ class ColumnValuesTest {
     @BeforeAll
     static void start(@TempDir Path folder) throws Exception {
         server = MysqlServer.standalone(TestServer.binary(), folder);
-        connection = server.connect();
+        connection = TestServer.connect(server);
         run("create database judge character set utf8mb4");
         run("use judge");
     }

@@ -19,6 +19,7 @@ import org.shardscope.engine.control.TopologyMessages;
 import org.shardscope.engine.tablet.ReplicaSet;
 import org.shardscope.engine.tablet.ServerStatus;
 import org.shardscope.engine.tablet.Tablet;
+import org.shardscope.engine.testing.TestServer;
 import org.shardscope.engine.wire.ServerAddress;
 import vtctldata.Vtctldata.ApplyRoutingRulesRequest;
 import vtctldata.Vtctldata.ApplyVSchemaRequest;
@@ -121,8 +122,8 @@ class AdministrationTest {
 
     private static void aSecondReplicaTurnsSemiSyncOn(LocalCluster cluster, Vtctld vtctld) {
         ReplicaSet shard = cluster.topology().shards().getFirst();
-        cluster.topology().provisioning().addTablet(shard.id(), TabletType.REPLICA);
-        Tablet second = cluster.topology().provisioning().addTablet(shard.id(), TabletType.RDONLY);
+        TestServer.addReplica(shard, TabletType.REPLICA);
+        Tablet second = TestServer.addReplica(shard, TabletType.RDONLY);
         for (Topodata.TabletType type : List.of(Topodata.TabletType.REPLICA, Topodata.TabletType.DRAINED)) {
             var _ = vtctld.call()
                     .changeTabletType(ChangeTabletTypeRequest.newBuilder()

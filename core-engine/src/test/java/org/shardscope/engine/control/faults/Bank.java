@@ -104,7 +104,7 @@ final class Bank implements AutoCloseable {
                         KEYSPACE,
                         Files.writeString(temp.resolve("vschema.json"), VSCHEMA),
                         Files.writeString(temp.resolve("schema.sql"), SCHEMA + rows)));
-        options = STORES.size() > 1 ? options.withLearners() : options;
+        options = STORES.size() > 1 ? TestServer.withLearners(options) : options;
         return options;
     }
 
