@@ -2,15 +2,16 @@ package org.shardscope.app.advise.workload;
 
 import java.util.List;
 import java.util.Objects;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import org.shardscope.client.ClusterClient;
 import org.shardscope.client.plan.QueryActivity;
 import org.shardscope.client.plan.QueryStatistic;
+import org.shardscope.client.sql.ServerIdentity;
 import org.shardscope.client.sql.SqlResult;
 import org.shardscope.client.sql.SqlSession;
 import org.shardscope.client.support.ClusterException;
 import org.shardscope.engine.sql.Dialect;
+import org.shardscope.engine.sql.DigestText;
 import org.shardscope.engine.sql.Parser;
 import org.shardscope.engine.value.SqlError;
 
@@ -18,27 +19,6 @@ import org.shardscope.engine.value.SqlError;
 public final class LiveWorkload {
     /** Begins a sample whose INSERT rows have lost their width. */
     public static final String FROM_DIGEST = "/* digest */ ";
-
-    private record Rewrite(Pattern from, String to) {
-        Rewrite(String from, String to) {
-            this(Pattern.compile(from), to);
-        }
-    }
-
-    /** From the notation of digests to SQL with placeholders, in order. */
-    private static final List<Rewrite> DIGEST_NOTATION = List.of(
-            new Rewrite("(VALUES? \\(.*\\)) /\\* , \\.\\.\\. \\*/", "$1 , (?)"),
-            new Rewrite("\\(\\.\\.\\.\\)", "(?, ?)"),
-            new Rewrite("\\?, \\.\\.\\.", "?, ?"),
-            new Rewrite("\\(_charset\\) |SQL_TSI_", ""),
-            new Rewrite("(AS (?:CHARACTER|N?CHAR|BINARY|DECIMAL|DATETIME|TIME)) \\([?, ]+\\)", "$1"),
-            new Rewrite("AS CHARACTER\\b", "AS CHAR"),
-            new Rewrite("\\bDISTINCTROW\\b", "DISTINCT"),
-            new Rewrite("\\b(DATE|TIME|TIMESTAMP) \\?", "?"),
-            new Rewrite("(SEPARATOR|ESCAPE) \\?", "$1 ','"),
-            new Rewrite("\\bBY \\?(?:, \\?)?", "BY 1"),
-            new Rewrite("@\\?", "@v"),
-            new Rewrite("([A-Z_]) \\(", "$1("));
 
     private LiveWorkload() {}
 
@@ -60,8 +40,7 @@ public final class LiveWorkload {
             if (!session.query("SELECT @@performance_schema").column(0).contains("1")) {
                 throw new ClusterException("The server runs with performance_schema off, so it has no digests.");
             }
-            Dialect dialect = Dialect.ofVersion(
-                    session.query("SELECT @@version").column(0).getFirst());
+            Dialect dialect = Dialect.ofVersion(ServerIdentity.of(session).version());
             SqlResult.Rows digests = session.query("SELECT COUNT_STAR, DIGEST_TEXT, "
                     + (dialect.isMariaDb() ? "NULL" : "QUERY_SAMPLE_TEXT")
                     + " FROM performance_schema.events_statements_summary_by_digest"
@@ -88,11 +67,7 @@ public final class LiveWorkload {
     }
 
     static String toSql(String digest) {
-        String sql = digest;
-        for (Rewrite rewrite : DIGEST_NOTATION) {
-            sql = rewrite.from().matcher(sql).replaceAll(rewrite.to());
-        }
-        return FROM_DIGEST + sql;
+        return FROM_DIGEST + DigestText.toSql(digest);
     }
 
     private static boolean parses(String sql, Dialect dialect) {
