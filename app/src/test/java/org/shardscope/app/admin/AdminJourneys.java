@@ -147,14 +147,13 @@ record AdminJourneys(ClusterConnection connection, String keyspace) {
             driver.tab("VSchema");
             editVSchema(
                     driver,
-                    text -> text.replace(
-                            "\"tables\": {",
-                            "\"tables\": {\"%s\": {\"columnVindexes\": [{\"column\": \"id\", \"name\": \"journey\"}]},"
+                    text -> withEntry(
+                            text,
+                            "tables",
+                            "\"%s\": {\"columnVindexes\": [{\"column\": \"id\", \"name\": \"journey\"}]}"
                                     .formatted(TABLE)));
             driver.text("#vschema-mistake", ".*line \\d+.*unknown vindex 'journey'.*");
-            editVSchema(
-                    driver,
-                    text -> text.replace("\"vindexes\": {", "\"vindexes\": {\"journey\": {\"type\": \"xxhash\"},"));
+            editVSchema(driver, text -> withEntry(text, "vindexes", "\"journey\": {\"type\": \"xxhash\"}"));
             driver.text("#vschema-mistake", "");
             driver.perform("apply-vschema");
             assertThat(driver.asked()).contains("Vindex journey added, Table " + TABLE + " added");
@@ -164,6 +163,14 @@ record AdminJourneys(ClusterConnection connection, String keyspace) {
                         .mapToObj(id -> "(" + id + ", " + id + ")")
                         .collect(Collectors.joining(", ")));
         assertRowsIntact();
+    }
+
+    /** The editor leaves out a section that is empty. */
+    private static String withEntry(String vschema, String section, String entry) {
+        String opening = "\"" + section + "\": {";
+        return vschema.contains(opening)
+                ? vschema.replace(opening, opening + entry + ",")
+                : "{" + opening + entry + "}," + vschema.substring(1);
     }
 
     void assertRowsIntact() throws Exception {
