@@ -244,7 +244,7 @@ record AdminJourneys(ClusterConnection connection, String keyspace) {
                 execute("INSERT INTO " + TABLE + " (id, n) VALUES (0, 0)");
                 driver.perform("revert-migration");
                 driver.row("migrations", ".* \\| revert vitess_migration .*");
-                Awaitility.await().atMost(Duration.ofMinutes(3)).untilAsserted(() -> {
+                Awaitility.await().ignoreExceptionsInstanceOf(ClusterException.class).atMost(Duration.ofMinutes(3)).untilAsserted(() -> {
                     for (Shard shard : current().servingShards()) {
                         assertThat(new Admin(connection.client())
                                         .schemas()
