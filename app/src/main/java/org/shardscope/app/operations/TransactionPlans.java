@@ -39,8 +39,8 @@ record TransactionPlans(Transactions transactions, Capabilities capabilities, Pa
         Path file = file(transaction);
         String consequence = failed.isEmpty()
                 ? "Every shard has committed it. Only its record is removed."
-                : "Its statements are saved in %s. They then run on %s, where Vitess gave up committing them, in one transaction on each shard."
-                        .formatted(file, Words.list(failed));
+                : "Its statements are saved in this file. They then run on %s, where Vitess gave up committing them, in one transaction on each shard."
+                        .formatted(Words.list(failed));
         List<String> warnings = new ArrayList<>();
         if (!failed.isEmpty()) {
             warnings.add("Its rows on " + Words.list(failed)
@@ -53,9 +53,11 @@ record TransactionPlans(Transactions transactions, Capabilities capabilities, Pa
                     List<String> left = transactions.complete(transaction, file);
                     return left.isEmpty()
                             ? "It is committed on every shard."
-                            : "It waits for vtgate on " + Words.list(left) + ", and is committed on the others.";
+                            : "It waits for vtgate on " + Words.list(left)
+                                    + ", and is committed on the others. Resolve it again afterwards, to remove its record.";
                 })
-                .withWarnings(warnings);
+                .withWarnings(warnings)
+                .withDetails(failed.isEmpty() ? "" : file.toString());
     }
 
     Action conclude(StuckTransaction transaction, List<Branch> branches) {
@@ -70,7 +72,7 @@ record TransactionPlans(Transactions transactions, Capabilities capabilities, Pa
                         : "It is carried out as it was decided, on " + shards + ".";
         return new Action(
                         "Conclude transaction " + transaction.id(),
-                        consequence + (holding.isEmpty() ? "" : " Its statements are saved first, in " + file + "."),
+                        consequence + (holding.isEmpty() ? "" : " Its statements are saved first, in this file."),
                         loses ? "Roll back the rest" : "Conclude",
                         _ -> "It is concluded."
                                 + (transactions.conclude(transaction, file)
@@ -80,7 +82,8 @@ record TransactionPlans(Transactions transactions, Capabilities capabilities, Pa
                         loses && !holding.isEmpty()
                                 ? List.of("It stays half applied: " + Words.list(holding)
                                         + " will lack what the other shards have committed.")
-                                : List.of());
+                                : List.of())
+                .withDetails(holding.isEmpty() ? "" : file.toString());
     }
 
     private static List<String> shards(List<Branch> branches, Predicate<Branch> wanted) {

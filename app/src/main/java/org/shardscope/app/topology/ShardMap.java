@@ -63,7 +63,17 @@ final class ShardMap {
         barArea.getStyleClass().add("inset");
         barArea.setMinHeight(Region.USE_PREF_SIZE);
         Widgets.showWhile(barArea, model.shardsProperty().map(shards -> !shards.isEmpty()));
-        panel = new Panel("Shards", new VBox(barArea, Layouts.even(list)), summary, new Spacer(), onlyTroubled, search);
+        Label unread = Widgets.notice("unread-cells", Tone.WARNING);
+        unread.textProperty()
+                .bind(workspace
+                        .snapshotProperty()
+                        .map(state -> state.topology().unreadCells())
+                        .map(cells -> cells.isEmpty()
+                                ? ""
+                                : "The tablets in " + Words.list(cells)
+                                        + " cannot be listed, so some may be missing here."));
+        panel = new Panel(
+                "Shards", new VBox(unread, barArea, Layouts.even(list)), summary, new Spacer(), onlyTroubled, search);
         workspace.snapshotProperty().subscribe(state -> list.setPlaceholder(placeholder(state)));
         model.shardsProperty().subscribe(_ -> update());
         model.chosenShardProperty().subscribe(_ -> update());

@@ -24,6 +24,7 @@ import javafx.scene.input.KeyEvent;
 import javafx.scene.layout.GridPane;
 import javafx.scene.layout.VBox;
 import javafx.stage.Screen;
+import javafx.stage.Window;
 import javafx.util.Subscription;
 import org.shardscope.app.ui.form.FormField;
 import org.shardscope.app.ui.form.Proposal;
@@ -177,7 +178,15 @@ final class ProposalDialog {
 
     private void fit() {
         if (dialog.isShowing()) {
-            dialog.getDialogPane().getScene().getWindow().sizeToScene();
+            Window window = dialog.getDialogPane().getScene().getWindow();
+            window.sizeToScene();
+            // It grows downwards, which could take its buttons off the screen.
+            Screen.getScreensForRectangle(window.getX(), window.getY(), 1, 1).stream()
+                    .map(Screen::getVisualBounds)
+                    .findFirst()
+                    .filter(screen -> window.getY() + window.getHeight() > screen.getMaxY())
+                    .ifPresent(
+                            screen -> window.setY(Math.max(screen.getMinY(), screen.getMaxY() - window.getHeight())));
         }
     }
 

@@ -2,6 +2,7 @@ package org.shardscope.app.actions;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CopyOnWriteArrayList;
@@ -13,12 +14,15 @@ import javafx.scene.input.KeyCode;
 import javafx.scene.input.KeyEvent;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
+import org.junit.jupiter.api.io.TempDir;
 import org.shardscope.app.admin.AdminDriver;
 import org.shardscope.app.connections.ClusterConnection;
+import org.shardscope.app.testing.Connections;
 import org.shardscope.app.testing.SampleCluster;
 import org.shardscope.app.ui.form.FormField;
 import org.shardscope.app.ui.form.FormModel;
 import org.shardscope.app.ui.form.InvalidEntry;
+import org.shardscope.client.ClusterClient;
 import org.shardscope.client.support.ClusterException;
 
 @ExtendWith(SampleCluster.class)
@@ -74,6 +78,26 @@ class ProposalDialogTest {
             driver.perform("form-proceed");
             assertThat(ran).containsExactly("bad[a, c]", "good[a, c]");
             assertThat(driver.isEnabled("form-cancel")).isFalse();
+        }
+    }
+
+    @Test
+    void productionOpensReadOnlyAndThenWantsItsName(ClusterConnection cluster, @TempDir Path data) throws Exception {
+        ClusterConnection production = Connections.production(cluster, data);
+        try (ClusterClient _ = production.client();
+                AdminDriver driver = open(production)) {
+            driver.text("#form-problem", "This connection is read-only.*");
+            driver.type("dialog-name", "Orders");
+            assertThat(driver.isEnabled("form-proceed")).isFalse();
+            driver.type("dialog-name", "Order");
+            driver.window().robot().interact(() -> production.setReadOnly(false));
+            driver.text("#form-problem", "");
+            driver.text("#form-note", "It runs .*");
+            assertThat(driver.isEnabled("form-proceed")).isFalse();
+            driver.type("dialog-name", "Orders");
+            driver.perform("form-proceed");
+            assertThat(AuditLog.of(production).read().entries().getFirst().consequence())
+                    .contains("It locks the table.");
         }
     }
 

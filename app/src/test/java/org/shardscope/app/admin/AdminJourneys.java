@@ -244,15 +244,18 @@ record AdminJourneys(ClusterConnection connection, String keyspace) {
                 execute("INSERT INTO " + TABLE + " (id, n) VALUES (0, 0)");
                 driver.perform("revert-migration");
                 driver.row("migrations", ".* \\| revert vitess_migration .*");
-                Awaitility.await().ignoreExceptionsInstanceOf(ClusterException.class).atMost(Duration.ofMinutes(3)).untilAsserted(() -> {
-                    for (Shard shard : current().servingShards()) {
-                        assertThat(new Admin(connection.client())
-                                        .schemas()
-                                        .tables(shard)
-                                        .toString())
-                                .doesNotContain(column);
-                    }
-                });
+                Awaitility.await()
+                        .ignoreExceptionsInstanceOf(ClusterException.class)
+                        .atMost(Duration.ofMinutes(3))
+                        .untilAsserted(() -> {
+                            for (Shard shard : current().servingShards()) {
+                                assertThat(new Admin(connection.client())
+                                                .schemas()
+                                                .tables(shard)
+                                                .toString())
+                                        .doesNotContain(column);
+                            }
+                        });
                 execute("SELECT n FROM " + TABLE);
                 assertThat(query("SELECT n FROM " + TABLE + " WHERE id = 0")).containsExactly("0");
                 execute("DELETE FROM " + TABLE + " WHERE id = 0");

@@ -1,6 +1,7 @@
 package org.shardscope.app.admin;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.api.Assumptions.assumeFalse;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
@@ -22,6 +23,9 @@ import org.shardscope.app.connections.ClusterPart;
 import org.shardscope.app.operations.OperationsScreen;
 import org.shardscope.app.testing.Connections;
 import org.shardscope.client.ClusterClient;
+import org.shardscope.client.admin.Admin;
+import org.shardscope.client.admin.StuckTransaction;
+import org.shardscope.client.admin.Transactions;
 import org.shardscope.client.admin.wire.Wire;
 import org.shardscope.client.sql.SqlSession;
 import org.shardscope.client.support.ClusterException;
@@ -144,15 +148,32 @@ class AdminOnVitessTest {
                     .allSatisfy(file -> assertThat(file).content().contains(update));
         }
         assertThat(folder.resolve("audit.jsonl")).content().doesNotContain(update);
+
+        String broken = strand(failing, update, "update " + AdminJourneys.TABLE + " set nope = 1");
+        Transactions transactions = new Admin(journeys.connection().client()).transactions();
+        StuckTransaction stuck = transactions.stuck(journeys.keyspace()).stream()
+                .filter(each -> each.id().equals(broken))
+                .findFirst()
+                .orElseThrow();
+        assertThatThrownBy(() -> transactions.complete(stuck, folder.resolve("broken.sql")))
+                .hasMessageContaining("nope");
+        assertThat(journeys.query(read)).containsExactly("1000");
+        assertThat(transactions.branches(stuck))
+                .anyMatch(branch -> branch.failed() && branch.statements().size() == 2);
+        transactions.conclude(stuck, folder.resolve("broken.sql"));
     }
 
     /** Writes the records that Vitess has once it has decided to commit, and a shard has failed to. Returns the id. */
-    private String strand(Shard failing, String statement) throws ClusterException {
+    private String strand(Shard failing, String... statements) throws ClusterException {
         Shard coordinator = journeys.current().servingShards().getFirst();
         String id = coordinator.keyspace() + ":" + coordinator.name() + ":" + System.currentTimeMillis();
         long began = TimeUnit.MILLISECONDS.toNanos(System.currentTimeMillis() - 60_000);
         asDba(failing, "INSERT INTO _vt.redo_state VALUES ('%s', 0, %d, 'Written by a test')".formatted(id, began));
-        asDba(failing, "INSERT INTO _vt.redo_statement VALUES ('%s', 1, '%s')".formatted(id, statement));
+        for (int i = 0; i < statements.length; i++) {
+            asDba(
+                    failing,
+                    "INSERT INTO _vt.redo_statement VALUES ('%s', %d, '%s')".formatted(id, i + 1, statements[i]));
+        }
         asDba(
                 coordinator,
                 "INSERT INTO _vt.dt_participant VALUES ('%s', 1, '%s', '%s')"
