@@ -102,6 +102,6 @@ final class KeyspaceActions {
             withShards.require(withShards.get() || !hasShards, "");
             return action;
         };
-        workspace.actions().propose(form, entries, _ -> workspace.topology().refresh());
+        workspace.actions().propose(form, entries, _ -> {});
     }
 }

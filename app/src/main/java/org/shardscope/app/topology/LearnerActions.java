@@ -75,7 +75,7 @@ final class LearnerActions {
                 yield remove(keyspace);
             }
         };
-        workspace.actions().propose(form, entries, _ -> workspace.topology().refresh());
+        workspace.actions().propose(form, entries, _ -> {});
     }
 
     private Action set(String keyspace, Set<String> tables) {

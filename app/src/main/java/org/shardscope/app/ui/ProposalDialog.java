@@ -2,6 +2,7 @@ package org.shardscope.app.ui;
 
 import atlantafx.base.theme.Styles;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import javafx.application.Platform;
 import javafx.event.ActionEvent;
@@ -121,6 +122,14 @@ final class ProposalDialog {
             }
         };
         scroll.setFitToWidth(true);
+        // On a small screen these would appear out of sight.
+        for (Label reason : List.of(problem, failure)) {
+            reason.visibleProperty().subscribe(shown -> {
+                if (shown) {
+                    scroll.setVvalue(scroll.getVmax());
+                }
+            });
+        }
         VBox content = new VBox(10, scroll, progress, Widgets.wrapped(proposal.target(), Styles.TEXT_MUTED));
         typedName.setId("dialog-name");
         proposal.nameToType()

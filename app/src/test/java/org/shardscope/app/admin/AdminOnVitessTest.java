@@ -16,7 +16,10 @@ import java.util.stream.Stream;
 import org.awaitility.Awaitility;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.MethodOrderer;
+import org.junit.jupiter.api.Order;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.TestMethodOrder;
 import org.junit.jupiter.api.io.TempDir;
 import org.shardscope.app.connections.ClusterConnection;
 import org.shardscope.app.connections.ClusterPart;
@@ -36,6 +39,7 @@ import vtctldata.Vtctldata.ExecuteFetchAsDBARequest;
  * Changes a real Vitess through the screens. The scratch keyspace must be sharded, with a replica in one shard. It is
  * resharded if it has empty shards with primaries that do not serve yet.
  */
+@TestMethodOrder(MethodOrderer.OrderAnnotation.class)
 class AdminOnVitessTest {
     @TempDir
     private Path folder;
@@ -64,6 +68,8 @@ class AdminOnVitessTest {
         journeys.reparent();
     }
 
+    /** It comes first, as the streams that online changes leave behind would block its reshard. */
+    @Order(1)
     @Test
     void changesTheVSchemaReshardsAndAltersOnline() throws Exception {
         journeys.addTable();
