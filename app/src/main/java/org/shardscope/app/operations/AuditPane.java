@@ -26,7 +26,7 @@ import org.shardscope.app.ui.table.Rows;
 final class AuditPane implements AdminPane {
     private static final Status NO_OUTCOME = new Status("No outcome yet", Tone.WARNING);
 
-    private final AuditViewModel model;
+    private final AuditLogViewModel model;
     private final Rows<AuditEntry> list = new Rows<AuditEntry>("audit", entry -> entry.began() + entry.title())
             .text("When", 150, entry -> Words.moment(entry.began()))
             .text("Who", 90, AuditEntry::user)
@@ -42,7 +42,7 @@ final class AuditPane implements AdminPane {
     private final VBox root;
 
     AuditPane(AdminWorkspace workspace) {
-        model = new AuditViewModel(workspace);
+        model = new AuditLogViewModel(workspace);
         TextField search = new TextField();
         model.searchProperty().bind(search.textProperty());
         search.setId("audit-search");
@@ -63,7 +63,7 @@ final class AuditPane implements AdminPane {
         Widgets.showWhile(details, list.selectedProperty().map(Optional::isPresent));
         list.selectedProperty()
                 .subscribe(entry -> Widgets.update(
-                        details, entry.map(AuditViewModel::describe).orElse("")));
+                        details, entry.map(AuditLogViewModel::describe).orElse("")));
         Button copyPath = Widgets.smallButton(
                 "copy-audit-path",
                 "Copy the file's path",

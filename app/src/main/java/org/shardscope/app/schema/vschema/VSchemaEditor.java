@@ -94,7 +94,7 @@ final class VSchemaEditor {
     }
 
     private void update() {
-        Draft draft = model.draftProperty().get();
+        VSchemaDraft draft = model.draftProperty().get();
         mistake.setText(draft.mistake().orElse(""));
         editor.mark(draft.lineOfMistake());
         diff.getItems().setAll(draft.changes().lines());

@@ -46,7 +46,7 @@ final class VSchemaViewModel {
     private final BackgroundTask checking;
     private final Polled<PlanPreview.Result> preview;
     private final StringProperty text = new SimpleStringProperty("");
-    private final ReadOnlyObjectWrapper<Draft> draft = new ReadOnlyObjectWrapper<>(Draft.NONE);
+    private final ReadOnlyObjectWrapper<VSchemaDraft> draft = new ReadOnlyObjectWrapper<>(VSchemaDraft.NONE);
     private final ReadOnlyBooleanWrapper loaded = new ReadOnlyBooleanWrapper();
     private final ReadOnlyBooleanWrapper overtaken = new ReadOnlyBooleanWrapper();
     private final ReadOnlyStringWrapper mergeNote = new ReadOnlyStringWrapper("");
@@ -74,7 +74,7 @@ final class VSchemaViewModel {
         return text;
     }
 
-    ReadOnlyObjectProperty<Draft> draftProperty() {
+    ReadOnlyObjectProperty<VSchemaDraft> draftProperty() {
         return draft.getReadOnlyProperty();
     }
 
@@ -143,7 +143,7 @@ final class VSchemaViewModel {
         String entered = text.get();
         Vschema.Keyspace from = original.vschema();
         checking.run(
-                () -> Draft.of(entered, from, workspace.capabilities().plansBeyondVitess()),
+                () -> VSchemaDraft.of(entered, from, workspace.capabilities().plansBeyondVitess()),
                 checked -> {
                     draft.set(checked);
                     if (checked.changes().isEmpty()) {
@@ -153,7 +153,7 @@ final class VSchemaViewModel {
                     }
                 },
                 failure -> draft.set(
-                        new Draft(Optional.empty(), Optional.of(Words.reason(failure)), VSchemaChanges.NONE)));
+                        new VSchemaDraft(Optional.empty(), Optional.of(Words.reason(failure)), VSchemaChanges.NONE)));
     }
 
     private synchronized PlanPreview.Result effects(Vschema.Keyspace from, Vschema.Keyspace edited)
@@ -212,7 +212,10 @@ final class VSchemaViewModel {
                 .proposeChecked(
                         new FormModel("Apply the VSchema of " + keyspace + "?", "Apply VSchema"),
                         () -> () -> action(
-                                Draft.of(entered, from, workspace.capabilities().plansBeyondVitess()), from, merged),
+                                VSchemaDraft.of(
+                                        entered, from, workspace.capabilities().plansBeyondVitess()),
+                                from,
+                                merged),
                         outcome -> {
                             if (outcome.done()) {
                                 // What was typed meanwhile counts as an edit; else the next read replaces the text.
@@ -222,7 +225,7 @@ final class VSchemaViewModel {
                         });
     }
 
-    private Action action(Draft checked, Vschema.Keyspace from, String merged)
+    private Action action(VSchemaDraft checked, Vschema.Keyspace from, String merged)
             throws ClusterException, InterruptedException {
         Vschema.Keyspace edited = checked.vschema()
                 .orElseThrow(() -> new ClusterException(checked.mistake().orElse("")));

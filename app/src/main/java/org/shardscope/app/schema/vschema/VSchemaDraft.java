@@ -15,13 +15,13 @@ import vschema.Vschema;
  * @param vschema empty if the text is no VSchema at all
  * @param mistake the first that Shardscope finds, with its place. Where there is a VSchema, the cluster has the last word
  */
-record Draft(Optional<Vschema.Keyspace> vschema, Optional<String> mistake, VSchemaChanges changes) {
-    static final Draft NONE = new Draft(Optional.empty(), Optional.empty(), VSchemaChanges.NONE);
+record VSchemaDraft(Optional<Vschema.Keyspace> vschema, Optional<String> mistake, VSchemaChanges changes) {
+    static final VSchemaDraft NONE = new VSchemaDraft(Optional.empty(), Optional.empty(), VSchemaChanges.NONE);
 
     private static final Pattern LINE = Pattern.compile("\\(line (\\d{1,9})\\): ");
 
     /** A file that a vindex names lies on the gateway's machine, so it is read only if that is this one. */
-    static Draft of(String text, Vschema.Keyspace original, boolean onThisMachine) {
+    static VSchemaDraft of(String text, Vschema.Keyspace original, boolean onThisMachine) {
         Optional<Vschema.Keyspace> vschema = Optional.empty();
         Optional<String> mistake = Optional.empty();
         try {
@@ -33,7 +33,7 @@ record Draft(Optional<Vschema.Keyspace> vschema, Optional<String> mistake, VSche
         } catch (VSchemaException e) {
             mistake = Optional.of(e.getMessage());
         }
-        return new Draft(
+        return new VSchemaDraft(
                 vschema,
                 mistake,
                 vschema.map(edited -> VSchemaChanges.between(original, edited)).orElse(VSchemaChanges.NONE));

@@ -6,7 +6,7 @@ import org.junit.jupiter.api.Test;
 import org.shardscope.engine.catalog.VSchemaText;
 import vschema.Vschema;
 
-class DraftTest {
+class VSchemaDraftTest {
     /** Has a vindex that only its own Vitess knows, and the fields that the engine does not use. */
     private static final String TEXT = """
             {"sharded": true, "foreign_key_mode": "managed", "require_explicit_routing": true,
@@ -22,12 +22,13 @@ class DraftTest {
     private static final Vschema.Keyspace ORIGINAL = VSchemaText.read(TEXT);
 
     private static VSchemaChanges changes(String from, String to) {
-        return Draft.of(TEXT.replace(from, to), ORIGINAL, false).changes();
+        return VSchemaDraft.of(TEXT.replace(from, to), ORIGINAL, false).changes();
     }
 
     @Test
     void aVSchemaThatTheEngineCannotRunStillPassesThroughWhole() {
-        Draft draft = Draft.of("\uFEFF" + VSchemaText.write(ORIGINAL).replace("\n", "\r\n"), ORIGINAL, false);
+        VSchemaDraft draft =
+                VSchemaDraft.of("\uFEFF" + VSchemaText.write(ORIGINAL).replace("\n", "\r\n"), ORIGINAL, false);
         assertThat(draft.vschema()).contains(ORIGINAL);
         assertThat(draft.changes().isEmpty()).isTrue();
         assertThat(draft.mistake().orElseThrow()).contains("in_house");
@@ -35,7 +36,7 @@ class DraftTest {
 
     @Test
     void aMisspeltFieldIsAMistakeOnItsLine() {
-        Draft draft = Draft.of(TEXT.replace("\"source\"", "\"sauce\""), ORIGINAL, false);
+        VSchemaDraft draft = VSchemaDraft.of(TEXT.replace("\"source\"", "\"sauce\""), ORIGINAL, false);
         assertThat(draft.vschema()).isEmpty();
         assertThat(draft.lineOfMistake()).isEqualTo(8);
     }

@@ -13,12 +13,12 @@ import org.shardscope.app.ui.Polled;
 import org.shardscope.app.ui.Words;
 
 /** The entries of the connection's audit log that match a search. */
-final class AuditViewModel {
+final class AuditLogViewModel {
     private final AuditLog log;
     private final Polled<AuditLog.Contents> contents;
     private final StringProperty search = new SimpleStringProperty("");
 
-    AuditViewModel(AdminWorkspace workspace) {
+    AuditLogViewModel(AdminWorkspace workspace) {
         log = AuditLog.of(workspace.context().connection());
         contents = new Polled<>(workspace.tasks());
         contents.readFrom(log::read);
