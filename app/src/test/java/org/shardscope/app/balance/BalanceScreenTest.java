@@ -73,7 +73,7 @@ class BalanceScreenTest {
 
     @Test
     void onVitessItOnlyProposes(ClusterConnection cluster, @TempDir Path folder) throws Exception {
-        ClusterConnection asVitess = Connections.to(cluster.client().address(), folder);
+        ClusterConnection asVitess = Connections.asVitess(cluster, folder);
         try (var _ = asVitess.client();
                 ScreenWindow window = new ScreenWindow(asVitess, BalanceScreen::new)) {
             propose(window);

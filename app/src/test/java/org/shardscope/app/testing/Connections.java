@@ -36,6 +36,15 @@ public final class Connections {
         return open(address, new ConnectionIdentity("test", "Staging", false, dataFolder));
     }
 
+    /** The local cluster, taken for a Vitess. */
+    public static ClusterConnection asVitess(ClusterConnection local, Path dataFolder) throws ClusterException {
+        ClusterAddress address = local.client().address();
+        return to(
+                ClusterAddress.vitess(address.gateway())
+                        .withVtctld(address.vtctld().orElseThrow()),
+                dataFolder);
+    }
+
     /** The same cluster under a production profile named "Orders", and so read-only at first. */
     public static ClusterConnection production(ClusterConnection cluster, Path dataFolder) throws ClusterException {
         return open(cluster.client().address(), new ConnectionIdentity("orders", "Orders", true, dataFolder));
