@@ -20,6 +20,7 @@ class ArchitectureTest {
             "wire",
             "inspect",
             "binlog",
+            "service",
             "tablet",
             "columnar",
             "exec",

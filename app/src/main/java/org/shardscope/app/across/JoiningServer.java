@@ -18,8 +18,8 @@ import org.shardscope.client.sql.SqlSession;
 import org.shardscope.client.support.Folders;
 import org.shardscope.collations.ServerKind;
 import org.shardscope.engine.sql.Expression;
-import org.shardscope.engine.tablet.MysqlServer;
-import org.shardscope.engine.tablet.ServerBinary;
+import org.shardscope.engine.tablet.server.MysqlServer;
+import org.shardscope.engine.tablet.server.ServerBinary;
 
 /** A private server, in a temporary folder, that holds the parts of a query and joins them. */
 final class JoiningServer implements AutoCloseable {

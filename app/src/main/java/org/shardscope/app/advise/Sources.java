@@ -23,7 +23,7 @@ import org.shardscope.engine.catalog.RoutingRules;
 import org.shardscope.engine.catalog.VSchema;
 import org.shardscope.engine.catalog.VSchemaDocument;
 import org.shardscope.engine.catalog.VSchemaException;
-import org.shardscope.engine.control.UserFile;
+import org.shardscope.engine.control.topology.UserFile;
 import org.shardscope.engine.sql.Dialect;
 import org.shardscope.engine.value.SqlError;
 import vtctldata.Vtctldata.GetVSchemaRequest;

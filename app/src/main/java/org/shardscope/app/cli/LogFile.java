@@ -13,7 +13,7 @@ import java.util.logging.SimpleFormatter;
 import org.jspecify.annotations.Nullable;
 import org.shardscope.app.connections.AppData;
 import org.shardscope.client.support.Folders;
-import org.shardscope.engine.tablet.Build;
+import org.shardscope.engine.service.Build;
 
 /** Sends the log to a file in place of the console. A command that logs nothing touches no file. */
 final class LogFile extends Handler {

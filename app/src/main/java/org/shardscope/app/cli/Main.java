@@ -11,7 +11,7 @@ import org.shardscope.app.monitor.SawtoothCommand;
 import org.shardscope.app.shell.ShardscopeApp;
 import org.shardscope.app.throttle.ThrottleCommand;
 import org.shardscope.engine.plan.context.PlannerKind;
-import org.shardscope.engine.tablet.Build;
+import org.shardscope.engine.service.Build;
 import org.shardscope.engine.value.SqlError;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;

@@ -12,7 +12,7 @@ import org.shardscope.engine.control.ClusterOptions.KeyspaceFiles;
 import org.shardscope.engine.control.Endpoints;
 import org.shardscope.engine.control.LocalCluster;
 import org.shardscope.engine.plan.context.PlannerKind;
-import org.shardscope.engine.tablet.EngineException;
+import org.shardscope.engine.service.EngineException;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;

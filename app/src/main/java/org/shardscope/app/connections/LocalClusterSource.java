@@ -16,7 +16,7 @@ import org.shardscope.client.support.ClusterException;
 import org.shardscope.engine.control.ClusterOptions;
 import org.shardscope.engine.control.Endpoints;
 import org.shardscope.engine.control.LocalCluster;
-import org.shardscope.engine.tablet.ServerBinary;
+import org.shardscope.engine.tablet.server.ServerBinary;
 
 /** Starts and stops a local cluster, and then reaches it as it would any other. */
 public final class LocalClusterSource implements ClusterSource {

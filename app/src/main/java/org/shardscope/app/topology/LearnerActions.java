@@ -11,7 +11,7 @@ import org.shardscope.app.ui.Words;
 import org.shardscope.app.ui.form.FormField;
 import org.shardscope.app.ui.form.FormModel;
 import org.shardscope.client.admin.schema.TableDefinition;
-import org.shardscope.engine.control.Learners;
+import org.shardscope.engine.control.topology.Learners;
 
 /** Chooses which tables of a local keyspace its learners keep. */
 final class LearnerActions {

@@ -7,8 +7,8 @@ import org.shardscope.client.JdbcSession;
 import org.shardscope.client.sql.SqlFailure;
 import org.shardscope.client.sql.SqlSession;
 import org.shardscope.collations.ServerKind;
-import org.shardscope.engine.tablet.MysqlServer;
-import org.shardscope.engine.tablet.ServerBinary;
+import org.shardscope.engine.tablet.server.MysqlServer;
+import org.shardscope.engine.tablet.server.ServerBinary;
 
 /** A plain server with the database {@code test}: the one that SHARDSCOPE_MYSQLD names, or else the installed one. */
 public final class ScratchServer implements SessionSource, AutoCloseable {

@@ -71,8 +71,8 @@ public final class BinlogFollower implements AutoCloseable {
     /** The next commit, or null when the server has had nothing to send for a tenth of a second. */
     public @Nullable Commit next() {
         while (true) {
-            Event event = events.next();
-            if (event.type() == Event.HEARTBEAT || event.type() == Event.HEARTBEAT_V2) {
+            BinlogEvent event = events.next();
+            if (event.type() == BinlogEvent.HEARTBEAT || event.type() == BinlogEvent.HEARTBEAT_V2) {
                 return null;
             }
             if (endsGroup(event) && !alreadyDelivered.includes(position)) {
@@ -88,26 +88,26 @@ public final class BinlogFollower implements AutoCloseable {
         return heartbeat;
     }
 
-    private boolean endsGroup(Event event) {
+    private boolean endsGroup(BinlogEvent event) {
         switch (event.type()) {
-            case Event.MARIADB_GTID, Event.MYSQL_GTID, Event.MYSQL_TAGGED_GTID -> {
+            case BinlogEvent.MARIADB_GTID, BinlogEvent.MYSQL_GTID, BinlogEvent.MYSQL_TAGGED_GTID -> {
                 GtidSet next = position.plus(event.gtid());
                 if (next.contradicts(alreadyDelivered)) {
                     throw diverged(alreadyDelivered);
                 }
                 beginGroup(next, event.opensTransaction());
             }
-            case Event.TABLE_MAP -> tables.define(event, follows);
-            case Event.WRITE_ROWS_V1,
-                    Event.UPDATE_ROWS_V1,
-                    Event.DELETE_ROWS_V1,
-                    Event.WRITE_ROWS,
-                    Event.UPDATE_ROWS,
-                    Event.DELETE_ROWS -> tables.of(event).ifPresent(table -> note(table, event));
-            case Event.QUERY -> {
+            case BinlogEvent.TABLE_MAP -> tables.define(event, follows);
+            case BinlogEvent.WRITE_ROWS_V1,
+                    BinlogEvent.UPDATE_ROWS_V1,
+                    BinlogEvent.DELETE_ROWS_V1,
+                    BinlogEvent.WRITE_ROWS,
+                    BinlogEvent.UPDATE_ROWS,
+                    BinlogEvent.DELETE_ROWS -> tables.of(event).ifPresent(table -> note(table, event));
+            case BinlogEvent.QUERY -> {
                 return statement(event.statement());
             }
-            case Event.XA_PREPARE -> {
+            case BinlogEvent.XA_PREPARE -> {
                 PayloadReader in = event.reader();
                 boolean onePhase = in.int1() != 0;
                 if (!onePhase) {
@@ -116,10 +116,10 @@ public final class BinlogFollower implements AutoCloseable {
                 }
                 return true;
             }
-            case Event.XID -> {
+            case BinlogEvent.XID -> {
                 return true;
             }
-            case Event.INCIDENT -> throw new HistoryLostException("The server could not log some of its changes");
+            case BinlogEvent.INCIDENT -> throw new HistoryLostException("The server could not log some of its changes");
             default -> {
                 if (event.isUnreadable()) {
                     throw SqlError.unsupported("following compressed or partial binary log events");
@@ -129,7 +129,7 @@ public final class BinlogFollower implements AutoCloseable {
         return false;
     }
 
-    private void note(TableMap table, Event event) {
+    private void note(TableMap table, BinlogEvent event) {
         if (!table.isHeartbeat()) {
             rows.add(table, event.type(), event.body());
             return;

@@ -67,32 +67,33 @@ public final class BinlogTail {
 
     private void read(String file, byte[] log) {
         // A crash may have cut the last event short.
-        for (int at = MAGIC_LENGTH; at + Event.HEADER_LENGTH <= log.length; ) {
-            int length =
-                    new PayloadReader(log).skip((long) at + Event.LENGTH_AT).int4();
-            if (length < Event.HEADER_LENGTH || length > log.length - at) {
+        for (int at = MAGIC_LENGTH; at + BinlogEvent.HEADER_LENGTH <= log.length; ) {
+            int length = new PayloadReader(log)
+                    .skip((long) at + BinlogEvent.LENGTH_AT)
+                    .int4();
+            if (length < BinlogEvent.HEADER_LENGTH || length > log.length - at) {
                 break;
             }
-            note(Event.read(new PayloadReader(Arrays.copyOfRange(log, at, at + length)), file, CHECKSUM_LENGTH));
+            note(BinlogEvent.read(new PayloadReader(Arrays.copyOfRange(log, at, at + length)), file, CHECKSUM_LENGTH));
             at += length;
         }
         endTransaction();
     }
 
-    private void note(Event event) {
+    private void note(BinlogEvent event) {
         switch (event.type()) {
-            case Event.MARIADB_GTID, Event.MYSQL_GTID, Event.MYSQL_TAGGED_GTID -> {
+            case BinlogEvent.MARIADB_GTID, BinlogEvent.MYSQL_GTID, BinlogEvent.MYSQL_TAGGED_GTID -> {
                 endTransaction();
                 changed = known.includes(event.gtid()) ? null : new HashSet<>();
                 began = Instant.ofEpochSecond(event.seconds());
             }
-            case Event.TABLE_MAP -> {
+            case BinlogEvent.TABLE_MAP -> {
                 if (changed != null) {
-                    Event.Table table = event.table();
+                    BinlogEvent.Table table = event.table();
                     changed.add(table.schema() + "." + table.name());
                 }
             }
-            case Event.QUERY -> {
+            case BinlogEvent.QUERY -> {
                 Matcher step = XA_STEP.matcher(event.statement().sql());
                 // A two-phase commit is logged as two transactions, and counts as one.
                 if (changed != null && step.lookingAt() && !countedBranches.add(step.group(2)) && changed.isEmpty()) {

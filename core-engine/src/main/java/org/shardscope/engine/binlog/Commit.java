@@ -16,7 +16,7 @@ public final class Commit {
     private final Instant loggedAt;
     private final LogPlace end;
 
-    Commit(RowEvents rows, List<LoggedStatement> statements, Checkpoint checkpoint, Event last) {
+    Commit(RowEvents rows, List<LoggedStatement> statements, Checkpoint checkpoint, BinlogEvent last) {
         this.rows = rows;
         this.statements = List.copyOf(statements);
         this.checkpoint = checkpoint;

@@ -61,7 +61,7 @@ final class EventStream implements AutoCloseable {
         }
     }
 
-    Event next() {
+    BinlogEvent next() {
         PayloadReader in;
         try {
             in = new PayloadReader(server.nextOfStream());
@@ -71,8 +71,8 @@ final class EventStream implements AutoCloseable {
         if (in.int1() != Protocol.OK_HEADER) {
             throw new SqlError(ErrorCode.CONNECTION_LOST, "The server ended its binary log stream");
         }
-        Event event = Event.read(in, file, checksumLength);
-        if (event.type() == Event.ROTATE) {
+        BinlogEvent event = BinlogEvent.read(in, file, checksumLength);
+        if (event.type() == BinlogEvent.ROTATE) {
             file = SqlText.decode(event.reader().skip(8).rest());
         }
         return event;

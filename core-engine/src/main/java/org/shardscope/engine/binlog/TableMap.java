@@ -100,12 +100,12 @@ final class TableMap {
 
     void readRows(int type, byte[] event, Consumer<RowChange> action) {
         PayloadReader in = new PayloadReader(event).skip(8);
-        if (type >= Event.WRITE_ROWS) {
+        if (type >= BinlogEvent.WRITE_ROWS) {
             in.skip(in.int2() - 2);
         }
         in.lengthEncoded();
-        boolean hasBefore = type != Event.WRITE_ROWS && type != Event.WRITE_ROWS_V1;
-        boolean hasAfter = type != Event.DELETE_ROWS && type != Event.DELETE_ROWS_V1;
+        boolean hasBefore = type != BinlogEvent.WRITE_ROWS && type != BinlogEvent.WRITE_ROWS_V1;
+        boolean hasAfter = type != BinlogEvent.DELETE_ROWS && type != BinlogEvent.DELETE_ROWS_V1;
         for (int images = hasBefore && hasAfter ? 2 : 1; images > 0; images--) {
             if (readBits(in).nextClearBit(0) < columns.size()) {
                 throw new HistoryLostException("Changes of " + table.name() + " were logged without all their columns");

@@ -23,8 +23,8 @@ final class TableMaps {
         this.kind = kind;
     }
 
-    void define(Event event, BiPredicate<String, String> follows) {
-        Event.Table table = event.table();
+    void define(BinlogEvent event, BiPredicate<String, String> follows) {
+        BinlogEvent.Table table = event.table();
         ByteBuffer body = ByteBuffer.wrap(event.body());
         Definition known = definitions.remove(table.id());
         if (!follows.test(table.schema(), table.name())) {
@@ -39,8 +39,8 @@ final class TableMaps {
         }
     }
 
-    Optional<TableMap> of(Event rows) {
-        Definition known = definitions.get(rows.reader().fixed(Event.TABLE_ID_BYTES));
+    Optional<TableMap> of(BinlogEvent rows) {
+        Definition known = definitions.get(rows.reader().fixed(BinlogEvent.TABLE_ID_BYTES));
         return known == null ? Optional.empty() : known.table;
     }
 }

@@ -23,9 +23,9 @@ final class Applier {
     private static final Duration IDLE = Duration.ofMillis(250);
     private static final Duration IDLE_SAVE = Duration.ofSeconds(10);
 
-    private final Workplace place;
+    private final LearnerContext place;
     private final Cuts cuts;
-    private final Published published;
+    private final PublishedState published;
     private final Semaphore signal;
     private final Map<ShardId, Learner> learners;
     private Map<ShardId, LearnerSource> followed = Map.of();
@@ -33,7 +33,12 @@ final class Applier {
     private long appliedCut;
 
     /** {@code learners} starts empty, and other threads read it. */
-    Applier(Workplace place, Cuts cuts, Published published, Semaphore signal, Map<ShardId, Learner> learners) {
+    Applier(
+            LearnerContext place,
+            Cuts cuts,
+            PublishedState published,
+            Semaphore signal,
+            Map<ShardId, Learner> learners) {
         this.place = place;
         this.cuts = cuts;
         this.published = published;
@@ -82,7 +87,7 @@ final class Applier {
             return false;
         }
         DuckDBConnection store = place.store();
-        Database.run(store, "BEGIN");
+        ColumnDatabase.run(store, "BEGIN");
         for (var entry : copied.entrySet()) {
             entry.getKey().tables.merge(entry.getValue(), cuts.next());
         }

@@ -50,13 +50,13 @@ final class Changes {
     }
 
     /**
-     * Throws {@link RowWriter.Unstorable} if the change does not fit the layout.
+     * Throws {@link ColumnAppender.Unstorable} if the change does not fit the layout.
      *
      * @param mayHaveInsert whether the table may already hold a row that this inserts
      */
     void add(RowChange change, boolean mayHaveInsert) {
         if (!accepts(change)) {
-            throw new RowWriter.Unstorable(layout.name());
+            throw new ColumnAppender.Unstorable(layout.name());
         }
         if (logged == null) {
             cells = cellsOf(layout.columns(), change.table());
@@ -88,7 +88,7 @@ final class Changes {
                 .mapToInt(column -> {
                     int cell = table.columns().indexOf(column.name());
                     if (cell < 0) {
-                        throw new RowWriter.Unstorable(column.name());
+                        throw new ColumnAppender.Unstorable(column.name());
                     }
                     return cell;
                 })
@@ -113,9 +113,10 @@ final class Changes {
 
     /** Makes a temporary table of the keys whose rows go. */
     void listRemoved(String table) throws SQLException {
-        Database.run(
+        ColumnDatabase.run(
                 store,
-                "CREATE OR REPLACE TEMPORARY TABLE " + table + RowWriter.definition(layout.keyColumns(), collations));
+                "CREATE OR REPLACE TEMPORARY TABLE " + table
+                        + ColumnAppender.definition(layout.keyColumns(), collations));
         var _ = write(table, layout.keyColumns(), keyCells, Change::existed);
     }
 
@@ -127,7 +128,7 @@ final class Changes {
     private int write(String table, List<StoredColumn> columns, int[] places, Predicate<Change> wanted)
             throws SQLException {
         List<Change> chosen = byKey.values().stream().filter(wanted).toList();
-        try (RowWriter writer = new RowWriter(store, table, columns, collations)) {
+        try (ColumnAppender writer = new ColumnAppender(store, table, columns, collations)) {
             for (Change change : chosen) {
                 writer.write(change.row, places);
             }

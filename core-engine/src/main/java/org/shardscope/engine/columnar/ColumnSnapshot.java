@@ -28,7 +28,7 @@ import org.shardscope.engine.plan.context.StoredColumn;
 import org.shardscope.engine.plan.context.StoredTable;
 import org.shardscope.engine.plan.operator.PlanOperator;
 import org.shardscope.engine.plan.operator.TableAccess;
-import org.shardscope.engine.tablet.Timings;
+import org.shardscope.engine.tablet.query.Timings;
 import org.shardscope.engine.value.SqlError;
 import org.shardscope.engine.wire.Row;
 import org.shardscope.engine.wire.RowStream;
@@ -43,7 +43,7 @@ public final class ColumnSnapshot implements AutoCloseable {
 
     private final DuckDBConnection connection;
     private final Collations collations;
-    private final Published.View view;
+    private final PublishedState.View view;
 
     private final Function<ShardId, Timings> timings;
     /** By stored table, the SQL for its rows with the unmerged commits laid over them. */
@@ -52,7 +52,7 @@ public final class ColumnSnapshot implements AutoCloseable {
     private Duration waited = Duration.ZERO;
     private int results;
 
-    ColumnSnapshot(Database database, Published published, Function<ShardId, Timings> timings) {
+    ColumnSnapshot(ColumnDatabase database, PublishedState published, Function<ShardId, Timings> timings) {
         this.timings = timings;
         this.collations = database.collations;
 
@@ -70,7 +70,7 @@ public final class ColumnSnapshot implements AutoCloseable {
         }
     }
 
-    Published.View view() {
+    PublishedState.View view() {
         return view;
     }
 
@@ -93,7 +93,7 @@ public final class ColumnSnapshot implements AutoCloseable {
                     overlays.put(table.stored(), overlay(table.layout(), table.stored(), entry.getValue()));
                 }
             }
-        } catch (SQLException | RowWriter.Unstorable e) {
+        } catch (SQLException | ColumnAppender.Unstorable e) {
             throw Store.unavailable(String.valueOf(e.getMessage()));
         }
     }
@@ -113,9 +113,10 @@ public final class ColumnSnapshot implements AutoCloseable {
             sql += " AS t ANTI JOIN " + stored + "_removed AS k ON " + Changes.sameKey(layout);
         }
         if (changes.addsRows()) {
-            Database.run(
+            ColumnDatabase.run(
                     connection,
-                    "CREATE TEMPORARY TABLE " + stored + "_added" + RowWriter.definition(layout.columns(), collations));
+                    "CREATE TEMPORARY TABLE " + stored + "_added"
+                            + ColumnAppender.definition(layout.columns(), collations));
             var _ = changes.appendAdded(stored + "_added");
             sql += " UNION ALL BY NAME SELECT * FROM " + stored + "_added";
         }
@@ -127,16 +128,16 @@ public final class ColumnSnapshot implements AutoCloseable {
         String table = "#" + access.alias();
         int[] cells = IntStream.range(0, access.columns().size()).toArray();
         try {
-            Database.run(
+            ColumnDatabase.run(
                     connection,
                     "CREATE TEMPORARY TABLE " + StoredColumn.quote(table)
-                            + RowWriter.definition(access.columns(), collations));
-            try (RowWriter writer = new RowWriter(connection, table, access.columns(), collations)) {
+                            + ColumnAppender.definition(access.columns(), collations));
+            try (ColumnAppender writer = new ColumnAppender(connection, table, access.columns(), collations)) {
                 for (Row row = rows.next(); row != null; row = rows.next()) {
                     writer.write(row, cells);
                 }
             }
-        } catch (SQLException | RowWriter.Unstorable e) {
+        } catch (SQLException | ColumnAppender.Unstorable e) {
             throw Store.unavailable(String.valueOf(e.getMessage()));
         }
     }

@@ -24,7 +24,7 @@ import org.shardscope.engine.catalog.ShardId;
 import org.shardscope.engine.plan.context.ColumnCatalog;
 import org.shardscope.engine.plan.context.Store;
 import org.shardscope.engine.plan.operator.TableAccess;
-import org.shardscope.engine.tablet.Timings;
+import org.shardscope.engine.tablet.query.Timings;
 
 /** The learners of a cluster and their store. It costs nothing until it is given a shard to follow. */
 public final class ColumnStore implements AutoCloseable {
@@ -47,11 +47,11 @@ public final class ColumnStore implements AutoCloseable {
     private final Semaphore signal = new Semaphore(0);
     private final Map<ShardId, Learner> learners = new ConcurrentHashMap<>();
     private final Map<ShardId, Timings> queries = new ConcurrentHashMap<>();
-    private final Published published = new Published();
+    private final PublishedState published = new PublishedState();
     private final Cuts cuts;
     private final Snapshots snapshots;
     private volatile Map<ShardId, LearnerSource> wanted = Map.of();
-    private volatile @Nullable Database database;
+    private volatile @Nullable ColumnDatabase database;
     private volatile @Nullable String trouble;
     private @Nullable Worker applier;
 
@@ -79,11 +79,11 @@ public final class ColumnStore implements AutoCloseable {
 
     /** Returns when nothing is wanted any more, or when the store has failed. */
     private void apply(Path folder) {
-        try (Database opened = new Database(folder, Collations.of(server));
+        try (ColumnDatabase opened = new ColumnDatabase(folder, Collations.of(server));
                 DuckDBConnection store = opened.connect()) {
             database = opened;
             trouble = null;
-            new Applier(new Workplace(opened, store, signal::release), cuts, published, signal, learners)
+            new Applier(new LearnerContext(opened, store, signal::release), cuts, published, signal, learners)
                     .run(() -> wanted.isEmpty() ? null : wanted);
         } catch (SQLException | IOException | InterruptedException | RuntimeException | Error e) {
             LOG.log(Level.WARNING, "the column store failed, and will be opened again", e);
@@ -140,7 +140,7 @@ public final class ColumnStore implements AutoCloseable {
     }
 
     private ColumnSnapshot beginSnapshot() {
-        Database open = database;
+        ColumnDatabase open = database;
         if (open == null) {
             throw Store.unavailable(Objects.requireNonNullElse(trouble, "it is closed"));
         }

@@ -23,7 +23,7 @@ final class Feed implements AutoCloseable {
     private final Worker reader;
     private volatile @Nullable ServerConnection control;
     private volatile @Nullable BinlogFollower follower;
-    private volatile @Nullable Backlog backlog;
+    private volatile @Nullable CommitBuffer backlog;
     private volatile @Nullable RuntimeException failure;
 
     /** With no checkpoint, it starts where copies may begin. */
@@ -50,7 +50,7 @@ final class Feed implements AutoCloseable {
                 follower = log;
                 // The server refuses a position that it does not know only with its first event.
                 Commit commit = log.next();
-                Backlog commits = new Backlog(first);
+                CommitBuffer commits = new CommitBuffer(first);
                 backlog = commits;
                 control = server;
                 wake.run();
@@ -68,7 +68,7 @@ final class Feed implements AutoCloseable {
 
     /** Null until it has connected. */
     @Nullable
-    Backlog backlog() {
+    CommitBuffer backlog() {
         return backlog;
     }
 
@@ -103,7 +103,7 @@ final class Feed implements AutoCloseable {
         if (failure == null) {
             failure = cause;
         }
-        Optional.ofNullable(backlog).ifPresent(Backlog::close);
+        Optional.ofNullable(backlog).ifPresent(CommitBuffer::close);
         Optional.ofNullable(control).ifPresent(ServerConnection::abort);
         Optional.ofNullable(follower).ifPresent(BinlogFollower::close);
     }

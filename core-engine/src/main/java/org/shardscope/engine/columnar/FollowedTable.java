@@ -28,7 +28,7 @@ final class FollowedTable {
     private final DuckDBConnection store;
     private final Collations collations;
     private Changes batch;
-    private @Nullable Copy copy;
+    private @Nullable InitialCopy copy;
     private boolean ready;
     private long rows;
 
@@ -40,27 +40,27 @@ final class FollowedTable {
         batch = new Changes(layout, store, collations);
     }
 
-    static FollowedTable reopen(StoredTable layout, String stored, Workplace place) throws SQLException {
+    static FollowedTable reopen(StoredTable layout, String stored, LearnerContext place) throws SQLException {
         FollowedTable table = new FollowedTable(layout, stored, place.store(), place.database().collations);
-        table.rows = Long.parseLong(Database.query(place.store(), "SELECT count(*) FROM " + stored)
+        table.rows = Long.parseLong(ColumnDatabase.query(place.store(), "SELECT count(*) FROM " + stored)
                 .getFirst()
                 .getFirst());
         table.ready = true;
         return table;
     }
 
-    static FollowedTable copy(StoredTable layout, ServerAddress source, Workplace place) throws SQLException {
+    static FollowedTable copy(StoredTable layout, ServerAddress source, LearnerContext place) throws SQLException {
         String stored =
                 "t" + HexFormat.of().toHexDigits(ThreadLocalRandom.current().nextLong());
         Collations collations = place.database().collations;
         FollowedTable table = new FollowedTable(layout, stored, place.store(), collations);
-        table.run("CREATE TABLE " + stored + "_since" + RowWriter.definition(layout.columns(), collations));
-        table.run("CREATE TABLE " + stored + "_touched" + RowWriter.definition(layout.keyColumns(), collations));
-        table.copy = new Copy(place.database(), source, layout, stored, place.wake());
+        table.run("CREATE TABLE " + stored + "_since" + ColumnAppender.definition(layout.columns(), collations));
+        table.run("CREATE TABLE " + stored + "_touched" + ColumnAppender.definition(layout.keyColumns(), collations));
+        table.copy = new InitialCopy(place.database(), source, layout, stored, place.wake());
         return table;
     }
 
-    /** Throws {@link RowWriter.Unstorable} if the change does not fit the layout. */
+    /** Throws {@link ColumnAppender.Unstorable} if the change does not fit the layout. */
     void apply(RowChange change) throws SQLException {
         if (!batch.accepts(change)) {
             flush();
@@ -91,7 +91,7 @@ final class FollowedTable {
 
     /** The copy, until {@link #mergeCopy}. */
     @Nullable
-    Copy copy() {
+    InitialCopy copy() {
         return copy;
     }
 
@@ -134,6 +134,6 @@ final class FollowedTable {
     }
 
     private long run(String sql) throws SQLException {
-        return Database.run(store, sql);
+        return ColumnDatabase.run(store, sql);
     }
 }

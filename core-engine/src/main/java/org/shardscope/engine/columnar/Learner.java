@@ -22,7 +22,7 @@ final class Learner {
     private static final Duration SILENCE = Duration.ofSeconds(3);
 
     final ShardTables tables;
-    private final Workplace place;
+    private final LearnerContext place;
     private final Ledger ledger;
 
     private volatile LearnerSource source;
@@ -35,7 +35,7 @@ final class Learner {
     private long reached;
     private boolean changedSinceSave;
 
-    Learner(ShardId shard, LearnerSource source, Workplace place) throws SQLException {
+    Learner(ShardId shard, LearnerSource source, LearnerContext place) throws SQLException {
         this.source = source;
         this.place = place;
         ledger = new Ledger(place.store(), shard);
@@ -91,7 +91,7 @@ final class Learner {
 
     /** Passes over commits that change none of the keyspace's tables, and returns whether a cut is needed to go on. */
     boolean skipIdleCommits() {
-        if (!(feed() instanceof Feed current && current.backlog() instanceof Backlog backlog)) {
+        if (!(feed() instanceof Feed current && current.backlog() instanceof CommitBuffer backlog)) {
             return false;
         }
         boolean due = backlog.skipIdle();
@@ -103,16 +103,16 @@ final class Learner {
     void advance(Cut cut) throws SQLException, InterruptedException {
         if (!(feed instanceof Feed current
                 && cut.horizons().get(current) instanceof Horizon horizon
-                && current.backlog() instanceof Backlog backlog)) {
+                && current.backlog() instanceof CommitBuffer backlog)) {
             return;
         }
         try {
-            while (backlog.next(backlog.passed(), horizon, SILENCE) instanceof Arrival next) {
+            while (backlog.next(backlog.passed(), horizon, SILENCE) instanceof FeedPosition next) {
                 changedSinceSave |= !next.isIdle();
                 tables.apply(Objects.requireNonNull(next.commit()));
                 backlog.pass(next);
             }
-        } catch (Backlog.Gap _) {
+        } catch (CommitBuffer.Gap _) {
             current.fail(SqlError.general("The primary does not send what it has committed"));
             return;
         } finally {
@@ -137,7 +137,7 @@ final class Learner {
         if (saved != null) {
             source.keepLogsFrom(saved.resume().toString());
         }
-        ShardView.Place at = feed instanceof Feed current && current.backlog() instanceof Backlog backlog
+        ShardView.Place at = feed instanceof Feed current && current.backlog() instanceof CommitBuffer backlog
                 ? new ShardView.Place(current, backlog.passed())
                 : null;
         return new ShardView(reached, tables.view(), at, tables.isSettled());
@@ -145,7 +145,7 @@ final class Learner {
 
     /** The age of the oldest heartbeat that a reader would have to wait for; empty while none can be told. */
     Optional<Duration> delay(ShardView published) {
-        if (!(feed() instanceof Feed current && current.backlog() instanceof Backlog backlog)) {
+        if (!(feed() instanceof Feed current && current.backlog() instanceof CommitBuffer backlog)) {
             return Optional.empty();
         }
         long seen = backlog.heartbeatInReach(

@@ -19,20 +19,22 @@ record Ledger(Connection store, ShardId shard) {
     record Entry(StoredTable layout, String stored) {}
 
     static void prepare(Connection store) throws SQLException {
-        Database.run(store, "CREATE TABLE IF NOT EXISTS learner (shard VARCHAR, history VARCHAR, checkpoint VARCHAR)");
-        Database.run(store, "CREATE TABLE IF NOT EXISTS followed (shard VARCHAR, layout VARCHAR, stored VARCHAR)");
+        ColumnDatabase.run(
+                store, "CREATE TABLE IF NOT EXISTS learner (shard VARCHAR, history VARCHAR, checkpoint VARCHAR)");
+        ColumnDatabase.run(
+                store, "CREATE TABLE IF NOT EXISTS followed (shard VARCHAR, layout VARCHAR, stored VARCHAR)");
     }
 
     /** Drops other shards' tables, and what copies left behind. No copy may be under way. */
     static void keepOnly(Connection store, Set<ShardId> shards) throws SQLException {
         Object names = store.createArrayOf(
                 "VARCHAR", shards.stream().map(ShardId::toString).toArray());
-        Database.run(store, "DELETE FROM learner WHERE NOT list_contains(?, shard)", names);
-        Database.run(store, "DELETE FROM followed WHERE NOT list_contains(?, shard)", names);
-        for (List<String> orphan : Database.query(
+        ColumnDatabase.run(store, "DELETE FROM learner WHERE NOT list_contains(?, shard)", names);
+        ColumnDatabase.run(store, "DELETE FROM followed WHERE NOT list_contains(?, shard)", names);
+        for (List<String> orphan : ColumnDatabase.query(
                 store,
                 "SELECT table_name FROM duckdb_tables() WHERE table_name LIKE 't%' AND table_name NOT IN (SELECT stored FROM followed)")) {
-            Database.run(store, "DROP TABLE " + orphan.getFirst());
+            ColumnDatabase.run(store, "DROP TABLE " + orphan.getFirst());
         }
     }
 
@@ -42,20 +44,20 @@ record Ledger(Connection store, ShardId shard) {
     }
 
     void savePosition(String history, Checkpoint checkpoint) throws SQLException {
-        if (Database.run(
+        if (ColumnDatabase.run(
                         store,
                         "UPDATE learner SET history = ?, checkpoint = ? WHERE shard = ?",
                         history,
                         checkpoint.toString(),
                         shard.toString())
                 == 0) {
-            Database.run(
+            ColumnDatabase.run(
                     store, "INSERT INTO learner VALUES (?, ?, ?)", shard.toString(), history, checkpoint.toString());
         }
     }
 
     void removePosition() throws SQLException {
-        Database.run(store, "DELETE FROM learner WHERE shard = ?", shard.toString());
+        ColumnDatabase.run(store, "DELETE FROM learner WHERE shard = ?", shard.toString());
     }
 
     List<Entry> tables() throws SQLException {
@@ -72,7 +74,7 @@ record Ledger(Connection store, ShardId shard) {
     }
 
     void add(FollowedTable table) throws SQLException {
-        Database.run(
+        ColumnDatabase.run(
                 store,
                 "INSERT INTO followed VALUES (?, ?, ?)",
                 shard.toString(),
@@ -81,11 +83,11 @@ record Ledger(Connection store, ShardId shard) {
     }
 
     void remove(FollowedTable table) throws SQLException {
-        Database.run(store, "DELETE FROM followed WHERE stored = ?", table.stored);
+        ColumnDatabase.run(store, "DELETE FROM followed WHERE stored = ?", table.stored);
     }
 
     private Stream<List<String>> own(String query) throws SQLException {
-        return Database.query(store, query).stream()
+        return ColumnDatabase.query(store, query).stream()
                 .filter(row -> row.getFirst().equals(shard.toString()))
                 .map(row -> row.subList(1, row.size()));
     }

@@ -37,7 +37,7 @@ final class ResultRows implements RowStream {
         try {
             if (!result.next()) {
                 // The driver takes a failure for the end of the rows. It aborts the transaction, which this shows.
-                Database.run(result.getStatement().getConnection(), "SELECT 1");
+                ColumnDatabase.run(result.getStatement().getConnection(), "SELECT 1");
                 return null;
             }
             List<byte @Nullable []> cells = new ArrayList<>(encodings.size());

@@ -26,7 +26,7 @@ final class ShardTables {
     /** All learners wait for a survey. One that is cut short keeps what it has found. */
     private static final Duration SURVEY_LIMIT = Duration.ofSeconds(10);
 
-    private final Workplace place;
+    private final LearnerContext place;
     private final Ledger ledger;
     private final Map<String, FollowedTable> tables = new HashMap<>();
     private final Map<String, String> refused = new HashMap<>();
@@ -35,7 +35,7 @@ final class ShardTables {
 
     private boolean surveyed;
 
-    ShardTables(Workplace place, Ledger ledger) throws SQLException {
+    ShardTables(LearnerContext place, Ledger ledger) throws SQLException {
         this.place = place;
         this.ledger = ledger;
         for (Ledger.Entry entry : ledger.tables()) {
@@ -74,7 +74,7 @@ final class ShardTables {
         try {
             try {
                 step.run();
-            } catch (RowWriter.Unstorable e) {
+            } catch (ColumnAppender.Unstorable e) {
                 refuse(table, e);
             }
         } catch (SQLException e) {
@@ -113,7 +113,7 @@ final class ShardTables {
     /** Those whose copy has ended. Ask before the transaction begins, or it may not see the copy. */
     List<FollowedTable> copied() {
         return tables.values().stream()
-                .filter(table -> table.copy() instanceof Copy copy && copy.isDone())
+                .filter(table -> table.copy() instanceof InitialCopy copy && copy.isDone())
                 .toList();
     }
 
@@ -129,7 +129,7 @@ final class ShardTables {
                     LOG.log(System.Logger.Level.DEBUG, "the copy of " + table.layout.name() + " starts again", passing);
                     dropIf(table.layout.name()::equals);
                 }
-                case RowWriter.Unstorable value -> refuse(table, value);
+                case ColumnAppender.Unstorable value -> refuse(table, value);
                 case Exception other -> refuse(table, new Survey.Refusal("could not be copied: " + other.getMessage()));
             }
         }

@@ -21,5 +21,5 @@ record ShardView(
     record Absent(String reason) implements Table {}
 
     /** The tables hold the feed's commits up to this one. */
-    record Place(Feed feed, Arrival arrival) {}
+    record Place(Feed feed, FeedPosition arrival) {}
 }

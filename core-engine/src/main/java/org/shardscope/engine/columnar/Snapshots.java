@@ -23,7 +23,7 @@ import org.shardscope.engine.value.SqlError;
  *
  * @param opener begins a snapshot of the store as it is, or throws
  */
-record Snapshots(Cuts cuts, Published published, Supplier<ColumnSnapshot> opener) {
+record Snapshots(Cuts cuts, PublishedState published, Supplier<ColumnSnapshot> opener) {
     private static final Duration POLL = Duration.ofMillis(20);
 
     /** Null if patience ends first. */
@@ -71,7 +71,7 @@ record Snapshots(Cuts cuts, Published published, Supplier<ColumnSnapshot> opener
             unmerged.forEach((shard, since) -> snapshot.overlay(shard, since.commits()));
             opened = true;
             return snapshot;
-        } catch (Backlog.Gap _) {
+        } catch (CommitBuffer.Gap _) {
             return null;
         } finally {
             if (!opened) {
@@ -80,7 +80,7 @@ record Snapshots(Cuts cuts, Published published, Supplier<ColumnSnapshot> opener
         }
     }
 
-    private void advance(Map<ShardId, Unmerged> unmerged) throws Backlog.Gap {
+    private void advance(Map<ShardId, Unmerged> unmerged) throws CommitBuffer.Gap {
         Map<Feed, Horizon> horizons = cuts.horizons(unmerged.keySet());
         try {
             for (Unmerged shard : unmerged.values()) {
@@ -95,7 +95,7 @@ record Snapshots(Cuts cuts, Published published, Supplier<ColumnSnapshot> opener
     private void requireUnchanged(Map<ShardId, Unmerged> unmerged) {
         try {
             advance(unmerged);
-        } catch (Backlog.Gap _) {
+        } catch (CommitBuffer.Gap _) {
             throw notTheRowStoresPosition();
         }
         if (unmerged.values().stream().anyMatch(Unmerged::rowTablesChanged)) {
@@ -113,11 +113,11 @@ record Snapshots(Cuts cuts, Published published, Supplier<ColumnSnapshot> opener
 
     /** Takes cuts until the store has dealt with one and passes the test; null if patience ends first. */
     @Nullable
-    Cut awaitCut(Patience patience, BiPredicate<Published.View, Long> test) {
+    Cut awaitCut(Patience patience, BiPredicate<PublishedState.View, Long> test) {
         Deadline deadline = Deadline.after(patience.limit());
         try {
             for (Cut cut = cuts.take(); ; ) {
-                Published.View view = published.await(cut.number(), POLL);
+                PublishedState.View view = published.await(cut.number(), POLL);
                 if (test.test(view, cut.number())) {
                     return cut;
                 }

@@ -22,17 +22,17 @@ final class Unmerged {
     private static final Duration WAIT = Duration.ofMillis(500);
 
     private final Feed feed;
-    private final Backlog backlog;
+    private final CommitBuffer backlog;
     private final Map<String, List<Commit>> columnTables = new HashMap<>();
     private final Set<String> rowTables = new HashSet<>();
-    private Arrival place;
+    private FeedPosition place;
     private long bytes;
     private boolean rowTablesChanged;
 
     /** Throws if the snapshot has no place in a feed of the shard. */
-    Unmerged(ShardId shard, Published.View snapshot, List<TableAccess> accesses) throws Backlog.Gap {
+    Unmerged(ShardId shard, PublishedState.View snapshot, List<TableAccess> accesses) throws CommitBuffer.Gap {
         if (!(snapshot.shards().get(shard) instanceof ShardView view && view.place() instanceof ShardView.Place at)) {
-            throw new Backlog.Gap();
+            throw new CommitBuffer.Gap();
         }
         feed = at.feed();
         backlog = Objects.requireNonNull(feed.backlog());
@@ -49,14 +49,15 @@ final class Unmerged {
     }
 
     /** Collects commits up to horizons that were read after the snapshot began. Throws if only a merge can get there. */
-    void advance(Map<Feed, Horizon> horizons) throws Backlog.Gap, InterruptedException {
+    void advance(Map<Feed, Horizon> horizons) throws CommitBuffer.Gap, InterruptedException {
         Horizon horizon = horizons.get(feed);
         if (horizon == null) {
-            throw new Backlog.Gap();
+            throw new CommitBuffer.Gap();
         }
         rowTablesChanged = !horizon.isSharp();
         long deadline = System.nanoTime() + WAIT.toNanos();
-        while (backlog.next(place, horizon, Duration.ofNanos(deadline - System.nanoTime())) instanceof Arrival next) {
+        while (backlog.next(place, horizon, Duration.ofNanos(deadline - System.nanoTime()))
+                instanceof FeedPosition next) {
             Commit commit = Objects.requireNonNull(next.commit());
             for (String table : commit.tables()) {
                 rowTablesChanged |= rowTables.contains(table);
@@ -66,7 +67,7 @@ final class Unmerged {
                 }
             }
             if (bytes > MAX_BYTES || !commit.statements().isEmpty()) {
-                throw new Backlog.Gap();
+                throw new CommitBuffer.Gap();
             }
             place = next;
         }

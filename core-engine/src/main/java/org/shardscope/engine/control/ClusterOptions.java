@@ -3,6 +3,7 @@ package org.shardscope.engine.control;
 import dev.dirs.ProjectDirectories;
 import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
+import org.shardscope.engine.control.topology.Seed;
 
 /**
  * Which cluster to run. What is null is taken from the folder, or from the defaults if the cluster is new. What is
@@ -24,7 +25,11 @@ public record ClusterOptions(
 
     /** A user's own keyspace: its VSchema, and SQL to run once through the gateway. */
     public record KeyspaceFiles(
-            String name, Path vschema, @Nullable Path schema) {}
+            String name, Path vschema, @Nullable Path schema) {
+        Seed seed() {
+            return Seed.of(name, vschema, schema);
+        }
+    }
 
     public static ClusterOptions in(Path folder) {
         return new ClusterOptions(folder, null, null, null, null, null, null);

@@ -12,13 +12,19 @@ import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.shardscope.engine.catalog.Catalog;
 import org.shardscope.engine.control.ClusterOptions.KeyspaceFiles;
-import org.shardscope.engine.control.Seed.SqlFile;
+import org.shardscope.engine.control.topology.ClusterFolder;
+import org.shardscope.engine.control.topology.Layout;
+import org.shardscope.engine.control.topology.Learners;
+import org.shardscope.engine.control.topology.LocalTopology;
+import org.shardscope.engine.control.topology.Manifest;
+import org.shardscope.engine.control.topology.Seed;
+import org.shardscope.engine.control.topology.Seed.SqlFile;
 import org.shardscope.engine.plan.context.PlannerKind;
-import org.shardscope.engine.tablet.EngineException;
-import org.shardscope.engine.tablet.ReplicaSet;
-import org.shardscope.engine.tablet.ServerBinary;
-import org.shardscope.engine.tablet.Service;
-import org.shardscope.engine.tablet.ShardState;
+import org.shardscope.engine.service.EngineException;
+import org.shardscope.engine.service.Service;
+import org.shardscope.engine.tablet.replicaset.ReplicaSet;
+import org.shardscope.engine.tablet.replicaset.ShardState;
+import org.shardscope.engine.tablet.server.ServerBinary;
 import org.shardscope.engine.value.SqlError;
 
 /** One attempt to start a cluster. If it fails, it undoes all that it did. */
@@ -67,11 +73,11 @@ final class ClusterStart {
         Seed seed = null;
         ServerBinary binary;
         if (folder.manifest().isPresent()) {
-            binary = new Reopening(options, folder).check();
+            binary = new ReopeningCheck(options, folder).check();
         } else {
             KeyspaceFiles files = options.keyspace();
             Path mysqld = options.mysqld();
-            seed = files == null ? Seed.sample() : Seed.of(files);
+            seed = files == null ? Seed.sample() : files.seed();
             binary = mysqld == null ? ServerBinary.find() : ServerBinary.at(mysqld);
             folder.save(Manifest.plan(seed, Layout.of(options.shards(), options.replicas(), seed), binary));
         }
@@ -84,7 +90,7 @@ final class ClusterStart {
         undo.push(() ->
                 vtctld.thenAccept(VtctldServer::close).exceptionally(_ -> null).join());
 
-        Topology topology = new Topology(folder, binary);
+        LocalTopology topology = new LocalTopology(folder, binary);
         List<ReplicaSet> shards = startShards(folder, topology);
         shards.forEach(topology::adopt);
         undo.push(topology::close);
@@ -114,7 +120,7 @@ final class ClusterStart {
         return cluster;
     }
 
-    private void startLearners(Topology topology) {
+    private void startLearners(LocalTopology topology) {
         Learners learners = topology.learners();
         learners.start();
         for (String keyspace : options.learners() == null ? List.<String>of() : topology.keyspaces()) {
@@ -126,7 +132,7 @@ final class ClusterStart {
         }
     }
 
-    private List<ReplicaSet> startShards(ClusterFolder folder, Topology topology) {
+    private List<ReplicaSet> startShards(ClusterFolder folder, LocalTopology topology) {
         List<ShardState> shards = folder.shards();
         int servers = shards.stream().mapToInt(shard -> shard.tablets().size()).sum();
         Manifest manifest = folder.manifest().orElseThrow();

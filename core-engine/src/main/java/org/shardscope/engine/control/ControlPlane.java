@@ -2,17 +2,28 @@ package org.shardscope.engine.control;
 
 import java.util.ArrayList;
 import java.util.List;
-import org.shardscope.engine.control.workflow.Workflows;
-import org.shardscope.engine.tablet.Service;
+import org.shardscope.engine.control.backup.BackupCalls;
+import org.shardscope.engine.control.backup.BackupRunner;
+import org.shardscope.engine.control.topology.LocalTopology;
+import org.shardscope.engine.control.topology.Reparents;
+import org.shardscope.engine.control.vtctld.ReparentCalls;
+import org.shardscope.engine.control.vtctld.RoutingCalls;
+import org.shardscope.engine.control.vtctld.TabletCalls;
+import org.shardscope.engine.control.vtctld.ThrottlerCalls;
+import org.shardscope.engine.control.vtctld.TopologyCalls;
+import org.shardscope.engine.control.vtctld.TransactionCalls;
+import org.shardscope.engine.control.vtctld.VtctldCalls;
+import org.shardscope.engine.control.workflow.WorkflowManager;
+import org.shardscope.engine.service.Service;
 
 /** The parts that act on a running topology: each registers its vtctld calls, and some work in the background. */
 final class ControlPlane implements Service {
-    final Topology topology;
+    final LocalTopology topology;
     final Drills drills;
     /** Closed in reverse, before the gateway and the shards. */
     private final List<Service> services = new ArrayList<>();
 
-    ControlPlane(Topology topology, VtctldCalls calls) {
+    ControlPlane(LocalTopology topology, VtctldCalls calls) {
         this.topology = topology;
         Reparents reparents = new Reparents(topology);
         drills = new Drills(topology, reparents);
@@ -21,11 +32,11 @@ final class ControlPlane implements Service {
         new RoutingCalls(topology).register(calls);
         new TransactionCalls(topology).register(calls);
         new ReparentCalls(topology, reparents).register(calls);
-        new BackupCalls(topology, new Backups(topology)).register(calls);
+        new BackupCalls(topology, new BackupRunner(topology)).register(calls);
 
         new ThrottlerCalls(topology).register(calls);
 
-        services.add(new Workflows(topology, calls));
+        services.add(new WorkflowManager(topology, calls));
 
         calls.open();
     }

@@ -1,18 +1,20 @@
 package org.shardscope.engine.control;
 
 import org.shardscope.engine.catalog.ShardId;
-import org.shardscope.engine.tablet.PromotionLoss;
-import org.shardscope.engine.tablet.Tablet;
+import org.shardscope.engine.control.topology.LocalTopology;
+import org.shardscope.engine.control.topology.Reparents;
+import org.shardscope.engine.tablet.LocalTablet;
+import org.shardscope.engine.tablet.replicaset.PromotionLoss;
 
 /**
  * Faults to rehearse with, which Vitess has no call for. Tablets are named by alias, and a refusal is a
  * {@link ClusterException}. None is quick enough for the JavaFX thread but {@link #isFrozen}.
  */
 public final class Drills {
-    private final Topology topology;
+    private final LocalTopology topology;
     private final Reparents reparents;
 
-    Drills(Topology topology, Reparents reparents) {
+    Drills(LocalTopology topology, Reparents reparents) {
         this.topology = topology;
         this.reparents = reparents;
     }
@@ -37,12 +39,12 @@ public final class Drills {
 
     /** Stops a replica from applying what it receives, so that its lag grows. */
     public void pauseReplica(String alias) {
-        Tablet replica = topology.tablet(alias);
+        LocalTablet replica = topology.tablet(alias);
         topology.shardOf(replica).membership().pause(replica);
     }
 
     public void resumeReplica(String alias) {
-        Tablet replica = topology.tablet(alias);
+        LocalTablet replica = topology.tablet(alias);
         topology.shardOf(replica).membership().startReplication(replica);
     }
 

@@ -7,8 +7,8 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.function.Supplier;
 import org.shardscope.client.support.AtomicFile;
-import org.shardscope.engine.tablet.EngineException;
-import org.shardscope.engine.tablet.Service;
+import org.shardscope.engine.service.EngineException;
+import org.shardscope.engine.service.Service;
 
 /** endpoints.json. Scripts take its presence to mean that the cluster serves, so it goes even if this JVM is killed. */
 final class EndpointsFile implements Service {

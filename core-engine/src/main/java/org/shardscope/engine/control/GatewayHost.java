@@ -4,18 +4,19 @@ import java.io.IOException;
 import java.net.URI;
 import java.util.List;
 import org.shardscope.engine.catalog.Catalog;
-import org.shardscope.engine.control.Seed.SqlFile;
+import org.shardscope.engine.control.topology.ClusterFolder;
+import org.shardscope.engine.control.topology.Seed.SqlFile;
 import org.shardscope.engine.gateway.Gateway;
 import org.shardscope.engine.gateway.GatewayConfig;
 import org.shardscope.engine.gateway.session.GatewaySession;
 import org.shardscope.engine.gateway.shard.ServedTablet;
 import org.shardscope.engine.plan.context.PlannerKind;
-import org.shardscope.engine.tablet.Account;
-import org.shardscope.engine.tablet.EngineException;
-import org.shardscope.engine.tablet.Loopback;
-import org.shardscope.engine.tablet.ReplicaSet;
-import org.shardscope.engine.tablet.Service;
-import org.shardscope.engine.tablet.StatusServer;
+import org.shardscope.engine.service.Account;
+import org.shardscope.engine.service.EngineException;
+import org.shardscope.engine.service.Loopback;
+import org.shardscope.engine.service.Service;
+import org.shardscope.engine.service.StatusServer;
+import org.shardscope.engine.tablet.replicaset.ReplicaSet;
 import org.shardscope.engine.value.SqlError;
 
 /** The gateway of a local cluster, with its HTTP pages. */

@@ -4,10 +4,10 @@ import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.Function;
 import org.shardscope.engine.gateway.Gateway;
-import org.shardscope.engine.tablet.Build;
-import org.shardscope.engine.tablet.KeyspaceCheckPage;
-import org.shardscope.engine.tablet.StatusServer.Page;
-import org.shardscope.engine.tablet.StatusServer.Request;
+import org.shardscope.engine.service.Build;
+import org.shardscope.engine.service.KeyspaceCheckPage;
+import org.shardscope.engine.service.StatusServer.Page;
+import org.shardscope.engine.service.StatusServer.Request;
 
 /** The gateway's HTTP pages: vtgate's, and the throttler's check for a whole keyspace. */
 final class GatewayPages {

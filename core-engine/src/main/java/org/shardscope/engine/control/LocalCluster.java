@@ -8,17 +8,19 @@ import java.util.function.Consumer;
 import org.shardscope.engine.catalog.Catalog;
 import org.shardscope.engine.catalog.VSchemaCheck;
 import org.shardscope.engine.control.Endpoints.TabletEndpoint;
-import org.shardscope.engine.tablet.EngineException;
-import org.shardscope.engine.tablet.MysqlServer;
-import org.shardscope.engine.tablet.Tablet;
-import org.shardscope.engine.tablet.TabletSettings;
+import org.shardscope.engine.control.topology.ClusterFolder;
+import org.shardscope.engine.control.topology.LocalTopology;
+import org.shardscope.engine.service.EngineException;
+import org.shardscope.engine.tablet.LocalTablet;
 import org.shardscope.engine.tablet.TabletSpec;
+import org.shardscope.engine.tablet.replicaset.TabletSettings;
+import org.shardscope.engine.tablet.server.MysqlServer;
 
 /** A sharded cluster of real servers on this machine, with its gateway and control plane. */
 public final class LocalCluster implements AutoCloseable {
     private final ClusterFolder folder;
     private final ControlPlane control;
-    private final Topology topology;
+    private final LocalTopology topology;
     private final GatewayHost gateway;
     private final VtctldServer vtctld;
     private final EndpointsFile endpointsFile;
@@ -67,7 +69,7 @@ public final class LocalCluster implements AutoCloseable {
         }
     }
 
-    private static TabletEndpoint endpoint(Tablet tablet) {
+    private static TabletEndpoint endpoint(LocalTablet tablet) {
         TabletSpec spec = tablet.spec();
         MysqlServer server = tablet.server();
         return new TabletEndpoint(
@@ -79,7 +81,7 @@ public final class LocalCluster implements AutoCloseable {
     }
 
     /** For the engine's own parts and their tests. The app reaches a cluster through its endpoints. */
-    public Topology topology() {
+    public LocalTopology topology() {
         return topology;
     }
 

@@ -12,10 +12,11 @@ import io.grpc.netty.shaded.io.grpc.netty.NettyServerBuilder;
 import java.io.IOException;
 import java.security.MessageDigest;
 import java.util.concurrent.TimeUnit;
-import org.shardscope.engine.tablet.Account;
-import org.shardscope.engine.tablet.EngineException;
-import org.shardscope.engine.tablet.Loopback;
-import org.shardscope.engine.tablet.Service;
+import org.shardscope.engine.control.vtctld.VtctldCalls;
+import org.shardscope.engine.service.Account;
+import org.shardscope.engine.service.EngineException;
+import org.shardscope.engine.service.Loopback;
+import org.shardscope.engine.service.Service;
 
 /** The gRPC listener, which admits one account in the way of Vitess's static authentication. */
 final class VtctldServer implements Service {

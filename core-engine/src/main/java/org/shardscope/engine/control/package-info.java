@@ -1,4 +1,4 @@
-/** Topology, the gRPC service, and {@link org.shardscope.engine.control.LocalCluster}, the module's front door. */
+/** Starts and stops a cluster. {@link org.shardscope.engine.control.LocalCluster} is the module's front door. */
 @NullMarked
 package org.shardscope.engine.control;
 

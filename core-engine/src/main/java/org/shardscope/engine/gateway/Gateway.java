@@ -9,18 +9,18 @@ import java.util.function.Consumer;
 import org.shardscope.client.throttler.KeyspaceThrottler;
 import org.shardscope.engine.catalog.Catalog;
 import org.shardscope.engine.columnar.ColumnStore;
-import org.shardscope.engine.gateway.protocol.Door;
+import org.shardscope.engine.gateway.protocol.ClientAdmission;
+import org.shardscope.engine.gateway.protocol.GatewayTls;
 import org.shardscope.engine.gateway.protocol.Listener;
-import org.shardscope.engine.gateway.protocol.Tls;
 import org.shardscope.engine.gateway.schema.ManagedChanges;
 import org.shardscope.engine.gateway.session.GatewayServices;
 import org.shardscope.engine.gateway.session.GatewaySession;
 import org.shardscope.engine.gateway.shard.Coordinator;
-import org.shardscope.engine.gateway.shard.Hold;
 import org.shardscope.engine.gateway.shard.ServedTablet;
-import org.shardscope.engine.gateway.shard.Tablets;
+import org.shardscope.engine.gateway.shard.ServedTablets;
+import org.shardscope.engine.gateway.shard.TrafficHold;
 import org.shardscope.engine.plan.context.PlannerKind;
-import org.shardscope.engine.tablet.Account;
+import org.shardscope.engine.service.Account;
 import org.shardscope.engine.value.SqlError;
 
 /** Serves a cluster's keyspaces to MySQL clients as if one server held them. */
@@ -44,11 +44,11 @@ public final class Gateway implements AutoCloseable {
     public static Gateway start(GatewayConfig config, Catalog catalog, List<ServedTablet> tablets) throws IOException {
         PlannerKind planner = PlannerKind.parse(config.planner());
         Coordinator coordinator =
-                new Coordinator(config.stateFolder(), new Tablets(catalog, tablets), catalog.server());
+                new Coordinator(config.stateFolder(), new ServedTablets(catalog, tablets), catalog.server());
         try {
             GatewayServices services = new GatewayServices(coordinator, catalog, config.user(), planner);
-            Door door =
-                    new Door(new Account(config.user(), config.password()), new Tls(config.stateFolder()), services);
+            ClientAdmission door = new ClientAdmission(
+                    new Account(config.user(), config.password()), new GatewayTls(config.stateFolder()), services);
             Listener listener = new Listener(config.address(), door);
             services.stats().startRates();
             return new Gateway(coordinator, services, listener);
@@ -94,9 +94,9 @@ public final class Gateway implements AutoCloseable {
         return coordinator;
     }
 
-    /** See {@link Hold#begin}. */
-    public Hold hold(Hold.Scope scope, Duration limit, Hold.Stragglers stragglers) {
-        return Hold.begin(coordinator, scope, limit, stragglers);
+    /** See {@link TrafficHold#begin}. */
+    public TrafficHold hold(TrafficHold.Scope scope, Duration limit, TrafficHold.Stragglers stragglers) {
+        return TrafficHold.begin(coordinator, scope, limit, stragglers);
     }
 
     /** Opens a session in this process. {@code target} is what USE takes, or empty. */

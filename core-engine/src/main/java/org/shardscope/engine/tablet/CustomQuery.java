@@ -18,7 +18,7 @@ public final class CustomQuery {
 
     private CustomQuery() {}
 
-    static Reading measure(ServerConnection server, String sql) {
+    static MetricReading measure(ServerConnection server, String sql) {
         Dialect dialect = Dialect.ofVersion(server.serverVersion());
         int column = MetricQuery.valueColumn(sql, dialect);
         server.update("SET sql_select_limit = 2, "
@@ -29,18 +29,19 @@ public final class CustomQuery {
         List<Row> rows = server.query(sql);
         server.update("ROLLBACK");
         if (rows.size() != 1) {
-            return new Reading.Failed("the custom query gave " + (rows.isEmpty() ? "no row" : "more than one row"));
+            return new MetricReading.Failed(
+                    "the custom query gave " + (rows.isEmpty() ? "no row" : "more than one row"));
         }
         try {
             double value = new BigDecimal(String.valueOf(rows.getFirst().text(column))).doubleValue();
-            return Double.isFinite(value) ? new Reading.Measured(value) : notANumber();
+            return Double.isFinite(value) ? new MetricReading.Measured(value) : notANumber();
         } catch (NumberFormatException e) {
             return notANumber();
         }
     }
 
     /** Leaves the value out, since anyone on this machine may read the reason. */
-    private static Reading notANumber() {
-        return new Reading.Failed("the custom query did not give a number");
+    private static MetricReading notANumber() {
+        return new MetricReading.Failed("the custom query did not give a number");
     }
 }

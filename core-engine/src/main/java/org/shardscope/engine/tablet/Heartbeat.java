@@ -9,14 +9,15 @@ import java.util.concurrent.locks.ReentrantLock;
 import org.jspecify.annotations.Nullable;
 import org.shardscope.client.support.Waiting;
 import org.shardscope.client.support.Worker;
+import org.shardscope.engine.tablet.server.ControlConnection;
 import org.shardscope.engine.value.ErrorCode;
 import org.shardscope.engine.value.SqlError;
 import org.shardscope.engine.wire.ServerAddress;
 import org.shardscope.engine.wire.ServerConnection;
 
 /** Writes the time into a primary's heartbeat row, from where it reaches the replicas like any other write. */
-final class Heartbeat implements AutoCloseable {
-    static final String CREATE_TABLE = "CREATE TABLE IF NOT EXISTS _vt.heartbeat (keyspaceShard VARBINARY(256) "
+public final class Heartbeat implements AutoCloseable {
+    public static final String CREATE_TABLE = "CREATE TABLE IF NOT EXISTS _vt.heartbeat (keyspaceShard VARBINARY(256) "
             + "NOT NULL PRIMARY KEY, tabletUid INT UNSIGNED NOT NULL, ts BIGINT UNSIGNED NOT NULL) ENGINE = InnoDB";
     static final String READ_QUERY = "SELECT MAX(ts) FROM _vt.heartbeat";
 
@@ -37,7 +38,7 @@ final class Heartbeat implements AutoCloseable {
 
     private volatile long writtenAt;
 
-    Heartbeat(TabletSpec tablet, ServerAddress server, HeartbeatHistory history) {
+    public Heartbeat(TabletSpec tablet, ServerAddress server, HeartbeatHistory history) {
         this.primary = tablet;
         this.server = server;
         this.history = history;
@@ -49,7 +50,7 @@ final class Heartbeat implements AutoCloseable {
         });
     }
 
-    void start() {
+    public void start() {
         if (connection == null) {
             writtenAt = System.nanoTime();
             connection = new ControlConnection(server);
@@ -67,7 +68,7 @@ final class Heartbeat implements AutoCloseable {
     }
 
     /** Stops once no write is on its way, and returns false if one still is after the limit. */
-    boolean stop(Duration limit) {
+    public boolean stop(Duration limit) {
         ControlConnection open = connection;
         connection = null;
         boolean idle = Waiting.until(limit, writing::tryLock);
@@ -81,12 +82,12 @@ final class Heartbeat implements AutoCloseable {
     }
 
     /** Whether commits have been waiting for a while, as they do when too few replicas acknowledge them. */
-    boolean isStuck() {
+    public boolean isStuck() {
         return connection != null && System.nanoTime() - writtenAt > STUCK.toNanos();
     }
 
     /** Writes a heartbeat now. When it returns, all that the server logged before it is acknowledged. */
-    void beat() {
+    public void beat() {
         ControlConnection open = connection;
         if (open == null || !write(open)) {
             throw new SqlError(ErrorCode.CONNECTION_LOST, primary.alias() + " is no longer a serving primary");
@@ -94,12 +95,12 @@ final class Heartbeat implements AutoCloseable {
     }
 
     /** The newest heartbeat that a server has. */
-    static OptionalLong read(ServerConnection server) {
+    public static OptionalLong read(ServerConnection server) {
         String timestamp = server.query(READ_QUERY).getFirst().text(0);
         return timestamp == null ? OptionalLong.empty() : OptionalLong.of(Long.parseLong(timestamp));
     }
 
-    static long now() {
+    public static long now() {
         return ChronoUnit.NANOS.between(Instant.EPOCH, Instant.now());
     }
 

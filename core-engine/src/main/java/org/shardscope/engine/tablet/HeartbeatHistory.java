@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
  * (the cluster was stopped, the primary was down, the machine slept) makes the last one old without any replica
  * being behind, so it does not count. Times are epoch nanoseconds.
  */
-final class HeartbeatHistory {
+public final class HeartbeatHistory {
     private static final long LONGEST_GAP = Duration.ofSeconds(2).toNanos();
     private static final int REMEMBERED_OUTAGES = 64;
 
@@ -20,10 +20,10 @@ final class HeartbeatHistory {
 
     private final Deque<Outage> outages = new ArrayDeque<>();
     private long newest;
-    private @Nullable Reading interruption = Reading.NOT_COLLECTED;
+    private @Nullable MetricReading interruption = MetricReading.NOT_COLLECTED;
 
     /** Notes the heartbeat that an earlier run left behind. */
-    synchronized void resumeFrom(long timestamp) {
+    public synchronized void resumeFrom(long timestamp) {
         newest = timestamp;
     }
 
@@ -42,12 +42,12 @@ final class HeartbeatHistory {
     }
 
     synchronized void failed(String reason) {
-        interruption = new Reading.Failed("the primary cannot write its heartbeat: " + reason);
+        interruption = new MetricReading.Failed("the primary cannot write its heartbeat: " + reason);
     }
 
     /** The age of the oldest heartbeat after {@code seen}. Unlike lag, it does not rise and fall between heartbeats. */
-    synchronized Optional<Duration> delay(long seen, long now) {
-        if (!(lag(seen, now) instanceof Reading.Measured(double seconds))) {
+    public synchronized Optional<Duration> delay(long seen, long now) {
+        if (!(lag(seen, now) instanceof MetricReading.Measured(double seconds))) {
             return Optional.empty();
         }
         long nanos = seen >= newest ? 0 : Math.round(seconds * 1e9) - Heartbeat.INTERVAL.toNanos();
@@ -55,15 +55,15 @@ final class HeartbeatHistory {
     }
 
     /** The lag in seconds of a server whose newest heartbeat is {@code seen}. */
-    synchronized Reading lag(long seen, long now) {
+    synchronized MetricReading lag(long seen, long now) {
         if (interruption != null) {
             return interruption;
         }
         if (now - newest > LONGEST_GAP) {
-            return new Reading.Failed("the primary has stopped writing its heartbeat");
+            return new MetricReading.Failed("the primary has stopped writing its heartbeat");
         }
         if (seen > now) {
-            return new Reading.Failed("the clock was set back");
+            return new MetricReading.Failed("the clock was set back");
         }
         long lag = now - seen;
         for (Outage outage : outages) {
@@ -71,6 +71,6 @@ final class HeartbeatHistory {
                 lag -= outage.end() - outage.start();
             }
         }
-        return new Reading.Measured(Math.round(lag / 1e3) / 1e6);
+        return new MetricReading.Measured(Math.round(lag / 1e3) / 1e6);
     }
 }

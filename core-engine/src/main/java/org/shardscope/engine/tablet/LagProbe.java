@@ -3,6 +3,7 @@ package org.shardscope.engine.tablet;
 import java.time.Duration;
 import java.util.OptionalLong;
 import org.shardscope.client.support.Worker;
+import org.shardscope.engine.tablet.server.ControlConnection;
 import org.shardscope.engine.value.SqlError;
 import org.shardscope.engine.wire.ServerAddress;
 
@@ -13,7 +14,7 @@ final class LagProbe implements AutoCloseable {
 
     private static final Duration SHELF_LIFE = Duration.ofSeconds(2);
 
-    private record Sample(Reading reading, boolean answered, long takenAt) {
+    private record Sample(MetricReading reading, boolean answered, long takenAt) {
         boolean isFresh() {
             return System.nanoTime() - takenAt <= SHELF_LIFE.toNanos();
         }
@@ -23,7 +24,7 @@ final class LagProbe implements AutoCloseable {
     private final HeartbeatHistory history;
     private final ControlConnection connection;
     private final Worker reader;
-    private volatile Sample latest = new Sample(Reading.NOT_COLLECTED, true, System.nanoTime());
+    private volatile Sample latest = new Sample(MetricReading.NOT_COLLECTED, true, System.nanoTime());
 
     LagProbe(TabletAlias alias, ServerAddress server, HeartbeatHistory history) {
         this.alias = alias;
@@ -32,9 +33,9 @@ final class LagProbe implements AutoCloseable {
         reader = Worker.repeating("lag probe of " + alias, INTERVAL, () -> latest = measure());
     }
 
-    Reading lag() {
+    MetricReading lag() {
         Sample sample = latest;
-        return sample.isFresh() ? sample.reading() : new Reading.Failed(alias + " does not answer");
+        return sample.isFresh() ? sample.reading() : new MetricReading.Failed(alias + " does not answer");
     }
 
     boolean serverAnswers() {
@@ -45,10 +46,11 @@ final class LagProbe implements AutoCloseable {
     private Sample measure() {
         try {
             OptionalLong seen = connection.use(Heartbeat::read);
-            Reading lag = seen.isPresent() ? history.lag(seen.getAsLong(), Heartbeat.now()) : Reading.NOT_COLLECTED;
+            MetricReading lag =
+                    seen.isPresent() ? history.lag(seen.getAsLong(), Heartbeat.now()) : MetricReading.NOT_COLLECTED;
             return new Sample(lag, true, System.nanoTime());
         } catch (SqlError e) {
-            return new Sample(new Reading.Failed(alias + ": " + e.getMessage()), false, System.nanoTime());
+            return new Sample(new MetricReading.Failed(alias + ": " + e.getMessage()), false, System.nanoTime());
         }
     }
 

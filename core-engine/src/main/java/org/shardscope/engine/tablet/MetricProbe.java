@@ -12,6 +12,7 @@ import org.shardscope.client.support.Worker;
 import org.shardscope.client.throttler.Metric;
 import org.shardscope.client.throttler.ThrottlerConfig;
 import org.shardscope.engine.sql.Dialect;
+import org.shardscope.engine.tablet.server.ControlConnection;
 import org.shardscope.engine.value.SqlError;
 import org.shardscope.engine.wire.Row;
 import org.shardscope.engine.wire.ServerAddress;
@@ -23,7 +24,7 @@ final class MetricProbe implements AutoCloseable {
     private static final Duration SHELF_LIFE = Duration.ofSeconds(5);
 
     /** The query is part of a sample, so that one custom query's value is never judged as another's. */
-    private record Sample(String query, Reading reading, long takenAt) {}
+    private record Sample(String query, MetricReading reading, long takenAt) {}
 
     private final TabletAlias alias;
     private final Supplier<ThrottlerConfig> configs;
@@ -39,19 +40,19 @@ final class MetricProbe implements AutoCloseable {
         reader = Worker.repeating("metric probe of " + alias, INTERVAL, this::measure);
     }
 
-    Reading read(Metric metric) {
+    MetricReading read(Metric metric) {
         String query = metric == Metric.CUSTOM ? configs.get().customQuery() : "";
         if (metric == Metric.CUSTOM && query.isEmpty()) {
             // As in Vitess, so that a check of all metrics can pass.
-            return new Reading.Measured(0);
+            return new MetricReading.Measured(0);
         }
         Sample sample = samples.get(metric);
         if (sample == null || !sample.query().equals(query)) {
-            return Reading.NOT_COLLECTED;
+            return MetricReading.NOT_COLLECTED;
         }
         return System.nanoTime() - sample.takenAt() <= SHELF_LIFE.toNanos()
                 ? sample.reading()
-                : new Reading.Failed(alias + " does not answer");
+                : new MetricReading.Failed(alias + " does not answer");
     }
 
     private void measure() {
@@ -68,17 +69,17 @@ final class MetricProbe implements AutoCloseable {
         }
     }
 
-    private void ask(Metric metric, String query, Function<ServerConnection, Reading> question) {
-        Reading reading;
+    private void ask(Metric metric, String query, Function<ServerConnection, MetricReading> question) {
+        MetricReading reading;
         try {
             reading = connection.use(question);
         } catch (SqlError e) {
-            reading = new Reading.Failed(alias + ": " + e.getMessage());
+            reading = new MetricReading.Failed(alias + ": " + e.getMessage());
         }
         samples.put(metric, new Sample(query, reading, System.nanoTime()));
     }
 
-    private static Reading historyListLength(ServerConnection server) {
+    private static MetricReading historyListLength(ServerConnection server) {
         return number(
                 server,
                 Dialect.ofVersion(server.serverVersion()).isMariaDb()
@@ -87,20 +88,20 @@ final class MetricProbe implements AutoCloseable {
                                 + " WHERE name = 'trx_rseg_history_len' AND status = 'enabled'");
     }
 
-    private static Reading number(ServerConnection server, String sql) {
+    private static MetricReading number(ServerConnection server, String sql) {
         List<Row> rows = server.query(sql);
         String text = rows.isEmpty() ? null : rows.getFirst().text(1);
         return text == null
-                ? new Reading.Failed("the server does not report this metric")
-                : new Reading.Measured(Double.parseDouble(text));
+                ? new MetricReading.Failed("the server does not report this metric")
+                : new MetricReading.Measured(Double.parseDouble(text));
     }
 
-    private static Reading loadPerProcessor() {
+    private static MetricReading loadPerProcessor() {
         OperatingSystemMXBean system = ManagementFactory.getOperatingSystemMXBean();
         double load = system.getSystemLoadAverage();
         return load < 0
-                ? new Reading.Failed("this system has no load average")
-                : new Reading.Measured(load / system.getAvailableProcessors());
+                ? new MetricReading.Failed("this system has no load average")
+                : new MetricReading.Measured(load / system.getAvailableProcessors());
     }
 
     @Override

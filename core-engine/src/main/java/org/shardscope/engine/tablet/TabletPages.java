@@ -5,19 +5,22 @@ import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.Function;
 import org.shardscope.engine.catalog.vindex.KeyRange;
-import org.shardscope.engine.tablet.StatusServer.Page;
-import org.shardscope.engine.tablet.StatusServer.Request;
+import org.shardscope.engine.service.Account;
+import org.shardscope.engine.service.Build;
+import org.shardscope.engine.service.StatusServer.Page;
+import org.shardscope.engine.service.StatusServer.Request;
+import org.shardscope.engine.tablet.query.LiveQueryPages;
 
 /** A tablet's HTTP pages, in vttablet's shapes. */
 final class TabletPages {
-    private final Tablet tablet;
+    private final LocalTablet tablet;
     private final long startedAt = System.nanoTime();
 
-    private TabletPages(Tablet tablet) {
+    private TabletPages(LocalTablet tablet) {
         this.tablet = tablet;
     }
 
-    static Map<String, Function<Request, Page>> of(Tablet tablet, Account operator) {
+    static Map<String, Function<Request, Page>> of(LocalTablet tablet, Account operator) {
         TabletPages own = new TabletPages(tablet);
         Map<String, Function<Request, Page>> pages = new TreeMap<>(ThrottlerPages.of(tablet, operator));
         pages.putAll(LiveQueryPages.of(tablet.queryService(), operator));
@@ -44,7 +47,7 @@ final class TabletPages {
         body.put("HeartbeatWrites", tablet.heartbeat().writes());
         body.put("HeartbeatWriteErrors", tablet.heartbeat().errors());
         // A lag that is not known is left out.
-        if (tablet.lag() instanceof Reading.Measured(double seconds)) {
+        if (tablet.lag() instanceof MetricReading.Measured(double seconds)) {
             body.put("HeartbeatCurrentLagNs", Math.round(seconds * 1e9));
             body.put("replicationLagSec", (long) seconds);
         }

@@ -3,6 +3,7 @@ package org.shardscope.engine.tablet;
 import java.nio.file.Path;
 import org.shardscope.engine.catalog.ShardId;
 import org.shardscope.engine.catalog.TabletType;
+import org.shardscope.engine.tablet.server.ServerFolder;
 
 /** What a tablet is, and where its files are. */
 public record TabletSpec(TabletAlias alias, ShardId shard, TabletType type, Path folder) {
@@ -10,7 +11,7 @@ public record TabletSpec(TabletAlias alias, ShardId shard, TabletType type, Path
         return type == TabletType.PRIMARY;
     }
 
-    TabletSpec withType(TabletType changed) {
+    public TabletSpec withType(TabletType changed) {
         return new TabletSpec(alias, shard, changed, folder);
     }
 
@@ -23,7 +24,7 @@ public record TabletSpec(TabletAlias alias, ShardId shard, TabletType type, Path
         return 15000 + alias.uid();
     }
 
-    int preferredMysqlPort() {
+    public int preferredMysqlPort() {
         return 17000 + alias.uid();
     }
 }

@@ -41,7 +41,7 @@ public final class Throttler {
      */
     public record Status(
             ThrottlerConfig config,
-            Map<String, Reading> readings,
+            Map<String, MetricReading> readings,
             Map<String, Instant> lastHealthy,
             Map<String, RecentCheck> recentApps) {
         public boolean recentlyChecked() {
@@ -75,13 +75,15 @@ public final class Throttler {
     }
 
     private final Supplier<ThrottlerConfig> configs;
-    private final Function<Metric, Reading> own;
-    private final Function<Metric, Reading> worstInShard;
+    private final Function<Metric, MetricReading> own;
+    private final Function<Metric, MetricReading> worstInShard;
     private final Map<String, Instant> lastHealthy = new ConcurrentHashMap<>();
     private final LinkedHashMap<String, RecentCheck> recentApps = new LinkedHashMap<>();
 
     Throttler(
-            Supplier<ThrottlerConfig> configs, Function<Metric, Reading> own, Function<Metric, Reading> worstInShard) {
+            Supplier<ThrottlerConfig> configs,
+            Function<Metric, MetricReading> own,
+            Function<Metric, MetricReading> worstInShard) {
         this.configs = configs;
         this.own = own;
         this.worstInShard = worstInShard;
@@ -120,7 +122,7 @@ public final class Throttler {
 
     public Status status() {
         ThrottlerConfig config = configs.get();
-        Map<String, Reading> readings = observe(config);
+        Map<String, MetricReading> readings = observe(config);
         synchronized (recentApps) {
             return new Status(
                     config,
@@ -131,19 +133,20 @@ public final class Throttler {
     }
 
     /** Notes which metrics are healthy now, for the times when nobody asks. */
-    void observe() {
+    public void observe() {
         observe(configs.get());
     }
 
-    private Map<String, Reading> observe(ThrottlerConfig config) {
-        Map<String, Reading> readings = new TreeMap<>();
+    private Map<String, MetricReading> observe(ThrottlerConfig config) {
+        Map<String, MetricReading> readings = new TreeMap<>();
         for (Scope scope : config.enabled() ? List.of(Scope.values()) : List.<Scope>of()) {
             for (Metric metric : Metric.values()) {
-                Reading reading = read(metric, scope);
+                MetricReading reading = read(metric, scope);
                 String key = scope.label() + "/" + metric.label();
                 for (String name : metric == config.defaultMetric() ? List.of(key, scope.label()) : List.of(key)) {
                     readings.put(name, reading);
-                    if (reading instanceof Reading.Measured(double value) && value <= config.thresholdOf(metric)) {
+                    if (reading instanceof MetricReading.Measured(double value)
+                            && value <= config.thresholdOf(metric)) {
                         lastHealthy.put(name, Instant.now());
                     }
                 }
@@ -156,7 +159,7 @@ public final class Throttler {
         return config.rules().with(ALWAYS);
     }
 
-    private Reading read(Metric metric, Scope scope) {
+    private MetricReading read(Metric metric, Scope scope) {
         return (scope == Scope.SELF ? own : worstInShard).apply(metric);
     }
 
@@ -178,9 +181,9 @@ public final class Throttler {
         }
         double threshold = isDefault ? config.defaultThreshold() : config.thresholdOf(metric);
         return switch (read(metric, scope)) {
-            case Reading.Failed(String reason) ->
+            case MetricReading.Failed(String reason) ->
                 new Verdict(name.metric(), scope, Code.INTERNAL_ERROR, 0, threshold, reason);
-            case Reading.Measured(double value) -> Verdict.measured(name.metric(), scope, value, threshold);
+            case MetricReading.Measured(double value) -> Verdict.measured(name.metric(), scope, value, threshold);
         };
     }
 

@@ -14,6 +14,8 @@ import org.shardscope.client.support.JsonStore;
 import org.shardscope.client.throttler.AppRule;
 import org.shardscope.client.throttler.AppRules;
 import org.shardscope.client.throttler.ThrottlerConfig;
+import org.shardscope.engine.service.EngineException;
+import org.shardscope.engine.service.FileWork;
 
 /** Every keyspace's throttler settings, in a file. A change holds for all tablets once it is stored. */
 public final class ThrottlerConfigs {

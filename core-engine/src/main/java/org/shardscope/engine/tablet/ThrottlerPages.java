@@ -17,22 +17,23 @@ import org.shardscope.client.throttler.KeyspaceThrottler;
 import org.shardscope.client.throttler.Metric;
 import org.shardscope.client.throttler.Scope;
 import org.shardscope.client.throttler.ThrottlerConfig;
+import org.shardscope.engine.service.Account;
+import org.shardscope.engine.service.StatusServer.Page;
+import org.shardscope.engine.service.StatusServer.Request;
 import org.shardscope.engine.sql.Dialect;
 import org.shardscope.engine.sql.Fingerprint;
-import org.shardscope.engine.tablet.StatusServer.Page;
-import org.shardscope.engine.tablet.StatusServer.Request;
 
 /** A tablet's /throttler pages, in vttablet's shapes. Where releases of Vitess differ, a page has the fields of all. */
 final class ThrottlerPages {
-    private final Tablet tablet;
+    private final LocalTablet tablet;
     private final Account operator;
 
-    private ThrottlerPages(Tablet tablet, Account operator) {
+    private ThrottlerPages(LocalTablet tablet, Account operator) {
         this.tablet = tablet;
         this.operator = operator;
     }
 
-    static Map<String, Function<Request, Page>> of(Tablet tablet, Account operator) {
+    static Map<String, Function<Request, Page>> of(LocalTablet tablet, Account operator) {
         ThrottlerPages pages = new ThrottlerPages(tablet, operator);
         return Map.of(
                 "/throttler/check", request -> pages.check(Scope.SHARD, request),
@@ -46,7 +47,7 @@ final class ThrottlerPages {
     static Map<String, Object> variables(Throttler throttler) {
         Map<String, Object> variables = new TreeMap<>();
         throttler.status().readings().forEach((key, reading) -> {
-            if (reading instanceof Reading.Measured(double value)) {
+            if (reading instanceof MetricReading.Measured(double value)) {
                 String name = Arrays.stream((key.contains("/") ? key : key + "/" + Metric.DEFAULT).split("[/_]", 0))
                         .map(word -> word.substring(0, 1).toUpperCase(Locale.ROOT) + word.substring(1))
                         .collect(Collectors.joining());
@@ -105,10 +106,10 @@ final class ThrottlerPages {
                 .values());
     }
 
-    private static Object aggregate(Reading reading) {
+    private static Object aggregate(MetricReading reading) {
         return switch (reading) {
-            case Reading.Measured(double value) -> Map.of("Value", value);
-            case Reading.Failed(String reason) -> Map.of("Err", Map.of("Message", reason));
+            case MetricReading.Measured(double value) -> Map.of("Value", value);
+            case MetricReading.Failed(String reason) -> Map.of("Err", Map.of("Message", reason));
         };
     }
 

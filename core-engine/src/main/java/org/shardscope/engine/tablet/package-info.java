@@ -1,4 +1,4 @@
-/** One server process, its pool, heartbeat, throttler, statistics and HTTP endpoints. */
+/** One server with what stands before it: heartbeat, probes, throttler and HTTP pages. */
 @NullMarked
 package org.shardscope.engine.tablet;
 

@@ -22,10 +22,10 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
 import org.shardscope.client.support.Folders;
 import org.shardscope.engine.control.ClusterOptions.KeyspaceFiles;
-import org.shardscope.engine.tablet.EngineException;
+import org.shardscope.engine.service.EngineException;
+import org.shardscope.engine.service.Loopback;
 import org.shardscope.engine.tablet.HttpAnswer;
-import org.shardscope.engine.tablet.Loopback;
-import org.shardscope.engine.tablet.ServerBinary;
+import org.shardscope.engine.tablet.server.ServerBinary;
 
 class ClusterFolderTest {
     @TempDir

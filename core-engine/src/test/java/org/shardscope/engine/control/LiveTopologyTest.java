@@ -17,17 +17,19 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.shardscope.engine.catalog.ShardId;
 import org.shardscope.engine.catalog.TabletType;
+import org.shardscope.engine.control.topology.LocalTopology;
+import org.shardscope.engine.control.topology.Manifest;
 import org.shardscope.engine.gateway.Gateway;
 import org.shardscope.engine.gateway.session.GatewaySession;
-import org.shardscope.engine.gateway.shard.Hold;
-import org.shardscope.engine.tablet.ReplicaSet;
+import org.shardscope.engine.gateway.shard.TrafficHold;
 import org.shardscope.engine.tablet.ShardFixture;
+import org.shardscope.engine.tablet.replicaset.ReplicaSet;
 import org.shardscope.engine.testing.TestServer;
 import org.shardscope.engine.wire.RowStream;
 
 /** Changes to a cluster while it serves, and what a restart makes of them. */
 class LiveTopologyTest {
-    private static final Hold.Scope NOTES = Hold.Scope.of(List.of("notes"));
+    private static final TrafficHold.Scope NOTES = TrafficHold.Scope.of(List.of("notes"));
 
     @Test
     void heldStatementsFindTheNewShardsAndChangesOutliveARestart(@TempDir Path temp) throws Exception {
@@ -35,7 +37,7 @@ class LiveTopologyTest {
         ShardId whole = new ShardId("notes", "0");
         try (LocalCluster cluster = Clusters.start(
                 options.withLayout(1, 0).withKeyspace(Clusters.files(temp, Clusters.VSCHEMA, Clusters.SCHEMA)))) {
-            Topology topology = cluster.topology();
+            LocalTopology topology = cluster.topology();
             ShardId old = topology.shards().getFirst().id();
             ReplicaSet next = topology.provisioning().createShard(whole);
             assertThat(topology.isServing(whole)).isFalse();
@@ -46,7 +48,8 @@ class LiveTopologyTest {
 
             CompletableFuture<?> insert;
             try (GatewaySession client = topology.gateway().openSession("notes")) {
-                try (Hold _ = topology.gateway().hold(NOTES, Duration.ofSeconds(30), Hold.Stragglers.WIN)) {
+                try (TrafficHold _ =
+                        topology.gateway().hold(NOTES, Duration.ofSeconds(30), TrafficHold.Stragglers.WIN)) {
                     insert = CompletableFuture.runAsync(
                             () -> client.execute("INSERT INTO note VALUES (7, 'held')"), Thread.ofPlatform()::start);
                     eventually(() -> assertThat(waitingStatements(topology)).contains("'held'"));
@@ -75,7 +78,7 @@ class LiveTopologyTest {
         }
     }
 
-    private static String waitingStatements(Topology topology) {
+    private static String waitingStatements(LocalTopology topology) {
         try (GatewaySession session = topology.gateway().openSession("")) {
             return ((RowStream) session.execute("SHOW PROCESSLIST"))
                     .toList().stream().map(row -> String.valueOf(row.text(7))).collect(joining());
@@ -86,13 +89,13 @@ class LiveTopologyTest {
         Gateway gateway = cluster.topology().gateway();
         try (GatewaySession session = gateway.openSession("notes")) {
             session.executeScript("BEGIN; INSERT INTO note VALUES (1, 'slow')");
-            assertThatThrownBy(() -> gateway.hold(NOTES, Duration.ofMillis(20), Hold.Stragglers.WIN))
+            assertThatThrownBy(() -> gateway.hold(NOTES, Duration.ofMillis(20), TrafficHold.Stragglers.WIN))
                     .hasMessageContaining("1 unfinished transaction");
             session.executeScript("COMMIT");
 
             for (String next : List.of("COMMIT", "SELECT * FROM note", "INSERT INTO note VALUES (3, '')")) {
                 session.executeScript("BEGIN; INSERT INTO note VALUES (2, 'too slow')");
-                gateway.hold(NOTES, Duration.ofMillis(20), Hold.Stragglers.ROLL_BACK)
+                gateway.hold(NOTES, Duration.ofMillis(20), TrafficHold.Stragglers.ROLL_BACK)
                         .close();
                 assertThatThrownBy(() -> session.executeScript(next)).hasMessageContaining("held up a change to notes");
             }

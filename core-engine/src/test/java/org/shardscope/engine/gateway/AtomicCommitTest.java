@@ -22,7 +22,7 @@ import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 import org.shardscope.engine.gateway.shard.Coordinator.Step;
-import org.shardscope.engine.tablet.ReplicaSet;
+import org.shardscope.engine.tablet.replicaset.ReplicaSet;
 
 @ExtendWith(TestCluster.Shared.class)
 @Timeout(value = 180, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)

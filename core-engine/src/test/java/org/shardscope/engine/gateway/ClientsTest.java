@@ -28,7 +28,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
-import org.shardscope.engine.gateway.protocol.Tls;
+import org.shardscope.engine.gateway.protocol.GatewayTls;
 import org.shardscope.engine.wire.ServerAddress;
 
 @ExtendWith(TestCluster.Shared.class)
@@ -194,7 +194,7 @@ final class ClientsTest {
                                 cluster.gateway().port(),
                                 TestCluster.USER,
                                 TestCluster.PASSWORD,
-                                cluster.folder.resolve("gateway").resolve(Tls.CERTIFICATE_FILE)));
+                                cluster.folder.resolve("gateway").resolve(GatewayTls.CERTIFICATE_FILE)));
         List<String> command = new ArrayList<>(List.of("/usr/bin/" + name, "--defaults-file=" + options));
         command.addAll(List.of(arguments));
         return new ProcessBuilder(command).redirectErrorStream(true);

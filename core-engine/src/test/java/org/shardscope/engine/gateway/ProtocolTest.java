@@ -17,7 +17,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.extension.ExtendWith;
 import org.shardscope.engine.gateway.protocol.Listener;
-import org.shardscope.engine.tablet.Loopback;
+import org.shardscope.engine.service.Loopback;
 import org.shardscope.engine.wire.AuthMethod;
 import org.shardscope.engine.wire.PacketChannel;
 import org.shardscope.engine.wire.Packets;

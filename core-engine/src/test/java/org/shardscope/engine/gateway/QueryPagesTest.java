@@ -14,7 +14,7 @@ import java.util.Base64;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.extension.ExtendWith;
-import org.shardscope.engine.tablet.Account;
+import org.shardscope.engine.service.Account;
 import org.shardscope.engine.tablet.HttpAnswer;
 
 /** /debug/query_plans and /livequeryz. */

@@ -24,18 +24,18 @@ import org.shardscope.engine.catalog.ShardId;
 import org.shardscope.engine.catalog.TabletType;
 import org.shardscope.engine.catalog.VSchema;
 import org.shardscope.engine.gateway.shard.ServedTablet;
-import org.shardscope.engine.tablet.Account;
-import org.shardscope.engine.tablet.Loopback;
-import org.shardscope.engine.tablet.MysqlServer;
-import org.shardscope.engine.tablet.Oversight;
-import org.shardscope.engine.tablet.ReplicaSet;
-import org.shardscope.engine.tablet.ServerAccounts;
-import org.shardscope.engine.tablet.ServerBinary;
-import org.shardscope.engine.tablet.Service;
-import org.shardscope.engine.tablet.Tablet;
+import org.shardscope.engine.service.Account;
+import org.shardscope.engine.service.Loopback;
+import org.shardscope.engine.service.Service;
+import org.shardscope.engine.tablet.LocalTablet;
+import org.shardscope.engine.tablet.OperatorControls;
 import org.shardscope.engine.tablet.TabletAlias;
 import org.shardscope.engine.tablet.TabletSpec;
 import org.shardscope.engine.tablet.ThrottlerConfigs;
+import org.shardscope.engine.tablet.replicaset.ReplicaSet;
+import org.shardscope.engine.tablet.server.MysqlServer;
+import org.shardscope.engine.tablet.server.ServerAccounts;
+import org.shardscope.engine.tablet.server.ServerBinary;
 import org.shardscope.engine.testing.TestServer;
 import org.shardscope.engine.wire.ServerAddress;
 import org.shardscope.engine.wire.ServerConnection;
@@ -57,14 +57,15 @@ final class TestCluster implements AutoCloseable {
     final ServerBinary binary;
     final Path folder;
     final List<ReplicaSet> shards;
-    final Oversight oversight;
+    final OperatorControls oversight;
     private final MysqlServer judge;
     private volatile Gateway gateway;
 
     private TestCluster() throws IOException, SQLException {
         binary = TestServer.binary();
         folder = Files.createTempDirectory("gateway-test");
-        oversight = new Oversight(Account.generate("root"), new ThrottlerConfigs(folder.resolve("throttler.json")));
+        oversight =
+                new OperatorControls(Account.generate("root"), new ThrottlerConfigs(folder.resolve("throttler.json")));
         ServerAccounts accounts = ServerAccounts.generate();
         shards = Service.startAll(
                 List.of(specs("-80", 8100), specs("80-", 8200)),
@@ -124,7 +125,7 @@ final class TestCluster implements AutoCloseable {
     }
 
     /** A connection past the gateway, as the server's root. */
-    static Client direct(Tablet tablet) {
+    static Client direct(LocalTablet tablet) {
         return new Client(tablet.server().address());
     }
 

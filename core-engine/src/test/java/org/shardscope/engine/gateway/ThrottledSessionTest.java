@@ -17,7 +17,7 @@ import org.shardscope.client.throttler.AppRules;
 import org.shardscope.client.throttler.ThrottlerConfig;
 import org.shardscope.engine.sql.Dialect;
 import org.shardscope.engine.sql.MetricQuery;
-import org.shardscope.engine.tablet.Reading;
+import org.shardscope.engine.tablet.MetricReading;
 import org.shardscope.engine.tablet.Throttler;
 import org.shardscope.engine.value.SqlError;
 
@@ -118,8 +118,9 @@ class ThrottledSessionTest {
     @Test
     void everyMetricIsMeasured() {
         Throttler throttler = cluster.shards.getFirst().primary().throttler();
-        await(() -> throttler.status().readings().values().stream().allMatch(Reading.Measured.class::isInstance));
-        await(() -> throttler.status().readings().get("self/threads_running") instanceof Reading.Measured(double value)
+        await(() -> throttler.status().readings().values().stream().allMatch(MetricReading.Measured.class::isInstance));
+        await(() -> throttler.status().readings().get("self/threads_running")
+                        instanceof MetricReading.Measured(double value)
                 && value >= 1);
     }
 

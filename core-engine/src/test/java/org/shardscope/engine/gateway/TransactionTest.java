@@ -11,7 +11,7 @@ import java.util.function.Supplier;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.extension.ExtendWith;
-import org.shardscope.engine.gateway.shard.Hold;
+import org.shardscope.engine.gateway.shard.TrafficHold;
 
 @ExtendWith(TestCluster.Shared.class)
 @Timeout(value = 180, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
@@ -171,8 +171,8 @@ final class TransactionTest {
 
     @Test
     void aHoldEndsWithItsLastTransactionOrWithAnInterrupt() {
-        Supplier<Hold> hold =
-                () -> cluster.gateway().hold(Hold.Scope.of(List.of("bank")), Duration.ofDays(1), Hold.Stragglers.WIN);
+        Supplier<TrafficHold> hold = () -> cluster.gateway()
+                .hold(TrafficHold.Scope.of(List.of("bank")), Duration.ofDays(1), TrafficHold.Stragglers.WIN);
         try (Client client = cluster.connect()) {
             client.run("BEGIN", "UPDATE account SET balance = 0");
             Thread.currentThread().interrupt();

@@ -28,7 +28,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.shardscope.engine.control.Endpoints;
-import org.shardscope.engine.tablet.Tablet;
+import org.shardscope.engine.tablet.LocalTablet;
 import org.shardscope.engine.testing.JudgedCluster;
 import org.shardscope.engine.testing.LearnerCluster;
 import org.shardscope.engine.testing.Sysbench;
@@ -91,7 +91,7 @@ final class AnalyticsBenchmark {
 
     private void load() {
         // The row store gets memory for all its rows, as the column store has.
-        for (Tablet tablet : cluster.topology().tablets()) {
+        for (LocalTablet tablet : cluster.topology().tablets()) {
             try (ServerConnection server = ServerConnection.open(tablet.server().address())) {
                 server.update("set global innodb_buffer_pool_size = 2147483648");
                 System.out.println("buffer pool, MB: "

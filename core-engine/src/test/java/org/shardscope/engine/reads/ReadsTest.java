@@ -17,7 +17,7 @@ import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestFactory;
 import org.junit.jupiter.api.io.TempDir;
-import org.shardscope.engine.control.Learners;
+import org.shardscope.engine.control.topology.Learners;
 import org.shardscope.engine.testing.JudgedCluster;
 
 /** Reads through the gateway, judged by one unsharded server. */

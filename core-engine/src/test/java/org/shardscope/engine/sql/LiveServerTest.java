@@ -13,7 +13,7 @@ import java.util.StringJoiner;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.shardscope.engine.sql.SelectItem.Item;
-import org.shardscope.engine.tablet.MysqlServer;
+import org.shardscope.engine.tablet.server.MysqlServer;
 import org.shardscope.engine.testing.TestServer;
 
 /** A server must give the printed text the same rows, column names and errors as the original. */

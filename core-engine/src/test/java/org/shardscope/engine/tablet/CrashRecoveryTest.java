@@ -15,6 +15,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
+import org.shardscope.engine.tablet.server.ServerBinary;
 import org.shardscope.engine.value.ErrorCode;
 import org.shardscope.engine.value.SqlError;
 import org.shardscope.engine.wire.Row;
@@ -35,7 +36,7 @@ class CrashRecoveryTest {
         try (ShardFixture shard = new ShardFixture(binary, folder)) {
             asGateway(shard.primary(), "CREATE TABLE entry (id INT PRIMARY KEY)");
             for (int crash = 0; crash < CRASHES; crash++) {
-                List<Tablet> victims =
+                List<LocalTablet> victims =
                         switch (crash % 3) {
                             case 0 -> List.of(shard.replica());
                             case 1 -> List.of(shard.primary());
@@ -58,7 +59,7 @@ class CrashRecoveryTest {
         }
     }
 
-    private void killWhileWriting(ServerAddress primary, List<Tablet> victims) throws Exception {
+    private void killWhileWriting(ServerAddress primary, List<LocalTablet> victims) throws Exception {
         AtomicBoolean stop = new AtomicBoolean();
         int before = acknowledged.size();
         List<CompletableFuture<Void>> writers = Stream.generate(
@@ -91,7 +92,7 @@ class CrashRecoveryTest {
         }
     }
 
-    private static void commitPreparedBranches(Tablet primary) {
+    private static void commitPreparedBranches(LocalTablet primary) {
         assertThat(primary.isServing()).isTrue();
         try (ServerConnection server =
                 ServerConnection.open(primary.queryService().address())) {

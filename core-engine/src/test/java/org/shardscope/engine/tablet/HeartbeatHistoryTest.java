@@ -4,8 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.time.Duration;
 import org.junit.jupiter.api.Test;
-import org.shardscope.engine.tablet.Reading.Failed;
-import org.shardscope.engine.tablet.Reading.Measured;
+import org.shardscope.engine.tablet.MetricReading.Failed;
+import org.shardscope.engine.tablet.MetricReading.Measured;
 
 class HeartbeatHistoryTest {
     private final HeartbeatHistory history = new HeartbeatHistory();
@@ -37,7 +37,7 @@ class HeartbeatHistoryTest {
     @Test
     void nothingIsKnownBeforeTheFirstHeartbeatOfThisRun() {
         history.resumeFrom(at(10));
-        assertThat(history.lag(at(10), at(3600))).isEqualTo(Reading.NOT_COLLECTED);
+        assertThat(history.lag(at(10), at(3600))).isEqualTo(MetricReading.NOT_COLLECTED);
     }
 
     @Test

@@ -18,7 +18,7 @@ public record HttpAnswer(int status, String body) {
         return request("GET", server, path);
     }
 
-    static HttpAnswer request(String method, URI server, String path) throws IOException, InterruptedException {
+    public static HttpAnswer request(String method, URI server, String path) throws IOException, InterruptedException {
         HttpResponse<String> response = CLIENT.send(
                 HttpRequest.newBuilder(server.resolve(path))
                         .method(method, BodyPublishers.noBody())

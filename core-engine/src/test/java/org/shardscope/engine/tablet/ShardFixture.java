@@ -8,6 +8,10 @@ import java.util.List;
 import java.util.stream.Stream;
 import org.shardscope.engine.catalog.ShardId;
 import org.shardscope.engine.catalog.TabletType;
+import org.shardscope.engine.service.Account;
+import org.shardscope.engine.tablet.replicaset.ReplicaSet;
+import org.shardscope.engine.tablet.server.ServerAccounts;
+import org.shardscope.engine.tablet.server.ServerBinary;
 import org.shardscope.engine.wire.RowStream;
 import org.shardscope.engine.wire.ServerAddress;
 import org.shardscope.engine.wire.ServerConnection;
@@ -19,12 +23,13 @@ public final class ShardFixture implements AutoCloseable {
     private final ServerBinary binary;
     private final List<TabletSpec> specs;
     private final ServerAccounts accounts = ServerAccounts.generate();
-    final Oversight oversight;
+    final OperatorControls oversight;
     private ReplicaSet shard;
 
-    ShardFixture(ServerBinary binary, Path folder) throws InterruptedException {
+    public ShardFixture(ServerBinary binary, Path folder) throws InterruptedException {
         this.binary = binary;
-        oversight = new Oversight(Account.generate("root"), new ThrottlerConfigs(folder.resolve("throttler.json")));
+        oversight =
+                new OperatorControls(Account.generate("root"), new ThrottlerConfigs(folder.resolve("throttler.json")));
         specs = List.of(
                 new TabletSpec(new TabletAlias(100), SHARD, TabletType.PRIMARY, folder.resolve("primary")),
                 new TabletSpec(new TabletAlias(101), SHARD, TabletType.REPLICA, folder.resolve("replica")));
@@ -46,29 +51,29 @@ public final class ShardFixture implements AutoCloseable {
         shard = ReplicaSet.start(specs, binary, accounts, oversight, () -> {});
     }
 
-    void awaitReplica() throws InterruptedException {
+    public void awaitReplica() throws InterruptedException {
         assertThat(shard.awaitReplicas(Duration.ofSeconds(30)))
                 .as("the replica catches up")
                 .isTrue();
     }
 
-    Reading worstLag() {
+    MetricReading worstLag() {
         return shard.worstLag();
     }
 
-    Tablet primary() {
+    public LocalTablet primary() {
         return shard.primary();
     }
 
-    Tablet replica() {
+    public LocalTablet replica() {
         return shard.replicas().getFirst();
     }
 
-    static List<String> asRoot(Tablet tablet, String... statements) {
+    public static List<String> asRoot(LocalTablet tablet, String... statements) {
         return run(tablet.server().address(), statements);
     }
 
-    static List<String> asGateway(Tablet tablet, String... statements) {
+    public static List<String> asGateway(LocalTablet tablet, String... statements) {
         return run(tablet.queryService().address(), statements);
     }
 
@@ -85,7 +90,7 @@ public final class ShardFixture implements AutoCloseable {
         }
     }
 
-    void setApplier(boolean running) {
+    public void setApplier(boolean running) {
         String replica = binary.series().equals("8.0") ? "SLAVE" : "REPLICA";
         asRoot(replica(), (running ? "START " : "STOP ") + replica + " SQL_THREAD");
     }

@@ -27,20 +27,20 @@ import org.shardscope.client.throttler.Metric;
 import org.shardscope.client.throttler.Scope;
 import org.shardscope.client.throttler.ShardAnswer;
 import org.shardscope.client.throttler.ThrottlerConfig;
-import org.shardscope.engine.tablet.Reading.Failed;
-import org.shardscope.engine.tablet.Reading.Measured;
+import org.shardscope.engine.tablet.MetricReading.Failed;
+import org.shardscope.engine.tablet.MetricReading.Measured;
 
 class ThrottlerTest {
     private static final Instant LATER = Instant.parse("9000-01-01T00:00:00Z");
     private static final AppRule EXEMPT = new AppRule("a", 0, LATER, true);
 
     /** The tablet's own metrics are all 0.1; the shard's lag is as given, and its other metrics are 500. */
-    private static Throttler throttler(ThrottlerConfig config, Reading shardLag) {
+    private static Throttler throttler(ThrottlerConfig config, MetricReading shardLag) {
         return new Throttler(
                 () -> config, _ -> new Measured(0.1), metric -> metric == Metric.LAG ? shardLag : new Measured(500));
     }
 
-    private static Verdict check(Reading shardLag, Scope scope, String... metrics) {
+    private static Verdict check(MetricReading shardLag, Scope scope, String... metrics) {
         return throttler(ThrottlerConfig.DEFAULT, shardLag)
                 .check("job", Optional.of(scope), List.of(metrics))
                 .decisive();
@@ -78,9 +78,9 @@ class ThrottlerTest {
 
     @Test
     void oneFailedProbeOutweighsEveryValue() {
-        Reading failed = new Failed("down");
-        assertThat(Reading.worse(new Measured(99), failed)).isEqualTo(failed);
-        assertThat(Reading.worse(failed, new Measured(99))).isEqualTo(failed);
+        MetricReading failed = new Failed("down");
+        assertThat(MetricReading.worse(new Measured(99), failed)).isEqualTo(failed);
+        assertThat(MetricReading.worse(failed, new Measured(99))).isEqualTo(failed);
         assertThat(check(failed, Scope.SHARD, "lag").code()).isEqualTo(Code.INTERNAL_ERROR);
     }
 

@@ -17,7 +17,7 @@ import java.util.regex.Pattern;
 import org.shardscope.engine.control.ClusterOptions;
 import org.shardscope.engine.control.Endpoints;
 import org.shardscope.engine.control.LocalCluster;
-import org.shardscope.engine.tablet.MysqlServer;
+import org.shardscope.engine.tablet.server.MysqlServer;
 import org.shardscope.engine.value.ErrorCode;
 import org.shardscope.engine.wire.ServerAddress;
 

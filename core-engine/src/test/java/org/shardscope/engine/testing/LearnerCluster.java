@@ -10,7 +10,7 @@ import java.util.stream.Stream;
 import org.shardscope.engine.control.ClusterOptions;
 import org.shardscope.engine.control.Endpoints;
 import org.shardscope.engine.control.LocalCluster;
-import org.shardscope.engine.control.Topology;
+import org.shardscope.engine.control.topology.LocalTopology;
 import org.shardscope.engine.wire.ServerAddress;
 import org.shardscope.engine.wire.ServerConnection;
 
@@ -44,7 +44,7 @@ public final class LearnerCluster implements AutoCloseable {
         return cluster;
     }
 
-    public Topology topology() {
+    public LocalTopology topology() {
         return cluster.topology();
     }
 

@@ -6,12 +6,12 @@ import java.sql.DriverManager;
 import java.sql.SQLException;
 import org.shardscope.engine.catalog.TabletType;
 import org.shardscope.engine.control.ClusterOptions;
-import org.shardscope.engine.tablet.MysqlServer;
-import org.shardscope.engine.tablet.ReplicaSet;
-import org.shardscope.engine.tablet.ServerBinary;
-import org.shardscope.engine.tablet.Tablet;
+import org.shardscope.engine.tablet.LocalTablet;
 import org.shardscope.engine.tablet.TabletAlias;
 import org.shardscope.engine.tablet.TabletSpec;
+import org.shardscope.engine.tablet.replicaset.ReplicaSet;
+import org.shardscope.engine.tablet.server.MysqlServer;
+import org.shardscope.engine.tablet.server.ServerBinary;
 
 /** The database server that tests run on: the program that SHARDSCOPE_MYSQLD names, or else the installed one. */
 public final class TestServer {
@@ -42,7 +42,7 @@ public final class TestServer {
     }
 
     /** Gives a shard one more replica, which the product itself never does. */
-    public static Tablet addReplica(ReplicaSet shard, TabletType type) {
+    public static LocalTablet addReplica(ReplicaSet shard, TabletType type) {
         TabletAlias alias = new TabletAlias(1
                 + shard.tablets().stream()
                         .mapToInt(tablet -> tablet.spec().alias().uid())

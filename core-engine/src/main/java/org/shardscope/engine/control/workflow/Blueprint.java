@@ -11,7 +11,7 @@ import org.shardscope.engine.sql.TableName;
  * What a workflow does. It is fixed when the workflow is made.
  *
  * @param tables parents first; for a lookup vindex, its owner
- * @param placement see {@link Placements}
+ * @param placement see {@link RowDestinations}
  */
 record Blueprint(
         Kind kind,

@@ -17,9 +17,9 @@ import java.util.UUID;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import org.shardscope.engine.control.VtctldCalls;
-import org.shardscope.engine.control.workflow.copy.Calls;
+import org.shardscope.engine.control.vtctld.VtctldCalls;
 import org.shardscope.engine.control.workflow.copy.TableDiff;
+import org.shardscope.engine.control.workflow.copy.WorkflowCallRegistry;
 import org.shardscope.engine.wire.Row;
 import tabletmanagerdata.Tabletmanagerdata;
 import vtctldata.Vtctldata.VDiffCreateResponse;
@@ -31,7 +31,7 @@ import vtctldata.Vtctldata.VDiffStopResponse;
 import vtctlservice.VtctldGrpc;
 
 /** The vtctld calls for VDiff. As in Vitess, a report is a result set from each target shard. */
-record DiffCalls(Workflows workflows) {
+record DiffCalls(WorkflowManager workflows) {
     private static final List<String> REPORT_COLUMNS = List.of(
             "vdiff_state",
             "last_error",
@@ -52,9 +52,9 @@ record DiffCalls(Workflows workflows) {
     private static final ObjectMapper JSON = new ObjectMapper();
 
     void register(VtctldCalls vtctld) {
-        Calls calls = new Calls(vtctld);
+        WorkflowCallRegistry calls = new WorkflowCallRegistry(vtctld);
         calls.add(VtctldGrpc.getVDiffCreateMethod(), request -> {
-            Workflows.Named named = workflows.find(request.getTargetKeyspace(), request.getWorkflow());
+            WorkflowManager.Named named = workflows.find(request.getTargetKeyspace(), request.getWorkflow());
             UUID uuid = request.getUuid().isEmpty() ? UUID.randomUUID() : UUID.fromString(request.getUuid());
             named.workflow()
                     .step(() -> named.workflow()
@@ -68,7 +68,7 @@ record DiffCalls(Workflows workflows) {
             return VDiffStopResponse.getDefaultInstance();
         });
         calls.add(VtctldGrpc.getVDiffResumeMethod(), request -> {
-            Workflows.Named named = workflows.find(request.getTargetKeyspace(), request.getWorkflow());
+            WorkflowManager.Named named = workflows.find(request.getTargetKeyspace(), request.getWorkflow());
             each(named, request.getUuid(), run -> {
                 named.workflow().diffs.requireComparable(named.reversed());
                 run.start();
@@ -76,19 +76,19 @@ record DiffCalls(Workflows workflows) {
             return VDiffResumeResponse.getDefaultInstance();
         });
         calls.add(VtctldGrpc.getVDiffDeleteMethod(), request -> {
-            Workflows.Named named = workflows.find(request.getTargetKeyspace(), request.getWorkflow());
+            WorkflowManager.Named named = workflows.find(request.getTargetKeyspace(), request.getWorkflow());
             each(named, request.getArg(), named.workflow().diffs::delete);
             return VDiffDeleteResponse.getDefaultInstance();
         });
     }
 
-    private static void each(Workflows.Named named, String which, Consumer<DiffRun> action) {
+    private static void each(WorkflowManager.Named named, String which, Consumer<DiffRun> action) {
         named.workflow()
                 .step(() -> named.workflow().diffs.find(which, named.reversed()).forEach(action));
     }
 
     private VDiffShowResponse show(VDiffShowRequest request) {
-        Workflows.Named named = workflows.find(request.getTargetKeyspace(), request.getWorkflow());
+        WorkflowManager.Named named = workflows.find(request.getTargetKeyspace(), request.getWorkflow());
         List<DiffReport> reports = named.workflow().diffs.find(request.getArg(), named.reversed()).stream()
                 .map(DiffRun::report)
                 .toList();

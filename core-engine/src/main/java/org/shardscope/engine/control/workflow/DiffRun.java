@@ -12,9 +12,9 @@ import org.shardscope.client.support.Waiting;
 import org.shardscope.client.support.Worker;
 import org.shardscope.engine.catalog.ShardId;
 import org.shardscope.engine.control.workflow.copy.Faults;
-import org.shardscope.engine.control.workflow.copy.Links;
 import org.shardscope.engine.control.workflow.copy.Primaries;
-import org.shardscope.engine.control.workflow.copy.Stored;
+import org.shardscope.engine.control.workflow.copy.PrimaryConnections;
+import org.shardscope.engine.control.workflow.copy.StoredState;
 import org.shardscope.engine.control.workflow.copy.TableDiff;
 
 /** One VDiff at work. After a crash or a failover it goes on with the tables that it had not finished. */
@@ -22,14 +22,14 @@ final class DiffRun {
     private static final Duration CATCH_UP_LIMIT = Duration.ofMinutes(1);
     private static final Duration PAUSE = Duration.ofMillis(250);
 
-    private final Workflow workflow;
-    private final Stored<DiffReport> stored;
-    private final List<Links> open = new CopyOnWriteArrayList<>();
+    private final LocalWorkflow workflow;
+    private final StoredState<DiffReport> stored;
+    private final List<PrimaryConnections> open = new CopyOnWriteArrayList<>();
     private volatile DiffReport live;
     private volatile boolean stopping;
     private volatile @Nullable Worker worker;
 
-    DiffRun(Workflow workflow, Stored<DiffReport> stored) {
+    DiffRun(LocalWorkflow workflow, StoredState<DiffReport> stored) {
         this.workflow = workflow;
         this.stored = stored;
         live = stored.get();
@@ -54,7 +54,7 @@ final class DiffRun {
     /** Ends the work and leaves the report as it is. */
     void halt() {
         stopping = true;
-        open.forEach(Links::close);
+        open.forEach(PrimaryConnections::close);
         Optional.ofNullable(worker).ifPresent(Worker::join);
     }
 
@@ -73,7 +73,7 @@ final class DiffRun {
     private void run() {
         while (!stopping && live.unfinished()) {
             try {
-                for (Workflow.Leg leg : workflow.legs(live.reversed())) {
+                for (LocalWorkflow.Leg leg : workflow.legs(live.reversed())) {
                     compare(leg);
                 }
                 store(live.in(DiffReport.State.COMPLETED, ""));
@@ -91,9 +91,9 @@ final class DiffRun {
         }
     }
 
-    private void compare(Workflow.Leg leg) {
-        try (Links sources = workflow.links();
-                Links targets = workflow.links()) {
+    private void compare(LocalWorkflow.Leg leg) {
+        try (PrimaryConnections sources = workflow.links();
+                PrimaryConnections targets = workflow.links()) {
             open.addAll(List.of(sources, targets));
             awaitTurn(leg);
             List<TableDiff> tables = TableDiff.open(leg.flow(), sources, targets, CATCH_UP_LIMIT).stream()
@@ -131,7 +131,7 @@ final class DiffRun {
         live = next;
     }
 
-    private void awaitTurn(Workflow.Leg leg) {
+    private void awaitTurn(LocalWorkflow.Leg leg) {
         Primaries primaries = new Primaries(workflow.topology);
         String app = "vreplication:" + workflow.blueprint.name() + ":vdiff";
         while (!stopping

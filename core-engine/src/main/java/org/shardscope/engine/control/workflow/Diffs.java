@@ -6,21 +6,21 @@ import java.util.List;
 import java.util.UUID;
 import java.util.concurrent.CopyOnWriteArrayList;
 import org.shardscope.engine.control.workflow.copy.FlowStatus;
-import org.shardscope.engine.control.workflow.copy.Stored;
-import org.shardscope.engine.tablet.EngineException;
+import org.shardscope.engine.control.workflow.copy.StoredState;
+import org.shardscope.engine.service.EngineException;
 import org.shardscope.engine.value.SqlError;
 
 /** A workflow's VDiffs, oldest first. */
 final class Diffs {
-    private final Workflow workflow;
+    private final LocalWorkflow workflow;
     private final Path folder;
     private final List<DiffRun> runs = new CopyOnWriteArrayList<>();
 
-    Diffs(Workflow workflow, Path folder) {
+    Diffs(LocalWorkflow workflow, Path folder) {
         this.workflow = workflow;
         this.folder = folder;
-        Stored.list(folder, "vdiff-*.json").stream()
-                .map(file -> new DiffRun(workflow, new Stored<>(file, DiffReport.class)))
+        StoredState.list(folder, "vdiff-*.json").stream()
+                .map(file -> new DiffRun(workflow, new StoredState<>(file, DiffReport.class)))
                 .sorted(Comparator.comparingLong(run -> run.report().startedAt()))
                 .forEach(runs::add);
     }
@@ -39,7 +39,7 @@ final class Diffs {
         if (runs.stream().anyMatch(run -> run.report().uuid().equals(uuid.toString()))) {
             throw new EngineException("The VDiff " + uuid + " already exists.");
         }
-        Stored<DiffReport> stored = new Stored<>(folder.resolve("vdiff-" + uuid + ".json"), DiffReport.class);
+        StoredState<DiffReport> stored = new StoredState<>(folder.resolve("vdiff-" + uuid + ".json"), DiffReport.class);
         stored.set(new DiffReport(
                 uuid.toString(),
                 reversed,

@@ -18,25 +18,25 @@ import org.shardscope.engine.catalog.TabletType;
 import org.shardscope.engine.catalog.VSchema;
 import org.shardscope.engine.catalog.vindex.ColumnVindex;
 import org.shardscope.engine.catalog.vindex.LookupVindex;
-import org.shardscope.engine.control.Topology;
-import org.shardscope.engine.control.TopologyChange;
+import org.shardscope.engine.control.topology.LocalTopology;
+import org.shardscope.engine.control.topology.TopologyChange;
 import org.shardscope.engine.control.workflow.copy.Copyable;
 import org.shardscope.engine.control.workflow.copy.CutOver;
 import org.shardscope.engine.control.workflow.copy.KeyFields;
-import org.shardscope.engine.control.workflow.copy.Links;
 import org.shardscope.engine.control.workflow.copy.LookupCopy;
+import org.shardscope.engine.control.workflow.copy.PrimaryConnections;
 import org.shardscope.engine.control.workflow.copy.TableCopy;
 import org.shardscope.engine.control.workflow.copy.TableShape;
+import org.shardscope.engine.service.EngineException;
 import org.shardscope.engine.sql.TableName;
-import org.shardscope.engine.tablet.EngineException;
 import org.shardscope.engine.wire.Row;
 import vschema.Vschema;
 import vtctldata.Vtctldata.LookupVindexCreateRequest;
 
 /** Adds a lookup vindex to a table that has rows. Reads use it only once it is full and has been externalized. */
-record LookupBackfill(Topology topology, Blueprint blueprint) implements Procedure {
+record LookupBackfill(LocalTopology topology, Blueprint blueprint) implements WorkflowProcedure {
     /** Checks all that can be checked before anything is made. */
-    static Blueprint plan(Topology topology, LookupVindexCreateRequest request, Links links) {
+    static Blueprint plan(LocalTopology topology, LookupVindexCreateRequest request, PrimaryConnections links) {
         LookupSpec spec = new LookupSpec(request.getVindex());
         Keyspace source = topology.catalog().keyspace(request.getKeyspace());
         Keyspace target =
@@ -79,7 +79,7 @@ record LookupBackfill(Topology topology, Blueprint blueprint) implements Procedu
     }
 
     /** Two such rows may have one keyspace id, and so the same entry, which the copy takes for one that it has made. */
-    private void refuseDuplicatesOnOneShard(Links links) {
+    private void refuseDuplicatesOnOneShard(PrimaryConnections links) {
         for (ShardId shard : spec().unique() ? owner().shards() : List.<ShardId>of()) {
             KeyFields values = ownerShape(links).fields(spec().columns());
             String present = values.fields().stream()
@@ -107,7 +107,7 @@ record LookupBackfill(Topology topology, Blueprint blueprint) implements Procedu
 
     /** The hold makes sure that no transaction which knows nothing of the vindex is still open. */
     @Override
-    public void prepare(Links links) {
+    public void prepare(PrimaryConnections links) {
         TableShape owner = ownerShape(links);
         blueprint.target().ids().forEach(shard -> links.to(shard).update(spec().createTable(owner)));
         topology.gateway().reloadSchema(blueprint.target().keyspace());
@@ -118,7 +118,7 @@ record LookupBackfill(Topology topology, Blueprint blueprint) implements Procedu
     }
 
     @Override
-    public List<TableCopy> copies(Links links, Lane lane) {
+    public List<TableCopy> copies(PrimaryConnections links, Lane lane) {
         return List.of(new LookupCopy(topology.gateway(), owner(), requireVindex(), ownerShape(links)));
     }
 
@@ -128,7 +128,7 @@ record LookupBackfill(Topology topology, Blueprint blueprint) implements Procedu
     }
 
     /** Lets reads use the vindex, or with false stops them. */
-    void setReads(Links links, boolean on) {
+    void setReads(PrimaryConnections links, boolean on) {
         requireVindex();
         if (on) {
             refuseDuplicatesOnOneShard(links);
@@ -145,7 +145,7 @@ record LookupBackfill(Topology topology, Blueprint blueprint) implements Procedu
 
     /** A vindex that reads use stays. One that they never used goes, with its table. */
     @Override
-    public void end(Links links, boolean completed, Ending ending) {
+    public void end(PrimaryConnections links, boolean completed, EndOptions ending) {
         if (isExternalized() || ending.keepData()) {
             return;
         }
@@ -189,7 +189,7 @@ record LookupBackfill(Topology topology, Blueprint blueprint) implements Procedu
         return topology.catalog().findTable(blueprint.source().keyspace(), spec().owner(), TabletType.PRIMARY);
     }
 
-    private TableShape ownerShape(Links links) {
+    private TableShape ownerShape(PrimaryConnections links) {
         return TableShape.read(
                 links.to(owner().shards().getFirst()), blueprint.source().table(spec().owner()));
     }

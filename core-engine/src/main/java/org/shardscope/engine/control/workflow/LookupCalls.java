@@ -1,10 +1,10 @@
 package org.shardscope.engine.control.workflow;
 
-import org.shardscope.engine.control.Topology;
-import org.shardscope.engine.control.VtctldCalls;
-import org.shardscope.engine.control.workflow.copy.Calls;
-import org.shardscope.engine.control.workflow.copy.Links;
-import org.shardscope.engine.tablet.EngineException;
+import org.shardscope.engine.control.topology.LocalTopology;
+import org.shardscope.engine.control.vtctld.VtctldCalls;
+import org.shardscope.engine.control.workflow.copy.PrimaryConnections;
+import org.shardscope.engine.control.workflow.copy.WorkflowCallRegistry;
+import org.shardscope.engine.service.EngineException;
 import vtctldata.Vtctldata.LookupVindexCompleteResponse;
 import vtctldata.Vtctldata.LookupVindexCreateResponse;
 import vtctldata.Vtctldata.LookupVindexExternalizeRequest;
@@ -13,11 +13,11 @@ import vtctldata.Vtctldata.LookupVindexInternalizeResponse;
 import vtctlservice.VtctldGrpc;
 
 /** The vtctld calls for a new lookup vindex. Its workflow is in the keyspace of the lookup table. */
-record LookupCalls(Topology topology, Workflows workflows) {
+record LookupCalls(LocalTopology topology, WorkflowManager workflows) {
     void register(VtctldCalls vtctld) {
-        Calls calls = new Calls(vtctld);
+        WorkflowCallRegistry calls = new WorkflowCallRegistry(vtctld);
         calls.add(VtctldGrpc.getLookupVindexCreateMethod(), request -> {
-            workflows.create(links -> LookupBackfill.plan(topology, request, links), Standing.Run.UNTIL_COPIED);
+            workflows.create(links -> LookupBackfill.plan(topology, request, links), WorkflowState.Run.UNTIL_COPIED);
             return LookupVindexCreateResponse.getDefaultInstance();
         });
         calls.add(VtctldGrpc.getLookupVindexExternalizeMethod(), this::externalize);
@@ -26,19 +26,19 @@ record LookupCalls(Topology topology, Workflows workflows) {
             return LookupVindexInternalizeResponse.getDefaultInstance();
         });
         calls.add(VtctldGrpc.getLookupVindexCompleteMethod(), request -> {
-            Workflow workflow = find(request.getKeyspace(), request.getTableKeyspace(), request.getName());
+            LocalWorkflow workflow = find(request.getKeyspace(), request.getTableKeyspace(), request.getName());
             workflow.step(() -> {
                 if (!((LookupBackfill) workflow.procedure).isExternalized()) {
                     throw new EngineException("Externalize the vindex %s first.".formatted(request.getName()));
                 }
-                workflows.end(workflow, Ending.USUAL);
+                workflows.end(workflow, EndOptions.USUAL);
             });
             return LookupVindexCompleteResponse.getDefaultInstance();
         });
     }
 
     private LookupVindexExternalizeResponse externalize(LookupVindexExternalizeRequest request) {
-        Workflow workflow = find(request.getKeyspace(), request.getTableKeyspace(), request.getName());
+        LocalWorkflow workflow = find(request.getKeyspace(), request.getTableKeyspace(), request.getName());
         return workflow.step(() -> {
             if (!workflow.isCopied()) {
                 throw new EngineException("The vindex %s is not full yet. %s"
@@ -50,7 +50,7 @@ record LookupCalls(Topology topology, Workflows workflows) {
             workflow.setRunning(false);
             setReads(workflow, true);
             if (request.getDeleteWorkflow()) {
-                workflows.end(workflow, Ending.USUAL);
+                workflows.end(workflow, EndOptions.USUAL);
             }
             return LookupVindexExternalizeResponse.newBuilder()
                     .setWorkflowDeleted(request.getDeleteWorkflow())
@@ -59,9 +59,9 @@ record LookupCalls(Topology topology, Workflows workflows) {
         });
     }
 
-    private void setReads(Workflow workflow, boolean on) {
+    private void setReads(LocalWorkflow workflow, boolean on) {
         workflow.step(() -> {
-            try (Links links = workflow.links()) {
+            try (PrimaryConnections links = workflow.links()) {
                 ((LookupBackfill) workflow.procedure).setReads(links, on);
             }
             workflows.claim(workflow);
@@ -69,14 +69,14 @@ record LookupCalls(Topology topology, Workflows workflows) {
     }
 
     /** By the name of the workflow, or of its vindex. */
-    private Workflow find(String keyspace, String tableKeyspace, String name) {
+    private LocalWorkflow find(String keyspace, String tableKeyspace, String name) {
         String home = tableKeyspace.isEmpty() ? keyspace : tableKeyspace;
         return workflows.in(home).stream()
-                .map(Workflows.Named::workflow)
+                .map(WorkflowManager.Named::workflow)
                 .filter(workflow -> workflow.procedure instanceof LookupBackfill lookup
                         && (workflow.blueprint.name().equals(name)
                                 || lookup.spec().name().equals(name)))
                 .findFirst()
-                .orElseThrow(() -> Workflows.missing(home, name));
+                .orElseThrow(() -> WorkflowManager.missing(home, name));
     }
 }

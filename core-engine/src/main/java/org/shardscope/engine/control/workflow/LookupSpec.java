@@ -15,7 +15,7 @@ import java.util.stream.Stream;
 import org.shardscope.engine.catalog.VSchema;
 import org.shardscope.engine.catalog.schema.Column;
 import org.shardscope.engine.catalog.vindex.LookupVindex;
-import org.shardscope.engine.control.Topology;
+import org.shardscope.engine.control.topology.LocalTopology;
 import org.shardscope.engine.control.workflow.copy.Field;
 import org.shardscope.engine.control.workflow.copy.TableShape;
 import org.shardscope.engine.sql.Printer;
@@ -109,7 +109,7 @@ final class LookupSpec {
     }
 
     /** The VSchemas that change, by keyspace. The vindex is kept up, but reads do not use it yet. */
-    Map<String, VSchema> addedTo(Topology topology, String ownerKeyspace, TableShape owner) {
+    Map<String, VSchema> addedTo(LocalTopology topology, String ownerKeyspace, TableShape owner) {
         Map<String, Vschema.Keyspace.Builder> changed = new HashMap<>();
         Function<String, Vschema.Keyspace.Builder> editing =
                 keyspace -> changed.computeIfAbsent(keyspace, _ -> topology.vschema(keyspace).toProto().toBuilder());

@@ -16,8 +16,8 @@ import org.shardscope.engine.catalog.schema.Schema;
 import org.shardscope.engine.catalog.schema.ViewSchema;
 import org.shardscope.engine.catalog.vindex.ComputedVindex;
 import org.shardscope.engine.catalog.vindex.LookupVindex;
+import org.shardscope.engine.service.EngineException;
 import org.shardscope.engine.sql.ForeignKey;
-import org.shardscope.engine.tablet.EngineException;
 import org.shardscope.engine.value.SqlError;
 import vtctldata.Vtctldata.MoveTablesCreateRequest;
 

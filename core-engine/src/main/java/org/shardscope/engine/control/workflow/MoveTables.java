@@ -22,27 +22,27 @@ import org.shardscope.engine.catalog.Table;
 import org.shardscope.engine.catalog.TableRule;
 import org.shardscope.engine.catalog.TabletType;
 import org.shardscope.engine.catalog.VSchema;
-import org.shardscope.engine.control.Topology;
-import org.shardscope.engine.control.TopologyChange;
+import org.shardscope.engine.control.topology.LocalTopology;
+import org.shardscope.engine.control.topology.TopologyChange;
 import org.shardscope.engine.control.workflow.copy.Cascades;
 import org.shardscope.engine.control.workflow.copy.Copyable;
 import org.shardscope.engine.control.workflow.copy.Definitions;
-import org.shardscope.engine.control.workflow.copy.Links;
+import org.shardscope.engine.control.workflow.copy.PrimaryConnections;
 import org.shardscope.engine.control.workflow.copy.RoutedCopy;
 import org.shardscope.engine.control.workflow.copy.TableCopy;
 import org.shardscope.engine.control.workflow.copy.TableShape;
 import org.shardscope.engine.gateway.session.GatewaySession;
+import org.shardscope.engine.service.EngineException;
 import org.shardscope.engine.sql.TableName;
-import org.shardscope.engine.tablet.EngineException;
 import org.shardscope.engine.value.SqlError;
 import org.shardscope.engine.wire.ServerConnection;
 import vschema.Vschema;
 import vtctldata.Vtctldata.MoveTablesCreateRequest;
 
 /** Moves tables to another keyspace. Routing rules send every name of such a table to the side that has the traffic. */
-record MoveTables(Topology topology, Blueprint blueprint) implements Procedure {
+record MoveTables(LocalTopology topology, Blueprint blueprint) implements WorkflowProcedure {
     /** Checks all that can be checked before anything is made. */
-    static Blueprint plan(Topology topology, MoveTablesCreateRequest request, Links links) {
+    static Blueprint plan(LocalTopology topology, MoveTablesCreateRequest request, PrimaryConnections links) {
         Catalog catalog = topology.catalog();
         Keyspace from = catalog.keyspace(request.getSourceKeyspace());
         Keyspace to = catalog.keyspace(request.getTargetKeyspace());
@@ -72,7 +72,7 @@ record MoveTables(Topology topology, Blueprint blueprint) implements Procedure {
                 source,
                 Blueprint.Side.of(to),
                 tables,
-                Placements.of(catalog, List.of(from.name(), to.name()), tables),
+                RowDestinations.of(catalog, List.of(from.name(), to.name()), tables),
                 new Blueprint.Options(request.getDropForeignKeys(), ""));
     }
 
@@ -90,7 +90,7 @@ record MoveTables(Topology topology, Blueprint blueprint) implements Procedure {
     }
 
     @Override
-    public void prepare(Links links) {
+    public void prepare(PrimaryConnections links) {
         topology.change(change -> route(change.vschema(blueprint.target().keyspace(), withSequences()), Set.of()));
         TargetTables.create(links, blueprint);
         topology.gateway().reloadSchema(blueprint.target().keyspace());
@@ -116,8 +116,8 @@ record MoveTables(Topology topology, Blueprint blueprint) implements Procedure {
     }
 
     @Override
-    public List<TableCopy> copies(Links links, Lane lane) {
-        Placements.requireUnchanged(topology.catalog(), blueprint);
+    public List<TableCopy> copies(PrimaryConnections links, Lane lane) {
+        RowDestinations.requireUnchanged(topology.catalog(), blueprint);
         List<TableCopy> copies = new ArrayList<>();
         for (String name : blueprint.tables()) {
             Table from = table(lane.from().getFirst().keyspace(), name);
@@ -138,7 +138,7 @@ record MoveTables(Topology topology, Blueprint blueprint) implements Procedure {
         Map<String, String> rules =
                 new LinkedHashMap<>(topology.catalog().routingRules().targets());
         for (String name : blueprint.tables()) {
-            for (TabletType type : EnumSet.copyOf(Standing.ALL_TRAFFIC)) {
+            for (TabletType type : EnumSet.copyOf(WorkflowState.ALL_TRAFFIC)) {
                 namesOf(name, type)
                         .forEach(from -> rules.put(
                                 from, blueprint.from(switched.contains(type)).keyspace() + "." + name));
@@ -177,7 +177,7 @@ record MoveTables(Topology topology, Blueprint blueprint) implements Procedure {
 
     /** Moves a sequence that is new to a table past the ids that the table has used. */
     @Override
-    public void beforeWritesSwitch(Links links, boolean held) {
+    public void beforeWritesSwitch(PrimaryConnections links, boolean held) {
         for (String name : blueprint.tables()) {
             Table from = table(blueprint.source().keyspace(), name);
             Table to = table(blueprint.target().keyspace(), name);
@@ -202,7 +202,7 @@ record MoveTables(Topology topology, Blueprint blueprint) implements Procedure {
         }
     }
 
-    private BigInteger nextId(Links links, Table table, String column) {
+    private BigInteger nextId(PrimaryConnections links, Table table, String column) {
         TableName name = blueprint.source().table(table.name());
         BigInteger next = Definitions.counter(
                 links,
@@ -222,7 +222,7 @@ record MoveTables(Topology topology, Blueprint blueprint) implements Procedure {
     }
 
     @Override
-    public void end(Links links, boolean completed, Ending ending) {
+    public void end(PrimaryConnections links, boolean completed, EndOptions ending) {
         Blueprint.Side idle = blueprint.to(completed);
         if (!ending.keepData()) {
             for (ShardId shard : idle.ids()) {
@@ -242,7 +242,7 @@ record MoveTables(Topology topology, Blueprint blueprint) implements Procedure {
                         new LinkedHashMap<>(topology.catalog().routingRules().targets());
                 blueprint
                         .tables()
-                        .forEach(name -> Standing.ALL_TRAFFIC.forEach(
+                        .forEach(name -> WorkflowState.ALL_TRAFFIC.forEach(
                                 type -> namesOf(name, type).forEach(rules::remove)));
                 change.routingRules(new RoutingRules(rules));
             }

@@ -19,24 +19,24 @@ import org.shardscope.engine.catalog.Table;
 import org.shardscope.engine.catalog.TabletType;
 import org.shardscope.engine.catalog.vindex.KeyRange;
 import org.shardscope.engine.catalog.vindex.KeyspaceId;
-import org.shardscope.engine.control.Topology;
-import org.shardscope.engine.control.TopologyChange;
+import org.shardscope.engine.control.topology.LocalTopology;
+import org.shardscope.engine.control.topology.TopologyChange;
 import org.shardscope.engine.control.workflow.copy.Cascades;
-import org.shardscope.engine.control.workflow.copy.Claims;
 import org.shardscope.engine.control.workflow.copy.Copyable;
-import org.shardscope.engine.control.workflow.copy.Links;
+import org.shardscope.engine.control.workflow.copy.PrimaryConnections;
 import org.shardscope.engine.control.workflow.copy.RoutedCopy;
+import org.shardscope.engine.control.workflow.copy.TableClaims;
 import org.shardscope.engine.control.workflow.copy.TableCopy;
 import org.shardscope.engine.control.workflow.copy.TableShape;
+import org.shardscope.engine.service.EngineException;
 import org.shardscope.engine.sql.TableName;
-import org.shardscope.engine.tablet.EngineException;
 import org.shardscope.engine.wire.Row;
 import vtctldata.Vtctldata.ReshardCreateRequest;
 
 /** Moves all of a keyspace's rows from some shards to others that cover the same keyspace ids. */
-record Reshard(Topology topology, Blueprint blueprint) implements Procedure {
+record Reshard(LocalTopology topology, Blueprint blueprint) implements WorkflowProcedure {
     /** Checks all that can be checked before anything is made. */
-    static Blueprint plan(Topology topology, ReshardCreateRequest request, Links links) {
+    static Blueprint plan(LocalTopology topology, ReshardCreateRequest request, PrimaryConnections links) {
         Keyspace keyspace = topology.catalog().keyspace(request.getKeyspace());
         Blueprint.Side source = new Blueprint.Side(keyspace.name(), sorted(request.getSourceShardsList()));
         Blueprint.Side target = new Blueprint.Side(keyspace.name(), sorted(request.getTargetShardsList()));
@@ -64,7 +64,7 @@ record Reshard(Topology topology, Blueprint blueprint) implements Procedure {
                 source,
                 target,
                 tables,
-                Placements.of(topology.catalog(), Set.of(keyspace.name()), tables),
+                RowDestinations.of(topology.catalog(), Set.of(keyspace.name()), tables),
                 Blueprint.Options.NONE);
         new Reshard(topology, blueprint).requireNoUnplacedRows(links, source.ids());
         return blueprint;
@@ -105,7 +105,7 @@ record Reshard(Topology topology, Blueprint blueprint) implements Procedure {
         }
     }
 
-    private void requireNoUnplacedRows(Links links, List<ShardId> shards) {
+    private void requireNoUnplacedRows(PrimaryConnections links, List<ShardId> shards) {
         for (String name : blueprint.tables()) {
             for (ShardId shard : keyspace().findTable(name) == null ? shards : List.<ShardId>of()) {
                 if (!TableShape.read(links.to(shard), blueprint.source().table(name))
@@ -119,7 +119,7 @@ record Reshard(Topology topology, Blueprint blueprint) implements Procedure {
 
     @Override
     public Set<TableName> claims() {
-        return Set.of(Claims.allOf(blueprint.source().keyspace()));
+        return Set.of(TableClaims.allOf(blueprint.source().keyspace()));
     }
 
     @Override
@@ -151,7 +151,7 @@ record Reshard(Topology topology, Blueprint blueprint) implements Procedure {
     }
 
     @Override
-    public void prepare(Links links) {
+    public void prepare(PrimaryConnections links) {
         blueprint.target().ids().stream()
                 .filter(shard -> topology.findShard(shard).isEmpty())
                 .forEach(topology.provisioning()::createShard);
@@ -161,8 +161,8 @@ record Reshard(Topology topology, Blueprint blueprint) implements Procedure {
     }
 
     @Override
-    public List<TableCopy> copies(Links links, Lane lane) {
-        Placements.requireUnchanged(topology.catalog(), blueprint);
+    public List<TableCopy> copies(PrimaryConnections links, Lane lane) {
+        RowDestinations.requireUnchanged(topology.catalog(), blueprint);
         List<TableCopy> copies = new ArrayList<>();
         for (String name : blueprint.tables()) {
             Table table = keyspace().findTable(name);
@@ -203,13 +203,13 @@ record Reshard(Topology topology, Blueprint blueprint) implements Procedure {
     }
 
     @Override
-    public void beforeWritesSwitch(Links links, boolean held) {
+    public void beforeWritesSwitch(PrimaryConnections links, boolean held) {
         requireNoUnplacedRows(links, blueprint.source().ids());
         blueprint.source().ids().forEach(shard -> requireNoOtherTable(links, shard));
     }
 
     /** One that was made while the reshard was being planned, or on the server itself, would go with its shard. */
-    private void requireNoOtherTable(Links links, ShardId shard) {
+    private void requireNoOtherTable(PrimaryConnections links, ShardId shard) {
         for (Row table : links.to(shard).query("SHOW FULL TABLES WHERE Table_type <> 'VIEW'")) {
             if (!blueprint.tables().contains(table.text(0))) {
                 throw new EngineException(
@@ -220,7 +220,7 @@ record Reshard(Topology topology, Blueprint blueprint) implements Procedure {
     }
 
     @Override
-    public void end(Links links, boolean completed, Ending ending) {
+    public void end(PrimaryConnections links, boolean completed, EndOptions ending) {
         List<ShardId> idle = blueprint.to(completed).ids().stream()
                 .filter(shard -> topology.findShard(shard).isPresent() && !topology.isServing(shard))
                 .toList();

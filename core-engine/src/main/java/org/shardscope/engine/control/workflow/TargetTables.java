@@ -8,13 +8,13 @@ import org.shardscope.client.support.FanOut;
 import org.shardscope.engine.catalog.ShardId;
 import org.shardscope.engine.control.workflow.copy.Definitions;
 import org.shardscope.engine.control.workflow.copy.Field;
-import org.shardscope.engine.control.workflow.copy.Links;
+import org.shardscope.engine.control.workflow.copy.PrimaryConnections;
 import org.shardscope.engine.control.workflow.copy.TableShape;
 import org.shardscope.engine.inspect.SchemaReader;
+import org.shardscope.engine.service.EngineException;
 import org.shardscope.engine.sql.CreateTable;
 import org.shardscope.engine.sql.ForeignKey;
 import org.shardscope.engine.sql.TableName;
-import org.shardscope.engine.tablet.EngineException;
 import org.shardscope.engine.value.SqlError;
 import org.shardscope.engine.wire.ServerConnection;
 
@@ -23,7 +23,7 @@ final class TargetTables {
     private TargetTables() {}
 
     /** A table that a target has already is used if it is empty and would hold the same values. */
-    static void requireUsable(Links links, TableShape source, List<ShardId> targets) {
+    static void requireUsable(PrimaryConnections links, TableShape source, List<ShardId> targets) {
         for (ShardId shard : targets) {
             TableShape.find(
                             links.to(shard),
@@ -41,7 +41,7 @@ final class TargetTables {
         }
     }
 
-    static void create(Links links, Blueprint blueprint) {
+    static void create(PrimaryConnections links, Blueprint blueprint) {
         ServerConnection source = links.to(blueprint.source().ids().getFirst());
         Map<String, String> definitions = new LinkedHashMap<>();
         for (String table : blueprint.tables()) {
@@ -67,7 +67,7 @@ final class TargetTables {
      * SHOW CREATE TABLE has a question mark for each character of four bytes. A copy made from it would give other
      * words for an ENUM or SET.
      */
-    static void requireReadableDefinition(Links links, TableShape shape, List<ShardId> shards) {
+    static void requireReadableDefinition(PrimaryConnections links, TableShape shape, List<ShardId> shards) {
         for (Field field : shape.fields()) {
             if (field.column().labels().stream().noneMatch(label -> label.contains("?"))) {
                 continue;
@@ -84,7 +84,7 @@ final class TargetTables {
     }
 
     /** A view may use another, so those that fail are tried again for as long as any succeeds. */
-    static void createViews(Links links, Blueprint blueprint, Collection<String> views) {
+    static void createViews(PrimaryConnections links, Blueprint blueprint, Collection<String> views) {
         ServerConnection source = links.to(blueprint.source().ids().getFirst());
         List<String> definitions = views.stream()
                 .map(view -> SchemaReader.around(source, blueprint.source().table(view))

@@ -8,14 +8,14 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.stream.Collectors;
 import org.shardscope.client.support.FanOut;
 import org.shardscope.engine.catalog.TabletType;
+import org.shardscope.engine.control.workflow.copy.CopyFlow;
 import org.shardscope.engine.control.workflow.copy.CutOver;
 import org.shardscope.engine.control.workflow.copy.Definitions;
 import org.shardscope.engine.control.workflow.copy.Faults;
-import org.shardscope.engine.control.workflow.copy.Flow;
 import org.shardscope.engine.control.workflow.copy.FlowStatus;
-import org.shardscope.engine.control.workflow.copy.Links;
+import org.shardscope.engine.control.workflow.copy.PrimaryConnections;
 import org.shardscope.engine.control.workflow.copy.TableCopy;
-import org.shardscope.engine.tablet.EngineException;
+import org.shardscope.engine.service.EngineException;
 
 /**
  * Sends reads, writes or both to one side of a workflow. One stored change moves the traffic and turns the flows
@@ -23,12 +23,12 @@ import org.shardscope.engine.tablet.EngineException;
  *
  * @param followBack whether, after writes have moved, their changes are copied to the side that they left
  */
-record TrafficSwitch(Workflow workflow, boolean toTarget, Set<TabletType> types, boolean followBack) {
+record TrafficSwitch(LocalWorkflow workflow, boolean toTarget, Set<TabletType> types, boolean followBack) {
     /** The kinds of traffic that are not yet where they are to go. */
     Set<TabletType> moving() {
         Set<TabletType> wanted =
                 workflow.blueprint.kind() == Blueprint.Kind.RESHARD && types.contains(TabletType.PRIMARY)
-                        ? Standing.ALL_TRAFFIC
+                        ? WorkflowState.ALL_TRAFFIC
                         : types;
         return wanted.stream()
                 .filter(type -> workflow.standing().switched().contains(type) != toTarget)
@@ -38,11 +38,11 @@ record TrafficSwitch(Workflow workflow, boolean toTarget, Set<TabletType> types,
     /** @throws EngineException unless the switch could be made now */
     void check(Duration maxLag) {
         Blueprint blueprint = workflow.blueprint;
-        Standing standing = workflow.standing();
+        WorkflowState standing = workflow.standing();
         if (blueprint.kind() == Blueprint.Kind.LOOKUP) {
             throw new EngineException("A lookup vindex has no traffic to switch. Externalize it.");
         }
-        if (standing.phase() != Standing.Phase.ACTIVE) {
+        if (standing.phase() != WorkflowState.Phase.ACTIVE) {
             throw new EngineException("The workflow %s is not running. %s"
                     .formatted(blueprint.id(), workflow.failure())
                     .strip());
@@ -55,7 +55,7 @@ record TrafficSwitch(Workflow workflow, boolean toTarget, Set<TabletType> types,
                     "In a reshard of the local cluster, reads move with the writes. Switch all traffic.");
         }
         workflow.procedure.requireWritesOn(blueprint.from(standing.writesSwitched()));
-        Placements.requireUnchanged(workflow.topology.catalog(), blueprint);
+        RowDestinations.requireUnchanged(workflow.topology.catalog(), blueprint);
         if (toTarget != standing.writesSwitched()) {
             workflow.activeFlows().forEach(flow -> requireFollowing(flow.status(), maxLag));
         }
@@ -98,24 +98,24 @@ record TrafficSwitch(Workflow workflow, boolean toTarget, Set<TabletType> types,
     }
 
     private Duration moveWrites(Set<TabletType> moving, CutOver.Patience patience) {
-        List<Flow> leaving = workflow.flows(!toTarget);
-        try (Links links = workflow.links()) {
+        List<CopyFlow> leaving = workflow.flows(!toTarget);
+        try (PrimaryConnections links = workflow.links()) {
             List<TableCopy> tables = new CopyOnWriteArrayList<>();
             FanOut.each(leaving, flow -> tables.addAll(flow.verifyAndCatchUp(CutOver.CATCH_UP_LIMIT)));
             carryCounters(links, tables, false);
-            FanOut.each(workflow.flows(toTarget), Flow::followFromNow);
+            FanOut.each(workflow.flows(toTarget), CopyFlow::followFromNow);
             return new CutOver(workflow.topology, workflow.blueprint.keyspaces(), leaving).run(patience, () -> {
                 carryCounters(links, tables, true);
-                leaving.forEach(Flow::stop);
-                workflow.change(standing ->
-                        standing.routing(moving, toTarget).with(followBack ? Standing.Run.ON : Standing.Run.STOPPED));
+                leaving.forEach(CopyFlow::stop);
+                workflow.change(standing -> standing.routing(moving, toTarget)
+                        .with(followBack ? WorkflowState.Run.ON : WorkflowState.Run.STOPPED));
             });
         } finally {
             workflow.settleFlows();
         }
     }
 
-    private void carryCounters(Links links, List<TableCopy> tables, boolean held) {
+    private void carryCounters(PrimaryConnections links, List<TableCopy> tables, boolean held) {
         for (TableCopy table : tables) {
             if (table.source().hasCounter()) {
                 Definitions.carryCounter(links, table.sources(), table.targets());

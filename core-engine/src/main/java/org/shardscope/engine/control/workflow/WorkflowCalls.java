@@ -7,12 +7,12 @@ import java.util.HashSet;
 import java.util.Set;
 import java.util.function.Function;
 import org.shardscope.engine.catalog.TabletType;
-import org.shardscope.engine.control.Topology;
-import org.shardscope.engine.control.VtctldCalls;
-import org.shardscope.engine.control.workflow.copy.Calls;
+import org.shardscope.engine.control.topology.LocalTopology;
+import org.shardscope.engine.control.vtctld.VtctldCalls;
 import org.shardscope.engine.control.workflow.copy.CutOver;
-import org.shardscope.engine.control.workflow.copy.Links;
-import org.shardscope.engine.tablet.EngineException;
+import org.shardscope.engine.control.workflow.copy.PrimaryConnections;
+import org.shardscope.engine.control.workflow.copy.WorkflowCallRegistry;
+import org.shardscope.engine.service.EngineException;
 import tabletmanagerdata.Tabletmanagerdata;
 import vtctldata.Vtctldata;
 import vtctldata.Vtctldata.GetWorkflowsRequest;
@@ -29,11 +29,11 @@ import vtctldata.Vtctldata.WorkflowUpdateResponse;
 import vtctlservice.VtctldGrpc;
 
 /** The vtctld calls that create, steer and end a Reshard or a MoveTables. */
-record WorkflowCalls(Topology topology, Workflows workflows) {
+record WorkflowCalls(LocalTopology topology, WorkflowManager workflows) {
     private static final Duration USUAL_MAX_LAG = Duration.ofSeconds(30);
 
     void register(VtctldCalls vtctld) {
-        Calls calls = new Calls(vtctld);
+        WorkflowCallRegistry calls = new WorkflowCallRegistry(vtctld);
         calls.add(
                 VtctldGrpc.getReshardCreateMethod(),
                 request -> create(
@@ -54,19 +54,21 @@ record WorkflowCalls(Topology topology, Workflows workflows) {
         calls.add(VtctldGrpc.getWorkflowDeleteMethod(), this::cancel);
     }
 
-    private static Standing.Run run(boolean autoStart, boolean stopAfterCopy) {
-        return !autoStart ? Standing.Run.STOPPED : stopAfterCopy ? Standing.Run.UNTIL_COPIED : Standing.Run.ON;
+    private static WorkflowState.Run run(boolean autoStart, boolean stopAfterCopy) {
+        return !autoStart
+                ? WorkflowState.Run.STOPPED
+                : stopAfterCopy ? WorkflowState.Run.UNTIL_COPIED : WorkflowState.Run.ON;
     }
 
-    private WorkflowStatusResponse create(Function<Links, Blueprint> plan, Standing.Run run) {
-        return new WorkflowMessages(new Workflows.Named(workflows.create(plan, run), false)).status();
+    private WorkflowStatusResponse create(Function<PrimaryConnections, Blueprint> plan, WorkflowState.Run run) {
+        return new WorkflowMessages(new WorkflowManager.Named(workflows.create(plan, run), false)).status();
     }
 
     private GetWorkflowsResponse list(GetWorkflowsRequest request) {
         topology.vschema(request.getKeyspace());
         GetWorkflowsResponse.Builder response = GetWorkflowsResponse.newBuilder();
-        for (Workflows.Named named : workflows.in(request.getKeyspace())) {
-            boolean stopped = named.frozen() || named.workflow().standing().run() == Standing.Run.STOPPED;
+        for (WorkflowManager.Named named : workflows.in(request.getKeyspace())) {
+            boolean stopped = named.frozen() || named.workflow().standing().run() == WorkflowState.Run.STOPPED;
             if ((request.getWorkflow().isEmpty() || request.getWorkflow().equals(named.name()))
                     && !(request.getActiveOnly() && stopped)) {
                 response.addWorkflows(
@@ -82,7 +84,7 @@ record WorkflowCalls(Topology topology, Workflows workflows) {
 
     private WorkflowUpdateResponse update(WorkflowUpdateRequest request) {
         Tabletmanagerdata.UpdateVReplicationWorkflowRequest change = request.getTabletRequest();
-        Workflows.Named named = workflows.find(request.getKeyspace(), change.getWorkflow());
+        WorkflowManager.Named named = workflows.find(request.getKeyspace(), change.getWorkflow());
         boolean on = change.getState() == Binlogdata.VReplicationWorkflowState.Running;
         if ((!on && change.getState() != Binlogdata.VReplicationWorkflowState.Stopped) || change.getShardsCount() > 0) {
             throw new IllegalArgumentException(
@@ -107,18 +109,18 @@ record WorkflowCalls(Topology topology, Workflows workflows) {
     }
 
     private WorkflowSwitchTrafficResponse switchTraffic(WorkflowSwitchTrafficRequest request) {
-        Workflows.Named named = workflows.find(request.getKeyspace(), request.getWorkflow());
+        WorkflowManager.Named named = workflows.find(request.getKeyspace(), request.getWorkflow());
         if (request.getShardsCount() > 0 || request.getDirection() < 0 || request.getDirection() > 1) {
             throw new IllegalArgumentException("give direction 0 or 1, and no shards");
         }
-        Workflow workflow = named.workflow();
+        LocalWorkflow workflow = named.workflow();
         boolean forward = request.getDirection() == 0;
         TrafficSwitch traffic = new TrafficSwitch(
                 workflow, forward != named.reversed(), types(request), request.getEnableReverseReplication());
         String what = "%s %%s for workflow %s.%s"
                 .formatted(forward ? "SwitchTraffic" : "ReverseTraffic", named.keyspace(), named.name());
         return workflow.step(() -> {
-            traffic.check(Calls.duration(request.getMaxReplicationLagAllowed(), USUAL_MAX_LAG));
+            traffic.check(WorkflowCallRegistry.duration(request.getMaxReplicationLagAllowed(), USUAL_MAX_LAG));
             WorkflowSwitchTrafficResponse.Builder response = WorkflowSwitchTrafficResponse.newBuilder()
                     .setStartState(workflow.standing().traffic());
             if (request.getDryRun()) {
@@ -129,7 +131,8 @@ record WorkflowCalls(Topology topology, Workflows workflows) {
                 response.setSummary(what.formatted("dry run results"));
             } else {
                 Duration held = traffic.run(new CutOver.Patience(
-                        Calls.duration(request.getTimeout(), CutOver.Patience.USUAL.timeout()), request.getForce()));
+                        WorkflowCallRegistry.duration(request.getTimeout(), CutOver.Patience.USUAL.timeout()),
+                        request.getForce()));
                 response.setSummary(what.formatted("was successful")
                         + (held.isZero() ? "" : ". Writes were held for " + held.toMillis() + " ms"));
             }
@@ -140,19 +143,19 @@ record WorkflowCalls(Topology topology, Workflows workflows) {
     private static Set<TabletType> types(WorkflowSwitchTrafficRequest request) {
         Set<TabletType> types = new HashSet<>();
         for (Topodata.TabletType type : request.getTabletTypesList()) {
-            types.add(Standing.ALL_TRAFFIC.stream()
+            types.add(WorkflowState.ALL_TRAFFIC.stream()
                     .filter(known -> known.name().equals(type.name()))
                     .findFirst()
                     .orElseThrow(() -> new IllegalArgumentException(type + " tablets have no traffic")));
         }
-        return types.isEmpty() ? Standing.ALL_TRAFFIC : types;
+        return types.isEmpty() ? WorkflowState.ALL_TRAFFIC : types;
     }
 
     private MoveTablesCompleteResponse complete(MoveTablesCompleteRequest request) {
-        Workflow workflow = original(request.getTargetKeyspace(), request.getWorkflow());
+        LocalWorkflow workflow = original(request.getTargetKeyspace(), request.getWorkflow());
         Blueprint blueprint = workflow.blueprint;
         return workflow.step(() -> {
-            if (!workflow.standing().switched().equals(Standing.ALL_TRAFFIC)) {
+            if (!workflow.standing().switched().equals(WorkflowState.ALL_TRAFFIC)) {
                 throw new EngineException("Cannot complete %s until all its traffic is switched. %s."
                         .formatted(blueprint.id(), workflow.standing().traffic()));
             }
@@ -174,14 +177,14 @@ record WorkflowCalls(Topology topology, Workflows workflows) {
             }
             workflows.end(
                     workflow,
-                    new Ending(request.getKeepData(), request.getKeepRoutingRules(), request.getRenameTables()));
+                    new EndOptions(request.getKeepData(), request.getKeepRoutingRules(), request.getRenameTables()));
             return response.setSummary("The workflow %s is complete".formatted(blueprint.id()))
                     .build();
         });
     }
 
     private WorkflowDeleteResponse cancel(WorkflowDeleteRequest request) {
-        Workflow workflow = original(request.getKeyspace(), request.getWorkflow());
+        LocalWorkflow workflow = original(request.getKeyspace(), request.getWorkflow());
         return workflow.step(() -> {
             if (!workflow.standing().switched().isEmpty()) {
                 throw new EngineException(
@@ -190,17 +193,17 @@ record WorkflowCalls(Topology topology, Workflows workflows) {
             }
             WorkflowDeleteResponse.Builder response = WorkflowDeleteResponse.newBuilder()
                     .setSummary("The workflow %s is cancelled".formatted(workflow.blueprint.id()));
-            new WorkflowMessages(new Workflows.Named(workflow, false))
+            new WorkflowMessages(new WorkflowManager.Named(workflow, false))
                     .targetTablets()
                     .forEach(tablet ->
                             response.addDetailsBuilder().setTablet(tablet).setDeleted(true));
-            workflows.end(workflow, new Ending(request.getKeepData(), request.getKeepRoutingRules(), false));
+            workflows.end(workflow, new EndOptions(request.getKeepData(), request.getKeepRoutingRules(), false));
             return response.build();
         });
     }
 
-    private Workflow original(String keyspace, String name) {
-        Workflows.Named named = workflows.find(keyspace, name);
+    private LocalWorkflow original(String keyspace, String name) {
+        WorkflowManager.Named named = workflows.find(keyspace, name);
         if (named.reversed()) {
             throw new EngineException("%s ends with the workflow %s."
                     .formatted(name, named.workflow().blueprint.id()));

@@ -14,8 +14,8 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.shardscope.engine.catalog.ShardId;
 import org.shardscope.engine.catalog.vindex.KeyRange;
-import org.shardscope.engine.control.TopologyMessages;
-import org.shardscope.engine.control.workflow.copy.Flow;
+import org.shardscope.engine.control.message.TopologyMessages;
+import org.shardscope.engine.control.workflow.copy.CopyFlow;
 import org.shardscope.engine.control.workflow.copy.FlowStatus;
 import org.shardscope.engine.control.workflow.copy.Progress;
 import org.shardscope.engine.tablet.TabletAlias;
@@ -36,15 +36,15 @@ final class WorkflowMessages {
         }
     }
 
-    private final Workflows.Named named;
-    private final Workflow workflow;
+    private final WorkflowManager.Named named;
+    private final LocalWorkflow workflow;
     private final List<FlowStatus> statuses = new ArrayList<>();
     private final List<Pair> pairs = new ArrayList<>();
 
-    WorkflowMessages(Workflows.Named named) {
+    WorkflowMessages(WorkflowManager.Named named) {
         this.named = named;
         workflow = named.workflow();
-        for (Workflow.Leg leg : workflow.legs(named.reversed())) {
+        for (LocalWorkflow.Leg leg : workflow.legs(named.reversed())) {
             FlowStatus status = statusOf(leg.flow());
             statuses.add(status);
             for (ShardId to : leg.lane().to()) {
@@ -59,7 +59,7 @@ final class WorkflowMessages {
         }
     }
 
-    private FlowStatus statusOf(Flow flow) {
+    private FlowStatus statusOf(CopyFlow flow) {
         if (!workflow.failure().isEmpty()) {
             return new FlowStatus(FlowStatus.State.ERROR, workflow.failure(), null, null);
         }
@@ -67,7 +67,7 @@ final class WorkflowMessages {
             return new FlowStatus(FlowStatus.State.STOPPED, "FROZEN", null, null);
         }
         FlowStatus status = flow.status();
-        if (workflow.standing().phase() == Standing.Phase.PREPARING) {
+        if (workflow.standing().phase() == WorkflowState.Phase.PREPARING) {
             return new FlowStatus(FlowStatus.State.COPYING, "Making the target's tables", null, null);
         }
         return workflow.blueprint.kind() == Blueprint.Kind.LOOKUP && flow.isCopied()
@@ -187,7 +187,7 @@ final class WorkflowMessages {
     WorkflowStatusResponse status() {
         WorkflowStatusResponse.Builder response = WorkflowStatusResponse.newBuilder()
                 .setTrafficState((named.reversed()
-                                ? workflow.standing().routing(Standing.ALL_TRAFFIC, false)
+                                ? workflow.standing().routing(WorkflowState.ALL_TRAFFIC, false)
                                 : workflow.standing())
                         .traffic());
         List<Progress.Cursor> cursors =

@@ -7,27 +7,28 @@ import java.io.IOException;
 import java.util.List;
 import java.util.Set;
 import org.shardscope.client.support.JsonStore;
-import org.shardscope.engine.control.Topology;
-import org.shardscope.engine.control.TopologyChange;
-import org.shardscope.engine.tablet.EngineException;
+import org.shardscope.engine.control.topology.LocalTopology;
+import org.shardscope.engine.control.topology.TopologyChange;
+import org.shardscope.engine.service.EngineException;
 
 /** A workflow as the topology stores it, so that its standing changes in one step with the routing of traffic. */
-record WorkflowNote(Blueprint blueprint, Standing standing, Ending ending) {
+record WorkflowNote(Blueprint blueprint, WorkflowState standing, EndOptions ending) {
     private static final JsonStore<WorkflowNote> STORE = JsonStore.of("format", 1, WorkflowNote.class);
     private static final String PREFIX = "workflow ";
 
-    static WorkflowNote of(Blueprint blueprint, Standing.Run run) {
-        return new WorkflowNote(blueprint, new Standing(Standing.Phase.PREPARING, run, Set.of()), Ending.USUAL);
+    static WorkflowNote of(Blueprint blueprint, WorkflowState.Run run) {
+        return new WorkflowNote(
+                blueprint, new WorkflowState(WorkflowState.Phase.PREPARING, run, Set.of()), EndOptions.USUAL);
     }
 
-    static List<WorkflowNote> allIn(Topology topology) {
+    static List<WorkflowNote> allIn(LocalTopology topology) {
         return topology.notes().entrySet().stream()
                 .filter(note -> note.getKey().startsWith(PREFIX))
                 .map(note -> parse(note.getKey(), note.getValue()))
                 .toList();
     }
 
-    static WorkflowNote read(Topology topology, Blueprint blueprint) {
+    static WorkflowNote read(LocalTopology topology, Blueprint blueprint) {
         String key = PREFIX + blueprint.id();
         return parse(key, requireNonNull(topology.notes().get(key)));
     }
@@ -40,12 +41,12 @@ record WorkflowNote(Blueprint blueprint, Standing standing, Ending ending) {
         }
     }
 
-    WorkflowNote with(Standing next) {
+    WorkflowNote with(WorkflowState next) {
         return new WorkflowNote(blueprint, next, ending);
     }
 
-    WorkflowNote endingBy(Ending how) {
-        return new WorkflowNote(blueprint, standing.in(Standing.Phase.ENDING), how);
+    WorkflowNote endingBy(EndOptions how) {
+        return new WorkflowNote(blueprint, standing.in(WorkflowState.Phase.ENDING), how);
     }
 
     void store(TopologyChange change) {

@@ -28,13 +28,13 @@ final class ClientConnection {
     private static final Duration HANG_UP_TIMEOUT = Duration.ofSeconds(2);
 
     private final Socket socket;
-    private final Door door;
+    private final ClientAdmission door;
     private final Handshake handshake;
     private final GatewaySession session;
     private final PreparedStatements prepared;
     private boolean multiStatements;
 
-    ClientConnection(Socket socket, Door door) throws IOException {
+    ClientConnection(Socket socket, ClientAdmission door) throws IOException {
         this.socket = socket;
         this.door = door;
         socket.setTcpNoDelay(true);

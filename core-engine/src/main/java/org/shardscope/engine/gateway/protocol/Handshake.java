@@ -5,7 +5,7 @@ import java.net.Socket;
 import java.security.MessageDigest;
 import java.security.SecureRandom;
 import org.shardscope.engine.gateway.session.charset.ServerProfile;
-import org.shardscope.engine.tablet.Account;
+import org.shardscope.engine.service.Account;
 import org.shardscope.engine.value.ColumnType;
 import org.shardscope.engine.value.ErrorCode;
 import org.shardscope.engine.value.SqlError;
@@ -41,13 +41,13 @@ final class Handshake {
     record Login(int collationId, String database) {}
 
     private final Socket socket;
-    private final Door door;
+    private final ClientAdmission door;
     private final AuthMethod offered;
     private final byte[] nonce = new byte[AuthMethod.NONCE_LENGTH];
     private PacketChannel channel;
     private int capabilities;
 
-    Handshake(Socket socket, Door door) throws IOException {
+    Handshake(Socket socket, ClientAdmission door) throws IOException {
         this.socket = socket;
         this.door = door;
         offered = door.services().server().dialect().isMariaDb() ? AuthMethod.NATIVE : AuthMethod.CACHING_SHA2;

@@ -29,14 +29,14 @@ public final class Listener implements AutoCloseable {
     private static final long STACK_SIZE = 16L << 20;
 
     private final ServerSocket serverSocket;
-    private final Door door;
+    private final ClientAdmission door;
     private final Set<Socket> clients = ConcurrentHashMap.newKeySet();
     private final ThreadFactory threads;
     private final Worker acceptor;
     private final AtomicLong accepted = new AtomicLong();
     private final AtomicLong refused = new AtomicLong();
 
-    public Listener(InetSocketAddress address, Door door) throws IOException {
+    public Listener(InetSocketAddress address, ClientAdmission door) throws IOException {
         this(
                 address,
                 door,
@@ -47,7 +47,7 @@ public final class Listener implements AutoCloseable {
                         .factory());
     }
 
-    Listener(InetSocketAddress address, Door door, ThreadFactory threads) throws IOException {
+    Listener(InetSocketAddress address, ClientAdmission door, ThreadFactory threads) throws IOException {
         if (address.isUnresolved() || !address.getAddress().isLoopbackAddress()) {
             throw new IllegalArgumentException("the gateway listens on loopback only, not on " + address);
         }

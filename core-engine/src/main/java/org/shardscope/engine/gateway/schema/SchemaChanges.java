@@ -18,15 +18,15 @@ import org.shardscope.engine.catalog.Table;
 import org.shardscope.engine.catalog.schema.TableSchema;
 import org.shardscope.engine.catalog.vindex.LookupVindex;
 import org.shardscope.engine.exec.shard.ShardQuery;
-import org.shardscope.engine.gateway.shard.Tablets;
+import org.shardscope.engine.gateway.shard.ServedTablets;
 import org.shardscope.engine.inspect.SchemaReader;
 import org.shardscope.engine.sql.DdlDetail;
 import org.shardscope.engine.sql.ObjectKind;
 import org.shardscope.engine.sql.Printer;
 import org.shardscope.engine.sql.Statement.Ddl;
 import org.shardscope.engine.sql.TableName;
-import org.shardscope.engine.tablet.ConnectionSettings;
-import org.shardscope.engine.tablet.PooledConnection;
+import org.shardscope.engine.tablet.query.ConnectionSettings;
+import org.shardscope.engine.tablet.query.PooledConnection;
 import org.shardscope.engine.value.SqlError;
 import org.shardscope.engine.wire.Ok;
 import org.shardscope.engine.wire.ServerConnection;
@@ -51,11 +51,11 @@ public final class SchemaChanges {
     private record Unfinished(String sql, List<ShardId> shards) {}
 
     private final SchemaTracker tracker;
-    private final Tablets tablets;
+    private final ServedTablets tablets;
     private final Map<List<TableName>, Unfinished> unfinished = new ConcurrentHashMap<>();
     private volatile @Nullable ManagedChanges managed;
 
-    public SchemaChanges(SchemaTracker tracker, Tablets tablets) {
+    public SchemaChanges(SchemaTracker tracker, ServedTablets tablets) {
         this.tracker = tracker;
         this.tablets = tablets;
     }

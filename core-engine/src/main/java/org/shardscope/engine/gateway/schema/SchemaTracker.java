@@ -15,11 +15,11 @@ import org.shardscope.engine.catalog.Table;
 import org.shardscope.engine.catalog.schema.Schema;
 import org.shardscope.engine.catalog.schema.TableSchema;
 import org.shardscope.engine.catalog.schema.ViewSchema;
-import org.shardscope.engine.gateway.shard.Tablets;
+import org.shardscope.engine.gateway.shard.ServedTablets;
 import org.shardscope.engine.inspect.SchemaReader;
 import org.shardscope.engine.sql.TableName;
-import org.shardscope.engine.tablet.ConnectionSettings;
-import org.shardscope.engine.tablet.PooledConnection;
+import org.shardscope.engine.tablet.query.ConnectionSettings;
+import org.shardscope.engine.tablet.query.PooledConnection;
 import org.shardscope.engine.value.SqlError;
 
 /** Keeps the catalog's schemas as the primaries have them. */
@@ -29,10 +29,10 @@ public final class SchemaTracker {
     /** {@code unlike} holds the tables whose columns are not the same on all shards. */
     private record State(Catalog catalog, Set<TableName> unlike) {}
 
-    private final Tablets tablets;
+    private final ServedTablets tablets;
     private volatile State state;
 
-    public SchemaTracker(Catalog catalog, Tablets tablets) {
+    public SchemaTracker(Catalog catalog, ServedTablets tablets) {
         this.tablets = tablets;
         state = new State(catalog, Set.of());
         catalog.keyspaces().forEach(keyspace -> reload(keyspace.name()));

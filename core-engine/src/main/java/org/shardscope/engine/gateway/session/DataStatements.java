@@ -24,7 +24,7 @@ import org.shardscope.engine.sql.Printer;
 import org.shardscope.engine.sql.Query;
 import org.shardscope.engine.sql.Statement;
 import org.shardscope.engine.sql.TableName;
-import org.shardscope.engine.tablet.PlanType;
+import org.shardscope.engine.tablet.query.PlanType;
 import org.shardscope.engine.value.ColumnDefinition;
 import org.shardscope.engine.value.ErrorCode;
 import org.shardscope.engine.value.SqlError;

@@ -12,13 +12,13 @@ import org.shardscope.engine.gateway.session.cache.ParseCache;
 import org.shardscope.engine.gateway.session.cache.PlanCache;
 import org.shardscope.engine.gateway.session.charset.ServerProfile;
 import org.shardscope.engine.gateway.shard.Coordinator;
+import org.shardscope.engine.gateway.shard.ServedTablets;
 import org.shardscope.engine.gateway.shard.ShardLink;
-import org.shardscope.engine.gateway.shard.Tablets;
 import org.shardscope.engine.plan.context.PlannerKind;
 
 /** What all of a gateway's sessions share. */
 public final class GatewayServices {
-    final Tablets tablets;
+    final ServedTablets tablets;
     final Coordinator coordinator;
     final SchemaTracker schema;
     final SchemaChanges schemaChanges;

@@ -9,9 +9,9 @@ import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.LongAdder;
 import org.shardscope.engine.catalog.Target;
-import org.shardscope.engine.tablet.QueryStats;
-import org.shardscope.engine.tablet.Rates;
-import org.shardscope.engine.tablet.Timings;
+import org.shardscope.engine.tablet.query.CounterRates;
+import org.shardscope.engine.tablet.query.QueryStats;
+import org.shardscope.engine.tablet.query.Timings;
 import org.shardscope.engine.value.SqlError;
 
 /** The statements that clients ran, under vtgate's names. */
@@ -25,16 +25,16 @@ public final class GatewayStats implements AutoCloseable {
     private final Map<String, LongAdder> rowsAffected = new ConcurrentHashMap<>();
     private final Map<String, LongAdder> errors = new ConcurrentHashMap<>();
 
-    private final Map<String, Rates> rates = new ConcurrentHashMap<>();
+    private final Map<String, CounterRates> rates = new ConcurrentHashMap<>();
 
     /** Starts the threads that {@link #close} ends. */
     public void startRates() {
         for (String name : LABEL_PARTS) {
             int part = LABEL_PARTS.indexOf(name);
-            rates.put("ErrorsBy" + name, new Rates(Duration.ofMinutes(1), () -> byPart(sums(errors), part)));
+            rates.put("ErrorsBy" + name, new CounterRates(Duration.ofMinutes(1), () -> byPart(sums(errors), part)));
             if (!name.equals("Code")) {
                 Duration step = Duration.ofSeconds(name.equals("DbType") ? 5 : 60);
-                rates.put("QPSBy" + name, new Rates(step, () -> byPart(statements.counts(), part)));
+                rates.put("QPSBy" + name, new CounterRates(step, () -> byPart(statements.counts(), part)));
             }
         }
     }
@@ -86,7 +86,7 @@ public final class GatewayStats implements AutoCloseable {
 
     @Override
     public void close() {
-        rates.values().forEach(Rates::close);
+        rates.values().forEach(CounterRates::close);
     }
 
     private static void add(Map<String, LongAdder> counters, String label, long amount) {

@@ -22,7 +22,7 @@ import org.shardscope.engine.sql.DdlDetail;
 import org.shardscope.engine.sql.ObjectKind;
 import org.shardscope.engine.sql.Statement;
 import org.shardscope.engine.sql.Statement.Ddl;
-import org.shardscope.engine.tablet.PlanType;
+import org.shardscope.engine.tablet.query.PlanType;
 import org.shardscope.engine.value.ErrorCode;
 import org.shardscope.engine.value.SqlError;
 import org.shardscope.engine.value.SqlText;

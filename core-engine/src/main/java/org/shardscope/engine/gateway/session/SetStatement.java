@@ -23,7 +23,7 @@ import org.shardscope.engine.sql.Expression.SystemVariable;
 import org.shardscope.engine.sql.Printer;
 import org.shardscope.engine.sql.Statement;
 import org.shardscope.engine.sql.Statement.Setting;
-import org.shardscope.engine.tablet.PooledConnection;
+import org.shardscope.engine.tablet.query.PooledConnection;
 import org.shardscope.engine.value.SqlError;
 import org.shardscope.engine.wire.Ok;
 import org.shardscope.engine.wire.RowStream;

@@ -5,7 +5,7 @@ import org.shardscope.client.throttler.KeyspaceThrottler;
 import org.shardscope.client.throttler.ShardAnswer;
 import org.shardscope.engine.catalog.Keyspace;
 import org.shardscope.engine.catalog.ShardId;
-import org.shardscope.engine.tablet.ReplicaSet;
+import org.shardscope.engine.tablet.replicaset.ReplicaSet;
 import org.shardscope.engine.value.SqlError;
 
 /** Asks the throttlers of the primaries that the gateway sends a keyspace's writes to. */

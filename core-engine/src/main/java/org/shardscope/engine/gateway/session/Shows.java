@@ -17,7 +17,7 @@ import org.shardscope.engine.sql.Limit;
 import org.shardscope.engine.sql.Printer;
 import org.shardscope.engine.sql.Statement;
 import org.shardscope.engine.sql.Statement.Show;
-import org.shardscope.engine.tablet.PlanType;
+import org.shardscope.engine.tablet.query.PlanType;
 import org.shardscope.engine.value.ColumnDefinition;
 import org.shardscope.engine.value.ColumnType;
 import org.shardscope.engine.wire.Reply;

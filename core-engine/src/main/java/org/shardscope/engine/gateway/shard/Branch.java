@@ -5,10 +5,10 @@ import java.time.Duration;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.shardscope.client.support.Waiting;
-import org.shardscope.engine.tablet.ConnectionSettings;
-import org.shardscope.engine.tablet.LiveQuery;
-import org.shardscope.engine.tablet.PlanType;
-import org.shardscope.engine.tablet.PooledConnection;
+import org.shardscope.engine.tablet.query.ConnectionSettings;
+import org.shardscope.engine.tablet.query.PlanType;
+import org.shardscope.engine.tablet.query.PooledConnection;
+import org.shardscope.engine.tablet.query.RunningQuery;
 import org.shardscope.engine.value.ColumnDefinition;
 import org.shardscope.engine.value.SqlError;
 import org.shardscope.engine.wire.Protocol;
@@ -120,7 +120,7 @@ final class Branch {
         running = true;
         if (type != null) {
             link.queriesSent++;
-            connection.setRunning(new LiveQuery(sql, startedAt, () -> link.interrupt(Failures.interrupted())));
+            connection.setRunning(new RunningQuery(sql, startedAt, () -> link.interrupt(Failures.interrupted())));
         }
         try {
             server.send(sql);

@@ -35,10 +35,10 @@ public final class Coordinator implements AutoCloseable {
         COMMITTED
     }
 
-    final Tablets tablets;
+    final ServedTablets tablets;
     final ServerKind server;
     final CommitGate gate = new CommitGate();
-    final Traffic traffic = new Traffic();
+    final PrimaryTraffic traffic = new PrimaryTraffic();
     final Recovery recovery;
     final SequenceMarks sequenceMarks;
     final Set<ShardLink> links = ConcurrentHashMap.newKeySet();
@@ -51,7 +51,7 @@ public final class Coordinator implements AutoCloseable {
     private volatile Consumer<Step> observer = _ -> {};
 
     /** Reads the log in {@code folder} and ends every transaction that an earlier run left prepared. */
-    public Coordinator(Path folder, Tablets tablets, ServerKind server) throws IOException {
+    public Coordinator(Path folder, ServedTablets tablets, ServerKind server) throws IOException {
         this.tablets = tablets;
         this.server = server;
         columns = new ColumnStore(server, this::betweenCommits);
@@ -85,7 +85,7 @@ public final class Coordinator implements AutoCloseable {
         }
     }
 
-    public Tablets tablets() {
+    public ServedTablets tablets() {
         return tablets;
     }
 
@@ -105,12 +105,12 @@ public final class Coordinator implements AutoCloseable {
         traffic.layoutChanged();
     }
 
-    public List<Unresolved> unresolved() {
+    public List<UnresolvedCommit> unresolved() {
         return recovery.unresolved();
     }
 
     /** Ends the transaction's branches now, as the log decided. It fails if one of their shards is down. */
-    public void conclude(Unresolved transaction) {
+    public void conclude(UnresolvedCommit transaction) {
         transaction.shards().forEach(shard -> recovery.sweep(tablets.primary(shard)));
     }
 

@@ -2,8 +2,8 @@ package org.shardscope.engine.gateway.shard;
 
 import java.time.Duration;
 import org.shardscope.client.support.Waiting;
-import org.shardscope.engine.tablet.ConnectionSettings;
-import org.shardscope.engine.tablet.PooledConnection;
+import org.shardscope.engine.tablet.query.ConnectionSettings;
+import org.shardscope.engine.tablet.query.PooledConnection;
 import org.shardscope.engine.value.ErrorCode;
 import org.shardscope.engine.value.SqlError;
 
@@ -13,7 +13,7 @@ final class Evictions {
 
     private Evictions() {}
 
-    static SqlError error(Hold.Scope scope) {
+    static SqlError error(TrafficHold.Scope scope) {
         return new SqlError(
                 ErrorCode.DEADLOCK,
                 "The transaction was rolled back, as it held up a change to %s; try restarting transaction"

@@ -18,10 +18,10 @@ import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Predicate;
 import org.shardscope.client.support.Waiting;
 import org.shardscope.engine.catalog.ShardId;
-import org.shardscope.engine.tablet.BranchHandover;
-import org.shardscope.engine.tablet.ConnectionSettings;
-import org.shardscope.engine.tablet.PooledConnection;
-import org.shardscope.engine.tablet.QueryService;
+import org.shardscope.engine.tablet.query.BranchHandover;
+import org.shardscope.engine.tablet.query.ConnectionSettings;
+import org.shardscope.engine.tablet.query.PooledConnection;
+import org.shardscope.engine.tablet.query.QueryService;
 import org.shardscope.engine.value.ErrorCode;
 import org.shardscope.engine.value.SqlError;
 import org.shardscope.engine.wire.ServerConnection;
@@ -35,7 +35,7 @@ final class Recovery {
     private static final int MAX_ROUNDS = 250;
 
     private final DecisionLog log;
-    private final Tablets tablets;
+    private final ServedTablets tablets;
     private final Map<String, List<Branch>> committing = new ConcurrentHashMap<>();
     private final Map<String, Pending> pending = new ConcurrentHashMap<>();
     private final Map<QueryService, Doubts> doubts = new ConcurrentHashMap<>();
@@ -50,7 +50,7 @@ final class Recovery {
         volatile long covered = -1;
     }
 
-    Recovery(DecisionLog log, Tablets tablets) {
+    Recovery(DecisionLog log, ServedTablets tablets) {
         this.tablets = tablets;
         this.log = log;
     }
@@ -85,16 +85,16 @@ final class Recovery {
     }
 
     /** The oldest first. */
-    List<Unresolved> unresolved() {
-        List<Unresolved> all = new ArrayList<>();
+    List<UnresolvedCommit> unresolved() {
+        List<UnresolvedCommit> all = new ArrayList<>();
         pending.forEach((xid, open) -> {
             boolean abandoned = !committing.containsKey(xid);
-            Unresolved.Outcome outcome = log.isCommitted(xid)
-                    ? Unresolved.Outcome.COMMIT
-                    : abandoned ? Unresolved.Outcome.ROLLBACK : Unresolved.Outcome.UNDECIDED;
-            all.add(new Unresolved(xid, outcome, open.since(), open.shards()));
+            UnresolvedCommit.Outcome outcome = log.isCommitted(xid)
+                    ? UnresolvedCommit.Outcome.COMMIT
+                    : abandoned ? UnresolvedCommit.Outcome.ROLLBACK : UnresolvedCommit.Outcome.UNDECIDED;
+            all.add(new UnresolvedCommit(xid, outcome, open.since(), open.shards()));
         });
-        all.sort(Comparator.comparing(Unresolved::since));
+        all.sort(Comparator.comparing(UnresolvedCommit::since));
         return all;
     }
 

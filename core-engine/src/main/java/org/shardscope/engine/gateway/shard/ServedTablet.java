@@ -4,8 +4,8 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.shardscope.engine.catalog.ShardId;
 import org.shardscope.engine.catalog.TabletType;
-import org.shardscope.engine.tablet.QueryService;
-import org.shardscope.engine.tablet.ReplicaSet;
+import org.shardscope.engine.tablet.query.QueryService;
+import org.shardscope.engine.tablet.replicaset.ReplicaSet;
 
 /**
  * A tablet that the gateway may send queries to.

@@ -11,9 +11,9 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import org.shardscope.engine.catalog.ShardId;
 import org.shardscope.engine.catalog.TabletType;
-import org.shardscope.engine.tablet.ConnectionSettings;
-import org.shardscope.engine.tablet.PlanType;
-import org.shardscope.engine.tablet.PooledConnection;
+import org.shardscope.engine.tablet.query.ConnectionSettings;
+import org.shardscope.engine.tablet.query.PlanType;
+import org.shardscope.engine.tablet.query.PooledConnection;
 import org.shardscope.engine.value.ErrorCode;
 import org.shardscope.engine.value.SqlError;
 import org.shardscope.engine.wire.Reply;
@@ -27,8 +27,8 @@ public final class ShardLink implements AutoCloseable {
 
     final Coordinator coordinator;
     long queriesSent;
-    final Traffic.Ticket ticket;
-    final Loans loans;
+    final PrimaryTraffic.Ticket ticket;
+    final BorrowedConnections loans;
 
     private ConnectionSettings settings = ConnectionSettings.DEFAULT;
     private TransactionOptions options = TransactionOptions.DEFAULT;
@@ -45,7 +45,7 @@ public final class ShardLink implements AutoCloseable {
     public ShardLink(Coordinator coordinator) {
         this.coordinator = coordinator;
         ticket = coordinator.traffic.new Ticket(this::checkInterrupt);
-        loans = new Loans(this, coordinator);
+        loans = new BorrowedConnections(this, coordinator);
         coordinator.links.add(this);
     }
 

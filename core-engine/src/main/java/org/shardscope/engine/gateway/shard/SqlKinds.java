@@ -1,6 +1,6 @@
 package org.shardscope.engine.gateway.shard;
 
-import org.shardscope.engine.tablet.PlanType;
+import org.shardscope.engine.tablet.query.PlanType;
 
 /** What can be told from the start of the SQL that the engine prints for a shard. */
 final class SqlKinds {

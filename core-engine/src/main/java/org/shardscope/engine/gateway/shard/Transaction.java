@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 import org.shardscope.collations.ServerKind;
 import org.shardscope.engine.catalog.ShardId;
 import org.shardscope.engine.gateway.shard.Branch.Work;
-import org.shardscope.engine.tablet.PlanType;
+import org.shardscope.engine.tablet.query.PlanType;
 import org.shardscope.engine.value.ErrorCode;
 import org.shardscope.engine.value.SqlError;
 

@@ -23,7 +23,7 @@ import org.shardscope.engine.catalog.vindex.VindexValue;
 import org.shardscope.engine.sql.Dialect;
 import org.shardscope.engine.sql.Expression.Literal;
 import org.shardscope.engine.sql.Parser;
-import org.shardscope.engine.tablet.MysqlServer;
+import org.shardscope.engine.tablet.server.MysqlServer;
 import org.shardscope.engine.testing.TestServer;
 import org.shardscope.engine.value.SqlError;
 

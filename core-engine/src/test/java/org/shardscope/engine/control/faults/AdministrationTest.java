@@ -15,10 +15,10 @@ import org.shardscope.engine.catalog.RoutingRules;
 import org.shardscope.engine.catalog.TabletType;
 import org.shardscope.engine.catalog.VSchema;
 import org.shardscope.engine.control.LocalCluster;
-import org.shardscope.engine.control.TopologyMessages;
-import org.shardscope.engine.tablet.ReplicaSet;
-import org.shardscope.engine.tablet.ServerStatus;
-import org.shardscope.engine.tablet.Tablet;
+import org.shardscope.engine.control.message.TopologyMessages;
+import org.shardscope.engine.tablet.LocalTablet;
+import org.shardscope.engine.tablet.TabletServerStatus;
+import org.shardscope.engine.tablet.replicaset.ReplicaSet;
 import org.shardscope.engine.testing.TestServer;
 import org.shardscope.engine.wire.ServerAddress;
 import vtctldata.Vtctldata.ApplyRoutingRulesRequest;
@@ -123,7 +123,7 @@ class AdministrationTest {
     private static void aSecondReplicaTurnsSemiSyncOn(LocalCluster cluster, Vtctld vtctld) {
         ReplicaSet shard = cluster.topology().shards().getFirst();
         TestServer.addReplica(shard, TabletType.REPLICA);
-        Tablet second = TestServer.addReplica(shard, TabletType.RDONLY);
+        LocalTablet second = TestServer.addReplica(shard, TabletType.RDONLY);
         for (Topodata.TabletType type : List.of(Topodata.TabletType.REPLICA, Topodata.TabletType.DRAINED)) {
             var _ = vtctld.call()
                     .changeTabletType(ChangeTabletTypeRequest.newBuilder()
@@ -131,7 +131,7 @@ class AdministrationTest {
                             .setDbType(type)
                             .build());
             run(Bank.address(cluster.endpoints().mysql(), Bank.KEYSPACE), "UPDATE account SET balance = balance + 1");
-            assertThat(ServerStatus.of(shard.primary()).isOn("rpl_semi_sync_source_status"))
+            assertThat(TabletServerStatus.of(shard.primary()).isOn("rpl_semi_sync_source_status"))
                     .isEqualTo(type == Topodata.TabletType.REPLICA);
         }
     }

@@ -15,7 +15,7 @@ import org.shardscope.client.support.Waiting;
 import org.shardscope.engine.control.ClusterOptions;
 import org.shardscope.engine.control.Endpoints;
 import org.shardscope.engine.control.LocalCluster;
-import org.shardscope.engine.tablet.Loopback;
+import org.shardscope.engine.service.Loopback;
 import org.shardscope.engine.value.ErrorCode;
 import org.shardscope.engine.value.SqlError;
 import org.shardscope.engine.wire.ServerAddress;

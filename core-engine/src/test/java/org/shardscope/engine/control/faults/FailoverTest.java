@@ -21,11 +21,11 @@ import org.junit.jupiter.api.TestInstance;
 import org.junit.jupiter.api.io.TempDir;
 import org.shardscope.engine.catalog.ShardId;
 import org.shardscope.engine.control.LocalCluster;
-import org.shardscope.engine.control.TopologyMessages;
+import org.shardscope.engine.control.message.TopologyMessages;
 import org.shardscope.engine.gateway.shard.Coordinator;
-import org.shardscope.engine.tablet.MysqlServer;
-import org.shardscope.engine.tablet.ReplicaSet;
-import org.shardscope.engine.tablet.Tablet;
+import org.shardscope.engine.tablet.LocalTablet;
+import org.shardscope.engine.tablet.replicaset.ReplicaSet;
+import org.shardscope.engine.tablet.server.MysqlServer;
 import org.shardscope.engine.value.SqlError;
 import replicationdata.Replicationdata;
 import vtctldata.Vtctldata.ConcludeTransactionRequest;
@@ -64,7 +64,7 @@ class FailoverTest {
             assertThat(shard.primary().isServing()).isTrue();
             assertThat(shard.awaitReplicas(Duration.ofSeconds(1))).isTrue();
             String rows = "SELECT CONCAT(id, ':', balance) FROM account ORDER BY id";
-            for (Tablet replica : shard.replicas()) {
+            for (LocalTablet replica : shard.replicas()) {
                 assertThat(run(replica.queryService().address(), rows))
                         .isEqualTo(run(shard.primary().queryService().address(), rows));
             }
@@ -79,11 +79,11 @@ class FailoverTest {
         return CompletableFuture.supplyAsync(() -> sql(statements), Thread.ofPlatform()::start);
     }
 
-    private static String alias(Tablet tablet) {
+    private static String alias(LocalTablet tablet) {
         return tablet.spec().alias().toString();
     }
 
-    private Replicationdata.FullStatus status(Tablet tablet) {
+    private Replicationdata.FullStatus status(LocalTablet tablet) {
         return vtctld.call()
                 .getFullStatus(GetFullStatusRequest.newBuilder()
                         .setTabletAlias(TopologyMessages.alias(tablet))
@@ -91,14 +91,14 @@ class FailoverTest {
                 .getStatus();
     }
 
-    private void stopReplication(Tablet replica) {
+    private void stopReplication(LocalTablet replica) {
         var _ = vtctld.call()
                 .stopReplication(StopReplicationRequest.newBuilder()
                         .setTabletAlias(TopologyMessages.alias(replica))
                         .build());
     }
 
-    private void startReplication(Tablet replica) {
+    private void startReplication(LocalTablet replica) {
         var _ = vtctld.call()
                 .startReplication(StartReplicationRequest.newBuilder()
                         .setTabletAlias(TopologyMessages.alias(replica))
@@ -112,8 +112,8 @@ class FailoverTest {
 
     @Test
     void theMostAdvancedReplicaReplacesADeadPrimaryAndFinishesItsPreparedBranch() throws Exception {
-        Tablet old = shard.primary();
-        Tablet advanced = shard.replicas().getLast();
+        LocalTablet old = shard.primary();
+        LocalTablet advanced = shard.replicas().getLast();
         stopReplication(shard.replicas().getFirst());
         cluster.drills().pauseReplica(alias(advanced));
         sql(Collections.nCopies(150, "UPDATE account SET balance = balance + 1 WHERE id = 1")
@@ -141,7 +141,7 @@ class FailoverTest {
 
     @Test
     void aFrozenPrimaryIsFencedAndWhatOnlyItHadIsGone() throws Exception {
-        Tablet old = shard.primary();
+        LocalTablet old = shard.primary();
         MysqlServer process = old.server();
         sql("UPDATE account SET balance = 20 WHERE id IN (1, 4)");
         shard.awaitReplicas(Duration.ofMinutes(1));
@@ -161,8 +161,8 @@ class FailoverTest {
 
     @Test
     void noReplicaIsPromotedWhileTheOnlyOtherCopyOfACommitIsOutOfReach() throws Exception {
-        Tablet primary = shard.primary();
-        Tablet witness = shard.replicas().getLast();
+        LocalTablet primary = shard.primary();
+        LocalTablet witness = shard.replicas().getLast();
         stopReplication(shard.replicas().getFirst());
         sql("UPDATE account SET balance = 30 WHERE id IN (1, 4)");
         cluster.drills().freeze(alias(witness));
@@ -236,7 +236,7 @@ class FailoverTest {
 
     @Test
     void commitsGoOnAfterBothReplicasHadToBeRebuilt() throws Exception {
-        for (Tablet replica : shard.replicas()) {
+        for (LocalTablet replica : shard.replicas()) {
             stopReplication(replica);
             run(replica.server().address(), "UPDATE bank.account SET balance = -1 WHERE id = 1");
         }
@@ -256,7 +256,7 @@ class FailoverTest {
         sql("DELETE FROM transfer", "UPDATE account SET balance = 1000");
         try (Bank bank = new Bank(cluster.endpoints()::mysql, 1)) {
             for (int i = 0; i < 3; i++) {
-                Tablet old = shard.primary();
+                LocalTablet old = shard.primary();
                 bank.awaitProgress();
                 vtctld.plannedReparent("-80");
                 assertThat(shard.primary()).isNotEqualTo(old);

@@ -21,9 +21,9 @@ import org.junit.jupiter.api.TestInstance;
 import org.junit.jupiter.api.io.TempDir;
 import org.shardscope.engine.control.ClusterOptions;
 import org.shardscope.engine.control.LocalCluster;
-import org.shardscope.engine.control.TopologyMessages;
-import org.shardscope.engine.tablet.ReplicaSet;
-import org.shardscope.engine.tablet.Tablet;
+import org.shardscope.engine.control.message.TopologyMessages;
+import org.shardscope.engine.tablet.LocalTablet;
+import org.shardscope.engine.tablet.replicaset.ReplicaSet;
 import vtctldata.Vtctldata.BackupShardRequest;
 import vtctldata.Vtctldata.EmergencyReparentShardRequest;
 import vtctldata.Vtctldata.GetBackupsRequest;
@@ -70,8 +70,8 @@ class RewindTest {
 
     @Test
     void aForcedPromotionFirstShowsWhatItLosesAndNoIdComesAgain() throws Exception {
-        Tablet old = shard.primary();
-        Tablet replica = shard.replicas().getFirst();
+        LocalTablet old = shard.primary();
+        LocalTablet replica = shard.replicas().getFirst();
         int rewinds = shard.rewinds();
         sql("UPDATE account SET balance = 1 WHERE id = 1");
         awaitReplicaWith("1");
@@ -148,7 +148,7 @@ class RewindTest {
         assertThat(vtctld.call().getBackups(list).getBackupsList()).isEmpty();
     }
 
-    private void restore(Tablet tablet) {
+    private void restore(LocalTablet tablet) {
         vtctld.call()
                 .restoreFromBackup(RestoreFromBackupRequest.newBuilder()
                         .setTabletAlias(TopologyMessages.alias(tablet))

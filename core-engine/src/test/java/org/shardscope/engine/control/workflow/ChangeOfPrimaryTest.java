@@ -10,10 +10,10 @@ import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.shardscope.engine.catalog.ShardId;
-import org.shardscope.engine.control.TopologyMessages;
-import org.shardscope.engine.tablet.MysqlServer;
-import org.shardscope.engine.tablet.ReplicaSet;
-import org.shardscope.engine.tablet.Tablet;
+import org.shardscope.engine.control.message.TopologyMessages;
+import org.shardscope.engine.tablet.LocalTablet;
+import org.shardscope.engine.tablet.replicaset.ReplicaSet;
+import org.shardscope.engine.tablet.server.MysqlServer;
 import vtctldata.Vtctldata.EmergencyReparentShardRequest;
 import vtctldata.Vtctldata.PlannedReparentShardRequest;
 import vtctldata.Vtctldata.StopReplicationRequest;
@@ -56,7 +56,7 @@ class ChangeOfPrimaryTest {
 
             // The target's replica is promoted without a change that the workflow has already passed.
             ReplicaSet target = rig.topology().shard(new ShardId("app", "0"));
-            Tablet replica = target.replicas().getFirst();
+            LocalTablet replica = target.replicas().getFirst();
             assertThat(target.awaitReplicas(Duration.ofMinutes(1))).isTrue();
             rig.vtctld()
                     .stopReplication(StopReplicationRequest.newBuilder()

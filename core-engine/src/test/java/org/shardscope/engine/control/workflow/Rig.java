@@ -27,11 +27,11 @@ import org.shardscope.engine.control.ClusterOptions;
 import org.shardscope.engine.control.Drills;
 import org.shardscope.engine.control.Endpoints;
 import org.shardscope.engine.control.LocalCluster;
-import org.shardscope.engine.control.Topology;
+import org.shardscope.engine.control.topology.LocalTopology;
 import org.shardscope.engine.sql.Dialect;
 import org.shardscope.engine.sql.Script;
-import org.shardscope.engine.tablet.MysqlServer;
 import org.shardscope.engine.tablet.ShardFixture;
+import org.shardscope.engine.tablet.server.MysqlServer;
 import org.shardscope.engine.testing.TestServer;
 import org.shardscope.engine.value.SqlError;
 import org.shardscope.engine.value.SqlText;
@@ -84,7 +84,7 @@ final class Rig implements AutoCloseable {
         return topology().binary().kind() == ServerKind.MARIADB;
     }
 
-    Topology topology() {
+    LocalTopology topology() {
         return cluster.topology();
     }
 

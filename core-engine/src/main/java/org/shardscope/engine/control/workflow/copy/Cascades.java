@@ -90,7 +90,7 @@ public final class Cascades {
     }
 
     /** Reports the children of all that has been noted, and theirs in turn. */
-    void findChildren(Links from, Links to, BiConsumer<TableCopy, Key> found) {
+    void findChildren(PrimaryConnections from, PrimaryConnections to, BiConsumer<TableCopy, Key> found) {
         values.forEach((edge, noted) -> {
             noted.removeIf(Key::hasNull);
             for (List<Key> some : Iterables.partition(noted, VALUES_PER_QUERY)) {

@@ -15,19 +15,19 @@ public final class Collisions {
     private Collisions() {}
 
     /** Keys on a prefix or an expression are left to the copy, which stops at the first collision. */
-    public static void refuse(RoutedCopy table, Links links) {
+    public static void refuse(RoutedCopy table, PrimaryConnections links) {
         List<ShardId> shards = table.sourceShards();
         for (TableKey index : table.source().indexes()) {
             for (int i = 0; index.unique() && index.whole() && i < shards.size() - 1; i++) {
                 ServerConnection server = links.to(shards.get(i));
-                TableShape.Chunk chunk = table.source().nextKeys(server, index, List.of(), Backlog.KEYS_PER_SYNC);
+                TableShape.Chunk chunk = table.source().nextKeys(server, index, List.of(), DirtyRows.KEYS_PER_SYNC);
                 while (!chunk.keys().isEmpty()) {
                     for (ShardId other : shards.subList(i + 1, shards.size())) {
                         for (Key key : held(table, index, chunk.keys(), links.to(other))) {
                             refuseIfTheyMeet(table, index, key, List.of(shards.get(i), other), links);
                         }
                     }
-                    chunk = table.source().nextKeys(server, index, chunk.last(), Backlog.KEYS_PER_SYNC);
+                    chunk = table.source().nextKeys(server, index, chunk.last(), DirtyRows.KEYS_PER_SYNC);
                 }
             }
         }
@@ -44,7 +44,8 @@ public final class Collisions {
     }
 
     /** A row that is moving shows on both shards for a moment, so the key must still be on both once that is over. */
-    private static void refuseIfTheyMeet(RoutedCopy table, TableKey index, Key key, List<ShardId> pair, Links links) {
+    private static void refuseIfTheyMeet(
+            RoutedCopy table, TableKey index, Key key, List<ShardId> pair, PrimaryConnections links) {
         KeyFields fields = table.source().fields(index.columns());
         Function<ShardId, List<ShardId>> destinations =
                 shard -> table

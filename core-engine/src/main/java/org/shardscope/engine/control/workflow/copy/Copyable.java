@@ -19,7 +19,7 @@ public final class Copyable {
     private Copyable() {}
 
     /** Refuses all but a plain table that is alike on these shards. */
-    public static TableShape check(Links links, TableName name, List<ShardId> shards) {
+    public static TableShape check(PrimaryConnections links, TableName name, List<ShardId> shards) {
         ServerConnection server = links.to(shards.getFirst());
         TableShape shape = TableShape.read(server, name);
         SchemaReader reader = SchemaReader.around(server, name);
@@ -45,7 +45,7 @@ public final class Copyable {
     }
 
     /** A cluster of one shard has had no need of hidden keys. */
-    public static void ensureKey(Links links, TableName name, List<ShardId> shards) {
+    public static void ensureKey(PrimaryConnections links, TableName name, List<ShardId> shards) {
         for (ShardId shard : shards) {
             if (TableShape.read(links.to(shard), name).identities().isEmpty()) {
                 HiddenKey.addTo(name.name()).forEach(links.to(shard)::update);
@@ -54,7 +54,7 @@ public final class Copyable {
     }
 
     /** Renumbers the hidden keys that rows of different shards may share. */
-    public static void separateHiddenKeys(Links links, TableShape shape, List<ShardId> shards) {
+    public static void separateHiddenKeys(PrimaryConnections links, TableShape shape, List<ShardId> shards) {
         if (shards.size() < 2 || shape.findField(HiddenKey.NAME).isEmpty()) {
             return;
         }
@@ -63,7 +63,7 @@ public final class Copyable {
                 .map(field -> ", %1$s = %1$s".formatted(field.sqlName()))
                 .collect(joining());
         String renumber = "UPDATE %1$s SET %2$s = UUID_SHORT()%3$s WHERE %2$s < %4$s ORDER BY %2$s LIMIT %5$s"
-                .formatted(shape.sqlName(), HiddenKey.NAME, keptTimes, FIRST_UNIQUE_ROW_ID, Backlog.KEYS_PER_SYNC);
+                .formatted(shape.sqlName(), HiddenKey.NAME, keptTimes, FIRST_UNIQUE_ROW_ID, DirtyRows.KEYS_PER_SYNC);
         for (ShardId shard : shards) {
             long renumbered;
             do {

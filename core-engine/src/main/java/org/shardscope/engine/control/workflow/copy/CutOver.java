@@ -6,10 +6,10 @@ import java.util.List;
 import org.shardscope.client.support.Deadline;
 import org.shardscope.client.support.FanOut;
 import org.shardscope.client.support.Waiting;
-import org.shardscope.engine.control.Topology;
+import org.shardscope.engine.control.topology.LocalTopology;
 import org.shardscope.engine.gateway.Gateway;
-import org.shardscope.engine.gateway.shard.Hold;
-import org.shardscope.engine.tablet.EngineException;
+import org.shardscope.engine.gateway.shard.TrafficHold;
+import org.shardscope.engine.service.EngineException;
 import org.shardscope.engine.value.SqlError;
 
 /** Finds a moment at which clients are held and the flows have caught up, and keeps it short by giving up and trying again. */
@@ -34,13 +34,13 @@ public final class CutOver {
     }
 
     private final Gateway gateway;
-    private final Hold.Scope scope;
-    private final List<Flow> flows;
+    private final TrafficHold.Scope scope;
+    private final List<CopyFlow> flows;
     private int holdsRunOut;
 
-    public CutOver(Topology topology, Collection<String> keyspaces, List<Flow> flows) {
+    public CutOver(LocalTopology topology, Collection<String> keyspaces, List<CopyFlow> flows) {
         this.gateway = topology.gateway();
-        this.scope = Hold.Scope.of(keyspaces);
+        this.scope = TrafficHold.Scope.of(keyspaces);
         this.flows = flows;
     }
 
@@ -53,7 +53,7 @@ public final class CutOver {
     public Duration run(Patience patience, Runnable change) {
         Deadline deadline = Deadline.after(patience.timeout());
         while (true) {
-            Hold hold;
+            TrafficHold hold;
             try {
                 catchUp(CATCH_UP_LIMIT);
                 hold = holdCaughtUp(patience.force());
@@ -73,8 +73,9 @@ public final class CutOver {
         }
     }
 
-    private Hold holdCaughtUp(boolean force) {
-        Hold hold = gateway.hold(scope, DRAIN_LIMIT, force ? Hold.Stragglers.ROLL_BACK : Hold.Stragglers.WIN);
+    private TrafficHold holdCaughtUp(boolean force) {
+        TrafficHold hold =
+                gateway.hold(scope, DRAIN_LIMIT, force ? TrafficHold.Stragglers.ROLL_BACK : TrafficHold.Stragglers.WIN);
         Duration limit = HOLD_LIMIT.multipliedBy(1L + Math.max(0, holdsRunOut - SHORT_HOLDS + 1));
         try {
             catchUp(limit.minus(hold.age()));

@@ -32,7 +32,7 @@ public final class Definitions {
     }
 
     /** Changes whenever the definition does. */
-    static String fingerprint(Links links, Located place) {
+    static String fingerprint(PrimaryConnections links, Located place) {
         try {
             return Hashing.sha256()
                     .hashBytes(SqlText.encode(SchemaReader.around(links.to(place.shard()), place.table())
@@ -47,7 +47,7 @@ public final class Definitions {
     }
 
     /** The next AUTO_INCREMENT value of a table that lies in these places. */
-    public static BigInteger counter(Links links, List<Located> places) {
+    public static BigInteger counter(PrimaryConnections links, List<Located> places) {
         BigInteger highest = BigInteger.ONE;
         for (Located place : places) {
             highest = highest.max(
@@ -57,7 +57,7 @@ public final class Definitions {
     }
 
     /** Keeps a copy from giving out ids that its source has given to rows since deleted. */
-    public static void carryCounter(Links links, List<Located> from, List<Located> to) {
+    public static void carryCounter(PrimaryConnections links, List<Located> from, List<Located> to) {
         BigInteger next = counter(links, from);
         if (counter(links, to).compareTo(next) < 0) {
             for (Located place : to) {

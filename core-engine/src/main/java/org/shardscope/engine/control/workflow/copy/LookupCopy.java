@@ -90,7 +90,7 @@ public final class LookupCopy implements TableCopy {
     }
 
     @Override
-    public Outcome sync(Links from, Links to, List<Key> keys) {
+    public Outcome sync(PrimaryConnections from, PrimaryConnections to, List<Key> keys) {
         Outcome outcome = new Outcome(new HashMap<>(), new HashMap<>());
         try (GatewaySession session = gateway.openSession(lookup.keyspace().name())) {
             // A client may hold an entry and wait for a row that is locked here, so this side gives way.

@@ -3,15 +3,15 @@ package org.shardscope.engine.control.workflow.copy;
 import java.util.Optional;
 import org.shardscope.client.throttler.CheckResult;
 import org.shardscope.engine.catalog.ShardId;
-import org.shardscope.engine.control.Topology;
-import org.shardscope.engine.tablet.Tablet;
+import org.shardscope.engine.control.topology.LocalTopology;
+import org.shardscope.engine.tablet.LocalTablet;
 import org.shardscope.engine.wire.ServerAddress;
 
 /** What a copy needs of the shards. Each answer is for the shard's primary of the moment. */
-public record Primaries(Topology topology) {
+public record Primaries(LocalTopology topology) {
     /** How to log in with every privilege. */
     ServerAddress address(ShardId shard) {
-        Tablet primary = topology.shard(shard).primary();
+        LocalTablet primary = topology.shard(shard).primary();
         if (!primary.isServing()) {
             throw Faults.passing("Shard " + shard + " has no primary that serves");
         }

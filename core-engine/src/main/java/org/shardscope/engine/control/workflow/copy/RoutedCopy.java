@@ -32,7 +32,7 @@ public final class RoutedCopy implements TableCopy {
     private final TableName target;
     private final Map<ShardId, KeyRange> targetShards = new LinkedHashMap<>();
     private final @Nullable RowPlacer placer;
-    private final RowLayout layout;
+    private final CopiedRowLayout layout;
 
     /** A table as its VSchema has it, and those of its shards that take part. */
     public record End(Table table, List<ShardId> shards) {}
@@ -50,7 +50,7 @@ public final class RoutedCopy implements TableCopy {
         target = new TableName(to.table().keyspace().name(), to.table().name());
         to.shards().forEach(shard -> targetShards.put(shard, KeyRange.parse(shard.name())));
         placer = to.table().kind() == Table.Kind.ORDINARY ? new RowPlacer(to.table(), source, server) : null;
-        layout = new RowLayout(source, placer == null ? List.of() : placer.fields());
+        layout = new CopiedRowLayout(source, placer == null ? List.of() : placer.fields());
     }
 
     @Override
@@ -80,13 +80,13 @@ public final class RoutedCopy implements TableCopy {
         return cascades;
     }
 
-    RowLayout layout() {
+    CopiedRowLayout layout() {
         return layout;
     }
 
     /** Every source is asked for every key, so a key that two of them hold is noticed and not overwritten. */
     @Override
-    public Outcome sync(Links from, Links to, List<Key> keys) {
+    public Outcome sync(PrimaryConnections from, PrimaryConnections to, List<Key> keys) {
         String wanted = layout.key().matching(keys);
         Map<Key, String> misfits = new HashMap<>();
         Map<ShardId, Inserts> inserts = new LinkedHashMap<>();

@@ -27,7 +27,7 @@ public interface TableCopy {
     List<Definitions.Located> targets();
 
     /** Makes the targets agree with the sources, as they are now, on the rows with these keys. */
-    Outcome sync(Links from, Links to, List<Key> keys);
+    Outcome sync(PrimaryConnections from, PrimaryConnections to, List<Key> keys);
 
     /** The foreign keys through which this table's rows change with no event in the binary log. */
     default List<ForeignKey> cascades() {

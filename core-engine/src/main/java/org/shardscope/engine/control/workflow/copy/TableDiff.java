@@ -54,12 +54,12 @@ public final class TableDiff {
     }
 
     private final RoutedCopy table;
-    private final RowLayout layout;
-    private final Links sources;
-    private final Links targets;
+    private final CopiedRowLayout layout;
+    private final PrimaryConnections sources;
+    private final PrimaryConnections targets;
     private final Map<ShardId, Tally> tallies = new LinkedHashMap<>();
 
-    private TableDiff(RoutedCopy table, Links sources, Links targets) {
+    private TableDiff(RoutedCopy table, PrimaryConnections sources, PrimaryConnections targets) {
         this.table = table;
         this.layout = table.layout();
         this.sources = sources;
@@ -68,7 +68,8 @@ public final class TableDiff {
     }
 
     /** Opens snapshots on these connections, while writes go on, and returns a comparison for each of the flow's tables. */
-    public static List<TableDiff> open(Flow flow, Links sources, Links targets, Duration limit) {
+    public static List<TableDiff> open(
+            CopyFlow flow, PrimaryConnections sources, PrimaryConnections targets, Duration limit) {
         return flow.openSnapshots(sources, targets, limit).stream()
                 .map(table -> new TableDiff((RoutedCopy) table, sources, targets))
                 .toList();
@@ -112,10 +113,10 @@ public final class TableDiff {
     }
 
     private static void walk(TableShape shape, ServerConnection server, Consumer<List<Key>> action) {
-        TableShape.Chunk chunk = shape.nextKeys(server, shape.identity(), List.of(), Backlog.KEYS_PER_SYNC);
+        TableShape.Chunk chunk = shape.nextKeys(server, shape.identity(), List.of(), DirtyRows.KEYS_PER_SYNC);
         while (!chunk.keys().isEmpty()) {
             action.accept(chunk.keys());
-            chunk = shape.nextKeys(server, shape.identity(), chunk.last(), Backlog.KEYS_PER_SYNC);
+            chunk = shape.nextKeys(server, shape.identity(), chunk.last(), DirtyRows.KEYS_PER_SYNC);
         }
     }
 

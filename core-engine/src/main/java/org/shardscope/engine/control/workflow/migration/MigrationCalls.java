@@ -10,19 +10,19 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.shardscope.engine.catalog.Keyspace;
 import org.shardscope.engine.catalog.ShardId;
-import org.shardscope.engine.control.Topology;
-import org.shardscope.engine.control.VtctldCalls;
-import org.shardscope.engine.control.workflow.copy.Calls;
+import org.shardscope.engine.control.topology.LocalTopology;
+import org.shardscope.engine.control.vtctld.VtctldCalls;
+import org.shardscope.engine.control.workflow.copy.WorkflowCallRegistry;
 import org.shardscope.engine.gateway.schema.DdlStrategy;
 import org.shardscope.engine.gateway.schema.ManagedChanges;
 import org.shardscope.engine.gateway.schema.SchemaChanges;
 import org.shardscope.engine.gateway.session.GatewaySession;
+import org.shardscope.engine.service.EngineException;
 import org.shardscope.engine.sql.Dialect;
 import org.shardscope.engine.sql.Parser;
 import org.shardscope.engine.sql.Script;
 import org.shardscope.engine.sql.Statement;
 import org.shardscope.engine.sql.Statement.AlterMigration;
-import org.shardscope.engine.tablet.EngineException;
 import org.shardscope.engine.value.SqlError;
 import vtctldata.Vtctldata;
 import vtctldata.Vtctldata.ApplySchemaRequest;
@@ -39,11 +39,11 @@ import vtctldata.Vtctldata.SchemaMigration;
 import vtctlservice.VtctldGrpc;
 
 /** The vtctld calls that change schemas and steer migrations. */
-public record MigrationCalls(Topology topology, Migrations migrations) {
+public record MigrationCalls(LocalTopology topology, MigrationScheduler migrations) {
     private static final Pattern UUID_FORM = Pattern.compile("[0-9a-f]{8}(_[0-9a-f]{4}){3}_[0-9a-f]{12}");
 
     public void register(VtctldCalls vtctld) {
-        Calls calls = new Calls(vtctld);
+        WorkflowCallRegistry calls = new WorkflowCallRegistry(vtctld);
         calls.add(VtctldGrpc.getApplySchemaMethod(), this::apply);
         calls.add(VtctldGrpc.getGetSchemaMigrationsMethod(), this::list);
         calls.add(
@@ -90,7 +90,7 @@ public record MigrationCalls(Topology topology, Migrations migrations) {
         DdlStrategy strategy = DdlStrategy.parse(request.getDdlStrategy());
         String context =
                 request.getMigrationContext().isEmpty() ? "vtctl:" + UUID.randomUUID() : request.getMigrationContext();
-        Dialect dialect = Change.dialect(topology.catalog().server(), "");
+        Dialect dialect = MigrationStatement.dialect(topology.catalog().server(), "");
         List<ManagedChanges.Submission> statements = request.getSqlList().stream()
                 .flatMap(sql -> Script.splitFile(sql, dialect).stream())
                 .map(piece -> new ManagedChanges.Submission(keyspace.name(), piece.text(), strategy, context, Map.of()))
@@ -109,7 +109,10 @@ public record MigrationCalls(Topology topology, Migrations migrations) {
                 .forEach(statement -> {
                     if (strategy.direct()) {
                         SchemaChanges.check(
-                                new Change(statement, topology.catalog().server()).ddl(), keyspace);
+                                new MigrationStatement(
+                                                statement, topology.catalog().server())
+                                        .ddl(),
+                                keyspace);
                     } else {
                         migrations.check(statement);
                     }
@@ -136,7 +139,8 @@ public record MigrationCalls(Topology topology, Migrations migrations) {
     private Statement parse(ManagedChanges.Submission statement) {
         return Parser.parse(
                 statement.sql(),
-                Change.dialect(topology.catalog().server(), statement.settings().getOrDefault("sql_mode", "")));
+                MigrationStatement.dialect(
+                        topology.catalog().server(), statement.settings().getOrDefault("sql_mode", "")));
     }
 
     private void runDirect(ManagedChanges.Submission statement, int applied) {
@@ -152,10 +156,10 @@ public record MigrationCalls(Topology topology, Migrations migrations) {
 
     private GetSchemaMigrationsResponse list(GetSchemaMigrationsRequest request) {
         topology.vschema(request.getKeyspace());
-        Duration recent = Calls.duration(request.getRecent(), Duration.ZERO);
+        Duration recent = WorkflowCallRegistry.duration(request.getRecent(), Duration.ZERO);
         long since = recent.isZero() ? 0 : Instant.now().minus(recent).getEpochSecond();
         List<SchemaMigration> found = migrations.reports(request.getKeyspace()).stream()
-                .map(MigrationReport::message)
+                .map(ShardMigrationReport::message)
                 .filter(migration ->
                         request.getUuid().isEmpty() || request.getUuid().equals(migration.getUuid()))
                 .filter(migration -> request.getMigrationContext().isEmpty()

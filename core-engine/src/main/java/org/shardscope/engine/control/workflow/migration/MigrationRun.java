@@ -12,13 +12,13 @@ import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
 import org.shardscope.client.support.Waiting;
 import org.shardscope.client.support.Worker;
-import org.shardscope.engine.control.Topology;
+import org.shardscope.engine.control.topology.LocalTopology;
 import org.shardscope.engine.control.workflow.copy.CutOver;
 import org.shardscope.engine.control.workflow.copy.Faults;
 import org.shardscope.engine.control.workflow.copy.FlowStatus;
-import org.shardscope.engine.control.workflow.copy.Stored;
+import org.shardscope.engine.control.workflow.copy.StoredState;
 import org.shardscope.engine.gateway.session.GatewaySession;
-import org.shardscope.engine.tablet.EngineException;
+import org.shardscope.engine.service.EngineException;
 import org.shardscope.engine.value.SqlError;
 
 /** Takes one migration from RUNNING to its end, on a thread of its own. */
@@ -30,9 +30,9 @@ final class MigrationRun {
     private static final Duration FIRST_BACK_OFF = Duration.ofMillis(250);
     private static final Duration MAX_BACK_OFF = Duration.ofSeconds(10);
 
-    private final Topology topology;
-    private final Stored<Migration> stored;
-    private final Change change;
+    private final LocalTopology topology;
+    private final StoredState<MigrationRecord> stored;
+    private final MigrationStatement change;
     private final Path folder;
     private final @Nullable OnlineAlter alter;
     private @Nullable Worker worker;
@@ -43,11 +43,12 @@ final class MigrationRun {
     private final AtomicInteger cutOverAttempts = new AtomicInteger();
 
     /** @param folder holds the progress of its flows, and so is there for as long as it has anything to clear away */
-    MigrationRun(Topology topology, Stored<Migration> stored, Path folder) {
+    MigrationRun(LocalTopology topology, StoredState<MigrationRecord> stored, Path folder) {
         this.topology = topology;
         this.stored = stored;
         this.folder = folder;
-        change = new Change(stored.get().submission(), topology.catalog().server());
+        change = new MigrationStatement(
+                stored.get().submission(), topology.catalog().server());
         alter = change.isImmediate() ? null : new OnlineAlter(topology, stored.get(), change, folder);
     }
 
@@ -88,7 +89,7 @@ final class MigrationRun {
 
     /** Whether it is past the point up to which it can be cancelled. */
     boolean isCommitted() {
-        return executing || stored.get().has(Migration.Mark.CUTTING_OVER);
+        return executing || stored.get().has(MigrationRecord.Mark.CUTTING_OVER);
     }
 
     private void run() {
@@ -106,7 +107,7 @@ final class MigrationRun {
             if (!closing) {
                 boolean partial = alter != null && alter.hasSwapped();
                 end(
-                        Migration.Status.FAILED,
+                        MigrationRecord.Status.FAILED,
                         Faults.describe(e)
                                 + (partial ? ". Some shards have the new table; retry to finish the others" : ""));
             }
@@ -117,8 +118,8 @@ final class MigrationRun {
     }
 
     private void runAtOnce() {
-        if (stored.get().has(Migration.Mark.CUTTING_OVER)) {
-            stored.update(migration -> migration.marked(Migration.Mark.CUTTING_OVER, false));
+        if (stored.get().has(MigrationRecord.Mark.CUTTING_OVER)) {
+            stored.update(migration -> migration.marked(MigrationRecord.Mark.CUTTING_OVER, false));
             throw SqlError.general("Shardscope stopped while the statement ran, so some shards may have the change");
         }
         stored.changes().until(ChronoUnit.FOREVER.getDuration(), () -> !isWanted() || !isPostponed());
@@ -129,21 +130,21 @@ final class MigrationRun {
             session.execute(change.settings());
             session.execute(stored.get().submission().sql());
         } finally {
-            stored.update(migration -> migration.marked(Migration.Mark.CUTTING_OVER, false));
+            stored.update(migration -> migration.marked(MigrationRecord.Mark.CUTTING_OVER, false));
         }
-        end(Migration.Status.COMPLETE, "");
+        end(MigrationRecord.Status.COMPLETE, "");
     }
 
     private void runOnline(OnlineAlter online) {
-        Stored.createFolder(folder);
-        if (!stored.get().has(Migration.Mark.CUTTING_OVER)) {
+        StoredState.createFolder(folder);
+        if (!stored.get().has(MigrationRecord.Mark.CUTTING_OVER)) {
             change.check(topology.catalog().keyspace(stored.get().keyspace()));
         }
         Duration backOff = FIRST_BACK_OFF;
         while (isWanted()) {
             try {
                 online.isReady(READY_LAG);
-                online.start(stored.get().has(Migration.Mark.CUTTING_OVER));
+                online.start(stored.get().has(MigrationRecord.Mark.CUTTING_OVER));
                 message = "";
                 // A cut-over that has begun waits for no throttler, since the table is unusable until it ends.
                 while (isWanted() && !isCommitted() && !(online.isReady(READY_LAG) && !isPostponed())) {
@@ -152,9 +153,9 @@ final class MigrationRun {
                 if (isWanted()) {
                     cutOverAttempts.incrementAndGet();
                     online.cutOver(
-                            new CutOver.Patience(ATTEMPT, stored.get().has(Migration.Mark.FORCE_CUT_OVER)),
+                            new CutOver.Patience(ATTEMPT, stored.get().has(MigrationRecord.Mark.FORCE_CUT_OVER)),
                             this::commit);
-                    end(Migration.Status.COMPLETE, "");
+                    end(MigrationRecord.Status.COMPLETE, "");
                 }
             } catch (EngineException | SqlError e) {
                 if (e instanceof SqlError && !Faults.passes(e)) {
@@ -162,22 +163,22 @@ final class MigrationRun {
                 }
                 message = "Trying again. " + Faults.describe(e);
 
-                boolean forced = stored.get().has(Migration.Mark.FORCE_CUT_OVER);
+                boolean forced = stored.get().has(MigrationRecord.Mark.FORCE_CUT_OVER);
                 stored.changes()
                         .until(
                                 backOff,
-                                () -> !isWanted() || forced != stored.get().has(Migration.Mark.FORCE_CUT_OVER));
+                                () -> !isWanted() || forced != stored.get().has(MigrationRecord.Mark.FORCE_CUT_OVER));
                 backOff = Comparators.min(backOff.multipliedBy(2), MAX_BACK_OFF);
             }
         }
     }
 
     private boolean isPostponed() {
-        return stored.get().has(Migration.Mark.POSTPONE_COMPLETION) && !isCommitted();
+        return stored.get().has(MigrationRecord.Mark.POSTPONE_COMPLETION) && !isCommitted();
     }
 
     private boolean isWanted() {
-        return !closing && stored.get().status() == Migration.Status.RUNNING;
+        return !closing && stored.get().status() == MigrationRecord.Status.RUNNING;
     }
 
     /** Stores that the change can only go forward, unless it has just been cancelled or postponed. */
@@ -186,26 +187,26 @@ final class MigrationRun {
             if (!isWanted() || isPostponed()) {
                 throw Faults.passing("The migration was cancelled or postponed");
             }
-            return migration.marked(Migration.Mark.CUTTING_OVER, true);
+            return migration.marked(MigrationRecord.Mark.CUTTING_OVER, true);
         });
     }
 
-    private void end(Migration.Status how, String why) {
+    private void end(MigrationRecord.Status how, String why) {
         Map<String, Long> rows = new TreeMap<>();
         Optional.ofNullable(topology.catalog().findKeyspace(stored.get().keyspace()))
                 .ifPresent(keyspace -> keyspace.shards().forEach(shard -> rows.put(shard.name(), 0L)));
         statuses().forEach((shard, status) -> rows.put(shard, status.rowsCopied()));
-        boolean partial = how == Migration.Status.FAILED && alter != null && alter.hasSwapped();
-        stored.update(migration -> migration.status() == Migration.Status.RUNNING
-                ? migration.marked(Migration.Mark.CUTTING_OVER, partial).ended(how, why, rows)
+        boolean partial = how == MigrationRecord.Status.FAILED && alter != null && alter.hasSwapped();
+        stored.update(migration -> migration.status() == MigrationRecord.Status.RUNNING
+                ? migration.marked(MigrationRecord.Mark.CUTTING_OVER, partial).ended(how, why, rows)
                 : migration);
     }
 
     private void cleanUp(OnlineAlter online) {
         while (!closing) {
             try {
-                online.cleanUp(!stored.get().has(Migration.Mark.CUTTING_OVER));
-                Stored.delete(folder);
+                online.cleanUp(!stored.get().has(MigrationRecord.Mark.CUTTING_OVER));
+                StoredState.delete(folder);
                 return;
             } catch (RuntimeException e) {
                 if (!Faults.passes(e) || !Waiting.pause(FIRST_BACK_OFF)) {

@@ -16,15 +16,15 @@ import org.shardscope.client.support.Deadline;
 import org.shardscope.client.support.FanOut;
 import org.shardscope.engine.catalog.ShardId;
 import org.shardscope.engine.catalog.schema.TableSchema;
-import org.shardscope.engine.control.Topology;
+import org.shardscope.engine.control.topology.LocalTopology;
+import org.shardscope.engine.control.workflow.copy.CopyFlow;
+import org.shardscope.engine.control.workflow.copy.CopyRoute;
 import org.shardscope.engine.control.workflow.copy.Copyable;
 import org.shardscope.engine.control.workflow.copy.CutOver;
 import org.shardscope.engine.control.workflow.copy.Faults;
-import org.shardscope.engine.control.workflow.copy.Flow;
 import org.shardscope.engine.control.workflow.copy.FlowStatus;
-import org.shardscope.engine.control.workflow.copy.Links;
 import org.shardscope.engine.control.workflow.copy.Primaries;
-import org.shardscope.engine.control.workflow.copy.Route;
+import org.shardscope.engine.control.workflow.copy.PrimaryConnections;
 import org.shardscope.engine.control.workflow.copy.TableShape;
 import org.shardscope.engine.sql.ForeignKey;
 import org.shardscope.engine.value.SqlError;
@@ -36,20 +36,20 @@ final class OnlineAlter {
 
     private static final Duration PAUSE = Duration.ofMillis(50);
 
-    private final Topology topology;
+    private final LocalTopology topology;
     private final Primaries primaries;
-    private final Change change;
-    private final Map<Shadow, Flow> flows = new LinkedHashMap<>();
+    private final MigrationStatement change;
+    private final Map<Shadow, CopyFlow> flows = new LinkedHashMap<>();
     private final Set<Shadow> swapped = ConcurrentHashMap.newKeySet();
     private final AtomicBoolean closed = new AtomicBoolean();
 
-    OnlineAlter(Topology topology, Migration migration, Change change, Path folder) {
+    OnlineAlter(LocalTopology topology, MigrationRecord migration, MigrationStatement change, Path folder) {
         this.topology = topology;
         this.change = change;
         primaries = new Primaries(topology);
         for (ShardId shard : topology.catalog().keyspace(migration.keyspace()).shards()) {
             Shadow shadow = new Shadow(shard, change);
-            Route route = new Route(
+            CopyRoute route = new CopyRoute(
                     "migration " + migration.uuid(),
                     "online-ddl:" + migration.uuid() + ":vreplication",
                     List.of(shard),
@@ -59,13 +59,13 @@ final class OnlineAlter {
                             shadow.create(links);
                         }
                     });
-            flows.put(shadow, new Flow(primaries, route, folder.resolve("shard_" + shard.name() + ".json")));
+            flows.put(shadow, new CopyFlow(primaries, route, folder.resolve("shard_" + shard.name() + ".json")));
         }
     }
 
     /** Starts copying, or goes on with it. */
     void start(boolean mayHaveSwapped) {
-        try (Links links = new Links(primaries)) {
+        try (PrimaryConnections links = new PrimaryConnections(primaries)) {
             flows.keySet().stream()
                     .filter(shadow -> mayHaveSwapped && shadow.isSwappedIn(links))
                     .forEach(swapped::add);
@@ -138,7 +138,7 @@ final class OnlineAlter {
 
     /** @param beforeSwaps runs while clients are held, and may still call the whole thing off by throwing */
     void cutOver(CutOver.Patience patience, Runnable beforeSwaps) {
-        List<Flow> open = waiting().stream().map(this::flowOf).toList();
+        List<CopyFlow> open = waiting().stream().map(this::flowOf).toList();
         FanOut.each(open, flow -> flow.verifyAndCatchUp(CutOver.CATCH_UP_LIMIT));
         new CutOver(topology, List.of(keyspace()), open).run(patience, () -> {
             beforeSwaps.run();
@@ -153,7 +153,7 @@ final class OnlineAlter {
     private void swap(Shadow shadow) {
         Deadline deadline = Deadline.after(SWAP_PATIENCE);
         for (boolean again = false; !swapped.contains(shadow); again = true) {
-            try (Links links = new Links(primaries)) {
+            try (PrimaryConnections links = new PrimaryConnections(primaries)) {
                 if (!again || !shadow.isSwappedIn(links)) {
                     if (again) {
                         startFlow(shadow);
@@ -174,8 +174,8 @@ final class OnlineAlter {
 
     /** Removes all that the migration made but the table in service. After a partial cut-over the old tables stay, and mark its shards. */
     void cleanUp(boolean withRetired) {
-        flows.values().forEach(Flow::forget);
-        try (Links links = new Links(primaries)) {
+        flows.values().forEach(CopyFlow::forget);
+        try (PrimaryConnections links = new PrimaryConnections(primaries)) {
             flows.keySet().forEach(shadow -> shadow.drop(links, withRetired));
         }
     }
@@ -185,7 +185,7 @@ final class OnlineAlter {
         synchronized (closed) {
             closed.set(true);
         }
-        flows.values().forEach(Flow::stop);
+        flows.values().forEach(CopyFlow::stop);
     }
 
     private List<Shadow> waiting() {
@@ -194,7 +194,7 @@ final class OnlineAlter {
                 .toList();
     }
 
-    private Flow flowOf(Shadow shadow) {
+    private CopyFlow flowOf(Shadow shadow) {
         return requireNonNull(flows.get(shadow));
     }
 

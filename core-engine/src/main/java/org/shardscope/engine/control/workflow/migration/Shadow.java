@@ -4,7 +4,7 @@ import java.util.List;
 import org.shardscope.collations.ServerKind;
 import org.shardscope.engine.catalog.ShardId;
 import org.shardscope.engine.control.workflow.copy.Definitions;
-import org.shardscope.engine.control.workflow.copy.Links;
+import org.shardscope.engine.control.workflow.copy.PrimaryConnections;
 import org.shardscope.engine.control.workflow.copy.TableShape;
 import org.shardscope.engine.sql.CreateTable;
 import org.shardscope.engine.sql.Printer;
@@ -16,7 +16,7 @@ import org.shardscope.engine.wire.ServerConnection;
  * On one shard, the copy of a table that has the new definition. It has the table's own name in another database, so
  * clients never see it, and its constraints keep their names.
  */
-record Shadow(ShardId shard, Change change) {
+record Shadow(ShardId shard, MigrationStatement change) {
     private static final String SHADOWS = "_vt_shadow";
     private static final String RETIRED = "_vt_retired";
 
@@ -28,13 +28,13 @@ record Shadow(ShardId shard, Change change) {
         return new TableName(RETIRED, change.table().name());
     }
 
-    boolean exists(Links links) {
+    boolean exists(PrimaryConnections links) {
         return TableShape.find(links.to(shard), name()).isPresent();
     }
 
     /** Makes it afresh, with no rows. */
-    void create(Links links) {
-        try (Links own = links.another()) {
+    void create(PrimaryConnections links) {
+        try (PrimaryConnections own = links.another()) {
             ServerConnection server = own.to(shard);
             for (String database : List.of(SHADOWS, RETIRED)) {
                 server.update("CREATE DATABASE IF NOT EXISTS " + database + " CHARACTER SET utf8mb4");
@@ -56,11 +56,11 @@ record Shadow(ShardId shard, Change change) {
     }
 
     /** Whether the new table is in service. */
-    boolean isSwappedIn(Links links) {
+    boolean isSwappedIn(PrimaryConnections links) {
         return !exists(links) && TableShape.find(links.to(shard), retired()).isPresent();
     }
 
-    void carryCounter(Links links) {
+    void carryCounter(PrimaryConnections links) {
         Definitions.carryCounter(
                 links,
                 List.of(new Definitions.Located(shard, change.table())),
@@ -68,13 +68,13 @@ record Shadow(ShardId shard, Change change) {
     }
 
     /** The server makes both renames or neither. */
-    void swapIn(Links links) {
+    void swapIn(PrimaryConnections links) {
         links.to(shard)
                 .update("RENAME TABLE %1$s TO %2$s, %3$s TO %1$s"
                         .formatted(Printer.print(change.table()), Printer.print(retired()), Printer.print(name())));
     }
 
-    void drop(Links links, boolean withRetired) {
+    void drop(PrimaryConnections links, boolean withRetired) {
         for (TableName table : withRetired ? List.of(name(), retired()) : List.of(name())) {
             if (TableShape.find(links.to(shard), table).isPresent()) {
                 links.to(shard).update("DROP TABLE " + Printer.print(table));

@@ -19,7 +19,7 @@ import org.shardscope.engine.control.workflow.copy.Field;
 import org.shardscope.engine.control.workflow.copy.Inserts;
 import org.shardscope.engine.control.workflow.copy.Key;
 import org.shardscope.engine.control.workflow.copy.KeyFields;
-import org.shardscope.engine.control.workflow.copy.Links;
+import org.shardscope.engine.control.workflow.copy.PrimaryConnections;
 import org.shardscope.engine.control.workflow.copy.TableCopy;
 import org.shardscope.engine.control.workflow.copy.TableShape;
 import org.shardscope.engine.sql.DdlDetail;
@@ -39,7 +39,7 @@ final class ShadowCopy implements TableCopy {
     private final String settings;
     private final String insert;
 
-    ShadowCopy(Shadow shadow, Links links) {
+    ShadowCopy(Shadow shadow, PrimaryConnections links) {
         this.shadow = shadow;
         ServerConnection server = links.to(shadow.shard());
         before = TableShape.read(server, shadow.change().table());
@@ -180,7 +180,7 @@ final class ShadowCopy implements TableCopy {
     }
 
     @Override
-    public Outcome sync(Links from, Links to, List<Key> keys) {
+    public Outcome sync(PrimaryConnections from, PrimaryConnections to, List<Key> keys) {
         ServerConnection server = to.to(shadow.shard());
         server.update(shadow.change().settings());
         server.update(settings);

@@ -12,8 +12,8 @@ import org.shardscope.client.throttler.Metric;
 import org.shardscope.client.throttler.Scope;
 import org.shardscope.client.throttler.ThrottlerConfig;
 import org.shardscope.engine.gateway.shard.ServedTablet;
-import org.shardscope.engine.gateway.shard.Tablets;
-import org.shardscope.engine.tablet.Tablet;
+import org.shardscope.engine.gateway.shard.ServedTablets;
+import org.shardscope.engine.tablet.LocalTablet;
 import org.shardscope.engine.tablet.Throttler;
 import org.shardscope.engine.wire.Results;
 import org.shardscope.engine.wire.Row;
@@ -26,7 +26,7 @@ public final class ThrottlerShows {
 
     private ThrottlerShows() {}
 
-    public static RowStream status(Tablets tablets, String keyspace) {
+    public static RowStream status(ServedTablets tablets, String keyspace) {
         return Results.table(
                 primaries(tablets, keyspace).map(primary -> {
                     ThrottlerConfig config = primary.throttler().status().config();
@@ -43,7 +43,7 @@ public final class ThrottlerShows {
     }
 
     /** As in Vitess, each shard lists the rules again. */
-    public static RowStream apps(Tablets tablets, String keyspace) {
+    public static RowStream apps(ServedTablets tablets, String keyspace) {
         return Results.table(
                 primaries(tablets, keyspace)
                         .flatMap(primary -> primary.throttler().status().rules().entrySet().stream())
@@ -71,14 +71,14 @@ public final class ThrottlerShows {
                 .orElse("{}");
     }
 
-    private static Stream<Tablet> primaries(Tablets tablets, String keyspace) {
+    private static Stream<LocalTablet> primaries(ServedTablets tablets, String keyspace) {
         return tablets.primaries().stream()
                 .filter(served -> served.shard().keyspace().equals(keyspace))
                 .flatMap(served -> managed(served).stream());
     }
 
     /** Empty for a server that no tablet manages. */
-    static Optional<Tablet> managed(ServedTablet served) {
+    static Optional<LocalTablet> managed(ServedTablet served) {
         return Stream.ofNullable(served.group())
                 .flatMap(group -> group.tablets().stream())
                 .filter(tablet -> tablet.queryService().equals(served.queries()))

@@ -1,6 +1,0 @@
-package org.shardscope.engine.control.workflow;
-
-/** How a workflow ends: the side that has no traffic is removed, unless it is to be kept. */
-record Ending(boolean keepData, boolean keepRoutingRules, boolean renameTables) {
-    static final Ending USUAL = new Ending(false, false, false);
-}
