@@ -18,7 +18,7 @@ final class Headlines extends GridPane {
         addRow(0, qps, lag, throttler, tablets);
         add(backfill, 3, 0);
         tablets.visibleProperty().bind(backfill.visibleProperty().not());
-        for (int percent : new int[] {22, 22, 24, 32}) {
+        for (int percent : new int[] {18, 29, 22, 31}) {
             ColumnConstraints column = new ColumnConstraints();
             column.setPercentWidth(percent);
             getColumnConstraints().add(column);

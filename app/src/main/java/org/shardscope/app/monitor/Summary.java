@@ -138,7 +138,7 @@ record Summary(Sample sample, Subject focus) {
                 .map(threshold -> Figures.round(Measure.LAG, threshold))
                 .reduce((first, second) -> first + ", " + second)
                 .map(list -> "threshold " + list)
-                .orElse("");
+                .orElse("no threshold");
     }
 
     Headline throttler() {

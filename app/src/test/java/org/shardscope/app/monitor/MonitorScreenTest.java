@@ -8,6 +8,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.stream.IntStream;
@@ -17,6 +18,8 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.api.io.TempDir;
 import org.shardscope.app.connections.ClusterConnection;
+import org.shardscope.app.connections.ClusterPart;
+import org.shardscope.app.connections.ConnectionIdentity;
 import org.shardscope.app.monitor.fake.FakeVitess;
 import org.shardscope.app.monitor.fake.Simulation;
 import org.shardscope.app.monitor.history.History;
@@ -35,6 +38,10 @@ import org.shardscope.app.testing.SampleCluster;
 import org.shardscope.app.testing.ScreenWindow;
 import org.shardscope.app.ui.Tasks;
 import org.shardscope.client.ClusterAddress;
+import org.shardscope.client.ClusterClient;
+import org.shardscope.client.admin.replication.Tablets;
+import org.shardscope.client.topology.Shard;
+import org.shardscope.client.topology.Tablet;
 import org.testfx.util.WaitForAsyncUtils;
 
 /** The screen in a real window, on simulated tablets, on a cluster of which only vtgate is known, and on a plain server. */
@@ -161,7 +168,38 @@ class MonitorScreenTest {
             window.labels().await("#monitor-notice", "Only vtgate is watched.*Missing: load by shard.*");
             window.labels().await("#serving-tablets", "4 of 4");
             window.labels().await(".tile-remark", "through this vtgate");
+            window.labels().await("#worst-lag", "[\\d.]+ s");
             assertThat(window.labels().texts("#throttler-state")).containsExactly("Unknown");
+        }
+    }
+
+    @Test
+    void aStoppedReplicaIsSeenWithoutTheTabletsPages(ClusterConnection cluster) throws Exception {
+        Shard shard = cluster.topology().read().shards().getFirst();
+        Tablet replica = shard.replicas().getFirst();
+        ClusterConnection gatewayOnly =
+                Connections.to(ClusterAddress.vitess(cluster.client().gateway()), folder);
+        ClusterConnection withVtctld = new ClusterConnection(
+                new ConnectionIdentity("test", "Staging", false, folder),
+                new ClusterClient(cluster.client().address()),
+                new ClusterConnection.Survey(
+                        cluster.topology().current(), Map.of(ClusterPart.TABLET_HTTP, "Out of reach.")),
+                Optional.empty());
+        Tablets tablets = new Tablets(cluster.client());
+        tablets.stopReplication(replica);
+        try (var _ = gatewayOnly.client();
+                var _ = withVtctld.client()) {
+            for (ClusterConnection connection : List.of(gatewayOnly, withVtctld)) {
+                try (ScreenWindow window = open(connection)) {
+                    window.labels().await("#worst-lag", "Stopped  ·  [\\d.]+ s");
+                    window.labels()
+                            .await(
+                                    ".finding-headline",
+                                    "Replication is stopped on %s of %s".formatted(replica.alias(), shard.id()));
+                }
+            }
+        } finally {
+            tablets.startReplication(replica);
         }
     }
 

@@ -1,6 +1,7 @@
 package org.shardscope.app.monitor;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 import static org.junit.jupiter.api.Assumptions.assumeFalse;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
@@ -30,6 +31,8 @@ import org.shardscope.app.ui.Words;
 import org.shardscope.client.ClusterAddress;
 import org.shardscope.client.ClusterClient;
 import org.shardscope.client.admin.replication.Tablets;
+import org.shardscope.client.admin.wire.Wire;
+import org.shardscope.client.sql.SqlSession;
 import org.shardscope.client.support.ClusterException;
 import org.shardscope.client.topology.Shard;
 import org.shardscope.client.topology.Tablet;
@@ -67,15 +70,14 @@ class RealVitessMonitorTest {
         assumeTrue(client.hasVtctld());
         try (Samples samples = new Samples(connection)) {
             Sample sample = samples.await(
-                    next -> next.frame().figure(Subject.CLUSTER, Measure.QPS).known());
+                    next -> next.frame().figure(Subject.CLUSTER, Measure.QPS).known()
+                            && next.frame().figure(Subject.CLUSTER, Measure.LAG).known());
             assertThat(sample.tablets())
                     .extracting(tablet -> tablet.subject().tablet())
                     .containsExactlyInAnyOrderElementsOf(connection.topology().current().tablets().stream()
                             .map(Tablet::alias)
                             .toList());
             assertThat(sample.tablets()).extracting(TabletState::problem).containsOnly("");
-            assertThat(sample.frame().figure(Subject.CLUSTER, Measure.LAG).known())
-                    .isTrue();
         }
     }
 
@@ -84,8 +86,8 @@ class RealVitessMonitorTest {
         ClusterConnection gateway = Connections.to(ClusterAddress.vitess(client.gateway()), folder);
         try (var _ = gateway.client();
                 Samples samples = new Samples(gateway)) {
-            Sample sample = samples.await(next -> !next.tablets().isEmpty());
-            assertThat(sample.problem()).isEmpty();
+            Sample sample = samples.await(
+                    next -> !next.tablets().isEmpty() && next.problem().isEmpty());
             assertThat(sample.frame().figure(Subject.CLUSTER, Measure.LAG).known())
                     .isTrue();
         }
@@ -117,6 +119,13 @@ class RealVitessMonitorTest {
                 window.labels().await("#worst-lag", "Stopped.*");
                 window.labels().await(".table-cell", "Replication is stopped");
                 window.labels().await(".finding-headline", stall);
+                window.robot()
+                        .interact(() -> window.robot()
+                                .lookup("#scope-keyspace")
+                                .<Subject>queryComboBox()
+                                .setValue(Subject.CLUSTER));
+                window.labels().await(".label", "All  ·.*");
+                window.labels().await("#worst-lag", "Stopped.*");
                 picture(window, "stopped");
                 window.press("Events");
                 window.labels().await(".event-text", ".*" + stall + ".");
@@ -154,6 +163,33 @@ class RealVitessMonitorTest {
             assertThat(writers.refusals()).isPositive();
             window.labels().await(".label", "From heartbeats.*");
             picture(window, "sawtooth");
+        }
+    }
+
+    @Test
+    void marksASchemaChangeAndAKill() throws Exception {
+        Shard shard = scratchShard();
+        Tablet primary = shard.primary().orElseThrow();
+        try (ClusterClient operator = new ClusterClient(client.address());
+                SqlSession session = operator.openSession(shard.keyspace());
+                ScreenWindow window = open(shard)) {
+            window.press("Events");
+            await().atMost(LIMIT).until(() -> drawnLag(window, shard).length >= 5);
+            session.execute("CREATE TABLE shardscope_monitor_event (id INT PRIMARY KEY)", 0);
+            try {
+                window.labels().await(".event-text", ".*The schema of .* changed: added .*shardscope_monitor_event.*");
+            } finally {
+                session.execute("DROP TABLE shardscope_monitor_event", 0);
+            }
+            // The server counts a KILL that finds no such connection too.
+            var kill = Vtctldata.ExecuteFetchAsDBARequest.newBuilder()
+                    .setTabletAlias(Wire.alias(primary.alias()))
+                    .setQuery("KILL 4000000000")
+                    .build();
+            assertThatThrownBy(() -> operator.vtctld().call(stub -> stub.executeFetchAsDBA(kill)))
+                    .hasMessageContaining("Unknown thread id");
+            window.labels().await(".event-text", ".* ran \\d+ KILL statements?.");
+            picture(window, "events");
         }
     }
 

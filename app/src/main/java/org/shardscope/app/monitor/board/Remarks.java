@@ -63,7 +63,9 @@ public record Remarks(
                         .formatted(why),
                 "Through this one vtgate",
                 "",
-                "From the servers that vtgate picks, in whole seconds",
+                connection.has(ClusterPart.VTCTLD)
+                        ? "From the servers, in whole seconds"
+                        : "From the servers that vtgate picks, in whole seconds",
                 connection.missing(ClusterPart.GATEWAY_HTTP).orElse("vtgate counts queries only by keyspace."),
                 "vtgate reports lag only for replicas.",
                 "vtgate does not give the throttler's metrics.",

@@ -9,12 +9,15 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Future;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import org.shardscope.app.connections.ClusterConnection;
 import org.shardscope.app.connections.ClusterPart;
+import org.shardscope.app.connections.LiveTopology;
 import org.shardscope.app.monitor.series.Event;
 import org.shardscope.app.monitor.series.Frame;
 import org.shardscope.app.monitor.series.Interval;
@@ -24,11 +27,14 @@ import org.shardscope.app.monitor.series.Reason;
 import org.shardscope.app.monitor.series.Subject;
 import org.shardscope.app.ui.Words;
 import org.shardscope.client.ClusterClient;
+import org.shardscope.client.admin.replication.Tablets;
 import org.shardscope.client.sql.SqlFailure;
 import org.shardscope.client.sql.SqlSession;
 import org.shardscope.client.support.ClusterException;
+import org.shardscope.client.support.FanOut;
 import org.shardscope.client.tablet.GatewayVars;
 import org.shardscope.client.tablet.Timing;
+import org.shardscope.client.topology.Tablet;
 
 /** Polls a cluster of which only vtgate can be reached: its counters over HTTP, and the tablets' state and lag over SQL. */
 final class GatewayProbe implements Probe {
@@ -39,6 +45,8 @@ final class GatewayProbe implements Probe {
     private static final int ROUNDS_TO_FORGET_A_STALL = 7;
 
     private final ClusterClient client;
+    private final LiveTopology topology;
+    private final boolean vtctldInReach;
     private final boolean countersInReach;
     private final Duration period;
     private final SqlPoller poller;
@@ -55,6 +63,8 @@ final class GatewayProbe implements Probe {
 
     GatewayProbe(ClusterConnection connection) {
         client = connection.client();
+        topology = connection.topology();
+        vtctldInReach = connection.has(ClusterPart.VTCTLD);
         countersInReach = connection.has(ClusterPart.GATEWAY_HTTP);
         // vtgate asks the replicas for their lag one after another.
         period = TabletProbe.periodFor(connection.topology().current().tablets().size())
@@ -88,7 +98,7 @@ final class GatewayProbe implements Probe {
             } catch (ClusterException e) {
                 problems.add(Words.reason(e));
                 seen = new GatewayView(
-                        lastTablets.stream().map(TabletState::unseen).toList(), List.of(), Map.of());
+                        lastTablets.stream().map(TabletState::unseen).toList(), Map.of(), false, Map.of());
             }
             lastTablets = seen.tablets();
             if (!unasked.isEmpty()) {
@@ -131,9 +141,12 @@ final class GatewayProbe implements Probe {
                 .map(tablet -> tablet.subject().keyspace())
                 .distinct()
                 .toList();
-        boolean passive = client.capabilities().showsReplicationPassively();
+        boolean passive = vtctldInReach || client.capabilities().showsReplicationPassively();
         if (rounds++ % ROUNDS_BETWEEN_SETTINGS == 0 || !passive) {
             readThrottlers(session, keyspaces, passive);
+        }
+        if (vtctldInReach) {
+            return new GatewayView(tablets, askThroughVtctld(tablets), true, thresholds);
         }
         List<Map<String, String>> rows = new ArrayList<>();
         if (unasked.isEmpty()) {
@@ -146,7 +159,29 @@ final class GatewayProbe implements Probe {
                 }
             }
         }
-        return new GatewayView(tablets, rows, thresholds);
+        return new GatewayView(tablets, GatewayView.healths(rows), false, thresholds);
+    }
+
+    /** Unlike vtgate, vtctld asks the very tablet that is named. */
+    private Map<Subject, ReplicaHealth> askThroughVtctld(List<TabletState> tablets) {
+        Set<String> listed = tablets.stream()
+                .filter(tablet -> !tablet.role().equals(TabletState.PRIMARY))
+                .map(tablet -> tablet.subject().tablet())
+                .collect(Collectors.toSet());
+        Map<Subject, Tablet> replicas = new HashMap<>();
+        topology.current()
+                .shards()
+                .forEach(shard -> shard.tablets().stream()
+                        .filter(tablet -> listed.contains(tablet.alias()) && ReplicaHealth.appliesTo(tablet))
+                        .forEach(tablet -> replicas.put(Subject.of(shard).withTablet(tablet.alias()), tablet)));
+        return FanOut.ask(
+                        replicas.entrySet(),
+                        replica -> ReplicaHealth.of(new Tablets(client)
+                                .server(replica.getValue(), client.tablets().timeout())))
+                .answers()
+                .entrySet()
+                .stream()
+                .collect(Collectors.toMap(answer -> answer.getKey().getKey(), Map.Entry::getValue));
     }
 
     /** Where asking for replication is not passive, it is harmless only while the keyspace's throttlers are off. */

@@ -21,10 +21,11 @@ import org.shardscope.client.sql.SqlSession;
 /**
  * What vtgate tells of the tablets over SQL.
  *
- * @param lagRows of {@code SHOW VITESS_REPLICATION_STATUS}
+ * @param exact whether each health is known to be its own tablet's
  * @param thresholds of lag, for each keyspace whose throttler is on and judges by lag
  */
-record GatewayView(List<TabletState> tablets, List<Map<String, String>> lagRows, Map<String, Double> thresholds) {
+record GatewayView(
+        List<TabletState> tablets, Map<Subject, ReplicaHealth> healths, boolean exact, Map<String, Double> thresholds) {
     static List<TabletState> tablets(SqlSession session) throws SqlFailure {
         return SqlPoller.rows(session, "SHOW VITESS_TABLETS").stream()
                 .map(row -> new TabletState(
@@ -34,6 +35,13 @@ record GatewayView(List<TabletState> tablets, List<Map<String, String>> lagRows,
                         ""))
                 .sorted(Comparator.comparing(TabletState::subject))
                 .toList();
+    }
+
+    /** From the rows of {@code SHOW VITESS_REPLICATION_STATUS}. */
+    static Map<Subject, ReplicaHealth> healths(List<Map<String, String>> rows) {
+        Map<Subject, ReplicaHealth> healths = new HashMap<>();
+        rows.forEach(row -> healths.put(subject(row), ReplicaHealth.ofGatewayRow(row)));
+        return healths;
     }
 
     private static Subject subject(Map<String, String> row) {
@@ -47,8 +55,6 @@ record GatewayView(List<TabletState> tablets, List<Map<String, String>> lagRows,
      * @param unnamed by shard, the recent stalls of which vtgate did not say on which replica; new ones are added
      */
     Map<Subject, Readings> readings(Map<Subject, Reason> unnamed) {
-        Map<Subject, ReplicaHealth> healths = new HashMap<>();
-        lagRows.forEach(row -> healths.put(subject(row), ReplicaHealth.ofGatewayRow(row)));
         Map<Subject, Readings> subjects = new HashMap<>();
         tablets.stream()
                 .collect(Collectors.groupingBy(tablet -> tablet.subject().parent()))
@@ -60,10 +66,11 @@ record GatewayView(List<TabletState> tablets, List<Map<String, String>> lagRows,
                         Figure lag = health.map(ReplicaHealth::lag).orElse(Figure.MISSING);
                         // vtgate asks any serving tablet of the type, so with several a row may hold a neighbour's
                         // answer.
-                        boolean alone = members.stream()
-                                        .filter(other -> other.role().equals(tablet.role()))
-                                        .count()
-                                == 1;
+                        boolean alone = exact
+                                || members.stream()
+                                                .filter(other -> other.role().equals(tablet.role()))
+                                                .count()
+                                        == 1;
                         health.flatMap(known ->
                                         known.reason(alone ? tablet.subject().tablet() : ""))
                                 .ifPresent(alone ? stalls::add : stall -> unnamed.put(shard, stall));

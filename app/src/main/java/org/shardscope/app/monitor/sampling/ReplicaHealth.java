@@ -10,6 +10,8 @@ import org.shardscope.app.monitor.series.Gap;
 import org.shardscope.app.monitor.series.Reason;
 import org.shardscope.app.monitor.series.Reason.Stall;
 import org.shardscope.client.admin.replication.ServerStatus;
+import org.shardscope.client.topology.Tablet;
+import org.shardscope.client.topology.TabletType;
 
 /**
  * What a replica's server says of its replication.
@@ -23,6 +25,12 @@ record ReplicaHealth(Figure lag, Optional<Stall.Kind> trouble, String error) {
     /** vtgate writes this like JSON, but does not escape the error. */
     private static final Pattern GATEWAY_CELL = Pattern.compile(
             "(?s)\\{\"EventStreamRunning\":\"(\\w*)\",\"EventApplierRunning\":\"(\\w*)\",\"LastError\":\"(.*)\"}");
+
+    /** The other roles stop replicating on purpose, and a learner has no server. */
+    static boolean appliesTo(Tablet tablet) {
+        return (tablet.type() == TabletType.REPLICA || tablet.type() == TabletType.RDONLY)
+                && !TabletState.roleOf(tablet).equals(TabletState.LEARNER);
+    }
 
     static ReplicaHealth of(ServerStatus server) {
         return switch (server.replication()) {

@@ -17,7 +17,6 @@ import org.shardscope.client.support.Deadline;
 import org.shardscope.client.tablet.TabletVars;
 import org.shardscope.client.throttler.ThrottlerStatus;
 import org.shardscope.client.topology.Tablet;
-import org.shardscope.client.topology.TabletType;
 
 /** Adds to a tablet's poll what only its database server can tell, and asks that as seldom as will do. Thread-safe. */
 final class ServerReader {
@@ -56,7 +55,7 @@ final class ServerReader {
     /** A fresh heartbeat on a replica proves that it replicates. */
     private static boolean needsHealth(Poll poll, Tablet tablet) {
         Double heartbeatAge = poll.own(ThrottlerStatus.LAG);
-        return (tablet.type() == TabletType.REPLICA || tablet.type() == TabletType.RDONLY)
+        return ReplicaHealth.appliesTo(tablet)
                 && poll.vars().filter(TabletVars::primary).isEmpty()
                 && (heartbeatAge == null || !Heartbeats.isFresh(heartbeatAge));
     }

@@ -43,7 +43,9 @@ class GatewayViewTest {
                 .map(row -> new TabletState(
                         SHARD.withTablet(row.get("Alias")), "replica", TabletState.Condition.SERVING, ""))
                 .toList();
-        return new Frame(new Interval(0, 1), new GatewayView(tablets, rows, Map.of()).readings(unnamed));
+        return new Frame(
+                new Interval(0, 1),
+                new GatewayView(tablets, GatewayView.healths(rows), false, Map.of()).readings(unnamed));
     }
 
     @Test
