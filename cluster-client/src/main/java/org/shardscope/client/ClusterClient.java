@@ -3,9 +3,11 @@ package org.shardscope.client;
 import java.util.List;
 import java.util.Optional;
 import org.shardscope.client.net.NetworkPath;
+import org.shardscope.client.sql.ReadOnlyAwareSession;
 import org.shardscope.client.sql.ServerIdentity;
 import org.shardscope.client.sql.SqlFailure;
 import org.shardscope.client.sql.SqlSession;
+import org.shardscope.client.sql.StatementJudge;
 import org.shardscope.client.support.ClusterException;
 import org.shardscope.client.topology.GatewayTopology;
 import org.shardscope.client.topology.Topology;
@@ -18,6 +20,7 @@ public final class ClusterClient implements AutoCloseable {
     private final ClusterHttp http;
     private final TabletClient tablets;
     private volatile Optional<ServerIdentity> server = Optional.empty();
+    private volatile StatementJudge judge = StatementJudge.PLAIN_READS;
     private volatile boolean readOnly;
     private volatile boolean closed;
 
@@ -78,9 +81,14 @@ public final class ClusterClient implements AutoCloseable {
         return readOnly;
     }
 
-    /** While set, vtctld calls and HTTP pages that could change the cluster throw {@link ReadOnlyException}. */
+    /** While set, vtctld calls and HTTP pages that could change the cluster throw {@link ReadOnlyException}, and no session can write, even one that is already open. */
     public void setReadOnly(boolean readOnly) {
         this.readOnly = readOnly;
+    }
+
+    /** Has the sessions that open from now on tell reads from writes by this. */
+    public void judgeStatementsBy(StatementJudge parser) {
+        judge = parser;
     }
 
     /** From vtctld, or else from the gateway, which knows no tablet's HTTP address. A plain server has no keyspaces. */
@@ -104,7 +112,13 @@ public final class ClusterClient implements AutoCloseable {
 
     /** Opens a session on the gateway, which the caller closes. */
     public SqlSession openSession(String keyspace) throws SqlFailure {
-        return JdbcSession.open(address.gateway(), keyspace, route);
+        JdbcSession session = JdbcSession.open(address.gateway(), keyspace, route);
+        if (!capabilities().managesServers()) {
+            session.noteProcess(
+                    server.map(ServerIdentity::vtgate).orElse(capabilities().sharded()));
+        }
+        return new ReadOnlyAwareSession(
+                session, keyspace, () -> JdbcSession.open(address.gateway(), "", route), () -> readOnly, judge);
     }
 
     public boolean isClosed() {

@@ -2,6 +2,8 @@ package org.shardscope.client;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.StreamReadConstraints;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.json.JsonMapper;
@@ -10,7 +12,15 @@ import org.shardscope.client.support.ClusterException;
 
 /** What a tablet or a gateway answered over HTTP. */
 public final class HttpReply {
-    private static final ObjectMapper JSON = JsonMapper.builder().build();
+    /** vtgate keys its plans by their whole SQL. The body is in memory already, so a limit on lengths would guard nothing. */
+    private static final ObjectMapper JSON = JsonMapper.builder(JsonFactory.builder()
+                    .disable(JsonFactory.Feature.CANONICALIZE_FIELD_NAMES)
+                    .streamReadConstraints(StreamReadConstraints.builder()
+                            .maxNameLength(Integer.MAX_VALUE)
+                            .maxStringLength(Integer.MAX_VALUE)
+                            .build())
+                    .build())
+            .build();
 
     private final String source;
     private final int status;

@@ -6,6 +6,7 @@ import com.mysql.cj.protocol.ServerSession;
 import java.lang.System.Logger.Level;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.util.Optional;
 import java.util.Properties;
 import java.util.concurrent.locks.Lock;
 import java.util.concurrent.locks.ReentrantLock;
@@ -20,6 +21,8 @@ public final class JdbcSession implements SqlSession {
     private static final System.Logger LOG = System.getLogger(JdbcSession.class.getName());
 
     private static final int PING_SECONDS = 10;
+    private static final int TRIES_FOR_THE_SAME_PROCESS = 8;
+    private static final int NO_SUCH_THREAD = 1094;
 
     private final Endpoint endpoint;
     private final NetworkPath route;
@@ -31,6 +34,7 @@ public final class JdbcSession implements SqlSession {
     private final Lock killing = new ReentrantLock();
 
     private volatile boolean running;
+    private volatile Optional<ServingProcess> process = Optional.empty();
 
     private JdbcSession(Endpoint endpoint, NetworkPath route, JdbcConnection connection) {
         this.endpoint = endpoint;
@@ -45,7 +49,7 @@ public final class JdbcSession implements SqlSession {
         return open(endpoint, database, NetworkPath.DIRECT);
     }
 
-    public static SqlSession open(Endpoint endpoint, String database, NetworkPath route) throws SqlFailure {
+    public static JdbcSession open(Endpoint endpoint, String database, NetworkPath route) throws SqlFailure {
         Properties options = new Properties();
         options.setProperty("user", endpoint.user());
         options.setProperty("password", endpoint.password());
@@ -129,18 +133,37 @@ public final class JdbcSession implements SqlSession {
         }
     }
 
+    /** Call it first where the address may be a load balancer's, since a connection's id means nothing to another process. */
+    void noteProcess(boolean vtgate) {
+        process = Optional.of(ServingProcess.of(this, vtgate));
+    }
+
     /** Statement.cancel() does nothing once rows have begun to stream, so this sends the KILL itself. */
     @Override
     public void cancel() throws SqlFailure {
-        try (SqlSession side = open(endpoint, "", route)) {
-            killing.lock();
-            try {
-                if (running) {
-                    side.execute("KILL QUERY " + connectionId, 0);
+        for (int tries = 0; tries < TRIES_FOR_THE_SAME_PROCESS; tries++) {
+            try (SqlSession side = open(endpoint, "", route)) {
+                if (process.map(ours -> ours.alsoServes(side)).orElse(true)) {
+                    kill(side);
+                    return;
                 }
-            } finally {
-                killing.unlock();
             }
+        }
+        throw new SqlFailure(
+                "No KILL was sent, as new connections to " + endpoint.address()
+                        + " could not be shown to reach the same server.",
+                NO_SUCH_THREAD,
+                false);
+    }
+
+    private void kill(SqlSession side) throws SqlFailure {
+        killing.lock();
+        try {
+            if (running) {
+                side.execute("KILL QUERY " + connectionId, 0);
+            }
+        } finally {
+            killing.unlock();
         }
     }
 

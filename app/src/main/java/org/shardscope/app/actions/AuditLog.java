@@ -71,29 +71,43 @@ public final class AuditLog {
 
     /** Runs the action, with no question, once its entry is on disk. What cannot be logged is not run. */
     public Outcome run(Action action, Consumer<String> progress) {
-        String id = UUID.randomUUID().toString();
+        Pending entry;
         try {
-            append(line(id).put("user", System.getProperty("user.name"))
-                    .put("cluster", cluster)
-                    .put("action", action.title())
-                    .put("consequence", action.wholeText()));
+            entry = begin(action.title(), action.wholeText());
         } catch (IOException e) {
             return new Outcome(
                     Outcome.Kind.REFUSED, "Nothing was done, as the audit log cannot be written: " + Words.reason(e));
         }
-        Outcome outcome;
         try {
-            outcome = new Outcome(Outcome.Kind.DONE, action.work().run(progress));
+            return entry.end(new Outcome(Outcome.Kind.DONE, action.work().run(progress)));
         } catch (Exception e) {
             LOG.log(Level.DEBUG, action.title(), e);
-            outcome = Outcome.of(e);
+            return entry.end(Outcome.of(e));
         }
-        try {
-            append(line(id).put("outcome", outcome.kind().name()).put("message", outcome.message()));
-            return outcome;
-        } catch (IOException e) {
-            return new Outcome(outcome.kind(), outcome.message() + " The audit log lacks this: " + Words.reason(e));
-        }
+    }
+
+    /** An entry that is on disk, and lacks its outcome. */
+    @FunctionalInterface
+    public interface Pending {
+        /** Gives the outcome back, with a remark if it could not be logged. */
+        Outcome end(Outcome outcome);
+    }
+
+    /** For work that words its own outcome. Begin the work only after this has returned. */
+    public Pending begin(String title, String consequence) throws IOException {
+        String id = UUID.randomUUID().toString();
+        append(line(id).put("user", System.getProperty("user.name"))
+                .put("cluster", cluster)
+                .put("action", title)
+                .put("consequence", consequence));
+        return outcome -> {
+            try {
+                append(line(id).put("outcome", outcome.kind().name()).put("message", outcome.message()));
+                return outcome;
+            } catch (IOException e) {
+                return new Outcome(outcome.kind(), outcome.message() + " The audit log lacks this: " + Words.reason(e));
+            }
+        };
     }
 
     private static ObjectNode line(String id) {

@@ -5,6 +5,7 @@ import java.util.Map;
 import java.util.Optional;
 import javafx.beans.property.ReadOnlyBooleanProperty;
 import javafx.beans.property.ReadOnlyBooleanWrapper;
+import org.shardscope.app.sqltext.ParsingJudge;
 import org.shardscope.app.ui.Question;
 import org.shardscope.client.Capabilities;
 import org.shardscope.client.ClusterClient;
@@ -35,6 +36,7 @@ public final class ClusterConnection {
         missing = survey.missing();
         topology = new LiveTopology(client, survey.topology());
         this.local = local;
+        client.judgeStatementsBy(new ParsingJudge());
         setReadOnly(identity.production());
     }
 

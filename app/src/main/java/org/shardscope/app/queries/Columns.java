@@ -7,8 +7,8 @@ import javafx.scene.control.TableCell;
 import javafx.scene.control.TableColumn;
 import javafx.scene.control.Tooltip;
 import org.jspecify.annotations.Nullable;
+import org.shardscope.app.sqltext.Placeholders;
 import org.shardscope.app.ui.Words;
-import org.shardscope.client.plan.BindVariables;
 
 /** The columns of both tables. A figure sorts by its value, not by its text. */
 final class Columns {
@@ -61,7 +61,7 @@ final class Columns {
     }
 
     private static String oneLine(String sql) {
-        return BindVariables.withoutTypes(sql.length() > SHOWN_CHARS ? sql.substring(0, SHOWN_CHARS) + "…" : sql)
+        return Placeholders.withoutTypes(sql.length() > SHOWN_CHARS ? sql.substring(0, SHOWN_CHARS) + "…" : sql)
                 .replaceAll("\\s+", " ");
     }
 

@@ -9,12 +9,14 @@ import org.shardscope.app.actions.Action;
 import org.shardscope.app.actions.Actions;
 import org.shardscope.app.connections.ClusterConnection;
 import org.shardscope.app.connections.ClusterPart;
+import org.shardscope.app.sqltext.Secrets;
 import org.shardscope.app.ui.Tasks;
 import org.shardscope.app.ui.Words;
 import org.shardscope.client.plan.LiveQuery;
 import org.shardscope.client.plan.QueryActivity;
 import org.shardscope.client.plan.QueryActivity.Live;
 import org.shardscope.client.support.ClusterException;
+import org.shardscope.engine.sql.Dialect;
 
 /** The statements that the tablets are running. */
 final class LiveQueriesViewModel {
@@ -60,18 +62,14 @@ final class LiveQueriesViewModel {
                 new Action(
                         "Kill a query on " + query.shard(),
                         "Tablet %s stops this statement. Its client gets an error, and its transaction may be rolled back.\n\n%s"
-                                .formatted(query.tablet().alias(), withoutStrings(query.sql())),
+                                .formatted(
+                                        query.tablet().alias(),
+                                        Secrets.hideValues(query.sql(), Dialect.DEFAULT, QUOTED_CHARS)),
                         "Kill",
                         _ -> activity.kill(query)
                                 ? "The tablet was told to stop it."
                                 : "It had already ended, so nothing was killed."),
                 _ -> refresh());
-    }
-
-    /** The text goes into the audit log, where a password or a customer's data must not. */
-    private static String withoutStrings(String sql) {
-        String masked = sql.replaceAll("(?s)'(?:[^'\\\\]++|\\\\.)*+(?:'|$)|\"(?:[^\"\\\\]++|\\\\.)*+(?:\"|$)", "'…'");
-        return masked.length() > QUOTED_CHARS ? masked.substring(0, QUOTED_CHARS) + "…" : masked;
     }
 
     /** Null until the first answer. */

@@ -11,10 +11,10 @@ import javafx.collections.ObservableList;
 import javafx.collections.transformation.FilteredList;
 import org.shardscope.app.connections.ClusterConnection;
 import org.shardscope.app.connections.ClusterPart;
+import org.shardscope.app.sqltext.Placeholders;
 import org.shardscope.app.ui.BackgroundTask;
 import org.shardscope.app.ui.Tasks;
 import org.shardscope.app.ui.Words;
-import org.shardscope.client.plan.BindVariables;
 import org.shardscope.client.plan.QueryActivity;
 import org.shardscope.client.plan.QueryStatistic;
 
@@ -77,11 +77,11 @@ final class TopQueriesViewModel {
 
     /** The variables stay: with made-up values, a write would change rows that nobody chose. */
     static String forEditor(QueryStatistic query) {
-        List<String> variables = BindVariables.names(query.sql());
+        List<String> variables = Placeholders.names(query.sql());
         return variables.isEmpty()
                 ? query.sql()
                 : "-- Put values in the place of the names that begin with a colon.\n"
-                        + BindVariables.withoutTypes(query.sql());
+                        + Placeholders.withoutTypes(query.sql());
     }
 
     void close() {

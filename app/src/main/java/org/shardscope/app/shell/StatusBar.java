@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 import atlantafx.base.controls.Spacer;
 import atlantafx.base.theme.Styles;
 import java.util.List;
+import java.util.function.Consumer;
 import javafx.scene.control.Button;
 import javafx.scene.control.Label;
 import javafx.scene.control.Tooltip;
@@ -13,6 +14,9 @@ import javafx.scene.layout.Region;
 import javafx.util.Subscription;
 import org.kordamp.ikonli.feather.Feather;
 import org.kordamp.ikonli.javafx.FontIcon;
+import org.shardscope.app.actions.Action;
+import org.shardscope.app.actions.AuditLog;
+import org.shardscope.app.actions.Refusal;
 import org.shardscope.app.connections.ClusterConnection;
 import org.shardscope.app.connections.ConnectStep;
 import org.shardscope.app.connections.ConnectionSlot;
@@ -27,6 +31,9 @@ import org.shardscope.client.topology.Topology;
 /** Which connection the window shows, whether it answers, what it lacks, and whether it may be changed. */
 final class StatusBar extends HBox {
     private static final String SEPARATOR = "  ·  ";
+
+    private static final String UNLOCKING =
+            "This is production. Writes and administrative actions will be sent until you lock it again or close it.";
 
     private final WindowNavigation navigation;
     private final Subscription following;
@@ -108,8 +115,10 @@ final class StatusBar extends HBox {
 
     private Button lock(ClusterConnection connection) {
         Button lock = button("", Feather.LOCK, () -> {
-            if (!connection.readOnly() || mayUnlock(connection)) {
+            if (!connection.readOnly() || !connection.production()) {
                 connection.setReadOnly(!connection.readOnly());
+            } else if (mayUnlock(connection)) {
+                unlockProduction(connection);
             }
         });
         lock.setId("lock");
@@ -121,13 +130,28 @@ final class StatusBar extends HBox {
     }
 
     private boolean mayUnlock(ClusterConnection connection) {
-        return !connection.production()
-                || navigation
-                        .dialogs()
-                        .confirm(new Question(
-                                "Allow changes on " + connection.name() + "?",
-                                "This is production. Writes and administrative actions will be sent until you lock it again or close it.",
-                                "Unlock"));
+        return navigation
+                .dialogs()
+                .confirm(new Question("Allow changes on " + connection.name() + "?", UNLOCKING, "Unlock"));
+    }
+
+    /** It stays locked unless the audit log has taken the entry. */
+    private void unlockProduction(ClusterConnection connection) {
+        Action unlock = new Action("Allow changes", UNLOCKING, "Unlock", _ -> "The connection was unlocked.");
+        Consumer<Exception> stillLocked =
+                failure -> navigation.dialogs().error(connection.name() + " is still read-only", failure);
+        navigation
+                .tasks()
+                .run(
+                        () -> AuditLog.of(connection).run(unlock, _ -> {}),
+                        outcome -> {
+                            if (outcome.done()) {
+                                connection.setReadOnly(false);
+                            } else {
+                                stillLocked.accept(new Refusal(outcome.message()));
+                            }
+                        },
+                        stillLocked);
     }
 
     private static Button button(String text, Feather icon, Runnable action) {

@@ -13,6 +13,7 @@ import org.shardscope.app.connections.profile.ProfileType;
 import org.shardscope.app.connections.view.ConnectionsScreen;
 import org.shardscope.app.ui.Destination;
 import org.shardscope.app.ui.Dialogs;
+import org.shardscope.app.ui.Tasks;
 
 /** Where the user is, and the ways to go elsewhere.  */
 final class WindowNavigation {
@@ -29,6 +30,10 @@ final class WindowNavigation {
 
     ConnectionList connections() {
         return services.connections();
+    }
+
+    Tasks tasks() {
+        return services.tasks();
     }
 
     Dialogs dialogs() {

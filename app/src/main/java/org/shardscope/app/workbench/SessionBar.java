@@ -9,8 +9,10 @@ import javafx.beans.value.ObservableValue;
 import javafx.scene.control.Button;
 import javafx.scene.control.ComboBox;
 import javafx.scene.control.Label;
+import javafx.scene.control.ListCell;
 import javafx.scene.control.Tooltip;
 import javafx.scene.layout.HBox;
+import org.jspecify.annotations.Nullable;
 import org.kordamp.ikonli.Ikon;
 import org.kordamp.ikonli.feather.Feather;
 import org.shardscope.app.connections.ClusterConnection;
@@ -26,7 +28,6 @@ import org.shardscope.client.topology.Keyspace;
 import org.shardscope.client.topology.Shard;
 import org.shardscope.client.topology.Tablet;
 import org.shardscope.client.topology.TabletType;
-import org.shardscope.client.topology.Topology;
 
 /** Where a tab's statements go, and whether it has a transaction open. */
 final class SessionBar extends HBox {
@@ -38,7 +39,7 @@ final class SessionBar extends HBox {
     private final ComboBox<String> keyspace = new ComboBox<>();
     private final ComboBox<String> shard = new ComboBox<>();
     private final ComboBox<String> tabletType = new ComboBox<>();
-    private Topology topology;
+
     private List<String> keyspaces = List.of();
     private boolean showing;
 
@@ -47,7 +48,7 @@ final class SessionBar extends HBox {
         this.workspace = workspace;
         ClusterConnection connection = workspace.context().connection();
         sharded = connection.capabilities().sharded();
-        topology = connection.topology().current();
+
         getStyleClass().addAll("bar", "session-bar");
         keyspace.setPromptText(sharded ? "No keyspace" : "No database");
         picker(keyspace, "keyspace", sharded ? "Keyspace" : "Database", chosen -> parts().in(chosen));
@@ -80,15 +81,28 @@ final class SessionBar extends HBox {
     private void picker(ComboBox<String> box, String id, String description, Function<String, TargetParts> target) {
         box.setId(id);
         box.setAccessibleText(description);
+        // The stock cell shows the prompt only until there has been a value.
+        box.setButtonCell(new ListCell<>() {
+            @Override
+            protected void updateItem(@Nullable String item, boolean empty) {
+                super.updateItem(item, empty);
+                setText(item == null ? box.getPromptText() : item);
+            }
+        });
         box.setTooltip(new Tooltip(description));
         box.disableProperty()
                 .bind(tab.runner()
                         .runningProperty()
                         .or(tab.session().transactionProperty().isEqualTo(Transaction.OPEN)));
-        box.setOnShowing(_ -> readChoices());
+        box.setOnShowing(_ -> {
+            show();
+            readChoices();
+        });
         box.valueProperty().subscribe((_, chosen) -> {
             if (!showing && chosen != null) {
-                tab.retarget(target.apply(chosen).toString(), this::show);
+                tab.retarget(target.apply(chosen).toString());
+                // Until the server has agreed, the session is where it was.
+                workspace.context().tasks().foreground().execute(this::show);
             }
         });
         getChildren().add(box);
@@ -104,21 +118,18 @@ final class SessionBar extends HBox {
                     show();
                 },
                 _ -> {});
-        if (sharded && Stream.of(shard, tabletType).anyMatch(ComboBox::isFocused)) {
-            tasks.run(
-                    workspace.context().connection().client()::topology,
-                    current -> {
-                        topology = current;
-                        show();
-                    },
-                    _ -> {});
-        }
     }
 
     private void show() {
         TargetParts parts = parts();
-        List<Shard> shards =
-                topology.keyspace(parts.keyspace()).map(Keyspace::shards).orElse(List.of());
+        List<Shard> shards = workspace
+                .context()
+                .connection()
+                .topology()
+                .current()
+                .keyspace(parts.keyspace())
+                .map(Keyspace::shards)
+                .orElse(List.of());
         Stream<String> types = shards.stream()
                 .flatMap(each -> each.tablets().stream())
                 .map(Tablet::type)
@@ -141,6 +152,8 @@ final class SessionBar extends HBox {
                 .distinct()
                 .toList();
         if (!items.equals(box.getItems())) {
+            // A box goes on showing the item at its old index unless its value changes.
+            box.setValue(null);
             box.getItems().setAll(items);
         }
         box.setValue(value.isEmpty() ? null : value);

@@ -31,7 +31,6 @@ import org.shardscope.app.ui.Screen;
 import org.shardscope.app.ui.Tasks;
 import org.shardscope.app.ui.Widgets;
 import org.shardscope.app.workbench.api.SqlOpener;
-import org.shardscope.app.workbench.guard.Guard;
 import org.shardscope.app.workbench.history.HistoryViewModel;
 import org.shardscope.app.workbench.keys.Activation;
 import org.shardscope.app.workbench.keys.Command;
@@ -125,9 +124,7 @@ public final class WorkbenchScreen implements Screen, SqlOpener {
     }
 
     private CrossSession crossSession() {
-        return new CrossSession(
-                context.openConnections(),
-                (other, keyspace) -> new GuardedSession(other, new Guard(other, _ -> false), keyspace));
+        return new CrossSession(context.openConnections(), GuardedSession::unattended);
     }
 
     private List<Command> commands() {

@@ -120,6 +120,12 @@ class ConnectionsWindowTest {
         press("#lock");
         press("#dialog-proceed");
         labels.await("#lock", "Writable · Lock");
+        try (Stream<Path> files = Files.walk(folder)) {
+            assertThat(files.filter(file -> file.endsWith("audit.jsonl")))
+                    .singleElement()
+                    .satisfies(
+                            log -> assertThat(log).content().contains("Allow changes", "The connection was unlocked."));
+        }
         press("#nav-collations");
         labels.await(".page-title", "Collations");
         quit();

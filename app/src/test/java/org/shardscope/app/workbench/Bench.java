@@ -21,6 +21,7 @@ import javafx.scene.control.ButtonBase;
 import javafx.scene.control.ComboBox;
 import javafx.scene.control.IndexedCell;
 import javafx.scene.control.Label;
+import javafx.scene.control.Labeled;
 import javafx.scene.control.MenuButton;
 import javafx.scene.control.MenuItem;
 import javafx.scene.control.TableCell;
@@ -192,8 +193,22 @@ final class Bench implements AutoCloseable {
         said();
     }
 
+    /** What the picker shows, which need not be its value. */
     String chosen(String picker) {
-        return fx(() -> String.valueOf(node(picker, ComboBox.class).getValue()));
+        return fx(() -> node(picker, ComboBox.class).getChildrenUnmodifiable().stream()
+                .filter(Labeled.class::isInstance)
+                .map(cell -> ((Labeled) cell).getText())
+                .collect(joining()));
+    }
+
+    /** Takes production's offer to run an ALTER online, and returns the migration's id. */
+    String runOnline(String alter) {
+        int offers = dialogs.forms().size();
+        start(alter);
+        await("the offer", () -> dialogs.forms().size() > offers);
+        act(() -> dialogs.forms().getLast().proceed("Orders"));
+        assertThat(said()).startsWith("1 row");
+        return row(0).getFirst();
     }
 
     void command(String words) {

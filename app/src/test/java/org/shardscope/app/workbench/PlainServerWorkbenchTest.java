@@ -2,12 +2,15 @@ package org.shardscope.app.workbench;
 
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.stream.IntStream;
+import javafx.scene.control.Button;
+import javafx.scene.control.ComboBox;
 import javafx.scene.control.TextArea;
 import javafx.scene.input.Clipboard;
 import org.junit.jupiter.api.AfterAll;
@@ -23,7 +26,10 @@ import org.shardscope.app.ui.Question;
 import org.shardscope.app.workbench.rows.Format;
 import org.shardscope.app.workbench.run.Limits;
 import org.shardscope.client.ClusterAddress;
+import org.shardscope.client.ClusterClient;
+import org.shardscope.client.schema.SchemaInspector;
 import org.shardscope.client.sql.SqlFailure;
+import org.shardscope.client.sql.SqlSession;
 
 /** Drives the Workbench on one MySQL or MariaDB server. */
 class PlainServerWorkbenchTest {
@@ -167,6 +173,92 @@ class PlainServerWorkbenchTest {
         bench.press("#cancel");
         bench.said();
         assertThat(bench.value("SELECT COUNT(*) FROM t")).isEqualTo("2");
+    }
+
+    @Test
+    void thePickerShowsWhereTheSessionIs() throws Exception {
+        assertThat(bench.run("CREATE DATABASE an_earlier_name")).doesNotContain("Error");
+        bench.close();
+        bench = new Bench(connection, LIMITS);
+        bench.await(
+                "both on offer",
+                () -> bench.node("#keyspace", ComboBox.class).getItems().contains("an_earlier_name"));
+        assertThat(bench.chosen("#keyspace")).isEqualTo("test").isEqualTo(bench.value("SELECT DATABASE()"));
+        bench.choose("#keyspace", "an_earlier_name");
+        assertThat(bench.chosen("#keyspace")).isEqualTo("an_earlier_name").isEqualTo(bench.value("SELECT DATABASE()"));
+
+        bench.run("USE test");
+        server.run("DROP DATABASE an_earlier_name", "CREATE TABLE t (n INT)");
+        bench.type("INSERT INTO t VALUES (1)");
+        Bench.act(() -> {
+            ComboBox<?> picker = bench.node("#keyspace", ComboBox.class);
+            picker.getSelectionModel().select(picker.getItems().indexOf("an_earlier_name"));
+            bench.node("#run-script", Button.class).fire();
+        });
+        assertThat(bench.said()).startsWith("Not run");
+        assertThat(direct("SELECT COUNT(*) FROM t")).isEqualTo("0");
+        assertThat(bench.chosen("#keyspace")).isEqualTo("test");
+
+        bench.run("CREATE DATABASE brief; USE brief; DROP DATABASE brief");
+        assertThat(bench.chosen("#keyspace")).isEqualTo("No database");
+    }
+
+    @Test
+    void noSessionOfAReadOnlyClientCanWrite() throws Exception {
+        server.run(
+                "CREATE TABLE t (n INT)",
+                "CREATE FUNCTION hit() RETURNS INT DETERMINISTIC BEGIN INSERT INTO t VALUES (1); RETURN 1; END");
+        try (ClusterClient bare = new ClusterClient(connection.client().address())) {
+            for (ClusterClient client : List.of(connection.client(), bare)) {
+                try (SqlSession session = client.openSession("test")) {
+                    client.setReadOnly(true);
+                    for (String sql : List.of(
+                            "INSERT INTO t VALUES (1)",
+                            "DROP TABLE t",
+                            "SELECT hit()",
+                            "SET SESSION TRANSACTION READ WRITE")) {
+                        assertThatThrownBy(() -> session.execute(sql, 0)).hasMessageFindingMatch("read-only|READ ONLY");
+                    }
+                    assertThat(session.query("SELECT COUNT(*) FROM t").column(0))
+                            .containsExactly("0");
+                }
+            }
+        }
+    }
+
+    /** To the client, a server whose id has changed is another one behind the same address. */
+    @Test
+    void cancelSendsNoKillToAnotherServer() throws Exception {
+        String id = direct("SELECT @@global.server_id");
+        Callable<Boolean> sleeping =
+                () -> direct("SELECT COUNT(*) FROM information_schema.processlist WHERE state = 'User sleep'")
+                        .equals("1");
+        bench.start("DO SLEEP(777)");
+        Bench.eventually("it running", sleeping);
+        server.run("SET GLOBAL server_id = " + id + " + 1");
+        try {
+            bench.press("#cancel");
+            bench.labels.await(".label", ".*No KILL was sent.*");
+            assertThat(sleeping.call()).isTrue();
+        } finally {
+            server.run("SET GLOBAL server_id = " + id);
+        }
+        bench.press("#cancel");
+        bench.said();
+        assertThat(sleeping.call()).isFalse();
+    }
+
+    @Test
+    void whatAnOnlineAlterLeavesIsNotAmongTheTables() throws Exception {
+        server.run(
+                "CREATE TABLE t (id INT AUTO_INCREMENT PRIMARY KEY)",
+                "CREATE TABLE _vt_hld_0f3c9a41d2b711efa1c40242ac110002_20270102030405_ LIKE t");
+        bench.describe("test", "t");
+        assertThat(bench.unfold("test").getChildren()).hasSize(1);
+        assertThat(new SchemaInspector(server.session()).tables())
+                .singleElement()
+                .satisfies(table ->
+                        assertThat(table.autoIncrement().orElseThrow().name()).isEqualTo("id"));
     }
 
     @Test

@@ -1,9 +1,13 @@
 package org.shardscope.app.workbench;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Collections;
 import java.util.List;
+import javafx.scene.control.ComboBox;
 import javafx.scene.control.TreeView;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
@@ -11,9 +15,17 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.shardscope.app.connections.ClusterConnection;
 import org.shardscope.app.testing.Connections;
+import org.shardscope.client.admin.wire.Wire;
+import org.shardscope.client.plan.QueryActivity;
+import org.shardscope.client.schema.InternalTables;
+import org.shardscope.client.schema.SchemaInspector;
+import org.shardscope.client.schema.TableStructure;
 import org.shardscope.client.sql.SqlFailure;
 import org.shardscope.client.sql.SqlSession;
+import org.shardscope.client.support.ClusterException;
+import org.shardscope.client.topology.Keyspace;
 import org.shardscope.client.topology.Shard;
+import vtctldata.Vtctldata.ExecuteFetchAsDBARequest;
 
 /** Drives the Workbench on the Vitess that the environment names. It makes its own tables in the scratch keyspace. */
 class RealVitessWorkbenchTest {
@@ -43,6 +55,7 @@ class RealVitessWorkbenchTest {
     void close() throws SqlFailure {
         if (bench != null) {
             bench.close();
+            Bench.act(() -> connection.setReadOnly(false));
             onEachShard("DROP TABLE IF EXISTS " + TABLE);
             connection.client().close();
         }
@@ -145,6 +158,110 @@ class RealVitessWorkbenchTest {
         bench.labels.await("#transaction", "No transaction");
         Bench.act(() -> connection.setReadOnly(false));
         assertThat(bench.run("DELETE FROM " + TABLE)).contains("1 row affected");
+    }
+
+    @Test
+    void thePickerShowsWhereTheSessionIs() throws Exception {
+        for (Keyspace each : connection.topology().current().keyspaces()) {
+            bench.choose("#keyspace", each.name());
+            bench.close();
+            bench = new Bench(connection);
+            bench.await(
+                    "all on offer",
+                    () -> bench.node("#keyspace", ComboBox.class).getItems().size() > 1);
+            assertThat(bench.chosen("#keyspace")).isEqualTo(each.name()).isEqualTo(bench.value("SELECT DATABASE()"));
+        }
+    }
+
+    /** Tablets end a transaction after 30 s. Stored functions cannot be made through vtgate, so vtctld makes them. It takes no body of several statements, so the one that opens a table for writing only locks it. */
+    @Test
+    void aReadOnlyReadMayRunLongButNeverWrites() throws Exception {
+        onEachShard("CREATE TABLE " + TABLE + " (n INT PRIMARY KEY)", "INSERT INTO " + TABLE + " VALUES (1)");
+        String function = "CREATE FUNCTION workbench_test_%s(x INT) RETURNS INT DETERMINISTIC %s";
+        try {
+            asDba(
+                    function.formatted("reads", "RETURN x + 1"),
+                    function.formatted("writes", "RETURN (SELECT n FROM " + TABLE + " FOR UPDATE)"),
+                    "CREATE VIEW workbench_test_view AS SELECT workbench_test_writes(1) AS w");
+            bench.run("USE `" + keyspace + "[-]`");
+            Bench.act(() -> connection.setReadOnly(true));
+            for (String write : List.of("SELECT workbench_test_writes(1)", "SELECT * FROM workbench_test_view")) {
+                assertThat(bench.run(write)).startsWith("Error 1792");
+            }
+            try (SqlSession any = connection.client().openSession(keyspace)) {
+                assertThatThrownBy(() -> any.query("SELECT workbench_test_writes(1)"))
+                        .hasMessageContaining("READ ONLY");
+            }
+
+            Path file = folder.resolve("slow.csv");
+            bench.dialogs.choose(file);
+            bench.type("SELECT workbench_test_reads(n) AS two FROM " + TABLE + " WHERE SLEEP(32 * n) = 0");
+            bench.command("run to file csv");
+            bench.labels.await("#export-status", ".*(Wrote|not written).*");
+            assertThat(Files.readAllLines(file).stream().skip(1))
+                    .hasSize(shards.size())
+                    .containsOnly("2");
+        } finally {
+            Bench.act(() -> connection.setReadOnly(false));
+            asDba(
+                    "DROP VIEW IF EXISTS workbench_test_view",
+                    "DROP FUNCTION IF EXISTS workbench_test_reads",
+                    "DROP FUNCTION IF EXISTS workbench_test_writes");
+        }
+    }
+
+    private void asDba(String... statements) throws ClusterException {
+        for (Shard shard :
+                connection.topology().read().keyspace(keyspace).orElseThrow().servingShards()) {
+            for (String sql : statements) {
+                var request = ExecuteFetchAsDBARequest.newBuilder()
+                        .setTabletAlias(Wire.alias(shard.primary().orElseThrow().alias()))
+                        .setQuery(sql)
+                        .build();
+                connection.client().vtctld().call(stub -> stub.executeFetchAsDBA(request));
+            }
+        }
+    }
+
+    @Test
+    void anAlterRunsOnlineAndItsLeftoversStayOutOfSight() throws Exception {
+        onEachShard("CREATE TABLE " + TABLE + " (n INT PRIMARY KEY, name VARCHAR(9))");
+        ClusterConnection production = Connections.production(connection, folder.resolve("production"));
+        production.setReadOnly(false);
+        bench.close();
+        bench = new Bench(production);
+        try (var client = production.client();
+                SqlSession session = client.openSession(keyspace)) {
+            bench.choose("#keyspace", keyspace);
+            String id = bench.runOnline("ALTER TABLE " + TABLE + " ADD KEY (name)");
+            assertThat(bench.value("SELECT @@ddl_strategy")).isEqualTo("direct");
+            Bench.eventually(
+                    "it complete",
+                    () -> session.query("SHOW VITESS_MIGRATIONS LIKE '" + id + "'").rows().stream()
+                            .allMatch(row -> row.contains("complete")));
+
+            assertThat(session.query("SHOW TABLES").column(0)).anyMatch(InternalTables::isInternal);
+            bench.command("schema again");
+            bench.describe(keyspace, TABLE, "Indexes", "name");
+            assertThat(bench.unfold(keyspace).getChildren().toString()).doesNotContain("name=_");
+            assertThat(new SchemaInspector(session).tables())
+                    .extracting(TableStructure::name)
+                    .contains(TABLE)
+                    .noneMatch(name -> name.startsWith("_"));
+            session.execute("ALTER VITESS_MIGRATION '" + id + "' CLEANUP", 0);
+        }
+    }
+
+    @Test
+    void topQueriesSurviveAHugeStatement() throws Exception {
+        onEachShard("CREATE TABLE " + TABLE + " (n INT PRIMARY KEY)");
+        String huge = "SELECT n FROM " + TABLE + " WHERE "
+                + String.join(" OR ", Collections.nCopies(60, "n = n /* " + "x".repeat(1000) + " */")) + " OR n = 1";
+        onEachShard(huge, huge, huge); // vtgate caches only a plan that it has seen before.
+        QueryActivity activity = new QueryActivity(connection.client().http());
+        Bench.eventually(
+                "its plan",
+                () -> activity.recent().stream().anyMatch(query -> query.sql().length() > 50_000));
     }
 
     @Test

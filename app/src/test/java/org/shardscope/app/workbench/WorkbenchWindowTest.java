@@ -19,10 +19,13 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.api.io.TempDir;
+import org.shardscope.app.actions.AuditEntry;
+import org.shardscope.app.actions.AuditLog;
 import org.shardscope.app.connections.ClusterConnection;
 import org.shardscope.app.testing.Connections;
 import org.shardscope.app.testing.SampleCluster;
 import org.shardscope.app.ui.Question;
+import org.shardscope.app.ui.Words;
 import org.shardscope.app.workbench.api.SqlOpener;
 import org.shardscope.app.workbench.store.Draft;
 import org.shardscope.app.workbench.store.Drafts;
@@ -271,6 +274,54 @@ class WorkbenchWindowTest {
             assertThat(locked.run("COMMIT")).contains("began before the connection became read-only");
             locked.press("#roll-back");
             assertThat(locked.value("SELECT COUNT(*) FROM order_line")).isEqualTo(lines);
+
+            Bench.act(() -> production.setReadOnly(false));
+            locked.run("/* Ann's job */ UPDATE customer SET city = 'hunter2' WHERE id = 987654");
+            locked.run("INSERT INTO customer (id, hunter) VALUES (987654, 'hunter2')");
+            assertThat(AuditLog.of(production).read().entries().reversed())
+                    .extracting(entry -> entry.title() + ": " + entry.consequence() + ": "
+                            + entry.outcome().orElseThrow().message())
+                    .containsExactly(
+                            "Run DELETE on shop: DELETE FROM order_line: " + Words.count(Long.parseLong(lines), "row")
+                                    + " affected.",
+                            "Run COMMIT on shop: COMMIT: This transaction began before the connection became read-only. Roll it back, or allow changes again.",
+                            "Run ROLLBACK on shop: ROLLBACK: 0 rows affected.",
+                            "Run UPDATE on shop: UPDATE customer SET city = ? WHERE id = ?: 0 rows affected.",
+                            "Run INSERT on shop: INSERT INTO customer (id, hunter) VALUES (?, ?): Error 1054.");
+        }
+    }
+
+    @Test
+    void productionAsksBeforeADirectAlterAndOffersToRunItOnline() throws Exception {
+        ClusterConnection production = Connections.production(connection, folder.resolve("production"));
+        production.setReadOnly(false);
+        try (ClusterClient _ = production.client();
+                Bench open = new Bench(production)) {
+            String alter = "ALTER TABLE product COMMENT 'changed online'";
+            open.start(alter);
+            open.await("the offer", () -> !open.dialogs.forms().isEmpty());
+            Bench.act(open.dialogs.forms().getLast()::dismiss);
+            assertThat(open.said()).contains("You chose not to run it.");
+
+            assertThat(open.run(alter + "; SELECT 1")).contains("You chose not to run it.");
+            assertThat(open.dialogs.questions().getLast().detail())
+                    .contains("may block writes", "run its statement alone");
+
+            String id = open.runOnline(alter);
+            assertThat(open.value("SELECT @@ddl_strategy")).isEqualTo("direct");
+            try (SqlSession session = connection.client().openSession("shop")) {
+                Bench.eventually(
+                        "it complete",
+                        () -> session.query("SHOW VITESS_MIGRATIONS LIKE '" + id + "'").rows().stream()
+                                .allMatch(row -> row.contains("complete")));
+                assertThat(session.query("SHOW CREATE TABLE product").column(1).getFirst())
+                        .contains("changed online");
+                session.execute("ALTER TABLE product COMMENT ''", 0);
+            }
+            assertThat(AuditLog.of(production).read().entries())
+                    .singleElement()
+                    .extracting(AuditEntry::title)
+                    .isEqualTo("Run ALTER online on shop");
         }
     }
 }

@@ -6,6 +6,7 @@ import java.util.Optional;
 /**
  * What an operator did in one run of its statement.
  *
+ * @param calls 0 if they were not counted
  * @param rows how many it gave in all its calls
  * @param ownTime without the time of its inputs; empty where it is not measured, as in Vitess
  */

@@ -7,11 +7,14 @@ import java.time.Duration;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.shardscope.client.sql.SqlFailure;
 import org.shardscope.client.sql.SqlResult;
 import org.shardscope.client.sql.SqlSession;
 import org.shardscope.client.support.ClusterException;
@@ -48,14 +51,43 @@ public final class Plans {
         return document(session, "VEXPLAIN PLAN " + sql);
     }
 
-    /** Runs the statement, even a write, and gives its plan with what each operator did. */
+    /**
+     * Runs the statement, even a write, and gives its plan with what each operator did. A read that is too large or too slow
+     * for vtgate's OLTP workload is run again as a stream, whose figures are fewer.
+     */
     public static PlanDocument trace(SqlSession session, String sql, boolean writes) throws ClusterException {
-        return document(session, (writes ? "VEXPLAIN /*vt+ EXECUTE_DML_QUERIES */ TRACE " : "VEXPLAIN TRACE ") + sql);
+        String vexplain = (writes ? "VEXPLAIN /*vt+ EXECUTE_DML_QUERIES */ TRACE " : "VEXPLAIN TRACE ") + sql;
+        try {
+            return document(session, vexplain);
+        } catch (SqlFailure e) {
+            if (writes || !needsStreaming(e)) {
+                throw e;
+            }
+            String json = String.join("", session.queryStreamed(vexplain).column(0));
+            return new PlanDocument(StreamedTrace.corrected(parse(json)), json);
+        }
+    }
+
+    private static boolean needsStreaming(SqlFailure failure) {
+        String message = String.valueOf(failure.getMessage()).toLowerCase(Locale.ROOT);
+        return Stream.of(
+                        "row count exceeded",
+                        "message larger than max",
+                        "maximum statement execution time exceeded, elapsed")
+                .anyMatch(message::contains);
     }
 
     /** Runs a read, and gives the queries that the shards received, with their values. */
     public static List<SentQuery> sentQueries(SqlSession session, String sql) throws ClusterException {
-        SqlResult.Rows log = session.query("VEXPLAIN QUERIES " + sql);
+        SqlResult.Rows log;
+        try {
+            log = session.query("VEXPLAIN QUERIES " + sql);
+        } catch (SqlFailure e) {
+            if (!needsStreaming(e)) {
+                throw e;
+            }
+            log = session.queryStreamed("VEXPLAIN QUERIES " + sql);
+        }
         return log.rows().stream()
                 .map(row -> new SentQuery(
                         String.valueOf(row.get(1)), String.valueOf(row.get(2)), String.valueOf(row.get(3))))

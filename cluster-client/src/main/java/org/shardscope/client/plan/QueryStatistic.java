@@ -52,11 +52,6 @@ public record QueryStatistic(
                 .orElse("");
     }
 
-    /** The statement with made-up values for its variables: fit to plan, never to run. */
-    public String exampleSql() {
-        return BindVariables.withExamples(sql);
-    }
-
     public Duration meanTime() {
         return time.dividedBy(executions);
     }

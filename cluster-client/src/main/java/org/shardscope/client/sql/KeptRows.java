@@ -5,7 +5,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Keeps the first rows of a statement's first result in memory, and counts the rest. */
-final class KeptRows implements ResultSink {
+public final class KeptRows implements ResultSink {
     private final int maxRows;
     private final List<List<@Nullable String>> rows = new ArrayList<>();
     private List<Column> columns = List.of();
@@ -14,7 +14,7 @@ final class KeptRows implements ResultSink {
     private long chars;
     private long affected;
 
-    KeptRows(int maxRows) {
+    public KeptRows(int maxRows) {
         this.maxRows = maxRows;
     }
 
@@ -47,7 +47,7 @@ final class KeptRows implements ResultSink {
         affected = count;
     }
 
-    SqlResult result() {
+    public SqlResult result() {
         return results == 0 ? new SqlResult.Affected(affected) : new SqlResult.Rows(columns, rows, total, results - 1);
     }
 }

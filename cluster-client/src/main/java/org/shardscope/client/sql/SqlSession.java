@@ -50,6 +50,19 @@ public interface SqlSession extends AutoCloseable {
         throw new SqlFailure("The server gave no complete result for: " + sql, 0, false);
     }
 
+    /** As {@link #query}, on vtgate under its OLAP workload, where shards stream with no limit on rows or time. */
+    default SqlResult.Rows queryStreamed(String sql) throws SqlFailure {
+        String before = query("SELECT @@workload").column(0).getFirst();
+        execute("SET workload = 'olap'", 0);
+        try {
+            return query(sql);
+        } finally {
+            if (!before.equalsIgnoreCase("olap")) {
+                execute("SET workload = " + quoteText(before.isEmpty() ? "oltp" : before), 0);
+            }
+        }
+    }
+
     /** A string literal that means the same under every sql_mode. */
     static String quoteText(String text) {
         return text.contains("\\")

@@ -1,5 +1,6 @@
 package org.shardscope.client.plan;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.tuple;
@@ -9,6 +10,10 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import org.junit.jupiter.api.Test;
+import org.shardscope.client.sql.Column;
+import org.shardscope.client.sql.ResultSink;
+import org.shardscope.client.sql.SqlFailure;
+import org.shardscope.client.sql.SqlSession;
 import org.shardscope.client.support.ClusterException;
 import org.shardscope.client.topology.Keyspace;
 import org.shardscope.client.topology.Shard;
@@ -64,6 +69,50 @@ class PlansTest {
                         new Actuals(17, 14, 0, Optional.of(Duration.ofNanos(70))));
         assertThat(new PlanDocument(root, "").costliest().map(PlanNode::operator))
                 .contains("Route");
+    }
+
+    @Test
+    void aReadPastTheRowLimitIsTracedAsAStreamWhoseCountsAreMended() throws Exception {
+        // What Vitess 24 gave for a table of 20,010 rows.
+        String streamed =
+                "{\"OperatorType\": \"Route\", \"Variant\": \"Unsharded\", \"NoOfCalls\": 10, \"AvgNumberOfRows\": 4002}";
+        SqlSession vtgate = new SqlSession() {
+            private String workload = "oltp";
+
+            @Override
+            public void run(String sql, ResultSink sink) throws SqlFailure {
+                if (sql.startsWith("SET workload")) {
+                    workload = sql.contains("olap") ? "olap" : "oltp";
+                    return;
+                }
+                if (sql.startsWith("VEXPLAIN") && workload.equals("oltp")) {
+                    throw new SqlFailure(
+                            "vttablet: rpc error: code = Aborted desc = Row count exceeded 10000", 1317, false);
+                }
+                sink.columns(List.of(new Column("", "VARCHAR", Column.Kind.TEXT)));
+                sink.row(new byte[][] {(sql.startsWith("VEXPLAIN") ? streamed : workload).getBytes(UTF_8)});
+            }
+
+            @Override
+            public boolean isAlive() {
+                return true;
+            }
+
+            @Override
+            public void cancel() {}
+
+            @Override
+            public boolean inTransaction() {
+                return false;
+            }
+
+            @Override
+            public void close() {}
+        };
+        assertThat(Plans.trace(vtgate, "SELECT * FROM t", false).root().actuals())
+                .contains(new Actuals(0, 20_010, 0, Optional.empty()));
+        assertThat(vtgate.query("SELECT @@workload").column(0)).containsExactly("oltp");
+        assertThatThrownBy(() -> Plans.trace(vtgate, "DELETE FROM t", true)).hasMessageContaining("Row count exceeded");
     }
 
     @Test

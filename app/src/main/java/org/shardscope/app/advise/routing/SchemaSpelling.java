@@ -5,7 +5,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.stream.IntStream;
-import org.shardscope.app.advise.workload.Placeholders;
+import org.shardscope.app.sqltext.Placeholders;
 import org.shardscope.engine.catalog.Catalog;
 import org.shardscope.engine.catalog.schema.TableSchema;
 import org.shardscope.engine.sql.Expression;

@@ -3,6 +3,7 @@ package org.shardscope.app.advise.workload;
 import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
+import org.shardscope.app.sqltext.Placeholders;
 import org.shardscope.client.ClusterClient;
 import org.shardscope.client.plan.QueryActivity;
 import org.shardscope.client.plan.QueryStatistic;

@@ -6,6 +6,7 @@ import java.util.HexFormat;
 import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.shardscope.app.sqltext.Placeholders;
 
 /**
  * Reads vtgate's query log, as text or as JSON. Both quote the SQL as Go does, which is not always JSON, and follow it

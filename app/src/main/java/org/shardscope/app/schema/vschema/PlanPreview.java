@@ -9,6 +9,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.shardscope.app.catalog.ClusterCatalog;
 import org.shardscope.app.catalog.UsableVSchema;
+import org.shardscope.app.sqltext.Placeholders;
 import org.shardscope.client.ClusterClient;
 import org.shardscope.client.plan.QueryActivity;
 import org.shardscope.client.plan.QueryStatistic;
@@ -114,7 +115,7 @@ final class PlanPreview {
     private static Planned plan(QueryStatistic query, Catalog catalog) {
         try {
             PlanContext context = PlanContext.offline(catalog, query.keyspace());
-            String sql = query.exampleSql();
+            String sql = Placeholders.fill(query.sql(), Map.of());
             PlanDescription plan = Planner.plan(Parser.parse(sql, context.dialect()), sql, context)
                     .describe();
             String routes = routes(plan).collect(Collectors.joining(" + "));

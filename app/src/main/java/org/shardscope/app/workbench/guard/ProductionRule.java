@@ -5,7 +5,8 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import org.shardscope.app.workbench.text.ParsedSql;
+import org.shardscope.app.sqltext.ParsedSql;
+import org.shardscope.app.sqltext.ReadOnlyRule;
 import org.shardscope.engine.sql.Expression;
 import org.shardscope.engine.sql.ObjectKind;
 import org.shardscope.engine.sql.Rewriter;
@@ -22,6 +23,15 @@ public final class ProductionRule {
     /** What makes the statement worth a question, as a sentence. */
     public static Optional<String> danger(ParsedSql parsed) {
         return parsed.tree().map(tree -> statement(tree, parsed)).orElseGet(() -> unread(parsed));
+    }
+
+    /** Whether it changes a table in a way that may copy or lock it, and that a cluster could do online. */
+    public static boolean altersTable(ParsedSql parsed) {
+        return parsed.tree()
+                .map(tree -> tree instanceof Statement.Ddl ddl
+                        && (ddl.kind() == ObjectKind.INDEX
+                                || (ddl.kind() == ObjectKind.TABLE && ddl.action() == Statement.Ddl.Action.ALTER)))
+                .orElse(parsed.key(0).equals("alter") && parsed.has("table"));
     }
 
     private static Optional<String> statement(Statement statement, ParsedSql parsed) {

@@ -1,4 +1,4 @@
-/** What a read-only connection refuses, and what a production connection asks about. */
+/** What a production connection asks about, and what it keeps in the audit log. */
 @NullMarked
 package org.shardscope.app.workbench.guard;
 

@@ -6,11 +6,11 @@ import java.util.Optional;
 import org.shardscope.app.across.CrossQuery;
 import org.shardscope.app.across.CrossSession;
 import org.shardscope.app.ui.Words;
-import org.shardscope.app.workbench.guard.NotSent;
 import org.shardscope.app.workbench.rows.Spool;
 import org.shardscope.app.workbench.run.Outcome.Status;
 import org.shardscope.app.workbench.session.GuardedSession;
 import org.shardscope.app.workbench.text.SqlStatement;
+import org.shardscope.client.sql.NotSent;
 import org.shardscope.client.sql.SqlFailure;
 
 /** One press of Run: sends each statement once, in order, and stops at the first that does not succeed. */

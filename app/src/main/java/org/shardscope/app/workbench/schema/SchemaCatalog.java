@@ -9,7 +9,6 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Collectors;
 import org.shardscope.app.connections.ClusterConnection;
 import org.shardscope.app.ui.Words;
-import org.shardscope.app.workbench.guard.Guard;
 import org.shardscope.app.workbench.rows.Format;
 import org.shardscope.app.workbench.schema.TableDetails.Vindex;
 import org.shardscope.app.workbench.session.GuardedSession;
@@ -39,7 +38,7 @@ public final class SchemaCatalog implements SchemaSource, Format.GeneratedColumn
     }
 
     public SchemaCatalog(ClusterConnection connection) {
-        session = new GuardedSession(connection, new Guard(connection, _ -> false), "");
+        session = GuardedSession.unattended(connection, "");
         sharded = connection.capabilities().sharded();
     }
 

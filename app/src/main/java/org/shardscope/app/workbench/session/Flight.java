@@ -6,9 +6,10 @@ import java.util.Optional;
 import java.util.UUID;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
-import org.shardscope.app.workbench.guard.NotSent;
-import org.shardscope.app.workbench.text.ParsedSql;
-import org.shardscope.client.ClusterClient;
+import org.shardscope.app.connections.ClusterConnection;
+import org.shardscope.app.sqltext.ParsedSql;
+import org.shardscope.app.ui.Words;
+import org.shardscope.client.sql.NotSent;
 import org.shardscope.client.sql.SqlFailure;
 import org.shardscope.client.support.ClusterException;
 import org.shardscope.engine.sql.Query;
@@ -16,17 +17,18 @@ import org.shardscope.engine.sql.Statement;
 
 /** A statement on its way, and the means to stop it. */
 final class Flight {
+    private static final int NO_SUCH_THREAD = 1094;
     private static final Duration PATIENCE = Duration.ofSeconds(8);
     private static final Duration BETWEEN_ATTEMPTS = Duration.ofMillis(250);
 
-    private final ClusterClient client;
+    private final ClusterConnection connection;
     private final Link link;
     private final Optional<String> tag;
     private final CountDownLatch ended = new CountDownLatch(1);
-    private boolean killRefused;
+    private Optional<String> killRefused = Optional.empty();
 
-    Flight(ClusterClient client, Link link, ParsedSql statement) {
-        this.client = client;
+    Flight(ClusterConnection connection, Link link, ParsedSql statement) {
+        this.connection = connection;
         this.link = link;
         boolean reachesTables = statement.isAny(List.of(
                 Query.class,
@@ -78,7 +80,7 @@ final class Flight {
         if (ended.getCount() == 0) {
             return;
         }
-        if (!killRefused) {
+        if (killRefused.isEmpty()) {
             try {
                 link.session().cancel();
                 return;
@@ -86,12 +88,15 @@ final class Flight {
                 if (!link.isVitess() || e.code() == 0) {
                     throw e;
                 }
-                killRefused = true;
+                killRefused = Optional.of(
+                        e.code() == NO_SUCH_THREAD
+                                ? Words.reason(e)
+                                : "vtgate refuses KILL unless it is started with --allow-kill-statement.");
             }
         }
-        if (tag.isEmpty() || !client.hasVtctld()) {
-            throw new ClusterException("vtgate refuses KILL unless it is started with --allow-kill-statement.");
+        if (tag.isEmpty() || !connection.client().hasVtctld()) {
+            throw new ClusterException(killRefused.orElseThrow());
         }
-        TaggedQueries.terminate(client, tag.get());
+        TaggedQueries.terminate(connection, tag.get());
     }
 }

@@ -2,22 +2,29 @@ package org.shardscope.app.workbench.session;
 
 import java.time.Duration;
 import java.util.List;
-import java.util.Set;
+import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.Callable;
-import java.util.stream.Stream;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import org.shardscope.app.across.CrossQuery;
 import org.shardscope.app.across.CrossSession;
 import org.shardscope.app.connections.ClusterConnection;
+import org.shardscope.app.sqltext.ParsedSql;
+import org.shardscope.app.sqltext.ReadOnlyRule;
 import org.shardscope.app.ui.Words;
+import org.shardscope.app.workbench.guard.Consent;
 import org.shardscope.app.workbench.guard.Guard;
-import org.shardscope.app.workbench.guard.NotSent;
-import org.shardscope.app.workbench.guard.ReadOnlyRule;
-import org.shardscope.app.workbench.text.ParsedSql;
+import org.shardscope.app.workbench.guard.ProductionRule;
+import org.shardscope.app.workbench.guard.WriteAudit;
+import org.shardscope.client.sql.KeptRows;
+import org.shardscope.client.sql.NotSent;
 import org.shardscope.client.sql.ResultSink;
 import org.shardscope.client.sql.SqlFailure;
+import org.shardscope.client.sql.SqlResult;
 import org.shardscope.client.sql.SqlSession;
 import org.shardscope.engine.sql.Dialect;
+import org.shardscope.engine.sql.ObjectKind;
 import org.shardscope.engine.sql.Statement;
 
 /**
@@ -37,13 +44,26 @@ public final class GuardedSession implements SqlSession {
     private volatile boolean halted;
     private volatile boolean closed;
     private volatile boolean transactionLost;
-    private Set<String> confirmed = Set.of();
+    private Map<String, Consent> confirmed = Map.of();
+    private volatile Runnable onMove = () -> {};
+    private final WriteAudit audit;
     private long lastUse;
 
     public GuardedSession(ClusterConnection connection, Guard guard, String target) {
         this.connection = connection;
         this.guard = guard;
         this.target = target;
+        audit = new WriteAudit(connection);
+    }
+
+    /** For reading alone: it declines whatever would need a question. */
+    public static GuardedSession unattended(ClusterConnection connection, String target) {
+        return new GuardedSession(connection, new Guard(connection, _ -> Consent.DECLINED), target);
+    }
+
+    /** The listener is called on the thread that runs the statement. */
+    void onMove(Runnable listener) {
+        onMove = listener;
     }
 
     public String target() {
@@ -92,27 +112,61 @@ public final class GuardedSession implements SqlSession {
     }
 
     /** Asks about a whole script before any of it runs, and not again until {@link #resume}. */
-    public void confirmAll(List<String> statements) throws NotSent {
+    public void confirmAll(List<String> statements) throws SqlFailure {
         if (!connection.readOnly()) {
-            guard.confirm(statements.stream().map(sql -> ParsedSql.of(sql, dialect)), target);
-            confirmed = Set.copyOf(statements);
+            Consent consent = ask(statements);
+            confirmed = statements.stream().collect(Collectors.toMap(sql -> sql, _ -> consent, (first, _) -> first));
         }
+    }
+
+    private Consent ask(List<String> statements) throws SqlFailure {
+        return guard.confirm(
+                statements.stream().map(sql -> ParsedSql.of(sql, dialect)),
+                target,
+                () -> revived().value("SELECT @@ddl_strategy"));
     }
 
     @Override
     public void run(String sql, ResultSink sink) throws SqlFailure {
+        run(sql, sink, false);
+    }
+
+    @Override
+    public SqlResult.Rows queryStreamed(String sql) throws SqlFailure {
+        KeptRows kept = new KeptRows(Integer.MAX_VALUE);
+        run(sql, kept, true);
+        return (SqlResult.Rows) kept.result();
+    }
+
+    private void run(String sql, ResultSink sink, boolean streamed) throws SqlFailure {
         connect(sql);
         ParsedSql statement = ParsedSql.of(sql, dialect);
-        boolean readOnly = connection.readOnly();
-        if (!readOnly && !confirmed.contains(sql)) {
-            guard.confirm(Stream.of(statement), target);
+        Optional<String> change = ReadOnlyRule.objection(statement);
+        Consent consent = Consent.AS_WRITTEN;
+        if (!connection.readOnly()) {
+            consent = confirmed.containsKey(sql) ? confirmed.get(sql) : ask(List.of(sql));
+        } else if (change.isPresent()) {
+            // The client would refuse it too, unless it were unlocked just now, with no question asked.
+            throw NotSent.readOnly(change.get());
         }
         Link open = revived();
-        readOnly |= connection.readOnly();
-        admit(statement, open, readOnly);
+        // The rest of a transaction must not run without its start, nor its COMMIT seem to succeed.
+        if (transactionLost && (statement.is(Statement.Commit.class) || change.isPresent())) {
+            throw new NotSent(
+                    "The transaction was lost with its connection. Roll back, or begin another, before you write.");
+        }
+        boolean online = consent == Consent.ONLINE && ProductionRule.altersTable(statement);
         boolean wasInTransaction = open.session().inTransaction();
         try {
-            send(open, statement, sink, readOnly);
+            audit.record(statement, target, online, sink, counted -> {
+                if (online) {
+                    sendOnline(open, statement, counted);
+                } else {
+                    send(open, statement, counted, streamed);
+                }
+            });
+            transactionLost &= !statement.is(Statement.Rollback.class) && !statement.is(Statement.Begin.class);
+            follow(open, statement);
         } catch (SqlFailure e) {
             // Vitess stops a statement by closing the shard's connection. A COMMIT would then keep the other shards'
             // half.
@@ -124,10 +178,23 @@ public final class GuardedSession implements SqlSession {
         } finally {
             lastUse = System.nanoTime();
         }
-        if (statement.tree().orElse(null) instanceof Statement.Use use) {
+    }
+
+    /** Keeps the target that is shown the one that the server has. */
+    private void follow(Link open, ParsedSql statement) throws SqlFailure {
+        Statement tree = statement.tree().orElse(null);
+        if (tree instanceof Statement.Use use) {
             target = use.target();
         }
-        transactionLost &= !statement.is(Statement.Rollback.class) && !statement.is(Statement.Begin.class);
+        boolean mayMove = statement.key(0).equals("use")
+                || (tree instanceof Statement.Ddl ddl && ddl.kind() == ObjectKind.DATABASE)
+                || (statement.key(0).equals("execute")
+                        && dialect.isMariaDb()
+                        && !connection.capabilities().sharded());
+        if (mayMove) {
+            target = open.target(target, connection.capabilities().sharded());
+            onMove.run();
+        }
     }
 
     /** Runs a query that reads other connections, each through a session like this one, so that Cancel reaches it. */
@@ -141,58 +208,40 @@ public final class GuardedSession implements SqlSession {
         }
     }
 
-    private void admit(ParsedSql statement, Link open, boolean readOnly) throws NotSent {
-        if (readOnly) {
-            Guard.requireRead(statement);
-            if (open.inWritableTransaction() && !statement.is(Statement.Rollback.class)) {
-                throw new NotSent(
-                        "This transaction began before the connection became read-only. Roll it back, or allow changes again.");
-            }
-        }
-        // The rest of a transaction must not run without its start, nor its COMMIT seem to succeed.
-        if (transactionLost
-                && (statement.is(Statement.Commit.class)
-                        || ReadOnlyRule.objection(statement).isPresent())) {
-            throw new NotSent(
-                    "The transaction was lost with its connection. Roll back, or begin another, before you write.");
+    private void sendOnline(Link open, ParsedSql statement, ResultSink sink) throws SqlFailure {
+        String before = open.value("SELECT @@ddl_strategy");
+        open.session().execute("SET ddl_strategy = 'vitess'", 0);
+        try {
+            send(open, statement, sink, false);
+        } finally {
+            open.session().execute("SET ddl_strategy = " + SqlSession.quoteText(before), 0);
         }
     }
 
-    private void send(Link open, ParsedSql statement, ResultSink sink, boolean readOnly) throws SqlFailure {
-        boolean wrapped = open.prepare(statement, readOnly);
-        Flight next = new Flight(connection.client(), open, statement);
+    private void send(Link open, ParsedSql statement, ResultSink sink, boolean streamed) throws SqlFailure {
+        // A transaction from before the lock admits nothing but its rollback.
+        if (!(connection.readOnly() && statement.is(Statement.Rollback.class))) {
+            open.chooseWorkload(statement, streamed);
+        }
+        Flight next = new Flight(connection, open, statement);
         // Work that is cancelled must still be able to end the transaction that it began.
         boolean undoes = statement.isAny(List.of(Statement.Rollback.class, Statement.RollbackTo.class));
         // A COMMIT that is killed while it waits for a replica reports success.
         flight = statement.is(Statement.Commit.class) ? null : next;
-        SqlFailure failure = null;
+
         try {
             if (!undoes) {
                 requireNotHalted();
             }
-            open.session().run(next.tagged(open.text(statement)), sink);
+            open.session().run(next.tagged(statement.sql()), sink);
         } catch (SqlFailure e) {
-            failure = next.untagged(e);
+            throw next.untagged(e);
         } finally {
             flight = null;
             next.end();
         }
-        if (wrapped && (failure == null || !failure.connectionLost())) {
-            release(open);
-        }
-        if (failure != null) {
-            throw failure;
-        }
         open.ran(statement);
         dialect = open.dialect();
-    }
-
-    private void release(Link open) {
-        try {
-            open.release();
-        } catch (SqlFailure _) {
-            forget(false); // A shard's connection has gone, as after a cancel. Dropping ours ends the rest.
-        }
     }
 
     private Link connected() throws SqlFailure {
@@ -286,7 +335,7 @@ public final class GuardedSession implements SqlSession {
     /** A new piece of work begins. */
     void resume() {
         halted = false;
-        confirmed = Set.of();
+        confirmed = Map.of();
     }
 
     @Override

@@ -14,6 +14,7 @@ import javafx.beans.property.ReadOnlyStringProperty;
 import javafx.beans.property.ReadOnlyStringWrapper;
 import org.shardscope.app.ui.Tasks;
 import org.shardscope.app.ui.Words;
+import org.shardscope.client.sql.SqlSession;
 import org.shardscope.client.support.ClusterException;
 import org.shardscope.engine.sql.Dialect;
 
@@ -45,6 +46,7 @@ public final class TabSession {
         this.tasks = tasks;
         target = new ReadOnlyStringWrapper(session.target());
         dialect = new ReadOnlyObjectWrapper<>(session.dialect());
+        session.onMove(() -> tasks.foreground().execute(() -> target.set(session.target())));
     }
 
     /** Once the session is closed, work is dropped and no callback runs. */
@@ -61,6 +63,14 @@ public final class TabSession {
             busy.set(true);
             waiting.remove().run();
         }
+    }
+
+    /** Moves the session. If that fails, work that was waiting for the new target is not sent to the old. */
+    public void retarget(String wanted, Consumer<Exception> onFailure) {
+        submit(guarded -> guarded.execute("USE " + SqlSession.quoteName(wanted), 0), _ -> {}, failure -> {
+            var _ = session.halt();
+            tasks.foreground().execute(() -> onFailure.accept(failure));
+        });
     }
 
     private void finish(Runnable callback) {

@@ -2,15 +2,11 @@ package org.shardscope.app.workbench.session;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import java.time.Duration;
-import java.util.List;
-import java.util.concurrent.Callable;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
-import java.util.concurrent.Future;
+import org.shardscope.app.connections.ClusterConnection;
 import org.shardscope.app.ui.Words;
-import org.shardscope.client.ClusterClient;
 import org.shardscope.client.ClusterHttp;
 import org.shardscope.client.support.ClusterException;
+import org.shardscope.client.support.FanOut;
 import org.shardscope.client.topology.Tablet;
 
 /** Stops a statement of our own on the tablets, for a vtgate that refuses KILL. */
@@ -23,21 +19,15 @@ final class TaggedQueries {
     private TaggedQueries() {}
 
     /** Fails only if no tablet could be asked, or one refused. */
-    static void terminate(ClusterClient client, String tag) throws ClusterException, InterruptedException {
-        List<Callable<Boolean>> visits = client.topology().tablets().stream()
-                .<Callable<Boolean>>map(tablet -> () -> visit(client.http(), tablet, tag))
-                .toList();
-        boolean reached = false;
-        try (ExecutorService threads = Executors.newVirtualThreadPerTaskExecutor()) {
-            for (Future<Boolean> visit : threads.invokeAll(visits)) {
-                if (visit.state() == Future.State.FAILED) {
-                    throw new ClusterException(Words.reason(visit.exceptionNow()), visit.exceptionNow());
-                }
-                reached |= visit.resultNow();
-            }
+    static void terminate(ClusterConnection connection, String tag) throws ClusterException {
+        FanOut<Tablet, Boolean> visits = FanOut.ask(
+                connection.topology().current().tablets(),
+                tablet -> visit(connection.client().http(), tablet, tag));
+        for (Throwable failure : visits.failures().values()) {
+            throw new ClusterException(Words.reason(failure), failure);
         }
-        if (!reached) {
-            throw new ClusterException("vtgate refuses KILL, and no tablet's list of live queries can be read.");
+        if (!visits.answers().containsValue(true)) {
+            throw new ClusterException("vtgate took no KILL, and no tablet's list of live queries can be read.");
         }
     }
 
@@ -57,7 +47,7 @@ final class TaggedQueries {
                         .status();
                 if (status != 200) {
                     throw new ClusterException(
-                            "vtgate refuses KILL, and tablet %s answered HTTP %d when asked to stop it."
+                            "vtgate took no KILL, and tablet %s answered HTTP %d when asked to stop it."
                                     .formatted(tablet.alias(), status));
                 }
             }

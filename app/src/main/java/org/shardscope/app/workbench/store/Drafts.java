@@ -13,8 +13,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
+import org.shardscope.app.sqltext.Secrets;
 import org.shardscope.app.ui.Words;
-import org.shardscope.app.workbench.text.Secrets;
 import org.shardscope.client.support.AtomicFile;
 import org.shardscope.client.support.Folders;
 

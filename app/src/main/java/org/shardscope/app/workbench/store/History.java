@@ -12,7 +12,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.regex.Pattern;
-import org.shardscope.app.workbench.text.Secrets;
+import org.shardscope.app.sqltext.Secrets;
 import org.shardscope.client.support.Folders;
 
 /** The statements that were run on one connection, without their secrets, in an SQLite file. Calls block. */

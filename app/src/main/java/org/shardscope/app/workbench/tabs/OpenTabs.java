@@ -19,6 +19,7 @@ import javafx.beans.property.StringProperty;
 import javafx.collections.FXCollections;
 import javafx.collections.ObservableList;
 import org.jspecify.annotations.Nullable;
+import org.shardscope.app.sqltext.Secrets;
 import org.shardscope.app.ui.Dialogs;
 import org.shardscope.app.ui.Question;
 import org.shardscope.app.ui.Tasks;
@@ -26,7 +27,6 @@ import org.shardscope.app.ui.Words;
 import org.shardscope.app.workbench.store.Draft;
 import org.shardscope.app.workbench.store.Drafts;
 import org.shardscope.app.workbench.store.SqlFile;
-import org.shardscope.app.workbench.text.Secrets;
 
 /** The open tabs: making and closing them, their files, and keeping them on disk as they change. */
 public final class OpenTabs {

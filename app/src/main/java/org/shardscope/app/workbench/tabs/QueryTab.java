@@ -30,7 +30,6 @@ import org.shardscope.app.workbench.store.Draft;
 import org.shardscope.app.workbench.store.SqlFile;
 import org.shardscope.app.workbench.text.ErrorPlace;
 import org.shardscope.app.workbench.text.SqlStatement;
-import org.shardscope.client.sql.SqlSession;
 import org.shardscope.engine.sql.Dialect;
 
 /** One tab: its text, its file, its own session, and what its last run gave. */
@@ -111,20 +110,16 @@ public final class QueryTab implements EditorContext {
     }
 
     /** Keeps the results that are on show. */
-    public void retarget(String target, Runnable afterwards) {
-        session.submit(
-                guarded -> guarded.execute("USE " + SqlSession.quoteName(target), 0),
-                _ -> afterwards.run(),
-                failure -> {
-                    afterwards.run();
-                    workspace
-                            .context()
-                            .dialogs()
-                            .error(
-                                    "The target is still "
-                                            + (target().getValue().isEmpty() ? "unset" : target().getValue()),
-                                    failure);
-                });
+    public void retarget(String target) {
+        session.retarget(
+                target,
+                failure -> workspace
+                        .context()
+                        .dialogs()
+                        .error(
+                                "The target is still "
+                                        + (target().getValue().isEmpty() ? "unset" : target().getValue()),
+                                failure));
     }
 
     public void cancel() {

@@ -4,7 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
-import org.shardscope.app.workbench.text.ParsedSql;
+import org.shardscope.app.sqltext.ParsedSql;
+import org.shardscope.app.sqltext.ReadOnlyRule;
 import org.shardscope.engine.sql.Dialect;
 
 class RulesTest {

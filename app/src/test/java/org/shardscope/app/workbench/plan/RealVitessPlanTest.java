@@ -1,6 +1,7 @@
 package org.shardscope.app.workbench.plan;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -14,6 +15,8 @@ import org.junit.jupiter.api.io.TempDir;
 import org.shardscope.app.connections.ClusterConnection;
 import org.shardscope.app.testing.Connections;
 import org.shardscope.client.admin.schema.VSchemas;
+import org.shardscope.client.plan.PlanNode;
+import org.shardscope.client.plan.Plans;
 import org.shardscope.client.sql.SqlFailure;
 import org.shardscope.client.sql.SqlSession;
 import org.shardscope.engine.catalog.VSchema;
@@ -216,6 +219,32 @@ class RealVitessPlanTest {
             assertThat(plan.labels().texts(".plan-heading .strong")).contains("VindexLookup");
             plan.explainOnly("SELECT RANK() OVER (ORDER BY id) FROM plan_test_hash");
             plan.labels().await(".state-title", "Vitess refuses this statement");
+        }
+    }
+
+    @Test
+    void analyzesPastTheRowLimitWithTrueCounts() throws Exception {
+        assumeTrue(vitess.capabilities().vitessRelease().orElse(21) >= 21, "VEXPLAIN TRACE came with Vitess 21");
+        String digits =
+                "(SELECT 0 d UNION SELECT 1 UNION SELECT 2 UNION SELECT 3 UNION SELECT 4 UNION SELECT 5 UNION SELECT 6 UNION SELECT 7 UNION SELECT 8 UNION SELECT 9)";
+        String big = "SELECT h.id, p.d FROM plan_test_hash h, %1$s p, %1$s q, %1$s r, %1$s s, %1$s t".formatted(digits);
+        try (SqlSession session = vitess.client().openSession(keyspace)) {
+            for (String sql : List.of(big, big + " ORDER BY p.d", big + " UNION ALL SELECT id, b FROM plan_test_xx")) {
+                PlanNode root = Plans.trace(session, sql, false).root();
+                long rows = session.queryStreamed(sql).total();
+                assertThat(rows).isGreaterThanOrEqualTo(300_000);
+                assertThat(root.actuals().orElseThrow().rows()).as(sql).isEqualTo(rows);
+                assertThat(root.routes()
+                                .mapToLong(
+                                        route -> route.actuals().orElseThrow().rows())
+                                .sum())
+                        .as(sql)
+                        .isEqualTo(rows);
+            }
+        }
+        try (PlanWindow plan = new PlanWindow(vitess, keyspace)) {
+            plan.analyze(big);
+            plan.labels().await(".plan-work", "300,000 rows.*");
         }
     }
 

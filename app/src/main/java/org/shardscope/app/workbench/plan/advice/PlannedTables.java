@@ -1,8 +1,9 @@
 package org.shardscope.app.workbench.plan.advice;
 
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
-import org.shardscope.client.plan.BindVariables;
+import org.shardscope.app.sqltext.Placeholders;
 import org.shardscope.client.plan.PlanNode;
 import org.shardscope.engine.plan.context.PlanContext;
 import org.shardscope.engine.plan.usage.StatementUsage;
@@ -52,7 +53,7 @@ record PlannedTables(Query query, PlanContext context, List<TableUse> uses) {
     private List<TableExpression.Table> tablesIn(PlanNode route) {
         try {
             return Rewriter.find(
-                    Parser.parse(BindVariables.withExamples(route.sql()), context.dialect()),
+                    Parser.parse(Placeholders.fill(route.sql(), Map.of()), context.dialect()),
                     TableExpression.Table.class);
         } catch (SqlError e) {
             return List.of();

@@ -6,7 +6,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import org.shardscope.client.plan.BindVariables;
+import org.shardscope.app.sqltext.Placeholders;
 import org.shardscope.client.plan.PlanNode;
 import org.shardscope.engine.catalog.ShardId;
 import org.shardscope.engine.catalog.literal.ColumnValues;
@@ -50,7 +50,7 @@ final class RouteShards {
 
     private Optional<List<String>> shards(PlanNode route) {
         if (!Set.of("EqualUnique", "IN").contains(route.variant())
-                || BindVariables.names(route.property("Values")).stream()
+                || Placeholders.names(route.property("Values")).stream()
                         .anyMatch(name -> setAtRunTime.contains(name) || name.matches("(__|dml_|fkc_).*"))) {
             return Optional.empty();
         }

@@ -11,11 +11,11 @@ import javafx.scene.layout.HBox;
 import org.kordamp.ikonli.Ikon;
 import org.kordamp.ikonli.feather.Feather;
 import org.kordamp.ikonli.javafx.FontIcon;
+import org.shardscope.app.sqltext.Placeholders;
 import org.shardscope.app.ui.Tone;
 import org.shardscope.app.ui.Widgets;
 import org.shardscope.app.ui.Words;
 import org.shardscope.client.plan.Actuals;
-import org.shardscope.client.plan.BindVariables;
 import org.shardscope.client.plan.PlanNode;
 import org.shardscope.client.topology.Topology;
 
@@ -73,7 +73,7 @@ public final class OperatorLook {
     }
 
     static String oneLine(String text) {
-        return BindVariables.withoutTypes(shortened(text)).replaceAll("\\s+", " ");
+        return Placeholders.withoutTypes(shortened(text)).replaceAll("\\s+", " ");
     }
 
     /** The one property to show where there is no room for all. */
@@ -121,7 +121,7 @@ public final class OperatorLook {
 
     static String work(Actuals actuals) {
         List<String> parts = new ArrayList<>(List.of(Words.count(actuals.rows(), "row")));
-        if (actuals.calls() != 1) {
+        if (actuals.calls() > 1) {
             parts.add(Words.count(actuals.calls(), "call"));
         }
         if (actuals.shardQueries() > 0) {

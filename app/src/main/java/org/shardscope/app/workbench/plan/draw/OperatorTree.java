@@ -26,7 +26,7 @@ public final class OperatorTree extends TreeTableView<Integer> {
         column("Operator", 250, this::name);
         if (drawing.analyzed()) {
             figure("Rows", actuals -> Words.number((double) actuals.rows(), 0));
-            figure("Calls", actuals -> Words.number((double) actuals.calls(), 0));
+            figure("Calls", actuals -> actuals.calls() == 0 ? "" : Words.whole(actuals.calls()));
             if (drawing.operator(0)
                     .walk()
                     .anyMatch(node -> node.actuals().flatMap(Actuals::ownTime).isPresent())) {

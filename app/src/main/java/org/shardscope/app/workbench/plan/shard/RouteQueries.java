@@ -5,8 +5,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
+import org.shardscope.app.sqltext.Placeholders;
 import org.shardscope.app.workbench.plan.subject.Subject;
-import org.shardscope.client.plan.BindVariables;
 import org.shardscope.client.plan.PlanNode;
 import org.shardscope.client.plan.Plans;
 import org.shardscope.client.sql.SqlSession;
@@ -25,7 +25,7 @@ public record RouteQueries(Subject subject, PlanNode root, PlanNode route, Topol
 
     /** The SQL by shard, if it is known without a run. A route that could go to any shard is given for them all. */
     Optional<Map<String, String>> known() {
-        boolean complete = BindVariables.names(route.sql()).isEmpty();
+        boolean complete = Placeholders.names(route.sql()).isEmpty();
         if (!complete && !root.inputs().isEmpty()) {
             return Optional.empty();
         }
@@ -54,7 +54,7 @@ public record RouteQueries(Subject subject, PlanNode root, PlanNode route, Topol
         for (Plans.SentQuery sent : subject.withoutWriting(session, _ -> Plans.sentQueries(session, subject.sql()))) {
             if (sent.keyspace().equals(keyspace())
                     && !queries.containsKey(sent.shard())
-                    && BindVariables.isInstance(sent.sql(), route.sql())) {
+                    && Placeholders.isInstance(sent.sql(), route.sql())) {
                 queries.put(sent.shard(), sent.sql());
             }
         }

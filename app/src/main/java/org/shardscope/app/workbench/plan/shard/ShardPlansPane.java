@@ -11,12 +11,12 @@ import javafx.scene.control.TableView;
 import javafx.scene.layout.BorderPane;
 import javafx.scene.layout.HBox;
 import org.kordamp.ikonli.feather.Feather;
+import org.shardscope.app.sqltext.Placeholders;
 import org.shardscope.app.ui.StateView;
 import org.shardscope.app.ui.Widgets;
 import org.shardscope.app.ui.Words;
 import org.shardscope.app.workbench.api.EditorContext;
 import org.shardscope.app.workbench.plan.shard.ShardPlansViewModel.Explained;
-import org.shardscope.client.plan.BindVariables;
 
 /** The servers' plans for one route in one table, so that a shard which plans otherwise stands out. */
 public final class ShardPlansPane extends BorderPane {
@@ -25,7 +25,7 @@ public final class ShardPlansPane extends BorderPane {
     public ShardPlansPane(EditorContext editor, RouteQueries queries, Runnable back) {
         model = new ShardPlansViewModel(editor, queries);
         Label sql = Widgets.label(
-                BindVariables.withoutTypes(queries.route().sql()).replaceAll("\\s+", " "), "mono", Styles.TEXT_MUTED);
+                Placeholders.withoutTypes(queries.route().sql()).replaceAll("\\s+", " "), "mono", Styles.TEXT_MUTED);
         HBox bar = new HBox(Widgets.button("Back to the plan", Feather.ARROW_LEFT, back), sql);
         bar.getStyleClass().add("plan-form");
         setTop(bar);

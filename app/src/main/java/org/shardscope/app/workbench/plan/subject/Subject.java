@@ -4,9 +4,10 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
+import org.shardscope.app.sqltext.BuiltInFunctions;
+import org.shardscope.app.sqltext.ParsedSql;
+import org.shardscope.app.sqltext.ReadOnlyRule;
 import org.shardscope.app.workbench.api.EditorContext;
-import org.shardscope.app.workbench.guard.ReadOnlyRule;
-import org.shardscope.app.workbench.text.ParsedSql;
 import org.shardscope.client.sql.SqlSession;
 import org.shardscope.client.support.ClusterException;
 import org.shardscope.engine.plan.bind.References;
@@ -51,7 +52,9 @@ public record Subject(String sql, List<Statement> readings) {
     /** Text that Shardscope cannot read is left for the server to judge, unless it could turn EXPLAIN into a run. */
     public boolean hasPlan() {
         return readings.isEmpty()
-                ? !sql.matches("(?is).*\\banalyze\\b.*")
+                ? DIALECTS.stream()
+                        .map(dialect -> ParsedSql.of(sql, dialect))
+                        .noneMatch(parsed -> parsed.has("analyze"))
                 : readings.stream()
                         .allMatch(statement -> statement instanceof Query
                                 || statement instanceof Statement.Insert
@@ -101,13 +104,11 @@ public record Subject(String sql, List<Statement> readings) {
     }
 
     /**
-     * Does work that runs this read. A stored function looks like any other and may write, so with a call in the
+     * Does work that runs this read. A stored function looks like any other and may write, so with such a call in the
      * statement the server is made to refuse that, or inside the user's own transaction to undo it.
      */
     public <T> T withoutWriting(SqlSession session, EditorContext.Work<T> work) throws ClusterException {
-        if (readings.stream()
-                .allMatch(statement ->
-                        Rewriter.find(statement, Expression.Call.class).isEmpty())) {
+        if (readings.stream().noneMatch(BuiltInFunctions::callsAnother)) {
             return work.run(session);
         }
         boolean nested = session.inTransaction();

@@ -1,4 +1,4 @@
-package org.shardscope.app.workbench.text;
+package org.shardscope.app.sqltext;
 
 import java.util.ArrayList;
 import java.util.List;
@@ -6,8 +6,9 @@ import java.util.Set;
 import java.util.regex.Pattern;
 import org.shardscope.engine.sql.Dialect;
 import org.shardscope.engine.sql.Lexeme;
+import org.shardscope.engine.sql.Script;
 
-/** Takes passwords out of SQL before it reaches a file. What stands in for one does not parse, so it cannot be run by mistake. */
+/** Takes passwords and other values out of SQL before it reaches a file. What stands in for one does not parse, so it cannot be run by mistake. */
 public final class Secrets {
     public static final String HIDDEN = "<hidden>";
 
@@ -35,8 +36,8 @@ public final class Secrets {
             return text;
         }
         List<Lexeme> secrets = new ArrayList<>();
-        for (SqlStatement statement : SqlStatement.all(text, EVERY_COMMENT)) {
-            for (Lexeme secret : passwords(statement.sql())) {
+        for (Script.Span statement : Script.locate(text, EVERY_COMMENT, ";")) {
+            for (Lexeme secret : passwords(text.substring(statement.start(), statement.end()))) {
                 secrets.add(new Lexeme(
                         secret.kind(), "", "", statement.start() + secret.start(), statement.start() + secret.end()));
             }
@@ -53,6 +54,32 @@ public final class Secrets {
         List<Lexeme> secrets =
                 lexemes.stream().filter(lexeme -> suspect && isText(lexeme)).toList();
         return hidePasswords(hide(sql, secrets));
+    }
+
+    /**
+     * The statement on one line with {@code ?} for each value, and without its comments, which may hold anything. A
+     * definition keeps its small numbers, such as lengths.
+     */
+    public static String hideValues(String sql, Dialect dialect, int maxLength) {
+        List<Lexeme> lexemes = Lexeme.scan(sql, dialect);
+        boolean defines = !lexemes.isEmpty()
+                && Set.of("create", "alter").contains(lexemes.getFirst().key())
+                && lexemes.stream()
+                        .map(Lexeme::key)
+                        .noneMatch(Set.of("select", "insert", "update", "delete", "identified")::contains);
+        StringBuilder line = new StringBuilder();
+        int end = 0;
+        for (Lexeme lexeme : lexemes) {
+            line.append(lexeme.start() > end && !line.isEmpty() ? " " : "");
+            end = lexeme.end();
+            boolean value =
+                    isText(lexeme) || (lexeme.kind() == Lexeme.Kind.NUMBER && !(defines && end - lexeme.start() <= 5));
+            line.append(value ? "?" : sql.substring(lexeme.start(), end));
+            if (line.length() > maxLength) {
+                return line.substring(0, maxLength) + "…";
+            }
+        }
+        return line.toString();
     }
 
     private static List<Lexeme> passwords(String sql) {

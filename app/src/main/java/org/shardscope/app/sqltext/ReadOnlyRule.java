@@ -1,10 +1,9 @@
-package org.shardscope.app.workbench.guard;
+package org.shardscope.app.sqltext;
 
 import java.util.Locale;
 import java.util.Optional;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
-import org.shardscope.app.workbench.text.ParsedSql;
 import org.shardscope.engine.sql.Dialect;
 import org.shardscope.engine.sql.Expression;
 import org.shardscope.engine.sql.Expression.SystemVariable;
@@ -95,7 +94,7 @@ public final class ReadOnlyRule {
         };
     }
 
-    static boolean executes(Vexplain vexplain) {
+    public static boolean executes(Vexplain vexplain) {
         return vexplain.kind() != Vexplain.Kind.PLAN && vexplain.kind() != Vexplain.Kind.KEYS;
     }
 

@@ -1,9 +1,10 @@
-package org.shardscope.app.workbench.text;
+package org.shardscope.app.sqltext;
 
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.IntStream;
+import org.shardscope.client.sql.ServerIdentity;
 import org.shardscope.engine.sql.Dialect;
 import org.shardscope.engine.sql.Lexeme;
 import org.shardscope.engine.sql.Parser;
@@ -25,6 +26,14 @@ public record ParsedSql(String sql, Dialect dialect, List<Lexeme> lexemes, Optio
             return new ParsedSql(sql, dialect, lexemes, Optional.of(Parser.parse(sql, dialect)));
         } catch (SqlError _) {
             return new ParsedSql(sql, dialect, lexemes, Optional.empty());
+        }
+    }
+
+    public static Dialect dialectOf(ServerIdentity server) {
+        try {
+            return Dialect.ofVersion(server.version());
+        } catch (IllegalArgumentException _) {
+            return Dialect.DEFAULT; // vtgate reports any version that its operator likes.
         }
     }
 
