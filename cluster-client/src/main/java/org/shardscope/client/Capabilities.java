@@ -40,6 +40,25 @@ public record Capabilities(boolean sharded, boolean managesServers, OptionalInt 
         return managesServers;
     }
 
+    /** Whether reads can be switched back before writes were ever switched. */
+    public boolean reversesReadsAlone() {
+        return since(20);
+    }
+
+    /** Whether a workflow can be told which cells and tablets to use, and what to do on DDL. */
+    public boolean takesCopyOptions() {
+        return !managesServers;
+    }
+
+    public boolean deniesTables() {
+        return !managesServers;
+    }
+
+    /** Whether cancelling a reshard is known to empty its targets, rather than delete them. */
+    public boolean surelyKeepsCancelledShards() {
+        return vitessRelease.isPresent() && since(22);
+    }
+
     public boolean switchesReshardReadsAlone() {
         return !managesServers;
     }

@@ -14,6 +14,13 @@ public final class VtctldException extends ClusterException {
         this.code = code;
     }
 
+    /** Whether the call may have taken effect all the same, or may yet. */
+    public boolean outcomeUnknown() {
+        return code == Status.Code.DEADLINE_EXCEEDED
+                || code == Status.Code.UNAVAILABLE
+                || code == Status.Code.CANCELLED;
+    }
+
     /** {@code UNIMPLEMENTED} means that this version of Vitess lacks the call. */
     public Status.Code code() {
         return code;

@@ -1,7 +1,5 @@
 package org.shardscope.app.actions;
 
-import io.grpc.Status;
-import java.util.Set;
 import org.shardscope.app.ui.Tone;
 import org.shardscope.app.ui.Words;
 import org.shardscope.client.ReadOnlyException;
@@ -9,9 +7,6 @@ import org.shardscope.client.VtctldException;
 
 /** How an action ended, with its result or the reason. */
 public record Outcome(Kind kind, String message) {
-    private static final Set<Status.Code> NO_ANSWER =
-            Set.of(Status.Code.DEADLINE_EXCEEDED, Status.Code.UNAVAILABLE, Status.Code.CANCELLED);
-
     public enum Kind {
         DONE("Done", Tone.SUCCESS),
         FAILED("Failed", Tone.DANGER),
@@ -38,7 +33,7 @@ public record Outcome(Kind kind, String message) {
     }
 
     static Outcome of(Exception failure) {
-        if (failure instanceof VtctldException call && NO_ANSWER.contains(call.code())) {
+        if (failure instanceof VtctldException call && call.outcomeUnknown()) {
             return new Outcome(Kind.UNKNOWN, Words.reason(failure) + " Check whether it took effect.");
         }
         boolean refused = failure instanceof Refusal || failure instanceof ReadOnlyException;

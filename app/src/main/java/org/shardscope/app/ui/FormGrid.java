@@ -27,6 +27,9 @@ public final class FormGrid extends GridPane {
     private final List<Node> laterColumns = new ArrayList<>();
     private final int columns;
 
+    /** The grid's own count leaves out a last row that is hidden. */
+    private int rows;
+
     public FormGrid(int columns) {
         this.columns = columns;
         getStyleClass().add("form");
@@ -40,8 +43,8 @@ public final class FormGrid extends GridPane {
     public FormGrid row(String title, Node... fields) {
         Label label = Widgets.muted(title);
         label.setLabelFor(fields[0]);
-        addRow(getRowCount(), label);
-        addRow(getRowCount() - 1, fields);
+        addRow(rows, label);
+        addRow(rows++, fields);
         laterColumns.addAll(List.of(fields).subList(1, fields.length));
         laterColumns.forEach(Node::toFront);
         return this;

@@ -334,7 +334,7 @@ record AdminJourneys(ClusterConnection connection, String keyspace) {
             switchAll(driver, workflow);
             assertThat(driver.asked()).contains("all matched");
             assertThat(driver.isEnabled("cancel-workflow")).isFalse();
-            driver.perform("reverse-traffic");
+            driver.perform("reverse-traffic", "form-proceed");
             driver.row("workflows", workflow + "Following \\| .* Not switched");
             assertRowsIntact();
             switchAll(driver, workflow);
@@ -372,9 +372,9 @@ record AdminJourneys(ClusterConnection connection, String keyspace) {
             driver.perform("form-proceed");
             driver.row("workflows", target + "\\.move \\| Move " + TABLE + " .* Following \\| All .* Not switched");
             driver.perform("switch-traffic", "form-proceed");
-            assertThat(driver.asked()).contains("no VDiff has compared");
+            assertThat(driver.asked()).contains("No VDiff has compared");
             driver.row("workflows", ".* Reads switched");
-            driver.perform("reverse-traffic");
+            driver.perform("reverse-traffic", "form-proceed");
             driver.perform("cancel-workflow", "form-proceed");
             assertThat(driver.asked()).contains("dropped from " + target + ": " + TABLE);
         }

@@ -139,6 +139,10 @@ class AdminOnLocalClusterTest {
             driver.perform("change-type", "form-proceed");
             driver.row("tablets", ".* rdonly \\| Healthy .*");
             journeys.copyTableAndCancel("spare");
+            try (MoveJourneys moves = new MoveJourneys(journeys.connection(), "spare", "shop")) {
+                moves.failRetryRepairAndCancel();
+                moves.switchReverseSwitchAndComplete();
+            }
             driver.press("drop-keyspace");
             driver.text("#form-note", "Every query on spare fails .*");
             assertThat(driver.isEnabled("form-proceed")).isFalse();

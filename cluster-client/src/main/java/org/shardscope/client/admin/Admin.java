@@ -2,9 +2,12 @@ package org.shardscope.client.admin;
 
 import org.shardscope.client.ClusterClient;
 import org.shardscope.client.admin.replication.Tablets;
+import org.shardscope.client.admin.routing.DeniedTables;
+import org.shardscope.client.admin.routing.Routing;
 import org.shardscope.client.admin.schema.Migrations;
 import org.shardscope.client.admin.schema.Schemas;
 import org.shardscope.client.admin.schema.VSchemas;
+import org.shardscope.client.admin.workflow.TableMoves;
 import org.shardscope.client.admin.workflow.VDiffs;
 import org.shardscope.client.admin.workflow.Workflows;
 
@@ -36,6 +39,18 @@ public record Admin(ClusterClient client) {
 
     public Workflows workflows() {
         return new Workflows(client);
+    }
+
+    public TableMoves tableMoves() {
+        return new TableMoves(client);
+    }
+
+    public Routing routing() {
+        return new Routing(client);
+    }
+
+    public DeniedTables deniedTables() {
+        return new DeniedTables(client);
     }
 
     public VDiffs vdiffs() {

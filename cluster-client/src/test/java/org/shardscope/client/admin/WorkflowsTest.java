@@ -23,7 +23,6 @@ import vtctldata.Vtctldata.GetWorkflowsRequest;
 import vtctldata.Vtctldata.GetWorkflowsResponse;
 import vtctldata.Vtctldata.VDiffShowResponse;
 import vtctldata.Vtctldata.WorkflowStatusResponse;
-import vtctldata.Vtctldata.WorkflowSwitchTrafficRequest;
 import vtctldata.Vtctldata.WorkflowSwitchTrafficResponse;
 
 class WorkflowsTest {
@@ -93,11 +92,12 @@ class WorkflowsTest {
         vtctld.replay("GetWorkflows-switched");
         assertThat(traffic(recorded("WorkflowSwitchTraffic", WorkflowSwitchTrafficResponse.class)
                         .getCurrentState()))
-                .isEqualTo(new Traffic(Share.NONE, Share.ALL));
-        assertThat(traffic("All Reads Switched. Writes Not Switched")).isEqualTo(new Traffic(Share.ALL, Share.NONE));
+                .isEqualTo(new Traffic(Share.NONE, Share.NONE, Share.ALL));
+        assertThat(traffic("All Reads Switched. Writes Not Switched"))
+                .isEqualTo(new Traffic(Share.ALL, Share.ALL, Share.NONE));
         assertThat(traffic(
                         "Reads partially switched. Replica not switched. All Rdonly Reads Switched. Writes Switched"))
-                .isEqualTo(new Traffic(Share.SOME, Share.ALL));
+                .isEqualTo(new Traffic(Share.NONE, Share.ALL, Share.ALL));
         assertThat(traffic("All Reads Switched. All Writes Switched").allSwitched())
                 .isTrue();
         assertThat(traffic("Something new")).isEqualTo(Traffic.UNKNOWN);
@@ -114,15 +114,6 @@ class WorkflowsTest {
         Workflows.Listing listing = workflows.list(List.of("other", "suite"));
         assertThat(listing.workflows()).hasSize(1);
         assertThat(listing.problems()).containsExactly("The workflows of other are unknown: no primary");
-    }
-
-    @Test
-    void aSwitchCanAlwaysBeReversed() throws Exception {
-        workflows.switchTraffic(running(), Workflows.Switch.EVERYTHING);
-        WorkflowSwitchTrafficRequest request =
-                vtctld.requests(WorkflowSwitchTrafficRequest.class).getFirst();
-        assertThat(request.getEnableReverseReplication()).isTrue();
-        assertThat(request.getTabletTypesList()).hasSize(3);
     }
 
     @Test

@@ -7,8 +7,11 @@ import java.util.stream.Collectors;
 import org.shardscope.app.balance.scheduler.Distribution.Split;
 import org.shardscope.app.ui.Words;
 import org.shardscope.client.admin.Admin;
+import org.shardscope.client.admin.workflow.CopyOptions;
 import org.shardscope.client.admin.workflow.Flow;
+import org.shardscope.client.admin.workflow.Leftovers;
 import org.shardscope.client.admin.workflow.NewWorkflow;
+import org.shardscope.client.admin.workflow.SwitchOrder;
 import org.shardscope.client.admin.workflow.VDiff;
 import org.shardscope.client.admin.workflow.Workflow;
 import org.shardscope.client.admin.workflow.Workflows;
@@ -27,15 +30,16 @@ public record SplitRun(Admin admin, SplitProposal proposal) {
                         proposal.shard().keyspace(),
                         proposal.workflowName(),
                         List.of(source),
-                        List.of(split.first(), split.second())));
+                        List.of(split.first(), split.second()),
+                        CopyOptions.USUAL));
         try {
             awaitCopy(progress);
             progress.accept("Comparing every row");
             VDiff comparison = compare();
             progress.accept("Switching traffic");
-            admin.workflows().switchTraffic(workflow(), Workflows.Switch.EVERYTHING);
+            admin.workflows().switchTraffic(workflow(), SwitchOrder.EVERYTHING);
             progress.accept("Removing " + source);
-            admin.workflows().complete(workflow(), false);
+            admin.workflows().complete(workflow(), Leftovers.NOTHING);
             return "%s and %s serve in the place of %s. %s matched."
                     .formatted(split.first(), split.second(), source, Words.count(comparison.rowsCompared(), "row"));
         } catch (ClusterException e) {

@@ -23,7 +23,7 @@ import org.shardscope.client.topology.Topology;
 
 /** Notices workflows that switch traffic or fail, and migrations that fail. */
 final class JobWatch {
-    private static final Traffic UNSWITCHED = new Traffic(Traffic.Share.NONE, Traffic.Share.NONE);
+    private static final Traffic UNSWITCHED = new Traffic(Traffic.Share.NONE, Traffic.Share.NONE, Traffic.Share.NONE);
 
     private final Admin admin;
     private final ChangeLog log;

@@ -8,8 +8,8 @@ import java.util.HexFormat;
 import java.util.List;
 import java.util.Locale;
 import java.util.regex.Pattern;
-import org.shardscope.app.admin.Form;
 import org.shardscope.app.ui.Words;
+import org.shardscope.app.ui.form.InvalidEntry;
 import org.shardscope.client.topology.Keyspace;
 import org.shardscope.client.topology.Shard;
 import org.shardscope.engine.catalog.vindex.KeyRange;
@@ -47,40 +47,41 @@ final class ReshardLayout {
 
     /** {@code targetsMustExist} holds where the cluster cannot start tablets by itself. */
     static void check(Keyspace keyspace, List<String> sources, List<String> targets, boolean targetsMustExist)
-            throws Form.Problem {
-        Form.require(!sources.isEmpty() && !targets.isEmpty(), "");
+            throws InvalidEntry {
+        InvalidEntry.unless(!sources.isEmpty() && !targets.isEmpty(), "");
         List<String> serving =
                 keyspace.servingShards().stream().map(Shard::name).toList();
         for (String source : sources) {
-            Form.require(serving.contains(source), source + " is not a serving shard of " + keyspace.name() + ".");
+            InvalidEntry.unless(
+                    serving.contains(source), source + " is not a serving shard of " + keyspace.name() + ".");
         }
         for (String target : targets) {
-            Form.require(!serving.contains(target), target + " is serving already, so it cannot be a target.");
+            InvalidEntry.unless(!serving.contains(target), target + " is serving already, so it cannot be a target.");
         }
         KeyRange from = span(sources, "sources");
         KeyRange to = span(targets, "targets");
-        Form.require(from.equals(to), "The sources cover " + from + ", but the targets " + to + ".");
+        InvalidEntry.unless(from.equals(to), "The sources cover " + from + ", but the targets " + to + ".");
         List<String> unready = new ArrayList<>(targets);
         keyspace.shards().stream()
                 .filter(shard -> shard.primary().isPresent())
                 .map(Shard::name)
                 .forEach(unready::remove);
-        Form.require(
+        InvalidEntry.unless(
                 !targetsMustExist || unready.isEmpty(),
                 "Start tablets for " + Words.list(unready) + " first, and give each shard a primary.");
     }
 
-    private static KeyRange span(List<String> shards, String role) throws Form.Problem {
+    private static KeyRange span(List<String> shards, String role) throws InvalidEntry {
         List<KeyRange> ranges;
         try {
             ranges = shards.stream().map(KeyRange::parse).sorted(BY_START).toList();
         } catch (IllegalArgumentException e) {
-            throw new Form.Problem(Words.reason(e));
+            throw new InvalidEntry(Words.reason(e));
         }
         for (int i = 1; i < ranges.size(); i++) {
             byte[] reached = ranges.get(i - 1).end();
             byte[] open = {};
-            Form.require(
+            InvalidEntry.unless(
                     reached.length > 0
                             && new KeyRange(reached, open)
                                     .equals(new KeyRange(ranges.get(i).start(), open)),

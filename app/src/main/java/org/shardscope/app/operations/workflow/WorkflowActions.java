@@ -1,68 +1,41 @@
 package org.shardscope.app.operations.workflow;
 
+import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import javafx.scene.Node;
-import javafx.scene.control.CheckBox;
-import javafx.scene.control.ComboBox;
+import java.util.concurrent.Callable;
 import org.shardscope.app.actions.Action;
+import org.shardscope.app.actions.Actions;
 import org.shardscope.app.admin.AdminWorkspace;
-import org.shardscope.app.admin.Form;
 import org.shardscope.app.ui.Words;
-import org.shardscope.client.admin.workflow.Flow;
-import org.shardscope.client.admin.workflow.NewWorkflow;
-import org.shardscope.client.admin.workflow.Traffic;
+import org.shardscope.app.ui.form.FormField;
+import org.shardscope.app.ui.form.FormModel;
+import org.shardscope.client.admin.routing.RoutedName;
+import org.shardscope.client.admin.workflow.Leftovers;
+import org.shardscope.client.admin.workflow.SwitchOrder;
+import org.shardscope.client.admin.workflow.VDiff;
 import org.shardscope.client.admin.workflow.Workflow;
 import org.shardscope.client.admin.workflow.Workflow.Kind;
+import org.shardscope.client.admin.workflow.WorkflowStep;
 import org.shardscope.client.admin.workflow.Workflows;
-import org.shardscope.client.admin.workflow.Workflows.Switch;
 import org.shardscope.client.support.ClusterException;
+import org.shardscope.client.topology.TabletType;
 
-/** The steps of a workflow's life, and when each is allowed. */
+/** The steps of a workflow's life. Each that can do harm reads the workflow again before it says what it would do. */
 final class WorkflowActions {
+    private static final List<List<TabletType>> READS = List.of(
+            List.of(TabletType.REPLICA, TabletType.RDONLY), List.of(TabletType.REPLICA), List.of(TabletType.RDONLY));
+    private static final int LONGEST_LAG_SECONDS = 3600;
+
     private final AdminWorkspace workspace;
     private final Workflows workflows;
-    private final Node anchor;
     private final Runnable onChange;
 
-    WorkflowActions(AdminWorkspace workspace, Node anchor, Runnable onChange) {
+    WorkflowActions(AdminWorkspace workspace, Runnable onChange) {
         this.workspace = workspace;
-        this.anchor = anchor;
         this.onChange = onChange;
         workflows = workspace.admin().workflows();
-    }
-
-    static boolean caughtUp(Workflow workflow) {
-        return workflow.active().feeds().stream().allMatch(feed -> feed.state() == Flow.State.FOLLOWING);
-    }
-
-    static boolean canSwitch(Workflow workflow) {
-        Traffic traffic = workflow.traffic();
-        return traffic.known()
-                && !traffic.allSwitched()
-                && (caughtUp(workflow) || traffic.writes() == Traffic.Share.ALL);
-    }
-
-    static boolean canReverse(Workflow workflow) {
-        return workflow.traffic().known() && !workflow.traffic().noneSwitched();
-    }
-
-    static boolean canComplete(Workflow workflow) {
-        return workflow.kind() == Kind.LOOKUP_VINDEX
-                ? !workflow.forward().copying() && workflow.forward().state() != Flow.State.ERROR
-                : workflow.traffic().allSwitched();
-    }
-
-    static boolean canCancel(Workflow workflow) {
-        return workflow.kind() == Kind.LOOKUP_VINDEX || workflow.traffic().noneSwitched();
-    }
-
-    void create(NewWorkflow workflow) {
-        perform(new Action(
-                "Start workflow " + workflow.keyspace() + "." + workflow.name(),
-                WorkflowForms.consequence(workflow),
-                "Start workflow",
-                Action.doing(() -> workflows.create(workflow), "It has started.")));
     }
 
     void stop(Workflow workflow) {
@@ -90,129 +63,156 @@ final class WorkflowActions {
                 Action.doing(() -> workspace.admin().vdiffs().start(workflow.active()), "The VDiff has started.")));
     }
 
-    void switchTraffic(Workflow workflow) {
-        // The local engine moves a reshard's reads together with its writes.
-        boolean readsAlone = workflow.traffic().reads() != Traffic.Share.ALL
-                && workflow.traffic().writes() == Traffic.Share.NONE
-                && (workflow.kind() != Kind.RESHARD || workspace.capabilities().switchesReshardReadsAlone());
-        workspace.prepare(() -> aboutVDiff(workflow), checked -> {
-            Form form = new Form(anchor, "Switch the traffic of " + workflow.id());
-            ComboBox<Switch> what = form.choice(
-                    "switch-what",
-                    "Switch",
-                    readsAlone ? List.of(Switch.READS, Switch.EVERYTHING) : List.of(Switch.EVERYTHING),
-                    choice -> choice == Switch.READS ? "Reads from replicas only" : "All reads and writes");
-            form.explain(() -> switching(workflow, what.getValue()) + "\n\n" + checked);
-            form.ask(() -> Form.chosen(what))
-                    .ifPresent(chosen -> perform(new Action(
-                            "Switch " + (chosen == Switch.READS ? "the reads" : "all traffic") + " of " + workflow.id(),
-                            switching(workflow, chosen) + "\n\n" + checked,
-                            "Switch traffic",
-                            Action.doing(
-                                    () -> workflows.switchTraffic(workflow, chosen),
-                                    "It goes to " + side(workflow, workflow.target()) + "."))));
+    void switchTraffic(Workflow workflow, boolean back) {
+        String verb = back ? "Reverse" : "Switch";
+        FormModel form = new FormModel(verb + " the traffic of " + workflow.id(), verb + " traffic");
+        FormField.Choice<List<TabletType>> what =
+                form.choice("switch-what", verb, trafficChoices(workflow, back), WorkflowWords::traffic);
+        FormField.Text cells = form.text("switch-cells", "In cells", "", "All cells");
+        FormField.Text lag =
+                form.text("switch-lag", "Lag limit (s)", String.valueOf(Workflows.SWITCH_LIMIT.toSeconds()));
+        cells.shownProperty()
+                .bind(what.is(RoutedName.TRAFFIC)
+                        .map(all -> !all && workspace.capabilities().takesCopyOptions()));
+        propose(form, () -> {
+            SwitchOrder order = new SwitchOrder(
+                    back,
+                    what.chosen(),
+                    cells.shownProperty().get() ? CopyFields.cells(cells) : List.of(),
+                    Duration.ofSeconds(lag.number(1, LONGEST_LAG_SECONDS)));
+            return () -> rehearsed(workflow, order, form.verb());
         });
     }
 
-    private String aboutVDiff(Workflow workflow) {
-        try {
-            return workspace
-                    .admin()
-                    .vdiffs()
-                    .latest(workflow.forward())
-                    .map(vdiff -> vdiff.clean()
-                            ? "The last VDiff compared " + Words.count(vdiff.rowsCompared(), "row")
-                                    + ", and all matched."
-                            : vdiff.differs()
-                                    ? "Warning: the last VDiff found rows that differ."
-                                    : "Warning: the last VDiff has not finished.")
-                    .orElse("Warning: no VDiff has compared the rows.");
-        } catch (ClusterException e) {
-            return "Warning: the last VDiff could not be read. " + Words.reason(e);
+    /** The first is the usual step: reads before writes on the way there, and everything at once on the way back. */
+    private List<List<TabletType>> trafficChoices(Workflow workflow, boolean back) {
+        List<List<TabletType>> choices = new ArrayList<>();
+        if (workflow.extent() != Workflow.Extent.SOME_SHARDS
+                && (workflow.kind() != Kind.RESHARD || workspace.capabilities().switchesReshardReadsAlone())) {
+            READS.stream()
+                    .filter(types -> new SwitchOrder(back, types, List.of(), Workflows.SWITCH_LIMIT)
+                            .moving(workflow.traffic())
+                            .equals(types))
+                    .forEach(choices::add);
         }
+        choices.add(back ? 0 : choices.size(), RoutedName.TRAFFIC);
+        return choices;
     }
 
-    private static String side(Workflow workflow, Workflow.Side side) {
-        return workflow.kind() == Kind.RESHARD ? Words.list(side.shards()) : side.keyspace();
+    private Action rehearsed(Workflow seen, SwitchOrder order, String verb) throws ClusterException {
+        workflows.requireCells(order.cells());
+        Workflow workflow = workflows.readyFor(order.step(), seen);
+        List<String> dryRun = workflows.rehearse(workflow, order);
+        WorkflowWords words = words(workflow);
+        String consequence = words.switching(order);
+        List<String> warnings = new ArrayList<>(words.switchWarnings(order));
+        if (!order.back()) {
+            try {
+                Optional<VDiff> latest = workspace.admin().vdiffs().latest(workflow.forward());
+                WorkflowWords.vdiffWarning(latest).ifPresent(warnings::add);
+                consequence += latest.filter(VDiff::clean)
+                        .map(vdiff -> " The last VDiff compared " + Words.count(vdiff.rowsCompared(), "row")
+                                + ", and all matched.")
+                        .orElse("");
+            } catch (ClusterException e) {
+                warnings.add("The last VDiff could not be read. " + Words.reason(e));
+            }
+        }
+        return new Action(
+                        "%s %s of %s"
+                                .formatted(
+                                        order.back() ? "Reverse" : "Switch",
+                                        order.types().contains(TabletType.PRIMARY) ? "all traffic" : "the reads",
+                                        workflow.id()),
+                        consequence,
+                        verb,
+                        Action.doing(
+                                () -> workflows.switchTraffic(workflow, order),
+                                "It goes to " + words.destination(order) + "."))
+                .withWarnings(warnings)
+                .withDetails("The cluster's dry run:\n" + String.join("\n", dryRun));
     }
 
-    private static String switching(Workflow workflow, Switch what) {
-        String target = side(workflow, workflow.target());
-        return what == Switch.READS
-                ? "Reads from replica and rdonly tablets go to " + target + ". Writes stay where they are."
-                : "Reads and writes go to %s. Writes are held while it catches up, for %s at most. The changes then flow back to %s, so this can be reversed."
-                        .formatted(target, Words.span(Workflows.SWITCH_LIMIT), side(workflow, workflow.source()));
-    }
-
-    void reverse(Workflow workflow) {
-        String source = side(workflow, workflow.source());
-        perform(new Action(
-                "Reverse the traffic of " + workflow.id(),
-                "All traffic goes back to " + source + "."
-                        + (workflow.traffic().writes() == Traffic.Share.NONE
-                                ? ""
-                                : " Writes are held while it catches up."),
-                "Reverse traffic",
-                Action.doing(() -> workflows.switchTraffic(workflow, Switch.BACK), "It goes to " + source + ".")));
-    }
-
-    void complete(Workflow workflow) {
-        if (workflow.kind() == Kind.LOOKUP_VINDEX) {
+    void complete(Workflow seen) {
+        if (seen.kind() == Kind.LOOKUP_VINDEX) {
             perform(new Action(
-                    "Complete the backfill " + workflow.id(),
+                    "Complete the backfill " + seen.id(),
                     "Queries begin to use the vindex, and the workflow is removed.",
                     "Complete",
-                    Action.doing(() -> workflows.externalize(workflow), "The vindex is in use.")));
+                    Action.doing(() -> workflows.externalize(seen), "The vindex is in use.")));
             return;
         }
-        String ending = " The traffic can then no longer be reversed."
-                + (workflow.kind() == Kind.MOVE_TABLES
-                        ? " The routing rules are removed, so clients that still use %s no longer reach the tables in %s."
-                                .formatted(
-                                        workflow.source().keyspace(),
-                                        workflow.target().keyspace())
-                        : "");
-        askAboutData("Complete", workflow, workflow.source(), ending)
-                .ifPresent(keep -> perform(new Action(
-                        "Complete workflow " + workflow.id(),
-                        fate(workflow, workflow.source(), keep) + ending,
-                        "Complete",
-                        Action.doing(() -> workflows.complete(workflow, keep), "It is complete."))));
+        FormModel form = new FormModel("Complete workflow " + seen.id(), "Complete");
+        FormField.Check data = form.check(
+                "keep-data",
+                "Keep the data in " + words(seen).side(seen.source()),
+                seen.extent() != Workflow.Extent.ALL_ROWS);
+        FormField.Check routing =
+                routingCheck(form, "Keep the routing rules", true, data, seen.kind() == Kind.MOVE_TABLES);
+        propose(form, () -> {
+            Leftovers kept = new Leftovers(data.get(), routing.get());
+            return () -> {
+                WorkflowWords words = words(workflows.readyFor(WorkflowStep.COMPLETE, seen));
+                return new Action(
+                                form.title(),
+                                words.completing(kept),
+                                form.verb(),
+                                Action.doing(() -> workflows.complete(seen, kept), "It is complete."))
+                        .withWarnings(words.completeWarnings(kept));
+            };
+        });
     }
 
-    void cancel(Workflow workflow) {
-        Optional<Boolean> keepCopy = workflow.kind() == Kind.LOOKUP_VINDEX
-                ? Optional.of(true)
-                : askAboutData("Cancel", workflow, workflow.target(), "");
-        keepCopy.ifPresent(keep -> perform(new Action(
-                "Cancel workflow " + workflow.id(),
-                workflow.kind() == Kind.LOOKUP_VINDEX
-                        ? "The backfill ends, and queries never use the vindex. Its table and its entry in the VSchema stay until you remove them."
-                        : fate(workflow, workflow.target(), keep),
-                "Cancel workflow",
-                Action.doing(() -> workflows.cancel(workflow, keep), "It is cancelled."))));
-    }
-
-    /** Whether to keep the data of the side that is given up; empty if the user backs out. */
-    private Optional<Boolean> askAboutData(String verb, Workflow workflow, Workflow.Side givenUp, String ending) {
-        Form form = new Form(anchor, verb + " workflow " + workflow.id());
-        CheckBox keep = form.check("keep-data", "Keep the data in " + side(workflow, givenUp), false);
-        form.explain(() -> fate(workflow, givenUp, keep.isSelected()) + ending);
-        return form.ask(keep::isSelected);
-    }
-
-    private String fate(Workflow workflow, Workflow.Side givenUp, boolean keep) {
-        if (keep) {
-            return "The workflow is removed. The data in " + side(workflow, givenUp) + " stays, and grows stale.";
+    void cancel(Workflow seen) {
+        FormModel form = new FormModel("Cancel workflow " + seen.id(), "Cancel workflow");
+        if (seen.kind() == Kind.LOOKUP_VINDEX) {
+            perform(new Action(
+                    form.title(),
+                    "The backfill ends, and queries never use the vindex. Its table and its entry in the VSchema stay until you remove them.",
+                    form.verb(),
+                    Action.doing(() -> workflows.cancel(seen, new Leftovers(true, true)), "It is cancelled.")));
+            return;
         }
-        if (workflow.kind() == Kind.MOVE_TABLES) {
-            return "The workflow is removed, and these tables are dropped from %s: %s."
-                    .formatted(givenUp.keyspace(), Words.list(workflow.tables()));
-        }
-        return "The workflow is removed, and these shards are deleted with their %s: %s."
-                .formatted(
-                        workspace.capabilities().managesServers() ? "servers and rows" : "tablet records",
-                        side(workflow, givenUp));
+        FormField.Check data =
+                form.check("keep-data", "Keep the data in " + words(seen).side(seen.target()), false);
+        FormField.Check routing = routingCheck(
+                form,
+                "Keep the routing rules, and a sharded target's VSchema entries",
+                false,
+                data,
+                seen.movesWholeTables());
+        propose(form, () -> {
+            Leftovers kept = new Leftovers(data.get(), routing.get());
+            return () -> {
+                Workflow workflow = workflows.readyFor(WorkflowStep.CANCEL, seen);
+                return new Action(
+                                form.title(),
+                                words(workflow).cancelling(kept),
+                                form.verb(),
+                                Action.doing(() -> workflows.cancel(workflow, kept), "It is cancelled."))
+                        .withDetails(
+                                workflow.movesWholeTables() && !kept.routing()
+                                        ? WorkflowWords.retreat(
+                                                workspace.admin().tableMoves().retreat(workflow))
+                                        : "");
+            };
+        });
+    }
+
+    /** Data that is kept keeps its rules, so there is then nothing to choose. */
+    private static FormField.Check routingCheck(
+            FormModel form, String label, boolean initial, FormField.Check data, boolean applies) {
+        FormField.Check routing = form.check("keep-routing", label, initial);
+        routing.shownProperty().bind(data.valueProperty().map(kept -> applies && !kept));
+        return routing;
+    }
+
+    private WorkflowWords words(Workflow workflow) {
+        return new WorkflowWords(workflow, workspace.capabilities());
+    }
+
+    private void propose(FormModel form, Actions.Entries<Callable<Action>> entries) {
+        workspace.actions().proposeChecked(form, entries, _ -> onChange.run());
     }
 
     private void perform(Action action) {

@@ -10,7 +10,6 @@ import org.shardscope.app.admin.AdminWorkspace;
 import org.shardscope.client.admin.workflow.Workflow;
 import org.shardscope.client.admin.workflow.Workflows;
 import org.shardscope.client.support.ClusterException;
-import org.shardscope.client.topology.Keyspace;
 import org.shardscope.client.topology.Topology;
 
 /** Reads a cluster's workflows, and keeps what it takes to tell their progress. Calls block. */
@@ -28,14 +27,7 @@ final class WorkflowReader {
 
     synchronized Reading read() throws ClusterException {
         Topology topology = workspace.topology().current();
-        Workflows.Listing listing = workspace
-                .admin()
-                .workflows()
-                .list(topology.keyspaces().stream()
-                        .filter(keyspace -> keyspace.shards().stream()
-                                .anyMatch(shard -> !shard.tablets().isEmpty()))
-                        .map(Keyspace::name)
-                        .toList());
+        Workflows.Listing listing = workspace.admin().workflows().list(topology);
         long now = System.nanoTime();
         Map<String, Copy> earlier = new HashMap<>(copies);
         copies.clear();

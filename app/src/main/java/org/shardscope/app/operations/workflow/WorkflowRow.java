@@ -10,6 +10,7 @@ import org.shardscope.app.ui.table.Rows;
 import org.shardscope.client.admin.workflow.Flow;
 import org.shardscope.client.admin.workflow.Traffic;
 import org.shardscope.client.admin.workflow.Workflow;
+import org.shardscope.client.admin.workflow.WorkflowStep;
 
 /**
  * A workflow as its table words it.
@@ -21,6 +22,9 @@ record WorkflowRow(Workflow workflow, OptionalLong total, OptionalDouble speed) 
     String description() {
         Workflow.Side source = workflow.source();
         String tables = Words.list(workflow.tables());
+        if (workflow.forward().isReverse()) {
+            return "The way back of a workflow in " + source.keyspace();
+        }
         return switch (workflow.kind()) {
             case RESHARD ->
                 "Reshard " + Words.list(source.shards()) + " into "
@@ -37,6 +41,21 @@ record WorkflowRow(Workflow workflow, OptionalLong total, OptionalDouble speed) 
         return flow.equals(workflow.forward()) || !status.text().equals("Following")
                 ? status
                 : new Status("Following back", status.tone());
+    }
+
+    /** A stream's error, or why no step is offered; empty if all is well. */
+    String trouble() {
+        if (workflow.forward().isReverse()) {
+            return WorkflowStep.CANCEL.obstacle(workflow).orElse("");
+        }
+        return workflow.active().feeds().stream()
+                .filter(feed -> feed.state() == Flow.State.ERROR)
+                .map(feed -> feed.target() + ": " + Words.oneLine(feed.message())
+                        + (workflow.traffic().allSwitched()
+                                ? "\nIt cannot be completed while a stream is in error. Mend the cause and start it, or stop it to give up the way back."
+                                : ""))
+                .findFirst()
+                .orElse("");
     }
 
     static Status status(Flow.State state, boolean throttled) {
@@ -97,7 +116,7 @@ record WorkflowRow(Workflow workflow, OptionalLong total, OptionalDouble speed) 
 
     String traffic() {
         Traffic traffic = workflow.traffic();
-        if (!workflow.kind().switchesTraffic()) {
+        if (!workflow.kind().switchesTraffic() || workflow.forward().isReverse()) {
             return Words.NONE;
         }
         if (!traffic.known()) {

@@ -26,13 +26,14 @@ import org.shardscope.app.ui.Words;
 import org.shardscope.app.ui.table.Rows;
 import org.shardscope.client.admin.workflow.Flow;
 import org.shardscope.client.admin.workflow.Workflow;
+import org.shardscope.client.admin.workflow.WorkflowStep;
 
 /** The workflows of all keyspaces, and the chosen one's streams and VDiff. */
 public final class WorkflowsPane implements AdminPane {
     private final Polled<WorkflowReader.Reading> workflows;
     private final Rows<WorkflowRow> list = new Rows<WorkflowRow>(
                     "workflows", row -> row.workflow().id())
-            .wide("Workflow", 150, row -> row.workflow().id())
+            .wide("Workflow", 180, row -> row.workflow().id())
             .wide("Does", 260, WorkflowRow::description)
             .status("State", 130, WorkflowRow::state)
             .progress("Copied", 160, WorkflowRow::progress)
@@ -52,15 +53,12 @@ public final class WorkflowsPane implements AdminPane {
     public WorkflowsPane(AdminWorkspace workspace) {
         workflows = new Polled<>(workspace.tasks());
         vdiff = new VDiffPanel(workspace);
-        WorkflowActions actions = new WorkflowActions(workspace, root, () -> {
+        Runnable onChange = () -> {
             workflows.refresh();
             vdiff.refresh();
-            workspace.topology().refresh();
-        });
-        WorkflowForms forms = new WorkflowForms(workspace, root, created -> {
-            list.select(created.keyspace() + "." + created.name());
-            actions.create(created);
-        });
+        };
+        WorkflowActions actions = new WorkflowActions(workspace, onChange);
+        NewWorkflowForms forms = new NewWorkflowForms(workspace, list::select, onChange);
         Label problems = Widgets.notice("workflow-problems", Tone.WARNING);
         workflows
                 .stateProperty()
@@ -78,12 +76,7 @@ public final class WorkflowsPane implements AdminPane {
         list.selectedProperty().subscribe(row -> {
             Optional<Flow> flow = row.map(chosen -> chosen.workflow().active());
             streams.show(flow.map(Flow::feeds).orElse(List.of()));
-            error.setText(flow.stream()
-                    .flatMap(active -> active.feeds().stream())
-                    .filter(feed -> feed.state() == Flow.State.ERROR)
-                    .map(feed -> feed.target() + ": " + Words.oneLine(feed.message()))
-                    .findFirst()
-                    .orElse(""));
+            error.setText(row.map(WorkflowRow::trouble).orElse(""));
             vdiff.follow(flow);
         });
         Node create = Widgets.menu(
@@ -101,8 +94,8 @@ public final class WorkflowsPane implements AdminPane {
                         new Spacer(),
                         button("stop-workflow", "Stop…", w -> w.active().canStop(), actions::stop),
                         button("start-workflow", "Start", w -> w.active().canStart(), actions::start))),
-                Layouts.even(
-                        vdiff.panel(button("run-vdiff", "Compare rows", WorkflowActions::caughtUp, actions::vdiff))));
+                Layouts.even(vdiff.panel(
+                        button("run-vdiff", "Compare rows", w -> w.active().caughtUp(), actions::vdiff))));
         Widgets.showWhile(details, list.selectedProperty().map(Optional::isPresent));
         Panel top = new Panel("Workflows", list.view(), new Spacer(), steps(actions), create);
         root.getChildren().addAll(problems, Layouts.even(top), error, Layouts.even(details));
@@ -111,10 +104,18 @@ public final class WorkflowsPane implements AdminPane {
 
     private Node steps(WorkflowActions actions) {
         HBox steps = Layouts.row(
-                button("switch-traffic", "Switch traffic…", WorkflowActions::canSwitch, actions::switchTraffic),
-                button("reverse-traffic", "Reverse…", WorkflowActions::canReverse, actions::reverse),
-                button("complete-workflow", "Complete…", WorkflowActions::canComplete, actions::complete),
-                button("cancel-workflow", "Cancel…", WorkflowActions::canCancel, actions::cancel),
+                button(
+                        "switch-traffic",
+                        "Switch traffic…",
+                        WorkflowStep.SWITCH::allowed,
+                        w -> actions.switchTraffic(w, false)),
+                button(
+                        "reverse-traffic",
+                        "Reverse…",
+                        WorkflowStep.REVERSE::allowed,
+                        w -> actions.switchTraffic(w, true)),
+                button("complete-workflow", "Complete…", WorkflowStep.COMPLETE::allowed, actions::complete),
+                button("cancel-workflow", "Cancel…", WorkflowStep.CANCEL::allowed, actions::cancel),
                 new Separator(Orientation.VERTICAL));
         steps.setMaxHeight(28);
         Widgets.showWhile(steps, list.selectedProperty().map(Optional::isPresent));

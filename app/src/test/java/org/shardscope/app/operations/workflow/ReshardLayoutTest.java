@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
-import org.shardscope.app.admin.Form;
+import org.shardscope.app.ui.form.InvalidEntry;
 import org.shardscope.client.topology.Keyspace;
 import org.shardscope.client.topology.Shard;
 
@@ -20,7 +20,7 @@ class ReshardLayoutTest {
         try {
             ReshardLayout.check(SHOP, ReshardLayout.names(sources), ReshardLayout.names(targets), mustExist);
             return "none";
-        } catch (Form.Problem e) {
+        } catch (InvalidEntry e) {
             return e.getMessage();
         }
     }

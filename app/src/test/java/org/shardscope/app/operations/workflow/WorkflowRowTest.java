@@ -20,7 +20,15 @@ class WorkflowRowTest {
         Workflow.Side side = new Workflow.Side("shop", List.of("-80"));
         Flow flow = new Flow("shop", "split", List.of(feed), Optional.empty(), true);
         return new WorkflowRow(
-                new Workflow(Workflow.Kind.RESHARD, side, side, List.of(), flow, Optional.empty(), Traffic.UNKNOWN),
+                new Workflow(
+                        Workflow.Kind.RESHARD,
+                        Workflow.Extent.ALL_ROWS,
+                        side,
+                        side,
+                        List.of(),
+                        flow,
+                        Optional.empty(),
+                        Traffic.UNKNOWN),
                 OptionalLong.of(total),
                 speed);
     }

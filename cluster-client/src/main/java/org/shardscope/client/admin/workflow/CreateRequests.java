@@ -5,6 +5,8 @@ import vschema.Vschema;
 import vtctldata.Vtctldata.LookupVindexCreateRequest;
 import vtctldata.Vtctldata.MoveTablesCreateRequest;
 import vtctldata.Vtctldata.ReshardCreateRequest;
+import vtctldata.Vtctldata.ShardedAutoIncrementHandling;
+import vtctldata.Vtctldata.WorkflowOptions;
 
 /** The requests that create workflows. */
 final class CreateRequests {
@@ -16,19 +18,28 @@ final class CreateRequests {
                 .setWorkflow(reshard.name())
                 .addAllSourceShards(reshard.sources())
                 .addAllTargetShards(reshard.targets())
-                .addAllTabletTypes(Workflows.SOURCES)
+                .addAllCells(reshard.options().cells())
+                .addAllTabletTypes(Workflows.wire(reshard.options().tablets()))
+                .setOnDdl(reshard.options().onDdl().name())
+                .setDeferSecondaryKeys(true)
                 .setTabletSelectionPreference(TabletSelectionPreference.INORDER)
                 .setAutoStart(true)
                 .build();
     }
 
+    /** Vitess 19 keeps AUTO_INCREMENT whatever it is told. The groundwork's sequences make that harmless. */
     static MoveTablesCreateRequest of(NewWorkflow.MoveTables move) {
         return MoveTablesCreateRequest.newBuilder()
                 .setTargetKeyspace(move.keyspace())
                 .setWorkflow(move.name())
                 .setSourceKeyspace(move.sourceKeyspace())
                 .addAllIncludeTables(move.tables())
-                .addAllTabletTypes(Workflows.SOURCES)
+                .addAllCells(move.options().cells())
+                .addAllTabletTypes(Workflows.wire(move.options().tablets()))
+                .setOnDdl(move.options().onDdl().name())
+                .setDeferSecondaryKeys(true)
+                .setWorkflowOptions(WorkflowOptions.newBuilder()
+                        .setShardedAutoIncrementHandling(ShardedAutoIncrementHandling.REMOVE))
                 .setTabletSelectionPreference(TabletSelectionPreference.INORDER)
                 .setAutoStart(true)
                 .build();
@@ -53,7 +64,8 @@ final class CreateRequests {
                         .putTables(column.table(), indexed(column, lookup.name()))
                         .putTables(lookup.name(), indexed(column, "")))
                 .setContinueAfterCopyWithOwner(true)
-                .addAllTabletTypes(Workflows.SOURCES)
+                .addAllCells(lookup.options().cells())
+                .addAllTabletTypes(Workflows.wire(lookup.options().tablets()))
                 .setTabletSelectionPreference(TabletSelectionPreference.INORDER)
                 .build();
     }

@@ -39,6 +39,21 @@ public record Flow(String keyspace, String name, List<Feed> feeds, Optional<Dura
             boolean throttled,
             String message) {}
 
+    /** Vitess names the way back after its workflow, and knows it only by that name. */
+    static final String REVERSE = "_reverse";
+
+    public static boolean isReverse(String name) {
+        return name.endsWith(REVERSE);
+    }
+
+    public boolean isReverse() {
+        return isReverse(name);
+    }
+
+    public boolean caughtUp() {
+        return feeds.stream().allMatch(feed -> feed.state() == State.FOLLOWING);
+    }
+
     public State state() {
         return feeds.stream().map(Feed::state).min(Comparator.naturalOrder()).orElse(State.UNKNOWN);
     }

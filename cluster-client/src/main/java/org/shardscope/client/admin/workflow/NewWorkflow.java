@@ -9,9 +9,23 @@ public sealed interface NewWorkflow {
     /** The keyspace that it writes to. */
     String keyspace();
 
-    record Reshard(String keyspace, String name, List<String> sources, List<String> targets) implements NewWorkflow {}
+    CopyOptions options();
 
-    record MoveTables(String keyspace, String name, String sourceKeyspace, List<String> tables)
+    /** As {@link Workflow#id}. */
+    default String id() {
+        return keyspace() + "." + name();
+    }
+
+    record Reshard(String keyspace, String name, List<String> sources, List<String> targets, CopyOptions options)
+            implements NewWorkflow {}
+
+    record MoveTables(
+            String keyspace,
+            String name,
+            String sourceKeyspace,
+            List<String> tables,
+            Groundwork groundwork,
+            CopyOptions options)
             implements NewWorkflow {}
 
     /**
@@ -19,7 +33,8 @@ public sealed interface NewWorkflow {
      *
      * @param keyspace where that table goes
      */
-    record LookupVindex(String keyspace, String name, Column column, boolean unique) implements NewWorkflow {}
+    record LookupVindex(String keyspace, String name, Column column, boolean unique, CopyOptions options)
+            implements NewWorkflow {}
 
     record Column(String keyspace, String table, String name) {}
 }

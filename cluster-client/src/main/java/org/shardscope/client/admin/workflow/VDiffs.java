@@ -41,7 +41,7 @@ public final class VDiffs {
                 .setWorkflow(flow.name())
                 .setUuid(UUID.randomUUID().toString())
                 .addTabletTypes(Topodata.TabletType.RDONLY)
-                .addAllTabletTypes(Workflows.SOURCES)
+                .addAllTabletTypes(Workflows.wire(CopyOptions.USUAL.tablets()))
                 .setTabletSelectionPreference(TabletSelectionPreference.INORDER)
                 .setFilteredReplicationWaitTime(Wire.duration(Workflows.SWITCH_LIMIT))
                 .setLimit(Long.MAX_VALUE)

@@ -6,11 +6,12 @@ import java.util.Optional;
 /**
  * A job that copies tables and then follows their changes.
  *
- * @param tables those that it reads at the source; empty for all
+ * @param tables those that it writes; empty for all
  * @param reverse what keeps the source current once writes have been switched
  */
 public record Workflow(
         Kind kind,
+        Extent extent,
         Side source,
         Side target,
         List<String> tables,
@@ -30,6 +31,13 @@ public record Workflow(
         }
     }
 
+    /** Which of its tables' rows it takes. Only a move of them all is routed by the tables' names. */
+    public enum Extent {
+        ALL_ROWS,
+        SOME_SHARDS,
+        ONE_TENANT
+    }
+
     public record Side(String keyspace, List<String> shards) {}
 
     public String name() {
@@ -46,7 +54,11 @@ public record Workflow(
         return forward.state() == Flow.State.FROZEN ? reverse.orElse(forward) : forward;
     }
 
+    public boolean movesWholeTables() {
+        return kind == Kind.MOVE_TABLES && extent == Extent.ALL_ROWS;
+    }
+
     Workflow with(Optional<Flow> reverseFlow, Traffic switched) {
-        return new Workflow(kind, source, target, tables, forward, reverseFlow, switched);
+        return new Workflow(kind, extent, source, target, tables, forward, reverseFlow, switched);
     }
 }

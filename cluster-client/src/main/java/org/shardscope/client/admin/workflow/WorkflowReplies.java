@@ -5,19 +5,14 @@ import java.time.Duration;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.TreeMap;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import org.shardscope.client.admin.workflow.Flow.Feed;
 import org.shardscope.client.admin.workflow.Flow.State;
 import vtctldata.Vtctldata;
 
 /** Turns what {@code GetWorkflows} answers into workflows. */
 final class WorkflowReplies {
-    private static final String REVERSE = "_reverse";
-    private static final Pattern SOURCE_TABLE = Pattern.compile("(?i)\\bfrom\\s+(?:`([^`]+)`|(\\w+))");
 
     /** vtctld reports the time since 1970 for a stream that has seen no event, and 2^63 for one that copies. */
     private static final Duration IMPLAUSIBLE_LAG = Duration.ofDays(3650);
@@ -32,7 +27,7 @@ final class WorkflowReplies {
                 .map(WorkflowReplies::workflow)
                 .forEach(workflow -> byId.put(workflow.id(), workflow));
         for (Workflow workflow : List.copyOf(byId.values())) {
-            String reverseId = workflow.source().keyspace() + "." + workflow.name() + REVERSE;
+            String reverseId = workflow.source().keyspace() + "." + workflow.name() + Flow.REVERSE;
             Workflow reverse = byId.get(reverseId);
             if (reverse != null && reverse.source().equals(workflow.target())) {
                 byId.remove(reverseId);
@@ -55,12 +50,20 @@ final class WorkflowReplies {
                 };
         return new Workflow(
                 kind,
+                extent(reply),
                 side(reply.getSource()),
                 side(reply.getTarget()),
                 kind == Workflow.Kind.RESHARD ? List.of() : tables(streams),
                 flow(reply, streams),
                 Optional.empty(),
                 Traffic.UNKNOWN);
+    }
+
+    private static Workflow.Extent extent(Vtctldata.Workflow reply) {
+        if (!reply.getOptions().getTenantId().isEmpty()) {
+            return Workflow.Extent.ONE_TENANT;
+        }
+        return reply.getWorkflowSubType().equals("Partial") ? Workflow.Extent.SOME_SHARDS : Workflow.Extent.ALL_ROWS;
     }
 
     private static Workflow.Side side(Vtctldata.Workflow.ReplicationLocation location) {
@@ -72,16 +75,11 @@ final class WorkflowReplies {
     private static List<String> tables(List<Vtctldata.Workflow.Stream> streams) {
         return streams.stream()
                 .flatMap(stream -> stream.getBinlogSource().getFilter().getRulesList().stream())
-                .map(WorkflowReplies::sourceTable)
+                .map(Binlogdata.Rule::getMatch)
                 .filter(table -> !table.startsWith("/"))
                 .distinct()
                 .sorted()
                 .toList();
-    }
-
-    private static String sourceTable(Binlogdata.Rule rule) {
-        Matcher from = SOURCE_TABLE.matcher(rule.getFilter());
-        return from.find() ? Objects.requireNonNullElse(from.group(1), from.group(2)) : rule.getMatch();
     }
 
     private static Flow flow(Vtctldata.Workflow reply, List<Vtctldata.Workflow.Stream> streams) {

@@ -147,12 +147,14 @@ record MoveTables(LocalTopology topology, Blueprint blueprint) implements Workfl
         change.routingRules(new RoutingRules(rules));
     }
 
-    /** A name with no keyspace is left alone if a third keyspace has a table of that name. */
+    /** A name with no keyspace is left alone if a third keyspace has a table of that name, unless a rule has taken it. */
     private Stream<String> namesOf(String table, TabletType type) {
         String suffix = type == TabletType.PRIMARY ? "" : "@" + type.lowerCase();
-        boolean shared = topology.catalog().keyspaces().stream()
-                .anyMatch(other -> !blueprint.keyspaces().contains(other.name())
-                        && requireNonNull(other.schema()).tables().containsKey(table));
+        String taken = topology.catalog().routingRules().targets().getOrDefault(table, "");
+        boolean shared = blueprint.keyspaces().stream().noneMatch(keyspace -> taken.equals(keyspace + "." + table))
+                && topology.catalog().keyspaces().stream()
+                        .anyMatch(other -> !blueprint.keyspaces().contains(other.name())
+                                && requireNonNull(other.schema()).tables().containsKey(table));
         return Stream.concat(
                         Stream.of("").filter(_ -> !shared),
                         blueprint.keyspaces().stream().sorted().map(keyspace -> keyspace + "."))
