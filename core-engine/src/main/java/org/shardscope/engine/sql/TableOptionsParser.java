@@ -54,9 +54,10 @@ final class TableOptionsParser {
         }
     }
 
+    /** CHARSET may also have been the name of a column or a key. */
     private void named(String name, int start) {
         in.accept("=");
-        if (!in.accept("default")) {
+        if (in.atName() || in.at(Token.Kind.STRING) || in.at("binary")) {
             add(name, in.lowerCaseName(), start);
         }
     }

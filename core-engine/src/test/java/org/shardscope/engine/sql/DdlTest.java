@@ -163,6 +163,16 @@ class DdlTest {
     }
 
     @Test
+    void aColumnOrKeyMayHaveTheNameOfAnOption() {
+        for (String name : List.of("charset", "engine", "comment", "auto_increment")) {
+            String sql =
+                    "alter table t add x int after %1$s, alter %1$s set default 'csv', drop index %1$s, add key %1$s (%1$s), modify %1$s int, order by %1$s"
+                            .formatted(name);
+            assertThat(((AlterTable) ddl(sql).detail()).engines()).as(sql).isEmpty();
+        }
+    }
+
+    @Test
     void namesTheObjects() {
         assertThat(ddl("drop temporary tables if exists a, b.c").names())
                 .containsExactly(TableName.of("a"), new TableName("b", "c"));
