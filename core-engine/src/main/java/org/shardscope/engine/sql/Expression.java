@@ -4,6 +4,7 @@ import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
@@ -226,6 +227,30 @@ public sealed interface Expression extends Node {
 
         public Case {
             whens = List.copyOf(whens);
+        }
+
+        /** Written out, as for {@link Binary}. */
+        @Override
+        public boolean equals(@Nullable Object other) {
+            if (!(other instanceof Case that) || whens.size() != that.whens.size()) {
+                return false;
+            }
+            for (int i = 0; i < whens.size(); i++) {
+                if (!whens.get(i).condition.equals(that.whens.get(i).condition)
+                        || !whens.get(i).result.equals(that.whens.get(i).result)) {
+                    return false;
+                }
+            }
+            return Objects.equals(operand, that.operand) && Objects.equals(otherwise, that.otherwise);
+        }
+
+        @Override
+        public int hashCode() {
+            int hash = Objects.hashCode(operand) * 31 + Objects.hashCode(otherwise);
+            for (When when : whens) {
+                hash = (hash * 31 + when.condition.hashCode()) * 31 + when.result.hashCode();
+            }
+            return hash;
         }
     }
 
