@@ -11,6 +11,7 @@ import org.shardscope.client.schema.TableStructure.Column;
 import org.shardscope.client.sql.ServerIdentity;
 import org.shardscope.client.sql.SqlFailure;
 import org.shardscope.client.sql.SqlSession;
+import org.shardscope.engine.sql.CellForm;
 import org.shardscope.engine.sql.Printer;
 import org.shardscope.engine.sql.Query;
 
@@ -44,8 +45,8 @@ record Fetch(CrossQuery.Part part, String select, List<String> names, String def
                                 .formatted(part, field.name(), foreign.get(), joiner.description()));
             }
             names.add(name);
-            // A FLOAT's own text has only six digits.
-            items.add(field.type().startsWith("float") ? name + " * 1e0" : name);
+
+            items.add(field.type().startsWith("float") ? CellForm.widenedWithSign(name) : name);
             String collation = foreign.isPresent() ? "utf8mb4_bin" : field.collation();
             definition.add(
                     name + " " + (foreign.isPresent() && field.type().equals("json") ? "longtext" : field.definition())

@@ -4,11 +4,10 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.function.BiPredicate;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import org.shardscope.client.gtid.GtidSet;
 import org.shardscope.engine.binlog.Commit.LoggedStatement;
+import org.shardscope.engine.sql.XaStep;
 import org.shardscope.engine.value.SqlError;
 import org.shardscope.engine.wire.PayloadReader;
 import org.shardscope.engine.wire.Row;
@@ -22,8 +21,6 @@ import org.shardscope.engine.wire.ServerConnection;
  * <p>One thread reads; any thread may close. After a failure, open another from the last checkpoint that was applied.
  */
 public final class BinlogFollower implements AutoCloseable {
-
-    private static final Pattern XA_OUTCOME = Pattern.compile("XA (COMMIT|ROLLBACK) (X'\\w*',X'\\w*',-?\\d+)");
 
     private final EventStream events;
     private final BiPredicate<String, String> follows;
@@ -153,10 +150,10 @@ public final class BinlogFollower implements AutoCloseable {
     /** Returns whether the statement ends its group. */
     private boolean statement(LoggedStatement statement) {
         String sql = statement.sql();
-        Matcher outcome = XA_OUTCOME.matcher(sql);
-        if (outcome.matches()) {
-            RowEvents branch = prepared.release(outcome.group(2).toLowerCase(Locale.ROOT));
-            if (branch != null && outcome.group(1).equals("COMMIT")) {
+        XaStep outcome = XaStep.of(sql).filter(XaStep::isOutcome).orElse(null);
+        if (outcome != null) {
+            RowEvents branch = prepared.release(outcome.xid());
+            if (branch != null && outcome.verb().equals("commit")) {
                 rows = branch;
             }
             return true;

@@ -13,17 +13,15 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import org.shardscope.client.gtid.GtidSet;
+import org.shardscope.engine.sql.XaStep;
 import org.shardscope.engine.wire.PayloadReader;
 
 /** Counts transactions at the end of a server's binary log from its files, which works while it is dead or frozen. */
 public final class BinlogTail {
     private static final int MAGIC_LENGTH = 4;
     private static final int CHECKSUM_LENGTH = 4;
-    private static final Pattern XA_STEP = Pattern.compile("XA (END|COMMIT|ROLLBACK) (X'\\p{XDigit}*')");
 
     private final GtidSet known;
     private final Set<String> countedBranches = new HashSet<>();
@@ -94,9 +92,13 @@ public final class BinlogTail {
                 }
             }
             case BinlogEvent.QUERY -> {
-                Matcher step = XA_STEP.matcher(event.statement().sql());
+                Optional<XaStep> step = XaStep.of(event.statement().sql())
+                        .filter(xa -> xa.isOutcome() || xa.verb().equals("end"));
                 // A two-phase commit is logged as two transactions, and counts as one.
-                if (changed != null && step.lookingAt() && !countedBranches.add(step.group(2)) && changed.isEmpty()) {
+                if (changed != null
+                        && step.isPresent()
+                        && !countedBranches.add(step.get().globalId())
+                        && changed.isEmpty()) {
                     changed = null;
                 }
             }

@@ -12,7 +12,6 @@ import org.shardscope.client.support.Worker;
 import org.shardscope.engine.plan.context.ColumnEncoding;
 import org.shardscope.engine.plan.context.StoredTable;
 import org.shardscope.engine.sql.CellForm;
-import org.shardscope.engine.sql.Expression;
 import org.shardscope.engine.sql.Printer;
 import org.shardscope.engine.wire.Row;
 import org.shardscope.engine.wire.RowStream;
@@ -68,11 +67,10 @@ final class InitialCopy {
 
         String columns = layout.columns().stream()
                 .map(column -> {
-                    Expression value = Expression.Column.of(column.name());
-                    return Printer.print(
-                            column.encoding(database.collations) == ColumnEncoding.Plain.DOUBLE
-                                    ? CellForm.widened(value)
-                                    : value);
+                    String name = Printer.identifier(column.name());
+                    return column.encoding(database.collations) == ColumnEncoding.Plain.DOUBLE
+                            ? CellForm.widened(name)
+                            : name;
                 })
                 .collect(Collectors.joining(", "));
         try (ServerConnection server = ServerConnection.open(source);

@@ -21,6 +21,8 @@ public enum CellForm {
     TEMPORAL,
     STRING;
 
+    private static final Literal ZERO = Literal.number(Literal.Kind.FLOAT, "0e0");
+
     public static CellForm of(FieldType type) {
         return switch (type) {
             case TINY, SHORT, INT24, LONG, LONGLONG, YEAR, DECIMAL, OLD_DECIMAL -> NUMBER;
@@ -47,12 +49,17 @@ public enum CellForm {
 
     /** Reads a FLOAT, or a DOUBLE with a fixed scale, with all its digits. Minus zero becomes zero, which it equals. */
     public static Expression widened(Expression value) {
-        return new Binary(Operator.ADD, value, Literal.number(Literal.Kind.FLOAT, "0e0"));
+        return new Binary(Operator.ADD, value, ZERO);
     }
 
-    /** As {@link #widened}, for a copy that must keep the sign of a zero. */
-    public static Expression widenedWithSign(Expression value) {
-        return new Binary(Operator.MULTIPLY, value, Literal.number(Literal.Kind.FLOAT, "1e0"));
+    /** The same for a column's name as SQL. */
+    public static String widened(String column) {
+        return column + " + " + ZERO.sql();
+    }
+
+    /** As {@link #widened(String)}, for a copy that must keep the sign of a zero. */
+    public static String widenedWithSign(String column) {
+        return column + " * 1e0";
     }
 
     /** {@code charset} is that of a string's bytes, or "binary"; the other forms ignore it */

@@ -9,6 +9,7 @@ import java.util.Set;
 import org.shardscope.client.schema.TableStructure.Column;
 import org.shardscope.client.sql.SqlSession;
 import org.shardscope.collations.Collation;
+import org.shardscope.engine.sql.CellForm;
 
 /**
  * A column that a check reads.
@@ -29,8 +30,8 @@ record ScannedColumn(int position, Column column, Optional<Collation> collation)
         if (column.isText()) {
             return "CAST(" + name + " AS BINARY)";
         }
-        // A FLOAT prints with fewer digits than it has, and -0 equals 0.
-        return column.type().equals("float") || column.type().equals("double") ? name + " + 0e0" : name;
+
+        return column.type().equals("float") || column.type().equals("double") ? CellForm.widened(name) : name;
     }
 
     /** Whether a key compares it by its collation. */

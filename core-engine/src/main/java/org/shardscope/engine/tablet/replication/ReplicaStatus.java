@@ -22,7 +22,7 @@ public record ReplicaStatus(Map<String, String> fields, String applied) {
 
     /** Also while it tries to connect. */
     public boolean isReceiving() {
-        return field("Replica_IO_Running").matches("Yes|Connecting|Preparing");
+        return Set.of("Yes", "Connecting", "Preparing").contains(field("Replica_IO_Running"));
     }
 
     /** Whether it is connected and has read all that the primary has sent. */

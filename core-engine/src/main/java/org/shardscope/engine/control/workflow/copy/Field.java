@@ -47,7 +47,7 @@ public record Field(Column column) {
     /** What to select for {@link #literal}: the value as the binary log has it, and as an equality finds it. */
     String expression() {
         return switch (form()) {
-            case FLOAT, DOUBLE -> Printer.print(CellForm.widenedWithSign(Expression.Column.of(name())));
+            case FLOAT, DOUBLE -> CellForm.widenedWithSign(sqlName());
             default -> PACKED_TYPES.contains(column.dataType()) ? "CAST(" + sqlName() + " AS BINARY)" : sqlName();
         };
     }

@@ -85,7 +85,8 @@ public final class PrimaryConnections implements AutoCloseable {
         try {
             return ServerConnection.open(own);
         } catch (SqlError e) {
-            if (!e.is(ErrorCode.DATABASE_ACCESS_DENIED, ErrorCode.ACCESS_DENIED)) {
+            // MySQL hides that an account is missing: it asks for any of its plugins, even one that is not loaded.
+            if (e.isServerGone()) {
                 throw e;
             }
             createAccount(root, keyspace);

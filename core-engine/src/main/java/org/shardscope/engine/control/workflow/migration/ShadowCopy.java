@@ -8,6 +8,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.shardscope.collations.ServerKind;
@@ -92,7 +93,8 @@ final class ShadowCopy implements TableCopy {
                 TypeFamily.of(other) == TypeFamily.TEXT
                         && (one.dataType().equals("char") || !other.dataType().equals("char"))
                         && (Objects.equals(old.charset(), changed.charset())
-                                || String.valueOf(old.charset()).matches("ascii|latin1|utf.*"));
+                                || Stream.of("ascii", "latin1", "utf")
+                                        .anyMatch(String.valueOf(old.charset())::startsWith));
             case BINARY ->
                 one.columnType().equals(other.columnType()) || other.dataType().equals("varbinary");
             default ->
@@ -107,7 +109,8 @@ final class ShadowCopy implements TableCopy {
     /** Always strict, so that no value is cut short. Dates that are already there stay, even if the client's mode forbids them. */
     private String settings() {
         boolean makesDates = after.fields().stream()
-                .filter(field -> field.column().dataType().matches("date|datetime|timestamp"))
+                .filter(field -> Set.of("date", "datetime", "timestamp")
+                        .contains(field.column().dataType()))
                 .anyMatch(field -> kept.entrySet().stream()
                         .noneMatch(pair -> pair.getValue().equals(field)
                                 && pair.getKey()
