@@ -8,7 +8,9 @@ import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.net.Socket;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.locks.Lock;
@@ -17,6 +19,7 @@ import org.apache.sshd.client.channel.ChannelDirectTcpip;
 import org.apache.sshd.client.session.ClientSession;
 import org.apache.sshd.common.util.net.SshdSocketAddress;
 import org.jspecify.annotations.Nullable;
+import org.shardscope.client.support.Worker;
 
 /**
  * Reaches addresses through an SSH server, as {@code ssh -L} does: each gets a port on loopback. A lost session is
@@ -33,6 +36,7 @@ public final class SshTunnel implements NetworkPath, AutoCloseable {
     }
 
     private final SshDialer dialer;
+    private final List<Worker> acceptors = new ArrayList<>();
     private final Map<Address, ServerSocket> entrances = new HashMap<>();
     private final Map<Address, ConnectFailure> failures = new ConcurrentHashMap<>();
     private final Lock dialling = new ReentrantLock();
@@ -80,21 +84,14 @@ public final class SshTunnel implements NetworkPath, AutoCloseable {
     private ServerSocket listen(Address target) throws ConnectFailure {
         try {
             ServerSocket listener = new ServerSocket(0, 0, InetAddress.getLoopbackAddress());
-            Thread.ofVirtual().name("tunnel to " + target).start(() -> accept(listener, target));
+            acceptors.add(Worker.looping("tunnel to " + target, Duration.ofSeconds(1), () -> {
+                Socket socket = listener.accept();
+                Thread.ofVirtual().start(() -> relay(socket, target));
+                return Duration.ZERO;
+            }));
             return listener;
         } catch (IOException e) {
             throw new ConnectFailure(ConnectStage.REACH, "The SSH tunnel cannot open a port on this machine.", e);
-        }
-    }
-
-    private void accept(ServerSocket listener, Address target) {
-        try {
-            while (true) {
-                Socket socket = listener.accept();
-                Thread.ofVirtual().start(() -> relay(socket, target));
-            }
-        } catch (IOException e) {
-            LOG.log(Level.DEBUG, "The tunnel to " + target + " has closed", e);
         }
     }
 
@@ -181,6 +178,7 @@ public final class SshTunnel implements NetworkPath, AutoCloseable {
     @Override
     public synchronized void close() {
         closed = true;
+        acceptors.forEach(Worker::stop);
         for (ServerSocket listener : entrances.values()) {
             try {
                 listener.close();

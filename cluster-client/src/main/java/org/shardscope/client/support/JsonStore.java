@@ -15,17 +15,13 @@ import java.nio.channels.FileLock;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Optional;
-import java.util.function.ObjIntConsumer;
 import java.util.stream.Collectors;
 
 /**
  * One kind of stored JSON file: an object with the fields of a {@code T}, and its version under a key of its own. Files
  * are private, and a crash leaves one old or new.
- *
- * @param upgrade is given the fields and the version of an older file, and changes them to this version's
  */
-public record JsonStore<T>(
-        String versionKey, int version, Class<T> type, ObjectMapper json, ObjIntConsumer<ObjectNode> upgrade) {
+public record JsonStore<T>(String versionKey, int version, Class<T> type, ObjectMapper json) {
     private static final ObjectMapper PLAIN = new ObjectMapper();
 
     public enum Flaw {
@@ -61,15 +57,11 @@ public record JsonStore<T>(
     }
 
     public static <T> JsonStore<T> of(String versionKey, int version, Class<T> type) {
-        return new JsonStore<>(versionKey, version, type, PLAIN, (_, _) -> {});
+        return new JsonStore<>(versionKey, version, type, PLAIN);
     }
 
     public JsonStore<T> mappedBy(ObjectMapper mapper) {
-        return new JsonStore<>(versionKey, version, type, mapper, upgrade);
-    }
-
-    public JsonStore<T> upgradedBy(ObjIntConsumer<ObjectNode> step) {
-        return new JsonStore<>(versionKey, version, type, json, step);
+        return new JsonStore<>(versionKey, version, type, mapper);
     }
 
     /** Empty if there is no such file. */
@@ -89,10 +81,12 @@ public record JsonStore<T>(
                 throw new UnreadableException(
                         Flaw.NEWER, source + " has format " + found + ", which needs a newer Shardscope.");
             }
-            fields.remove(versionKey);
             if (found < version) {
-                upgrade.accept(fields, found);
+                throw new UnreadableException(
+                        Flaw.DAMAGED, source + " is damaged: no release wrote format " + found + ".");
             }
+            fields.remove(versionKey);
+
             return json.treeToValue(fields, type);
         } catch (JacksonException e) {
             throw new UnreadableException(Flaw.DAMAGED, source + " is damaged" + place(e) + ".");

@@ -148,11 +148,11 @@ class SupportTest {
     }
 
     @Test
-    void aStoreUpgradesAnOlderFileAndLosesNoUpdate() throws IOException {
-        Path file = Files.writeString(folder.resolve("count.json"), "{\"ours\": 1, \"tally\": 5}");
-        JsonStore<Counter> store = STORE.upgradedBy((fields, _) -> fields.set("count", fields.remove("tally")));
+    void aStoreLosesNoUpdate() throws IOException {
+        Path file = Files.writeString(folder.resolve("count.json"), "{\"ours\": 2, \"count\": 5}");
+
         assertThat(FanOut.ask(IntStream.range(0, 10).boxed().toList(), each -> {
-                            store.update(
+                            STORE.update(
                                     file,
                                     stored -> new Counter(stored.orElseThrow().count() + 1));
                             return each;

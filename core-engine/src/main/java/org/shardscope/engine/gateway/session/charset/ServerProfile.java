@@ -8,7 +8,6 @@ import java.util.Optional;
 import org.shardscope.collations.CharacterSet;
 import org.shardscope.collations.Collation;
 import org.shardscope.collations.Collations;
-import org.shardscope.collations.ServerKind;
 import org.shardscope.engine.sql.Dialect;
 import org.shardscope.engine.value.SqlError;
 import org.shardscope.engine.wire.Row;
@@ -24,7 +23,7 @@ public record ServerProfile(
     public static ServerProfile read(ServerConnection server) {
         Row row = server.query("SELECT @@sql_mode, @@collation_server").getFirst();
         Dialect dialect = Dialect.ofVersion(server.serverVersion());
-        Collations collations = Collations.of(dialect.isMariaDb() ? ServerKind.MARIADB : ServerKind.MYSQL);
+        Collations collations = Collations.of(server.kind());
         return new ServerProfile(
                 server.serverVersion(),
                 dialect.withSqlMode(requireNonNull(row.text(0))),

@@ -4,6 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
@@ -30,6 +32,16 @@ class CopyFlowTest {
             assertThat(flow.status().message()).endsWith(expected);
             flow.stop();
         }
+    }
+
+    record Note(String text) {}
+
+    @Test
+    void stateIsStoredAsItWasReleased(@TempDir Path folder) throws IOException {
+        String released = "{\"format\": 1, \"state\": {\"text\": \"old\"}}";
+        Path file = Files.writeString(folder.resolve("state.json"), released);
+        new StoredState<>(file, Note.class).update(note -> new Note(note.text() + "er"));
+        assertThat(Files.readString(file)).isEqualToIgnoringWhitespace(released.replace("old", "older"));
     }
 
     @Test
