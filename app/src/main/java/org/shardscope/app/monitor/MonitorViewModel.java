@@ -14,9 +14,9 @@ import javafx.beans.property.SimpleBooleanProperty;
 import javafx.beans.property.SimpleObjectProperty;
 import org.shardscope.app.monitor.board.Board;
 import org.shardscope.app.monitor.board.BoardBuilder;
-import org.shardscope.app.monitor.board.Explanation;
 import org.shardscope.app.monitor.board.Remarks;
 import org.shardscope.app.monitor.board.Request;
+import org.shardscope.app.monitor.board.ThrottleExplanation;
 import org.shardscope.app.monitor.board.View;
 import org.shardscope.app.monitor.board.Viewport;
 import org.shardscope.app.monitor.chart.Steering;
@@ -49,7 +49,7 @@ final class MonitorViewModel implements Steering {
     private final ReadOnlyObjectWrapper<OptionalLong> pinned = new ReadOnlyObjectWrapper<>(OptionalLong.empty());
     private final ReadOnlyObjectWrapper<Board> board = new ReadOnlyObjectWrapper<>(Board.EMPTY);
     private final ReadOnlyObjectWrapper<Optional<Sample>> latest = new ReadOnlyObjectWrapper<>(Optional.empty());
-    private final ReadOnlyObjectWrapper<Optional<Explanation>> explanation =
+    private final ReadOnlyObjectWrapper<Optional<ThrottleExplanation>> explanation =
             new ReadOnlyObjectWrapper<>(Optional.empty());
     private final History history;
     private final Remarks remarks;
@@ -131,15 +131,16 @@ final class MonitorViewModel implements Steering {
         Subject subject = focus.get();
         if (pinned.get().isEmpty()) {
             explaining.cancel();
-            explanation.set(latest.get().map(sample -> Explanation.of(sample.frame(), subject)));
+            explanation.set(latest.get().map(sample -> ThrottleExplanation.of(sample.frame(), subject)));
         } else if (!forNewSample) {
             long time = pinned.get().getAsLong();
             // A point may stand for many samples, and the user asks about all that it shows.
             Interval asked = board.get().timeline().at(time).map(Frame::time).orElse(new Interval(time - 1, time));
             explaining.run(
-                    () -> Explanation.read(history, subject, asked),
+                    () -> ThrottleExplanation.read(history, subject, asked),
                     read -> explanation.set(Optional.of(read)),
-                    failure -> explanation.set(Optional.of(new Explanation(asked, Words.reason(failure), List.of()))));
+                    failure -> explanation.set(
+                            Optional.of(new ThrottleExplanation(asked, Words.reason(failure), List.of()))));
         }
     }
 
@@ -209,7 +210,7 @@ final class MonitorViewModel implements Steering {
         return latest.getReadOnlyProperty();
     }
 
-    ReadOnlyObjectProperty<Optional<Explanation>> explanationProperty() {
+    ReadOnlyObjectProperty<Optional<ThrottleExplanation>> explanationProperty() {
         return explanation.getReadOnlyProperty();
     }
 }

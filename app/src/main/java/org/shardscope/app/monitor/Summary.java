@@ -3,6 +3,7 @@ package org.shardscope.app.monitor;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Collectors;
@@ -103,7 +104,12 @@ record Summary(Sample sample, Subject focus) {
                         ? gravest.place(stalls.keySet().iterator().next())
                         : gravest.tablet();
         return new Headline(
-                gravest.kind().title() + worst.map(figure -> "  ·  " + figure).orElse(""),
+                worst.map(figure -> "%s  ·  %,d %s"
+                                .formatted(
+                                        figure,
+                                        stalls.size(),
+                                        gravest.kind().title().toLowerCase(Locale.ROOT)))
+                        .orElse(gravest.kind().title()),
                 Tone.DANGER,
                 gravest.error().isEmpty() ? where : where + ": " + gravest.error());
     }

@@ -17,8 +17,8 @@ import javafx.scene.layout.HBox;
 import javafx.scene.layout.Priority;
 import javafx.scene.layout.VBox;
 import org.kordamp.ikonli.feather.Feather;
-import org.shardscope.app.monitor.board.Explanation;
 import org.shardscope.app.monitor.board.Remarks;
+import org.shardscope.app.monitor.board.ThrottleExplanation;
 import org.shardscope.app.monitor.series.Event;
 import org.shardscope.app.monitor.series.Figures;
 import org.shardscope.app.monitor.series.Interval;
@@ -43,7 +43,7 @@ final class WhyPanel extends VBox {
         unpin.setId("unpin");
         Widgets.showWhile(unpin, monitor.pinnedProperty().map(OptionalLong::isPresent));
         Label verdict = Widgets.wrapped("", Styles.TEXT_MUTED, "verdict");
-        ListView<Explanation.Finding> findings = list("findings", verdict, WhyPanel::findingView);
+        ListView<ThrottleExplanation.Finding> findings = list("findings", verdict, WhyPanel::findingView);
         Runnable show = () -> monitor.explanationProperty().get().ifPresent(explanation -> {
             moment.setText(
                     monitor.pinnedProperty().get().isEmpty()
@@ -101,7 +101,7 @@ final class WhyPanel extends VBox {
         return list;
     }
 
-    private static Node findingView(Explanation.Finding finding) {
+    private static Node findingView(ThrottleExplanation.Finding finding) {
         Label headline = Widgets.label(finding.headline(), "strong", "finding-headline");
         headline.setGraphic(Widgets.dot(
                 switch (finding.severity()) {

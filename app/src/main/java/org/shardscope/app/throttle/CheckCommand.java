@@ -24,7 +24,7 @@ final class CheckCommand extends ClusterCommand {
     private static final Duration WAKING = Duration.ofSeconds(3);
 
     @Mixin
-    private Question question = new Question();
+    private ThrottleQuestion question = new ThrottleQuestion();
 
     @Override
     int run(ClusterClient client) throws IOException, InterruptedException {

@@ -28,7 +28,7 @@ final class WaitCommand extends ClusterCommand {
     private static final Duration BETWEEN_NOTICES = Duration.ofSeconds(30);
 
     @Mixin
-    private Question question = new Question();
+    private ThrottleQuestion question = new ThrottleQuestion();
 
     @Option(
             names = "--timeout",

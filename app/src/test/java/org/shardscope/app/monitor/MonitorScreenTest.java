@@ -190,8 +190,9 @@ class MonitorScreenTest {
         try (var _ = gatewayOnly.client();
                 var _ = withVtctld.client()) {
             for (ClusterConnection connection : List.of(gatewayOnly, withVtctld)) {
+                connection.setReadOnly(true);
                 try (ScreenWindow window = open(connection)) {
-                    window.labels().await("#worst-lag", "Stopped  ·  [\\d.]+ s");
+                    window.labels().await("#worst-lag", "[\\d.]+ s  ·  1 stopped");
                     window.labels()
                             .await(
                                     ".finding-headline",

@@ -12,8 +12,8 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import org.shardscope.app.monitor.board.Explanation;
 import org.shardscope.app.monitor.board.Remarks;
+import org.shardscope.app.monitor.board.ThrottleExplanation;
 import org.shardscope.app.monitor.board.Timeline;
 import org.shardscope.app.monitor.history.History;
 import org.shardscope.app.monitor.sampling.Sample;
@@ -88,7 +88,7 @@ class MonitorViewModelTest {
         monitor.pin(OptionalLong.of(refusedAt - 300));
         record(3);
         assertThat(monitor.explanationProperty().get().orElseThrow().findings())
-                .extracting(Explanation.Finding::headline)
+                .extracting(ThrottleExplanation.Finding::headline)
                 .containsExactly("purge was refused on shop/0");
     }
 }

@@ -84,6 +84,7 @@ class RealVitessMonitorTest {
     @Test
     void readsLagThroughVtgateAlone() throws Exception {
         ClusterConnection gateway = Connections.to(ClusterAddress.vitess(client.gateway()), folder);
+        gateway.setReadOnly(true);
         try (var _ = gateway.client();
                 Samples samples = new Samples(gateway)) {
             Sample sample = samples.await(
@@ -116,7 +117,7 @@ class RealVitessMonitorTest {
                 await().atMost(LIMIT).until(() -> notified.stream().anyMatch(text -> text.contains(stall)));
                 System.out.println(
                         "The alert came after " + Words.elapsed(Duration.ofNanos(System.nanoTime() - stoppedAt)));
-                window.labels().await("#worst-lag", "Stopped.*");
+                window.labels().await("#worst-lag", "(?i).*stopped");
                 window.labels().await(".table-cell", "Replication is stopped");
                 window.labels().await(".finding-headline", stall);
                 window.robot()
@@ -125,7 +126,7 @@ class RealVitessMonitorTest {
                                 .<Subject>queryComboBox()
                                 .setValue(Subject.CLUSTER));
                 window.labels().await(".label", "All  ·.*");
-                window.labels().await("#worst-lag", "Stopped.*");
+                window.labels().await("#worst-lag", "(?i).*stopped");
                 picture(window, "stopped");
                 window.press("Events");
                 window.labels().await(".event-text", ".*" + stall + ".");

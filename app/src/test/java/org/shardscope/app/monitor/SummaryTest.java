@@ -53,9 +53,9 @@ class SummaryTest {
     }
 
     @Test
-    void aStallStandsBeforeTheWorstFigure() {
+    void aStallStandsBesideTheWorstFigure() {
         Reason stall = new Reason("", false, new Reason.Stall("a", Reason.Stall.Kind.BROKEN, "No such table."));
         assertThat(lagBeside80Seconds(Figure.of(Gap.STOPPED), stall))
-                .isEqualTo(new Headline("Broken  ·  80.00 s", Tone.DANGER, "a: No such table."));
+                .isEqualTo(new Headline("80.00 s  ·  1 broken", Tone.DANGER, "a: No such table."));
     }
 }

@@ -43,7 +43,7 @@ public final class BoardView extends Region {
     private final Readout readout = new Readout();
     private final List<ChartPane> panes = new ArrayList<>();
     private final List<TimeCanvas> canvases = new ArrayList<>();
-    private final Palette palette = new Palette(() -> canvases.forEach(TimeCanvas::invalidate));
+    private final ChartPalette palette = new ChartPalette(() -> canvases.forEach(TimeCanvas::invalidate));
     private final ObservableValue<OptionalLong> pinned;
     private final Steering steering;
     private final Gestures gestures;

@@ -32,7 +32,7 @@ final class HeatMap extends TimeCanvas {
 
     private Heat heat;
 
-    HeatMap(Heat heat, Palette palette) {
+    HeatMap(Heat heat, ChartPalette palette) {
         super(LABEL_ROOM, true, palette);
         this.heat = heat;
     }

@@ -65,7 +65,7 @@ final class Legend extends HBox {
             case REPARENT -> "-color-series-2";
             case CONFIGURATION -> "-color-accent-fg";
             case TOPOLOGY -> "-color-fg-muted";
-            case SCHEMA -> "-color-series-4";
+            case SCHEMA -> "-color-series-3";
             case TRAFFIC -> "-color-success-fg";
             case KILL -> "-color-warning-fg";
             case RESTART -> "-color-fg-default";

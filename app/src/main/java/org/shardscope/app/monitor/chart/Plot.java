@@ -34,7 +34,7 @@ final class Plot extends TimeCanvas {
     private Chart chart;
     private Scale scale = new Scale(1, 1);
 
-    Plot(Chart chart, boolean showsTimes, Palette palette) {
+    Plot(Chart chart, boolean showsTimes, ChartPalette palette) {
         super(58, showsTimes, palette);
         this.chart = chart;
     }

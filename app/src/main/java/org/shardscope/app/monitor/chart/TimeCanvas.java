@@ -32,7 +32,7 @@ abstract class TimeCanvas extends Region {
     private static final double ROOM_FOR_MARKER_LINES = 500;
 
     private final Canvas canvas = new Canvas();
-    private final Palette palette;
+    private final ChartPalette palette;
     private final Region crosshair = new Region();
     private final Region pin = new Region();
     private final double left;
@@ -42,7 +42,7 @@ abstract class TimeCanvas extends Region {
     private OptionalLong pinned = OptionalLong.empty();
     private boolean painted;
 
-    TimeCanvas(double left, boolean showsTimes, Palette palette) {
+    TimeCanvas(double left, boolean showsTimes, ChartPalette palette) {
         this.palette = palette;
         this.left = left;
         this.showsTimes = showsTimes;

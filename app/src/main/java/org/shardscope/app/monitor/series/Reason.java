@@ -29,7 +29,7 @@ public record Reason(String app, boolean refused, Cause cause) {
             BROKEN("Broken", "is broken"),
             STOPPED("Stopped", "is stopped"),
             CONNECTING("Cut off", "cannot reach its source"),
-            NO_SOURCE("No source", "has no source");
+            NO_SOURCE("Without source", "has no source");
 
             private final String title;
             private final String predicate;

@@ -24,7 +24,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.shardscope.app.connections.ClusterConnection;
-import org.shardscope.app.monitor.board.Explanation;
+import org.shardscope.app.monitor.board.ThrottleExplanation;
 import org.shardscope.app.monitor.fake.FakeVitess;
 import org.shardscope.app.monitor.fake.FakeVitess.Page;
 import org.shardscope.app.monitor.fake.FakeVitess.Place;
@@ -151,7 +151,7 @@ class RecordedVitessTest implements FakeVitess.Answers {
         for (Subject subject : List.of(REPLICA, SHARD, Subject.CLUSTER)) {
             assertThat(frame.figure(subject, Measure.LAG)).isEqualTo(Figure.of(Gap.OFF));
         }
-        assertThat(Explanation.of(frame, SHARD).verdict()).startsWith("The throttler is off");
+        assertThat(ThrottleExplanation.of(frame, SHARD).verdict()).startsWith("The throttler is off");
     }
 
     @ParameterizedTest
@@ -178,7 +178,7 @@ class RecordedVitessTest implements FakeVitess.Answers {
         assertThat(frame.figure(SHARD, Measure.LAG).high()).isBetween(7.0, 15.0);
         assertThat(frame.threshold(REPLICA, Measure.LAG)).isEqualTo(2);
         assertThat(frame.throttled(Subject.CLUSTER)).isTrue();
-        assertThat(Explanation.of(frame, Subject.CLUSTER).findings())
+        assertThat(ThrottleExplanation.of(frame, Subject.CLUSTER).findings())
                 .singleElement()
                 .satisfies(finding -> {
                     assertThat(finding.headline()).isEqualTo("nightly-purge was refused on suite/-80");
@@ -219,10 +219,12 @@ class RecordedVitessTest implements FakeVitess.Answers {
     void aRuleIsMarkedAndNamedAsTheCause(int version) throws Exception {
         play(version, "lagging");
         Frame frame = play(version, "rule");
-        assertThat(Explanation.of(frame, SHARD).findings()).singleElement().satisfies(finding -> {
-            assertThat(finding.headline()).isEqualTo("nightly-purge was refused on suite/-80");
-            assertThat(finding.detail()).startsWith("A rule refuses nightly-purge until");
-        });
+        assertThat(ThrottleExplanation.of(frame, SHARD).findings())
+                .singleElement()
+                .satisfies(finding -> {
+                    assertThat(finding.headline()).isEqualTo("nightly-purge was refused on suite/-80");
+                    assertThat(finding.detail()).startsWith("A rule refuses nightly-purge until");
+                });
         assertThat(events).singleElement().extracting(Event::kind).isEqualTo(Event.Kind.CONFIGURATION);
     }
 
@@ -233,7 +235,8 @@ class RecordedVitessTest implements FakeVitess.Answers {
         assertThat(frame.figure(REPLICA, Measure.metric("threads_running")).high())
                 .isPositive();
         assertThat(frame.figure(SHARD, Measure.LAG).high()).isPositive();
-        assertThat(Explanation.of(frame, SHARD).findings().getFirst().detail()).contains("refuses all apps");
+        assertThat(ThrottleExplanation.of(frame, SHARD).findings().getFirst().detail())
+                .contains("refuses all apps");
     }
 
     @Test
@@ -268,7 +271,7 @@ class RecordedVitessTest implements FakeVitess.Answers {
 
     @Test
     void brokenReplicationIsExplainedWithTheServersError() throws Exception {
-        assertThat(Explanation.of(play(24, "broken"), Subject.CLUSTER).findings())
+        assertThat(ThrottleExplanation.of(play(24, "broken"), Subject.CLUSTER).findings())
                 .singleElement()
                 .satisfies(finding -> {
                     assertThat(finding.headline()).isEqualTo("Replication is broken on zone1-0000000101 of suite/-80");

@@ -22,6 +22,7 @@ class ServerProbeTest {
     void chartsAServersOwnLoadWithoutItsPollsAndNoLagWhileReplicationIsStopped(@TempDir Path folder) throws Exception {
         ScratchServer server = new ScratchServer(folder.resolve("server"));
         ClusterConnection connection = Connections.to(ClusterAddress.plainServer(server.endpoint()), folder);
+        connection.setReadOnly(true);
         try (var _ = connection.client();
                 Samples samples = new Samples(connection)) {
             try (server) {

@@ -7,11 +7,11 @@ import javafx.scene.paint.Color;
 import javafx.scene.shape.Rectangle;
 
 /** Gives a canvas the stylesheet's role colours, through shapes of no size that the stylesheet fills. */
-final class Palette extends Group {
+final class ChartPalette extends Group {
     private final Map<String, Rectangle> probes = new HashMap<>();
     private final Runnable onChange;
 
-    Palette(Runnable onChange) {
+    ChartPalette(Runnable onChange) {
         this.onChange = onChange;
         setManaged(false);
     }

@@ -9,7 +9,7 @@ import picocli.CommandLine.ExitCode;
 import picocli.CommandLine.Option;
 
 /** What {@code check} and {@code wait} ask, and how they answer. */
-final class Question {
+final class ThrottleQuestion {
     @Option(names = "--keyspace", paramLabel = "K", required = true, description = "The keyspace to be written to.")
     private String keyspace = "";
 

@@ -23,7 +23,7 @@ import org.shardscope.app.ui.Words;
 import org.shardscope.client.throttler.AppRule;
 
 /** The answer to "why throttled?" for one frame: a verdict, and a finding for each app and cause. */
-public record Explanation(Interval time, String verdict, List<Finding> findings) {
+public record ThrottleExplanation(Interval time, String verdict, List<Finding> findings) {
     private static final int MOST_SHARDS_NAMED = 2;
 
     /** The gravest first. */
@@ -36,7 +36,7 @@ public record Explanation(Interval time, String verdict, List<Finding> findings)
     public record Finding(String headline, String detail, Severity severity) {}
 
     /** Reads the frame's reasons, which the charts do not load. Blocks. */
-    public static Explanation read(History history, Subject focus, Interval time) throws InterruptedException {
+    public static ThrottleExplanation read(History history, Subject focus, Interval time) throws InterruptedException {
         Subject scope = focus.upTo(Depth.SHARD);
         List<Frame> frames = history.read(
                 time,
@@ -45,14 +45,14 @@ public record Explanation(Interval time, String verdict, List<Finding> findings)
                         (_, measure) -> List.of(Measure.THROTTLED, Measure.LAG, Measure.HEARTBEATS_IDLE)
                                 .contains(measure)));
         if (frames.isEmpty()) {
-            return new Explanation(time, "Nothing was recorded at this time.", List.of());
+            return new ThrottleExplanation(time, "Nothing was recorded at this time.", List.of());
         }
         FrameMerger merger = new FrameMerger(frames.getFirst());
         frames.stream().skip(1).forEach(frame -> merger.offer(frame, Long.MAX_VALUE));
         return of(merger.merged(), scope);
     }
 
-    public static Explanation of(Frame frame, Subject focus) {
+    public static ThrottleExplanation of(Frame frame, Subject focus) {
         Subject scope = focus.upTo(Depth.SHARD);
         Map<Reason, List<Subject>> shardsByReason = new HashMap<>();
         frame.subjects().forEach((shard, readings) -> {
@@ -74,7 +74,7 @@ public record Explanation(Interval time, String verdict, List<Finding> findings)
                         .thenComparing(Finding::detail));
         Stream<Finding> stalls = frame.stalls(scope).entrySet().stream()
                 .map(stall -> finding(frame, stall.getKey().withTablet(""), stall.getValue()));
-        return new Explanation(
+        return new ThrottleExplanation(
                 frame.time(),
                 verdict(frame, scope),
                 Stream.concat(stalls, refusals).toList());
