@@ -8,6 +8,7 @@ import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
 import java.util.List;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 class ArchitectureTest {
@@ -109,6 +110,19 @@ class ArchitectureTest {
     }
 
     @Test
+    void recordingNeedsNoJavaFx() {
+        noClasses()
+                .that()
+                .resideInAnyPackage(Stream.of("series", "sampling", "changes", "alerts", "history", "recorder")
+                        .map(name -> "org.shardscope.app.monitor." + name)
+                        .toArray(String[]::new))
+                .should()
+                .dependOnClassesThat()
+                .resideInAPackage("javafx..")
+                .check(CODE);
+    }
+
+    @Test
     void theAppReachesARunningClusterOnlyThroughTheClient() {
         noClasses()
                 .that()
@@ -119,7 +133,10 @@ class ArchitectureTest {
                 .check(CODE);
         noClasses()
                 .that()
-                .resideInAnyPackage("org.shardscope.app.monitor..", "org.shardscope.app.workbench..")
+                .resideInAnyPackage(
+                        "org.shardscope.app.monitor..",
+                        "org.shardscope.app.throttle..",
+                        "org.shardscope.app.workbench..")
                 .should()
                 .dependOnClassesThat()
                 .resideInAnyPackage(engine(List.of("tablet", "control")))
