@@ -26,7 +26,6 @@ import org.shardscope.app.ui.Widgets;
 
 /** The frame of an administration screen: a keyspace chooser, its panes, and its actions' progress. It polls only while on show. */
 public class AdminScreen implements Screen {
-    static final String STYLESHEET = Look.resource(AdminScreen.class, "admin.css");
 
     private final AdminWorkspace workspace;
     private final Map<String, Function<AdminWorkspace, AdminPane>> factories;
@@ -52,7 +51,7 @@ public class AdminScreen implements Screen {
         area.setMinSize(0, 0);
         VBox content = new VBox(Layouts.growing(area), new ActivityBar(workspace.actions()));
         page = new Page(title, subtitle, content, keyspaceChoice);
-        page.getStylesheets().add(STYLESHEET);
+        page.getStylesheets().add(Look.resource(AdminScreen.class, "admin.css"));
         bindChooser();
         TabPane tabs = new TabPane();
         for (String name : factories.keySet()) {

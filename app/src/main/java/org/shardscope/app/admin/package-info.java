@@ -1,4 +1,4 @@
-/** What the administration screens share: their frame, polling, tables, forms and diffs. */
+/** What the administration screens share: their frame, their workspace, warnings and diffs. */
 @NullMarked
 package org.shardscope.app.admin;
 

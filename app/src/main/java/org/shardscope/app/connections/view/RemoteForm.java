@@ -86,7 +86,7 @@ final class RemoteForm extends TabPane {
                 .row("Password", each(RemoteForm::password));
         if (draft.vitess) {
             form.row("HTTP address", FormGrid.text("gateway-http", draft.gatewayHttp, "host:port or URL (optional)"))
-                    .row("Caller id", FormGrid.text("caller-id", draft.callerId, "For strict table ACLs (optional)"));
+                    .wide("Caller id", FormGrid.text("caller-id", draft.callerId, "For strict table ACLs (optional)"));
         }
         return form.wide("", FormGrid.check("keychain", "Keep passwords in the system keychain", draft.keychain));
     }
