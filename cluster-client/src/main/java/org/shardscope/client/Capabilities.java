@@ -83,6 +83,11 @@ public record Capabilities(boolean sharded, boolean managesServers, OptionalInt 
         return since(21);
     }
 
+    /** Whether the gateway can count what each operator of a plan did. */
+    public boolean tracesPlans() {
+        return since(21);
+    }
+
     /** Whether a running migration's cut-over can be held back. */
     public boolean postponesCutOver() {
         return since(23);

@@ -56,16 +56,16 @@ public final class CrossSession implements AutoCloseable {
             connection(part);
         }
         JoiningServer server = joiner();
-        List<Fetch> fetches = new ArrayList<>();
+        List<PartFetch> fetches = new ArrayList<>();
         for (CrossQuery.Part part : cross.parts()) {
-            fetches.add(on(part, source -> Fetch.plan(part, query, source, server)));
+            fetches.add(on(part, source -> PartFetch.plan(part, query, source, server)));
         }
         if (cross.explains()) {
             explain(fetches, server, sink);
             return;
         }
         long room = MAX_ROWS;
-        for (Fetch fetch : fetches) {
+        for (PartFetch fetch : fetches) {
             long left = room;
             room -= on(fetch.part(), source -> {
                 source.execute(JoiningServer.UTC, 0);
@@ -80,7 +80,7 @@ public final class CrossSession implements AutoCloseable {
         }
     }
 
-    private static void explain(List<Fetch> fetches, JoiningServer server, ResultSink sink) {
+    private static void explain(List<PartFetch> fetches, JoiningServer server, ResultSink sink) {
         sink.columns(Stream.of("step", "on", "what")
                 .map(name -> new Column(name, "VARCHAR", Column.Kind.TEXT))
                 .toList());

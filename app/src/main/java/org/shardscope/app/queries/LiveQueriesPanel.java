@@ -1,11 +1,15 @@
 package org.shardscope.app.queries;
 
+import static org.shardscope.app.ui.table.TableColumns.figure;
+import static org.shardscope.app.ui.table.TableColumns.fixed;
+import static org.shardscope.app.ui.table.TableColumns.sortable;
+import static org.shardscope.app.ui.table.TableColumns.text;
+
 import atlantafx.base.controls.Spacer;
 import atlantafx.base.theme.Styles;
 import java.util.List;
 import java.util.Locale;
 import java.util.function.Consumer;
-import java.util.function.Function;
 import javafx.scene.Node;
 import javafx.scene.control.Button;
 import javafx.scene.control.Label;
@@ -18,6 +22,7 @@ import org.shardscope.app.ui.Panel;
 import org.shardscope.app.ui.StateView;
 import org.shardscope.app.ui.Tone;
 import org.shardscope.app.ui.Widgets;
+import org.shardscope.app.ui.Words;
 import org.shardscope.app.workbench.api.SqlOpener;
 import org.shardscope.client.plan.LiveQuery;
 import org.shardscope.client.plan.QueryActivity.Live;
@@ -34,15 +39,14 @@ final class LiveQueriesPanel {
         table.setColumnResizePolicy(TableView.CONSTRAINED_RESIZE_POLICY_ALL_COLUMNS);
         table.getColumns()
                 .addAll(List.of(
-                        Columns.sql(LiveQuery::sql),
-                        Columns.figure("Running for", 110, LiveQuery::running, Columns::time),
-                        Columns.fixed("Shard", 170, LiveQuery::shard, Function.identity()),
-                        Columns.fixed(
+                        StatementColumn.of(LiveQuery::sql),
+                        sortable(fixed(figure("Running for", 110, LiveQuery::running, Words::elapsed))),
+                        sortable(fixed(text("Shard", 170, LiveQuery::shard))),
+                        sortable(fixed(text(
                                 "Tablet",
                                 220,
                                 query -> query.tablet().alias() + "  "
-                                        + query.tablet().type().name().toLowerCase(Locale.ROOT),
-                                Function.identity())));
+                                        + query.tablet().type().name().toLowerCase(Locale.ROOT))))));
         Button open = command(
                 "open-live-query",
                 "Open in editor",

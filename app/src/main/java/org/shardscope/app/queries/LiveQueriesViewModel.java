@@ -10,7 +10,7 @@ import org.shardscope.app.actions.Actions;
 import org.shardscope.app.connections.ClusterConnection;
 import org.shardscope.app.connections.ClusterPart;
 import org.shardscope.app.sqltext.Secrets;
-import org.shardscope.app.ui.Tasks;
+import org.shardscope.app.ui.BackgroundTask;
 import org.shardscope.app.ui.Words;
 import org.shardscope.client.plan.LiveQuery;
 import org.shardscope.client.plan.QueryActivity;
@@ -26,21 +26,20 @@ final class LiveQueriesViewModel {
     private final ClusterConnection connection;
     private final QueryActivity activity;
     private final Actions actions;
-    private final Tasks tasks;
-    private boolean asking;
+    private final BackgroundTask reading;
 
-    LiveQueriesViewModel(ClusterConnection connection, Actions actions, Tasks tasks) {
+    LiveQueriesViewModel(ClusterConnection connection, Actions actions, BackgroundTask reading) {
         this.connection = connection;
         this.actions = actions;
-        this.tasks = tasks;
+        this.reading = reading;
         activity = new QueryActivity(connection.client().http());
     }
 
     /** Does nothing while the last request is under way, so slow tablets are not asked ever more. */
     void refresh() {
-        if (!asking) {
-            asking = true;
-            tasks.run(this::read, this::show, failure -> show(new Live(List.of(), List.of(Words.reason(failure)))));
+        if (!reading.runningProperty().get()) {
+            reading.run(
+                    this::read, live::set, failure -> live.set(new Live(List.of(), List.of(Words.reason(failure)))));
         }
     }
 
@@ -49,12 +48,7 @@ final class LiveQueriesViewModel {
         if (lack.isPresent()) {
             throw new ClusterException(lack.get());
         }
-        return activity.live(connection.client().topology());
-    }
-
-    private void show(Live read) {
-        asking = false;
-        live.set(read);
+        return activity.live(connection.topology().current());
     }
 
     void kill(LiveQuery query) {

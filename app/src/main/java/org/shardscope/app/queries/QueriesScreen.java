@@ -27,8 +27,9 @@ public final class QueriesScreen implements Screen {
 
     public QueriesScreen(ScreenContext context, SqlOpener opener) {
         actions = new Actions(context);
-        top = new TopQueriesViewModel(context.connection(), context.tasks());
-        live = new LiveQueriesViewModel(context.connection(), actions, context.tasks());
+        top = new TopQueriesViewModel(context.connection(), context.lifetime().task(context.tasks()));
+        live = new LiveQueriesViewModel(
+                context.connection(), actions, context.lifetime().task(context.tasks()));
         SplitPane tables =
                 new SplitPane(new TopQueriesPanel(top, opener).view(), new LiveQueriesPanel(live, opener).view());
         tables.setOrientation(Orientation.VERTICAL);
@@ -56,11 +57,5 @@ public final class QueriesScreen implements Screen {
     @Override
     public Optional<String> unsavedWork() {
         return actions.unfinished();
-    }
-
-    @Override
-    public void close() {
-
-        top.close();
     }
 }

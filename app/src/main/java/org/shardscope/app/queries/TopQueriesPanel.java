@@ -1,5 +1,9 @@
 package org.shardscope.app.queries;
 
+import static org.shardscope.app.ui.table.TableColumns.figure;
+import static org.shardscope.app.ui.table.TableColumns.fixed;
+import static org.shardscope.app.ui.table.TableColumns.sortable;
+
 import atlantafx.base.controls.Spacer;
 import atlantafx.base.theme.Styles;
 import java.time.Duration;
@@ -32,21 +36,23 @@ final class TopQueriesPanel {
 
     TopQueriesPanel(TopQueriesViewModel model, SqlOpener opener) {
         this.opener = opener;
-        TableColumn<QueryStatistic, Duration> time = Columns.figure("Time", 80, QueryStatistic::time, Columns::time);
+        TableColumn<QueryStatistic, Duration> time =
+                sortable(fixed(figure("Time", 80, QueryStatistic::time, Words::elapsed)));
         TableColumn<QueryStatistic, Long> count =
-                Columns.figure("Count", 92, QueryStatistic::executions, Columns::whole);
-        TableColumn<QueryStatistic, Double> shards = Columns.figure(
-                "Shard queries/run", 146, QueryStatistic::shardQueriesPerExecution, each -> Words.number(each, 1));
+                sortable(fixed(figure("Count", 92, QueryStatistic::executions, Words::whole)));
+        TableColumn<QueryStatistic, Double> shards = sortable(fixed(figure(
+                "Shard queries/run", 146, QueryStatistic::shardQueriesPerExecution, each -> Words.number(each, 1))));
         table.getColumns()
                 .addAll(List.of(
-                        Columns.sql(QueryStatistic::sql),
+                        StatementColumn.of(QueryStatistic::sql),
                         time,
-                        Columns.figure("Share", 64, model::shareOfTime, share -> Words.number(share * 100, 1) + "%"),
+                        sortable(fixed(
+                                figure("Share", 64, model::shareOfTime, share -> Words.number(share * 100, 1) + "%"))),
                         count,
-                        Columns.figure("Mean", 76, QueryStatistic::meanTime, Columns::time),
+                        sortable(fixed(figure("Mean", 76, QueryStatistic::meanTime, Words::elapsed))),
                         shards,
-                        Columns.figure("Rows", 88, QueryStatistic::rows, Columns::whole),
-                        Columns.figure("Errors", 66, QueryStatistic::errors, Columns::whole)));
+                        sortable(fixed(figure("Rows", 88, QueryStatistic::rows, Words::whole))),
+                        sortable(fixed(figure("Errors", 66, QueryStatistic::errors, Words::whole)))));
         SortedList<QueryStatistic> sorted = new SortedList<>(model.queries());
         sorted.comparatorProperty().bind(table.comparatorProperty());
         table.setItems(sorted);

@@ -13,7 +13,6 @@ import org.shardscope.app.connections.ClusterConnection;
 import org.shardscope.app.connections.ClusterPart;
 import org.shardscope.app.sqltext.Placeholders;
 import org.shardscope.app.ui.BackgroundTask;
-import org.shardscope.app.ui.Tasks;
 import org.shardscope.app.ui.Words;
 import org.shardscope.client.plan.QueryActivity;
 import org.shardscope.client.plan.QueryStatistic;
@@ -37,9 +36,9 @@ final class TopQueriesViewModel {
     private final BackgroundTask task;
     private double totalNanos;
 
-    TopQueriesViewModel(ClusterConnection connection, Tasks tasks) {
+    TopQueriesViewModel(ClusterConnection connection, BackgroundTask task) {
         this.connection = connection;
-        task = tasks.newTask();
+        this.task = task;
         filter.subscribe(text -> {
             String wanted = text.strip().toLowerCase(Locale.ROOT);
             matching.setPredicate(query -> query.sql().toLowerCase(Locale.ROOT).contains(wanted));
@@ -82,10 +81,6 @@ final class TopQueriesViewModel {
                 ? query.sql()
                 : "-- Put values in the place of the names that begin with a colon.\n"
                         + Placeholders.withoutTypes(query.sql());
-    }
-
-    void close() {
-        task.cancel();
     }
 
     ObservableList<QueryStatistic> queries() {

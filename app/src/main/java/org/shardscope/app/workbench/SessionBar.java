@@ -23,7 +23,7 @@ import org.shardscope.app.workbench.keys.Activation;
 import org.shardscope.app.workbench.session.TabSession.Transaction;
 import org.shardscope.app.workbench.session.TargetParts;
 import org.shardscope.app.workbench.tabs.QueryTab;
-import org.shardscope.app.workbench.tabs.Workspace;
+import org.shardscope.app.workbench.tabs.WorkbenchServices;
 import org.shardscope.client.topology.Keyspace;
 import org.shardscope.client.topology.Shard;
 import org.shardscope.client.topology.Tablet;
@@ -34,7 +34,7 @@ final class SessionBar extends HBox {
     private static final String ALL_SHARDS = "All shards";
 
     private final QueryTab tab;
-    private final Workspace workspace;
+    private final WorkbenchServices workspace;
     private final boolean sharded;
     private final ComboBox<String> keyspace = new ComboBox<>();
     private final ComboBox<String> shard = new ComboBox<>();
@@ -43,7 +43,7 @@ final class SessionBar extends HBox {
     private List<String> keyspaces = List.of();
     private boolean showing;
 
-    SessionBar(QueryTab tab, Workspace workspace) {
+    SessionBar(QueryTab tab, WorkbenchServices workspace) {
         this.tab = tab;
         this.workspace = workspace;
         ClusterConnection connection = workspace.context().connection();

@@ -24,12 +24,12 @@ import org.shardscope.app.ui.Tone;
 import org.shardscope.app.ui.Widgets;
 import org.shardscope.app.workbench.tabs.OpenTabs;
 import org.shardscope.app.workbench.tabs.QueryTab;
-import org.shardscope.app.workbench.tabs.Workspace;
+import org.shardscope.app.workbench.tabs.WorkbenchServices;
 
 /** The strip of tabs with the current one's editor, and below it that tab's results. A tab's views are built when it is first shown. */
 final class TabArea extends SplitPane {
     private final OpenTabs tabs;
-    private final Workspace workspace;
+    private final WorkbenchServices workspace;
     private final TabPane strip = new TabPane();
     private final StackPane upper = new StackPane(StateView.loading("Opening your tabs", ""));
     private final StackPane lower = new StackPane();
@@ -37,7 +37,7 @@ final class TabArea extends SplitPane {
     private final Map<QueryTab, TabView> views = new HashMap<>();
     private boolean arranging;
 
-    TabArea(OpenTabs tabs, Workspace workspace, Node... besideTabs) {
+    TabArea(OpenTabs tabs, WorkbenchServices workspace, Node... besideTabs) {
         this.tabs = tabs;
         this.workspace = workspace;
         strip.setId("tabs");

@@ -8,7 +8,7 @@ import org.shardscope.app.workbench.editor.SqlEditor;
 import org.shardscope.app.workbench.grid.ResultsPane;
 import org.shardscope.app.workbench.plan.PlanPane;
 import org.shardscope.app.workbench.tabs.QueryTab;
-import org.shardscope.app.workbench.tabs.Workspace;
+import org.shardscope.app.workbench.tabs.WorkbenchServices;
 
 /** What one tab shows: its session's bar and editor above, and its results below. */
 final class TabView {
@@ -18,7 +18,7 @@ final class TabView {
     private final ResultsPane results;
     private final VBox upper;
 
-    TabView(QueryTab tab, Workspace workspace) {
+    TabView(QueryTab tab, WorkbenchServices workspace) {
         this.tab = tab;
         ScreenContext context = workspace.context();
         editor = new SqlEditor(tab, workspace);

@@ -34,19 +34,19 @@ import org.shardscope.app.workbench.api.SqlOpener;
 import org.shardscope.app.workbench.history.HistoryViewModel;
 import org.shardscope.app.workbench.keys.Activation;
 import org.shardscope.app.workbench.keys.Command;
+import org.shardscope.app.workbench.keys.CommandPalette;
 import org.shardscope.app.workbench.keys.Keys;
-import org.shardscope.app.workbench.keys.Palette;
-import org.shardscope.app.workbench.run.Limits;
+import org.shardscope.app.workbench.run.ResultLimits;
 import org.shardscope.app.workbench.run.Runner;
 import org.shardscope.app.workbench.schema.SchemaCatalog;
 import org.shardscope.app.workbench.schema.SchemaPane;
 import org.shardscope.app.workbench.session.GuardedSession;
 import org.shardscope.app.workbench.session.TargetParts;
-import org.shardscope.app.workbench.store.Drafts;
-import org.shardscope.app.workbench.store.History;
+import org.shardscope.app.workbench.store.SavedTabs;
+import org.shardscope.app.workbench.store.StatementHistory;
 import org.shardscope.app.workbench.tabs.OpenTabs;
 import org.shardscope.app.workbench.tabs.QueryTab;
-import org.shardscope.app.workbench.tabs.Workspace;
+import org.shardscope.app.workbench.tabs.WorkbenchServices;
 import org.shardscope.client.topology.Keyspace;
 
 /** The schema and history beside tabs of SQL, each with its own session and results. */
@@ -56,15 +56,15 @@ public final class WorkbenchScreen implements Screen, SqlOpener {
     private final OpenTabs tabs;
     private final TabArea area;
     private final SidePane side;
-    private final Palette palette;
+    private final CommandPalette palette;
     private final StackPane root;
     private volatile boolean closed;
 
     public WorkbenchScreen(ScreenContext context) {
-        this(context, Limits.DEFAULT);
+        this(context, ResultLimits.DEFAULT);
     }
 
-    WorkbenchScreen(ScreenContext given, Limits limits) {
+    WorkbenchScreen(ScreenContext given, ResultLimits limits) {
         context = untilClosed(given);
         ClusterConnection connection = context.connection();
         Path folder = connection.dataFolder().resolve("workbench");
@@ -79,22 +79,22 @@ public final class WorkbenchScreen implements Screen, SqlOpener {
                 : List.of();
 
         catalog = new SchemaCatalog(connection);
-        HistoryViewModel history = new HistoryViewModel(new History(folder), context);
+        HistoryViewModel history = new HistoryViewModel(new StatementHistory(folder), context);
         side = new SidePane(new SchemaPane(catalog, context, new TreeActions()), history, this);
-        Workspace workspace = new Workspace(
+        WorkbenchServices workspace = new WorkbenchServices(
                 context,
                 catalog,
                 new Runner.Surroundings(
                         context.tasks(), folder, limits, history::add, side::refreshSchema, this::crossSession),
                 this);
-        tabs = new OpenTabs(workspace, new Drafts(folder.resolve("tabs")), keyspace);
+        tabs = new OpenTabs(workspace, new SavedTabs(folder.resolve("tabs")), keyspace);
         area = new TabArea(
                 tabs,
                 workspace,
                 icon(Keys.NEW_TAB, "New tab", Feather.PLUS),
                 icon(Keys.OPEN, "Open a file", Feather.FOLDER),
                 icon(Keys.SAVE, "Save", Feather.SAVE));
-        palette = new Palette(area::focusEditor);
+        palette = new CommandPalette(area::focusEditor);
 
         SplitPane all = new SplitPane(side, area);
         Dividers.place(all, "schema", 0.22);

@@ -154,7 +154,7 @@ class CrossSessionTest {
     @Test
     void aColumnIsOnlyShownIfNothingDependsOnItsCollation() {
         Predicate<String> onlyShows =
-                sql -> new Needs((Query) Parser.parse(sql), "p", Set.of("id", "name")).onlyShows("name");
+                sql -> new NeededData((Query) Parser.parse(sql), "p", Set.of("id", "name")).onlyShows("name");
         assertThat(List.of("SELECT name FROM p.t ORDER BY id", "SELECT * FROM p.t JOIN u ON u.name = t.id"))
                 .allMatch(onlyShows);
         assertThat(List.of(

@@ -40,7 +40,7 @@ import org.shardscope.app.testing.Labels;
 import org.shardscope.app.testing.ScreenWindow;
 import org.shardscope.app.testing.ScriptedDialogs;
 import org.shardscope.app.workbench.rows.Format;
-import org.shardscope.app.workbench.run.Limits;
+import org.shardscope.app.workbench.run.ResultLimits;
 import org.testfx.api.FxRobot;
 import org.testfx.util.WaitForAsyncUtils;
 
@@ -52,10 +52,10 @@ final class Bench implements AutoCloseable {
     final ScriptedDialogs dialogs;
 
     Bench(ClusterConnection connection) throws TimeoutException {
-        this(connection, Limits.DEFAULT);
+        this(connection, ResultLimits.DEFAULT);
     }
 
-    Bench(ClusterConnection connection, Limits limits) throws TimeoutException {
+    Bench(ClusterConnection connection, ResultLimits limits) throws TimeoutException {
         window = new ScreenWindow(connection, context -> new WorkbenchScreen(context, limits));
         robot = window.robot();
         labels = window.labels();

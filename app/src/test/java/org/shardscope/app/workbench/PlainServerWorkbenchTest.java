@@ -24,7 +24,7 @@ import org.shardscope.app.connections.ClusterConnection;
 import org.shardscope.app.testing.Connections;
 import org.shardscope.app.ui.Question;
 import org.shardscope.app.workbench.rows.Format;
-import org.shardscope.app.workbench.run.Limits;
+import org.shardscope.app.workbench.run.ResultLimits;
 import org.shardscope.client.ClusterAddress;
 import org.shardscope.client.ClusterClient;
 import org.shardscope.client.schema.SchemaInspector;
@@ -35,7 +35,7 @@ import org.shardscope.client.sql.SqlSession;
 class PlainServerWorkbenchTest {
     private static final String DIGITS =
             "(SELECT 0 d UNION SELECT 1 UNION SELECT 2 UNION SELECT 3 UNION SELECT 4 UNION SELECT 5 UNION SELECT 6 UNION SELECT 7 UNION SELECT 8 UNION SELECT 9)";
-    private static final Limits LIMITS = new Limits(20_000, 1L << 30);
+    private static final ResultLimits LIMITS = new ResultLimits(20_000, 1L << 30);
     private static ScratchServer server;
 
     private ClusterConnection connection;

@@ -254,10 +254,14 @@ class RealVitessWorkbenchTest {
 
     @Test
     void topQueriesSurviveAHugeStatement() throws Exception {
-        onEachShard("CREATE TABLE " + TABLE + " (n INT PRIMARY KEY)");
-        String huge = "SELECT n FROM " + TABLE + " WHERE "
-                + String.join(" OR ", Collections.nCopies(60, "n = n /* " + "x".repeat(1000) + " */")) + " OR n = 1";
-        onEachShard(huge, huge, huge); // vtgate caches only a plan that it has seen before.
+        String huge = "SELECT " + String.join(", ", Collections.nCopies(600, "1 AS " + "x".repeat(100)))
+                + " FROM information_schema.engines";
+        try (SqlSession session = connection.client().openSession(keyspace)) {
+            // vtgate caches only a plan that it has seen before.
+            for (int run = 0; run < 5; run++) {
+                session.query(huge);
+            }
+        }
         QueryActivity activity = new QueryActivity(connection.client().http());
         Bench.eventually(
                 "its plan",

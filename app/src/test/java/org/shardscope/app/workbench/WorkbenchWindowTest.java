@@ -27,8 +27,8 @@ import org.shardscope.app.testing.SampleCluster;
 import org.shardscope.app.ui.Question;
 import org.shardscope.app.ui.Words;
 import org.shardscope.app.workbench.api.SqlOpener;
-import org.shardscope.app.workbench.store.Draft;
-import org.shardscope.app.workbench.store.Drafts;
+import org.shardscope.app.workbench.store.SavedTab;
+import org.shardscope.app.workbench.store.SavedTabs;
 import org.shardscope.client.ClusterClient;
 import org.shardscope.client.sql.SqlFailure;
 import org.shardscope.client.sql.SqlSession;
@@ -231,8 +231,8 @@ class WorkbenchWindowTest {
         bench.type("SELECT 'typed just before a crash'");
         // The first window is never told to close, so only what it wrote unasked can come back.
         Bench.eventually("the text on disk", () -> {
-            List<Draft> drafts =
-                    new Drafts(folder.resolve("data/workbench/tabs")).read().drafts();
+            List<SavedTab> drafts =
+                    new SavedTabs(folder.resolve("data/workbench/tabs")).read().drafts();
             return drafts.size() == 3
                     && drafts.getLast().text().contains("crash")
                     && drafts.get(1).text().contains("SELECT 2")

@@ -5,12 +5,11 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
 /** Two plans as outlines, with like operators beside each other. */
 public record PlanDiff(List<Row> rows) {
-    private static final Pattern PLANNER_DIRECTIVE = Pattern.compile("/\\*vt\\+ PLANNER=\\w+ \\*/ ?");
+    private static final String PLANNER_DIRECTIVE = "/*vt+ PLANNER=";
 
     public record Line(int depth, PlanNode node) {}
 
@@ -69,7 +68,12 @@ public record PlanDiff(List<Row> rows) {
 
     /** A property without the directive that chose the planner, which the gateway passes on to the shards. */
     public static String text(PlanNode node, String property) {
-        return PLANNER_DIRECTIVE.matcher(node.property(property)).replaceAll("");
+        String text = node.property(property);
+        int start = text.indexOf(PLANNER_DIRECTIVE);
+        int end = start < 0 ? -1 : text.indexOf("*/", start);
+        return end < 0
+                ? text
+                : text.substring(0, start) + text.substring(end + 2).stripLeading();
     }
 
     public long differences() {

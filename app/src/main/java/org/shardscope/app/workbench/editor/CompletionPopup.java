@@ -20,7 +20,7 @@ import org.shardscope.app.workbench.editor.Completer.Suggestion;
 import org.shardscope.app.workbench.editor.Completer.Suggestions;
 import org.shardscope.app.workbench.session.TargetParts;
 import org.shardscope.app.workbench.tabs.QueryTab;
-import org.shardscope.app.workbench.tabs.Workspace;
+import org.shardscope.app.workbench.tabs.WorkbenchServices;
 import org.shardscope.engine.sql.Dialect;
 
 /** The list of suggestions below the caret. It never takes the keyboard from the editor. */
@@ -30,7 +30,7 @@ final class CompletionPopup {
 
     private final CodeArea area;
     private final QueryTab tab;
-    private final Workspace workspace;
+    private final WorkbenchServices workspace;
     private final BackgroundTask lookup;
     private final Popup popup = new Popup();
     private final VBox lines = new VBox();
@@ -40,7 +40,7 @@ final class CompletionPopup {
     /** Whether the user asked for the list or has moved in it. Until then Enter ends the line, as it may follow an alias. */
     private boolean deliberate;
 
-    CompletionPopup(CodeArea area, QueryTab tab, Workspace workspace) {
+    CompletionPopup(CodeArea area, QueryTab tab, WorkbenchServices workspace) {
         this.area = area;
         this.tab = tab;
         this.workspace = workspace;

@@ -23,7 +23,7 @@ import org.shardscope.app.ui.Keyboard;
 import org.shardscope.app.ui.Tasks;
 import org.shardscope.app.ui.Widgets;
 import org.shardscope.app.workbench.tabs.QueryTab;
-import org.shardscope.app.workbench.tabs.Workspace;
+import org.shardscope.app.workbench.tabs.WorkbenchServices;
 import org.shardscope.app.workbench.text.SqlStatement;
 import org.shardscope.engine.sql.Dialect;
 import org.shardscope.engine.sql.Script;
@@ -55,7 +55,7 @@ public final class SqlEditor extends BorderPane {
     private boolean stale;
     private boolean closed;
 
-    public SqlEditor(QueryTab tab, Workspace workspace) {
+    public SqlEditor(QueryTab tab, WorkbenchServices workspace) {
         this.tab = tab;
         tasks = workspace.context().tasks();
         area.setId("sql");

@@ -16,21 +16,22 @@ import javafx.scene.layout.StackPane;
 import org.kordamp.ikonli.feather.Feather;
 import org.shardscope.app.ui.StateView;
 import org.shardscope.app.ui.Widgets;
+import org.shardscope.app.ui.Words;
 import org.shardscope.app.ui.table.TableColumns;
 import org.shardscope.app.workbench.keys.Activation;
-import org.shardscope.app.workbench.run.Outcome;
 import org.shardscope.app.workbench.run.Runner;
+import org.shardscope.app.workbench.run.StatementOutcome;
 import org.shardscope.app.workbench.text.SqlStatement;
 
 /** What came of each statement of the last run: a table for a script, and the message alone for one statement. */
 final class LogView extends StackPane {
     private final Runner runner;
     private final String hint;
-    private final TableView<Outcome> table;
+    private final TableView<StatementOutcome> table;
     private final Label detail = Widgets.wrapped("", "notice");
     private final BorderPane script = new BorderPane();
 
-    LogView(Runner runner, String hint, Consumer<Outcome> onOpen) {
+    LogView(Runner runner, String hint, Consumer<StatementOutcome> onOpen) {
         this.runner = runner;
         this.hint = hint;
         setId("messages");
@@ -65,20 +66,20 @@ final class LogView extends StackPane {
         }
     }
 
-    private static Node single(Outcome outcome) {
+    private static Node single(StatementOutcome outcome) {
         StateView view =
                 switch (outcome.status()) {
                     case DONE ->
                         StateView.empty(
                                 Feather.CHECK_CIRCLE,
                                 "Done",
-                                (outcome.summary() + " in " + Outcome.format(outcome.time()) + ". " + outcome.detail())
+                                (outcome.summary() + " in " + Words.elapsed(outcome.time()) + ". " + outcome.detail())
                                         .strip());
                     case CANCELLED, NOT_SENT ->
                         StateView.empty(Feather.SLASH, outcome.summary(), shortened(outcome.detail()));
                     case FAILED, LOST -> StateView.error(outcome.summary(), shortened(outcome.detail()));
                 };
-        if (outcome.status() == Outcome.Status.FAILED) {
+        if (outcome.status() == StatementOutcome.Status.FAILED) {
             view.getChildren().add(Widgets.iconButton("Copy the whole message", Feather.COPY, () -> copy(outcome)));
         }
         return view;
@@ -91,12 +92,12 @@ final class LogView extends StackPane {
                 : message.substring(0, 380) + " … " + message.substring(message.length() - 120);
     }
 
-    private static void copy(Outcome outcome) {
+    private static void copy(StatementOutcome outcome) {
         Widgets.copyToClipboard(outcome.summary() + ": " + outcome.detail());
     }
 
-    private TableView<Outcome> table(Consumer<Outcome> onOpen) {
-        TableView<Outcome> log = new TableView<>(runner.log());
+    private TableView<StatementOutcome> table(Consumer<StatementOutcome> onOpen) {
+        TableView<StatementOutcome> log = new TableView<>(runner.log());
         log.setId("log");
         log.getStyleClass().add(Styles.DENSE);
         log.setFixedCellSize(24);
@@ -105,13 +106,13 @@ final class LogView extends StackPane {
         log.getColumns()
                 .setAll(List.of(
                         column("#", 56, outcome -> Integer.toString(outcome.number())),
-                        column("Outcome", 220, Outcome::summary),
+                        column("Outcome", 220, StatementOutcome::summary),
                         column(
                                 "Time",
                                 90,
-                                outcome -> outcome.status() == Outcome.Status.NOT_SENT
+                                outcome -> outcome.status() == StatementOutcome.Status.NOT_SENT
                                         ? ""
-                                        : Outcome.format(outcome.time())),
+                                        : Words.elapsed(outcome.time())),
                         column(
                                 "Statement",
                                 0,
@@ -128,7 +129,8 @@ final class LogView extends StackPane {
         return log;
     }
 
-    private static TableColumn<Outcome, String> column(String title, double width, Function<Outcome, String> text) {
+    private static TableColumn<StatementOutcome, String> column(
+            String title, double width, Function<StatementOutcome, String> text) {
         return width > 0
                 ? TableColumns.fixed(TableColumns.text(title, width, text))
                 : TableColumns.text(title, 80, text);

@@ -35,15 +35,14 @@ import org.shardscope.app.ui.Words;
 import org.shardscope.app.workbench.rows.CellRange;
 import org.shardscope.app.workbench.rows.Format;
 import org.shardscope.app.workbench.run.Exporter;
-import org.shardscope.app.workbench.run.Outcome;
-import org.shardscope.app.workbench.run.Result;
+import org.shardscope.app.workbench.run.FetchedResult;
 import org.shardscope.app.workbench.text.SqlStatement;
 
 /** One result: its grid, the viewer beside it, and below them how many rows there are and the ways to take them out. */
 final class ResultView extends BorderPane {
     private static final KeyCombination COPY = new KeyCodeCombination(KeyCode.C, KeyCombination.SHORTCUT_DOWN);
 
-    private final Result result;
+    private final FetchedResult result;
     private final Exporter exporter;
     private final ResultGrid grid;
     private final Label summary = Widgets.unclipped("", Styles.TEXT_MUTED);
@@ -51,7 +50,7 @@ final class ResultView extends BorderPane {
     private final ToggleButton viewing = new ToggleButton("Value", new FontIcon(Feather.SIDEBAR));
     private final Timeline growing = new Timeline(new KeyFrame(Duration.millis(150), _ -> update()));
 
-    ResultView(Result result, Tasks tasks, Exporter exporter) {
+    ResultView(FetchedResult result, Tasks tasks, Exporter exporter) {
         this.result = result;
         this.exporter = exporter;
         grid = new ResultGrid(result.rows(), tasks);
@@ -83,7 +82,7 @@ final class ResultView extends BorderPane {
     }
 
     private void update() {
-        Optional<Result.Ending> ending = result.endingProperty().get();
+        Optional<FetchedResult.Ending> ending = result.endingProperty().get();
         if (ending.isEmpty() && getScene() != null) {
             growing.play();
         } else {
@@ -92,9 +91,9 @@ final class ResultView extends BorderPane {
         grid.grow();
         String rows = Words.count(grid.getItems().size(), "row");
         boolean whole = ending.filter(end -> end.cut().isEmpty()).isPresent();
-        summary.setText(ending.map(end -> (whole ? "" : "First ") + rows + "  ·  " + Outcome.format(end.time()))
+        summary.setText(ending.map(end -> (whole ? "" : "First ") + rows + "  ·  " + Words.elapsed(end.time()))
                 .orElse(rows + " so far…"));
-        cut.setText(ending.flatMap(Result.Ending::cut)
+        cut.setText(ending.flatMap(FetchedResult.Ending::cut)
                 .map(reason -> "This result is incomplete. " + SqlStatement.summary(reason, 260))
                 .orElse(grid.problemProperty().get()));
         grid.setPlaceholder(

@@ -23,9 +23,9 @@ import org.shardscope.app.ui.Widgets;
 import org.shardscope.app.ui.Words;
 import org.shardscope.app.workbench.keys.Keys;
 import org.shardscope.app.workbench.run.Exporter;
-import org.shardscope.app.workbench.run.Outcome;
-import org.shardscope.app.workbench.run.Result;
+import org.shardscope.app.workbench.run.FetchedResult;
 import org.shardscope.app.workbench.run.Runner;
+import org.shardscope.app.workbench.run.StatementOutcome;
 import org.shardscope.app.workbench.session.TabSession;
 import org.shardscope.app.workbench.tabs.QueryTab;
 import org.shardscope.app.workbench.text.SqlStatement;
@@ -39,7 +39,7 @@ public final class ResultsPane extends VBox {
     private final Exporter exporter;
     private final Tasks tasks;
     private final TabPane pages = new TabPane();
-    private final Map<Result, Tab> resultPages = new HashMap<>();
+    private final Map<FetchedResult, Tab> resultPages = new HashMap<>();
     private final Tab messages;
     private final Tab plan = new Tab("Plan");
     private final Label progress = Widgets.muted("");
@@ -108,7 +108,7 @@ public final class ResultsPane extends VBox {
         }
     }
 
-    private Tab page(Result result) {
+    private Tab page(FetchedResult result) {
         Tab page = resultPages.get(result);
         if (page == null) {
             int number = runner.results().indexOf(result) + 1;
@@ -131,9 +131,9 @@ public final class ResultsPane extends VBox {
         }
         // A cut result explains itself on its own page.
         boolean unexplained = !runner.log().isEmpty()
-                && runner.log().getLast().status() != Outcome.Status.DONE
+                && runner.log().getLast().status() != StatementOutcome.Status.DONE
                 && (runner.log().getLast().results().isEmpty()
-                        || runner.log().getLast().status() == Outcome.Status.FAILED);
+                        || runner.log().getLast().status() == StatementOutcome.Status.FAILED);
         if (unexplained || runner.results().size() > OPEN_AT_ONCE) {
             pages.getSelectionModel().select(messages);
         }
@@ -142,7 +142,7 @@ public final class ResultsPane extends VBox {
     private void showProgress() {
         int count = runner.statementCount();
         int done = runner.log().size()
-                - (runner.log().isEmpty() || runner.log().getLast().status() == Outcome.Status.DONE ? 0 : 1);
+                - (runner.log().isEmpty() || runner.log().getLast().status() == StatementOutcome.Status.DONE ? 0 : 1);
         progress.setText(count > 1 ? Words.number(done, 0) + " of " + Words.count(count, "statement") + " done" : "");
     }
 

@@ -20,7 +20,7 @@ import org.kordamp.ikonli.feather.Feather;
 import org.shardscope.app.ui.Widgets;
 import org.shardscope.app.workbench.api.SqlOpener;
 import org.shardscope.app.workbench.keys.Activation;
-import org.shardscope.app.workbench.store.History;
+import org.shardscope.app.workbench.store.StatementHistory;
 import org.shardscope.app.workbench.text.SqlStatement;
 
 /** The history, newest first. Opening an entry puts it in a new tab, and runs nothing. */
@@ -32,7 +32,7 @@ public final class HistoryPane extends VBox {
     private final TextField search = new TextField();
 
     public HistoryPane(HistoryViewModel model, SqlOpener opener) {
-        ListView<History.Entry> list = new ListView<>(model.entries());
+        ListView<StatementHistory.Entry> list = new ListView<>(model.entries());
         list.setId("history");
         list.setFixedCellSize(42);
         list.setCellFactory(_ -> new Line());
@@ -65,7 +65,7 @@ public final class HistoryPane extends VBox {
         search.selectAll();
     }
 
-    private static final class Line extends ListCell<History.Entry> {
+    private static final class Line extends ListCell<StatementHistory.Entry> {
         private final Label sql = Widgets.label("", "mono");
         private final Label facts = Widgets.muted("");
         private final VBox lines = new VBox(1, sql, facts);
@@ -79,7 +79,7 @@ public final class HistoryPane extends VBox {
         }
 
         @Override
-        protected void updateItem(History.@Nullable Entry entry, boolean empty) {
+        protected void updateItem(StatementHistory.@Nullable Entry entry, boolean empty) {
             super.updateItem(entry, empty);
             setGraphic(entry == null ? null : lines);
             setTooltip(entry == null ? null : whole);

@@ -12,26 +12,26 @@ import org.shardscope.app.connections.ScreenContext;
 import org.shardscope.app.ui.BackgroundTask;
 import org.shardscope.app.ui.Question;
 import org.shardscope.app.ui.Words;
-import org.shardscope.app.workbench.store.History;
+import org.shardscope.app.workbench.store.StatementHistory;
 
 /** The entries of the history that match a search. */
 public final class HistoryViewModel {
-    private final History history;
+    private final StatementHistory history;
     private final ScreenContext context;
     private final BackgroundTask searching;
     private final StringProperty query = new SimpleStringProperty("");
-    private final ObservableList<History.Entry> entries = FXCollections.observableArrayList();
+    private final ObservableList<StatementHistory.Entry> entries = FXCollections.observableArrayList();
     private final ReadOnlyStringWrapper whyEmpty = new ReadOnlyStringWrapper("");
     private boolean shown;
 
-    public HistoryViewModel(History history, ScreenContext context) {
+    public HistoryViewModel(StatementHistory history, ScreenContext context) {
         this.history = history;
         this.context = context;
         searching = context.tasks().newTask();
         query.subscribe((_, _) -> search());
     }
 
-    public void add(List<History.Entry> added) {
+    public void add(List<StatementHistory.Entry> added) {
         change(() -> {
             history.add(added);
             return added;
@@ -88,7 +88,7 @@ public final class HistoryViewModel {
         return query;
     }
 
-    ObservableList<History.Entry> entries() {
+    ObservableList<StatementHistory.Entry> entries() {
         return entries;
     }
 

@@ -29,7 +29,7 @@ import org.shardscope.app.workbench.plan.PlanViewModel.Shown;
 import org.shardscope.app.workbench.plan.advice.Advice;
 import org.shardscope.app.workbench.plan.compare.ComparePane;
 import org.shardscope.app.workbench.plan.locate.LocatePane;
-import org.shardscope.app.workbench.plan.subject.Subject;
+import org.shardscope.app.workbench.plan.subject.PlannedStatement;
 
 /** The Plan tab of an editor's results. */
 public final class PlanPane {
@@ -142,7 +142,7 @@ public final class PlanPane {
         if (chosen == Mode.PLANNERS) {
             model.subject().ifPresent(compare::compare);
         } else if (chosen == Mode.LOCATE) {
-            locate.shown(model.subject().map(Subject::tableNames).orElse(Set.of()));
+            locate.shown(model.subject().map(PlannedStatement::tableNames).orElse(Set.of()));
         }
         choose(chosen);
     }

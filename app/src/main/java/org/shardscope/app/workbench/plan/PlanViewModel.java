@@ -13,7 +13,7 @@ import org.shardscope.app.ui.Words;
 import org.shardscope.app.workbench.api.EditorContext;
 import org.shardscope.app.workbench.plan.advice.Advice;
 import org.shardscope.app.workbench.plan.advice.Review;
-import org.shardscope.app.workbench.plan.subject.Subject;
+import org.shardscope.app.workbench.plan.subject.PlannedStatement;
 import org.shardscope.client.plan.PlanDocument;
 import org.shardscope.client.plan.Plans;
 import org.shardscope.client.plan.ServerPlans;
@@ -43,26 +43,23 @@ final class PlanViewModel {
     record Failed(String title, String reason) implements State {}
 
     /** Analyzing would do more than read. {@code changes} follows "this statement". */
-    record NeedsConsent(Subject subject, String changes) implements State {}
+    record NeedsConsent(PlannedStatement subject, String changes) implements State {}
 
-    record Shown(Subject subject, PlanDocument plan, Topology topology) implements State {}
-
-    private record Reviewed(Review review, Topology topology) {}
+    record Shown(PlannedStatement subject, PlanDocument plan, Topology topology) implements State {}
 
     private final ReadOnlyObjectWrapper<State> state = new ReadOnlyObjectWrapper<>(Phase.IDLE);
     private final ReadOnlyObjectWrapper<List<Advice>> advice = new ReadOnlyObjectWrapper<>(List.of());
     private final EditorContext editor;
     private final ClusterConnection connection;
     private final BackgroundTask reviewing;
-    private Topology topology;
-    private Optional<Subject> subject = Optional.empty();
+
+    private Optional<PlannedStatement> subject = Optional.empty();
     private long newest;
 
     PlanViewModel(EditorContext editor, ClusterConnection connection, Tasks tasks) {
         this.editor = editor;
         this.connection = connection;
         reviewing = tasks.newTask();
-        topology = connection.topology().current();
     }
 
     boolean sharded() {
@@ -70,7 +67,7 @@ final class PlanViewModel {
     }
 
     /** The last statement asked about, even if it got no plan. */
-    Optional<Subject> subject() {
+    Optional<PlannedStatement> subject() {
         return subject;
     }
 
@@ -82,6 +79,11 @@ final class PlanViewModel {
     }
 
     void analyze() {
+        if (sharded() && !connection.capabilities().tracesPlans()) {
+            forget();
+            state.set(new NoPlan("Analyze needs Vitess 21 or later. Explain shows the plan without its figures."));
+            return;
+        }
         take().ifPresent(chosen -> chosen.changes()
                 .ifPresentOrElse(
                         changes -> state.set(new NeedsConsent(chosen, changes)),
@@ -93,19 +95,19 @@ final class PlanViewModel {
 
     /** Runs the very statement that the user was asked about, once. */
     void analyzeWithConsent() {
-        if (state.get() instanceof NeedsConsent(Subject chosen, String _)) {
+        if (state.get() instanceof NeedsConsent(PlannedStatement chosen, String _)) {
             request(chosen, Phase.WRITING, session -> trace(session, chosen, true));
         }
     }
 
-    private PlanDocument trace(SqlSession session, Subject chosen, boolean writes) throws ClusterException {
+    private PlanDocument trace(SqlSession session, PlannedStatement chosen, boolean writes) throws ClusterException {
         return sharded() ? Plans.trace(session, chosen.sql(), writes) : ServerPlans.analyze(session, chosen.sql());
     }
 
-    private Optional<Subject> take() {
+    private Optional<PlannedStatement> take() {
         forget();
-        Optional<Subject> typed = editor.statement().map(Subject::of);
-        subject = typed.filter(Subject::hasPlan);
+        Optional<PlannedStatement> typed = editor.statement().map(PlannedStatement::of);
+        subject = typed.filter(PlannedStatement::hasPlan);
         if (subject.isEmpty()) {
             state.set(
                     typed.isEmpty()
@@ -121,14 +123,14 @@ final class PlanViewModel {
         advice.set(List.of());
     }
 
-    private void request(Subject chosen, Phase phase, EditorContext.Work<PlanDocument> work) {
+    private void request(PlannedStatement chosen, Phase phase, EditorContext.Work<PlanDocument> work) {
         long request = ++newest;
         state.set(phase);
         editor.onSession(
                 work,
                 plan -> {
                     if (request == newest) {
-                        state.set(new Shown(chosen, plan, topology));
+                        state.set(new Shown(chosen, plan, connection.topology().current()));
                         review(chosen, plan);
                     }
                 },
@@ -139,7 +141,7 @@ final class PlanViewModel {
                 });
     }
 
-    private State failed(Subject chosen, Exception failure, boolean keptFromWriting) {
+    private State failed(PlannedStatement chosen, Exception failure, boolean keptFromWriting) {
         if (keptFromWriting && failure instanceof SqlFailure sql && sql.code() == WRITE_IN_READ_ONLY_TRANSACTION) {
             return new NeedsConsent(chosen, "calls a function that writes");
         }
@@ -148,40 +150,37 @@ final class PlanViewModel {
         return new Failed(unsupported ? "Vitess refuses this statement" : "No plan", reason);
     }
 
-    private void review(Subject chosen, PlanDocument plan) {
+    private void review(PlannedStatement chosen, PlanDocument plan) {
         String target = editor.target().getValue();
-        Topology known = topology;
+
         reviewing.run(
-                () -> review(chosen, plan, target, known),
+                () -> review(chosen, plan, target),
                 reviewed -> {
-                    topology = reviewed.topology();
-                    state.set(
-                            new Shown(chosen, new PlanDocument(reviewed.review().plan(), plan.text()), topology));
-                    advice.set(reviewed.review().advice());
+                    state.set(new Shown(
+                            chosen,
+                            new PlanDocument(reviewed.plan(), plan.text()),
+                            connection.topology().current()));
+                    advice.set(reviewed.advice());
                 },
                 failure -> advice.set(Review.withoutVSchema(plan.root(), Words.reason(failure))
                         .advice()));
     }
 
-    private Reviewed review(Subject chosen, PlanDocument plan, String target, Topology known) throws ClusterException {
+    private Review review(PlannedStatement chosen, PlanDocument plan, String target) throws ClusterException {
         if (!sharded()) {
-            return new Reviewed(Review.ofServerPlan(plan.root()), known);
+            return Review.ofServerPlan(plan.root());
         }
         Optional<String> lack = connection
                 .missing(ClusterPart.VTCTLD)
                 .or(() -> Optional.of("Shardscope cannot read this statement to match it to the VSchema.")
                         .filter(_ -> chosen.statement().isEmpty()));
         if (lack.isPresent()) {
-            return new Reviewed(
-                    Review.withoutVSchema(plan.root(), lack.get()),
-                    connection.client().topology());
+            return Review.withoutVSchema(plan.root(), lack.get());
         }
         ClusterCatalog cluster = ClusterCatalog.read(connection.client(), chosen.tableNames());
         PlanContext context =
                 PlanContext.offline(cluster.catalog(), Target.parse(target).keyspace());
-        return new Reviewed(
-                Review.of(plan.root(), chosen.statement().orElseThrow(), context, connection.capabilities()),
-                cluster.topology());
+        return Review.of(plan.root(), chosen.statement().orElseThrow(), context, connection.capabilities());
     }
 
     ReadOnlyObjectProperty<State> stateProperty() {

@@ -45,8 +45,8 @@ public final class Exporter {
         this.generated = generated;
     }
 
-    public void export(Result result, Format format) {
-        Optional<Result.Ending> ending = result.endingProperty().get();
+    public void export(FetchedResult result, Format format) {
+        Optional<FetchedResult.Ending> ending = result.endingProperty().get();
         RowStore rows = result.rows();
         if (exporting.get() || ending.isEmpty() || !acceptsCut(ending.get().cut(), rows)) {
             return;
@@ -123,15 +123,15 @@ public final class Exporter {
         return count.get();
     }
 
-    public void copy(Result result, CellRange range, boolean withHeader) {
+    public void copy(FetchedResult result, CellRange range, boolean withHeader) {
         copy(result, range, () -> ClipboardText.of(result.rows(), range, withHeader));
     }
 
-    public void copyAs(Result result, CellRange range, Format format) {
+    public void copyAs(FetchedResult result, CellRange range, Format format) {
         copy(result, range, () -> ClipboardText.as(format, result.rows(), range, generated));
     }
 
-    private void copy(Result result, CellRange range, Callable<String> text) {
+    private void copy(FetchedResult result, CellRange range, Callable<String> text) {
         boolean partial = result.endingProperty()
                 .get()
                 .filter(ending -> ending.cut().isEmpty())

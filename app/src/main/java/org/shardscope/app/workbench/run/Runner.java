@@ -23,7 +23,7 @@ import org.shardscope.app.ui.Tasks;
 import org.shardscope.app.ui.Words;
 import org.shardscope.app.workbench.rows.Spool;
 import org.shardscope.app.workbench.session.TabSession;
-import org.shardscope.app.workbench.store.History;
+import org.shardscope.app.workbench.store.StatementHistory;
 import org.shardscope.app.workbench.text.SqlStatement;
 import org.shardscope.engine.sql.Dialect;
 import org.shardscope.engine.sql.Lexeme;
@@ -37,15 +37,15 @@ public final class Runner {
     public record Surroundings(
             Tasks tasks,
             Path spoolFolder,
-            Limits limits,
-            Consumer<List<History.Entry>> history,
+            ResultLimits limits,
+            Consumer<List<StatementHistory.Entry>> history,
             Runnable onSchemaChange,
             Supplier<CrossSession> across) {}
 
     private final TabSession session;
     private final Surroundings surroundings;
-    private final ObservableList<Result> results = FXCollections.observableArrayList();
-    private final ObservableList<Outcome> log = FXCollections.observableArrayList();
+    private final ObservableList<FetchedResult> results = FXCollections.observableArrayList();
+    private final ObservableList<StatementOutcome> log = FXCollections.observableArrayList();
     private final ReadOnlyBooleanWrapper running = new ReadOnlyBooleanWrapper();
     private final ReadOnlyStringWrapper stuck = new ReadOnlyStringWrapper("");
     private Optional<Spool> spool = Optional.empty();
@@ -58,7 +58,7 @@ public final class Runner {
     }
 
     /** Does nothing while another run is under way. {@code onEnd} gets the outcome of the last statement tried. */
-    public void run(List<SqlStatement> statements, Consumer<Outcome> onEnd) {
+    public void run(List<SqlStatement> statements, Consumer<StatementOutcome> onEnd) {
         if (running.get() || statements.isEmpty()) {
             return;
         }
@@ -85,11 +85,12 @@ public final class Runner {
                     String reason = Words.reason(failure) + " The connection was closed.";
                     results.stream()
                             .filter(result -> result.endingProperty().get().isEmpty())
-                            .forEach(result -> result.end(new Result.Ending(Duration.ZERO, Optional.of(reason))));
-                    log.add(new Outcome(
+                            .forEach(
+                                    result -> result.end(new FetchedResult.Ending(Duration.ZERO, Optional.of(reason))));
+                    log.add(new StatementOutcome(
                             index + 1,
                             statements.get(index),
-                            Outcome.Status.LOST,
+                            StatementOutcome.Status.LOST,
                             "Failed",
                             reason,
                             Duration.ZERO,
@@ -136,11 +137,11 @@ public final class Runner {
         spool = Optional.empty();
     }
 
-    public ObservableList<Result> results() {
+    public ObservableList<FetchedResult> results() {
         return results;
     }
 
-    public ObservableList<Outcome> log() {
+    public ObservableList<StatementOutcome> log() {
         return log;
     }
 
@@ -160,7 +161,7 @@ public final class Runner {
 
     private final class Progress implements ScriptRun.Listener {
         private final Executor foreground = surroundings.tasks().foreground();
-        private final List<History.Entry> entries = new ArrayList<>();
+        private final List<StatementHistory.Entry> entries = new ArrayList<>();
         private final Dialect dialect;
         private boolean changedSchema;
 
@@ -169,12 +170,12 @@ public final class Runner {
         }
 
         @Override
-        public void began(Result result) {
+        public void began(FetchedResult result) {
             foreground.execute(() -> results.add(result));
         }
 
         @Override
-        public void ended(Result result, Result.Ending ending) {
+        public void ended(FetchedResult result, FetchedResult.Ending ending) {
             foreground.execute(() -> result.end(ending));
         }
 
@@ -187,16 +188,20 @@ public final class Runner {
         }
 
         @Override
-        public void finished(Outcome outcome, String target) {
+        public void finished(StatementOutcome outcome, String target) {
             String sql = outcome.statement().sql();
-            if (outcome.status() != Outcome.Status.NOT_SENT) {
+            if (outcome.status() != StatementOutcome.Status.NOT_SENT) {
                 changedSchema |= Lexeme.scan(sql.substring(0, Math.min(sql.length(), 40)), dialect).stream()
                         .limit(1)
                         .anyMatch(first -> SCHEMA_CHANGES.contains(first.key()));
             }
             if (entries.size() < REMEMBERED_OF_A_SCRIPT) {
-                entries.add(new History.Entry(
-                        Instant.now(), target, sql, outcome.summary(), outcome.status() != Outcome.Status.DONE));
+                entries.add(new StatementHistory.Entry(
+                        Instant.now(),
+                        target,
+                        sql,
+                        outcome.summary(),
+                        outcome.status() != StatementOutcome.Status.DONE));
             }
             foreground.execute(() -> log.add(outcome));
         }

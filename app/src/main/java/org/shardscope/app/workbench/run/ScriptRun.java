@@ -7,7 +7,7 @@ import org.shardscope.app.across.CrossQuery;
 import org.shardscope.app.across.CrossSession;
 import org.shardscope.app.ui.Words;
 import org.shardscope.app.workbench.rows.Spool;
-import org.shardscope.app.workbench.run.Outcome.Status;
+import org.shardscope.app.workbench.run.StatementOutcome.Status;
 import org.shardscope.app.workbench.session.GuardedSession;
 import org.shardscope.app.workbench.text.SqlStatement;
 import org.shardscope.client.sql.NotSent;
@@ -17,17 +17,17 @@ import org.shardscope.client.sql.SqlFailure;
 final class ScriptRun {
     /** Is called on the thread that runs the script. */
     interface Listener {
-        void began(Result result);
+        void began(FetchedResult result);
 
-        void ended(Result result, Result.Ending ending);
+        void ended(FetchedResult result, FetchedResult.Ending ending);
 
         /** No more of this statement's rows will be kept. */
         void overflowed(SqlStatement statement);
 
-        void finished(Outcome outcome, String target);
+        void finished(StatementOutcome outcome, String target);
     }
 
-    record Setting(Spool spool, Limits limits, Listener listener, CrossSession across) {}
+    record Setting(Spool spool, ResultLimits limits, Listener listener, CrossSession across) {}
 
     private final List<SqlStatement> statements;
     private final Setting setting;
@@ -38,25 +38,25 @@ final class ScriptRun {
     }
 
     /** Blocks. Returns what came of the last statement that was tried. */
-    Outcome run(GuardedSession session) {
+    StatementOutcome run(GuardedSession session) {
         try (CrossSession _ = setting.across()) {
             return all(session);
         }
     }
 
-    private Outcome all(GuardedSession session) {
+    private StatementOutcome all(GuardedSession session) {
         try {
             session.connect(statements.getFirst().sql());
             session.confirmAll(statements.stream().map(SqlStatement::sql).toList());
         } catch (SqlFailure e) {
-            Outcome unsent = new Outcome(
+            StatementOutcome unsent = new StatementOutcome(
                     1, statements.getFirst(), Status.NOT_SENT, "Not run", Words.reason(e), Duration.ZERO, List.of());
             setting.listener().finished(unsent, session.target());
             return unsent;
         }
         for (int number = 1; ; number++) {
             String target = session.target();
-            Outcome outcome = statement(session, number);
+            StatementOutcome outcome = statement(session, number);
             setting.listener().finished(outcome, target);
             if (outcome.status() != Status.DONE || number == statements.size()) {
                 return outcome;
@@ -64,9 +64,9 @@ final class ScriptRun {
         }
     }
 
-    private Outcome statement(GuardedSession session, int number) {
+    private StatementOutcome statement(GuardedSession session, int number) {
         SqlStatement statement = statements.get(number - 1);
-        Collector collector = new Collector(statement, setting);
+        ResultCollector collector = new ResultCollector(statement, setting);
         boolean wasInTransaction = session.inTransaction();
         Verdict verdict;
         try {
@@ -89,7 +89,7 @@ final class ScriptRun {
                         .orElse("")
                 + verdict.detail()
                 + (done ? "" : position(number));
-        return new Outcome(
+        return new StatementOutcome(
                 number,
                 statement,
                 verdict.status(),
@@ -101,7 +101,7 @@ final class ScriptRun {
 
     private record Verdict(Status status, String summary, String detail) {}
 
-    private static Verdict succeeded(GuardedSession session, Collector collector, boolean across) {
+    private static Verdict succeeded(GuardedSession session, ResultCollector collector, boolean across) {
         if (across && !session.halted()) {
             return new Verdict(Status.DONE, collector.summary(), CrossSession.NOT_ONE_SNAPSHOT);
         }

@@ -14,7 +14,7 @@ import org.shardscope.app.sqltext.ParsedSql;
 import org.shardscope.app.sqltext.ReadOnlyRule;
 import org.shardscope.app.ui.Words;
 import org.shardscope.app.workbench.guard.Consent;
-import org.shardscope.app.workbench.guard.Guard;
+import org.shardscope.app.workbench.guard.ProductionGuard;
 import org.shardscope.app.workbench.guard.ProductionRule;
 import org.shardscope.app.workbench.guard.WriteAudit;
 import org.shardscope.client.sql.KeptRows;
@@ -35,9 +35,9 @@ public final class GuardedSession implements SqlSession {
     private static final Duration IDLE_BEFORE_PING = Duration.ofSeconds(5);
 
     private final ClusterConnection connection;
-    private final Guard guard;
-    private volatile @Nullable Link link;
-    private volatile @Nullable Flight flight;
+    private final ProductionGuard guard;
+    private volatile @Nullable TabConnection link;
+    private volatile @Nullable RunningStatement flight;
     private volatile @Nullable CrossSession crossing;
     private volatile String target;
     private volatile Dialect dialect = Dialect.DEFAULT;
@@ -49,7 +49,7 @@ public final class GuardedSession implements SqlSession {
     private final WriteAudit audit;
     private long lastUse;
 
-    public GuardedSession(ClusterConnection connection, Guard guard, String target) {
+    public GuardedSession(ClusterConnection connection, ProductionGuard guard, String target) {
         this.connection = connection;
         this.guard = guard;
         this.target = target;
@@ -58,7 +58,7 @@ public final class GuardedSession implements SqlSession {
 
     /** For reading alone: it declines whatever would need a question. */
     public static GuardedSession unattended(ClusterConnection connection, String target) {
-        return new GuardedSession(connection, new Guard(connection, _ -> Consent.DECLINED), target);
+        return new GuardedSession(connection, new ProductionGuard(connection, _ -> Consent.DECLINED), target);
     }
 
     /** The listener is called on the thread that runs the statement. */
@@ -92,13 +92,13 @@ public final class GuardedSession implements SqlSession {
 
     @Override
     public boolean inTransaction() {
-        Link open = link;
+        TabConnection open = link;
         return open != null && open.session().inTransaction();
     }
 
     @Override
     public boolean isAlive() {
-        Link open = link;
+        TabConnection open = link;
         return open != null && open.session().isAlive();
     }
 
@@ -149,7 +149,7 @@ public final class GuardedSession implements SqlSession {
             // The client would refuse it too, unless it were unlocked just now, with no question asked.
             throw NotSent.readOnly(change.get());
         }
-        Link open = revived();
+        TabConnection open = revived();
         // The rest of a transaction must not run without its start, nor its COMMIT seem to succeed.
         if (transactionLost && (statement.is(Statement.Commit.class) || change.isPresent())) {
             throw new NotSent(
@@ -181,7 +181,7 @@ public final class GuardedSession implements SqlSession {
     }
 
     /** Keeps the target that is shown the one that the server has. */
-    private void follow(Link open, ParsedSql statement) throws SqlFailure {
+    private void follow(TabConnection open, ParsedSql statement) throws SqlFailure {
         Statement tree = statement.tree().orElse(null);
         if (tree instanceof Statement.Use use) {
             target = use.target();
@@ -208,7 +208,7 @@ public final class GuardedSession implements SqlSession {
         }
     }
 
-    private void sendOnline(Link open, ParsedSql statement, ResultSink sink) throws SqlFailure {
+    private void sendOnline(TabConnection open, ParsedSql statement, ResultSink sink) throws SqlFailure {
         String before = open.value("SELECT @@ddl_strategy");
         open.session().execute("SET ddl_strategy = 'vitess'", 0);
         try {
@@ -218,12 +218,12 @@ public final class GuardedSession implements SqlSession {
         }
     }
 
-    private void send(Link open, ParsedSql statement, ResultSink sink, boolean streamed) throws SqlFailure {
+    private void send(TabConnection open, ParsedSql statement, ResultSink sink, boolean streamed) throws SqlFailure {
         // A transaction from before the lock admits nothing but its rollback.
         if (!(connection.readOnly() && statement.is(Statement.Rollback.class))) {
             open.chooseWorkload(statement, streamed);
         }
-        Flight next = new Flight(connection, open, statement);
+        RunningStatement next = new RunningStatement(connection, open, statement);
         // Work that is cancelled must still be able to end the transaction that it began.
         boolean undoes = statement.isAny(List.of(Statement.Rollback.class, Statement.RollbackTo.class));
         // A COMMIT that is killed while it waits for a replica reports success.
@@ -244,15 +244,15 @@ public final class GuardedSession implements SqlSession {
         dialect = open.dialect();
     }
 
-    private Link connected() throws SqlFailure {
-        Link open = link;
+    private TabConnection connected() throws SqlFailure {
+        TabConnection open = link;
         return open != null ? open : open(target);
     }
 
-    private Link open(String on) throws SqlFailure {
-        Link open;
+    private TabConnection open(String on) throws SqlFailure {
+        TabConnection open;
         try {
-            open = Link.open(connection.client(), on);
+            open = TabConnection.open(connection.client(), on);
         } catch (SqlFailure e) {
             throw new NotSent(Words.reason(e));
         }
@@ -267,8 +267,8 @@ public final class GuardedSession implements SqlSession {
     }
 
     /** Servers drop idle connections. Finding that out first saves doubt about whether a write arrived. */
-    private Link revived() throws SqlFailure {
-        Link open = connected();
+    private TabConnection revived() throws SqlFailure {
+        TabConnection open = connected();
         boolean wasInTransaction = open.session().inTransaction();
         boolean replaceable = open.pristine();
         if (System.nanoTime() - lastUse < IDLE_BEFORE_PING.toNanos()
@@ -319,7 +319,7 @@ public final class GuardedSession implements SqlSession {
     /** Keeps further statements but a rollback from being sent, at once. The result stops the one under way, and blocks. */
     Callable<Boolean> halt() {
         halted = true;
-        Flight running = flight;
+        RunningStatement running = flight;
         CrossSession across = crossing;
         return () -> {
             if (across != null) {
@@ -349,7 +349,7 @@ public final class GuardedSession implements SqlSession {
 
     /** Drops the connection, which fails a statement under way without necessarily stopping it on the server. */
     void disconnect() {
-        Link open = link;
+        TabConnection open = link;
         if (open != null) {
             open.session().close();
         }

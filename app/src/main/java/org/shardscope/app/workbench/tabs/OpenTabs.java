@@ -24,18 +24,18 @@ import org.shardscope.app.ui.Dialogs;
 import org.shardscope.app.ui.Question;
 import org.shardscope.app.ui.Tasks;
 import org.shardscope.app.ui.Words;
-import org.shardscope.app.workbench.store.Draft;
-import org.shardscope.app.workbench.store.Drafts;
+import org.shardscope.app.workbench.store.SavedTab;
+import org.shardscope.app.workbench.store.SavedTabs;
 import org.shardscope.app.workbench.store.SqlFile;
 
 /** The open tabs: making and closing them, their files, and keeping them on disk as they change. */
 public final class OpenTabs {
     private static final System.Logger LOG = System.getLogger(OpenTabs.class.getName());
 
-    private final Workspace workspace;
+    private final WorkbenchServices workspace;
     private final Tasks tasks;
     private final Dialogs dialogs;
-    private final Drafts drafts;
+    private final SavedTabs drafts;
     private final String defaultTarget;
     private final ObservableList<QueryTab> tabs = FXCollections.observableArrayList();
     private final ObjectProperty<QueryTab> current = new SimpleObjectProperty<>();
@@ -50,7 +50,7 @@ public final class OpenTabs {
     private boolean closed;
     private long lastPosition;
 
-    public OpenTabs(Workspace workspace, Drafts drafts, String defaultTarget) {
+    public OpenTabs(WorkbenchServices workspace, SavedTabs drafts, String defaultTarget) {
         this.workspace = workspace;
         this.drafts = drafts;
         this.defaultTarget = defaultTarget;
@@ -60,7 +60,7 @@ public final class OpenTabs {
 
     /** Brings back the tabs of the last run of the app, or else opens one with this text. */
     public void restore(String firstText) {
-        Consumer<Drafts.Restored> show = restored -> {
+        Consumer<SavedTabs.Restored> show = restored -> {
             if (closed) {
                 return;
             }
@@ -81,7 +81,7 @@ public final class OpenTabs {
         tasks.run(
                 drafts::read,
                 show,
-                failure -> show.accept(new Drafts.Restored(
+                failure -> show.accept(new SavedTabs.Restored(
                         List.of(), List.of("The tabs could not be restored: " + Words.reason(failure)))));
     }
 
@@ -99,7 +99,7 @@ public final class OpenTabs {
     private QueryTab add(String title, String text, String target, @Nullable SqlFile file) {
         lastPosition = Math.max(lastPosition + 1, System.currentTimeMillis());
         String inherited = current().map(tab -> tab.target().getValue()).orElse(defaultTarget);
-        QueryTab tab = watched(new Draft(
+        QueryTab tab = watched(new SavedTab(
                 UUID.randomUUID().toString(), lastPosition, title, target.isEmpty() ? inherited : target, text, file));
         untouched.add(tab);
         tab.textProperty().subscribe((_, _) -> untouched.remove(tab));
@@ -109,7 +109,7 @@ public final class OpenTabs {
         return tab;
     }
 
-    private QueryTab watched(Draft draft) {
+    private QueryTab watched(SavedTab draft) {
         QueryTab tab = new QueryTab(workspace, draft);
         Stream.of(tab.textProperty(), tab.fileProperty(), tab.target())
                 .forEach(value -> value.subscribe((_, _) -> keep(tab)));

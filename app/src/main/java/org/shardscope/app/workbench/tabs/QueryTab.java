@@ -19,14 +19,14 @@ import javafx.scene.control.IndexRange;
 import org.shardscope.app.across.CrossQuery;
 import org.shardscope.app.workbench.api.EditorContext;
 import org.shardscope.app.workbench.api.SqlOpener;
-import org.shardscope.app.workbench.guard.Guard;
+import org.shardscope.app.workbench.guard.ProductionGuard;
 import org.shardscope.app.workbench.rows.Format;
 import org.shardscope.app.workbench.run.Exporter;
-import org.shardscope.app.workbench.run.Outcome;
 import org.shardscope.app.workbench.run.Runner;
+import org.shardscope.app.workbench.run.StatementOutcome;
 import org.shardscope.app.workbench.session.GuardedSession;
 import org.shardscope.app.workbench.session.TabSession;
-import org.shardscope.app.workbench.store.Draft;
+import org.shardscope.app.workbench.store.SavedTab;
 import org.shardscope.app.workbench.store.SqlFile;
 import org.shardscope.app.workbench.text.ErrorPlace;
 import org.shardscope.app.workbench.text.SqlStatement;
@@ -34,9 +34,9 @@ import org.shardscope.engine.sql.Dialect;
 
 /** One tab: its text, its file, its own session, and what its last run gave. */
 public final class QueryTab implements EditorContext {
-    private final Workspace workspace;
-    private final Draft origin;
-    private final Guard guard;
+    private final WorkbenchServices workspace;
+    private final SavedTab origin;
+    private final ProductionGuard guard;
     private final TabSession session;
     private final Runner runner;
     private final Exporter exporter;
@@ -48,10 +48,10 @@ public final class QueryTab implements EditorContext {
     private final ObservableList<TabSession> sideSessions = FXCollections.observableArrayList();
     private final BooleanBinding working;
 
-    QueryTab(Workspace workspace, Draft draft) {
+    QueryTab(WorkbenchServices workspace, SavedTab draft) {
         this.workspace = workspace;
         origin = draft;
-        guard = Guard.asking(workspace.context());
+        guard = ProductionGuard.asking(workspace.context());
         session = newSession(draft.target());
         runner = new Runner(session, workspace.surroundings());
         exporter = new Exporter(workspace.context(), workspace.schema());
@@ -86,7 +86,7 @@ public final class QueryTab implements EditorContext {
         String ranFrom = text.get();
         error.set(Optional.empty());
         runner.run(statements, last -> {
-            if (last.status() == Outcome.Status.FAILED && text.get().equals(ranFrom)) {
+            if (last.status() == StatementOutcome.Status.FAILED && text.get().equals(ranFrom)) {
                 error.set(Optional.of(ErrorPlace.of(last.statement(), last.detail(), dialect())));
             }
         });
@@ -208,8 +208,8 @@ public final class QueryTab implements EditorContext {
         runner.clear();
     }
 
-    Draft draft() {
-        return new Draft(
+    SavedTab draft() {
+        return new SavedTab(
                 origin.id(),
                 origin.position(),
                 origin.title(),

@@ -213,18 +213,22 @@ class RealVitessPlanTest {
             plan.labels().await("#row-verdict", "Both gave the same 1 row, in the same order.");
 
             plan.analyze(join.replace("x.a", "LOWER(x.a)"));
-            plan.labels().await(".plan-card .badge", "Costliest");
+            if (vitess.capabilities().tracesPlans()) {
+                plan.labels().await(".plan-card .badge", "Costliest");
+            } else {
+                plan.labels().await(".state-detail", "Analyze needs Vitess 21.*");
+            }
 
             plan.explain("SELECT id FROM plan_test_clu WHERE a = 'Éva'");
             assertThat(plan.labels().texts(".plan-heading .strong")).contains("VindexLookup");
-            plan.explainOnly("SELECT RANK() OVER (ORDER BY id) FROM plan_test_hash");
+            plan.explainOnly("SELECT COUNT(DISTINCT id), COUNT(DISTINCT b) FROM plan_test_hash");
             plan.labels().await(".state-title", "Vitess refuses this statement");
         }
     }
 
     @Test
     void analyzesPastTheRowLimitWithTrueCounts() throws Exception {
-        assumeTrue(vitess.capabilities().vitessRelease().orElse(21) >= 21, "VEXPLAIN TRACE came with Vitess 21");
+        assumeTrue(vitess.capabilities().tracesPlans());
         String digits =
                 "(SELECT 0 d UNION SELECT 1 UNION SELECT 2 UNION SELECT 3 UNION SELECT 4 UNION SELECT 5 UNION SELECT 6 UNION SELECT 7 UNION SELECT 8 UNION SELECT 9)";
         String big = "SELECT h.id, p.d FROM plan_test_hash h, %1$s p, %1$s q, %1$s r, %1$s s, %1$s t".formatted(digits);
@@ -250,6 +254,7 @@ class RealVitessPlanTest {
 
     @Test
     void aWriteIsAnalyzedOnlyWithConsent() throws Exception {
+        assumeTrue(vitess.capabilities().tracesPlans());
         String written = "SELECT id FROM plan_test_hash WHERE b = 5";
         try (PlanWindow plan = new PlanWindow(vitess, keyspace)) {
             plan.session().execute("BEGIN", 0);

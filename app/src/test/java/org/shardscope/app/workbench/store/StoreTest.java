@@ -67,17 +67,17 @@ class StoreTest {
 
     @Test
     void tabsComeBackInOrderAndUnreadableOnesAreLeftAlone() throws IOException {
-        Drafts drafts = new Drafts(folder);
-        Draft second = new Draft("a", 2, "Query 2", "shop:-80", "SELECT 'é'", null);
-        Draft first = new Draft("b", 1, "Query 1", "", "DO 1", null);
-        Stream.of(second, first, new Draft("c", 3, "Closed", "", "", null)).forEach(drafts::put);
+        SavedTabs drafts = new SavedTabs(folder);
+        SavedTab second = new SavedTab("a", 2, "Query 2", "shop:-80", "SELECT 'é'", null);
+        SavedTab first = new SavedTab("b", 1, "Query 1", "", "DO 1", null);
+        Stream.of(second, first, new SavedTab("c", 3, "Closed", "", "", null)).forEach(drafts::put);
         drafts.flush();
         drafts.remove("c");
         drafts.flush();
         Path newer = Files.writeString(folder.resolve("newer.json"), "{\"version\": 2}");
         Files.writeString(folder.resolve("damaged.json"), "{\"version\": 1, \"te");
         Files.writeString(folder.resolve("partial.json"), "{\"version\": 1}");
-        Drafts.Restored restored = new Drafts(folder).read();
+        SavedTabs.Restored restored = new SavedTabs(folder).read();
         assertThat(restored.drafts()).containsExactly(first, second);
         assertThat(restored.problems()).hasSize(3).anyMatch(problem -> problem.contains("a newer Shardscope"));
         assertThat(newer).hasContent("{\"version\": 2}");
@@ -88,28 +88,28 @@ class StoreTest {
         String account = "CREATE USER me IDENTIFIED BY 'hunter2';";
         SqlFile changed = SqlFile.write(folder.resolve("changed.sql"), "DO 1", Optional.empty());
         SqlFile secret = SqlFile.write(folder.resolve("secret.sql"), account, Optional.empty());
-        Drafts drafts = new Drafts(folder);
-        drafts.put(new Draft("clean", 1, "", "", "DO 1", changed));
-        drafts.put(new Draft("edited", 2, "", "", "DO 1, 2", changed));
-        drafts.put(new Draft("secret", 3, "", "", account, secret));
+        SavedTabs drafts = new SavedTabs(folder);
+        drafts.put(new SavedTab("clean", 1, "", "", "DO 1", changed));
+        drafts.put(new SavedTab("edited", 2, "", "", "DO 1, 2", changed));
+        drafts.put(new SavedTab("secret", 3, "", "", account, secret));
         drafts.flush();
         Files.writeString(changed.location(), "DO 3");
         assertThat(folder.resolve("secret.json")).content().doesNotContain("hunter2");
-        assertThat(drafts.read().drafts()).extracting(Draft::text).containsExactly("DO 3", "DO 1, 2", account);
+        assertThat(drafts.read().drafts()).extracting(SavedTab::text).containsExactly("DO 3", "DO 1, 2", account);
     }
 
     @Test
     void historyFindsWordsAndHoldsNoPassword() throws Exception {
-        History history = new History(folder.resolve("with space?"));
+        StatementHistory history = new StatementHistory(folder.resolve("with space?"));
         history.add(Stream.of(
                         "SELECT 'Ünï' FROM a",
                         "SELECT 100 FROM b",
                         "CREATE USER me IDENTIFIED BY 'hunter2'",
                         "SELECT '1%' FROM b")
-                .map(sql -> new History.Entry(Instant.EPOCH, "shop", sql, "1 row", false))
+                .map(sql -> new StatementHistory.Entry(Instant.EPOCH, "shop", sql, "1 row", false))
                 .toList());
         assertThat(history.search("b select"))
-                .extracting(History.Entry::sql)
+                .extracting(StatementHistory.Entry::sql)
                 .containsExactly("SELECT '1%' FROM b", "SELECT 100 FROM b");
         assertThat(history.search("1%")).hasSize(1);
         assertThat(history.search("üNÏ")).hasSize(1);

@@ -25,7 +25,7 @@ import org.shardscope.app.ui.Widgets;
 import org.shardscope.app.ui.Words;
 import org.shardscope.app.workbench.api.EditorContext;
 import org.shardscope.app.workbench.plan.draw.OperatorLook;
-import org.shardscope.app.workbench.plan.subject.Subject;
+import org.shardscope.app.workbench.plan.subject.PlannedStatement;
 import org.shardscope.client.plan.PlanDiff;
 
 /** Two planners' plans as outlines, with the operators and properties that differ marked. */
@@ -58,7 +58,7 @@ public final class ComparePane extends BorderPane {
         setMinSize(0, 0);
     }
 
-    public void compare(Subject subject) {
+    public void compare(PlannedStatement subject) {
         model.compare(subject);
     }
 

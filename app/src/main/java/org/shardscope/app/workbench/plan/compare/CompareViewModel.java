@@ -11,7 +11,7 @@ import org.shardscope.app.ui.Words;
 import org.shardscope.app.workbench.api.EditorContext;
 import org.shardscope.app.workbench.plan.compare.RowComparison.Result;
 import org.shardscope.app.workbench.plan.compare.RowComparison.Verdict;
-import org.shardscope.app.workbench.plan.subject.Subject;
+import org.shardscope.app.workbench.plan.subject.PlannedStatement;
 import org.shardscope.client.plan.PlanDiff;
 import org.shardscope.client.plan.PlanNode;
 import org.shardscope.client.plan.Plans;
@@ -35,7 +35,7 @@ final class CompareViewModel {
 
     record Failed(String title, String reason) implements State {}
 
-    private record Pair(Subject subject, String left, String right) {}
+    private record Pair(PlannedStatement subject, String left, String right) {}
 
     private final EditorContext editor;
     private final ObjectProperty<String> left;
@@ -56,7 +56,7 @@ final class CompareViewModel {
         shown.map(Pair::subject).ifPresent(this::compare);
     }
 
-    void compare(Subject subject) {
+    void compare(PlannedStatement subject) {
         Pair pair = new Pair(subject, left.get(), right.get());
         shown = Optional.of(pair);
         state.set(Phase.PLANNING);
@@ -68,7 +68,7 @@ final class CompareViewModel {
                 failure -> whileShown(pair, () -> state.set(new Failed("No plans to compare", Words.reason(failure)))));
     }
 
-    private static PlanNode plan(SqlSession session, Subject subject, String planner) throws ClusterException {
+    private static PlanNode plan(SqlSession session, PlannedStatement subject, String planner) throws ClusterException {
         try {
             return Plans.plan(session, PlannerDirective.add(subject, planner)).root();
         } catch (SqlFailure e) {
@@ -102,7 +102,7 @@ final class CompareViewModel {
     private static Verdict judge(SqlSession session, Pair pair, Query query) throws ClusterException {
         Result first = run(session, pair.subject(), pair.left());
         Result second = run(session, pair.subject(), pair.right());
-        Freedom freedom = Freedom.of(query, first.rows().columns());
+        AllowedVariation freedom = AllowedVariation.of(query, first.rows().columns());
         Verdict verdict = RowComparison.of(freedom, first, second);
         if (verdict.tone() == Tone.DANGER
                 && RowComparison.of(freedom, first, run(session, pair.subject(), pair.left()))
@@ -115,7 +115,7 @@ final class CompareViewModel {
         return verdict;
     }
 
-    private static Result run(SqlSession session, Subject subject, String planner) throws ClusterException {
+    private static Result run(SqlSession session, PlannedStatement subject, String planner) throws ClusterException {
         if (session.execute(PlannerDirective.add(subject, planner), MAX_ROWS) instanceof SqlResult.Rows rows
                 && !rows.truncated()) {
             return new Result(planner, rows);

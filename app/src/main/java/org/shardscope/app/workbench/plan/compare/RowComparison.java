@@ -27,19 +27,19 @@ final class RowComparison {
 
     record Result(String planner, Rows rows) {}
 
-    private final Freedom freedom;
+    private final AllowedVariation freedom;
     private final Result first;
     private final Result second;
     private final Collator loose = Collator.getInstance(Locale.ROOT);
 
-    private RowComparison(Freedom freedom, Result first, Result second) {
+    private RowComparison(AllowedVariation freedom, Result first, Result second) {
         this.freedom = freedom;
         this.first = first;
         this.second = second;
         loose.setStrength(Collator.PRIMARY);
     }
 
-    static Verdict of(Freedom freedom, Result first, Result second) {
+    static Verdict of(AllowedVariation freedom, Result first, Result second) {
         return new RowComparison(freedom, first, second).verdict();
     }
 

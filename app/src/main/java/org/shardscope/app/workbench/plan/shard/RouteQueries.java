@@ -6,7 +6,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
 import org.shardscope.app.sqltext.Placeholders;
-import org.shardscope.app.workbench.plan.subject.Subject;
+import org.shardscope.app.workbench.plan.subject.PlannedStatement;
 import org.shardscope.client.plan.PlanNode;
 import org.shardscope.client.plan.Plans;
 import org.shardscope.client.sql.SqlSession;
@@ -18,7 +18,7 @@ import org.shardscope.client.topology.Topology;
  * Finds the SQL that each shard gets from a route, with real values: a server plans by them, so made-up ones would
  * give another plan.
  */
-public record RouteQueries(Subject subject, PlanNode root, PlanNode route, Topology topology) {
+public record RouteQueries(PlannedStatement subject, PlanNode root, PlanNode route, Topology topology) {
     String keyspace() {
         return route.target().orElseThrow().keyspace();
     }

@@ -2,11 +2,9 @@ package org.shardscope.app.workbench.plan.shard;
 
 import atlantafx.base.theme.Styles;
 import java.util.List;
-import javafx.beans.property.ReadOnlyStringWrapper;
 import javafx.collections.FXCollections;
 import javafx.scene.Node;
 import javafx.scene.control.Label;
-import javafx.scene.control.TableColumn;
 import javafx.scene.control.TableView;
 import javafx.scene.layout.BorderPane;
 import javafx.scene.layout.HBox;
@@ -15,6 +13,7 @@ import org.shardscope.app.sqltext.Placeholders;
 import org.shardscope.app.ui.StateView;
 import org.shardscope.app.ui.Widgets;
 import org.shardscope.app.ui.Words;
+import org.shardscope.app.ui.table.TableColumns;
 import org.shardscope.app.workbench.api.EditorContext;
 import org.shardscope.app.workbench.plan.shard.ShardPlansViewModel.Explained;
 
@@ -62,12 +61,7 @@ public final class ShardPlansPane extends BorderPane {
         for (int i = 0; i < explained.columns().size(); i++) {
             int index = i;
             if (explained.rows().stream().anyMatch(row -> !row.get(index).isEmpty())) {
-                TableColumn<List<String>, String> column =
-                        new TableColumn<>(explained.columns().get(i));
-                column.setCellValueFactory(
-                        cell -> new ReadOnlyStringWrapper(cell.getValue().get(index)));
-                column.setSortable(false);
-                table.getColumns().add(column);
+                table.getColumns().add(TableColumns.text(explained.columns().get(i), 80, row -> row.get(index)));
             }
         }
         return table;

@@ -10,7 +10,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.shardscope.app.ui.Tone;
-import org.shardscope.app.workbench.plan.subject.Subject;
+import org.shardscope.app.workbench.plan.subject.PlannedStatement;
 import org.shardscope.client.sql.Column;
 import org.shardscope.client.sql.SqlResult;
 import org.shardscope.engine.sql.Parser;
@@ -54,16 +54,17 @@ class RowComparisonTest {
             SELECT n, UUID() FROM t                          | 1a       | 1b       | WARNING
             """)
     void onlyWhatTheQueryFixesIsADifference(String sql, String first, String second, Tone verdict) {
-        Freedom freedom = Freedom.of((Query) Parser.parse(sql), COLUMNS);
+        AllowedVariation freedom = AllowedVariation.of((Query) Parser.parse(sql), COLUMNS);
         assertThat(RowComparison.of(freedom, result(first), result(second)).tone())
                 .isEqualTo(verdict);
     }
 
     @Test
     void thePlannerIsNamedWhereTheGatewayLooks() throws Exception {
-        assertThat(PlannerDirective.add(Subject.of("/* select */ WITH c AS (SELECT 'select') SELECT * FROM c"), "v3"))
+        assertThat(PlannerDirective.add(
+                        PlannedStatement.of("/* select */ WITH c AS (SELECT 'select') SELECT * FROM c"), "v3"))
                 .isEqualTo("/* select */ WITH c AS (SELECT 'select') SELECT /*vt+ PLANNER=v3 */ * FROM c");
-        assertThatThrownBy(() -> PlannerDirective.add(Subject.of("SELECT /*vt+ PLANNER=v3 */ 1"), "gen4"))
+        assertThatThrownBy(() -> PlannerDirective.add(PlannedStatement.of("SELECT /*vt+ PLANNER=v3 */ 1"), "gen4"))
                 .hasMessageContaining("names its planner");
     }
 }

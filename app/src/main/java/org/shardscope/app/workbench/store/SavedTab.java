@@ -1,7 +1,5 @@
 package org.shardscope.app.workbench.store;
 
-import java.util.Objects;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -9,18 +7,14 @@ import org.jspecify.annotations.Nullable;
  *
  * @param position orders the tabs
  */
-public record Draft(
+public record SavedTab(
         String id,
         long position,
         String title,
         String target,
         String text,
         @Nullable SqlFile file) {
-    public Draft {
-        Stream.of(id, title, target, text).forEach(Objects::requireNonNull);
-    }
-
-    Draft with(String otherText, @Nullable SqlFile otherFile) {
-        return new Draft(id, position, title, target, otherText, otherFile);
+    SavedTab with(String otherText, @Nullable SqlFile otherFile) {
+        return new SavedTab(id, position, title, target, otherText, otherFile);
     }
 }

@@ -25,12 +25,12 @@ import org.shardscope.engine.value.SqlError;
  *
  * @param readings its tree as MySQL and as MariaDB read it, which version comments can make differ; none if neither can
  */
-public record Subject(String sql, List<Statement> readings) {
+public record PlannedStatement(String sql, List<Statement> readings) {
     private static final List<Dialect> DIALECTS = List.of(Dialect.MYSQL, Dialect.MARIADB);
     private static final Set<String> LOCK_FUNCTIONS = Set.of("get_lock", "release_lock", "release_all_locks");
 
-    public static Subject of(String sql) {
-        return new Subject(
+    public static PlannedStatement of(String sql) {
+        return new PlannedStatement(
                 sql,
                 DIALECTS.stream()
                         .flatMap(dialect -> parse(sql, dialect).stream())

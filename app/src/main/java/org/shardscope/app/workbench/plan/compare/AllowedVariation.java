@@ -20,7 +20,7 @@ import org.shardscope.engine.sql.SelectItem;
  *
  * @param keys the result's columns that ORDER BY sorts by; empty unless it has them all
  */
-record Freedom(
+record AllowedVariation(
         Query query,
         boolean ordered,
         List<Integer> keys,
@@ -37,7 +37,7 @@ record Freedom(
             "localtimestamp");
     private static final Set<String> LISTING = Set.of("group_concat", "json_arrayagg", "json_objectagg");
 
-    static Freedom of(Query query, List<Column> columns) {
+    static AllowedVariation of(Query query, List<Column> columns) {
         Query body = query instanceof Query.With with ? with.body() : query;
         List<OrderItem> order =
                 switch (body) {
@@ -48,7 +48,7 @@ record Freedom(
                 };
         List<Integer> keys = new ArrayList<>();
         order.forEach(item -> keys.add(position(item.expression(), body, columns)));
-        return new Freedom(query, !order.isEmpty(), keys.contains(-1) ? List.of() : keys, limitOf(body));
+        return new AllowedVariation(query, !order.isEmpty(), keys.contains(-1) ? List.of() : keys, limitOf(body));
     }
 
     private static @Nullable Limit limitOf(Query query) {

@@ -1,8 +1,6 @@
 package org.shardscope.app.workbench.store;
 
-import com.fasterxml.jackson.core.JacksonException;
-import com.fasterxml.jackson.databind.ObjectMapper;
-import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.google.common.io.MoreFiles;
 import java.io.IOException;
 import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
@@ -11,61 +9,67 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import org.shardscope.app.sqltext.Secrets;
 import org.shardscope.app.ui.Words;
-import org.shardscope.client.support.AtomicFile;
 import org.shardscope.client.support.Folders;
+import org.shardscope.client.support.JsonStore;
 
 /** The open tabs on disk, a file for each, so that a crash or a second window loses none. Thread-safe. */
-public final class Drafts {
-    private static final int VERSION = 1;
-    private static final ObjectMapper JSON = new ObjectMapper();
+public final class SavedTabs {
+    private static final JsonStore<Stored> STORE = JsonStore.of("version", 1, Stored.class);
+
+    /** The id is the file's name. */
+    private record Stored(
+            long position,
+            String title,
+            String target,
+            String text,
+            @Nullable SqlFile file) {
+        Stored {
+            Stream.of(title, target, text).forEach(Objects::requireNonNull);
+        }
+    }
 
     /** {@code problems} are sentences about files that were left alone. */
-    public record Restored(List<Draft> drafts, List<String> problems) {}
+    public record Restored(List<SavedTab> drafts, List<String> problems) {}
 
     private final Path folder;
-    private final Map<String, Optional<Draft>> unwritten = new ConcurrentHashMap<>();
+    private final Map<String, Optional<SavedTab>> unwritten = new ConcurrentHashMap<>();
 
-    public Drafts(Path folder) {
+    public SavedTabs(Path folder) {
         this.folder = folder;
     }
 
     public synchronized Restored read() throws IOException {
-        List<Draft> drafts = new ArrayList<>();
+        List<SavedTab> drafts = new ArrayList<>();
         List<String> problems = new ArrayList<>();
         try (DirectoryStream<Path> files = Files.newDirectoryStream(Folders.createPrivate(folder), "*.json")) {
             for (Path file : files) {
                 try {
-                    drafts.add(current(parse(file)));
+                    STORE.read(file)
+                            .ifPresent(tab -> drafts.add(current(new SavedTab(
+                                    MoreFiles.getNameWithoutExtension(file),
+                                    tab.position(),
+                                    tab.title(),
+                                    tab.target(),
+                                    tab.text(),
+                                    tab.file()))));
                 } catch (IOException e) {
-                    problems.add("The tab in " + file + " was left alone: " + Words.reason(e));
+                    problems.add("A tab was left alone: " + Words.reason(e));
                 }
             }
         }
-        drafts.sort(Comparator.comparingLong(Draft::position));
+        drafts.sort(Comparator.comparingLong(SavedTab::position));
         return new Restored(drafts, problems);
     }
 
-    private static Draft parse(Path file) throws IOException {
-        try {
-            if (JSON.readTree(file.toFile()) instanceof ObjectNode json && json.has("version")) {
-                if (json.remove("version").asInt() > VERSION) {
-                    throw new IOException("a newer Shardscope wrote it");
-                }
-                json.put("id", file.getFileName().toString().replaceFirst("\\.json$", ""));
-                return JSON.treeToValue(json, Draft.class);
-            }
-            throw new IOException("it is damaged");
-        } catch (JacksonException e) {
-            throw new IOException("it is damaged", e);
-        }
-    }
-
     /** A tab with no changes of its own shows what its file holds now. One whose file has gone keeps its text. */
-    private static Draft current(Draft draft) {
+    private static SavedTab current(SavedTab draft) {
         SqlFile file = draft.file();
         if (file == null) {
             return draft;
@@ -81,7 +85,7 @@ public final class Drafts {
     }
 
     /** Does not block: {@link #flush} writes it. */
-    public void put(Draft draft) {
+    public void put(SavedTab draft) {
         unwritten.put(draft.id(), Optional.of(draft));
     }
 
@@ -91,15 +95,18 @@ public final class Drafts {
 
     /** What cannot be written is tried again by the next call. */
     public synchronized void flush() throws IOException {
-        for (Map.Entry<String, Optional<Draft>> entry : Map.copyOf(unwritten).entrySet()) {
+        for (Map.Entry<String, Optional<SavedTab>> entry : Map.copyOf(unwritten).entrySet()) {
             Path file = Folders.createPrivate(folder).resolve(entry.getKey() + ".json");
             if (entry.getValue().isPresent()) {
-                Draft draft = entry.getValue().get();
-                ObjectNode json = JSON.createObjectNode().put("version", VERSION);
-                json.setAll(
-                        JSON.<ObjectNode>valueToTree(draft.with(Secrets.hidePasswords(draft.text()), draft.file())));
-                json.remove("id");
-                AtomicFile.write(file, out -> out.write(json.toString()));
+                SavedTab draft = entry.getValue().get();
+                STORE.write(
+                        file,
+                        new Stored(
+                                draft.position(),
+                                draft.title(),
+                                draft.target(),
+                                Secrets.hidePasswords(draft.text()),
+                                draft.file()));
             } else {
                 Files.deleteIfExists(file);
             }

@@ -16,18 +16,18 @@ import org.shardscope.engine.sql.Query;
 import org.shardscope.engine.sql.Statement;
 
 /** A statement on its way, and the means to stop it. */
-final class Flight {
+final class RunningStatement {
     private static final int NO_SUCH_THREAD = 1094;
     private static final Duration PATIENCE = Duration.ofSeconds(8);
     private static final Duration BETWEEN_ATTEMPTS = Duration.ofMillis(250);
 
     private final ClusterConnection connection;
-    private final Link link;
+    private final TabConnection link;
     private final Optional<String> tag;
     private final CountDownLatch ended = new CountDownLatch(1);
     private Optional<String> killRefused = Optional.empty();
 
-    Flight(ClusterConnection connection, Link link, ParsedSql statement) {
+    RunningStatement(ClusterConnection connection, TabConnection link, ParsedSql statement) {
         this.connection = connection;
         this.link = link;
         boolean reachesTables = statement.isAny(List.of(

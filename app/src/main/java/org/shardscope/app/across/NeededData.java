@@ -22,7 +22,7 @@ import org.shardscope.engine.sql.TableExpression.Table;
  * Which columns and rows of one table a query can use. It may ask for too much but never too little, since the joining
  * server runs the whole query again on what arrives.
  */
-final class Needs {
+final class NeededData {
     private final Query query;
     private final String database;
     private final Set<String> columns;
@@ -31,7 +31,7 @@ final class Needs {
     private String alias = "";
 
     /** {@code columns} are the table's, in lower case. */
-    Needs(Query query, String database, Set<String> columns) {
+    NeededData(Query query, String database, Set<String> columns) {
         this.query = query;
         this.database = database;
         this.columns = columns;

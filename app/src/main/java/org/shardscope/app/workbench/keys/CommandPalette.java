@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 import org.shardscope.app.ui.Widgets;
 
 /** Lies over the screen, and finds a command by any words of its title. */
-public final class Palette extends StackPane {
+public final class CommandPalette extends StackPane {
     private static final int LINE_HEIGHT = 28;
     private static final int LINES = 12;
 
@@ -25,7 +25,7 @@ public final class Palette extends StackPane {
     private final Runnable onClose;
     private List<Command> commands = List.of();
 
-    public Palette(Runnable onClose) {
+    public CommandPalette(Runnable onClose) {
         this.onClose = onClose;
         query.setId("palette-query");
         query.setAccessibleText("Find a command");
@@ -109,7 +109,7 @@ public final class Palette extends StackPane {
     private final class Line extends ListCell<Command> {
         Line() {
             setPrefWidth(0);
-            setOnMouseClicked(_ -> Optional.ofNullable(getItem()).ifPresent(Palette.this::run));
+            setOnMouseClicked(_ -> Optional.ofNullable(getItem()).ifPresent(CommandPalette.this::run));
         }
 
         @Override

@@ -21,7 +21,7 @@ import org.shardscope.engine.sql.Expression;
 import org.shardscope.engine.sql.Statement;
 
 /** Asks before dangerous statements run on production. Calls block while the user is asked, so they belong in the background. */
-public final class Guard {
+public final class ProductionGuard {
     private static final int LISTED = 5;
     private static final List<String> ONLINE_STRATEGIES = List.of("vitess", "online", "gh-ost", "pt-osc");
     private static final String DIRECT_ALTER =
@@ -39,13 +39,13 @@ public final class Guard {
         String read() throws SqlFailure;
     }
 
-    public Guard(ClusterConnection connection, Function<Inquiry, Consent> ask) {
+    public ProductionGuard(ClusterConnection connection, Function<Inquiry, Consent> ask) {
         this.connection = connection;
         this.ask = ask;
     }
 
-    public static Guard asking(ScreenContext context) {
-        return new Guard(context.connection(), inquiry -> {
+    public static ProductionGuard asking(ScreenContext context) {
+        return new ProductionGuard(context.connection(), inquiry -> {
             CompletableFuture<Consent> answer = new CompletableFuture<>();
             context.tasks().foreground().execute(() -> {
                 if (inquiry.offersOnline()) {

@@ -13,7 +13,7 @@ import org.shardscope.engine.sql.Query;
 import org.shardscope.engine.sql.Statement;
 
 /** One open connection, with what the Workbench has set on it. It hides how vtgate differs from a server. */
-final class Link {
+final class TabConnection {
     private final SqlSession session;
     private final boolean vitess;
     private Dialect dialect;
@@ -21,7 +21,7 @@ final class Link {
     private String workload = "";
     private String workloadForWrites = "oltp";
 
-    private Link(SqlSession session) throws SqlFailure {
+    private TabConnection(SqlSession session) throws SqlFailure {
         this.session = session;
         ServerIdentity server = ServerIdentity.of(session);
         vitess = server.vtgate();
@@ -29,13 +29,13 @@ final class Link {
         readSqlMode();
     }
 
-    static Link open(ClusterClient client, String target) throws SqlFailure {
+    static TabConnection open(ClusterClient client, String target) throws SqlFailure {
         SqlSession session = client.openSession("");
         try {
             if (!target.isEmpty()) {
                 session.execute("USE " + SqlSession.quoteName(target), 0);
             }
-            return new Link(session);
+            return new TabConnection(session);
         } catch (SqlFailure e) {
             session.close();
             throw e;
@@ -68,7 +68,15 @@ final class Link {
 
     /** Where the server says that the session is, after a statement that should have put it on {@code expected}. */
     String target(String expected, boolean sharded) throws SqlFailure {
-        String actual = value("SELECT DATABASE()");
+        String actual;
+        try {
+            actual = value("SELECT DATABASE()");
+        } catch (SqlFailure e) {
+            if (e.connectionLost()) {
+                throw e;
+            }
+            return expected; // A gateway takes a target whose tablets are down.
+        }
         TargetParts parts = TargetParts.parse(expected, sharded);
         if (vitess) {
             return actual; // It has the shard and the type of tablet too.

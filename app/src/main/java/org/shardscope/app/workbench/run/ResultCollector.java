@@ -16,17 +16,17 @@ import org.shardscope.client.sql.Column;
 import org.shardscope.client.sql.ResultSink;
 
 /** Takes one statement's results to disk as fast as they come, since a server drops a reader that stalls. */
-final class Collector implements ResultSink {
+final class ResultCollector implements ResultSink {
     private final SqlStatement statement;
     private final ScriptRun.Setting setting;
     private final long start = System.nanoTime();
-    private final List<Result> results = new ArrayList<>();
+    private final List<FetchedResult> results = new ArrayList<>();
     private @Nullable RowStore current;
     private Optional<String> overflow = Optional.empty();
     private long affected;
     private int warnings;
 
-    Collector(SqlStatement statement, ScriptRun.Setting setting) {
+    ResultCollector(SqlStatement statement, ScriptRun.Setting setting) {
         this.statement = statement;
         this.setting = setting;
     }
@@ -35,7 +35,7 @@ final class Collector implements ResultSink {
     public void columns(List<Column> columns) {
         end(Optional.empty());
         current = new RowStore(columns, setting.spool());
-        results.add(new Result(statement, current));
+        results.add(new FetchedResult(statement, current));
         setting.listener().began(results.getLast());
     }
 
@@ -80,7 +80,7 @@ final class Collector implements ResultSink {
             } catch (IOException _) {
                 // The last page stays in memory, where it can still be read.
             }
-            setting.listener().ended(results.getLast(), new Result.Ending(time(), overflow.or(() -> cut)));
+            setting.listener().ended(results.getLast(), new FetchedResult.Ending(time(), overflow.or(() -> cut)));
             current = null;
         }
     }
@@ -93,7 +93,7 @@ final class Collector implements ResultSink {
         return Duration.ofNanos(System.nanoTime() - start);
     }
 
-    List<Result> results() {
+    List<FetchedResult> results() {
         return results;
     }
 

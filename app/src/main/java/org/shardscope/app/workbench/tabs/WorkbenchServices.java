@@ -6,5 +6,5 @@ import org.shardscope.app.workbench.run.Runner;
 import org.shardscope.app.workbench.schema.SchemaCatalog;
 
 /** What the tabs of one connection share. */
-public record Workspace(
+public record WorkbenchServices(
         ScreenContext context, SchemaCatalog schema, Runner.Surroundings surroundings, SqlOpener opener) {}

@@ -8,7 +8,7 @@ import org.shardscope.app.workbench.rows.RowStore;
 import org.shardscope.app.workbench.text.SqlStatement;
 
 /** One result of a statement, which grows until it has an {@link Ending}. */
-public final class Result {
+public final class FetchedResult {
     /** {@code cut} says why these are not all the rows. */
     public record Ending(Duration time, Optional<String> cut) {}
 
@@ -16,7 +16,7 @@ public final class Result {
     private final RowStore rows;
     private final ReadOnlyObjectWrapper<Optional<Ending>> ending = new ReadOnlyObjectWrapper<>(Optional.empty());
 
-    Result(SqlStatement statement, RowStore rows) {
+    FetchedResult(SqlStatement statement, RowStore rows) {
         this.statement = statement;
         this.rows = rows;
     }

@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-class SubjectTest {
+class PlannedStatementTest {
     @ParameterizedTest
     @ValueSource(
             strings = {
@@ -24,19 +24,19 @@ class SubjectTest {
                 "SELEKT"
             })
     void isMoreThanARead(String sql) {
-        assertThat(Subject.of(sql).changes()).isPresent();
+        assertThat(PlannedStatement.of(sql).changes()).isPresent();
     }
 
     @ParameterizedTest
     @ValueSource(
             strings = {"SELECT 'delete' FROM t", "(SELECT 1) UNION SELECT 2", "WITH c AS (SELECT 1) SELECT * FROM c"})
     void isARead(String sql) {
-        assertThat(Subject.of(sql).changes()).isEmpty();
+        assertThat(PlannedStatement.of(sql).changes()).isEmpty();
     }
 
     @ParameterizedTest
     @ValueSource(strings = {"ANALYZE DELETE FROM t", "VEXPLAIN TRACE DELETE FROM t", "DROP TABLE t", "CALL p()"})
     void hasNoPlan(String sql) {
-        assertThat(Subject.of(sql).hasPlan()).isFalse();
+        assertThat(PlannedStatement.of(sql).hasPlan()).isFalse();
     }
 }

@@ -20,12 +20,13 @@ import org.shardscope.engine.sql.Query;
  *
  * @param definition the columns of the copy, as CREATE TABLE takes them
  */
-record Fetch(CrossQuery.Part part, String select, List<String> names, String definition) {
+record PartFetch(CrossQuery.Part part, String select, List<String> names, List<CellForm> forms, String definition) {
     /** Reads the table's columns from {@code source}. */
-    static Fetch plan(CrossQuery.Part part, Query query, SqlSession source, JoiningServer joiner) throws SqlFailure {
+    static PartFetch plan(CrossQuery.Part part, Query query, SqlSession source, JoiningServer joiner)
+            throws SqlFailure {
         List<Column> fields = new SchemaInspector(source).table(part.table()).columns();
         boolean sameKind = ServerIdentity.of(source).isMariaDb() == joiner.isMariaDb();
-        Needs needs = new Needs(
+        NeededData needs = new NeededData(
                 query,
                 part.database(),
                 fields.stream()
@@ -36,6 +37,7 @@ record Fetch(CrossQuery.Part part, String select, List<String> names, String def
         StringJoiner items = new StringJoiner(", ");
         StringJoiner definition = new StringJoiner(", ");
         List<String> names = new ArrayList<>();
+        List<CellForm> forms = new ArrayList<>();
         for (Column field : used) {
             String name = SqlSession.quoteName(field.name());
             Optional<String> foreign = foreign(field, sameKind, joiner);
@@ -45,8 +47,8 @@ record Fetch(CrossQuery.Part part, String select, List<String> names, String def
                                 .formatted(part, field.name(), foreign.get(), joiner.description()));
             }
             names.add(name);
-
-            items.add(field.type().startsWith("float") ? CellForm.widenedWithSign(name) : name);
+            forms.add(CellForm.ofDataType(field.type()));
+            items.add(forms.getLast() == CellForm.FLOAT ? CellForm.widenedWithSign(name) : name);
             String collation = foreign.isPresent() ? "utf8mb4_bin" : field.collation();
             definition.add(
                     name + " " + (foreign.isPresent() && field.type().equals("json") ? "longtext" : field.definition())
@@ -56,14 +58,16 @@ record Fetch(CrossQuery.Part part, String select, List<String> names, String def
         if (used.isEmpty()) {
             items.add("1");
             names.add("_row");
+            forms.add(CellForm.NUMBER);
             definition.add("_row TINYINT");
         }
         String where =
                 needs.filter().map(filter -> " WHERE " + Printer.print(filter)).orElse("");
-        return new Fetch(
+        return new PartFetch(
                 part,
                 "SELECT " + items + " FROM " + SqlSession.quoteName(part.table()) + where,
                 names,
+                forms,
                 definition.toString());
     }
 

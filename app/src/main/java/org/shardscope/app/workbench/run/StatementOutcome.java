@@ -2,7 +2,6 @@ package org.shardscope.app.workbench.run;
 
 import java.time.Duration;
 import java.util.List;
-import org.shardscope.app.ui.Words;
 import org.shardscope.app.workbench.text.SqlStatement;
 
 /**
@@ -11,14 +10,14 @@ import org.shardscope.app.workbench.text.SqlStatement;
  * @param number its place in the script, from 1
  * @param summary a few words that hold nothing from the server's message, such as "3 rows" or "Error 1054"
  */
-public record Outcome(
+public record StatementOutcome(
         int number,
         SqlStatement statement,
         Status status,
         String summary,
         String detail,
         Duration time,
-        List<Result> results) {
+        List<FetchedResult> results) {
     public enum Status {
         DONE,
         CANCELLED,
@@ -27,10 +26,5 @@ public record Outcome(
         /** The server answered with an error. */
         FAILED,
         LOST
-    }
-
-    public static String format(Duration time) {
-        double millis = time.toNanos() / 1e6;
-        return millis < 1000 ? Words.number(millis, 1) + " ms" : Words.number(millis / 1000, 2) + " s";
     }
 }

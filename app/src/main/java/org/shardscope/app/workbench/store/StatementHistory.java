@@ -16,7 +16,7 @@ import org.shardscope.app.sqltext.Secrets;
 import org.shardscope.client.support.Folders;
 
 /** The statements that were run on one connection, without their secrets, in an SQLite file. Calls block. */
-public final class History {
+public final class StatementHistory {
     private static final int VERSION = 1;
     private static final int KEPT = 20_000;
     private static final int FOUND = 500;
@@ -27,7 +27,7 @@ public final class History {
 
     private final Path folder;
 
-    public History(Path folder) {
+    public StatementHistory(Path folder) {
         this.folder = folder;
     }
 
