@@ -16,6 +16,7 @@ import org.shardscope.app.balance.BalanceViewModel.Proposed;
 import org.shardscope.app.balance.BalanceViewModel.Sampling;
 import org.shardscope.app.balance.scheduler.Condition;
 import org.shardscope.app.balance.scheduler.SplitProposal;
+import org.shardscope.app.ui.Layouts;
 import org.shardscope.app.ui.Panel;
 import org.shardscope.app.ui.StateView;
 import org.shardscope.app.ui.Widgets;
@@ -79,8 +80,7 @@ final class ProposalPanel {
         Label notes = Widgets.wrapped(caption + String.join(" ", proposal.notes()), Styles.TEXT_MUTED);
         notes.setId("proposal-notes");
         box.getChildren().add(notes);
-        ScrollPane scroller = new ScrollPane(box);
-        scroller.setFitToWidth(true);
+        ScrollPane scroller = Layouts.scrolling(box);
         scroller.setFitToHeight(true);
         return scroller;
     }

@@ -1,6 +1,5 @@
 package org.shardscope.app.collation;
 
-import atlantafx.base.theme.Styles;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -12,7 +11,6 @@ import javafx.beans.property.SimpleObjectProperty;
 import javafx.scene.Node;
 import javafx.scene.control.Tab;
 import javafx.scene.control.TabPane;
-import javafx.scene.control.ToggleButton;
 import javafx.scene.layout.HBox;
 import org.kordamp.ikonli.feather.Feather;
 import org.shardscope.app.collation.audit.view.AuditTab;
@@ -33,6 +31,7 @@ import org.shardscope.app.connections.ConnectionSlot;
 import org.shardscope.app.connections.ConnectionState;
 import org.shardscope.app.ui.Page;
 import org.shardscope.app.ui.Screen;
+import org.shardscope.app.ui.Segments;
 import org.shardscope.app.ui.StateView;
 import org.shardscope.app.ui.Tasks;
 import org.shardscope.collations.ServerKind;
@@ -61,9 +60,8 @@ public final class CollationScreen implements Screen {
         tabs.getSelectionModel().selectFirst();
         tabs.setTabClosingPolicy(TabPane.TabClosingPolicy.UNAVAILABLE);
 
-        HBox serverChoice = new HBox(
-                serverButton(ServerKind.MYSQL, Styles.LEFT_PILL), serverButton(ServerKind.MARIADB, Styles.RIGHT_PILL));
-        serverChoice.getStyleClass().add("server-choice");
+        HBox serverChoice =
+                new Segments<>(List.of(ServerKind.MYSQL, ServerKind.MARIADB), CollationNames::label, server);
         // The cluster's tabs take the kind of server from the cluster.
         serverChoice
                 .visibleProperty()
@@ -107,17 +105,6 @@ public final class CollationScreen implements Screen {
         return state instanceof ConnectionState.Open(ClusterConnection connection)
                 ? Optional.of(connection.client()::openSession)
                 : Optional.empty();
-    }
-
-    private ToggleButton serverButton(ServerKind kind, String shape) {
-        ToggleButton button = new ToggleButton(CollationNames.label(kind));
-        button.getStyleClass().add(shape);
-        server.subscribe(chosen -> button.setSelected(chosen == kind));
-        button.setOnAction(_ -> {
-            server.set(kind);
-            button.setSelected(true);
-        });
-        return button;
     }
 
     @Override

@@ -19,6 +19,7 @@ import org.shardscope.app.monitor.board.Heat;
 import org.shardscope.app.monitor.board.View;
 import org.shardscope.app.monitor.board.Viewport;
 import org.shardscope.app.monitor.chart.BoardView;
+import org.shardscope.app.ui.Segments;
 import org.shardscope.app.ui.Widgets;
 import org.shardscope.app.ui.Words;
 

@@ -22,6 +22,7 @@ import org.shardscope.app.monitor.board.ThrottleExplanation;
 import org.shardscope.app.monitor.series.Event;
 import org.shardscope.app.monitor.series.Figures;
 import org.shardscope.app.monitor.series.Interval;
+import org.shardscope.app.ui.Segments;
 import org.shardscope.app.ui.Tone;
 import org.shardscope.app.ui.Widgets;
 import org.shardscope.app.ui.Words;

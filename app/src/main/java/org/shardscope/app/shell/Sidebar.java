@@ -18,6 +18,7 @@ import org.kordamp.ikonli.feather.Feather;
 import org.kordamp.ikonli.javafx.FontIcon;
 import org.shardscope.app.connections.ConnectionSlot;
 import org.shardscope.app.ui.Destination;
+import org.shardscope.app.ui.Layouts;
 import org.shardscope.app.ui.Look;
 import org.shardscope.app.ui.Widgets;
 
@@ -47,8 +48,7 @@ final class Sidebar extends VBox {
             screens.getChildren().add(item);
         }
 
-        ScrollPane scroll = new ScrollPane(screens);
-        scroll.setFitToWidth(true);
+        ScrollPane scroll = Layouts.scrolling(screens);
         scroll.setHbarPolicy(ScrollPane.ScrollBarPolicy.NEVER);
         VBox.setVgrow(scroll, Priority.ALWAYS);
         setMinHeight(0);

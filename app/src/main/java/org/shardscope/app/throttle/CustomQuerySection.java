@@ -7,6 +7,7 @@ import javafx.scene.control.Label;
 import javafx.scene.control.TextField;
 import javafx.scene.layout.VBox;
 import org.kordamp.ikonli.feather.Feather;
+import org.shardscope.app.ui.Layouts;
 import org.shardscope.app.ui.Widgets;
 import org.shardscope.client.throttler.ThrottlerSettings;
 import org.shardscope.client.throttler.ThrottlerStatus;
@@ -33,9 +34,9 @@ final class CustomQuerySection extends VBox {
         threshold.control().setOnAction(_ -> apply.fire());
         getChildren()
                 .addAll(
-                        ThrottlerControls.row(Widgets.label("Custom query", "strong"), new Spacer(), remove, apply),
+                        Layouts.row(Widgets.label("Custom query", "strong"), new Spacer(), remove, apply),
                         query.control(),
-                        ThrottlerControls.row(new Label("Refuse above"), new Spacer(), threshold.control()),
+                        Layouts.row(new Label("Refuse above"), new Spacer(), threshold.control()),
                         Widgets.wrapped(
                                 "A SELECT of one number, or SHOW GLOBAL STATUS LIKE '…'. It takes the place of lag.",
                                 Styles.TEXT_MUTED,

@@ -15,6 +15,7 @@ import javafx.scene.layout.HBox;
 import javafx.scene.layout.Priority;
 import javafx.scene.layout.VBox;
 import org.kordamp.ikonli.feather.Feather;
+import org.shardscope.app.ui.Layouts;
 import org.shardscope.app.ui.Tone;
 import org.shardscope.app.ui.Widgets;
 import org.shardscope.client.throttler.AppRule;
@@ -47,9 +48,8 @@ final class RulesSection extends VBox {
                 .addAll(
                         Widgets.label("Apps", "strong"),
                         list,
-                        ThrottlerControls.row(app, Widgets.unclipped("for", "label"), duration),
-                        ThrottlerControls.row(
-                                throttle, percent, Widgets.unclipped("%", "label"), new Spacer(), exempt));
+                        Layouts.row(app, Widgets.unclipped("for", "label"), duration),
+                        Layouts.row(throttle, percent, Widgets.unclipped("%", "label"), new Spacer(), exempt));
     }
 
     private static TextField field(String id, String text, String description) {
@@ -81,7 +81,7 @@ final class RulesSection extends VBox {
                 Widgets.iconButton("Remove the rule for " + rule.app(), Feather.X, () -> model.removeRule(rule.app()));
         remove.getStyleClass().add("remove-rule");
         String share = CheckResult.plain(Math.round(rule.ratio() * 10_000) / 100.0);
-        return ThrottlerControls.row(
+        return Layouts.row(
                 name,
                 new Spacer(),
                 rule.exempt() ? Widgets.badge("Exempt", Tone.SUCCESS) : Widgets.badge(share + "% denied", Tone.WARNING),

@@ -13,6 +13,7 @@ import javafx.scene.control.Tooltip;
 import javafx.scene.layout.VBox;
 import org.jspecify.annotations.Nullable;
 import org.kordamp.ikonli.feather.Feather;
+import org.shardscope.app.ui.Layouts;
 import org.shardscope.app.ui.Widgets;
 import org.shardscope.client.throttler.CheckResult;
 import org.shardscope.client.throttler.ThrottlerSettings;
@@ -39,8 +40,7 @@ final class ThresholdsSection extends VBox {
         getStyleClass().add("section");
         lines.getStyleClass().add("lines");
         apply.setId("apply-thresholds");
-        getChildren()
-                .addAll(ThrottlerControls.row(Widgets.label("Thresholds", "strong"), new Spacer(), apply), lines, note);
+        getChildren().addAll(Layouts.row(Widgets.label("Thresholds", "strong"), new Spacer(), apply), lines, note);
     }
 
     void forget() {
@@ -74,7 +74,7 @@ final class ThresholdsSection extends VBox {
         fields.put(metric, field);
         Label label = new Label(title);
         label.setTooltip(new Tooltip(metric));
-        lines.getChildren().add(ThrottlerControls.row(label, new Spacer(), field.control()));
+        lines.getChildren().add(Layouts.row(label, new Spacer(), field.control()));
     }
 
     private void updateButton() {

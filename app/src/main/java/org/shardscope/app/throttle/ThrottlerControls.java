@@ -5,15 +5,14 @@ import atlantafx.base.theme.Styles;
 import java.time.Duration;
 import java.util.Objects;
 import javafx.beans.value.ObservableValue;
-import javafx.scene.Node;
 import javafx.scene.control.Button;
 import javafx.scene.control.Label;
 import javafx.scene.control.ScrollPane;
 import javafx.scene.layout.BorderPane;
-import javafx.scene.layout.HBox;
 import javafx.scene.layout.VBox;
 import org.kordamp.ikonli.feather.Feather;
 import org.shardscope.app.connections.ScreenContext;
+import org.shardscope.app.ui.Layouts;
 import org.shardscope.app.ui.Lifetime;
 import org.shardscope.app.ui.Look;
 import org.shardscope.app.ui.Tone;
@@ -48,11 +47,10 @@ public final class ThrottlerControls extends BorderPane {
 
         Label name = Widgets.label("", "strong");
         name.textProperty().bind(keyspace.map(chosen -> "Throttler of " + chosen));
-        VBox sections = new VBox(row(name, state, new Spacer(), toggle), thresholds, rules, customQuery);
+        VBox sections = new VBox(Layouts.row(name, state, new Spacer(), toggle), thresholds, rules, customQuery);
         sections.getStyleClass().add("sections");
         sections.disableProperty().bind(context.connection().readOnlyProperty());
-        form = new ScrollPane(sections);
-        form.setFitToWidth(true);
+        form = Layouts.scrolling(sections);
         form.setHbarPolicy(ScrollPane.ScrollBarPolicy.NEVER);
 
         Label readOnly = Widgets.wrapped("This connection is read-only, so nothing here can be changed.", "notice");
@@ -66,12 +64,6 @@ public final class ThrottlerControls extends BorderPane {
         lifetime.own(model::close);
         lifetime.watch(keyspace, chosen -> model.show(Objects.requireNonNullElse(chosen, "")));
         lifetime.whileShown(this, REFRESH, model::refresh);
-    }
-
-    static HBox row(Node... nodes) {
-        HBox row = new HBox(nodes);
-        row.getStyleClass().add("line");
-        return row;
     }
 
     private void show(ControlsViewModel.State current) {

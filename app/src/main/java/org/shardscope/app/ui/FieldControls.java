@@ -10,9 +10,7 @@ import javafx.scene.control.Control;
 import javafx.scene.control.TextArea;
 import javafx.scene.control.TextField;
 import javafx.scene.control.TextInputControl;
-import javafx.util.StringConverter;
 import org.controlsfx.control.CheckListView;
-import org.jspecify.annotations.Nullable;
 import org.shardscope.app.ui.form.FormField;
 
 /** Makes the control of a form's field, and keeps the two in step. */
@@ -56,17 +54,7 @@ final class FieldControls {
 
     private static <C> Control choice(FormField.Choice<C> field) {
         ComboBox<C> box = new ComboBox<>(field.choices());
-        box.setConverter(new StringConverter<>() {
-            @Override
-            public String toString(@Nullable C value) {
-                return value == null ? "" : field.wordsFor(value);
-            }
-
-            @Override
-            public C fromString(String text) {
-                throw new UnsupportedOperationException("The box is not editable");
-            }
-        });
+        box.setConverter(Choices.worded(field::wordsFor));
         field.valueProperty().subscribe(value -> box.setValue(value.orElse(null)));
         box.valueProperty().subscribe((_, value) -> field.set(Optional.ofNullable(value)));
         return box;

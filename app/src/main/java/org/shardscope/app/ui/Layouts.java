@@ -1,6 +1,7 @@
 package org.shardscope.app.ui;
 
 import javafx.scene.Node;
+import javafx.scene.control.ScrollPane;
 import javafx.scene.layout.HBox;
 import javafx.scene.layout.Priority;
 import javafx.scene.layout.Region;
@@ -21,6 +22,13 @@ public final class Layouts {
         column.getStyleClass().add("control-column");
         column.setMinSize(0, 0);
         return column;
+    }
+
+    /** Scrolls up and down, and gives the content its width. */
+    public static ScrollPane scrolling(Node content) {
+        ScrollPane scroll = new ScrollPane(content);
+        scroll.setFitToWidth(true);
+        return scroll;
     }
 
     /** Lets the node take the spare room of its row or column. */

@@ -7,9 +7,7 @@ import javafx.beans.property.Property;
 import javafx.collections.FXCollections;
 import javafx.scene.control.ComboBox;
 import javafx.scene.control.TextField;
-import javafx.util.StringConverter;
 import org.controlsfx.control.SearchableComboBox;
-import org.jspecify.annotations.Nullable;
 
 /** A choice from a long list, which typing narrows. The choice changes only when the list closes, and never to nothing. */
 public class SearchPicker<T> extends SearchableComboBox<T> {
@@ -21,17 +19,7 @@ public class SearchPicker<T> extends SearchableComboBox<T> {
         this.chosen = chosen;
         this.text = text;
         setVisibleRowCount(12);
-        setConverter(new StringConverter<>() {
-            @Override
-            public String toString(@Nullable T item) {
-                return item == null ? "" : text.apply(item);
-            }
-
-            @Override
-            public T fromString(String typed) {
-                throw new UnsupportedOperationException("The picker is not editable");
-            }
-        });
+        setConverter(Choices.worded(text));
         chosen.subscribe(this::setValue);
         valueProperty().subscribe(this::settle);
         showingProperty().subscribe(this::settle);
@@ -40,6 +28,12 @@ public class SearchPicker<T> extends SearchableComboBox<T> {
 
     public final void offer(List<T> items) {
         setItems(FXCollections.observableArrayList(items));
+        reselect();
+    }
+
+    /** The box loses its place in the list whenever that changes. */
+    private void reselect() {
+        setValue(null);
         setValue(chosen.getValue());
     }
 
@@ -56,9 +50,7 @@ public class SearchPicker<T> extends SearchableComboBox<T> {
                 && lookup("#filtered") instanceof ComboBox<?> matches) {
             search.textProperty().subscribe((_, typed) -> {
                 if (!isShowing()) {
-                    // The search is over, and may have left the chosen item out of the list.
-                    setValue(null);
-                    setValue(chosen.getValue());
+                    reselect();
                 } else if (!typed.isBlank()) {
                     setValue(getItems().stream()
                             .filter(matches.getItems()::contains)

@@ -139,6 +139,12 @@ class CollationScreenTest {
 
         robot.clickOn("#collation").write("latin1 german").push(KeyCode.DOWN).push(KeyCode.ENTER);
         labels.await("#collation .label", "latin1_german2_ci");
+
+        robot.clickOn("MariaDB");
+        labels.await("#collation .label", "latin1_german2_ci");
+        pick("#collation", "utf8mb4_uca1400_ai_ci");
+        robot.clickOn("MySQL");
+        labels.await("#collation .label", "utf8mb4_0900_ai_ci");
     }
 
     private void pick(String picker, String collation) {

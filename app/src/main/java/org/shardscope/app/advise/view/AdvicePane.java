@@ -7,17 +7,16 @@ import java.util.List;
 import javafx.scene.Node;
 import javafx.scene.control.Button;
 import javafx.scene.control.Label;
-import javafx.scene.control.ListCell;
 import javafx.scene.control.ListView;
 import javafx.scene.layout.BorderPane;
 import javafx.scene.layout.HBox;
 import javafx.scene.layout.Priority;
 import javafx.scene.layout.VBox;
-import org.jspecify.annotations.Nullable;
 import org.kordamp.ikonli.feather.Feather;
 import org.shardscope.app.advise.ShardingAdvice;
 import org.shardscope.app.advise.ShardingAdvice.Option;
 import org.shardscope.app.advise.routing.Reach;
+import org.shardscope.app.ui.Choices;
 import org.shardscope.app.ui.Panel;
 import org.shardscope.app.ui.Tone;
 import org.shardscope.app.ui.Widgets;
@@ -43,7 +42,7 @@ final class AdvicePane extends BorderPane {
         }
         ListView<Option> options = new ListView<>();
         options.getItems().setAll(advice.options());
-        options.setCellFactory(_ -> new OptionCell());
+        options.setCellFactory(_ -> Choices.cell((cell, option) -> cell.setGraphic(card(option, cell.getIndex()))));
         options.getStyleClass().addAll("options", Styles.DENSE);
         VBox.setVgrow(options, Priority.ALWAYS);
         shares.getStyleClass().add("shares");
@@ -81,30 +80,17 @@ final class AdvicePane extends BorderPane {
         setCenter(new Panel(option.title(), tabs, notice, new Spacer(), saveVSchema, saveTables, trial));
     }
 
-    private final class OptionCell extends ListCell<Option> {
-        OptionCell() {
-            // A cell that asks for its content's width would make the list scroll sideways.
-            setPrefWidth(0);
+    private Node card(Option option, int index) {
+        HBox heading = new HBox(Widgets.label(option.title(), "strong"), new Spacer());
+        if (index == advice.options().size() - advice.proposals().size()) {
+            heading.getChildren().add(Widgets.badge("Best", Tone.SUCCESS));
         }
-
-        @Override
-        protected void updateItem(@Nullable Option option, boolean empty) {
-            super.updateItem(option, empty);
-            setGraphic(option == null ? null : card(option));
-        }
-
-        private Node card(Option option) {
-            HBox heading = new HBox(Widgets.label(option.title(), "strong"), new Spacer());
-            if (getIndex() == advice.options().size() - advice.proposals().size()) {
-                heading.getChildren().add(Widgets.badge("Best", Tone.SUCCESS));
-            }
-            String oneShard = ShardingAdvice.percent(option.report().share(Reach.ONE_SHARD)) + " on one shard";
-            VBox card = new VBox(
-                    heading,
-                    new ShareBar(option.report()::share),
-                    Widgets.label(oneShard, Styles.TEXT_MUTED, "field-title"));
-            card.getStyleClass().add("option-card");
-            return card;
-        }
+        String oneShard = ShardingAdvice.percent(option.report().share(Reach.ONE_SHARD)) + " on one shard";
+        VBox card = new VBox(
+                heading,
+                new ShareBar(option.report()::share),
+                Widgets.label(oneShard, Styles.TEXT_MUTED, "field-title"));
+        card.getStyleClass().add("option-card");
+        return card;
     }
 }

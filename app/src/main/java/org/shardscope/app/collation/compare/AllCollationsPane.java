@@ -15,6 +15,7 @@ import org.jspecify.annotations.Nullable;
 import org.shardscope.app.collation.compare.AllCollationsViewModel.Filter;
 import org.shardscope.app.collation.controls.ExplorerParts;
 import org.shardscope.app.collation.text.CollationNames;
+import org.shardscope.app.ui.Choices;
 import org.shardscope.app.ui.Layouts;
 import org.shardscope.app.ui.Panel;
 import org.shardscope.app.ui.Tone;
@@ -65,7 +66,7 @@ public final class AllCollationsPane extends VBox {
         list.setId("outcome-" + outcome);
         list.getStyleClass().addAll("mono", "outcome-list");
         list.setPlaceholder(Widgets.label("None", Styles.TEXT_SUBTLE, "list-placeholder"));
-        list.setCellFactory(_ -> new NameCell());
+        list.setCellFactory(_ -> Choices.cell(this::paint));
         list.setOnKeyPressed(key -> {
             if (key.getCode() == KeyCode.ENTER) {
                 open(list.getSelectionModel().getSelectedItem());
@@ -89,22 +90,9 @@ public final class AllCollationsPane extends VBox {
         }
     }
 
-    private final class NameCell extends ListCell<Collation> {
-        private final Tooltip traits = new Tooltip();
-
-        NameCell() {
-            setPrefWidth(0);
-            setOnMouseClicked(_ -> open(getItem()));
-        }
-
-        @Override
-        protected void updateItem(@Nullable Collation collation, boolean empty) {
-            super.updateItem(collation, empty);
-            setText(collation == null ? null : collation.name());
-            setTooltip(collation == null ? null : traits);
-            if (collation != null) {
-                traits.setText(collation + "\n" + String.join(", ", CollationNames.traits(collation)));
-            }
-        }
+    private void paint(ListCell<Collation> cell, Collation collation) {
+        cell.setText(collation.name());
+        cell.setTooltip(new Tooltip(collation + "\n" + String.join(", ", CollationNames.traits(collation))));
+        cell.setOnMouseClicked(_ -> open(cell.getItem()));
     }
 }

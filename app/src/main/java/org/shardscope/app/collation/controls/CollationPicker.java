@@ -3,11 +3,9 @@ package org.shardscope.app.collation.controls;
 import atlantafx.base.controls.Spacer;
 import javafx.beans.property.ObjectProperty;
 import javafx.scene.control.ContentDisplay;
-import javafx.scene.control.Label;
 import javafx.scene.control.ListCell;
-import javafx.scene.layout.HBox;
-import org.jspecify.annotations.Nullable;
 import org.shardscope.app.collation.text.CollationNames;
+import org.shardscope.app.ui.Choices;
 import org.shardscope.app.ui.Layouts;
 import org.shardscope.app.ui.SearchPicker;
 import org.shardscope.app.ui.Widgets;
@@ -25,8 +23,12 @@ public final class CollationPicker extends SearchPicker<Collation> {
         setId(id);
         getStyleClass().add("collation-picker");
         setPlaceholder(Widgets.muted("No collation matches"));
-        setCellFactory(_ -> new Choice(true));
-        setButtonCell(new Choice(false));
+        setCellFactory(_ -> {
+            ListCell<Collation> cell = Choices.cell(CollationPicker::paint);
+            cell.setPrefWidth(LIST_WIDTH);
+            return cell;
+        });
+        setButtonCell(Choices.cell((cell, collation) -> cell.setGraphic(Widgets.label(collation.name(), "mono"))));
         accessibleTextProperty().bind(chosen.map(collation -> "Collation " + collation));
         chosen.subscribe(collation -> {
             if (getItems().isEmpty() || getItems().getFirst().serverKind() != collation.serverKind()) {
@@ -37,28 +39,11 @@ public final class CollationPicker extends SearchPicker<Collation> {
         });
     }
 
-    private static final class Choice extends ListCell<Collation> {
-        private final Label name = Widgets.label("", "mono");
-        private final Label language = Widgets.muted("");
-        private final HBox row;
-
-        Choice(boolean withLanguage) {
-            row = withLanguage ? Layouts.row(name, new Spacer(), language) : Layouts.row(name);
-            setContentDisplay(ContentDisplay.GRAPHIC_ONLY);
-            if (withLanguage) {
-                name.setMinWidth(USE_PREF_SIZE);
-                setPrefWidth(LIST_WIDTH);
-            }
-        }
-
-        @Override
-        protected void updateItem(@Nullable Collation collation, boolean empty) {
-            super.updateItem(collation, empty);
-            setGraphic(collation == null ? null : row);
-            if (collation != null) {
-                name.setText(collation.name());
-                language.setText(collation.language().orElse(""));
-            }
-        }
+    private static void paint(ListCell<Collation> cell, Collation collation) {
+        cell.setContentDisplay(ContentDisplay.GRAPHIC_ONLY);
+        cell.setGraphic(Layouts.row(
+                Widgets.unclipped(collation.name(), "mono"),
+                new Spacer(),
+                Widgets.muted(collation.language().orElse(""))));
     }
 }

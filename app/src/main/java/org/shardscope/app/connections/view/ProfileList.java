@@ -3,14 +3,13 @@ package org.shardscope.app.connections.view;
 import atlantafx.base.controls.Spacer;
 import atlantafx.base.theme.Tweaks;
 import javafx.application.Platform;
-import javafx.scene.control.ListCell;
 import javafx.scene.control.ListView;
 import javafx.scene.input.KeyCode;
 import javafx.scene.layout.HBox;
 import javafx.scene.layout.VBox;
-import org.jspecify.annotations.Nullable;
 import org.shardscope.app.connections.ConnectionList;
 import org.shardscope.app.connections.ConnectionSlot;
+import org.shardscope.app.ui.Choices;
 import org.shardscope.app.ui.Tone;
 import org.shardscope.app.ui.Widgets;
 
@@ -23,7 +22,7 @@ final class ProfileList extends ListView<ConnectionSlot> {
         this.model = model;
         setId("profiles");
         getStyleClass().add(Tweaks.EDGE_TO_EDGE);
-        setCellFactory(_ -> new Row());
+        setCellFactory(_ -> Choices.cell((cell, slot) -> cell.setGraphic(row(slot))));
         model.draftProperty().subscribe(_ -> followForm());
         // Later, because the user may decline to leave the form, and a selection cannot be undone while it is made.
         getSelectionModel()
@@ -51,30 +50,17 @@ final class ProfileList extends ListView<ConnectionSlot> {
         model.slot().ifPresentOrElse(getSelectionModel()::select, getSelectionModel()::clearSelection);
     }
 
-    private static final class Row extends ListCell<ConnectionSlot> {
-        Row() {
-            setPrefWidth(0);
+    private static VBox row(ConnectionSlot slot) {
+        HBox title = new HBox(
+                Widgets.dot(ConnectionLook.tone(slot)),
+                Widgets.label(slot.profile().name(), "strong"),
+                new Spacer());
+        title.getStyleClass().add("profile-title");
+        if (slot.profile().production()) {
+            title.getChildren().add(Widgets.badge("Production", Tone.DANGER));
         }
-
-        @Override
-        protected void updateItem(@Nullable ConnectionSlot slot, boolean empty) {
-            super.updateItem(slot, empty);
-            if (slot == null || empty) {
-                setGraphic(null);
-                return;
-            }
-            HBox title = new HBox(
-                    Widgets.dot(ConnectionLook.tone(slot)),
-                    Widgets.label(slot.profile().name(), "strong"),
-                    new Spacer());
-            title.getStyleClass().add("profile-title");
-            if (slot.profile().production()) {
-                title.getChildren().add(Widgets.badge("Production", Tone.DANGER));
-            }
-            setGraphic(new VBox(
-                    title,
-                    Widgets.label(
-                            slot.profile().kind().label() + " · " + ConnectionLook.state(slot), "profile-state")));
-        }
+        return new VBox(
+                title,
+                Widgets.label(slot.profile().kind().label() + " · " + ConnectionLook.state(slot), "profile-state"));
     }
 }

@@ -7,14 +7,14 @@ import javafx.scene.Node;
 import javafx.scene.control.CheckBox;
 import javafx.scene.control.ChoiceBox;
 import javafx.scene.control.PasswordField;
-import javafx.scene.control.ScrollPane;
 import javafx.scene.control.Tab;
 import javafx.scene.control.TabPane;
 import javafx.scene.control.TextArea;
 import javafx.scene.layout.Region;
-import javafx.util.StringConverter;
+import org.shardscope.app.ui.Choices;
 import org.shardscope.app.ui.Dialogs;
 import org.shardscope.app.ui.FormGrid;
+import org.shardscope.app.ui.Layouts;
 import org.shardscope.app.ui.Widgets;
 import org.shardscope.client.net.Tls;
 
@@ -51,9 +51,7 @@ final class RemoteForm extends TabPane {
     }
 
     private void add(String title, FormGrid form) {
-        ScrollPane scroll = new ScrollPane(form);
-        scroll.setFitToWidth(true);
-        getTabs().add(new Tab(title, scroll));
+        getTabs().add(new Tab(title, Layouts.scrolling(form)));
     }
 
     private Node[] each(Function<Column, Node> field) {
@@ -148,23 +146,12 @@ final class RemoteForm extends TabPane {
         ChoiceBox<Tls.Mode> choice = new ChoiceBox<>();
         choice.setId(column.id() + "-tls");
         choice.getItems().setAll(Tls.Mode.VERIFIED, Tls.Mode.UNVERIFIED, Tls.Mode.OFF);
-        choice.setConverter(new StringConverter<>() {
-            @Override
-            public String toString(Tls.Mode mode) {
-                return switch (mode) {
-                    case VERIFIED -> "TLS, verifying the server";
-                    case UNVERIFIED -> "TLS, without verifying";
-                    case IF_OFFERED -> "TLS if offered";
-                    case OFF -> "None";
-                    case null -> "";
-                };
-            }
-
-            @Override
-            public Tls.Mode fromString(String text) {
-                throw new UnsupportedOperationException();
-            }
-        });
+        choice.setConverter(Choices.worded(mode -> switch (mode) {
+            case VERIFIED -> "TLS, verifying the server";
+            case UNVERIFIED -> "TLS, without verifying";
+            case IF_OFFERED -> "TLS if offered";
+            case OFF -> "None";
+        }));
         choice.valueProperty().bindBidirectional(column.fields().mode);
         choice.setMaxWidth(Double.MAX_VALUE);
         return choice;

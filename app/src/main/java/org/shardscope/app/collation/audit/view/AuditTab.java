@@ -8,19 +8,15 @@ import javafx.scene.Node;
 import javafx.scene.control.Button;
 import javafx.scene.control.ComboBox;
 import javafx.scene.control.Label;
-import javafx.scene.control.ScrollPane;
 import javafx.scene.layout.FlowPane;
 import javafx.scene.layout.VBox;
 import org.kordamp.ikonli.feather.Feather;
 import org.shardscope.app.collation.audit.Audit;
 import org.shardscope.app.collation.audit.AuditFinding;
-import org.shardscope.app.collation.audit.view.AuditViewModel.Done;
-import org.shardscope.app.collation.audit.view.AuditViewModel.Failed;
-import org.shardscope.app.collation.audit.view.AuditViewModel.Reading;
-import org.shardscope.app.collation.audit.view.AuditViewModel.State;
 import org.shardscope.app.collation.controls.ExplorerParts;
 import org.shardscope.app.collation.server.SessionSource;
 import org.shardscope.app.ui.Layouts;
+import org.shardscope.app.ui.Polled;
 import org.shardscope.app.ui.Screen;
 import org.shardscope.app.ui.StateView;
 import org.shardscope.app.ui.Tasks;
@@ -32,42 +28,43 @@ public final class AuditTab implements Screen {
     private static final int MOST_FINDINGS_SHOWN = 200;
     private static final int MOST_COLUMNS_SHOWN = 12;
 
-    private final AuditViewModel model;
+    private final Polled<Audit> audit;
+    private final SessionSource sessions;
+    private final ComboBox<String> keyspace;
     private final VBox root = new VBox();
     private final Label summary = Widgets.muted("");
     private final Button copy;
 
     /** The first keyspace is chosen at first. */
     public AuditTab(SessionSource sessions, List<String> keyspaces, Tasks tasks) {
-        model = new AuditViewModel(sessions, keyspaces.getFirst(), tasks);
-        ComboBox<String> keyspace = new ComboBox<>(FXCollections.observableArrayList(keyspaces));
-        keyspace.valueProperty().bindBidirectional(model.databaseProperty());
+        this.sessions = sessions;
+        audit = new Polled<>(tasks);
+        keyspace = new ComboBox<>(FXCollections.observableArrayList(keyspaces));
+        keyspace.setValue(keyspaces.getFirst());
+        keyspace.setOnAction(_ -> shown());
         summary.setId("audit-summary");
-        copy = Widgets.button("Copy report", Feather.COPY, () -> {
-            if (model.stateProperty().get() instanceof Done(Audit audit)) {
-                Widgets.copyToClipboard(audit.report());
-            }
-        });
-        Button again = Widgets.button("Audit again", Feather.REFRESH_CW, model::refresh);
+        copy = Widgets.button(
+                "Copy report",
+                Feather.COPY,
+                () -> audit.value().map(Audit::report).ifPresent(Widgets::copyToClipboard));
+        Button again = Widgets.button("Audit again", Feather.REFRESH_CW, this::shown);
         root.getStyleClass().add("explorer-tab");
         root.getChildren()
                 .addAll(
                         ExplorerParts.card(Layouts.row(
                                 ExplorerParts.labelled("Keyspace", keyspace), summary, new Spacer(), copy, again)),
                         new VBox());
-        model.stateProperty().subscribe(this::show);
+        summary.textProperty().bind(audit.text(Audit::summary));
+        audit.stateProperty().subscribe(this::show);
     }
 
-    private void show(State state) {
-        summary.setText(state instanceof Done(Audit audit) ? audit.summary() : "");
-        copy.setDisable(!(state instanceof Done));
-        Node content =
-                switch (state) {
-                    case Reading _ -> ExplorerParts.filling(StateView.loading("Reading the schema", ""));
-                    case Failed(String reason) ->
-                        ExplorerParts.filling(StateView.error("The audit did not finish", reason));
-                    case Done(Audit audit) -> audit.findings().isEmpty() ? allClear() : cards(audit.findings());
-                };
+    private void show(Polled.State<Audit> state) {
+        copy.setDisable(state.value().isEmpty());
+        Node content = state.value()
+                .map(done -> done.findings().isEmpty() ? allClear() : cards(done.findings()))
+                .orElseGet(() -> ExplorerParts.filling(state.failure()
+                        .map(reason -> StateView.error("The audit did not finish", reason))
+                        .orElseGet(() -> StateView.loading("Reading the schema", ""))));
         root.getChildren().set(1, content);
     }
 
@@ -89,9 +86,7 @@ public final class AuditTab implements Screen {
         if (findings.size() > MOST_FINDINGS_SHOWN) {
             cards.getChildren().add(more(findings.size() - MOST_FINDINGS_SHOWN));
         }
-        ScrollPane scroll = new ScrollPane(cards);
-        scroll.setFitToWidth(true);
-        return Layouts.growing(scroll);
+        return Layouts.growing(Layouts.scrolling(cards));
     }
 
     private static Node card(AuditFinding finding) {
@@ -131,6 +126,12 @@ public final class AuditTab implements Screen {
 
     @Override
     public void shown() {
-        model.refresh();
+        String name = keyspace.getValue();
+        audit.readFrom(() -> Audit.run(sessions, name));
+    }
+
+    @Override
+    public void close() {
+        audit.clear();
     }
 }

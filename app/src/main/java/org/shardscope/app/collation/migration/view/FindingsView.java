@@ -7,7 +7,6 @@ import java.util.function.Function;
 import java.util.stream.Collectors;
 import javafx.css.PseudoClass;
 import javafx.scene.control.Label;
-import javafx.scene.control.ScrollPane;
 import javafx.scene.control.TableColumn;
 import javafx.scene.control.TableRow;
 import javafx.scene.control.TableView;
@@ -110,9 +109,7 @@ final class FindingsView extends VBox {
         findings.unchecked()
                 .forEach(text ->
                         sentences.getChildren().add(Layouts.row(Widgets.dot(Tone.WARNING), Widgets.wrapped(text))));
-        ScrollPane scroll = new ScrollPane(sentences);
-        scroll.setFitToWidth(true);
-        return new Panel("In the schema", scroll);
+        return new Panel("In the schema", Layouts.scrolling(sentences));
     }
 
     private static <F> List<Line<F>> lines(F finding, List<Row> rows, long count) {

@@ -12,8 +12,6 @@ import javafx.scene.control.Label;
 import javafx.scene.control.ProgressBar;
 import javafx.scene.layout.HBox;
 import javafx.scene.layout.VBox;
-import javafx.util.StringConverter;
-import org.jspecify.annotations.Nullable;
 import org.kordamp.ikonli.feather.Feather;
 import org.shardscope.app.collation.controls.CollationPicker;
 import org.shardscope.app.collation.controls.ExplorerParts;
@@ -25,6 +23,7 @@ import org.shardscope.app.collation.migration.view.MigrationViewModel.Phase;
 import org.shardscope.app.collation.migration.view.MigrationViewModel.Running;
 import org.shardscope.app.collation.migration.view.MigrationViewModel.State;
 import org.shardscope.app.collation.server.SessionSource;
+import org.shardscope.app.ui.Choices;
 import org.shardscope.app.ui.Layouts;
 import org.shardscope.app.ui.Screen;
 import org.shardscope.app.ui.StateView;
@@ -56,7 +55,7 @@ public final class MigrationTab implements Screen {
         keyspace.valueProperty().bindBidirectional(model.databaseProperty());
         ComboBox<String> table = new ComboBox<>(model.tables());
         table.setId("migration-table");
-        table.setConverter(new TableName());
+        table.setConverter(Choices.worded(name -> name.equals(MigrationViewModel.ALL_TABLES) ? "All tables" : name));
         table.valueProperty().bindBidirectional(model.tableProperty());
         ObservableValue<Boolean> running = model.stateProperty().map(Running.class::isInstance);
         Button start = Widgets.button("Check", Feather.PLAY, model::start);
@@ -113,17 +112,5 @@ public final class MigrationTab implements Screen {
     @Override
     public void close() {
         model.cancel();
-    }
-
-    private static final class TableName extends StringConverter<String> {
-        @Override
-        public String toString(@Nullable String table) {
-            return table == null || table.equals(MigrationViewModel.ALL_TABLES) ? "All tables" : table;
-        }
-
-        @Override
-        public String fromString(String text) {
-            return text;
-        }
     }
 }

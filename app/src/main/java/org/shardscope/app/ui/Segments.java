@@ -1,4 +1,4 @@
-package org.shardscope.app.monitor;
+package org.shardscope.app.ui;
 
 import java.util.List;
 import java.util.function.Function;
@@ -8,8 +8,8 @@ import javafx.scene.control.Button;
 import javafx.scene.layout.HBox;
 
 /** A row of buttons of which one is chosen. */
-final class Segments<T> extends HBox {
-    Segments(List<T> choices, Function<T, String> name, ObjectProperty<T> chosen) {
+public final class Segments<T> extends HBox {
+    public Segments(List<T> choices, Function<T, String> name, ObjectProperty<T> chosen) {
         getStyleClass().add("segments");
         setMaxHeight(USE_PREF_SIZE);
         for (T choice : choices) {
