@@ -26,6 +26,7 @@ import org.shardscope.app.monitor.sampling.TabletState;
 import org.shardscope.app.monitor.series.Measure;
 import org.shardscope.app.monitor.series.Subject;
 import org.shardscope.app.testing.Connections;
+import org.shardscope.app.testing.KeptThrottler;
 import org.shardscope.app.testing.ScreenWindow;
 import org.shardscope.app.ui.Words;
 import org.shardscope.client.ClusterAddress;
@@ -277,30 +278,8 @@ class RealVitessMonitorTest {
     }
 
     /** Switches the keyspace's throttler, and on closing puts its settings back. */
-    private AutoCloseable throttler(ClusterClient operator, Shard shard, boolean on) throws Exception {
-        String keyspace = shard.keyspace();
-        var before = operator.vtctld()
-                .call(stub -> stub.getKeyspace(Vtctldata.GetKeyspaceRequest.newBuilder()
-                        .setKeyspace(keyspace)
-                        .build()))
-                .getKeyspace()
-                .getKeyspace()
-                .getThrottlerConfig();
-        assumeFalse(before.containsMetricThresholds("lag"), "Its lag has a threshold that this test would lose");
-        var request = Vtctldata.UpdateThrottlerConfigRequest.newBuilder()
-                .setKeyspace(keyspace)
-                .setCustomQuerySet(true);
-        operator.vtctld()
-                .call(stub -> stub.updateThrottlerConfig(request.setEnable(on)
-                        .setDisable(!on)
-                        .setThreshold(THRESHOLD)
-                        .build()));
-        return () -> operator.vtctld()
-                .call(stub -> stub.updateThrottlerConfig(request.setEnable(before.getEnabled())
-                        .setDisable(!before.getEnabled())
-                        .setThreshold(before.getThreshold())
-                        .setCustomQuery(before.getCustomQuery())
-                        .build()));
+    private static KeptThrottler throttler(ClusterClient operator, Shard shard, boolean on) throws ClusterException {
+        return KeptThrottler.of(operator, shard.keyspace()).set(on, THRESHOLD, "");
     }
 
     private List<Object> writes(Shard shard) throws Exception {

@@ -16,6 +16,7 @@ import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.api.io.TempDir;
 import org.shardscope.app.connections.ClusterConnection;
 import org.shardscope.app.testing.Connections;
+import org.shardscope.app.testing.KeptThrottler;
 import org.shardscope.app.testing.SampleCluster;
 import org.shardscope.app.testing.ScreenWindow;
 import org.shardscope.app.ui.Screen;
@@ -128,7 +129,8 @@ class ThrottlerControlsTest {
     void everyControlWorksOnRealVitess(@TempDir Path folder) throws Exception {
         String keyspace = Connections.scratchKeyspace();
         ClusterConnection vitess = Connections.realVitess(folder);
-        try (ClusterClient _ = vitess.client()) {
+        try (ClusterClient client = vitess.client();
+                var _ = KeptThrottler.of(client, keyspace)) {
             vitess.setReadOnly(false);
             changeEverything(vitess, keyspace);
         }
