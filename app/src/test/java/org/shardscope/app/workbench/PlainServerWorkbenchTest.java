@@ -19,6 +19,7 @@ import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.shardscope.app.advise.Sources;
 import org.shardscope.app.collation.ScratchServer;
 import org.shardscope.app.connections.ClusterConnection;
 import org.shardscope.app.testing.Connections;
@@ -255,6 +256,7 @@ class PlainServerWorkbenchTest {
                 "CREATE TABLE _vt_hld_0f3c9a41d2b711efa1c40242ac110002_20270102030405_ LIKE t");
         bench.describe("test", "t");
         assertThat(bench.unfold("test").getChildren()).hasSize(1);
+        assertThat(Sources.schema(connection.client(), "test").tables()).hasSize(1);
         assertThat(new SchemaInspector(server.session()).tables())
                 .singleElement()
                 .satisfies(table ->
