@@ -37,14 +37,18 @@ final class OnlineOffer implements Proposal {
 
     private void show(Phase phase) {
         boolean online = how.get().equals(Optional.of(Consent.ONLINE));
+        String statements = question.detail().substring(0, lastParagraph());
         Preview preview = online
                 ? new Preview(
                         "Run online",
-                        "The cluster builds a copy of the table while it stays in use, and then swaps the two. You get the migration's id at once, and the Schema screen follows it.\n\n"
-                                + question.detail(),
+                        "The cluster builds a copy of the table while it stays in use, and then swaps the two. You get the migration's id at once, and the Schema screen follows it.",
                         List.of(),
-                        "")
-                : new Preview("Run directly", question.detail(), List.of(), "");
+                        statements)
+                : new Preview(
+                        "Run directly",
+                        "The servers change the table now, and this tab waits for them.",
+                        List.of(),
+                        statements);
         state.set(new State(phase, preview, "", "", "", ""));
     }
 
@@ -71,10 +75,14 @@ final class OnlineOffer implements Proposal {
         return state.getReadOnlyProperty();
     }
 
-    /** The question names the connection. */
     @Override
     public String target() {
-        return "";
+        return question.detail().substring(lastParagraph()).strip();
+    }
+
+    /** Where the question names its connection. */
+    private int lastParagraph() {
+        return question.detail().lastIndexOf("\n\n");
     }
 
     @Override
