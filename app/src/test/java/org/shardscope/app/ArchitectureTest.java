@@ -1,15 +1,44 @@
 package org.shardscope.app;
 
+import static com.tngtech.archunit.base.DescribedPredicate.alwaysTrue;
+import static com.tngtech.archunit.base.DescribedPredicate.not;
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.belongToAnyOf;
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.equivalentTo;
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAPackage;
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAnyPackage;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
+import static org.assertj.core.api.Assertions.assertThat;
 
+import com.google.common.collect.Maps;
+import com.tngtech.archunit.base.DescribedPredicate;
+import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
 import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.shardscope.client.ClusterException;
+import org.shardscope.engine.control.ClusterOptions;
+import org.shardscope.engine.control.Drills;
+import org.shardscope.engine.control.Endpoints;
+import org.shardscope.engine.control.LocalCluster;
+import org.shardscope.engine.control.StartProgress;
+import org.shardscope.engine.control.topology.Learners;
+import org.shardscope.engine.control.topology.LocalTopology;
+import org.shardscope.engine.control.topology.UserFile;
+import org.shardscope.engine.service.Build;
+import org.shardscope.engine.service.EngineException;
+import org.shardscope.engine.service.KeyspaceCheckPage;
+import org.shardscope.engine.service.Loopback;
+import org.shardscope.engine.service.StatusServer;
+import org.shardscope.engine.tablet.replicaset.PromotionLoss;
+import org.shardscope.engine.tablet.server.ServerBinary;
+import org.shardscope.engine.tablet.server.TemporaryServer;
 
 class ArchitectureTest {
     /** Each uses only those before it. */
@@ -110,11 +139,27 @@ class ArchitectureTest {
     }
 
     @Test
-    void recordingNeedsNoJavaFx() {
+    void logicThatCommandsShareNeedsNoJavaFx() {
         noClasses()
                 .that()
-                .resideInAnyPackage(Stream.of("series", "sampling", "changes", "alerts", "history", "recorder")
-                        .map(name -> "org.shardscope.app.monitor." + name)
+                .resideInAnyPackage(Stream.of(
+                                "monitor.series",
+                                "monitor.sampling",
+                                "monitor.changes",
+                                "monitor.alerts",
+                                "monitor.history",
+                                "monitor.recorder",
+                                "advise",
+                                "advise.routing",
+                                "advise.search",
+                                "advise.workload",
+                                "balance.scheduler",
+                                "catalog",
+                                "collation.audit",
+                                "collation.migration",
+                                "collation.server",
+                                "sqltext")
+                        .map(name -> "org.shardscope.app." + name)
                         .toArray(String[]::new))
                 .should()
                 .dependOnClassesThat()
@@ -123,13 +168,31 @@ class ArchitectureTest {
     }
 
     @Test
-    void theAppReachesARunningClusterOnlyThroughTheClient() {
+    void theAppTakesFromTheEngineOnlyWhatVitessHasNoCallFor() {
+        DescribedPredicate<JavaClass> offline = resideInAnyPackage(engine(List.of("value", "sql", "catalog", "plan")));
         noClasses()
                 .that()
                 .resideInAPackage("org.shardscope.app..")
                 .should()
-                .dependOnClassesThat()
-                .resideInAnyPackage(engine(List.of("wire", "exec", "gateway")))
+                .dependOnClassesThat(resideInAPackage("org.shardscope.engine..")
+                        .and(not(offline))
+                        .and(not(belongToAnyOf(
+                                LocalCluster.class,
+                                ClusterOptions.class,
+                                Endpoints.class,
+                                Drills.class,
+                                Learners.class,
+                                LocalTopology.class,
+                                StartProgress.class,
+                                PromotionLoss.class,
+                                ServerBinary.class,
+                                TemporaryServer.class,
+                                UserFile.class,
+                                Build.class,
+                                EngineException.class,
+                                Loopback.class,
+                                StatusServer.class,
+                                KeyspaceCheckPage.class))))
                 .check(CODE);
         noClasses()
                 .that()
@@ -140,12 +203,27 @@ class ArchitectureTest {
                 .should()
                 .dependOnClassesThat()
                 .resideInAnyPackage(engine(List.of("tablet", "control")))
-                .allowEmptyShould(true)
                 .check(CODE);
     }
 
     @Test
-    void theAppsPackagesFormNoCycle() {
-        slices().matching("org.shardscope.app.(*)..").should().beFreeOfCycles().check(CODE);
+    void packagesFormNoCycleAtAnyDepth() {
+        for (String depth : List.of("(**)", "(*).(*)..", "(*).(*).(*)..")) {
+            slices().matching("org.shardscope." + depth)
+                    .should()
+                    .beFreeOfCycles()
+                    // Library users catch it by its name in the client's root. It depends on nothing.
+                    .ignoreDependency(alwaysTrue(), equivalentTo(ClusterException.class))
+                    .check(CODE);
+        }
+    }
+
+    @Test
+    void noPackageButTheParsersHasOver35Classes() {
+        Map<String, Long> sizes = CODE.stream()
+                .filter(type -> type.isTopLevelClass() && !type.getSimpleName().equals("package-info"))
+                .collect(Collectors.groupingBy(JavaClass::getPackageName, Collectors.counting()));
+        sizes.remove("org.shardscope.engine.sql");
+        assertThat(Maps.filterValues(sizes, size -> size > 35)).isEmpty();
     }
 }

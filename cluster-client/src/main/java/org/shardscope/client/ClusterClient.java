@@ -8,7 +8,6 @@ import org.shardscope.client.sql.ServerIdentity;
 import org.shardscope.client.sql.SqlFailure;
 import org.shardscope.client.sql.SqlSession;
 import org.shardscope.client.sql.StatementJudge;
-import org.shardscope.client.support.ClusterException;
 import org.shardscope.client.topology.GatewayTopology;
 import org.shardscope.client.topology.Topology;
 

@@ -28,7 +28,6 @@ import org.shardscope.client.net.ConnectFailure;
 import org.shardscope.client.net.NetworkPath;
 import org.shardscope.client.net.Tls;
 import org.shardscope.client.net.TlsMaterial;
-import org.shardscope.client.support.ClusterException;
 import org.shardscope.client.topology.Tablet;
 
 /** Reads the HTTP pages of a cluster's tablets and gateway. Thread-safe; a call blocks for at most its timeout. */

@@ -8,7 +8,6 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.json.JsonMapper;
 import java.io.IOException;
-import org.shardscope.client.support.ClusterException;
 
 /** What a tablet or a gateway answered over HTTP. */
 public final class HttpReply {

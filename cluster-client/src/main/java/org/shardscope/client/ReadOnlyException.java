@@ -1,7 +1,5 @@
 package org.shardscope.client;
 
-import org.shardscope.client.support.ClusterException;
-
 /** A request that would change the cluster was not sent, because the client is read-only. */
 public final class ReadOnlyException extends ClusterException {
     private static final long serialVersionUID = 1;

@@ -14,7 +14,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import org.shardscope.client.sql.Column;
+import org.shardscope.client.sql.ResultColumn;
 import org.shardscope.client.sql.ResultSink;
 
 /** Reads a result as the bytes that the server sent: the driver's own getString reformats numbers and times. */
@@ -25,7 +25,7 @@ final class ResultReader {
         Field[] fields = result.unwrap(ResultSetInternalMethods.class)
                 .getColumnDefinition()
                 .getFields();
-        List<Column> columns = Stream.of(fields).map(ResultReader::column).toList();
+        List<ResultColumn> columns = Stream.of(fields).map(ResultReader::column).toList();
         Charset[] charsets = Stream.of(fields).map(ResultReader::charset).toArray(Charset[]::new);
         sink.columns(columns);
         while (result.next()) {
@@ -40,13 +40,13 @@ final class ResultReader {
         }
     }
 
-    private static Column column(Field field) {
+    private static ResultColumn column(Field field) {
         String table = Objects.requireNonNullElse(field.getOriginalTableName(), "");
-        Column.Origin origin = new Column.Origin(
+        ResultColumn.Origin origin = new ResultColumn.Origin(
                 Objects.requireNonNullElse(field.getDatabaseName(), ""),
                 table,
                 Objects.requireNonNullElse(field.getOriginalName(), ""));
-        return new Column(
+        return new ResultColumn(
                 Objects.requireNonNullElse(field.getName(), ""),
                 // The driver guesses these sizes from a length in another character set.
                 field.getMysqlType().getName().replaceFirst("^(TINY|MEDIUM|LONG)(?=TEXT|BLOB)", ""),
@@ -56,14 +56,15 @@ final class ResultReader {
 
     /** Text comes in another character set than UTF-8 only after a SET NAMES. */
     private static Charset charset(Field field) {
-        return kind(field.getMysqlType()) != Column.Kind.TEXT || field.isBinary() || field.getEncoding() == null
+        return kind(field.getMysqlType()) != ResultColumn.Kind.TEXT || field.isBinary() || field.getEncoding() == null
                 ? UTF_8
                 : Charset.forName(field.getEncoding(), UTF_8);
     }
 
-    private static Column.Kind kind(MysqlType type) {
+    private static ResultColumn.Kind kind(MysqlType type) {
         return switch (type) {
-            case BINARY, VARBINARY, TINYBLOB, BLOB, MEDIUMBLOB, LONGBLOB, BIT, GEOMETRY, VECTOR -> Column.Kind.BINARY;
+            case BINARY, VARBINARY, TINYBLOB, BLOB, MEDIUMBLOB, LONGBLOB, BIT, GEOMETRY, VECTOR ->
+                ResultColumn.Kind.BINARY;
             default ->
                 switch (type.getJdbcType()) {
                     case Types.TINYINT,
@@ -72,8 +73,8 @@ final class ResultReader {
                             Types.BIGINT,
                             Types.DECIMAL,
                             Types.REAL,
-                            Types.DOUBLE -> Column.Kind.NUMBER;
-                    default -> Column.Kind.TEXT;
+                            Types.DOUBLE -> ResultColumn.Kind.NUMBER;
+                    default -> ResultColumn.Kind.TEXT;
                 };
         };
     }

@@ -4,7 +4,6 @@ import com.fasterxml.jackson.databind.JsonNode;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.Set;
-import org.shardscope.client.support.ClusterException;
 import org.shardscope.client.tablet.DebugVars;
 import org.shardscope.client.tablet.GatewayVars;
 import org.shardscope.client.tablet.TabletVars;

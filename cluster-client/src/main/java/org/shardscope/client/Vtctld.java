@@ -22,7 +22,6 @@ import org.shardscope.client.net.ConnectFailure;
 import org.shardscope.client.net.ConnectStage;
 import org.shardscope.client.net.NetworkPath;
 import org.shardscope.client.net.TlsMaterial;
-import org.shardscope.client.support.ClusterException;
 import vtctlservice.VtctldGrpc;
 import vtctlservice.VtctldGrpc.VtctldBlockingStub;
 

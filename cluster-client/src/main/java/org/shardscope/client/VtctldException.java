@@ -1,7 +1,6 @@
 package org.shardscope.client;
 
 import io.grpc.Status;
-import org.shardscope.client.support.ClusterException;
 
 /** A call to vtctld failed. */
 public final class VtctldException extends ClusterException {

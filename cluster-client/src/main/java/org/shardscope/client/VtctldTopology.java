@@ -12,7 +12,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
-import org.shardscope.client.support.ClusterException;
 import org.shardscope.client.support.FanOut;
 import org.shardscope.client.topology.Keyspace;
 import org.shardscope.client.topology.Shard;

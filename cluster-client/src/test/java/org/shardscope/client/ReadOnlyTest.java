@@ -18,7 +18,6 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
-import org.shardscope.client.support.ClusterException;
 import org.shardscope.client.topology.Tablet;
 import org.shardscope.client.topology.TabletType;
 import vtctldata.Vtctldata.ApplyVSchemaRequest;

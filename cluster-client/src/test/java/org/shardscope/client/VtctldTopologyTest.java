@@ -22,7 +22,6 @@ import java.util.Optional;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
-import org.shardscope.client.support.ClusterException;
 import org.shardscope.client.topology.Shard;
 import org.shardscope.client.topology.Tablet;
 import org.shardscope.client.topology.TabletType;

@@ -9,7 +9,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.shardscope.app.connections.ClusterConnection;
 import org.shardscope.app.ui.Words;
-import org.shardscope.client.sql.Column;
+import org.shardscope.client.sql.ResultColumn;
 import org.shardscope.client.sql.ResultSink;
 import org.shardscope.client.sql.SqlFailure;
 import org.shardscope.client.sql.SqlSession;
@@ -82,7 +82,7 @@ public final class CrossSession implements AutoCloseable {
 
     private static void explain(List<PartFetch> fetches, JoiningServer server, ResultSink sink) {
         sink.columns(Stream.of("step", "on", "what")
-                .map(name -> new Column(name, "VARCHAR", Column.Kind.TEXT))
+                .map(name -> new ResultColumn(name, "VARCHAR", ResultColumn.Kind.TEXT))
                 .toList());
         Stream.concat(
                         fetches.stream()

@@ -7,7 +7,7 @@ import java.util.StringJoiner;
 import org.jspecify.annotations.Nullable;
 import org.shardscope.app.ui.Words;
 import org.shardscope.client.JdbcSession;
-import org.shardscope.client.sql.Column;
+import org.shardscope.client.sql.ResultColumn;
 import org.shardscope.client.sql.ResultSink;
 import org.shardscope.client.sql.SqlFailure;
 import org.shardscope.client.sql.SqlSession;
@@ -98,7 +98,7 @@ final class JoiningServer implements AutoCloseable {
         private final List<CellForm> forms;
         private final long maxRows;
         private final StringBuilder batch = new StringBuilder();
-        private List<Column> columns = List.of();
+        private List<ResultColumn> columns = List.of();
         private long rows;
 
         Loader(String head, List<CellForm> forms, long maxRows) {
@@ -108,7 +108,7 @@ final class JoiningServer implements AutoCloseable {
         }
 
         @Override
-        public void columns(List<Column> given) {
+        public void columns(List<ResultColumn> given) {
             columns = given;
         }
 
@@ -120,7 +120,7 @@ final class JoiningServer implements AutoCloseable {
             }
             StringJoiner row = new StringJoiner(",", batch.isEmpty() ? head + "(" : ",(", ")");
             for (int i = 0; i < values.length; i++) {
-                String charset = columns.get(i).kind() == Column.Kind.BINARY ? "binary" : "utf8mb4";
+                String charset = columns.get(i).kind() == ResultColumn.Kind.BINARY ? "binary" : "utf8mb4";
                 row.add(forms.get(i).literal(values[i], charset).sql());
             }
             if (batch.append(row).length() >= BATCH_CHARS) {

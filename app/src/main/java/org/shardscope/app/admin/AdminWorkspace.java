@@ -14,9 +14,9 @@ import org.shardscope.app.connections.LiveTopology;
 import org.shardscope.app.connections.ScreenContext;
 import org.shardscope.app.ui.Tasks;
 import org.shardscope.client.Capabilities;
+import org.shardscope.client.ClusterException;
 import org.shardscope.client.admin.Admin;
 import org.shardscope.client.admin.replication.ShardStatus;
-import org.shardscope.client.support.ClusterException;
 import org.shardscope.client.topology.Keyspace;
 import org.shardscope.client.topology.Topology;
 

@@ -19,7 +19,7 @@ import org.shardscope.app.terminal.ProgressLines;
 import org.shardscope.app.terminal.ServerArguments;
 import org.shardscope.app.ui.Words;
 import org.shardscope.client.ClusterClient;
-import org.shardscope.client.support.ClusterException;
+import org.shardscope.client.ClusterException;
 import org.shardscope.collations.ServerKind;
 import org.shardscope.engine.catalog.VSchemaDocument;
 import org.shardscope.engine.value.SqlText;

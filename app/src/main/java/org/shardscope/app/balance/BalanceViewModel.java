@@ -26,8 +26,8 @@ import org.shardscope.app.connections.ClusterConnection;
 import org.shardscope.app.connections.ScreenContext;
 import org.shardscope.app.ui.BackgroundTask;
 import org.shardscope.app.ui.Words;
+import org.shardscope.client.ClusterException;
 import org.shardscope.client.admin.Admin;
-import org.shardscope.client.support.ClusterException;
 import org.shardscope.client.topology.Keyspace;
 import org.shardscope.client.topology.Topology;
 

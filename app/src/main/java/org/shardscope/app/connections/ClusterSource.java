@@ -1,7 +1,7 @@
 package org.shardscope.app.connections;
 
 import java.util.function.Consumer;
-import org.shardscope.client.support.ClusterException;
+import org.shardscope.client.ClusterException;
 
 /** A way to reach a cluster, such as starting the local one. */
 public interface ClusterSource {

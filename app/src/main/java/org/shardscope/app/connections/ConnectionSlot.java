@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
 import org.shardscope.app.connections.profile.Profile;
 import org.shardscope.app.ui.Screen;
 import org.shardscope.app.ui.Tasks;
-import org.shardscope.client.support.ClusterException;
+import org.shardscope.client.ClusterException;
 
 /** A profile, and its connection while that is open. But for {@link #stop}, use it on the JavaFX thread. */
 public final class ConnectionSlot {

@@ -17,7 +17,7 @@ import org.shardscope.app.connections.secret.Secret;
 import org.shardscope.app.connections.secret.SystemKeychain;
 import org.shardscope.app.connections.secret.TerminalPrompts;
 import org.shardscope.app.connections.secret.Vault;
-import org.shardscope.client.support.ClusterException;
+import org.shardscope.client.ClusterException;
 
 /** Turns profiles into connections. */
 public record Connector(AppData data, Vault vault, Prompts prompts) {

@@ -8,9 +8,9 @@ import org.shardscope.app.connections.secret.Prompts;
 import org.shardscope.app.connections.secret.Secret;
 import org.shardscope.app.connections.secret.Vault;
 import org.shardscope.app.ui.Words;
+import org.shardscope.client.ClusterException;
 import org.shardscope.client.net.ConnectFailure;
 import org.shardscope.client.net.ConnectStage;
-import org.shardscope.client.support.ClusterException;
 
 /**
  * Finds or asks for the secrets of one attempt to connect.

@@ -1,6 +1,6 @@
 package org.shardscope.app.connections;
 
-import org.shardscope.client.support.ClusterException;
+import org.shardscope.client.ClusterException;
 
 /** A local cluster cannot start, because this machine has no database server that it can use. */
 public final class MissingServer extends ClusterException {

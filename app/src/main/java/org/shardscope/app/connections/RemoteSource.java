@@ -17,6 +17,7 @@ import org.shardscope.app.connections.profile.VitessSettings;
 import org.shardscope.app.ui.Words;
 import org.shardscope.client.ClusterAddress;
 import org.shardscope.client.ClusterClient;
+import org.shardscope.client.ClusterException;
 import org.shardscope.client.Endpoint;
 import org.shardscope.client.JdbcSession;
 import org.shardscope.client.net.Address;
@@ -27,7 +28,6 @@ import org.shardscope.client.net.SshTunnel;
 import org.shardscope.client.net.Tls;
 import org.shardscope.client.net.TlsMaterial;
 import org.shardscope.client.sql.SqlSession;
-import org.shardscope.client.support.ClusterException;
 import vtctldata.Vtctldata.GetKeyspacesRequest;
 
 /** Connects to a Vitess cluster or a plain server step by step. A cluster opens if vtgate or vtctld answers. */

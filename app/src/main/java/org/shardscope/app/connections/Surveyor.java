@@ -9,9 +9,9 @@ import org.shardscope.app.connections.ClusterConnection.Survey;
 import org.shardscope.app.connections.ConnectStep.Result;
 import org.shardscope.app.ui.Words;
 import org.shardscope.client.ClusterClient;
+import org.shardscope.client.ClusterException;
 import org.shardscope.client.sql.SqlFailure;
 import org.shardscope.client.sql.SqlSession;
-import org.shardscope.client.support.ClusterException;
 import org.shardscope.client.topology.Shard;
 import org.shardscope.client.topology.Topology;
 

@@ -9,8 +9,8 @@ import java.util.Optional;
 import org.shardscope.app.connections.ConnectStep.Result;
 import org.shardscope.app.ui.Words;
 import org.shardscope.client.ClusterClient;
+import org.shardscope.client.ClusterException;
 import org.shardscope.client.net.Address;
-import org.shardscope.client.support.ClusterException;
 import org.shardscope.client.support.FanOut;
 import org.shardscope.client.topology.Tablet;
 

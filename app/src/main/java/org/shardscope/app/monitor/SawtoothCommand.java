@@ -28,7 +28,7 @@ import org.shardscope.app.monitor.series.Measure;
 import org.shardscope.app.monitor.series.Subject;
 import org.shardscope.app.terminal.ProgressLines;
 import org.shardscope.app.ui.Words;
-import org.shardscope.client.support.ClusterException;
+import org.shardscope.client.ClusterException;
 import org.shardscope.client.topology.Keyspace;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;

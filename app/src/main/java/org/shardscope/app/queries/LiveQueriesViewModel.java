@@ -12,10 +12,10 @@ import org.shardscope.app.connections.ClusterPart;
 import org.shardscope.app.sqltext.Secrets;
 import org.shardscope.app.ui.BackgroundTask;
 import org.shardscope.app.ui.Words;
+import org.shardscope.client.ClusterException;
 import org.shardscope.client.plan.LiveQuery;
 import org.shardscope.client.plan.QueryActivity;
 import org.shardscope.client.plan.QueryActivity.Live;
-import org.shardscope.client.support.ClusterException;
 import org.shardscope.engine.sql.Dialect;
 
 /** The statements that the tablets are running. */

@@ -15,10 +15,10 @@ import org.shardscope.app.connections.ClusterSource;
 import org.shardscope.app.connections.Connector;
 import org.shardscope.client.ClusterAddress;
 import org.shardscope.client.ClusterClient;
+import org.shardscope.client.ClusterException;
 import org.shardscope.client.Endpoint;
 import org.shardscope.client.net.Address;
 import org.shardscope.client.net.Tls;
-import org.shardscope.client.support.ClusterException;
 import picocli.CommandLine.Option;
 
 /** A command's options for choosing a cluster. None takes a password, since other users can read a command line. */

@@ -6,10 +6,10 @@ import org.jspecify.annotations.Nullable;
 import org.shardscope.app.connections.profile.RemoteProfile;
 import org.shardscope.app.terminal.ConnectionArguments.Opened;
 import org.shardscope.client.ClusterAddress;
+import org.shardscope.client.ClusterException;
 import org.shardscope.client.Endpoint;
 import org.shardscope.client.sql.SqlFailure;
 import org.shardscope.client.sql.SqlSession;
-import org.shardscope.client.support.ClusterException;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 

@@ -18,7 +18,7 @@ import org.shardscope.app.connections.ClusterConnection;
 import org.shardscope.app.connections.ScreenContext;
 import org.shardscope.app.ui.BackgroundTask;
 import org.shardscope.app.ui.Words;
-import org.shardscope.client.support.ClusterException;
+import org.shardscope.client.ClusterException;
 import org.shardscope.client.throttler.AppRule;
 import org.shardscope.client.throttler.CheckResult;
 import org.shardscope.client.throttler.ThrottlerAdmin;

@@ -5,7 +5,7 @@ import java.net.InetSocketAddress;
 import java.time.Duration;
 import java.util.Map;
 import org.shardscope.client.ClusterClient;
-import org.shardscope.client.support.ClusterException;
+import org.shardscope.client.ClusterException;
 import org.shardscope.client.throttler.ClusterShards;
 import org.shardscope.client.throttler.KeyspaceThrottler;
 import org.shardscope.engine.service.KeyspaceCheckPage;

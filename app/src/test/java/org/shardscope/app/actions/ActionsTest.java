@@ -23,8 +23,8 @@ import org.shardscope.app.ui.Lifetime;
 import org.shardscope.app.ui.Tasks;
 import org.shardscope.client.ClusterAddress;
 import org.shardscope.client.ClusterClient;
+import org.shardscope.client.ClusterException;
 import org.shardscope.client.Endpoint;
-import org.shardscope.client.support.ClusterException;
 import org.shardscope.client.topology.Topology;
 
 class ActionsTest {

@@ -23,7 +23,7 @@ import org.shardscope.app.ui.form.FormField;
 import org.shardscope.app.ui.form.FormModel;
 import org.shardscope.app.ui.form.InvalidEntry;
 import org.shardscope.client.ClusterClient;
-import org.shardscope.client.support.ClusterException;
+import org.shardscope.client.ClusterException;
 
 @ExtendWith(SampleCluster.class)
 class ProposalDialogTest {

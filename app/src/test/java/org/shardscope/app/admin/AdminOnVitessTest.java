@@ -26,12 +26,12 @@ import org.shardscope.app.connections.ClusterPart;
 import org.shardscope.app.operations.OperationsScreen;
 import org.shardscope.app.testing.Connections;
 import org.shardscope.client.ClusterClient;
+import org.shardscope.client.ClusterException;
 import org.shardscope.client.admin.Admin;
 import org.shardscope.client.admin.StuckTransaction;
 import org.shardscope.client.admin.Transactions;
 import org.shardscope.client.admin.wire.Wire;
 import org.shardscope.client.sql.SqlSession;
-import org.shardscope.client.support.ClusterException;
 import org.shardscope.client.topology.Shard;
 import vtctldata.Vtctldata.ExecuteFetchAsDBARequest;
 

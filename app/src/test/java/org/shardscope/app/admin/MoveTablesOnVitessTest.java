@@ -11,7 +11,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.shardscope.app.connections.ClusterConnection;
 import org.shardscope.app.testing.Connections;
 import org.shardscope.client.ClusterClient;
-import org.shardscope.client.support.ClusterException;
+import org.shardscope.client.ClusterException;
 
 /** Moves a table of its own from an unsharded keyspace of a real Vitess into the sharded scratch keyspace. */
 class MoveTablesOnVitessTest {

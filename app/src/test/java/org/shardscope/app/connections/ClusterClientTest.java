@@ -16,7 +16,7 @@ import org.shardscope.app.testing.SampleCluster;
 import org.shardscope.client.ClusterClient;
 import org.shardscope.client.Endpoint;
 import org.shardscope.client.JdbcSession;
-import org.shardscope.client.sql.Column;
+import org.shardscope.client.sql.ResultColumn;
 import org.shardscope.client.sql.SqlFailure;
 import org.shardscope.client.sql.SqlResult;
 import org.shardscope.client.sql.SqlSession;
@@ -77,8 +77,12 @@ class ClusterClientTest {
                         "0x00FF",
                         "{d 'x'}");
         assertThat(result.columns().subList(0, 4))
-                .extracting(Column::kind)
-                .containsExactly(Column.Kind.NUMBER, Column.Kind.NUMBER, Column.Kind.NUMBER, Column.Kind.TEXT);
+                .extracting(ResultColumn::kind)
+                .containsExactly(
+                        ResultColumn.Kind.NUMBER,
+                        ResultColumn.Kind.NUMBER,
+                        ResultColumn.Kind.NUMBER,
+                        ResultColumn.Kind.TEXT);
     }
 
     @Test

@@ -25,9 +25,9 @@ import org.shardscope.app.connections.profile.VitessSettings;
 import org.shardscope.app.connections.secret.Prompts.Request;
 import org.shardscope.app.testing.SampleCluster;
 import org.shardscope.app.ui.Tasks;
+import org.shardscope.client.ClusterException;
 import org.shardscope.client.Endpoint;
 import org.shardscope.client.net.Tls;
-import org.shardscope.client.support.ClusterException;
 import org.shardscope.client.topology.Shard;
 import org.shardscope.client.topology.Tablet;
 

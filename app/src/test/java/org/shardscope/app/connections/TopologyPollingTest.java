@@ -17,7 +17,7 @@ import org.shardscope.app.monitor.fake.FakeVitess;
 import org.shardscope.app.monitor.fake.FakeVitess.Page;
 import org.shardscope.app.monitor.fake.FakeVitess.Place;
 import org.shardscope.client.ClusterClient;
-import org.shardscope.client.support.ClusterException;
+import org.shardscope.client.ClusterException;
 import org.shardscope.client.topology.Shard;
 import tabletmanagerdata.Tabletmanagerdata.GetThrottlerStatusResponse;
 

@@ -12,8 +12,8 @@ import org.shardscope.app.connections.profile.RemoteProfile;
 import org.shardscope.app.connections.secret.Keychain;
 import org.shardscope.app.connections.secret.Prompts;
 import org.shardscope.app.connections.secret.Vault;
+import org.shardscope.client.ClusterException;
 import org.shardscope.client.net.Address;
-import org.shardscope.client.support.ClusterException;
 
 /** Someone with a keychain, who trusts any new SSH server, gives the answers queued, and then cancels. */
 final class User implements Prompts, Keychain {

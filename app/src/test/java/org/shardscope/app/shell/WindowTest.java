@@ -38,7 +38,7 @@ import org.shardscope.app.testing.Background;
 import org.shardscope.app.testing.Labels;
 import org.shardscope.app.testing.SampleCluster;
 import org.shardscope.app.ui.Tasks;
-import org.shardscope.client.support.ClusterException;
+import org.shardscope.client.ClusterException;
 import org.testfx.api.FxRobot;
 import org.testfx.api.FxToolkit;
 import org.testfx.util.WaitForAsyncUtils;

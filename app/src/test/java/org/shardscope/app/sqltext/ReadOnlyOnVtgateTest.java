@@ -8,9 +8,9 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
-import org.shardscope.client.sql.Column;
 import org.shardscope.client.sql.NotSent;
 import org.shardscope.client.sql.ReadOnlyAwareSession;
+import org.shardscope.client.sql.ResultColumn;
 import org.shardscope.client.sql.ResultSink;
 import org.shardscope.client.sql.SqlFailure;
 import org.shardscope.client.sql.SqlSession;
@@ -64,7 +64,7 @@ class ReadOnlyOnVtgateTest {
 
         private static void answer(ResultSink sink, String... row) {
             sink.columns(Stream.of(row)
-                    .map(_ -> new Column("", "VARCHAR", Column.Kind.TEXT))
+                    .map(_ -> new ResultColumn("", "VARCHAR", ResultColumn.Kind.TEXT))
                     .toList());
             sink.row(Stream.of(row).map(value -> value.getBytes(UTF_8)).toArray(byte[][]::new));
         }

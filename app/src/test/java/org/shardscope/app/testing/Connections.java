@@ -10,7 +10,7 @@ import org.shardscope.app.connections.ConnectionIdentity;
 import org.shardscope.app.connections.Surveyor;
 import org.shardscope.client.ClusterAddress;
 import org.shardscope.client.ClusterClient;
-import org.shardscope.client.support.ClusterException;
+import org.shardscope.client.ClusterException;
 
 /** Connections by address. Each has its own client, which the caller closes, and keeps its data in the folder given. */
 public final class Connections {

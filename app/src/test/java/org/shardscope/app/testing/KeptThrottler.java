@@ -4,7 +4,7 @@ import static org.junit.jupiter.api.Assumptions.assumeFalse;
 
 import io.vitess.proto.Topodata;
 import org.shardscope.client.ClusterClient;
-import org.shardscope.client.support.ClusterException;
+import org.shardscope.client.ClusterException;
 import vtctldata.Vtctldata.GetKeyspaceRequest;
 import vtctldata.Vtctldata.UpdateThrottlerConfigRequest;
 

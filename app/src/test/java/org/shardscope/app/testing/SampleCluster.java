@@ -11,7 +11,7 @@ import org.junit.jupiter.api.extension.ParameterResolver;
 import org.shardscope.app.connections.ClusterConnection;
 import org.shardscope.app.connections.ClusterSource;
 import org.shardscope.app.connections.LocalClusterSource;
-import org.shardscope.client.support.ClusterException;
+import org.shardscope.client.ClusterException;
 
 /** Gives tests a {@link ClusterConnection} parameter: one real sample cluster, shared by the whole run. */
 public final class SampleCluster implements ParameterResolver {

@@ -3,7 +3,7 @@ package org.shardscope.client.admin;
 import org.shardscope.client.ClusterClient;
 import org.shardscope.client.admin.replication.Tablets;
 import org.shardscope.client.admin.routing.DeniedTables;
-import org.shardscope.client.admin.routing.Routing;
+import org.shardscope.client.admin.routing.RoutingRuleAdmin;
 import org.shardscope.client.admin.schema.Migrations;
 import org.shardscope.client.admin.schema.Schemas;
 import org.shardscope.client.admin.schema.VSchemas;
@@ -45,8 +45,8 @@ public record Admin(ClusterClient client) {
         return new TableMoves(client);
     }
 
-    public Routing routing() {
-        return new Routing(client);
+    public RoutingRuleAdmin routing() {
+        return new RoutingRuleAdmin(client);
     }
 
     public DeniedTables deniedTables() {

@@ -2,11 +2,11 @@ package org.shardscope.client.admin;
 
 import java.util.List;
 import org.shardscope.client.ClusterClient;
+import org.shardscope.client.ClusterException;
 import org.shardscope.client.admin.StuckTransaction.Branch;
 import org.shardscope.client.sql.SqlFailure;
 import org.shardscope.client.sql.SqlResult;
 import org.shardscope.client.sql.SqlSession;
-import org.shardscope.client.support.ClusterException;
 import vtctldata.Vtctldata.GetKeyspaceRequest;
 
 /**

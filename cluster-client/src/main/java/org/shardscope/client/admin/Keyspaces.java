@@ -2,8 +2,8 @@ package org.shardscope.client.admin;
 
 import java.util.List;
 import org.shardscope.client.ClusterClient;
+import org.shardscope.client.ClusterException;
 import org.shardscope.client.admin.wire.Wire;
-import org.shardscope.client.support.ClusterException;
 import vschema.Vschema;
 import vtctldata.Vtctldata.ApplyVSchemaRequest;
 import vtctldata.Vtctldata.CreateKeyspaceRequest;

@@ -3,7 +3,7 @@ package org.shardscope.client.net;
 import com.google.common.base.Throwables;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
-import org.shardscope.client.support.ClusterException;
+import org.shardscope.client.ClusterException;
 
 /** A service could not be connected to. It may be the cause of another exception. */
 public sealed class ConnectFailure extends ClusterException {

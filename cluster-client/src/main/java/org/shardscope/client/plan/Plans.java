@@ -14,10 +14,10 @@ import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.shardscope.client.ClusterException;
 import org.shardscope.client.sql.SqlFailure;
 import org.shardscope.client.sql.SqlResult;
 import org.shardscope.client.sql.SqlSession;
-import org.shardscope.client.support.ClusterException;
 
 /** Fetches and parses plans. */
 public final class Plans {

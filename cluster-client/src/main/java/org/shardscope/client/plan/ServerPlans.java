@@ -16,9 +16,9 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.shardscope.client.ClusterException;
 import org.shardscope.client.sql.ServerIdentity;
 import org.shardscope.client.sql.SqlSession;
-import org.shardscope.client.support.ClusterException;
 
 /** The plan of one MySQL or MariaDB server, as a tree of the same kind as a gateway's. */
 public final class ServerPlans {

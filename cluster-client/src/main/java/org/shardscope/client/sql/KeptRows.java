@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
 public final class KeptRows implements ResultSink {
     private final int maxRows;
     private final List<List<@Nullable String>> rows = new ArrayList<>();
-    private List<Column> columns = List.of();
+    private List<ResultColumn> columns = List.of();
     private int results;
     private long total;
     private long chars;
@@ -19,7 +19,7 @@ public final class KeptRows implements ResultSink {
     }
 
     @Override
-    public void columns(List<Column> next) {
+    public void columns(List<ResultColumn> next) {
         if (++results == 1) {
             columns = next;
         }

@@ -6,7 +6,7 @@ import org.jspecify.annotations.Nullable;
 /** Takes what a statement gives, as it arrives. A procedure may give several results. */
 public interface ResultSink {
     /** A result begins. */
-    default void columns(List<Column> columns) {}
+    default void columns(List<ResultColumn> columns) {}
 
     /** The bytes that the server sent, with text in UTF-8, and null for SQL NULL. */
     void row(byte[] @Nullable [] values);

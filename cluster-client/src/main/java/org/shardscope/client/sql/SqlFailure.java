@@ -1,6 +1,6 @@
 package org.shardscope.client.sql;
 
-import org.shardscope.client.support.ClusterException;
+import org.shardscope.client.ClusterException;
 
 /** A statement or a connection failed. */
 public class SqlFailure extends ClusterException {

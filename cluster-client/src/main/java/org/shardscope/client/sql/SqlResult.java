@@ -12,9 +12,9 @@ public sealed interface SqlResult {
      * @param total how many rows the statement gave, kept or not
      * @param furtherResults how many more result sets a procedure gave, which are not kept
      */
-    record Rows(List<Column> columns, List<List<@Nullable String>> rows, long total, int furtherResults)
+    record Rows(List<ResultColumn> columns, List<List<@Nullable String>> rows, long total, int furtherResults)
             implements SqlResult {
-        public Rows(List<Column> columns, List<List<@Nullable String>> rows, long total) {
+        public Rows(List<ResultColumn> columns, List<List<@Nullable String>> rows, long total) {
             this(columns, rows, total, 0);
         }
 

@@ -8,7 +8,7 @@ import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import org.shardscope.client.ClusterClient;
-import org.shardscope.client.support.ClusterException;
+import org.shardscope.client.ClusterException;
 import org.shardscope.client.support.FanOut;
 import org.shardscope.client.throttler.CheckResult.Verdict;
 import org.shardscope.client.topology.Keyspace;

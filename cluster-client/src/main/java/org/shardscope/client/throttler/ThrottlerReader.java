@@ -6,8 +6,8 @@ import java.time.DateTimeException;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import org.shardscope.client.ClusterClient;
+import org.shardscope.client.ClusterException;
 import org.shardscope.client.HttpReply;
-import org.shardscope.client.support.ClusterException;
 import org.shardscope.client.topology.Tablet;
 import vtctldata.Vtctldata.GetThrottlerStatusRequest;
 

@@ -11,7 +11,7 @@ import java.time.Instant;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import org.shardscope.client.support.ClusterException;
+import org.shardscope.client.ClusterException;
 import vtctldata.Vtctldata.ConcludeTransactionRequest;
 import vtctldata.Vtctldata.GetTransactionInfoResponse;
 import vtctldata.Vtctldata.GetUnresolvedTransactionsResponse;

@@ -10,11 +10,11 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import org.junit.jupiter.api.Test;
-import org.shardscope.client.sql.Column;
+import org.shardscope.client.ClusterException;
+import org.shardscope.client.sql.ResultColumn;
 import org.shardscope.client.sql.ResultSink;
 import org.shardscope.client.sql.SqlFailure;
 import org.shardscope.client.sql.SqlSession;
-import org.shardscope.client.support.ClusterException;
 import org.shardscope.client.topology.Keyspace;
 import org.shardscope.client.topology.Shard;
 import org.shardscope.client.topology.Topology;
@@ -89,7 +89,7 @@ class PlansTest {
                     throw new SqlFailure(
                             "vttablet: rpc error: code = Aborted desc = Row count exceeded 10000", 1317, false);
                 }
-                sink.columns(List.of(new Column("", "VARCHAR", Column.Kind.TEXT)));
+                sink.columns(List.of(new ResultColumn("", "VARCHAR", ResultColumn.Kind.TEXT)));
                 sink.row(new byte[][] {(sql.startsWith("VEXPLAIN") ? streamed : workload).getBytes(UTF_8)});
             }
 

@@ -11,7 +11,7 @@ import org.shardscope.app.advise.routing.AdvisedSchema;
 import org.shardscope.app.advise.workload.LiveWorkload;
 import org.shardscope.app.advise.workload.Workload;
 import org.shardscope.client.ClusterClient;
-import org.shardscope.client.support.ClusterException;
+import org.shardscope.client.ClusterException;
 import org.shardscope.engine.catalog.VSchemaDocument;
 
 /**

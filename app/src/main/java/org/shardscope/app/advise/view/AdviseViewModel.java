@@ -21,8 +21,8 @@ import org.shardscope.app.connections.ScreenContext;
 import org.shardscope.app.connections.profile.LocalProfile;
 import org.shardscope.app.ui.BackgroundTask;
 import org.shardscope.app.ui.Words;
+import org.shardscope.client.ClusterException;
 import org.shardscope.client.sql.SqlSession;
-import org.shardscope.client.support.ClusterException;
 import org.shardscope.engine.catalog.Catalog;
 import org.shardscope.engine.value.SqlText;
 

@@ -6,6 +6,7 @@ import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import org.shardscope.app.balance.scheduler.Distribution.Split;
 import org.shardscope.app.ui.Words;
+import org.shardscope.client.ClusterException;
 import org.shardscope.client.admin.Admin;
 import org.shardscope.client.admin.workflow.CopyOptions;
 import org.shardscope.client.admin.workflow.Flow;
@@ -15,7 +16,6 @@ import org.shardscope.client.admin.workflow.SwitchOrder;
 import org.shardscope.client.admin.workflow.VDiff;
 import org.shardscope.client.admin.workflow.Workflow;
 import org.shardscope.client.admin.workflow.Workflows;
-import org.shardscope.client.support.ClusterException;
 
 /** Carries out a proposal as a Reshard, from its creation to its end. After a failure the workflow stays as it is. */
 public record SplitRun(Admin admin, SplitProposal proposal) {

@@ -13,7 +13,7 @@ import org.shardscope.app.collation.text.Escapes;
 import org.shardscope.app.terminal.ConnectionArguments.Opened;
 import org.shardscope.app.terminal.ProgressLines;
 import org.shardscope.app.terminal.ServerArguments;
-import org.shardscope.client.support.ClusterException;
+import org.shardscope.client.ClusterException;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;

@@ -10,7 +10,7 @@ import java.io.UncheckedIOException;
 import java.util.concurrent.Callable;
 import org.shardscope.app.collation.text.Escapes;
 import org.shardscope.app.terminal.ProgressLines;
-import org.shardscope.client.support.ClusterException;
+import org.shardscope.client.ClusterException;
 import picocli.CommandLine.Command;
 
 /** What the {@code collate} commands share: UTF-8 whatever the locale, and their exit codes. */

@@ -5,9 +5,9 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.ReadWriteLock;
 import java.util.concurrent.locks.ReentrantReadWriteLock;
+import org.shardscope.client.ClusterException;
 import org.shardscope.client.sql.SqlFailure;
 import org.shardscope.client.sql.SqlSession;
-import org.shardscope.client.support.ClusterException;
 
 /** The backfill's own table, known by its comment. Thread-safe. */
 final class ScratchTable {

@@ -16,11 +16,11 @@ import org.shardscope.app.monitor.series.Readings;
 import org.shardscope.app.monitor.series.Subject;
 import org.shardscope.app.ui.Words;
 import org.shardscope.client.ClusterClient;
+import org.shardscope.client.ClusterException;
 import org.shardscope.client.sql.ServerCounters;
 import org.shardscope.client.sql.SqlFailure;
 import org.shardscope.client.sql.SqlResult;
 import org.shardscope.client.sql.SqlSession;
-import org.shardscope.client.support.ClusterException;
 import org.shardscope.client.tablet.StatementKind;
 
 /** Polls one plain MySQL or MariaDB server for its counters and, if it is a replica, its lag. */

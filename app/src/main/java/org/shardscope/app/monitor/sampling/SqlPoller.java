@@ -17,11 +17,11 @@ import java.util.concurrent.TimeoutException;
 import org.jspecify.annotations.Nullable;
 import org.shardscope.app.ui.Words;
 import org.shardscope.client.ClusterClient;
+import org.shardscope.client.ClusterException;
 import org.shardscope.client.net.ConnectFailure;
 import org.shardscope.client.sql.SqlFailure;
 import org.shardscope.client.sql.SqlResult;
 import org.shardscope.client.sql.SqlSession;
-import org.shardscope.client.support.ClusterException;
 
 /** Runs a probe's statements on one session, which it opens again after a failure. */
 final class SqlPoller implements AutoCloseable {

@@ -6,11 +6,11 @@ import java.util.Map;
 import java.util.Optional;
 import org.shardscope.app.ui.Status;
 import org.shardscope.app.ui.Tone;
+import org.shardscope.client.ClusterException;
 import org.shardscope.client.admin.Admin;
 import org.shardscope.client.admin.routing.DeniedTable;
 import org.shardscope.client.admin.routing.RoutedName;
 import org.shardscope.client.admin.routing.TableRoutes;
-import org.shardscope.client.support.ClusterException;
 import org.shardscope.client.topology.TabletType;
 
 /**

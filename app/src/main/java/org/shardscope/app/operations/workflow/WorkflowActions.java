@@ -11,6 +11,7 @@ import org.shardscope.app.admin.AdminWorkspace;
 import org.shardscope.app.ui.Words;
 import org.shardscope.app.ui.form.FormField;
 import org.shardscope.app.ui.form.FormModel;
+import org.shardscope.client.ClusterException;
 import org.shardscope.client.admin.routing.RoutedName;
 import org.shardscope.client.admin.workflow.Leftovers;
 import org.shardscope.client.admin.workflow.SwitchOrder;
@@ -19,7 +20,6 @@ import org.shardscope.client.admin.workflow.Workflow;
 import org.shardscope.client.admin.workflow.Workflow.Kind;
 import org.shardscope.client.admin.workflow.WorkflowStep;
 import org.shardscope.client.admin.workflow.Workflows;
-import org.shardscope.client.support.ClusterException;
 import org.shardscope.client.topology.TabletType;
 
 /** The steps of a workflow's life. Each that can do harm reads the workflow again before it says what it would do. */

@@ -7,9 +7,9 @@ import java.util.Map;
 import java.util.OptionalDouble;
 import java.util.OptionalLong;
 import org.shardscope.app.admin.AdminWorkspace;
+import org.shardscope.client.ClusterException;
 import org.shardscope.client.admin.workflow.Workflow;
 import org.shardscope.client.admin.workflow.Workflows;
-import org.shardscope.client.support.ClusterException;
 import org.shardscope.client.topology.Topology;
 
 /** Reads a cluster's workflows, and keeps what it takes to tell their progress. Calls block. */

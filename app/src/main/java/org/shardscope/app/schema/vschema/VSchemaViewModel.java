@@ -25,7 +25,7 @@ import org.shardscope.app.ui.Polled;
 import org.shardscope.app.ui.Question;
 import org.shardscope.app.ui.Words;
 import org.shardscope.app.ui.form.FormModel;
-import org.shardscope.client.support.ClusterException;
+import org.shardscope.client.ClusterException;
 import org.shardscope.engine.catalog.VSchemaText;
 import org.shardscope.engine.value.SqlError;
 import vschema.Vschema;

@@ -3,8 +3,8 @@ package org.shardscope.app.workbench.api;
 import java.util.Optional;
 import java.util.function.Consumer;
 import javafx.beans.value.ObservableValue;
+import org.shardscope.client.ClusterException;
 import org.shardscope.client.sql.SqlSession;
-import org.shardscope.client.support.ClusterException;
 
 /**
  * One editor tab, as a pane among its results sees it. Call it from the JavaFX thread, where the callbacks also run.

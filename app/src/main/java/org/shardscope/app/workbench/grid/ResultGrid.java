@@ -31,7 +31,7 @@ import org.shardscope.app.ui.Tasks;
 import org.shardscope.app.ui.Widgets;
 import org.shardscope.app.workbench.rows.CellRange;
 import org.shardscope.app.workbench.rows.RowStore;
-import org.shardscope.client.sql.Column;
+import org.shardscope.client.sql.ResultColumn;
 
 /** A result's rows in the server's order. It selects a rectangle itself, as the table's own model keeps an object for each cell. */
 public final class ResultGrid extends TableView<Integer> {
@@ -126,8 +126,8 @@ public final class ResultGrid extends TableView<Integer> {
     }
 
     private double width(int index) {
-        Column column = store.columns().get(index);
-        boolean number = column.kind() == Column.Kind.NUMBER;
+        ResultColumn column = store.columns().get(index);
+        boolean number = column.kind() == ResultColumn.Kind.NUMBER;
         int widest = IntStream.range(0, ROWS_MEASURED)
                 .flatMap(row -> shown.row(row).stream()
                         .mapToInt(values -> values.get(index).orElse("NULL").length()))
@@ -149,12 +149,12 @@ public final class ResultGrid extends TableView<Integer> {
             column.setResizable(false);
             return column;
         }
-        Column definition = store.columns().get(index);
+        ResultColumn definition = store.columns().get(index);
         Label header = Widgets.label(definition.name());
         header.setTooltip(new Tooltip(definition.name() + "  " + definition.type()));
         column.setGraphic(header);
         column.setPrefWidth(width(index));
-        if (definition.kind() == Column.Kind.NUMBER) {
+        if (definition.kind() == ResultColumn.Kind.NUMBER) {
             column.getStyleClass().add("numeric");
         }
         return column;

@@ -14,7 +14,7 @@ import javafx.beans.property.ReadOnlyStringWrapper;
 import org.shardscope.app.ui.Tasks;
 import org.shardscope.app.ui.Words;
 import org.shardscope.app.workbench.rows.RowStore;
-import org.shardscope.client.sql.Column;
+import org.shardscope.client.sql.ResultColumn;
 
 /** The text of the rows in and near the grid's view, fetched from disk as it scrolls. */
 final class ShownRows {
@@ -93,7 +93,7 @@ final class ShownRows {
     }
 
     /** The start of a value, with line breaks and tabs made visible. */
-    private static String oneLine(Column column, byte[] value) {
+    private static String oneLine(ResultColumn column, byte[] value) {
         String text = column.text(value.length > 5 * SHOWN_CHARS ? Arrays.copyOf(value, 5 * SHOWN_CHARS) : value);
         String shown = text.length() > SHOWN_CHARS ? text.substring(0, SHOWN_CHARS) + "…" : text;
         return shown.replace('\n', '↵').replace('\r', '␍').replace('\t', '⇥').replace('\0', '␀');

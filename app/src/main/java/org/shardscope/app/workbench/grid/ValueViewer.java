@@ -28,7 +28,7 @@ import org.shardscope.app.workbench.rows.CellRange;
 import org.shardscope.app.workbench.rows.RowStore;
 import org.shardscope.app.workbench.rows.ValueForm;
 import org.shardscope.app.workbench.run.Exporter;
-import org.shardscope.client.sql.Column;
+import org.shardscope.client.sql.ResultColumn;
 
 /** The whole of the value under the grid's cursor, as text, JSON, XML or hex. */
 final class ValueViewer extends VBox {
@@ -102,7 +102,7 @@ final class ValueViewer extends VBox {
     }
 
     private Shown read(Cell at, Optional<ValueForm> chosen) throws IOException {
-        Column column = rows.columns().get(at.column());
+        ResultColumn column = rows.columns().get(at.column());
         Optional<byte[]> found = rows.value(at.row(), at.column());
         if (found.isEmpty()) {
             return new Shown(found, ValueForm.TEXT, "", "NULL  ·  " + column.type());

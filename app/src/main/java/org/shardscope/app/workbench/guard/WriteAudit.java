@@ -12,8 +12,8 @@ import org.shardscope.app.sqltext.ParsedSql;
 import org.shardscope.app.sqltext.ReadOnlyRule;
 import org.shardscope.app.sqltext.Secrets;
 import org.shardscope.app.ui.Words;
-import org.shardscope.client.sql.Column;
 import org.shardscope.client.sql.NotSent;
+import org.shardscope.client.sql.ResultColumn;
 import org.shardscope.client.sql.ResultSink;
 import org.shardscope.client.sql.SqlFailure;
 import org.shardscope.engine.sql.Lexeme;
@@ -101,7 +101,7 @@ public final class WriteAudit {
         }
 
         @Override
-        public void columns(List<Column> columns) {
+        public void columns(List<ResultColumn> columns) {
             sink.columns(columns);
         }
 

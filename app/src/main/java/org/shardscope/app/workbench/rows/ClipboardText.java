@@ -11,7 +11,7 @@ import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import org.shardscope.app.ui.CsvWriter;
-import org.shardscope.client.sql.Column;
+import org.shardscope.client.sql.ResultColumn;
 
 /** Cells of a result as text for the clipboard. Calls block. */
 public final class ClipboardText {
@@ -27,7 +27,7 @@ public final class ClipboardText {
                     .map(rows.columns().get(range.column())::text)
                     .orElse("NULL");
         }
-        List<Column> columns = rows.columns().subList(range.left(), range.right() + 1);
+        List<ResultColumn> columns = rows.columns().subList(range.left(), range.right() + 1);
         StringJoiner lines = new StringJoiner("\n");
         if (withHeader) {
             lines.add(columns.stream().map(column -> text(column.name())).collect(joining("\t")));
@@ -60,11 +60,13 @@ public final class ClipboardText {
         }
     }
 
-    private static String cell(byte @Nullable [] value, Column column) {
+    private static String cell(byte @Nullable [] value, ResultColumn column) {
         if (value == null) {
             return "NULL";
         }
-        return column.kind() == Column.Kind.NUMBER ? CsvWriter.whole(column.text(value)) : text(column.text(value));
+        return column.kind() == ResultColumn.Kind.NUMBER
+                ? CsvWriter.whole(column.text(value))
+                : text(column.text(value));
     }
 
     private static String text(String value) {

@@ -8,7 +8,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Set;
 import org.shardscope.app.ui.CsvWriter;
-import org.shardscope.client.sql.Column;
+import org.shardscope.client.sql.ResultColumn;
 
 /** The forms in which a result can be exported. */
 public enum Format {
@@ -38,8 +38,8 @@ public enum Format {
         return extension;
     }
 
-    public RowWriter open(Writer out, List<Column> columns, GeneratedColumns generated) throws IOException {
-        List<String> names = columns.stream().map(Column::name).toList();
+    public RowWriter open(Writer out, List<ResultColumn> columns, GeneratedColumns generated) throws IOException {
+        List<String> names = columns.stream().map(ResultColumn::name).toList();
         return switch (this) {
             case CSV -> csv(new CsvWriter(out, names), columns);
             case EXACT_CSV -> csv(CsvWriter.exact(out, names), columns);
@@ -48,12 +48,12 @@ public enum Format {
         };
     }
 
-    private static RowWriter csv(CsvWriter csv, List<Column> columns) {
+    private static RowWriter csv(CsvWriter csv, List<ResultColumn> columns) {
         return values -> {
             for (int i = 0; i < values.length; i++) {
-                Column column = columns.get(i);
+                ResultColumn column = columns.get(i);
                 String text = values[i] == null ? null : column.text(values[i]);
-                if (column.kind() == Column.Kind.NUMBER) {
+                if (column.kind() == ResultColumn.Kind.NUMBER) {
                     csv.number(text);
                 } else {
                     csv.text(text);
@@ -64,10 +64,10 @@ public enum Format {
     }
 
     /** The columns' labels, with a number after any that is repeated. */
-    static List<String> distinctNames(List<Column> columns) {
+    static List<String> distinctNames(List<ResultColumn> columns) {
         Set<String> taken = new HashSet<>();
         List<String> names = new ArrayList<>();
-        for (Column column : columns) {
+        for (ResultColumn column : columns) {
             String name = column.name();
             for (int copy = 2; !taken.add(name.toLowerCase(Locale.ROOT)); copy++) {
                 name = column.name() + "_" + copy;

@@ -12,7 +12,7 @@ import java.util.StringJoiner;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
-import org.shardscope.client.sql.Column;
+import org.shardscope.client.sql.ResultColumn;
 import org.shardscope.client.sql.SqlSession;
 import org.shardscope.engine.sql.Expression.Literal;
 
@@ -25,16 +25,16 @@ final class InsertRows implements RowWriter {
     private static final Pattern FRAGILE = Pattern.compile("[\\x00-\\x08\\x0B-\\x1F]");
 
     private final Writer out;
-    private final List<Column> columns;
+    private final List<ResultColumn> columns;
     private final List<Integer> written = new ArrayList<>();
     private final String head;
     private int rows;
     private long chars;
 
-    InsertRows(Writer out, List<Column> columns, Format.GeneratedColumns generated) throws IOException {
+    InsertRows(Writer out, List<ResultColumn> columns, Format.GeneratedColumns generated) throws IOException {
         this.out = out;
         this.columns = columns;
-        List<Column.Origin> origins = columns.stream()
+        List<ResultColumn.Origin> origins = columns.stream()
                 .flatMap(column -> column.origin().stream())
                 .distinct()
                 .toList();
@@ -46,7 +46,7 @@ final class InsertRows implements RowWriter {
                         == 1
                 && !origins.getFirst().database().isEmpty();
         List<String> names =
-                oneTable ? origins.stream().map(Column.Origin::column).toList() : Format.distinctNames(columns);
+                oneTable ? origins.stream().map(ResultColumn.Origin::column).toList() : Format.distinctNames(columns);
         Set<String> computed = oneTable
                 ? generated.of(origins.getFirst().database(), origins.getFirst().table())
                 : Set.of();
@@ -95,7 +95,7 @@ final class InsertRows implements RowWriter {
         chars = 0;
     }
 
-    private static String literal(Column column, byte[] value) {
+    private static String literal(ResultColumn column, byte[] value) {
         return switch (column.kind()) {
             case NUMBER -> column.text(value);
             case BINARY -> "x'" + HexFormat.of().formatHex(value) + "'";

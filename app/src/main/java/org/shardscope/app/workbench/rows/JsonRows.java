@@ -6,7 +6,7 @@ import java.io.Writer;
 import java.util.List;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
-import org.shardscope.client.sql.Column;
+import org.shardscope.client.sql.ResultColumn;
 
 /** An array with one object a line. Numbers keep all their digits. */
 final class JsonRows implements RowWriter {
@@ -14,11 +14,11 @@ final class JsonRows implements RowWriter {
     private static final Pattern PADDING = Pattern.compile("^0+(?=\\d)");
 
     private final Writer out;
-    private final List<Column> columns;
+    private final List<ResultColumn> columns;
     private final List<String> keys;
     private boolean empty = true;
 
-    JsonRows(Writer out, List<Column> columns) throws IOException {
+    JsonRows(Writer out, List<ResultColumn> columns) throws IOException {
         this.out = out;
         this.columns = columns;
         keys = Format.distinctNames(columns).stream()
@@ -44,9 +44,9 @@ final class JsonRows implements RowWriter {
         out.write("\n]\n");
     }
 
-    private static String value(Column column, byte[] bytes) {
+    private static String value(ResultColumn column, byte[] bytes) {
         String text = column.text(bytes);
-        return column.kind() == Column.Kind.NUMBER ? PADDING.matcher(text).replaceFirst("") : quoted(text);
+        return column.kind() == ResultColumn.Kind.NUMBER ? PADDING.matcher(text).replaceFirst("") : quoted(text);
     }
 
     private static String quoted(String text) {

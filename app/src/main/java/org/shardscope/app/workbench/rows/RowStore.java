@@ -12,7 +12,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
-import org.shardscope.client.sql.Column;
+import org.shardscope.client.sql.ResultColumn;
 
 /** The rows of one result, in pages on disk. One thread adds them while others read. */
 public final class RowStore {
@@ -28,19 +28,19 @@ public final class RowStore {
 
     private record Place(long start, int length) {}
 
-    private final List<Column> columns;
+    private final List<ResultColumn> columns;
     private final Spool spool;
     private final NavigableMap<Integer, Place> pages = new TreeMap<>();
     private List<byte[] @Nullable []> tail = new ArrayList<>();
     private int tailBytes;
     private volatile int size;
 
-    public RowStore(List<Column> columns, Spool spool) {
+    public RowStore(List<ResultColumn> columns, Spool spool) {
         this.columns = columns;
         this.spool = spool;
     }
 
-    public List<Column> columns() {
+    public List<ResultColumn> columns() {
         return columns;
     }
 

@@ -25,7 +25,7 @@ import javax.xml.transform.TransformerException;
 import javax.xml.transform.TransformerFactory;
 import javax.xml.transform.dom.DOMSource;
 import javax.xml.transform.stream.StreamResult;
-import org.shardscope.client.sql.Column;
+import org.shardscope.client.sql.ResultColumn;
 import org.xml.sax.InputSource;
 import org.xml.sax.SAXException;
 import org.xml.sax.helpers.DefaultHandler;
@@ -50,8 +50,8 @@ public enum ValueForm {
     }
 
     /** The form that suits a value best. */
-    public static ValueForm of(Column column, byte[] value) {
-        if (column.kind() == Column.Kind.BINARY) {
+    public static ValueForm of(ResultColumn column, byte[] value) {
+        if (column.kind() == ResultColumn.Kind.BINARY) {
             return HEX;
         }
         String start = new String(value, 0, Math.min(value.length, 200), UTF_8).stripLeading();

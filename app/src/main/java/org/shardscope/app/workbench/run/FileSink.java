@@ -7,13 +7,13 @@ import java.io.UncheckedIOException;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.shardscope.app.workbench.rows.RowWriter;
-import org.shardscope.client.sql.Column;
+import org.shardscope.client.sql.ResultColumn;
 import org.shardscope.client.sql.ResultSink;
 
 /** Writes a query's rows as they arrive. */
 final class FileSink implements ResultSink {
     interface Opener {
-        RowWriter open(List<Column> columns) throws IOException;
+        RowWriter open(List<ResultColumn> columns) throws IOException;
     }
 
     private final Opener opener;
@@ -25,7 +25,7 @@ final class FileSink implements ResultSink {
     }
 
     @Override
-    public void columns(List<Column> columns) {
+    public void columns(List<ResultColumn> columns) {
         try {
             writer = opener.open(columns);
         } catch (IOException e) {

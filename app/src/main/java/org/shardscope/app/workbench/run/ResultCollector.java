@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 import org.shardscope.app.ui.Words;
 import org.shardscope.app.workbench.rows.RowStore;
 import org.shardscope.app.workbench.text.SqlStatement;
-import org.shardscope.client.sql.Column;
+import org.shardscope.client.sql.ResultColumn;
 import org.shardscope.client.sql.ResultSink;
 
 /** Takes one statement's results to disk as fast as they come, since a server drops a reader that stalls. */
@@ -32,7 +32,7 @@ final class ResultCollector implements ResultSink {
     }
 
     @Override
-    public void columns(List<Column> columns) {
+    public void columns(List<ResultColumn> columns) {
         end(Optional.empty());
         current = new RowStore(columns, setting.spool());
         results.add(new FetchedResult(statement, current));

@@ -9,9 +9,9 @@ import java.util.concurrent.TimeUnit;
 import org.shardscope.app.connections.ClusterConnection;
 import org.shardscope.app.sqltext.ParsedSql;
 import org.shardscope.app.ui.Words;
+import org.shardscope.client.ClusterException;
 import org.shardscope.client.sql.NotSent;
 import org.shardscope.client.sql.SqlFailure;
-import org.shardscope.client.support.ClusterException;
 import org.shardscope.engine.sql.Query;
 import org.shardscope.engine.sql.Statement;
 

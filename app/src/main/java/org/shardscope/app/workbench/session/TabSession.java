@@ -14,8 +14,8 @@ import javafx.beans.property.ReadOnlyStringProperty;
 import javafx.beans.property.ReadOnlyStringWrapper;
 import org.shardscope.app.ui.Tasks;
 import org.shardscope.app.ui.Words;
+import org.shardscope.client.ClusterException;
 import org.shardscope.client.sql.SqlSession;
-import org.shardscope.client.support.ClusterException;
 import org.shardscope.engine.sql.Dialect;
 
 /** A tab's session as the JavaFX thread sees it: work runs on it in the background, one piece at a time. */

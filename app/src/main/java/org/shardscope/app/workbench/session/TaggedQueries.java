@@ -4,8 +4,8 @@ import com.fasterxml.jackson.databind.JsonNode;
 import java.time.Duration;
 import org.shardscope.app.connections.ClusterConnection;
 import org.shardscope.app.ui.Words;
+import org.shardscope.client.ClusterException;
 import org.shardscope.client.ClusterHttp;
-import org.shardscope.client.support.ClusterException;
 import org.shardscope.client.support.FanOut;
 import org.shardscope.client.topology.Tablet;
 

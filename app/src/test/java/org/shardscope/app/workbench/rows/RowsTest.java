@@ -14,7 +14,7 @@ import java.util.SplittableRandom;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import org.shardscope.client.sql.Column;
+import org.shardscope.client.sql.ResultColumn;
 
 class RowsTest {
     @TempDir
@@ -22,7 +22,9 @@ class RowsTest {
 
     private RowStore store(String[]... rows) throws IOException {
         RowStore store = new RowStore(
-                List.of(new Column("n", "INT", Column.Kind.NUMBER), new Column("-n", "VARCHAR", Column.Kind.TEXT)),
+                List.of(
+                        new ResultColumn("n", "INT", ResultColumn.Kind.NUMBER),
+                        new ResultColumn("-n", "VARCHAR", ResultColumn.Kind.TEXT)),
                 new Spool(folder));
         for (String[] row : rows) {
             store.add(Stream.of(row)
@@ -82,7 +84,7 @@ class RowsTest {
         assertThat(ValueForm.XML.layOut("<!DOCTYPE a [<!ENTITY b 'c'>]><a>&b;</a>".getBytes(UTF_8)))
                 .isEmpty();
         assertThat(ValueForm.HEX.layOut(new byte[] {0, 'A', -1})).contains("00000  00 41 FF                 .A.\n");
-        assertThat(ValueForm.of(new Column("a", "TEXT", Column.Kind.TEXT), "{not json".getBytes(UTF_8)))
+        assertThat(ValueForm.of(new ResultColumn("a", "TEXT", ResultColumn.Kind.TEXT), "{not json".getBytes(UTF_8)))
                 .isEqualTo(ValueForm.TEXT);
     }
 }

@@ -8,13 +8,13 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
 import org.shardscope.client.ClusterClient;
+import org.shardscope.client.ClusterException;
 import org.shardscope.client.admin.routing.RoutedName;
 import org.shardscope.client.admin.schema.Migrations;
 import org.shardscope.client.admin.schema.SchemaChange;
 import org.shardscope.client.admin.schema.Schemas;
 import org.shardscope.client.admin.schema.VSchemas;
 import org.shardscope.client.sql.SqlSession;
-import org.shardscope.client.support.ClusterException;
 import org.shardscope.client.topology.Keyspace;
 import vschema.Vschema;
 

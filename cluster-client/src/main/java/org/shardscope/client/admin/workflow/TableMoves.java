@@ -13,15 +13,15 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Stream;
 import org.shardscope.client.ClusterClient;
+import org.shardscope.client.ClusterException;
 import org.shardscope.client.VtctldException;
 import org.shardscope.client.admin.routing.RoutedName;
-import org.shardscope.client.admin.routing.Routing;
+import org.shardscope.client.admin.routing.RoutingRuleAdmin;
 import org.shardscope.client.admin.routing.TableRoutes;
 import org.shardscope.client.admin.schema.Schemas;
 import org.shardscope.client.admin.schema.VSchemas;
 import org.shardscope.client.admin.wire.Wire;
 import org.shardscope.client.sql.SqlSession;
-import org.shardscope.client.support.ClusterException;
 import org.shardscope.client.topology.Keyspace;
 import org.shardscope.client.topology.Shard;
 import vschema.Vschema;
@@ -36,7 +36,7 @@ import vtctldata.Vtctldata.GetWorkflowsRequest;
 public final class TableMoves {
     private final ClusterClient client;
     private final VSchemas vschemas;
-    private final Routing routing;
+    private final RoutingRuleAdmin routing;
     private final SequenceTables sequences;
 
     @FunctionalInterface
@@ -50,7 +50,7 @@ public final class TableMoves {
     public TableMoves(ClusterClient client) {
         this.client = client;
         vschemas = new VSchemas(client);
-        routing = new Routing(client);
+        routing = new RoutingRuleAdmin(client);
         sequences = new SequenceTables(client);
     }
 

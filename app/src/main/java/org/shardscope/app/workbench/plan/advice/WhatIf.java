@@ -2,9 +2,9 @@ package org.shardscope.app.workbench.plan.advice;
 
 import java.util.Optional;
 import java.util.function.Consumer;
+import org.shardscope.client.ClusterException;
 import org.shardscope.client.plan.PlanNode;
 import org.shardscope.client.plan.Plans;
-import org.shardscope.client.support.ClusterException;
 import org.shardscope.engine.catalog.Catalog;
 import org.shardscope.engine.catalog.Keyspace;
 import org.shardscope.engine.catalog.ShardId;

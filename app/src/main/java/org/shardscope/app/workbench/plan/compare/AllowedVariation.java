@@ -5,7 +5,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
-import org.shardscope.client.sql.Column;
+import org.shardscope.client.sql.ResultColumn;
 import org.shardscope.engine.plan.bind.References;
 import org.shardscope.engine.plan.bind.Selects;
 import org.shardscope.engine.sql.Expression;
@@ -37,7 +37,7 @@ record AllowedVariation(
             "localtimestamp");
     private static final Set<String> LISTING = Set.of("group_concat", "json_arrayagg", "json_objectagg");
 
-    static AllowedVariation of(Query query, List<Column> columns) {
+    static AllowedVariation of(Query query, List<ResultColumn> columns) {
         Query body = query instanceof Query.With with ? with.body() : query;
         List<OrderItem> order =
                 switch (body) {
@@ -60,7 +60,7 @@ record AllowedVariation(
         };
     }
 
-    private static int position(Expression key, Query body, List<Column> columns) {
+    private static int position(Expression key, Query body, List<ResultColumn> columns) {
         if (Selects.position(key) >= 0) {
             return Selects.position(key);
         }

@@ -12,13 +12,13 @@ import org.shardscope.app.workbench.api.EditorContext;
 import org.shardscope.app.workbench.plan.compare.RowComparison.Result;
 import org.shardscope.app.workbench.plan.compare.RowComparison.Verdict;
 import org.shardscope.app.workbench.plan.subject.PlannedStatement;
+import org.shardscope.client.ClusterException;
 import org.shardscope.client.plan.PlanDiff;
 import org.shardscope.client.plan.PlanNode;
 import org.shardscope.client.plan.Plans;
 import org.shardscope.client.sql.SqlFailure;
 import org.shardscope.client.sql.SqlResult;
 import org.shardscope.client.sql.SqlSession;
-import org.shardscope.client.support.ClusterException;
 import org.shardscope.engine.sql.Query;
 
 /** Plans one statement with two planners, and on request runs it with both. */

@@ -3,7 +3,7 @@ package org.shardscope.app.workbench.plan.compare;
 import java.util.Optional;
 import java.util.Set;
 import org.shardscope.app.workbench.plan.subject.PlannedStatement;
-import org.shardscope.client.support.ClusterException;
+import org.shardscope.client.ClusterException;
 import org.shardscope.engine.sql.Dialect;
 import org.shardscope.engine.sql.Directives;
 import org.shardscope.engine.sql.Lexeme;

@@ -14,7 +14,7 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import org.shardscope.app.ui.Tone;
 import org.shardscope.app.ui.Words;
-import org.shardscope.client.sql.Column;
+import org.shardscope.client.sql.ResultColumn;
 import org.shardscope.client.sql.SqlResult.Rows;
 
 /** Judges two results of one query. Only what the query fixes counts as a difference. */
@@ -152,7 +152,7 @@ final class RowComparison {
         return blurred;
     }
 
-    private String blur(String cell, Column column) {
+    private String blur(String cell, ResultColumn column) {
         if (column.type().matches("DOUBLE.*|FLOAT.*")) {
             return new BigDecimal(cell, SUM_OF_DOUBLES).stripTrailingZeros().toString();
         }

@@ -7,10 +7,10 @@ import java.util.Optional;
 import java.util.TreeMap;
 import org.shardscope.app.sqltext.Placeholders;
 import org.shardscope.app.workbench.plan.subject.PlannedStatement;
+import org.shardscope.client.ClusterException;
 import org.shardscope.client.plan.PlanNode;
 import org.shardscope.client.plan.Plans;
 import org.shardscope.client.sql.SqlSession;
-import org.shardscope.client.support.ClusterException;
 import org.shardscope.client.topology.Shard;
 import org.shardscope.client.topology.Topology;
 

@@ -7,10 +7,10 @@ import javafx.beans.property.ReadOnlyObjectProperty;
 import javafx.beans.property.ReadOnlyObjectWrapper;
 import org.shardscope.app.ui.Words;
 import org.shardscope.app.workbench.api.EditorContext;
-import org.shardscope.client.sql.Column;
+import org.shardscope.client.ClusterException;
+import org.shardscope.client.sql.ResultColumn;
 import org.shardscope.client.sql.SqlResult;
 import org.shardscope.client.sql.SqlSession;
-import org.shardscope.client.support.ClusterException;
 
 /** Asks each shard of a route for its own EXPLAIN. */
 final class ShardPlansViewModel {
@@ -75,7 +75,7 @@ final class ShardPlansViewModel {
             SqlResult.Rows plan = session.query("EXPLAIN FORMAT=TRADITIONAL " + query.getValue());
             if (columns.isEmpty()) {
                 columns.add("shard");
-                plan.columns().stream().map(Column::name).forEach(columns::add);
+                plan.columns().stream().map(ResultColumn::name).forEach(columns::add);
             }
             plan.rows().forEach(row -> {
                 List<String> cells = new ArrayList<>(List.of(query.getKey()));

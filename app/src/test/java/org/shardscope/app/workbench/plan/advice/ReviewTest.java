@@ -14,10 +14,10 @@ import org.shardscope.app.connections.ClusterConnection;
 import org.shardscope.app.testing.SampleCluster;
 import org.shardscope.app.ui.Tone;
 import org.shardscope.client.Capabilities;
+import org.shardscope.client.ClusterException;
 import org.shardscope.client.plan.PlanNode;
 import org.shardscope.client.plan.Plans;
 import org.shardscope.client.sql.SqlSession;
-import org.shardscope.client.support.ClusterException;
 import org.shardscope.engine.plan.context.PlanContext;
 import org.shardscope.engine.sql.Parser;
 

@@ -11,14 +11,15 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.shardscope.app.ui.Tone;
 import org.shardscope.app.workbench.plan.subject.PlannedStatement;
-import org.shardscope.client.sql.Column;
+import org.shardscope.client.sql.ResultColumn;
 import org.shardscope.client.sql.SqlResult;
 import org.shardscope.engine.sql.Parser;
 import org.shardscope.engine.sql.Query;
 
 class RowComparisonTest {
-    private static final List<Column> COLUMNS =
-            List.of(new Column("n", "INT", Column.Kind.NUMBER), new Column("s", "VARCHAR", Column.Kind.TEXT));
+    private static final List<ResultColumn> COLUMNS = List.of(
+            new ResultColumn("n", "INT", ResultColumn.Kind.NUMBER),
+            new ResultColumn("s", "VARCHAR", ResultColumn.Kind.TEXT));
 
     /** A row is a digit and a text, in which ~ is NULL. */
     private static RowComparison.Result result(String rows) {

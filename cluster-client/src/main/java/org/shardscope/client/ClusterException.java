@@ -1,4 +1,4 @@
-package org.shardscope.client.support;
+package org.shardscope.client;
 
 /** A cluster could not be reached or did not give the expected reply. The message is a sentence for the user. */
 public class ClusterException extends Exception {

@@ -8,9 +8,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import org.shardscope.client.ClusterClient;
+import org.shardscope.client.ClusterException;
 import org.shardscope.client.VtctldException;
 import org.shardscope.client.admin.wire.Wire;
-import org.shardscope.client.support.ClusterException;
 import vschema.Vschema;
 import vtctldata.Vtctldata.ApplyRoutingRulesRequest;
 import vtctldata.Vtctldata.GetKeyspaceRoutingRulesRequest;
@@ -21,10 +21,10 @@ import vtctldata.Vtctldata.GetShardRoutingRulesRequest;
  * Reads and changes routing rules. vtctld takes only the whole list and cannot compare and set, so a change by someone
  * else in the moment between a read and a write here would be overwritten.
  */
-public final class Routing {
+public final class RoutingRuleAdmin {
     private final ClusterClient client;
 
-    public Routing(ClusterClient client) {
+    public RoutingRuleAdmin(ClusterClient client) {
         this.client = client;
     }
 

@@ -10,7 +10,7 @@ import java.util.Optional;
  *
  * @param origin the table's column that it shows, unless it is computed
  */
-public record Column(String name, String type, Kind kind, Optional<Origin> origin) {
+public record ResultColumn(String name, String type, Kind kind, Optional<Origin> origin) {
     private static final HexFormat HEX = HexFormat.of().withUpperCase();
 
     public enum Kind {
@@ -22,7 +22,7 @@ public record Column(String name, String type, Kind kind, Optional<Origin> origi
 
     public record Origin(String database, String table, String column) {}
 
-    public Column(String name, String type, Kind kind) {
+    public ResultColumn(String name, String type, Kind kind) {
         this(name, type, kind, Optional.empty());
     }
 
