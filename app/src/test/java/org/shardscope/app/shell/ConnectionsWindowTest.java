@@ -99,8 +99,8 @@ class ConnectionsWindowTest {
         fill("#sql-address", gateway.address());
         assertThat(fieldAfter("#sql-address")).isEqualTo("sql-user");
         assertThat(fieldAfter("#sql-user")).isEqualTo("sql-password");
-        assertThat(fieldAfter("#gateway-http")).isEqualTo("caller-id");
-        assertThat(fieldAfter("#caller-id")).isEqualTo("vtctld-address");
+        assertThat(fieldAfter("#gateway-http")).isEqualTo("vtctld-address");
+        assertThat(fieldAfter("#caller-id")).isEqualTo("keychain");
         fill("#sql-user", gateway.user());
         fill("#sql-password", gateway.password());
         press("#test-connection");
