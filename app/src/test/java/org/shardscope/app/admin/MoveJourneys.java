@@ -1,13 +1,16 @@
 package org.shardscope.app.admin;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
 
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.concurrent.TimeoutException;
 import java.util.stream.Stream;
+import javafx.scene.control.Button;
 import org.shardscope.app.connections.ClusterConnection;
 import org.shardscope.app.operations.OperationsScreen;
 import org.shardscope.client.ClusterException;
@@ -17,10 +20,13 @@ import org.shardscope.client.admin.routing.RoutedName;
 import org.shardscope.client.admin.routing.TableRoutes;
 import org.shardscope.client.admin.schema.SchemaChange;
 import org.shardscope.client.admin.schema.TableDefinition;
+import org.shardscope.client.admin.wire.Wire;
 import org.shardscope.client.admin.workflow.Groundwork;
 import org.shardscope.client.admin.workflow.TableMoves;
 import org.shardscope.client.admin.workflow.Workflow;
+import org.shardscope.client.sql.SqlSession;
 import vschema.Vschema;
+import vtctldata.Vtctldata.GetWorkflowsRequest;
 import vtctldata.Vtctldata.MoveTablesCompleteRequest;
 import vtctldata.Vtctldata.WorkflowDeleteRequest;
 
@@ -86,11 +92,19 @@ final class MoveJourneys implements AutoCloseable {
             driver.row("workflows", workflow + "Following \\| All .* Not switched");
             clients.assertWorking();
             switchAll(driver, clients);
+            try (SqlSession session = connection.client().openSession("")) {
+                assertThat(session.query("SELECT id FROM " + TABLE + " WHERE id > 1000")
+                                .total())
+                        .as("ids beyond those that the sequence had reserved")
+                        .isPositive();
+            }
             driver.press("reverse-traffic");
+            awaitCheck(driver);
             clients.interruptedBy(() -> driver.perform("form-proceed"));
             driver.row("workflows", workflow + "Following \\| .* Not switched");
             switchAll(driver, clients);
             driver.press("complete-workflow");
+            awaitCheck(driver);
             driver.text("#form-note", ".*dropped from " + source + ".*routing rules stay.*");
             driver.perform("form-proceed");
             clients.assertNothingLostOrDoubled();
@@ -107,9 +121,24 @@ final class MoveJourneys implements AutoCloseable {
         }
     }
 
+    /** On Vitess 19 a stream that has just begun fails once and retries, and meanwhile no step is allowed. */
+    private static void awaitCheck(AdminDriver driver) {
+        await().atMost(Duration.ofMinutes(2))
+                .pollInterval(Duration.ofMillis(300))
+                .until(() -> {
+                    driver.with("#form-check", Button.class, again -> {
+                        if (again.isVisible()) {
+                            again.fire();
+                        }
+                    });
+                    return driver.isEnabled("form-proceed");
+                });
+    }
+
     private void switchAll(AdminDriver driver, MoveClients clients) {
         driver.press("switch-traffic");
         driver.choose("switch-what", "All");
+        awaitCheck(driver);
         driver.text("#form-details", "The cluster's dry run:.*(PRIMARY|[Ww]rites).*");
         clients.interruptedBy(() -> driver.perform("form-proceed"));
         assertThat(driver.asked())
@@ -132,11 +161,16 @@ final class MoveJourneys implements AutoCloseable {
             removeObstacles();
             assertThat(traces()).isEqualTo(before);
             driver.text("#workflow-name", NAME);
-            driver.perform("form-proceed");
+            if (connection.capabilities().takesCopyOptions()) {
+                startWithOptions(driver);
+            } else {
+                driver.perform("form-proceed");
+            }
             driver.row("workflows", workflow + "Following \\| All .* Not switched");
 
             driver.press("switch-traffic");
             driver.choose("switch-what", "Reads from replica tablets");
+            awaitCheck(driver);
             driver.perform("form-proceed");
             assertThat(driver.asked()).contains("No VDiff has compared", "Writes stay where they are");
             driver.row("workflows", workflow + "(Partly|Reads) switched");
@@ -156,6 +190,42 @@ final class MoveJourneys implements AutoCloseable {
             clients.assertNothingLostOrDoubled();
         }
         assertThat(traces()).isEqualTo(before);
+    }
+
+    /** They must outlast a stop and a start. */
+    private void startWithOptions(AdminDriver driver) throws ClusterException {
+        String cell = Wire.alias(connection
+                        .topology()
+                        .current()
+                        .keyspace(source)
+                        .orElseThrow()
+                        .servingShards()
+                        .getFirst()
+                        .primary()
+                        .orElseThrow()
+                        .alias())
+                .getCell();
+        driver.tick("copy-options");
+        driver.type("copy-cells", "no_such_cell");
+        driver.text("#form-problem", "There is no cell no_such_cell.*");
+        driver.type("copy-cells", cell);
+        driver.choose("copy-tablets", "rdonly, else replica, else primary");
+        driver.choose("copy-ddl", "Stop");
+        driver.perform("form-proceed");
+        driver.row("workflows", workflow + "Following \\| All .*");
+        driver.perform("stop-workflow");
+        driver.perform("start-workflow");
+        var request = GetWorkflowsRequest.newBuilder().setKeyspace(target).setWorkflow(NAME);
+        assertThat(connection
+                        .client()
+                        .vtctld()
+                        .call(stub -> stub.getWorkflows(request.build()))
+                        .getWorkflows(0)
+                        .getShardStreamsMap()
+                        .values())
+                .extracting(shard ->
+                        shard.getStreams(0).getBinlogSource().getOnDdl().name())
+                .containsOnly("STOP");
     }
 
     /** Leaves the routing as a switch that died would, and puts it right. */

@@ -143,10 +143,8 @@ final class WorkflowActions {
             return;
         }
         FormModel form = new FormModel("Complete workflow " + seen.id(), "Complete");
-        FormField.Check data = form.check(
-                "keep-data",
-                "Keep the data in " + words(seen).side(seen.source()),
-                seen.extent() != Workflow.Extent.ALL_ROWS);
+        FormField.Check data =
+                form.check("keep-data", "Keep the data in " + words(seen).side(seen.source()), false);
         FormField.Check routing =
                 routingCheck(form, "Keep the routing rules", true, data, seen.kind() == Kind.MOVE_TABLES);
         propose(form, () -> {

@@ -95,15 +95,10 @@ record WorkflowWords(Workflow workflow, Capabilities cluster) {
     }
 
     List<String> completeWarnings(Leftovers kept) {
-        List<String> warnings = new ArrayList<>();
-        if (workflow.kind() == Kind.MOVE_TABLES && !kept.routing()) {
-            warnings.add("The routing rules are removed, so clients that still use %s no longer reach the tables."
-                    .formatted(workflow.source().keyspace()));
-        }
-        if (workflow.extent() != Workflow.Extent.ALL_ROWS && !kept.data()) {
-            warnings.add("This workflow has moved only part of the rows. The tables are dropped whole.");
-        }
-        return warnings;
+        return workflow.kind() == Kind.MOVE_TABLES && !kept.routing()
+                ? List.of("The routing rules are removed, so clients that still use %s no longer reach the tables."
+                        .formatted(workflow.source().keyspace()))
+                : List.of();
     }
 
     String cancelling(Leftovers kept) {
