@@ -12,6 +12,7 @@ import org.shardscope.engine.plan.bind.Source;
 import org.shardscope.engine.plan.context.PlanContext;
 import org.shardscope.engine.plan.operator.GatherInput;
 import org.shardscope.engine.plan.operator.PlanOperator;
+import org.shardscope.engine.plan.read.attempt.Planning;
 import org.shardscope.engine.plan.route.Conditions;
 import org.shardscope.engine.plan.route.JoinGraph;
 import org.shardscope.engine.plan.route.JoinPart;

@@ -16,6 +16,7 @@ import org.shardscope.collations.CharacterSet;
 import org.shardscope.engine.plan.operator.Scalar;
 import org.shardscope.engine.plan.operator.Scalar.Constant;
 import org.shardscope.engine.plan.operator.TypedSql;
+import org.shardscope.engine.plan.read.attempt.Types;
 import org.shardscope.engine.sql.Expression;
 import org.shardscope.engine.sql.Expression.And;
 import org.shardscope.engine.sql.Expression.Argument;

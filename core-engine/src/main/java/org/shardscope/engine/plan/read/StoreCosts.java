@@ -8,6 +8,7 @@ import org.shardscope.engine.plan.bind.BoundQuery;
 import org.shardscope.engine.plan.context.ColumnCatalog;
 import org.shardscope.engine.plan.context.Describer;
 import org.shardscope.engine.plan.read.GatherPlanner.Need;
+import org.shardscope.engine.plan.read.attempt.Planning;
 import org.shardscope.engine.plan.route.JoinPart;
 import org.shardscope.engine.plan.route.Placement;
 import org.shardscope.engine.plan.route.Routing;

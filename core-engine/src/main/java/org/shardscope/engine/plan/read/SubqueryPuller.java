@@ -16,6 +16,8 @@ import org.shardscope.engine.plan.operator.PlanOperator;
 import org.shardscope.engine.plan.operator.PlanOperator.Pullout.Use;
 import org.shardscope.engine.plan.operator.TypedSql;
 import org.shardscope.engine.plan.operator.ValueList;
+import org.shardscope.engine.plan.read.attempt.Planning;
+import org.shardscope.engine.plan.read.attempt.Types;
 import org.shardscope.engine.plan.route.Colocation;
 import org.shardscope.engine.plan.route.JoinGraph;
 import org.shardscope.engine.plan.route.JoinPart;

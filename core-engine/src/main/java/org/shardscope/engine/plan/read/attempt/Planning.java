@@ -1,4 +1,4 @@
-package org.shardscope.engine.plan.read;
+package org.shardscope.engine.plan.read.attempt;
 
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -25,7 +25,7 @@ import org.shardscope.engine.sql.Rewriter;
 import org.shardscope.engine.value.ValueType;
 
 /** What the steps of one attempt to plan a statement share. */
-final class Planning {
+public final class Planning {
     private record Subplan(PlanOperator.Pullout.Use use, PlanOperator operator, List<ValueList> arguments) {}
 
     private final BoundQuery bound;
@@ -37,7 +37,7 @@ final class Planning {
     private final Locks locks;
     private int temporaryTables;
 
-    Planning(BoundQuery bound, PlanContext context) {
+    public Planning(BoundQuery bound, PlanContext context) {
         this.bound = bound;
         this.context = context;
         this.colocation = new Colocation(bound, context);
@@ -45,23 +45,23 @@ final class Planning {
         this.locks = new Locks(bound.query());
     }
 
-    BoundQuery bound() {
+    public BoundQuery bound() {
         return bound;
     }
 
-    PlanContext context() {
+    public PlanContext context() {
         return context;
     }
 
-    Colocation colocation() {
+    public Colocation colocation() {
         return colocation;
     }
 
-    Types types() {
+    public Types types() {
         return types;
     }
 
-    PlanOperator.Route route(Placement placement, Query query, List<ComparisonKey> order) {
+    public PlanOperator.Route route(Placement placement, Query query, List<ComparisonKey> order) {
         Routing routing = placement.routing();
         Query locking = query instanceof Select select
                 ? select.withLock(locks.of(select)).withOptions(portableOptions(select))
@@ -73,11 +73,11 @@ final class Planning {
     }
 
     /** The other options are allowed only on a statement's first SELECT, or speak of its whole result. */
-    static List<String> portableOptions(Select select) {
+    public static List<String> portableOptions(Select select) {
         return select.options().stream().filter("straight_join"::equals).toList();
     }
 
-    Argument newArgument(String hint, ValueType type) {
+    public Argument newArgument(String hint, ValueType type) {
         String base = hint.replaceAll("\\W", "_");
         String name = base;
         for (int copy = 2; !argumentNames.add(name); copy++) {
@@ -88,11 +88,11 @@ final class Planning {
         return argument;
     }
 
-    String newTemporaryTable() {
+    public String newTemporaryTable() {
         return "_vt_gather_" + ++temporaryTables;
     }
 
-    Keyspace gatherKeyspace(PlanOperator input) {
+    public Keyspace gatherKeyspace(PlanOperator input) {
         return input.find(PlanOperator.Route.class)
                 .findFirst()
                 .orElseThrow()
@@ -101,7 +101,7 @@ final class Planning {
     }
 
     /** MariaDB's JSON is text that JSON functions treat apart, which only its column's definition tells. */
-    boolean holdsJson(Expression expression) {
+    public boolean holdsJson(Expression expression) {
         return bound.ingredients(expression).stream().anyMatch(part -> switch (part) {
                     case Column column ->
                         bound.definitionOf(column) instanceof org.shardscope.engine.catalog.schema.Column stored
@@ -111,12 +111,12 @@ final class Planning {
                 && types.of(expression).isString();
     }
 
-    void pullOut(PlanOperator.Pullout.Use use, PlanOperator subquery, List<ValueList> arguments) {
+    public void pullOut(PlanOperator.Pullout.Use use, PlanOperator subquery, List<ValueList> arguments) {
         pulledOut.add(new Subplan(use, subquery, arguments));
     }
 
     /** All subqueries run before the first row is sent, so the statement can still change to its fallback. */
-    PlanOperator withPullouts(PlanOperator body) {
+    public PlanOperator withPullouts(PlanOperator body) {
         PlanOperator plan = body;
         for (Subplan subplan : pulledOut.reversed()) {
             plan = new PlanOperator.Pullout(subplan.use(), subplan.operator(), subplan.arguments(), plan);

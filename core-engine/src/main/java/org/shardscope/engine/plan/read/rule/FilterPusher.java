@@ -1,4 +1,4 @@
-package org.shardscope.engine.plan.read;
+package org.shardscope.engine.plan.read.rule;
 
 import java.util.HashMap;
 import java.util.List;
@@ -8,6 +8,7 @@ import org.jspecify.annotations.Nullable;
 import org.shardscope.engine.plan.bind.Selects;
 import org.shardscope.engine.plan.bind.Source;
 import org.shardscope.engine.plan.operator.TypedSql;
+import org.shardscope.engine.plan.read.attempt.Planning;
 import org.shardscope.engine.plan.route.JoinGraph;
 import org.shardscope.engine.sql.Expression;
 import org.shardscope.engine.sql.Expression.Between;
@@ -29,7 +30,7 @@ import org.shardscope.engine.value.ValueType;
  * Repeats a simple filter on a derived table's column inside that table, below its GROUP BY, DISTINCT or UNION, where
  * it can route and use an index. The outer filter stays.
  */
-final class FilterPusher {
+public final class FilterPusher {
     private final Planning planning;
     private final Column column;
     private final int position;
@@ -43,7 +44,7 @@ final class FilterPusher {
         this.filter = filter;
     }
 
-    static Select pushDown(Select select, Planning planning) {
+    public static Select pushDown(Select select, Planning planning) {
         JoinGraph graph = JoinGraph.of(select);
         Map<String, Query> filtered = new HashMap<>();
         for (TableExpression table : graph.tables()) {

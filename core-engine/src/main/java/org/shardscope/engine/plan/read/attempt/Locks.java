@@ -1,4 +1,4 @@
-package org.shardscope.engine.plan.read;
+package org.shardscope.engine.plan.read.attempt;
 
 import java.util.List;
 import java.util.Locale;

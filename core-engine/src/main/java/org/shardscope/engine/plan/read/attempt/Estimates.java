@@ -1,4 +1,4 @@
-package org.shardscope.engine.plan.read;
+package org.shardscope.engine.plan.read.attempt;
 
 import java.util.HashMap;
 import java.util.List;
@@ -21,7 +21,7 @@ import org.shardscope.engine.sql.Operator;
 import org.shardscope.engine.sql.Printer;
 
 /** Rough row counts, good enough to tell a small side of a join from a large one. */
-final class Estimates {
+public final class Estimates {
     private static final double UNKNOWN_TABLE_ROWS = 100;
     private static final double EQUALITY_SHARE = 0.1;
     private static final double OTHER_FILTER_SHARE = 0.4;
@@ -30,16 +30,16 @@ final class Estimates {
     private final Planning planning;
     private final Map<Table, Double> tableRows = new HashMap<>();
 
-    Estimates(Planning planning) {
+    public Estimates(Planning planning) {
         this.planning = planning;
     }
 
-    double rows(JoinPart part) {
+    public double rows(JoinPart part) {
         return Math.max(1, unfiltered(part) * share(part));
     }
 
     /** How many rows the shards look at to find those with some values of the columns, if no index helps. */
-    double scanned(JoinPart part, List<Column> keys) {
+    public double scanned(JoinPart part, List<Column> keys) {
         boolean indexed = keys.stream()
                 .anyMatch(key -> planning.bound().sources().get(key.table()) instanceof Source.Stored stored
                         && stored.table().schema() instanceof TableSchema schema
@@ -54,7 +54,7 @@ final class Estimates {
     }
 
     /** How many of the part's rows one value of the columns finds. */
-    double matchesPerKey(JoinPart part, List<Column> keys) {
+    public double matchesPerKey(JoinPart part, List<Column> keys) {
         double best = ROWS_PER_REPEATED_KEY;
         for (Column key : keys) {
             if (planning.bound().sources().get(key.table()) instanceof Source.Stored stored

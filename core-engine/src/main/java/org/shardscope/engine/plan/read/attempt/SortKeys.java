@@ -1,4 +1,4 @@
-package org.shardscope.engine.plan.read;
+package org.shardscope.engine.plan.read.attempt;
 
 import java.util.List;
 import java.util.Set;
@@ -13,15 +13,15 @@ import org.shardscope.engine.sql.OrderItem;
 import org.shardscope.engine.value.ValueType;
 
 /** Chooses what to sort and group by, where a value's own text would give another order than the server's. */
-final class SortKeys {
+public final class SortKeys {
     private final Types types;
 
-    SortKeys(Types types) {
+    public SortKeys(Types types) {
         this.types = types;
     }
 
     /** An expression that orders as this one does, and whose text the engine can compare. */
-    Expression comparable(Expression expression) {
+    public Expression comparable(Expression expression) {
         ValueType type = types.of(expression);
         if (type.sortsByItsText()) {
             return expression;
@@ -41,7 +41,7 @@ final class SortKeys {
         };
     }
 
-    ComparisonKey key(RowLayout layout, Expression comparable, boolean descending) {
+    public ComparisonKey key(RowLayout layout, Expression comparable, boolean descending) {
         ValueType type = types.of(comparable);
         if (!type.sortsByItsText()) {
             refuse(comparable);
@@ -49,7 +49,7 @@ final class SortKeys {
         return new ComparisonKey(layout.indexOf(comparable), type, descending);
     }
 
-    List<ComparisonKey> keys(RowLayout layout, List<OrderItem> comparables) {
+    public List<ComparisonKey> keys(RowLayout layout, List<OrderItem> comparables) {
         return comparables.stream()
                 .map(item -> key(layout, item.expression(), item.descending()))
                 .toList();

@@ -1,4 +1,4 @@
-package org.shardscope.engine.plan.read;
+package org.shardscope.engine.plan.read.attempt;
 
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -50,7 +50,7 @@ import org.shardscope.engine.value.ValueType.Kind;
  * The types of a bound query's expressions. They come from a server, so the engine need not know the rules by which
  * hundreds of functions derive their scale, sign and collation.
  */
-final class Types {
+public final class Types {
     /** MariaDB sends these as text, but does not order them as text. */
     private static final Set<String> DISGUISED_AS_TEXT = Set.of("uuid", "inet4", "inet6");
 
@@ -63,7 +63,7 @@ final class Types {
         this.context = context;
     }
 
-    boolean isMariaDb() {
+    public boolean isMariaDb() {
         return context.dialect().isMariaDb();
     }
 
@@ -71,7 +71,7 @@ final class Types {
         known.put(argument, type);
     }
 
-    ValueType of(Expression expression) {
+    public ValueType of(Expression expression) {
         ValueType type = known.get(expression);
         if (type == null) {
             type = context.describer() == null ? guess(expression) : refine(expression, ask(expression));
@@ -81,7 +81,7 @@ final class Types {
     }
 
     /** The types of a query's result columns. */
-    List<ValueType> ofColumns(Query query) {
+    public List<ValueType> ofColumns(Query query) {
         String keyspace = context.describer() == null ? null : keyspaceOf(query);
         return switch (query) {
             case Select select ->
@@ -136,7 +136,7 @@ final class Types {
 
     /** A keyspace that has all the tables in the query, the session's if it can be. */
     @Nullable
-    String keyspaceOf(Query query) {
+    public String keyspaceOf(Query query) {
         List<String> keyspaces = new ArrayList<>(
                 context.catalog().keyspaces().stream().map(Keyspace::name).toList());
         for (TableExpression.Table table : Rewriter.find(query, TableExpression.Table.class)) {
@@ -153,7 +153,7 @@ final class Types {
      * Whether a server computes the expression with more digits than it prints, as it does a quotient. The printed
      * value is then good as a result, but not as an operand.
      */
-    boolean hasHiddenDigits(Expression expression) {
+    public boolean hasHiddenDigits(Expression expression) {
         return divides(expression) && of(expression).is(Kind.DECIMAL);
     }
 

@@ -1,4 +1,4 @@
-package org.shardscope.engine.plan.read;
+package org.shardscope.engine.plan.read.rule;
 
 import java.util.ArrayList;
 import java.util.List;
@@ -17,10 +17,10 @@ import org.shardscope.engine.sql.Expressions;
 import org.shardscope.engine.sql.Query.Select;
 
 /** Turns the correlated EXISTS, NOT EXISTS and IN terms that the shards cannot apply into joins. */
-final class SemiJoins {
+public final class SemiJoins {
     private SemiJoins() {}
 
-    static JoinPart merge(Select select, Colocation colocation) {
+    public static JoinPart merge(Select select, Colocation colocation) {
         JoinGraph graph = JoinGraph.of(select);
         JoinPart merged = colocation.merge(graph);
         if (!(merged instanceof JoinPart.Group group)

@@ -1,4 +1,4 @@
-package org.shardscope.engine.plan.read;
+package org.shardscope.engine.plan.read.attempt;
 
 import java.math.BigInteger;
 import org.jspecify.annotations.Nullable;
@@ -11,10 +11,10 @@ import org.shardscope.engine.value.ErrorCode;
 import org.shardscope.engine.value.SqlError;
 
 /** A LIMIT clause as numbers. */
-record Slice(long offset, long count) {
+public record Slice(long offset, long count) {
     private static final Slice ALL = new Slice(0, Long.MAX_VALUE);
 
-    static Slice of(@Nullable Limit limit) {
+    public static Slice of(@Nullable Limit limit) {
         return limit == null
                 ? ALL
                 : new Slice(limit.offset() == null ? 0 : number(limit.offset()), number(limit.count()));
@@ -33,16 +33,16 @@ record Slice(long offset, long count) {
     }
 
     /** How many rows come up to the last wanted one. Any one shard may hold them all. */
-    long end() {
+    public long end() {
         return offset + Math.min(count, Long.MAX_VALUE - offset);
     }
 
     @Nullable
-    Limit forEachShard() {
+    public Limit forEachShard() {
         return end() == Long.MAX_VALUE ? null : Limit.of(end());
     }
 
-    PlanOperator apply(PlanOperator input) {
+    public PlanOperator apply(PlanOperator input) {
         return equals(ALL) ? input : new PlanOperator.Limit(input, offset, count);
     }
 }

@@ -1,4 +1,4 @@
-package org.shardscope.engine.plan.read;
+package org.shardscope.engine.plan.read.rule;
 
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -9,6 +9,7 @@ import org.shardscope.engine.plan.bind.BoundQuery;
 import org.shardscope.engine.plan.bind.References;
 import org.shardscope.engine.plan.bind.Selects;
 import org.shardscope.engine.plan.bind.Source;
+import org.shardscope.engine.plan.read.attempt.Planning;
 import org.shardscope.engine.sql.Expression;
 import org.shardscope.engine.sql.Expression.Collate;
 import org.shardscope.engine.sql.Expression.Column;
@@ -27,7 +28,7 @@ import org.shardscope.engine.sql.TableExpression.TableList;
  * Dissolves the derived tables that only filter and project into the SELECT around them, as a server does, where
  * their tables do not lie together. Their tables can then be filtered, routed and joined with the outer ones.
  */
-final class Flattener {
+public final class Flattener {
     private final Planning planning;
     private final Map<Expression, Expression> definitions = new HashMap<>();
 
@@ -35,7 +36,7 @@ final class Flattener {
         this.planning = planning;
     }
 
-    static Select flatten(Select select, Planning planning) {
+    public static Select flatten(Select select, Planning planning) {
         Select inheriting = inheritOrder(select, planning);
         Flattener flattener = new Flattener(planning);
         List<Expression> where = new ArrayList<>(Expressions.conjuncts(inheriting.where()));
@@ -46,7 +47,7 @@ final class Flattener {
     }
 
     /** A plain SELECT from one ordered view or derived table keeps its order. */
-    static Select inheritOrder(Select select, Planning planning) {
+    public static Select inheritOrder(Select select, Planning planning) {
         if (!select.orderBy().isEmpty()
                 || !Selects.onlyFiltersAndProjects(select.withLimit(null))
                 || select.from().size() != 1

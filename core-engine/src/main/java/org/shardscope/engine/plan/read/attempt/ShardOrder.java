@@ -1,4 +1,4 @@
-package org.shardscope.engine.plan.read;
+package org.shardscope.engine.plan.read.attempt;
 
 import java.util.List;
 import org.shardscope.engine.sql.Expression;
@@ -7,15 +7,15 @@ import org.shardscope.engine.sql.Expression.Literal;
 import org.shardscope.engine.sql.OrderItem;
 
 /** Writes the GROUP BY and ORDER BY keys of a query for the shards. */
-final class ShardOrder {
+public final class ShardOrder {
     private ShardOrder() {}
 
     /** A column stands for itself. Anything else is named by position, so that it is computed once. */
-    static Expression keyIn(List<Expression> columns, Expression key) {
+    public static Expression keyIn(List<Expression> columns, Expression key) {
         return key instanceof Column ? key : Literal.of(columns.indexOf(key) + 1L);
     }
 
-    static List<OrderItem> keysIn(List<Expression> columns, List<OrderItem> keys) {
+    public static List<OrderItem> keysIn(List<Expression> columns, List<OrderItem> keys) {
         return keys.stream()
                 .map(key -> key.withExpression(keyIn(columns, key.expression())))
                 .toList();

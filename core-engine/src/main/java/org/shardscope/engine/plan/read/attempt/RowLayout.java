@@ -1,4 +1,4 @@
-package org.shardscope.engine.plan.read;
+package org.shardscope.engine.plan.read.attempt;
 
 import java.util.List;
 import org.shardscope.engine.plan.operator.PlanOperator;
@@ -6,16 +6,16 @@ import org.shardscope.engine.sql.Expression;
 import org.shardscope.engine.sql.Printer;
 
 /** An operator, and the expression whose value each of its columns holds. */
-record RowLayout(PlanOperator operator, List<Expression> columns) {
+public record RowLayout(PlanOperator operator, List<Expression> columns) {
     /** Stands for a column that nothing above may use. */
-    static final Expression UNUSABLE = new Expression.Default();
+    public static final Expression UNUSABLE = new Expression.Default();
 
     /** The last such column, since an aggregate's result follows its partial results. -1 if there is none. */
-    int find(Expression expression) {
+    public int find(Expression expression) {
         return columns.lastIndexOf(expression);
     }
 
-    int indexOf(Expression expression) {
+    public int indexOf(Expression expression) {
         int index = find(expression);
         if (index < 0) {
             throw new IllegalStateException("no column holds " + Printer.display(expression));
@@ -23,7 +23,7 @@ record RowLayout(PlanOperator operator, List<Expression> columns) {
         return index;
     }
 
-    RowLayout under(PlanOperator sameColumns) {
+    public RowLayout under(PlanOperator sameColumns) {
         return new RowLayout(sameColumns, columns);
     }
 }
