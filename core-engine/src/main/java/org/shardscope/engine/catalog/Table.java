@@ -56,6 +56,14 @@ public record Table(
         return pinned == null ? keyspace.shards() : List.of(keyspace.shardFor(pinned));
     }
 
+    /** Those that an INSERT with no column list fills. */
+    public List<String> visibleColumnNames() {
+        return columns().stream()
+                .filter(column -> !column.invisible())
+                .map(Column::name)
+                .toList();
+    }
+
     /** The known columns in table order, invisible ones too. */
     public List<Column> columns() {
         return schema == null ? rule.columns() : schema.columns();

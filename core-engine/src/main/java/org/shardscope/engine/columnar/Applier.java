@@ -106,6 +106,7 @@ final class Applier {
             learner.save(save);
         }
         nextSave = save ? Deadline.after(IDLE_SAVE) : nextSave;
+        place.database().requireSound();
         published.commit(store, appliedCut, learners);
         return true;
     }

@@ -1,7 +1,7 @@
 package org.shardscope.engine.columnar;
 
+import com.google.common.base.Throwables;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.ResultSet;
@@ -12,10 +12,14 @@ import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import java.util.Properties;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import org.duckdb.DuckDBColumnType;
 import org.duckdb.DuckDBConnection;
 import org.duckdb.DuckDBDriver;
 import org.duckdb.DuckDBFunctions;
+import org.jspecify.annotations.Nullable;
+import org.shardscope.client.support.Folders;
 import org.shardscope.collations.Collation;
 import org.shardscope.collations.Collations;
 import org.shardscope.engine.plan.context.PackedTimes;
@@ -46,12 +50,18 @@ final class ColumnDatabase implements AutoCloseable {
               'low': n // d - CAST(n % d <> 0 AND (n < 0) <> (d < 0) AS INTEGER),
               'high': n // d + CAST(n % d <> 0 AND (n < 0) = (d < 0) AS INTEGER)} END""");
 
+    /** DuckDB's words for a file that is damaged, or cannot be read or written. It gives no error codes. */
+    private static final List<String> FILE_FAILURES =
+            List.of("IO Error", "Serialization Error", "FATAL Error", "Could not write file");
+
     final Collations collations;
     private final DuckDBConnection root;
+    private final Set<DuckDBConnection> lent = ConcurrentHashMap.newKeySet();
+    private volatile @Nullable SQLException fileFailure;
 
     ColumnDatabase(Path folder, Collations collations) throws SQLException, IOException {
         this.collations = collations;
-        Files.createDirectories(folder);
+        Folders.createPrivate(folder);
         Properties settings = new Properties();
         settings.putAll(Map.of(
                 "autoinstall_known_extensions",
@@ -122,7 +132,43 @@ final class ColumnDatabase implements AutoCloseable {
     }
 
     DuckDBConnection connect() throws SQLException {
-        return root.duplicate();
+        forgetClosed();
+        DuckDBConnection connection = root.duplicate();
+        lent.add(connection);
+        return connection;
+    }
+
+    /** DuckDB keeps the file open, and would hand the same store out again, until the last connection is closed. */
+    boolean isInUse() {
+        forgetClosed();
+        return !lent.isEmpty();
+    }
+
+    private void forgetClosed() {
+        lent.removeIf(connection -> {
+            try {
+                return connection.isClosed();
+            } catch (SQLException _) {
+                return true;
+            }
+        });
+    }
+
+    /** Tells whether the file is to blame for a failure. If so, {@link #requireSound} throws from now on. */
+    boolean blamesFile(Throwable failure) {
+        boolean blamed = Throwables.getCausalChain(failure).stream()
+                .map(cause -> String.valueOf(cause.getMessage()))
+                .anyMatch(message -> FILE_FAILURES.stream().anyMatch(message::contains));
+        if (blamed) {
+            fileFailure = new SQLException(failure.getMessage(), failure);
+        }
+        return blamed;
+    }
+
+    void requireSound() throws SQLException {
+        if (fileFailure instanceof SQLException failure) {
+            throw failure;
+        }
     }
 
     /** Returns the number of rows changed. */

@@ -41,6 +41,7 @@ public final class ColumnSnapshot implements AutoCloseable {
     private static final ExecutorService WORKERS = Executors.newCachedThreadPool(
             Thread.ofPlatform().daemon().name("learner-query").factory());
 
+    private final ColumnDatabase database;
     private final DuckDBConnection connection;
     private final Collations collations;
     private final PublishedState.View view;
@@ -53,6 +54,7 @@ public final class ColumnSnapshot implements AutoCloseable {
     private int results;
 
     ColumnSnapshot(ColumnDatabase database, PublishedState published, Function<ShardId, Timings> timings) {
+        this.database = database;
         this.timings = timings;
         this.collations = database.collations;
 
@@ -160,7 +162,7 @@ public final class ColumnSnapshot implements AutoCloseable {
             });
             return await(work, statement, checkCancelled);
         } catch (SQLException e) {
-            throw ResultRows.failure(e);
+            throw database.blamesFile(e) ? Store.unavailable(String.valueOf(e.getMessage())) : ResultRows.failure(e);
         } finally {
             long nanos = System.nanoTime() - start;
             query.accesses().stream()

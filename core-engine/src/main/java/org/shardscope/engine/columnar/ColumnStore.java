@@ -1,6 +1,7 @@
 package org.shardscope.engine.columnar;
 
 import com.google.common.base.CharMatcher;
+import com.google.common.collect.Comparators;
 import java.io.IOException;
 import java.lang.System.Logger.Level;
 import java.nio.file.Path;
@@ -17,6 +18,9 @@ import java.util.concurrent.Semaphore;
 import java.util.stream.Collectors;
 import org.duckdb.DuckDBConnection;
 import org.jspecify.annotations.Nullable;
+import org.shardscope.client.support.Deadline;
+import org.shardscope.client.support.Folders;
+import org.shardscope.client.support.Waiting;
 import org.shardscope.client.support.Worker;
 import org.shardscope.collations.Collations;
 import org.shardscope.collations.ServerKind;
@@ -30,7 +34,8 @@ import org.shardscope.engine.tablet.query.Timings;
 public final class ColumnStore implements AutoCloseable {
     private static final System.Logger LOG = System.getLogger(ColumnStore.class.getName());
 
-    private static final Duration REOPEN_PAUSE = Duration.ofSeconds(2);
+    private static final Duration FIRST_PAUSE = Duration.ofMillis(500);
+    private static final Duration LONGEST_PAUSE = Duration.ofMinutes(1);
 
     /** How long a reader may wait, and what throws if its statement has been killed. */
     public record Patience(Duration limit, Runnable checkCancelled) {}
@@ -55,6 +60,9 @@ public final class ColumnStore implements AutoCloseable {
     private volatile @Nullable String trouble;
     private @Nullable Worker applier;
 
+    /** Before the store is made afresh. Only the applier's thread uses it. */
+    private Duration pause = Duration.ZERO;
+
     public ColumnStore(ServerKind server, CommitFence fence) {
         this.server = server;
         cuts = new Cuts(fence, learners, signal::release);
@@ -73,12 +81,13 @@ public final class ColumnStore implements AutoCloseable {
         if (sources.isEmpty()) {
             close();
         } else if (applier == null) {
-            applier = Worker.repeating("learner-apply", REOPEN_PAUSE, () -> apply(folder));
+            applier = Worker.looping("learner-apply", FIRST_PAUSE, () -> apply(folder));
         }
     }
 
-    /** Returns when nothing is wanted any more, or when the store has failed. */
-    private void apply(Path folder) {
+    /** Runs until nothing is wanted any more, or the store has failed. Returns the pause before the next attempt. */
+    private Duration apply(Path folder) {
+        Deadline lasting = Deadline.after(LONGEST_PAUSE.multipliedBy(10));
         try (ColumnDatabase opened = new ColumnDatabase(folder, Collations.of(server));
                 DuckDBConnection store = opened.connect()) {
             database = opened;
@@ -86,14 +95,32 @@ public final class ColumnStore implements AutoCloseable {
             new Applier(new LearnerContext(opened, store, signal::release), cuts, published, signal, learners)
                     .run(() -> wanted.isEmpty() ? null : wanted);
         } catch (SQLException | IOException | InterruptedException | RuntimeException | Error e) {
-            LOG.log(Level.WARNING, "the column store failed, and will be opened again", e);
             trouble = "it has failed: " + e.getMessage();
             published.clear();
-            wanted.values().forEach(LearnerSource::releaseLogs);
-
+            LOG.log(Level.WARNING, "the column store failed, and will be copied afresh", e);
+            discard(folder);
         } finally {
             database = null;
             published.clear();
+        }
+        // A disk that stays too small is not filled again and again.
+        pause = lasting.hasPassed()
+                ? FIRST_PAUSE
+                : Comparators.min(pause.multipliedBy(2).plus(FIRST_PAUSE), LONGEST_PAUSE);
+        return pause;
+    }
+
+    /** The store is only a copy. Deleting it mends any damage, and gives a full disk back to the servers. */
+    private void discard(Path folder) {
+        ColumnDatabase failed = database;
+        Waiting.until(LONGEST_PAUSE, () -> failed == null || !failed.isInUse() || wanted.isEmpty());
+        if (!wanted.isEmpty()) {
+            try {
+                Folders.delete(folder);
+                wanted.values().forEach(LearnerSource::releaseLogs);
+            } catch (IOException | RuntimeException e) {
+                LOG.log(Level.WARNING, "cannot discard the column store", e);
+            }
         }
     }
 

@@ -130,6 +130,8 @@ final class ShardTables {
                     dropIf(table.layout.name()::equals);
                 }
                 case ColumnAppender.Unstorable value -> refuse(table, value);
+                case Exception other
+                when place.database().blamesFile(other) -> place.database().requireSound();
                 case Exception other -> refuse(table, new Survey.Refusal("could not be copied: " + other.getMessage()));
             }
         }

@@ -90,6 +90,11 @@ public sealed interface Expression extends Node {
             return Literals.encoded(charset, bytes);
         }
 
+        /** As {@link #encoded}, for a server only: a large value keeps its raw bytes, since hex would not fit in a packet. */
+        public static Literal compact(String charset, byte[] bytes) {
+            return Literals.compact(charset, bytes);
+        }
+
         /** A DATE, TIME or TIMESTAMP literal. */
         public static Literal temporal(Literal.Kind kind, String value) {
             return Literals.temporal(kind, value);

@@ -2,6 +2,7 @@ package org.shardscope.engine.sql;
 
 import java.util.HexFormat;
 import java.util.Locale;
+import java.util.Set;
 import org.shardscope.engine.sql.Expression.Literal;
 import org.shardscope.engine.value.ErrorCode;
 import org.shardscope.engine.value.SqlError;
@@ -9,6 +10,11 @@ import org.shardscope.engine.value.SqlText;
 
 /** Writes values as literals that mean the same under every sql_mode. */
 final class Literals {
+    private static final int MAX_HEX_BYTES = 1 << 20;
+
+    /** In these, a byte that looks like a backslash or a quote is one. */
+    private static final Set<String> ASCII_SAFE = Set.of("binary", "ascii", "latin1", "utf8", "utf8mb3", "utf8mb4");
+
     private Literals() {}
 
     static Literal string(String value) {
@@ -18,13 +24,35 @@ final class Literals {
         // No quoted form of a backslash reads the same with and without NO_BACKSLASH_ESCAPES.
         boolean rawBytes = value.codePoints().anyMatch(point -> Character.getType(point) == Character.SURROGATE);
         String charset = rawBytes ? "binary" : "utf8mb4";
-        return new Literal(
-                Literal.Kind.STRING, encoded(charset, SqlText.encode(value)).sql(), value, charset);
+        String sql = value.length() > MAX_HEX_BYTES
+                ? quoted(charset, value)
+                : encoded(charset, SqlText.encode(value)).sql();
+        return new Literal(Literal.Kind.STRING, sql, value, charset);
     }
 
     static Literal encoded(String charset, byte[] bytes) {
         String digits = HexFormat.of().formatHex(bytes);
         return new Literal(Literal.Kind.HEX, "_" + charset + " x'" + digits + "'", digits, charset);
+    }
+
+    static Literal compact(String charset, byte[] bytes) {
+        if (bytes.length <= MAX_HEX_BYTES) {
+            return encoded(charset, bytes);
+        }
+        String value = SqlText.decode(bytes);
+        String sql = ASCII_SAFE.contains(charset)
+                ? quoted(charset, value)
+                : "convert(" + quoted("binary", value) + " using " + charset + ")";
+        return new Literal(Literal.Kind.STRING, sql, value, charset);
+    }
+
+    /** Under every sql_mode, a backslash before a percent sign is read as both. The server takes the sign out again. */
+    private static String quoted(String charset, String value) {
+        String start = "_" + charset + "'";
+        String text = value.replace("'", "''");
+        return value.indexOf('\\') < 0
+                ? start + text + "'"
+                : "replace(" + start + text.replace("\\", "\\%") + "', " + start + "\\%', _" + charset + " x'5c')";
     }
 
     static Literal temporal(Literal.Kind kind, String value) {

@@ -5,9 +5,14 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.extension.ExtendWith;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 import org.shardscope.engine.catalog.Table;
 import org.shardscope.engine.catalog.schema.Column;
 import org.shardscope.engine.catalog.schema.TableSchema;
@@ -165,6 +170,65 @@ final class SchemaChangeTest {
                 DELETE FROM t WHERE id = 4
                 ALTER TABLE t ADD PRIMARY KEY (id)
                 SHOW CREATE TABLE t""");
+    }
+
+    @Test
+    void aKeylessTableOnOneShardTakesRowsWithNoColumnList() {
+        cluster.create("pinned", "(a INT, b INT)", "INSERT INTO pinned VALUES (1, 1)");
+        cluster.assertAsOneServer("""
+                INSERT INTO pinned VALUES (1, 1), (2, 2)
+                REPLACE INTO pinned VALUES (1, 1)
+                INSERT IGNORE INTO pinned VALUES (1, 1)
+                INSERT INTO pinned VALUES ()
+                INSERT INTO pinned VALUES (1)
+                SELECT * FROM pinned ORDER BY a""");
+        try (Client client = cluster.connect()) {
+            client.run("USE `bank:-80`", "INSERT INTO pinned VALUES (3, 3)", "INSERT INTO pinned VALUES (3, 3)");
+            assertThat(client.value("SELECT COUNT(*) FROM pinned")).isEqualTo("8");
+        }
+    }
+
+    /** The second transaction has a row that the first wants, and itself wants a table that the statement waits for. */
+    @ParameterizedTest
+    @ValueSource(strings = {"OPTIMIZE", "REPAIR", "ANALYZE", "CHECK"})
+    void maintenanceBetweenTwoTransactionsHoldsUpNeither(String verb) throws Exception {
+        cluster.create("account", "(id INT PRIMARY KEY, balance INT)", "INSERT INTO account VALUES (4, 0)");
+        try (Client first = cluster.connect();
+                Client second = cluster.connect();
+                Client keeper = cluster.connect();
+                Client server = TestCluster.direct(cluster.shards.getFirst().primary());
+                ExecutorService threads = Executors.newCachedThreadPool()) {
+            first.run("SET innodb_lock_wait_timeout = 15", "BEGIN", "UPDATE t SET v = 'x' WHERE id = 1");
+            second.run("BEGIN", "UPDATE account SET balance = 1 WHERE id = 4");
+            Future<?> maintained = threads.submit(() -> keeper.run(verb + " TABLE t"));
+            TestCluster.await(
+                    () -> maintained.isDone() || first.value("SHOW PROCESSLIST").contains(verb));
+            Future<?> waiting =
+                    threads.submit(() -> first.run("UPDATE account SET balance = 2 WHERE id = 4", "COMMIT"));
+            TestCluster.await(() -> second.value("SHOW PROCESSLIST").contains("balance = 2"));
+            assertThat(server.value("SHOW PROCESSLIST")).doesNotContain("metadata lock");
+            second.run("UPDATE t SET v = 'y' WHERE id = 2", "COMMIT");
+            waiting.get();
+            maintained.get();
+            assertThat(first.value("SELECT balance FROM account")).isEqualTo("2");
+        }
+    }
+
+    /** The first value is full of bytes that need escaping, and the second is in a character set whose bytes may look like quotes. */
+    @Test
+    void aValueTooLargeForHexIsMovedAndCopied() {
+        cluster.create("pinned", "(id INT PRIMARY KEY, b LONGBLOB)");
+        cluster.create(
+                "t",
+                "(id INT PRIMARY KEY, b LONGBLOB, s LONGTEXT CHARSET utf16)",
+                "INSERT INTO t VALUES (1, REPEAT(x'275c255f00ff0a1a6162', 3500000), REPEAT(x'5c270027005c', 200000))");
+        cluster.assertAsOneServer("""
+                UPDATE t SET id = 4
+                SET sql_mode = 'NO_BACKSLASH_ESCAPES'
+                INSERT INTO pinned SELECT id, b FROM t
+                SELECT id, LENGTH(b), CRC32(b), CRC32(s) FROM t
+                SELECT id, LENGTH(b), CRC32(b) FROM pinned
+                DROP TABLE t, pinned""");
     }
 
     @Test

@@ -1,10 +1,12 @@
 package org.shardscope.engine.learner;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.shardscope.engine.tablet.Eventually.eventually;
 
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Random;
@@ -40,7 +42,7 @@ final class LearnerTest {
     private static final String ROW = "select /*vt+ STORE=row */ ";
     private static final String VSCHEMA = """
             {"sharded": true, "vindexes": {"hash": {"type": "hash"}}, "tables": {%s}}""".formatted(Stream.of(
-                    "account", "counter", "shape", "big", "fact", "parent", "child", "sheet", "churn")
+                    "account", "counter", "shape", "big", "fact", "parent", "child", "sheet", "churn", "worn")
             .map(table -> "\"" + table + "\": {\"column_vindexes\": [{\"column\": \"id\", \"name\": \"hash\"}]}")
             .collect(Collectors.joining(", ")));
 
@@ -181,6 +183,34 @@ final class LearnerTest {
         cluster.topology().shards().getFirst().primary().server().kill();
         eventually(() -> cluster.run("update account set balance = balance"));
         cluster.run("update account set balance = balance + if(id % 2, 3, -3)");
+        assertStoresAgree("* from account");
+    }
+
+    /** A damaged header keeps the store from opening. A damaged block of rows shows only when a query reads it. */
+    @ParameterizedTest
+    @ValueSource(strings = {"DUCK", "worn-out"})
+    void aDamagedStoreIsCopiedAfresh(String bytes) {
+        String query = "count(*), sum(char_length(note)), sum(note like 'x%') from worn";
+        cluster.run(
+                "drop table if exists worn",
+                "create table worn (id int primary key, note longtext)",
+                "insert into worn values " + rows(8, id -> id + ", repeat('worn-out', 100000)"));
+        eventually(() -> assertStoresAgree(query));
+        cluster.restart(folder -> {
+            Path file = folder.resolve("columns-1.duckdb");
+            String content = Files.readString(file, ISO_8859_1);
+            assertThat(content.contains(bytes)).isTrue();
+            Files.writeString(file, content.replace(bytes, "x".repeat(bytes.length())), ISO_8859_1);
+        });
+        assertStoresAgree(query);
+    }
+
+    /** With a folder in the place of the store's log, no commit can be written, as on a full disk. */
+    @Test
+    void goesOnAfterItsDiskHasFailed() {
+        assertStoresAgree("* from account");
+        cluster.restart(folder -> Files.createDirectories(folder.resolve("columns-1.duckdb.wal/taken")));
+        cluster.run("update account set balance = balance + if(id % 2, 1, -1)");
         assertStoresAgree("* from account");
     }
 

@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.assertj.core.api.ThrowingConsumer;
 import org.shardscope.engine.control.ClusterOptions;
 import org.shardscope.engine.control.Endpoints;
 import org.shardscope.engine.control.LocalCluster;
@@ -36,7 +37,13 @@ public final class LearnerCluster implements AutoCloseable {
     }
 
     public void restart() {
+        restart(_ -> {});
+    }
+
+    /** Does something to the column store's folder while the cluster is down. */
+    public void restart(ThrowingConsumer<Path> meanwhile) {
         close();
+        meanwhile.accept(options.folder().resolve("learners"));
         open();
     }
 

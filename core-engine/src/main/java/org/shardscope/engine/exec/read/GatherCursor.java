@@ -106,7 +106,7 @@ final class GatherCursor implements Cursor {
         if (value == null) {
             sql.append("null");
         } else if (field.form() == GatherInput.Form.RAW) {
-            sql.append(Literal.binary(value).sql());
+            sql.append(Literal.compact("binary", value).sql());
         } else if (field.form() == GatherInput.Form.UNIX_TIME) {
             String seconds = new String(value, ISO_8859_1);
             sql.append(Double.parseDouble(seconds) == 0 ? "0" : "from_unixtime(" + seconds + ")");

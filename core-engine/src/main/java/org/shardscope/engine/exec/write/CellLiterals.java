@@ -49,10 +49,10 @@ final class CellLiterals {
             case DATE, NEW_DATE -> moment(Literal.Kind.DATE, ascii(cell));
             case DATETIME, TIMESTAMP -> moment(Literal.Kind.TIMESTAMP, ascii(cell));
             case TIME -> Literal.temporal(Literal.Kind.TIME, ascii(cell));
-            case JSON -> form.literal(cell, "utf8mb4");
+            case JSON -> Literal.compact("utf8mb4", cell);
             case VARCHAR, VAR_STRING, STRING, ENUM, SET, TINY_BLOB, MEDIUM_BLOB, LONG_BLOB, BLOB -> {
                 CharacterSet charset = charset(index);
-                yield isPlain(cell, charset) ? Literal.string(ascii(cell)) : form.literal(cell, charset.name());
+                yield isPlain(cell, charset) ? Literal.string(ascii(cell)) : Literal.compact(charset.name(), cell);
             }
             default -> form.literal(cell, "binary");
         };

@@ -56,7 +56,7 @@ final class KeyConditions {
         boolean string = value.kind() == Literal.Kind.STRING || value.kind() == Literal.Kind.HEX;
         return string && bytes != null
                 ? "cast(concat(" + name + ") as binary) = "
-                        + Literal.binary(bytes).sql()
+                        + Literal.compact("binary", bytes).sql()
                 : name + " <=> " + value.sql();
     }
 }

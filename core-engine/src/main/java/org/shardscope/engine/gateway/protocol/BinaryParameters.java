@@ -41,7 +41,7 @@ final class BinaryParameters {
 
     static Literal string(byte[] bytes, int type, ClientCharsets charsets) {
         return switch (FieldType.ofCode(type & 0xFF)) {
-            case TINY_BLOB, MEDIUM_BLOB, LONG_BLOB, BLOB, BIT, GEOMETRY, VECTOR -> Literal.binary(bytes);
+            case TINY_BLOB, MEDIUM_BLOB, LONG_BLOB, BLOB, BIT, GEOMETRY, VECTOR -> Literal.compact("binary", bytes);
             default -> Literal.string(charsets.decode(bytes));
         };
     }

@@ -5,6 +5,7 @@ import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.shardscope.engine.catalog.ShardId;
+import org.shardscope.engine.catalog.Table;
 import org.shardscope.engine.catalog.Target;
 import org.shardscope.engine.exec.shard.ShardQuery;
 import org.shardscope.engine.gateway.session.cache.ParsedStatement;
@@ -18,6 +19,7 @@ import org.shardscope.engine.plan.context.PlanContext;
 import org.shardscope.engine.plan.context.PlanDescription;
 import org.shardscope.engine.plan.context.Store;
 import org.shardscope.engine.plan.read.ReadPlan;
+import org.shardscope.engine.plan.write.InsertPlan;
 import org.shardscope.engine.sql.Directives;
 import org.shardscope.engine.sql.Locking;
 import org.shardscope.engine.sql.Printer;
@@ -164,8 +166,16 @@ final class DataStatements {
         }
         session.meter.planned(typed, () -> PlanDescription.of("Send").with("Query", typed.sql()));
         Locking locking = Locking.of(statement);
+        String sql = statement instanceof Statement.Insert insert
+                        && insert.columns().isEmpty()
+                        && session.catalog()
+                                        .keyspace(chosen.getFirst().keyspace())
+                                        .findTable(insert.table().name().name())
+                                instanceof Table table
+                ? Printer.print(InsertPlan.withColumnList(insert, table))
+                : typed.sql();
         List<ShardQuery> queries = chosen.stream()
-                .map(shard -> new ShardQuery(shard, typed.sql(), locking))
+                .map(shard -> new ShardQuery(shard, sql, locking))
                 .toList();
         return session.link.run(
                 writes,

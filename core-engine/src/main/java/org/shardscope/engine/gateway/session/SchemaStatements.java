@@ -3,6 +3,7 @@ package org.shardscope.engine.gateway.session;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.Maps;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -22,6 +23,7 @@ import org.shardscope.engine.sql.DdlDetail;
 import org.shardscope.engine.sql.ObjectKind;
 import org.shardscope.engine.sql.Statement;
 import org.shardscope.engine.sql.Statement.Ddl;
+import org.shardscope.engine.sql.TableName;
 import org.shardscope.engine.tablet.query.PlanType;
 import org.shardscope.engine.value.ErrorCode;
 import org.shardscope.engine.value.SqlError;
@@ -113,18 +115,27 @@ final class SchemaStatements {
         session.requireWritable();
         session.commit();
         List<ShardId> chosen = session.chosenShards();
-        List<ShardId> shards = chosen.isEmpty()
-                ? session.catalog()
-                        .keyspace(
-                                session.keyspaceOf(statement.tables().getFirst().schema()))
-                        .shards()
-                : chosen;
-        Set<String> seen = new HashSet<>();
-        return Results.edit(
-                Results.concatenate(shards.stream()
-                        .map(shard -> onShard(new ShardQuery(shard, statement.text()), PlanType.OTHER_ADMIN))
-                        .toList()),
-                rows -> rows.filter(row -> seen.add(SqlText.decode(row.payload()))));
+        String keyspace = session.keyspaceOf(statement.tables().getFirst().schema());
+        session.link.enter(keyspace);
+        List<ShardId> shards =
+                chosen.isEmpty() ? session.catalog().keyspace(keyspace).shards() : chosen;
+        // A wait for a server's metadata lock would hold up later statements there, where no deadlock can be seen.
+        Map<TableName, Boolean> rebuilt = new HashMap<>();
+        if (statement.kind() == Statement.Maintenance.Kind.OPTIMIZE
+                || statement.kind() == Statement.Maintenance.Kind.REPAIR) {
+            statement.tables().forEach(table -> rebuilt.put(new TableName(keyspace, table.name()), true));
+        }
+        Map<TableName, Boolean> held = session.tableLocks.lock(rebuilt);
+        try {
+            Set<String> seen = new HashSet<>();
+            return Results.edit(
+                    Results.concatenate(shards.stream()
+                            .map(shard -> onShard(new ShardQuery(shard, statement.text()), PlanType.OTHER_ADMIN))
+                            .toList()),
+                    rows -> rows.filter(row -> seen.add(SqlText.decode(row.payload()))));
+        } finally {
+            session.tableLocks.keepOnly(held);
+        }
     }
 
     private Reply onShard(ShardQuery query, PlanType type) {

@@ -36,7 +36,7 @@ final class ValuesAsSql {
             default -> {
                 Collation collation = server.collation(type.collationId());
                 String string =
-                        Literal.encoded(collation.characterSet().name(), bytes).sql();
+                        Literal.compact(collation.characterSet().name(), bytes).sql();
                 yield collation.characterSet().isBinary() ? string : string + " COLLATE " + collation.name();
             }
         };

@@ -22,7 +22,7 @@ public record ServerDescriber(ShardLink link) implements Describer {
     @Override
     public long estimateRows(String keyspace, String sql) {
         return link.ask(keyspace, connection -> {
-            RowStream plan = (RowStream) connection.server().execute("EXPLAIN " + sql);
+            RowStream plan = (RowStream) connection.server().execute("EXPLAIN FORMAT=TRADITIONAL " + sql);
             int column =
                     plan.columns().stream().map(ColumnDefinition::name).toList().indexOf("rows");
             // The tables of one SELECT are nested loops, each run once for every row of those before it.

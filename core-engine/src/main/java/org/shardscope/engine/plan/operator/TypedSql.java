@@ -42,8 +42,10 @@ public final class TypedSql {
                     case TEXT, ENUMERATED, NULL, OPAQUE, UNKNOWN -> CellForm.STRING;
                 };
         Collation collation = type.collation();
-        return form.literal(
-                value, collation == null ? "binary" : collation.characterSet().name());
+        String charset = collation == null ? "binary" : collation.characterSet().name();
+        return form == CellForm.STRING && value != null
+                ? Literal.compact(charset, value)
+                : form.literal(value, charset);
     }
 
     /** Whether a server may refuse the value in a literal, as it does a date with a zero in it, or 31 February. */

@@ -118,4 +118,17 @@ public record InsertPlan(
                 .findFirst()
                 .orElse(-1);
     }
+
+    /**
+     * Spells out the columns of an INSERT that goes to a server as it is. Without a list, MySQL leaves an invisible
+     * column's computed default at 0, and so gives every row of a keyless table the same hidden key.
+     */
+    public static Insert withColumnList(Insert insert, Table table) {
+        boolean unlisted = insert.columns().isEmpty()
+                && insert.source() instanceof Query.Values values
+                && !values.rows().getFirst().isEmpty();
+        return unlisted && table.schema() != null
+                ? insert.withSource(table.visibleColumnNames(), insert.source())
+                : insert;
+    }
 }

@@ -73,7 +73,7 @@ final class InsertPlanner {
         TableExpression.Table named = insert.table().withName(TableName.of(table.name()));
         if (target.inOnePlace() && table.autoIncrement() == null && isLocal()) {
             Insert local = (Insert) new TableNames(insert, context).localTo(table.keyspace());
-            String sql = Printer.print(local.withTable(named));
+            String sql = Printer.print(InsertPlan.withColumnList(local.withTable(named), table));
             return new FixedWrite(
                     WriteVerb.INSERT,
                     table,
@@ -121,10 +121,7 @@ final class InsertPlanner {
             throw SqlError.general(
                     "The columns of %s are unknown, so the INSERT must list them".formatted(target.table()));
         }
-        return target.table().columns().stream()
-                .filter(column -> !column.invisible())
-                .map(Column::name)
-                .toList();
+        return target.table().visibleColumnNames();
     }
 
     private List<List<Expression>> rows(Query.Values values, List<Column> columns) {

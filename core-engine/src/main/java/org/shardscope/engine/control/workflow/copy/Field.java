@@ -21,8 +21,6 @@ import org.shardscope.engine.value.SqlText;
 
 /** A column, and how its values travel from one server to another unchanged. */
 public record Field(Column column) {
-    /** Hex doubles a value's size, and a statement may have no more bytes than a row. */
-    private static final int MAX_HEX_BYTES = 1 << 20;
 
     /** MariaDB's log has these as bytes. */
     private static final Set<String> PACKED_TYPES = Set.of("uuid", "inet4", "inet6");
@@ -108,15 +106,14 @@ public record Field(Column column) {
         return CellForm.ofDataType(column.dataType());
     }
 
-    /** Shorter than hex where that is safe, for a connection that has backslash escapes. */
+    /** Shorter than hex where that is safe. */
     static String string(String charset, byte[] bytes) {
         boolean plain = true;
         for (int i = 0; i < bytes.length && plain; i++) {
             plain = bytes[i] >= ' ' && bytes[i] != '\'' && bytes[i] != '\\';
         }
-        if (!plain && bytes.length <= MAX_HEX_BYTES) {
-            return CellForm.STRING.literal(bytes, charset).sql();
-        }
-        return "_" + charset + "'" + SqlText.decode(bytes).replace("\\", "\\\\").replace("'", "''") + "'";
+        return plain
+                ? "_" + charset + "'" + new String(bytes, US_ASCII) + "'"
+                : Expression.Literal.compact(charset, bytes).sql();
     }
 }
