@@ -158,6 +158,7 @@ final class MoveJourneys implements AutoCloseable {
                 AdminDriver driver = fillForm()) {
             driver.press("form-proceed");
             assertThat(driver.outcome()).startsWith("Failed: ").endsWith("Nothing that was prepared for it is left.");
+            awaitCheck(driver);
             removeObstacles();
             assertThat(traces()).isEqualTo(before);
             driver.text("#workflow-name", NAME);
