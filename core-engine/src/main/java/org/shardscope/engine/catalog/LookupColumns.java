@@ -36,7 +36,7 @@ public final class LookupColumns {
         return null;
     }
 
-    private static boolean holdsValuesOf(Column own, Column copy) {
+    public static boolean holdsValuesOf(Column own, Column copy) {
         TypeFamily family = TypeFamily.of(own);
         if (family == TypeFamily.UNKNOWN
                 || (own.columnType().equals(copy.columnType()) && Objects.equals(own.collation(), copy.collation()))) {

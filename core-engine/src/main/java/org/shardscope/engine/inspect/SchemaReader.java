@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -55,9 +56,25 @@ public final class SchemaReader {
     }
 
     public Schema schema() {
-        Map<String, TableSchema> tables = tables(null);
+        return read(null);
+    }
+
+    /** Only the tables and views of these names. */
+    public Schema schema(Collection<String> names) {
+        Map<String, TableSchema> tables = new HashMap<>();
+        Map<String, ViewSchema> views = new HashMap<>();
+        for (String name : names) {
+            Schema one = read(name);
+            tables.putAll(one.tables());
+            views.putAll(one.views());
+        }
+        return new Schema(tables, views);
+    }
+
+    private Schema read(@Nullable String only) {
+        Map<String, TableSchema> tables = tables(only);
         List<ViewSchema> views = new ArrayList<>();
-        for (Row view : select("table_name, view_definition", "views", null, "")) {
+        for (Row view : select("table_name, view_definition", "views", only, "")) {
             // A view whose table is gone has no columns.
             TableSchema shape = tables.remove(text(view, 0));
             List<Column> columns = shape == null ? List.of() : shape.columns();
@@ -153,6 +170,9 @@ public final class SchemaReader {
                         server.query("SELECT table_name, check_clause FROM information_schema.check_constraints"
                                 + where("constraint_schema", "table_name", only) + " AND level = 'Column'"),
                         0);
+        Map<String, @Nullable String> collations = new HashMap<>();
+        select("table_name, table_collation", "tables", only, "")
+                .forEach(row -> collations.put(text(row, 0), row.text(1)));
         columns.forEach((table, rows) -> tables.put(
                 table,
                 new TableSchema(
@@ -164,7 +184,8 @@ public final class SchemaReader {
                                 .map(this::key)
                                 .toList(),
                         foreignKeys(references.getOrDefault(table, List.of()), actions.getOrDefault(table, List.of())),
-                        withTriggers.contains(table))));
+                        withTriggers.contains(table),
+                        collations.get(table))));
         return tables;
     }
 

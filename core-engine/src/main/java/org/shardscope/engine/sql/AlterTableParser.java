@@ -49,7 +49,7 @@ final class AlterTableParser {
                 changed,
                 newName,
                 convertsCharset,
-                options.result().engines(),
+                options.result(),
                 partitionPeer,
                 onlySetsCounter);
     }

@@ -17,7 +17,7 @@ public sealed interface DdlDetail permits CreateTable, DdlDetail.CreateView, Ddl
      * What an ALTER TABLE does.
      *
      * @param changed maps the old name of each column that CHANGE or MODIFY redefines to its new definition
-     * @param engines each storage engine that it names, for the table or for a partition, as written
+     * @param options with the character set that CONVERT TO names
      * @param partitionPeer the table that a partition is exchanged with, made from or turned into
      * @param onlySetsCounter whether {@code AUTO_INCREMENT = n} is all that it says
      */
@@ -28,19 +28,26 @@ public sealed interface DdlDetail permits CreateTable, DdlDetail.CreateView, Ddl
             Map<String, ColumnSpec> changed,
             @Nullable TableName newName,
             boolean convertsCharset,
-            List<String> engines,
+            TableOptions options,
             @Nullable TableName partitionPeer,
             boolean onlySetsCounter)
             implements DdlDetail {
-        public static final AlterTable NOTHING =
-                new AlterTable(List.of(), List.of(), Map.of(), Map.of(), null, false, List.of(), null, false);
+        public static final AlterTable NOTHING = new AlterTable(
+                List.of(),
+                List.of(),
+                Map.of(),
+                Map.of(),
+                null,
+                false,
+                new TableOptions(List.of(), List.of(), false),
+                null,
+                false);
 
         public AlterTable {
             added = List.copyOf(added);
             dropped = List.copyOf(dropped);
             renamed = Map.copyOf(renamed);
             changed = Map.copyOf(changed);
-            engines = List.copyOf(engines);
         }
 
         public boolean changesColumnsOrName() {

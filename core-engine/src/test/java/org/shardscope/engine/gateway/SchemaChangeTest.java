@@ -12,9 +12,11 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.shardscope.engine.catalog.Table;
 import org.shardscope.engine.catalog.schema.Column;
+import org.shardscope.engine.catalog.schema.Schema;
 import org.shardscope.engine.catalog.schema.TableSchema;
 import org.shardscope.engine.sql.ColumnSpec;
 import org.shardscope.engine.sql.CreateTable;
@@ -154,6 +156,68 @@ final class SchemaChangeTest {
             client.run("USE `bank:80-`", "UPDATE t SET v = 's'", "USE bank", narrow);
             assertThat(client.rows("SELECT w FROM t ORDER BY id")).containsExactly("a", "b", "s", "s");
         }
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = ';', textBlock = """
+            VARCHAR(3);                   MODIFY id VARCHAR(150) NOT NULL;                 true
+            CHAR(3) CHARSET latin1;       CHANGE id id VARCHAR(9) CHARSET latin1;          true
+            VARCHAR(3) COLLATE utf8mb3_bin; CONVERT TO CHARSET utf8mb4 COLLATE utf8mb4_bin; true
+            VARCHAR(3);                   MODIFY id TEXT;                                  true
+            VARBINARY(3);                 MODIFY id BLOB;                                  true
+            INT;                          MODIFY id DECIMAL(20);                           true
+            DECIMAL(5);                   MODIFY id BIGINT;                                true
+            ENUM('1','4','6');            MODIFY id ENUM('1','4','6','7');                 true
+            VARCHAR(3);                   MODIFY id VARCHAR(2);                            false
+            VARCHAR(3);                   MODIFY id CHAR(9);                               false
+            VARCHAR(3) COLLATE utf8mb4_bin; MODIFY id VARCHAR(9);                          false
+            VARCHAR(3);                   MODIFY id VARCHAR(9), DEFAULT CHARSET latin1;    false
+            INT;                          MODIFY id DECIMAL(20,2);                         false
+            """)
+    void aVindexColumnIsWidenedIfNoKeyspaceIdChanges(String type, String change, boolean allowed) {
+        cluster.create("t", "(id " + type + ", n INT PRIMARY KEY)", "INSERT INTO t VALUES ('1', 1), ('4', 4)");
+        if (allowed) {
+            cluster.assertAsOneServer("ALTER TABLE t " + change + """
+
+                    INSERT INTO t VALUES ('6', 6)
+                    SELECT n FROM t WHERE id = '4'
+                    SELECT n FROM t WHERE id IN ('1', '6') ORDER BY n""");
+            return;
+        }
+        try (Client client = cluster.connect()) {
+            assertThat(client.failure("ALTER TABLE t " + change)).hasMessageContaining("can only be widened");
+        }
+    }
+
+    @Test
+    void aChangeRereadsOnlyWhatItReaches() {
+        try (Client client = cluster.connect()) {
+            client.run(
+                    "CREATE TABLE bystander (id INT PRIMARY KEY)",
+                    "CREATE TABLE parent (id INT PRIMARY KEY, v INT)",
+                    "CREATE TABLE child (id INT PRIMARY KEY, FOREIGN KEY (id) REFERENCES parent (id))",
+                    "CREATE VIEW near AS SELECT v FROM parent",
+                    "CREATE VIEW far AS SELECT v FROM near");
+            TableSchema bystander = known().tables().get("bystander");
+            for (String sql : List.of(
+                    "ALTER TABLE parent RENAME COLUMN id TO code",
+                    "RENAME TABLE parent TO elder",
+                    "ALTER TABLE elder RENAME parent",
+                    "DROP TABLE child, parent",
+                    "DROP VIEW near, far")) {
+                client.run(sql);
+                assertThat(known().tables().get("bystander")).isSameAs(bystander);
+                Schema tracked = known();
+                cluster.gateway().reloadSchema("bank");
+                assertThat(tracked).as(sql).isEqualTo(known());
+                bystander = known().tables().get("bystander");
+            }
+            client.run("DROP TABLE bystander");
+        }
+    }
+
+    private Schema known() {
+        return cluster.gateway().catalog().keyspace("bank").schema();
     }
 
     @Test

@@ -168,7 +168,9 @@ class DdlTest {
             String sql =
                     "alter table t add x int after %1$s, alter %1$s set default 'csv', drop index %1$s, add key %1$s (%1$s), modify %1$s int, order by %1$s"
                             .formatted(name);
-            assertThat(((AlterTable) ddl(sql).detail()).engines()).as(sql).isEmpty();
+            assertThat(((AlterTable) ddl(sql).detail()).options().engines())
+                    .as(sql)
+                    .isEmpty();
         }
     }
 

@@ -78,7 +78,7 @@ public final class AdvisedSchema {
                                 column.generatedSql(),
                                 column.traits()))
                 .toList();
-        return new TableSchema(table.name(), columns, table.keys(), List.of(), false);
+        return new TableSchema(table.name(), columns, table.keys(), List.of(), false, table.collation());
     }
 
     /** MySQL, unless the script shows that it is MariaDB's. */

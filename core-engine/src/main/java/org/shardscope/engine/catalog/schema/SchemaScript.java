@@ -1,13 +1,8 @@
 package org.shardscope.engine.catalog.schema;
 
-import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
-import java.util.Set;
-import java.util.stream.Collectors;
-import org.shardscope.collations.Collations;
 import org.shardscope.collations.ServerKind;
 import org.shardscope.engine.sql.ColumnSpec;
 import org.shardscope.engine.sql.CreateTable;
@@ -20,7 +15,6 @@ import org.shardscope.engine.sql.Query;
 import org.shardscope.engine.sql.Script;
 import org.shardscope.engine.sql.Statement.Ddl;
 import org.shardscope.engine.sql.TableName;
-import org.shardscope.engine.sql.TableOptions;
 import org.shardscope.engine.value.ErrorCode;
 import org.shardscope.engine.value.SqlError;
 
@@ -86,63 +80,24 @@ public final class SchemaScript {
             if (model == null) {
                 throw new SqlError(ErrorCode.NO_SUCH_TABLE, "Table '%s' doesn't exist".formatted(like));
             }
-            return new TableSchema(name, model.columns(), model.keys(), List.of(), false);
+            return new TableSchema(name, model.columns(), model.keys(), List.of(), false, model.collation());
         }
+        DeclaredColumns declared = DeclaredColumns.inKeyspace(
+                        dialect.isMariaDb() ? ServerKind.MARIADB : ServerKind.MYSQL)
+                .under(create.options());
         return new TableSchema(
                 name,
-                create.columns().stream().map(spec -> column(spec, create)).toList(),
+                create.columns().stream()
+                        .map(spec -> declared.column(spec, inPrimaryKey(spec, create)))
+                        .toList(),
                 create.keys(),
                 create.foreignKeys(),
-                false);
+                false,
+                declared.tableCollation());
     }
 
-    private Column column(ColumnSpec spec, CreateTable table) {
-        boolean inPrimaryKey = table.keys().stream()
+    private static boolean inPrimaryKey(ColumnSpec spec, CreateTable table) {
+        return table.keys().stream()
                 .anyMatch(key -> key.primary() && key.columns().stream().anyMatch(spec.name()::equalsIgnoreCase));
-        Set<Column.Trait> traits = EnumSet.noneOf(Column.Trait.class);
-        if (!spec.nullable() || inPrimaryKey) {
-            traits.add(Column.Trait.NOT_NULL);
-        }
-        if (spec.autoIncrement()) {
-            traits.add(Column.Trait.AUTO_INCREMENT);
-        }
-        if (spec.invisible()) {
-            traits.add(Column.Trait.INVISIBLE);
-        }
-        ColumnSpec.DataType type = spec.type();
-        boolean listsValues = type.name().equals("enum") || type.name().equals("set");
-        String arguments = type.arguments().stream()
-                .map(argument -> listsValues ? "'" + argument.replace("'", "''") + "'" : argument)
-                .collect(Collectors.joining(","));
-        return new Column(
-                spec.name(),
-                type.name() + (arguments.isEmpty() ? "" : "(" + arguments + ")") + (type.unsigned() ? " unsigned" : ""),
-                listsValues || type.name().endsWith("char") || type.name().endsWith("text")
-                        ? collation(type, table.options())
-                        : null,
-                spec.defaultSql(),
-                spec.generatedSql(),
-                traits);
-    }
-
-    /** A keyspace's own character set is utf8mb4. */
-    private String collation(ColumnSpec.DataType type, TableOptions options) {
-        String named = type.collation() != null || type.charset() != null
-                ? type.collation()
-                : options.value("collate").orElse(null);
-        String charset = Objects.requireNonNullElse(
-                type.charset(), named == null ? options.value("charset").orElse("utf8mb4") : named.split("_", 2)[0]);
-        if (type.binary() && type.collation() == null) {
-            return charset + "_bin";
-        }
-        if (named != null) {
-            return named;
-        }
-        return Collations.of(dialect.isMariaDb() ? ServerKind.MARIADB : ServerKind.MYSQL)
-                .characterSet(charset)
-                .orElseThrow(
-                        () -> new SqlError(ErrorCode.UNKNOWN_CHARSET, "Unknown character set: '%s'".formatted(charset)))
-                .defaultCollation()
-                .name();
     }
 }

@@ -1,12 +1,22 @@
 package org.shardscope.engine.catalog.schema;
 
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 import org.shardscope.engine.sql.ForeignKey;
 import org.shardscope.engine.sql.TableKey;
 
-/** A table's definition, which is the same on each shard. */
+/**
+ * A table's definition, which is the same on each shard.
+ *
+ * @param collation what a new text column gets unless it names another; null if unknown
+ */
 public record TableSchema(
-        String name, List<Column> columns, List<TableKey> keys, List<ForeignKey> foreignKeys, boolean hasTriggers) {
+        String name,
+        List<Column> columns,
+        List<TableKey> keys,
+        List<ForeignKey> foreignKeys,
+        boolean hasTriggers,
+        @Nullable String collation) {
 
     public TableSchema {
         columns = List.copyOf(columns);

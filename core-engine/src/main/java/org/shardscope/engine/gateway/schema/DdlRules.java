@@ -2,11 +2,10 @@ package org.shardscope.engine.gateway.schema;
 
 import java.util.List;
 import java.util.Locale;
-import java.util.Objects;
 import java.util.Set;
+import org.shardscope.engine.catalog.Catalog;
 import org.shardscope.engine.catalog.Keyspace;
 import org.shardscope.engine.catalog.Table;
-import org.shardscope.engine.catalog.schema.Column;
 import org.shardscope.engine.sql.ColumnSpec;
 import org.shardscope.engine.sql.CreateTable;
 import org.shardscope.engine.sql.DdlDetail;
@@ -43,7 +42,7 @@ final class DdlRules {
         List<String> engines =
                 switch (ddl.detail()) {
                     case CreateTable create -> create.options().engines();
-                    case DdlDetail.AlterTable alter -> alter.engines();
+                    case DdlDetail.AlterTable alter -> alter.options().engines();
                     case null, default -> List.of();
                 };
         for (String engine : engines) {
@@ -53,11 +52,7 @@ final class DdlRules {
         }
     }
 
-    static void checkSharded(Ddl ddl, Keyspace keyspace) {
-        if (ddl.detail() instanceof CreateTable create && create.asSelect() != null) {
-            throw SqlError.unsupported(
-                    "CREATE TABLE ... SELECT in a sharded keyspace. Create the table, then INSERT ... SELECT");
-        }
+    static void checkSharded(Ddl ddl, Keyspace keyspace, Catalog catalog) {
         if (ddl.action() == Ddl.Action.RENAME) {
             for (int i = 0; i + 1 < ddl.names().size(); i += 2) {
                 checkRename(
@@ -80,11 +75,7 @@ final class DdlRules {
             }
             Table table = keyspace.findTable(name);
             if (table != null) {
-                table.vindexes().stream()
-                        .flatMap(vindex -> vindex.columns().stream())
-                        .map(table::findColumn)
-                        .filter(Objects::nonNull)
-                        .forEach(column -> checkVindexColumn(column, alter));
+                new VindexColumnChange(catalog, table, alter).check();
             }
         }
     }
@@ -101,33 +92,5 @@ final class DdlRules {
             throw SqlError.unsupported(
                     "renaming '%s' to '%s', whose rows the VSchema places differently".formatted(from, to));
         }
-    }
-
-    private static void checkVindexColumn(Column column, DdlDetail.AlterTable alter) {
-        boolean harmed = alter.dropped().stream().anyMatch(column::isNamed)
-                || alter.renamed().keySet().stream().anyMatch(column::isNamed)
-                || (alter.convertsCharset() && column.collation() != null)
-                || alter.changed().entrySet().stream()
-                        .anyMatch(change -> column.isNamed(change.getKey()) && !keepsValues(column, change.getValue()));
-        if (harmed) {
-            throw SqlError.unsupported(
-                    "this change to '%s', as a vindex finds rows by that column".formatted(column.name()));
-        }
-    }
-
-    /** Whether each value keeps the bytes from which its vindex found its shard. */
-    private static boolean keepsValues(Column column, ColumnSpec changed) {
-        ColumnSpec.DataType type = changed.type();
-        if (!column.isNamed(changed.name()) || column.generated() || changed.generatedSql() != null) {
-            return false;
-        }
-        if (column.dataType().endsWith("int") && type.name().endsWith("int")) {
-            return !column.dataType().endsWith("point") && !type.name().endsWith("point") && !column.zerofill();
-        }
-        return column.dataType().equals(type.name())
-                && type.name().startsWith("var")
-                && Integer.parseInt(type.arguments().getFirst())
-                        >= column.typeSizes().getFirst()
-                && Objects.equals(column.collation(), type.collation());
     }
 }

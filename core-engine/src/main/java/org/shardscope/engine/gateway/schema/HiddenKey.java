@@ -43,7 +43,8 @@ public final class HiddenKey {
                                         .filter(key -> !isPart(key))
                                         .toList(),
                                 table.foreignKeys(),
-                                table.hasTriggers()))
+                                table.hasTriggers(),
+                                table.collation()))
                         .toList(),
                 schema.views().values());
     }

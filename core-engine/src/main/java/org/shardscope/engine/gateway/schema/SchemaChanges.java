@@ -5,11 +5,13 @@ import static java.util.Objects.requireNonNull;
 import java.lang.System.Logger.Level;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.shardscope.engine.catalog.Catalog;
 import org.shardscope.engine.catalog.Keyspace;
@@ -66,10 +68,10 @@ public final class SchemaChanges {
     }
 
     /** Refuses what {@link #run} would, on all of the keyspace's shards, before asking any server. */
-    public static void check(Ddl ddl, Keyspace keyspace) {
+    public static void check(Ddl ddl, Keyspace keyspace, Catalog catalog) {
         DdlRules.checkKind(ddl);
         if (keyspace.shards().size() > 1) {
-            DdlRules.checkSharded(ddl, keyspace);
+            DdlRules.checkSharded(ddl, keyspace, catalog);
         }
     }
 
@@ -89,7 +91,7 @@ public final class SchemaChanges {
         Ddl ddl = request.ddl();
         Keyspace keyspace = tracker.catalog().keyspace(request.keyspace());
         if (request.chosen().isEmpty() && keyspace.shards().size() > 1) {
-            DdlRules.checkSharded(ddl, keyspace);
+            DdlRules.checkSharded(ddl, keyspace, tracker.catalog());
         }
         List<TableName> tables = ddl.names().stream()
                 .map(name -> new TableName(keyspace.name(), name.name()))
@@ -119,13 +121,32 @@ public final class SchemaChanges {
         } finally {
             try {
                 if (ddl.action() != Ddl.Action.TRUNCATE) {
-                    tracker.reload(keyspace.name());
+                    tracker.reload(keyspace.name(), redefined(ddl, keyspace));
                     addHiddenKeys(keyspace.name(), tables);
                 }
             } finally {
                 request.locks().keepOnly(held);
             }
         }
+    }
+
+    /** The tables and views whose definitions the statement may change. A rename reaches the foreign keys to a table. */
+    private static Set<String> redefined(Ddl ddl, Keyspace keyspace) {
+        Set<String> names = new HashSet<>();
+        ddl.names().forEach(name -> names.add(name.name()));
+        boolean renames = ddl.action() == Ddl.Action.RENAME;
+        if (ddl.detail() instanceof DdlDetail.AlterTable alter) {
+            Stream.concat(Stream.ofNullable(alter.newName()), Stream.ofNullable(alter.partitionPeer()))
+                    .forEach(name -> names.add(name.name()));
+            renames = alter.newName() != null || !alter.renamed().isEmpty();
+        }
+        if (renames) {
+            names.addAll(requireNonNull(keyspace.schema()).tables().values().stream()
+                    .filter(table -> table.foreignKeys().stream().anyMatch(key -> names.contains(key.parentTable())))
+                    .map(TableSchema::name)
+                    .toList());
+        }
+        return names;
     }
 
     private Ok apply(Request request, List<ShardId> shards, List<TableName> tables) {

@@ -1,6 +1,11 @@
 package org.shardscope.engine.gateway.schema;
 
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.collect.Maps;
 import java.lang.System.Logger.Level;
+import java.util.ArrayList;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -8,6 +13,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import org.shardscope.engine.catalog.Catalog;
 import org.shardscope.engine.catalog.Keyspace;
 import org.shardscope.engine.catalog.ShardId;
@@ -25,6 +33,9 @@ import org.shardscope.engine.value.SqlError;
 /** Keeps the catalog's schemas as the primaries have them. */
 public final class SchemaTracker {
     private static final System.Logger LOG = System.getLogger(SchemaTracker.class.getName());
+
+    /** Each table that is read by name takes several queries, and the whole schema takes no more. */
+    private static final int MAX_READ_BY_NAME = 100;
 
     /** {@code unlike} holds the tables whose columns are not the same on all shards. */
     private record State(Catalog catalog, Set<TableName> unlike) {}
@@ -66,11 +77,11 @@ public final class SchemaTracker {
             Keyspace old = before.findKeyspace(keyspace.name());
             Schema known = old == null ? new Schema(Map.of(), Map.of()) : old.schema();
             next = new State(next.catalog().with(keyspace.withSchema(known)), next.unlike());
-            if (old == null
-                    || !old.shards().equals(keyspace.shards())
-                    || !old.vschema().equals(keyspace.vschema())) {
+            boolean sameShards = old != null && old.shards().equals(keyspace.shards());
+            if (old == null || !sameShards || !old.vschema().equals(keyspace.vschema())) {
                 try {
-                    next = reloaded(next, keyspace.name());
+                    next = reloaded(
+                            next, keyspace.name(), old != null && sameShards ? placedAnew(old, keyspace) : null);
                 } catch (SqlError e) {
                     LOG.log(Level.WARNING, "cannot read the schema of " + keyspace, e);
                 }
@@ -81,12 +92,39 @@ public final class SchemaTracker {
 
     /** Reads the keyspace's schema again, from all of its primaries that answer. */
     public synchronized void reload(String name) {
-        state = reloaded(state, name);
+        state = reloaded(state, name, null);
     }
 
-    private State reloaded(State from, String name) {
+    /** As {@link #reload(String)}, for these tables or views and the views that are built on them. */
+    synchronized void reload(String keyspace, Collection<String> changed) {
+        Collection<ViewSchema> views =
+                requireNonNull(catalog().keyspace(keyspace).schema()).views().values();
+        List<String> stale = new ArrayList<>(changed);
+        for (int i = 0; i < stale.size(); i++) {
+            String quoted = "`" + stale.get(i).replace("`", "``") + "`";
+            views.stream()
+                    .filter(view -> view.selectSql().contains(quoted) && !stale.contains(view.name()))
+                    .forEach(view -> stale.add(view.name()));
+        }
+        state = reloaded(state, keyspace, Set.copyOf(stale));
+    }
+
+    /** The tables that two VSchemas list differently, or null if any table may be affected. */
+    private static @Nullable Set<String> placedAnew(Keyspace before, Keyspace after) {
+        Map<String, ?> then = before.vschema().toProto().getTablesMap();
+        Map<String, ?> now = after.vschema().toProto().getTablesMap();
+        return before.sharded() != after.sharded()
+                ? null
+                : Stream.concat(then.keySet().stream(), now.keySet().stream())
+                        .filter(table -> !Objects.equals(then.get(table), now.get(table)))
+                        .collect(Collectors.toSet());
+    }
+
+    /** {@code only} is null for the whole schema. */
+    private State reloaded(State from, String name, @Nullable Set<String> only) {
         Keyspace keyspace = from.catalog().keyspace(name);
-        Map<ShardId, Schema> schemas = read(keyspace);
+        Set<String> stale = only == null || only.size() > MAX_READ_BY_NAME ? null : only;
+        Map<ShardId, Schema> schemas = read(keyspace, stale);
         Map<String, TableSchema> tables = new HashMap<>();
         Map<String, ViewSchema> views = new HashMap<>();
         for (Schema schema : schemas.values()) {
@@ -94,7 +132,7 @@ public final class SchemaTracker {
             schema.views().forEach(views::putIfAbsent);
         }
         Set<TableName> unlike = new HashSet<>(from.unlike());
-        unlike.removeIf(table -> name.equals(table.schema()));
+        unlike.removeIf(table -> name.equals(table.schema()) && (stale == null || stale.contains(table.name())));
         for (TableSchema table : tables.values()) {
             Table placed = keyspace.findTable(table.name());
             List<ShardId> holders = placed == null ? keyspace.shards() : placed.shards();
@@ -105,14 +143,20 @@ public final class SchemaTracker {
                 unlike.add(new TableName(name, table.name()));
             }
         }
+        if (stale != null) {
+            Schema known = requireNonNull(keyspace.schema());
+            tables.putAll(Maps.filterKeys(known.tables(), table -> !stale.contains(table)));
+            views.putAll(Maps.filterKeys(known.views(), view -> !stale.contains(view)));
+        }
         return new State(from.catalog().with(keyspace.withSchema(new Schema(tables, views))), Set.copyOf(unlike));
     }
 
-    private Map<ShardId, Schema> read(Keyspace keyspace) {
+    private Map<ShardId, Schema> read(Keyspace keyspace, @Nullable Set<String> only) {
         Map<ShardId, Schema> schemas = new LinkedHashMap<>();
         for (ShardId shard : keyspace.shards()) {
             try (PooledConnection connection = tablets.primary(shard).queries().borrow(ConnectionSettings.DEFAULT)) {
-                schemas.put(shard, HiddenKey.strip(new SchemaReader(connection.server(), keyspace.name()).schema()));
+                SchemaReader reader = new SchemaReader(connection.server(), keyspace.name());
+                schemas.put(shard, HiddenKey.strip(only == null ? reader.schema() : reader.schema(only)));
             } catch (SqlError e) {
                 boolean down = e.isServerGone();
                 if (!down

@@ -112,7 +112,8 @@ public record MigrationCalls(LocalTopology topology, MigrationScheduler migratio
                                 new MigrationStatement(
                                                 statement, topology.catalog().server())
                                         .ddl(),
-                                keyspace);
+                                keyspace,
+                                topology.catalog());
                     } else {
                         migrations.check(statement);
                     }

@@ -138,7 +138,7 @@ final class MigrationRun {
     private void runOnline(OnlineAlter online) {
         StoredState.createFolder(folder);
         if (!stored.get().has(MigrationRecord.Mark.CUTTING_OVER)) {
-            change.check(topology.catalog().keyspace(stored.get().keyspace()));
+            change.check(topology.catalog());
         }
         Duration backOff = FIRST_BACK_OFF;
         while (isWanted()) {

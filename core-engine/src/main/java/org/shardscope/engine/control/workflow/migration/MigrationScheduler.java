@@ -98,7 +98,7 @@ public final class MigrationScheduler implements ManagedChanges {
     }
 
     void check(Submission submission) {
-        changeOf(submission).check(topology.catalog().keyspace(submission.keyspace()));
+        changeOf(submission).check(topology.catalog());
     }
 
     /** Starts the migrations whose turn it is. */

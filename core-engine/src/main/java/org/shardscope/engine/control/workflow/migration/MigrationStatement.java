@@ -8,10 +8,12 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.shardscope.collations.ServerKind;
+import org.shardscope.engine.catalog.Catalog;
 import org.shardscope.engine.catalog.Keyspace;
 import org.shardscope.engine.gateway.schema.ManagedChanges;
 import org.shardscope.engine.gateway.schema.SchemaChanges;
 import org.shardscope.engine.sql.ColumnSpec;
+import org.shardscope.engine.sql.CreateTable;
 import org.shardscope.engine.sql.DdlDetail;
 import org.shardscope.engine.sql.Dialect;
 import org.shardscope.engine.sql.Expression.Literal;
@@ -101,8 +103,14 @@ final class MigrationStatement {
     }
 
     /** @throws SqlError if the keyspace could not take the statement, or it cannot be run on a copy */
-    void check(Keyspace keyspace) {
-        SchemaChanges.check(ddl, keyspace);
+    void check(Catalog catalog) {
+        Keyspace keyspace = catalog.keyspace(submission.keyspace());
+        SchemaChanges.check(ddl, keyspace, catalog);
+        if (ddl.detail() instanceof CreateTable create
+                && create.asSelect() != null
+                && keyspace.shards().size() > 1) {
+            throw refusal("fills it from a SELECT");
+        }
         if (ddl.temporary()
                 || ddl.names().stream()
                         .anyMatch(
