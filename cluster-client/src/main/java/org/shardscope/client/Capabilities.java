@@ -35,7 +35,12 @@ public record Capabilities(boolean sharded, boolean managesServers, OptionalInt 
         return plansBeyondVitess() ? List.of("gen4", "v3", "left2right") : List.of("gen4", "left2right", "greedy");
     }
 
-    /** Whether restoring a primary takes its whole shard back in time. Vitess refuses to restore one. */
+    /** Whether the backup of one shard brings backups of the others that serve, all of one moment. */
+    public boolean backsUpKeyspaceAtOnce() {
+        return managesServers;
+    }
+
+    /** Whether restoring a primary takes its whole keyspace back in time. Vitess refuses to restore one. */
     public boolean restoresPrimary() {
         return managesServers;
     }

@@ -68,9 +68,15 @@ record BackupPlans(Backups backups, Capabilities capabilities) {
                                                         .next()
                                                         .alias()),
                         "A tablet's server may be stopped for its backup, and then serves nothing until it has caught up again."
-                                + (several ? " The shards are backed up side by side, but not as of one moment." : ""),
+                                + (capabilities.backsUpKeyspaceAtOnce()
+                                        ? " All shards that serve are backed up as of one moment, for which the keyspace's traffic waits."
+                                        : several
+                                                ? " The shards are backed up side by side, but not as of one moment."
+                                                : ""),
                         several ? "Take " + sources.size() + " backups" : "Take backup",
-                        progress -> take(sources, progress))
+                        progress -> several && capabilities.backsUpKeyspaceAtOnce()
+                                ? takeAtOnce(sources, progress)
+                                : take(sources, progress))
                 .withWarnings(warnings)
                 .withDetails(
                         several
@@ -121,17 +127,65 @@ record BackupPlans(Backups backups, Capabilities capabilities) {
                         .collect(Collectors.joining()));
     }
 
+    private String takeAtOnce(Map<ShardStatus, Tablet> sources, Consumer<String> progress) throws ClusterException {
+        Map.Entry<ShardStatus, Tablet> first = sources.entrySet().iterator().next();
+        backups.take(
+                first.getValue(),
+                sources.values().stream().anyMatch(tablet -> tablet.type() == TabletType.PRIMARY),
+                progress);
+        Backup newest = backups.of(first.getKey().shard()).getFirst();
+        List<String> lacking = lacking(
+                newest, sources.keySet().stream().map(ShardStatus::shard).toList());
+        if (!lacking.isEmpty()) {
+            throw new ClusterException("Only %s is backed up. There is no backup of %s from the same moment."
+                    .formatted(newest.shard(), Words.list(lacking)));
+        }
+        return "All " + sources.size() + " backups are stored.";
+    }
+
+    /** Those of the shards that have no backup from the same moment. */
+    private List<String> lacking(Backup backup, List<Shard> shards) throws ClusterException {
+        List<String> lacking = new ArrayList<>();
+        for (Shard shard : shards) {
+            if (backups.of(shard).stream().noneMatch(other -> other.taken().equals(backup.taken()))) {
+                lacking.add(shard.name());
+            }
+        }
+        return lacking;
+    }
+
     List<Tablet> restorable(Shard shard) {
         return tablets(shard).stream()
                 .filter(tablet -> tablet.type() != TabletType.PRIMARY || capabilities.restoresPrimary())
                 .toList();
     }
 
+    /** For a primary. {@code serving} are the keyspace's shards that serve. */
+    Action rewind(Backup backup, Shard shard, List<Shard> serving, Tablet primary) throws ClusterException {
+        List<Shard> together = shard.serving() ? serving : List.of(shard);
+        List<String> lacking = lacking(backup, together);
+        String subject = lacking.isEmpty() && together.size() > 1 ? backup.keyspace() : shard.id();
+        String moment = backup.taken().map(Words::moment).orElse(backup.name());
+        return new Action(
+                        "Take " + subject + " back in time",
+                        "All of %s goes back to %s, and every commit since then is lost. Other keyspaces stay as they are."
+                                .formatted(subject, moment),
+                        "Restore",
+                        progress -> {
+                            backups.restore(backup, primary, progress);
+                            return subject + " has the data of " + moment + ".";
+                        })
+                .withWarnings(
+                        lacking.isEmpty()
+                                ? List.of()
+                                : List.of(
+                                        "There is no backup of %s from the same moment, so transactions that spanned shards are left half applied."
+                                                .formatted(Words.list(lacking))));
+    }
+
     Action restore(Backup backup, ShardStatus shard, Tablet target) {
-        String consequence = target.type() == TabletType.PRIMARY
-                ? "All of %s goes back to the backup %s, and every commit since then is lost. The other shards stay as they are, so transactions that spanned shards are left half applied."
-                        .formatted(shard.shard().id(), backup.name())
-                : "All data on %s is deleted and replaced by the backup %s. It then catches up with its primary, if that still has the binary logs since then, so the shard's rows do not go back in time."
+        String consequence =
+                "All data on %s is deleted and replaced by the backup %s. It then catches up with its primary, if that still has the binary logs since then, so the shard's rows do not go back in time."
                         .formatted(target.alias(), backup.name());
         return new Action(
                         "Restore " + target.alias() + " from a backup",
@@ -156,7 +210,10 @@ record BackupPlans(Backups backups, Capabilities capabilities) {
                 : "This may be the shard's only usable backup. The cluster does not say whether the others are complete, or only increments of this one.";
         return new Action(
                         "Remove a backup of " + backup.keyspace() + "/" + backup.shard(),
-                        backup.name() + " is deleted for good.",
+                        backup.name() + " is deleted for good."
+                                + (capabilities.backsUpKeyspaceAtOnce()
+                                        ? " The keyspace can then no longer go back to that moment."
+                                        : ""),
                         "Remove backup",
                         Action.doing(() -> backups.remove(backup), "It is gone."))
                 .withWarnings(

@@ -126,12 +126,26 @@ final class BackupsViewModel {
                 .filter(shard -> shard.name().equals(backup.shard()))
                 .flatMap(shard -> plans.restorable(shard).stream())
                 .toList();
-        FormField.Choice<Tablet> tablet = form.choice("restore-tablet", "Tablet", targets, BackupPlans::label);
+        FormField.Choice<Tablet> tablet = form.choice(
+                "restore-tablet",
+                "Tablet",
+                targets,
+                target -> BackupPlans.label(target)
+                        + (target.type() == TabletType.PRIMARY ? ", and with it the keyspace" : ""));
         Actions.Entries<Callable<Action>> entries = () -> {
             InvalidEntry.unless(
                     !targets.isEmpty(), "The shard has no tablet but its primary, which cannot be restored.");
             Tablet target = tablet.chosen();
-            return () -> plans.restore(backup, workspace.currentStatus(backup.keyspace(), backup.shard()), target);
+            return () -> {
+                ShardStatus shard = workspace.currentStatus(backup.keyspace(), backup.shard());
+                return target.type() == TabletType.PRIMARY
+                        ? plans.rewind(
+                                backup,
+                                shard.shard(),
+                                workspace.currentKeyspace(backup.keyspace()).servingShards(),
+                                target)
+                        : plans.restore(backup, shard, target);
+            };
         };
         workspace.actions().proposeChecked(form, entries, _ -> backups.refresh());
     }

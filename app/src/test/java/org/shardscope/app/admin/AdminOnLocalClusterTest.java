@@ -101,6 +101,27 @@ class AdminOnLocalClusterTest {
     }
 
     @Test
+    void takesAKeyspaceBackInTime() throws Exception {
+        Shard shard = journeys.replicated();
+        try (AdminDriver driver = journeys.open(OperationsScreen::new)) {
+            driver.tab("Backups");
+            driver.press("take-backup");
+            driver.perform("form-proceed");
+            assertThat(driver.asked()).contains("as of one moment");
+            try (SqlSession session = journeys.connection().client().openSession("shop")) {
+                session.execute("DELETE FROM " + TABLE, 1);
+            }
+            driver.row("backups", shard.name() + " \\| .*");
+            driver.press("restore-backup");
+            driver.choose("restore-tablet", shard.primary().orElseThrow().alias());
+            driver.press("form-proceed");
+            assertThat(driver.outcome()).startsWith("Done: shop has the data of ");
+            assertThat(driver.asked()).contains("All of shop goes back");
+        }
+        journeys.assertRowsIntact();
+    }
+
+    @Test
     void aForcedPromotionFirstShowsWhatItLoses() throws Exception {
         Shard shard = journeys.replicated();
         String primary = shard.primary().orElseThrow().alias();

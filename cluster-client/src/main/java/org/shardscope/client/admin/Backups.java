@@ -127,7 +127,7 @@ public final class Backups {
         });
     }
 
-    /** The same call, aimed at a local cluster's primary, takes the whole shard back in time. */
+    /** The same call, aimed at a local cluster's primary, takes the whole keyspace back in time. */
     private void requireNotPromoted(Tablet seen) throws ClusterException {
         var request = GetTabletRequest.newBuilder()
                 .setTabletAlias(Wire.alias(seen.alias()))

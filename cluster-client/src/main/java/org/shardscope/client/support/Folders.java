@@ -67,6 +67,14 @@ public final class Folders {
         }
     }
 
+    /** Deletes a file that must not come back after a power failure. */
+    public static void deleteDurably(Path file) throws IOException {
+        Files.deleteIfExists(file);
+        if (isPosix(file) && file.toAbsolutePath().getParent() instanceof Path folder) {
+            force(folder);
+        }
+    }
+
     private static Iterable<Path> tree(Path root) throws IOException {
         try (var paths = Files.walk(root)) {
             return paths.toList();

@@ -1,5 +1,6 @@
 package org.shardscope.engine.columnar;
 
+import com.google.common.base.Throwables;
 import com.google.common.util.concurrent.Uninterruptibles;
 import java.sql.SQLException;
 import java.sql.Statement;
@@ -162,7 +163,10 @@ public final class ColumnSnapshot implements AutoCloseable {
             });
             return await(work, statement, checkCancelled);
         } catch (SQLException e) {
-            throw database.blamesFile(e) ? Store.unavailable(String.valueOf(e.getMessage())) : ResultRows.failure(e);
+            throw database.blamesFile(e)
+                    ? Store.unavailable(
+                            String.valueOf(Throwables.getRootCause(e).getMessage()))
+                    : ResultRows.failure(e);
         } finally {
             long nanos = System.nanoTime() - start;
             query.accesses().stream()

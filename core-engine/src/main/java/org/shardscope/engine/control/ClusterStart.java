@@ -12,6 +12,7 @@ import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.shardscope.engine.catalog.Catalog;
 import org.shardscope.engine.control.ClusterOptions.KeyspaceFiles;
+import org.shardscope.engine.control.backup.BackupRunner;
 import org.shardscope.engine.control.topology.ClusterFolder;
 import org.shardscope.engine.control.topology.Layout;
 import org.shardscope.engine.control.topology.Learners;
@@ -94,6 +95,7 @@ final class ClusterStart {
         List<ReplicaSet> shards = startShards(folder, topology);
         shards.forEach(topology::adopt);
         undo.push(topology::close);
+        new BackupRunner(topology).finishRestore();
         report("Starting the gateway", 0.7);
         GatewayHost gateway = new GatewayHost(folder, result(catalog), shards, planner);
         undo.push(gateway);

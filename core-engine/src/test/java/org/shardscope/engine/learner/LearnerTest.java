@@ -188,7 +188,7 @@ final class LearnerTest {
 
     /** A damaged header keeps the store from opening. A damaged block of rows shows only when a query reads it. */
     @ParameterizedTest
-    @ValueSource(strings = {"DUCK", "worn-out"})
+    @ValueSource(strings = {"DUCK", "worn-outworn-outworn-out"})
     void aDamagedStoreIsCopiedAfresh(String bytes) {
         String query = "count(*), sum(char_length(note)), sum(note like 'x%') from worn";
         cluster.run(
@@ -202,6 +202,7 @@ final class LearnerTest {
             assertThat(content.contains(bytes)).isTrue();
             Files.writeString(file, content.replace(bytes, "x".repeat(bytes.length())), ISO_8859_1);
         });
+        assertStoresAgree("count(*) from account");
         assertStoresAgree(query);
     }
 

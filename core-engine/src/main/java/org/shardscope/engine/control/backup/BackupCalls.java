@@ -2,7 +2,6 @@ package org.shardscope.engine.control.backup;
 
 import io.vitess.proto.Topodata;
 import java.time.Instant;
-import java.util.Comparator;
 import java.util.List;
 import java.util.function.Consumer;
 import mysqlctl.Mysqlctl;
@@ -12,7 +11,6 @@ import org.shardscope.engine.control.topology.LocalTopology;
 import org.shardscope.engine.control.vtctld.VtctldCalls;
 import org.shardscope.engine.service.EngineException;
 import org.shardscope.engine.tablet.LocalTablet;
-import org.shardscope.engine.tablet.MetricReading;
 import org.shardscope.engine.tablet.TabletAlias;
 import org.shardscope.engine.tablet.replicaset.ReplicaSet;
 import vtctldata.Vtctldata.BackupRequest;
@@ -52,6 +50,7 @@ public record BackupCalls(LocalTopology topology, BackupRunner backups) {
                 .build();
         backups.take(
                 tablet,
+                request.getAllowPrimary(),
                 text -> replies.accept(template.toBuilder()
                         .setEvent(TopologyMessages.event(text))
                         .build()));
@@ -59,11 +58,7 @@ public record BackupCalls(LocalTopology topology, BackupRunner backups) {
 
     private void backUpShard(BackupShardRequest request, Consumer<BackupResponse> replies) {
         ReplicaSet shard = topology.shard(new ShardId(request.getKeyspace(), request.getShard()));
-        LocalTablet source = shard.replicas().stream()
-                .filter(replica -> replica.isServing() && replica.isReachable())
-                .min(Comparator.comparingDouble(replica ->
-                        replica.lag() instanceof MetricReading.Measured(double lag) ? lag : Double.MAX_VALUE))
-                .orElse(shard.primary());
+        LocalTablet source = BackupRunner.bestSource(shard);
         backUp(
                 BackupRequest.newBuilder()
                         .setTabletAlias(TopologyMessages.alias(source))

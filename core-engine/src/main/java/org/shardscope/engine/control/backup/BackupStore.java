@@ -11,6 +11,7 @@ import java.time.format.DateTimeFormatter;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.stream.Stream;
 import org.shardscope.client.support.Folders;
 import org.shardscope.client.support.JsonStore;
@@ -20,7 +21,9 @@ import org.shardscope.engine.control.topology.LocalTopology;
 import org.shardscope.engine.control.topology.Manifest;
 import org.shardscope.engine.control.topology.Seed;
 import org.shardscope.engine.control.topology.TopologyErrors;
+import org.shardscope.engine.service.EngineException;
 import org.shardscope.engine.service.FileWork;
+import org.shardscope.engine.service.Service;
 import org.shardscope.engine.tablet.LocalTablet;
 import org.shardscope.engine.tablet.TabletAlias;
 import org.shardscope.engine.tablet.TabletSpec;
@@ -32,8 +35,13 @@ final class BackupStore {
             JsonStore.of("format", 1, Description.class).mappedBy(Manifest.JSON);
     private static final String DESCRIPTION = "backup.json";
 
+    private static final JsonStore<Restoring> RESTORING = JsonStore.of("format", 1, Restoring.class);
+
+    /** A restore of these shards that has begun to replace files. */
+    record Restoring(String keyspace, List<String> shards, long takenAt) {}
+
     /**
-     * @param takenAt in epoch milliseconds
+     * @param takenAt in epoch milliseconds. Backups of several shards are of one moment exactly if they agree in it
      * @param vschema the keyspace's, by which the rows were placed
      */
     record Description(int tablet, long takenAt, ShardImages.Contents contents, JsonNode vschema) {}
@@ -104,6 +112,32 @@ final class BackupStore {
             }
         });
         return backups;
+    }
+
+    Optional<Backup> find(ShardId shard, Instant takenAt) {
+        return list(shard).stream()
+                .filter(backup -> backup.takenAt().equals(takenAt))
+                .findFirst();
+    }
+
+    /** Stores that a restore is under way, until the result is closed. */
+    Service note(Restoring restoring) {
+        Path file = restoringFile();
+        FileWork.perform("write " + file, () -> RESTORING.write(file, restoring));
+        return () -> FileWork.perform("delete " + file, () -> Folders.deleteDurably(file));
+    }
+
+    /** The restore that a crash cut short. */
+    Optional<Restoring> unfinished() {
+        try {
+            return RESTORING.read(restoringFile());
+        } catch (IOException e) {
+            throw new EngineException("Cannot finish a restore: " + e.getMessage(), e);
+        }
+    }
+
+    private Path restoringFile() {
+        return topology.folder("backups").resolve(".restoring.json");
     }
 
     void remove(ShardId shard, String name) {

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Supplier;
@@ -42,32 +43,37 @@ public final class ShardImages {
         replication = shard.replication();
     }
 
-    /**
-     * Copies a tablet's files to a new folder, at a moment when no transaction is prepared.
-     *
-     * @param quiet keeps clients off the shard until it is closed. On a replica that is only until it has caught up.
-     */
-    public Contents take(LocalTablet tablet, Path copy, Supplier<Service> quiet) {
+    /** Lets a replica catch up before {@link #take}, so that clients need not wait for that. */
+    public void prepareToTake(LocalTablet tablet) {
         if (!tablet.equals(shard.primary())) {
             shard.reparenting().catchUp(tablet, CATCH_UP_LIMIT);
         }
+    }
+
+    /**
+     * Copies a tablet's files to a new folder, at a moment when no transaction is prepared.
+     *
+     * @param hold has kept clients off the shard. It is closed, perhaps twice, as soon as the moment is fixed: on a
+     *     replica that is once it has caught up.
+     */
+    public Contents take(LocalTablet tablet, Path copy, Service hold) {
         MysqlServer source = tablet.server();
-        try (ServerConnection reader = ServerConnection.open(source.address())) {
+        try (hold;
+                ServerConnection reader = ServerConnection.open(source.address())) {
             AtomicReference<String> position = new AtomicReference<>("");
-            try (Service hold = quiet.get()) {
-                shard.exclusively(() -> standingStill(
-                        tablet,
-                        hold,
-                        () -> replication.withoutCommits(source, () -> {
-                            if (!Replication.preparedBranches(reader).isEmpty()) {
-                                throw new EngineException(
-                                        tablet.spec().alias() + " has a prepared transaction. Conclude it first.");
-                            }
-                            reader.update("START TRANSACTION WITH CONSISTENT SNAPSHOT");
-                            position.set(replication.position(reader));
-                            source.snapshot(copy);
-                        })));
-            }
+            shard.exclusively(() -> standingStill(
+                    tablet,
+                    hold,
+                    () -> replication.withoutCommits(source, () -> {
+                        if (!Replication.preparedBranches(reader).isEmpty()) {
+                            throw new EngineException(
+                                    tablet.spec().alias() + " has a prepared transaction. Conclude it first.");
+                        }
+                        reader.update("START TRANSACTION WITH CONSISTENT SNAPSHOT");
+                        position.set(replication.position(reader));
+                        source.snapshot(copy);
+                    })));
+            hold.close();
             return new Contents(
                     requireNonNull(position.get()),
                     TableDigest.ofAll(reader, shard.id().keyspace()));
@@ -133,21 +139,44 @@ public final class ShardImages {
         return usable;
     }
 
-    /** Takes every tablet of the shard back to the copy. All later commits are lost. */
-    public void rewind(Path copy) {
-        shard.changing(() -> {
-            shard.tablets().forEach(tablet -> draft(tablet, copy));
-            try {
+    /**
+     * Takes every tablet of each shard back to its copy. All later commits are lost. No shard serves its copy while
+     * another still serves what it had.
+     *
+     * @param intent is opened before the first file is replaced, and closed after the last, while no shard serves
+     */
+    public static void rewind(Map<ReplicaSet, Path> copies, Supplier<Service> intent) {
+        changingAll(List.copyOf(copies.keySet()), () -> {
+            copies.forEach((shard, copy) -> shard.tablets().forEach(tablet -> draft(tablet, copy)));
+            try (Service _ = intent.get()) {
                 // Whoever starts afresh on hearing of the rewind must not reach the rows that are about to go.
-                shard.primary().fence();
-                shard.primary().server().kill();
-                shard.install(shard.primary(), true);
-                // The primary goes last, so that a crash leaves no replica with a future that its primary rewrites.
-                shard.tablets().reversed().forEach(roles::adoptDraft);
+                for (ReplicaSet shard : copies.keySet()) {
+                    shard.primary().fence();
+                    shard.primary().server().kill();
+                }
+                copies.keySet().forEach(shard -> shard.images().adoptDrafts());
             } finally {
-                roles.forgetAll();
+                copies.keySet().forEach(shard -> shard.images().roles.forgetAll());
             }
         });
+        copies.keySet().forEach(shard -> shard.images().awaitAllTablets());
+    }
+
+    private static void changingAll(List<ReplicaSet> shards, Runnable work) {
+        if (shards.isEmpty()) {
+            work.run();
+        } else {
+            shards.getFirst().changing(() -> changingAll(shards.subList(1, shards.size()), work));
+        }
+    }
+
+    private void adoptDrafts() {
+        shard.install(shard.primary(), true);
+        // The primary goes last, so that a crash leaves no replica with a future that its primary rewrites.
+        shard.tablets().reversed().forEach(roles::adoptDraft);
+    }
+
+    private void awaitAllTablets() {
         await(() -> roles.isLed() && shard.replicas().stream().allMatch(roles::isSound));
     }
 
