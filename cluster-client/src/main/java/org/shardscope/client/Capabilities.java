@@ -118,6 +118,16 @@ public record Capabilities(boolean sharded, boolean managesServers, OptionalInt 
         return managesServers;
     }
 
+    /** Whether a shard target can name one tablet. */
+    public boolean targetsOneTablet() {
+        return !managesServers && since(24);
+    }
+
+    /** Whether a schema change waits for transactions in the gateway, where no server sees it. */
+    public boolean locksTablesInGateway() {
+        return managesServers;
+    }
+
     /** A release that is not known counts as new: it refuses what it lacks by itself. */
     private boolean since(int release) {
         return sharded && vitessRelease.orElse(release) >= release;

@@ -2,12 +2,15 @@ package org.shardscope.client;
 
 import java.util.List;
 import java.util.Optional;
+import org.shardscope.client.net.Address;
 import org.shardscope.client.net.NetworkPath;
+import org.shardscope.client.sql.OwnStatements;
 import org.shardscope.client.sql.ReadOnlyAwareSession;
 import org.shardscope.client.sql.ServerIdentity;
 import org.shardscope.client.sql.SqlFailure;
 import org.shardscope.client.sql.SqlSession;
 import org.shardscope.client.sql.StatementJudge;
+import org.shardscope.client.sql.WatchSession;
 import org.shardscope.client.topology.GatewayTopology;
 import org.shardscope.client.topology.Topology;
 
@@ -18,6 +21,7 @@ public final class ClusterClient implements AutoCloseable {
     private final NetworkPath route;
     private final ClusterHttp http;
     private final TabletClient tablets;
+    private final OwnStatements ownStatements = new OwnStatements();
     private volatile Optional<ServerIdentity> server = Optional.empty();
     private volatile StatementJudge judge = StatementJudge.PLAIN_READS;
     private volatile boolean readOnly;
@@ -118,6 +122,20 @@ public final class ClusterClient implements AutoCloseable {
         }
         return new ReadOnlyAwareSession(
                 session, keyspace, () -> JdbcSession.open(address.gateway(), "", route), () -> readOnly, judge);
+    }
+
+    /** On the gateway or the plain server. */
+    public WatchSession openWatchSession() throws SqlFailure {
+        return new WatchSession(JdbcSession.open(address.gateway(), "", route), () -> readOnly);
+    }
+
+    /** On another server with the same account, such as a plain server's replica. */
+    public WatchSession openWatchSession(Address other) throws SqlFailure {
+        return new WatchSession(JdbcSession.open(address.gateway().beside(other), "", route), () -> readOnly);
+    }
+
+    public OwnStatements ownStatements() {
+        return ownStatements;
     }
 
     public boolean isClosed() {

@@ -1,5 +1,6 @@
 package org.shardscope.client;
 
+import java.util.Optional;
 import org.shardscope.client.net.Address;
 import org.shardscope.client.net.Tls;
 
@@ -12,6 +13,21 @@ public record Endpoint(String host, int port, String user, String password, Tls 
 
     public Endpoint with(Tls protection) {
         return new Endpoint(host, port, user, password, protection);
+    }
+
+    /** The same account at another address. What was protection enough for loopback does not carry it to another machine. */
+    Endpoint beside(Address other) {
+        if (other.host().equals(host)) {
+            return new Endpoint(host, other.port(), user, password, tls);
+        }
+        boolean onlyForLoopback = !tls.required() && !Tls.defaultFor(host).required();
+        Tls.Mode mode = onlyForLoopback ? Tls.defaultFor(other.host()).mode() : tls.mode();
+        return new Endpoint(
+                other.host(),
+                other.port(),
+                user,
+                password,
+                new Tls(mode, tls.authorities(), Optional.empty(), tls.client()));
     }
 
     public Address place() {

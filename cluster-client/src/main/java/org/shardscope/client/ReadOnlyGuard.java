@@ -10,6 +10,7 @@ import java.util.Set;
 import java.util.function.BooleanSupplier;
 import java.util.regex.Pattern;
 import org.shardscope.client.sql.ServerCounters;
+import org.shardscope.client.sql.WatchQuery;
 import vtctldata.Vtctldata.ApplyVSchemaRequest;
 import vtctldata.Vtctldata.ExecuteFetchAsAppRequest;
 
@@ -52,7 +53,7 @@ record ReadOnlyGuard(BooleanSupplier readOnly) implements ClientInterceptor {
         return READING_VERB.matcher(method).matches()
                 || OTHER_READS.contains(method)
                 || (request instanceof ExecuteFetchAsAppRequest fetch
-                        && fetch.getQuery().equals(ServerCounters.QUERY))
+                        && (fetch.getQuery().equals(ServerCounters.QUERY) || WatchQuery.includes(fetch.getQuery())))
                 || (request instanceof ApplyVSchemaRequest apply && apply.getDryRun());
     }
 }

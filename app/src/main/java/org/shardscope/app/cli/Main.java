@@ -67,6 +67,8 @@ public final class Main implements Callable<Integer> {
                 AdviseCommand.class,
                 ThrottleCommand.class,
                 SawtoothCommand.class,
+                RecordCommand.class,
+                ReportCommand.class,
                 HelpCommand.class));
     }
 

@@ -74,6 +74,10 @@ public final class MonitorScreen implements Screen {
         monitor.inSightProperty().bind(page.sceneProperty().isNotNull());
     }
 
+    public Recording recording() {
+        return recording;
+    }
+
     /** What this connection cannot give, and what is failing. */
     private Node notice(Remarks remarks) {
         Label notice = Widgets.wrapped(remarks.limits(), "monitor-notice");

@@ -6,8 +6,11 @@ import java.util.stream.Collectors;
 import javafx.beans.property.BooleanProperty;
 import javafx.beans.property.ReadOnlyObjectProperty;
 import javafx.beans.property.ReadOnlyObjectWrapper;
+import javafx.beans.property.ReadOnlyStringProperty;
+import javafx.beans.property.ReadOnlyStringWrapper;
 import javafx.beans.property.SimpleBooleanProperty;
 import org.shardscope.app.connections.ClusterConnection;
+import org.shardscope.app.monitor.alerts.Webhook;
 import org.shardscope.app.monitor.history.History;
 import org.shardscope.app.monitor.notify.Notifier;
 import org.shardscope.app.monitor.recorder.Recorder;
@@ -16,12 +19,14 @@ import org.shardscope.app.monitor.series.Event;
 import org.shardscope.app.ui.Tasks;
 
 /** A connection's recorder in the window: it hands on samples and notifies of alerts, whichever screen is shown. */
-final class Recording implements AutoCloseable {
+public final class Recording implements AutoCloseable, Recorder.Listener {
     private static final String NOTIFY = "notify";
+    private static final String WEBHOOK = "webhook";
     private static final int MOST_ALERTS_SPELLED_OUT = 3;
 
     private final BooleanProperty notifying = new SimpleBooleanProperty(true);
     private final ReadOnlyObjectWrapper<Optional<Sample>> latest = new ReadOnlyObjectWrapper<>(Optional.empty());
+    private final ReadOnlyStringWrapper webhook = new ReadOnlyStringWrapper("");
     private final ClusterConnection connection;
     private final Tasks tasks;
     private final Notifier notifier;
@@ -38,16 +43,46 @@ final class Recording implements AutoCloseable {
                 () -> history.setting(NOTIFY),
                 stored -> stored.map(Boolean::valueOf).ifPresent(notifying::set),
                 _ -> {});
-        recorder = new Recorder(connection, history, this::take);
+        recorder = new Recorder(connection, history, this);
+        tasks.run(() -> history.setting(WEBHOOK), stored -> stored.ifPresent(this::useWebhook), _ -> {});
     }
 
-    private void take(Sample sample, List<Event> raised) {
+    @Override
+    public void recorded(Sample sample) {
+        tasks.foreground().execute(() -> latest.set(Optional.of(sample)));
+    }
+
+    @Override
+    public void alerted(List<Event> raised) {
         tasks.foreground().execute(() -> {
-            latest.set(Optional.of(sample));
-            if (!raised.isEmpty() && notifying.get()) {
+            if (notifying.get()) {
                 notifier.tell("Shardscope: " + connection.name(), summary(raised));
             }
         });
+    }
+
+    /** Where this connection's alerts are posted, or empty. */
+    public ReadOnlyStringProperty webhookProperty() {
+        return webhook.getReadOnlyProperty();
+    }
+
+    /**
+     * Uses and stores the address.
+     *
+     * @throws IllegalArgumentException if it is neither empty nor a web address, with the reason
+     */
+    public void setWebhook(String address) {
+        useWebhook(address.strip());
+        history.set(WEBHOOK, address.strip());
+    }
+
+    private void useWebhook(String address) {
+        recorder.webhook().setAddress(address.isEmpty() ? Optional.empty() : Optional.of(Webhook.parse(address)));
+        webhook.set(address);
+    }
+
+    public Recorder recorder() {
+        return recorder;
     }
 
     /** A lost network takes every tablet at once, and that is one notification. */
@@ -57,7 +92,7 @@ final class Recording implements AutoCloseable {
                 + (more > 0 ? "\nThe Monitor lists %,d more.".formatted(more) : "");
     }
 
-    History history() {
+    public History history() {
         return history;
     }
 

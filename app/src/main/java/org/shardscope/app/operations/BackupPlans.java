@@ -34,7 +34,7 @@ record BackupPlans(Backups backups, Capabilities capabilities) {
 
     static List<Tablet> tablets(Shard shard) {
         return shard.tablets().stream()
-                .filter(tablet -> SOURCES.contains(tablet.type()) && !TabletStatus.isLearner(tablet))
+                .filter(tablet -> SOURCES.contains(tablet.type()) && !tablet.isLearner())
                 .sorted(Comparator.comparing(tablet -> SOURCES.indexOf(tablet.type())))
                 .toList();
     }

@@ -10,6 +10,7 @@ import org.shardscope.app.connections.ClusterConnection;
 import org.shardscope.app.connections.ClusterScreen;
 import org.shardscope.app.connections.ConnectionSlot;
 import org.shardscope.app.connections.ScreenContext;
+import org.shardscope.app.incidents.IncidentRecorder;
 import org.shardscope.app.monitor.MonitorScreen;
 import org.shardscope.app.operations.OperationsScreen;
 import org.shardscope.app.queries.QueriesScreen;
@@ -43,7 +44,7 @@ final class ScreenSet implements Navigator {
 
     private Screen create(Destination place) {
         return switch (place) {
-            case MONITOR -> onConnection(place, MonitorScreen::new);
+            case MONITOR -> onConnection(place, ScreenSet::monitor);
             case WORKBENCH -> onConnection(place, WorkbenchScreen::new);
             case QUERIES -> onConnection(place, context -> new QueriesScreen(context, this::openSql));
             case TOPOLOGY -> onConnection(place, TopologyScreen::new);
@@ -53,6 +54,16 @@ final class ScreenSet implements Navigator {
             case COLLATIONS -> new CollationScreen(slot);
             case CONNECTIONS -> throw new IllegalArgumentException("All connections share that screen");
         };
+    }
+
+    /** Incidents are recorded for as long as the Monitor records, and their alerts go the same way. */
+    private static Screen monitor(ScreenContext context) {
+        MonitorScreen monitor = new MonitorScreen(context);
+        ClusterConnection connection = context.connection();
+        IncidentRecorder incidents =
+                new IncidentRecorder(connection, monitor.recording().recorder()::announce);
+        context.lifetime().own(() -> context.tasks().background().execute(incidents::close));
+        return monitor;
     }
 
     private Screen onConnection(Destination place, Function<ScreenContext, Screen> factory) {

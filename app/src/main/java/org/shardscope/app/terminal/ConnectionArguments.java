@@ -91,7 +91,7 @@ public final class ConnectionArguments {
         return endpoint(typed, usualPort);
     }
 
-    private Tls tls(Address address) {
+    Tls tls(Address address) {
         if (insecure && authorities != null) {
             throw new IllegalArgumentException("--insecure and --tls-ca contradict each other.");
         }

@@ -8,6 +8,8 @@ import org.shardscope.app.terminal.ConnectionArguments.Opened;
 import org.shardscope.client.ClusterAddress;
 import org.shardscope.client.ClusterException;
 import org.shardscope.client.Endpoint;
+import org.shardscope.client.net.Address;
+import org.shardscope.client.net.Tls;
 import org.shardscope.client.sql.SqlFailure;
 import org.shardscope.client.sql.SqlSession;
 import picocli.CommandLine.Mixin;
@@ -26,6 +28,15 @@ public final class ServerArguments {
 
     public boolean isGiven() {
         return host != null || port != null || connection.isGiven();
+    }
+
+    public boolean hasHost() {
+        return host != null;
+    }
+
+    /** What the options ask for on a second address. */
+    public Tls tlsFor(Address address) {
+        return connection.tls(address);
     }
 
     public Opened open() throws IOException, ClusterException {

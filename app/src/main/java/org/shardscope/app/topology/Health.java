@@ -23,7 +23,7 @@ final class Health {
     private Health() {}
 
     static String role(Tablet tablet) {
-        return TabletStatus.isLearner(tablet) ? "learner" : tablet.type().name().toLowerCase(Locale.ROOT);
+        return tablet.isLearner() ? "learner" : tablet.type().name().toLowerCase(Locale.ROOT);
     }
 
     static Status of(TabletStatus status) {
@@ -102,7 +102,7 @@ final class Health {
     }
 
     static String position(TabletStatus status) {
-        if (TabletStatus.isLearner(status.tablet())) {
+        if (status.tablet().isLearner()) {
             return Words.NONE;
         }
         return status.server()
@@ -112,7 +112,7 @@ final class Health {
     }
 
     static String errant(TabletStatus status) {
-        return status.tablet().type() == TabletType.PRIMARY || TabletStatus.isLearner(status.tablet())
+        return status.tablet().type() == TabletType.PRIMARY || status.tablet().isLearner()
                 ? Words.NONE
                 : status.errant()
                         .map(extra -> extra.isEmpty() ? "None" : Words.count(extra.count(), "transaction"))

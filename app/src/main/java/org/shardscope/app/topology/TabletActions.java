@@ -29,7 +29,7 @@ final class TabletActions {
 
     /** A primary changes only by a reparent, and a learner has no server that could play another role. */
     static boolean canChangeType(TabletStatus status) {
-        return SETTABLE.contains(status.tablet().type()) && !TabletStatus.isLearner(status.tablet());
+        return SETTABLE.contains(status.tablet().type()) && !status.tablet().isLearner();
     }
 
     static boolean canStop(TabletStatus status) {

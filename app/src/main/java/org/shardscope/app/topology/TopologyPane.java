@@ -70,7 +70,7 @@ final class TopologyPane implements AdminPane {
     }
 
     private Node drillMenu(DrillActions drills) {
-        Predicate<TabletStatus> hasServer = status -> !TabletStatus.isLearner(status.tablet());
+        Predicate<TabletStatus> hasServer = status -> !status.tablet().isLearner();
         Button monitor = Widgets.mainButton("watch-monitor", "Watch on the Monitor", drills::watch);
         Widgets.showWhile(monitor, drills.drilled());
         return Layouts.row(

@@ -18,10 +18,10 @@ import org.shardscope.app.topology.TopologyScreen;
 import org.shardscope.app.ui.Destination;
 import org.shardscope.client.ClusterClient;
 import org.shardscope.client.admin.Admin;
-import org.shardscope.client.admin.replication.TabletStatus;
 import org.shardscope.client.admin.schema.VSchemas;
 import org.shardscope.client.sql.SqlSession;
 import org.shardscope.client.topology.Shard;
+import org.shardscope.client.topology.Tablet;
 import vschema.Vschema;
 
 /** Drives the administration screens against a cluster of its own. Each test leaves that whole and healthy. */
@@ -88,7 +88,7 @@ class AdminOnLocalClusterTest {
             driver.choose("learner-scope", "No");
             driver.perform("form-proceed");
         }
-        assertThat(journeys.connection().client().topology().tablets()).noneMatch(TabletStatus::isLearner);
+        assertThat(journeys.connection().client().topology().tablets()).noneMatch(Tablet::isLearner);
     }
 
     @Test

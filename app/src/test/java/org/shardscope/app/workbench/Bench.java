@@ -3,6 +3,7 @@ package org.shardscope.app.workbench;
 import static java.util.stream.Collectors.joining;
 import static javafx.scene.input.KeyCombination.ModifierValue.DOWN;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
 
 import java.nio.file.Path;
 import java.util.Comparator;

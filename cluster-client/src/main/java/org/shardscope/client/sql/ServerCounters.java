@@ -28,7 +28,7 @@ public record ServerCounters(Duration uptime, long kills, Map<String, Long> sche
             "Com_drop_view",
             "Com_rename_table");
 
-    /** The one statement that a read-only client may have a tablet run. */
+    /** A read-only client may have a tablet run it. */
     public static final String QUERY = query(List.of());
 
     /** Reads these counters and some more, as rows of a name and a value. */

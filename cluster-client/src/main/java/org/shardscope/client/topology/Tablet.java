@@ -25,4 +25,9 @@ public record Tablet(String alias, TabletType type, Optional<URI> http, Map<Stri
     public Tablet as(TabletType other) {
         return new Tablet(alias, other, http, tags);
     }
+
+    /** A columnar learner of the local cluster, which has no database server. */
+    public boolean isLearner() {
+        return type == TabletType.RDONLY && tags.containsKey("learner");
+    }
 }

@@ -6,6 +6,7 @@ import org.shardscope.engine.control.backup.BackupCalls;
 import org.shardscope.engine.control.backup.BackupRunner;
 import org.shardscope.engine.control.topology.LocalTopology;
 import org.shardscope.engine.control.topology.Reparents;
+import org.shardscope.engine.control.vtctld.FetchCalls;
 import org.shardscope.engine.control.vtctld.ReparentCalls;
 import org.shardscope.engine.control.vtctld.RoutingCalls;
 import org.shardscope.engine.control.vtctld.TabletCalls;
@@ -29,6 +30,7 @@ final class ControlPlane implements Service {
         drills = new Drills(topology, reparents);
         new TopologyCalls(topology).register(calls);
         new TabletCalls(topology).register(calls);
+        new FetchCalls(topology).register(calls);
         new RoutingCalls(topology).register(calls);
         new TransactionCalls(topology).register(calls);
         new ReparentCalls(topology, reparents).register(calls);

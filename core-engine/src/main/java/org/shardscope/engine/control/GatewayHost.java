@@ -46,7 +46,7 @@ final class GatewayHost implements Service {
         } catch (IOException e) {
             throw new EngineException("The gateway did not start: " + e.getMessage(), e);
         }
-        http = new StatusServer(PREFERRED_HTTP_PORT, GatewayPages.of(gateway));
+        http = new StatusServer(PREFERRED_HTTP_PORT, GatewayPages.of(gateway, account));
     }
 
     /** Runs a file's statements in order, as one client would, and stops at the first that fails. */

@@ -15,6 +15,7 @@ import org.shardscope.engine.gateway.protocol.Listener;
 import org.shardscope.engine.gateway.schema.ManagedChanges;
 import org.shardscope.engine.gateway.session.GatewayServices;
 import org.shardscope.engine.gateway.session.GatewaySession;
+import org.shardscope.engine.gateway.session.Sessions;
 import org.shardscope.engine.gateway.shard.Coordinator;
 import org.shardscope.engine.gateway.shard.ServedTablet;
 import org.shardscope.engine.gateway.shard.ServedTablets;
@@ -128,6 +129,10 @@ public final class Gateway implements AutoCloseable {
     /** The body of /debug/query_plans. */
     public Map<String, Object> queryPlans() {
         return services.queryPlans();
+    }
+
+    public Sessions sessions() {
+        return services.sessions();
     }
 
     /** The gateway's part of /debug/vars. */

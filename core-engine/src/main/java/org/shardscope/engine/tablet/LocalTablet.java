@@ -1,6 +1,10 @@
 package org.shardscope.engine.tablet;
 
 import java.net.URI;
+import java.util.List;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.Lock;
+import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import org.shardscope.client.throttler.Metric;
@@ -12,9 +16,13 @@ import org.shardscope.engine.service.Service;
 import org.shardscope.engine.service.StatusServer;
 import org.shardscope.engine.tablet.query.CounterRates;
 import org.shardscope.engine.tablet.query.QueryService;
+import org.shardscope.engine.tablet.server.ControlConnection;
 import org.shardscope.engine.tablet.server.MysqlServer;
 import org.shardscope.engine.tablet.server.ServerControl;
 import org.shardscope.engine.tablet.server.ServerKeeper;
+import org.shardscope.engine.value.ErrorCode;
+import org.shardscope.engine.value.SqlError;
+import org.shardscope.engine.wire.Row;
 import org.shardscope.engine.wire.ServerAddress;
 
 /** One server of a shard, with the services in front of it. */
@@ -25,6 +33,8 @@ public final class LocalTablet implements Service {
     private final Heartbeat heartbeat;
     private final LagProbe probe;
     private final MetricProbe metrics;
+    private final ControlConnection watching;
+    private final Lock watchingInUse = new ReentrantLock();
     private final Throttler throttler;
     private final QueryService queryService;
     private final CounterRates queryRates;
@@ -44,6 +54,7 @@ public final class LocalTablet implements Service {
         ServerAddress server = keeper.server().address();
         heartbeat = new Heartbeat(spec, server, shard.heartbeats());
         control = new ServerControl(keeper);
+        watching = new ControlConnection(server);
         probe = new LagProbe(spec.alias(), server, shard.heartbeats());
         Account account = shard.gateway();
         queryService = new QueryService(
@@ -78,6 +89,19 @@ public final class LocalTablet implements Service {
 
     public QueryService queryService() {
         return queryService;
+    }
+
+    /** Runs a statement as the server's administrator, on a connection that is kept for watching it. */
+    public List<Row> watch(String sql) throws InterruptedException {
+        // Callers must not pile up behind a server that is frozen.
+        if (!watchingInUse.tryLock(5, TimeUnit.SECONDS)) {
+            throw new SqlError(ErrorCode.SERVER_UNREACHABLE, spec.alias() + " does not answer");
+        }
+        try {
+            return watching.use(connection -> connection.query(sql));
+        } finally {
+            watchingInUse.unlock();
+        }
     }
 
     public Throttler throttler() {
@@ -151,6 +175,7 @@ public final class LocalTablet implements Service {
         queryRates.close();
         queryService.close();
         metrics.close();
+        watching.close();
         probe.close();
         heartbeat.close();
         control.close();

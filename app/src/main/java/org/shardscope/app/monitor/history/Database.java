@@ -13,51 +13,40 @@ import java.util.ArrayList;
 import java.util.List;
 import org.shardscope.client.support.Folders;
 
-/** The history's SQLite file, for one thread. */
-final class Database implements AutoCloseable {
-    /** Format 2 has the tables of format 1, and more kinds of event, gap and reason in them. */
-    private static final int VERSION = 2;
+/** A versioned SQLite file of history, for one thread. Any process may read it, and one at a time writes. */
+public final class Database implements AutoCloseable {
+    /**
+     * A kind of file.
+     *
+     * @param schema what creates a new file. Every older version has the same tables
+     */
+    public record Format(int version, List<String> schema) {}
 
-    private static final List<String> SCHEMA = List.of(
-            """
-            CREATE TABLE subject (id INTEGER PRIMARY KEY AUTOINCREMENT, keyspace TEXT NOT NULL, shard TEXT NOT NULL,
-              tablet TEXT NOT NULL, seen INTEGER NOT NULL, UNIQUE (keyspace, shard, tablet))""",
-            "CREATE TABLE measure (id INTEGER PRIMARY KEY, name TEXT NOT NULL UNIQUE)",
-            """
-            CREATE TABLE frame (tier INTEGER, ended INTEGER, began INTEGER NOT NULL, bytes INTEGER NOT NULL,
-              PRIMARY KEY (tier, ended)) WITHOUT ROWID""",
-            """
-            CREATE TABLE readings (tier INTEGER, ended INTEGER, subject INTEGER, data BLOB NOT NULL,
-              PRIMARY KEY (tier, ended, subject)) WITHOUT ROWID""",
-            """
-            CREATE TRIGGER frame_deleted AFTER DELETE ON frame
-              BEGIN DELETE FROM readings WHERE tier = old.tier AND ended = old.ended; END""",
-            """
-            CREATE TABLE event (time INTEGER NOT NULL, keyspace TEXT NOT NULL, shard TEXT NOT NULL,
-              tablet TEXT NOT NULL, kind TEXT NOT NULL, text TEXT NOT NULL)""",
-            "CREATE TABLE setting (name TEXT PRIMARY KEY, value TEXT NOT NULL)",
-            "PRAGMA user_version = " + VERSION);
+    private static final int BUSY_MILLIS = 10_000;
 
-    interface Row<T> {
+    public interface Row<T> {
         T read(ResultSet row) throws SQLException, IOException;
     }
 
-    interface Work {
+    public interface Work {
         void run() throws SQLException, IOException;
     }
 
     private final Connection connection;
 
-    private Database(Connection connection) {
+    private final WriterClaim claim;
+
+    private Database(Connection connection, Path file) {
+        claim = new WriterClaim(file);
         this.connection = connection;
     }
 
     /** Creates the file if there is none. One that this version did not write is refused, and left as it is. */
-    static Database open(Path file) throws SQLException, IOException {
+    public static Database open(Path file, Format format) throws SQLException, IOException {
         Folders.createPrivate(requireNonNull(file.toAbsolutePath().getParent()));
-        Database database = new Database(DriverManager.getConnection("jdbc:sqlite:" + file.toUri()));
+        Database database = new Database(DriverManager.getConnection("jdbc:sqlite:" + file.toUri()), file);
         try {
-            database.prepare();
+            database.prepare(format);
             return database;
         } catch (SQLException | IOException e) {
             database.close();
@@ -65,29 +54,48 @@ final class Database implements AutoCloseable {
         }
     }
 
-    private void prepare() throws SQLException, IOException {
-        long version = number("PRAGMA user_version");
-        boolean empty = number("SELECT count(*) FROM sqlite_schema") == 0;
-        if (version > VERSION || (version < 1 && !empty)) {
+    private void prepare(Format format) throws SQLException, IOException {
+        run("PRAGMA busy_timeout = " + BUSY_MILLIS);
+        // One statement, as another connection may be creating the file.
+        long version =
+                number("SELECT iif(EXISTS (SELECT 1 FROM sqlite_schema), user_version, -1) FROM pragma_user_version");
+        boolean empty = version == -1;
+        if (version > format.version() || (version < 1 && !empty)) {
             throw new IOException(
-                    version > VERSION ? "A newer Shardscope wrote it." : "It is not a Shardscope history.");
+                    version > format.version() ? "A newer Shardscope wrote it." : "It is not a Shardscope history.");
         }
         for (String pragma : List.of(
                 "page_size = 16384", "journal_mode = WAL", "synchronous = NORMAL", "journal_size_limit = 4000000")) {
             run("PRAGMA " + pragma);
         }
-        if (empty) {
+        if (version < format.version()) {
             inTransaction(() -> {
-                for (String statement : SCHEMA) {
-                    run(statement);
+                if (number("SELECT count(*) FROM sqlite_schema") == 0) {
+                    for (String statement : format.schema()) {
+                        run(statement);
+                    }
                 }
+                run("PRAGMA user_version = " + format.version());
             });
-        } else if (version < VERSION) {
-            run("PRAGMA user_version = " + VERSION);
         }
     }
 
-    void inTransaction(Work work) throws SQLException, IOException {
+    /** Whether this is the file's one writer, which it becomes if there is none. */
+    public boolean claimWriting() throws IOException {
+        return claim.take();
+    }
+
+    /** Several statements that see the file at one moment. */
+    public void inSnapshot(Work work) throws SQLException, IOException {
+        run("BEGIN");
+        try {
+            work.run();
+        } finally {
+            run("ROLLBACK");
+        }
+    }
+
+    public void inTransaction(Work work) throws SQLException, IOException {
         run("BEGIN IMMEDIATE");
         try {
             work.run();
@@ -102,7 +110,7 @@ final class Database implements AutoCloseable {
         }
     }
 
-    PreparedStatement statement(String sql, Object... arguments) throws SQLException {
+    public PreparedStatement statement(String sql, Object... arguments) throws SQLException {
         PreparedStatement statement = connection.prepareStatement(sql);
         for (int i = 0; i < arguments.length; i++) {
             statement.setObject(i + 1, arguments[i]);
@@ -110,13 +118,13 @@ final class Database implements AutoCloseable {
         return statement;
     }
 
-    void run(String sql, Object... arguments) throws SQLException {
+    public void run(String sql, Object... arguments) throws SQLException {
         try (PreparedStatement statement = statement(sql, arguments)) {
             statement.execute();
         }
     }
 
-    <T> List<T> list(String sql, Row<T> reader, Object... arguments) throws SQLException, IOException {
+    public <T> List<T> list(String sql, Row<T> reader, Object... arguments) throws SQLException, IOException {
         try (PreparedStatement statement = statement(sql, arguments);
                 ResultSet rows = statement.executeQuery()) {
             List<T> list = new ArrayList<>();
@@ -127,12 +135,14 @@ final class Database implements AutoCloseable {
         }
     }
 
-    long number(String sql, Object... arguments) throws SQLException, IOException {
+    public long number(String sql, Object... arguments) throws SQLException, IOException {
         return list(sql, row -> row.getLong(1), arguments).getFirst();
     }
 
     @Override
     public void close() throws SQLException {
-        connection.close();
+        try (claim) {
+            connection.close();
+        }
     }
 }

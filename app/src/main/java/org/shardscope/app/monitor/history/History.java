@@ -98,10 +98,7 @@ public final class History implements AutoCloseable {
         // After the clock has been set back, the newer frames take the place of those with the same times.
         recent.removeIf(old -> old.time().end() > time.start() || old.time().end() < time.end() - IN_MEMORY_MILLIS);
         recent.addLast(frame);
-        events.addAll(happened);
-        while (events.size() > MOST_EVENTS) {
-            events.removeFirst();
-        }
+        remember(happened);
         boolean due =
                 ++framesInBatch >= FEWEST_FRAMES_IN_BATCH && Math.abs(time.end() - batchBegan) >= SHORTEST_BATCH_MILLIS;
         if (due) {
@@ -116,6 +113,34 @@ public final class History implements AutoCloseable {
             }
             return true;
         });
+    }
+
+    /** For what happens between two frames. Does not wait for the disk. */
+    public synchronized void addEvents(List<Event> happened) {
+        if (!happened.isEmpty()) {
+            remember(happened);
+            var _ = onFile(open -> {
+                open.addEvents(happened);
+                return true;
+            });
+        }
+    }
+
+    private void remember(List<Event> happened) {
+        events.addAll(happened);
+        while (events.size() > MOST_EVENTS) {
+            events.removeFirst();
+        }
+    }
+
+    /** The time that the file has frames of. Blocks, and once it returns the stored events have been read too. */
+    public Optional<Interval> extent() throws InterruptedException {
+        return await(onFile(HistoryFile::extent)).flatMap(Function.identity());
+    }
+
+    /** Whether this is the one that writes the file, and not another process that records into its folder. Blocks. */
+    public boolean claimWriting() throws InterruptedException {
+        return await(onFile(HistoryFile::claimWriting)).orElse(false);
     }
 
     public synchronized List<Event> events(Interval range) {

@@ -12,10 +12,33 @@ import java.util.OptionalLong;
 import org.shardscope.app.monitor.series.Downsampler;
 import org.shardscope.app.monitor.series.Event;
 import org.shardscope.app.monitor.series.Frame;
+import org.shardscope.app.monitor.series.Interval;
 import org.shardscope.app.monitor.series.Subject;
 
 /** Downsamples what it is given, and writes it to SQLite a batch at a time. For one thread. */
 final class HistoryFile implements AutoCloseable {
+    /** Format 2 has the tables of format 1, and more kinds of event, gap and reason in them. */
+    private static final Database.Format FORMAT = new Database.Format(
+            2,
+            List.of(
+                    """
+            CREATE TABLE subject (id INTEGER PRIMARY KEY AUTOINCREMENT, keyspace TEXT NOT NULL, shard TEXT NOT NULL,
+              tablet TEXT NOT NULL, seen INTEGER NOT NULL, UNIQUE (keyspace, shard, tablet))""",
+                    "CREATE TABLE measure (id INTEGER PRIMARY KEY, name TEXT NOT NULL UNIQUE)",
+                    """
+            CREATE TABLE frame (tier INTEGER, ended INTEGER, began INTEGER NOT NULL, bytes INTEGER NOT NULL,
+              PRIMARY KEY (tier, ended)) WITHOUT ROWID""",
+                    """
+            CREATE TABLE readings (tier INTEGER, ended INTEGER, subject INTEGER, data BLOB NOT NULL,
+              PRIMARY KEY (tier, ended, subject)) WITHOUT ROWID""",
+                    """
+            CREATE TRIGGER frame_deleted AFTER DELETE ON frame
+              BEGIN DELETE FROM readings WHERE tier = old.tier AND ended = old.ended; END""",
+                    """
+            CREATE TABLE event (time INTEGER NOT NULL, keyspace TEXT NOT NULL, shard TEXT NOT NULL,
+              tablet TEXT NOT NULL, kind TEXT NOT NULL, text TEXT NOT NULL)""",
+                    "CREATE TABLE setting (name TEXT PRIMARY KEY, value TEXT NOT NULL)"));
+
     private final Database database;
     private final FrameStore store;
     private final long sizeLimit;
@@ -24,12 +47,38 @@ final class HistoryFile implements AutoCloseable {
     private OptionalLong unwrittenUpTo = OptionalLong.empty();
 
     HistoryFile(Path file, long sizeLimit) throws SQLException, IOException {
-        database = Database.open(file);
+        database = Database.open(file, FORMAT);
         store = new FrameStore(database);
         this.sizeLimit = sizeLimit;
         for (Tier tier : Tier.values()) {
             tiers.put(tier, new Downsampler(tier.stepMillis()));
         }
+    }
+
+    /** Another process may be recording into the same folder, and then its frames and events are the ones kept. */
+    boolean claimWriting() throws IOException {
+        boolean writes = database.claimWriting();
+        if (!writes) {
+            store.forgetIds();
+        }
+        return writes;
+    }
+
+    /** Written at once, so that a report of the last seconds has them. */
+    void addEvents(List<Event> events) throws SQLException, IOException {
+        if (claimWriting()) {
+            database.inTransaction(() -> write(events, events.getLast().time()));
+        }
+    }
+
+    /** From the first stored frame to the last. */
+    Optional<Interval> extent() throws SQLException, IOException {
+        return database
+                .list(
+                        "SELECT min(began), max(ended) FROM frame HAVING count(*) > 0",
+                        row -> new Interval(row.getLong(1), row.getLong(2)))
+                .stream()
+                .findFirst();
     }
 
     FrameStore frames() {
@@ -54,6 +103,9 @@ final class HistoryFile implements AutoCloseable {
         tiers.forEach((tier, downsampler) -> batch.put(tier, downsampler.drain()));
         List<Event> events = List.copyOf(unwrittenEvents);
         unwrittenEvents.clear();
+        if (!claimWriting()) {
+            return;
+        }
         try {
             database.inTransaction(() -> {
                 for (Map.Entry<Tier, List<Frame>> tier : batch.entrySet()) {

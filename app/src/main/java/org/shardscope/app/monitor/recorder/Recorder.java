@@ -5,6 +5,7 @@ import java.util.stream.Stream;
 import org.shardscope.app.actions.AuditLog;
 import org.shardscope.app.connections.ClusterConnection;
 import org.shardscope.app.monitor.alerts.Alerts;
+import org.shardscope.app.monitor.alerts.Webhook;
 import org.shardscope.app.monitor.changes.AuditedKills;
 import org.shardscope.app.monitor.changes.ClusterChanges;
 import org.shardscope.app.monitor.history.History;
@@ -14,9 +15,12 @@ import org.shardscope.app.monitor.series.Event;
 
 /** Samples a connection until closed, keeps its history and raises its alerts. It needs no window. */
 public final class Recorder implements AutoCloseable {
-    /** Called on a background thread, with one sample at a time and in order, once the history has it. */
+    /** Called on a background thread, once the history has the news. */
     public interface Listener {
-        void recorded(Sample sample, List<Event> raised);
+        /** With one sample at a time, and in order. */
+        default void recorded(Sample sample) {}
+
+        default void alerted(List<Event> raised) {}
     }
 
     private final Alerts alerts = new Alerts();
@@ -24,6 +28,7 @@ public final class Recorder implements AutoCloseable {
     private final Listener listener;
     private final AuditedKills kills;
     private final ClusterChanges changes;
+    private final Webhook webhook;
     private final Sampler sampler;
 
     /** The history stays the caller's to close. */
@@ -32,6 +37,7 @@ public final class Recorder implements AutoCloseable {
         this.listener = listener;
         kills = new AuditedKills(AuditLog.of(connection));
         changes = new ClusterChanges(connection);
+        webhook = new Webhook(connection.name());
         sampler = Sampler.start(connection, this::take);
     }
 
@@ -45,12 +51,33 @@ public final class Recorder implements AutoCloseable {
                 Stream.of(sample.events(), found.events(), kills.next(), raised, news.cleared())
                         .flatMap(List::stream)
                         .toList());
-        listener.recorded(sample, raised);
+        listener.recorded(sample);
+        tell(raised);
+    }
+
+    /** Records and tells the alerts of another watcher of this connection. May be called on any thread. */
+    public void announce(Alerts.News news) {
+        history.addEvents(
+                Stream.concat(news.raised().stream(), news.cleared().stream()).toList());
+        tell(news.raised());
+    }
+
+    private void tell(List<Event> raised) {
+        if (!raised.isEmpty()) {
+            listener.alerted(raised);
+            webhook.send(raised);
+        }
+    }
+
+    /** It posts nothing until it is given an address. */
+    public Webhook webhook() {
+        return webhook;
     }
 
     @Override
     public void close() {
         sampler.close();
         changes.close();
+        webhook.close();
     }
 }

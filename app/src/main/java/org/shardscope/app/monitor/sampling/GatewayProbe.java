@@ -51,6 +51,7 @@ final class GatewayProbe implements Probe {
     private final Duration period;
     private final SqlPoller poller;
     private final Map<Subject, Counters> counters = new HashMap<>();
+    private final Map<String, OthersCount> others = new HashMap<>();
     private final TopologyChanges changes = new TopologyChanges();
     private final GatewayProcess process = new GatewayProcess();
     private final Map<Subject, Reason> unnamedStalls;
@@ -225,13 +226,18 @@ final class GatewayProbe implements Probe {
         }
     }
 
+    private Timing ofOthers(String keyspace, Timing all) {
+        return others.computeIfAbsent(keyspace, _ -> new OthersCount())
+                .next(all, client.ownStatements().count(keyspace));
+    }
+
     private void addRates(Map<Subject, Readings> subjects, Counted counted) {
         GatewayVars vars = counted.vars();
         Map<Subject, Map<Measure, Long>> counts = new HashMap<>();
         counts.put(
                 Subject.CLUSTER,
                 Rates.counters(
-                        vars.timings().values().stream().reduce(Timing.NONE, Timing::plus),
+                        ofOthers("", vars.timings().values().stream().reduce(Timing.NONE, Timing::plus)),
                         vars.errors().values().stream()
                                 .mapToLong(Long::longValue)
                                 .sum()));
@@ -240,7 +246,9 @@ final class GatewayProbe implements Probe {
                 .forEach(keyspace -> counts.put(
                         keyspace,
                         Rates.counters(
-                                vars.timings().getOrDefault(keyspace.keyspace(), Timing.NONE),
+                                ofOthers(
+                                        keyspace.keyspace(),
+                                        vars.timings().getOrDefault(keyspace.keyspace(), Timing.NONE)),
                                 vars.errors().getOrDefault(keyspace.keyspace(), 0L))));
         counts.forEach((subject, now) -> Rollup.addRates(
                 subjects,

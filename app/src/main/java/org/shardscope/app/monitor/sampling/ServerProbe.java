@@ -17,6 +17,7 @@ import org.shardscope.app.monitor.series.Subject;
 import org.shardscope.app.ui.Words;
 import org.shardscope.client.ClusterClient;
 import org.shardscope.client.ClusterException;
+import org.shardscope.client.sql.OwnStatements;
 import org.shardscope.client.sql.ServerCounters;
 import org.shardscope.client.sql.SqlFailure;
 import org.shardscope.client.sql.SqlResult;
@@ -52,10 +53,13 @@ final class ServerProbe implements Probe {
     private final Counters counters = new Counters();
     private final ProcessChanges changes = new ProcessChanges();
     private int statusForm;
-    private long ownStatements;
+    private final OwnStatements own;
+    private final OthersCount questions = new OthersCount();
+    private final OthersCount selects = new OthersCount();
 
     ServerProbe(ClusterClient client) {
         poller = new SqlPoller(client);
+        own = client.ownStatements();
     }
 
     @Override
@@ -79,22 +83,23 @@ final class ServerProbe implements Probe {
     private Answer read(SqlSession session) throws SqlFailure {
         Optional<List<Map<String, String>>> sources = sources(session);
         Map<String, Long> status = new HashMap<>();
+        own.note("", STATUS);
         SqlResult.Rows rows = session.query(STATUS);
         for (int i = 0; i < rows.rows().size(); i++) {
             status.put(rows.column(0).get(i), Long.parseLong(rows.column(1).get(i)));
         }
-        // Watching an idle server shows no load.
-        status.merge(QUESTIONS, - ++ownStatements, Long::sum);
+        status.put(QUESTIONS, questions.next(status.getOrDefault(QUESTIONS, 0L), own.count("")));
+        status.computeIfPresent("Com_select", (_, total) -> selects.next(total, own.selects()));
         return new Answer(System.nanoTime(), status, sources);
     }
 
     private Optional<List<Map<String, String>>> sources(SqlSession session) throws SqlFailure {
         while (true) {
             try {
-                ownStatements++;
+                own.note("", REPLICA_STATUS.get(statusForm));
                 return Optional.of(SqlPoller.rows(session, REPLICA_STATUS.get(statusForm)));
             } catch (SqlFailure e) {
-                ownStatements++; // The session follows an error with a statement of its own.
+                own.note("", "SHOW WARNINGS"); // The session follows an error with a statement of its own.
                 if (e.code() == PRIVILEGE_NEEDED) {
                     return Optional.empty();
                 }

@@ -56,8 +56,12 @@ class RecorderTest {
             LocalCluster cluster = connection.local().orElseThrow();
             history = new History(connection.dataFolder());
             try (var _ = history;
-                    var _ = new Recorder(
-                            connection, history, (_, raised) -> raised.forEach(alert -> alerts.add(alert.text())))) {
+                    var _ = new Recorder(connection, history, new Recorder.Listener() {
+                        @Override
+                        public void alerted(List<Event> raised) {
+                            raised.forEach(alert -> alerts.add(alert.text()));
+                        }
+                    })) {
                 cluster.topology().learners().set("shop", Set.of("product"));
                 assertThat(backfill().run(_ -> {}).ending()).isEqualTo(Backfill.Ending.TIME_UP);
                 cluster.topology().learners().remove("shop");

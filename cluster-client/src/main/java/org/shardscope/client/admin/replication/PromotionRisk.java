@@ -21,7 +21,7 @@ public record PromotionRisk(List<Lack> lacking, List<String> unknown) {
         List<String> unknown = new ArrayList<>();
         for (TabletStatus other : shard.tablets()) {
             String alias = other.tablet().alias();
-            if (!alias.equals(candidate.tablet().alias()) && !TabletStatus.isLearner(other.tablet())) {
+            if (!alias.equals(candidate.tablet().alias()) && !other.tablet().isLearner()) {
                 other.server()
                         .flatMap(ServerStatus::received)
                         .flatMap(theirs -> received.flatMap(theirs::beyond))

@@ -5,7 +5,6 @@ import java.util.Optional;
 import org.shardscope.client.gtid.GtidSet.Transactions;
 import org.shardscope.client.tablet.TabletVars;
 import org.shardscope.client.topology.Tablet;
-import org.shardscope.client.topology.TabletType;
 
 /**
  * A tablet and what it answered.
@@ -21,10 +20,6 @@ public record TabletStatus(
         String failure,
         Optional<Transactions> errant,
         Optional<TabletVars> learner) {
-    public static boolean isLearner(Tablet tablet) {
-        return tablet.type() == TabletType.RDONLY && tablet.tags().containsKey("learner");
-    }
-
     /** A tablet that has not been asked yet. */
     public static TabletStatus unread(Tablet tablet) {
         return new TabletStatus(tablet, Optional.empty(), "", Optional.empty(), Optional.empty());

@@ -10,6 +10,7 @@ import java.util.Optional;
 import logutil.Logutil;
 import org.shardscope.client.ClusterClient;
 import org.shardscope.client.ClusterException;
+import org.shardscope.client.admin.activity.TabletChannel;
 import org.shardscope.client.admin.wire.Wire;
 import org.shardscope.client.sql.ServerCounters;
 import org.shardscope.client.support.FanOut;
@@ -18,7 +19,6 @@ import org.shardscope.client.topology.Tablet;
 import org.shardscope.client.topology.TabletType;
 import vtctldata.Vtctldata.ChangeTabletTypeRequest;
 import vtctldata.Vtctldata.EmergencyReparentShardRequest;
-import vtctldata.Vtctldata.ExecuteFetchAsAppRequest;
 import vtctldata.Vtctldata.GetFullStatusRequest;
 import vtctldata.Vtctldata.PlannedReparentShardRequest;
 import vtctldata.Vtctldata.ReparentTabletRequest;
@@ -29,7 +29,6 @@ import vtctldata.Vtctldata.StopReplicationRequest;
 public final class Tablets {
     private static final Duration STATUS_DEADLINE = Duration.ofSeconds(5);
     private static final Duration WAIT_FOR_REPLICAS = Duration.ofSeconds(15);
-    private static final int MOST_COUNTERS = 100;
 
     private final ClusterClient client;
 
@@ -62,7 +61,7 @@ public final class Tablets {
 
     private TabletStatus status(Tablet tablet) {
         try {
-            return TabletStatus.isLearner(tablet)
+            return tablet.isLearner()
                     ? new TabletStatus(
                             tablet,
                             Optional.empty(),
@@ -86,21 +85,10 @@ public final class Tablets {
 
     /** On a connection from the tablet's pool, which does not count as a query. */
     public Optional<ServerCounters> counters(Tablet tablet) throws ClusterException {
-        var request = ExecuteFetchAsAppRequest.newBuilder()
-                .setTabletAlias(Wire.alias(tablet.alias()))
-                .setQuery(ServerCounters.QUERY)
-                .setMaxRows(MOST_COUNTERS)
-                .setUsePool(true)
-                .build();
         Map<String, Long> status = new HashMap<>();
-        for (var row : client.vtctld()
-                .call(client.tablets().timeout(), stub -> stub.executeFetchAsApp(request))
-                .getResult()
-                .getRowsList()) {
-            int nameLength = (int) row.getLengths(0);
-            status.put(
-                    row.getValues().substring(0, nameLength).toStringUtf8(),
-                    Long.valueOf(row.getValues().substring(nameLength).toStringUtf8()));
+        for (List<String> row :
+                new TabletChannel(client, tablet.alias(), client.tablets().timeout()).read(ServerCounters.QUERY)) {
+            status.put(row.get(0), Long.valueOf(row.get(1)));
         }
         return ServerCounters.of(status);
     }

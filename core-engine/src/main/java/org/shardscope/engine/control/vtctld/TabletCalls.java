@@ -1,26 +1,19 @@
 package org.shardscope.engine.control.vtctld;
 
-import com.google.protobuf.ByteString;
 import io.vitess.proto.Topodata;
 import java.lang.System.Logger.Level;
-import org.shardscope.client.sql.ServerCounters;
 import org.shardscope.engine.catalog.ShardId;
 import org.shardscope.engine.catalog.TabletType;
 import org.shardscope.engine.control.message.StatusMessages;
 import org.shardscope.engine.control.message.TopologyMessages;
 import org.shardscope.engine.control.topology.LocalTopology;
 import org.shardscope.engine.tablet.LocalTablet;
-import org.shardscope.engine.tablet.query.ConnectionSettings;
-import org.shardscope.engine.tablet.query.PooledConnection;
 import org.shardscope.engine.tablet.replicaset.ReplicaSet;
 import org.shardscope.engine.value.SqlError;
-import org.shardscope.engine.wire.Row;
 import vtctldata.Vtctldata.ChangeTabletTypeRequest;
 import vtctldata.Vtctldata.ChangeTabletTypeResponse;
 import vtctldata.Vtctldata.DeleteTabletsRequest;
 import vtctldata.Vtctldata.DeleteTabletsResponse;
-import vtctldata.Vtctldata.ExecuteFetchAsAppRequest;
-import vtctldata.Vtctldata.ExecuteFetchAsAppResponse;
 import vtctldata.Vtctldata.GetFullStatusRequest;
 import vtctldata.Vtctldata.GetFullStatusResponse;
 import vtctldata.Vtctldata.ShardReplicationPositionsRequest;
@@ -40,7 +33,6 @@ public record TabletCalls(LocalTopology topology) {
         calls.unary(VtctldGrpc.getStopReplicationMethod(), this::stop);
         calls.unary(VtctldGrpc.getGetFullStatusMethod(), this::status);
         calls.unary(VtctldGrpc.getShardReplicationPositionsMethod(), this::positions);
-        calls.unary(VtctldGrpc.getExecuteFetchAsAppMethod(), this::counters);
     }
 
     private ChangeTabletTypeResponse changeType(ChangeTabletTypeRequest request) {
@@ -99,27 +91,6 @@ public record TabletCalls(LocalTopology topology) {
                 response.putReplicationStatuses(alias, new StatusMessages(tablet).replication());
             } catch (SqlError e) {
                 System.getLogger(TabletCalls.class.getName()).log(Level.DEBUG, alias + " has no position", e);
-            }
-        }
-        return response.build();
-    }
-
-    /** Any other statement would pass by the gateway, which keeps keys unique across shards. */
-    private ExecuteFetchAsAppResponse counters(ExecuteFetchAsAppRequest request) {
-        if (!request.getQuery().equals(ServerCounters.QUERY)) {
-            throw new IllegalArgumentException("the local cluster runs statements only through its gateway");
-        }
-        ExecuteFetchAsAppResponse.Builder response = ExecuteFetchAsAppResponse.newBuilder();
-        try (PooledConnection connection =
-                topology.tablet(request.getTabletAlias()).queryService().borrow(ConnectionSettings.DEFAULT)) {
-            for (Row row : connection.server().query(ServerCounters.QUERY)) {
-                ByteString name = ByteString.copyFromUtf8(String.valueOf(row.text(0)));
-                ByteString value = ByteString.copyFromUtf8(String.valueOf(row.text(1)));
-                response.getResultBuilder()
-                        .addRowsBuilder()
-                        .addLengths(name.size())
-                        .addLengths(value.size())
-                        .setValues(name.concat(value));
             }
         }
         return response.build();

@@ -56,6 +56,8 @@ public final class TableLocks {
         private volatile Map<TableName, Boolean> used = Map.of();
         private Map<TableName, Boolean> wanted = Map.of();
         private Map<TableName, Boolean> locked = Map.of();
+        /** The tables that it waits to use. */
+        private volatile Map<TableName, Boolean> awaited = Map.of();
 
         private Holder(Runnable checkInterrupt) {
             this.checkInterrupt = checkInterrupt;
@@ -72,6 +74,7 @@ public final class TableLocks {
             }
             used = before;
             released.raise();
+            awaited = tables;
             await(() -> {
                 // A session that the locker may be waiting for must be let through.
                 boolean yields = before.isEmpty() && locked.isEmpty();
@@ -106,6 +109,24 @@ public final class TableLocks {
                 update(locked, Map.of());
             }
             return before;
+        }
+
+        /** The tables that it waits to lock or to use. Any thread may ask. */
+        public Set<TableName> waitsOn() {
+            synchronized (TableLocks.this) {
+                return wanted.isEmpty() ? awaited.keySet() : wanted.keySet();
+            }
+        }
+
+        /** Any thread may ask. */
+        public boolean waitsFor(Holder other) {
+            synchronized (TableLocks.this) {
+                return other != this
+                        && (conflict(other.locked, wanted)
+                                || conflict(other.used, wanted)
+                                || conflict(other.locked, awaited)
+                                || (!holdsAnything() && conflict(other.wanted, awaited)));
+            }
         }
 
         public boolean holdsLocks() {
@@ -150,12 +171,16 @@ public final class TableLocks {
                     return attempt.getAsBoolean();
                 }
             };
-            while (!released.until(KILL_CHECK, underLock)) {
-                checkInterrupt.run();
-                if (deadline.hasPassed() || Thread.currentThread().isInterrupted()) {
-                    throw new SqlError(
-                            ErrorCode.LOCK_WAIT_TIMEOUT, "Lock wait timeout exceeded; try restarting transaction");
+            try {
+                while (!released.until(KILL_CHECK, underLock)) {
+                    checkInterrupt.run();
+                    if (deadline.hasPassed() || Thread.currentThread().isInterrupted()) {
+                        throw new SqlError(
+                                ErrorCode.LOCK_WAIT_TIMEOUT, "Lock wait timeout exceeded; try restarting transaction");
+                    }
                 }
+            } finally {
+                awaited = Map.of();
             }
         }
 

@@ -16,6 +16,7 @@ import org.shardscope.engine.gateway.shard.Failures;
 import org.shardscope.engine.gateway.shard.TransactionOptions;
 import org.shardscope.engine.sql.Dialect;
 import org.shardscope.engine.sql.Directives;
+import org.shardscope.engine.sql.MarginComments;
 import org.shardscope.engine.sql.Parser;
 import org.shardscope.engine.sql.Script;
 import org.shardscope.engine.sql.Statement;
@@ -147,7 +148,7 @@ public final class GatewaySession implements AutoCloseable {
     }
 
     private Reply execute(String shownSql, Supplier<Reply> work) {
-        state.link.beginStatement();
+        state.link.beginStatement(MarginComments.of(shownSql));
         state.activitySince = System.nanoTime();
         state.runningSql = shownSql;
 

@@ -33,7 +33,7 @@ final class Branch {
     final PooledConnection connection;
     private final ShardLink link;
     private final ServerConnection server;
-    private Work work = Work.READ;
+    private volatile Work work = Work.READ;
     /** Control statements that were sent and whose replies are unread. */
     private int posted;
 
@@ -123,7 +123,7 @@ final class Branch {
             connection.setRunning(new RunningQuery(sql, startedAt, () -> link.interrupt(Failures.interrupted())));
         }
         try {
-            server.send(sql);
+            server.send(type == null || link.comment.isEmpty() ? sql : link.comment + sql);
             server.flush();
         } catch (SqlError e) {
             lose(e);

@@ -1,7 +1,10 @@
 package org.shardscope.engine.gateway.shard;
 
 import java.time.Duration;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.ForkJoinPool;
 import java.util.concurrent.Future;
@@ -39,6 +42,8 @@ public final class ShardLink implements AutoCloseable {
     private volatile @Nullable Branch lockBranch;
 
     private boolean inStatement;
+    /** Goes before each query of the statement, so that a server shows who sent it. */
+    String comment = "";
     /** Grows with each statement, so that a late timeout cannot stop the next one. */
     private final AtomicLong statements = new AtomicLong();
 
@@ -52,6 +57,21 @@ public final class ShardLink implements AutoCloseable {
     /** How many queries the session's statements have sent to shards. */
     public long queriesSent() {
         return queriesSent;
+    }
+
+    /** The ids of its connections on the servers, by tablet alias. Those that have written come first. Any thread may ask. */
+    public Map<String, Long> serverConnections() {
+        Map<String, Long> ids = new LinkedHashMap<>();
+        loans.all().stream()
+                .sorted(Comparator.comparing(Branch::work).reversed())
+                .forEach(branch -> ids.putIfAbsent(
+                        branch.tablet.alias(), branch.connection.server().id()));
+        return ids;
+    }
+
+    /** The alias of some primary, for a session that is on none. */
+    public String anyPrimary() {
+        return coordinator.tablets.primary(allShards().getFirst()).alias();
     }
 
     public ConnectionSettings settings() {
@@ -172,7 +192,8 @@ public final class ShardLink implements AutoCloseable {
     }
 
     /** Makes ready for the client's next statement. */
-    public void beginStatement() {
+    public void beginStatement(String clientsComment) {
+        comment = clientsComment;
         statements.incrementAndGet();
         interruption = null;
         inStatement = true;

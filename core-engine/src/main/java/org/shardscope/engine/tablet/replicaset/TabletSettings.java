@@ -3,6 +3,7 @@ package org.shardscope.engine.tablet.replicaset;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.shardscope.collations.ServerKind;
 import org.shardscope.engine.catalog.TabletType;
 import org.shardscope.engine.tablet.Heartbeat;
@@ -16,6 +17,41 @@ import org.shardscope.engine.tablet.server.ServerSettings;
 
 /** The options, databases and privileges of a tablet's server. They are the same for any role, bar the handicap. */
 public final class TabletSettings {
+    /** Only statements and locks are instrumented, and nothing is summed by account. */
+    private static final List<String> PERFORMANCE_SCHEMA = Stream.of(
+                    "=ON",
+                    "-instrument=%=OFF",
+                    "-instrument=statement/%=ON",
+                    "-instrument=wait/lock/metadata/sql/mdl=ON",
+                    "-consumer-events-statements-current=ON",
+                    "-consumer-events-statements-history=OFF",
+                    "-digests-size=2000",
+                    "-accounts-size=0",
+                    "-hosts-size=0",
+                    "-users-size=0",
+                    "-events-statements-history-size=0",
+                    "-events-statements-history-long-size=0",
+                    "-events-stages-history-size=0",
+                    "-events-stages-history-long-size=0",
+                    "-events-waits-history-size=0",
+                    "-events-waits-history-long-size=0",
+                    "-events-transactions-history-size=0",
+                    "-events-transactions-history-long-size=0",
+                    "-max-statement-stack=1",
+                    "-max-table-handles=0",
+                    "-max-table-instances=0",
+                    "-max-file-instances=0",
+                    "-max-mutex-instances=0",
+                    "-max-rwlock-instances=0",
+                    "-max-cond-instances=0",
+                    "-max-socket-instances=0",
+                    "-max-program-instances=0",
+                    "-max-prepared-statements-instances=0",
+                    "-session-connect-attrs-size=0",
+                    "-error-size=0")
+            .map(option -> "--loose-performance-schema" + option)
+            .toList();
+
     public static final String SIDECAR = "_vt";
 
     public static final String SCRATCH = "_vt_gather";
@@ -83,16 +119,9 @@ public final class TabletSettings {
                                 "--gtid-mode=ON",
                                 "--enforce-gtid-consistency",
                                 "--binlog-expire-logs-seconds=0",
-                                "--loose-replica-parallel-workers=1",
-                                // The gateway finds deadlocks across shards in data_lock_waits, which needs no
-                                // instrument.
-                                "--performance-schema=ON",
-                                "--performance-schema-instrument=%=OFF",
-                                "--performance-schema-digests-size=0",
-                                "--performance-schema-error-size=0",
-                                "--performance-schema-events-statements-history-long-size=0",
-                                "--performance-schema-events-statements-history-size=0");
+                                "--loose-replica-parallel-workers=1");
                 });
+        options.addAll(PERFORMANCE_SCHEMA);
         return options;
     }
 
@@ -113,7 +142,10 @@ public final class TabletSettings {
         // For unlogged scratch work, XA RECOVER, syncing a commit, and reading lock waits and replication status.
         statements.addAll(
                 switch (kind) {
-                    case MARIADB -> List.of("GRANT BINLOG ADMIN, PROCESS, RELOAD, SLAVE MONITOR ON *.* TO " + gateway);
+                    case MARIADB ->
+                        List.of(
+                                "GRANT BINLOG ADMIN, PROCESS, RELOAD, SLAVE MONITOR ON *.* TO " + gateway,
+                                "GRANT SELECT ON performance_schema.* TO " + gateway);
                     case MYSQL ->
                         List.of(
                                 "GRANT SESSION_VARIABLES_ADMIN, XA_RECOVER_ADMIN, PROCESS, REPLICATION CLIENT ON *.* TO "

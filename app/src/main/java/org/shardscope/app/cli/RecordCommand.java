@@ -1,0 +1,188 @@
+package org.shardscope.app.cli;
+
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.collect.Sets;
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.net.URI;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.Callable;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.shardscope.app.connections.ClusterConnection;
+import org.shardscope.app.connections.ConnectionIdentity;
+import org.shardscope.app.connections.Surveyor;
+import org.shardscope.app.connections.profile.RemoteProfile;
+import org.shardscope.app.incidents.IncidentRecorder;
+import org.shardscope.app.monitor.alerts.Webhook;
+import org.shardscope.app.monitor.history.History;
+import org.shardscope.app.monitor.recorder.Recorder;
+import org.shardscope.app.monitor.series.Event;
+import org.shardscope.app.monitor.series.Subject;
+import org.shardscope.app.terminal.ConnectionArguments;
+import org.shardscope.app.terminal.ServerArguments;
+import org.shardscope.app.ui.Words;
+import org.shardscope.client.ClusterAddress;
+import org.shardscope.client.ClusterClient;
+import org.shardscope.client.ClusterException;
+import org.shardscope.client.Endpoint;
+import org.shardscope.client.net.Address;
+import org.shardscope.client.support.Waiting;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.ExitCode;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.Spec;
+
+/** Keeps the window's history with no window. */
+@Command(
+        name = "record",
+        description = "Keeps a cluster's or a server's history in a folder, until SIGINT or SIGTERM.",
+        exitCodeListHeading = "%nExit codes:%n",
+        exitCodeList = {"0:Stopped by a signal", "1:It could not connect, or not write", "2:Wrong arguments"},
+        sortOptions = false)
+final class RecordCommand implements Callable<Integer> {
+    private static final Duration FIRST_READING = Duration.ofSeconds(20);
+    private static final Duration BETWEEN_LOOKS = Duration.ofSeconds(1);
+
+    @Spec
+    private @Nullable CommandSpec command;
+
+    @Option(
+            names = "--out",
+            paramLabel = "FOLDER",
+            required = true,
+            description = "Where the history is kept. One that is there is continued.")
+    private @Nullable Path out;
+
+    @Mixin
+    private ServerArguments server = new ServerArguments();
+
+    @Option(
+            names = "--vtctld",
+            paramLabel = "HOST[:PORT]",
+            description = "With --host, the vtctld of that vtgate, if it asks for no account.")
+    private @Nullable String vtctld;
+
+    @Option(
+            names = "--webhook",
+            paramLabel = "URL",
+            defaultValue = "${env:SHARDSCOPE_WEBHOOK}",
+            description =
+                    "Where alerts are posted as JSON. Other users can read a command line, but not SHARDSCOPE_WEBHOOK.")
+    private @Nullable String webhook;
+
+    @Override
+    public Integer call() {
+        CommandLine commandLine = requireNonNull(command).commandLine();
+        return StopSignal.run(() -> {
+            try {
+                Optional<URI> address = Optional.ofNullable(webhook)
+                        .filter(text -> !text.isEmpty())
+                        .map(Webhook::parse);
+                try (ConnectionArguments.Opened opened = open()) {
+                    record(opened.client(), address, commandLine);
+                }
+                return ExitCode.OK;
+            } catch (IllegalArgumentException e) {
+                return FailureReport.wrongArguments(new ParameterException(commandLine, e.getMessage(), e));
+            } catch (ClusterException | IOException e) {
+                return FailureReport.tell(commandLine, Words.reason(e));
+            } catch (InterruptedException _) {
+                return ExitCode.OK;
+            }
+        });
+    }
+
+    private ConnectionArguments.Opened open() throws IOException, ClusterException {
+        ConnectionArguments.Opened opened = server.open();
+        if (vtctld == null) {
+            return opened;
+        }
+        try (opened) {
+            ClusterAddress address = opened.client().address();
+            if (!server.hasHost() || !address.capabilities().sharded()) {
+                throw new IllegalArgumentException("--vtctld goes with the --host of a vtgate.");
+            }
+            Address place = Address.parse(vtctld, RemoteProfile.VTCTLD_PORT);
+            return ConnectionArguments.Opened.of(
+                    address.withVtctld(new Endpoint(place.host(), place.port(), "", "", server.tlsFor(place))));
+        }
+    }
+
+    private void record(ClusterClient client, Optional<URI> address, CommandLine commandLine)
+            throws ClusterException, IOException, InterruptedException {
+        Path folder = requireNonNull(out).toAbsolutePath();
+        String name = client.gateway().address();
+        ClusterConnection connection = new ClusterConnection(
+                new ConnectionIdentity("record", name, true, folder),
+                client,
+                Surveyor.survey(client),
+                Optional.empty());
+        PrintWriter err = commandLine.getErr();
+        try (History history = new History(folder)) {
+            if (!history.claimWriting()) {
+                throw new IOException(history.problem().orElse("Another Shardscope is recording into " + folder + "."));
+            }
+            Recorder recorder = new Recorder(connection, history, new Recorder.Listener() {
+                @Override
+                public void alerted(List<Event> raised) {
+                    raised.forEach(alert ->
+                            err.println(Words.moment(Instant.ofEpochMilli(alert.time())) + " " + alert.text()));
+                }
+            });
+            recorder.webhook().setAddress(address);
+            try (recorder;
+                    IncidentRecorder incidents = new IncidentRecorder(connection, recorder::announce)) {
+                var _ = incidents.awaitStart(FIRST_READING);
+                if (incidents.problem().isPresent()) {
+                    throw new IOException(incidents.problem().get());
+                }
+                commandLine.getOut().println("Recording " + name + " into " + folder);
+                commandLine.getOut().flush();
+                tellProblemsUntilStopped(
+                        incidents,
+                        () -> Stream.of(
+                                        history.problem(),
+                                        incidents.problem(),
+                                        recorder.webhook().problem())
+                                .flatMap(Optional::stream),
+                        err);
+            }
+            recorder.webhook().awaitSent();
+        }
+    }
+
+    /** Each is told when it begins. */
+    private static void tellProblemsUntilStopped(
+            IncidentRecorder incidents, Supplier<Stream<String>> others, PrintWriter err) {
+        Set<String> told = Set.of();
+        do {
+            Stream<String> limitations = incidents.latest().stream()
+                    .flatMap(tick -> tick.limitations().entrySet().stream())
+                    .map(entry -> "%s: %s %s"
+                            .formatted(
+                                    Words.list(entry.getValue().stream()
+                                            .map(Subject::name)
+                                            .toList()),
+                                    entry.getKey().problem(),
+                                    entry.getKey().remedy())
+                            .strip());
+            Set<String> now = Stream.concat(limitations, others.get()).collect(Collectors.toSet());
+            Sets.difference(now, told).forEach(problem -> err.println("shardscope: " + problem));
+            told = now;
+        } while (Waiting.pause(BETWEEN_LOOKS));
+        var _ = Thread.interrupted();
+    }
+}
