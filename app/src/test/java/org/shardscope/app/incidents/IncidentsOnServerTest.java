@@ -32,6 +32,7 @@ import org.shardscope.client.admin.activity.Limitation;
 import org.shardscope.client.sql.SqlFailure;
 import org.shardscope.client.sql.SqlSession;
 import org.shardscope.client.sql.TextRows;
+import org.shardscope.client.sql.WatchQuery;
 import org.shardscope.client.support.FanOut;
 import org.shardscope.collations.ServerKind;
 import org.shardscope.engine.tablet.server.MysqlServer;
@@ -85,9 +86,14 @@ class IncidentsOnServerTest {
                 binary.kind() == ServerKind.MARIADB
                         ? "CHANGE MASTER TO MASTER_HOST = '127.0.0.1', MASTER_USER = 'dba', MASTER_PASSWORD = 'pw', MASTER_PORT = "
                                 + primary.port()
-                        : "CHANGE REPLICATION SOURCE TO SOURCE_HOST = '127.0.0.1', SOURCE_USER = 'dba', SOURCE_PASSWORD = 'pw', SOURCE_SSL = 1, SOURCE_PORT = "
+                        : "CHANGE REPLICATION SOURCE TO SOURCE_HOST = '127.0.0.1', SOURCE_USER = 'dba', SOURCE_PASSWORD = 'pw', GET_SOURCE_PUBLIC_KEY = 1, SOURCE_PORT = "
                                 + primary.port(),
                 "START REPLICA");
+        try (SqlSession session = JdbcSession.open(new Endpoint("127.0.0.1", primary.port(), "dba", "pw"), "")) {
+            await().atMost(Watching.PATIENCE)
+                    .until(() -> !TextRows.read(session, WatchQuery.REPLICA_CLIENTS.sql())
+                            .isEmpty());
+        }
     }
 
     @AfterAll

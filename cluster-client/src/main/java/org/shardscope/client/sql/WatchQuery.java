@@ -16,6 +16,8 @@ public enum WatchQuery {
             enabled FROM performance_schema.setup_consumers \
             UNION ALL SELECT name, enabled FROM performance_schema.setup_instruments \
             WHERE name IN ('wait/lock/metadata/sql/mdl', 'statement/sql/select') LIMIT 100""")),
+    /** Without PROCESS the process list shows only the account's own sessions, and does not say so. This fails. */
+    PROCESS_PRIVILEGE(select("COUNT(*)", "1 FROM information_schema.innodb_trx")),
     /** Takes none of the server's global mutexes, and needs MySQL 8.0.22. */
     SESSIONS(sessions("performance_schema")),
     CLASSIC_SESSIONS(sessions("information_schema")),

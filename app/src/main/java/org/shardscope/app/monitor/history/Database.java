@@ -57,8 +57,8 @@ public final class Database implements AutoCloseable {
     private void prepare(Format format) throws SQLException, IOException {
         run("PRAGMA busy_timeout = " + BUSY_MILLIS);
         // One statement, as another connection may be creating the file.
-        long version =
-                number("SELECT iif(EXISTS (SELECT 1 FROM sqlite_schema), user_version, -1) FROM pragma_user_version");
+        long version = number(
+                "SELECT iif(user_version <> 0 OR EXISTS (SELECT 1 FROM sqlite_schema), user_version, -1) FROM pragma_user_version");
         boolean empty = version == -1;
         if (version > format.version() || (version < 1 && !empty)) {
             throw new IOException(

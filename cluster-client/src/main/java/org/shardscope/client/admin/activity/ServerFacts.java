@@ -1,5 +1,6 @@
 package org.shardscope.client.admin.activity;
 
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -17,8 +18,11 @@ record ServerFacts(boolean mariaDb, String serverId, boolean schemaOn, Set<Limit
     static ServerFacts read(ServerChannel channel) throws ClusterException {
         List<String> row = channel.read(WatchQuery.FACTS).getFirst();
         boolean on = row.get(1).equals("1") || row.get(1).equals("ON");
-        return new ServerFacts(
-                row.get(0).contains("MariaDB"), row.get(2), on, on ? lacking(channel) : Set.of(Limitation.SCHEMA_OFF));
+        Set<Limitation> lacking = new HashSet<>(on ? lacking(channel) : Set.of(Limitation.SCHEMA_OFF));
+        if (ifAllowed(channel, WatchQuery.PROCESS_PRIVILEGE).isEmpty()) {
+            lacking.add(Limitation.NO_PROCESS);
+        }
+        return new ServerFacts(row.get(0).contains("MariaDB"), row.get(2), on, lacking);
     }
 
     private static Set<Limitation> lacking(ServerChannel channel) throws ClusterException {

@@ -24,7 +24,8 @@ final class SessionReader {
 
     /** Empty if the account sees only its own. */
     Optional<List<SessionDraft>> read(ServerFacts facts, Set<Limitation> limitations) throws ClusterException {
-        Optional<List<List<String>>> rows = rows(facts);
+        Optional<List<List<String>>> rows =
+                facts.lacking().contains(Limitation.NO_PROCESS) ? Optional.empty() : rows(facts);
         if (rows.isEmpty()) {
             limitations.add(Limitation.NO_PROCESS);
             return Optional.empty();
