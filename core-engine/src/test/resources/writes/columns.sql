@@ -55,13 +55,13 @@ set sql_mode = default
 select * from t
 drop table t
 
--- A move is a delete on the old shard, which must not cascade.
+-- A move is a delete on the old shard, and must not cascade as one.
 create table t (id int primary key)
 create table child (id int, n int, primary key (id, n), foreign key (id) references t (id) on delete cascade)
 insert into t values (1), (2), (3), (4)
 insert into child values (1, 1), (2, 1), (3, 1), (4, 1)
 insert /* error 1452 */ into child values (1, 2), (9, 1)
-update /* refused across shards */ t set id = id + 10
+update /* error 1451 */ t set id = id + 10
 delete from t order by id limit 2
 select * from child
 drop table child

@@ -12,14 +12,19 @@ import org.shardscope.engine.sql.ForeignKey;
 import org.shardscope.engine.sql.TableKey;
 import org.shardscope.engine.value.SqlError;
 
-/** Compares a keyspace's VSchema with its tables, and says where the two disagree or promise less than one server. */
+/** Compares a keyspace's VSchema with its tables, and says where the two disagree, or where Vitess would keep less than one server. */
 public final class VSchemaCheck {
     public enum Problem {
         UNLISTED_TABLE,
         MISMATCH,
         UNROUTABLE_VINDEX,
         UNIQUE_WITHIN_SHARD,
-        FOREIGN_KEY_WITHIN_SHARD
+        FOREIGN_KEY_WITHIN_SHARD;
+
+        /** Whether the engine keeps the key all the same. */
+        public boolean onlyOnVitess() {
+            return this == UNIQUE_WITHIN_SHARD || this == FOREIGN_KEY_WITHIN_SHARD;
+        }
     }
 
     /** It prints as one sentence, which starts with its table. */
@@ -31,7 +36,7 @@ public final class VSchemaCheck {
                         case UNLISTED_TABLE -> ", so it cannot be read or written";
                         case MISMATCH, FOREIGN_KEY_WITHIN_SHARD -> "";
                         case UNROUTABLE_VINDEX -> ", so a search by it asks every shard";
-                        case UNIQUE_WITHIN_SHARD -> ", so it holds only within a shard";
+                        case UNIQUE_WITHIN_SHARD -> ", so on Vitess it holds only within a shard";
                     };
         }
     }
@@ -135,7 +140,7 @@ public final class VSchemaCheck {
         report(
                 child,
                 Problem.FOREIGN_KEY_WITHIN_SHARD,
-                "the foreign key %s is checked within a shard, and the row of %s may be on another"
+                "Vitess checks the foreign key %s only within a shard, and the row of %s may be on another"
                         .formatted(key.name(), parent.name()));
     }
 

@@ -103,11 +103,12 @@ public final class LocalCluster implements AutoCloseable {
         return TabletSettings.replicaHandicap().filter(_ -> applies);
     }
 
-    /** Where the tables will not behave as on one server, such as a unique key that holds only within a shard. */
+    /** Where the VSchema and the tables do not fit each other. */
     public List<String> vschemaFindings() {
         Catalog catalog = topology.catalog();
         return catalog.keyspaces().stream()
                 .flatMap(keyspace -> VSchemaCheck.findings(catalog, keyspace).stream())
+                .filter(finding -> !finding.problem().onlyOnVitess())
                 .map(VSchemaCheck.Finding::toString)
                 .toList();
     }

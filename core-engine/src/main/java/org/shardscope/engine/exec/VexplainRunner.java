@@ -6,6 +6,7 @@ import java.util.Collection;
 import java.util.List;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 import org.shardscope.engine.catalog.ShardId;
 import org.shardscope.engine.columnar.ColumnStore;
 import org.shardscope.engine.exec.read.ReadExecutor;
@@ -18,6 +19,7 @@ import org.shardscope.engine.plan.context.Describer;
 import org.shardscope.engine.plan.read.ReadPlan;
 import org.shardscope.engine.value.ColumnDefinition;
 import org.shardscope.engine.value.ColumnType;
+import org.shardscope.engine.value.SqlError;
 import org.shardscope.engine.wire.Ok;
 import org.shardscope.engine.wire.Reply;
 import org.shardscope.engine.wire.Row;
@@ -130,6 +132,27 @@ final class VexplainRunner implements ShardSession {
     @Override
     public SideConnection scratch(String keyspace) {
         return session.scratch(keyspace);
+    }
+
+    @Override
+    public @Nullable RowStream peek(ShardQuery query) {
+        note(List.of(query));
+        return session.peek(query);
+    }
+
+    @Override
+    public boolean checksForeignKeys() {
+        return session.checksForeignKeys();
+    }
+
+    @Override
+    public <T> T withoutForeignKeys(Supplier<T> work) {
+        return session.withoutForeignKeys(work);
+    }
+
+    @Override
+    public void warn(SqlError ignored) {
+        session.warn(ignored);
     }
 
     @Override

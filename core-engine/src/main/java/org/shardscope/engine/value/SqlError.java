@@ -64,6 +64,11 @@ public final class SqlError extends RuntimeException {
         return is(ErrorCode.SERVER_UNREACHABLE, ErrorCode.CONNECTION_LOST);
     }
 
+    /** Whether a lock was not to be had, at once under NOWAIT or else in time. */
+    public boolean isLockRefused() {
+        return is(ErrorCode.LOCK_WAIT_TIMEOUT, ErrorCode.LOCK_NOT_FREE);
+    }
+
     /** Whether the server that gave it has rolled back the whole transaction, and not just the statement. */
     public boolean endsTransaction() {
         return is(ErrorCode.DEADLOCK, ErrorCode.CHANGED_SINCE_SNAPSHOT);

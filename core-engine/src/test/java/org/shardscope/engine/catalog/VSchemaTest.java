@@ -109,9 +109,9 @@ class VSchemaTest {
                 .map(VSchemaCheck.Finding::toString)
                 .containsExactly(
                         "far: equal values of name can have different keyspace ids under x, so a search by it asks every shard",
-                        "far: the foreign key far_ibfk_1 is checked within a shard, and the row of parent may be on another",
+                        "far: Vitess checks the foreign key far_ibfk_1 only within a shard, and the row of parent may be on another",
                         "parent: the lookup column by_mail.mail must have the type and collation of parent.mail: varchar(20) utf8mb4_general_ci",
-                        "parent: the unique key code has no vindex, so it holds only within a shard",
+                        "parent: the unique key code has no vindex, so on Vitess it holds only within a shard",
                         "stray: it is not in the VSchema, so it cannot be read or written");
     }
 }

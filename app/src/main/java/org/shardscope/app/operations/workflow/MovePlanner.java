@@ -123,7 +123,7 @@ final class MovePlanner {
                 warnings.add("%s has a foreign key to %s, which stays in %s."
                         .formatted(table.name(), key.parentTable(), wish.source()));
             } else if (target.getSharded()) {
-                warnings.add("The foreign key from %s to %s works only where both rows are on one shard."
+                warnings.add("On Vitess, the foreign key from %s to %s works only where both rows are on one shard."
                         .formatted(table.name(), key.parentTable()));
             }
         }
@@ -292,7 +292,7 @@ final class MovePlanner {
                     && (!source.getSharded() || holdsAcrossShards(table, key, source, old))
                     && !holdsAcrossShards(table, key, target, entry)) {
                 warnings.add(
-                        "The %s (%s) of %s will hold only within each shard, so two shards can take the same value."
+                        "The %s (%s) of %s will hold only within each shard on Vitess, so two shards can take the same value."
                                 .formatted(
                                         key.primary() ? "primary key" : "unique key " + key.name(),
                                         String.join(", ", key.columns()),

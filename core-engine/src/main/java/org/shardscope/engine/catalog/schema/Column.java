@@ -41,6 +41,15 @@ public record Column(
         return new Column(name, "", null, null, null, Set.of());
     }
 
+    /** Stands for an expression in a key, so that it can be read and searched like a column. */
+    public static Column ofExpression(String sql) {
+        return new Column(sql, "", null, null, sql, Set.of(Trait.VIRTUAL));
+    }
+
+    public boolean isExpression() {
+        return name.equals(generatedSql);
+    }
+
     public boolean isNamed(String other) {
         return name.equalsIgnoreCase(other);
     }

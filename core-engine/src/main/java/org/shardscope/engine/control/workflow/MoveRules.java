@@ -14,7 +14,6 @@ import org.shardscope.engine.catalog.TableRule;
 import org.shardscope.engine.catalog.TabletType;
 import org.shardscope.engine.catalog.schema.Schema;
 import org.shardscope.engine.catalog.schema.ViewSchema;
-import org.shardscope.engine.catalog.vindex.ComputedVindex;
 import org.shardscope.engine.catalog.vindex.LookupVindex;
 import org.shardscope.engine.service.EngineException;
 import org.shardscope.engine.sql.ForeignKey;
@@ -46,7 +45,7 @@ record MoveRules(Catalog catalog, Keyspace source, Keyspace target, Set<String> 
         return tables;
     }
 
-    void check(boolean dropForeignKeys) {
+    void check() {
         for (String name : tables) {
             Table from = requireNonNull(source.findTable(name));
             Table to = target.findTable(name);
@@ -68,8 +67,7 @@ record MoveRules(Catalog catalog, Keyspace source, Keyspace target, Set<String> 
         Schema schema = requireNonNull(source.schema());
         schema.tables()
                 .values()
-                .forEach(table ->
-                        table.foreignKeys().forEach(key -> checkForeignKey(table.name(), key, dropForeignKeys)));
+                .forEach(table -> table.foreignKeys().forEach(key -> checkForeignKey(table.name(), key)));
         for (ViewSchema view : schema.views().values()) {
             tables.stream()
                     .filter(name -> view.selectSql().contains("`" + name + "`"))
@@ -93,7 +91,7 @@ record MoveRules(Catalog catalog, Keyspace source, Keyspace target, Set<String> 
         });
     }
 
-    private void checkForeignKey(String child, ForeignKey key, boolean dropped) {
+    private void checkForeignKey(String child, ForeignKey key) {
         boolean moves = tables.contains(child);
         if (moves != tables.contains(key.parentTable())) {
             throw refusal(
@@ -101,33 +99,6 @@ record MoveRules(Catalog catalog, Keyspace source, Keyspace target, Set<String> 
                     "has the foreign key %s with %s. Move both"
                             .formatted(key.name(), moves ? key.parentTable() : child));
         }
-        if (moves && !dropped && !together(requireNonNull(target.findTable(child)), key)) {
-            throw refusal(
-                    child,
-                    "would not share shards with its parent %s. Shard both by the foreign key, or use drop_foreign_keys"
-                            .formatted(key.parentTable()));
-        }
-    }
-
-    private boolean together(Table child, ForeignKey key) {
-        Table parent = requireNonNull(target.findTable(key.parentTable()));
-        if (parent.kind() == Table.Kind.REFERENCE
-                || (parent.shards().size() == 1 && parent.shards().equals(child.shards()))) {
-            return true;
-        }
-        if (parent.kind() != Table.Kind.ORDINARY || child.kind() != Table.Kind.ORDINARY) {
-            return false;
-        }
-        List<Integer> childParts = child.primaryVindex().columns().stream()
-                .map(key.columns()::indexOf)
-                .toList();
-        return !childParts.contains(-1)
-                && childParts.equals(parent.primaryVindex().columns().stream()
-                        .map(key.parentColumns()::indexOf)
-                        .toList())
-                && child.primaryVindex().vindex() instanceof ComputedVindex one
-                && parent.primaryVindex().vindex() instanceof ComputedVindex other
-                && one.sameFunctionAs(other);
     }
 
     private static SqlError refusal(String table, String which) {

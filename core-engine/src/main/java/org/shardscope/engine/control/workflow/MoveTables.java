@@ -59,7 +59,7 @@ record MoveTables(LocalTopology topology, Blueprint blueprint) implements Workfl
         List<String> tables = Cascades.parentsFirst(MoveRules.chosen(from, request)).stream()
                 .map(Table::name)
                 .toList();
-        new MoveRules(catalog, from, to, Set.copyOf(tables)).check(request.getDropForeignKeys());
+        new MoveRules(catalog, from, to, Set.copyOf(tables)).check();
         Blueprint.Side source = Blueprint.Side.of(from);
         for (String name : tables) {
             TableShape shape = Copyable.check(links, source.table(name), from.shards());

@@ -4,9 +4,11 @@ import java.util.Collection;
 import java.util.List;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 import org.shardscope.engine.catalog.ShardId;
 import org.shardscope.engine.columnar.ColumnStore;
 import org.shardscope.engine.plan.context.Describer;
+import org.shardscope.engine.value.SqlError;
 import org.shardscope.engine.wire.Ok;
 import org.shardscope.engine.wire.RowStream;
 
@@ -34,7 +36,7 @@ public interface ShardSession {
     /** Sends the writes, at most one for each shard. Outside {@link #atomically} only a single write is allowed. */
     List<Ok> write(List<ShardQuery> queries);
 
-    /** Runs a statement's reads and writes as one unit: if {@code work} throws, no shard keeps any of it. */
+    /** Runs a statement's reads and writes as one unit: if {@code work} throws, no shard keeps any of it, and its warnings go. */
     <T> T atomically(Supplier<T> work);
 
     /** Runs {@code work} in its own transaction on one primary, committed at once, as a sequence needs. */
@@ -45,6 +47,22 @@ public interface ShardSession {
      * settings and the statement's {@code NOW()}, for temporary tables. Closing it drops them.
      */
     SideConnection scratch(String keyspace);
+
+    /**
+     * Runs a locking read that must not wait, outside the transaction and with no gap locks, so it holds nothing
+     * afterwards. Null if any transaction, even this one, has changed or locked a row that it comes to.
+     */
+    @Nullable
+    RowStream peek(ShardQuery query);
+
+    /** Whether the client has left foreign_key_checks on. */
+    boolean checksForeignKeys();
+
+    /** Runs {@code work} with foreign_key_checks off on the shards, for writes whose keys the engine sees to. */
+    <T> T withoutForeignKeys(Supplier<T> work);
+
+    /** Gives the client an error that IGNORE has made a warning. */
+    void warn(SqlError ignored);
 
     ColumnStore columns();
 

@@ -74,6 +74,9 @@ final class CellLiterals {
 
     /** Of a cell that is not NULL. */
     String equalityKey(Row row, int index) {
+        if (CellForm.of(columns.get(index).type().type()) != CellForm.STRING) {
+            return literal(row, index).sql();
+        }
         return HexFormat.of().formatHex(collation(index).equalityKey(requireNonNull(row.bytes(index))));
     }
 

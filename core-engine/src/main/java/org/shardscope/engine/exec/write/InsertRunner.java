@@ -32,15 +32,17 @@ import org.shardscope.engine.wire.RowStream;
 /** Runs one INSERT or REPLACE: gets its rows, gives them ids, and words the reply. */
 final class InsertRunner {
     private final InsertPlan plan;
+    private final WriteScope scope;
     private final ShardSession session;
     private final AutoIds autoIds;
     private final ReplyTally tally = new ReplyTally(WriteVerb.INSERT);
     private @Nullable Literal firstNewId;
     private @Nullable Expression lastGivenId;
 
-    InsertRunner(InsertPlan plan, ShardSession session, AutoIds autoIds) {
+    InsertRunner(InsertPlan plan, WriteScope scope, AutoIds autoIds) {
         this.plan = plan;
-        this.session = session;
+        this.scope = scope;
+        this.session = scope.session();
         this.autoIds = autoIds;
     }
 
@@ -104,9 +106,17 @@ final class InsertRunner {
     }
 
     private void insert(Insert statement, List<List<Expression>> rows) {
-        AutoIds.Filled filled = autoIds.fill(statement, rows);
+        try (IdsInFlight.Claim claim = scope.ids().claim(plan.target().table())) {
+            AutoIds.Filled filled = autoIds.fill(statement, rows);
+            claim.took(filled.generated());
+            insert(filled);
+        }
+    }
+
+    private void insert(AutoIds.Filled filled) {
         Insert form = filled.statement().withSource(filled.statement().columns(), Query.Values.of(List.of()));
-        Set<ShardId> written = new RowInserter(plan.target(), form, session).insert(filled.rows(), tally);
+        boolean newIds = filled.generated().size() == filled.rows().size();
+        Set<ShardId> written = new RowInserter(plan.target(), form, scope, newIds).insert(filled.rows(), tally);
         Column auto = plan.target().autoColumn();
         if (auto != null) {
             lastGivenId = filled.rows().getLast().get(InsertPlan.positionOf(auto.name(), form));

@@ -1,13 +1,20 @@
 package org.shardscope.engine.exec.write;
 
+import static java.util.Objects.requireNonNullElse;
+
+import com.google.common.base.CharMatcher;
+import java.nio.charset.Charset;
+import java.nio.charset.StandardCharsets;
 import java.util.Collection;
 import java.util.List;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.shardscope.engine.catalog.schema.Column;
 import org.shardscope.engine.plan.write.WrittenTable;
 import org.shardscope.engine.sql.Expression.Literal;
 import org.shardscope.engine.sql.Printer;
+import org.shardscope.engine.sql.TableKey;
 
 /** WHERE conditions that pick rows by their values. */
 final class KeyConditions {
@@ -18,13 +25,12 @@ final class KeyConditions {
         if (columns.size() == 1 && !tuples.contains(List.of(Literal.NULL))) {
             return tuples.stream()
                     .map(tuple -> tuple.getFirst().sql())
-                    .collect(Collectors.joining(
-                            ", ", Printer.identifier(columns.getFirst().name()) + " in (", ")"));
+                    .collect(Collectors.joining(", ", sql(columns.getFirst()) + " in (", ")"));
         }
         return tuples.stream()
                 .map(tuple -> IntStream.range(0, columns.size())
-                        .mapToObj(i -> Printer.identifier(columns.get(i).name()) + " <=> "
-                                + tuple.get(i).sql())
+                        .mapToObj(i ->
+                                sql(columns.get(i)) + " <=> " + tuple.get(i).sql())
                         .collect(Collectors.joining(" and ")))
                 .collect(Collectors.joining(" or "));
     }
@@ -33,6 +39,59 @@ final class KeyConditions {
         return anyOf(
                 columns,
                 rows.stream().map(row -> row.literals(columns)).distinct().toList());
+    }
+
+    /** The rows that a key finds equal to any of these, which have its values in the {@code given} columns, and no NULL. */
+    static String equalIn(List<TableKey.Part> parts, List<Column> columns, List<RowImage> rows, List<Column> given) {
+        if (parts.stream().allMatch(part -> part.prefix() == 0)) {
+            return anyOf(
+                    columns,
+                    rows.stream().map(row -> row.literals(given)).distinct().toList());
+        }
+        return rows.stream()
+                .map(row -> IntStream.range(0, parts.size())
+                        .mapToObj(i -> parts.get(i).prefix() == 0
+                                ? sql(columns.get(i)) + " = "
+                                        + row.literal(given.get(i)).sql()
+                                : samePrefix(columns.get(i), parts.get(i).prefix(), row))
+                        .collect(Collectors.joining(" and ")))
+                .collect(Collectors.joining(" or "));
+    }
+
+    /**
+     * LEFT decides, and the rest lets the server use the index. LIKE alone would miss 'ss' for 'ß', and the range alone a
+     * value that goes on with a tab.
+     */
+    private static String samePrefix(Column column, int length, RowImage row) {
+        String name = sql(column);
+        String exact = "left(%s, %d) = left(%s, %2$d)"
+                .formatted(name, length, row.literal(column).sql());
+        byte[] value = row.vindexValue(column).bytes();
+        String charset = requireNonNullElse(column.charset(), "binary");
+        Charset encoding = charset.equals("binary") ? StandardCharsets.ISO_8859_1 : StandardCharsets.UTF_8;
+        Function<String, String> literal =
+                text -> Literal.encoded(charset.equals("binary") ? charset : "utf8mb4", text.getBytes(encoding))
+                        .sql();
+        String start = CharMatcher.is(' ').trimTrailingFrom(prefix(new String(value, encoding), length));
+        String like = name + " like " + literal.apply(start.replace('\\', '_') + "%");
+        if (charset.equals("binary")) {
+            return exact + " and " + like;
+        }
+        return charset.startsWith("utf8")
+                ? "%s and (%s or %s between %s and %s)"
+                        .formatted(exact, like, name, literal.apply(start), literal.apply(start + '\uffff'))
+                : exact;
+    }
+
+    /** The first characters of a text, or all of it for a length of 0. */
+    static String prefix(String text, int length) {
+        return length == 0 || text.codePointCount(0, text.length()) <= length
+                ? text
+                : text.substring(0, text.offsetByCodePoints(0, length));
+    }
+
+    private static String sql(Column column) {
+        return column.isExpression() ? "(" + column.name() + ")" : Printer.identifier(column.name());
     }
 
     /** What follows WHERE in the statements that together write exactly these rows. */

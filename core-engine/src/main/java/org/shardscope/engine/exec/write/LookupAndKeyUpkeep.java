@@ -9,7 +9,6 @@ import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Stream;
-import org.shardscope.collations.ServerKind;
 import org.shardscope.engine.catalog.ShardId;
 import org.shardscope.engine.catalog.schema.Column;
 import org.shardscope.engine.catalog.vindex.ColumnVindex;
@@ -44,16 +43,9 @@ final class LookupAndKeyUpkeep {
 
     /** The images need the table's tracked columns. */
     void follow(List<RowEdit> changes) {
-        for (TableKey key : target.spreadKeys()) {
-            List<Column> columns = target.columns(key.columns());
-            List<RowImage> rows = RowEdit.afterImages(altering(changes, columns)).stream()
-                    .filter(row -> placement.shardsOfEqualKeys(row).size() > 1)
-                    .toList();
-            requireUnique(key.name(), columns, rows, placement::shardsOfEqualKeys);
-        }
         for (ColumnVindex vindex : target.table().vindexes().stream().skip(1).toList()) {
             List<Column> columns = target.columns(vindex.columns());
-            List<RowEdit> concerned = altering(changes, withShardingKey(columns));
+            List<RowEdit> concerned = RowEdit.altering(changes, withShardingKey(columns));
             if (concerned.isEmpty() || awaitsRestore(vindex)) {
                 continue;
             }
@@ -69,8 +61,7 @@ final class LookupAndKeyUpkeep {
     private boolean awaitsRestore(ColumnVindex vindex) {
         return vindex.vindex() instanceof LookupVindex lookup
                 && target.lookupTable(lookup).table().schema() == null
-                && ShardCalls.setting(session, target.table(), "foreign_key_checks")
-                        .equals("0");
+                && !session.checksForeignKeys();
     }
 
     private void maintain(ColumnVindex columnVindex, List<RowEdit> changes) {
@@ -136,7 +127,7 @@ final class LookupAndKeyUpkeep {
     private List<RowImage> sharingEntries(LookupVindex vindex, List<Column> columns, List<RowImage> gone) {
         boolean oneKeyPerId =
                 ONE_KEY_PER_ID.contains(target.table().primaryVindex().vindex().type())
-                        && target.spreadKeys().isEmpty();
+                        && target.placesEqualKeysTogether();
         List<Column> shared = new ArrayList<>(vindex.digestsValues() ? List.of() : columns);
         if (oneKeyPerId) {
             shared.addAll(placement.columns());
@@ -197,12 +188,7 @@ final class LookupAndKeyUpkeep {
         Set<List<String>> earlier = new HashSet<>();
         for (RowImage row : rows) {
             if (!earlier.add(row.equalityKey(columns)) || count(columns, List.of(row), shards) > 1) {
-                String key = target.catalog().server() == ServerKind.MYSQL
-                        ? target.table().name() + "." + keyName
-                        : keyName;
-                throw new SqlError(
-                        ErrorCode.DUPLICATE_KEY,
-                        "Duplicate entry '%s' for key '%s'".formatted(row.quote(columns), key));
+                throw UniqueKeyCheck.duplicate(target, keyName, row.quote(columns));
             }
         }
     }
@@ -239,9 +225,5 @@ final class LookupAndKeyUpkeep {
 
     private String tableName() {
         return Printer.identifier(target.table().name());
-    }
-
-    private static List<RowEdit> altering(List<RowEdit> changes, List<Column> columns) {
-        return changes.stream().filter(change -> change.alters(columns)).toList();
     }
 }

@@ -45,6 +45,10 @@ final class ReplyTally {
         }
     }
 
+    long affectedRows() {
+        return affected;
+    }
+
     Ok reply() {
         String info =
                 switch (verb) {

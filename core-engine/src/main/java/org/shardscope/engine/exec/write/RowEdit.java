@@ -13,6 +13,10 @@ record RowEdit(@Nullable RowImage before, @Nullable RowImage after) {
                 .toList();
     }
 
+    static List<RowEdit> altering(List<RowEdit> changes, List<Column> columns) {
+        return changes.stream().filter(change -> change.alters(columns)).toList();
+    }
+
     boolean alters(List<Column> columns) {
         return before == null || after == null || columns.stream().anyMatch(column -> !before.sameAs(after, column));
     }

@@ -31,7 +31,9 @@ record RowImage(Row row, Layout layout) {
     /** The select list that {@link #readAll} expects. */
     static String selectList(List<Column> columns) {
         return columns.stream()
-                .map(column -> Printer.print(ExactValues.ofColumn(Expression.Column.of(column.name()), column)))
+                .map(column -> column.isExpression()
+                        ? column.name()
+                        : Printer.print(ExactValues.ofColumn(Expression.Column.of(column.name()), column)))
                 .collect(Collectors.joining(", "));
     }
 

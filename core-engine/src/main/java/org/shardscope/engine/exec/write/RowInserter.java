@@ -5,6 +5,8 @@ import static java.util.Objects.requireNonNull;
 import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -15,6 +17,7 @@ import org.shardscope.engine.catalog.ShardId;
 import org.shardscope.engine.catalog.literal.ColumnValues;
 import org.shardscope.engine.catalog.schema.Column;
 import org.shardscope.engine.exec.shard.ShardSession;
+import org.shardscope.engine.plan.write.ForeignKeyRules;
 import org.shardscope.engine.plan.write.InsertPlan;
 import org.shardscope.engine.plan.write.Volatility;
 import org.shardscope.engine.plan.write.WrittenTable;
@@ -27,7 +30,6 @@ import org.shardscope.engine.sql.Rewriter;
 import org.shardscope.engine.sql.Statement;
 import org.shardscope.engine.sql.Statement.Insert;
 import org.shardscope.engine.sql.TableName;
-import org.shardscope.engine.value.ErrorCode;
 import org.shardscope.engine.value.SqlError;
 import org.shardscope.engine.wire.Ok;
 
@@ -36,47 +38,71 @@ import org.shardscope.engine.wire.Ok;
  * not, or if duplicates may be on other shards, the statement is rehearsed first.
  */
 final class RowInserter {
-    /** SQLSTATE classes of errors that a row's values cause: warning, data and constraint. */
-    private static final List<String> BAD_ROW = List.of("01", "22", "23");
-
     private final WrittenTable target;
     private final Insert statement;
+    private final WriteScope outerScope;
     private final ShardSession session;
     private final RowPlacement placement;
+    private final boolean newIds;
+    private final Set<ShardId> reached = new HashSet<>();
 
-    /** Only the statement's form counts, not its own rows. */
-    RowInserter(WrittenTable target, Insert statement, ShardSession session) {
+    /** Whether each shard can run the statement on its own rows, with nothing left for the engine. */
+    private final boolean shardsDecide;
+
+    /**
+     * Only the statement's form counts, not its own rows.
+     *
+     * @param newIds whether the engine has just generated the id of every row
+     */
+    RowInserter(WrittenTable target, Insert statement, WriteScope scope, boolean newIds) {
         this.target = target;
         this.statement = statement;
-        this.session = session;
+        this.outerScope = scope;
+        this.session = scope.session();
         this.placement = new RowPlacement(target, session);
+        this.newIds = newIds;
+        this.shardsDecide = !target.needsUpkeep(newIds)
+                && !target.watches(target.changedOnDuplicate(statement.onDuplicate()))
+                && (!session.checksForeignKeys() || target.foreignKeys().shardsCanRun(statement));
     }
 
     /** Returns the shards that may have got rows. */
     Set<ShardId> insert(List<List<Expression>> rows, ReplyTally tally) {
+        Ok skipped = statement.modifiers().ignore() ? new Ok(0, 0, 1, "") : null;
+        new BatchSplitter<>(outerScope, this::insertBatch, reply -> tally.addInsert(reply, statement), skipped)
+                .write(rows, meetsForeignKeys() && session.checksForeignKeys());
+        return reached;
+    }
+
+    private List<Ok> insertBatch(List<List<Expression>> rows, WriteScope scope) {
         Map<ShardId, List<List<Expression>>> placed = place(rows);
-        if (placed == null) {
-            return session.atomically(() -> rehearse(rows, tally));
-        }
-        boolean shardsDecide = !target.needsUpkeep() && !target.changesVindexes(statement.onDuplicate());
-        if (shardsDecide && placed.size() == 1 && !target.copied()) {
-            tally.addInsert(send(statement, placed).getFirst(), statement);
-            return placed.keySet();
-        }
-        // With no duplicate, every form of INSERT does what the plain one does.
-        Insert attempt = shardsDecide ? statement : variant(Statement.Modifiers.NONE, List.of());
-        try {
-            session.atomically(() -> sendAll(attempt, placed)).forEach(reply -> tally.addInsert(reply, attempt));
-            return placed.keySet();
-        } catch (SqlError e) {
-            boolean badRow = BAD_ROW.stream().anyMatch(e.sqlState()::startsWith)
-                    || e.is(ErrorCode.NO_DEFAULT_VALUE, ErrorCode.WRONG_VALUE_FOR_COLUMN, ErrorCode.CHECK_VIOLATED);
-            if (!badRow || (rows.size() == 1 && !meetsDuplicates())) {
-                throw e;
+        if (placed != null) {
+            reached.addAll(placed.keySet());
+            if (shardsDecide && placed.size() == 1 && !target.copied()) {
+                return send(statement, placed);
             }
-            // One server stops at the first bad row in the statement's order, which may be on another shard.
-            return session.atomically(() -> rehearse(rows, tally));
+            boolean farParents = !target.foreignKeys().shardsCanInsert();
+            try {
+                return scope.keepingForeignKeys(
+                        farParents, inner -> session.atomically(() -> sendAll(rows, placed, inner)));
+            } catch (SqlError e) {
+                // The engine looks for parents only once the rows have met no duplicate.
+                boolean settled =
+                        (rows.size() == 1 && !meetsDuplicates()) || (farParents && BatchSplitter.breaksForeignKey(e));
+                if (!BatchSplitter.isBadRow(e) || settled) {
+                    throw e;
+                }
+                // One server stops at the first bad row in the statement's order, which may be on another shard.
+            }
         }
+        return scope.keepingForeignKeys(
+                meetsForeignKeys(), inner -> session.atomically(() -> List.of(rehearse(rows, inner))));
+    }
+
+    private boolean meetsForeignKeys() {
+        ForeignKeyRules keys = target.foreignKeys();
+        return !keys.parents().isEmpty()
+                || (changesDuplicates() && !keys.children().isEmpty());
     }
 
     /** Null unless the rows' literals tell where each goes, and how to find it there afterwards. */
@@ -85,7 +111,7 @@ final class RowInserter {
             return null;
         }
         int[] key = positions(placement.columns());
-        if (key == null || (target.needsUpkeep() && !identifiable(rows))) {
+        if (key == null || (!shardsDecide && !identifiable(rows))) {
             return null;
         }
         Map<ShardId, List<List<Expression>>> placed = new TreeMap<>(Comparator.comparing(ShardId::name));
@@ -111,17 +137,37 @@ final class RowInserter {
                 });
     }
 
-    private List<Ok> sendAll(Insert form, Map<ShardId, List<List<Expression>>> placed) {
+    private List<Ok> sendAll(
+            List<List<Expression>> rows, Map<ShardId, List<List<Expression>>> placed, WriteScope scope) {
         ShardCalls.coordinate(session, target);
-        List<Ok> replies = send(form, placed);
-        if (target.needsUpkeep()) {
-            LookupAndKeyUpkeep upkeep = new LookupAndKeyUpkeep(target, placement, session);
-            List<RowEdit> added = new ArrayList<>();
-            placed.forEach((shard, rows) -> Batches.of(rows)
-                    .forEach(batch -> readBack(shard, batch).forEach(row -> added.add(new RowEdit(null, row)))));
-            Batches.of(added).forEach(upkeep::follow);
+        // With no duplicate, every form of INSERT does what the plain one does.
+        List<Ok> replies = send(shardsDecide ? statement : variant(Statement.Modifiers.NONE, List.of()), placed);
+        if (target.needsUpkeep(newIds) || scope.keepsForeignKeys()) {
+            List<RowImage> added = new ArrayList<>();
+            ShardRowWriter writer = new ShardRowWriter(target, placement, scope);
+            placed.forEach(
+                    (shard, local) -> Batches.of(local).forEach(batch -> added.addAll(readBack(shard, batch, writer))));
+            if (target.foreignKeys().hasSelfReference()) {
+                sortAs(rows, added);
+            }
+            scope.follow(
+                    target,
+                    placement,
+                    added.stream().map(row -> new RowEdit(null, row)).toList(),
+                    newIds);
         }
         return replies;
+    }
+
+    private void sortAs(List<List<Expression>> rows, List<RowImage> stored) {
+        List<Column> identity = target.identity();
+        Map<List<Literal>, Integer> turns = new HashMap<>();
+        storedValues(rows, identity).forEach(key -> turns.put(key, turns.size()));
+        stored.sort(Comparator.comparing(row -> turns.getOrDefault(
+                identity.stream()
+                        .map(column -> RowPlacement.literal(row.vindexValue(column), column))
+                        .toList(),
+                0)));
     }
 
     private List<Ok> send(Insert form, Map<ShardId, List<List<Expression>>> placed) {
@@ -135,18 +181,9 @@ final class RowInserter {
     }
 
     /** Only the server knows what defaults and generated columns came to. */
-    private List<RowImage> readBack(ShardId shard, List<List<Expression>> rows) {
-        List<Column> identity = target.identity();
-        int[] positions = requireNonNull(positions(identity));
-        List<ColumnValues> values = identity.stream().map(ColumnValues::of).toList();
-        List<List<Literal>> keys = rows.stream()
-                .map(row -> IntStream.range(0, positions.length)
-                        .mapToObj(i -> requireNonNull(
-                                RowPlacement.storedLiteral(row.get(positions[i]), identity.get(i), values.get(i))))
-                        .toList())
-                .toList();
-        List<RowImage> found = new ShardRowWriter(target, placement, session)
-                .read(shard, target.tracked(), KeyConditions.anyOf(identity, keys));
+    private List<RowImage> readBack(ShardId shard, List<List<Expression>> rows, ShardRowWriter writer) {
+        List<Column> key = target.keyColumns().isEmpty() ? target.identity() : target.columns(target.keyColumns());
+        List<RowImage> found = writer.reread(shard, KeyConditions.anyOf(key, storedValues(rows, key)));
         if (found.size() != rows.size()) {
             throw SqlError.general("Of %d new rows of %s, %d were found again by their key"
                     .formatted(rows.size(), target.table(), found.size()));
@@ -154,32 +191,51 @@ final class RowInserter {
         return found;
     }
 
-    private Set<ShardId> rehearse(List<List<Expression>> rows, ReplyTally tally) {
-        ShardRowWriter writer = new ShardRowWriter(target, placement, session);
+    /** What the rows have in columns of their identity. */
+    private List<List<Literal>> storedValues(List<List<Expression>> rows, List<Column> columns) {
+        int[] positions = requireNonNull(positions(columns));
+        List<ColumnValues> values = columns.stream().map(ColumnValues::of).toList();
+        return rows.stream()
+                .map(row -> IntStream.range(0, positions.length)
+                        .mapToObj(i -> requireNonNull(
+                                RowPlacement.storedLiteral(row.get(positions[i]), columns.get(i), values.get(i))))
+                        .toList())
+                .toList();
+    }
+
+    private Ok rehearse(List<List<Expression>> rows, WriteScope scope) {
         if (!statement.table().partitions().isEmpty()) {
             throw SqlError.unsupported("a PARTITION clause in an INSERT whose rows only a server can place");
         }
-        WriteRehearsal.Outcome outcome;
-        try (WriteRehearsal rehearsal = new WriteRehearsal(target, session)) {
-            List<RowImage> rivals = rivals(rows, rehearsal, writer);
-            // The comment marks the statement as the client's, whose warnings the session collects.
-            outcome =
-                    rehearsal.run(rivals, List.of("/* for the client */ " + Printer.print(withRows(statement, rows))));
-        }
-        writer.apply(outcome.changes());
+        ShardRowWriter writer = new ShardRowWriter(target, placement, scope);
+        WriteRehearsal.Outcome outcome = writer.apply(
+                () -> {
+                    try (WriteRehearsal rehearsal = new WriteRehearsal(target, session)) {
+                        // The comment marks the statement as the client's, whose warnings the session collects.
+                        return rehearsal.run(
+                                rivals(rows, rehearsal, writer, scope),
+                                List.of("/* for the client */ " + Printer.print(withRows(statement, rows))));
+                    }
+                },
+                meetsDuplicates());
+        reached.addAll(placement.group(RowEdit.afterImages(outcome.changes())).keySet());
         Ok reply = outcome.replies().getFirst();
-        tally.addInsert(new Ok(reply.affectedRows(), lastId(outcome), reply.warnings(), reply.info()), statement);
-        return placement.group(RowEdit.afterImages(outcome.changes())).keySet();
+        return new Ok(reply.affectedRows(), lastId(outcome), reply.warnings(), reply.info());
     }
 
     /** The stored rows that the statement may run into. A plain row needs none: its shard will say if it is a duplicate. */
-    private List<RowImage> rivals(List<List<Expression>> rows, WriteRehearsal rehearsal, ShardRowWriter writer) {
+    private List<RowImage> rivals(
+            List<List<Expression>> rows, WriteRehearsal rehearsal, ShardRowWriter writer, WriteScope scope) {
         if (target.uniqueKeys().isEmpty() || (rows.size() == 1 && !meetsDuplicates())) {
             return List.of();
         }
         String lenient = Printer.print(withRows(variant(Statement.Modifiers.IGNORE, List.of()), rows));
-        List<RowImage> rivals =
-                new ArrayList<>(writer.rivalsOf(rehearsal.attempts(List.of(), List.of(lenient)), List.of()));
+        List<RowImage> attempts = rehearsal.attempts(List.of(), List.of(lenient));
+        if (scope.keepsForeignKeys() && scope.splittable() && changesDuplicates()) {
+            // A rehearsal shows only how the rows end up, and a later row may overwrite one that has no parent.
+            new ForeignKeyUpkeep(target, placement, scope).requireIndependent(attempts);
+        }
+        List<RowImage> rivals = new ArrayList<>(writer.rivalsOf(attempts, List.of()));
         if (target.changesUniqueKey(target.changedBy(statement.onDuplicate()))) {
             // The update of a duplicate may run into further rows.
             String upsert = Printer.print(withRows(variant(Statement.Modifiers.IGNORE, statement.onDuplicate()), rows));
@@ -190,9 +246,11 @@ final class RowInserter {
     }
 
     private boolean meetsDuplicates() {
-        return statement.replace()
-                || statement.modifiers().ignore()
-                || !statement.onDuplicate().isEmpty();
+        return changesDuplicates() || statement.modifiers().ignore();
+    }
+
+    private boolean changesDuplicates() {
+        return statement.replace() || !statement.onDuplicate().isEmpty();
     }
 
     /** An INSERT of the same columns that treats duplicates in another way. */

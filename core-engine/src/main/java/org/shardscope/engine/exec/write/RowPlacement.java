@@ -12,7 +12,6 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import org.shardscope.engine.catalog.ShardId;
 import org.shardscope.engine.catalog.Table;
-import org.shardscope.engine.catalog.VindexRouter;
 import org.shardscope.engine.catalog.literal.ColumnValues;
 import org.shardscope.engine.catalog.schema.Column;
 import org.shardscope.engine.catalog.schema.TypeFamily;
@@ -91,9 +90,10 @@ final class RowPlacement {
     /** A literal that equals what the column would hold, or null if only a server can tell. */
     static @Nullable Literal storedLiteral(Expression expression, Column column, ColumnValues values) {
         VindexValue value = stored(expression, column, values);
-        if (value == null) {
-            return null;
-        }
+        return value == null ? null : literal(value, column);
+    }
+
+    static Literal literal(VindexValue value, Column column) {
         return value.isNull()
                 ? Literal.NULL
                 : switch (TypeFamily.of(column)) {
@@ -155,13 +155,6 @@ final class RowPlacement {
                             .add(item));
         }
         return groups;
-    }
-
-    /** The shards that may hold a row whose sharding key equals this row's. */
-    List<ShardId> shardsOfEqualKeys(RowImage row) {
-        return lookup != null || row.hasNull(columns)
-                ? shardsOf(row)
-                : new VindexRouter(table, table.primaryVindex()).equalTo(row.searchLiterals(columns));
     }
 
     private void requireFindable(List<VindexValue> key) {

@@ -1,16 +1,22 @@
 package org.shardscope.engine.exec.write;
 
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.collect.Lists;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Function;
+import java.util.function.IntFunction;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.shardscope.engine.catalog.ShardId;
 import org.shardscope.engine.catalog.schema.Column;
 import org.shardscope.engine.exec.shard.ShardSession;
-import org.shardscope.engine.plan.write.CascadeRules;
 import org.shardscope.engine.plan.write.WrittenTable;
 import org.shardscope.engine.sql.Expression;
 import org.shardscope.engine.sql.Printer;
@@ -19,86 +25,100 @@ import org.shardscope.engine.sql.Statement;
 import org.shardscope.engine.sql.TableExpression;
 import org.shardscope.engine.sql.TableKey;
 import org.shardscope.engine.sql.TableName;
+import org.shardscope.engine.value.ErrorCode;
 import org.shardscope.engine.value.SqlError;
 import org.shardscope.engine.wire.Ok;
 
 /** Reads and writes whole, known rows of one table on the shards where they belong. */
 final class ShardRowWriter {
+    /** A CASE costs each of its rows a comparison with the others. */
+    private static final int ROWS_PER_UPDATE = 100;
+
+    private static final int MAX_REHEARSALS = 5;
+
     private final WrittenTable target;
     private final RowPlacement placement;
+    private final WriteScope scope;
     private final ShardSession session;
     private final List<Column> columns;
 
-    ShardRowWriter(WrittenTable target, RowPlacement placement, ShardSession session) {
+    ShardRowWriter(WrittenTable target, RowPlacement placement, WriteScope scope) {
         this.target = target;
         this.placement = placement;
-        this.session = session;
+        this.scope = scope;
+        this.session = scope.session();
         this.columns = target.table().columns();
     }
 
     /** Locks and returns the stored rows, other than {@code known}, that share a unique key with one of these. */
     List<RowImage> rivalsOf(List<RowImage> rows, List<RowImage> known) {
+        List<Column> identity = target.identity();
         Map<List<Expression.Literal>, RowImage> rivals = new LinkedHashMap<>();
         for (TableKey key : target.uniqueKeys()) {
-            List<Column> keyColumns = target.columns(key.columns());
-            List<RowImage> keyed =
-                    rows.stream().filter(row -> !row.hasNull(keyColumns)).toList();
-            RowPlacement.group(keyed, shardsWith(key)).forEach((shard, local) -> {
-                for (List<RowImage> batch : Batches.of(local)) {
-                    read(shard, columns, KeyConditions.anyRow(keyColumns, batch))
-                            .forEach(rival -> rivals.put(rival.literals(target.identity()), rival));
-                }
-            });
+            KeySearch search = new KeySearch(target, key, session);
+            search.lockAll(rows, search.columns(), columns)
+                    .forEach(rival -> rivals.put(rival.literals(identity), rival));
         }
-        known.forEach(row -> rivals.remove(row.literals(target.identity())));
+        known.forEach(row -> rivals.remove(row.literals(identity)));
         return List.copyOf(rivals.values());
     }
 
-    /** Where a row's duplicate in this key may be, as far as the key holds across shards. */
-    private Function<RowImage, List<ShardId>> shardsWith(TableKey key) {
-        if (target.spreadKeys().contains(key)) {
-            return placement::shardsOfEqualKeys;
-        }
-        boolean hasLookup = target.table().ownedVindexes().stream()
-                .anyMatch(owned -> owned.vindex().unique()
-                        && target.columns(key.columns()).containsAll(target.columns(owned.columns())));
-        return hasLookup ? _ -> target.table().shards() : placement::shardsOf;
-    }
-
-    /** Locks and reads these columns of the rows that meet a condition. */
-    List<RowImage> read(ShardId shard, List<Column> wanted, String where) {
-        String sql = "select %s from %s where %s for update"
+    /** Locks and reads, with all that their upkeep needs, the rows that a condition on their identity picks. */
+    List<RowImage> reread(ShardId shard, String where) {
+        List<Column> wanted = target.withKeyExpressions(target.tracked());
+        boolean primary = target.uniqueKeys().stream().anyMatch(TableKey::primary);
+        String sql = "select %s from %s%s where %s for update"
                 .formatted(
                         RowImage.selectList(wanted),
                         Printer.identifier(target.table().name()),
+                        primary ? " force index (primary)" : "",
                         where);
         return RowImage.readAll(ShardCalls.read(session, shard, sql), wanted, target);
     }
 
-    /** Makes rehearsed changes real. */
-    void apply(List<RowEdit> changes) {
-        // The rehearsal has raised the statement's warnings.
-        session.quietly(() -> {
-            write(changes);
-            return changes;
-        });
+    /**
+     * Makes a rehearsal's changes real. A statement that {@code meetsDuplicates} is rehearsed again if another session has
+     * since stored a rival.
+     */
+    WriteRehearsal.Outcome apply(Supplier<WriteRehearsal.Outcome> rehearsal, boolean meetsDuplicates) {
+        for (int round = 1; ; round++) {
+            WriteRehearsal.Outcome outcome = rehearsal.get();
+            try {
+                // The rehearsal has raised the statement's warnings.
+                return session.quietly(() -> session.atomically(() -> {
+                    // A replaced row loses its children before its successor can get any.
+                    Map<Boolean, List<RowEdit>> byKind = outcome.changes().stream()
+                            .collect(Collectors.partitioningBy(change -> change.after() == null));
+                    // The rivals of a single row go one by one, as no split can settle their order.
+                    Lists.partition(
+                                    requireNonNull(byKind.get(true)),
+                                    scope.keepsForeignKeys() && !scope.splittable() ? 1 : Integer.MAX_VALUE)
+                            .forEach(this::write);
+                    write(requireNonNull(byKind.get(false)));
+                    return outcome;
+                }));
+            } catch (SqlError e) {
+                if (!meetsDuplicates || !e.is(ErrorCode.DUPLICATE_KEY) || round == MAX_REHEARSALS) {
+                    throw e;
+                }
+            }
+        }
     }
 
     /** Deletes come first and inserts last, so a unique value is free before another row takes it. */
     private void write(List<RowEdit> changes) {
         List<RowImage> leaving = new ArrayList<>();
         List<RowImage> arriving = new ArrayList<>();
-        List<Runnable> updates = new ArrayList<>();
+        List<RowEdit> staying = new ArrayList<>();
         for (RowEdit change : changes) {
             RowImage before = change.before();
             RowImage after = change.after();
             if (before != null && after != null) {
                 if (!change.alters(placement.columns())
                         || placement.shardsOf(before).equals(List.of(placement.requireShard(after)))) {
-                    updates.add(() -> update(before, after));
+                    staying.add(change);
                     continue;
                 }
-                CascadeRules.checkMove(target);
             }
             Optional.ofNullable(before).ifPresent(leaving::add);
             Optional.ofNullable(after).ifPresent(arriving::add);
@@ -107,14 +127,15 @@ final class ShardRowWriter {
         Map<ShardId, List<RowImage>> destinations =
                 RowPlacement.group(arriving, row -> List.of(placement.requireShard(row)));
         placement.group(leaving).forEach((shard, rows) -> Batches.of(rows).forEach(batch -> delete(shard, batch)));
-        updates.forEach(Runnable::run);
+        RowPlacement.group(staying, change -> placement.shardsOf(requireNonNull(change.before())))
+                .forEach(this::update);
         destinations.forEach((shard, rows) -> Batches.of(rows)
                 .forEach(batch -> store(
                         target,
                         batch.size(),
                         ignore -> ShardCalls.write(
                                 session, target, shard, name -> Printer.print(insert(target, name, batch, ignore))))));
-        new LookupAndKeyUpkeep(target, placement, session).follow(changes);
+        scope.follow(target, placement, changes, false);
     }
 
     private void delete(ShardId shard, List<RowImage> rows) {
@@ -124,29 +145,54 @@ final class ShardRowWriter {
         }
     }
 
-    private void update(RowImage before, RowImage after) {
-        String values = columns.stream()
-                .filter(column -> !column.generated())
-                .filter(column ->
-                        !before.sameAs(after, column) || column.traits().contains(Column.Trait.ON_UPDATE_NOW))
-                .map(column -> Printer.identifier(column.name()) + " = "
-                        + after.literal(column).sql())
-                .collect(Collectors.joining(", "));
-        if (values.isEmpty()) {
-            return;
-        }
-        String where = KeyConditions.exactly(target, List.of(before)).getFirst();
-        for (ShardId shard : placement.shardsOf(before)) {
+    /** Rows that keep their identity share a statement, which finds each by it. */
+    private void update(ShardId shard, List<RowEdit> changes) {
+        List<Column> identity = target.identity();
+        boolean together =
+                target.hasKey() && RowEdit.altering(changes, identity).isEmpty();
+        for (List<RowEdit> batch : Lists.partition(changes, together ? ROWS_PER_UPDATE : 1)) {
+            List<RowImage> before = batch.stream()
+                    .map(change -> requireNonNull(change.before()))
+                    .toList();
+            List<RowImage> after = RowEdit.afterImages(batch);
+            List<String> cases = before.stream()
+                    .map(row -> KeyConditions.anyRow(identity, List.of(row)))
+                    .toList();
+            List<Column> altered = columns.stream()
+                    .filter(column -> !RowEdit.altering(batch, List.of(column)).isEmpty()
+                            || column.traits().contains(Column.Trait.ON_UPDATE_NOW))
+                    .toList();
+            String values = altered.stream()
+                    .filter(column -> !column.generated())
+                    .map(column -> Printer.identifier(column.name()) + " = "
+                            + byRow(cases, i -> after.get(i).literal(column).sql()))
+                    .collect(Collectors.joining(", "));
+            if (values.isEmpty()) {
+                continue;
+            }
+            // One row may take the unique value that an earlier one gives up.
+            String order = batch.size() > 1 && target.changesUniqueKey(Set.copyOf(altered))
+                    ? " order by " + byRow(cases, Integer::toString)
+                    : "";
+            String rest = " set " + values + " where "
+                    + KeyConditions.exactly(target, before).getFirst() + order;
             store(
                     target,
-                    1,
+                    batch.size(),
                     ignore -> ShardCalls.write(
                             session,
                             target,
                             shard,
-                            name -> (ignore ? "update ignore " : "update ") + Printer.identifier(name) + " set "
-                                    + values + " where " + where));
+                            name -> (ignore ? "update ignore " : "update ") + Printer.identifier(name) + rest));
         }
+    }
+
+    private static String byRow(List<String> cases, IntFunction<String> value) {
+        return cases.size() == 1
+                ? value.apply(0)
+                : IntStream.range(0, cases.size())
+                        .mapToObj(i -> "when " + cases.get(i) + " then " + value.apply(i))
+                        .collect(Collectors.joining(" ", "case ", " end"));
     }
 
     /** The shard would take a 0 for a request for an id. */

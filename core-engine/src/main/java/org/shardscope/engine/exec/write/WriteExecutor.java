@@ -27,6 +27,8 @@ public final class WriteExecutor {
     private final Sequences sequences = new Sequences();
     private final NativeCounters counters = new NativeCounters();
 
+    private final IdsInFlight ids = new IdsInFlight();
+
     /** If it throws, no shard keeps any part of the statement. */
     public Reply execute(WritePlan plan, ShardSession session) {
         return switch (plan) {
@@ -36,7 +38,8 @@ public final class WriteExecutor {
                         : session.atomically(() -> routed(write, session));
             case FixedWrite write -> fixed(write, session);
             case InsertPlan insert ->
-                new InsertRunner(insert, session, new AutoIds(insert, sequences, counters, session)).run();
+                new InsertRunner(insert, WriteScope.of(session, ids), new AutoIds(insert, sequences, counters, session))
+                        .run();
             case KeyedWrite write -> keyed(write, session);
             case NextValuesPlan next ->
                 RowStream.of(
@@ -82,21 +85,37 @@ public final class WriteExecutor {
                     "You are using safe update mode and you tried to update a table without a WHERE that uses a KEY column");
         }
         write.changes().forEach(change -> forgetIfSequence(change.target().table()));
-        return session.atomically(() -> {
-            ReplyTally tally = new ReplyTally(write.changes().getFirst().verb());
-            write.changes().forEach(change -> ShardCalls.coordinate(session, change.target()));
-            try (RowStream input = Materializer.execute(write.input(), session)) {
-                if (write.changes().size() == 1) {
-                    new ChangeRunner(write.changes().getFirst(), session, tally).run(input, write.joined());
-                } else {
-                    List<Row> rows = input.toList();
-                    for (KeyedWrite.Change change : write.changes()) {
-                        new ChangeRunner(change, session, tally).run(RowStream.of(input.columns(), rows), true);
-                    }
-                }
-            }
-            return tally.reply();
-        });
+        // A server that holds a table and all its relatives keeps their keys best, as it also runs their triggers.
+        boolean keys = write.changes().stream()
+                .map(KeyedWrite.Change::target)
+                .anyMatch(table -> !table.foreignKeys().isEmpty()
+                        && !(table.inOnePlace() && table.foreignKeys().shardsCanWrite()));
+        return WriteScope.of(session, ids)
+                .keepingForeignKeys(
+                        keys,
+                        scope -> session.atomically(() -> {
+                            ReplyTally tally =
+                                    new ReplyTally(write.changes().getFirst().verb());
+                            write.changes().forEach(change -> ShardCalls.coordinate(session, change.target()));
+                            try (RowStream input = Materializer.execute(write.input(), session)) {
+                                if (write.changes().size() == 1) {
+                                    new ChangeRunner(write.changes().getFirst(), session)
+                                            .run(input, write.joined(), write.quota(), scope, tally);
+                                } else {
+                                    List<Row> rows = input.toList();
+                                    for (KeyedWrite.Change change : write.changes()) {
+                                        new ChangeRunner(change, session)
+                                                .run(
+                                                        RowStream.of(input.columns(), rows),
+                                                        true,
+                                                        write.quota(),
+                                                        scope,
+                                                        tally);
+                                    }
+                                }
+                            }
+                            return tally.reply();
+                        }));
     }
 
     /** A client that sets {@code next_id} expects the next id to be that one. */

@@ -67,7 +67,7 @@ final class WriteRehearsal implements AutoCloseable {
         }
         List<Ok> replies =
                 statements.stream().map(sql -> (Ok) server.execute(sql)).toList();
-        List<Column> columns = target.table().columns();
+        List<Column> columns = target.withKeyExpressions(target.table().columns());
         String select =
                 "select %s, %s from %s order by %s".formatted(RowImage.selectList(columns), POSITION, name, POSITION);
         List<RowImage> afterwards = RowImage.readAll(ShardCalls.rows(server.execute(select)), columns, target);
@@ -83,7 +83,7 @@ final class WriteRehearsal implements AutoCloseable {
                 changes.add(new RowEdit(null, after));
             }
         }
-        changes.removeIf(change -> !change.alters(columns));
+        changes.removeIf(change -> !change.alters(target.table().columns()));
         return new Outcome(replies, changes);
     }
 

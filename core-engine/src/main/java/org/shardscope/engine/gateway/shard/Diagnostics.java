@@ -39,14 +39,22 @@ public final class Diagnostics {
 
     /** Forgets whatever is raised while {@code work} runs. */
     <T> T ignoring(Supplier<T> work) {
-        int kept = conditions.size();
-        int counted = count;
+        Runnable forget = forgetting();
         try {
             return work.get();
         } finally {
+            forget.run();
+        }
+    }
+
+    /** Gives an action that forgets whatever is raised from now on. */
+    Runnable forgetting() {
+        int kept = conditions.size();
+        int counted = count;
+        return () -> {
             conditions.subList(kept, conditions.size()).clear();
             count = counted;
-        }
+        };
     }
 
     /** Keeps one of each condition, for a statement that every shard ran alike. */

@@ -46,6 +46,7 @@ public final class StatementShards implements ShardSession {
     private final @Nullable Transaction client;
     private final boolean mayWrite;
     private final Diagnostics diagnostics;
+    private final ConnectionSettings clientSettings;
     private final Set<ShardId> coordinated = new HashSet<>();
     private final Map<ShardId, Branch> bare = new HashMap<>();
     private final List<Branch> withPinnedTime = new ArrayList<>();
@@ -62,6 +63,7 @@ public final class StatementShards implements ShardSession {
         this.transaction = client;
         this.mayWrite = mayWrite;
         this.diagnostics = diagnostics;
+        this.clientSettings = link.settings();
     }
 
     @Override
@@ -146,11 +148,13 @@ public final class StatementShards implements ShardSession {
         Transaction open = needTransaction();
         // The statement's own transaction is rolled back as a whole, which spares it a savepoint.
         int savepoint = open == client || atomicDepth > 0 ? open.savepoints.add(null) : -1;
+        Runnable forgetWarnings = diagnostics.forgetting();
         atomicDepth++;
         try {
             return work.get();
         } catch (RuntimeException e) {
             open.branches().forEach(Branch::closeRows);
+            forgetWarnings.run();
             if (savepoint < 0) {
                 endOwnTransaction(false);
             } else if (open.loss() == null) {
@@ -182,6 +186,49 @@ public final class StatementShards implements ShardSession {
         scratches.add(side);
         side.execute("SET sql_log_bin = 0" + (clientSetsTime() ? "" : ", timestamp = " + timestamp()));
         return side;
+    }
+
+    @Override
+    public @Nullable RowStream peek(ShardQuery query) {
+        checkCancelled();
+        Branch branch = link.borrow(query.shard());
+        try {
+            branch.post("SET TRANSACTION ISOLATION LEVEL READ COMMITTED");
+            branch.send(query.sql(), null);
+            RowStream rows = rowsOf(branch.receive(null));
+            return RowStream.of(rows.columns(), rows.toList());
+        } catch (SqlError e) {
+            // A query that never began has not used up the isolation level.
+            branch.post("COMMIT");
+            if (e.isLockRefused()) {
+                return null;
+            }
+            throw e;
+        } finally {
+            link.loans.giveBack(branch);
+        }
+    }
+
+    @Override
+    public boolean checksForeignKeys() {
+        return !Set.of("0", "'OFF'").contains(clientSettings.variables().getOrDefault("foreign_key_checks", "1"));
+    }
+
+    @Override
+    public <T> T withoutForeignKeys(Supplier<T> work) {
+        ConnectionSettings before = link.settings();
+        // With unique_checks off too, MariaDB would lock an empty table, and could not undo a single statement.
+        link.setSettings(before.with("foreign_key_checks", "0").without("unique_checks"));
+        try {
+            return work.get();
+        } finally {
+            link.setSettings(before);
+        }
+    }
+
+    @Override
+    public void warn(SqlError ignored) {
+        diagnostics.warn(ErrorCode.numbered(ignored.code()).orElse(ErrorCode.GENERAL), ignored.getMessage());
     }
 
     @Override

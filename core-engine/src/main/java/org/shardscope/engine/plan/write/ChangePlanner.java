@@ -29,7 +29,10 @@ final class ChangePlanner {
     /** A table that the statement changes, with its own assignments. */
     record Target(Source source, WrittenTable table, List<Assignment> assignments, Set<Column> changed) {
         boolean needsEngine() {
-            return assignments.isEmpty() ? !table.table().ownedVindexes().isEmpty() : table.watches(changed);
+            return assignments.isEmpty()
+                    ? !table.table().ownedVindexes().isEmpty()
+                            || !table.foreignKeys().shardsCanDelete()
+                    : table.watches(changed) || !table.foreignKeys().shardsCanUpdate(changed);
         }
     }
 
@@ -49,29 +52,24 @@ final class ChangePlanner {
         WritePlanner.checkSupported(
                 rows.statement(), rows.statement() instanceof Statement.Delete delete ? delete.returning() : List.of());
         List<Target> targets = targets();
-        for (Target target : targets) {
-            if (rows.verb() == WriteVerb.DELETE) {
-                CascadeRules.checkDelete(target.table());
-            } else {
-                CascadeRules.checkUpdate(target.table(), target.changed());
-            }
-        }
         WrittenTable first = targets.getFirst().table();
         Keyspace keyspace = first.table().keyspace();
         Routing routing = null;
+        boolean needsEngine = targets.stream().anyMatch(Target::needsEngine);
         if (targets.stream().anyMatch(target -> target.table().copied())) {
-            if (names.count() == 1
+            if (!needsEngine
+                    && names.count() == 1
                     && rows.select().limit() == null
                     && !Volatility.affects(rows.statement(), first.table())) {
                 return onEachCopy(first);
             }
         } else if (names.allIn(keyspace)) {
-            if (!keyspace.sharded()) {
+            if (!keyspace.sharded() && !needsEngine) {
                 return onEachCopy(first);
             }
             RowSelection local = RowSelection.of(names.localTo(keyspace));
             routing = routing(local);
-            if (routing != null && targets.stream().noneMatch(Target::needsEngine)) {
+            if (routing != null && !needsEngine) {
                 return new RoutedWrite(
                         rows.verb(), first.table(), routing, Printer.print(local.statement()), context.catalog());
             }

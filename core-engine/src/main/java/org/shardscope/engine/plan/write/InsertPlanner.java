@@ -64,14 +64,11 @@ final class InsertPlanner {
 
     WritePlan plan() {
         Table table = target.table();
-        if (insert.replace()) {
-            CascadeRules.checkDelete(target);
-        }
-        if (!insert.onDuplicate().isEmpty()) {
-            CascadeRules.checkUpdate(target, target.changedBy(insert.onDuplicate()));
-        }
         TableExpression.Table named = insert.table().withName(TableName.of(table.name()));
-        if (target.inOnePlace() && table.autoIncrement() == null && isLocal()) {
+        if (target.inOnePlace()
+                && target.autoColumn() == null
+                && target.foreignKeys().shardsCanRun(insert)
+                && isLocal()) {
             Insert local = (Insert) new TableNames(insert, context).localTo(table.keyspace());
             String sql = Printer.print(InsertPlan.withColumnList(local.withTable(named), table));
             return new FixedWrite(

@@ -21,8 +21,10 @@ import org.shardscope.engine.sql.Printer;
  * @param routing set if the input is one route over one table, which Vitess shows as the write's own query
  * @param joined whether the input may give a row more than once, or give NULLs in the place of one
  * @param safe whether sql_safe_updates allows it
+ * @param quota how many rows it may change, where that is fewer than the input gives
  */
-public record KeyedWrite(ReadPlan input, @Nullable Routing routing, boolean joined, boolean safe, List<Change> changes)
+public record KeyedWrite(
+        ReadPlan input, @Nullable Routing routing, boolean joined, boolean safe, long quota, List<Change> changes)
         implements WritePlan {
 
     /**

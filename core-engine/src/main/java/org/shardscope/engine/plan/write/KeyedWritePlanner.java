@@ -1,5 +1,8 @@
 package org.shardscope.engine.plan.write;
 
+import static java.util.Objects.requireNonNullElse;
+
+import com.google.common.primitives.Longs;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -16,6 +19,7 @@ import org.shardscope.engine.plan.write.ChangePlanner.Target;
 import org.shardscope.engine.sql.Assignment;
 import org.shardscope.engine.sql.Expression;
 import org.shardscope.engine.sql.Expressions;
+import org.shardscope.engine.sql.Limit;
 import org.shardscope.engine.sql.OrderItem;
 import org.shardscope.engine.sql.Query;
 import org.shardscope.engine.sql.Rewriter;
@@ -40,15 +44,24 @@ final class KeyedWritePlanner {
         boolean joined = from.sources().size() > 1;
         List<KeyedWrite.Change> changes = new ArrayList<>();
         for (Target target : targets) {
-            Table table = target.table().table();
             check(target, joined, changes);
             // Children go before their parent, so that no foreign key stops a DELETE of both.
             boolean child = changes.stream()
-                    .anyMatch(other ->
-                            CascadeRules.references(table, other.target().table()));
+                    .anyMatch(other -> target.table().foreignKeys().parents().stream()
+                            .anyMatch(link -> other.target().table().equals(link.parent())));
             changes.add(child ? 0 : changes.size(), change(target));
         }
+        // A row that DELETE IGNORE has to leave does not count towards its LIMIT.
+        Limit limit = rows.select().limit();
+        Long quota = limit != null
+                        && rows.ignore()
+                        && rows.verb() == WriteVerb.DELETE
+                        && !targets.getFirst().table().foreignKeys().children().isEmpty()
+                        && limit.count() instanceof Expression.Literal count
+                ? Longs.tryParse(count.value())
+                : null;
         Query.Select select = rows.select()
+                .withLimit(quota == null ? limit : null)
                 .withItems(input.items())
                 .withOrderBy(joined ? rows.select().orderBy() : order(targets.getFirst()))
                 .withLock("for update");
@@ -57,6 +70,7 @@ final class KeyedWritePlanner {
                 routing,
                 joined,
                 new SafeUpdates(from).allow(rows, context.catalog().server()),
+                requireNonNullElse(quota, Long.MAX_VALUE),
                 List.copyOf(changes));
     }
 
@@ -109,13 +123,8 @@ final class KeyedWritePlanner {
 
     private KeyedWrite.Change change(Target target) {
         WrittenTable table = target.table();
-        boolean whole = rows.verb() == WriteVerb.UPDATE
-                && (table.copied()
-                        || !table.hasKey()
-                        || table.mayMove(target.changed())
-                        || table.changesUniqueKey(target.changed()));
-        List<Column> columns =
-                whole && table.table().columnsComplete() ? table.table().columns() : table.tracked();
+        List<Column> columns = rows.verb() == WriteVerb.UPDATE ? table.readToUpdate(target.changed()) : table.tracked();
+
         int offset = input.size();
         if (columns.isEmpty()) {
             input.add(Expression.Literal.of(1));
@@ -188,7 +197,10 @@ final class KeyedWritePlanner {
     /** Where order decides which rows change or collide, the primary key settles it, as in a scan of one table. */
     private List<OrderItem> order(Target target) {
         List<OrderItem> order = rows.select().orderBy();
-        if (order.isEmpty() && (rows.select().limit() != null || target.table().changesUniqueKey(target.changed()))) {
+        boolean matters = rows.select().limit() != null
+                || target.table().changesUniqueKey(target.changed())
+                || target.table().foreignKeys().hasSelfReference();
+        if (order.isEmpty() && matters) {
             return target.table().keyColumns().stream()
                     .map(column -> new OrderItem(reference(target, column), false))
                     .toList();

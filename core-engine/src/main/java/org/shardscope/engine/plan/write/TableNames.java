@@ -70,7 +70,7 @@ final class TableNames {
                 && table.keyspace().sharded()) {
             throw new SqlError(ErrorCode.NO_SUCH_TABLE, "Table '%s' doesn't exist".formatted(table));
         }
-        return new WrittenTable(context.catalog(), table);
+        return new WrittenTable(context.catalog(), table).requireWritable();
     }
 
     /** Whether every named table or view, or a copy of it, is in this keyspace. */

@@ -7,6 +7,7 @@ import java.util.Locale;
 import java.util.Objects;
 import java.util.Set;
 import java.util.function.Predicate;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.shardscope.engine.catalog.Catalog;
@@ -29,6 +30,8 @@ public final class WrittenTable {
     private final List<Table> copies;
     private final List<TableKey> uniqueKeys;
     private final @Nullable TableKey rowKey;
+    private final List<TableKey> spreadKeys;
+    private final ForeignKeyRules foreignKeys;
 
     /** For a copy of a reference table, the written table is the source. */
     public WrittenTable(Catalog catalog, Table named) {
@@ -39,17 +42,34 @@ public final class WrittenTable {
         this.uniqueKeys = schema == null
                 ? List.of()
                 : schema.keys().stream()
-                        .filter(key ->
-                                key.unique() && key.columns().stream().allMatch(c -> table.findColumn(c) != null))
+                        .filter(key -> key.unique()
+                                && key.parts().stream()
+                                        .allMatch(part -> part.expressionSql() != null
+                                                || table.findColumn(part.column()) != null))
                         .sorted(Comparator.comparing(key -> !key.primary()))
                         .toList();
         this.rowKey = uniqueKeys.stream()
                 .filter(key -> columns(key.columns()).stream().noneMatch(Column::nullable))
                 .findFirst()
                 .orElse(null);
-        if (schema != null && schema.hasTriggers() && !inOnePlace()) {
+        this.spreadKeys = uniqueKeys.stream().filter(this::isSpread).toList();
+        this.foreignKeys = new ForeignKeyRules(this);
+    }
+
+    /** Another table, which a write to this one reads or changes too. */
+    public WrittenTable other(Table other) {
+        return other.equals(table) ? this : new WrittenTable(catalog, other);
+    }
+
+    public WrittenTable requireWritable() {
+        if (table.schema() instanceof TableSchema schema && schema.hasTriggers() && !inOnePlace()) {
             throw SqlError.unsupported("writes to %s, which has triggers and is on several shards".formatted(table));
         }
+        return this;
+    }
+
+    public ForeignKeyRules foreignKeys() {
+        return foreignKeys;
     }
 
     public Catalog catalog() {
@@ -90,7 +110,7 @@ public final class WrittenTable {
     }
 
     /** The columns by which one server would order a scan of the table. */
-    List<String> keyColumns() {
+    public List<String> keyColumns() {
         return rowKey == null ? List.of() : rowKey.columns();
     }
 
@@ -102,30 +122,107 @@ public final class WrittenTable {
         return distinct(Stream.concat(keyColumns().stream(), placingColumns().stream()));
     }
 
-    /** The identity, and each column that a vindex or a check across shards reads. */
+    /** The identity, and each column that a vindex, a foreign key or a check across shards reads. */
     public List<Column> tracked() {
-        return distinct(Stream.concat(identity().stream().map(Column::name), watchedColumns().stream()));
+        return distinct(
+                Stream.of(identity().stream().map(Column::name).toList(), watchedColumns(), foreignKeys.columns())
+                        .flatMap(List::stream));
     }
 
-    /**
-     * The unique keys that contain the sharding key, and yet can have equal values on different shards, as
-     * {@code 'a'} and {@code 'A'} do under a vindex that hashes bytes.
-     */
+    /** What must be known of a row before these columns change: all of it, where the change may be rehearsed. */
+    public List<Column> readToUpdate(Set<Column> changed) {
+        boolean whole = copied() || !hasKey() || mayMove(changed) || changesUniqueKey(changed);
+        return whole && table.columnsComplete() ? table.columns() : tracked();
+    }
+
+    /** The unique keys whose equal values can lie on different shards, with no lookup vindex to stop them. */
     public List<TableKey> spreadKeys() {
-        if (!sharded()
-                || table.shards().size() == 1
-                || columns(placingColumns()).stream()
-                        .allMatch(column -> ColumnValues.keepsEqualTogether(table.primaryVindex(), column))) {
-            return List.of();
+        return spreadKeys;
+    }
+
+    /** A key that contains the sharding key is spread too, if 'a' equals 'A' under a vindex that hashes bytes. */
+    private boolean isSpread(TableKey key) {
+        if (!sharded() || table.shards().size() == 1) {
+            return false;
         }
-        return uniqueKeys.stream()
-                .filter(key -> columns(key.columns()).containsAll(columns(placingColumns())))
+        List<Column> whole = columns(key.parts().stream()
+                .filter(part -> part.prefix() == 0)
+                .map(TableKey.Part::column)
+                .toList());
+        boolean onOneShard = whole.containsAll(columns(placingColumns())) && placesEqualKeysTogether();
+        return !onOneShard
+                && table.ownedVindexes().stream()
+                        .noneMatch(owned -> owned.vindex() instanceof LookupVindex lookup
+                                && lookup.unique()
+                                && !lookup.writeOnly()
+                                && !lookup.digestsValues()
+                                && whole.containsAll(columns(owned.columns())));
+    }
+
+    public boolean placesEqualKeysTogether() {
+        return columns(placingColumns()).stream()
+                .allMatch(column -> ColumnValues.keepsEqualTogether(table.primaryVindex(), column));
+    }
+
+    /** The spread keys that new rows may break. An id that the engine has just generated is on no other shard. */
+    public List<TableKey> spreadKeys(boolean newIds) {
+        return newIds ? spreadKeys.stream().filter(key -> !holdsId(key)).toList() : spreadKeys;
+    }
+
+    public boolean holdsId(TableKey key) {
+        return autoColumn() instanceof Column id && key.columns().stream().anyMatch(id::isNamed);
+    }
+
+    /** What a key compares: its columns, with a stand-in for each expression. */
+    public List<Column> valuesOf(TableKey key) {
+        return key.parts().stream()
+                .map(part -> part.expressionSql() instanceof String sql
+                        ? Column.ofExpression(sql)
+                        : table.column(part.column()))
                 .toList();
     }
 
-    /** Whether a new row needs more than its own shard: lookup entries, or checks on other shards. */
-    public boolean needsUpkeep() {
-        return table.vindexes().size() > 1 || !spreadKeys().isEmpty();
+    /** The columns from which a key's values come. */
+    public List<String> sourcesOf(TableKey key) {
+        return key.parts().stream()
+                .flatMap(part -> part.expressionSql() instanceof String sql
+                        ? table.columns().stream()
+                                .filter(column -> mentions(sql, column))
+                                .map(Column::name)
+                        : Stream.of(part.column()))
+                .toList();
+    }
+
+    /** These columns, and then the expressions of the unique keys. */
+    public List<Column> withKeyExpressions(List<Column> columns) {
+        return Stream.concat(
+                        columns.stream(),
+                        uniqueKeys.stream()
+                                .flatMap(key -> valuesOf(key).stream())
+                                .filter(Column::isExpression))
+                .toList();
+    }
+
+    /** The indexes that start with these whole columns. */
+    public List<TableKey> indexesOn(List<String> names) {
+        return table.schema() instanceof TableSchema schema
+                ? schema.keys().stream()
+                        .filter(key -> key.unique() || key.kind() == TableKey.Kind.INDEX)
+                        .filter(key -> startsWith(key.columns(), names)
+                                && key.parts().stream().limit(names.size()).allMatch(part -> part.prefix() == 0))
+                        .sorted(Comparator.comparing(TableKey::kind))
+                        .toList()
+                : List.of();
+    }
+
+    static boolean startsWith(List<String> columns, List<String> first) {
+        return columns.size() >= first.size()
+                && IntStream.range(0, first.size()).allMatch(i -> columns.get(i).equalsIgnoreCase(first.get(i)));
+    }
+
+    /** Whether a new row needs more than its own shard: lookup entries, or a search for duplicates. */
+    public boolean needsUpkeep(boolean newIds) {
+        return table.vindexes().size() > 1 || !spreadKeys(newIds).isEmpty();
     }
 
     /** The column that a sequence or AUTO_INCREMENT fills, where the engine must do that. */
@@ -134,7 +231,7 @@ public final class WrittenTable {
         if (declared != null) {
             return table.column(declared.column());
         }
-        return inOnePlace()
+        return inOnePlace() && foreignKeys.shardsCanWrite()
                 ? null
                 : table.columns().stream()
                         .filter(Column::autoIncrement)
@@ -175,24 +272,29 @@ public final class WrittenTable {
     }
 
     public boolean changesUniqueKey(Set<Column> changed) {
-        return uniqueKeys.stream().anyMatch(key -> anyOf(key.columns(), changed));
+        return uniqueKeys.stream().anyMatch(key -> anyOf(sourcesOf(key), changed));
     }
 
-    /** Whether ON DUPLICATE KEY UPDATE may change a vindex column in a way that one shard cannot see to. */
-    public boolean changesVindexes(List<Assignment> onDuplicate) {
+    /** Whether ON DUPLICATE KEY UPDATE may change a vindex column. */
+    boolean changesVindexes(List<Assignment> onDuplicate) {
+        Set<Column> changed = changedOnDuplicate(onDuplicate);
+        return table.vindexes().stream().anyMatch(vindex -> anyOf(vindex.columns(), changed));
+    }
+
+    /** As {@link #changedBy}, but for a sharding key that one shard can change by itself. */
+    public Set<Column> changedOnDuplicate(List<Assignment> onDuplicate) {
         // The new row's own sharding key belongs on the shard that has the duplicate.
         Predicate<Assignment> staysOnShard = assignment -> placingColumns().size() == 1
                 && placingColumns()
                         .getFirst()
                         .equalsIgnoreCase(assignment.column().name())
                 && isCallOn("values", assignment);
-        return watches(
-                changedBy(onDuplicate.stream().filter(staysOnShard.negate()).toList()));
+        return changedBy(onDuplicate.stream().filter(staysOnShard.negate()).toList());
     }
 
     /** The table that holds a lookup vindex of this one. */
     public WrittenTable lookupTable(LookupVindex lookup) {
-        return new WrittenTable(catalog, catalog.resolve(lookup.table(), table.keyspace()));
+        return new WrittenTable(catalog, catalog.resolve(lookup.table(), table.keyspace())).requireWritable();
     }
 
     public List<Column> columns(List<String> names) {
@@ -210,7 +312,7 @@ public final class WrittenTable {
     private List<String> watchedColumns() {
         return Stream.concat(
                         table.vindexes().stream().map(ColumnVindex::columns),
-                        spreadKeys().stream().map(TableKey::columns))
+                        spreadKeys.stream().map(this::sourcesOf))
                 .flatMap(List::stream)
                 .toList();
     }

@@ -16,7 +16,7 @@ final class RandomWrites {
         }
     }
 
-    private static final List<Shape> SHAPES = List.of(
+    private static final List<Shape> PLAIN = List.of(
             new Shape("account", List.of("id", "grp", "name", "balance"), "id"),
             new Shape("item", List.of("account_id", "n", "quantity", "note"), "account_id, n"),
             new Shape("doc", List.of("id", "body", "tag"), "id"),
@@ -25,32 +25,53 @@ final class RandomWrites {
             new Shape("heap", List.of("a", "b"), "a, cast(b as binary)"),
             new Shape("rate", List.of("id", "factor"), "id"),
             new Shape("setting", List.of("id", "v"), "id"));
-    private static final Set<String> TEXTS = Set.of("name", "note", "w", "b", "body");
+    /** Tables whose unique and foreign keys span shards. */
+    private static final List<Shape> KEYED = List.of(
+            new Shape("person", List.of("id", "mail", "code", "team", "bio"), "id"),
+            new Shape("post", List.of("id", "person_id", "mail", "likes"), "id"),
+            new Shape("vote", List.of("post_id", "voter", "score"), "post_id, voter"),
+            new Shape("grade", List.of("id", "score"), "id"),
+            new Shape("badge", List.of("id", "code", "team", "grade_id"), "id"),
+            new Shape("tree", List.of("id", "parent", "score"), "id"),
+            new Shape("queue", List.of("id", "parent", "score"), "id"));
+
+    private static final Set<String> TEXTS = Set.of("name", "note", "w", "b", "body", "mail", "bio");
+    private static final Set<String> OFTEN_NULL = Set.of("mail", "bio", "code", "person_id", "grade_id", "parent");
     private static final List<String> WORDS =
             List.of("a", "A", "á", "a ", "b", "B", "c", "é", "e", "ff", "gg", "h", "i", "k");
 
     private final Random random;
     private boolean inTransaction;
 
-    RandomWrites(long seed) {
+    private final boolean keyed;
+
+    /** With {@code keyed}, it writes the tables that have keys across shards, and only reads the others. */
+    RandomWrites(long seed, boolean keyed) {
         this.random = new Random(seed);
+        this.keyed = keyed;
     }
 
     String next() {
-        Shape table = pick(SHAPES);
+        Shape table = pick(keyed ? KEYED : PLAIN);
         return switch (random.nextInt(20)) {
             case 0 -> {
                 inTransaction = !inTransaction;
                 yield inTransaction ? "begin" : pick(List.of("commit", "commit", "rollback"));
             }
             case 1, 2, 3, 4, 5, 6, 7 -> insert(table, "values " + joined(1 + random.nextInt(4), () -> row(table)));
-            case 8, 9 -> insert(table, select(table));
+            case 8, 9 -> insert(table, keyed ? "values " + row(table) : select(table));
             case 10, 11, 12, 13, 14 -> update(table);
             case 15, 16 ->
-                "delete from " + table.name() + " where " + condition(table, table.name()) + order(table)
-                        + pick(List.of("", " limit 1", " limit 2"));
-            default -> joinedWrite(table);
+                pick(List.of("delete from ", "delete from ", "delete ignore from ")) + table.name() + " where "
+                        + condition(table, table.name()) + order(table)
+                        + (cascadesToItself(table) ? "" : pick(List.of("", " limit 1", " limit 2")));
+            default -> keyed ? insert(table, "values " + row(table)) : joinedWrite(table);
         };
+    }
+
+    /** Whether a LIMIT counts a row that a cascade has already taken depends on the server's plan. */
+    private static boolean cascadesToItself(Shape table) {
+        return table.name().equals("tree");
     }
 
     boolean inTransaction() {
@@ -61,7 +82,7 @@ final class RandomWrites {
         String rest = " into %s (%s) %s".formatted(table.name(), String.join(", ", table.columns()), source);
         String column = pick(table.columns());
         return switch (random.nextInt(5)) {
-            case 0 -> "insert ignore" + rest;
+            case 0 -> "insert " + ignore() + rest;
             case 1 -> "replace" + rest;
             case 2 ->
                 "insert" + rest + " on duplicate key update /* any bad row */ " + table.name() + "." + column + " = "
@@ -72,12 +93,17 @@ final class RandomWrites {
         };
     }
 
+    /** A row that IGNORE drops for a foreign key does not also warn of its values. */
+    private String ignore() {
+        return keyed ? "ignore /* any warnings */" : "ignore";
+    }
+
     private String row(Shape table) {
         return table.columns().stream().map(this::value).collect(Collectors.joining(", ", "(", ")"));
     }
 
     private String select(Shape table) {
-        Shape source = pick(SHAPES);
+        Shape source = pick(PLAIN);
         String items = table.columns().stream()
                 .map(column -> TEXTS.contains(column)
                         ? value(column)
@@ -98,7 +124,8 @@ final class RandomWrites {
             assignments = "%s = (select count(*) from %s o where o.%s >= %s.%s)"
                     .formatted(number(table), other.name(), number(other), table.name(), number(table));
         }
-        return pick(List.of("update ", "update ", "update ignore ")) + table.name() + " set /* any bad row */ "
+        return pick(List.of("update ", "update ", "update " + ignore() + " ")) + table.name()
+                + " set /* any bad row */ "
                 + assignments + " where " + condition(table, table.name()) + order(table)
                 + pick(List.of("", "", " limit 2"));
     }
@@ -154,14 +181,14 @@ final class RandomWrites {
     }
 
     private String value(String column) {
-        if (random.nextInt(25) == 0) {
+        if (random.nextInt(OFTEN_NULL.contains(column) ? 3 : 25) == 0) {
             return "null";
         }
         if (TEXTS.contains(column)) {
             String word = random.nextInt(40) == 0 ? "far too long" : pick(WORDS);
             return column.equals("body") ? "'<name>" + word + "</name>'" : "'" + word + "'";
         }
-        int number = random.nextInt(16);
+        int number = random.nextInt(column.equals("code") || column.equals("team") ? 3 : keyed ? 10 : 16);
         return switch (random.nextInt(14)) {
             case 0 -> "'0" + number + "'";
             case 1 -> number + ".6";
@@ -177,7 +204,7 @@ final class RandomWrites {
     }
 
     private Shape other(Shape table) {
-        return pick(SHAPES.stream().filter(shape -> !shape.equals(table)).toList());
+        return pick(PLAIN.stream().filter(shape -> !shape.equals(table)).toList());
     }
 
     private String joined(int count, Supplier<String> part) {

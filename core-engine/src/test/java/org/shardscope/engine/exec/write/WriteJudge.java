@@ -2,6 +2,7 @@ package org.shardscope.engine.exec.write;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.google.common.base.Splitter;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.sql.SQLException;
@@ -32,25 +33,15 @@ import org.shardscope.engine.wire.ServerConnection;
 /** Sends each statement to a cluster and to one server, and expects the same replies and the same rows afterwards. */
 final class WriteJudge implements AutoCloseable {
     /** The tables that both have alike, with their sharding keys. */
-    private static final Map<String, String> SHARDED = Map.of(
-            "account",
-            "id",
-            "item",
-            "account_id",
-            "heap",
-            "a",
-            "word",
-            "w",
-            "doc",
-            "id",
-            "invoice",
-            "account_id",
-            "ticket",
-            "id");
+    private static final Map<String, String> SHARDED = Splitter.on(' ')
+            .withKeyValueSeparator('.')
+            .split("account.id item.account_id heap.a word.w doc.id invoice.account_id ticket.id"
+                    + " person.id post.id vote.post_id badge.code tree.id queue.id");
 
-    private static final List<String> OTHERS = List.of("payment", "rate", "setting");
-
-    private static final Set<String> BAD_ROW = Set.of("error 1048", "error 1062", "error 1264", "error 1406");
+    private static final List<String> REFERENCES = List.of("rate", "grade");
+    private static final List<String> OTHERS = List.of("payment", "rate", "grade", "setting");
+    private static final Set<String> BAD_ROW =
+            Set.of("error 1048", "error 1062", "error 1264", "error 1406", "error 1451", "error 1452", "error 1761");
 
     private final JudgedCluster cluster;
     private final Keyspace keyspace;
@@ -84,16 +75,32 @@ final class WriteJudge implements AutoCloseable {
         return gateway;
     }
 
+    /** A connection that goes round the engine's checks, as a released cluster's writes did. */
+    ServerConnection onShardOf(String table, int key) {
+        return shards.get(keyspace.shardFor(id(table, Integer.toString(key))));
+    }
+
+    /** Whether a session waits for a row lock on any shard. */
+    boolean hasWaiter() {
+        return shards.values().stream()
+                .anyMatch(shard -> !"0"
+                        .equals(shard.query("show global status like 'Innodb_row_lock_current_waits'")
+                                .getFirst()
+                                .text(1)));
+    }
+
     void empty() {
+        cluster.setUp("set foreign_key_checks = 0");
         Stream.of(SHARDED.keySet(), OTHERS, List.of("doc_name", "doc_tag", "invoice_number", "ticket_seq"))
                 .flatMap(Collection::stream)
                 .forEach(table -> cluster.setUp("delete from " + table));
+        cluster.setUp("set foreign_key_checks = 1");
     }
 
     /** Checks that both agree, and that the statement fails only if its comments say so. */
     void assertSame(String sql) {
         cluster.assertPlan(sql);
-        if (sql.contains("/* refused */") || (sql.contains("/* refused across shards */") && shards.size() > 1)) {
+        if (sql.contains("/* refused */")) {
             assertThat(outcome(gateway, sql, new StringBuilder()))
                     .as(sql)
                     .isEqualTo("error " + ErrorCode.NOT_SUPPORTED.number());
@@ -129,9 +136,9 @@ final class WriteJudge implements AutoCloseable {
     private String describe(Ok ok, String sql) {
         String text = ok.toString().replace("Rows matched: 0  Changed: 0  Warnings: 0", "");
         // Each MySQL shard warns that VALUES() is deprecated.
-        return cluster.isMariaDb() || !(sql.contains("on duplicate key") || sql.contains("/* MySQL may warn */"))
-                ? text
-                : text.replaceAll("arnings(=|: )\\d+", "");
+        boolean mySqlWarns =
+                !cluster.isMariaDb() && (sql.contains("on duplicate key") || sql.contains("/* MySQL may warn */"));
+        return !mySqlWarns && !sql.contains("/* any warnings */") ? text : text.replaceAll("arnings(=|: )\\d+", "");
     }
 
     void assertSameTables(String after) {
@@ -150,9 +157,9 @@ final class WriteJudge implements AutoCloseable {
                     .forEach(row -> assertThat(keyspace.shardFor(id(table, row.text(0))))
                             .as("the shard of %s %s after %s", table, row.text(0), after)
                             .isEqualTo(shard)));
-            assertThat(text(connection.query("select * from rate")))
+            REFERENCES.forEach(table -> assertThat(text(connection.query("select * from " + table)))
                     .as(after)
-                    .isEqualTo(text(gateway.query("select * from rate")));
+                    .isEqualTo(text(gateway.query("select * from " + table))));
         });
         for (String column : List.of("name", "tag")) {
             List<String> wanted =
@@ -163,6 +170,24 @@ final class WriteJudge implements AutoCloseable {
             assertThat(text(gateway.query("select %s, lower(hex(keyspace_id)) from doc_%s".formatted(column, column))))
                     .as("doc_%s after %s", column, after)
                     .isEqualTo(wanted);
+        }
+    }
+
+    /** No key has a duplicate or an orphan. */
+    void assertKeysHold() {
+        for (String sql : List.of(
+                "select mail from person where mail is not null group by mail having count(*) > 1",
+                "select code from person where code + team is not null group by code, team having count(*) > 1",
+                "select left(bio, 1) b from person where bio is not null group by b having count(*) > 1",
+                "select id from badge group by id having count(*) > 1",
+                "select id from post where person_id not in (select id from person) and person_id is not null",
+                "select id from post where mail not in (select mail from person where mail is not null) and mail is not null",
+                "select voter from vote where post_id not in (select id from post) or voter not in (select id from person)",
+                "select b.id from badge b left join person p using (code, team) where p.id is null and b.code + b.team is not null",
+                "select id from badge where grade_id not in (select id from grade) and grade_id is not null",
+                "select id from tree where parent not in (select id from tree)",
+                "select id from queue where parent not in (select id from queue)")) {
+            assertThat(text(gateway.query(sql))).as(sql).isEmpty();
         }
     }
 

@@ -1,14 +1,19 @@
 package org.shardscope.engine.exec.write;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatCode;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
 
 import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.Callable;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.CyclicBarrier;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
+import java.util.concurrent.atomic.LongAdder;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterAll;
@@ -18,6 +23,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
+import org.shardscope.client.support.FanOut;
 import org.shardscope.engine.testing.JudgedCluster;
 import org.shardscope.engine.value.SqlError;
 import org.shardscope.engine.wire.ServerConnection;
@@ -43,7 +49,7 @@ class WritesTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"insert", "update-delete", "lookups", "columns"})
+    @ValueSource(strings = {"insert", "update-delete", "lookups", "columns", "unique-keys", "foreign-keys"})
     void matchesOneServer(String file) {
         for (String sql : JudgedCluster.statements("writes/" + file + ".sql")) {
             judge.assertSame(sql);
@@ -54,9 +60,10 @@ class WritesTest {
         judge.assertSound(file);
     }
 
-    @Test
-    void randomWritesMatchOneServer() {
-        RandomWrites writes = new RandomWrites(Long.getLong("writes.seed", 1));
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void randomWritesMatchOneServer(boolean keyed) {
+        RandomWrites writes = new RandomWrites(Long.getLong("writes.seed", 1), keyed);
         int count = Integer.getInteger("writes.count", 300);
         int succeeded = 0;
         for (int i = 0; i < count; i++) {
@@ -69,6 +76,126 @@ class WritesTest {
             }
         }
         assertThat(succeeded).isBetween(count / 2, count - 1);
+    }
+
+    @Test
+    void keysHoldUnderConcurrentRandomWrites() {
+        int count = Integer.getInteger("writes.count", 300) / 4;
+        LongAdder succeeded = new LongAdder();
+        List<String> levels = List.of("read uncommitted", "read committed", "repeatable read", "serializable");
+        FanOut.each(List.of(0, 1, 2, 3), session -> {
+            RandomWrites writes = new RandomWrites(Long.getLong("writes.seed", 1) * 10 + session, true);
+            try (ServerConnection connection = judge.connect(JudgedCluster.KEYSPACE)) {
+                connection.update("set session transaction isolation level " + levels.get(session));
+                connection.update("set transaction_mode = " + (session % 2 == 0 ? "'twopc'" : "'multi'"));
+                for (int i = 0; i < count; i++) {
+                    try {
+                        connection.update(writes.next());
+                        succeeded.increment();
+                    } catch (SqlError e) {
+                        assertThat(e.code()).as(e.getMessage()).isIn(1048, 1062, 1213, 1364, 1406, 1451, 1452, 1761);
+                    }
+                }
+                connection.update("commit");
+            }
+        });
+        judge.assertKeysHold();
+        judge.assertSound("concurrent writes");
+        assertThat(succeeded.sum()).isGreaterThan(count);
+    }
+
+    /** The first of each pair keeps its transaction open. One server would have the second wait, and then fail so. */
+    @ParameterizedTest
+    @ValueSource(strings = {"read uncommitted", "read committed", "repeatable read", "serializable"})
+    void aWriterWaitsOnlyForARowThatConcernsIt(String level) throws Exception {
+        judge.gateway().update("insert into person (id) values (2), (3)");
+        try (ServerConnection first = judge.connect(JudgedCluster.KEYSPACE);
+                ServerConnection second = judge.connect(JudgedCluster.KEYSPACE);
+                ExecutorService thread = Executors.newSingleThreadExecutor()) {
+            List.of(first, second)
+                    .forEach(session -> session.update("set session transaction isolation level " + level));
+            first.update("begin");
+            first.update("insert into person (id, mail) values (1, 'a')");
+            second.update("insert into person (id, mail) values (4, 'b')");
+            first.update("commit");
+            String[][] races = {
+                {
+                    "insert into person (id, mail) values (5, 'c')",
+                    "insert into person (id, mail) values (6, 'C')",
+                    "1062"
+                },
+                {"insert into person (id, mail) values (7, 'd')", "update person set mail = 'd' where id = 1", "1062"},
+                {"insert into post (id, person_id) values (4, 1)", "delete from person where id = 1", "0"},
+                {"delete from person where id = 3", "insert into post (id, person_id) values (6, 3)", "1452"},
+                {
+                    "insert into badge values (1, 1, null, null)",
+                    "insert ignore into badge values (1, 2, null, null), (1, 4, null, null)",
+                    "0"
+                }
+            };
+            for (String[] race : races) {
+                first.update("begin");
+                first.update(race[0]);
+                Future<Integer> outcome = thread.submit(() -> errorOf(second, race[1]));
+                await().until(judge::hasWaiter);
+                first.update("commit");
+                assertThat(outcome.get()).as(race[1]).hasToString(race[2]);
+            }
+        }
+        judge.assertKeysHold();
+    }
+
+    @Test
+    void ofSessionsThatRaceForAValueAllButOneGetADuplicateError() {
+        CyclicBarrier start = new CyclicBarrier(2);
+        List<Integer> errors = new CopyOnWriteArrayList<>();
+        FanOut.each(List.of(1, 4), id -> {
+            try (ServerConnection connection = judge.connect(JudgedCluster.KEYSPACE)) {
+                connection.update("set session transaction isolation level read committed");
+                for (int n = 0; n < 25; n++) {
+                    assertThatCode(start::await).doesNotThrowAnyException();
+                    errors.add(errorOf(connection, "insert into badge (id, code) values (%d, %d)".formatted(n, id)));
+                }
+            }
+        });
+        assertThat(errors).containsOnly(0, 1062).filteredOn(code -> code == 0).hasSize(25);
+    }
+
+    private static int errorOf(ServerConnection connection, String sql) {
+        try {
+            connection.update(sql);
+            return 0;
+        } catch (SqlError e) {
+            return e.code();
+        }
+    }
+
+    @Test
+    void duplicatesAndOrphansThatAreAlreadyThereCanBeMended() {
+        judge.onShardOf("person", 1).update("insert into person (id, mail) values (1, 'a')");
+        judge.onShardOf("person", 4).update("insert into person (id, mail) values (4, 'a')");
+        ServerConnection gateway = judge.gateway();
+        gateway.update("set foreign_key_checks = 0");
+        gateway.update("insert into post (id, person_id) values (1, 9), (4, 9)");
+        gateway.update("set foreign_key_checks = 1");
+        assertThat(gateway.update("update person set team = 1").affectedRows()).isEqualTo(2);
+        assertThat(gateway.update("update person set mail = concat(mail, id)").affectedRows())
+                .isEqualTo(2);
+        assertThat(gateway.update("update post set person_id = id").affectedRows())
+                .isEqualTo(2);
+        judge.assertKeysHold();
+    }
+
+    @Test
+    void aGeneratedIdIsSoughtOnNoOtherShard() {
+        ServerConnection gateway = judge.gateway();
+        gateway.update("create table t (n int auto_increment primary key, id int, unique key (id, n))");
+        try {
+            assertThat(gateway.query("vexplain /*vt+ EXECUTE_DML_QUERIES */ queries insert into t (id) values (1)"))
+                    .hasSize(1);
+        } finally {
+            gateway.update("drop table t");
+        }
     }
 
     @Test

@@ -1,0 +1,70 @@
+-- Ids 1, 2 and 3 lie on one shard, and 4 and 6 on another.
+insert into person (id, mail, code, team) values (1, 'ann', 1, 1), (4, 'bob', 4, 4), (2, 'cy', 2, 2), (6, null, null, null)
+insert into post values (1, 4, 'ANN', 0), (4, 1, 'bob', 0), (2, null, null, 0), (6, 2, 'cy', 0)
+insert /* error 1452 */ into post values (3, 9, null, 0)
+insert /* error 1452 */ into post values (3, 1, null, 0), (7, 1, 'dee', 0), (1, 1, null, 0)
+insert /* error 1062 */ into post values (3, 1, null, 0), (1, 1, null, 0), (7, 1, 'dee', 0)
+insert ignore into post values (3, 9, null, 0), (3, 4, null, 1), (7, 1, 'dee', 0), (1, 1, null, 0)
+replace /* error 1452 */ into post values (7, 9, null, 0), (7, 1, null, 0)
+insert into post values (3, 9, null, 5) on duplicate key update likes = values(likes)
+insert /* error 1452 */ into post values (3, 9, null, 5) on duplicate key update person_id = values(person_id)
+update /* error 1452 */ post set person_id = person_id + 1
+update ignore post set person_id = person_id + 1 order by id
+update /* plan: !DMLWithInput */ post set likes = likes + 1
+insert into vote values (1, 6, 0), (4, 6, 0), (4, 4, 0)
+delete /* error 1451 */ from person where id = 6
+update /* error 1451 */ person set id = 7 where id = 6
+replace /* error 1451 */ into person (id) values (6)
+update ignore person set id = id + 10 order by id
+-- A cascade changes the sharding key of the votes, and a post moves with its children in place.
+update post set id = id + 3 order by id desc
+update person set mail = upper(mail)
+delete ignore from person where id > 2 order by id
+delete from vote where voter = 4
+replace into person (id, mail, code, team) values (4, 'bob', 4, 4)
+-- A composite key, and a reference table as the parent.
+insert into grade values (1, 0), (2, 0)
+insert into badge values (1, 4, 4, 1), (4, 4, 4, 2), (2, 9, null, 2)
+insert /* error 1452 */ into badge values (3, 4, 5, 1)
+insert /* error 1452 */ into badge values (3, 4, 4, 3)
+delete /* error 1451 */ from person where code = 4
+update person set team = 5 where code = 4
+update ignore grade set id = id + 10
+delete from grade where id = 2
+-- One server goes row by row through a table that refers to itself.
+insert into tree values (1, null, 0), (4, 1, 0), (2, 4, 0), (6, 2, 0), (7, 7, 0), (8, null, 0)
+insert /* error 1452 */ into tree values (3, 11, 0), (11, 1, 0)
+update /* error 1451 */ tree set id = 9 where id = 1
+update tree set id = 9 where id = 6
+delete from tree where id in (1, 2, 7) order by id
+insert into queue values (1, null, 0), (4, 1, 0), (6, 4, 0), (7, 7, 0)
+delete /* error 1451 */ from queue where id < 7 order by id
+delete /* error 1451 */ from queue where id = 7
+delete from queue where id < 7 order by id desc
+insert into tree (id, parent) values (10, null), (11, 10), (12, 11), (13, 12), (14, 13), (15, 14), (16, 15), (17, 16), (18, 17), (19, 18), (20, 19), (21, 20), (22, 21), (23, 22), (24, 23), (25, 24)
+delete /* error 1296|3008 */ from tree where id = 10
+delete from tree where id = 11
+-- A dump brings children first.
+set foreign_key_checks = 0
+insert into post values (40, 41, null, 0)
+insert into person (id) values (41)
+delete from person where id = 41
+set foreign_key_checks = 1
+update post set likes = 1
+delete from post where id = 40
+-- A failed statement leaves its transaction's other work.
+begin
+insert into person (id) values (50)
+insert into post values (50, 50, null, 0), (51, 50, null, 0), (52, 50, null, 0)
+insert /* error 1452 */ into post values (53, 50, null, 0), (54, 51, null, 0)
+commit
+-- A cascade removes lookup entries, and leaves a timestamp alone.
+create table t (id int primary key, doc_id int, person_id int, at datetime default '2001-01-01' on update current_timestamp, unique key (person_id), foreign key (doc_id) references doc (id) on update cascade, foreign key (person_id) references person (id) on delete set null)
+insert into doc (id, body, tag) values (1, '<name>ann</name>', 50), (4, '<name>bob</name>', 50)
+insert into t (id, doc_id, person_id) values (1, 4, 50), (4, 1, null), (2, 1, null), (3, 1, null)
+update doc set id = id + 100
+delete from person where id = 50
+select * from t
+drop /* error 1451|3730 */ table doc
+truncate /* error 1701 */ table doc
+drop table t

@@ -1,0 +1,38 @@
+-- Ids 1, 2 and 3 lie on one shard, and 4 and 6 on another.
+insert into person values (1, 'ann', 1, 1, 'alpha'), (4, 'bob', 1, 2, 'beta'), (2, null, 1, null, null), (6, null, 1, null, null)
+insert /* error 1062 */ into person (id, mail) values (7, 'ÁNN ')
+insert /* error 1062 */ into person (id, mail) values (3, 'cy'), (7, 'CY')
+insert /* error 1062 */ into person (id, code, team) values (7, 1, 1)
+insert /* error 1062 */ into person (id, bio) values (7, 'Äther')
+insert into person (id, bio) values (7, '%'), (3, '\\x'), (8, '_')
+insert /* error 1062 */ into person (id, bio) values (11, '\\y')
+insert ignore into person (id, mail) values (11, 'ann'), (9, 'bob'), (12, 'dee')
+insert into person (id, mail, team) values (20, 'bob', 9), (21, 'ann', 8) on duplicate key update team = values(team)
+insert /* error 1062 */ into person (id) values (1) on duplicate key update mail = 'bob'
+replace into person (id, mail, bio) values (30, 'ann', 'b')
+update /* error 1062 */ person set mail = 'ann' where id = 2
+update /* error 1062 */ person set mail = 'ann' where id = 6
+update ignore person set mail = 'eve' order by id
+update person set code = id, team = 1
+update /* error 1062 */ person set code = code + 1 order by id
+update person set code = code + 1 order by id desc
+begin
+delete from person where id = 30
+insert into person (id, mail) values (1, 'ann')
+insert /* error 1062 */ into person (id, mail) values (4, 'ann')
+commit
+-- A primary key without the sharding column.
+create table t (n bigint auto_increment primary key, id int, v int, twice int as (v * 2) virtual, unique key (twice))
+insert into t (id, v) values (1, 1), (4, 2)
+insert /* error 1062 */ into t (n, id) values (1, 4)
+insert /* error 1062 */ into t (n, id, v) values (9, 4, 1)
+replace into t (n, id, v) values (2, 1, 5)
+update /* error 1062 */ t set n = 1 where n = 2
+select * from t
+drop table t
+-- A prefix of the sharding column, and a table with no primary key.
+create table t (id varbinary(8), v int, unique key (id(2)), unique key (v))
+insert into t values ('aa1', 1), ('bb1', 2)
+insert ignore into t values ('aa2', 3), ('aa3', 4), ('aa4', 5), ('cc', 1), ('dd', 1), ('ee', 2), ('ff', 2), ('gg', 9)
+select * from t
+drop table t
