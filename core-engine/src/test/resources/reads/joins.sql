@@ -41,3 +41,12 @@ select json_array(d.j) from (select json_object('a', count(*)) j from item) d
 select p.id, i.id from person p left join item i on i.id in (p.age, p.boss)
 select p.id, i.id from person p left join item i on i.title in (p.name, 'eva')
 /* plan: !Gather */ select 1 from person p join item i on i.id = p.age order by rand() limit 5
+
+-- IS NULL finds the zero date of a NOT NULL column in some clauses only.
+select a.id, b.id from epoch a join epoch b on a.other = b.id where b.due is null or a.id = 77
+select a.id, b.id from epoch a left join epoch b on a.other = b.id where isnull(b.due)
+select a.id, b.id from epoch a left join epoch b on a.other = b.id and b.due is null
+select a.id, b.due from epoch a join epoch b on a.other = b.id having due is null
+select due, count(*) from epoch group by due having due is null
+select * from (select a.id, b.due is null as missing from epoch a join epoch b on a.other = b.id) d where missing
+/* plan: !Gather */ select count(*) from epoch where due is null

@@ -8,3 +8,9 @@ insert into side.device values ('123e4567-e89b-12d3-a456-426655440000'), ('023e4
 select * from (values (1, 'a'), (3, 'b')) v join person p on p.age = v.`1` join item i on i.id = p.boss
 -- ENCRYPT draws a salt at each call, so no shard may work it out once for several joined rows.
 /* plan: Gather */ select p.id, i.id, length(encrypt(p.name)) from person p join item i on i.shelf = p.age
+
+-- YEAR(2) prints two digits of the four that it compares.
+/* ordered */ select brief from epoch order by brief
+select min(brief), max(brief), count(distinct brief) from epoch
+select a.id, b.id from epoch a join epoch b on a.brief < b.brief
+select brief from epoch union select made from epoch

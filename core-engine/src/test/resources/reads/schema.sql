@@ -8,6 +8,8 @@ insert into word values (1, 'a', 'cukor', 'x', 'Maße'), (2, 'A', 'csak', 'x ', 
 create table oddity (id int primary key, doc json, bits bit(9), padded int(5) zerofill, fixed double(8, 2), body text collate utf8mb4_unicode_ci, tiny decimal(12, 5), day date, huge bigint)
 set @mode = @@sql_mode, sql_mode = ''
 insert into oddity values (1, '{"a": 1}', 257, 7, 1.01, concat(repeat('x', 2000), 'b'), 1, '0000-00-00', 9223372036854775807), (2, '{"a": 10}', 3, 12345, 2.5, 'b', 0, '2020-00-00', 9223372036854775807), (3, '[1, "é"]', 0, 7, -0.33, 'B', 1, '2020-01-01', -5), (4, 'null', null, null, null, null, null, null, null), (6, '{"a": 2}', 3, 100, 2.5, 'a', null, '0000-00-00', 1)
+create table epoch (id int primary key, other int, made year, day date, due date not null, brief year/*M! (2)*/)
+insert into epoch values (1, 4, 2020, '2020-01-01', '0000-00-00', 1970), (4, 1, 2021, '2021-05-05', '2021-01-01', 2069), (6, 6, 0, null, '0000-00-00', 1901), (2, 99, 1999, '1999-01-01', '2000-01-01', 2001)
 create table side.legacy (id int primary key, day date not null, n int not null default 3, choice enum('a', ''))
 set sql_mode = 'ALLOW_INVALID_DATES'
 insert into side.legacy (id, day, choice) values (1, '2020-02-31', 'a'), (2, '0000-00-00', 'invalid'), (3, '2020-01-01', '')

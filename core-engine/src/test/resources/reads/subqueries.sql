@@ -35,3 +35,10 @@ select json_object('a', exists(select 1 from item), 'b', id in (select id from i
 select (select upper(text) from word where id = 1) n, id, exact from word having replace(exact, 'x', 'a') = n
 select id, (select day from side.legacy where id = 1) from person
 select id from person where age in (with recursive c(n) as (select min(id) from item union all select n + 1 from c where n < 5) select n / 1 from c)
+
+-- A constant that meets a YEAR column becomes a year, and a subquery's result does not.
+select id from epoch where made = (select max(day) from epoch)
+select id from epoch where made = (select max(other) from epoch)
+select id, made < (select max(day) from epoch) from epoch
+select id from epoch where made between (select min(day) from epoch) and (select max(day) from epoch)
+select id from epoch where (made, id) = ((select max(other) from epoch), 2)

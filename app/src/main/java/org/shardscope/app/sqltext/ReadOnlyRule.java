@@ -72,6 +72,7 @@ public final class ReadOnlyRule {
             case Vexplain vexplain ->
                 executes(vexplain) ? executed("VEXPLAIN " + vexplain.kind(), vexplain.statement(), parsed) : READS;
             case Statement.Insert _, Statement.Update _, Statement.Delete _ -> Optional.of("it changes rows");
+            case Statement.WithVariables _ -> Optional.of("SET STATEMENT can lift the read-only setting");
             case Statement.Ddl _ -> Optional.of("it changes the schema");
             case Statement.NextValues _ -> Optional.of("it advances a sequence");
             case Statement.CallProcedure _ -> Optional.of("a procedure can write");

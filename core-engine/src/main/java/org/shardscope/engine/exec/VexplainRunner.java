@@ -11,6 +11,7 @@ import org.shardscope.engine.catalog.ShardId;
 import org.shardscope.engine.columnar.ColumnStore;
 import org.shardscope.engine.exec.read.ReadExecutor;
 import org.shardscope.engine.exec.read.Trace;
+import org.shardscope.engine.exec.shard.IdSteps;
 import org.shardscope.engine.exec.shard.ShardQuery;
 import org.shardscope.engine.exec.shard.ShardSession;
 import org.shardscope.engine.exec.shard.SideConnection;
@@ -168,6 +169,26 @@ final class VexplainRunner implements ShardSession {
     @Override
     public boolean safeUpdates() {
         return session.safeUpdates();
+    }
+
+    @Override
+    public IdSteps idSteps() {
+        return session.idSteps();
+    }
+
+    @Override
+    public void noteGeneratedId(long id) {
+        session.noteGeneratedId(id);
+    }
+
+    @Override
+    public void noteDivisionByZero() {
+        session.noteDivisionByZero();
+    }
+
+    @Override
+    public void requireCleanInput() {
+        session.requireCleanInput();
     }
 
     @Override

@@ -13,6 +13,7 @@ import org.shardscope.engine.gateway.protocol.ClientAdmission;
 import org.shardscope.engine.gateway.protocol.GatewayTls;
 import org.shardscope.engine.gateway.protocol.Listener;
 import org.shardscope.engine.gateway.schema.ManagedChanges;
+import org.shardscope.engine.gateway.schema.OutsideChanges;
 import org.shardscope.engine.gateway.session.GatewayServices;
 import org.shardscope.engine.gateway.session.GatewaySession;
 import org.shardscope.engine.gateway.session.Sessions;
@@ -29,11 +30,13 @@ public final class Gateway implements AutoCloseable {
     private final Coordinator coordinator;
     private final GatewayServices services;
     private final Listener listener;
+    private final OutsideChanges outsideChanges;
 
     private Gateway(Coordinator coordinator, GatewayServices services, Listener listener) {
         this.coordinator = coordinator;
         this.services = services;
         this.listener = listener;
+        outsideChanges = new OutsideChanges(services.schema(), coordinator.tablets());
     }
 
     /**
@@ -146,6 +149,7 @@ public final class Gateway implements AutoCloseable {
     @Override
     public void close() {
         listener.close();
+        outsideChanges.close();
         services.stats().close();
         coordinator.close();
     }

@@ -77,7 +77,7 @@ public final class Parser {
         };
     }
 
-    private static Statement readOrWrite(Tokens in) {
+    static Statement readOrWrite(Tokens in) {
         if (in.atAny("insert", "replace")) {
             return WriteParser.insert(in);
         }

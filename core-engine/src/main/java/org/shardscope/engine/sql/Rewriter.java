@@ -121,7 +121,7 @@ public class Rewriter {
             case Insert s ->
                 new Insert(
                         s.replace(),
-                        s.modifiers(),
+                        modifiers(s.modifiers()),
                         (Table) table(s.table()),
                         s.columns(),
                         query(s.source()),
@@ -131,7 +131,7 @@ public class Rewriter {
             case Update s ->
                 new Update(
                         with(s.with()),
-                        s.modifiers(),
+                        modifiers(s.modifiers()),
                         tables(s.tables()),
                         assignments(s.assignments()),
                         optional(s.where()),
@@ -140,7 +140,7 @@ public class Rewriter {
             case Delete s ->
                 new Delete(
                         with(s.with()),
-                        s.modifiers(),
+                        modifiers(s.modifiers()),
                         s.targets(),
                         tables(s.from()),
                         optional(s.where()),
@@ -148,6 +148,8 @@ public class Rewriter {
                         limit(s.limit()),
                         items(s.returning()));
             case SetVariables s -> new SetVariables(Children.each(s.settings(), this::setting));
+            case Statement.WithVariables s ->
+                new Statement.WithVariables(Children.each(s.settings(), this::setting), statement(s.statement()));
             case Explain s -> new Explain(s.options(), statement(s.statement()));
             case Vexplain s -> new Vexplain(s.kind(), s.comments(), statement(s.statement()));
             case Kill s -> new Kill(s.queryOnly(), expression(s.connectionId()));
@@ -158,9 +160,20 @@ public class Rewriter {
         };
     }
 
+    /** The hints and directives after a statement's or a subquery's first word. */
+    protected List<String> comments(List<String> comments) {
+        return comments;
+    }
+
+    private Statement.Modifiers modifiers(Statement.Modifiers modifiers) {
+        return modifiers.comments().isEmpty()
+                ? modifiers
+                : new Statement.Modifiers(comments(modifiers.comments()), modifiers.words());
+    }
+
     private Select select(Select s) {
         return new Select(
-                s.comments(),
+                comments(s.comments()),
                 s.distinct(),
                 s.options(),
                 items(s.items()),

@@ -25,7 +25,10 @@ final class SessionParser {
 
     static Statement set(Tokens in) {
         in.expect("set");
-        if (in.atAny("password", "role", "statement") || in.at("default", "role") || in.at("resource", "group")) {
+        if (in.dialect.isMariaDb() && in.accept("statement")) {
+            return withVariables(in);
+        }
+        if (in.atAny("password", "role") || in.at("default", "role") || in.at("resource", "group")) {
             return new Other("set", in.finishText());
         }
         if (in.at("transaction") || (atScope(in) && in.peek(1).key().equals("transaction"))) {
@@ -41,6 +44,19 @@ final class SessionParser {
             settings.add(setting(in, scope));
         } while (in.accept(","));
         return new SetVariables(settings);
+    }
+
+    private static Statement withVariables(Tokens in) {
+        List<Statement.Setting> settings = in.list(list -> {
+            SystemVariable variable =
+                    new SystemVariable(SystemVariable.Scope.SESSION, PrimaryParser.variableName(list));
+            list.expectAny("=", ":=");
+            return new Statement.Setting.Variable(variable, variableValue(list));
+        });
+        in.expect("for");
+        return in.atAny("select", "with", "(", "values", "insert", "replace", "update", "delete")
+                ? new Statement.WithVariables(settings, Parser.readOrWrite(in))
+                : new Other("set", in.finishText());
     }
 
     /** A Vitess target may be written without quotes, as in {@code USE shop@replica}. */

@@ -30,6 +30,7 @@ public sealed interface Statement extends Node
                 Statement.UnlockTables,
                 Statement.NextValues,
                 Statement.Do,
+                Statement.WithVariables,
                 Statement.CallProcedure,
                 Statement.Ddl,
                 Statement.Prepare,
@@ -250,6 +251,13 @@ public sealed interface Statement extends Node
 
     /** Vitess's {@code SELECT NEXT count VALUES FROM sequence}. */
     record NextValues(Expression count, TableName sequence) implements Statement {}
+
+    /** MariaDB's {@code SET STATEMENT variable = value FOR statement}, for a read or a write. */
+    record WithVariables(List<Setting> settings, Statement statement) implements Statement {
+        public WithVariables {
+            settings = List.copyOf(settings);
+        }
+    }
 
     record Do(List<Expression> expressions) implements Statement {
         public Do {

@@ -43,6 +43,14 @@ final class StatementPrinter {
             case Update s -> update(out, s);
             case Delete s -> delete(out, s);
             case SetVariables s -> out.add("set ").list(s.settings(), setting -> setting(out, setting));
+            case Statement.WithVariables s ->
+                out.add("set statement ")
+                        .list(s.settings(), setting -> {
+                            Statement.Setting.Variable variable = (Statement.Setting.Variable) setting;
+                            out.name(variable.variable().name()).add(" = ").expression(variable.value());
+                        })
+                        .add(" for ")
+                        .add(Printer.print(s.statement()));
             case SetTransaction s -> setTransaction(out, s);
             case Use s ->
                 s.target().isEmpty() ? out.add("use") : out.add("use ").name(s.target());

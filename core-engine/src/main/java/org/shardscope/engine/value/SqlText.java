@@ -34,6 +34,15 @@ public final class SqlText {
         return out.flip().toString();
     }
 
+    /** As {@link #decode}, but nothing beyond ASCII is taken for a character. */
+    public static String raw(byte[] bytes) {
+        StringBuilder text = new StringBuilder(bytes.length);
+        for (byte b : bytes) {
+            text.append((char) (b >= 0 ? b : RAW_BYTE_BASE + (b & 0xFF)));
+        }
+        return text.toString();
+    }
+
     public static byte[] encode(String text) {
         int raw = nextRawByte(text, 0);
         if (raw < 0) {

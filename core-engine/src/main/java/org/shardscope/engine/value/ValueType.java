@@ -52,7 +52,8 @@ public record ValueType(
                     case DECIMAL, OLD_DECIMAL -> Kind.DECIMAL;
                     case DOUBLE -> column.decimals() >= FLOATING_SCALE ? Kind.DOUBLE : Kind.ROUNDED;
                     case FLOAT -> Kind.ROUNDED;
-                    case YEAR -> Kind.YEAR;
+                    // YEAR(2) prints 1901 and 2001 alike.
+                    case YEAR -> column.length() == 2 ? Kind.OPAQUE : Kind.YEAR;
                     case DATE, NEW_DATE -> Kind.DATE;
                     case DATETIME -> Kind.DATETIME;
                     case TIMESTAMP -> Kind.TIMESTAMP;

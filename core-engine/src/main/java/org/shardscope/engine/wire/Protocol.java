@@ -15,6 +15,7 @@ public final class Protocol {
     public static final int CLIENT_PLUGIN_AUTH = 1 << 19;
     public static final int CLIENT_CONNECT_ATTRS = 1 << 20;
     public static final int CLIENT_PLUGIN_AUTH_LENENC_DATA = 1 << 21;
+    public static final int CLIENT_SESSION_TRACK = 1 << 23;
     public static final int CLIENT_DEPRECATE_EOF = 1 << 24;
 
     public static final int STATUS_IN_TRANSACTION = 1;
@@ -22,6 +23,7 @@ public final class Protocol {
     public static final int STATUS_MORE_RESULTS = 1 << 3;
     public static final int STATUS_NO_BACKSLASH_ESCAPES = 1 << 9;
     public static final int STATUS_IN_READ_ONLY_TRANSACTION = 1 << 13;
+    public static final int STATUS_SESSION_CHANGED = 1 << 14;
 
     public static final int COM_QUIT = 0x01;
     public static final int COM_INIT_DB = 0x02;

@@ -7,10 +7,15 @@ import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.extension.ExtendWith;
+import org.shardscope.engine.tablet.query.ConnectionSettings;
+import org.shardscope.engine.tablet.query.PooledConnection;
 import org.shardscope.engine.tablet.query.Timings;
+import org.shardscope.engine.tablet.replicaset.ReplicaSet;
 import org.shardscope.engine.value.ErrorCode;
 import org.shardscope.engine.value.SqlError;
 import org.shardscope.engine.wire.RowStream;
@@ -96,6 +101,118 @@ final class SessionTest {
         try (Client client = cluster.connect()) {
             assertThat(client.value("SELECT CONNECTION_ID(), USER(), CURRENT_USER FROM t WHERE id = 4"))
                     .isEqualTo(client.connection.id() + "|app@localhost|app@localhost");
+        }
+    }
+
+    @Test
+    void lastInsertIdTakesTheValueThatAStatementGivesIt() {
+        cluster.create("pinned", "(id INT AUTO_INCREMENT PRIMARY KEY, n INT UNIQUE, v INT)");
+        cluster.assertAsOneServer("""
+                INSERT INTO pinned (n) VALUES (1), (2), (3)
+                INSERT INTO pinned (n) VALUES (2), (3) ON DUPLICATE KEY UPDATE v = 1
+                SELECT LAST_INSERT_ID()
+                INSERT INTO pinned VALUES (1 + 20, 4, 0)
+                SELECT LAST_INSERT_ID()
+                INSERT INTO pinned VALUES (NULLIF(1, 1), 5, 0)
+                SELECT LAST_INSERT_ID()
+                UPDATE t SET v = LAST_INSERT_ID(0) WHERE id = 4
+                SELECT LAST_INSERT_ID()
+                UPDATE pinned SET v = LAST_INSERT_ID(LAST_INSERT_ID() + 2)
+                SELECT LAST_INSERT_ID(), SUM(v) FROM pinned
+                DELETE FROM t WHERE id = 4 AND v = LAST_INSERT_ID(77)
+                SELECT LAST_INSERT_ID()
+                INSERT INTO t VALUES (4, LAST_INSERT_ID(8))
+                SELECT LAST_INSERT_ID()
+                SELECT LAST_INSERT_ID(id), LAST_INSERT_ID() FROM t WHERE id = 2
+                SELECT LAST_INSERT_ID(MAX(id)) FROM t
+                SELECT LAST_INSERT_ID()
+                SELECT LAST_INSERT_ID(id) FROM t ORDER BY id DESC
+                SELECT LAST_INSERT_ID()
+                SELECT LAST_INSERT_ID(LAST_INSERT_ID() + 1), GET_LOCK('l', 0), RELEASE_LOCK('l')
+                SET @n = 0
+                SELECT n, @n := @n + n FROM pinned ORDER BY n
+                SELECT @n, LAST_INSERT_ID()""");
+    }
+
+    @Test
+    void foundRowsCountsTheRowsThatAnOffsetSkips() {
+        cluster.assertAsOneServer(Stream.of(
+                        "id FROM t ORDER BY id LIMIT 1, 2",
+                        "id FROM t ORDER BY id LIMIT 3, 2",
+                        "id FROM t ORDER BY id LIMIT 9, 2",
+                        "id FROM t ORDER BY id LIMIT 2, 0",
+                        "id FROM t WHERE id = 4 LIMIT 3, 1",
+                        "COUNT(*) FROM t LIMIT 1, 1",
+                        "id FROM t UNION SELECT 9 ORDER BY 1 LIMIT 1, 2",
+                        "id INTO @id FROM t ORDER BY id LIMIT 2, 1")
+                .map(query -> "SELECT " + query + "\nSELECT FOUND_ROWS()\n")
+                .collect(Collectors.joining("", "", "SHOW TABLES LIKE 't'\nSELECT FOUND_ROWS()")));
+    }
+
+    /** Each kind of server ignores or rejects the other's form. */
+    @Test
+    void variablesForOneStatementReachEveryPartOfItsPlan() {
+        cluster.assertAsOneServer("""
+                SELECT /*+ SET_VAR(div_precision_increment = 9) SET_VAR(div_precision_increment = 2) */ AVG(id) FROM t
+                SELECT /*+ SET_VAR(sql_select_limit = 2) NO_ICP(t) */ DISTINCT v FROM t ORDER BY v
+                SELECT a.id, FROM_UNIXTIME(b.id) FROM t a JOIN t b ON a.id = b.id * 2 WHERE a.id IN (SELECT /*+ SET_VAR(time_zone = '+09:00') */ id FROM t) ORDER BY 1
+                SELECT /*+ SET_VAR(sql_mode = 'ANSI') SET_VAR(autocommit = 0) SET_VAR(no_such = 1) */ "v" FROM t
+                UPDATE /*+ SET_VAR(sql_mode = '') */ t SET v = 'far too long a value' ORDER BY id DESC LIMIT 1
+                SET STATEMENT div_precision_increment = 9 FOR SELECT AVG(id) FROM t
+                SET STATEMENT sql_select_limit = 2, time_zone = '+09:00' FOR SELECT FROM_UNIXTIME(id) FROM t ORDER BY id
+                SET STATEMENT sql_mode = 'ANSI_QUOTES' FOR UPDATE t SET v = "far too long a value" ORDER BY id LIMIT 1
+                SET STATEMENT time_zone = '+01:00' FOR SELECT missing FROM t
+                SELECT v, id / 3, @@time_zone, @@sql_mode FROM t ORDER BY id""");
+    }
+
+    @Test
+    void strictModeFailsAWriteWhoseRowsAreReadWithAWarning() {
+        cluster.assertAsOneServer("""
+                SELECT COUNT(*) / (MIN(id) - 1) FROM t
+                SHOW WARNINGS
+                INSERT INTO t SELECT 9, ROUND(COUNT(*) / (MIN(id) - 1)) FROM t
+                INSERT INTO t SELECT id + 10, v + 1 FROM t
+                UPDATE t SET v = 1 WHERE v = 0 LIMIT 2
+                UPDATE t SET id = id + 10 WHERE 1 / (id - 4) < 0
+                SELECT * FROM t ORDER BY id
+                UPDATE IGNORE t SET id = id + 10 WHERE 1 / (id - 4) > 0
+                DELETE FROM t WHERE 1 / (id - 4) > 0 ORDER BY id LIMIT 1
+                SET sql_mode = ''
+                INSERT INTO t SELECT 9, ROUND(COUNT(*) / (MIN(id) - 1)) FROM t
+                SELECT * FROM t ORDER BY id""");
+    }
+
+    @Test
+    void literalsAreConvertedAsTheClientsCharacterSetsSay() {
+        // The second is an emoji as drivers write it in utf8mb3, a surrogate pair; the third is é in latin1.
+        List<String> texts = List.of("a😀", "\uDCED\uDCA0\uDCBD\uDCED\uDCB8\uDC80", "\uDCE9", "é");
+        for (String setting : List.of(
+                "NAMES utf8mb3",
+                "character_set_client = utf8mb3",
+                "character_set_client = latin1",
+                "character_set_connection = utf8mb3")) {
+            cluster.assertAsOneServer(texts.stream()
+                    .map(text -> "UPDATE t SET v = '%s' WHERE id > 1\nSELECT HEX(v) AS v FROM t ORDER BY id\n"
+                            .formatted(text))
+                    .collect(Collectors.joining("", "SET sql_notes = 0\nSET " + setting + "\n", "")));
+        }
+    }
+
+    @Test
+    void columnsThatChangeOnAShardsOwnServerAreNoticed() {
+        try (Client client = cluster.connect()) {
+            alterDirectly(cluster.shards.getFirst(), "ALTER TABLE bank.t MODIFY v VARCHAR(10) FIRST");
+            assertThat(client.failure("SELECT * FROM t")).hasMessageContaining("not the same on all shards");
+            alterDirectly(cluster.shards.getLast(), "ALTER TABLE bank.t MODIFY v VARCHAR(10) FIRST");
+            cluster.shards.forEach(shard -> alterDirectly(shard, "ALTER TABLE bank.t ADD n INT DEFAULT 7"));
+            TestCluster.await(
+                    () -> client.value("SELECT * FROM t ORDER BY id LIMIT 1").equals("a|1|7"));
+        }
+    }
+
+    private static void alterDirectly(ReplicaSet shard, String sql) {
+        try (PooledConnection connection = shard.primary().queryService().borrow(ConnectionSettings.DEFAULT)) {
+            connection.server().update(sql);
         }
     }
 
@@ -193,6 +310,7 @@ final class SessionTest {
             SET sql_auto_is_null = 1
             SELECT @n := @n + 1 FROM t
             SELECT GET_LOCK(v, 0) FROM t
+                SELECT @@port FROM t
             SELECT * FROM t INTO OUTFILE 'rows'
             CREATE TEMPORARY TABLE x (a INT)
             CREATE PROCEDURE p() SELECT 1

@@ -18,7 +18,10 @@ final class Evaluator {
 
     private final Arguments arguments;
 
-    Evaluator(Arguments arguments) {
+    private final Runnable onDivisionByZero;
+
+    Evaluator(Arguments arguments, Runnable onDivisionByZero) {
+        this.onDivisionByZero = onDivisionByZero;
         this.arguments = arguments;
     }
 
@@ -72,7 +75,11 @@ final class Evaluator {
         Number left = number(arithmetic.left(), row);
         Number right = number(arithmetic.right(), row);
         Operator operator = arithmetic.operator();
-        if (left == null || right == null || (operator == Operator.DIVIDE && right.doubleValue() == 0)) {
+        if (left == null || right == null) {
+            return null;
+        }
+        if (operator == Operator.DIVIDE && right.doubleValue() == 0) {
+            onDivisionByZero.run();
             return null;
         }
         Number result = left instanceof BigDecimal a && right instanceof BigDecimal b

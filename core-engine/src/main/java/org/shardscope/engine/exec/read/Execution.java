@@ -36,13 +36,14 @@ final class Execution {
     private final Catalog catalog;
     private final @Nullable Trace trace;
     private final Arguments arguments = new Arguments();
-    private final Evaluator evaluator = new Evaluator(arguments);
+    private final Evaluator evaluator;
     private @Nullable ColumnReads columns;
 
     Execution(ShardSession session, Catalog catalog, @Nullable Trace trace) {
         this.session = session;
         this.catalog = catalog;
         this.trace = trace;
+        this.evaluator = new Evaluator(arguments, session::noteDivisionByZero);
     }
 
     ShardSession session() {

@@ -3,6 +3,7 @@ package org.shardscope.engine.exec.read;
 import java.util.List;
 import org.shardscope.engine.exec.shard.ShardSession;
 import org.shardscope.engine.plan.read.ReadPlan;
+import org.shardscope.engine.value.SqlError;
 import org.shardscope.engine.wire.RowStream;
 
 /** Reads a whole result before giving its first row, so that the shards' connections are free for other work. */
@@ -12,7 +13,14 @@ public final class Materializer {
     /** Rows that do not fit in memory wait in a temporary file. */
     public static RowStream execute(ReadPlan plan, ShardSession session) {
         try (RowStream result = ReadExecutor.execute(plan, session)) {
-            return ReadExecutor.stream(whole(Cursor.over(result)), result.columns());
+            RowStream rows = ReadExecutor.stream(whole(Cursor.over(result)), result.columns());
+            try {
+                session.requireCleanInput();
+            } catch (SqlError e) {
+                rows.close();
+                throw e;
+            }
+            return rows;
         }
     }
 

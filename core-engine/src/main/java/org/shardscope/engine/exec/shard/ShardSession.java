@@ -72,6 +72,17 @@ public interface ShardSession {
     /** Whether the client has turned sql_safe_updates on. */
     boolean safeUpdates();
 
+    IdSteps idSteps();
+
+    /** Makes an id that the engine generated, and a shard has stored, the session's LAST_INSERT_ID(). */
+    void noteGeneratedId(long id);
+
+    /** Warns, as the session's sql_mode has it, of a division that the engine did itself. */
+    void noteDivisionByZero();
+
+    /** Fails a write in strict mode whose rows were read with a warning, as reading them in the write itself would. */
+    void requireCleanInput();
+
     /** Throws if the client has killed the statement. It is cheap, for loops that go long without a shard. */
     void checkCancelled();
 

@@ -157,6 +157,7 @@ final class InsertRunner {
         long id = sum.lastInsertId();
         if (firstNewId != null) {
             id = new BigInteger(firstNewId.value()).longValue();
+            session.noteGeneratedId(id);
         } else if (id != 0
                 && !mayDropNewIds()
                 && lastGivenId instanceof Literal given

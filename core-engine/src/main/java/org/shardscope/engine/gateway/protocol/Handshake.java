@@ -34,6 +34,7 @@ final class Handshake {
             | Protocol.CLIENT_PLUGIN_AUTH
             | Protocol.CLIENT_CONNECT_ATTRS
             | Protocol.CLIENT_PLUGIN_AUTH_LENENC_DATA
+            | Protocol.CLIENT_SESSION_TRACK
             | Protocol.CLIENT_DEPRECATE_EOF;
     private static final SecureRandom RANDOM = new SecureRandom();
 

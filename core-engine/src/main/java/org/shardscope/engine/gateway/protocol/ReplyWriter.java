@@ -32,10 +32,12 @@ final class ReplyWriter {
     private final PacketChannel channel;
     private final GatewaySession session;
     private final boolean eofPackets;
+    private final boolean tracksSession;
 
     ReplyWriter(Handshake handshake, GatewaySession session) {
         this.channel = handshake.channel();
         this.session = session;
+        this.tracksSession = handshake.has(Protocol.CLIENT_SESSION_TRACK);
         this.eofPackets = !handshake.has(Protocol.CLIENT_DEPRECATE_EOF);
     }
 
@@ -127,12 +129,16 @@ final class ReplyWriter {
     }
 
     private void ok(int header, Ok ok, int extraStatus) throws IOException {
+        byte[] changes = tracksSession && header == Protocol.OK_HEADER ? session.takeChanges() : new byte[0];
         PayloadWriter out = new PayloadWriter()
                 .int1(header)
                 .lengthEncoded(ok.affectedRows())
                 .lengthEncoded(ok.lastInsertId())
-                .int2(session.status() | extraStatus)
+                .int2(session.status() | extraStatus | (changes.length > 0 ? Protocol.STATUS_SESSION_CHANGED : 0))
                 .int2(Math.min(ok.warnings(), MAX_WARNINGS));
-        channel.write(ok.info().isEmpty() ? out : out.lengthEncodedBytes(SqlText.encode(ok.info())));
+        if (!ok.info().isEmpty() || changes.length > 0) {
+            out.lengthEncodedBytes(SqlText.encode(ok.info()));
+        }
+        channel.write(changes.length == 0 ? out : out.lengthEncodedBytes(changes));
     }
 }

@@ -109,6 +109,17 @@ public final class SchemaTracker {
         state = reloaded(state, keyspace, Set.copyOf(stale));
     }
 
+    /** As {@link #reload(String)}, but plans stay good if nothing has changed. */
+    synchronized void reloadIfChanged(String name) {
+        State next = reloaded(state, name, null);
+        if (!next.unlike().equals(state.unlike())
+                || !Objects.equals(
+                        next.catalog().keyspace(name).schema(),
+                        catalog().keyspace(name).schema())) {
+            state = next;
+        }
+    }
+
     /** The tables that two VSchemas list differently, or null if any table may be affected. */
     private static @Nullable Set<String> placedAnew(Keyspace before, Keyspace after) {
         Map<String, ?> then = before.vschema().toProto().getTablesMap();

@@ -20,6 +20,7 @@ import org.shardscope.engine.plan.context.PlanDescription;
 import org.shardscope.engine.plan.context.Store;
 import org.shardscope.engine.plan.read.ReadPlan;
 import org.shardscope.engine.plan.write.InsertPlan;
+import org.shardscope.engine.plan.write.KeyedWrite;
 import org.shardscope.engine.sql.Directives;
 import org.shardscope.engine.sql.Locking;
 import org.shardscope.engine.sql.Printer;
@@ -30,7 +31,6 @@ import org.shardscope.engine.tablet.query.PlanType;
 import org.shardscope.engine.value.ColumnDefinition;
 import org.shardscope.engine.value.ErrorCode;
 import org.shardscope.engine.value.SqlError;
-import org.shardscope.engine.wire.Ok;
 import org.shardscope.engine.wire.Reply;
 import org.shardscope.engine.wire.Results;
 import org.shardscope.engine.wire.Row;
@@ -50,11 +50,25 @@ final class DataStatements {
             throw new SqlError(
                     ErrorCode.SYNTAX, "You have an error in your SQL syntax: '?' belongs in a prepared statement");
         }
-        Statement statement =
-                SessionValues.mayChange(facts, session) ? new SessionValues(session).statement(original) : original;
-        ParsedStatement text = statement.equals(original) ? typed : null;
-        if (facts.hasSideEffects() && !(isWrite(statement) && facts.onlySetsInsertId())) {
-            return new SideEffects(session).run(statement, facts);
+        Statement statement = SessionValues.mayChange(facts, session)
+                ? new SessionValues(session, facts.setsInsertId).statement(original)
+                : original;
+        ParsedStatement text = statement.equals(original) && !facts.hasSideEffects() ? typed : null;
+        session.link.setRelay(
+                facts.setsInsertId || !facts.assignedVariables.isEmpty()
+                        ? new SideEffects(session, facts.assignedVariables, false)
+                        : null);
+        if (!facts.assignedVariables.isEmpty()
+                && !facts.tables.isEmpty()
+                && session.chosenShards().size() > 1) {
+            throw SqlError.unsupported("assigning a variable in a query across shards");
+        }
+        if (facts.usesNamedLocks) {
+            if (!facts.tables.isEmpty() || statement instanceof Statement.Vexplain) {
+                throw SqlError.unsupported(
+                        "named locks such as GET_LOCK() in a statement on tables, as the locks all live on one server");
+            }
+            return session.link.onLockConnection(Printer.print(statement), session.diagnostics);
         }
         if (facts.tables.isEmpty() && !(statement instanceof Statement.Vexplain)) {
             return onOneServer(session.anyKeyspace(), text != null ? text.sql() : Printer.print(statement));
@@ -70,13 +84,7 @@ final class DataStatements {
                     SystemSchema.keyspaceFor(statement, session),
                     Printer.print(new SystemSchema(session.dialect).statement(statement)));
         }
-        Reply reply = onTables(statement, text, facts);
-        if (reply instanceof Ok ok
-                && ok.lastInsertId() != 0
-                && (facts.setsInsertId || InsertIds.wasGenerated(statement, ok, session))) {
-            session.lastInsertId = ok.lastInsertId();
-        }
-        return reply;
+        return onTables(statement, text, facts);
     }
 
     /** The columns that a prepared statement will give; none if no one server can tell, which clients allow. */
@@ -160,7 +168,11 @@ final class DataStatements {
                     if (plan instanceof Plan.Read read && read.plan().work() != ReadPlan.Work.READS_CLOCK) {
                         shards.ignoreClock();
                     }
-                    return session.services.executor.execute(plan, shards);
+                    shards.follow(session.sqlMode(), abortsIfStrict(statement, plan));
+                    Supplier<Reply> work = () -> session.services.executor.execute(plan, shards);
+                    return plan instanceof Plan.Write(InsertPlan _)
+                            ? work.get()
+                            : InsertIds.follow(statement, facts, session, work);
                 });
             });
         }
@@ -180,7 +192,27 @@ final class DataStatements {
         return session.link.run(
                 writes,
                 session.diagnostics,
-                shards -> Results.concatenate(writes ? shards.writeReturning(queries) : shards.read(queries)));
+                shards -> InsertIds.follow(
+                        statement,
+                        facts,
+                        session,
+                        () -> Results.concatenate(writes ? shards.writeReturning(queries) : shards.read(queries))));
+    }
+
+    /** MariaDB lets a DELETE go on, and an UPDATE whose rows it too must find before it changes any. */
+    private boolean abortsIfStrict(Statement statement, Plan plan) {
+        return switch (statement) {
+            case Statement.Insert insert -> !insert.modifiers().ignore();
+            case Statement.Update update ->
+                !update.modifiers().ignore()
+                        && !(session.dialect.isMariaDb()
+                                && plan instanceof Plan.Write(KeyedWrite write)
+                                && !write.joined()
+                                && (!update.orderBy().isEmpty()
+                                        || write.changes().getFirst().changesIdentity()));
+            case Statement.Delete delete -> !delete.modifiers().ignore() && !session.dialect.isMariaDb();
+            default -> false;
+        };
     }
 
     private PlanContext context(Store store, ColumnCatalog columns) {

@@ -74,6 +74,11 @@ public final class GatewaySession implements AutoCloseable {
         return state.charsets;
     }
 
+    /** What has changed in the session since the last call, as an OK packet lists it. */
+    public byte[] takeChanges() {
+        return state.changes.take();
+    }
+
     public int warningCount() {
         return showsDiagnostics ? 0 : state.diagnostics.count();
     }
@@ -213,6 +218,9 @@ public final class GatewaySession implements AutoCloseable {
         }
         if (state.link.openTransaction() == null) {
             state.tableLocks.endUse();
+        }
+        while (!state.afterStatement.isEmpty()) {
+            state.afterStatement.pop().run();
         }
         state.link.endStatement();
         long start = state.activitySince;

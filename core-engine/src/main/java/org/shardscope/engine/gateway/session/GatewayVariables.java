@@ -64,7 +64,7 @@ final class GatewayVariables {
                 results == null
                         ? Literal.NULL
                         : Literal.string(results.characterSet().name());
-            case "last_insert_id", "identity" -> ValuesAsSql.unsigned(session.lastInsertId);
+            case "last_insert_id", "identity" -> ValuesAsSql.unsigned(session.link.lastInsertId());
             case "pseudo_thread_id" -> Literal.of(session.id);
             case "warning_count" -> Literal.of(session.previousDiagnostics.count());
             case "error_count" ->

@@ -1,91 +1,80 @@
 package org.shardscope.engine.gateway.session;
 
-import static java.util.Objects.requireNonNullElse;
-
+import com.google.common.collect.Iterables;
+import java.math.BigInteger;
 import java.util.List;
-import java.util.Map;
-import java.util.stream.IntStream;
-import org.shardscope.engine.catalog.Keyspace;
+import java.util.function.Supplier;
 import org.shardscope.engine.catalog.Table;
-import org.shardscope.engine.catalog.TableRule;
 import org.shardscope.engine.catalog.schema.Column;
-import org.shardscope.engine.sql.Expression;
+import org.shardscope.engine.gateway.session.cache.StatementFacts;
 import org.shardscope.engine.sql.Expression.Literal;
 import org.shardscope.engine.sql.Query;
-import org.shardscope.engine.sql.SelectItem;
 import org.shardscope.engine.sql.Statement;
 import org.shardscope.engine.sql.TableName;
 import org.shardscope.engine.wire.Ok;
+import org.shardscope.engine.wire.Reply;
 
-/** An OK packet reports an id that the client gave as well as one that was generated. LAST_INSERT_ID() takes only the second. */
+/**
+ * Follows the ids that a shard generates itself. An OK packet reports an id that the client gave, or that an upsert
+ * found, as well as a new one, while LAST_INSERT_ID() takes only the last kind.
+ */
 final class InsertIds {
-    private InsertIds() {}
-
-    static boolean wasGenerated(Statement statement, Ok ok, SessionState session) {
-        if (!(statement instanceof Statement.Insert insert)) {
-            return false;
-        }
-        boolean oneRow =
-                insert.source() instanceof Query.Values values && values.rows().size() == 1;
-        if (oneRow && !insert.onDuplicate().isEmpty() && ok.affectedRows() != 1) {
-            return false;
-        }
-        int position = positionOfId(insert, session);
-        if (position < 0) {
-            return true;
-        }
-        if (insert.source() instanceof Query.Values values) {
-            return values.rows().stream()
-                    .anyMatch(row -> position >= row.size() || asksForId(row.get(position), session));
-        }
-        Query.Select select = insert.source().firstSelect();
-        return select != null
-                && position < select.items().size()
-                && select.items().get(position) instanceof SelectItem.Item item
-                && asksForId(item.expression(), session);
+    /** What the id in a reply is. */
+    private enum Reported {
+        NEW,
+        OLD,
+        EITHER
     }
 
-    /** Where the generated column stands among the values, or -1 if the statement leaves it out. */
-    private static int positionOfId(Statement.Insert insert, SessionState session) {
+    private InsertIds() {}
+
+    /** Runs a statement that goes to its shards as it is. The shard is asked for the id only where the reply cannot tell. */
+    static Reply follow(Statement statement, StatementFacts facts, SessionState session, Supplier<Reply> work) {
+        if (!(statement instanceof Statement.Insert insert) || facts.setsInsertId) {
+            return work.get();
+        }
+        Reported reported = reported(insert, session);
+        if (reported == Reported.EITHER) {
+            session.link.setRelay(new SideEffects(session, facts.assignedVariables, true));
+        }
+        Reply reply = work.get();
+        if (reported == Reported.NEW && reply instanceof Ok ok && ok.lastInsertId() != 0) {
+            session.link.setLastInsertId(ok.lastInsertId());
+        }
+        return reply;
+    }
+
+    private static Reported reported(Statement.Insert insert, SessionState session) {
         TableName name = insert.table().name();
-        if (session.catalog().findViewKeyspace(name.schema(), name.name(), session.target.keyspace()) != null) {
-            return -1;
+        Table table = session.keyspaceHolding(name)
+                .map(keyspace -> session.catalog().keyspace(keyspace).findTable(name.name()))
+                .orElse(null);
+        if (table == null || !table.columnsComplete()) {
+            return Reported.EITHER;
         }
-        Keyspace keyspace = session.catalog().findKeyspace(requireNonNullElse(name.schema(), session.anyKeyspace()));
-        if (session.target.destination() != null && keyspace != null && keyspace.findTable(name.name()) == null) {
-            return -1;
+        Column id = table.columns().stream()
+                .filter(Column::autoIncrement)
+                .findFirst()
+                .orElse(null);
+        if (id == null) {
+            return Reported.OLD;
         }
-        Table table = session.catalog().findTable(name.schema(), name.name(), session.target.keyspace());
-        TableRule.AutoIncrement sequence = table.autoIncrement();
-        String id = sequence != null
-                ? sequence.column()
-                : table.columns().stream()
-                        .filter(Column::autoIncrement)
-                        .map(Column::name)
-                        .findFirst()
-                        .orElse("");
         List<String> columns = !insert.columns().isEmpty()
                 ? insert.columns()
                 : table.columns().stream()
                         .filter(column -> !column.invisible())
                         .map(Column::name)
                         .toList();
-        return IntStream.range(0, columns.size())
-                .filter(i -> columns.get(i).equalsIgnoreCase(id))
-                .findFirst()
-                .orElse(-1);
-    }
-
-    private static boolean asksForId(Expression value, SessionState session) {
-        Map<String, String> variables = session.link.settings().variables();
-        return switch (value) {
-            case Expression.Default _ -> true;
-            case Expression.UserVariable variable -> !variables.containsKey(UserVariables.sqlName(variable.name()));
-            case Literal literal ->
-                literal.kind() == Literal.Kind.NULL
-                        || (literal.value().equals("0")
-                                && !variables.getOrDefault("sql_mode", "").contains("NO_AUTO_VALUE_ON_ZERO"));
-            default -> false;
-        };
+        int position = Iterables.indexOf(columns, id::isNamed);
+        if (position < 0) {
+            return insert.onDuplicate().isEmpty() ? Reported.NEW : Reported.EITHER;
+        }
+        boolean allGiven = insert.source() instanceof Query.Values values
+                && values.rows().stream()
+                        .allMatch(row -> position < row.size()
+                                && row.get(position) instanceof Literal given
+                                && given.kind() == Literal.Kind.INTEGER
+                                && new BigInteger(given.value()).signum() != 0);
+        return allGiven ? Reported.OLD : Reported.EITHER;
     }
 }

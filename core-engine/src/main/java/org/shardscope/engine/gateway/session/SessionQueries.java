@@ -1,5 +1,6 @@
 package org.shardscope.engine.gateway.session;
 
+import com.google.common.base.Suppliers;
 import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -7,9 +8,11 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.function.LongSupplier;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import org.shardscope.engine.gateway.session.cache.ParsedStatement;
+import org.shardscope.engine.gateway.session.cache.StatementFacts;
 import org.shardscope.engine.sql.Expression;
 import org.shardscope.engine.sql.Expression.Literal;
 import org.shardscope.engine.sql.Limit;
@@ -39,12 +42,18 @@ final class SessionQueries {
 
     Reply run(Query query, @Nullable ParsedStatement text) {
         Select last = lastSelect(query);
-        if (last != null && last.into() != null) {
-            return into(query, last, last.into());
-        }
+        return last != null && last.into() != null ? into(query, last, last.into()) : select(query, text);
+    }
+
+    /** Makes the rows of a SHOW statement those that FOUND_ROWS() counts. */
+    Reply counted(Reply reply) {
+        return reply instanceof RowStream rows ? new Window(rows, 0, Long.MAX_VALUE, _ -> {}, null) : reply;
+    }
+
+    private RowStream select(Query query, @Nullable ParsedStatement text) {
         long selectLimit = GatewayVariables.number("sql_select_limit", session, Long.MAX_VALUE);
         if (selectLimit < Long.MAX_VALUE && limitOf(query) == null) {
-            return run(withLimit(query, Limit.of(selectLimit)), null);
+            return select(withLimit(query, Limit.of(selectLimit)), null);
         }
         Select first = query.firstSelect();
         if (first != null && first.options().contains(COUNT_ALL)) {
@@ -55,7 +64,51 @@ final class SessionQueries {
                 && select.items().stream().anyMatch(SessionQueries::assigns)) {
             return assigning(select);
         }
-        return new Window(rows(query, text), 0, Long.MAX_VALUE, _ -> {});
+        return new Window(rows(query, text), 0, Long.MAX_VALUE, _ -> {}, query);
+    }
+
+    /**
+     * FOUND_ROWS() counts the rows that an offset skipped too. Where the result does not tell how many those were, they
+     * are counted only if the client asks.
+     */
+    private LongSupplier foundRows(@Nullable Query query, long sent) {
+        Limit limit = query == null ? null : limitOf(query);
+        if (query == null || limit == null) {
+            return () -> sent;
+        }
+        boolean mariaDb = session.dialect.isMariaDb();
+        // MariaDB reports the size of the temporary table in which it sorts a union.
+        if (mariaDb
+                && query instanceof Query.SetOperation union
+                && !union.orderBy().isEmpty()) {
+            return countedLater(withLimit(query, null));
+        }
+        long offset = limit.offset() == null ? 0 : number(limit.offset());
+        if (sent > 0 || offset == 0) {
+            return () -> offset + sent;
+        }
+        return mariaDb
+                        && (number(limit.count()) == 0
+                                || (query instanceof Select select
+                                        && select.from().isEmpty()))
+                ? () -> 0
+                : countedLater(withLimit(query, Limit.of(offset)));
+    }
+
+    private LongSupplier countedLater(Query query) {
+        return Suppliers.memoize(() -> {
+            if (new StatementFacts(query).hasSideEffects()) {
+                throw SqlError.unsupported(
+                        "FOUND_ROWS() for rows that were skipped by a query that changes the session");
+            }
+            long count = 0;
+            try (RowStream rows = rows(query, null)) {
+                while (rows.next() != null) {
+                    count++;
+                }
+            }
+            return count;
+        })::get;
     }
 
     /** The one row of values that another statement needs. */
@@ -72,7 +125,7 @@ final class SessionQueries {
         if (into.file() != null) {
             throw SqlError.unsupported("SELECT ... INTO OUTFILE or DUMPFILE");
         }
-        try (RowStream rows = rows(replace(query, holder, holder.withInto(null)), null)) {
+        try (RowStream rows = select(replace(query, holder, holder.withInto(null)), null)) {
             if (rows.columns().size() != into.variables().size()) {
                 throw new SqlError(
                         ErrorCode.WRONG_COLUMN_COUNT, "The used SELECT statements have a different number of columns");
@@ -103,7 +156,8 @@ final class SessionQueries {
                 rows(withLimit(plain, null), null),
                 limit == null || limit.offset() == null ? 0 : number(limit.offset()),
                 limit == null ? Long.MAX_VALUE : number(limit.count()),
-                _ -> {});
+                _ -> {},
+                null);
     }
 
     /** Variables that only receive a column keep the last row's values. Any other use is refused further on. */
@@ -135,7 +189,8 @@ final class SessionQueries {
                                 name,
                                 ValuesAsSql.forUserVariable(
                                         last, column, rows.columns().get(column).type(), session.services.server())),
-                        session)));
+                        session)),
+                select);
     }
 
     private static boolean assigns(SelectItem entry) {
@@ -196,10 +251,14 @@ final class SessionQueries {
         private final long offset;
         private final long count;
         private final Consumer<Row> withLastRow;
+        /** The query, if it has applied its own LIMIT. */
+        private final @Nullable Query limited;
+
         private long found;
         private @Nullable Row last;
 
-        Window(RowStream rows, long offset, long count, Consumer<Row> withLastRow) {
+        Window(RowStream rows, long offset, long count, Consumer<Row> withLastRow, @Nullable Query limited) {
+            this.limited = limited;
             this.rows = rows;
             this.offset = offset;
             this.count = count;
@@ -220,7 +279,7 @@ final class SessionQueries {
                     return row;
                 }
             }
-            session.foundRows = found;
+            session.foundRows = foundRows(limited, found);
             if (last != null) {
                 withLastRow.accept(last);
             }

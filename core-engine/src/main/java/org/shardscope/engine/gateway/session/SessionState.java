@@ -2,11 +2,14 @@ package org.shardscope.engine.gateway.session;
 
 import static java.util.Objects.requireNonNullElse;
 
+import java.util.ArrayDeque;
+import java.util.Deque;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.BooleanSupplier;
+import java.util.function.LongSupplier;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 import org.shardscope.collations.Collation;
@@ -49,6 +52,11 @@ final class SessionState {
 
     final Map<String, Statement> namedStatements = new HashMap<>();
 
+    /** Undoes what holds only for the running statement. */
+    final Deque<Runnable> afterStatement = new ArrayDeque<>();
+
+    final SessionChanges changes = new SessionChanges(kept);
+
     volatile Target target = Target.NONE;
     volatile @Nullable String runningSql;
     volatile long activitySince = System.nanoTime();
@@ -63,9 +71,8 @@ final class SessionState {
     /** What SET TRANSACTION chose for the next transaction only. */
     UnaryOperator<TransactionOptions> nextTransaction = UnaryOperator.identity();
 
-    long lastInsertId;
     long rowCount;
-    long foundRows;
+    LongSupplier foundRows = () -> 0;
     Diagnostics diagnostics = new Diagnostics();
     Diagnostics previousDiagnostics = diagnostics;
     /** Set by COMMIT RELEASE. */
@@ -97,17 +104,28 @@ final class SessionState {
         link.setOptions(link.options().withMode(services.globals.transactionMode));
         autocommit = true;
         nextTransaction = UnaryOperator.identity();
-        lastInsertId = 0;
+
         rowCount = 0;
-        foundRows = 0;
+        foundRows = () -> 0;
+        changes.clear();
         diagnostics = new Diagnostics();
     }
 
     void setCharsets(ClientCharsets changed) {
+        Map<String, String> before = charsets.variables();
+        changed.variables().forEach((name, value) -> {
+            if (!value.equals(before.get(name))) {
+                changes.variable(name, value);
+            }
+        });
         charsets = changed;
         // Always named: a connection's own default is utf8mb4's, and DEFAULT would give the server's.
-        link.setSettings(link.settings()
-                .with("collation_connection", "'" + changed.connection().name() + "'"));
+        ConnectionSettings settings = link.settings()
+                .with("collation_connection", "'" + changed.connection().name() + "'");
+        link.setSettings(
+                changed.sendsUtf8mb3()
+                        ? settings.with("character_set_client", "'utf8mb3'")
+                        : settings.without("character_set_client"));
     }
 
     /** A target that names only a tablet type keeps the keyspace. */
@@ -122,7 +140,15 @@ final class SessionState {
         }
         link.setTabletType(chosen.tabletType());
         target = chosen;
+        changes.schema(chosen.keyspace());
         statsLabel = GatewayStats.label(chosen);
+    }
+
+    /** The session's sql_mode, to search for a flag. */
+    String sqlMode() {
+        return link.settings()
+                .variables()
+                .getOrDefault("sql_mode", services.server().sqlMode());
     }
 
     Catalog catalog() {

@@ -15,8 +15,16 @@ final class SessionValues extends Rewriter {
 
     private final SessionState session;
 
+    private final boolean relaysInsertId;
+
     SessionValues(SessionState session) {
+        this(session, false);
+    }
+
+    /** With {@code relaysInsertId} the server answers LAST_INSERT_ID(), since the statement itself changes it. */
+    SessionValues(SessionState session, boolean relaysInsertId) {
         this.session = session;
+        this.relaysInsertId = relaysInsertId;
     }
 
     static boolean mayChange(StatementFacts facts, SessionState session) {
@@ -75,9 +83,9 @@ final class SessionValues extends Rewriter {
     private @Nullable Literal function(String name) {
         String keyspace = session.target.keyspace();
         return switch (name) {
-            case "last_insert_id" -> ValuesAsSql.unsigned(session.lastInsertId);
+            case "last_insert_id" -> relaysInsertId ? null : ValuesAsSql.unsigned(session.link.lastInsertId());
             case "row_count" -> Literal.of(session.rowCount);
-            case "found_rows" -> Literal.of(session.foundRows);
+            case "found_rows" -> Literal.of(session.foundRows.getAsLong());
             case "connection_id" -> Literal.of(session.id);
             case "user", "current_user", "session_user", "system_user" ->
                 Literal.string(session.services.user + "@localhost");

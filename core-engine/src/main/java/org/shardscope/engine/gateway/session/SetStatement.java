@@ -124,12 +124,7 @@ final class SetStatement {
                     UserVariables.read(userVariables, server::execute, session.services.server());
             changes.addFirst(() -> UserVariables.assign(constants, session));
             systemVariables.forEach((name, isDefault) -> {
-                RowStream result =
-                        (RowStream) server.execute("SELECT @@session." + Printer.identifier(name) + " LIMIT 1");
-                Literal value = ValuesAsSql.forSystemVariable(
-                        result.toList().getFirst(),
-                        0,
-                        result.columns().getFirst().type());
+                Literal value = ServerVariables.read(name, "", server);
                 ServerVariables.checkValue(name, value.value());
                 changes.add(() -> ServerVariables.apply(name, value, isDefault, session));
             });

@@ -26,6 +26,13 @@ final class StatementDispatcher {
     }
 
     Reply run(Statement statement, @Nullable ParsedStatement text) {
+        boolean mayHaveHints =
+                !session.dialect.isMariaDb() && (text == null || text.sql().contains("/*+"));
+        Statement plain = mayHaveHints ? new StatementVariables(session).applyHints(statement) : statement;
+        return dispatch(plain, plain.equals(statement) ? text : null);
+    }
+
+    private Reply dispatch(Statement statement, @Nullable ParsedStatement text) {
         return switch (statement) {
             case Query query -> queries.run(query, text);
             case Statement.Insert _,
@@ -33,8 +40,13 @@ final class StatementDispatcher {
                     Statement.Delete _,
                     Statement.NextValues _,
                     Statement.Vexplain _ -> data.run(statement, text);
+            case Statement.WithVariables scoped -> {
+                new StatementVariables(session).apply(scoped.settings(), queries);
+                yield dispatch(scoped.statement(), null);
+            }
             case Statement.Explain explain -> data.explain(explain);
-            case Statement.Show show -> new Shows(session).show(show);
+            case Statement.Show show when Shows.readsDiagnostics(show) -> new Shows(session).show(show);
+            case Statement.Show show -> queries.counted(new Shows(session).show(show));
             case Statement.Describe describe -> new Shows(session).describe(describe);
             case Statement.Ddl ddl -> new SchemaStatements(session).ddl(ddl);
             case Statement.Maintenance maintenance -> new SchemaStatements(session).maintain(maintenance);

@@ -6,6 +6,7 @@ import static java.util.Objects.requireNonNullElse;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 import org.shardscope.engine.catalog.TabletType;
 import org.shardscope.engine.catalog.schema.Schema;
 import org.shardscope.engine.gateway.schema.TableLocks;
@@ -71,11 +72,14 @@ final class TransactionControl {
             session.commit();
         }
         session.autocommit = on;
+        session.changes.variable("autocommit", on ? "ON" : "OFF");
     }
 
     static void setIsolation(Isolation isolation, SessionState session) {
         ShardLink link = session.link;
         link.setOptions(link.options().withIsolation(isolation));
+        Stream.of("tx_isolation", "transaction_isolation")
+                .forEach(name -> session.changes.variable(name, isolation.variableValue()));
         link.setSettings(link.settings()
                 .with(session.services.server().isolationVariable(), "'" + isolation.variableValue() + "'"));
     }

@@ -43,6 +43,7 @@ final class Branch {
     private @Nullable RowStream openRows;
     private @Nullable SqlError loss;
     private volatile boolean killed;
+    private @Nullable SessionRelay relay;
 
     Branch(ShardLink link, ServedTablet tablet, PooledConnection connection) {
         this.link = link;
@@ -114,6 +115,10 @@ final class Branch {
     void send(String sql, @Nullable PlanType type) {
         if (running) {
             throw new IllegalStateException("shard " + tablet.shard() + " still has an unfinished query");
+        }
+        if (link.relay instanceof SessionRelay wanted && wanted.before(sql) instanceof String preparation) {
+            post(preparation);
+            relay = wanted;
         }
         runningType = type;
         startedAt = System.nanoTime();
@@ -190,6 +195,7 @@ final class Branch {
         if (diagnostics != null) {
             diagnostics.collect(server);
         }
+        relayBack();
         if (killed && (server.status() & Protocol.STATUS_IN_TRANSACTION) == 0) {
             // A KILL ends a commit's wait for the replicas, and the server then reports success.
             tablet.awaitAcknowledged();
@@ -215,7 +221,26 @@ final class Branch {
         if (error.endsTransaction() || !server.isOpen()) {
             loss = loss == null ? error : loss;
         }
+        try {
+            // What a statement assigned before it failed stays assigned.
+            relayBack();
+        } catch (SqlError alsoFailed) {
+            error.addSuppressed(alsoFailed);
+        }
         return error;
+    }
+
+    private void relayBack() {
+        SessionRelay due = relay;
+        relay = null;
+        try {
+            if (due != null) {
+                due.after(connection, !link.rehearsing);
+            }
+        } catch (SqlError e) {
+            connection.retire();
+            throw e;
+        }
     }
 
     private final class TrackedRows implements RowStream {

@@ -2,7 +2,9 @@ package org.shardscope.engine.gateway.shard;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.function.Supplier;
 import org.shardscope.engine.value.ErrorCode;
 import org.shardscope.engine.value.SqlError;
@@ -13,6 +15,14 @@ import org.shardscope.engine.wire.ServerConnection;
 public final class Diagnostics {
     /** As many as MariaDB keeps; the count goes on. */
     private static final int MAX_KEPT = 64;
+
+    /** The warnings of expressions that strict mode turns into errors, each with its SQLSTATE. */
+    private static final Map<Integer, String> FATAL_IF_STRICT = Map.of(
+            1260, "HY000", 1264, "22003", 1292, "22007", 1301, "HY000", 1365, "22012", 1366, "HY000", 1411, "HY000",
+            1441, "22008", 3020, "2201E", 3156, "22018");
+
+    /** Warnings of deprecated syntax, which every server that reads the statement gives again. */
+    private static final Set<Integer> OF_SYNTAX = Set.of(1287, 1681);
 
     public record Condition(String level, int code, String message) {}
 
@@ -57,6 +67,20 @@ public final class Diagnostics {
         };
     }
 
+    void raiseAsStrictMode() {
+        Condition fatal = conditions.stream()
+                .filter(condition ->
+                        condition.level().equals("Warning") && FATAL_IF_STRICT.containsKey(condition.code()))
+                .findFirst()
+                .orElse(null);
+        if (fatal != null) {
+            conditions.clear();
+            count = 0;
+            throw new SqlError(
+                    fatal.code(), Objects.requireNonNull(FATAL_IF_STRICT.get(fatal.code())), fatal.message());
+        }
+    }
+
     /** Keeps one of each condition, for a statement that every shard ran alike. */
     public void dropRepeats() {
         List<Condition> distinct = conditions.stream().distinct().toList();
@@ -81,8 +105,14 @@ public final class Diagnostics {
         }
         int expected = count + reported;
         if (conditions.size() < MAX_KEPT) {
+            List<Condition> earlier = new ArrayList<>(conditions);
             for (Row row : server.query("SHOW WARNINGS")) {
-                add(new Condition(text(row, 0), Integer.parseInt(text(row, 1)), text(row, 2)));
+                Condition condition = new Condition(text(row, 0), Integer.parseInt(text(row, 1)), text(row, 2));
+                if (OF_SYNTAX.contains(condition.code()) && earlier.remove(condition)) {
+                    expected--;
+                } else {
+                    add(condition);
+                }
             }
         }
         count = expected;

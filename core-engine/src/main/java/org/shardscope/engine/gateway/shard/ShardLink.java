@@ -30,6 +30,13 @@ public final class ShardLink implements AutoCloseable {
 
     final Coordinator coordinator;
     long queriesSent;
+
+    @Nullable
+    SessionRelay relay;
+    /** Set while a statement repeats or rehearses its work, which must leave no trace in the session. */
+    boolean rehearsing;
+
+    private long lastInsertId;
     final PrimaryTraffic.Ticket ticket;
     final BorrowedConnections loans;
 
@@ -72,6 +79,19 @@ public final class ShardLink implements AutoCloseable {
     /** The alias of some primary, for a session that is on none. */
     public String anyPrimary() {
         return coordinator.tablets.primary(allShards().getFirst()).alias();
+    }
+
+    public long lastInsertId() {
+        return lastInsertId;
+    }
+
+    public void setLastInsertId(long id) {
+        lastInsertId = id;
+    }
+
+    /** For the queries that follow, until the client's statement ends. */
+    public void setRelay(@Nullable SessionRelay chosen) {
+        relay = chosen;
     }
 
     public ConnectionSettings settings() {
@@ -220,6 +240,7 @@ public final class ShardLink implements AutoCloseable {
     }
 
     public void endStatement() {
+        relay = null;
         inStatement = false;
         if (transaction == null) {
             loans.leave();
@@ -265,6 +286,7 @@ public final class ShardLink implements AutoCloseable {
         releaseNamedLocks();
         settings = fresh;
         options = TransactionOptions.DEFAULT;
+        lastInsertId = 0;
     }
 
     /**

@@ -20,6 +20,7 @@ import org.jspecify.annotations.Nullable;
 import org.shardscope.engine.catalog.ShardId;
 import org.shardscope.engine.catalog.TabletType;
 import org.shardscope.engine.columnar.ColumnStore;
+import org.shardscope.engine.exec.shard.IdSteps;
 import org.shardscope.engine.exec.shard.ShardQuery;
 import org.shardscope.engine.exec.shard.ShardSession;
 import org.shardscope.engine.exec.shard.SideConnection;
@@ -28,6 +29,7 @@ import org.shardscope.engine.plan.context.Describer;
 import org.shardscope.engine.sql.Locking;
 import org.shardscope.engine.tablet.query.ConnectionSettings;
 import org.shardscope.engine.tablet.query.PlanType;
+import org.shardscope.engine.value.ColumnDefinition;
 import org.shardscope.engine.value.ErrorCode;
 import org.shardscope.engine.value.SqlError;
 import org.shardscope.engine.wire.Ok;
@@ -56,6 +58,8 @@ public final class StatementShards implements ShardSession {
     private CommitGate.@Nullable Pass pass;
     private int atomicDepth;
     private boolean needsClock = true;
+    private String sqlMode = "";
+    private boolean failsOnBadInput;
 
     StatementShards(ShardLink link, @Nullable Transaction client, boolean mayWrite, Diagnostics diagnostics) {
         this.link = link;
@@ -75,6 +79,39 @@ public final class StatementShards implements ShardSession {
     /** Spares each shard the two statements that give all of them one {@code NOW()}. */
     public void ignoreClock() {
         needsClock = false;
+    }
+
+    /** {@code abortsIfStrict} is whether a server in strict mode would fail this statement rather than warn. */
+    public void follow(String sessionSqlMode, boolean abortsIfStrict) {
+        sqlMode = sessionSqlMode;
+        failsOnBadInput = abortsIfStrict && sqlMode.contains("STRICT_");
+    }
+
+    @Override
+    public void noteDivisionByZero() {
+        if (sqlMode.contains("ERROR_FOR_DIVISION_BY_ZERO")) {
+            diagnostics.warn(ErrorCode.DIVISION_BY_ZERO, "Division by 0");
+        }
+    }
+
+    @Override
+    public void requireCleanInput() {
+        if (failsOnBadInput) {
+            diagnostics.raiseAsStrictMode();
+        }
+    }
+
+    @Override
+    public void noteGeneratedId(long id) {
+        link.setLastInsertId(id);
+    }
+
+    @Override
+    public IdSteps idSteps() {
+        Map<String, String> variables = link.settings().variables();
+        return new IdSteps(
+                Integer.parseInt(variables.getOrDefault("auto_increment_increment", "1")),
+                Integer.parseInt(variables.getOrDefault("auto_increment_offset", "1")));
     }
 
     @Override
@@ -107,7 +144,28 @@ public final class StatementShards implements ShardSession {
             streams.forEach(RowStream::close);
             throw Transaction.snapshotOvertaken();
         }
+        requireSameColumns(queries, streams);
         return streams;
+    }
+
+    /** A table may have been changed on one shard's own server a moment ago, and its rows would not fit the others'. */
+    private static void requireSameColumns(List<ShardQuery> queries, List<RowStream> streams) {
+        for (int i = 1; i < streams.size(); i++) {
+            if (queries.get(i).sql().equals(queries.getFirst().sql())
+                    && !names(streams.get(i)).equals(names(streams.getFirst()))) {
+                streams.forEach(RowStream::close);
+                throw SqlError.general("A table is not the same on all shards: %s gives the columns %s, and %s gives %s"
+                        .formatted(
+                                queries.getFirst().shard(),
+                                names(streams.getFirst()),
+                                queries.get(i).shard(),
+                                names(streams.get(i))));
+            }
+        }
+    }
+
+    private static List<String> names(RowStream rows) {
+        return rows.columns().stream().map(ColumnDefinition::name).toList();
     }
 
     private List<RowStream> readAtOnce(List<ShardQuery> queries) {
@@ -248,7 +306,13 @@ public final class StatementShards implements ShardSession {
 
     @Override
     public <T> T quietly(Supplier<T> work) {
-        return diagnostics.ignoring(work);
+        boolean before = link.rehearsing;
+        link.rehearsing = true;
+        try {
+            return diagnostics.ignoring(work);
+        } finally {
+            link.rehearsing = before;
+        }
     }
 
     /** As {@link #write}, for statements that may give rows. */

@@ -9,7 +9,9 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.shardscope.engine.sql.Expression;
 import org.shardscope.engine.sql.Expression.Aggregate;
+import org.shardscope.engine.sql.Expression.Call;
 import org.shardscope.engine.sql.Expression.Column;
+import org.shardscope.engine.sql.Expression.Is;
 import org.shardscope.engine.sql.Query;
 import org.shardscope.engine.sql.Query.Ordered;
 import org.shardscope.engine.sql.Query.Select;
@@ -74,6 +76,30 @@ public record BoundQuery(
                 definitionOf(inner);
             case null, default -> null;
         };
+    }
+
+    /** Whether it asks if a NOT NULL date column is NULL, which a server may take to ask for the zero date. */
+    public boolean testsZeroDate(Expression expression) {
+        boolean asks = (expression instanceof Is is && is.truth() == Is.Truth.NULL)
+                || (expression instanceof Call call
+                        && call.name().equals("isnull")
+                        && call.arguments().size() == 1);
+        return asks
+                && expression.children().getFirst() instanceof Column column
+                && (column.table() == null ? testsZeroDateItem(column) : isRequiredDate(column));
+    }
+
+    private boolean testsZeroDateItem(Column name) {
+        return Rewriter.find(query, Select.class).stream()
+                .anyMatch(select ->
+                        Selects.resolveAliases(select, name) instanceof Column column && isRequiredDate(column));
+    }
+
+    private boolean isRequiredDate(Column column) {
+        var stored = column.table() == null ? null : definitionOf(column);
+        return stored != null
+                && !stored.nullable()
+                && Set.of("date", "datetime").contains(stored.dataType());
     }
 
     private static Expression underlying(Expression item) {

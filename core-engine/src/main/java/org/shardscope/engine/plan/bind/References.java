@@ -67,14 +67,39 @@ public final class References {
 
     /** Whether it matters how many times, or in what order, the node is evaluated. */
     public static boolean isVolatile(Node node) {
-        return !Rewriter.find(node, Assign.class).isEmpty() || calls(node, VOLATILE_FUNCTIONS);
+        return Rewriter.find(node, Expression.class).stream()
+                .anyMatch(part -> part instanceof Assign || setsInsertId(part) || isCall(part, VOLATILE_FUNCTIONS));
+    }
+
+    public static boolean setsInsertId(Expression expression) {
+        return expression instanceof Call call
+                && call.name().equals("last_insert_id")
+                && !call.arguments().isEmpty();
+    }
+
+    /** Whether it is RAND with one seed for all rows, each of which then gets the next number of one sequence. */
+    public static boolean isSeededRandom(Expression expression) {
+        return expression instanceof Call call
+                && call.name().equals("rand")
+                && !call.arguments().isEmpty()
+                && !Expressions.contains(call, Column.class::isInstance);
+    }
+
+    /** Whether one row's evaluation leaves something for the next, so that one server must do them all in order. */
+    public static boolean carriesOverRows(Expression expression) {
+        return Expressions.contains(
+                expression, part -> setsInsertId(part) || isSeededRandom(part) || isCall(part, Set.of("rownum")));
     }
 
     public static boolean calls(Node node, Set<String> functions) {
-        return Rewriter.find(node, Expression.class).stream().anyMatch(part -> switch (part) {
+        return Rewriter.find(node, Expression.class).stream().anyMatch(part -> isCall(part, functions));
+    }
+
+    private static boolean isCall(Expression part, Set<String> functions) {
+        return switch (part) {
             case Call call -> functions.contains(call.name());
             case KeywordCall call -> functions.contains(call.name());
             default -> false;
-        });
+        };
     }
 }

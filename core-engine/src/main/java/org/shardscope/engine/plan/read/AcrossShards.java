@@ -2,6 +2,7 @@ package org.shardscope.engine.plan.read;
 
 import java.util.List;
 import java.util.Set;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 import org.shardscope.engine.plan.bind.BoundQuery;
 import org.shardscope.engine.plan.bind.References;
@@ -14,6 +15,8 @@ import org.shardscope.engine.sql.Expression.Call;
 import org.shardscope.engine.sql.Expression.KeywordCall;
 import org.shardscope.engine.sql.Expression.Not;
 import org.shardscope.engine.sql.Expression.Or;
+import org.shardscope.engine.sql.Expression.SystemVariable;
+import org.shardscope.engine.sql.Node;
 import org.shardscope.engine.sql.Query;
 import org.shardscope.engine.sql.Query.Select;
 import org.shardscope.engine.sql.Rewriter;
@@ -22,6 +25,23 @@ import org.shardscope.engine.value.SqlError;
 
 /** What has no right answer once more than one server takes part. */
 final class AcrossShards {
+    private static final Set<String> OF_ONE_SERVER = Set.of(
+            "port",
+            "report_port",
+            "socket",
+            "server_id",
+            "server_uuid",
+            "server_uid",
+            "datadir",
+            "tmpdir",
+            "pid_file",
+            "log_error",
+            "gtid_executed",
+            "gtid_purged",
+            "gtid_binlog_pos",
+            "gtid_current_pos",
+            "gtid_slave_pos");
+
     private AcrossShards() {}
 
     static void refuseWhatWouldBeWrong(Query query) {
@@ -31,6 +51,12 @@ final class AcrossShards {
         }
         if (!Rewriter.find(query, Assign.class).isEmpty()) {
             throw SqlError.unsupported("assigning a variable in a query across shards");
+        }
+        for (SystemVariable variable : Rewriter.find(query, SystemVariable.class)) {
+            if (OF_ONE_SERVER.contains(variable.name())) {
+                throw SqlError.unsupported(
+                        "@@%s across shards, where each has its own. USE `keyspace:shard`".formatted(variable.name()));
+            }
         }
         long searches = Rewriter.find(query, KeywordCall.class).stream()
                 .filter(AcrossShards::isSearch)
@@ -58,11 +84,27 @@ final class AcrossShards {
             if (call.name().equals("rand") && !call.arguments().isEmpty()) {
                 return "the one sequence of a seeded RAND";
             }
+            if (References.setsInsertId(call)) {
+                return "LAST_INSERT_ID(expr), which keeps the last row's value";
+            }
         }
         boolean differsByShard = Rewriter.find(bound.query(), Derived.class).stream()
                 .anyMatch(table ->
                         References.isVolatile(table) && colocation.of(table.query()) instanceof Placement.Anywhere);
         return differsByShard ? "a derived table whose functions would give each shard other values" : null;
+    }
+
+    /**
+     * IS NULL is true for the zero date of a NOT NULL column in some clauses and not in others, so such a test must stay
+     * where it was written. It does if it is in a WHERE that the shards run whole.
+     */
+    static boolean wouldMoveZeroDateTest(BoundQuery bound, Colocation colocation) {
+        Predicate<Node> hasTest =
+                node -> Rewriter.find(node, Expression.class).stream().anyMatch(bound::testsZeroDate);
+        return hasTest.test(bound.query())
+                && !(bound.query() instanceof Select select
+                        && colocation.ofRows(select) != null
+                        && !hasTest.test(select.withWhere(null).withFrom(List.of())));
     }
 
     /** For the query of a Gather, whose temporary tables hold only values. */

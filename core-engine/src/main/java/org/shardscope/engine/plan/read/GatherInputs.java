@@ -39,6 +39,7 @@ import org.shardscope.engine.sql.Printer;
 import org.shardscope.engine.sql.Query;
 import org.shardscope.engine.sql.Rewriter;
 import org.shardscope.engine.value.ColumnType;
+import org.shardscope.engine.value.FieldType;
 import org.shardscope.engine.value.SqlError;
 import org.shardscope.engine.value.ValueType;
 import org.shardscope.engine.value.ValueType.Kind;
@@ -190,6 +191,9 @@ final class GatherInputs {
 
     private Expression withAllDigits(Column column) {
         ValueType type = types.of(column);
+        if (type.column().type() == FieldType.YEAR && type.is(Kind.OPAQUE)) {
+            return Expression.Call.of("year", column);
+        }
         return type.is(Kind.ROUNDED) || type.is(Kind.TIMESTAMP) || type.is(Kind.ENUMERATED)
                 ? new SortKeys(types).comparable(column)
                 : column;

@@ -128,7 +128,9 @@ final class GatherPlanner extends Rewriter {
         Need need = new Need(alias, planning.newTemporaryTable(), new ArrayList<>(), new ArrayList<>());
         for (List<Expression> terms : clauses) {
             List<Expression> filters = terms.stream()
-                    .filter(term -> isFilterOn(alias, term) && takesFilter.test(alias, term))
+                    .filter(term -> isFilterOn(alias, term)
+                            && !Expressions.contains(term, planning.bound()::testsZeroDate)
+                            && takesFilter.test(alias, term))
                     .toList();
             terms.removeAll(filters);
             need.filters().addAll(filters);

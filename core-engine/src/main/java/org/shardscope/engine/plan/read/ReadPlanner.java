@@ -28,6 +28,7 @@ import org.shardscope.engine.sql.Printer;
 import org.shardscope.engine.sql.Query;
 import org.shardscope.engine.sql.Query.Select;
 import org.shardscope.engine.sql.Rewriter;
+import org.shardscope.engine.sql.SelectItem;
 import org.shardscope.engine.value.ColumnDefinition;
 import org.shardscope.engine.value.ColumnType;
 import org.shardscope.engine.value.ErrorCode;
@@ -88,7 +89,8 @@ public final class ReadPlanner {
 
     private ReadPlan plan() {
         Query query = bound.query();
-        if (ColumnPlanner.mayServe(bound, context)) {
+        if (ColumnPlanner.mayServe(bound, context)
+                && Rewriter.find(query, Expression.Assign.class).isEmpty()) {
             Planning planning = new Planning(bound, context);
             List<ColumnDefinition> columns = Objects.requireNonNull(describe(planning.types()));
             if (new ColumnPlanner(planning).plan(columns) instanceof PlanOperator root) {
@@ -180,6 +182,9 @@ public final class ReadPlanner {
         if (AcrossShards.workForOneServer(bound, planning.colocation()) instanceof String work) {
             return gather(work);
         }
+        if (AcrossShards.wouldMoveZeroDateTest(bound, planning.colocation())) {
+            return gather("IS NULL on a column that may hold the zero date");
+        }
         try {
             return planning.withPullouts(new QueryPlanner(planning).plan(bound.query()));
         } catch (NotStreamable reason) {
@@ -206,11 +211,28 @@ public final class ReadPlanner {
         List<ColumnDefinition> columns =
                 describer == null || keyspace == null ? null : describer.describe(keyspace, sqlFor(keyspace));
         throwProblem();
+        if (columns != null && !fitsCatalog(columns)) {
+            throw new SqlError(
+                    ErrorCode.STALE_PLAN, "A table's columns have just changed on a shard's own server. Try again");
+        }
         if (columns != null || describer == null) {
             return columns;
         }
         StandInCheck.run(bound, context, describer);
         return describeAcrossKeyspaces(types);
+    }
+
+    /** Whether the server makes of each star what the catalog did. */
+    private boolean fitsCatalog(List<ColumnDefinition> described) {
+        Select first = written.firstSelect();
+        List<String> names = bound.columnNames();
+        if (first == null
+                || first.items().stream().noneMatch(SelectItem.Star.class::isInstance)
+                || names.contains(BoundQuery.ALL_COLUMNS)) {
+            return true;
+        }
+        List<String> told = described.stream().map(ColumnDefinition::name).toList();
+        return told.size() == names.size() && (told.equals(names) || !told.containsAll(names));
     }
 
     private List<ColumnDefinition> describeAcrossKeyspaces(Types types) {

@@ -9,6 +9,7 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.shardscope.engine.plan.bind.References;
 import org.shardscope.engine.plan.bind.Selects;
@@ -113,7 +114,7 @@ final class SubqueryPuller extends Rewriter {
 
     @Override
     public Expression expression(Expression expression) {
-        if (inPlace.contains(expression) || References.isJsonCall(expression)) {
+        if (inPlace.contains(expression) || References.isJsonCall(expression) || comparesYear(expression)) {
             return expression;
         }
         Expression done = pulled.get(expression);
@@ -122,6 +123,19 @@ final class SubqueryPuller extends Rewriter {
             pulled.put(expression, done);
         }
         return done;
+    }
+
+    /** A server makes a year of a constant that meets a YEAR column, but not of a subquery's result. */
+    private boolean comparesYear(Expression expression) {
+        return expression.children().stream()
+                        .flatMap(operand ->
+                                operand instanceof Tuple tuple ? tuple.values().stream() : Stream.of(operand))
+                        .anyMatch(operand -> operand instanceof Column column
+                                && column.table() != null
+                                && planning.bound().definitionOf(column)
+                                        instanceof org.shardscope.engine.catalog.schema.Column stored
+                                && stored.dataType().equals("year"))
+                && expression.children().stream().anyMatch(References::hasSubquery);
     }
 
     private Expression pull(Expression expression) {

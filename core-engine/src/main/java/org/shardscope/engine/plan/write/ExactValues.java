@@ -25,8 +25,11 @@ public final class ExactValues {
 
     private ExactValues() {}
 
-    /** Reads a column with all its digits: a server prints a FLOAT with only six. */
+    /** Reads a column with all its digits: a server prints a FLOAT with only six, and a YEAR(2) with two. */
     public static Expression ofColumn(Expression.Column reference, Column column) {
+        if (column.columnType().equals("year(2)")) {
+            return Expression.Call.of("year", reference);
+        }
         return column.dataType().equals("float") ? CellForm.widened(reference) : reference;
     }
 
@@ -34,6 +37,10 @@ public final class ExactValues {
     static Expression of(Expression value, FromClause from, @Nullable Column destination) {
         boolean asNumber = destination != null && isNumeric(destination);
         if (value instanceof Expression.Column reference && from.definition(reference) instanceof Column column) {
+            if (column.dataType().equals("year")
+                    && (destination == null || !destination.dataType().equals("year"))) {
+                return reference;
+            }
             return asNumber && column.isEnumerated() ? plus(reference, Literal.of(0)) : ofColumn(reference, column);
         }
         if (value instanceof Expression.Subquery(Query.Select select)

@@ -1,5 +1,6 @@
 package org.shardscope.engine.plan.write;
 
+import java.util.Collections;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Collectors;
@@ -38,6 +39,10 @@ public record KeyedWrite(
 
         public WriteVerb verb() {
             return assignments.isEmpty() ? WriteVerb.DELETE : WriteVerb.UPDATE;
+        }
+
+        public boolean changesIdentity() {
+            return !Collections.disjoint(target.identity(), target.changedBy(assignments));
         }
 
         /** The statement up to its WHERE, for a table of this name. */

@@ -37,7 +37,6 @@ public final class StatementFacts {
     /** Whether it asks for something that only the session can answer. */
     public boolean asksSession;
 
-    public boolean readsInsertId;
     public boolean setsInsertId;
     public boolean usesNamedLocks;
     public boolean hasParameters;
@@ -52,11 +51,6 @@ public final class StatementFacts {
     /** Whether it leaves something in the session of the server that runs it. */
     public boolean hasSideEffects() {
         return setsInsertId || usesNamedLocks || !assignedVariables.isEmpty();
-    }
-
-    /** A write reports that id in its OK packet, and no client ever reads a pooled connection's. */
-    public boolean onlySetsInsertId() {
-        return !readsInsertId && !usesNamedLocks && assignedVariables.isEmpty();
     }
 
     private void note(Node node) {
@@ -81,7 +75,7 @@ public final class StatementFacts {
         asksSession |= SESSION_FUNCTIONS.contains(call.name());
         usesNamedLocks |= LOCK_FUNCTIONS.contains(call.name());
         if (call.name().equals("last_insert_id")) {
-            readsInsertId |= call.arguments().isEmpty();
+
             setsInsertId |= !call.arguments().isEmpty();
         }
     }

@@ -1,10 +1,12 @@
 package org.shardscope.engine.gateway.session.charset;
 
 import static java.nio.charset.StandardCharsets.US_ASCII;
-import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
 
+import com.google.common.collect.ImmutableMap;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import org.shardscope.collations.CharacterSet;
 import org.shardscope.collations.Collation;
@@ -71,11 +73,32 @@ public record ClientCharsets(
         return new ResultConversion(columns, this);
     }
 
-    /** Whether a server, which takes every statement as utf8mb4, reads each string literal as this client means it. */
+    /** The values of the session's variables. */
+    public Map<String, String> variables() {
+        return ImmutableMap.of(
+                "character_set_client",
+                client.name(),
+                "character_set_connection",
+                connection.characterSet().name(),
+                "collation_connection",
+                connection.name(),
+                "character_set_results",
+                results == null ? "" : results.characterSet().name());
+    }
+
+    /** Servers take statements as utf8mb4, but for a client whose strings they must see as malformed utf8mb3 if they are. */
+    public boolean sendsUtf8mb3() {
+        return isUtf8(connection.characterSet())
+                && !connection.characterSet().isBinary()
+                && !isUtf8mb4(connection.characterSet())
+                && !converts();
+    }
+
+    /** Whether a server reads each string literal as this client means it. */
     public boolean literalsPassUnchanged() {
         return isUtf8(client)
-                && (connection.characterSet().isBinary()
-                        || connection.characterSet().name().equals("utf8mb4"));
+                && !converts()
+                && (connection.characterSet().isBinary() || isUtf8mb4(connection.characterSet()));
     }
 
     /** Spells out the bytes of a string that the server or a vindex would otherwise take in another character set. */
@@ -87,16 +110,32 @@ public record ClientCharsets(
             return literal;
         }
         byte[] typed = isUtf8(client) ? SqlText.encode(value) : client.encode(value);
-        if (literal.introducer() != null) {
-            return Literal.encoded(literal.introducer(), typed);
-        }
-        if (!UTF_8.newEncoder().canEncode(value) || connection.characterSet().isBinary()) {
-            return Literal.binary(typed);
-        }
         CharacterSet target = connection.characterSet();
-        return isUtf8(target) || !connection.isDefault()
-                ? literal
-                : Literal.encoded(target.name(), target.encode(value));
+        if (literal.introducer() != null || target.isBinary()) {
+            return Literal.encoded(requireNonNullElse(literal.introducer(), target.name()), typed);
+        }
+        byte[] bytes = converts() ? client.convert(typed, target) : typed;
+        if (isUtf8(target) && !converts()) {
+            // No vindex may take for text what the server finds malformed.
+            return sendsUtf8mb3() && value.codePoints().anyMatch(Character::isSupplementaryCodePoint)
+                    ? new Literal(Literal.Kind.STRING, literal.sql(), SqlText.raw(bytes), null)
+                    : literal;
+        }
+        String text = target.decode(bytes);
+        if ((!isUtf8(target) && connection.isDefault()) || !Arrays.equals(target.encode(text), bytes)) {
+            return Literal.encoded(target.name(), bytes);
+        }
+        return text.equals(value) ? literal : Literal.string(text);
+    }
+
+    /** Whether a server changes a literal's bytes on their way from the client's character set to the connection's. */
+    private boolean converts() {
+        CharacterSet target = connection.characterSet();
+        return !client.equals(target) && !client.isBinary() && !target.isBinary();
+    }
+
+    private static boolean isUtf8mb4(CharacterSet charset) {
+        return charset.name().equals("utf8mb4");
     }
 
     private static boolean isUtf8(CharacterSet charset) {

@@ -17,6 +17,7 @@ import org.shardscope.engine.wire.ServerConnection;
 public record ServerProfile(
         String version,
         Dialect dialect,
+        String sqlMode,
         Collations collations,
         Collation defaultCollation,
         Map<String, String> charsetDefaults) {
@@ -27,6 +28,7 @@ public record ServerProfile(
         return new ServerProfile(
                 server.serverVersion(),
                 dialect.withSqlMode(requireNonNull(row.text(0))),
+                requireNonNull(row.text(0)),
                 collations,
                 collations.byName(requireNonNull(row.text(1))).orElseThrow(),
                 server.query("SHOW CHARACTER SET").stream()
