@@ -50,8 +50,18 @@ public record Capabilities(boolean sharded, boolean managesServers, OptionalInt 
         return since(20);
     }
 
+    /** Whether {@code LAST_INSERT_ID()} surely gives an id that a sequence made. Early builds of 22 and 23 miss it. */
+    public boolean surelyReportsSequenceIds() {
+        return !since(22) || since(24);
+    }
+
     /** Whether a workflow can be told which cells and tablets to use, and what to do on DDL. */
     public boolean takesCopyOptions() {
+        return !managesServers;
+    }
+
+    /** Whether routing rules also turn DDL to another keyspace. */
+    public boolean routesDdl() {
         return !managesServers;
     }
 

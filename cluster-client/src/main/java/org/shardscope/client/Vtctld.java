@@ -11,6 +11,7 @@ import io.grpc.StatusRuntimeException;
 import io.grpc.TlsChannelCredentials;
 import io.grpc.stub.MetadataUtils;
 import java.time.Duration;
+import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 import java.util.function.BooleanSupplier;
 import java.util.function.Function;
@@ -75,6 +76,24 @@ public final class Vtctld {
             throw e.getStatus().getCode() == Status.Code.DEADLINE_EXCEEDED && ranOut
                     ? failure(e, ConnectStage.REACH, "did not answer within " + deadline.toSeconds() + " s.")
                     : failure(e);
+        }
+    }
+
+    /** Work that ends in a call to vtctld. */
+    @FunctionalInterface
+    public interface Request<T> {
+        T make() throws ClusterException;
+    }
+
+    /** Empty if this release of Vitess lacks the call. */
+    public static <T> Optional<T> ifOffered(Request<T> request) throws ClusterException {
+        try {
+            return Optional.of(request.make());
+        } catch (VtctldException e) {
+            if (e.code() == Status.Code.UNIMPLEMENTED) {
+                return Optional.empty();
+            }
+            throw e;
         }
     }
 

@@ -1,18 +1,17 @@
 package org.shardscope.client;
 
-import io.grpc.Status;
 import io.vitess.proto.Topodata;
 import java.net.URI;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
 import org.shardscope.client.support.FanOut;
+import org.shardscope.client.support.Wire;
 import org.shardscope.client.topology.Keyspace;
 import org.shardscope.client.topology.Shard;
 import org.shardscope.client.topology.Tablet;
@@ -66,15 +65,10 @@ public final class VtctldTopology {
     }
 
     private static List<String> cells(Vtctld vtctld) throws ClusterException {
-        try {
-            return vtctld.call(stub -> stub.getCellInfoNames(GetCellInfoNamesRequest.getDefaultInstance()))
-                    .getNamesList();
-        } catch (VtctldException e) {
-            if (e.code() == Status.Code.UNIMPLEMENTED) {
-                return List.of();
-            }
-            throw e;
-        }
+        return Vtctld.<List<String>>ifOffered(
+                        () -> vtctld.call(stub -> stub.getCellInfoNames(GetCellInfoNamesRequest.getDefaultInstance()))
+                                .getNamesList())
+                .orElse(List.of());
     }
 
     private static List<Topodata.Tablet> tablets(Vtctld vtctld, List<String> cells) throws ClusterException {
@@ -97,9 +91,8 @@ public final class VtctldTopology {
         }
         Optional<Topodata.Tablet> primary = listed.stream()
                 .filter(tablet -> tablet.getType() == Topodata.TabletType.PRIMARY)
-                .max(Comparator.comparing(tablet -> Instant.ofEpochSecond(
-                        tablet.getPrimaryTermStartTime().getSeconds(),
-                        tablet.getPrimaryTermStartTime().getNanoseconds())));
+                .max(Comparator.comparing(
+                        tablet -> Wire.instant(tablet.getPrimaryTermStartTime()).orElse(Instant.EPOCH)));
         return new Shard(
                 keyspace,
                 name,
@@ -114,29 +107,11 @@ public final class VtctldTopology {
     }
 
     private static Tablet tablet(Topodata.Tablet tablet) {
-        String alias = String.format(
-                Locale.ROOT,
-                "%s-%010d",
-                tablet.getAlias().getCell(),
-                Integer.toUnsignedLong(tablet.getAlias().getUid()));
+
         int port = tablet.getPortMapOrDefault("vt", 0);
         Optional<URI> http = port == 0 || tablet.getHostname().isEmpty()
                 ? Optional.empty()
                 : Optional.of(URI.create("http://" + new Endpoint(tablet.getHostname(), port, "", "").address()));
-        return new Tablet(alias, type(tablet.getType()), http, tablet.getTagsMap());
-    }
-
-    private static TabletType type(Topodata.TabletType type) {
-        return switch (type) {
-            case PRIMARY -> TabletType.PRIMARY;
-            case REPLICA -> TabletType.REPLICA;
-            case RDONLY -> TabletType.RDONLY;
-            case SPARE -> TabletType.SPARE;
-            case EXPERIMENTAL -> TabletType.EXPERIMENTAL;
-            case BACKUP -> TabletType.BACKUP;
-            case RESTORE -> TabletType.RESTORE;
-            case DRAINED -> TabletType.DRAINED;
-            default -> TabletType.UNKNOWN;
-        };
+        return new Tablet(Wire.alias(tablet.getAlias()), TabletType.of(tablet.getType()), http, tablet.getTagsMap());
     }
 }

@@ -4,6 +4,7 @@ import java.util.List;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.shardscope.app.sqltext.Secrets;
 
 /**
  * Something that changes a cluster. Its title and consequence are shown first, and go into the audit log.
@@ -27,9 +28,9 @@ public record Action(String title, String consequence, String verb, Work work, L
         return new Action(title, consequence, verb, work, warnings, text);
     }
 
-    /** All that the user was shown. */
+    /** All that the user was shown, but for passwords. */
     String wholeText() {
-        return Stream.of(List.of(consequence), warnings, List.of(details))
+        return Stream.of(List.of(consequence), warnings, List.of(Secrets.hidePasswords(details)))
                 .flatMap(List::stream)
                 .filter(part -> !part.isEmpty())
                 .collect(Collectors.joining("\n\n"));

@@ -12,9 +12,9 @@ import javafx.scene.control.Label;
 import javafx.scene.control.TextArea;
 import javafx.scene.control.ToggleButton;
 import javafx.scene.layout.HBox;
-import javafx.scene.layout.Priority;
 import javafx.scene.layout.VBox;
 import org.kordamp.ikonli.feather.Feather;
+import org.shardscope.app.ui.Layouts;
 import org.shardscope.app.ui.Look;
 import org.shardscope.app.ui.Tone;
 import org.shardscope.app.ui.Widgets;
@@ -38,7 +38,6 @@ public final class ActivityBar extends VBox {
         state.getStyleClass().add("activity-state");
         Label message = Widgets.label("", "activity-message");
         message.setMaxWidth(Double.MAX_VALUE);
-        HBox.setHgrow(message, Priority.ALWAYS);
         TextArea details = new TextArea();
         details.setEditable(false);
         details.setWrapText(true);
@@ -74,7 +73,8 @@ public final class ActivityBar extends VBox {
         activity.steps().subscribe(update);
         activity.outcomeProperty().subscribe(_ -> update.run());
         more.selectedProperty().subscribe(_ -> update.run());
-        HBox line = new HBox(state, Widgets.unclipped(activity.title(), "strong"), message, again, more, close);
+        HBox line = new HBox(
+                state, Widgets.unclipped(activity.title(), "strong"), Layouts.growing(message), again, more, close);
         line.getStyleClass().add("activity-line");
         VBox row = new VBox(line, details);
         row.getStyleClass().addAll("panel", "activity");

@@ -28,6 +28,7 @@ import java.util.Optional;
 import java.util.UUID;
 import java.util.function.Consumer;
 import org.shardscope.app.connections.ClusterConnection;
+import org.shardscope.app.sqltext.ErrorTexts;
 import org.shardscope.app.ui.Words;
 import org.shardscope.client.support.Folders;
 
@@ -102,7 +103,8 @@ public final class AuditLog {
                 .put("consequence", consequence));
         return outcome -> {
             try {
-                append(line(id).put("outcome", outcome.kind().name()).put("message", outcome.message()));
+                append(line(id).put("outcome", outcome.kind().name())
+                        .put("message", ErrorTexts.withoutValues(outcome.message())));
                 return outcome;
             } catch (IOException e) {
                 return new Outcome(outcome.kind(), outcome.message() + " The audit log lacks this: " + Words.reason(e));

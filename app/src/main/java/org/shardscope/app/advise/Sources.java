@@ -15,6 +15,7 @@ import org.shardscope.app.advise.workload.Workload;
 import org.shardscope.app.advise.workload.WorkloadFormat;
 import org.shardscope.client.ClusterClient;
 import org.shardscope.client.ClusterException;
+import org.shardscope.client.admin.schema.VSchemas;
 import org.shardscope.client.schema.SchemaInspector;
 import org.shardscope.client.sql.ServerIdentity;
 import org.shardscope.client.sql.SqlSession;
@@ -26,7 +27,6 @@ import org.shardscope.engine.catalog.VSchemaException;
 import org.shardscope.engine.control.topology.UserFile;
 import org.shardscope.engine.sql.Dialect;
 import org.shardscope.engine.value.SqlError;
-import vtctldata.Vtctldata.GetVSchemaRequest;
 
 /** Reads the advisor's inputs from files and connections. A failure's message names the input and the cause. */
 public final class Sources {
@@ -97,18 +97,12 @@ public final class Sources {
     /** Empty if the keyspace is not sharded. */
     public static Optional<VSchemaDocument> vschemas(ClusterClient client, String keyspace) throws ClusterException {
         Map<String, VSchema> all = new TreeMap<>();
-        for (var known : client.topology().keyspaces()) {
-            var request =
-                    GetVSchemaRequest.newBuilder().setKeyspace(known.name()).build();
+        for (var known : new VSchemas(client).all().entrySet()) {
             try {
-                all.put(
-                        known.name(),
-                        VSchema.of(client.vtctld()
-                                .call(stub -> stub.getVSchema(request))
-                                .getVSchema()));
+                all.put(known.getKey(), VSchema.of(known.getValue()));
             } catch (VSchemaException unusable) {
                 // Another keyspace matters only if it holds a sequence or a lookup table, and then the report says so.
-                if (known.name().equals(keyspace)) {
+                if (known.getKey().equals(keyspace)) {
                     throw new ClusterException("The VSchema of " + keyspace + ": " + unusable.getMessage(), unusable);
                 }
             }

@@ -12,7 +12,6 @@ import javafx.scene.control.ComboBox;
 import javafx.scene.control.TableColumn;
 import javafx.scene.control.TableView;
 import javafx.scene.layout.HBox;
-import javafx.scene.layout.Priority;
 import javafx.scene.layout.VBox;
 import org.jspecify.annotations.Nullable;
 import org.shardscope.app.actions.Actions;
@@ -21,6 +20,7 @@ import org.shardscope.app.admin.AdminPane;
 import org.shardscope.app.balance.scheduler.Condition;
 import org.shardscope.app.balance.scheduler.ShardLoad;
 import org.shardscope.app.connections.ScreenContext;
+import org.shardscope.app.ui.Layouts;
 import org.shardscope.app.ui.Look;
 import org.shardscope.app.ui.Panel;
 import org.shardscope.app.ui.StateView;
@@ -49,8 +49,7 @@ public final class BalanceScreen implements AdminPane {
         Bindings.bindContent(keyspace.getItems(), model.keyspaces());
         keyspace.valueProperty().bindBidirectional(model.keyspaceProperty());
         bar.setOnChosen(model::choose);
-        HBox.setHgrow(bar, Priority.ALWAYS);
-        HBox top = new HBox(keyspace, bar);
+        HBox top = new HBox(keyspace, Layouts.growing(bar));
         top.getStyleClass().add("balance-top");
 
         Panel shards =
@@ -58,11 +57,9 @@ public final class BalanceScreen implements AdminPane {
         shards.setId("balance-shards");
         Panel proposal = new ProposalPanel(model).view();
         proposal.setPrefWidth(0);
-        HBox.setHgrow(proposal, Priority.ALWAYS);
-        HBox panels = new HBox(10, shards, proposal);
+        HBox panels = new HBox(10, shards, Layouts.growing(proposal));
         panels.setMinHeight(0);
-        VBox.setVgrow(panels, Priority.ALWAYS);
-        root = new VBox(10, top, panels, new ActivityBar(actions));
+        root = new VBox(10, top, Layouts.growing(panels), new ActivityBar(actions));
         root.getStylesheets().add(Look.resource(BalanceScreen.class, "balance.css"));
 
         model.conditionsProperty().subscribe(_ -> showShards());

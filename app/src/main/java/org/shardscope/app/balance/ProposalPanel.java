@@ -7,7 +7,6 @@ import javafx.scene.control.Label;
 import javafx.scene.control.ScrollPane;
 import javafx.scene.layout.BorderPane;
 import javafx.scene.layout.HBox;
-import javafx.scene.layout.Priority;
 import javafx.scene.layout.VBox;
 import org.kordamp.ikonli.feather.Feather;
 import org.shardscope.app.balance.BalanceViewModel.Chosen;
@@ -73,8 +72,7 @@ final class ProposalPanel {
         String caption = "";
         if (!proposal.distribution().isEmpty()) {
             KeyHistogram histogram = new KeyHistogram(proposal);
-            VBox.setVgrow(histogram, Priority.ALWAYS);
-            box.getChildren().add(histogram);
+            box.getChildren().add(Layouts.growing(histogram));
             caption = "The " + proposal.measure() + " by keyspace id. ";
         }
         Label notes = Widgets.wrapped(caption + String.join(" ", proposal.notes()), Styles.TEXT_MUTED);

@@ -1,6 +1,5 @@
 package org.shardscope.app.catalog;
 
-import io.grpc.Status;
 import java.lang.System.Logger.Level;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -11,9 +10,8 @@ import java.util.Set;
 import org.shardscope.client.ClusterClient;
 import org.shardscope.client.ClusterException;
 import org.shardscope.client.Vtctld;
-import org.shardscope.client.VtctldException;
-import org.shardscope.client.admin.wire.Wire;
-import org.shardscope.client.schema.InternalTables;
+import org.shardscope.client.admin.Admin;
+import org.shardscope.client.admin.schema.TableDefinition;
 import org.shardscope.client.sql.ServerIdentity;
 import org.shardscope.client.sql.SqlSession;
 import org.shardscope.client.topology.Shard;
@@ -29,10 +27,6 @@ import org.shardscope.engine.catalog.schema.TableSchema;
 import org.shardscope.engine.catalog.schema.ViewSchema;
 import org.shardscope.engine.sql.Dialect;
 import org.shardscope.engine.value.SqlError;
-import tabletmanagerdata.Tabletmanagerdata.TableDefinition;
-import vtctldata.Vtctldata.GetRoutingRulesRequest;
-import vtctldata.Vtctldata.GetSchemaRequest;
-import vtctldata.Vtctldata.GetVSchemaRequest;
 
 /**
  * A cluster's VSchemas, serving shards and table definitions at one moment, read from vtctld for offline planning.
@@ -53,7 +47,7 @@ public record ClusterCatalog(Catalog catalog, Topology topology, Map<String, Str
     }
 
     private static ClusterCatalog read(ClusterClient client, Optional<Set<String>> tables) throws ClusterException {
-        Vtctld vtctld = client.vtctld();
+        Admin admin = new Admin(client);
         Topology topology = client.topology();
         Dialect dialect = dialect(client);
         boolean local = client.capabilities().plansBeyondVitess();
@@ -62,20 +56,21 @@ public record ClusterCatalog(Catalog catalog, Topology topology, Map<String, Str
         for (var keyspace : topology.keyspaces()) {
             String name = keyspace.name();
             List<Shard> shards = keyspace.servingShards();
-            var request = GetVSchemaRequest.newBuilder().setKeyspace(name).build();
+
             try {
-                UsableVSchema usable = UsableVSchema.of(
-                        vtctld.call(stub -> stub.getVSchema(request)).getVSchema(), local);
+                UsableVSchema usable = UsableVSchema.of(admin.vschemas().get(name), local);
                 usable.leftOut().forEach((table, reason) -> leftOut.put(name + "." + table, reason));
                 Keyspace bare = new Keyspace(
                         name, usable.vschema(), shards.stream().map(Shard::name).toList(), null);
-                keyspaces.add(bare.withSchema(schema(definitions(vtctld, shards, tables), dialect)));
+                keyspaces.add(bare.withSchema(schema(definitions(admin, shards, tables), dialect)));
             } catch (IllegalArgumentException e) {
                 leftOut.put(name, String.valueOf(e.getMessage()));
             }
         }
         ServerKind server = dialect.isMariaDb() ? ServerKind.MARIADB : ServerKind.MYSQL;
-        return new ClusterCatalog(new Catalog(server, keyspaces, routingRules(vtctld)), topology, Map.copyOf(leftOut));
+        RoutingRules rules =
+                Vtctld.ifOffered(admin.routing()::read).map(RoutingRules::of).orElse(RoutingRules.NONE);
+        return new ClusterCatalog(new Catalog(server, keyspaces, rules), topology, Map.copyOf(leftOut));
     }
 
     private static Dialect dialect(ClusterClient client) throws ClusterException {
@@ -84,21 +79,8 @@ public record ClusterCatalog(Catalog catalog, Topology topology, Map<String, Str
         }
     }
 
-    private static RoutingRules routingRules(Vtctld vtctld) throws ClusterException {
-        try {
-            return RoutingRules.of(
-                    vtctld.call(stub -> stub.getRoutingRules(GetRoutingRulesRequest.getDefaultInstance()))
-                            .getRoutingRules());
-        } catch (VtctldException e) {
-            if (e.code() == Status.Code.UNIMPLEMENTED) {
-                return RoutingRules.NONE;
-            }
-            throw e;
-        }
-    }
-
     /** From the first primary that answers. With none, the tables' types are unknown, which planning allows. */
-    private static List<TableDefinition> definitions(Vtctld vtctld, List<Shard> shards, Optional<Set<String>> tables) {
+    private static List<TableDefinition> definitions(Admin admin, List<Shard> shards, Optional<Set<String>> tables) {
         if (tables.filter(Set::isEmpty).isPresent()) {
             return List.of();
         }
@@ -107,16 +89,8 @@ public record ClusterCatalog(Catalog catalog, Topology topology, Map<String, Str
                 .limit(2)
                 .toList()) {
 
-            GetSchemaRequest request = GetSchemaRequest.newBuilder()
-                    .setTabletAlias(Wire.alias(primary.alias()))
-                    .addAllTables(tables.orElse(Set.of()))
-                    .setIncludeViews(true)
-                    .setTableSchemaOnly(true)
-                    .build();
             try {
-                return vtctld.call(stub -> stub.getSchema(request)).getSchema().getTableDefinitionsList().stream()
-                        .filter(table -> !InternalTables.isInternal(table.getName()))
-                        .toList();
+                return admin.schemas().definitions(primary, tables.orElse(Set.of()));
             } catch (ClusterException e) {
                 LOG.log(Level.DEBUG, "No schema from " + primary.alias(), e);
             }
@@ -129,11 +103,11 @@ public record ClusterCatalog(Catalog catalog, Topology topology, Map<String, Str
         Map<String, ViewSchema> views = new HashMap<>();
         for (TableDefinition definition : definitions) {
             try {
-                Schema one = SchemaScript.parse(definition.getSchema().replace("{{.DatabaseName}}.", ""), dialect);
+                Schema one = SchemaScript.parse(definition.definition(), dialect);
                 tables.putAll(one.tables());
                 views.putAll(one.views());
             } catch (SqlError e) {
-                LOG.log(Level.DEBUG, "The types of " + definition.getName() + " stay unknown", e);
+                LOG.log(Level.DEBUG, "The types of " + definition.name() + " stay unknown", e);
             }
         }
         return new Schema(tables, views);

@@ -11,8 +11,6 @@ import java.util.Locale;
 import javafx.scene.Node;
 import javafx.scene.control.Button;
 import javafx.scene.control.TextField;
-import javafx.scene.layout.HBox;
-import javafx.scene.layout.Priority;
 import javafx.scene.layout.VBox;
 import org.kordamp.ikonli.feather.Feather;
 import org.shardscope.app.ui.Layouts;
@@ -37,7 +35,6 @@ final class RulesSection extends VBox {
         getStyleClass().add("section");
         list.getStyleClass().add("lines");
         app.setPromptText("App, such as online-ddl, or all");
-        HBox.setHgrow(app, Priority.ALWAYS);
         percent.getStyleClass().add("short");
         duration.getStyleClass().add("short");
         Button throttle = Widgets.button("Throttle", Feather.PAUSE, () -> submit(false));
@@ -48,7 +45,7 @@ final class RulesSection extends VBox {
                 .addAll(
                         Widgets.label("Apps", "strong"),
                         list,
-                        Layouts.row(app, Widgets.unclipped("for", "label"), duration),
+                        Layouts.row(Layouts.growing(app), Widgets.unclipped("for", "label"), duration),
                         Layouts.row(throttle, percent, Widgets.unclipped("%", "label"), new Spacer(), exempt));
     }
 

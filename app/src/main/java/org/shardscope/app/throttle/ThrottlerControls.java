@@ -55,9 +55,8 @@ public final class ThrottlerControls extends BorderPane {
 
         Label readOnly = Widgets.wrapped("This connection is read-only, so nothing here can be changed.", "notice");
         Widgets.showWhile(readOnly, context.connection().readOnlyProperty());
-        Label problem = Widgets.wrapped("", "notice", "problem");
+        Label problem = Widgets.message("notice", "problem");
         problem.textProperty().bind(model.problemProperty());
-        Widgets.showWhile(problem, model.problemProperty().isNotEmpty());
         setTop(new VBox(readOnly, problem));
 
         model.stateProperty().subscribe(this::show);

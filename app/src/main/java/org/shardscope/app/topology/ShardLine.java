@@ -7,7 +7,7 @@ import org.shardscope.app.ui.Status;
 import org.shardscope.app.ui.Words;
 import org.shardscope.client.admin.replication.ShardStatus;
 import org.shardscope.client.admin.replication.TabletStatus;
-import org.shardscope.client.admin.wire.Wire;
+import org.shardscope.client.support.Wire;
 import org.shardscope.client.topology.Tablet;
 import org.shardscope.client.topology.TabletType;
 

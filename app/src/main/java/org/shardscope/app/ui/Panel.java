@@ -2,7 +2,6 @@ package org.shardscope.app.ui;
 
 import javafx.scene.Node;
 import javafx.scene.layout.HBox;
-import javafx.scene.layout.Priority;
 import javafx.scene.layout.VBox;
 
 /** A bordered part of a page: a title, more nodes beside it, and content that takes the remaining height. */
@@ -12,7 +11,6 @@ public final class Panel extends VBox {
         HBox header = new HBox(Widgets.unclipped(title, "panel-title"));
         header.getChildren().addAll(besideTitle);
         header.getStyleClass().add("panel-header");
-        VBox.setVgrow(content, Priority.ALWAYS);
-        getChildren().addAll(header, content);
+        getChildren().addAll(header, Layouts.growing(content));
     }
 }

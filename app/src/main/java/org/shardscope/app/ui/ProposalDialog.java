@@ -215,10 +215,9 @@ final class ProposalDialog {
     }
 
     private static Label paragraph(String id) {
-        Label label = Widgets.wrapped("");
+        Label label = Widgets.message();
         label.setId(id);
         label.setMaxWidth(Double.MAX_VALUE);
-        Widgets.showWhile(label, label.textProperty().isNotEmpty());
         return label;
     }
 }

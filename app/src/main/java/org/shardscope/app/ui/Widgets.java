@@ -43,6 +43,13 @@ public final class Widgets {
         return label;
     }
 
+    /** A paragraph that takes room only while it has text. */
+    public static Label message(String... styleClasses) {
+        Label message = wrapped("", styleClasses);
+        showWhile(message, message.textProperty().isNotEmpty());
+        return message;
+    }
+
     public static Label muted(String text) {
         return label(text, Styles.TEXT_MUTED);
     }
@@ -74,6 +81,13 @@ public final class Widgets {
         button.setTooltip(new Tooltip(description));
         button.setAccessibleText(description);
         return button;
+    }
+
+    public static Tooltip longTooltip(String text) {
+        Tooltip tooltip = new Tooltip(text);
+        tooltip.setWrapText(true);
+        tooltip.setMaxWidth(560);
+        return tooltip;
     }
 
     /** Shows the node, and gives it room, only while the condition holds. */
@@ -139,11 +153,11 @@ public final class Widgets {
 
     /** A coloured paragraph that takes room only while it has text. */
     public static Label notice(String id, Tone tone) {
-        Label notice = wrapped("", "callout");
+        Label notice = message("callout");
         notice.setId(id);
         notice.setMaxWidth(Double.MAX_VALUE);
         tone.applyTo(notice);
-        showWhile(notice, notice.textProperty().isNotEmpty());
+
         return notice;
     }
 

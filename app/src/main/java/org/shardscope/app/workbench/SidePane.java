@@ -3,8 +3,8 @@ package org.shardscope.app.workbench;
 import atlantafx.base.theme.Styles;
 import javafx.scene.control.Tab;
 import javafx.scene.control.TabPane;
-import javafx.scene.layout.Priority;
 import javafx.scene.layout.VBox;
+import org.shardscope.app.ui.Layouts;
 import org.shardscope.app.workbench.api.SqlOpener;
 import org.shardscope.app.workbench.history.HistoryPane;
 import org.shardscope.app.workbench.history.HistoryViewModel;
@@ -25,9 +25,8 @@ final class SidePane extends VBox {
         pages.getTabs().addAll(new Tab("Schema", schema), historyPage);
         pages.setTabClosingPolicy(TabPane.TabClosingPolicy.UNAVAILABLE);
         pages.getStyleClass().addAll(Styles.DENSE, "pages");
-        VBox.setVgrow(pages, Priority.ALWAYS);
         getStyleClass().add("panel");
-        getChildren().add(pages);
+        getChildren().add(Layouts.growing(pages));
     }
 
     void findTable() {

@@ -1,9 +1,9 @@
 package org.shardscope.app.workbench;
 
 import javafx.scene.Node;
-import javafx.scene.layout.Priority;
 import javafx.scene.layout.VBox;
 import org.shardscope.app.connections.ScreenContext;
+import org.shardscope.app.ui.Layouts;
 import org.shardscope.app.workbench.editor.SqlEditor;
 import org.shardscope.app.workbench.grid.ResultsPane;
 import org.shardscope.app.workbench.plan.PlanPane;
@@ -24,8 +24,7 @@ final class TabView {
         editor = new SqlEditor(tab, workspace);
         plan = new PlanPane(tab, context.connection(), context.tasks());
         results = new ResultsPane(tab, context.tasks(), new ResultsPane.PlanPage(plan.view(), plan::explain));
-        VBox.setVgrow(editor, Priority.ALWAYS);
-        upper = new VBox(new SessionBar(tab, workspace), editor);
+        upper = new VBox(new SessionBar(tab, workspace), Layouts.growing(editor));
     }
 
     QueryTab tab() {

@@ -107,6 +107,21 @@ class ActionsTest {
     }
 
     @Test
+    void theLogGetsNoValueThatAnErrorQuotesAndNoPassword() throws IOException {
+        String error =
+                "Duplicate entry 'ann@example.com' for key 'mail' (errno 1062): Sql: \"update t set pin = 4711\"";
+        Action action = new Action("Complete", "", "Go", _ -> {
+                    throw new ClusterException(error);
+                })
+                .withDetails("CREATE TABLE t (n INT) CONNECTION='mysql://app:hunter2@db/shop/t'");
+        assertThat(log().run(action, _ -> {}).message()).contains(error);
+        assertThat(log().file())
+                .content()
+                .contains("for key 'mail' (errno 1062)", "CREATE TABLE t")
+                .doesNotContain("ann@", "pin = ", "hunter2");
+    }
+
+    @Test
     void aNewerLogIsLeftAloneAndNothingRuns() throws IOException {
         Files.writeString(log().file(), "{\"version\":2}\n");
         Outcome outcome = log().run(drop, _ -> {});

@@ -30,10 +30,8 @@ import org.shardscope.client.ClusterException;
 import org.shardscope.client.admin.Admin;
 import org.shardscope.client.admin.StuckTransaction;
 import org.shardscope.client.admin.Transactions;
-import org.shardscope.client.admin.wire.Wire;
 import org.shardscope.client.sql.SqlSession;
 import org.shardscope.client.topology.Shard;
-import vtctldata.Vtctldata.ExecuteFetchAsDBARequest;
 
 /**
  * Changes a real Vitess through the screens. The scratch keyspace must be sharded, with a replica in one shard. It is
@@ -192,10 +190,6 @@ class AdminOnVitessTest {
     }
 
     private void asDba(Shard shard, String sql) throws ClusterException {
-        var request = ExecuteFetchAsDBARequest.newBuilder()
-                .setTabletAlias(Wire.alias(shard.primary().orElseThrow().alias()))
-                .setQuery(sql)
-                .build();
-        journeys.connection().client().vtctld().call(stub -> stub.executeFetchAsDBA(request));
+        Connections.asDba(journeys.connection(), shard, sql);
     }
 }

@@ -62,10 +62,13 @@ final class MoveClients implements AutoCloseable {
         rowsTried.incrementAndGet();
         int token = TOKENS.incrementAndGet();
         session.execute("INSERT INTO %s (owner, token) VALUES (%d, %2$d)".formatted(table, token), 0);
-        String id = session.query("SELECT LAST_INSERT_ID()").column(0).getFirst();
+        String read = "SELECT id FROM " + table + " WHERE owner = " + token;
+        String id = String.join(
+                ",",
+                session.query(cluster.capabilities().surelyReportsSequenceIds() ? "SELECT LAST_INSERT_ID()" : read)
+                        .column(0));
         acknowledged.put(String.valueOf(token), id);
-        List<String> found = session.query("SELECT id FROM " + table + " WHERE owner = " + token)
-                .column(0);
+        List<String> found = session.query(read).column(0);
         if (!found.equals(List.of(id))) {
             failures.add("In '%s': row %s has the id %s, but %s was read".formatted(keyspace, token, id, found));
         }

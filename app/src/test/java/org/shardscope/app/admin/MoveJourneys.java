@@ -12,7 +12,10 @@ import java.util.concurrent.TimeoutException;
 import java.util.stream.Stream;
 import javafx.scene.control.Button;
 import org.shardscope.app.connections.ClusterConnection;
+import org.shardscope.app.monitor.changes.ClusterChanges;
+import org.shardscope.app.monitor.series.Event;
 import org.shardscope.app.operations.OperationsScreen;
+import org.shardscope.app.testing.Connections;
 import org.shardscope.client.ClusterException;
 import org.shardscope.client.admin.Admin;
 import org.shardscope.client.admin.routing.DeniedTable;
@@ -20,11 +23,12 @@ import org.shardscope.client.admin.routing.RoutedName;
 import org.shardscope.client.admin.routing.TableRoutes;
 import org.shardscope.client.admin.schema.SchemaChange;
 import org.shardscope.client.admin.schema.TableDefinition;
-import org.shardscope.client.admin.wire.Wire;
 import org.shardscope.client.admin.workflow.Groundwork;
 import org.shardscope.client.admin.workflow.TableMoves;
 import org.shardscope.client.admin.workflow.Workflow;
 import org.shardscope.client.sql.SqlSession;
+import org.shardscope.client.support.Wire;
+import org.shardscope.client.topology.Shard;
 import vschema.Vschema;
 import vtctldata.Vtctldata.GetWorkflowsRequest;
 import vtctldata.Vtctldata.MoveTablesCompleteRequest;
@@ -87,11 +91,17 @@ final class MoveJourneys implements AutoCloseable {
 
     void switchReverseSwitchAndComplete() throws Exception {
         try (MoveClients clients = new MoveClients(connection.client(), TABLE, "", source);
+                ClusterChanges changes = new ClusterChanges(connection);
                 AdminDriver driver = fillForm()) {
             driver.perform("form-proceed");
             driver.row("workflows", workflow + "Following \\| All .* Not switched");
             clients.assertWorking();
+            changes.look();
             switchAll(driver, clients);
+            changes.look();
+            assertThat(changes.drain().events())
+                    .extracting(Event::text)
+                    .contains("Writes of the workflow %s.%s were switched to %1$s.".formatted(target, NAME));
             try (SqlSession session = connection.client().openSession("")) {
                 assertThat(session.query("SELECT id FROM " + TABLE + " WHERE id > 1000")
                                 .total())
@@ -107,6 +117,11 @@ final class MoveJourneys implements AutoCloseable {
             awaitCheck(driver);
             driver.text("#form-note", ".*dropped from " + source + ".*routing rules stay.*");
             driver.perform("form-proceed");
+            if (!connection.capabilities().routesDdl()) {
+                try (SqlSession session = connection.client().openSession(source)) {
+                    session.execute("DROP TABLE IF EXISTS " + TABLE, 0);
+                }
+            }
             clients.assertNothingLostOrDoubled();
             assertThat(tablesOf(source)).containsExactly(SEQUENCE);
 
@@ -184,6 +199,9 @@ final class MoveJourneys implements AutoCloseable {
 
             driver.tab("Workflows");
             driver.row("workflows", workflow + "Not switched");
+            if (!connection.capabilities().managesServers()) {
+                breakStreams();
+            }
             driver.press("cancel-workflow");
             driver.text("#form-details", "Drop the sequence " + source + "\\." + SEQUENCE + ".*");
             driver.perform("form-proceed");
@@ -191,6 +209,24 @@ final class MoveJourneys implements AutoCloseable {
             clients.assertNothingLostOrDoubled();
         }
         assertThat(traces()).isEqualTo(before);
+    }
+
+    /** The clients' next rows no longer fit the copy, which the Monitor must tell. */
+    private void breakStreams() throws ClusterException {
+        for (Shard shard :
+                connection.topology().read().keyspace(target).orElseThrow().servingShards()) {
+            Connections.asDba(connection, shard, "ALTER TABLE " + TABLE + " RENAME COLUMN owner TO other");
+        }
+        try (ClusterChanges changes = new ClusterChanges(connection)) {
+            await().atMost(Duration.ofMinutes(2))
+                    .pollInterval(Duration.ofMillis(500))
+                    .untilAsserted(() -> {
+                        changes.look();
+                        assertThat(changes.drain().alerts())
+                                .extracting(Event::text)
+                                .anyMatch(text -> text.matches("The workflow .*" + NAME + " has failed: .*owner.*"));
+                    });
+        }
     }
 
     /** They must outlast a stop and a start. */

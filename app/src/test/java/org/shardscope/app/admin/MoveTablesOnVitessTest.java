@@ -1,9 +1,6 @@
 package org.shardscope.app.admin;
 
-import static org.junit.jupiter.api.Assumptions.abort;
-
 import java.nio.file.Path;
-import java.util.Optional;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -24,8 +21,7 @@ class MoveTablesOnVitessTest {
     @BeforeEach
     void connect() throws ClusterException {
         String target = Connections.scratchKeyspace();
-        String source = Optional.ofNullable(System.getenv("SHARDSCOPE_SCRATCH_UNSHARDED"))
-                .orElseGet(() -> abort("No unsharded keyspace may be changed"));
+        String source = Connections.unshardedScratchKeyspace();
         connection = Connections.realVitess(folder);
         connection.setReadOnly(false);
         journeys = new MoveJourneys(connection, source, target);

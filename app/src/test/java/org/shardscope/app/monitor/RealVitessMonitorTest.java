@@ -33,8 +33,8 @@ import org.shardscope.client.ClusterAddress;
 import org.shardscope.client.ClusterClient;
 import org.shardscope.client.ClusterException;
 import org.shardscope.client.admin.replication.Tablets;
-import org.shardscope.client.admin.wire.Wire;
 import org.shardscope.client.sql.SqlSession;
+import org.shardscope.client.support.Wire;
 import org.shardscope.client.topology.Shard;
 import org.shardscope.client.topology.Tablet;
 import org.testfx.util.WaitForAsyncUtils;
@@ -222,7 +222,7 @@ class RealVitessMonitorTest {
         return connection
                 .topology()
                 .current()
-                .keyspace(Connections.scratchKeyspace())
+                .keyspace(Connections.unshardedScratchKeyspace())
                 .orElseThrow()
                 .servingShards()
                 .getFirst();

@@ -11,6 +11,9 @@ import org.shardscope.app.connections.Surveyor;
 import org.shardscope.client.ClusterAddress;
 import org.shardscope.client.ClusterClient;
 import org.shardscope.client.ClusterException;
+import org.shardscope.client.support.Wire;
+import org.shardscope.client.topology.Shard;
+import vtctldata.Vtctldata.ExecuteFetchAsDBARequest;
 
 /** Connections by address. Each has its own client, which the caller closes, and keeps its data in the folder given. */
 public final class Connections {
@@ -31,6 +34,12 @@ public final class Connections {
                 .orElseGet(() -> abort("No keyspace may be changed"));
     }
 
+    /** A second one, unsharded, which nothing else writes to. Without one the test is skipped. */
+    public static String unshardedScratchKeyspace() {
+        return Optional.ofNullable(System.getenv("SHARDSCOPE_SCRATCH_UNSHARDED"))
+                .orElseGet(() -> abort("No unsharded keyspace may be changed"));
+    }
+
     public static ClusterConnection to(ClusterAddress address, Path dataFolder) throws ClusterException {
 
         return open(address, new ConnectionIdentity("test", "Staging", false, dataFolder));
@@ -48,6 +57,15 @@ public final class Connections {
     /** The same cluster under a production profile named "Orders", and so read-only at first. */
     public static ClusterConnection production(ClusterConnection cluster, Path dataFolder) throws ClusterException {
         return open(cluster.client().address(), new ConnectionIdentity("orders", "Orders", true, dataFolder));
+    }
+
+    /** Runs a statement on the server of the shard's primary, past the gateway. */
+    public static void asDba(ClusterConnection connection, Shard shard, String sql) throws ClusterException {
+        var request = ExecuteFetchAsDBARequest.newBuilder()
+                .setTabletAlias(Wire.alias(shard.primary().orElseThrow().alias()))
+                .setQuery(sql)
+                .build();
+        connection.client().vtctld().call(stub -> stub.executeFetchAsDBA(request));
     }
 
     private static ClusterConnection open(ClusterAddress address, ConnectionIdentity identity) throws ClusterException {

@@ -16,7 +16,6 @@ import org.junit.jupiter.api.io.TempDir;
 import org.shardscope.app.connections.ClusterConnection;
 import org.shardscope.app.testing.Connections;
 import org.shardscope.client.ClusterException;
-import org.shardscope.client.admin.wire.Wire;
 import org.shardscope.client.plan.QueryActivity;
 import org.shardscope.client.schema.InternalTables;
 import org.shardscope.client.schema.SchemaInspector;
@@ -25,7 +24,6 @@ import org.shardscope.client.sql.SqlFailure;
 import org.shardscope.client.sql.SqlSession;
 import org.shardscope.client.topology.Keyspace;
 import org.shardscope.client.topology.Shard;
-import vtctldata.Vtctldata.ExecuteFetchAsDBARequest;
 
 /** Drives the Workbench on the Vitess that the environment names. It makes its own tables in the scratch keyspace. */
 class RealVitessWorkbenchTest {
@@ -214,11 +212,7 @@ class RealVitessWorkbenchTest {
         for (Shard shard :
                 connection.topology().read().keyspace(keyspace).orElseThrow().servingShards()) {
             for (String sql : statements) {
-                var request = ExecuteFetchAsDBARequest.newBuilder()
-                        .setTabletAlias(Wire.alias(shard.primary().orElseThrow().alias()))
-                        .setQuery(sql)
-                        .build();
-                connection.client().vtctld().call(stub -> stub.executeFetchAsDBA(request));
+                Connections.asDba(connection, shard, sql);
             }
         }
     }

@@ -11,7 +11,7 @@ import java.util.regex.Pattern;
 import mysqlctl.Mysqlctl.BackupInfo;
 import org.shardscope.client.ClusterClient;
 import org.shardscope.client.ClusterException;
-import org.shardscope.client.admin.wire.Wire;
+import org.shardscope.client.support.Wire;
 import org.shardscope.client.topology.Shard;
 import org.shardscope.client.topology.Tablet;
 import org.shardscope.client.topology.TabletType;

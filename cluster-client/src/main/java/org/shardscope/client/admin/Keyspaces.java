@@ -3,7 +3,7 @@ package org.shardscope.client.admin;
 import java.util.List;
 import org.shardscope.client.ClusterClient;
 import org.shardscope.client.ClusterException;
-import org.shardscope.client.admin.wire.Wire;
+import org.shardscope.client.support.Wire;
 import vschema.Vschema;
 import vtctldata.Vtctldata.ApplyVSchemaRequest;
 import vtctldata.Vtctldata.CreateKeyspaceRequest;

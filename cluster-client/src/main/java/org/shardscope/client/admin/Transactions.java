@@ -1,6 +1,5 @@
 package org.shardscope.client.admin;
 
-import io.grpc.Status;
 import io.vitess.proto.Query;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -13,12 +12,12 @@ import java.util.Optional;
 import java.util.stream.Collectors;
 import org.shardscope.client.ClusterClient;
 import org.shardscope.client.ClusterException;
-import org.shardscope.client.VtctldException;
+import org.shardscope.client.Vtctld;
 import org.shardscope.client.admin.StuckTransaction.Branch;
 import org.shardscope.client.admin.StuckTransaction.Decision;
-import org.shardscope.client.admin.wire.Wire;
 import org.shardscope.client.support.AtomicFile;
 import org.shardscope.client.support.Folders;
+import org.shardscope.client.support.Wire;
 import vtctldata.Vtctldata.ConcludeTransactionRequest;
 import vtctldata.Vtctldata.GetTransactionInfoRequest;
 import vtctldata.Vtctldata.GetTransactionInfoResponse;
@@ -41,16 +40,14 @@ public final class Transactions {
                 .setKeyspace(keyspace)
                 .setAbandonAge(STUCK_AFTER.toSeconds())
                 .build();
-        try {
-            return client.vtctld().call(stub -> stub.getUnresolvedTransactions(request)).getTransactionsList().stream()
-                    .sorted(Comparator.comparingLong(Query.TransactionMetadata::getTimeCreated))
-                    .map(Transactions::transaction)
-                    .toList();
-        } catch (VtctldException e) {
-            throw e.code() == Status.Code.UNIMPLEMENTED
-                    ? new ClusterException("This release of Vitess is too old to list stuck transactions.", e)
-                    : e;
-        }
+        return Vtctld.ifOffered(() -> client.vtctld().call(stub -> stub.getUnresolvedTransactions(request)))
+                .orElseThrow(
+                        () -> new ClusterException("This release of Vitess is too old to list stuck transactions."))
+                .getTransactionsList()
+                .stream()
+                .sorted(Comparator.comparingLong(Query.TransactionMetadata::getTimeCreated))
+                .map(Transactions::transaction)
+                .toList();
     }
 
     private static StuckTransaction transaction(Query.TransactionMetadata metadata) {

@@ -11,11 +11,6 @@ public record PlanDocument(PlanNode root, String text) {
         return root.walk().anyMatch(node -> node.actuals().isPresent());
     }
 
-    public boolean timed() {
-        return root.walk()
-                .anyMatch(node -> node.actuals().flatMap(Actuals::ownTime).isPresent());
-    }
-
     /** The operator with the most time of its own, or without times, the most shard queries and then the most rows. */
     public Optional<PlanNode> costliest() {
         Comparator<Actuals> cost = Comparator.<Actuals, Duration>comparing(

@@ -9,6 +9,7 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import org.shardscope.client.ClusterClient;
 import org.shardscope.client.ClusterException;
+import org.shardscope.client.support.Deadline;
 import org.shardscope.client.support.FanOut;
 import org.shardscope.client.throttler.CheckResult.Verdict;
 import org.shardscope.client.topology.Keyspace;
@@ -26,7 +27,7 @@ public final class ClusterShards implements KeyspaceThrottler.Shards {
     private final ClusterClient client;
     private final ThrottlerChecker checker;
     private @Nullable Topology topology;
-    private long topologyReadAt;
+    private Deadline fresh = Deadline.after(Duration.ZERO);
 
     public ClusterShards(ClusterClient client) {
         this.client = client;
@@ -53,9 +54,9 @@ public final class ClusterShards implements KeyspaceThrottler.Shards {
     }
 
     private synchronized Topology topology() throws ClusterException {
-        if (topology == null || System.nanoTime() - topologyReadAt > TOPOLOGY_LIFE.toNanos()) {
+        if (topology == null || fresh.hasPassed()) {
             topology = client.topology();
-            topologyReadAt = System.nanoTime();
+            fresh = Deadline.after(TOPOLOGY_LIFE);
         }
         return topology;
     }

@@ -16,6 +16,7 @@ import java.util.Set;
 import java.util.TreeMap;
 import org.shardscope.client.ClusterClient;
 import org.shardscope.client.ClusterException;
+import org.shardscope.client.Vtctld;
 import org.shardscope.client.VtctldException;
 import vtctldata.Vtctldata.GetKeyspaceRequest;
 import vtctldata.Vtctldata.GetTabletsRequest;
@@ -195,12 +196,9 @@ public final class ThrottlerAdmin {
     }
 
     private void send(UpdateThrottlerConfigRequest.Builder request) throws ClusterException {
-        try {
-            var _ = client.vtctld().call(stub -> stub.updateThrottlerConfig(request.build()));
-        } catch (VtctldException e) {
-            throw e.code() == Status.Code.UNIMPLEMENTED
-                    ? new ClusterException("Changing the throttler through vtctld needs Vitess 16 or later.", e)
-                    : e;
+        if (Vtctld.ifOffered(() -> client.vtctld().call(stub -> stub.updateThrottlerConfig(request.build())))
+                .isEmpty()) {
+            throw new ClusterException("Changing the throttler through vtctld needs Vitess 16 or later.");
         }
     }
 }

@@ -3,7 +3,6 @@ package org.shardscope.client.throttler;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import io.grpc.Status;
 import java.net.URLEncoder;
 import java.util.List;
 import java.util.Optional;
@@ -11,7 +10,8 @@ import java.util.TreeMap;
 import org.shardscope.client.ClusterClient;
 import org.shardscope.client.ClusterException;
 import org.shardscope.client.HttpReply;
-import org.shardscope.client.VtctldException;
+import org.shardscope.client.Vtctld;
+import org.shardscope.client.support.Wire;
 import org.shardscope.client.throttler.CheckResult.Code;
 import org.shardscope.client.throttler.CheckResult.Verdict;
 import org.shardscope.client.topology.Tablet;
@@ -33,10 +33,10 @@ public final class ThrottlerChecker {
 
     public CheckResult check(Tablet primary, String app) throws ClusterException, InterruptedException {
         var request = CheckThrottlerRequest.newBuilder()
-                .setTabletAlias(ThrottlerReader.aliasOf(primary))
+                .setTabletAlias(Wire.alias(primary.alias()))
                 .setAppName(app)
                 .build();
-        Optional<CheckThrottlerResponse> reply = ifImplemented(() -> client.vtctld()
+        Optional<CheckThrottlerResponse> reply = Vtctld.ifOffered(() -> client.vtctld()
                         .call(client.tablets().timeout(), stub -> stub.checkThrottler(request))
                         .getCheck())
                 // During an upgrade a newer vtctld passes on an older tablet's reply, which has no response code.
@@ -46,23 +46,8 @@ public final class ThrottlerChecker {
 
     /** As {@link ThrottlerReader#status}, but needs no way to the tablet itself where vtctld can tell. */
     public ThrottlerStatus status(Tablet primary) throws ClusterException, InterruptedException {
-        Optional<ThrottlerStatus> status = ifImplemented(() -> reader.throughVtctld(primary));
+        Optional<ThrottlerStatus> status = Vtctld.ifOffered(() -> reader.throughVtctld(primary));
         return status.isPresent() ? status.get() : reader.status(primary);
-    }
-
-    private interface Call<T> {
-        T make() throws ClusterException;
-    }
-
-    private static <T> Optional<T> ifImplemented(Call<T> call) throws ClusterException {
-        try {
-            return Optional.of(call.make());
-        } catch (VtctldException e) {
-            if (e.code() == Status.Code.UNIMPLEMENTED) {
-                return Optional.empty();
-            }
-            throw e;
-        }
     }
 
     private static CheckResult ofMessage(String app, CheckThrottlerResponse check) {

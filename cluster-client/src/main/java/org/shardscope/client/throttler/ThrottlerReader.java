@@ -1,13 +1,13 @@
 package org.shardscope.client.throttler;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import io.vitess.proto.Topodata.TabletAlias;
 import java.time.DateTimeException;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import org.shardscope.client.ClusterClient;
 import org.shardscope.client.ClusterException;
 import org.shardscope.client.HttpReply;
+import org.shardscope.client.support.Wire;
 import org.shardscope.client.topology.Tablet;
 import vtctldata.Vtctldata.GetThrottlerStatusRequest;
 
@@ -86,17 +86,9 @@ public final class ThrottlerReader {
         return exempt || reply.status() == APP_DENIED ? throughVtctld(tablet) : StatusParser.ofOwnCheck(check);
     }
 
-    static TabletAlias aliasOf(Tablet tablet) {
-        int dash = tablet.alias().lastIndexOf('-');
-        return TabletAlias.newBuilder()
-                .setCell(tablet.alias().substring(0, dash))
-                .setUid(Integer.parseUnsignedInt(tablet.alias().substring(dash + 1)))
-                .build();
-    }
-
     ThrottlerStatus throughVtctld(Tablet tablet) throws ClusterException {
         var request = GetThrottlerStatusRequest.newBuilder()
-                .setTabletAlias(aliasOf(tablet))
+                .setTabletAlias(Wire.alias(tablet.alias()))
                 .build();
         var status = client.vtctld()
                 .call(client.tablets().timeout(), stub -> stub.getThrottlerStatus(request))

@@ -1,5 +1,8 @@
 package org.shardscope.client.topology;
 
+import com.google.common.base.Enums;
+import io.vitess.proto.Topodata;
+
 /** A tablet's role. {@link #UNKNOWN} also stands for roles that a later Vitess adds. */
 public enum TabletType {
     UNKNOWN,
@@ -10,5 +13,9 @@ public enum TabletType {
     EXPERIMENTAL,
     BACKUP,
     RESTORE,
-    DRAINED
+    DRAINED;
+
+    public static TabletType of(Topodata.TabletType type) {
+        return Enums.getIfPresent(TabletType.class, type.name()).or(UNKNOWN);
+    }
 }

@@ -20,7 +20,9 @@ import org.shardscope.client.admin.schema.Migration;
 import org.shardscope.client.admin.schema.Migration.State;
 import org.shardscope.client.admin.schema.MigrationCommand;
 import org.shardscope.client.admin.schema.SchemaChange;
+import org.shardscope.client.admin.schema.TableDefinition;
 import org.shardscope.client.admin.schema.VSchemas;
+import org.shardscope.client.topology.Tablet;
 import vschema.Vschema;
 import vtctldata.Vtctldata.ApplyVSchemaRequest;
 import vtctldata.Vtctldata.GetSchemaRequest;
@@ -99,7 +101,7 @@ class SchemasTest {
     }
 
     @Test
-    void driftIgnoresLeftoversAndShardsThatServeNothing() throws Exception {
+    void driftAndSizesIgnoreLeftoversAndShardsThatServeNothing() throws Exception {
         GetSchemaResponse recorded = recorded("GetSchema", GetSchemaResponse.class);
         GetSchemaResponse.Builder other = recorded.toBuilder();
         var tables = other.getSchemaBuilder();
@@ -115,6 +117,12 @@ class SchemasTest {
         assertThat(drift.differing()).extracting(Drift.Table::name).containsExactly("note", "product");
         assertThat(drift.differing().getLast().variants().getLast())
                 .isEqualTo(new Drift.Variant(Optional.empty(), List.of("80-")));
+
+        Tablet altered = SUITE.servingShards().getLast().primary().orElseThrow();
+        assertThat(vtctld.admin().schemas().sizes(altered))
+                .extracting(TableDefinition::name)
+                .hasSize(tables.getTableDefinitionsCount() - 1)
+                .noneMatch(name -> name.startsWith("_vt_"));
     }
 
     @Test

@@ -10,13 +10,13 @@ import javafx.scene.control.Label;
 import javafx.scene.control.ListView;
 import javafx.scene.layout.BorderPane;
 import javafx.scene.layout.HBox;
-import javafx.scene.layout.Priority;
 import javafx.scene.layout.VBox;
 import org.kordamp.ikonli.feather.Feather;
 import org.shardscope.app.advise.ShardingAdvice;
 import org.shardscope.app.advise.ShardingAdvice.Option;
 import org.shardscope.app.advise.routing.Reach;
 import org.shardscope.app.ui.Choices;
+import org.shardscope.app.ui.Layouts;
 import org.shardscope.app.ui.Panel;
 import org.shardscope.app.ui.Tone;
 import org.shardscope.app.ui.Widgets;
@@ -44,9 +44,8 @@ final class AdvicePane extends BorderPane {
         options.getItems().setAll(advice.options());
         options.setCellFactory(_ -> Choices.cell((cell, option) -> cell.setGraphic(card(option, cell.getIndex()))));
         options.getStyleClass().addAll("options", Styles.DENSE);
-        VBox.setVgrow(options, Priority.ALWAYS);
         shares.getStyleClass().add("shares");
-        Panel left = new Panel("VSchemas", new VBox(options, shares));
+        Panel left = new Panel("VSchemas", new VBox(Layouts.growing(options), shares));
         left.getStyleClass().add("options-panel");
         setLeft(left);
         options.getSelectionModel().selectedItemProperty().subscribe(chosen -> {

@@ -21,6 +21,7 @@ import org.kordamp.ikonli.feather.Feather;
 import org.shardscope.app.advise.ShardingAdvice;
 import org.shardscope.app.connections.ScreenContext;
 import org.shardscope.app.connections.profile.LocalProfile;
+import org.shardscope.app.ui.Layouts;
 import org.shardscope.app.ui.Page;
 import org.shardscope.app.ui.Screen;
 import org.shardscope.app.ui.StateView;
@@ -107,8 +108,7 @@ public final class AdviseScreen implements Screen {
     private static Node field(String title, Node control) {
         VBox field = new VBox(Widgets.label(title, Styles.TEXT_MUTED, "field-title"), control);
         field.getStyleClass().add("advise-field");
-        HBox.setHgrow(field, Priority.ALWAYS);
-        return field;
+        return Layouts.growing(field);
     }
 
     private Node viewOf(AdviseViewModel.State state) {

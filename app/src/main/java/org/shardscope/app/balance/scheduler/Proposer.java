@@ -8,6 +8,8 @@ import org.shardscope.app.catalog.ClusterCatalog;
 import org.shardscope.app.ui.Words;
 import org.shardscope.client.ClusterClient;
 import org.shardscope.client.ClusterException;
+import org.shardscope.client.admin.schema.Schemas;
+import org.shardscope.client.admin.schema.TableDefinition;
 import org.shardscope.client.plan.QueryActivity;
 import org.shardscope.client.sql.SqlSession;
 import org.shardscope.client.topology.Shard;
@@ -15,7 +17,6 @@ import org.shardscope.client.topology.Tablet;
 import org.shardscope.engine.catalog.Keyspace;
 import org.shardscope.engine.catalog.Table;
 import org.shardscope.engine.catalog.vindex.KeyRange;
-import tabletmanagerdata.Tabletmanagerdata.TableDefinition;
 
 /** Samples a shard and proposes a split: of its load if it is hot and that can be seen, else of its rows. Calls block. */
 public record Proposer(ClusterClient client) {
@@ -24,10 +25,12 @@ public record Proposer(ClusterClient client) {
 
     public SplitProposal propose(Shard shard, boolean hot) throws ClusterException, InterruptedException {
         Tablet primary = shard.primary().orElseThrow(() -> new ClusterException(shard.id() + " has no primary."));
-        List<String> tables = Watcher.tableSizes(client, primary).stream()
-                .sorted(Comparator.comparingLong(TableDefinition::getRowCount).reversed())
-                .map(TableDefinition::getName)
-                .toList();
+        List<String> tables = new Schemas(client)
+                .sizes(primary).stream()
+                        .sorted(Comparator.comparingLong(TableDefinition::estimatedRows)
+                                .reversed())
+                        .map(TableDefinition::name)
+                        .toList();
         ClusterCatalog cluster = ClusterCatalog.read(
                 client, tables.stream().limit(MOST_TABLES * 4).collect(Collectors.toSet()));
         Keyspace keyspace = cluster.catalog().findKeyspace(shard.keyspace());
@@ -80,9 +83,7 @@ public record Proposer(ClusterClient client) {
                         Words.count(keys.size(), "row"),
                         replica ? "a replica" : "the primary, as there is no replica"));
         if (!skipped.isEmpty()) {
-            notes.add("Not sampled: "
-                    + String.join(", ", skipped.stream().limit(5).toList())
-                    + (skipped.size() > 5 ? " and " + (skipped.size() - 5) + " more." : "."));
+            notes.add("Not sampled: " + Words.list(skipped) + ".");
         }
         return keys;
     }

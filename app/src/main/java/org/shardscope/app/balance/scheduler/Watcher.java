@@ -14,15 +14,15 @@ import org.shardscope.app.connections.ClusterConnection;
 import org.shardscope.app.connections.ClusterPart;
 import org.shardscope.client.ClusterClient;
 import org.shardscope.client.ClusterException;
-import org.shardscope.client.admin.wire.Wire;
-import org.shardscope.client.schema.InternalTables;
+import org.shardscope.client.admin.schema.Schemas;
+import org.shardscope.client.admin.schema.TableDefinition;
+import org.shardscope.client.support.Deadline;
 import org.shardscope.client.support.FanOut;
+import org.shardscope.client.support.Wire;
 import org.shardscope.client.topology.Keyspace;
 import org.shardscope.client.topology.Shard;
 import org.shardscope.client.topology.Tablet;
 import org.shardscope.engine.catalog.vindex.KeyRange;
-import tabletmanagerdata.Tabletmanagerdata.TableDefinition;
-import vtctldata.Vtctldata.GetSchemaRequest;
 
 /** Measures shards from their primaries' counters and table statistics. One call at a time; calls block. */
 public final class Watcher {
@@ -32,7 +32,7 @@ public final class Watcher {
 
     private record Count(long nanos, long queries) {}
 
-    private record KnownSize(long nanos, Size size) {}
+    private record KnownSize(Deadline fresh, Size size) {}
 
     private final ClusterConnection connection;
     private final ClusterClient client;
@@ -69,30 +69,20 @@ public final class Watcher {
 
     private Size size(Tablet primary) throws ClusterException {
         KnownSize known = sizes.get(primary.alias());
-        if (known == null || System.nanoTime() - known.nanos() > SIZE_LIFE.toNanos()) {
-            List<TableDefinition> tables = tableSizes(client, primary);
+        if (known == null || known.fresh().hasPassed()) {
+            List<TableDefinition> tables = new Schemas(client).sizes(primary);
             known = new KnownSize(
-                    System.nanoTime(),
+                    Deadline.after(SIZE_LIFE),
                     new Size(
                             tables.stream()
-                                    .mapToLong(TableDefinition::getDataLength)
+                                    .mapToLong(TableDefinition::dataBytes)
                                     .sum(),
                             tables.stream()
-                                    .mapToLong(TableDefinition::getRowCount)
+                                    .mapToLong(TableDefinition::estimatedRows)
                                     .sum()));
             sizes.put(primary.alias(), known);
         }
         return known.size();
-    }
-
-    static List<TableDefinition> tableSizes(ClusterClient client, Tablet tablet) throws ClusterException {
-        GetSchemaRequest request = GetSchemaRequest.newBuilder()
-                .setTabletAlias(Wire.alias(tablet.alias()))
-                .setTableSizesOnly(true)
-                .build();
-        return client.vtctld().call(stub -> stub.getSchema(request)).getSchema().getTableDefinitionsList().stream()
-                .filter(table -> !InternalTables.isInternal(table.getName()))
-                .toList();
     }
 
     private Optional<Double> rate(Tablet primary) throws ClusterException {

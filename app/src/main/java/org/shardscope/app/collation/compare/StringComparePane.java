@@ -32,7 +32,7 @@ public final class StringComparePane extends VBox {
     private final Label sign = Widgets.badge("", Tone.NEUTRAL);
     private final Label verdict = Widgets.unclipped("", "verdict");
     private final Label reason = Widgets.wrapped("");
-    private final Label warning = Widgets.wrapped("", Styles.WARNING);
+    private final Label warning = Widgets.message(Styles.WARNING);
     private final HBox traits = Layouts.row();
     private final StackPane weights = new StackPane();
     private final ScrollPane scroll = new ScrollPane();
@@ -43,7 +43,6 @@ public final class StringComparePane extends VBox {
         reason.setId("reason");
         warning.setId("charset-warning");
         warning.setGraphic(new FontIcon(Feather.ALERT_TRIANGLE));
-        Widgets.showWhile(warning, warning.textProperty().isNotEmpty());
         scroll.setFocusTraversable(false);
         weights.setMinHeight(0);
 

@@ -62,9 +62,8 @@ public final class SortLabPane extends HBox {
         CheckBox escapes = new CheckBox("Escapes");
         escapes.setTooltip(new Tooltip("Read " + Escapes.HINT));
         escapes.selectedProperty().bindBidirectional(model.escapesProperty());
-        Label problem = Widgets.wrapped("", Styles.DANGER, "lane-note");
+        Label problem = Widgets.message(Styles.DANGER, "lane-note");
         problem.textProperty().bind(model.problemProperty());
-        Widgets.showWhile(problem, model.problemProperty().isNotEmpty());
         Panel panel = new Panel("List", new VBox(Layouts.growing(text), problem), new Spacer(), escapes);
         panel.getStyleClass().add("sort-input");
         return panel;
@@ -90,8 +89,7 @@ public final class SortLabPane extends HBox {
         });
         model.markedLineProperty().addListener((_, _, _) -> mark(list));
         Label summary = Widgets.label("", "row-name", "lane-note");
-        Label warning = Widgets.wrapped("", Styles.WARNING, "lane-note");
-        Widgets.showWhile(warning, warning.textProperty().isNotEmpty());
+        Label warning = Widgets.message(Styles.WARNING, "lane-note");
         lane.ranking().subscribe(ranking -> {
             list.getItems().setAll(ranking.entries());
             summary.setText(Words.number(ranking.distinct(), 0) + " distinct of "

@@ -25,6 +25,7 @@ import org.shardscope.app.connections.profile.LocalProfile;
 import org.shardscope.app.connections.profile.Profile;
 import org.shardscope.app.connections.profile.ProfileType;
 import org.shardscope.app.ui.Dialogs;
+import org.shardscope.app.ui.Layouts;
 import org.shardscope.app.ui.Look;
 import org.shardscope.app.ui.Page;
 import org.shardscope.app.ui.Panel;
@@ -72,8 +73,7 @@ public final class ConnectionsScreen implements Screen {
         HBox buttons = new HBox(test, remove, new Spacer(), reconnect, close, save, open);
         buttons.getStyleClass().add("form-buttons");
         formArea.setMinSize(0, 0);
-        VBox.setVgrow(formArea, Priority.ALWAYS);
-        VBox editor = new VBox(formArea, steps, buttons);
+        VBox editor = new VBox(Layouts.growing(formArea), steps, buttons);
         editor.getStyleClass().add("panel");
         HBox.setHgrow(editor, Priority.ALWAYS);
         Panel saved = new Panel("Saved", list);

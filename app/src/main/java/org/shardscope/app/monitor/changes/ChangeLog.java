@@ -2,9 +2,9 @@ package org.shardscope.app.monitor.changes;
 
 import java.util.ArrayList;
 import java.util.List;
-import org.shardscope.app.monitor.series.ErrorTexts;
 import org.shardscope.app.monitor.series.Event;
 import org.shardscope.app.monitor.series.Subject;
+import org.shardscope.app.sqltext.ErrorTexts;
 
 /** What has been found and not yet handed on. Thread-safe. */
 final class ChangeLog {
@@ -20,7 +20,7 @@ final class ChangeLog {
                 System.currentTimeMillis(),
                 Subject.ofKeyspace(keyspace),
                 Event.Kind.ALERT,
-                error.isBlank() ? text + "." : text + ": " + ErrorTexts.withoutValues(error)));
+                error.isBlank() ? text + "." : text + ": " + ErrorTexts.brief(error)));
     }
 
     synchronized ClusterChanges.Found drain() {

@@ -50,7 +50,7 @@ public final class ClusterChanges implements AutoCloseable {
     }
 
     /** The first look only learns how things stand. What cannot be read is compared at a later look. Blocks. */
-    synchronized void look() {
+    public synchronized void look() {
         LiveTopology.Snapshot listed = topology.snapshot();
         if (listed.failure().isPresent()) {
             return;

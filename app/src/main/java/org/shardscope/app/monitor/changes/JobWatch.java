@@ -41,8 +41,7 @@ final class JobWatch {
         FanOut.ask(topology.keyspaces(), admin.migrations()::of).answers().forEach(this::follow);
         Workflows.Listing listing;
         try {
-            listing = admin.workflows()
-                    .list(topology.keyspaces().stream().map(Keyspace::name).toList());
+            listing = admin.workflows().list(topology);
         } catch (ClusterException _) {
             return;
         }

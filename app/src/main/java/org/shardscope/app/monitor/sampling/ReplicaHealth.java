@@ -4,11 +4,11 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import org.shardscope.app.monitor.series.ErrorTexts;
 import org.shardscope.app.monitor.series.Figure;
 import org.shardscope.app.monitor.series.Gap;
 import org.shardscope.app.monitor.series.Reason;
 import org.shardscope.app.monitor.series.Reason.Stall;
+import org.shardscope.app.sqltext.ErrorTexts;
 import org.shardscope.client.admin.replication.ServerStatus;
 import org.shardscope.client.topology.Tablet;
 import org.shardscope.client.topology.TabletType;
@@ -79,7 +79,7 @@ record ReplicaHealth(Figure lag, Optional<Stall.Kind> trouble, String error) {
     }
 
     private static ReplicaHealth stalled(Stall.Kind kind, String error) {
-        return new ReplicaHealth(Figure.of(Gap.STOPPED), Optional.of(kind), ErrorTexts.withoutValues(error));
+        return new ReplicaHealth(Figure.of(Gap.STOPPED), Optional.of(kind), ErrorTexts.brief(error));
     }
 
     Optional<Reason> reason(String tablet) {

@@ -22,6 +22,7 @@ import org.shardscope.client.net.ConnectFailure;
 import org.shardscope.client.sql.SqlFailure;
 import org.shardscope.client.sql.SqlResult;
 import org.shardscope.client.sql.SqlSession;
+import org.shardscope.client.support.Deadline;
 
 /** Runs a probe's statements on one session, which it opens again after a failure. */
 final class SqlPoller implements AutoCloseable {
@@ -41,7 +42,7 @@ final class SqlPoller implements AutoCloseable {
     private volatile @Nullable SqlSession session;
     private volatile boolean closed;
     private Optional<SqlFailure> refusal = Optional.empty();
-    private long refusedAt;
+    private Deadline nextTry = Deadline.after(Duration.ZERO);
 
     SqlPoller(ClusterClient client) {
         this.client = client;
@@ -54,11 +55,11 @@ final class SqlPoller implements AutoCloseable {
                 throw new ClusterException(silent);
             };
         }
-        long deadline = System.nanoTime() + limit.toNanos();
+        Deadline deadline = Deadline.after(limit);
         Future<T> result = pollers.submit(() -> read(reading));
         return () -> {
             try {
-                return result.get(deadline - System.nanoTime(), TimeUnit.NANOSECONDS);
+                return result.get(deadline.left().toNanos(), TimeUnit.NANOSECONDS);
             } catch (TimeoutException e) {
                 dropSession();
                 throw new ClusterException(silent, e);
@@ -87,16 +88,14 @@ final class SqlPoller implements AutoCloseable {
         if (open != null) {
             return open;
         }
-        if (refusal.isPresent()
-                && (ConnectFailure.isRefusedLogin(refusal.get())
-                        || System.nanoTime() - refusedAt < PAUSE_AFTER_REFUSAL.toNanos())) {
+        if (refusal.isPresent() && (ConnectFailure.isRefusedLogin(refusal.get()) || !nextTry.hasPassed())) {
             throw refusal.get();
         }
         try {
             open = client.openSession("");
         } catch (SqlFailure e) {
             refusal = Optional.of(e);
-            refusedAt = System.nanoTime();
+            nextTry = Deadline.after(PAUSE_AFTER_REFUSAL);
             throw e;
         }
         session = open;

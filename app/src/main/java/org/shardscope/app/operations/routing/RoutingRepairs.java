@@ -86,7 +86,7 @@ record RoutingRepairs(Admin admin, Topology topology) {
                     .ifPresent(now ->
                             warnings.add("Clients that use %s no longer reach %s.".formatted(name.keyspace(), now)));
         }
-        List<String> listing = admin.tableMoves().allVSchemas().entrySet().stream()
+        List<String> listing = admin.vschemas().all().entrySet().stream()
                 .filter(each -> each.getValue().containsTables(table)
                         && !each.getValue().getRequireExplicitRouting())
                 .map(each -> each.getKey())

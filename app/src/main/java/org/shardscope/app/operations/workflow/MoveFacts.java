@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
+import org.shardscope.client.Capabilities;
 import org.shardscope.client.ClusterException;
 import org.shardscope.client.admin.Admin;
 import org.shardscope.client.admin.routing.RoutedName;
@@ -26,6 +27,7 @@ import vschema.Vschema;
  * @param namesAtHome the tables of the keyspace where sequences would go
  */
 record MoveFacts(
+        Capabilities cluster,
         Map<String, Vschema.Keyspace> vschemas,
         TableRoutes routes,
         Map<String, String> definitions,
@@ -59,7 +61,13 @@ record MoveFacts(
                     .forEach(namesAtHome::add);
         }
         return new MoveFacts(
-                admin.tableMoves().allVSchemas(), admin.routing().routes(), definitions, onTarget, filled, namesAtHome);
+                admin.client().capabilities(),
+                admin.vschemas().all(),
+                admin.routing().routes(),
+                definitions,
+                onTarget,
+                filled,
+                namesAtHome);
     }
 
     private static Keyspace keyspace(Topology topology, String name) throws ClusterException {

@@ -78,6 +78,7 @@ final class MovePlanner {
     private void add(String name) throws InvalidEntry {
         InvalidEntry.unless(facts.definitions().containsKey(name), wish.source() + " has no table " + name + ".");
         checkNames(name);
+        checkOtherRules(name);
         InvalidEntry.unless(
                 !facts.filled().contains(name), "%s has a table %s already, with rows.".formatted(wish.target(), name));
         if (facts.onTarget().contains(name)) {
@@ -117,6 +118,24 @@ final class MovePlanner {
         }
     }
 
+    /** Vitess turns only the move's own rules at the switch, and removes them all on a cancel. */
+    private void checkOtherRules(String table) throws InvalidEntry {
+        RoutedName home = new RoutedName(wish.source(), table);
+        List<String> own = TableMoves.rulesOf(table, wish.source(), wish.target());
+        for (var rule : facts.routes().rules().entrySet()) {
+            InvalidEntry.unless(
+                    own.contains(rule.getKey())
+                            || !RoutedName.parse(rule.getValue()).equals(home),
+                    "A routing rule sends %s to %s and would not follow the move, so its queries would fail from the switch on. Remove it first, on the Routing tab."
+                            .formatted(rule.getKey(), home));
+        }
+        if (!facts.routes().only(own).rules().isEmpty()) {
+            warnings.add(
+                    "%s has routing rules already. Cancelling the move removes them too, unless you keep its rules."
+                            .formatted(table));
+        }
+    }
+
     private void checkForeignKeys(TableSchema table) {
         for (ForeignKey key : table.foreignKeys()) {
             if (!wish.tables().contains(key.parentTable())) {
@@ -147,6 +166,13 @@ final class MovePlanner {
             checkShardingColumns(table, primary);
             giveIds(table, old, entry);
             checkUniqueKeys(table, old, entry);
+            if (entry.hasAutoIncrement()
+                    && !old.hasAutoIncrement()
+                    && !facts.cluster().surelyReportsSequenceIds()) {
+                warnings.add(
+                        "On some builds of Vitess 22 and 23, SELECT LAST_INSERT_ID() after an INSERT into %s will give an earlier id. The id in the INSERT's own reply is right."
+                                .formatted(name));
+            }
         }
         target.putTables(name, entry.build());
     }

@@ -109,7 +109,7 @@ final class NewWorkflowForms {
     }
 
     void moveTables() {
-        workspace.prepare(() -> workspace.admin().tableMoves().allVSchemas(), vschemas -> {
+        workspace.prepare(() -> workspace.admin().vschemas().all(), vschemas -> {
             List<String> unsharded = workspace.keyspaceNames().stream()
                     .filter(name -> !vschemas.getOrDefault(name, Vschema.Keyspace.getDefaultInstance())
                             .getSharded())

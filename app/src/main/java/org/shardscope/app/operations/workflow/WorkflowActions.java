@@ -188,6 +188,7 @@ final class WorkflowActions {
                                 words(workflow).cancelling(kept),
                                 form.verb(),
                                 Action.doing(() -> workflows.cancel(workflow, kept), "It is cancelled."))
+                        .withWarnings(words(workflow).cancelWarnings(kept))
                         .withDetails(
                                 workflow.movesWholeTables() && !kept.routing()
                                         ? WorkflowWords.retreat(

@@ -95,9 +95,27 @@ record WorkflowWords(Workflow workflow, Capabilities cluster) {
     }
 
     List<String> completeWarnings(Leftovers kept) {
-        return workflow.kind() == Kind.MOVE_TABLES && !kept.routing()
-                ? List.of("The routing rules are removed, so clients that still use %s no longer reach the tables."
-                        .formatted(workflow.source().keyspace()))
+        if (workflow.kind() != Kind.MOVE_TABLES) {
+            return List.of();
+        }
+        return kept.routing()
+                ? droppingByOldName(workflow.source(), workflow.target())
+                : List.of("The routing rules are removed, so clients that still use %s no longer reach the tables."
+                        .formatted(workflow.source().keyspace()));
+    }
+
+    List<String> cancelWarnings(Leftovers kept) {
+        return workflow.movesWholeTables() && kept.routing()
+                ? droppingByOldName(workflow.target(), workflow.source())
+                : List.of();
+    }
+
+    /** vtgate applies routing rules to DDL too, so tidying up the obvious way destroys the live table. */
+    private List<String> droppingByOldName(Workflow.Side left, Workflow.Side live) {
+        return cluster.routesDdl()
+                ? List.of(
+                        "While the rules stay, a DROP or TRUNCATE of these tables in %s through vtgate hits the live ones in %s. Remove the rules before you tidy up."
+                                .formatted(left.keyspace(), live.keyspace()))
                 : List.of();
     }
 

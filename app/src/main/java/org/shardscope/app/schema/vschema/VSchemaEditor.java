@@ -31,7 +31,7 @@ final class VSchemaEditor {
     private final DiffView diff = new DiffView("vschema-diff");
     private final Label mistake = Widgets.notice("vschema-mistake", Tone.DANGER);
     private final Label dangers = Widgets.notice("vschema-dangers", Tone.WARNING);
-    private final Label effect = Widgets.wrapped("", Styles.TEXT_MUTED, "inset");
+    private final Label effect = Widgets.message(Styles.TEXT_MUTED, "inset");
     private final Rows<PlanPreview.Change> plans = new Rows<PlanPreview.Change>("plan-changes", PlanPreview.Change::sql)
             .wide("Query", 260, PlanPreview.Change::sql)
             .count("Runs", 56, PlanPreview.Change::executions)
@@ -46,7 +46,6 @@ final class VSchemaEditor {
         mistake.setOnMouseClicked(_ -> editor.goToMark());
         mistake.setCursor(Cursor.HAND);
         effect.setId("plan-summary");
-        Widgets.showWhile(effect, effect.textProperty().isNotEmpty());
         Label failure = Widgets.notice("vschema-failure", Tone.DANGER);
         failure.textProperty().bind(model.failure());
         Label mergeNote = Widgets.notice("merge-note", Tone.WARNING);

@@ -7,6 +7,7 @@ import javafx.scene.control.TableCell;
 import javafx.scene.control.TableColumn;
 import javafx.scene.control.Tooltip;
 import org.jspecify.annotations.Nullable;
+import org.shardscope.app.ui.Widgets;
 
 /** Columns for any table. Text that does not fit has a tooltip. */
 public final class TableColumns {
@@ -58,10 +59,8 @@ public final class TableColumns {
         }
 
         private Tooltip wholeText() {
-            Tooltip tooltip = new Tooltip();
+            Tooltip tooltip = Widgets.longTooltip("");
             tooltip.textProperty().bind(textProperty());
-            tooltip.setWrapText(true);
-            tooltip.setMaxWidth(600);
             return tooltip;
         }
 

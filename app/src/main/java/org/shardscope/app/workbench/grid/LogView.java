@@ -28,7 +28,7 @@ final class LogView extends StackPane {
     private final Runner runner;
     private final String hint;
     private final TableView<StatementOutcome> table;
-    private final Label detail = Widgets.wrapped("", "notice");
+    private final Label detail = Widgets.message("notice");
     private final BorderPane script = new BorderPane();
 
     LogView(Runner runner, String hint, Consumer<StatementOutcome> onOpen) {
@@ -43,7 +43,6 @@ final class LogView extends StackPane {
                         .selectedItemProperty()
                         .map(outcome -> shortened(outcome.detail()))
                         .orElse(""));
-        Widgets.showWhile(detail, detail.textProperty().isNotEmpty());
         script.setCenter(table);
         script.setBottom(detail);
         runner.runningProperty().subscribe(_ -> update());

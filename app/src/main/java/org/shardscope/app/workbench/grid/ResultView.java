@@ -46,7 +46,7 @@ final class ResultView extends BorderPane {
     private final Exporter exporter;
     private final ResultGrid grid;
     private final Label summary = Widgets.unclipped("", Styles.TEXT_MUTED);
-    private final Label cut = Widgets.wrapped("", "notice");
+    private final Label cut = Widgets.message("notice");
     private final ToggleButton viewing = new ToggleButton("Value", new FontIcon(Feather.SIDEBAR));
     private final Timeline growing = new Timeline(new KeyFrame(Duration.millis(150), _ -> update()));
 
@@ -70,7 +70,6 @@ final class ResultView extends BorderPane {
             }
         });
         cut.setId("result-cut");
-        Widgets.showWhile(cut, cut.textProperty().isNotEmpty());
         setTop(cut);
         setCenter(withViewer(tasks));
         setBottom(footer());
@@ -132,7 +131,7 @@ final class ResultView extends BorderPane {
         export.disableProperty()
                 .bind(exporter.exportingProperty().or(result.endingProperty().isEqualTo(Optional.empty())));
         for (Format format : Format.values()) {
-            export.getItems().add(item(format.label() + "…", () -> {
+            export.getItems().add(Widgets.item("export-" + format.extension(), format.label() + "…", () -> {
                 // The menu is disabled while it exports, which would send the focus out of the Workbench.
                 grid.requestFocus();
                 exporter.export(result, format);
@@ -149,25 +148,19 @@ final class ResultView extends BorderPane {
     }
 
     private ContextMenu copyMenu() {
-        ContextMenu menu = new ContextMenu(
+        return new ContextMenu(
                 onRange("Copy", range -> exporter.copy(result, range, false)),
                 onRange("Copy with header", range -> exporter.copy(result, range, true)),
                 onRange("Copy as JSON", range -> exporter.copyAs(result, range, Format.JSON)),
                 onRange("Copy as SQL", range -> exporter.copyAs(result, range, Format.SQL)),
-                new SeparatorMenuItem());
-        menu.getItems().add(onRange("View the value", _ -> viewing.setSelected(true)));
-        return menu;
+                new SeparatorMenuItem(),
+                onRange("View the value", _ -> viewing.setSelected(true)));
     }
 
     private MenuItem onRange(String text, Consumer<CellRange> action) {
-        MenuItem item = item(text, () -> grid.rangeProperty().get().ifPresent(action));
-        item.disableProperty().bind(grid.rangeProperty().map(Optional::isEmpty));
-        return item;
-    }
-
-    private static MenuItem item(String text, Runnable action) {
         MenuItem item = new MenuItem(text);
-        item.setOnAction(_ -> action.run());
+        item.setOnAction(_ -> grid.rangeProperty().get().ifPresent(action));
+        item.disableProperty().bind(grid.rangeProperty().map(Optional::isEmpty));
         return item;
     }
 }

@@ -17,10 +17,10 @@ import javafx.scene.control.TextArea;
 import javafx.scene.control.ToggleButton;
 import javafx.scene.control.ToggleGroup;
 import javafx.scene.layout.HBox;
-import javafx.scene.layout.Priority;
 import javafx.scene.layout.VBox;
 import org.kordamp.ikonli.feather.Feather;
 import org.shardscope.app.ui.BackgroundTask;
+import org.shardscope.app.ui.Layouts;
 import org.shardscope.app.ui.Tasks;
 import org.shardscope.app.ui.Widgets;
 import org.shardscope.app.ui.Words;
@@ -74,9 +74,8 @@ final class ValueViewer extends VBox {
         text.setEditable(false);
         text.setAccessibleText("The selected value");
         note.setId("value-note");
-        VBox.setVgrow(text, Priority.ALWAYS);
         getStyleClass().add("value-viewer");
-        getChildren().addAll(header, text, note);
+        getChildren().addAll(header, Layouts.growing(text), note);
     }
 
     void show(Optional<CellRange> range) {

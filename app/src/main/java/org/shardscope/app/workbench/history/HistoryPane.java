@@ -11,12 +11,11 @@ import javafx.scene.control.Label;
 import javafx.scene.control.ListCell;
 import javafx.scene.control.ListView;
 import javafx.scene.control.TextField;
-import javafx.scene.control.Tooltip;
 import javafx.scene.layout.HBox;
-import javafx.scene.layout.Priority;
 import javafx.scene.layout.VBox;
-import org.jspecify.annotations.Nullable;
 import org.kordamp.ikonli.feather.Feather;
+import org.shardscope.app.ui.Choices;
+import org.shardscope.app.ui.Layouts;
 import org.shardscope.app.ui.Widgets;
 import org.shardscope.app.workbench.api.SqlOpener;
 import org.shardscope.app.workbench.keys.Activation;
@@ -35,7 +34,7 @@ public final class HistoryPane extends VBox {
         ListView<StatementHistory.Entry> list = new ListView<>(model.entries());
         list.setId("history");
         list.setFixedCellSize(42);
-        list.setCellFactory(_ -> new Line());
+        list.setCellFactory(_ -> Choices.cell(HistoryPane::paint));
         Label whyEmpty = Widgets.wrapped("", "state-detail");
         whyEmpty.textProperty().bind(model.whyEmptyProperty());
         list.setPlaceholder(whyEmpty);
@@ -51,13 +50,11 @@ public final class HistoryPane extends VBox {
             list.requestFocus();
             list.getSelectionModel().selectFirst();
         });
-        HBox.setHgrow(search, Priority.ALWAYS);
         Button clear = Widgets.iconButton("Clear the history", Feather.TRASH_2, model::clear);
         clear.setId("clear-history");
-        HBox bar = new HBox(search, clear);
+        HBox bar = new HBox(Layouts.growing(search), clear);
         bar.getStyleClass().add("bar");
-        VBox.setVgrow(list, Priority.ALWAYS);
-        getChildren().addAll(bar, list);
+        getChildren().addAll(bar, Layouts.growing(list));
     }
 
     public void focus() {
@@ -65,31 +62,13 @@ public final class HistoryPane extends VBox {
         search.selectAll();
     }
 
-    private static final class Line extends ListCell<StatementHistory.Entry> {
-        private final Label sql = Widgets.label("", "mono");
-        private final Label facts = Widgets.muted("");
-        private final VBox lines = new VBox(1, sql, facts);
-        private final Tooltip whole = new Tooltip();
-
-        Line() {
-            lines.setAlignment(Pos.CENTER_LEFT);
-            setPrefWidth(0);
-            whole.setWrapText(true);
-            whole.setMaxWidth(560);
-        }
-
-        @Override
-        protected void updateItem(StatementHistory.@Nullable Entry entry, boolean empty) {
-            super.updateItem(entry, empty);
-            setGraphic(entry == null ? null : lines);
-            setTooltip(entry == null ? null : whole);
-            if (entry != null) {
-                sql.setText(SqlStatement.summary(entry.sql(), 120));
-                facts.setText(TIME.format(entry.time()) + "  ·  " + entry.outcome());
-                facts.pseudoClassStateChanged(FAILED, entry.failed());
-                whole.setText(SqlStatement.summary(entry.sql(), 800)
-                        + (entry.target().isEmpty() ? "" : "\n\nOn " + entry.target()));
-            }
-        }
+    private static void paint(ListCell<StatementHistory.Entry> line, StatementHistory.Entry entry) {
+        Label facts = Widgets.muted(TIME.format(entry.time()) + "  ·  " + entry.outcome());
+        facts.pseudoClassStateChanged(FAILED, entry.failed());
+        VBox lines = new VBox(1, Widgets.label(SqlStatement.summary(entry.sql(), 120), "mono"), facts);
+        lines.setAlignment(Pos.CENTER_LEFT);
+        line.setGraphic(lines);
+        line.setTooltip(Widgets.longTooltip(
+                SqlStatement.summary(entry.sql(), 800) + (entry.target().isEmpty() ? "" : "\n\nOn " + entry.target())));
     }
 }

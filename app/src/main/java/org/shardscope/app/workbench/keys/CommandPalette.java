@@ -12,7 +12,7 @@ import javafx.scene.input.KeyEvent;
 import javafx.scene.layout.HBox;
 import javafx.scene.layout.StackPane;
 import javafx.scene.layout.VBox;
-import org.jspecify.annotations.Nullable;
+import org.shardscope.app.ui.Choices;
 import org.shardscope.app.ui.Widgets;
 
 /** Lies over the screen, and finds a command by any words of its title. */
@@ -35,7 +35,7 @@ public final class CommandPalette extends StackPane {
         matches.setFixedCellSize(LINE_HEIGHT);
         matches.setFocusTraversable(false);
         matches.setPlaceholder(Widgets.muted("No such command"));
-        matches.setCellFactory(_ -> new Line());
+        matches.setCellFactory(_ -> Choices.cell(this::paint));
         matches.prefHeightProperty()
                 .bind(Bindings.size(matches.getItems())
                         .map(count -> Math.clamp(count.intValue(), 2, LINES) * LINE_HEIGHT + 4));
@@ -106,22 +106,11 @@ public final class CommandPalette extends StackPane {
         setVisible(false);
     }
 
-    private final class Line extends ListCell<Command> {
-        Line() {
-            setPrefWidth(0);
-            setOnMouseClicked(_ -> Optional.ofNullable(getItem()).ifPresent(CommandPalette.this::run));
-        }
-
-        @Override
-        protected void updateItem(@Nullable Command command, boolean empty) {
-            super.updateItem(command, empty);
-            setGraphic(
-                    command == null
-                            ? null
-                            : new HBox(
-                                    Widgets.label(command.title()),
-                                    new Spacer(),
-                                    Widgets.muted(command.keys().map(Keys::text).orElse(""))));
-        }
+    private void paint(ListCell<Command> line, Command command) {
+        line.setOnMouseClicked(_ -> Optional.ofNullable(line.getItem()).ifPresent(this::run));
+        line.setGraphic(new HBox(
+                Widgets.label(command.title()),
+                new Spacer(),
+                Widgets.muted(command.keys().map(Keys::text).orElse(""))));
     }
 }

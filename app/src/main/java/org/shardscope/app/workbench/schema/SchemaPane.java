@@ -21,6 +21,7 @@ import org.jspecify.annotations.Nullable;
 import org.kordamp.ikonli.feather.Feather;
 import org.kordamp.ikonli.javafx.FontIcon;
 import org.shardscope.app.connections.ScreenContext;
+import org.shardscope.app.ui.Layouts;
 import org.shardscope.app.ui.Widgets;
 import org.shardscope.app.workbench.keys.Activation;
 import org.shardscope.app.workbench.schema.SchemaNode.Role;
@@ -77,11 +78,11 @@ public final class SchemaPane extends VBox {
             tree.requestFocus();
             tree.getSelectionModel().clearAndSelect(1);
         });
-        HBox.setHgrow(filter, Priority.ALWAYS);
-        HBox bar = new HBox(filter, Widgets.iconButton("Read the schema again", Feather.REFRESH_CW, this::refresh));
+        HBox bar = new HBox(
+                Layouts.growing(filter),
+                Widgets.iconButton("Read the schema again", Feather.REFRESH_CW, this::refresh));
         bar.getStyleClass().add("bar");
-        VBox.setVgrow(tree, Priority.ALWAYS);
-        getChildren().addAll(bar, tree);
+        getChildren().addAll(bar, Layouts.growing(tree));
     }
 
     public void refresh() {
@@ -134,7 +135,7 @@ public final class SchemaPane extends VBox {
         private final Label name = Widgets.label("");
         private final Label detail = Widgets.muted("");
         private final HBox line = new HBox(6, icon, name, detail);
-        private final Tooltip whole = new Tooltip();
+        private final Tooltip whole = Widgets.longTooltip("");
 
         Line() {
             line.setAlignment(Pos.CENTER_LEFT);
@@ -144,8 +145,6 @@ public final class SchemaPane extends VBox {
             HBox.setHgrow(detail, Priority.ALWAYS);
             line.setPrefWidth(1000);
             setPrefWidth(0); // Fits the tree's width, where a long type would add a scroll bar.
-            whole.setWrapText(true);
-            whole.setMaxWidth(480);
         }
 
         @Override

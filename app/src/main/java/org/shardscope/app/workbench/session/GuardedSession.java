@@ -23,6 +23,7 @@ import org.shardscope.client.sql.ResultSink;
 import org.shardscope.client.sql.SqlFailure;
 import org.shardscope.client.sql.SqlResult;
 import org.shardscope.client.sql.SqlSession;
+import org.shardscope.client.support.Deadline;
 import org.shardscope.engine.sql.Dialect;
 import org.shardscope.engine.sql.ObjectKind;
 import org.shardscope.engine.sql.Statement;
@@ -37,7 +38,7 @@ public final class GuardedSession implements SqlSession {
     private final ClusterConnection connection;
     private final ProductionGuard guard;
     private volatile @Nullable TabConnection link;
-    private volatile @Nullable RunningStatement flight;
+    private volatile @Nullable RunningStatement underWay;
     private volatile @Nullable CrossSession crossing;
     private volatile String target;
     private volatile Dialect dialect = Dialect.DEFAULT;
@@ -47,7 +48,7 @@ public final class GuardedSession implements SqlSession {
     private Map<String, Consent> confirmed = Map.of();
     private volatile Runnable onMove = () -> {};
     private final WriteAudit audit;
-    private long lastUse;
+    private Deadline nextPing = Deadline.after(Duration.ZERO);
 
     public GuardedSession(ClusterConnection connection, ProductionGuard guard, String target) {
         this.connection = connection;
@@ -176,7 +177,7 @@ public final class GuardedSession implements SqlSession {
             forget(wasInTransaction);
             throw e;
         } finally {
-            lastUse = System.nanoTime();
+            nextPing = Deadline.after(IDLE_BEFORE_PING);
         }
     }
 
@@ -227,7 +228,7 @@ public final class GuardedSession implements SqlSession {
         // Work that is cancelled must still be able to end the transaction that it began.
         boolean undoes = statement.isAny(List.of(Statement.Rollback.class, Statement.RollbackTo.class));
         // A COMMIT that is killed while it waits for a replica reports success.
-        flight = statement.is(Statement.Commit.class) ? null : next;
+        underWay = statement.is(Statement.Commit.class) ? null : next;
 
         try {
             if (!undoes) {
@@ -237,7 +238,7 @@ public final class GuardedSession implements SqlSession {
         } catch (SqlFailure e) {
             throw next.untagged(e);
         } finally {
-            flight = null;
+            underWay = null;
             next.end();
         }
         open.ran(statement);
@@ -258,7 +259,7 @@ public final class GuardedSession implements SqlSession {
         }
         link = open;
         dialect = open.dialect();
-        lastUse = System.nanoTime();
+        nextPing = Deadline.after(IDLE_BEFORE_PING);
         if (closed) {
             forget(false);
             throw new NotSent("The tab was closed.");
@@ -271,8 +272,7 @@ public final class GuardedSession implements SqlSession {
         TabConnection open = connected();
         boolean wasInTransaction = open.session().inTransaction();
         boolean replaceable = open.pristine();
-        if (System.nanoTime() - lastUse < IDLE_BEFORE_PING.toNanos()
-                || open.session().isAlive()) {
+        if (!nextPing.hasPassed() || open.session().isAlive()) {
             return open;
         }
         forget(wasInTransaction);
@@ -319,7 +319,7 @@ public final class GuardedSession implements SqlSession {
     /** Keeps further statements but a rollback from being sent, at once. The result stops the one under way, and blocks. */
     Callable<Boolean> halt() {
         halted = true;
-        RunningStatement running = flight;
+        RunningStatement running = underWay;
         CrossSession across = crossing;
         return () -> {
             if (across != null) {

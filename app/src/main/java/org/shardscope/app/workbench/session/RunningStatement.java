@@ -12,6 +12,7 @@ import org.shardscope.app.ui.Words;
 import org.shardscope.client.ClusterException;
 import org.shardscope.client.sql.NotSent;
 import org.shardscope.client.sql.SqlFailure;
+import org.shardscope.client.support.Deadline;
 import org.shardscope.engine.sql.Query;
 import org.shardscope.engine.sql.Statement;
 
@@ -67,9 +68,9 @@ final class RunningStatement {
 
     /** Returns once the statement has ended. One attempt is not enough: it can overtake the statement. */
     void stop() throws ClusterException, InterruptedException {
-        long deadline = System.nanoTime() + PATIENCE.toNanos();
+        Deadline deadline = Deadline.after(PATIENCE);
         do {
-            if (System.nanoTime() - deadline > 0) {
+            if (deadline.hasPassed()) {
                 throw new ClusterException("The server has not stopped it yet.");
             }
             attempt();

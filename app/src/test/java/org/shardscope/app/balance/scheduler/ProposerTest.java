@@ -1,11 +1,15 @@
 package org.shardscope.app.balance.scheduler;
 
+import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
 
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.TimeUnit;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.api.io.TempDir;
@@ -13,14 +17,19 @@ import org.shardscope.app.catalog.ClusterCatalog;
 import org.shardscope.app.connections.ClusterConnection;
 import org.shardscope.app.testing.Connections;
 import org.shardscope.app.testing.SampleCluster;
+import org.shardscope.client.admin.schema.VSchemas;
 import org.shardscope.client.plan.QueryActivity;
 import org.shardscope.client.sql.SqlSession;
 import org.shardscope.client.topology.Keyspace;
 import org.shardscope.client.topology.Shard;
 import org.testfx.util.WaitForAsyncUtils;
+import vschema.Vschema;
 
 @ExtendWith(SampleCluster.class)
 class ProposerTest {
+    private static final String TABLE = "shardscope_balance_test";
+    private static final Duration LIMIT = Duration.ofMinutes(1);
+
     @Test
     void aHotKeyIsFoundInWhatThePrimaryRuns(ClusterConnection cluster) throws Exception {
         Shard shard = cluster.client()
@@ -69,18 +78,48 @@ class ProposerTest {
 
     @Test
     void measuresAndProposesOnRealVitess(@TempDir Path folder) throws Exception {
+        String name = Connections.scratchKeyspace();
         ClusterConnection vitess = Connections.realVitess(folder);
-        try (var client = vitess.client()) {
-            Keyspace keyspace = vitess.topology().current().mainKeyspace().orElseThrow();
-            Watcher watcher = new Watcher(vitess);
-            WaitForAsyncUtils.waitFor(
-                    60,
-                    TimeUnit.SECONDS,
-                    () -> Condition.of(watcher.measure(keyspace)).stream()
-                            .noneMatch(condition -> condition.kind() == Condition.Kind.UNKNOWN));
-            SplitProposal proposal =
-                    new Proposer(client).propose(keyspace.servingShards().getFirst(), false);
-            assertThat(proposal.distribution().isEmpty()).isFalse();
+        vitess.setReadOnly(false);
+        try (var client = vitess.client();
+                SqlSession session = client.openSession(name)) {
+            Keyspace keyspace = vitess.topology().current().keyspace(name).orElseThrow();
+            Shard shard = keyspace.servingShards().getFirst();
+            VSchemas vschemas = new VSchemas(client);
+            Vschema.Keyspace before = vschemas.get(name);
+            Vschema.Keyspace.Builder listing = before.toBuilder();
+            listing.putVindexes(
+                    TABLE, Vschema.Vindex.newBuilder().setType("xxhash").build());
+            listing.putTables(
+                    TABLE,
+                    Vschema.Table.newBuilder()
+                            .addColumnVindexes(Vschema.ColumnVindex.newBuilder()
+                                    .setName(TABLE)
+                                    .setColumn("id"))
+                            .build());
+            vschemas.replace(name, before, listing.build());
+            try {
+                session.execute("CREATE TABLE " + TABLE + " (id BIGINT PRIMARY KEY)", 0);
+                String rows =
+                        IntStream.range(0, 500).mapToObj(id -> "(" + id + ")").collect(joining(", "));
+                await().atMost(LIMIT)
+                        .ignoreExceptions()
+                        .untilAsserted(() -> session.execute("INSERT INTO " + TABLE + " (id) VALUES " + rows, 0));
+                vitess.setReadOnly(true);
+                Watcher watcher = new Watcher(vitess);
+                await().atMost(LIMIT)
+                        .until(() -> Condition.of(watcher.measure(keyspace)).stream()
+                                .noneMatch(condition -> condition.kind() == Condition.Kind.UNKNOWN));
+                await().atMost(LIMIT)
+                        .until(() -> !new Proposer(client)
+                                .propose(shard, false)
+                                .distribution()
+                                .isEmpty());
+            } finally {
+                vitess.setReadOnly(false);
+                session.execute("DROP TABLE IF EXISTS " + TABLE, 0);
+                vschemas.replace(name, listing.build(), before);
+            }
         }
     }
 }

@@ -7,10 +7,12 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.OptionalInt;
 import java.util.Set;
 import org.junit.jupiter.api.Test;
 import org.shardscope.app.operations.workflow.MovePlanner.MovePlan;
 import org.shardscope.app.ui.form.InvalidEntry;
+import org.shardscope.client.Capabilities;
 import org.shardscope.client.admin.routing.TableRoutes;
 import org.shardscope.engine.catalog.VSchema;
 import vschema.Vschema;
@@ -26,6 +28,7 @@ class MovePlannerTest {
     private final Set<String> filled = new HashSet<>();
     private String definition = USERS;
     private String home = "old";
+    private Capabilities cluster = Capabilities.VITESS;
 
     private static Vschema.Keyspace vschema(String json) {
         return VSchema.parse(json.replace('\'', '"')).toProto();
@@ -45,6 +48,7 @@ class MovePlannerTest {
         return MovePlanner.plan(
                 new MoveWish("move", "old", "new", List.of("users"), shardBy, home),
                 new MoveFacts(
+                        cluster,
                         vschemas,
                         new TableRoutes(rules),
                         Map.of("users", definition),
@@ -124,6 +128,27 @@ class MovePlannerTest {
         assertRefused("users means third.users");
         rules.put("users@replica", "third.users");
         assertRefused("sends users@replica to third.users");
+    }
+
+    @Test
+    void rulesThatAnEarlierMoveLeftAreNotBrokenUnawares() throws Exception {
+        rules.put("new.users", "old.users");
+        assertThat(plan("email").warnings())
+                .singleElement()
+                .asString()
+                .contains("Cancelling the move removes them too");
+        rules.put("older.users", "old.users");
+        assertRefused("sends older.users to old.users and would not follow");
+    }
+
+    @Test
+    void aVitessWhoseLastInsertIdMayMissSequencesIsNamed() throws Exception {
+        for (int release : List.of(21, 22, 23, 24)) {
+            cluster = new Capabilities(true, false, OptionalInt.of(release));
+            assertThat(plan("email").warnings())
+                    .allMatch(warning -> warning.contains("LAST_INSERT_ID()"))
+                    .hasSize(release == 22 || release == 23 ? 1 : 0);
+        }
     }
 
     @Test

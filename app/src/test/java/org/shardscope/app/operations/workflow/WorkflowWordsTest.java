@@ -70,6 +70,20 @@ class WorkflowWordsTest {
                 .singleElement()
                 .asString()
                 .contains("still use old");
-        assertThat(move.completeWarnings(new Leftovers(true, false))).isEmpty();
+    }
+
+    @Test
+    void rulesThatStayAreSaidToTurnADropToTheLiveTable() {
+        WorkflowWords move = words(Kind.MOVE_TABLES, Extent.ALL_ROWS, vitess(24));
+        Leftovers data = new Leftovers(true, false);
+        assertThat(move.completeWarnings(data))
+                .singleElement()
+                .asString()
+                .contains("in old through vtgate hits the live ones in new");
+        assertThat(move.cancelWarnings(data))
+                .singleElement()
+                .asString()
+                .contains("in new through vtgate hits the live ones in old");
+        assertThat(move.cancelWarnings(Leftovers.NOTHING)).isEmpty();
     }
 }

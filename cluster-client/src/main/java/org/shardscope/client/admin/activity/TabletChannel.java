@@ -9,9 +9,9 @@ import java.util.regex.Pattern;
 import org.shardscope.client.ClusterClient;
 import org.shardscope.client.ClusterException;
 import org.shardscope.client.VtctldException;
-import org.shardscope.client.admin.wire.Wire;
 import org.shardscope.client.sql.SqlFailure;
 import org.shardscope.client.sql.WatchQuery;
+import org.shardscope.client.support.Wire;
 import vtctldata.Vtctldata.ExecuteFetchAsAppRequest;
 import vtctldata.Vtctldata.ExecuteFetchAsDBARequest;
 

@@ -1,6 +1,5 @@
 package org.shardscope.client.admin.routing;
 
-import com.google.common.base.Enums;
 import io.vitess.proto.Topodata;
 import io.vitess.proto.Topodata.Shard.TabletControl;
 import java.util.ArrayList;
@@ -10,7 +9,7 @@ import java.util.Map;
 import java.util.TreeMap;
 import org.shardscope.client.ClusterClient;
 import org.shardscope.client.ClusterException;
-import org.shardscope.client.admin.wire.Wire;
+import org.shardscope.client.support.Wire;
 import org.shardscope.client.topology.TabletType;
 import vtctldata.Vtctldata;
 import vtctldata.Vtctldata.FindAllShardsInKeyspaceRequest;
@@ -29,9 +28,7 @@ public final class DeniedTables {
         Map<DeniedTable, List<String>> shardsOf = new LinkedHashMap<>();
         shards(keyspace).forEach((name, shard) -> {
             for (TabletControl control : shard.getShard().getTabletControlsList()) {
-                TabletType type = Enums.getIfPresent(
-                                TabletType.class, control.getTabletType().name())
-                        .or(TabletType.UNKNOWN);
+                TabletType type = TabletType.of(control.getTabletType());
                 control.getDeniedTablesList()
                         .forEach(table -> shardsOf.computeIfAbsent(
                                         new DeniedTable(new RoutedName(keyspace, table), type, List.of()),

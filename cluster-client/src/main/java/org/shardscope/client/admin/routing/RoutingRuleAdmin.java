@@ -1,6 +1,5 @@
 package org.shardscope.client.admin.routing;
 
-import io.grpc.Status;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
@@ -9,8 +8,8 @@ import java.util.Map;
 import java.util.TreeMap;
 import org.shardscope.client.ClusterClient;
 import org.shardscope.client.ClusterException;
-import org.shardscope.client.VtctldException;
-import org.shardscope.client.admin.wire.Wire;
+import org.shardscope.client.Vtctld;
+import org.shardscope.client.support.Wire;
 import vschema.Vschema;
 import vtctldata.Vtctldata.ApplyRoutingRulesRequest;
 import vtctldata.Vtctldata.GetKeyspaceRoutingRulesRequest;
@@ -32,7 +31,7 @@ public final class RoutingRuleAdmin {
         return routes(read());
     }
 
-    private Vschema.RoutingRules read() throws ClusterException {
+    public Vschema.RoutingRules read() throws ClusterException {
         return client.vtctld()
                 .call(stub -> stub.getRoutingRules(GetRoutingRulesRequest.getDefaultInstance()))
                 .getRoutingRules();
@@ -48,22 +47,18 @@ public final class RoutingRuleAdmin {
     /** Where whole shards and keyspaces are sent, as by a move that goes shard by shard or tenant by tenant. */
     public Map<String, String> widerRules() throws ClusterException {
         Map<String, String> rules = new TreeMap<>();
-        try {
-            client.vtctld()
-                    .call(stub -> stub.getShardRoutingRules(GetShardRoutingRulesRequest.getDefaultInstance()))
-                    .getShardRoutingRules()
-                    .getRulesList()
-                    .forEach(rule -> rules.put(rule.getFromKeyspace() + "/" + rule.getShard(), rule.getToKeyspace()));
-            client.vtctld()
-                    .call(stub -> stub.getKeyspaceRoutingRules(GetKeyspaceRoutingRulesRequest.getDefaultInstance()))
-                    .getKeyspaceRoutingRules()
-                    .getRulesList()
-                    .forEach(rule -> rules.put(rule.getFromKeyspace(), rule.getToKeyspace()));
-        } catch (VtctldException e) {
-            if (e.code() != Status.Code.UNIMPLEMENTED) {
-                throw e;
-            }
-        }
+        Vtctld vtctld = client.vtctld();
+        Vtctld.ifOffered(() -> vtctld.call(
+                        stub -> stub.getShardRoutingRules(GetShardRoutingRulesRequest.getDefaultInstance())))
+                .ifPresent(reply -> reply.getShardRoutingRules()
+                        .getRulesList()
+                        .forEach(rule ->
+                                rules.put(rule.getFromKeyspace() + "/" + rule.getShard(), rule.getToKeyspace())));
+        Vtctld.ifOffered(() -> vtctld.call(
+                        stub -> stub.getKeyspaceRoutingRules(GetKeyspaceRoutingRulesRequest.getDefaultInstance())))
+                .ifPresent(reply -> reply.getKeyspaceRoutingRules()
+                        .getRulesList()
+                        .forEach(rule -> rules.put(rule.getFromKeyspace(), rule.getToKeyspace())));
         return rules;
     }
 

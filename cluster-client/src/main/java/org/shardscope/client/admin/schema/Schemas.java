@@ -5,11 +5,12 @@ import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.shardscope.client.ClusterClient;
 import org.shardscope.client.ClusterException;
-import org.shardscope.client.admin.wire.Wire;
 import org.shardscope.client.schema.InternalTables;
 import org.shardscope.client.support.FanOut;
+import org.shardscope.client.support.Wire;
 import org.shardscope.client.topology.Keyspace;
 import org.shardscope.client.topology.Shard;
 import org.shardscope.client.topology.Tablet;
@@ -28,10 +29,26 @@ public final class Schemas {
     /** The tables and views on the shard's primary, in name order. */
     public List<TableDefinition> tables(Shard shard) throws ClusterException {
         Tablet primary = shard.primary().orElseThrow(() -> new ClusterException(shard.id() + " has no primary."));
-        var request = GetSchemaRequest.newBuilder()
-                .setTabletAlias(Wire.alias(primary.alias()))
-                .setIncludeViews(true)
-                .build();
+        return read(primary, GetSchemaRequest.newBuilder().setIncludeViews(true));
+    }
+
+    /** Only the names and CREATE statements, of the tables and views that are named, or else of all. */
+    public List<TableDefinition> definitions(Tablet tablet, Set<String> names) throws ClusterException {
+        return read(
+                tablet,
+                GetSchemaRequest.newBuilder()
+                        .addAllTables(names)
+                        .setIncludeViews(true)
+                        .setTableSchemaOnly(true));
+    }
+
+    /** Only the names and sizes, without views. */
+    public List<TableDefinition> sizes(Tablet tablet) throws ClusterException {
+        return read(tablet, GetSchemaRequest.newBuilder().setTableSizesOnly(true));
+    }
+
+    private List<TableDefinition> read(Tablet tablet, GetSchemaRequest.Builder wanted) throws ClusterException {
+        var request = wanted.setTabletAlias(Wire.alias(tablet.alias())).build();
         return client
                 .vtctld()
                 .call(DEADLINE, stub -> stub.getSchema(request))
@@ -44,7 +61,8 @@ public final class Schemas {
                         table.getSchema().replace("{{.DatabaseName}}.", ""),
                         List.copyOf(table.getColumnsList()),
                         table.getType().equals("VIEW"),
-                        table.getRowCount()))
+                        table.getRowCount(),
+                        table.getDataLength()))
                 .sorted(Comparator.comparing(TableDefinition::name))
                 .toList();
     }

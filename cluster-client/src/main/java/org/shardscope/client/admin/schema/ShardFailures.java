@@ -8,7 +8,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import org.shardscope.client.admin.wire.Wire;
+import org.shardscope.client.support.Wire;
 
 /** Reads the JSON that vtctld puts into the message of a failed {@code ApplySchema}. */
 final class ShardFailures {

@@ -8,4 +8,5 @@ import java.util.List;
  * @param definition its CREATE statement
  * @param estimatedRows from the server's statistics
  */
-public record TableDefinition(String name, String definition, List<String> columns, boolean view, long estimatedRows) {}
+public record TableDefinition(
+        String name, String definition, List<String> columns, boolean view, long estimatedRows, long dataBytes) {}

@@ -1,11 +1,14 @@
 package org.shardscope.client.admin.schema;
 
 import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
 import org.shardscope.client.ClusterClient;
 import org.shardscope.client.ClusterException;
-import org.shardscope.client.admin.wire.Wire;
+import org.shardscope.client.support.Wire;
 import vschema.Vschema;
 import vtctldata.Vtctldata.ApplyVSchemaRequest;
+import vtctldata.Vtctldata.GetKeyspacesRequest;
 import vtctldata.Vtctldata.GetVSchemaRequest;
 
 /** Reads and replaces keyspaces' VSchemas. */
@@ -19,6 +22,17 @@ public final class VSchemas {
     public Vschema.Keyspace get(String keyspace) throws ClusterException {
         var request = GetVSchemaRequest.newBuilder().setKeyspace(keyspace).build();
         return client.vtctld().call(stub -> stub.getVSchema(request)).getVSchema();
+    }
+
+    /** Every keyspace's, by name. */
+    public Map<String, Vschema.Keyspace> all() throws ClusterException {
+        Map<String, Vschema.Keyspace> all = new TreeMap<>();
+        for (var keyspace : client.vtctld()
+                .call(stub -> stub.getKeyspaces(GetKeyspacesRequest.getDefaultInstance()))
+                .getKeyspacesList()) {
+            all.put(keyspace.getName(), get(keyspace.getName()));
+        }
+        return all;
     }
 
     /**

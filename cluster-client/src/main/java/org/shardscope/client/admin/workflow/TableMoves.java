@@ -20,13 +20,12 @@ import org.shardscope.client.admin.routing.RoutingRuleAdmin;
 import org.shardscope.client.admin.routing.TableRoutes;
 import org.shardscope.client.admin.schema.Schemas;
 import org.shardscope.client.admin.schema.VSchemas;
-import org.shardscope.client.admin.wire.Wire;
 import org.shardscope.client.sql.SqlSession;
+import org.shardscope.client.support.Wire;
 import org.shardscope.client.topology.Keyspace;
 import org.shardscope.client.topology.Shard;
 import vschema.Vschema;
 import vtctldata.Vtctldata.ExecuteFetchAsDBARequest;
-import vtctldata.Vtctldata.GetKeyspacesRequest;
 import vtctldata.Vtctldata.GetWorkflowsRequest;
 
 /**
@@ -65,17 +64,6 @@ public final class TableMoves {
         return tables.stream()
                 .flatMap(table -> rulesOf(table, source, target).stream())
                 .toList();
-    }
-
-    /** Every keyspace's, by name. */
-    public Map<String, Vschema.Keyspace> allVSchemas() throws ClusterException {
-        Map<String, Vschema.Keyspace> all = new TreeMap<>();
-        for (var keyspace : client.vtctld()
-                .call(stub -> stub.getKeyspaces(GetKeyspacesRequest.getDefaultInstance()))
-                .getKeyspacesList()) {
-            all.put(keyspace.getName(), vschemas.get(keyspace.getName()));
-        }
-        return all;
     }
 
     /** Lays the groundwork and makes the call. If either fails, all that was done is undone. */
@@ -234,7 +222,7 @@ public final class TableMoves {
     }
 
     public Retreat retreat(Workflow move) throws ClusterException {
-        Map<String, Vschema.Keyspace> all = allVSchemas();
+        Map<String, Vschema.Keyspace> all = vschemas.all();
         Map<String, Vschema.Table> entries = new TreeMap<>();
         Set<RoutedName> ofMove = new HashSet<>();
         Set<RoutedName> ofOthers = new HashSet<>();
@@ -281,7 +269,7 @@ public final class TableMoves {
 
     /** The sequences that give a move's ids on the target but not on the source. */
     private List<RoutedName> newSequences(Workflow move) throws ClusterException {
-        Map<String, Vschema.Keyspace> all = allVSchemas();
+        Map<String, Vschema.Keyspace> all = vschemas.all();
         Set<RoutedName> live = new HashSet<>(sequencesOf(move.source(), move.tables(), all));
         return sequencesOf(move.target(), move.tables(), all).stream()
                 .filter(sequence -> !live.contains(sequence))

@@ -18,7 +18,7 @@ import java.util.TreeSet;
 import java.util.UUID;
 import org.shardscope.client.ClusterClient;
 import org.shardscope.client.ClusterException;
-import org.shardscope.client.admin.wire.Wire;
+import org.shardscope.client.support.Wire;
 import tabletmanagerdata.Tabletmanagerdata.TabletSelectionPreference;
 import tabletmanagerdata.Tabletmanagerdata.VDiffResponse;
 import vtctldata.Vtctldata.VDiffCreateRequest;

@@ -8,6 +8,8 @@ import org.shardscope.engine.inspect.SchemaReader;
 import org.shardscope.engine.tablet.LocalTablet;
 import org.shardscope.engine.value.ColumnDefinition;
 import org.shardscope.engine.value.ColumnType;
+import org.shardscope.engine.value.ErrorCode;
+import org.shardscope.engine.value.SqlError;
 import org.shardscope.engine.wire.Row;
 import org.shardscope.engine.wire.RowStream;
 import org.shardscope.engine.wire.ServerConnection;
@@ -45,7 +47,14 @@ public final class SchemaMessages {
                 SchemaDefinition.newBuilder().setDatabaseSchema(create.replace(database, "{{.DatabaseName}}"));
         for (Row table : server.query(TABLES)) {
             if (isWanted(text(table, 0), text(table, 1))) {
-                schema.addTableDefinitions(table(table));
+                try {
+                    schema.addTableDefinitions(table(table));
+                } catch (SqlError e) {
+                    // One that was dropped since the listing is simply not there.
+                    if (!e.is(ErrorCode.NO_SUCH_TABLE)) {
+                        throw e;
+                    }
+                }
             }
         }
         return schema.build();

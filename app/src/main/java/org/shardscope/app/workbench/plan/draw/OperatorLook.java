@@ -1,6 +1,5 @@
 package org.shardscope.app.workbench.plan.draw;
 
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
@@ -128,13 +127,8 @@ public final class OperatorLook {
             parts.add(Words.number((double) actuals.shardQueries(), 0)
                     + (actuals.shardQueries() == 1 ? " query" : " queries"));
         }
-        actuals.ownTime().ifPresent(time -> parts.add(time(time)));
+        actuals.ownTime().ifPresent(time -> parts.add(Words.elapsed(time)));
         return String.join(" · ", parts);
-    }
-
-    static String time(Duration time) {
-        double milliseconds = time.toNanos() / 1e6;
-        return Words.number(milliseconds, milliseconds < 10 ? 2 : 0) + " ms";
     }
 
     static String meaning(PlanNode node) {

@@ -32,7 +32,7 @@ public final class OperatorTree extends TreeTableView<Integer> {
                     .anyMatch(node -> node.actuals().flatMap(Actuals::ownTime).isPresent())) {
                 figure(
                         "Own time",
-                        actuals -> actuals.ownTime().map(OperatorLook::time).orElse(""));
+                        actuals -> actuals.ownTime().map(Words::elapsed).orElse(""));
             }
         }
         if (drawing.operator(0).routes().findAny().isPresent()) {

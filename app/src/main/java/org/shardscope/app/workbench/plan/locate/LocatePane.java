@@ -55,9 +55,8 @@ public final class LocatePane extends BorderPane {
         HBox form = new HBox(key, values, find);
         form.getStyleClass().add("plan-form");
         setTop(form);
-        Label leftOut = Widgets.wrapped("", "plan-note");
+        Label leftOut = Widgets.message("plan-note");
         leftOut.textProperty().bind(model.leftOutProperty());
-        Widgets.showWhile(leftOut, model.leftOutProperty().isNotEmpty());
         setBottom(leftOut);
         model.stateProperty().subscribe(this::show);
         setMinSize(0, 0);

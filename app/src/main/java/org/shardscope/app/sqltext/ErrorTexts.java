@@ -1,8 +1,8 @@
-package org.shardscope.app.monitor.series;
+package org.shardscope.app.sqltext;
 
 import java.util.regex.Pattern;
 
-/** Servers' error messages, made fit for the history and for notifications, where no customer's values belong. */
+/** Servers' error messages, made fit for the audit log, the history and notifications, where no customer's values belong. */
 public final class ErrorTexts {
     private static final Pattern VALUE =
             Pattern.compile("(?s)(Duplicate entry|value:) '(?:.*'(?= for (?:key|column) )|.*)");
@@ -12,9 +12,12 @@ public final class ErrorTexts {
     private ErrorTexts() {}
 
     public static String withoutValues(String error) {
-        String text =
-                VALUE.matcher(STATEMENT.matcher(error).replaceFirst("$1 …")).replaceAll("$1 '…'");
-        text = text.replaceAll("\\s+", " ").strip();
+        return VALUE.matcher(STATEMENT.matcher(error).replaceFirst("$1 …")).replaceAll("$1 '…'");
+    }
+
+    /** The same on one line, and of a length that a notification can take. */
+    public static String brief(String error) {
+        String text = withoutValues(error).replaceAll("\\s+", " ").strip();
         return text.length() > LONGEST ? text.substring(0, LONGEST) + "…" : text;
     }
 }

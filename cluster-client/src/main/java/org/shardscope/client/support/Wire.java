@@ -1,4 +1,4 @@
-package org.shardscope.client.admin.wire;
+package org.shardscope.client.support;
 
 import com.google.common.collect.Maps;
 import io.vitess.proto.Topodata;
@@ -7,7 +7,6 @@ import java.time.Instant;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
-import org.shardscope.client.support.FanOut;
 import vttime.Vttime;
 
 /** Between vtctld's messages and plain values. */
