@@ -65,7 +65,6 @@ drop table invoice_number
 set foreign_key_checks = 0
 insert into invoice values (1, 200, 0)
 create table invoice_number (number int primary key, account_id bigint unsigned not null)
-insert into invoice_number values (200, 1)
 set foreign_key_checks = 1
 select * from invoice where number = 200
 delete from invoice where number = 200

@@ -1,5 +1,6 @@
 package org.shardscope.engine.catalog;
 
+import com.google.common.base.Suppliers;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
@@ -7,8 +8,12 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.shardscope.collations.ServerKind;
+import org.shardscope.engine.catalog.vindex.ColumnVindex;
+import org.shardscope.engine.catalog.vindex.LookupVindex;
 import org.shardscope.engine.value.ErrorCode;
 import org.shardscope.engine.value.SqlError;
 
@@ -17,6 +22,9 @@ public final class Catalog {
     private static final Set<String> SYSTEM_SCHEMAS =
             Set.of("information_schema", "performance_schema", "mysql", "sys");
 
+    public record OwnedLookup(Table owner, ColumnVindex vindex) {}
+
+    private final Supplier<List<OwnedLookup>> ownedLookups = Suppliers.memoize(this::findOwnedLookups);
     private final ServerKind server;
     private final Map<String, Keyspace> keyspaces = new TreeMap<>();
     private final RoutingRules routingRules;
@@ -131,6 +139,43 @@ public final class Catalog {
             });
         }
         return List.copyOf(copies);
+    }
+
+    /** The tables that exist and take their ids from a sequence. */
+    public List<Table> tablesNumberedBy(Table sequence) {
+        return existingTables()
+                .filter(table -> table.autoIncrement() instanceof TableRule.AutoIncrement auto
+                        && names(auto.sequence(), table, sequence))
+                .toList();
+    }
+
+    /** The lookup vindexes that keep their entries in a table, of those owners that exist. */
+    public List<OwnedLookup> lookupsIn(Table table) {
+        return ownedLookups.get().stream()
+                .filter(owned -> names(((LookupVindex) owned.vindex().vindex()).table(), owned.owner(), table))
+                .toList();
+    }
+
+    private List<OwnedLookup> findOwnedLookups() {
+        return existingTables()
+                .flatMap(owner -> owner.ownedVindexes().stream().map(vindex -> new OwnedLookup(owner, vindex)))
+                .toList();
+    }
+
+    private Stream<Table> existingTables() {
+        return keyspaces.values().stream()
+                .flatMap(keyspace ->
+                        keyspace.vschema().tables().keySet().stream().map(name -> tableOf(keyspace.name(), name)))
+                .filter(table -> table.schema() != null);
+    }
+
+    /** Whether a name in the VSchema of {@code user} means this table. */
+    private boolean names(String name, Table user, Table table) {
+        try {
+            return name.contains(table.name()) && resolve(name, user.keyspace()).equals(table);
+        } catch (SqlError unknown) {
+            return false;
+        }
     }
 
     private Table tableOf(String keyspaceName, String name) {

@@ -296,6 +296,14 @@ final class SchemaChangeTest {
     }
 
     @Test
+    void refusesADefaultThatEachReplicaWouldDrawAnew() {
+        try (Client client = cluster.connect()) {
+            assertThat(client.failure("ALTER TABLE t ADD token CHAR(36) DEFAULT (UUID())"))
+                    .hasMessageContaining("each replica");
+        }
+    }
+
+    @Test
     void aTableThatLosesItsKeyStillReplicates() {
         try (Client client = cluster.connect()) {
             client.run(

@@ -24,6 +24,11 @@ public final class Materializer {
         }
     }
 
+    /** The same for rows that are already on their way. */
+    public static RowStream whole(RowStream rows) {
+        return ReadExecutor.stream(whole(Cursor.over(rows)), rows.columns());
+    }
+
     /** Reads the input to its end, and closes it. */
     static Cursor whole(Cursor input) {
         try (input) {

@@ -5,7 +5,6 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.function.Predicate;
-import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.shardscope.engine.catalog.Table;
@@ -31,6 +30,7 @@ final class AutoIds implements AutoCloseable {
     private final NativeCounters counters;
     private final ShardSession session;
     private NativeCounters.@Nullable Counter counter;
+    private @Nullable UnseenIds unseen;
     private @Nullable Boolean zeroIsAValue;
 
     AutoIds(InsertPlan plan, Sequences sequences, NativeCounters counters, ShardSession session) {
@@ -114,34 +114,55 @@ final class AutoIds implements AutoCloseable {
     }
 
     private List<Literal> generate(List<Expression> ids, Column column) {
+        ColumnValues stored = ColumnValues.of(column);
+        return plan.sequence() instanceof Table sequence
+                ? fromSequence(ids, stored, sequence)
+                : fromCounter(ids, stored);
+    }
+
+    /** As on one server, an id that a row names moves the ids of the rows after it. */
+    private List<Literal> fromSequence(List<Expression> ids, ColumnValues stored, Table sequence) {
         List<Literal> generated = new ArrayList<>();
-        int wanted = Collections.frequency(ids, Literal.NULL);
-        if (wanted == 0) {
+        for (int i = 0; i < ids.size(); ) {
+            int wanted = (int) ids.subList(i, ids.size()).stream()
+                    .takeWhile(Literal.NULL::equals)
+                    .count();
+            if (wanted > 0) {
+                long first = sequences.reserve(sequence, wanted, plan.target().catalog(), session);
+                for (long id = first; id < first + wanted; id++) {
+                    generated.add(Literal.of(id));
+                    ids.set(i++, generated.getLast());
+                }
+            } else if (stored.stored((Literal) ids.get(i++)) instanceof VindexValue given) {
+                sequences.pass(sequence, given.toString());
+            } else if (unseen == null) {
+                unseen = sequences.expectUnseenIds();
+            }
+        }
+        return generated;
+    }
+
+    private List<Literal> fromCounter(List<Expression> ids, ColumnValues stored) {
+        List<Literal> generated = new ArrayList<>();
+        if (!ids.contains(Literal.NULL)) {
             return generated;
         }
-        ColumnValues stored = ColumnValues.of(column);
-        Table sequence = plan.sequence();
-        UnaryOperator<BigInteger> assign = first -> {
+        if (counter == null) {
+            counter = counters.hold(plan.target(), session);
+        }
+        counter.advance(first -> {
             BigInteger next = first;
             for (int i = 0; i < ids.size(); i++) {
                 if (ids.get(i).equals(Literal.NULL)) {
                     generated.add(Literal.of(next));
                     ids.set(i, generated.getLast());
                     next = next.add(BigInteger.ONE);
-                } else if (sequence == null && stored.stored((Literal) ids.get(i)) instanceof VindexValue given) {
+                } else if (stored.stored((Literal) ids.get(i)) instanceof VindexValue given) {
                     next = next.max(new BigInteger(given.toString()).add(BigInteger.ONE));
                 }
             }
             return next;
-        };
-        if (sequence != null) {
-            var unused = assign.apply(BigInteger.valueOf(sequences.reserve(sequence, wanted, session)));
-        } else {
-            if (counter == null) {
-                counter = counters.hold(plan.target(), session);
-            }
-            counter.advance(assign);
-        }
+        });
         return generated;
     }
 
@@ -169,6 +190,9 @@ final class AutoIds implements AutoCloseable {
     public void close() {
         if (counter != null) {
             counter.release();
+        }
+        if (unseen != null) {
+            unseen.close();
         }
     }
 }

@@ -64,7 +64,7 @@ final class LookupAndKeyUpkeep {
                 && !session.checksForeignKeys();
     }
 
-    private void maintain(ColumnVindex columnVindex, List<RowEdit> changes) {
+    void maintain(ColumnVindex columnVindex, List<RowEdit> changes) {
         LookupVindex vindex = (LookupVindex) columnVindex.vindex();
         LookupTable lookup = new LookupTable(target, columnVindex, session);
         List<Column> columns = target.columns(columnVindex.columns());

@@ -44,7 +44,8 @@ public final class WriteExecutor {
             case NextValuesPlan next ->
                 RowStream.of(
                         List.of(ColumnDefinition.computed("nextval", ColumnType.BIGINT)),
-                        List.of(Row.ofText(Long.toString(sequences.reserve(next.sequence(), next.count(), session)))));
+                        List.of(Row.ofText(Long.toString(
+                                sequences.reserve(next.sequence(), next.count(), next.catalog(), session)))));
         };
     }
 
@@ -116,6 +117,10 @@ public final class WriteExecutor {
                             }
                             return tally.reply();
                         }));
+    }
+
+    public UnseenIds expectUnseenIds() {
+        return sequences.expectUnseenIds();
     }
 
     /** A client that sets {@code next_id} expects the next id to be that one. */

@@ -87,6 +87,18 @@ public final class SchemaChanges {
         return controlPlane;
     }
 
+    /** Fails if a workflow or a migration is copying the table. */
+    public void requireUnclaimed(TableName table) {
+        if (managed != null) {
+            managed().requireUnclaimed(table);
+        }
+    }
+
+    /** Refuses a migration after which the copies of a reference table would differ. */
+    public void checkOnline(Ddl ddl, String keyspace) {
+        new AddedDefaults(ddl, tracker.catalog().keyspace(keyspace), tracker.catalog(), tablets).check(true);
+    }
+
     public Ok run(Request request) {
         Ddl ddl = request.ddl();
         Keyspace keyspace = tracker.catalog().keyspace(request.keyspace());
@@ -96,25 +108,28 @@ public final class SchemaChanges {
         List<TableName> tables = ddl.names().stream()
                 .map(name -> new TableName(keyspace.name(), name.name()))
                 .toList();
-        List<Table> lookups = request.chosen().isEmpty() ? emptiedLookupTables(ddl, keyspace) : List.of();
-        if (managed != null) {
-            tables.forEach(managed()::requireUnclaimed);
-            lookups.forEach(lookup ->
-                    managed().requireUnclaimed(new TableName(lookup.keyspace().name(), lookup.name())));
-        }
+        List<Table> emptied = request.chosen().isEmpty()
+                ? Stream.concat(emptiedLookupTables(ddl, keyspace).stream(), emptiedCopies(ddl, keyspace))
+                        .toList()
+                : List.of();
         Map<TableName, Boolean> locks = new HashMap<>();
         tables.forEach(table -> locks.put(table, true));
+        emptied.forEach(table -> locks.put(new TableName(table.keyspace().name(), table.name()), true));
+        locks.keySet().forEach(this::requireUnclaimed);
         Map<TableName, Boolean> held = request.locks().lock(locks);
         try {
+            if (request.chosen().isEmpty()) {
+                new AddedDefaults(ddl, keyspace, tracker.catalog(), tablets).check(false);
+            }
             Unfinished earlier = request.chosen().isEmpty() ? unfinished.remove(tables) : null;
             List<ShardId> shards = !request.chosen().isEmpty()
                     ? request.chosen()
                     : earlier != null && earlier.sql().equals(ddl.text()) ? earlier.shards() : keyspace.shards();
             Ok ok = apply(request, shards, tables);
-            for (Table lookup : lookups) {
-                for (ShardId shard : lookup.shards()) {
+            for (Table table : emptied) {
+                for (ShardId shard : table.shards()) {
                     var _ = request.runner()
-                            .apply(new ShardQuery(shard, "TRUNCATE TABLE " + Printer.identifier(lookup.name())));
+                            .apply(new ShardQuery(shard, "TRUNCATE TABLE " + Printer.identifier(table.name())));
                 }
             }
             return ok;
@@ -224,6 +239,15 @@ public final class SchemaChanges {
                 .filter(lookup -> lookup.schema() != null
                         && ddl.names().stream().noneMatch(name -> name.name().equals(lookup.name())))
                 .toList();
+    }
+
+    /** The copies in other keyspaces of a reference table that this statement truncates. */
+    private Stream<Table> emptiedCopies(Ddl ddl, Keyspace keyspace) {
+        return ddl.action() == Ddl.Action.TRUNCATE
+                        && keyspace.findTable(ddl.names().getFirst().name()) instanceof Table table
+                ? tracker.catalog().copiesOf(table).stream()
+                        .filter(copy -> !copy.equals(table) && copy.schema() != null)
+                : Stream.empty();
     }
 
     private void addHiddenKeys(String name, List<TableName> tables) {

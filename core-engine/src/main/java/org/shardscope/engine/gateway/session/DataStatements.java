@@ -1,6 +1,7 @@
 package org.shardscope.engine.gateway.session;
 
 import java.util.List;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -12,6 +13,7 @@ import org.shardscope.engine.gateway.session.cache.ParsedStatement;
 import org.shardscope.engine.gateway.session.cache.PlanCache;
 import org.shardscope.engine.gateway.session.cache.StatementFacts;
 import org.shardscope.engine.gateway.shard.ServerDescriber;
+import org.shardscope.engine.gateway.shard.StatementShards;
 import org.shardscope.engine.plan.Plan;
 import org.shardscope.engine.plan.Planner;
 import org.shardscope.engine.plan.context.ColumnCatalog;
@@ -38,9 +40,11 @@ import org.shardscope.engine.wire.Row;
 /** Sends a query or a write on its way: to the planner, to the shards that the client chose, or to any one server. */
 final class DataStatements {
     private final SessionState session;
+    private final VSchemaUpkeep upkeep;
 
     DataStatements(SessionState session) {
         this.session = session;
+        upkeep = new VSchemaUpkeep(session);
     }
 
     /** {@code typed} is the statement as the client wrote it, or null if the tree has since changed. */
@@ -141,6 +145,9 @@ final class DataStatements {
     }
 
     private Reply onTables(Statement statement, @Nullable ParsedStatement text, StatementFacts facts) {
+        if (upkeep.allowingKnownEntries(statement) instanceof Statement lenient) {
+            return onTables(lenient, null, facts);
+        }
         if (statement instanceof Statement.Vexplain vexplain
                 && vexplain.kind() != Statement.Vexplain.Kind.KEYS
                 && !session.chosenShards().isEmpty()) {
@@ -164,7 +171,7 @@ final class DataStatements {
             return new StoreChoice(session).run(statement, (store, columns) -> {
                 Plan plan = plan(typed, context(store, columns));
                 session.meter.planned(typed, plan::describe);
-                return session.link.run(writes, session.diagnostics, shards -> {
+                return runOnShards(statement, facts, writes, shards -> {
                     if (plan instanceof Plan.Read read && read.plan().work() != ReadPlan.Work.READS_CLOCK) {
                         shards.ignoreClock();
                     }
@@ -189,14 +196,23 @@ final class DataStatements {
         List<ShardQuery> queries = chosen.stream()
                 .map(shard -> new ShardQuery(shard, sql, locking))
                 .toList();
-        return session.link.run(
+        return runOnShards(
+                statement,
+                facts,
                 writes,
-                session.diagnostics,
                 shards -> InsertIds.follow(
                         statement,
                         facts,
                         session,
                         () -> Results.concatenate(writes ? shards.writeReturning(queries) : shards.read(queries))));
+    }
+
+    private Reply runOnShards(
+            Statement statement, StatementFacts facts, boolean writes, Function<StatementShards, Reply> work) {
+        return session.link.run(
+                writes,
+                session.diagnostics,
+                writes ? shards -> upkeep.write(statement, facts, shards, () -> work.apply(shards)) : work);
     }
 
     /** MariaDB lets a DELETE go on, and an UPDATE whose rows it too must find before it changes any. */

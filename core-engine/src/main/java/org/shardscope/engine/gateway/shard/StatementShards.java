@@ -482,11 +482,15 @@ public final class StatementShards implements ShardSession {
 
     private String timestamp() {
         if (timestamp == null) {
-            Instant now = Instant.now();
-            timestamp = BigDecimal.valueOf(ChronoUnit.MICROS.between(Instant.EPOCH, now), 6)
-                    .toPlainString();
+            timestamp = timestampOfNow();
         }
         return timestamp;
+    }
+
+    /** A value for the variable {@code timestamp}. */
+    public static String timestampOfNow() {
+        return BigDecimal.valueOf(ChronoUnit.MICROS.between(Instant.EPOCH, Instant.now()), 6)
+                .toPlainString();
     }
 
     private void tidy() {

@@ -37,7 +37,7 @@ import org.shardscope.engine.value.ValueType;
 
 /** Plans a query: on the shards as it is if it can be, else with streaming operators, else as a Gather. */
 public final class ReadPlanner {
-    private static final Set<String> CLOCK_FUNCTIONS = Set.of(
+    public static final Set<String> CLOCK_FUNCTIONS = Set.of(
             "now",
             "curdate",
             "curtime",

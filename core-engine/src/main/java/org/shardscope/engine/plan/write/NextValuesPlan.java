@@ -1,11 +1,12 @@
 package org.shardscope.engine.plan.write;
 
+import org.shardscope.engine.catalog.Catalog;
 import org.shardscope.engine.catalog.Table;
 import org.shardscope.engine.plan.context.PlanDescription;
 import org.shardscope.engine.sql.Printer;
 
 /** {@code SELECT NEXT count VALUES FROM sequence}. */
-public record NextValuesPlan(Table sequence, long count) implements WritePlan {
+public record NextValuesPlan(Table sequence, long count, Catalog catalog) implements WritePlan {
     @Override
     public PlanDescription describe() {
         return PlanDescription.of("Route")

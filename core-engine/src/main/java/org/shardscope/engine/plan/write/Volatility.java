@@ -1,9 +1,12 @@
 package org.shardscope.engine.plan.write;
 
-import java.util.Locale;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.shardscope.engine.catalog.Table;
+import org.shardscope.engine.plan.read.ReadPlanner;
+import org.shardscope.engine.sql.Dialect;
 import org.shardscope.engine.sql.Expression;
+import org.shardscope.engine.sql.Lexeme;
 import org.shardscope.engine.sql.Rewriter;
 import org.shardscope.engine.sql.Statement;
 
@@ -29,7 +32,19 @@ public final class Volatility {
                         .anyMatch(call -> FUNCTIONS.contains(call.name()))
                 || !Rewriter.find(statement, Expression.SystemVariable.class).isEmpty()
                 || table.columns().stream()
-                        .map(column -> String.valueOf(column.defaultSql()).toLowerCase(Locale.ROOT))
-                        .anyMatch(sql -> FUNCTIONS.stream().anyMatch(function -> sql.contains(function + "(")));
+                        .anyMatch(column -> column.defaultSql() instanceof String sql && isRandom(sql));
+    }
+
+    /** Whether a column's default may differ from server to server at one and the same time. */
+    public static boolean isRandom(String defaultSql) {
+        return words(defaultSql).anyMatch(word -> FUNCTIONS.contains(word) || word.equals("@@"));
+    }
+
+    public static boolean readsClock(String defaultSql) {
+        return words(defaultSql).anyMatch(ReadPlanner.CLOCK_FUNCTIONS::contains);
+    }
+
+    private static Stream<String> words(String sql) {
+        return Lexeme.scan(sql, Dialect.DEFAULT).stream().map(Lexeme::key);
     }
 }

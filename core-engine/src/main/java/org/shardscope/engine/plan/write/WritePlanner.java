@@ -72,7 +72,7 @@ public final class WritePlanner {
                 || !count.value().matches("0*[1-9][0-9]{0,11}")) {
             throw new SqlError(ErrorCode.WRONG_ARGUMENTS, "NEXT n VALUES takes a whole number from 1 to 999999999999");
         }
-        return new NextValuesPlan(sequence, Long.parseLong(count.value()));
+        return new NextValuesPlan(sequence, Long.parseLong(count.value()), context.catalog());
     }
 
     static Table requireSequence(Table table) {

@@ -6,7 +6,9 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
 import java.nio.file.Path;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.CyclicBarrier;
@@ -226,6 +228,92 @@ class WritesTest {
         gateway.update("update ticket_seq set next_id = 100");
         assertThat(gateway.update("insert into ticket () values ()").lastInsertId())
                 .isEqualTo(100);
+    }
+
+    @Test
+    void aSequencePassesEveryIdThatItsTableHas() {
+        ServerConnection gateway = judge.gateway();
+        String insert = "insert into ticket () values ()";
+        judge.assertSame("truncate table ticket");
+        // A dump brings the rows first, and a sequence that may be behind them.
+        judge.assertSame("insert into ticket values (1, 'a'), (4, 'b')");
+        gateway.update("insert into ticket_seq values (0, 1, 10)");
+        judge.assertSame(insert);
+        judge.assertSame("insert into ticket values (7, 'near')");
+        judge.assertSame(insert);
+        judge.assertSame("insert into ticket values (null, 'c'), (500, 'far'), (null, 'd')");
+        judge.assertSameTables("explicit ids");
+        Map<String, Integer> highest = new LinkedHashMap<>();
+        highest.put("update ticket set id = id + 100 where id = 500", 600);
+        highest.put("insert into ticket values (600, 'e') on duplicate key update id = 700", 700);
+        highest.put("insert into ticket values (8e2, 'f')", 800);
+        highest.put("update ticket_seq set next_id = 3", 801);
+        highest.forEach((sql, id) -> {
+            gateway.update(sql);
+            assertThat(gateway.update(insert).lastInsertId()).as(sql).isEqualTo(id + 1);
+        });
+        try (ServerConnection shard = judge.connect(JudgedCluster.KEYSPACE + "[ff]")) {
+            shard.update("begin");
+            shard.update("insert into ticket values (900, 'direct')");
+            assertThat(gateway.update(insert).lastInsertId()).isEqualTo(901);
+        }
+        judge.assertSame("truncate table ticket");
+    }
+
+    @Test
+    void aLookupTableNeverLacksEntries() {
+        ServerConnection gateway = judge.gateway();
+        String create = "create table invoice_number (number int primary key, account_id bigint unsigned not null)";
+        judge.assertSame(
+                "insert into doc (id, body, tag) values (1, '<name>ann</name>', 7), (4, '<name>bob</name>', 7)");
+        for (String sql : List.of(
+                "truncate table doc_name",
+                "delete from doc_tag",
+                "delete from doc_name where name = 'ann'",
+                "update doc_name set keyspace_id = x'ff'",
+                "replace into doc_name values ('bob', x'00')")) {
+            gateway.update(sql);
+            judge.assertSound(sql);
+        }
+        // As a dump does it.
+        gateway.update("drop table invoice_number");
+        judge.assertSame("set foreign_key_checks = 0");
+        judge.assertSame("insert into invoice values (1, 200, 0), (4, 201, 0)");
+        gateway.update(create);
+        judge.assertInvoiceNumbersExact(create);
+        gateway.update("insert into invoice_number values (200, 1), (201, 4)");
+        judge.assertSame("set foreign_key_checks = 1");
+        judge.assertSame("insert /* error 1062 */ into invoice values (4, 200, 0)");
+        judge.assertInvoiceNumbersExact("the dump");
+
+        gateway.update("drop table invoice_number");
+        assertThatThrownBy(() -> gateway.update(create.replace("account_id", "other")))
+                .hasMessageContaining("account_id");
+        assertThat(gateway.query("show tables like 'invoice_number'")).isEmpty();
+        gateway.update(create);
+        judge.assertSame("select * from invoice where number = 201");
+    }
+
+    @Test
+    void aNewColumnHasOneValueOnEveryCopy() {
+        ServerConnection gateway = judge.gateway();
+        String random = "alter table rate add token char(36) default (uuid())";
+        gateway.update("insert into rate values (1, 1)");
+        gateway.update("alter table rate add since datetime(6) default current_timestamp(6)");
+        judge.assertSound("a default that reads the clock");
+        gateway.update("alter table rate drop since");
+        assertThatThrownBy(() -> gateway.update(random))
+                .hasMessageContaining("each copy would give its rows other values");
+        gateway.update("set ddl_strategy = 'vitess'");
+        assertThatThrownBy(() -> gateway.update("alter table rate add since datetime(6) default now(6)"))
+                .hasMessageContaining("each copy");
+        gateway.update("set ddl_strategy = 'direct'");
+        gateway.update("alter table rate add token char(36)");
+        gateway.update("update rate set token = uuid()");
+        gateway.update("alter table rate modify token char(36) default (uuid())");
+        gateway.update("insert into rate (id) values (2)");
+        judge.assertSound("a random default");
+        gateway.update("alter table rate drop token");
     }
 
     @Test
