@@ -3,6 +3,7 @@ package org.shardscope.engine.sql;
 import java.util.HexFormat;
 import java.util.Locale;
 import java.util.Set;
+import java.util.StringJoiner;
 import org.shardscope.engine.sql.Expression.Literal;
 import org.shardscope.engine.value.ErrorCode;
 import org.shardscope.engine.value.SqlError;
@@ -11,6 +12,9 @@ import org.shardscope.engine.value.SqlText;
 /** Writes values as literals that mean the same under every sql_mode. */
 final class Literals {
     private static final int MAX_HEX_BYTES = 1 << 20;
+
+    /** MariaDB's REPLACE moves the rest of its string at each match, so it gets short ones. */
+    private static final int PIECE_CHARACTERS = 4096;
 
     /** In these, a byte that looks like a backslash or a quote is one. */
     private static final Set<String> ASCII_SAFE = Set.of("binary", "ascii", "latin1", "utf8", "utf8mb3", "utf8mb4");
@@ -48,11 +52,20 @@ final class Literals {
 
     /** Under every sql_mode, a backslash before a percent sign is read as both. The server takes the sign out again. */
     private static String quoted(String charset, String value) {
-        String start = "_" + charset + "'";
-        String text = value.replace("'", "''");
-        return value.indexOf('\\') < 0
-                ? start + text + "'"
-                : "replace(" + start + text.replace("\\", "\\%") + "', " + start + "\\%', _" + charset + " x'5c')";
+        String open = "_" + charset + "'";
+        if (value.indexOf('\\') < 0) {
+            return open + value.replace("'", "''") + "'";
+        }
+        StringJoiner pieces = new StringJoiner(",", "concat(", ")");
+        for (int start = 0, end; start < value.length(); start = end) {
+            end = Math.min(value.length(), start + PIECE_CHARACTERS);
+            if (end < value.length() && Character.isHighSurrogate(value.charAt(end - 1))) {
+                end++;
+            }
+            String text = value.substring(start, end).replace("'", "''").replace("\\", "\\%");
+            pieces.add("replace(" + open + text + "'," + open + "\\%',_" + charset + " x'5c')");
+        }
+        return pieces.toString();
     }
 
     static Literal temporal(Literal.Kind kind, String value) {
