@@ -171,10 +171,15 @@ public final class Catalog {
 
     /** Whether a name in the VSchema of {@code user} means this table. */
     private boolean names(String name, Table user, Table table) {
+        return name.contains(table.name()) && table.equals(findResolved(name, user.keyspace()));
+    }
+
+    /** As {@link #resolve}, but null where that fails. */
+    public @Nullable Table findResolved(String tableName, Keyspace from) {
         try {
-            return name.contains(table.name()) && resolve(name, user.keyspace()).equals(table);
+            return resolve(tableName, from);
         } catch (SqlError unknown) {
-            return false;
+            return null;
         }
     }
 

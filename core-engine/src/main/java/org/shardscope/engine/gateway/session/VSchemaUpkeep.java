@@ -144,10 +144,10 @@ final class VSchemaUpkeep {
                     List.of());
         } catch (SqlError e) {
             if (ddl.detail() instanceof CreateTable && (first.schema() == null || ddl.action() != Ddl.Action.CREATE)) {
+                String drop = "drop table " + Printer.identifier(first.name());
                 // A KILL that stopped the filling must not stop this.
-                session.link.beginStatement();
-                var _ = runner.apply(
-                        (Ddl) Parser.parse("drop table " + Printer.identifier(first.name()), session.dialect));
+                session.link.beginStatement(drop);
+                var _ = runner.apply((Ddl) Parser.parse(drop, session.dialect));
             }
             throw e;
         }

@@ -156,7 +156,15 @@ public final class WrittenTable {
                                 && lookup.unique()
                                 && !lookup.writeOnly()
                                 && !lookup.digestsValues()
-                                && whole.containsAll(columns(owned.columns())));
+                                && whole.containsAll(columns(owned.columns()))
+                                && !awaitsTable(lookup));
+    }
+
+    /** A dump may fill an owner before it creates the lookup's table. Offline, no table is known to exist. */
+    private boolean awaitsTable(LookupVindex lookup) {
+        return catalog.findResolved(lookup.table(), table.keyspace()) instanceof Table entries
+                && entries.keyspace().schema() != null
+                && entries.schema() == null;
     }
 
     public boolean placesEqualKeysTogether() {

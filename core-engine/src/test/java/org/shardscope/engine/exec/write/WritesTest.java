@@ -279,6 +279,7 @@ class WritesTest {
         gateway.update("drop table invoice_number");
         judge.assertSame("set foreign_key_checks = 0");
         judge.assertSame("insert into invoice values (1, 200, 0), (4, 201, 0)");
+        judge.assertSame("insert /* error 1062 */ into invoice values (4, 200, 0)");
         gateway.update(create);
         judge.assertInvoiceNumbersExact(create);
         gateway.update("insert into invoice_number values (200, 1), (201, 4)");
