@@ -146,7 +146,7 @@ final class VSchemaUpkeep {
             if (ddl.detail() instanceof CreateTable && (first.schema() == null || ddl.action() != Ddl.Action.CREATE)) {
                 String drop = "drop table " + Printer.identifier(first.name());
                 // A KILL that stopped the filling must not stop this.
-                session.link.beginStatement(drop);
+                session.link.beginStatement("");
                 var _ = runner.apply((Ddl) Parser.parse(drop, session.dialect));
             }
             throw e;
