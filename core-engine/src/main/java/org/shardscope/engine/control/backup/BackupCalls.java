@@ -95,13 +95,14 @@ public record BackupCalls(LocalTopology topology, BackupRunner backups) {
     }
 
     private void restore(RestoreFromBackupRequest request, Consumer<RestoreFromBackupResponse> replies) {
+        // For a time that was not given, vtctldclient sends the year 1.
         if (!request.getRestoreToPos().isEmpty()
-                || request.getRestoreToTimestamp().getSeconds() != 0) {
+                || request.getRestoreToTimestamp().getSeconds() > 0) {
             throw new IllegalArgumentException("the local cluster restores to the moment of a backup, and to no other");
         }
         LocalTablet tablet = topology.tablet(request.getTabletAlias());
         ShardId shard = tablet.spec().shard();
-        long latest = request.getBackupTime().getSeconds() == 0
+        long latest = request.getBackupTime().getSeconds() <= 0
                 ? Long.MAX_VALUE
                 : request.getBackupTime().getSeconds();
         BackupStore.Backup backup = backups.list(shard).reversed().stream()

@@ -10,6 +10,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Queue;
@@ -219,6 +220,8 @@ class RewindTest {
         vtctld.call()
                 .restoreFromBackup(RestoreFromBackupRequest.newBuilder()
                         .setTabletAlias(TopologyMessages.alias(tablet))
+                        // As vtctldclient says that it wants no particular time.
+                        .setRestoreToTimestamp(TopologyMessages.time(Instant.parse("0001-01-01T00:00:00Z")))
                         .build())
                 .forEachRemaining(_ -> {});
     }
