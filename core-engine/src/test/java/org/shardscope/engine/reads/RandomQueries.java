@@ -72,6 +72,9 @@ final class RandomQueries {
     String next() {
         aliases = 0;
         acrossKeyspaces = chance(25);
+        if (chance(30)) {
+            return "/* ordered */ /* any spelling */ " + (chance(10) ? hierarchy() : page());
+        }
         List<Sort> sorts = IntStream.range(0, 1 + random.nextInt(3))
                 .mapToObj(_ -> anySort())
                 .toList();
@@ -79,6 +82,84 @@ final class RandomQueries {
         return chance(50)
                 ? "/* ordered */ /* any spelling */ " + body + totalOrder(sorts.size())
                 : "/* any spelling */ " + body;
+    }
+
+    /** A few rows or groups of joins and subqueries, sorted first by one table's columns. */
+    private String page() {
+        From first = table(0);
+        From from = joined(first, random.nextInt(3), 1);
+        List<String> leading = IntStream.range(0, 1 + random.nextInt(2))
+                .mapToObj(_ -> pick(first.columns()).sql())
+                .toList();
+        boolean grouped = chance(30);
+        List<String> items = new ArrayList<>(leading);
+        for (int i = random.nextInt(3); i > 0; i--) {
+            items.add(
+                    grouped
+                            ? aggregated(anySort(), from.columns())
+                            : chance(40) ? lookUp(from) : value(anySort(), from.columns(), 1));
+        }
+        String where = where(from, List.of(), 1);
+        if (chance(25)) {
+            From inner = table(0);
+            where += (where.isEmpty() ? " where " : " and ") + column(Sort.NUMBER, first.columns())
+                    + pick(" in", " in", " not in") + " (select " + pick(inner.keys()) + " from " + inner.sql()
+                    + where(inner, List.of(), 0) + ")";
+        }
+        String groups =
+                grouped ? " group by " + String.join(", ", leading) + (chance(30) ? " having count(*) > 1" : "") : "";
+        return "select " + (!grouped && chance(15) ? "distinct " : "") + named(items) + " from " + from.sql() + where
+                + groups
+                + IntStream.rangeClosed(1, items.size())
+                        .mapToObj(i -> i + pick("", " desc"))
+                        .collect(Collectors.joining(", ", " order by ", ""))
+                + " limit " + pick("", "", "1, ", "7, ") + (1 + random.nextInt(6));
+    }
+
+    /** A correlated subquery of one row. */
+    private String lookUp(From outer) {
+        From inner = table(0);
+        String filter = chance(30) ? " and " + condition(inner.columns(), 0, 1) : "";
+        Sort sort = anySort();
+        String key = inner.columns().getFirst().sql();
+        return key.endsWith(".id") && chance(40)
+                ? "(select %s from %s where %s = %s%s)"
+                        .formatted(
+                                column(sort, inner.columns()),
+                                inner.sql(),
+                                key,
+                                column(Sort.NUMBER, outer.columns()),
+                                filter)
+                : "(select %s from %s where %s%s)"
+                        .formatted(aggregated(sort, inner.columns()), inner.sql(), link(inner, outer), filter);
+    }
+
+    /** A walk from some rows to others, with cycles and NULLs on its way. */
+    private String hierarchy() {
+        From start = table(0);
+        From step = table(0);
+        From shown = table(0);
+        return ("with recursive walk (k, depth) as (select %s, 0 from %s%s union select %s, w.depth + 1 from walk w join %s on %s = w.k"
+                        + " where w.depth < %d and %s) select w.k, w.depth, %s from walk w %s %s on %s = w.k order by 1, 2, 3")
+                .formatted(
+                        "cast(" + column(Sort.NUMBER, start.columns()) + " as signed)",
+                        start.sql(),
+                        where(start, List.of(), 0),
+                        "cast(" + column(Sort.NUMBER, step.columns()) + " as signed)",
+                        step.sql(),
+                        column(Sort.NUMBER, step.columns()),
+                        random.nextInt(5),
+                        chance(30) ? condition(step.columns(), 0, 0) : "1 = 1",
+                        column(Sort.NUMBER, shown.columns()),
+                        pick("join", "left join"),
+                        shown.sql(),
+                        column(Sort.NUMBER, shown.columns()));
+    }
+
+    private static String named(List<String> items) {
+        return IntStream.range(0, items.size())
+                .mapToObj(i -> items.get(i) + " as c" + i)
+                .collect(Collectors.joining(", "));
     }
 
     private String union(List<Sort> wanted, int depth) {
@@ -124,12 +205,10 @@ final class RandomQueries {
             sorts.forEach(sort -> items.add(
                     sort == Sort.NUMBER && depth > 0 && chance(8) ? scalar(visible, depth) : value(sort, visible, 2)));
         }
-        String list = IntStream.range(0, items.size())
-                .mapToObj(i -> items.get(i) + " as c" + i)
-                .collect(Collectors.joining(", "));
+
         // MariaDB 10.11 loses rows where DISTINCT meets an expression over the aggregates of groups.
-        return "select " + (chance(15) && rest.isEmpty() ? "distinct " : "") + list + " from " + from.sql() + where
-                + rest;
+        return "select " + (chance(15) && rest.isEmpty() ? "distinct " : "") + named(items) + " from " + from.sql()
+                + where + rest;
     }
 
     private Term groupKey(From from) {
@@ -175,8 +254,12 @@ final class RandomQueries {
     }
 
     private From from(int depth) {
-        From from = table(depth);
-        for (int joins = chance(45) ? 0 : chance(70) ? 1 : 2; joins > 0 && depth > 0; joins--) {
+        return joined(table(depth), depth == 0 || chance(45) ? 0 : chance(70) ? 1 : 2, depth);
+    }
+
+    private From joined(From first, int joins, int depth) {
+        From from = first;
+        for (int i = 0; i < joins; i++) {
             From right = table(depth);
             List<Term> columns = Stream.concat(from.columns().stream(), right.columns().stream())
                     .toList();

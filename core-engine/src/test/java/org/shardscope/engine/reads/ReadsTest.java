@@ -48,6 +48,8 @@ final class ReadsTest {
                         "joins",
                         "subqueries",
                         "unions",
+                        "limits",
+                        "drivers",
                         "gather",
                         "names",
                         "planners",
@@ -59,7 +61,7 @@ final class ReadsTest {
     void rowsThatExceedMemoryGoThroughFiles() {
         System.setProperty("shardscope.operatorMemory", "600");
         try {
-            Stream.of("order", "aggregates", "joins", "subqueries", "unions")
+            Stream.of("order", "aggregates", "joins", "subqueries", "unions", "limits")
                     .flatMap(file -> JudgedCluster.statements("reads/" + file + ".sql").stream())
                     .forEach(judged::assertSame);
             judged.assertSame("/* ordered */ select a.id, b.id from sale a, sale b order by a.qty, b.id, a.id");

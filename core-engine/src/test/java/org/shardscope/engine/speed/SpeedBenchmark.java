@@ -194,7 +194,7 @@ final class SpeedBenchmark {
             for (String sql : queries) {
                 ParsedStatement typed = parser.parse(sql, Dialect.MARIADB);
                 Objects.requireNonNull(
-                        cache.get(typed, context, Map.of(), () -> Planner.plan(typed.statement(), sql, context)));
+                        cache.get(typed, context, Map.of(), _ -> Planner.plan(typed.statement(), sql, context)));
             }
             micros[round] = (System.nanoTime() - start) / 1e3 / queries.length;
         }

@@ -26,6 +26,16 @@ final class Arguments {
             ValueType type, @Nullable Row value, @Nullable List<Literal> list) {}
 
     private final Map<String, Binding> bindings = new HashMap<>();
+    private final Map<String, Long> sizes = new HashMap<>();
+
+    /** Binds a LIMIT. */
+    void setSize(String name, long rows) {
+        sizes.put(name, rows);
+    }
+
+    long size(String name) {
+        return Objects.requireNonNull(sizes.get(name), name);
+    }
 
     void setValue(ValueList argument, byte @Nullable [] value) {
         bindings.put(
@@ -62,9 +72,12 @@ final class Arguments {
                             ? new Not(values == null || in.negated() ? Literal.FALSE : Literal.TRUE)
                             : new InList(expression(in.operand()), in.negated(), List.copyOf(values));
                 }
-                return expression instanceof Argument(String name)
-                        ? TypedSql.typed(binding(name).type(), value(name))
-                        : super.expression(expression);
+                if (expression instanceof Argument(String name)) {
+                    return sizes.containsKey(name)
+                            ? Literal.of(size(name))
+                            : TypedSql.typed(binding(name).type(), value(name));
+                }
+                return super.expression(expression);
             }
         };
         return Printer.print(binder.query(template));

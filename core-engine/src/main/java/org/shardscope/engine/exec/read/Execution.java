@@ -37,6 +37,7 @@ final class Execution {
     private final @Nullable Trace trace;
     private final Arguments arguments = new Arguments();
     private final Evaluator evaluator;
+    private final Batches batches = new Batches(this);
     private @Nullable ColumnReads columns;
 
     Execution(ShardSession session, Catalog catalog, @Nullable Trace trace) {
@@ -87,6 +88,8 @@ final class Execution {
             case PlanOperator.ColumnQuery query ->
                 Objects.requireNonNull(columns).open(query);
             case PlanOperator.Limit limit -> RowSteps.limit(open(limit.input()), limit.offset(), limit.count());
+            case PlanOperator.Batch batch -> batches.open(batch);
+            case PlanOperator.GrowingBatches growing -> batches.grow(growing);
             case PlanOperator.Sort sort -> sort(sort);
             case PlanOperator.Distinct distinct ->
                 RowSteps.distinct(open(distinct.input()), new UniqueRows(new RowOrder(distinct.keys()), memory()));
@@ -159,7 +162,9 @@ final class Execution {
                 case IN -> bindList(first, rows);
             }
         }
-        return open(pullout.outer());
+        Cursor outer = open(pullout.outer());
+        // A shard that is given a literal may report a narrower type than the subquery has.
+        return pullout.use() == PlanOperator.Pullout.Use.VALUE ? RowSteps.described(outer, List.of()) : outer;
     }
 
     /** A second row is an error only if the outer query comes to need the value, which a server can tell. */

@@ -11,7 +11,7 @@ import org.shardscope.engine.wire.Row;
 
 /** Collects the distinct values of a column for an IN list, and gives up on a list too long to send. */
 final class ValueCollector {
-    private static final int MAX_VALUES = 50_000;
+
     private static final int MAX_BYTES = 2 << 20;
 
     private final ValueList target;
@@ -32,7 +32,7 @@ final class ValueCollector {
         byte[] value = row.bytes(target.column());
         if (kept.add(TypedSql.literal(target.type(), value)) && value != null) {
             bytes += value.length;
-            if (kept.size() > MAX_VALUES || bytes > MAX_BYTES || TypedSql.isSuspect(target.type(), value)) {
+            if (kept.size() > ValueList.MAX_VALUES || bytes > MAX_BYTES || TypedSql.isSuspect(target.type(), value)) {
                 values = null;
             }
         }

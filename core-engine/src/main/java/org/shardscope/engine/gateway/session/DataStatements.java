@@ -247,14 +247,14 @@ final class DataStatements {
     private Plan plan(ParsedStatement typed, PlanContext context) {
         Statement statement = typed.statement();
         Directives directives = Directives.of(statement);
-        Supplier<Plan> planning = () -> Planner.plan(statement, typed.sql(), context);
+        Function<PlanContext, Plan> planning = chosen -> Planner.plan(statement, typed.sql(), chosen);
         if (directives.isSet("SKIP_QUERY_PLAN_CACHE")
                 || GatewayVariables.number("skip_query_plan_cache", session, 0) != 0
                 || statement instanceof Statement.Insert) {
-            return planning.get();
+            return planning.apply(context);
         }
         return typed.sql().length() > PlanCache.MAX_STATEMENT_LENGTH
-                ? planning.get()
+                ? planning.apply(context)
                 : session.services.plans.get(
                         typed, context, session.link.settings().variables(), planning);
     }

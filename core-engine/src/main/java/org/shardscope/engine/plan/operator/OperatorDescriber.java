@@ -37,6 +37,7 @@ public final class OperatorDescriber {
     private static String inputName(PlanOperator operator, int input) {
         return switch (operator) {
             case PlanOperator.Compare _ -> input == 0 ? "gen4" : "v3";
+            case PlanOperator.GrowingBatches _ -> input == 0 ? "" : "Otherwise";
             case PlanOperator.Pullout _ -> input == 0 ? "SubQuery" : "Outer";
             case PlanOperator.Gather gather -> gather.inputs().get(input).table();
             default -> "";
@@ -57,6 +58,16 @@ public final class OperatorDescriber {
                 PlanDescription.of("Limit")
                         .with("Count", Long.toString(limit.count()))
                         .with("Offset", limit.offset() == 0 ? "" : Long.toString(limit.offset()));
+            case PlanOperator.Batch batch ->
+                PlanDescription.of("Limit")
+                        .variant("Batch")
+                        .with("Count", ":" + batch.size())
+                        .with("WholeTies", list(batch.ties(), ComparisonKey::describe));
+            case PlanOperator.GrowingBatches batches ->
+                PlanDescription.of("GrowingBatches")
+                        .with("BatchVar", batches.size())
+                        .with("FirstBatch", batches.growth().first())
+                        .with("Wanted", batches.wanted());
             case PlanOperator.Sort sort ->
                 PlanDescription.of("Sort")
                         .variant("Memory")

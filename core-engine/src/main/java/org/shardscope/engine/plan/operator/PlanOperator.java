@@ -73,6 +73,29 @@ public sealed interface PlanOperator {
             List<ValueList> passed,
             String label) {}
 
+    /**
+     * The first rows of a route whose LIMIT is the argument {@code size}.
+     *
+     * @param ties if any, rows that agree in these keys are given all together or not at all
+     */
+    record Batch(PlanOperator input, String size, List<ComparisonKey> ties, Growth growth) implements PlanOperator {}
+
+    /** The size of a first batch, and the largest that is worth a try. */
+    record Growth(long first, long most) {}
+
+    /**
+     * Runs its input over ever larger batches, until it gives {@code wanted} rows or the batch left no row out. Each
+     * run starts afresh, since a server need not break ties alike under two limits.
+     *
+     * @param otherwise takes over past the largest batch
+     */
+    record GrowingBatches(
+            PlanOperator input,
+            String size,
+            Growth growth,
+            long wanted,
+            @Nullable PlanOperator otherwise) implements PlanOperator {}
+
     record Concatenate(List<PlanOperator> inputs) implements PlanOperator {}
 
     /** Runs a subquery once, and binds its result to arguments of the outer query, one for each column. */
@@ -125,6 +148,11 @@ public sealed interface PlanOperator {
             case Project project -> List.of(project.input());
             case Aggregate aggregate -> List.of(aggregate.input());
             case Join join -> List.of(join.left(), join.right());
+            case Batch batch -> List.of(batch.input());
+            case GrowingBatches batches ->
+                batches.otherwise() instanceof PlanOperator otherwise
+                        ? List.of(batches.input(), otherwise)
+                        : List.of(batches.input());
             case Concatenate concatenate -> concatenate.inputs();
             case Compare compare -> List.of(compare.first(), compare.second());
             case Pullout pullout -> List.of(pullout.subquery(), pullout.outer());

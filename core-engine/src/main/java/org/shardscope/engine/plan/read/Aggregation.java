@@ -10,6 +10,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import org.shardscope.engine.plan.bind.References;
 import org.shardscope.engine.plan.operator.AggregateCall;
 import org.shardscope.engine.plan.operator.AggregateCall.Function;
@@ -21,14 +22,14 @@ import org.shardscope.engine.plan.read.attempt.RowLayout;
 import org.shardscope.engine.plan.read.attempt.ShardOrder;
 import org.shardscope.engine.plan.read.attempt.SortKeys;
 import org.shardscope.engine.plan.read.attempt.Types;
+import org.shardscope.engine.plan.read.rule.FetchInBatches;
+import org.shardscope.engine.plan.read.rule.LimitBelowGroups;
 import org.shardscope.engine.plan.route.JoinPart;
 import org.shardscope.engine.sql.Expression;
 import org.shardscope.engine.sql.Expression.Aggregate;
-import org.shardscope.engine.sql.Expression.Binary;
 import org.shardscope.engine.sql.Expression.Column;
 import org.shardscope.engine.sql.Expression.Literal;
 import org.shardscope.engine.sql.Expressions;
-import org.shardscope.engine.sql.Operator;
 import org.shardscope.engine.sql.OrderItem;
 import org.shardscope.engine.sql.Printer;
 import org.shardscope.engine.sql.Query.Select;
@@ -41,18 +42,17 @@ import org.shardscope.engine.value.ValueType.Kind;
  * the engine merges the results; otherwise the engine aggregates the rows themselves.
  */
 final class Aggregation {
-    /** A server sorts long strings by their start alone, which could part the rows of a group in a merge. */
-    private static final int MAX_MERGED_KEY_BYTES = 1020;
-
     private final Planning planning;
     private final Types types;
     private final SortKeys sortKeys;
     private final List<Expression> groupBy;
     private final List<OrderItem> groupOrder;
+    private final int leadingKeys;
+    private final boolean decidesOrder;
     private final Set<Aggregate> aggregates = new LinkedHashSet<>();
     private final Set<Expression> carried = new LinkedHashSet<>();
 
-    /** Groups come in the preferred order if its keys, which must be comparable ones, are all group keys. */
+    /** Groups come in the preferred order as far as its keys, which must be comparable ones, are group keys. */
     Aggregation(Planning planning, List<Expression> groupBy, List<OrderItem> preferredOrder) {
         this.planning = planning;
         this.types = planning.types();
@@ -61,24 +61,14 @@ final class Aggregation {
         List<Expression> keys =
                 groupBy.stream().map(sortKeys::comparable).distinct().toList();
         Map<Expression, OrderItem> order = new LinkedHashMap<>();
-        if (preferredOrder.stream().allMatch(item -> keys.contains(item.expression()))) {
-            preferredOrder.forEach(item -> order.putIfAbsent(item.expression(), item));
-        }
+        preferredOrder.stream()
+                .takeWhile(item -> keys.contains(item.expression()))
+                .forEach(item -> order.putIfAbsent(item.expression(), item));
+        boolean decided = preferredOrder.stream().allMatch(item -> keys.contains(item.expression()));
+        this.leadingKeys = decided ? keys.size() : order.size();
+        this.decidesOrder = decided;
         keys.forEach(key -> order.putIfAbsent(key, new OrderItem(key, false)));
         this.groupOrder = List.copyOf(order.values());
-    }
-
-    /** An average is the quotient of two aggregates that can be merged. */
-    static Expression withoutAverages(Expression expression) {
-        return Expressions.transform(
-                expression,
-                part -> part instanceof Aggregate call && call.name().equals("avg")
-                        ? new Binary(Operator.DIVIDE, renamed(call, "sum"), renamed(call, "count"))
-                        : part);
-    }
-
-    private static Aggregate renamed(Aggregate call, String name) {
-        return new Aggregate(name, call.distinct(), call.arguments(), List.of(), null, null);
     }
 
     boolean isOrderedBy(List<OrderItem> order) {
@@ -88,7 +78,7 @@ final class Aggregation {
     }
 
     /** One row for each group, with what it takes to work out the wanted expressions. */
-    RowLayout plan(JoinPart rows, List<Expression> wanted) {
+    RowLayout plan(JoinPart rows, List<Expression> wanted, @Nullable FetchInBatches limit) {
         List<Expression> keys = groupOrder.stream().map(OrderItem::expression).toList();
         List<Expression> whole = Stream.concat(groupBy.stream(), keys.stream()).toList();
         for (Expression expression : wanted) {
@@ -103,8 +93,8 @@ final class Aggregation {
         boolean pushable = rows instanceof JoinPart.Pushed pushed
                 && Stream.of(whole, carried, aggregates)
                         .flatMap(Collection::stream)
-                        .allMatch(part -> JoinPlanner.canCompute(planning, pushed, part));
-        return pushable ? merging((JoinPart.Pushed) rows, whole) : fromRows(rows, keys);
+                        .allMatch(part -> planning.canCompute(pushed, part));
+        return pushable ? merging((JoinPart.Pushed) rows, whole, limit) : fromRows(rows, keys, limit);
     }
 
     /** Whether a group's first row can give the value. Without GROUP BY there may be no such row. */
@@ -149,7 +139,7 @@ final class Aggregation {
                 && types.of(call.arguments().getFirst()).isString();
     }
 
-    private RowLayout merging(JoinPart.Pushed rows, List<Expression> keys) {
+    private RowLayout merging(JoinPart.Pushed rows, List<Expression> keys, @Nullable FetchInBatches limit) {
         Set<Expression> grouped = new LinkedHashSet<>(keys);
         Set<Expression> partials = new LinkedHashSet<>();
         Predicate<Aggregate> repeatsMatter = call -> call.distinct() && !isExtreme(call);
@@ -180,11 +170,15 @@ final class Aggregation {
                         .toList());
         RowLayout unsorted = new RowLayout(planning.route(rows.placement(), select, List.of()), columns);
         List<ComparisonKey> order = sortKeys.keys(unsorted, groupOrder);
-        boolean mergeable = order.stream()
-                .noneMatch(key -> key.type().isString() && key.type().column().length() > MAX_MERGED_KEY_BYTES);
-        RowLayout sorted = mergeable
-                ? unsorted.under(planning.route(
-                        rows.placement(), select.withOrderBy(ShardOrder.keysIn(columns, groupOrder)), order))
+        var groups = new LimitBelowGroups.PartialGroups(
+                rows,
+                select.withOrderBy(ShardOrder.keysIn(columns, groupOrder)),
+                groupOrder,
+                order,
+                leadingKeys,
+                decidesOrder && keys.containsAll(grouped));
+        RowLayout sorted = order.stream().allMatch(key -> SortKeys.keepsTiesTogether(key.type()))
+                ? unsorted.under(LimitBelowGroups.route(planning, groups, limit))
                 : sort(unsorted);
         List<AggregateCall> calls = aggregates.stream()
                 .map(call -> merges.test(call) ? ofPartials(call, sorted) : ofRows(call, sorted))
@@ -192,11 +186,13 @@ final class Aggregation {
         return aggregate(sorted, calls, rowCount == null ? -1 : sorted.indexOf(rowCount));
     }
 
-    private RowLayout fromRows(JoinPart rows, List<Expression> keys) {
+    private RowLayout fromRows(JoinPart rows, List<Expression> keys, @Nullable FetchInBatches limit) {
         Set<Expression> columns = new LinkedHashSet<>(keys);
         columns.addAll(carried);
         aggregates.forEach(call -> columns.addAll(argumentsOf(call)));
-        RowLayout produced = JoinPlanner.produce(planning, rows, List.copyOf(columns));
+        List<Expression> wanted = List.copyOf(columns);
+        RowLayout produced =
+                new Projector(planning).select(JoinPlanner.inputsFor(planning, rows, wanted, limit), wanted, List.of());
         RowLayout sorted = sort(produced);
         return aggregate(
                 sorted, aggregates.stream().map(call -> ofRows(call, sorted)).toList(), -1);

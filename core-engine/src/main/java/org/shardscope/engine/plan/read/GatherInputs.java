@@ -65,7 +65,7 @@ final class GatherInputs {
     GatherInputs(Planning planning, Query remaining) {
         this.planning = planning;
         this.types = planning.types();
-        this.estimates = new Estimates(planning);
+        this.estimates = planning.estimates();
         this.query = remaining;
     }
 

@@ -15,6 +15,8 @@ import org.shardscope.engine.plan.context.PlannerKind;
 import org.shardscope.engine.plan.read.attempt.Estimates;
 import org.shardscope.engine.plan.read.attempt.NotStreamable;
 import org.shardscope.engine.plan.read.attempt.Planning;
+import org.shardscope.engine.plan.read.rule.FetchInBatches;
+import org.shardscope.engine.plan.read.rule.FetchInBatches.Lead;
 import org.shardscope.engine.plan.route.JoinGraph.Attachment;
 import org.shardscope.engine.plan.route.JoinGraph.JoinKind;
 import org.shardscope.engine.plan.route.JoinPart;
@@ -24,6 +26,7 @@ import org.shardscope.engine.sql.Expression.Argument;
 import org.shardscope.engine.sql.Expression.Binary;
 import org.shardscope.engine.sql.Expression.Column;
 import org.shardscope.engine.sql.Expression.InList;
+import org.shardscope.engine.sql.Expressions;
 import org.shardscope.engine.sql.Operator;
 
 /** Chooses the order in which the engine joins parts: the one that brings the fewest rows from the fewest shards. */
@@ -45,6 +48,9 @@ final class JoinOrder {
     /** The first step has no left side, and so no conditions. */
     record Step(JoinKind kind, JoinPart part, List<Expression> on, List<Expression> thenFilter) {}
 
+    /** {@code driver} is null if the first part is read whole. */
+    record Chosen(List<Step> steps, FetchInBatches.@Nullable Driver driver) {}
+
     private record Progress(List<Step> steps, Set<String> aliases, double rows, double cost) {}
 
     private final Planning planning;
@@ -55,22 +61,59 @@ final class JoinOrder {
 
     JoinOrder(Planning planning, JoinPart.Group group) {
         this.planning = planning;
-        this.estimates = new Estimates(planning);
+        this.estimates = planning.estimates();
         this.group = group;
         group.parts().forEach(part -> members.add(new Attachment<>(JoinKind.INNER, part, List.of())));
         members.addAll(group.attachments());
     }
 
-    List<Step> steps() {
+    Chosen choose(@Nullable FetchInBatches limit) {
         boolean asWritten = planning.context().planner() == PlannerKind.LEFT2RIGHT;
-        return members.subList(0, asWritten ? 1 : group.parts().size()).stream()
+        List<Progress> starts = members.subList(0, asWritten ? 1 : group.parts().size()).stream()
                 .map(first -> add(new Progress(List.of(), Set.of(), 1, 0), first))
                 .sorted(BY_COST)
+                .toList();
+        Progress whole = starts.stream()
                 .limit(MAX_STARTS)
                 .map(start -> complete(start, asWritten))
                 .min(BY_COST)
-                .orElseThrow()
-                .steps();
+                .orElseThrow();
+        Chosen chosen = new Chosen(whole.steps(), null);
+        double cost = whole.cost();
+        for (Progress start :
+                limit == null ? List.<Progress>of() : starts.subList(0, Math.min(starts.size(), 2 * MAX_STARTS))) {
+            if (limit != null
+                    && start.steps().getFirst().part() instanceof JoinPart.Pushed part
+                    && limit.leadOf(part) instanceof Lead lead) {
+                double expected = start.rows() / complete(start, asWritten).rows();
+                double rowsPerResult = limit.isGrouped() ? Math.max(1, expected) : expected;
+                Progress batched = complete(cutShort(start, lead, limit.wanted() * rowsPerResult), asWritten);
+                if (batched.cost() <= cost) {
+                    cost = batched.cost();
+                    chosen = new Chosen(
+                            batched.steps(), new FetchInBatches.Driver(lead, rowsPerResult, mayBeBetter(whole, part)));
+                }
+            }
+        }
+        return chosen;
+    }
+
+    /** A first step that stops after some rows. Without an index for its order, it still looks at all. */
+    private Progress cutShort(Progress start, Lead lead, double wanted) {
+        JoinPart part = start.steps().getFirst().part();
+        double rows = Math.min(start.rows(), Math.max(1, wanted));
+        boolean stops =
+                lead.keys().isEmpty() || estimates.isIndexed(lead.expressions().getFirst());
+        double spared = 2 * start.rows() + (stops ? SCAN_COST * estimates.scanned(part, List.of()) : 0);
+        return new Progress(start.steps(), start.aliases(), rows, start.cost() - spared * (1 - rows / start.rows()));
+    }
+
+    /** Whether the order starts with a filter that may keep far fewer rows than it is thought to. */
+    private boolean mayBeBetter(Progress order, JoinPart driver) {
+        return order.steps().getFirst().part() instanceof JoinPart.Pushed first
+                && !first.aliases().equals(driver.aliases())
+                && !first.filters().isEmpty()
+                && members.stream().allMatch(member -> member.right() instanceof JoinPart.Pushed);
     }
 
     /** Takes the cheapest next part each time, and makes a product only where no condition leads on. */
@@ -115,7 +158,12 @@ final class JoinOrder {
                 .filter(Objects::nonNull)
                 .toList();
         double size = estimates.rows(part);
-        double matches = keys.isEmpty() ? size : estimates.matchesPerKey(part, keys);
+        List<Column> others = step.on().stream()
+                .filter(term -> keyColumn(term, part) != null)
+                .flatMap(term -> Expressions.find(term, Column.class).stream())
+                .filter(column -> !keys.contains(column))
+                .toList();
+        double matches = keys.isEmpty() ? size : estimates.matchesPerKey(part, keys, others);
         double joined = before.rows() * matches;
         double fetched = keys.isEmpty() ? size : Math.min(size, joined);
         double rows =

@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 import org.shardscope.engine.plan.bind.BoundQuery;
 import org.shardscope.engine.plan.bind.References;
 import org.shardscope.engine.plan.bind.Source;
@@ -17,6 +18,8 @@ import org.shardscope.engine.plan.read.attempt.NotStreamable;
 import org.shardscope.engine.plan.read.attempt.Planning;
 import org.shardscope.engine.plan.read.attempt.RowLayout;
 import org.shardscope.engine.plan.read.attempt.Types;
+import org.shardscope.engine.plan.read.rule.FetchInBatches;
+import org.shardscope.engine.plan.read.rule.FilterPusher;
 import org.shardscope.engine.plan.route.JoinGraph.JoinKind;
 import org.shardscope.engine.plan.route.JoinPart;
 import org.shardscope.engine.sql.Expression;
@@ -41,21 +44,32 @@ final class JoinPlanner {
     private final Types types;
     private final Projector projector;
     private final List<Step> steps;
+    private final @Nullable FetchInBatches limit;
+    private final FetchInBatches.@Nullable Driver driver;
     private final List<Set<Expression>> needs = new ArrayList<>();
 
-    private JoinPlanner(Planning planning, JoinPart.Group group) {
+    private JoinPlanner(Planning planning, JoinPart.Group group, @Nullable FetchInBatches limit) {
         this.planning = planning;
         this.types = planning.types();
         this.projector = new Projector(planning);
-        this.steps = new JoinOrder(planning, group).steps();
+        this.limit = limit;
+        JoinOrder.Chosen order = new JoinOrder(planning, group).choose(limit);
+        this.steps = order.steps();
+        this.driver = order.driver();
         steps.forEach(_ -> needs.add(new LinkedHashSet<>()));
     }
 
     /** The part's rows that pass the conditions, with at least the wanted columns. */
     static RowLayout produce(Planning planning, JoinPart part, List<Expression> wanted) {
+        return new Projector(planning).select(inputsFor(planning, part, wanted, null), wanted, List.of());
+    }
+
+    /** As {@link #produce}, with columns from which a {@link Projector} can work out the wanted ones. */
+    static RowLayout inputsFor(
+            Planning planning, JoinPart part, List<Expression> wanted, @Nullable FetchInBatches limit) {
         return switch (part) {
             case JoinPart.Pushed pushed
-            when wanted.stream().allMatch(column -> canCompute(planning, pushed, column)) -> {
+            when wanted.stream().allMatch(column -> planning.canCompute(pushed, column)) -> {
                 List<Expression> columns = wanted.isEmpty()
                         ? List.of(Literal.of(1))
                         : wanted.stream().distinct().toList();
@@ -70,19 +84,11 @@ final class JoinPlanner {
                 if (names.contains(BoundQuery.ALL_COLUMNS)) {
                     throw new NotStreamable("the reading of a derived table whose columns are unknown");
                 }
-                yield new Projector(planning)
-                        .select(
-                                new RowLayout(new QueryPlanner(planning).plan(derived.query()), columns),
-                                wanted,
-                                List.of());
+                yield new RowLayout(new QueryPlanner(planning).plan(derived.query()), columns);
             }
-            case JoinPart.Group group -> new JoinPlanner(planning, group).plan(wanted);
+            case JoinPart.Group group -> new JoinPlanner(planning, group, limit).plan(wanted);
             default -> throw new NotStreamable("a subquery that names an outer table and reads other shards");
         };
-    }
-
-    static boolean canCompute(Planning planning, JoinPart.Pushed part, Expression expression) {
-        return part.placement().equals(planning.colocation().absorb(part.placement(), expression));
     }
 
     private RowLayout plan(List<Expression> wanted) {
@@ -92,12 +98,15 @@ final class JoinPlanner {
             steps.get(i).thenFilter().forEach(term -> need(term, -1));
         }
         wanted.forEach(column -> need(column, -1));
-        RowLayout joined = produce(planning, steps.getFirst().part(), List.copyOf(needs.getFirst()));
+        JoinPart first = steps.getFirst().part();
+        RowLayout joined = limit != null && driver != null
+                ? limit.read((JoinPart.Pushed) first, driver, List.copyOf(needs.getFirst()))
+                : produce(planning, first, List.copyOf(needs.getFirst()));
         for (int i = 0; i < steps.size(); i++) {
             joined = i == 0 ? joined : join(joined, i, splits.get(i));
             joined = projector.filter(joined, steps.get(i).thenFilter());
         }
-        return projector.select(joined, wanted, List.of());
+        return joined;
     }
 
     private Split split(int step) {
@@ -155,7 +164,7 @@ final class JoinPlanner {
             Step step = steps.get(i);
             if (step.part().aliases().containsAll(aliases)) {
                 boolean computes = step.part() instanceof JoinPart.Pushed pushed
-                        ? canCompute(planning, pushed, expression)
+                        ? planning.canCompute(pushed, expression)
                         : expression instanceof Column;
                 boolean survivesJoin =
                         step.kind() == JoinKind.INNER || i == joining || Projector.isNullForNullRow(expression);
@@ -168,8 +177,7 @@ final class JoinPlanner {
     private RowLayout join(RowLayout left, int index, Split split) {
         Step step = steps.get(index);
         List<ValueList> passed = new ArrayList<>();
-        JoinPart part =
-                step.part() instanceof JoinPart.Pushed pushed ? narrowed(pushed, left, split, passed) : step.part();
+        JoinPart part = narrowed(step.part(), left, split, passed);
         RowLayout right = produce(planning, part, List.copyOf(needs.get(index)));
 
         List<Expression> both = new ArrayList<>(left.columns());
@@ -202,7 +210,7 @@ final class JoinPlanner {
     }
 
     /** Asks the right side only for the keys that the left rows have, which may also route it. */
-    private JoinPart narrowed(JoinPart.Pushed right, RowLayout left, Split split, List<ValueList> passed) {
+    private JoinPart narrowed(JoinPart right, RowLayout left, Split split, List<ValueList> passed) {
         List<Expression> filters = new ArrayList<>();
         for (int i = 0; i < split.leftKeys().size(); i++) {
             if (split.rightKeys().get(i) instanceof Column column
@@ -219,7 +227,40 @@ final class JoinPlanner {
                         .toList()));
             }
         }
-        return planning.colocation().filter(right, filters);
+        JoinPart narrowed = withFilters(right, filters);
+        if (narrowed.equals(right)) {
+            passed.clear();
+        }
+        return narrowed;
+    }
+
+    /** The part with those of the filters that can go to its shards. None of them is needed for a right answer. */
+    private JoinPart withFilters(JoinPart part, List<Expression> filters) {
+        return switch (part) {
+            case JoinPart.Pushed pushed -> planning.colocation().filter(pushed, filters);
+            case JoinPart.Computed(Derived derived) -> {
+                Derived filtered = derived;
+                for (Expression filter : filters) {
+                    if (filter instanceof InList keys && derived.alias().equals(((Column) keys.operand()).table())) {
+                        filtered = FilterPusher.pushKeys(filtered, keys, planning);
+                    }
+                }
+                yield new JoinPart.Computed(filtered);
+            }
+            case JoinPart.Computed _ -> part;
+            case JoinPart.Group group ->
+                new JoinPart.Group(
+                        group.parts().stream()
+                                .map(member -> withFilters(
+                                        member,
+                                        filters.stream()
+                                                .filter(filter ->
+                                                        member.aliases().containsAll(References.freeAliases(filter)))
+                                                .toList()))
+                                .toList(),
+                        group.conditions(),
+                        group.attachments());
+        };
     }
 
     private boolean canPass(Column column, Expression value, RowLayout left) {

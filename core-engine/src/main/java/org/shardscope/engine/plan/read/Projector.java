@@ -158,18 +158,22 @@ final class Projector {
         return project(filtered, wanted, columns);
     }
 
+    boolean needsServer(RowLayout input, List<Expression> wanted, List<Expression> conditions) {
+        ScalarCompiler compiler = new ScalarCompiler(types, input.columns());
+        return wanted.stream().anyMatch(expression -> input.find(expression) < 0 && compiler.value(expression) == null)
+                || conditions.stream().anyMatch(condition -> compiler.predicate(condition) == null);
+    }
+
     RowLayout filter(RowLayout input, List<Expression> conditions) {
-        return select(
-                input,
-                input.columns().stream()
-                        .filter(column -> !column.equals(RowLayout.UNUSABLE))
-                        .toList(),
-                conditions);
+        return select(input, input.usable(), conditions);
     }
 
     /** Exactly these columns, which the input holds. */
     RowLayout pick(RowLayout input, List<Expression> wanted) {
-        if (input.columns().equals(wanted) && !(input.operator() instanceof PlanOperator.Aggregate)) {
+        // A projection also hides the wider types that values have in a temporary table.
+        if (input.columns().equals(wanted)
+                && !(input.operator() instanceof PlanOperator.Aggregate
+                        || input.operator() instanceof PlanOperator.Gather)) {
             return input;
         }
         return project(

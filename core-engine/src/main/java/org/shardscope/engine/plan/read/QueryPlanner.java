@@ -15,6 +15,7 @@ import org.shardscope.engine.plan.read.attempt.NotStreamable;
 import org.shardscope.engine.plan.read.attempt.Planning;
 import org.shardscope.engine.plan.read.attempt.Slice;
 import org.shardscope.engine.plan.read.attempt.Types;
+import org.shardscope.engine.plan.read.rule.LimitIntoUnion;
 import org.shardscope.engine.plan.route.Placement;
 import org.shardscope.engine.sql.Limit;
 import org.shardscope.engine.sql.OrderItem;
@@ -49,7 +50,7 @@ final class QueryPlanner {
         return switch (query) {
             case SetOperation union
             when union.kind() == SetOperation.Kind.UNION ->
-                ordered(union(union.withOrder(List.of(), null)), query, union.orderBy(), union.limit());
+                ordered(union(union), query, union.orderBy(), union.limit());
             case SetOperation operation -> throw new NotStreamable("the " + operation.kind());
             case Ordered ordered -> ordered(plan(ordered.query()), query, ordered.orderBy(), ordered.limit());
             case With _ -> throw new NotStreamable("the recursive CTE");
@@ -57,10 +58,12 @@ final class QueryPlanner {
         };
     }
 
-    private PlanOperator union(SetOperation union) {
+    private PlanOperator union(SetOperation limited) {
+        SetOperation union = limited.withOrder(List.of(), null);
         List<ValueType> columns = types.ofColumns(union);
         List<Query> branches = new ArrayList<>();
         collectBranches(union, union.all(), branches);
+        branches.replaceAll(branch -> LimitIntoUnion.branch(branch, limited, planning));
         List<PlanOperator> inputs = new ArrayList<>();
         for (Query branch : joinColocated(branches, union.all())) {
             requireTypes(branch, columns);

@@ -159,7 +159,7 @@ final class RuleBasedPlanner {
             throw new NotStreamable("an aggregate over a join across shards");
         }
         return new Aggregation(planning, Selects.groupKeys(select), order)
-                .plan(Objects.requireNonNull(routeOf(legs.getFirst())), wanted);
+                .plan(Objects.requireNonNull(routeOf(legs.getFirst())), wanted, null);
     }
 
     private RowLayout join(List<Leg> legs, List<Expression> wanted) {

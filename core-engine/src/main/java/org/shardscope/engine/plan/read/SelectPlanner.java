@@ -1,8 +1,9 @@
 package org.shardscope.engine.plan.read;
 
 import java.util.List;
-import java.util.stream.IntStream;
+import java.util.function.BiFunction;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import org.shardscope.engine.plan.bind.References;
 import org.shardscope.engine.plan.bind.Selects;
 import org.shardscope.engine.plan.operator.PlanOperator;
@@ -12,14 +13,18 @@ import org.shardscope.engine.plan.read.attempt.RowLayout;
 import org.shardscope.engine.plan.read.attempt.ShardOrder;
 import org.shardscope.engine.plan.read.attempt.Slice;
 import org.shardscope.engine.plan.read.attempt.SortKeys;
+import org.shardscope.engine.plan.read.rule.AverageAsQuotient;
+import org.shardscope.engine.plan.read.rule.FetchInBatches;
 import org.shardscope.engine.plan.read.rule.FilterPusher;
 import org.shardscope.engine.plan.read.rule.Flattener;
+import org.shardscope.engine.plan.read.rule.LimitIntoDerivedTable;
+import org.shardscope.engine.plan.read.rule.ScalarSubqueryAsJoin;
 import org.shardscope.engine.plan.read.rule.SemiJoins;
+import org.shardscope.engine.plan.read.rule.SmallerSideDrives;
 import org.shardscope.engine.plan.route.Colocation;
 import org.shardscope.engine.plan.route.JoinPart;
 import org.shardscope.engine.plan.route.Placement;
 import org.shardscope.engine.sql.Expression;
-import org.shardscope.engine.sql.Expression.Column;
 import org.shardscope.engine.sql.Expression.Windowed;
 import org.shardscope.engine.sql.Expressions;
 import org.shardscope.engine.sql.OrderItem;
@@ -31,6 +36,14 @@ import org.shardscope.engine.sql.TableExpression.JsonTable;
 
 /** Plans one SELECT, clause by clause. */
 final class SelectPlanner {
+    private static final List<BiFunction<Select, Planning, Select>> RULES = List.of(
+            Flattener::flatten,
+            ScalarSubqueryAsJoin::apply,
+            SmallerSideDrives::apply,
+            FilterPusher::pushDown,
+            LimitIntoDerivedTable::apply,
+            SubqueryPuller::pullFrom);
+
     private final Planning planning;
     private final SortKeys sortKeys;
     private final Projector projector;
@@ -41,8 +54,11 @@ final class SelectPlanner {
         this.planning = planning;
         this.sortKeys = new SortKeys(planning.types());
         this.projector = new Projector(planning);
-        Select flat = Flattener.flatten(Selects.withHavingInWhere(bound), planning);
-        this.select = SubqueryPuller.pullFrom(FilterPusher.pushDown(flat, planning), planning);
+        Select rewritten = Selects.withHavingInWhere(bound);
+        for (BiFunction<Select, Planning, Select> rule : RULES) {
+            rewritten = rule.apply(rewritten, planning);
+        }
+        this.select = rewritten;
         this.slice = Slice.of(select.limit());
     }
 
@@ -56,43 +72,38 @@ final class SelectPlanner {
                 .map(key -> Selects.resolveKey(select, key.expression()))
                 .allMatch(key -> Selects.expressions(select).contains(key)
                         || !Aggregation.buildsOnKey(key, Selects.groupKeys(select)));
-        return rows != null && Colocation.groupsLocally(select, rows) && shardsCanOrder
-                ? onEachShard(rows)
-                : inEngine();
-    }
-
-    private List<OrderItem> comparable(List<OrderItem> order) {
-        return order.stream()
-                .map(key -> key.withExpression(sortKeys.comparable(key.expression())))
-                .toList();
+        if (rows != null && Colocation.groupsLocally(select, rows) && shardsCanOrder) {
+            return onEachShard(rows);
+        }
+        FetchInBatches limit = FetchInBatches.of(planning, select);
+        return limit == null ? inEngine(null) : limit.repeating(inEngine(limit), () -> inEngine(null));
     }
 
     /** The shards run the whole SELECT; the engine merges, and repeats DISTINCT and LIMIT. */
     private PlanOperator onEachShard(Placement rows) {
         List<Expression> items = Selects.expressions(select);
         List<OrderItem> written = Selects.order(select, planning.context().dialect());
-        List<OrderItem> order = comparable(written);
+        List<OrderItem> order = sortKeys.comparable(written);
         List<Expression> distinct = select.distinct() && !rows.keepsTogether(items) ? distinctKeys(items) : List.of();
         requireOrderInSelectList(items, written);
 
         List<Expression> extra = keysBeyond(items, order, distinct);
         List<Expression> columns = Stream.concat(items.stream(), extra.stream()).toList();
-        List<OrderItem> shardOrder = IntStream.range(0, order.size())
-                .mapToObj(i -> written.get(i).expression() instanceof Column ? written.get(i) : order.get(i))
-                .toList();
         Select query = select.withItems(Stream.concat(select.items().stream(), Selects.items(extra).stream())
                         .toList())
-                .withOrderBy(ShardOrder.keysIn(columns, shardOrder))
+                .withOrderBy(ShardOrder.keysIn(columns, sortKeys.forShards(written)))
                 .withLimit(slice.forEachShard());
         RowLayout unordered = new RowLayout(planning.route(rows, query, List.of()), columns);
-        if (!distinct.isEmpty()) {
-            return finish(unordered, items, distinct, order);
-        }
-        RowLayout merged = unordered.under(planning.route(rows, query, sortKeys.keys(unordered, order)));
-        return finish(merged, items, List.of(), List.of());
+        RowLayout limited = distinct.isEmpty()
+                ? limited(
+                        unordered.under(planning.route(rows, query, sortKeys.keys(unordered, order))),
+                        List.of(),
+                        List.of())
+                : limited(unordered, distinct, order);
+        return projector.pick(limited, items).operator();
     }
 
-    private PlanOperator inEngine() {
+    private PlanOperator inEngine(@Nullable FetchInBatches limit) {
         if (select.rollup() || Selects.uses(select, Windowed.class)) {
             throw new NotStreamable(select.rollup() ? "the ROLLUP" : "the window functions");
         }
@@ -108,29 +119,50 @@ final class SelectPlanner {
             throw new NotStreamable("a join with JSON_TABLE or LATERAL");
         }
         List<Expression> items = Selects.expressions(select).stream()
-                .map(Aggregation::withoutAverages)
+                .map(AverageAsQuotient::apply)
                 .toList();
         List<OrderItem> written = Selects.order(select, planning.context().dialect()).stream()
-                .map(key -> key.withExpression(Aggregation.withoutAverages(key.expression())))
+                .map(key -> key.withExpression(AverageAsQuotient.apply(key.expression())))
                 .toList();
         requireOrderInSelectList(items, written);
-        List<OrderItem> order = comparable(written);
+        List<OrderItem> order = sortKeys.comparable(written);
         List<Expression> distinct = select.distinct() ? distinctKeys(items) : List.of();
         List<Expression> extra = keysBeyond(items, order, distinct);
         List<Expression> wanted = Stream.concat(items.stream(), extra.stream()).toList();
 
         JoinPart rows = SemiJoins.merge(select, planning.colocation());
         if (!Selects.isAggregated(select)) {
-            return finish(JoinPlanner.produce(planning, rows, wanted), items, distinct, order);
+            return compute(JoinPlanner.inputsFor(planning, rows, wanted, limit), List.of(), items, distinct, order);
         }
         List<Expression> having = Expressions.conjuncts(select.having()).stream()
-                .map(term -> Aggregation.withoutAverages(Selects.resolveAliases(select, term)))
+                .map(term -> AverageAsQuotient.apply(Selects.resolveAliases(select, term)))
                 .toList();
         Aggregation aggregation = new Aggregation(planning, Selects.groupKeys(select), order);
         RowLayout groups = aggregation.plan(
-                rows, Stream.concat(wanted.stream(), having.stream()).toList());
+                rows, Stream.concat(wanted.stream(), having.stream()).toList(), limit);
         boolean sorted = distinct.isEmpty() && aggregation.isOrderedBy(order);
-        return finish(projector.select(groups, wanted, having), items, distinct, sorted ? List.of() : order);
+        return compute(groups, having, items, distinct, sorted ? List.of() : order);
+    }
+
+    /** Items that only a server can work out wait until after the limit, if nothing before it needs a server. */
+    private PlanOperator compute(
+            RowLayout rows,
+            List<Expression> having,
+            List<Expression> items,
+            List<Expression> distinct,
+            List<OrderItem> order) {
+        List<Expression> keys = keysBeyond(List.of(), order, distinct);
+        boolean waits = select.limit() != null
+                && distinct.isEmpty()
+                && projector.needsServer(rows, items, List.of())
+                && !projector.needsServer(rows, keys, having);
+        List<Expression> early = waits ? rows.usable() : items;
+        List<Expression> columns = Stream.concat(early.stream(), keysBeyond(early, order, distinct).stream())
+                .toList();
+        RowLayout limited = limited(projector.select(rows, columns, having), distinct, order);
+        return projector
+                .pick(projector.select(limited, items, List.of()), items)
+                .operator();
     }
 
     /** The keys that need columns of their own, after the select list. */
@@ -155,8 +187,7 @@ final class SelectPlanner {
         }
     }
 
-    private PlanOperator finish(
-            RowLayout rows, List<Expression> items, List<Expression> distinct, List<OrderItem> order) {
+    private RowLayout limited(RowLayout rows, List<Expression> distinct, List<OrderItem> order) {
         PlanOperator operator = rows.operator();
         if (!distinct.isEmpty()) {
             operator = new PlanOperator.Distinct(
@@ -166,6 +197,6 @@ final class SelectPlanner {
         if (!order.isEmpty()) {
             operator = new PlanOperator.Sort(operator, sortKeys.keys(rows, order), slice.end());
         }
-        return projector.pick(rows.under(slice.apply(operator)), items).operator();
+        return rows.under(slice.apply(operator));
     }
 }

@@ -19,6 +19,7 @@ import org.shardscope.engine.plan.operator.TypedSql;
 import org.shardscope.engine.plan.operator.ValueList;
 import org.shardscope.engine.plan.read.attempt.Planning;
 import org.shardscope.engine.plan.read.attempt.Types;
+import org.shardscope.engine.plan.read.rule.AverageAsQuotient;
 import org.shardscope.engine.plan.route.Colocation;
 import org.shardscope.engine.plan.route.JoinGraph;
 import org.shardscope.engine.plan.route.JoinPart;
@@ -197,8 +198,7 @@ final class SubqueryPuller extends Rewriter {
 
     /** A quotient has more digits than it prints, so only its aggregates are pulled out and the outer query divides. */
     private @Nullable Expression aroundAggregates(Select select) {
-        Expression item =
-                Aggregation.withoutAverages(Selects.expressions(select).getFirst());
+        Expression item = AverageAsQuotient.apply(Selects.expressions(select).getFirst());
         List<Aggregate> aggregates =
                 Expressions.find(item, Aggregate.class).stream().distinct().toList();
         Expression shell = Expressions.transform(item, part -> part instanceof Aggregate ? Literal.NULL : part);

@@ -2,16 +2,23 @@ package org.shardscope.engine.plan.read.attempt;
 
 import java.util.ArrayList;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import org.shardscope.engine.catalog.Keyspace;
+import org.shardscope.engine.catalog.schema.TableSchema;
 import org.shardscope.engine.plan.bind.BoundQuery;
 import org.shardscope.engine.plan.bind.References;
+import org.shardscope.engine.plan.bind.Selects;
+import org.shardscope.engine.plan.bind.Source;
 import org.shardscope.engine.plan.context.PlanContext;
 import org.shardscope.engine.plan.operator.ComparisonKey;
 import org.shardscope.engine.plan.operator.PlanOperator;
 import org.shardscope.engine.plan.operator.ValueList;
 import org.shardscope.engine.plan.route.Colocation;
+import org.shardscope.engine.plan.route.JoinPart;
 import org.shardscope.engine.plan.route.Placement;
 import org.shardscope.engine.plan.route.Routing;
 import org.shardscope.engine.sql.Expression;
@@ -22,6 +29,8 @@ import org.shardscope.engine.sql.Printer;
 import org.shardscope.engine.sql.Query;
 import org.shardscope.engine.sql.Query.Select;
 import org.shardscope.engine.sql.Rewriter;
+import org.shardscope.engine.sql.SelectItem;
+import org.shardscope.engine.sql.TableExpression.Derived;
 import org.shardscope.engine.value.ValueType;
 
 /** What the steps of one attempt to plan a statement share. */
@@ -35,13 +44,22 @@ public final class Planning {
     private final List<Subplan> pulledOut = new ArrayList<>();
     private final Set<String> argumentNames = new HashSet<>();
     private final Locks locks;
+    private final Map<String, Source> sources;
+    private final Estimates estimates = new Estimates(this);
     private int temporaryTables;
 
     public Planning(BoundQuery bound, PlanContext context) {
-        this.bound = bound;
+        this.sources = new LinkedHashMap<>(bound.sources());
+        this.bound = new BoundQuery(
+                bound.query(),
+                bound.columnNames(),
+                sources,
+                bound.writtenNames(),
+                bound.problem(),
+                bound.reachesOutward());
         this.context = context;
-        this.colocation = new Colocation(bound, context);
-        this.types = new Types(bound, context);
+        this.colocation = new Colocation(this.bound, context);
+        this.types = new Types(this.bound, context);
         this.locks = new Locks(bound.query());
     }
 
@@ -59,6 +77,43 @@ public final class Planning {
 
     public Types types() {
         return types;
+    }
+
+    public Estimates estimates() {
+        return estimates;
+    }
+
+    public boolean canCompute(JoinPart.Pushed part, Expression expression) {
+        return part.placement().equals(colocation.absorb(part.placement(), expression));
+    }
+
+    /** Whether at most one row of a stored table has given values in these columns, on all its shards together. */
+    public boolean identifiesRow(String alias, List<Expression> columns) {
+        if (!(sources.get(alias) instanceof Source.Stored stored
+                && stored.table().schema() instanceof TableSchema schema)) {
+            return false;
+        }
+        Placement rows = Objects.requireNonNull(colocation.ofRows(Selects.of(List.of(), List.of(stored.reference()))));
+        return (rows.isSingleShard() || rows.keepsTogether(columns))
+                && schema.keys().stream()
+                        .filter(key -> key.unique() && !key.columns().isEmpty())
+                        .anyMatch(key -> key.columns().stream()
+                                .allMatch(name -> columns.contains(Column.of(alias, name))
+                                        && !stored.table().column(name).nullable()));
+    }
+
+    /** A derived table that a rule adds to the statement. Its items need aliases. */
+    public Derived newDerivedTable(Select query) {
+        int number = 1;
+        while (sources.containsKey("_vt_sub" + number)) {
+            number++;
+        }
+        Derived table = Derived.of(query, "_vt_sub" + number);
+        List<String> names = query.items().stream()
+                .map(item -> ((SelectItem.Item) item).columnName())
+                .toList();
+        sources.put(table.alias(), new Source.Nested(table, names));
+        return table;
     }
 
     public PlanOperator.Route route(Placement placement, Query query, List<ComparisonKey> order) {

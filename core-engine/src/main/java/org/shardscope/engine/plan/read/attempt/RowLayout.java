@@ -26,4 +26,9 @@ public record RowLayout(PlanOperator operator, List<Expression> columns) {
     public RowLayout under(PlanOperator sameColumns) {
         return new RowLayout(sameColumns, columns);
     }
+
+    /** The columns that operators above may use. */
+    public List<Expression> usable() {
+        return columns.stream().filter(column -> !column.equals(UNUSABLE)).toList();
+    }
 }

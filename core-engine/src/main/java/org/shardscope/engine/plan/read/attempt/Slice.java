@@ -20,11 +20,22 @@ public record Slice(long offset, long count) {
                 : new Slice(limit.offset() == null ? 0 : number(limit.offset()), number(limit.count()));
     }
 
+    /** Null unless the clause has numbers, and they can leave rows out. */
+    public static @Nullable Slice bounded(@Nullable Limit limit) {
+        boolean known =
+                limit != null && isNumber(limit.count()) && (limit.offset() == null || isNumber(limit.offset()));
+        return known && of(limit).end() < Long.MAX_VALUE ? of(limit) : null;
+    }
+
+    private static boolean isNumber(Expression value) {
+        return value instanceof Literal literal
+                && literal.kind() == Literal.Kind.INTEGER
+                && !literal.value().startsWith("-");
+    }
+
     /** A limit may be as high as 2^64 - 1, but no result has over 2^63 rows. */
     private static long number(Expression value) {
-        if (value instanceof Literal literal
-                && literal.kind() == Literal.Kind.INTEGER
-                && !literal.value().startsWith("-")) {
+        if (value instanceof Literal literal && isNumber(literal)) {
             return new BigInteger(literal.value())
                     .min(BigInteger.valueOf(Long.MAX_VALUE))
                     .longValue();

@@ -14,6 +14,9 @@ import org.shardscope.engine.value.ValueType;
 
 /** Chooses what to sort and group by, where a value's own text would give another order than the server's. */
 public final class SortKeys {
+    /** A server sorts long strings by their start alone, which could part equal ones in a merge. */
+    private static final int MAX_MERGED_KEY_BYTES = 1020;
+
     private final Types types;
 
     public SortKeys(Types types) {
@@ -29,7 +32,7 @@ public final class SortKeys {
         if (expression instanceof Aggregate aggregate
                 && !type.isString()
                 && Set.of("min", "max").contains(aggregate.name())) {
-            return aggregate.mapChildren(this::comparable);
+            return aggregate.mapChildren(argument -> comparable(argument));
         }
         return switch (type.kind()) {
             case ROUNDED -> CellForm.widened(expression);
@@ -52,6 +55,24 @@ public final class SortKeys {
     public List<ComparisonKey> keys(RowLayout layout, List<OrderItem> comparables) {
         return comparables.stream()
                 .map(item -> key(layout, item.expression(), item.descending()))
+                .toList();
+    }
+
+    /** Whether the shards' sorted rows, once merged, are sure to have equal keys side by side. */
+    public static boolean keepsTiesTogether(ValueType key) {
+        return !key.isString() || key.column().length() <= MAX_MERGED_KEY_BYTES;
+    }
+
+    public List<OrderItem> comparable(List<OrderItem> order) {
+        return order.stream()
+                .map(key -> key.withExpression(comparable(key.expression())))
+                .toList();
+    }
+
+    /** What the shards sort by: a column as it is, so that its index serves. */
+    public List<OrderItem> forShards(List<OrderItem> order) {
+        return order.stream()
+                .map(key -> key.expression() instanceof Column ? key : key.withExpression(comparable(key.expression())))
                 .toList();
     }
 

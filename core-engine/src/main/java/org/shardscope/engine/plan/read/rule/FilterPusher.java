@@ -11,6 +11,7 @@ import org.shardscope.engine.plan.operator.TypedSql;
 import org.shardscope.engine.plan.read.attempt.Planning;
 import org.shardscope.engine.plan.route.JoinGraph;
 import org.shardscope.engine.sql.Expression;
+import org.shardscope.engine.sql.Expression.Argument;
 import org.shardscope.engine.sql.Expression.Between;
 import org.shardscope.engine.sql.Expression.Binary;
 import org.shardscope.engine.sql.Expression.Column;
@@ -70,8 +71,20 @@ public final class FilterPusher {
                 : select.withFrom(select.from().stream().map(replacing::table).toList());
     }
 
+    /** The table with a join's keys inside it; the same table if it cannot take them. */
+    public static Derived pushKeys(Derived table, InList keys, Planning planning) {
+        Query filtered = new FilterPusher(planning, (Column) keys.operand(), keys).into(table.query());
+        return new Derived(filtered, table.alias(), table.columns(), table.lateral());
+    }
+
     /** Only a comparison with plain constants is sure to treat alike all the values that one group stands for. */
     private static @Nullable Column filteredColumn(Expression term) {
+        if (term instanceof InList(Column column, boolean negated, List<Expression> keys)
+                && !negated
+                && keys.size() == 1
+                && keys.getFirst() instanceof Argument) {
+            return column;
+        }
         boolean compares = (term instanceof Binary binary && binary.operator().isComparison())
                 || term instanceof InList
                 || term instanceof Between;
@@ -114,6 +127,8 @@ public final class FilterPusher {
                 && !Selects.uses(select, Windowed.class)
                 && (!Selects.isAggregated(select) || Selects.groupKeys(select).contains(inner))
                 && !textAsNumber
+                && Expressions.find(filter, Argument.class).stream()
+                        .allMatch(keys -> planning.types().of(keys).comparesLike(type))
                 && TypedSql.hasLiteral(type)
                 && type.comparesLike(planning.types().of(column));
     }

@@ -1,0 +1,186 @@
+package org.shardscope.engine.plan.read.rule;
+
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.shardscope.engine.plan.bind.References;
+import org.shardscope.engine.plan.bind.Selects;
+import org.shardscope.engine.plan.operator.TypedSql;
+import org.shardscope.engine.plan.read.attempt.Planning;
+import org.shardscope.engine.plan.read.attempt.Slice;
+import org.shardscope.engine.plan.route.JoinGraph;
+import org.shardscope.engine.plan.route.JoinPart;
+import org.shardscope.engine.plan.route.JoinPart.Pushed;
+import org.shardscope.engine.sql.Expression;
+import org.shardscope.engine.sql.Expression.Aggregate;
+import org.shardscope.engine.sql.Expression.Call;
+import org.shardscope.engine.sql.Expression.Column;
+import org.shardscope.engine.sql.Expression.Literal;
+import org.shardscope.engine.sql.Expression.Subquery;
+import org.shardscope.engine.sql.Expression.Windowed;
+import org.shardscope.engine.sql.Expressions;
+import org.shardscope.engine.sql.Limit;
+import org.shardscope.engine.sql.Query.Select;
+import org.shardscope.engine.sql.Rewriter;
+import org.shardscope.engine.sql.SelectItem;
+import org.shardscope.engine.sql.TableExpression;
+import org.shardscope.engine.sql.TableExpression.Derived;
+import org.shardscope.engine.sql.TableExpression.Join;
+import org.shardscope.engine.sql.TableExpression.TableList;
+import org.shardscope.engine.value.ValueType;
+import org.shardscope.engine.value.ValueType.Kind;
+
+/**
+ * Turns a correlated subquery that the shards cannot run in place into an outer join, if it never has two rows: it
+ * aggregates, or finds its row by a unique key. The join then asks only for the outer rows' keys.
+ *
+ * <pre>
+ * SELECT (SELECT MAX(s.qty) FROM s WHERE s.k = t.id) FROM t
+ *   ->  SELECT d.c1 FROM t LEFT JOIN (SELECT s.k AS c0, MAX(s.qty) AS c1 FROM s GROUP BY s.k) d ON d.c0 = t.id
+ * </pre>
+ */
+public final class ScalarSubqueryAsJoin extends Rewriter {
+    private static final Set<String> AGGREGATES = Set.of("count", "sum", "min", "max");
+
+    private final Planning planning;
+    private final JoinGraph graph;
+    private final JoinPart outer;
+    private final Map<Expression, Expression> replaced = new HashMap<>();
+    private final List<TableExpression> joined = new ArrayList<>();
+    private final List<Expression> conditions = new ArrayList<>();
+
+    private ScalarSubqueryAsJoin(Planning planning, Select select) {
+        this.planning = planning;
+        this.graph = JoinGraph.of(select);
+        this.outer = planning.colocation().merge(graph);
+    }
+
+    public static Select apply(Select select, Planning planning) {
+        if (select.from().isEmpty()
+                || Rewriter.find(select, Subquery.class).isEmpty()
+                || References.isVolatile(select)
+                || planning.colocation().ofRows(select) != null) {
+            return select;
+        }
+        ScalarSubqueryAsJoin rule = new ScalarSubqueryAsJoin(planning, select);
+        Select rewritten = !Selects.isAggregated(select)
+                ? (Select) rule.query(select)
+                : select.where() instanceof Expression where ? select.withWhere(rule.expression(where)) : select;
+        TableExpression from = select.from().size() == 1 ? select.from().getFirst() : new TableList(select.from());
+        for (int i = 0; i < rule.joined.size(); i++) {
+            from = Join.of(Join.Kind.LEFT, from, rule.joined.get(i), rule.conditions.get(i));
+        }
+        return rule.joined.isEmpty() ? select : rewritten.withFrom(List.of(from));
+    }
+
+    @Override
+    public TableExpression table(TableExpression table) {
+        return table;
+    }
+
+    @Override
+    public Expression expression(Expression expression) {
+        if (expression instanceof Subquery(Select inner)) {
+            return replaced.computeIfAbsent(expression, _ -> Objects.requireNonNullElse(asJoin(inner), expression));
+        }
+        return References.isJsonCall(expression) ? expression : expression.mapChildren(this::expression);
+    }
+
+    private @Nullable Expression asJoin(Select inner) {
+        Set<String> uses = References.freeAliases(inner);
+        if (uses.isEmpty()
+                || !graph.aliases().containsAll(uses)
+                || inner.items().size() != 1
+                || !inner.groupBy().isEmpty()
+                || inner.having() != null
+                || inner.lock() != null
+                || Selects.uses(inner, Windowed.class)
+                || !keepsFirstRow(inner.limit())
+                || runsInPlace(outer, new Subquery(inner), uses)
+                || !(Correlation.of(inner, planning) instanceof Correlation keys)
+                || keys.inner().isEmpty()) {
+            return null;
+        }
+        Expression item = AverageAsQuotient.apply(Selects.expressions(inner).getFirst());
+        return Selects.isAggregated(inner) ? grouped(inner, item, keys) : byUniqueKey(inner, item, keys);
+    }
+
+    private static boolean keepsFirstRow(@Nullable Limit limit) {
+        return limit == null
+                || (Slice.bounded(limit) instanceof Slice slice && slice.offset() == 0 && slice.count() > 0);
+    }
+
+    private boolean runsInPlace(JoinPart part, Subquery subquery, Set<String> uses) {
+        return switch (part) {
+            case Pushed pushed -> pushed.aliases().containsAll(uses) && planning.canCompute(pushed, subquery);
+            case JoinPart.Group group -> group.parts().stream().anyMatch(member -> runsInPlace(member, subquery, uses));
+            case JoinPart.Computed _ -> false;
+        };
+    }
+
+    private @Nullable Expression byUniqueKey(Select inner, Expression item, Correlation keys) {
+        if (inner.from().size() != 1
+                || !(inner.from().getFirst() instanceof TableExpression.Table table)
+                || !(item instanceof Column column && table.visibleName().equals(column.table()))
+                || !keepsItsMeaning(column)
+                || !planning.identifiesRow(table.visibleName(), keys.inner())) {
+            return null;
+        }
+        joined.add(table);
+        conditions.add(Objects.requireNonNull(inner.where()));
+        return column;
+    }
+
+    private @Nullable Expression grouped(Select inner, Expression item, Correlation keys) {
+        List<Aggregate> calls =
+                Expressions.find(item, Aggregate.class).stream().distinct().toList();
+        Expression shell = Expressions.transform(item, part -> part instanceof Aggregate ? Literal.NULL : part);
+        Set<String> own = JoinGraph.of(inner).aliases();
+        if (calls.isEmpty()
+                || References.hasSubquery(item)
+                || Expressions.contains(shell, Column.class::isInstance)
+                || !own.containsAll(References.freeAliases(item))
+                || !calls.stream().allMatch(call -> AGGREGATES.contains(call.name()) && keepsItsMeaning(call))
+                || (!(item instanceof Aggregate) && planning.types().of(item).isString())) {
+            return null;
+        }
+        List<Expression> groupBy = keys.inner().stream().distinct().toList();
+        List<Expression> values =
+                Stream.concat(groupBy.stream(), calls.stream()).toList();
+        List<SelectItem.Item> items = IntStream.range(0, values.size())
+                .mapToObj(i -> SelectItem.of(values.get(i), "c" + i))
+                .toList();
+        Derived groups = planning.newDerivedTable(Select.of(items, inner.from())
+                .withWhere(Expressions.and(keys.local()))
+                .withGroupBy(groupBy));
+        Function<Expression, Expression> columnOf = value -> Column.of(groups.alias(), "c" + values.indexOf(value));
+        joined.add(groups);
+        conditions.add(Objects.requireNonNull(Expressions.and(
+                keys.equalities(keys.inner().stream().map(columnOf).toList()))));
+        return Expressions.transform(item, part -> switch (part) {
+            case Aggregate call
+            when call.name().equals("count") -> Call.of("coalesce", columnOf.apply(call), Literal.of(0));
+            case Aggregate call -> columnOf.apply(call);
+            default -> part;
+        });
+    }
+
+    /** Whether the value compares, sorts and prints as a joined table's column as it does as a subquery's result. */
+    private boolean keepsItsMeaning(Expression value) {
+        ValueType type = planning.types().of(value);
+        boolean ofColumn = value instanceof Column
+                || (value.children().size() == 1 && value.children().getFirst() instanceof Column);
+        return (TypedSql.hasLiteral(type) || type.is(Kind.TIMESTAMP))
+                && (ofColumn || !type.isString())
+                && !(value instanceof Column && type.mayHideZeroDate())
+                && !planning.types().hasHiddenDigits(value)
+                && !planning.holdsJson(value);
+    }
+}
