@@ -88,12 +88,12 @@ final class VexplainTest {
         assertThat(judged.onGateway("select id from person").rows()).containsExactly(List.of("4"));
     }
 
-    /** With no ORDER BY each planner stops at the first row that it comes to, and here they come to different ones. */
+    /** With no ORDER BY each planner gives the rows as it comes to them, and here they do so in different orders. */
     @Test
     void comparingPlannersFailsAReadOnWhichTheyDiffer() {
         judged.setUp("insert into item (id, shelf) values (11, 12), (12, 11)");
         String sql =
-                "select /*vt+ PLANNER=%s */ i.id from item i join item j on j.shelf = i.id where j.id in (11, 12) limit 1";
+                "select /*vt+ PLANNER=%s */ i.id from item i join item j on j.shelf = i.id where j.id in (11, 12) limit 1, 1";
         assertThat(judged.onGateway(sql.formatted("gen4"))).isNotEqualTo(judged.onGateway(sql.formatted("v3")));
 
         assertThat(judged.onGateway(sql.formatted("gen4comparev3")).errorCode()).isEqualTo(1105);
