@@ -127,7 +127,7 @@ final class ReportPage {
                 new SvgChart(report.span(), width, width == WIDE ? 180 : 110)
                         .draw(columns, style, Figures::plain, alerts),
                 tag("ul class='legend'", join(legend)),
-                columns.stream().allMatch(SvgChart.Column::complete)
+                (width != WIDE || columns.stream().allMatch(SvgChart.Column::complete))
                         ? Html.EMPTY
                         : tag(
                                 "p class='note'",

@@ -63,6 +63,8 @@ record StatementKey(List<String> tokens) {
     private static final Set<String> STATUS_WORDS =
             Set.of("status", "variables", "warnings", "replicas", "hosts", "logs");
 
+    private static final Set<String> TABLETS_SOURCES = Set.of("_vt", "performance_schema", "innodb_trx");
+
     static StatementKey of(List<Lexeme> lexemes) {
         List<String> tokens = new ArrayList<>();
         boolean afterOperand = false;
@@ -113,7 +115,7 @@ record StatementKey(List<String> tokens) {
                 || (onTablet
                         && (ping
                                 || verb.equals("use")
-                                || tokens.contains("_vt")
-                                || tokens.contains("performance_schema")));
+                                || tokens.equals(List.of("xa", "recover"))
+                                || tokens.stream().anyMatch(TABLETS_SOURCES::contains)));
     }
 }
