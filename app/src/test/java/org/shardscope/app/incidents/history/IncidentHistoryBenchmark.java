@@ -52,7 +52,9 @@ public class IncidentHistoryBenchmark {
                 List<Long> millis = new ArrayList<>();
                 StatementTable kept = null;
                 for (int trial = 0; trial < 6; trial++) {
-                    long end = START + WEEK - (trial < 2 ? 0 : random.nextLong(WEEK - length + 1));
+                    // Before the last three hours, only every tenth minute has a reading.
+                    long reach = length < 600_000 ? Duration.ofHours(3).toMillis() : WEEK;
+                    long end = START + WEEK - (trial < 2 ? 0 : random.nextLong(reach - length + 1));
                     Interval span = new Interval(end - length, end);
                     Subject scope = trial == 5 ? SimulatedActivity.server(4).parent() : Subject.CLUSTER;
                     Stopwatch opening = Stopwatch.createStarted();

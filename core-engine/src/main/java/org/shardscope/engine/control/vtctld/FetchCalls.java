@@ -23,6 +23,10 @@ import vtctlservice.VtctldGrpc;
  */
 public record FetchCalls(LocalTopology topology) {
     private static final Pattern KILL = Pattern.compile("KILL (\\d{1,18})");
+    /** A watcher asks what is instrumented before all else, and again after a restart. No binary log has this change. */
+    private static final String START_INSTRUMENTS =
+            "UPDATE performance_schema.setup_consumers SET enabled = 'YES' WHERE name = 'global_instrumentation' AND enabled = 'NO'";
+
     private static final String REFUSAL = "the local cluster runs statements only through its gateway";
 
     public void register(VtctldCalls calls) {
@@ -37,6 +41,9 @@ public record FetchCalls(LocalTopology topology) {
         }
         ExecuteFetchAsAppResponse.Builder response = ExecuteFetchAsAppResponse.newBuilder();
         try {
+            if (sql.equals(WatchQuery.INSTRUMENTS.sql())) {
+                var _ = topology.tablet(request.getTabletAlias()).watch(START_INSTRUMENTS);
+            }
             topology.tablet(request.getTabletAlias())
                     .watch(sql)
                     .forEach(row -> response.getResultBuilder().addRows(message(row)));

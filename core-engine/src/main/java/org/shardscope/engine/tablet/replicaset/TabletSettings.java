@@ -17,12 +17,13 @@ import org.shardscope.engine.tablet.server.ServerSettings;
 
 /** The options, databases and privileges of a tablet's server. They are the same for any role, bar the handicap. */
 public final class TabletSettings {
-    /** Only statements and locks are instrumented, and nothing is summed by account. */
+    /** Only statements and locks are instrumented, and only once somebody watches: it costs a point select a tenth more. */
     private static final List<String> PERFORMANCE_SCHEMA = Stream.of(
                     "=ON",
                     "-instrument=%=OFF",
                     "-instrument=statement/%=ON",
                     "-instrument=wait/lock/metadata/sql/mdl=ON",
+                    "-consumer-global-instrumentation=OFF",
                     "-consumer-events-statements-current=ON",
                     "-consumer-events-statements-history=OFF",
                     "-digests-size=2000",
