@@ -4,10 +4,12 @@ import java.util.Locale;
 import java.util.Optional;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
+import org.shardscope.engine.sql.AlterVSchema;
 import org.shardscope.engine.sql.Dialect;
 import org.shardscope.engine.sql.Expression;
 import org.shardscope.engine.sql.Expression.SystemVariable;
 import org.shardscope.engine.sql.Lexeme;
+import org.shardscope.engine.sql.LoadData;
 import org.shardscope.engine.sql.Query;
 import org.shardscope.engine.sql.Statement;
 import org.shardscope.engine.sql.Statement.Access;
@@ -71,9 +73,12 @@ public final class ReadOnlyRule {
                         : READS;
             case Vexplain vexplain ->
                 executes(vexplain) ? executed("VEXPLAIN " + vexplain.kind(), vexplain.statement(), parsed) : READS;
-            case Statement.Insert _, Statement.Update _, Statement.Delete _ -> Optional.of("it changes rows");
+
             case Statement.WithVariables _ -> Optional.of("SET STATEMENT can lift the read-only setting");
+            case Statement.Insert _, Statement.Update _, Statement.Delete _, LoadData _ ->
+                Optional.of("it changes rows");
             case Statement.Ddl _ -> Optional.of("it changes the schema");
+            case AlterVSchema _ -> Optional.of("it changes the VSchema");
             case Statement.NextValues _ -> Optional.of("it advances a sequence");
             case Statement.CallProcedure _ -> Optional.of("a procedure can write");
             case Statement.Kill _ -> Optional.of("it stops another session's work");

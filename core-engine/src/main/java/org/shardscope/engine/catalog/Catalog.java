@@ -190,9 +190,7 @@ public final class Catalog {
             return table;
         }
         if (keyspace != null && keyspace.lists(name)) {
-            throw SqlError.general(
-                    "The table '%s.%s' is not in the VSchema, so its rows have no shard. Give it a vindex"
-                            .formatted(keyspaceName, name));
+            throw SqlError.general(VSchemaEditor.howToName(keyspace, name));
         }
         throw new SqlError(ErrorCode.NO_SUCH_TABLE, "Table '%s.%s' doesn't exist".formatted(keyspaceName, name));
     }

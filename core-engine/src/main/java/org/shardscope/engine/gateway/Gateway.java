@@ -13,6 +13,7 @@ import org.shardscope.engine.gateway.protocol.ClientAdmission;
 import org.shardscope.engine.gateway.protocol.GatewayTls;
 import org.shardscope.engine.gateway.protocol.Listener;
 import org.shardscope.engine.gateway.schema.ManagedChanges;
+import org.shardscope.engine.gateway.schema.ManagedKeyspaces;
 import org.shardscope.engine.gateway.schema.OutsideChanges;
 import org.shardscope.engine.gateway.session.GatewayServices;
 import org.shardscope.engine.gateway.session.GatewaySession;
@@ -91,6 +92,11 @@ public final class Gateway implements AutoCloseable {
     /** Hands migrations to the control plane, and lets it refuse changes to the tables that it copies. */
     public void changeSchemasThrough(ManagedChanges controlPlane) {
         services.schemaChanges().manageThrough(controlPlane);
+    }
+
+    /** Hands CREATE DATABASE, DROP DATABASE and ALTER VSCHEMA to the control plane. */
+    public void changeKeyspacesThrough(ManagedKeyspaces controlPlane) {
+        services.manageKeyspacesThrough(controlPlane);
     }
 
     /** For listing and concluding two-phase commits. */

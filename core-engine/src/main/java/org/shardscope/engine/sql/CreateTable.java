@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import java.math.BigInteger;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -24,7 +25,7 @@ public record CreateTable(
         String tail,
         TableOptions options,
         @Nullable TableName like,
-        @Nullable Query asSelect,
+        @Nullable Filling asSelect,
         Dialect dialect)
         implements DdlDetail {
 
@@ -38,6 +39,14 @@ public record CreateTable(
             inline = List.copyOf(inline);
         }
     }
+
+    /**
+     * The query of CREATE TABLE ... SELECT.
+     *
+     * @param duplicates "ignore", "replace" or empty
+     * @param start where in the tail the table's options end
+     */
+    public record Filling(Query query, String duplicates, int start) {}
 
     public CreateTable {
         parts = List.copyOf(parts);
@@ -116,6 +125,41 @@ public record CreateTable(
                                 .map(word -> cut(part.sql(), word.start(), word.end()))
                                 .orElse(part.sql())
                         : part.sql()));
+    }
+
+    /**
+     * The statement that makes this CREATE TABLE ... SELECT's table empty. As on a server, the query's columns come last,
+     * and one that the statement defines itself keeps that definition.
+     *
+     * @param derived a table of just the query's columns
+     */
+    public String sqlWithColumnsOf(CreateTable derived) {
+        List<Part> own = new ArrayList<>(parts);
+        List<String> selected = new ArrayList<>();
+        for (Part part : derived.parts) {
+            if (part.element() instanceof ColumnSpec column) {
+                Optional<Part> declared = own.stream()
+                        .filter(other -> other.element() instanceof ColumnSpec spec
+                                && spec.name().equalsIgnoreCase(column.name()))
+                        .findFirst();
+                declared.ifPresent(own::remove);
+                selected.add(declared.map(Part::sql).orElseGet(() -> derived.withoutNullDefault(part.sql())));
+            }
+        }
+        String rest = tail.substring(0, requireNonNull(asSelect).start());
+        return Stream.concat(own.stream().map(Part::sql), selected.stream())
+                .collect(joining(",", parts.isEmpty() ? head + " (" : head, parts.isEmpty() ? ")" + rest : rest));
+    }
+
+    /** NULL is the default anyway, and MySQL refuses a primary key on a column that says so. */
+    private String withoutNullDefault(String column) {
+        List<Lexeme> words = Lexeme.scan(column, dialect);
+        for (int i = 1; i < words.size(); i++) {
+            if (words.get(i - 1).key().equals("default") && words.get(i).key().equals("null")) {
+                return cut(column, words.get(i - 1).start(), words.get(i).end());
+            }
+        }
+        return column;
     }
 
     private CreateTable withParts(Stream<String> elements) {

@@ -44,15 +44,19 @@ final class CreateTableParser {
             in.expect(")");
         }
         TableOptionsParser options = new TableOptionsParser(in, end);
-        while (!in.atEnd() && !atQuery()) {
+        while (!in.atEnd() && !atQuery() && !in.atAny("ignore", "replace", "as")) {
             options.step();
         }
-        Query query = in.atEnd() ? null : QueryParser.query(in);
+        int optionsEnd = Math.max(0, in.previousEnd() - end);
+        String duplicates = in.atAny("ignore", "replace") ? in.take().key() : "";
+        in.accept("as");
+        CreateTable.Filling filling =
+                in.atEnd() ? null : new CreateTable.Filling(QueryParser.query(in), duplicates, optionsEnd);
         if (!in.atEnd()) {
             throw in.error();
         }
         String tail = in.raw(end, in.peek().start()).stripTrailing();
-        return new CreateTable(head, parts, tail, options.result(), like, query, in.dialect);
+        return new CreateTable(head, parts, tail, options.result(), like, filling, in.dialect);
     }
 
     private boolean atQuery() {

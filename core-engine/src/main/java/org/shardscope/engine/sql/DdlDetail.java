@@ -5,7 +5,11 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** What the engine needs to know of a {@link Statement.Ddl}. */
-public sealed interface DdlDetail permits CreateTable, DdlDetail.CreateView, DdlDetail.AlterTable {
+public sealed interface DdlDetail
+        permits CreateTable, DdlDetail.CreateView, DdlDetail.AlterTable, DdlDetail.DatabaseOptions {
+    /** What follows the name in CREATE DATABASE or ALTER DATABASE, as typed; empty if nothing does. */
+    record DatabaseOptions(String sql) implements DdlDetail {}
+
     /** CREATE VIEW or ALTER VIEW. */
     record CreateView(List<String> columns, Query query) implements DdlDetail {
         public CreateView {

@@ -22,6 +22,9 @@ final class DdlParser {
         if (action == Ddl.Action.ALTER && in.accept("vitess_migration")) {
             return CommandParser.alterMigration(in);
         }
+        if (action == Ddl.Action.ALTER && in.accept("vschema")) {
+            return AlterVSchemaParser.read(in);
+        }
         if (action == Ddl.Action.DROP && in.at("prepare")) {
             return CommandParser.deallocate(in);
         }
@@ -107,10 +110,20 @@ final class DdlParser {
         }
         return switch (kind) {
             case VIEW -> view(in);
+            case DATABASE -> database(in);
             case TABLE ->
                 creates ? new CreateTableParser(in, names.getFirst().name()).read() : AlterTableParser.alterTable(in);
             default -> null;
         };
+    }
+
+    private static DdlDetail.DatabaseOptions database(Tokens in) {
+        int start = in.previousEnd();
+        while (!in.atEnd()) {
+            in.skip();
+        }
+        return new DdlDetail.DatabaseOptions(
+                in.previousEnd() == start ? "" : in.raw(start, in.peek().start()));
     }
 
     private static CreateView view(Tokens in) {

@@ -25,7 +25,7 @@ import org.shardscope.engine.value.SqlError;
  */
 public final class Parser {
     private static final Set<String> OTHER_KEYWORDS = Keywords.words("""
-            backup binlog cache change checksum clone flush get grant handler help import install load purge reset
+            backup binlog cache change checksum clone flush get grant handler help import install purge reset
             resignal restart revert revoke shutdown signal stop stream uninstall vstream xa""");
 
     private Parser() {}
@@ -70,6 +70,7 @@ public final class Parser {
             case "create", "alter", "drop", "rename", "truncate" -> DdlParser.ddl(in);
             case "explain", "describe", "desc" -> explain(in);
             case "vexplain" -> vexplain(in);
+            case "load" -> LoadDataParser.read(in);
             case "savepoint", "release", "kill", "do", "call", "prepare", "execute", "deallocate" -> command(in);
             case "analyze", "optimize", "check", "repair" ->
                 CommandParser.maintenance(in, in.take().key());

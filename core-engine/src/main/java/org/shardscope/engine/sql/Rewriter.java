@@ -232,7 +232,7 @@ public class Rewriter {
         return Children.order(items, this::expression);
     }
 
-    private @Nullable Limit limit(@Nullable Limit limit) {
+    public @Nullable Limit limit(@Nullable Limit limit) {
         return Children.limit(limit, this::expression);
     }
 }

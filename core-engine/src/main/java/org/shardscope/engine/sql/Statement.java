@@ -38,6 +38,8 @@ public sealed interface Statement extends Node
                 Statement.Deallocate,
                 Statement.Maintenance,
                 Statement.AlterMigration,
+                AlterVSchema,
+                LoadData,
                 Statement.Other {
 
     /** What follows a write's keyword: whole hint and directive comments, and lower-case words such as "ignore". */

@@ -116,6 +116,8 @@ final class StatementPrinter {
             case Statement.Deallocate s -> out.add("deallocate prepare " + Printer.identifier(s.name()));
             case Statement.Maintenance s -> out.add(s.text());
             case Statement.AlterMigration s -> out.add(s.text());
+            case AlterVSchema s -> out.add(s.text());
+            case LoadData s -> out.add(s.text());
             case Other s -> out.add(s.text());
         };
     }

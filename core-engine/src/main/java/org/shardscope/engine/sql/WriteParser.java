@@ -134,7 +134,7 @@ final class WriteParser {
         return assignments;
     }
 
-    private static Assignment assignment(Tokens in) {
+    static Assignment assignment(Tokens in) {
         Column column = PrimaryParser.column(in);
         in.expectAny("=", ":=");
         return new Assignment(column, ExpressionParser.valueOrDefault(in));

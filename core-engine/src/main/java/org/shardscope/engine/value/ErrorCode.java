@@ -11,6 +11,7 @@ public enum ErrorCode {
     /** The warning of Vitess for a commit that only some shards made. */
     PARTIAL_COMMIT(301, "HY000"),
     DATABASE_EXISTS(1007, "HY000"),
+    NO_DATABASE_TO_DROP(1008, "HY000"),
     CHANGED_SINCE_SNAPSHOT(1020, "HY000"),
     CANNOT_WRITE_FILE(1026, "HY000"),
     TOO_MANY_CONNECTIONS(1040, "08004"),
@@ -22,6 +23,7 @@ public enum ErrorCode {
     UNKNOWN_COMMAND(1047, "08S01"),
     NULL_NOT_ALLOWED(1048, "23000"),
     UNKNOWN_DATABASE(1049, "42000"),
+    TABLE_EXISTS(1050, "42S01"),
     UNKNOWN_TABLE(1051, "42S02"),
     AMBIGUOUS_NAME(1052, "23000"),
     SHUTTING_DOWN(1053, "08S01"),
@@ -31,9 +33,12 @@ public enum ErrorCode {
     DUPLICATE_KEY(1062, "23000"),
     SYNTAX(1064, "42000"),
     EMPTY_QUERY(1065, "42000"),
+    WRONG_FIELD_TERMINATORS(1083, "42000"),
+    BLOB_IN_FIXED_ROW(1084, "42000"),
     TARGET_TABLE_READ(1093, "HY000"),
     UNKNOWN_THREAD(1094, "HY000"),
     NO_TABLES_USED(1096, "HY000"),
+    WRONG_DATABASE_NAME(1102, "42000"),
     /** A failure for which MySQL has no code of its own. */
     GENERAL(1105, "HY000"),
     UNKNOWN_TARGET_TABLE(1109, "42S02"),
@@ -63,6 +68,8 @@ public enum ErrorCode {
     ILLEGAL_REFERENCE(1247, "42S22"),
     DERIVED_TABLE_NEEDS_ALIAS(1248, "42000"),
     COLLATION_CHARSET_MISMATCH(1253, "42000"),
+    TOO_FEW_FIELDS(1261, "01000"),
+    TOO_MANY_FIELDS(1262, "01000"),
     UNKNOWN_COLLATION(1273, "HY000"),
     TABLE_NOT_UPDATABLE(1288, "HY000"),
     READ_ONLY_SERVER(1290, "HY000"),
@@ -81,6 +88,7 @@ public enum ErrorCode {
     UNKNOWN_XID(1397, "XAE04"),
     XA_ROLLED_BACK(1402, "XA100"),
     DATA_TOO_LONG(1406, "22001"),
+    VARIABLE_IN_FIXED_ROW(1409, "HY000"),
     /** MySQL's "Table definition has changed, please retry transaction". */
     STALE_PLAN(1412, "HY000"),
     /** Clients reserve 2002 and 2013 for themselves, so this and the next take the numbers of a foreign data source. */
@@ -110,7 +118,9 @@ public enum ErrorCode {
     /** A query met a value which the column store cannot compute as a server would. */
     COLUMN_STORE_INEXACT(3877, "HY000"),
     /** The column store lacks a query's tables, or does not have them up to date in time. */
-    COLUMN_STORE_UNAVAILABLE(3889, "HY000");
+    COLUMN_STORE_UNAVAILABLE(3889, "HY000"),
+    LOCAL_FILES_DISABLED(3948, "42000"),
+    MARIADB_LOCAL_FILES_DISABLED(4166, "HY000");
 
     private static final Map<Integer, ErrorCode> BY_NUMBER =
             Arrays.stream(values()).collect(toUnmodifiableMap(ErrorCode::number, code -> code));

@@ -4,4 +4,4 @@ import java.util.List;
 import org.shardscope.engine.value.ColumnDefinition;
 
 /** What a server says of a statement without running it. */
-public record Description(int parameterCount, List<ColumnDefinition> columns) {}
+public record Description(List<ColumnDefinition> parameters, List<ColumnDefinition> columns) {}

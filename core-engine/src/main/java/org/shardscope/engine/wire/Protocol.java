@@ -6,6 +6,7 @@ public final class Protocol {
     public static final int CLIENT_FOUND_ROWS = 1 << 1;
     public static final int CLIENT_LONG_FLAG = 1 << 2;
     public static final int CLIENT_CONNECT_WITH_DB = 1 << 3;
+    public static final int CLIENT_LOCAL_FILES = 1 << 7;
     public static final int CLIENT_PROTOCOL_41 = 1 << 9;
     public static final int CLIENT_SSL = 1 << 11;
     public static final int CLIENT_TRANSACTIONS = 1 << 13;
@@ -43,6 +44,7 @@ public final class Protocol {
 
     public static final int OK_HEADER = 0x00;
     public static final int MORE_AUTH_DATA_HEADER = 0x01;
+    public static final int LOCAL_FILE_HEADER = 0xFB;
     public static final int EOF_HEADER = 0xFE;
     public static final int AUTH_SWITCH_HEADER = 0xFE;
     public static final int ERROR_HEADER = 0xFF;

@@ -164,10 +164,10 @@ public final class ServerConnection implements AutoCloseable {
         int statement = in.int4();
         int columnCount = in.int2();
         int parameterCount = in.int2();
-        readColumns(parameterCount);
+        List<ColumnDefinition> parameters = readColumns(parameterCount);
         List<ColumnDefinition> columns = readColumns(columnCount);
         command(new PayloadWriter().int1(Protocol.COM_STMT_CLOSE).int4(statement));
-        return new Description(parameterCount, columns);
+        return new Description(parameters, columns);
     }
 
     /** Sends a command that the server answers with packets without end, which {@link #nextOfStream} reads. */

@@ -2,17 +2,22 @@ package org.shardscope.engine.control;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.shardscope.engine.control.Clusters.sql;
 
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
+import org.shardscope.engine.catalog.VSchema;
+import org.shardscope.engine.gateway.session.GatewaySession;
 import org.shardscope.engine.testing.TestServer;
 
 /** Programs that know nothing of Shardscope, on the default cluster. */
@@ -81,6 +86,84 @@ class OutsideProgramsTest {
                 """;
         assertThat(run(script, PYTHON, "-", cluster.endpointsFile().toString()))
                 .containsExactly("2", "((\"it's \\U0001f363\", Decimal('5'), 2),)", "0", "1054");
+    }
+
+    @Test
+    void aTestRunnerMakesShardsAndDropsItsOwnDatabase() {
+        sql(cluster, "", "/* runner */ CREATE DATABASE trial CHARACTER SET latin1");
+        assertThatThrownBy(() -> sql(cluster, "", "CREATE DATABASE trial")).hasMessageContaining("database exists");
+        assertThatThrownBy(() -> sql(cluster, "", "CREATE DATABASE `no good`"))
+                .hasMessageContaining("cannot name a keyspace");
+        sql(cluster, "trial", "CREATE TABLE copied SELECT id, city FROM shop.customer WHERE id IN (1, 4)");
+        assertThat(sql(cluster, "trial", "SELECT CONCAT(@@character_set_database, COUNT(*)) FROM copied"))
+                .containsExactly("latin12");
+
+        assertThat(sql(cluster, "shop", "SELECT word FROM information_schema.KEYWORDS WHERE word = 'SELECT'"))
+                .containsExactly("SELECT");
+        assertThat(sql(cluster, "", "SELECT schema_name FROM information_schema.SCHEMATA ORDER BY 1"))
+                .containsExactly("information_schema", "shop", "trial");
+        assertThat(sql(cluster, "", "SELECT 1 FROM information_schema.schemata WHERE schema_name = 'none'"))
+                .isEmpty();
+        assertThat(sql(cluster, "", """
+                SELECT CONCAT(t.table_schema, '.', t.table_name) FROM information_schema.tables t JOIN information_schema.columns c USING (table_schema, table_name)
+                WHERE c.column_name = 'city' AND t.table_schema <> 'information_schema' ORDER BY 1""")).containsExactly("shop.customer", "trial.copied");
+
+        sql(cluster, "trial", "ALTER VSCHEMA ON copied ADD VINDEX hash (id) USING hash");
+        VSchema named = cluster.topology().vschema("trial");
+        assertThat(sql(cluster, "trial", "SELECT 1 FROM copied WHERE id = 4")).hasSize(1);
+        sql(cluster, "trial", "DROP DATABASE trial");
+        assertThat(cluster.topology().keyspaces()).containsExactly("shop");
+        assertThatThrownBy(() -> sql(cluster, "", "DROP DATABASE trial")).hasMessageContaining("doesn't exist");
+
+        sql(cluster, "", "CREATE DATABASE trial");
+        assertThat(cluster.topology().vschema("trial")).isEqualTo(named);
+        assertThat(sql(cluster, "trial", "SHOW TABLES")).isEmpty();
+        sql(cluster, "", "DROP DATABASE IF EXISTS trial");
+    }
+
+    @Test
+    void alterVSchemaNamesATableWithItsSequenceAndLookup() {
+        VSchema before = cluster.topology().vschema("shop");
+        try (GatewaySession session = cluster.topology().gateway().openSession("shop")) {
+            session.executeScript("""
+                    CREATE TABLE tag (id BIGINT PRIMARY KEY, code INT NOT NULL UNIQUE);
+                    CREATE TABLE tag_code (code INT PRIMARY KEY, keyspace_id VARBINARY(128));
+                    CREATE TABLE tag_seq (id INT PRIMARY KEY, next_id BIGINT, cache BIGINT);
+                    ALTER VSCHEMA CREATE VINDEX spread USING xxhash;
+                    ALTER /* app */ VSCHEMA ON shop.tag ADD VINDEX spread (id);
+                    ALTER VSCHEMA ON tag_code ADD VINDEX spread (code) USING xxhash;
+                    ALTER VSCHEMA ON tag ADD VINDEX by_code (code) USING lookup_unique WITH owner = tag, table = shop.tag_code, from = `code`, to = 'keyspace_id';
+                    ALTER VSCHEMA ADD SEQUENCE tag_seq;
+                    ALTER VSCHEMA ON tag ADD AUTO_INCREMENT id USING tag_seq;
+                    INSERT INTO tag_seq VALUES (0, 1, 10);
+                    INSERT INTO tag (code) VALUES (11), (12), (13), (14), (15), (16);
+                    """);
+            assertThat(sql(cluster, "shop", "SELECT id FROM tag WHERE code = 14"))
+                    .containsExactly("4");
+            Map.of(
+                            "ALTER VSCHEMA ON tag DROP VINDEX spread", "by_code",
+                            "ALTER VSCHEMA ON tag ADD VINDEX other (id) USING hash", "would look for it on",
+                            "ALTER VSCHEMA DROP VINDEX spread", "still uses",
+                            "ALTER VSCHEMA CREATE VINDEX odd USING nonsense", "nonsense",
+                            "ALTER VSCHEMA ADD TABLE other", "needs a vindex",
+                            "ALTER TABLE tag MODIFY code BIGINT NOT NULL", "Change tag_code.code")
+                    .forEach((sql, reason) -> assertThatThrownBy(() -> session.execute(sql))
+                            .as(sql)
+                            .hasMessageContaining(reason));
+            session.executeScript("""
+                    ALTER TABLE tag_code MODIFY code BIGINT;
+                    ALTER TABLE tag MODIFY code BIGINT NOT NULL;
+                    DROP TABLE tag, tag_code, tag_seq;
+                    ALTER VSCHEMA ON tag DROP AUTO_INCREMENT;
+                    ALTER VSCHEMA DROP SEQUENCE tag_seq;
+                    ALTER VSCHEMA ON tag DROP VINDEX by_code;
+                    ALTER VSCHEMA DROP VINDEX by_code;
+                    ALTER VSCHEMA ON tag DROP VINDEX spread;
+                    ALTER VSCHEMA DROP TABLE tag_code;
+                    ALTER VSCHEMA DROP VINDEX spread;
+                    """);
+        }
+        assertThat(cluster.topology().vschema("shop")).isEqualTo(before);
     }
 
     @Test

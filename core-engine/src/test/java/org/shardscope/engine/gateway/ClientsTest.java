@@ -20,6 +20,7 @@ import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
@@ -86,6 +87,50 @@ final class ClientsTest {
             }
             return rows(select.executeQuery());
         }
+    }
+
+    @Test
+    void parametersActAsOnOneServer() throws SQLException {
+        cluster.create(
+                "t",
+                "(id INT PRIMARY KEY, d DECIMAL(10,2))",
+                "INSERT INTO t VALUES (1, 1.1), (2, 2), (4, 4.25), (6, NULL)");
+        assertThat(parameterOutcomes(cluster.address())).isEqualTo(parameterOutcomes(cluster.judgeAddress()));
+        cluster.assertAsOneServer("""
+                PREPARE page FROM 'SELECT id FROM t ORDER BY id LIMIT ? OFFSET ?'
+                SET @text = '2', @fraction = 1.6, @negative = -1, @one = 1
+                EXECUTE page USING @text, @one
+                EXECUTE page USING @one, @fraction
+                EXECUTE page USING @negative, @one
+                EXECUTE page USING @unset, @one
+                PREPARE raise FROM 'UPDATE t SET d = d * ? WHERE id > ?'
+                EXECUTE raise USING @text, @text
+                PREPARE total FROM 'SELECT SUM(d) * ?, MAX(id) + ? FROM t'
+                EXECUTE total USING @text, @text""");
+    }
+
+    private static List<String> parameterOutcomes(ServerAddress address) throws SQLException {
+        List<String> outcomes = new ArrayList<>();
+        try (Connection connection =
+                TestCluster.jdbc(address, "useServerPrepStmts=true&emulateUnsupportedPstmts=false")) {
+            for (String sql : List.of(
+                    "SELECT id FROM t ORDER BY id LIMIT ?",
+                    "SELECT id FROM t ORDER BY id LIMIT ?, 1",
+                    "SELECT id FROM t WHERE d <=> ?",
+                    "SELECT d * ? FROM t ORDER BY id",
+                    "SELECT id + ? FROM t ORDER BY id",
+                    "SELECT SUM(d) - ? FROM t")) {
+                for (Object value : Arrays.asList(null, "3", "2.6", 2.0, 2.6, 2)) {
+                    try (PreparedStatement statement = connection.prepareStatement(sql)) {
+                        statement.setObject(1, value);
+                        outcomes.add(sql + " with " + value + ": " + rows(statement.executeQuery()));
+                    } catch (SQLException e) {
+                        outcomes.add(sql + " with " + value + ": error " + e.getErrorCode());
+                    }
+                }
+            }
+        }
+        return outcomes;
     }
 
     @Test
@@ -183,6 +228,44 @@ final class ClientsTest {
             assertSucceeds(program("mariadb", "--default-auth=caching_sha2_password", "bank")
                     .redirectInput(dump.toFile()));
             assertThat(client.rows(select)).isEqualTo(before);
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"--opt", "--single-transaction"})
+    void mysqlsOwnDumpRestores(String option, @TempDir Path folder) throws Exception {
+        Path programs = cluster.binary.path().getParent();
+        assumeTrue(
+                !cluster.isMariaDb() && Files.isExecutable(programs.resolve("mysqldump")),
+                "needs MySQL's client programs");
+        cluster.create(
+                "t",
+                "(id INT PRIMARY KEY, s TEXT, b BLOB)",
+                "INSERT INTO t VALUES (1, 'é😀;', x'00ff275c'), (4, NULL, x'c3')");
+        Path options = Files.writeString(
+                folder.resolve("client.cnf"),
+                "[client]\nhost=127.0.0.1\nport=%d\nuser=%s\npassword=%s\n"
+                        .formatted(cluster.gateway().port(), TestCluster.USER, TestCluster.PASSWORD));
+        Path dump = folder.resolve("dump.sql");
+        try (Client client = cluster.connect()) {
+            client.run("CREATE OR REPLACE VIEW dumped AS SELECT id, s, HEX(b) AS b FROM t");
+            List<String> before = client.rows("SELECT * FROM dumped ORDER BY id");
+            assertSucceeds(new ProcessBuilder(
+                            programs.resolve("mysqldump").toString(),
+                            "--defaults-file=" + options,
+                            option,
+                            "--result-file=" + dump,
+                            "bank",
+                            "t",
+                            "dumped")
+                    .redirectErrorStream(true));
+            client.run("DROP TABLE t", "DROP VIEW dumped");
+            assertSucceeds(
+                    new ProcessBuilder(programs.resolve("mysql").toString(), "--defaults-file=" + options, "bank")
+                            .redirectErrorStream(true)
+                            .redirectInput(dump.toFile()));
+            assertThat(client.rows("SELECT * FROM dumped ORDER BY id")).isEqualTo(before);
+            client.run("DROP VIEW dumped");
         }
     }
 

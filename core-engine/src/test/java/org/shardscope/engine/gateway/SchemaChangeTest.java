@@ -216,6 +216,45 @@ final class SchemaChangeTest {
         }
     }
 
+    @Test
+    void aTableIsMadeFromAQuery() {
+        String show =
+                "\nSELECT column_name, column_type, is_nullable, column_default, collation_name, column_key FROM information_schema.columns"
+                        + " WHERE table_schema = 'bank' AND table_name = 'account' ORDER BY ordinal_position\nSELECT * FROM account ORDER BY id\nDROP TABLE account\n";
+        cluster.create("account", "(id INT PRIMARY KEY)");
+        cluster.assertAsOneServer("""
+                CREATE TABLE account SELECT * FROM t
+                CREATE TABLE IF NOT EXISTS account SELECT * FROM t
+                DROP TABLE account
+                CREATE TABLE account SELECT nothing FROM t
+                CREATE TABLE account (PRIMARY KEY (id)) SELECT 4 AS id FROM t
+                SELECT * FROM account
+                SET autocommit = 0
+                """
+                + String.join(
+                        show,
+                        "CREATE TABLE account AS SELECT * FROM t ORDER BY id DESC LIMIT 3",
+                        "CREATE TABLE account (x INT DEFAULT 5, v CHAR(9), PRIMARY KEY (id)) CHARSET latin1 SELECT v, MAX(id) id, COUNT(*), AVG(id) a, MIN(v) m FROM t GROUP BY v",
+                        "CREATE TABLE account (id INT PRIMARY KEY) IGNORE AS (SELECT LENGTH(v) AS id FROM t)",
+                        "CREATE TABLE account (id INT PRIMARY KEY) REPLACE SELECT LENGTH(v) AS id, v FROM t ORDER BY v",
+                        "CREATE TABLE account WITH c AS (SELECT id FROM t) SELECT id FROM c UNION SELECT 9",
+                        ""));
+    }
+
+    @Test
+    void aTableOutsideTheVSchemaSaysHowToNameIt() {
+        try (Client client = cluster.connect()) {
+            assertThat(client.failure("CREATE TABLE stray SELECT * FROM t"))
+                    .hasMessageContaining("ALTER VSCHEMA ON bank.stray ADD VINDEX");
+            client.run("CREATE TABLE stray (PRIMARY KEY (v)) SELECT * FROM t WHERE FALSE");
+            String advice =
+                    "ALTER VSCHEMA ON bank.stray ADD VINDEX unicode_loose_xxhash (v) USING unicode_loose_xxhash";
+            assertThat(client.value("SHOW WARNINGS")).endsWith(advice);
+            assertThat(client.failure("SELECT * FROM stray")).hasMessageEndingWith(advice);
+            client.run("DROP TABLE stray");
+        }
+    }
+
     private Schema known() {
         return cluster.gateway().catalog().keyspace("bank").schema();
     }

@@ -316,7 +316,6 @@ final class SessionTest {
             CREATE PROCEDURE p() SELECT 1
             CREATE TRIGGER g BEFORE INSERT ON t FOR EACH ROW SET @a = 1
             CREATE TABLE x (a INT) ENGINE = MyISAM
-            CREATE TABLE x AS SELECT * FROM t
             ALTER TABLE t DROP COLUMN id
             ALTER TABLE t MODIFY id VARCHAR(10)
             ALTER TABLE t ADD n SERIAL

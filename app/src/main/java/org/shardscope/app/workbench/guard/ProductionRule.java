@@ -7,7 +7,9 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.shardscope.app.sqltext.ParsedSql;
 import org.shardscope.app.sqltext.ReadOnlyRule;
+import org.shardscope.engine.sql.AlterVSchema;
 import org.shardscope.engine.sql.Expression;
+import org.shardscope.engine.sql.LoadData;
 import org.shardscope.engine.sql.ObjectKind;
 import org.shardscope.engine.sql.Rewriter;
 import org.shardscope.engine.sql.Statement;
@@ -44,6 +46,7 @@ public final class ProductionRule {
             when ReadOnlyRule.executes(vexplain) -> statement(vexplain.statement(), parsed);
             case Statement.Ddl ddl -> definition(ddl, parsed);
             case Statement.Execute _ -> UNSEEN;
+            case AlterVSchema _, LoadData _ -> unread(parsed);
             case Statement.Maintenance _ -> removal(parsed);
             case Statement.Other other ->
                 switch (other.keyword()) {

@@ -66,6 +66,7 @@ public final class SchemaScript {
                     throw SqlError.unsupported("ALTER TABLE of columns in a schema file. Give the final CREATE TABLE");
                 }
             }
+            case DdlDetail.DatabaseOptions _ -> {}
             case null -> {}
         }
     }

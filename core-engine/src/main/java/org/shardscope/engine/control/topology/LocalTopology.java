@@ -42,6 +42,7 @@ public final class LocalTopology {
     private final List<Runnable> listeners = new CopyOnWriteArrayList<>();
     private final Provisioning provisioning;
     private final ThrottlerConfigs throttling;
+    private final KeyspaceChanges keyspaceChanges = new KeyspaceChanges(this);
     private final Learners learners = new Learners(this);
     private volatile @Nullable Gateway gateway;
 
@@ -55,6 +56,10 @@ public final class LocalTopology {
     /** Creates and deletes keyspaces, shards and tablets. */
     public Provisioning provisioning() {
         return provisioning;
+    }
+
+    public KeyspaceChanges keyspaceChanges() {
+        return keyspaceChanges;
     }
 
     public Learners learners() {
@@ -213,6 +218,7 @@ public final class LocalTopology {
 
     public void serveThrough(Gateway started) {
         gateway = started;
+        started.changeKeyspacesThrough(keyspaceChanges);
         announce();
     }
 

@@ -8,11 +8,13 @@ import org.shardscope.engine.catalog.Keyspace;
 import org.shardscope.engine.catalog.RoutingRules;
 import org.shardscope.engine.catalog.ShardId;
 import org.shardscope.engine.catalog.VSchema;
+import org.shardscope.engine.catalog.VSchemaEditor;
 import org.shardscope.engine.control.message.ThrottlerMessages;
 import org.shardscope.engine.control.message.TopologyMessages;
 import org.shardscope.engine.control.topology.LocalTopology;
-import org.shardscope.engine.control.topology.VSchemaChange;
 import org.shardscope.engine.gateway.shard.TrafficHold;
+import org.shardscope.engine.sql.AlterVSchema;
+import org.shardscope.engine.sql.Parser;
 import org.shardscope.engine.tablet.TabletAlias;
 import org.shardscope.engine.value.SqlError;
 import vtctldata.Vtctldata.ApplyRoutingRulesRequest;
@@ -40,23 +42,28 @@ public record RoutingCalls(LocalTopology topology) {
     }
 
     private ApplyVSchemaResponse applyVSchema(ApplyVSchemaRequest request) {
-        if (!request.getSql().isEmpty() || !request.hasVSchema()) {
-            throw new IllegalArgumentException(
-                    "give the whole VSchema in v_schema; the local cluster has no ALTER VSCHEMA");
+        if (request.getSql().isEmpty() != request.hasVSchema()) {
+            throw new IllegalArgumentException("give either the whole VSchema in v_schema, or an ALTER VSCHEMA in sql");
         }
-        String keyspace = topology.entry(request.getKeyspace()).name();
-        VSchema vschema = VSchema.of(request.getVSchema());
-        // Most refusals come here, with no client kept waiting.
-        boolean restsOnRows = new VSchemaChange(topology, keyspace, vschema).check();
-        if (!request.getDryRun() && !restsOnRows) {
-            topology.change(change -> change.vschema(keyspace, vschema));
-        } else if (!request.getDryRun()) {
-            try (TrafficHold _ = hold(List.of(keyspace))) {
-                new VSchemaChange(topology, keyspace, vschema).check();
-                topology.change(change -> change.vschema(keyspace, vschema));
-            }
-        }
+        VSchema vschema = topology.keyspaceChanges()
+                .changeVSchema(
+                        request.getKeyspace(),
+                        before -> request.hasVSchema()
+                                ? VSchema.of(request.getVSchema())
+                                : altered(before, request.getSql()),
+                        request.getDryRun());
         return ApplyVSchemaResponse.newBuilder().setVSchema(vschema.toProto()).build();
+    }
+
+    private static VSchema altered(VSchema before, String sql) {
+        try {
+            if (Parser.parse(sql) instanceof AlterVSchema statement) {
+                return VSchemaEditor.apply(before, statement);
+            }
+        } catch (SqlError e) {
+            throw new IllegalArgumentException(e.getMessage(), e);
+        }
+        throw new IllegalArgumentException("sql must be an ALTER VSCHEMA");
     }
 
     private ApplyRoutingRulesResponse applyRules(ApplyRoutingRulesRequest request) {

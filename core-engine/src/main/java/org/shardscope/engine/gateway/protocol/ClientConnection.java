@@ -82,6 +82,10 @@ final class ClientConnection {
             deadline.cancel(false);
         }
         multiStatements = handshake.has(Protocol.CLIENT_MULTI_STATEMENTS);
+        if (handshake.has(Protocol.CLIENT_LOCAL_FILES)) {
+            session.readFilesFrom(name ->
+                    new UploadedFile(handshake.channel(), session.charsets().encodeName(name)));
+        }
     }
 
     private void start(Handshake.Login login) {
@@ -113,8 +117,8 @@ final class ClientConnection {
             case Protocol.COM_INIT_DB -> run(new Statement.Use(text(in.rest())), out);
             case Protocol.COM_PROCESS_KILL -> run(new Statement.Kill(false, Literal.of(in.fixed(4))), out);
             case Protocol.COM_FIELD_LIST ->
-                out.fields(session.describe(
-                        session.parse("SELECT * FROM " + Printer.identifier(text(in.terminatedBytes())))));
+                out.fields(session.prepare("SELECT * FROM " + Printer.identifier(text(in.terminatedBytes())))
+                        .columns());
             case Protocol.COM_STATISTICS ->
                 out.text(door.services()
                         .stats()

@@ -25,6 +25,7 @@ final class Handshake {
             | Protocol.CLIENT_FOUND_ROWS
             | Protocol.CLIENT_LONG_FLAG
             | Protocol.CLIENT_CONNECT_WITH_DB
+            | Protocol.CLIENT_LOCAL_FILES
             | Protocol.CLIENT_PROTOCOL_41
             | Protocol.CLIENT_SSL
             | Protocol.CLIENT_TRANSACTIONS

@@ -9,12 +9,10 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import org.shardscope.engine.gateway.session.GatewaySession;
+import org.shardscope.engine.gateway.session.input.PreparedSql;
 import org.shardscope.engine.sql.Expression.Literal;
-import org.shardscope.engine.sql.Parameters;
-import org.shardscope.engine.sql.Statement;
 import org.shardscope.engine.value.ErrorCode;
 import org.shardscope.engine.value.SqlError;
-import org.shardscope.engine.wire.Description;
 import org.shardscope.engine.wire.PayloadReader;
 import org.shardscope.engine.wire.Reply;
 
@@ -25,7 +23,7 @@ final class PreparedStatements {
     private static final int MAX_PARAMETERS = 0xFFFF;
 
     private static final class Prepared {
-        final Statement statement;
+        final PreparedSql statement;
         final int parameterCount;
         final Map<Integer, ByteArrayOutputStream> longData = new HashMap<>();
         int @Nullable [] types;
@@ -33,9 +31,9 @@ final class PreparedStatements {
         @Nullable
         SqlError deferred;
 
-        Prepared(Statement statement) {
+        Prepared(PreparedSql statement) {
             this.statement = statement;
-            this.parameterCount = Parameters.count(statement);
+            this.parameterCount = statement.parameterCount();
         }
     }
 
@@ -54,13 +52,13 @@ final class PreparedStatements {
                     ErrorCode.TOO_MANY_PREPARED_STATEMENTS,
                     "Can't create more than " + MAX_STATEMENTS + " prepared statements on one connection");
         }
-        Prepared prepared = new Prepared(session.parse(sql));
+        Prepared prepared = new Prepared(session.prepare(sql));
         if (prepared.parameterCount > MAX_PARAMETERS) {
             throw new SqlError(ErrorCode.TOO_MANY_PLACEHOLDERS, "Prepared statement contains too many placeholders");
         }
-        Description description = new Description(prepared.parameterCount, session.describe(prepared.statement));
+
         byId.put(++lastId, prepared);
-        out.prepared(lastId, description);
+        out.prepared(lastId, prepared.statement);
     }
 
     /** A request for a cursor gets all the rows at once, which the protocol allows. */
@@ -71,10 +69,9 @@ final class PreparedStatements {
                 throw prepared.deferred;
             }
             in.skip(5);
-            return session.execute(
-                    prepared.parameterCount == 0
-                            ? prepared.statement
-                            : Parameters.bind(prepared.statement, values(prepared, in)));
+            return session.execute(prepared.statement.bind(
+                    prepared.parameterCount == 0 ? List.of() : values(prepared, in),
+                    PreparedSql.Caller.BINARY_PROTOCOL));
         } finally {
             clear(prepared);
         }
@@ -123,16 +120,16 @@ final class PreparedStatements {
             prepared.types = sent;
         }
         int[] types = prepared.types;
-        if (types == null) {
-            throw wrongArguments();
-        }
-        List<Literal> values = new ArrayList<>(types.length);
-        for (int i = 0; i < types.length; i++) {
+        List<Literal> values = new ArrayList<>(prepared.parameterCount);
+        for (int i = 0; i < prepared.parameterCount; i++) {
             ByteArrayOutputStream longData = prepared.longData.get(i);
-            if (longData != null) {
-                values.add(BinaryParameters.string(longData.toByteArray(), types[i], session.charsets()));
-            } else if ((nulls[i / 8] & 1 << (i % 8)) != 0) {
+            if (longData == null && (nulls[i / 8] & 1 << (i % 8)) != 0) {
+                // Connector/J sends no types while every value has been NULL.
                 values.add(Literal.NULL);
+            } else if (types == null) {
+                throw wrongArguments();
+            } else if (longData != null) {
+                values.add(BinaryParameters.string(longData.toByteArray(), types[i], session.charsets()));
             } else {
                 values.add(BinaryParameters.read(in, types[i], session.charsets()));
             }
@@ -157,6 +154,6 @@ final class PreparedStatements {
     }
 
     private static SqlError wrongArguments() {
-        return new SqlError(ErrorCode.WRONG_ARGUMENTS, "Incorrect arguments to mysqld_stmt_execute");
+        return PreparedSql.wrongArguments(PreparedSql.Caller.BINARY_PROTOCOL);
     }
 }

@@ -5,12 +5,12 @@ import java.util.Collections;
 import java.util.List;
 import org.shardscope.engine.gateway.session.GatewaySession;
 import org.shardscope.engine.gateway.session.charset.ResultConversion;
+import org.shardscope.engine.gateway.session.input.PreparedSql;
 import org.shardscope.engine.value.ColumnDefinition;
 import org.shardscope.engine.value.ColumnType;
 import org.shardscope.engine.value.FieldType;
 import org.shardscope.engine.value.SqlError;
 import org.shardscope.engine.value.SqlText;
-import org.shardscope.engine.wire.Description;
 import org.shardscope.engine.wire.Ok;
 import org.shardscope.engine.wire.PacketChannel;
 import org.shardscope.engine.wire.Packets;
@@ -66,7 +66,7 @@ final class ReplyWriter {
         channel.write(new PayloadWriter().bytes(SqlText.encode(text)));
     }
 
-    void prepared(int statementId, Description description) throws IOException {
+    void prepared(int statementId, PreparedSql description) throws IOException {
         channel.write(new PayloadWriter()
                 .int1(Protocol.OK_HEADER)
                 .int4(statementId)

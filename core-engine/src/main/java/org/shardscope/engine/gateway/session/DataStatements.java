@@ -1,6 +1,7 @@
 package org.shardscope.engine.gateway.session;
 
 import java.util.List;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
@@ -12,6 +13,7 @@ import org.shardscope.engine.exec.shard.ShardQuery;
 import org.shardscope.engine.gateway.session.cache.ParsedStatement;
 import org.shardscope.engine.gateway.session.cache.PlanCache;
 import org.shardscope.engine.gateway.session.cache.StatementFacts;
+import org.shardscope.engine.gateway.session.input.PreparedSql;
 import org.shardscope.engine.gateway.shard.ServerDescriber;
 import org.shardscope.engine.gateway.shard.StatementShards;
 import org.shardscope.engine.plan.Plan;
@@ -30,9 +32,9 @@ import org.shardscope.engine.sql.Query;
 import org.shardscope.engine.sql.Statement;
 import org.shardscope.engine.sql.TableName;
 import org.shardscope.engine.tablet.query.PlanType;
-import org.shardscope.engine.value.ColumnDefinition;
 import org.shardscope.engine.value.ErrorCode;
 import org.shardscope.engine.value.SqlError;
+import org.shardscope.engine.wire.Description;
 import org.shardscope.engine.wire.Reply;
 import org.shardscope.engine.wire.Results;
 import org.shardscope.engine.wire.Row;
@@ -84,29 +86,32 @@ final class DataStatements {
                         "Access denied for user '" + session.services.user
                                 + "'@'localhost' to database 'information_schema'");
             }
-            return onOneServer(
-                    SystemSchema.keyspaceFor(statement, session),
-                    Printer.print(new SystemSchema(session.dialect).statement(statement)));
+            return new SystemSchema(session).run(statement);
         }
         return onTables(statement, text, facts);
     }
 
-    /** The columns that a prepared statement will give; none if no one server can tell, which clients allow. */
-    List<ColumnDefinition> describe(Statement statement) {
+    /** As on a server, an unknown table or column is an error now, if one server has all that the statement names. */
+    PreparedSql prepare(Statement statement) {
+        return new PreparedSql(statement, describe(statement), session.dialect);
+    }
+
+    private Description describe(Statement statement) {
+        Description unknown = new Description(List.of(), List.of());
         if (!(statement instanceof Query) && !isWrite(statement)) {
-            return List.of();
+            return unknown;
         }
-        StatementFacts facts = new StatementFacts(statement);
-        String keyspace = session.anyKeyspace();
-        boolean elsewhere = facts.tables.stream()
-                .anyMatch(table -> table.schema() != null && !table.schema().equals(keyspace));
-        if (elsewhere
-                || !session.catalog().routingRules().targets().isEmpty()
-                || (session.target.keyspace() == null && !facts.tables.isEmpty())) {
-            return List.of();
+        Set<TableName> tables = new StatementFacts(statement).tables;
+        String keyspace =
+                tables.stream().findFirst().flatMap(session::keyspaceHolding).orElseGet(session::anyKeyspace);
+        boolean elsewhere = tables.stream()
+                .anyMatch(table -> !keyspace.equals(table.schema() != null ? table.schema() : session.target.keyspace())
+                        || !session.catalog().routingRules().targets().isEmpty());
+        if (elsewhere) {
+            return unknown;
         }
         String sql = Printer.print(new SessionValues(session).statement(statement));
-        return new ServerDescriber(session.link).describe(keyspace, sql);
+        return session.link.ask(keyspace, connection -> connection.server().describe(sql));
     }
 
     /** The plan of one shard, for the statement as the client wrote it. */

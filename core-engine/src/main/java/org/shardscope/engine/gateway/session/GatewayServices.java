@@ -2,9 +2,11 @@ package org.shardscope.engine.gateway.session;
 
 import java.util.Map;
 import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
 import org.shardscope.client.throttler.KeyspaceThrottler;
 import org.shardscope.engine.catalog.Catalog;
 import org.shardscope.engine.exec.PlanExecutor;
+import org.shardscope.engine.gateway.schema.ManagedKeyspaces;
 import org.shardscope.engine.gateway.schema.SchemaChanges;
 import org.shardscope.engine.gateway.schema.SchemaTracker;
 import org.shardscope.engine.gateway.schema.TableLocks;
@@ -15,6 +17,7 @@ import org.shardscope.engine.gateway.shard.Coordinator;
 import org.shardscope.engine.gateway.shard.ServedTablets;
 import org.shardscope.engine.gateway.shard.ShardLink;
 import org.shardscope.engine.plan.context.PlannerKind;
+import org.shardscope.engine.value.SqlError;
 
 /** What all of a gateway's sessions share. */
 public final class GatewayServices {
@@ -22,6 +25,7 @@ public final class GatewayServices {
     final Coordinator coordinator;
     final SchemaTracker schema;
     final SchemaChanges schemaChanges;
+    private volatile @Nullable ManagedKeyspaces keyspaces;
     final TableLocks tableLocks = new TableLocks();
     final ParseCache parsed = new ParseCache();
     final PlanCache plans = new PlanCache();
@@ -47,6 +51,18 @@ public final class GatewayServices {
             server = link.askAside(
                     catalog.keyspaces().getFirst().name(), connection -> ServerProfile.read(connection.server()));
         }
+    }
+
+    public void manageKeyspacesThrough(ManagedKeyspaces controlPlane) {
+        keyspaces = controlPlane;
+    }
+
+    ManagedKeyspaces keyspaces() {
+        ManagedKeyspaces controlPlane = keyspaces;
+        if (controlPlane == null) {
+            throw SqlError.unsupported("changing keyspaces in a gateway that has no control plane");
+        }
+        return controlPlane;
     }
 
     public ServerProfile server() {

@@ -11,6 +11,8 @@ import org.shardscope.engine.catalog.Target;
 import org.shardscope.engine.gateway.session.cache.ParsedStatement;
 import org.shardscope.engine.gateway.session.charset.ClientCharsets;
 import org.shardscope.engine.gateway.session.charset.ServerProfile;
+import org.shardscope.engine.gateway.session.input.ClientFiles;
+import org.shardscope.engine.gateway.session.input.PreparedSql;
 import org.shardscope.engine.gateway.shard.Diagnostics;
 import org.shardscope.engine.gateway.shard.Failures;
 import org.shardscope.engine.gateway.shard.TransactionOptions;
@@ -66,6 +68,10 @@ public final class GatewaySession implements AutoCloseable {
         state.clientHasLeft = hasLeft;
     }
 
+    public void readFilesFrom(ClientFiles files) {
+        state.clientFiles = files;
+    }
+
     public int id() {
         return state.id;
     }
@@ -97,10 +103,6 @@ public final class GatewaySession implements AutoCloseable {
                 | (state.dialect.has(Dialect.Mode.NO_BACKSLASH_ESCAPES) ? Protocol.STATUS_NO_BACKSLASH_ESCAPES : 0);
     }
 
-    public Statement parse(String sql) {
-        return Parser.parse(sql, state.dialect);
-    }
-
     /** Cuts a multi-statement query into its statements. */
     public List<String> split(String sql) {
         return sql.indexOf(';') < 0
@@ -110,8 +112,8 @@ public final class GatewaySession implements AutoCloseable {
                         .toList();
     }
 
-    public List<ColumnDefinition> describe(Statement statement) {
-        return new DataStatements(state).describe(statement);
+    public PreparedSql prepare(String sql) {
+        return new DataStatements(state).prepare(Parser.parse(sql, state.dialect));
     }
 
     /** Rows come in their columns' own character sets. */

@@ -65,6 +65,10 @@ final class GatewayVariables {
                         ? Literal.NULL
                         : Literal.string(results.characterSet().name());
             case "last_insert_id", "identity" -> ValuesAsSql.unsigned(session.link.lastInsertId());
+
+            // The shards have no one GTID set, and mysqldump would otherwise lock every table to record one.
+            case "gtid_mode" ->
+                session.dialect.isMariaDb() || session.target.destination() != null ? null : Literal.string("OFF");
             case "pseudo_thread_id" -> Literal.of(session.id);
             case "warning_count" -> Literal.of(session.previousDiagnostics.count());
             case "error_count" ->

@@ -6,8 +6,8 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import org.shardscope.collations.CharacterSet;
+import org.shardscope.engine.gateway.session.input.PreparedSql;
 import org.shardscope.engine.sql.Expression;
-import org.shardscope.engine.sql.Parameters;
 import org.shardscope.engine.sql.Parser;
 import org.shardscope.engine.sql.Statement;
 import org.shardscope.engine.value.ErrorCode;
@@ -32,12 +32,8 @@ final class NamedStatements {
 
     /** The statement that an EXECUTE stands for. */
     Statement bind(Statement.Execute execute) {
-        Statement statement = find(execute.name());
-        List<Expression> values = execute.values().isEmpty() ? List.of() : values(execute.values());
-        if (values.size() != Parameters.count(statement)) {
-            throw new SqlError(ErrorCode.WRONG_ARGUMENTS, "Incorrect arguments to EXECUTE");
-        }
-        return Parameters.bind(statement, values);
+        return find(execute.name())
+                .bind(execute.values().isEmpty() ? List.of() : values(execute.values()), PreparedSql.Caller.EXECUTE);
     }
 
     Ok deallocate(String name) {
@@ -66,9 +62,7 @@ final class NamedStatements {
             throw new SqlError(
                     ErrorCode.CANNOT_PREPARE, "This command is not supported in the prepared statement protocol yet");
         }
-        // As on a server, an unknown table or column is an error now.
-        var _ = new DataStatements(session).describe(statement);
-        session.namedStatements.put(name, statement);
+        session.namedStatements.put(name, new DataStatements(session).prepare(statement));
         return new Ok(0, 0, 0, "Statement prepared");
     }
 
@@ -86,8 +80,8 @@ final class NamedStatements {
         return values;
     }
 
-    private Statement find(String name) {
-        Statement statement = session.namedStatements.get(key(name));
+    private PreparedSql find(String name) {
+        PreparedSql statement = session.namedStatements.get(key(name));
         if (statement == null) {
             throw new SqlError(
                     ErrorCode.UNKNOWN_PREPARED_STATEMENT, "Unknown prepared statement handler (" + name + ")");

@@ -15,6 +15,7 @@ import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.shardscope.engine.catalog.ShardId;
+import org.shardscope.engine.catalog.VSchemaEditor;
 import org.shardscope.engine.exec.shard.ShardQuery;
 import org.shardscope.engine.gateway.schema.DdlStrategy;
 import org.shardscope.engine.gateway.schema.ManagedChanges;
@@ -46,8 +47,8 @@ final class SchemaStatements {
     }
 
     Reply ddl(Ddl ddl) {
-        if (ddl.kind() == ObjectKind.DATABASE && ddl.action() == Ddl.Action.CREATE) {
-            return createDatabase(ddl);
+        if (ddl.kind() == ObjectKind.DATABASE) {
+            return new KeyspaceStatements(session).database(ddl);
         }
         SchemaChanges.checkKind(ddl);
         if (ddl.temporary()) {
@@ -82,6 +83,15 @@ final class SchemaStatements {
             session.services.schemaChanges.checkOnline(ddl, keyspace);
             return migrate(ddl, keyspace, strategy);
         }
+        return chosen.isEmpty() && ddl.detail() instanceof CreateTable create && create.asSelect() != null
+                ? new TableFromQuery(session, ddl, create).run(keyspace)
+                : direct(ddl, keyspace);
+    }
+
+    /** Runs the change now, whatever the session's strategy. */
+    Ok direct(Ddl ddl, String keyspace) {
+        session.link.enter(keyspace);
+        List<ShardId> chosen = session.chosenShards();
         Function<Ddl, Ok> runner =
                 change -> atOneTime(() -> session.services.schemaChanges.run(new SchemaChanges.Request(
                         change, keyspace, chosen, session.tableLocks, query -> (Ok) onShard(query, PlanType.DDL))));
@@ -91,8 +101,7 @@ final class SchemaStatements {
         if (ddl.detail() instanceof CreateTable
                 && session.catalog().keyspace(keyspace).findTable(table) == null) {
             session.diagnostics.warn(
-                    ErrorCode.GENERAL,
-                    "The table '%s' takes no rows until the VSchema gives it a vindex".formatted(table));
+                    ErrorCode.GENERAL, VSchemaEditor.howToName(session.catalog().keyspace(keyspace), table));
         }
         return ok;
     }
@@ -164,24 +173,15 @@ final class SchemaStatements {
                 UnaryOperator.identity());
     }
 
-    /** A dump of a whole database starts by creating it. */
-    private Ok createDatabase(Ddl ddl) {
-        String name = ddl.names().getFirst().name();
-        if (session.catalog().findKeyspace(name) == null) {
-            throw SqlError.unsupported("CREATE DATABASE, as a keyspace needs servers of its own");
-        }
-        return noteOrFail(
-                ddl, new SqlError(ErrorCode.DATABASE_EXISTS, "Can't create database '" + name + "'; database exists"));
-    }
-
     private Ok dropTemporary(Ddl ddl) {
         return noteOrFail(
                 ddl,
                 new SqlError(
-                        ErrorCode.UNKNOWN_TABLE, "Unknown table '" + ddl.names().getFirst() + "'"));
+                        ErrorCode.UNKNOWN_TABLE, "Unknown table '" + ddl.names().getFirst() + "'"),
+                session);
     }
 
-    private Ok noteOrFail(Ddl ddl, SqlError error) {
+    static Ok noteOrFail(Ddl ddl, SqlError error, SessionState session) {
         if (!ddl.conditional()) {
             throw error;
         }

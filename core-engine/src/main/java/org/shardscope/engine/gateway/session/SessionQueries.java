@@ -235,7 +235,7 @@ final class SessionQueries {
         };
     }
 
-    private static Query withLimit(Query query, @Nullable Limit limit) {
+    static Query withLimit(Query query, @Nullable Limit limit) {
         return switch (query) {
             case Select select -> select.withLimit(limit);
             case Query.SetOperation operation -> operation.withOrder(operation.orderBy(), limit);

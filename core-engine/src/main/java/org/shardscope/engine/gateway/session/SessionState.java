@@ -10,6 +10,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.BooleanSupplier;
 import java.util.function.LongSupplier;
+import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 import org.shardscope.collations.Collation;
@@ -21,6 +22,8 @@ import org.shardscope.engine.catalog.Target;
 import org.shardscope.engine.exec.shard.ShardQuery;
 import org.shardscope.engine.gateway.schema.TableLocks;
 import org.shardscope.engine.gateway.session.charset.ClientCharsets;
+import org.shardscope.engine.gateway.session.input.ClientFiles;
+import org.shardscope.engine.gateway.session.input.PreparedSql;
 import org.shardscope.engine.gateway.shard.Diagnostics;
 import org.shardscope.engine.gateway.shard.Failures;
 import org.shardscope.engine.gateway.shard.ShardLink;
@@ -29,7 +32,6 @@ import org.shardscope.engine.plan.context.PlannerKind;
 import org.shardscope.engine.plan.context.Store;
 import org.shardscope.engine.sql.Dialect;
 import org.shardscope.engine.sql.Expression;
-import org.shardscope.engine.sql.Statement;
 import org.shardscope.engine.sql.TableName;
 import org.shardscope.engine.tablet.query.ConnectionSettings;
 import org.shardscope.engine.tablet.query.PlanType;
@@ -50,7 +52,7 @@ final class SessionState {
     /** The variables that the gateway keeps from the servers and only reports back, where a client has set them. */
     final Map<String, Expression.Literal> kept = new HashMap<>();
 
-    final Map<String, Statement> namedStatements = new HashMap<>();
+    final Map<String, PreparedSql> namedStatements = new HashMap<>();
 
     /** Undoes what holds only for the running statement. */
     final Deque<Runnable> afterStatement = new ArrayDeque<>();
@@ -62,6 +64,10 @@ final class SessionState {
     volatile long activitySince = System.nanoTime();
 
     String statsLabel = GatewayStats.label(Target.NONE);
+
+    @Nullable
+    ClientFiles clientFiles;
+
     BooleanSupplier clientHasLeft = () -> false;
     ClientCharsets charsets;
     Dialect dialect;
@@ -187,8 +193,10 @@ final class SessionState {
 
     /** A keyspace whose servers can answer what concerns no table. */
     String anyKeyspace() {
-        return requireNonNullElse(
-                target.keyspace(), catalog().keyspaces().getFirst().name());
+        String own = target.keyspace();
+        return own != null && catalog().findKeyspace(own) != null
+                ? own
+                : catalog().keyspaces().getFirst().name();
     }
 
     /** Asks what any shard knows, outside the transaction: of the one that the client chose, if it did. */
@@ -200,6 +208,20 @@ final class SessionState {
                 shards -> chosen.isEmpty() || !chosen.getFirst().keyspace().equals(keyspace)
                         ? shards.onAnyShard(keyspace, sql, type)
                         : shards.aside(new ShardQuery(chosen.getFirst(), sql), type));
+    }
+
+    /** Runs part of a statement with one variable set otherwise. */
+    <T> T with(String variable, String constant, Supplier<T> work) {
+        String before = link.settings().variables().get(variable);
+        link.setSettings(link.settings().with(variable, constant));
+        try {
+            return work.get();
+        } finally {
+            link.setSettings(
+                    before == null
+                            ? link.settings().without(variable)
+                            : link.settings().with(variable, before));
+        }
     }
 
     void requireWritable() {

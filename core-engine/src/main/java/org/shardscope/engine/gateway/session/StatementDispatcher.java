@@ -6,6 +6,8 @@ import java.util.List;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 import org.shardscope.engine.gateway.session.cache.ParsedStatement;
+import org.shardscope.engine.sql.AlterVSchema;
+import org.shardscope.engine.sql.LoadData;
 import org.shardscope.engine.sql.Query;
 import org.shardscope.engine.sql.Statement;
 import org.shardscope.engine.value.ErrorCode;
@@ -51,14 +53,18 @@ final class StatementDispatcher {
             case Statement.Ddl ddl -> new SchemaStatements(session).ddl(ddl);
             case Statement.Maintenance maintenance -> new SchemaStatements(session).maintain(maintenance);
             case Statement.AlterMigration alter -> new SchemaStatements(session).alterMigration(alter);
+            case AlterVSchema alter -> new KeyspaceStatements(session).alterVSchema(alter);
+            case LoadData load -> new DataLoad(session, data, load).run();
             case Statement.Prepare prepare -> new NamedStatements(session, queries).prepare(prepare);
             case Statement.Execute execute -> run(new NamedStatements(session, queries).bind(execute), null);
             case Statement.Deallocate named -> new NamedStatements(session, queries).deallocate(named.name());
             case Statement.Other other ->
                 throw SqlError.unsupported(
-                        other.keyword().equals("execute")
-                                ? "EXECUTE IMMEDIATE"
-                                : other.keyword().toUpperCase(Locale.ROOT) + " statements");
+                        switch (other.keyword()) {
+                            case "execute" -> "EXECUTE IMMEDIATE";
+                            case "load" -> "any LOAD but LOAD DATA LOCAL";
+                            default -> other.keyword().toUpperCase(Locale.ROOT) + " statements";
+                        });
             case Statement.CallProcedure _ ->
                 throw SqlError.unsupported("stored procedures, which would each see one shard");
             case Statement.Do action -> done(() -> queries.evaluate(action.expressions()));

@@ -2,27 +2,49 @@ package org.shardscope.engine.gateway.session;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.collect.Lists;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import org.shardscope.engine.catalog.Catalog;
+import org.shardscope.engine.catalog.Keyspace;
+import org.shardscope.engine.exec.shard.SideConnection;
 import org.shardscope.engine.gateway.schema.HiddenKey;
 import org.shardscope.engine.gateway.session.cache.StatementFacts;
-import org.shardscope.engine.sql.Dialect;
+import org.shardscope.engine.sql.CellForm;
 import org.shardscope.engine.sql.Expression;
 import org.shardscope.engine.sql.Expression.Literal;
+import org.shardscope.engine.sql.Expressions;
+import org.shardscope.engine.sql.Operator;
 import org.shardscope.engine.sql.Parser;
+import org.shardscope.engine.sql.Printer;
 import org.shardscope.engine.sql.Query;
 import org.shardscope.engine.sql.Rewriter;
 import org.shardscope.engine.sql.Statement;
 import org.shardscope.engine.sql.TableExpression;
 import org.shardscope.engine.sql.TableName;
+import org.shardscope.engine.tablet.query.PlanType;
+import org.shardscope.engine.tablet.replicaset.TabletSettings;
+import org.shardscope.engine.value.ColumnDefinition;
+import org.shardscope.engine.value.ColumnType;
 import org.shardscope.engine.value.SqlError;
+import org.shardscope.engine.wire.Reply;
+import org.shardscope.engine.wire.Row;
+import org.shardscope.engine.wire.RowStream;
 
-/** Queries on information_schema, which one shard of a keyspace answers with the engine's own objects left out. */
+/**
+ * Queries on information_schema, which one shard answers with the engine's own objects left out. A server knows only its
+ * own keyspace, so it is lent the rows of any other that the query may ask about.
+ */
 final class SystemSchema extends Rewriter {
     private static final String NAME = "information_schema";
+    private static final int LENT_AT_ONCE = 500;
     private static final String NOT_INTERNAL =
             " NOT IN ('_vt', '_vt_gather', '_vt_shadow', '_vt_retired',  'performance_schema')";
     private static final String NOT_HIDDEN_KEY = " <> '" + HiddenKey.NAME + "'";
@@ -34,10 +56,30 @@ final class SystemSchema extends Rewriter {
             "key_column_usage", "table_schema" + NOT_INTERNAL + " AND constraint_name" + NOT_HIDDEN_KEY,
             "table_constraints", "table_schema" + NOT_INTERNAL + " AND constraint_name" + NOT_HIDDEN_KEY);
 
-    private final Dialect dialect;
+    /** The tables that describe a database's objects, by the column that names it. The rest are alike in all keyspaces. */
+    private static final Map<String, Set<String>> PER_KEYSPACE = Map.of(
+            "schema_name", Set.of("schemata", "schemata_extensions", "column_statistics"),
+            "constraint_schema", Set.of("referential_constraints", "check_constraints", "table_constraints_extensions"),
+            "table_schema",
+                    Set.of(
+                            "tables",
+                            "tables_extensions",
+                            "columns",
+                            "columns_extensions",
+                            "statistics",
+                            "views",
+                            "partitions",
+                            "key_column_usage",
+                            "table_constraints",
+                            "st_geometry_columns",
+                            "view_table_usage"));
 
-    SystemSchema(Dialect dialect) {
-        this.dialect = dialect;
+    private final SessionState session;
+    private final List<String> loans = new ArrayList<>();
+    private boolean borrows;
+
+    SystemSchema(SessionState session) {
+        this.session = session;
     }
 
     static boolean isNamed(@Nullable String schema) {
@@ -64,32 +106,117 @@ final class SystemSchema extends Rewriter {
         return true;
     }
 
-    /** The keyspace that the statement asks about. A server knows only its own. */
-    static String keyspaceFor(Statement statement, SessionState session) {
-        Catalog catalog = session.catalog();
-        List<String> named = Rewriter.find(statement, Literal.class).stream()
-                .map(Literal::value)
-                .filter(value -> catalog.findKeyspace(value) != null)
-                .distinct()
-                .toList();
-        if (named.size() != 1 && catalog.keyspaces().size() > 1) {
-            throw SqlError.unsupported(
-                    "information_schema across keyspaces. Compare the schema with one keyspace's name");
+    Reply run(Statement statement) {
+        List<String> keyspaces = keyspacesFor(statement);
+        borrows = keyspaces.size() > 1;
+        String sql = Printer.print(statement(statement));
+        if (!borrows) {
+            return session.onOneShard(
+                    keyspaces.isEmpty() ? session.anyKeyspace() : keyspaces.getFirst(), sql, PlanType.SELECT);
         }
-        return named.isEmpty() ? session.anyKeyspace() : named.getFirst();
+        return session.link.run(false, session.diagnostics, shards -> {
+            SideConnection scratch = shards.scratch(keyspaces.getFirst());
+            for (int i = 0; i < loans.size(); i++) {
+                scratch.execute(
+                        "CREATE TEMPORARY TABLE %s SELECT * FROM %s.%s LIMIT 0".formatted(loan(i), NAME, loans.get(i)));
+                for (String other : keyspaces.subList(1, keyspaces.size())) {
+                    String select = "SELECT * FROM %s WHERE %s = %s"
+                            .formatted(
+                                    "(" + visible(loans.get(i)) + ") AS own",
+                                    keyspaceColumn(loans.get(i)),
+                                    Literal.string(other).sql());
+                    lend((RowStream) shards.onAnyShard(other, select, PlanType.SELECT), loan(i), scratch);
+                }
+            }
+            return scratch.execute(sql);
+        });
+    }
+
+    private void lend(RowStream rows, String table, SideConnection scratch) {
+        List<ColumnType> types =
+                rows.columns().stream().map(ColumnDefinition::type).toList();
+        for (List<Row> batch : Lists.partition(rows.toList(), LENT_AT_ONCE)) {
+            scratch.execute(batch.stream()
+                    .map(row -> IntStream.range(0, types.size())
+                            .mapToObj(i -> CellForm.of(types.get(i).type())
+                                    .literal(row.bytes(i), "utf8mb4")
+                                    .sql())
+                            .collect(Collectors.joining(", ", "(", ")")))
+                    .collect(Collectors.joining(", ", "INSERT INTO " + table + " VALUES ", "")));
+        }
+    }
+
+    private static String loan(int number) {
+        return TabletSettings.SCRATCH + ".lent" + number;
+    }
+
+    /** All of them, unless each SELECT on their objects compares the schema with names. */
+    private List<String> keyspacesFor(Statement statement) {
+        List<String> all =
+                session.catalog().keyspaces().stream().map(Keyspace::name).toList();
+        Set<String> named = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
+        for (Query.Select select : Rewriter.find(statement, Query.Select.class)) {
+            if (select.from().stream().anyMatch(SystemSchema::describesKeyspaces)) {
+                List<String> names = Expressions.conjuncts(select.where()).stream()
+                        .flatMap(SystemSchema::schemasIn)
+                        .toList();
+                named.addAll(names.isEmpty() ? all : names);
+            }
+        }
+        return all.stream().filter(named::contains).toList();
+    }
+
+    private static boolean describesKeyspaces(TableExpression from) {
+        return switch (from) {
+            case TableExpression.Table table ->
+                isNamed(table.name().schema())
+                        && keyspaceColumn(table.name().name().toLowerCase(Locale.ROOT)) != null;
+            case TableExpression.Join join -> describesKeyspaces(join.left()) || describesKeyspaces(join.right());
+            case TableExpression.TableList list -> list.tables().stream().anyMatch(SystemSchema::describesKeyspaces);
+            default -> false;
+        };
+    }
+
+    private static Stream<String> schemasIn(Expression condition) {
+        boolean equates = (condition instanceof Expression.Binary binary && binary.operator() == Operator.EQUAL)
+                || (condition instanceof Expression.InList list && !list.negated());
+        List<Expression> sides = condition.children();
+        return equates
+                        && sides.getFirst() instanceof Expression.Column column
+                        && column.name().toLowerCase(Locale.ROOT).contains("schema")
+                        && sides.stream()
+                                .skip(1)
+                                .allMatch(side -> side instanceof Literal value && value.kind() == Literal.Kind.STRING)
+                ? sides.stream().skip(1).map(side -> ((Literal) side).value())
+                : Stream.empty();
+    }
+
+    private static @Nullable String keyspaceColumn(String table) {
+        return PER_KEYSPACE.keySet().stream()
+                .filter(column -> PER_KEYSPACE.getOrDefault(column, Set.of()).contains(table))
+                .findFirst()
+                .orElse(null);
+    }
+
+    private String visible(String table) {
+        // MySQL's mysqldump asks every server for histograms.
+        return table.equals("column_statistics") && session.dialect.isMariaDb()
+                ? "SELECT '' AS SCHEMA_NAME, '' AS TABLE_NAME, '' AS COLUMN_NAME, '' AS HISTOGRAM FROM DUAL WHERE FALSE"
+                : "SELECT * FROM " + NAME + "." + table + " WHERE " + FILTERS.getOrDefault(table, "TRUE");
     }
 
     @Override
     public TableExpression table(TableExpression expression) {
-        if (expression instanceof TableExpression.Table table
-                && isNamed(table.name().schema())) {
+        if (expression instanceof TableExpression.Table table && describesKeyspaces(table)) {
             String name = table.name().name().toLowerCase(Locale.ROOT);
-            String filter = FILTERS.get(name);
-            if (filter != null) {
-                Query visible =
-                        (Query) Parser.parse("SELECT * FROM " + NAME + "." + name + " WHERE " + filter, dialect);
-                return TableExpression.Derived.of(visible, table.alias() == null ? name : table.alias());
+            String sql = visible(name);
+            if (borrows && sql.contains(NAME)) {
+                sql += " UNION ALL SELECT * FROM " + loan(loans.size());
+                loans.add(name);
             }
+            return TableExpression.Derived.of(
+                    (Query) Parser.parse(sql, session.dialect),
+                    table.alias() == null || table.alias().equalsIgnoreCase(name) ? name : table.alias());
         }
         return super.table(expression);
     }
@@ -99,7 +226,7 @@ final class SystemSchema extends Rewriter {
     public Expression expression(Expression expression) {
         if (expression instanceof Expression.Column column
                 && column.table() != null
-                && FILTERS.containsKey(column.table().toLowerCase(Locale.ROOT))) {
+                && keyspaceColumn(column.table().toLowerCase(Locale.ROOT)) != null) {
             return Expression.Column.of(column.table().toLowerCase(Locale.ROOT), column.name());
         }
         return super.expression(expression);
