@@ -141,12 +141,18 @@ class OutsideProgramsTest {
             assertThat(sql(cluster, "shop", "SELECT id FROM tag WHERE code = 14"))
                     .containsExactly("4");
             Map.of(
-                            "ALTER VSCHEMA ON tag DROP VINDEX spread", "by_code",
-                            "ALTER VSCHEMA ON tag ADD VINDEX other (id) USING hash", "would look for it on",
-                            "ALTER VSCHEMA DROP VINDEX spread", "still uses",
-                            "ALTER VSCHEMA CREATE VINDEX odd USING nonsense", "nonsense",
-                            "ALTER VSCHEMA ADD TABLE other", "needs a vindex",
-                            "ALTER TABLE tag MODIFY code BIGINT NOT NULL", "Change tag_code.code")
+                            "ALTER VSCHEMA ON tag DROP VINDEX spread",
+                            "the first vindex places the row",
+                            "ALTER VSCHEMA ON tag ADD VINDEX other (id) USING hash",
+                            "would look for it on",
+                            "ALTER VSCHEMA DROP VINDEX spread",
+                            "still uses",
+                            "ALTER VSCHEMA CREATE VINDEX odd USING nonsense",
+                            "nonsense",
+                            "ALTER VSCHEMA ADD TABLE other",
+                            "needs a vindex",
+                            "ALTER TABLE tag MODIFY code BIGINT NOT NULL",
+                            "Change tag_code.code")
                     .forEach((sql, reason) -> assertThatThrownBy(() -> session.execute(sql))
                             .as(sql)
                             .hasMessageContaining(reason));

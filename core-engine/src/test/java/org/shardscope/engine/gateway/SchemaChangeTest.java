@@ -230,12 +230,17 @@ final class SchemaChangeTest {
                 CREATE TABLE account (PRIMARY KEY (id)) SELECT 4 AS id FROM t
                 SELECT * FROM account
                 SET autocommit = 0
+                CREATE TABLE account SELECT id FROM t
+                ROLLBACK
+                SET autocommit = 1
+                SELECT COUNT(*) FROM account
+                DROP TABLE account
                 """
                 + String.join(
                         show,
                         "CREATE TABLE account AS SELECT * FROM t ORDER BY id DESC LIMIT 3",
                         "CREATE TABLE account (x INT DEFAULT 5, v CHAR(9), PRIMARY KEY (id)) CHARSET latin1 SELECT v, MAX(id) id, COUNT(*), AVG(id) a, MIN(v) m FROM t GROUP BY v",
-                        "CREATE TABLE account (id INT PRIMARY KEY) IGNORE AS (SELECT LENGTH(v) AS id FROM t)",
+                        "CREATE TABLE account (v CHAR(1)) IGNORE AS (SELECT * FROM t)",
                         "CREATE TABLE account (id INT PRIMARY KEY) REPLACE SELECT LENGTH(v) AS id, v FROM t ORDER BY v",
                         "CREATE TABLE account WITH c AS (SELECT id FROM t) SELECT id FROM c UNION SELECT 9",
                         ""));

@@ -140,7 +140,8 @@ class DdlTest {
                 .isEqualTo(TableName.of("b"));
         assertThat(((CreateTable) ddl("create table a (x int) engine innodb as select 1")
                                 .detail())
-                        .asSelect())
+                        .asSelect()
+                        .query())
                 .isEqualTo(Parser.parse("select 1"));
         assertThat(
                         ddl("/*!50001 CREATE ALGORITHM=UNDEFINED */ /*!50013 DEFINER=`root`@`%` SQL SECURITY DEFINER */ /*!50001 VIEW v (a) AS select 1 */")

@@ -12,6 +12,7 @@ import org.shardscope.engine.exec.shard.ShardQuery;
 import org.shardscope.engine.gateway.schema.ManagedKeyspaces;
 import org.shardscope.engine.sql.AlterVSchema;
 import org.shardscope.engine.sql.DdlDetail;
+import org.shardscope.engine.sql.MarginComments;
 import org.shardscope.engine.sql.ObjectKind;
 import org.shardscope.engine.sql.Parser;
 import org.shardscope.engine.sql.Printer;
@@ -59,12 +60,13 @@ final class KeyspaceStatements {
         }
         if (ddl.detail() instanceof DdlDetail.DatabaseOptions(String options) && !options.isEmpty()) {
             // The new keyspace is a change of layout, which would otherwise start this statement again.
-            session.link.beginStatement(ddl.text());
+            session.link.beginStatement(MarginComments.of(ddl.text()));
             try {
                 for (ShardId shard : session.catalog().keyspace(name).shards()) {
                     ShardQuery alter =
                             new ShardQuery(shard, "ALTER DATABASE " + Printer.identifier(name) + " " + options);
                     session.link.run(false, session.diagnostics, shards -> shards.aside(alter, PlanType.DDL));
+                    session.services.tablets.primary(shard).queries().renew();
                 }
             } catch (SqlError e) {
                 session.services.keyspaces().drop(name);

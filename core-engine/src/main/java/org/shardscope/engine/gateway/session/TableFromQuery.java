@@ -14,6 +14,7 @@ import org.shardscope.engine.gateway.session.cache.StatementFacts;
 import org.shardscope.engine.sql.ColumnSpec;
 import org.shardscope.engine.sql.CreateTable;
 import org.shardscope.engine.sql.Limit;
+import org.shardscope.engine.sql.MarginComments;
 import org.shardscope.engine.sql.Parser;
 import org.shardscope.engine.sql.Printer;
 import org.shardscope.engine.sql.Query;
@@ -78,7 +79,7 @@ final class TableFromQuery {
             return placed ? fill(name, derived) : Ok.EMPTY;
         } catch (RuntimeException e) {
             session.link.rollback();
-            session.link.beginStatement(ddl.text());
+            session.link.beginStatement(MarginComments.of(ddl.text()));
             define("DROP TABLE " + Printer.print(name), keyspace);
             throw e;
         }

@@ -98,11 +98,16 @@ public final class QueryService implements AutoCloseable {
     }
 
     /** Lends only new connections from now on, which have the server's present defaults. */
-    public synchronized void resume() {
+    public synchronized void renew() {
         open.forEach(PooledConnection::retire);
         idle.forEach(connection -> connection.server().close());
         idle.forEach(open::remove);
         idle.clear();
+    }
+
+    /** Lends again, and only new connections. */
+    public synchronized void resume() {
+        renew();
         suspended = closed;
     }
 
