@@ -75,23 +75,19 @@ final class DataLoad {
                 table.keyspace().name(),
                 connection -> connection
                         .server()
-                        .query("SELECT @@character_set_database, @@sql_mode, @@timestamp")
+                        .query("SELECT @@character_set_database, @@sql_mode")
                         .getFirst());
         // A server cannot stop a client that is sending, so it passes over bad rows unless it is to replace.
         strict = load.replace() && requireNonNull(settings.text(1)).contains("STRICT_");
         LoadedRows rows = new LoadedRows(load, table, charset(requireNonNullElse(load.charset(), settings.text(0))));
         List<Integer> widths = LineReader.hasFixedWidths(load.format()) ? widths(rows) : null;
-        return session.with(
-                "timestamp",
-                requireNonNull(settings.text(2)),
-                () -> atomically(() -> {
-                    try (InputStream file = files.open(load.file())) {
-                        return copy(new LineReader(file, load.format()), widths, rows);
-                    } catch (IOException e) {
-                        throw new SqlError(
-                                ErrorCode.INTERRUPTED, "The client's file did not arrive whole: " + e.getMessage());
-                    }
-                }));
+        return session.atOneTime(() -> atomically(() -> {
+            try (InputStream file = files.open(load.file())) {
+                return copy(new LineReader(file, load.format()), widths, rows);
+            } catch (IOException e) {
+                throw new SqlError(ErrorCode.INTERRUPTED, "The client's file did not arrive whole: " + e.getMessage());
+            }
+        }));
     }
 
     private Table table() {

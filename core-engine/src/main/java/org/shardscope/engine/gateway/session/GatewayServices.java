@@ -13,6 +13,7 @@ import org.shardscope.engine.gateway.schema.TableLocks;
 import org.shardscope.engine.gateway.session.cache.ParseCache;
 import org.shardscope.engine.gateway.session.cache.PlanCache;
 import org.shardscope.engine.gateway.session.charset.ServerProfile;
+import org.shardscope.engine.gateway.session.show.GatewayStats;
 import org.shardscope.engine.gateway.shard.Coordinator;
 import org.shardscope.engine.gateway.shard.ServedTablets;
 import org.shardscope.engine.gateway.shard.ShardLink;

@@ -7,6 +7,7 @@ import org.jspecify.annotations.Nullable;
 import org.shardscope.client.throttler.KeyspaceThrottler;
 import org.shardscope.collations.Collation;
 import org.shardscope.engine.gateway.schema.DdlStrategy;
+import org.shardscope.engine.gateway.session.charset.ValuesAsSql;
 import org.shardscope.engine.gateway.shard.Failures;
 import org.shardscope.engine.gateway.shard.TransactionMode;
 import org.shardscope.engine.plan.context.PlannerKind;

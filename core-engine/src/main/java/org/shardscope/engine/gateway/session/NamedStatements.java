@@ -6,6 +6,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import org.shardscope.collations.CharacterSet;
+import org.shardscope.engine.gateway.session.charset.ValuesAsSql;
 import org.shardscope.engine.gateway.session.input.PreparedSql;
 import org.shardscope.engine.sql.Expression;
 import org.shardscope.engine.sql.Parser;

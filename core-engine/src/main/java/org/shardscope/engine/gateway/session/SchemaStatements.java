@@ -10,7 +10,6 @@ import java.util.Map;
 import java.util.Set;
 import java.util.UUID;
 import java.util.function.Function;
-import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -21,14 +20,12 @@ import org.shardscope.engine.gateway.schema.DdlStrategy;
 import org.shardscope.engine.gateway.schema.ManagedChanges;
 import org.shardscope.engine.gateway.schema.SchemaChanges;
 import org.shardscope.engine.gateway.session.cache.StatementFacts;
-import org.shardscope.engine.gateway.shard.StatementShards;
 import org.shardscope.engine.sql.CreateTable;
 import org.shardscope.engine.sql.DdlDetail;
 import org.shardscope.engine.sql.ObjectKind;
 import org.shardscope.engine.sql.Statement;
 import org.shardscope.engine.sql.Statement.Ddl;
 import org.shardscope.engine.sql.TableName;
-import org.shardscope.engine.tablet.query.ConnectionSettings;
 import org.shardscope.engine.tablet.query.PlanType;
 import org.shardscope.engine.value.ErrorCode;
 import org.shardscope.engine.value.SqlError;
@@ -93,7 +90,7 @@ final class SchemaStatements {
         session.link.enter(keyspace);
         List<ShardId> chosen = session.chosenShards();
         Function<Ddl, Ok> runner =
-                change -> atOneTime(() -> session.services.schemaChanges.run(new SchemaChanges.Request(
+                change -> session.atOneTime(() -> session.services.schemaChanges.run(new SchemaChanges.Request(
                         change, keyspace, chosen, session.tableLocks, query -> (Ok) onShard(query, PlanType.DDL))));
         Ok ok = chosen.isEmpty() ? new VSchemaUpkeep(session).change(ddl, keyspace, runner) : runner.apply(ddl);
         session.diagnostics.dropRepeats();
@@ -104,19 +101,6 @@ final class SchemaStatements {
                     ErrorCode.GENERAL, VSchemaEditor.howToName(session.catalog().keyspace(keyspace), table));
         }
         return ok;
-    }
-
-    /** Gives all shards one NOW(), which a new column's default puts in their rows. */
-    private Ok atOneTime(Supplier<Ok> change) {
-        ConnectionSettings own = session.link.settings();
-        if (!own.variables().containsKey("timestamp")) {
-            session.link.setSettings(own.with("timestamp", StatementShards.timestampOfNow()));
-        }
-        try {
-            return change.get();
-        } finally {
-            session.link.setSettings(own);
-        }
     }
 
     private Reply migrate(Ddl ddl, String keyspace, DdlStrategy strategy) {

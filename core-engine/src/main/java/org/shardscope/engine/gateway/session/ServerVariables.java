@@ -5,6 +5,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.regex.Pattern;
 import org.shardscope.engine.gateway.session.charset.CharsetSettings;
+import org.shardscope.engine.gateway.session.charset.ValuesAsSql;
 import org.shardscope.engine.gateway.shard.Isolation;
 import org.shardscope.engine.gateway.shard.ShardLink;
 import org.shardscope.engine.sql.Expression.Literal;

@@ -13,6 +13,7 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import org.shardscope.engine.gateway.session.cache.ParsedStatement;
 import org.shardscope.engine.gateway.session.cache.StatementFacts;
+import org.shardscope.engine.gateway.session.charset.ValuesAsSql;
 import org.shardscope.engine.sql.Expression;
 import org.shardscope.engine.sql.Expression.Literal;
 import org.shardscope.engine.sql.Limit;

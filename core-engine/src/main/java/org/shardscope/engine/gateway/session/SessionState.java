@@ -24,9 +24,11 @@ import org.shardscope.engine.gateway.schema.TableLocks;
 import org.shardscope.engine.gateway.session.charset.ClientCharsets;
 import org.shardscope.engine.gateway.session.input.ClientFiles;
 import org.shardscope.engine.gateway.session.input.PreparedSql;
+import org.shardscope.engine.gateway.session.show.GatewayStats;
 import org.shardscope.engine.gateway.shard.Diagnostics;
 import org.shardscope.engine.gateway.shard.Failures;
 import org.shardscope.engine.gateway.shard.ShardLink;
+import org.shardscope.engine.gateway.shard.StatementShards;
 import org.shardscope.engine.gateway.shard.TransactionOptions;
 import org.shardscope.engine.plan.context.PlannerKind;
 import org.shardscope.engine.plan.context.Store;
@@ -222,6 +224,14 @@ final class SessionState {
                             ? link.settings().without(variable)
                             : link.settings().with(variable, before));
         }
+    }
+
+    /** Gives every shard and every step of the work one {@code NOW()}. */
+    <T> T atOneTime(Supplier<T> work) {
+        return with(
+                "timestamp",
+                link.settings().variables().getOrDefault("timestamp", StatementShards.timestampOfNow()),
+                work);
     }
 
     void requireWritable() {

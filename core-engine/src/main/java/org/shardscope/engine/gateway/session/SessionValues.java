@@ -3,6 +3,7 @@ package org.shardscope.engine.gateway.session;
 import java.math.BigInteger;
 import org.jspecify.annotations.Nullable;
 import org.shardscope.engine.gateway.session.cache.StatementFacts;
+import org.shardscope.engine.gateway.session.charset.ValuesAsSql;
 import org.shardscope.engine.sql.Expression;
 import org.shardscope.engine.sql.Expression.Call;
 import org.shardscope.engine.sql.Expression.KeywordCall;

@@ -15,6 +15,7 @@ import org.jspecify.annotations.Nullable;
 import org.shardscope.engine.gateway.session.cache.StatementFacts;
 import org.shardscope.engine.gateway.session.charset.CharsetSettings;
 import org.shardscope.engine.gateway.session.charset.ClientCharsets;
+import org.shardscope.engine.gateway.session.charset.ValuesAsSql;
 import org.shardscope.engine.gateway.shard.Failures;
 import org.shardscope.engine.gateway.shard.Isolation;
 import org.shardscope.engine.sql.Expression;

@@ -8,6 +8,7 @@ import java.util.Map;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import org.shardscope.engine.gateway.session.charset.ServerProfile;
+import org.shardscope.engine.gateway.session.charset.ValuesAsSql;
 import org.shardscope.engine.tablet.query.ConnectionSettings;
 import org.shardscope.engine.value.ColumnDefinition;
 import org.shardscope.engine.value.SqlError;

@@ -1,4 +1,4 @@
-/** The SHOW statements about tablets and throttlers, in vtgate's shapes. */
+/** What the gateway reports of itself, its tablets and its throttlers, in vtgate's shapes. */
 @NullMarked
 package org.shardscope.engine.gateway.session.show;
 

@@ -1,4 +1,4 @@
-package org.shardscope.engine.gateway.session;
+package org.shardscope.engine.gateway.session.show;
 
 import static java.util.Objects.requireNonNullElse;
 
@@ -47,22 +47,22 @@ public final class GatewayStats implements AutoCloseable {
         return "Uptime: " + seconds + "  Threads: " + sessions + "  Questions: " + questions;
     }
 
-    static String label(Target target) {
+    public static String label(Target target) {
         return "Execute." + requireNonNullElse(target.keyspace(), "").replace('.', '_') + "."
                 + target.tabletType().lowerCase();
     }
 
-    void recordRows(String label, long nanos, long returned) {
+    public void recordRows(String label, long nanos, long returned) {
         statements.record(label, nanos);
         add(rowsReturned, label, returned);
     }
 
-    void recordOk(String label, long nanos, long affected) {
+    public void recordOk(String label, long nanos, long affected) {
         statements.record(label, nanos);
         add(rowsAffected, label, affected);
     }
 
-    void recordError(String label, long nanos, SqlError error) {
+    public void recordError(String label, long nanos, SqlError error) {
         statements.record(label, nanos);
         add(errors, label + "." + QueryStats.errorClass(error), 1);
     }
@@ -74,7 +74,7 @@ public final class GatewayStats implements AutoCloseable {
         return sums;
     }
 
-    Map<String, Object> snapshot() {
+    public Map<String, Object> snapshot() {
         Map<String, Object> variables = new TreeMap<>(Map.of(
                 "VtgateApi", statements.snapshot(),
                 "VtgateApiRowsReturned", sums(rowsReturned),

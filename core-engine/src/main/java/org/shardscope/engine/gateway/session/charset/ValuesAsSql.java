@@ -1,24 +1,23 @@
-package org.shardscope.engine.gateway.session;
+package org.shardscope.engine.gateway.session.charset;
 
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import org.shardscope.collations.Collation;
-import org.shardscope.engine.gateway.session.charset.ServerProfile;
 import org.shardscope.engine.sql.Expression.Literal;
 import org.shardscope.engine.value.ColumnType;
 import org.shardscope.engine.value.SqlText;
 import org.shardscope.engine.wire.Row;
 
 /** Writes values that a server gave back as SQL that gives them again. */
-final class ValuesAsSql {
+public final class ValuesAsSql {
     private ValuesAsSql() {}
 
-    static Literal unsigned(long bits) {
+    public static Literal unsigned(long bits) {
         return Literal.of(new BigInteger(Long.toUnsignedString(bits)));
     }
 
     /** A value with the type that a user variable would keep: integer, decimal, double, or string with collation. */
-    static String forUserVariable(Row row, int column, ColumnType type, ServerProfile server) {
+    public static String forUserVariable(Row row, int column, ColumnType type, ServerProfile server) {
         byte[] bytes = row.bytes(column);
         if (bytes == null) {
             return "NULL";
@@ -42,7 +41,7 @@ final class ValuesAsSql {
         };
     }
 
-    static Literal forSystemVariable(Row row, int column, ColumnType type) {
+    public static Literal forSystemVariable(Row row, int column, ColumnType type) {
         String text = row.text(column);
         if (text == null) {
             return Literal.NULL;
