@@ -190,7 +190,7 @@ public final class Catalog {
             return table;
         }
         if (keyspace != null && keyspace.lists(name)) {
-            throw SqlError.general(VSchemaEditor.howToName(keyspace, name));
+            throw SqlError.general(VSchemaAlteration.howToName(keyspace, name));
         }
         throw new SqlError(ErrorCode.NO_SUCH_TABLE, "Table '%s.%s' doesn't exist".formatted(keyspaceName, name));
     }

@@ -7,7 +7,7 @@ import java.util.function.UnaryOperator;
 import org.shardscope.engine.catalog.Keyspace;
 import org.shardscope.engine.catalog.ShardId;
 import org.shardscope.engine.catalog.VSchema;
-import org.shardscope.engine.catalog.VSchemaEditor;
+import org.shardscope.engine.catalog.VSchemaAlteration;
 import org.shardscope.engine.catalog.VSchemaException;
 import org.shardscope.engine.catalog.schema.Schema;
 import org.shardscope.engine.gateway.schema.ManagedKeyspaces;
@@ -54,7 +54,7 @@ public final class KeyspaceChanges implements ManagedKeyspaces {
     public void alterVSchema(String keyspace, AlterVSchema statement) {
         forClient(
                 ErrorCode.GENERAL,
-                () -> changeVSchema(keyspace, before -> VSchemaEditor.apply(before, statement), false));
+                () -> changeVSchema(keyspace, before -> VSchemaAlteration.apply(before, statement), false));
     }
 
     @Override

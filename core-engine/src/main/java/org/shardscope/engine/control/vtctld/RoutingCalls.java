@@ -8,7 +8,7 @@ import org.shardscope.engine.catalog.Keyspace;
 import org.shardscope.engine.catalog.RoutingRules;
 import org.shardscope.engine.catalog.ShardId;
 import org.shardscope.engine.catalog.VSchema;
-import org.shardscope.engine.catalog.VSchemaEditor;
+import org.shardscope.engine.catalog.VSchemaAlteration;
 import org.shardscope.engine.control.message.ThrottlerMessages;
 import org.shardscope.engine.control.message.TopologyMessages;
 import org.shardscope.engine.control.topology.LocalTopology;
@@ -58,7 +58,7 @@ public record RoutingCalls(LocalTopology topology) {
     private static VSchema altered(VSchema before, String sql) {
         try {
             if (Parser.parse(sql) instanceof AlterVSchema statement) {
-                return VSchemaEditor.apply(before, statement);
+                return VSchemaAlteration.apply(before, statement);
             }
         } catch (SqlError e) {
             throw new IllegalArgumentException(e.getMessage(), e);

@@ -14,7 +14,7 @@ import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.shardscope.engine.catalog.ShardId;
-import org.shardscope.engine.catalog.VSchemaEditor;
+import org.shardscope.engine.catalog.VSchemaAlteration;
 import org.shardscope.engine.exec.shard.ShardQuery;
 import org.shardscope.engine.gateway.schema.DdlStrategy;
 import org.shardscope.engine.gateway.schema.ManagedChanges;
@@ -98,7 +98,8 @@ final class SchemaStatements {
         if (ddl.detail() instanceof CreateTable
                 && session.catalog().keyspace(keyspace).findTable(table) == null) {
             session.diagnostics.warn(
-                    ErrorCode.GENERAL, VSchemaEditor.howToName(session.catalog().keyspace(keyspace), table));
+                    ErrorCode.GENERAL,
+                    VSchemaAlteration.howToName(session.catalog().keyspace(keyspace), table));
         }
         return ok;
     }

@@ -7,7 +7,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
 import org.shardscope.engine.catalog.Keyspace;
-import org.shardscope.engine.catalog.VSchemaEditor;
+import org.shardscope.engine.catalog.VSchemaAlteration;
 import org.shardscope.engine.catalog.schema.Schema;
 import org.shardscope.engine.exec.shard.SideConnection;
 import org.shardscope.engine.gateway.session.cache.StatementFacts;
@@ -72,7 +72,7 @@ final class TableFromQuery {
         }
         boolean placed = keyspace.findTable(name.name()) != null;
         if (!placed && hasRows()) {
-            throw SqlError.general(VSchemaEditor.howToName(keyspace, name.name()));
+            throw SqlError.general(VSchemaAlteration.howToName(keyspace, name.name()));
         }
         define(create.sqlWithColumnsOf(derived), keyspace);
         try {

@@ -11,21 +11,22 @@ import org.shardscope.engine.value.SqlError;
 import vschema.Vschema;
 
 /** Makes the VSchema that an ALTER VSCHEMA asks for. Whether it suits the rows is the caller's concern. */
-public final class VSchemaEditor {
+public final class VSchemaAlteration {
     private static final String OWNER = "owner";
     private static final String SEQUENCE = "sequence";
 
     private final Vschema.Keyspace.Builder keyspace;
     private final String name;
 
-    private VSchemaEditor(VSchema before, String name) {
+    private VSchemaAlteration(VSchema before, String name) {
         this.keyspace = before.toProto().toBuilder();
         this.name = name;
     }
 
     /** Throws {@link SqlError} or {@link VSchemaException} if the change makes no sense in this VSchema. */
     public static VSchema apply(VSchema before, AlterVSchema statement) {
-        VSchemaEditor editor = new VSchemaEditor(before, statement.target().name());
+        VSchemaAlteration editor =
+                new VSchemaAlteration(before, statement.target().name());
         editor.apply(statement.change());
         return VSchema.of(editor.keyspace.build());
     }
