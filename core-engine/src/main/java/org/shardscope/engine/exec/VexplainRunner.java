@@ -116,6 +116,12 @@ final class VexplainRunner implements ShardSession {
     }
 
     @Override
+    public List<Reply> writeReturning(List<ShardQuery> queries) {
+        note(queries);
+        return session.writeReturning(queries);
+    }
+
+    @Override
     public void coordinate(Collection<ShardId> shards) {
         session.coordinate(shards);
     }

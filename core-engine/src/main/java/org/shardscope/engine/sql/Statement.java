@@ -89,6 +89,10 @@ public sealed interface Statement extends Node
             return new Insert(replace, modifiers, table, columns, source, rowAlias, onDuplicate, returning);
         }
 
+        public Insert withReturning(List<SelectItem> returning) {
+            return new Insert(replace, modifiers, table, columns, source, rowAlias, onDuplicate, returning);
+        }
+
         public Insert withTable(Table table) {
             return new Insert(replace, modifiers, table, columns, source, rowAlias, onDuplicate, returning);
         }

@@ -10,6 +10,7 @@ import org.shardscope.engine.columnar.ColumnStore;
 import org.shardscope.engine.plan.context.Describer;
 import org.shardscope.engine.value.SqlError;
 import org.shardscope.engine.wire.Ok;
+import org.shardscope.engine.wire.Reply;
 import org.shardscope.engine.wire.RowStream;
 
 /**
@@ -35,6 +36,9 @@ public interface ShardSession {
 
     /** Sends the writes, at most one for each shard. Outside {@link #atomically} only a single write is allowed. */
     List<Ok> write(List<ShardQuery> queries);
+
+    /** As {@link #write}, for statements that may give rows. */
+    List<Reply> writeReturning(List<ShardQuery> queries);
 
     /** Runs a statement's reads and writes as one unit: if {@code work} throws, no shard keeps any of it, and its warnings go. */
     <T> T atomically(Supplier<T> work);

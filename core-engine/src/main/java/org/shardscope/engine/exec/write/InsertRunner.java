@@ -26,6 +26,7 @@ import org.shardscope.engine.sql.Statement.Insert;
 import org.shardscope.engine.value.ErrorCode;
 import org.shardscope.engine.value.SqlError;
 import org.shardscope.engine.wire.Ok;
+import org.shardscope.engine.wire.Reply;
 import org.shardscope.engine.wire.Row;
 import org.shardscope.engine.wire.RowStream;
 
@@ -36,6 +37,7 @@ final class InsertRunner {
     private final ShardSession session;
     private final AutoIds autoIds;
     private final ReplyTally tally = new ReplyTally(WriteVerb.INSERT);
+    private final ReturnedRows returned = new ReturnedRows();
     private @Nullable Literal firstNewId;
     private @Nullable Expression lastGivenId;
 
@@ -46,7 +48,18 @@ final class InsertRunner {
         this.autoIds = autoIds;
     }
 
-    Ok run() {
+    Reply run() {
+        Ok ok = write();
+        Insert insert = plan.statement();
+        return insert.returning().isEmpty()
+                ? ok
+                : returned.result(() -> session.describer()
+                        .describe(
+                                plan.target().table().keyspace().name(),
+                                Printer.print(Query.Select.of(insert.returning(), List.of(insert.table())))));
+    }
+
+    private Ok write() {
         try (autoIds) {
             boolean reads = plan.input() != null || plan.subqueries() != null;
             return reads || mayDropNewIds() ? session.atomically(this::insertAll) : insertAll();
@@ -116,7 +129,8 @@ final class InsertRunner {
     private void insert(AutoIds.Filled filled) {
         Insert form = filled.statement().withSource(filled.statement().columns(), Query.Values.of(List.of()));
         boolean newIds = filled.generated().size() == filled.rows().size();
-        Set<ShardId> written = new RowInserter(plan.target(), form, scope, newIds).insert(filled.rows(), tally);
+        Set<ShardId> written =
+                new RowInserter(plan.target(), form, scope, newIds, returned).insert(filled.rows(), tally);
         Column auto = plan.target().autoColumn();
         if (auto != null) {
             lastGivenId = filled.rows().getLast().get(InsertPlan.positionOf(auto.name(), form));

@@ -129,7 +129,8 @@ final class LookupTable {
         Insert plain = Insert.of(TableName.of(table.table().name()), columnNames(), List.of());
         Insert statement = new Insert(
                 false, plain.modifiers(), plain.table(), plain.columns(), plain.source(), null, onDuplicate, List.of());
-        session.quietly(() -> new RowInserter(table, statement, WriteScope.of(session, new IdsInFlight()), false)
+        session.quietly(() -> new RowInserter(
+                        table, statement, WriteScope.of(session, new IdsInFlight()), false, new ReturnedRows())
                 .insert(rows, new ReplyTally(WriteVerb.INSERT)));
     }
 

@@ -16,6 +16,7 @@ import org.jspecify.annotations.Nullable;
 import org.shardscope.engine.catalog.ShardId;
 import org.shardscope.engine.catalog.literal.ColumnValues;
 import org.shardscope.engine.catalog.schema.Column;
+import org.shardscope.engine.exec.shard.ShardQuery;
 import org.shardscope.engine.exec.shard.ShardSession;
 import org.shardscope.engine.plan.write.ForeignKeyRules;
 import org.shardscope.engine.plan.write.InsertPlan;
@@ -44,6 +45,7 @@ final class RowInserter {
     private final ShardSession session;
     private final RowPlacement placement;
     private final boolean newIds;
+    private final ReturnedRows returned;
     private final Set<ShardId> reached = new HashSet<>();
 
     /** Whether each shard can run the statement on its own rows, with nothing left for the engine. */
@@ -54,7 +56,8 @@ final class RowInserter {
      *
      * @param newIds whether the engine has just generated the id of every row
      */
-    RowInserter(WrittenTable target, Insert statement, WriteScope scope, boolean newIds) {
+    RowInserter(WrittenTable target, Insert statement, WriteScope scope, boolean newIds, ReturnedRows returned) {
+        this.returned = returned;
         this.target = target;
         this.statement = statement;
         this.outerScope = scope;
@@ -69,9 +72,15 @@ final class RowInserter {
     /** Returns the shards that may have got rows. */
     Set<ShardId> insert(List<List<Expression>> rows, ReplyTally tally) {
         Ok skipped = statement.modifiers().ignore() ? new Ok(0, 0, 1, "") : null;
-        new BatchSplitter<>(outerScope, this::insertBatch, reply -> tally.addInsert(reply, statement), skipped)
+        new BatchSplitter<>(outerScope, this::insertAndKeep, reply -> tally.addInsert(reply, statement), skipped)
                 .write(rows, meetsForeignKeys() && session.checksForeignKeys());
         return reached;
+    }
+
+    private List<Ok> insertAndKeep(List<List<Expression>> rows, WriteScope scope) {
+        List<Ok> replies = insertBatch(rows, scope);
+        returned.keepAttempt();
+        return replies;
     }
 
     private List<Ok> insertBatch(List<List<Expression>> rows, WriteScope scope) {
@@ -79,7 +88,7 @@ final class RowInserter {
         if (placed != null) {
             reached.addAll(placed.keySet());
             if (shardsDecide && placed.size() == 1 && !target.copied()) {
-                return send(statement, placed);
+                return send(statement, rows, placed);
             }
             boolean farParents = !target.foreignKeys().shardsCanInsert();
             try {
@@ -108,6 +117,11 @@ final class RowInserter {
     /** Null unless the rows' literals tell where each goes, and how to find it there afterwards. */
     private @Nullable Map<ShardId, List<List<Expression>>> place(List<List<Expression>> rows) {
         if (target.copied() && Volatility.affects(withRows(statement, rows), target.table())) {
+            return null;
+        }
+        if (!statement.returning().isEmpty()
+                && (target.copied() || statement.modifiers().ignore())) {
+            // A shard's result does not tell which rows it left out.
             return null;
         }
         int[] key = positions(placement.columns());
@@ -141,7 +155,7 @@ final class RowInserter {
             List<List<Expression>> rows, Map<ShardId, List<List<Expression>>> placed, WriteScope scope) {
         ShardCalls.coordinate(session, target);
         // With no duplicate, every form of INSERT does what the plain one does.
-        List<Ok> replies = send(shardsDecide ? statement : variant(Statement.Modifiers.NONE, List.of()), placed);
+        List<Ok> replies = send(shardsDecide ? statement : variant(Statement.Modifiers.NONE, List.of()), rows, placed);
         if (target.needsUpkeep(newIds) || scope.keepsForeignKeys()) {
             List<RowImage> added = new ArrayList<>();
             ShardRowWriter writer = new ShardRowWriter(target, placement, scope);
@@ -170,7 +184,16 @@ final class RowInserter {
                 0)));
     }
 
-    private List<Ok> send(Insert form, Map<ShardId, List<List<Expression>>> placed) {
+    private List<Ok> send(Insert form, List<List<Expression>> batch, Map<ShardId, List<List<Expression>>> placed) {
+        if (!statement.returning().isEmpty()) {
+            Insert asking = form.withReturning(statement.returning());
+            return returned.ofShards(
+                    batch,
+                    placed,
+                    (shard, rows) -> session.writeReturning(
+                                    List.of(new ShardQuery(shard, Printer.print(withRows(asking, rows)))))
+                            .getFirst());
+        }
         List<Ok> replies = new ArrayList<>();
         placed.forEach((shard, rows) -> replies.add(ShardCalls.write(
                 session,
@@ -214,7 +237,8 @@ final class RowInserter {
                         // The comment marks the statement as the client's, whose warnings the session collects.
                         return rehearsal.run(
                                 rivals(rows, rehearsal, writer, scope),
-                                List.of("/* for the client */ " + Printer.print(withRows(statement, rows))));
+                                List.of("/* for the client */ " + Printer.print(withRows(statement, rows))),
+                                returned::ofBatch);
                     }
                 },
                 meetsDuplicates());

@@ -67,13 +67,13 @@ public final class WriteExecutor {
         return tally.reply();
     }
 
-    private Ok fixed(FixedWrite write, ShardSession session) {
+    private Reply fixed(FixedWrite write, ShardSession session) {
         forgetIfSequence(write.table());
         List<ShardQuery> queries = write.queries().stream()
                 .map(query -> new ShardQuery(query.shard(), query.sql()))
                 .toList();
         if (queries.size() == 1) {
-            return session.write(queries).getFirst();
+            return session.writeReturning(queries).getFirst();
         }
         session.coordinate(queries.stream().map(ShardQuery::shard).toList());
         return session.atomically(() -> ShardCalls.writeCopies(session, queries));

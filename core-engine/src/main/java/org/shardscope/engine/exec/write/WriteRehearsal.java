@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.shardscope.engine.catalog.schema.Column;
@@ -20,6 +21,7 @@ import org.shardscope.engine.sql.Statement;
 import org.shardscope.engine.sql.TableElement;
 import org.shardscope.engine.sql.TableKey;
 import org.shardscope.engine.wire.Ok;
+import org.shardscope.engine.wire.Reply;
 
 /**
  * Runs a write on a temporary twin of its table that holds only the rows concerned. One server then decides every
@@ -48,16 +50,21 @@ final class WriteRehearsal implements AutoCloseable {
 
     /** The rows that the statements would write if no unique key stood in their way. */
     List<RowImage> attempts(List<RowImage> rows, List<String> statements) {
-        return RowEdit.afterImages(
-                session.quietly(() -> run(rows, statements, false)).changes());
+        return RowEdit.afterImages(session.quietly(() -> run(rows, statements, false, Ok.class::cast))
+                .changes());
     }
 
     /** Loads the rows, which must have every column, and runs the statements on them. */
     Outcome run(List<RowImage> rows, List<String> statements) {
-        return run(rows, statements, true);
+        return run(rows, statements, Ok.class::cast);
     }
 
-    private Outcome run(List<RowImage> rows, List<String> statements, boolean withKeys) {
+    /** The same for statements that may give rows, which {@code reader} takes. */
+    Outcome run(List<RowImage> rows, List<String> statements, Function<Reply, Ok> reader) {
+        return run(rows, statements, true, reader);
+    }
+
+    private Outcome run(List<RowImage> rows, List<String> statements, boolean withKeys, Function<Reply, Ok> reader) {
         create(withKeys);
         int loaded = 0;
         for (List<RowImage> batch : Batches.of(rows)) {
@@ -65,8 +72,9 @@ final class WriteRehearsal implements AutoCloseable {
             ShardRowWriter.store(target, batch.size(), ignore -> load(batch, first, ignore));
             loaded += batch.size();
         }
-        List<Ok> replies =
-                statements.stream().map(sql -> (Ok) server.execute(sql)).toList();
+        List<Ok> replies = statements.stream()
+                .map(sql -> reader.apply(server.execute(sql)))
+                .toList();
         List<Column> columns = target.withKeyExpressions(target.table().columns());
         String select =
                 "select %s, %s from %s order by %s".formatted(RowImage.selectList(columns), POSITION, name, POSITION);

@@ -67,7 +67,7 @@ final class InsertIds {
                         .toList();
         int position = Iterables.indexOf(columns, id::isNamed);
         if (position < 0) {
-            return insert.onDuplicate().isEmpty() ? Reported.NEW : Reported.EITHER;
+            return insert.onDuplicate().isEmpty() && insert.returning().isEmpty() ? Reported.NEW : Reported.EITHER;
         }
         boolean allGiven = insert.source() instanceof Query.Values values
                 && values.rows().stream()

@@ -315,7 +315,7 @@ public final class StatementShards implements ShardSession {
         }
     }
 
-    /** As {@link #write}, for statements that may give rows. */
+    @Override
     public List<Reply> writeReturning(List<ShardQuery> queries) {
         if (queries.size() > 1 && atomicDepth == 0) {
             return atomically(() -> writeReturning(queries));

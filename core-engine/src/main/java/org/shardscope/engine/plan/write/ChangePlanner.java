@@ -49,8 +49,7 @@ final class ChangePlanner {
     }
 
     WritePlan plan() {
-        WritePlanner.checkSupported(
-                rows.statement(), rows.statement() instanceof Statement.Delete delete ? delete.returning() : List.of());
+        WritePlanner.checkSupported(rows.statement());
         List<Target> targets = targets();
         WrittenTable first = targets.getFirst().table();
         Keyspace keyspace = first.table().keyspace();

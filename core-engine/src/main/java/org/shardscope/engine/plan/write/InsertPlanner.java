@@ -38,7 +38,7 @@ final class InsertPlanner {
         this.insert = insert;
         this.context = context;
         Insert inspected = withoutConstantRows(insert);
-        WritePlanner.checkSupported(inspected, insert.returning());
+        WritePlanner.checkSupported(inspected);
         this.names = new TableNames(inspected, context);
         this.target = names.written(insert.table().name());
     }
@@ -96,11 +96,31 @@ final class InsertPlanner {
                 source,
                 insert.rowAlias(),
                 onDuplicate.stream().map(this::local).toList(),
-                List.of());
+                returning());
         ReadPlan values = subqueries.size() == 0
                 ? null
                 : ReadPlanner.plan(LockingReads.of(Query.Select.of(subqueries.items(), List.of())), context);
         return new InsertPlan(target, statement, input, values, sequence());
+    }
+
+    /** The star is spelt out, as a rehearsal's table has a column more. */
+    private List<SelectItem> returning() {
+        List<SelectItem> items = new ArrayList<>();
+        for (SelectItem entry : insert.returning()) {
+            if (!(entry instanceof SelectItem.Item item)) {
+                target.table()
+                        .visibleColumnNames()
+                        .forEach(name -> items.add(SelectItem.of(Expression.Column.of(name))));
+            } else if (Rewriter.find(item.expression(), TableExpression.Table.class)
+                    .isEmpty()) {
+                items.add(item.withExpression(Expressions.transform(
+                        item.expression(),
+                        part -> part instanceof Expression.Column column ? unqualified(column) : part)));
+            } else {
+                throw SqlError.unsupported("a subquery in the RETURNING of an INSERT into a sharded table");
+            }
+        }
+        return items;
     }
 
     private boolean isLocal() {

@@ -1,6 +1,5 @@
 package org.shardscope.engine.plan.write;
 
-import java.util.List;
 import org.shardscope.engine.catalog.Keyspace;
 import org.shardscope.engine.catalog.Table;
 import org.shardscope.engine.catalog.TabletType;
@@ -8,7 +7,6 @@ import org.shardscope.engine.catalog.Target;
 import org.shardscope.engine.plan.context.PlanContext;
 import org.shardscope.engine.sql.Expression;
 import org.shardscope.engine.sql.Rewriter;
-import org.shardscope.engine.sql.SelectItem;
 import org.shardscope.engine.sql.Statement;
 import org.shardscope.engine.sql.TableExpression;
 import org.shardscope.engine.sql.TableName;
@@ -84,9 +82,9 @@ public final class WritePlanner {
     }
 
     /** Refuses the parts of a write that no plan carries out. */
-    static void checkSupported(Statement statement, List<SelectItem> returning) {
-        if (!returning.isEmpty()) {
-            throw SqlError.unsupported("RETURNING");
+    static void checkSupported(Statement statement) {
+        if (statement instanceof Statement.Delete delete && !delete.returning().isEmpty()) {
+            throw SqlError.unsupported("DELETE ... RETURNING");
         }
         if (!Rewriter.find(statement, Expression.Assign.class).isEmpty()) {
             throw SqlError.unsupported("assigning a variable with := in a write");

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatCode;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
@@ -26,7 +27,9 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.shardscope.client.support.FanOut;
+import org.shardscope.collations.ServerKind;
 import org.shardscope.engine.testing.JudgedCluster;
+import org.shardscope.engine.testing.TestServer;
 import org.shardscope.engine.value.SqlError;
 import org.shardscope.engine.wire.ServerConnection;
 
@@ -51,8 +54,10 @@ class WritesTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"insert", "update-delete", "lookups", "columns", "unique-keys", "foreign-keys"})
+    @ValueSource(
+            strings = {"insert", "update-delete", "lookups", "columns", "unique-keys", "foreign-keys", "returning"})
     void matchesOneServer(String file) {
+        assumeTrue(!file.equals("returning") || TestServer.binary().kind() == ServerKind.MARIADB);
         for (String sql : JudgedCluster.statements("writes/" + file + ".sql")) {
             judge.assertSame(sql);
             if (!file.equals("columns")) {
