@@ -134,6 +134,17 @@ public final class ClusterClient implements AutoCloseable {
         return new WatchSession(JdbcSession.open(address.gateway().beside(other), "", route), () -> readOnly);
     }
 
+    /** As {@link #openWatchSession(Address)}, for any statement that only reads. */
+    public SqlSession openReadingSession(Address other) throws SqlFailure {
+        Endpoint endpoint = address.gateway().beside(other);
+        return new ReadOnlyAwareSession(
+                JdbcSession.open(endpoint, "", route),
+                "",
+                () -> JdbcSession.open(endpoint, "", route),
+                () -> true,
+                judge);
+    }
+
     public OwnStatements ownStatements() {
         return ownStatements;
     }

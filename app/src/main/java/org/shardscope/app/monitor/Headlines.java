@@ -8,14 +8,16 @@ import javafx.scene.layout.GridPane;
 final class Headlines extends GridPane {
     private final Tile qps = new Tile("total-qps", "Queries per second");
     private final Tile lag = new Tile("worst-lag", "Worst replica lag");
-    private final Tile throttler = new Tile("throttler-state", "Throttler");
+
     private final Tile tablets = new Tile("serving-tablets", "Serving");
 
     /** The backfill's tile takes the last place while it is visible. */
-    Headlines(MonitorViewModel monitor, Node backfill) {
+    Headlines(MonitorViewModel monitor, Node backfill, boolean sharded) {
+        Tile third =
+                sharded ? new Tile("throttler-state", "Throttler") : new Tile("threads-running", "Threads running");
         setHgap(10);
         setMinHeight(USE_PREF_SIZE);
-        addRow(0, qps, lag, throttler, tablets);
+        addRow(0, qps, lag, third, tablets);
         add(backfill, 3, 0);
         tablets.visibleProperty().bind(backfill.visibleProperty().not());
         for (int percent : new int[] {18, 29, 22, 31}) {
@@ -27,7 +29,7 @@ final class Headlines extends GridPane {
             Summary summary = new Summary(sample, monitor.focusProperty().get());
             qps.show(summary.qps());
             lag.show(summary.lag());
-            throttler.show(summary.throttler());
+            third.show(sharded ? summary.throttler() : summary.threadsRunning());
             tablets.show(summary.serving());
         });
         monitor.latestProperty().subscribe(show);

@@ -14,9 +14,13 @@ import org.kordamp.ikonli.javafx.FontIcon;
 import org.shardscope.app.connections.ClusterConnection;
 import org.shardscope.app.connections.ScreenContext;
 import org.shardscope.app.monitor.board.Remarks;
+import org.shardscope.app.monitor.board.View;
+import org.shardscope.app.monitor.chart.ScopePicker;
+import org.shardscope.app.monitor.chart.TimeAxis;
 import org.shardscope.app.monitor.notify.DesktopNotifier;
 import org.shardscope.app.monitor.notify.Notifier;
 import org.shardscope.app.monitor.sampling.Sample;
+import org.shardscope.app.monitor.sampling.TabletState;
 import org.shardscope.app.ui.Look;
 import org.shardscope.app.ui.Page;
 import org.shardscope.app.ui.Screen;
@@ -38,24 +42,32 @@ public final class MonitorScreen implements Screen {
 
     MonitorScreen(ScreenContext context, Notifier notifier) {
         ClusterConnection connection = context.connection();
+        boolean sharded = connection.capabilities().sharded();
         Remarks remarks = Remarks.of(connection);
-        recording = new Recording(connection, context.tasks(), notifier);
+        recording = new Recording(connection, context.tasks(), notifier, context.navigator()::showMoment);
         Duration span = connection.capabilities().hasFastHeartbeat() ? Duration.ofSeconds(30) : Duration.ofMinutes(5);
-        monitor = new MonitorViewModel(recording.history(), remarks, span, context.tasks());
+        monitor = new MonitorViewModel(recording.history(), remarks, new TimeAxis(span), context.tasks());
         recording.latestProperty().subscribe(latest -> latest.ifPresent(monitor::add));
         BackfillViewModel backfill = new BackfillViewModel(context);
         backfill.lookForTable();
         BackfillControls backfillControls = new BackfillControls(backfill);
-        ChartPanel charts = new ChartPanel(monitor, new Exports(context.dialogs(), context.tasks()));
+        ChartPanel charts =
+                new ChartPanel(monitor, new Exports(context.dialogs(), context.tasks()), View.offered(sharded), true);
         VBox.setVgrow(charts, Priority.ALWAYS);
         drawer = new ThrottlerDrawer(context, monitor.focusProperty());
         VBox content = new VBox(
                 10,
                 notice(remarks),
-                new Headlines(monitor, backfillControls.tile()),
+                new Headlines(monitor, backfillControls.tile(), sharded),
                 backfillControls.failure(),
                 charts,
-                bottom(remarks));
+                bottom(
+                        new WhyPanel(
+                                monitor,
+                                remarks,
+                                sharded,
+                                () -> axis().pinnedProperty().get().ifPresent(context.navigator()::showMoment)),
+                        sharded));
         content.setMinWidth(0);
         HBox.setHgrow(content, Priority.ALWAYS);
 
@@ -66,8 +78,15 @@ public final class MonitorScreen implements Screen {
                 backfillControls.buttons(),
                 drawer.button(),
                 alertsButton());
-        if (connection.capabilities().sharded() && page.getTop() instanceof HBox header) {
-            header.getChildren().set(1, new ScopePicker(monitor));
+        if (sharded) {
+            page.besideTitle(new ScopePicker(
+                    axis(),
+                    monitor.latestProperty()
+                            .map(latest -> latest.stream()
+                                    .flatMap(sample -> sample.tablets().stream())
+                                    .map(TabletState::subject)
+                                    .toList()),
+                    true));
         }
         page.getStyleClass().add("monitor");
         page.getStylesheets().add(Look.resource(MonitorScreen.class, "monitor.css"));
@@ -76,6 +95,10 @@ public final class MonitorScreen implements Screen {
 
     public Recording recording() {
         return recording;
+    }
+
+    public TimeAxis axis() {
+        return monitor.axis();
     }
 
     /** What this connection cannot give, and what is failing. */
@@ -89,19 +112,23 @@ public final class MonitorScreen implements Screen {
                                 " ",
                                 remarks.limits(),
                                 latest.flatMap(Sample::problem).orElse(""),
-                                recording.history().problem().orElse(""))
+                                recording
+                                        .history()
+                                        .problem()
+                                        .or(monitor::failure)
+                                        .orElse(""))
                         .strip()));
         Widgets.showWhile(notice, notice.textProperty().isNotEmpty());
         return notice;
     }
 
-    private Node bottom(Remarks remarks) {
-        TabletTable table = new TabletTable(monitor);
+    private Node bottom(WhyPanel why, boolean sharded) {
+        TabletTable table = new TabletTable(monitor, sharded);
         VBox tablets = new VBox(table);
         tablets.getStyleClass().addAll("panel", "tablets");
         VBox.setVgrow(table, Priority.ALWAYS);
         Widgets.showWhile(tablets, drawer.visibleProperty().not());
-        WhyPanel why = new WhyPanel(monitor, remarks);
+
         tablets.setPrefWidth(620);
         why.setPrefWidth(440);
         HBox bottom = new HBox(10, tablets, why);

@@ -2,6 +2,7 @@ package org.shardscope.app.monitor;
 
 import java.util.List;
 import java.util.Optional;
+import java.util.function.LongConsumer;
 import java.util.stream.Collectors;
 import javafx.beans.property.BooleanProperty;
 import javafx.beans.property.ReadOnlyObjectProperty;
@@ -27,13 +28,16 @@ public final class Recording implements AutoCloseable, Recorder.Listener {
     private final BooleanProperty notifying = new SimpleBooleanProperty(true);
     private final ReadOnlyObjectWrapper<Optional<Sample>> latest = new ReadOnlyObjectWrapper<>(Optional.empty());
     private final ReadOnlyStringWrapper webhook = new ReadOnlyStringWrapper("");
+    private final ReadOnlyObjectWrapper<Optional<Event>> latestAlert = new ReadOnlyObjectWrapper<>(Optional.empty());
+    private final LongConsumer showMoment;
     private final ClusterConnection connection;
     private final Tasks tasks;
     private final Notifier notifier;
     private final History history;
     private final Recorder recorder;
 
-    Recording(ClusterConnection connection, Tasks tasks, Notifier notifier) {
+    Recording(ClusterConnection connection, Tasks tasks, Notifier notifier, LongConsumer showMoment) {
+        this.showMoment = showMoment;
         this.connection = connection;
         this.tasks = tasks;
         this.notifier = notifier;
@@ -55,10 +59,18 @@ public final class Recording implements AutoCloseable, Recorder.Listener {
     @Override
     public void alerted(List<Event> raised) {
         tasks.foreground().execute(() -> {
+            latestAlert.set(Optional.of(raised.getFirst()));
             if (notifying.get()) {
-                notifier.tell("Shardscope: " + connection.name(), summary(raised));
+                notifier.tell(
+                        "Shardscope: " + connection.name(),
+                        summary(raised),
+                        () -> showMoment.accept(raised.getFirst().time()));
             }
         });
+    }
+
+    public ReadOnlyObjectProperty<Optional<Event>> latestAlertProperty() {
+        return latestAlert.getReadOnlyProperty();
     }
 
     /** Where this connection's alerts are posted, or empty. */

@@ -147,6 +147,14 @@ record Summary(Sample sample, Subject focus) {
                 .orElse("no threshold");
     }
 
+    Headline threadsRunning() {
+        Measure threads = Measure.metric("threads_running");
+        return new Headline(
+                Figures.text(threads, sample.frame().figure(focus, threads)),
+                Tone.NEUTRAL,
+                "as the server counts them");
+    }
+
     Headline throttler() {
         Frame frame = sample.frame();
         List<Subject> throttling = shards().filter(frame::throttled).toList();
@@ -162,9 +170,7 @@ record Summary(Sample sample, Subject focus) {
         Subject scope = focus.upTo(Subject.Depth.SHARD);
         List<Figure> states =
                 shards().map(shard -> frame.figure(shard, Measure.THROTTLED)).toList();
-        if (isServer()) {
-            return new Headline("None", Tone.NEUTRAL, "a plain server has no throttler");
-        }
+
         if (states.isEmpty() || states.contains(Figure.MISSING)) {
             return new Headline("Unknown", Tone.NEUTRAL, "a primary's status is not known");
         }

@@ -25,7 +25,6 @@ import org.shardscope.app.monitor.series.Subject;
 import org.shardscope.app.ui.Status;
 import org.shardscope.app.ui.Tone;
 import org.shardscope.app.ui.Widgets;
-import org.shardscope.app.ui.Words;
 import org.shardscope.app.ui.table.TableColumns;
 
 /** The newest figures of the tablets in focus. Rows are updated in place, so the scroll position and the selection stay. */
@@ -44,6 +43,9 @@ final class TabletTable extends TableView<TabletTable.Row> {
         }
 
         Shown lag() {
+            if (state.subject().equals(Subject.CLUSTER) && !state.role().equals(TabletState.REPLICA)) {
+                return new Shown(Measure.LAG, Optional.empty()); // Its figure is that of its replicas.
+            }
             return shown(state.role().equals(TabletState.LEARNER) ? Measure.LEARNER_DELAY : Measure.LAG);
         }
     }
@@ -67,25 +69,22 @@ final class TabletTable extends TableView<TabletTable.Row> {
 
     private final MonitorViewModel monitor;
 
-    TabletTable(MonitorViewModel monitor) {
+    TabletTable(MonitorViewModel monitor, boolean sharded) {
         this.monitor = monitor;
         setId("tablets");
         getStyleClass().add(Styles.DENSE);
         setFixedCellSize(ROW_HEIGHT);
         setColumnResizePolicy(CONSTRAINED_RESIZE_POLICY_ALL_COLUMNS);
-        setPlaceholder(Widgets.muted("No tablets yet"));
+        setPlaceholder(Widgets.muted(sharded ? "No tablets yet" : "No reading yet"));
         addText(
-                "Tablet",
+                sharded ? "Tablet" : "Server",
                 140,
                 seen -> seen.state().subject().equals(Subject.CLUSTER)
                         ? "This server"
                         : seen.state().subject().name());
-        addText(
-                "Shard",
-                95,
-                seen -> seen.state().subject().shard().isEmpty()
-                        ? Words.NONE
-                        : seen.state().subject().parent().name());
+        if (sharded) {
+            addText("Shard", 95, seen -> seen.state().subject().parent().name());
+        }
         addText("Type", 66, seen -> seen.state().role());
         addText("QPS", 66, seen -> seen.shown(Measure.QPS)).getStyleClass().add("numeric");
         addText("Lag", 68, Seen::lag).getStyleClass().add("numeric");
@@ -99,14 +98,14 @@ final class TabletTable extends TableView<TabletTable.Row> {
             TableRow<Row> row = new TableRow<>();
             row.setOnMouseClicked(event -> {
                 if (event.getClickCount() == 2 && !row.isEmpty()) {
-                    monitor.drill(row.getItem().subject());
+                    monitor.axis().drill(row.getItem().subject());
                 }
             });
             return row;
         });
         setOnKeyPressed(key -> {
             if (key.getCode() == KeyCode.ENTER && !getSelectionModel().isEmpty()) {
-                monitor.drill(getSelectionModel().getSelectedItem().subject());
+                monitor.axis().drill(getSelectionModel().getSelectedItem().subject());
             }
         });
         monitor.latestProperty().subscribe(this::show);
@@ -178,7 +177,7 @@ final class TabletTable extends TableView<TabletTable.Row> {
         if (!seen.state().problem().isEmpty()) {
             return new Status(seen.state().problem(), Tone.WARNING);
         }
-        if (seen.frame().figure(tablet, Measure.LAG).high() > seen.frame().lagLimit(tablet)) {
+        if (seen.lag().rank() > seen.frame().lagLimit(tablet)) {
             return new Status(
                     Double.isNaN(seen.frame().threshold(tablet, Measure.LAG)) ? "Far behind" : "Over the threshold",
                     Tone.WARNING);

@@ -35,26 +35,31 @@ final class WhyPanel extends VBox {
     /** A list's selection also moves when its items are replaced, which is not the user's choice. */
     private boolean updating;
 
-    WhyPanel(MonitorViewModel monitor, Remarks remarks) {
+    /** {@code showSessions} leads to the sessions of the picked moment. Without shards there is no throttler to explain. */
+    WhyPanel(MonitorViewModel monitor, Remarks remarks, boolean sharded, Runnable showSessions) {
         getStyleClass().addAll("panel", "why");
-        ObjectProperty<String> tab = new SimpleObjectProperty<>(WHY);
+        ObjectProperty<String> tab = new SimpleObjectProperty<>(sharded ? WHY : EVENTS);
         Label moment = Widgets.muted("");
         moment.setId("why-moment");
-        Button unpin = Widgets.iconButton("Back to now", Feather.X, () -> monitor.pin(OptionalLong.empty()));
+        Button unpin = Widgets.iconButton(
+                "Back to now", Feather.X, () -> monitor.axis().pin(OptionalLong.empty()));
         unpin.setId("unpin");
-        Widgets.showWhile(unpin, monitor.pinnedProperty().map(OptionalLong::isPresent));
+        Widgets.showWhile(unpin, monitor.axis().pinnedProperty().map(OptionalLong::isPresent));
+        Button sessions = Widgets.smallButton("moment-sessions", "Sessions", showSessions);
+        Widgets.showWhile(sessions, unpin.visibleProperty());
+
         Label verdict = Widgets.wrapped("", Styles.TEXT_MUTED, "verdict");
         ListView<ThrottleExplanation.Finding> findings = list("findings", verdict, WhyPanel::findingView);
         Runnable show = () -> monitor.explanationProperty().get().ifPresent(explanation -> {
             moment.setText(
-                    monitor.pinnedProperty().get().isEmpty()
+                    monitor.axis().pinnedProperty().get().isEmpty()
                             ? "Now, or click a moment on a chart"
                             : when(explanation.time()));
             verdict.setText(remarks.noReasons().orElse(explanation.verdict()));
             setIfChanged(findings, explanation.findings());
         });
         monitor.explanationProperty().subscribe(show);
-        monitor.pinnedProperty().subscribe(show);
+        monitor.axis().pinnedProperty().subscribe(show);
         ListView<Event> events =
                 list("events", Widgets.muted("Nothing happened in the time shown."), WhyPanel::eventView);
         monitor.boardProperty()
@@ -62,13 +67,19 @@ final class WhyPanel extends VBox {
                         board -> setIfChanged(events, board.timeline().events().reversed()));
         events.getSelectionModel().selectedItemProperty().addListener((_, _, event) -> {
             if (event != null && !updating) {
-                monitor.pin(OptionalLong.of(event.time()));
+                monitor.axis().pin(OptionalLong.of(event.time()));
             }
         });
         Widgets.showWhile(findings, tab.isEqualTo(WHY));
         Widgets.showWhile(events, tab.isEqualTo(EVENTS));
-        HBox header =
-                new HBox(new Segments<>(List.of(WHY, EVENTS), Function.identity(), tab), new Spacer(), moment, unpin);
+        HBox header = new HBox(
+                sharded
+                        ? new Segments<>(List.of(WHY, EVENTS), Function.identity(), tab)
+                        : Widgets.label(EVENTS, "panel-title"),
+                new Spacer(),
+                moment,
+                sessions,
+                unpin);
         header.getStyleClass().add("chart-tools");
         getChildren().addAll(header, findings, events);
     }

@@ -1,4 +1,4 @@
-/** The Queries screen: what a cluster spends its time on, and what it is running now. */
+/** The statements that the tablets are running now, with their values. */
 @NullMarked
 package org.shardscope.app.queries;
 

@@ -7,6 +7,7 @@ import javafx.scene.control.Tooltip;
 import org.shardscope.app.connections.ConnectionSlot;
 import org.shardscope.app.connections.view.ConnectionLook;
 import org.shardscope.app.ui.Widgets;
+import org.shardscope.app.ui.WindowDialogs;
 
 /** Names the connection on show, and switches to another. */
 final class ConnectionSwitcher extends MenuButton {
@@ -32,7 +33,15 @@ final class ConnectionSwitcher extends MenuButton {
                         .toList());
         MenuItem manage = new MenuItem("Manage connections");
         manage.setOnAction(_ -> navigation.edit(current));
-        getItems().addAll(new SeparatorMenuItem(), manage);
+        getItems()
+                .addAll(
+                        new SeparatorMenuItem(),
+                        manage,
+                        Widgets.item(
+                                "open-recording",
+                                "Open a recording…",
+                                () -> RecordingWindow.choose(
+                                        getScene(), navigation.tasks(), navigation.dialogs(), WindowDialogs::new)));
     }
 
     private MenuItem item(ConnectionSlot slot) {

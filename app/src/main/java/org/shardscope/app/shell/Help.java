@@ -28,9 +28,10 @@ final class Help {
                             new Key("Space", "Press a button, or open a menu or a list of choices"),
                             new Key("Arrows", "Move among tabs, rows and choices"))),
             new Group(
-                    "On the Monitor's charts",
+                    "On the charts of the Monitor and Incidents",
                     List.of(
                             new Key("Left, Right", "Explain a moment. With Shift, pan"),
+                            new Key(SHORTCUT + "Left, Right", "In Incidents, select a span"),
                             new Key("+, -", "Zoom"),
                             new Key("Space, Esc", "Pause; return to now"))),
             new Group(

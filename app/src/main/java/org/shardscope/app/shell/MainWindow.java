@@ -35,7 +35,7 @@ final class MainWindow extends BorderPane {
         screenArea.getStyleClass().add("screen-area");
         screenArea.setMinSize(0, 0);
         Sidebar sidebar = new Sidebar(navigation, dark, help);
-        statusBar = new StatusBar(navigation);
+        statusBar = new StatusBar(navigation, this::screensOf);
         setLeft(sidebar);
         setCenter(screenArea);
         setBottom(statusBar);

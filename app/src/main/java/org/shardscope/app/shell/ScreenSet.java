@@ -1,9 +1,16 @@
 package org.shardscope.app.shell;
 
+import static java.util.Objects.requireNonNull;
+
 import java.util.EnumMap;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Function;
+import javafx.beans.property.ObjectProperty;
+import javafx.beans.property.ReadOnlyObjectProperty;
+import javafx.beans.property.SimpleObjectProperty;
 import javafx.scene.Node;
+import org.jspecify.annotations.Nullable;
 import org.shardscope.app.advise.view.AdviseScreen;
 import org.shardscope.app.collation.CollationScreen;
 import org.shardscope.app.connections.ClusterConnection;
@@ -11,9 +18,11 @@ import org.shardscope.app.connections.ClusterScreen;
 import org.shardscope.app.connections.ConnectionSlot;
 import org.shardscope.app.connections.ScreenContext;
 import org.shardscope.app.incidents.IncidentRecorder;
+import org.shardscope.app.incidents.view.IncidentSource;
+import org.shardscope.app.incidents.view.IncidentsScreen;
 import org.shardscope.app.monitor.MonitorScreen;
+import org.shardscope.app.monitor.series.Event;
 import org.shardscope.app.operations.OperationsScreen;
-import org.shardscope.app.queries.QueriesScreen;
 import org.shardscope.app.schema.SchemaScreen;
 import org.shardscope.app.topology.TopologyScreen;
 import org.shardscope.app.ui.Destination;
@@ -26,8 +35,14 @@ import org.shardscope.app.workbench.WorkbenchScreen;
 /** One connection's screens. Once built, a screen lives until its connection closes, whatever is on show. */
 final class ScreenSet implements Navigator {
     private final Map<Destination, Screen> screens = new EnumMap<>(Destination.class);
+    private final ObjectProperty<Optional<Event>> unseenAlert = new SimpleObjectProperty<>(Optional.empty());
     private final ConnectionSlot slot;
     private final WindowNavigation navigation;
+
+    /** Set with the Monitor, which is built first whenever the connection opens. */
+    private @Nullable Watchers watchers;
+
+    private record Watchers(MonitorScreen monitor, IncidentRecorder incidents) {}
 
     ScreenSet(ConnectionSlot slot, WindowNavigation navigation) {
         this.slot = slot;
@@ -44,9 +59,9 @@ final class ScreenSet implements Navigator {
 
     private Screen create(Destination place) {
         return switch (place) {
-            case MONITOR -> onConnection(place, ScreenSet::monitor);
+            case MONITOR -> onConnection(place, this::monitor);
             case WORKBENCH -> onConnection(place, WorkbenchScreen::new);
-            case QUERIES -> onConnection(place, context -> new QueriesScreen(context, this::openSql));
+            case INCIDENTS -> onConnection(place, this::incidents);
             case TOPOLOGY -> onConnection(place, TopologyScreen::new);
             case SCHEMA -> onConnection(place, SchemaScreen::new);
             case OPERATIONS -> onConnection(place, OperationsScreen::new);
@@ -57,13 +72,28 @@ final class ScreenSet implements Navigator {
     }
 
     /** Incidents are recorded for as long as the Monitor records, and their alerts go the same way. */
-    private static Screen monitor(ScreenContext context) {
+    private Screen monitor(ScreenContext context) {
         MonitorScreen monitor = new MonitorScreen(context);
         ClusterConnection connection = context.connection();
         IncidentRecorder incidents =
                 new IncidentRecorder(connection, monitor.recording().recorder()::announce);
         context.lifetime().own(() -> context.tasks().background().execute(incidents::close));
+        watchers = new Watchers(monitor, incidents);
+        context.lifetime().watch(monitor.recording().latestAlertProperty(), unseenAlert::set);
+        context.lifetime().own(() -> watchers = null);
         return monitor;
+    }
+
+    private Screen incidents(ScreenContext context) {
+        Watchers open = requireNonNull(watchers);
+        IncidentSource.Live live =
+                new IncidentSource.Live(context, open.monitor().recording(), open.incidents());
+        return new IncidentsScreen(IncidentSource.of(live, open.monitor().axis()), context.tasks(), context.dialogs());
+    }
+
+    /** The newest alert, until the user opens a moment. */
+    ReadOnlyObjectProperty<Optional<Event>> unseenAlertProperty() {
+        return unseenAlert;
     }
 
     private Screen onConnection(Destination place, Function<ScreenContext, Screen> factory) {
@@ -103,11 +133,23 @@ final class ScreenSet implements Navigator {
 
     @Override
     public void openSql(String sql, String target) {
-        show(Destination.WORKBENCH);
-        if (screen(Destination.WORKBENCH) instanceof ClusterScreen screen
-                && screen.built().orElse(null) instanceof WorkbenchScreen workbench) {
-            workbench.open(sql, target);
-        }
+        showBuilt(Destination.WORKBENCH, WorkbenchScreen.class).ifPresent(workbench -> workbench.open(sql, target));
+    }
+
+    @Override
+    public void openPlan(String sql, String target) {
+        showBuilt(Destination.WORKBENCH, WorkbenchScreen.class).ifPresent(workbench -> workbench.explain(sql, target));
+    }
+
+    @Override
+    public void showMoment(long time) {
+        unseenAlert.set(Optional.empty());
+        showBuilt(Destination.INCIDENTS, IncidentsScreen.class).ifPresent(incidents -> incidents.open(time));
+    }
+
+    private <T extends Screen> Optional<T> showBuilt(Destination place, Class<T> type) {
+        show(place);
+        return screen(place) instanceof ClusterScreen screen ? screen.built().map(type::cast) : Optional.empty();
     }
 
     void close() {

@@ -5,7 +5,10 @@ import static java.util.stream.Collectors.joining;
 import atlantafx.base.controls.Spacer;
 import atlantafx.base.theme.Styles;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.function.Function;
+import javafx.beans.value.ObservableValue;
 import javafx.scene.control.Button;
 import javafx.scene.control.Label;
 import javafx.scene.control.Tooltip;
@@ -22,6 +25,8 @@ import org.shardscope.app.connections.ConnectStep;
 import org.shardscope.app.connections.ConnectionSlot;
 import org.shardscope.app.connections.Surveyor;
 import org.shardscope.app.connections.view.ConnectionLook;
+import org.shardscope.app.monitor.series.Event;
+import org.shardscope.app.monitor.series.Figures;
 import org.shardscope.app.ui.Question;
 import org.shardscope.app.ui.Tone;
 import org.shardscope.app.ui.Widgets;
@@ -36,10 +41,12 @@ final class StatusBar extends HBox {
             "This is production. Writes and administrative actions will be sent until you lock it again or close it.";
 
     private final WindowNavigation navigation;
+    private final Function<ConnectionSlot, ScreenSet> screens;
     private final Subscription following;
     private Subscription watching = Subscription.EMPTY;
 
-    StatusBar(WindowNavigation navigation) {
+    StatusBar(WindowNavigation navigation, Function<ConnectionSlot, ScreenSet> screens) {
+        this.screens = screens;
         this.navigation = navigation;
         getStyleClass().add("status-bar");
         var current = navigation.connections().currentProperty();
@@ -100,6 +107,7 @@ final class StatusBar extends HBox {
         getChildren()
                 .addAll(
                         new Spacer(),
+                        alert(screens.apply(slot)),
                         Widgets.unclipped(
                                 connection.capabilities().sharded() ? "Gateway" : "Server", Styles.TEXT_MUTED),
                         Widgets.label(gateway.toString()));
@@ -111,6 +119,28 @@ final class StatusBar extends HBox {
                             () -> Widgets.copyToClipboard(gateway.password())));
         }
         getChildren().add(lock(connection));
+    }
+
+    /** A desktop's notification cannot lead back into the window, so this does. */
+    private Button alert(ScreenSet set) {
+        ObservableValue<Optional<Event>> unseen = set.unseenAlertProperty();
+        Button button = button(
+                "",
+                Feather.ALERT_OCTAGON,
+                () -> unseen.getValue().map(Event::time).ifPresent(set::showMoment));
+        button.setId("latest-alert");
+        button.getStyleClass().add("alert");
+        button.setMinWidth(0);
+        button.setMnemonicParsing(false);
+        button.managedProperty().bind(button.visibleProperty());
+        watching = watching.and(unseen.subscribe(alert -> {
+            button.setVisible(alert.isPresent());
+            alert.ifPresent(event -> {
+                button.setText(Figures.moment(event.time()) + "  " + event.text());
+                button.setTooltip(new Tooltip(event.text() + "\nClick to open its moment."));
+            });
+        }));
+        return button;
     }
 
     private Button lock(ClusterConnection connection) {

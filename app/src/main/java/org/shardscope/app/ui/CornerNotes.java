@@ -16,10 +16,14 @@ public final class CornerNotes {
 
     private CornerNotes() {}
 
-    public static void show(String title, String text) {
+    public static void show(String title, String text, Runnable onClick) {
         if (Window.getWindows().stream().anyMatch(Stage.class::isInstance)) {
             note(title, text)
-                    .threshold(MOST, note(title, text + "\nThere were others just before it."))
+                    .onAction(_ -> onClick.run())
+                    .threshold(
+                            MOST,
+                            note(title, text + "\nThere were others just before it.")
+                                    .onAction(_ -> onClick.run()))
                     .show();
         }
     }
@@ -33,7 +37,7 @@ public final class CornerNotes {
                 popup.setHideOnEscape(false);
             }
         });
-        return Notifications.create().graphic(note).hideAfter(SHOWN).onAction(_ -> {});
+        return Notifications.create().graphic(note).hideAfter(SHOWN);
     }
 
     /** ControlsFX would measure a wrapped label as one line. */

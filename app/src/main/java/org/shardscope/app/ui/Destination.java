@@ -8,7 +8,7 @@ import org.kordamp.ikonli.feather.Feather;
 public enum Destination {
     MONITOR("Monitor", Feather.ACTIVITY),
     WORKBENCH("Workbench", Feather.TERMINAL),
-    QUERIES("Queries", Feather.LIST),
+    INCIDENTS("Incidents", Feather.ALERT_OCTAGON),
     TOPOLOGY("Topology", Feather.SHARE_2),
     SCHEMA("Schema", Feather.LAYERS),
     OPERATIONS("Operations", Feather.GIT_BRANCH),
@@ -25,9 +25,10 @@ public enum Destination {
         this.icon = icon;
     }
 
+    /** Stored preferences may name Queries, whose place Incidents has taken. */
     public static Optional<Destination> titled(String title) {
         return Arrays.stream(values())
-                .filter(place -> place.title.equals(title))
+                .filter(place -> place.title.equals(title) || (place == INCIDENTS && title.equals("Queries")))
                 .findFirst();
     }
 
@@ -42,8 +43,8 @@ public enum Destination {
 
     public boolean needsShards() {
         return switch (this) {
-            case QUERIES, TOPOLOGY, SCHEMA, OPERATIONS -> true;
-            case MONITOR, WORKBENCH, SHARDING_KEYS, COLLATIONS, CONNECTIONS -> false;
+            case TOPOLOGY, SCHEMA, OPERATIONS -> true;
+            case MONITOR, WORKBENCH, INCIDENTS, SHARDING_KEYS, COLLATIONS, CONNECTIONS -> false;
         };
     }
 }

@@ -6,4 +6,10 @@ public interface Navigator {
 
     /** Shows the Workbench with SQL in a new tab, and runs nothing. An empty target stands for the default one. */
     void openSql(String sql, String target);
+
+    /** As {@link #openSql}, and shows the statement's plan. */
+    void openPlan(String sql, String target);
+
+    /** Shows the sessions of a moment, which is in milliseconds since the epoch. */
+    void showMoment(long time);
 }

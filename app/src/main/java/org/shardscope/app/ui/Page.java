@@ -16,4 +16,9 @@ public final class Page extends BorderPane {
         setCenter(content);
         setMinSize(0, 0);
     }
+
+    /** Takes the place of the line about the screen. */
+    public void besideTitle(Node control) {
+        ((HBox) getTop()).getChildren().set(1, control);
+    }
 }

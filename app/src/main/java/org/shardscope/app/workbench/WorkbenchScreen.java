@@ -202,6 +202,12 @@ public final class WorkbenchScreen implements Screen, SqlOpener {
         tabs.open(sql, target);
     }
 
+    /** Opens the statement in a new tab, and shows its plan. */
+    public void explain(String sql, String target) {
+        tabs.open(sql, target);
+        area.current().ifPresent(TabView::explain);
+    }
+
     @Override
     public Node view() {
         return root;

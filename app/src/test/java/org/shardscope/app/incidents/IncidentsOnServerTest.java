@@ -7,6 +7,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.CopyOnWriteArrayList;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -20,7 +21,10 @@ import org.shardscope.app.incidents.session.LockNode;
 import org.shardscope.app.incidents.session.SeenDeadlock;
 import org.shardscope.app.incidents.statement.StatementNamer;
 import org.shardscope.app.incidents.statement.WatchedStatement;
+import org.shardscope.app.monitor.sampling.Sample;
+import org.shardscope.app.monitor.sampling.Sampler;
 import org.shardscope.app.monitor.series.Interval;
+import org.shardscope.app.monitor.series.Measure;
 import org.shardscope.app.monitor.series.Subject;
 import org.shardscope.app.testing.Connections;
 import org.shardscope.client.ClusterAddress;
@@ -155,6 +159,34 @@ class IncidentsOnServerTest {
                     .contains("127.0.0.1:" + replica.port());
         }
         StagedIncident.assertExplained(data, "account");
+    }
+
+    @Test
+    void theMonitorOfAPrimaryHasItsReplicasLagAndSeesItStop() throws Exception {
+        ClusterConnection connection = connect(primary, "dba");
+        Subject found = Subject.CLUSTER.withTablet("127.0.0.1:" + replica.port());
+        List<Sample> samples = new CopyOnWriteArrayList<>();
+        try (var _ = connection.client();
+                var _ = Sampler.start(connection, samples::add)) {
+            await().atMost(Watching.PATIENCE)
+                    .until(() -> samples.stream()
+                            .anyMatch(sample ->
+                                    sample.frame().figure(found, Measure.LAG).known()
+                                            && sample.frame()
+                                                    .figure(Subject.CLUSTER, Measure.LAG)
+                                                    .known()));
+            run(replica, "STOP REPLICA");
+            await().atMost(Watching.PATIENCE)
+                    .until(() ->
+                            samples.getLast().frame().stalls(Subject.CLUSTER).containsKey(found));
+            assertThat(samples.getLast()
+                            .frame()
+                            .figure(Subject.CLUSTER, Measure.LAG)
+                            .known())
+                    .isFalse();
+        } finally {
+            run(replica, "START REPLICA");
+        }
     }
 
     @Test

@@ -64,6 +64,14 @@ class RealVitessIncidentTest {
                     assertThat(tick.read())
                             .hasSameSizeAs(connection.topology().current().tablets());
                     assertThat(tick.limitations()).isEmpty();
+                    assertThat(tick.moment().sessions())
+                            .as("replicas' workers, which wait for work after a BEGIN")
+                            .noneMatch(seen -> seen.isActive()
+                                    && seen.statement()
+                                            .filter(statement ->
+                                                    statement.text().equals("BEGIN"))
+                                            .isPresent()
+                                    && seen.session().seconds() > 5);
 
                     assertThat(watching.kill(root.seen()).done()).isFalse();
                     connection.setReadOnly(false);

@@ -51,7 +51,7 @@ class MonitorScreenTest {
     private Path folder;
 
     private static ScreenWindow open(ClusterConnection connection) throws TimeoutException {
-        return new ScreenWindow(connection, context -> new MonitorScreen(context, (_, _) -> {}));
+        return new ScreenWindow(connection, context -> new MonitorScreen(context, (_, _, _) -> {}));
     }
 
     static void choose(ScreenWindow window, String menu, String item) {
@@ -210,7 +210,7 @@ class MonitorScreenTest {
         long began = System.currentTimeMillis();
         Tasks tasks = Tasks.inline();
         try (var _ = connection.client();
-                Recording recording = new Recording(connection, tasks, (_, _) -> {})) {
+                Recording recording = new Recording(connection, tasks, (_, _, _) -> {}, _ -> {})) {
             WaitForAsyncUtils.waitFor(
                     60,
                     TimeUnit.SECONDS,

@@ -15,6 +15,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.shardscope.app.monitor.board.Remarks;
 import org.shardscope.app.monitor.board.ThrottleExplanation;
 import org.shardscope.app.monitor.board.Timeline;
+import org.shardscope.app.monitor.chart.TimeAxis;
 import org.shardscope.app.monitor.history.History;
 import org.shardscope.app.monitor.sampling.Sample;
 import org.shardscope.app.monitor.series.Figure;
@@ -37,7 +38,7 @@ class MonitorViewModelTest {
     @BeforeEach
     void start(@TempDir Path folder) {
         history = new History(folder);
-        monitor = new MonitorViewModel(history, REMARKS, Duration.ofSeconds(30), Tasks.inline());
+        monitor = new MonitorViewModel(history, REMARKS, new TimeAxis(Duration.ofSeconds(30)), Tasks.inline());
     }
 
     @AfterEach
@@ -67,11 +68,11 @@ class MonitorViewModelTest {
         monitor.inSightProperty().set(true);
         assertThat(shown().frames()).hasSize(30);
 
-        monitor.pauseOrResume();
+        monitor.axis().pauseOrResume();
         Interval held = shown().range();
         record(10);
         assertThat(shown().range()).isEqualTo(held);
-        monitor.pauseOrResume();
+        monitor.axis().pauseOrResume();
         assertThat(shown().range().end()).isEqualTo(now);
         assertThat(shown().unwatched()).isEmpty();
     }
@@ -84,8 +85,8 @@ class MonitorViewModelTest {
         record(60);
         assertThat(monitor.explanationProperty().get().orElseThrow().findings()).isEmpty();
 
-        monitor.pan(-45_000);
-        monitor.pin(OptionalLong.of(refusedAt - 300));
+        monitor.axis().pan(-45_000);
+        monitor.axis().pin(OptionalLong.of(refusedAt - 300));
         record(3);
         assertThat(monitor.explanationProperty().get().orElseThrow().findings())
                 .extracting(ThrottleExplanation.Finding::headline)

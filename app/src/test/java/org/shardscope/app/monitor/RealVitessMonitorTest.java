@@ -231,7 +231,7 @@ class RealVitessMonitorTest {
     /** On the read-only connection, showing the shard's keyspace. */
     private ScreenWindow open(Shard shard) throws Exception {
         ScreenWindow window =
-                new ScreenWindow(connection, context -> new MonitorScreen(context, (_, text) -> notified.add(text)));
+                new ScreenWindow(connection, context -> new MonitorScreen(context, (_, text, _) -> notified.add(text)));
         window.labels().await("#serving-tablets", "\\d+ of \\d+");
         window.robot()
                 .interact(() -> window.robot()

@@ -3,17 +3,14 @@ package org.shardscope.app.shell;
 import static java.util.Objects.requireNonNullElse;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
+import static org.shardscope.app.shell.AppWindow.onFx;
 
 import atlantafx.base.controls.ToggleSwitch;
 import java.nio.file.Path;
 import java.util.Objects;
-import java.util.concurrent.Callable;
-import java.util.concurrent.ExecutorService;
 import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.function.Consumer;
 import java.util.stream.Stream;
-import javafx.application.Platform;
 import javafx.event.EventType;
 import javafx.geometry.Bounds;
 import javafx.scene.Node;
@@ -28,29 +25,20 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.api.io.TempDir;
-import org.shardscope.app.connections.AppData;
 import org.shardscope.app.connections.ClusterConnection;
-import org.shardscope.app.connections.ClusterSource;
-import org.shardscope.app.connections.ConnectionList;
-import org.shardscope.app.connections.profile.ProfileStore;
-import org.shardscope.app.connections.secret.Keychain;
-import org.shardscope.app.testing.Background;
 import org.shardscope.app.testing.Labels;
 import org.shardscope.app.testing.SampleCluster;
-import org.shardscope.app.ui.Tasks;
 import org.shardscope.client.ClusterException;
 import org.testfx.api.FxRobot;
-import org.testfx.api.FxToolkit;
-import org.testfx.util.WaitForAsyncUtils;
 
 /** Drives the whole window against a real cluster. */
 @ExtendWith(SampleCluster.class)
 class WindowTest {
     private final FxRobot robot = new FxRobot();
-    private final ExecutorService background = Background.pool();
+
     private final AtomicBoolean failToStart = new AtomicBoolean();
     private ClusterConnection connection;
-    private WindowServices services;
+    private AppWindow window;
     private Stage stage;
     private Labels labels;
 
@@ -58,42 +46,25 @@ class WindowTest {
     private Path folder;
 
     @BeforeEach
-    void startJavaFx(ClusterConnection cluster) throws TimeoutException {
+    void takeCluster(ClusterConnection cluster) {
         connection = cluster;
-        FxToolkit.registerPrimaryStage();
     }
 
-    private void openWindow() {
-        ClusterSource source = new ClusterSource() {
-            @Override
-            public ClusterConnection open(Consumer<String> progress) throws ClusterException {
-                if (failToStart.get()) {
-                    throw new ClusterException("No server is installed.");
-                }
-                return connection;
+    private void openWindow() throws TimeoutException {
+        window = new AppWindow(folder, () -> {
+            if (failToStart.get()) {
+                throw new ClusterException("No server is installed.");
             }
-
-            @Override
-            public void close() {}
-        };
-        Tasks tasks = new Tasks(background, Platform::runLater);
-        robot.interact(() -> {
-            stage = new Stage();
-            WindowServices real = WindowServices.in(AppData.in(folder), Keychain.NONE, tasks);
-            ConnectionList connections = new ConnectionList(new ProfileStore(folder), _ -> source, tasks);
-            services = new WindowServices(connections, real.connector(), real.prompts(), real.preferences(), tasks);
-            services.restore();
-            Shell.show(stage, services);
+            return connection;
         });
+        stage = window.stage;
+        labels = window.labels;
         robot.targetWindow(stage);
-        labels = new Labels(stage);
     }
 
     @AfterEach
-    void closeWindow() throws Throwable {
-        robot.interact(stage::hide);
-        background.close();
-        WaitForAsyncUtils.checkException();
+    void closeWindow() {
+        window.close();
     }
 
     @Test
@@ -138,7 +109,7 @@ class WindowTest {
     }
 
     @Test
-    void theKeyboardEntersEveryScreenAndTabLeadsOutOfIt() {
+    void theKeyboardEntersEveryScreenAndTabLeadsOutOfIt() throws Exception {
         openWindow();
         labels.await("#backfill-state", "Ready");
         ToggleSwitch ignore = onFx(() -> (ToggleSwitch) stage.getScene().lookup("#ignore-throttler"));
@@ -161,10 +132,10 @@ class WindowTest {
     }
 
     @Test
-    void aDraggedDividerIsWhereItWasAtTheNextStart() {
+    void aDraggedDividerIsWhereItWasAtTheNextStart() throws Exception {
         openWindow();
         press(KeyCode.DIGIT3, true, false);
-        labels.await(".page-title", "Queries");
+        labels.await(".page-title", "Incidents");
         labels.settle();
         robot.interact(() -> {
             Node divider = stage.getScene().lookup(".screen-area .split-pane-divider");
@@ -174,12 +145,12 @@ class WindowTest {
         });
         labels.settle();
         double dragged = dividerPosition();
-        assertThat(dragged).isLessThan(0.55);
-        robot.interact(stage::hide);
-        services.preferences().save();
+        assertThat(dragged).isLessThan(0.3);
+        window.close();
+        window.services.preferences().save();
 
         openWindow();
-        labels.await(".page-title", "Queries");
+        labels.await(".page-title", "Incidents");
         labels.settle();
         assertThat(dividerPosition()).isCloseTo(dragged, within(0.02));
     }
@@ -225,10 +196,6 @@ class WindowTest {
     private boolean focusIsIn(String selector) {
         return onFx(() -> Stream.iterate(stage.getScene().getFocusOwner(), Objects::nonNull, Node::getParent)
                 .anyMatch(stage.getScene().lookup(selector)::equals));
-    }
-
-    private static <T> T onFx(Callable<T> work) {
-        return WaitForAsyncUtils.waitFor(WaitForAsyncUtils.asyncFx(work));
     }
 
     private void type(String field, String text) {

@@ -20,4 +20,14 @@ public record Visits(List<Destination> places) implements Navigator {
     public void openSql(String sql, String target) {
         show(Destination.WORKBENCH);
     }
+
+    @Override
+    public void openPlan(String sql, String target) {
+        show(Destination.WORKBENCH);
+    }
+
+    @Override
+    public void showMoment(long time) {
+        show(Destination.INCIDENTS);
+    }
 }

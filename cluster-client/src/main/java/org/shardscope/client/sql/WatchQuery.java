@@ -18,9 +18,11 @@ public enum WatchQuery {
             WHERE name IN ('wait/lock/metadata/sql/mdl', 'statement/sql/select') LIMIT 100""")),
     /** Without PROCESS the process list shows only the account's own sessions, and does not say so. This fails. */
     PROCESS_PRIVILEGE(select("COUNT(*)", "1 FROM information_schema.innodb_trx")),
-    /** Takes none of the server's global mutexes, and needs MySQL 8.0.22. */
-    SESSIONS(sessions("performance_schema")),
-    CLASSIC_SESSIONS(sessions("information_schema")),
+    /** Takes none of the server's global mutexes, and needs MySQL 8.0.22. It lists replication's threads under the user who started them. */
+    SESSIONS(sessions("performance_schema", """
+            IF(p.id IN (SELECT processlist_id FROM performance_schema.threads \
+            WHERE name LIKE 'thread/sql/replica%' OR name LIKE 'thread/sql/slave%'), 'system user', p.user)""")),
+    CLASSIC_SESSIONS(sessions("information_schema", "p.user")),
     /** A session's row stays after its statement has ended. */
     STATEMENTS(select("t.processlist_id", """
             LEFT(s.sql_text, 2048), LEFT(s.digest_text, 2048) \
@@ -112,9 +114,9 @@ public enum WatchQuery {
     }
 
     /** InnoDB gives a transaction's start in the system's time zone, whatever the session's is. */
-    private static String sessions(String schema) {
-        return select("p.id", """
-                p.user, p.host, p.db, p.command, p.time, p.state, LEFT(p.info, 2048), x.trx_id, x.trx_started, \
+    private static String sessions(String schema, String user) {
+        return select("p.id", user + """
+                , p.host, p.db, p.command, p.time, p.state, LEFT(p.info, 2048), x.trx_id, x.trx_started, \
                 TIMESTAMPDIFF(SECOND, x.trx_started, CONVERT_TZ(UTC_TIMESTAMP(), '+00:00', 'SYSTEM')), \
                 x.trx_rows_locked, x.trx_rows_modified, x.trx_requested_lock_id FROM\s""" + schema + """
                 .processlist p LEFT JOIN information_schema.innodb_trx x ON x.trx_mysql_thread_id = p.id \

@@ -154,13 +154,14 @@ public final class Alerts {
     }
 
     private static String shardName(Subject shard) {
-        return shard.equals(Subject.CLUSTER) ? "this server" : shard.name();
+        return shard.equals(Subject.CLUSTER) ? "this server or a replica of it" : shard.name();
     }
 
     private static String name(Subject tablet) {
-        return tablet.equals(Subject.CLUSTER)
-                ? "The server"
-                : tablet.tablet() + " of " + tablet.parent().name();
+        if (tablet.keyspace().isEmpty()) {
+            return tablet.tablet().isEmpty() ? "The server" : tablet.tablet();
+        }
+        return tablet.tablet() + " of " + tablet.parent().name();
     }
 
     static Event alert(Sample sample, Subject subject, String text) {

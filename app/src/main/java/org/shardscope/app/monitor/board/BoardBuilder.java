@@ -188,7 +188,7 @@ public final class BoardBuilder {
                 measure.isMetric() ? measure.metricName() : Chart.titleOf(measure),
                 "",
                 lines.isEmpty()
-                        ? own(measure, measure.isMetric() && !children.isEmpty() ? "Worst" : focus.name())
+                        ? own(measure, measure.isMetric() && children.size() > MOST_LINES ? "Worst" : focus.name())
                         : lines,
                 thresholds(measure),
                 whyEmpty);

@@ -14,10 +14,22 @@ import org.shardscope.client.tablet.Timing;
  * @param note a few words beside the title
  * @param thresholds lowest first
  * @param whyEmpty stands in the plot if there is no line
+ * @param stacked whether the lines are parts of the measure, to be drawn one upon another
  */
 public record Chart(
-        Measure measure, String title, String note, List<Line> lines, List<Threshold> thresholds, String whyEmpty) {
+        Measure measure,
+        String title,
+        String note,
+        List<Line> lines,
+        List<Threshold> thresholds,
+        String whyEmpty,
+        boolean stacked) {
     public static final String TOTAL_COLOR = "-color-series-total";
+
+    public Chart(
+            Measure measure, String title, String note, List<Line> lines, List<Threshold> thresholds, String whyEmpty) {
+        this(measure, title, note, lines, thresholds, whyEmpty, false);
+    }
 
     /** Its colour is the name of a role colour in the stylesheet. */
     public record Line(String name, String color, Subject subject, Measure measure) {
@@ -39,6 +51,7 @@ public record Chart(
             case "latency" -> "Mean latency";
             case "slow" -> "Over " + Timing.SLOW_MILLIS + " ms, per second";
             case "errors" -> "Errors per second";
+            case "sessions" -> "Active sessions";
             case "lag" -> "Replication lag";
             default -> measure.metricName();
         };

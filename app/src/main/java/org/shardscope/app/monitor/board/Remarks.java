@@ -21,6 +21,17 @@ public record Remarks(
         Optional<String> noReasons) {
     private static final String NOTHING = "Nothing was measured in this time.";
 
+    /** For a recording, which does not say how it was made. */
+    public static final Remarks RECORDED = new Remarks(
+            "",
+            "",
+            "From heartbeats",
+            "From the servers, in whole seconds",
+            NOTHING,
+            NOTHING,
+            NOTHING,
+            Optional.empty());
+
     public static Remarks of(ClusterConnection connection) {
         return switch (Coverage.of(connection)) {
             case TABLETS ->
@@ -47,9 +58,9 @@ public record Remarks(
                         "",
                         "From the server, in whole seconds",
                         "A plain server does not count this.",
-                        "This server is not a replica.",
+                        "This server is not a replica, and lists none.",
                         NOTHING,
-                        Optional.of("A plain server has no throttler."));
+                        Optional.empty());
         };
     }
 

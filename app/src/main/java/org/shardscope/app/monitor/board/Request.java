@@ -17,6 +17,9 @@ import org.shardscope.app.monitor.series.Subject.Depth;
 public record Request(Subject focus, View view, Measure heatMeasure, Interval range, List<TabletState> tablets) {
     /** The depth of the subjects that get a line each. With one keyspace, the cluster goes straight to its shards. */
     Depth childDepth() {
+        if (!tablets.isEmpty() && tablets.getFirst().subject().equals(Subject.CLUSTER)) {
+            return Depth.TABLET; // A plain server has only replicas below it.
+        }
         return switch (focus.depth()) {
             case CLUSTER ->
                 view == View.HEAT_MAP

@@ -12,6 +12,7 @@ import javafx.geometry.Point2D;
 import javafx.scene.SnapshotParameters;
 import javafx.scene.control.Label;
 import javafx.scene.image.Image;
+import javafx.scene.input.MouseButton;
 import javafx.scene.input.MouseEvent;
 import javafx.scene.layout.HBox;
 import javafx.scene.layout.Priority;
@@ -24,6 +25,7 @@ import org.shardscope.app.monitor.board.Timeline;
 import org.shardscope.app.monitor.series.Event;
 import org.shardscope.app.monitor.series.Figures;
 import org.shardscope.app.monitor.series.Frame;
+import org.shardscope.app.monitor.series.Interval;
 import org.shardscope.app.monitor.series.Measure;
 import org.shardscope.app.monitor.series.Subject;
 import org.shardscope.app.ui.Widgets;
@@ -44,8 +46,8 @@ public final class BoardView extends Region {
     private final List<ChartPane> panes = new ArrayList<>();
     private final List<TimeCanvas> canvases = new ArrayList<>();
     private final ChartPalette palette = new ChartPalette(() -> canvases.forEach(TimeCanvas::invalidate));
-    private final ObservableValue<OptionalLong> pinned;
-    private final Steering steering;
+    private final boolean selects;
+    private final TimeAxis axis;
     private final Gestures gestures;
     private final Legend sharedLegend;
     private final VBox content;
@@ -53,11 +55,12 @@ public final class BoardView extends Region {
     private Optional<Pointer> pointer = Optional.empty();
     private Board board = Board.EMPTY;
 
-    public BoardView(ObservableValue<Board> boards, ObservableValue<OptionalLong> pinned, Steering steering) {
-        this.pinned = pinned;
-        this.steering = steering;
-        gestures = new Gestures(steering);
-        sharedLegend = new Legend(steering);
+    /** Where it {@code selects}, a drag marks a span instead of panning. */
+    public BoardView(ObservableValue<Board> boards, TimeAxis axis, boolean selects) {
+        this.selects = selects;
+        this.axis = axis;
+        gestures = new Gestures(axis, selects);
+        sharedLegend = new Legend(axis);
         setId("charts");
         caption.setId("chart-caption");
         caption.setPrefWidth(0);
@@ -72,9 +75,17 @@ public final class BoardView extends Region {
         setFocusTraversable(true);
         setAccessibleText("Charts. The arrow keys pick a moment, and plus and minus zoom.");
         addEventHandler(MouseEvent.MOUSE_PRESSED, _ -> requestFocus());
-        setOnKeyPressed(key -> gestures.press(key, board.timeline(), pinned.getValue()));
-        boards.subscribe(this::show);
-        pinned.subscribe(this::point);
+        setOnKeyPressed(key -> gestures.press(key, board.timeline()));
+        // Until the time that the axis has moved to is read, the board before stands on it.
+        boards.subscribe(read -> show(
+                axis.isLive()
+                                && read.timeline().range().length()
+                                        == axis.range().length()
+                        ? read
+                        : read.over(axis.range())));
+        axis.viewportProperty().subscribe((_, _) -> show(board.over(axis.range())));
+        axis.pinnedProperty().subscribe(this::point);
+        axis.selectionProperty().subscribe(this::point);
     }
 
     private void show(Board shown) {
@@ -91,14 +102,15 @@ public final class BoardView extends Region {
         heatPane.ifPresent(pane -> pane.show(shown.heat().orElseThrow(), timeline));
         caption.setText(
                 timeline.frames().isEmpty()
-                        ? (shown.equals(Board.EMPTY) ? "Reading the history…" : "Nothing was recorded in this time")
+                        ? (shape(shown).isEmpty() ? "Reading the history…" : "Nothing was recorded in this time")
                         : "%s  ·  %s to %s  ·  a point every %s"
-                                .formatted(
-                                        timeline.focus().name(),
-                                        Figures.clock(timeline.range().start(), "d MMM HH:mm:ss"),
-                                        Figures.moment(timeline.range().end()),
-                                        Words.period(Duration.ofMillis(
-                                                Math.max(50, Math.round(timeline.step() / 50.0) * 50)))));
+                                        .formatted(
+                                                timeline.focus().name(),
+                                                Figures.clock(timeline.range().start(), "d MMM HH:mm:ss"),
+                                                Figures.moment(timeline.range().end()),
+                                                Words.period(Duration.ofMillis(
+                                                        Math.max(50, Math.round(timeline.step() / 50.0) * 50))))
+                                + (selects ? "  ·  drag to select a span, click for a moment" : ""));
         sharedLegend.show(sharedKeys());
         point();
     }
@@ -138,14 +150,14 @@ public final class BoardView extends Region {
                     i + 1 < board.rows().size() && board.rows().get(i + 1).size() == charts.size();
             HBox row = new HBox();
             for (Chart chart : charts) {
-                panes.add(new ChartPane(new Plot(chart, !aboveItsLike, palette), charts.size() > 1, steering));
+                panes.add(new ChartPane(new Plot(chart, !aboveItsLike, palette), charts.size() > 1, axis));
                 canvases.add(panes.getLast().plot());
                 row.getChildren().add(panes.getLast());
             }
             VBox.setVgrow(row, Priority.ALWAYS);
             rows.getChildren().add(row);
         }
-        heatPane = board.heat().map(heat -> new HeatPane(new HeatMap(heat, palette), steering));
+        heatPane = board.heat().map(heat -> new HeatPane(new HeatMap(heat, palette), axis));
         heatPane.ifPresent(pane -> {
             canvases.add(pane.map());
             rows.getChildren().add(pane);
@@ -153,8 +165,11 @@ public final class BoardView extends Region {
         for (TimeCanvas canvas : canvases) {
             gestures.watch(canvas);
             canvas.addEventHandler(MouseEvent.ANY, event -> {
-                boolean over =
-                        event.getEventType() != MouseEvent.MOUSE_EXITED && canvas.contains(event.getX(), event.getY());
+                // The readout would hide the span that is being selected.
+                boolean dragging = selects && event.getButton() != MouseButton.NONE && !event.isStillSincePress();
+                boolean over = !dragging
+                        && event.getEventType() != MouseEvent.MOUSE_EXITED
+                        && canvas.contains(event.getX(), event.getY());
                 pointer = over ? Optional.of(new Pointer(canvas, event.getX(), event.getY())) : Optional.empty();
                 point();
             });
@@ -167,8 +182,10 @@ public final class BoardView extends Region {
                 .mapToLong(at -> at.canvas().time(at.x()))
                 .filter(timeline.range()::contains)
                 .findFirst();
-        canvases.forEach(canvas -> canvas.mark(time, pinned.getValue()));
-        OptionalLong valued = time.isPresent() ? time : pinned.getValue();
+        OptionalLong pinned = axis.pinnedProperty().get();
+        Optional<Interval> selected = axis.selectionProperty().get().filter(_ -> selects);
+        canvases.forEach(canvas -> canvas.mark(new TimeCanvas.Marks(time, pinned, selected)));
+        OptionalLong valued = time.isPresent() ? time : pinned;
         Optional<Frame> frame = valued.isPresent()
                 ? timeline.at(valued.getAsLong())
                 : timeline.frames().reversed().stream().findFirst();

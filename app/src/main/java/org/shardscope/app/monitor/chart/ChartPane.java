@@ -23,10 +23,10 @@ final class ChartPane extends VBox {
     private final Plot plot;
     private final boolean small;
 
-    ChartPane(Plot plot, boolean small, Steering steering) {
+    ChartPane(Plot plot, boolean small, TimeAxis axis) {
         this.small = small;
         this.plot = plot;
-        legend = new Legend(steering);
+        legend = new Legend(axis);
         title.setMinWidth(small ? 0 : USE_PREF_SIZE);
         HBox header = new HBox(title, note, new Spacer(), legend);
         header.getStyleClass().add("panel-header");
@@ -48,7 +48,10 @@ final class ChartPane extends VBox {
         List<Legend.Key> keys = new ArrayList<>();
         if (!small) {
             note.setText(chart.note());
-            chart.lines().forEach(line -> keys.add(Legend.Key.of(line, timeline.focus())));
+            // A stack's names are too long for this row, and its screen lists them.
+            chart.lines().stream()
+                    .filter(_ -> !chart.stacked())
+                    .forEach(line -> keys.add(Legend.Key.of(line, timeline.focus())));
         }
         long latest = chart.thresholds().stream()
                 .mapToLong(threshold -> threshold.spans().getLast().end())

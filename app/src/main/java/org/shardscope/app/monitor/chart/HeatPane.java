@@ -20,9 +20,9 @@ final class HeatPane extends VBox {
     private final Legend scale;
     private final HeatMap map;
 
-    HeatPane(HeatMap map, Steering steering) {
+    HeatPane(HeatMap map, TimeAxis axis) {
         this.map = map;
-        scale = new Legend(steering);
+        scale = new Legend(axis);
         note.setId("hottest");
         HBox header = new HBox(title, note, new Spacer(), scale);
         header.getStyleClass().add("panel-header");

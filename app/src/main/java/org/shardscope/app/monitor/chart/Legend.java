@@ -51,11 +51,11 @@ final class Legend extends HBox {
         }
     }
 
-    private final Steering steering;
+    private final TimeAxis axis;
     private List<Key> shown = List.of();
 
-    Legend(Steering steering) {
-        this.steering = steering;
+    Legend(TimeAxis axis) {
+        this.axis = axis;
         getStyleClass().add("legend");
         setMinWidth(0);
     }
@@ -83,7 +83,7 @@ final class Legend extends HBox {
             Label label = key.label();
             key.target().ifPresent(subject -> {
                 label.getStyleClass().add("leads");
-                label.setOnMouseClicked(_ -> steering.drill(subject));
+                label.setOnMouseClicked(_ -> axis.drill(subject));
             });
             getChildren().add(label);
         }

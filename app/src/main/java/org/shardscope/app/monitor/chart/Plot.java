@@ -58,17 +58,23 @@ final class Plot extends TimeCanvas {
         pen().setFill(color("-color-throttled"));
         timeline().spans(frame -> frame.throttled(timeline().focus())).forEach(span -> fill(span, TOP, bottom() - TOP));
         paintValueAxis();
+        if (chart.stacked()) {
+            paintStack();
+        }
         if (chart.lines().isEmpty()) {
             if (!timeline().frames().isEmpty()) {
                 pen().setFill(color("-color-fg-muted"));
                 pen().setTextAlign(TextAlignment.CENTER);
                 pen().fillText(chart.whyEmpty(), (left() + right()) / 2, y(scale.top() * 0.62), right() - left());
             }
-            return;
+            if (!chart.stacked()) {
+                return;
+            }
         }
         paintGaps();
         // The total goes first, so that it does not cover a part that equals it.
         chart.lines().stream()
+                .filter(_ -> !chart.stacked())
                 .sorted(Comparator.comparing(line -> !line.color().equals(Chart.TOTAL_COLOR)))
                 .forEach(this::paintLine);
         chart.thresholds().stream()
@@ -89,6 +95,10 @@ final class Plot extends TimeCanvas {
                 Figure figure = line.in(frame);
                 highest = figure.high() > highest ? figure.high() : highest;
             }
+        }
+        for (Frame frame : chart.stacked() ? timeline().frames() : List.<Frame>of()) {
+            highest =
+                    Math.max(highest, frame.figure(timeline().focus(), measure).high());
         }
         double limit = highest * FAR_ABOVE;
         return chart.thresholds().stream()
@@ -137,6 +147,25 @@ final class Plot extends TimeCanvas {
             }
         }
         timeline().unwatched().forEach(hole -> label("not recorded", hole, TOP + STRIP_HEIGHT / 2));
+    }
+
+    /** An empty stack looks like no load, so time that was not watched is shaded. */
+    private void paintStack() {
+        pen().setFill(color("-color-gap"));
+        timeline().unwatched().forEach(hole -> fill(hole, TOP, bottom() - TOP));
+        double[] below = new double[timeline().frames().size()];
+        for (Chart.Line line : chart.lines()) {
+            pen().setFill(color(line.color()));
+            for (int i = 0; i < below.length; i++) {
+                Frame frame = timeline().frames().get(i);
+                double base = Math.rint(y(below[i]));
+                below[i] += line.in(frame).mean();
+                double top = Math.rint(y(below[i]));
+                if (top < base) {
+                    fill(frame.time(), top, base - top);
+                }
+            }
+        }
     }
 
     private void paintLine(Chart.Line line) {

@@ -51,6 +51,9 @@ final class Readout extends GridPane {
             Chart chart = charts.get(column - 1);
             add(Widgets.label(heading(chart.measure()), "figure", Styles.TEXT_MUTED), column, 0);
             for (Chart.Line line : chart.lines()) {
+                if (chart.stacked() && line.in(frame).mean() == 0) {
+                    continue;
+                }
                 if (rows.putIfAbsent(line.name(), rows.size() + 1) == null) {
                     add(Legend.Key.of(line, line.subject()).label(), 0, rows.size());
                 }

@@ -4,6 +4,7 @@ import java.time.ZoneId;
 import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Set;
 import javafx.geometry.VPos;
@@ -31,15 +32,18 @@ abstract class TimeCanvas extends Region {
     /** On a narrower picture, the markers' lines would hide the figures. */
     private static final double ROOM_FOR_MARKER_LINES = 500;
 
+    /** What lies over the picture. */
+    record Marks(OptionalLong pointed, OptionalLong pinned, Optional<Interval> selected) {}
+
     private final Canvas canvas = new Canvas();
     private final ChartPalette palette;
     private final Region crosshair = new Region();
     private final Region pin = new Region();
+    private final Region selection = new Region();
     private final double left;
     private final boolean showsTimes;
     private Timeline timeline = Board.EMPTY.timeline();
-    private OptionalLong pointed = OptionalLong.empty();
-    private OptionalLong pinned = OptionalLong.empty();
+    private Marks marks = new Marks(OptionalLong.empty(), OptionalLong.empty(), Optional.empty());
     private boolean painted;
 
     TimeCanvas(double left, boolean showsTimes, ChartPalette palette) {
@@ -48,13 +52,14 @@ abstract class TimeCanvas extends Region {
         this.showsTimes = showsTimes;
         crosshair.getStyleClass().add("crosshair");
         pin.getStyleClass().add("pinned-moment");
-        for (Node part : List.of(canvas, pin, crosshair)) {
+        selection.getStyleClass().add("selected-span");
+        for (Node part : List.of(canvas, selection, pin, crosshair)) {
             part.setManaged(false);
             part.setMouseTransparent(true);
         }
         pen().setFont(Font.font(Look.TEXT_FONT, 11));
         pen().setTextBaseline(VPos.CENTER);
-        getChildren().addAll(canvas, pin, crosshair);
+        getChildren().addAll(canvas, selection, pin, crosshair);
         setMinSize(0, 40);
         setPrefSize(100, showsTimes ? 96 : 80);
     }
@@ -79,11 +84,16 @@ abstract class TimeCanvas extends Region {
         invalidate();
     }
 
-    final void mark(OptionalLong pointedTime, OptionalLong pinnedTime) {
-        pointed = pointedTime;
-        pinned = pinnedTime;
-        place(crosshair, pointed);
-        place(pin, pinned);
+    final void mark(Marks shown) {
+        marks = shown;
+        place(crosshair, marks.pointed());
+        place(pin, marks.pinned());
+        selection.setVisible(marks.selected().filter(timeline.range()::overlaps).isPresent());
+        marks.selected().ifPresent(span -> {
+            double from = Math.floor(Math.max(left, x(span.start())));
+            selection.resizeRelocate(
+                    from, TOP, Math.max(2, Math.ceil(Math.min(right(), x(span.end()))) - from), bottom() - TOP);
+        });
     }
 
     private void place(Region line, OptionalLong time) {
@@ -161,7 +171,7 @@ abstract class TimeCanvas extends Region {
         paintTimeAxis();
         paint();
         paintMarkers();
-        mark(pointed, pinned);
+        mark(marks);
     }
 
     private void paintTimeAxis() {

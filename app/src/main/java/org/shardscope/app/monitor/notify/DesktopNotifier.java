@@ -13,10 +13,10 @@ public final class DesktopNotifier implements Notifier {
     private static final Duration PATIENCE = Duration.ofSeconds(5);
 
     @Override
-    public void tell(String title, String text) {
+    public void tell(String title, String text, Runnable onClick) {
         Thread.startVirtualThread(() -> {
             if (!ran(command(System.getProperty("os.name", ""), title, text))) {
-                Platform.runLater(() -> CornerNotes.show(title, text));
+                Platform.runLater(() -> CornerNotes.show(title, text, onClick));
             }
         });
     }

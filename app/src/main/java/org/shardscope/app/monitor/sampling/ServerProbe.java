@@ -1,6 +1,7 @@
 package org.shardscope.app.monitor.sampling;
 
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -13,6 +14,7 @@ import org.shardscope.app.monitor.series.Frame;
 import org.shardscope.app.monitor.series.Interval;
 import org.shardscope.app.monitor.series.Measure;
 import org.shardscope.app.monitor.series.Readings;
+import org.shardscope.app.monitor.series.Reason;
 import org.shardscope.app.monitor.series.Subject;
 import org.shardscope.app.ui.Words;
 import org.shardscope.client.ClusterClient;
@@ -24,7 +26,7 @@ import org.shardscope.client.sql.SqlResult;
 import org.shardscope.client.sql.SqlSession;
 import org.shardscope.client.tablet.StatementKind;
 
-/** Polls one plain MySQL or MariaDB server for its counters and, if it is a replica, its lag. */
+/** Polls one plain MySQL or MariaDB server for its counters and its own lag or, if it is no replica, that of its replicas. */
 final class ServerProbe implements Probe {
     private static final Duration PERIOD = Duration.ofSeconds(1);
     private static final Map<StatementKind, List<String>> COMMANDS = Map.of(
@@ -39,20 +41,14 @@ final class ServerProbe implements Probe {
                     Stream.of(QUESTIONS, THREADS), COMMANDS.values().stream().flatMap(List::stream))
             .toList());
 
-    /** MariaDB's form for all sources, MySQL's since 8.0.22, and MySQL's before that. */
-    private static final List<String> REPLICA_STATUS =
-            List.of("SHOW ALL SLAVES STATUS", "SHOW REPLICA STATUS", "SHOW SLAVE STATUS");
-
-    private static final int SYNTAX_ERROR = 1064;
-    private static final int PRIVILEGE_NEEDED = 1227;
-
     /** {@code sources} is empty if the account may not ask. */
-    private record Answer(long nanos, Map<String, Long> status, Optional<List<Map<String, String>>> sources) {}
+    private record Answer(long nanos, Map<String, Long> status, Optional<List<ReplicaHealth>> sources) {}
 
     private final SqlPoller poller;
     private final Counters counters = new Counters();
     private final ProcessChanges changes = new ProcessChanges();
-    private int statusForm;
+    private final ReplicaStatusReader replication;
+    private final PlainReplicas replicas;
     private final OwnStatements own;
     private final OthersCount questions = new OthersCount();
     private final OthersCount selects = new OthersCount();
@@ -60,6 +56,8 @@ final class ServerProbe implements Probe {
     ServerProbe(ClusterClient client) {
         poller = new SqlPoller(client);
         own = client.ownStatements();
+        replication = new ReplicaStatusReader(sql -> client.ownStatements().note("", sql));
+        replicas = new PlainReplicas(client);
     }
 
     @Override
@@ -70,18 +68,43 @@ final class ServerProbe implements Probe {
     @Override
     public Round start(Interval time, ExecutorService pollers) {
         SqlPoller.Pending<Answer> answer = poller.start(pollers, Duration.ofSeconds(5), this::read);
+        List<PlainReplicas.Asked> asked = replicas.start(pollers);
         return () -> {
             try {
-                return sample(time, answer.await());
+                return withReplicas(sample(time, answer.await()), asked);
             } catch (ClusterException e) {
                 TabletState state = new TabletState(Subject.CLUSTER, "server", Condition.UNREACHABLE, Words.reason(e));
-                return sample(time, new Readings(Rates.figures(counters.missed())), state);
+                return withReplicas(sample(time, new Readings(Rates.figures(counters.missed())), state), asked);
             }
         };
     }
 
+    /** The whole has the worst lag of its parts, as a shard does. */
+    private static Sample withReplicas(Sample alone, List<PlainReplicas.Asked> asked) throws InterruptedException {
+        if (asked.isEmpty() || alone.tablets().getFirst().role().equals(TabletState.REPLICA)) {
+            return alone;
+        }
+        Readings whole = alone.frame().subjects().getOrDefault(Subject.CLUSTER, Readings.NONE);
+        Map<Subject, Readings> subjects = new HashMap<>();
+        List<TabletState> servers = new ArrayList<>(alone.tablets());
+        List<Reason> reasons = new ArrayList<>();
+        List<Figure> lags = new ArrayList<>();
+        for (PlainReplicas.Asked answer : asked) {
+            PlainReplicas.Seen replica = answer.await();
+            servers.add(replica.state());
+            reasons.addAll(replica.reasons());
+            lags.add(replica.lag());
+            subjects.put(replica.state().subject(), new Readings(Map.of(Measure.LAG, replica.lag())));
+        }
+        Map<Measure, Figure> figures = new HashMap<>(whole.figures());
+        figures.put(Measure.LAG, Figure.worst(lags));
+        figures.put(Measure.LAG_BY_SERVER, Figure.of(1));
+        subjects.put(Subject.CLUSTER, new Readings(figures, reasons));
+        return new Sample(new Frame(alone.frame().time(), subjects), PERIOD, servers, alone.events(), alone.problem());
+    }
+
     private Answer read(SqlSession session) throws SqlFailure {
-        Optional<List<Map<String, String>>> sources = sources(session);
+        Optional<List<ReplicaHealth>> sources = replication.read(session);
         Map<String, Long> status = new HashMap<>();
         own.note("", STATUS);
         SqlResult.Rows rows = session.query(STATUS);
@@ -91,24 +114,6 @@ final class ServerProbe implements Probe {
         status.put(QUESTIONS, questions.next(status.getOrDefault(QUESTIONS, 0L), own.count("")));
         status.computeIfPresent("Com_select", (_, total) -> selects.next(total, own.selects()));
         return new Answer(System.nanoTime(), status, sources);
-    }
-
-    private Optional<List<Map<String, String>>> sources(SqlSession session) throws SqlFailure {
-        while (true) {
-            try {
-                own.note("", REPLICA_STATUS.get(statusForm));
-                return Optional.of(SqlPoller.rows(session, REPLICA_STATUS.get(statusForm)));
-            } catch (SqlFailure e) {
-                own.note("", "SHOW WARNINGS"); // The session follows an error with a statement of its own.
-                if (e.code() == PRIVILEGE_NEEDED) {
-                    return Optional.empty();
-                }
-                if (e.code() != SYNTAX_ERROR || statusForm == REPLICA_STATUS.size() - 1) {
-                    throw e;
-                }
-                statusForm++;
-            }
-        }
     }
 
     private Sample sample(Interval time, Answer answer) {
@@ -127,17 +132,14 @@ final class ServerProbe implements Probe {
         Map<Measure, Figure> figures = Rates.figures(counters.advance(answer.nanos(), counts, PERIOD));
         Optional.ofNullable(answer.status().get(THREADS))
                 .ifPresent(threads -> figures.put(Measure.metric("threads_running"), Figure.of(threads.doubleValue())));
-        List<ReplicaHealth> sources = answer.sources().orElse(List.of()).stream()
-                .map(ReplicaHealth::ofServerRow)
-                .toList();
+        List<ReplicaHealth> sources = answer.sources().orElse(List.of());
         if (!sources.isEmpty() || answer.sources().isEmpty()) {
             figures.put(
                     Measure.LAG,
                     Figure.worst(sources.stream().map(ReplicaHealth::lag).toList()));
             figures.put(Measure.LAG_BY_SERVER, Figure.of(1));
         }
-        String problem =
-                answer.sources().isEmpty() ? "Its lag is unknown: this account may not run SHOW REPLICA STATUS." : "";
+        String problem = answer.sources().isEmpty() ? ReplicaStatusReader.DENIED : "";
         String role = sources.isEmpty() ? "server" : TabletState.REPLICA;
         return sample(
                 time,
@@ -157,5 +159,6 @@ final class ServerProbe implements Probe {
     @Override
     public void close() {
         poller.close();
+        replicas.close();
     }
 }

@@ -37,7 +37,12 @@ final class SqlPoller implements AutoCloseable {
         T await() throws ClusterException, InterruptedException;
     }
 
-    private final ClusterClient client;
+    interface Opener {
+        SqlSession open() throws SqlFailure;
+    }
+
+    private final String address;
+    private final Opener opener;
     private final Semaphore idle = new Semaphore(1);
     private volatile @Nullable SqlSession session;
     private volatile boolean closed;
@@ -45,11 +50,16 @@ final class SqlPoller implements AutoCloseable {
     private Deadline nextTry = Deadline.after(Duration.ZERO);
 
     SqlPoller(ClusterClient client) {
-        this.client = client;
+        this(client.gateway().address(), () -> client.openSession(""));
+    }
+
+    SqlPoller(String address, Opener opener) {
+        this.address = address;
+        this.opener = opener;
     }
 
     <T> Pending<T> start(ExecutorService pollers, Duration limit, Reading<T> reading) {
-        String silent = "%s did not answer in time.".formatted(client.gateway().address());
+        String silent = "%s did not answer in time.".formatted(address);
         if (!idle.tryAcquire()) {
             return () -> {
                 throw new ClusterException(silent);
@@ -92,7 +102,7 @@ final class SqlPoller implements AutoCloseable {
             throw refusal.get();
         }
         try {
-            open = client.openSession("");
+            open = opener.open();
         } catch (SqlFailure e) {
             refusal = Optional.of(e);
             nextTry = Deadline.after(PAUSE_AFTER_REFUSAL);

@@ -52,7 +52,7 @@ public record Reason(String app, boolean refused, Cause cause) {
         /** Where it is, in a shard or on a plain server. */
         public String place(Subject shard) {
             return shard.equals(Subject.CLUSTER)
-                    ? "this server"
+                    ? (tablet.isEmpty() ? "this server" : tablet)
                     : (tablet.isEmpty() ? "a replica" : tablet) + " of " + shard.name();
         }
 

@@ -11,13 +11,16 @@ import java.util.function.Predicate;
 import java.util.function.ToLongFunction;
 import javafx.beans.property.ReadOnlyObjectProperty;
 import javafx.beans.property.ReadOnlyObjectWrapper;
+import javafx.beans.value.ObservableValue;
 import javafx.scene.Node;
 import javafx.scene.control.Button;
 import javafx.scene.control.MenuItem;
 import javafx.scene.control.ProgressBar;
 import javafx.scene.control.TableCell;
 import javafx.scene.control.TableColumn;
+import javafx.scene.control.TableRow;
 import javafx.scene.control.TableView;
+import javafx.scene.input.KeyCode;
 import javafx.scene.layout.Region;
 import org.shardscope.app.ui.Polled;
 import org.shardscope.app.ui.StateView;
@@ -134,14 +137,37 @@ public final class Rows<T> {
 
     /** Shows what a poll has read, or in its place that it is being read, could not be, or is nothing. */
     public <V> void follow(Polled<V> polled, Function<V, List<T>> rows, Node whenEmpty) {
-        polled.stateProperty().subscribe(state -> {
+        follow(polled.stateProperty(), rows, _ -> whenEmpty);
+    }
+
+    public <V> void follow(
+            ObservableValue<Polled.State<V>> reading, Function<V, List<T>> rows, Function<V, Node> whenEmpty) {
+        reading.subscribe(state -> {
             table.setPlaceholder(
                     state.value().isPresent()
-                            ? whenEmpty
+                            ? whenEmpty.apply(state.value().get())
                             : state.failure()
                                     .map(reason -> StateView.error("This could not be read", reason))
                                     .orElseGet(() -> StateView.loading("Reading", "")));
             show(state.value().map(rows).orElse(List.of()));
+        });
+    }
+
+    /** What Enter and a double click do to a row. */
+    public void onOpen(Consumer<T> action) {
+        table.setOnKeyPressed(key -> {
+            if (key.getCode() == KeyCode.ENTER) {
+                selected().ifPresent(action);
+            }
+        });
+        table.setRowFactory(_ -> {
+            TableRow<T> row = new TableRow<>();
+            row.setOnMouseClicked(click -> {
+                if (click.getClickCount() == 2 && !row.isEmpty()) {
+                    action.accept(row.getItem());
+                }
+            });
+            return row;
         });
     }
 

@@ -1,12 +1,15 @@
 package org.shardscope.app.workbench.plan;
 
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.function.UnaryOperator;
 import javafx.beans.property.ReadOnlyObjectProperty;
 import javafx.beans.property.ReadOnlyObjectWrapper;
 import org.shardscope.app.catalog.ClusterCatalog;
 import org.shardscope.app.connections.ClusterConnection;
 import org.shardscope.app.connections.ClusterPart;
+import org.shardscope.app.sqltext.Placeholders;
 import org.shardscope.app.ui.BackgroundTask;
 import org.shardscope.app.ui.Tasks;
 import org.shardscope.app.ui.Words;
@@ -71,11 +74,15 @@ final class PlanViewModel {
         return subject;
     }
 
+    /** Each {@code ?} is planned with a made-up value, which never reaches the editor, where it could be run. */
     void explain() {
-        take().ifPresent(chosen -> request(
-                chosen,
-                Phase.PLANNING,
-                session -> sharded() ? Plans.plan(session, chosen.sql()) : ServerPlans.plan(session, chosen.sql())));
+        take(sql -> Placeholders.names(sql).isEmpty() ? Placeholders.fill(sql, Map.of()) : sql)
+                .ifPresent(chosen -> request(
+                        chosen,
+                        Phase.PLANNING,
+                        session -> sharded()
+                                ? Plans.plan(session, chosen.sql())
+                                : ServerPlans.plan(session, chosen.sql())));
     }
 
     void analyze() {
@@ -84,13 +91,15 @@ final class PlanViewModel {
             state.set(new NoPlan("Analyze needs Vitess 21 or later. Explain shows the plan without its figures."));
             return;
         }
-        take().ifPresent(chosen -> chosen.changes()
-                .ifPresentOrElse(
-                        changes -> state.set(new NeedsConsent(chosen, changes)),
-                        () -> request(
-                                chosen,
-                                Phase.RUNNING,
-                                session -> chosen.withoutWriting(session, _ -> trace(session, chosen, false)))));
+        take(UnaryOperator.identity())
+                .ifPresent(chosen -> chosen.changes()
+                        .ifPresentOrElse(
+                                changes -> state.set(new NeedsConsent(chosen, changes)),
+                                () -> request(
+                                        chosen,
+                                        Phase.RUNNING,
+                                        session ->
+                                                chosen.withoutWriting(session, _ -> trace(session, chosen, false)))));
     }
 
     /** Runs the very statement that the user was asked about, once. */
@@ -104,9 +113,9 @@ final class PlanViewModel {
         return sharded() ? Plans.trace(session, chosen.sql(), writes) : ServerPlans.analyze(session, chosen.sql());
     }
 
-    private Optional<PlannedStatement> take() {
+    private Optional<PlannedStatement> take(UnaryOperator<String> completing) {
         forget();
-        Optional<PlannedStatement> typed = editor.statement().map(PlannedStatement::of);
+        Optional<PlannedStatement> typed = editor.statement().map(completing).map(PlannedStatement::of);
         subject = typed.filter(PlannedStatement::hasPlan);
         if (subject.isEmpty()) {
             state.set(

@@ -5,37 +5,38 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.List;
-import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 import javafx.scene.Node;
 import javafx.scene.control.TableView;
-import javafx.scene.control.TextField;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.api.io.TempDir;
+import org.shardscope.app.actions.Actions;
+import org.shardscope.app.actions.ActivityBar;
 import org.shardscope.app.actions.AuditLog;
 import org.shardscope.app.connections.ClusterConnection;
 import org.shardscope.app.testing.Connections;
 import org.shardscope.app.testing.SampleCluster;
 import org.shardscope.app.testing.ScreenWindow;
+import org.shardscope.app.ui.Layouts;
 import org.shardscope.client.plan.LiveQuery;
 import org.shardscope.client.plan.QueryActivity;
-import org.shardscope.client.plan.QueryStatistic;
 import org.shardscope.client.sql.SqlFailure;
 import org.shardscope.client.sql.SqlSession;
 import org.testfx.util.WaitForAsyncUtils;
 
 @ExtendWith(SampleCluster.class)
-class QueriesScreenTest {
-    private final List<String> opened = new CopyOnWriteArrayList<>();
-
-    private ScreenWindow open(ClusterConnection connection) throws Exception {
-        return new ScreenWindow(
-                connection, context -> new QueriesScreen(context, (sql, target) -> opened.add(target + ": " + sql)));
+class LiveQueriesPanelTest {
+    private static ScreenWindow open(ClusterConnection connection) throws Exception {
+        return new ScreenWindow(connection, context -> {
+            Actions actions = new Actions(context);
+            LiveQueriesPanel panel = new LiveQueriesPanel(context, actions);
+            Node view = Layouts.column(panel.controls(), panel.view(), new ActivityBar(actions));
+            return () -> view;
+        });
     }
 
     @SuppressWarnings("TypeParameterUnusedInFormals") // as TestFX's own query
@@ -44,36 +45,6 @@ class QueriesScreenTest {
                 .from(window.stage().getScene().getRoot())
                 .lookup(selector)
                 .query();
-    }
-
-    @Test
-    void ranksQueriesAndOpensOne(ClusterConnection cluster) throws Exception {
-        try (SqlSession session = cluster.client().openSession("shop")) {
-            for (int id = 1; id <= 7; id++) {
-                session.query("SELECT name AS ranked_point FROM customer WHERE id = " + id);
-            }
-            session.query("SELECT name AS ranked_scatter FROM customer");
-            // A statement may be counted after its rows are sent, but before the next begins.
-            session.query("SELECT 1");
-        }
-        try (ScreenWindow window = open(cluster)) {
-            TableView<QueryStatistic> table = find(window, "#top-queries");
-            window.robot()
-                    .interact(() -> QueriesScreenTest.<TextField>find(window, "#query-filter")
-                            .setText("RANKED_"));
-            window.labels().await("#top-queries .table-cell", ".*ranked_point.*");
-
-            window.press("#by-shards");
-            assertThat(table.getItems())
-                    .extracting(QueryStatistic::shardQueriesPerExecution)
-                    .containsExactly(2.0, 1.0);
-            window.press("#by-count");
-            assertThat(table.getItems()).extracting(QueryStatistic::executions).containsExactly(7L, 1L);
-
-            window.robot().interact(() -> table.getSelectionModel().selectFirst());
-            window.press("#open-query");
-            assertThat(opened).singleElement().asString().matches("(?is)shop: -- Put values.*ranked_point.* = :\\w+");
-        }
     }
 
     @Test

@@ -1,0 +1,48 @@
+package org.shardscope.app.incidents.view;
+
+import atlantafx.base.theme.Styles;
+import javafx.scene.control.Button;
+import javafx.scene.control.Label;
+import javafx.scene.control.TextField;
+import javafx.scene.layout.VBox;
+import org.shardscope.app.monitor.Recording;
+import org.shardscope.app.monitor.alerts.Webhook;
+import org.shardscope.app.ui.Layouts;
+import org.shardscope.app.ui.Tone;
+import org.shardscope.app.ui.Widgets;
+import org.shardscope.app.ui.Words;
+
+/** Where alerts are posted. The address is a secret, so once it is set only its host is shown. */
+final class WebhookSetting extends VBox {
+    WebhookSetting(Recording recording) {
+        getStyleClass().add("webhook");
+        Label problem = Widgets.notice("webhook-problem", Tone.DANGER);
+        Label state = Widgets.unclipped("", Styles.TEXT_MUTED);
+        state.setId("webhook-state");
+        state.textProperty()
+                .bind(recording
+                        .webhookProperty()
+                        .map(address -> address.isEmpty()
+                                ? "Also post alerts to a webhook"
+                                : "Alerts are posted to "
+                                        + Webhook.parse(address).getHost()));
+        TextField address = new TextField();
+        address.setId("webhook-address");
+        address.setPromptText("https://hooks.example.com/…");
+        address.textProperty().subscribe(() -> problem.setText(""));
+        state.setLabelFor(address);
+        Button save = Widgets.smallButton("webhook-save", "Save", () -> {
+            try {
+                recording.setWebhook(address.getText());
+                address.clear();
+            } catch (IllegalArgumentException e) {
+                problem.setText(Words.reason(e));
+            }
+        });
+        save.disableProperty().bind(address.textProperty().map(String::isBlank));
+        address.setOnAction(_ -> save.fire());
+        Button remove = Widgets.smallButton("webhook-remove", "Stop posting", () -> recording.setWebhook(""));
+        Widgets.showWhile(remove, recording.webhookProperty().isNotEmpty());
+        getChildren().addAll(problem, Layouts.row(state, Layouts.growing(address), save, remove));
+    }
+}
