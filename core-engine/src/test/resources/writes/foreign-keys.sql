@@ -68,3 +68,23 @@ select * from t
 drop /* error 1451|3730 */ table doc
 truncate /* error 1701 */ table doc
 drop table t
+-- A new key is checked against the rows of all shards.
+insert into person (id, mail) values (61, 'x'), (62, 'y'), (63, 'z'), (64, 'w')
+create table t (id int primary key, person_id int, mail varchar(8), up int)
+insert into t values (1, 61, 'X', 4), (2, 62, 'y', 6), (3, 63, null, 1), (4, 64, 'w', 2), (6, 65, 'z', null)
+alter /* error 1452 */ table t add constraint owned foreign key (person_id) references person (id)
+alter /* error 1452 */ table t add other int default 99, add foreign key (other) references judged.person (id)
+alter /* error 1005|1824 */ table t add foreign key (person_id) references nobody (id)
+delete from t where id = 6
+alter /* error 1452 */ table t add foreign key (up) references t (id)
+update t set up = null where id = 2
+alter table t add constraint owned foreign key (person_id) references person (id), add foreign key (mail) references person (mail) on delete set null, add foreign key (up) references t (id)
+select row_count()
+show create table t
+select constraint_name, referenced_table_name, delete_rule from information_schema.referential_constraints where constraint_schema = 'judged' and table_name = 't'
+alter table t add n int, algorithm = copy
+delete /* error 1451 */ from person where id = 61
+alter table t drop foreign key owned
+delete from person where id = 61
+select * from t
+drop table t

@@ -36,3 +36,20 @@ insert into t values ('aa1', 1), ('bb1', 2)
 insert ignore into t values ('aa2', 3), ('aa3', 4), ('aa4', 5), ('cc', 1), ('dd', 1), ('ee', 2), ('ff', 2), ('gg', 9)
 select * from t
 drop table t
+-- A new or changed key is checked against the rows of all shards, before any of them changes.
+create table t (id int primary key, s varchar(8) collate utf8mb4_bin, n decimal(4,2), other int)
+insert into t values (1, 'a', 1.21, 1), (4, 'A', 1.22, 1), (2, null, null, 2), (6, null, null, 3)
+alter /* error 1062 */ table t add unique (other)
+create /* error 1062 */ unique index by_other on judged.t (other)
+alter /* error 1062 */ table t drop s, rename column other to more, add unique (more)
+alter /* error 1062 */ table t add m int not null default 0 unique
+alter /* error 1062 */ table t add twice int as (other * 2) virtual, add unique (twice)
+alter /* error 1062 */ table t drop primary key, add primary key (other)
+alter table t add unique (s), add unique (n), add m int unique
+alter /* error 1062 */ table t modify s varchar(8) collate utf8mb4_general_ci
+alter /* error 1062 */ table t convert to character set latin1
+alter /* error 1062 */ table t modify n decimal(4,1)
+alter /* error 1091 */ table t drop nothing
+insert /* error 1062 */ into t (id, s) values (3, 'A')
+select * from t
+drop table t

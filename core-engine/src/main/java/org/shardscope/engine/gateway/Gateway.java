@@ -12,6 +12,7 @@ import org.shardscope.engine.columnar.ColumnStore;
 import org.shardscope.engine.gateway.protocol.ClientAdmission;
 import org.shardscope.engine.gateway.protocol.GatewayTls;
 import org.shardscope.engine.gateway.protocol.Listener;
+import org.shardscope.engine.gateway.schema.KeyTrial;
 import org.shardscope.engine.gateway.schema.ManagedChanges;
 import org.shardscope.engine.gateway.schema.ManagedKeyspaces;
 import org.shardscope.engine.gateway.schema.OutsideChanges;
@@ -24,6 +25,7 @@ import org.shardscope.engine.gateway.shard.ServedTablets;
 import org.shardscope.engine.gateway.shard.TrafficHold;
 import org.shardscope.engine.plan.context.PlannerKind;
 import org.shardscope.engine.service.Account;
+import org.shardscope.engine.tablet.query.ConnectionSettings;
 import org.shardscope.engine.value.SqlError;
 
 /** Serves a cluster's keyspaces to MySQL clients as if one server held them. */
@@ -100,6 +102,11 @@ public final class Gateway implements AutoCloseable {
     }
 
     /** For listing and concluding two-phase commits. */
+    /** For a schema change that the control plane makes while it holds the keyspace's clients. */
+    public void checkKeys(KeyTrial trial, ConnectionSettings settings) {
+        services.schemaChanges().checkKeys(trial, settings);
+    }
+
     public Coordinator coordinator() {
         return coordinator;
     }

@@ -162,6 +162,22 @@ public record CreateTable(
         return column;
     }
 
+    /** The statement for a temporary table of some of the parts, and of {@code more}. */
+    public String asTemporary(String name, Predicate<TableElement> kept, List<String> more) {
+        String elements = Stream.concat(
+                        withPlainColumns().parts.stream()
+                                .filter(part -> kept.test(part.element()))
+                                .map(Part::sql),
+                        more.stream())
+                .collect(joining(","));
+        String text = options.list().stream()
+                .filter(option ->
+                        option.name().equals("charset") || option.name().equals("collate"))
+                .map(option -> option.name() + " " + option.value())
+                .collect(joining(" "));
+        return "create temporary table %s (%s) engine = InnoDB %s".formatted(Printer.identifier(name), elements, text);
+    }
+
     private CreateTable withParts(Stream<String> elements) {
         String edited = sql(elements, tail);
         return edited.equals(sql()) ? this : parse(edited, dialect);

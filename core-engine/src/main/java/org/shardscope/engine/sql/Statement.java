@@ -5,6 +5,7 @@ import org.jspecify.annotations.Nullable;
 import org.shardscope.engine.sql.Expression.SystemVariable;
 import org.shardscope.engine.sql.Query.Values;
 import org.shardscope.engine.sql.TableExpression.Table;
+import org.shardscope.engine.value.SqlError;
 
 /** A whole statement. Where a record has {@code text}, that is the statement as typed, and is what gets printed. */
 public sealed interface Statement extends Node
@@ -301,6 +302,24 @@ public sealed interface Statement extends Node
 
         public Ddl {
             names = List.copyOf(names);
+        }
+
+        /** The text with no such database before any name, so that it acts in the connection's own. */
+        public String withoutQualifier(String database, Dialect dialect) {
+            StringBuilder bare = new StringBuilder(text);
+            List<Lexeme> words = Lexeme.scan(text, dialect);
+            for (int i = words.size() - 3; i >= 0; i--) {
+                if (words.get(i).value().equals(database)
+                        && words.get(i + 1).key().equals(".")) {
+                    bare.delete(words.get(i).start(), words.get(i + 2).start());
+                }
+            }
+            if (!(Parser.parse(bare.toString(), dialect) instanceof Ddl parsed)
+                    || !parsed.names()
+                            .equals(List.of(TableName.of(names.getFirst().name())))) {
+                throw SqlError.unsupported("naming the table in this way in a schema change");
+            }
+            return bare.toString();
         }
     }
 

@@ -1,7 +1,6 @@
 package org.shardscope.engine.exec.write;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.stream.Collectors.joining;
 
 import java.util.ArrayList;
 import java.util.List;
@@ -113,21 +112,13 @@ final class WriteRehearsal implements AutoCloseable {
     private void create(boolean withKeys) {
         if (definition == null) {
             definition = ShardCalls.definition(
-                            server, target.table(), target.catalog().server())
-                    .withPlainColumns();
+                    server, target.table(), target.catalog().server());
         }
-        String parts = definition.parts().stream()
-                .filter(part -> suitsTwin(part.element(), withKeys))
-                .map(CreateTable.Part::sql)
-                .collect(joining(","));
         String key = withKeys && definition.keys().stream().anyMatch(TableKey::primary) ? "key" : "primary key";
-        String options = definition.options().list().stream()
-                .filter(option ->
-                        option.name().equals("charset") || option.name().equals("collate"))
-                .map(option -> option.name() + " " + option.value())
-                .collect(joining(" "));
-        server.execute("create temporary table %s (%s, %s int not null auto_increment, %s (%s)) engine = InnoDB %s"
-                .formatted(name, parts, POSITION, key, POSITION, options));
+        server.execute(definition.asTemporary(
+                target.table().name(),
+                element -> suitsTwin(element, withKeys),
+                List.of(POSITION + " int not null auto_increment", key + " (" + POSITION + ")")));
     }
 
     /** A temporary table can have only plain keys. */

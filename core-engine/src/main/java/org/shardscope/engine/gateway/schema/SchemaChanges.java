@@ -21,8 +21,10 @@ import org.shardscope.engine.catalog.schema.TableSchema;
 import org.shardscope.engine.catalog.vindex.LookupVindex;
 import org.shardscope.engine.exec.shard.ShardQuery;
 import org.shardscope.engine.gateway.shard.ServedTablets;
+import org.shardscope.engine.gateway.shard.ShardLink;
 import org.shardscope.engine.inspect.SchemaReader;
 import org.shardscope.engine.sql.DdlDetail;
+import org.shardscope.engine.sql.Dialect;
 import org.shardscope.engine.sql.ObjectKind;
 import org.shardscope.engine.sql.Printer;
 import org.shardscope.engine.sql.Statement.Ddl;
@@ -47,7 +49,13 @@ public final class SchemaChanges {
      * @param runner sends SQL to a shard with the client's settings
      */
     public record Request(
-            Ddl ddl, String keyspace, List<ShardId> chosen, TableLocks.Holder locks, Function<ShardQuery, Ok> runner) {}
+            Ddl ddl,
+            String keyspace,
+            List<ShardId> chosen,
+            TableLocks.Holder locks,
+            ShardLink link,
+            Dialect dialect,
+            Function<ShardQuery, Ok> runner) {}
 
     /** The shards that a statement which failed has still to reach. */
     private record Unfinished(String sql, List<ShardId> shards) {}
@@ -99,6 +107,10 @@ public final class SchemaChanges {
         new AddedDefaults(ddl, tracker.catalog().keyspace(keyspace), tracker.catalog(), tablets).check(true);
     }
 
+    public void checkKeys(KeyTrial trial, ConnectionSettings settings) {
+        trial.check(tablets, settings, () -> {});
+    }
+
     public Ok run(Request request) {
         Ddl ddl = request.ddl();
         Keyspace keyspace = tracker.catalog().keyspace(request.keyspace());
@@ -113,9 +125,13 @@ public final class SchemaChanges {
                         .toList()
                 : List.of();
         Map<TableName, Boolean> locks = new HashMap<>();
+
         tables.forEach(table -> locks.put(table, true));
         emptied.forEach(table -> locks.put(new TableName(table.keyspace().name(), table.name()), true));
         locks.keySet().forEach(this::requireUnclaimed);
+        trial(request)
+                .relatives()
+                .forEach(relative -> locks.putIfAbsent(new TableName(keyspace.name(), relative), false));
         Map<TableName, Boolean> held = request.locks().lock(locks);
         try {
             if (request.chosen().isEmpty()) {
@@ -125,7 +141,7 @@ public final class SchemaChanges {
             List<ShardId> shards = !request.chosen().isEmpty()
                     ? request.chosen()
                     : earlier != null && earlier.sql().equals(ddl.text()) ? earlier.shards() : keyspace.shards();
-            Ok ok = apply(request, shards, tables);
+            Ok ok = applyWithKeys(request, shards, tables);
             for (Table table : emptied) {
                 for (ShardId shard : table.shards()) {
                     var _ = request.runner()
@@ -162,6 +178,23 @@ public final class SchemaChanges {
                     .toList());
         }
         return names;
+    }
+
+    private KeyTrial trial(Request request) {
+        return new KeyTrial(request.ddl(), tracker.catalog(), request.keyspace(), request.dialect());
+    }
+
+    private Ok applyWithKeys(Request request, List<ShardId> shards, List<TableName> tables) {
+        KeyTrial trial = trial(request);
+        ShardLink link = request.link();
+        boolean everywhere = request.chosen().isEmpty()
+                && shards.equals(tracker.catalog().keyspace(request.keyspace()).shards());
+        long checked = everywhere ? trial.check(tablets, link.settings(), link::checkInterrupt) : 0;
+        if (!trial.addsForeignKeys()) {
+            return apply(request, shards, tables);
+        }
+        Ok ok = link.withoutForeignKeys(() -> apply(request, shards, tables));
+        return new Ok(Math.max(checked, ok.affectedRows()), 0, 0, "");
     }
 
     private Ok apply(Request request, List<ShardId> shards, List<TableName> tables) {

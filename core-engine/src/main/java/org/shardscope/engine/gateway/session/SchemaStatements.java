@@ -91,7 +91,8 @@ final class SchemaStatements {
         List<ShardId> chosen = session.chosenShards();
         Function<Ddl, Ok> runner =
                 change -> session.atOneTime(() -> session.services.schemaChanges.run(new SchemaChanges.Request(
-                        change, keyspace, chosen, session.tableLocks, query -> (Ok) onShard(query, PlanType.DDL))));
+                        change, keyspace, chosen, session.tableLocks, session.link, session.dialect, query ->
+                                (Ok) onShard(query, PlanType.DDL))));
         Ok ok = chosen.isEmpty() ? new VSchemaUpkeep(session).change(ddl, keyspace, runner) : runner.apply(ddl);
         session.diagnostics.dropRepeats();
         String table = ddl.names().getFirst().name();

@@ -11,6 +11,7 @@ import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.shardscope.engine.catalog.ShardId;
 import org.shardscope.engine.catalog.TabletType;
@@ -100,6 +101,18 @@ public final class ShardLink implements AutoCloseable {
 
     public void setSettings(ConnectionSettings changed) {
         settings = changed;
+    }
+
+    /** Runs {@code work} with foreign_key_checks off on the shards. */
+    public <T> T withoutForeignKeys(Supplier<T> work) {
+        ConnectionSettings before = settings;
+        // With unique_checks off too, MariaDB would lock an empty table, and could not undo a single statement.
+        settings = before.with("foreign_key_checks", "0").without("unique_checks");
+        try {
+            return work.get();
+        } finally {
+            settings = before;
+        }
     }
 
     /** The session's defaults. Its isolation level is the one that {@link #settings} give a connection. */

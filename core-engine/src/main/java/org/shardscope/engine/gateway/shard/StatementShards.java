@@ -269,19 +269,12 @@ public final class StatementShards implements ShardSession {
 
     @Override
     public boolean checksForeignKeys() {
-        return !Set.of("0", "'OFF'").contains(clientSettings.variables().getOrDefault("foreign_key_checks", "1"));
+        return clientSettings.checksForeignKeys();
     }
 
     @Override
     public <T> T withoutForeignKeys(Supplier<T> work) {
-        ConnectionSettings before = link.settings();
-        // With unique_checks off too, MariaDB would lock an empty table, and could not undo a single statement.
-        link.setSettings(before.with("foreign_key_checks", "0").without("unique_checks"));
-        try {
-            return work.get();
-        } finally {
-            link.setSettings(before);
-        }
+        return link.withoutForeignKeys(work);
     }
 
     @Override

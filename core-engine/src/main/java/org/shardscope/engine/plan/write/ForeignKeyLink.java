@@ -26,7 +26,7 @@ public record ForeignKeyLink(
     }
 
     /** Whether each shard that has a parent has all of its children too. */
-    boolean childrenAreNear() {
+    public boolean childrenAreNear() {
         if (parent == null) {
             return false;
         }

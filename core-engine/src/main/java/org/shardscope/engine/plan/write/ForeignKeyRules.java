@@ -152,7 +152,7 @@ public final class ForeignKeyRules {
         return List.copyOf(found);
     }
 
-    private static List<ForeignKeyLink> parentsOf(Table child) {
+    public static List<ForeignKeyLink> parentsOf(Table child) {
         return child.schema() instanceof TableSchema schema
                 ? schema.foreignKeys().stream()
                         .map(key -> new ForeignKeyLink(child, key, parentOf(child.keyspace(), key)))

@@ -201,6 +201,17 @@ public final class WrittenTable {
                 .toList();
     }
 
+    /** These columns, and those from which any of them is generated. */
+    public List<Column> withSources(List<String> names) {
+        Set<Column> found = new LinkedHashSet<>(columns(names));
+        for (Column column : table.columns().reversed()) {
+            if (found.contains(column) && column.generatedSql() instanceof String sql) {
+                table.columns().stream().filter(source -> mentions(sql, source)).forEach(found::add);
+            }
+        }
+        return List.copyOf(found);
+    }
+
     /** These columns, and then the expressions of the unique keys. */
     public List<Column> withKeyExpressions(List<Column> columns) {
         return Stream.concat(

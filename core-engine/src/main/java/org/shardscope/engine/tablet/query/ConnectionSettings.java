@@ -3,6 +3,7 @@ package org.shardscope.engine.tablet.query;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.Set;
 import java.util.StringJoiner;
 
 /**
@@ -25,6 +26,10 @@ public record ConnectionSettings(boolean foundRows, Map<String, String> variable
         Map<String, String> changed = new LinkedHashMap<>(variables);
         changed.remove(variable);
         return new ConnectionSettings(foundRows, Collections.unmodifiableMap(changed));
+    }
+
+    public boolean checksForeignKeys() {
+        return !Set.of("0", "'OFF'").contains(variables.getOrDefault("foreign_key_checks", "1"));
     }
 
     /** The statement that brings a connection from {@code carried} to these settings; empty if it has them. */

@@ -30,6 +30,8 @@ class MoveTablesTest {
              "tables": {"person": {"column_vindexes": [{"column": "id", "name": "hash"}]},
                         "ticket": {"column_vindexes": [{"column": "id", "name": "hash"}],
                                    "auto_increment": {"column": "id", "sequence": "ticket_ids"}},
+                        "team": {"column_vindexes": [{"column": "id", "name": "hash"}]},
+                        "player": {"column_vindexes": [{"column": "id", "name": "hash"}]},
                         "ticket_ids": {"type": "sequence", "pinned": "00"}}}""";
 
     private static Rig rig;
@@ -104,6 +106,7 @@ class MoveTablesTest {
         rig.assertAgree("SELECT n, IF(n < 0, 0, id) FROM ticket");
         assertThat(rig.sql("legacy", "SHOW TABLES")).containsExactly("stays");
         assertThat(rig.topology().catalog().routingRules().targets()).isEmpty();
+        movesKeysThatThenSpanShards();
     }
 
     private static Steps lookup(String name, String type, String column) {
@@ -137,6 +140,27 @@ class MoveTablesTest {
                         .setVindex(spec)
                         .build());
         return new Steps(rig, "app", name);
+    }
+
+    private static void movesKeysThatThenSpanShards() throws Exception {
+        for (String sql : List.of(
+                "CREATE TABLE team (id INT PRIMARY KEY, name CHAR(1) UNIQUE)",
+                "CREATE TABLE player (id INT PRIMARY KEY, team INT, FOREIGN KEY (team) REFERENCES team (id) ON DELETE CASCADE)",
+                "INSERT INTO team VALUES (1, 'a'), (4, 'b')",
+                "INSERT INTO player VALUES (1, 4), (4, 1)")) {
+            rig.sql("legacy", sql);
+            rig.judgeOnly(sql);
+        }
+        Steps move = move("teams", "team", "player");
+        move.await("Running");
+        move.switchTraffic(0);
+        move.complete();
+        assertThatThrownBy(() -> rig.sql("app", "INSERT INTO team VALUES (6, 'a')"))
+                .hasMessageContaining("Duplicate entry");
+        assertThatThrownBy(() -> rig.sql("app", "INSERT INTO player VALUES (2, 9)"))
+                .hasMessageContaining("foreign key");
+        rig.both("INSERT INTO player VALUES (2, 4); DELETE FROM team WHERE id = 1");
+        rig.assertAgree("SELECT * FROM player");
     }
 
     private static void externalize(String name) {

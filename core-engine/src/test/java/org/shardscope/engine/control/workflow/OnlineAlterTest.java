@@ -33,7 +33,7 @@ import vtctldata.Vtctldata.SchemaMigration;
 /** Online schema changes, judged by a direct ALTER TABLE on one server. */
 class OnlineAlterTest {
     private static final String VSCHEMA = Stream.of(
-                    "busy", "shape", "lossy", "waits", "halved", "parent", "child", "made")
+                    "busy", "shape", "lossy", "waits", "halved", "coded", "parent", "child", "made")
             .map("\"%s\": {\"column_vindexes\": [{\"column\": \"owner\", \"name\": \"hash\"}]}"::formatted)
             .collect(joining(
                     ",", "{\"sharded\": true, \"vindexes\": {\"hash\": {\"type\": \"hash\"}}, \"tables\": {", "}}"));
@@ -252,6 +252,18 @@ class OnlineAlterTest {
         await(uuid, SchemaMigration.Status.COMPLETE);
         rig.judgeOnly("ALTER TABLE halved ADD m INT DEFAULT 7");
         rig.assertAgree("SELECT * FROM halved");
+    }
+
+    @Test
+    void aNewUniqueKeyMustHoldAcrossShards() throws Exception {
+        rig.both("CREATE TABLE coded (owner INT PRIMARY KEY, code INT); INSERT INTO coded VALUES (1, 7), (4, 7)");
+        String alter = "ALTER TABLE coded ADD UNIQUE (code)";
+        assertThat(await(submit("vitess", alter), SchemaMigration.Status.FAILED))
+                .contains("Duplicate entry '7'");
+        rig.both("UPDATE coded SET code = owner");
+        await(submit("vitess", alter), SchemaMigration.Status.COMPLETE);
+        assertThatThrownBy(() -> rig.sql("app", "INSERT INTO coded VALUES (2, 4)"))
+                .hasMessageContaining("Duplicate entry '4'");
     }
 
     @Test

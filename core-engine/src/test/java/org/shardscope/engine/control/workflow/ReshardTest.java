@@ -149,9 +149,12 @@ class ReshardTest {
                 .allMatch(shard -> shard.followers().names().isEmpty());
     }
 
-    /** The owners 1, 3 and 4 are on the three shards. */
+    /** The owners 1, 3 and 4 are on the three shards. Only a write to a chosen shard can make a duplicate. */
     private void mergesOnlyWithoutCollisions() throws Exception {
-        rig.sql("app", "INSERT INTO badge VALUES (1, 1, 'gold'), (2, 4, 'GOLD')");
+        rig.sql("app", "INSERT INTO badge VALUES (1, 1, 'gold')");
+        String duplicate = "INSERT INTO badge VALUES (2, 4, 'GOLD')";
+        assertThatThrownBy(() -> rig.sql("app", duplicate)).hasMessageContaining("Duplicate entry 'GOLD'");
+        rig.sql("app:80-", duplicate);
         assertThatThrownBy(() -> Steps.reshard(rig, "merge", "-40,40-80,80-", "-"))
                 .hasMessageContaining("each have a row of badge with (code) = (_utf8mb4'GOLD')");
         rig.sql("app", "DELETE FROM badge WHERE id = 2");
@@ -159,7 +162,7 @@ class ReshardTest {
         Steps merge = Steps.reshard(rig, "merge", "-40,40-80,80-", "-");
         merge.await("Running");
         for (String collision : List.of("(1, 3, 'other')", "(3, 3, 'Gold')")) {
-            rig.sql("app", "INSERT INTO badge VALUES " + collision);
+            rig.sql("app:40-80", "INSERT INTO badge VALUES " + collision);
             assertThat(merge.await("Error")).contains("Duplicate entry", "app.badge");
             assertThatThrownBy(() -> merge.switchTraffic(0)).hasMessageContaining("has failed");
             rig.sql("app", "DELETE FROM badge WHERE owner = 3");

@@ -20,6 +20,7 @@ final class Zoo {
                "parent": {"column_vindexes": [{"column": "owner", "name": "hash"}]},
                "child": {"column_vindexes": [{"column": "owner", "name": "hash"}]},
                "grandchild": {"column_vindexes": [{"column": "owner", "name": "hash"}]},
+               "tree": {"column_vindexes": [{"column": "id", "name": "hash"}]},
                "counted": {"column_vindexes": [{"column": "id", "name": "hash"}]},
                "badge": {"column_vindexes": [{"column": "owner", "name": "hash"}]},
                "country": {"type": "reference"},
@@ -35,6 +36,7 @@ final class Zoo {
         "SELECT * FROM parent",
         "SELECT * FROM child",
         "SELECT * FROM grandchild",
+        "SELECT * FROM tree",
         "SELECT * FROM counted",
         "SELECT * FROM country",
         "SELECT * FROM setting",
@@ -63,6 +65,7 @@ final class Zoo {
                 CREATE TABLE grandchild (owner INT, parent INT, child INT, PRIMARY KEY (parent, child),
                   FOREIGN KEY (parent, child) REFERENCES child (parent, id) ON DELETE CASCADE ON UPDATE CASCADE);
                 CREATE TABLE badge (id INT PRIMARY KEY, owner INT NOT NULL, code VARCHAR(9) COLLATE utf8mb4_general_ci, UNIQUE KEY (code));
+                CREATE TABLE tree (id INT PRIMARY KEY, up INT, FOREIGN KEY (up) REFERENCES tree (id) ON DELETE CASCADE);
                 CREATE TABLE country (code CHAR(2) PRIMARY KEY, n INT);
                 CREATE TABLE setting (name VARCHAR(9) PRIMARY KEY, n INT);
                 CREATE TABLE ids (id INT PRIMARY KEY, next_id BIGINT, cache BIGINT) COMMENT 'vitess_sequence';
@@ -111,7 +114,7 @@ final class Zoo {
         int owner = 1 + random.nextInt(6);
         int small = 1 + random.nextInt(2);
         String word = List.of("anna", "ANNA", "Anna ", "bo", "BO").get(random.nextInt(5));
-        return switch (random.nextInt(18)) {
+        return switch (random.nextInt(20)) {
             case 0 ->
                 "UPDATE account SET balance = balance + IF(id = %s, 7, -7) WHERE id IN (%s, %s)"
                         .formatted(id, id, random.nextInt(ACCOUNTS));
@@ -131,6 +134,8 @@ final class Zoo {
             case 13 -> "INSERT INTO grandchild VALUES (%1$s, %1$s%2$s, 1)".formatted(owner, small);
             case 14 -> "DELETE FROM parent WHERE owner = %s AND id = %1$s%2$s".formatted(owner, small);
             case 15 -> "UPDATE parent SET id = id + 1 WHERE owner = %s AND id > 99".formatted(owner);
+            case 17 -> "INSERT IGNORE INTO tree VALUES (1, NULL), (4, 1), (2, 4), (6, 2), (%s, 6)".formatted(id + 10);
+            case 18 -> "DELETE FROM tree WHERE id = " + owner;
             case 16 -> "UPDATE country SET n = n + 1";
             default -> "UPDATE setting SET n = n + 1";
         };

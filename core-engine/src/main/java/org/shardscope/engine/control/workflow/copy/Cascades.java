@@ -1,6 +1,8 @@
 package org.shardscope.engine.control.workflow.copy;
 
+import com.google.common.collect.HashMultimap;
 import com.google.common.collect.Iterables;
+import com.google.common.collect.SetMultimap;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -9,10 +11,12 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.function.BiConsumer;
-import java.util.stream.Collectors;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.shardscope.engine.binlog.RowChange;
 import org.shardscope.engine.catalog.Table;
+import org.shardscope.engine.plan.write.ForeignKeyLink;
+import org.shardscope.engine.plan.write.ForeignKeyRules;
 import org.shardscope.engine.sql.Printer;
 import org.shardscope.engine.sql.TableName;
 import org.shardscope.engine.value.SqlError;
@@ -27,7 +31,6 @@ public final class Cascades {
 
     private record Edge(TableCopy parent, KeyFields referenced, TableCopy child, KeyFields referring) {}
 
-    /** Those of a parent come before those of its children. */
     private final Map<Edge, Set<Key>> values = new LinkedHashMap<>();
 
     /** @param tables parents first */
@@ -47,25 +50,35 @@ public final class Cascades {
         }
     }
 
-    /** Puts each table after those from which changes cascade to it, or refuses a circle. */
+    /**
+     * Puts each table after those from which changes cascade to it. In a circle, a row could be copied and then lose the
+     * trail to its ancestor, so that is refused unless the engine carries out an action there, whose changes are logged.
+     */
     public static List<Table> parentsFirst(List<Table> tables) {
         List<Table> sorted = new ArrayList<>();
         List<Table> left = new ArrayList<>(tables);
         while (!left.isEmpty()) {
-            Set<String> names = left.stream().map(Table::name).collect(Collectors.toSet());
-            List<Table> free = left.stream()
-                    .filter(table -> table.schema() == null
-                            || table.schema().foreignKeys().stream()
-                                    .noneMatch(key -> key.changesChildren() && names.contains(key.parentTable())))
-                    .toList();
+            List<Table> free = withNoParentAmong(left, _ -> true);
+            if (free.isEmpty()) {
+                free = withNoParentAmong(left, ForeignKeyLink::childrenAreNear);
+            }
             if (free.isEmpty()) {
                 throw SqlError.unsupported(
-                        "copying %s, where the actions of foreign keys cascade in a circle".formatted(left));
+                        "copying %s, where the actions of foreign keys cascade in a circle within a shard"
+                                .formatted(left));
             }
             sorted.addAll(free);
             left.removeAll(free);
         }
         return sorted;
+    }
+
+    private static List<Table> withNoParentAmong(List<Table> tables, Predicate<ForeignKeyLink> counts) {
+        return tables.stream()
+                .filter(table -> ForeignKeyRules.parentsOf(table).stream()
+                        .noneMatch(link ->
+                                link.key().changesChildren() && tables.contains(link.parent()) && counts.test(link)))
+                .toList();
     }
 
     void note(TableCopy table, RowChange change) {
@@ -91,15 +104,23 @@ public final class Cascades {
 
     /** Reports the children of all that has been noted, and theirs in turn. */
     void findChildren(PrimaryConnections from, PrimaryConnections to, BiConsumer<TableCopy, Key> found) {
-        values.forEach((edge, noted) -> {
-            noted.removeIf(Key::hasNull);
-            for (List<Key> some : Iterables.partition(noted, VALUES_PER_QUERY)) {
-                edge.child()
-                        .sources()
-                        .forEach(place -> search(edge, some, from.to(place.shard()), place.table(), found));
-                edge.child().targets().forEach(place -> search(edge, some, to.to(place.shard()), place.table(), found));
-            }
-        });
+        SetMultimap<Edge, Key> sought = HashMultimap.create();
+        for (int before = -1; before < sought.size(); ) {
+            before = sought.size();
+            values.forEach((edge, noted) -> {
+                noted.removeIf(Key::hasNull);
+                List<Key> fresh =
+                        noted.stream().filter(key -> sought.put(edge, key)).toList();
+                for (List<Key> some : Iterables.partition(fresh, VALUES_PER_QUERY)) {
+                    edge.child()
+                            .sources()
+                            .forEach(place -> search(edge, some, from.to(place.shard()), place.table(), found));
+                    edge.child()
+                            .targets()
+                            .forEach(place -> search(edge, some, to.to(place.shard()), place.table(), found));
+                }
+            });
+        }
     }
 
     private void search(

@@ -12,9 +12,10 @@ import org.jspecify.annotations.Nullable;
 import org.shardscope.collations.ServerKind;
 import org.shardscope.engine.catalog.ShardId;
 import org.shardscope.engine.catalog.Table;
-import org.shardscope.engine.catalog.schema.TableSchema;
 import org.shardscope.engine.catalog.vindex.KeyRange;
 import org.shardscope.engine.catalog.vindex.KeyspaceId;
+import org.shardscope.engine.plan.write.ForeignKeyLink;
+import org.shardscope.engine.plan.write.ForeignKeyRules;
 import org.shardscope.engine.sql.ForeignKey;
 import org.shardscope.engine.sql.Printer;
 import org.shardscope.engine.sql.TableKey;
@@ -41,12 +42,12 @@ public final class RoutedCopy implements TableCopy {
         this.source = source;
         sourceShards =
                 from.table().kind() == Table.Kind.REFERENCE ? from.shards().subList(0, 1) : from.shards();
-        TableSchema schema = from.table().schema();
-        cascades = schema == null
-                ? List.of()
-                : schema.foreignKeys().stream()
-                        .filter(ForeignKey::changesChildren)
-                        .toList();
+        // The engine's own changes to a tree that spans shards are in the log.
+        cascades = ForeignKeyRules.parentsOf(from.table()).stream()
+                .filter(link -> link.key().changesChildren() && (!link.isSelfReference() || link.childrenAreNear()))
+                .map(ForeignKeyLink::key)
+                .toList();
+
         target = new TableName(to.table().keyspace().name(), to.table().name());
         to.shards().forEach(shard -> targetShards.put(shard, KeyRange.parse(shard.name())));
         placer = to.table().kind() == Table.Kind.ORDINARY ? new RowPlacer(to.table(), source, server) : null;

@@ -10,6 +10,8 @@ import java.util.stream.Stream;
 import org.shardscope.collations.ServerKind;
 import org.shardscope.engine.catalog.Catalog;
 import org.shardscope.engine.catalog.Keyspace;
+import org.shardscope.engine.gateway.Gateway;
+import org.shardscope.engine.gateway.schema.KeyTrial;
 import org.shardscope.engine.gateway.schema.ManagedChanges;
 import org.shardscope.engine.gateway.schema.SchemaChanges;
 import org.shardscope.engine.sql.ColumnSpec;
@@ -22,6 +24,7 @@ import org.shardscope.engine.sql.ObjectKind;
 import org.shardscope.engine.sql.Parser;
 import org.shardscope.engine.sql.Statement.Ddl;
 import org.shardscope.engine.sql.TableName;
+import org.shardscope.engine.tablet.query.ConnectionSettings;
 import org.shardscope.engine.value.SqlError;
 
 /** A migration's statement, read under its client's sql_mode. */
@@ -145,20 +148,13 @@ final class MigrationStatement {
 
     /** The statement with no keyspace before the table's name, so that it acts in the connection's database. */
     String unqualified() {
-        String text = ddl.text();
-        List<Lexeme> words = Lexeme.scan(text, dialect);
-        for (int i = 0; i + 2 < words.size() && ddl.names().getFirst().schema() != null; i++) {
-            if (words.get(i).value().equals(submission.keyspace())
-                    && words.get(i + 1).key().equals(".")) {
-                text = text.substring(0, words.get(i).start())
-                        + text.substring(words.get(i + 2).start());
-                break;
-            }
-        }
-        if (!(Parser.parse(text, dialect) instanceof Ddl bare)
-                || !bare.names().equals(List.of(TableName.of(table().name())))) {
-            throw refusal("names the table in this way");
-        }
-        return text;
+        return ddl.withoutQualifier(submission.keyspace(), dialect);
+    }
+
+    /** Fails unless the rows of all shards together fit the table's new keys. Clients must be held. */
+    void checkKeys(Gateway gateway) {
+        gateway.checkKeys(
+                new KeyTrial(ddl, gateway.catalog(), submission.keyspace(), dialect),
+                new ConnectionSettings(false, submission.settings()));
     }
 }

@@ -141,6 +141,9 @@ final class OnlineAlter {
         List<CopyFlow> open = waiting().stream().map(this::flowOf).toList();
         FanOut.each(open, flow -> flow.verifyAndCatchUp(CutOver.CATCH_UP_LIMIT));
         new CutOver(topology, List.of(keyspace()), open).run(patience, () -> {
+            if (swapped.isEmpty()) {
+                change.checkKeys(topology.gateway());
+            }
             beforeSwaps.run();
             try {
                 FanOut.each(waiting(), this::swap);
