@@ -36,3 +36,7 @@ select * from (select qty, count(*) n from sale group by qty) d where qty = 3 an
 -- The filter must not reach below a LIMIT.
 select * from (select id from person order by id limit 3) d where id > 2
 select min(weight) * 0, -sum(weight * 0) from sale
+-- Bits merge, also of no rows and of negative numbers.
+/* plan: !Gather */ select bit_and(qty), bit_or(qty), bit_xor(serial), bit_and(serial) from sale
+/* plan: !Gather */ select s.qty, bit_and(i.shelf), bit_or(i.shelf), bit_xor(s.id) from sale s left join item i on i.id = s.item_id group by s.qty
+select bit_and(qty), bit_or(qty), stddev(qty), var_samp(qty) from sale where id < 0

@@ -30,3 +30,17 @@ select count(*), sum(qty) from sale where person_id = 4 and item_id in (select i
 /* ordered */ select id from sale where item_id in (select id from item where cost > 1) order by id desc limit 2, 3
 /* plan: PulloutIn */ select i.id from item i where exists (select 1 from sale s where s.item_id = i.id and s.id in (3, 4))
 select p.id from person p where exists (select 1 from item i where i.title = p.name and i.id = 2)
+-- A recursive CTE is read step by step: up and down, round cycles, through two tables, and by text in several spellings.
+with recursive up as (select id, boss from person where id = 5 union select p.id, p.boss from person p join up on p.id = up.boss) select * from up
+with recursive down (id, depth) as (select 1, 0 union all select p.id, d.depth + 1 from down d join person p on p.boss = d.id where d.depth < 3) select d.*, i.title from down d left join item i on i.id = d.id
+with recursive w (id) as (select id from person where id = 2 union select p.id from w join sale s on s.person_id = w.id join person p on p.id = s.qty and p.age > 0) select count(*), sum(qty) from sale where person_id in (select id from w)
+with recursive w (name, id) as (select name, id from person where id = 3 union all select p.name, p.id from w join person p on p.name = w.name and p.id > w.id) select id, count(*) from w group by id
+with recursive w (id) as (select id from person where id = 99 union all select p.boss from w join person p on p.id = w.id) select * from w
+with recursive w (id, n) as (select 1, 0 union all select coalesce(p.boss, 3), w.n + 1 from w left join person p on p.id = w.id where w.n < 6) select * from w
+-- Deeper than the steps go.
+with recursive w (n) as (select 1 union all select w.n + 1 from w join sale s on s.id = w.n union all select w.n + 1 from w where w.n between 61 and 70) select count(*), max(n) from w
+-- An outer join that nothing uses is left out, unless it can add rows, or a later join names it.
+/* plan: !Join */ select count(*) from sale s left join item i on i.id = s.item_id and i.cost > 1 left join person p on p.id = i.shelf
+/* plan: Join */ select count(*) from item i left join sale s on s.item_id = i.id
+/* plan: Join */ select count(*) from sale s left join item i on i.id = s.item_id left join person p on p.age = i.shelf
+select s.id, (select count(*) from tag t where t.n = i.shelf) from sale s left join item i on i.id = s.item_id

@@ -28,9 +28,9 @@ select count(*), count(distinct id) from (select s.id from sale s left join item
 /* ordered */ /* plan: !GrowingBatches */ select s.id, i.id from sale s left join item i on i.id = s.item_id order by i.id, s.id limit 5
 /* ordered */ /* plan: !GrowingBatches */ select s.id, i.id from sale s left join item i on i.id = s.item_id order by s.price / 7, i.id, s.id limit 5
 /* ordered */ /* plan: !GrowingBatches */ select o.id, i.id from oddity o left join item i on i.id = o.id order by o.body, i.id limit 2
-/* plan: !GrowingBatches */ select count(*) from sale s left join item i on i.id = s.item_id limit 1
+/* plan: !GrowingBatches */ select count(i.id) from sale s left join item i on i.id = s.item_id limit 1
 -- DISTINCT, EXISTS and groups over a join.
-/* ordered */ /* plan: GrowingBatches */ select distinct s.qty from sale s left join item i on i.id = s.item_id order by s.qty desc limit 4
+/* ordered */ /* plan: GrowingBatches */ select distinct s.qty from sale s left join item i on i.shelf = s.item_id order by s.qty desc limit 4
 /* ordered */ /* plan: GrowingBatches */ select i.id from item i where not exists (select 1 from sale s where s.item_id = i.id) order by i.id limit 2
 /* ordered */ /* plan: GrowingBatches */ select i.shelf, count(s.id), sum(s.price) from item i left join sale s on s.item_id = i.id group by i.shelf order by i.shelf limit 1, 3
 /* ordered */ /* plan: GrowingBatches */ select i.id, count(s.id) from item i left join sale s on s.item_id = i.id group by i.id having count(s.id) > 4 order by i.added desc, i.id limit 2
@@ -57,3 +57,11 @@ select count(*), count(distinct id) from (select s.id from sale s left join item
 /* ordered */ select t.qty, t.n from (select qty, count(*) as n from sale group by qty) t where t.n > 4 order by t.qty limit 3
 -- The branch sorts its ENUM by position, and the union by text.
 /* ordered */ select tier from person union all select 'Zed' order by 1 desc limit 12
+-- A limit below a Gather.
+/* ordered */ /* plan: Gather !GrowingBatches */ select i.id, (select s.qty from sale s where s.item_id = i.id order by s.placed desc, s.id limit 1) from item i order by i.cost desc, i.id limit 2, 4
+/* ordered */ /* plan: Gather GrowingBatches */ select i.id, group_concat(s.id order by s.id) from item i left join sale s on s.item_id = i.id group by i.id order by i.id desc limit 7
+/* ordered */ /* plan: Gather GrowingBatches */ select i.shelf, group_concat(s.id order by s.id) from item i join sale s on s.item_id = i.id where s.qty > 2 group by i.shelf order by i.shelf limit 1, 2
+/* ordered */ /* plan: Gather GrowingBatches */ select s.id from sale s where s.qty > all (select i.shelf from item i where i.id > s.item_id) order by s.note, s.id limit 5
+/* ordered */ /* plan: Gather GrowingBatches */ select qty, group_concat(id order by id) from sale group by qty order by qty desc limit 2
+select t.id, group_concat(s.id order by s.id) from (select id from item where shelf > 0 order by added desc, id limit 1, 4) t left join sale s on s.item_id = t.id group by t.id
+/* ordered */ /* plan: Gather !GrowingBatches */ select id, rank() over (order by qty) from sale order by id limit 3

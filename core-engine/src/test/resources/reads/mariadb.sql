@@ -14,3 +14,13 @@ select * from (values (1, 'a'), (3, 'b')) v join person p on p.age = v.`1` join 
 select min(brief), max(brief), count(distinct brief) from epoch
 select a.id, b.id from epoch a join epoch b on a.brief < b.brief
 select brief from epoch union select made from epoch
+-- A spread of exact numbers merges: of one row, of equal rows, and of NULLs too.
+/* plan: !Gather */ select stddev(qty), std(price), stddev_samp(price), variance(qty), var_pop(price), var_samp(qty * price) from sale
+/* plan: !Gather */ select item_id, qty, stddev(price), stddev_samp(price), var_samp(id), count(distinct note) from sale group by item_id, qty
+/* plan: !Gather */ select i.shelf, variance(s.price), stddev_samp(i.cost) from item i left join sale s on s.item_id = i.id group by i.shelf
+-- The server's own rounding errors show in these, so it takes over.
+/* plan: !Gather */ select qty, variance(serial), stddev(serial) from sale group by qty
+select variance(serial), stddev(serial) from sale where id > 1
+select variance(serial), stddev(serial) from sale where id > 2
+/* plan: Gather */ select stddev(qty / 3), stddev(qty) * 1000000 from sale
+/* ordered */ /* plan: Gather */ select qty, stddev(price) from sale group by qty order by 2, 1

@@ -103,6 +103,7 @@ public final class PlanTemplate {
     private static PlanOperator.@Nullable Route onlyRoute(PlanOperator operator) {
         return switch (operator) {
             case PlanOperator.Route route -> route.template() == null ? route : null;
+            case PlanOperator.Aggregate aggregate when aggregate.mayNeedFallback() -> null;
             case PlanOperator.Limit _,
                     PlanOperator.Sort _,
                     PlanOperator.Distinct _,

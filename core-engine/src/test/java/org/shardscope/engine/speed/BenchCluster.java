@@ -3,7 +3,7 @@ package org.shardscope.engine.speed;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.stream.Stream;
+import java.util.List;
 import org.shardscope.engine.control.ClusterOptions;
 import org.shardscope.engine.control.Endpoints;
 import org.shardscope.engine.control.LocalCluster;
@@ -26,12 +26,16 @@ final class BenchCluster implements AutoCloseable {
                "profile": {"column_vindexes": [{"column": "id", "name": "hash"}, {"column": "username", "name": "username"}]},
                "profile_username": {"column_vindexes": [{"column": "username", "name": "text"}]}}}""";
 
-    private static final String KEYSPACE = "bench";
+    static final String KEYSPACE = "bench";
 
     private final LocalCluster cluster;
 
     BenchCluster(Path folder, int shards, int replicas) throws IOException {
-        Path vschema = Files.writeString(Files.createDirectories(folder).resolve("vschema.json"), VSCHEMA);
+        this(folder, shards, replicas, VSCHEMA);
+    }
+
+    BenchCluster(Path folder, int shards, int replicas, String json) throws IOException {
+        Path vschema = Files.writeString(Files.createDirectories(folder).resolve("vschema.json"), json);
         ClusterOptions options = TestServer.clusterIn(folder.resolve("cluster"))
                 .withLayout(shards, replicas)
                 .withKeyspace(new ClusterOptions.KeyspaceFiles(KEYSPACE, vschema, null));
@@ -46,7 +50,7 @@ final class BenchCluster implements AutoCloseable {
         return new Sysbench(gateway());
     }
 
-    private ServerAddress gateway() {
+    ServerAddress gateway() {
         Endpoints.Login login = cluster.endpoints().mysql();
         return new ServerAddress(login.host(), login.port(), login.user(), login.password(), KEYSPACE);
     }
@@ -56,8 +60,12 @@ final class BenchCluster implements AutoCloseable {
     }
 
     void run(String... statements) {
-        try (ServerConnection client = ServerConnection.open(gateway())) {
-            Stream.of(statements).forEach(client::update);
+        run(gateway(), List.of(statements));
+    }
+
+    static void run(ServerAddress server, List<String> statements) {
+        try (ServerConnection client = ServerConnection.open(server)) {
+            statements.forEach(client::update);
         }
     }
 

@@ -20,7 +20,7 @@ import org.shardscope.engine.wire.RowStream;
 
 /** One run of a plan: opens its operators, and holds what they share. */
 final class Execution {
-    /** A subquery's result cannot stand in the outer query as literals, so the statement needs its fallback plan. */
+    /** The statement needs its fallback plan: a subquery's result cannot stand as literals, or a value is in doubt. */
     static final class Unbindable extends RuntimeException {
         private static final long serialVersionUID = 1L;
 

@@ -60,13 +60,20 @@ public final class ReadExecutor {
         if (trace != null) {
             trace.started(root);
         }
-        return execution.open(root);
+        Cursor rows = execution.open(root);
+        // No row may leave while the fallback can still take over.
+        return fallsBackLate(root) ? Materializer.whole(rows) : rows;
     }
 
-    /** The fallback of a plan with a subquery reads the same tables, but may not route them as narrowly. */
+    private static boolean fallsBackLate(PlanOperator root) {
+        return !(root instanceof PlanOperator.Route)
+                && root.find(PlanOperator.Aggregate.class).anyMatch(PlanOperator.Aggregate::mayNeedFallback);
+    }
+
+    /** A plan's fallback reads the same tables, but may not route them as narrowly. */
     private static Set<ShardId> reach(PlanOperator root, Catalog catalog) {
         Set<ShardId> shards = new LinkedHashSet<>();
-        if (root.find(PlanOperator.Pullout.class).findAny().isPresent()) {
+        if (root.find(PlanOperator.Pullout.class).findAny().isPresent() || fallsBackLate(root)) {
             catalog.keyspaces().forEach(keyspace -> shards.addAll(keyspace.shards()));
         }
         root.find(PlanOperator.Route.class)

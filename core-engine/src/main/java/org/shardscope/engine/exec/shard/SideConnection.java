@@ -6,6 +6,9 @@ import org.shardscope.engine.wire.Reply;
 public interface SideConnection extends AutoCloseable {
     Reply execute(String sql);
 
+    /** Queues a statement that gives no rows. It travels with the next one executed, which reports its failure. */
+    void post(String sql);
+
     /** A sequence's next id: the one that its table holds, or a later one if this shard has since lost commits. */
     long firstUnusedId(String sequence, long stored);
 

@@ -32,6 +32,11 @@ final class SideBranch implements SideConnection {
     }
 
     @Override
+    public void post(String sql) {
+        branch.post(sql);
+    }
+
+    @Override
     public long firstUnusedId(String sequence, long stored) {
         return link.coordinator.sequenceMarks.firstUnused(sequence, branch.tablet.history(), stored);
     }
@@ -48,6 +53,7 @@ final class SideBranch implements SideConnection {
         }
         closed = true;
         branch.closeRows();
+        branch.settle();
         if (diagnostics != null) {
             branch.connection.reset();
         }

@@ -10,8 +10,10 @@ import org.shardscope.engine.value.ValueType;
  *
  * @param column where its argument is; unused by {@code COUNT(*)}
  * @param keys for MIN and MAX, the key that decides; otherwise the keys that DISTINCT looks at, if any
+ * @param moments for a spread of the shards' results, the columns of their count, sum and sum of squares
  */
-public record AggregateCall(Function function, int column, List<ComparisonKey> keys, ValueType type, String label) {
+public record AggregateCall(
+        Function function, int column, List<ComparisonKey> keys, List<Integer> moments, ValueType type, String label) {
     public enum Function {
         COUNT_STAR,
         COUNT,
@@ -19,7 +21,19 @@ public record AggregateCall(Function function, int column, List<ComparisonKey> k
         SUM_COUNT,
         SUM,
         MIN,
-        MAX
+        MAX,
+        BIT_AND,
+        BIT_OR,
+        BIT_XOR,
+        VAR_POP,
+        VAR_SAMP,
+        STDDEV_POP,
+        STDDEV_SAMP;
+
+        /** Such a value is given only if a server's rounding errors cannot show in it. Else the statement is gathered. */
+        public boolean isSpread() {
+            return compareTo(VAR_POP) >= 0;
+        }
     }
 
     public boolean isDistinct() {

@@ -2,6 +2,7 @@ package org.shardscope.engine.plan.operator;
 
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.TreeMap;
 import java.util.function.BiConsumer;
 import java.util.function.Function;
@@ -123,7 +124,14 @@ public final class OperatorDescriber {
                 PlanDescription.of("Gather")
                         .keyspace(gather.keyspace())
                         .with("Query", Printer.display(gather.query()))
-                        .with("Reason", gather.reason());
+                        .with("Reason", gather.reason())
+                        .with(
+                                "Steps",
+                                gather.inputs().stream()
+                                        .map(GatherInput::steps)
+                                        .filter(Objects::nonNull)
+                                        .map(steps -> steps.argument().name() + ": " + Printer.display(steps.keys()))
+                                        .toList());
         };
     }
 

@@ -51,7 +51,11 @@ public sealed interface PlanOperator {
      */
     record Aggregate(
             PlanOperator input, int inputWidth, List<ComparisonKey> groupBy, List<AggregateCall> calls, int rowCount)
-            implements PlanOperator {}
+            implements PlanOperator {
+        public boolean mayNeedFallback() {
+            return calls.stream().anyMatch(call -> call.function().isSpread());
+        }
+    }
 
     /**
      * Hashes as many left rows as fit in memory, runs the right side for just their keys, and repeats. A result row

@@ -24,6 +24,7 @@ import org.shardscope.engine.plan.read.attempt.SortKeys;
 import org.shardscope.engine.plan.read.attempt.Types;
 import org.shardscope.engine.plan.read.rule.FetchInBatches;
 import org.shardscope.engine.plan.read.rule.LimitBelowGroups;
+import org.shardscope.engine.plan.read.rule.SpreadFromMoments;
 import org.shardscope.engine.plan.route.JoinPart;
 import org.shardscope.engine.sql.Expression;
 import org.shardscope.engine.sql.Expression.Aggregate;
@@ -121,7 +122,10 @@ final class Aggregation {
                     case "count" -> !call.distinct() || exactArguments;
                     case "sum" -> exactArguments && (type.isNumber() || type.is(Kind.UNKNOWN));
                     case "min", "max" -> !type.column().has(ColumnType.ZEROFILL_FLAG) || type.is(Kind.YEAR);
-                    default -> false;
+                    case "bit_and", "bit_or", "bit_xor" ->
+                        Stream.of(type, types.of(call.arguments().getFirst()))
+                                .allMatch(side -> side.is(Kind.INTEGER) || side.is(Kind.UNKNOWN));
+                    default -> exactArguments && SpreadFromMoments.applies(call, types);
                 };
         if (!supported) {
             throw new NotStreamable("the aggregate", call);
@@ -149,7 +153,9 @@ final class Aggregation {
                 .allMatch(call -> rows.placement().keepsTogether(call.arguments()) && !sumsText(call));
         Predicate<Aggregate> merges = call -> distinctAddsUp || !repeatsMatter.test(call);
         for (Aggregate call : aggregates) {
-            if (merges.test(call)) {
+            if (functionOf(call).isSpread()) {
+                partials.addAll(SpreadFromMoments.moments(call, types));
+            } else if (merges.test(call)) {
                 partials.add(call);
                 partials.add(isExtreme(call) ? comparedAs(call) : call);
             } else {
@@ -234,6 +240,13 @@ final class Aggregation {
     }
 
     private AggregateCall ofPartials(Aggregate call, RowLayout partials) {
+        if (functionOf(call).isSpread()) {
+            List<Integer> moments = SpreadFromMoments.moments(call, types).stream()
+                    .map(partials::indexOf)
+                    .toList();
+            return new AggregateCall(
+                    functionOf(call), moments.getLast(), List.of(), moments, types.of(call), Printer.display(call));
+        }
         List<ComparisonKey> keys = isExtreme(call) ? List.of(keyOf(comparedAs(call), partials)) : List.of();
         return call(
                 call.name().equals("count") ? Function.SUM_COUNT : functionOf(call),
@@ -263,10 +276,12 @@ final class Aggregation {
     }
 
     private static Function functionOf(Aggregate call) {
-        return Function.valueOf(call.name().toUpperCase(Locale.ROOT));
+        return SpreadFromMoments.functionOf(call) instanceof Function spread
+                ? spread
+                : Function.valueOf(call.name().toUpperCase(Locale.ROOT));
     }
 
     private AggregateCall call(Function function, Aggregate call, int column, List<ComparisonKey> keys) {
-        return new AggregateCall(function, column, keys, types.of(call), Printer.display(call));
+        return new AggregateCall(function, column, keys, List.of(), types.of(call), Printer.display(call));
     }
 }

@@ -246,7 +246,8 @@ public final class ColumnPlanner {
                         ? List.of(GatherInputs.PRESENT)
                         : sent.stream().map(column -> field(table, column)).toList(),
                 GatherInputs.indexed(shipped, table, remaining),
-                List.of());
+                List.of(),
+                null);
     }
 
     /** The column store gives each value as text that its own column reads back, with TIMESTAMP in UTC. */

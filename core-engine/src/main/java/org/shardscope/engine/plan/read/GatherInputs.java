@@ -10,9 +10,11 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import org.shardscope.collations.Collation;
 import org.shardscope.engine.catalog.Table;
 import org.shardscope.engine.catalog.schema.TypeFamily;
+import org.shardscope.engine.plan.bind.Selects;
 import org.shardscope.engine.plan.bind.Source;
 import org.shardscope.engine.plan.context.PlanContext;
 import org.shardscope.engine.plan.operator.ComparisonKey;
@@ -37,6 +39,7 @@ import org.shardscope.engine.sql.Operator;
 import org.shardscope.engine.sql.OrderItem;
 import org.shardscope.engine.sql.Printer;
 import org.shardscope.engine.sql.Query;
+import org.shardscope.engine.sql.Query.Select;
 import org.shardscope.engine.sql.Rewriter;
 import org.shardscope.engine.value.ColumnType;
 import org.shardscope.engine.value.FieldType;
@@ -57,12 +60,14 @@ final class GatherInputs {
     private final Types types;
     private final Estimates estimates;
     private final Query query;
+    private final LimitBelowGather limits;
     /** The inputs planned so far that leave out some rows, by alias, with their columns. */
     private final Map<String, Loaded> narrowed = new HashMap<>();
 
     private record Loaded(List<Column> columns, List<ValueList> exports) {}
 
-    GatherInputs(Planning planning, Query remaining) {
+    GatherInputs(Planning planning, Query remaining, LimitBelowGather limits) {
+        this.limits = limits;
         this.planning = planning;
         this.types = planning.types();
         this.estimates = planning.estimates();
@@ -113,30 +118,55 @@ final class GatherInputs {
     }
 
     List<GatherInput> of(List<Need> needs) {
+        Map<Need, RecursionInSteps.Stepped> stepped = RecursionInSteps.find(planning, needs, query);
         List<Need> remaining = new ArrayList<>(needs);
+        remaining.removeAll(stepped.keySet());
         List<GatherInput> inputs = new ArrayList<>();
         while (!remaining.isEmpty()) {
             Need next = Collections.min(
                     remaining,
-                    Comparator.comparing((Need need) -> need.filters().isEmpty()
-                                    && usableMatches(need).isEmpty())
+                    Comparator.comparingInt((Need need) -> urgency(need, remaining))
                             .thenComparingDouble(need -> estimates.rows(need.filtered(planning, List.of()))
                                     / (usableMatches(need).isEmpty() ? 1 : 100)));
             remaining.remove(next);
-            inputs.add(input(next));
+            inputs.add(input(next, null));
         }
+        stepped.forEach((need, step) -> inputs.add(input(need, step)));
         return inputs;
+    }
+
+    /** A table that a limit cuts short comes first, but for those whose filters narrow it. Whole tables come last. */
+    private int urgency(Need need, List<Need> remaining) {
+        if (limits.cutsShort(need)) {
+            return 1;
+        }
+        boolean narrowsCut = remaining.stream()
+                .filter(limits::cutsShort)
+                .flatMap(cut -> cut.matches().stream())
+                .anyMatch(match -> need.alias().equals(match.other().table()));
+        return need.filters().isEmpty() && usableMatches(need).isEmpty() ? 3 : narrowsCut ? 0 : 2;
     }
 
     private List<Match> usableMatches(Need need) {
         return need.matches().stream()
+                .map(match -> new Match(match.own(), sourceOf(match.other())))
                 .filter(match -> narrowed.containsKey(match.other().table()))
                 .filter(match -> TypedSql.hasLiteral(types.of(match.other()))
                         && types.of(match.other()).comparesLike(types.of(match.own())))
                 .toList();
     }
 
-    private GatherInput input(Need need) {
+    /** A derived table that shows a column has none but that column's values. */
+    private Column sourceOf(Column column) {
+        return planning.bound().sources().get(column.table()) instanceof Source.Nested nested
+                        && nested.indexOf(column) >= 0
+                        && nested.reference().query() instanceof Select select
+                        && Selects.expressions(select).get(nested.indexOf(column)) instanceof Column shown
+                ? sourceOf(shown)
+                : column;
+    }
+
+    private GatherInput input(Need need, RecursionInSteps.@Nullable Stepped step) {
         Table table = ((Source.Stored) planning.bound().source(need.alias())).table();
         List<Expression> keyFilters = new ArrayList<>();
         for (Match match : usableMatches(need)) {
@@ -148,7 +178,12 @@ final class GatherInputs {
         }
         List<Column> columns = columnsOf(need, query);
         List<ValueList> exports = new ArrayList<>();
-        if (!need.filters().isEmpty() || !keyFilters.isEmpty()) {
+        GatherInput.Steps steps = null;
+        if (step != null) {
+            Argument keys = planning.newArgument("__step", step.type());
+            keyFilters.add(new InList(step.own(), false, List.of(keys)));
+            steps = new GatherInput.Steps(step.keys(), new ValueList(keys.name(), 0, step.type()), step.repeats());
+        } else if (!need.filters().isEmpty() || !keyFilters.isEmpty() || limits.cutsShort(need)) {
             narrowed.put(need.alias(), new Loaded(columns, exports));
         }
         List<Expression> shipped =
@@ -160,12 +195,14 @@ final class GatherInputs {
             fields.add(PRESENT);
         }
 
+        JoinPart.Pushed rows = need.filtered(planning, keyFilters);
         return new GatherInput(
                 need.temporaryTable(),
-                inKeyOrder(need.filtered(planning, keyFilters), shipped, table),
+                limits.cutsShort(need) ? limits.read(need, rows, shipped) : inKeyOrder(rows, shipped, table),
                 fields,
                 indexed(columns, table, query),
-                exports);
+                exports,
+                steps);
     }
 
     /** One server reads a table in primary key order, which shows where SQL leaves the order open, as in GROUP_CONCAT. */

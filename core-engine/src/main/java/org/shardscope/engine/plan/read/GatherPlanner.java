@@ -79,9 +79,10 @@ final class GatherPlanner extends Rewriter {
         Split split = split(planning, planning.bound().query(), (_, _) -> true);
         Query remaining = split.remaining();
         AcrossShards.refuseWhatNeedsTheRealTable(remaining);
-        List<GatherInput> inputs = new GatherInputs(planning, remaining).of(split.needs());
-        return new PlanOperator.Gather(
-                planning.gatherKeyspace(inputs.getFirst().rows()), inputs, remaining, "A server does " + work);
+        LimitBelowGather limits = new LimitBelowGather(planning, split.needs());
+        List<GatherInput> inputs = new GatherInputs(planning, remaining, limits).of(split.needs());
+        return limits.around(new PlanOperator.Gather(
+                planning.gatherKeyspace(inputs.getFirst().rows()), inputs, remaining, "A server does " + work));
     }
 
     @Override

@@ -179,6 +179,12 @@ final class JoinPlanner {
         List<ValueList> passed = new ArrayList<>();
         JoinPart part = narrowed(step.part(), left, split, passed);
         RowLayout right = produce(planning, part, List.copyOf(needs.get(index)));
+        boolean onlyTested = step.kind() == JoinKind.SEMI || step.kind() == JoinKind.ANTI;
+        if (onlyTested && split.rest().isEmpty() && part instanceof JoinPart.Pushed pushed) {
+            // One row for each key is enough.
+            right = right.under(planning.route(
+                    pushed.placement(), pushed.select(right.columns()).withDistinct(true), List.of()));
+        }
 
         List<Expression> both = new ArrayList<>(left.columns());
         both.addAll(right.columns());

@@ -215,7 +215,7 @@ final class Projector {
         }
         String table = planning.newTemporaryTable();
         PlanOperator rows = pick(input, List.copyOf(fields.keySet())).operator();
-        GatherInput loaded = new GatherInput(table, rows, List.copyOf(fields.values()), List.of(), List.of());
+        GatherInput loaded = new GatherInput(table, rows, List.copyOf(fields.values()), List.of(), List.of(), null);
         Select query = Selects.of(items, List.of(TableExpression.Table.of(TableName.of(table), null)))
                 .withWhere(where);
         String reason = "A server works out " + Printer.display(cause);

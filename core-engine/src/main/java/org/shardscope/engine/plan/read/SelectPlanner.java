@@ -21,6 +21,7 @@ import org.shardscope.engine.plan.read.rule.LimitIntoDerivedTable;
 import org.shardscope.engine.plan.read.rule.ScalarSubqueryAsJoin;
 import org.shardscope.engine.plan.read.rule.SemiJoins;
 import org.shardscope.engine.plan.read.rule.SmallerSideDrives;
+import org.shardscope.engine.plan.read.rule.UnusedOuterJoin;
 import org.shardscope.engine.plan.route.Colocation;
 import org.shardscope.engine.plan.route.JoinPart;
 import org.shardscope.engine.plan.route.Placement;
@@ -38,6 +39,7 @@ import org.shardscope.engine.sql.TableExpression.JsonTable;
 final class SelectPlanner {
     private static final List<BiFunction<Select, Planning, Select>> RULES = List.of(
             Flattener::flatten,
+            UnusedOuterJoin::apply,
             ScalarSubqueryAsJoin::apply,
             SmallerSideDrives::apply,
             FilterPusher::pushDown,

@@ -28,6 +28,7 @@ import org.shardscope.engine.sql.Printer;
 import org.shardscope.engine.sql.Query;
 import org.shardscope.engine.sql.Query.Select;
 import org.shardscope.engine.sql.Query.SetOperation;
+import org.shardscope.engine.sql.TableExpression.Derived;
 
 /** Rough row counts, good enough to tell a small side of a join from a large one. */
 public final class Estimates {
@@ -82,6 +83,12 @@ public final class Estimates {
             if (tableOf(key) instanceof Table table && isUnique(table, key.table(), keys)) {
                 best = Math.min(best, unfiltered(part) / rows(table));
             }
+        }
+        if (part instanceof JoinPart.Computed(Derived derived)
+                && derived.query() instanceof Select select
+                && !select.groupBy().isEmpty()
+                && select.groupBy().size() <= keys.size()) {
+            best = 1;
         }
         return Math.min(best * share(part), rows(part));
     }

@@ -20,7 +20,6 @@ import org.shardscope.engine.plan.route.Placement;
 import org.shardscope.engine.sql.Expression;
 import org.shardscope.engine.sql.Expression.Argument;
 import org.shardscope.engine.sql.Expression.Column;
-import org.shardscope.engine.sql.Expression.Literal;
 import org.shardscope.engine.sql.Expression.Windowed;
 import org.shardscope.engine.sql.Expressions;
 import org.shardscope.engine.sql.Limit;
@@ -63,6 +62,8 @@ public final class FetchInBatches {
      * @param onTrial whether another plan is better if that proves far too low
      */
     public record Driver(Lead lead, double rowsPerResult, boolean onTrial) {}
+
+    private record Sorted(Select query, List<ComparisonKey> keys) {}
 
     private final Planning planning;
     private final Select select;
@@ -148,24 +149,36 @@ public final class FetchInBatches {
 
     /** A batch of the part's rows, whose first columns are the wanted ones. */
     public RowLayout read(Pushed part, Driver driver, List<Expression> wanted) {
-        List<OrderItem> keys = sortKeys.comparable(driver.lead().keys());
-        List<Expression> all = Stream.concat(
-                        wanted.stream(),
-                        keys.stream().map(OrderItem::expression).filter(key -> !wanted.contains(key)))
-                .toList();
-        List<Expression> columns = all.isEmpty() ? List.of(Literal.of(1)) : all;
-        Select sorted = part.select(columns)
-                .withOrderBy(ShardOrder.keysIn(
-                        columns, sortKeys.forShards(driver.lead().keys())));
-        List<ComparisonKey> merge = keys.stream()
-                .map(key -> new ComparisonKey(
-                        columns.indexOf(key.expression()), planning.types().of(key.expression()), key.descending()))
-                .toList();
-        int ties = driver.lead().wholeTies() ? merge.size() : 0;
+        Sorted rows = sorted(part, driver.lead(), wanted);
+        int ties = driver.lead().wholeTies() ? rows.keys().size() : 0;
         long first = firstSize(driver.rowsPerResult(), ties > 0);
         long most = driver.onTrial() ? Math.max(TRIAL_ROWS, (long) (TRIAL_GROWTH * first)) : Long.MAX_VALUE;
         return new RowLayout(
-                batch(part.placement(), sorted, merge, ties, new PlanOperator.Growth(first, most)), columns);
+                batch(part.placement(), rows.query(), rows.keys(), ties, new PlanOperator.Growth(first, most)),
+                Selects.expressions(rows.query()));
+    }
+
+    /** As {@link #read}, for a part each of whose rows is one of the result, so that one batch is enough. */
+    public PlanOperator readOnce(Pushed part, Lead lead, List<Expression> wanted) {
+        Sorted rows = sorted(part, lead, wanted);
+        return new PlanOperator.Limit(
+                planning.route(part.placement(), rows.query().withLimit(Limit.of(wanted())), rows.keys()), 0, wanted());
+    }
+
+    private Sorted sorted(Pushed part, Lead lead, List<Expression> wanted) {
+        List<OrderItem> keys = sortKeys.comparable(lead.keys());
+        List<Expression> columns = Stream.concat(
+                        wanted.stream(),
+                        keys.stream().map(OrderItem::expression).filter(key -> !wanted.contains(key)))
+                .toList();
+        return new Sorted(
+                part.select(columns).withOrderBy(ShardOrder.keysIn(columns, sortKeys.forShards(lead.keys()))),
+                keys.stream()
+                        .map(key -> new ComparisonKey(
+                                columns.indexOf(key.expression()),
+                                planning.types().of(key.expression()),
+                                key.descending()))
+                        .toList());
     }
 
     /** Errs on the large side, as a second batch costs more than a few rows, but does not trust an estimate far. */

@@ -1,0 +1,7 @@
+create table cust_email (email varchar(60) collate utf8mb4_unicode_ci primary key, keyspace_id varbinary(128))
+create table country (id int primary key, name varchar(40) not null)
+create table category (id int primary key, parent_id int, name varchar(40) not null, key (parent_id))
+create table item (id int primary key, category_id int not null, name varchar(60) not null, price decimal(10, 2) not null, stock int not null, key (category_id))
+create table cust (id bigint primary key, country_id int not null, name varchar(60) not null, email varchar(60) collate utf8mb4_unicode_ci not null, visits int not null, unique key (email), key (name))
+create table ord (id bigint primary key, cust_id bigint not null, item_id int not null, qty int not null, amount decimal(10, 2) not null, status varchar(10) not null, created datetime not null, key (cust_id), key (item_id), key (created))
+create table event (id bigint primary key, cust_id bigint not null, kind varchar(20) not null, key (cust_id))
