@@ -95,3 +95,44 @@ update t set n = n + (select avg(id) from child), d = (select max(f) from child)
 select * from t
 drop table t
 drop table child
+
+-- An ENUM's invalid value is not its member ''.
+create table t (id enum('a', 'b', ''), n int, e enum('x', 'y'), f enum('', 'z'), primary key (id, n))
+insert ignore into t values (0, 1, 0, 0)
+insert ignore into t values ('none', 2, 'none', 'none'), (1, 3, 1, 1), ('', 4, '', '')
+update t set n = n + 10
+update t set id = if(n = 11, 'b', id), n = n + 10
+select id + 0, n, e + 0, f + 0 from t
+insert into t (id, n, f) select id, n + 100, f from t where n > 22
+delete from t order by n limit 1
+select id + 0, n, e + 0, f + 0 from t
+drop table t
+
+-- One server works out what goes from row to row.
+create table t (id int primary key, n bigint, r double, y year/*M! (2)*/)
+insert into t (id, n) values (6, last_insert_id(3)), (4, last_insert_id(5)), (1, last_insert_id(7)), (2, 0)
+select last_insert_id()
+insert into t (id, n, y) values (1 + 2, last_insert_id(0), 1901)
+select last_insert_id()
+update t set n = last_insert_id(id * 2)
+select last_insert_id()
+update t set n = last_insert_id(last_insert_id() + n) order by id desc
+select last_insert_id(), group_concat(n order by id) from t
+insert into t (id) values (4), (1) on duplicate key update n = last_insert_id(n + 1), r = rand(3)
+select last_insert_id(), group_concat(r order by id) from t
+insert into t (id) select a.id * 1000 + b.id * 100 + c.id * 10 + d.id from t a, t b, t c, t d
+update t set r = rand(7)
+update t set n = floor(rand(8) * 1000), id = id + 10000 where id < 5 order by id desc
+delete from t where rand(9) < 0.5 and id < 9999
+select id, n, r, year(y) from t
+drop table t
+
+-- Ids go in the session's steps.
+create table t (n int auto_increment primary key, id int)
+set auto_increment_increment = 10, auto_increment_offset = 3
+insert into t (id) values (1), (4), (6)
+insert into t (id) values (2)
+insert into t values (null, 4), (57, 1), (null, 6)
+set auto_increment_increment = default, auto_increment_offset = default
+select * from t
+drop table t

@@ -1,5 +1,6 @@
 package org.shardscope.engine.catalog.vindex;
 
+import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
@@ -49,6 +50,17 @@ public enum SimpleFunction implements KeyFunction {
     @Override
     public byte @Nullable [] apply(List<VindexValue> values) {
         return apply(values.getFirst());
+    }
+
+    /** Whether a keyspace id tells the one value that has it. */
+    public boolean isReversible() {
+        return this == HASH || this == NUMERIC || this == REVERSE_BITS || this == BINARY;
+    }
+
+    /** The 64 bits of the number that has this id of eight bytes, under a reversible function of numbers. */
+    public long numberOf(byte[] id) {
+        long bits = ByteBuffer.wrap(id).getLong();
+        return this == HASH ? VindexFunctions.reverseDes(id) : this == REVERSE_BITS ? Long.reverse(bits) : bits;
     }
 
     byte @Nullable [] apply(VindexValue value) {

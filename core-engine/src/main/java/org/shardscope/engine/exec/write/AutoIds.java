@@ -1,4 +1,5 @@
 package org.shardscope.engine.exec.write;
+import org.shardscope.engine.exec.shard.IdSteps;
 
 import java.math.BigInteger;
 import java.util.ArrayList;
@@ -85,7 +86,8 @@ final class AutoIds implements AutoCloseable {
                 || literal.value().matches("-?0*\\.[0-4][0-9]*");
     }
 
-    private List<Expression> evaluated(List<Expression> values) {
+    /** The values, with each expression among them worked out by a server. */
+    List<Expression> evaluated(List<Expression> values) {
         Predicate<Expression> computed = value -> !(value instanceof Literal || value instanceof Expression.Default);
         if (values.stream().noneMatch(computed)) {
             return values;
@@ -128,10 +130,11 @@ final class AutoIds implements AutoCloseable {
                     .takeWhile(Literal.NULL::equals)
                     .count();
             if (wanted > 0) {
-                long first = sequences.reserve(sequence, wanted, plan.target().catalog(), session);
-                for (long id = first; id < first + wanted; id++) {
-                    generated.add(Literal.of(id));
-                    ids.set(i++, generated.getLast());
+                IdSteps steps = session.idSteps();
+long first = sequences.reserve(sequence, (long) wanted * steps.increment(), plan.target().catalog(), session);
+for (long taken = 0; taken < wanted; taken++) {
+generated.add(Literal.of(steps.atOrAfter(BigInteger.valueOf(first + taken * steps.increment()))));
+ids.set(i++, generated.getLast());
                 }
             } else if (stored.stored((Literal) ids.get(i++)) instanceof VindexValue given) {
                 sequences.pass(sequence, given.toString());
@@ -150,11 +153,13 @@ final class AutoIds implements AutoCloseable {
         if (counter == null) {
             counter = counters.hold(plan.target(), session);
         }
-        counter.advance(first -> {
+        IdSteps steps = session.idSteps();
+counter.advance(first -> {
             BigInteger next = first;
             for (int i = 0; i < ids.size(); i++) {
                 if (ids.get(i).equals(Literal.NULL)) {
-                    generated.add(Literal.of(next));
+                    next = steps.atOrAfter(next);
+generated.add(Literal.of(next));
                     ids.set(i, generated.getLast());
                     next = next.add(BigInteger.ONE);
                 } else if (stored.stored((Literal) ids.get(i)) instanceof VindexValue given) {
@@ -166,10 +171,11 @@ final class AutoIds implements AutoCloseable {
         return generated;
     }
 
-    private static Insert withColumn(Insert insert, String column) {
+    static Insert withColumn(Insert insert, String column) {
         Insert.RowAlias alias = insert.rowAlias();
         if (alias != null && !alias.columns().isEmpty()) {
-            alias = new Insert.RowAlias(alias.name(), plus(alias.columns(), "_vt_id"));
+            alias = new Insert.RowAlias(
+                    alias.name(), plus(alias.columns(), "_vt_" + alias.columns().size()));
         }
         return new Insert(
                 insert.replace(),

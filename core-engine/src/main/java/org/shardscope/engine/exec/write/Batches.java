@@ -3,6 +3,7 @@ package org.shardscope.engine.exec.write;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
+import org.shardscope.engine.value.SqlError;
 import org.shardscope.engine.wire.Row;
 import org.shardscope.engine.wire.RowStream;
 
@@ -11,15 +12,25 @@ final class Batches {
     static final int MAX_ROWS = 500;
     private static final int MAX_BYTES = 4 << 20;
 
+    private static final int MAX_INDIVISIBLE_ROWS = 100_000;
+
     private Batches() {}
 
     static void forEach(RowStream input, Consumer<List<Row>> action) {
+        forEach(input, false, action);
+    }
+
+    /** Rows that are {@code indivisible} make one batch, if there are not too many for that. */
+    static void forEach(RowStream input, boolean indivisible, Consumer<List<Row>> action) {
         List<Row> batch = new ArrayList<>();
         long bytes = 0;
         for (Row row = input.next(); row != null; row = input.next()) {
             batch.add(row);
             bytes += row.payload().length;
-            if (batch.size() == MAX_ROWS || bytes >= MAX_BYTES) {
+            if (indivisible && (batch.size() > MAX_INDIVISIBLE_ROWS || bytes > 8L * MAX_BYTES)) {
+                throw SqlError.unsupported("RAND(seed) in a write across shards to more than 100,000 rows or 32 MB");
+            }
+            if (!indivisible && (batch.size() == MAX_ROWS || bytes >= MAX_BYTES)) {
                 action.accept(batch);
                 batch = new ArrayList<>();
                 bytes = 0;

@@ -14,6 +14,7 @@ import org.shardscope.collations.ServerKind;
 import org.shardscope.engine.catalog.ShardId;
 import org.shardscope.engine.catalog.schema.Column;
 import org.shardscope.engine.exec.shard.ShardSession;
+import org.shardscope.engine.plan.bind.References;
 import org.shardscope.engine.plan.write.KeyedWrite;
 import org.shardscope.engine.plan.write.WriteVerb;
 import org.shardscope.engine.plan.write.WrittenTable;
@@ -22,6 +23,7 @@ import org.shardscope.engine.sql.Expression;
 import org.shardscope.engine.sql.Expression.Argument;
 import org.shardscope.engine.sql.Expression.Literal;
 import org.shardscope.engine.sql.Expressions;
+import org.shardscope.engine.value.SqlError;
 import org.shardscope.engine.wire.Ok;
 import org.shardscope.engine.wire.RowStream;
 
@@ -51,7 +53,9 @@ final class ChangeRunner {
                 (rows, attempt) -> session.atomically(() -> apply(rows, this::bound, attempt)),
                 tally::add,
                 change.ignore() ? skipped() : null);
-        Batches.forEach(input, batch -> {
+        // The sequence of a seeded RAND starts again with each statement.
+        boolean indivisible = change.assigns(References::isSeededRandom);
+        Batches.forEach(input, indivisible, batch -> {
             List<RowImage> rows = batch.stream()
                     .map(row -> new RowImage(row, layout))
                     // An outer join's missing row has a NULL key, and a row that joins twice is written once.
@@ -59,7 +63,7 @@ final class ChangeRunner {
                     .toList();
             while (!rows.isEmpty() && tally.affectedRows() < quota) {
                 int count = (int) Math.min(rows.size(), quota - tally.affectedRows());
-                splitter.write(rows.subList(0, count), true);
+                splitter.write(rows.subList(0, count), !indivisible);
                 rows = rows.subList(count, rows.size());
             }
         });
@@ -105,6 +109,7 @@ final class ChangeRunner {
     private boolean needsRehearsal(List<RowImage> rows) {
         return !rows.isEmpty()
                 && (target.copied()
+                        || change.assigns(References::carriesOverRows)
                         || !target.hasKey()
                         || target.identity().stream().anyMatch(changed::contains)
                         || (target.changesUniqueKey(changed) && (rows.size() > 1 || change.ignore())));
@@ -138,6 +143,9 @@ final class ChangeRunner {
                                 WriteRehearsal.POSITION));
                 start = end;
             }
+        }
+        if (statements.size() > 1 && change.assigns(References::isSeededRandom)) {
+            throw SqlError.unsupported("RAND(seed) in an UPDATE that also takes values from rows of other shards");
         }
         try (WriteRehearsal rehearsal = new WriteRehearsal(target, session)) {
             List<RowImage> loaded = new ArrayList<>(rows);

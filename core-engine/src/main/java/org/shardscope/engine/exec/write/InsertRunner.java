@@ -15,6 +15,7 @@ import org.shardscope.engine.exec.read.Materializer;
 import org.shardscope.engine.exec.shard.ShardSession;
 import org.shardscope.engine.plan.read.ReadPlan;
 import org.shardscope.engine.plan.write.InsertPlan;
+import org.shardscope.engine.plan.write.Volatility;
 import org.shardscope.engine.plan.write.WriteVerb;
 import org.shardscope.engine.plan.write.WrittenTable;
 import org.shardscope.engine.sql.Expression;
@@ -120,7 +121,8 @@ final class InsertRunner {
 
     private void insert(Insert statement, List<List<Expression>> rows) {
         try (IdsInFlight.Claim claim = scope.ids().claim(plan.target().table())) {
-            AutoIds.Filled filled = autoIds.fill(statement, rows);
+            AutoIds.Filled filled =
+                    ReversedVindexes.fill(autoIds.fill(statement, rows), plan.target(), autoIds, session);
             claim.took(filled.generated());
             insert(filled);
         }
@@ -175,7 +177,8 @@ final class InsertRunner {
         } else if (id != 0
                 && !mayDropNewIds()
                 && lastGivenId instanceof Literal given
-                && given.kind() == Literal.Kind.INTEGER) {
+                && given.kind() == Literal.Kind.INTEGER
+                && !Volatility.setsInsertId(plan.statement())) {
             id = new BigInteger(given.value()).longValue();
         }
         return new Ok(sum.affectedRows(), id, sum.warnings(), withCounts ? sum.info() : "");

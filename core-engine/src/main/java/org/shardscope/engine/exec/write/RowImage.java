@@ -55,7 +55,12 @@ record RowImage(Row row, Layout layout) {
     }
 
     Literal literal(Column column) {
-        return layout.cells().literal(row, layout.indexOf(column));
+        return isInvalidMember(column) ? Literal.of(0) : layout.cells().literal(row, layout.indexOf(column));
+    }
+
+    private boolean isInvalidMember(Column column) {
+        return column.dataType().equals("enum")
+                && ExactValues.isInvalidMember(layout.cells().utf8(row, layout.indexOf(column)), column);
     }
 
     List<Literal> literals(List<Column> columns) {
@@ -69,7 +74,7 @@ record RowImage(Row row, Layout layout) {
     }
 
     VindexValue vindexValue(Column column) {
-        byte[] cell = layout.cells().utf8(row, layout.indexOf(column));
+        byte[] cell = isInvalidMember(column) ? new byte[0] : layout.cells().utf8(row, layout.indexOf(column));
         return cell == null ? VindexValue.NULL : ColumnValues.of(column).ofCell(cell);
     }
 

@@ -27,7 +27,6 @@ import org.shardscope.engine.sql.Expression;
 import org.shardscope.engine.sql.Expression.Literal;
 import org.shardscope.engine.sql.Printer;
 import org.shardscope.engine.sql.Query;
-import org.shardscope.engine.sql.Rewriter;
 import org.shardscope.engine.sql.Statement;
 import org.shardscope.engine.sql.Statement.Insert;
 import org.shardscope.engine.sql.TableName;
@@ -136,7 +135,9 @@ final class RowInserter {
             }
             placed.computeIfAbsent(shard, _ -> new ArrayList<>()).add(row);
         }
-        return placed;
+        return (placed.size() > 1 || !shardsDecide) && Volatility.carriesOverRows(withRows(statement, rows))
+                ? null
+                : placed;
     }
 
     private boolean identifiable(List<List<Expression>> rows) {
@@ -234,17 +235,24 @@ final class RowInserter {
         WriteRehearsal.Outcome outcome = writer.apply(
                 () -> {
                     try (WriteRehearsal rehearsal = new WriteRehearsal(target, session)) {
+                        List<RowImage> rivals = rivals(rows, rehearsal, writer, scope);
                         // The comment marks the statement as the client's, whose warnings the session collects.
                         return rehearsal.run(
-                                rivals(rows, rehearsal, writer, scope),
-                                List.of("/* for the client */ " + Printer.print(withRows(statement, rows))),
+                                rivals,
+                                List.of("/* for the client */ "
+                                        + Printer.print(WriteRehearsal.numbered(
+                                                withRows(statement, rows), rivals.size() + 1))),
                                 returned::ofBatch);
                     }
                 },
                 meetsDuplicates());
         reached.addAll(placement.group(RowEdit.afterImages(outcome.changes())).keySet());
         Ok reply = outcome.replies().getFirst();
-        return new Ok(reply.affectedRows(), lastId(outcome), reply.warnings(), reply.info());
+        return new Ok(
+                reply.affectedRows(),
+                Volatility.setsInsertId(withRows(statement, rows)) ? reply.lastInsertId() : lastId(outcome),
+                reply.warnings(),
+                reply.info());
     }
 
     /** The stored rows that the statement may run into. A plain row needs none: its shard will say if it is a duplicate. */
@@ -296,11 +304,6 @@ final class RowInserter {
         Column auto = target.autoColumn();
         RowImage last =
                 outcome.changes().isEmpty() ? null : outcome.changes().getLast().after();
-        if (last == null
-                && Rewriter.find(statement, Expression.Call.class).stream()
-                        .anyMatch(call -> call.name().equals("last_insert_id"))) {
-            return outcome.replies().getFirst().lastInsertId();
-        }
         return auto == null || last == null || last.literal(auto).kind() != Literal.Kind.INTEGER
                 ? 0
                 : new BigInteger(last.literal(auto).value()).longValue();

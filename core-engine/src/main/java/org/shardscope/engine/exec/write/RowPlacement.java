@@ -59,6 +59,13 @@ final class RowPlacement {
         if (!target.sharded()) {
             return table.shards().getFirst();
         }
+        KeyspaceId id = idOfNew(key);
+        return id == null ? null : table.keyspace().shardFor(id);
+    }
+
+    /** As {@link #shardOfNew}, for a sharded table's keyspace id. */
+    @Nullable
+    KeyspaceId idOfNew(List<Expression> key) {
         List<VindexValue> stored = new ArrayList<>(key.size());
         for (int i = 0; i < key.size(); i++) {
             VindexValue value = stored(key.get(i), columns.get(i), values.get(i));
@@ -73,7 +80,7 @@ final class RowPlacement {
                         requireNonNull(storedLiteral(key.getFirst(), columns.getFirst(), values.getFirst())),
                         stored.getFirst());
         requireFindable(stored);
-        return id == null ? null : table.keyspace().shardFor(id);
+        return id;
     }
 
     /** What the column would hold, or null if only a server can tell. */

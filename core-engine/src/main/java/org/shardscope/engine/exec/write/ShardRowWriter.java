@@ -209,7 +209,7 @@ final class ShardRowWriter {
     }
 
     /**
-     * Writes rows that a server has accepted before. It may have cut a generated value short under IGNORE, and then
+     * Writes rows that a server has accepted before. It may have cut a generated value short, or stored an invalid ENUM value, under IGNORE, and then
      * needs IGNORE to do so again.
      */
     static void store(WrittenTable target, int rows, Function<Boolean, Ok> write) {
@@ -219,7 +219,8 @@ final class ShardRowWriter {
             boolean cut = !e.sqlState().startsWith("23")
                     && target.table().columns().stream()
                             .anyMatch(column ->
-                                    column.generated() && e.getMessage().contains("'" + column.name() + "'"));
+                                    (column.generated() || column.dataType().equals("enum"))
+                                            && e.getMessage().contains("'" + column.name() + "'"));
             if (!cut || write.apply(true).affectedRows() != rows) {
                 throw e;
             }

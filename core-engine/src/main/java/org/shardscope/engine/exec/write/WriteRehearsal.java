@@ -94,18 +94,21 @@ final class WriteRehearsal implements AutoCloseable {
         return new Outcome(replies, changes);
     }
 
-    /** The positions are spelt out, since AUTO_INCREMENT leaves gaps. */
     private Ok load(List<RowImage> rows, int firstPosition, boolean ignore) {
         Statement.Insert insert = ShardRowWriter.insert(target, target.table().name(), rows, ignore);
+        return (Ok) server.execute(Printer.print(numbered(insert, firstPosition)));
+    }
+
+    /** Spells out the rows' positions, since AUTO_INCREMENT leaves gaps and changes LAST_INSERT_ID(). */
+    static Statement.Insert numbered(Statement.Insert insert, int firstPosition) {
         List<List<Expression>> numbered = new ArrayList<>();
         for (List<Expression> row : ((Query.Values) insert.source()).rows()) {
             numbered.add(Stream.concat(
                             row.stream(), Stream.of(Expression.Literal.of((long) firstPosition + numbered.size())))
                     .toList());
         }
-        List<String> columns =
-                Stream.concat(insert.columns().stream(), Stream.of(POSITION)).toList();
-        return (Ok) server.execute(Printer.print(insert.withSource(columns, Query.Values.of(numbered))));
+        Statement.Insert wider = AutoIds.withColumn(insert, POSITION);
+        return wider.withSource(wider.columns(), Query.Values.of(numbered));
     }
 
     /** The twin has the table's own name, so that statements and error messages need no change. */

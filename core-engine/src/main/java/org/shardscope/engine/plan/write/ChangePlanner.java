@@ -68,7 +68,9 @@ final class ChangePlanner {
             }
             RowSelection local = RowSelection.of(names.localTo(keyspace));
             routing = routing(local);
-            if (routing != null && !needsEngine) {
+            if (routing != null
+                    && !needsEngine
+                    && (routing.isSingleShard() || !Volatility.carriesOverRows(rows.statement()))) {
                 return new RoutedWrite(
                         rows.verb(), first.table(), routing, Printer.print(local.statement()), context.catalog());
             }

@@ -27,10 +27,30 @@ public final class ExactValues {
 
     /** Reads a column with all its digits: a server prints a FLOAT with only six, and a YEAR(2) with two. */
     public static Expression ofColumn(Expression.Column reference, Column column) {
+        if (hasEmptyMember(column)) {
+            // No member ends in a space, so this tells the invalid value from the member ''.
+            return Expression.Call.of(
+                    "concat",
+                    reference,
+                    Expression.Call.of(
+                            "if",
+                            Expressions.equal(reference, Literal.of(0)),
+                            Literal.string(" "),
+                            Literal.string("")));
+        }
         if (column.columnType().equals("year(2)")) {
             return Expression.Call.of("year", reference);
         }
         return column.dataType().equals("float") ? CellForm.widened(reference) : reference;
+    }
+
+    /** Whether a cell that {@link #ofColumn} gave is what an ENUM holds for a value that is none of its members. */
+    public static boolean isInvalidMember(byte @Nullable [] utf8, Column column) {
+        return utf8 != null && (utf8.length == 0 ? !hasEmptyMember(column) : utf8.length == 1 && utf8[0] == ' ');
+    }
+
+    private static boolean hasEmptyMember(Column column) {
+        return column.dataType().equals("enum") && column.labels().contains("");
     }
 
     /** The value as it must be read to be stored in {@code destination}, which is null if that is not known. */
@@ -40,6 +60,11 @@ public final class ExactValues {
             if (column.dataType().equals("year")
                     && (destination == null || !destination.dataType().equals("year"))) {
                 return reference;
+            }
+            if (hasEmptyMember(column) && !asNumber) {
+                return destination != null && destination.columnType().equals(column.columnType())
+                        ? plus(reference, Literal.of(0))
+                        : reference;
             }
             return asNumber && column.isEnumerated() ? plus(reference, Literal.of(0)) : ofColumn(reference, column);
         }

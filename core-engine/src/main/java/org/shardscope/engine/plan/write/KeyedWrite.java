@@ -3,6 +3,7 @@ package org.shardscope.engine.plan.write;
 import java.util.Collections;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -39,6 +40,11 @@ public record KeyedWrite(
 
         public WriteVerb verb() {
             return assignments.isEmpty() ? WriteVerb.DELETE : WriteVerb.UPDATE;
+        }
+
+        /** Whether an assignment has a part that passes the test. */
+        public boolean assigns(Predicate<Expression> test) {
+            return assignments.stream().anyMatch(set -> Expressions.contains(set.value(), test));
         }
 
         public boolean changesIdentity() {

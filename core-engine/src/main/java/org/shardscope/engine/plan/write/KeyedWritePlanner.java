@@ -12,6 +12,7 @@ import org.jspecify.annotations.Nullable;
 import org.shardscope.collations.ServerKind;
 import org.shardscope.engine.catalog.Table;
 import org.shardscope.engine.catalog.schema.Column;
+import org.shardscope.engine.plan.bind.References;
 import org.shardscope.engine.plan.context.PlanContext;
 import org.shardscope.engine.plan.read.ReadPlanner;
 import org.shardscope.engine.plan.route.Routing;
@@ -123,7 +124,12 @@ final class KeyedWritePlanner {
 
     private KeyedWrite.Change change(Target target) {
         WrittenTable table = target.table();
-        List<Column> columns = rows.verb() == WriteVerb.UPDATE ? table.readToUpdate(target.changed()) : table.tracked();
+        boolean inTurn = target.assignments().stream().anyMatch(set -> References.carriesOverRows(set.value()));
+        List<Column> columns = rows.verb() == WriteVerb.UPDATE
+                ? (inTurn && table.table().columnsComplete()
+                        ? table.table().columns()
+                        : table.readToUpdate(target.changed()))
+                : table.tracked();
 
         int offset = input.size();
         if (columns.isEmpty()) {
@@ -198,6 +204,7 @@ final class KeyedWritePlanner {
     private List<OrderItem> order(Target target) {
         List<OrderItem> order = rows.select().orderBy();
         boolean matters = rows.select().limit() != null
+                || Volatility.carriesOverRows(rows.statement())
                 || target.table().changesUniqueKey(target.changed())
                 || target.table().foreignKeys().hasSelfReference();
         if (order.isEmpty() && matters) {

@@ -3,6 +3,7 @@ package org.shardscope.engine.plan.write;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.shardscope.engine.catalog.Table;
+import org.shardscope.engine.plan.bind.References;
 import org.shardscope.engine.plan.read.ReadPlanner;
 import org.shardscope.engine.sql.Dialect;
 import org.shardscope.engine.sql.Expression;
@@ -22,9 +23,19 @@ public final class Volatility {
             "sys_guid",
             "sysdate",
             "connection_id",
+            "last_insert_id",
             "encrypt");
 
     private Volatility() {}
+
+    /** Whether one row of the statement leaves something for the next, so that one server must do them all, in order. */
+    public static boolean carriesOverRows(Statement statement) {
+        return Rewriter.find(statement, Expression.Call.class).stream().anyMatch(References::carriesOverRows);
+    }
+
+    public static boolean setsInsertId(Statement statement) {
+        return Rewriter.find(statement, Expression.Call.class).stream().anyMatch(References::setsInsertId);
+    }
 
     /** Whether the statement, or a default of the table that it writes, calls a function such as RAND. */
     public static boolean affects(Statement statement, Table table) {

@@ -233,6 +233,10 @@ class WritesTest {
         gateway.update("update ticket_seq set next_id = 100");
         assertThat(gateway.update("insert into ticket () values ()").lastInsertId())
                 .isEqualTo(100);
+        gateway.update("set auto_increment_increment = 10, auto_increment_offset = 3");
+        gateway.update("insert into ticket () values (), ()");
+        gateway.update("set auto_increment_increment = default, auto_increment_offset = default");
+        assertThat(WriteJudge.text(gateway.query("select id from ticket where id > 100"))).containsExactly("103", "113");
     }
 
     @Test
@@ -320,6 +324,18 @@ class WritesTest {
         gateway.update("insert into rate (id) values (2)");
         judge.assertSound("a random default");
         gateway.update("alter table rate drop token");
+    void reversibleVindexesFillTheirColumns() {
+        ServerConnection gateway = judge.gateway();
+        gateway.update("create table entry (id bigint primary key, ksid varbinary(8), twin bigint not null)");
+        gateway.update("insert into entry (id) values (1), (2 + 2)");
+        gateway.update("insert into entry values (-1, null, null), (2, x'06e7ea22ce92708f', 2)");
+        assertThat(WriteJudge.text(gateway.query("select id, hex(ksid), twin from entry")))
+                .containsExactly(
+                        "-1|355550B2150E2451|-1",
+                        "1|166B40B44ABA4BD6|1",
+                        "2|06E7EA22CE92708F|2",
+                        "4|D2FD8867D50D2DFE|4");
+        gateway.update("drop table entry");
     }
 
     @Test
