@@ -1,5 +1,4 @@
 package org.shardscope.engine.exec.write;
-import org.shardscope.engine.exec.shard.IdSteps;
 
 import java.math.BigInteger;
 import java.util.ArrayList;
@@ -12,6 +11,7 @@ import org.shardscope.engine.catalog.Table;
 import org.shardscope.engine.catalog.literal.ColumnValues;
 import org.shardscope.engine.catalog.schema.Column;
 import org.shardscope.engine.catalog.vindex.VindexValue;
+import org.shardscope.engine.exec.shard.IdSteps;
 import org.shardscope.engine.exec.shard.ShardSession;
 import org.shardscope.engine.exec.shard.SideConnection;
 import org.shardscope.engine.plan.write.InsertPlan;
@@ -131,10 +131,14 @@ final class AutoIds implements AutoCloseable {
                     .count();
             if (wanted > 0) {
                 IdSteps steps = session.idSteps();
-long first = sequences.reserve(sequence, (long) wanted * steps.increment(), plan.target().catalog(), session);
-for (long taken = 0; taken < wanted; taken++) {
-generated.add(Literal.of(steps.atOrAfter(BigInteger.valueOf(first + taken * steps.increment()))));
-ids.set(i++, generated.getLast());
+                long first = sequences.reserve(
+                        sequence,
+                        (long) wanted * steps.increment(),
+                        plan.target().catalog(),
+                        session);
+                for (long taken = 0; taken < wanted; taken++) {
+                    generated.add(Literal.of(steps.atOrAfter(BigInteger.valueOf(first + taken * steps.increment()))));
+                    ids.set(i++, generated.getLast());
                 }
             } else if (stored.stored((Literal) ids.get(i++)) instanceof VindexValue given) {
                 sequences.pass(sequence, given.toString());
@@ -154,12 +158,12 @@ ids.set(i++, generated.getLast());
             counter = counters.hold(plan.target(), session);
         }
         IdSteps steps = session.idSteps();
-counter.advance(first -> {
+        counter.advance(first -> {
             BigInteger next = first;
             for (int i = 0; i < ids.size(); i++) {
                 if (ids.get(i).equals(Literal.NULL)) {
                     next = steps.atOrAfter(next);
-generated.add(Literal.of(next));
+                    generated.add(Literal.of(next));
                     ids.set(i, generated.getLast());
                     next = next.add(BigInteger.ONE);
                 } else if (stored.stored((Literal) ids.get(i)) instanceof VindexValue given) {

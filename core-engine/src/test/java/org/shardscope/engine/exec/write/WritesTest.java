@@ -236,7 +236,8 @@ class WritesTest {
         gateway.update("set auto_increment_increment = 10, auto_increment_offset = 3");
         gateway.update("insert into ticket () values (), ()");
         gateway.update("set auto_increment_increment = default, auto_increment_offset = default");
-        assertThat(WriteJudge.text(gateway.query("select id from ticket where id > 100"))).containsExactly("103", "113");
+        assertThat(WriteJudge.text(gateway.query("select id from ticket where id > 100")))
+                .containsExactly("103", "113");
     }
 
     @Test
@@ -324,6 +325,9 @@ class WritesTest {
         gateway.update("insert into rate (id) values (2)");
         judge.assertSound("a random default");
         gateway.update("alter table rate drop token");
+    }
+
+    @Test
     void reversibleVindexesFillTheirColumns() {
         ServerConnection gateway = judge.gateway();
         gateway.update("create table entry (id bigint primary key, ksid varbinary(8), twin bigint not null)");
