@@ -42,3 +42,15 @@ select id from epoch where made = (select max(other) from epoch)
 select id, made < (select max(day) from epoch) from epoch
 select id from epoch where made between (select min(day) from epoch) and (select max(day) from epoch)
 select id from epoch where (made, id) = ((select max(other) from epoch), 2)
+
+-- An aggregate in a subquery's WHERE or ON is the outer query's.
+select count(*), age, (select shelf from item where id = count(*)) from person group by age
+select age from person group by age having (select min(id) from item where id = count(*)) > 1
+select age, (select max(i.id) from item i join tag t on t.item_id = i.id and i.id <= sum(1)) from person group by age
+
+-- HAVING does not see a column of its own tables that is neither selected nor grouped, and so takes an outer one.
+select id from person where exists (select 1 from item having id = 20)
+select id, (select max(cost) from item having id > 3) from person
+select id from person where age in (select shelf from item group by shelf having shelf < id)
+select id from person where exists (select id as n from item having id = 20)
+select id from person p where exists (select max(cost) from item p having p.id = 20)

@@ -3,6 +3,7 @@ package org.shardscope.engine.plan.bind;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.shardscope.engine.plan.bind.NameScope.Lookup;
 import org.shardscope.engine.plan.context.PlanContext;
 import org.shardscope.engine.sql.Expression;
@@ -210,8 +211,21 @@ public final class Binder {
                 .withHaving(names(groups, environment).renaming(renamed).optional(select.having()))
                 .withWindows(select.windows().stream().map(keys::window).toList())
                 .withOrderBy(order(select.orderBy(), keys));
+        // An aggregate cannot filter its own query's rows, so even one with no column, as COUNT(*), is an outer
+        // query's.
+        if (environment.outer() != null && rowFilters(bound).anyMatch(References::hasAggregate)) {
+            findings.reachesOutward();
+        }
         List<Item> named = naming == Reader.NOBODY ? items : renamed;
         return new Named(bound, named.stream().map(Item::columnName).toList());
+    }
+
+    private static Stream<Expression> rowFilters(Select select) {
+        return Stream.concat(
+                Stream.ofNullable(select.where()),
+                select.from().stream()
+                        .flatMap(table -> Rewriter.find(table, TableExpression.Join.class).stream())
+                        .flatMap(join -> Stream.ofNullable(join.on())));
     }
 
     private List<Item> items(Select select, NameScope tables, Environment environment) {

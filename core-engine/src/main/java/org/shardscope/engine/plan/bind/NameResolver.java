@@ -1,8 +1,10 @@
 package org.shardscope.engine.plan.bind;
 
 import java.util.List;
+import java.util.Objects;
 import java.util.Set;
 import java.util.function.BiFunction;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.shardscope.engine.plan.bind.NameScope.Lookup;
 import org.shardscope.engine.sql.Expression;
@@ -99,6 +101,9 @@ final class NameResolver extends Rewriter {
                 Column grouped = groupedColumn(level, name);
                 columns = grouped != null ? List.of(grouped) : item >= 0 ? List.of() : columns;
             }
+            if (own && item < 0 && isHiddenFromHaving(columns) && outerKnows(name)) {
+                continue;
+            }
             if (columns.isEmpty() && item >= 0) {
                 return own ? ownItem(item) : outerItem(level.items().get(item), name);
             }
@@ -120,6 +125,19 @@ final class NameResolver extends Rewriter {
         }
         findings.problem(ErrorCode.UNKNOWN_COLUMN, "Unknown column '" + Printer.display(name) + "'");
         return Column.of(name.name());
+    }
+
+    /** Outside aggregates, HAVING sees only those of its tables' columns that are selected or grouped. */
+    private boolean isHiddenFromHaving(List<Column> columns) {
+        return scope.lookup() == Lookup.GROUP_BY_THEN_ITEMS
+                && Stream.concat(
+                                scope.groupBy().stream(), scope.items().stream().map(Item::expression))
+                        .noneMatch(columns::contains);
+    }
+
+    private boolean outerKnows(Column name) {
+        return Stream.iterate(scope.outer(), Objects::nonNull, NameScope::outer)
+                .anyMatch(level -> !level.from().known(name).isEmpty() || level.itemNamed(name) >= 0);
     }
 
     private static @Nullable Column groupedColumn(NameScope level, Column name) {
