@@ -5,6 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import com.mysql.cj.jdbc.JdbcConnection;
+import com.mysql.cj.protocol.ServerSessionStateController;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.math.BigDecimal;
@@ -55,6 +57,37 @@ final class ClientsTest {
         assertThat(roundTrip(cluster.address(), options))
                 .hasSize(2)
                 .isEqualTo(roundTrip(cluster.judgeAddress(), options));
+    }
+
+    /** Some drivers choose by these reports the character set in which they write. */
+    @Test
+    void aDriverIsToldOfChangesToItsSession() throws SQLException {
+        assertThat(reportedChanges(cluster.address()))
+                .contains("character_set_client=latin1")
+                .isEqualTo(reportedChanges(cluster.judgeAddress()));
+    }
+
+    private static List<String> reportedChanges(ServerAddress address) throws SQLException {
+        List<String> reported = new ArrayList<>();
+        try (Connection connection = TestCluster.jdbc(address, "trackSessionState=true");
+                var statement = connection.createStatement()) {
+            for (String sql : List.of(
+                    "SET character_set_client = latin1",
+                    "SET time_zone = '+01:00', sql_mode = ''",
+                    "SET autocommit = 0",
+                    "USE bank")) {
+                statement.execute(sql);
+                connection
+                        .unwrap(JdbcConnection.class)
+                        .getServerSessionStateController()
+                        .getSessionStateChanges()
+                        .getSessionStateChangesList()
+                        .stream()
+                        .filter(change -> change.getType() <= ServerSessionStateController.SESSION_TRACK_SCHEMA)
+                        .forEach(change -> reported.add(String.join("=", change.getValues())));
+            }
+        }
+        return reported;
     }
 
     private static List<List<String>> roundTrip(ServerAddress address, String options) throws SQLException {

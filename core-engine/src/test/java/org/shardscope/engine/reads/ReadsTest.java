@@ -58,6 +58,22 @@ final class ReadsTest {
     }
 
     @Test
+    void columnsAcrossKeyspacesNameTheirTables() throws SQLException {
+        try (var connection = judged.connectToGateway();
+                var statement = connection.createStatement();
+                var rows = statement.executeQuery(
+                        "select p.age, l.memo as m from person p join side.ledger l on l.person_id = p.id")) {
+            var columns = rows.getMetaData();
+            assertThat(List.of(
+                            columns.getTableName(1),
+                            columns.getCatalogName(2),
+                            columns.getTableName(2),
+                            columns.getColumnName(2)))
+                    .containsExactly("person", "side", "ledger", "memo");
+        }
+    }
+
+    @Test
     void rowsThatExceedMemoryGoThroughFiles() {
         System.setProperty("shardscope.operatorMemory", "600");
         try {

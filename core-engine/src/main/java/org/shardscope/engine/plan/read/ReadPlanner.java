@@ -11,6 +11,8 @@ import org.jspecify.annotations.Nullable;
 import org.shardscope.engine.plan.bind.Binder;
 import org.shardscope.engine.plan.bind.BoundQuery;
 import org.shardscope.engine.plan.bind.References;
+import org.shardscope.engine.plan.bind.Selects;
+import org.shardscope.engine.plan.bind.Source;
 import org.shardscope.engine.plan.context.Describer;
 import org.shardscope.engine.plan.context.PlanContext;
 import org.shardscope.engine.plan.context.PlannerKind;
@@ -249,11 +251,26 @@ public final class ReadPlanner {
             ColumnType type = found.get(i).column();
             // An outer join or another branch of a union may add NULL.
             int flags = type.flags() & ~ColumnType.NOT_NULL_FLAG;
-            columns.add(ColumnDefinition.computed(
-                    names.get(i),
-                    new ColumnType(type.type(), type.collationId(), type.length(), flags, type.decimals())));
+            columns.add(
+                    defined(i, new ColumnType(type.type(), type.collationId(), type.length(), flags, type.decimals())));
         }
         return columns;
+    }
+
+    /** A result column, with the table that it comes from, if any. */
+    private ColumnDefinition defined(int position, ColumnType type) {
+        String name = bound.columnNames().get(position);
+        return bound.query() instanceof Select select
+                        && Selects.expressions(select).get(position) instanceof Expression.Column column
+                        && bound.sources().get(column.table()) instanceof Source.Stored stored
+                ? new ColumnDefinition(
+                        stored.table().keyspace().name(),
+                        stored.reference().visibleName(),
+                        stored.table().name(),
+                        name,
+                        column.name(),
+                        type)
+                : ColumnDefinition.computed(name, type);
     }
 
     private void throwProblem() {

@@ -7,6 +7,7 @@ import com.google.common.collect.ImmutableMap;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import org.shardscope.collations.CharacterSet;
 import org.shardscope.collations.Collation;
@@ -27,6 +28,7 @@ public record ClientCharsets(
         CharacterSet client,
         Collation connection,
         @Nullable Collation results) {
+    private static final Pattern SUPPLEMENTARY = Pattern.compile("[\\x{10000}-\\x{10FFFF}]");
     private static final String SYNTAX = "\\'\"`@[]{|}~^";
 
     public ClientCharsets {
@@ -62,11 +64,12 @@ public record ClientCharsets(
 
     /** A column's name or an error's text, as the client reads them. */
     public byte[] encodeName(String text) {
-        return results == null
-                        || results.characterSet().isBinary()
-                        || results.characterSet().name().equals("utf8mb4")
-                ? SqlText.encode(text)
-                : results.characterSet().encode(text);
+        if (results != null && !isUtf8(results.characterSet())) {
+            return results.characterSet().encode(text);
+        }
+        // Bytes that were no UTF-8 go back as they came, like the surrogate pairs that drivers write in utf8mb3.
+        boolean narrow = results != null && results.characterSet().name().equals("utf8mb3");
+        return SqlText.encode(narrow ? SUPPLEMENTARY.matcher(text).replaceAll("?") : text);
     }
 
     public ResultConversion results(List<ColumnDefinition> columns) {
