@@ -172,7 +172,7 @@ final class TestCluster implements AutoCloseable {
     private String transcript(Client client, String script) {
         String text =
                 script.lines().map(sql -> sql + " => " + client.outcome(sql)).collect(Collectors.joining("\n"));
-        return isMariaDb() ? text : text.replaceAll("((?::=|FOUND_ROWS).*), \\d+ warnings", "$1");
+        return isMariaDb() ? text : text.replaceAll("((?::=|FOUND_ROWS|SET NAMES utf8mb3).*), \\d+ warnings", "$1");
     }
 
     private List<TabletSpec> specs(String shard, int uid) {

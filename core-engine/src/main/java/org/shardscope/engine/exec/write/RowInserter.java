@@ -240,8 +240,8 @@ final class RowInserter {
                         return rehearsal.run(
                                 rivals,
                                 List.of("/* for the client */ "
-                                        + Printer.print(WriteRehearsal.numbered(
-                                                withRows(statement, rows), rivals.size() + 1))),
+                                        + Printer.print(
+                                                WriteRehearsal.numbered(withRows(statement, rows), rivals.size() + 1))),
                                 returned::ofBatch);
                     }
                 },
