@@ -48,6 +48,7 @@ final class LoadDataTest {
     static Stream<Arguments> files() {
         return Stream.of(
                 Arguments.of("INTO TABLE t", "1\té😀\t\\N\t\\0\udcff\n4\ta\\tb\\\nc\\\\\t5\tNULL\n8\tduplicate\t1\t\n"),
+                Arguments.of("INTO TABLE t CHARSET binary", "1\té😀\t\\N\t\\0\udcff\n4\ta\\tb\\\nc\t5\tNULL\n"),
                 Arguments.of("REPLACE INTO TABLE t", "8\tnew\t1\t\n4\ta\t2\t\n4\tb\t3\tlast"),
                 Arguments.of("REPLACE INTO TABLE t", "1\ta\t1\t\n4\tshort\n"),
                 Arguments.of("REPLACE INTO TABLE t", "1\ta\t1\t\n4\tb\tno number\t\n"),

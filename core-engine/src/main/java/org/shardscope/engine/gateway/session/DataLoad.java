@@ -1,7 +1,7 @@
 package org.shardscope.engine.gateway.session;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.Objects.requireNonNullElse;
+import static java.util.Objects.requireNonNullElseGet;
 
 import com.google.common.collect.Maps;
 import java.io.IOException;
@@ -73,13 +73,17 @@ final class DataLoad {
         Table table = table();
         Row settings = session.link.ask(
                 table.keyspace().name(),
-                connection -> connection
-                        .server()
-                        .query("SELECT @@character_set_database, @@sql_mode")
-                        .getFirst());
+                connection -> connection.server().query("SELECT @@sql_mode").getFirst());
         // A server cannot stop a client that is sending, so it passes over bad rows unless it is to replace.
-        strict = load.replace() && requireNonNull(settings.text(1)).contains("STRICT_");
-        LoadedRows rows = new LoadedRows(load, table, charset(requireNonNullElse(load.charset(), settings.text(0))));
+        strict = load.replace() && requireNonNull(settings.text(0)).contains("STRICT_");
+        LoadedRows rows = new LoadedRows(
+                load,
+                table,
+                charset(requireNonNullElseGet(
+                        load.charset(),
+                        () -> session.collationOf(table.keyspace().name())
+                                .characterSet()
+                                .name())));
         List<Integer> widths = LineReader.hasFixedWidths(load.format()) ? widths(rows) : null;
         return session.atOneTime(() -> atomically(() -> {
             try (InputStream file = files.open(load.file())) {

@@ -70,6 +70,12 @@ final class GatewayVariables {
             // The shards have no one GTID set, and mysqldump would otherwise lock every table to record one.
             case "gtid_mode" ->
                 session.dialect.isMariaDb() || session.target.destination() != null ? null : Literal.string("OFF");
+            case "collation_database" ->
+                Literal.string(session.collationOf(session.anyKeyspace()).name());
+            case "character_set_database" ->
+                Literal.string(session.collationOf(session.anyKeyspace())
+                        .characterSet()
+                        .name());
             case "pseudo_thread_id" -> Literal.of(session.id);
             case "warning_count" -> Literal.of(session.previousDiagnostics.count());
             case "error_count" ->

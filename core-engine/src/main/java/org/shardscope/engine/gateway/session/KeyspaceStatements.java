@@ -66,7 +66,6 @@ final class KeyspaceStatements {
                     ShardQuery alter =
                             new ShardQuery(shard, "ALTER DATABASE " + Printer.identifier(name) + " " + options);
                     session.link.run(false, session.diagnostics, shards -> shards.aside(alter, PlanType.DDL));
-                    session.services.tablets.primary(shard).queries().renew();
                 }
             } catch (SqlError e) {
                 session.services.keyspaces().drop(name);

@@ -234,6 +234,20 @@ final class SessionState {
                 work);
     }
 
+    /** A pooled connection's own {@code @@collation_database} goes back to the server's default when it is reset. */
+    Collation collationOf(String keyspace) {
+        String sql = "SELECT default_collation_name FROM information_schema.schemata WHERE schema_name = "
+                + Expression.Literal.string(keyspace).sql();
+        String name = link.askAside(
+                keyspace,
+                connection -> requireNonNullElse(
+                        connection.server().query(sql).getFirst().text(0), ""));
+        return services.server()
+                .collations()
+                .byName(name)
+                .orElse(services.server().defaultCollation());
+    }
+
     void requireWritable() {
         if (target.tabletType() != TabletType.PRIMARY) {
             throw new SqlError(

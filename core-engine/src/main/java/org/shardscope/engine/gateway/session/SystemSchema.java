@@ -198,11 +198,8 @@ final class SystemSchema extends Rewriter {
                 .orElse(null);
     }
 
-    private String visible(String table) {
-        // MySQL's mysqldump asks every server for histograms.
-        return table.equals("column_statistics") && session.dialect.isMariaDb()
-                ? "SELECT '' AS SCHEMA_NAME, '' AS TABLE_NAME, '' AS COLUMN_NAME, '' AS HISTOGRAM FROM DUAL WHERE FALSE"
-                : "SELECT * FROM " + NAME + "." + table + " WHERE " + FILTERS.getOrDefault(table, "TRUE");
+    private static String visible(String table) {
+        return "SELECT * FROM " + NAME + "." + table + " WHERE " + FILTERS.getOrDefault(table, "TRUE");
     }
 
     @Override
@@ -210,7 +207,7 @@ final class SystemSchema extends Rewriter {
         if (expression instanceof TableExpression.Table table && describesKeyspaces(table)) {
             String name = table.name().name().toLowerCase(Locale.ROOT);
             String sql = visible(name);
-            if (borrows && sql.contains(NAME)) {
+            if (borrows) {
                 sql += " UNION ALL SELECT * FROM " + loan(loans.size());
                 loans.add(name);
             }

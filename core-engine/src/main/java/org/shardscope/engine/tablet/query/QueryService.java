@@ -98,16 +98,11 @@ public final class QueryService implements AutoCloseable {
     }
 
     /** Lends only new connections from now on, which have the server's present defaults. */
-    public synchronized void renew() {
+    public synchronized void resume() {
         open.forEach(PooledConnection::retire);
         idle.forEach(connection -> connection.server().close());
         idle.forEach(open::remove);
         idle.clear();
-    }
-
-    /** Lends again, and only new connections. */
-    public synchronized void resume() {
-        renew();
         suspended = closed;
     }
 

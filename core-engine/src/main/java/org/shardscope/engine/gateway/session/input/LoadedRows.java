@@ -12,6 +12,7 @@ import java.util.Map;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.shardscope.collations.CharacterSet;
+import org.shardscope.collations.ServerKind;
 import org.shardscope.engine.catalog.Table;
 import org.shardscope.engine.catalog.literal.NumberValues;
 import org.shardscope.engine.catalog.schema.Column;
@@ -141,6 +142,12 @@ public final class LoadedRows {
         }
         String text = charset.isBinary() ? "" : charset.decode(field);
         if (!Arrays.equals(charset.encode(text), field)) {
+            if (charset.serverKind() == ServerKind.MYSQL && !charset.isBinary()) {
+                throw new SqlError(
+                        ErrorCode.INVALID_CHARACTERS,
+                        "Invalid " + charset.name()
+                                + " character string in the file. Load raw bytes with CHARACTER SET binary");
+            }
             return Literal.binary(field);
         }
         return text.chars().allMatch(c -> c < 0x80) ? Literal.string(text) : Literal.encoded(charset.name(), field);
