@@ -26,6 +26,7 @@ import org.shardscope.engine.sql.Parser;
 import org.shardscope.engine.sql.Printer;
 import org.shardscope.engine.sql.Query;
 import org.shardscope.engine.sql.Rewriter;
+import org.shardscope.engine.sql.SelectItem;
 import org.shardscope.engine.sql.Statement;
 import org.shardscope.engine.sql.TableExpression;
 import org.shardscope.engine.sql.TableName;
@@ -216,6 +217,21 @@ final class SystemSchema extends Rewriter {
                     table.alias() == null || table.alias().equalsIgnoreCase(name) ? name : table.alias());
         }
         return super.table(expression);
+    }
+
+    /** MariaDB names a result as its column was typed, but not if that is a derived table's. */
+    @Override
+    public Query query(Query query) {
+        Query rewritten = super.query(query);
+        return session.dialect.isMariaDb() && rewritten instanceof Query.Select select
+                ? select.withItems(select.items().stream()
+                        .map(entry -> entry instanceof SelectItem.Item item
+                                        && item.alias() == null
+                                        && item.expression() instanceof Expression.Column column
+                                ? new SelectItem.Item(column, column.name(), item.sourceText())
+                                : entry)
+                        .toList())
+                : rewritten;
     }
 
     /** The server ignores the case of these tables' names, but not of the aliases that now stand for them. */
