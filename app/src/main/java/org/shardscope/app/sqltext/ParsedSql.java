@@ -59,7 +59,7 @@ public record ParsedSql(String sql, Dialect dialect, List<Lexeme> lexemes, Optio
         return lexemes.stream().anyMatch(lexeme -> PREVIOUS_STATEMENT_FACTS.contains(lexeme.key()));
     }
 
-    /** The statement that MariaDB's {@code ANALYZE ...} or {@code SET STATEMENT ... FOR} runs, which the parser leaves unread. */
+    /** The statement that MariaDB's {@code ANALYZE ...} or {@code SET STATEMENT ... FOR} runs, where the parser leaves it unread. */
     public Optional<ParsedSql> wrapped() {
         int inner = lexemes.size();
         if (key(0).equals("analyze")

@@ -45,6 +45,7 @@ public final class ProductionRule {
             case Statement.Vexplain vexplain
             when ReadOnlyRule.executes(vexplain) -> statement(vexplain.statement(), parsed);
             case Statement.Ddl ddl -> definition(ddl, parsed);
+            case Statement.WithVariables scoped -> statement(scoped.statement(), parsed);
             case Statement.Execute _ -> UNSEEN;
             case AlterVSchema _, LoadData _ -> unread(parsed);
             case Statement.Maintenance _ -> removal(parsed);
