@@ -50,14 +50,22 @@ final class WhyPanel extends VBox {
 
         Label verdict = Widgets.wrapped("", Styles.TEXT_MUTED, "verdict");
         ListView<ThrottleExplanation.Finding> findings = list("findings", verdict, WhyPanel::findingView);
-        Runnable show = () -> monitor.explanationProperty().get().ifPresent(explanation -> {
-            moment.setText(
-                    monitor.axis().pinnedProperty().get().isEmpty()
-                            ? "Now, or click a moment on a chart"
-                            : when(explanation.time()));
-            verdict.setText(remarks.noReasons().orElse(explanation.verdict()));
-            setIfChanged(findings, explanation.findings());
-        });
+        Runnable show = () -> monitor.explanationProperty()
+                .get()
+                .ifPresentOrElse(
+                        explanation -> {
+                            moment.setText(
+                                    monitor.axis().pinnedProperty().get().isEmpty()
+                                            ? "Now, or click a moment on a chart"
+                                            : when(explanation.time()));
+                            verdict.setText(remarks.noReasons().orElse(explanation.verdict()));
+                            setIfChanged(findings, explanation.findings());
+                        },
+                        () -> {
+                            moment.setText("");
+                            verdict.setText("Click a moment on a chart.");
+                            setIfChanged(findings, List.of());
+                        });
         monitor.explanationProperty().subscribe(show);
         monitor.axis().pinnedProperty().subscribe(show);
         ListView<Event> events =

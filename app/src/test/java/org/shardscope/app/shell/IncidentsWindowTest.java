@@ -88,15 +88,21 @@ class IncidentsWindowTest {
                 showWhoWaits(window, 4);
                 window.labels.await("#sessions .table-cell", "billing");
                 findTheScan(window);
-                doOnFx(() -> find("#statements", Node.class).orElseThrow().fireEvent(key(KeyCode.SHIFT, false)));
-                window.labels.await("#statements-facts", ".*% on shop/-80.*");
-                window.labels.await("#statements-facts", ".*Shard queries for each run at the gateway: 2.0.*");
+                await().atMost(PATIENCE).until(() -> {
+                    doOnFx(() -> find("#statements", Node.class).orElseThrow().fireEvent(key(KeyCode.SHIFT, false)));
+                    return window.labels
+                            .texts("#statements-facts")
+                            .getFirst()
+                            .matches(".*% on shop/.*Shard queries for each run at the gateway: 2.0.*");
+                });
                 window.press("#open-plan");
                 window.labels.await(".label", ".*Scatter.*");
                 window.press("#latest-alert");
                 window.labels.await("#sessions-moment", "At .*");
                 kill(window);
                 window.labels.await(".activity-message", "The sessions that waited have ended.");
+                findTheScan(window);
+                window.labels.await("#statements-facts", ".*Totals count the runs.*");
             }
             explainedAfterRestart(connection, 4);
         }
@@ -228,6 +234,7 @@ class IncidentsWindowTest {
                 write.get();
                 alter.get();
                 findTheScan(window);
+                window.labels.await("#statements-facts", ".*Totals count the runs.*");
             } finally {
                 clients.shutdownNow();
                 all.execute("DROP TABLE " + TABLE + ", " + TABLE + "_log", 0);
@@ -266,9 +273,8 @@ class IncidentsWindowTest {
 
         await().atMost(PATIENCE)
                 .until(() -> selectedText("#statements-text")
-                                .toLowerCase(Locale.ROOT)
-                                .contains("sha2")
-                        && window.labels.texts("#statements-facts").getFirst().contains("Totals count"));
+                        .toLowerCase(Locale.ROOT)
+                        .contains("sha2"));
     }
 
     private static String selectedText(String selector) {

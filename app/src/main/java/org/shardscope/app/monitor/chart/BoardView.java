@@ -7,6 +7,7 @@ import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.function.Function;
 import java.util.stream.Stream;
+import javafx.animation.AnimationTimer;
 import javafx.beans.value.ObservableValue;
 import javafx.geometry.Point2D;
 import javafx.scene.SnapshotParameters;
@@ -51,6 +52,15 @@ public final class BoardView extends Region {
     private final Gestures gestures;
     private final Legend sharedLegend;
     private final VBox content;
+    /** Building a view and painting all its plots in one frame would hold the window up, so new plots come a frame apart. */
+    private final AnimationTimer revealing = new AnimationTimer() {
+        @Override
+        public void handle(long now) {
+            reveal(revealed + 1);
+        }
+    };
+
+    private int revealed;
     private Optional<HeatPane> heatPane = Optional.empty();
     private Optional<Pointer> pointer = Optional.empty();
     private Board board = Board.EMPTY;
@@ -96,7 +106,7 @@ public final class BoardView extends Region {
         }
         Timeline timeline = shown.timeline();
         List<Chart> charts = shown.charts();
-        for (int i = 0; i < panes.size(); i++) {
+        for (int i = 0; i < revealed; i++) {
             panes.get(i).show(charts.get(i), timeline);
         }
         heatPane.ifPresent(pane -> pane.show(shown.heat().orElseThrow(), timeline));
@@ -113,6 +123,17 @@ public final class BoardView extends Region {
                                 + (selects ? "  ·  drag to select a span, click for a moment" : ""));
         sharedLegend.show(sharedKeys());
         point();
+    }
+
+    private void reveal(int count) {
+        for (; revealed < Math.min(count, panes.size()); revealed++) {
+            panes.get(revealed).show(board.charts().get(revealed), board.timeline());
+            panes.get(revealed).setVisible(true);
+        }
+        if (revealed == panes.size()) {
+            revealing.stop();
+            point();
+        }
     }
 
     private static List<Integer> shape(Board board) {
@@ -142,6 +163,8 @@ public final class BoardView extends Region {
     private void rebuild() {
         rows.getChildren().clear();
         panes.clear();
+        revealed = 0;
+        revealing.start();
         canvases.clear();
         pointer = Optional.empty();
         for (int i = 0; i < board.rows().size(); i++) {
@@ -151,6 +174,7 @@ public final class BoardView extends Region {
             HBox row = new HBox();
             for (Chart chart : charts) {
                 panes.add(new ChartPane(new Plot(chart, !aboveItsLike, palette), charts.size() > 1, axis));
+                panes.getLast().setVisible(false);
                 canvases.add(panes.getLast().plot());
                 row.getChildren().add(panes.getLast());
             }
@@ -242,6 +266,7 @@ public final class BoardView extends Region {
 
     /** The charts as they are, without the pointer's marks. */
     public Image picture() {
+        reveal(panes.size());
         pointer = Optional.empty();
         point();
         SnapshotParameters parameters = new SnapshotParameters();

@@ -28,6 +28,9 @@ final class Plot extends TimeCanvas {
     /** With fewer pixels than this between points, steps look as slopes do. */
     private static final double DENSE_STEP = 3;
 
+    /** A path through more points than this takes the renderer most of a frame. */
+    private static final int LONGEST_PATH = 250;
+
     /** A change of less than this many pixels cannot be seen. */
     private static final double SMALLEST_STEP = 0.25;
 
@@ -178,7 +181,8 @@ final class Plot extends TimeCanvas {
             if (run.size() == 1) {
                 paintAlone(line, run.getFirst());
             } else if (!line.ofLearner()
-                    && middle(run.getLast()) - middle(run.getFirst()) < DENSE_STEP * (run.size() - 1)) {
+                    && (run.size() > LONGEST_PATH
+                            || middle(run.getLast()) - middle(run.getFirst()) < DENSE_STEP * (run.size() - 1))) {
                 paintDense(line, run);
             } else {
                 paintRun(line, run);
