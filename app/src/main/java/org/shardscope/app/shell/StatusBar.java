@@ -137,7 +137,7 @@ final class StatusBar extends HBox {
             button.setVisible(alert.isPresent());
             alert.ifPresent(event -> {
                 button.setText(Figures.moment(event.time()) + "  " + event.text());
-                button.setTooltip(new Tooltip(event.text() + "\nClick to open its moment."));
+                button.setTooltip(Widgets.longTooltip(event.text() + "\nClick to open its moment."));
             });
         }));
         return button;

@@ -25,10 +25,9 @@ record DetailPane(Node content, Node controls) {
         line.setId(rows.view().getId() + "-facts");
         line.setWrapText(true);
         line.textProperty().bind(facts);
-        Tooltip all = new Tooltip();
+        Tooltip all = Widgets.longTooltip("");
         all.textProperty().bind(facts);
-        all.setWrapText(true);
-        all.setMaxWidth(600);
+
         line.tooltipProperty().bind(line.textTruncatedProperty().map(cut -> cut ? all : null));
         Stream.of(whole, line)
                 .forEach(part -> Widgets.showWhile(part, rows.selectedProperty().map(Optional::isPresent)));

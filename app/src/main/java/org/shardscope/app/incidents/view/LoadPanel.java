@@ -10,7 +10,6 @@ import java.util.stream.Stream;
 import javafx.css.PseudoClass;
 import javafx.scene.control.Button;
 import javafx.scene.control.Label;
-import javafx.scene.control.Tooltip;
 import javafx.scene.layout.HBox;
 import javafx.scene.layout.Region;
 import javafx.scene.layout.VBox;
@@ -89,9 +88,7 @@ final class LoadPanel extends VBox {
         key.getStyleClass().setAll("load-key");
         key.setMnemonicParsing(false);
         key.setMaxWidth(Double.MAX_VALUE);
-        key.setTooltip(new Tooltip());
-        key.getTooltip().setWrapText(true);
-        key.getTooltip().setMaxWidth(600);
+        key.setTooltip(Widgets.longTooltip(""));
     }
 
     /** The buttons stay, so that the focus and a click under way survive each reading. */
