@@ -314,6 +314,7 @@ class IncidentsWindowTest {
             doOnFx(() -> find("#charts", Node.class).orElseThrow().fireEvent(key(KeyCode.LEFT, true)));
             window.labels.await("#picked", "[12] s from .*");
             window.press("#picked");
+            window.press("#pause"); // The drag held the chart still, perhaps before the kill.
 
             window.press("#tab-alerts");
             window.labels.await("#alerts .table-cell", "Blocker: .*");

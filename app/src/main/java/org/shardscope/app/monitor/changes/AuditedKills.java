@@ -13,7 +13,7 @@ import org.shardscope.app.actions.Outcome;
 import org.shardscope.app.monitor.series.Event;
 import org.shardscope.app.monitor.series.Subject;
 
-/** Finds the kills that this connection's audit log gains, from this process or another. For one thread. */
+/** Finds the kills that this connection's audit log gains, from this process or another.  */
 public final class AuditedKills {
     private static final System.Logger LOG = System.getLogger(AuditedKills.class.getName());
     private static final String TITLE = "Kill ";
@@ -28,7 +28,7 @@ public final class AuditedKills {
     }
 
     /** Those since the last call. Reads the log only if it has grown. */
-    public List<Event> next() {
+    public synchronized List<Event> next() {
         long before = size;
         size = log.file().toFile().length();
         if (size == before) {

@@ -77,6 +77,8 @@ public final class Recorder implements AutoCloseable {
     @Override
     public void close() {
         sampler.close();
+        history.addEvents(kills.next()); // The next run looks only for its own.
+
         changes.close();
         webhook.close();
     }
