@@ -44,3 +44,11 @@ with recursive w (n) as (select 1 union all select w.n + 1 from w join sale s on
 /* plan: Join */ select count(*) from item i left join sale s on s.item_id = i.id
 /* plan: Join */ select count(*) from sale s left join item i on i.id = s.item_id left join person p on p.age = i.shelf
 select s.id, (select count(*) from tag t where t.n = i.shelf) from sale s left join item i on i.id = s.item_id
+-- The large side of a join is grouped first: with NULL keys, several partners, no partner, and no rows at all.
+select i.shelf, count(*), count(s.qty), sum(s.price), avg(s.qty), max(s.price) from sale s join item i on i.id = s.item_id group by i.shelf
+select count(*), sum(s.price * s.qty), count(*) / 7 from sale s join person p on p.age = s.qty
+select count(*), min(s.qty) from sale s left join item i on i.id = s.item_id where i.id is null
+select count(*), sum(s.qty), avg(s.price) from sale s join item i on i.id = s.item_id where i.shelf > 99
+/* ordered */ select s.item_id, count(*) as n, concat(count(*), '!') from sale s left join tag t on t.n = s.item_id group by s.item_id having n > 2 order by n desc, 1
+select i.shelf, count(i.cost), count(distinct s.qty) from sale s join item i on i.id = s.item_id group by i.shelf
+select i.shelf, count(*) from item i left join sale s on s.item_id = i.id where s.id > 0 group by i.shelf

@@ -73,7 +73,7 @@ final class RandomQueries {
         aliases = 0;
         acrossKeyspaces = chance(25);
         if (chance(30)) {
-            return "/* ordered */ /* any spelling */ " + (chance(10) ? hierarchy() : page());
+            return "/* ordered */ /* any spelling */ " + (chance(10) ? hierarchy() : chance(15) ? report() : page());
         }
         List<Sort> sorts = IntStream.range(0, 1 + random.nextInt(3))
                 .mapToObj(_ -> anySort())
@@ -114,6 +114,23 @@ final class RandomQueries {
                         .mapToObj(i -> i + pick("", " desc"))
                         .collect(Collectors.joining(", ", " order by ", ""))
                 + " limit " + pick("", "", "1, ", "7, ") + (1 + random.nextInt(6));
+    }
+
+    /** Aggregates of one table, by a column of another. */
+    private String report() {
+        From first = table(0);
+        From second = table(0);
+        From measured = pick(first, second);
+        String key = pick((measured.equals(first) ? second : first).columns()).sql();
+        return "select %s from %s %s %s on %s%s group by %s order by 1, 2, 3"
+                .formatted(
+                        named(List.of(key, aggregate(measured.columns()), aggregated(Sort.NUMBER, measured.columns()))),
+                        first.sql(),
+                        pick("join", "join", "left join"),
+                        second.sql(),
+                        link(second, first),
+                        chance(50) ? where(pick(first, second), List.of(), 0) : "",
+                        key);
     }
 
     /** A correlated subquery of one row. */

@@ -25,7 +25,11 @@ import org.shardscope.engine.plan.route.Colocation;
 import org.shardscope.engine.plan.route.Placement;
 import org.shardscope.engine.plan.route.Routing;
 import org.shardscope.engine.sql.Expression;
+import org.shardscope.engine.sql.Expression.Binary;
+import org.shardscope.engine.sql.Expression.Column;
+import org.shardscope.engine.sql.Expression.Literal;
 import org.shardscope.engine.sql.Locking;
+import org.shardscope.engine.sql.Operator;
 import org.shardscope.engine.sql.Printer;
 import org.shardscope.engine.sql.Query;
 import org.shardscope.engine.sql.Query.Select;
@@ -206,12 +210,34 @@ public final class ReadPlanner {
         return Printer.print(bound.localized(bound.query(), keyspace));
     }
 
+    /** The integers that WHERE compares with columns change no type, so without them an earlier answer may serve. */
+    private String sqlToDescribe(String keyspace) {
+        return bound.readsAsWrittenIn(keyspace)
+                        && written instanceof Select select
+                        && select.where() instanceof Expression where
+                        && withoutIntegers(where) instanceof Expression plain
+                        && !plain.equals(where)
+                ? Printer.print(select.withWhere(plain))
+                : sqlFor(keyspace);
+    }
+
+    private static Expression withoutIntegers(Expression term) {
+        if (term instanceof Expression.And) {
+            return term.mapChildren(ReadPlanner::withoutIntegers);
+        }
+        return term instanceof Binary(Operator operator, Column column, Literal value)
+                        && operator.isComparison()
+                        && value.kind() == Literal.Kind.INTEGER
+                ? new Binary(operator, column, Literal.of(0))
+                : term;
+    }
+
     /** Has a server check the statement, so that its errors, column names and types are the server's own. */
     private @Nullable List<ColumnDefinition> describe(Types types) {
         Describer describer = context.describer();
         String keyspace = types.keyspaceOf(bound.query());
         List<ColumnDefinition> columns =
-                describer == null || keyspace == null ? null : describer.describe(keyspace, sqlFor(keyspace));
+                describer == null || keyspace == null ? null : describer.describe(keyspace, sqlToDescribe(keyspace));
         throwProblem();
         if (columns != null && !fitsCatalog(columns)) {
             throw new SqlError(

@@ -13,6 +13,7 @@ import org.shardscope.engine.plan.read.attempt.RowLayout;
 import org.shardscope.engine.plan.read.attempt.ShardOrder;
 import org.shardscope.engine.plan.read.attempt.Slice;
 import org.shardscope.engine.plan.read.attempt.SortKeys;
+import org.shardscope.engine.plan.read.rule.AggregateBeforeJoin;
 import org.shardscope.engine.plan.read.rule.AverageAsQuotient;
 import org.shardscope.engine.plan.read.rule.FetchInBatches;
 import org.shardscope.engine.plan.read.rule.FilterPusher;
@@ -42,6 +43,7 @@ final class SelectPlanner {
             UnusedOuterJoin::apply,
             ScalarSubqueryAsJoin::apply,
             SmallerSideDrives::apply,
+            AggregateBeforeJoin::apply,
             FilterPusher::pushDown,
             LimitIntoDerivedTable::apply,
             SubqueryPuller::pullFrom);

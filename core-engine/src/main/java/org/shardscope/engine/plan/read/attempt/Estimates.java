@@ -55,9 +55,14 @@ public final class Estimates {
     public double scanned(JoinPart part, List<? extends Expression> keys) {
         return keys.stream().anyMatch(this::isIndexed)
                         || (part instanceof JoinPart.Pushed pushed
-                                && !pushed.placement().routing().isScatter())
+                                && (!pushed.placement().routing().isScatter()
+                                        || pushed.filters().stream().anyMatch(this::usesIndex)))
                 ? 0
                 : unfiltered(part);
+    }
+
+    private boolean usesIndex(Expression filter) {
+        return asRange(filter) != null && isIndexed(filter.children().getFirst());
     }
 
     public boolean isIndexed(Expression key) {
@@ -162,7 +167,10 @@ public final class Estimates {
             if (planning.context().describer() != null
                     && isIndexed(column)
                     && asRange(filter) instanceof Expression range) {
-                return measuredShares.computeIfAbsent(range, _ -> measuredShare(table, column, range));
+                // The one shard that is asked would mostly lack a sharding key's rows.
+                return equality && isShardingKey(table, column)
+                        ? fewRows(table) / rows(table)
+                        : measuredShares.computeIfAbsent(range, _ -> measuredShare(table, column, range));
             }
         }
         return equality
@@ -209,8 +217,16 @@ public final class Estimates {
         String from =
                 Printer.identifier(table.name()) + " AS " + Printer.identifier(Objects.requireNonNull(column.table()));
         double found = examined(table, "SELECT 1 FROM " + from + " WHERE " + Printer.print(range));
-        return Math.min(
-                1, Math.max(found, Math.min(ROWS_PER_REPEATED_KEY, EQUALITY_SHARE * rows(table))) / rows(table));
+        return Math.min(1, Math.max(found, fewRows(table)) / rows(table));
+    }
+
+    private double fewRows(Table table) {
+        return Math.min(ROWS_PER_REPEATED_KEY, EQUALITY_SHARE * rows(table));
+    }
+
+    private static boolean isShardingKey(Table table, Column column) {
+        return !table.vindexes().isEmpty()
+                && table.vindexes().getFirst().columns().stream().allMatch(column.name()::equalsIgnoreCase);
     }
 
     private double rows(Table table) {

@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.stream.IntStream;
 import org.shardscope.engine.catalog.Keyspace;
 import org.shardscope.engine.catalog.schema.TableSchema;
 import org.shardscope.engine.plan.bind.BoundQuery;
@@ -102,16 +103,23 @@ public final class Planning {
                                         && !stored.table().column(name).nullable()));
     }
 
-    /** A derived table that a rule adds to the statement. Its items need aliases. */
-    public Derived newDerivedTable(Select query) {
+    public static Column columnOf(Derived added, int position) {
+        return Column.of(added.alias(), "c" + position);
+    }
+
+    /** A derived table that a rule adds to the statement: some values of the rows of a query. */
+    public Derived newDerivedTable(List<Expression> values, Select rows) {
+        List<String> names =
+                IntStream.range(0, values.size()).mapToObj(i -> "c" + i).toList();
+        Select query = rows.withItems(IntStream.range(0, values.size())
+                .mapToObj(i -> SelectItem.of(values.get(i), names.get(i)))
+                .toList());
         int number = 1;
         while (sources.containsKey("_vt_sub" + number)) {
             number++;
         }
         Derived table = Derived.of(query, "_vt_sub" + number);
-        List<String> names = query.items().stream()
-                .map(item -> ((SelectItem.Item) item).columnName())
-                .toList();
+
         sources.put(table.alias(), new Source.Nested(table, names));
         return table;
     }

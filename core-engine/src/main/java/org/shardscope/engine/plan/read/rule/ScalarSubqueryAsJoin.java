@@ -7,7 +7,6 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.function.Function;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.shardscope.engine.plan.bind.References;
@@ -29,7 +28,6 @@ import org.shardscope.engine.sql.Expressions;
 import org.shardscope.engine.sql.Limit;
 import org.shardscope.engine.sql.Query.Select;
 import org.shardscope.engine.sql.Rewriter;
-import org.shardscope.engine.sql.SelectItem;
 import org.shardscope.engine.sql.TableExpression;
 import org.shardscope.engine.sql.TableExpression.Derived;
 import org.shardscope.engine.sql.TableExpression.Join;
@@ -154,13 +152,14 @@ public final class ScalarSubqueryAsJoin extends Rewriter {
         List<Expression> groupBy = keys.inner().stream().distinct().toList();
         List<Expression> values =
                 Stream.concat(groupBy.stream(), calls.stream()).toList();
-        List<SelectItem.Item> items = IntStream.range(0, values.size())
-                .mapToObj(i -> SelectItem.of(values.get(i), "c" + i))
-                .toList();
-        Derived groups = planning.newDerivedTable(Select.of(items, inner.from())
-                .withWhere(Expressions.and(keys.local()))
-                .withGroupBy(groupBy));
-        Function<Expression, Expression> columnOf = value -> Column.of(groups.alias(), "c" + values.indexOf(value));
+        Derived groups = planning.newDerivedTable(
+                values,
+                inner.withWhere(Expressions.and(keys.local()))
+                        .withGroupBy(groupBy)
+                        .withOrderBy(List.of())
+                        .withLimit(null)
+                        .withDistinct(false));
+        Function<Expression, Expression> columnOf = value -> Planning.columnOf(groups, values.indexOf(value));
         joined.add(groups);
         conditions.add(Objects.requireNonNull(Expressions.and(
                 keys.equalities(keys.inner().stream().map(columnOf).toList()))));
