@@ -47,6 +47,14 @@ count of an outer join: select count(*) from ord o left join item i on i.id = o.
 filter values: select distinct status from ord
 breadcrumbs: with recursive up as (select id, parent_id, name from category where id = {category} union all select k.id, k.parent_id, k.name from category k join up on k.id = up.parent_id) select name from up
 subtree: with recursive down as (select id from category where id = 40 union all select k.id from category k join down d on k.parent_id = d.id where d.id < 300) select count(*) from down
+page with a flag: select i.id, exists (select 1 from ord o where o.item_id = i.id and o.status = 'new') from item i order by i.id desc limit 20
+page of distinct parents: select distinct i.id, i.name from item i join ord o on o.item_id = i.id where o.qty > 1 order by i.id limit 20
+page by keys first: select o.id, i.name from (select id from ord order by created desc limit 20 offset 100) p join ord o on o.id = p.id join item i on i.id = o.item_id order by o.created desc
+page by name: select c.name, o.id, i.name from cust c join ord o on o.cust_id = c.id join item i on i.id = o.item_id order by c.name, o.id limit 20
+either condition: select id from ord where cust_id = {cust} and (qty = 1 or item_id in (select id from item where stock > 10))
+latest of each: select id from (select id, row_number() over (partition by item_id order by created desc) as n from ord where item_id in ({item}, {item})) t where n = 1
+bought together: select b.item_id, count(*) from ord a join ord b on b.cust_id = a.cust_id where a.item_id = {item} group by b.item_id order by 2 desc, 1 limit 5
+category with counts: select k.name, count(o.id) from category k join item i on i.category_id = k.id left join ord o on o.item_id = i.id where k.id = {category} group by k.name
 -- Reports.
 first groups: select item_id, count(*) from ord group by item_id order by item_id limit 20
 by status: select status, count(*), sum(amount), avg(qty) from ord group by status

@@ -138,6 +138,8 @@ final class RandomQueries {
         From inner = table(0);
         String filter = chance(30) ? " and " + condition(inner.columns(), 0, 1) : "";
         Sort sort = anySort();
+        // MySQL gives MAX of a YEAR another type where its plan sorts the subquery's result.
+        Sort measured = sort == Sort.ODD ? Sort.TIME : sort;
         String key = inner.columns().getFirst().sql();
         return key.endsWith(".id") && chance(40)
                 ? "(select %s from %s where %s = %s%s)"
@@ -148,7 +150,7 @@ final class RandomQueries {
                                 column(Sort.NUMBER, outer.columns()),
                                 filter)
                 : "(select %s from %s where %s%s)"
-                        .formatted(aggregated(sort, inner.columns()), inner.sql(), link(inner, outer), filter);
+                        .formatted(aggregated(measured, inner.columns()), inner.sql(), link(inner, outer), filter);
     }
 
     /** A walk from some rows to others, with cycles and NULLs on its way. */

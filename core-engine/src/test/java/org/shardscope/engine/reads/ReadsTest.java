@@ -2,6 +2,8 @@ package org.shardscope.engine.reads;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.sql.SQLException;
@@ -10,6 +12,8 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
@@ -98,6 +102,48 @@ final class ReadsTest {
                     .isEmpty();
             statement.execute("rollback");
         }
+    }
+
+    /** The rows that the shards send, which VEXPLAIN TRACE counts, do not grow with the tables. */
+    @Test
+    void workIsInProportionToTheAnswer() throws IOException {
+        judged.setUp(IntStream.range(1_000, 7_000)
+                .mapToObj(id -> "(%d, %d, %d, %d)".formatted(id, id, id, id + 1))
+                .collect(Collectors.joining(", ", "insert into sale (id, person_id, item_id, qty) values ", "")));
+        try {
+            for (String sql : List.of(
+                    "select s.id, i.title from sale s left join item i on i.id = s.item_id order by s.id desc limit 20",
+                    "select a.id, (select max(b.qty) from sale b where b.item_id = a.id) from sale a order by a.id desc limit 20",
+                    "select id from item where id = 3 and id in (select item_id from sale)",
+                    "select item_id, count(*) from sale group by item_id order by item_id limit 20",
+                    "with recursive up as (select id, qty from sale where id = 6994 union all select s.id, s.qty from sale s join up on s.id = up.qty) select id from up order by id",
+                    // No batch finds the one row, so the plan that starts from the filter takes over.
+                    "select a.id from sale a join sale b on b.item_id = a.qty where b.qty * 2 = 13990 order by a.id limit 1")) {
+                judged.assertSame("/* ordered */ " + sql);
+                JsonNode trace = new ObjectMapper()
+                        .readTree(judged.onGateway("vexplain trace " + sql)
+                                .rows()
+                                .getFirst()
+                                .getFirst());
+                assertThat(rowsSent(trace))
+                        .as("%s%n%s", sql, trace)
+                        .isBetween(1.0, sql.contains("13990") ? 3_000.0 : 100.0);
+            }
+        } finally {
+            judged.setUp("delete from sale where id >= 1000");
+        }
+    }
+
+    private static double rowsSent(JsonNode operator) {
+        double own = operator.path("OperatorType").asText().equals("Route")
+                ? operator.path("NoOfCalls").asDouble()
+                        * operator.path("AvgNumberOfRows").asDouble()
+                : 0;
+        return own
+                + operator.path("Inputs")
+                        .valueStream()
+                        .mapToDouble(ReadsTest::rowsSent)
+                        .sum();
     }
 
     /** SHARDSCOPE_QUERIES and SHARDSCOPE_SEED make a longer run, or another. */

@@ -70,6 +70,7 @@ public final class AggregateBeforeJoin extends Rewriter {
                 || stopsEarly(written, join, planning)) {
             return written;
         }
+        String alias = JoinGraph.aliasOf(part.from().getFirst());
         List<Expression> where = new ArrayList<>(Expressions.conjuncts(written.where()));
         List<Expression> filters = where.stream()
                 .filter(term -> References.freeAliases(term).equals(part.aliases()))
@@ -82,13 +83,13 @@ public final class AggregateBeforeJoin extends Rewriter {
         Query withoutCalls = Rewriter.ofExpressions(other -> other instanceof Aggregate ? Literal.NULL : other)
                 .query(select);
         List<Expression> keys = Rewriter.find(withoutCalls, Column.class).stream()
-                .filter(column -> part.aliases().contains(column.table()))
+                .filter(column -> alias.equals(column.table()))
                 .<Expression>map(column -> column)
                 .distinct()
                 .toList();
         if (keys.size() != 1
                 || !isExact(planning.types().of(keys.getFirst()))
-                || planning.identifiesRow(JoinGraph.aliasOf(part.from().getFirst()), keys)
+                || planning.identifiesRow(alias, keys)
                 || !calls.stream().allMatch(call -> merges(call, part, planning.types()))) {
             return written;
         }

@@ -135,7 +135,7 @@ public final class SmallerSideDrives {
 
     private @Nullable JoinPart ownerOf(Column key) {
         return outer.parts().stream()
-                .filter(part -> part.aliases().contains(key.table()))
+                .filter(part -> key.table() != null && part.aliases().contains(key.table()))
                 .findFirst()
                 .orElse(null);
     }
