@@ -2,6 +2,8 @@ package org.shardscope.engine.columnar;
 
 import com.google.common.base.CharMatcher;
 import com.google.common.collect.Comparators;
+import com.google.common.io.MoreFiles;
+import com.google.common.io.RecursiveDeleteOption;
 import java.io.IOException;
 import java.lang.System.Logger.Level;
 import java.nio.file.Path;
@@ -19,7 +21,6 @@ import java.util.stream.Collectors;
 import org.duckdb.DuckDBConnection;
 import org.jspecify.annotations.Nullable;
 import org.shardscope.client.support.Deadline;
-import org.shardscope.client.support.Folders;
 import org.shardscope.client.support.Waiting;
 import org.shardscope.client.support.Worker;
 import org.shardscope.collations.Collations;
@@ -116,7 +117,7 @@ public final class ColumnStore implements AutoCloseable {
         Waiting.until(LONGEST_PAUSE, () -> failed == null || !failed.isInUse() || wanted.isEmpty());
         if (!wanted.isEmpty()) {
             try {
-                Folders.delete(folder);
+                MoreFiles.deleteDirectoryContents(folder, RecursiveDeleteOption.ALLOW_INSECURE);
                 wanted.values().forEach(LearnerSource::releaseLogs);
             } catch (IOException | RuntimeException e) {
                 LOG.log(Level.WARNING, "cannot discard the column store", e);

@@ -79,8 +79,13 @@ final class DirtyRows {
     }
 
     /** Copies rows that have not been copied before, and returns how many each target took. */
-    Map<ShardId, Long> copy(TableCopy table, List<Key> keys, PrimaryConnections from, PrimaryConnections to) {
-        TableCopy.Outcome outcome = table.sync(from, to, keys);
+    Map<ShardId, Long> copy(
+            TableCopy table,
+            List<String> after,
+            TableShape.Chunk chunk,
+            PrimaryConnections from,
+            PrimaryConnections to) {
+        TableCopy.Outcome outcome = table.copy(from, to, after, chunk);
         outcome.misfits().forEach((key, reason) -> misfits(table).put(key, new Misfit(reason, 0, 0)));
         return outcome.written();
     }

@@ -34,6 +34,9 @@ final class FlowAttempt implements AutoCloseable {
     private static final Duration SAVE_INTERVAL = Duration.ofSeconds(1);
     private static final int SNAPSHOT_ATTEMPTS = 20;
 
+    /** Each chunk costs several commits, so chunks grow until they take this long. The throttler is asked between them. */
+    private static final Duration CHUNK_TIME = Duration.ofMillis(500);
+
     private final Primaries primaries;
     private final CopyRoute route;
     private final StoredState<Progress> stored;
@@ -47,6 +50,7 @@ final class FlowAttempt implements AutoCloseable {
     private DirtyRows backlog = new DirtyRows(List.of());
     private Deadline nextSave = Deadline.after(SAVE_INTERVAL);
     private Instant appliedUpTo = Instant.EPOCH;
+    private int chunkKeys = DirtyRows.KEYS_PER_SYNC;
 
     FlowAttempt(Primaries primaries, CopyRoute route, StoredState<Progress> stored) {
         this.primaries = primaries;
@@ -225,10 +229,16 @@ final class FlowAttempt implements AutoCloseable {
         TableCopy table = Iterables.find(tables, candidate -> candidate.name().equals(cursor.table()));
         ShardId shard = Iterables.find(
                 table.sourceShards(), candidate -> candidate.toString().equals(cursor.source()));
-        TableShape.Chunk chunk =
-                table.source().nextKeys(from.to(shard), table.index(), cursor.last(), DirtyRows.KEYS_PER_SYNC);
-        Map<ShardId, Long> written = chunk.keys().isEmpty() ? Map.of() : backlog.copy(table, chunk.keys(), from, to);
-        cursors.set(index, cursor.begun().past(chunk, written, chunk.keys().size() < DirtyRows.KEYS_PER_SYNC));
+        int limit = Math.min(chunkKeys, table.largestChunk());
+        Deadline usual = Deadline.after(CHUNK_TIME);
+        TableShape.Chunk chunk = table.source().nextKeys(from.to(shard), table.index(), cursor.last(), limit);
+        Map<ShardId, Long> written =
+                chunk.keys().isEmpty() ? Map.of() : backlog.copy(table, cursor.last(), chunk, from, to);
+        boolean last = chunk.keys().size() < limit;
+        cursors.set(index, cursor.begun().past(chunk, written, last));
+        chunkKeys = last
+                ? DirtyRows.KEYS_PER_SYNC
+                : usual.hasPassed() ? Math.max(DirtyRows.KEYS_PER_SYNC, limit / 2) : limit * 2;
     }
 
     private void save() {

@@ -51,6 +51,11 @@ public record KeyFields(List<Field> fields) {
                 .collect(joining(" OR ", "(", ")"));
     }
 
+    /** A condition for the rows after one, or from the start if that is empty, up to and with another. */
+    String between(List<String> after, List<String> last) {
+        return (after.isEmpty() ? "" : after(after) + " AND ") + "NOT " + after(last);
+    }
+
     private String equal(List<String> literals, int count) {
         return IntStream.range(0, count)
                 .mapToObj(i -> fields.get(i).sqlName() + " = " + literals.get(i))

@@ -27,6 +27,8 @@ import org.shardscope.engine.wire.ServerConnection;
 
 /** Copies a table to other shards, each row to where the target's VSchema places it. */
 public final class RoutedCopy implements TableCopy {
+    private static final int LARGEST_RANGE = 16_000;
+
     private final TableShape source;
     private final List<ShardId> sourceShards;
     private final List<ForeignKey> cascades;
@@ -88,7 +90,23 @@ public final class RoutedCopy implements TableCopy {
     /** Every source is asked for every key, so a key that two of them hold is noticed and not overwritten. */
     @Override
     public Outcome sync(PrimaryConnections from, PrimaryConnections to, List<Key> keys) {
-        String wanted = layout.key().matching(keys);
+        return replace(from, to, layout.key().matching(keys));
+    }
+
+    /** A range costs the servers far less than a list of keys. With several sources it would also hold the others' rows. */
+    @Override
+    public Outcome copy(PrimaryConnections from, PrimaryConnections to, List<String> after, TableShape.Chunk chunk) {
+        return sourceShards.size() == 1
+                ? replace(from, to, layout.key().between(after, chunk.last()))
+                : sync(from, to, chunk.keys());
+    }
+
+    @Override
+    public int largestChunk() {
+        return sourceShards.size() == 1 ? LARGEST_RANGE : DirtyRows.KEYS_PER_SYNC;
+    }
+
+    private Outcome replace(PrimaryConnections from, PrimaryConnections to, String wanted) {
         Map<Key, String> misfits = new HashMap<>();
         Map<ShardId, Inserts> inserts = new LinkedHashMap<>();
         for (ShardId shard : targetShards.keySet()) {

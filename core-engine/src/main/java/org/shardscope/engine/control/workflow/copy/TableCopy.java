@@ -29,6 +29,16 @@ public interface TableCopy {
     /** Makes the targets agree with the sources, as they are now, on the rows with these keys. */
     Outcome sync(PrimaryConnections from, PrimaryConnections to, List<Key> keys);
 
+    /** As {@link #sync}, for the keys that follow {@code after} in the index. */
+    default Outcome copy(PrimaryConnections from, PrimaryConnections to, List<String> after, TableShape.Chunk chunk) {
+        return sync(from, to, chunk.keys());
+    }
+
+    /** The most keys that {@link #copy} takes. */
+    default int largestChunk() {
+        return DirtyRows.KEYS_PER_SYNC;
+    }
+
     /** The foreign keys through which this table's rows change with no event in the binary log. */
     default List<ForeignKey> cascades() {
         return List.of();
