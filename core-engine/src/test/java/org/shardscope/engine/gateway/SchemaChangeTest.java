@@ -336,6 +336,10 @@ final class SchemaChangeTest {
                 INSERT INTO pinned SELECT id, b FROM t
                 SELECT id, LENGTH(b), CRC32(b), CRC32(s) FROM t
                 SELECT id, LENGTH(b), CRC32(b) FROM pinned
+                TRUNCATE t
+                INSERT INTO t (id) VALUES (1), (2), (3)
+                UPDATE t SET id = id + 5, b = REPEAT('a', 23000000)
+                SELECT SUM(id), SUM(LENGTH(b)) FROM t
                 DROP TABLE t, pinned""");
     }
 

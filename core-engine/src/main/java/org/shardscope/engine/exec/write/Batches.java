@@ -48,4 +48,20 @@ final class Batches {
         }
         return batches;
     }
+
+    /** As {@link #of}, for rows whose values will all be in the statement. */
+    static List<List<RowImage>> ofWhole(List<RowImage> rows) {
+        List<List<RowImage>> batches = new ArrayList<>();
+        long bytes = 0;
+        for (RowImage row : rows) {
+            int size = row.row().payload().length;
+            if (batches.isEmpty() || batches.getLast().size() == MAX_ROWS || bytes + size > MAX_BYTES) {
+                batches.add(new ArrayList<>());
+                bytes = 0;
+            }
+            batches.getLast().add(row);
+            bytes += size;
+        }
+        return batches;
+    }
 }

@@ -129,7 +129,7 @@ final class ShardRowWriter {
         placement.group(leaving).forEach((shard, rows) -> Batches.of(rows).forEach(batch -> delete(shard, batch)));
         RowPlacement.group(staying, change -> placement.shardsOf(requireNonNull(change.before())))
                 .forEach(this::update);
-        destinations.forEach((shard, rows) -> Batches.of(rows)
+        destinations.forEach((shard, rows) -> Batches.ofWhole(rows)
                 .forEach(batch -> store(
                         target,
                         batch.size(),

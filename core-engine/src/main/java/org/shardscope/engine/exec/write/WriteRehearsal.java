@@ -66,7 +66,7 @@ final class WriteRehearsal implements AutoCloseable {
     private Outcome run(List<RowImage> rows, List<String> statements, boolean withKeys, Function<Reply, Ok> reader) {
         create(withKeys);
         int loaded = 0;
-        for (List<RowImage> batch : Batches.of(rows)) {
+        for (List<RowImage> batch : Batches.ofWhole(rows)) {
             int first = loaded + 1;
             ShardRowWriter.store(target, batch.size(), ignore -> load(batch, first, ignore));
             loaded += batch.size();

@@ -7,11 +7,13 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 import org.shardscope.collations.ServerKind;
 import org.shardscope.engine.catalog.ShardId;
 import org.shardscope.engine.catalog.Table;
+import org.shardscope.engine.catalog.schema.TypeFamily;
 import org.shardscope.engine.catalog.vindex.KeyRange;
 import org.shardscope.engine.catalog.vindex.KeyspaceId;
 import org.shardscope.engine.plan.write.ForeignKeyLink;
@@ -93,17 +95,29 @@ public final class RoutedCopy implements TableCopy {
         return replace(from, to, layout.key().matching(keys));
     }
 
-    /** A range costs the servers far less than a list of keys. With several sources it would also hold the others' rows. */
     @Override
     public Outcome copy(PrimaryConnections from, PrimaryConnections to, List<String> after, TableShape.Chunk chunk) {
-        return sourceShards.size() == 1
+        return copiesRanges()
                 ? replace(from, to, layout.key().between(after, chunk.last()))
                 : sync(from, to, chunk.keys());
     }
 
     @Override
     public int largestChunk() {
-        return sourceShards.size() == 1 ? LARGEST_RANGE : DirtyRows.KEYS_PER_SYNC;
+        return copiesRanges() ? LARGEST_RANGE : DirtyRows.KEYS_PER_SYNC;
+    }
+
+    /**
+     * A range costs the servers far less than a list of keys. With several sources it would also hold the others' rows,
+     * and only plain keys are trusted to the servers' range optimizers.
+     */
+    private boolean copiesRanges() {
+        return sourceShards.size() == 1
+                && index().whole()
+                && layout.key().fields().stream()
+                        .map(Field::column)
+                        .allMatch(column -> Set.of(TypeFamily.INTEGER, TypeFamily.TEXT, TypeFamily.BINARY)
+                                .contains(TypeFamily.of(column)));
     }
 
     private Outcome replace(PrimaryConnections from, PrimaryConnections to, String wanted) {
