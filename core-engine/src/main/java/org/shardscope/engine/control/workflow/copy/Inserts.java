@@ -5,20 +5,26 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.BiConsumer;
 import java.util.function.BiFunction;
+import java.util.stream.Collectors;
 import org.shardscope.engine.value.ErrorCode;
 import org.shardscope.engine.value.SqlError;
 import org.shardscope.engine.wire.Ok;
 import org.shardscope.engine.wire.ServerConnection;
 
-/** Gathers rows into large INSERT statements, and sets aside those that a unique key keeps out. */
+/**
+ * Gathers rows into large INSERT statements, and sets aside those that a unique key keeps out. The server works on one
+ * statement while the next is gathered.
+ */
 public final class Inserts {
-    private static final int STATEMENT_CHARACTERS = 1 << 20;
+    private static final int STATEMENT_CHARACTERS = 1 << 18;
+
+    private record Entry(Key key, String row) {}
 
     private final ServerConnection server;
     private final String head;
     private final Map<Key, String> misfits;
-    private final List<Key> keys = new ArrayList<>();
-    private final List<String> rows = new ArrayList<>();
+    private List<Entry> gathered = new ArrayList<>();
+    private List<Entry> sent = List.of();
     private long characters;
     private long written;
 
@@ -31,29 +37,46 @@ public final class Inserts {
 
     void add(Key key, String row) {
         if (characters + row.length() > STATEMENT_CHARACTERS) {
-            flush();
+            send();
         }
-        keys.add(key);
-        rows.add(row);
+        gathered.add(new Entry(key, row));
         characters += row.length();
+    }
+
+    /** Sends what is gathered, once the statement before has ended. */
+    void send() {
+        awaitSent();
+        if (!gathered.isEmpty()) {
+            sent = gathered;
+            gathered = new ArrayList<>();
+            characters = 0;
+            server.send(statement(sent));
+            server.flush();
+        }
     }
 
     /** Returns how many rows went in. */
     long finish() {
-        flush();
+        send();
+        awaitSent();
         return written;
     }
 
-    private void flush() {
+    private void awaitSent() {
+        List<Entry> rows = sent;
+        sent = List.of();
         if (!rows.isEmpty()) {
             written += insert(
                     rows.size(),
-                    (from, to) -> server.update(head + String.join(",", rows.subList(from, to))),
-                    (i, why) -> misfits.put(keys.get(i), why));
+                    (from, to) -> to - from == rows.size()
+                            ? server.receiveOk()
+                            : server.update(statement(rows.subList(from, to))),
+                    (i, why) -> misfits.put(rows.get(i).key(), why));
         }
-        keys.clear();
-        rows.clear();
-        characters = 0;
+    }
+
+    private String statement(List<Entry> rows) {
+        return rows.stream().map(Entry::row).collect(Collectors.joining(",", head, ""));
     }
 
     /**

@@ -143,6 +143,7 @@ public final class RoutedCopy implements TableCopy {
             }
             withTypedJson.forEach(row -> write.accept(row, layout.values(row, from.to(shard))));
         }
+        inserts.values().forEach(Inserts::send);
         Map<ShardId, Long> written = new HashMap<>();
         inserts.forEach((shard, pending) -> written.put(shard, pending.finish()));
         targetShards.keySet().forEach(shard -> {
