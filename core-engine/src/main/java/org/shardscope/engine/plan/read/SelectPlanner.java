@@ -122,6 +122,7 @@ final class SelectPlanner {
                         table instanceof JsonTable || (table instanceof Derived derived && derived.lateral()))) {
             throw new NotStreamable("a join with JSON_TABLE or LATERAL");
         }
+        AverageAsQuotient.requireSameDigits(select, planning);
         List<Expression> items = Selects.expressions(select).stream()
                 .map(AverageAsQuotient::apply)
                 .toList();

@@ -1,14 +1,22 @@
 package org.shardscope.engine.plan.read.rule;
 
+import java.util.ArrayList;
 import java.util.List;
+import org.shardscope.engine.plan.bind.Selects;
+import org.shardscope.engine.plan.read.attempt.NotStreamable;
+import org.shardscope.engine.plan.read.attempt.Planning;
+import org.shardscope.engine.sql.Dialect;
 import org.shardscope.engine.sql.Expression;
 import org.shardscope.engine.sql.Expression.Aggregate;
 import org.shardscope.engine.sql.Expression.Binary;
 import org.shardscope.engine.sql.Expressions;
 import org.shardscope.engine.sql.Operator;
+import org.shardscope.engine.sql.Query.Select;
 
 /** An average is the quotient of two aggregates that can be merged: {@code AVG(a) -> SUM(a) / COUNT(a)}. */
 public final class AverageAsQuotient {
+    private static final int FIRST_ROUNDING_MYSQL = 90000;
+
     private AverageAsQuotient() {}
 
     public static Expression apply(Expression expression) {
@@ -17,6 +25,22 @@ public final class AverageAsQuotient {
                 part -> part instanceof Aggregate call && call.name().equals("avg")
                         ? new Binary(Operator.DIVIDE, renamed(call, "sum"), renamed(call, "count"))
                         : part);
+    }
+
+    /** MySQL 9 rounds a quotient to the digits that it prints, and still keeps more of an average that is an operand. */
+    public static void requireSameDigits(Select select, Planning planning) {
+        Dialect dialect = planning.context().dialect();
+        if (dialect.isMariaDb() || dialect.version() < FIRST_ROUNDING_MYSQL) {
+            return;
+        }
+        List<Expression> operations = new ArrayList<>(Selects.expressions(select));
+        operations.removeIf(Aggregate.class::isInstance);
+        Expressions.conjuncts(select.having()).forEach(term -> operations.add(Selects.resolveAliases(select, term)));
+        if (operations.stream()
+                .flatMap(operation -> Expressions.find(operation, Aggregate.class).stream())
+                .anyMatch(call -> call.name().equals("avg") && planning.types().hasHiddenDigits(call))) {
+            throw new NotStreamable("an average that is an operand, on this server");
+        }
     }
 
     private static Aggregate renamed(Aggregate call, String name) {
