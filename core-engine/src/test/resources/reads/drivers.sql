@@ -1,7 +1,8 @@
 -- A correlated subquery that never has two rows is a join. An empty group counts 0, and a NULL key matches nothing.
 /* ordered */ /* plan: GrowingBatches !Gather */ select i.id, (select max(s.price) from sale s where s.item_id = i.id) from item i order by i.id limit 6, 5
 /* plan: !Gather */ select p.id, (select count(*) from sale s where s.qty = p.age) as n, (select sum(s.qty) + count(s.note) from sale s where s.qty = p.age and s.price > 2) from person p
-/* plan: !Gather */ select i.id, (select avg(s.price) from sale s where s.item_id = i.id and s.qty = i.shelf) from item i
+/* plan: !Gather */ select i.id, (select sum(s.price) / count(s.price) from sale s where s.item_id = i.id and s.qty = i.shelf) from item i
+select i.id, (select avg(s.price) from sale s where s.item_id = i.id and s.qty = i.shelf) from item i
 /* plan: !Gather */ select i.id from item i where (select count(*) from sale s where s.item_id = i.id) = 0
 /* ordered */ /* plan: !Gather */ select i.id, (select count(*) from sale s where s.note = i.title) as n from item i order by n desc, i.id limit 4
 select s.id from sale s where s.price > (select avg(t.price) from sale t where t.qty = s.qty)

@@ -8,7 +8,8 @@ select id, age in (select shelf from item) from person
 /* plan: PulloutIn */ select id from person where name in (select title from item)
 select id from person where town in (select title from item)
 /* plan: PulloutValue */ select id from person where id = (select max(shelf) from item)
-/* plan: PulloutValue */ select id from sale where price > (select avg(price) from sale)
+/* plan: PulloutValue */ select id from sale where price > (select sum(price) / count(price) from sale)
+select id from sale where price > (select avg(price) from sale)
 select id, (select avg(qty) from sale) * 1000 from person
 select id, coalesce((select max(price) from sale where qty > 100), 0) from person
 select id, (select max(serial) from sale) - id from person

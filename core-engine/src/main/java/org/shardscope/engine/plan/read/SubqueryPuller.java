@@ -203,6 +203,7 @@ final class SubqueryPuller extends Rewriter {
                 Expressions.find(item, Aggregate.class).stream().distinct().toList();
         Expression shell = Expressions.transform(item, part -> part instanceof Aggregate ? Literal.NULL : part);
         if (aggregates.isEmpty()
+                || AverageAsQuotient.losesDigits(Selects.expressions(select).getFirst(), planning)
                 || !select.groupBy().isEmpty()
                 || select.having() != null
                 || select.limit() != null

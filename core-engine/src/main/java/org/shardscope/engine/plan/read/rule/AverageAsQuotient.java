@@ -1,7 +1,7 @@
 package org.shardscope.engine.plan.read.rule;
 
-import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 import org.shardscope.engine.plan.bind.Selects;
 import org.shardscope.engine.plan.read.attempt.NotStreamable;
 import org.shardscope.engine.plan.read.attempt.Planning;
@@ -28,17 +28,21 @@ public final class AverageAsQuotient {
     }
 
     /** MySQL 9 rounds a quotient to the digits that it prints, and still keeps more of an average that is an operand. */
-    public static void requireSameDigits(Select select, Planning planning) {
+    public static boolean losesDigits(Expression operand, Planning planning) {
         Dialect dialect = planning.context().dialect();
-        if (dialect.isMariaDb() || dialect.version() < FIRST_ROUNDING_MYSQL) {
-            return;
-        }
-        List<Expression> operations = new ArrayList<>(Selects.expressions(select));
-        operations.removeIf(Aggregate.class::isInstance);
-        Expressions.conjuncts(select.having()).forEach(term -> operations.add(Selects.resolveAliases(select, term)));
-        if (operations.stream()
-                .flatMap(operation -> Expressions.find(operation, Aggregate.class).stream())
-                .anyMatch(call -> call.name().equals("avg") && planning.types().hasHiddenDigits(call))) {
+        return !dialect.isMariaDb()
+                && dialect.version() >= FIRST_ROUNDING_MYSQL
+                && Expressions.find(operand, Aggregate.class).stream()
+                        .anyMatch(call ->
+                                call.name().equals("avg") && planning.types().hasHiddenDigits(call));
+    }
+
+    public static void requireSameDigits(Select select, Planning planning) {
+        if (Stream.concat(
+                        Selects.expressions(select).stream().filter(item -> !(item instanceof Aggregate)),
+                        Expressions.conjuncts(select.having()).stream()
+                                .map(term -> Selects.resolveAliases(select, term)))
+                .anyMatch(operation -> losesDigits(operation, planning))) {
             throw new NotStreamable("an average that is an operand, on this server");
         }
     }

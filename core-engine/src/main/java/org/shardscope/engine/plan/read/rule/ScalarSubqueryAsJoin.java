@@ -98,6 +98,7 @@ public final class ScalarSubqueryAsJoin extends Rewriter {
                 || inner.items().size() != 1
                 || !inner.groupBy().isEmpty()
                 || inner.having() != null
+                || AverageAsQuotient.losesDigits(Selects.expressions(inner).getFirst(), planning)
                 || inner.lock() != null
                 || Selects.uses(inner, Windowed.class)
                 || !keepsFirstRow(inner.limit())
