@@ -4,6 +4,7 @@ import org.jspecify.annotations.Nullable;
 import org.shardscope.engine.plan.context.PlanContext;
 import org.shardscope.engine.plan.context.PlannerKind;
 import org.shardscope.engine.plan.read.ReadPlanner;
+import org.shardscope.engine.plan.read.rule.FirstRowsByKey;
 import org.shardscope.engine.plan.usage.KeysReport;
 import org.shardscope.engine.plan.write.WritePlanner;
 import org.shardscope.engine.sql.Directives;
@@ -24,7 +25,11 @@ public final class Planner {
                 .map(session::withPlanner)
                 .orElse(session);
         return switch (statement) {
-            case Query query -> new Plan.Read(ReadPlanner.plan(query, text, context));
+            case Query query ->
+                new Plan.Read(
+                        FirstRowsByKey.apply(query, context) instanceof Query ordered
+                                ? ReadPlanner.plan(ordered, null, context)
+                                : ReadPlanner.plan(query, text, context));
             case Statement.Insert _, Statement.Update _, Statement.Delete _, Statement.NextValues _ ->
                 new Plan.Write(WritePlanner.plan(statement, context));
             case Vexplain vexplain -> vexplain(vexplain, context);

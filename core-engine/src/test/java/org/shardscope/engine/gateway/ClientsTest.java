@@ -167,6 +167,21 @@ final class ClientsTest {
     }
 
     @Test
+    void djangoGetsItsFirstRowsAndItsMeasuredPlans() {
+        cluster.create("t", "(id INT PRIMARY KEY, v INT)", "INSERT INTO t VALUES (4, 0), (5, 0), (6, 0), (9, 0)");
+        cluster.assertAsOneServer("SELECT t.id, v FROM t LIMIT 1\nSELECT * FROM t AS a LIMIT 1, 2");
+        String analyze = cluster.isMariaDb() ? "/* app */ ANALYZE FORMAT=JSON " : "EXPLAIN ANALYZE ";
+        try (Client client = cluster.connect()) {
+            assertThat(client.rows(analyze + "SELECT * FROM t WHERE v = 0"))
+                    .hasSize(2)
+                    .allMatch(report -> report.contains("loops"));
+            assertThat(client.failure(analyze + "SELECT * FROM t a, t b").code())
+                    .isEqualTo(1235);
+            assertThat(client.failure(analyze + "DELETE FROM t").code()).isEqualTo(1235);
+        }
+    }
+
+    @Test
     void multiStatementsStopAtTheFirstError() throws SQLException {
         cluster.create("t", "(id INT PRIMARY KEY, v TEXT)");
         try (Connection connection = TestCluster.jdbc(cluster.address(), "allowMultiQueries=true");

@@ -27,9 +27,12 @@ import org.shardscope.engine.plan.write.InsertPlan;
 import org.shardscope.engine.plan.write.KeyedWrite;
 import org.shardscope.engine.sql.Directives;
 import org.shardscope.engine.sql.Locking;
+import org.shardscope.engine.sql.Parser;
 import org.shardscope.engine.sql.Printer;
 import org.shardscope.engine.sql.Query;
+import org.shardscope.engine.sql.Rewriter;
 import org.shardscope.engine.sql.Statement;
+import org.shardscope.engine.sql.TableExpression;
 import org.shardscope.engine.sql.TableName;
 import org.shardscope.engine.tablet.query.PlanType;
 import org.shardscope.engine.value.ErrorCode;
@@ -116,12 +119,10 @@ final class DataStatements {
 
     /** The plan of one shard, for the statement as the client wrote it. */
     Reply explain(Statement.Explain explain) {
-        if (explain.options().contains("analyze")
-                && (isWrite(explain.statement()) || session.chosenShards().size() != 1)) {
-            throw SqlError.unsupported(
-                    "EXPLAIN ANALYZE but for a query on one shard. Use VEXPLAIN TRACE, or USE `keyspace:shard`");
-        }
         String sql = Printer.print(new SessionValues(session).statement(explain));
+        if (explain.options().contains("analyze")) {
+            return measure(explain.statement(), sql);
+        }
         String keyspace = new StatementFacts(explain.statement())
                 .tables.stream()
                         .map(TableName::schema)
@@ -129,6 +130,36 @@ final class DataStatements {
                         .findFirst()
                         .orElse(session.anyKeyspace());
         return session.onOneShard(keyspace, sql, PlanType.OTHER_READ);
+    }
+
+    /** MariaDB's ANALYZE of a statement, which is MySQL's EXPLAIN ANALYZE without the first word. */
+    Reply analyze(String text) {
+        Statement.Explain explain = (Statement.Explain) Parser.parse("EXPLAIN " + text, session.dialect);
+        return measure(
+                explain.statement(),
+                Printer.print(new SessionValues(session).statement(explain)).substring("explain ".length()));
+    }
+
+    /** Each shard reports on its own rows. With several tables, those would not be the rows that the query joins. */
+    private Reply measure(Statement query, String sql) {
+        StatementFacts facts = new StatementFacts(query);
+        List<TableExpression.Table> tables = Rewriter.find(query, TableExpression.Table.class);
+        List<ShardId> shards = session.chosenShards();
+        if (isWrite(query) || facts.hasSideEffects() || (shards.isEmpty() && tables.size() != 1)) {
+            throw SqlError.unsupported(
+                    "EXPLAIN ANALYZE but for a query on one table, or on chosen shards. Use VEXPLAIN TRACE, or USE `keyspace:shard`");
+        }
+        StatementLocks.claim(query, facts, session);
+        TransactionControl.beginIfImplied(session);
+        if (shards.isEmpty()) {
+            TableName name = tables.getFirst().name();
+            Table table = session.catalog().findTable(name.schema(), name.name(), session.target.keyspace());
+            shards = table.kind() == Table.Kind.REFERENCE ? table.shards().subList(0, 1) : table.shards();
+        }
+        List<ShardQuery> queries = shards.stream()
+                .map(shard -> new ShardQuery(shard, sql, Locking.of(query)))
+                .toList();
+        return session.link.run(false, session.diagnostics, link -> Results.concatenate(link.read(queries)));
     }
 
     private Reply onOneServer(String keyspace, String sql) {

@@ -58,6 +58,8 @@ final class StatementDispatcher {
             case Statement.Prepare prepare -> new NamedStatements(session, queries).prepare(prepare);
             case Statement.Execute execute -> run(new NamedStatements(session, queries).bind(execute), null);
             case Statement.Deallocate named -> new NamedStatements(session, queries).deallocate(named.name());
+            case Statement.Other other
+            when other.keyword().equals("analyze") && session.dialect.isMariaDb() -> data.analyze(other.text());
             case Statement.Other other ->
                 throw SqlError.unsupported(
                         switch (other.keyword()) {
