@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.api.Assumptions.assumeFalse;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import binlogdata.Binlogdata.VReplicationWorkflowType;
 import io.vitess.proto.Query;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -66,7 +67,7 @@ class AdminOnVitessTest {
         journeys.reparent();
     }
 
-    /** It comes first, as the streams that online changes leave behind would block its reshard. */
+    /** It comes first, so that the others meet no shard that waits. */
     @Order(1)
     @Test
     void changesTheVSchemaReshardsAndAltersOnline() throws Exception {
@@ -79,6 +80,7 @@ class AdminOnVitessTest {
                 .toList();
         if (!waiting.isEmpty()) {
             empty(waiting);
+            removeStreamsOfOnlineChanges();
             journeys.reshard();
         }
         journeys.backfillLookup();
@@ -90,6 +92,16 @@ class AdminOnVitessTest {
     private void empty(List<Shard> targets) throws ClusterException {
         for (Shard shard : targets) {
             asDba(shard, "DROP TABLE " + AdminJourneys.TABLE);
+        }
+    }
+
+    /** Those of earlier tests would block the switch until Vitess has cleaned them up. */
+    private void removeStreamsOfOnlineChanges() throws ClusterException {
+        for (Shard shard : journeys.current().servingShards()) {
+            asDba(
+                    shard,
+                    "DELETE FROM _vt.vreplication WHERE state = 'Stopped' AND workflow_type = "
+                            + VReplicationWorkflowType.OnlineDDL_VALUE);
         }
     }
 

@@ -1,7 +1,6 @@
 package org.shardscope.client.topology;
 
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
@@ -34,7 +33,7 @@ public final class GatewayTopology {
         for (int row = 0; row < aliases.size(); row++) {
             tabletsByShard
                     .computeIfAbsent(keyspaceNames.get(row) + "/" + shardNames.get(row), _ -> new ArrayList<>())
-                    .add(new Tablet(aliases.get(row), type(types.get(row)), Optional.empty()));
+                    .add(new Tablet(aliases.get(row), TabletType.named(types.get(row)), Optional.empty()));
         }
         Map<String, List<Shard>> shardsByKeyspace = new TreeMap<>();
         new TreeMap<>(tabletsByShard).forEach((id, tablets) -> {
@@ -47,12 +46,5 @@ public final class GatewayTopology {
         return new Topology(shardsByKeyspace.entrySet().stream()
                 .map(keyspace -> new Keyspace(keyspace.getKey(), keyspace.getValue()))
                 .toList());
-    }
-
-    private static TabletType type(String name) {
-        return Arrays.stream(TabletType.values())
-                .filter(type -> type.name().equals(name))
-                .findFirst()
-                .orElse(TabletType.UNKNOWN);
     }
 }

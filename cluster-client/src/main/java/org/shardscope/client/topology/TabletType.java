@@ -16,6 +16,10 @@ public enum TabletType {
     DRAINED;
 
     public static TabletType of(Topodata.TabletType type) {
-        return Enums.getIfPresent(TabletType.class, type.name()).or(UNKNOWN);
+        return named(type.name());
+    }
+
+    static TabletType named(String name) {
+        return Enums.getIfPresent(TabletType.class, name).or(UNKNOWN);
     }
 }

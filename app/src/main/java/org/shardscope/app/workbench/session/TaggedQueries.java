@@ -1,11 +1,13 @@
 package org.shardscope.app.workbench.session;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import java.time.Duration;
+import java.util.List;
 import org.shardscope.app.connections.ClusterConnection;
 import org.shardscope.app.ui.Words;
 import org.shardscope.client.ClusterException;
 import org.shardscope.client.ClusterHttp;
+import org.shardscope.client.plan.LiveQuery;
+import org.shardscope.client.plan.QueryActivity;
 import org.shardscope.client.support.FanOut;
 import org.shardscope.client.topology.Tablet;
 
@@ -33,18 +35,17 @@ final class TaggedQueries {
 
     private static boolean visit(ClusterHttp http, Tablet tablet, String tag)
             throws ClusterException, InterruptedException {
-        JsonNode queries;
+        List<LiveQuery> queries;
         try {
-            queries = http.get(tablet, "/livequeryz/?format=json", TIMEOUT).json();
+            queries = new QueryActivity(http).runningOn("", tablet);
         } catch (ClusterException _) {
             return false;
         }
-        for (JsonNode query : queries) {
+        for (LiveQuery query : queries) {
             // At the end, since someone who is looking for this query has the tag in theirs too.
-            if (query.path("Query").asText().endsWith("/* " + tag + " */")
-                    && query.path("Duration").asLong() >= SETTLED.toNanos()) {
-                int status = http.stopOwnQuery(tablet, query.path("ConnID").asLong(), TIMEOUT)
-                        .status();
+            if (query.sql().endsWith("/* " + tag + " */") && query.running().compareTo(SETTLED) >= 0) {
+                int status =
+                        http.stopOwnQuery(tablet, query.connectionId(), TIMEOUT).status();
                 if (status != 200) {
                     throw new ClusterException(
                             "vtgate took no KILL, and tablet %s answered HTTP %d when asked to stop it."
