@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.shardscope.app.throttle.LocalThrottler.KEYSPACE;
 
 import java.nio.file.Path;
+import java.util.Map;
 import java.util.concurrent.Callable;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
@@ -69,15 +70,21 @@ class ThrottlerControlsTest {
         ThrottlerAdmin admin = new ThrottlerAdmin(connection.client(), keyspace);
         ThrottlerSettings before = admin.read();
         String lag = CheckResult.plain(before.thresholds().get("lag"));
+        // Before Vitess 21 a throttler has one threshold, which a custom query takes over.
+        boolean severalMetrics = connection.capabilities().vitessRelease().orElse(21) >= 21;
         try (ScreenWindow window = open(connection, keyspace)) {
             type(window, "#threshold-lag", "soon");
             window.press("#apply-thresholds");
             window.labels().await(".problem", "The threshold of lag must be a number.*");
             type(window, "#threshold-lag", "2.50");
-            type(window, "#threshold-threads_running", "40");
+            if (severalMetrics) {
+                type(window, "#threshold-threads_running", "40");
+            }
             window.press("#apply-thresholds");
             await(() -> isDisabled(window, "#apply-thresholds"));
-            assertThat(admin.read().thresholds()).containsEntry("lag", 2.5).containsEntry("threads_running", 40.0);
+            assertThat(admin.read().thresholds())
+                    .containsAllEntriesOf(
+                            severalMetrics ? Map.of("lag", 2.5, "threads_running", 40.0) : Map.of("lag", 2.5));
 
             type(window, "#rule-app", "nightly");
             type(window, "#rule-percent", "25");
@@ -99,13 +106,17 @@ class ThrottlerControlsTest {
             type(window, "#custom-query", "SELECT 7;");
             window.press("#apply-query");
             window.labels().await(".note", "Apps are judged by the custom query.*");
-            assertThat(admin.read().thresholds()).containsEntry("lag", 2.5).containsEntry("custom", 500.0);
+            assertThat(admin.read().thresholds())
+                    .containsAllEntriesOf(
+                            severalMetrics ? Map.of("lag", 2.5, "custom", 500.0) : Map.of("custom", 500.0));
             window.press("#remove-query");
             window.labels().await(".note", "Apps are judged by lag.*");
-            assertThat(admin.read().thresholds()).containsEntry("lag", 2.5);
+            assertThat(admin.read().thresholds()).containsEntry("lag", severalMetrics ? 2.5 : 5.0);
 
             type(window, "#threshold-lag", lag);
-            type(window, "#threshold-threads_running", "");
+            if (severalMetrics) {
+                type(window, "#threshold-threads_running", "");
+            }
             window.press("#apply-thresholds");
             await(() -> isDisabled(window, "#apply-thresholds"));
             window.press("#throttler-toggle");
