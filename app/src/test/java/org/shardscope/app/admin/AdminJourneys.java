@@ -395,11 +395,16 @@ record AdminJourneys(ClusterConnection connection, String keyspace) {
                         before.toBuilder()
                                 .putTables(owner, before.getTablesOrThrow(TABLE))
                                 .build());
-        execute("INSERT INTO " + owner + " (id, n) VALUES (1, 10), (2, 10), (3, 30)");
+        // Vitess 19 refuses a lookup vindex on one column unless it is unique.
+        boolean unique = connection.capabilities().vitessRelease().orElse(22) < 22;
+        execute("INSERT INTO %s (id, n) VALUES (1, 10), (2, %d), (3, 30)".formatted(owner, unique ? 20 : 10));
         try (AdminDriver driver = open(OperationsScreen::new)) {
             driver.press("new-lookup");
             driver.choose("lookup-table", owner);
             driver.choose("lookup-column", "n");
+            if (unique) {
+                driver.tick("lookup-unique");
+            }
             driver.perform("form-proceed");
             driver.row("workflows", ".* Backfill a vindex of " + keyspace + " \\| (Following|Stopped) \\| All .*");
             driver.perform("complete-workflow");
@@ -407,7 +412,7 @@ record AdminJourneys(ClusterConnection connection, String keyspace) {
         assertThat(admin.vschemas().get(keyspace).getVindexesOrThrow(lookup).getParamsMap())
                 .doesNotContainKey("write_only");
         assertThat(query("SELECT id FROM " + owner + " WHERE n = 10 ORDER BY id"))
-                .containsExactly("1", "2");
+                .isEqualTo(unique ? List.of("1") : List.of("1", "2"));
         admin.vschemas().replace(keyspace, admin.vschemas().get(keyspace), before);
         runDirect("DROP TABLE " + owner, "DROP TABLE " + lookup);
     }
@@ -479,8 +484,9 @@ record AdminJourneys(ClusterConnection connection, String keyspace) {
                         vschema,
                         vschema.toBuilder()
                                 .removeTables(TABLE)
+                                .removeTables(TABLE + "_indexed")
                                 .removeVindexes("journey")
                                 .build());
-        runDirect("DROP TABLE IF EXISTS " + TABLE);
+        runDirect("DROP TABLE IF EXISTS " + TABLE, "DROP TABLE IF EXISTS " + TABLE + "_indexed");
     }
 }
