@@ -88,3 +88,17 @@ alter table t drop foreign key owned
 delete from person where id = 61
 select * from t
 drop table t
+-- As a dump restores a child that comes before its parent.
+set unique_checks = 0, foreign_key_checks = 0
+create table child (id int primary key, code int unique, t_id int, foreign key (t_id) references t (id) on delete cascade)
+set autocommit = 0
+insert into child values (1, 1, 4), (2, 2, 4), (4, 4, 1), (6, 6, 1)
+insert into child values (3, 3, 4), (7, 7, 1)
+commit
+set autocommit = 1
+create table t (id int primary key)
+insert into t values (1), (4)
+set unique_checks = 1, foreign_key_checks = 1
+delete from t where id = 4
+select * from child
+drop table child, t

@@ -1,6 +1,6 @@
 -- Ids 1, 2 and 3 lie on one shard, and 4 and 6 on another.
 insert into person values (1, 'ann', 1, 1, 'alpha'), (4, 'bob', 1, 2, 'beta'), (2, null, 1, null, null), (6, null, 1, null, null)
-insert /* error 1062 */ into person (id, mail) values (7, 'ÁNN ')
+insert /* error 1062 */ into person (id, mail) values (7, 'ÁNN')
 insert /* error 1062 */ into person (id, mail) values (3, 'cy'), (7, 'CY')
 insert /* error 1062 */ into person (id, code, team) values (7, 1, 1)
 insert /* error 1062 */ into person (id, bio) values (7, 'Äther')
@@ -51,5 +51,28 @@ alter /* error 1062 */ table t convert to character set latin1
 alter /* error 1062 */ table t modify n decimal(4,1)
 alter /* error 1091 */ table t drop nothing
 insert /* error 1062 */ into t (id, s) values (3, 'A')
+select * from t
+drop table t
+-- A key on an expression, which only MySQL has, and one that no query may name.
+create table t (id int primary key, s varchar(8) collate utf8mb4_bin, v int, unique key (v) /*!80000 invisible */ /*M!100600 ignored */ /*!80013 , unique key ((lower(s))) */)
+insert into t values (1, 'a', 1), (2, 'b', 2)
+insert /* error 1062 */ into t values (4, 'c', 1)
+insert /* error 0|1062 */ into t values (4, 'A', 4)
+insert ignore into t values (6, 'B', 6), (7, 'c', 7)
+update /* error 0|1062 */ t set s = 'C' where id = 1
+select * from t
+drop table t
+-- The shards run an upsert themselves where each row is new or meets its own primary key.
+delete from person
+insert into person (id, mail) values (1, 'a'), (4, 'b')
+insert into person (id, mail) values (1, 'c'), (4, 'd'), (2, 'e') on duplicate key update mail = values(mail)
+insert into person (id, mail) values (6, 'c'), (1, 'f') on duplicate key update mail = concat(values(mail), '2')
+create table t (id int primary key, u int unique, v int)
+insert into t values (1, 1, 0), (4, 4, 0)
+insert into t values (1, 7, 1), (4, 8, 1), (2, 2, 1) on duplicate key update u = values(u)
+insert /* error 1062 */ into t values (4, 7, 2), (1, 9, 2) on duplicate key update u = values(u)
+insert into t values (6, 7, 3), (1, 9, 3) on duplicate key update u = values(u), v = v + 1
+insert into t values (1, 0, 4), (3, 2, 4), (7, 2, 4) on duplicate key update v = v + 1
+insert ignore into t values (1, 20, 5), (8, 21, 5), (11, 8, 5)
 select * from t
 drop table t

@@ -3,6 +3,7 @@ package org.shardscope.engine.exec.write;
 import java.util.List;
 import java.util.function.BiFunction;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.shardscope.engine.value.ErrorCode;
 import org.shardscope.engine.value.SqlError;
@@ -19,7 +20,7 @@ final class BatchSplitter<T> {
     private final WriteScope scope;
     private final BiFunction<List<T>, WriteScope, List<Ok>> writer;
     private final Consumer<Ok> replies;
-    private final @Nullable Ok skipped;
+    private final @Nullable Supplier<Ok> skipped;
 
     /**
      * @param writer leaves nothing behind if it fails
@@ -29,7 +30,7 @@ final class BatchSplitter<T> {
             WriteScope scope,
             BiFunction<List<T>, WriteScope, List<Ok>> writer,
             Consumer<Ok> replies,
-            @Nullable Ok skipped) {
+            @Nullable Supplier<Ok> skipped) {
         this.scope = scope;
         this.writer = writer;
         this.replies = replies;
@@ -55,10 +56,10 @@ final class BatchSplitter<T> {
             if (splittable && (isBadRow(e) || e.is(ErrorCode.CASCADE_TOO_DEEP, ErrorCode.STORAGE_ENGINE_FAILED))) {
                 inHalves(rows, e);
             } else if (skipped != null && breaksForeignKey(e)) {
-                if (skipped.warnings() > 0) {
+                if (skipped.get().warnings() > 0) {
                     scope.session().warn(e);
                 }
-                replies.accept(skipped);
+                replies.accept(skipped.get());
             } else {
                 throw e;
             }

@@ -52,7 +52,7 @@ final class ChangeRunner {
                 scope,
                 (rows, attempt) -> session.atomically(() -> apply(rows, this::bound, attempt)),
                 tally::add,
-                change.ignore() ? skipped() : null);
+                change.ignore() ? this::skipped : null);
         // The sequence of a seeded RAND starts again with each statement.
         boolean indivisible = change.assigns(References::isSeededRandom);
         Batches.forEach(input, indivisible, batch -> {

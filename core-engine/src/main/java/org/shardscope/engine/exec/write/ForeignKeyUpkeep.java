@@ -3,6 +3,7 @@ package org.shardscope.engine.exec.write;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import com.google.common.collect.Iterables;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -86,7 +87,7 @@ final class ForeignKeyUpkeep {
         for (ForeignKeyLink link : target.foreignKeys().parents()) {
             List<Column> columns = target.columns(link.key().columns());
             Map<List<String>, RowImage> wanted = new LinkedHashMap<>();
-            RowEdit.afterImages(RowEdit.altering(edits, columns)).stream()
+            placement.bringing(edits, columns).stream()
                     .filter(row -> !row.hasNull(columns))
                     .forEach(row -> wanted.putIfAbsent(row.equalityKey(columns), row));
             if (!wanted.isEmpty()
@@ -102,13 +103,18 @@ final class ForeignKeyUpkeep {
             return false;
         }
         List<Column> columns = target.columns(link.key().columns());
-        KeySearch search = new KeySearch(target.other(parent), link.key().parentColumns(), scope.session());
+        WrittenTable source = target.other(parent);
+        boolean onEveryShard =
+                parent.kind() == Table.Kind.REFERENCE && source.table().equals(parent);
+        KeySearch search = new KeySearch(source, link.key().parentColumns(), scope.session());
         List<RowImage> rows = List.copyOf(wanted.values());
         Function<RowImage, List<ShardId>> shards =
-                row -> parent.kind() == Table.Kind.REFERENCE ? placement.shardsOf(row) : search.shardsFor(row, columns);
+                row -> onEveryShard ? placement.shardsOf(row) : search.shardsFor(row, columns);
         boolean guesses = rows.stream().anyMatch(row -> shards.apply(row).size() > 1);
         Set<List<String>> missing = new HashSet<>(wanted.keySet());
-        for (KeySearch.Visit visit : search.visits(rows, columns, shards)) {
+        List<KeySearch.Visit> visits = search.visits(rows, columns, shards);
+        // A second round finds a parent that has just moved to a shard which the first had passed.
+        for (KeySearch.Visit visit : guesses ? Iterables.concat(visits, visits) : visits) {
             if (!missing.isEmpty() && (!guesses || search.mayFind(visit))) {
                 search.share(visit, scope.mayYield()).forEach(row -> missing.remove(row.equalityKey(search.columns())));
             }

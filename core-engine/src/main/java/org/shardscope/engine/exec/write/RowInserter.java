@@ -2,6 +2,7 @@ package org.shardscope.engine.exec.write;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.base.Suppliers;
 import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -11,11 +12,15 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import org.shardscope.collations.ServerKind;
 import org.shardscope.engine.catalog.ShardId;
 import org.shardscope.engine.catalog.literal.ColumnValues;
 import org.shardscope.engine.catalog.schema.Column;
+import org.shardscope.engine.catalog.vindex.ColumnVindex;
 import org.shardscope.engine.exec.shard.ShardQuery;
 import org.shardscope.engine.exec.shard.ShardSession;
 import org.shardscope.engine.plan.write.ForeignKeyRules;
@@ -23,13 +28,16 @@ import org.shardscope.engine.plan.write.InsertPlan;
 import org.shardscope.engine.plan.write.Volatility;
 import org.shardscope.engine.plan.write.WrittenTable;
 import org.shardscope.engine.sql.Assignment;
+import org.shardscope.engine.sql.Dialect;
 import org.shardscope.engine.sql.Expression;
 import org.shardscope.engine.sql.Expression.Literal;
 import org.shardscope.engine.sql.Printer;
 import org.shardscope.engine.sql.Query;
 import org.shardscope.engine.sql.Statement;
 import org.shardscope.engine.sql.Statement.Insert;
+import org.shardscope.engine.sql.TableKey;
 import org.shardscope.engine.sql.TableName;
+import org.shardscope.engine.value.ErrorCode;
 import org.shardscope.engine.value.SqlError;
 import org.shardscope.engine.wire.Ok;
 
@@ -70,10 +78,20 @@ final class RowInserter {
 
     /** Returns the shards that may have got rows. */
     Set<ShardId> insert(List<List<Expression>> rows, ReplyTally tally) {
-        Ok skipped = statement.modifiers().ignore() ? new Ok(0, 0, 1, "") : null;
+        Supplier<Ok> skipped = statement.modifiers().ignore() ? Suppliers.memoize(this::skipped) : null;
+
         new BatchSplitter<>(outerScope, this::insertAndKeep, reply -> tally.addInsert(reply, statement), skipped)
                 .write(rows, meetsForeignKeys() && session.checksForeignKeys());
         return reached;
+    }
+
+    /** A row that has no parent counts as a duplicate, but from MySQL 9.6 on not at all. */
+    private Ok skipped() {
+        boolean uncounted = target.catalog().server() == ServerKind.MYSQL
+                && Dialect.ofVersion(ShardCalls.setting(session, target.table(), "version"))
+                                .version()
+                        >= 90600;
+        return new Ok(0, 0, 1, uncounted ? "Records: 0  Duplicates: 0" : "");
     }
 
     private List<Ok> insertAndKeep(List<List<Expression>> rows, WriteScope scope) {
@@ -99,6 +117,11 @@ final class RowInserter {
                         (rows.size() == 1 && !meetsDuplicates()) || (farParents && BatchSplitter.breaksForeignKey(e));
                 if (!BatchSplitter.isBadRow(e) || settled) {
                     throw e;
+                }
+                if (e.is(ErrorCode.DUPLICATE_KEY)
+                        && rows.size() > 1
+                        && mergeOnShards(rows, placed, scope) instanceof List<Ok> replies) {
+                    return replies;
                 }
                 // One server stops at the first bad row in the statement's order, which may be on another shard.
             }
@@ -158,10 +181,12 @@ final class RowInserter {
         // With no duplicate, every form of INSERT does what the plain one does.
         List<Ok> replies = send(shardsDecide ? statement : variant(Statement.Modifiers.NONE, List.of()), rows, placed);
         if (target.needsUpkeep(newIds) || scope.keepsForeignKeys()) {
-            List<RowImage> added = new ArrayList<>();
-            ShardRowWriter writer = new ShardRowWriter(target, placement, scope);
-            placed.forEach(
-                    (shard, local) -> Batches.of(local).forEach(batch -> added.addAll(readBack(shard, batch, writer))));
+            List<RowImage> added = readBack(placed, new ShardRowWriter(target, placement, scope));
+            if (added.size() != rows.size()) {
+                throw SqlError.general("Of %d new rows of %s, %d were found again by their key"
+                        .formatted(rows.size(), target.table(), added.size()));
+            }
+
             if (target.foreignKeys().hasSelfReference()) {
                 sortAs(rows, added);
             }
@@ -171,6 +196,59 @@ final class RowInserter {
                     added.stream().map(row -> new RowEdit(null, row)).toList(),
                     newIds);
         }
+        return replies;
+    }
+
+    /**
+     * Lets the shards run an upsert or an INSERT IGNORE themselves, which spares a rehearsal. That is right if each row
+     * either was new or met the row with its primary key. Null if it turns out otherwise, and then nothing is written.
+     */
+    private @Nullable List<Ok> mergeOnShards(
+            List<List<Expression>> rows, Map<ShardId, List<List<Expression>>> placed, WriteScope scope) {
+        Set<Column> changed = target.changedBy(statement.onDuplicate());
+        if (shardsDecide
+                || !meetsDuplicates()
+                || statement.replace()
+                || !statement.returning().isEmpty()
+                || !target.sharded()
+                || target.foreignKeys().hasSelfReference()
+                || target.uniqueKeys().stream().noneMatch(TableKey::primary)
+                || !target.uniqueKeys().stream().allMatch(TableKey::whole)
+                || target.identity().stream().anyMatch(changed::contains)) {
+            return null;
+        }
+        try {
+            return scope.keepingForeignKeys(
+                    meetsForeignKeys(), inner -> session.atomically(() -> merge(rows, placed, inner)));
+        } catch (SqlError e) {
+            if (BatchSplitter.isBadRow(e)) {
+                return null;
+            }
+            throw e;
+        }
+    }
+
+    private List<Ok> merge(List<List<Expression>> rows, Map<ShardId, List<List<Expression>>> placed, WriteScope scope) {
+        ShardRowWriter writer = new ShardRowWriter(target, placement, scope);
+        List<Column> key = target.columns(target.keyColumns());
+        Map<List<String>, RowImage> before = new HashMap<>();
+        readBack(placed, writer).forEach(row -> before.put(row.equalityKey(key), row));
+        List<Ok> replies = send(statement, rows, placed);
+        List<RowEdit> edits = readBack(placed, writer).stream()
+                .map(row -> new RowEdit(before.get(row.equalityKey(key)), row))
+                .toList();
+        Set<List<String>> distinct = new HashSet<>();
+        edits.forEach(edit -> distinct.add(requireNonNull(edit.after()).equalityKey(key)));
+        if (distinct.size() != rows.size()
+                || Stream.concat(
+                                target.spreadKeys().stream().map(TableKey::columns),
+                                target.table().ownedVindexes().stream()
+                                        .filter(owned -> owned.vindex().unique())
+                                        .map(ColumnVindex::columns))
+                        .anyMatch(unique -> RowEdit.passOnValue(edits, target.columns(unique)))) {
+            throw new SqlError(ErrorCode.DUPLICATE_KEY, "The rows meet each other, or a row under another key");
+        }
+        scope.follow(target, placement, edits, false);
         return replies;
     }
 
@@ -205,13 +283,11 @@ final class RowInserter {
     }
 
     /** Only the server knows what defaults and generated columns came to. */
-    private List<RowImage> readBack(ShardId shard, List<List<Expression>> rows, ShardRowWriter writer) {
+    private List<RowImage> readBack(Map<ShardId, List<List<Expression>>> placed, ShardRowWriter writer) {
         List<Column> key = target.keyColumns().isEmpty() ? target.identity() : target.columns(target.keyColumns());
-        List<RowImage> found = writer.reread(shard, KeyConditions.anyOf(key, storedValues(rows, key)));
-        if (found.size() != rows.size()) {
-            throw SqlError.general("Of %d new rows of %s, %d were found again by their key"
-                    .formatted(rows.size(), target.table(), found.size()));
-        }
+        List<RowImage> found = new ArrayList<>();
+        placed.forEach((shard, rows) -> Batches.of(storedValues(rows, key))
+                .forEach(batch -> found.addAll(writer.reread(shard, KeyConditions.anyOf(key, batch)))));
         return found;
     }
 

@@ -149,6 +149,16 @@ final class RowPlacement {
         return id == null ? table.shards() : List.of(table.keyspace().shardFor(id));
     }
 
+    /**
+     * The rows that have got new values in these columns. One that may have moved counts too, as it could slip past
+     * another session's search from shard to shard.
+     */
+    List<RowImage> bringing(List<RowEdit> edits, List<Column> watched) {
+        return RowEdit.afterImages(edits.stream()
+                .filter(edit -> edit.alters(watched) || edit.alters(columns))
+                .toList());
+    }
+
     Map<ShardId, List<RowImage>> group(List<RowImage> rows) {
         return group(rows, this::shardsOf);
     }

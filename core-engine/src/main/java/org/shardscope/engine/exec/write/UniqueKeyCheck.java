@@ -40,7 +40,7 @@ final class UniqueKeyCheck {
 
     void check(List<RowEdit> edits) {
         List<Column> sources = target.columns(target.sourcesOf(key));
-        List<RowImage> rows = RowEdit.afterImages(RowEdit.altering(edits, sources)).stream()
+        List<RowImage> rows = placement.bringing(edits, sources).stream()
                 .filter(row -> !row.hasNull(columns))
                 .toList();
         requireNoneInFlight(rows);

@@ -168,6 +168,17 @@ class WritesTest {
         assertThat(errors).containsOnly(0, 1062).filteredOn(code -> code == 0).hasSize(25);
     }
 
+    @Test
+    void aSingleShardTransactionKeepsUniqueKeysToo() {
+        try (ServerConnection connection = judge.connect(JudgedCluster.KEYSPACE)) {
+            connection.update("set transaction_mode = 'single'");
+            assertThat(errorOf(connection, "insert into person (id, mail) values (1, 'a')"))
+                    .isZero();
+            assertThat(errorOf(connection, "insert into person (id, mail) values (4, 'a')"))
+                    .isEqualTo(1062);
+        }
+    }
+
     private static int errorOf(ServerConnection connection, String sql) {
         try {
             connection.update(sql);
