@@ -52,9 +52,10 @@ final class KeyedWritePlanner {
                             .anyMatch(link -> other.target().table().equals(link.parent())));
             changes.add(child ? 0 : changes.size(), change(target));
         }
-        // A row that DELETE IGNORE has to leave does not count towards its LIMIT.
+        // On MariaDB, a row that DELETE IGNORE has to leave does not count towards its LIMIT.
         Limit limit = rows.select().limit();
         Long quota = limit != null
+                        && context.catalog().server() == ServerKind.MARIADB
                         && rows.ignore()
                         && rows.verb() == WriteVerb.DELETE
                         && !targets.getFirst().table().foreignKeys().children().isEmpty()
