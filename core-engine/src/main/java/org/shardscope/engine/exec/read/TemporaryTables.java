@@ -10,13 +10,17 @@ import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.shardscope.engine.exec.shard.SideConnection;
+import org.shardscope.engine.plan.bind.References;
 import org.shardscope.engine.plan.operator.ComparisonKey;
 import org.shardscope.engine.plan.operator.GatherInput;
 import org.shardscope.engine.plan.operator.TypedSql;
 import org.shardscope.engine.plan.operator.ValueList;
+import org.shardscope.engine.sql.Expression;
 import org.shardscope.engine.sql.Expression.Literal;
 import org.shardscope.engine.sql.Printer;
 import org.shardscope.engine.sql.Query;
+import org.shardscope.engine.sql.Rewriter;
+import org.shardscope.engine.sql.TableExpression.Join;
 import org.shardscope.engine.wire.Row;
 import org.shardscope.engine.wire.RowStream;
 
@@ -78,7 +82,18 @@ final class TemporaryTables {
 
     RowStream query(Query query) {
         use(querying);
+        if (hasSubqueryInOuterJoin(query)) {
+            // MySQL 8.4 gives wrong rows for such a subquery as a semijoin of tables with no keys.
+            server.post("set optimizer_switch = 'semijoin=off'");
+        }
         return (RowStream) server.execute(execution.arguments().sql(query));
+    }
+
+    private static boolean hasSubqueryInOuterJoin(Query query) {
+        return Rewriter.find(query, Join.class).stream()
+                .anyMatch(join -> join.kind() == Join.Kind.LEFT
+                        && join.on() instanceof Expression on
+                        && References.hasSubquery(on));
     }
 
     private void use(String wanted) {
