@@ -154,7 +154,7 @@ class ConnectionsWindowTest {
         answerPassword();
         labels.await("#status-detail", "Version .*");
         press("#nav-monitor");
-        labels.await("#throttler-state", "None");
+        labels.await("#threads-running", "[\\d.]+");
         press("#nav-topology");
         labels.await(".state-title", "Topology needs a sharded cluster");
         press("#nav-collations");

@@ -59,7 +59,8 @@ class ClusterFolderTest {
             assertRefused(ClusterOptions.in(folder), "already in use");
             assertThat(cluster.endpointsFile()).exists();
         }
-        assertThat(names(folder)).containsExactly("cluster.json", "cluster.lock", "gateway", "tablets", "workflows");
+        assertThat(names(folder))
+                .containsExactly("backups", "cluster.json", "cluster.lock", "gateway", "tablets", "workflows");
 
         Path moved = Files.move(folder, temp.resolve("moved"));
         try (ServerSocket _ = occupy(first.mysql().port());

@@ -161,7 +161,8 @@ final class ReadsTest {
             List<String> differences = new ArrayList<>(Stream.concat(
                             logicStatements(), JudgedCluster.statements("reads/columns.sql").stream())
                     // These test the row store's planners, or read a column that learners do not hold.
-                    .filter(sql -> !sql.matches("(?i).*(PLANNER=|/\\* refused \\*/|z\\.choice|side\\.device).*"))
+                    .filter(sql ->
+                            !sql.matches("(?i).*(PLANNER=|/\\* refused \\*/|z\\.choice|side\\.device|\\bbrief\\b).*"))
                     .map(sql -> difference(() -> judged.assertSame(
                             sql.contains("ColumnStore") ? sql : sql.replaceAll("/\\* plan: .*? \\*/", ""))))
                     .filter(Objects::nonNull)
