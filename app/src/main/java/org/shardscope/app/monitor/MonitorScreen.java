@@ -13,6 +13,7 @@ import org.kordamp.ikonli.feather.Feather;
 import org.kordamp.ikonli.javafx.FontIcon;
 import org.shardscope.app.connections.ClusterConnection;
 import org.shardscope.app.connections.ScreenContext;
+import org.shardscope.app.connections.secret.Vault;
 import org.shardscope.app.monitor.board.Remarks;
 import org.shardscope.app.monitor.board.View;
 import org.shardscope.app.monitor.chart.ScopePicker;
@@ -36,15 +37,15 @@ public final class MonitorScreen implements Screen {
     private final ThrottlerDrawer drawer;
     private final Page page;
 
-    public MonitorScreen(ScreenContext context) {
-        this(context, new DesktopNotifier());
+    public MonitorScreen(ScreenContext context, Vault vault) {
+        this(context, vault, new DesktopNotifier());
     }
 
-    MonitorScreen(ScreenContext context, Notifier notifier) {
+    MonitorScreen(ScreenContext context, Vault vault, Notifier notifier) {
         ClusterConnection connection = context.connection();
         boolean sharded = connection.capabilities().sharded();
         Remarks remarks = Remarks.of(connection);
-        recording = new Recording(connection, context.tasks(), notifier, context.navigator()::showMoment);
+        recording = new Recording(connection, vault, context.tasks(), notifier, context.navigator()::showMoment);
         Duration span = connection.capabilities().hasFastHeartbeat() ? Duration.ofSeconds(30) : Duration.ofMinutes(5);
         monitor = new MonitorViewModel(recording.history(), remarks, new TimeAxis(span), context.tasks());
         recording.latestProperty().subscribe(latest -> latest.ifPresent(monitor::add));

@@ -7,11 +7,9 @@ import java.util.stream.Collectors;
 import javafx.beans.property.BooleanProperty;
 import javafx.beans.property.ReadOnlyObjectProperty;
 import javafx.beans.property.ReadOnlyObjectWrapper;
-import javafx.beans.property.ReadOnlyStringProperty;
-import javafx.beans.property.ReadOnlyStringWrapper;
 import javafx.beans.property.SimpleBooleanProperty;
 import org.shardscope.app.connections.ClusterConnection;
-import org.shardscope.app.monitor.alerts.Webhook;
+import org.shardscope.app.connections.secret.Vault;
 import org.shardscope.app.monitor.history.History;
 import org.shardscope.app.monitor.notify.Notifier;
 import org.shardscope.app.monitor.recorder.Recorder;
@@ -22,12 +20,10 @@ import org.shardscope.app.ui.Tasks;
 /** A connection's recorder in the window: it hands on samples and notifies of alerts, whichever screen is shown. */
 public final class Recording implements AutoCloseable, Recorder.Listener {
     private static final String NOTIFY = "notify";
-    private static final String WEBHOOK = "webhook";
     private static final int MOST_ALERTS_SPELLED_OUT = 3;
 
     private final BooleanProperty notifying = new SimpleBooleanProperty(true);
     private final ReadOnlyObjectWrapper<Optional<Sample>> latest = new ReadOnlyObjectWrapper<>(Optional.empty());
-    private final ReadOnlyStringWrapper webhook = new ReadOnlyStringWrapper("");
     private final ReadOnlyObjectWrapper<Optional<Event>> latestAlert = new ReadOnlyObjectWrapper<>(Optional.empty());
     private final LongConsumer showMoment;
     private final ClusterConnection connection;
@@ -35,8 +31,9 @@ public final class Recording implements AutoCloseable, Recorder.Listener {
     private final Notifier notifier;
     private final History history;
     private final Recorder recorder;
+    private final WebhookAddress webhook;
 
-    Recording(ClusterConnection connection, Tasks tasks, Notifier notifier, LongConsumer showMoment) {
+    Recording(ClusterConnection connection, Vault vault, Tasks tasks, Notifier notifier, LongConsumer showMoment) {
         this.showMoment = showMoment;
         this.connection = connection;
         this.tasks = tasks;
@@ -48,7 +45,7 @@ public final class Recording implements AutoCloseable, Recorder.Listener {
                 stored -> stored.map(Boolean::valueOf).ifPresent(notifying::set),
                 _ -> {});
         recorder = new Recorder(connection, history, this);
-        tasks.run(() -> history.setting(WEBHOOK), stored -> stored.ifPresent(this::useWebhook), _ -> {});
+        webhook = new WebhookAddress(connection.id(), vault, history, recorder.webhook(), tasks);
     }
 
     @Override
@@ -73,24 +70,8 @@ public final class Recording implements AutoCloseable, Recorder.Listener {
         return latestAlert.getReadOnlyProperty();
     }
 
-    /** Where this connection's alerts are posted, or empty. */
-    public ReadOnlyStringProperty webhookProperty() {
-        return webhook.getReadOnlyProperty();
-    }
-
-    /**
-     * Uses and stores the address.
-     *
-     * @throws IllegalArgumentException if it is neither empty nor a web address, with the reason
-     */
-    public void setWebhook(String address) {
-        useWebhook(address.strip());
-        history.set(WEBHOOK, address.strip());
-    }
-
-    private void useWebhook(String address) {
-        recorder.webhook().setAddress(address.isEmpty() ? Optional.empty() : Optional.of(Webhook.parse(address)));
-        webhook.set(address);
+    public WebhookAddress webhook() {
+        return webhook;
     }
 
     public Recorder recorder() {

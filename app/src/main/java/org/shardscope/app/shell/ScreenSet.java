@@ -73,7 +73,7 @@ final class ScreenSet implements Navigator {
 
     /** Incidents are recorded for as long as the Monitor records, and their alerts go the same way. */
     private Screen monitor(ScreenContext context) {
-        MonitorScreen monitor = new MonitorScreen(context);
+        MonitorScreen monitor = new MonitorScreen(context, navigation.vault());
         ClusterConnection connection = context.connection();
         IncidentRecorder incidents =
                 new IncidentRecorder(connection, monitor.recording().recorder()::announce);

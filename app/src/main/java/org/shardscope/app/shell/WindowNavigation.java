@@ -10,6 +10,7 @@ import org.shardscope.app.connections.ConnectionSlot;
 import org.shardscope.app.connections.profile.LocalProfile;
 import org.shardscope.app.connections.profile.Profile;
 import org.shardscope.app.connections.profile.ProfileType;
+import org.shardscope.app.connections.secret.Vault;
 import org.shardscope.app.connections.view.ConnectionsScreen;
 import org.shardscope.app.ui.Destination;
 import org.shardscope.app.ui.Dialogs;
@@ -30,6 +31,10 @@ final class WindowNavigation {
 
     ConnectionList connections() {
         return services.connections();
+    }
+
+    Vault vault() {
+        return services.connector().vault();
     }
 
     Tasks tasks() {

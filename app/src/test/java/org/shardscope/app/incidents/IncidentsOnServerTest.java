@@ -1,13 +1,16 @@
 package org.shardscope.app.incidents;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.FutureTask;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -33,6 +36,8 @@ import org.shardscope.client.Endpoint;
 import org.shardscope.client.JdbcSession;
 import org.shardscope.client.admin.activity.InnoDbGauge;
 import org.shardscope.client.admin.activity.Limitation;
+import org.shardscope.client.admin.activity.ServerRoute;
+import org.shardscope.client.admin.activity.WatchedServer;
 import org.shardscope.client.sql.SqlFailure;
 import org.shardscope.client.sql.SqlSession;
 import org.shardscope.client.sql.TextRows;
@@ -47,6 +52,7 @@ class IncidentsOnServerTest {
     @TempDir
     static Path servers;
 
+    private static ServerBinary binary;
     private static MysqlServer primary;
     private static MysqlServer replica;
 
@@ -55,7 +61,7 @@ class IncidentsOnServerTest {
 
     @BeforeAll
     static void start() throws SqlFailure {
-        ServerBinary binary = Optional.ofNullable(System.getenv("SHARDSCOPE_MYSQLD"))
+        binary = Optional.ofNullable(System.getenv("SHARDSCOPE_MYSQLD"))
                 .map(Path::of)
                 .map(ServerBinary::at)
                 .orElseGet(ServerBinary::find);
@@ -276,6 +282,77 @@ class IncidentsOnServerTest {
             assertThat(history.gauges(all, Subject.CLUSTER)).containsKeys(InnoDbGauge.values());
             return true;
         });
+    }
+
+    @Test
+    void aValueThatBrokeItsQuotesIsNotKept() throws Exception {
+        ClusterConnection connection = connect(primary, "dba");
+        try (var _ = connection.client();
+                Watching watching = new Watching(connection);
+                SqlSession careless = open(primary)) {
+            careless.execute("BEGIN", 0);
+            careless.execute("UPDATE account SET note = 'a' WHERE id = 1", 0);
+            for (String name : List.of("O'Surname", "James' Surname", "d'or Surname Surname")) {
+                assertThatThrownBy(() -> careless.execute("SELECT id FROM account WHERE note = '" + name + "'", 0))
+                        .isInstanceOf(SqlFailure.class);
+            }
+            watching.until(tick -> tick.moment().sessions().stream()
+                    .anyMatch(seen -> !seen.isActive() && seen.session().seconds() > 1));
+        }
+        assertThat(Watching.<StatementTable>reopened(data, (history, all) -> history.statements(all, Subject.CLUSTER))
+                        .rows())
+                .extracting(row -> row.statement().text())
+                .noneMatch(text -> text.contains("Surname"));
+        StagedIncident.assertNotStored(data, "Surname");
+    }
+
+    @Test
+    void namesInAnsiQuotesAreNotTakenForValues() throws Exception {
+        assumeTrue(binary.kind() == ServerKind.MYSQL, "MariaDB has a statement's digest only once it has ended");
+        ClusterConnection connection = connect(primary, "dba");
+        try (var _ = connection.client();
+                Watching watching = new Watching(connection);
+                SqlSession holder = open(primary);
+                SqlSession waiter = open(primary)) {
+            holder.execute("BEGIN", 0);
+            holder.execute("UPDATE account SET note = 'a' WHERE id = 1", 0);
+            waiter.execute("SET sql_mode = 'ANSI_QUOTES'", 0);
+            var waiting =
+                    new FutureTask<>(() -> waiter.execute("UPDATE \"account\" SET \"note\" = 'b' WHERE id = 1", 0));
+            Thread.startVirtualThread(waiting);
+            assertThat(watching.blocker(1)
+                            .waiters()
+                            .getFirst()
+                            .seen()
+                            .statement()
+                            .orElseThrow()
+                            .text())
+                    .isEqualToIgnoringCase("UPDATE account SET note = ? WHERE id = ?");
+            holder.execute("ROLLBACK", 0);
+            waiting.get();
+        }
+    }
+
+    @Test
+    void totalsThatWereResetCountFromZero() throws Exception {
+        String sql = "SELECT id FROM account WHERE id > 0 UNION ALL SELECT 3";
+        ClusterConnection connection = connect(primary, "dba");
+        try (var client = connection.client();
+                WatchedServer server = new WatchedServer(client, ServerRoute.toPlainServer(client));
+                SqlSession session = open(primary)) {
+            session.execute(sql, 0);
+            session.execute("DO SLEEP(1)", 0); // MariaDB notes a first sighting in whole seconds.
+            assertThat(server.digests()).isEmpty();
+            run(primary, "SET sql_log_bin = 0", "TRUNCATE performance_schema.events_statements_summary_by_digest");
+            for (int i = 0; i < 5; i++) {
+                session.execute(sql, 0);
+            }
+            session.execute("DO 1", 0); // A statement is counted only after its reply.
+            assertThat(server.digests().orElseThrow())
+                    .filteredOn(delta -> delta.schema().equals("shop") && delta.rowsSent() > 0)
+                    .extracting(delta -> List.of(delta.executions(), delta.rowsSent()))
+                    .containsExactly(List.of(5L, 15L));
+        }
     }
 
     @Test

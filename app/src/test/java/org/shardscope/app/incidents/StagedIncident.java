@@ -123,9 +123,13 @@ final class StagedIncident implements AutoCloseable {
                             text.contains(WatchQuery.MARK) || text.contains("innodb_") || text.contains(SECRET));
             return true;
         });
+        assertNotStored(folder, SECRET);
+    }
+
+    static void assertNotStored(Path folder, String secret) throws IOException {
         try (Stream<Path> files = Files.list(folder)) {
             for (Path file : files.filter(Files::isRegularFile).toList()) {
-                assertThat(new String(Files.readAllBytes(file), UTF_8)).doesNotContain(SECRET);
+                assertThat(new String(Files.readAllBytes(file), UTF_8)).doesNotContain(secret);
             }
         }
     }

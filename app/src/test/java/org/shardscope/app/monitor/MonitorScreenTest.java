@@ -20,6 +20,8 @@ import org.junit.jupiter.api.io.TempDir;
 import org.shardscope.app.connections.ClusterConnection;
 import org.shardscope.app.connections.ClusterPart;
 import org.shardscope.app.connections.ConnectionIdentity;
+import org.shardscope.app.connections.secret.Keychain;
+import org.shardscope.app.connections.secret.Vault;
 import org.shardscope.app.monitor.fake.FakeVitess;
 import org.shardscope.app.monitor.fake.Simulation;
 import org.shardscope.app.monitor.history.History;
@@ -51,7 +53,8 @@ class MonitorScreenTest {
     private Path folder;
 
     private static ScreenWindow open(ClusterConnection connection) throws TimeoutException {
-        return new ScreenWindow(connection, context -> new MonitorScreen(context, (_, _, _) -> {}));
+        return new ScreenWindow(
+                connection, context -> new MonitorScreen(context, new Vault(Keychain.NONE), (_, _, _) -> {}));
     }
 
     static void choose(ScreenWindow window, String menu, String item) {
@@ -210,7 +213,8 @@ class MonitorScreenTest {
         long began = System.currentTimeMillis();
         Tasks tasks = Tasks.inline();
         try (var _ = connection.client();
-                Recording recording = new Recording(connection, tasks, (_, _, _) -> {}, _ -> {})) {
+                Recording recording =
+                        new Recording(connection, new Vault(Keychain.NONE), tasks, (_, _, _) -> {}, _ -> {})) {
             WaitForAsyncUtils.waitFor(
                     60,
                     TimeUnit.SECONDS,

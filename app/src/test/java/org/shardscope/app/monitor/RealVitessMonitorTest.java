@@ -20,6 +20,8 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.shardscope.app.connections.ClusterConnection;
+import org.shardscope.app.connections.secret.Keychain;
+import org.shardscope.app.connections.secret.Vault;
 import org.shardscope.app.monitor.sampling.Sample;
 import org.shardscope.app.monitor.sampling.Samples;
 import org.shardscope.app.monitor.sampling.TabletState;
@@ -230,8 +232,9 @@ class RealVitessMonitorTest {
 
     /** On the read-only connection, showing the shard's keyspace. */
     private ScreenWindow open(Shard shard) throws Exception {
-        ScreenWindow window =
-                new ScreenWindow(connection, context -> new MonitorScreen(context, (_, text, _) -> notified.add(text)));
+        ScreenWindow window = new ScreenWindow(
+                connection,
+                context -> new MonitorScreen(context, new Vault(Keychain.NONE), (_, text, _) -> notified.add(text)));
         window.labels().await("#serving-tablets", "\\d+ of \\d+");
         window.robot()
                 .interact(() -> window.robot()

@@ -290,7 +290,8 @@ class IncidentsWindowTest {
         enter.accept("hooks");
         window.labels.await("#webhook-problem", ".*starts with https://.*");
         enter.accept("http://127.0.0.1:" + hook.getAddress().getPort() + "/secret-path");
-        window.labels.await("#webhook-state", "Alerts are posted to 127.0.0.1");
+        window.labels.await(
+                "#webhook-state", "Alerts are posted to 127.0.0.1 until you quit: no keychain took the address");
         window.press("#tab-statements");
     }
 

@@ -23,12 +23,12 @@ public enum WatchQuery {
             IF(p.id IN (SELECT processlist_id FROM performance_schema.threads \
             WHERE name LIKE 'thread/sql/replica%' OR name LIKE 'thread/sql/slave%'), 'system user', p.user)""")),
     CLASSIC_SESSIONS(sessions("information_schema", "p.user")),
-    /** A session's row stays after its statement has ended. */
+    /** A session's row stays after its statement has ended. In one with a syntax error, any word may be a value. */
     STATEMENTS(select("t.processlist_id", """
             LEFT(s.sql_text, 2048), LEFT(s.digest_text, 2048) \
             FROM performance_schema.threads t \
             JOIN performance_schema.events_statements_current s ON s.thread_id = t.thread_id \
-            WHERE s.nesting_event_level = 0 AND (t.processlist_command <> 'Sleep' \
+            WHERE s.nesting_event_level = 0 AND COALESCE(s.mysql_errno, 0) <> 1064 AND (t.processlist_command <> 'Sleep' \
             OR t.processlist_id IN (SELECT trx_mysql_thread_id FROM information_schema.innodb_trx) \
             OR t.thread_id IN (SELECT owner_thread_id FROM performance_schema.metadata_locks)) LIMIT 3000""")),
     ROW_WAITS(rowWaits(

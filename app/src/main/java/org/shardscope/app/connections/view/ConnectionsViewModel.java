@@ -237,6 +237,7 @@ final class ConnectionsViewModel {
                 () -> {
                     connections.store().delete(profile.id());
                     profile.secrets().forEach(secret -> vault.forget(secret, usesKeychain(profile)));
+                    vault.forget(Secret.webhookOf(profile.id()), true);
                     return profile.id();
                 },
                 id -> {

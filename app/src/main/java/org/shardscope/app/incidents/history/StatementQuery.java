@@ -37,7 +37,7 @@ final class StatementQuery {
     }
 
     /** The sums by statement id, in whose first column {@code unit} makes a second. */
-    private record Sums(Map<Integer, Sum> byId, BitSet watched, double unit) {}
+    private record Sums(Map<Integer, Sum> byId, BitSet watched, long watchedMillis, double unit) {}
 
     private final BucketStore buckets;
     private final NameBook names;
@@ -86,18 +86,23 @@ final class StatementQuery {
         }
         rows.sort(Comparator.comparingDouble(StatementTable.Row::weight).reversed());
         return new StatementTable(
-                covered, rows, !now.watched().isEmpty(), !before.watched().isEmpty());
+                covered, rows, !now.watched().isEmpty(), (double) before.watchedMillis() / covered.length());
     }
 
     private Sums sum(Topic topic, Interval span, Grain grain, int points) throws SQLException, IOException {
         BitSet watched = new BitSet();
+        long watchedMillis = 0;
         Topic watching = topic == Topic.STATEMENTS ? Topic.STATEMENTS_WATCHED : Topic.SESSIONS_WATCHED;
         for (BucketStore.Bucket bucket : buckets.cover(watching, span, grain)) {
             double[] shares = shares(bucket.time(), span, points);
-            boolean[] any = {false};
-            buckets.read(watching, bucket.id(), (_, server, values) -> any[0] |= filter.has(server) && values[0] > 0);
+            long[] longest = {0};
+            buckets.read(
+                    watching,
+                    bucket.id(),
+                    (_, server, values) -> longest[0] = Math.max(longest[0], filter.has(server) ? values[0] : 0));
+            watchedMillis += longest[0];
             for (int point = 0; point < points; point++) {
-                watched.set(point, watched.get(point) || (any[0] && shares[point] > 0));
+                watched.set(point, watched.get(point) || (longest[0] > 0 && shares[point] > 0));
             }
         }
         List<@Nullable Sum> sums = new ArrayList<>();
@@ -124,7 +129,7 @@ final class StatementQuery {
                 byId.put(id, sum);
             }
         }
-        return new Sums(byId, watched, topic == Topic.STATEMENTS ? 1e6 : 1e3);
+        return new Sums(byId, watched, watchedMillis, topic == Topic.STATEMENTS ? 1e6 : 1e3);
     }
 
     private static Sum sumOf(List<@Nullable Sum> sums, int id, Topic topic, int points) {

@@ -15,9 +15,12 @@ import org.shardscope.app.monitor.series.Subject;
  * @param covered the time that the figures are of. It is wider than the span where only coarse buckets are left
  * @param rows the most time first
  * @param known false if no server gave its totals, so that no rows does not mean no statements
- * @param comparable whether the span before was watched too
+ * @param watchedBefore the share of the span before that was watched
  */
-public record StatementTable(Interval covered, List<Row> rows, boolean known, boolean comparable) {
+public record StatementTable(Interval covered, List<Row> rows, boolean known, double watchedBefore) {
+    /** With less, a statement may well have run unseen. */
+    private static final double MOSTLY = 0.75;
+
     /**
      * What the servers counted.
      *
@@ -60,7 +63,13 @@ public record StatementTable(Interval covered, List<Row> rows, boolean known, bo
         }
     }
 
+    public boolean comparable() {
+        return watchedBefore > 0;
+    }
+
     public boolean isNew(Row row) {
-        return comparable && row.totals().isPresent() && row.before().isEmpty();
+        return watchedBefore >= MOSTLY
+                && row.totals().isPresent()
+                && row.before().isEmpty();
     }
 }

@@ -23,7 +23,7 @@ final class ReportJson {
                 .put("from", time(report.span().start()))
                 .put("to", time(report.span().end()));
         ArrayNode queries = json.putArray("queries");
-        report.statements().rows().forEach(row -> query(queries.addObject(), row));
+        report.statements().rows().forEach(row -> query(queries.addObject(), row, report.sessionsWatched()));
         ArrayNode blockers = json.putArray("blockers");
         report.blockings().forEach(blocking -> blocker(blockers.addObject(), blocking));
         ArrayNode alerts = json.putArray("alerts");
@@ -67,7 +67,7 @@ final class ReportJson {
         return json.toPrettyString() + "\n";
     }
 
-    private static void query(ObjectNode json, StatementTable.Row row) {
+    private static void query(ObjectNode json, StatementTable.Row row, boolean sessionsWatched) {
         Optional<StatementTable.Totals> totals = row.totals();
         json.put("text", row.statement().text())
                 .put("executions", totals.map(StatementTable.Totals::executions).orElse(null))
@@ -82,7 +82,7 @@ final class ReportJson {
                         totals.map(StatementTable.Totals::p99Seconds)
                                 .filter(p99 -> !p99.isNaN())
                                 .orElse(null))
-                .put("activeSeconds", row.activeSeconds())
+                .put("activeSeconds", sessionsWatched ? Double.valueOf(row.activeSeconds()) : null)
                 .put("database", orNull(row.statement().database()))
                 .put("app", orNull(row.statement().tag()));
         ObjectNode shards = json.putObject("secondsByShard");

@@ -135,8 +135,6 @@ final class ReportPage {
     }
 
     private Html blockers() {
-        boolean watched =
-                !requireNonNull(report.load().get(LoadDimension.WAIT)).points().isEmpty();
         List<Blocking> worst = report.blockings().stream()
                 .sorted(Comparator.comparingLong((Blocking blocking) ->
                                 blocking.waiters() * blocking.time().length())
@@ -144,7 +142,7 @@ final class ReportPage {
                 .toList();
         return table(
                 "Blockers",
-                watched
+                report.sessionsWatched()
                         ? "No session kept another waiting for a second or more."
                         : "Sessions were not watched in this span.",
                 List.of("Began", "Blocker", "Last statement, and what it held", "#Waiters", "#For"),

@@ -80,6 +80,10 @@ public record SpanReport(
         return ReportJson.of(this);
     }
 
+    boolean sessionsWatched() {
+        return load.values().stream().anyMatch(chart -> !chart.points().isEmpty());
+    }
+
     /** @param app empty for any */
     record Throttling(Subject shard, Interval time, String app, String cause) {}
 

@@ -103,7 +103,7 @@ record StatementKey(List<String> tokens) {
 
     /** Whether it only watches a server, as Shardscope does and has tablets do, or is a tablet's own bookkeeping. */
     boolean isHousekeeping(boolean onTablet) {
-        if (tokens.isEmpty() || tokens.contains(WatchQuery.MARK)) {
+        if (tokens.contains(WatchQuery.MARK)) {
             return true;
         }
         String verb = tokens.getFirst();

@@ -3,6 +3,7 @@ package org.shardscope.app.incidents.statement;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.shardscope.app.sqltext.Secrets;
 import org.shardscope.client.sql.WatchQuery;
 import org.shardscope.engine.sql.Dialect;
@@ -15,6 +16,7 @@ import org.shardscope.engine.value.SqlError;
 /** Names statements from a server's texts, and drops their values. */
 public final class StatementNamer {
     private static final int LONGEST_TEXT = 2048;
+    private static final Dialect NO_ESCAPES = Dialect.DEFAULT.withSqlMode("NO_BACKSLASH_ESCAPES");
     /** What a tablet adds by default, to notice a result that is too long. */
     private static final String TABLETS_LIMIT = " limit 10001";
 
@@ -30,18 +32,14 @@ public final class StatementNamer {
     /** Either text may be empty, or cut short. The digest decides, since the server's totals go by it. */
     public static Named name(String database, String text, String serversDigest, boolean onTablet) {
         String digest = serversDigest.replace("(unknown)", "?"); // MariaDB's mark for a hex string.
-        if (text.isEmpty() && digest.isEmpty()) {
-            return new Named(WatchedStatement.UNKNOWN, false);
-        }
-        String sql = text;
+        String sql = partWithCertainQuotes(text);
         List<Lexeme> lexemes = Lexeme.scan(sql, Dialect.DEFAULT);
-        if (sql.contains("\\'") && !parses(sql)) {
-            // Under NO_BACKSLASH_ESCAPES that quote ends a string, and the values after it would pass for SQL.
-            sql = sql.substring(0, sql.indexOf("\\'"));
-            lexemes = Lexeme.scan(sql, Dialect.DEFAULT);
-        }
         StatementKey ofText = StatementKey.of(lexemes);
         StatementKey key = digest.isEmpty() ? ofText : StatementKey.of(Lexeme.scan(digest, Dialect.DEFAULT));
+        if (key.tokens().isEmpty()) {
+            return new Named(
+                    WatchedStatement.UNKNOWN, false); // There is no text, or a comment fills all that the server shows.
+        }
         boolean asWritten = !sql.isEmpty() && key.equals(ofText);
         String shown =
                 asWritten ? withoutValues(onTablet ? withoutTabletsLimit(sql, lexemes) : sql) : fromDigest(digest);
@@ -50,9 +48,38 @@ public final class StatementNamer {
                 key.isHousekeeping(onTablet) || ofText.tokens().contains(WatchQuery.MARK));
     }
 
-    private static boolean parses(String sql) {
+    /** The session's sql_mode is not known, and after a quote that is misread, values would pass for SQL. */
+    private static String partWithCertainQuotes(String sql) {
+        List<Lexeme> lexemes = Lexeme.scan(sql, Dialect.DEFAULT);
+        List<Lexeme> unescaped = sql.indexOf('\\') < 0 ? lexemes : Lexeme.scan(sql, NO_ESCAPES);
+        boolean mayBeUnescaped = true;
+        for (int i = 0; i < lexemes.size(); i++) {
+            Lexeme lexeme = lexemes.get(i);
+            boolean doubtful = i + 1 < lexemes.size() && runsInto(lexeme, lexemes.get(i + 1));
+            if (mayBeUnescaped && (i >= unescaped.size() || unescaped.get(i).end() != lexeme.end())) {
+                doubtful |= !parses(sql, Dialect.DEFAULT) || parsesUnescaped(sql);
+                mayBeUnescaped = false;
+            }
+            if (doubtful) {
+                return sql.substring(0, lexeme.start()) + " ?";
+            }
+        }
+        return sql;
+    }
+
+    /** As in {@code 'O'Brien'}, from a client that did not escape its value. */
+    private static boolean runsInto(Lexeme string, Lexeme next) {
+        return string.kind() == Lexeme.Kind.STRING && next.isName() && next.start() == string.end();
+    }
+
+    /** The server may have cut it short inside a string. */
+    private static boolean parsesUnescaped(String sql) {
+        return Stream.of("", "'", "\"").anyMatch(quote -> parses(sql + quote, NO_ESCAPES));
+    }
+
+    private static boolean parses(String sql, Dialect dialect) {
         try {
-            var _ = Parser.parse(sql, Dialect.DEFAULT);
+            var _ = Parser.parse(sql, dialect);
             return true;
         } catch (SqlError _) {
             return false;

@@ -119,7 +119,10 @@ record FindingPanes(IncidentsViewModel model) {
                 .wide("What happened", 800, Event::text);
         Node open = follow(rows, SpanFindings::events, Event::time, Feather.BELL, "No alert or event in this time");
         VBox content = new VBox(Layouts.even(rows.view()));
-        model.source.live().ifPresent(live -> content.getChildren().add(new WebhookSetting(live.recording())));
+        model.source
+                .live()
+                .ifPresent(live -> content.getChildren()
+                        .add(new WebhookSetting(live.recording().webhook())));
         return new DetailPane(content, open);
     }
 

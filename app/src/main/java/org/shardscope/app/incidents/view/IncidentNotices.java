@@ -131,7 +131,7 @@ final class IncidentNotices {
                         model.source.live().stream()
                                 .flatMap(live -> Stream.of(
                                         live.recorder().problem(),
-                                        live.recording().recorder().webhook().problem())))
+                                        live.recording().webhook().problem())))
                 .flatMap(Optional::stream);
         return Stream.concat(
                         failures,

@@ -183,6 +183,29 @@ class IncidentHistoryTest {
     }
 
     @Test
+    void whatWasNotWatchedIsNeitherNewNorZero() throws Exception {
+        new History(folder).close();
+        try (IncidentWriter writer = new IncidentWriter(folder)) {
+            for (int reading = 1; reading <= 7; reading++) {
+                long end = START + reading * 10_000L;
+                writer.add(totals(FIRST, end, 10_000, List.of(executed(reading == 7 ? 2 : 1, FIRST, 1, 1000))));
+                writer.add(tick(end, 1000, List.of(), Set.of(), List.of(FIRST)), List.of(), false);
+            }
+        }
+        try (IncidentHistory history = new IncidentHistory(folder)) {
+            StatementTable watched = history.statements(new Interval(START + 40_000, START + 70_000), Subject.CLUSTER);
+            assertThat(watched.rows()).filteredOn(watched::isNew).hasSize(1);
+            StatementTable glimpsed = history.statements(new Interval(START + 10_000, START + 70_000), Subject.CLUSTER);
+            assertThat(glimpsed.rows()).hasSize(2).noneMatch(glimpsed::isNew);
+        }
+        JsonNode query = new ObjectMapper()
+                .readTree(CommandRun.of("report", folder, "--format", "json").out())
+                .at("/queries/0");
+        assertThat(query.path("executions").asInt()).isPositive();
+        assertThat(query.path("activeSeconds").isNull()).isTrue();
+    }
+
+    @Test
     void aReportOpensTheReleasedHistoryAndEscapesWhatUsersWrote() throws Exception {
         try (InputStream released =
                 new GZIPInputStream(requireNonNull(History.class.getResourceAsStream("format-1.db.gz")))) {

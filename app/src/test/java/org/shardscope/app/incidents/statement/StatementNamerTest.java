@@ -18,12 +18,30 @@ class StatementNamerTest {
         for (String sql : List.of(
                 "/* user=s3cret */ update t set a = 's3cret', b = \"s3cret\", c = 73737, d = x'737373' where e in ('it''s s3cret', 'a\\'s3cret') -- s3cret",
                 "select /*vt+ X=s3cret */ /*+ SET_VAR(a=73737) */ 1 from t where a = 'c:\\' and b = 's3cret'",
+                "select a from t where a = \"c:\\\" and b = \" s3cret\"",
+                "select 'c:\\', 's3cret'",
+                "select a from t where a = 'c:\\' and b = ' or s3cret -- '",
+                "update t set name = 'O's3cret', card = ' s3cret' where id = 1",
                 "create user u identified by 's3cret'")) {
             for (int end = 1; end <= sql.length(); end++) {
                 WatchedStatement named = name(sql.substring(0, end));
                 assertThat(named.text() + named.tag()).as(sql.substring(0, end)).doesNotContain("s3", "737");
             }
         }
+    }
+
+    @Test
+    void escapedQuotesDoNotChangeAStatement() {
+        assertThat(Stream.of("'a'", "'O\\'Brien'", "'{\\\"a\\\": 1}'", "'c:\\\\'")
+                        .map(value -> name("update t set a = " + value + " where id = 1")
+                                .text()))
+                .containsOnly("update t set a = ? where id = ?");
+    }
+
+    @Test
+    void aStatementHiddenByALongCommentIsStillLoad() {
+        assertThat(StatementNamer.name("shop", "/* " + "trace ".repeat(400), "", true))
+                .isEqualTo(new StatementNamer.Named(WatchedStatement.UNKNOWN, false));
     }
 
     @Test

@@ -1,10 +1,12 @@
 package org.shardscope.client.admin.activity;
 
+import com.google.common.base.CharMatcher;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.shardscope.client.ClusterException;
 import org.shardscope.client.sql.SqlFailure;
 import org.shardscope.client.sql.WatchQuery;
@@ -14,6 +16,8 @@ final class SessionReader {
     private static final int NO_SUCH_TABLE = 1146;
     /** A server cuts the digest of a longer statement short, and only that digest finds it among the totals. */
     private static final int LONG_TEXT = 400;
+    /** What these mean depends on the session's sql_mode, which only the digest reflects. */
+    private static final CharMatcher READ_BY_MODE = CharMatcher.anyOf("\"\\");
 
     private final ServerChannel channel;
     private boolean classic;
@@ -79,7 +83,7 @@ final class SessionReader {
         WaitKind state = WaitKind.ofState(row.get(6));
         // A replica's threads show a command even while they wait for work.
         boolean active = session.user.equals(ServerSession.REPLICATION_USER)
-                ? state.isLock() || (session.transaction != null && !row.get(6).startsWith("Waiting for an event"))
+                ? state.isLock() || (session.transaction != null && !awaitsEvents(row.get(6)))
                 : !command.equals("Sleep") && (!session.text.isEmpty() || command.equals("Execute"));
         if (active) {
             session.wantedLock = row.get(13);
@@ -88,10 +92,16 @@ final class SessionReader {
         return session;
     }
 
+    /** Its transaction may still be listed, as InnoDB's list can be a tenth of a second old. */
+    private static boolean awaitsEvents(String state) {
+        return Stream.of("Waiting for an event", "Waiting for work", "waiting for more updates")
+                .anyMatch(state::contains);
+    }
+
     private static boolean needsStatement(SessionDraft session) {
         return session.state == WaitKind.IDLE
                 ? session.seconds > 0 || session.transactionSeconds() > 1 || !session.holds.isEmpty()
-                : session.text.length() > LONG_TEXT;
+                : session.text.length() > LONG_TEXT || READ_BY_MODE.matchesAnyOf(session.text);
     }
 
     private void addStatements(Map<Long, SessionDraft> sessions) throws ClusterException {

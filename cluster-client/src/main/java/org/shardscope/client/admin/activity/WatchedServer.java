@@ -87,6 +87,10 @@ public final class WatchedServer implements AutoCloseable {
     }
 
     public GaugeReader.Gauges gauges() throws ClusterException {
+        if (route.way() == ServerRoute.Way.GATEWAY) {
+            // After a reparent the same session reaches another server, whose counters would pass for a spike.
+            factsDue = Deadline.after(Duration.ZERO);
+        }
         return gauges.read(facts());
     }
 
