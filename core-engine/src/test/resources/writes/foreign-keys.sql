@@ -6,7 +6,8 @@ insert /* error 1452 */ into post values (3, 1, null, 0), (7, 1, 'dee', 0), (1, 
 insert /* error 1062 */ into post values (3, 1, null, 0), (1, 1, null, 0), (7, 1, 'dee', 0)
 insert ignore into post values (3, 9, null, 0), (3, 4, null, 1), (7, 1, 'dee', 0), (1, 1, null, 0)
 replace /* error 1452 */ into post values (7, 9, null, 0), (7, 1, null, 0)
-insert into post values (3, 9, null, 5) on duplicate key update likes = values(likes)
+-- MySQL 9.6 wants the parent of a duplicate too, and spares the children of a value that a REPLACE keeps.
+insert /* error 0|1452 */ into post values (3, 9, null, 5) on duplicate key update likes = values(likes)
 insert /* error 1452 */ into post values (3, 9, null, 5) on duplicate key update person_id = values(person_id)
 update /* error 1452 */ post set person_id = person_id + 1
 update ignore post set person_id = person_id + 1 order by id
@@ -14,12 +15,15 @@ update /* plan: !DMLWithInput */ post set likes = likes + 1
 insert into vote values (1, 6, 0), (4, 6, 0), (4, 4, 0)
 delete /* error 1451 */ from person where id = 6
 update /* error 1451 */ person set id = 7 where id = 6
-replace /* error 1451 */ into person (id) values (6)
-update ignore person set id = id + 10 order by id
+replace /* error 0|1451 */ into person (id) values (6)
+-- MySQL 9.6 keeps the cascade of a row that IGNORE passes over, and so leaves orphans itself.
+update ignore person set id = id + 10 /*!90600 where id <> 4 */ order by id
 -- A cascade changes the sharding key of the votes, and a post moves with its children in place.
 update post set id = id + 3 order by id desc
-update person set mail = upper(mail)
-delete ignore from person where id > 2 order by id
+-- MySQL 9.6 silently loses the update of a parent whose child has the new bytes already.
+update person set mail = upper(mail) /*!90600 where id <> 11 */
+-- MySQL 9.6 deletes the children of a row that IGNORE passes over.
+delete ignore from person where id > 2 /*!90600 and id <> 4 */ order by id
 delete from vote where voter = 4
 replace into person (id, mail, code, team) values (4, 'bob', 4, 4)
 -- A composite key, and a reference table as the parent.
@@ -44,6 +48,12 @@ delete from queue where id < 7 order by id desc
 insert into tree (id, parent) values (10, null), (11, 10), (12, 11), (13, 12), (14, 13), (15, 14), (16, 15), (17, 16), (18, 17), (19, 18), (20, 19), (21, 20), (22, 21), (23, 22), (24, 23), (25, 24)
 delete /* error 1296|3008 */ from tree where id = 10
 delete from tree where id = 11
+insert into person (id, mail) values (31, 'p'), (32, 'q'), (33, 'r')
+insert into post values (31, 31, null, 0), (32, null, 'p', 0), (33, 32, 'q', 0), (34, 33, 'r', 0)
+insert /* error 1062|1452 */ into post values (31, 99, null, 0)
+insert ignore into post values (31, 99, null, 0), (32, 31, null, 0)
+replace into person (id, mail) values (34, 'p')
+replace into person (id, mail) values (32, 'q'), (33, 's'), (33, 'r')
 -- A dump brings children first.
 set foreign_key_checks = 0
 insert into post values (40, 41, null, 0)

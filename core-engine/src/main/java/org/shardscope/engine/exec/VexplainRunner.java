@@ -153,6 +153,11 @@ final class VexplainRunner implements ShardSession {
     }
 
     @Override
+    public boolean hasKeysAboveInnoDb(String keyspace) {
+        return session.hasKeysAboveInnoDb(keyspace);
+    }
+
+    @Override
     public <T> T withoutForeignKeys(Supplier<T> work) {
         return session.withoutForeignKeys(work);
     }

@@ -37,7 +37,7 @@ final class Execution {
     private final @Nullable Trace trace;
     private final Arguments arguments = new Arguments();
     private final Evaluator evaluator;
-    private final Batches batches = new Batches(this);
+    private final GrowingBatchReader batches = new GrowingBatchReader(this);
     private @Nullable ColumnReads columns;
 
     Execution(ShardSession session, Catalog catalog, @Nullable Trace trace) {

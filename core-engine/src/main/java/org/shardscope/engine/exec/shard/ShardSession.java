@@ -62,6 +62,12 @@ public interface ShardSession {
     /** Whether the client has left foreign_key_checks on. */
     boolean checksForeignKeys();
 
+    /**
+     * Whether the servers keep foreign keys above InnoDB, as MySQL does from 9.6 on. A new row then needs its parents even
+     * if it turns out to be a duplicate, and a REPLACE spares the children of the values that its new row keeps.
+     */
+    boolean hasKeysAboveInnoDb(String keyspace);
+
     /** Runs {@code work} with foreign_key_checks off on the shards, for writes whose keys the engine sees to. */
     <T> T withoutForeignKeys(Supplier<T> work);
 

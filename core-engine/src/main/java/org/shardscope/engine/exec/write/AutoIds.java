@@ -154,8 +154,11 @@ final class AutoIds implements AutoCloseable {
         if (!ids.contains(Literal.NULL)) {
             return generated;
         }
-        if (counter == null) {
-            counter = counters.hold(plan.target(), session);
+        // Each batch asks the shards anew, as rows may have named their own ids since the last.
+        NativeCounters.Counter earlier = counter;
+        counter = counters.hold(plan.target(), session);
+        if (earlier != null) {
+            earlier.release();
         }
         IdSteps steps = session.idSteps();
         counter.advance(first -> {

@@ -12,6 +12,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.shardscope.collations.ServerKind;
@@ -69,10 +70,14 @@ final class ForeignKeyUpkeep {
         requireParents(edits, cascade.links().isEmpty() ? null : cascade.links().getLast());
     }
 
-    /** Fails, so that the batch is split, unless each of these unwritten rows has parents that no other can take away. */
-    void requireIndependent(List<RowImage> rows) {
+    /**
+     * Fails unless each of these unwritten rows has its parents. A batch fails too, so that it is split, if one of its rows
+     * could bring or take away another's parent.
+     */
+    void requireParentsBeforehand(List<RowImage> rows) {
         for (ForeignKeyLink link : target.foreignKeys().parents()) {
             if (link.isSelfReference()
+                    && scope.splittable()
                     && rows.stream()
                             .anyMatch(row ->
                                     !row.hasNull(target.columns(link.key().columns())))) {
@@ -88,7 +93,7 @@ final class ForeignKeyUpkeep {
             List<Column> columns = target.columns(link.key().columns());
             Map<List<String>, RowImage> wanted = new LinkedHashMap<>();
             placement.bringing(edits, columns).stream()
-                    .filter(row -> !row.hasNull(columns))
+                    .filter(row -> !row.hasNull(columns) && !isOwnParent(link, row))
                     .forEach(row -> wanted.putIfAbsent(row.equalityKey(columns), row));
             if (!wanted.isEmpty()
                     && !link.equals(followed)
@@ -96,6 +101,14 @@ final class ForeignKeyUpkeep {
                 throw link.noParent();
             }
         }
+    }
+
+    private boolean isOwnParent(ForeignKeyLink link, RowImage row) {
+        return link.isSelfReference()
+                && isAmong(
+                        row,
+                        target.columns(link.key().parentColumns()),
+                        Set.of(row.equalityKey(target.columns(link.key().columns()))));
     }
 
     private boolean lockParents(ForeignKeyLink link, Map<List<String>, RowImage> wanted) {
@@ -149,6 +162,13 @@ final class ForeignKeyUpkeep {
                 lost.putIfAbsent(row.equalityKey(referenced), edit);
             }
         }
+        Set<List<String>> kept = scope.successors().stream()
+                .filter(row -> isAmong(row, referenced, lost.keySet()))
+                .map(row -> row.equalityKey(referenced))
+                .collect(Collectors.toSet());
+        if (!scope.splittable()) {
+            lost.keySet().removeAll(kept);
+        }
         if (lost.isEmpty()) {
             return;
         }
@@ -162,7 +182,9 @@ final class ForeignKeyUpkeep {
                 deleted ? cascade.updated() : plus(cascade.updated(), target.table()));
         // InnoDB takes SET DEFAULT for RESTRICT, and refuses to update a table twice in one cascade.
         boolean restricts = (action != ForeignKey.Action.CASCADE && action != ForeignKey.Action.SET_NULL)
-                || (!deletes && deeper.updated().contains(link.child()));
+                || (!deletes && deeper.updated().contains(link.child()))
+                // Only a split tells whether the row that deleted a value is the one that brought it back.
+                || (scope.splittable() && !kept.isEmpty());
         if ((restricts || scope.splittable()) && hadChildInBatch(link, lost, cascade)) {
             throw link.hasChildren();
         }

@@ -10,6 +10,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.shardscope.engine.catalog.ShardId;
+import org.shardscope.engine.catalog.literal.ColumnValues;
 import org.shardscope.engine.catalog.schema.Column;
 import org.shardscope.engine.exec.read.Materializer;
 import org.shardscope.engine.exec.shard.ShardSession;
@@ -130,10 +131,13 @@ final class InsertRunner {
 
     private void insert(AutoIds.Filled filled) {
         Insert form = filled.statement().withSource(filled.statement().columns(), Query.Values.of(List.of()));
-        boolean newIds = filled.generated().size() == filled.rows().size();
+        Column auto = plan.target().autoColumn();
+        // IGNORE would cut an id that is too high down to one that a row may have.
+        boolean newIds = auto != null
+                && filled.generated().size() == filled.rows().size()
+                && ColumnValues.of(auto).stored(filled.generated().getLast()) != null;
         Set<ShardId> written =
                 new RowInserter(plan.target(), form, scope, newIds, returned).insert(filled.rows(), tally);
-        Column auto = plan.target().autoColumn();
         if (auto != null) {
             lastGivenId = filled.rows().getLast().get(InsertPlan.positionOf(auto.name(), form));
             if (firstNewId == null && !filled.generated().isEmpty()) {

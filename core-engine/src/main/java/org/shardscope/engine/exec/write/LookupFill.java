@@ -18,7 +18,7 @@ public final class LookupFill {
     /** Entries that are there already stay. Fails with error 1062 if two rows have one value of a unique vindex. */
     public static void run(Catalog catalog, Catalog.OwnedLookup lookup, ShardSession session) {
         WrittenTable owner = new WrittenTable(catalog, lookup.owner());
-        LookupAndKeyUpkeep upkeep = new LookupAndKeyUpkeep(owner, new RowPlacement(owner, session), session);
+        LookupUpkeep upkeep = new LookupUpkeep(owner, new RowPlacement(owner, session), session);
         List<Column> columns = owner.tracked();
         // An entry that holds only a digest cannot be told from a duplicate, so it is deleted first.
         boolean replaces =

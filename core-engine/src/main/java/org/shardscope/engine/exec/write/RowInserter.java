@@ -16,7 +16,6 @@ import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import org.shardscope.collations.ServerKind;
 import org.shardscope.engine.catalog.ShardId;
 import org.shardscope.engine.catalog.literal.ColumnValues;
 import org.shardscope.engine.catalog.schema.Column;
@@ -28,7 +27,6 @@ import org.shardscope.engine.plan.write.InsertPlan;
 import org.shardscope.engine.plan.write.Volatility;
 import org.shardscope.engine.plan.write.WrittenTable;
 import org.shardscope.engine.sql.Assignment;
-import org.shardscope.engine.sql.Dialect;
 import org.shardscope.engine.sql.Expression;
 import org.shardscope.engine.sql.Expression.Literal;
 import org.shardscope.engine.sql.Printer;
@@ -87,11 +85,7 @@ final class RowInserter {
 
     /** A row that has no parent counts as a duplicate, but from MySQL 9.6 on not at all. */
     private Ok skipped() {
-        boolean uncounted = target.catalog().server() == ServerKind.MYSQL
-                && Dialect.ofVersion(ShardCalls.setting(session, target.table(), "version"))
-                                .version()
-                        >= 90600;
-        return new Ok(0, 0, 1, uncounted ? "Records: 0  Duplicates: 0" : "");
+        return new Ok(0, 0, 1, outerScope.hasKeysAboveInnoDb(target) ? "Records: 0  Duplicates: 0" : "");
     }
 
     private List<Ok> insertAndKeep(List<List<Expression>> rows, WriteScope scope) {
@@ -113,8 +107,8 @@ final class RowInserter {
                         farParents, inner -> session.atomically(() -> sendAll(rows, placed, inner)));
             } catch (SqlError e) {
                 // The engine looks for parents only once the rows have met no duplicate.
-                boolean settled =
-                        (rows.size() == 1 && !meetsDuplicates()) || (farParents && BatchSplitter.breaksForeignKey(e));
+                boolean settled = (rows.size() == 1 && !meetsDuplicates() && !(farParents && checksParentsFirst()))
+                        || (farParents && BatchSplitter.breaksForeignKey(e));
                 if (!BatchSplitter.isBadRow(e) || settled) {
                     throw e;
                 }
@@ -128,6 +122,12 @@ final class RowInserter {
         }
         return scope.keepingForeignKeys(
                 meetsForeignKeys(), inner -> session.atomically(() -> List.of(rehearse(rows, inner))));
+    }
+
+    private boolean checksParentsFirst() {
+        return !target.foreignKeys().parents().isEmpty()
+                && session.checksForeignKeys()
+                && outerScope.hasKeysAboveInnoDb(target);
     }
 
     private boolean meetsForeignKeys() {
@@ -214,7 +214,10 @@ final class RowInserter {
                 || target.foreignKeys().hasSelfReference()
                 || target.uniqueKeys().stream().noneMatch(TableKey::primary)
                 || !target.uniqueKeys().stream().allMatch(TableKey::whole)
-                || target.identity().stream().anyMatch(changed::contains)) {
+                || target.identity().stream().anyMatch(changed::contains)
+                // With no gap locks, a row may come in between the two reads, and its old values would go unseen.
+                || target.foreignKeys().isReferenced(changed)
+                || checksParentsFirst()) {
             return null;
         }
         try {
@@ -334,14 +337,20 @@ final class RowInserter {
     /** The stored rows that the statement may run into. A plain row needs none: its shard will say if it is a duplicate. */
     private List<RowImage> rivals(
             List<List<Expression>> rows, WriteRehearsal rehearsal, ShardRowWriter writer, WriteScope scope) {
+        boolean parentsFirst = checksParentsFirst();
+        if (parentsFirst) {
+            String plain = Printer.print(withRows(variant(statement.modifiers(), List.of()), rows));
+            new ForeignKeyUpkeep(target, placement, scope)
+                    .requireParentsBeforehand(rehearsal.attempts(List.of(), List.of(plain)));
+        }
         if (target.uniqueKeys().isEmpty() || (rows.size() == 1 && !meetsDuplicates())) {
             return List.of();
         }
         String lenient = Printer.print(withRows(variant(Statement.Modifiers.IGNORE, List.of()), rows));
         List<RowImage> attempts = rehearsal.attempts(List.of(), List.of(lenient));
-        if (scope.keepsForeignKeys() && scope.splittable() && changesDuplicates()) {
+        if (!parentsFirst && scope.keepsForeignKeys() && scope.splittable() && changesDuplicates()) {
             // A rehearsal shows only how the rows end up, and a later row may overwrite one that has no parent.
-            new ForeignKeyUpkeep(target, placement, scope).requireIndependent(attempts);
+            new ForeignKeyUpkeep(target, placement, scope).requireParentsBeforehand(attempts);
         }
         List<RowImage> rivals = new ArrayList<>(writer.rivalsOf(attempts, List.of()));
         if (target.changesUniqueKey(target.changedBy(statement.onDuplicate()))) {

@@ -89,12 +89,16 @@ final class ShardRowWriter {
                     // A replaced row loses its children before its successor can get any.
                     Map<Boolean, List<RowEdit>> byKind = outcome.changes().stream()
                             .collect(Collectors.partitioningBy(change -> change.after() == null));
+                    List<RowEdit> deleted = requireNonNull(byKind.get(true));
+                    List<RowEdit> others = requireNonNull(byKind.get(false));
+                    WriteScope replacing =
+                            !deleted.isEmpty() && scope.keepsForeignKeys() && scope.hasKeysAboveInnoDb(target)
+                                    ? scope.succeededBy(RowEdit.afterImages(others))
+                                    : scope;
                     // The rivals of a single row go one by one, as no split can settle their order.
-                    Lists.partition(
-                                    requireNonNull(byKind.get(true)),
-                                    scope.keepsForeignKeys() && !scope.splittable() ? 1 : Integer.MAX_VALUE)
-                            .forEach(this::write);
-                    write(requireNonNull(byKind.get(false)));
+                    Lists.partition(deleted, scope.keepsForeignKeys() && !scope.splittable() ? 1 : Integer.MAX_VALUE)
+                            .forEach(rivals -> write(rivals, replacing));
+                    write(others, scope);
                     return outcome;
                 }));
             } catch (SqlError e) {
@@ -106,7 +110,7 @@ final class ShardRowWriter {
     }
 
     /** Deletes come first and inserts last, so a unique value is free before another row takes it. */
-    private void write(List<RowEdit> changes) {
+    private void write(List<RowEdit> changes, WriteScope upkeep) {
         List<RowImage> leaving = new ArrayList<>();
         List<RowImage> arriving = new ArrayList<>();
         List<RowEdit> staying = new ArrayList<>();
@@ -135,7 +139,7 @@ final class ShardRowWriter {
                         batch.size(),
                         ignore -> ShardCalls.write(
                                 session, target, shard, name -> Printer.print(insert(target, name, batch, ignore))))));
-        scope.follow(target, placement, changes, false);
+        upkeep.follow(target, placement, changes, false);
     }
 
     private void delete(ShardId shard, List<RowImage> rows) {

@@ -56,6 +56,7 @@ public final class KeyTrial {
     private final Catalog catalog;
     private final Keyspace keyspace;
     private final Dialect dialect;
+    private final boolean alters;
     private final List<Lexeme> words;
 
     public KeyTrial(Ddl ddl, Catalog catalog, String keyspace, Dialect dialect) {
@@ -64,14 +65,20 @@ public final class KeyTrial {
         this.catalog = catalog;
         this.keyspace = catalog.keyspace(keyspace);
         this.dialect = dialect;
-        boolean alters = ddl.detail() instanceof DdlDetail.AlterTable || ddl.kind() == ObjectKind.INDEX;
-        this.words = alters && this.keyspace.shards().size() > 1 ? Lexeme.scan(ddl.text(), dialect) : List.of();
+        this.alters = ddl.detail() instanceof DdlDetail.AlterTable || ddl.kind() == ObjectKind.INDEX;
+        boolean creates = ddl.kind() == ObjectKind.TABLE
+                && Set.of(Ddl.Action.CREATE, Ddl.Action.CREATE_OR_REPLACE).contains(ddl.action());
+        this.words =
+                (alters || creates) && this.keyspace.shards().size() > 1 ? Lexeme.scan(ddl.text(), dialect) : List.of();
     }
 
     /** The tables whose writes reach the changed one through foreign keys, its new ones included. They must wait. */
     Set<String> relatives() {
         Set<String> found = new HashSet<>(newParents());
-        Deque<String> open = new ArrayDeque<>(words.isEmpty() ? List.of() : List.of(name()));
+        Deque<String> open = new ArrayDeque<>(found);
+        if (alters && !words.isEmpty()) {
+            open.add(name());
+        }
         while (!open.isEmpty()) {
             if (keyspace.findTable(open.pop()) instanceof Table table && table.schema() instanceof TableSchema schema) {
                 schema.foreignKeys().stream()
@@ -84,9 +91,15 @@ public final class KeyTrial {
 
     /** Whether it adds foreign keys that the shards must not check. For a missing parent their error is the right one. */
     boolean addsForeignKeys() {
-        return !newParents().isEmpty()
+        return alters
+                && !newParents().isEmpty()
                 && newParents().stream().allMatch(parent -> stored(parent) != null)
                 && stored(name()) != null;
+    }
+
+    /** Whether it changes a table of several shards, whose foreign keys all held before. */
+    boolean altersWithNoNewForeignKey() {
+        return alters && !words.isEmpty() && newParents().isEmpty();
     }
 
     private List<String> newParents() {
@@ -112,7 +125,7 @@ public final class KeyTrial {
                 || !alter.changed().isEmpty()
                 || !alter.dropped().isEmpty()
                 || alter.convertsCharset();
-        if (words.isEmpty() || !mayChangeKeys || !(stored(name()) instanceof Table table)) {
+        if (!alters || words.isEmpty() || !mayChangeKeys || !(stored(name()) instanceof Table table)) {
             return 0;
         }
         try (TrialServer bench =

@@ -31,6 +31,7 @@ import org.shardscope.engine.sql.Statement.Ddl;
 import org.shardscope.engine.sql.TableName;
 import org.shardscope.engine.tablet.query.ConnectionSettings;
 import org.shardscope.engine.tablet.query.PooledConnection;
+import org.shardscope.engine.value.ErrorCode;
 import org.shardscope.engine.value.SqlError;
 import org.shardscope.engine.wire.Ok;
 import org.shardscope.engine.wire.ServerConnection;
@@ -207,9 +208,7 @@ public final class SchemaChanges {
         SqlError missing = null;
         for (int done = 0; done < shards.size(); done++) {
             try {
-                affected += request.runner()
-                        .apply(new ShardQuery(shards.get(done), request.ddl().text()))
-                        .affectedRows();
+                affected += applyOn(shards.get(done), request).affectedRows();
             } catch (SqlError e) {
                 // DROP TABLE a, b fails for a missing b, yet has dropped a.
                 if (request.ddl().action() == Ddl.Action.DROP
@@ -246,6 +245,19 @@ public final class SchemaChanges {
             throw missing;
         }
         return new Ok(affected, 0, 0, "");
+    }
+
+    private Ok applyOn(ShardId shard, Request request) {
+        ShardQuery query = new ShardQuery(shard, request.ddl().text());
+        try {
+            return request.runner().apply(query);
+        } catch (SqlError e) {
+            if (!e.is(ErrorCode.NO_REFERENCED_ROW) || !trial(request).altersWithNoNewForeignKey()) {
+                throw e;
+            }
+            // When MySQL 9.6 copies a table it checks the old foreign keys again, whose parents are on other shards.
+            return request.link().withoutForeignKeys(() -> request.runner().apply(query));
+        }
     }
 
     private boolean takeBack(ShardId shard, UndoPoint before) {

@@ -26,6 +26,7 @@ import org.shardscope.engine.exec.shard.ShardSession;
 import org.shardscope.engine.exec.shard.SideConnection;
 import org.shardscope.engine.gateway.shard.Branch.Work;
 import org.shardscope.engine.plan.context.Describer;
+import org.shardscope.engine.sql.Dialect;
 import org.shardscope.engine.sql.Locking;
 import org.shardscope.engine.tablet.query.ConnectionSettings;
 import org.shardscope.engine.tablet.query.PlanType;
@@ -270,6 +271,13 @@ public final class StatementShards implements ShardSession {
     @Override
     public boolean checksForeignKeys() {
         return clientSettings.checksForeignKeys();
+    }
+
+    @Override
+    public boolean hasKeysAboveInnoDb(String keyspace) {
+        Dialect dialect = Dialect.ofVersion(
+                link.askAside(keyspace, connection -> connection.server().serverVersion()));
+        return !dialect.isMariaDb() && dialect.version() >= 90600;
     }
 
     @Override

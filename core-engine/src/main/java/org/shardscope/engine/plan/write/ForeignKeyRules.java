@@ -50,6 +50,12 @@ public final class ForeignKeyRules {
         return parents.stream().anyMatch(ForeignKeyLink::isSelfReference);
     }
 
+    /** Whether children refer to any of these columns. */
+    public boolean isReferenced(Set<Column> columns) {
+        return children().stream()
+                .anyMatch(link -> WrittenTable.anyOf(link.key().parentColumns(), columns));
+    }
+
     /** The table's columns at either end of a key. */
     public List<String> columns() {
         return Stream.concat(

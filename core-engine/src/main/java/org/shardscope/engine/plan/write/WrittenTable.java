@@ -157,14 +157,24 @@ public final class WrittenTable {
                                 && !lookup.writeOnly()
                                 && !lookup.digestsValues()
                                 && whole.containsAll(columns(owned.columns()))
-                                && !awaitsTable(lookup));
+                                && rejectsDuplicates(lookup));
     }
 
-    /** A dump may fill an owner before it creates the lookup's table. Offline, no table is known to exist. */
-    private boolean awaitsTable(LookupVindex lookup) {
-        return catalog.findResolved(lookup.table(), table.keyspace()) instanceof Table entries
-                && entries.keyspace().schema() != null
-                && entries.schema() == null;
+    /**
+     * Its table may lack the key for that, and a dump may fill an owner before it creates the table. Offline, no table is
+     * known to exist.
+     */
+    private boolean rejectsDuplicates(LookupVindex lookup) {
+        if (!(catalog.findResolved(lookup.table(), table.keyspace()) instanceof Table entries)
+                || entries.keyspace().schema() == null) {
+            return true;
+        }
+        return entries.schema() instanceof TableSchema schema
+                && schema.keys().stream()
+                        .anyMatch(key -> key.unique()
+                                && key.parts().stream()
+                                        .allMatch(part -> lookup.from().stream()
+                                                .anyMatch(from -> from.equalsIgnoreCase(part.column()))));
     }
 
     public boolean placesEqualKeysTogether() {

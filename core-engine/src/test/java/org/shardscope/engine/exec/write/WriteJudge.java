@@ -89,6 +89,16 @@ final class WriteJudge implements AutoCloseable {
                                 .text(1)));
     }
 
+    /** Whether a session waits for one of the gateway's table locks. */
+    boolean hasTableWaiter() {
+        return !cluster.cluster()
+                .topology()
+                .gateway()
+                .sessions()
+                .tableLockWaits()
+                .isEmpty();
+    }
+
     void empty() {
         cluster.setUp("set foreign_key_checks = 0");
         Stream.of(SHARDED.keySet(), OTHERS, List.of("doc_name", "doc_tag", "invoice_number", "ticket_seq"))

@@ -153,6 +153,97 @@ class WritesTest {
     }
 
     @Test
+    void anUpsertCascadesFromAParentThatCameWhileItWaited() throws Exception {
+        ServerConnection gateway = judge.gateway();
+        gateway.update("create table t (id int primary key, u int unique)");
+        gateway.update(
+                "create table child (id int primary key, u int, foreign key (u) references t (u) on update cascade)");
+        gateway.update("insert into t values (1, 0)");
+        // The upsert comes to this row's shard before it waits for row 1.
+        int early = IntStream.range(2, 99)
+                .filter(id -> !judge.onShardOf("t", id).equals(judge.onShardOf("t", 1)))
+                .findFirst()
+                .orElseThrow();
+        try (ExecutorService thread = Executors.newSingleThreadExecutor();
+                ServerConnection writer = judge.connect(JudgedCluster.KEYSPACE);
+                ServerConnection holder = judge.connect(JudgedCluster.KEYSPACE)) {
+            writer.update("set session transaction isolation level read committed");
+            holder.update("begin");
+            holder.query("select * from t where id = 1 lock in share mode");
+            Future<Integer> upsert = thread.submit(() -> errorOf(
+                    writer,
+                    "insert into t values (%d, 8), (1, 9) on duplicate key update u = values(u)".formatted(early)));
+            await().until(judge::hasWaiter);
+            gateway.update("insert into t values (%d, 7)".formatted(early));
+            gateway.update("insert into child values (1, 7)");
+            holder.update("commit");
+            assertThat(upsert.get()).isZero();
+            assertThat(WriteJudge.text(gateway.query("select u from child"))).containsExactly("8");
+        } finally {
+            gateway.update("drop table child, t");
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "alter table t add foreign key (post_id) references post (id)",
+                "create table child (id int primary key, foreign key (id) references post (id))"
+            })
+    void aNewForeignKeyWaitsForWritesThatCascadeToItsParent(String ddl) throws Exception {
+        ServerConnection gateway = judge.gateway();
+        gateway.update("insert into person (id) values (1)");
+        gateway.update("insert into post (id, person_id) values (4, 1)");
+        gateway.update("create table t (id int primary key, post_id int)");
+        gateway.update("insert into t values (1, 4)");
+        try (ExecutorService thread = Executors.newSingleThreadExecutor();
+                ServerConnection writer = judge.connect(JudgedCluster.KEYSPACE);
+                ServerConnection changer = judge.connect(JudgedCluster.KEYSPACE)) {
+            writer.update("begin");
+            writer.update("delete from person where id = 1");
+            Future<Integer> change = thread.submit(() -> errorOf(changer, ddl));
+            await().until(() -> change.isDone() || judge.hasTableWaiter());
+            assertThat(change).isNotDone();
+            writer.update("commit");
+            assertThat(change.get()).isEqualTo(ddl.startsWith("alter") ? 1452 : 0);
+        } finally {
+            gateway.update("drop table if exists t, child");
+        }
+    }
+
+    @Test
+    void aGeneratedIdIsNeverOneThatARowHas() {
+        ServerConnection gateway = judge.gateway();
+        gateway.update(IntStream.rangeClosed(1, 1001)
+                .mapToObj(id -> "(" + id + ")")
+                .collect(Collectors.joining(", ", "insert into account (id) values ", "")));
+        gateway.update("create table t (n smallint auto_increment primary key, id int)");
+        try {
+            // Only the second batch names its ids.
+            gateway.update("insert into t select if(id between 501 and 1000, id, null), id from account order by id");
+            gateway.update("insert into t values (32767, 1)");
+            gateway.update("insert ignore into t (id) values (2), (3), (4), (5), (6), (7)");
+            assertThat(WriteJudge.text(gateway.query("select count(*), count(distinct n) from t")))
+                    .containsExactly("1002|1002");
+        } finally {
+            gateway.update("drop table t");
+        }
+    }
+
+    @Test
+    void aUniqueKeyHoldsThoughItsLookupTableHasNone() {
+        ServerConnection gateway = judge.gateway();
+        gateway.update("alter table invoice_number drop primary key, add primary key (number, account_id)");
+        try {
+            judge.assertSame("insert into invoice values (1, 200, 0)");
+            judge.assertSame("insert /* error 1062 */ into invoice values (4, 200, 0)");
+        } finally {
+            gateway.update("delete from invoice");
+            gateway.update("alter table invoice_number drop primary key, add primary key (number)");
+        }
+    }
+
+    @Test
     void ofSessionsThatRaceForAValueAllButOneGetADuplicateError() {
         CyclicBarrier start = new CyclicBarrier(2);
         List<Integer> errors = new CopyOnWriteArrayList<>();

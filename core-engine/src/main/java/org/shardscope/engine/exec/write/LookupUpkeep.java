@@ -25,8 +25,8 @@ import org.shardscope.engine.sql.TableKey;
 import org.shardscope.engine.value.ErrorCode;
 import org.shardscope.engine.value.SqlError;
 
-/** What must follow once rows have changed on their shards: their lookup entries, and the checks that no one shard can make. */
-final class LookupAndKeyUpkeep {
+/** Keeps lookup entries in step with rows that have changed on their shards, and checks the rows against further vindexes. */
+final class LookupUpkeep {
     /** The types of vindex under which different values have different keyspace ids. */
     private static final Set<String> ONE_KEY_PER_ID =
             Set.of("hash", "xxhash", "numeric", "reverse_bits", "binary", "binary_md5");
@@ -35,7 +35,7 @@ final class LookupAndKeyUpkeep {
     private final RowPlacement placement;
     private final ShardSession session;
 
-    LookupAndKeyUpkeep(WrittenTable target, RowPlacement placement, ShardSession session) {
+    LookupUpkeep(WrittenTable target, RowPlacement placement, ShardSession session) {
         this.target = target;
         this.placement = placement;
         this.session = session;

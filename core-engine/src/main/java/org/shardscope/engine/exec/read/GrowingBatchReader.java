@@ -9,7 +9,7 @@ import org.shardscope.engine.value.ColumnDefinition;
 import org.shardscope.engine.wire.Row;
 
 /** Runs {@link PlanOperator.GrowingBatches} and the {@link PlanOperator.Batch} below it. */
-final class Batches {
+final class GrowingBatchReader {
     private static final int LEAST_GROWTH = 4;
     private static final int MOST_GROWTH = 16;
 
@@ -39,7 +39,7 @@ final class Batches {
     /** The batches that may have left rows out. */
     private final Set<String> full = new HashSet<>();
 
-    Batches(Execution execution) {
+    GrowingBatchReader(Execution execution) {
         this.execution = execution;
     }
 
