@@ -54,6 +54,7 @@ insert /* error 1062|1452 */ into post values (31, 99, null, 0)
 insert ignore into post values (31, 99, null, 0), (32, 31, null, 0)
 replace into person (id, mail) values (34, 'p')
 replace into person (id, mail) values (32, 'q'), (33, 's'), (33, 'r')
+replace into person (id, mail) values (34, 'P')
 -- A dump brings children first.
 set foreign_key_checks = 0
 insert into post values (40, 41, null, 0)

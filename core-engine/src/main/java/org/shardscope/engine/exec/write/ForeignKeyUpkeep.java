@@ -163,7 +163,9 @@ final class ForeignKeyUpkeep {
             }
         }
         Set<List<String>> kept = scope.successors().stream()
-                .filter(row -> isAmong(row, referenced, lost.keySet()))
+                .filter(row -> !row.hasNull(referenced)
+                        && lost.get(row.equalityKey(referenced)) instanceof RowEdit old
+                        && !new RowEdit(old.before(), row).alters(referenced))
                 .map(row -> row.equalityKey(referenced))
                 .collect(Collectors.toSet());
         if (!scope.splittable()) {
