@@ -76,6 +76,7 @@ final class Zoo {
                 INSERT INTO counted VALUES (0, 0), (1, 1), (700, 2);
                 DELETE FROM counted WHERE id = 700;
                 INSERT INTO country VALUES ('se', 0), ('jp', 0);
+                INSERT INTO tree VALUES (0, NULL);
                 INSERT INTO setting VALUES ('limit', 0);
                 INSERT INTO keyless VALUES (1, 'twin'), (1, 'twin'), (NULL + 0 IS NULL, NULL), (2, 'a'), (3, 'b'), (4, 'c');
                 INSERT INTO word VALUES ('Åsa', 0), ('it''s', 0), ('back\\\\slash', 0);
