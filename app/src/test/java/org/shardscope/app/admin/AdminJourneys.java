@@ -174,7 +174,8 @@ record AdminJourneys(ClusterConnection connection, String keyspace) {
     }
 
     void assertRowsIntact() throws Exception {
-        execute("UPDATE " + TABLE + " SET n = 1 WHERE id = 1");
+        // This waits until every shard takes writes.
+        execute("UPDATE " + TABLE + " SET n = IF(id = 1, 1, n)");
         assertThat(query("SELECT n FROM " + TABLE + " ORDER BY id"))
                 .isEqualTo(IntStream.rangeClosed(1, ROWS)
                         .mapToObj(Integer::toString)
