@@ -70,7 +70,8 @@ final class VexplainTest {
     void allAddsTheServersPlanToEachRoute() throws IOException {
         assertThat(json("vexplain all " + JOIN, "VExplain").findValues("mysql_explain_json"))
                 .hasSize(2)
-                .allMatch(plan -> plan.has("query_block"));
+                // MySQL 9 has a second version of the format.
+                .allMatch(plan -> plan.has("query_block") || plan.has("query_plan"));
     }
 
     @Test
