@@ -21,6 +21,7 @@ import org.shardscope.app.balance.scheduler.Condition;
 import org.shardscope.app.balance.scheduler.ShardLoad;
 import org.shardscope.app.connections.ScreenContext;
 import org.shardscope.app.ui.Layouts;
+import org.shardscope.app.ui.Lifetime;
 import org.shardscope.app.ui.Look;
 import org.shardscope.app.ui.Panel;
 import org.shardscope.app.ui.StateView;
@@ -39,7 +40,8 @@ public final class BalanceScreen implements AdminPane {
     private final KeyRangeBar bar = new KeyRangeBar();
     private final TableView<Condition> table = new TableView<>();
     private final VBox root;
-    private Runnable startWatching;
+    private final Lifetime lifetime;
+    private boolean watching;
 
     public BalanceScreen(ScreenContext context) {
         actions = new Actions(context);
@@ -64,7 +66,7 @@ public final class BalanceScreen implements AdminPane {
 
         model.conditionsProperty().subscribe(_ -> showShards());
         model.chosenShardProperty().subscribe(_ -> showChoice());
-        startWatching = () -> context.lifetime().repeat(Duration.ofSeconds(2), Duration.ofSeconds(5), model::measure);
+        lifetime = context.lifetime();
     }
 
     private Node table() {
@@ -139,8 +141,10 @@ public final class BalanceScreen implements AdminPane {
     @Override
     public void shown() {
         model.measure();
-        startWatching.run();
-        startWatching = () -> {};
+        if (!watching) {
+            watching = true;
+            lifetime.repeat(Duration.ofSeconds(2), Duration.ofSeconds(5), model::measure);
+        }
     }
 
     @Override

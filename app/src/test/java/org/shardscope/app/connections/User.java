@@ -9,14 +9,14 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import org.shardscope.app.connections.profile.RemoteProfile;
-import org.shardscope.app.connections.secret.Keychain;
 import org.shardscope.app.connections.secret.Prompts;
 import org.shardscope.app.connections.secret.Vault;
+import org.shardscope.app.testing.MapKeychain;
 import org.shardscope.client.ClusterException;
 import org.shardscope.client.net.Address;
 
 /** Someone with a keychain, who trusts any new SSH server, gives the answers queued, and then cancels. */
-final class User implements Prompts, Keychain {
+final class User implements Prompts {
     final Deque<String> answers = new ArrayDeque<>();
     final List<Request> asked = new ArrayList<>();
     final Map<String, String> keychain = new HashMap<>();
@@ -30,7 +30,7 @@ final class User implements Prompts, Keychain {
     Connector connector(String... typed) {
         answers.clear();
         answers.addAll(List.of(typed));
-        return new Connector(data, new Vault(this), this);
+        return new Connector(data, new Vault(new MapKeychain(keychain)), this);
     }
 
     /** Each step as "RESULT title: detail". */
@@ -53,26 +53,5 @@ final class User implements Prompts, Keychain {
     @Override
     public boolean trust(Address server, String fingerprint) {
         return true;
-    }
-
-    @Override
-    public boolean available() {
-        return true;
-    }
-
-    @Override
-    public Optional<String> find(String account) {
-        return Optional.ofNullable(keychain.get(account));
-    }
-
-    @Override
-    public boolean store(String account, String value) {
-        keychain.put(account, value);
-        return true;
-    }
-
-    @Override
-    public void delete(String account) {
-        keychain.remove(account);
     }
 }

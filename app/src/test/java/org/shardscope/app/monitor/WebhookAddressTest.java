@@ -7,8 +7,6 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashMap;
-import java.util.Map;
-import java.util.Optional;
 import java.util.function.Consumer;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -17,33 +15,11 @@ import org.shardscope.app.connections.secret.Vault;
 import org.shardscope.app.monitor.WebhookAddress.Keeping;
 import org.shardscope.app.monitor.alerts.Webhook;
 import org.shardscope.app.monitor.history.History;
+import org.shardscope.app.testing.MapKeychain;
 import org.shardscope.app.ui.Tasks;
 
 class WebhookAddressTest {
     private static final String ADDRESS = "http://127.0.0.1/secret-path";
-
-    private record MapKeychain(Map<String, String> entries) implements Keychain {
-        @Override
-        public boolean available() {
-            return true;
-        }
-
-        @Override
-        public Optional<String> find(String account) {
-            return Optional.ofNullable(entries.get(account));
-        }
-
-        @Override
-        public boolean store(String account, String value) {
-            entries.put(account, value);
-            return true;
-        }
-
-        @Override
-        public void delete(String account) {
-            entries.remove(account);
-        }
-    }
 
     @TempDir
     Path folder;

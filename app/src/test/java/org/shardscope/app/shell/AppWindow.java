@@ -141,13 +141,16 @@ final class AppWindow implements AutoCloseable {
     }
 
     private static void mouse(Node target, EventType<MouseEvent> type, double share) {
-        Point2D at = target.localToScene(share * target.getLayoutBounds().getWidth(), 20);
+        mouse(target, type, target.localToScene(share * target.getLayoutBounds().getWidth(), 20), Point2D.ZERO);
+    }
+
+    static void mouse(Node target, EventType<MouseEvent> type, Point2D at, Point2D onScreen) {
         target.fireEvent(new MouseEvent(
                 type,
                 at.getX(),
                 at.getY(),
-                0,
-                0,
+                onScreen.getX(),
+                onScreen.getY(),
                 MouseButton.PRIMARY,
                 1,
                 false,

@@ -13,11 +13,11 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.Stream;
 import javafx.event.EventType;
 import javafx.geometry.Bounds;
+import javafx.geometry.Point2D;
 import javafx.scene.Node;
 import javafx.scene.control.SplitPane;
 import javafx.scene.input.KeyCode;
 import javafx.scene.input.KeyEvent;
-import javafx.scene.input.MouseButton;
 import javafx.scene.input.MouseEvent;
 import javafx.stage.Stage;
 import org.junit.jupiter.api.AfterEach;
@@ -160,25 +160,8 @@ class WindowTest {
     }
 
     private static void mouse(Node target, EventType<MouseEvent> type, double y) {
-        target.fireEvent(new MouseEvent(
-                type,
-                0,
-                y,
-                0,
-                y,
-                MouseButton.PRIMARY,
-                1,
-                false,
-                false,
-                false,
-                false,
-                true,
-                false,
-                false,
-                false,
-                false,
-                false,
-                null));
+        Point2D at = new Point2D(0, y);
+        AppWindow.mouse(target, type, at, at);
     }
 
     /** Sent straight to the focus owner, so that it does not matter which window the desktop has in front. */
