@@ -20,10 +20,13 @@ import org.shardscope.engine.plan.Planner;
 import org.shardscope.engine.plan.context.PlanContext;
 import org.shardscope.engine.plan.context.PlanDescription;
 import org.shardscope.engine.plan.context.PlannerKind;
+import org.shardscope.engine.plan.vitess.VitessAnalysis;
+import org.shardscope.engine.plan.vitess.VitessVersion;
 import org.shardscope.engine.service.EngineException;
 import org.shardscope.engine.sql.Dialect;
 import org.shardscope.engine.sql.Parser;
 import org.shardscope.engine.sql.Script;
+import org.shardscope.engine.sql.Statement;
 import org.shardscope.engine.value.SqlError;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
@@ -76,6 +79,9 @@ final class ExplainCommand implements Callable<Integer> {
 
     @Option(names = "--server", paramLabel = "S", description = "Whose SQL it is: mysql (default) or mariadb.")
     private ServerKind server = ServerKind.MYSQL;
+
+    @Option(names = "--vitess", paramLabel = "N", description = "The Vitess to warn of: 22, 23 or 24 (default: 24).")
+    private VitessVersion vitess = VitessVersion.LATEST;
 
     @Option(names = "--format", paramLabel = "text|json", description = "JSON is one line a statement (default: text).")
     private Format format = Format.TEXT;
@@ -144,8 +150,10 @@ final class ExplainCommand implements Callable<Integer> {
         Map<String, Object> line = new LinkedHashMap<>(Map.of("query", sql));
         String text;
         try {
-            PlanDescription plan = Planner.plan(Parser.parse(sql, context.dialect()), sql, context)
-                    .describe();
+            Statement statement = Parser.parse(sql, context.dialect());
+            PlanDescription plan = VitessAnalysis.mark(
+                    Planner.plan(statement, sql, context).describe(),
+                    VitessAnalysis.of(statement, sql, context, vitess));
             line.put("plan", plan.toMap());
             text = PlanText.of(plan);
         } catch (SqlError error) {

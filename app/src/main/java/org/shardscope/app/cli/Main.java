@@ -4,6 +4,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.Callable;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import org.shardscope.app.advise.AdviseCommand;
 import org.shardscope.app.collation.command.CollateCommand;
@@ -11,6 +12,7 @@ import org.shardscope.app.monitor.SawtoothCommand;
 import org.shardscope.app.shell.ShardscopeApp;
 import org.shardscope.app.throttle.ThrottleCommand;
 import org.shardscope.engine.plan.context.PlannerKind;
+import org.shardscope.engine.plan.vitess.VitessVersion;
 import org.shardscope.engine.service.Build;
 import org.shardscope.engine.value.SqlError;
 import picocli.CommandLine;
@@ -79,18 +81,21 @@ public final class Main implements Callable<Integer> {
                 // An argument that starts with @ is text to compare or a file's name, never a list of arguments.
                 .setExpandAtFiles(false)
                 .setCaseInsensitiveEnumValuesAllowed(true)
-                .registerConverter(PlannerKind.class, Main::planner)
+                .registerConverter(PlannerKind.class, converter(PlannerKind::parse))
+                .registerConverter(VitessVersion.class, converter(VitessVersion::parse))
                 .setExecutionStrategy(Main::execute)
                 .setParameterExceptionHandler((mistake, _) -> FailureReport.wrongArguments(mistake))
                 .setExecutionExceptionHandler((failure, command, _) -> FailureReport.unforeseen(command, failure));
     }
 
-    private static PlannerKind planner(String name) {
-        try {
-            return PlannerKind.parse(name);
-        } catch (SqlError unknown) {
-            throw new TypeConversionException(unknown.getMessage());
-        }
+    private static <T> CommandLine.ITypeConverter<T> converter(Function<String, T> parser) {
+        return name -> {
+            try {
+                return parser.apply(name);
+            } catch (SqlError unknown) {
+                throw new TypeConversionException(unknown.getMessage());
+            }
+        };
     }
 
     private static int execute(ParseResult parsed) {

@@ -12,6 +12,7 @@ import org.shardscope.engine.control.ClusterOptions.KeyspaceFiles;
 import org.shardscope.engine.control.Endpoints;
 import org.shardscope.engine.control.LocalCluster;
 import org.shardscope.engine.plan.context.PlannerKind;
+import org.shardscope.engine.plan.vitess.VitessVersion;
 import org.shardscope.engine.service.EngineException;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -56,6 +57,12 @@ final class UpCommand implements Callable<Integer> {
 
     @Option(names = "--planner", paramLabel = "P", description = "The gateway's query planner (default: gen4).")
     private @Nullable PlannerKind planner;
+
+    @Option(
+            names = "--compatibility",
+            paramLabel = "V",
+            description = "Refuse what Vitess would: vitess, or a version such as vitess23.")
+    private @Nullable VitessVersion compatibility;
 
     @Option(
             names = "--keyspace",
@@ -104,7 +111,8 @@ final class UpCommand implements Callable<Integer> {
                 learners == null ? null : learners == 1,
                 mysqld,
                 files,
-                planner == null ? null : planner.toString());
+                planner == null ? null : planner.toString(),
+                compatibility);
     }
 
     private int serve(ClusterOptions options) {

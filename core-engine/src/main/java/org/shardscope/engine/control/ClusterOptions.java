@@ -4,6 +4,7 @@ import dev.dirs.ProjectDirectories;
 import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
 import org.shardscope.engine.control.topology.Seed;
+import org.shardscope.engine.plan.vitess.VitessVersion;
 
 /**
  * Which cluster to run. What is null is taken from the folder, or from the defaults if the cluster is new. What is
@@ -13,6 +14,7 @@ import org.shardscope.engine.control.topology.Seed;
  * @param replicas for each shard
  * @param learners whether every shard is to have a learner; unlike the rest, this changes an existing cluster
  * @param keyspace null for the sample
+ * @param compatibility the Vitess whose refusals sessions start with; it holds for this run only
  */
 public record ClusterOptions(
         Path folder,
@@ -21,7 +23,8 @@ public record ClusterOptions(
         @Nullable Boolean learners,
         @Nullable Path mysqld,
         @Nullable KeyspaceFiles keyspace,
-        @Nullable String planner) {
+        @Nullable String planner,
+        @Nullable VitessVersion compatibility) {
 
     /** A user's own keyspace: its VSchema, and SQL to run once through the gateway. */
     public record KeyspaceFiles(
@@ -32,7 +35,7 @@ public record ClusterOptions(
     }
 
     public static ClusterOptions in(Path folder) {
-        return new ClusterOptions(folder, null, null, null, null, null, null);
+        return new ClusterOptions(folder, null, null, null, null, null, null, null);
     }
 
     public static Path defaultFolder() {
@@ -40,14 +43,14 @@ public record ClusterOptions(
     }
 
     public ClusterOptions withLayout(int shardCount, int replicaCount) {
-        return new ClusterOptions(folder, shardCount, replicaCount, learners, mysqld, keyspace, planner);
+        return new ClusterOptions(folder, shardCount, replicaCount, learners, mysqld, keyspace, planner, compatibility);
     }
 
     public ClusterOptions withMysqld(Path server) {
-        return new ClusterOptions(folder, shards, replicas, learners, server, keyspace, planner);
+        return new ClusterOptions(folder, shards, replicas, learners, server, keyspace, planner, compatibility);
     }
 
     public ClusterOptions withKeyspace(KeyspaceFiles files) {
-        return new ClusterOptions(folder, shards, replicas, learners, mysqld, files, planner);
+        return new ClusterOptions(folder, shards, replicas, learners, mysqld, files, planner, compatibility);
     }
 }

@@ -103,6 +103,7 @@ final class ClusterStart {
         if (seed != null) {
             load(seed, gateway);
         }
+        gateway.gateway().refuseAs(options.compatibility());
         startLearners(topology);
         report("Waiting for the replicas", 0.95);
         for (ReplicaSet shard : shards) {

@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 import org.shardscope.client.throttler.KeyspaceThrottler;
 import org.shardscope.engine.catalog.Catalog;
 import org.shardscope.engine.columnar.ColumnStore;
@@ -24,6 +25,7 @@ import org.shardscope.engine.gateway.shard.ServedTablet;
 import org.shardscope.engine.gateway.shard.ServedTablets;
 import org.shardscope.engine.gateway.shard.TrafficHold;
 import org.shardscope.engine.plan.context.PlannerKind;
+import org.shardscope.engine.plan.vitess.VitessVersion;
 import org.shardscope.engine.service.Account;
 import org.shardscope.engine.tablet.query.ConnectionSettings;
 import org.shardscope.engine.value.SqlError;
@@ -101,12 +103,17 @@ public final class Gateway implements AutoCloseable {
         services.manageKeyspacesThrough(controlPlane);
     }
 
-    /** For listing and concluding two-phase commits. */
+    /** Makes new sessions refuse what that Vitess would, or with null no longer. */
+    public void refuseAs(@Nullable VitessVersion vitess) {
+        services.refuseAs(vitess);
+    }
+
     /** For a schema change that the control plane makes while it holds the keyspace's clients. */
     public void checkKeys(KeyTrial trial, ConnectionSettings settings) {
         services.schemaChanges().checkKeys(trial, settings);
     }
 
+    /** For listing and concluding two-phase commits. */
     public Coordinator coordinator() {
         return coordinator;
     }

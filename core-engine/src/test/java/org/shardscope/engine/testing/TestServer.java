@@ -30,7 +30,8 @@ public final class TestServer {
                 true,
                 options.mysqld(),
                 options.keyspace(),
-                options.planner());
+                options.planner(),
+                options.compatibility());
     }
 
     /** Opens a JDBC connection as the server's root, with no database selected. */

@@ -13,6 +13,9 @@ import org.shardscope.engine.plan.operator.PlanOperator;
 import org.shardscope.engine.plan.read.ReadPlan;
 import org.shardscope.engine.plan.route.Routing;
 import org.shardscope.engine.plan.route.ShardKey;
+import org.shardscope.engine.plan.vitess.VitessAnalysis;
+import org.shardscope.engine.plan.vitess.VitessFinding;
+import org.shardscope.engine.plan.vitess.VitessVersion;
 import org.shardscope.engine.plan.write.FixedWrite;
 import org.shardscope.engine.plan.write.InsertPlan;
 import org.shardscope.engine.plan.write.KeyedWrite;
@@ -45,7 +48,13 @@ public final class Router {
             List<Table> tables = usage.tables().stream()
                     .map(name -> context.catalog().findTable(null, name, context.keyspace()))
                     .toList();
-            return switch (Planner.plan(statement, null, context)) {
+            Plan plan = Planner.plan(statement, null, context);
+            for (VitessFinding finding : VitessAnalysis.of(statement, null, context, VitessVersion.LATEST)) {
+                if (finding.refused()) {
+                    return RouteCost.refused(finding.cause());
+                }
+            }
+            return switch (plan) {
                 case Plan.Read(ReadPlan read) -> of(read, tables);
                 case Plan.Write(WritePlan write) -> of(write, tables);
                 case Plan.Report _, Plan.Observed _ -> RouteCost.ONE_SHARD;
@@ -56,8 +65,7 @@ public final class Router {
     }
 
     private static RouteCost of(ReadPlan read, List<Table> tables) {
-        String refusal = read.vitessRefusal().get();
-        return refusal == null ? of(read.root(), tables) : RouteCost.refused("It has " + refusal);
+        return of(read.root(), tables);
     }
 
     private static RouteCost of(PlanOperator operator, List<Table> tables) {
@@ -91,9 +99,6 @@ public final class Router {
     }
 
     private static RouteCost of(WritePlan write, List<Table> tables) {
-        if (write.vitessRefusal() instanceof String refusal) {
-            return RouteCost.refused("It has " + refusal);
-        }
         RouteCost own =
                 switch (write) {
                     case RoutedWrite routed -> of(routed.routing(), tables);

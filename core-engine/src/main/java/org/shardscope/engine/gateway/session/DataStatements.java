@@ -23,6 +23,9 @@ import org.shardscope.engine.plan.context.PlanContext;
 import org.shardscope.engine.plan.context.PlanDescription;
 import org.shardscope.engine.plan.context.Store;
 import org.shardscope.engine.plan.read.ReadPlan;
+import org.shardscope.engine.plan.vitess.VitessAnalysis;
+import org.shardscope.engine.plan.vitess.VitessFinding;
+import org.shardscope.engine.plan.vitess.VitessVersion;
 import org.shardscope.engine.plan.write.InsertPlan;
 import org.shardscope.engine.plan.write.KeyedWrite;
 import org.shardscope.engine.sql.Directives;
@@ -92,6 +95,17 @@ final class DataStatements {
             return new SystemSchema(session).run(statement);
         }
         return onTables(statement, text, facts);
+    }
+
+    /** Fails with the cause and remedy if that Vitess would refuse the statement. */
+    void refuseAsVitess(Statement statement, @Nullable String text, VitessVersion vitess) {
+        for (VitessFinding finding :
+                VitessAnalysis.of(statement, text, context(Store.ROW, ColumnCatalog.EMPTY), vitess)) {
+            if (finding.refused()) {
+                throw new SqlError(
+                        ErrorCode.NOT_SUPPORTED, "Vitess %d would refuse this. %s".formatted(vitess.number(), finding));
+            }
+        }
     }
 
     /** As on a server, an unknown table or column is an error now, if one server has all that the statement names. */

@@ -18,6 +18,7 @@ import org.shardscope.engine.gateway.shard.Coordinator;
 import org.shardscope.engine.gateway.shard.ServedTablets;
 import org.shardscope.engine.gateway.shard.ShardLink;
 import org.shardscope.engine.plan.context.PlannerKind;
+import org.shardscope.engine.plan.vitess.VitessVersion;
 import org.shardscope.engine.value.SqlError;
 
 /** What all of a gateway's sessions share. */
@@ -56,6 +57,10 @@ public final class GatewayServices {
 
     public void manageKeyspacesThrough(ManagedKeyspaces controlPlane) {
         keyspaces = controlPlane;
+    }
+
+    public void refuseAs(@Nullable VitessVersion vitess) {
+        globals.compatibility = vitess;
     }
 
     ManagedKeyspaces keyspaces() {

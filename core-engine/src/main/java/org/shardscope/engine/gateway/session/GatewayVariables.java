@@ -12,6 +12,7 @@ import org.shardscope.engine.gateway.shard.Failures;
 import org.shardscope.engine.gateway.shard.TransactionMode;
 import org.shardscope.engine.plan.context.PlannerKind;
 import org.shardscope.engine.plan.context.Store;
+import org.shardscope.engine.plan.vitess.VitessVersion;
 import org.shardscope.engine.sql.Expression.Literal;
 
 /** The system variables that the gateway answers for a session, because its pooled connections do not carry them. */
@@ -22,6 +23,7 @@ final class GatewayVariables {
             "workload",
             "planner",
             "store",
+            "compatibility",
             "ddl_strategy",
             "query_timeout",
             "skip_query_plan_cache",
@@ -84,6 +86,7 @@ final class GatewayVariables {
                 Literal.string(session.link.options().mode().name());
             case "planner" -> Literal.string(session.planner.toString());
             case "store" -> Literal.string(session.store.toString());
+            case "compatibility" -> GlobalVariables.shown(session.compatibility);
             case "workload" -> Literal.string("OLTP");
             case "ddl_strategy" -> Literal.string("direct");
             case "migration_context", WriteThrottle.VARIABLE -> Literal.string("");
@@ -106,6 +109,10 @@ final class GatewayVariables {
         if (name.equals("store")) {
             Store store = value == null ? session.services.globals.store : Store.parse(value);
             return () -> session.store = store;
+        }
+        if (name.equals("compatibility")) {
+            VitessVersion vitess = GlobalVariables.parseCompatibility(value, session.services.globals.compatibility);
+            return () -> session.compatibility = vitess;
         }
         if (name.equals("planner")) {
             PlannerKind planner = value == null ? session.services.planner : PlannerKind.parse(value);

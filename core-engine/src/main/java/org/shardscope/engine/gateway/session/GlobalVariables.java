@@ -6,6 +6,7 @@ import org.shardscope.engine.gateway.shard.Failures;
 import org.shardscope.engine.gateway.shard.TransactionMode;
 import org.shardscope.engine.gateway.shard.TransactionOptions;
 import org.shardscope.engine.plan.context.Store;
+import org.shardscope.engine.plan.vitess.VitessVersion;
 import org.shardscope.engine.sql.Expression.Literal;
 
 /** The gateway's own variables that SET GLOBAL may change. New sessions start with them, until the gateway stops. */
@@ -13,12 +14,15 @@ final class GlobalVariables {
     volatile Store store = Store.AUTO;
     volatile TransactionMode transactionMode = TransactionOptions.DEFAULT.mode();
 
+    volatile @Nullable VitessVersion compatibility;
+
     /** Null for any other variable. */
     @Nullable
     Literal valueOf(String name) {
         return switch (name) {
             case "store" -> Literal.string(store.toString());
             case "transaction_mode" -> Literal.string(transactionMode.name());
+            case "compatibility" -> shown(compatibility);
             default -> null;
         };
     }
@@ -29,8 +33,23 @@ final class GlobalVariables {
             Store chosen = value == null ? Store.AUTO : Store.parse(value);
             return () -> store = chosen;
         }
+        if (name.equals("compatibility")) {
+            VitessVersion chosen = parseCompatibility(value, null);
+            return () -> compatibility = chosen;
+        }
         TransactionMode mode = parseMode(value, TransactionOptions.DEFAULT.mode());
         return () -> transactionMode = mode;
+    }
+
+    static Literal shown(@Nullable VitessVersion compatibility) {
+        return Literal.string(
+                compatibility == null
+                        ? "off"
+                        : compatibility == VitessVersion.LATEST ? "vitess" : compatibility.toString());
+    }
+
+    static @Nullable VitessVersion parseCompatibility(@Nullable String value, @Nullable VitessVersion unspecified) {
+        return value == null ? unspecified : value.equalsIgnoreCase("off") ? null : VitessVersion.parse(value);
     }
 
     static TransactionMode parseMode(@Nullable String value, TransactionMode unspecified) {

@@ -32,6 +32,7 @@ import org.shardscope.engine.gateway.shard.StatementShards;
 import org.shardscope.engine.gateway.shard.TransactionOptions;
 import org.shardscope.engine.plan.context.PlannerKind;
 import org.shardscope.engine.plan.context.Store;
+import org.shardscope.engine.plan.vitess.VitessVersion;
 import org.shardscope.engine.sql.Dialect;
 import org.shardscope.engine.sql.Expression;
 import org.shardscope.engine.sql.TableName;
@@ -75,6 +76,10 @@ final class SessionState {
     Dialect dialect;
     PlannerKind planner;
     Store store = Store.AUTO;
+    /** The Vitess whose refusals are the session's too. */
+    @Nullable
+    VitessVersion compatibility;
+
     boolean autocommit = true;
     /** What SET TRANSACTION chose for the next transaction only. */
     UnaryOperator<TransactionOptions> nextTransaction = UnaryOperator.identity();
@@ -109,6 +114,7 @@ final class SessionState {
         dialect = services.server().dialect();
         planner = services.planner;
         store = services.globals.store;
+        compatibility = services.globals.compatibility;
         link.setOptions(link.options().withMode(services.globals.transactionMode));
         autocommit = true;
         nextTransaction = UnaryOperator.identity();

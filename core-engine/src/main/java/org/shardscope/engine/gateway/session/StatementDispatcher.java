@@ -28,6 +28,9 @@ final class StatementDispatcher {
     }
 
     Reply run(Statement statement, @Nullable ParsedStatement text) {
+        if (session.compatibility != null) {
+            data.refuseAsVitess(statement, text == null ? null : text.sql(), session.compatibility);
+        }
         boolean mayHaveHints =
                 !session.dialect.isMariaDb() && (text == null || text.sql().contains("/*+"));
         Statement plain = mayHaveHints ? new StatementVariables(session).applyHints(statement) : statement;

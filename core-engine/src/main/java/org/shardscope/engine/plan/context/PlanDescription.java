@@ -44,10 +44,6 @@ public final class PlanDescription {
         return with("InputName", inputName);
     }
 
-    public PlanDescription refusedByVitess(@Nullable String what) {
-        return what == null ? this : with("VitessWouldRefuse", "Vitess refuses " + what + ".");
-    }
-
     /** Sets a string, number, boolean, list or map. As in Vitess, an empty or false value is left out. */
     public PlanDescription with(String key, @Nullable Object value) {
         if (value != null && !List.of("", false, 0, 0L, List.of(), Map.of()).contains(value)) {

@@ -2,7 +2,6 @@ package org.shardscope.engine.plan.read;
 
 import java.util.List;
 import java.util.function.Function;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.shardscope.engine.catalog.Catalog;
 import org.shardscope.engine.plan.context.Describer;
@@ -24,7 +23,6 @@ public record ReadPlan(
         PlanOperator root,
         @Nullable List<ColumnDefinition> columns,
         Function<Describer, PlanOperator> fallback,
-        Supplier<@Nullable String> vitessRefusal,
         Catalog catalog,
         Store store,
         Work work) {
@@ -39,10 +37,10 @@ public record ReadPlan(
 
     /** For a root with no subquery, which never needs a fallback. */
     public ReadPlan withRoot(PlanOperator other) {
-        return new ReadPlan(other, columns, _ -> other, vitessRefusal, catalog, store, work);
+        return new ReadPlan(other, columns, _ -> other, catalog, store, work);
     }
 
     public PlanDescription describe() {
-        return new OperatorDescriber(catalog, (_, _) -> {}).describe(root).refusedByVitess(vitessRefusal.get());
+        return new OperatorDescriber(catalog, (_, _) -> {}).describe(root);
     }
 }

@@ -100,8 +100,7 @@ public final class ReadPlanner {
             Planning planning = new Planning(bound, context);
             List<ColumnDefinition> columns = Objects.requireNonNull(describe(planning.types()));
             if (new ColumnPlanner(planning).plan(columns) instanceof PlanOperator root) {
-                return new ReadPlan(
-                        root, columns, _ -> root, this::vitessRefusal, context.catalog(), context.store(), work());
+                return new ReadPlan(root, columns, _ -> root, context.catalog(), context.store(), work());
             }
         }
         Colocation colocation = new Colocation(bound, context);
@@ -113,7 +112,7 @@ public final class ReadPlanner {
             Routing routing = placement.routing();
             var route = new PlanOperator.Route(
                     routing, sqlFor(routing.keyspace().name()), null, List.of(), Locking.of(query));
-            return new ReadPlan(route, null, _ -> route, this::vitessRefusal, context.catalog(), Store.ROW, work());
+            return new ReadPlan(route, null, _ -> route, context.catalog(), Store.ROW, work());
         }
         Planning planning = new Planning(bound, context);
         List<ColumnDefinition> columns = describe(planning.types());
@@ -122,7 +121,6 @@ public final class ReadPlanner {
                 columns,
                 describer -> GatherPlanner.plan(
                         bound, context.withDescriber(describer), "a subquery whose result cannot be bound"),
-                this::vitessRefusal,
                 context.catalog(),
                 Store.ROW,
                 work());
@@ -170,10 +168,6 @@ public final class ReadPlanner {
         return bound.sources().size() == 1 && !References.isVolatile(bound.query())
                 ? ReadPlan.Work.PLAIN
                 : ReadPlan.Work.TIMELESS;
-    }
-
-    private @Nullable String vitessRefusal() {
-        return VitessLimits.refusal(written, bound, context.withDescriber(null));
     }
 
     private boolean needsNoMerge(Query query, Colocation colocation) {

@@ -8,7 +8,6 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.shardscope.engine.catalog.Table;
-import org.shardscope.engine.catalog.schema.Column;
 import org.shardscope.engine.catalog.vindex.ColumnVindex;
 import org.shardscope.engine.plan.context.PlanDescription;
 import org.shardscope.engine.plan.read.ReadPlan;
@@ -65,32 +64,13 @@ public record InsertPlan(
         for (ReadPlan read : reads()) {
             node = node.input(read.describe());
         }
-        return node.refusedByVitess(vitessRefusal());
+        return node;
     }
 
     @Override
     public List<ReadPlan> reads() {
         return Stream.concat(Stream.ofNullable(subqueries), Stream.ofNullable(input))
                 .toList();
-    }
-
-    @Override
-    public @Nullable String vitessRefusal() {
-        if (target.table().kind() != Table.Kind.ORDINARY) {
-            return null;
-        }
-        if (statement.replace()) {
-            return "REPLACE into a sharded table";
-        }
-        if (target.changesVindexes(statement.onDuplicate())) {
-            return "ON DUPLICATE KEY UPDATE of a vindex column";
-        }
-        Column counter = target.autoColumn();
-        return sequence == null
-                        && counter != null
-                        && statement.columns().stream().noneMatch(counter::isNamed)
-                ? "AUTO_INCREMENT across shards with no sequence"
-                : null;
     }
 
     private Map<String, String> vindexValues(List<List<Expression>> rows) {

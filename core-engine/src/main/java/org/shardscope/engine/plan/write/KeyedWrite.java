@@ -5,7 +5,6 @@ import java.util.List;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.shardscope.engine.catalog.Table;
 import org.shardscope.engine.catalog.schema.Column;
@@ -77,19 +76,6 @@ public record KeyedWrite(
                     .toList();
         }
 
-        private @Nullable String refusalByVitess() {
-            Set<Column> changed = target.changedBy(assignments);
-            if (target.mayMove(changed)) {
-                return "an UPDATE of the sharding key";
-            }
-            boolean computed = assignments.stream()
-                    .anyMatch(set -> Expressions.contains(set.value(), Expression.Column.class::isInstance)
-                            && target.table().ownedVindexes().stream()
-                                    .anyMatch(vindex ->
-                                            vindex.indexOf(set.column().name()) >= 0));
-            return computed ? "setting a lookup vindex's column from other columns" : null;
-        }
-
         private PlanDescription byKey() {
             Table table = target.table();
             PlanDescription node = verb().node().keyspace(table.keyspace());
@@ -101,24 +87,12 @@ public record KeyedWrite(
     }
 
     @Override
-    public PlanDescription describe() {
-        return tree().refusedByVitess(vitessRefusal());
-    }
-
-    @Override
     public List<ReadPlan> reads() {
         return routing == null ? List.of(input) : List.of();
     }
 
     @Override
-    public @Nullable String vitessRefusal() {
-        return changes.stream()
-                .flatMap(change -> Stream.ofNullable(change.refusalByVitess()))
-                .findFirst()
-                .orElse(null);
-    }
-
-    private PlanDescription tree() {
+    public PlanDescription describe() {
         if (routing != null) {
             Change change = changes.getFirst();
             String read = change.columns().stream().map(Column::name).collect(Collectors.joining(", "));

@@ -1,7 +1,6 @@
 package org.shardscope.engine.plan.write;
 
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 import org.shardscope.engine.plan.context.PlanDescription;
 import org.shardscope.engine.plan.read.ReadPlan;
 
@@ -12,10 +11,5 @@ public sealed interface WritePlan permits RoutedWrite, FixedWrite, InsertPlan, K
     /** The reads that give the write its rows or values. */
     default List<ReadPlan> reads() {
         return List.of();
-    }
-
-    /** What Vitess would refuse in the write itself; null if nothing is known against it. */
-    default @Nullable String vitessRefusal() {
-        return null;
     }
 }

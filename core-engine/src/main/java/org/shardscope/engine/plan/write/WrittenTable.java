@@ -305,11 +305,6 @@ public final class WrittenTable {
     }
 
     /** Whether ON DUPLICATE KEY UPDATE may change a vindex column. */
-    boolean changesVindexes(List<Assignment> onDuplicate) {
-        Set<Column> changed = changedOnDuplicate(onDuplicate);
-        return table.vindexes().stream().anyMatch(vindex -> anyOf(vindex.columns(), changed));
-    }
-
     /** As {@link #changedBy}, but for a sharding key that one shard can change by itself. */
     public Set<Column> changedOnDuplicate(List<Assignment> onDuplicate) {
         // The new row's own sharding key belongs on the shard that has the duplicate.

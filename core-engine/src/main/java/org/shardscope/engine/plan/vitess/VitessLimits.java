@@ -1,4 +1,4 @@
-package org.shardscope.engine.plan.read;
+package org.shardscope.engine.plan.vitess;
 
 import java.util.ArrayList;
 import java.util.HashSet;
