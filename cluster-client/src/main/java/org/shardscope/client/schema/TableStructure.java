@@ -1,5 +1,6 @@
 package org.shardscope.client.schema;
 
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 
@@ -35,6 +36,27 @@ public record TableStructure(String name, long estimatedRows, List<Column> colum
         /** An ENUM or a SET, whose values a key compares by number. */
         public boolean hasMembers() {
             return type.equals("enum") || type.equals("set");
+        }
+
+        /** The character set of a column that holds text. */
+        public String charset() {
+            return collation.substring(0, Math.max(collation.indexOf('_'), 0));
+        }
+
+        /** The values that an ENUM or a SET lists, in their order. */
+        public List<String> members() {
+            List<String> members = new ArrayList<>();
+            for (int at = definition.indexOf('\''); at >= 0; at = definition.indexOf('\'', at + 1)) {
+                StringBuilder member = new StringBuilder();
+                for (at++; definition.charAt(at) != '\'' || definition.startsWith("''", at); at++) {
+                    char next = definition.charAt(at);
+                    int escape = next == '\\' ? "0nr".indexOf(definition.charAt(at + 1)) : -1;
+                    at += next == '\\' || next == '\'' ? 1 : 0;
+                    member.append(escape < 0 ? definition.charAt(at) : "\0\n\r".charAt(escape));
+                }
+                members.add(member.toString());
+            }
+            return members;
         }
 
         /** CHAR, which does not keep trailing spaces. */

@@ -94,7 +94,7 @@ public final class Backfill {
                 return new Outcome(Ending.READ_ONLY, 0);
             }
             table.empty(session);
-            Writers writers = new Writers(client, keyspace, this::shards, table, () -> ignoreThrottler);
+            Writers writers = new Writers(client, keyspace, table, () -> ignoreThrottler);
             Ending ending;
             try {
                 writers.start(WRITERS);

@@ -9,7 +9,6 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.BooleanSupplier;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.shardscope.app.ui.Words;
 import org.shardscope.client.ClusterClient;
@@ -17,8 +16,7 @@ import org.shardscope.client.ClusterException;
 import org.shardscope.client.sql.SqlSession;
 import org.shardscope.client.support.Waiting;
 import org.shardscope.client.support.Worker;
-import org.shardscope.client.throttler.ThrottlerChecker;
-import org.shardscope.client.topology.Shard;
+import org.shardscope.client.throttler.ThrottleGate;
 
 /** The backfill's threads. Each asks the throttler of every shard, then inserts a batch or sleeps for a second. */
 final class Writers {
@@ -28,8 +26,7 @@ final class Writers {
 
     private final ClusterClient client;
     private final String keyspace;
-    private final Supplier<List<Shard>> shards;
-    private final ThrottlerChecker checker;
+    private final ThrottleGate throttler;
     private final ScratchTable table;
     private final BooleanSupplier ignoreThrottler;
     private final List<Worker> workers = new ArrayList<>();
@@ -39,16 +36,10 @@ final class Writers {
     private final AtomicInteger sleeping = new AtomicInteger();
     private volatile @Nullable ClusterException failure;
 
-    Writers(
-            ClusterClient client,
-            String keyspace,
-            Supplier<List<Shard>> shards,
-            ScratchTable table,
-            BooleanSupplier ignoreThrottler) {
+    Writers(ClusterClient client, String keyspace, ScratchTable table, BooleanSupplier ignoreThrottler) {
         this.client = client;
         this.keyspace = keyspace;
-        this.shards = shards;
-        checker = new ThrottlerChecker(client);
+        throttler = new ThrottleGate(client, keyspace, APP);
         this.table = table;
         this.ignoreThrottler = ignoreThrottler;
     }
@@ -89,7 +80,9 @@ final class Writers {
         try (SqlSession session = client.openSession(keyspace)) {
             sessions.add(session);
             while (stopped.getCount() > 0) {
-                if ((ignoreThrottler.getAsBoolean() || granted()) && !client.readOnly()) {
+                if ((ignoreThrottler.getAsBoolean()
+                                || throttler.refusal(ThrottleGate.EVERY_SHARD).isEmpty())
+                        && !client.readOnly()) {
                     table.insertBatch(session);
                     written.addAndGet(ScratchTable.BATCH_ROWS);
                 } else {
@@ -98,21 +91,6 @@ final class Writers {
                     sleeping.decrementAndGet();
                 }
             }
-        }
-    }
-
-    /** Every batch has rows for every shard. No answer counts as a refusal. */
-    private boolean granted() throws InterruptedException {
-        try {
-            for (Shard shard : shards.get()) {
-                if (shard.primary().isEmpty()
-                        || !checker.check(shard.primary().get(), APP).granted()) {
-                    return false;
-                }
-            }
-            return true;
-        } catch (ClusterException _) {
-            return false;
         }
     }
 }
