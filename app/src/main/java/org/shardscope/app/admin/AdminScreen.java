@@ -2,11 +2,13 @@ package org.shardscope.app.admin;
 
 import java.time.Duration;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import javafx.scene.Node;
 import javafx.scene.control.ComboBox;
 import javafx.scene.control.Tab;
@@ -17,6 +19,7 @@ import javafx.scene.layout.StackPane;
 import javafx.scene.layout.VBox;
 import org.kordamp.ikonli.feather.Feather;
 import org.shardscope.app.actions.ActivityBar;
+import org.shardscope.app.ui.Command;
 import org.shardscope.app.ui.Layouts;
 import org.shardscope.app.ui.Look;
 import org.shardscope.app.ui.Page;
@@ -33,6 +36,7 @@ public class AdminScreen implements Screen {
     private final ComboBox<String> chooser = new ComboBox<>();
     private final HBox keyspaceChoice = Layouts.row(Widgets.muted("Keyspace"), chooser);
     private final StackPane area = new StackPane();
+    private final TabPane tabs = new TabPane();
     private final Page page;
     private String current = "";
 
@@ -53,7 +57,7 @@ public class AdminScreen implements Screen {
         page = new Page(title, subtitle, content, keyspaceChoice);
         page.getStylesheets().add(Look.resource(AdminScreen.class, "admin.css"));
         bindChooser();
-        TabPane tabs = new TabPane();
+
         for (String name : factories.keySet()) {
             Tab tab = new Tab(name);
             tab.setId("tab-" + name.toLowerCase(Locale.ROOT).replace(' ', '-'));
@@ -96,15 +100,19 @@ public class AdminScreen implements Screen {
         keyspaceChoice.getChildren().addAll(controls);
     }
 
-    private AdminPane pane(String name) {
+    protected final AdminPane pane(String name) {
         return panes.computeIfAbsent(
                 name, _ -> Objects.requireNonNull(factories.get(name)).apply(workspace));
+    }
+
+    private boolean reachable(AdminPane pane) {
+        return !pane.needsVtctld() || workspace.admin().client().hasVtctld();
     }
 
     private void open(String name) {
         current = name;
         AdminPane pane = pane(name);
-        boolean reachable = !pane.needsVtctld() || workspace.admin().client().hasVtctld();
+        boolean reachable = reachable(pane);
         keyspaceChoice.setVisible(reachable && pane.showsOneKeyspace());
         if (!reachable) {
             area.getChildren()
@@ -133,6 +141,16 @@ public class AdminScreen implements Screen {
     public final void shown() {
         pane(current).shown();
         pane(current).tick();
+    }
+
+    @Override
+    public final List<Command> commands() {
+        Stream<Command> ofPanes = tabs.getTabs().stream().flatMap(tab -> {
+            AdminPane pane = pane(tab.getText());
+            Stream<Command> inside = reachable(pane) ? pane.commands().stream() : Stream.empty();
+            return factories.size() > 1 ? Command.ofTab(tab, inside) : inside;
+        });
+        return Stream.concat(ofPanes, Command.offeredBy(keyspaceChoice)).toList();
     }
 
     @Override

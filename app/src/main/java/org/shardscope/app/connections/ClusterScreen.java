@@ -1,11 +1,13 @@
 package org.shardscope.app.connections;
 
+import java.util.List;
 import java.util.Optional;
 import java.util.function.BiFunction;
 import java.util.function.Supplier;
 import javafx.scene.Node;
 import javafx.scene.layout.StackPane;
 import javafx.util.Subscription;
+import org.shardscope.app.ui.Command;
 import org.shardscope.app.ui.Lifetime;
 import org.shardscope.app.ui.Screen;
 
@@ -53,6 +55,11 @@ public final class ClusterScreen implements Screen {
     @Override
     public void shown() {
         screen.ifPresent(Screen::shown);
+    }
+
+    @Override
+    public List<Command> commands() {
+        return screen.map(Screen::commands).orElseGet(Screen.super::commands);
     }
 
     @Override

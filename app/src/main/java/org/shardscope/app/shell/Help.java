@@ -7,6 +7,7 @@ import javafx.scene.control.TextField;
 import javafx.scene.layout.GridPane;
 import javafx.scene.layout.VBox;
 import org.shardscope.app.connections.AppData;
+import org.shardscope.app.ui.Keyboard;
 import org.shardscope.app.ui.Look;
 import org.shardscope.app.ui.Widgets;
 import org.shardscope.app.ui.WindowDialogs;
@@ -23,7 +24,8 @@ final class Help {
             new Group(
                     "Everywhere",
                     List.of(
-                            new Key(SHORTCUT + "1 to 9", "Go to a screen, in the sidebar's order"),
+                            new Key(Keyboard.text(Keyboard.PALETTE), "Find a screen, an action, a table or a tablet"),
+                            new Key(SHORTCUT + "1 to 9, 0", "Go to a screen, in the sidebar's order"),
                             new Key("Tab, Shift+Tab", "Go to the next or the previous control"),
                             new Key("Space", "Press a button, or open a menu or a list of choices"),
                             new Key("Arrows", "Move among tabs, rows and choices"))),
@@ -38,8 +40,7 @@ final class Help {
                     "In the Workbench",
                     List.of(
                             new Key(SHORTCUT + "Enter", "Run the statement"),
-                            new Key("F6, Shift+Tab", "Leave the editor, where Tab indents"),
-                            new Key(SHORTCUT + "Shift+P", "List every command with its keys"))));
+                            new Key("F6, Shift+Tab", "Leave the editor, where Tab indents"))));
 
     private Help() {}
 

@@ -1,6 +1,7 @@
 package org.shardscope.app.shell;
 
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.stream.Stream;
@@ -9,11 +10,14 @@ import javafx.css.PseudoClass;
 import javafx.scene.Node;
 import javafx.scene.TraversalDirection;
 import javafx.scene.input.KeyCode;
+import javafx.scene.input.KeyCodeCombination;
 import javafx.scene.input.KeyEvent;
 import javafx.scene.layout.BorderPane;
 import javafx.scene.layout.StackPane;
 import org.shardscope.app.connections.ConnectionList;
 import org.shardscope.app.connections.ConnectionSlot;
+import org.shardscope.app.ui.Command;
+import org.shardscope.app.ui.Keyboard;
 import org.shardscope.app.ui.Look;
 import org.shardscope.app.ui.Screen;
 
@@ -34,10 +38,18 @@ final class MainWindow extends BorderPane {
         getStylesheets().add(Look.resource(MainWindow.class, "shell.css"));
         screenArea.getStyleClass().add("screen-area");
         screenArea.setMinSize(0, 0);
-        Sidebar sidebar = new Sidebar(navigation, dark, help);
+        CommandPalette palette = new CommandPalette(this::enterScreen);
+        Everything everything = new Everything(
+                navigation,
+                List.of(
+                        Command.of("Switch between the light and the dark theme", () -> dark.set(!dark.get())),
+                        Command.of("Help", new KeyCodeCombination(KeyCode.F1), help)));
+        Runnable find = () -> everything.offer(
+                palette, screensOf(connections.currentProperty().get()));
+        Sidebar sidebar = new Sidebar(navigation, dark, help, find);
         statusBar = new StatusBar(navigation, this::screensOf);
         setLeft(sidebar);
-        setCenter(screenArea);
+        setCenter(new StackPane(screenArea, palette));
         setBottom(statusBar);
         connections.slots().subscribe(this::matchScreenSets);
         matchScreenSets();
@@ -47,10 +59,16 @@ final class MainWindow extends BorderPane {
                 .subscribe(profile -> pseudoClassStateChanged(PRODUCTION, profile.production()));
         connections.currentProperty().addListener((_, _, _) -> show());
         navigation.placeProperty().subscribe(_ -> show());
+        // Its commands are those of one connection, as seen from one screen.
+        connections.currentProperty().subscribe((_, _) -> palette.close());
+        navigation.placeProperty().subscribe((_, _) -> palette.close());
         addEventFilter(KeyEvent.KEY_PRESSED, event -> {
-            int index = event.getCode().getCode() - KeyCode.DIGIT1.getCode();
+            int index = event.getCode() == KeyCode.DIGIT0 ? 9 : event.getCode().getCode() - KeyCode.DIGIT1.getCode();
             if (event.isShortcutDown() && !event.isAltDown() && event.getCode().isDigitKey() && sidebar.choose(index)) {
                 enterScreen();
+                event.consume();
+            } else if (Keyboard.PALETTE.match(event)) {
+                find.run();
                 event.consume();
             } else if (event.getCode() == KeyCode.F1) {
                 help.run();

@@ -31,6 +31,9 @@ import org.shardscope.app.ui.Navigator;
 import org.shardscope.app.ui.Screen;
 import org.shardscope.app.ui.StateView;
 import org.shardscope.app.workbench.WorkbenchScreen;
+import org.shardscope.app.workbench.schema.SchemaSource;
+import org.shardscope.client.topology.Shard;
+import org.shardscope.client.topology.Tablet;
 
 /** One connection's screens. Once built, a screen lives until its connection closes, whatever is on show. */
 final class ScreenSet implements Navigator {
@@ -147,9 +150,29 @@ final class ScreenSet implements Navigator {
         showBuilt(Destination.INCIDENTS, IncidentsScreen.class).ifPresent(incidents -> incidents.open(time));
     }
 
+    void openTable(String keyspace, String table) {
+        showBuilt(Destination.WORKBENCH, WorkbenchScreen.class)
+                .ifPresent(workbench -> workbench.openTable(keyspace, table));
+    }
+
+    void showTablet(Shard shard, Tablet tablet) {
+        showBuilt(Destination.TOPOLOGY, TopologyScreen.class).ifPresent(topology -> topology.showTablet(shard, tablet));
+    }
+
+    /** Empty while the connection is not open. */
+    Optional<SchemaSource> schema() {
+        return built(Destination.WORKBENCH, WorkbenchScreen.class).map(WorkbenchScreen::schema);
+    }
+
     private <T extends Screen> Optional<T> showBuilt(Destination place, Class<T> type) {
         show(place);
-        return screen(place) instanceof ClusterScreen screen ? screen.built().map(type::cast) : Optional.empty();
+        return built(place, type);
+    }
+
+    private <T extends Screen> Optional<T> built(Destination place, Class<T> type) {
+        return screen(place) instanceof ClusterScreen screen
+                ? screen.built().filter(type::isInstance).map(type::cast)
+                : Optional.empty();
     }
 
     void close() {

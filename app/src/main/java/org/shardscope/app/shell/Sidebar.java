@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Locale;
+import java.util.Set;
 import javafx.beans.property.BooleanProperty;
 import javafx.css.PseudoClass;
 import javafx.scene.control.Button;
@@ -12,17 +13,19 @@ import javafx.scene.control.ScrollPane;
 import javafx.scene.control.Tooltip;
 import javafx.scene.image.Image;
 import javafx.scene.image.ImageView;
+import javafx.scene.layout.HBox;
 import javafx.scene.layout.Priority;
 import javafx.scene.layout.VBox;
 import org.kordamp.ikonli.feather.Feather;
 import org.kordamp.ikonli.javafx.FontIcon;
 import org.shardscope.app.connections.ConnectionSlot;
 import org.shardscope.app.ui.Destination;
+import org.shardscope.app.ui.Keyboard;
 import org.shardscope.app.ui.Layouts;
 import org.shardscope.app.ui.Look;
 import org.shardscope.app.ui.Widgets;
 
-/** The app's name, the connection on show, a button for each screen, and the theme switch. */
+/** The app's name, the connection on show, and a button for each screen under what it is for. */
 final class Sidebar extends VBox {
     static final String APP_ICON = Look.resource(Sidebar.class, "shardscope.png");
 
@@ -32,12 +35,16 @@ final class Sidebar extends VBox {
     private final List<Button> items = new ArrayList<>();
     private final WindowNavigation navigation;
 
-    Sidebar(WindowNavigation navigation, BooleanProperty dark, Runnable help) {
+    Sidebar(WindowNavigation navigation, BooleanProperty dark, Runnable help, Runnable palette) {
         this.navigation = navigation;
         getStyleClass().add("sidebar");
         VBox screens = new VBox();
         screens.getStyleClass().add("places");
+        Set<Destination.Purpose> headed = EnumSet.noneOf(Destination.Purpose.class);
         for (Destination place : EnumSet.complementOf(EnumSet.of(Destination.CONNECTIONS))) {
+            if (headed.add(place.purpose())) {
+                screens.getChildren().add(Widgets.label(place.purpose().name(), "nav-heading"));
+            }
             Button item = item(place);
             navigation
                     .connections()
@@ -56,10 +63,10 @@ final class Sidebar extends VBox {
                 .addAll(
                         brand(),
                         new ConnectionSwitcher(navigation),
+                        paletteButton(palette),
                         scroll,
                         item(Destination.CONNECTIONS),
-                        themeSwitch(dark),
-                        helpButton(help));
+                        new HBox(Layouts.growing(helpButton(help)), themeSwitch(dark)));
     }
 
     /** Goes to the screen at this position, and returns false if there is none. */
@@ -87,8 +94,19 @@ final class Sidebar extends VBox {
         item.getStyleClass().setAll("nav-item");
         navigation.placeProperty().subscribe(shown -> item.pseudoClassStateChanged(SELECTED, place == shown));
         items.add(item);
-        item.setTooltip(new Tooltip(Help.SHORTCUT + items.size()));
+        if (items.size() <= 10) {
+            item.setTooltip(new Tooltip(Help.SHORTCUT + items.size() % 10));
+        }
         return item;
+    }
+
+    private static Button paletteButton(Runnable open) {
+        Button button = Widgets.button("Find anything", Feather.SEARCH, open);
+        button.setId("palette");
+        button.getStyleClass().setAll("nav-item", "nav-search");
+        button.setTooltip(
+                new Tooltip("Screens, actions, tables and tablets (" + Keyboard.text(Keyboard.PALETTE) + ")"));
+        return button;
     }
 
     private static Button helpButton(Runnable help) {
@@ -100,11 +118,12 @@ final class Sidebar extends VBox {
     }
 
     private static Button themeSwitch(BooleanProperty dark) {
-        Button theme = Widgets.button("", Feather.MOON, () -> dark.set(!dark.get()));
+        Button theme = Widgets.iconButton("", Feather.MOON, () -> dark.set(!dark.get()));
         theme.setId("theme");
         theme.getStyleClass().setAll("nav-item");
         dark.subscribe(isDark -> {
-            theme.setText(isDark ? "Light theme" : "Dark theme");
+            theme.setAccessibleText(isDark ? "Light theme" : "Dark theme");
+            theme.getTooltip().setText(theme.getAccessibleText());
             theme.setGraphic(new FontIcon(isDark ? Feather.SUN : Feather.MOON));
         });
         return theme;

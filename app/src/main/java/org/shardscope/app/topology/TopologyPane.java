@@ -19,9 +19,12 @@ import org.shardscope.app.ui.Widgets;
 import org.shardscope.app.ui.table.Rows;
 import org.shardscope.client.admin.replication.ShardStatus;
 import org.shardscope.client.admin.replication.TabletStatus;
+import org.shardscope.client.topology.Shard;
+import org.shardscope.client.topology.Tablet;
 
 /** The map, and below it the tablets of the chosen shard with what can be done to them. */
 final class TopologyPane implements AdminPane {
+    private final AdminWorkspace workspace;
     private final TopologyViewModel model;
     private final ShardMap map;
     private final Rows<TabletStatus> tablets = new Rows<TabletStatus>(
@@ -39,6 +42,7 @@ final class TopologyPane implements AdminPane {
     private final VBox root = Layouts.column();
 
     TopologyPane(AdminWorkspace workspace) {
+        this.workspace = workspace;
         model = new TopologyViewModel(workspace);
         map = new ShardMap(workspace, model, tablets::select);
         Label shardName = Widgets.muted("");
@@ -67,6 +71,12 @@ final class TopologyPane implements AdminPane {
                 new Panel("Tablets", new VBox(Layouts.even(tablets.view()), details), shardName, new Spacer(), buttons);
         root.getChildren().addAll(Layouts.even(map.view()), Layouts.even(panel));
         panel.setMaxHeight(272);
+    }
+
+    void select(Shard shard, Tablet tablet) {
+        workspace.keyspaceProperty().set(shard.keyspace());
+        model.chosenShardProperty().set(shard.name());
+        tablets.select(tablet.alias());
     }
 
     private Node drillMenu(DrillActions drills) {

@@ -7,15 +7,19 @@ import org.shardscope.app.admin.AdminScreen;
 import org.shardscope.app.admin.AdminWorkspace;
 import org.shardscope.app.connections.ScreenContext;
 import org.shardscope.app.ui.Widgets;
+import org.shardscope.client.topology.Shard;
+import org.shardscope.client.topology.Tablet;
 
 /** The topology map. */
 public final class TopologyScreen extends AdminScreen {
+    private static final String MAP = "Map";
+
     public TopologyScreen(ScreenContext context) {
         this(new AdminWorkspace(context));
     }
 
     private TopologyScreen(AdminWorkspace workspace) {
-        super(workspace, "Topology", "Shards, tablets and their replication", Map.of("Map", TopologyPane::new));
+        super(workspace, "Topology", "Shards, tablets and their replication", Map.of(MAP, TopologyPane::new));
         KeyspaceActions actions = new KeyspaceActions(workspace);
         MenuItem drop = Widgets.item("drop-keyspace", "Drop keyspace…", actions::drop);
         drop.disableProperty().bind(workspace.keyspaceProperty().isEmpty());
@@ -30,5 +34,9 @@ public final class TopologyScreen extends AdminScreen {
             menu.getItems().add(1, learners);
         });
         addControls(menu);
+    }
+
+    public void showTablet(Shard shard, Tablet tablet) {
+        ((TopologyPane) pane(MAP)).select(shard, tablet);
     }
 }

@@ -6,23 +6,33 @@ import org.kordamp.ikonli.feather.Feather;
 
 /** The window's screens, in the sidebar's order. */
 public enum Destination {
-    MONITOR("Monitor", Feather.ACTIVITY),
-    WORKBENCH("Workbench", Feather.TERMINAL),
-    INCIDENTS("Incidents", Feather.ALERT_OCTAGON),
-    TOPOLOGY("Topology", Feather.SHARE_2),
-    SCHEMA("Schema", Feather.LAYERS),
-    OPERATIONS("Operations", Feather.GIT_BRANCH),
-    SHARDING_KEYS("Sharding keys", Feather.KEY),
-    COLLATIONS("Collations", Feather.TYPE),
-    CONNECTIONS("Connections", Feather.LINK);
+    MONITOR("Monitor", Feather.ACTIVITY, Purpose.WATCH),
+    INCIDENTS("Incidents", Feather.ALERT_OCTAGON, Purpose.WATCH),
+    WORKBENCH("Workbench", Feather.TERMINAL, Purpose.QUERY),
+    TOPOLOGY("Topology", Feather.SHARE_2, Purpose.CHANGE),
+    SCHEMA("Schema", Feather.LAYERS, Purpose.CHANGE),
+    OPERATIONS("Operations", Feather.GIT_BRANCH, Purpose.CHANGE),
+    SHARDING_KEYS("Sharding keys", Feather.KEY, Purpose.PLAN),
+    COLLATIONS("Collations", Feather.TYPE, Purpose.PLAN),
+    CONNECTIONS("Connections", Feather.LINK, Purpose.CONNECT);
+
+    /** What the user comes to a screen for. */
+    public enum Purpose {
+        WATCH,
+        QUERY,
+        CHANGE,
+        PLAN,
+        CONNECT
+    }
 
     private final String title;
-
     private final Feather icon;
+    private final Purpose purpose;
 
-    Destination(String title, Feather icon) {
+    Destination(String title, Feather icon, Purpose purpose) {
         this.title = title;
         this.icon = icon;
+        this.purpose = purpose;
     }
 
     /** Stored preferences may name Queries, whose place Incidents has taken. */
@@ -39,6 +49,10 @@ public enum Destination {
 
     public Feather icon() {
         return icon;
+    }
+
+    public Purpose purpose() {
+        return purpose;
     }
 
     public boolean needsShards() {

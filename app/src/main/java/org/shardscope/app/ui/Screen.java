@@ -1,5 +1,6 @@
 package org.shardscope.app.ui;
 
+import java.util.List;
 import java.util.Optional;
 import javafx.scene.Node;
 
@@ -10,6 +11,11 @@ public interface Screen {
 
     /** The user has just switched to this screen: the moment to take the keyboard focus. */
     default void shown() {}
+
+    /** What the palette offers of this screen. It may ask before the screen has ever been shown. */
+    default List<Command> commands() {
+        return Command.offeredBy(view()).toList();
+    }
 
     /** What the user would lose if the window closed now, as a sentence. */
     default Optional<String> unsavedWork() {

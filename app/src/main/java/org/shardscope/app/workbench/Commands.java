@@ -4,7 +4,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
-import org.shardscope.app.workbench.keys.Command;
+import org.shardscope.app.ui.Command;
 import org.shardscope.app.workbench.keys.Keys;
 import org.shardscope.app.workbench.rows.Format;
 import org.shardscope.app.workbench.session.TabSession.Transaction;

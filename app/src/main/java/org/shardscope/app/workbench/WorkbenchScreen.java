@@ -2,7 +2,6 @@ package org.shardscope.app.workbench;
 
 import atlantafx.base.theme.Styles;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
@@ -17,14 +16,15 @@ import javafx.scene.control.SplitPane;
 import javafx.scene.control.Tooltip;
 import javafx.scene.input.KeyCombination;
 import javafx.scene.layout.Region;
-import javafx.scene.layout.StackPane;
 import org.kordamp.ikonli.Ikon;
 import org.kordamp.ikonli.feather.Feather;
 import org.kordamp.ikonli.javafx.FontIcon;
 import org.shardscope.app.across.CrossSession;
 import org.shardscope.app.connections.ClusterConnection;
 import org.shardscope.app.connections.ScreenContext;
+import org.shardscope.app.ui.Command;
 import org.shardscope.app.ui.Dividers;
+import org.shardscope.app.ui.Keyboard;
 import org.shardscope.app.ui.Look;
 import org.shardscope.app.ui.Page;
 import org.shardscope.app.ui.Screen;
@@ -33,13 +33,12 @@ import org.shardscope.app.ui.Widgets;
 import org.shardscope.app.workbench.api.SqlOpener;
 import org.shardscope.app.workbench.history.HistoryViewModel;
 import org.shardscope.app.workbench.keys.Activation;
-import org.shardscope.app.workbench.keys.Command;
-import org.shardscope.app.workbench.keys.CommandPalette;
 import org.shardscope.app.workbench.keys.Keys;
 import org.shardscope.app.workbench.run.ResultLimits;
 import org.shardscope.app.workbench.run.Runner;
 import org.shardscope.app.workbench.schema.SchemaCatalog;
 import org.shardscope.app.workbench.schema.SchemaPane;
+import org.shardscope.app.workbench.schema.SchemaSource;
 import org.shardscope.app.workbench.session.GuardedSession;
 import org.shardscope.app.workbench.session.TargetParts;
 import org.shardscope.app.workbench.store.SavedTabs;
@@ -48,6 +47,7 @@ import org.shardscope.app.workbench.tabs.OpenTabs;
 import org.shardscope.app.workbench.tabs.QueryTab;
 import org.shardscope.app.workbench.tabs.WorkbenchServices;
 import org.shardscope.client.topology.Keyspace;
+import org.shardscope.engine.sql.Printer;
 
 /** The schema and history beside tabs of SQL, each with its own session and results. */
 public final class WorkbenchScreen implements Screen, SqlOpener {
@@ -56,8 +56,7 @@ public final class WorkbenchScreen implements Screen, SqlOpener {
     private final OpenTabs tabs;
     private final TabArea area;
     private final SidePane side;
-    private final CommandPalette palette;
-    private final StackPane root;
+    private final Page root;
     private volatile boolean closed;
 
     public WorkbenchScreen(ScreenContext context) {
@@ -94,14 +93,12 @@ public final class WorkbenchScreen implements Screen, SqlOpener {
                 icon(Keys.NEW_TAB, "New tab", Feather.PLUS),
                 icon(Keys.OPEN, "Open a file", Feather.FOLDER),
                 icon(Keys.SAVE, "Save", Feather.SAVE));
-        palette = new CommandPalette(area::focusEditor);
 
         SplitPane all = new SplitPane(side, area);
         Dividers.place(all, "schema", 0.22);
         SplitPane.setResizableWithParent(side, false);
-        Page page = new Page("Workbench", "", all, controls(examples));
-        Command.bind(page, this::commands);
-        root = new StackPane(page, palette);
+        root = new Page("Workbench", "", all, controls(examples));
+        Command.bind(root, this::commands);
         root.getStyleClass().add("workbench");
         root.getStylesheets().add(Look.resource(WorkbenchScreen.class, "workbench.css"));
         tabs.restore(examples.isEmpty() ? "" : examples.getFirst().sql());
@@ -127,11 +124,17 @@ public final class WorkbenchScreen implements Screen, SqlOpener {
         return new CrossSession(context.openConnections(), GuardedSession::unattended);
     }
 
-    private List<Command> commands() {
-        List<Command> commands = new ArrayList<>(Commands.of(tabs, area.current(), side));
-        commands.add(
-                Command.of("All commands", Keys.PALETTE, () -> palette.open(Commands.of(tabs, area.current(), side))));
-        return commands;
+    @Override
+    public List<Command> commands() {
+        return Commands.of(tabs, area.current(), side);
+    }
+
+    public SchemaSource schema() {
+        return catalog;
+    }
+
+    public void openTable(String keyspace, String table) {
+        new TreeActions().open("SELECT * FROM " + Printer.identifier(table) + " LIMIT 100;", keyspace, true);
     }
 
     private Node[] controls(List<Example> examples) {
@@ -151,26 +154,19 @@ public final class WorkbenchScreen implements Screen, SqlOpener {
                 button("Explain", Feather.GIT_MERGE, Keys.EXPLAIN, "Show the plan without running the statement");
         Stream.of(explain, script, run)
                 .forEach(button -> button.disableProperty().bind(running));
-        return new Node[] {
-            exampleMenu(examples),
-            button("Commands", Feather.COMMAND, Keys.PALETTE, "Find a command"),
-            explain,
-            cancel,
-            script,
-            run
-        };
+        return new Node[] {exampleMenu(examples), explain, cancel, script, run};
     }
 
     private Button button(String label, Ikon icon, KeyCombination keys, String description) {
         Button button = Widgets.button(label, icon, () -> press(keys));
         button.setId(label.toLowerCase(Locale.ROOT).replace(' ', '-'));
-        button.setTooltip(new Tooltip(description + " (" + Keys.text(keys) + ")"));
+        button.setTooltip(new Tooltip(description + " (" + Keyboard.text(keys) + ")"));
         Activation.once(button);
         return button;
     }
 
     private Button icon(KeyCombination keys, String description, Ikon icon) {
-        Button button = Widgets.iconButton(description + " (" + Keys.text(keys) + ")", icon, () -> press(keys));
+        Button button = Widgets.iconButton(description + " (" + Keyboard.text(keys) + ")", icon, () -> press(keys));
         button.setId(description.toLowerCase(Locale.ROOT).replace(' ', '-'));
         return button;
     }

@@ -16,6 +16,7 @@ import javafx.geometry.Bounds;
 import javafx.geometry.Point2D;
 import javafx.scene.Node;
 import javafx.scene.control.SplitPane;
+import javafx.scene.control.TextField;
 import javafx.scene.input.KeyCode;
 import javafx.scene.input.KeyEvent;
 import javafx.scene.input.MouseEvent;
@@ -28,7 +29,9 @@ import org.junit.jupiter.api.io.TempDir;
 import org.shardscope.app.connections.ClusterConnection;
 import org.shardscope.app.testing.Labels;
 import org.shardscope.app.testing.SampleCluster;
+import org.shardscope.app.ui.Destination;
 import org.shardscope.client.ClusterException;
+import org.shardscope.client.topology.Tablet;
 import org.testfx.api.FxRobot;
 
 /** Drives the whole window against a real cluster. */
@@ -116,25 +119,58 @@ class WindowTest {
         robot.interact(ignore::requestFocus);
         press(KeyCode.SPACE, false, false);
         assertThat(onFx(ignore::isSelected)).isTrue();
-        for (int screen = 1; screen <= 9; screen++) {
-            press(KeyCode.getKeyCode(Integer.toString(screen)), true, false);
-            if (screen == 2 || screen == 5) {
+        int digit = 0;
+        for (Destination screen : Stream.of(Destination.values()).limit(10).toList()) {
+            press(KeyCode.getKeyCode(Integer.toString(++digit % 10)), true, false);
+            if (screen == Destination.WORKBENCH || screen == Destination.SCHEMA) {
                 labels.await(".line-number", "\\d+");
             }
             labels.settle();
-            assertThat(focusIsIn(".screen-area")).as("screen %d", screen).isTrue();
+            assertThat(focusIsIn(".screen-area")).as("%s", screen).isTrue();
             // Tab indents in the SQL editor, so that screen is walked backwards.
             for (int presses = 0; focusIsIn(".screen-area"); presses++) {
-                assertThat(presses).as("presses on screen %d", screen).isLessThan(100);
-                press(KeyCode.TAB, false, screen == 2);
+                assertThat(presses).as("presses on %s", screen).isLessThan(100);
+                press(KeyCode.TAB, false, screen == Destination.WORKBENCH);
             }
         }
     }
 
     @Test
+    void thePaletteReachesTabsFormsTabletsAndTablesFromAnyScreen() throws Exception {
+        openWindow();
+        labels.await("#backfill-state", "Ready");
+
+        find("audit log", "Audit log");
+        labels.await(".tab:selected .tab-label", "Audit log");
+
+        Tablet tablet = connection.topology().current().tablets().getLast();
+        find(tablet.alias(), tablet.alias());
+        labels.await(".table-row-cell:selected .table-cell", tablet.alias());
+
+        find("start backfill", "Start backfill");
+        labels.await(".page-title", "Monitor");
+        assertThat(labels.texts("#backfill"))
+                .as("only a form is opened from another screen")
+                .containsExactly("Start backfill");
+
+        find("new keyspace", "New keyspace…");
+        window.press("#form-cancel");
+
+        find("table customer", "customer");
+        labels.await("#result-grid .column-header .label", "email");
+    }
+
+    private void find(String words, String title) {
+        window.press("#palette");
+        robot.interact(() -> ((TextField) stage.getScene().lookup("#palette-query")).setText(words));
+        labels.await("#palette-matches .list-cell:selected .palette-title", title);
+        press(KeyCode.ENTER, false, false);
+    }
+
+    @Test
     void aDraggedDividerIsWhereItWasAtTheNextStart() throws Exception {
         openWindow();
-        press(KeyCode.DIGIT3, true, false);
+        press(KeyCode.DIGIT2, true, false);
         labels.await(".page-title", "Incidents");
         labels.settle();
         robot.interact(() -> {

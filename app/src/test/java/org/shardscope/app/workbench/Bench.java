@@ -8,6 +8,7 @@ import static org.awaitility.Awaitility.await;
 import java.nio.file.Path;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
@@ -213,9 +214,15 @@ final class Bench implements AutoCloseable {
     }
 
     void command(String words) {
-        press("#commands");
-        fill("#palette-query", words);
-        push("Enter");
+        window.robot()
+                .interact(() -> window.screen().commands().stream()
+                        .filter(command -> command.available().getAsBoolean()
+                                && Stream.of(words.split(" "))
+                                        .allMatch(command.title().toLowerCase(Locale.ROOT)::contains))
+                        .findFirst()
+                        .orElseThrow()
+                        .action()
+                        .run());
     }
 
     /** What the grid shows in a row that is in view, once it has been fetched. NULL is given as ∅. */

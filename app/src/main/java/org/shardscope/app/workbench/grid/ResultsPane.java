@@ -17,6 +17,7 @@ import javafx.scene.layout.HBox;
 import javafx.scene.layout.StackPane;
 import javafx.scene.layout.VBox;
 import org.kordamp.ikonli.feather.Feather;
+import org.shardscope.app.ui.Keyboard;
 import org.shardscope.app.ui.Layouts;
 import org.shardscope.app.ui.Tasks;
 import org.shardscope.app.ui.Widgets;
@@ -58,8 +59,8 @@ public final class ResultsPane extends VBox {
                 "Messages",
                 new LogView(
                         runner,
-                        Keys.text(Keys.RUN) + " runs the statement under the caret. " + Keys.text(Keys.PALETTE)
-                                + " lists all commands.",
+                        Keyboard.text(Keys.RUN) + " runs the statement under the caret. "
+                                + Keyboard.text(Keyboard.PALETTE) + " lists all commands.",
                         outcome -> outcome.results().stream()
                                 .findFirst()
                                 .ifPresent(result -> pages.getSelectionModel().select(page(result)))));

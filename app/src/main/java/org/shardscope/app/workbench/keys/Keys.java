@@ -28,12 +28,6 @@ public final class Keys {
     public static final KeyCombination COMPLETE = new KeyCodeCombination(KeyCode.SPACE, CONTROL_DOWN);
     public static final KeyCombination COMMENT = new KeyCodeCombination(KeyCode.SLASH, SHORTCUT_DOWN);
     public static final KeyCombination SWITCH_FOCUS = new KeyCodeCombination(KeyCode.F6);
-    public static final KeyCombination PALETTE = new KeyCodeCombination(KeyCode.P, SHORTCUT_DOWN, SHIFT_DOWN);
 
     private Keys() {}
-
-    /** JavaFX writes Enter as an arrow that few recognise. */
-    public static String text(KeyCombination keys) {
-        return keys.getDisplayText().replace("↵", "Enter");
-    }
 }

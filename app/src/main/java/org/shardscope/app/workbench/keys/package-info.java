@@ -1,4 +1,4 @@
-/** The Workbench's keys and commands, and the palette that lists them. */
+/** The Workbench's keys. */
 @NullMarked
 package org.shardscope.app.workbench.keys;
 
