@@ -1,10 +1,12 @@
 package org.shardscope.app.actions;
 
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.shardscope.app.sqltext.Secrets;
+import org.shardscope.client.support.JobControl;
 
 /**
  * Something that changes a cluster. Its title and consequence are shown first, and go into the audit log.
@@ -14,18 +16,31 @@ import org.shardscope.app.sqltext.Secrets;
  * @param verb the label of the button that goes ahead
  * @param warnings what may go wrong, set apart from the consequence
  * @param details statements or a dry run, shown as they are
+ * @param job what pauses and stops the work, if it is long
  */
-public record Action(String title, String consequence, String verb, Work work, List<String> warnings, String details) {
+public record Action(
+        String title,
+        String consequence,
+        String verb,
+        Work work,
+        List<String> warnings,
+        String details,
+        Optional<JobControl> job) {
     public Action(String title, String consequence, String verb, Work work) {
-        this(title, consequence, verb, work, List.of(), "");
+        this(title, consequence, verb, work, List.of(), "", Optional.empty());
     }
 
     public Action withWarnings(List<String> all) {
-        return new Action(title, consequence, verb, work, List.copyOf(all), details);
+        return new Action(title, consequence, verb, work, List.copyOf(all), details, job);
     }
 
     public Action withDetails(String text) {
-        return new Action(title, consequence, verb, work, warnings, text);
+        return new Action(title, consequence, verb, work, warnings, text, job);
+    }
+
+    /** Its dialog then closes as it begins, and the {@link ActivityBar} has the buttons. Closing the screen stops it. */
+    public Action withJob(JobControl control) {
+        return new Action(title, consequence, verb, work, warnings, details, Optional.of(control));
     }
 
     /** All that the user was shown, but for passwords. */

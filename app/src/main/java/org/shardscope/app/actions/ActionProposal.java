@@ -144,6 +144,10 @@ final class ActionProposal implements Proposal {
         running = true;
         Consumer<String> report = step -> state.set(new State(Phase.RUNNING, preview(action), "", "", step, ""));
         report.accept("Running…");
+        if (action.job().isPresent()) {
+            state.set(new State(Phase.DONE, preview(action), "", "", "", ""));
+            dismiss();
+        }
         actions.start(
                 action, report, Optional.of(this).filter(_ -> !form.fields().isEmpty()), outcome -> {
                     running = false;

@@ -8,6 +8,7 @@ import javafx.collections.ObservableList;
 import org.shardscope.app.connections.ClusterConnection;
 import org.shardscope.app.connections.ScreenContext;
 import org.shardscope.app.ui.Dialogs;
+import org.shardscope.app.ui.Lifetime;
 import org.shardscope.app.ui.Tasks;
 import org.shardscope.app.ui.form.FormModel;
 import org.shardscope.app.ui.form.InvalidEntry;
@@ -20,6 +21,7 @@ public final class Actions {
     private final Dialogs dialogs;
     private final Tasks tasks;
     private final AuditLog log;
+    private final Lifetime lifetime;
     private final ObservableList<Activity> activities = FXCollections.observableArrayList();
 
     /** Reads a form's entries, on the JavaFX thread. */
@@ -33,6 +35,7 @@ public final class Actions {
         dialogs = context.dialogs();
         tasks = context.tasks();
         log = AuditLog.of(connection);
+        lifetime = context.lifetime();
     }
 
     /** Those that are running, and the last that ended. */
@@ -103,7 +106,8 @@ public final class Actions {
     /** {@code origin} can be shown again from the activity bar if the action fails while its dialog is hidden. */
     void start(Action wanted, Consumer<String> onStep, Optional<ActionProposal> origin, Consumer<Outcome> onEnd) {
         Action action = connection.readOnly() ? refused(wanted) : wanted;
-        Activity activity = new Activity(action.title(), origin.map(proposal -> () -> show(proposal)));
+        Activity activity = new Activity(action.title(), origin.map(proposal -> () -> show(proposal)), action.job());
+        action.job().ifPresent(job -> lifetime.own(job::cancel));
         activities.removeIf(earlier -> !earlier.running());
         activities.add(activity);
         Consumer<Outcome> end = outcome -> {

@@ -5,6 +5,7 @@ import javafx.beans.property.ReadOnlyObjectProperty;
 import javafx.beans.property.ReadOnlyObjectWrapper;
 import javafx.collections.FXCollections;
 import javafx.collections.ObservableList;
+import org.shardscope.client.support.JobControl;
 
 /** An action that runs or has run, as the window follows it. It changes on the JavaFX thread. */
 public final class Activity {
@@ -12,10 +13,12 @@ public final class Activity {
 
     private final String title;
     private final Optional<Runnable> reopen;
+    private final Optional<JobControl> job;
     private final ObservableList<String> steps = FXCollections.observableArrayList();
     private final ReadOnlyObjectWrapper<Optional<Outcome>> outcome = new ReadOnlyObjectWrapper<>(Optional.empty());
 
-    Activity(String title, Optional<Runnable> reopen) {
+    Activity(String title, Optional<Runnable> reopen, Optional<JobControl> job) {
+        this.job = job;
         this.title = title;
         this.reopen = reopen;
     }
@@ -23,6 +26,10 @@ public final class Activity {
     /** Opens its form again as it was filled in, if it had one and did not succeed. */
     public Optional<Runnable> reopening() {
         return reopen.filter(_ -> outcome.get().filter(ended -> !ended.done()).isPresent());
+    }
+
+    Optional<JobControl> job() {
+        return job;
     }
 
     public String title() {

@@ -14,10 +14,12 @@ import javafx.scene.control.ToggleButton;
 import javafx.scene.layout.HBox;
 import javafx.scene.layout.VBox;
 import org.kordamp.ikonli.feather.Feather;
+import org.shardscope.app.ui.JobButtons;
 import org.shardscope.app.ui.Layouts;
 import org.shardscope.app.ui.Look;
 import org.shardscope.app.ui.Tone;
 import org.shardscope.app.ui.Widgets;
+import org.shardscope.client.support.JobControl;
 
 /** A line for each action that is running and for the last that ended. It takes no room while there is none. */
 public final class ActivityBar extends VBox {
@@ -40,6 +42,7 @@ public final class ActivityBar extends VBox {
         message.setMaxWidth(Double.MAX_VALUE);
         TextArea details = new TextArea();
         details.setEditable(false);
+        details.setAccessibleText("Details of " + activity.title());
         details.setWrapText(true);
         details.setPrefRowCount(5);
         ToggleButton more = new ToggleButton("Details");
@@ -57,11 +60,13 @@ public final class ActivityBar extends VBox {
         }));
         Widgets.showWhile(
                 again, activity.outcomeProperty().map(_ -> activity.reopening().isPresent()));
+        Optional<JobButtons> buttons = activity.job().map(JobButtons::new);
         Runnable update = () -> {
+            boolean paused = activity.job().filter(JobControl::isPaused).isPresent();
             Optional<Outcome> outcome = activity.outcomeProperty().get();
             List<String> lines = new ArrayList<>(activity.steps());
             outcome.ifPresent(ended -> lines.add(ended.message()));
-            state.setText(outcome.map(ended -> ended.kind().label()).orElse("Running"));
+            state.setText(outcome.map(ended -> ended.kind().label()).orElse(paused ? "Paused" : "Running"));
             outcome.map(ended -> ended.kind().tone()).orElse(Tone.ACCENT).applyTo(state);
             message.setText(lines.isEmpty() ? "" : lines.getLast().replace('\n', ' '));
             close.setVisible(outcome.isPresent());
@@ -75,6 +80,11 @@ public final class ActivityBar extends VBox {
         more.selectedProperty().subscribe(_ -> update.run());
         HBox line = new HBox(
                 state, Widgets.unclipped(activity.title(), "strong"), Layouts.growing(message), again, more, close);
+        buttons.ifPresent(shown -> {
+            Widgets.showWhile(shown, activity.outcomeProperty().map(Optional::isEmpty));
+            shown.pausedProperty().subscribe(_ -> update.run());
+            line.getChildren().add(3, shown);
+        });
         line.getStyleClass().add("activity-line");
         VBox row = new VBox(line, details);
         row.getStyleClass().addAll("panel", "activity");

@@ -81,6 +81,10 @@ public final class AuditLog {
         }
         try {
             return entry.end(new Outcome(Outcome.Kind.DONE, action.work().run(progress)));
+        } catch (Stopped e) {
+            String summary = String.valueOf(e.getMessage());
+            String remark = entry.end(new Outcome(e.kind(), summary)).message().substring(summary.length());
+            return new Outcome(e.kind(), e.wholeText() + remark);
         } catch (Exception e) {
             LOG.log(Level.DEBUG, action.title(), e);
             return entry.end(Outcome.of(e));

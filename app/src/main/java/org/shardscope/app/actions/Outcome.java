@@ -12,6 +12,8 @@ public record Outcome(Kind kind, String message) {
         FAILED("Failed", Tone.DANGER),
         /** It was not begun. */
         REFUSED("Refused", Tone.WARNING),
+        /** The user ended it part of the way. */
+        STOPPED("Stopped", Tone.WARNING),
         /** The cluster gave no answer, and may have done it. */
         UNKNOWN("Outcome unknown", Tone.WARNING);
 

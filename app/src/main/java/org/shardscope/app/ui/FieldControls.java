@@ -24,6 +24,7 @@ final class FieldControls {
                     case FormField.Check check -> check(check);
                     case FormField.Choice<?> choice -> choice(choice);
                     case FormField.Several several -> several(several);
+                    case FormField.Mapping mapping -> new MappingGrid(mapping);
                 };
         control.setId(field.id());
         control.setMaxWidth(Double.MAX_VALUE);

@@ -143,7 +143,13 @@ final class ProposalDialog {
         controls.put(field.id(), control);
         int before = fields.getChildren().size();
         fields.row(field instanceof FormField.Check ? "" : field.label(), control);
-        for (Node part : fields.getChildren().subList(before, before + 2)) {
+        if (field instanceof FormField.Mapping) {
+            // Its own heading labels it.
+            fields.getChildren().remove(before);
+            GridPane.setConstraints(control, 0, GridPane.getRowIndex(control), 2, 1);
+        }
+        for (Node part :
+                fields.getChildren().subList(before, fields.getChildren().size())) {
             Widgets.showWhile(part, field.shownProperty());
             // A gap of the grid's own would stay where a row is hidden.
             GridPane.setMargin(part, new Insets(4, 0, 4, 0));

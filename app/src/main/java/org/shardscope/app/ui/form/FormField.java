@@ -1,6 +1,8 @@
 package org.shardscope.app.ui.form;
 
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.Function;
@@ -137,6 +139,28 @@ public abstract sealed class FormField<T> {
         /** Calls back now and after each change, whenever something is chosen. */
         public void onChoice(Consumer<C> listener) {
             valueProperty().subscribe(choice -> choice.ifPresent(listener));
+        }
+    }
+
+    /** Where each of some sources goes. Its value holds only what the user chose, with an empty name to skip one. */
+    public static final class Mapping extends FormField<Map<String, String>> {
+        /** {@code target} is empty while nothing is chosen or suggested, and {@code values} are a preview. */
+        public record Line(String source, List<String> choices, Optional<String> target, String values) {}
+
+        private final ObjectProperty<List<Line>> lines = new SimpleObjectProperty<>(List.of());
+
+        Mapping(String id, String label) {
+            super(id, label, Map.of());
+        }
+
+        public ObjectProperty<List<Line>> linesProperty() {
+            return lines;
+        }
+
+        public void assign(String source, String target) {
+            Map<String, String> next = new HashMap<>(get());
+            next.put(source, target);
+            set(Map.copyOf(next));
         }
     }
 

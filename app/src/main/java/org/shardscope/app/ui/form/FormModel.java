@@ -44,6 +44,10 @@ public final class FormModel {
         return several;
     }
 
+    public FormField.Mapping mapping(String id, String label) {
+        return add(new FormField.Mapping(id, label));
+    }
+
     public FormField.Check check(String id, String label, boolean initial) {
         return add(new FormField.Check(id, label, initial));
     }
