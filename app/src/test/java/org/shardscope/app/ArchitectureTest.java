@@ -30,7 +30,6 @@ import org.shardscope.engine.control.LocalCluster;
 import org.shardscope.engine.control.StartProgress;
 import org.shardscope.engine.control.topology.Learners;
 import org.shardscope.engine.control.topology.LocalTopology;
-import org.shardscope.engine.control.topology.UserFile;
 import org.shardscope.engine.service.Build;
 import org.shardscope.engine.service.EngineException;
 import org.shardscope.engine.service.KeyspaceCheckPage;
@@ -169,7 +168,8 @@ class ArchitectureTest {
 
     @Test
     void theAppTakesFromTheEngineOnlyWhatVitessHasNoCallFor() {
-        DescribedPredicate<JavaClass> offline = resideInAnyPackage(engine(List.of("value", "sql", "catalog", "plan")));
+        DescribedPredicate<JavaClass> offline =
+                resideInAnyPackage(engine(List.of("value", "sql", "catalog", "plan", "control.dump")));
         noClasses()
                 .that()
                 .resideInAPackage("org.shardscope.app..")
@@ -187,7 +187,6 @@ class ArchitectureTest {
                                 PromotionLoss.class,
                                 ServerBinary.class,
                                 TemporaryServer.class,
-                                UserFile.class,
                                 Build.class,
                                 EngineException.class,
                                 Loopback.class,

@@ -201,9 +201,7 @@ public final class AdviseCommand implements Callable<Integer> {
         if (workloadFile == null) {
             return LiveWorkload.read(client.orElseThrow(), database.keyspace());
         }
-        return workloadFile.toString().equals("-")
-                ? WorkloadFormat.read(System.in, Optional.ofNullable(kind), database.dialect())
-                : Sources.workload(workloadFile, Optional.ofNullable(kind), database.dialect());
+        return Sources.workload(workloadFile, Optional.ofNullable(kind), database.dialect());
     }
 
     private void save(ShardingAdvice advice, PrintWriter out) throws IOException {

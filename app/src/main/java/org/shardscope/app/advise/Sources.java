@@ -1,17 +1,15 @@
 package org.shardscope.app.advise;
 
 import java.io.IOException;
-import java.io.InputStream;
-import java.nio.file.AccessDeniedException;
-import java.nio.file.Files;
-import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
-import java.util.zip.GZIPInputStream;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
 import org.shardscope.app.advise.routing.AdvisedSchema;
 import org.shardscope.app.advise.workload.Workload;
+import org.shardscope.app.advise.workload.WorkloadEntry;
 import org.shardscope.app.advise.workload.WorkloadFormat;
 import org.shardscope.client.ClusterClient;
 import org.shardscope.client.ClusterException;
@@ -24,7 +22,8 @@ import org.shardscope.engine.catalog.RoutingRules;
 import org.shardscope.engine.catalog.VSchema;
 import org.shardscope.engine.catalog.VSchemaDocument;
 import org.shardscope.engine.catalog.VSchemaException;
-import org.shardscope.engine.control.topology.UserFile;
+import org.shardscope.engine.control.dump.UserFile;
+import org.shardscope.engine.service.EngineException;
 import org.shardscope.engine.sql.Dialect;
 import org.shardscope.engine.value.SqlError;
 
@@ -62,27 +61,33 @@ public final class Sources {
         return ServerIdentity.of(session).isMariaDb() ? ServerKind.MARIADB : ServerKind.MYSQL;
     }
 
-    private static String text(Path file) throws IOException {
+    /** The engine's failures are unchecked, and their messages are whole. */
+    private static <T> T checked(Supplier<T> reading) throws IOException {
         try {
-            return UserFile.read(file);
-        } catch (UserFile.TooLarge large) {
-            throw new IOException(
-                    "%s is larger than %s MB. Dump it with --no-data.".formatted(file, UserFile.MAX_MEGABYTES), large);
-        } catch (RuntimeException unreadable) {
+            return reading.get();
+        } catch (EngineException unreadable) {
             throw new IOException(unreadable.getMessage(), unreadable);
         }
     }
 
-    /** A file whose name ends in .gz is unpacked as it is read. */
+    private static String text(Path file) throws IOException {
+        return checked(() -> UserFile.read(file));
+    }
+
     public static Workload workload(Path file, Optional<WorkloadFormat> format, Dialect dialect) throws IOException {
-        try (InputStream in = Files.newInputStream(file)) {
-            return WorkloadFormat.read(file.toString().endsWith(".gz") ? new GZIPInputStream(in) : in, format, dialect);
-        } catch (NoSuchFileException e) {
-            throw new IOException("There is no file " + file + ".", e);
-        } catch (IOException e) {
-            String reason = e instanceof AccessDeniedException ? "permission denied" : e.getMessage();
-            throw new IOException("Cannot read " + file + ": " + reason, e);
-        }
+        return fileOrInput(file, lines -> WorkloadFormat.read(lines, format, dialect));
+    }
+
+    /** Hands on every statement of a workload in order, and says what kind of file it was. */
+    public static String read(Path file, Optional<WorkloadFormat> format, Dialect dialect, Consumer<WorkloadEntry> sink)
+            throws IOException {
+        return fileOrInput(file, lines -> WorkloadFormat.read(lines, format, dialect, sink));
+    }
+
+    private static <T> T fileOrInput(Path file, UserFile.Reading<T> reading) throws IOException {
+        return checked(() -> file.toString().equals("-")
+                ? UserFile.read(System.in, "standard input", reading)
+                : UserFile.read(file, reading));
     }
 
     /** One keyspace's VSchema, which gets the name {@code keyspace}, or several with their own names. */

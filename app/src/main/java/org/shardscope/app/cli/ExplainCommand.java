@@ -7,15 +7,18 @@ import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
+import org.shardscope.app.advise.Sources;
+import org.shardscope.app.advise.workload.WorkloadFormat;
 import org.shardscope.collations.ServerKind;
 import org.shardscope.engine.catalog.VSchemaCheck;
 import org.shardscope.engine.catalog.VSchemaDocument;
 import org.shardscope.engine.catalog.VSchemaException;
 import org.shardscope.engine.catalog.schema.Schema;
 import org.shardscope.engine.catalog.schema.SchemaScript;
-import org.shardscope.engine.control.topology.UserFile;
+import org.shardscope.engine.control.dump.UserFile;
 import org.shardscope.engine.plan.Planner;
 import org.shardscope.engine.plan.context.PlanContext;
 import org.shardscope.engine.plan.context.PlanDescription;
@@ -25,7 +28,6 @@ import org.shardscope.engine.plan.vitess.VitessVersion;
 import org.shardscope.engine.service.EngineException;
 import org.shardscope.engine.sql.Dialect;
 import org.shardscope.engine.sql.Parser;
-import org.shardscope.engine.sql.Script;
 import org.shardscope.engine.sql.Statement;
 import org.shardscope.engine.value.SqlError;
 import picocli.CommandLine.Command;
@@ -86,14 +88,16 @@ final class ExplainCommand implements Callable<Integer> {
     @Option(names = "--format", paramLabel = "text|json", description = "JSON is one line a statement (default: text).")
     private Format format = Format.TEXT;
 
-    @Parameters(paramLabel = "FILE", description = "Statements, each ended by a semicolon; - is standard input.")
-    private String file = "-";
+    @Parameters(
+            paramLabel = "FILE",
+            description = "Statements, each ended by a semicolon, or a log of them; - is standard input.")
+    private Path file = Path.of("-");
 
     @Spec
     private @Nullable CommandSpec spec;
 
     @Override
-    public Integer call() throws IOException {
+    public Integer call() {
         var commandLine = Objects.requireNonNull(spec).commandLine();
         if (shards < 1 || shards > MAX_SHARDS) {
             throw new ParameterException(commandLine, "--shards must be from 1 to " + MAX_SHARDS + ".");
@@ -104,15 +108,18 @@ final class ExplainCommand implements Callable<Integer> {
                 VSchemaCheck.findings(context.catalog(), context.catalog().keyspace(context.keyspace()))
                         .forEach(finding -> commandLine.getErr().println("Note: " + finding));
             }
-            String script =
-                    file.equals("-") ? UserFile.read(System.in, "Standard input") : UserFile.read(Path.of(file));
-            for (Script.Piece statement : Script.splitFile(script, context.dialect())) {
-                explain(statement.text(), context, commandLine.getOut());
+            String source = Sources.read(
+                    file,
+                    Optional.empty(),
+                    context.dialect(),
+                    statement -> explain(statement.filled().get(), context, commandLine.getOut()));
+            if (!source.equals(WorkloadFormat.SQL.title())) {
+                commandLine.getErr().println("Note: These are the statements of the " + source + ".");
             }
             return ExitCode.OK;
         } catch (VSchemaException mistake) {
             commandLine.getErr().println("shardscope: " + vschema + ": " + mistake.getMessage());
-        } catch (EngineException | SqlError failure) {
+        } catch (IOException | EngineException | SqlError failure) {
             commandLine.getErr().println("shardscope: " + failure.getMessage());
         }
         return ExitCode.SOFTWARE;
@@ -146,7 +153,7 @@ final class ExplainCommand implements Callable<Integer> {
         }
     }
 
-    private void explain(String sql, PlanContext context, PrintWriter out) throws IOException {
+    private void explain(String sql, PlanContext context, PrintWriter out) {
         Map<String, Object> line = new LinkedHashMap<>(Map.of("query", sql));
         String text;
         try {
@@ -160,7 +167,8 @@ final class ExplainCommand implements Callable<Integer> {
             line.put("error", error.getMessage());
             text = "Error %d: %s%n".formatted(error.code(), error.getMessage());
         }
-        out.println(format == Format.JSON ? Lines.JSON.writeValueAsString(line) : sql + System.lineSeparator() + text);
+        out.println(
+                format == Format.JSON ? Lines.JSON.valueToTree(line).toString() : sql + System.lineSeparator() + text);
     }
 
     private static final class Lines {

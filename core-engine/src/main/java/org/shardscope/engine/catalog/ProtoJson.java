@@ -64,6 +64,16 @@ final class ProtoJson {
         }
     }
 
+    /** Whether the text is a JSON object, and one of its values is an object with one of these fields. */
+    static boolean hasInnerField(String json, String... names) {
+        try (JsonParser parser = parser(json)) {
+            return JSON.readTree(parser) instanceof ObjectNode tree
+                    && tree.valueStream().anyMatch(value -> Stream.of(names).anyMatch(value::has));
+        } catch (IOException e) {
+            return false;
+        }
+    }
+
     static String write(Message message) {
         return tree(message).toPrettyString();
     }

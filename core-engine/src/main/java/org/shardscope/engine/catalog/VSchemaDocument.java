@@ -13,12 +13,16 @@ import vschema.Vschema;
 public record VSchemaDocument(Map<String, VSchema> keyspaces, RoutingRules routingRules) {
 
     /**
-     * Reads {@code {"keyspaces": {...}, "routing_rules": {...}}}, or else one keyspace's VSchema, which gets the name
-     * {@code keyspace}.
+     * Reads {@code {"keyspaces": {...}, "routing_rules": {...}}}, or vtexplain's form, which is the keyspaces
+     * alone, or else one keyspace's VSchema, which gets the name {@code keyspace}.
      *
      * @throws VSchemaException naming the place of a mistake
      */
     public static VSchemaDocument parse(String json, String keyspace) {
+        if (!ProtoJson.hasField(json, "keyspaces", "sharded", "vindexes", "tables")
+                && ProtoJson.hasInnerField(json, "sharded", "vindexes", "tables")) {
+            return parse("{\"keyspaces\": " + json.substring(json.indexOf('{')) + "}", keyspace);
+        }
         if (!ProtoJson.hasField(json, "keyspaces")) {
             return new VSchemaDocument(Map.of(keyspace, VSchema.parse(json)), RoutingRules.NONE);
         }

@@ -1,12 +1,16 @@
 package org.shardscope.engine.sql;
 
+import com.google.common.base.CharMatcher;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import org.jspecify.annotations.Nullable;
+import org.shardscope.engine.value.SqlError;
 
 /** Cuts text into statements. It never fails: what cannot be cut stays in one piece for the parser to refuse. */
 public final class Script {
     private static final String DELIMITER_COMMAND = "delimiter";
+    private static final List<String> SOURCE_COMMANDS = List.of("source", "\\.");
 
     /** A statement without its delimiter, and the line where it starts, counted from 1. */
     public record Piece(String text, int line) {}
@@ -46,6 +50,25 @@ public final class Script {
         Script script = new Script(text, dialect, true);
         script.delimiter = delimiter;
         return script.scan();
+    }
+
+    /** A statement's first word in lower case, or empty. The rest is not read. */
+    public static String firstWord(String sql, Dialect dialect) {
+        try {
+            return new Lexer(sql, dialect).next().key();
+        } catch (SqlError unreadable) {
+            return "";
+        }
+    }
+
+    /** The file that the client's {@code source} command names, or null if the statement is another. */
+    public static @Nullable String sourcedFile(String statement) {
+        for (String command : SOURCE_COMMANDS) {
+            if (atCommand(command, statement, 0)) {
+                return CharMatcher.anyOf(" \t'\"").trimFrom(statement.substring(command.length()));
+            }
+        }
+        return null;
     }
 
     private List<Piece> read() {
@@ -94,10 +117,13 @@ public final class Script {
             return text.length();
         }
         if (start < 0) {
-            if (isFile && atDelimiterCommand(position)) {
+            if (isFile && atCommand(DELIMITER_COMMAND, text, position)) {
                 return delimiterCommand(position);
             }
             start = position;
+            if (isFile && SOURCE_COMMANDS.stream().anyMatch(command -> atCommand(command, text, position))) {
+                return sourceCommand(position);
+            }
         }
         return token(position, c);
     }
@@ -120,11 +146,20 @@ public final class Script {
         return end;
     }
 
-    private boolean atDelimiterCommand(int position) {
-        int end = position + DELIMITER_COMMAND.length();
-        return text.regionMatches(true, position, DELIMITER_COMMAND, 0, DELIMITER_COMMAND.length())
+    private static boolean atCommand(String command, String text, int position) {
+        int end = position + command.length();
+        return text.regionMatches(true, position, command, 0, command.length())
                 && Characters.isSpace(Characters.at(text, end))
                 && !text.substring(end, Characters.lineEnd(text, end)).isBlank();
+    }
+
+    /** It ends with its line, if no delimiter comes first. */
+    private int sourceCommand(int position) {
+        int lineEnd = Characters.lineEnd(text, position);
+        int end = text.indexOf(delimiter, position, lineEnd);
+        int next = end < 0 ? Math.min(lineEnd + 1, text.length()) : end + delimiter.length();
+        finish(end < 0 ? lineEnd : end, next);
+        return next;
     }
 
     private int delimiterCommand(int position) {

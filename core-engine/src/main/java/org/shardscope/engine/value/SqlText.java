@@ -58,6 +58,10 @@ public final class SqlText {
         return out.toByteArray();
     }
 
+    public static boolean hasRawBytes(String text) {
+        return nextRawByte(text, 0) >= 0;
+    }
+
     private static int nextRawByte(String text, int from) {
         for (int i = from; i < text.length(); i++) {
             if (Character.isLowSurrogate(text.charAt(i))

@@ -1,28 +1,71 @@
 package org.shardscope.app.advise.workload;
 
+import static java.util.Objects.requireNonNullElse;
+
+import com.google.common.cache.CacheBuilder;
 import java.io.IOException;
+import java.util.Map;
+import java.util.function.Consumer;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+import org.shardscope.app.ui.Words;
+import org.shardscope.engine.control.dump.TextLines;
+import org.shardscope.engine.sql.Dialect;
+import org.shardscope.engine.sql.Lexeme;
+import org.shardscope.engine.sql.RawBytes;
+import org.shardscope.engine.sql.Script;
 
 /** Reads the slow and general logs of MySQL and MariaDB. In both, a statement goes on until the next entry starts. */
 final class ServerLogReader {
-    /** MySQL times every entry. MariaDB has two tabs where the second is the same as before. */
+    /**
+     * MySQL times every entry since 5.7, at first with no tab after it. Before, as in MariaDB, an entry of the same second
+     * has only blanks. Where a copy has lost its tabs, only the commands' names tell an entry from a line of SQL.
+     */
     private static final Pattern GENERAL_ENTRY = Pattern.compile(
-            "(?:\\d{4}-\\d\\d-\\d\\dT\\S+|\\d{6} +\\d+:\\d\\d:\\d\\d|\\t)\\t *\\d+ ([A-Z][A-Za-z ]{2,20}?)(?:\\t|$)");
+            "(?:\\d{4}-\\d\\d-\\d\\dT[\\d:.]+(?:Z|[+-]\\d\\d:\\d\\d)?|\\d{6} +\\d+:\\d\\d:\\d\\d|\\s)\\s*+(\\d+) +"
+                    + "((?:Query|Execute|Prepare|Connect|Quit|Init DB|Close stmt|Reset stmt|Field List|Statistics|Ping"
+                    + "|Change user|Long Data|Set option)(?=\\s|$)|[A-Z][A-Za-z_ ]{2,20}?(?=\\t))[ \\t]*");
+
+    private static final Pattern LOGIN = Pattern.compile("\\S* (?:as \\S* )?on (\\S*)");
+
+    /** CloudWatch exports each event after its own time, which has three decimals where a server writes six. */
+    private static final Pattern EXPORT_TIME =
+            Pattern.compile("\\d{4}-\\d\\d-\\d\\dT[\\d:]{8}\\.\\d{3}Z (?! *\\d+ [A-Z])");
 
     /** What a server writes whenever it opens the file. */
     private static final Pattern BANNER =
             Pattern.compile(".*, Version: .* started with:|(?i:tcp port): \\d+.*|Time\\s+Id Command\\s+Argument");
 
-    private static final Pattern SLOW_PREAMBLE =
-            Pattern.compile("#.*|use \\S+;|SET (?:(?:last_)?insert_id=\\d+,)*timestamp=[\\d.]+;|");
+    private static final Pattern SLOW_PREAMBLE = Pattern.compile(
+            "#(?:(?:.* Id| Thread_id): +(\\d+))?.*|use `?([^`;]+)`?;|SET (?:(?:last_)?insert_id=\\d+,)*timestamp=[\\d.]+;|");
 
-    private final WorkloadTally tally;
+    private final TextLines lines;
+    private final Dialect dialect;
+    private final Consumer<WorkloadEntry> sink;
     private final StringBuilder statement = new StringBuilder();
-    private long startLine;
 
-    ServerLogReader(WorkloadTally tally) {
-        this.tally = tally;
+    /** Of the open connections. A log that was cut up may never close them. */
+    private final Map<String, String> databases = CacheBuilder.newBuilder()
+            .maximumSize(100_000)
+            .<String, String>build()
+            .asMap();
+
+    private String connection = "";
+    private String database = "";
+    private long startLine;
+    private long unreadable;
+    private long firstUnreadableLine;
+
+    ServerLogReader(TextLines lines, Dialect dialect, Consumer<WorkloadEntry> sink) {
+        this.lines = lines;
+        this.dialect = dialect;
+        this.sink = sink;
+    }
+
+    static String asLogged(String line) {
+        Matcher time = EXPORT_TIME.matcher(line);
+        return time.lookingAt() ? line.substring(time.end()) : line;
     }
 
     static boolean startsSlowEntry(String line) {
@@ -33,39 +76,72 @@ final class ServerLogReader {
         return GENERAL_ENTRY.matcher(line).lookingAt();
     }
 
-    void readSlow(LogLines lines) throws IOException {
+    /** To follow the log's title. One client in another character set must not make the whole log useless. */
+    String caveat() {
+        return unreadable == 0
+                ? ""
+                : " (without %s in text that is not UTF-8, from line %d)"
+                        .formatted(Words.count(unreadable, "statement"), firstUnreadableLine);
+    }
+
+    void readSlow() throws IOException {
         boolean inEntry = false;
-        for (String line = lines.next(); line != null; line = lines.next()) {
+        Matcher preamble = SLOW_PREAMBLE.matcher("");
+        for (String line = next(); line != null; line = next()) {
             if (startsSlowEntry(line) || isBanner(line)) {
                 finishStatement();
                 inEntry = line.startsWith("#");
-            } else if (inEntry
-                    && !(statement.isEmpty()
-                            && SLOW_PREAMBLE.matcher(line.stripTrailing()).matches())) {
-                append(line, lines);
+            }
+            if (statement.isEmpty() && preamble.reset(line.stripTrailing()).matches()) {
+                connection = requireNonNullElse(preamble.group(1), connection);
+                database = requireNonNullElse(preamble.group(2), database);
+            } else if (inEntry) {
+                append(line);
             }
         }
         finishStatement();
     }
 
     /** A prepared statement counts when it is executed, which the log shows with its values. */
-    void readGeneral(LogLines lines) throws IOException {
+    void readGeneral() throws IOException {
         boolean inStatement = false;
         Matcher entry = GENERAL_ENTRY.matcher("");
-        for (String line = lines.next(); line != null; line = lines.next()) {
+        for (String line = next(); line != null; line = next()) {
             if (entry.reset(line).lookingAt()) {
                 finishStatement();
-                inStatement = entry.group(1).equals("Query") || entry.group(1).equals("Execute");
-                if (inStatement) {
-                    append(line.substring(entry.end()), lines);
-                }
+                connection = entry.group(1);
+                inStatement = start(entry.group(2), line.substring(entry.end()));
             } else if (isBanner(line)) {
                 inStatement = false;
             } else if (inStatement) {
-                append(line, lines);
+                append(line);
             }
         }
         finishStatement();
+    }
+
+    /** Whether the entry is a statement. */
+    private boolean start(String command, String argument) throws IOException {
+        switch (command) {
+            case "Query", "Execute" -> {
+                database = databases.getOrDefault(connection, "");
+                append(argument);
+                return true;
+            }
+            case "Connect", "Change user" -> {
+                Matcher login = LOGIN.matcher(argument);
+                databases.put(connection, login.lookingAt() ? login.group(1) : "");
+            }
+            case "Init DB" -> databases.put(connection, argument.strip());
+            case "Quit" -> databases.remove(connection);
+            default -> {}
+        }
+        return false;
+    }
+
+    private @Nullable String next() throws IOException {
+        String line = lines.next();
+        return line == null ? null : asLogged(line);
     }
 
     private static boolean isBanner(String line) {
@@ -74,7 +150,7 @@ final class ServerLogReader {
                 && BANNER.matcher(text).matches();
     }
 
-    private void append(String line, LogLines lines) throws IOException {
+    private void append(String line) throws IOException {
         if (statement.isEmpty()) {
             startLine = lines.number();
         }
@@ -82,10 +158,20 @@ final class ServerLogReader {
         lines.requireFits(statement.length());
     }
 
+    /** An entry may hold several statements. Applications send any bytes in their strings. */
     private void finishStatement() {
-        if (!statement.isEmpty()) {
-            tally.addEntry(statement.toString(), startLine);
-            statement.setLength(0);
+        String entry = statement.toString();
+        statement.setLength(0);
+        if (RawBytes.firstStray(entry, dialect, _ -> true) >= 0) {
+            firstUnreadableLine = unreadable++ == 0 ? startLine : firstUnreadableLine;
+        } else if (!entry.isBlank()) {
+            for (Script.Piece piece : Script.split(RawBytes.inHex(entry, dialect), dialect)) {
+                sink.accept(new WorkloadEntry(piece.text().strip(), startLine, connection, database));
+                if (Script.firstWord(piece.text(), dialect).equals("use")) {
+                    database = Lexeme.scan(piece.text(), dialect).getLast().value();
+                    databases.put(connection, database);
+                }
+            }
         }
     }
 }

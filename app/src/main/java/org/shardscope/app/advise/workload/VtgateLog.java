@@ -4,9 +4,11 @@ import java.io.IOException;
 import java.util.HashMap;
 import java.util.HexFormat;
 import java.util.Map;
+import java.util.function.Consumer;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.shardscope.app.sqltext.Placeholders;
+import org.shardscope.engine.control.dump.TextLines;
 
 /**
  * Reads vtgate's query log, as text or as JSON. Both quote the SQL as Go does, which is not always JSON, and follow it
@@ -19,6 +21,8 @@ final class VtgateLog {
             Pattern.compile("\"(\\w+)\": ?\\{\"type\": ?\"\\w+\", ?\"value\": ?(-?[\\d.]+)\\}");
     private static final Pattern TEXT = Pattern.compile(
             "\"(\\w+)\": ?\\{\"type\": ?\"(?!TUPLE)\\w+\", ?\"value\": ?\"(?!\\d+ bytes\")([^\"\\\\']{0,200})\"\\}");
+    private static final Pattern SESSION =
+            Pattern.compile("(?:\\t|\"SessionUUID\": ?)\"(\\p{XDigit}{8}-[\\p{XDigit}-]{27})\"");
     private static final Pattern HEX_ESCAPE = Pattern.compile("x(\\p{XDigit}{2})|u(\\p{XDigit}{4})");
 
     private VtgateLog() {}
@@ -28,7 +32,7 @@ final class VtgateLog {
         return entry.lookingAt() && entry.group(1).matches("(Stream)?Execute(Batch)?|Prepare");
     }
 
-    static void read(LogLines lines, WorkloadTally tally) throws IOException {
+    static void read(TextLines lines, Consumer<WorkloadEntry> sink) throws IOException {
         for (String line = lines.next(); line != null; line = lines.next()) {
             if (line.startsWith("Prepare\t") || line.startsWith("{\"Method\": \"Prepare\"")) {
                 continue;
@@ -36,18 +40,20 @@ final class VtgateLog {
             Matcher start = SQL_START.matcher(line);
             if (!start.find()) {
                 // It is no statement, and the report will say so.
-                tally.add(line, lines.number());
+                sink.accept(new WorkloadEntry(line, lines.number(), "", ""));
                 continue;
             }
             StringBuilder unquoted = new StringBuilder();
             int end = unquote(line, start.end(), unquoted);
             String sql = unquoted.toString();
-            String entry = line;
-            tally.add(
+            String rest = line.substring(end);
+            Matcher session = SESSION.matcher(rest);
+            sink.accept(new WorkloadEntry(
                     Placeholders.unnamed(sql),
+                    () -> Placeholders.fill(sql, values(rest)),
                     lines.number(),
-                    1,
-                    () -> Placeholders.fill(sql, values(entry.substring(end))));
+                    session.find() ? session.group(1) : "",
+                    ""));
         }
     }
 

@@ -9,7 +9,6 @@ import java.util.SplittableRandom;
 import java.util.function.Supplier;
 import org.shardscope.engine.sql.Dialect;
 import org.shardscope.engine.sql.Fingerprint;
-import org.shardscope.engine.sql.Script;
 
 /** Counts statements by kind, in bounded memory. When it is full the rarest kinds go, and only their number stays. */
 final class WorkloadTally {
@@ -51,11 +50,8 @@ final class WorkloadTally {
         this.dialect = dialect;
     }
 
-    /** An entry of a server's log, which may hold several statements. */
-    void addEntry(String sql, long line) {
-        for (Script.Piece piece : Script.split(sql, dialect)) {
-            add(piece.text(), line);
-        }
+    void add(WorkloadEntry logged) {
+        add(logged.sql(), logged.line(), 1, logged.filled());
     }
 
     void add(String sql, long line) {

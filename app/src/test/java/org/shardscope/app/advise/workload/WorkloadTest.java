@@ -1,23 +1,33 @@
 package org.shardscope.app.advise.workload;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.tuple;
 
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.nio.file.Files;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Optional;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 import org.shardscope.app.advise.Samples;
 import org.shardscope.app.advise.Sources;
 import org.shardscope.app.advise.routing.Statements;
 import org.shardscope.app.advise.workload.Workload.Kind;
+import org.shardscope.engine.control.dump.UserFile;
 import org.shardscope.engine.sql.Dialect;
+import org.shardscope.engine.value.SqlText;
 
 class WorkloadTest {
     private static Workload read(String text) throws IOException {
-        return WorkloadFormat.read(new ByteArrayInputStream(text.getBytes(UTF_8)), Optional.empty(), Dialect.MYSQL);
+        return UserFile.read(
+                new ByteArrayInputStream(SqlText.encode(text)),
+                "it",
+                lines -> WorkloadFormat.read(lines, Optional.empty(), Dialect.MYSQL));
     }
 
     @Test
@@ -36,6 +46,70 @@ class WorkloadTest {
                         tuple("SELECT ? FROM a", 10_000L, 2L),
                         tuple("SELECT ? FROM b", 10_000L, 6L),
                         tuple("SELECT ? FROM c", 1L, 60_001L));
+    }
+
+    private static List<WorkloadEntry> logged(String text) {
+        List<WorkloadEntry> all = new ArrayList<>();
+        UserFile.read(
+                new ByteArrayInputStream(SqlText.encode(text)),
+                "it",
+                lines -> WorkloadFormat.read(lines, Optional.empty(), Dialect.MYSQL, all::add));
+        return all;
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "2024-03-01T10:00:00.000001Z\t12345 %s\t%s",
+                "2024-03-01T10:00:00.000001Z12345 %s\t%s",
+                "2024-03-01T10:00:00.000001+01:0012345 %s\t%s",
+                "240301  9:00:00\t12345 %s       %s",
+                "\t\t12345 %s\t%s",
+                "                12345 %s   %s",
+                "2024-03-01T10:00:00.000Z 2024-03-01T10:00:00.000001Z\t12345 %s\t%s",
+                "2024-03-01T10:00:00.000Z \t\t12345 %s\t%s"
+            })
+    void aGeneralLogOfAnyAgeTellsWhoRanWhatAndWhere(String entry) {
+        assertThat(logged(String.join(
+                        "\r\n",
+                        entry.formatted("Connect", "app@10.0.0.1 on blog using TCP/IP"),
+                        entry.formatted("Query", "SELECT a,\n  1 Total FROM t"),
+                        entry.formatted("Query", "use `shop`"),
+                        entry.formatted("Execute", "SELECT 2"),
+                        entry.formatted("Quit", ""))))
+                .extracting(WorkloadEntry::sql, WorkloadEntry::line, WorkloadEntry::connection, WorkloadEntry::database)
+                .containsExactly(
+                        tuple("SELECT a,\n  1 Total FROM t", 2L, "12345", "blog"),
+                        tuple("use `shop`", 4L, "12345", "blog"),
+                        tuple("SELECT 2", 5L, "12345", "shop"));
+    }
+
+    @Test
+    void aSlowLogMayComeFromCloudWatch() {
+        assertThat(logged("""
+                        2024-03-01T10:00:00.000Z # Time: 2024-03-01T10:00:00.000001Z
+                        # User@Host: app[app] @  [10.0.0.1]  Id:    12
+                        # Query_time: 1.5  Lock_time: 0.0 Rows_sent: 1  Rows_examined: 9
+                        use blog;
+                        SET timestamp=1709287200;
+                        SELECT 1;
+                        """.repeat(2)))
+                .extracting(WorkloadEntry::sql, WorkloadEntry::connection, WorkloadEntry::database)
+                .containsExactly(tuple("SELECT 1", "12", "blog"), tuple("SELECT 1", "12", "blog"));
+    }
+
+    @Test
+    void bytesThatAreNotUtf8AreNeverGarbled() throws IOException {
+        String latin1 = SqlText.decode("caf\u00e9".getBytes(ISO_8859_1));
+        String log = "\t\t7 Query\tSELECT '%s'\n\t\t7 Query\tSELECT %s\n".formatted(latin1, latin1);
+        assertThat(logged(log)).extracting(WorkloadEntry::sql).containsExactly("SELECT  x'636166e9'");
+        assertThat(read(log).source()).contains("without 1 statement in text that is not UTF-8, from line 2");
+        assertThatThrownBy(() -> read("SELECT 1;\nSELECT\n'" + latin1 + "';"))
+                .hasMessageContaining("line 3 is not UTF-8");
+        assertThat(logged("SET NAMES latin1;\nSELECT '" + latin1 + "';")
+                        .getLast()
+                        .sql())
+                .isEqualTo("SELECT 'caf\u00e9'");
     }
 
     @Test

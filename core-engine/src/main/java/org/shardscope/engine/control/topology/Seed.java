@@ -14,6 +14,7 @@ import org.jspecify.annotations.Nullable;
 import org.shardscope.engine.catalog.Catalog;
 import org.shardscope.engine.catalog.VSchemaDocument;
 import org.shardscope.engine.catalog.VSchemaException;
+import org.shardscope.engine.control.dump.UserFile;
 import org.shardscope.engine.service.EngineException;
 import org.shardscope.engine.tablet.replicaset.TabletSettings;
 import org.shardscope.engine.value.SqlText;
