@@ -4,6 +4,7 @@ import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.util.List;
 import java.util.Locale;
 import org.shardscope.app.advise.ShardingAdvice.Option;
 import org.shardscope.app.advise.routing.Reach;
@@ -27,11 +28,11 @@ final class AdviceJson {
                 .put("outsideSchema", statements.leftOutExecutions(false))
                 .put("tooRare", statements.workload().unlisted());
         if (advice.current().isPresent()) {
-            root.set("current", option(advice.current().get()));
+            root.set("current", option(advice.current().get(), advice.database().keyspace()));
         }
         ArrayNode proposals = root.putArray("proposals");
         for (Option proposal : advice.proposals()) {
-            proposals.add(option(proposal));
+            proposals.add(option(proposal, advice.database().keyspace()));
         }
         ArrayNode leftOut = root.putArray("notRouted");
         statements
@@ -45,7 +46,7 @@ final class AdviceJson {
         return root.toPrettyString();
     }
 
-    private static ObjectNode option(Option option) throws JsonProcessingException {
+    private static ObjectNode option(Option option, String keyspace) throws JsonProcessingException {
         ObjectNode node = JSON.createObjectNode().put("title", option.title());
         ObjectNode shares = node.putObject("shares");
         for (Reach reach : Reach.values()) {
@@ -62,8 +63,17 @@ final class AdviceJson {
                         .put("reach", name(offender.route().reach()))
                         .put("why", offender.route().why()));
         node.set("cautions", JSON.valueToTree(option.cautions()));
-        node.set("addedTables", JSON.valueToTree(option.addedTables()));
-        return node.set("vschema", JSON.readTree(option.vschema().toJson()));
+        node.set(
+                "addedTables",
+                JSON.valueToTree(option.addedTables().values().stream()
+                        .flatMap(List::stream)
+                        .toList()));
+        ObjectNode keyspaces = node.putObject("keyspaces");
+        for (var entry : option.vschemas().keyspaces().entrySet()) {
+            keyspaces.set(entry.getKey(), JSON.readTree(entry.getValue().toJson()));
+        }
+        node.set("routingRules", JSON.readTree(option.vschemas().routingRules().toJson()));
+        return node.set("vschema", keyspaces.get(keyspace));
     }
 
     private static String name(Reach reach) {

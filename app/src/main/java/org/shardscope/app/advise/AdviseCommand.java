@@ -79,6 +79,11 @@ public final class AdviseCommand implements Callable<Integer> {
     private @Nullable Path schemaOut;
 
     @Option(
+            names = "--drop-foreign-keys",
+            description = "In those tables, drop the foreign keys that would make valid inserts fail on Vitess.")
+    private boolean dropForeignKeys;
+
+    @Option(
             names = "--keyspace",
             paramLabel = "K",
             description = "The connection's keyspace or database, or the one meant among several VSchemas.")
@@ -188,7 +193,7 @@ public final class AdviseCommand implements Callable<Integer> {
 
     private String chosenIn(VSchemaDocument document) {
         var names = document.keyspaces().keySet();
-        String chosen = keyspace == null && names.size() == 1 ? names.iterator().next() : keyspace;
+        String chosen = keyspace == null ? document.home().orElse(null) : keyspace;
         if (chosen == null || !names.contains(chosen)) {
             throw new IllegalArgumentException("Choose one of the keyspaces in %s with --keyspace: %s."
                     .formatted(vschemaFile, String.join(", ", names)));
@@ -207,15 +212,16 @@ public final class AdviseCommand implements Callable<Integer> {
     private void save(ShardingAdvice advice, PrintWriter out) throws IOException {
         ShardingAdvice.Option best = advice.proposals().getFirst();
         if (vschemaOut != null) {
-            write(vschemaOut, best.vschema().toJson().strip() + "\n");
+            write(vschemaOut, best.vschemas().toJson().strip() + "\n");
             out.printf("%nWrote the best VSchema to %s.%n", vschemaOut);
         }
         if (schemaOut != null) {
-            write(schemaOut, advice.schemaFor(best));
+            write(schemaOut, advice.schemaFor(best, dropForeignKeys));
             out.printf("Wrote its tables to %s.%n", schemaOut);
         } else if (vschemaOut != null && !best.addedTables().isEmpty()) {
             out.println("It needs these tables too, which --out-schema would write with the others:");
-            best.addedTables().forEach(sql -> out.println("  " + sql + ";"));
+            best.addedTables()
+                    .forEach((name, all) -> all.forEach(sql -> out.println("  /* in " + name + " */ " + sql + ";")));
         }
     }
 

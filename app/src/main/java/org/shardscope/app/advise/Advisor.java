@@ -1,5 +1,6 @@
 package org.shardscope.app.advise;
 
+import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -7,7 +8,9 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.shardscope.app.advise.ShardingAdvice.Option;
 import org.shardscope.app.advise.ShardingAdvice.TableLine;
@@ -23,9 +26,12 @@ import org.shardscope.app.ui.Words;
 import org.shardscope.client.ClusterClient;
 import org.shardscope.client.sql.SqlFailure;
 import org.shardscope.client.sql.SqlSession;
+import org.shardscope.engine.catalog.Catalog;
 import org.shardscope.engine.catalog.Keyspace;
 import org.shardscope.engine.catalog.Table;
+import org.shardscope.engine.catalog.VSchemaCheck;
 import org.shardscope.engine.catalog.VSchemaDocument;
+import org.shardscope.engine.catalog.schema.Column;
 import org.shardscope.engine.catalog.schema.TableSchema;
 import org.shardscope.engine.catalog.vindex.ColumnVindex;
 import org.shardscope.engine.catalog.vindex.LookupVindex;
@@ -39,6 +45,7 @@ public final class Advisor {
     private final Consumer<String> progress;
     private final Map<String, DataSample> samples = new HashMap<>();
     private final List<String> notes = new ArrayList<>();
+    private final Map<String, BigInteger> nextIds;
     private boolean sampled;
 
     public Advisor(AdvisedSchema database, Workload workload, Consumer<String> progress) {
@@ -47,6 +54,21 @@ public final class Advisor {
         progress.accept("Parsing " + Words.count(workload.kinds().size(), "kind") + " of statement");
         statements = Statements.of(workload, database);
         candidates = new Candidates(database, statements);
+        nextIds = database.counters();
+    }
+
+    /** Takes what a dump's rows show: by table, how many there are, and the lowest id above those in use. */
+    public void know(Map<String, Long> rows, Map<String, BigInteger> freeIds) {
+        sampled = true;
+        rows.forEach((table, count) -> keep(table, DataSample.ofSize(count)));
+        freeIds.forEach((table, id) -> nextIds.merge(table, id, BigInteger::max));
+    }
+
+    private void keep(String table, DataSample sample) {
+        // An empty table says nothing of how large it will be.
+        if (sample.rows() > 0) {
+            samples.put(table, sample);
+        }
     }
 
     /** Reads rows of the keyspace's tables from the database of that name. A table that cannot be read is noted. */
@@ -62,11 +84,8 @@ public final class Advisor {
                 Statements.stopIfCancelled();
                 progress.accept("Sampling " + table.name());
                 try {
-                    DataSample sample = sampler.sample(table.name(), candidates.worthSampling(table));
-                    // An empty table says nothing of how large it will be.
-                    if (sample.rows() > 0) {
-                        samples.put(table.name(), sample);
-                    }
+                    keep(table.name(), sampler.sample(table.name(), candidates.worthSampling(table)));
+                    sampler.nextId(table).ifPresent(id -> nextIds.merge(table.name(), id, BigInteger::max));
                 } catch (SqlFailure e) {
                     if (!session.isAlive()) {
                         throw e;
@@ -78,40 +97,93 @@ public final class Advisor {
     }
 
     public ShardingAdvice advise(Optional<VSchemaDocument> current) {
-        if (statements.routable().isEmpty()) {
+        if (statements.routable().isEmpty() && statements.workload().executions() > 0) {
             notes.add("No statement of the workload uses the schema's tables, so there is nothing to choose keys by.");
             return new ShardingAdvice(database, statements, Optional.empty(), List.of(), List.copyOf(notes));
         }
+        if (statements.routable().isEmpty()) {
+            notes.add("There is no workload, so the keys were chosen from the schema alone.");
+        }
         if (!sampled) {
-            notes.add("No data was sampled, so the skew of keys and the size of reference tables are unknown.");
+            notes.add(
+                    "No data was sampled, so the skew of keys is unknown, and a table's size is known only from its AUTO_INCREMENT counter.");
+        }
+        long oneOff = statements.routable().stream()
+                .mapToLong(statement -> statement.kind().oneOff())
+                .sum();
+        if (oneOff > 0) {
+            notes.add("The search discounted %s of migrations and bulk loads. The shares include them."
+                    .formatted(Words.count(oneOff, "statement")));
         }
         progress.accept("Searching for keys");
-        List<Option> proposals = new Search(candidates, statements, samples)
-                .proposals().stream()
-                        .map(proposal ->
-                                judge(proposal.title(), database.under(proposal.vschema()), proposal.addedTables()))
+        List<Option> proposals = new Search(candidates, statements, sizes())
+                .proposals(nextIds).stream()
+                        .map(proposal -> judge(proposal.title(), proposal.vschemas(), proposal.addedTables()))
                         .toList();
         return new ShardingAdvice(
                 database,
                 statements,
-                current.map(given -> judge("Current VSchema", database.under(given), List.of())),
+                current.map(given -> judge("Current VSchema", given, Map.of())),
                 proposals,
                 List.copyOf(notes));
     }
 
-    private Option judge(String title, PlanContext context, List<String> addedTables) {
+    /** The samples, and for the other tables what their counters tell. A dump that shows counters has none for an empty table. */
+    private Map<String, DataSample> sizes() {
+        Map<String, DataSample> sizes = new HashMap<>(samples);
+        for (TableSchema table : database.tables()) {
+            if (!nextIds.isEmpty() && table.columns().stream().anyMatch(Column::autoIncrement)) {
+                BigInteger next = nextIds.getOrDefault(table.name(), BigInteger.ONE);
+                sizes.putIfAbsent(
+                        table.name(),
+                        DataSample.ofSize(
+                                next.min(BigInteger.valueOf(Long.MAX_VALUE)).longValue() - 1));
+            }
+        }
+        return sizes;
+    }
+
+    private Option judge(String title, VSchemaDocument vschemas, Map<String, List<String>> addedTables) {
         progress.accept("Planning the workload: " + title);
-        Keyspace keyspace = context.catalog().keyspace(database.keyspace());
-        List<TableLine> tables = database.tables().stream()
-                .map(table -> line(table.name(), keyspace.findTable(table.name())))
-                .toList();
-        return new Option(
-                title,
-                keyspace.vschema(),
-                ReachReport.of(statements, context),
+        PlanContext context = database.under(vschemas);
+        Catalog catalog = context.catalog();
+        Keyspace home = catalog.keyspace(database.keyspace());
+        List<TableLine> lines = new ArrayList<>();
+        List<Table> tables = new ArrayList<>();
+        for (TableSchema schema : database.tables()) {
+            Table table = catalog.findResolved(home.name() + "." + schema.name(), home);
+            table = table != null ? table : catalog.findResolved(schema.name(), home);
+            lines.add(line(schema.name(), table));
+            Stream.ofNullable(table).forEach(tables::add);
+        }
+        List<String> cautions = new ArrayList<>();
+        List<VSchemaCheck.Finding> findings = database.findings(
+                vschemas, addedTables.values().stream().flatMap(List::stream).toList());
+        findings.forEach(finding -> cautions.add(finding + ". " + finding.remedy()));
+        caution(
+                cautions,
                 tables,
-                addedTables,
-                database.cautions(context, addedTables));
+                table -> table.kind() == Table.Kind.REFERENCE && table.rule().source() == null,
+                "every shard has a copy, and Vitess refuses every write to it. Load and change these tables on each shard, migrations included.");
+        caution(
+                cautions,
+                tables,
+                table -> catalog.routingRules().redirects(home.name(), table.name()),
+                "the rows are in an unsharded keyspace, behind routing rules. The empty tables of the same names in %s are there for tools that list its tables, so repeat each ALTER TABLE on them."
+                        .formatted(home.name()));
+        caution(
+                cautions,
+                tables,
+                table -> !addedTables.isEmpty() && !sampled && nextIds.isEmpty() && table.autoIncrement() != null,
+                "the ids in use are unknown, so the sequence starts at 1, and on Vitess would repeat them. Set its next_id above them.");
+        return new Option(title, vschemas, ReachReport.of(statements, context), lines, addedTables, findings, cautions);
+    }
+
+    private static void caution(List<String> cautions, List<Table> tables, Predicate<Table> test, String text) {
+        String names = tables.stream().filter(test).map(Table::name).collect(Collectors.joining(", "));
+        if (!names.isEmpty()) {
+            cautions.add(names + ": " + text);
+        }
     }
 
     private TableLine line(String name, @Nullable Table table) {

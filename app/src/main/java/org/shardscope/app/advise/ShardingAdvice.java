@@ -4,14 +4,20 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.TreeMap;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.shardscope.app.advise.routing.AdvisedSchema;
 import org.shardscope.app.advise.routing.ReachReport;
 import org.shardscope.app.advise.routing.Statements;
 import org.shardscope.app.ui.Words;
-import org.shardscope.engine.catalog.VSchema;
+import org.shardscope.client.sql.SqlSession;
+import org.shardscope.engine.catalog.VSchemaCheck;
+import org.shardscope.engine.catalog.VSchemaDocument;
+import org.shardscope.engine.catalog.schema.Schema;
 import org.shardscope.engine.sql.Lexeme;
+import org.shardscope.engine.sql.Parser;
+import org.shardscope.engine.sql.Statement;
 
 /**
  * What the advisor found.
@@ -27,17 +33,18 @@ public record ShardingAdvice(
         List<Option> proposals,
         List<String> notes) {
     /**
-     * A VSchema, judged.
+     * The VSchemas of the sharded keyspace and of any other that it needs, judged.
      *
-     * @param addedTables the statements that make the lookup and sequence tables which the schema lacks
-     * @param cautions what would no longer hold as it does on one server, in sentences
+     * @param addedTables by keyspace, the statements that make the lookup and sequence tables which the schema lacks
+     * @param cautions the findings and all else that would no longer hold as it does on one server, in sentences
      */
     public record Option(
             String title,
-            VSchema vschema,
+            VSchemaDocument vschemas,
             ReachReport report,
             List<TableLine> tables,
-            List<String> addedTables,
+            Map<String, List<String>> addedTables,
+            List<VSchemaCheck.Finding> findings,
             List<String> cautions) {}
 
     /** One table under a VSchema, in words. {@code lookups} and {@code spread} may be empty. */
@@ -47,10 +54,36 @@ public record ShardingAdvice(
         return Stream.concat(current.stream(), proposals.stream()).toList();
     }
 
-    /** A script that makes all the tables which an option's VSchema names. */
-    public String schemaFor(Option option) {
-        return Stream.of(List.of("SET foreign_key_checks = 0"), database.definitions(), option.addedTables())
-                .flatMap(List::stream)
+    /**
+     * A script that makes all the tables which an option's VSchemas name. The application's keyspace gets every table of
+     * the schema, so that its catalog stays whole.
+     *
+     * @param dropsForeignKeys whether those go that would make valid inserts fail on Vitess
+     */
+    public String schemaFor(Option option, boolean dropsForeignKeys) {
+        List<String> script = new ArrayList<>(List.of("SET foreign_key_checks = 0"));
+        String home = database.keyspace();
+        Map<String, Schema> schemas = new TreeMap<>(option.vschemas().schemas(database.schema(), home));
+        schemas.forEach((keyspace, schema) -> {
+            if (schemas.size() > 1) {
+                script.add("USE " + SqlSession.quoteName(keyspace));
+            }
+            database.definitions().stream()
+                    .filter(sql -> Parser.parse(sql, database.dialect()) instanceof Statement.Ddl ddl
+                            && ddl.action() != Statement.Ddl.Action.DROP
+                            && schema.tables()
+                                    .containsKey(ddl.names().getFirst().name()))
+                    .forEach(script::add);
+            option.findings().stream()
+                    .filter(finding -> dropsForeignKeys
+                            && keyspace.equals(home)
+                            && finding.problem() == VSchemaCheck.Problem.FOREIGN_KEY_WITHIN_SHARD)
+                    .forEach(finding -> script.add("ALTER TABLE %s DROP FOREIGN KEY %s"
+                            .formatted(
+                                    SqlSession.quoteName(finding.table()), SqlSession.quoteName(finding.subject()))));
+            script.addAll(option.addedTables().getOrDefault(keyspace, List.of()));
+        });
+        return script.stream()
                 // A statement may end in a comment.
                 .map(sql ->
                         sql + (Lexeme.scan(sql, database.dialect()).getLast().end() < sql.length() ? "\n;\n" : ";\n"))

@@ -13,6 +13,7 @@ import org.shardscope.app.advise.workload.WorkloadEntry;
 import org.shardscope.app.advise.workload.WorkloadFormat;
 import org.shardscope.client.ClusterClient;
 import org.shardscope.client.ClusterException;
+import org.shardscope.client.admin.routing.RoutingRuleAdmin;
 import org.shardscope.client.admin.schema.VSchemas;
 import org.shardscope.client.schema.SchemaInspector;
 import org.shardscope.client.sql.ServerIdentity;
@@ -112,8 +113,9 @@ public final class Sources {
                 }
             }
         }
+        RoutingRules rules = RoutingRules.of(new RoutingRuleAdmin(client).read());
         return Optional.ofNullable(all.get(keyspace))
                 .filter(VSchema::sharded)
-                .map(_ -> new VSchemaDocument(all, RoutingRules.NONE));
+                .map(_ -> new VSchemaDocument(all, rules));
     }
 }

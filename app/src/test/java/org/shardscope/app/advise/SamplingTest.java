@@ -31,11 +31,11 @@ class SamplingTest {
             server.run(
                     "CREATE TABLE small" + columns,
                     "CREATE TABLE even" + columns,
-                    "CREATE TABLE large (id INT PRIMARY KEY, tenant_id INT NOT NULL)",
+                    "CREATE TABLE large (id INT AUTO_INCREMENT PRIMARY KEY, tenant_id INT NOT NULL)",
                     // In key order the skewed tenant comes last, where reading the first rows would miss it.
                     "INSERT INTO small SELECT LEAST(i, 5000), i" + numbers + " WHERE i < 25000",
                     "INSERT INTO even SELECT i % 100, i" + numbers + " WHERE i < 2000",
-                    "INSERT INTO large SELECT i, LEAST(i, 40000)" + numbers);
+                    "INSERT INTO large SELECT i + 1, LEAST(i, 40000)" + numbers);
             AdvisedSchema database = Sources.schema(client, ScratchServer.DATABASE);
             Advisor advisor =
                     new Advisor(database, Sources.workload(workload, Optional.empty(), database.dialect()), _ -> {});
@@ -44,6 +44,12 @@ class SamplingTest {
             advisor.sample(client);
             List<TableLine> tables = bestOf(advisor);
             assertThat(tables).extracting(TableLine::key).containsExactly("tenant_id", "id", "id");
+            assertThat(advisor.advise(Optional.empty())
+                            .proposals()
+                            .getFirst()
+                            .addedTables()
+                            .toString())
+                    .contains("VALUES (0, 202501, 1000)");
             assertThat(tables.getFirst().spread()).isEqualTo("100 values in 2,000 rows, the commonest in 1.0%");
         }
     }

@@ -52,6 +52,12 @@ public record RoutingRules(Map<String, String> targets) {
         return ProtoJson.write(toProto());
     }
 
+    /** Whether statements that name this table reach another. */
+    public boolean redirects(String keyspace, String table) {
+        String target = targetOf(keyspace, table, TabletType.PRIMARY);
+        return target != null && !target.equals(keyspace + "." + table);
+    }
+
     @Nullable
     String targetOf(@Nullable String keyspace, String table, TabletType type) {
         if (targets.isEmpty()) {

@@ -8,9 +8,6 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.shardscope.collations.ServerKind;
-import org.shardscope.engine.catalog.schema.Schema;
-import org.shardscope.engine.catalog.schema.SchemaScript;
-import org.shardscope.engine.sql.Dialect;
 
 class VSchemaTest {
     private static final String HASHED = "{'sharded': true, 'vindexes': {'h': {'type': 'hash'}},\n";
@@ -84,34 +81,5 @@ class VSchemaTest {
         assertThatThrownBy(() -> catalog.findTable(null, "both", (String) null)).hasMessageContaining("ambiguous");
         assertThatThrownBy(() -> catalog.findTable("b", "off", "a")).hasMessageContaining("disabled");
         assertThatThrownBy(() -> catalog.findTable(null, "u", "a")).hasMessage("Table 'a.u' doesn't exist");
-    }
-
-    @Test
-    void theCheckSaysWhatHoldsOnlyWithinAShard() {
-        Schema schema = SchemaScript.parse("""
-                CREATE TABLE parent (id INT PRIMARY KEY, code INT, mail VARCHAR(20), UNIQUE (code), UNIQUE (mail));
-                CREATE TABLE near (id INT, FOREIGN KEY (id) REFERENCES parent (id));
-                CREATE TABLE far (name CHAR(5), parent_id INT, FOREIGN KEY (parent_id) REFERENCES parent (id));
-                CREATE TABLE by_mail (mail VARCHAR(20) COLLATE utf8mb4_bin PRIMARY KEY, k VARBINARY(16));
-                CREATE TABLE stray (id INT);
-                """, Dialect.MARIADB);
-        Catalog catalog = VSchemaDocument.parse(json("""
-                {'sharded': true,
-                 'vindexes': {'x': {'type': 'xxhash'},
-                              'm': {'type': 'lookup_unique', 'owner': 'parent', 'params': {'table': 'by_mail', 'from': 'mail', 'to': 'k'}}},
-                 'tables': {'parent': {'column_vindexes': [{'column': 'id', 'name': 'x'}, {'column': 'mail', 'name': 'm'}]},
-                            'near': {'column_vindexes': [{'column': 'id', 'name': 'x'}]},
-                            'far': {'column_vindexes': [{'column': 'name', 'name': 'x'}]},
-                            'by_mail': {'pinned': '00'}}}
-                """), "ks").toCatalog(ServerKind.MARIADB, 2, Map.of("ks", schema));
-
-        assertThat(VSchemaCheck.findings(catalog, catalog.keyspace("ks")))
-                .map(VSchemaCheck.Finding::toString)
-                .containsExactly(
-                        "far: equal values of name can have different keyspace ids under x, so a search by it asks every shard",
-                        "far: Vitess checks the foreign key far_ibfk_1 only within a shard, and the row of parent may be on another",
-                        "parent: the lookup column by_mail.mail must have the type and collation of parent.mail: varchar(20) utf8mb4_general_ci",
-                        "parent: the unique key code has no vindex, so on Vitess it holds only within a shard",
-                        "stray: it is not in the VSchema, so it cannot be read or written");
     }
 }

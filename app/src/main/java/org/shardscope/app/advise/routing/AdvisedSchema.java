@@ -1,5 +1,6 @@
 package org.shardscope.app.advise.routing;
 
+import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -13,7 +14,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.shardscope.collations.ServerKind;
-import org.shardscope.engine.catalog.Keyspace;
+import org.shardscope.engine.catalog.Catalog;
 import org.shardscope.engine.catalog.RoutingRules;
 import org.shardscope.engine.catalog.VSchema;
 import org.shardscope.engine.catalog.VSchemaCheck;
@@ -24,6 +25,7 @@ import org.shardscope.engine.catalog.schema.SchemaScript;
 import org.shardscope.engine.catalog.schema.TableSchema;
 import org.shardscope.engine.catalog.schema.TypeFamily;
 import org.shardscope.engine.plan.context.PlanContext;
+import org.shardscope.engine.sql.CreateTable;
 import org.shardscope.engine.sql.Dialect;
 import org.shardscope.engine.sql.ObjectKind;
 import org.shardscope.engine.sql.Parser;
@@ -63,7 +65,7 @@ public final class AdvisedSchema {
 
     /**
      * The local engine is warier than Vitess: it refuses some cascades, and does not route by text whose equal values
-     * could hash apart. Plans here must be Vitess's, and {@link #cautions} tell of both risks.
+     * could hash apart. Plans here must be Vitess's, and {@link #findings} tell of both risks.
      */
     private TableSchema asVitessSeesIt(TableSchema table) {
         String exact = server == ServerKind.MARIADB ? "utf8mb4_nopad_bin" : "utf8mb4_0900_bin";
@@ -146,18 +148,44 @@ public final class AdvisedSchema {
                 .findFirst();
     }
 
-    /** What would no longer hold as on one server, once the tables that a VSchema adds exist. */
-    public List<String> cautions(PlanContext context, List<String> addedTables) {
+    /** By table, the next AUTO_INCREMENT value, where its definition gives one. */
+    public Map<String, BigInteger> counters() {
+        Map<String, BigInteger> counters = new HashMap<>();
+        for (String sql : definitions) {
+            if (Parser.parse(sql, dialect()) instanceof Statement.Ddl ddl
+                    && ddl.detail() instanceof CreateTable create
+                    && create.counter().compareTo(BigInteger.ONE) > 0) {
+                counters.put(ddl.names().getFirst().name(), create.counter());
+            }
+        }
+        return counters;
+    }
+
+    /** What would no longer hold as on one server, once the tables that the VSchemas add exist. */
+    public List<VSchemaCheck.Finding> findings(VSchemaDocument vschemas, List<String> addedTables) {
         Map<String, TableSchema> all = new HashMap<>(schema.tables());
         all.putAll(
                 SchemaScript.parse(String.join(";\n", addedTables), dialect()).tables());
-        Keyspace whole = context.catalog().keyspace(keyspace).withSchema(new Schema(all, schema.views()));
-        return VSchemaCheck.findings(context.catalog().with(whole), whole).stream()
-                .map(finding -> finding.problem() == VSchemaCheck.Problem.UNROUTABLE_VINDEX
-                        ? "%s: %s, so Vitess can miss rows, and a local cluster asks every shard"
-                                .formatted(finding.table(), finding.cause())
-                        : finding.toString())
+        Catalog catalog = catalog(vschemas, new Schema(all, schema.views()));
+        return catalog.keyspaces().stream()
+                .flatMap(each -> VSchemaCheck.findings(catalog, each).stream())
                 .toList();
+    }
+
+    /** Those of one table, whose parents the VSchemas place too. */
+    public List<VSchemaCheck.Finding> findings(VSchemaDocument vschemas, String table) {
+        Catalog catalog = catalog(vschemas, schema);
+        return VSchemaCheck.findings(
+                catalog, catalog.findTable(null, table, keyspace).keyspace(), table(table));
+    }
+
+    /** With the tables as they are defined. */
+    public Catalog catalog(VSchemaDocument vschemas) {
+        return catalog(vschemas, schema);
+    }
+
+    private Catalog catalog(VSchemaDocument vschemas, Schema tables) {
+        return vschemas.toCatalog(server, SHARDS, vschemas.schemas(tables, keyspace));
     }
 
     public PlanContext under(VSchema vschema) {
@@ -165,6 +193,6 @@ public final class AdvisedSchema {
     }
 
     public PlanContext under(VSchemaDocument vschemas) {
-        return PlanContext.offline(vschemas.toCatalog(server, SHARDS, Map.of(keyspace, planned)), keyspace);
+        return PlanContext.offline(catalog(vschemas, planned), keyspace);
     }
 }

@@ -28,6 +28,11 @@ public record Statements(Workload workload, List<Routable> routable, List<LeftOu
             return kind.executions();
         }
 
+        /** Its executions, where those of a migration or a bulk load count for little. */
+        public double weight() {
+            return kind.executions() - kind.oneOff() + (kind.oneOff() > 0 ? 0.1 : 0);
+        }
+
         public boolean writes() {
             return !(samples.getFirst() instanceof Query);
         }
@@ -88,6 +93,10 @@ public record Statements(Workload workload, List<Routable> routable, List<LeftOu
 
     public long routableExecutions() {
         return routable.stream().mapToLong(Routable::executions).sum();
+    }
+
+    public double routableWeight() {
+        return routable.stream().mapToDouble(Routable::weight).sum();
     }
 
     public long leftOutExecutions(boolean unparsed) {

@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.shardscope.app.advise.routing.AdvisedSchema;
 import org.shardscope.app.advise.routing.ColumnName;
 import org.shardscope.app.advise.routing.KeyCandidates.Join;
@@ -24,6 +25,10 @@ public final class Candidates {
     private static final Pattern IDENTIFIER =
             Pattern.compile("(?i:(.*_)?(id|uuid|guid|key|email|sku|token|number|no)|.*(name|mail))|.*[a-z]I[dD]");
 
+    /** Where migration tools note what they have applied. */
+    private static final Pattern BOOKKEEPING = Pattern.compile(
+            "(?i)(.*_)?(migrations(_lock)?|schema_history|schema_version|alembic_version)|databasechangelog(lock)?|ar_internal_metadata");
+
     private static final int MANY_VALUES = 100;
 
     final AdvisedSchema database;
@@ -37,9 +42,9 @@ public final class Candidates {
     public Candidates(AdvisedSchema database, Statements statements) {
         this.database = database;
         families = new Families(database, statements);
-        double total = statements.routableExecutions();
+        double total = statements.routableWeight();
         for (Routable statement : statements.routable()) {
-            double share = statement.executions() / total;
+            double share = statement.weight() / total;
             for (ColumnName column : statement.usage().filters()) {
                 filtered.merge(column, share, Double::sum);
                 demand.merge(column, share, Double::sum);
@@ -66,8 +71,13 @@ public final class Candidates {
                 .toList();
     }
 
-    /** Empty only if no column of the table has a type to shard by. */
+    /** Empty if no column has a type to shard by, or the table is a framework's own bookkeeping. */
     List<String> keys(TableSchema table, Optional<DataSample> data) {
+        if (BOOKKEEPING.matcher(table.name()).matches()
+                || table.columns().stream()
+                        .anyMatch(column -> column.isNamed("next_val") || column.isNamed("next_id"))) {
+            return List.of();
+        }
         List<String> keys = plausible(table, data);
         return keys.isEmpty()
                 ? table.columns().stream()
@@ -83,30 +93,40 @@ public final class Candidates {
         return keys.subList(0, Math.min(keys.size(), MAX_KEYS));
     }
 
+    /** The unique columns, which a lookup would keep unique across shards, and then the most searched. */
     List<String> lookups(TableSchema table, Optional<DataSample> data) {
-        return plausible(table, data).stream()
-                .filter(column -> filtered.containsKey(new ColumnName(table.name(), column)))
+        List<String> unique = table.columns().stream()
+                .filter(column -> canRoute(column) && VSchemaWriter.isUnique(table, column))
+                .map(Column::name)
+                .toList();
+        Stream<String> searched = worthSampling(table).stream()
+                .filter(column -> seemsVaried(new ColumnName(table.name(), column), data))
+                .filter(column ->
+                        filtered.containsKey(new ColumnName(table.name(), column)) && !unique.contains(column))
                 .filter(column -> spreadOf(column, data)
                         .map(spread -> spread.sampled() < MANY_VALUES || hasManyValues(spread))
                         .orElse(true))
+                .limit(MAX_LOOKUPS);
+        return Stream.concat(unique.stream(), searched)
                 .filter(column -> VSchemaWriter.canLookUp(database, new ColumnName(table.name(), column)))
-                .limit(MAX_LOOKUPS)
                 .toList();
     }
 
     /** A status or a country would route every statement to one shard, and put most rows there too. */
     private List<String> plausible(TableSchema table, Optional<DataSample> data) {
         return worthSampling(table).stream()
-                .filter(name -> {
-                    ColumnName column = new ColumnName(table.name(), name);
-                    return families.hasRelatives(column)
-                            || isInUniqueKey(column)
-                            || IDENTIFIER.matcher(name).matches()
-                            || spreadOf(name, data)
-                                    .filter(Candidates::hasManyValues)
-                                    .isPresent();
-                })
+                .map(name -> new ColumnName(table.name(), name))
+                .filter(column -> isInUniqueKey(column) || seemsVaried(column, data))
+                .map(ColumnName::column)
                 .toList();
+    }
+
+    private boolean seemsVaried(ColumnName column, Optional<DataSample> data) {
+        return families.hasRelatives(column)
+                || IDENTIFIER.matcher(column.column()).matches()
+                || spreadOf(column.column(), data)
+                        .filter(Candidates::hasManyValues)
+                        .isPresent();
     }
 
     static Optional<DataSample.Spread> spreadOf(String column, Optional<DataSample> data) {

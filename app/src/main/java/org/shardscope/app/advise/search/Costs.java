@@ -1,23 +1,40 @@
 package org.shardscope.app.advise.search;
 
+import com.google.common.collect.Maps;
+import com.google.common.collect.Sets;
 import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.function.Predicate;
 import org.shardscope.app.advise.routing.AdvisedSchema;
+import org.shardscope.app.advise.routing.Reach;
+import org.shardscope.app.advise.routing.RouteCost;
 import org.shardscope.app.advise.routing.Router;
 import org.shardscope.app.advise.routing.Statements;
 import org.shardscope.app.advise.routing.Statements.Routable;
+import org.shardscope.engine.catalog.VSchemaDocument;
 
-/** What a workload costs under placements, as the planner has it. A statement is planned once for each that matters to it. */
+/**
+ * What a workload costs under placements, as the planner has it, and what the keys that Vitess would not keep add. Each
+ * statement and table is judged once for each choice of the placements that matter to it.
+ */
 final class Costs {
     /** The rarer kinds hardly change a ranking, and still count in the reports. */
     private static final int KINDS = 1000;
+    /** For refusing every kind of statement. A refused kind must be rewritten, however seldom it runs. */
+    private static final double REWRITES = 20;
+    /** More than sharding gains on tables that are not known to be large. */
+    static final double BROKEN_KEY = 5;
 
-    /** A statement with its share of all executions, and its costs by the placements of its tables. */
-    record Weighted(Routable statement, double share, Map<List<TableSharding>, Double> known) {
+    private static final double OTHER_FINDING = 0.5;
+
+    /** A statement with its share of the steady load, and its costs by the placements of its tables. */
+    record Weighted(Routable statement, double share, Map<Map<String, TableSharding>, Double> known) {
         boolean joins() {
             return statement.usage().tables().size() > 1;
         }
@@ -26,17 +43,24 @@ final class Costs {
     private final AdvisedSchema database;
     private final List<Weighted> all = new ArrayList<>();
     private final Map<String, List<Weighted>> byTable = new HashMap<>();
+    private final Map<String, Map<Map<String, TableSharding>, Double>> knownKeys = new HashMap<>();
 
     Costs(AdvisedSchema database, Statements statements) {
         this.database = database;
-        double total = statements.routableExecutions();
-        for (Routable statement : statements.routable().stream().limit(KINDS).toList()) {
-            Weighted weighted = new Weighted(statement, statement.executions() / total, new HashMap<>());
-            all.add(weighted);
-            for (String table : statement.usage().tables()) {
+        double total = statements.routableWeight();
+        statements.routable().stream()
+                .sorted(Comparator.comparingDouble(statement -> -statement.weight()))
+                .limit(KINDS)
+                .forEach(statement -> all.add(new Weighted(statement, statement.weight() / total, new HashMap<>())));
+        for (Weighted weighted : all) {
+            for (String table : weighted.statement().usage().tables()) {
                 byTable.computeIfAbsent(table, _ -> new ArrayList<>()).add(weighted);
             }
         }
+    }
+
+    boolean isEmpty() {
+        return all.isEmpty();
     }
 
     /** The share of all executions that use the table and pass the test. */
@@ -44,38 +68,66 @@ final class Costs {
         return using(table).stream().filter(test).mapToDouble(Weighted::share).sum();
     }
 
-    double ofAll(Map<String, TableSharding> placements) {
-        return sum(all, placements);
+    /** The table's part of the load, where a statement's tables share it evenly. */
+    double load(String table) {
+        return using(table).stream()
+                .mapToDouble(weighted ->
+                        weighted.share() / weighted.statement().usage().tables().size())
+                .sum();
     }
 
-    /** Of the statements that use the table and pass the test. */
-    double of(String table, Map<String, TableSharding> placements, Predicate<Weighted> test) {
-        return sum(using(table).stream().filter(test).toList(), placements);
+    /** Of the statements that use one of the tables and pass the test. */
+    double of(Collection<String> tables, Map<String, TableSharding> placements, Predicate<Weighted> test) {
+        Set<Weighted> counted = Sets.newIdentityHashSet();
+        double sum = 0;
+        for (String table : tables) {
+            for (Weighted weighted : using(table)) {
+                if (test.test(weighted) && counted.add(weighted)) {
+                    sum += weighted.known()
+                            .computeIfAbsent(
+                                    part(
+                                            placements,
+                                            weighted.statement().usage().tables()),
+                                    part -> plan(weighted, part));
+                }
+            }
+        }
+        return sum;
+    }
+
+    /** For what the table's keys and vindexes would do on Vitess. That depends on it and on its parents. */
+    double ofKeys(String table, Set<String> parents, Map<String, TableSharding> placements) {
+        return knownKeys
+                .computeIfAbsent(table, _ -> new HashMap<>())
+                .computeIfAbsent(
+                        part(placements, Sets.union(Set.of(table), parents)),
+                        part -> database.findings(vschemas(part), table).stream()
+                                .mapToDouble(finding -> switch (finding.problem()) {
+                                    case FOREIGN_KEY_WITHIN_SHARD, UNIQUE_WITHIN_SHARD -> BROKEN_KEY;
+                                    case MARIADB_COLUMN -> 0;
+                                    default -> OTHER_FINDING;
+                                })
+                                .sum());
     }
 
     private List<Weighted> using(String table) {
         return byTable.getOrDefault(table, List.of());
     }
 
-    private double sum(List<Weighted> statements, Map<String, TableSharding> placements) {
-        double sum = 0;
-        for (Weighted weighted : statements) {
-            List<TableSharding> key = weighted.statement().usage().tables().stream()
-                    .map(table -> Objects.requireNonNull(placements.get(table)))
-                    .toList();
-            sum += weighted.share() * weighted.known().computeIfAbsent(key, _ -> plan(weighted.statement(), key));
-        }
-        return sum;
+    private static Map<String, TableSharding> part(Map<String, TableSharding> placements, Set<String> tables) {
+        return Maps.toMap(tables, table -> Objects.requireNonNull(placements.get(table)));
     }
 
-    private double plan(Routable statement, List<TableSharding> placements) {
+    private VSchemaDocument vschemas(Map<String, TableSharding> placements) {
         Statements.stopIfCancelled();
-        Map<String, TableSharding> byName = new HashMap<>();
-        for (String table : statement.usage().tables()) {
-            byName.put(table, placements.get(byName.size()));
-        }
-        return new Router(database.under(new VSchemaWriter(database, byName).vschema()))
-                .route(statement.samples().getFirst(), statement.usage())
-                .cost();
+        return new VSchemaWriter(database, placements, Map.of()).vschemas();
+    }
+
+    private double plan(Weighted weighted, Map<String, TableSharding> placements) {
+        Routable statement = weighted.statement();
+        RouteCost route = new Router(database.under(vschemas(placements)))
+                .route(statement.samples().getFirst(), statement.usage());
+        double rewrite = route.reach() == Reach.REFUSED ? REWRITES / all.size() * Math.min(1, statement.weight()) : 0;
+        return weighted.share() * route.cost() + rewrite;
     }
 }

@@ -10,6 +10,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.SplittableRandom;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -17,6 +18,7 @@ import org.shardscope.app.advise.routing.AdvisedSchema;
 import org.shardscope.app.advise.routing.Statements;
 import org.shardscope.client.sql.SqlFailure;
 import org.shardscope.client.sql.SqlSession;
+import org.shardscope.engine.catalog.schema.TableSchema;
 import org.shardscope.engine.catalog.schema.TypeFamily;
 
 /**
@@ -57,6 +59,25 @@ public final class DataSampler {
             spreads.put(columns.get(i), spread(sampled, i));
         }
         return new DataSample(Math.min(rows, DataSample.SMALL_TABLE_ROWS), large, spreads);
+    }
+
+    /** The lowest id above those in use, if the table has an AUTO_INCREMENT column and a row. */
+    public Optional<BigInteger> nextId(TableSchema table) throws SqlFailure {
+        for (var column : table.columns()) {
+            // Any other column could be read only by a scan.
+            if (column.autoIncrement()
+                    && TypeFamily.of(column) == TypeFamily.INTEGER
+                    && table.keys().stream()
+                            .anyMatch(key -> column.isNamed(key.columns().getFirst()))) {
+                String highest = session.query(
+                                "SELECT MAX(%s) FROM %s".formatted(quoteName(column.name()), quoteName(table.name())))
+                        .rows()
+                        .getFirst()
+                        .getFirst();
+                return Optional.ofNullable(highest).map(id -> new BigInteger(id).add(BigInteger.ONE));
+            }
+        }
+        return Optional.empty();
     }
 
     /** Short runs of rows from random places of the primary key. None if that does not start with an integer. */

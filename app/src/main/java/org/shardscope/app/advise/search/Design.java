@@ -1,14 +1,18 @@
 package org.shardscope.app.advise.search;
 
+import com.google.common.collect.Maps;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
+import java.util.stream.Stream;
 import org.shardscope.app.advise.routing.ColumnName;
-import org.shardscope.app.advise.routing.KeyCandidates.Join;
 import org.shardscope.engine.catalog.schema.TableSchema;
 
 /**
@@ -29,6 +33,14 @@ final class Design {
     /** For each join to a reference table of unknown size, so that rows which can lie together do. */
     private static final double UNMEASURED_REFERENCE = 0.5;
 
+    /** For all the load on the one shard of the unsharded keyspace. */
+    private static final double UNSHARDED_LOAD = 3;
+    /** A large table is worth a broken key or two. */
+    private static final double UNSHARDED_LARGE = 12;
+    /** An unrelated table of unknown size is sharded only if it has more of the load than this. */
+    private static final double BUSY = 0.25;
+    /** For a design around one small table that nothing relates to. It is chosen only if the others break a key. */
+    private static final double SIDESHOW = 3;
     /** These only break ties. */
     private static final double TIE = 1e-4;
 
@@ -40,22 +52,54 @@ final class Design {
     private final Costs costs;
     private final Map<String, DataSample> samples;
     private final ColumnName family;
+    private final double allRows;
     private final Map<String, TableSharding> placements = new TreeMap<>();
 
     /** For each reference table, what its own statements would cost if it were sharded. */
     private final Map<String, Double> forgone = new TreeMap<>();
+
+    /** The tables that are worth sharding in this design. The others are sharded only if that helps these. */
+    private final Set<String> wanted = new HashSet<>();
+    /** Each set of tables that foreign keys tie together. */
+    private final Map<String, Set<String>> groups = new TreeMap<>();
 
     Design(Candidates candidates, Costs costs, Map<String, DataSample> samples, ColumnName family) {
         this.candidates = candidates;
         this.costs = costs;
         this.samples = samples;
         this.family = family;
+        allRows = samples.values().stream().mapToLong(DataSample::rows).sum();
         for (TableSchema table : candidates.database.tables()) {
             List<String> keys = keys(table, true);
             placements.put(
                     table.name(),
                     keys.isEmpty() ? TableSharding.REFERENCE : new TableSharding.Sharded(keys.getFirst(), List.of()));
+            if (!keys.isEmpty() && isWorthSharding(table.name(), keys)) {
+                wanted.add(table.name());
+            }
+            if (!groups.containsKey(table.name())) {
+                Set<String> group = candidates.families.groupOf(table.name());
+                group.forEach(member -> groups.put(member, group));
+            }
         }
+        for (String table : List.copyOf(placements.keySet())) {
+            if (Collections.disjoint(group(table), wanted)) {
+                placements.put(table, TableSharding.UNSHARDED);
+            } else if (placement(table) instanceof TableSharding.Reference) {
+                placements.putAll(placed(candidates.families.withAncestors(table), TableSharding.REFERENCE));
+            }
+        }
+    }
+
+    private boolean isWorthSharding(String table, List<String> keys) {
+        return isInFamily(table, keys.getFirst())
+                || sample(table)
+                        .map(DataSample::large)
+                        .orElseGet(() -> costs.load(table) > BUSY
+                                || (costs.load(table) > 0
+                                        && keys.stream()
+                                                .anyMatch(key ->
+                                                        candidates.families.hasRelatives(new ColumnName(table, key)))));
     }
 
     Map<String, TableSharding> placements() {
@@ -70,19 +114,52 @@ final class Design {
             for (TableSchema table : candidates.database.tables()) {
                 changed |= improve(table, withinFamily);
             }
+            // A group never comes back, so it leaves only once its tables have found their best keys.
+            if (!changed || pass == MAX_PASSES - 2) {
+                for (Set<String> group : new LinkedHashSet<>(groups.values())) {
+                    if (!withinFamily || group.stream().noneMatch(this::hasFamilyKey)) {
+                        changed |= moveIfBetter(placed(group, TableSharding.UNSHARDED));
+                    }
+                }
+            }
         }
     }
 
+    /** Comparable between designs, so it counts all that is left unsharded, wanted or not. */
     double score() {
-        return costs.ofAll(placements)
-                + placements.keySet().stream().mapToDouble(this::penalty).sum();
+        // Once one key must go, a few more are cheaper than statements that must be rewritten.
+        double furtherKeys = Math.max(0, keyCosts(placements.keySet()) - Costs.BROKEN_KEY);
+        boolean sideshow = !candidates.families.hasRelatives(family)
+                && sample(family.table()).filter(data -> !data.large()).isPresent();
+        return scoreOf(placements.keySet())
+                - 0.8 * furtherKeys
+                + (sideshow ? SIDESHOW : 0)
+                + placements.keySet().stream()
+                        .filter(table ->
+                                !wanted.contains(table) && !(placement(table) instanceof TableSharding.Sharded))
+                        .mapToDouble(this::unshardedLoad)
+                        .sum();
+    }
+
+    /** The part of the load and of the rows that it spreads over the shards, from 0 to 1. */
+    double shardedWeight() {
+        return placements.keySet().stream()
+                .filter(table -> placement(table) instanceof TableSharding.Sharded)
+                .mapToDouble(this::weight)
+                .sum();
     }
 
     private boolean improve(TableSchema table, boolean withinFamily) {
         String name = table.name();
         TableSharding before = placement(name);
-        TableSharding best = null;
-        double bestScore = Double.MAX_VALUE;
+        boolean heldByChildren = candidates.families.childrenOf(name).stream()
+                .anyMatch(child -> !child.equals(name) && placement(child) instanceof TableSharding.Reference);
+        if (heldByChildren
+                || (before instanceof TableSharding.Unsharded && group(name).size() > 1)) {
+            return false;
+        }
+        TableSharding best = before;
+        double bestScore = before instanceof TableSharding.Unsharded ? scoreWith(name, before) : Double.MAX_VALUE;
         for (String key : keys(table, withinFamily)) {
             TableSharding option = withLookups(table, key);
             double score = scoreWith(name, option);
@@ -91,20 +168,48 @@ final class Design {
                 bestScore = score;
             }
         }
-        if (best == null) {
-            return false;
-        }
-        if (canBeReference(table)) {
+        placements.put(name, best);
+        // Every copy of a child needs its parent beside it.
+        Set<String> copied = candidates.families.withAncestors(name);
+        if (copied.stream().allMatch(this::canBeReference)) {
             // Copying a table to every shard makes any query of it local, which is no reason to leave it unsharded.
-            placements.put(name, best);
             forgone.put(
                     name,
-                    costs.of(name, placements, statement -> !statement.joins())
+                    costs.of(Set.of(name), placements, statement -> !statement.joins())
                             - costs.share(name, statement -> !statement.joins()));
-            best = scoreWith(name, TableSharding.REFERENCE) < bestScore - NO_GAIN ? TableSharding.REFERENCE : best;
+            var _ = moveIfBetter(placed(copied, TableSharding.REFERENCE));
         }
-        placements.put(name, best);
-        return !best.equals(before);
+        return !placement(name).equals(before);
+    }
+
+    private static Map<String, TableSharding> placed(Set<String> tables, TableSharding placement) {
+        return Maps.toMap(tables, _ -> placement);
+    }
+
+    private boolean moveIfBetter(Map<String, TableSharding> move) {
+        Map<String, TableSharding> back = Maps.toMap(move.keySet(), this::placement);
+        double before = scoreOf(move.keySet());
+        placements.putAll(move);
+        boolean better = scoreOf(move.keySet()) < before - NO_GAIN;
+        if (!better) {
+            placements.putAll(back);
+        }
+        return better;
+    }
+
+    /** The part of the score that depends on these tables. */
+    private double scoreOf(Set<String> tables) {
+        return costs.of(tables, placements, _ -> true)
+                + tables.stream().mapToDouble(this::penalty).sum()
+                + keyCosts(tables);
+    }
+
+    private double keyCosts(Set<String> tables) {
+        return tables.stream()
+                .flatMap(table -> Stream.concat(Stream.of(table), candidates.families.childrenOf(table).stream()))
+                .distinct()
+                .mapToDouble(table -> costs.ofKeys(table, candidates.families.parentsOf(table), placements))
+                .sum();
     }
 
     private List<String> keys(TableSchema table, boolean withinFamily) {
@@ -136,41 +241,64 @@ final class Design {
     /** Leaves the table so placed, and returns the part of the score that depends on it. */
     private double scoreWith(String table, TableSharding placement) {
         placements.put(table, placement);
-        return costs.of(table, placements, _ -> true) + penalty(table);
+        return scoreOf(Set.of(table));
     }
 
-    private boolean canBeReference(TableSchema table) {
-        String name = table.name();
-        Optional<DataSample> data = sample(name);
+    private boolean canBeReference(String name) {
+        TableSchema table = candidates.database.table(name);
         boolean othersPointAtIt = table.columns().stream()
                 .anyMatch(column -> VSchemaWriter.isUnique(table, column)
                         && candidates.families.hasRelatives(new ColumnName(name, column.name())));
-        return othersPointAtIt
-                && data.filter(DataSample::large).isEmpty()
-                && candidates.keys(table, data).stream().noneMatch(key -> isInFamily(name, key))
-                && costs.share(name, statement -> statement.statement().writes())
+        return (othersPointAtIt || group(name).size() > 1)
+                && sample(name).filter(DataSample::large).isEmpty()
+                && !hasFamilyKey(name)
+                && costs.share(
+                                name,
+                                statement -> statement.statement().writes()
+                                        && statement.statement().weight() >= 1)
                         <= RARE_WRITES * costs.share(name, _ -> true);
     }
 
+    private boolean hasFamilyKey(String table) {
+        return candidates.keys(candidates.database.table(table), sample(table)).stream()
+                .anyMatch(key -> isInFamily(table, key));
+    }
+
     private double penalty(String table) {
-        double brokenKeys = TIE
-                * candidates.families.foreignKeys().stream()
-                        .filter(pairs -> pairs.getFirst().left().table().equals(table)
-                                || pairs.getFirst().right().table().equals(table))
-                        .filter(pairs -> !holds(pairs))
-                        .count();
         double share = costs.share(table, _ -> true);
         double apart = APART * share + TIE;
-        if (!(placement(table) instanceof TableSharding.Sharded(String key, List<String> lookups))) {
-            double doubt =
-                    sample(table).isPresent() ? 0 : UNMEASURED_REFERENCE * costs.share(table, Costs.Weighted::joins);
-            return brokenKeys + apart + TIE / 2 + doubt + forgone.getOrDefault(table, 0.0);
-        }
-        return brokenKeys
-                + (isInFamily(table, key) ? 0 : apart)
-                + LOOKUP * lookups.size()
-                + (share + 1.0 / placements.size()) * overload(table, key)
-                + awkwardness(table, key);
+        return switch (placement(table)) {
+            case TableSharding.Unsharded _ -> wanted.contains(table) ? apart + unshardedLoad(table) : 0;
+            case TableSharding.Reference _ ->
+                apart
+                        + TIE / 2
+                        + forgone.getOrDefault(table, 0.0)
+                        + (sample(table).isPresent()
+                                ? 0
+                                : UNMEASURED_REFERENCE * costs.share(table, Costs.Weighted::joins));
+            case TableSharding.Sharded(String key, List<String> lookups) ->
+                (isInFamily(table, key) ? 0 : apart)
+                        + LOOKUP * lookups.size()
+                        + (share + 1.0 / placements.size()) * overload(table, key)
+                        + awkwardness(table, key);
+        };
+    }
+
+    private double unshardedLoad(String table) {
+        return UNSHARDED_LOAD * weight(table)
+                + (sample(table).filter(DataSample::large).isPresent() ? UNSHARDED_LARGE : 0);
+    }
+
+    /** Mostly its part of the load. Its part of the rows, or else of the tables, decides where there is no workload. */
+    private double weight(String table) {
+        double size = allRows == 0
+                ? 1.0 / placements.size()
+                : sample(table).map(DataSample::rows).orElse(0L) / allRows;
+        return costs.isEmpty() ? size : 0.8 * costs.load(table) + 0.2 * size;
+    }
+
+    private Set<String> group(String table) {
+        return Objects.requireNonNull(groups.get(table));
     }
 
     /** How many times over its fair part one shard would get, however the ranges were cut. */
@@ -187,17 +315,6 @@ final class Design {
         boolean leads = !primaryKey.isEmpty() && primaryKey.getFirst().equalsIgnoreCase(key);
         boolean inside = primaryKey.stream().anyMatch(key::equalsIgnoreCase);
         return TIE / 10 * ((nullable ? 1 : 0) + (leads ? 0 : 1) + (inside ? 0 : 1) + key.length() / 100.0);
-    }
-
-    /** Whether a foreign key's rows lie with their parents. */
-    private boolean holds(List<Join> pairs) {
-        return placement(pairs.getFirst().right().table()) instanceof TableSharding.Reference
-                || pairs.stream().anyMatch(pair -> isKey(pair.left()) && isKey(pair.right()));
-    }
-
-    private boolean isKey(ColumnName column) {
-        return placement(column.table()) instanceof TableSharding.Sharded sharded
-                && sharded.key().equals(column.column());
     }
 
     private boolean isInFamily(String table, String column) {

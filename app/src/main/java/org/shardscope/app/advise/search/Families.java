@@ -1,5 +1,10 @@
 package org.shardscope.app.advise.search;
 
+import com.google.common.collect.SetMultimap;
+import com.google.common.collect.Sets;
+import com.google.common.collect.TreeMultimap;
+import com.google.common.graph.SuccessorsFunction;
+import com.google.common.graph.Traverser;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -25,7 +30,8 @@ final class Families {
     private final AdvisedSchema database;
     private final Map<ColumnName, ColumnName> parents = new HashMap<>();
     private final Set<ColumnName> members = new LinkedHashSet<>();
-    private final List<List<Join>> foreignKeys = new ArrayList<>();
+    private final SetMultimap<String, String> parentTables = TreeMultimap.create();
+    private final SetMultimap<String, String> childTables = TreeMultimap.create();
 
     Families(AdvisedSchema database, Statements statements) {
         this.database = database;
@@ -49,25 +55,40 @@ final class Families {
         return members.contains(column);
     }
 
-    /** Each as its pairs of columns, with the child's on the left. */
-    List<List<Join>> foreignKeys() {
-        return foreignKeys;
+    /** The tables that its foreign keys name. */
+    Set<String> parentsOf(String table) {
+        return parentTables.get(table);
+    }
+
+    Set<String> childrenOf(String table) {
+        return childTables.get(table);
+    }
+
+    /** The table, its parents, theirs, and so on. */
+    Set<String> withAncestors(String table) {
+        return closure(table, this::parentsOf);
+    }
+
+    /** All the tables that foreign keys tie to it, which must be in its keyspace. */
+    Set<String> groupOf(String table) {
+        return closure(table, member -> Sets.union(parentsOf(member), childrenOf(member)));
+    }
+
+    private static Set<String> closure(String table, SuccessorsFunction<String> next) {
+        return Sets.newTreeSet(Traverser.forGraph(next).breadthFirst(table));
     }
 
     private void linkForeignKey(TableSchema table, ForeignKey key) {
-        List<Join> pairs = new ArrayList<>();
         for (int i = 0; i < Math.min(key.columns().size(), key.parentColumns().size()); i++) {
             var child = database.column(table.name(), key.columns().get(i));
             var parent = database.column(key.parentTable(), key.parentColumns().get(i));
             if (child.isPresent() && parent.isPresent()) {
-                pairs.add(new Join(
+                link(new Join(
                         new ColumnName(table.name(), child.get().name()),
                         new ColumnName(key.parentTable(), parent.get().name())));
+                parentTables.put(table.name(), key.parentTable());
+                childTables.put(key.parentTable(), table.name());
             }
-        }
-        if (!pairs.isEmpty()) {
-            pairs.forEach(this::link);
-            foreignKeys.add(pairs);
         }
     }
 

@@ -1,5 +1,7 @@
 package org.shardscope.app.advise.search;
 
+import java.math.BigInteger;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -14,6 +16,10 @@ import org.shardscope.engine.catalog.schema.TableSchema;
 public final class Search {
     private static final int FAMILIES = 8;
     private static final int PROPOSALS = 3;
+    /** A design that shards less of the load than this breaks nothing only because it does nothing. */
+    private static final double WORTHWHILE = 0.05;
+
+    private record Found(Map<String, TableSharding> placements, boolean trivial, double score) {}
 
     private final Candidates candidates;
     private final Costs costs;
@@ -26,22 +32,30 @@ public final class Search {
         costs = new Costs(candidates.database, statements);
     }
 
-    /** The best first, each with another main key. There is at least one. */
-    public List<VSchemaProposal> proposals() {
-        Map<Map<String, TableSharding>, Double> scores = new LinkedHashMap<>();
+    /**
+     * The best first, each with another main key. There is at least one.
+     *
+     * @param nextIds by table, the lowest id above those in use
+     */
+    public List<VSchemaProposal> proposals(Map<String, BigInteger> nextIds) {
+        List<Found> found = new ArrayList<>();
         for (ColumnName family : families()) {
             Design design = new Design(candidates, costs, samples, family);
             for (boolean withinFamily : List.of(true, false)) {
                 design.improve(withinFamily);
-                scores.merge(design.placements(), design.score(), Math::min);
+                found.add(new Found(design.placements(), design.shardedWeight() < WORTHWHILE, design.score()));
             }
         }
+        found.sort(Comparator.comparing(Found::trivial).thenComparing(Found::score));
         Map<String, VSchemaProposal> byTitle = new LinkedHashMap<>();
-        scores.entrySet().stream()
-                .sorted(Map.Entry.comparingByValue())
-                .map(entry -> proposal(entry.getKey()))
-                .forEach(proposal -> byTitle.putIfAbsent(proposal.title(), proposal));
-        return byTitle.values().stream().limit(PROPOSALS).toList();
+        for (Found design : found) {
+            title(design.placements())
+                    .filter(_ -> byTitle.size() < PROPOSALS)
+                    .ifPresent(title -> byTitle.computeIfAbsent(title, _ -> proposal(title, design, nextIds)));
+        }
+        return byTitle.isEmpty()
+                ? List.of(proposal("No column to shard by", found.getFirst(), nextIds))
+                : List.copyOf(byTitle.values());
     }
 
     private List<ColumnName> families() {
@@ -63,7 +77,13 @@ public final class Search {
                 .toList();
     }
 
-    private VSchemaProposal proposal(Map<String, TableSharding> placements) {
+    private VSchemaProposal proposal(String title, Found design, Map<String, BigInteger> nextIds) {
+        VSchemaWriter writer = new VSchemaWriter(candidates.database, design.placements(), nextIds);
+        return new VSchemaProposal(title, writer.vschemas(), writer.statements());
+    }
+
+    /** Empty if nothing is sharded. */
+    private Optional<String> title(Map<String, TableSharding> placements) {
         Map<String, Double> weights = new TreeMap<>();
         placements.forEach((table, placement) -> {
             if (placement instanceof TableSharding.Sharded sharded) {
@@ -71,11 +91,6 @@ public final class Search {
                 weights.merge(family.toString(), 1 + costs.share(table, _ -> true), Double::sum);
             }
         });
-        String title = weights.entrySet().stream()
-                .max(Map.Entry.comparingByValue())
-                .map(main -> "By " + main.getKey())
-                .orElse("No column to shard by");
-        VSchemaWriter writer = new VSchemaWriter(candidates.database, placements);
-        return new VSchemaProposal(title, placements, writer.vschema(), writer.statements());
+        return weights.entrySet().stream().max(Map.Entry.comparingByValue()).map(main -> "By " + main.getKey());
     }
 }

@@ -2,13 +2,12 @@ package org.shardscope.app.advise.search;
 
 import java.util.List;
 import java.util.Map;
-import org.shardscope.engine.catalog.VSchema;
+import org.shardscope.engine.catalog.VSchemaDocument;
 
 /**
- * A VSchema that the search found.
+ * VSchemas that the search found.
  *
- * @param title names its main key
- * @param addedTables the statements that make its lookup and sequence tables
+ * @param title names their main key
+ * @param addedTables by keyspace, the statements that make the lookup and sequence tables
  */
-public record VSchemaProposal(
-        String title, Map<String, TableSharding> placements, VSchema vschema, List<String> addedTables) {}
+public record VSchemaProposal(String title, VSchemaDocument vschemas, Map<String, List<String>> addedTables) {}

@@ -2,7 +2,9 @@ package org.shardscope.app.advise.search;
 
 import static org.shardscope.client.sql.SqlSession.quoteName;
 
+import java.math.BigInteger;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -10,34 +12,56 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.shardscope.app.advise.routing.AdvisedSchema;
 import org.shardscope.app.advise.routing.ColumnName;
+import org.shardscope.engine.catalog.RoutingRules;
 import org.shardscope.engine.catalog.VSchema;
+import org.shardscope.engine.catalog.VSchemaDocument;
 import org.shardscope.engine.catalog.schema.Column;
 import org.shardscope.engine.catalog.schema.TableSchema;
+import org.shardscope.engine.sql.Printer;
 import vschema.Vschema;
 
-/** Writes placements as a VSchema, with the SQL for the lookup and sequence tables that it names. */
+/**
+ * Writes placements as VSchemas, with the SQL for the lookup and sequence tables that they name. Sequences and unsharded
+ * tables go to a second keyspace, since Vitess cannot insert into a pinned table.
+ */
 final class VSchemaWriter {
     private static final int MAX_NAME_LENGTH = 60;
-
     /** What fits in a lookup table's primary key beside a row's own key, at four bytes each. */
     private static final int MAX_LOOKUP_LENGTH = 500;
 
     private final AdvisedSchema database;
+    private final Map<String, BigInteger> nextIds;
+    private final String unshardedName;
     private final Vschema.Keyspace.Builder vschema =
             Vschema.Keyspace.newBuilder().setSharded(true);
-    private final List<String> statements = new ArrayList<>();
+    private final Vschema.Keyspace.Builder unsharded = Vschema.Keyspace.newBuilder();
+    private final Map<String, String> rules = new LinkedHashMap<>();
+    private final Map<String, List<String>> statements = new TreeMap<>();
 
-    VSchemaWriter(AdvisedSchema database, Map<String, TableSharding> placements) {
+    /** {@code nextIds} has, by table, the lowest id above those in use. */
+    VSchemaWriter(AdvisedSchema database, Map<String, TableSharding> placements, Map<String, BigInteger> nextIds) {
         this.database = database;
+        this.nextIds = nextIds;
+        unshardedName =
+                database.keyspace().substring(0, Math.min(database.keyspace().length(), 50)) + "_global";
         new TreeMap<>(placements).forEach(this::add);
     }
 
-    VSchema vschema() {
-        return VSchema.of(vschema.build());
+    VSchemaDocument vschemas() {
+        Map<String, VSchema> keyspaces = new TreeMap<>(Map.of(database.keyspace(), VSchema.of(vschema.build())));
+        if (unsharded.getTablesCount() > 0) {
+            keyspaces.put(unshardedName, VSchema.of(unsharded.build()));
+        }
+        return new VSchemaDocument(keyspaces, new RoutingRules(rules));
     }
 
-    List<String> statements() {
-        return List.copyOf(statements);
+    /** By keyspace. */
+    Map<String, List<String>> statements() {
+        return statements;
+    }
+
+    private void run(String keyspace, String sql) {
+        statements.computeIfAbsent(keyspace, _ -> new ArrayList<>()).add(sql);
     }
 
     /** A lookup that is not unique tells rows apart by their primary key. */
@@ -51,12 +75,19 @@ final class VSchemaWriter {
     static boolean isUnique(TableSchema table, Column column) {
         return table.keys().stream()
                 .anyMatch(key -> key.unique()
+                        && key.whole()
                         && key.columns().size() == 1
                         && column.isNamed(key.columns().getFirst()));
     }
 
     private void add(String name, TableSharding placement) {
         Vschema.Table.Builder entry = Vschema.Table.newBuilder();
+        if (placement instanceof TableSharding.Unsharded) {
+            unsharded.putTables(name, entry.build());
+            Stream.of(name, database.keyspace() + "." + name)
+                    .forEach(from -> rules.put(from, unshardedName + "." + name));
+            return;
+        }
         if (placement instanceof TableSharding.Sharded(String key, List<String> lookups)) {
             TableSchema table = database.table(name);
             entry.addColumnVindexes(hashed(column(table, key)));
@@ -95,7 +126,7 @@ final class VSchemaWriter {
                 .setType(unique ? "consistent_lookup_unique" : "consistent_lookup")
                 .setOwner(table.name())
                 .putParams("table", name)
-                .putParams("from", String.join(",", names))
+                .putParams("from", from.stream().map(VSchemaWriter::lookupName).collect(Collectors.joining(",")))
                 .putParams("to", "keyspace_id");
         if (column.nullable()) {
             vindex.putParams("ignore_nulls", "true");
@@ -103,14 +134,27 @@ final class VSchemaWriter {
         vschema.putVindexes(name, vindex.build());
         vschema.putTables(
                 name,
-                Vschema.Table.newBuilder().addColumnVindexes(hashed(column)).build());
-        statements.add("CREATE TABLE %s (%s, keyspace_id VARBINARY(128) NOT NULL, PRIMARY KEY (%s))"
-                .formatted(
-                        quoteName(name),
-                        from.stream().map(this::definition).collect(Collectors.joining(", ")),
-                        from.stream().map(part -> quoteName(part.name())).collect(Collectors.joining(", "))));
+                Vschema.Table.newBuilder()
+                        .addColumnVindexes(hashed(column).toBuilder().setColumn(lookupName(column)))
+                        .build());
+        run(
+                database.keyspace(),
+                "CREATE TABLE %s (%s, keyspace_id VARBINARY(128) NOT NULL, PRIMARY KEY (%s))"
+                        .formatted(
+                                quoteName(name),
+                                from.stream().map(this::definition).collect(Collectors.joining(", ")),
+                                from.stream()
+                                        .map(part -> quoteName(lookupName(part)))
+                                        .collect(Collectors.joining(", "))));
         Vschema.ColumnVindex.Builder binding = Vschema.ColumnVindex.newBuilder().setName(name);
         return (names.size() == 1 ? binding.setColumn(column.name()) : binding.addAllColumns(names)).build();
+    }
+
+    /** Vitess writes a lookup table's columns into its queries with no quotes. */
+    private static String lookupName(Column column) {
+        String name = column.name();
+        boolean plain = name.matches("\\w+") && Printer.identifier(name).equals(name) && !column.isNamed("keyspace_id");
+        return plain ? name : "of_" + name.replaceAll("\\W", "_");
     }
 
     private String definition(Column column) {
@@ -121,28 +165,37 @@ final class VSchemaWriter {
                     ? " COLLATE " + collation
                     : " CHARACTER SET " + collation.split("_", 2)[0];
         }
-        return quoteName(column.name()) + " " + column.columnType() + text + " NOT NULL";
+        return quoteName(lookupName(column)) + " " + column.columnType() + text + " NOT NULL";
     }
 
     /** Each shard's own AUTO_INCREMENT would give the same ids. */
     private Vschema.AutoIncrement sequence(TableSchema table, Column counter) {
         String name = freeName(table.name() + "_seq");
-        vschema.putTables(
-                name,
-                Vschema.Table.newBuilder().setType("sequence").setPinned("00").build());
-        statements.add("CREATE TABLE " + quoteName(name)
-                + " (id INT NOT NULL PRIMARY KEY, next_id BIGINT, cache BIGINT) COMMENT 'vitess_sequence'");
-        statements.add("INSERT INTO " + quoteName(name) + " (id, next_id, cache) VALUES (0, 1, 1000)");
+        unsharded.putTables(name, Vschema.Table.newBuilder().setType("sequence").build());
+        run(
+                unshardedName,
+                "CREATE TABLE " + quoteName(name)
+                        + " (id INT NOT NULL PRIMARY KEY, next_id BIGINT, cache BIGINT) COMMENT 'vitess_sequence'");
+        // Each restart loses the cached ids, and a narrow column has few to lose.
+        int cache = List.of("tinyint", "smallint").contains(counter.dataType()) ? 1 : 1000;
+        run(
+                unshardedName,
+                "INSERT INTO %s (id, next_id, cache) VALUES (0, %s, %s)"
+                        .formatted(quoteName(name), nextIds.getOrDefault(table.name(), BigInteger.ONE), cache));
         return Vschema.AutoIncrement.newBuilder()
                 .setColumn(counter.name())
-                .setSequence(name)
+                .setSequence(Printer.identifier(unshardedName) + "." + Printer.identifier(name))
                 .build();
     }
 
     private String freeName(String wanted) {
-        String stem = wanted.replaceAll("[^\\w$]", "_").substring(0, Math.min(wanted.length(), MAX_NAME_LENGTH));
+        String stem = wanted.replaceAll("\\W", "_").substring(0, Math.min(wanted.length(), MAX_NAME_LENGTH));
         String name = stem;
-        for (int n = 2; database.schema().tables().containsKey(name) || vschema.containsTables(name); n++) {
+        for (int n = 2;
+                database.schema().tables().containsKey(name)
+                        || vschema.containsTables(name)
+                        || unsharded.containsTables(name);
+                n++) {
             name = stem + n;
         }
         return name;

@@ -54,9 +54,8 @@ record AdviceRequest(
         if (names.contains(wanted) || names.contains(database)) {
             return names.contains(wanted) ? wanted : database;
         }
-        if (names.size() != 1) {
-            throw new IOException("The file has the VSchemas of " + String.join(", ", names) + ". Give only one.");
-        }
-        return names.iterator().next();
+        return document.home()
+                .orElseThrow(() -> new IOException("The file has the VSchemas of " + String.join(", ", names)
+                        + ". Give only one that is sharded."));
     }
 }

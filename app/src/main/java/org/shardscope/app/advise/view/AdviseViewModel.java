@@ -119,11 +119,11 @@ final class AdviseViewModel {
     }
 
     void saveVSchema(ShardingAdvice.Option option) {
-        save("Save the VSchema", "vschema.json", option.vschema().toJson().strip() + "\n");
+        save("Save the VSchema", "vschema.json", option.vschemas().toJson().strip() + "\n");
     }
 
     void saveTables(ShardingAdvice advice, ShardingAdvice.Option option) {
-        save("Save the tables", "sharded-schema.sql", advice.schemaFor(option));
+        save("Save the tables", "sharded-schema.sql", advice.schemaFor(option, false));
     }
 
     private void save(String title, String name, String text) {

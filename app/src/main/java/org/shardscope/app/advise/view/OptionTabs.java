@@ -80,7 +80,7 @@ final class OptionTabs extends TabPane {
                                 advice.notes().stream().skip(1))
                         .toList());
         cautionsTab.setText(counted("Cautions", cautions));
-        json.setText(option.vschema().toJson());
+        json.setText(option.vschemas().toJson());
     }
 
     private static String counted(String title, ListView<?> list) {

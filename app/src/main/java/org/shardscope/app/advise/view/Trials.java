@@ -26,8 +26,8 @@ final class Trials {
         ClusterOptions.KeyspaceFiles files = new ClusterOptions.KeyspaceFiles(
                 keyspace,
                 Files.writeString(
-                        folder.resolve("vschema.json"), option.vschema().toJson()),
-                Files.write(folder.resolve("schema.sql"), SqlText.encode(advice.schemaFor(option))));
+                        folder.resolve("vschema.json"), option.vschemas().toJson()),
+                Files.write(folder.resolve("schema.sql"), SqlText.encode(advice.schemaFor(option, false))));
         LocalCluster.start(
                         ClusterOptions.in(folder).withLayout(SHARDS, 0).withKeyspace(files),
                         step -> progress.accept(step.message()))

@@ -43,15 +43,20 @@ final class WorkloadTally {
     /** Seeded, so that one log always gives one report. */
     private final SplittableRandom random = new SplittableRandom(1);
 
+    private final OneOffs oneOffs;
+
     private long characters;
     private long unlisted;
 
     WorkloadTally(Dialect dialect) {
         this.dialect = dialect;
+        oneOffs = new OneOffs(dialect);
     }
 
     void add(WorkloadEntry logged) {
-        add(logged.sql(), logged.line(), 1, logged.filled());
+        String text = Fingerprint.of(logged.sql(), dialect);
+        oneOffs.add(text, logged.connection());
+        add(text, logged.sql(), logged.line(), 1, logged.filled());
     }
 
     void add(String sql, long line) {
@@ -59,7 +64,10 @@ final class WorkloadTally {
     }
 
     void add(String sql, long line, long executions, Supplier<String> sample) {
-        String text = Fingerprint.of(sql, dialect);
+        add(Fingerprint.of(sql, dialect), sql, line, executions, sample);
+    }
+
+    private void add(String text, String sql, long line, long executions, Supplier<String> sample) {
         if (text.isEmpty() || text.equals(";")) {
             return;
         }
@@ -91,8 +99,12 @@ final class WorkloadTally {
         return new Workload(
                 source,
                 byFrequency().stream()
-                        .map(kind ->
-                                new Workload.Kind(kind.text, kind.executions, List.copyOf(kind.samples), kind.line))
+                        .map(kind -> new Workload.Kind(
+                                kind.text,
+                                kind.executions,
+                                Math.min(kind.executions, oneOffs.executionsOf(kind.text)),
+                                List.copyOf(kind.samples),
+                                kind.line))
                         .toList(),
                 unlisted);
     }

@@ -18,7 +18,7 @@ import org.shardscope.app.connections.profile.LocalProfile;
 import org.shardscope.app.testing.SampleCluster;
 import org.shardscope.app.testing.ScreenWindow;
 import org.shardscope.client.sql.SqlSession;
-import org.shardscope.engine.catalog.VSchema;
+import org.shardscope.engine.catalog.VSchemaDocument;
 import org.testfx.util.WaitForAsyncUtils;
 
 @ExtendWith(SampleCluster.class)
@@ -76,7 +76,9 @@ class AdviseScreenTest {
             window.dialogs().choose(folder.resolve("vschema.json"));
             click(window, "Save VSchema…");
             window.labels().await(".text-muted", "Saved vschema.json.");
-            assertThat(VSchema.parse(Files.readString(folder.resolve("vschema.json")))
+            assertThat(VSchemaDocument.parse(Files.readString(folder.resolve("vschema.json")), "")
+                            .keyspaces()
+                            .get("main")
                             .vindexes())
                     .containsKey("users_email_lookup");
 
