@@ -88,3 +88,97 @@ update by another key: update ord set qty = qty + 1 where id = {ord}
 update by a join: update item i join ord o on o.item_id = i.id set i.stock = i.stock + 1 where o.id = {ord}
 delete children: delete from event where cust_id = {cust}
 delete the oldest: delete from ord order by created, id limit 1
+-- Subqueries, unusual joins, reports and writes of more kinds.
+exists under or: select id from ord o where cust_id = {cust} and (qty = 1 or exists (select 1 from item i where i.id = o.item_id and i.stock > 10))
+not in under or: select id from ord where cust_id = {cust} and (qty = 1 or item_id not in (select id from item where stock > 10))
+in as a flag: select id, item_id in (select id from item where price > 50) from ord where cust_id = {cust}
+case with exists: select i.id, case when exists (select 1 from ord o where o.item_id = i.id) then 'sold' else 'unsold' end from item i where i.category_id = {category}
+two subqueries: select id from item where id in (select item_id from ord where cust_id = {cust}) or category_id in (select id from category where parent_id = {category})
+nested in: select id from ord where item_id in (select id from item where category_id in (select id from category where parent_id = {category})) order by id limit 20
+nested exists: select c.id from cust c where c.id = {cust} and exists (select 1 from ord o where o.cust_id = c.id and exists (select 1 from item i where i.id = o.item_id and i.price > 10))
+nested in, outer selective: select id from ord where cust_id = {cust} and item_id in (select id from item where category_id in (select id from category where name like 'Cat%'))
+in over a join: select id from ord where cust_id = {cust} and item_id in (select i.id from item i join category k on k.id = i.category_id where k.parent_id is not null)
+in over groups: select id, name from item where category_id = {category} and id in (select item_id from ord group by item_id having count(*) > 5)
+tuple in: select id from ord where cust_id = {cust} and (item_id, qty) in (select id, stock from item)
+not exists page: select i.id from item i where not exists (select 1 from ord o where o.item_id = i.id and o.status = 'returned') order by i.id limit 20
+count in where: select i.id from item i where i.category_id = {category} and (select count(*) from ord o where o.item_id = i.id) > 5
+above own average: select o.id from ord o where o.cust_id = {cust} and o.amount > (select avg(p.amount) from ord p where p.item_id = o.item_id)
+greater than all: select o.id from ord o where o.cust_id = {cust} and o.amount >= all (select p.amount from ord p where p.item_id = o.item_id)
+latest by max: select o.* from ord o where o.item_id = {item} and o.id = (select max(p.id) from ord p where p.item_id = o.item_id)
+latest by anti join: select o.id from ord o left join ord p on p.item_id = o.item_id and p.id > o.id where o.cust_id = {cust} and p.id is null
+ordered by a count: select i.id from item i where i.category_id = {category} order by (select count(*) from ord o where o.item_id = i.id) desc, i.id limit 5
+subquery with a join: select i.id, (select count(distinct c.country_id) from ord o join cust c on c.id = o.cust_id where o.item_id = i.id) from item i order by i.id limit 20
+subquery over far join: select c.id, (select sum(i.price * o.qty) from ord o join item i on i.id = o.item_id where o.cust_id = c.id) from cust c order by c.id limit 20
+subquery with a range: select o.id, (select count(*) from ord p where p.item_id = o.item_id and p.id < o.id) from ord o order by o.id desc limit 20
+subquery with concat: select i.id, (select group_concat(o.id order by o.id) from ord o where o.item_id = i.id) from item i where i.id > {item} order by i.id limit 20
+json list: select i.id, (select json_arrayagg(o.qty * 0) from ord o where o.item_id = i.id) from item i where i.id = {item}
+json page: select json_object('id', o.id, 'item', i.name) from ord o join item i on i.id = o.item_id order by o.id desc limit 20
+page with a case: select o.id, case when i.price > 50 then upper(i.name) else coalesce(i.name, '') end, date_format(o.created, '%Y') from ord o left join item i on i.id = o.item_id order by o.id desc limit 20
+page with a window: select o.id, i.name, row_number() over (order by o.id) from ord o join item i on i.id = o.item_id where o.cust_id = {cust}
+page by a cte: with recent as (select id, item_id from ord order by id desc limit 20) select r.id, i.name from recent r join item i on i.id = r.item_id order by r.id
+cte of totals: with t as (select item_id, sum(amount) as total from ord where item_id between {item} and 0 + 20 group by item_id) select count(*) from t join item i on i.id = t.item_id
+cte used twice: with mine as (select item_id, amount from ord where cust_id = {cust}) select i.name from item i join mine m on m.item_id = i.id where m.amount >= (select avg(amount) from mine)
+wrapped page: select * from (select o.id, i.name from ord o join item i on i.id = o.item_id) t order by id desc limit 20
+wrapped count: select count(*) from (select distinct o.id from ord o join item i on i.id = o.item_id where i.category_id = {category}) t
+right join page: select o.id, i.name from item i right join ord o on i.id = o.item_id order by o.id desc limit 20
+comma join page: select o.id, i.name, k.name from category k, item i, ord o where i.id = o.item_id and k.id = i.category_id order by o.id desc limit 20
+page ordered far: select o.id, i.id from ord o join item i on i.id = o.item_id order by i.id desc, o.id limit 20
+page with or: select o.id from ord o join item i on i.id = o.item_id where o.qty = 1 or i.price > 50 order by o.id desc limit 20
+page of missing: select o.id from ord o left join item i on i.id = o.item_id and i.price > 50 where i.id is null order by o.id desc limit 20
+keyset tuple: select o.id, i.name from ord o join item i on i.id = o.item_id where o.created < {day} or (o.created = '2020-01-02' and o.id < 5) order by o.created desc, o.id desc limit 20
+deep offset: select id, amount from ord order by id limit 20 offset 5000
+distinct keys: select distinct item_id from ord order by item_id limit 20
+distinct unordered: select count(*) from (select distinct item_id from ord limit 20) t
+groups with having: select item_id, count(*) from ord group by item_id having count(*) > 8 order by item_id limit 20
+groups from a key: select item_id, avg(amount), max(created) from ord where item_id > {item} group by item_id order by item_id limit 20
+groups descending: select item_id, count(distinct cust_id), group_concat(status order by id) from ord group by item_id order by item_id desc limit 20
+groups named: select i.name, t.n from (select item_id, count(*) n from ord group by item_id order by item_id limit 20) t join item i on i.id = t.item_id
+page with grouped totals: select i.id, t.n from item i left join (select item_id, count(*) n from ord group by item_id) t on t.item_id = i.id order by i.id limit 20
+max of a join: select max(o.id) from ord o join item i on i.id = o.item_id where i.id = {item}
+totals of a customer: select k.name, sum(o.qty * i.price) from ord o join item i on i.id = o.item_id join category k on k.id = i.category_id where o.cust_id = {cust} group by k.name order by 1
+union of keys: select item_id from ord where cust_id = {cust} union select id from item where category_id = {category}
+union page: (select id, created from ord order by created desc limit 10) union all (select o.id, o.created from ord o join item i on i.id = o.item_id order by o.id limit 10) order by 2 desc, 1 limit 10
+wrapped union: select * from (select id, 'o' as kind from ord union all select id, 'i' from item) t where id = {item}
+except: select item_id from ord where cust_id = {cust} except select id from item where category_id = {category}
+self join: select k.name, p.name, g.name from category k left join category p on p.id = k.parent_id left join category g on g.id = p.parent_id where k.id = {category}
+children counts: select k.id, count(c.id) from category k left join category c on c.parent_id = k.id where k.parent_id = {category} group by k.id
+join on an expression: select o.id, i.id from ord o join item i on i.id = o.item_id + 1 where o.cust_id = {cust}
+join on either: select o.id, i.id from ord o join item i on i.id = o.item_id or i.id = o.qty where o.cust_id = {cust}
+join on a range: select a.id, count(*) from item a join ord o on o.id between a.id and a.id + 5 where a.id = {item} group by a.id
+join by using: select count(*) from ord join item using (id) where id between 100 and 200
+join on text: select c.id, d.id from cust c join cust d on d.name = c.name where c.id = {cust}
+lookup list: select id from cust where email in ({email}, {email}, {email})
+lookup or key: select id from cust where email = {email} or id = {cust}
+lookup then join: select o.id, i.name from cust c join ord o on o.cust_id = c.id join item i on i.id = o.item_id where c.email = {email} order by o.id desc limit 5
+neighbours: select (select max(id) from ord where id < {ord}), (select min(id) from ord where id > {ord})
+dashboard: select (select count(*) from category), (select max(id) from ord), (select count(*) from ord where cust_id = {cust})
+found rows: select sql_calc_found_rows id from ord where item_id = {item} order by id limit 5
+found rows of all: select sql_calc_found_rows id from ord order by id desc limit 20
+running total: select id, sum(amount) over (order by id) from ord where cust_id = {cust}
+top of each: select id from (select o.id, row_number() over (partition by o.item_id order by o.amount desc, o.id) n from ord o join item i on i.id = o.item_id where i.category_id = {category}) t where n <= 2
+monthly: select date_format(created, '%Y-%m'), count(distinct cust_id), sum(if(status = 'paid', amount, 0)) from ord group by 1
+histogram: select floor(amount / 50), count(*) from ord group by 1
+variance by group: select status, round(variance(qty), 2), round(std(amount), 1) from ord group by status
+counts of counts: select n, count(*) from (select item_id, count(*) n from ord group by item_id) t group by n
+revenue by country: select n.name, sum(o.qty * i.price) from ord o join item i on i.id = o.item_id join cust c on c.id = o.cust_id join country n on n.id = c.country_id group by n.name
+whole rollup: select status, qty, count(*), sum(amount) from ord group by status, qty with rollup
+share of all: select status, round(sum(amount) / sum(sum(amount)) over (), 3) from ord group by status
+list by status: select status, group_concat(distinct qty order by qty) from ord group by status
+ranked totals: select item_id, rank() over (order by sum(amount) desc) r from ord group by item_id order by r, item_id limit 10
+page with a total: select id, count(*) over () from ord order by id desc limit 20
+never sold: select count(*) from item i where not exists (select 1 from ord o where o.item_id = i.id)
+count by in: select count(*) from ord where item_id in (select id from item where price > 50)
+is there any: select exists (select 1 from ord o join item i on i.id = o.item_id where i.price > 90)
+queue: select id from ord where status = 'new' order by id limit 5 for update skip locked
+update by subquery: update item set stock = stock + 1 where id in (select item_id from ord where cust_id = {cust})
+update by wide subquery: update ord set qty = qty + 1 where cust_id = {cust} and item_id in (select id from item where price > 5)
+update a counter: update item i set stock = (select count(*) from ord o where o.item_id = i.id) where i.category_id = {category}
+update from totals: update item i join (select item_id, sum(qty) q from ord where cust_id = {cust} group by item_id) t on t.item_id = i.id set i.stock = i.stock + t.q
+update by case: update item set stock = case id when 1 then 5 when 2 then 6 else 7 end where id in (1, 2, {item})
+update a batch: update ord set qty = qty + 1 where id > {ord} order by id limit 100
+update a lookup: update cust set email = concat({new}, '@moved.example') where id = {cust}
+delete by join: delete e from event e join ord o on o.cust_id = e.cust_id where o.id = {ord}
+delete orphans: delete from event where cust_id = {cust} and not exists (select 1 from cust c where c.id = event.cust_id)
+insert if missing: insert into event (id, cust_id, kind) select {new}, 1, 'x' from dual where not exists (select 1 from event where cust_id = {cust} and kind = 'x')
+insert ignore: insert ignore into cust values ({new}, 1, 'Again', {email}, 0)
+replace: replace into item values ({item}, 1, 'Item', 1, 1)

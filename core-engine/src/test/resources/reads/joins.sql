@@ -50,3 +50,14 @@ select a.id, b.due from epoch a join epoch b on a.other = b.id having due is nul
 select due, count(*) from epoch group by due having due is null
 select * from (select a.id, b.due is null as missing from epoch a join epoch b on a.other = b.id) d where missing
 /* plan: !Gather */ select count(*) from epoch where due is null
+-- The left rows narrow the right side through OR and through ranges too.
+select s.id, i.id from sale s join item i on i.id = s.item_id or i.id = s.qty where s.person_id = 1
+select s.id, i.id from sale s left join item i on i.id = s.item_id or i.shelf = s.qty where s.person_id = 4
+select s.id, i.id from sale s join item i on i.id = s.item_id or s.qty > 3 where s.person_id = 1
+select p.id, i.id from person p join item i on i.id between p.id and p.id + 2 where p.id in (1, 4)
+select p.id, i.id from person p left join item i on i.cost > p.age or i.id < p.boss
+select p.id, i.id from person p left join item i on p.age between i.shelf and i.cost where p.id < 5
+select p.id, i.id from person p join item i on i.added > p.born and i.added <= p.born + interval 30 year
+select p.id, i.id from person p join item i on i.id not between p.id and p.age where p.id = 4
+select e.id, f.id from epoch e left join epoch f on f.day >= e.due
+select p.id from person p where not exists (select 1 from item i where i.shelf > p.boss)

@@ -55,3 +55,22 @@ select id, (select max(cost) from item having id > 3) from person
 select id from person where age in (select shelf from item group by shelf having shelf < id)
 select id from person where exists (select id as n from item having id = 20)
 select id from person p where exists (select max(cost) from item p having p.id = 20)
+-- A few outer rows drive an IN wherever it stands. Where NULL shows, it must stay NULL.
+select id from sale where person_id = 1 and (qty = 1 or item_id in (select id from item where shelf > 1))
+select id from sale where person_id = 1 and (qty = 1 or item_id not in (select id from item where shelf > 1))
+select id from sale where person_id = 1 and not (qty = 1 or item_id in (select shelf from item))
+select id, item_id in (select id from item where cost > 2), qty in (select shelf from item) from sale where person_id = 4
+select id, id in (select id from item where cost > 2), id not in (select item_id from tag) as untagged from person where id = 4
+select id, id in (select shelf from item) from person where id = 6
+select p.id, s.id in (select item_id from tag) from person p left join sale s on s.person_id = p.id and s.qty > 100 where p.id = 1
+select id from sale where person_id = 1 and item_id in (select i.id from item i join person p on p.id = i.shelf where p.age > 1)
+select id from sale where person_id = 1 and item_id in (select id from item where shelf in (select id from person where age > 1))
+select id, case when exists (select 1 from sale s where s.item_id = i.id and s.qty > 2) then 'sold' else 'unsold' end from item i
+select id, not exists (select 1 from tag t where t.item_id = i.id and t.n = i.shelf limit 1) from item i order by 2, 1
+select id from item i where shelf = 1 or exists (select 1 from sale s where s.item_id = i.id order by s.qty limit 1)
+select id from item i where exists (select 1 from sale s where s.item_id = i.id limit 1)
+select id from item i where exists (select 1 from sale s where s.item_id = i.id limit 1 offset 3)
+select id from item i where exists (select 1 from sale s where s.item_id = i.id limit 0)
+select id from item i where not exists (select 1 from sale s where s.item_id = i.id and s.person_id in (select shelf from item))
+select id, exists (select 1 from sale s where s.note = p.name) from person p
+select count(*) from item i where shelf = 2 or not exists (select 1 from sale s where s.item_id = i.id)

@@ -181,13 +181,18 @@ public final class ServerConnection implements AutoCloseable {
         return read();
     }
 
-    /** Makes the server's session as it was just after {@link #open}. */
-    public void reset() {
+    /** Queues what makes the server's session as it was just after {@link #open}. */
+    public void sendReset() {
         command(new PayloadWriter().int1(Protocol.COM_RESET_CONNECTION));
         awaitedReplies++;
         send(BASE_SETTINGS);
-        receive();
-        receive();
+    }
+
+    /** Reads the replies to all that was sent, discarding any rows. */
+    public void catchUp() {
+        while (awaitedReplies > 0) {
+            receiveOk();
+        }
     }
 
     /** Whether the server still answers. */

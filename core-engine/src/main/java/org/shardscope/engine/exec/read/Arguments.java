@@ -10,9 +10,12 @@ import org.shardscope.engine.plan.operator.TypedSql;
 import org.shardscope.engine.plan.operator.ValueList;
 import org.shardscope.engine.sql.Expression;
 import org.shardscope.engine.sql.Expression.Argument;
+import org.shardscope.engine.sql.Expression.Binary;
+import org.shardscope.engine.sql.Expression.Column;
 import org.shardscope.engine.sql.Expression.InList;
 import org.shardscope.engine.sql.Expression.Literal;
 import org.shardscope.engine.sql.Expression.Not;
+import org.shardscope.engine.sql.Operator;
 import org.shardscope.engine.sql.Printer;
 import org.shardscope.engine.sql.Query;
 import org.shardscope.engine.sql.Rewriter;
@@ -71,6 +74,13 @@ final class Arguments {
                     return values == null || values.isEmpty()
                             ? new Not(values == null || in.negated() ? Literal.FALSE : Literal.TRUE)
                             : new InList(expression(in.operand()), in.negated(), List.copyOf(values));
+                }
+                if (expression instanceof Binary(Operator operator, Column column, Argument bound)
+                        && binding(bound.name()).value() == null) {
+                    List<Literal> values = literals(bound);
+                    return values == null || values.isEmpty()
+                            ? new Not(values == null ? Literal.FALSE : Literal.TRUE)
+                            : new Binary(operator, column, values.getFirst());
                 }
                 if (expression instanceof Argument(String name)) {
                     return sizes.containsKey(name)

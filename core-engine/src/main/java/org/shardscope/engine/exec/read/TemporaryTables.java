@@ -34,9 +34,10 @@ final class TemporaryTables {
     /** The rows were stored once, so they must load whatever the client's mode would say of them now. */
     private static final String LOADING = "set sql_mode = 'ALLOW_INVALID_DATES', time_zone = '+00:00'";
 
+    private static final String QUERYING = "set sql_mode = @_vt_mode, time_zone = @_vt_zone";
+
     private final SideConnection server;
     private final Execution execution;
-    private final String querying;
     private String settings = "";
 
     /** The keys whose rows each stepped table holds, and the tables that hold all their rows instead. */
@@ -47,17 +48,8 @@ final class TemporaryTables {
     TemporaryTables(SideConnection server, Execution execution) {
         this.server = server;
         this.execution = execution;
-        Row client = ((RowStream) server.execute("select @@sql_mode, @@time_zone"))
-                .toList()
-                .getFirst();
         // A shard has checked the grouping against the real tables, whose keys the temporary ones lack.
-        String mode = Stream.of(String.valueOf(client.text(0)).split(",", -1))
-                .filter(flag -> !flag.equals("ONLY_FULL_GROUP_BY"))
-                .collect(Collectors.joining(","));
-        this.querying = "set sql_mode = %s, time_zone = %s"
-                .formatted(
-                        Literal.string(mode).sql(),
-                        Literal.string(String.valueOf(client.text(1))).sql());
+        server.post("set @_vt_mode = replace(@@sql_mode, 'ONLY_FULL_GROUP_BY', ''), @_vt_zone = @@time_zone");
     }
 
     void fill(List<GatherInput> inputs) {
@@ -81,7 +73,7 @@ final class TemporaryTables {
     }
 
     RowStream query(Query query) {
-        use(querying);
+        use(QUERYING);
         if (hasSubqueryInOuterJoin(query)) {
             // MySQL 8.4 gives wrong rows for such a subquery as a semijoin of tables with no keys.
             server.post("set optimizer_switch = 'semijoin=off'");

@@ -93,6 +93,16 @@ final class Branch {
         }
     }
 
+    /** Sends the posted statements, whose outcome does not matter. The branch must be given back next. */
+    void leave() {
+        try {
+            connection.leaveReplies();
+            posted = 0;
+        } catch (SqlError e) {
+            lose(e);
+        }
+    }
+
     /** Waits for the posted statements, and returns whether the branch is intact. */
     boolean settle() {
         try {

@@ -156,7 +156,7 @@ public final class ShardLink implements AutoCloseable {
     public void openSnapshot() {
         Transaction open = Objects.requireNonNull(transaction);
         if (open.options.isolation() == Isolation.REPEATABLE_READ) {
-            open.share(List.of(), allShards());
+            open.share(List.of(), allShards(), () -> {});
         }
     }
 

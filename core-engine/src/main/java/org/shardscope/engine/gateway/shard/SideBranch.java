@@ -55,7 +55,7 @@ final class SideBranch implements SideConnection {
         branch.closeRows();
         branch.settle();
         if (diagnostics != null) {
-            branch.connection.reset();
+            branch.connection.resetUnawaited();
         }
         link.loans.giveBack(branch);
     }

@@ -135,11 +135,12 @@ public final class StatementShards implements ShardSession {
             coordinate(shards);
         }
         Locking locking = queries.getFirst().locking();
+        List<Branch> asked = new ArrayList<>();
         if (locking != Locking.ALL) {
-            prepareSnapshot(shards);
+            prepareSnapshot(shards, () -> asked.addAll(locking == Locking.NONE ? sendAtOnce(queries) : List.of()));
         }
         List<RowStream> streams = locking == Locking.NONE
-                ? readAtOnce(queries)
+                ? receive(asked)
                 : inShardOrder(queries, query -> rowsOf(run(query, PlanType.SELECT, Work.LOCKED)));
         if (locking != Locking.ALL && pass != null && !pass.isCurrent()) {
             streams.forEach(RowStream::close);
@@ -169,12 +170,16 @@ public final class StatementShards implements ShardSession {
         return rows.columns().stream().map(ColumnDefinition::name).toList();
     }
 
-    private List<RowStream> readAtOnce(List<ShardQuery> queries) {
+    private List<Branch> sendAtOnce(List<ShardQuery> queries) {
         List<Branch> branches =
                 queries.stream().map(query -> branch(query.shard())).toList();
         for (int i = 0; i < queries.size(); i++) {
             branches.get(i).send(queries.get(i).sql(), PlanType.SELECT);
         }
+        return branches;
+    }
+
+    private List<RowStream> receive(List<Branch> branches) {
         List<RowStream> streams = new ArrayList<>();
         SqlError failure = interruptionOnceSent();
         for (Branch branch : branches) {
@@ -430,24 +435,21 @@ public final class StatementShards implements ShardSession {
                 .toList();
     }
 
-    private void prepareSnapshot(List<ShardId> shards) {
-        if (transaction == null) {
+    private void prepareSnapshot(List<ShardId> shards, Runnable sendQueries) {
+        Isolation isolation = transaction == null ? null : transaction.options.isolation();
+        if (transaction != null && isolation == Isolation.REPEATABLE_READ) {
+            // Only a lone read says beforehand which shards it will come to.
+            transaction.share(shards, client == null && !mayWrite ? coordinated : link.allShards(), sendQueries);
             return;
         }
-
-        switch (transaction.options.isolation()) {
-            // Only a lone read says beforehand which shards it will come to.
-            case REPEATABLE_READ ->
-                transaction.share(shards, client == null && !mayWrite ? coordinated : link.allShards());
-            case READ_COMMITTED, READ_UNCOMMITTED -> {
-                // Each query opens a snapshot of its own, so commits must wait until the last has begun.
-                if (pass == null && coordinated.size() > 1) {
-                    pass = link.coordinator.gate.enterForStatement();
-                    shards.forEach(shard -> link.awaitRecovery(branch(shard).tablet));
-                }
-            }
-            case SERIALIZABLE -> shards.forEach(shard -> branch(shard).did(Work.LOCKED));
+        if (isolation == Isolation.SERIALIZABLE) {
+            shards.forEach(shard -> branch(shard).did(Work.LOCKED));
+        } else if (isolation != null && pass == null && coordinated.size() > 1) {
+            // Each query opens a snapshot of its own, so commits must wait until the last has begun.
+            pass = link.coordinator.gate.enterForStatement();
+            shards.forEach(shard -> link.awaitRecovery(branch(shard).tablet));
         }
+        sendQueries.run();
     }
 
     private Transaction needTransaction() {

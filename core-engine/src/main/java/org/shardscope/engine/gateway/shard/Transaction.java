@@ -30,6 +30,7 @@ final class Transaction {
     private final @Nullable String xid;
 
     private final Map<ShardId, Branch> branches = new LinkedHashMap<>();
+    private final Set<Branch> begun = new HashSet<>();
     private final Set<ShardId> used = new HashSet<>();
     private final Set<ShardId> inSnapshot = new HashSet<>();
     private CommitGate.@Nullable Pass snapshot;
@@ -57,6 +58,7 @@ final class Transaction {
         }
         long start = System.nanoTime();
         Branch branch = join(shard);
+        begin(branch, false);
         used.add(shard);
         count(branch, PlanType.BEGIN, start);
         return branch;
@@ -64,12 +66,13 @@ final class Transaction {
 
     /**
      * Makes sure that the {@code needed} shards read one moment between cross-shard commits. The first call opens
-     * that snapshot, also on those of the {@code likely} shards that answer.
+     * that snapshot, also on those of the {@code likely} shards that answer. {@code sendQueries} lets the first queries travel with it.
      */
-    void share(Collection<ShardId> needed, Collection<ShardId> likely) {
+    void share(Collection<ShardId> needed, Collection<ShardId> likely, Runnable sendQueries) {
         boolean oneServer = likely.size() == 1 && likely.containsAll(needed) && inSnapshot.isEmpty();
         if (!needed.isEmpty()
                 && (inSnapshot.containsAll(needed) || oneServer || options.mode() == TransactionMode.SINGLE)) {
+            sendQueries.run();
             return;
         }
         Set<ShardId> optional = new HashSet<>(snapshot == null ? likely : List.of());
@@ -94,18 +97,30 @@ final class Transaction {
                     branch.lose(e);
                 }
             }
-            Coordinator.onAll(joining, OPEN_SNAPSHOT);
-            snapshot = snapshot == null ? pass : snapshot;
-            if (!snapshot.isCurrent()) {
-                joining.forEach(branch -> branch.lose(snapshotOvertaken()));
+            joining.forEach(branch -> begin(branch, true));
+            try {
+                sendQueries.run();
+            } finally {
+                awaitSnapshot(joining, pass);
             }
         }
         for (Branch branch : joining) {
-            if (branch.loss() == null) {
-                inSnapshot.add(branch.tablet.shard());
-            } else if (needed.contains(branch.tablet.shard())) {
+            if (branch.loss() != null && needed.contains(branch.tablet.shard())) {
                 used.add(branch.tablet.shard());
                 branch.requireSettled();
+            }
+        }
+    }
+
+    private void awaitSnapshot(List<Branch> joining, CommitGate.Pass pass) {
+        joining.forEach(Branch::flush);
+        joining.forEach(Branch::settle);
+        snapshot = snapshot == null ? pass : snapshot;
+        for (Branch branch : joining) {
+            if (!snapshot.isCurrent()) {
+                branch.lose(snapshotOvertaken());
+            } else if (branch.loss() == null) {
+                inSnapshot.add(branch.tablet.shard());
             }
         }
     }
@@ -169,19 +184,31 @@ final class Transaction {
 
     private Branch join(ShardId shard) {
         Branch branch = branches.get(shard);
-        if (branch != null) {
-            return branch;
+        if (branch == null) {
+            branch = link.borrow(shard);
+            branches.put(shard, branch);
         }
-        branch = link.borrow(shard);
-        branches.put(shard, branch);
-        if (options.isolation() != link.options().isolation()) {
+        return branch;
+    }
+
+    private void begin(Branch branch, boolean withSnapshot) {
+        boolean first = begun.add(branch);
+        if (first && options.isolation() != link.options().isolation()) {
             branch.post("SET TRANSACTION ISOLATION LEVEL " + options.isolation().sql());
         }
-        branch.post(
-                xid != null
-                        ? "XA START '" + xid + "'"
-                        : options.readOnly() ? "START TRANSACTION READ ONLY" : "START TRANSACTION");
-        return branch;
+        if (first && xid == null) {
+            String snapshotClause = !withSnapshot
+                    ? ""
+                    : options.readOnly() ? ", WITH CONSISTENT SNAPSHOT" : " WITH CONSISTENT SNAPSHOT";
+            branch.post("START TRANSACTION" + (options.readOnly() ? " READ ONLY" : "") + snapshotClause);
+            return;
+        }
+        if (first) {
+            branch.post("XA START '" + xid + "'");
+        }
+        if (withSnapshot) {
+            branch.post(OPEN_SNAPSHOT);
+        }
     }
 
     private List<Branch> having(Work work) {
@@ -227,8 +254,17 @@ final class Transaction {
     }
 
     private void end(List<Branch> ending, boolean commit) {
-        ending.forEach(branch -> postEnd(branch, commit));
-        ending.forEach(Branch::flush);
+        for (Branch branch : ending) {
+            if (begun.contains(branch)) {
+                postEnd(branch, commit);
+            }
+            // One that only read holds nothing that the client could miss.
+            if (branch.work() == Work.READ) {
+                branch.leave();
+            } else {
+                branch.flush();
+            }
+        }
         ending.forEach(Branch::settle);
     }
 

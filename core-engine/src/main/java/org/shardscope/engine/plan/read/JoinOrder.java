@@ -1,12 +1,10 @@
 package org.shardscope.engine.plan.read;
 
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashSet;
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -17,17 +15,16 @@ import org.shardscope.engine.plan.read.attempt.NotStreamable;
 import org.shardscope.engine.plan.read.attempt.Planning;
 import org.shardscope.engine.plan.read.rule.FetchInBatches;
 import org.shardscope.engine.plan.read.rule.FetchInBatches.Lead;
+import org.shardscope.engine.plan.read.rule.LeftRowsNarrowRight;
 import org.shardscope.engine.plan.route.JoinGraph.Attachment;
 import org.shardscope.engine.plan.route.JoinGraph.JoinKind;
 import org.shardscope.engine.plan.route.JoinPart;
 import org.shardscope.engine.plan.route.Routing;
 import org.shardscope.engine.sql.Expression;
 import org.shardscope.engine.sql.Expression.Argument;
-import org.shardscope.engine.sql.Expression.Binary;
 import org.shardscope.engine.sql.Expression.Column;
 import org.shardscope.engine.sql.Expression.InList;
 import org.shardscope.engine.sql.Expressions;
-import org.shardscope.engine.sql.Operator;
 
 /** Chooses the order in which the engine joins parts: the one that brings the fewest rows from the fewest shards. */
 final class JoinOrder {
@@ -46,7 +43,7 @@ final class JoinOrder {
     private static final Comparator<Progress> BY_COST = Comparator.comparingDouble(Progress::cost);
 
     /** The first step has no left side, and so no conditions. */
-    record Step(JoinKind kind, JoinPart part, List<Expression> on, List<Expression> thenFilter) {}
+    record Step(JoinKind kind, JoinPart part, List<Expression> on, List<Expression> thenFilter, double leftRows) {}
 
     /** {@code driver} is null if the first part is read whole. */
     record Chosen(List<Step> steps, FetchInBatches.@Nullable Driver driver) {}
@@ -150,20 +147,18 @@ final class JoinOrder {
                 .toList();
         boolean inner = member.kind() == JoinKind.INNER;
         Step step = inner && !first
-                ? new Step(JoinKind.INNER, part, due, List.of())
-                : new Step(member.kind(), part, member.on(), due);
+                ? new Step(JoinKind.INNER, part, due, List.of(), before.rows())
+                : new Step(member.kind(), part, member.on(), due, before.rows());
 
-        List<Column> keys = step.on().stream()
-                .map(term -> keyColumn(term, part))
-                .filter(Objects::nonNull)
-                .toList();
+        List<Column> equal = keys(step, true);
+        List<Column> keys = equal.isEmpty() ? keys(step, false) : equal;
         double size = estimates.rows(part);
         List<Column> others = step.on().stream()
-                .filter(term -> keyColumn(term, part) != null)
+                .filter(term -> !LeftRowsNarrowRight.keys(term, part, true).isEmpty())
                 .flatMap(term -> Expressions.find(term, Column.class).stream())
                 .filter(column -> !keys.contains(column))
                 .toList();
-        double matches = keys.isEmpty() ? size : estimates.matchesPerKey(part, keys, others);
+        double matches = keys.isEmpty() ? size : estimates.matchesPerKey(part, equal, others);
         double joined = before.rows() * matches;
         double fetched = keys.isEmpty() ? size : Math.min(size, joined);
         double rows =
@@ -173,32 +168,15 @@ final class JoinOrder {
                     case SEMI, ANTI -> before.rows() / 2;
                 };
         double cost =
-                before.cost() + fetched + rows + SCAN_COST * estimates.scanned(part, keys) + routingCost(part, keys);
+                before.cost() + fetched + rows + SCAN_COST * estimates.scanned(part, keys) + routingCost(part, equal);
         return new Progress(
                 Stream.concat(before.steps().stream(), Stream.of(step)).toList(), aliases, rows, cost);
     }
 
-    /** The part's column that the term equates with something from outside the part. */
-    static @Nullable Column keyColumn(Expression term, JoinPart part) {
-        if (term instanceof InList(Column column, boolean negated, List<Expression> values)
-                && !negated
-                && part.aliases().contains(column.table())) {
-            return values.stream()
-                            .allMatch(value -> Collections.disjoint(References.freeAliases(value), part.aliases()))
-                    ? column
-                    : null;
-        }
-        if (term instanceof Binary(Operator operator, Expression left, Expression right)
-                && operator == Operator.EQUAL) {
-            for (List<Expression> sides : List.of(List.of(left, right), List.of(right, left))) {
-                if (sides.getFirst() instanceof Column column
-                        && part.aliases().contains(column.table())
-                        && Collections.disjoint(References.freeAliases(sides.getLast()), part.aliases())) {
-                    return column;
-                }
-            }
-        }
-        return null;
+    private static List<Column> keys(Step step, boolean exactly) {
+        return step.on().stream()
+                .flatMap(term -> LeftRowsNarrowRight.keys(term, step.part(), exactly).stream())
+                .toList();
     }
 
     private double routingCost(JoinPart part, List<Column> keys) {

@@ -11,29 +11,24 @@ import org.shardscope.engine.plan.bind.Source;
 import org.shardscope.engine.plan.operator.ComparisonKey;
 import org.shardscope.engine.plan.operator.PlanOperator;
 import org.shardscope.engine.plan.operator.Scalar;
-import org.shardscope.engine.plan.operator.TypedSql;
-import org.shardscope.engine.plan.operator.ValueList;
 import org.shardscope.engine.plan.read.JoinOrder.Step;
 import org.shardscope.engine.plan.read.attempt.NotStreamable;
 import org.shardscope.engine.plan.read.attempt.Planning;
 import org.shardscope.engine.plan.read.attempt.RowLayout;
 import org.shardscope.engine.plan.read.attempt.Types;
 import org.shardscope.engine.plan.read.rule.FetchInBatches;
-import org.shardscope.engine.plan.read.rule.FilterPusher;
+import org.shardscope.engine.plan.read.rule.LeftRowsNarrowRight;
 import org.shardscope.engine.plan.route.JoinGraph.JoinKind;
 import org.shardscope.engine.plan.route.JoinPart;
 import org.shardscope.engine.sql.Expression;
-import org.shardscope.engine.sql.Expression.Argument;
 import org.shardscope.engine.sql.Expression.Binary;
 import org.shardscope.engine.sql.Expression.Column;
-import org.shardscope.engine.sql.Expression.InList;
 import org.shardscope.engine.sql.Expression.Literal;
 import org.shardscope.engine.sql.Expression.Tuple;
 import org.shardscope.engine.sql.Expressions;
 import org.shardscope.engine.sql.Operator;
 import org.shardscope.engine.sql.Printer;
 import org.shardscope.engine.sql.TableExpression.Derived;
-import org.shardscope.engine.value.ValueType;
 
 /** Plans the joins of one group of parts that the shards cannot join themselves. */
 final class JoinPlanner {
@@ -176,8 +171,8 @@ final class JoinPlanner {
 
     private RowLayout join(RowLayout left, int index, Split split) {
         Step step = steps.get(index);
-        List<ValueList> passed = new ArrayList<>();
-        JoinPart part = narrowed(step.part(), left, split, passed);
+        var narrowed = new LeftRowsNarrowRight(planning, left, step.leftRows(), step.part()).by(step.on());
+        JoinPart part = narrowed.right();
         RowLayout right = produce(planning, part, List.copyOf(needs.get(index)));
         boolean onlyTested = step.kind() == JoinKind.SEMI || step.kind() == JoinKind.ANTI;
         if (onlyTested && split.rest().isEmpty() && part instanceof JoinPart.Pushed pushed) {
@@ -198,7 +193,7 @@ final class JoinPlanner {
                 keys(left, split.leftKeys()),
                 keys(right, split.rightKeys()),
                 residual,
-                passed,
+                narrowed.passed(),
                 on == null ? "" : Printer.display(on));
         var join = new PlanOperator.Join(
                 step.kind(), left.operator(), right.operator(), right.columns().size(), matching);
@@ -213,79 +208,6 @@ final class JoinPlanner {
             case SEMI, ANTI -> {}
         }
         return new RowLayout(join, columns);
-    }
-
-    /** Asks the right side only for the keys that the left rows have, which may also route it. */
-    private JoinPart narrowed(JoinPart right, RowLayout left, Split split, List<ValueList> passed) {
-        List<Expression> filters = new ArrayList<>();
-        for (int i = 0; i < split.leftKeys().size(); i++) {
-            if (split.rightKeys().get(i) instanceof Column column
-                    && canPass(column, split.leftKeys().get(i), left)) {
-                filters.add(pass(column, split.leftKeys().get(i), left, passed));
-            }
-        }
-        for (Expression term : split.rest()) {
-            if (JoinOrder.keyColumn(term, right) instanceof Column column
-                    && term instanceof InList in
-                    && in.values().stream().allMatch(value -> canPass(column, value, left))) {
-                filters.add(Expressions.or(in.values().stream()
-                        .map(value -> pass(column, value, left, passed))
-                        .toList()));
-            }
-        }
-        JoinPart narrowed = withFilters(right, filters);
-        if (narrowed.equals(right)) {
-            passed.clear();
-        }
-        return narrowed;
-    }
-
-    /** The part with those of the filters that can go to its shards. None of them is needed for a right answer. */
-    private JoinPart withFilters(JoinPart part, List<Expression> filters) {
-        return switch (part) {
-            case JoinPart.Pushed pushed -> planning.colocation().filter(pushed, filters);
-            case JoinPart.Computed(Derived derived) -> {
-                Derived filtered = derived;
-                for (Expression filter : filters) {
-                    if (filter instanceof InList keys && derived.alias().equals(((Column) keys.operand()).table())) {
-                        filtered = FilterPusher.pushKeys(filtered, keys, planning);
-                    }
-                }
-                yield new JoinPart.Computed(filtered);
-            }
-            case JoinPart.Computed _ -> part;
-            case JoinPart.Group group ->
-                new JoinPart.Group(
-                        group.parts().stream()
-                                .map(member -> withFilters(
-                                        member,
-                                        filters.stream()
-                                                .filter(filter ->
-                                                        member.aliases().containsAll(References.freeAliases(filter)))
-                                                .toList()))
-                                .toList(),
-                        group.conditions(),
-                        group.attachments());
-        };
-    }
-
-    private boolean canPass(Column column, Expression value, RowLayout left) {
-        return value instanceof Literal literal
-                ? literal.kind() == Literal.Kind.INTEGER && types.of(column).comparesLike(ValueType.BIGINT)
-                : left.find(value) >= 0
-                        && TypedSql.hasLiteral(types.of(value))
-                        && types.of(value).comparesLike(types.of(column));
-    }
-
-    /** The condition that the column has one of the values which the expression has in the left rows. */
-    private Expression pass(Column column, Expression value, RowLayout left, List<ValueList> passed) {
-        if (value instanceof Literal) {
-            return Expressions.equal(column, value);
-        }
-        Argument values =
-                planning.newArgument(value instanceof Column ? Printer.display(value) : "keys", types.of(value));
-        passed.add(new ValueList(values.name(), left.indexOf(value), types.of(value)));
-        return new InList(column, false, List.of(values));
     }
 
     private List<ComparisonKey> keys(RowLayout layout, List<Expression> expressions) {

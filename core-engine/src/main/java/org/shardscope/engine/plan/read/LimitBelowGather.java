@@ -15,6 +15,8 @@ import org.shardscope.engine.plan.read.rule.FetchInBatches.Lead;
 import org.shardscope.engine.plan.route.JoinGraph;
 import org.shardscope.engine.plan.route.JoinPart.Pushed;
 import org.shardscope.engine.sql.Expression;
+import org.shardscope.engine.sql.Expression.Column;
+import org.shardscope.engine.sql.Expressions;
 import org.shardscope.engine.sql.Query;
 import org.shardscope.engine.sql.Query.Select;
 import org.shardscope.engine.sql.Query.With;
@@ -80,10 +82,16 @@ final class LimitBelowGather {
     /** For a table that is {@link #cutsShort cut short}. */
     PlanOperator read(Need need, Pushed rows, List<Expression> columns) {
         Cut cut = Objects.requireNonNull(cuts.get(need.alias()));
+        List<Column> keys = cut.lead().expressions().stream()
+                .flatMap(key -> Expressions.find(key, Column.class).stream())
+                .toList();
+        double rowsPerResult = cut.limit().isGrouped()
+                ? Math.max(ROWS_PER_RESULT, planning.estimates().matchesPerKey(rows, keys, List.of()))
+                : ROWS_PER_RESULT;
         return cut.once()
                 ? cut.limit().readOnce(rows, cut.lead(), columns)
                 : cut.limit()
-                        .read(rows, new FetchInBatches.Driver(cut.lead(), ROWS_PER_RESULT, false), columns)
+                        .read(rows, new FetchInBatches.Driver(cut.lead(), rowsPerResult, false), columns)
                         .operator();
     }
 

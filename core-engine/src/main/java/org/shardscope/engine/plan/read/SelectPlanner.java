@@ -15,6 +15,7 @@ import org.shardscope.engine.plan.read.attempt.Slice;
 import org.shardscope.engine.plan.read.attempt.SortKeys;
 import org.shardscope.engine.plan.read.rule.AggregateBeforeJoin;
 import org.shardscope.engine.plan.read.rule.AverageAsQuotient;
+import org.shardscope.engine.plan.read.rule.ExistsNeedsNoLimit;
 import org.shardscope.engine.plan.read.rule.FetchInBatches;
 import org.shardscope.engine.plan.read.rule.FilterPusher;
 import org.shardscope.engine.plan.read.rule.Flattener;
@@ -41,8 +42,9 @@ final class SelectPlanner {
     private static final List<BiFunction<Select, Planning, Select>> RULES = List.of(
             Flattener::flatten,
             UnusedOuterJoin::apply,
-            ScalarSubqueryAsJoin::apply,
+            (select, _) -> ExistsNeedsNoLimit.apply(select),
             SmallerSideDrives::apply,
+            ScalarSubqueryAsJoin::apply,
             AggregateBeforeJoin::apply,
             FilterPusher::pushDown,
             LimitIntoDerivedTable::apply,

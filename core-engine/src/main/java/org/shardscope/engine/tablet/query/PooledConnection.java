@@ -14,6 +14,7 @@ public final class PooledConnection implements AutoCloseable {
     private volatile ConnectionSettings settings;
     private volatile @Nullable RunningQuery running;
     private boolean reusable = true;
+    private volatile boolean repliesLeft;
     private long idleSince;
 
     PooledConnection(QueryService owner, ServerConnection server, ConnectionSettings settings) {
@@ -40,7 +41,7 @@ public final class PooledConnection implements AutoCloseable {
     }
 
     boolean inTransaction() {
-        return (server.status() & Protocol.STATUS_IN_TRANSACTION) != 0;
+        return !repliesLeft && (server.status() & Protocol.STATUS_IN_TRANSACTION) != 0;
     }
 
     /** Changes the session's variables, with no round trip if it has them already. */
@@ -58,12 +59,38 @@ public final class PooledConnection implements AutoCloseable {
 
     /** Wipes all that the borrower did to the session: variables, temporary tables and any transaction. */
     public void reset() {
+        resetUnawaited();
+        catchUp();
+    }
+
+    /** As {@link #reset}, for a connection that is given back next. */
+    public void resetUnawaited() {
         try {
-            server.reset();
+            server.sendReset();
             settings = new ConnectionSettings(settings.foundRows(), Map.of());
+            leaveReplies();
         } catch (SqlError e) {
             retire();
         }
+    }
+
+    /** Sends what is queued, and leaves the replies to the next borrower, by whose time they are there. */
+    public void leaveReplies() {
+        server.flush();
+        repliesLeft = true;
+    }
+
+    /** Reads the replies that were left, and says whether the connection is fit for use. */
+    boolean catchUp() {
+        try {
+            if (repliesLeft) {
+                repliesLeft = false;
+                server.catchUp();
+            }
+        } catch (SqlError e) {
+            retire();
+        }
+        return isReusable();
     }
 
     /** Keeps the connection from being lent again, as it holds state that the pool does not know. */
@@ -79,7 +106,7 @@ public final class PooledConnection implements AutoCloseable {
     }
 
     boolean isReusable() {
-        return reusable && server.isOpen() && server.isIdle() && !inTransaction();
+        return reusable && server.isOpen() && (repliesLeft || (server.isIdle() && !inTransaction()));
     }
 
     long idleNanos() {

@@ -62,8 +62,9 @@ public final class QueryService implements AutoCloseable {
         }
         PooledConnection connection = takeIdle(settings);
         while (connection != null
-                && connection.idleNanos() > TRUSTED_IDLE_NANOS
-                && !connection.server().ping()) {
+                && (!connection.catchUp()
+                        || (connection.idleNanos() > TRUSTED_IDLE_NANOS
+                                && !connection.server().ping()))) {
             connection.close();
             connection = takeIdle(settings);
         }

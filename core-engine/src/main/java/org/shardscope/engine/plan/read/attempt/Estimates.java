@@ -4,6 +4,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import org.shardscope.engine.catalog.Table;
 import org.shardscope.engine.catalog.schema.TableSchema;
@@ -17,11 +18,14 @@ import org.shardscope.engine.sql.Expression.And;
 import org.shardscope.engine.sql.Expression.Argument;
 import org.shardscope.engine.sql.Expression.Between;
 import org.shardscope.engine.sql.Expression.Binary;
+import org.shardscope.engine.sql.Expression.Call;
 import org.shardscope.engine.sql.Expression.Column;
 import org.shardscope.engine.sql.Expression.InList;
+import org.shardscope.engine.sql.Expression.Interval;
 import org.shardscope.engine.sql.Expression.Like;
 import org.shardscope.engine.sql.Expression.Literal;
 import org.shardscope.engine.sql.Expression.Or;
+import org.shardscope.engine.sql.Expression.Unary;
 import org.shardscope.engine.sql.Expressions;
 import org.shardscope.engine.sql.Operator;
 import org.shardscope.engine.sql.Printer;
@@ -37,14 +41,22 @@ public final class Estimates {
     private static final double OTHER_FILTER_SHARE = 0.4;
     private static final double ROWS_PER_REPEATED_KEY = 10;
     private static final int MAX_MEASURED_VALUES = 20;
+    private static final Set<String> DATE_FUNCTIONS = Set.of(
+            "now", "curdate", "current_date", "current_timestamp", "utc_timestamp", "date", "date_add", "date_sub");
 
     private final Planning planning;
     private final Map<Table, Double> tableRows = new HashMap<>();
     private final Map<String, Double> derivedRows = new HashMap<>();
     private final Map<Expression, Double> measuredShares = new HashMap<>();
+    private final Map<Argument, Double> listLengths = new HashMap<>();
 
     Estimates(Planning planning) {
         this.planning = planning;
+    }
+
+    /** Says how many values a join will bind to the argument. */
+    public void expect(Argument list, double values) {
+        listLengths.put(list, values);
     }
 
     public double rows(JoinPart part) {
@@ -62,7 +74,8 @@ public final class Estimates {
     }
 
     private boolean usesIndex(Expression filter) {
-        return asRange(filter) != null && isIndexed(filter.children().getFirst());
+        return (asRange(filter) != null || expectedKeys(filter) != null)
+                && isIndexed(filter.children().getFirst());
     }
 
     public boolean isIndexed(Expression key) {
@@ -160,6 +173,10 @@ public final class Estimates {
         if (!operands.isEmpty()
                 && operands.getFirst() instanceof Column column
                 && tableOf(column) instanceof Table table) {
+            if (expectedKeys(filter) instanceof Double keys) {
+                double rowsPerKey = isUnique(table, column.table(), List.of(column)) ? 1 : fewRows(table);
+                return Math.min(1, keys * rowsPerKey / rows(table));
+            }
             if (isUnique(table, column.table(), List.of(column))
                     && (equality || (filter instanceof InList in && !in.negated() && !isBoundLater(in)))) {
                 return Math.min(1, (operands.size() - 1) / rows(table));
@@ -178,6 +195,12 @@ public final class Estimates {
                 : filter instanceof InList || filter instanceof Like ? EQUALITY_SHARE * 2 : OTHER_FILTER_SHARE;
     }
 
+    private @Nullable Double expectedKeys(Expression filter) {
+        return filter instanceof InList in && in.values().getFirst() instanceof Argument list
+                ? listLengths.get(list)
+                : null;
+    }
+
     private static boolean isBoundLater(InList in) {
         return in.values().getFirst() instanceof Argument;
     }
@@ -187,7 +210,7 @@ public final class Estimates {
      * explain an equality it might read the row, and so open the snapshot of the client's transaction.
      */
     private static @Nullable Expression asRange(Expression filter) {
-        if (!filter.children().stream().skip(1).allMatch(Literal.class::isInstance)) {
+        if (!filter.children().stream().skip(1).allMatch(Estimates::isConstant)) {
             return null;
         }
         return switch (filter) {
@@ -198,6 +221,11 @@ public final class Estimates {
                     default -> null;
                 };
             case Between between when !between.negated() -> range(between.operand(), between.low(), between.high());
+            case Like like
+            when !like.negated()
+                    && like.kind() == Like.Kind.LIKE
+                    && like.pattern() instanceof Literal pattern
+                    && !pattern.value().startsWith("%") -> filter;
             case InList in
             when !in.negated() && in.values().size() <= MAX_MEASURED_VALUES ->
                 Expressions.or(in.values().stream()
@@ -205,6 +233,18 @@ public final class Estimates {
                         .toList());
             default -> null;
         };
+    }
+
+    /** A literal, or simple arithmetic on literals and the clock, as in {@code NOW() - INTERVAL 1 DAY}. */
+    private static boolean isConstant(Expression value) {
+        boolean harmless =
+                switch (value) {
+                    case Literal _, Interval _, Unary _ -> true;
+                    case Binary binary -> binary.operator() == Operator.ADD || binary.operator() == Operator.SUBTRACT;
+                    case Call call -> call.schema() == null && DATE_FUNCTIONS.contains(call.name());
+                    default -> false;
+                };
+        return harmless && value.children().stream().allMatch(Estimates::isConstant);
     }
 
     private static Expression range(Expression column, Expression low, Expression high) {

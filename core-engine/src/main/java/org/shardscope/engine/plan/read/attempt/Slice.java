@@ -56,4 +56,8 @@ public record Slice(long offset, long count) {
     public PlanOperator apply(PlanOperator input) {
         return equals(ALL) ? input : new PlanOperator.Limit(input, offset, count);
     }
+
+    public static boolean keepsFirstRow(@Nullable Limit limit) {
+        return limit == null || (bounded(limit) instanceof Slice slice && slice.offset() == 0 && slice.count() > 0);
+    }
 }

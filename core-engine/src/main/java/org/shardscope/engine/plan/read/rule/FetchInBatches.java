@@ -183,7 +183,7 @@ public final class FetchInBatches {
 
     /** Errs on the large side, as a second batch costs more than a few rows, but does not trust an estimate far. */
     long firstSize(double rowsPerResult, boolean wholeTies) {
-        double factor = rowsPerResult <= 1 ? Math.min(1, 4 * rowsPerResult) : Math.min(8, 1.5 * rowsPerResult);
+        double factor = rowsPerResult <= 1 ? Math.min(1, 4 * rowsPerResult) : Math.min(16, 1.5 * rowsPerResult);
         double rows = Math.max(1, Math.ceil(wanted() * factor));
         return (long) (wholeTies ? rows * 1.25 + 1 : rows);
     }

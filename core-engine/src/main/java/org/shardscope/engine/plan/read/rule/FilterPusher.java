@@ -72,33 +72,32 @@ public final class FilterPusher {
     }
 
     /** The table with a join's keys inside it; the same table if it cannot take them. */
-    public static Derived pushKeys(Derived table, InList keys, Planning planning) {
-        Query filtered = new FilterPusher(planning, (Column) keys.operand(), keys).into(table.query());
+    static Derived pushKeys(Derived table, Expression keys, Planning planning) {
+        if (!(filteredColumn(keys) instanceof Column column)) {
+            return table;
+        }
+        Query filtered = new FilterPusher(planning, column, keys).into(table.query());
         return new Derived(filtered, table.alias(), table.columns(), table.lateral());
     }
 
     /** Only a comparison with plain constants is sure to treat alike all the values that one group stands for. */
     private static @Nullable Column filteredColumn(Expression term) {
-        if (term instanceof InList(Column column, boolean negated, List<Expression> keys)
-                && !negated
-                && keys.size() == 1
-                && keys.getFirst() instanceof Argument) {
-            return column;
-        }
         boolean compares = (term instanceof Binary binary && binary.operator().isComparison())
                 || term instanceof InList
                 || term instanceof Between;
         List<Expression> operands = term.children();
         return compares
                         && operands.getFirst() instanceof Column column
-                        && operands.stream()
-                                .skip(1)
-                                .allMatch(operand -> operand instanceof Literal literal
-                                        && (literal.isNumber()
-                                                || (literal.kind() == Literal.Kind.STRING
-                                                        && literal.introducer() == null)))
+                        && operands.stream().skip(1).allMatch(FilterPusher::isPlain)
                 ? column
                 : null;
+    }
+
+    private static boolean isPlain(Expression value) {
+        return value instanceof Argument
+                || (value instanceof Literal literal
+                        && (literal.isNumber()
+                                || (literal.kind() == Literal.Kind.STRING && literal.introducer() == null)));
     }
 
     private Query into(Query query) {

@@ -21,11 +21,14 @@ import org.shardscope.engine.sql.Expression;
 import org.shardscope.engine.sql.Expression.Aggregate;
 import org.shardscope.engine.sql.Expression.Call;
 import org.shardscope.engine.sql.Expression.Column;
+import org.shardscope.engine.sql.Expression.Exists;
+import org.shardscope.engine.sql.Expression.Is;
 import org.shardscope.engine.sql.Expression.Literal;
+import org.shardscope.engine.sql.Expression.Not;
 import org.shardscope.engine.sql.Expression.Subquery;
 import org.shardscope.engine.sql.Expression.Windowed;
 import org.shardscope.engine.sql.Expressions;
-import org.shardscope.engine.sql.Limit;
+import org.shardscope.engine.sql.Query;
 import org.shardscope.engine.sql.Query.Select;
 import org.shardscope.engine.sql.Rewriter;
 import org.shardscope.engine.sql.TableExpression;
@@ -37,7 +40,8 @@ import org.shardscope.engine.value.ValueType.Kind;
 
 /**
  * Turns a correlated subquery that the shards cannot run in place into an outer join, if it never has two rows: it
- * aggregates, or finds its row by a unique key. The join then asks only for the outer rows' keys.
+ * aggregates, or finds its row by a unique key. The join then asks only for the outer rows' keys. An EXISTS
+ * that {@link SemiJoins} cannot take becomes a test of whether such a join found its key.
  *
  * <pre>
  * SELECT (SELECT MAX(s.qty) FROM s WHERE s.k = t.id) FROM t
@@ -62,7 +66,7 @@ public final class ScalarSubqueryAsJoin extends Rewriter {
 
     public static Select apply(Select select, Planning planning) {
         if (select.from().isEmpty()
-                || Rewriter.find(select, Subquery.class).isEmpty()
+                || Rewriter.find(select, Query.class).size() == 1
                 || References.isVolatile(select)
                 || planning.colocation().ofRows(select) != null) {
             return select;
@@ -88,35 +92,54 @@ public final class ScalarSubqueryAsJoin extends Rewriter {
         if (expression instanceof Subquery(Select inner)) {
             return replaced.computeIfAbsent(expression, _ -> Objects.requireNonNullElse(asJoin(inner), expression));
         }
+        if (expression instanceof Exists(Select inner) && !isSemiJoin(expression, inner)) {
+            return replaced.computeIfAbsent(expression, _ -> Objects.requireNonNullElse(asMark(inner), expression));
+        }
         return References.isJsonCall(expression) ? expression : expression.mapChildren(this::expression);
     }
 
-    private @Nullable Expression asJoin(Select inner) {
+    /** With a subquery of its own, only as a derived table does it get the outer keys before that runs. */
+    private boolean isSemiJoin(Expression exists, Select inner) {
+        return (graph.conditions().contains(exists) || graph.conditions().contains(new Not(exists)))
+                && Rewriter.find(inner, Query.class).size() == 1;
+    }
+
+    private @Nullable Correlation keysOf(Expression subquery, Select inner) {
         Set<String> uses = References.freeAliases(inner);
-        if (uses.isEmpty()
-                || !graph.aliases().containsAll(uses)
-                || inner.items().size() != 1
+        return !uses.isEmpty()
+                        && graph.aliases().containsAll(uses)
+                        && inner.lock() == null
+                        && !runsInPlace(outer, subquery, uses)
+                        && Correlation.of(inner, planning) instanceof Correlation keys
+                        && !keys.inner().isEmpty()
+                ? keys
+                : null;
+    }
+
+    private @Nullable Expression asMark(Select inner) {
+        if (!Selects.onlyFiltersAndProjects(inner.withDistinct(false))
+                || !(keysOf(new Exists(inner), inner) instanceof Correlation keys)
+                || planning.types().of(keys.inner().getFirst()).mayHideZeroDate()) {
+            return null;
+        }
+        return new Is(joinGroups(inner, keys, List.of()).apply(keys.inner().getFirst()), true, Is.Truth.NULL);
+    }
+
+    private @Nullable Expression asJoin(Select inner) {
+        if (inner.items().size() != 1
                 || !inner.groupBy().isEmpty()
                 || inner.having() != null
-                || AverageAsQuotient.losesDigits(Selects.expressions(inner).getFirst(), planning)
-                || inner.lock() != null
                 || Selects.uses(inner, Windowed.class)
-                || !keepsFirstRow(inner.limit())
-                || runsInPlace(outer, new Subquery(inner), uses)
-                || !(Correlation.of(inner, planning) instanceof Correlation keys)
-                || keys.inner().isEmpty()) {
+                || !Slice.keepsFirstRow(inner.limit())
+                || !(keysOf(new Subquery(inner), inner) instanceof Correlation keys)
+                || AverageAsQuotient.losesDigits(Selects.expressions(inner).getFirst(), planning)) {
             return null;
         }
         Expression item = AverageAsQuotient.apply(Selects.expressions(inner).getFirst());
         return Selects.isAggregated(inner) ? grouped(inner, item, keys) : byUniqueKey(inner, item, keys);
     }
 
-    private static boolean keepsFirstRow(@Nullable Limit limit) {
-        return limit == null
-                || (Slice.bounded(limit) instanceof Slice slice && slice.offset() == 0 && slice.count() > 0);
-    }
-
-    private boolean runsInPlace(JoinPart part, Subquery subquery, Set<String> uses) {
+    private boolean runsInPlace(JoinPart part, Expression subquery, Set<String> uses) {
         return switch (part) {
             case Pushed pushed -> pushed.aliases().containsAll(uses) && planning.canCompute(pushed, subquery);
             case JoinPart.Group group -> group.parts().stream().anyMatch(member -> runsInPlace(member, subquery, uses));
@@ -150,6 +173,17 @@ public final class ScalarSubqueryAsJoin extends Rewriter {
                 || (!(item instanceof Aggregate) && planning.types().of(item).isString())) {
             return null;
         }
+        Function<Expression, Expression> columnOf = joinGroups(inner, keys, calls);
+        return Expressions.transform(item, part -> switch (part) {
+            case Aggregate call
+            when call.name().equals("count") -> Call.of("coalesce", columnOf.apply(call), Literal.of(0));
+            case Aggregate call -> columnOf.apply(call);
+            default -> part;
+        });
+    }
+
+    /** Joins a row for each key, and returns what stands for a key or an aggregate outside. */
+    private Function<Expression, Expression> joinGroups(Select inner, Correlation keys, List<Aggregate> calls) {
         List<Expression> groupBy = keys.inner().stream().distinct().toList();
         List<Expression> values =
                 Stream.concat(groupBy.stream(), calls.stream()).toList();
@@ -164,12 +198,7 @@ public final class ScalarSubqueryAsJoin extends Rewriter {
         joined.add(groups);
         conditions.add(Objects.requireNonNull(Expressions.and(
                 keys.equalities(keys.inner().stream().map(columnOf).toList()))));
-        return Expressions.transform(item, part -> switch (part) {
-            case Aggregate call
-            when call.name().equals("count") -> Call.of("coalesce", columnOf.apply(call), Literal.of(0));
-            case Aggregate call -> columnOf.apply(call);
-            default -> part;
-        });
+        return columnOf;
     }
 
     /** Whether the value compares, sorts and prints as a joined table's column as it does as a subquery's result. */
