@@ -30,6 +30,8 @@ import org.shardscope.engine.control.LocalCluster;
 import org.shardscope.engine.control.StartProgress;
 import org.shardscope.engine.control.topology.Learners;
 import org.shardscope.engine.control.topology.LocalTopology;
+import org.shardscope.engine.control.topology.Seed;
+import org.shardscope.engine.control.topology.SeedSource;
 import org.shardscope.engine.service.Build;
 import org.shardscope.engine.service.EngineException;
 import org.shardscope.engine.service.KeyspaceCheckPage;
@@ -179,6 +181,8 @@ class ArchitectureTest {
                         .and(not(belongToAnyOf(
                                 LocalCluster.class,
                                 ClusterOptions.class,
+                                Seed.class,
+                                SeedSource.class,
                                 Endpoints.class,
                                 Drills.class,
                                 Learners.class,

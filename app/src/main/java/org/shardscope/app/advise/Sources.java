@@ -7,6 +7,7 @@ import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 import org.shardscope.app.advise.routing.AdvisedSchema;
 import org.shardscope.app.advise.workload.Workload;
 import org.shardscope.app.advise.workload.WorkloadEntry;
@@ -23,6 +24,8 @@ import org.shardscope.engine.catalog.RoutingRules;
 import org.shardscope.engine.catalog.VSchema;
 import org.shardscope.engine.catalog.VSchemaDocument;
 import org.shardscope.engine.catalog.VSchemaException;
+import org.shardscope.engine.catalog.schema.SchemaScript;
+import org.shardscope.engine.control.dump.Dump;
 import org.shardscope.engine.control.dump.UserFile;
 import org.shardscope.engine.service.EngineException;
 import org.shardscope.engine.sql.Dialect;
@@ -33,11 +36,21 @@ public final class Sources {
     private Sources() {}
 
     public static AdvisedSchema schema(Path file, String keyspace, Optional<ServerKind> server) throws IOException {
+        return schema(dump(file, keyspace, server, _ -> {}));
+    }
+
+    /** With no {@code keyspace}, it is the dump's own database. */
+    public static Dump dump(
+            Path file, @Nullable String keyspace, Optional<ServerKind> server, Consumer<String> progress)
+            throws IOException {
+        return checked(() -> Dump.read(file, keyspace, server.orElse(null), progress));
+    }
+
+    public static AdvisedSchema schema(Dump dump) throws IOException {
         try {
-            String script = text(file);
-            return AdvisedSchema.parse(script, keyspace, server.orElseGet(() -> AdvisedSchema.serverOf(script)));
+            return checked(() -> AdvisedSchema.of(dump.schema(), dump.keyspace(), dump.server()));
         } catch (SqlError mistake) {
-            throw new IOException(file + ": " + mistake.getMessage(), mistake);
+            throw new IOException(dump.name() + ": " + mistake.getMessage(), mistake);
         }
     }
 
@@ -52,7 +65,8 @@ public final class Sources {
                     script.append(definition).append(";\n");
                 }
             }
-            return AdvisedSchema.parse(script.toString(), database, serverOf(session));
+            ServerKind server = serverOf(session);
+            return AdvisedSchema.of(SchemaScript.of(script.toString(), Dialect.of(server)), database, server);
         } catch (SqlError mistake) {
             throw new ClusterException("The schema of " + database + ": " + mistake.getMessage(), mistake);
         }

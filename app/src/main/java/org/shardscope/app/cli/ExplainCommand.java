@@ -9,6 +9,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.Callable;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.shardscope.app.advise.Sources;
 import org.shardscope.app.advise.workload.WorkloadFormat;
@@ -17,7 +18,7 @@ import org.shardscope.engine.catalog.VSchemaCheck;
 import org.shardscope.engine.catalog.VSchemaDocument;
 import org.shardscope.engine.catalog.VSchemaException;
 import org.shardscope.engine.catalog.schema.Schema;
-import org.shardscope.engine.catalog.schema.SchemaScript;
+import org.shardscope.engine.control.dump.Dump;
 import org.shardscope.engine.control.dump.UserFile;
 import org.shardscope.engine.plan.Planner;
 import org.shardscope.engine.plan.context.PlanContext;
@@ -26,7 +27,6 @@ import org.shardscope.engine.plan.context.PlannerKind;
 import org.shardscope.engine.plan.vitess.VitessAnalysis;
 import org.shardscope.engine.plan.vitess.VitessVersion;
 import org.shardscope.engine.service.EngineException;
-import org.shardscope.engine.sql.Dialect;
 import org.shardscope.engine.sql.Parser;
 import org.shardscope.engine.sql.Statement;
 import org.shardscope.engine.value.SqlError;
@@ -64,7 +64,7 @@ final class ExplainCommand implements Callable<Integer> {
     @Option(
             names = "--schema",
             paramLabel = "F",
-            description = "The keyspace's CREATE TABLE and CREATE VIEW statements.")
+            description = "The keyspace's CREATE TABLE and CREATE VIEW statements, or a dump.")
     private @Nullable Path schema;
 
     @Option(
@@ -79,8 +79,11 @@ final class ExplainCommand implements Callable<Integer> {
     @Option(names = "--shards", paramLabel = "N", description = "Shards in each sharded keyspace (default: 2).")
     private int shards = 2;
 
-    @Option(names = "--server", paramLabel = "S", description = "Whose SQL it is: mysql (default) or mariadb.")
-    private ServerKind server = ServerKind.MYSQL;
+    @Option(
+            names = "--server",
+            paramLabel = "S",
+            description = "Whose SQL it is: mysql or mariadb (default: as the schema shows, or mysql).")
+    private @Nullable ServerKind server;
 
     @Option(names = "--vitess", paramLabel = "N", description = "The Vitess to warn of: 22, 23 or 24 (default: 24).")
     private VitessVersion vitess = VitessVersion.LATEST;
@@ -103,7 +106,7 @@ final class ExplainCommand implements Callable<Integer> {
             throw new ParameterException(commandLine, "--shards must be from 1 to " + MAX_SHARDS + ".");
         }
         try {
-            PlanContext context = context();
+            PlanContext context = context(commandLine.getErr());
             if (schema != null && context.keyspace() != null) {
                 VSchemaCheck.findings(context.catalog(), context.catalog().keyspace(context.keyspace()))
                         .forEach(finding -> commandLine.getErr().println("Note: " + finding));
@@ -125,7 +128,7 @@ final class ExplainCommand implements Callable<Integer> {
         return ExitCode.SOFTWARE;
     }
 
-    private PlanContext context() {
+    private PlanContext context(PrintWriter err) {
         VSchemaDocument document =
                 VSchemaDocument.parse(UserFile.read(vschema), Objects.requireNonNullElse(keyspace, "main"));
         var names = document.keyspaces().keySet();
@@ -135,22 +138,12 @@ final class ExplainCommand implements Callable<Integer> {
             throw new EngineException("Choose one of the keyspaces in %s with --keyspace: %s."
                     .formatted(vschema, String.join(", ", names)));
         }
-        Map<String, Schema> schemas =
-                schema == null || selected == null ? Map.of() : Map.of(selected, readSchema(schema));
-        return PlanContext.offline(document.toCatalog(server, shards, schemas), selected)
+        Dump dump = schema == null ? null : Dump.read(schema, selected, server, _ -> {});
+        Map<String, Schema> schemas = dump == null ? Map.of() : dump.schemas(document);
+        Stream.ofNullable(dump).flatMap(read -> read.notes().stream()).forEach(note -> err.println("Note: " + note));
+        ServerKind kind = dump != null ? dump.server() : Objects.requireNonNullElse(server, ServerKind.MYSQL);
+        return PlanContext.offline(document.toCatalog(kind, shards, schemas), selected)
                 .withPlanner(planner);
-    }
-
-    private Schema readSchema(Path path) {
-        try {
-            Schema parsed = SchemaScript.parse(UserFile.read(path), Dialect.of(server));
-            if (parsed.tables().isEmpty() && parsed.views().isEmpty()) {
-                throw new EngineException(path + ": There is no CREATE TABLE in it.");
-            }
-            return parsed;
-        } catch (SqlError mistake) {
-            throw new EngineException(path + ": " + mistake.getMessage(), mistake);
-        }
     }
 
     private void explain(String sql, PlanContext context, PrintWriter out) {

@@ -5,6 +5,7 @@ import java.nio.file.Path;
 import java.util.Objects;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CountDownLatch;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.shardscope.app.connections.AppData;
 import org.shardscope.engine.control.ClusterOptions;
@@ -118,7 +119,8 @@ final class UpCommand implements Callable<Integer> {
     private int serve(ClusterOptions options) {
         PrintWriter err = commandLine().getErr();
         try (LocalCluster cluster = LocalCluster.start(options, progress -> err.println(progress.message()))) {
-            cluster.vschemaFindings().forEach(finding -> err.println("Note: " + finding));
+            Stream.concat(cluster.loadNotes().stream(), cluster.vschemaFindings().stream())
+                    .forEach(finding -> err.println("Note: " + finding));
             announce(cluster);
             awaitInterrupt();
             err.println("Stopping");

@@ -1,14 +1,21 @@
 package org.shardscope.engine.catalog;
 
+import static java.util.stream.Collectors.joining;
+
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Objects;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.shardscope.engine.catalog.literal.NumberValues;
 import org.shardscope.engine.catalog.schema.Column;
 import org.shardscope.engine.catalog.schema.TypeFamily;
 import org.shardscope.engine.catalog.vindex.ColumnVindex;
 import org.shardscope.engine.catalog.vindex.LookupVindex;
+import org.shardscope.engine.sql.Printer;
+import org.shardscope.engine.value.SqlError;
 
-/** Compares the columns of a lookup table with those whose values it holds. */
+/** The columns of a lookup table, beside those whose values it holds. */
 public final class LookupColumns {
     private LookupColumns() {}
 
@@ -34,6 +41,28 @@ public final class LookupColumns {
             }
         }
         return null;
+    }
+
+    /** The statement that makes a vindex's table, for these columns of its owner. */
+    public static String createTable(LookupVindex vindex, String table, List<Column> columns) {
+        List<String> lines = new ArrayList<>();
+        for (int i = 0; i < columns.size(); i++) {
+            Column column = columns.get(i);
+            if (!vindex.digestsValues() && Stream.of("text", "blob", "json").anyMatch(column.dataType()::endsWith)) {
+                throw SqlError.unsupported(
+                        "a lookup on %s, whose type %s cannot be a key".formatted(column.name(), column.dataType()));
+            }
+            String type = vindex.digestsValues()
+                    ? "BIGINT UNSIGNED"
+                    : column.columnType() + (column.collation() == null ? "" : " COLLATE " + column.collation());
+            lines.add(Printer.identifier(vindex.from().get(i)) + " " + type + " NOT NULL");
+        }
+        lines.add(Printer.identifier(vindex.to())
+                + (vindex.type().contains("_hash") ? " BIGINT UNSIGNED" : " VARBINARY(128)") + " NOT NULL");
+        lines.add(Stream.concat(vindex.from().stream(), Stream.of(vindex.to()).filter(_ -> !vindex.unique()))
+                .map(Printer::identifier)
+                .collect(joining(", ", "PRIMARY KEY (", ")")));
+        return "CREATE TABLE IF NOT EXISTS %s (%s)".formatted(Printer.identifier(table), String.join(", ", lines));
     }
 
     public static boolean holdsValuesOf(Column own, Column copy) {

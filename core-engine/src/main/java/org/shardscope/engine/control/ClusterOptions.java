@@ -4,6 +4,7 @@ import dev.dirs.ProjectDirectories;
 import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
 import org.shardscope.engine.control.topology.Seed;
+import org.shardscope.engine.control.topology.SeedSource;
 import org.shardscope.engine.plan.vitess.VitessVersion;
 
 /**
@@ -22,14 +23,15 @@ public record ClusterOptions(
         @Nullable Integer replicas,
         @Nullable Boolean learners,
         @Nullable Path mysqld,
-        @Nullable KeyspaceFiles keyspace,
+        @Nullable SeedSource keyspace,
         @Nullable String planner,
         @Nullable VitessVersion compatibility) {
 
     /** A user's own keyspace: its VSchema, and SQL to run once through the gateway. */
     public record KeyspaceFiles(
-            String name, Path vschema, @Nullable Path schema) {
-        Seed seed() {
+            String name, Path vschema, @Nullable Path schema) implements SeedSource {
+        @Override
+        public Seed seed() {
             return Seed.of(name, vschema, schema);
         }
     }
@@ -50,7 +52,7 @@ public record ClusterOptions(
         return new ClusterOptions(folder, shards, replicas, learners, server, keyspace, planner, compatibility);
     }
 
-    public ClusterOptions withKeyspace(KeyspaceFiles files) {
+    public ClusterOptions withKeyspace(SeedSource files) {
         return new ClusterOptions(folder, shards, replicas, learners, mysqld, files, planner, compatibility);
     }
 }

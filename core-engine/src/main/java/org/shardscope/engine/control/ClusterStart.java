@@ -11,15 +11,16 @@ import java.util.concurrent.ExecutionException;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.shardscope.engine.catalog.Catalog;
-import org.shardscope.engine.control.ClusterOptions.KeyspaceFiles;
 import org.shardscope.engine.control.backup.BackupRunner;
+import org.shardscope.engine.control.dump.Dump;
+import org.shardscope.engine.control.seed.SeedLoad;
 import org.shardscope.engine.control.topology.ClusterFolder;
 import org.shardscope.engine.control.topology.Layout;
 import org.shardscope.engine.control.topology.Learners;
 import org.shardscope.engine.control.topology.LocalTopology;
 import org.shardscope.engine.control.topology.Manifest;
 import org.shardscope.engine.control.topology.Seed;
-import org.shardscope.engine.control.topology.Seed.SqlFile;
+import org.shardscope.engine.control.topology.SeedSource;
 import org.shardscope.engine.plan.context.PlannerKind;
 import org.shardscope.engine.service.EngineException;
 import org.shardscope.engine.service.Service;
@@ -72,15 +73,19 @@ final class ClusterStart {
         ClusterFolder folder = ClusterFolder.open(options.folder());
         undo.push(folder::close);
         Seed seed = null;
+        int laterReplicas = 0;
         ServerBinary binary;
         if (folder.manifest().isPresent()) {
             binary = new ReopeningCheck(options, folder).check();
         } else {
-            KeyspaceFiles files = options.keyspace();
+            SeedSource files = options.keyspace();
             Path mysqld = options.mysqld();
             seed = files == null ? Seed.sample() : files.seed();
             binary = mysqld == null ? ServerBinary.find() : ServerBinary.at(mysqld);
-            folder.save(Manifest.plan(seed, Layout.of(options.shards(), options.replicas(), seed), binary));
+            Layout layout = Layout.of(options.shards(), options.replicas(), seed);
+            // Copying a primary's files is far quicker than replaying its rows.
+            laterReplicas = seed.dump() instanceof Dump dump && dump.isBulk() ? layout.replicas() : 0;
+            folder.save(Manifest.plan(seed, new Layout(layout.shards(), layout.replicas() - laterReplicas), binary));
         }
         Manifest manifest = folder.manifest().orElseThrow();
 
@@ -100,8 +105,12 @@ final class ClusterStart {
         GatewayHost gateway = new GatewayHost(folder, result(catalog), shards, planner);
         undo.push(gateway);
         topology.serveThrough(gateway.gateway());
-        if (seed != null) {
-            load(seed, gateway);
+        List<String> notes = seed != null && seed.dump() instanceof Dump dump
+                ? SeedLoad.run(seed, dump, topology, (message, done) -> report(message, 0.75 + 0.15 * done))
+                : List.of();
+        if (laterReplicas > 0) {
+            report("Copying the shards to their replicas", 0.9);
+            topology.provisioning().addFirstReplicas(laterReplicas);
         }
         gateway.gateway().refuseAs(options.compatibility());
         startLearners(topology);
@@ -118,7 +127,7 @@ final class ClusterStart {
             }
             topology.markComplete();
         }
-        LocalCluster cluster = new LocalCluster(folder, control, gateway, listening);
+        LocalCluster cluster = new LocalCluster(folder, control, gateway, listening, notes);
         cluster.publishEndpoints();
         return cluster;
     }
@@ -149,13 +158,6 @@ final class ClusterStart {
     private synchronized void serverIsUp(int servers) {
         serversUp++;
         report("Server " + serversUp + " of " + servers + " is up", 0.1 + 0.5 * serversUp / servers);
-    }
-
-    private void load(Seed seed, GatewayHost gateway) {
-        for (SqlFile script : seed.scripts()) {
-            report("Loading " + script.name(), 0.8);
-            gateway.run(script, seed.keyspace());
-        }
     }
 
     private synchronized void report(String message, double fraction) {

@@ -5,10 +5,8 @@ import java.net.URI;
 import java.util.List;
 import org.shardscope.engine.catalog.Catalog;
 import org.shardscope.engine.control.topology.ClusterFolder;
-import org.shardscope.engine.control.topology.Seed.SqlFile;
 import org.shardscope.engine.gateway.Gateway;
 import org.shardscope.engine.gateway.GatewayConfig;
-import org.shardscope.engine.gateway.session.GatewaySession;
 import org.shardscope.engine.gateway.shard.ServedTablet;
 import org.shardscope.engine.plan.context.PlannerKind;
 import org.shardscope.engine.service.Account;
@@ -17,7 +15,6 @@ import org.shardscope.engine.service.Loopback;
 import org.shardscope.engine.service.Service;
 import org.shardscope.engine.service.StatusServer;
 import org.shardscope.engine.tablet.replicaset.ReplicaSet;
-import org.shardscope.engine.value.SqlError;
 
 /** The gateway of a local cluster, with its HTTP pages. */
 final class GatewayHost implements Service {
@@ -47,15 +44,6 @@ final class GatewayHost implements Service {
             throw new EngineException("The gateway did not start: " + e.getMessage(), e);
         }
         http = new StatusServer(PREFERRED_HTTP_PORT, GatewayPages.of(gateway, account));
-    }
-
-    /** Runs a file's statements in order, as one client would, and stops at the first that fails. */
-    void run(SqlFile file, String keyspace) {
-        try (GatewaySession session = gateway.openSession(keyspace)) {
-            session.executeScript(file.text());
-        } catch (SqlError e) {
-            throw new EngineException("%s, %s (error %s)".formatted(file.name(), e.getMessage(), e.code()), e);
-        }
     }
 
     Gateway gateway() {

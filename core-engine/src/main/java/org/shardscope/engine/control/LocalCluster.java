@@ -24,9 +24,16 @@ public final class LocalCluster implements AutoCloseable {
     private final GatewayHost gateway;
     private final VtctldServer vtctld;
     private final EndpointsFile endpointsFile;
+    private final List<String> loadNotes;
     private boolean closed;
 
-    LocalCluster(ClusterFolder folder, ControlPlane control, GatewayHost gateway, VtctldServer vtctld) {
+    LocalCluster(
+            ClusterFolder folder,
+            ControlPlane control,
+            GatewayHost gateway,
+            VtctldServer vtctld,
+            List<String> loadNotes) {
+        this.loadNotes = loadNotes;
         this.folder = folder;
         this.control = control;
         this.topology = control.topology;
@@ -101,6 +108,11 @@ public final class LocalCluster implements AutoCloseable {
                 .anyMatch(
                         shard -> !shard.replicas().isEmpty() && !shard.quorum().isSemiSync());
         return TabletSettings.replicaHandicap().filter(_ -> applies);
+    }
+
+    /** What this start converted or left out as it loaded a file, in sentences. */
+    public List<String> loadNotes() {
+        return loadNotes;
     }
 
     /** Where the VSchema and the tables do not fit each other. */

@@ -8,12 +8,13 @@ import java.util.TreeMap;
 import org.shardscope.collations.ServerKind;
 import org.shardscope.engine.catalog.Catalog;
 import org.shardscope.engine.catalog.VSchema;
-import org.shardscope.engine.control.ClusterOptions.KeyspaceFiles;
+import org.shardscope.engine.control.dump.Dump;
 import org.shardscope.engine.control.topology.ClusterFolder;
 import org.shardscope.engine.control.topology.Manifest;
 import org.shardscope.engine.control.topology.Manifest.KeyspaceEntry;
 import org.shardscope.engine.control.topology.Manifest.ShardEntry;
 import org.shardscope.engine.control.topology.Seed;
+import org.shardscope.engine.control.topology.SeedSource;
 import org.shardscope.engine.service.EngineException;
 import org.shardscope.engine.tablet.TabletSpec;
 import org.shardscope.engine.tablet.replicaset.ShardState;
@@ -60,9 +61,9 @@ final class ReopeningCheck {
     }
 
     private void requireAgreement() {
-        KeyspaceFiles files = options.keyspace();
+        SeedSource files = options.keyspace();
         if (files != null) {
-            requireSame(files.seed());
+            requireSame(files.expected());
         }
         List<KeyspaceEntry> keyspaces = manifest.keyspaces();
         Integer shards = options.shards();
@@ -88,17 +89,26 @@ final class ReopeningCheck {
         Catalog catalog = manifest.catalog();
         Map<String, VSchema> stored = new TreeMap<>();
         catalog.keyspaces().forEach(keyspace -> stored.put(keyspace.name(), keyspace.vschema()));
-        String flags = "--keyspace, --vschema and --schema";
+        String flags = seed.complete() ? "--dump and its options" : "--keyspace, --vschema and --schema";
         if (!stored.containsKey(seed.keyspace())) {
             throw contradiction(
                     "has no keyspace '" + seed.keyspace() + "', only " + String.join(", ", stored.keySet()), flags);
         }
-        if (!stored.equals(seed.vschemas().keyspaces())
-                || !catalog.routingRules().equals(seed.vschemas().routingRules())) {
+        // The dump's other databases have become keyspaces too.
+        Map<String, VSchema> given = seed.vschemas().keyspaces();
+        stored.keySet()
+                .removeIf(name -> !given.containsKey(name)
+                        && seed.dump() instanceof Dump dump
+                        && dump.databases().contains(name));
+        if (!given.isEmpty()
+                && (!stored.equals(given)
+                        || !catalog.routingRules().equals(seed.vschemas().routingRules()))) {
             throw contradiction("has another VSchema", flags);
         }
-        if (!seed.scripts().isEmpty() && !seed.scriptDigest().equals(manifest.scriptDigest())) {
-            throw contradiction("was made from another schema file", "--schema");
+        if (seed.dump() != null && !seed.scriptDigest().equals(manifest.scriptDigest())) {
+            throw seed.complete()
+                    ? contradiction("was made from another dump", flags)
+                    : contradiction("was made from another schema file", "--schema");
         }
     }
 

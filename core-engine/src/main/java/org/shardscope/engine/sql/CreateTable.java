@@ -6,6 +6,7 @@ import static java.util.stream.Collectors.joining;
 import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
@@ -62,7 +63,7 @@ public record CreateTable(
                 : Optional.empty();
     }
 
-    private static CreateTable parse(String sql, Dialect dialect) {
+    static CreateTable parse(String sql, Dialect dialect) {
         return (CreateTable) requireNonNull(((Statement.Ddl) Parser.parse(sql, dialect)).detail());
     }
 
@@ -102,10 +103,18 @@ public record CreateTable(
 
     /** The same for as long as only the table's rows change. */
     public CreateTable withoutCounter() {
-        return options.find(TableOptions.COUNTER)
-                .map(counter ->
-                        parse(sql(parts.stream().map(Part::sql), cut(tail, counter.start(), counter.end())), dialect))
-                .orElse(this);
+        return options.find(TableOptions.COUNTER).isEmpty() ? this : withOption(TableOptions.COUNTER, null);
+    }
+
+    /** Sets one of the table's options, or with null takes it away. */
+    public CreateTable withOption(String name, @Nullable String value) {
+        String rest =
+                options.find(name).map(old -> cut(tail, old.start(), old.end())).orElse(tail);
+        int bracket = rest.indexOf(')') + 1;
+        String option = value == null ? "" : " " + name.toUpperCase(Locale.ROOT) + "=" + value;
+        return parse(
+                sql(parts.stream().map(Part::sql), rest.substring(0, bracket) + option + rest.substring(bracket)),
+                dialect);
     }
 
     /** Leaves out whole parts. A key that a column declares goes only with its column. */
@@ -178,7 +187,7 @@ public record CreateTable(
         return "create temporary table %s (%s) engine = InnoDB %s".formatted(Printer.identifier(name), elements, text);
     }
 
-    private CreateTable withParts(Stream<String> elements) {
+    CreateTable withParts(Stream<String> elements) {
         String edited = sql(elements, tail);
         return edited.equals(sql()) ? this : parse(edited, dialect);
     }

@@ -8,7 +8,15 @@ import org.jspecify.annotations.Nullable;
 public sealed interface DdlDetail
         permits CreateTable, DdlDetail.CreateView, DdlDetail.AlterTable, DdlDetail.DatabaseOptions {
     /** What follows the name in CREATE DATABASE or ALTER DATABASE, as typed; empty if nothing does. */
-    record DatabaseOptions(String sql) implements DdlDetail {}
+    record DatabaseOptions(String sql, TableOptions options) implements DdlDetail {
+        /** The character set and the collation, as far as it names them. */
+        public List<TableOptions.Option> characters() {
+            return options.list().stream()
+                    .filter(option ->
+                            option.name().equals("charset") || option.name().equals("collate"))
+                    .toList();
+        }
+    }
 
     /** CREATE VIEW or ALTER VIEW. */
     record CreateView(List<String> columns, Query query) implements DdlDetail {

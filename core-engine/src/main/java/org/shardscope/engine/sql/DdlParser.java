@@ -119,11 +119,12 @@ final class DdlParser {
 
     private static DdlDetail.DatabaseOptions database(Tokens in) {
         int start = in.previousEnd();
+        TableOptionsParser options = new TableOptionsParser(in, start);
         while (!in.atEnd()) {
-            in.skip();
+            options.step();
         }
         return new DdlDetail.DatabaseOptions(
-                in.previousEnd() == start ? "" : in.raw(start, in.peek().start()));
+                in.previousEnd() == start ? "" : in.raw(start, in.peek().start()), options.result());
     }
 
     private static CreateView view(Tokens in) {

@@ -100,7 +100,7 @@ class ClusterFolderTest {
                 "has another VSchema");
         assertRefused(same.withKeyspace(files(temp, VSCHEMA, SCHEMA)), "was made from another schema file");
         assertRefused(
-                same.withKeyspace(new KeyspaceFiles("other", same.keyspace().vschema(), null)),
+                same.withKeyspace(new KeyspaceFiles("other", ((KeyspaceFiles) same.keyspace()).vschema(), null)),
                 "has no keyspace 'other'");
         try (LocalCluster cluster = start(same)) {
             assertThat(sql(cluster, "notes", "SELECT body FROM note")).containsExactly("once");

@@ -6,7 +6,9 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.Stream;
 import org.shardscope.engine.control.ClusterOptions.KeyspaceFiles;
+import org.shardscope.engine.gateway.session.GatewaySession;
 import org.shardscope.engine.tablet.ShardFixture;
+import org.shardscope.engine.wire.RowStream;
 import org.shardscope.engine.wire.ServerAddress;
 
 /** Small clusters, and SQL through their gateways. */
@@ -35,6 +37,14 @@ final class Clusters {
         Endpoints.Login login = cluster.endpoints().mysql();
         return ShardFixture.run(
                 new ServerAddress(login.host(), login.port(), login.user(), login.password(), database), statements);
+    }
+
+    static void script(GatewaySession session, String statements) {
+        for (String sql : session.split(statements)) {
+            if (session.execute(sql) instanceof RowStream rows) {
+                rows.toList();
+            }
+        }
     }
 
     static List<String> names(Path folder) throws IOException {

@@ -88,18 +88,19 @@ class LiveTopologyTest {
     private static void stragglersWinOrAreRolledBack(LocalCluster cluster) {
         Gateway gateway = cluster.topology().gateway();
         try (GatewaySession session = gateway.openSession("notes")) {
-            session.executeScript("BEGIN; INSERT INTO note VALUES (1, 'slow')");
+            Clusters.script(session, "BEGIN; INSERT INTO note VALUES (1, 'slow')");
             assertThatThrownBy(() -> gateway.hold(NOTES, Duration.ofMillis(20), TrafficHold.Stragglers.WIN))
                     .hasMessageContaining("1 unfinished transaction");
-            session.executeScript("COMMIT");
+            Clusters.script(session, "COMMIT");
 
             for (String next : List.of("COMMIT", "SELECT * FROM note", "INSERT INTO note VALUES (3, '')")) {
-                session.executeScript("BEGIN; INSERT INTO note VALUES (2, 'too slow')");
+                Clusters.script(session, "BEGIN; INSERT INTO note VALUES (2, 'too slow')");
                 gateway.hold(NOTES, Duration.ofMillis(20), TrafficHold.Stragglers.ROLL_BACK)
                         .close();
-                assertThatThrownBy(() -> session.executeScript(next)).hasMessageContaining("held up a change to notes");
+                assertThatThrownBy(() -> Clusters.script(session, next))
+                        .hasMessageContaining("held up a change to notes");
             }
-            session.executeScript("SELECT * FROM note");
+            Clusters.script(session, "SELECT * FROM note");
         }
         assertThat(sql(cluster, "notes", "SELECT body FROM note")).containsExactly("slow");
     }

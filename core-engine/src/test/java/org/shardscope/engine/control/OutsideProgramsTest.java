@@ -125,7 +125,7 @@ class OutsideProgramsTest {
     void alterVSchemaNamesATableWithItsSequenceAndLookup() {
         VSchema before = cluster.topology().vschema("shop");
         try (GatewaySession session = cluster.topology().gateway().openSession("shop")) {
-            session.executeScript("""
+            Clusters.script(session, """
                     CREATE TABLE tag (id BIGINT PRIMARY KEY, code INT NOT NULL UNIQUE);
                     CREATE TABLE tag_code (code INT PRIMARY KEY, keyspace_id VARBINARY(128));
                     CREATE TABLE tag_seq (id INT PRIMARY KEY, next_id BIGINT, cache BIGINT);
@@ -156,7 +156,7 @@ class OutsideProgramsTest {
                     .forEach((sql, reason) -> assertThatThrownBy(() -> session.execute(sql))
                             .as(sql)
                             .hasMessageContaining(reason));
-            session.executeScript("""
+            Clusters.script(session, """
                     ALTER TABLE tag_code MODIFY code BIGINT;
                     ALTER TABLE tag MODIFY code BIGINT NOT NULL;
                     DROP TABLE tag, tag_code, tag_seq;

@@ -1,7 +1,6 @@
 package org.shardscope.app.advise.routing;
 
 import java.math.BigInteger;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
@@ -27,9 +26,7 @@ import org.shardscope.engine.catalog.schema.TypeFamily;
 import org.shardscope.engine.plan.context.PlanContext;
 import org.shardscope.engine.sql.CreateTable;
 import org.shardscope.engine.sql.Dialect;
-import org.shardscope.engine.sql.ObjectKind;
 import org.shardscope.engine.sql.Parser;
-import org.shardscope.engine.sql.Script;
 import org.shardscope.engine.sql.Statement;
 import org.shardscope.engine.value.SqlError;
 
@@ -39,8 +36,6 @@ public final class AdvisedSchema {
     private static final int SHARDS = 2;
 
     private static final Pattern COLLATE = Pattern.compile("(?i)COLLATE\\W+(\\w+)");
-    private static final Pattern MARIADB_SIGN =
-            Pattern.compile("(?m)^-- Server version\\s.*MariaDB|_uca1400_|_nopad_|\\) PERSISTENT\\b");
 
     private final String keyspace;
     private final ServerKind server;
@@ -83,26 +78,15 @@ public final class AdvisedSchema {
         return new TableSchema(table.name(), columns, table.keys(), List.of(), false, table.collation());
     }
 
-    /** MySQL, unless the script shows that it is MariaDB's. */
-    public static ServerKind serverOf(String script) {
-        return MARIADB_SIGN.matcher(script).find() ? ServerKind.MARIADB : ServerKind.MYSQL;
-    }
-
-    /** Reads a schema file or a dump. A {@link SqlError} names the line of what cannot be read. */
-    public static AdvisedSchema parse(String script, String keyspace, ServerKind server) {
-        Dialect dialect = dialectOf(server);
-        Schema schema = SchemaScript.parse(script, dialect);
-        if (schema.tables().isEmpty()) {
+    public static AdvisedSchema of(SchemaScript script, String keyspace, ServerKind server) {
+        if (script.tables().isEmpty()) {
             throw SqlError.general("There is no CREATE TABLE in it");
         }
-        List<String> definitions = new ArrayList<>();
-        for (Script.Piece piece : Script.splitFile(script, dialect)) {
-            if (Parser.parse(piece.text(), dialect) instanceof Statement.Ddl ddl
-                    && (ddl.kind() == ObjectKind.TABLE || ddl.kind() == ObjectKind.INDEX)) {
-                definitions.add(piece.text());
-            }
-        }
-        return new AdvisedSchema(keyspace, server, schema, List.copyOf(definitions));
+        return new AdvisedSchema(
+                keyspace,
+                server,
+                script.schema(),
+                script.tables().values().stream().map(CreateTable::sql).toList());
     }
 
     public static Dialect dialectOf(ServerKind server) {
@@ -121,7 +105,7 @@ public final class AdvisedSchema {
         return schema;
     }
 
-    /** The statements that create the tables, as they were written. */
+    /** The statements that create the tables as they end up. */
     public List<String> definitions() {
         return definitions;
     }

@@ -45,7 +45,11 @@ public final class UserFile {
 
     /** The whole of a small text, such as a VSchema. */
     public static String read(Path file) {
-        return read(file, lines -> {
+        return read(MoreFiles.asByteSource(file), file.toString());
+    }
+
+    public static String read(ByteSource source, String name) {
+        return read(source, name, lines -> {
             StringBuilder text = new StringBuilder();
             for (String line = lines.next(); line != null; line = lines.next()) {
                 if (SqlText.hasRawBytes(line)) {

@@ -35,15 +35,20 @@ public record Layout(int shards, int replicas) {
             throw new EngineException(
                     "The VSchema does not say \"sharded\": true, so its keyspace has one shard, not " + shards + ".");
         }
-        return new Layout(
+        Layout layout = new Layout(
                 Objects.requireNonNullElse(shards, DEFAULT_SHARDS),
                 Objects.requireNonNullElse(replicas, DEFAULT_REPLICAS));
+        var _ = layout.keyspaces(seed);
+        return layout;
     }
 
     List<Keyspace> keyspaces(Seed seed) {
         List<Keyspace> keyspaces = seed.vschemas().keyspaces().entrySet().stream()
                 .map(entry -> new Keyspace(
-                        entry.getKey(), entry.getValue(), Keyspace.shardNames(entry.getValue(), shards), null))
+                        entry.getKey(),
+                        entry.getValue(),
+                        seed.shards().getOrDefault(entry.getKey(), Keyspace.shardNames(entry.getValue(), shards)),
+                        null))
                 .toList();
         int servers = keyspaces.stream()
                         .mapToInt(keyspace -> keyspace.shards().size())

@@ -8,11 +8,14 @@ import java.util.function.Consumer;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import org.shardscope.engine.catalog.ShardId;
+import org.shardscope.engine.catalog.TabletType;
 import org.shardscope.engine.catalog.vindex.KeyRange;
 import org.shardscope.engine.control.topology.Manifest.KeyspaceEntry;
 import org.shardscope.engine.control.topology.Manifest.ShardEntry;
 import org.shardscope.engine.service.EngineException;
 import org.shardscope.engine.service.Service;
+import org.shardscope.engine.sql.Expression.Literal;
+import org.shardscope.engine.sql.Printer;
 import org.shardscope.engine.tablet.LocalTablet;
 import org.shardscope.engine.tablet.replicaset.ReplicaSet;
 
@@ -69,6 +72,7 @@ public final class Provisioning {
         return withScrap(entry.uids(), () -> {
             ReplicaSet shard = topology.start(folder.state(id.keyspace(), entry), () -> {});
             try {
+                topology.shards(id.keyspace()).stream().findFirst().ifPresent(sibling -> copyCollation(sibling, shard));
                 topology.adopt(shard);
                 topology.change(change -> change.addShard(id.keyspace(), entry));
                 return shard;
@@ -78,6 +82,32 @@ public final class Provisioning {
                 throw e;
             }
         });
+    }
+
+    /** Or a new table would get another collation on each shard. */
+    private static void copyCollation(ReplicaSet from, ReplicaSet to) {
+        String keyspace = from.id().keyspace();
+        String sql = "SELECT default_collation_name FROM information_schema.schemata WHERE schema_name = "
+                + Literal.string(keyspace).sql();
+        String collation = from.primary()
+                .control()
+                .ask(server -> server.query(sql).getFirst())
+                .text(0);
+        to.primary()
+                .control()
+                .run(server ->
+                        server.update("ALTER DATABASE " + Printer.identifier(keyspace) + " COLLATE " + collation));
+    }
+
+    /** Gives each shard, which has none yet, replicas that start from copies of its files. */
+    public synchronized void addFirstReplicas(int count) {
+        requireRoom(count * topology.shards().size());
+        for (ReplicaSet shard : topology.shards()) {
+            for (int i = 1; i <= count; i++) {
+                shard.membership()
+                        .add(folder.spec(shard.primary().spec().alias().uid() + i, shard.id(), TabletType.REPLICA));
+            }
+        }
     }
 
     /** Stops a replica and deletes its files. */

@@ -1,61 +1,77 @@
 package org.shardscope.engine.control.topology;
 
-import static java.util.Objects.requireNonNull;
-
-import com.dynatrace.hash4j.hashing.Hashing;
-import java.io.IOException;
-import java.io.InputStream;
+import com.google.common.io.ByteSource;
+import com.google.common.io.Resources;
 import java.nio.file.Path;
-import java.util.HexFormat;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import org.shardscope.engine.catalog.Catalog;
 import org.shardscope.engine.catalog.VSchemaDocument;
 import org.shardscope.engine.catalog.VSchemaException;
+import org.shardscope.engine.control.dump.Dump;
 import org.shardscope.engine.control.dump.UserFile;
 import org.shardscope.engine.service.EngineException;
 import org.shardscope.engine.tablet.replicaset.TabletSettings;
-import org.shardscope.engine.value.SqlText;
 
-/** What a new cluster is made from: its keyspaces' VSchemas, and scripts to run with {@code keyspace} selected. */
-public record Seed(String keyspace, VSchemaDocument vschemas, List<SqlFile> scripts) {
+/**
+ * What a new cluster is made from.
+ *
+ * @param dump runs with {@code keyspace} selected
+ * @param complete whether the lookup and sequence tables that the dump lacks are to be made, and each table put in the
+ *     keyspaces that name it
+ * @param shards of the keyspaces that are not to be split evenly
+ */
+public record Seed(
+        String keyspace,
+        VSchemaDocument vschemas,
+        @Nullable Dump dump,
+        boolean complete,
+        Map<String, List<String>> shards) {
     private static final Set<String> RESERVED = Set.of(TabletSettings.SIDECAR, TabletSettings.SCRATCH);
 
-    public record SqlFile(String name, String text) {}
+    public Seed {
+        checkName(keyspace);
+        vschemas.keyspaces().keySet().forEach(Seed::checkName);
+    }
 
     public static Seed sample() {
-        return new Seed(
-                "shop",
-                VSchemaDocument.parse(sampleFile("vschema.json").text(), "shop"),
-                List.of(sampleFile("schema.sql"), sampleFile("data.sql")));
+        String vschema = UserFile.read(sampleFile("vschema.json"), "the sample's VSchema");
+        Dump dump = Dump.of("the sample", ByteSource.concat(sampleFile("schema.sql"), sampleFile("data.sql")), "shop");
+        return new Seed("shop", VSchemaDocument.parse(vschema, "shop"), dump, false, Map.of());
     }
 
     public static Seed of(String keyspace, Path vschema, @Nullable Path schema) {
-        VSchemaDocument vschemas;
-        try {
-            vschemas = VSchemaDocument.parse(UserFile.read(vschema), keyspace);
-        } catch (VSchemaException e) {
-            throw new EngineException(vschema + ": " + e.getMessage(), e);
-        }
-        Set<String> names = vschemas.keyspaces().keySet();
-        names.forEach(Seed::checkName);
-        if (!names.contains(keyspace)) {
-            throw new EngineException(
-                    "%s has no keyspace '%s'. It has: %s.".formatted(vschema, keyspace, String.join(", ", names)));
-        }
+        VSchemaDocument vschemas = readVSchemas(vschema, keyspace);
         return new Seed(
                 keyspace,
                 vschemas,
-                schema == null ? List.of() : List.of(new SqlFile(schema.toString(), UserFile.read(schema))));
+                schema == null ? null : Dump.read(schema, keyspace, null, _ -> {}),
+                false,
+                Map.of());
     }
 
-    /** Equal for scripts that differ only in white space or a byte order mark. */
+    /** One of them must be the keyspace's. */
+    public static VSchemaDocument readVSchemas(Path file, String keyspace) {
+        VSchemaDocument vschemas;
+        try {
+            vschemas = VSchemaDocument.parse(UserFile.read(file), keyspace);
+        } catch (VSchemaException e) {
+            throw new EngineException(file + ": " + e.getMessage(), e);
+        }
+        Set<String> names = vschemas.keyspaces().keySet();
+        if (!names.contains(keyspace)) {
+            throw new EngineException(
+                    "%s has no keyspace '%s'. It has: %s.".formatted(file, keyspace, String.join(", ", names)));
+        }
+        return vschemas;
+    }
+
+    /** Empty if there is no dump. */
     public String scriptDigest() {
-        StringBuilder words = new StringBuilder();
-        scripts.forEach(script -> words.append(script.text().replaceAll("[\\s\uFEFF]+", "")));
-        return HexFormat.of().toHexDigits(Hashing.xxh3_64().hashCharsToLong(words));
+        return dump == null ? "" : dump.digest();
     }
 
     public static void checkName(String name) {
@@ -69,12 +85,8 @@ public record Seed(String keyspace, VSchemaDocument vschemas, List<SqlFile> scri
         }
     }
 
-    private static SqlFile sampleFile(String name) {
-        try (InputStream in =
-                requireNonNull(Seed.class.getResourceAsStream("/org/shardscope/engine/control/sample/" + name), name)) {
-            return new SqlFile("the sample's " + name, SqlText.decode(in.readAllBytes()));
-        } catch (IOException e) {
-            throw new EngineException("Cannot read the sample's " + name + ": " + e.getMessage(), e);
-        }
+    private static ByteSource sampleFile(String name) {
+        return Resources.asByteSource(
+                Resources.getResource(Seed.class, "/org/shardscope/engine/control/sample/" + name));
     }
 }

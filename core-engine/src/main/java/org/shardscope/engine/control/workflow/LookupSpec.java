@@ -6,14 +6,12 @@ import static org.shardscope.engine.sql.Printer.identifier;
 
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Maps;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
-import java.util.stream.Stream;
+import org.shardscope.engine.catalog.LookupColumns;
 import org.shardscope.engine.catalog.VSchema;
-import org.shardscope.engine.catalog.schema.Column;
 import org.shardscope.engine.catalog.vindex.LookupVindex;
 import org.shardscope.engine.control.topology.LocalTopology;
 import org.shardscope.engine.control.workflow.copy.Field;
@@ -87,25 +85,10 @@ final class LookupSpec {
     }
 
     String createTable(TableShape owner) {
-        List<Field> fields = owner.fields(columns()).fields();
-        List<String> lines = new ArrayList<>();
-        for (int i = 0; i < fields.size(); i++) {
-            Column column = fields.get(i).column();
-            if (!vindex.digestsValues() && Stream.of("text", "blob", "json").anyMatch(column.dataType()::endsWith)) {
-                throw SqlError.unsupported(
-                        "a lookup on %s, whose type %s cannot be a key".formatted(column.name(), column.dataType()));
-            }
-            String type = vindex.digestsValues()
-                    ? "BIGINT UNSIGNED"
-                    : column.columnType() + (column.collation() == null ? "" : " COLLATE " + column.collation());
-            lines.add(identifier(vindex.from().get(i)) + " " + type + " NOT NULL");
-        }
-        lines.add(identifier(vindex.to()) + (vindex.type().contains("_hash") ? " BIGINT UNSIGNED" : " VARBINARY(128)")
-                + " NOT NULL");
-        lines.add(Stream.concat(vindex.from().stream(), Stream.of(vindex.to()).filter(_ -> !unique()))
-                .map(Printer::identifier)
-                .collect(joining(", ", "PRIMARY KEY (", ")")));
-        return "CREATE TABLE IF NOT EXISTS %s (%s)".formatted(identifier(table().name()), String.join(", ", lines));
+        return LookupColumns.createTable(
+                vindex,
+                table().name(),
+                owner.fields(columns()).fields().stream().map(Field::column).toList());
     }
 
     /** The VSchemas that change, by keyspace. The vindex is kept up, but reads do not use it yet. */

@@ -33,13 +33,14 @@ final class RowPlacement {
     private final List<ColumnValues> values;
     private final @Nullable LookupTable lookup;
 
-    RowPlacement(WrittenTable target, ShardSession session) {
+    /** {@code session} is needed only if the primary vindex is a lookup */
+    RowPlacement(WrittenTable target, @Nullable ShardSession session) {
         this.target = target;
         this.table = target.table();
         this.columns = target.sharded() ? target.columns(table.primaryVindex().columns()) : List.of();
         this.values = columns.stream().map(ColumnValues::of).toList();
         this.lookup = target.sharded() && table.primaryVindex().vindex() instanceof LookupVindex
-                ? new LookupTable(target, table.primaryVindex(), session)
+                ? new LookupTable(target, table.primaryVindex(), requireNonNull(session))
                 : null;
         if (columns.stream().anyMatch(column -> column.dataType().equals("timestamp"))) {
             throw SqlError.unsupported(

@@ -128,22 +128,6 @@ public final class GatewaySession implements AutoCloseable {
         return execute("(prepared statement)", () -> dispatch(statement, null));
     }
 
-    /** Runs a file's statements, and stops at the first that fails. Its error then starts with the line. */
-    public void executeScript(String script) {
-        for (Script.Piece piece : Script.splitFile(script, state.dialect)) {
-            if (Thread.currentThread().isInterrupted()) {
-                throw Failures.interrupted();
-            }
-            try {
-                if (execute(piece.text()) instanceof RowStream rows) {
-                    rows.toList();
-                }
-            } catch (SqlError e) {
-                throw e.reworded("line " + piece.line() + ": " + e.getMessage());
-            }
-        }
-    }
-
     @Override
     public void close() {
         state.services.sessions().remove(state);

@@ -23,7 +23,7 @@ import org.shardscope.engine.value.ErrorCode;
 import org.shardscope.engine.value.SqlError;
 import org.shardscope.engine.wire.Ok;
 
-/** CREATE DATABASE, DROP DATABASE and ALTER VSCHEMA, which commit the open transaction and go to the control plane. */
+/** CREATE, ALTER and DROP DATABASE, and ALTER VSCHEMA, which commit the open transaction and go to the control plane. */
 final class KeyspaceStatements {
     private final SessionState session;
 
@@ -43,10 +43,13 @@ final class KeyspaceStatements {
     Ok database(Ddl ddl) {
         session.requireWritable();
         session.commit();
-        String name = ddl.names().getFirst().name();
+        String name = ddl.names().isEmpty()
+                ? session.keyspaceOf(null)
+                : ddl.names().getFirst().name();
         return switch (ddl.action()) {
             case CREATE -> create(name, ddl);
             case DROP -> drop(name, ddl);
+            case ALTER -> alter(name, (DdlDetail.DatabaseOptions) requireNonNull(ddl.detail()));
             default -> throw SqlError.unsupported(ddl.action().name().replace('_', ' ') + " DATABASE");
         };
     }
@@ -58,21 +61,36 @@ final class KeyspaceStatements {
                     new SqlError(ErrorCode.DATABASE_EXISTS, "Can't create database '" + name + "'; database exists"),
                     session);
         }
-        if (ddl.detail() instanceof DdlDetail.DatabaseOptions(String options) && !options.isEmpty()) {
+        if (ddl.detail() instanceof DdlDetail.DatabaseOptions options
+                && !options.sql().isEmpty()) {
             // The new keyspace is a change of layout, which would otherwise start this statement again.
             session.link.beginStatement(MarginComments.of(ddl.text()));
             try {
-                for (ShardId shard : session.catalog().keyspace(name).shards()) {
-                    ShardQuery alter =
-                            new ShardQuery(shard, "ALTER DATABASE " + Printer.identifier(name) + " " + options);
-                    session.link.run(false, session.diagnostics, shards -> shards.aside(alter, PlanType.DDL));
-                }
+                setOptions(name, options);
             } catch (SqlError e) {
                 session.services.keyspaces().drop(name);
                 throw e;
             }
         }
         return new Ok(1, 0, 0, "");
+    }
+
+    private Ok alter(String name, DdlDetail.DatabaseOptions options) {
+        if (options.characters().isEmpty()
+                || !options.characters().equals(options.options().list())
+                || !session.chosenShards().isEmpty()) {
+            throw SqlError.unsupported("ALTER DATABASE of anything but a whole keyspace's character set and collation");
+        }
+        setOptions(name, options);
+        return new Ok(1, 0, 0, "");
+    }
+
+    private void setOptions(String name, DdlDetail.DatabaseOptions options) {
+        for (ShardId shard : session.catalog().keyspace(name).shards()) {
+            ShardQuery alter =
+                    new ShardQuery(shard, "ALTER DATABASE " + Printer.identifier(name) + " " + options.sql());
+            session.link.run(false, session.diagnostics, shards -> shards.aside(alter, PlanType.DDL));
+        }
     }
 
     /** The tables go first, in the usual way, which waits for their users and spares those that a workflow copies. */
