@@ -18,6 +18,7 @@
   </modules>
 
   <properties>
+    <commonmark.version>0.33.0</commonmark.version>
     <maven.compiler.release>25</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <!-- Later releases need glibc 2.38 on Arm, which Debian 12 lacks. -->

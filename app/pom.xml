@@ -70,6 +70,16 @@
       <artifactId>java-diff-utils</artifactId>
     </dependency>
     <dependency>
+      <groupId>org.commonmark</groupId>
+      <artifactId>commonmark-ext-gfm-tables</artifactId>
+      <version>${commonmark.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>org.commonmark</groupId>
+      <artifactId>commonmark-ext-heading-anchor</artifactId>
+      <version>${commonmark.version}</version>
+    </dependency>
+    <dependency>
       <groupId>com.github.javakeyring</groupId>
       <artifactId>java-keyring</artifactId>
     </dependency>
@@ -98,6 +108,16 @@
       <resource>
         <directory>../assets/icons</directory>
         <targetPath>org/shardscope/app/shell</targetPath>
+      </resource>
+      <resource>
+        <!-- The manual, which Help opens. -->
+        <directory>..</directory>
+        <includes>
+          <include>README.md</include>
+          <include>CHANGELOG.md</include>
+          <include>docs/*.md</include>
+          <include>assets/screenshots/*.png</include>
+        </includes>
       </resource>
     </resources>
     <plugins>

@@ -37,12 +37,11 @@ final class BackfillControls {
 
     /** The whole reason, for which the tile has no room. */
     Node failure() {
-        Label failure = Widgets.wrapped("", "monitor-notice");
-        failure.setMaxWidth(Double.MAX_VALUE);
+        Label failure = Widgets.notice("backfill-failure", Tone.DANGER);
         failure.textProperty()
                 .bind(backfill.stateProperty()
                         .map(state -> state instanceof BackfillViewModel.Failed(String reason) ? reason : ""));
-        Widgets.showWhile(failure, failure.textProperty().isNotEmpty());
+
         return failure;
     }
 
@@ -66,7 +65,7 @@ final class BackfillControls {
                 backfill.stateProperty().map(state -> state instanceof BackfillViewModel.Running);
         button.textProperty().bind(running.map(isRunning -> isRunning ? "Stop backfill" : "Start backfill"));
         button.graphicProperty().bind(running.map(isRunning -> new FontIcon(isRunning ? Feather.SQUARE : Feather.ZAP)));
-        HBox buttons = new HBox(12, ignore, button);
+        HBox buttons = new HBox(8, ignore, button);
         buttons.setAlignment(Pos.CENTER);
         Widgets.showWhile(buttons, available);
         return buttons;

@@ -2,12 +2,15 @@ package org.shardscope.app.monitor;
 
 import atlantafx.base.controls.Spacer;
 import java.util.List;
+import javafx.css.PseudoClass;
 import javafx.scene.Node;
 import javafx.scene.control.MenuButton;
 import javafx.scene.control.MenuItem;
 import javafx.scene.layout.HBox;
 import javafx.scene.layout.Priority;
 import javafx.scene.layout.VBox;
+import org.kordamp.ikonli.feather.Feather;
+import org.kordamp.ikonli.javafx.FontIcon;
 import org.shardscope.app.monitor.board.Chart;
 import org.shardscope.app.monitor.board.Heat;
 import org.shardscope.app.monitor.board.View;
@@ -18,6 +21,9 @@ import org.shardscope.app.ui.Widgets;
 
 /** The charts, under the controls that choose and move them. */
 final class ChartPanel extends VBox {
+    private static final PseudoClass NARROW = PseudoClass.getPseudoClass("narrow");
+    private static final double WIDTH_OF_TOOLS = 800;
+
     private final MonitorViewModel monitor;
 
     ChartPanel(MonitorViewModel monitor, Exports exports, List<View> views, boolean pauses) {
@@ -27,15 +33,17 @@ final class ChartPanel extends VBox {
         HBox tools =
                 new HBox(new Segments<>(views, View::title, monitor.viewProperty()), heatMeasureMenu(), new Spacer());
         tools.getChildren().addAll(TimeControls.of(monitor.axis(), pauses, monitor.outdatedProperty()));
-        tools.getChildren()
-                .add(Widgets.menu(
-                        "export",
-                        "Export",
-                        Widgets.item(
-                                "export-csv",
-                                "Figures as CSV…",
-                                () -> exports.saveCsv(monitor.boardProperty().get())),
-                        Widgets.item("export-png", "Picture as PNG…", () -> exports.savePng(charts.picture()))));
+        MenuButton export = Widgets.menu(
+                "export",
+                "Export",
+                Widgets.item(
+                        "export-csv",
+                        "Figures as CSV…",
+                        () -> exports.saveCsv(monitor.boardProperty().get())),
+                Widgets.item("export-png", "Picture as PNG…", () -> exports.savePng(charts.picture())));
+        export.setGraphic(new FontIcon(Feather.DOWNLOAD));
+        tools.getChildren().add(export);
+        widthProperty().lessThan(WIDTH_OF_TOOLS).subscribe(narrow -> tools.pseudoClassStateChanged(NARROW, narrow));
         tools.getStyleClass().add("chart-tools");
         tools.setMinWidth(0);
         VBox.setVgrow(charts, Priority.ALWAYS);
@@ -45,15 +53,14 @@ final class ChartPanel extends VBox {
     private Node heatMeasureMenu() {
         MenuButton menu = Widgets.menu(
                 "heat-measure",
-                "",
+                "Measure",
                 Heat.MEASURES.stream()
                         .map(measure -> Widgets.item(
                                 "heat-" + measure.key(),
                                 Chart.titleOf(measure),
                                 () -> monitor.heatMeasureProperty().set(measure)))
                         .toArray(MenuItem[]::new));
-        menu.textProperty().bind(monitor.heatMeasureProperty().map(Chart::titleOf));
-        menu.setMinWidth(0);
+
         Widgets.showWhile(menu, monitor.viewProperty().isEqualTo(View.HEAT_MAP));
         return menu;
     }

@@ -20,7 +20,7 @@ final class Headlines extends GridPane {
         addRow(0, qps, lag, third, tablets);
         add(backfill, 3, 0);
         tablets.visibleProperty().bind(backfill.visibleProperty().not());
-        for (int percent : new int[] {18, 29, 22, 31}) {
+        for (int percent : new int[] {18, 24, 22, 36}) {
             ColumnConstraints column = new ColumnConstraints();
             column.setPercentWidth(percent);
             getColumnConstraints().add(column);

@@ -1,6 +1,10 @@
 package org.shardscope.app.monitor;
 
+import static java.util.stream.Collectors.joining;
+
 import java.time.Duration;
+import java.util.Optional;
+import java.util.stream.Stream;
 import javafx.beans.property.BooleanProperty;
 import javafx.scene.Node;
 import javafx.scene.Scene;
@@ -25,11 +29,13 @@ import org.shardscope.app.monitor.sampling.TabletState;
 import org.shardscope.app.ui.Look;
 import org.shardscope.app.ui.Page;
 import org.shardscope.app.ui.Screen;
+import org.shardscope.app.ui.Tone;
 import org.shardscope.app.ui.Widgets;
 
 /** Load, lag and throttling over time. It records from when it is built until it is closed, shown or not. */
 public final class MonitorScreen implements Screen {
     private static final double BOTTOM_HEIGHT = 140;
+    private static final double WIDTH_OF_HEADLINES = 860;
 
     private final Recording recording;
     private final MonitorViewModel monitor;
@@ -56,10 +62,14 @@ public final class MonitorScreen implements Screen {
                 new ChartPanel(monitor, new Exports(context.dialogs(), context.tasks()), View.offered(sharded), true);
         VBox.setVgrow(charts, Priority.ALWAYS);
         drawer = new ThrottlerDrawer(context, monitor.focusProperty());
+        Headlines headlines = new Headlines(monitor, backfillControls.tile(), sharded);
+        Label limits = Widgets.notice("monitor-limits", Tone.NEUTRAL);
+        limits.setText(remarks.limits());
         VBox content = new VBox(
                 10,
-                notice(remarks),
-                new Headlines(monitor, backfillControls.tile(), sharded),
+                limits,
+                problems(),
+                headlines,
                 backfillControls.failure(),
                 charts,
                 bottom(
@@ -70,6 +80,12 @@ public final class MonitorScreen implements Screen {
                                 () -> axis().pinnedProperty().get().ifPresent(context.navigator()::showMoment)),
                         sharded));
         content.setMinWidth(0);
+        // Beside the throttler in a small window, the charts need the room more.
+        Widgets.showWhile(
+                headlines,
+                drawer.visibleProperty()
+                        .and(content.widthProperty().lessThan(WIDTH_OF_HEADLINES))
+                        .not());
         HBox.setHgrow(content, Priority.ALWAYS);
 
         page = new Page(
@@ -102,24 +118,14 @@ public final class MonitorScreen implements Screen {
         return monitor.axis();
     }
 
-    /** What this connection cannot give, and what is failing. */
-    private Node notice(Remarks remarks) {
-        Label notice = Widgets.wrapped(remarks.limits(), "monitor-notice");
-        notice.setId("monitor-notice");
-        notice.setGraphic(new FontIcon(Feather.INFO));
-        notice.setMaxWidth(Double.MAX_VALUE);
+    private Node problems() {
+        Label notice = Widgets.notice("monitor-problems", Tone.DANGER);
         monitor.latestProperty()
-                .subscribe(latest -> notice.setText(String.join(
-                                " ",
-                                remarks.limits(),
-                                latest.flatMap(Sample::problem).orElse(""),
-                                recording
-                                        .history()
-                                        .problem()
-                                        .or(monitor::failure)
-                                        .orElse(""))
-                        .strip()));
-        Widgets.showWhile(notice, notice.textProperty().isNotEmpty());
+                .subscribe(latest -> notice.setText(Stream.of(
+                                latest.flatMap(Sample::problem),
+                                recording.history().problem().or(monitor::failure))
+                        .flatMap(Optional::stream)
+                        .collect(joining(" "))));
         return notice;
     }
 

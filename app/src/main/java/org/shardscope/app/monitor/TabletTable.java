@@ -71,7 +71,7 @@ final class TabletTable extends TableView<TabletTable.Row> {
 
     TabletTable(MonitorViewModel monitor, boolean sharded) {
         this.monitor = monitor;
-        setId("tablets");
+        Widgets.named("tablets", this);
         getStyleClass().add(Styles.DENSE);
         setFixedCellSize(ROW_HEIGHT);
         setColumnResizePolicy(CONSTRAINED_RESIZE_POLICY_ALL_COLUMNS);

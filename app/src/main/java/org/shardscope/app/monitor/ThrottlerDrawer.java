@@ -16,7 +16,7 @@ import org.shardscope.client.topology.Keyspace;
 
 /** The throttler's controls beside the charts, for the keyspace in focus. They exist only while it is open. */
 final class ThrottlerDrawer extends StackPane {
-    private static final double WIDTH = 340;
+    private static final double WIDTH = 300;
 
     private final ToggleButton button = new ToggleButton("Throttler", new FontIcon(Feather.SLIDERS));
     private Optional<ThrottlerControls> controls = Optional.empty();

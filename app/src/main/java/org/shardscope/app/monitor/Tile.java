@@ -1,21 +1,17 @@
 package org.shardscope.app.monitor;
 
 import javafx.scene.control.Label;
-import javafx.scene.control.Tooltip;
 import javafx.scene.layout.VBox;
 import org.shardscope.app.ui.Widgets;
 
 /** A headline figure with its name above and a remark below. */
 final class Tile extends VBox {
     private final Label figure = Widgets.label("…", "tile-figure", "strong");
-    private final Label remark = Widgets.label("", "tile-remark");
-    private final Tooltip wholeRemark = new Tooltip();
+    private final Label remark = Widgets.elided("", "tile-remark");
 
     Tile(String id, String name) {
         getStyleClass().addAll("panel", "tile");
         figure.setId(id);
-        remark.tooltipProperty().bind(remark.textTruncatedProperty().map(truncated -> truncated ? wholeRemark : null));
-        wholeRemark.textProperty().bind(remark.textProperty());
         getChildren().addAll(Widgets.label(name, "tile-name"), figure, remark);
     }
 

@@ -1,6 +1,5 @@
 package org.shardscope.app.monitor;
 
-import atlantafx.base.controls.Spacer;
 import atlantafx.base.theme.Styles;
 import java.time.Duration;
 import java.util.List;
@@ -8,6 +7,7 @@ import java.util.OptionalLong;
 import java.util.function.Function;
 import javafx.beans.property.ObjectProperty;
 import javafx.beans.property.SimpleObjectProperty;
+import javafx.geometry.Pos;
 import javafx.scene.Node;
 import javafx.scene.control.Button;
 import javafx.scene.control.Label;
@@ -39,7 +39,8 @@ final class WhyPanel extends VBox {
     WhyPanel(MonitorViewModel monitor, Remarks remarks, boolean sharded, Runnable showSessions) {
         getStyleClass().addAll("panel", "why");
         ObjectProperty<String> tab = new SimpleObjectProperty<>(sharded ? WHY : EVENTS);
-        Label moment = Widgets.muted("");
+        Label moment = Widgets.elided("", Styles.TEXT_MUTED);
+        moment.setAlignment(Pos.CENTER_RIGHT);
         moment.setId("why-moment");
         Button unpin = Widgets.iconButton(
                 "Back to now", Feather.X, () -> monitor.axis().pin(OptionalLong.empty()));
@@ -56,7 +57,7 @@ final class WhyPanel extends VBox {
                         explanation -> {
                             moment.setText(
                                     monitor.axis().pinnedProperty().get().isEmpty()
-                                            ? "Now, or click a moment on a chart"
+                                            ? "Now, or click a chart"
                                             : when(explanation.time()));
                             verdict.setText(remarks.noReasons().orElse(explanation.verdict()));
                             setIfChanged(findings, explanation.findings());
@@ -84,7 +85,6 @@ final class WhyPanel extends VBox {
                 sharded
                         ? new Segments<>(List.of(WHY, EVENTS), Function.identity(), tab)
                         : Widgets.label(EVENTS, "panel-title"),
-                new Spacer(),
                 moment,
                 sessions,
                 unpin);
@@ -108,8 +108,7 @@ final class WhyPanel extends VBox {
     }
 
     private static <T> ListView<T> list(String id, Node placeholder, Function<T, Node> view) {
-        ListView<T> list = new ListView<>();
-        list.setId(id);
+        ListView<T> list = Widgets.named(id, new ListView<>());
         list.setPlaceholder(placeholder);
         list.setCellFactory(_ -> {
             ListCell<T> cell = new ListCell<>();

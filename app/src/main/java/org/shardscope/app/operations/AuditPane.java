@@ -45,7 +45,7 @@ final class AuditPane implements AdminPane {
         model = new AuditLogViewModel(workspace);
         TextField search = new TextField();
         model.searchProperty().bind(search.textProperty());
-        search.setId("audit-search");
+        Widgets.named("audit-search", search);
         search.setPromptText("Search");
         list.follow(
                 model.contents(),

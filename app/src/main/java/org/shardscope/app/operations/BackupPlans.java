@@ -215,7 +215,10 @@ record BackupPlans(Backups backups, Capabilities capabilities) {
                                         ? " The keyspace can then no longer go back to that moment."
                                         : ""),
                         "Remove backup",
-                        Action.doing(() -> backups.remove(backup), "It is gone."))
+                        Action.doing(
+                                () -> backups.remove(backup),
+                                backup.name() + " was deleted. The shard has "
+                                        + Words.count(others.size(), "other backup") + "."))
                 .withWarnings(
                         others.stream().anyMatch(other -> other.condition() == Backup.Condition.SOUND)
                                 ? List.of()

@@ -53,7 +53,7 @@ public final class LiveQueriesPanel {
         TableColumn<LiveQuery, String> statement = text(
                 "Statement", 80, query -> Placeholders.withoutTypes(SqlStatement.summary(query.sql(), SHOWN_CHARS)));
         statement.getStyleClass().add("statement");
-        table.setId("live-queries");
+        Widgets.named("live-queries", table);
         table.getStyleClass().add(Styles.DENSE);
         table.setColumnResizePolicy(TableView.CONSTRAINED_RESIZE_POLICY_ALL_COLUMNS);
         table.getColumns()

@@ -176,7 +176,7 @@ final class MigrationsViewModel {
                         verb,
                         Action.doing(
                                 () -> workspace.admin().migrations().command(migration, command),
-                                "The shards have been told."))
+                                "The shards took the order. The list shows what each does."))
                 .withDetails(identity(migration));
         if (command == MigrationCommand.POSTPONE) {
             workspace.actions().performHarmless(action, _ -> migrations.refresh());

@@ -1,18 +1,24 @@
 package org.shardscope.app.shell;
 
 import java.util.List;
+import javafx.application.Application;
+import javafx.application.HostServices;
+import javafx.scene.control.Button;
 import javafx.scene.control.ButtonType;
 import javafx.scene.control.Dialog;
 import javafx.scene.control.TextField;
 import javafx.scene.layout.GridPane;
 import javafx.scene.layout.VBox;
+import javafx.stage.Stage;
+import org.kordamp.ikonli.feather.Feather;
 import org.shardscope.app.connections.AppData;
+import org.shardscope.app.ui.Destination;
 import org.shardscope.app.ui.Keyboard;
 import org.shardscope.app.ui.Look;
 import org.shardscope.app.ui.Widgets;
 import org.shardscope.app.ui.WindowDialogs;
 
-/** The keys that no button names, and where the log is. */
+/** The keys that no button names, the way to the manual, and where the log is. */
 final class Help {
     static final String SHORTCUT = System.getProperty("os.name").startsWith("Mac") ? "⌘" : "Ctrl+";
 
@@ -44,7 +50,26 @@ final class Help {
 
     private Help() {}
 
-    static void show(WindowDialogs dialogs) {
+    /** Shows the manual's page on the screen in the desktop's browser. */
+    static void openManual(WindowNavigation navigation) {
+        Destination screen = navigation.placeProperty().get();
+        Manual manual = new Manual(
+                Help.class.getClassLoader(), AppData.standard().root().resolve("manual"));
+        HostServices desktop = new Application() {
+            @Override
+            public void start(Stage stage) {}
+        }.getHostServices();
+        navigation
+                .tasks()
+                .run(
+                        () -> manual.write(screen),
+                        page -> desktop.showDocument(page.toUri().toString()),
+                        failure -> navigation.dialogs().error("The manual could not be opened", failure));
+    }
+
+    static void show(WindowDialogs dialogs, WindowNavigation navigation) {
+        Button manual = Widgets.button("Open the manual", Feather.BOOK_OPEN, () -> openManual(navigation));
+        manual.setId("manual");
         GridPane keys = new GridPane(16, 4);
         for (Group group : GROUPS) {
             keys.add(Widgets.label(group.title(), "strong", "help-heading"), 0, keys.getRowCount(), 2, 1);
@@ -58,7 +83,7 @@ final class Help {
         logs.setAccessibleText("The log's folder");
         Dialog<ButtonType> dialog = dialogs.dialog(
                 "Help",
-                new VBox(4, keys, Widgets.label("The log is in", "strong", "help-heading"), logs),
+                new VBox(4, manual, keys, Widgets.label("The log is in", "strong", "help-heading"), logs),
                 ButtonType.CLOSE);
         dialog.getDialogPane().getStylesheets().add(Look.resource(Help.class, "shell.css"));
         dialog.setOnShown(

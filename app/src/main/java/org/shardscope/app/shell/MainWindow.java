@@ -24,6 +24,7 @@ import org.shardscope.app.ui.Screen;
 /** The sidebar, the status bar, and the chosen screen of the chosen connection. */
 final class MainWindow extends BorderPane {
     private static final PseudoClass PRODUCTION = PseudoClass.getPseudoClass("production");
+    private static final PseudoClass WRITABLE = PseudoClass.getPseudoClass("writable");
 
     private final Map<ConnectionSlot, ScreenSet> screenSets = new HashMap<>();
     private final StackPane screenArea = new StackPane();
@@ -43,11 +44,13 @@ final class MainWindow extends BorderPane {
                 navigation,
                 List.of(
                         Command.of("Switch between the light and the dark theme", () -> dark.set(!dark.get())),
-                        Command.of("Help", new KeyCodeCombination(KeyCode.F1), help)));
+                        Command.of("Help", new KeyCodeCombination(KeyCode.F1), help),
+                        Command.of("Open the manual", () -> Help.openManual(navigation))));
         Runnable find = () -> everything.offer(
                 palette, screensOf(connections.currentProperty().get()));
         Sidebar sidebar = new Sidebar(navigation, dark, help, find);
         statusBar = new StatusBar(navigation, this::screensOf);
+        statusBar.writableProperty().subscribe(writable -> pseudoClassStateChanged(WRITABLE, writable));
         setLeft(sidebar);
         setCenter(new StackPane(screenArea, palette));
         setBottom(statusBar);

@@ -36,7 +36,7 @@ final class Shell {
         WindowDialogs dialogs = new WindowDialogs(stage);
         services.prompts().showOver(dialogs);
         WindowNavigation navigation = new WindowNavigation(services, dialogs);
-        MainWindow window = new MainWindow(navigation, dark, () -> Help.show(dialogs));
+        MainWindow window = new MainWindow(navigation, dark, () -> Help.show(dialogs, navigation));
         Scene scene = place(stage, window, preferences);
         Keyboard.support(window);
         Dividers.rememberIn(scene, preferences);

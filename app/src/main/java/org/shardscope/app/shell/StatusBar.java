@@ -8,6 +8,8 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import javafx.beans.property.ReadOnlyBooleanProperty;
+import javafx.beans.property.ReadOnlyBooleanWrapper;
 import javafx.beans.value.ObservableValue;
 import javafx.scene.control.Button;
 import javafx.scene.control.Label;
@@ -42,6 +44,7 @@ final class StatusBar extends HBox {
 
     private final WindowNavigation navigation;
     private final Function<ConnectionSlot, ScreenSet> screens;
+    private final ReadOnlyBooleanWrapper writable = new ReadOnlyBooleanWrapper();
     private final Subscription following;
     private Subscription watching = Subscription.EMPTY;
 
@@ -56,8 +59,13 @@ final class StatusBar extends HBox {
                 .and(current.flatMap(ConnectionSlot::profileProperty).subscribe((_, _) -> show(current.get())));
     }
 
+    ReadOnlyBooleanProperty writableProperty() {
+        return writable.getReadOnlyProperty();
+    }
+
     private void show(ConnectionSlot slot) {
         watching.unsubscribe();
+        writable.set(false);
         Region dot = Widgets.dot(ConnectionLook.tone(slot));
         Label detail = Widgets.muted(ConnectionLook.state(slot));
         detail.setId("status-detail");
@@ -153,6 +161,7 @@ final class StatusBar extends HBox {
         });
         lock.setId("lock");
         watching = watching.and(connection.readOnlyProperty().subscribe(readOnly -> {
+            writable.set(!readOnly);
             lock.setText(readOnly ? "Read-only · Unlock" : "Writable · Lock");
             lock.setGraphic(new FontIcon(readOnly ? Feather.LOCK : Feather.UNLOCK));
         }));

@@ -220,7 +220,9 @@ final class ControlsViewModel {
                         "Change the throttler of " + keyspace,
                         change.consequence(),
                         change.verb(),
-                        Action.doing(() -> change.step().run(admin), "The throttler was changed.")),
+                        Action.doing(
+                                () -> change.step().run(admin),
+                                "The change was stored for the tablets of " + keyspace + ".")),
                 this::finished);
     }
 

@@ -34,7 +34,7 @@ final class RulesSection extends VBox {
         this.model = model;
         getStyleClass().add("section");
         list.getStyleClass().add("lines");
-        app.setPromptText("App, such as online-ddl, or all");
+        app.setPromptText("An app's name, or all");
         percent.getStyleClass().add("short");
         duration.getStyleClass().add("short");
         Button throttle = Widgets.button("Throttle", Feather.PAUSE, () -> submit(false));

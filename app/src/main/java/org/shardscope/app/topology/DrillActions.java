@@ -53,7 +53,9 @@ final class DrillActions {
                 "Its server is ended as by kill -9. It is then started again, and rejoins its shard."
                         + aboutPrimary(status),
                 "Kill",
-                Action.doing(() -> drills.kill(alias), "It was killed, and will be started again.")));
+                Action.doing(
+                        () -> drills.kill(alias),
+                        "The server of " + alias + " was killed, and will be started again.")));
     }
 
     void freeze(TabletStatus status) {
@@ -62,7 +64,7 @@ final class DrillActions {
                 "Freeze " + alias,
                 "Its server stops answering, with its connections left open, until you thaw it." + aboutPrimary(status),
                 "Freeze",
-                Action.doing(() -> drills.freeze(alias), "It is frozen.")));
+                Action.doing(() -> drills.freeze(alias), alias + " answers nothing until you thaw it.")));
     }
 
     void pause(TabletStatus status) {
@@ -71,7 +73,7 @@ final class DrillActions {
                 "Pause " + alias,
                 "It goes on receiving changes but applies none, so its lag grows until you resume it.",
                 "Pause",
-                Action.doing(() -> drills.pauseReplica(alias), "It is paused.")));
+                Action.doing(() -> drills.pauseReplica(alias), alias + " applies no changes until you resume it.")));
     }
 
     void thaw(TabletStatus status) {
@@ -80,7 +82,7 @@ final class DrillActions {
                 "Thaw " + alias,
                 "Its server runs again.",
                 "Thaw",
-                Action.doing(() -> drills.thaw(alias), "It runs again.")));
+                Action.doing(() -> drills.thaw(alias), alias + " answers again.")));
     }
 
     void resume(TabletStatus status) {
@@ -89,7 +91,7 @@ final class DrillActions {
                 "Resume " + alias,
                 "It applies what it has received.",
                 "Resume",
-                Action.doing(() -> drills.resumeReplica(alias), "It is catching up.")));
+                Action.doing(() -> drills.resumeReplica(alias), alias + " began to catch up.")));
     }
 
     private void cause(Action fault) {

@@ -71,7 +71,7 @@ final class KeyspaceActions {
                 "Create keyspace",
                 Action.doing(
                         () -> workspace.admin().keyspaces().create(name, shards, durability),
-                        "It has " + Words.count(shards.size(), "shard") + "."));
+                        name + " was created with " + Words.count(shards.size(), "shard") + "."));
     }
 
     void drop() {
@@ -93,7 +93,9 @@ final class KeyspaceActions {
                                 keyspace.name(),
                                 hasShards ? ", " + contents + " go with it. " + fate : " goes with it."),
                 "Drop keyspace",
-                Action.doing(() -> workspace.admin().keyspaces().drop(keyspace.name(), hasShards), "It is gone."));
+                Action.doing(
+                        () -> workspace.admin().keyspaces().drop(keyspace.name(), hasShards),
+                        "No gateway serves " + keyspace.name() + " any more."));
         FormModel form = new FormModel(action.title(), action.verb());
         FormField.Check withShards = form.check("with-shards", "Delete its " + contents + " too", false);
         withShards.shownProperty().set(hasShards);

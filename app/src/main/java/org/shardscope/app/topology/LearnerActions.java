@@ -84,7 +84,9 @@ final class LearnerActions {
                 ABOUT + " Each shard gets one, which copies " + (tables.isEmpty() ? "all tables" : Words.list(tables))
                         + " and then follows their changes.",
                 "Set learners",
-                Action.doing(() -> learners.set(keyspace, tables), "They are copying."));
+                Action.doing(
+                        () -> learners.set(keyspace, tables),
+                        "Each shard's learner began to copy. The map shows when it follows."));
     }
 
     private Action remove(String keyspace) {
@@ -92,6 +94,8 @@ final class LearnerActions {
                 "Remove the learners of " + keyspace,
                 "Their copies are deleted, and the row store answers every query.",
                 "Remove learners",
-                Action.doing(() -> learners.remove(keyspace), "They are gone."));
+                Action.doing(
+                        () -> learners.remove(keyspace),
+                        "Their copies were deleted. The row store answers every query."));
     }
 }

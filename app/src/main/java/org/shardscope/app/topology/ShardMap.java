@@ -47,7 +47,7 @@ final class ShardMap {
         this.model = model;
         this.onTabletChosen = onTabletChosen;
         bar.setOnChosen(this::reveal);
-        list.setId("shards");
+        Widgets.named("shards", list);
         list.setMinSize(0, 0);
         list.setCellFactory(_ -> new LineCell());
         list.getSelectionModel().selectedItemProperty().subscribe(line -> {
@@ -55,7 +55,7 @@ final class ShardMap {
                 model.chosenShardProperty().set(line.name());
             }
         });
-        search.setId("shard-search");
+        Widgets.named("shard-search", search);
         search.setPromptText("Find a shard or tablet");
         onlyTroubled.setId("only-troubled");
         summary.setId("shard-summary");

@@ -70,7 +70,7 @@ final class TabletActions {
                         "Change type",
                         Action.doing(
                                 () -> workspace.admin().tablets().changeType(tablet, type),
-                                "Its type is now " + name(type) + "."))
+                                tablet.alias() + " became " + name(type) + "."))
                 .withWarnings(aboutOtherReplicas(tablet));
     }
 
@@ -100,7 +100,8 @@ final class TabletActions {
                                 + " the throttler.",
                         "Stop replication",
                         Action.doing(
-                                () -> workspace.admin().tablets().stopReplication(tablet), "Replication is stopped."))
+                                () -> workspace.admin().tablets().stopReplication(tablet),
+                                "It applies no changes until you start replication."))
                 .withWarnings(aboutOtherReplicas(tablet)));
     }
 
@@ -110,7 +111,9 @@ final class TabletActions {
                 "Start replication on " + tablet.alias(),
                 "It applies what its source has written since it stopped.",
                 "Start replication",
-                Action.doing(() -> workspace.admin().tablets().startReplication(tablet), "Replication was started."));
+                Action.doing(
+                        () -> workspace.admin().tablets().startReplication(tablet),
+                        "It began to catch up with its primary."));
         workspace.actions().performHarmless(action, _ -> model.refresh());
     }
 
@@ -123,7 +126,9 @@ final class TabletActions {
                                 ? " It has errant transactions, so its rows may differ from the primary's."
                                 : ""),
                 "Follow the primary",
-                Action.doing(() -> workspace.admin().tablets().followPrimary(tablet), "Replication was started.")));
+                Action.doing(
+                        () -> workspace.admin().tablets().followPrimary(tablet),
+                        "It began to replicate from the shard's primary.")));
     }
 
     private void perform(Action action) {

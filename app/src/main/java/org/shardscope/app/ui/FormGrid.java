@@ -5,6 +5,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import javafx.beans.property.BooleanProperty;
 import javafx.beans.property.StringProperty;
 import javafx.geometry.HPos;
@@ -42,7 +43,8 @@ public final class FormGrid extends GridPane {
     /** Tab goes down a column before the next, so an address is followed by its user and password. */
     public FormGrid row(String title, Node... fields) {
         Label label = Widgets.muted(title);
-        label.setLabelFor(fields[0]);
+        Widgets.labelFor(label, fields[0]);
+        Stream.of(fields).skip(1).forEach(field -> Widgets.labelFor(new Label(title), field));
         addRow(rows, label);
         addRow(rows++, fields);
         laterColumns.addAll(List.of(fields).subList(1, fields.length));

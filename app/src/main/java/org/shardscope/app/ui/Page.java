@@ -1,6 +1,8 @@
 package org.shardscope.app.ui;
 
 import atlantafx.base.controls.Spacer;
+import atlantafx.base.theme.Styles;
+import java.util.List;
 import javafx.scene.Node;
 import javafx.scene.layout.BorderPane;
 import javafx.scene.layout.HBox;
@@ -9,7 +11,7 @@ import javafx.scene.layout.HBox;
 public final class Page extends BorderPane {
     public Page(String title, String subtitle, Node content, Node... controls) {
         getStyleClass().add("page");
-        HBox header = new HBox(Widgets.unclipped(title, "page-title"), Widgets.muted(subtitle), new Spacer());
+        HBox header = new HBox(Widgets.unclipped(title, "page-title"), Widgets.elided(subtitle, Styles.TEXT_MUTED));
         header.getChildren().addAll(controls);
         header.getStyleClass().add("page-header");
         setTop(header);
@@ -19,6 +21,8 @@ public final class Page extends BorderPane {
 
     /** Takes the place of the line about the screen. */
     public void besideTitle(Node control) {
-        ((HBox) getTop()).getChildren().set(1, control);
+        List<Node> header = ((HBox) getTop()).getChildren();
+        header.set(1, control);
+        header.add(2, new Spacer());
     }
 }

@@ -1,6 +1,7 @@
 package org.shardscope.app.ui;
 
 import javafx.scene.Node;
+import javafx.scene.control.Label;
 import javafx.scene.layout.HBox;
 import javafx.scene.layout.VBox;
 
@@ -8,7 +9,9 @@ import javafx.scene.layout.VBox;
 public final class Panel extends VBox {
     public Panel(String title, Node content, Node... besideTitle) {
         getStyleClass().add("panel");
-        HBox header = new HBox(Widgets.unclipped(title, "panel-title"));
+        Label name = Widgets.unclipped(title, "panel-title");
+        Widgets.labelFor(name, content);
+        HBox header = new HBox(name);
         header.getChildren().addAll(besideTitle);
         header.getStyleClass().add("panel-header");
         getChildren().addAll(header, Layouts.growing(content));

@@ -12,6 +12,9 @@ import javafx.scene.control.TextArea;
 import javafx.scene.control.Tooltip;
 import javafx.scene.input.Clipboard;
 import javafx.scene.input.ClipboardContent;
+import javafx.scene.layout.HBox;
+import javafx.scene.layout.Pane;
+import javafx.scene.layout.Priority;
 import javafx.scene.layout.Region;
 import org.kordamp.ikonli.Ikon;
 import org.kordamp.ikonli.feather.Feather;
@@ -33,6 +36,40 @@ public final class Widgets {
         Label label = label(text, styleClass);
         label.setMinWidth(Region.USE_PREF_SIZE);
         return label;
+    }
+
+    /** A label for a long text of second rank. It gives way to its neighbours, and then has the whole in a tooltip. */
+    public static Label elided(String text, String... styleClasses) {
+        Label label = wholeOnHover(label(text, styleClasses));
+        label.setMinWidth(0);
+        label.setPrefWidth(0);
+        label.setMaxWidth(Double.MAX_VALUE);
+        HBox.setHgrow(label, Priority.ALWAYS);
+        return label;
+    }
+
+    /** While the label's text is cut, a tooltip has all of it. */
+    public static Label wholeOnHover(Label label) {
+        Tooltip whole = longTooltip("");
+        whole.textProperty().bind(label.textProperty());
+        label.tooltipProperty().bind(label.textTruncatedProperty().map(cut -> cut ? whole : null));
+        return label;
+    }
+
+    /** Gives the node an id, and its words as the name that a screen reader speaks. */
+    public static <T extends Node> T named(String id, T node) {
+        node.setId(id);
+        node.setAccessibleText(id.replace('-', ' '));
+        return node;
+    }
+
+    /** Makes the label the spoken name of the control, or of the first control in the pane. */
+    public static void labelFor(Label label, Node node) {
+        if (node instanceof Pane pane && !pane.getChildren().isEmpty()) {
+            labelFor(label, pane.getChildren().getFirst());
+        } else {
+            label.setLabelFor(node);
+        }
     }
 
     /** A label that takes as many lines as its text needs. */
@@ -135,8 +172,7 @@ public final class Widgets {
 
     /** Text to read and copy. */
     public static TextArea readable(String id) {
-        TextArea text = new TextArea();
-        text.setId(id);
+        TextArea text = named(id, new TextArea());
         text.setEditable(false);
         text.setWrapText(true);
         text.setMinHeight(0);

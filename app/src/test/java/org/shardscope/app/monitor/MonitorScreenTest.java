@@ -168,7 +168,7 @@ class MonitorScreenTest {
         ClusterConnection connection = Connections.to(address, folder);
         try (var _ = connection.client();
                 ScreenWindow window = open(connection)) {
-            window.labels().await("#monitor-notice", "Only vtgate is watched.*Missing: load by shard.*");
+            window.labels().await("#monitor-limits", "Only vtgate is watched.*Missing: load by shard.*");
             window.labels().await("#serving-tablets", "4 of 4");
             window.labels().await(".tile-remark", "through this vtgate");
             window.labels().await("#worst-lag", "[\\d.]+ s");

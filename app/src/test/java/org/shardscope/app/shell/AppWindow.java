@@ -98,7 +98,7 @@ final class AppWindow implements AutoCloseable {
 
     /** Those of the screen's labels and buttons that the user can see. */
     List<String> shownTexts() {
-        return onFx(() -> stage.getScene().lookup(".screen-area").lookupAll(".label, .button, .toggle-button").stream()
+        return onFx(() -> stage.getScene().lookup(".screen-area").lookupAll("*").stream()
                 .filter(Lifetime::isShown)
                 .flatMap(node -> node instanceof Labeled label ? Stream.ofNullable(label.getText()) : Stream.empty())
                 .toList());

@@ -29,11 +29,12 @@ import javafx.scene.control.ScrollBar;
 import javafx.scene.control.ScrollPane;
 import javafx.scene.control.SplitPane;
 import javafx.scene.control.TabPane;
+import javafx.scene.control.TableColumn;
+import javafx.scene.control.TableView;
 import javafx.scene.control.TitledPane;
 import javafx.scene.control.ToolBar;
 import javafx.scene.image.Image;
 import javafx.scene.image.PixelFormat;
-import javafx.scene.layout.Pane;
 import javafx.scene.layout.Region;
 import javax.imageio.ImageIO;
 import org.fxmisc.richtext.CodeArea;
@@ -103,6 +104,14 @@ public final class LayoutFaults {
         if (node instanceof Labeled label && isCut(label)) {
             faults.add(name(node) + " is cut");
         }
+        if (node instanceof TableView<?> table
+                && !table.getColumnResizePolicy().equals(TableView.UNCONSTRAINED_RESIZE_POLICY)
+                && table.getVisibleLeafColumns().stream()
+                                .mapToDouble(TableColumn::getWidth)
+                                .sum()
+                        > box.getWidth() + SLACK) {
+            faults.add(name(node) + " has columns out of sight");
+        }
         boolean holder = node instanceof ScrollPane
                 || node instanceof SplitPane
                 || node instanceof TabPane
@@ -125,10 +134,8 @@ public final class LayoutFaults {
                 && !(node.getParent() instanceof SplitPane);
         Bounds inner = scrolls || !(node instanceof Region) ? new BoundingBox(-1e9, -1e9, 2e9, 2e9) : common(room, box);
         for (Node child : parent.getChildrenUnmodifiable()) {
-            if (child.isManaged()
-                    || !(node instanceof Pane)
-                    || node.getParent() instanceof Control
-                    || !child.isMouseTransparent()) {
+            // A readout or a focus ring lies over the rest on purpose.
+            if (part || leaf || child.isManaged() || !child.isMouseTransparent()) {
                 visit(
                         child,
                         inner,
@@ -170,9 +177,7 @@ public final class LayoutFaults {
     private static boolean hasName(Node node) {
         return !Strings.isNullOrEmpty(node.getAccessibleText())
                 || (node instanceof Labeled label && !Strings.isNullOrEmpty(label.getText()))
-                || ancestry(node)
-                        .limit(2)
-                        .anyMatch(each -> each.queryAccessibleAttribute(AccessibleAttribute.LABELED_BY) != null);
+                || node.queryAccessibleAttribute(AccessibleAttribute.LABELED_BY) != null;
     }
 
     private static Stream<Node> ancestry(Node node) {
@@ -194,7 +199,7 @@ public final class LayoutFaults {
                 + (node instanceof Labeled label ? " “" + label.getText() + "”" : "")
                 + ancestry(node)
                         .map(Node::getId)
-                        .filter(Objects::nonNull)
+                        .filter(id -> id != null && !id.equals("virtual-flow"))
                         .findFirst()
                         .map(id -> " at #" + id)
                         .orElse("");

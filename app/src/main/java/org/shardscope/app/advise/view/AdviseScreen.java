@@ -106,7 +106,9 @@ public final class AdviseScreen implements Screen {
     }
 
     private static Node field(String title, Node control) {
-        VBox field = new VBox(Widgets.label(title, Styles.TEXT_MUTED, "field-title"), control);
+        Label label = Widgets.label(title, Styles.TEXT_MUTED, "field-title");
+        Widgets.labelFor(label, control);
+        VBox field = new VBox(label, control);
         field.getStyleClass().add("advise-field");
         return Layouts.growing(field);
     }

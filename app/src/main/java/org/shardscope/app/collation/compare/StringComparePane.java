@@ -78,7 +78,7 @@ public final class StringComparePane extends VBox {
             button.setOnAction(_ -> model.show(example));
             row.getChildren().add(button);
         }
-        row.getChildren().addAll(new Spacer(), Widgets.label("Escapes: " + Escapes.HINT, "row-name"));
+        row.getChildren().addAll(Widgets.elided("Escapes: " + Escapes.HINT, "row-name", "trailing"));
         return row;
     }
 

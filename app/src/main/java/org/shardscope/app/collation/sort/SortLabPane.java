@@ -78,7 +78,7 @@ public final class SortLabPane extends HBox {
         header.getStyleClass().add("lane-header");
 
         ListView<Entry> list = ExplorerParts.list(FXCollections.observableArrayList());
-        list.setId("sorted-" + index);
+        Widgets.named("sorted-" + index, list);
         list.getStyleClass().add("ranking");
         list.setCellFactory(_ -> new EntryCell());
         list.setPlaceholder(Widgets.muted("Nothing to sort"));

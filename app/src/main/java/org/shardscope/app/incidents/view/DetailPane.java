@@ -7,7 +7,6 @@ import javafx.beans.value.ObservableValue;
 import javafx.scene.Node;
 import javafx.scene.control.Label;
 import javafx.scene.control.TextArea;
-import javafx.scene.control.Tooltip;
 import javafx.scene.layout.VBox;
 import org.shardscope.app.ui.Layouts;
 import org.shardscope.app.ui.Widgets;
@@ -21,14 +20,10 @@ record DetailPane(Node content, Node controls) {
         whole.getStyleClass().add("row-text");
         rows.selectedProperty()
                 .subscribe(row -> Widgets.update(whole, row.map(text).orElse("")));
-        Label line = Widgets.label("", "row-facts");
+        Label line = Widgets.wholeOnHover(Widgets.label("", "row-facts"));
         line.setId(rows.view().getId() + "-facts");
         line.setWrapText(true);
         line.textProperty().bind(facts);
-        Tooltip all = Widgets.longTooltip("");
-        all.textProperty().bind(facts);
-
-        line.tooltipProperty().bind(line.textTruncatedProperty().map(cut -> cut ? all : null));
         Stream.of(whole, line)
                 .forEach(part -> Widgets.showWhile(part, rows.selectedProperty().map(Optional::isPresent)));
         return new VBox(Layouts.even(rows.view()), whole, line);

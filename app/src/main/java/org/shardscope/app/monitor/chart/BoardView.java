@@ -1,5 +1,6 @@
 package org.shardscope.app.monitor.chart;
 
+import atlantafx.base.theme.Styles;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -42,7 +43,7 @@ public final class BoardView extends Region {
     private record Pointer(TimeCanvas canvas, double x, double y) {}
 
     private final VBox rows = new VBox();
-    private final Label caption = Widgets.muted("");
+    private final Label caption = Widgets.elided("", Styles.TEXT_MUTED);
     private final Readout readout = new Readout();
     private final List<ChartPane> panes = new ArrayList<>();
     private final List<TimeCanvas> canvases = new ArrayList<>();
@@ -73,9 +74,6 @@ public final class BoardView extends Region {
         sharedLegend = new Legend(axis);
         setId("charts");
         caption.setId("chart-caption");
-        caption.setPrefWidth(0);
-        caption.setMaxWidth(Double.MAX_VALUE);
-        HBox.setHgrow(caption, Priority.ALWAYS);
         HBox footer = new HBox(caption, sharedLegend);
         footer.getStyleClass().add("chart-footer");
         VBox.setVgrow(rows, Priority.ALWAYS);

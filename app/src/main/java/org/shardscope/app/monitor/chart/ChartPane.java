@@ -1,6 +1,6 @@
 package org.shardscope.app.monitor.chart;
 
-import atlantafx.base.controls.Spacer;
+import atlantafx.base.theme.Styles;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -17,8 +17,8 @@ import org.shardscope.app.ui.Widgets;
 
 /** A plot under its title. The title has the legend, or in a small plot the value at the crosshair and the threshold. */
 final class ChartPane extends VBox {
-    private final Label title = Widgets.label("", "panel-title");
-    private final Label note = Widgets.muted("");
+    private final Label title = Widgets.unclipped("", "panel-title");
+    private final Label note = Widgets.elided("", Styles.TEXT_MUTED);
     private final Legend legend;
     private final Plot plot;
     private final boolean small;
@@ -27,8 +27,7 @@ final class ChartPane extends VBox {
         this.small = small;
         this.plot = plot;
         legend = new Legend(axis);
-        title.setMinWidth(small ? 0 : USE_PREF_SIZE);
-        HBox header = new HBox(title, note, new Spacer(), legend);
+        HBox header = new HBox(title, note, legend);
         header.getStyleClass().add("panel-header");
         header.setMinWidth(0);
         VBox.setVgrow(plot, Priority.ALWAYS);

@@ -87,8 +87,8 @@ final class HeatMap extends TimeCanvas {
         image.getPixelWriter().setPixels(0, 0, width, bands(), PixelFormat.getIntArgbInstance(), pixels, 0, width);
         pen().setImageSmoothing(false);
         pen().drawImage(image, left(), TOP, width, bottom() - TOP);
-        timeline().unwatched().forEach(hole -> label("not recorded", hole, (TOP + bottom()) / 2));
         paintRowLabels();
+        timeline().unwatched().forEach(hole -> label("not recorded", hole, (TOP + bottom()) / 2));
     }
 
     private int[] ranks(int band, int width) {

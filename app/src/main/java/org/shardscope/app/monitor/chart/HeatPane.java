@@ -1,6 +1,6 @@
 package org.shardscope.app.monitor.chart;
 
-import atlantafx.base.controls.Spacer;
+import atlantafx.base.theme.Styles;
 import java.util.List;
 import javafx.scene.control.Label;
 import javafx.scene.layout.HBox;
@@ -16,7 +16,7 @@ import org.shardscope.app.ui.Widgets;
 /** The heat map under its title, which names the hottest row and has the colour scale. */
 final class HeatPane extends VBox {
     private final Label title = Widgets.unclipped("", "panel-title");
-    private final Label note = Widgets.muted("");
+    private final Label note = Widgets.elided("", Styles.TEXT_MUTED);
     private final Legend scale;
     private final HeatMap map;
 
@@ -24,7 +24,7 @@ final class HeatPane extends VBox {
         this.map = map;
         scale = new Legend(axis);
         note.setId("hottest");
-        HBox header = new HBox(title, note, new Spacer(), scale);
+        HBox header = new HBox(title, note, scale);
         header.getStyleClass().add("panel-header");
         VBox.setVgrow(map, Priority.ALWAYS);
         VBox.setVgrow(this, Priority.ALWAYS);

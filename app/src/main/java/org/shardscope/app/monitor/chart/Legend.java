@@ -1,5 +1,8 @@
 package org.shardscope.app.monitor.chart;
 
+import static java.util.stream.Collectors.joining;
+
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import javafx.scene.control.Label;
@@ -10,8 +13,10 @@ import org.shardscope.app.monitor.series.Event;
 import org.shardscope.app.monitor.series.Subject;
 import org.shardscope.app.ui.Widgets;
 
-/** A row of keys. A key that stands for a subject leads to it. */
+/** A row of whole keys, with a count in place of those that do not fit. A key that stands for a subject leads to it. */
 final class Legend extends HBox {
+    private static final double ROOM_OF_COUNT = 36;
+
     /** {@code shape} is the style class of its swatch. */
     record Key(String name, String color, String shape, Optional<Subject> target) {
         Key(String name, String color, String shape) {
@@ -52,12 +57,16 @@ final class Legend extends HBox {
     }
 
     private final TimeAxis axis;
+    private final Label more = Widgets.label("", "legend-key");
+    private final List<Label> labels = new ArrayList<>();
     private List<Key> shown = List.of();
 
     Legend(TimeAxis axis) {
         this.axis = axis;
         getStyleClass().add("legend");
         setMinWidth(0);
+        more.setManaged(false);
+        more.setTooltip(Widgets.longTooltip(""));
     }
 
     static String colorOf(Event.Kind kind) {
@@ -78,14 +87,40 @@ final class Legend extends HBox {
             return;
         }
         shown = List.copyOf(keys);
-        getChildren().clear();
+        labels.clear();
         for (Key key : keys) {
             Label label = key.label();
             key.target().ifPresent(subject -> {
                 label.getStyleClass().add("leads");
                 label.setOnMouseClicked(_ -> axis.drill(subject));
             });
-            getChildren().add(label);
+            labels.add(label);
         }
+        getChildren().setAll(labels);
+        getChildren().add(more);
+    }
+
+    /** The last keys stay, as they are the total and the threshold. */
+    @Override
+    protected void layoutChildren() {
+        boolean crowded = prefWidth(-1) > getWidth() + 1;
+        double right = getWidth();
+        int left = labels.size();
+        for (; left > 0 && (!crowded || right - labels.get(left - 1).prefWidth(-1) >= ROOM_OF_COUNT); left--) {
+            right = place(labels.get(left - 1), right) - getSpacing();
+        }
+        for (int i = 0; i < labels.size(); i++) {
+            labels.get(i).setVisible(i >= left);
+        }
+        more.setVisible(left > 0);
+        more.setText("+" + left);
+        more.getTooltip().setText(shown.stream().limit(left).map(Key::name).collect(joining(", ")));
+        place(more, right);
+    }
+
+    private double place(Label label, double right) {
+        label.autosize();
+        label.relocate(snapPositionX(right - label.getWidth()), snapPositionY((getHeight() - label.getHeight()) / 2));
+        return right - label.getWidth();
     }
 }

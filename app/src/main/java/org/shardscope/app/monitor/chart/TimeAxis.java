@@ -27,6 +27,9 @@ public final class TimeAxis {
     /** The screen in sight sets the present to the time of its newest sample. */
     public void advance(long time) {
         now.set(time);
+        if (pinned.get().orElse(Long.MAX_VALUE) < range().start()) {
+            pinned.set(OptionalLong.empty());
+        }
     }
 
     public Interval range() {
@@ -70,10 +73,13 @@ public final class TimeAxis {
         show(Viewport.live(viewport.get().span()));
     }
 
-    /** A selection that is out of sight would describe something other than the charts do. */
+    /** A selection or a moment that is out of sight would describe something other than the charts do. */
     private void show(Viewport next) {
         selection.set(selection.get().filter(next.range(now.get())::overlaps));
         viewport.set(next);
+        if (pinned.get().stream().noneMatch(range()::contains)) {
+            pinned.set(OptionalLong.empty());
+        }
     }
 
     /** Picks the moment that is explained; none means the present. */

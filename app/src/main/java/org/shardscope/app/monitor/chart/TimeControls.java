@@ -27,7 +27,8 @@ public final class TimeControls {
     public static List<Node> of(TimeAxis axis, boolean pauses, ObservableValue<Boolean> outdated) {
         Label reading = Widgets.muted("Reading…");
         reading.setId("reading");
-        reading.visibleProperty().bind(outdated);
+        reading.setMinWidth(0);
+        Widgets.showWhile(reading, outdated);
 
         MenuButton spans = Widgets.menu(
                 "span",

@@ -105,7 +105,8 @@ record RoutingRepairs(Admin admin, Topology topology) {
                         "Each query then goes to the keyspace that it names, or to its client's default.",
                         "Remove rules",
                         Action.doing(
-                                () -> admin.routing().replace(rules, routes, TableRoutes.NONE), "They are removed."))
+                                () -> admin.routing().replace(rules, routes, TableRoutes.NONE),
+                                "Gateways route " + table + " by the keyspace that a query names."))
                 .withWarnings(warnings)
                 .withDetails(changes(rules, routes, TableRoutes.NONE));
     }
@@ -116,7 +117,9 @@ record RoutingRepairs(Admin admin, Topology topology) {
                         "The %s tablets of %s take queries for it again."
                                 .formatted(denied.type().name().toLowerCase(Locale.ROOT), Words.list(denied.shards())),
                         "Allow",
-                        Action.doing(() -> admin.deniedTables().allow(denied), "It is allowed."))
+                        Action.doing(
+                                () -> admin.deniedTables().allow(denied),
+                                Words.list(denied.shards()) + " take queries for " + denied.name() + " again."))
                 .withWarnings(aboutStreams(denied.name(), denied.type() == TabletType.PRIMARY));
     }
 
@@ -129,7 +132,9 @@ record RoutingRepairs(Admin admin, Topology topology) {
                         "Deny " + table,
                         "The primaries of " + Words.list(shards) + " refuse every query for it.",
                         "Deny",
-                        Action.doing(() -> admin.deniedTables().deny(table, shards), "It is denied."))
+                        Action.doing(
+                                () -> admin.deniedTables().deny(table, shards),
+                                Words.list(shards) + " refuse queries for " + table + "."))
                 .withWarnings(
                         picture().getsQueries(table, TabletType.PRIMARY)
                                 ? List.of("Queries are routed to " + table + " now, and will fail.")

@@ -1,6 +1,6 @@
 package org.shardscope.app.operations.workflow;
 
-import atlantafx.base.controls.Spacer;
+import atlantafx.base.theme.Styles;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -20,13 +20,14 @@ import org.shardscope.app.ui.Status;
 import org.shardscope.app.ui.Tone;
 import org.shardscope.app.ui.Widgets;
 import org.shardscope.app.ui.table.Rows;
-import org.shardscope.client.admin.workflow.Flow;
+import org.shardscope.client.ClusterException;
 import org.shardscope.client.admin.workflow.VDiff;
+import org.shardscope.client.admin.workflow.Workflow;
 
 /** The report of a workflow's latest VDiff. */
 final class VDiffPanel {
     private final AdminWorkspace workspace;
-    private final Polled<Optional<VDiff>> report;
+    private final Polled<Optional<Report>> report;
     private final Rows<VDiff.Table> tables = new Rows<VDiff.Table>("vdiff-tables", VDiff.Table::name)
             .wide("Table", 140, VDiff.Table::name)
             .count("Compared", 100, VDiff.Table::compared)
@@ -34,9 +35,11 @@ final class VDiffPanel {
             .count("Missing", 80, VDiff.Table::missing)
             .count("Extra", 70, VDiff.Table::extra);
     private final Label verdict = Widgets.badge("", Tone.NEUTRAL);
-    private final Label started = Widgets.muted("");
+    private final Label started = Widgets.elided("", Styles.TEXT_MUTED);
     private final TextArea samples = Widgets.readable("vdiff-samples");
     private String followed = "";
+
+    private record Report(VDiff vdiff, boolean beforeSwitch) {}
 
     VDiffPanel(AdminWorkspace workspace) {
         this.workspace = workspace;
@@ -48,7 +51,7 @@ final class VDiffPanel {
         samples.setMinHeight(Region.USE_PREF_SIZE);
         tables.follow(
                 report,
-                latest -> latest.map(VDiff::tables).orElse(List.of()).stream()
+                latest -> latest.map(Report::vdiff).map(VDiff::tables).orElse(List.of()).stream()
                         .sorted(Comparator.comparing(table -> !table.differs()))
                         .toList(),
                 StateView.empty(
@@ -58,17 +61,25 @@ final class VDiffPanel {
     }
 
     Panel panel(Button start) {
-        return new Panel(
-                "VDiff", new VBox(Layouts.even(tables.view()), samples), verdict, started, new Spacer(), start);
+        return new Panel("VDiff", new VBox(Layouts.even(tables.view()), samples), verdict, started, start);
     }
 
-    void follow(Optional<Flow> flow) {
-        String id = flow.map(chosen -> chosen.keyspace() + "." + chosen.name()).orElse("");
+    /** After a switch the reverse streams are the active ones, and have no VDiff until one is run. */
+    void follow(Optional<Workflow> workflow) {
+        String id = workflow.map(Workflow::active)
+                .map(flow -> flow.keyspace() + "." + flow.name())
+                .orElse("");
         if (!id.equals(followed)) {
             followed = id;
-            flow.ifPresentOrElse(
-                    chosen -> report.readFrom(() -> workspace.admin().vdiffs().latest(chosen)), report::clear);
+            workflow.ifPresentOrElse(chosen -> report.readFrom(() -> latest(chosen)), report::clear);
         }
+    }
+
+    private Optional<Report> latest(Workflow workflow) throws ClusterException {
+        Optional<VDiff> active = workspace.admin().vdiffs().latest(workflow.active());
+        return active.isPresent() || workflow.active().equals(workflow.forward())
+                ? active.map(vdiff -> new Report(vdiff, false))
+                : workspace.admin().vdiffs().latest(workflow.forward()).map(vdiff -> new Report(vdiff, true));
     }
 
     void tick() {
@@ -80,14 +91,18 @@ final class VDiffPanel {
     }
 
     private void update() {
-        Optional<VDiff> latest = report.value().flatMap(read -> read);
+        Optional<Report> read = report.value().flatMap(value -> value);
+        Optional<VDiff> latest = read.map(Report::vdiff);
         Status status = latest.map(VDiffPanel::verdict).orElse(new Status("", Tone.NEUTRAL));
         verdict.setText(status.text());
         status.tone().applyTo(verdict);
-        started.setText(latest.map(VDiff::started)
-                .filter(time -> !time.isEmpty())
-                .map("begun "::concat)
-                .orElse(""));
+        started.setText(
+                read.filter(Report::beforeSwitch).isPresent()
+                        ? "before the switch"
+                        : latest.map(VDiff::started)
+                                .filter(time -> !time.isEmpty())
+                                .map("begun "::concat)
+                                .orElse(""));
         List<String> lines = new ArrayList<>(latest.map(VDiff::errors).orElse(List.of()));
         tables.selected().ifPresent(table -> lines.addAll(table.samples()));
         Widgets.update(samples, String.join("\n", lines));

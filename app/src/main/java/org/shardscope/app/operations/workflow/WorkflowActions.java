@@ -44,7 +44,9 @@ final class WorkflowActions {
                 "Its streams stop, and the side that they write to falls behind. It can go on later, as long as the"
                         + " other side keeps its binary logs.",
                 "Stop workflow",
-                Action.doing(() -> workflows.setRunning(workflow.active(), false), "Its streams are stopped.")));
+                Action.doing(
+                        () -> workflows.setRunning(workflow.active(), false),
+                        "Its streams apply nothing until you start them.")));
     }
 
     void start(Workflow workflow) {
@@ -52,7 +54,9 @@ final class WorkflowActions {
                 "Start workflow " + workflow.id(),
                 "Its streams go on from where they stopped.",
                 "Start workflow",
-                Action.doing(() -> workflows.setRunning(workflow.active(), true), "Its streams were started.")));
+                Action.doing(
+                        () -> workflows.setRunning(workflow.active(), true),
+                        "Its streams went on from where they had stopped.")));
     }
 
     void vdiff(Workflow workflow) {
@@ -60,7 +64,8 @@ final class WorkflowActions {
                 "Compare the rows of " + workflow.id(),
                 "Every row is read on both sides. The workflow pauses briefly as each table begins.",
                 "Compare rows",
-                Action.doing(() -> workspace.admin().vdiffs().start(workflow.active()), "The VDiff has started.")));
+                Action.doing(
+                        () -> workspace.admin().vdiffs().start(workflow.active()), "Its result appears under VDiff.")));
     }
 
     void switchTraffic(Workflow workflow, boolean back) {
@@ -128,7 +133,7 @@ final class WorkflowActions {
                         verb,
                         Action.doing(
                                 () -> workflows.switchTraffic(workflow, order),
-                                "It goes to " + words.destination(order) + "."))
+                                "That traffic now goes to " + words.destination(order) + "."))
                 .withWarnings(warnings)
                 .withDetails("The cluster's dry run:\n" + String.join("\n", dryRun));
     }
@@ -139,7 +144,9 @@ final class WorkflowActions {
                     "Complete the backfill " + seen.id(),
                     "Queries begin to use the vindex, and the workflow is removed.",
                     "Complete",
-                    Action.doing(() -> workflows.externalize(seen), "The vindex is in use.")));
+                    Action.doing(
+                            () -> workflows.externalize(seen),
+                            "Queries use the vindex, and the workflow was removed.")));
             return;
         }
         FormModel form = new FormModel("Complete workflow " + seen.id(), "Complete");
@@ -155,7 +162,8 @@ final class WorkflowActions {
                                 form.title(),
                                 words.completing(kept),
                                 form.verb(),
-                                Action.doing(() -> workflows.complete(seen, kept), "It is complete."))
+                                Action.doing(
+                                        () -> workflows.complete(seen, kept), removed(kept, words.side(seen.source()))))
                         .withWarnings(words.completeWarnings(kept));
             };
         });
@@ -168,7 +176,9 @@ final class WorkflowActions {
                     form.title(),
                     "The backfill ends, and queries never use the vindex. Its table and its entry in the VSchema stay until you remove them.",
                     form.verb(),
-                    Action.doing(() -> workflows.cancel(seen, new Leftovers(true, true)), "It is cancelled.")));
+                    Action.doing(
+                            () -> workflows.cancel(seen, new Leftovers(true, true)),
+                            "The workflow was removed. Its table and its vindex were kept.")));
             return;
         }
         FormField.Check data =
@@ -187,7 +197,9 @@ final class WorkflowActions {
                                 form.title(),
                                 words(workflow).cancelling(kept),
                                 form.verb(),
-                                Action.doing(() -> workflows.cancel(workflow, kept), "It is cancelled."))
+                                Action.doing(
+                                        () -> workflows.cancel(workflow, kept),
+                                        removed(kept, words(workflow).side(workflow.target()))))
                         .withWarnings(words(workflow).cancelWarnings(kept))
                         .withDetails(
                                 workflow.movesWholeTables() && !kept.routing()
@@ -196,6 +208,10 @@ final class WorkflowActions {
                                         : "");
             };
         });
+    }
+
+    private static String removed(Leftovers kept, String side) {
+        return "The workflow was removed. The data in " + side + (kept.data() ? " was kept." : " was not kept.");
     }
 
     /** Data that is kept keeps its rules, so there is then nothing to choose. */

@@ -77,7 +77,7 @@ public final class WorkflowsPane implements AdminPane {
             Optional<Flow> flow = row.map(chosen -> chosen.workflow().active());
             streams.show(flow.map(Flow::feeds).orElse(List.of()));
             error.setText(row.map(WorkflowRow::trouble).orElse(""));
-            vdiff.follow(flow);
+            vdiff.follow(row.map(WorkflowRow::workflow));
         });
         Node create = Widgets.menu(
                 "new-workflow",

@@ -250,7 +250,9 @@ final class VSchemaViewModel {
                                 + Words.list(checked.changes().headings()) + ". " + effect,
                         "Apply VSchema",
                         Action.doing(
-                                () -> workspace.admin().vschemas().replace(keyspace, from, edited), "It is in force."))
+                                () -> workspace.admin().vschemas().replace(keyspace, from, edited),
+                                "Every gateway routes by it: "
+                                        + Words.list(checked.changes().headings()) + "."))
                 .withWarnings(warnings)
                 .withDetails(
                         checked.changes().lines().stream().map(DiffLine::marked).collect(Collectors.joining("\n")));

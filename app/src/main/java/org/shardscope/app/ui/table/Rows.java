@@ -43,7 +43,7 @@ public final class Rows<T> {
 
     public Rows(String id, Function<T, Object> key) {
         this.key = key;
-        table.setId(id);
+        Widgets.named(id, table);
         table.getStyleClass().add(Styles.DENSE);
         table.setFixedCellSize(ROW_HEIGHT);
         table.setMinSize(0, 0);
@@ -69,7 +69,7 @@ public final class Rows<T> {
 
     /** A column that takes the spare room. */
     public Rows<T> wide(String title, double width, Function<T, String> text) {
-        textColumn(title, width, text).setMinWidth(60);
+        textColumn(title, width, text);
         return this;
     }
 
@@ -107,7 +107,6 @@ public final class Rows<T> {
     private <V> TableColumn<T, V> column(
             String title, double width, Function<T, V> value, BiConsumer<TableCell<T, V>, V> paint) {
         TableColumn<T, V> column = TableColumns.painted(title, width, value, paint);
-        column.setMinWidth(width * 0.8);
 
         table.getColumns().add(column);
         return column;

@@ -5,13 +5,26 @@ import java.util.function.Function;
 import javafx.beans.property.ReadOnlyObjectWrapper;
 import javafx.scene.control.TableCell;
 import javafx.scene.control.TableColumn;
+import javafx.scene.control.TableView;
 import javafx.scene.control.Tooltip;
+import javafx.scene.text.Font;
+import javafx.scene.text.Text;
 import org.jspecify.annotations.Nullable;
 import org.shardscope.app.ui.Widgets;
 
-/** Columns for any table. Text that does not fit has a tooltip. */
+/** Columns for any table. They widen for a short text, such as an alias or a time. A long one that is cut has a tooltip. */
 public final class TableColumns {
+    private static final int LONG_TEXT = 25;
+    private static final double HEADER_MARGINS = 18;
+    private static final double SCROLL_BAR = 12;
+
     private TableColumns() {}
+
+    private static double widthOf(String words, Font font) {
+        Text text = new Text(words);
+        text.setFont(font);
+        return Math.ceil(text.getLayoutBounds().getWidth());
+    }
 
     public static <R> TableColumn<R, String> text(String title, double width, Function<R, String> text) {
         return painted(title, width, text, TableCell::setText);
@@ -31,6 +44,8 @@ public final class TableColumns {
             String title, double width, Function<R, V> value, BiConsumer<TableCell<R, V>, V> paint) {
         TableColumn<R, V> column = new TableColumn<>(title);
         column.setPrefWidth(width);
+        column.setMinWidth(
+                Math.max(Math.min(width / 2, 90), widthOf(title, Font.font("Inter Semi Bold", 12)) + HEADER_MARGINS));
         column.setSortable(false);
         column.setReorderable(false);
         column.setCellValueFactory(row -> new ReadOnlyObjectWrapper<>(value.apply(row.getValue())));
@@ -56,6 +71,31 @@ public final class TableColumns {
         PaintedCell(BiConsumer<TableCell<R, V>, V> paint) {
             this.paint = paint;
             setOnMouseEntered(_ -> setTooltip(isTextTruncated() ? wholeText() : null));
+        }
+
+        @Override
+        protected void layoutChildren() {
+            super.layoutChildren();
+            if (isTextTruncated() && getText() != null && getText().length() < LONG_TEXT) {
+                double graphic = getGraphic() == null ? 0 : getGraphic().prefWidth(-1) + getGraphicTextGap();
+                widen(snappedLeftInset() + graphic + widthOf(getText(), getFont()) + snappedRightInset() + 1);
+            }
+        }
+
+        /** Never so far that another column would be pushed out of the table. */
+        private void widen(double needed) {
+            TableView<R> table = getTableView();
+            TableColumn<R, V> column = getTableColumn();
+            double spare = table.getWidth()
+                    - SCROLL_BAR
+                    - table.getVisibleLeafColumns().stream()
+                            .mapToDouble(TableColumn::getMinWidth)
+                            .sum();
+            if (needed > column.getMinWidth() && needed - column.getMinWidth() <= spare) {
+                column.setMaxWidth(Math.max(needed, column.getMaxWidth()));
+                column.setMinWidth(needed);
+                table.getColumnResizePolicy().call(new TableView.ResizeFeatures<>(table, null, 0.0));
+            }
         }
 
         private Tooltip wholeText() {

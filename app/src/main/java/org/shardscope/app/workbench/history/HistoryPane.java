@@ -32,7 +32,7 @@ public final class HistoryPane extends VBox {
 
     public HistoryPane(HistoryViewModel model, SqlOpener opener) {
         ListView<StatementHistory.Entry> list = new ListView<>(model.entries());
-        list.setId("history");
+        Widgets.named("history", list);
         list.setFixedCellSize(42);
         list.setCellFactory(_ -> Choices.cell(HistoryPane::paint));
         Label whyEmpty = Widgets.wrapped("", "state-detail");

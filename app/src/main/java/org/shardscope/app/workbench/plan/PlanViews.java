@@ -57,7 +57,7 @@ final class PlanViews {
 
     Node text() {
         TextArea text = new TextArea(shown.plan().text().replace("\t", "  "));
-        text.setId("plan-text");
+        Widgets.named("plan-text", text);
         text.setEditable(false);
         text.getStyleClass().add("mono");
         return text;

@@ -50,7 +50,7 @@ public final class SchemaPane extends VBox {
         this.actions = actions;
         model = new SchemaTree(catalog, context);
         tree = new TreeView<>(model.root());
-        tree.setId("schema");
+        Widgets.named("schema", tree);
         tree.setShowRoot(false);
         tree.setFixedCellSize(23);
         tree.getStyleClass().add(Styles.DENSE);

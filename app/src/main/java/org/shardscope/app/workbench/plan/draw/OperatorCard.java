@@ -57,7 +57,7 @@ final class OperatorCard extends VBox {
 
     private void add(String text, String... styleClasses) {
         if (!text.isEmpty()) {
-            Label label = Widgets.label(text, styleClasses);
+            Label label = Widgets.wholeOnHover(Widgets.label(text, styleClasses));
             label.setWrapText(true);
             label.setMaxWidth(Double.MAX_VALUE);
             getChildren().add(label);
