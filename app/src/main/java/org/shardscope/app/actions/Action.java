@@ -17,6 +17,7 @@ import org.shardscope.client.support.JobControl;
  * @param warnings what may go wrong, set apart from the consequence
  * @param details statements or a dry run, shown as they are
  * @param job what pauses and stops the work, if it is long
+ * @param onlyStarts the cluster goes on by itself, and may yet fail
  */
 public record Action(
         String title,
@@ -25,22 +26,27 @@ public record Action(
         Work work,
         List<String> warnings,
         String details,
-        Optional<JobControl> job) {
+        Optional<JobControl> job,
+        boolean onlyStarts) {
     public Action(String title, String consequence, String verb, Work work) {
-        this(title, consequence, verb, work, List.of(), "", Optional.empty());
+        this(title, consequence, verb, work, List.of(), "", Optional.empty(), false);
     }
 
     public Action withWarnings(List<String> all) {
-        return new Action(title, consequence, verb, work, List.copyOf(all), details, job);
+        return new Action(title, consequence, verb, work, List.copyOf(all), details, job, onlyStarts);
     }
 
     public Action withDetails(String text) {
-        return new Action(title, consequence, verb, work, warnings, text, job);
+        return new Action(title, consequence, verb, work, warnings, text, job, onlyStarts);
     }
 
     /** Its dialog then closes as it begins, and the {@link ActivityBar} has the buttons. Closing the screen stops it. */
     public Action withJob(JobControl control) {
-        return new Action(title, consequence, verb, work, warnings, details, Optional.of(control));
+        return new Action(title, consequence, verb, work, warnings, details, Optional.of(control), onlyStarts);
+    }
+
+    public Action thatOnlyStarts() {
+        return new Action(title, consequence, verb, work, warnings, details, job, true);
     }
 
     /** All that the user was shown, but for passwords. */

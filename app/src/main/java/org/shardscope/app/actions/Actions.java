@@ -38,6 +38,10 @@ public final class Actions {
         lifetime = context.lifetime();
     }
 
+    Lifetime lifetime() {
+        return lifetime;
+    }
+
     /** Those that are running, and the last that ended. */
     public ObservableList<Activity> activities() {
         return activities;
@@ -106,7 +110,7 @@ public final class Actions {
     /** {@code origin} can be shown again from the activity bar if the action fails while its dialog is hidden. */
     void start(Action wanted, Consumer<String> onStep, Optional<ActionProposal> origin, Consumer<Outcome> onEnd) {
         Action action = connection.readOnly() ? refused(wanted) : wanted;
-        Activity activity = new Activity(action.title(), origin.map(proposal -> () -> show(proposal)), action.job());
+        Activity activity = new Activity(action, origin.map(proposal -> () -> show(proposal)));
         action.job().ifPresent(job -> lifetime.own(job::cancel));
         activities.removeIf(earlier -> !earlier.running());
         activities.add(activity);

@@ -1,6 +1,7 @@
 package org.shardscope.app.actions;
 
 import atlantafx.base.theme.Styles;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -15,19 +16,25 @@ import javafx.scene.layout.HBox;
 import javafx.scene.layout.VBox;
 import org.kordamp.ikonli.feather.Feather;
 import org.shardscope.app.ui.JobButtons;
-import org.shardscope.app.ui.Layouts;
 import org.shardscope.app.ui.Look;
 import org.shardscope.app.ui.Tone;
 import org.shardscope.app.ui.Widgets;
-import org.shardscope.client.support.JobControl;
+import org.shardscope.app.ui.Words;
 
 /** A line for each action that is running and for the last that ended. It takes no room while there is none. */
 public final class ActivityBar extends VBox {
+    private static final Duration LOOK = Duration.ofSeconds(5);
+
     public ActivityBar(Actions actions) {
         getStyleClass().add("activity-bar");
         getStylesheets().add(Look.resource(ActivityBar.class, "activity.css"));
         setMinHeight(USE_PREF_SIZE);
         ObservableList<Activity> activities = actions.activities();
+        actions.lifetime()
+                .whileShown(
+                        this,
+                        LOOK,
+                        () -> activities.removeIf(activity -> activity.staleAfter(LOOK) && !isFocusWithin()));
         Widgets.showWhile(this, Bindings.isNotEmpty(activities));
         activities.subscribe(() -> getChildren()
                 .setAll(activities.stream()
@@ -38,8 +45,8 @@ public final class ActivityBar extends VBox {
     private static Node row(Activity activity, Runnable dismiss) {
         Label state = Widgets.badge("", Tone.ACCENT);
         state.getStyleClass().add("activity-state");
-        Label message = Widgets.label("", "activity-message");
-        message.setMaxWidth(Double.MAX_VALUE);
+        Label message = Widgets.elided("", "activity-message");
+        Label time = Widgets.unclipped("", "activity-time");
         TextArea details = new TextArea();
         details.setEditable(false);
         details.setAccessibleText("Details of " + activity.title());
@@ -62,12 +69,12 @@ public final class ActivityBar extends VBox {
                 again, activity.outcomeProperty().map(_ -> activity.reopening().isPresent()));
         Optional<JobButtons> buttons = activity.job().map(JobButtons::new);
         Runnable update = () -> {
-            boolean paused = activity.job().filter(JobControl::isPaused).isPresent();
             Optional<Outcome> outcome = activity.outcomeProperty().get();
             List<String> lines = new ArrayList<>(activity.steps());
             outcome.ifPresent(ended -> lines.add(ended.message()));
-            state.setText(outcome.map(ended -> ended.kind().label()).orElse(paused ? "Paused" : "Running"));
-            outcome.map(ended -> ended.kind().tone()).orElse(Tone.ACCENT).applyTo(state);
+            state.setText(activity.status().text());
+            activity.status().tone().applyTo(state);
+            time.setText(activity.ended().map(Words::recent).orElse(""));
             message.setText(lines.isEmpty() ? "" : lines.getLast().replace('\n', ' '));
             close.setVisible(outcome.isPresent());
             if (more.isSelected()) {
@@ -78,8 +85,7 @@ public final class ActivityBar extends VBox {
         activity.steps().subscribe(update);
         activity.outcomeProperty().subscribe(_ -> update.run());
         more.selectedProperty().subscribe(_ -> update.run());
-        HBox line = new HBox(
-                state, Widgets.unclipped(activity.title(), "strong"), Layouts.growing(message), again, more, close);
+        HBox line = new HBox(state, Widgets.unclipped(activity.title(), "strong"), message, time, again, more, close);
         buttons.ifPresent(shown -> {
             Widgets.showWhile(shown, activity.outcomeProperty().map(Optional::isEmpty));
             shown.pausedProperty().subscribe(_ -> update.run());

@@ -53,7 +53,7 @@ final class MigrationsViewModel {
     void submit() {
         String keyspace = workspace.keyspaceProperty().get();
         FormModel form = new FormModel("Change the schema of " + keyspace, "Submit");
-        FormField.Text sql = form.lines("change-sql", "Statements", "ALTER TABLE …");
+        FormField.Text sql = form.sql("change-sql", "Statements", "ALTER TABLE …");
         sql.set(unapplied);
         sql.valueProperty().subscribe(text -> unapplied = text);
         FormField.Choice<Strategy> strategy =
@@ -88,7 +88,7 @@ final class MigrationsViewModel {
         }
         InvalidEntry.unless(!statements.isEmpty(), "");
         SchemaChange change = new SchemaChange(keyspace, statements, strategy);
-        return new Action(
+        Action action = new Action(
                         "Change the schema of " + keyspace,
                         meaning(strategy),
                         strategy == Strategy.DIRECT ? "Run now" : "Submit",
@@ -98,6 +98,7 @@ final class MigrationsViewModel {
                                 ? List.of()
                                 : List.of("Every row of " + Words.list(emptied) + " goes, on every shard."))
                 .withDetails(String.join(";\n", statements));
+        return strategy == Strategy.DIRECT ? action : action.thatOnlyStarts();
     }
 
     private String submitted(List<String> ids) {
@@ -105,7 +106,7 @@ final class MigrationsViewModel {
             return "It ran on every shard.";
         }
         workspace.tasks().foreground().execute(() -> onSubmitted.accept(ids.getFirst()));
-        return "Submitted as " + String.join(", ", ids) + ".";
+        return "Submitted as " + String.join(", ", ids) + ". The list shows how it goes.";
     }
 
     private static String name(Strategy strategy) {
@@ -177,7 +178,8 @@ final class MigrationsViewModel {
                         Action.doing(
                                 () -> workspace.admin().migrations().command(migration, command),
                                 "The shards took the order. The list shows what each does."))
-                .withDetails(identity(migration));
+                .withDetails(identity(migration))
+                .thatOnlyStarts();
         if (command == MigrationCommand.POSTPONE) {
             workspace.actions().performHarmless(action, _ -> migrations.refresh());
         } else {
@@ -208,7 +210,8 @@ final class MigrationsViewModel {
                     .withWarnings(
                             List.of(
                                     "What the change added goes, be it a column or a whole table, with all that was stored in it."))
-                    .withDetails(identity(migration));
+                    .withDetails(identity(migration))
+                    .thatOnlyStarts();
         };
         workspace
                 .actions()

@@ -80,13 +80,15 @@ final class LearnerActions {
 
     private Action set(String keyspace, Set<String> tables) {
         return new Action(
-                "Give " + keyspace + " learners",
-                ABOUT + " Each shard gets one, which copies " + (tables.isEmpty() ? "all tables" : Words.list(tables))
-                        + " and then follows their changes.",
-                "Set learners",
-                Action.doing(
-                        () -> learners.set(keyspace, tables),
-                        "Each shard's learner began to copy. The map shows when it follows."));
+                        "Give " + keyspace + " learners",
+                        ABOUT + " Each shard gets one, which copies "
+                                + (tables.isEmpty() ? "all tables" : Words.list(tables))
+                                + " and then follows their changes.",
+                        "Set learners",
+                        Action.doing(
+                                () -> learners.set(keyspace, tables),
+                                "Each shard's learner began to copy. The map shows when it follows."))
+                .thatOnlyStarts();
     }
 
     private Action remove(String keyspace) {

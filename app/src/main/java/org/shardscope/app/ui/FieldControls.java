@@ -7,9 +7,8 @@ import javafx.collections.FXCollections;
 import javafx.scene.control.CheckBox;
 import javafx.scene.control.ComboBox;
 import javafx.scene.control.Control;
-import javafx.scene.control.TextArea;
 import javafx.scene.control.TextField;
-import javafx.scene.control.TextInputControl;
+import javafx.scene.layout.Region;
 import org.controlsfx.control.CheckListView;
 import org.shardscope.app.ui.form.FormField;
 
@@ -17,8 +16,8 @@ import org.shardscope.app.ui.form.FormField;
 final class FieldControls {
     private FieldControls() {}
 
-    static Control of(FormField<?> field) {
-        Control control =
+    static Region of(FormField<?> field) {
+        Region control =
                 switch (field) {
                     case FormField.Text text -> text(text);
                     case FormField.Check check -> check(check);
@@ -27,23 +26,19 @@ final class FieldControls {
                     case FormField.Mapping mapping -> new MappingGrid(mapping);
                 };
         control.setId(field.id());
-        control.setMaxWidth(Double.MAX_VALUE);
+        // A click beside its words must not tick a box.
+        control.setMaxWidth(control instanceof CheckBox ? Region.USE_PREF_SIZE : Double.MAX_VALUE);
         return control;
     }
 
-    private static Control text(FormField.Text field) {
-        TextInputControl input = field.multiline() ? lines() : new TextField();
+    private static Region text(FormField.Text field) {
+        if (field.isSql()) {
+            return new SqlBox(field.label(), field.prompt(), field.valueProperty());
+        }
+        TextField input = new TextField();
         input.setPromptText(field.prompt());
         input.textProperty().bindBidirectional(field.valueProperty());
         return input;
-    }
-
-    private static TextArea lines() {
-        TextArea area = new TextArea();
-        area.setPrefRowCount(5);
-        area.setWrapText(true);
-        area.getStyleClass().add("mono");
-        return area;
     }
 
     private static Control check(FormField.Check field) {

@@ -3,6 +3,7 @@ package org.shardscope.app.ui;
 import javafx.application.Platform;
 import javafx.geometry.Bounds;
 import javafx.scene.Node;
+import javafx.scene.control.CheckBox;
 import javafx.scene.control.DialogPane;
 import javafx.scene.control.TabPane;
 import javafx.scene.control.TextInputControl;
@@ -58,6 +59,7 @@ final class FocusRing extends Region {
             case Node node when !node.isFocused() -> null;
             case TextInputControl text when text.isEditable() -> null;
             case CodeArea _ -> null;
+            case CheckBox check -> check.lookup(".box");
             case TabPane tabs -> tabs.lookup(".tab:selected");
             default -> owner;
         };

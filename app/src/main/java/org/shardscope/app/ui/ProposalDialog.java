@@ -13,7 +13,6 @@ import javafx.scene.control.ButtonBar;
 import javafx.scene.control.ButtonBar.ButtonData;
 import javafx.scene.control.ButtonType;
 import javafx.scene.control.CheckBox;
-import javafx.scene.control.Control;
 import javafx.scene.control.Dialog;
 import javafx.scene.control.Label;
 import javafx.scene.control.ProgressIndicator;
@@ -23,6 +22,7 @@ import javafx.scene.control.TextField;
 import javafx.scene.input.KeyCode;
 import javafx.scene.input.KeyEvent;
 import javafx.scene.layout.GridPane;
+import javafx.scene.layout.Region;
 import javafx.scene.layout.VBox;
 import javafx.stage.Screen;
 import javafx.stage.Window;
@@ -38,7 +38,7 @@ final class ProposalDialog {
     private static final double FRAME_HEIGHT = 260;
 
     private final Proposal proposal;
-    private final Map<String, Control> controls = new LinkedHashMap<>();
+    private final Map<String, Region> controls = new LinkedHashMap<>();
     private final FormGrid fields = new FormGrid(1);
     private final Label consequence = paragraph("form-note");
     private final Label warnings = Widgets.notice("form-warnings", Tone.WARNING);
@@ -102,7 +102,7 @@ final class ProposalDialog {
 
     private Node content() {
         proposal.form().fields().forEach(this::addField);
-        details.setId("form-details");
+        Widgets.named("form-details", details);
         details.setEditable(false);
         details.setWrapText(true);
         details.getStyleClass().add("mono");
@@ -132,6 +132,7 @@ final class ProposalDialog {
         }
         VBox content = new VBox(10, scroll, progress, Widgets.wrapped(proposal.target(), Styles.TEXT_MUTED));
         typedName.setId("dialog-name");
+        typedName.setAccessibleText("The name to type");
         proposal.nameToType()
                 .ifPresent(name -> content.getChildren()
                         .addAll(Widgets.wrapped("Type “" + name + "” to go on.", "strong"), typedName));
@@ -139,7 +140,7 @@ final class ProposalDialog {
     }
 
     private void addField(FormField<?> field) {
-        Control control = FieldControls.of(field);
+        Region control = FieldControls.of(field);
         controls.put(field.id(), control);
         int before = fields.getChildren().size();
         fields.row(field instanceof FormField.Check ? "" : field.label(), control);
@@ -193,6 +194,8 @@ final class ProposalDialog {
 
     private void fit() {
         if (dialog.isShowing()) {
+            // A scroll pane keeps its size when only its content changes.
+            ((ScrollPane) dialog.getDialogPane().lookup(".scroll-pane")).requestLayout();
             Window window = dialog.getDialogPane().getScene().getWindow();
             window.sizeToScene();
             // It grows downwards, which could take its buttons off the screen.

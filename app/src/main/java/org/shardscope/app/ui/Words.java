@@ -5,6 +5,7 @@ import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.NoSuchFileException;
 import java.time.Duration;
 import java.time.Instant;
+import java.time.LocalDate;
 import java.time.ZoneId;
 import java.time.format.DateTimeFormatter;
 import java.util.Arrays;
@@ -66,6 +67,11 @@ public final class Words {
     /** In this computer's time zone. */
     public static String moment(Instant instant) {
         return MOMENT.format(instant.atZone(ZoneId.systemDefault()));
+    }
+
+    /** Without the date if that is today. */
+    public static String recent(Instant instant) {
+        return moment(instant).replace(LocalDate.now(ZoneId.systemDefault()) + " ", "");
     }
 
     /** "45 s", "3 min 20 s", "2 h 5 min", "3 d 4 h". */

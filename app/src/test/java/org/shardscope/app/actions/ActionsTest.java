@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -20,7 +21,9 @@ import org.shardscope.app.connections.ScreenContext;
 import org.shardscope.app.testing.ScriptedDialogs;
 import org.shardscope.app.testing.Visits;
 import org.shardscope.app.ui.Lifetime;
+import org.shardscope.app.ui.Status;
 import org.shardscope.app.ui.Tasks;
+import org.shardscope.app.ui.Tone;
 import org.shardscope.client.ClusterAddress;
 import org.shardscope.client.ClusterClient;
 import org.shardscope.client.ClusterException;
@@ -69,6 +72,21 @@ class ActionsTest {
         });
         assertThat(runs).hasValue(0);
         assertThat(log().read().entries()).isEmpty();
+    }
+
+    @Test
+    void aSuccessIsNewsForAMinuteAndAFailureStays() {
+        Activity started = new Activity(drop.thatOnlyStarts(), Optional.empty());
+        assertThat(started.staleAfter(Duration.ofHours(1))).isFalse();
+        started.end(new Outcome(Outcome.Kind.DONE, ""));
+        assertThat(started.status().text()).isEqualTo("Started");
+        assertThat(started.staleAfter(Duration.ofSeconds(40))).isFalse();
+        assertThat(started.staleAfter(Duration.ofSeconds(40))).isTrue();
+
+        Activity failed = new Activity(drop.thatOnlyStarts(), Optional.empty());
+        failed.end(new Outcome(Outcome.Kind.FAILED, ""));
+        assertThat(failed.status()).isEqualTo(new Status("Failed", Tone.DANGER));
+        assertThat(failed.staleAfter(Duration.ofHours(1))).isFalse();
     }
 
     @Test

@@ -9,7 +9,6 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.TimeoutException;
 import javafx.application.Platform;
 import javafx.scene.Node;
-import javafx.scene.control.TextArea;
 import javafx.scene.input.KeyCode;
 import javafx.scene.input.KeyEvent;
 import org.junit.jupiter.api.Test;
@@ -28,7 +27,7 @@ import org.shardscope.client.ClusterException;
 @ExtendWith(SampleCluster.class)
 class ProposalDialogTest {
     private final FormModel form = new FormModel("Change the schema of shop", "Submit");
-    private final FormField.Text sql = form.lines("statements", "Statements", "ALTER TABLE …");
+    private final FormField.Text sql = form.sql("statements", "Statements", "ALTER TABLE …");
     private final FormField.Check keep = form.check("keep", "Keep the data", false);
     private final FormField.Several tables = form.several("tables", "Tables", List.of("a", "b", "c"));
     private final List<String> ran = new CopyOnWriteArrayList<>();
@@ -73,7 +72,7 @@ class ProposalDialogTest {
             driver.text("#form-failure", "Failed: The shard refused.");
             driver.press("form-cancel");
             driver.press("reopen-form");
-            driver.text("#statements", "bad");
+            driver.text("#statements .sql-text", "bad");
             driver.type("statements", "good");
             driver.perform("form-proceed");
             assertThat(ran).containsExactly("bad[a, c]", "good[a, c]");
@@ -105,7 +104,7 @@ class ProposalDialogTest {
     void tabLeavesATextAreaAndEnterNeitherTicksABoxNorDestroysAnything(ClusterConnection cluster) throws Exception {
         try (AdminDriver driver = open(cluster)) {
             driver.text("#form-note", "It runs .*");
-            driver.with("#statements", TextArea.class, area -> {
+            driver.with("#statements .sql-text", Node.class, area -> {
                 area.requestFocus();
                 press(area, KeyCode.TAB);
                 assertThat(area.getScene().getFocusOwner().getId()).isEqualTo("keep");

@@ -1,13 +1,17 @@
 package org.shardscope.app.admin;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
 
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.Callable;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
 import java.util.function.Function;
@@ -29,8 +33,10 @@ import javafx.scene.control.TextInputControl;
 import javafx.stage.Stage;
 import javafx.stage.Window;
 import org.controlsfx.control.CheckListView;
+import org.fxmisc.richtext.CodeArea;
 import org.shardscope.app.connections.ClusterConnection;
 import org.shardscope.app.connections.ScreenContext;
+import org.shardscope.app.testing.LayoutFaults;
 import org.shardscope.app.testing.ScreenWindow;
 import org.shardscope.app.ui.Screen;
 import org.shardscope.app.ui.Status;
@@ -42,7 +48,10 @@ public final class AdminDriver implements AutoCloseable {
     /** Only ends a test that has already failed. */
     private static final int LIMIT_SECONDS = 180;
 
+    private static final AtomicInteger PRESSES = new AtomicInteger();
+
     private final ScreenWindow window;
+    private final Map<String, String> faults = new ConcurrentHashMap<>();
 
     public AdminDriver(ClusterConnection connection, Function<ScreenContext, Screen> screen) throws TimeoutException {
         window = new ScreenWindow(connection, screen);
@@ -94,7 +103,9 @@ public final class AdminDriver implements AutoCloseable {
                 .flatMap(node -> Stream.ofNullable(
                         node instanceof Labeled label
                                 ? label.getText()
-                                : node instanceof TextInputControl input ? input.getText() : null))
+                                : node instanceof TextInputControl input
+                                        ? input.getText()
+                                        : node instanceof CodeArea area ? area.getText() : null))
                 .toList();
     }
 
@@ -149,6 +160,7 @@ public final class AdminDriver implements AutoCloseable {
             if (!fired.get() && !pending.getAndSet(true)) {
                 Platform.runLater(() -> {
                     enabled(id).ifPresent(fire -> {
+                        inspect(id);
                         fired.set(true);
                         fire.run();
                     });
@@ -157,6 +169,16 @@ public final class AdminDriver implements AutoCloseable {
             }
             return Optional.of(id).filter(_ -> fired.get());
         });
+    }
+
+    /** The screen and its dialogs are looked at before each press, when they hold real figures. */
+    private void inspect(String id) {
+        for (Window each : windows()) {
+            LayoutFaults.in(each.getScene()).forEach(fault -> faults.putIfAbsent(fault, id));
+            LayoutFaults.photograph(
+                    each.getScene(), (each.equals(window.stage()) ? "before " : "form of ") + id + " " + PRESSES);
+        }
+        PRESSES.incrementAndGet();
     }
 
     public boolean isEnabled(String id) {
@@ -186,7 +208,13 @@ public final class AdminDriver implements AutoCloseable {
     }
 
     public void type(String id, String text) {
-        with("#" + id, TextInputControl.class, field -> field.setText(text));
+        with("#" + id, Node.class, field -> {
+            if (field instanceof TextInputControl input) {
+                input.setText(text);
+            } else {
+                ((CodeArea) field.lookup(".sql-text")).replaceText(text);
+            }
+        });
     }
 
     public void tick(String id) {
@@ -251,7 +279,7 @@ public final class AdminDriver implements AutoCloseable {
     /** Presses the buttons in turn, and expects the action that they begin to succeed. */
     public void perform(String... ids) {
         Stream.of(ids).forEach(this::press);
-        assertThat(outcome()).startsWith("Done: ");
+        assertThat(outcome()).matches("(?s)(Done|Started): .*");
     }
 
     /** What the last question said would happen. */
@@ -266,5 +294,6 @@ public final class AdminDriver implements AutoCloseable {
                         .filter(each -> !each.equals(window.stage()))
                         .forEach(Window::hide));
         window.close();
+        assertThat(faults).as("faults of layout, with the button pressed next").isEmpty();
     }
 }

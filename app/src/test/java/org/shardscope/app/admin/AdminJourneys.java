@@ -334,6 +334,8 @@ record AdminJourneys(ClusterConnection connection, String keyspace) {
 
             switchAll(driver, workflow);
             assertThat(driver.asked()).contains("all matched");
+            driver.text(".panel-header .label", "before the switch");
+            driver.text("#vdiff-verdict", "All rows match");
             assertThat(driver.isEnabled("cancel-workflow")).isFalse();
             driver.perform("reverse-traffic", "form-proceed");
             driver.row("workflows", workflow + "Following \\| .* Not switched");

@@ -78,6 +78,23 @@ class MonitorViewModelTest {
     }
 
     @Test
+    void aPickedMomentIsLetGoOnceItHasLeftTheChart() {
+        TimeAxis axis = new TimeAxis(Duration.ofSeconds(30));
+        axis.advance(100_000);
+        axis.pin(OptionalLong.of(90_000));
+        axis.advance(119_000);
+        assertThat(axis.pinnedProperty().get()).hasValue(90_000);
+        axis.advance(121_000);
+        assertThat(axis.pinnedProperty().get()).isEmpty();
+
+        axis.open(20_000);
+        axis.advance(500_000);
+        assertThat(axis.pinnedProperty().get()).hasValue(20_000);
+        axis.pan(60_000);
+        assertThat(axis.pinnedProperty().get()).isEmpty();
+    }
+
+    @Test
     void aPickedMomentKeepsItsExplanationWhileThePresentMovesOn() {
         monitor.inSightProperty().set(true);
         record(1, new Reason("purge", true, Reason.Other.UNMEASURED));

@@ -35,6 +35,7 @@ import org.shardscope.app.connections.profile.VitessSettings;
 import org.shardscope.app.connections.secret.Keychain;
 import org.shardscope.app.testing.Background;
 import org.shardscope.app.testing.Labels;
+import org.shardscope.app.testing.LayoutFaults;
 import org.shardscope.app.testing.SampleCluster;
 import org.shardscope.app.ui.Tasks;
 import org.shardscope.client.Endpoint;
@@ -118,9 +119,13 @@ class ConnectionsWindowTest {
         assertThat(onFx(stage::getTitle)).isEqualTo("Orders (production) - Shardscope");
         assertThat(onFx(() -> stage.getScene().lookup(".main-window:production") != null))
                 .isTrue();
+        assertThat(onFx(() -> stage.getScene().lookup(".main-window:writable") == null))
+                .isTrue();
+        LayoutFaults.photograph(stage.getScene(), "production locked");
         press("#lock");
         press("#dialog-proceed");
-        labels.await("#lock", "Writable · Lock");
+        labels.await(".main-window:production:writable #lock", "Writable · Lock");
+        LayoutFaults.photograph(stage.getScene(), "production unlocked");
         try (Stream<Path> files = Files.walk(folder)) {
             assertThat(files.filter(file -> file.endsWith("audit.jsonl")))
                     .singleElement()

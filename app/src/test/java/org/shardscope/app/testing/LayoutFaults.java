@@ -75,7 +75,9 @@ public final class LayoutFaults {
     public static void photograph(Scene scene, String name) {
         String folder = System.getProperty("screenshots");
         if (folder != null) {
-            Image image = WaitForAsyncUtils.waitFor(WaitForAsyncUtils.asyncFx(() -> scene.snapshot(null)));
+            Image image = Platform.isFxApplicationThread()
+                    ? scene.snapshot(null)
+                    : WaitForAsyncUtils.waitFor(WaitForAsyncUtils.asyncFx(() -> scene.snapshot(null)));
             int width = (int) image.getWidth();
             int height = (int) image.getHeight();
             int[] pixels = new int[width * height];
@@ -167,7 +169,7 @@ public final class LayoutFaults {
     }
 
     private static boolean isCut(Labeled label) {
-        if (!label.isTextTruncated() || isBlank(label)) {
+        if (Strings.isNullOrEmpty(label.getText()) || !label.isTextTruncated()) {
             return false;
         }
         boolean mayBe = label.getTooltip() != null || ancestry(label).anyMatch(Cell.class::isInstance);

@@ -22,7 +22,7 @@ import org.testfx.api.FxRobot;
 import org.testfx.api.FxToolkit;
 import org.testfx.util.WaitForAsyncUtils;
 
-/** One screen in a real window, with the room that it has in a 1280x720 app. */
+/** One screen in a real window, with the room that it has in a 1100x650 app. */
 public final class ScreenWindow implements AutoCloseable {
     private final FxRobot robot = new FxRobot();
     private final ExecutorService background = Background.pool();
@@ -46,7 +46,7 @@ public final class ScreenWindow implements AutoCloseable {
             root.getStyleClass().add("screen-area");
             stage = new Stage();
             dialogs.showFormsIn(new WindowDialogs(stage));
-            stage.setScene(new Scene(root, 1096, 692));
+            stage.setScene(new Scene(root, 932, 622));
             Look.apply(stage.getScene(), false);
             // An editor styles itself as it joins a scene, so the theme must be there first.
             root.getChildren().add(screen.view());

@@ -69,7 +69,7 @@ public final class AdviseScreen implements Screen {
                 fileField(
                         "Workload",
                         model.workloadFile,
-                        model.database.map(_ -> sharded ? "The gateway's statistics" : "The server's digests")),
+                        model.database.map(_ -> sharded ? "Gateway statistics" : "Server digests")),
                 fileField(
                         "Current VSchema",
                         model.vschemaFile,

@@ -28,7 +28,8 @@ public final class CollationPicker extends SearchPicker<Collation> {
             cell.setPrefWidth(LIST_WIDTH);
             return cell;
         });
-        setButtonCell(Choices.cell((cell, collation) -> cell.setGraphic(Widgets.label(collation.name(), "mono"))));
+        setButtonCell(Choices.cell(
+                (cell, collation) -> cell.setGraphic(Widgets.wholeOnHover(Widgets.label(collation.name(), "mono")))));
         accessibleTextProperty().bind(chosen.map(collation -> "Collation " + collation));
         chosen.subscribe(collation -> {
             if (getItems().isEmpty() || getItems().getFirst().serverKind() != collation.serverKind()) {

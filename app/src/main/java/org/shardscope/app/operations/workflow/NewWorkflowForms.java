@@ -52,11 +52,15 @@ final class NewWorkflowForms {
     private Action starting(NewWorkflow workflow, String consequence) throws ClusterException {
         workspace.admin().workflows().requireCells(workflow.options().cells());
         return new Action(
-                "Start workflow " + workflow.id(), consequence + CopyFields.describe(workflow.options()), VERB, _ -> {
-                    workspace.tasks().foreground().execute(() -> onStarted.accept(workflow.id()));
-                    workspace.admin().workflows().create(workflow);
-                    return "It has started.";
-                });
+                        "Start workflow " + workflow.id(),
+                        consequence + CopyFields.describe(workflow.options()),
+                        VERB,
+                        _ -> {
+                            workspace.tasks().foreground().execute(() -> onStarted.accept(workflow.id()));
+                            workspace.admin().workflows().create(workflow);
+                            return "It began to copy. The list shows how it goes.";
+                        })
+                .thatOnlyStarts();
     }
 
     void reshard() {

@@ -61,11 +61,13 @@ final class WorkflowActions {
 
     void vdiff(Workflow workflow) {
         performHarmless(new Action(
-                "Compare the rows of " + workflow.id(),
-                "Every row is read on both sides. The workflow pauses briefly as each table begins.",
-                "Compare rows",
-                Action.doing(
-                        () -> workspace.admin().vdiffs().start(workflow.active()), "Its result appears under VDiff.")));
+                        "Compare the rows of " + workflow.id(),
+                        "Every row is read on both sides. The workflow pauses briefly as each table begins.",
+                        "Compare rows",
+                        Action.doing(
+                                () -> workspace.admin().vdiffs().start(workflow.active()),
+                                "Its result appears under VDiff."))
+                .thatOnlyStarts());
     }
 
     void switchTraffic(Workflow workflow, boolean back) {

@@ -34,7 +34,8 @@ record WorkflowWords(Workflow workflow, Capabilities cluster) {
     }
 
     String switching(SwitchOrder order) {
-        String sentence = traffic(order.types())
+        boolean onlyReads = order.types().contains(TabletType.PRIMARY) && !order.movesWrites(workflow.traffic());
+        String sentence = (onlyReads ? "All reads" : traffic(order.types()))
                 + (order.cells().isEmpty() ? "" : " in " + Words.list(order.cells()))
                 + (order.back() ? " go back to " : " go to ")
                 + destination(order) + ".";

@@ -61,20 +61,20 @@ public abstract sealed class FormField<T> {
 
     public static final class Text extends FormField<String> {
         private final String prompt;
-        private final boolean multiline;
+        private final boolean isSql;
 
-        Text(String id, String label, String initial, String prompt, boolean multiline) {
+        Text(String id, String label, String initial, String prompt, boolean isSql) {
             super(id, label, initial);
             this.prompt = prompt;
-            this.multiline = multiline;
+            this.isSql = isSql;
         }
 
         public String prompt() {
             return prompt;
         }
 
-        public boolean multiline() {
-            return multiline;
+        public boolean isSql() {
+            return isSql;
         }
 
         /** The text, if it can name a keyspace, a workflow or a vindex. */

@@ -27,7 +27,7 @@ public final class FormModel {
         return add(new FormField.Text(id, label, initial, prompt, false));
     }
 
-    public FormField.Text lines(String id, String label, String prompt) {
+    public FormField.Text sql(String id, String label, String prompt) {
         return add(new FormField.Text(id, label, "", prompt, true));
     }
 

@@ -77,7 +77,9 @@ public final class TableColumns {
         protected void layoutChildren() {
             super.layoutChildren();
             if (isTextTruncated() && getText() != null && getText().length() < LONG_TEXT) {
-                double graphic = getGraphic() == null ? 0 : getGraphic().prefWidth(-1) + getGraphicTextGap();
+                double graphic = getGraphic() == null
+                        ? 0
+                        : getGraphic().getLayoutBounds().getWidth() + getGraphicTextGap();
                 widen(snappedLeftInset() + graphic + widthOf(getText(), getFont()) + snappedRightInset() + 1);
             }
         }

@@ -22,6 +22,7 @@ import org.fxmisc.richtext.model.TwoDimensional.Bias;
 import org.shardscope.app.ui.Keyboard;
 import org.shardscope.app.ui.Tasks;
 import org.shardscope.app.ui.Widgets;
+import org.shardscope.app.ui.syntax.Highlighter;
 import org.shardscope.app.workbench.tabs.QueryTab;
 import org.shardscope.app.workbench.tabs.WorkbenchServices;
 import org.shardscope.app.workbench.text.SqlStatement;
@@ -59,6 +60,7 @@ public final class SqlEditor extends BorderPane {
         this.tab = tab;
         tasks = workspace.context().tasks();
         area.setId("sql");
+        area.getStyleClass().add("sql-text");
         area.setAccessibleText("SQL editor");
         area.setParagraphGraphicFactory(this::lineNumber);
         area.addEventFilter(KeyEvent.KEY_PRESSED, key -> {

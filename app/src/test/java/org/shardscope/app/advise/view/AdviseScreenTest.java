@@ -18,6 +18,7 @@ import org.shardscope.app.connections.profile.LocalProfile;
 import org.shardscope.app.testing.SampleCluster;
 import org.shardscope.app.testing.ScreenWindow;
 import org.shardscope.client.sql.SqlSession;
+import org.shardscope.engine.catalog.VSchema;
 import org.shardscope.engine.catalog.VSchemaDocument;
 import org.testfx.util.WaitForAsyncUtils;
 
@@ -40,7 +41,7 @@ class AdviseScreenTest {
             session.query("SELECT COUNT(*) AS counted_for_advice FROM customer");
         }
         try (ScreenWindow window = new ScreenWindow(cluster, context -> new AdviseScreen(context, _ -> {}))) {
-            window.labels().await(".file-button", "The gateway's statistics");
+            window.labels().await(".file-button", "Gateway statistics");
             click(window, "Find keys");
             window.labels().await(".advice-summary", ".* from the gateway's plan statistics: .*");
             click(window, ".option-card");

@@ -13,6 +13,7 @@ import javafx.scene.control.IndexRange;
 import org.fxmisc.richtext.model.StyleSpans;
 import org.junit.jupiter.api.Test;
 import org.shardscope.app.sqltext.Secrets;
+import org.shardscope.app.ui.syntax.Highlighter;
 import org.shardscope.app.workbench.schema.SchemaSource;
 import org.shardscope.app.workbench.schema.TableDetails;
 import org.shardscope.client.schema.SchemaInspector.Listed;

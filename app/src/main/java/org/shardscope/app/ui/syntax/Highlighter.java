@@ -1,4 +1,4 @@
-package org.shardscope.app.workbench.editor;
+package org.shardscope.app.ui.syntax;
 
 import java.util.Arrays;
 import java.util.Collection;
@@ -13,7 +13,7 @@ import org.shardscope.engine.sql.Lexeme;
 import org.shardscope.engine.sql.Script;
 
 /** Gives each character of SQL text its style class. */
-final class Highlighter {
+public final class Highlighter {
     /** Not reserved, and seldom names. */
     private static final Set<String> KEYWORDS = Set.of(
             "begin",
@@ -51,7 +51,7 @@ final class Highlighter {
     }
 
     /** The styles of {@code text} between two offsets. What is in no token is a comment, or cannot be seen. */
-    static StyleSpans<Collection<String>> spans(
+    public static StyleSpans<Collection<String>> spans(
             String text, List<Script.Span> statements, Dialect dialect, IndexRange range) {
         Highlighter highlighter = new Highlighter(text, range.getStart(), range.getEnd());
         DELIMITER_LINE
