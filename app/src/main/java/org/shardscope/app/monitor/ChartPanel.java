@@ -43,7 +43,7 @@ final class ChartPanel extends VBox {
                 Widgets.item("export-png", "Picture as PNG…", () -> exports.savePng(charts.picture())));
         export.setGraphic(new FontIcon(Feather.DOWNLOAD));
         tools.getChildren().add(export);
-        widthProperty().lessThan(WIDTH_OF_TOOLS).subscribe(narrow -> tools.pseudoClassStateChanged(NARROW, narrow));
+        widthProperty().subscribe(width -> tools.pseudoClassStateChanged(NARROW, width.doubleValue() < WIDTH_OF_TOOLS));
         tools.getStyleClass().add("chart-tools");
         tools.setMinWidth(0);
         VBox.setVgrow(charts, Priority.ALWAYS);

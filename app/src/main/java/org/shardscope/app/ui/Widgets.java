@@ -16,6 +16,8 @@ import javafx.scene.layout.HBox;
 import javafx.scene.layout.Pane;
 import javafx.scene.layout.Priority;
 import javafx.scene.layout.Region;
+import javafx.scene.text.Font;
+import javafx.scene.text.Text;
 import org.kordamp.ikonli.Ikon;
 import org.kordamp.ikonli.feather.Feather;
 import org.kordamp.ikonli.javafx.FontIcon;
@@ -54,6 +56,12 @@ public final class Widgets {
         whole.textProperty().bind(label.textProperty());
         label.tooltipProperty().bind(label.textTruncatedProperty().map(cut -> cut ? whole : null));
         return label;
+    }
+
+    public static double widthOf(String words, Font font) {
+        Text text = new Text(words);
+        text.setFont(font);
+        return Math.ceil(text.getLayoutBounds().getWidth());
     }
 
     /** Gives the node an id, and its words as the name that a screen reader speaks. */

@@ -3,11 +3,11 @@ package org.shardscope.app.admin;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.Callable;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -51,7 +51,7 @@ public final class AdminDriver implements AutoCloseable {
     private static final AtomicInteger PRESSES = new AtomicInteger();
 
     private final ScreenWindow window;
-    private final Map<String, String> faults = new ConcurrentHashMap<>();
+    private final Map<String, String> faults = new LinkedHashMap<>();
 
     public AdminDriver(ClusterConnection connection, Function<ScreenContext, Screen> screen) throws TimeoutException {
         window = new ScreenWindow(connection, screen);
@@ -154,13 +154,14 @@ public final class AdminDriver implements AutoCloseable {
 
     /** Fires a button or a menu's item once it is enabled. It does not wait for the dialog that this may open. */
     public void press(String id) {
+        await("an enabled " + id, () -> enabled(id));
+        inspect(id);
         AtomicBoolean fired = new AtomicBoolean();
         AtomicBoolean pending = new AtomicBoolean();
         await("an enabled " + id, () -> {
             if (!fired.get() && !pending.getAndSet(true)) {
                 Platform.runLater(() -> {
                     enabled(id).ifPresent(fire -> {
-                        inspect(id);
                         fired.set(true);
                         fire.run();
                     });
@@ -173,7 +174,7 @@ public final class AdminDriver implements AutoCloseable {
 
     /** The screen and its dialogs are looked at before each press, when they hold real figures. */
     private void inspect(String id) {
-        for (Window each : windows()) {
+        for (Window each : onFx(this::windows)) {
             LayoutFaults.in(each.getScene()).forEach(fault -> faults.putIfAbsent(fault, id));
             LayoutFaults.photograph(
                     each.getScene(), (each.equals(window.stage()) ? "before " : "form of ") + id + " " + PRESSES);

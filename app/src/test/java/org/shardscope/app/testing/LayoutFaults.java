@@ -1,17 +1,21 @@
 package org.shardscope.app.testing;
 
+import static org.awaitility.Awaitility.await;
+
 import com.google.common.base.Strings;
 import java.awt.image.BufferedImage;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.concurrent.Callable;
 import java.util.stream.Stream;
 import javafx.application.Platform;
 import javafx.geometry.BoundingBox;
@@ -37,6 +41,7 @@ import javafx.scene.image.Image;
 import javafx.scene.image.PixelFormat;
 import javafx.scene.layout.Region;
 import javax.imageio.ImageIO;
+import org.awaitility.core.ConditionTimeoutException;
 import org.fxmisc.richtext.CodeArea;
 import org.testfx.util.WaitForAsyncUtils;
 
@@ -48,6 +53,7 @@ public final class LayoutFaults {
     /** Aliases, times and states are shorter than this. */
     private static final int LONG_TEXT = 25;
 
+    private static final Duration SETTLING = Duration.ofSeconds(2);
     private static final double SLACK = 1.5;
 
     private final Set<String> faults = new LinkedHashSet<>();
@@ -55,16 +61,21 @@ public final class LayoutFaults {
 
     private LayoutFaults() {}
 
-    /** In a window or a dialog as it is now. Call it on any thread. */
+    /** In a window or a dialog. Off the JavaFX thread, it gives columns and dialogs time to take their size. */
     public static List<String> in(Scene scene) {
         if (!Platform.isFxApplicationThread()) {
-            return WaitForAsyncUtils.waitFor(WaitForAsyncUtils.asyncFx(() -> in(scene)));
+            Callable<List<String>> look = () -> WaitForAsyncUtils.waitFor(WaitForAsyncUtils.asyncFx(() -> in(scene)));
+            try {
+                return await().pollDelay(Duration.ZERO)
+                        .atMost(SETTLING)
+                        .dontCatchUncaughtExceptions()
+                        .until(look, List::isEmpty);
+            } catch (ConditionTimeoutException _) {
+                return WaitForAsyncUtils.waitFor(WaitForAsyncUtils.asyncFx(() -> in(scene)));
+            }
         }
-        // Columns and wrapped text take a second pass to settle.
-        for (int pass = 0; pass < 3; pass++) {
-            scene.getRoot().applyCss();
-            scene.getRoot().layout();
-        }
+        scene.getRoot().applyCss();
+        scene.getRoot().layout();
         LayoutFaults search = new LayoutFaults();
         Bounds all = new BoundingBox(0, 0, scene.getWidth(), scene.getHeight());
         search.visit(scene.getRoot(), all, all, false);
@@ -75,9 +86,7 @@ public final class LayoutFaults {
     public static void photograph(Scene scene, String name) {
         String folder = System.getProperty("screenshots");
         if (folder != null) {
-            Image image = Platform.isFxApplicationThread()
-                    ? scene.snapshot(null)
-                    : WaitForAsyncUtils.waitFor(WaitForAsyncUtils.asyncFx(() -> scene.snapshot(null)));
+            Image image = WaitForAsyncUtils.waitFor(WaitForAsyncUtils.asyncFx(() -> scene.snapshot(null)));
             int width = (int) image.getWidth();
             int height = (int) image.getHeight();
             int[] pixels = new int[width * height];

@@ -3,6 +3,7 @@ package org.shardscope.app.ui.keyrange;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 import javafx.scene.control.Button;
 import javafx.scene.control.Label;
 import javafx.scene.control.Tooltip;
@@ -26,7 +27,18 @@ public final class KeyRangeBar extends Region {
     /** A keyspace id to point at. An empty label leaves only the pin. */
     public record Marker(KeyspaceId keyspaceId, String label) {}
 
-    private record Placed(Button button, KeyRange range, int lane) {}
+    private record Placed(Button button, String shard, KeyRange range, int lane) {
+        /** Its whole text, or the shard alone, or nothing: a part of a key range would mislead. */
+        void fit(double width) {
+            button.setText(Stream.of(button.getAccessibleText(), shard)
+                    .filter(text -> Widgets.widthOf(text, button.getFont())
+                                    + button.snappedLeftInset()
+                                    + button.snappedRightInset()
+                            <= width)
+                    .findFirst()
+                    .orElse(""));
+        }
+    }
 
     private record Pin(Region line, Label label, double position) {}
 
@@ -80,6 +92,7 @@ public final class KeyRangeBar extends Region {
         button.setMnemonicParsing(false);
         button.getStyleClass().setAll("key-segment");
         button.setTooltip(new Tooltip(text));
+        button.setAccessibleText(text);
         button.setMinSize(0, 0);
         segment.tone().applyTo(button);
         Consumer<String> action = onChosen;
@@ -92,7 +105,7 @@ public final class KeyRangeBar extends Region {
         while (isTaken(lane, range)) {
             lane++;
         }
-        segments.add(new Placed(button, range, lane));
+        segments.add(new Placed(button, segment.shard(), range, lane));
         getChildren().add(button);
     }
 
@@ -124,6 +137,7 @@ public final class KeyRangeBar extends Region {
             double left = snapPositionX(position(segment.range().start()) * width);
             double right = snapPositionX(end.length == 0 ? width : position(end) * width);
             double gap = end.length > 0 && right - left > 6 ? 2 : 0;
+            segment.fit(right - left - gap);
             segment.button()
                     .resizeRelocate(
                             left,

@@ -2,13 +2,13 @@ package org.shardscope.app.ui.table;
 
 import java.util.function.BiConsumer;
 import java.util.function.Function;
+import javafx.application.Platform;
 import javafx.beans.property.ReadOnlyObjectWrapper;
 import javafx.scene.control.TableCell;
 import javafx.scene.control.TableColumn;
 import javafx.scene.control.TableView;
 import javafx.scene.control.Tooltip;
 import javafx.scene.text.Font;
-import javafx.scene.text.Text;
 import org.jspecify.annotations.Nullable;
 import org.shardscope.app.ui.Widgets;
 
@@ -19,12 +19,6 @@ public final class TableColumns {
     private static final double SCROLL_BAR = 12;
 
     private TableColumns() {}
-
-    private static double widthOf(String words, Font font) {
-        Text text = new Text(words);
-        text.setFont(font);
-        return Math.ceil(text.getLayoutBounds().getWidth());
-    }
 
     public static <R> TableColumn<R, String> text(String title, double width, Function<R, String> text) {
         return painted(title, width, text, TableCell::setText);
@@ -44,8 +38,8 @@ public final class TableColumns {
             String title, double width, Function<R, V> value, BiConsumer<TableCell<R, V>, V> paint) {
         TableColumn<R, V> column = new TableColumn<>(title);
         column.setPrefWidth(width);
-        column.setMinWidth(
-                Math.max(Math.min(width / 2, 90), widthOf(title, Font.font("Inter Semi Bold", 12)) + HEADER_MARGINS));
+        column.setMinWidth(Math.max(
+                Math.min(width / 2, 90), Widgets.widthOf(title, Font.font("Inter Semi Bold", 12)) + HEADER_MARGINS));
         column.setSortable(false);
         column.setReorderable(false);
         column.setCellValueFactory(row -> new ReadOnlyObjectWrapper<>(value.apply(row.getValue())));
@@ -67,6 +61,7 @@ public final class TableColumns {
 
     private static final class PaintedCell<R, V> extends TableCell<R, V> {
         private final BiConsumer<TableCell<R, V>, V> paint;
+        private String measured = "";
 
         PaintedCell(BiConsumer<TableCell<R, V>, V> paint) {
             this.paint = paint;
@@ -76,11 +71,14 @@ public final class TableColumns {
         @Override
         protected void layoutChildren() {
             super.layoutChildren();
-            if (isTextTruncated() && getText() != null && getText().length() < LONG_TEXT) {
+            if (getText() != null
+                    && getText().length() < LONG_TEXT
+                    && !getText().equals(measured)) {
+                measured = getText();
                 double graphic = getGraphic() == null
                         ? 0
                         : getGraphic().getLayoutBounds().getWidth() + getGraphicTextGap();
-                widen(snappedLeftInset() + graphic + widthOf(getText(), getFont()) + snappedRightInset() + 1);
+                widen(snappedLeftInset() + graphic + Widgets.widthOf(getText(), getFont()) + snappedRightInset() + 1);
             }
         }
 
@@ -96,7 +94,9 @@ public final class TableColumns {
             if (needed > column.getMinWidth() && needed - column.getMinWidth() <= spare) {
                 column.setMaxWidth(Math.max(needed, column.getMaxWidth()));
                 column.setMinWidth(needed);
-                table.getColumnResizePolicy().call(new TableView.ResizeFeatures<>(table, null, 0.0));
+                // In the middle of a layout, the other cells would not follow.
+                Platform.runLater(
+                        () -> table.getColumnResizePolicy().call(new TableView.ResizeFeatures<>(table, null, 0.0)));
             }
         }
 
