@@ -36,6 +36,8 @@ import org.shardscope.app.ui.form.Proposal.State;
 final class ProposalDialog {
     /** What the title, the confirmation and the buttons need of the screen's height. */
     private static final double FRAME_HEIGHT = 260;
+    /** Text that only just fits its lines would bring the bar up, and then need a line more. */
+    private static final double SCROLL_BAR = 16;
 
     private final Proposal proposal;
     private final Map<String, Region> controls = new LinkedHashMap<>();
@@ -117,7 +119,7 @@ final class ProposalDialog {
             @Override
             protected double computePrefHeight(double width) {
                 return Math.min(
-                        scrolled.prefHeight(getPrefWidth()) + 2,
+                        scrolled.prefHeight(getPrefWidth() - SCROLL_BAR) + 2,
                         Screen.getPrimary().getVisualBounds().getHeight() - FRAME_HEIGHT);
             }
         };
@@ -194,8 +196,6 @@ final class ProposalDialog {
 
     private void fit() {
         if (dialog.isShowing()) {
-            // A scroll pane keeps its size when only its content changes.
-            ((ScrollPane) dialog.getDialogPane().lookup(".scroll-pane")).requestLayout();
             Window window = dialog.getDialogPane().getScene().getWindow();
             window.sizeToScene();
             // It grows downwards, which could take its buttons off the screen.

@@ -160,7 +160,7 @@ public final class LayoutFaults {
         Bounds inside = common(box, room);
         if (inside.getWidth() < box.getWidth() - SLACK || inside.getHeight() < box.getHeight() - SLACK) {
             faults.add(name(node) + " sticks out of its place");
-        } else if (box.getWidth() < 1 || box.getHeight() < 1) {
+        } else if (!(node instanceof Label) && (box.getWidth() < 1 || box.getHeight() < 1)) {
             faults.add(name(node) + " has no room");
         }
         Bounds seen = common(box, sight);

@@ -49,7 +49,7 @@ public record Chart(
         return switch (measure.key()) {
             case "qps" -> "Queries per second";
             case "latency" -> "Mean latency";
-            case "slow" -> "Over " + Timing.SLOW_MILLIS + " ms, per second";
+            case "slow" -> "Over " + Timing.SLOW_MILLIS + " ms, per s";
             case "errors" -> "Errors per second";
             case "sessions" -> "Active sessions";
             case "lag" -> "Replication lag";

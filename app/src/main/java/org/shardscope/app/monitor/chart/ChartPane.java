@@ -5,6 +5,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Collectors;
+import javafx.css.PseudoClass;
 import javafx.scene.control.Label;
 import javafx.scene.layout.HBox;
 import javafx.scene.layout.Priority;
@@ -17,7 +18,7 @@ import org.shardscope.app.ui.Widgets;
 
 /** A plot under its title. The title has the legend, or in a small plot the value at the crosshair and the threshold. */
 final class ChartPane extends VBox {
-    private final Label title = Widgets.unclipped("", "panel-title");
+    private final Label title = Widgets.wholeOnHover(Widgets.label("", "panel-title"));
     private final Label note = Widgets.elided("", Styles.TEXT_MUTED);
     private final Legend legend;
     private final Plot plot;
@@ -27,6 +28,10 @@ final class ChartPane extends VBox {
         this.small = small;
         this.plot = plot;
         legend = new Legend(axis);
+        // A small plot's value matters more than the end of its title, and a large one's title more than its note.
+        (small ? note : title).setMinWidth(USE_PREF_SIZE);
+        note.setPrefWidth(small ? USE_COMPUTED_SIZE : 0);
+        pseudoClassStateChanged(PseudoClass.getPseudoClass("small"), small);
         HBox header = new HBox(title, note, legend);
         header.getStyleClass().add("panel-header");
         header.setMinWidth(0);

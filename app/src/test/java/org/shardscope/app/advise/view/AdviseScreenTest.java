@@ -18,7 +18,6 @@ import org.shardscope.app.connections.profile.LocalProfile;
 import org.shardscope.app.testing.SampleCluster;
 import org.shardscope.app.testing.ScreenWindow;
 import org.shardscope.client.sql.SqlSession;
-import org.shardscope.engine.catalog.VSchema;
 import org.shardscope.engine.catalog.VSchemaDocument;
 import org.testfx.util.WaitForAsyncUtils;
 
