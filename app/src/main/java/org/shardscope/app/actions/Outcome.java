@@ -1,5 +1,6 @@
 package org.shardscope.app.actions;
 
+import java.util.function.Consumer;
 import org.shardscope.app.ui.Tone;
 import org.shardscope.app.ui.Words;
 import org.shardscope.client.ReadOnlyException;
@@ -34,7 +35,19 @@ public record Outcome(Kind kind, String message) {
         }
     }
 
+    /** Runs the action with no question and no log. */
+    public static Outcome after(Action action, Consumer<String> progress) {
+        try {
+            return new Outcome(Kind.DONE, action.work().run(progress));
+        } catch (Exception e) {
+            return of(e);
+        }
+    }
+
     static Outcome of(Exception failure) {
+        if (failure instanceof Stopped stopped) {
+            return new Outcome(stopped.kind(), stopped.wholeText());
+        }
         if (failure instanceof VtctldException call && call.outcomeUnknown()) {
             return new Outcome(Kind.UNKNOWN, Words.reason(failure) + " Check whether it took effect.");
         }

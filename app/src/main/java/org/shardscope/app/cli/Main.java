@@ -69,6 +69,7 @@ public final class Main implements Callable<Integer> {
                 AdviseCommand.class,
                 ThrottleCommand.class,
                 SawtoothCommand.class,
+                ImportCommand.class,
                 RecordCommand.class,
                 ReportCommand.class,
                 HelpCommand.class));

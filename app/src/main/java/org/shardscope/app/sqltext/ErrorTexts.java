@@ -12,10 +12,15 @@ public final class ErrorTexts {
     private ErrorTexts() {}
 
     public static String withoutValues(String error) {
-        return VALUE.matcher(STATEMENT.matcher(error).replaceFirst("$1 …")).replaceAll("$1 '…'");
+        return VALUE.matcher(withoutStatement(error)).replaceAll("$1 '…'");
     }
 
-    /** The same on one line, and of a length that a notification can take. */
+    /** A tablet quotes the whole statement that failed. */
+    public static String withoutStatement(String error) {
+        return STATEMENT.matcher(error).replaceFirst("$1 …");
+    }
+
+    /** As {@link #withoutValues}, on one line, and of a length that a notification can take. */
     public static String brief(String error) {
         String text = withoutValues(error).replaceAll("\\s+", " ").strip();
         return text.length() > LONGEST ? text.substring(0, LONGEST) + "…" : text;

@@ -11,6 +11,7 @@ import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import org.shardscope.app.connections.AppData;
+import org.shardscope.app.connections.ClusterConnection;
 import org.shardscope.app.connections.ClusterSource;
 import org.shardscope.app.connections.Connector;
 import org.shardscope.client.ClusterAddress;
@@ -25,11 +26,12 @@ import picocli.CommandLine.Option;
 public final class ConnectionArguments {
     private static final String PASSWORD_VARIABLE = "SHARDSCOPE_PASSWORD";
 
-    /** A client, and what it runs through, such as a tunnel. */
-    public record Opened(ClusterClient client, Runnable closer) implements AutoCloseable {
+    /** A client, what it runs through, such as a tunnel, and the connection if it is a saved one. */
+    public record Opened(ClusterClient client, Runnable closer, Optional<ClusterConnection> saved)
+            implements AutoCloseable {
         public static Opened of(ClusterAddress address) {
             ClusterClient client = new ClusterClient(address);
-            return new Opened(client, client::close);
+            return new Opened(client, client::close, Optional.empty());
         }
 
         @Override
@@ -122,7 +124,8 @@ public final class ConnectionArguments {
                     Objects.requireNonNullElse(endpoints, data.localCluster().resolve("endpoints.json"))));
         }
         ClusterSource source = Connector.forTerminal(data).saved(saved);
-        return new Opened(source.open(_ -> {}).client(), source::close);
+        ClusterConnection connection = source.open(_ -> {});
+        return new Opened(connection.client(), source::close, Optional.of(connection));
     }
 
     private ClusterAddress listedIn(Path file) throws IOException {

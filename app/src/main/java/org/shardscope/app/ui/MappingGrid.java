@@ -14,7 +14,7 @@ import org.shardscope.app.ui.form.FormField.Mapping;
 
 /** The control of a {@link Mapping}: a line for each source, with where it goes and its first values. */
 final class MappingGrid extends ScrollPane {
-    private static final double LINE_HEIGHT = 31;
+    private static final double LINE_HEIGHT = 27;
     private static final int LINES_IN_VIEW = 6;
 
     private final Mapping field;
@@ -25,7 +25,7 @@ final class MappingGrid extends ScrollPane {
         this.field = field;
         grid.getColumnConstraints()
                 .addAll(
-                        new ColumnConstraints(130),
+                        new ColumnConstraints(128),
                         new ColumnConstraints(160),
                         new ColumnConstraints(0, 0, Double.MAX_VALUE, Priority.ALWAYS, HPos.LEFT, true));
         getStyleClass().add("mapping");
@@ -34,6 +34,10 @@ final class MappingGrid extends ScrollPane {
         setFitToWidth(true);
         field.linesProperty().subscribe(this::show);
     }
+
+    /** Its boxes take the keyboard, and it has none at first. */
+    @Override
+    public void requestFocus() {}
 
     /** Keeps the controls while the sources are the same, since one of them may have the focus. */
     private void show(List<Mapping.Line> lines) {
@@ -47,7 +51,7 @@ final class MappingGrid extends ScrollPane {
         for (int i = 0; i < lines.size(); i++) {
             addLine(i, lines.get(i));
         }
-        setPrefViewportHeight(LINE_HEIGHT * (Math.min(lines.size(), LINES_IN_VIEW + 0.5) + 1));
+        setPrefViewportHeight(LINE_HEIGHT * (Math.min(lines.size(), LINES_IN_VIEW + 0.5) + 0.7));
         setMinHeight(USE_PREF_SIZE);
     }
 

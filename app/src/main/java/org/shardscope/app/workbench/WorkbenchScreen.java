@@ -2,6 +2,7 @@ package org.shardscope.app.workbench;
 
 import atlantafx.base.theme.Styles;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
@@ -16,15 +17,20 @@ import javafx.scene.control.SplitPane;
 import javafx.scene.control.Tooltip;
 import javafx.scene.input.KeyCombination;
 import javafx.scene.layout.Region;
+import javafx.scene.layout.VBox;
 import org.kordamp.ikonli.Ikon;
 import org.kordamp.ikonli.feather.Feather;
 import org.kordamp.ikonli.javafx.FontIcon;
 import org.shardscope.app.across.CrossSession;
+import org.shardscope.app.actions.Actions;
+import org.shardscope.app.actions.ActivityBar;
+import org.shardscope.app.bulk.view.BulkJobs;
 import org.shardscope.app.connections.ClusterConnection;
 import org.shardscope.app.connections.ScreenContext;
 import org.shardscope.app.ui.Command;
 import org.shardscope.app.ui.Dividers;
 import org.shardscope.app.ui.Keyboard;
+import org.shardscope.app.ui.Layouts;
 import org.shardscope.app.ui.Look;
 import org.shardscope.app.ui.Page;
 import org.shardscope.app.ui.Screen;
@@ -56,6 +62,8 @@ public final class WorkbenchScreen implements Screen, SqlOpener {
     private final OpenTabs tabs;
     private final TabArea area;
     private final SidePane side;
+    private final Actions jobs;
+    private final BulkJobs bulk;
     private final Page root;
     private volatile boolean closed;
 
@@ -78,6 +86,8 @@ public final class WorkbenchScreen implements Screen, SqlOpener {
                 : List.of();
 
         catalog = new SchemaCatalog(connection);
+        jobs = new Actions(context);
+        bulk = new BulkJobs(context, jobs);
         HistoryViewModel history = new HistoryViewModel(new StatementHistory(folder), context);
         side = new SidePane(new SchemaPane(catalog, context, new TreeActions()), history, this);
         WorkbenchServices workspace = new WorkbenchServices(
@@ -97,7 +107,7 @@ public final class WorkbenchScreen implements Screen, SqlOpener {
         SplitPane all = new SplitPane(side, area);
         Dividers.place(all, "schema", 0.22);
         SplitPane.setResizableWithParent(side, false);
-        root = new Page("Workbench", "", all, controls(examples));
+        root = new Page("Workbench", "", new VBox(Layouts.growing(all), new ActivityBar(jobs)), controls(examples));
         Command.bind(root, this::commands);
         root.getStyleClass().add("workbench");
         root.getStylesheets().add(Look.resource(WorkbenchScreen.class, "workbench.css"));
@@ -126,11 +136,21 @@ public final class WorkbenchScreen implements Screen, SqlOpener {
 
     @Override
     public List<Command> commands() {
-        return Commands.of(tabs, area.current(), side);
+        List<Command> all = new ArrayList<>(Commands.of(tabs, area.current(), side));
+        tabs.current()
+                .ifPresent(tab -> all.add(Command.of(
+                        "Run an UPDATE or DELETE in chunks…",
+                        () -> bulk.runInChunks(
+                                tab.statement().orElse(""), tab.target().getValue()))));
+        return all;
     }
 
     public SchemaSource schema() {
         return catalog;
+    }
+
+    public void importInto(String keyspace, String table) {
+        bulk.importInto(keyspace, table);
     }
 
     public void openTable(String keyspace, String table) {
@@ -218,7 +238,8 @@ public final class WorkbenchScreen implements Screen, SqlOpener {
     public Optional<String> unsavedWork() {
         return Optional.of(String.join(" ", tabs.atRisk()))
                 .filter(risks -> !risks.isEmpty())
-                .map(risks -> "In the Workbench, " + risks);
+                .map(risks -> "In the Workbench, " + risks)
+                .or(jobs::unfinished);
     }
 
     @Override
@@ -239,6 +260,11 @@ public final class WorkbenchScreen implements Screen, SqlOpener {
             if (run) {
                 tab.runScript();
             }
+        }
+
+        @Override
+        public void importInto(String keyspace, String table) {
+            bulk.importInto(keyspace, table);
         }
 
         @Override

@@ -173,7 +173,7 @@ public final class AdminDriver implements AutoCloseable {
     }
 
     /** The screen and its dialogs are looked at before each press, when they hold real figures. */
-    private void inspect(String id) {
+    public void inspect(String id) {
         for (Window each : onFx(this::windows)) {
             LayoutFaults.in(each.getScene()).forEach(fault -> faults.putIfAbsent(fault, id));
             LayoutFaults.photograph(
@@ -267,7 +267,7 @@ public final class AdminDriver implements AutoCloseable {
     public String outcome() {
         return await("an outcome", () -> {
             Optional<String> ended = texts(".activity-state").stream()
-                    .filter(state -> !state.equals("Running"))
+                    .filter(state -> !state.equals("Running") && !state.equals("Paused"))
                     .findFirst()
                     .map(state -> state + ": " + texts(".activity-message").getFirst());
             if (ended.isPresent()) {

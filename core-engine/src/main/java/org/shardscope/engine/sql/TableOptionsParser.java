@@ -39,7 +39,8 @@ final class TableOptionsParser {
             if (engine()) {
                 add("engine", engines.getLast().toLowerCase(Locale.ROOT), start);
             }
-        } else if (in.atAny("comment", TableOptions.COUNTER)
+        } else if (in.atAny(
+                        "comment", TableOptions.COUNTER, "stats_persistent", "stats_auto_recalc", "stats_sample_pages")
                 || (in.atName() && in.peek(1).key().equals("="))) {
             String name = in.take().value().toLowerCase(Locale.ROOT);
             if (in.accept("=") || in.at(Token.Kind.STRING) || in.at(Token.Kind.INTEGER)) {

@@ -35,6 +35,8 @@ public final class SchemaPane extends VBox {
         void open(String sql, String keyspace, boolean run);
 
         void insert(String text);
+
+        void importInto(String keyspace, String table);
     }
 
     private final SchemaCatalog catalog;
@@ -58,6 +60,7 @@ public final class SchemaPane extends VBox {
         tree.setContextMenu(new ContextMenu(
                 item("Show the first rows", this::preview, Set.of(Role.TABLE)),
                 item("Open its definition", this::define, Set.of(Role.TABLE)),
+                item("Import rows…", node -> actions.importInto(node.keyspace(), node.table()), Set.of(Role.TABLE)),
                 item(
                         "Insert the name",
                         node -> actions.insert(Printer.identifier(node.name())),

@@ -1,0 +1,174 @@
+package org.shardscope.app.bulk.load;
+
+import static java.util.Objects.requireNonNullElse;
+
+import com.google.common.base.CharMatcher;
+import java.time.DateTimeException;
+import java.time.LocalDateTime;
+import java.time.Month;
+import java.time.YearMonth;
+import java.time.ZoneOffset;
+import java.time.format.DateTimeFormatter;
+import java.util.Locale;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.shardscope.app.ui.Words;
+
+/** Reads dates and times in their usual spellings, and refuses each of which its column would drop a part. */
+final class TimeCells {
+    private static final String TIME =
+            "(?<h>\\d{1,3}):(?<min>[0-5]\\d)(?::(?<s>[0-5]\\d)(?:[.,](?<f>\\d+))?)?(?:\\h?(?<half>[AaPp])[Mm])?";
+    private static final Pattern SPAN = Pattern.compile("(?<sign>-?)" + TIME);
+    private static final Pattern MOMENT = Pattern.compile(
+            "(?<a>\\d{1,4}|[A-Za-z]{3,9})(?<mark>[-/. ]) ?(?<b>\\d{1,2}|[A-Za-z]{3,9})(?:\\k<mark>|, ) ?(?<c>\\d{1,4})"
+                    + "(?:(?:T|,? +)" + TIME + " ?(?<zone>Z|UTC|[+-]\\d\\d(?::?\\d\\d)?)?)?");
+    private static final String NO_DATE = "is not a date such as 2025-04-30";
+    private static final String ZERO_DATE = "0000-00-00";
+    private static final String MIDNIGHT = "00:00:00";
+    private static final String LONGEST_SPAN = "838:59:59";
+
+    /** The first and the last TIMESTAMP: in seconds since the epoch, and as the server's time zone writes them. */
+    record StampRange(long lastSecond, String first, String last) {}
+
+    private final Interpretation readings;
+    private final StampRange stamps;
+
+    TimeCells(Interpretation readings, StampRange stamps) {
+        this.readings = readings;
+        this.stamps = stamps;
+    }
+
+    String span(String text, int decimals) throws BadValue {
+        Matcher parts = SPAN.matcher(text);
+        BadValue.unless(parts.matches(), "is not a time such as 14:05:00");
+        String time = time(parts) + fraction(parts, decimals);
+        BadValue.unless(time.indexOf(':') < 3 || time.compareTo(LONGEST_SPAN) <= 0, "is beyond " + LONGEST_SPAN);
+        return "'" + parts.group("sign") + time + "'";
+    }
+
+    /** {@code type} is date, datetime or timestamp. */
+    String moment(String text, String type, int decimals) throws BadValue {
+        Matcher parts = MOMENT.matcher(text);
+        BadValue.unless(parts.matches(), NO_DATE);
+        String date = date(parts);
+        boolean timed = parts.group("h") != null;
+        String time = timed ? time(parts) : MIDNIGHT;
+        BadValue.unless(time.indexOf(':') == 2 && time.compareTo("24") < 0, "has no such hour");
+        if (type.equals("date")) {
+            BadValue.unless(
+                    time.equals(MIDNIGHT) && fraction(parts, Integer.MAX_VALUE).isEmpty(),
+                    "has a time, which a DATE would drop");
+            return "'" + date + "'";
+        }
+        String fraction = fraction(parts, decimals);
+        String zone = parts.group("zone");
+        if (zone != null && (type.equals("timestamp") || readings.ask(Doubt.ZONES))) {
+            return zoned(date + "T" + time, zone, fraction, type);
+        }
+        String moment = date + " " + time;
+        if (type.equals("timestamp") && !(moment + fraction).equals(ZERO_DATE + " " + MIDNIGHT)) {
+            BadValue.unless(!date.contains("-00"), NO_DATE);
+            requireStamp(moment.compareTo(stamps.first()) >= 0 && moment.compareTo(stamps.last()) <= 0);
+        }
+        return "'" + moment + fraction + "'";
+    }
+
+    private String zoned(String local, String zone, String fraction, String type) throws BadValue {
+        try {
+            long second = LocalDateTime.parse(local).toEpochSecond(ZoneOffset.of(zone.equals("UTC") ? "Z" : zone));
+            if (type.equals("timestamp")) {
+                requireStamp(second >= 1 && second <= stamps.lastSecond());
+                return "FROM_UNIXTIME(" + second + fraction + ")";
+            }
+            LocalDateTime utc = LocalDateTime.ofEpochSecond(second, 0, ZoneOffset.UTC);
+            BadValue.unless(utc.getYear() >= 0 && utc.getYear() <= 9999, NO_DATE);
+            return "'" + DateTimeFormatter.ISO_LOCAL_DATE_TIME.format(utc).replace('T', ' ') + fraction + "'";
+        } catch (DateTimeException _) {
+            throw new BadValue(NO_DATE);
+        }
+    }
+
+    private void requireStamp(boolean within) throws BadValue {
+        if (!within) {
+            throw new BadValue("is not from " + stamps.first() + " to " + stamps.last());
+        }
+    }
+
+    private String date(Matcher parts) throws BadValue {
+        String a = parts.group("a");
+        String b = parts.group("b");
+        String c = parts.group("c");
+        if (a.length() == 4 && !isName(a)) {
+            BadValue.unless(c.length() <= 2, NO_DATE);
+            return date(a, month(b), c);
+        }
+        BadValue.unless(c.length() == 4, "needs a year of four digits");
+        BadValue.unless(!(isName(a) && isName(b)) && (isName(a) || a.length() <= 2), NO_DATE);
+        boolean dayFirst = isName(b);
+        if (!isName(a) && !isName(b)) {
+            int first = Integer.parseInt(a);
+            int second = Integer.parseInt(b);
+            BadValue.unless(Math.min(first, second) >= 1 && Math.min(first, second) <= 12, NO_DATE);
+            dayFirst = first > 12 || first == second;
+            if (Math.max(first, second) > 12) {
+                readings.witness(Doubt.DATES, dayFirst);
+            } else if (first != second) {
+                dayFirst = readings.ask(Doubt.DATES);
+            }
+        }
+        return dayFirst ? date(c, month(b), a) : date(c, month(a), b);
+    }
+
+    /** A server can store a month or a day of 0. */
+    private static String date(String year, int month, String dayText) throws BadValue {
+        int day = Integer.parseInt(dayText);
+        BadValue.unless(
+                month <= 12
+                        && day
+                                <= (month == 0
+                                        ? 31
+                                        : YearMonth.of(Integer.parseInt(year), month)
+                                                .lengthOfMonth()),
+                "is not a day of the calendar");
+        return year + "-" + twoDigits(month) + "-" + twoDigits(day);
+    }
+
+    private static boolean isName(String part) {
+        return part.charAt(0) > '9';
+    }
+
+    private static int month(String part) throws BadValue {
+        if (!isName(part)) {
+            return Integer.parseInt(part);
+        }
+        return Stream.of(Month.values())
+                .filter(month -> month.name().startsWith(part.toUpperCase(Locale.ROOT)))
+                .findFirst()
+                .orElseThrow(() -> new BadValue(NO_DATE))
+                .getValue();
+    }
+
+    private static String time(Matcher parts) throws BadValue {
+        int hour = Integer.parseInt(parts.group("h"));
+        String half = parts.group("half");
+        if (half != null) {
+            BadValue.unless(hour >= 1 && hour <= 12, "has no such hour");
+            hour = hour % 12 + (half.equalsIgnoreCase("p") ? 12 : 0);
+        }
+        return twoDigits(hour) + ":" + parts.group("min") + ":" + requireNonNullElse(parts.group("s"), "00");
+    }
+
+    private static String fraction(Matcher parts, int decimals) throws BadValue {
+        String digits = CharMatcher.is('0').trimTrailingFrom(requireNonNullElse(parts.group("f"), ""));
+        if (digits.length() > decimals) {
+            throw new BadValue(
+                    "would be rounded to " + (decimals == 0 ? "whole seconds" : Words.count(decimals, "decimal")));
+        }
+        return digits.isEmpty() ? "" : "." + digits;
+    }
+
+    private static String twoDigits(int number) {
+        return number < 10 ? "0" + number : Integer.toString(number);
+    }
+}
