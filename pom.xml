@@ -23,6 +23,7 @@
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <!-- Later releases need glibc 2.38 on Arm, which Debian 12 lacks. -->
     <javafx.version>25.0.2</javafx.version>
+    <fabric8.version>8.0.0</fabric8.version>
     <!-- Tests are over before the optimising compiler pays off. Benchmarks set their own options. -->
     <test.jvm>-XX:TieredStopAtLevel=1</test.jvm>
     <!-- BadInstanceof objects to a pattern that binds a nullable value, which NullAway follows well. -->
@@ -180,6 +181,31 @@
         <groupId>com.github.javakeyring</groupId>
         <artifactId>java-keyring</artifactId>
         <version>1.0.4</version>
+      </dependency>
+      <dependency>
+        <groupId>org.apache.httpcomponents.core5</groupId>
+        <artifactId>httpcore5</artifactId>
+        <version>5.3.6</version>
+      </dependency>
+      <dependency>
+        <groupId>io.fabric8</groupId>
+        <artifactId>kubernetes-client-api</artifactId>
+        <version>${fabric8.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.fabric8</groupId>
+        <artifactId>kubernetes-model-core</artifactId>
+        <version>${fabric8.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.fabric8</groupId>
+        <artifactId>kubernetes-httpclient-jdk</artifactId>
+        <version>${fabric8.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.fabric8</groupId>
+        <artifactId>kubernetes-server-mock</artifactId>
+        <version>${fabric8.version}</version>
       </dependency>
       <dependency>
         <groupId>org.apache.sshd</groupId>

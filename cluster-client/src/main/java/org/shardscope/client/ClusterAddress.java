@@ -1,8 +1,10 @@
 package org.shardscope.client;
 
 import java.net.URI;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.shardscope.client.net.Address;
 import org.shardscope.client.net.AddressRules;
 
@@ -11,29 +13,37 @@ import org.shardscope.client.net.AddressRules;
  *
  * @param gateway vtgate's MySQL port, or a plain server
  * @param capabilities what is expected there; {@link ClusterClient#capabilities} has what was found
+ * @param gatewayHttp the root of each vtgate's pages
  * @param callerId whom schema changes are made as, where tablets enforce table ACLs; may be empty
  */
 public record ClusterAddress(
         Endpoint gateway,
         Capabilities capabilities,
         Optional<Endpoint> vtctld,
-        Optional<URI> gatewayHttp,
+        List<URI> gatewayHttp,
         AddressRules tablets,
-        String callerId) {
+        String callerId,
+        Optional<PrometheusAddress> prometheus) {
 
     public static ClusterAddress local(Endpoint gateway) {
         return new ClusterAddress(
-                gateway, Capabilities.ENGINE, Optional.empty(), Optional.empty(), AddressRules.NONE, "");
+                gateway, Capabilities.ENGINE, Optional.empty(), List.of(), AddressRules.NONE, "", Optional.empty());
     }
 
     public static ClusterAddress vitess(Endpoint gateway) {
         return new ClusterAddress(
-                gateway, Capabilities.VITESS, Optional.empty(), Optional.empty(), AddressRules.NONE, "");
+                gateway, Capabilities.VITESS, Optional.empty(), List.of(), AddressRules.NONE, "", Optional.empty());
     }
 
     public static ClusterAddress plainServer(Endpoint server) {
         return new ClusterAddress(
-                server, Capabilities.PLAIN_SERVER, Optional.empty(), Optional.empty(), AddressRules.NONE, "");
+                server,
+                Capabilities.PLAIN_SERVER,
+                Optional.empty(),
+                List.of(),
+                AddressRules.NONE,
+                "",
+                Optional.empty());
     }
 
     /**
@@ -46,10 +56,12 @@ public record ClusterAddress(
                         gateway,
                         Capabilities.VITESS,
                         endpoint(environment, "SHARDSCOPE_VTCTLD", ""),
-                        Optional.ofNullable(environment.get("SHARDSCOPE_VTGATE_HTTP"))
-                                .map(address -> URI.create("http://" + address)),
+                        Stream.ofNullable(environment.get("SHARDSCOPE_VTGATE_HTTP"))
+                                .map(address -> URI.create("http://" + address))
+                                .toList(),
                         AddressRules.NONE,
-                        ""));
+                        "",
+                        Optional.empty()));
     }
 
     private static Optional<Endpoint> endpoint(Map<String, String> environment, String name, String defaultUser) {
@@ -63,18 +75,23 @@ public record ClusterAddress(
     }
 
     public ClusterAddress withVtctld(Endpoint endpoint) {
-        return new ClusterAddress(gateway, capabilities, Optional.of(endpoint), gatewayHttp, tablets, callerId);
+        return new ClusterAddress(
+                gateway, capabilities, Optional.of(endpoint), gatewayHttp, tablets, callerId, prometheus);
     }
 
-    public ClusterAddress withGatewayHttp(URI root) {
-        return new ClusterAddress(gateway, capabilities, vtctld, Optional.of(root), tablets, callerId);
+    public ClusterAddress withGatewayHttp(URI... roots) {
+        return new ClusterAddress(gateway, capabilities, vtctld, List.of(roots), tablets, callerId, prometheus);
     }
 
     public ClusterAddress withTabletRules(AddressRules rules) {
-        return new ClusterAddress(gateway, capabilities, vtctld, gatewayHttp, rules, callerId);
+        return new ClusterAddress(gateway, capabilities, vtctld, gatewayHttp, rules, callerId, prometheus);
     }
 
     public ClusterAddress withCallerId(String principal) {
-        return new ClusterAddress(gateway, capabilities, vtctld, gatewayHttp, tablets, principal);
+        return new ClusterAddress(gateway, capabilities, vtctld, gatewayHttp, tablets, principal, prometheus);
+    }
+
+    public ClusterAddress withPrometheus(PrometheusAddress server) {
+        return new ClusterAddress(gateway, capabilities, vtctld, gatewayHttp, tablets, callerId, Optional.of(server));
     }
 }

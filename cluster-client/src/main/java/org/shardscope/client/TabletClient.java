@@ -42,9 +42,9 @@ public final class TabletClient {
         return TabletVars.parse(vars).orElseThrow(() -> new ClusterException(source + " reports no query counter."));
     }
 
-    public GatewayVars gatewayVars() throws ClusterException, InterruptedException {
-        return GatewayVars.parse(pick("vtgate", http.getFromGateway(VARS, timeout), GatewayVars.KEYS))
-                .orElseThrow(() -> new ClusterException("vtgate reports no query counter."));
+    public GatewayVars vars(ClusterHttp.Site gateway) throws ClusterException, InterruptedException {
+        return GatewayVars.parse(pick(gateway.name(), http.get(gateway, VARS, timeout), GatewayVars.KEYS))
+                .orElseThrow(() -> new ClusterException(gateway.name() + " reports no query counter."));
     }
 
     private static JsonNode pick(String source, HttpReply reply, Set<String> keys) throws ClusterException {

@@ -2,7 +2,6 @@ package org.shardscope.client;
 
 import com.google.common.base.Stopwatch;
 import io.grpc.ChannelCredentials;
-import io.grpc.Grpc;
 import io.grpc.InsecureChannelCredentials;
 import io.grpc.ManagedChannel;
 import io.grpc.Metadata;
@@ -21,6 +20,7 @@ import org.jspecify.annotations.Nullable;
 import org.shardscope.client.net.Address;
 import org.shardscope.client.net.ConnectFailure;
 import org.shardscope.client.net.ConnectStage;
+import org.shardscope.client.net.DialedChannel;
 import org.shardscope.client.net.NetworkPath;
 import org.shardscope.client.net.TlsMaterial;
 import vtctlservice.VtctldGrpc;
@@ -102,22 +102,19 @@ public final class Vtctld {
             throw new ClusterException("The connection is closed.");
         }
         if (channel == null) {
-            Address entrance = route.entrance(endpoint.place());
-            channel = Grpc.newChannelBuilderForAddress(entrance.host(), entrance.port(), protection())
-                    .overrideAuthority(authority(entrance))
+            channel = DialedChannel.builder(route, endpoint.place(), protection())
+                    .overrideAuthority(authority())
                     .maxInboundMessageSize(MAX_MESSAGE_BYTES)
                     .keepAliveTime(KEEPALIVE.toSeconds(), TimeUnit.SECONDS)
                     .keepAliveTimeout(KEEPALIVE.toSeconds(), TimeUnit.SECONDS)
-                    .proxyDetector(_ -> null)
                     .build();
         }
         return channel;
     }
 
-    private String authority(Address entrance) {
-        return endpoint.tls().required()
-                ? new Address(endpoint.serverName(), endpoint.port()).toString()
-                : entrance.toString();
+    /** gRPC takes no name with an underscore, and without TLS nothing reads it. */
+    private String authority() {
+        return new Address(endpoint.tls().required() ? endpoint.serverName() : "localhost", endpoint.port()).toString();
     }
 
     private ChannelCredentials protection() throws ConnectFailure {
@@ -170,7 +167,7 @@ public final class Vtctld {
                     yield new VtctldException(
                             name() + "answered: " + description, e.getStatus().getCode(), e);
                 }
-                ConnectFailure why = route.explain(endpoint.place(), e);
+                ConnectFailure why = ConnectFailure.explaining(endpoint.place(), e);
                 yield failure(e, why.stage(), "cannot be reached. " + why.getMessage());
             }
         };

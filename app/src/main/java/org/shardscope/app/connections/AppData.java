@@ -4,15 +4,18 @@ import static java.util.Objects.requireNonNull;
 
 import java.nio.file.Path;
 import java.util.List;
+import org.shardscope.app.connections.profile.KubernetesSettings;
 import org.shardscope.app.connections.profile.Profile;
+import org.shardscope.client.kubernetes.Kubeconfig;
 import org.shardscope.client.net.KnownHosts;
+import org.shardscope.client.net.SshConfig;
 import org.shardscope.engine.control.ClusterOptions;
 
 /**
  * Where the app keeps its files.
  *
  * @param localCluster the folder of the local cluster that needs no profile
- * @param sshFolder the user's {@code ~/.ssh}, which is only read
+ * @param sshFolder the user's {@code ~/.ssh}, which is only read, as is {@code .kube} beside it
  */
 public record AppData(Path root, Path localCluster, Path sshFolder) {
     /** The user's own. */
@@ -38,6 +41,16 @@ public record AppData(Path root, Path localCluster, Path sshFolder) {
     ConnectionIdentity identity(Profile profile) {
         Path folder = root.resolve("connections").resolve(profile.id());
         return new ConnectionIdentity(profile.id(), profile.name(), profile.production(), folder);
+    }
+
+    SshConfig sshConfig() {
+        return new SshConfig(sshFolder, System.getenv());
+    }
+
+    public Kubeconfig kubeconfig(KubernetesSettings settings) {
+        return settings.kubeconfigFile()
+                .map(file -> new Kubeconfig(List.of(file)))
+                .orElseGet(() -> Kubeconfig.usual(sshFolder.resolveSibling(""), System.getenv()));
     }
 
     KnownHosts knownHosts() {

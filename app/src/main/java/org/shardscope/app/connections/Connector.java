@@ -12,12 +12,15 @@ import org.shardscope.app.connections.profile.LocalProfile;
 import org.shardscope.app.connections.profile.Profile;
 import org.shardscope.app.connections.profile.ProfileStore;
 import org.shardscope.app.connections.profile.RemoteProfile;
+import org.shardscope.app.connections.profile.ServiceSettings;
+import org.shardscope.app.connections.profile.SshSettings;
 import org.shardscope.app.connections.secret.Prompts;
 import org.shardscope.app.connections.secret.Secret;
 import org.shardscope.app.connections.secret.SystemKeychain;
 import org.shardscope.app.connections.secret.TerminalPrompts;
 import org.shardscope.app.connections.secret.Vault;
 import org.shardscope.client.ClusterException;
+import org.shardscope.client.net.NetworkPath;
 
 /** Turns profiles into connections. */
 public record Connector(AppData data, Vault vault, Prompts prompts) {
@@ -37,6 +40,15 @@ public record Connector(AppData data, Vault vault, Prompts prompts) {
                         + (profiles.isEmpty()
                                 ? "none"
                                 : profiles.stream().map(Profile::name).collect(joining(", "))) + ".")));
+    }
+
+    /** A tunnel for addresses that no profile holds, which the caller closes. Blocks. */
+    public NetworkPath tunnel(SshSettings settings) throws ClusterException, InterruptedException {
+        settings.check();
+        RemoteProfile unsaved =
+                new RemoteProfile("tunnel", "the tunnel", false, false, ServiceSettings.NONE, null, settings);
+        return new TunnelOpener(settings, new Credentials(unsaved, vault, prompts, Optional.empty()), data)
+                .open(_ -> {});
     }
 
     public ClusterSource source(Profile profile) {

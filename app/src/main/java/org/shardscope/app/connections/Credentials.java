@@ -38,7 +38,7 @@ record Credentials(RemoteProfile profile, Vault vault, Prompts prompts, Optional
 
     private <T> T use(Secret secret, Attempt<T> attempt, Predicate<ConnectFailure> isRefusal)
             throws ClusterException, InterruptedException {
-        Optional<String> known = draft.map(typed -> typed.get(secret)).or(() -> vault.find(secret, profile.keychain()));
+        Optional<String> known = draft.map(typed -> typed.get(secret)).or(() -> vault.find(secret, mayStore(secret)));
         String refusal = "";
         while (true) {
             String value = known.isPresent() ? known.get() : ask(secret, refusal);
@@ -46,7 +46,7 @@ record Credentials(RemoteProfile profile, Vault vault, Prompts prompts, Optional
                 T result = attempt.with(value);
                 if (known.isEmpty()) {
                     draft.ifPresentOrElse(
-                            typed -> typed.put(secret, value), () -> vault.keep(secret, value, profile.keychain()));
+                            typed -> typed.put(secret, value), () -> vault.keep(secret, value, mayStore(secret)));
                 }
                 return result;
             } catch (ClusterException e) {
@@ -60,8 +60,13 @@ record Credentials(RemoteProfile profile, Vault vault, Prompts prompts, Optional
         }
     }
 
+    /** One that the profile does not list, such as a jump host's, would stay in the keychain after its removal. */
+    private boolean mayStore(Secret secret) {
+        return profile.keychain() && profile.secrets().contains(secret);
+    }
+
     private String ask(Secret secret, String refusal) throws ConnectFailure, InterruptedException {
-        boolean saved = profile.keychain() && vault.hasKeychain();
+        boolean saved = mayStore(secret) && vault.hasKeychain();
         return prompts.ask(new Prompts.Request(profile.name(), secret, refusal, saved))
                 .orElseThrow(() -> new ConnectFailure(
                         ConnectStage.LOGIN, refusal.isEmpty() ? secret.label() + ": none was given." : refusal, null));

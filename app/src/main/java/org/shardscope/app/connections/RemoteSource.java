@@ -2,14 +2,19 @@ package org.shardscope.app.connections;
 
 import static java.util.Objects.requireNonNull;
 
+import java.net.URI;
+import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.EnumMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
 import org.shardscope.app.connections.ClusterConnection.Survey;
+import org.shardscope.app.connections.profile.KubernetesSettings;
+import org.shardscope.app.connections.profile.PrometheusSettings;
 import org.shardscope.app.connections.profile.RemoteProfile;
 import org.shardscope.app.connections.profile.ServiceSettings;
 import org.shardscope.app.connections.profile.SshSettings;
@@ -20,11 +25,17 @@ import org.shardscope.client.ClusterClient;
 import org.shardscope.client.ClusterException;
 import org.shardscope.client.Endpoint;
 import org.shardscope.client.JdbcSession;
+import org.shardscope.client.Prometheus;
+import org.shardscope.client.PrometheusAddress;
+import org.shardscope.client.kubernetes.GatewayLogins;
+import org.shardscope.client.kubernetes.KubeApi;
+import org.shardscope.client.kubernetes.OperatorCluster;
+import org.shardscope.client.kubernetes.PodRoute;
 import org.shardscope.client.net.Address;
 import org.shardscope.client.net.AddressRules;
 import org.shardscope.client.net.ConnectFailure;
+import org.shardscope.client.net.ConnectStage;
 import org.shardscope.client.net.NetworkPath;
-import org.shardscope.client.net.SshTunnel;
 import org.shardscope.client.net.Tls;
 import org.shardscope.client.net.TlsMaterial;
 import org.shardscope.client.sql.SqlSession;
@@ -32,12 +43,15 @@ import vtctldata.Vtctldata.GetKeyspacesRequest;
 
 /** Connects to a Vitess cluster or a plain server step by step. A cluster opens if vtgate or vtctld answers. */
 final class RemoteSource implements ClusterSource {
+    private static final Duration PROMETHEUS_TIMEOUT = Duration.ofSeconds(5);
+
     private final RemoteProfile profile;
     private final Credentials credentials;
     private final AppData data;
     private final Consumer<ConnectStep> steps;
     private final Deque<Runnable> closers = new ArrayDeque<>();
     private NetworkPath route = NetworkPath.DIRECT;
+    private Optional<String> passwordInSecret = Optional.empty();
 
     RemoteSource(Credentials credentials, AppData data, Consumer<ConnectStep> steps) {
         profile = credentials.profile();
@@ -64,18 +78,28 @@ final class RemoteSource implements ClusterSource {
     private ClusterConnection connect(Consumer<String> progress) throws ClusterException, InterruptedException {
         SshSettings ssh = profile.ssh();
         if (ssh != null) {
-            progress.accept("Opening the SSH tunnel");
-            openTunnel(ssh);
+            progress.accept("Opening the tunnel");
+            route = new TunnelOpener(ssh, credentials, data).open(steps);
+            closers.push(route::close);
+        }
+        ServiceSettings sql = profile.sql();
+        if (profile.kubernetes().isPresent()) {
+            progress.accept("Asking Kubernetes for " + profile.place());
+            sql = openKubernetes(profile.kubernetes().get());
         }
         Map<ClusterPart, String> missing = new EnumMap<>(ClusterPart.class);
-        progress.accept("Connecting to " + profile.sql().address());
-        ClusterAddress address = gatewayAddress(missing);
+        progress.accept("Connecting to " + profile.place());
+        ClusterAddress address = gatewayAddress(sql, missing);
         if (profile.vtctld().isPresent()) {
             progress.accept("Connecting to vtctld");
             address = withVtctld(address, profile.vtctld().get(), missing);
         }
         if (missing.containsKey(ClusterPart.SQL) && address.vtctld().isEmpty()) {
             throw new ClusterException(missing.get(ClusterPart.SQL));
+        }
+        if (profile.prometheus().isPresent()) {
+            progress.accept("Connecting to Prometheus");
+            address = withPrometheus(address, profile.prometheus().get());
         }
         ClusterClient client = new ClusterClient(address, route);
         closers.push(client::close);
@@ -84,30 +108,99 @@ final class RemoteSource implements ClusterSource {
         return new ClusterConnection(data.identity(profile), client, survey, Optional.empty());
     }
 
-    private void openTunnel(SshSettings ssh) throws ClusterException, InterruptedException {
-        Credentials.Attempt<SshTunnel> attempt =
-                secret -> SshTunnel.open(ssh.login(secret), data.knownHosts(), credentials.prompts());
+    /** Returns vtgate's settings, with the user that the Secret gives if the profile has none. */
+    private ServiceSettings openKubernetes(KubernetesSettings settings) throws ClusterException, InterruptedException {
+        PodRoute pods;
         try {
-            SshTunnel tunnel = ssh.key().isEmpty()
-                    ? credentials.password(profile.secretOf(ssh), attempt)
-                    : credentials.passphrase(profile.secretOf(ssh), attempt);
-            closers.push(tunnel::close);
-            route = tunnel;
-            steps.accept(
-                    ConnectStep.passed("SSH tunnel", "Logged in as " + ssh.user() + ". The server's key is known."));
+            pods = new PodRoute(
+                    new KubeApi(data.kubeconfig(settings), settings.context()),
+                    OperatorCluster.parse(settings.cluster()));
+            route = pods;
+            closers.push(pods::close);
+            PodRoute.Census found = pods.census();
+            steps.accept(ConnectStep.passed(
+                    "Kubernetes",
+                    "Found %s, %s and %s."
+                            .formatted(
+                                    Words.count(found.gateways(), "vtgate"),
+                                    Words.count(found.vtctlds(), "vtctld"),
+                                    Words.count(found.tablets(), "tablet"))));
         } catch (ClusterException e) {
-            steps.accept(ConnectStep.failed("SSH tunnel", e));
+            steps.accept(new ConnectStep("Kubernetes", ConnectStep.Result.FAILED, Words.reason(e)));
             throw e;
+        }
+        ServiceSettings sql = profile.sql();
+        if (!settings.secretLogin()) {
+            return sql;
+        }
+        try {
+            GatewayLogins logins = pods.logins();
+            if (sql.user().isEmpty() && logins.passwords().size() > 1) {
+                throw new ClusterException("It has the users "
+                        + Words.list(List.copyOf(logins.passwords().keySet())) + ".");
+            }
+            String user = sql.user().isEmpty()
+                    ? logins.passwords().keySet().iterator().next()
+                    : sql.user();
+            passwordInSecret = logins.passwordOf(user);
+            if (passwordInSecret.isEmpty()) {
+                steps.accept(new ConnectStep(
+                        "Secret",
+                        ConnectStep.Result.LEFT_OUT,
+                        logins.secret() + " has no plain password for " + user + "."));
+            }
+            return new ServiceSettings(sql.address(), user, sql.noPassword(), sql.tls());
+        } catch (ClusterException e) {
+            if (sql.user().isEmpty()) {
+                throw new ClusterException(
+                        "Give a user, since none can be taken from the cluster's Secret. " + Words.reason(e), e);
+            }
+            steps.accept(new ConnectStep("Secret", ConnectStep.Result.LEFT_OUT, Words.reason(e)));
+            return sql;
         }
     }
 
-    private ClusterAddress gatewayAddress(Map<ClusterPart, String> missing)
+    /** One that fails is kept, so that gaps are filled once it is back. A login is asked for only if it wants one. */
+    private ClusterAddress withPrometheus(ClusterAddress address, PrometheusSettings settings)
+            throws InterruptedException {
+        AtomicReference<PrometheusAddress> tried = new AtomicReference<>(settings.toAddress(""));
+        try (ClusterClient trial = new ClusterClient(address, route)) {
+            Credentials.Attempt<Integer> attempt = secret -> {
+                PrometheusAddress server = settings.toAddress(secret);
+                tried.set(server);
+                return new Prometheus(trial.http(), server)
+                        .at("vttablet_uptime{" + server.labels() + "}", System.currentTimeMillis(), PROMETHEUS_TIMEOUT)
+                        .size();
+            };
+            int tablets;
+            try {
+                tablets = attempt.with("");
+            } catch (ConnectFailure e) {
+                if (e.stage() != ConnectStage.LOGIN) {
+                    throw e;
+                }
+                tablets = credentials.password(profile.secretOf(settings), attempt);
+            }
+            steps.accept(
+                    tablets > 0
+                            ? ConnectStep.passed("Prometheus", "It scrapes " + Words.count(tablets, "tablet") + ".")
+                            : new ConnectStep(
+                                    "Prometheus",
+                                    ConnectStep.Result.LEFT_OUT,
+                                    "It answers, but has no vttablet_uptime now. Have it scrape the tablets' /metrics."));
+        } catch (ClusterException e) {
+            steps.accept(ConnectStep.failed("Prometheus", e));
+        }
+        return address.withPrometheus(requireNonNull(tried.get()));
+    }
+
+    private ClusterAddress gatewayAddress(ServiceSettings sql, Map<ClusterPart, String> missing)
             throws ClusterException, InterruptedException {
         // The last one tried is kept, so that SQL works as soon as a vtgate that is down comes back.
         AtomicReference<Endpoint> tried =
-                new AtomicReference<>(endpoint(profile.sql(), RemoteProfile.MYSQL_PORT, "", Tls.of(Tls.Mode.VERIFIED)));
+                new AtomicReference<>(endpoint(sql, RemoteProfile.MYSQL_PORT, "", Tls.of(Tls.Mode.VERIFIED)));
         try {
-            logIn(profile.sql(), RemoteProfile.MYSQL_PORT, endpoint -> {
+            logIn(sql, RemoteProfile.MYSQL_PORT, passwordInSecret, endpoint -> {
                 tried.set(endpoint);
                 try (SqlSession session = JdbcSession.open(endpoint, "", route)) {
                     String version = session.query("SELECT VERSION()").column(0).getFirst();
@@ -128,16 +221,17 @@ final class RemoteSource implements ClusterSource {
         if (vitess == null) {
             return ClusterAddress.plainServer(gateway);
         }
-        ClusterAddress address = ClusterAddress.vitess(gateway)
-                .withTabletRules(AddressRules.parse(vitess.tabletRules()))
-                .withCallerId(vitess.callerId());
-        return vitess.gatewayUri().map(address::withGatewayHttp).orElse(address);
+        return ClusterAddress.vitess(gateway)
+                .withTabletRules(
+                        vitess.kubernetes() == null ? AddressRules.parse(vitess.tabletRules()) : AddressRules.BY_ALIAS)
+                .withCallerId(vitess.callerId())
+                .withGatewayHttp(vitess.gatewayUris().toArray(URI[]::new));
     }
 
     private ClusterAddress withVtctld(ClusterAddress address, ServiceSettings service, Map<ClusterPart, String> missing)
             throws InterruptedException {
         try {
-            Endpoint vtctld = logIn(service, RemoteProfile.VTCTLD_PORT, endpoint -> {
+            Endpoint vtctld = logIn(service, RemoteProfile.VTCTLD_PORT, Optional.empty(), endpoint -> {
                 try (ClusterClient trial = new ClusterClient(address.withVtctld(endpoint), route)) {
                     trial.vtctld().call(stub -> stub.getKeyspaces(GetKeyspacesRequest.getDefaultInstance()));
                 }
@@ -156,7 +250,7 @@ final class RemoteSource implements ClusterSource {
     }
 
     /** Returns the endpoint, with its secrets, on which the trial passed. */
-    private Endpoint logIn(ServiceSettings service, int usualPort, Trial trial)
+    private Endpoint logIn(ServiceSettings service, int usualPort, Optional<String> given, Trial trial)
             throws ClusterException, InterruptedException {
         Tls tls = credentials.passphrase(profile.passphrase(service), passphrase -> {
             Tls unlocked = service.tls().toTls(passphrase);
@@ -168,7 +262,9 @@ final class RemoteSource implements ClusterSource {
             trial.run(endpoint);
             return endpoint;
         };
-        return service.needsPassword() ? credentials.password(profile.password(service), attempt) : attempt.with("");
+        return service.needsPassword() && given.isEmpty()
+                ? credentials.password(profile.password(service), attempt)
+                : attempt.with(given.orElse(""));
     }
 
     private static Endpoint endpoint(ServiceSettings service, int usualPort, String password, Tls tls) {

@@ -1,17 +1,25 @@
 package org.shardscope.app.connections;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import java.util.Collections;
 import java.util.EnumMap;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
 import java.util.function.Consumer;
+import java.util.stream.Collectors;
 import org.shardscope.app.connections.ClusterConnection.Survey;
 import org.shardscope.app.connections.ConnectStep.Result;
 import org.shardscope.app.ui.Words;
 import org.shardscope.client.ClusterClient;
 import org.shardscope.client.ClusterException;
+import org.shardscope.client.ClusterHttp;
+import org.shardscope.client.HttpReply;
 import org.shardscope.client.sql.SqlFailure;
 import org.shardscope.client.sql.SqlSession;
+import org.shardscope.client.support.FanOut;
 import org.shardscope.client.topology.Shard;
 import org.shardscope.client.topology.Topology;
 
@@ -121,15 +129,55 @@ public final class Surveyor {
             return;
         }
         try {
-            int status = client.http()
-                    .getFromGateway("/debug/vars", TabletPagesCheck.TIMEOUT)
-                    .status();
-            if (status != 200) {
-                throw new ClusterException("vtgate answered HTTP " + status + " for /debug/vars.");
+            List<ClusterHttp.Site> gateways = client.http().gateways();
+            FanOut<ClusterHttp.Site, Set<Long>> answers = FanOut.askAtOnce(gateways, this::collections);
+            if (Thread.interrupted()) {
+                throw new InterruptedException();
             }
-            steps.accept(ConnectStep.passed(GATEWAY_HTTP, "They answer."));
+            Optional<Throwable> failure = answers.failures().values().stream().findFirst();
+            if (answers.answers().isEmpty()) {
+                throw new ClusterException(Words.reason(failure.orElseThrow()), failure.orElseThrow());
+            }
+            refuseOneUnderTwoNames(answers.answers());
+            steps.accept(ConnectStep.passed(
+                    GATEWAY_HTTP,
+                    gateways.size() == 1
+                            ? "They answer."
+                            : "Asked %d vtgates, and %d answered. %s"
+                                    .formatted(
+                                            gateways.size(),
+                                            answers.answers().size(),
+                                            failure.map(Words::reason).orElse(""))
+                                    .strip()));
         } catch (ClusterException e) {
             lack(ClusterPart.GATEWAY_HTTP, ConnectStep.failed(GATEWAY_HTTP, e));
+        }
+    }
+
+    /** The nanoseconds at which its garbage collections ended. Nothing else on a vtgate's pages is its alone. */
+    private Set<Long> collections(ClusterHttp.Site gateway) throws ClusterException, InterruptedException {
+        HttpReply reply = client.http().get(gateway, "/debug/vars", TabletPagesCheck.TIMEOUT);
+        if (reply.status() != 200) {
+            throw new ClusterException(gateway.name() + " answered HTTP " + reply.status() + " for /debug/vars.");
+        }
+        return reply.json()
+                .at("/memstats/PauseEnd")
+                .valueStream()
+                .map(JsonNode::asLong)
+                .filter(end -> end > 0)
+                .collect(Collectors.toSet());
+    }
+
+    /** Its load would count twice. */
+    private static void refuseOneUnderTwoNames(Map<ClusterHttp.Site, Set<Long>> collections) throws ClusterException {
+        Map<Long, ClusterHttp.Site> seen = new HashMap<>();
+        for (Map.Entry<ClusterHttp.Site, Set<Long>> gateway : collections.entrySet()) {
+            for (long end : gateway.getValue()) {
+                if (seen.put(end, gateway.getKey()) instanceof ClusterHttp.Site other) {
+                    throw new ClusterException(other.name() + " and "
+                            + gateway.getKey().name() + " are the same process. Give each once.");
+                }
+            }
         }
     }
 

@@ -19,6 +19,7 @@ import org.shardscope.app.monitor.series.Reason;
 import org.shardscope.app.monitor.series.Subject;
 import org.shardscope.app.ui.Tone;
 import org.shardscope.app.ui.Words;
+import org.shardscope.client.tablet.StatementKind;
 
 /** One sample's headlines for a subject. Where a whole is unknown, the remark says how much of it is known. */
 record Summary(Sample sample, Subject focus) {
@@ -39,8 +40,9 @@ record Summary(Sample sample, Subject focus) {
         Figure qps = sample.frame().figure(focus, Measure.QPS);
         List<Double> parts = known(tablets().stream().map(TabletState::subject), Measure.QPS);
         if (qps.known()) {
-            String source = parts.isEmpty()
-                    ? "through this vtgate"
+            // Only a total that the vtgates counted is not split by kind.
+            String source = parts.isEmpty() || !sample.frame().has(focus, Measure.qpsOf(StatementKind.SELECT))
+                    ? "through vtgate"
                     : "on " + Words.count(parts.size(), isServer() ? "server" : "tablet");
             return new Headline(Words.number(qps.high(), 0), Tone.NEUTRAL, source);
         }

@@ -34,7 +34,7 @@ final class Bastion implements AutoCloseable {
     }
 
     SshSettings settings() {
-        return new SshSettings("127.0.0.1:" + server.getPort(), "dba", "");
+        return new SshSettings("127.0.0.1:" + server.getPort(), "dba", "", "", false, "");
     }
 
     @Override

@@ -2,20 +2,32 @@ package org.shardscope.app.connections;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
 
+import com.google.common.collect.Sets;
+import java.io.File;
+import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.Socket;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.LinkedBlockingQueue;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.api.io.TempDir;
+import org.shardscope.app.connections.profile.KubernetesSettings;
 import org.shardscope.app.connections.profile.ProfileStore;
 import org.shardscope.app.connections.profile.RemoteProfile;
 import org.shardscope.app.connections.profile.ServiceSettings;
@@ -23,11 +35,13 @@ import org.shardscope.app.connections.profile.SshSettings;
 import org.shardscope.app.connections.profile.TlsSettings;
 import org.shardscope.app.connections.profile.VitessSettings;
 import org.shardscope.app.connections.secret.Prompts.Request;
+import org.shardscope.app.testing.MockKubernetes;
 import org.shardscope.app.testing.SampleCluster;
 import org.shardscope.app.ui.Tasks;
 import org.shardscope.client.ClusterException;
 import org.shardscope.client.Endpoint;
 import org.shardscope.client.net.Tls;
+import org.shardscope.client.sql.SqlSession;
 import org.shardscope.client.topology.Shard;
 import org.shardscope.client.topology.Tablet;
 
@@ -45,12 +59,14 @@ class RemoteSourceTest {
     private Endpoint gateway;
     private Endpoint vtctld;
     private User user;
+    private Path home;
 
     @BeforeEach
     void start(ClusterConnection cluster, @TempDir Path home) throws Exception {
         sample = cluster;
         gateway = cluster.client().gateway();
         vtctld = cluster.client().address().vtctld().orElseThrow();
+        this.home = home;
         user = new User(home);
         deaf.bind(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0));
     }
@@ -70,9 +86,15 @@ class RemoteSourceTest {
     }
 
     private RemoteProfile profile(ServiceSettings control, String rules, SshSettings ssh) {
-        String http = sample.client().address().gatewayHttp().orElseThrow().toString();
+        String http = sample.client().address().gatewayHttp().getFirst().toString();
         return new RemoteProfile(
-                "id", "Orders", true, true, service(gateway), new VitessSettings(control, http, rules, ""), ssh);
+                "id",
+                "Orders",
+                true,
+                true,
+                service(gateway),
+                new VitessSettings(control, http, rules, "", null, null),
+                ssh);
     }
 
     private ClusterConnection open(RemoteProfile profile, String... answers) throws ClusterException {
@@ -98,11 +120,7 @@ class RemoteSourceTest {
                     .contains(
                             gateway.port(),
                             vtctld.port(),
-                            sample.client()
-                                    .address()
-                                    .gatewayHttp()
-                                    .orElseThrow()
-                                    .getPort())
+                            sample.client().address().gatewayHttp().getFirst().getPort())
                     .containsAll(tablets().stream()
                             .map(tablet -> tablet.http().orElseThrow().getPort())
                             .toList());
@@ -179,7 +197,13 @@ class RemoteSourceTest {
     @Test
     void withOnlyVtctldItStillOpens() throws Exception {
         RemoteProfile profile = new RemoteProfile(
-                "id", "Orders", false, false, nowhere(), new VitessSettings(service(vtctld), "", "", ""), null);
+                "id",
+                "Orders",
+                false,
+                false,
+                nowhere(),
+                new VitessSettings(service(vtctld), "", "", "", null, null),
+                null);
         ClusterConnection connection = open(profile, vtctld.password());
         assertThat(connection.missing(ClusterPart.SQL)).get().asString().endsWith("Nothing answers there.");
         assertThat(connection.has(ClusterPart.TABLET_HTTP)).isTrue();
@@ -230,10 +254,168 @@ class RemoteSourceTest {
                         profile(
                                 ServiceSettings.NONE,
                                 "",
-                                new SshSettings(nowhere().address(), "dba", "")),
+                                new SshSettings(nowhere().address(), "dba", "", "", false, "")),
                         "word"))
                 .singleElement()
                 .asString()
                 .startsWith("FAILED SSH tunnel: network: ");
+    }
+
+    private List<String> testThrough(SshSettings tunnel, String... secrets) throws ClusterException {
+        return user.test(
+                profile(service(vtctld), "", tunnel),
+                Stream.concat(Stream.of(secrets), Stream.of(gateway.password(), vtctld.password()))
+                        .toArray(String[]::new));
+    }
+
+    private static SshSettings alias(String name) {
+        return new SshSettings(name, "", "", "", true, "");
+    }
+
+    @Test
+    void theSshFolderLeadsThroughOpenSshWithNoPortOpened() throws Exception {
+        try (OpenSsh ssh = new OpenSsh(home)) {
+            ssh.newKey("held", "", "-t", "rsa", "-b", "2048");
+            ssh.newKey("locked", "phrase");
+            ssh.newKey("signed", "");
+            ssh.newKey("unknown", "");
+            ssh.authorize("held");
+            ssh.authorize("locked");
+            ssh.run(
+                    "ssh-keygen",
+                    "-q",
+                    "-s",
+                    "authority",
+                    "-I",
+                    "test",
+                    "-n",
+                    System.getProperty("user.name"),
+                    "signed.pub");
+            ssh.run("ssh-add", "-q", "held");
+            Files.delete(ssh.folder.resolve("held"));
+            Files.writeString(ssh.folder.resolve("more"), """
+        Host inner
+          ProxyJump outer
+          IdentityFile ~/.ssh/locked
+          IdentitiesOnly yes
+        Host piped
+          ProxyCommand bash -c 'exec 3<>/dev/tcp/%h/%p; cat <&3 & cat >&3'
+          IdentityFile %d/.ssh/signed
+          IdentitiesOnly yes
+        Host stranger
+          IdentityFile ~/.ssh/unknown
+          IdentitiesOnly yes
+        Host circle
+          ProxyJump round
+        Host round
+          ProxyJump circle
+        """);
+            Files.writeString(ssh.folder.resolve("config"), """
+        Include %1$s/more
+        Host *
+          HostName 127.0.0.1
+          Port %2$d
+          IdentityAgent %1$s/agent
+          UserKnownHostsFile %1$s/known_hosts
+        """.formatted(ssh.folder, ssh.port));
+
+            Set<String> before = listeningSockets();
+            ClusterConnection connection = open(
+                    profile(service(vtctld), "", alias("inner")),
+                    "wrong",
+                    "phrase",
+                    gateway.password(),
+                    vtctld.password());
+            assertThat(ClusterPart.values()).allMatch(connection::has);
+            assertThat(listeningSockets()).isSubsetOf(before);
+            assertThat(ssh.log())
+                    .containsPattern("Accepted publickey .* RSA ")
+                    .containsPattern("Accepted publickey .* ED25519 ");
+            assertThat(user.keychain.values()).doesNotContain("phrase");
+
+            assertThat(testThrough(alias("piped"))).allMatch(step -> step.startsWith("PASSED"));
+            assertThat(ssh.log()).contains("ED25519-CERT");
+            assertThat(testThrough(alias("stranger")))
+                    .singleElement()
+                    .asString()
+                    .matches("FAILED SSH tunnel: login: .* took no key of .*");
+            assertThat(testThrough(alias("circle"))).singleElement().asString().endsWith("go round in a circle.");
+
+            String command = "ssh -F %s/config -o BatchMode=yes -o StrictHostKeyChecking=accept-new -W %%h:%%p "
+                    .formatted(ssh.folder);
+            assertThat(testThrough(SshSettings.ofCommand(command + "outer")))
+                    .allMatch(step -> step.startsWith("PASSED"));
+            assertThat(testThrough(SshSettings.ofCommand("echo %p is closed >&2; exit 1")))
+                    .hasSize(2)
+                    .allMatch(step -> step.matches("FAILED .*The tunnel command ended with code 1: \\d+ is closed\\."));
+        }
+    }
+
+    /** This process's, by their inodes. */
+    private static Set<String> listeningSockets() throws IOException {
+        Set<String> listening = new HashSet<>();
+        for (String table : List.of("/proc/self/net/tcp", "/proc/self/net/tcp6")) {
+            if (Files.exists(Path.of(table))) {
+                Files.readAllLines(Path.of(table)).stream()
+                        .map(line -> line.strip().split(" +", 0))
+                        .filter(cells -> cells[3].equals("0A"))
+                        .forEach(cells -> listening.add("socket:[" + cells[9] + "]"));
+            }
+        }
+        Set<String> own = new HashSet<>();
+        for (File descriptor : Objects.requireNonNullElse(new File("/proc/self/fd").listFiles(), new File[0])) {
+            try {
+                own.add(Files.readSymbolicLink(descriptor.toPath()).toString());
+            } catch (IOException _) {
+                // It has been closed meanwhile.
+            }
+        }
+        return Sets.intersection(listening, own);
+    }
+
+    @Test
+    void kubernetesGivesEveryPartAndNamesWhatItRefuses() throws Exception {
+        try (MockKubernetes kubernetes = new MockKubernetes(sample, home)) {
+            RemoteProfile profile = RemoteProfile.onKubernetes("id", "Orders", "", kubernetes.settings());
+            profile = MockKubernetes.withVtctldUser(profile, vtctld.user());
+            Set<String> before = listeningSockets();
+            ClusterConnection connection = open(profile, vtctld.password());
+            assertThat(ClusterPart.values()).allMatch(connection::has);
+            assertThat(listeningSockets()).isSubsetOf(before);
+            assertThat(user.keychain.values()).hasSize(1);
+            try (SqlSession session = connection.client().openSession("shop")) {
+                String large = "x".repeat(300_000);
+                assertThat(session.query("SELECT '" + large + "'").column(0)).containsExactly(large);
+            }
+
+            kubernetes.revokeToken();
+            kubernetes.replaceGateway();
+            await().atMost(Duration.ofMinutes(1)).ignoreExceptions().untilAsserted(connection.client()::identify);
+
+            kubernetes.forbid("/secrets/");
+            assertThatThrownBy(() -> open(RemoteProfile.onKubernetes("id", "Orders", "", kubernetes.settings())))
+                    .hasMessageEndingWith("lacks the permission to get secrets/accounts in the namespace vitess.");
+            kubernetes.forbid("/portforward");
+            assertThat(user.test(profile))
+                    .anyMatch(
+                            step -> step.matches(
+                                    "FAILED vtgate.* lacks the permission to get and create pods/portforward in the namespace vitess."));
+            kubernetes.forbid("/pods");
+            assertThat(user.test(profile))
+                    .containsExactly(
+                            "FAILED Kubernetes: The context 'test' lacks the permission to list pods in the namespace vitess.");
+
+            Map.of(
+                            "gone", "The kubeconfig has no context 'gone'.",
+                            "serverless", "The context 'serverless' names no server by its URL.",
+                            "expired", "The credential plugin sh ended with code 1: log in again")
+                    .forEach((context, message) -> assertThatThrownBy(() -> open(RemoteProfile.onKubernetes(
+                                    "id",
+                                    "Orders",
+                                    "",
+                                    new KubernetesSettings(
+                                            kubernetes.settings().kubeconfig(), context, "vitess/orders", true))))
+                            .hasMessage(message));
+        }
     }
 }

@@ -36,6 +36,7 @@ import org.shardscope.client.ClusterClient;
 import org.shardscope.client.Endpoint;
 import org.shardscope.client.net.KnownHosts;
 import org.shardscope.client.net.NetworkPath;
+import org.shardscope.client.net.SshLogin;
 import org.shardscope.client.net.SshTunnel;
 import org.shardscope.client.net.Tls;
 import org.shardscope.client.net.Tls.Mode;
@@ -123,7 +124,8 @@ class TlsTest {
                 false,
                 false,
                 new ServiceSettings("127.0.0.1:" + database.port(), "dba", false, tls),
-                new VitessSettings(new ServiceSettings("127.0.0.1:" + vtctld.getPort(), "", false, tls), "", "", ""),
+                new VitessSettings(
+                        new ServiceSettings("127.0.0.1:" + vtctld.getPort(), "", false, tls), "", "", "", null, null),
                 ssh);
         return new User(home)
                 .test(profile, answers).stream()
@@ -182,7 +184,8 @@ class TlsTest {
         int port = https.getAddress().getPort();
         try (Bastion bastion = new Bastion();
                 SshTunnel tunnel = SshTunnel.open(
-                        bastion.settings().login(Bastion.PASSWORD),
+                        new SshLogin(bastion.settings().destination().plain(), Optional.empty(), Bastion.PASSWORD),
+                        NetworkPath.DIRECT,
                         new KnownHosts(home.resolve("hosts"), List.of()),
                         (_, _) -> true)) {
             assertThat(status("https://localhost:" + port + "/vtgate/", authority, tunnel))
@@ -201,7 +204,7 @@ class TlsTest {
         try (ClusterClient cluster =
                 new ClusterClient(ClusterAddress.vitess(gateway).withGatewayHttp(URI.create(root)), route)) {
             return cluster.http()
-                    .getFromGateway("/debug/vars", Duration.ofMinutes(1))
+                    .get(cluster.http().gateways().getFirst(), "/debug/vars", Duration.ofMinutes(1))
                     .status();
         }
     }

@@ -156,7 +156,7 @@ class IncidentsOnClusterTest {
         assertThat(cluster.client()
                         .address()
                         .gatewayHttp()
-                        .orElseThrow()
+                        .getFirst()
                         .resolve("/debug/table_locks")
                         .toURL()
                         .openConnection()

@@ -164,13 +164,13 @@ class MonitorScreenTest {
     @Test
     void withOnlyVtgateItChartsItsLoadAndSaysWhatIsMissing(ClusterConnection cluster) throws Exception {
         ClusterAddress address = ClusterAddress.vitess(cluster.client().gateway())
-                .withGatewayHttp(cluster.client().address().gatewayHttp().orElseThrow());
+                .withGatewayHttp(cluster.client().address().gatewayHttp().getFirst());
         ClusterConnection connection = Connections.to(address, folder);
         try (var _ = connection.client();
                 ScreenWindow window = open(connection)) {
-            window.labels().await("#monitor-limits", "Only vtgate is watched.*Missing: load by shard.*");
+            window.labels().await("#monitor-limits", "Only vtgate is watched.*Missing: the throttler's.*");
             window.labels().await("#serving-tablets", "4 of 4");
-            window.labels().await(".tile-remark", "through this vtgate");
+            window.labels().await(".tile-remark", "through vtgate");
             window.labels().await("#worst-lag", "[\\d.]+ s");
             assertThat(window.labels().texts("#throttler-state")).containsExactly("Unknown");
         }

@@ -128,7 +128,7 @@ class ThrottleCommandTest {
             URI served = URI.create(output.readLine().replace("Serving ", ""));
             assertThat(served.getHost()).isEqualTo("127.0.0.1");
             for (URI root :
-                    List.of(served, cluster.client().address().gatewayHttp().orElseThrow())) {
+                    List.of(served, cluster.client().address().gatewayHttp().getFirst())) {
                 WaitForAsyncUtils.waitFor(
                         60, TimeUnit.SECONDS, () -> status(http, root, "keyspace=shop&app=job") == 417);
                 WaitForAsyncUtils.waitFor(60, TimeUnit.SECONDS, () -> status(http, root, "keyspace=shop&app=x") == 200);

@@ -15,8 +15,12 @@ import org.shardscope.client.topology.Tablet;
 public final class AddressRules {
     public static final AddressRules NONE = new AddressRules(List.of());
 
+    /** For a path that finds tablets by their alias. */
+    public static final AddressRules BY_ALIAS = new AddressRules(List.of(new Rule(Pattern.compile(".*"), "")));
+
     private static final Pattern LINE = Pattern.compile("([\\w.:*\\[\\]-]+?)\\s*->\\s*(\\S+)");
 
+    /** An empty {@code to} is the tablet's alias. */
     private record Rule(Pattern from, String to) {}
 
     private final List<Rule> rules;
@@ -57,8 +61,9 @@ public final class AddressRules {
         for (Rule rule : rules) {
             boolean hasPort = published.isPresent() || rule.to().matches(".*:\\d+");
             if (hasPort && names.stream().anyMatch(rule.from().asMatchPredicate())) {
-                return Optional.of(
-                        Address.parse(rule.to(), published.map(Address::port).orElse(0)));
+                return Optional.of(Address.parse(
+                        rule.to().isEmpty() ? tablet.alias() : rule.to(),
+                        published.map(Address::port).orElse(0)));
             }
         }
         return published;

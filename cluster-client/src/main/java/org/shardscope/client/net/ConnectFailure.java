@@ -1,6 +1,10 @@
 package org.shardscope.client.net;
 
+import static org.assertj.core.api.Assertions.within;
+
 import com.google.common.base.Throwables;
+import java.nio.file.Path;
+import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import org.shardscope.client.ClusterException;
@@ -20,6 +24,29 @@ public sealed class ConnectFailure extends ClusterException {
         }
     }
 
+    /** An SSH server took none of the keys that need no secret. */
+    public static final class KeysRefused extends ConnectFailure {
+        private static final long serialVersionUID = 1;
+
+        private final transient List<Path> lockedKeys;
+        private final boolean takesPassword;
+
+        KeysRefused(String message, List<Path> lockedKeys, boolean takesPassword) {
+            super(ConnectStage.LOGIN, message, null);
+            this.lockedKeys = lockedKeys;
+            this.takesPassword = takesPassword;
+        }
+
+        /** Those that were not tried, since they need a passphrase. */
+        public List<Path> lockedKeys() {
+            return lockedKeys;
+        }
+
+        public boolean takesPassword() {
+            return takesPassword;
+        }
+    }
+
     public ConnectFailure(ConnectStage stage, String message, @Nullable Throwable cause) {
         super(message);
         this.stage = stage;
@@ -32,6 +59,11 @@ public sealed class ConnectFailure extends ClusterException {
                 .filter(ConnectFailure.class::isInstance)
                 .map(ConnectFailure.class::cast)
                 .findFirst();
+    }
+
+    /** Why a connection to the address failed, given what its library threw. */
+    public static ConnectFailure explaining(Address address, Throwable failure) {
+        return within(failure).orElseGet(() -> Diagnosis.of(address, failure));
     }
 
     public ConnectStage stage() {

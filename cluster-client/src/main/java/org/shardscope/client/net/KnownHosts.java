@@ -13,6 +13,7 @@ import java.security.PublicKey;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.apache.sshd.client.config.hosts.KnownHostEntry;
 import org.apache.sshd.common.config.keys.KeyUtils;
 import org.apache.sshd.common.config.keys.PublicKeyEntry;
@@ -26,12 +27,16 @@ import org.apache.sshd.common.config.keys.PublicKeyEntryResolver;
  */
 public record KnownHosts(Path own, List<Path> others) {
     private static final System.Logger LOG = System.getLogger(KnownHosts.class.getName());
-    private static final int SSH_PORT = 22;
 
     record Entry(PublicKey key, boolean revoked, Path file) {
         boolean is(PublicKey other) {
             return KeyUtils.compareKeys(key, other);
         }
+    }
+
+    KnownHosts and(List<Path> more) {
+        return new KnownHosts(
+                own, Stream.concat(others.stream(), more.stream()).distinct().toList());
     }
 
     List<Entry> of(Address server) throws ConnectFailure {
@@ -65,7 +70,7 @@ public record KnownHosts(Path own, List<Path> others) {
     }
 
     void add(Address server, PublicKey key) throws ConnectFailure {
-        String host = server.port() == SSH_PORT ? server.host() : "[" + server.host() + "]:" + server.port();
+        String host = server.port() == SshHost.PORT ? server.host() : "[" + server.host() + "]:" + server.port();
         try {
             Files.createDirectories(own.toAbsolutePath().resolveSibling(""));
             boolean lineIsOpen = Files.exists(own) && !PemReader.text(own).matches("(?s)(.*\n)?");

@@ -1,29 +1,23 @@
 package org.shardscope.client.net;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import java.io.ByteArrayInputStream;
 import java.io.IOException;
-import java.nio.file.Path;
-import java.security.GeneralSecurityException;
-import java.security.KeyPair;
+import java.net.Socket;
 import java.security.PublicKey;
 import java.time.Duration;
 import java.util.Comparator;
 import java.util.List;
-import java.util.Optional;
-import java.util.concurrent.atomic.AtomicBoolean;
 import org.apache.sshd.client.SshClient;
+import org.apache.sshd.client.auth.keyboard.UserAuthKeyboardInteractiveFactory;
+import org.apache.sshd.client.auth.password.UserAuthPasswordFactory;
+import org.apache.sshd.client.auth.pubkey.UserAuthPublicKeyFactory;
 import org.apache.sshd.client.config.hosts.HostConfigEntryResolver;
 import org.apache.sshd.client.session.ClientSession;
 import org.apache.sshd.common.NamedFactory;
-import org.apache.sshd.common.NamedResource;
 import org.apache.sshd.common.SshConstants;
 import org.apache.sshd.common.SshException;
 import org.apache.sshd.common.config.keys.KeyUtils;
 import org.apache.sshd.common.keyprovider.KeyIdentityProvider;
 import org.apache.sshd.common.signature.Signature;
-import org.apache.sshd.common.util.security.SecurityUtils;
 import org.apache.sshd.core.CoreModuleProperties;
 import org.jspecify.annotations.Nullable;
 import org.shardscope.client.net.SshTunnel.NewHost;
@@ -34,52 +28,47 @@ final class SshDialer implements AutoCloseable {
 
     private final SshLogin login;
     private final KnownHosts knownHosts;
-    private final Optional<KeyPair> identity;
+    private final SshHost host;
+    private final NetworkPath via;
+    private final SshKeys keys;
     private final SshClient client = SshClient.setUpDefaultClient();
     private final List<NamedFactory<Signature>> signatures;
     private volatile @Nullable PublicKey offered;
+    private volatile boolean takesPassword;
 
-    SshDialer(SshLogin login, KnownHosts knownHosts) throws ConnectFailure {
+    SshDialer(SshLogin login, NetworkPath via, KnownHosts knownHosts) throws ConnectFailure {
         this.login = login;
-        this.knownHosts = knownHosts;
-        identity = login.key().isPresent() ? Optional.of(readKey(login.key().get(), login.secret())) : Optional.empty();
-        // Only the login counts: nothing is taken from ~/.ssh unasked.
+        this.via = via;
+        host = login.host();
+        this.knownHosts = knownHosts.and(host.knownIn());
+        keys = SshKeys.of(login);
+        host.agent()
+                .filter(_ -> triesEveryKey())
+                .ifPresent(agent -> client.setAgentFactory(
+                        SshAgentClient.at(agent, key -> !host.onlyTheseKeys() || keys.names(key))));
+        // Only the login counts: the library takes nothing from ~/.ssh by itself.
         client.setHostConfigEntryResolver(HostConfigEntryResolver.EMPTY);
         client.setKeyIdentityProvider(KeyIdentityProvider.EMPTY_KEYS_PROVIDER);
         CoreModuleProperties.IDLE_TIMEOUT.set(client, Duration.ZERO);
         CoreModuleProperties.HEARTBEAT_INTERVAL.set(client, Duration.ofSeconds(10));
         CoreModuleProperties.HEARTBEAT_NO_REPLY_MAX.set(client, 3);
         CoreModuleProperties.TCP_NODELAY.set(client, true);
-        signatures = client.getSignatureFactories().stream()
-                .filter(signature -> !signature.getName().contains("-cert-"))
-                .toList();
+        signatures = client.getSignatureFactories();
+        // The signatures that a session takes for the server's key would also limit the user's.
+        client.setUserAuthFactories(List.of(
+                new UserAuthPublicKeyFactory(signatures),
+                UserAuthKeyboardInteractiveFactory.INSTANCE,
+                UserAuthPasswordFactory.INSTANCE));
         client.start();
     }
 
-    private static KeyPair readKey(Path file, String passphrase) throws ConnectFailure {
-        byte[] text = PemReader.text(file).getBytes(UTF_8);
-        AtomicBoolean encrypted = new AtomicBoolean();
-        try {
-            Iterable<KeyPair> keys = SecurityUtils.loadKeyPairIdentities(
-                    null, NamedResource.ofName(file.toString()), new ByteArrayInputStream(text), (_, _, _) -> {
-                        encrypted.set(true);
-                        return passphrase;
-                    });
-            if (keys == null || !keys.iterator().hasNext()) {
-                throw new ConnectFailure(
-                        ConnectStage.FILES, file + " holds no private key in OpenSSH's or PEM form.", null);
-            }
-            return keys.iterator().next();
-        } catch (IOException | GeneralSecurityException | RuntimeException e) {
-            throw encrypted.get()
-                    ? PemReader.locked(file, passphrase)
-                    : new ConnectFailure(ConnectStage.FILES, file + " holds a key that cannot be used.", e);
-        }
+    private boolean triesEveryKey() {
+        return login.key().isEmpty() && login.secret().isEmpty();
     }
 
     /** The question is put between two connections, so the user may take as long as they like. */
     ClientSession dial(NewHost question) throws ConnectFailure, InterruptedException {
-        List<KnownHosts.Entry> known = knownHosts.of(login.server());
+        List<KnownHosts.Entry> known = knownHosts.of(host.knownAs());
         try {
             return logIn(known);
         } catch (IOException e) {
@@ -89,19 +78,20 @@ final class SshDialer implements AutoCloseable {
             }
             String fingerprint = KeyUtils.getKeyType(key) + " " + KeyUtils.getFingerPrint(key);
             refuseIfContradicted(known, key, fingerprint);
-            if (!question.trust(login.server(), fingerprint)) {
+            if (!question.trust(host.server(), fingerprint)) {
                 throw new ConnectFailure(
                         ConnectStage.HANDSHAKE, "The SSH server's key is not trusted: " + fingerprint, e);
             }
-            knownHosts.add(login.server(), key);
+            knownHosts.add(host.knownAs(), key);
             return dial((_, _) -> false);
         }
     }
 
-    private ClientSession logIn(List<KnownHosts.Entry> known) throws IOException {
+    private ClientSession logIn(List<KnownHosts.Entry> known) throws IOException, InterruptedException {
         offered = null;
         // A server has keys of several kinds, and must be asked for the kind that it is known by.
         client.setSignatureFactories(signatures.stream()
+                .filter(signature -> !signature.getName().contains("-cert-"))
                 .sorted(Comparator.comparing(signature -> known.stream()
                         .noneMatch(entry -> KeyUtils.getKeyType(entry.key())
                                 .equals(KeyUtils.getCanonicalKeyType(signature.getName())))))
@@ -110,18 +100,29 @@ final class SshDialer implements AutoCloseable {
             offered = key;
             return recognises(known, key);
         });
-        ClientSession session = client.connect(
-                        login.user(), login.server().host(), login.server().port())
-                .verify(TIMEOUT)
-                .getSession();
+        Socket socket;
         try {
-            identity.ifPresentOrElse(session::addPublicKeyIdentity, () -> session.addPasswordIdentity(login.secret()));
+            socket = via.dial(host.server());
+        } catch (ConnectFailure e) {
+            throw new IOException(e);
+        }
+        ClientSession session = SshTransport.start(client, socket, this::identify);
+        try {
             session.auth().verify(TIMEOUT);
             return session;
         } catch (IOException | RuntimeException e) {
             session.close(true);
             throw e;
         }
+    }
+
+    private void identify(ClientSession session) {
+        session.setUsername(host.user());
+        keys.usable().forEach(session::addPublicKeyIdentity);
+        session.setPasswordIdentityProvider(_ -> {
+            takesPassword = true;
+            return login.key().isPresent() || login.secret().isEmpty() ? List.of() : List.of(login.secret());
+        });
     }
 
     private static boolean recognises(List<KnownHosts.Entry> known, PublicKey key) {
@@ -154,14 +155,22 @@ final class SshDialer implements AutoCloseable {
         if (recognised
                 && e instanceof SshException refusal
                 && refusal.getDisconnectCode() == SshConstants.SSH2_DISCONNECT_NO_MORE_AUTH_METHODS_AVAILABLE) {
-            String secret = identity.isPresent() ? "key" : "password";
-            return new ConnectFailure(
-                    ConnectStage.LOGIN, "The SSH server refused the " + secret + " of " + login.user() + ".", e);
+
+            return triesEveryKey()
+                    ? new ConnectFailure.KeysRefused(
+                            "The SSH server %s took no key of %s.".formatted(host.server(), host.user()),
+                            keys.locked(),
+                            takesPassword)
+                    : new ConnectFailure(
+                            ConnectStage.LOGIN,
+                            "The SSH server refused the %s of %s."
+                                    .formatted(login.key().isPresent() ? "key" : "password", host.user()),
+                            e);
         }
         return new ConnectFailure(
                 ConnectStage.REACH,
-                "Cannot connect to the SSH server " + login.server() + ". "
-                        + Diagnosis.of(login.server(), e).getMessage(),
+                "Cannot connect to the SSH server " + host.server() + ". "
+                        + ConnectFailure.explaining(host.server(), e).getMessage(),
                 e);
     }
 

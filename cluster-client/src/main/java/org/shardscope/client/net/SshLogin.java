@@ -4,13 +4,14 @@ import java.nio.file.Path;
 import java.util.Optional;
 
 /**
- * An account on an SSH server.
+ * One try at logging in.
  *
+ * @param key the only key to use; with none and no secret, the host's own keys and its agent are tried
  * @param secret the key's passphrase, or with no key the account's password
  */
-public record SshLogin(Address server, String user, Optional<Path> key, String secret) {
+public record SshLogin(SshHost host, Optional<Path> key, String secret) {
     @Override
     public String toString() {
-        return user + "@" + server;
+        return host.toString();
     }
 }

@@ -14,6 +14,8 @@ import javax.net.ssl.KeyManager;
 import javax.net.ssl.KeyManagerFactory;
 import javax.net.ssl.SSLContext;
 import javax.net.ssl.SSLEngine;
+import javax.net.ssl.SSLParameters;
+import javax.net.ssl.SSLSocket;
 import javax.net.ssl.TrustManager;
 import javax.net.ssl.TrustManagerFactory;
 import javax.net.ssl.X509ExtendedTrustManager;
@@ -39,6 +41,16 @@ public record TlsMaterial(List<KeyManager> keys, List<TrustManager> trust) {
         } catch (GeneralSecurityException e) {
             throw new IllegalStateException("Every JDK has TLS", e);
         }
+    }
+
+    /** Does a client's handshake, in which a verified server must have this name. */
+    public SSLSocket secure(Socket plain, String serverName, int port) throws IOException {
+        SSLSocket secured = (SSLSocket) context().getSocketFactory().createSocket(plain, serverName, port, true);
+        SSLParameters parameters = secured.getSSLParameters();
+        parameters.setEndpointIdentificationAlgorithm("HTTPS");
+        secured.setSSLParameters(parameters);
+        secured.startHandshake();
+        return secured;
     }
 
     private static List<KeyManager> keys(Tls tls) throws ConnectFailure, GeneralSecurityException, IOException {

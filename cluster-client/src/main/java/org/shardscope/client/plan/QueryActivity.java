@@ -29,12 +29,22 @@ public final class QueryActivity {
         this.http = http;
     }
 
-    /** The statements in the gateway's plan cache, the most time first. A cluster's other gateways count their own. */
+    /** The statements in the plan caches of all gateways, summed, the most time first. A sum that lacks one is refused. */
     public List<QueryStatistic> recent() throws ClusterException, InterruptedException {
-        return QueryStatistic.listOf(
-                        requireOk(http.getFromGateway("/debug/query_plans", STATISTICS_TIMEOUT), "The gateway")
-                                .json())
-                .stream()
+        List<ClusterHttp.Site> gateways = http.gateways();
+        FanOut<ClusterHttp.Site, List<QueryStatistic>> pages = FanOut.ask(
+                gateways,
+                gateway -> QueryStatistic.listOf(requireOk(
+                                http.get(gateway, "/debug/query_plans", STATISTICS_TIMEOUT),
+                                gateways.size() == 1 ? "The gateway" : gateway.name())
+                        .json()));
+        if (Thread.interrupted()) {
+            throw new InterruptedException();
+        }
+        for (Throwable failure : pages.failures().values()) {
+            throw new ClusterException(String.valueOf(failure.getMessage()), failure);
+        }
+        return QueryStatistic.sum(pages.answers().values()).stream()
                 .sorted(Comparator.comparing(QueryStatistic::time).reversed())
                 .toList();
     }

@@ -2,7 +2,10 @@ package org.shardscope.client.plan;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import java.time.Duration;
+import java.util.Collection;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 
 /**
@@ -29,6 +32,26 @@ public record QueryStatistic(
                 .filter(plan -> plan.path("ExecCount").asLong() > 0)
                 .map(QueryStatistic::of)
                 .toList();
+    }
+
+    /** One for each statement and plan, over several gateways. */
+    static Collection<QueryStatistic> sum(Collection<List<QueryStatistic>> gateways) {
+        Map<List<Object>, QueryStatistic> sums = new LinkedHashMap<>();
+        gateways.forEach(all ->
+                all.forEach(each -> sums.merge(List.of(each.sql, each.tables, each.plan), each, QueryStatistic::plus)));
+        return sums.values();
+    }
+
+    private QueryStatistic plus(QueryStatistic other) {
+        return new QueryStatistic(
+                sql,
+                plan,
+                executions + other.executions,
+                time.plus(other.time),
+                shardQueries + other.shardQueries,
+                rows + other.rows,
+                errors + other.errors,
+                tables);
     }
 
     private static QueryStatistic of(JsonNode json) {

@@ -40,7 +40,12 @@ public final class ServerPlans {
 
     /** Runs the statement, even a write, and gives its plan with what each step did. */
     public static PlanDocument analyze(SqlSession session, String sql) throws ClusterException {
-        return ServerIdentity.of(session).isMariaDb()
+        ServerIdentity server = ServerIdentity.of(session);
+        if (server.isMySqlBefore(8, 0, 18)) {
+            throw new ClusterException("Measuring a plan needs MySQL 8.0.18 or later, and this is " + server.number()
+                    + ". The statement was not run.");
+        }
+        return server.isMariaDb()
                 ? parse(cell(session, "ANALYZE FORMAT=JSON " + sql))
                 : IteratorTree.parse(cell(session, "EXPLAIN ANALYZE FORMAT=TREE " + sql));
     }

@@ -1,5 +1,6 @@
 package org.shardscope.client.sql;
 
+import java.util.Arrays;
 import java.util.List;
 import java.util.OptionalInt;
 import java.util.regex.Matcher;
@@ -34,6 +35,14 @@ public record ServerIdentity(String version, String comment) {
 
     public boolean isMariaDb() {
         return version.contains("MariaDB");
+    }
+
+    public boolean isMySqlBefore(int... release) {
+        int[] parts = Arrays.stream(number().split("\\.", 0))
+                .filter(part -> part.matches("\\d{1,9}"))
+                .mapToInt(Integer::parseInt)
+                .toArray();
+        return !isMariaDb() && parts.length > 0 && Arrays.compare(parts, release) < 0;
     }
 
     /** Such as {@code 10.11.6}. */

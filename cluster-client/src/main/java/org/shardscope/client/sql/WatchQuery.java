@@ -65,6 +65,17 @@ public enum WatchQuery {
             `count` FROM information_schema.innodb_metrics \
             WHERE name IN ('trx_rseg_history_len', 'lock_deadlocks') AND status = 'enabled' LIMIT 2""")),
     INNODB_STATUS("SHOW ENGINE INNODB STATUS"),
+    /** The statements of this account, which on a tablet is the one that clients share; then everyone's kills and DDL. */
+    STATEMENT_COUNTS(select("SUBSTRING(event_name, 15)", """
+            count_star, sum_timer_wait DIV 1000, sum_errors \
+            FROM performance_schema.events_statements_summary_by_user_by_event_name \
+            WHERE user = SUBSTRING_INDEX(CURRENT_USER(), '@', 1) \
+            AND event_name REGEXP '^statement/sql/(select|insert.*|replace.*|update.*|delete.*|begin|commit|rollback)$' \
+            UNION ALL SELECT CONCAT('Com_', SUBSTRING(event_name, 15)), count_star, 0, 0 \
+            FROM performance_schema.events_statements_summary_global_by_event_name \
+            WHERE event_name REGEXP '^statement/sql/(kill|(alter|create|drop|rename)_(table|index|view))$' \
+            UNION ALL SELECT 'Uptime', CAST(variable_value AS UNSIGNED), CAST(UNIX_TIMESTAMP(NOW(6)) * 1000000 AS UNSIGNED), \
+            @@global.server_id FROM performance_schema.global_status WHERE variable_name = 'Uptime' LIMIT 100""")),
     REPLICAS("SHOW REPLICAS"),
     CLASSIC_REPLICAS("SHOW SLAVE HOSTS"),
     REPLICA_CLIENTS(

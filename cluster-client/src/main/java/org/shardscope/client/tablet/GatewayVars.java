@@ -28,6 +28,20 @@ public record GatewayVars(Map<String, Timing> timings, Map<String, Long> errors,
         return Optional.of(new GatewayVars(timings, errors, DebugVars.counter(vars.path("Uptime"))));
     }
 
+    /** Of one keyspace, or of all statements if it is empty. */
+    public Timing timing(String keyspace) {
+        return keyspace.isEmpty()
+                ? timings.values().stream().reduce(Timing.NONE, Timing::plus)
+                : timings.getOrDefault(keyspace, Timing.NONE);
+    }
+
+    /** As {@link #timing}. */
+    public long errorsOf(String keyspace) {
+        return keyspace.isEmpty()
+                ? errors.values().stream().mapToLong(Long::longValue).sum()
+                : errors.getOrDefault(keyspace, 0L);
+    }
+
     /** A label is {@code Operation.Keyspace.TabletType}, and for errors {@code .Code}. */
     private static String keyspace(String label) {
         String[] parts = label.split("\\.", -1);

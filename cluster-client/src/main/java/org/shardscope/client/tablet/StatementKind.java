@@ -26,7 +26,7 @@ public enum StatementKind {
             "SET_ROLLBACK",
             "RESOLVE");
 
-    static StatementKind ofPlan(String plan) {
+    public static StatementKind ofPlan(String plan) {
         return switch (plan) {
             case "Insert", "InsertMessage" -> INSERT;
             case "Update", "UpdateLimit" -> UPDATE;

@@ -19,7 +19,7 @@ public enum TabletType {
         return named(type.name());
     }
 
-    static TabletType named(String name) {
+    public static TabletType named(String name) {
         return Enums.getIfPresent(TabletType.class, name).or(UNKNOWN);
     }
 }

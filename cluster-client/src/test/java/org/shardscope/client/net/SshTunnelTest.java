@@ -3,18 +3,19 @@ package org.shardscope.client.net;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
 
 import java.io.IOException;
 import java.io.OutputStream;
 import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.net.Socket;
+import java.net.SocketTimeoutException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.GeneralSecurityException;
 import java.security.KeyPair;
 import java.time.Duration;
-import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 import java.util.Random;
@@ -85,11 +86,11 @@ class SshTunnelTest {
     }
 
     private SshLogin login(Optional<Path> key, String secret) {
-        return new SshLogin(new Address("127.0.0.1", server.getPort()), "dba", key, secret);
+        return new SshLogin(SshHost.plain(new Address("127.0.0.1", server.getPort()), "dba"), key, secret);
     }
 
     private SshTunnel open(NewHost question) throws Exception {
-        return SshTunnel.open(login(Optional.empty(), "sesame"), knownHosts, question);
+        return SshTunnel.open(login(Optional.empty(), "sesame"), NetworkPath.DIRECT, knownHosts, question);
     }
 
     private void know(String marker, KeyPair key) throws IOException {
@@ -103,8 +104,8 @@ class SshTunnelTest {
         return new Address("127.0.0.1", echo.getLocalPort());
     }
 
-    private static byte[] echoed(Address entrance, byte[] sent) throws IOException {
-        try (Socket socket = new Socket(entrance.host(), entrance.port())) {
+    private byte[] echoed(NetworkPath path, byte[] sent) throws Exception {
+        try (Socket socket = path.dial(service())) {
             socket.setSoTimeout(60_000);
             OutputStream out = socket.getOutputStream();
             Thread.ofVirtual().start(() -> {
@@ -118,12 +119,8 @@ class SshTunnelTest {
         }
     }
 
-    private static boolean echoes(Address entrance) {
-        try {
-            return echoed(entrance, "ping".getBytes(UTF_8)).length > 0;
-        } catch (IOException _) {
-            return false;
-        }
+    private boolean echoes(NetworkPath path) throws Exception {
+        return echoed(path, "ping".getBytes(UTF_8)).length > 0;
     }
 
     @Test
@@ -134,7 +131,7 @@ class SshTunnelTest {
         byte[] sent = new byte[5 << 20];
         new Random(1).nextBytes(sent);
         try (SshTunnel tunnel = open(NOT_ASKED)) {
-            assertThat(echoed(tunnel.entrance(service()), sent)).isEqualTo(sent);
+            assertThat(echoed(tunnel, sent)).isEqualTo(sent);
         }
     }
 
@@ -167,12 +164,15 @@ class SshTunnelTest {
         try (OutputStream out = Files.newOutputStream(file)) {
             OpenSSHKeyPairResourceWriter.INSTANCE.writePrivateKey(userKey, "", encryption, out);
         }
-        assertThatThrownBy(() -> SshTunnel.open(login(Optional.of(file), ""), knownHosts, NOT_ASKED))
+        assertThatThrownBy(
+                        () -> SshTunnel.open(login(Optional.of(file), ""), NetworkPath.DIRECT, knownHosts, NOT_ASKED))
                 .isInstanceOf(ConnectFailure.LockedKey.class);
-        assertThatThrownBy(() -> SshTunnel.open(login(Optional.empty(), "wrong"), knownHosts, NOT_ASKED))
+        assertThatThrownBy(() ->
+                        SshTunnel.open(login(Optional.empty(), "wrong"), NetworkPath.DIRECT, knownHosts, NOT_ASKED))
                 .hasMessage("The SSH server refused the password of dba.");
-        try (SshTunnel tunnel = SshTunnel.open(login(Optional.of(file), "phrase"), knownHosts, NOT_ASKED)) {
-            assertThat(echoes(tunnel.entrance(service()))).isTrue();
+        try (SshTunnel tunnel =
+                SshTunnel.open(login(Optional.of(file), "phrase"), NetworkPath.DIRECT, knownHosts, NOT_ASKED)) {
+            assertThat(echoes(tunnel)).isTrue();
         }
     }
 
@@ -180,18 +180,54 @@ class SshTunnelTest {
     void explainsARefusedForwardAndOutlivesItsSession() throws Exception {
         know("", hostKey);
         try (SshTunnel tunnel = open(NOT_ASKED)) {
-            Address entrance = tunnel.entrance(service());
+
             server.setForwardingFilter(RejectAllForwardingFilter.INSTANCE);
-            assertThat(echoes(entrance)).isFalse();
-            assertThat(tunnel.explain(service(), new IOException())).hasMessageContaining("does not allow forwarding");
+            assertThatThrownBy(() -> echoes(tunnel)).hasMessageContaining("does not allow forwarding");
 
             server.setForwardingFilter(AcceptAllForwardingFilter.INSTANCE);
             server.getActiveSessions().forEach(session -> session.close(true));
-            Instant limit = Instant.now().plus(Duration.ofMinutes(1));
-            while (passwordsSeen.size() < 2 || !echoes(entrance)) {
-                var _ = echoes(entrance);
-                assertThat(Instant.now()).isBefore(limit);
+            await().atMost(Duration.ofMinutes(1))
+                    .ignoreExceptions()
+                    .until(() -> echoes(tunnel) && passwordsSeen.size() >= 2);
+        }
+    }
+
+    @Test
+    void goesThroughAnotherTunnelAndTimesOutLikeASocket() throws Exception {
+        know("", hostKey);
+        byte[] sent = new byte[3 << 20];
+        new Random(2).nextBytes(sent);
+        try (SshTunnel jump = open(NOT_ASKED);
+                SshTunnel tunnel = SshTunnel.open(login(Optional.empty(), "sesame"), jump, knownHosts, NOT_ASKED)) {
+            assertThat(echoed(tunnel, sent)).isEqualTo(sent);
+            try (Socket silent = tunnel.dial(service())) {
+                silent.setSoTimeout(20);
+                assertThatThrownBy(silent.getInputStream()::read).isInstanceOf(SocketTimeoutException.class);
+                silent.setSoTimeout(60_000);
+                silent.getOutputStream().write(7);
+                assertThat(silent.getInputStream().read()).isEqualTo(7);
             }
+        }
+    }
+
+    @Test
+    void aCommandCarriesTheBytesEndsWithItsSocketAndSaysWhyItFailed() throws Exception {
+        String marker = "relay-" + echo.getLocalPort();
+        try (NetworkPath command = new CommandTunnel("bash -c 'exec 3<>/dev/tcp/%h/%p; cat <&3 & cat >&3' " + marker)) {
+            byte[] sent = new byte[1 << 20];
+            new Random(3).nextBytes(sent);
+            assertThat(echoed(command, sent)).isEqualTo(sent);
+            await().atMost(Duration.ofMinutes(1))
+                    .until(() -> ProcessHandle.current()
+                            .descendants()
+                            .noneMatch(child ->
+                                    child.info().commandLine().orElse("").contains(marker)));
+            assertThatThrownBy(() -> command.dial(new Address("a;b", 1))).hasMessage("'a;b' is not a host's name.");
+        }
+        try (NetworkPath command = new CommandTunnel("echo no session for %h, 100%% >&2; exit 3")) {
+            assertThatThrownBy(() -> echoes(command))
+                    .rootCause()
+                    .hasMessage("The tunnel command ended with code 3: no session for 127.0.0.1, 100%");
         }
     }
 }

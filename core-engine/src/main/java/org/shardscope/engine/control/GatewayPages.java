@@ -7,6 +7,7 @@ import org.shardscope.engine.gateway.Gateway;
 import org.shardscope.engine.service.Account;
 import org.shardscope.engine.service.Build;
 import org.shardscope.engine.service.KeyspaceCheckPage;
+import org.shardscope.engine.service.MetricsPage;
 import org.shardscope.engine.service.StatusServer.Page;
 import org.shardscope.engine.service.StatusServer.Request;
 
@@ -17,6 +18,7 @@ final class GatewayPages {
     static Map<String, Function<Request, Page>> of(Gateway gateway, Account account) {
         return Map.ofEntries(
                 Map.entry("/debug/vars", _ -> Page.ok(variables(gateway))),
+                Map.entry("/metrics", _ -> MetricsPage.of("vtgate", variables(gateway))),
                 Map.entry("/debug/health", _ -> Page.ok("ok")),
                 Map.entry(
                         "/debug/table_locks",

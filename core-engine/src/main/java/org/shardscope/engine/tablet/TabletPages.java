@@ -7,6 +7,7 @@ import java.util.function.Function;
 import org.shardscope.engine.catalog.vindex.KeyRange;
 import org.shardscope.engine.service.Account;
 import org.shardscope.engine.service.Build;
+import org.shardscope.engine.service.MetricsPage;
 import org.shardscope.engine.service.StatusServer.Page;
 import org.shardscope.engine.service.StatusServer.Request;
 import org.shardscope.engine.tablet.query.LiveQueryPages;
@@ -25,6 +26,7 @@ final class TabletPages {
         Map<String, Function<Request, Page>> pages = new TreeMap<>(ThrottlerPages.of(tablet, operator));
         pages.putAll(LiveQueryPages.of(tablet.queryService(), operator));
         pages.put("/debug/vars", _ -> Page.ok(own.variables()));
+        pages.put("/metrics", _ -> MetricsPage.of("vttablet", own.variables()));
         pages.put("/debug/health", _ -> own.health("ok"));
         pages.put("/healthz", _ -> own.health("ok\n"));
         return pages;
@@ -44,6 +46,16 @@ final class TabletPages {
         body.put("TabletKeyRangeEnd", HexFormat.of().formatHex(range.end()));
         body.put("TabletType", spec.type().lowerCase());
         body.put("TabletStateName", tablet.isServing() ? "SERVING" : "NOT_SERVING");
+        body.put(
+                "TabletServerState",
+                Map.of(
+                        String.join(
+                                ".",
+                                tablet.isServing() ? "SERVING" : "NOT_SERVING",
+                                spec.type().name(),
+                                spec.shard().keyspace(),
+                                spec.shard().name()),
+                        1));
         body.put("HeartbeatWrites", tablet.heartbeat().writes());
         body.put("HeartbeatWriteErrors", tablet.heartbeat().errors());
         // A lag that is not known is left out.

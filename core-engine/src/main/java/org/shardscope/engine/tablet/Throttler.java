@@ -10,6 +10,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.shardscope.client.throttler.AppRule;
 import org.shardscope.client.throttler.AppRules;
 import org.shardscope.client.throttler.CheckResult;
@@ -78,6 +79,7 @@ public final class Throttler {
     private final Function<Metric, MetricReading> own;
     private final Function<Metric, MetricReading> worstInShard;
     private final Map<String, Instant> lastHealthy = new ConcurrentHashMap<>();
+    private final Map<String, Long> counts = new ConcurrentHashMap<>(Map.of("any/total", 0L, "any/error", 0L));
     private final LinkedHashMap<String, RecentCheck> recentApps = new LinkedHashMap<>();
 
     Throttler(
@@ -106,6 +108,7 @@ public final class Throttler {
                 ThreadLocalRandom.current().nextDouble(),
                 measure(config, app, scope, given ? metrics : config.metricsFor(app)));
         remember(app, result.decisive().code());
+        count(app, result);
         return result;
     }
 
@@ -118,6 +121,25 @@ public final class Throttler {
         // The check is for the list of recent apps.
         var _ = check(app);
         return new ShardAnswer(shard, rulesOf(config), measure(config, app, Optional.empty(), config.metricsFor(app)));
+    }
+
+    private void count(String app, CheckResult result) {
+        Stream<String> own =
+                app.equals(ThrottlerConfig.INTERNAL_APP) || result.verdicts().isEmpty()
+                        ? Stream.empty()
+                        : Stream.of(result.decisive().scope().label() + "/"
+                                + result.decisive().metric());
+        Stream.concat(Stream.of("any"), own).forEach(name -> {
+            counts.merge(name + "/total", 1L, Long::sum);
+            if (result.decisive().code() != CheckResult.Code.OK) {
+                counts.merge(name + "/error", 1L, Long::sum);
+            }
+        });
+    }
+
+    /** Checks and refusals since the start, by names such as {@code shard/lag/error} and {@code any/total}. */
+    Map<String, Long> counts() {
+        return Map.copyOf(counts);
     }
 
     public Status status() {
@@ -134,7 +156,8 @@ public final class Throttler {
 
     /** Notes which metrics are healthy now, for the times when nobody asks. */
     public void observe() {
-        observe(configs.get());
+        // Vitess counts its own look as a check.
+        counts.merge("any/total", observe(configs.get()).isEmpty() ? 0L : 1L, Long::sum);
     }
 
     private Map<String, MetricReading> observe(ThrottlerConfig config) {

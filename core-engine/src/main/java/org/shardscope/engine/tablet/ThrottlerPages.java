@@ -48,13 +48,20 @@ final class ThrottlerPages {
         Map<String, Object> variables = new TreeMap<>();
         throttler.status().readings().forEach((key, reading) -> {
             if (reading instanceof MetricReading.Measured(double value)) {
-                String name = Arrays.stream((key.contains("/") ? key : key + "/" + Metric.DEFAULT).split("[/_]", 0))
-                        .map(word -> word.substring(0, 1).toUpperCase(Locale.ROOT) + word.substring(1))
-                        .collect(Collectors.joining());
-                variables.put("ThrottlerAggregated" + name, value);
+                variables.put(
+                        "ThrottlerAggregated" + capitalised(key.contains("/") ? key : key + "/" + Metric.DEFAULT),
+                        value);
             }
         });
+        throttler.counts().forEach((key, count) -> variables.put("ThrottlerCheck" + capitalised(key), count));
         return variables;
+    }
+
+    private static String capitalised(String key) {
+        return Arrays.stream(key.split("[/_]", 0))
+                .filter(word -> !word.isEmpty())
+                .map(word -> word.substring(0, 1).toUpperCase(Locale.ROOT) + word.substring(1))
+                .collect(Collectors.joining());
     }
 
     private Page check(Scope scope, Request request) {

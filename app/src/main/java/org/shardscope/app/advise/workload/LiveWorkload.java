@@ -41,9 +41,10 @@ public final class LiveWorkload {
             if (!session.query("SELECT @@performance_schema").column(0).contains("1")) {
                 throw new ClusterException("The server runs with performance_schema off, so it has no digests.");
             }
-            Dialect dialect = Dialect.ofVersion(ServerIdentity.of(session).version());
+            ServerIdentity server = ServerIdentity.of(session);
+            Dialect dialect = Dialect.ofVersion(server.version());
             SqlResult.Rows digests = session.query("SELECT COUNT_STAR, DIGEST_TEXT, "
-                    + (dialect.isMariaDb() ? "NULL" : "QUERY_SAMPLE_TEXT")
+                    + (dialect.isMariaDb() || server.isMySqlBefore(8, 0, 3) ? "NULL" : "QUERY_SAMPLE_TEXT")
                     + " FROM performance_schema.events_statements_summary_by_digest"
                     + " WHERE COUNT_STAR > 0 AND (SCHEMA_NAME = DATABASE() OR DIGEST IS NULL)");
             for (List<@Nullable String> row : digests.rows()) {

@@ -4,6 +4,7 @@ package org.shardscope.app.connections.profile;
 public enum ProfileType {
     LOCAL("Local cluster"),
     VITESS("Vitess"),
+    KUBERNETES("Vitess on Kubernetes"),
     PLAIN("MySQL or MariaDB");
 
     private final String label;

@@ -7,8 +7,10 @@ import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import org.shardscope.app.connections.secret.Secret;
+import org.shardscope.client.kubernetes.PodRoute;
 import org.shardscope.client.net.Address;
 import org.shardscope.client.net.AddressRules;
+import org.shardscope.client.net.Tls;
 
 /**
  * A Vitess cluster or a plain server.
@@ -33,9 +35,44 @@ public record RemoteProfile(
         sql = requireNonNullElse(sql, ServiceSettings.NONE);
     }
 
+    /** The API's own TLS protects a forward, and the operator sets up no other unless it is asked to. */
+    public static RemoteProfile onKubernetes(String id, String name, String user, KubernetesSettings kubernetes) {
+        return new RemoteProfile(
+                id,
+                name,
+                false,
+                true,
+                new ServiceSettings(PodRoute.SQL.toString(), user, false, TlsSettings.of(Tls.Mode.IF_OFFERED)),
+                new VitessSettings(
+                        new ServiceSettings(PodRoute.VTCTLD.toString(), "", false, TlsSettings.of(Tls.Mode.OFF)),
+                        PodRoute.GATEWAY_HTTP.toString(),
+                        "",
+                        "",
+                        null,
+                        kubernetes),
+                null);
+    }
+
     @Override
     public ProfileType kind() {
-        return vitess == null ? ProfileType.PLAIN : ProfileType.VITESS;
+        return vitess == null
+                ? ProfileType.PLAIN
+                : kubernetes().isPresent() ? ProfileType.KUBERNETES : ProfileType.VITESS;
+    }
+
+    public Optional<KubernetesSettings> kubernetes() {
+        return Optional.ofNullable(vitess).map(VitessSettings::kubernetes);
+    }
+
+    public Optional<PrometheusSettings> prometheus() {
+        return Optional.ofNullable(vitess).map(VitessSettings::prometheus);
+    }
+
+    /** Where it is, in a few words. */
+    public String place() {
+        return kubernetes()
+                .map(settings -> settings.cluster() + " in " + settings.context())
+                .orElse(sql.address());
     }
 
     public Optional<ServiceSettings> vtctld() {
@@ -51,7 +88,10 @@ public record RemoteProfile(
 
     /** Named by its address, so that it is not sent to another when the profile is edited. */
     public Secret password(ServiceSettings service) {
-        return new Secret(id, "Password of " + service.user() + " at " + service.address());
+        return new Secret(
+                id,
+                "Password of " + service.user() + " at " + service.address()
+                        + kubernetes().map(_ -> " of " + place()).orElse(""));
     }
 
     public Secret passphrase(ServiceSettings service) {
@@ -63,8 +103,16 @@ public record RemoteProfile(
         return new Secret(
                 id,
                 tunnel.key().isEmpty()
-                        ? "SSH password of " + tunnel.user() + " at " + tunnel.address()
+                        ? "SSH password" + (tunnel.user().isEmpty() ? "" : " of " + tunnel.user()) + " at "
+                                + tunnel.address()
                         : "Passphrase of " + tunnel.key());
+    }
+
+    public Secret secretOf(PrometheusSettings server) {
+        return new Secret(
+                id,
+                (server.user().isEmpty() ? "Token" : "Password of " + server.user()) + " for Prometheus at "
+                        + server.address());
     }
 
     @Override
@@ -74,23 +122,34 @@ public record RemoteProfile(
         if (ssh != null) {
             secrets.add(secretOf(ssh));
         }
+        prometheus().map(this::secretOf).ifPresent(secrets::add);
         return secrets;
     }
 
     @Override
     public void check() {
-        if (sql.address().isEmpty() || sql.user().isEmpty()) {
+        kubernetes().ifPresent(KubernetesSettings::check);
+        if (kubernetes()
+                .filter(settings -> !settings.secretLogin() && sql.user().isEmpty())
+                .isPresent()) {
+            throw new IllegalArgumentException("Give a user, or take the login from the cluster's Secret.");
+        }
+        if (MysqlUrl.isOne(sql.address())) {
+            throw new IllegalArgumentException("Paste the URL in one piece, or give host:port.");
+        }
+        if (sql.address().isEmpty() || (sql.user().isEmpty() && kubernetes().isEmpty())) {
             throw new IllegalArgumentException(
                     "Give " + (vitess == null ? "the server's" : "vtgate's") + " address and a user.");
         }
         check(sql);
         vtctld().ifPresent(RemoteProfile::check);
         if (vitess != null) {
-            var _ = vitess.gatewayUri();
+            var _ = vitess.gatewayUris();
+            prometheus().ifPresent(server -> server.toAddress(""));
             var _ = AddressRules.parse(vitess.tabletRules());
         }
         if (ssh != null) {
-            var _ = ssh.login("");
+            ssh.check();
         }
     }
 

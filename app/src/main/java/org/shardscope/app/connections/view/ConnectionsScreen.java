@@ -90,7 +90,7 @@ public final class ConnectionsScreen implements Screen {
                         .setAll(
                                 switch (draft) {
                                     case LocalDraft local -> LocalForm.of(local, connector.data(), dialogs);
-                                    case RemoteDraft remote -> new RemoteForm(remote, dialogs);
+                                    case RemoteDraft remote -> new RemoteForm(remote, dialogs, connector.data(), tasks);
                                 }));
         for (Observable source : List.of(
                 model.draftProperty(),
@@ -113,7 +113,8 @@ public final class ConnectionsScreen implements Screen {
     private MenuButton newMenu() {
         MenuButton menu = new MenuButton("New connection", new FontIcon(Feather.PLUS));
         menu.setId("new-connection");
-        for (ProfileType kind : List.of(ProfileType.VITESS, ProfileType.PLAIN, ProfileType.LOCAL)) {
+        for (ProfileType kind :
+                List.of(ProfileType.VITESS, ProfileType.KUBERNETES, ProfileType.PLAIN, ProfileType.LOCAL)) {
             MenuItem item = new MenuItem(kind.label());
             item.setId("new-" + kind.name().toLowerCase(Locale.ROOT));
             item.setOnAction(_ -> create(kind));

@@ -14,6 +14,7 @@ import javafx.beans.property.ReadOnlyObjectWrapper;
 import org.shardscope.app.connections.ConnectionList;
 import org.shardscope.app.connections.ConnectionSlot;
 import org.shardscope.app.connections.Connector;
+import org.shardscope.app.connections.profile.KubernetesSettings;
 import org.shardscope.app.connections.profile.LocalProfile;
 import org.shardscope.app.connections.profile.Profile;
 import org.shardscope.app.connections.profile.ProfileType;
@@ -81,6 +82,7 @@ final class ConnectionsViewModel {
                                     id, "", "", "", LocalProfile.BUILT_IN.shards(), LocalProfile.BUILT_IN.replicas());
                         case VITESS ->
                             new RemoteProfile(id, "", false, true, ServiceSettings.NONE, VitessSettings.NONE, null);
+                        case KUBERNETES -> RemoteProfile.onKubernetes(id, "", "", KubernetesSettings.NEW);
                         case PLAIN -> new RemoteProfile(id, "", false, true, ServiceSettings.NONE, null, null);
                     });
         }

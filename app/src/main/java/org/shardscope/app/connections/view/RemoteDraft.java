@@ -7,17 +7,33 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import javafx.beans.Observable;
 import javafx.beans.property.BooleanProperty;
+import javafx.beans.property.ObjectProperty;
 import javafx.beans.property.SimpleBooleanProperty;
+import javafx.beans.property.SimpleObjectProperty;
 import javafx.beans.property.SimpleStringProperty;
 import javafx.beans.property.StringProperty;
+import org.shardscope.app.connections.profile.MysqlUrl;
+import org.shardscope.app.connections.profile.PrometheusSettings;
 import org.shardscope.app.connections.profile.RemoteProfile;
 import org.shardscope.app.connections.profile.SshSettings;
 import org.shardscope.app.connections.profile.VitessSettings;
 import org.shardscope.app.connections.secret.Secret;
+import org.shardscope.app.ui.Words;
+import org.shardscope.client.net.Tls;
 
 final class RemoteDraft implements ProfileDraft {
+    enum Way {
+        DIRECT,
+        SSH,
+        COMMAND
+    }
+
+    /** What came of a pasted URL. */
+    final StringProperty urlRemark = new SimpleStringProperty("");
+
     final boolean vitess;
     final StringProperty name;
     final BooleanProperty production;
@@ -27,7 +43,15 @@ final class RemoteDraft implements ProfileDraft {
     final StringProperty gatewayHttp;
     final StringProperty tabletRules;
     final StringProperty callerId;
-    final BooleanProperty tunnel;
+    final Optional<KubernetesFields> kubernetes;
+    final StringProperty prometheusAddress;
+    final StringProperty prometheusUser;
+    final StringProperty prometheusLabels;
+    final StringProperty prometheusSecret = new SimpleStringProperty("");
+    final ObjectProperty<Way> way;
+    final StringProperty command;
+    final StringProperty sshJumps;
+    final BooleanProperty sshConfig;
     final StringProperty sshAddress;
     final StringProperty sshUser;
     final StringProperty sshKey;
@@ -37,7 +61,8 @@ final class RemoteDraft implements ProfileDraft {
 
     RemoteDraft(RemoteProfile profile) {
         VitessSettings parts = requireNonNullElse(profile.vitess(), VitessSettings.NONE);
-        SshSettings ssh = requireNonNullElse(profile.ssh(), new SshSettings("", "", ""));
+        SshSettings ssh = requireNonNullElse(profile.ssh(), SshSettings.NEW);
+        PrometheusSettings prometheus = profile.prometheus().orElse(PrometheusSettings.NONE);
         id = profile.id();
         vitess = profile.vitess() != null;
         name = new SimpleStringProperty(profile.name());
@@ -48,7 +73,15 @@ final class RemoteDraft implements ProfileDraft {
         gatewayHttp = new SimpleStringProperty(parts.gatewayHttp());
         tabletRules = new SimpleStringProperty(parts.tabletRules());
         callerId = new SimpleStringProperty(parts.callerId());
-        tunnel = new SimpleBooleanProperty(profile.ssh() != null);
+        kubernetes = profile.kubernetes().map(KubernetesFields::new);
+        prometheusAddress = new SimpleStringProperty(prometheus.address());
+        prometheusUser = new SimpleStringProperty(prometheus.user());
+        prometheusLabels = new SimpleStringProperty(prometheus.labels());
+        way = new SimpleObjectProperty<>(
+                profile.ssh() == null ? Way.DIRECT : ssh.command().isEmpty() ? Way.SSH : Way.COMMAND);
+        command = new SimpleStringProperty(ssh.command());
+        sshJumps = new SimpleStringProperty(ssh.jumps());
+        sshConfig = new SimpleBooleanProperty(ssh.useConfig() || !ssh.command().isEmpty());
         sshAddress = new SimpleStringProperty(ssh.address());
         sshUser = new SimpleStringProperty(ssh.user());
         sshKey = new SimpleStringProperty(ssh.key());
@@ -63,13 +96,58 @@ final class RemoteDraft implements ProfileDraft {
                 keychain.get(),
                 sql.toService(),
                 vitess
-                        ? new VitessSettings(vtctld.toService(), text(gatewayHttp), text(tabletRules), text(callerId))
+                        ? new VitessSettings(
+                                vtctld.toService(),
+                                text(gatewayHttp),
+                                text(tabletRules),
+                                text(callerId),
+                                text(prometheusAddress).isEmpty() ? null : prometheus(),
+                                kubernetes.map(KubernetesFields::toSettings).orElse(null))
                         : null,
-                tunnel.get() ? ssh() : null);
+                switch (way.get()) {
+                    case DIRECT -> null;
+                    case SSH -> ssh();
+                    case COMMAND -> SshSettings.ofCommand(text(command));
+                });
     }
 
     private SshSettings ssh() {
-        return new SshSettings(text(sshAddress), text(sshUser), text(sshKey));
+        return new SshSettings(text(sshAddress), text(sshUser), text(sshKey), text(sshJumps), sshConfig.get(), "");
+    }
+
+    private PrometheusSettings prometheus() {
+        return new PrometheusSettings(text(prometheusAddress), text(prometheusUser), text(prometheusLabels));
+    }
+
+    /** Fills in what a URL gives, and returns its address. A URL that cannot be read changes nothing. */
+    String takeUrl(String text) {
+        MysqlUrl url;
+        try {
+            url = MysqlUrl.parse(text);
+        } catch (IllegalArgumentException e) {
+            urlRemark.set(Words.reason(e));
+            return sql.address.get();
+        }
+        List<String> taken = new ArrayList<>(List.of("the address"));
+        // A password that was typed for the old address must not go to the new one.
+        sql.password.set(url.password());
+        if (!url.user().isEmpty()) {
+            sql.user.set(url.user());
+            taken.add("the user");
+        }
+        if (!url.password().isEmpty()) {
+            sql.noPassword.set(false);
+            taken.add("the password");
+        }
+        sql.mode.set(url.tls().orElse(Tls.Mode.VERIFIED));
+        sql.authorities.set(url.authorities());
+        sql.serverName.set("");
+        if (text(name).isEmpty()) {
+            name.set(url.address().host());
+        }
+        urlRemark.set("Took %s from the URL. Encryption: %s."
+                .formatted(Words.list(taken), ServiceFields.wording(sql.mode.get())));
+        return url.address().toString();
     }
 
     @Override
@@ -79,6 +157,7 @@ final class RemoteDraft implements ProfileDraft {
         add(secrets, profile.password(vtctld.toService()), vtctld.password);
         add(secrets, profile.password(profile.sql()), sql.password);
         add(secrets, profile.secretOf(ssh()), sshSecret);
+        add(secrets, profile.secretOf(prometheus()), prometheusSecret);
         secrets.keySet().retainAll(profile.secrets());
         return secrets;
     }
@@ -103,13 +182,21 @@ final class RemoteDraft implements ProfileDraft {
                 gatewayHttp,
                 tabletRules,
                 callerId,
-                tunnel,
+                prometheusAddress,
+                prometheusUser,
+                prometheusLabels,
+                prometheusSecret,
+                way,
+                command,
+                sshJumps,
+                sshConfig,
                 sshAddress,
                 sshUser,
                 sshKey,
                 sshSecret));
         fields.addAll(sql.all());
         fields.addAll(vtctld.all());
+        kubernetes.ifPresent(more -> fields.addAll(more.all()));
         return fields;
     }
 }

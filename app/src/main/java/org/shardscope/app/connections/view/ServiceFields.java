@@ -50,4 +50,13 @@ final class ServiceFields {
     static String text(StringProperty field) {
         return field.getValueSafe().strip();
     }
+
+    static String wording(Tls.Mode mode) {
+        return switch (mode) {
+            case VERIFIED -> "TLS, verifying the server";
+            case UNVERIFIED -> "TLS, without verifying";
+            case IF_OFFERED -> "TLS if offered";
+            case OFF -> "None";
+        };
+    }
 }

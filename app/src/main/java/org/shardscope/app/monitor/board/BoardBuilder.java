@@ -114,7 +114,10 @@ public final class BoardBuilder {
         List<Line> lines = highest(Measure.LAG);
         String note = String.join(
                 ". ",
-                Stream.of(note("", lines), lagSource())
+                Stream.of(
+                                note("", lines),
+                                lagSource(),
+                                filledServerLag() ? "Prometheus's misses a stopped replica" : "")
                         .filter(part -> !part.isEmpty())
                         .toList());
         if (lines.isEmpty()) {
@@ -123,6 +126,12 @@ public final class BoardBuilder {
         lines.addAll(highest(Measure.LEARNER_DELAY));
         return new Chart(
                 Measure.LAG, Chart.titleOf(Measure.LAG), note, lines, thresholds(Measure.LAG), remarks.noLag());
+    }
+
+    /** A tablet's gauge keeps its last value while replication is stopped. */
+    private boolean filledServerLag() {
+        return timeline.frames().stream()
+                .anyMatch(frame -> frame.filled() && frame.has(focus.upTo(Depth.SHARD), Measure.LAG_BY_SERVER));
     }
 
     /** Where the lag in the time shown comes from. */

@@ -7,6 +7,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.shardscope.app.monitor.series.Figure;
 import org.shardscope.app.monitor.series.Figures;
 import org.shardscope.app.monitor.series.Frame;
@@ -32,17 +33,27 @@ public final class BoardCsv {
             chart.lines().forEach(line -> drawn.add(new Series(line.subject(), line.measure())));
         }
         board.heat().ifPresent(heat -> heat.rows().forEach(row -> drawn.add(new Series(row, heat.measure()))));
-        CsvWriter csv = new CsvWriter(out, HEADER);
+        boolean sourced = timeline.frames().stream().anyMatch(Frame::filled);
+        CsvWriter csv = new CsvWriter(
+                out,
+                Stream.concat(HEADER.stream(), Stream.of("source").filter(_ -> sourced))
+                        .toList());
+        List<String> recorded = sourced ? List.of("recorded") : List.of();
         Frame previous = null;
         for (Frame frame : timeline.frames()) {
             // Without these rows, a chart made from the file would draw a line across that time.
             if (previous != null && !frame.time().follows(previous.time())) {
                 for (Series series : drawn) {
-                    row(csv, previous.time().until(frame.time()), series, Figure.MISSING);
+                    row(csv, previous.time().until(frame.time()), series, Figure.MISSING, recorded);
                 }
             }
             for (Series series : drawn) {
-                row(csv, frame.time(), series, frame.figure(series.subject(), series.measure()));
+                row(
+                        csv,
+                        frame.time(),
+                        series,
+                        frame.figure(series.subject(), series.measure()),
+                        frame.filled() ? List.of("Prometheus") : recorded);
             }
             previous = frame;
         }
@@ -50,13 +61,14 @@ public final class BoardCsv {
             Series series = new Series(timeline.focus(), chart.measure().threshold());
             for (Chart.Threshold threshold : chart.thresholds()) {
                 for (Interval span : threshold.spans()) {
-                    row(csv, span, series, Figure.of(threshold.value()));
+                    row(csv, span, series, Figure.of(threshold.value()), recorded);
                 }
             }
         }
     }
 
-    private static void row(CsvWriter csv, Interval time, Series series, Figure figure) throws IOException {
+    private static void row(CsvWriter csv, Interval time, Series series, Figure figure, List<String> source)
+            throws IOException {
         csv.text(Instant.ofEpochMilli(time.start()).toString());
         csv.text(Instant.ofEpochMilli(time.end()).toString());
         csv.text(series.subject().name());
@@ -66,6 +78,9 @@ public final class BoardCsv {
         }
         csv.text(
                 figure.unbroken() ? null : figure.gaps().stream().map(Gap::word).collect(Collectors.joining(", ")));
+        for (String cell : source) {
+            csv.text(cell);
+        }
         csv.endRow();
     }
 }

@@ -70,14 +70,15 @@ public record Remarks(
                 .or(() -> connection.missing(ClusterPart.TABLET_HTTP))
                 .orElse("");
         return new Remarks(
-                "Only vtgate is watched. %s Missing: load by shard, tablet and statement kind, and the throttler's metrics and refusals."
-                        .formatted(why),
-                "Through this one vtgate",
+                "Only vtgate is watched. %s Missing: the throttler's metrics and refusals.".formatted(why),
+                connection.has(ClusterPart.GATEWAY_HTTP)
+                        ? "Totals and keyspaces as the vtgates count, shards as their servers do"
+                        : "As the servers count",
                 "",
                 connection.has(ClusterPart.VTCTLD)
                         ? "From the servers, in whole seconds"
                         : "From the servers that vtgate picks, in whole seconds",
-                connection.missing(ClusterPart.GATEWAY_HTTP).orElse("vtgate counts queries only by keyspace."),
+                "Neither vtgate's HTTP pages nor the servers' performance_schema gave this.",
                 "vtgate reports lag only for replicas.",
                 "vtgate does not give the throttler's metrics.",
                 Optional.of("vtgate does not tell whom the throttler refuses."));

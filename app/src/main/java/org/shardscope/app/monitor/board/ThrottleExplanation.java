@@ -41,8 +41,9 @@ public record ThrottleExplanation(Interval time, String verdict, List<Finding> f
         List<Frame> frames = history.read(
                 time,
                 new Selection(
-                        subject -> subject.depth() != Depth.TABLET && scope.contains(subject),
-                        (_, measure) -> List.of(Measure.THROTTLED, Measure.LAG, Measure.HEARTBEATS_IDLE)
+                        subject -> subject.equals(Subject.CLUSTER)
+                                || (subject.depth() != Depth.TABLET && scope.contains(subject)),
+                        (_, measure) -> List.of(Measure.THROTTLED, Measure.LAG, Measure.HEARTBEATS_IDLE, Measure.FILLED)
                                 .contains(measure)));
         if (frames.isEmpty()) {
             return new ThrottleExplanation(time, "Nothing was recorded at this time.", List.of());
@@ -95,6 +96,9 @@ public record ThrottleExplanation(Interval time, String verdict, List<Finding> f
             return throttled.gaps().equals(List.of(Gap.OFF))
                     ? "The throttler is off, and grants every check."
                     : "Not known: a throttler could not be read.";
+        }
+        if (frame.filled() && throttled.high() > 0) {
+            return "Checks were refused. Prometheus does not tell whose, or why.";
         }
         return frame.heartbeatsIdle(scope)
                 ? "No refusal was seen. Heartbeats are idle, so an app's first checks may be refused."

@@ -47,15 +47,7 @@ public record Timeline(Interval range, Subject focus, List<Frame> frames, List<E
 
     /** The parts of the range in which nothing was recorded. */
     public List<Interval> unwatched() {
-        List<Interval> holes = new ArrayList<>();
-        long from = range.start();
-        for (Interval watched : spans(_ -> true)) {
-            holes.add(new Interval(from, Math.min(watched.start(), range.end())));
-            from = Math.max(from, watched.end());
-        }
-        holes.add(new Interval(from, range.end()));
-        holes.removeIf(hole -> hole.length() <= 0);
-        return holes;
+        return range.without(spans(_ -> true));
     }
 
     /** The usual length of a frame. */

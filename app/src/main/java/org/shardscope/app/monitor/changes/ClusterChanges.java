@@ -59,6 +59,8 @@ public final class ClusterChanges implements AutoCloseable {
         if (vtctldInReach) {
             definitions.look(listed.topology());
             jobs.look(listed.topology());
+        } else if (!listed.topology().keyspaces().isEmpty()) {
+            jobs.lookThroughGateway(listed.topology());
         }
     }
 

@@ -6,7 +6,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 import org.shardscope.app.monitor.series.Event;
 import org.shardscope.app.ui.Words;
 import org.shardscope.client.ClusterClient;
@@ -17,6 +19,10 @@ import org.shardscope.client.admin.workflow.Flow;
 import org.shardscope.client.admin.workflow.Traffic;
 import org.shardscope.client.admin.workflow.Workflow;
 import org.shardscope.client.admin.workflow.Workflows;
+import org.shardscope.client.sql.ResultColumn;
+import org.shardscope.client.sql.SqlFailure;
+import org.shardscope.client.sql.SqlResult;
+import org.shardscope.client.sql.SqlSession;
 import org.shardscope.client.support.FanOut;
 import org.shardscope.client.topology.Keyspace;
 import org.shardscope.client.topology.Topology;
@@ -25,6 +31,7 @@ import org.shardscope.client.topology.Topology;
 final class JobWatch {
     private static final Traffic UNSWITCHED = new Traffic(Traffic.Share.NONE, Traffic.Share.NONE, Traffic.Share.NONE);
 
+    private final ClusterClient client;
     private final Admin admin;
     private final ChangeLog log;
     private final Map<String, Traffic> traffic = new HashMap<>();
@@ -33,6 +40,7 @@ final class JobWatch {
     private boolean allListed;
 
     JobWatch(ClusterClient client, ChangeLog log) {
+        this.client = client;
         admin = new Admin(client);
         this.log = log;
     }
@@ -57,23 +65,65 @@ final class JobWatch {
         }
     }
 
-    /** One that had failed before the watch began is history, since a failed migration stays in the list. */
+    /** With only vtgate, which lists migrations but not workflows. */
+    void lookThroughGateway(Topology topology) {
+        try (SqlSession session = client.openSession("")) {
+            for (Keyspace keyspace : topology.keyspaces()) {
+                String sql = "SHOW VITESS_MIGRATIONS FROM " + SqlSession.quoteName(keyspace.name()) + " LIKE 'failed'";
+                try {
+                    client.ownStatements().note(keyspace.name(), sql);
+                    followFailures(keyspace, failures(session.query(sql)));
+                } catch (SqlFailure _) {
+                    // It is compared at a later look.
+                }
+            }
+        } catch (SqlFailure _) {
+            // The sampler tells of a vtgate that is down.
+        }
+    }
+
+    private record Failure(String table, String note) {}
+
+    private static Map<String, Failure> failures(SqlResult.Rows rows) {
+        List<String> names = rows.columns().stream().map(ResultColumn::name).toList();
+        Map<String, Failure> failed = new HashMap<>();
+        for (List<@Nullable String> row : rows.rows()) {
+            Function<String, String> cell =
+                    name -> names.contains(name) ? Objects.toString(row.get(names.indexOf(name)), "") : "";
+            failed.putIfAbsent(
+                    cell.apply("migration_uuid"), new Failure(cell.apply("mysql_table"), cell.apply("message")));
+        }
+        return failed;
+    }
+
     private void follow(Keyspace keyspace, List<Migration> migrations) {
-        List<Migration> failed = migrations.stream()
-                .filter(migration -> migration.state() == Migration.State.FAILED)
-                .toList();
-        Set<String> before = failedMigrations.put(
-                keyspace.name(), failed.stream().map(Migration::uuid).collect(Collectors.toSet()));
-        failed.stream()
-                .filter(migration -> before != null && !before.contains(migration.uuid()))
-                .forEach(migration -> log.alert(
+        followFailures(
+                keyspace,
+                migrations.stream()
+                        .filter(migration -> migration.state() == Migration.State.FAILED)
+                        .collect(Collectors.toMap(
+                                Migration::uuid,
+                                migration -> new Failure(
+                                        migration.table(),
+                                        migration.counted().stream()
+                                                .filter(run -> run.state() == Migration.State.FAILED)
+                                                .map(Migration.ShardRun::note)
+                                                .findFirst()
+                                                .orElse("")),
+                                (first, _) -> first)));
+    }
+
+    /** One that had failed before the watch began is history, since a failed migration stays in the list. */
+    private void followFailures(Keyspace keyspace, Map<String, Failure> failed) {
+        Set<String> before = failedMigrations.put(keyspace.name(), Set.copyOf(failed.keySet()));
+        failed.forEach((uuid, failure) -> {
+            if (before != null && !before.contains(uuid)) {
+                log.alert(
                         keyspace.name(),
-                        "The migration of %s.%s has failed".formatted(keyspace.name(), migration.table()),
-                        migration.counted().stream()
-                                .filter(run -> run.state() == Migration.State.FAILED)
-                                .map(Migration.ShardRun::note)
-                                .findFirst()
-                                .orElse("")));
+                        "The migration of %s.%s has failed".formatted(keyspace.name(), failure.table()),
+                        failure.note());
+            }
+        });
     }
 
     private void followState(Workflow workflow) {

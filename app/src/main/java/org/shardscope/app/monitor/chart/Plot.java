@@ -58,6 +58,8 @@ final class Plot extends TimeCanvas {
     @Override
     void paint() {
         scale = Scale.covering(highest(), bottom() - TOP < 70 ? 2 : 4);
+        pen().setFill(color("-color-gap"));
+        timeline().spans(Frame::filled).forEach(span -> fill(span, TOP, bottom() - TOP));
         pen().setFill(color("-color-throttled"));
         timeline().spans(frame -> frame.throttled(timeline().focus())).forEach(span -> fill(span, TOP, bottom() - TOP));
         paintValueAxis();
@@ -150,6 +152,12 @@ final class Plot extends TimeCanvas {
             }
         }
         timeline().unwatched().forEach(hole -> label("not recorded", hole, TOP + STRIP_HEIGHT / 2));
+        for (Interval span : timeline().spans(Frame::filled)) {
+            boolean stripIsFree = timeline().frames().stream()
+                    .noneMatch(frame -> frame.time().overlaps(span)
+                            && whole.apply(frame).gaps().stream().anyMatch(gap -> gap != Gap.IDLE));
+            label("from Prometheus", span, TOP + STRIP_HEIGHT * (stripIsFree ? 0.5 : 1.5));
+        }
     }
 
     /** An empty stack looks like no load, so time that was not watched is shaded. */

@@ -65,9 +65,9 @@ final class Readout extends GridPane {
                         rows.getOrDefault(line.name(), 0));
             }
         }
-        if (merged) {
+        if (merged || frame.filled()) {
             add(
-                    Widgets.muted("Over the "
+                    Widgets.muted((frame.filled() ? "From Prometheus, over the " : "Over the ")
                             + Words.period(Duration.ofMillis(frame.time().length())) + " before"),
                     0,
                     getRowCount(),

@@ -140,7 +140,7 @@ final class FrameStore {
         return new Plan(Tier.QUARTER_HOURS, coarsest, subjects);
     }
 
-    private List<Interval> frames(Tier tier, Interval range) throws SQLException, IOException {
+    List<Interval> frames(Tier tier, Interval range) throws SQLException, IOException {
         return database.list(
                 "SELECT began, ended FROM frame WHERE tier = ? AND ended > ? AND began < ? ORDER BY ended LIMIT ?",
                 row -> new Interval(row.getLong(1), row.getLong(2)),

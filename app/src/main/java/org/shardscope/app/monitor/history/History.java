@@ -1,11 +1,14 @@
 package org.shardscope.app.monitor.history;
 
+import static org.awaitility.Awaitility.await;
+
 import java.io.IOException;
 import java.lang.System.Logger.Level;
 import java.nio.file.Path;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.Deque;
 import java.util.List;
@@ -18,6 +21,7 @@ import java.util.concurrent.Future;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.shardscope.app.monitor.series.Downsampler;
@@ -60,6 +64,7 @@ public final class History implements AutoCloseable {
     private final Path path;
     private volatile Optional<String> problem = Optional.empty();
     private @Nullable HistoryFile file;
+    private long fileNeededBefore = Long.MIN_VALUE;
     private long batchBegan;
     private int framesInBatch;
 
@@ -143,6 +148,39 @@ public final class History implements AutoCloseable {
         return await(onFile(HistoryFile::claimWriting)).orElse(false);
     }
 
+    /** The stretches after a moment and before the newest frame that have no frame, in order. Blocks. */
+    public List<Interval> unrecordedSince(long start) throws InterruptedException {
+        List<Interval> covered;
+        synchronized (this) {
+            covered = recent.stream().map(Frame::time).collect(Collectors.toCollection(ArrayList::new));
+        }
+        if (covered.isEmpty()) {
+            return List.of();
+        }
+        Interval range = new Interval(start, covered.getLast().end());
+        Optional<List<Interval>> stored = await(onFile(open -> open.covered(range)));
+        if (stored.isEmpty()) {
+            return List.of();
+        }
+        covered.addAll(stored.get());
+        covered.sort(Comparator.comparingLong(Interval::start));
+        return range.without(covered);
+    }
+
+    /** Keeps frames of time that {@link #unrecordedSince} gave, in order. Blocks. */
+    public void fill(List<Frame> frames) throws InterruptedException {
+        var _ = await(onFile(open -> {
+            open.flush(); // A read takes from memory only what is newer than the file.
+            open.fill(frames, System.currentTimeMillis());
+            return true;
+        }));
+        synchronized (this) {
+            long filledUpTo =
+                    frames.isEmpty() ? Long.MIN_VALUE : frames.getLast().time().end();
+            fileNeededBefore = Math.max(fileNeededBefore, filledUpTo);
+        }
+    }
+
     public synchronized List<Event> events(Interval range) {
         return events.stream()
                 .filter(event -> range.contains(event.time()))
@@ -158,7 +196,9 @@ public final class History implements AutoCloseable {
             inMemory = recent.stream()
                     .filter(frame -> frame.time().overlaps(range))
                     .toList();
-            allInMemory = !recent.isEmpty() && recent.getFirst().time().start() <= range.start();
+            allInMemory = !recent.isEmpty()
+                    && recent.getFirst().time().start() <= range.start()
+                    && fileNeededBefore <= range.start();
         }
         List<Frame> tail = inMemory.stream().map(selection::of).toList();
         return allInMemory

@@ -106,6 +106,10 @@ final class HistoryFile implements AutoCloseable {
         if (!claimWriting()) {
             return;
         }
+        write(batch, events, now);
+    }
+
+    private void write(Map<Tier, List<Frame>> batch, List<Event> events, long now) throws SQLException, IOException {
         try {
             database.inTransaction(() -> {
                 for (Map.Entry<Tier, List<Frame>> tier : batch.entrySet()) {
@@ -119,6 +123,26 @@ final class HistoryFile implements AutoCloseable {
         } catch (SQLException | IOException e) {
             store.forgetIds();
             throw e;
+        }
+    }
+
+    /** The coarsest tier lasts longest, and like the others covers only time that was watched. */
+    List<Interval> covered(Interval range) throws SQLException, IOException {
+        return store.frames(Tier.QUARTER_HOURS, range);
+    }
+
+    /** Writes frames of the past, in order, to each tier that reaches back to them. */
+    void fill(List<Frame> frames, long now) throws SQLException, IOException {
+        Map<Tier, List<Frame>> batch = new EnumMap<>(Tier.class);
+        for (Tier tier : Tier.values()) {
+            Downsampler merged = new Downsampler(tier.stepMillis());
+            frames.stream()
+                    .filter(frame -> frame.time().end() > now - tier.keptMillis())
+                    .forEach(merged::add);
+            batch.put(tier, merged.drain());
+        }
+        if (claimWriting()) {
+            write(batch, List.of(), now);
         }
     }
 

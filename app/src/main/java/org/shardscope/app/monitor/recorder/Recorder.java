@@ -1,6 +1,7 @@
 package org.shardscope.app.monitor.recorder;
 
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.Stream;
 import org.shardscope.app.actions.AuditLog;
 import org.shardscope.app.connections.ClusterConnection;
@@ -9,9 +10,11 @@ import org.shardscope.app.monitor.alerts.Webhook;
 import org.shardscope.app.monitor.changes.AuditedKills;
 import org.shardscope.app.monitor.changes.ClusterChanges;
 import org.shardscope.app.monitor.history.History;
+import org.shardscope.app.monitor.prometheus.GapFiller;
 import org.shardscope.app.monitor.sampling.Sample;
 import org.shardscope.app.monitor.sampling.Sampler;
 import org.shardscope.app.monitor.series.Event;
+import org.shardscope.client.Prometheus;
 
 /** Samples a connection until closed, keeps its history and raises its alerts. It needs no window. */
 public final class Recorder implements AutoCloseable {
@@ -29,6 +32,7 @@ public final class Recorder implements AutoCloseable {
     private final AuditedKills kills;
     private final ClusterChanges changes;
     private final Webhook webhook;
+    private final Optional<GapFiller> filler;
     private final Sampler sampler;
 
     /** The history stays the caller's to close. */
@@ -38,6 +42,7 @@ public final class Recorder implements AutoCloseable {
         kills = new AuditedKills(AuditLog.of(connection));
         changes = new ClusterChanges(connection);
         webhook = new Webhook(connection.name());
+        filler = Prometheus.of(connection.client()).map(server -> new GapFiller(connection, server, history));
         sampler = Sampler.start(connection, this::take);
     }
 
@@ -51,7 +56,7 @@ public final class Recorder implements AutoCloseable {
                 Stream.of(sample.events(), found.events(), kills.next(), raised, news.cleared())
                         .flatMap(List::stream)
                         .toList());
-        listener.recorded(sample);
+        listener.recorded(fillingProblem().map(sample::withProblem).orElse(sample));
         tell(raised);
     }
 
@@ -69,6 +74,11 @@ public final class Recorder implements AutoCloseable {
         }
     }
 
+    /** What keeps Prometheus from filling the gaps, as a sentence. */
+    public Optional<String> fillingProblem() {
+        return filler.flatMap(GapFiller::problem);
+    }
+
     /** It posts nothing until it is given an address. */
     public Webhook webhook() {
         return webhook;
@@ -77,6 +87,7 @@ public final class Recorder implements AutoCloseable {
     @Override
     public void close() {
         sampler.close();
+        filler.ifPresent(GapFiller::close);
         history.addEvents(kills.next()); // The next run looks only for its own.
 
         changes.close();

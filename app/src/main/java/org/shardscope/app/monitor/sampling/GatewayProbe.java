@@ -15,28 +15,27 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Future;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.shardscope.app.connections.ClusterConnection;
 import org.shardscope.app.connections.ClusterPart;
 import org.shardscope.app.connections.LiveTopology;
 import org.shardscope.app.monitor.series.Event;
 import org.shardscope.app.monitor.series.Frame;
 import org.shardscope.app.monitor.series.Interval;
-import org.shardscope.app.monitor.series.Measure;
 import org.shardscope.app.monitor.series.Readings;
 import org.shardscope.app.monitor.series.Reason;
 import org.shardscope.app.monitor.series.Subject;
 import org.shardscope.app.ui.Words;
 import org.shardscope.client.ClusterClient;
 import org.shardscope.client.ClusterException;
+import org.shardscope.client.ClusterHttp;
 import org.shardscope.client.admin.replication.Tablets;
 import org.shardscope.client.sql.SqlFailure;
 import org.shardscope.client.sql.SqlSession;
 import org.shardscope.client.support.FanOut;
-import org.shardscope.client.tablet.GatewayVars;
-import org.shardscope.client.tablet.Timing;
 import org.shardscope.client.topology.Tablet;
 
-/** Polls a cluster of which only vtgate can be reached: its counters over HTTP, and the tablets' state and lag over SQL. */
+/** Polls a cluster whose tablets are out of reach: the vtgates' counters over HTTP, and the tablets' state, lag and load over SQL. */
 final class GatewayProbe implements Probe {
     private static final String REPLICATION = "SHOW VITESS_REPLICATION_STATUS";
     private static final int ROUNDS_BETWEEN_SETTINGS = 12;
@@ -50,17 +49,15 @@ final class GatewayProbe implements Probe {
     private final boolean countersInReach;
     private final Duration period;
     private final SqlPoller poller;
-    private final Map<Subject, Counters> counters = new HashMap<>();
-    private final Map<String, OthersCount> others = new HashMap<>();
+    private final GatewayLoad gateways;
+    private final ServerLoad servers;
     private final TopologyChanges changes = new TopologyChanges();
-    private final GatewayProcess process = new GatewayProcess();
+
     private final Map<Subject, Reason> unnamedStalls;
     private List<TabletState> lastTablets = List.of();
     private Map<String, Double> thresholds = Map.of();
     private volatile List<String> unasked = List.of();
     private int rounds;
-
-    private record Counted(long askedAt, GatewayVars vars, long nanos) {}
 
     GatewayProbe(ClusterConnection connection) {
         client = connection.client();
@@ -71,6 +68,8 @@ final class GatewayProbe implements Probe {
         period = TabletProbe.periodFor(connection.topology().current().tablets().size())
                 .multipliedBy(3);
         poller = new SqlPoller(client);
+        gateways = new GatewayLoad(client.ownStatements(), period);
+        servers = new ServerLoad(client, vtctldInReach, period);
         unnamedStalls = CacheBuilder.newBuilder()
                 .expireAfterWrite(period.multipliedBy(ROUNDS_TO_FORGET_A_STALL))
                 .<Subject, Reason>build()
@@ -85,10 +84,9 @@ final class GatewayProbe implements Probe {
     @Override
     public Round start(Interval time, ExecutorService pollers) {
         SqlPoller.Pending<GatewayView> view = poller.start(pollers, period.multipliedBy(3), this::read);
-        Optional<Future<Counted>> counted = countersInReach
-                ? Optional.of(pollers.submit(
-                        () -> new Counted(System.nanoTime(), client.tablets().gatewayVars(), System.nanoTime())))
-                : Optional.empty();
+        Optional<Future<FanOut<ClusterHttp.Site, GatewayLoad.Counted>>> counted =
+                countersInReach ? Optional.of(pollers.submit(this::askGateways)) : Optional.empty();
+        ServerLoad.Asked asked = servers.start(topology.current(), pollers);
         return () -> {
             List<String> problems = new ArrayList<>();
             List<Event> events = new ArrayList<>();
@@ -109,31 +107,51 @@ final class GatewayProbe implements Probe {
             }
             Map<Subject, Readings> subjects = seen.readings(unnamedStalls);
             Rollup.addAncestors(subjects);
-            try {
-                if (counted.isPresent()) {
-                    Counted answer = counted.get().get();
-                    answer.vars().uptimeNanos().ifPresent(uptime -> {
-                        GatewayProcess.Identity identity = process.identify(answer.askedAt(), answer.nanos(), uptime);
-                        if (identity != GatewayProcess.Identity.SAME) {
-                            counters.clear();
-                        }
-                        if (identity == GatewayProcess.Identity.RESTARTED) {
-                            events.add(new Event(time.end(), Subject.CLUSTER, Event.Kind.RESTART, "vtgate restarted."));
-                        }
-                    });
-                    if (process.isOneOfSeveral()) {
-                        problems.add(
-                                "Several vtgates answer at the HTTP address, so load is shown only when one answers twice in a row. Give the address of one.");
-                    }
-                    addRates(subjects, answer);
-                }
-            } catch (ExecutionException e) {
-                counters.clear();
-                problems.add(Words.reason(requireNonNull(e.getCause())));
+            Map<Subject, Optional<Rates>> rates =
+                    new HashMap<>(servers.finish(asked, seen.tablets(), time.end(), events));
+            if (counted.isPresent()) {
+                Set<Subject> sums = Stream.concat(
+                                Stream.of(Subject.CLUSTER),
+                                subjects.keySet().stream().filter(subject -> subject.depth() == Subject.Depth.KEYSPACE))
+                        .collect(Collectors.toSet());
+                rates.putAll(gateways.next(
+                        answers(counted.get(), problems),
+                        sums,
+                        name -> events.add(
+                                new Event(time.end(), Subject.CLUSTER, Event.Kind.RESTART, name + " restarted."))));
             }
+            if (gateways.isBalanced()) {
+                problems.add(
+                        "Several vtgates answer at one HTTP address, so load is shown only when one answers twice in a row. Give the address of each.");
+            }
+            rates.forEach((subject, each) -> Rollup.addRates(subjects, subject, each));
             Optional<String> problem = problems.stream().reduce((first, second) -> first + " " + second);
             return new Sample(new Frame(time, subjects), period, seen.tablets(), events, problem);
         };
+    }
+
+    private FanOut<ClusterHttp.Site, GatewayLoad.Counted> askGateways() throws ClusterException, InterruptedException {
+        return FanOut.askAtOnce(
+                client.http().gateways(),
+                gateway -> new GatewayLoad.Counted(
+                        System.nanoTime(), client.tablets().vars(gateway), System.nanoTime()));
+    }
+
+    private static Map<String, Optional<GatewayLoad.Counted>> answers(
+            Future<FanOut<ClusterHttp.Site, GatewayLoad.Counted>> asked, List<String> problems)
+            throws InterruptedException {
+        Map<String, Optional<GatewayLoad.Counted>> answers = new HashMap<>();
+        try {
+            asked.get().answers().forEach((gateway, counted) -> answers.put(gateway.name(), Optional.of(counted)));
+            asked.get().failures().keySet().forEach(gateway -> answers.put(gateway.name(), Optional.empty()));
+            asked.get().failures().values().stream()
+                    .findFirst()
+                    .map(Words::reason)
+                    .ifPresent(problems::add);
+        } catch (ExecutionException e) {
+            problems.add(Words.reason(requireNonNull(e.getCause())));
+        }
+        return answers;
     }
 
     private GatewayView read(SqlSession session) throws SqlFailure {
@@ -226,39 +244,9 @@ final class GatewayProbe implements Probe {
         }
     }
 
-    private Timing ofOthers(String keyspace, Timing all) {
-        return others.computeIfAbsent(keyspace, _ -> new OthersCount())
-                .next(all, client.ownStatements().count(keyspace));
-    }
-
-    private void addRates(Map<Subject, Readings> subjects, Counted counted) {
-        GatewayVars vars = counted.vars();
-        Map<Subject, Map<Measure, Long>> counts = new HashMap<>();
-        counts.put(
-                Subject.CLUSTER,
-                Rates.counters(
-                        ofOthers("", vars.timings().values().stream().reduce(Timing.NONE, Timing::plus)),
-                        vars.errors().values().stream()
-                                .mapToLong(Long::longValue)
-                                .sum()));
-        subjects.keySet().stream()
-                .filter(subject -> subject.depth() == Subject.Depth.KEYSPACE)
-                .forEach(keyspace -> counts.put(
-                        keyspace,
-                        Rates.counters(
-                                ofOthers(
-                                        keyspace.keyspace(),
-                                        vars.timings().getOrDefault(keyspace.keyspace(), Timing.NONE)),
-                                vars.errors().getOrDefault(keyspace.keyspace(), 0L))));
-        counts.forEach((subject, now) -> Rollup.addRates(
-                subjects,
-                subject,
-                counters.computeIfAbsent(subject, _ -> new Counters())
-                        .advance(vars.uptimeNanos().orElse(counted.nanos()), now, period)));
-    }
-
     @Override
     public void close() {
         poller.close();
+        servers.close();
     }
 }

@@ -13,7 +13,7 @@ import org.shardscope.app.monitor.series.Event;
 import org.shardscope.app.monitor.series.Subject;
 import org.shardscope.app.ui.Words;
 
-/** Notices in counters what has happened to tablets and their servers: restarts, kills, and a plain server's DDL. */
+/** Notices in counters what has happened to tablets and their servers: restarts, kills, and DDL. */
 final class ProcessChanges {
     /** Something that goes on all day must not crowd out the other events. */
     private static final long TALLY_MILLIS = 60_000;
@@ -40,6 +40,13 @@ final class ProcessChanges {
     private final Map<Topic, Long> toldAt = new HashMap<>();
     private final List<Event> restarts = new ArrayList<>();
 
+    private final boolean tellsDdl;
+
+    /** DDL is told where the definitions themselves are not watched. */
+    ProcessChanges(boolean tellsDdl) {
+        this.tellsDdl = tellsDdl;
+    }
+
     void note(long time, Subject tablet, Poll poll) {
         poll.vars()
                 .ifPresent(vars -> vars.uptimeNanos()
@@ -60,14 +67,14 @@ final class ProcessChanges {
         poll.server().ifPresent(counted -> note(time, tablet, counted));
     }
 
-    /** Returns whether the server has restarted. A cluster's schema is watched by its definitions instead. */
+    /** Returns whether the server has restarted.  */
     boolean note(long time, Subject subject, Poll.Counted counted) {
         boolean plain = subject.equals(Subject.CLUSTER);
         Map<Counter, Long> counts = new LinkedHashMap<>();
         counts.put(
                 new Counter(Event.Kind.KILL, "ran %s", "KILL statement"),
                 counted.counters().kills());
-        if (plain) {
+        if (tellsDdl) {
             counted.counters()
                     .schemaStatements()
                     .forEach((words, count) ->

@@ -10,7 +10,7 @@ import org.shardscope.app.monitor.series.Measure;
 import org.shardscope.client.tablet.Timing;
 
 /** How fast each of some counters rose, per second. Under {@link Measure#LATENCY} stand the nanoseconds spent on queries. */
-record Rates(Map<Measure, Double> perSecond) {
+public record Rates(Map<Measure, Double> perSecond) {
     /** The counters of a timing, under the measures that they give. */
     static Map<Measure, Long> counters(Timing timing, long errors) {
         return Map.of(
@@ -21,7 +21,7 @@ record Rates(Map<Measure, Double> perSecond) {
     }
 
     /** A total with a part missing would read as a drop in load, so it is no total. */
-    static Optional<Rates> sum(List<Optional<Rates>> parts) {
+    public static Optional<Rates> sum(List<Optional<Rates>> parts) {
         if (parts.isEmpty() || parts.contains(Optional.empty())) {
             return Optional.empty();
         }

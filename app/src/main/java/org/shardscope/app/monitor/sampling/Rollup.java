@@ -14,11 +14,11 @@ import org.shardscope.app.monitor.series.Readings;
 import org.shardscope.app.monitor.series.Subject;
 
 /** Builds the readings of a keyspace from its shards', and of the cluster from its keyspaces'. */
-final class Rollup {
+public final class Rollup {
     private Rollup() {}
 
     /** Adds every ancestor of the shards that are in the map. Rates are not rolled up here. */
-    static void addAncestors(Map<Subject, Readings> subjects) {
+    public static void addAncestors(Map<Subject, Readings> subjects) {
         for (Subject.Depth depth : List.of(Subject.Depth.SHARD, Subject.Depth.KEYSPACE)) {
             subjects.entrySet().stream()
                     .filter(entry -> entry.getKey().depth() == depth)
@@ -29,7 +29,7 @@ final class Rollup {
         }
     }
 
-    static void addRates(Map<Subject, Readings> subjects, Subject subject, Optional<Rates> rates) {
+    public static void addRates(Map<Subject, Readings> subjects, Subject subject, Optional<Rates> rates) {
         Readings before = subjects.getOrDefault(subject, Readings.NONE);
         Map<Measure, Figure> figures = Rates.figures(rates);
         figures.putAll(before.figures());

@@ -31,4 +31,14 @@ public record Sample(
     public long time() {
         return frame.time().end();
     }
+
+    public Sample withProblem(String more) {
+        return new Sample(
+                frame,
+                period,
+                tablets,
+                events,
+                Optional.of(problem.map(first -> first + " " + more).orElse(more)),
+                retired);
+    }
 }

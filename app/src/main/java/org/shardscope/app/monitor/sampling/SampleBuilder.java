@@ -22,7 +22,7 @@ import org.shardscope.client.topology.Topology;
 final class SampleBuilder {
     private final Map<Subject, ShardWatch> watches = new HashMap<>();
     private final TopologyChanges topologyChanges = new TopologyChanges();
-    private final ProcessChanges processChanges = new ProcessChanges();
+    private final ProcessChanges processChanges = new ProcessChanges(false);
     private final ConfigChanges configChanges = new ConfigChanges();
 
     /** A poll of every tablet in the topology, by alias. */

@@ -46,7 +46,7 @@ final class ServerProbe implements Probe {
 
     private final SqlPoller poller;
     private final Counters counters = new Counters();
-    private final ProcessChanges changes = new ProcessChanges();
+    private final ProcessChanges changes = new ProcessChanges(true);
     private final ReplicaStatusReader replication;
     private final PlainReplicas replicas;
     private final OwnStatements own;

@@ -20,6 +20,11 @@ public record Frame(Interval time, Map<Subject, Readings> subjects) {
         return readings != null && readings.figures().containsKey(measure);
     }
 
+    /** Whether any of it comes from Prometheus. */
+    public boolean filled() {
+        return has(Subject.CLUSTER, Measure.FILLED);
+    }
+
     public boolean throttled(Subject subject) {
         return figure(subject.upTo(Subject.Depth.SHARD), Measure.THROTTLED).high() > 0;
     }

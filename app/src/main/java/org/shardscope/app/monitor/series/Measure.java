@@ -26,6 +26,9 @@ public record Measure(String key) {
     /** A shard has this, as 1, while its throttler is on and its primary writes no heartbeats. */
     public static final Measure HEARTBEATS_IDLE = new Measure("heartbeats_idle");
 
+    /** The cluster has this, as 1, in time that was not recorded and has been filled from Prometheus. */
+    public static final Measure FILLED = new Measure("from_prometheus");
+
     private static final String METRIC = "metric.";
     private static final String THRESHOLD = "threshold.";
 

@@ -32,7 +32,7 @@ public final class GatewayLockWaits {
                 || client.address().gatewayHttp().isEmpty()) {
             return NONE;
         }
-        HttpReply reply = client.http().getFromGateway("/debug/table_locks", TIMEOUT);
+        HttpReply reply = client.http().get(client.http().gateways().getFirst(), "/debug/table_locks", TIMEOUT);
         return reply.status() != 200
                 ? NONE
                 : new GatewayLockWaits(reply.json()

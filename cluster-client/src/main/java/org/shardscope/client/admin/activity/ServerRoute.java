@@ -72,10 +72,10 @@ public record ServerRoute(ServerPlace place, Way way, String target) {
         return switch (way) {
             case VTCTLD -> new TabletChannel(client, place.name(), TABLET_DEADLINE);
             case GATEWAY ->
-                new SessionChannel(
-                        client,
-                        () -> onTarget(client),
-                        sql -> client.ownStatements().note(place.keyspace(), sql));
+                new SessionChannel(client, () -> onTarget(client), sql -> {
+                    client.ownStatements().note(place.keyspace(), sql);
+                    client.ownStatements().noteOnServer(place.name(), sql);
+                });
             case DIRECT ->
                 new SessionChannel(
                         client,

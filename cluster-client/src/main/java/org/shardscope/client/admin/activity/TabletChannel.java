@@ -22,6 +22,7 @@ public record TabletChannel(ClusterClient client, String alias, Duration deadlin
 
     @Override
     public List<List<String>> read(String sql) throws ClusterException {
+        client.ownStatements().noteOnServer(alias, sql);
         var request = ExecuteFetchAsAppRequest.newBuilder()
                 .setTabletAlias(Wire.alias(alias))
                 .setQuery(sql)

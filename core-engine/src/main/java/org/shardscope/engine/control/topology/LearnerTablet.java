@@ -7,6 +7,7 @@ import org.shardscope.engine.columnar.ColumnStore;
 import org.shardscope.engine.control.message.TopologyMessages;
 import org.shardscope.engine.service.Build;
 import org.shardscope.engine.service.Loopback;
+import org.shardscope.engine.service.MetricsPage;
 import org.shardscope.engine.service.StatusServer;
 import org.shardscope.engine.service.StatusServer.Page;
 import org.shardscope.engine.tablet.TabletAlias;
@@ -21,7 +22,13 @@ public final class LearnerTablet implements AutoCloseable {
     LearnerTablet(ReplicaSet shard, ColumnStore store) {
         this.shard = shard;
         this.store = store;
-        http = new StatusServer(0, Map.of("/debug/vars", _ -> Page.ok(variables())));
+        http = new StatusServer(
+                0,
+                Map.of(
+                        "/debug/vars",
+                        _ -> Page.ok(variables()),
+                        "/metrics",
+                        _ -> MetricsPage.of("vttablet", variables())));
     }
 
     /** The last uid of the shard's block. */
