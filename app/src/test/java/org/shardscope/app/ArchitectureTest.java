@@ -159,6 +159,7 @@ class ArchitectureTest {
                                 "collation.audit",
                                 "collation.migration",
                                 "collation.server",
+                                "rehearse",
                                 "sqltext")
                         .map(name -> "org.shardscope.app." + name)
                         .toArray(String[]::new))

@@ -1,6 +1,7 @@
 package org.shardscope.app.advise;
 
 import java.io.PrintWriter;
+import java.io.StringWriter;
 import java.util.List;
 import java.util.function.Function;
 import org.shardscope.app.advise.ShardingAdvice.Option;
@@ -11,7 +12,7 @@ import org.shardscope.app.advise.routing.Statements.LeftOut;
 import org.shardscope.app.ui.Words;
 
 /** Advice for a terminal. {@code top} is how many entries of a list are shown. */
-record AdviceText(PrintWriter out, int top) {
+public record AdviceText(PrintWriter out, int top) {
     private static final int STATEMENT_WIDTH = 160;
 
     void print(ShardingAdvice advice) {
@@ -22,6 +23,25 @@ record AdviceText(PrintWriter out, int top) {
             option((i == 0 ? "Best: " : "Alternative: ") + proposal.title(), proposal, i == 0);
         }
         list("Not routed", advice.statements().leftOut(), AdviceText::leftOut);
+        notes(advice);
+    }
+
+    /** The first option, which a cluster is made with: how the workload routes, the keys and every caution. */
+    public static String chosen(ShardingAdvice advice) {
+        StringWriter text = new StringWriter();
+        AdviceText writer = new AdviceText(new PrintWriter(text), Integer.MAX_VALUE);
+        Option option = advice.options().getFirst();
+        if (!advice.statements().routable().isEmpty()) {
+            writer.out.println(advice.summary());
+            writer.shares(option.title(), option);
+        }
+        writer.keys(option);
+        writer.cautions(option);
+        writer.notes(advice);
+        return text.toString().stripTrailing();
+    }
+
+    private void notes(ShardingAdvice advice) {
         if (!advice.notes().isEmpty()) {
             out.println();
             advice.notes().forEach(note -> out.println("Note: " + note));
@@ -29,13 +49,22 @@ record AdviceText(PrintWriter out, int top) {
     }
 
     private void option(String title, Option option, boolean inFull) {
+        shares(title, option);
+        if (inFull) {
+            keys(option);
+            list("  Worst statements", option.report().offenders(), AdviceText::offender);
+            cautions(option);
+        }
+    }
+
+    private void shares(String title, Option option) {
         out.printf("%n%s%n", title);
         for (Reach reach : Reach.values()) {
             out.printf("  %6s  %s%n", ShardingAdvice.percent(option.report().share(reach)), reach.title());
         }
-        if (!inFull) {
-            return;
-        }
+    }
+
+    private void keys(Option option) {
         int width = option.tables().stream()
                 .mapToInt(line -> line.table().length())
                 .max()
@@ -47,7 +76,9 @@ record AdviceText(PrintWriter out, int top) {
                             + (line.lookups().isEmpty() ? "" : ", with a lookup on " + line.lookups())
                             + (line.spread().isEmpty() ? "" : "  [" + line.spread() + "]"));
         }
-        list("  Worst statements", option.report().offenders(), AdviceText::offender);
+    }
+
+    private void cautions(Option option) {
         list("  Unlike one server", option.cautions(), caution -> "    " + caution);
     }
 

@@ -64,6 +64,7 @@ public final class Main implements Callable<Integer> {
     public static CommandLine commandLine() {
         return commandLine(List.of(
                 UpCommand.class,
+                RehearseCommand.class,
                 CollateCommand.class,
                 ExplainCommand.class,
                 AdviseCommand.class,

@@ -3,15 +3,19 @@ package org.shardscope.app.cli;
 import java.io.PrintWriter;
 import java.nio.file.Path;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CountDownLatch;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import org.shardscope.app.advise.AdviceText;
 import org.shardscope.app.connections.AppData;
+import org.shardscope.app.rehearse.DumpSeed;
 import org.shardscope.engine.control.ClusterOptions;
 import org.shardscope.engine.control.ClusterOptions.KeyspaceFiles;
 import org.shardscope.engine.control.Endpoints;
 import org.shardscope.engine.control.LocalCluster;
+import org.shardscope.engine.control.topology.SeedSource;
 import org.shardscope.engine.plan.context.PlannerKind;
 import org.shardscope.engine.plan.vitess.VitessVersion;
 import org.shardscope.engine.service.EngineException;
@@ -65,10 +69,20 @@ final class UpCommand implements Callable<Integer> {
             description = "Refuse what Vitess would: vitess, or a version such as vitess23.")
     private @Nullable VitessVersion compatibility;
 
+    @Option(names = "--dump", paramLabel = "F", description = "A dump to load, in place of the sample. It may be .gz.")
+    private @Nullable Path dump;
+
+    @Option(
+            names = "--workload",
+            paramLabel = "F",
+            description = "A log or .sql file by which to choose the dump's sharding keys.")
+    private @Nullable Path workload;
+
     @Option(
             names = "--keyspace",
             paramLabel = "K",
-            description = "Your own keyspace, in place of the sample. Needs --vschema.")
+            description =
+                    "Your own keyspace, in place of the sample. Needs --vschema, or --dump, whose database is the default.")
     private @Nullable String keyspace;
 
     @Option(
@@ -98,8 +112,21 @@ final class UpCommand implements Callable<Integer> {
             throw new ParameterException(
                     commandLine(), "--learners must be 0 or 1: a second would share the first one's store.");
         }
-        KeyspaceFiles files = null;
-        if (keyspace != null && vschema != null) {
+        if (dump == null ? workload != null : schema != null) {
+            throw new ParameterException(
+                    commandLine(),
+                    dump == null ? "--workload needs --dump." : "Give --dump or --schema, but not both.");
+        }
+        SeedSource files = null;
+        if (dump != null) {
+            files = new DumpSeed(
+                    new DumpSeed.Inputs(
+                            dump,
+                            Optional.ofNullable(workload),
+                            Optional.ofNullable(vschema),
+                            Optional.ofNullable(keyspace)),
+                    commandLine().getErr()::println);
+        } else if (keyspace != null && vschema != null) {
             files = new KeyspaceFiles(keyspace, vschema, schema);
         } else if (keyspace != null || vschema != null || schema != null) {
             throw new ParameterException(commandLine(), "Your own keyspace needs both --keyspace and --vschema.");
@@ -119,6 +146,9 @@ final class UpCommand implements Callable<Integer> {
     private int serve(ClusterOptions options) {
         PrintWriter err = commandLine().getErr();
         try (LocalCluster cluster = LocalCluster.start(options, progress -> err.println(progress.message()))) {
+            if (options.keyspace() instanceof DumpSeed seed) {
+                seed.advice().map(AdviceText::chosen).ifPresent(err::println);
+            }
             Stream.concat(cluster.loadNotes().stream(), cluster.vschemaFindings().stream())
                     .forEach(finding -> err.println("Note: " + finding));
             announce(cluster);

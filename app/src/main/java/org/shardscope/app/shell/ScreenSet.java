@@ -23,6 +23,7 @@ import org.shardscope.app.incidents.view.IncidentsScreen;
 import org.shardscope.app.monitor.MonitorScreen;
 import org.shardscope.app.monitor.series.Event;
 import org.shardscope.app.operations.OperationsScreen;
+import org.shardscope.app.rehearse.view.RehearseScreen;
 import org.shardscope.app.schema.SchemaScreen;
 import org.shardscope.app.topology.TopologyScreen;
 import org.shardscope.app.ui.Destination;
@@ -68,6 +69,7 @@ final class ScreenSet implements Navigator {
             case TOPOLOGY -> onConnection(place, TopologyScreen::new);
             case SCHEMA -> onConnection(place, SchemaScreen::new);
             case OPERATIONS -> onConnection(place, OperationsScreen::new);
+            case REHEARSE -> onConnection(place, context -> new RehearseScreen(context, navigation::addAndShow));
             case SHARDING_KEYS -> onConnection(place, context -> new AdviseScreen(context, navigation::addAndShow));
             case COLLATIONS -> new CollationScreen(slot);
             case CONNECTIONS -> throw new IllegalArgumentException("All connections share that screen");

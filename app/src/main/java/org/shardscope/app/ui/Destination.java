@@ -12,6 +12,7 @@ public enum Destination {
     TOPOLOGY("Topology", Feather.SHARE_2, Purpose.CHANGE),
     SCHEMA("Schema", Feather.LAYERS, Purpose.CHANGE),
     OPERATIONS("Operations", Feather.GIT_BRANCH, Purpose.CHANGE),
+    REHEARSE("Rehearse", Feather.COPY, Purpose.PLAN),
     SHARDING_KEYS("Sharding keys", Feather.KEY, Purpose.PLAN),
     COLLATIONS("Collations", Feather.TYPE, Purpose.PLAN),
     CONNECTIONS("Connections", Feather.LINK, Purpose.CONNECT);
@@ -58,7 +59,7 @@ public enum Destination {
     public boolean needsShards() {
         return switch (this) {
             case TOPOLOGY, SCHEMA, OPERATIONS -> true;
-            case MONITOR, WORKBENCH, INCIDENTS, SHARDING_KEYS, COLLATIONS, CONNECTIONS -> false;
+            case MONITOR, WORKBENCH, INCIDENTS, REHEARSE, SHARDING_KEYS, COLLATIONS, CONNECTIONS -> false;
         };
     }
 }

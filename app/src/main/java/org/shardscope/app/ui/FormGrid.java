@@ -7,12 +7,14 @@ import java.util.Optional;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import javafx.beans.property.BooleanProperty;
+import javafx.beans.property.ObjectProperty;
 import javafx.beans.property.StringProperty;
 import javafx.geometry.HPos;
 import javafx.scene.Node;
 import javafx.scene.control.CheckBox;
 import javafx.scene.control.Label;
 import javafx.scene.control.PasswordField;
+import javafx.scene.control.Spinner;
 import javafx.scene.control.TextField;
 import javafx.scene.control.TextInputControl;
 import javafx.scene.layout.ColumnConstraints;
@@ -91,6 +93,13 @@ public final class FormGrid extends GridPane {
                 text(id, value, prompt),
                 Widgets.iconButton(
                         "Choose", Feather.FOLDER, () -> chooser.get().ifPresent(path -> value.set(path.toString()))));
+    }
+
+    public static Spinner<Integer> count(ObjectProperty<Integer> value, int least, int most) {
+        Spinner<Integer> spinner = new Spinner<>(least, most, value.get());
+        spinner.valueProperty().addListener((_, _, count) -> value.set(count));
+        spinner.setMaxWidth(100);
+        return spinner;
     }
 
     public static HBox beside(Node field, Node extra) {

@@ -4,10 +4,10 @@ import java.nio.file.Path;
 import java.util.Optional;
 
 /** A path as it is typed in a form, where {@code ~/} stands for the home folder. */
-final class TypedPath {
+public final class TypedPath {
     private TypedPath() {}
 
-    static Optional<Path> of(String text) {
+    public static Optional<Path> of(String text) {
         if (text.isEmpty()) {
             return Optional.empty();
         }

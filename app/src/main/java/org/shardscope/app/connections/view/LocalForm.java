@@ -1,8 +1,6 @@
 package org.shardscope.app.connections.view;
 
-import javafx.beans.property.ObjectProperty;
 import javafx.scene.Node;
-import javafx.scene.control.Spinner;
 import javafx.scene.control.TextField;
 import org.shardscope.app.connections.AppData;
 import org.shardscope.app.ui.Dialogs;
@@ -37,16 +35,9 @@ final class LocalForm {
                                 draft.server,
                                 "The installed mariadbd or mysqld",
                                 () -> dialogs.openFile("Choose mariadbd or mysqld")))
-                .row("Shards", count(draft.shards, 1, MOST_SHARDS))
-                .row("Replicas of each", count(draft.replicas, 0, MOST_REPLICAS))
+                .row("Shards", FormGrid.count(draft.shards, 1, MOST_SHARDS))
+                .row("Replicas of each", FormGrid.count(draft.replicas, 0, MOST_REPLICAS))
                 .hint(
                         "These two shape a new cluster, which gets the sample keyspace. A cluster that exists opens as it is.");
-    }
-
-    private static Spinner<Integer> count(ObjectProperty<Integer> value, int least, int most) {
-        Spinner<Integer> spinner = new Spinner<>(least, most, value.get());
-        spinner.valueProperty().addListener((_, _, count) -> value.set(count));
-        spinner.setMaxWidth(100);
-        return spinner;
     }
 }

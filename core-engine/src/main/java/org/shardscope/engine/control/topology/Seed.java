@@ -44,7 +44,7 @@ public record Seed(
     }
 
     public static Seed of(String keyspace, Path vschema, @Nullable Path schema) {
-        VSchemaDocument vschemas = readVSchemas(vschema, keyspace);
+        VSchemaDocument vschemas = requireKeyspace(readVSchemas(vschema, keyspace), keyspace, vschema);
         return new Seed(
                 keyspace,
                 vschemas,
@@ -53,20 +53,27 @@ public record Seed(
                 Map.of());
     }
 
-    /** One of them must be the keyspace's. */
+    /** A lone VSchema gets the name {@code keyspace}. */
     public static VSchemaDocument readVSchemas(Path file, String keyspace) {
-        VSchemaDocument vschemas;
         try {
-            vschemas = VSchemaDocument.parse(UserFile.read(file), keyspace);
+            return VSchemaDocument.parse(UserFile.read(file), keyspace);
         } catch (VSchemaException e) {
             throw new EngineException(file + ": " + e.getMessage(), e);
         }
+    }
+
+    public static VSchemaDocument requireKeyspace(VSchemaDocument vschemas, String keyspace, Path file) {
         Set<String> names = vschemas.keyspaces().keySet();
         if (!names.contains(keyspace)) {
             throw new EngineException(
                     "%s has no keyspace '%s'. It has: %s.".formatted(file, keyspace, String.join(", ", names)));
         }
         return vschemas;
+    }
+
+    /** Fails if its shards would be more than this machine can run. */
+    public void requireRoom(@Nullable Integer replicas) {
+        var _ = Layout.of(null, replicas, this);
     }
 
     /** Empty if there is no dump. */

@@ -1,0 +1,5 @@
+/** The Rehearse screen. */
+@NullMarked
+package org.shardscope.app.rehearse.view;
+
+import org.jspecify.annotations.NullMarked;
