@@ -22,7 +22,7 @@ public final class Placeholders {
      * @param name empty for {@code ?}
      * @param end after the comment in which Vitess notes its type, if there is one
      */
-    private record Place(String name, boolean list, boolean inLimit, int start, int end) {}
+    public record Place(String name, boolean list, boolean inLimit, int start, int end) {}
 
     private Placeholders() {}
 
@@ -109,8 +109,11 @@ public final class Placeholders {
     }
 
     private static List<Place> places(String sql) {
-        List<Lexeme> tokens =
-                sql.indexOf('?') < 0 && sql.indexOf(':') < 0 ? List.of() : Lexeme.scan(sql, Dialect.DEFAULT);
+        return places(sql, Dialect.DEFAULT);
+    }
+
+    public static List<Place> places(String sql, Dialect dialect) {
+        List<Lexeme> tokens = sql.indexOf('?') < 0 && sql.indexOf(':') < 0 ? List.of() : Lexeme.scan(sql, dialect);
         List<Place> places = new ArrayList<>();
         boolean inLimit = false;
         for (int i = 0; i < tokens.size(); i++) {

@@ -16,10 +16,18 @@ final class Commands {
     private Commands() {}
 
     static List<Command> of(OpenTabs tabs, Optional<TabView> current, SidePane side) {
-        List<Command> commands = new ArrayList<>(current.map(Commands::running).orElse(List.of()));
+        List<Command> commands = new ArrayList<>(current.map(TabView::commands).orElse(List.of()));
+        current.map(Commands::running).ifPresent(commands::addAll);
         commands.add(Command.of("New tab", Keys.NEW_TAB, () -> tabs.open("", "")));
         commands.add(Command.of("Open a file…", Keys.OPEN, tabs::openFile));
-        current.ifPresent(view -> commands.addAll(editing(tabs, view)));
+        current.ifPresent(view -> commands.addAll(List.of(
+                Command.of("Close the tab", Keys.CLOSE_TAB, () -> tabs.close(view.tab())),
+                Command.of("Next tab", Keys.NEXT_TAB, () -> tabs.step(1)),
+                Command.of("Previous tab", Keys.PREVIOUS_TAB, () -> tabs.step(-1)),
+                Command.of("Switch between editor and results", Keys.SWITCH_FOCUS, view::switchFocus),
+                Command.of("Save the query under a name…", Keys.SAVE_QUERY, side::saveQuery))));
+        current.filter(view -> view.tab().browser().isEmpty()).ifPresent(view -> commands.addAll(editing(tabs, view)));
+        commands.add(Command.of("Find a saved query", Keys.SAVED_QUERIES, side::findSaved));
         commands.add(Command.of("Find a table", Keys.FIND_TABLE, side::findTable));
         commands.add(Command.of("Search the history", Keys.HISTORY, side::searchHistory));
         commands.add(Command.of("Read the schema again", side::refreshSchema));
@@ -51,12 +59,8 @@ final class Commands {
         return List.of(
                 Command.of("Save", Keys.SAVE, () -> tabs.save(tab)),
                 Command.of("Save as…", Keys.SAVE_AS, () -> tabs.saveAs(tab)),
-                Command.of("Close the tab", Keys.CLOSE_TAB, () -> tabs.close(tab)),
-                Command.of("Next tab", Keys.NEXT_TAB, () -> tabs.step(1)),
-                Command.of("Previous tab", Keys.PREVIOUS_TAB, () -> tabs.step(-1)),
                 Command.of("Complete the name", Keys.COMPLETE, view.editor()::complete),
                 Command.of("Find and replace", Keys.FIND, view.editor()::find),
-                Command.of("Comment lines out or in", Keys.COMMENT, view.editor()::toggleComment),
-                Command.of("Switch between editor and results", Keys.SWITCH_FOCUS, view::switchFocus));
+                Command.of("Comment lines out or in", Keys.COMMENT, view.editor()::toggleComment));
     }
 }

@@ -5,6 +5,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.function.Function;
 import java.util.stream.Stream;
+import javafx.beans.property.SimpleBooleanProperty;
 import javafx.beans.value.ObservableValue;
 import javafx.scene.control.Button;
 import javafx.scene.control.ComboBox;
@@ -52,6 +53,10 @@ final class SessionBar extends HBox {
         getStyleClass().addAll("bar", "session-bar");
         keyspace.setPromptText(sharded ? "No keyspace" : "No database");
         picker(keyspace, "keyspace", sharded ? "Keyspace" : "Database", chosen -> parts().in(chosen));
+        Widgets.showWhile(keyspace, new SimpleBooleanProperty(tab.browser().isEmpty()));
+        tab.browser()
+                .ifPresent(table -> getChildren()
+                        .add(Widgets.label(table.viewProperty().get().keyspace(), "strong")));
         if (sharded) {
             picker(
                     shard,

@@ -6,6 +6,7 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
 import javafx.beans.binding.Bindings;
+import javafx.css.PseudoClass;
 import javafx.geometry.Orientation;
 import javafx.scene.Node;
 import javafx.scene.control.Label;
@@ -17,6 +18,7 @@ import javafx.scene.layout.HBox;
 import javafx.scene.layout.StackPane;
 import javafx.scene.layout.VBox;
 import org.kordamp.ikonli.feather.Feather;
+import org.kordamp.ikonli.javafx.FontIcon;
 import org.shardscope.app.ui.Dividers;
 import org.shardscope.app.ui.Layouts;
 import org.shardscope.app.ui.StateView;
@@ -36,6 +38,8 @@ final class TabArea extends SplitPane {
     private final Map<QueryTab, Tab> headers = new HashMap<>();
     private final Map<QueryTab, TabView> views = new HashMap<>();
     private boolean arranging;
+    private final VBox panel;
+    private Optional<Double> editorShare = Optional.empty();
 
     TabArea(OpenTabs tabs, WorkbenchServices workspace, Node... besideTabs) {
         this.tabs = tabs;
@@ -50,7 +54,7 @@ final class TabArea extends SplitPane {
         header.getStyleClass().add("tab-row");
         upper.setMinSize(0, 0);
         lower.setMinSize(0, 120);
-        VBox panel = new VBox(header, problem(), Layouts.growing(upper));
+        panel = new VBox(header, problem(), Layouts.growing(upper));
         panel.getStyleClass().add("panel");
         getItems().addAll(panel, lower);
         setOrientation(Orientation.VERTICAL);
@@ -73,7 +77,7 @@ final class TabArea extends SplitPane {
         if (getScene() != null) {
             getScene().getRoot().applyCss();
             getScene().getRoot().layout();
-            current().ifPresent(view -> view.editor().focus());
+            current().ifPresent(TabView::focus);
         }
     }
 
@@ -106,8 +110,25 @@ final class TabArea extends SplitPane {
             strip.getSelectionModel().select(headers.get(tab));
             upper.getChildren().setAll(view.upper());
             lower.getChildren().setAll(view.lower());
+            fit(tab.browser().isPresent());
             focusEditor();
         });
+    }
+
+    /** A table's rows take the room that an editor would. */
+    private void fit(boolean table) {
+        if (table && editorShare.isEmpty()) {
+            editorShare = Optional.of(getDividerPositions()[0]);
+        }
+        upper.setMinHeight(table ? USE_PREF_SIZE : 0);
+        panel.pseudoClassStateChanged(PseudoClass.getPseudoClass("fitted"), table);
+        panel.setMaxHeight(table ? USE_PREF_SIZE : Double.MAX_VALUE);
+        if (table) {
+            setDividerPositions(0);
+        } else {
+            editorShare.ifPresent(this::setDividerPositions);
+            editorShare = Optional.empty();
+        }
     }
 
     private Tab header(QueryTab tab) {
@@ -146,7 +167,9 @@ final class TabArea extends SplitPane {
                     case LOST -> Optional.of(Tone.DANGER);
                     case NONE -> Optional.empty();
                 };
-        return (tab.runner().runningProperty().get() ? Optional.of(Tone.ACCENT) : tone).map(Widgets::dot);
+        return (tab.runner().runningProperty().get() ? Optional.of(Tone.ACCENT) : tone)
+                .<Node>map(Widgets::dot)
+                .or(() -> tab.browser().map(_ -> new FontIcon(Feather.GRID)));
     }
 
     private Node problem() {

@@ -38,8 +38,10 @@ import org.shardscope.app.ui.Tasks;
 import org.shardscope.app.ui.Widgets;
 import org.shardscope.app.workbench.api.SqlOpener;
 import org.shardscope.app.workbench.history.HistoryViewModel;
+import org.shardscope.app.workbench.history.SavedQueriesViewModel;
 import org.shardscope.app.workbench.keys.Activation;
 import org.shardscope.app.workbench.keys.Keys;
+import org.shardscope.app.workbench.parameters.ParameterValues;
 import org.shardscope.app.workbench.run.ResultLimits;
 import org.shardscope.app.workbench.run.Runner;
 import org.shardscope.app.workbench.schema.SchemaCatalog;
@@ -47,13 +49,14 @@ import org.shardscope.app.workbench.schema.SchemaPane;
 import org.shardscope.app.workbench.schema.SchemaSource;
 import org.shardscope.app.workbench.session.GuardedSession;
 import org.shardscope.app.workbench.session.TargetParts;
+import org.shardscope.app.workbench.store.BrowsedTable;
+import org.shardscope.app.workbench.store.SavedQueries;
 import org.shardscope.app.workbench.store.SavedTabs;
 import org.shardscope.app.workbench.store.StatementHistory;
 import org.shardscope.app.workbench.tabs.OpenTabs;
 import org.shardscope.app.workbench.tabs.QueryTab;
 import org.shardscope.app.workbench.tabs.WorkbenchServices;
 import org.shardscope.client.topology.Keyspace;
-import org.shardscope.engine.sql.Printer;
 
 /** The schema and history beside tabs of SQL, each with its own session and results. */
 public final class WorkbenchScreen implements Screen, SqlOpener {
@@ -89,13 +92,19 @@ public final class WorkbenchScreen implements Screen, SqlOpener {
         jobs = new Actions(context);
         bulk = new BulkJobs(context, jobs);
         HistoryViewModel history = new HistoryViewModel(new StatementHistory(folder), context);
-        side = new SidePane(new SchemaPane(catalog, context, new TreeActions()), history, this);
+        side = new SidePane(
+                new SchemaPane(catalog, context, new TreeActions()),
+                history,
+                new SavedQueriesViewModel(new SavedQueries(folder), context),
+                this::tabs);
         WorkbenchServices workspace = new WorkbenchServices(
                 context,
                 catalog,
                 new Runner.Surroundings(
                         context.tasks(), folder, limits, history::add, side::refreshSchema, this::crossSession),
-                this);
+                new ParameterValues(context, catalog, folder),
+                this,
+                this::browse);
         tabs = new OpenTabs(workspace, new SavedTabs(folder.resolve("tabs")), keyspace);
         area = new TabArea(
                 tabs,
@@ -154,7 +163,23 @@ public final class WorkbenchScreen implements Screen, SqlOpener {
     }
 
     public void openTable(String keyspace, String table) {
-        new TreeActions().open("SELECT * FROM " + Printer.identifier(table) + " LIMIT 100;", keyspace, true);
+        browse(BrowsedTable.of(keyspace, table));
+    }
+
+    private void browse(BrowsedTable table) {
+        tabs.browse(table, targetIn(table.keyspace()));
+    }
+
+    /** All of the keyspace, on the current tab's type of tablet. */
+    private String targetIn(String keyspace) {
+        String current = tabs.current().map(tab -> tab.target().getValue()).orElse("");
+        return TargetParts.parse(current, context.connection().capabilities().sharded())
+                .in(keyspace)
+                .toString();
+    }
+
+    private OpenTabs tabs() {
+        return tabs;
     }
 
     private Node[] controls(List<Example> examples) {
@@ -252,14 +277,13 @@ public final class WorkbenchScreen implements Screen, SqlOpener {
 
     private final class TreeActions implements SchemaPane.Actions {
         @Override
-        public void open(String sql, String keyspace, boolean run) {
-            String current = tabs.current().map(tab -> tab.target().getValue()).orElse("");
-            boolean sharded = context.connection().capabilities().sharded();
-            QueryTab tab = tabs.open(
-                    sql, TargetParts.parse(current, sharded).in(keyspace).toString());
-            if (run) {
-                tab.runScript();
-            }
+        public void open(String sql, String keyspace) {
+            tabs.open(sql, targetIn(keyspace));
+        }
+
+        @Override
+        public void browse(String keyspace, String table) {
+            openTable(keyspace, table);
         }
 
         @Override
@@ -269,7 +293,7 @@ public final class WorkbenchScreen implements Screen, SqlOpener {
 
         @Override
         public void insert(String text) {
-            area.current().ifPresent(view -> view.editor().insert(text));
+            area.current().ifPresent(view -> view.insert(text));
         }
     }
 }

@@ -274,4 +274,32 @@ class PlainServerWorkbenchTest {
         assertThat(bench.said()).startsWith("Connection lost").contains("may or may not have taken effect");
         assertThat(bench.value("SELECT CONCAT(DATABASE(), COUNT(*)) FROM t")).isEqualTo("test0");
     }
+
+    @Test
+    void everyTypeSurvivesEditing() throws Exception {
+        try (GridChecks checks = new GridChecks(bench, connection, "test")) {
+            checks.everyTypeSurvives(folder);
+        }
+    }
+
+    @Test
+    void anEditOverwritesNoChange() throws Exception {
+        try (GridChecks checks = new GridChecks(bench, connection, "test")) {
+            checks.noChangeIsOverwritten();
+        }
+    }
+
+    @Test
+    void pagesMissNoRowAndResultsSortByCollation() throws Exception {
+        try (GridChecks checks = new GridChecks(bench, connection, "test")) {
+            checks.pagesMissNoRow();
+        }
+    }
+
+    @Test
+    void foreignKeysLeadBothWays() throws Exception {
+        try (GridChecks checks = new GridChecks(bench, connection, "test")) {
+            checks.foreignKeysLeadBothWays();
+        }
+    }
 }

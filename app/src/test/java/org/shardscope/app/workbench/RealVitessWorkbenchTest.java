@@ -281,4 +281,32 @@ class RealVitessWorkbenchTest {
                         .contains(keyspace));
         assertThat(bench.describe(keyspace, TABLE, "next")).contains("stored as (`amount` + 1)");
     }
+
+    @Test
+    void everyTypeSurvivesEditing() throws Exception {
+        try (GridChecks checks = new GridChecks(bench, connection, keyspace)) {
+            checks.everyTypeSurvives(folder);
+        }
+    }
+
+    @Test
+    void anEditOverwritesNoChange() throws Exception {
+        try (GridChecks checks = new GridChecks(bench, connection, keyspace)) {
+            checks.noChangeIsOverwritten();
+        }
+    }
+
+    @Test
+    void pagesMissNoRowAndResultsSortByCollation() throws Exception {
+        try (GridChecks checks = new GridChecks(bench, connection, keyspace)) {
+            checks.pagesMissNoRow();
+        }
+    }
+
+    @Test
+    void foreignKeysLeadBothWays() throws Exception {
+        try (GridChecks checks = new GridChecks(bench, connection, keyspace)) {
+            checks.foreignKeysLeadBothWays();
+        }
+    }
 }

@@ -144,7 +144,8 @@ class WorkbenchWindowTest {
         bench.await("one table", () -> bench.node("#schema", TreeView.class).getExpandedItemCount() == 2);
         bench.push("Enter", "Enter");
         bench.labels.await("#result-summary", "\\d+ rows .*");
-        assertThat(bench.text()).isEqualTo("SELECT * FROM product LIMIT 100;");
+        bench.press("#open-as-sql");
+        assertThat(bench.text()).isEqualTo("SELECT *\nFROM product\nORDER BY `id`\nLIMIT 500;\n");
     }
 
     @Test
@@ -322,6 +323,34 @@ class WorkbenchWindowTest {
                     .singleElement()
                     .extracting(AuditEntry::title)
                     .isEqualTo("Run ALTER online on shop");
+        }
+    }
+
+    @Test
+    void everyTypeSurvivesEditing() throws Exception {
+        try (GridChecks checks = new GridChecks(bench, connection, "shop")) {
+            checks.everyTypeSurvives(folder);
+        }
+    }
+
+    @Test
+    void anEditOverwritesNoChange() throws Exception {
+        try (GridChecks checks = new GridChecks(bench, connection, "shop")) {
+            checks.noChangeIsOverwritten();
+        }
+    }
+
+    @Test
+    void pagesMissNoRowAndResultsSortByCollation() throws Exception {
+        try (GridChecks checks = new GridChecks(bench, connection, "shop")) {
+            checks.pagesMissNoRow();
+        }
+    }
+
+    @Test
+    void foreignKeysLeadBothWays() throws Exception {
+        try (GridChecks checks = new GridChecks(bench, connection, "shop")) {
+            checks.foreignKeysLeadBothWays();
         }
     }
 }

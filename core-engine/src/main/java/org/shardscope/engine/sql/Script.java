@@ -106,6 +106,10 @@ public final class Script {
             finish(position, position + delimiter.length());
             return position + delimiter.length();
         }
+        if (isFile && (text.startsWith("\\G", position) || text.startsWith("\\g", position))) {
+            finish(position, position + 2);
+            return position + 2;
+        }
         if (text.startsWith("/*", position)
                 && !text.startsWith("/*!", position)
                 && !text.startsWith("/*M!", position)) {

@@ -10,89 +10,268 @@ import java.util.WeakHashMap;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import javafx.application.Platform;
+import javafx.beans.property.BooleanProperty;
 import javafx.beans.property.ReadOnlyObjectProperty;
 import javafx.beans.property.ReadOnlyObjectWrapper;
 import javafx.beans.property.ReadOnlyStringProperty;
+import javafx.beans.property.ReadOnlyStringWrapper;
+import javafx.beans.property.SimpleBooleanProperty;
 import javafx.css.PseudoClass;
 import javafx.scene.Node;
+import javafx.scene.control.ContentDisplay;
 import javafx.scene.control.Label;
 import javafx.scene.control.TableCell;
 import javafx.scene.control.TableColumn;
 import javafx.scene.control.TableRow;
 import javafx.scene.control.TableView;
+import javafx.scene.control.TextField;
 import javafx.scene.control.Tooltip;
+import javafx.scene.control.skin.TableColumnHeader;
 import javafx.scene.control.skin.VirtualFlow;
 import javafx.scene.input.KeyCode;
 import javafx.scene.input.KeyEvent;
 import javafx.scene.input.MouseButton;
 import javafx.scene.input.MouseEvent;
-import javafx.scene.input.PickResult;
+import org.jspecify.annotations.Nullable;
+import org.kordamp.ikonli.feather.Feather;
+import org.kordamp.ikonli.javafx.FontIcon;
+import org.shardscope.app.ui.Lifetime;
 import org.shardscope.app.ui.Tasks;
 import org.shardscope.app.ui.Widgets;
+import org.shardscope.app.ui.Words;
+import org.shardscope.app.workbench.edit.CellValue;
+import org.shardscope.app.workbench.edit.PendingRow;
+import org.shardscope.app.workbench.edit.RowEdits;
 import org.shardscope.app.workbench.rows.CellRange;
-import org.shardscope.app.workbench.rows.RowStore;
+import org.shardscope.app.workbench.rows.RowSource;
 import org.shardscope.client.sql.ResultColumn;
 
-/** A result's rows in the server's order. It selects a rectangle itself, as the table's own model keeps an object for each cell. */
+/**
+ * A result's rows with the changes that wait, or one row of them from top to bottom. It selects a rectangle itself, as
+ * the table's own model keeps an object for each cell.
+ */
 public final class ResultGrid extends TableView<Integer> {
     private static final PseudoClass NULL = PseudoClass.getPseudoClass("null");
     private static final PseudoClass CHOSEN = PseudoClass.getPseudoClass("chosen");
     private static final PseudoClass CURSOR = PseudoClass.getPseudoClass("cursor");
+    private static final PseudoClass CHANGED = PseudoClass.getPseudoClass("changed");
+    private static final PseudoClass ADDED = PseudoClass.getPseudoClass("added");
+    private static final PseudoClass DELETED = PseudoClass.getPseudoClass("deleted");
     private static final int ROW_HEIGHT = 24;
     private static final int ROWS_MEASURED = 100;
     private static final double CHAR_WIDTH = 7.3;
     private static final int NUMBER_COLUMN = -1;
 
-    private final RowStore store;
-    private final ShownRows shown;
-    private final RowNumbers numbers = new RowNumbers();
+    private final ArrangedResult arranged;
+    private final RowEdits edits;
+    private final Tasks tasks;
+    private final List<ResultColumn> columns;
+    private final List<TableColumn<Integer, Integer>> across;
+    private final List<TableColumn<Integer, Integer>> down;
+    private final RowNumbers lines = new RowNumbers();
     private final Set<ValueCell> cells = Collections.newSetFromMap(new WeakHashMap<>());
     private final ReadOnlyObjectWrapper<Optional<CellRange>> range = new ReadOnlyObjectWrapper<>(Optional.empty());
+    private final BooleanProperty vertical = new SimpleBooleanProperty();
+    private final ReadOnlyStringWrapper problem = new ReadOnlyStringWrapper("");
+    private ShownRows shown;
+    private RowSource edited;
+    private int rowCount;
+    private Optional<Node> editor = Optional.empty();
     private boolean measured;
     private boolean fetchPlanned;
 
-    ResultGrid(RowStore store, Tasks tasks) {
-        this.store = store;
-        shown = new ShownRows(store, tasks, this::fetched);
+    ResultGrid(ArrangedResult arranged, RowEdits edits, Tasks tasks) {
+        this.arranged = arranged;
+        this.edits = edits;
+        this.tasks = tasks;
+        edited = arranged.rowsProperty().get();
+        columns = edited.columns();
+        shown = newRows();
+        across = IntStream.range(NUMBER_COLUMN, columns.size())
+                .mapToObj(this::column)
+                .toList();
+        down = List.of(plainColumn(NUMBER_COLUMN), plainColumn(0));
+        down.getFirst().getStyleClass().add("field-name");
+        down.getFirst().setText("Column");
+        down.getFirst()
+                .setPrefWidth(Math.clamp(
+                                        columns.stream()
+                                                .mapToInt(
+                                                        column -> column.name().length())
+                                                .max()
+                                                .orElse(0),
+                                        8,
+                                        40)
+                                * CHAR_WIDTH
+                        + 24);
+        down.getLast()
+                .prefWidthProperty()
+                .bind(widthProperty().subtract(down.getFirst().widthProperty()).subtract(14));
         setId("result-grid");
+        setAccessibleText("The result's rows");
         getStyleClass().addAll(Styles.DENSE, Styles.BORDERED);
         setFixedCellSize(ROW_HEIGHT);
-        setItems(numbers);
-        getColumns()
-                .setAll(IntStream.range(NUMBER_COLUMN, store.columns().size())
-                        .mapToObj(this::column)
-                        .toList());
+        setItems(lines);
         setRowFactory(_ -> {
             TableRow<Integer> row = new TableRow<>();
             row.indexProperty().subscribe(this::planFetch);
             return row;
         });
-        range.subscribe((_, _) -> cells.forEach(ValueCell::paint));
+        vertical.subscribe(on -> {
+            getColumns().setAll(on ? down : across);
+            update();
+            range.get().ifPresent(this::reveal);
+        });
+        range.subscribe((_, _) -> {
+            planFetch();
+            paint();
+        });
+        arranged.rowsProperty().subscribe((_, _) -> {
+            shown = newRows();
+            update();
+        });
+        edits.changesProperty().subscribe((_, _) -> update());
         addEventFilter(KeyEvent.KEY_PRESSED, this::onKey);
         addEventFilter(MouseEvent.MOUSE_PRESSED, this::onMouse);
         addEventFilter(MouseEvent.MOUSE_DRAGGED, this::onMouse);
+        addEventFilter(MouseEvent.MOUSE_RELEASED, event -> {
+            if (event.getTarget() instanceof ValueCell) {
+                event.consume();
+            }
+        });
         addEventFilter(
-                MouseEvent.MOUSE_RELEASED,
-                event -> cellAt(event.getPickResult())
-                        .filter(_ -> event.getTarget() instanceof ValueCell)
-                        .ifPresent(_ -> event.consume()));
+                MouseEvent.MOUSE_CLICKED,
+                event -> around(event.getTarget(), TableColumnHeader.class)
+                        .filter(_ -> event.getButton() == MouseButton.PRIMARY && event.isStillSincePress())
+                        .map(TableColumnHeader::getTableColumn)
+                        .map(across::indexOf)
+                        .filter(index -> index > 0)
+                        .ifPresent(index -> {
+                            requestFocus();
+                            arranged.sortBy(index - 1);
+                        }));
     }
 
-    /** Takes in the rows that have arrived. */
-    void grow() {
-        numbers.growTo(store.size());
-        getColumns()
-                .getFirst()
-                .setPrefWidth(Math.max(2, Integer.toString(numbers.size()).length()) * CHAR_WIDTH + 22);
+    private ShownRows newRows() {
+        ShownRows rows = new ShownRows(arranged.rowsProperty().get(), tasks, this::fetched);
+        problem.bind(rows.problemProperty());
+        return rows;
+    }
+
+    /** Takes in the rows that have arrived, and the changes. */
+    void update() {
+        edited = edits.over(arranged.rowsProperty().get());
+        rowCount = edited.size();
+        lines.resize(!vertical.get() ? rowCount : rowCount == 0 ? 0 : columns.size());
+        across.getFirst().setPrefWidth(Math.max(2, Integer.toString(rowCount).length()) * CHAR_WIDTH + 22);
+        for (int index = 0; index < columns.size(); index++) {
+            int column = index;
+            ((Label) across.get(index + 1).getGraphic())
+                    .setGraphic(arranged.sort()
+                            .filter(sort -> sort.column() == column)
+                            .map(sort -> new FontIcon(sort.descending() ? Feather.ARROW_DOWN : Feather.ARROW_UP))
+                            .orElse(null));
+        }
+        if (range.get().map(chosen -> chosen.bottom() >= rowCount).orElse(vertical.get())) {
+            range.set(Optional.of(CellRange.of(Math.min(cursorRow(), rowCount - 1), cursorColumn()))
+                    .filter(_ -> rowCount > 0));
+        }
         planFetch();
+        paint();
+    }
+
+    /** Takes over the columns' widths of a grid for the same columns. */
+    void resemble(ResultGrid earlier) {
+        measured = earlier.measured && earlier.rowCount >= ROWS_MEASURED;
+        IntStream.range(1, across.size())
+                .forEach(index ->
+                        across.get(index).setPrefWidth(earlier.across.get(index).getWidth()));
+        vertical.set(earlier.vertical.get());
+    }
+
+    /** What is on show, with the changes that wait. */
+    RowSource rows() {
+        return edited;
+    }
+
+    int cursorRow() {
+        return range.get().map(CellRange::row).orElse(0);
+    }
+
+    int cursorColumn() {
+        return range.get().map(CellRange::column).orElse(0);
     }
 
     ReadOnlyObjectProperty<Optional<CellRange>> rangeProperty() {
         return range.getReadOnlyProperty();
     }
 
+    BooleanProperty verticalProperty() {
+        return vertical;
+    }
+
     ReadOnlyStringProperty problemProperty() {
-        return shown.problemProperty();
+        return problem.getReadOnlyProperty();
+    }
+
+    boolean hasKeyboard() {
+        return getScene() != null && equals(getScene().getFocusOwner());
+    }
+
+    /** Puts a control in the place of the cursor's cell, or with none takes it away. */
+    void showEditor(Optional<Node> control) {
+        editor = control;
+        paint();
+        if (control.isPresent()) {
+            range.get().ifPresent(this::reveal);
+            layout();
+            paint();
+            applyCss();
+        }
+    }
+
+    /** The cursor's cell if that is in view, for a menu to open at. */
+    Node anchor() {
+        return cells.stream()
+                .filter(cell -> cell.getScene() != null
+                        && cell.getPseudoClassStates().contains(CURSOR)
+                        && Lifetime.isShown(cell))
+                .<Node>map(cell -> cell)
+                .findFirst()
+                .orElse(this);
+    }
+
+    boolean isOnValue(MouseEvent event) {
+        return around(event.getTarget(), ValueCell.class)
+                .filter(cell -> cell.exists() && cell.getGraphic() == null)
+                .isPresent();
+    }
+
+    /** Moves the cursor as the arrow keys would. */
+    void step(int downwards, int sideways, boolean extend) {
+        long row = (long) range.get().map(CellRange::row).orElse(-1) + (vertical.get() ? sideways : downwards);
+        long column = (long) cursorColumn() + (vertical.get() ? downwards : sideways);
+        moveTo(row, column, extend);
+    }
+
+    void moveTo(long row, long column, boolean extend) {
+        if (rowCount > 0) {
+            select(Math.clamp(row, 0, rowCount - 1), Math.clamp(column, 0, columns.size() - 1), extend);
+            range.get().ifPresent(this::reveal);
+        }
+    }
+
+    private void select(int row, int column, boolean extend) {
+        range.set(range.get()
+                .filter(old -> extend && (!vertical.get() || old.row() == row))
+                .map(old -> old.extendedTo(row, column))
+                .or(() -> Optional.of(CellRange.of(row, column))));
+    }
+
+    private void reveal(CellRange cursor) {
+        int line = vertical.get() ? cursor.column() : cursor.row();
+        flow().ifPresentOrElse(flow -> flow.scrollTo(line), () -> scrollTo(Math.max(0, line - 3)));
+        scrollToColumnIndex(vertical.get() || cursor.column() == 0 ? 0 : cursor.column() + 1);
     }
 
     private void planFetch() {
@@ -100,10 +279,12 @@ public final class ResultGrid extends TableView<Integer> {
             fetchPlanned = true;
             Platform.runLater(() -> {
                 fetchPlanned = false;
-                int first = flow().map(VirtualFlow::getFirstVisibleCell)
-                        .map(cell -> cell.getIndex())
-                        .orElse(0);
-                shown.show(first, first + rowsInView() + 2);
+                int first = vertical.get()
+                        ? cursorRow()
+                        : flow().map(VirtualFlow::getFirstVisibleCell)
+                                .map(cell -> cell.getIndex())
+                                .orElse(0);
+                shown.show(first, first + linesInView() + 2);
             });
         }
     }
@@ -112,46 +293,57 @@ public final class ResultGrid extends TableView<Integer> {
         return lookup(".virtual-flow") instanceof VirtualFlow<?> flow ? Optional.of(flow) : Optional.empty();
     }
 
-    private int rowsInView() {
+    private int linesInView() {
         return Math.max(1, (int) (getHeight() / ROW_HEIGHT) - 2);
     }
 
     private void fetched() {
         if (!measured) {
             measured = true;
-            IntStream.range(0, store.columns().size())
-                    .forEach(index -> getColumns().get(index + 1).setPrefWidth(width(index)));
+            IntStream.range(0, columns.size())
+                    .forEach(index -> across.get(index + 1).setPrefWidth(width(index)));
         }
+        paint();
+    }
+
+    private void paint() {
+        down.getLast().setText("Row " + Words.whole(cursorRow() + 1) + " of " + Words.whole(rowCount));
         cells.forEach(ValueCell::paint);
     }
 
     private double width(int index) {
-        ResultColumn column = store.columns().get(index);
+        ResultColumn column = columns.get(index);
         boolean number = column.kind() == ResultColumn.Kind.NUMBER;
         int widest = IntStream.range(0, ROWS_MEASURED)
                 .flatMap(row -> shown.row(row).stream()
                         .mapToInt(values -> values.get(index).orElse("NULL").length()))
                 .max()
                 .orElse(0);
-        // Later rows of an ascending key have more digits than the first.
-        int chars = Math.max(column.name().length(), number ? Math.max(widest + 1, 7) : widest + 1);
-        return Math.clamp(chars, 4, number ? 70 : 44) * CHAR_WIDTH + 24;
+        // Later rows of an ascending key have more digits than the first. A header needs room for its arrow.
+        int chars = Math.max(column.name().length() + 2, number ? Math.max(widest + 1, 7) : widest + 1);
+        return Math.clamp(chars, 6, number ? 70 : 44) * CHAR_WIDTH + 24;
+    }
+
+    private TableColumn<Integer, Integer> plainColumn(int index) {
+        TableColumn<Integer, Integer> column = new TableColumn<>();
+        column.setCellFactory(_ -> new ValueCell(index));
+        // The table's own sorting would need every row in memory.
+        column.setSortable(false);
+        column.setReorderable(false);
+        return column;
     }
 
     private TableColumn<Integer, Integer> column(int index) {
-        TableColumn<Integer, Integer> column = new TableColumn<>();
-        column.setCellFactory(_ -> new ValueCell(index));
-        // Sorting rows as Java strings would contradict the collation.
-        column.setSortable(false);
-        column.setReorderable(false);
+        TableColumn<Integer, Integer> column = plainColumn(index);
         if (index == NUMBER_COLUMN) {
             column.getStyleClass().addAll("numeric", "row-number");
             column.setResizable(false);
             return column;
         }
-        ResultColumn definition = store.columns().get(index);
+        ResultColumn definition = columns.get(index);
         Label header = Widgets.label(definition.name());
-        header.setTooltip(new Tooltip(definition.name() + "  " + definition.type()));
+        header.setContentDisplay(ContentDisplay.RIGHT);
+        header.setTooltip(new Tooltip(definition.name() + "  " + definition.type() + "\nClick to sort"));
         column.setGraphic(header);
         column.setPrefWidth(width(index));
         if (definition.kind() == ResultColumn.Kind.NUMBER) {
@@ -160,97 +352,93 @@ public final class ResultGrid extends TableView<Integer> {
         return column;
     }
 
-    private static Optional<ValueCell> cellAt(PickResult pick) {
-        return Stream.iterate(pick.getIntersectedNode(), Objects::nonNull, Node::getParent)
-                .filter(ValueCell.class::isInstance)
-                .map(ValueCell.class::cast)
+    private static <T> Optional<T> around(@Nullable Object target, Class<T> type) {
+        return Stream.iterate(target instanceof Node node ? node : null, Objects::nonNull, Node::getParent)
+                .filter(type::isInstance)
+                .map(type::cast)
                 .findFirst();
     }
 
     private void onMouse(MouseEvent event) {
-        boolean inRows = event.getTarget() instanceof Node target
-                && Stream.iterate(target, Objects::nonNull, Node::getParent).anyMatch(TableRow.class::isInstance);
-        if (!inRows) {
+        if (around(event.getTarget(), TableRow.class).isEmpty()
+                || around(event.getTarget(), TextField.class).isPresent()) {
             return;
         }
         event.consume();
         requestFocus();
-        cellAt(event.getPickResult())
-                .filter(cell -> cell.getIndex() >= 0 && cell.getIndex() < numbers.size())
+        around(event.getPickResult().getIntersectedNode(), ValueCell.class)
+                .filter(ValueCell::exists)
                 .ifPresent(cell -> {
-                    int row = cell.getIndex();
+                    int row = cell.row();
                     boolean extend = event.isShiftDown() || event.getEventType() == MouseEvent.MOUSE_DRAGGED;
                     if (event.getButton() == MouseButton.SECONDARY
                             && range.get()
-                                    .filter(old -> old.contains(row, cell.column))
+                                    .filter(old -> old.contains(row, cell.column()))
                                     .isPresent()) {
                         return;
                     }
-                    if (cell.column == NUMBER_COLUMN) {
+                    if (cell.column() == NUMBER_COLUMN) {
                         int anchor = range.get()
                                 .filter(_ -> extend)
                                 .map(CellRange::anchorRow)
                                 .orElse(row);
-                        range.set(Optional.of(
-                                new CellRange(anchor, store.columns().size() - 1, row, 0)));
+                        range.set(Optional.of(new CellRange(anchor, columns.size() - 1, row, 0)));
                     } else {
-                        moveTo(row, cell.column, extend);
+                        select(row, cell.column(), extend);
                     }
                 });
     }
 
     private void onKey(KeyEvent event) {
-        if (numbers.isEmpty()) {
+        if (lines.isEmpty() || editor.isPresent()) {
             return;
         }
-        int row = range.get().map(CellRange::row).orElse(-1);
-        int column = range.get().map(CellRange::column).orElse(0);
         boolean far = event.isShortcutDown();
-        int last = Integer.MAX_VALUE;
+        boolean extend = event.isShiftDown();
+        int all = Integer.MAX_VALUE;
+        int stride = far ? all : 1;
         switch (event.getCode()) {
-            case UP -> row = far ? 0 : row - 1;
-            case DOWN -> row = far ? last : row + 1;
-            case LEFT -> column = far ? 0 : column - 1;
-            case RIGHT -> column = far ? last : column + 1;
-            case PAGE_UP -> row -= rowsInView();
-            case PAGE_DOWN -> row += rowsInView();
-            case HOME -> {
-                row = far ? 0 : row;
-                column = 0;
-            }
-            case END -> {
-                row = far ? last : row;
-                column = far ? column : last;
-            }
+            case UP -> step(-stride, 0, extend);
+            case DOWN -> step(stride, 0, extend);
+            case LEFT -> step(0, -stride, extend);
+            case RIGHT -> step(0, stride, extend);
+            case PAGE_UP -> step(-linesInView(), 0, extend);
+            case PAGE_DOWN -> step(linesInView(), 0, extend);
+            case HOME -> moveTo(far ? 0 : cursorRow(), 0, extend);
+            case END -> moveTo(far ? all : cursorRow(), far ? cursorColumn() : all, extend);
             default -> {
-                if (far && event.getCode() == KeyCode.A) {
-                    range.set(Optional.of(CellRange.all(store)));
-                    event.consume();
+                if (!far || event.getCode() != KeyCode.A) {
+                    return;
                 }
-                return;
+                range.set(Optional.of(
+                        vertical.get()
+                                ? new CellRange(cursorRow(), columns.size() - 1, cursorRow(), 0)
+                                : CellRange.all(edited)));
             }
         }
-        int toRow = Math.clamp(row, 0, numbers.size() - 1);
-        int toColumn = Math.clamp(column, 0, store.columns().size() - 1);
-        moveTo(toRow, toColumn, event.isShiftDown());
-        flow().ifPresent(flow -> flow.scrollTo(toRow));
-        scrollToColumnIndex(toColumn == 0 ? 0 : toColumn + 1);
         event.consume();
     }
 
-    private void moveTo(int row, int column, boolean extend) {
-        range.set(range.get()
-                .filter(_ -> extend)
-                .map(old -> old.extendedTo(row, column))
-                .or(() -> Optional.of(CellRange.of(row, column))));
-    }
-
     private final class ValueCell extends TableCell<Integer, Integer> {
-        private final int column;
+        private final int position;
 
-        ValueCell(int column) {
-            this.column = column;
+        ValueCell(int position) {
+            this.position = position;
             cells.add(this);
+        }
+
+        boolean exists() {
+            return getIndex() >= 0
+                    && getIndex() < lines.size()
+                    && (vertical.get() ? down : across).contains(getTableColumn());
+        }
+
+        int row() {
+            return vertical.get() ? cursorRow() : getIndex();
+        }
+
+        int column() {
+            return vertical.get() ? getIndex() : position;
         }
 
         @Override
@@ -260,24 +448,55 @@ public final class ResultGrid extends TableView<Integer> {
         }
 
         void paint() {
-            int row = getIndex();
-            boolean exists = row >= 0 && row < numbers.size();
-            if (column == NUMBER_COLUMN) {
-                setText(exists ? Integer.toString(row + 1) : null);
-                return;
+            int row = row();
+            int column = column();
+            boolean exists = exists() && row < rowCount;
+            boolean value = exists && position != NUMBER_COLUMN;
+            Optional<PendingRow> change = exists
+                    ? Optional.ofNullable(edits.changesProperty().get().get(edited.original(row)))
+                    : Optional.empty();
+            Optional<CellValue> typed = change.filter(_ -> value).flatMap(known -> known.cell(column));
+            PendingRow.Kind kind = change.map(PendingRow::kind).orElse(null);
+            Optional<String> text = !value
+                    ? Optional.empty()
+                    : typed.isPresent()
+                            ? typed.get().shown().map(bytes -> ShownRows.oneLine(columns.get(column), bytes))
+                            : shown.row(row).flatMap(values -> values.get(column));
+            boolean cursor = value
+                    && range.get()
+                            .filter(chosen -> chosen.row() == row && chosen.column() == column)
+                            .isPresent();
+            if (value) {
+                setText(text.orElseGet(
+                        () -> typed.map(CellValue::sql).orElse(shown.row(row).isPresent() ? "NULL" : "…")));
+            } else {
+                setText(
+                        !exists
+                                ? null
+                                : vertical.get()
+                                        ? columns.get(column).name()
+                                        : kind == PendingRow.Kind.INSERT ? "+" : Integer.toString(row + 1));
             }
-            Optional<List<Optional<String>>> values = shown.row(row);
-            setText(values.map(all -> all.get(column).orElse("NULL")).orElse(exists ? "…" : null));
-            pseudoClassStateChanged(
-                    NULL, values.map(all -> all.get(column).isEmpty()).orElse(exists));
+            // The table keeps a row out of sight for its measurements, which must not take the editor.
+            Node control = cursor
+                            && flow().filter(flow -> Objects.equals(flow.getVisibleCell(getIndex()), getTableRow()))
+                                    .isPresent()
+                    ? editor.orElse(null)
+                    : null;
+            setGraphic(control);
+            setContentDisplay(control == null ? ContentDisplay.LEFT : ContentDisplay.GRAPHIC_ONLY);
+            pseudoClassStateChanged(NULL, value && text.isEmpty());
             pseudoClassStateChanged(
                     CHOSEN,
-                    range.get().filter(chosen -> chosen.contains(row, column)).isPresent());
+                    value
+                            && range.get()
+                                    .filter(chosen -> chosen.contains(row, column))
+                                    .isPresent());
+            pseudoClassStateChanged(CURSOR, cursor);
             pseudoClassStateChanged(
-                    CURSOR,
-                    range.get()
-                            .filter(chosen -> chosen.row() == row && chosen.column() == column)
-                            .isPresent());
+                    CHANGED, kind == PendingRow.Kind.UPDATE && (typed.isPresent() || (!value && !vertical.get())));
+            pseudoClassStateChanged(ADDED, kind == PendingRow.Kind.INSERT);
+            pseudoClassStateChanged(DELETED, kind == PendingRow.Kind.DELETE);
         }
     }
 }

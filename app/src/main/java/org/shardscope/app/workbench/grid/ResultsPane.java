@@ -5,7 +5,14 @@ import static java.util.Objects.requireNonNullElse;
 import atlantafx.base.controls.Spacer;
 import atlantafx.base.theme.Styles;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.stream.Stream;
+import javafx.animation.Animation;
+import javafx.animation.KeyFrame;
+import javafx.animation.Timeline;
 import javafx.geometry.Pos;
 import javafx.scene.Node;
 import javafx.scene.control.Button;
@@ -16,10 +23,11 @@ import javafx.scene.control.Tooltip;
 import javafx.scene.layout.HBox;
 import javafx.scene.layout.StackPane;
 import javafx.scene.layout.VBox;
+import javafx.util.Duration;
 import org.kordamp.ikonli.feather.Feather;
+import org.shardscope.app.ui.Command;
 import org.shardscope.app.ui.Keyboard;
 import org.shardscope.app.ui.Layouts;
-import org.shardscope.app.ui.Tasks;
 import org.shardscope.app.ui.Widgets;
 import org.shardscope.app.ui.Words;
 import org.shardscope.app.workbench.keys.Keys;
@@ -29,6 +37,7 @@ import org.shardscope.app.workbench.run.Runner;
 import org.shardscope.app.workbench.run.StatementOutcome;
 import org.shardscope.app.workbench.session.TabSession;
 import org.shardscope.app.workbench.tabs.QueryTab;
+import org.shardscope.app.workbench.tabs.WorkbenchServices;
 import org.shardscope.app.workbench.text.SqlStatement;
 
 /** The lower half of a tab: a page for each result, the messages, and the plan. */
@@ -38,7 +47,11 @@ public final class ResultsPane extends VBox {
 
     private final Runner runner;
     private final Exporter exporter;
-    private final Tasks tasks;
+    private final QueryTab tab;
+    private final WorkbenchServices services;
+    private final Label elapsed = Widgets.muted("");
+    private final Timeline ticking = new Timeline(new KeyFrame(Duration.millis(200), _ -> showElapsed()));
+    private Optional<ResultView> replaced = Optional.empty();
     private final TabPane pages = new TabPane();
     private final Map<FetchedResult, Tab> resultPages = new HashMap<>();
     private final Tab messages;
@@ -49,8 +62,11 @@ public final class ResultsPane extends VBox {
     /** {@code onChosen} runs when the user turns to the plan's page. */
     public record PlanPage(Node view, Runnable onChosen) {}
 
-    public ResultsPane(QueryTab tab, Tasks tasks, PlanPage planPage) {
-        this.tasks = tasks;
+    public ResultsPane(QueryTab tab, WorkbenchServices services, PlanPage planPage) {
+        this.tab = tab;
+        this.services = services;
+        ticking.setCycleCount(Animation.INDEFINITE);
+        sceneProperty().subscribe(this::showElapsed);
         runner = tab.runner();
         exporter = tab.exporter();
         setId("result");
@@ -59,8 +75,10 @@ public final class ResultsPane extends VBox {
                 "Messages",
                 new LogView(
                         runner,
-                        Keyboard.text(Keys.RUN) + " runs the statement under the caret. "
-                                + Keyboard.text(Keyboard.PALETTE) + " lists all commands.",
+                        tab.browser().isPresent()
+                                ? Keyboard.text(Keys.REFRESH) + " reads the rows."
+                                : Keyboard.text(Keys.RUN) + " runs the statement under the caret. "
+                                        + Keyboard.text(Keyboard.PALETTE) + " lists all commands.",
                         outcome -> outcome.results().stream()
                                 .findFirst()
                                 .ifPresent(result -> pages.getSelectionModel().select(page(result)))));
@@ -95,8 +113,35 @@ public final class ResultsPane extends VBox {
         requireNonNullElse(page.lookup(".table-view"), pages).requestFocus();
     }
 
+    public boolean hasKeyboard() {
+        return getScene() != null
+                && Stream.iterate(getScene().getFocusOwner(), Objects::nonNull, Node::getParent)
+                        .anyMatch(this::equals);
+    }
+
+    public List<Command> commands() {
+        return shown().map(view -> view.commands(tab.browser().isPresent() || hasKeyboard()))
+                .orElse(List.of());
+    }
+
+    public int cursorColumn() {
+        return shown().map(ResultView::cursorColumn).orElse(0);
+    }
+
+    private Optional<ResultView> shown() {
+        return pages.getSelectionModel().getSelectedItem().getContent() instanceof ResultView view
+                ? Optional.of(view)
+                : Optional.empty();
+    }
+
     private void resultsChanged() {
+        boolean hadKeyboard = hasKeyboard();
         if (runner.results().isEmpty()) {
+            replaced = shown().or(() -> replaced).filter(_ -> tab.rereading());
+            resultPages.values().forEach(page -> ((ResultView) page.getContent()).close());
+            if (hadKeyboard) {
+                pages.requestFocus();
+            }
             pages.getSelectionModel().select(messages);
             pages.getTabs().removeAll(resultPages.values());
             resultPages.clear();
@@ -105,6 +150,11 @@ public final class ResultsPane extends VBox {
             if (runner.results().size() == 2) {
                 pages.getTabs().getFirst().setText("Result 1");
             }
+            if (hadKeyboard) {
+                applyCss();
+                layout();
+                focus();
+            }
         }
     }
 
@@ -112,9 +162,10 @@ public final class ResultsPane extends VBox {
         Tab page = resultPages.get(result);
         if (page == null) {
             int number = runner.results().indexOf(result) + 1;
-            page = new Tab(
-                    runner.results().size() == 1 ? "Result" : "Result " + number,
-                    new ResultView(result, tasks, exporter));
+            ResultView view = new ResultView(result, tab, services);
+            replaced.ifPresent(view::succeed);
+            replaced = Optional.empty();
+            page = new Tab(runner.results().size() == 1 ? "Result" : "Result " + number, view);
             page.setTooltip(new Tooltip(SqlStatement.summary(result.statement().sql(), 120)));
             resultPages.put(result, page);
             pages.getTabs().add(pages.getTabs().indexOf(messages), page);
@@ -122,7 +173,20 @@ public final class ResultsPane extends VBox {
         return page;
     }
 
+    /** A statement that ends at once should not make it flash. */
+    private void showElapsed() {
+        boolean running = runner.runningProperty().get();
+        if (running && getScene() != null) {
+            ticking.play();
+        } else {
+            ticking.stop();
+        }
+        long seconds = runner.elapsed().toSeconds();
+        elapsed.setText(running && seconds > 0 ? "Running for " + Words.span(runner.elapsed()) : "");
+    }
+
     private void runningChanged(boolean running) {
+        showElapsed();
         showProgress();
         if (running) {
             exporter.forget();
@@ -154,7 +218,8 @@ public final class ResultsPane extends VBox {
         Widgets.showWhile(progress, exporter.statusProperty().isEmpty());
         Button stop = Widgets.iconButton("Stop the export", Feather.X, exporter::cancel);
         Widgets.showWhile(stop, exporter.exportingProperty());
-        HBox status = new HBox(exported, progress, stop);
+        HBox status = new HBox(exported, progress, elapsed, stop);
+        elapsed.setId("elapsed");
         status.getStyleClass().addAll("bar", "pages-status");
         status.setMaxSize(USE_PREF_SIZE, USE_PREF_SIZE);
         status.setPickOnBounds(false);

@@ -1,5 +1,6 @@
 package org.shardscope.app.workbench.grid;
 
+import java.util.Collections;
 import java.util.Objects;
 import javafx.collections.ObservableListBase;
 
@@ -7,13 +8,15 @@ import javafx.collections.ObservableListBase;
 final class RowNumbers extends ObservableListBase<Integer> {
     private int size;
 
-    void growTo(int count) {
+    void resize(int count) {
+        beginChange();
         if (count > size) {
-            beginChange();
             nextAdd(size, count);
-            size = count;
-            endChange();
+        } else if (count < size) {
+            nextRemove(count, Collections.nCopies(size - count, 0));
         }
+        size = count;
+        endChange();
     }
 
     @Override

@@ -13,7 +13,7 @@ import javafx.beans.property.ReadOnlyStringProperty;
 import javafx.beans.property.ReadOnlyStringWrapper;
 import org.shardscope.app.ui.Tasks;
 import org.shardscope.app.ui.Words;
-import org.shardscope.app.workbench.rows.RowStore;
+import org.shardscope.app.workbench.rows.RowSource;
 import org.shardscope.client.sql.ResultColumn;
 
 /** The text of the rows in and near the grid's view, fetched from disk as it scrolls. */
@@ -24,7 +24,7 @@ final class ShownRows {
 
     private record Page(int first, List<List<Optional<String>>> rows) {}
 
-    private final RowStore store;
+    private final RowSource store;
     private final Tasks tasks;
     private final Runnable onFetched;
     private final NavigableMap<Integer, Page> pages = new TreeMap<>();
@@ -33,7 +33,7 @@ final class ShownRows {
     private int lastVisible;
     private boolean fetching;
 
-    ShownRows(RowStore store, Tasks tasks, Runnable onFetched) {
+    ShownRows(RowSource store, Tasks tasks, Runnable onFetched) {
         this.store = store;
         this.tasks = tasks;
         this.onFetched = onFetched;
@@ -81,7 +81,7 @@ final class ShownRows {
     }
 
     private Page read(int row) throws IOException {
-        RowStore.Page page = store.page(row);
+        RowSource.Page page = store.page(row);
         return new Page(
                 page.first(),
                 page.rows().stream()
@@ -93,7 +93,7 @@ final class ShownRows {
     }
 
     /** The start of a value, with line breaks and tabs made visible. */
-    private static String oneLine(ResultColumn column, byte[] value) {
+    static String oneLine(ResultColumn column, byte[] value) {
         String text = column.text(value.length > 5 * SHOWN_CHARS ? Arrays.copyOf(value, 5 * SHOWN_CHARS) : value);
         String shown = text.length() > SHOWN_CHARS ? text.substring(0, SHOWN_CHARS) + "…" : text;
         return shown.replace('\n', '↵').replace('\r', '␍').replace('\t', '⇥').replace('\0', '␀');

@@ -29,5 +29,27 @@ public final class Keys {
     public static final KeyCombination COMMENT = new KeyCodeCombination(KeyCode.SLASH, SHORTCUT_DOWN);
     public static final KeyCombination SWITCH_FOCUS = new KeyCodeCombination(KeyCode.F6);
 
+    public static final KeyCombination REFRESH = new KeyCodeCombination(KeyCode.F5);
+    public static final KeyCombination FILTER = new KeyCodeCombination(KeyCode.L, SHORTCUT_DOWN);
+    public static final KeyCombination FILTER_BY_COLUMN = new KeyCodeCombination(KeyCode.L, SHORTCUT_DOWN, SHIFT_DOWN);
+    public static final KeyCombination NEXT_PAGE = new KeyCodeCombination(KeyCode.PAGE_DOWN, SHORTCUT_DOWN);
+    public static final KeyCombination PREVIOUS_PAGE = new KeyCodeCombination(KeyCode.PAGE_UP, SHORTCUT_DOWN);
+    public static final KeyCombination SAVE_QUERY = new KeyCodeCombination(KeyCode.B, SHORTCUT_DOWN);
+    public static final KeyCombination SAVED_QUERIES = new KeyCodeCombination(KeyCode.B, SHORTCUT_DOWN, SHIFT_DOWN);
+
+    public static final KeyCombination VIEW_VALUE = new KeyCodeCombination(KeyCode.ENTER);
+    public static final KeyCombination VIEW_ROW = new KeyCodeCombination(KeyCode.R, SHORTCUT_DOWN);
+    public static final KeyCombination SORT = new KeyCodeCombination(KeyCode.O, SHORTCUT_DOWN, SHIFT_DOWN);
+    public static final KeyCombination FOLLOW = new KeyCodeCombination(KeyCode.G, SHORTCUT_DOWN);
+    public static final KeyCombination COPY = new KeyCodeCombination(KeyCode.C, SHORTCUT_DOWN);
+    public static final KeyCombination PASTE = new KeyCodeCombination(KeyCode.V, SHORTCUT_DOWN);
+    public static final KeyCombination UNDO = new KeyCodeCombination(KeyCode.Z, SHORTCUT_DOWN);
+    public static final KeyCombination EDIT = new KeyCodeCombination(KeyCode.F2);
+    public static final KeyCombination SET_NULL = new KeyCodeCombination(KeyCode.N, SHORTCUT_DOWN, SHIFT_DOWN);
+    public static final KeyCombination SET_DEFAULT = new KeyCodeCombination(KeyCode.D, SHORTCUT_DOWN, SHIFT_DOWN);
+    public static final KeyCombination ADD_ROW = new KeyCodeCombination(KeyCode.I, SHORTCUT_DOWN);
+    public static final KeyCombination DUPLICATE = new KeyCodeCombination(KeyCode.D, SHORTCUT_DOWN);
+    public static final KeyCombination DELETE = new KeyCodeCombination(KeyCode.DELETE);
+
     private Keys() {}
 }

@@ -6,7 +6,7 @@ public record CellRange(int anchorRow, int anchorColumn, int row, int column) {
         return new CellRange(row, column, row, column);
     }
 
-    public static CellRange all(RowStore rows) {
+    public static CellRange all(RowSource rows) {
         return new CellRange(rows.size() - 1, rows.columns().size() - 1, 0, 0);
     }
 

@@ -21,7 +21,7 @@ public final class ClipboardText {
     private ClipboardText() {}
 
     /** Tab-separated text that a spreadsheet reads back as the same cells. One cell alone is copied exactly as it is. */
-    public static String of(RowStore rows, CellRange range, boolean withHeader) throws IOException {
+    public static String of(RowSource rows, CellRange range, boolean withHeader) throws IOException {
         if (!withHeader && range.equals(CellRange.of(range.row(), range.column()))) {
             return rows.value(range.row(), range.column())
                     .map(rows.columns().get(range.column())::text)
@@ -41,7 +41,7 @@ public final class ClipboardText {
         return lines.toString();
     }
 
-    public static String as(Format format, RowStore rows, CellRange range, Format.GeneratedColumns generated)
+    public static String as(Format format, RowSource rows, CellRange range, Format.GeneratedColumns generated)
             throws IOException {
         StringWriter out = new StringWriter();
         RowWriter writer = format.open(out, rows.columns().subList(range.left(), range.right() + 1), generated);

@@ -5,24 +5,18 @@ import static java.util.stream.Collectors.joining;
 import java.io.IOException;
 import java.io.Writer;
 import java.util.ArrayList;
-import java.util.HexFormat;
 import java.util.List;
 import java.util.Set;
 import java.util.StringJoiner;
-import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import org.shardscope.client.sql.ResultColumn;
 import org.shardscope.client.sql.SqlSession;
-import org.shardscope.engine.sql.Expression.Literal;
 
 /** INSERT statements that load back as the same rows, whatever the loading session's sql_mode. */
 final class InsertRows implements RowWriter {
     private static final int STATEMENT_ROWS = 200;
     private static final int STATEMENT_CHARS = 256 << 10;
-
-    /** Clients and editors change or refuse these inside a quoted string. */
-    private static final Pattern FRAGILE = Pattern.compile("[\\x00-\\x08\\x0B-\\x1F]");
 
     private final Writer out;
     private final List<ResultColumn> columns;
@@ -73,7 +67,7 @@ final class InsertRows implements RowWriter {
     public void row(byte[] @Nullable [] values) throws IOException {
         StringJoiner row = new StringJoiner(", ", "(", ")");
         for (int i : written) {
-            row.add(values[i] == null ? "NULL" : literal(columns.get(i), values[i]));
+            row.add(ResultSql.literal(columns.get(i), values[i]));
         }
         out.write(rows == 0 ? head : ",\n");
         out.write(row.toString());
@@ -93,16 +87,5 @@ final class InsertRows implements RowWriter {
         out.write(rows == 0 ? "" : ";\n");
         rows = 0;
         chars = 0;
-    }
-
-    private static String literal(ResultColumn column, byte[] value) {
-        return switch (column.kind()) {
-            case NUMBER -> column.text(value);
-            case BINARY -> "x'" + HexFormat.of().formatHex(value) + "'";
-            case TEXT -> {
-                String text = column.text(value);
-                yield (FRAGILE.matcher(text).find() ? Literal.encoded("utf8mb4", value) : Literal.string(text)).sql();
-            }
-        };
     }
 }

@@ -9,22 +9,17 @@ import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Objects;
-import java.util.Optional;
 import java.util.TreeMap;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
+import org.shardscope.app.ui.Page;
 import org.shardscope.client.sql.ResultColumn;
 
 /** The rows of one result, in pages on disk. One thread adds them while others read. */
-public final class RowStore {
+public final class RowStore implements RowSource {
     private static final int PAGE_ROWS = 256;
+    private static final int SCATTERED_ROWS = 32;
     private static final int PAGE_BYTES = 256 << 10;
-
-    /** Rows from number {@code first} on, counted from 0. */
-    public record Page(int first, List<byte[] @Nullable []> rows) {}
-
-    public interface RowConsumer {
-        void accept(byte[] @Nullable [] row) throws IOException;
-    }
 
     private record Place(long start, int length) {}
 
@@ -40,6 +35,7 @@ public final class RowStore {
         this.spool = spool;
     }
 
+    @Override
     public List<ResultColumn> columns() {
         return columns;
     }
@@ -49,6 +45,7 @@ public final class RowStore {
     }
 
     /** Does not block. */
+    @Override
     public int size() {
         return size;
     }
@@ -84,7 +81,7 @@ public final class RowStore {
         tailBytes = 0;
     }
 
-    /** The page that holds a row. */
+    @Override
     public synchronized Page page(int row) throws IOException {
         if (Objects.checkIndex(row, size) >= size - tail.size()) {
             return new Page(size - tail.size(), List.copyOf(tail));
@@ -93,31 +90,71 @@ public final class RowStore {
         ByteBuffer bytes = spool.read(page.getValue().start(), page.getValue().length());
         List<byte[] @Nullable []> rows = new ArrayList<>();
         while (bytes.hasRemaining()) {
-            byte[] @Nullable [] values = new byte[columns.size()][];
-            for (int i = 0; i < values.length; i++) {
-                int length = bytes.getInt();
-                if (length >= 0) {
-                    values[i] = new byte[length];
-                    bytes.get(values[i]);
-                }
-            }
-            rows.add(values);
+            rows.add(decode(bytes));
         }
         return new Page(page.getKey(), rows);
     }
 
-    /** Passes on the rows from {@code from} up to but not including {@code to}. */
-    public void forEach(int from, int to, RowConsumer consumer) throws IOException {
-        for (int row = from; row < to; ) {
-            Page page = page(row);
-            for (; row < Math.min(to, page.first() + page.rows().size()); row++) {
-                consumer.accept(page.rows().get(row - page.first()));
+    private byte[] @Nullable [] decode(ByteBuffer bytes) {
+        byte[] @Nullable [] values = new byte[columns.size()][];
+        for (int i = 0; i < values.length; i++) {
+            int length = bytes.getInt();
+            if (length >= 0) {
+                values[i] = new byte[length];
+                bytes.get(values[i]);
             }
         }
+        return values;
     }
 
-    public Optional<byte[]> value(int row, int column) throws IOException {
-        Page page = page(row);
-        return Optional.ofNullable(page.rows().get(row - page.first())[column]);
+    /** These rows in this order, once all have arrived. Each is read by itself, as its neighbours lie elsewhere. */
+    RowSource select(int[] order) throws IOException {
+        flush();
+        long[] starts = new long[size];
+        int[] lengths = new int[size];
+        for (Map.Entry<Integer, Place> page : pages.entrySet()) {
+            ByteBuffer bytes =
+                    spool.read(page.getValue().start(), page.getValue().length());
+            for (int row = page.getKey(); bytes.hasRemaining(); row++) {
+                int start = bytes.position();
+                decode(bytes);
+                starts[row] = page.getValue().start() + start;
+                lengths[row] = bytes.position() - start;
+            }
+        }
+        return new RowSource() {
+            @Override
+            public List<ResultColumn> columns() {
+                return columns;
+            }
+
+            @Override
+            public int size() {
+                return order.length;
+            }
+
+            @Override
+            public int original(int row) {
+                return order[row];
+            }
+
+            @Override
+            public Page page(int row) throws IOException {
+                int first = row - row % SCATTERED_ROWS;
+                int end = Math.min(order.length, first + SCATTERED_ROWS);
+                if (IntStream.range(first, end)
+                                .mapToLong(each -> lengths[order[each]])
+                                .sum()
+                        > PAGE_BYTES) {
+                    first = row;
+                    end = row + 1;
+                }
+                List<byte[] @Nullable []> rows = new ArrayList<>();
+                for (int each = first; each < end; each++) {
+                    rows.add(decode(spool.read(starts[order[each]], lengths[order[each]])));
+                }
+                return new Page(first, rows);
+            }
+        };
     }
 }

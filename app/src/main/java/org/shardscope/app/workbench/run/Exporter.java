@@ -23,8 +23,9 @@ import org.shardscope.app.ui.Words;
 import org.shardscope.app.workbench.rows.CellRange;
 import org.shardscope.app.workbench.rows.ClipboardText;
 import org.shardscope.app.workbench.rows.Format;
-import org.shardscope.app.workbench.rows.RowStore;
+import org.shardscope.app.workbench.rows.RowSource;
 import org.shardscope.app.workbench.rows.RowWriter;
+import org.shardscope.app.workbench.rows.Spool;
 import org.shardscope.app.workbench.session.GuardedSession;
 import org.shardscope.app.workbench.session.TabSession;
 import org.shardscope.client.sql.NotSent;
@@ -45,16 +46,17 @@ public final class Exporter {
         this.generated = generated;
     }
 
-    public void export(FetchedResult result, Format format) {
+    /** {@code rows} are the result's, as the user has sorted and searched them. */
+    public void export(FetchedResult result, RowSource rows, Format format) {
         Optional<FetchedResult.Ending> ending = result.endingProperty().get();
-        RowStore rows = result.rows();
+        Spool spool = result.rows().spool();
         if (exporting.get() || ending.isEmpty() || !acceptsCut(ending.get().cut(), rows)) {
             return;
         }
         choose(format).ifPresent(file -> {
             AtomicBoolean stopped = new AtomicBoolean();
             begin(file, () -> stopped.set(true));
-            rows.spool().retain();
+            spool.retain();
             context.tasks()
                     .run(
                             () -> {
@@ -71,7 +73,7 @@ public final class Exporter {
                                     });
                                     return (long) rows.size();
                                 } finally {
-                                    rows.spool().release();
+                                    spool.release();
                                 }
                             },
                             count -> wrote(count, file),
@@ -123,12 +125,12 @@ public final class Exporter {
         return count.get();
     }
 
-    public void copy(FetchedResult result, CellRange range, boolean withHeader) {
-        copy(result, range, () -> ClipboardText.of(result.rows(), range, withHeader));
+    public void copy(FetchedResult result, RowSource rows, CellRange range, boolean withHeader) {
+        copy(result, range, () -> ClipboardText.of(rows, range, withHeader));
     }
 
-    public void copyAs(FetchedResult result, CellRange range, Format format) {
-        copy(result, range, () -> ClipboardText.as(format, result.rows(), range, generated));
+    public void copyAs(FetchedResult result, RowSource rows, CellRange range, Format format) {
+        copy(result, range, () -> ClipboardText.as(format, rows, range, generated));
     }
 
     private void copy(FetchedResult result, CellRange range, Callable<String> text) {
@@ -170,13 +172,13 @@ public final class Exporter {
         tell("");
     }
 
-    private void tell(String text) {
+    public void tell(String text) {
         if (!exporting.get()) {
             status.set(text);
         }
     }
 
-    private boolean acceptsCut(Optional<String> cut, RowStore rows) {
+    private boolean acceptsCut(Optional<String> cut, RowSource rows) {
         return cut.isEmpty()
                 || context.dialogs()
                         .confirm(new Question(

@@ -6,11 +6,13 @@ import static java.util.stream.Collectors.joining;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import org.shardscope.app.ui.Words;
 import org.shardscope.app.workbench.rows.RowStore;
+import org.shardscope.app.workbench.session.GuardedSession;
 import org.shardscope.app.workbench.text.SqlStatement;
 import org.shardscope.client.sql.ResultColumn;
 import org.shardscope.client.sql.ResultSink;
@@ -19,6 +21,7 @@ import org.shardscope.client.sql.ResultSink;
 final class ResultCollector implements ResultSink {
     private final SqlStatement statement;
     private final ScriptRun.Setting setting;
+    private final GuardedSession session;
     private final long start = System.nanoTime();
     private final List<FetchedResult> results = new ArrayList<>();
     private @Nullable RowStore current;
@@ -26,7 +29,8 @@ final class ResultCollector implements ResultSink {
     private long affected;
     private int warnings;
 
-    ResultCollector(SqlStatement statement, ScriptRun.Setting setting) {
+    ResultCollector(SqlStatement statement, ScriptRun.Setting setting, GuardedSession session) {
+        this.session = session;
         this.statement = statement;
         this.setting = setting;
     }
@@ -34,8 +38,13 @@ final class ResultCollector implements ResultSink {
     @Override
     public void columns(List<ResultColumn> columns) {
         end(Optional.empty());
-        current = new RowStore(columns, setting.spool());
-        results.add(new FetchedResult(statement, current));
+        current = new RowStore(
+                columns.subList(
+                        0,
+                        columns.size()
+                                - setting.paging().map(Paging::hiddenColumns).orElse(0)),
+                setting.spool());
+        results.add(new FetchedResult(statement, current, session.target(), session.dialect()));
         setting.listener().began(results.getLast());
     }
 
@@ -45,13 +54,20 @@ final class ResultCollector implements ResultSink {
         if (overflow.isPresent()) {
             return;
         }
+        int shown = rows.columns().size();
+        if (setting.paging().isPresent()) {
+            results.getLast().hidden().add(Arrays.copyOfRange(values, shown, values.length));
+            if (rows.size() == setting.paging().get().rows()) {
+                return;
+            }
+        }
         if (rows.size() >= setting.limits().rows()
                 || setting.spool().size() >= setting.limits().bytes()) {
             overflow(setting.limits().describe() + " For more, use “Run to file”.");
             return;
         }
         try {
-            rows.add(values);
+            rows.add(values.length == shown ? values : Arrays.copyOf(values, shown));
         } catch (IOException e) {
             overflow("They could not be written to disk: " + Words.reason(e));
         }

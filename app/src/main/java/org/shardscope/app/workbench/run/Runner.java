@@ -50,6 +50,7 @@ public final class Runner {
     private final ReadOnlyStringWrapper stuck = new ReadOnlyStringWrapper("");
     private Optional<Spool> spool = Optional.empty();
     private int statementCount;
+    private volatile long statementBegan;
 
     public Runner(TabSession session, Surroundings surroundings) {
         this.session = session;
@@ -58,13 +59,14 @@ public final class Runner {
     }
 
     /** Does nothing while another run is under way. {@code onEnd} gets the outcome of the last statement tried. */
-    public void run(List<SqlStatement> statements, Consumer<StatementOutcome> onEnd) {
+    public void run(List<SqlStatement> statements, Optional<Paging> paging, Consumer<StatementOutcome> onEnd) {
         if (running.get() || statements.isEmpty()) {
             return;
         }
         clear();
         spool = Optional.of(new Spool(surroundings.spoolFolder()));
         statementCount = statements.size();
+        statementBegan = System.nanoTime();
         running.set(true);
         Progress progress = new Progress(session.dialectProperty().get());
         ScriptRun script = new ScriptRun(
@@ -73,11 +75,12 @@ public final class Runner {
                         spool.get(),
                         surroundings.limits(),
                         progress,
-                        surroundings.across().get()));
+                        surroundings.across().get(),
+                        paging));
         session.submit(
                 script::run,
                 last -> {
-                    finish(progress);
+                    finish(progress, paging);
                     onEnd.accept(last);
                 },
                 failure -> {
@@ -95,13 +98,15 @@ public final class Runner {
                             reason,
                             Duration.ZERO,
                             List.of()));
-                    finish(progress);
+                    finish(progress, paging);
                 });
     }
 
-    private void finish(Progress progress) {
+    private void finish(Progress progress, Optional<Paging> paging) {
         running.set(false);
-        surroundings.history().accept(progress.entries);
+        if (paging.isEmpty()) {
+            surroundings.history().accept(progress.entries);
+        }
         if (progress.changedSchema) {
             surroundings.onSchemaChange().run();
         }
@@ -148,6 +153,11 @@ public final class Runner {
     /** How many statements the last run was given. */
     public int statementCount() {
         return statementCount;
+    }
+
+    /** How long the statement under way has taken so far. */
+    public Duration elapsed() {
+        return Duration.ofNanos(System.nanoTime() - statementBegan);
     }
 
     public ReadOnlyBooleanProperty runningProperty() {
@@ -199,10 +209,11 @@ public final class Runner {
                 entries.add(new StatementHistory.Entry(
                         Instant.now(),
                         target,
-                        sql,
+                        outcome.statement().recorded(),
                         outcome.summary(),
                         outcome.status() != StatementOutcome.Status.DONE));
             }
+            statementBegan = System.nanoTime();
             foreground.execute(() -> log.add(outcome));
         }
     }

@@ -27,7 +27,7 @@ final class ScriptRun {
         void finished(StatementOutcome outcome, String target);
     }
 
-    record Setting(Spool spool, ResultLimits limits, Listener listener, CrossSession across) {}
+    record Setting(Spool spool, ResultLimits limits, Listener listener, CrossSession across, Optional<Paging> paging) {}
 
     private final List<SqlStatement> statements;
     private final Setting setting;
@@ -66,7 +66,7 @@ final class ScriptRun {
 
     private StatementOutcome statement(GuardedSession session, int number) {
         SqlStatement statement = statements.get(number - 1);
-        ResultCollector collector = new ResultCollector(statement, setting);
+        ResultCollector collector = new ResultCollector(statement, setting, session);
         boolean wasInTransaction = session.inTransaction();
         Verdict verdict;
         try {

@@ -4,6 +4,7 @@ import java.io.IOException;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Collectors;
@@ -12,12 +13,14 @@ import org.shardscope.app.ui.Words;
 import org.shardscope.app.workbench.rows.Format;
 import org.shardscope.app.workbench.schema.TableDetails.Vindex;
 import org.shardscope.app.workbench.session.GuardedSession;
+import org.shardscope.client.ClusterException;
 import org.shardscope.client.schema.SchemaInspector;
 import org.shardscope.client.schema.SchemaInspector.Listed;
 import org.shardscope.client.schema.TableStructure;
 import org.shardscope.client.sql.SqlFailure;
 import org.shardscope.client.sql.SqlSession;
 import org.shardscope.client.sql.TextRows;
+import org.shardscope.engine.sql.CreateTable;
 
 /** Reads each part of the schema when it is first asked for, on a session of its own. Thread-safe; calls block. */
 public final class SchemaCatalog implements SchemaSource, Format.GeneratedColumns {
@@ -29,15 +32,20 @@ public final class SchemaCatalog implements SchemaSource, Format.GeneratedColumn
 
     private final GuardedSession session;
     private final boolean sharded;
+    private final ClusterConnection connection;
     private volatile Cache cache = new Cache();
 
     private static final class Cache {
+        final Map<String, Map<String, TableSizes.Size>> sizes = new ConcurrentHashMap<>();
         final Map<String, List<String>> keyspaces = new ConcurrentHashMap<>();
         final Map<String, List<Listed>> tables = new ConcurrentHashMap<>();
         final Map<List<String>, TableDetails> details = new ConcurrentHashMap<>();
+        final Map<List<String>, Optional<CreateTable>> definitions = new ConcurrentHashMap<>();
+        final Map<String, List<SchemaInspector.Reference>> references = new ConcurrentHashMap<>();
     }
 
     public SchemaCatalog(ClusterConnection connection) {
+        this.connection = connection;
         session = GuardedSession.unattended(connection, "");
         sharded = connection.capabilities().sharded();
     }
@@ -49,6 +57,12 @@ public final class SchemaCatalog implements SchemaSource, Format.GeneratedColumn
     /** Does not block. */
     public void forget() {
         cache = new Cache();
+    }
+
+    /** Does not block. */
+    public void forget(String keyspace, String table) {
+        cache.details.remove(List.of(keyspace, table));
+        cache.definitions.remove(List.of(keyspace, table));
     }
 
     public void close() {
@@ -80,6 +94,40 @@ public final class SchemaCatalog implements SchemaSource, Format.GeneratedColumn
                 () -> new TableDetails(new SchemaInspector(session, keyspace).table(table), vindexes(keyspace, table)));
     }
 
+    /** Empty for a view. */
+    public Optional<CreateTable> created(String keyspace, String table) throws SqlFailure {
+        return cached(
+                cache.definitions,
+                List.of(keyspace, table),
+                () -> CreateTable.shown(definition(keyspace, table), session.dialect()));
+    }
+
+    public List<SchemaInspector.Reference> references(String keyspace) throws SqlFailure {
+        return cached(cache.references, keyspace, () -> new SchemaInspector(session, keyspace).references());
+    }
+
+    /** On sessions of their own, so that names need not wait for them. */
+    Map<String, TableSizes.Size> sizes(String keyspace) throws ClusterException {
+        Map<String, Map<String, TableSizes.Size>> known = cache.sizes;
+        synchronized (known) {
+            Map<String, TableSizes.Size> sizes = known.get(keyspace);
+            if (sizes == null) {
+                sizes = TableSizes.of(connection, keyspace);
+                known.put(keyspace, sizes);
+            }
+            return sizes;
+        }
+    }
+
+    /** Under a shard target, Vitess names the shard's own database. */
+    String keyspaceOf(String database) throws SqlFailure {
+        return sharded && !keyspaces().contains(database) ? database.replaceFirst("^vt_", "") : database;
+    }
+
+    synchronized List<List<String>> read(String sql) throws SqlFailure {
+        return retried(() -> TextRows.read(session, sql));
+    }
+
     /** The server's CREATE statement for a table or view. */
     synchronized String definition(String keyspace, String table) throws SqlFailure {
         return retried(() -> new SchemaInspector(session, keyspace).definition(table));
@@ -88,8 +136,7 @@ public final class SchemaCatalog implements SchemaSource, Format.GeneratedColumn
     @Override
     public synchronized Set<String> of(String database, String table) throws IOException {
         try {
-            // Under a shard target, Vitess names the shard's own database.
-            String keyspace = sharded && !keyspaces().contains(database) ? database.replaceFirst("^vt_", "") : database;
+            String keyspace = keyspaceOf(database);
             return retried(() -> new SchemaInspector(session, keyspace).table(table)).columns().stream()
                     .filter(column -> column.generation().isPresent())
                     .map(TableStructure.Column::name)
@@ -102,7 +149,7 @@ public final class SchemaCatalog implements SchemaSource, Format.GeneratedColumn
         }
     }
 
-    static String qualified(String keyspace, String table) {
+    public static String qualified(String keyspace, String table) {
         return SqlSession.quoteName(keyspace) + "." + SqlSession.quoteName(table);
     }
 

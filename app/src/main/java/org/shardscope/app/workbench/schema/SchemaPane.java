@@ -31,8 +31,10 @@ import org.shardscope.engine.sql.Printer;
 public final class SchemaPane extends VBox {
     /** What the tree asks of the Workbench. */
     public interface Actions {
-        /** Opens SQL in a new tab on a keyspace, and runs it if it is a query of the tree's own. */
-        void open(String sql, String keyspace, boolean run);
+        /** Opens SQL in a new tab on a keyspace, and runs nothing. */
+        void open(String sql, String keyspace);
+
+        void browse(String keyspace, String table);
 
         void insert(String text);
 
@@ -58,13 +60,13 @@ public final class SchemaPane extends VBox {
         tree.getStyleClass().add(Styles.DENSE);
         tree.setCellFactory(_ -> new Line());
         tree.setContextMenu(new ContextMenu(
-                item("Show the first rows", this::preview, Set.of(Role.TABLE)),
-                item("Open its definition", this::define, Set.of(Role.TABLE)),
+                item("Show its rows", this::preview, Set.of(Role.TABLE)),
+                item("Open its definition", this::define, Set.of(Role.TABLE, Role.PROGRAM)),
                 item("Import rows…", node -> actions.importInto(node.keyspace(), node.table()), Set.of(Role.TABLE)),
                 item(
                         "Insert the name",
                         node -> actions.insert(Printer.identifier(node.name())),
-                        Set.of(Role.KEYSPACE, Role.TABLE, Role.COLUMN))));
+                        Set.of(Role.KEYSPACE, Role.TABLE, Role.COLUMN, Role.PROGRAM))));
         // The tree would also fold a table that is double-clicked.
         tree.addEventFilter(MouseEvent.MOUSE_PRESSED, event -> {
             if (event.getClickCount() > 1
@@ -105,20 +107,24 @@ public final class SchemaPane extends VBox {
     private void activate(SchemaNode node) {
         if (node.role() == Role.TABLE) {
             preview(node);
+        } else if (node.role() == Role.PROGRAM) {
+            define(node);
         } else if (node.role() == Role.COLUMN) {
             actions.insert(Printer.identifier(node.name()));
         }
     }
 
     private void preview(SchemaNode table) {
-        actions.open("SELECT * FROM " + Printer.identifier(table.table()) + " LIMIT 100;", table.keyspace(), true);
+        actions.browse(table.keyspace(), table.table());
     }
 
-    private void define(SchemaNode table) {
+    private void define(SchemaNode node) {
         context.tasks()
                 .run(
-                        () -> catalog.definition(table.keyspace(), table.table()),
-                        sql -> actions.open(sql + ";", table.keyspace(), false),
+                        () -> node.role() == Role.PROGRAM
+                                ? StoredProgram.valueOf(node.table()).definition(catalog, node.keyspace(), node.name())
+                                : catalog.definition(node.keyspace(), node.table()) + ";",
+                        sql -> actions.open(sql, node.keyspace()),
                         failure -> context.dialogs().error("The definition could not be read", failure));
     }
 
@@ -159,8 +165,7 @@ public final class SchemaPane extends VBox {
                 icon.setIconCode(node.icon());
                 name.setText(node.name());
                 detail.setText(node.detail());
-                whole.setText(node.name() + "  "
-                        + (node.role() == Role.TABLE ? "(double-click for its first rows)" : node.detail()));
+                whole.setText(node.name() + "  " + node.description());
             }
         }
     }

@@ -113,6 +113,35 @@ final class SchemaTree {
                 .toList();
     }
 
+    private List<Branch> contents(String keyspace) throws SqlFailure {
+        List<Branch> contents = new ArrayList<>(tables(keyspace, ""));
+        for (StoredProgram kind :
+                connection.capabilities().sharded() ? List.<StoredProgram>of() : List.of(StoredProgram.values())) {
+            group(contents, Feather.FOLDER, kind.title(), kind.in(catalog, keyspace));
+        }
+        return contents;
+    }
+
+    /** The sizes follow the names, as they can take a server much longer. */
+    private void measure(TreeItem<SchemaNode> keyspace) {
+        String name = keyspace.getValue().keyspace();
+        if (SchemaCatalog.isSystem(name)) {
+            return;
+        }
+        tasks.run(
+                () -> catalog.sizes(name),
+                sizes -> {
+                    for (TreeItem<SchemaNode> item : keyspace.getChildren()) {
+                        TableSizes.Size size = sizes.get(item.getValue().name());
+                        if (size != null && item.getValue().role() == Role.TABLE) {
+                            item.setValue(item.getValue().described(size.brief(), size.whole()));
+                        }
+                    }
+                },
+                failure -> keyspace.setValue(keyspace.getValue()
+                        .described(keyspace.getValue().detail(), "The sizes are not known. " + Words.reason(failure))));
+    }
+
     private List<Branch> parts(SchemaNode table) throws SqlFailure {
         TableDetails details = catalog.details(table.keyspace(), table.table());
         List<Branch> parts = new ArrayList<>();
@@ -165,6 +194,11 @@ final class SchemaTree {
                         branches.isEmpty()
                                 ? List.of(new TreeItem<>(SchemaNode.note(Feather.MINUS, whenEmpty, "")))
                                 : branches.stream().map(this::item).toList());
+        if (parent.getValue() != null
+                && parent.getValue().role() == Role.KEYSPACE
+                && branches.stream().anyMatch(branch -> branch.node().role() == Role.TABLE)) {
+            measure(parent);
+        }
     }
 
     private void show(TreeItem<SchemaNode> parent, Exception failure) {
@@ -217,7 +251,7 @@ final class SchemaTree {
             read = true;
             show(this, List.of(new Branch(SchemaNode.note(Feather.LOADER, "Reading…", ""))), "");
             tasks.run(
-                    () -> node.role() == Role.KEYSPACE ? tables(node.keyspace(), "") : parts(node),
+                    () -> node.role() == Role.KEYSPACE ? contents(node.keyspace()) : parts(node),
                     found -> show(this, found, "No tables"),
                     failure -> {
                         read = false;

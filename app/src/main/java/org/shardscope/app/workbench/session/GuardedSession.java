@@ -310,6 +310,11 @@ public final class GuardedSession implements SqlSession {
                 true);
     }
 
+    /** Drops the connection, so that its transaction can never be committed. */
+    public void abandonTransaction() {
+        forget(true);
+    }
+
     private void forget(boolean wasInTransaction) {
         transactionLost |= wasInTransaction;
         disconnect();

@@ -6,6 +6,7 @@ import org.jspecify.annotations.Nullable;
  * An open tab, as it is kept between runs of the app.
  *
  * @param position orders the tabs
+ * @param table what it browses, if it has no editor
  */
 public record SavedTab(
         String id,
@@ -13,8 +14,9 @@ public record SavedTab(
         String title,
         String target,
         String text,
-        @Nullable SqlFile file) {
+        @Nullable SqlFile file,
+        @Nullable BrowsedTable table) {
     SavedTab with(String otherText, @Nullable SqlFile otherFile) {
-        return new SavedTab(id, position, title, target, otherText, otherFile);
+        return new SavedTab(id, position, title, target, otherText, otherFile, table);
     }
 }

@@ -1,5 +1,6 @@
 package org.shardscope.app.workbench.store;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
 import com.google.common.io.MoreFiles;
 import java.io.IOException;
 import java.nio.file.DirectoryStream;
@@ -29,7 +30,10 @@ public final class SavedTabs {
             String title,
             String target,
             String text,
-            @Nullable SqlFile file) {
+            @Nullable SqlFile file,
+
+            @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable
+            BrowsedTable table) {
         Stored {
             Stream.of(title, target, text).forEach(Objects::requireNonNull);
         }
@@ -58,7 +62,8 @@ public final class SavedTabs {
                                     tab.title(),
                                     tab.target(),
                                     tab.text(),
-                                    tab.file()))));
+                                    tab.file(),
+                                    tab.table()))));
                 } catch (IOException e) {
                     problems.add("A tab was left alone: " + Words.reason(e));
                 }
@@ -99,6 +104,7 @@ public final class SavedTabs {
             Path file = Folders.createPrivate(folder).resolve(entry.getKey() + ".json");
             if (entry.getValue().isPresent()) {
                 SavedTab draft = entry.getValue().get();
+                BrowsedTable table = draft.table();
                 STORE.write(
                         file,
                         new Stored(
@@ -106,7 +112,8 @@ public final class SavedTabs {
                                 draft.title(),
                                 draft.target(),
                                 Secrets.hidePasswords(draft.text()),
-                                draft.file()));
+                                draft.file(),
+                                table == null ? null : table.filtered(Secrets.hideAllThatMayBeSecret(table.filter()))));
             } else {
                 Files.deleteIfExists(file);
             }

@@ -24,6 +24,8 @@ import org.shardscope.app.ui.Dialogs;
 import org.shardscope.app.ui.Question;
 import org.shardscope.app.ui.Tasks;
 import org.shardscope.app.ui.Words;
+import org.shardscope.app.workbench.store.BrowsedTable;
+import org.shardscope.app.workbench.store.SavedQueries;
 import org.shardscope.app.workbench.store.SavedTab;
 import org.shardscope.app.workbench.store.SavedTabs;
 import org.shardscope.app.workbench.store.SqlFile;
@@ -93,14 +95,36 @@ public final class OpenTabs {
                 .filter(name -> !taken.contains(name))
                 .findFirst()
                 .orElseThrow();
-        return add(title, text.replace("\r\n", "\n").replace('\r', '\n'), target, null);
+        return add(title, text.replace("\r\n", "\n").replace('\r', '\n'), target, null, null);
     }
 
-    private QueryTab add(String title, String text, String target, @Nullable SqlFile file) {
+    public QueryTab open(SavedQueries.Named query) {
+        return add(query.name(), query.text(), query.target(), null, null);
+    }
+
+    /** Turns to a tab that shows just this, or else opens one. */
+    public void browse(BrowsedTable table, String target) {
+        tabs.stream()
+                .filter(tab -> table.equals(tab.draft().table())
+                        && tab.target().getValue().equals(target))
+                .findFirst()
+                .ifPresentOrElse(
+                        current::set,
+                        () -> add(table.table(), "", target, null, table).runScript());
+    }
+
+    private QueryTab add(
+            String title, String text, String target, @Nullable SqlFile file, @Nullable BrowsedTable table) {
         lastPosition = Math.max(lastPosition + 1, System.currentTimeMillis());
         String inherited = current().map(tab -> tab.target().getValue()).orElse(defaultTarget);
         QueryTab tab = watched(new SavedTab(
-                UUID.randomUUID().toString(), lastPosition, title, target.isEmpty() ? inherited : target, text, file));
+                UUID.randomUUID().toString(),
+                lastPosition,
+                title,
+                target.isEmpty() ? inherited : target,
+                text,
+                file,
+                table));
         untouched.add(tab);
         tab.textProperty().subscribe((_, _) -> untouched.remove(tab));
         tabs.add(tab);
@@ -113,6 +137,7 @@ public final class OpenTabs {
         QueryTab tab = new QueryTab(workspace, draft);
         Stream.of(tab.textProperty(), tab.fileProperty(), tab.target())
                 .forEach(value -> value.subscribe((_, _) -> keep(tab)));
+        tab.browser().ifPresent(table -> table.viewProperty().subscribe((_, _) -> keep(tab)));
         return tab;
     }
 
@@ -156,7 +181,8 @@ public final class OpenTabs {
                                 .findFirst()
                                 .ifPresentOrElse(
                                         current::set,
-                                        () -> add(path.getFileName().toString(), opened.text(), "", opened.file())),
+                                        () -> add(
+                                                path.getFileName().toString(), opened.text(), "", opened.file(), null)),
                         failure -> dialogs.error("The file was not opened", failure)));
     }
 

@@ -9,8 +9,14 @@ import org.shardscope.engine.sql.Script;
  * One statement of an editor's text, without its delimiter.
  *
  * @param start where it begins in that text
+ * @param vertical whether it ends in {@code \G}, which asks for one row at a time
+ * @param recorded what the history keeps of it
  */
-public record SqlStatement(String sql, int start) {
+public record SqlStatement(String sql, int start, boolean vertical, String recorded) {
+    public SqlStatement(String sql, int start) {
+        this(sql, start, false, sql);
+    }
+
     public static List<SqlStatement> all(String text, Dialect dialect) {
         return between(text, 0, Script.locate(text, dialect, ";"));
     }
@@ -51,8 +57,11 @@ public record SqlStatement(String sql, int start) {
 
     private static List<SqlStatement> between(String text, int offset, List<Script.Span> spans) {
         return spans.stream()
-                .map(span -> new SqlStatement(
-                        text.substring(offset + span.start(), offset + span.end()), offset + span.start()))
+                .map(span -> {
+                    String sql = text.substring(offset + span.start(), offset + span.end());
+                    boolean vertical = span.next() > span.end() && text.startsWith("\\G", offset + span.next() - 2);
+                    return new SqlStatement(sql, offset + span.start(), vertical, sql);
+                })
                 .toList();
     }
 

@@ -68,9 +68,10 @@ class StoreTest {
     @Test
     void tabsComeBackInOrderAndUnreadableOnesAreLeftAlone() throws IOException {
         SavedTabs drafts = new SavedTabs(folder);
-        SavedTab second = new SavedTab("a", 2, "Query 2", "shop:-80", "SELECT 'é'", null);
-        SavedTab first = new SavedTab("b", 1, "Query 1", "", "DO 1", null);
-        Stream.of(second, first, new SavedTab("c", 3, "Closed", "", "", null)).forEach(drafts::put);
+        SavedTab second = new SavedTab("a", 2, "Query 2", "shop:-80", "SELECT 'é'", null, null);
+        SavedTab first = new SavedTab("b", 1, "Query 1", "", "DO 1", null, null);
+        Stream.of(second, first, new SavedTab("c", 3, "Closed", "", "", null, null))
+                .forEach(drafts::put);
         drafts.flush();
         drafts.remove("c");
         drafts.flush();
@@ -89,9 +90,9 @@ class StoreTest {
         SqlFile changed = SqlFile.write(folder.resolve("changed.sql"), "DO 1", Optional.empty());
         SqlFile secret = SqlFile.write(folder.resolve("secret.sql"), account, Optional.empty());
         SavedTabs drafts = new SavedTabs(folder);
-        drafts.put(new SavedTab("clean", 1, "", "", "DO 1", changed));
-        drafts.put(new SavedTab("edited", 2, "", "", "DO 1, 2", changed));
-        drafts.put(new SavedTab("secret", 3, "", "", account, secret));
+        drafts.put(new SavedTab("clean", 1, "", "", "DO 1", changed, null));
+        drafts.put(new SavedTab("edited", 2, "", "", "DO 1, 2", changed, null));
+        drafts.put(new SavedTab("secret", 3, "", "", account, secret, null));
         drafts.flush();
         Files.writeString(changed.location(), "DO 3");
         assertThat(folder.resolve("secret.json")).content().doesNotContain("hunter2");

@@ -1,0 +1,115 @@
+package org.shardscope.app.workbench.browse;
+
+import static java.util.stream.Collectors.joining;
+
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.shardscope.app.ui.Words;
+import org.shardscope.app.ui.form.InvalidEntry;
+import org.shardscope.app.workbench.store.BrowsedTable;
+import org.shardscope.client.schema.KeyOrder;
+import org.shardscope.client.schema.TableStructure;
+import org.shardscope.client.sql.SqlSession;
+import org.shardscope.engine.sql.CellForm;
+import org.shardscope.engine.sql.Dialect;
+import org.shardscope.engine.sql.Expression;
+import org.shardscope.engine.sql.Lexeme;
+import org.shardscope.engine.sql.Parser;
+import org.shardscope.engine.sql.Printer;
+import org.shardscope.engine.value.SqlError;
+
+/** The query for one page of a table. It reads a row more than it shows, whose key is where the next page starts. */
+record PageQuery(BrowsedTable view, TableStructure table, String condition, Optional<KeyOrder> order) {
+    static final int ROWS = 500;
+
+    private static final Set<String> SORTED_BY_PREFIX =
+            Set.of("text", "mediumtext", "longtext", "blob", "mediumblob", "longblob", "json", "vector");
+
+    static PageQuery of(BrowsedTable view, TableStructure table, Dialect dialect) throws InvalidEntry {
+        Optional<TableStructure.Column> lead = table.column(view.sortColumn());
+        return new PageQuery(
+                view,
+                table,
+                condition(view.filter(), dialect),
+                KeyOrder.of(table)
+                        .map(key -> lead.map(column -> key.ledBy(column, view.descending()))
+                                .orElse(key)));
+    }
+
+    /** Only a whole expression passes, so the text cannot reach outside its brackets. */
+    static String condition(String typed, Dialect dialect) throws InvalidEntry {
+        List<Lexeme> words = Lexeme.scan(typed, dialect);
+        if (words.isEmpty()) {
+            return "";
+        }
+        String text = typed.substring(
+                        words.getFirst().key().equals("where")
+                                ? words.getFirst().end()
+                                : 0,
+                        words.getLast().end())
+                .strip();
+        try {
+            return Parser.parseExpression(text, dialect) instanceof Expression.Or
+                            || words.stream()
+                                    .anyMatch(word -> Set.of("xor", ":=").contains(word.key()))
+                    ? "(" + text + ")"
+                    : text;
+        } catch (SqlError e) {
+            throw new InvalidEntry("The filter is not a condition. " + Words.reason(e));
+        }
+    }
+
+    /** A server sorts the other types in another way than it compares them, so pages would miss rows. */
+    static boolean canLead(TableStructure.Column column) {
+        return !SORTED_BY_PREFIX.contains(column.type())
+                && !column.type().matches(".*(geom|point|linestring|polygon).*");
+    }
+
+    List<TableStructure.Column> shown() {
+        List<TableStructure.Column> key =
+                KeyOrder.of(table).map(KeyOrder::columns).orElse(List.of());
+        return table.columns().stream()
+                .filter(column -> !column.invisible() || key.contains(column))
+                .toList();
+    }
+
+    /** The row's place in the order, and then each FLOAT with all its digits, so that an edit sees any change of it. */
+    List<String> hidden() {
+        return Stream.concat(
+                        order.stream()
+                                .flatMap(key -> key.parts().stream())
+                                .map(part -> new KeyOrder(List.of(part)).selected()),
+                        shown().stream()
+                                .filter(column -> column.type().equals("float"))
+                                .map(column -> CellForm.widened(SqlSession.quoteName(column.name()))))
+                .toList();
+    }
+
+    /** The page starts at its position, not after it: on Vitess, two shards may hold the same key. */
+    String sql(Optional<KeyOrder.Position> start) {
+        Stream<String> items =
+                Stream.concat(shown().stream().map(column -> Printer.identifier(column.name())), hidden().stream());
+        Optional<String> from = start.map(position -> "(" + order.orElseThrow().at(position) + " OR "
+                + order.orElseThrow().after(position) + ")");
+        return select(items.collect(joining(", ")), from, ROWS + 1);
+    }
+
+    /** The first page, as a person would write it. */
+    String plainSql() {
+        return select("*", Optional.empty(), ROWS);
+    }
+
+    private String select(String items, Optional<String> from, int limit) {
+        String where = Stream.concat(Stream.of(condition), from.stream())
+                .filter(part -> !part.isEmpty())
+                .collect(joining(" AND "));
+        Optional<String> by = order.map(KeyOrder::orderBy)
+                .or(() -> table.column(view.sortColumn())
+                        .map(column -> Printer.identifier(column.name()) + (view.descending() ? " DESC" : "")));
+        return "SELECT " + items + "\nFROM " + Printer.identifier(view.table())
+                + (where.isEmpty() ? "" : "\nWHERE " + where)
+                + by.map("\nORDER BY "::concat).orElse("") + "\nLIMIT " + limit;
+    }
+}
