@@ -153,6 +153,17 @@ class DumpLoadTest {
             assertThat(sql(cluster, "small", "SELECT next_id FROM note_seq")).containsExactly("70000");
             assertThat(sql(cluster, "trial", "SHOW TABLES")).contains("setting");
 
+            assertThat(sql(
+                            cluster,
+                            "trial",
+                            "ALTER TABLE setting ADD extra INT DEFAULT 7",
+                            "DELETE FROM setting WHERE setting.id > 1 OR trial.setting.id = 0",
+                            "SELECT extra FROM setting"))
+                    .containsExactly("7");
+            assertThat(sql(cluster, "trial", "SHOW COLUMNS FROM setting")).containsExactly("id", "extra");
+            assertThat(sql(cluster, "trial", "TRUNCATE setting", "SELECT * FROM setting"))
+                    .isEmpty();
+
             sql(cluster, "trial", "INSERT INTO note (person_id) VALUES (1)");
             for (ReplicaSet shard : cluster.topology().shards()) {
                 assertThat(shard.awaitReplicas(Duration.ofSeconds(30))).isTrue();

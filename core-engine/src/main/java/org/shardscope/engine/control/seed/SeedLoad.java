@@ -182,7 +182,14 @@ public final class SeedLoad {
             String sql =
                     translation.apply(renamed(entry, home.equals(own) ? "" : entry.databaseOf(first)), entry.dialect());
             try {
-                session.runIn(home.equals(own) ? session.target().toString() : home, sql);
+                // On shards that are named, the gateway does not follow a routing rule.
+                boolean standsIn = seed.vschemas().routingRules().redirects(home, first.name())
+                        && session.catalog().keyspace(home).sharded();
+                session.runIn(
+                        standsIn
+                                ? home + "[-]"
+                                : home.equals(own) ? session.target().toString() : home,
+                        sql);
             } catch (SqlError e) {
                 // A view holds no rows, and may call a function that was left out.
                 if (ddl.kind() != ObjectKind.VIEW
@@ -251,11 +258,7 @@ public final class SeedLoad {
         String database = entry.databaseOf(table);
         List<String> homes = dump.homesOf(database, table.name(), seed.vschemas());
         // A plain schema file says itself where its tables go, unless a rule sends one elsewhere.
-        return seed.complete()
-                        || seed.vschemas()
-                                .routingRules()
-                                .targets()
-                                .containsKey(keyspaceOf(database) + "." + table.name())
+        return seed.complete() || seed.vschemas().routingRules().redirects(keyspaceOf(database), table.name())
                 ? homes
                 : List.of(keyspaceOf(database));
     }

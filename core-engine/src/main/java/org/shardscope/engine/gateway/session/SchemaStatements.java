@@ -13,7 +13,10 @@ import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.shardscope.engine.catalog.Keyspace;
 import org.shardscope.engine.catalog.ShardId;
+import org.shardscope.engine.catalog.Table;
 import org.shardscope.engine.catalog.VSchemaAlteration;
 import org.shardscope.engine.exec.shard.ShardQuery;
 import org.shardscope.engine.gateway.schema.DdlStrategy;
@@ -23,6 +26,8 @@ import org.shardscope.engine.gateway.session.cache.StatementFacts;
 import org.shardscope.engine.sql.CreateTable;
 import org.shardscope.engine.sql.DdlDetail;
 import org.shardscope.engine.sql.ObjectKind;
+import org.shardscope.engine.sql.Parser;
+import org.shardscope.engine.sql.Printer;
 import org.shardscope.engine.sql.Statement;
 import org.shardscope.engine.sql.Statement.Ddl;
 import org.shardscope.engine.sql.TableName;
@@ -34,6 +39,7 @@ import org.shardscope.engine.wire.Ok;
 import org.shardscope.engine.wire.Reply;
 import org.shardscope.engine.wire.Results;
 import org.shardscope.engine.wire.Row;
+import org.shardscope.engine.wire.RowStream;
 
 /** DDL and table maintenance, which commit the open transaction and go to every shard. */
 final class SchemaStatements {
@@ -71,6 +77,49 @@ final class SchemaStatements {
         if (!chosen.isEmpty() && !chosen.getFirst().keyspace().equals(keyspace)) {
             throw SqlError.general("The target '%s' has no keyspace '%s'".formatted(session.target, keyspace));
         }
+        if (chosen.isEmpty() && liveKeyspace(ddl, keyspace) instanceof String live) {
+            Reply reply = change(
+                    (Ddl) Parser.parse(ddl.withoutQualifier(keyspace, session.dialect), session.dialect), live, chosen);
+            direct(ddl, keyspace);
+            return reply;
+        }
+        return change(ddl, keyspace, chosen);
+    }
+
+    /**
+     * The keyspace that has the rows, if the statement changes a stand-in: an empty table that a sharded keyspace keeps
+     * in the place of one that a routing rule sends away, so that an application finds all its tables there.
+     */
+    private @Nullable String liveKeyspace(Ddl ddl, String keyspace) {
+        if (ddl.detail() instanceof CreateTable || ddl.kind() == ObjectKind.VIEW) {
+            return null;
+        }
+        Keyspace own = session.catalog().keyspace(keyspace);
+        for (TableName name : ddl.names()) {
+            if (session.catalog().routingRules().redirects(keyspace, name.name())
+                    && own.findTable(name.name()) == null
+                    && requireNonNull(own.schema()).tables().containsKey(name.name())
+                    && session.catalog().findResolved(keyspace + "." + name.name(), own) instanceof Table live
+                    && live.schema() != null
+                    && live.name().equals(name.name())
+                    && own.shards().stream().allMatch(shard -> isEmpty(shard, name.name()))) {
+                if (ddl.names().size() > 1
+                        || (ddl.detail() instanceof DdlDetail.AlterTable alter && alter.newName() != null)) {
+                    throw SqlError.unsupported("renaming '%s', or dropping it with other tables, as its rows are in %s"
+                            .formatted(name.name(), live));
+                }
+                return live.keyspace().name();
+            }
+        }
+        return null;
+    }
+
+    private boolean isEmpty(ShardId shard, String table) {
+        ShardQuery any = new ShardQuery(shard, "select 1 from " + Printer.identifier(table) + " limit 1");
+        return ((RowStream) onShard(any, PlanType.SELECT)).toList().isEmpty();
+    }
+
+    private Reply change(Ddl ddl, String keyspace, List<ShardId> chosen) {
         DdlStrategy strategy = DdlStrategy.parse(variable("ddl_strategy"));
         if (!strategy.direct()) {
             if (!chosen.isEmpty()) {

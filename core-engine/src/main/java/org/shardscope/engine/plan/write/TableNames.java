@@ -97,6 +97,15 @@ final class TableNames {
                         ? local(reference, keyspace)
                         : super.table(expression);
             }
+
+            @Override
+            public Expression expression(Expression expression) {
+                return expression instanceof Expression.Column(String schema, String table, String name)
+                                && schema != null
+                                && context.catalog().routingRules().redirects(schema, table)
+                        ? new Expression.Column(null, table, name)
+                        : super.expression(expression);
+            }
         }.statement(statement);
     }
 
@@ -114,7 +123,9 @@ final class TableNames {
         }
         TableExpression.Table renamed =
                 reference.withName(new TableName(table.keyspace().name(), table.name()));
-        return reference.alias() == null && isQualifier(name.name()) ? renamed.withAlias(name.name()) : renamed;
+        return reference.alias() == null && !table.name().equals(name.name()) && isQualifier(name.name())
+                ? renamed.withAlias(name.name())
+                : renamed;
     }
 
     /** An alias is added only where it is needed, since MariaDB allows none in a single-table DELETE. */
