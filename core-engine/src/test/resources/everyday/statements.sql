@@ -182,3 +182,54 @@ delete orphans: delete from event where cust_id = {cust} and not exists (select 
 insert if missing: insert into event (id, cust_id, kind) select {new}, 1, 'x' from dual where not exists (select 1 from event where cust_id = {cust} and kind = 'x')
 insert ignore: insert ignore into cust values ({new}, 1, 'Again', {email}, 0)
 replace: replace into item values ({item}, 1, 'Item', 1, 1)
+-- As Django, Rails, Laravel, Hibernate, Entity Framework, Prisma, Sequelize and WordPress write them.
+django exists: select i.id, i.name from item i where exists (select 1 as a from ord u0 where u0.item_id = i.id and u0.status = 'paid' limit 1) order by i.id desc limit 21
+django count wrap: select count(*) from (select i.id as col1, count(o.id) as n from item i left outer join ord o on i.id = o.item_id where i.category_id = {category} group by 1) subquery
+django annotate order: select i.id, i.name, count(o.id) as n from item i left outer join ord o on i.id = o.item_id where i.category_id = {category} group by i.id order by 3 desc, 1 limit 10
+django exclude: select c.id from cust c where not (exists (select 1 as a from ord u1 inner join item u2 on u1.item_id = u2.id where u2.price > 95 and u1.cust_id = c.id limit 1)) order by c.id limit 20
+django subquery first: select c.id, (select u0.created from ord u0 inner join item u1 on u0.item_id = u1.id where u0.cust_id = c.id order by u0.created desc limit 1) as last from cust c order by c.id desc limit 20
+django prefetch: select o.item_id as _prefetch, c.id, c.name from cust c inner join ord o on c.id = o.cust_id where o.item_id in ({item}, {item}, {item})
+django sliced prefetch: select * from (select o.id as col1, row_number() over (partition by o.item_id order by o.id desc) as qual0 from ord o where o.item_id in ({item}, {item})) qualify where qual0 <= 3
+rails distinct ids: select distinct o.created as alias_0, o.id from ord o left outer join item i on i.id = o.item_id order by o.created desc limit 25
+rails count distinct: select count(distinct i.id) from item i left outer join ord o on o.item_id = i.id where i.category_id = {category}
+rails one: select 1 as one from ord inner join item on item.id = ord.item_id where item.category_id = {category} limit 1
+rails missing: select item.* from item left outer join ord on ord.item_id = item.id where ord.id is null order by item.id limit 10
+laravel has count: select * from item where (select count(*) from ord where item.id = ord.item_id) >= 3 order by id limit 15
+laravel with counts: select item.*, (select count(*) from ord where item.id = ord.item_id) as c, (select sum(amount) from ord where item.id = ord.item_id) as s, exists (select * from ord where item.id = ord.item_id and qty > 4) as e from item order by id desc limit 15
+laravel or has: select id from cust where id in ({cust}, {cust}) and (visits > 5 or exists (select * from ord where cust.id = ord.cust_id and exists (select * from item where ord.item_id = item.id and price > 50)))
+laravel latest of many: select ord.* from ord inner join (select max(ord.id) as id_aggregate, ord.item_id from ord where ord.item_id in ({item}, {item}) group by ord.item_id) as latest on latest.id_aggregate = ord.id and latest.item_id = ord.item_id
+hibernate subselect fetch: select o.item_id, o.id from ord o where o.item_id in (select i.id from item i where i.category_id = {category})
+hibernate cross join: select o.id from ord o cross join item i cross join category k where o.item_id = i.id and i.category_id = k.id and k.parent_id = {category} order by o.id limit 10
+hibernate nested join: select c.id, o.id, i.name from cust c left join (ord o join item i on i.id = o.item_id) on o.cust_id = c.id where c.id = {cust}
+hibernate size: select k.id from category k where k.parent_id = {category} and (select count(1) from item i where k.id = i.category_id) > 0
+ef paged include: select t.id, t.name, o.id from (select i.id, i.name from item i order by i.id limit 10 offset 30) as t left join ord o on t.id = o.item_id order by t.id, o.id
+ef nested include: select c.id, t.oid, t.name from cust c left join (select o.id as oid, o.cust_id, i.name from ord o inner join item i on o.item_id = i.id) as t on c.id = t.cust_id where c.id = {cust}
+ef first of group: select i.id, t0.id from item i left join (select t.id, t.item_id from (select o.id, o.item_id, row_number() over (partition by o.item_id order by o.id) as rn from ord o) as t where t.rn <= 1) as t0 on i.id = t0.item_id where i.id = {item}
+prisma relation filter: select id from cust where (cust.id) in (select t0.id from cust as t0 inner join ord as j0 on (j0.cust_id) = (t0.id) where (j0.item_id = {item} and t0.id is not null))
+prisma cursor: select id from ord where ord.created >= (select created from ord where (id) = ({ord})) order by created, id limit 20
+prisma count: select i.id, coalesce(aggr.n, 0) from item i left join (select item_id, count(*) as n from ord where 1 = 1 group by item_id) as aggr on (i.id = aggr.item_id) where i.id = {item}
+sequelize wrapped: select x.id, o.id from (select i.id from item i where (select item_id from ord o where o.status = 'paid' and o.item_id = i.id limit 1) is not null order by i.id limit 10) as x inner join ord o on x.id = o.item_id
+wordpress meta: select i.id from item i inner join ord o on (i.id = o.item_id) where 1 = 1 and o.cust_id in ({cust}) group by i.id order by i.name desc limit 0, 10
+wordpress next: select i.id from item i inner join category k on k.id = i.category_id where i.id < {item} and i.id not in (select item_id from ord where cust_id = 5) order by i.id desc limit 1
+relative date: select i.name, o.id from ord o join item i on i.id = o.item_id where o.created between {day} and '2020-01-01' + interval 1 hour
+field order: select o.id, i.name from ord o join item i on i.id = o.item_id where o.id in (5, 7, {ord}) order by field(o.id, 7, 5)
+in a union: select id from item where id in (select item_id from ord where cust_id = {cust} union select item_id from ord where id = {ord})
+join to a union: select i.id, t.k from item i join (select item_id, 'a' k from ord union all select id, 'b' from item) t on t.item_id = i.id where i.id = {item}
+scalar to a key: select * from item where id = (select item_id from ord order by id desc limit 1)
+scalar chain: select name from category where id = (select category_id from item where id = (select item_id from ord where id = {ord}))
+having by subquery: select item_id, sum(qty) from ord where cust_id = {cust} group by item_id having sum(qty) > (select stock from item where id = item_id)
+grouped with a name: select o.item_id, (select name from item i where i.id = o.item_id), count(*) from ord o where o.cust_id = {cust} group by o.item_id
+sum of a subquery: select sum((select price from item i where i.id = o.item_id) * qty) from ord o where cust_id = {cust}
+subquery in on: select i.id, o.amount from item i join ord o on o.id = (select max(id) from ord p where p.item_id = i.id) where i.category_id = {category}
+tuple of the latest: select id from ord where (item_id, created) in (select item_id, max(created) from ord where item_id in ({item}, {item}) group by item_id)
+min with a join: select min(o.id), max(o.id) from ord o join item i on i.id = o.item_id where i.category_id = {category}
+lag of a page: select id, amount - lag(amount) over (order by id) from (select id, amount from ord order by id desc limit 30) t
+in a wrapped limit: select name from item where id in (select item_id from (select item_id from ord order by id desc limit 10) t)
+page over a view of groups: select * from (select item_id, count(*) n from ord group by item_id) t where item_id = {item}
+delete a wrapped batch: delete from event where id in (select id from (select id from event where cust_id = {cust} order by id limit 10) t)
+update with exists: update ord o set qty = qty + 1 where cust_id = {cust} and exists (select 1 from item i where i.id = o.item_id and i.stock > 0)
+update with not in: update item set stock = stock + 1 where category_id = {category} and id not in (select item_id from ord)
+copy a price: update ord o set amount = (select price from item i where i.id = o.item_id) + qty where cust_id = {cust}
+insert from a join: insert into event select o.id + {new}, o.cust_id, left(i.name, 20) from ord o join item i on i.id = o.item_id where o.item_id = {item}
+insert with a subquery: insert into event values ({new}, (select cust_id from ord where id = {ord}), 'x')
+upsert a lookup: insert into cust values ({cust}, 1, 'Again', concat({new}, '@x.example'), 0) on duplicate key update visits = visits + 1

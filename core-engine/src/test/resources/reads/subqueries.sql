@@ -74,3 +74,17 @@ select id from item i where exists (select 1 from sale s where s.item_id = i.id 
 select id from item i where not exists (select 1 from sale s where s.item_id = i.id and s.person_id in (select shelf from item))
 select id, exists (select 1 from sale s where s.note = p.name) from person p
 select count(*) from item i where shelf = 2 or not exists (select 1 from sale s where s.item_id = i.id)
+-- The latest row of each, in the ways that people ask for it.
+select i.id, s.id from item i join sale s on s.id = (select max(t.id) from sale t where t.item_id = i.id)
+select i.id, s.id from item i left join sale s on s.id = (select max(t.id) from sale t where t.item_id = i.id) where i.shelf = 1
+select i.id, s.id from item i left join sale s on s.id = (select t.id from sale t where t.item_id = i.id order by t.placed desc, t.id limit 1) where i.id < 5
+select count(*), count(s.id) from item i left join sale s on s.item_id = i.id and s.qty = (select count(*) from tag t where t.item_id = i.id)
+select i.id, s.id from item i left join sale s on s.item_id = i.id and exists (select 1 from tag t where t.item_id = s.qty)
+select id from sale where (item_id, id) in (select item_id, max(id) from sale where item_id in (1, 4) group by item_id)
+select id from sale where (item_id, qty) in (select item_id, min(qty) + 1 from sale where person_id = 1 group by item_id)
+select id from person p where p.id = (select max(p.boss) from item where id = 4)
+select id from item i where (select s.item_id from sale s where s.item_id = i.id and s.qty > 1 limit 1) is not null
+select id from item i where (select s.qty from sale s where s.item_id = i.id order by s.qty, s.id limit 1) is not null
+/* error 1242 */ select id from item i where (select s.item_id from sale s where s.item_id = i.id limit 2) is not null
+select x.id, x.last, s.id from (select i.id, (select t.note from sale t where t.item_id = i.id order by t.id desc limit 1) as last from item i order by i.id limit 3) x left join sale s on s.item_id = x.id
+select x.id, p.name from (select i.id, i.shelf from item i where i.cost > all (select t.qty from sale t where t.item_id = i.id) order by i.id desc limit 2 offset 1) x join person p on p.id = x.shelf

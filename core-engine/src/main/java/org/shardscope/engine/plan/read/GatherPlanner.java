@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.function.BiPredicate;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.shardscope.engine.plan.bind.BoundQuery;
 import org.shardscope.engine.plan.bind.References;
@@ -17,10 +18,13 @@ import org.shardscope.engine.plan.route.Conditions;
 import org.shardscope.engine.plan.route.JoinGraph;
 import org.shardscope.engine.plan.route.JoinPart;
 import org.shardscope.engine.sql.Expression;
+import org.shardscope.engine.sql.Expression.Aggregate;
 import org.shardscope.engine.sql.Expression.Binary;
 import org.shardscope.engine.sql.Expression.Column;
 import org.shardscope.engine.sql.Expression.InQuery;
 import org.shardscope.engine.sql.Expression.Literal;
+import org.shardscope.engine.sql.Expression.Subquery;
+import org.shardscope.engine.sql.Expression.Tuple;
 import org.shardscope.engine.sql.Expressions;
 import org.shardscope.engine.sql.Operator;
 import org.shardscope.engine.sql.Query;
@@ -75,11 +79,15 @@ final class GatherPlanner extends Rewriter {
     }
 
     static PlanOperator plan(BoundQuery bound, PlanContext context, String work) {
-        Planning planning = new Planning(bound, context);
-        Split split = split(planning, planning.bound().query(), (_, _) -> true);
+        return plan(new Planning(bound, context), bound.query(), work);
+    }
+
+    /** {@code query} is the statement, or a part of it that names no other. */
+    static PlanOperator plan(Planning planning, Query query, String work) {
+        Split split = split(planning, query, (_, _) -> true);
         Query remaining = split.remaining();
         AcrossShards.refuseWhatNeedsTheRealTable(remaining);
-        LimitBelowGather limits = new LimitBelowGather(planning, split.needs());
+        LimitBelowGather limits = new LimitBelowGather(planning, query, split.needs());
         List<GatherInput> inputs = new GatherInputs(planning, remaining, limits).of(split.needs());
         return limits.around(new PlanOperator.Gather(
                 planning.gatherKeyspace(inputs.getFirst().rows()), inputs, remaining, "A server does " + work));
@@ -135,21 +143,40 @@ final class GatherPlanner extends Rewriter {
                     .toList();
             terms.removeAll(filters);
             need.filters().addAll(filters);
-            for (Expression term : terms) {
-                if (term instanceof Binary(Operator operator, Column left, Column right)
-                        && operator == Operator.EQUAL) {
-                    Stream.of(new Match(left, right), new Match(right, left))
-                            .filter(match -> alias.equals(match.own().table()))
-                            .forEach(need.matches()::add);
-                } else if (term instanceof InQuery(Column own, boolean negated, Select values)
-                        && !negated
-                        && alias.equals(own.table())
-                        && Selects.expressions(values).getFirst() instanceof Column other) {
-                    need.matches().add(new Match(own, other));
-                }
-            }
+            terms.stream()
+                    .flatMap(GatherPlanner::matches)
+                    .filter(match -> alias.equals(match.own().table()))
+                    .forEach(need.matches()::add);
         }
         return need;
+    }
+
+    private static Stream<Match> matches(Expression term) {
+        return switch (term) {
+            case Binary(Operator operator, Expression left, Expression right)
+            when operator == Operator.EQUAL -> Stream.concat(match(left, right), match(right, left));
+            case InQuery(Expression operand, boolean negated, Select values)
+            when !negated -> {
+                List<Expression> own = operand instanceof Tuple tuple ? tuple.values() : List.of(operand);
+                List<Expression> others = Selects.expressions(values);
+                yield IntStream.range(0, Math.min(own.size(), others.size()))
+                        .boxed()
+                        .flatMap(i -> match(own.get(i), others.get(i)));
+            }
+            default -> Stream.empty();
+        };
+    }
+
+    private static Stream<Match> match(Expression own, Expression other) {
+        return switch (other) {
+            case Column values when own instanceof Column column -> Stream.of(new Match(column, values));
+            case Subquery(Select values) ->
+                match(own, Selects.expressions(values).getFirst());
+            case Aggregate call
+            when Set.of("min", "max").contains(call.name()) ->
+                match(own, call.arguments().getFirst());
+            default -> Stream.empty();
+        };
     }
 
     private static boolean isFilterOn(String alias, Expression term) {

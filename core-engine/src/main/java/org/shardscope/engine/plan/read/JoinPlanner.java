@@ -28,6 +28,10 @@ import org.shardscope.engine.sql.Expression.Tuple;
 import org.shardscope.engine.sql.Expressions;
 import org.shardscope.engine.sql.Operator;
 import org.shardscope.engine.sql.Printer;
+import org.shardscope.engine.sql.Query;
+import org.shardscope.engine.sql.Query.Select;
+import org.shardscope.engine.sql.Query.With;
+import org.shardscope.engine.sql.Rewriter;
 import org.shardscope.engine.sql.TableExpression.Derived;
 
 /** Plans the joins of one group of parts that the shards cannot join themselves. */
@@ -79,11 +83,26 @@ final class JoinPlanner {
                 if (names.contains(BoundQuery.ALL_COLUMNS)) {
                     throw new NotStreamable("the reading of a derived table whose columns are unknown");
                 }
-                yield new RowLayout(new QueryPlanner(planning).plan(derived.query()), columns);
+                yield new RowLayout(derivedRows(planning, derived.query()), columns);
             }
             case JoinPart.Group group -> new JoinPlanner(planning, group, limit).plan(wanted);
             default -> throw new NotStreamable("a subquery that names an outer table and reads other shards");
         };
+    }
+
+    /** A page that needs a server gets a Gather of its own, whose batches can grow until the page is full. */
+    private static PlanOperator derivedRows(Planning planning, Query query) {
+        try {
+            return planning.attempt(() -> new QueryPlanner(planning).plan(query));
+        } catch (NotStreamable reason) {
+            if (query instanceof Select page
+                    && !page.from().isEmpty()
+                    && FetchInBatches.of(planning, page) != null
+                    && Rewriter.find(page, With.class).isEmpty()) {
+                return GatherPlanner.plan(planning, query, reason.work());
+            }
+            throw reason;
+        }
     }
 
     private RowLayout plan(List<Expression> wanted) {

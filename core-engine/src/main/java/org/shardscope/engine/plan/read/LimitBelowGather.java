@@ -37,9 +37,8 @@ final class LimitBelowGather {
     private final Map<String, Cut> cuts = new HashMap<>();
     private @Nullable FetchInBatches batches;
 
-    LimitBelowGather(Planning planning, List<Need> needs) {
+    LimitBelowGather(Planning planning, Query statement, List<Need> needs) {
         this.planning = planning;
-        Query statement = planning.bound().query();
         // A recursive CTE reads its tables again at each step.
         if (!Rewriter.find(statement, With.class).isEmpty()) {
             return;

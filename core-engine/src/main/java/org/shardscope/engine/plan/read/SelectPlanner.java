@@ -42,7 +42,7 @@ final class SelectPlanner {
     private static final List<BiFunction<Select, Planning, Select>> RULES = List.of(
             Flattener::flatten,
             UnusedOuterJoin::apply,
-            (select, _) -> ExistsNeedsNoLimit.apply(select),
+            ExistsNeedsNoLimit::apply,
             SmallerSideDrives::apply,
             ScalarSubqueryAsJoin::apply,
             AggregateBeforeJoin::apply,

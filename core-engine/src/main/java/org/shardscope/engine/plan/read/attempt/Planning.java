@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import org.shardscope.engine.catalog.Keyspace;
 import org.shardscope.engine.catalog.schema.TableSchema;
@@ -176,6 +177,17 @@ public final class Planning {
 
     public void pullOut(PlanOperator.Pullout.Use use, PlanOperator subquery, List<ValueList> arguments) {
         pulledOut.add(new Subplan(use, subquery, arguments));
+    }
+
+    /** A step that gives up leaves none of the subqueries that it had pulled out. */
+    public PlanOperator attempt(Supplier<PlanOperator> step) {
+        int before = pulledOut.size();
+        try {
+            return step.get();
+        } catch (NotStreamable reason) {
+            pulledOut.subList(before, pulledOut.size()).clear();
+            throw reason;
+        }
     }
 
     /** All subqueries run before the first row is sent, so the statement can still change to its fallback. */

@@ -74,17 +74,35 @@ public final class ScalarSubqueryAsJoin extends Rewriter {
         ScalarSubqueryAsJoin rule = new ScalarSubqueryAsJoin(planning, select);
         Select rewritten = !Selects.isAggregated(select)
                 ? (Select) rule.query(select)
-                : select.where() instanceof Expression where ? select.withWhere(rule.expression(where)) : select;
-        TableExpression from = select.from().size() == 1 ? select.from().getFirst() : new TableList(select.from());
-        for (int i = 0; i < rule.joined.size(); i++) {
-            from = Join.of(Join.Kind.LEFT, from, rule.joined.get(i), rule.conditions.get(i));
-        }
-        return rule.joined.isEmpty() ? select : rewritten.withFrom(List.of(from));
+                : select.withFrom(select.from().stream().map(rule::table).toList())
+                        .withWhere(select.where() instanceof Expression where ? rule.expression(where) : null);
+        List<TableExpression> from = rewritten.from();
+        return rule.joined.isEmpty()
+                ? rewritten
+                : rewritten.withFrom(List.of(rule.withJoins(from.size() == 1 ? from.getFirst() : new TableList(from))));
     }
 
+    private TableExpression withJoins(TableExpression tables) {
+        TableExpression from = tables;
+        for (int i = 0; i < joined.size(); i++) {
+            from = Join.of(Join.Kind.LEFT, from, joined.get(i), conditions.get(i));
+        }
+        return from;
+    }
+
+    /** A subquery in ON that names only the join's left side is joined to that. */
     @Override
     public TableExpression table(TableExpression table) {
-        return table;
+        if (!(table instanceof Join join)) {
+            return table;
+        }
+        TableExpression left = table(join.left());
+        if (!(join.on() instanceof Expression on && References.hasSubquery(on))) {
+            return left.equals(join.left()) ? join : Join.of(join.kind(), left, join.right(), join.on());
+        }
+        ScalarSubqueryAsJoin inOn = new ScalarSubqueryAsJoin(planning, Selects.of(List.of(), List.of(left)));
+        Expression rewritten = inOn.expression(on);
+        return Join.of(join.kind(), inOn.withJoins(left), join.right(), rewritten);
     }
 
     @Override
