@@ -26,6 +26,7 @@ import org.shardscope.app.monitor.notify.DesktopNotifier;
 import org.shardscope.app.monitor.notify.Notifier;
 import org.shardscope.app.monitor.sampling.Sample;
 import org.shardscope.app.monitor.sampling.TabletState;
+import org.shardscope.app.ui.Lifetime;
 import org.shardscope.app.ui.Look;
 import org.shardscope.app.ui.Page;
 import org.shardscope.app.ui.Screen;
@@ -107,7 +108,7 @@ public final class MonitorScreen implements Screen {
         }
         page.getStyleClass().add("monitor");
         page.getStylesheets().add(Look.resource(MonitorScreen.class, "monitor.css"));
-        monitor.inSightProperty().bind(page.sceneProperty().isNotNull());
+        monitor.inSightProperty().bind(Lifetime.inSight(page));
     }
 
     public Recording recording() {

@@ -7,6 +7,7 @@ import org.shardscope.app.monitor.chart.TimeAxis;
 import org.shardscope.app.monitor.history.History;
 import org.shardscope.app.ui.Dialogs;
 import org.shardscope.app.ui.Layouts;
+import org.shardscope.app.ui.Lifetime;
 import org.shardscope.app.ui.Tasks;
 
 /** The Monitor's charts and explanations for a history that this window does not record. */
@@ -25,6 +26,6 @@ public final class RecordedMonitor extends VBox {
                         Layouts.growing(
                                 new ChartPanel(monitor, new Exports(dialogs, tasks), View.offered(sharded), false)),
                         why);
-        monitor.inSightProperty().bind(sceneProperty().isNotNull());
+        monitor.inSightProperty().bind(Lifetime.inSight(this));
     }
 }

@@ -11,6 +11,7 @@ import java.util.stream.Stream;
 import javafx.application.Platform;
 import javafx.beans.value.ObservableValue;
 import javafx.scene.Node;
+import javafx.stage.Stage;
 import javafx.util.Subscription;
 
 /** Owns a screen's listeners, tasks and timers, so that one close ends them all. Call it on the JavaFX thread. */
@@ -59,8 +60,18 @@ public final class Lifetime {
         });
     }
 
+    /** Whether the node is in a window, and that is not minimised. */
+    public static ObservableValue<Boolean> inSight(Node node) {
+        return node.sceneProperty()
+                .flatMap(scene -> scene.windowProperty()
+                        .flatMap(window -> window instanceof Stage stage ? stage.iconifiedProperty() : null)
+                        .orElse(false))
+                .map(minimised -> !minimised)
+                .orElse(false);
+    }
+
     public static boolean isShown(Node node) {
-        return node.getScene() != null
+        return inSight(node).getValue()
                 && Stream.iterate(node, Objects::nonNull, Node::getParent).allMatch(Node::isVisible);
     }
 

@@ -2,12 +2,14 @@ package org.shardscope.app.collation;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.util.List;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.function.Consumer;
 import javafx.application.Platform;
 import javafx.scene.Scene;
+import javafx.scene.control.TabPane;
 import javafx.scene.control.TextInputControl;
 import javafx.scene.input.KeyCode;
 import javafx.scene.layout.StackPane;
@@ -22,6 +24,7 @@ import org.shardscope.app.connections.ConnectionSlot;
 import org.shardscope.app.connections.profile.LocalProfile;
 import org.shardscope.app.testing.Background;
 import org.shardscope.app.testing.Labels;
+import org.shardscope.app.testing.LayoutFaults;
 import org.shardscope.app.testing.SampleCluster;
 import org.shardscope.app.ui.Look;
 import org.shardscope.app.ui.Tasks;
@@ -58,7 +61,7 @@ class CollationScreenTest {
             slot.open();
             CollationScreen screen = new CollationScreen(slot);
             stage = new Stage();
-            stage.setScene(new Scene(new StackPane(screen.view()), 1112, 692));
+            stage.setScene(new Scene(new StackPane(screen.view()), 932, 622));
             Look.apply(stage.getScene(), false);
             stage.show();
         });
@@ -126,6 +129,17 @@ class CollationScreenTest {
         robot.clickOn("#check-migration");
         labels.await("#migration-headline", "Converting to latin1_swedish_ci meets .*lost characters in .*");
         labels.await("#losses .table-cell", "customer.name");
+        for (String tab : List.of("Obstacles.*", "Columns.*", "ALTERs")) {
+            robot.interact(() -> {
+                TabPane tabs = (TabPane) stage.getScene().lookup(".migration-findings .tab-pane");
+                tabs.getTabs().stream()
+                        .filter(each -> each.getText().matches(tab))
+                        .forEach(tabs.getSelectionModel()::select);
+            });
+            labels.await(".migration-findings .tab:selected .tab-label", tab);
+            assertThat(LayoutFaults.in(stage.getScene())).isEmpty();
+            LayoutFaults.photograph(stage.getScene(), "migration " + tab);
+        }
     }
 
     @Test

@@ -7,10 +7,12 @@ import static org.shardscope.app.shell.AppWindow.onFx;
 
 import atlantafx.base.controls.ToggleSwitch;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.Stream;
+import javafx.beans.value.ObservableValue;
 import javafx.event.EventType;
 import javafx.geometry.Bounds;
 import javafx.geometry.Point2D;
@@ -30,6 +32,7 @@ import org.shardscope.app.connections.ClusterConnection;
 import org.shardscope.app.testing.Labels;
 import org.shardscope.app.testing.SampleCluster;
 import org.shardscope.app.ui.Destination;
+import org.shardscope.app.ui.Lifetime;
 import org.shardscope.client.ClusterException;
 import org.shardscope.client.topology.Tablet;
 import org.testfx.api.FxRobot;
@@ -88,6 +91,14 @@ class WindowTest {
 
         robot.clickOn("#backfill");
         labels.await(".tile-remark", "stopped, and its table is empty again");
+
+        assertThat(onFx(() -> {
+                    ObservableValue<Boolean> inSight = Lifetime.inSight(charts);
+                    boolean before = inSight.getValue();
+                    stage.setIconified(true);
+                    return List.of(before, inSight.getValue(), Lifetime.isShown(charts));
+                }))
+                .containsExactly(true, false, false);
     }
 
     @Test

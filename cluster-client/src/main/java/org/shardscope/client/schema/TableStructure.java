@@ -33,6 +33,10 @@ public record TableStructure(String name, long estimatedRows, List<Column> colum
             return !collation.isEmpty() && !collation.equals("binary");
         }
 
+        public Column withCollation(String other) {
+            return new Column(name, type, definition, length, other, nullable, autoIncrement, invisible, generation);
+        }
+
         /** An ENUM or a SET, whose values a key compares by number. */
         public boolean hasMembers() {
             return type.equals("enum") || type.equals("set");

@@ -28,7 +28,7 @@ public record Audit(TextSchema schema, List<AuditFinding> findings) {
         }
     }
 
-    private static List<AuditFinding> shardingKeys(SqlSession session, TextSchema schema) throws SqlFailure {
+    public static List<AuditFinding> shardingKeys(SqlSession session, TextSchema schema) throws SqlFailure {
         List<AuditFinding> findings = new ArrayList<>();
         for (List<String> row : TextRows.read(session, "SHOW VSCHEMA TABLES")) {
             Optional<TableStructure> table = schema.table(row.getFirst());

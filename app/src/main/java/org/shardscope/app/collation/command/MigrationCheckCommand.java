@@ -20,10 +20,16 @@ import picocli.CommandLine.Option;
 
 @Command(
         name = "migration",
-        description = "Lists the rows that would collide, and the characters that would be lost, if tables were"
-                + " converted to another collation. It only reads.")
+        description =
+                "Finds what would fail, be lost or answer differently if tables were converted to another collation, and writes the ALTERs. It only reads.")
 final class MigrationCheckCommand extends Subcommand {
     private static final int MOST_LISTED = 1_000_000;
+
+    private enum Shown {
+        FINDINGS,
+        COLUMNS,
+        SQL
+    }
 
     @Option(
             names = {"--database", "--keyspace"},
@@ -48,6 +54,12 @@ final class MigrationCheckCommand extends Subcommand {
             description = "How many collisions to list; all are counted. The default is ${DEFAULT-VALUE}.")
     private int limit = ScanLimits.DEFAULT.collisions();
 
+    @Option(
+            names = "--show",
+            paramLabel = "WHAT",
+            description = "findings, which is the default; columns, with their collations; or sql, the ALTERs.")
+    private Shown shown = Shown.FINDINGS;
+
     @Mixin
     private ServerArguments server = new ServerArguments();
 
@@ -65,7 +77,12 @@ final class MigrationCheckCommand extends Subcommand {
                             opened.client()::openSession, request, step -> progress.accept(describe(step)))
                     .run();
         }
-        print(MigrationReport.of(findings));
+        print(
+                switch (shown) {
+                    case FINDINGS -> MigrationReport.of(findings);
+                    case COLUMNS -> MigrationReport.columns(findings);
+                    case SQL -> findings.alters();
+                });
         return findings.hasProblems() ? FOUND : findings.unchecked().isEmpty() ? OK : INCOMPLETE;
     }
 

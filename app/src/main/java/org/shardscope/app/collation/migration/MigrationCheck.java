@@ -1,21 +1,33 @@
 package org.shardscope.app.collation.migration;
 
+import com.google.common.collect.Maps;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.CancellationException;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
+import org.shardscope.app.collation.audit.Audit;
+import org.shardscope.app.collation.audit.AuditFinding;
 import org.shardscope.app.collation.server.ServerAnswer;
 import org.shardscope.app.collation.server.SessionSource;
 import org.shardscope.app.collation.server.TextSchema;
 import org.shardscope.app.collation.text.CollationNames;
 import org.shardscope.app.collation.text.Escapes;
 import org.shardscope.app.ui.Words;
+import org.shardscope.client.schema.SchemaInspector;
 import org.shardscope.client.schema.TableStructure;
+import org.shardscope.client.schema.TableStructure.Column;
 import org.shardscope.client.sql.SqlFailure;
 import org.shardscope.client.sql.SqlSession;
 import org.shardscope.collations.Collation;
+import org.shardscope.collations.ServerKind;
+import org.shardscope.engine.sql.CreateTable;
+import org.shardscope.engine.sql.Dialect;
+import org.shardscope.engine.value.SqlError;
 
-/** Finds what {@code ALTER TABLE ... CONVERT TO CHARACTER SET} would do to rows, by reading them. It runs once. */
+/** Finds what {@code ALTER TABLE ... CONVERT TO CHARACTER SET} would do to tables and their rows. It runs once. */
 public final class MigrationCheck {
     private static final int STEPS_BETWEEN_REPORTS = 20_000;
 
@@ -77,8 +89,10 @@ public final class MigrationCheck {
 
     private MigrationFindings check(SqlSession session, TextSchema schema) throws SqlFailure {
         MigrationFindings findings = new MigrationFindings(target(session, schema));
-        List<TableScan> scans = tables(schema).stream()
-                .map(table -> new TableScan(schema, table, findings))
+        List<TableConversion> conversions = readDefinitions(session, schema, findings);
+        shardingKeys(session, schema, conversions, findings);
+        List<TableScan> scans = conversions.stream()
+                .map(TableScan::new)
                 .filter(TableScan::needsRows)
                 .toList();
         rowsExpected = Math.max(1, schema.shards().size())
@@ -101,7 +115,7 @@ public final class MigrationCheck {
                         step(activity, findings);
                     });
                 }
-                scan.reportLosses();
+                scan.reportValues();
                 String activity = "Matching the keys of " + scan.table().name();
                 keys.finish(group -> {
                     scan.report(group);
@@ -109,7 +123,70 @@ public final class MigrationCheck {
                 });
             }
         }
+        findings.setAlters(new AlterScript(schema, conversions, findings.target())
+                .write(request.tables().isEmpty()));
+        conversions.forEach(findings::listColumns);
         return findings;
+    }
+
+    /** Adds to the findings what the definitions alone show. */
+    private List<TableConversion> readDefinitions(SqlSession session, TextSchema schema, MigrationFindings findings)
+            throws SqlFailure {
+        Widths.InnoDb innoDb = Widths.InnoDb.of(session);
+        Dialect dialect = schema.server().kind() == ServerKind.MARIADB ? Dialect.MARIADB : Dialect.MYSQL;
+        List<TableConversion> conversions = new ArrayList<>();
+        for (TableStructure table : tables(schema)) {
+            stopIfCancelled();
+            findings.countTable();
+            Optional<CreateTable> definition;
+            try {
+                definition = CreateTable.shown(new SchemaInspector(session).definition(table.name()), dialect);
+            } catch (SqlError | SqlFailure e) {
+                if (e instanceof SqlFailure failure && failure.connectionLost()) {
+                    throw failure;
+                }
+                findings.addUnchecked(
+                        "The definition of %s could not be read. %s".formatted(table.name(), Words.reason(e)));
+                continue;
+            }
+            TableConversion conversion = new TableConversion(schema, table, definition.orElseThrow(), findings);
+            new Widths(conversion, innoDb).report();
+            new Obstacles(conversion).report();
+            conversions.add(conversion);
+        }
+        return conversions;
+    }
+
+    /** Audits the sharding keys as they would be. */
+    private static void shardingKeys(
+            SqlSession session, TextSchema schema, List<TableConversion> conversions, MigrationFindings findings)
+            throws SqlFailure {
+        if (schema.shards().isEmpty()) {
+            return;
+        }
+        List<TableStructure> converted = conversions.stream()
+                .filter(conversion -> !conversion.changed().isEmpty())
+                .map(TableConversion::converted)
+                .toList();
+        Map<String, AuditFinding> defeated = Maps.uniqueIndex(
+                Audit.shardingKeys(
+                        session, new TextSchema(schema.name(), schema.server(), schema.shards(), converted, List.of())),
+                AuditFinding::subject);
+        for (TableConversion conversion : conversions) {
+            for (Column column : conversion.changed()) {
+                AuditFinding finding = defeated.get(conversion.name(column));
+                if (finding != null && finding.kind() == AuditFinding.Kind.UNCHECKED) {
+                    findings.addUnchecked(finding.subject() + " is a sharding key. " + finding.problem());
+                } else if (finding != null) {
+                    findings.addChange("%s is a sharding key. %s %s"
+                            .formatted(
+                                    finding.subject(),
+                                    finding.problem(),
+                                    finding.example().orElse("")));
+                    conversion.shardingKeys().add(column);
+                }
+            }
+        }
     }
 
     private Collation target(SqlSession session, TextSchema schema) throws SqlFailure {

@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import org.shardscope.app.ui.Words;
+import org.shardscope.client.schema.TableStructure.Column;
 import org.shardscope.collations.Collation;
 
 /** What a migration check found. It is complete once the check has returned it. */
@@ -12,6 +13,9 @@ public final class MigrationFindings {
     private final List<Collision> collisions = new ArrayList<>();
     private final List<Loss> losses = new ArrayList<>();
     private final List<String> obstacles = new ArrayList<>();
+    private final List<String> changes = new ArrayList<>();
+    private final List<TextColumn> columns = new ArrayList<>();
+    private String alters = "";
     private final List<String> unchecked = new ArrayList<>();
     private long withinShard;
     private long onlyAcrossShards;
@@ -64,6 +68,9 @@ public final class MigrationFindings {
         }
     }
 
+    /** A column with its collation now, and after the written ALTERs. */
+    public record TextColumn(String table, String column, String type, String collation, String after) {}
+
     MigrationFindings(Collation target) {
         this.target = target;
     }
@@ -90,6 +97,20 @@ public final class MigrationFindings {
         return Collections.unmodifiableList(obstacles);
     }
 
+    /** Sentences on what would be different after a conversion that succeeds. */
+    public List<String> changes() {
+        return Collections.unmodifiableList(changes);
+    }
+
+    public List<TextColumn> columns() {
+        return Collections.unmodifiableList(columns);
+    }
+
+    /** The script that converts what can be converted. Empty if there is nothing to do. */
+    public String alters() {
+        return alters;
+    }
+
     /** Sentences on what the check could not judge. */
     public List<String> unchecked() {
         return Collections.unmodifiableList(unchecked);
@@ -100,7 +121,7 @@ public final class MigrationFindings {
     }
 
     public boolean hasProblems() {
-        return collisionCount() > 0 || !losses.isEmpty() || !obstacles.isEmpty();
+        return collisionCount() > 0 || !losses.isEmpty() || !obstacles.isEmpty() || !changes.isEmpty();
     }
 
     public String headline() {
@@ -113,6 +134,9 @@ public final class MigrationFindings {
         }
         if (!obstacles.isEmpty()) {
             problems.add(Words.count(obstacles.size(), "obstacle") + " in the schema");
+        }
+        if (!changes.isEmpty()) {
+            problems.add(Words.count(changes.size(), "side effect"));
         }
         if (problems.isEmpty()) {
             return unchecked.isEmpty()
@@ -167,6 +191,25 @@ public final class MigrationFindings {
 
     void addObstacle(String sentence) {
         obstacles.add(sentence);
+    }
+
+    void addChange(String sentence) {
+        changes.add(sentence);
+    }
+
+    void setAlters(String script) {
+        alters = script;
+    }
+
+    void listColumns(TableConversion table) {
+        table.table().columns().stream()
+                .filter(Column::isText)
+                .forEach(column -> columns.add(new TextColumn(
+                        table.table().name(),
+                        column.name(),
+                        column.definition(),
+                        column.collation(),
+                        table.blockers().isEmpty() ? table.result(column).name() : column.collation())));
     }
 
     void addUnchecked(String sentence) {

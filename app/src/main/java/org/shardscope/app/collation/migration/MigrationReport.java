@@ -3,6 +3,7 @@ package org.shardscope.app.collation.migration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.shardscope.app.collation.migration.MigrationFindings.Collision;
 import org.shardscope.app.collation.migration.MigrationFindings.Loss;
 import org.shardscope.app.collation.migration.MigrationFindings.Row;
@@ -26,6 +27,7 @@ public final class MigrationReport {
             addRows(loss.rows(), loss.rowCount(), lines);
         }
         findings.obstacles().forEach(obstacle -> lines.add("Obstacle: " + obstacle));
+        findings.changes().forEach(change -> lines.add("Side effect: " + change));
         findings.unchecked().forEach(gap -> lines.add("Not checked: " + gap));
         if (!lines.isEmpty()) {
             lines.add("");
@@ -33,6 +35,19 @@ public final class MigrationReport {
         lines.add(findings.headline() + ".");
         lines.add(findings.detail());
         return lines.stream().map(Escapes::escapeInvisible).collect(Collectors.joining("\n"));
+    }
+
+    /** A line for each column of text, with tabs between its name, type, collation now and collation after. */
+    public static String columns(MigrationFindings findings) {
+        return findings.columns().stream()
+                .map(column -> Stream.of(
+                                column.table() + "." + column.column(),
+                                column.type(),
+                                column.collation(),
+                                column.after())
+                        .map(Escapes::escapeInvisible)
+                        .collect(Collectors.joining("\t")))
+                .collect(Collectors.joining("\n"));
     }
 
     private static void addRows(List<Row> rows, long count, List<String> lines) {

@@ -9,6 +9,7 @@ import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.shardscope.app.collation.migration.EqualKeys.Group;
 import org.shardscope.app.collation.migration.MigrationFindings.Collision;
@@ -25,22 +26,27 @@ import org.shardscope.collations.Collation;
 
 /** What to read of one table, and what its rows then mean. */
 final class TableScan {
+    private final TableConversion conversion;
     private final TextSchema schema;
     private final TableStructure table;
     private final MigrationFindings findings;
     private final Map<Column, ScannedColumn> fields = new LinkedHashMap<>();
     private final List<KeyRule> rules = new ArrayList<>();
     private final List<LossCounter> counters = new ArrayList<>();
+    private final List<CellCounter> cellCounters = new ArrayList<>();
     private final BitSet uncertainRules = new BitSet();
     private final List<ScannedColumn> primaryKey;
 
-    /** Adds to the findings what the table's definition alone shows. */
-    TableScan(TextSchema schema, TableStructure table, MigrationFindings findings) {
-        this.schema = schema;
-        this.table = table;
-        this.findings = findings;
-        findings.countTable();
-        Obstacles.of(schema, table, findings.target()).forEach(findings::addObstacle);
+    TableScan(TableConversion conversion) {
+        this.conversion = conversion;
+        schema = conversion.schema();
+        table = conversion.table();
+        findings = conversion.findings();
+        Stream.concat(
+                        new TextPartitions(conversion).report().stream(),
+                        conversion.changed().stream()
+                                .flatMap(column -> CellCounter.rulesFor(conversion, column).stream()))
+                .forEach(rule -> cellCounters.add(new CellCounter(rule, field(rule.column()))));
         table.uniqueKeys().forEach(this::planKey);
         table.columns().stream().filter(Column::isText).forEach(this::planColumn);
         primaryKey = table.uniqueKeys().stream()
@@ -65,10 +71,7 @@ final class TableScan {
     }
 
     private boolean comparesAnew(Column column) {
-        return !column.hasMembers()
-                && schema.collationOf(column)
-                        .filter(present -> !present.equals(findings.target()))
-                        .isPresent();
+        return !column.hasMembers() && conversion.changes(column);
     }
 
     private void planColumn(Column column) {
@@ -76,6 +79,7 @@ final class TableScan {
         if (present.isEmpty()) {
             findings.addUnchecked("%s.%s has the collation %s, which Shardscope does not know, so it was not checked."
                     .formatted(table.name(), column.name(), column.collation()));
+            conversion.block("The collation of " + conversion.name(column) + " is unknown.");
         } else if (LossCounter.canLose(
                 present.get().characterSet(), findings.target().characterSet())) {
             counters.add(new LossCounter(field(column), findings.target().characterSet()));
@@ -91,9 +95,9 @@ final class TableScan {
         return table;
     }
 
-    /** False if no row could collide or lose anything. */
+    /** False if no row could matter. */
     boolean needsRows() {
-        return !rules.isEmpty() || !counters.isEmpty();
+        return !rules.isEmpty() || !counters.isEmpty() || !cellCounters.isEmpty();
     }
 
     String sql() {
@@ -118,6 +122,7 @@ final class TableScan {
                 }
             }
         }
+        cellCounters.forEach(counter -> counter.add(row));
         for (LossCounter counter : counters) {
             byte[] cell = row[counter.field().position()];
             if (cell != null) {
@@ -129,8 +134,14 @@ final class TableScan {
         }
     }
 
-    void reportLosses() {
-        counters.forEach(counter -> counter.loss(table.name()).ifPresent(findings::add));
+    void reportValues() {
+        for (LossCounter counter : counters) {
+            counter.loss(table.name()).ifPresent(loss -> {
+                findings.add(loss);
+                conversion.block(conversion.name(counter.field().column()) + " would lose characters.");
+            });
+        }
+        cellCounters.forEach(counter -> counter.report(table.name()));
     }
 
     void report(Group group) {
@@ -140,8 +151,13 @@ final class TableScan {
         Reach reach =
                 !group.withinShard() ? Reach.ACROSS_SHARDS : group.acrossShards() ? Reach.BOTH : Reach.WITHIN_SHARD;
         findings.countCollision(reach);
+        KeyRule rule = rules.get(KeyRule.numberIn(group.key()));
+        if (rule.fields().stream()
+                .map(ScannedColumn::column)
+                .anyMatch(column -> comparesAnew(column) && !conversion.staysBinary(column))) {
+            conversion.block("Rows would collide in the key " + rule.key().name() + ".");
+        }
         if (!group.listed().isEmpty()) {
-            KeyRule rule = rules.get(KeyRule.numberIn(group.key()));
             String key = rule.key().parts().stream()
                     .map(KeyPart::toString)
                     .collect(Collectors.joining(", ", rule.key().name() + " (", ")"));

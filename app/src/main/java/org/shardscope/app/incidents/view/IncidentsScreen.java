@@ -41,6 +41,7 @@ import org.shardscope.app.queries.LiveQueriesPanel;
 import org.shardscope.app.ui.Dialogs;
 import org.shardscope.app.ui.Dividers;
 import org.shardscope.app.ui.Layouts;
+import org.shardscope.app.ui.Lifetime;
 import org.shardscope.app.ui.Look;
 import org.shardscope.app.ui.Page;
 import org.shardscope.app.ui.Screen;
@@ -115,7 +116,7 @@ public final class IncidentsScreen implements Screen {
                 .addAll(
                         Look.resource(MonitorScreen.class, "monitor.css"),
                         Look.resource(IncidentsScreen.class, "incidents.css"));
-        model.inSight.bind(page.sceneProperty().isNotNull());
+        model.inSight.bind(Lifetime.inSight(page));
         source.live().ifPresent(live -> live.context().lifetime().whileShown(page, LOOK_PERIOD, model::follow));
     }
 

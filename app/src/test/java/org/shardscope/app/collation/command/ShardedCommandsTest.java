@@ -94,8 +94,29 @@ class ShardedCommandsTest {
     }
 
     @Test
+    void migrationNamesAShardingKeyThatTheCollationDefeatsAndItsAltersKeepItBinary() {
+        Run run = onCluster("migration", "--keyspace", "store", "--table", "exact", "--to", "latin1_swedish_ci");
+        assertThat(run.exitCode()).as(run.err()).isEqualTo(1);
+        assertThat(run.out())
+                .contains("Side effect: exact.code is a sharding key. The xxhash vindex separates", "to shard");
+
+        assertThat(onCluster(
+                                "migration",
+                                "--keyspace",
+                                "store",
+                                "--table",
+                                "exact",
+                                "--to",
+                                "latin1_swedish_ci",
+                                "--show",
+                                "sql")
+                        .out())
+                .contains("MODIFY `code` char(9) CHARACTER SET latin1 COLLATE latin1_bin NOT NULL;");
+    }
+
+    @Test
     void theCopiesOfAReferenceTableDoNotCollide() {
-        Run run = onCluster("migration", "--keyspace", "store", "--table", "country", "--to", "utf8mb4_unicode_ci");
+        Run run = onCluster("migration", "--keyspace", "store", "--table", "country", "--to", "latin1_bin");
 
         assertThat(run.exitCode()).as(run.err()).isZero();
         assertThat(run.out()).contains("No row would collide", "read 4 rows");

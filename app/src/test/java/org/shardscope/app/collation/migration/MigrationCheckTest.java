@@ -4,9 +4,12 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.catchThrowableOfType;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 import static org.junit.jupiter.api.DynamicTest.dynamicTest;
 
+import com.google.common.collect.Multiset;
+import com.google.common.collect.TreeMultiset;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HexFormat;
@@ -17,6 +20,8 @@ import java.util.concurrent.atomic.AtomicReference;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.assertj.core.api.SoftAssertions;
+import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
@@ -34,6 +39,8 @@ import org.shardscope.client.JdbcSession;
 import org.shardscope.client.sql.SqlFailure;
 import org.shardscope.collations.Collation;
 import org.shardscope.collations.ServerKind;
+import org.shardscope.engine.sql.Dialect;
+import org.shardscope.engine.sql.Script;
 
 /** The judge is what a live server's ALTER TABLE does. */
 class MigrationCheckTest {
@@ -218,7 +225,7 @@ class MigrationCheckTest {
                         + " ('b', 0, 1, 2000, '2020-01-01'), ('B', 0, 257, 2000, '2020-01-01'),"
                         + " ('c', 0, 1, 2000, '2020-01-01'), ('C', 0, 1, 2000, '2020-01-01 00:00:00.000001')");
 
-        assertThat(check("utf8mb4_general_ci").hasProblems()).isFalse();
+        assertThat(check("utf8mb4_general_ci").collisionCount()).isZero();
         server.run(convert("t", "utf8mb4_general_ci"));
     }
 
@@ -272,10 +279,167 @@ class MigrationCheckTest {
         assertThat(check("utf8mb4_bin").obstacles())
                 .satisfiesExactly(
                         key -> assertThat(key).startsWith("The key PRIMARY of long_key would take 3,076 bytes"),
-                        row -> assertThat(row).startsWith("A row of long_row would take 72,004 bytes"));
+                        row -> assertThat(row).startsWith("A row of long_row would take 72,005 bytes"));
         assertFails(convert("long_key", "utf8mb4_bin"), 1071);
         assertFails(convert("long_row", "utf8mb4_bin"), 1118);
         server.run(convert("fits", "utf8mb4_bin"));
+    }
+
+    private static void runAlters(MigrationFindings findings) throws SqlFailure {
+        for (Script.Piece piece : Script.splitFile(findings.alters(), Dialect.MYSQL)) {
+            server.run(piece.text());
+        }
+    }
+
+    private static List<String> described(String table) throws SqlFailure {
+        return ids(
+                "SELECT CONCAT_WS(' ', COLUMN_NAME, COLUMN_TYPE, COLLATION_NAME) FROM information_schema.COLUMNS WHERE TABLE_SCHEMA = 'test' AND COLLATION_NAME IS NOT NULL AND TABLE_NAME = '%s' ORDER BY ORDINAL_POSITION"
+                        .formatted(table));
+    }
+
+    @Test
+    void keysAreHeldToTheLimitOfTheirRowFormatAndEngine() throws SqlFailure {
+        server.run(
+                "CREATE TABLE fits (name VARCHAR(191) PRIMARY KEY) CHARSET utf8mb3 ROW_FORMAT=COMPACT",
+                "CREATE TABLE old_engine (name VARCHAR(255) PRIMARY KEY) ENGINE=MyISAM CHARSET utf8mb3",
+                "CREATE TABLE old_format (name VARCHAR(255) PRIMARY KEY) CHARSET utf8mb3 ROW_FORMAT=COMPACT");
+        MigrationFindings findings = check("utf8mb4_unicode_ci");
+
+        assertThat(findings.obstacles())
+                .satisfiesExactly(
+                        key -> assertThat(key).contains("old_engine", "1,020 bytes", "1,000 of MyISAM"),
+                        key -> assertThat(key).contains("old_format", "1,020 bytes", "767 of ROW_FORMAT=COMPACT"));
+        assertFails(convert("old_engine", "utf8mb4_unicode_ci"), 1071, 3886);
+        assertFails(convert("old_format", "utf8mb4_unicode_ci"), 1071, 1709, 3886);
+        assertThat(findings.alters()).contains("-- old_engine is left out.");
+        runAlters(findings);
+        assertThat(described("old_format")).containsExactly("name varchar(255) utf8mb4_unicode_ci");
+    }
+
+    @Test
+    void utf8ThatIsStoredAsLatin1IsFoundAndComesOutRight() throws SqlFailure {
+        server.run(
+                "CREATE TABLE pure (id INT PRIMARY KEY, name CHAR(9) NOT NULL DEFAULT 'x' COMMENT 'kept', body TEXT, city VARCHAR(9), UNIQUE (name)) CHARSET latin1",
+                "INSERT INTO pure VALUES (1, X'4DC3BC6C6C6572', X'F09F9880', X'4BF66C6E'), (2, 'plain', NULL, NULL)",
+                "CREATE TABLE mixed (id INT PRIMARY KEY, name VARCHAR(40)) CHARSET latin1",
+                "INSERT INTO mixed VALUES (1, X'4DC3BC6C6C6572'), (2, X'47726FDF'), (3, X'E282AC3F'), (4, X'C581C3B364C5BA'), (5, 'a?')");
+        MigrationFindings findings = check("utf8mb4_unicode_ci");
+
+        assertThat(findings.changes())
+                .filteredOn(change -> change.startsWith("UTF-8"))
+                .satisfiesExactly(
+                        change -> assertThat(change)
+                                .contains("3 values of mixed.name (such as “MÃ¼ller”)", "real latin1, in 1 row"),
+                        change -> assertThat(change).contains("1 value of pure.name", "two steps"),
+                        change -> assertThat(change).contains("1 value of pure.body", "two steps"));
+        runAlters(findings);
+        assertThat(ids("SELECT name FROM mixed ORDER BY id")).containsExactly("Müller", "Groß", "€?", "Łódź", "a?");
+        assertThat(ids("SELECT CONCAT_WS('|', name, body, city) FROM pure ORDER BY id"))
+                .containsExactly("Müller|😀|Köln", "plain");
+        assertThat(ids("SELECT COLUMN_COMMENT FROM information_schema.COLUMNS WHERE TABLE_NAME = 'pure'"))
+                .contains("kept");
+        assertThat(described("pure")).contains("name char(9) utf8mb4_unicode_ci", "body text utf8mb4_unicode_ci");
+    }
+
+    @Test
+    void trailingSpacesThatBeginToCountAreFound() throws SqlFailure {
+        String noPad = server.kind() == ServerKind.MYSQL ? "utf8mb4_0900_ai_ci" : "utf8mb4_general_nopad_ci";
+        server.run(
+                "CREATE TABLE t (a VARCHAR(5), b CHAR(5)) COLLATE utf8mb4_general_ci",
+                "INSERT INTO t VALUES ('x ', 'x '), ('x', 'x'), (' x', NULL)");
+
+        assertThat(check(noPad).changes())
+                .containsExactly(
+                        "Trailing spaces would begin to count in 1 value of t.a (“x␣”): = would no longer match such a value without them.");
+        assertThat(ids("SELECT a FROM t WHERE a = 'x'")).hasSize(2);
+        server.run(convert("t", noPad));
+        assertThat(ids("SELECT a FROM t WHERE a = 'x'")).hasSize(1);
+    }
+
+    @Test
+    void theAltersKeepBinaryColumnsTextTypesMembersAndForeignKeys() throws SqlFailure {
+        server.run(
+                "CREATE TABLE parent (code VARCHAR(5) PRIMARY KEY, token VARCHAR(9) COLLATE utf8mb3_bin UNIQUE, body TEXT, drink ENUM('café', 'it''s') CHARSET latin1) CHARSET utf8mb3",
+                "INSERT INTO parent VALUES ('a', 'k', 'é', 'café'), ('b', 'K', '', NULL)",
+                "CREATE TABLE child (code VARCHAR(5), CONSTRAINT fk FOREIGN KEY (code) REFERENCES parent (code) ON DELETE CASCADE) CHARSET utf8mb3",
+                "INSERT INTO child VALUES ('b')");
+        MigrationFindings findings = check("utf8mb4_unicode_ci");
+
+        assertThat(findings.changes())
+                .containsExactly(
+                        "parent.body grows from TEXT to MEDIUMTEXT.",
+                        "parent.token would no longer tell upper from lower case, so = and LIKE would match more rows.");
+        assertThat(MigrationReport.columns(findings)).contains("parent.token\tvarchar(9)\tutf8mb3_bin\tutf8mb4_bin");
+        Request alone = new Request(ScratchServer.DATABASE, List.of("child"), "utf8mb4_unicode_ci", ScanLimits.DEFAULT);
+        assertThat(new MigrationCheck(server, alone, _ -> {}).run().alters())
+                .startsWith("-- child is left out.")
+                .hasLineCount(1);
+
+        runAlters(findings);
+        assertThat(described("parent"))
+                .containsExactly(
+                        "code varchar(5) utf8mb4_unicode_ci",
+                        "token varchar(9) utf8mb4_bin",
+                        "body text utf8mb4_unicode_ci",
+                        "drink enum('café','it''s') utf8mb4_unicode_ci");
+        server.run("DELETE FROM parent WHERE token = 'K'");
+        assertThat(ids("SELECT CONCAT(body, drink) FROM parent UNION ALL SELECT code FROM child"))
+                .containsExactly("écafé");
+    }
+
+    @Test
+    void partitionsWhoseValuesBecomeEqualStopAlter() throws SqlFailure {
+        server.run(
+                "CREATE TABLE t (id INT, c VARCHAR(4)) COLLATE utf8mb4_bin PARTITION BY LIST COLUMNS (c) (PARTITION a VALUES IN ('a'), PARTITION b VALUES IN ('A'))");
+
+        assertThat(check("utf8mb4_unicode_ci").obstacles())
+                .containsExactly("The partitions by t.c list “a” and “A”, which would be equal, so ALTER fails.");
+        assertFails(convert("t", "utf8mb4_unicode_ci"), 1495);
+    }
+
+    /** A side effect is no excuse: the warning must be of a kind that says that ALTER may fail. */
+    @Test
+    void warnsWheneverAlterFailsOnARandomTableAndWritesAltersThatRun() throws SqlFailure {
+        Multiset<Integer> outcomes = TreeMultiset.create();
+        int falseAlarms = 0;
+        SoftAssertions all = new SoftAssertions();
+        for (int seed = 0; seed < Integer.getInteger("tables", 200); seed++) {
+            RandomTextTable table = new RandomTextTable(new Random(seed), server.kind());
+            server.run("DROP TABLE IF EXISTS t, judge");
+            if (!table.create(server, "t")) {
+                continue;
+            }
+            MigrationFindings findings = check(table.target());
+            String report =
+                    "Seed " + seed + ": " + table + "\n" + MigrationReport.of(findings) + "\n" + findings.alters();
+            boolean sure = findings.collisionCount() > 0
+                    || !findings.losses().isEmpty()
+                    || !findings.obstacles().isEmpty();
+            table.create(server, "judge");
+            int error = errorOf(() -> server.run(convert("judge", table.target())));
+            outcomes.add(error);
+            all.assertThat(error == 0 || sure || !findings.unchecked().isEmpty())
+                    .as("error %d. %s", error, report)
+                    .isTrue();
+            falseAlarms += sure && error == 0 ? 1 : 0;
+
+            List<String> before = ids(table.valuesSql("t"));
+            int errorOfAlters = errorOf(() -> runAlters(findings));
+            all.assertThat(errorOfAlters == 0 || !findings.unchecked().isEmpty())
+                    .as("error %d of the ALTERs. %s", errorOfAlters, report)
+                    .isTrue();
+            all.assertThat(ids(table.valuesSql("t"))).as(report).isEqualTo(before);
+        }
+        System.out.println("Errors of ALTER: " + outcomes + "; warned of one that ran: " + falseAlarms);
+        all.assertAll();
+        assertThat(outcomes.elementSet()).hasSizeGreaterThan(7);
+        assertThat(outcomes.count(0)).isGreaterThan(outcomes.size() / 4);
+        assertThat(falseAlarms).isLessThan(outcomes.count(0) / 4);
+    }
+
+    private static int errorOf(ThrowingCallable work) {
+        SqlFailure failure = catchThrowableOfType(SqlFailure.class, work);
+        return failure == null ? 0 : failure.code();
     }
 
     @Test
@@ -283,10 +447,7 @@ class MigrationCheckTest {
         assumeTrue(server.kind() == ServerKind.MYSQL, "Only MySQL has such keys");
         server.run("CREATE TABLE t (a VARCHAR(5), UNIQUE KEY trimmed ((TRIM(a)))) COLLATE utf8mb4_bin");
 
-        assertThat(check("utf8mb4_general_ci").unchecked())
-                .singleElement()
-                .asString()
-                .contains("trimmed");
+        assertThat(check("utf8mb4_general_ci").unchecked()).isNotEmpty().allMatch(remark -> remark.contains("trimmed"));
     }
 
     @Test

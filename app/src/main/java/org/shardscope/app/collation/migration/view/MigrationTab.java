@@ -77,12 +77,11 @@ public final class MigrationTab implements Screen {
         Node content =
                 switch (state) {
                     case Phase.READY ->
-                        ExplorerParts.filling(StateView.empty(
-                                Feather.SHUFFLE,
-                                "Rehearse a change of collation",
-                                "The check lists the rows that would collide in a unique key, on one shard or across"
-                                        + " them, and the characters that would be lost. It reads every row and"
-                                        + " changes nothing."));
+                        ExplorerParts.filling(
+                                StateView.empty(
+                                        Feather.SHUFFLE,
+                                        "Rehearse a change of collation",
+                                        "The check finds what would fail, be lost or answer differently, on one shard or across them, and writes the ALTERs. It reads every row and changes nothing."));
                     case Phase.CANCELLED ->
                         ExplorerParts.filling(StateView.empty(Feather.SQUARE, "Cancelled", "Nothing was changed."));
                     case Running(Progress now) -> {
