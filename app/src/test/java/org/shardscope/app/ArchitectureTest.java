@@ -156,6 +156,7 @@ class ArchitectureTest {
                                 "advise.workload",
                                 "balance.scheduler",
                                 "catalog",
+                                "check",
                                 "collation.audit",
                                 "collation.migration",
                                 "collation.server",

@@ -54,6 +54,7 @@ public final class JdbcSession implements SqlSession {
         options.setProperty("user", endpoint.user());
         options.setProperty("password", endpoint.password());
         options.setProperty("dbname", database);
+        options.setProperty("connectionAttributes", "program_name:Shardscope");
         options.setProperty("characterEncoding", "UTF-8");
         options.setProperty("characterSetResults", "UTF-8");
         // The driver's defaults would change sql_mode, count matched rows as changed, and retype columns.

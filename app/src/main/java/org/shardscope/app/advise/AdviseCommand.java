@@ -4,17 +4,16 @@ import java.io.IOException;
 import java.io.PrintWriter;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.Callable;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.shardscope.app.advise.routing.AdvisedSchema;
 import org.shardscope.app.advise.workload.LiveWorkload;
 import org.shardscope.app.advise.workload.Workload;
 import org.shardscope.app.advise.workload.WorkloadFormat;
 import org.shardscope.app.terminal.ConnectionArguments.Opened;
+import org.shardscope.app.terminal.OutputFiles;
 import org.shardscope.app.terminal.ProgressLines;
 import org.shardscope.app.terminal.ServerArguments;
 import org.shardscope.app.ui.Words;
@@ -22,6 +21,7 @@ import org.shardscope.client.ClusterClient;
 import org.shardscope.client.ClusterException;
 import org.shardscope.collations.ServerKind;
 import org.shardscope.engine.catalog.VSchemaDocument;
+import org.shardscope.engine.control.dump.Dump;
 import org.shardscope.engine.value.SqlText;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -154,21 +154,8 @@ public final class AdviseCommand implements Callable<Integer> {
         if (top < 0) {
             throw new IllegalArgumentException("--top cannot be negative.");
         }
-        List<Path> files = Stream.of(schemaFile, vschemaFile, workloadFile, vschemaOut, schemaOut)
-                .filter(Objects::nonNull)
-                .toList();
-        for (Path output :
-                Stream.of(vschemaOut, schemaOut).filter(Objects::nonNull).toList()) {
-            int uses = 0;
-            for (Path file : files) {
-                boolean same = file.equals(output)
-                        || (Files.exists(file) && Files.exists(output) && Files.isSameFile(file, output));
-                uses += same ? 1 : 0;
-            }
-            if (uses > 1) {
-                throw new IllegalArgumentException(output + " is named twice, and would be overwritten.");
-            }
-        }
+        OutputFiles.require(vschemaOut, schemaFile, vschemaFile, workloadFile, schemaOut);
+        OutputFiles.require(schemaOut, schemaFile, vschemaFile, workloadFile);
     }
 
     private ShardingAdvice advise(Optional<ClusterClient> client, ProgressLines progress)
@@ -176,29 +163,21 @@ public final class AdviseCommand implements Callable<Integer> {
         Optional<VSchemaDocument> current = vschemaFile == null
                 ? Optional.empty()
                 : Optional.of(Sources.vschemas(vschemaFile, Objects.requireNonNullElse(keyspace, UNNAMED)));
-        String name = current.isPresent() ? chosenIn(current.get()) : Objects.requireNonNullElse(keyspace, UNNAMED);
+        String name = current.isPresent()
+                ? Sources.keyspaceIn(current.get(), Objects.requireNonNull(vschemaFile), keyspace)
+                : Objects.requireNonNullElse(keyspace, UNNAMED);
         if (current.isEmpty() && client.filter(ClusterClient::hasVtctld).isPresent()) {
             current = Sources.vschemas(client.get(), name);
         }
-        AdvisedSchema database = schemaFile == null
-                ? Sources.schema(client.orElseThrow(), name)
-                : Sources.schema(schemaFile, name, Optional.ofNullable(server));
+        Dump dump = schemaFile == null ? null : Sources.dump(schemaFile, name, Optional.ofNullable(server), progress);
+        AdvisedSchema database = dump == null ? Sources.schema(client.orElseThrow(), name) : Sources.schema(dump);
         progress.accept("Reading the workload");
         Advisor advisor = new Advisor(database, workload(database, client), progress);
+        Optional.ofNullable(dump).ifPresent(advisor::know);
         if (client.isPresent() && !noSample) {
             advisor.sample(client.get());
         }
         return advisor.advise(current);
-    }
-
-    private String chosenIn(VSchemaDocument document) {
-        var names = document.keyspaces().keySet();
-        String chosen = keyspace == null ? document.home().orElse(null) : keyspace;
-        if (chosen == null || !names.contains(chosen)) {
-            throw new IllegalArgumentException("Choose one of the keyspaces in %s with --keyspace: %s."
-                    .formatted(vschemaFile, String.join(", ", names)));
-        }
-        return chosen;
     }
 
     private Workload workload(AdvisedSchema database, Optional<ClusterClient> client)

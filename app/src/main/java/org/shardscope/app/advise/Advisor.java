@@ -35,6 +35,7 @@ import org.shardscope.engine.catalog.schema.Column;
 import org.shardscope.engine.catalog.schema.TableSchema;
 import org.shardscope.engine.catalog.vindex.ColumnVindex;
 import org.shardscope.engine.catalog.vindex.LookupVindex;
+import org.shardscope.engine.control.dump.Dump;
 import org.shardscope.engine.plan.context.PlanContext;
 
 /** One run of the advisor. It blocks, and interrupting its thread ends it. */
@@ -45,6 +46,7 @@ public final class Advisor {
     private final Consumer<String> progress;
     private final Map<String, DataSample> samples = new HashMap<>();
     private final List<String> notes = new ArrayList<>();
+    private final List<String> fileNotes = new ArrayList<>();
     private final Map<String, BigInteger> nextIds;
     private boolean sampled;
 
@@ -62,6 +64,13 @@ public final class Advisor {
         sampled = true;
         rows.forEach((table, count) -> keep(table, DataSample.ofSize(count)));
         freeIds.forEach((table, id) -> nextIds.merge(table, id, BigInteger::max));
+    }
+
+    /** Takes what a schema file shows besides its tables. */
+    public void know(Dump dump) {
+        fileNotes.addAll(dump.notes());
+        // A few rows of seed data in a schema file say nothing of the other tables.
+        dump.rows().forEach((table, count) -> keep(table, DataSample.ofSize(count)));
     }
 
     private void keep(String table, DataSample sample) {
@@ -106,7 +115,7 @@ public final class Advisor {
         }
         if (!sampled) {
             notes.add(
-                    "No data was sampled, so the skew of keys is unknown, and a table's size is known only from its AUTO_INCREMENT counter.");
+                    "No data was sampled, so the skew of keys is unknown, and a table's size is known only from the file's rows or its AUTO_INCREMENT counter.");
         }
         long oneOff = statements.routable().stream()
                 .mapToLong(statement -> statement.kind().oneOff())
@@ -115,6 +124,7 @@ public final class Advisor {
             notes.add("The search discounted %s of migrations and bulk loads. The shares include them."
                     .formatted(Words.count(oneOff, "statement")));
         }
+        notes.addAll(fileNotes);
         progress.accept("Searching for keys");
         List<Option> proposals = new Search(candidates, statements, sizes())
                 .proposals(nextIds).stream()
@@ -169,7 +179,7 @@ public final class Advisor {
                 cautions,
                 tables,
                 table -> catalog.routingRules().redirects(home.name(), table.name()),
-                "the rows are in an unsharded keyspace, behind routing rules. The empty tables of the same names in %s are there for tools that list its tables, so repeat each ALTER TABLE on them."
+                "the rows are in an unsharded keyspace, behind routing rules. The empty tables of the same names in %s are there for tools that list its tables, so run each ALTER TABLE in both keyspaces."
                         .formatted(home.name()));
         caution(
                 cautions,

@@ -15,9 +15,8 @@ import org.shardscope.client.sql.SqlSession;
 import org.shardscope.engine.catalog.VSchemaCheck;
 import org.shardscope.engine.catalog.VSchemaDocument;
 import org.shardscope.engine.catalog.schema.Schema;
+import org.shardscope.engine.sql.ForeignKey;
 import org.shardscope.engine.sql.Lexeme;
-import org.shardscope.engine.sql.Parser;
-import org.shardscope.engine.sql.Statement;
 
 /**
  * What the advisor found.
@@ -45,7 +44,14 @@ public record ShardingAdvice(
             List<TableLine> tables,
             Map<String, List<String>> addedTables,
             List<VSchemaCheck.Finding> findings,
-            List<String> cautions) {}
+            List<String> cautions) {
+        boolean breaks(String table, ForeignKey key) {
+            return findings.stream()
+                    .anyMatch(finding -> finding.problem() == VSchemaCheck.Problem.FOREIGN_KEY_WITHIN_SHARD
+                            && finding.table().equals(table)
+                            && finding.subject().equals(key.name()));
+        }
+    }
 
     /** One table under a VSchema, in words. {@code lookups} and {@code spread} may be empty. */
     public record TableLine(String table, String key, String lookups, String spread) {}
@@ -61,26 +67,22 @@ public record ShardingAdvice(
      * @param dropsForeignKeys whether those go that would make valid inserts fail on Vitess
      */
     public String schemaFor(Option option, boolean dropsForeignKeys) {
-        List<String> script = new ArrayList<>(List.of("SET foreign_key_checks = 0"));
+        // As in a dump. A strict mode would refuse zero dates as defaults.
+        List<String> script =
+                new ArrayList<>(List.of("SET foreign_key_checks = 0", "SET sql_mode = 'NO_AUTO_VALUE_ON_ZERO'"));
         String home = database.keyspace();
         Map<String, Schema> schemas = new TreeMap<>(option.vschemas().schemas(database.schema(), home));
         schemas.forEach((keyspace, schema) -> {
             if (schemas.size() > 1) {
                 script.add("USE " + SqlSession.quoteName(keyspace));
             }
-            database.definitions().stream()
-                    .filter(sql -> Parser.parse(sql, database.dialect()) instanceof Statement.Ddl ddl
-                            && ddl.action() != Statement.Ddl.Action.DROP
-                            && schema.tables()
-                                    .containsKey(ddl.names().getFirst().name()))
-                    .forEach(script::add);
-            option.findings().stream()
-                    .filter(finding -> dropsForeignKeys
-                            && keyspace.equals(home)
-                            && finding.problem() == VSchemaCheck.Problem.FOREIGN_KEY_WITHIN_SHARD)
-                    .forEach(finding -> script.add("ALTER TABLE %s DROP FOREIGN KEY %s"
-                            .formatted(
-                                    SqlSession.quoteName(finding.table()), SqlSession.quoteName(finding.subject()))));
+            database.definitions().forEach((table, create) -> {
+                if (schema.tables().containsKey(table)) {
+                    script.add(create.without(element ->
+                                    dropsForeignKeys && element instanceof ForeignKey key && option.breaks(table, key))
+                            .sql());
+                }
+            });
             script.addAll(option.addedTables().getOrDefault(keyspace, List.of()));
         });
         return script.stream()

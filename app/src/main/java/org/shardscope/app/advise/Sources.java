@@ -114,6 +114,16 @@ public final class Sources {
         }
     }
 
+    /** The keyspace that an application connects to: the one that the user has named, if any. */
+    public static String keyspaceIn(VSchemaDocument document, Path file, @Nullable String named) {
+        var names = document.keyspaces().keySet();
+        return Optional.ofNullable(named)
+                .or(document::home)
+                .filter(names::contains)
+                .orElseThrow(() -> new IllegalArgumentException("Choose one of the keyspaces in %s with --keyspace: %s."
+                        .formatted(file, String.join(", ", names))));
+    }
+
     /** Empty if the keyspace is not sharded. */
     public static Optional<VSchemaDocument> vschemas(ClusterClient client, String keyspace) throws ClusterException {
         Map<String, VSchema> all = new TreeMap<>();

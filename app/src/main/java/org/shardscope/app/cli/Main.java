@@ -7,6 +7,7 @@ import java.util.concurrent.Callable;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import org.shardscope.app.advise.AdviseCommand;
+import org.shardscope.app.check.CheckCommand;
 import org.shardscope.app.collation.command.CollateCommand;
 import org.shardscope.app.monitor.SawtoothCommand;
 import org.shardscope.app.shell.ShardscopeApp;
@@ -68,6 +69,7 @@ public final class Main implements Callable<Integer> {
                 CollateCommand.class,
                 ExplainCommand.class,
                 AdviseCommand.class,
+                CheckCommand.class,
                 ThrottleCommand.class,
                 SawtoothCommand.class,
                 ImportCommand.class,

@@ -12,6 +12,7 @@ import javafx.beans.property.SimpleObjectProperty;
 import javafx.scene.Node;
 import org.jspecify.annotations.Nullable;
 import org.shardscope.app.advise.view.AdviseScreen;
+import org.shardscope.app.check.view.CheckScreen;
 import org.shardscope.app.collation.CollationScreen;
 import org.shardscope.app.connections.ClusterConnection;
 import org.shardscope.app.connections.ClusterScreen;
@@ -71,6 +72,7 @@ final class ScreenSet implements Navigator {
             case OPERATIONS -> onConnection(place, OperationsScreen::new);
             case REHEARSE -> onConnection(place, context -> new RehearseScreen(context, navigation::addAndShow));
             case SHARDING_KEYS -> onConnection(place, context -> new AdviseScreen(context, navigation::addAndShow));
+            case VITESS_CHECK -> onConnection(place, CheckScreen::new);
             case COLLATIONS -> new CollationScreen(slot);
             case CONNECTIONS -> throw new IllegalArgumentException("All connections share that screen");
         };

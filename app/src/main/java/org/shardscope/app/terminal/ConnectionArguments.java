@@ -69,6 +69,13 @@ public final class ConnectionArguments {
             description = "With an address: do not require verified TLS, which is the default unless it is loopback.")
     private boolean insecure;
 
+    /** The running local cluster in a folder, for a command that can use no other. */
+    public static Opened local(Path folder) throws IOException, ClusterException {
+        ConnectionArguments arguments = new ConnectionArguments();
+        arguments.folder = folder;
+        return arguments.open();
+    }
+
     public boolean isGiven() {
         return saved != null || folder != null || endpoints != null;
     }

@@ -14,6 +14,7 @@ public enum Destination {
     OPERATIONS("Operations", Feather.GIT_BRANCH, Purpose.CHANGE),
     REHEARSE("Rehearse", Feather.COPY, Purpose.PLAN),
     SHARDING_KEYS("Sharding keys", Feather.KEY, Purpose.PLAN),
+    VITESS_CHECK("Vitess check", Feather.CHECK_SQUARE, Purpose.PLAN),
     COLLATIONS("Collations", Feather.TYPE, Purpose.PLAN),
     CONNECTIONS("Connections", Feather.LINK, Purpose.CONNECT);
 
@@ -59,7 +60,7 @@ public enum Destination {
     public boolean needsShards() {
         return switch (this) {
             case TOPOLOGY, SCHEMA, OPERATIONS -> true;
-            case MONITOR, WORKBENCH, INCIDENTS, REHEARSE, SHARDING_KEYS, COLLATIONS, CONNECTIONS -> false;
+            case MONITOR, WORKBENCH, INCIDENTS, REHEARSE, SHARDING_KEYS, VITESS_CHECK, COLLATIONS, CONNECTIONS -> false;
         };
     }
 }

@@ -19,6 +19,7 @@ import org.shardscope.engine.gateway.schema.ManagedKeyspaces;
 import org.shardscope.engine.gateway.schema.OutsideChanges;
 import org.shardscope.engine.gateway.session.GatewayServices;
 import org.shardscope.engine.gateway.session.GatewaySession;
+import org.shardscope.engine.gateway.session.RunningChecks;
 import org.shardscope.engine.gateway.session.Sessions;
 import org.shardscope.engine.gateway.shard.Coordinator;
 import org.shardscope.engine.gateway.shard.ServedTablet;
@@ -152,6 +153,10 @@ public final class Gateway implements AutoCloseable {
     /** The body of /debug/query_plans. */
     public Map<String, Object> queryPlans() {
         return services.queryPlans();
+    }
+
+    public RunningChecks checks() {
+        return services.checks();
     }
 
     public Sessions sessions() {

@@ -26,8 +26,6 @@ import org.shardscope.engine.catalog.schema.TypeFamily;
 import org.shardscope.engine.plan.context.PlanContext;
 import org.shardscope.engine.sql.CreateTable;
 import org.shardscope.engine.sql.Dialect;
-import org.shardscope.engine.sql.Parser;
-import org.shardscope.engine.sql.Statement;
 import org.shardscope.engine.value.SqlError;
 
 /** The tables to be sharded, which become one keyspace. */
@@ -41,16 +39,16 @@ public final class AdvisedSchema {
     private final ServerKind server;
     private final Schema schema;
     private final Schema planned;
-    private final List<String> definitions;
+    private final Map<String, CreateTable> definitions;
     private final Set<String> namedCollations;
 
-    private AdvisedSchema(String keyspace, ServerKind server, Schema schema, List<String> definitions) {
+    private AdvisedSchema(String keyspace, ServerKind server, Schema schema, Map<String, CreateTable> definitions) {
         this.keyspace = keyspace;
         this.server = server;
         this.schema = schema;
         this.definitions = definitions;
-        namedCollations = definitions.stream()
-                .flatMap(sql -> COLLATE.matcher(sql).results())
+        namedCollations = definitions.values().stream()
+                .flatMap(create -> COLLATE.matcher(create.sql()).results())
                 .map(found -> found.group(1).toLowerCase(Locale.ROOT))
                 .collect(Collectors.toSet());
         planned = Schema.of(
@@ -82,11 +80,7 @@ public final class AdvisedSchema {
         if (script.tables().isEmpty()) {
             throw SqlError.general("There is no CREATE TABLE in it");
         }
-        return new AdvisedSchema(
-                keyspace,
-                server,
-                script.schema(),
-                script.tables().values().stream().map(CreateTable::sql).toList());
+        return new AdvisedSchema(keyspace, server, script.schema(), script.tables());
     }
 
     public static Dialect dialectOf(ServerKind server) {
@@ -105,8 +99,8 @@ public final class AdvisedSchema {
         return schema;
     }
 
-    /** The statements that create the tables as they end up. */
-    public List<String> definitions() {
+    /** By table, as each ends up. */
+    public Map<String, CreateTable> definitions() {
         return definitions;
     }
 
@@ -135,13 +129,8 @@ public final class AdvisedSchema {
     /** By table, the next AUTO_INCREMENT value, where its definition gives one. */
     public Map<String, BigInteger> counters() {
         Map<String, BigInteger> counters = new HashMap<>();
-        for (String sql : definitions) {
-            if (Parser.parse(sql, dialect()) instanceof Statement.Ddl ddl
-                    && ddl.detail() instanceof CreateTable create
-                    && create.counter().compareTo(BigInteger.ONE) > 0) {
-                counters.put(ddl.names().getFirst().name(), create.counter());
-            }
-        }
+        definitions.forEach((table, create) -> counters.put(table, create.counter()));
+        counters.values().removeIf(counter -> counter.compareTo(BigInteger.ONE) <= 0);
         return counters;
     }
 
@@ -161,11 +150,6 @@ public final class AdvisedSchema {
         Catalog catalog = catalog(vschemas, schema);
         return VSchemaCheck.findings(
                 catalog, catalog.findTable(null, table, keyspace).keyspace(), table(table));
-    }
-
-    /** With the tables as they are defined. */
-    public Catalog catalog(VSchemaDocument vschemas) {
-        return catalog(vschemas, schema);
     }
 
     private Catalog catalog(VSchemaDocument vschemas, Schema tables) {

@@ -22,7 +22,6 @@ import org.shardscope.engine.plan.write.KeyedWrite;
 import org.shardscope.engine.plan.write.NextValuesPlan;
 import org.shardscope.engine.plan.write.RoutedWrite;
 import org.shardscope.engine.plan.write.WritePlan;
-import org.shardscope.engine.sql.Expression;
 import org.shardscope.engine.sql.Query;
 import org.shardscope.engine.sql.Statement;
 import org.shardscope.engine.value.SqlError;
@@ -163,10 +162,7 @@ public final class Router {
 
     private static boolean asksForId(Query source, int position) {
         return source instanceof Query.Values values
-                && (values.rows().getFirst().get(position) instanceof Expression.Default
-                        || (values.rows().getFirst().get(position) instanceof Expression.Literal literal
-                                && (literal.kind() == Expression.Literal.Kind.NULL
-                                        || literal.value().equals("0"))));
+                && InsertPlan.asksForId(values.rows().getFirst().get(position));
     }
 
     private static RouteCost lookupWrites(int lookups) {

@@ -29,7 +29,7 @@ final class Costs {
     /** For refusing every kind of statement. A refused kind must be rewritten, however seldom it runs. */
     private static final double REWRITES = 20;
     /** More than sharding gains on tables that are not known to be large. */
-    static final double BROKEN_KEY = 5;
+    static final double BROKEN_KEY = 12;
 
     private static final double OTHER_FINDING = 0.5;
 

@@ -34,13 +34,13 @@ final class Design {
     private static final double UNMEASURED_REFERENCE = 0.5;
 
     /** For all the load on the one shard of the unsharded keyspace. */
-    private static final double UNSHARDED_LOAD = 3;
+    private static final double UNSHARDED_LOAD = 6;
     /** A large table is worth a broken key or two. */
-    private static final double UNSHARDED_LARGE = 12;
+    private static final double UNSHARDED_LARGE = 25;
     /** An unrelated table of unknown size is sharded only if it has more of the load than this. */
     private static final double BUSY = 0.25;
     /** For a design around one small table that nothing relates to. It is chosen only if the others break a key. */
-    private static final double SIDESHOW = 3;
+    private static final double SIDESHOW = 5;
     /** These only break ties. */
     private static final double TIE = 1e-4;
 
@@ -117,7 +117,8 @@ final class Design {
             // A group never comes back, so it leaves only once its tables have found their best keys.
             if (!changed || pass == MAX_PASSES - 2) {
                 for (Set<String> group : new LinkedHashSet<>(groups.values())) {
-                    if (!withinFamily || group.stream().noneMatch(this::hasFamilyKey)) {
+                    if (!group.contains(family.table())
+                            && (!withinFamily || group.stream().noneMatch(this::hasFamilyKey))) {
                         changed |= moveIfBetter(placed(group, TableSharding.UNSHARDED));
                     }
                 }
@@ -132,7 +133,7 @@ final class Design {
         boolean sideshow = !candidates.families.hasRelatives(family)
                 && sample(family.table()).filter(data -> !data.large()).isPresent();
         return scoreOf(placements.keySet())
-                - 0.8 * furtherKeys
+                - 0.92 * furtherKeys
                 + (sideshow ? SIDESHOW : 0)
                 + placements.keySet().stream()
                         .filter(table ->

@@ -13,6 +13,7 @@ import org.shardscope.app.advise.workload.Workload;
 import org.shardscope.client.ClusterClient;
 import org.shardscope.client.ClusterException;
 import org.shardscope.engine.catalog.VSchemaDocument;
+import org.shardscope.engine.control.dump.Dump;
 
 /**
  * What to advise on. Where no file is given, the connection's database is read.
@@ -35,14 +36,14 @@ record AdviceRequest(
         } else if (schema.isEmpty() && client.hasVtctld()) {
             current = Sources.vschemas(client, keyspace);
         }
-        AdvisedSchema tables = schema.isPresent()
-                ? Sources.schema(schema.get(), keyspace, Optional.empty())
-                : Sources.schema(client, keyspace);
+        Dump dump = schema.isPresent() ? Sources.dump(schema.get(), keyspace, Optional.empty(), progress) : null;
+        AdvisedSchema tables = dump == null ? Sources.schema(client, keyspace) : Sources.schema(dump);
         progress.accept("Reading the workload");
         Workload statements = workload.isPresent()
                 ? Sources.workload(workload.get(), Optional.empty(), tables.dialect())
                 : LiveWorkload.read(client, keyspace);
         Advisor advisor = new Advisor(tables, statements, progress);
+        Optional.ofNullable(dump).ifPresent(advisor::know);
         if (sample) {
             advisor.sample(client);
         }

@@ -81,6 +81,9 @@ final class ClientConnection {
         } finally {
             deadline.cancel(false);
         }
+        if (!handshake.isOurs()) {
+            session.serveApplication();
+        }
         multiStatements = handshake.has(Protocol.CLIENT_MULTI_STATEMENTS);
         if (handshake.has(Protocol.CLIENT_LOCAL_FILES)) {
             session.readFilesFrom(name ->

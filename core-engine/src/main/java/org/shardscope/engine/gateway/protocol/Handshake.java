@@ -1,5 +1,7 @@
 package org.shardscope.engine.gateway.protocol;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
 import java.io.IOException;
 import java.net.Socket;
 import java.security.MessageDigest;
@@ -37,6 +39,9 @@ final class Handshake {
             | Protocol.CLIENT_PLUGIN_AUTH_LENENC_DATA
             | Protocol.CLIENT_SESSION_TRACK
             | Protocol.CLIENT_DEPRECATE_EOF;
+    /** A name and a value, each after its length. */
+    private static final String OUR_ATTRIBUTE = "\014program_name\012Shardscope";
+
     private static final SecureRandom RANDOM = new SecureRandom();
 
     /** What a client that has proved who it is asks for. */
@@ -48,6 +53,7 @@ final class Handshake {
     private final byte[] nonce = new byte[AuthMethod.NONCE_LENGTH];
     private PacketChannel channel;
     private int capabilities;
+    private boolean ours;
 
     Handshake(Socket socket, ClientAdmission door) throws IOException {
         this.socket = socket;
@@ -63,6 +69,11 @@ final class Handshake {
     /** The channel to go on with, which is a new one after a switch to TLS. */
     PacketChannel channel() {
         return channel;
+    }
+
+    /** Whether the client says that it is Shardscope. */
+    boolean isOurs() {
+        return ours;
     }
 
     boolean has(int capability) {
@@ -82,6 +93,7 @@ final class Handshake {
         byte[] proof = has(Protocol.CLIENT_PLUGIN_AUTH_LENENC_DATA) ? in.lengthEncodedBytes() : in.bytes(in.int1());
         String database = has(Protocol.CLIENT_CONNECT_WITH_DB) ? in.terminatedText() : "";
         verify(user, proof, in.terminatedText());
+        ours = has(Protocol.CLIENT_CONNECT_ATTRS) && new String(in.rest(), ISO_8859_1).contains(OUR_ATTRIBUTE);
         return new Login(collationId, database);
     }
 

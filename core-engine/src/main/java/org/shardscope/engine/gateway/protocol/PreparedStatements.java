@@ -23,6 +23,7 @@ final class PreparedStatements {
     private static final int MAX_PARAMETERS = 0xFFFF;
 
     private static final class Prepared {
+        final String sql;
         final PreparedSql statement;
         final int parameterCount;
         final Map<Integer, ByteArrayOutputStream> longData = new HashMap<>();
@@ -31,7 +32,8 @@ final class PreparedStatements {
         @Nullable
         SqlError deferred;
 
-        Prepared(PreparedSql statement) {
+        Prepared(String sql, PreparedSql statement) {
+            this.sql = sql;
             this.statement = statement;
             this.parameterCount = statement.parameterCount();
         }
@@ -52,7 +54,7 @@ final class PreparedStatements {
                     ErrorCode.TOO_MANY_PREPARED_STATEMENTS,
                     "Can't create more than " + MAX_STATEMENTS + " prepared statements on one connection");
         }
-        Prepared prepared = new Prepared(session.prepare(sql));
+        Prepared prepared = new Prepared(sql, session.prepare(sql));
         if (prepared.parameterCount > MAX_PARAMETERS) {
             throw new SqlError(ErrorCode.TOO_MANY_PLACEHOLDERS, "Prepared statement contains too many placeholders");
         }
@@ -69,9 +71,11 @@ final class PreparedStatements {
                 throw prepared.deferred;
             }
             in.skip(5);
-            return session.execute(prepared.statement.bind(
-                    prepared.parameterCount == 0 ? List.of() : values(prepared, in),
-                    PreparedSql.Caller.BINARY_PROTOCOL));
+            return session.execute(
+                    prepared.statement.bind(
+                            prepared.parameterCount == 0 ? List.of() : values(prepared, in),
+                            PreparedSql.Caller.BINARY_PROTOCOL),
+                    prepared.sql);
         } finally {
             clear(prepared);
         }

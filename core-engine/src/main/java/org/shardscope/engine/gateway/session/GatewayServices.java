@@ -38,6 +38,7 @@ public final class GatewayServices {
     final PlannerKind planner;
     private final ServerProfile server;
     private final Sessions sessions = new Sessions();
+    private final RunningChecks checks = new RunningChecks(this::catalog);
     private final GatewayStats stats = new GatewayStats();
     private final KeyspaceThrottler throttler =
             new KeyspaceThrottler(new ShardThrottlers(this), KeyspaceThrottler.USUAL_PERIOD);
@@ -73,6 +74,10 @@ public final class GatewayServices {
 
     public ServerProfile server() {
         return server;
+    }
+
+    public RunningChecks checks() {
+        return checks;
     }
 
     public Sessions sessions() {

@@ -68,6 +68,11 @@ public final class GatewaySession implements AutoCloseable {
         state.clientHasLeft = hasLeft;
     }
 
+    /** Says that the client is an application, and not Shardscope itself. */
+    public void serveApplication() {
+        state.ours = false;
+    }
+
     public void readFilesFrom(ClientFiles files) {
         state.clientFiles = files;
     }
@@ -113,15 +118,24 @@ public final class GatewaySession implements AutoCloseable {
     }
 
     public PreparedSql prepare(String sql) {
-        return new DataStatements(state).prepare(Parser.parse(sql, state.dialect));
+        return new DataStatements(state)
+                .prepare(state.services.checks().read(state, sql, () -> Parser.parse(sql, state.dialect)));
     }
 
     /** Rows come in their columns' own character sets. */
     public Reply execute(String sql) {
         return execute(sql, () -> {
-            ParsedStatement typed = state.services.parsed.parse(sql, state.dialect);
+            ParsedStatement typed =
+                    state.services.checks().read(state, sql, () -> state.services.parsed.parse(sql, state.dialect));
+            state.services.checks().judge(state, sql, typed.statement());
             return dispatch(typed.statement(), typed);
         });
+    }
+
+    /** {@code prepared} is the statement's text before it got its values. */
+    public Reply execute(Statement statement, String prepared) {
+        state.services.checks().judge(state, prepared, statement);
+        return execute(statement);
     }
 
     public Reply execute(Statement statement) {

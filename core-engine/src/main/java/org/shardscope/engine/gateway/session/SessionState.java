@@ -90,6 +90,8 @@ final class SessionState {
     Diagnostics previousDiagnostics = diagnostics;
     /** Set by COMMIT RELEASE. */
     boolean ending;
+    /** Whether the client is Shardscope itself. */
+    boolean ours = true;
 
     SessionState(GatewayServices services, String host, Runnable disconnect) {
         this.services = services;

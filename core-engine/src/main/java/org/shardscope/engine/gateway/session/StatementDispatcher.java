@@ -8,6 +8,7 @@ import org.jspecify.annotations.Nullable;
 import org.shardscope.engine.gateway.session.cache.ParsedStatement;
 import org.shardscope.engine.sql.AlterVSchema;
 import org.shardscope.engine.sql.LoadData;
+import org.shardscope.engine.sql.Printer;
 import org.shardscope.engine.sql.Query;
 import org.shardscope.engine.sql.Statement;
 import org.shardscope.engine.value.ErrorCode;
@@ -59,7 +60,11 @@ final class StatementDispatcher {
             case AlterVSchema alter -> new KeyspaceStatements(session).alterVSchema(alter);
             case LoadData load -> new DataLoad(session, data, load).run();
             case Statement.Prepare prepare -> new NamedStatements(session, queries).prepare(prepare);
-            case Statement.Execute execute -> run(new NamedStatements(session, queries).bind(execute), null);
+            case Statement.Execute execute -> {
+                Statement bound = new NamedStatements(session, queries).bind(execute);
+                session.services.checks().judge(session, Printer.print(bound), bound);
+                yield run(bound, null);
+            }
             case Statement.Deallocate named -> new NamedStatements(session, queries).deallocate(named.name());
             case Statement.Other other
             when other.keyword().equals("analyze") && session.dialect.isMariaDb() -> data.analyze(other.text());

@@ -90,6 +90,14 @@ public record InsertPlan(
         return new SqlError(ErrorCode.WRONG_VALUE_COUNT, "Column count doesn't match value count at row " + row);
     }
 
+    /** Whether this value of an AUTO_INCREMENT column stands for a new id. */
+    public static boolean asksForId(Expression value) {
+        return value instanceof Expression.Default
+                || (value instanceof Expression.Literal literal
+                        && (literal.kind() == Expression.Literal.Kind.NULL
+                                || literal.value().equals("0")));
+    }
+
     /** Where a column is in each of the statement's rows, or -1. */
     public static int positionOf(String column, Insert statement) {
         List<String> columns = statement.columns();
