@@ -17,7 +17,7 @@
 /* ordered */ select id, price / 3 from sale order by 2, 1
 /* ordered */ select id from person order by id limit 18446744073709551615 offset 20
 /* ordered */ select id from person order by id limit 0
-/* ordered */ /* plan: Distinct !Gather */ select distinct tier from person order by tier limit 3
+/* ordered */ /* plan: Aggregate !Sort !Gather */ select distinct tier from person order by tier limit 3
 /* ordered */ (select id from person order by id desc limit 5) order by id limit 2
 /* ordered */ select * from by_age
 select count(*) from (select id from person order by rand() limit 5) d

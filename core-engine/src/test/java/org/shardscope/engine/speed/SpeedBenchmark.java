@@ -73,12 +73,12 @@ final class SpeedBenchmark {
                 sorted.get(ROUNDS / 2) / base));
     }
 
-    private static void compareWorkloads(String name, Sysbench other, BenchCluster cluster) {
-        other.prepare();
+    private static void compareWorkloads(Map<String, Sysbench> others, BenchCluster cluster) {
+        others.values().iterator().next().prepare();
         cluster.sysbench().prepare();
         for (String workload : List.of("oltp_point_select", "oltp_read_only", "oltp_read_write")) {
             Map<String, DoubleSupplier> sides = new LinkedHashMap<>();
-            sides.put(name, () -> other.run(workload, RUN));
+            others.forEach((name, other) -> sides.put(name, () -> other.run(workload, RUN)));
             for (String mode : workload.endsWith("write") ? List.of("MULTI", "TWOPC") : List.of("TWOPC")) {
                 sides.put("Shardscope " + mode, () -> {
                     cluster.run("set global transaction_mode = '" + mode + "'");
@@ -93,9 +93,16 @@ final class SpeedBenchmark {
     @Test
     void besideADirectServer() throws IOException {
         try (BenchCluster direct = new BenchCluster(folder.resolve("direct"), 1, 0);
-                BenchCluster cluster = new BenchCluster(folder.resolve("cluster"), 2, 0)) {
+                BenchCluster cluster = new BenchCluster(folder.resolve("cluster"), 2, 0);
+                BareRelay relay = new BareRelay(direct.firstServer())) {
             System.out.println(cluster.server());
-            compareWorkloads("one server", new Sysbench(direct.firstServer()), cluster);
+            compareWorkloads(
+                    ImmutableMap.of(
+                            "one server",
+                            new Sysbench(direct.firstServer()),
+                            "a bare relay to it",
+                            new Sysbench(relay.address())),
+                    cluster);
         }
     }
 
@@ -109,7 +116,7 @@ final class SpeedBenchmark {
                 vtgate.getHost(), vtgate.getPort(), "root", "", System.getenv("SHARDSCOPE_SCRATCH_KEYSPACE")));
         try (BenchCluster cluster = new BenchCluster(folder, 2, 1)) {
             System.out.println(cluster.server());
-            compareWorkloads("Vitess", vitess, cluster);
+            compareWorkloads(Map.of("Vitess", vitess), cluster);
         } finally {
             vitess.cleanUp();
         }

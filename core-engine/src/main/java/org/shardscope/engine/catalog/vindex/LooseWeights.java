@@ -13,6 +13,7 @@ import java.nio.ByteBuffer;
 import java.nio.charset.CharacterCodingException;
 import java.text.Normalizer;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.HexFormat;
@@ -41,6 +42,7 @@ public final class LooseWeights {
     private final Map<String, Element> elements = new HashMap<>();
     private final Set<String> contractionStarts = new HashSet<>();
     private final List<Ideographs> ideographs = new ArrayList<>();
+    private final byte[][] asciiWeights = new byte[128][];
 
     private LooseWeights() {
         try (InputStream packed = requireNonNull(LooseWeights.class.getResourceAsStream("loose-weights.txt.gz"));
@@ -49,6 +51,7 @@ public final class LooseWeights {
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
+        Arrays.setAll(asciiWeights, character -> weigh(Character.toString(character)));
     }
 
     private void add(String[] fields) {
@@ -71,12 +74,27 @@ public final class LooseWeights {
         while (length > 0 && utf8[length - 1] == ' ') {
             length--;
         }
+        if (TABLE.weighAscii(utf8, length) instanceof byte[] key) {
+            return key;
+        }
         try {
             return TABLE.weigh(
                     UTF_8.newDecoder().decode(ByteBuffer.wrap(utf8, 0, length)).toString());
         } catch (CharacterCodingException e) {
             return null;
         }
+    }
+
+    /** Null for other text. No two ASCII characters contract, and none is a mark. */
+    private byte @Nullable [] weighAscii(byte[] text, int length) {
+        ByteBuffer key = ByteBuffer.allocate(Integer.BYTES * length);
+        for (int i = 0; i < length; i++) {
+            if (text[i] < 0) {
+                return null;
+            }
+            key.put(asciiWeights[text[i]]);
+        }
+        return Arrays.copyOf(key.array(), key.position());
     }
 
     private byte[] weigh(String text) {

@@ -1,11 +1,14 @@
 package org.shardscope.engine.plan.read;
 
 import java.util.List;
+import java.util.Set;
 import java.util.function.BiFunction;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.shardscope.engine.plan.bind.References;
 import org.shardscope.engine.plan.bind.Selects;
+import org.shardscope.engine.plan.operator.ComparisonKey;
 import org.shardscope.engine.plan.operator.PlanOperator;
 import org.shardscope.engine.plan.read.attempt.NotStreamable;
 import org.shardscope.engine.plan.read.attempt.Planning;
@@ -100,12 +103,18 @@ final class SelectPlanner {
                 .withOrderBy(ShardOrder.keysIn(columns, sortKeys.forShards(written)))
                 .withLimit(slice.forEachShard());
         RowLayout unordered = new RowLayout(planning.route(rows, query, List.of()), columns);
+        List<ComparisonKey> keys = sortKeys.keys(unordered, order);
+        PlanOperator merged = planning.route(rows, query, keys);
+        // Where the order brings equal rows together, DISTINCT need remember only the last.
+        boolean adjacent = Set.copyOf(distinct)
+                        .equals(order.stream().map(OrderItem::expression).collect(Collectors.toSet()))
+                && keys.stream().allMatch(key -> SortKeys.keepsTiesTogether(key.type()));
         RowLayout limited = distinct.isEmpty()
-                ? limited(
-                        unordered.under(planning.route(rows, query, sortKeys.keys(unordered, order))),
-                        List.of(),
-                        List.of())
-                : limited(unordered, distinct, order);
+                ? unordered.under(slice.apply(merged))
+                : adjacent
+                        ? unordered.under(
+                                slice.apply(new PlanOperator.Aggregate(merged, columns.size(), keys, List.of(), -1)))
+                        : limited(unordered, distinct, order);
         return projector.pick(limited, items).operator();
     }
 

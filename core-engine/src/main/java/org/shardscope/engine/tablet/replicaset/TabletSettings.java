@@ -120,7 +120,8 @@ public final class TabletSettings {
                                 "--gtid-mode=ON",
                                 "--enforce-gtid-consistency",
                                 "--binlog-expire-logs-seconds=0",
-                                "--loose-replica-parallel-workers=1");
+                                // With a worker, the thread that feeds it spins. MySQL 9 raises this to its least, 1.
+                                "--loose-replica-parallel-workers=0");
                 });
         options.addAll(PERFORMANCE_SCHEMA);
         return options;

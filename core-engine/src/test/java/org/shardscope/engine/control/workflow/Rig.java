@@ -41,7 +41,7 @@ import vtctldata.Vtctldata.UpdateThrottlerConfigRequest;
 import vtctlservice.VtctldGrpc;
 
 /** A cluster with its vtctld client, and one unsharded server that is given the same statements and judges the rows. */
-final class Rig implements AutoCloseable {
+final class Rig implements Steps.Control, AutoCloseable {
     static final String KEYSPACE = "app";
 
     private final ClusterOptions options;
@@ -96,7 +96,8 @@ final class Rig implements AutoCloseable {
         return options.folder();
     }
 
-    VtctldGrpc.VtctldBlockingStub vtctld() {
+    @Override
+    public VtctldGrpc.VtctldBlockingStub vtctld() {
         Endpoints.Login login = cluster.endpoints().vtctld();
         Metadata metadata = new Metadata();
         metadata.put(Metadata.Key.of("username", Metadata.ASCII_STRING_MARSHALLER), login.user());

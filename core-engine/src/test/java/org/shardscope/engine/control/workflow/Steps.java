@@ -26,20 +26,29 @@ import vtctldata.Vtctldata.WorkflowStatusRequest;
 import vtctldata.Vtctldata.WorkflowStatusResponse;
 import vtctldata.Vtctldata.WorkflowSwitchTrafficRequest;
 import vtctldata.Vtctldata.WorkflowUpdateRequest;
+import vtctlservice.VtctldGrpc;
 import vttime.Vttime;
 
 /** The vtctld calls for one workflow. */
-record Steps(Rig rig, String keyspace, String name) {
-    static Steps reshard(Rig rig, String name, String from, String to) {
+record Steps(Control rig, String keyspace, String name) {
+    interface Control {
+        VtctldGrpc.VtctldBlockingStub vtctld();
+    }
+
+    static Steps reshard(Control rig, String name, String from, String to) {
+        return reshard(rig, Rig.KEYSPACE, name, from, to);
+    }
+
+    static Steps reshard(Control rig, String keyspace, String name, String from, String to) {
         rig.vtctld()
                 .reshardCreate(ReshardCreateRequest.newBuilder()
-                        .setKeyspace(Rig.KEYSPACE)
+                        .setKeyspace(keyspace)
                         .setWorkflow(name)
                         .addAllSourceShards(List.of(from.split(",")))
                         .addAllTargetShards(List.of(to.split(",")))
                         .setAutoStart(true)
                         .build());
-        return new Steps(rig, Rig.KEYSPACE, name);
+        return new Steps(rig, keyspace, name);
     }
 
     Vtctldata.Workflow get() {

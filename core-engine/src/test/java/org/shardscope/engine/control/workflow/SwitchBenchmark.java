@@ -2,8 +2,14 @@ package org.shardscope.engine.control.workflow;
 
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
 
+import com.google.common.net.HostAndPort;
+import io.grpc.Grpc;
+import io.grpc.InsecureChannelCredentials;
+import io.grpc.ManagedChannel;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import java.util.Random;
 import java.util.concurrent.CompletableFuture;
@@ -11,8 +17,12 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledIfEnvironmentVariable;
 import org.junit.jupiter.api.io.TempDir;
+import org.shardscope.engine.wire.ServerAddress;
 import org.shardscope.engine.wire.ServerConnection;
+import vtctldata.Vtctldata;
+import vtctlservice.VtctldGrpc;
 
 /**
  * Splits two shards into four under four writers, and prints how fast the rows were copied and the longest that any
@@ -37,14 +47,64 @@ class SwitchBenchmark {
         }
     }
 
-    private void run(Rig rig, int rows) throws Exception {
-        rig.sql("app", "CREATE TABLE account (id INT PRIMARY KEY, balance BIGINT NOT NULL, note VARCHAR(100))");
+    /** Vitess's keyspace needs those 2 shards, sharding {@code account} by id, and primaries for the 4 new ones. */
+    @Test
+    @EnabledIfEnvironmentVariable(named = "SHARDSCOPE_VTCTLD", matches = ".+")
+    @EnabledIfEnvironmentVariable(named = "SHARDSCOPE_SCRATCH_KEYSPACE", matches = ".+")
+    void copiesBesideVitess(@TempDir Path temp) throws Exception {
+        int rows = Integer.getInteger("rows", 5 * ROWS);
+        String keyspace = System.getenv("SHARDSCOPE_SCRATCH_KEYSPACE");
+        HostAndPort vtgate = HostAndPort.fromString(System.getenv("SHARDSCOPE_VTGATE"));
+        ManagedChannel channel = Grpc.newChannelBuilder(
+                        System.getenv("SHARDSCOPE_VTCTLD"), InsecureChannelCredentials.create())
+                .build();
+        double vitess;
+        try (ServerConnection client =
+                ServerConnection.open(new ServerAddress(vtgate.getHost(), vtgate.getPort(), "root", "", keyspace))) {
+            fill(client, rows);
+            vitess = copy(() -> VtctldGrpc.newBlockingStub(channel), keyspace, rows);
+            client.update("DROP TABLE account");
+        } finally {
+            channel.shutdownNow();
+        }
+        try (Rig rig = new Rig(temp, VSCHEMA, 2, 0);
+                ServerConnection client = rig.connect(Rig.KEYSPACE)) {
+            fill(client, rows);
+            double own = copy(rig, Rig.KEYSPACE, rows);
+            System.out.printf("Vitess: %,.0f rows/s; Shardscope: %,.0f rows/s; %.1fx%n", vitess, own, own / vitess);
+        }
+    }
+
+    /** Rows a second, from the request until all are copied. The workflow is then cancelled. */
+    private static double copy(Steps.Control cluster, String keyspace, int rows) throws Exception {
+        long start = System.nanoTime();
+        Steps split = Steps.reshard(cluster, keyspace, "split", "-80,80-", "-40,40-80,80-c0,c0-");
+        await().atMost(Duration.ofMinutes(10))
+                .until(() -> split.streams().stream()
+                        .allMatch(stream -> stream.getState().equals("Running")
+                                && !stream.getPosition().isEmpty()
+                                && stream.getCopyStatesCount() == 0));
+        double rate = rows * 1e9 / (System.nanoTime() - start);
+        assertThat(split.streams().stream()
+                        .mapToLong(Vtctldata.Workflow.Stream::getRowsCopied)
+                        .sum())
+                .isEqualTo(rows);
+        split.cancel();
+        return rate;
+    }
+
+    private static void fill(ServerConnection client, int rows) {
+        client.update("CREATE TABLE account (id INT PRIMARY KEY, balance BIGINT NOT NULL, note VARCHAR(100))");
         for (int first = 0; first < rows; first += ROWS_PER_INSERT) {
-            rig.sql(
-                    "app",
-                    IntStream.range(first, Math.min(rows, first + ROWS_PER_INSERT))
-                            .mapToObj(id -> "(" + id + ", 0, REPEAT('x', 100))")
-                            .collect(joining(",", "INSERT INTO account VALUES ", "")));
+            client.update(IntStream.range(first, Math.min(rows, first + ROWS_PER_INSERT))
+                    .mapToObj(id -> "(" + id + ", 0, REPEAT('x', 100))")
+                    .collect(joining(",", "INSERT INTO account (id, balance, note) VALUES ", "")));
+        }
+    }
+
+    private void run(Rig rig, int rows) throws Exception {
+        try (ServerConnection client = rig.connect(Rig.KEYSPACE)) {
+            fill(client, rows);
         }
         List<CompletableFuture<Long>> writers = IntStream.range(0, WRITERS)
                 .mapToObj(seed -> CompletableFuture.supplyAsync(
