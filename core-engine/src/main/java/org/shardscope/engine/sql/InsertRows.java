@@ -2,6 +2,7 @@ package org.shardscope.engine.sql;
 
 import static java.util.stream.Collectors.joining;
 
+import com.google.common.primitives.Longs;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Set;
@@ -123,7 +124,11 @@ public final class InsertRows {
     }
 
     public Expression value(int row, int column) {
-        return Parser.parseExpression(cell(row, column), dialect);
+        String cell = cell(row, column);
+        // Most keys are ids, for which the parser is slow.
+        return cell.length() < 19 && Longs.tryParse(cell) instanceof Long id && id >= 0
+                ? Expression.Literal.of(id)
+                : Parser.parseExpression(cell, dialect);
     }
 
     /** The column in which a character of the rows lies. */

@@ -139,15 +139,25 @@ public final class Script {
             return end < 0 ? text.length() : end;
         }
         int end = position + 1;
+        if (!body.isPossible()) {
+            // Most of a dump is its rows, in which only a quote, a comment or the delimiter matters.
+            char ending = delimiter.charAt(0);
+            while (end < text.length() && text.charAt(end) != ending && !mayStartSomething(text.charAt(end))) {
+                end++;
+            }
+            return end;
+        }
         while (Characters.isWordPart(c)
                 && Characters.isWordPart(Characters.at(text, end))
                 && !text.startsWith(delimiter, end)) {
             end++;
         }
-        if (body.isPossible()) {
-            body.see(text.substring(position, end).toLowerCase(Locale.ROOT));
-        }
+        body.see(text.substring(position, end).toLowerCase(Locale.ROOT));
         return end;
+    }
+
+    private static boolean mayStartSomething(char c) {
+        return c == '\'' || c == '"' || c == '`' || c == '#' || c == '-' || c == '/' || c == '\\';
     }
 
     private static boolean atCommand(String command, String text, int position) {

@@ -3,7 +3,6 @@ package org.shardscope.app.rehearse.view;
 import static java.util.stream.Collectors.joining;
 
 import atlantafx.base.controls.Spacer;
-import atlantafx.base.theme.Styles;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
@@ -11,11 +10,13 @@ import java.util.function.Consumer;
 import java.util.stream.Stream;
 import javafx.beans.property.StringProperty;
 import javafx.scene.Node;
+import javafx.scene.control.Button;
 import javafx.scene.control.ComboBox;
 import javafx.scene.control.Label;
 import javafx.scene.control.TextArea;
 import javafx.scene.layout.BorderPane;
 import javafx.scene.layout.HBox;
+import javafx.scene.layout.VBox;
 import org.kordamp.ikonli.feather.Feather;
 import org.shardscope.app.advise.AdviceText;
 import org.shardscope.app.connections.ScreenContext;
@@ -56,7 +57,7 @@ public final class RehearseScreen implements Screen {
         model.stateProperty().subscribe(state -> result.setCenter(viewOf(state)));
         page = new Page(
                 "Rehearse",
-                "A new cluster on this computer, to try an application or a change on",
+                "Try an application or a change on a new cluster, on this computer",
                 new HBox(
                         12,
                         Layouts.evenlyWide(source),
@@ -76,8 +77,8 @@ public final class RehearseScreen implements Screen {
             keyspace.setId("rehearse-keyspace");
             keyspace.valueProperty().bindBidirectional(model.keyspace);
             form.row("Keyspace", keyspace)
-                    .hint("Its tables, VSchema and shard ranges are copied. "
-                            + context.connection().name() + " is only read.")
+                    .hint("Its tables, VSchema and shard ranges are copied. Nothing is changed on "
+                            + context.connection().name() + ".")
                     .row("Rows", FormGrid.check("rehearse-rows", "Copy them to this computer too", model.rows))
                     .hint("They are read in chunks, from replicas where there are some, and as the throttler allows.");
         } else {
@@ -127,15 +128,13 @@ public final class RehearseScreen implements Screen {
                         Stream.concat(rehearsal.advice().map(AdviceText::chosen).stream(), rehearsal.notes().stream())
                                 .collect(joining("\n\n")));
                 account.setWrapText(true);
-                yield Layouts.growing(Layouts.column(
-                        Layouts.row(
-                                Widgets.label(profile.name() + " is ready.", Styles.TEXT_BOLD),
-                                new Spacer(),
-                                Widgets.mainButton("open-rehearsal", "Open it", () -> {
-                                    model.reset();
-                                    opener.accept(profile);
-                                })),
-                        Layouts.growing(account)));
+                Button open = Widgets.mainButton("open-rehearsal", "Open it", () -> {
+                    model.reset();
+                    opener.accept(profile);
+                });
+                HBox heading = Layouts.row(Widgets.label(profile.name() + " is ready."), new Spacer(), open);
+                heading.getStyleClass().add("panel-header");
+                yield new VBox(heading, Layouts.growing(account));
             }
         };
     }

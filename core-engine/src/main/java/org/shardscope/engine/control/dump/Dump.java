@@ -24,6 +24,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 import java.util.function.IntPredicate;
 import java.util.regex.Matcher;
@@ -246,12 +247,12 @@ public final class Dump {
 
     /** Reads the file again, as a server of this dialect would. */
     public void replay(Dialect dialect, Consumer<DumpEntry> handler) {
-        Dump again = new Dump(name, source, keyspace);
+        AtomicLong seen = new AtomicLong();
         UserFile.read(source, name, lines -> {
-            lines.observe(again::see);
+            lines.observe(line -> seen.addAndGet(line.length()));
             return new DumpReader(dialect, firstDatabase, new DumpNotes(), handler::accept).read(name, lines);
         });
-        if (!again.digest().equals(digest())) {
+        if (seen.get() != characters) {
             throw new EngineException(name + " changed while it was read. Wait until it is complete.");
         }
     }

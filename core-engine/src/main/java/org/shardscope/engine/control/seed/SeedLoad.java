@@ -52,7 +52,7 @@ public final class SeedLoad {
         this.dump = dump;
         this.progress = progress;
         server = topology.binary().kind();
-        session = new LoadSession(topology.gateway(), seed.keyspace(), this::reportIfDue);
+        session = new LoadSession(topology.gateway(), seed.keyspace(), this::report);
         rows = new RowLoad(topology, session, dump.isBulk(), notes);
         translation = new ServerTranslation(server, notes);
     }
