@@ -108,6 +108,11 @@ public record Capabilities(boolean sharded, boolean managesServers, OptionalInt 
         return since(23);
     }
 
+    /** Whether a migration can be for one shard of a keyspace. */
+    public boolean migratesOneShard() {
+        return sharded && !managesServers;
+    }
+
     /** Whether a completed migration can be undone. */
     public boolean revertsMigrations() {
         return !managesServers;

@@ -34,7 +34,7 @@ public class AdminScreen implements Screen {
     private final Map<String, Function<AdminWorkspace, AdminPane>> factories;
     private final Map<String, AdminPane> panes = new HashMap<>();
     private final ComboBox<String> chooser = new ComboBox<>();
-    private final HBox keyspaceChoice = Layouts.row(Widgets.muted("Keyspace"), chooser);
+    private final HBox keyspaceChoice;
     private final StackPane area = new StackPane();
     private final TabPane tabs = new TabPane();
     private final Page page;
@@ -52,6 +52,8 @@ public class AdminScreen implements Screen {
             Map<String, Function<AdminWorkspace, AdminPane>> factories) {
         this.workspace = workspace;
         this.factories = factories;
+        chooser.setAccessibleText(workspace.capabilities().sharded() ? "Keyspace" : "Database");
+        keyspaceChoice = Layouts.row(Widgets.muted(chooser.getAccessibleText()), chooser);
         area.setMinSize(0, 0);
         VBox content = new VBox(Layouts.growing(area), new ActivityBar(workspace.actions()));
         page = new Page(title, subtitle, content, keyspaceChoice);
@@ -79,7 +81,7 @@ public class AdminScreen implements Screen {
 
     private void bindChooser() {
         chooser.setId("keyspace");
-        chooser.setAccessibleText("Keyspace");
+
         Runnable update = () -> {
             String chosen = workspace.keyspaceProperty().get();
             chooser.getItems().setAll(workspace.keyspaceNames());
@@ -121,7 +123,10 @@ public class AdminScreen implements Screen {
         }
         Node view = pane.showsOneKeyspace()
                         && workspace.keyspaceProperty().get().isEmpty()
-                ? StateView.empty(Feather.DATABASE, "The cluster has no keyspace", "Create one on the Topology screen.")
+                ? workspace.capabilities().sharded()
+                        ? StateView.empty(
+                                Feather.DATABASE, "The cluster has no keyspace", "Create one on the Topology screen.")
+                        : StateView.empty(Feather.DATABASE, "No database was found", "")
                 : pane.view();
         if (!area.getChildren().contains(view)) {
             area.getChildren().setAll(view);
@@ -139,6 +144,7 @@ public class AdminScreen implements Screen {
 
     @Override
     public final void shown() {
+        workspace.listDatabases();
         pane(current).shown();
         pane(current).tick();
     }

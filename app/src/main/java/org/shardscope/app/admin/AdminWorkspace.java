@@ -1,6 +1,7 @@
 package org.shardscope.app.admin;
 
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.Callable;
 import java.util.function.Consumer;
 import javafx.beans.property.ReadOnlyObjectProperty;
@@ -48,14 +49,30 @@ public final class AdminWorkspace {
         }));
     }
 
-    private void adopt(Topology current) {
+    /** A plain server's databases take the place of keyspaces. */
+    void listDatabases() {
+        if (!capabilities().sharded()) {
+            prepare(
+                    context.connection()::keyspaceNames,
+                    names -> adopt(names, names.stream().findFirst()));
+        }
+    }
 
-        List<String> names = current.keyspaces().stream().map(Keyspace::name).toList();
+    private void adopt(Topology current) {
+        if (capabilities().sharded()) {
+            adopt(
+                    current.keyspaces().stream().map(Keyspace::name).toList(),
+                    current.mainKeyspace().map(Keyspace::name));
+        }
+    }
+
+    private void adopt(List<String> names, Optional<String> main) {
+
         if (names.contains(awaited)) {
             keyspace.set(awaited);
             awaited = "";
         } else if (!names.contains(keyspace.get())) {
-            keyspace.set(current.mainKeyspace().map(Keyspace::name).orElse(""));
+            keyspace.set(main.orElse(""));
         }
         if (!names.equals(keyspaceNames)) {
             keyspaceNames.setAll(names);

@@ -1,6 +1,7 @@
 package org.shardscope.app.connections;
 
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import javafx.beans.property.ReadOnlyBooleanProperty;
@@ -9,7 +10,12 @@ import org.shardscope.app.sqltext.ParsingJudge;
 import org.shardscope.app.ui.Question;
 import org.shardscope.client.Capabilities;
 import org.shardscope.client.ClusterClient;
+import org.shardscope.client.schema.SchemaInspector;
+import org.shardscope.client.sql.SqlFailure;
+import org.shardscope.client.sql.SqlSession;
+import org.shardscope.client.topology.Keyspace;
 import org.shardscope.client.topology.Topology;
+import org.shardscope.engine.catalog.Catalog;
 import org.shardscope.engine.control.LocalCluster;
 
 /** An open cluster or server. */
@@ -67,6 +73,18 @@ public final class ClusterConnection {
 
     public LiveTopology topology() {
         return topology;
+    }
+
+    /** The keyspaces, or a plain server's own databases. Blocks. */
+    public List<String> keyspaceNames() throws SqlFailure {
+        if (capabilities().sharded()) {
+            return topology.current().keyspaces().stream().map(Keyspace::name).toList();
+        }
+        try (SqlSession session = client.openSession("")) {
+            return SchemaInspector.databases(session).stream()
+                    .filter(name -> !Catalog.isSystemSchema(name))
+                    .toList();
+        }
     }
 
     public boolean has(ClusterPart part) {

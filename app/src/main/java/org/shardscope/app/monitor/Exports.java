@@ -1,16 +1,14 @@
 package org.shardscope.app.monitor;
 
-import java.awt.image.BufferedImage;
 import java.io.IOException;
 import java.nio.file.Path;
 import javafx.scene.image.Image;
-import javafx.scene.image.PixelFormat;
-import javax.imageio.ImageIO;
 import org.shardscope.app.monitor.board.Board;
 import org.shardscope.app.monitor.board.BoardCsv;
 import org.shardscope.app.monitor.series.Figures;
 import org.shardscope.app.ui.Dialogs;
 import org.shardscope.app.ui.Tasks;
+import org.shardscope.app.ui.picture.Png;
 import org.shardscope.client.support.AtomicFile;
 
 /** Saves what the charts show to a file that the user chooses. */
@@ -24,18 +22,7 @@ record Exports(Dialogs dialogs, Tasks tasks) {
     }
 
     void savePng(Image picture) {
-        BufferedImage image = pixels(picture);
-        save("png", file -> AtomicFile.writeBytes(file, out -> ImageIO.write(image, "png", out)));
-    }
-
-    static BufferedImage pixels(Image picture) {
-        int width = (int) picture.getWidth();
-        int height = (int) picture.getHeight();
-        int[] pixels = new int[width * height];
-        picture.getPixelReader().getPixels(0, 0, width, height, PixelFormat.getIntArgbInstance(), pixels, 0, width);
-        BufferedImage image = new BufferedImage(width, height, BufferedImage.TYPE_INT_RGB);
-        image.setRGB(0, 0, width, height, pixels, 0, width);
-        return image;
+        save("png", file -> Png.write(picture, file));
     }
 
     private void save(String extension, Saving saving) {

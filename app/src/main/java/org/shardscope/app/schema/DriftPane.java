@@ -4,6 +4,7 @@ import atlantafx.base.controls.Spacer;
 import java.util.List;
 import javafx.scene.Node;
 import javafx.scene.control.Label;
+import javafx.scene.control.MenuButton;
 import javafx.scene.layout.HBox;
 import javafx.scene.layout.VBox;
 import org.kordamp.ikonli.feather.Feather;
@@ -41,6 +42,14 @@ final class DriftPane implements AdminPane {
         tables.selectedProperty()
                 .subscribe(table ->
                         diff.getItems().setAll(table.map(DriftViewModel::lines).orElse(List.of())));
+        MenuButton repair = Widgets.menu("drift-repair", "Repair");
+        tables.selectedProperty().subscribe(table -> {
+            repair.getItems()
+                    .setAll(table.map(DriftViewModel::repairs).orElse(List.of()).stream()
+                            .map(each -> Widgets.item("repair-" + each.shard(), each.title(), () -> model.repair(each)))
+                            .toList());
+            repair.setDisable(repair.getItems().isEmpty());
+        });
         Panel left = new Panel(
                 "Tables",
                 tables.view(),
@@ -49,7 +58,9 @@ final class DriftPane implements AdminPane {
                 Widgets.smallButton("compare-again", "Compare again", model::compare));
         left.setMinWidth(440);
         left.setPrefWidth(440);
-        root = Layouts.column(unread, Layouts.even(new HBox(10, left, Layouts.even(new Panel("Definition", diff)))));
+        root = Layouts.column(
+                unread,
+                Layouts.even(new HBox(10, left, Layouts.even(new Panel("Definition", diff, new Spacer(), repair)))));
     }
 
     @Override

@@ -3,12 +3,18 @@ package org.shardscope.app.schema;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import javafx.beans.property.SimpleStringProperty;
 import org.shardscope.app.admin.AdminWorkspace;
 import org.shardscope.app.admin.DiffLine;
+import org.shardscope.app.schema.diff.SchemaDiff;
+import org.shardscope.app.schema.diff.SchemaState;
 import org.shardscope.app.ui.Polled;
 import org.shardscope.app.ui.Status;
 import org.shardscope.app.ui.Tone;
 import org.shardscope.app.ui.Words;
+import org.shardscope.client.ClusterClient;
 import org.shardscope.client.admin.schema.Drift;
 
 /** Compares the tables of a keyspace's shards. It reads them only when asked, as that loads every primary. */
@@ -28,6 +34,47 @@ final class DriftViewModel {
     void compare() {
         String name = workspace.keyspaceProperty().get();
         drift.readFrom(() -> workspace.admin().schemas().drift(workspace.currentKeyspace(name)));
+    }
+
+    /** One shard's table, made like another's. */
+    record Repair(String table, String shard, String model) {
+        String title() {
+            return "Make " + shard + " like " + model + "…";
+        }
+    }
+
+    /** Towards the most common definition, and also from it where another is as common. */
+    static List<Repair> repairs(Drift.Table table) {
+        int most = table.variants().getFirst().shards().size();
+        return table.variants().stream()
+                .filter(model -> model.shards().size() == most)
+                .flatMap(model -> table.variants().stream()
+                        .filter(other -> !other.equals(model))
+                        .flatMap(other -> other.shards().stream())
+                        .map(shard ->
+                                new Repair(table.name(), shard, model.shards().getFirst())))
+                .toList();
+    }
+
+    void repair(Repair repair) {
+        String keyspace = workspace.keyspaceProperty().get();
+        ClusterClient client = workspace.admin().client();
+        workspace.prepare(
+                () -> {
+                    SchemaState current = SchemaState.read(client, keyspace + ":" + repair.shard());
+                    return new SchemaDiff(
+                            current,
+                            current.with(
+                                    Set.of(repair.table()), SchemaState.read(client, keyspace + ":" + repair.model())));
+                },
+                diff -> new SchemaSubmission(workspace, keyspace, Optional.of(repair.shard()), _ -> {})
+                        .propose(
+                                new SimpleStringProperty(
+                                        diff.statements().isEmpty()
+                                                ? "-- The two definitions differ only in their order or their spelling."
+                                                : diff.script()),
+                                diff.warnings(),
+                                _ -> compare()));
     }
 
     static List<Drift.Table> differingFirst(Drift drift) {

@@ -1,28 +1,20 @@
 package org.shardscope.app.schema;
 
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.Callable;
 import java.util.function.Consumer;
+import javafx.beans.property.SimpleStringProperty;
+import javafx.beans.property.StringProperty;
 import org.shardscope.app.actions.Action;
 import org.shardscope.app.admin.AdminWorkspace;
 import org.shardscope.app.ui.Polled;
 import org.shardscope.app.ui.Words;
-import org.shardscope.app.ui.form.FormField;
 import org.shardscope.app.ui.form.FormModel;
 import org.shardscope.app.ui.form.InvalidEntry;
 import org.shardscope.client.ClusterException;
 import org.shardscope.client.admin.schema.Migration;
 import org.shardscope.client.admin.schema.MigrationCommand;
-import org.shardscope.client.admin.schema.SchemaChange;
-import org.shardscope.client.admin.schema.SchemaChange.Strategy;
-import org.shardscope.engine.sql.Dialect;
-import org.shardscope.engine.sql.ObjectKind;
-import org.shardscope.engine.sql.Parser;
-import org.shardscope.engine.sql.Script;
-import org.shardscope.engine.sql.Statement.Ddl;
-import org.shardscope.engine.value.SqlError;
 
 /** The keyspace's online schema changes: it lists them, submits new ones and gives them commands. */
 final class MigrationsViewModel {
@@ -32,7 +24,7 @@ final class MigrationsViewModel {
     private final Consumer<String> onSubmitted;
 
     /** Kept until it has been applied, so that a second thought costs no typing. */
-    private String unapplied = "";
+    private final StringProperty unapplied = new SimpleStringProperty("");
 
     /** {@code onSubmitted} gets the id of each new migration. */
     MigrationsViewModel(AdminWorkspace workspace, Consumer<String> onSubmitted) {
@@ -51,82 +43,16 @@ final class MigrationsViewModel {
     }
 
     void submit() {
-        String keyspace = workspace.keyspaceProperty().get();
-        FormModel form = new FormModel("Change the schema of " + keyspace, "Submit");
-        FormField.Text sql = form.sql("change-sql", "Statements", "ALTER TABLE …");
-        sql.set(unapplied);
-        sql.valueProperty().subscribe(text -> unapplied = text);
-        FormField.Choice<Strategy> strategy =
-                form.choice("strategy", "How", List.of(Strategy.values()), MigrationsViewModel::name);
-        form.explain(() -> strategy.get().map(MigrationsViewModel::meaning).orElse(""));
-        workspace.actions().propose(form, () -> submission(keyspace, sql.get(), strategy.chosen()), outcome -> {
+        submission().propose(unapplied, List.of(), outcome -> {
             if (outcome.done()) {
-                unapplied = "";
+                unapplied.set("");
             }
             migrations.refresh();
         });
     }
 
-    private Action submission(String keyspace, String sql, Strategy strategy) throws InvalidEntry {
-        List<String> statements = new ArrayList<>();
-        List<String> emptied = new ArrayList<>();
-        try {
-            for (Script.Piece piece : Script.splitFile(sql, Dialect.MYSQL)) {
-                if (!(Parser.parse(piece.text(), Dialect.MYSQL) instanceof Ddl ddl)
-                        || !ddl.kind().belongsInKeyspace()) {
-                    throw new InvalidEntry(
-                            "Line " + piece.line() + ": only tables, views and indexes can be changed here.");
-                }
-                statements.add(piece.text());
-                if (ddl.kind() == ObjectKind.TABLE
-                        && (ddl.action() == Ddl.Action.DROP || ddl.action() == Ddl.Action.TRUNCATE)) {
-                    ddl.names().forEach(table -> emptied.add(table.name()));
-                }
-            }
-        } catch (SqlError e) {
-            throw new InvalidEntry(Words.reason(e));
-        }
-        InvalidEntry.unless(!statements.isEmpty(), "");
-        SchemaChange change = new SchemaChange(keyspace, statements, strategy);
-        Action action = new Action(
-                        "Change the schema of " + keyspace,
-                        meaning(strategy),
-                        strategy == Strategy.DIRECT ? "Run now" : "Submit",
-                        _ -> submitted(workspace.admin().migrations().submit(change)))
-                .withWarnings(
-                        emptied.isEmpty()
-                                ? List.of()
-                                : List.of("Every row of " + Words.list(emptied) + " goes, on every shard."))
-                .withDetails(String.join(";\n", statements));
-        return strategy == Strategy.DIRECT ? action : action.thatOnlyStarts();
-    }
-
-    private String submitted(List<String> ids) {
-        if (ids.isEmpty()) {
-            return "It ran on every shard.";
-        }
-        workspace.tasks().foreground().execute(() -> onSubmitted.accept(ids.getFirst()));
-        return "Submitted as " + String.join(", ", ids) + ". The list shows how it goes.";
-    }
-
-    private static String name(Strategy strategy) {
-        return switch (strategy) {
-            case ONLINE -> "Online";
-            case ONLINE_POSTPONED -> "Online, and postpone the cut-over";
-            case ONLINE_UNLAUNCHED -> "Online, and postpone the launch";
-            case DIRECT -> "Direct";
-        };
-    }
-
-    private static String meaning(Strategy strategy) {
-        return switch (strategy) {
-            case ONLINE -> "Each shard copies the table in the background, and holds writes briefly to swap it in.";
-            case ONLINE_POSTPONED ->
-                "Each shard copies the table in the background, and swaps it in once you choose Complete.";
-            case ONLINE_UNLAUNCHED -> "Nothing happens until you choose Launch.";
-            case DIRECT ->
-                "Each primary runs it at once. It may lock the table and make replicas lag, and cannot be cancelled.";
-        };
+    private SchemaSubmission submission() {
+        return new SchemaSubmission(workspace, workspace.keyspaceProperty().get(), Optional.empty(), onSubmitted);
     }
 
     boolean allows(Migration migration, MigrationCommand command) {
@@ -194,6 +120,7 @@ final class MigrationsViewModel {
     /** Vitess accepts any revert, and fails it later, shard by shard. So what would fail it is looked for first. */
     void revert(Migration shown) {
         String title = "Revert the change of " + shown.keyspace() + "." + shown.table();
+        SchemaSubmission submission = submission();
         Callable<Action> check = () -> {
             List<Migration> all = read(shown.keyspace());
             Migration migration = all.stream()
@@ -206,7 +133,8 @@ final class MigrationsViewModel {
                             title,
                             "A new online change takes the table back to its earlier definition. After an ALTER, it keeps the rows written since, for which each primary must still have its binary logs.",
                             "Revert the change",
-                            _ -> submitted(workspace.admin().migrations().revert(migration)))
+                            _ -> submission.submitted(
+                                    workspace.admin().migrations().revert(migration)))
                     .withWarnings(
                             List.of(
                                     "What the change added goes, be it a column or a whole table, with all that was stored in it."))

@@ -59,8 +59,8 @@ public enum Destination {
 
     public boolean needsShards() {
         return switch (this) {
-            case TOPOLOGY, SCHEMA, OPERATIONS -> true;
-            case MONITOR, WORKBENCH, INCIDENTS, REHEARSE, SHARDING_KEYS, VITESS_CHECK, COLLATIONS, CONNECTIONS -> false;
+            case TOPOLOGY, OPERATIONS -> true;
+            case SCHEMA, MONITOR, WORKBENCH, INCIDENTS, REHEARSE, SHARDING_KEYS, VITESS_CHECK, COLLATIONS, CONNECTIONS -> false;
         };
     }
 }

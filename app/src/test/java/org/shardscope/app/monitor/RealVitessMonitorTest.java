@@ -31,6 +31,7 @@ import org.shardscope.app.testing.Connections;
 import org.shardscope.app.testing.KeptThrottler;
 import org.shardscope.app.testing.ScreenWindow;
 import org.shardscope.app.ui.Words;
+import org.shardscope.app.ui.picture.Png;
 import org.shardscope.client.ClusterAddress;
 import org.shardscope.client.ClusterClient;
 import org.shardscope.client.ClusterException;
@@ -266,7 +267,7 @@ class RealVitessMonitorTest {
             Image image = WaitForAsyncUtils.waitFor(
                     WaitForAsyncUtils.asyncFx(() -> window.stage().getScene().snapshot(null)));
             ImageIO.write(
-                    Exports.pixels(image),
+                    Png.pixels(image),
                     "png",
                     Path.of(pictures, "monitor-" + name + ".png").toFile());
         }

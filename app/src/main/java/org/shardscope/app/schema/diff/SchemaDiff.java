@@ -6,6 +6,7 @@ import static java.util.stream.Collectors.joining;
 import com.google.common.collect.Maps;
 import com.google.common.collect.Sets;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -28,8 +29,8 @@ import org.shardscope.engine.sql.Statement;
 /** How a schema differs from the one that is wanted, and the statements that end that, in an order that foreign keys allow. */
 public final class SchemaDiff {
     public enum Kind {
-        MISSING,
         DIFFERENT,
+        MISSING,
         EXTRA
     }
 
@@ -83,8 +84,9 @@ public final class SchemaDiff {
         }
     }
 
+    /** By their kind, and then by name. */
     public List<Entry> entries() {
-        return entries;
+        return entries.stream().sorted(Comparator.comparing(Entry::kind)).toList();
     }
 
     public List<String> statements() {

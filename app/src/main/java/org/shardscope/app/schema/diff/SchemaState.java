@@ -2,16 +2,25 @@ package org.shardscope.app.schema.diff;
 
 import com.google.common.collect.Maps;
 import com.google.common.collect.Sets;
+import java.io.IOException;
+import java.nio.file.Path;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import java.util.function.Consumer;
+import org.shardscope.app.advise.Sources;
 import org.shardscope.app.sqltext.ParsedSql;
 import org.shardscope.client.ClusterClient;
 import org.shardscope.client.ClusterException;
 import org.shardscope.client.schema.SchemaInspector;
 import org.shardscope.client.sql.ServerIdentity;
 import org.shardscope.client.sql.SqlSession;
+import org.shardscope.collations.ServerKind;
+import org.shardscope.engine.catalog.schema.SchemaScript;
+import org.shardscope.engine.control.dump.Dump;
+import org.shardscope.engine.service.EngineException;
 import org.shardscope.engine.sql.CreateTable;
 import org.shardscope.engine.sql.Dialect;
 import org.shardscope.engine.value.SqlError;
@@ -54,6 +63,20 @@ public record SchemaState(Map<String, CreateTable> tables, Map<String, String> v
                                 .findFirst()
                                 .map(shard -> ":" + shard.name())
                                 .orElse(""));
+    }
+
+    /** A schema file or a dump, as a server of that dialect reads it. Of several databases, it takes the one called {@code keyspace}. */
+    public static SchemaState of(Path file, String keyspace, Dialect dialect, Consumer<String> notes)
+            throws IOException {
+        Dump dump = Sources.dump(
+                file, keyspace, Optional.of(dialect.isMariaDb() ? ServerKind.MARIADB : ServerKind.MYSQL), _ -> {});
+        dump.notes().forEach(notes);
+        try {
+            SchemaScript script = dump.requireWhole().schema();
+            return new SchemaState(script.tables(), script.views(), dialect);
+        } catch (EngineException e) {
+            throw new IOException(e.getMessage(), e);
+        }
     }
 
     public Set<String> names() {

@@ -9,10 +9,11 @@ import javafx.scene.layout.BorderPane;
 import javafx.scene.layout.StackPane;
 import org.kordamp.ikonli.feather.Feather;
 import org.shardscope.app.ui.Widgets;
+import org.shardscope.app.ui.picture.ZoomView;
 import org.shardscope.app.workbench.api.EditorContext;
 import org.shardscope.app.workbench.plan.draw.Drawing;
-import org.shardscope.app.workbench.plan.draw.GraphView;
 import org.shardscope.app.workbench.plan.draw.OperatorDetails;
+import org.shardscope.app.workbench.plan.draw.OperatorGraph;
 import org.shardscope.app.workbench.plan.draw.OperatorTree;
 import org.shardscope.app.workbench.plan.shard.RouteQueries;
 import org.shardscope.app.workbench.plan.shard.ShardPlansPane;
@@ -23,7 +24,7 @@ final class PlanViews {
     private final PlanViewModel.Shown shown;
     private final EditorContext editor;
     private final Drawing drawing;
-    private final GraphView graph;
+    private final ZoomView graph;
     private final BorderPane withDetails = new BorderPane();
     private final StackPane frame = new StackPane();
 
@@ -31,7 +32,7 @@ final class PlanViews {
         this.shown = shown;
         this.editor = editor;
         drawing = new Drawing(shown.plan(), shown.topology());
-        graph = new GraphView(drawing);
+        graph = new ZoomView(new OperatorGraph(drawing), "plan", 0.5);
         drawing.selectedProperty()
                 .subscribe(number ->
                         withDetails.setRight(number.intValue() == Drawing.NONE ? null : details(number.intValue())));

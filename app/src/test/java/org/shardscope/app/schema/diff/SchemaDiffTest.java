@@ -84,8 +84,10 @@ class SchemaDiffTest {
                 "IF(%2$s, CONSTRAINT_NAME, ''), CHECK_CLAUSE FROM information_schema.CHECK_CONSTRAINTS WHERE CONSTRAINT_SCHEMA = '%1$s'",
                 "TABLE_NAME, REPLACE(VIEW_DEFINITION, '`%1$s`.', ''), SECURITY_TYPE FROM information_schema.VIEWS WHERE TABLE_SCHEMA = '%1$s'")) {
             TextRows.read(server.session(), "SELECT " + query.formatted(database, withNames))
-                    // MySQL spells out, in each rebuild, the character set that a literal had.
-                    .forEach(row -> facts.add(row.toString().replaceAll("_(utf8mb[34]|latin1)(?=\\\\')", "")));
+                    // MySQL keeps the case that a column was named in, and spells out, in each rebuild, the character
+                    // set that a literal had.
+                    .forEach(row -> facts.add(
+                            row.toString().replace("`N1`", "`n1`").replaceAll("_(utf8mb[34]|latin1)(?=\\\\')", "")));
         }
         return facts;
     }
@@ -137,7 +139,7 @@ class SchemaDiffTest {
 
         assertThat(diff.entries())
                 .extracting(entry -> entry.name() + " " + entry.kind())
-                .containsExactly("old EXTRA", "t DIFFERENT");
+                .containsExactly("t DIFFERENT", "old EXTRA");
         assertThat(diff.script()).doesNotContain("`id`", "PRIMARY");
         assertThat(diff.warnings())
                 .hasSize(3)

@@ -1,7 +1,10 @@
 package org.shardscope.client.admin.schema;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -14,6 +17,7 @@ import org.shardscope.client.ClusterException;
 import org.shardscope.client.VtctldException;
 import org.shardscope.client.admin.schema.Migration.ShardRun;
 import org.shardscope.client.admin.schema.Migration.State;
+import org.shardscope.client.sql.SqlFailure;
 import org.shardscope.client.sql.SqlSession;
 import org.shardscope.client.support.Wire;
 import org.shardscope.client.topology.Keyspace;
@@ -41,6 +45,37 @@ public final class Migrations {
     public List<String> submit(SchemaChange change) throws ClusterException {
         return apply(change.keyspace(), change.statements(), change.strategy(), Wire.BULK_DEADLINE)
                 .getUuidListList();
+    }
+
+    /** The same through the gateway, which alone can aim at one shard, or on a plain server. A failure says which statement it was. */
+    public List<String> submitBySql(SchemaChange change, Optional<String> shard) throws ClusterException {
+        List<String> ids = new ArrayList<>();
+        try (SqlSession session =
+                client.openSession(change.keyspace() + shard.map(":"::concat).orElse(""))) {
+            if (client.capabilities().sharded()) {
+                session.execute(
+                        "SET @@ddl_strategy = "
+                                + SqlSession.quoteText(change.strategy().flags()),
+                        0);
+            }
+            List<String> statements = change.statements();
+            for (int i = 0; i < statements.size(); i++) {
+                try {
+                    session.stream(statements.get(i), row -> ids.add(new String(row[0], UTF_8)));
+                } catch (SqlFailure e) {
+                    throw new ClusterException(
+                            "Statement %s of %s %s%s %s"
+                                    .formatted(
+                                            i + 1,
+                                            statements.size(),
+                                            e.connectionLost() ? "may still be running" : "failed",
+                                            i == 0 ? "." : ", and those before it stand.",
+                                            e.getMessage()),
+                            e);
+                }
+            }
+        }
+        return ids;
     }
 
     private ApplySchemaResponse apply(

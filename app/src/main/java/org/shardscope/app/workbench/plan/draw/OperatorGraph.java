@@ -11,7 +11,7 @@ import javafx.scene.shape.Polygon;
  * A plan drawn the way that its rows flow: from the shards at the left to the result at the right. Steps that simply
  * follow each other stand in one column and flow upwards, which keeps most plans within a screen's width.
  */
-final class OperatorGraph extends Region {
+public final class OperatorGraph extends Region {
     private static final int CARDS_IN_COLUMN = 3;
     private static final double MARGIN = 10;
     private static final double ROW_GAP = 10;
@@ -61,7 +61,7 @@ final class OperatorGraph extends Region {
 
     private final Branch root;
 
-    OperatorGraph(Drawing drawing) {
+    public OperatorGraph(Drawing drawing) {
         root = branch(drawing, 0);
     }
 

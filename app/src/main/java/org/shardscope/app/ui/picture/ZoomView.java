@@ -1,5 +1,6 @@
-package org.shardscope.app.workbench.plan.draw;
+package org.shardscope.app.ui.picture;
 
+import atlantafx.base.theme.Styles;
 import javafx.beans.property.DoubleProperty;
 import javafx.beans.property.SimpleDoubleProperty;
 import javafx.geometry.Bounds;
@@ -11,26 +12,30 @@ import javafx.scene.control.ScrollPane;
 import javafx.scene.input.KeyEvent;
 import javafx.scene.input.ScrollEvent;
 import javafx.scene.layout.HBox;
+import javafx.scene.layout.Region;
 import javafx.scene.layout.StackPane;
 import javafx.scene.transform.Scale;
 import org.kordamp.ikonli.Ikon;
 import org.kordamp.ikonli.feather.Feather;
 import org.shardscope.app.ui.Widgets;
 
-/** The graph, to drag and zoom. It starts as large as fits, though never too small to read. */
-public final class GraphView extends StackPane {
+/** A drawing, to drag and zoom. It starts as large as fits, though never too small to read. */
+public final class ZoomView extends StackPane {
     private static final double SMALLEST = 0.15;
     private static final double READABLE = 0.75;
     private static final double LARGEST = 2.5;
     private static final double STEP = 1.2;
 
     private final DoubleProperty zoom = new SimpleDoubleProperty(1);
-    private final OperatorGraph graph;
+    private final Region graph;
+    private final String noun;
     private final ScrollPane scroller;
     private boolean zoomedByUser;
 
-    public GraphView(Drawing drawing) {
-        graph = new OperatorGraph(drawing);
+    /** {@code start} is how far down it is scrolled at first, from 0 to 1. */
+    public ZoomView(Region graph, String noun, double start) {
+        this.graph = graph;
+        this.noun = noun;
         Scale scale = new Scale();
         scale.xProperty().bind(zoom);
         scale.yProperty().bind(zoom);
@@ -39,12 +44,12 @@ public final class GraphView extends StackPane {
         scroller.setFitToWidth(true);
         scroller.setFitToHeight(true);
         scroller.setPannable(true);
-        scroller.setVvalue(0.5);
+        scroller.setVvalue(start);
         getChildren().add(scroller);
         setMinSize(0, 0);
 
-        layoutBoundsProperty().subscribe(this::keepFitted);
-        graph.layoutBoundsProperty().subscribe(this::keepFitted);
+        layoutBoundsProperty().subscribe((_, _) -> keepFitted());
+        graph.layoutBoundsProperty().subscribe((_, _) -> keepFitted());
         addEventFilter(ScrollEvent.SCROLL, event -> {
             if (event.isShortcutDown()) {
                 zoomTo(zoom.get() * Math.pow(STEP, event.getDeltaY() / 40));
@@ -64,14 +69,16 @@ public final class GraphView extends StackPane {
 
     /** Buttons for a toolbar, where they cover no part of the graph. */
     public HBox controls() {
-        Label percent = Widgets.unclipped("", "plan-zoom");
+        Label percent = Widgets.unclipped("", Styles.TEXT_MUTED);
+        percent.setPrefWidth(40);
+        percent.setAlignment(Pos.CENTER);
         percent.setId("zoom");
         percent.textProperty().bind(zoom.map(factor -> Math.round(factor.doubleValue() * 100) + "%"));
         HBox controls = new HBox(
                 button("zoom-out", "Zoom out (-)", Feather.ZOOM_OUT, () -> zoomTo(zoom.get() / STEP)),
                 percent,
                 button("zoom-in", "Zoom in (+)", Feather.ZOOM_IN, () -> zoomTo(zoom.get() * STEP)),
-                button("zoom-fit", "Show the whole plan (0)", Feather.MAXIMIZE, () -> zoomTo(fitting())));
+                button("zoom-fit", "Show the whole " + noun + " (0)", Feather.MAXIMIZE, () -> zoomTo(fitting())));
         controls.setAlignment(Pos.CENTER);
         return controls;
     }
