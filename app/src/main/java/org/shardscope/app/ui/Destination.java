@@ -60,7 +60,15 @@ public enum Destination {
     public boolean needsShards() {
         return switch (this) {
             case TOPOLOGY, OPERATIONS -> true;
-            case SCHEMA, MONITOR, WORKBENCH, INCIDENTS, REHEARSE, SHARDING_KEYS, VITESS_CHECK, COLLATIONS, CONNECTIONS -> false;
+            case SCHEMA,
+                    MONITOR,
+                    WORKBENCH,
+                    INCIDENTS,
+                    REHEARSE,
+                    SHARDING_KEYS,
+                    VITESS_CHECK,
+                    COLLATIONS,
+                    CONNECTIONS -> false;
         };
     }
 }
