@@ -10,6 +10,13 @@
   <name>Shardscope</name>
   <description>A desktop app for DBAs of sharded MySQL, with a Vitess-compatible sharding engine.</description>
 
+  <licenses>
+    <license>
+      <name>Apache-2.0</name>
+      <url>https://www.apache.org/licenses/LICENSE-2.0</url>
+    </license>
+  </licenses>
+
   <modules>
     <module>collations</module>
     <module>cluster-client</module>

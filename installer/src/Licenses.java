@@ -33,6 +33,9 @@ record Licenses(Path source, Path output) {
             }
         }
         copy(source.resolve("texts"), Pattern.compile(".*"), output);
+        for (String own : List.of("LICENSE", "NOTICE")) {
+            Files.copy(Path.of(own), output.resolve(own));
+        }
         Files.writeString(output.resolve("README.txt"), index);
     }
 
