@@ -64,7 +64,8 @@ class AdviseCommandTest {
         assertThat(current.get("shares").toString())
                 .isEqualTo("{\"one_shard\":0.5,\"lookup\":0.0,\"several_shards\":0.2,\"scatter\":0.1,"
                         + "\"cross_shard_join\":0.1,\"refused\":0.1}");
-        assertThat(current.at("/offenders/0/why").asText()).isEqualTo("Vitess refuses window functions across shards.");
+        assertThat(current.at("/offenders/0/why").asText())
+                .isEqualTo("Vitess refuses a window function whose partitions span shards.");
         assertThat(current.get("cautions").toString()).contains("Vitess can miss rows");
     }
 

@@ -1,0 +1,122 @@
+package org.shardscope.engine.plan.vitess;
+
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.shardscope.engine.plan.bind.References;
+import org.shardscope.engine.plan.bind.Selects;
+import org.shardscope.engine.plan.bind.Source;
+import org.shardscope.engine.plan.vitess.Site.Joined;
+import org.shardscope.engine.sql.Expression;
+import org.shardscope.engine.sql.Expression.Column;
+import org.shardscope.engine.sql.Expression.Windowed;
+import org.shardscope.engine.sql.Expressions;
+import org.shardscope.engine.sql.Query;
+import org.shardscope.engine.sql.Query.Select;
+import org.shardscope.engine.sql.Rewriter;
+import org.shardscope.engine.sql.TableExpression;
+import org.shardscope.engine.sql.TableExpression.Derived;
+
+/** How one SELECT uses its derived tables. Vitess moves the outer query's conditions and columns into them. */
+final class DerivedTableRules {
+    private final QueryRules query;
+    private final Forecast forecast;
+    private final Select select;
+    private final Site rows;
+
+    DerivedTableRules(QueryRules query, Select select) {
+        this.query = query;
+        this.forecast = query.forecast;
+        this.select = select;
+        this.rows = query.sites.of(select).rows();
+    }
+
+    void check() {
+        for (TableExpression entry : Sites.entries(select)) {
+            if (entry instanceof Derived derived
+                    && query.bound.source(derived.alias()) instanceof Source.Nested nested) {
+                for (Query branch : QueryRules.branches(derived.query())) {
+                    if (branch instanceof Select inner) {
+                        check(derived, nested, inner);
+                    }
+                }
+            }
+        }
+    }
+
+    private void check(Derived derived, Source.Nested nested, Select inner) {
+        String alias = derived.alias();
+        Sites.Layout layout = query.sites.of(inner);
+        List<Expression> filters = Sites.filters(select).stream()
+                .filter(term -> References.freeAliases(term).equals(Set.of(alias)))
+                .toList();
+        List<Expression> filtered = itemsUsedBy(filters, nested, inner);
+        List<Expression> used = itemsUsedBy(Selects.afterWhere(select), nested, inner);
+        Joined narrowing = rows.joins().stream()
+                .filter(join -> !join.hashed() && join.right().aliases().contains(alias))
+                .findFirst()
+                .orElse(null);
+        List<Expression> joined = narrowing == null ? List.of() : itemsUsedBy(narrowing.on(), nested, inner);
+        List<Expression> pushed =
+                Stream.concat(filtered.stream(), joined.stream()).toList();
+
+        forecast.addIf(
+                pushed.stream().anyMatch(item -> Expressions.contains(item, Windowed.class::isInstance)),
+                VitessRule.FILTER_ON_WINDOW);
+        forecast.addIf(!pushed.isEmpty() && inner.limit() != null, VitessRule.FILTER_MOVED_INSIDE, "LIMIT");
+        forecast.addIf(
+                Selects.afterWhere(inner).stream()
+                        .flatMap(item -> Expressions.find(item, Windowed.class).stream())
+                        .anyMatch(windowed -> !windowed.window().partitionBy().containsAll(pushed)),
+                VitessRule.FILTER_MOVED_INSIDE,
+                "window function");
+        if (query.sites.groupsInGateway(inner) && derived.query() instanceof Select) {
+            boolean computes = Selects.expressions(inner).stream().anyMatch(GroupingRules::isComputedFromAggregates);
+            if (computes && !used.isEmpty()) {
+                forecast.add(VitessRule.DERIVED_TABLE, "computes with aggregates across shards, as AVG() does");
+            } else if (inner.having() != null
+                    && (!filters.isEmpty()
+                            || !select.groupBy().isEmpty()
+                            || !select.orderBy().isEmpty()
+                            || rows.joins().stream().anyMatch(Joined::hashed))) {
+                forecast.add(
+                        VitessRule.DERIVED_TABLE,
+                        "has a HAVING across shards, and is then filtered, grouped, sorted or outer-joined");
+            }
+        }
+        forecast.addIf(
+                Stream.concat(used.stream(), pushed.stream()).anyMatch(layout::hasApart),
+                VitessRule.UNRELIABLE_SHAPE,
+                "a subquery across shards in the select list of a derived table");
+        if (narrowing != null) {
+            if (derived.query() instanceof Select) {
+                forecast.addIf(
+                        Stream.concat(used.stream(), joined.stream())
+                                .anyMatch(item ->
+                                        References.freeAliases(item).isEmpty() && !References.hasAggregate(item)),
+                        VitessRule.DERIVED_TABLE,
+                        "is joined across shards, and has a column that comes from no table");
+                forecast.addIf(
+                        joined.stream().anyMatch(References::hasAggregate),
+                        VitessRule.DERIVED_TABLE,
+                        "is joined across shards on an aggregate");
+            } else {
+                forecast.addIf(
+                        inner.from().isEmpty() && !joined.isEmpty(),
+                        VitessRule.DERIVED_TABLE,
+                        "is a UNION of constants, and comes second in a join");
+            }
+        }
+    }
+
+    /** The derived table's own expressions for those of its columns that the given ones name. */
+    private static List<Expression> itemsUsedBy(List<Expression> expressions, Source.Nested nested, Select inner) {
+        return expressions.stream()
+                .flatMap(expression -> Rewriter.find(expression, Column.class).stream())
+                .filter(column -> nested.reference().alias().equals(column.table()))
+                .map(nested::indexOf)
+                .filter(position -> position >= 0 && position < inner.items().size())
+                .map(Selects.expressions(inner)::get)
+                .toList();
+    }
+}

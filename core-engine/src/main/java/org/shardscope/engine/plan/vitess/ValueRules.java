@@ -1,0 +1,230 @@
+package org.shardscope.engine.plan.vitess;
+
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.shardscope.collations.Collation;
+import org.shardscope.engine.catalog.Table;
+import org.shardscope.engine.catalog.schema.TableSchema;
+import org.shardscope.engine.catalog.schema.TypeFamily;
+import org.shardscope.engine.catalog.vindex.ColumnVindex;
+import org.shardscope.engine.catalog.vindex.ComputedVindex;
+import org.shardscope.engine.catalog.vindex.KeyFunction;
+import org.shardscope.engine.plan.bind.BoundQuery;
+import org.shardscope.engine.plan.bind.References;
+import org.shardscope.engine.plan.bind.Selects;
+import org.shardscope.engine.plan.bind.Source;
+import org.shardscope.engine.sql.Expression;
+import org.shardscope.engine.sql.Expression.Aggregate;
+import org.shardscope.engine.sql.Expression.Binary;
+import org.shardscope.engine.sql.Expression.Call;
+import org.shardscope.engine.sql.Expression.Case;
+import org.shardscope.engine.sql.Expression.Column;
+import org.shardscope.engine.sql.Expression.InList;
+import org.shardscope.engine.sql.Expression.Is;
+import org.shardscope.engine.sql.Expression.Literal;
+import org.shardscope.engine.sql.Expression.Or;
+import org.shardscope.engine.sql.Expressions;
+import org.shardscope.engine.sql.Operator;
+
+/** Values that vtgate compares, computes or routes by otherwise than a server. */
+final class ValueRules {
+    private static final Set<String> KEEPS_TEXT =
+            Forecast.words("coalesce concat concat_ws greatest if ifnull lcase least lower nullif ucase upper");
+    private static final Set<String> REPLACES_NULL = Forecast.words("coalesce concat_ws if ifnull isnull");
+
+    /** A stored column whose values an expression can have. */
+    private record Origin(Table table, org.shardscope.engine.catalog.schema.Column column) {
+        @Override
+        public String toString() {
+            return table.name() + "." + column.name();
+        }
+    }
+
+    private final BoundQuery bound;
+    private final Forecast forecast;
+
+    ValueRules(BoundQuery bound, Forecast forecast) {
+        this.bound = bound;
+        this.forecast = forecast;
+    }
+
+    static boolean survivesNull(Expression expression) {
+        return Expressions.contains(
+                expression,
+                part -> part instanceof Is
+                        || part instanceof Case
+                        || (part instanceof Call call && REPLACES_NULL.contains(call.name())));
+    }
+
+    static boolean divides(Expression expression) {
+        return Expressions.contains(
+                expression,
+                part -> (part instanceof Binary binary && binary.operator() == Operator.DIVIDE)
+                        || (part instanceof Aggregate call && call.name().equals("avg")));
+    }
+
+    private List<Origin> origins(Expression expression) {
+        List<Expression> parts =
+                switch (expression) {
+                    case Column column
+                    when bound.sources().get(column.table()) instanceof Source.Nested nested
+                            && nested.indexOf(column) >= 0 ->
+                        QueryRules.branches(nested.reference().query()).stream()
+                                .flatMap(branch -> Stream.ofNullable(branch.firstSelect()))
+                                .flatMap(branch -> Selects.expressions(branch).stream()
+                                        .skip(nested.indexOf(column))
+                                        .limit(1))
+                                .toList();
+                    case Aggregate call
+                    when call.name().equals("min") || call.name().equals("max") -> call.arguments();
+                    case Call call when KEEPS_TEXT.contains(call.name()) -> call.arguments();
+                    case Case choice ->
+                        Stream.concat(
+                                        choice.whens().stream().map(Case.When::result),
+                                        Stream.ofNullable(choice.otherwise()))
+                                .toList();
+                    default -> List.of();
+                };
+        return expression instanceof Column column
+                        && bound.sources().get(column.table()) instanceof Source.Stored stored
+                ? List.of(new Origin(stored.table(), stored.table().column(column.name())))
+                : parts.stream().flatMap(part -> origins(part).stream()).toList();
+    }
+
+    private Optional<Collation> collationOf(org.shardscope.engine.catalog.schema.Column column) {
+        return TypeFamily.of(column) == TypeFamily.TEXT && column.collation() instanceof String name
+                ? forecast.context.collations().byName(name)
+                : Optional.empty();
+    }
+
+    /** vtgate sorts by it, or tells groups apart by it. */
+    void compared(Expression expression, boolean sorted) {
+        for (Origin origin : origins(expression)) {
+            // A server strips the spaces from a CHAR, and a key has only one spelling of each value.
+            if (collationOf(origin.column()).filter(Collation::padSpace).isPresent()
+                    && !origin.column().dataType().equals("char")
+                    && !isKeyOrCode(origin)) {
+                forecast.add(VitessRule.PAD_SPACE, origin);
+            }
+            forecast.addIf(origin.column().dataType().equals("json"), VitessRule.TYPE_COMPARED, origin, "JSON");
+        }
+    }
+
+    /** Whether it is a unique key, or has the name and type of some table's primary key. */
+    private static boolean isKeyOrCode(Origin origin) {
+        List<String> name = List.of(origin.column().name());
+        return (origin.table().schema() instanceof TableSchema own
+                        && own.keys().stream()
+                                .anyMatch(key -> key.unique() && key.columns().equals(name)))
+                || (origin.table().keyspace().schema() != null
+                        && origin.table().keyspace().schema().tables().values().stream()
+                                .anyMatch(other -> other.primaryKey().equals(name)
+                                        && other.columns().stream()
+                                                .anyMatch(column -> column.isNamed(name.getFirst())
+                                                        && column.columnType()
+                                                                .equals(origin.column()
+                                                                        .columnType()))));
+    }
+
+    /** vtgate takes its MIN or MAX. */
+    void extreme(Expression expression) {
+        for (Origin origin : origins(expression)) {
+            forecast.addIf(origin.column().isEnumerated(), VitessRule.TYPE_COMPARED, origin, "ENUM or SET");
+        }
+    }
+
+    /** vtgate reads it as text from one query, and binds it in another. */
+    void passedOn(Expression expression) {
+        for (Origin origin : origins(expression)) {
+            forecast.addIf(origin.column().dataType().equals("float"), VitessRule.TYPE_COMPARED, origin, "FLOAT");
+        }
+    }
+
+    /** vtgate works it out. {@code where} completes "vtgate cannot compute X ...". */
+    void computed(Expression expression, String where) {
+        if (GatewayFunctions.firstUnknown(expression) instanceof String part) {
+            forecast.add(VitessRule.GATEWAY_FUNCTION, part, where);
+        }
+        forecast.addIf(
+                Expressions.contains(
+                        expression,
+                        part -> part instanceof Binary binary
+                                && binary.operator() == Operator.MULTIPLY
+                                && binary.children().stream()
+                                        .anyMatch(factor -> References.hasAggregate(factor)
+                                                && !(factor instanceof Aggregate call
+                                                        && !call.name().equals("avg"))
+                                                && divides(factor))),
+                VitessRule.DECIMAL_DIGITS);
+    }
+
+    /** A term of WHERE or ON, by which vtgate may choose the shards. */
+    void routedBy(Expression term) {
+        switch (term) {
+            case Or or -> or.terms().forEach(this::routedBy);
+            case InList in when !in.negated() -> in.values().forEach(value -> routedBy(in.operand(), value));
+            case Binary(Operator operator, Expression left, Expression right)
+            when operator == Operator.EQUAL -> {
+                routedBy(left, right);
+                routedBy(right, left);
+            }
+            default -> {}
+        }
+    }
+
+    private void routedBy(Expression key, Expression value) {
+        if (key instanceof Column && origins(key) instanceof List<Origin> origins && origins.size() == 1) {
+            Origin origin = origins.getFirst();
+            for (ColumnVindex vindex : origin.table().vindexes()) {
+                if (vindex.indexOf(origin.column().name()) >= 0 && !findsAll(vindex, origin, value)) {
+                    forecast.add(
+                            TypeFamily.of(origin.column()) == TypeFamily.TEXT
+                                            && !(value instanceof Literal literal && literal.isNumber())
+                                    ? VitessRule.KEY_SPELLING
+                                    : VitessRule.KEY_TYPE,
+                            origin);
+                }
+            }
+        }
+    }
+
+    /** Whether the vindex maps the value as it maps each stored value that equals it. */
+    private boolean findsAll(ColumnVindex vindex, Origin key, Expression value) {
+        TypeFamily family = TypeFamily.of(key.column());
+        KeyFunction.Input input = vindex.vindex() instanceof ComputedVindex computed
+                ? computed.function().input(vindex.indexOf(key.column().name()))
+                : null;
+        if (family == TypeFamily.TEXT) {
+            boolean folds = input == KeyFunction.Input.BYTES
+                    && collationOf(key.column())
+                            .filter(collation -> !collation.caseSensitive())
+                            .isPresent();
+            return value instanceof Literal literal
+                    ? !literal.isNumber() && !(folds && literal.value().chars().anyMatch(Character::isLetter))
+                    : !folds
+                            && origins(value).stream()
+                                    .noneMatch(other -> TypeFamily.of(other.column()) == TypeFamily.INTEGER);
+        }
+        if (family != TypeFamily.INTEGER) {
+            return true;
+        }
+        return value instanceof Literal literal
+                ? isPlainInteger(literal, input)
+                : !(value instanceof Column)
+                        || origins(value).stream()
+                                .map(other -> TypeFamily.of(other.column()))
+                                .allMatch(other -> other == TypeFamily.INTEGER || other == TypeFamily.UNKNOWN);
+    }
+
+    /** A vindex of bytes hashes the digits as they are written, and one of numbers parses them. */
+    static boolean isPlainInteger(Literal literal, KeyFunction.@Nullable Input input) {
+        return switch (literal.kind()) {
+            case NULL, BOOLEAN, INTEGER -> true;
+            case STRING -> literal.value().matches(input == KeyFunction.Input.NUMBER ? "-?\\d+" : "0|-?[1-9]\\d*");
+            default -> false;
+        };
+    }
+}

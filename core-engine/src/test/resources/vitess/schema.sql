@@ -1,0 +1,14 @@
+create table users (id bigint primary key, login varchar(30) not null, email varchar(60), name varchar(40), nick varchar(20) collate utf8mb4_unicode_ci, country char(2), role enum('user', 'staff', 'admin'), active tinyint(1) not null default 1, invited_by bigint, created datetime, prefs json, unique key (email));
+create table users_email (email varchar(60) primary key, keyspace_id varbinary(128));
+create table orders (id bigint not null, user_id bigint not null, status varchar(12) not null default 'new', total decimal(10, 2), placed datetime, shipped date, coupon varchar(12), primary key (id), key (user_id));
+create table items (order_id bigint not null, line int not null, user_id bigint not null, product_id int, qty int, price decimal(8, 2), primary key (order_id, line));
+create table products (id int primary key, sku varchar(12), title varchar(40), category_id int, cost decimal(8, 2), weight double, rating float, labels set('new', 'eco', 'sale'), body text, fulltext key (body));
+create table categories (id int primary key, parent_id int, name varchar(20));
+create table countries (code char(2) primary key, name varchar(30));
+create table sessions (token varchar(16) collate utf8mb4_bin primary key, user_id bigint, expires datetime, data blob);
+create table events (user_id bigint not null, kind varchar(10), at datetime, n int);
+create table comments (id bigint auto_increment primary key, product_id int not null, user_id bigint, stars int, body varchar(40));
+create table side.settings (id int auto_increment primary key, name varchar(20), value varchar(20), user_id bigint, unique key (name));
+create table side.audit (id int primary key, user_id bigint, action varchar(20), at datetime);
+create table side.orders_seq (id int primary key, next_id bigint, cache bigint) comment 'vitess_sequence';
+create view big_orders as select id, user_id, total from orders where total > 50;
