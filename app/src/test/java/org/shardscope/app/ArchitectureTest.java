@@ -160,6 +160,10 @@ class ArchitectureTest {
                                 "collation.audit",
                                 "collation.migration",
                                 "collation.server",
+                                "health",
+                                "health.check",
+                                "health.quick",
+                                "health.data",
                                 "rehearse",
                                 "sqltext")
                         .map(name -> "org.shardscope.app." + name)

@@ -97,6 +97,14 @@ public class AdminScreen implements Screen {
         });
     }
 
+    /** A tab or keyspace that it lacks leaves that choice as it is. */
+    public final void choose(String tab, String keyspace) {
+        if (workspace.keyspaceNames().contains(keyspace)) {
+            workspace.keyspaceProperty().set(keyspace);
+        }
+        tabs.getTabs().stream().filter(each -> each.getText().equals(tab)).forEach(tabs.getSelectionModel()::select);
+    }
+
     /** Adds buttons beside the keyspace chooser. */
     protected final void addControls(Node... controls) {
         keyspaceChoice.getChildren().addAll(controls);

@@ -9,6 +9,7 @@ import org.jspecify.annotations.Nullable;
 import org.shardscope.app.advise.AdviseCommand;
 import org.shardscope.app.check.CheckCommand;
 import org.shardscope.app.collation.command.CollateCommand;
+import org.shardscope.app.health.HealthCommand;
 import org.shardscope.app.monitor.SawtoothCommand;
 import org.shardscope.app.shell.ShardscopeApp;
 import org.shardscope.app.throttle.ThrottleCommand;
@@ -70,6 +71,7 @@ public final class Main implements Callable<Integer> {
                 ExplainCommand.class,
                 AdviseCommand.class,
                 CheckCommand.class,
+                HealthCommand.class,
                 ThrottleCommand.class,
                 SawtoothCommand.class,
                 ImportCommand.class,

@@ -38,9 +38,13 @@ public record AppData(Path root, Path localCluster, Path sshFolder) {
         return Path.of(System.getProperty("user.home"), ".ssh");
     }
 
+    /** For what the app keeps about a connection. It may not exist yet. */
+    public Path dataFolder(Profile profile) {
+        return root.resolve("connections").resolve(profile.id());
+    }
+
     ConnectionIdentity identity(Profile profile) {
-        Path folder = root.resolve("connections").resolve(profile.id());
-        return new ConnectionIdentity(profile.id(), profile.name(), profile.production(), folder);
+        return new ConnectionIdentity(profile.id(), profile.name(), profile.production(), dataFolder(profile));
     }
 
     SshConfig sshConfig() {

@@ -11,6 +11,7 @@ import javafx.beans.property.ReadOnlyObjectProperty;
 import javafx.beans.property.SimpleObjectProperty;
 import javafx.scene.Node;
 import org.jspecify.annotations.Nullable;
+import org.shardscope.app.admin.AdminScreen;
 import org.shardscope.app.advise.view.AdviseScreen;
 import org.shardscope.app.check.view.CheckScreen;
 import org.shardscope.app.collation.CollationScreen;
@@ -18,6 +19,7 @@ import org.shardscope.app.connections.ClusterConnection;
 import org.shardscope.app.connections.ClusterScreen;
 import org.shardscope.app.connections.ConnectionSlot;
 import org.shardscope.app.connections.ScreenContext;
+import org.shardscope.app.health.view.HealthScreen;
 import org.shardscope.app.incidents.IncidentRecorder;
 import org.shardscope.app.incidents.view.IncidentSource;
 import org.shardscope.app.incidents.view.IncidentsScreen;
@@ -67,6 +69,7 @@ final class ScreenSet implements Navigator {
             case MONITOR -> onConnection(place, this::monitor);
             case WORKBENCH -> onConnection(place, WorkbenchScreen::new);
             case INCIDENTS -> onConnection(place, this::incidents);
+            case HEALTH -> onConnection(place, HealthScreen::new);
             case TOPOLOGY -> onConnection(place, TopologyScreen::new);
             case SCHEMA -> onConnection(place, SchemaScreen::new);
             case OPERATIONS -> onConnection(place, OperationsScreen::new);
@@ -136,6 +139,11 @@ final class ScreenSet implements Navigator {
     @Override
     public void show(Destination place) {
         navigation.go(slot, place);
+    }
+
+    @Override
+    public void showTab(Destination place, String tab, String keyspace) {
+        showBuilt(place, AdminScreen.class).ifPresent(screen -> screen.choose(tab, keyspace));
     }
 
     @Override

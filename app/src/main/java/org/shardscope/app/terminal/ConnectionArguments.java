@@ -14,6 +14,7 @@ import org.shardscope.app.connections.AppData;
 import org.shardscope.app.connections.ClusterConnection;
 import org.shardscope.app.connections.ClusterSource;
 import org.shardscope.app.connections.Connector;
+import org.shardscope.app.connections.profile.LocalProfile;
 import org.shardscope.client.ClusterAddress;
 import org.shardscope.client.ClusterClient;
 import org.shardscope.client.ClusterException;
@@ -125,7 +126,7 @@ public final class ConnectionArguments {
         if (user != null || (saved != null && (authorities != null || insecure))) {
             throw new IllegalArgumentException("--user, --tls-ca and --insecure go with an address.");
         }
-        AppData data = folder == null ? AppData.standard() : AppData.in(folder);
+        AppData data = appData();
         if (saved == null) {
             return Opened.of(listedIn(
                     Objects.requireNonNullElse(endpoints, data.localCluster().resolve("endpoints.json"))));
@@ -133,6 +134,19 @@ public final class ConnectionArguments {
         ClusterSource source = Connector.forTerminal(data).saved(saved);
         ClusterConnection connection = source.open(_ -> {});
         return new Opened(connection.client(), source::close, Optional.of(connection));
+    }
+
+    /** Where the window keeps what it knows of the cluster that these options have opened, if it can have anything. */
+    public Optional<Path> dataFolder(Opened opened) {
+        return opened.saved()
+                .map(ClusterConnection::dataFolder)
+                .or(() -> endpoints == null
+                        ? Optional.of(appData().dataFolder(LocalProfile.BUILT_IN))
+                        : Optional.empty());
+    }
+
+    private AppData appData() {
+        return folder == null ? AppData.standard() : AppData.in(folder);
     }
 
     private ClusterAddress listedIn(Path file) throws IOException {

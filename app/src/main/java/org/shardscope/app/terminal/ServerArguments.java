@@ -1,7 +1,9 @@
 package org.shardscope.app.terminal;
 
 import java.io.IOException;
+import java.nio.file.Path;
 import java.util.Objects;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import org.shardscope.app.connections.profile.RemoteProfile;
 import org.shardscope.app.terminal.ConnectionArguments.Opened;
@@ -50,6 +52,11 @@ public final class ServerArguments {
             throw new IllegalArgumentException("Give one of --connection, --dir, --endpoints and --host.");
         }
         return connection.open();
+    }
+
+    /** As {@link ConnectionArguments#dataFolder}. An address has none. */
+    public Optional<Path> dataFolder(Opened opened) {
+        return hasHost() ? Optional.empty() : connection.dataFolder(opened);
     }
 
     private Endpoint endpoint(String typed) {

@@ -8,6 +8,7 @@ import org.kordamp.ikonli.feather.Feather;
 public enum Destination {
     MONITOR("Monitor", Feather.ACTIVITY, Purpose.WATCH),
     INCIDENTS("Incidents", Feather.ALERT_OCTAGON, Purpose.WATCH),
+    HEALTH("Health", Feather.HEART, Purpose.WATCH),
     WORKBENCH("Workbench", Feather.TERMINAL, Purpose.QUERY),
     TOPOLOGY("Topology", Feather.SHARE_2, Purpose.CHANGE),
     SCHEMA("Schema", Feather.LAYERS, Purpose.CHANGE),
@@ -64,6 +65,7 @@ public enum Destination {
                     MONITOR,
                     WORKBENCH,
                     INCIDENTS,
+                    HEALTH,
                     REHEARSE,
                     SHARDING_KEYS,
                     VITESS_CHECK,

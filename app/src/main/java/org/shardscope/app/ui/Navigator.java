@@ -4,6 +4,9 @@ package org.shardscope.app.ui;
 public interface Navigator {
     void show(Destination place);
 
+    /** As {@link #show}, with a tab and a keyspace chosen where the screen has them. */
+    void showTab(Destination place, String tab, String keyspace);
+
     /** Shows the Workbench with SQL in a new tab, and runs nothing. An empty target stands for the default one. */
     void openSql(String sql, String target);
 

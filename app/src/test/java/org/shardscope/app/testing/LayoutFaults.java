@@ -140,7 +140,9 @@ public final class LayoutFaults {
             return;
         }
         // What is clipped scrolls, and may be larger than its place.
-        boolean scrolls = node.getClip() != null
+        boolean scrolls = (node.getClip() != null
+                        || (node.getParent() != null
+                                && node.getParent().getStyleClass().contains("viewport")))
                 && !node.getStyleClass().contains("tab-content-area")
                 && !(node.getParent() instanceof SplitPane);
         Bounds inner = scrolls || !(node instanceof Region) ? new BoundingBox(-1e9, -1e9, 2e9, 2e9) : common(room, box);

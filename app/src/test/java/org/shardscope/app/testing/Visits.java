@@ -30,4 +30,9 @@ public record Visits(List<Destination> places) implements Navigator {
     public void showMoment(long time) {
         show(Destination.INCIDENTS);
     }
+
+    @Override
+    public void showTab(Destination place, String tab, String keyspace) {
+        show(place);
+    }
 }

@@ -15,7 +15,7 @@ public enum WatchQuery {
     INSTRUMENTS(select("name", """
             enabled FROM performance_schema.setup_consumers \
             UNION ALL SELECT name, enabled FROM performance_schema.setup_instruments \
-            WHERE name IN ('wait/lock/metadata/sql/mdl', 'statement/sql/select') LIMIT 100""")),
+            WHERE name IN ('wait/lock/metadata/sql/mdl', 'statement/sql/select', 'wait/io/table/sql/handler') LIMIT 100""")),
     /** Without PROCESS the process list shows only the account's own sessions, and does not say so. This fails. */
     PROCESS_PRIVILEGE(select("COUNT(*)", "1 FROM information_schema.innodb_trx")),
     /** Takes none of the server's global mutexes, and needs MySQL 8.0.22. It lists replication's threads under the user who started them. */
@@ -64,6 +64,33 @@ public enum WatchQuery {
     METRICS(select("name", """
             `count` FROM information_schema.innodb_metrics \
             WHERE name IN ('trx_rseg_history_len', 'lock_deadlocks') AND status = 'enabled' LIMIT 2""")),
+    SETTINGS("""
+            SHOW GLOBAL VARIABLES WHERE Variable_name IN ('binlog_format', 'binlog_row_image', 'character_set_server', \
+            'collation_server', 'div_precision_increment', 'explicit_defaults_for_timestamp', 'group_concat_max_len', \
+            'gtid_current_pos', 'gtid_mode', 'innodb_buffer_pool_size', 'innodb_flush_log_at_trx_commit', \
+            'innodb_strict_mode', 'innodb_version', 'log_bin', 'lower_case_table_names', 'max_allowed_packet', \
+            'max_connections', 'performance_schema_max_table_handles', 'read_only', 'server_id', 'server_uuid', \
+            'sql_mode', 'super_read_only', 'sync_binlog', 'system_time_zone', 'time_zone', 'transaction_isolation', \
+            'tx_isolation', 'version') OR Variable_name LIKE 'rpl_semi_sync%'"""),
+    /** MySQL alone has it. SHOW would cut a long set short. */
+    EXECUTED_GTIDS(select("@@global.gtid_executed", "1 LIMIT 1")),
+    STANDING("""
+            SHOW GLOBAL STATUS WHERE Variable_name = 'Uptime' OR Variable_name LIKE 'Rpl_semi_sync%' \
+            OR Variable_name LIKE 'Performance_schema%lost'"""),
+    IDLE_TRANSACTIONS(select("p.id", """
+            p.time, x.trx_rows_locked + x.trx_rows_modified, p.user FROM information_schema.innodb_trx x \
+            JOIN information_schema.processlist p ON p.id = x.trx_mysql_thread_id WHERE p.command = 'Sleep' LIMIT 3000""")),
+    /** An insert or a scan counts under no index. */
+    USED_INDEXES(select("object_schema", """
+            object_name, index_name FROM performance_schema.table_io_waits_summary_by_index_usage \
+            WHERE count_star > 0 AND object_schema NOT IN ('_vt', 'mysql', 'performance_schema') LIMIT 10000""")),
+    /** Run 100 times, mostly with no index, within the last day, and reading 1,000 rows and 100 for each that it wanted. */
+    SCANNING_DIGESTS(select("digest", """
+            schema_name, LEFT(digest_text, 2048), count_star, sum_rows_examined, TIMESTAMPDIFF(SECOND, first_seen, NOW()) \
+            FROM performance_schema.events_statements_summary_by_digest \
+            WHERE schema_name IS NOT NULL AND count_star >= 100 AND sum_no_index_used * 2 > count_star \
+            AND last_seen > NOW() - INTERVAL 1 DAY AND sum_rows_examined >= 1000 * count_star \
+            AND sum_rows_examined > 100 * (sum_rows_sent + sum_rows_affected) ORDER BY sum_rows_examined DESC LIMIT 50""")),
     INNODB_STATUS("SHOW ENGINE INNODB STATUS"),
     /** The statements of this account, which on a tablet is the one that clients share; then everyone's kills and DDL. */
     STATEMENT_COUNTS(select("SUBSTRING(event_name, 15)", """

@@ -22,7 +22,7 @@ public record TableRule(
         List<Column> columns,
         boolean columnsComplete) {
 
-    static final TableRule UNSHARDED =
+    public static final TableRule UNSHARDED =
             new TableRule(Table.Kind.UNSHARDED, List.of(), null, null, null, List.of(), false);
 
     /** A column that a sequence fills. The sequence's name may have a keyspace. */

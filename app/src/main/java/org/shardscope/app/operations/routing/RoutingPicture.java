@@ -18,11 +18,11 @@ import org.shardscope.client.topology.TabletType;
  *
  * @param widerRules where each whole keyspace or shard is sent
  */
-record RoutingPicture(
+public record RoutingPicture(
         List<String> keyspaces, TableRoutes routes, List<DeniedTable> denied, Map<String, String> widerRules) {
 
     /** Blocks. */
-    static RoutingPicture read(Admin admin, List<String> keyspaces) throws ClusterException {
+    public static RoutingPicture read(Admin admin, List<String> keyspaces) throws ClusterException {
         List<DeniedTable> denied = new ArrayList<>();
         for (String keyspace : keyspaces) {
             denied.addAll(admin.deniedTables().of(keyspace));
@@ -41,7 +41,7 @@ record RoutingPicture(
         return denied.stream().anyMatch(each -> each.name().equals(table) && each.type() == type);
     }
 
-    Status state(RoutedName name) {
+    public Status state(RoutedName name) {
         for (TabletType type : RoutedName.TRAFFIC) {
             Optional<RoutedName> destination = destination(name, type);
             if (destination.isEmpty()) {

@@ -18,7 +18,7 @@ class WorkflowRowTest {
     private static WorkflowRow copying(long rows, long total, OptionalDouble speed) {
         Flow.Feed feed = new Flow.Feed("-80", "-40", Flow.State.COPYING, true, rows, false, "");
         Workflow.Side side = new Workflow.Side("shop", List.of("-80"));
-        Flow flow = new Flow("shop", "split", List.of(feed), Optional.empty(), true);
+        Flow flow = new Flow("shop", "split", List.of(feed), Optional.empty(), Optional.empty(), true);
         return new WorkflowRow(
                 new Workflow(
                         Workflow.Kind.RESHARD,

@@ -25,7 +25,7 @@ class WorkflowWordsTest {
                         new Workflow.Side("old", List.of("0")),
                         new Workflow.Side("new", List.of("-80", "80-")),
                         List.of("users"),
-                        new Flow("new", "move", List.of(), Optional.empty(), true),
+                        new Flow("new", "move", List.of(), Optional.empty(), Optional.empty(), true),
                         Optional.empty(),
                         new Traffic(Share.NONE, Share.NONE, Share.NONE)),
                 cluster);

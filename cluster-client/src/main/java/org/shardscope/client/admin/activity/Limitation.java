@@ -32,10 +32,10 @@ public record Limitation(String problem, String remedy) {
             "Only the %,d longest-running sessions were read, so the load was higher than shown."
                     .formatted(WatchQuery.MOST_SESSIONS),
             "");
-    static final Limitation REPLICAS_DENIED = new Limitation(
+    public static final Limitation REPLICAS_DENIED = new Limitation(
             "Replicas are not looked for: the account may not list them.",
             "GRANT REPLICATION SLAVE ON *.* to the account, or on MariaDB REPLICATION MASTER ADMIN.");
-    static final Limitation REPLICA_UNNAMED = new Limitation(
+    public static final Limitation REPLICA_UNNAMED = new Limitation(
             "A replica is not watched, as it reports no usable address.",
             "Set report_host and report_port on the replica.");
 }

@@ -28,8 +28,11 @@ public final class Schemas {
 
     /** The tables and views on the shard's primary, in name order. */
     public List<TableDefinition> tables(Shard shard) throws ClusterException {
-        Tablet primary = shard.primary().orElseThrow(() -> new ClusterException(shard.id() + " has no primary."));
-        return read(primary, GetSchemaRequest.newBuilder().setIncludeViews(true));
+        return read(primary(shard), GetSchemaRequest.newBuilder().setIncludeViews(true));
+    }
+
+    private static Tablet primary(Shard shard) throws ClusterException {
+        return shard.primary().orElseThrow(() -> new ClusterException(shard.id() + " has no primary."));
     }
 
     /** Only the names and CREATE statements, of the tables and views that are named, or else of all. */
@@ -77,7 +80,8 @@ public final class Schemas {
 
     /** Compares the primaries of the serving shards. */
     public Drift drift(Keyspace keyspace) throws ClusterException {
-        FanOut<Shard, List<TableDefinition>> replies = FanOut.ask(keyspace.servingShards(), this::tables);
+        FanOut<Shard, List<TableDefinition>> replies =
+                FanOut.ask(keyspace.servingShards(), shard -> definitions(primary(shard), Set.of()));
         return Drift.of(byName(replies.answers()), byName(Wire.reasons(replies)));
     }
 

@@ -1,6 +1,7 @@
 package org.shardscope.client.admin.workflow;
 
 import java.time.Duration;
+import java.time.Instant;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
@@ -10,9 +11,16 @@ import java.util.Optional;
  *
  * @param keyspace the one that they write to, and under which vtctld knows them
  * @param lag of the slowest stream; known only while all follow their source
+ * @param updated when the stream that has been quiet longest last did something
  * @param resumable false for an atomic copy that has not ended, which cannot go on once stopped
  */
-public record Flow(String keyspace, String name, List<Feed> feeds, Optional<Duration> lag, boolean resumable) {
+public record Flow(
+        String keyspace,
+        String name,
+        List<Feed> feeds,
+        Optional<Duration> lag,
+        Optional<Instant> updated,
+        boolean resumable) {
     /** Of two streams' states, the earlier one here is the flow's. */
     public enum State {
         ERROR,

@@ -9,6 +9,7 @@ import java.util.Optional;
 import java.util.TreeMap;
 import org.shardscope.client.admin.workflow.Flow.Feed;
 import org.shardscope.client.admin.workflow.Flow.State;
+import org.shardscope.client.support.Wire;
 import vtctldata.Vtctldata;
 
 /** Turns what {@code GetWorkflows} answers into workflows. */
@@ -97,6 +98,9 @@ final class WorkflowReplies {
                 reply.getName(),
                 feeds,
                 measured ? Optional.of(Duration.ofSeconds(lag)) : Optional.empty(),
+                streams.stream()
+                        .flatMap(stream -> Wire.instant(stream.getTimeUpdated()).stream())
+                        .min(Comparator.naturalOrder()),
                 !reply.getWorkflowSubType().equals("AtomicCopy")
                         || feeds.stream().noneMatch(Feed::copying));
     }

@@ -1,0 +1,5 @@
+/** The Health screen. */
+@NullMarked
+package org.shardscope.app.health.view;
+
+import org.jspecify.annotations.NullMarked;
