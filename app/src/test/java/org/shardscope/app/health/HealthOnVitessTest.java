@@ -53,7 +53,7 @@ class HealthOnVitessTest extends PlantedFaults {
         run(keyspace, "INSERT INTO hl_user (id, email) VALUES (1, 'ann@example.com'), (4, 'ann@example.com')");
         for (String address : List.of(
                 "ann@example.com", "Ann@example.com", "ANN@example.com", "aNN@example.com", "anN@example.com")) {
-            run(keyspace, "INSERT IGNORE INTO hl_mail VALUES ('" + address + "')");
+            run(keyspace, "INSERT IGNORE INTO hl_mail (address) VALUES ('" + address + "')");
         }
         assertThat(rows(keyspace, "SELECT address FROM hl_mail")).hasSize(2);
 

@@ -133,7 +133,7 @@ abstract class PlantedFaults {
         try (SqlSession session = writer.openSession(keyspace)) {
             EveryType.create(session, "hl_types");
         }
-        run(sequences, "INSERT INTO hl_seq VALUES (0, 1, 100)");
+        run(sequences, "INSERT INTO hl_seq (id, next_id, cache) VALUES (0, 1, 100)");
     }
 
     void changeVSchema(String name, Consumer<Vschema.Keyspace.Builder> change) throws ClusterException {
@@ -245,7 +245,7 @@ abstract class PlantedFaults {
         onShard(
                 RIGHT,
                 "INSERT INTO hl_user (id, email) VALUES (1, 'stray'), (2, 'same'), (3, 'other')",
-                "INSERT INTO hl_post VALUES (4, 1)");
+                "INSERT INTO hl_post (id, user_id) VALUES (4, 1)");
         onShard(LEFT, "INSERT INTO hl_user (id, email) VALUES (2, 'same'), (3, 'rightful')");
         assertThat(findings(new OrphanedChildren(on("hl_post"))))
                 .as("a misplaced parent is not gone")
@@ -306,7 +306,7 @@ abstract class PlantedFaults {
     void tellsOrphansThatBlockAValueFromHarmlessOnes() throws Exception {
         run(
                 keyspace,
-                "INSERT INTO hl_coupon VALUES (1, 11), (4, 44)",
+                "INSERT INTO hl_coupon (id, code) VALUES (1, 11), (4, 44)",
                 "INSERT INTO hl_user (id, name) VALUES (1, 'ann')");
         assertThat(findings(new LookupEntries(on("hl_coupon")))).isEmpty();
         onShard(LEFT, "DELETE FROM hl_coupon", "DELETE FROM hl_user");
@@ -315,11 +315,11 @@ abstract class PlantedFaults {
         HealthFinding finding = finding(check);
         assertThat(finding.severity()).isEqualTo(blocks ? WARNING : NOTE);
         if (blocks) {
-            assertThatThrownBy(() -> run(keyspace, "INSERT INTO hl_coupon VALUES (6, 11)"))
+            assertThatThrownBy(() -> run(keyspace, "INSERT INTO hl_coupon (id, code) VALUES (6, 11)"))
                     .hasMessageContaining("Duplicate");
         }
         assertCleared(check, finding, !blocks);
-        run(keyspace, "INSERT INTO hl_coupon VALUES (6, 11)");
+        run(keyspace, "INSERT INTO hl_coupon (id, code) VALUES (6, 11)");
 
         assertThat(finding(new LookupOrphans(on("hl_user"))).severity()).isEqualTo(NOTE);
         run(keyspace, "INSERT INTO hl_user (id, name) VALUES (4, 'ann')");
@@ -328,7 +328,10 @@ abstract class PlantedFaults {
     @Test
     void findsChildrenWhoseParentIsOnNoShard() throws Exception {
         run(keyspace, "INSERT INTO hl_user (id) VALUES (4)");
-        onShard(LEFT, "SET foreign_key_checks = 0", "INSERT INTO hl_post VALUES (1, 4), (2, 99), (3, NULL)");
+        onShard(
+                LEFT,
+                "SET foreign_key_checks = 0",
+                "INSERT INTO hl_post (id, user_id) VALUES (1, 4), (2, 99), (3, NULL)");
         HealthCheck check = new OrphanedChildren(on("hl_post"));
         HealthFinding finding = finding(check);
         assertThat(finding.evidence()).containsExactly("id = 2, user_id = 99 on -80");
@@ -479,8 +482,8 @@ abstract class PlantedFaults {
                     session.execute(
                             "INSERT INTO hl_user (id, name, email) VALUES (%d, 'hot', 'hot@example.com')".formatted(id),
                             0);
-                    session.execute("INSERT INTO hl_post VALUES (%d, %1$d)".formatted(id), 0);
-                    session.execute("INSERT INTO hl_coupon VALUES (%d, 7)".formatted(id), 0);
+                    session.execute("INSERT INTO hl_post (id, user_id) VALUES (%d, %1$d)".formatted(id), 0);
+                    session.execute("INSERT INTO hl_coupon (id, code) VALUES (%d, 7)".formatted(id), 0);
                     session.execute("DELETE FROM hl_post WHERE id = " + id, 0);
                     session.execute("DELETE FROM hl_user WHERE id = " + id, 0);
                     session.execute("DELETE FROM hl_coupon WHERE id = " + id, 0);
