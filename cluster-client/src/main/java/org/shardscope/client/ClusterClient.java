@@ -42,6 +42,11 @@ public final class ClusterClient implements AutoCloseable {
         tablets = new TabletClient(http);
     }
 
+    /** Another client along the same route. */
+    public ClusterClient at(ClusterAddress other) {
+        return new ClusterClient(other, route);
+    }
+
     public ClusterAddress address() {
         return address;
     }

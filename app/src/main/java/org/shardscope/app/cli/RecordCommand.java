@@ -20,7 +20,9 @@ import org.jspecify.annotations.Nullable;
 import org.shardscope.app.connections.ClusterConnection;
 import org.shardscope.app.connections.ConnectionIdentity;
 import org.shardscope.app.connections.Surveyor;
+import org.shardscope.app.connections.profile.PrometheusSettings;
 import org.shardscope.app.connections.profile.RemoteProfile;
+import org.shardscope.app.connections.profile.VitessSettings;
 import org.shardscope.app.incidents.IncidentRecorder;
 import org.shardscope.app.monitor.alerts.Webhook;
 import org.shardscope.app.monitor.history.History;
@@ -76,6 +78,18 @@ final class RecordCommand implements Callable<Integer> {
     private @Nullable String vtctld;
 
     @Option(
+            names = "--vtgate-http",
+            paramLabel = "ADDRESSES",
+            description = "With --host, the HTTP address of each vtgate, with commas between.")
+    private @Nullable String gatewayHttp;
+
+    @Option(
+            names = "--prometheus",
+            paramLabel = "URL",
+            description = "Fills the time that was not recorded, if it asks for no login.")
+    private @Nullable String prometheus;
+
+    @Option(
             names = "--webhook",
             paramLabel = "URL",
             defaultValue = "${env:SHARDSCOPE_WEBHOOK}",
@@ -107,17 +121,31 @@ final class RecordCommand implements Callable<Integer> {
 
     private ConnectionArguments.Opened open() throws IOException, ClusterException {
         ConnectionArguments.Opened opened = server.open();
-        if (vtctld == null) {
-            return opened;
-        }
-        try (opened) {
+        try {
             ClusterAddress address = opened.client().address();
-            if (!server.hasHost() || !address.capabilities().sharded()) {
-                throw new IllegalArgumentException("--vtctld goes with the --host of a vtgate.");
+            if ((vtctld != null || gatewayHttp != null)
+                    && (!server.hasHost() || !address.capabilities().sharded())) {
+                throw new IllegalArgumentException(
+                        (vtctld == null ? "--vtgate-http" : "--vtctld") + " goes with the --host of a vtgate.");
             }
-            Address place = Address.parse(vtctld, RemoteProfile.VTCTLD_PORT);
-            return ConnectionArguments.Opened.of(
-                    address.withVtctld(new Endpoint(place.host(), place.port(), "", "", server.tlsFor(place))));
+            if (vtctld != null) {
+                Address place = Address.parse(vtctld, RemoteProfile.VTCTLD_PORT);
+                address = address.withVtctld(new Endpoint(place.host(), place.port(), "", "", server.tlsFor(place)));
+            }
+            if (gatewayHttp != null) {
+                address = address.withGatewayHttp(
+                        VitessSettings.gatewayUris(gatewayHttp).toArray(URI[]::new));
+            }
+            if (prometheus != null) {
+                if (!address.capabilities().sharded()) {
+                    throw new IllegalArgumentException("--prometheus goes with a cluster.");
+                }
+                address = address.withPrometheus(new PrometheusSettings(prometheus, "", "").toAddress(""));
+            }
+            return address.equals(opened.client().address()) ? opened : opened.at(address);
+        } catch (RuntimeException e) {
+            opened.close();
+            throw e;
         }
     }
 
@@ -156,6 +184,7 @@ final class RecordCommand implements Callable<Integer> {
                         () -> Stream.of(
                                         history.problem(),
                                         incidents.problem(),
+                                        recorder.fillingProblem(),
                                         recorder.webhook().problem())
                                 .flatMap(Optional::stream),
                         err);

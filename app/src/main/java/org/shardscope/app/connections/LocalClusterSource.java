@@ -62,8 +62,8 @@ public final class LocalClusterSource implements ClusterSource {
     }
 
     private LocalCluster start(Consumer<String> progress) throws MissingServer {
-        if (System.getProperty("os.name").startsWith("Windows")) {
-            throw new MissingServer("It runs on Linux and macOS, and on Windows only under WSL.");
+        if (LocalCluster.whyNotHere().isPresent()) {
+            throw new MissingServer(LocalCluster.whyNotHere().get());
         }
         profile.check();
         ClusterOptions options = ClusterOptions.in(profile.folderPath().orElse(data.localCluster()));

@@ -15,12 +15,16 @@ import org.shardscope.app.connections.ClusterConnection;
 import org.shardscope.app.connections.ClusterSource;
 import org.shardscope.app.connections.Connector;
 import org.shardscope.app.connections.profile.LocalProfile;
+import org.shardscope.app.connections.profile.MysqlUrl;
+import org.shardscope.app.connections.profile.RemoteProfile;
 import org.shardscope.client.ClusterAddress;
 import org.shardscope.client.ClusterClient;
 import org.shardscope.client.ClusterException;
 import org.shardscope.client.Endpoint;
 import org.shardscope.client.net.Address;
+import org.shardscope.client.net.NetworkPath;
 import org.shardscope.client.net.Tls;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 /** A command's options for choosing a cluster. None takes a password, since other users can read a command line. */
@@ -33,6 +37,19 @@ public final class ConnectionArguments {
         public static Opened of(ClusterAddress address) {
             ClusterClient client = new ClusterClient(address);
             return new Opened(client, client::close, Optional.empty());
+        }
+
+        /** Takes this one's place, with other addresses along the same way. */
+        public Opened at(ClusterAddress address) {
+            ClusterClient other = client.at(address);
+            client.close();
+            return new Opened(
+                    other,
+                    () -> {
+                        other.close();
+                        closer.run();
+                    },
+                    saved);
         }
 
         @Override
@@ -70,6 +87,9 @@ public final class ConnectionArguments {
             description = "With an address: do not require verified TLS, which is the default unless it is loopback.")
     private boolean insecure;
 
+    @Mixin
+    private RouteArguments route = new RouteArguments();
+
     /** The running local cluster in a folder, for a command that can use no other. */
     public static Opened local(Path folder) throws IOException, ClusterException {
         ConnectionArguments arguments = new ConnectionArguments();
@@ -78,13 +98,49 @@ public final class ConnectionArguments {
     }
 
     public boolean isGiven() {
-        return saved != null || folder != null || endpoints != null;
+        return saved != null || folder != null || endpoints != null || route.namesCluster();
+    }
+
+    /** Addresses that the command has options of its own for, through the tunnel if one is asked for. */
+    public Opened open(ClusterAddress address) throws ClusterException {
+        if (route.tunnel().isEmpty()) {
+            return Opened.of(address);
+        }
+        try {
+            NetworkPath tunnel = Connector.forTerminal(AppData.standard())
+                    .tunnel(route.tunnel().get());
+            ClusterClient client = new ClusterClient(address, tunnel);
+            return new Opened(
+                    client,
+                    () -> {
+                        client.close();
+                        tunnel.close();
+                    },
+                    Optional.empty());
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            throw new ClusterException("Connecting was cancelled.", e);
+        }
+    }
+
+    private Opened openKubernetes() throws ClusterException {
+        if (saved != null || folder != null || endpoints != null || authorities != null || insecure) {
+            throw new IllegalArgumentException(
+                    "--kube-context goes with no other way to a cluster, and with no TLS option.");
+        }
+        RemoteProfile profile = route.profile(Objects.requireNonNullElse(user, ""));
+        Connector connector = Connector.forTerminal(AppData.standard());
+        Optional.ofNullable(System.getenv(PASSWORD_VARIABLE))
+                .ifPresent(password -> connector.vault().keep(profile.password(profile.sql()), password, false));
+        ClusterSource source = connector.source(profile);
+        return new Opened(source.open(_ -> {}).client(), source::close, Optional.empty());
     }
 
     /** The service at an address that the command has an option of its own for. */
     public Endpoint endpoint(String typed, int usualPort) {
         if (isGiven()) {
-            throw new IllegalArgumentException("Give an address, or --connection, --dir or --endpoints, but not both.");
+            throw new IllegalArgumentException(
+                    "Give an address, or --connection, --dir, --endpoints or --kube-context, but not both.");
         }
         Address address = Address.parse(typed, usualPort);
         Tls tls = tls(address);
@@ -99,6 +155,27 @@ public final class ConnectionArguments {
             throw new IllegalArgumentException("--host needs --user.");
         }
         return endpoint(typed, usualPort);
+    }
+
+    /** The options overrule the URL. */
+    Endpoint account(MysqlUrl url) {
+        if (!url.password().isEmpty()) {
+            throw new IllegalArgumentException(
+                    "Other users can read a command line. Leave the password out of the URL, and set "
+                            + PASSWORD_VARIABLE + ".");
+        }
+        if (user == null && !url.user().isEmpty()) {
+            user = url.user();
+        }
+        if (authorities == null && !insecure && !url.authorities().isEmpty()) {
+            authorities = Path.of(url.authorities());
+        }
+        Endpoint endpoint = account(url.address().toString(), 0);
+        return url.tls()
+                .filter(_ -> !insecure && authorities == null)
+                .map(Tls::of)
+                .map(endpoint::with)
+                .orElse(endpoint);
     }
 
     Tls tls(Address address) {
@@ -120,6 +197,12 @@ public final class ConnectionArguments {
 
     /** With no option given, the window's own local cluster. */
     public Opened open() throws IOException, ClusterException {
+        if (route.tunnel().isPresent()) {
+            throw new IllegalArgumentException("--ssh and --tunnel-command go with an address.");
+        }
+        if (route.namesCluster()) {
+            return openKubernetes();
+        }
         if (endpoints != null && (saved != null || folder != null)) {
             throw new IllegalArgumentException("--endpoints goes with neither --connection nor --dir.");
         }

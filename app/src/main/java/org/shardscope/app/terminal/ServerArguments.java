@@ -5,6 +5,7 @@ import java.nio.file.Path;
 import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
+import org.shardscope.app.connections.profile.MysqlUrl;
 import org.shardscope.app.connections.profile.RemoteProfile;
 import org.shardscope.app.terminal.ConnectionArguments.Opened;
 import org.shardscope.client.ClusterAddress;
@@ -19,7 +20,10 @@ import picocli.CommandLine.Option;
 
 /** The options of a command that needs only SQL, and so can also take the address of any server or gateway. */
 public final class ServerArguments {
-    @Option(names = "--host", paramLabel = "HOST[:PORT]", description = "The address of a server or a gateway.")
+    @Option(
+            names = "--host",
+            paramLabel = "HOST[:PORT]",
+            description = "The address of a server or a gateway, or a mysql:// URL with no password.")
     private @Nullable String host;
 
     @Option(names = "--port", paramLabel = "PORT", description = "With --host (default: 3306).")
@@ -49,7 +53,8 @@ public final class ServerArguments {
             throw new IllegalArgumentException("--port goes with --host.");
         }
         if (!connection.isGiven()) {
-            throw new IllegalArgumentException("Give one of --connection, --dir, --endpoints and --host.");
+            throw new IllegalArgumentException(
+                    "Give one of --connection, --dir, --endpoints, --kube-context and --host.");
         }
         return connection.open();
     }
@@ -60,6 +65,12 @@ public final class ServerArguments {
     }
 
     private Endpoint endpoint(String typed) {
+        if (MysqlUrl.isOne(typed)) {
+            if (port != null) {
+                throw new IllegalArgumentException("Give the port in the URL.");
+            }
+            return connection.account(MysqlUrl.parse(typed));
+        }
         if (port != null && typed.matches("(\\[.*]|[^:]*):\\d+")) {
             throw new IllegalArgumentException("Give the port in --host or with --port, but not both.");
         }
@@ -69,15 +80,18 @@ public final class ServerArguments {
     }
 
     /** A gateway's performance_schema is one shard's, so it matters which the address is. */
-    private static Opened open(Endpoint endpoint) throws ClusterException {
-        try (Opened trial = Opened.of(ClusterAddress.plainServer(endpoint));
-                SqlSession session = trial.client().openSession("")) {
+    private Opened open(Endpoint endpoint) throws ClusterException {
+        Opened opened = connection.open(ClusterAddress.plainServer(endpoint));
+        try (SqlSession session = opened.client().openSession("")) {
             try {
                 var _ = session.query("SHOW VITESS_SHARDS");
-                return Opened.of(ClusterAddress.vitess(endpoint));
+                return opened.at(ClusterAddress.vitess(endpoint));
             } catch (SqlFailure noGateway) {
-                return Opened.of(ClusterAddress.plainServer(endpoint));
+                return opened;
             }
+        } catch (SqlFailure | RuntimeException e) {
+            opened.close();
+            throw e;
         }
     }
 }

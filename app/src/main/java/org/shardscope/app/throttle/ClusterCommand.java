@@ -69,7 +69,7 @@ abstract class ClusterCommand implements Callable<Integer> {
         }
         Endpoint endpoint = connection.endpoint(vtctld, RemoteProfile.VTCTLD_PORT);
         // These commands send no SQL, so the gateway's address is never used.
-        return Opened.of(ClusterAddress.vitess(endpoint).withVtctld(endpoint));
+        return connection.open(ClusterAddress.vitess(endpoint).withVtctld(endpoint));
     }
 
     final PrintWriter out() {

@@ -1,9 +1,11 @@
 package org.shardscope.app.shell;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
 
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ExecutorService;
@@ -14,7 +16,9 @@ import javafx.scene.Node;
 import javafx.scene.TraversalDirection;
 import javafx.scene.control.ButtonBase;
 import javafx.scene.control.ChoiceBox;
+import javafx.scene.control.ComboBox;
 import javafx.scene.control.MenuButton;
+import javafx.scene.control.Tab;
 import javafx.scene.control.TabPane;
 import javafx.scene.control.TextInputControl;
 import javafx.stage.Stage;
@@ -36,10 +40,12 @@ import org.shardscope.app.connections.secret.Keychain;
 import org.shardscope.app.testing.Background;
 import org.shardscope.app.testing.Labels;
 import org.shardscope.app.testing.LayoutFaults;
+import org.shardscope.app.testing.MockKubernetes;
 import org.shardscope.app.testing.SampleCluster;
 import org.shardscope.app.ui.Tasks;
 import org.shardscope.client.Endpoint;
 import org.shardscope.client.net.Tls;
+import org.shardscope.client.topology.Tablet;
 import org.testfx.api.FxRobot;
 import org.testfx.api.FxToolkit;
 import org.testfx.util.WaitForAsyncUtils;
@@ -192,6 +198,73 @@ class ConnectionsWindowTest {
         press("#dialog-proceed");
         labels.await(".status-name", "Staging");
         assertThat(store.load()).extracting(profile -> profile.name()).containsExactly("Staging");
+    }
+
+    @Test
+    void aKubernetesContextLeadsToLiveTabletChartsThatOutlastTheirPods(ClusterConnection cluster) throws Exception {
+        Files.writeString(folder.resolve(Preferences.FILE), "open=\nscreen=Connections\nsize=1100x650\n");
+        try (MockKubernetes kubernetes = new MockKubernetes(cluster, folder)) {
+            start();
+            choose("#new-connection", "new-kubernetes");
+            fill("#kubeconfig", kubernetes.settings().kubeconfig());
+            ComboBox<String> context = find("#kube-context");
+            await().atMost(Duration.ofMinutes(1))
+                    .until(() -> onFx(() -> context.getItems().contains("test")));
+            robot.interact(() -> context.setValue("expired"));
+            labels.await("#kube-status", ".*ended with code 1: log in again.");
+            robot.interact(() -> context.setValue("test"));
+            labels.await("#kube-status", "Found 1 VitessCluster. The Secret accounts has 1 user.");
+            assertThat(text("#profile-name")).isEqualTo("orders");
+            checkEveryTab("kubernetes");
+            Endpoint vtctld = cluster.client().address().vtctld().orElseThrow();
+            fill("#vtctld-user", vtctld.user());
+            fill("#vtctld-password", vtctld.password());
+            press("#open-connection");
+            labels.await("#lock", "Writable.*");
+            press("#nav-monitor");
+            labels.await(".tile-remark", "on 4 tablets");
+
+            Tablet tablet = cluster.topology().current().tablets().getLast();
+            kubernetes.deletePod("orders-vttablet-" + tablet.alias());
+            kubernetes.replaceGateway();
+            labels.await("#serving-tablets", "3 of 4");
+            kubernetes.addTablet(tablet);
+            labels.await("#serving-tablets", "4 of 4");
+            labels.await(".tile-remark", "on 4 tablets");
+            assertThat(folder.resolve("connections.json")).content().doesNotContain(gateway.password());
+            press("#nav-connections");
+            checkEveryTab("kubernetes-open");
+        }
+    }
+
+    @Test
+    void aPastedUrlFillsTheFormAndItsPasswordShowsNowhere() throws Exception {
+        Files.writeString(folder.resolve(Preferences.FILE), "open=\nscreen=Connections\nsize=1100x650\n");
+        start();
+        choose("#new-connection", "new-vitess");
+        fill(
+                "#sql-address",
+                "mysql://%s:%s@%s/shop?ssl-mode=DISABLED"
+                        .formatted(gateway.user(), gateway.password(), gateway.address()));
+        assertThat(text("#sql-address")).isEqualTo(gateway.address());
+        labels.await("#url-remark", "From the URL: address, user, password. Encryption: None.");
+        press("#test-connection");
+        labels.await(".step-passed", "Topology");
+        LayoutFaults.photograph(stage.getScene(), "connection-tested");
+        ChoiceBox<?> way = find("#tunnel");
+        for (int choice = 1; choice <= 2; choice++) {
+            robot.interact(way.getSelectionModel()::selectNext);
+            checkEveryTab("connection-" + choice);
+        }
+    }
+
+    private void checkEveryTab(String name) throws Exception {
+        TabPane tabs = find(".page .tab-pane");
+        for (Tab tab : tabs.getTabs()) {
+            robot.interact(() -> tabs.getSelectionModel().select(tab));
+            assertThat(LayoutFaults.in(stage.getScene())).as(tab.getText()).isEmpty();
+            LayoutFaults.photograph(stage.getScene(), name + "-" + tab.getText());
+        }
     }
 
     @Test

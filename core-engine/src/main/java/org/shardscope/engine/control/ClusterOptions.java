@@ -2,6 +2,8 @@ package org.shardscope.engine.control;
 
 import dev.dirs.ProjectDirectories;
 import java.nio.file.Path;
+import java.util.Map;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import org.shardscope.engine.control.topology.Seed;
 import org.shardscope.engine.control.topology.SeedSource;
@@ -41,7 +43,20 @@ public record ClusterOptions(
     }
 
     public static Path defaultFolder() {
-        return Path.of(ProjectDirectories.from("org", "", "Shardscope").dataLocalDir, "local-cluster");
+        return dataFolder(System.getProperty("os.name"), System.getenv(), Path.of(System.getProperty("user.home")))
+                .resolve("local-cluster");
+    }
+
+    /** On Windows the library asks PowerShell, and gives a relative path where that fails. This is the folder that it gives otherwise. */
+    static Path dataFolder(String system, Map<String, String> environment, Path home) {
+        if (!system.startsWith("Windows")) {
+            return Path.of(ProjectDirectories.from("org", "", "Shardscope").dataLocalDir);
+        }
+        return Optional.ofNullable(environment.get("LOCALAPPDATA"))
+                .map(Path::of)
+                .filter(Path::isAbsolute)
+                .orElse(home.resolve("AppData", "Local"))
+                .resolve("Shardscope", "data");
     }
 
     public ClusterOptions withLayout(int shardCount, int replicaCount) {

@@ -49,7 +49,16 @@ public final class LocalCluster implements AutoCloseable {
      * @throws EngineException with a message for the user; nothing is then left running
      */
     public static LocalCluster start(ClusterOptions options, Consumer<StartProgress> progress) {
+        whyNotHere().ifPresent(why -> {
+            throw new EngineException(why);
+        });
         return new ClusterStart(options, progress).run();
+    }
+
+    /** Why this system cannot run one. */
+    public static Optional<String> whyNotHere() {
+        return Optional.of("The local cluster runs on Linux and macOS, and on Windows only under WSL.")
+                .filter(_ -> System.getProperty("os.name").startsWith("Windows"));
     }
 
     public Endpoints endpoints() {

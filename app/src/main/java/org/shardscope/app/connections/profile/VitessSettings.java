@@ -31,9 +31,13 @@ public record VitessSettings(
     }
 
     public List<URI> gatewayUris() {
+        return gatewayUris(gatewayHttp);
+    }
+
+    public static List<URI> gatewayUris(String list) {
         return Splitter.onPattern("[,\\s]")
                 .omitEmptyStrings()
-                .splitToStream(gatewayHttp)
+                .splitToStream(list)
                 .map(typed -> httpRoot(typed, "vtgate's HTTP address"))
                 .distinct()
                 .toList();

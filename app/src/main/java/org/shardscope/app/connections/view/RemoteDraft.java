@@ -128,16 +128,16 @@ final class RemoteDraft implements ProfileDraft {
             urlRemark.set(Words.reason(e));
             return sql.address.get();
         }
-        List<String> taken = new ArrayList<>(List.of("the address"));
+        List<String> taken = new ArrayList<>(List.of("address"));
         // A password that was typed for the old address must not go to the new one.
         sql.password.set(url.password());
         if (!url.user().isEmpty()) {
             sql.user.set(url.user());
-            taken.add("the user");
+            taken.add("user");
         }
         if (!url.password().isEmpty()) {
             sql.noPassword.set(false);
-            taken.add("the password");
+            taken.add("password");
         }
         sql.mode.set(url.tls().orElse(Tls.Mode.VERIFIED));
         sql.authorities.set(url.authorities());
@@ -145,7 +145,7 @@ final class RemoteDraft implements ProfileDraft {
         if (text(name).isEmpty()) {
             name.set(url.address().host());
         }
-        urlRemark.set("Took %s from the URL. Encryption: %s."
+        urlRemark.set("From the URL: %s. Encryption: %s."
                 .formatted(Words.list(taken), ServiceFields.wording(sql.mode.get())));
         return url.address().toString();
     }

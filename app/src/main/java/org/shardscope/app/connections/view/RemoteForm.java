@@ -43,7 +43,7 @@ final class RemoteForm extends TabPane {
     RemoteForm(RemoteDraft draft, Dialogs dialogs, AppData data, Tasks tasks) {
         this.draft = draft;
         this.dialogs = dialogs;
-        Column sql = new Column("sql", "vtgate", draft.sql, "host:port, or paste a mysql:// URL", "");
+        Column sql = new Column("sql", "vtgate", draft.sql, "host:port, or a mysql:// URL", "");
         columns = draft.vitess
                 ? List.of(
                         sql,
@@ -51,7 +51,7 @@ final class RemoteForm extends TabPane {
                                 "vtctld",
                                 "vtctld",
                                 draft.vtctld,
-                                "host:port of its gRPC port (optional)",
+                                "gRPC host:port (optional)",
                                 "Only for static credentials"))
                 : List.of(sql);
         setTabClosingPolicy(TabClosingPolicy.UNAVAILABLE);
@@ -115,8 +115,7 @@ final class RemoteForm extends TabPane {
                 .row("Password", each(RemoteForm::password));
         if (draft.vitess) {
             callerId(form.row(
-                    "HTTP addresses",
-                    FormGrid.text("gateway-http", draft.gatewayHttp, "host:port of each vtgate (optional)")));
+                    "HTTP addresses", FormGrid.text("gateway-http", draft.gatewayHttp, "Of each vtgate (optional)")));
         }
         return keychain(form).wide("", remark("url-remark", draft.urlRemark));
     }
@@ -133,6 +132,7 @@ final class RemoteForm extends TabPane {
         Label remark = Widgets.wrapped("", "hint");
         remark.setId(id);
         remark.textProperty().bind(text);
+        remark.managedProperty().bind(text.isNotEmpty());
         return remark;
     }
 

@@ -114,10 +114,7 @@ public final class BoardBuilder {
         List<Line> lines = highest(Measure.LAG);
         String note = String.join(
                 ". ",
-                Stream.of(
-                                note("", lines),
-                                lagSource(),
-                                filledServerLag() ? "Prometheus's misses a stopped replica" : "")
+                Stream.of(note("", lines), lagSource(), filledLag())
                         .filter(part -> !part.isEmpty())
                         .toList());
         if (lines.isEmpty()) {
@@ -128,10 +125,20 @@ public final class BoardBuilder {
                 Measure.LAG, Chart.titleOf(Measure.LAG), note, lines, thresholds(Measure.LAG), remarks.noLag());
     }
 
-    /** A tablet's gauge keeps its last value while replication is stopped. */
-    private boolean filledServerLag() {
-        return timeline.frames().stream()
-                .anyMatch(frame -> frame.filled() && frame.has(focus.upTo(Depth.SHARD), Measure.LAG_BY_SERVER));
+    /** What is wrong with the lag in Prometheus. A tablet's gauge keeps its last value while replication is stopped. */
+    private String filledLag() {
+        Subject scope = focus.upTo(Depth.SHARD);
+        List<Frame> filled = timeline.frames().stream()
+                .filter(frame -> frame.filled() && frame.has(scope, Measure.LAG))
+                .toList();
+        if (!filled.isEmpty()
+                && filled.stream()
+                        .noneMatch(frame -> frame.figure(scope, Measure.LAG).unbroken())) {
+            return "Prometheus has it only where tablets measure it";
+        }
+        return filled.stream().anyMatch(frame -> frame.has(scope, Measure.LAG_BY_SERVER))
+                ? "Prometheus misses a stopped replica"
+                : "";
     }
 
     /** Where the lag in the time shown comes from. */

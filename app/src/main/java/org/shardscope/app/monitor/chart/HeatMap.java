@@ -88,6 +88,7 @@ final class HeatMap extends TimeCanvas {
         pen().setImageSmoothing(false);
         pen().drawImage(image, left(), TOP, width, bottom() - TOP);
         paintRowLabels();
+        timeline().spans(Frame::filled).forEach(span -> label("from Prometheus", span, TOP / 2));
         timeline().unwatched().forEach(hole -> label("not recorded", hole, (TOP + bottom()) / 2));
     }
 
