@@ -61,6 +61,7 @@ final class Commands {
                 Command.of("Save as…", Keys.SAVE_AS, () -> tabs.saveAs(tab)),
                 Command.of("Complete the name", Keys.COMPLETE, view.editor()::complete),
                 Command.of("Find and replace", Keys.FIND, view.editor()::find),
+                Command.of("Format the SQL", Keys.FORMAT, view.editor()::format),
                 Command.of("Comment lines out or in", Keys.COMMENT, view.editor()::toggleComment));
     }
 }

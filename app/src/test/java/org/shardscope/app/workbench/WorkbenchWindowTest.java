@@ -14,6 +14,7 @@ import javafx.scene.control.ListView;
 import javafx.scene.control.TreeView;
 import javafx.scene.input.KeyCode;
 import javafx.scene.input.KeyEvent;
+import org.fxmisc.richtext.CodeArea;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -21,6 +22,7 @@ import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.api.io.TempDir;
 import org.shardscope.app.actions.AuditEntry;
 import org.shardscope.app.actions.AuditLog;
+import org.shardscope.app.admin.AdminDriver;
 import org.shardscope.app.connections.ClusterConnection;
 import org.shardscope.app.testing.Connections;
 import org.shardscope.app.testing.SampleCluster;
@@ -352,5 +354,20 @@ class WorkbenchWindowTest {
         try (GridChecks checks = new GridChecks(bench, connection, "shop")) {
             checks.foreignKeysLeadBothWays();
         }
+    }
+
+    @Test
+    void formattingKeepsTheCaretInItsStatementAndOneUndoTakesItBack() {
+        String typed = "select id from customer where id=1;   select id from customer where id=2;";
+        bench.type(typed);
+        CodeArea editor = AdminDriver.onFx(() -> bench.node("#sql", CodeArea.class));
+        Bench.act(() -> editor.moveTo(typed.lastIndexOf("select")));
+
+        bench.command("format");
+        bench.await("formatted", () -> editor.getText().endsWith("id = 1;\nSELECT id\nFROM customer\nWHERE id = 2;"));
+        bench.await(
+                "the caret", () -> editor.getCaretPosition() == editor.getText().lastIndexOf("SELECT"));
+        Bench.act(editor::undo);
+        assertThat(bench.text()).isEqualTo(typed);
     }
 }

@@ -1,5 +1,6 @@
 package org.shardscope.client.plan;
 
+import com.google.common.base.CharMatcher;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -38,6 +39,12 @@ final class IteratorTree {
                         ? roots.getFirst()
                         : new PlanNode("Statement", "", "", Optional.empty(), Map.of(), Optional.empty(), roots),
                 text);
+    }
+
+    /** The step of one line's words, with no inputs. */
+    static PlanNode named(String words) {
+        String line = "-> " + CharMatcher.whitespace().collapseFrom(words, ' ');
+        return step(new ArrayDeque<>(LINE.matcher(line).results().toList())).node();
     }
 
     private static Step step(Deque<MatchResult> lines) {

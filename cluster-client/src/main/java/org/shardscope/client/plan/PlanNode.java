@@ -3,6 +3,8 @@ package org.shardscope.client.plan;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.shardscope.client.topology.Shard;
 import org.shardscope.client.topology.Topology;
@@ -61,6 +63,14 @@ public record PlanNode(
     /** This operator and all below it that send SQL to shards. A lookup's own node only stands over its two routes. */
     public Stream<PlanNode> routes() {
         return walk().filter(node -> node.target().isPresent() && !node.sql().isEmpty());
+    }
+
+    /** The variables that joins and subqueries at or below it set for each query that they send. */
+    public Set<String> runTimeVariables() {
+        return walk().flatMap(node -> Stream.of("JoinVars", "PulloutVars")
+                        .flatMap(key -> node.properties().getOrDefault(key, List.of()).stream()))
+                .map(entry -> entry.replaceFirst(" = .*", ""))
+                .collect(Collectors.toSet());
     }
 
     public PlanNode withTarget(Target replacement) {

@@ -18,6 +18,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.shardscope.client.ClusterException;
 import org.shardscope.client.sql.ServerIdentity;
+import org.shardscope.client.sql.SqlResult;
 import org.shardscope.client.sql.SqlSession;
 
 /** The plan of one MySQL or MariaDB server, as a tree of the same kind as a gateway's. */
@@ -35,7 +36,28 @@ public final class ServerPlans {
 
     /** Plans a statement without running it. */
     public static PlanDocument plan(SqlSession session, String sql) throws ClusterException {
-        return parse(cell(session, "EXPLAIN FORMAT=JSON " + sql));
+        PlanDocument plan = parse(cell(session, "EXPLAIN FORMAT=JSON " + sql));
+        // Version 2 of MySQL's JSON has no plan for a write to one table.
+        return plan.root().operator().startsWith("<not executable")
+                ? new PlanDocument(group("statement", accesses(session, sql)), plan.text())
+                : plan;
+    }
+
+    /** How each table is read, from the tabular EXPLAIN that all servers share. Its columns are the properties. */
+    public static List<PlanNode> accesses(SqlSession session, String sql) throws ClusterException {
+        SqlResult.Rows plan = session.query("EXPLAIN FORMAT=TRADITIONAL " + sql);
+        List<PlanNode> accesses = new ArrayList<>();
+        for (var row : plan.rows()) {
+            Map<String, List<String>> properties = new LinkedHashMap<>();
+            for (int i = 0; i < row.size(); i++) {
+                String name = plan.columns().get(i).name();
+                Optional.ofNullable(row.get(i))
+                        .ifPresent(cell -> properties.put(name.equals("table") ? "table_name" : name, List.of(cell)));
+            }
+            String type = String.join("", properties.getOrDefault("type", List.of()));
+            accesses.add(new PlanNode("Table", type, "", Optional.empty(), properties, Optional.empty(), List.of()));
+        }
+        return accesses;
     }
 
     /** Runs the statement, even a write, and gives its plan with what each step did. */
@@ -56,7 +78,12 @@ public final class ServerPlans {
 
     static PlanDocument parse(String json) throws ClusterException {
         try {
-            PlanNode whole = step("statement", read(json));
+            JsonNode document = read(json);
+            if (document.has("operation") || document.has("query_plan")) {
+                return new PlanDocument(
+                        iterator(document.has("operation") ? document : document.path("query_plan")), json);
+            }
+            PlanNode whole = step("statement", document);
             return new PlanDocument(whole.inputs().size() == 1 ? whole.inputs().getFirst() : whole, json);
         } catch (JsonProcessingException e) {
             throw new ClusterException("The server's plan is not valid JSON.", e);
@@ -76,6 +103,21 @@ public final class ServerPlans {
         }
     }
 
+    /** A step of version 2, which words it as EXPLAIN ANALYZE does. */
+    private static PlanNode iterator(JsonNode json) {
+        PlanNode worded = IteratorTree.named(json.path("operation").asText("Step"));
+        Map<String, List<String>> properties = new LinkedHashMap<>(worded.properties());
+        List<PlanNode> inputs = new ArrayList<>();
+        for (Map.Entry<String, JsonNode> entry : json.properties()) {
+            if (entry.getKey().startsWith("inputs")) {
+                entry.getValue().forEach(input -> inputs.add(iterator(input)));
+            } else if (!Set.of("operation", "table_name").contains(entry.getKey())) {
+                properties.put(entry.getKey(), Plans.texts(entry.getValue()));
+            }
+        }
+        return new PlanNode(worded.operator(), "", "", Optional.empty(), properties, Optional.empty(), inputs);
+    }
+
     private static PlanNode step(String key, JsonNode json) {
         Map<String, List<String>> properties = new LinkedHashMap<>();
         List<PlanNode> inputs = new ArrayList<>();
@@ -93,7 +135,7 @@ public final class ServerPlans {
             }
         }
         return new PlanNode(
-                json.has("operation") ? json.path("operation").asText() : title(key),
+                title(key),
                 json.path("access_type").asText(),
                 "",
                 Optional.empty(),
@@ -107,17 +149,15 @@ public final class ServerPlans {
         List<PlanNode> members = array.valueStream()
                 .map(entry -> {
                     PlanNode member = step(key, entry);
-                    return member.inputs().size() == 1 && !entry.has("operation")
-                            ? member.inputs().getFirst()
-                            : member;
+                    return member.inputs().size() == 1 ? member.inputs().getFirst() : member;
                 })
                 .toList();
-        boolean onlyAList = key.equals("inputs")
-                || key.equals("query_specifications")
-                || (key.equals("nested_loop") && members.size() == 1);
-        return onlyAList
-                ? members
-                : List.of(new PlanNode(title(key), "", "", Optional.empty(), Map.of(), Optional.empty(), members));
+        boolean onlyAList = key.equals("query_specifications") || (key.equals("nested_loop") && members.size() == 1);
+        return onlyAList ? members : List.of(group(key, members));
+    }
+
+    private static PlanNode group(String key, List<PlanNode> members) {
+        return new PlanNode(title(key), "", "", Optional.empty(), Map.of(), Optional.empty(), members);
     }
 
     private static String title(String key) {

@@ -178,9 +178,11 @@ public final class Script {
 
     private int delimiterCommand(int position) {
         int end = Characters.lineEnd(text, position);
-        delimiter = text.substring(position + DELIMITER_COMMAND.length(), end)
-                .strip()
-                .split("\\s", 2)[0];
+        String argument =
+                text.substring(position + DELIMITER_COMMAND.length(), end).strip();
+        char first = argument.charAt(0);
+        int close = first == '\'' || first == '"' || first == '`' ? argument.indexOf(first, 1) : -1;
+        delimiter = close > 1 ? argument.substring(1, close) : argument.split("\\s", 2)[0];
         return end;
     }
 

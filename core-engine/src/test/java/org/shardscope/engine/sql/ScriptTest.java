@@ -17,6 +17,15 @@ class ScriptTest {
             select 2 # no delimiter""";
 
     @Test
+    void aDelimiterMayBeQuoted() {
+        assertThat(Script.splitFile(
+                        "DELIMITER '$$'\nselect 1; select 2$$\ndelimiter \"a b\" \nselect 3 a b\nDELIMITER `;`\nselect 4; select 5",
+                        Dialect.DEFAULT))
+                .extracting(Script.Piece::text)
+                .containsExactly("select 1; select 2", "select 3", "select 4", "select 5");
+    }
+
+    @Test
     void cutsAFileWithItsLineNumbers() {
         assertThat(Script.splitFile(FILE, Dialect.DEFAULT))
                 .containsExactly(

@@ -1,5 +1,6 @@
 package org.shardscope.app.workbench.editor;
 
+import com.google.common.base.CharMatcher;
 import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
@@ -36,6 +37,7 @@ public final class SqlEditor extends BorderPane {
     /** Only this much on either side of the view is coloured, so that a long script stays quick. */
     private static final int COLOURED_CHARS = 15_000;
 
+    private static final CharMatcher VISIBLE = CharMatcher.whitespace().negate();
     private static final Pattern COMMENTED = Pattern.compile("(?m)^([ \\t]*)--(?: |$)");
 
     private record Lines(int first, int last) {
@@ -129,6 +131,34 @@ public final class SqlEditor extends BorderPane {
         if (selection.getLength() > 0) {
             area.selectRange(start, start + toggled.length());
         }
+    }
+
+    /** Formats the selected statements, or else all. One undo takes it back. */
+    public void format() {
+        String text = area.getText();
+        Dialect dialect = tab.dialect();
+        IndexRange range = area.getSelection().getLength() > 0 ? area.getSelection() : new IndexRange(0, text.length());
+        tasks.run(
+                () -> SqlFormatter.format(text, dialect, range.getStart(), range.getEnd()),
+                formatted -> {
+                    if (!closed && area.getText().equals(text) && !formatted.equals(text)) {
+                        // The caret stays before the same character, and so in the statement that Run would take.
+                        int visible = VISIBLE.countIn(text.substring(0, area.getCaretPosition()));
+                        int caret = 0;
+                        for (; visible > 0; caret++) {
+                            visible -= VISIBLE.matches(formatted.charAt(caret)) ? 1 : 0;
+                        }
+                        boolean afterSpace = area.getCaretPosition() > 0
+                                && !VISIBLE.matches(text.charAt(area.getCaretPosition() - 1));
+                        area.getUndoManager().preventMerge();
+                        area.replaceText(formatted);
+                        area.moveTo(afterSpace ? Math.max(caret, VISIBLE.indexIn(formatted, caret)) : caret);
+                        area.requestFollowCaret();
+                    }
+                },
+                failure -> {
+                    throw new IllegalStateException("Any text can be formatted", failure);
+                });
     }
 
     public void close() {

@@ -23,6 +23,7 @@ public final class Keys {
     public static final KeyCombination SAVE = new KeyCodeCombination(KeyCode.S, SHORTCUT_DOWN);
     public static final KeyCombination SAVE_AS = new KeyCodeCombination(KeyCode.S, SHORTCUT_DOWN, SHIFT_DOWN);
     public static final KeyCombination FIND = new KeyCodeCombination(KeyCode.F, SHORTCUT_DOWN);
+    public static final KeyCombination FORMAT = new KeyCodeCombination(KeyCode.F, SHORTCUT_DOWN, SHIFT_DOWN);
     public static final KeyCombination FIND_TABLE = new KeyCodeCombination(KeyCode.P, SHORTCUT_DOWN);
     public static final KeyCombination HISTORY = new KeyCodeCombination(KeyCode.H, CONTROL_DOWN);
     public static final KeyCombination COMPLETE = new KeyCodeCombination(KeyCode.SPACE, CONTROL_DOWN);

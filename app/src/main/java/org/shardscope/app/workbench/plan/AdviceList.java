@@ -20,7 +20,7 @@ final class AdviceList extends ScrollPane {
         setFitToWidth(true);
         advice.subscribe(all -> {
             setFitToHeight(all.isEmpty());
-            setContent(all.isEmpty() ? StateView.loading("Reading the VSchema", "") : list(all));
+            setContent(all.isEmpty() ? StateView.loading("Reading the VSchema and the servers' plans", "") : list(all));
         });
     }
 
@@ -30,7 +30,7 @@ final class AdviceList extends ScrollPane {
         if (all.stream().anyMatch(advice -> !advice.remedies().isEmpty())) {
             list.getChildren()
                     .add(Widgets.wrapped(
-                            "Each remedy was tried with Shardscope's planner on a copy of this cluster's VSchema.",
+                            "A remedy that changes routing was tried on a copy of the VSchema. An index was not tried.",
                             Styles.TEXT_SUBTLE));
         }
         return list;

@@ -12,13 +12,17 @@ import org.shardscope.app.connections.ClusterPart;
 import org.shardscope.app.sqltext.Placeholders;
 import org.shardscope.app.ui.BackgroundTask;
 import org.shardscope.app.ui.Tasks;
+import org.shardscope.app.ui.Tone;
 import org.shardscope.app.ui.Words;
 import org.shardscope.app.workbench.api.EditorContext;
 import org.shardscope.app.workbench.plan.advice.Advice;
 import org.shardscope.app.workbench.plan.advice.Review;
+import org.shardscope.app.workbench.plan.advice.ServerAdvice;
+import org.shardscope.app.workbench.plan.shard.RouteQueries;
 import org.shardscope.app.workbench.plan.subject.PlannedStatement;
 import org.shardscope.client.ClusterException;
 import org.shardscope.client.plan.PlanDocument;
+import org.shardscope.client.plan.PlanNode;
 import org.shardscope.client.plan.Plans;
 import org.shardscope.client.plan.ServerPlans;
 import org.shardscope.client.sql.SqlFailure;
@@ -30,6 +34,7 @@ import org.shardscope.engine.plan.context.PlanContext;
 /** Plans or analyzes the editor's statement, and then has the plan reviewed. Only the newest request is shown. */
 final class PlanViewModel {
     private static final int WRITE_IN_READ_ONLY_TRANSACTION = 1792;
+    private static final int MOST_ROUTES_ASKED = 8;
 
     sealed interface State {}
 
@@ -136,11 +141,25 @@ final class PlanViewModel {
         long request = ++newest;
         state.set(phase);
         editor.onSession(
-                work,
-                plan -> {
+                session -> {
+                    PlanDocument plan = work.run(session);
+                    // Only the tab's own session has its temporary tables.
+                    return Map.entry(
+                            plan,
+                            sharded()
+                                    ? List.<Advice>of()
+                                    : askServer(() -> new ServerAdvice(session, chosen.sql(), "").read()));
+                },
+                planned -> {
                     if (request == newest) {
-                        state.set(new Shown(chosen, plan, connection.topology().current()));
-                        review(chosen, plan);
+                        state.set(new Shown(
+                                chosen, planned.getKey(), connection.topology().current()));
+                        if (sharded()) {
+                            review(chosen, planned.getKey());
+                        } else {
+                            advice.set(Review.ofServerPlan(planned.getKey().root(), planned.getValue())
+                                    .advice());
+                        }
                     }
                 },
                 failure -> {
@@ -163,7 +182,10 @@ final class PlanViewModel {
         String target = editor.target().getValue();
 
         reviewing.run(
-                () -> review(chosen, plan, target),
+                () -> {
+                    Review routing = review(chosen, plan, target);
+                    return routing.withServers(askShards(chosen, routing.plan(), target));
+                },
                 reviewed -> {
                     state.set(new Shown(
                             chosen,
@@ -176,9 +198,7 @@ final class PlanViewModel {
     }
 
     private Review review(PlannedStatement chosen, PlanDocument plan, String target) throws ClusterException {
-        if (!sharded()) {
-            return Review.ofServerPlan(plan.root());
-        }
+
         Optional<String> lack = connection
                 .missing(ClusterPart.VTCTLD)
                 .or(() -> Optional.of("Shardscope cannot read this statement to match it to the VSchema.")
@@ -190,6 +210,39 @@ final class PlanViewModel {
         PlanContext context =
                 PlanContext.offline(cluster.catalog(), Target.parse(target).keyspace());
         return Review.of(plan.root(), chosen.statement().orElseThrow(), context, connection.capabilities());
+    }
+
+    /** The first shard of each route. A value that only a run gives is made up. */
+    private List<Advice> askShards(PlannedStatement chosen, PlanNode root, String target) {
+        Topology topology = connection.topology().current();
+        return root.routes()
+                .map(route -> new RouteQueries(chosen, root, route, topology))
+                .filter(queries -> queries.reachesShards()
+                        && !queries.shards().isEmpty()
+                        && !queries.route().operator().equals("Insert"))
+                .limit(MOST_ROUTES_ASKED)
+                .flatMap(queries -> askServer(() -> {
+                            String shard = queries.shards().getFirst();
+                            try (SqlSession session = connection.client().openSession(queries.target(shard, target))) {
+                                String sql = Placeholders.fill(queries.sql(), Map.of());
+                                return chosen.withoutWriting(
+                                        session, _ -> new ServerAdvice(session, sql, shard).read());
+                            }
+                        })
+                        .stream())
+                .toList();
+    }
+
+    private interface ServerQuestion {
+        List<Advice> ask() throws ClusterException;
+    }
+
+    private static List<Advice> askServer(ServerQuestion question) {
+        try {
+            return question.ask();
+        } catch (ClusterException e) {
+            return List.of(new Advice(Tone.NEUTRAL, "A server's own plan could not be read", Words.reason(e)));
+        }
     }
 
     ReadOnlyObjectProperty<State> stateProperty() {

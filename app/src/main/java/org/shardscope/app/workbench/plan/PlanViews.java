@@ -73,12 +73,8 @@ final class PlanViews {
     private Node details(int number) {
         PlanNode node = drawing.operator(number);
         List<Node> actions = new ArrayList<>();
-        // A route to information_schema has no shard of its own.
-        if (node.target().isPresent()
-                && !node.sql().isEmpty()
-                && !node.variant().equals("DBA")) {
-            RouteQueries queries =
-                    new RouteQueries(shown.subject(), shown.plan().root(), node, shown.topology());
+        RouteQueries queries = new RouteQueries(shown.subject(), shown.plan().root(), node, shown.topology());
+        if (queries.reachesShards()) {
             Button explain = Widgets.button(
                     "EXPLAIN on each shard",
                     Feather.DATABASE,

@@ -8,12 +8,14 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Collectors;
+import javafx.scene.control.Label;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.shardscope.app.connections.ClusterConnection;
 import org.shardscope.app.testing.Connections;
+import org.shardscope.app.testing.LayoutFaults;
 import org.shardscope.client.admin.schema.VSchemas;
 import org.shardscope.client.plan.PlanNode;
 import org.shardscope.client.plan.Plans;
@@ -188,6 +190,27 @@ class RealVitessPlanTest {
                             .endsWith(" 1 row there has this value.");
                 }
             }
+        }
+    }
+
+    @Test
+    void shardsAreAskedWithTheTypedLiteralsAndAnIndexComesBeforeALookup() throws Exception {
+        try (PlanWindow plan = new PlanWindow(vitess, keyspace)) {
+            plan.explain(
+                    "SELECT id, AVG(a) FROM plan_test_hash WHERE b = 77 AND a BETWEEN -4 AND 9 GROUP BY id ORDER BY 2 LIMIT 3");
+            plan.press("#plan-advice-mode");
+            LayoutFaults.photograph(plan.window().stage().getScene(), "advice on Vitess");
+            assertThat(plan.read(() -> plan.<Label>find(".advice-remedy").getText()))
+                    .startsWith("An index on plan_test_hash (b, a) would");
+            assertThat(plan.labels().texts(".advice-remedy"))
+                    .anyMatch(remedy -> remedy.startsWith("A consistent_lookup vindex"));
+
+            plan.press("#plan-graph-mode");
+            plan.select("from plan_test_hash");
+            plan.press("#explain-on-shards");
+            plan.labels().await("#explained-sql", ".* b = 77 .* a between -4 .*and 9 .*");
+            plan.labels().await("#shard-plans .table-cell", "80-");
+            LayoutFaults.photograph(plan.window().stage().getScene(), "shards on Vitess");
         }
     }
 

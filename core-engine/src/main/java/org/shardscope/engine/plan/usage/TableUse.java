@@ -73,6 +73,14 @@ public record TableUse(String alias, Table table, Select select, List<Expression
                 .toList();
     }
 
+    /** The comparisons of its columns that every row must meet. */
+    public List<ColumnComparison> comparisons() {
+        return conditions.stream()
+                .flatMap(ColumnComparison::madeBy)
+                .filter(comparison -> owns(comparison.column()))
+                .toList();
+    }
+
     /** The columns that must equal a constant, or a column of another table. */
     public List<String> equatedColumns() {
         Stream<String> joined = equalities(conditions.stream())

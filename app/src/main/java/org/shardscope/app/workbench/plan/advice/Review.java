@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.shardscope.app.ui.Tone;
 import org.shardscope.client.Capabilities;
 import org.shardscope.client.plan.PlanNode;
@@ -33,8 +34,27 @@ public record Review(PlanNode plan, List<Advice> advice) {
         return new Review(plan, List.copyOf(advice));
     }
 
-    public static Review ofServerPlan(PlanNode plan) {
-        return new Review(plan, ServerAdvice.of(plan));
+    public static Review ofServerPlan(PlanNode plan, List<Advice> advice) {
+        return new Review(
+                        plan,
+                        advice.isEmpty()
+                                ? List.of(new Advice(
+                                        Tone.SUCCESS,
+                                        "Nothing stands out",
+                                        "No table is read in full, and no rows are sorted."))
+                                : List.of())
+                .withServers(advice);
+    }
+
+    /** Among warnings, what the servers say comes first: an index costs less than a change of the VSchema. */
+    public Review withServers(List<Advice> theirs) {
+        return new Review(plan, gravestFirst(Stream.concat(theirs.stream(), advice.stream())));
+    }
+
+    private static List<Advice> gravestFirst(Stream<Advice> advice) {
+        return advice.distinct()
+                .sorted(Comparator.comparing(Advice::tone).reversed())
+                .toList();
     }
 
     private static Review of(PlanNode plan, Optional<WhatIf> whatIf) {
@@ -51,12 +71,7 @@ public record Review(PlanNode plan, List<Advice> advice) {
                 && plan.walk().noneMatch(node -> node.operator().equals("ColumnStore"))) {
             advice.add(allWell(plan));
         }
-        return new Review(
-                plan,
-                advice.stream()
-                        .distinct()
-                        .sorted(Comparator.comparing(Advice::tone).reversed())
-                        .toList());
+        return new Review(plan, gravestFirst(advice.stream()));
     }
 
     private static Optional<Advice> about(PlanNode node, Optional<WhatIf> whatIf) {

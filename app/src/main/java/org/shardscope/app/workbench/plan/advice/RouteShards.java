@@ -4,8 +4,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.shardscope.app.sqltext.Placeholders;
 import org.shardscope.client.plan.PlanNode;
 import org.shardscope.engine.catalog.ShardId;
@@ -27,11 +25,7 @@ final class RouteShards {
 
     private RouteShards(PlannedTables shape, PlanNode root) {
         this.shape = shape;
-        setAtRunTime = root.walk()
-                .flatMap(node -> Stream.of("JoinVars", "PulloutVars")
-                        .flatMap(key -> node.properties().getOrDefault(key, List.of()).stream()))
-                .map(entry -> entry.replaceFirst(" = .*", ""))
-                .collect(Collectors.toSet());
+        setAtRunTime = root.runTimeVariables();
     }
 
     static PlanNode named(PlanNode root, PlannedTables shape) {

@@ -1,6 +1,6 @@
 package org.shardscope.app.workbench.plan.shard;
 
-import java.util.LinkedHashMap;
+import com.google.common.collect.Maps;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -23,20 +23,38 @@ public record RouteQueries(PlannedStatement subject, PlanNode root, PlanNode rou
         return route.target().orElseThrow().keyspace();
     }
 
-    /** The SQL by shard, if it is known without a run. A route that could go to any shard is given for them all. */
-    Optional<Map<String, String>> known() {
-        boolean complete = Placeholders.names(route.sql()).isEmpty();
-        if (!complete && !root.inputs().isEmpty()) {
-            return Optional.empty();
-        }
-        List<String> shards = route.shards(topology)
+    /** A route to information_schema has no shard of its own. */
+    public boolean reachesShards() {
+        return route.target().isPresent()
+                && !route.sql().isEmpty()
+                && !route.variant().equals("DBA");
+    }
+
+    /** With the literals that were typed. Variables that only a run gives values are left. */
+    public String sql() {
+        String filled = TypedValues.fill(route.sql(), subject.sql(), root.runTimeVariables());
+        return Placeholders.names(filled).isEmpty() || !root.inputs().isEmpty() ? filled : subject.sql();
+    }
+
+    /** A route that could go to any shard is given them all. */
+    public List<String> shards() {
+        return route.shards(topology)
                 .orElseGet(() -> topology.keyspace(keyspace()).stream()
                         .flatMap(found -> found.servingShards().stream())
                         .map(Shard::name)
                         .toList());
-        Map<String, String> queries = new LinkedHashMap<>();
-        shards.forEach(shard -> queries.put(shard, complete ? route.sql() : subject.sql()));
-        return Optional.of(queries);
+    }
+
+    /** One of its shards, on the type of tablet that the editor's target has. */
+    public String target(String shard, String editorTarget) {
+        return keyspace() + ":" + shard
+                + (editorTarget.contains("@") ? editorTarget.substring(editorTarget.lastIndexOf('@')) : "");
+    }
+
+    /** The SQL by shard, if it is known without a run. */
+    Optional<Map<String, String>> known() {
+        String sql = sql();
+        return Placeholders.names(sql).isEmpty() ? Optional.of(Maps.toMap(shards(), _ -> sql)) : Optional.empty();
     }
 
     /** Why the statement is not run for its values, to follow "it". */

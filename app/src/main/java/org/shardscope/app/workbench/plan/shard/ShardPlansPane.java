@@ -47,16 +47,21 @@ public final class ShardPlansPane extends BorderPane {
                         StateView.empty(Feather.DATABASE, "No plan from the shards", reason);
                     case Explained explained -> table(explained);
                 });
-        setBottom(
-                state instanceof Explained explained && explained.shardsLeftOut() > 0
-                        ? Widgets.label(
-                                "Not asked: " + Words.count(explained.shardsLeftOut(), "more shard"), "plan-note")
-                        : null);
+        setBottom(state instanceof Explained explained ? note(explained) : null);
+    }
+
+    private static Node note(Explained explained) {
+        String leftOut = explained.shardsLeftOut() > 0
+                ? "Not asked: " + Words.count(explained.shardsLeftOut(), "more shard") + ".  "
+                : "";
+        Label note = Widgets.elided(leftOut + Words.oneLine(explained.sql()), "plan-note");
+        note.setId("explained-sql");
+        return note;
     }
 
     private static Node table(Explained explained) {
         TableView<List<String>> table = new TableView<>(FXCollections.observableArrayList(explained.rows()));
-        table.setId("shard-plans");
+        Widgets.named("shard-plans", table);
         table.getStyleClass().add(Styles.DENSE);
         for (int i = 0; i < explained.columns().size(); i++) {
             int index = i;

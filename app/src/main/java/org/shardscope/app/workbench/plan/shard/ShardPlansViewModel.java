@@ -27,7 +27,7 @@ final class ShardPlansViewModel {
     record Unavailable(String reason) implements State {}
 
     /** The first column is the shard, and the others are the server's. */
-    record Explained(List<String> columns, List<List<String>> rows, int shardsLeftOut) implements State {}
+    record Explained(String sql, List<String> columns, List<List<String>> rows, int shardsLeftOut) implements State {}
 
     private final ReadOnlyObjectWrapper<State> state = new ReadOnlyObjectWrapper<>(Phase.ASKING);
     private final EditorContext editor;
@@ -60,18 +60,16 @@ final class ShardPlansViewModel {
             return;
         }
         String target = editor.target().getValue();
-        String tabletType = target.contains("@") ? target.substring(target.lastIndexOf('@')) : "";
         editor.onNewSession(
-                queries.keyspace(), session -> explain(session, sqlByShard, tabletType), state::set, this::fail);
+                queries.keyspace(), session -> explain(session, sqlByShard, target), state::set, this::fail);
     }
 
-    private State explain(SqlSession session, Map<String, String> sqlByShard, String tabletType)
-            throws ClusterException {
+    private State explain(SqlSession session, Map<String, String> sqlByShard, String target) throws ClusterException {
         List<String> columns = new ArrayList<>();
         List<List<String>> rows = new ArrayList<>();
         for (Map.Entry<String, String> query :
                 sqlByShard.entrySet().stream().limit(MAX_SHARDS).toList()) {
-            session.execute("USE " + SqlSession.quoteName(queries.keyspace() + ":" + query.getKey() + tabletType), 0);
+            session.execute("USE " + SqlSession.quoteName(queries.target(query.getKey(), target)), 0);
             SqlResult.Rows plan = session.query("EXPLAIN FORMAT=TRADITIONAL " + query.getValue());
             if (columns.isEmpty()) {
                 columns.add("shard");
@@ -83,7 +81,8 @@ final class ShardPlansViewModel {
                 rows.add(cells);
             });
         }
-        return new Explained(columns, rows, Math.max(0, sqlByShard.size() - MAX_SHARDS));
+        return new Explained(
+                sqlByShard.values().iterator().next(), columns, rows, Math.max(0, sqlByShard.size() - MAX_SHARDS));
     }
 
     private void fail(Exception failure) {
