@@ -20,6 +20,7 @@ import org.shardscope.app.advise.routing.Statements;
 import org.shardscope.app.advise.search.Candidates;
 import org.shardscope.app.advise.search.DataSample;
 import org.shardscope.app.advise.search.DataSampler;
+import org.shardscope.app.advise.search.DumpIds;
 import org.shardscope.app.advise.search.Search;
 import org.shardscope.app.advise.workload.Workload;
 import org.shardscope.app.ui.Words;
@@ -69,7 +70,7 @@ public final class Advisor {
     /** Takes what a schema file shows besides its tables. */
     public void know(Dump dump) {
         fileNotes.addAll(dump.notes());
-        // A few rows of seed data in a schema file say nothing of the other tables.
+        nextIds.putAll(DumpIds.next(dump, database));
         dump.rows().forEach((table, count) -> keep(table, DataSample.ofSize(count)));
     }
 
@@ -169,7 +170,7 @@ public final class Advisor {
         List<String> cautions = new ArrayList<>();
         List<VSchemaCheck.Finding> findings = database.findings(
                 vschemas, addedTables.values().stream().flatMap(List::stream).toList());
-        findings.forEach(finding -> cautions.add(finding + ". " + finding.remedy()));
+        findings.forEach(finding -> cautions.add(finding.withRemedy()));
         caution(
                 cautions,
                 tables,

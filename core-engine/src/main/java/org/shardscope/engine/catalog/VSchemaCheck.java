@@ -63,6 +63,10 @@ public final class VSchemaCheck {
         public String toString() {
             return table + ": " + cause;
         }
+
+        public String withRemedy() {
+            return this + ". " + remedy;
+        }
     }
 
     private static final Set<String> MARIADB_TYPES = Set.of("uuid", "inet4", "inet6");
@@ -227,7 +231,7 @@ public final class VSchemaCheck {
                     table,
                     Problem.UNROUTABLE_VINDEX,
                     computed.name(),
-                    "equal values of %s can have different keyspace ids under %s, so a search by it asks every shard here, and Vitess can miss rows or store duplicates"
+                    "equal values of %s can have different keyspace ids under %s, so a local cluster asks every shard for them, and Vitess can miss rows or store duplicates"
                             .formatted(String.join(", ", vindex.columns()), computed.name()),
                     "Shard by an integer, by bytes, or by text under unicode_loose_xxhash in a collation of no one language.");
             return;

@@ -43,7 +43,7 @@ class VSchemaCheckTest {
                 .map(VSchemaCheck.Finding::toString)
                 .containsExactly(
                         "by_mail: it is pinned, so on Vitess every insert fails with error 1173",
-                        "far: equal values of name can have different keyspace ids under x, so a search by it asks every shard here, and Vitess can miss rows or store duplicates",
+                        "far: equal values of name can have different keyspace ids under x, so a local cluster asks every shard for them, and Vitess can miss rows or store duplicates",
                         "far: Vitess checks the foreign key far_ibfk_1 only within a shard, and the row of parent may be on another, so valid inserts fail with error 1452, and deleting a parent can leave orphans",
                         "parent: the lookup column by_mail.mail must have the type and collation of parent.mail: varchar(20) utf8mb4_general_ci",
                         "parent: the unique key code has no vindex, so on Vitess it holds only within a shard, and duplicates are stored with no error",

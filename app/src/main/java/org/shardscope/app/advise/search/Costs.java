@@ -12,11 +12,13 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.function.Predicate;
 import org.shardscope.app.advise.routing.AdvisedSchema;
+import org.shardscope.app.advise.routing.ColumnName;
 import org.shardscope.app.advise.routing.Reach;
 import org.shardscope.app.advise.routing.RouteCost;
 import org.shardscope.app.advise.routing.Router;
 import org.shardscope.app.advise.routing.Statements;
 import org.shardscope.app.advise.routing.Statements.Routable;
+import org.shardscope.engine.catalog.VSchemaCheck;
 import org.shardscope.engine.catalog.VSchemaDocument;
 
 /**
@@ -41,12 +43,14 @@ final class Costs {
     }
 
     private final AdvisedSchema database;
+    private final Families families;
     private final List<Weighted> all = new ArrayList<>();
     private final Map<String, List<Weighted>> byTable = new HashMap<>();
     private final Map<String, Map<Map<String, TableSharding>, Double>> knownKeys = new HashMap<>();
 
-    Costs(AdvisedSchema database, Statements statements) {
+    Costs(AdvisedSchema database, Families families, Statements statements) {
         this.database = database;
+        this.families = families;
         double total = statements.routableWeight();
         statements.routable().stream()
                 .sorted(Comparator.comparingDouble(statement -> -statement.weight()))
@@ -96,18 +100,35 @@ final class Costs {
     }
 
     /** For what the table's keys and vindexes would do on Vitess. That depends on it and on its parents. */
-    double ofKeys(String table, Set<String> parents, Map<String, TableSharding> placements) {
+    double ofKeys(String table, Map<String, TableSharding> placements) {
         return knownKeys
                 .computeIfAbsent(table, _ -> new HashMap<>())
                 .computeIfAbsent(
-                        part(placements, Sets.union(Set.of(table), parents)),
+                        part(placements, Sets.union(Set.of(table), families.parentsOf(table))),
                         part -> database.findings(vschemas(part), table).stream()
                                 .mapToDouble(finding -> switch (finding.problem()) {
-                                    case FOREIGN_KEY_WITHIN_SHARD, UNIQUE_WITHIN_SHARD -> BROKEN_KEY;
+                                    case FOREIGN_KEY_WITHIN_SHARD -> staysWithinATenant(finding, part) ? 0 : BROKEN_KEY;
+                                    case UNIQUE_WITHIN_SHARD, UNROUTABLE_VINDEX -> BROKEN_KEY;
                                     case MARIADB_COLUMN -> 0;
                                     default -> OTHER_FINDING;
                                 })
                                 .sum());
+    }
+
+    /** If an order and its invoice are both sharded by their account, they lie together, though no key says so. */
+    private boolean staysWithinATenant(VSchemaCheck.Finding finding, Map<String, TableSharding> placements) {
+        return database.table(finding.table()).foreignKeys().stream()
+                .anyMatch(key -> key.name().equals(finding.subject())
+                        && placements.get(finding.table()) instanceof TableSharding.Sharded child
+                        && placements.get(key.parentTable()) instanceof TableSharding.Sharded parent
+                        && key.parentColumns().stream().noneMatch(parent.key()::equalsIgnoreCase)
+                        && families.of(new ColumnName(finding.table(), child.key()))
+                                .equals(families.of(new ColumnName(key.parentTable(), parent.key()))));
+    }
+
+    /** What a further broken key costs, as a part of the first: about as much as one more statement to rewrite. */
+    double furtherKeyShare() {
+        return Math.min(1, REWRITES / Math.max(1, all.size())) / BROKEN_KEY;
     }
 
     private List<Weighted> using(String table) {

@@ -53,6 +53,7 @@ final class Design {
     private final Map<String, DataSample> samples;
     private final ColumnName family;
     private final double allRows;
+    private final double keyShare;
     private final Map<String, TableSharding> placements = new TreeMap<>();
 
     /** For each reference table, what its own statements would cost if it were sharded. */
@@ -63,7 +64,13 @@ final class Design {
     /** Each set of tables that foreign keys tie together. */
     private final Map<String, Set<String>> groups = new TreeMap<>();
 
-    Design(Candidates candidates, Costs costs, Map<String, DataSample> samples, ColumnName family) {
+    Design(
+            Candidates candidates,
+            Costs costs,
+            Map<String, DataSample> samples,
+            ColumnName family,
+            boolean keysMayBreak) {
+        keyShare = keysMayBreak ? costs.furtherKeyShare() : 1;
         this.candidates = candidates;
         this.costs = costs;
         this.samples = samples;
@@ -129,17 +136,24 @@ final class Design {
     /** Comparable between designs, so it counts all that is left unsharded, wanted or not. */
     double score() {
         // Once one key must go, a few more are cheaper than statements that must be rewritten.
-        double furtherKeys = Math.max(0, keyCosts(placements.keySet()) - Costs.BROKEN_KEY);
+        double keys = keyCosts(placements.keySet());
+        double keyScore =
+                Math.min(keys, Costs.BROKEN_KEY) + costs.furtherKeyShare() * Math.max(0, keys - Costs.BROKEN_KEY);
         boolean sideshow = !candidates.families.hasRelatives(family)
                 && sample(family.table()).filter(data -> !data.large()).isPresent();
         return scoreOf(placements.keySet())
-                - 0.92 * furtherKeys
+                - keyShare * keys
+                + keyScore
                 + (sideshow ? SIDESHOW : 0)
                 + placements.keySet().stream()
                         .filter(table ->
                                 !wanted.contains(table) && !(placement(table) instanceof TableSharding.Sharded))
                         .mapToDouble(this::unshardedLoad)
                         .sum();
+    }
+
+    boolean breaksAKey() {
+        return keyCosts(placements.keySet()) >= Costs.BROKEN_KEY;
     }
 
     /** The part of the load and of the rows that it spreads over the shards, from 0 to 1. */
@@ -202,14 +216,14 @@ final class Design {
     private double scoreOf(Set<String> tables) {
         return costs.of(tables, placements, _ -> true)
                 + tables.stream().mapToDouble(this::penalty).sum()
-                + keyCosts(tables);
+                + keyShare * keyCosts(tables);
     }
 
     private double keyCosts(Set<String> tables) {
         return tables.stream()
                 .flatMap(table -> Stream.concat(Stream.of(table), candidates.families.childrenOf(table).stream()))
                 .distinct()
-                .mapToDouble(table -> costs.ofKeys(table, candidates.families.parentsOf(table), placements))
+                .mapToDouble(table -> costs.ofKeys(table, placements))
                 .sum();
     }
 

@@ -29,7 +29,7 @@ public final class Search {
     public Search(Candidates candidates, Statements statements, Map<String, DataSample> samples) {
         this.candidates = candidates;
         this.samples = samples;
-        costs = new Costs(candidates.database, statements);
+        costs = new Costs(candidates.database, candidates.families, statements);
     }
 
     /**
@@ -40,10 +40,10 @@ public final class Search {
     public List<VSchemaProposal> proposals(Map<String, BigInteger> nextIds) {
         List<Found> found = new ArrayList<>();
         for (ColumnName family : families()) {
-            Design design = new Design(candidates, costs, samples, family);
-            for (boolean withinFamily : List.of(true, false)) {
-                design.improve(withinFamily);
-                found.add(new Found(design.placements(), design.shardedWeight() < WORTHWHILE, design.score()));
+            // Keeping every key can bend a design out of shape, which is in vain if one breaks anyway.
+            if (explore(new Design(candidates, costs, samples, family, false), found)
+                    .breaksAKey()) {
+                var _ = explore(new Design(candidates, costs, samples, family, true), found);
             }
         }
         found.sort(Comparator.comparing(Found::trivial).thenComparing(Found::score));
@@ -56,6 +56,14 @@ public final class Search {
         return byTitle.isEmpty()
                 ? List.of(proposal("No column to shard by", found.getFirst(), nextIds))
                 : List.copyOf(byTitle.values());
+    }
+
+    private static Design explore(Design design, List<Found> found) {
+        for (boolean withinFamily : List.of(true, false)) {
+            design.improve(withinFamily);
+            found.add(new Found(design.placements(), design.shardedWeight() < WORTHWHILE, design.score()));
+        }
+        return design;
     }
 
     private List<ColumnName> families() {

@@ -15,6 +15,7 @@ import org.shardscope.app.advise.routing.ColumnName;
 import org.shardscope.engine.catalog.RoutingRules;
 import org.shardscope.engine.catalog.VSchema;
 import org.shardscope.engine.catalog.VSchemaDocument;
+import org.shardscope.engine.catalog.literal.LooseAgreement;
 import org.shardscope.engine.catalog.schema.Column;
 import org.shardscope.engine.catalog.schema.TableSchema;
 import org.shardscope.engine.sql.Printer;
@@ -122,23 +123,31 @@ final class VSchemaWriter {
                 .toList();
         List<String> names = from.stream().map(Column::name).toList();
         String name = freeName(table.name() + "_" + column.name() + "_lookup");
+        // No vindex agrees with a language's own collation, so one server has to compare such text.
+        boolean hashable = !(column.collation() instanceof String collation)
+                || collation.endsWith("_bin")
+                || LooseAgreement.of(collation) != null;
         Vschema.Vindex.Builder vindex = Vschema.Vindex.newBuilder()
                 .setType(unique ? "consistent_lookup_unique" : "consistent_lookup")
                 .setOwner(table.name())
-                .putParams("table", name)
+                .putParams("table", hashable ? name : unshardedTable(name))
                 .putParams("from", from.stream().map(VSchemaWriter::lookupName).collect(Collectors.joining(",")))
                 .putParams("to", "keyspace_id");
         if (column.nullable()) {
             vindex.putParams("ignore_nulls", "true");
         }
         vschema.putVindexes(name, vindex.build());
-        vschema.putTables(
-                name,
-                Vschema.Table.newBuilder()
-                        .addColumnVindexes(hashed(column).toBuilder().setColumn(lookupName(column)))
-                        .build());
+        if (hashable) {
+            vschema.putTables(
+                    name,
+                    Vschema.Table.newBuilder()
+                            .addColumnVindexes(hashed(column).toBuilder().setColumn(lookupName(column)))
+                            .build());
+        } else {
+            unsharded.putTables(name, Vschema.Table.getDefaultInstance());
+        }
         run(
-                database.keyspace(),
+                hashable ? database.keyspace() : unshardedName,
                 "CREATE TABLE %s (%s, keyspace_id VARBINARY(128) NOT NULL, PRIMARY KEY (%s))"
                         .formatted(
                                 quoteName(name),
@@ -184,8 +193,12 @@ final class VSchemaWriter {
                         .formatted(quoteName(name), nextIds.getOrDefault(table.name(), BigInteger.ONE), cache));
         return Vschema.AutoIncrement.newBuilder()
                 .setColumn(counter.name())
-                .setSequence(Printer.identifier(unshardedName) + "." + Printer.identifier(name))
+                .setSequence(unshardedTable(name))
                 .build();
+    }
+
+    private String unshardedTable(String name) {
+        return Printer.identifier(unshardedName) + "." + Printer.identifier(name);
     }
 
     private String freeName(String wanted) {

@@ -109,7 +109,7 @@ final class PlanPreview {
                 changes,
                 baseline.size() - unplannable,
                 unplannable,
-                findings.stream().map(VSchemaCheck.Finding::toString).toList());
+                findings.stream().map(VSchemaCheck.Finding::withRemedy).toList());
     }
 
     private static Planned plan(QueryStatistic query, Catalog catalog) {
