@@ -39,7 +39,7 @@ final class SidePane extends VBox {
         historyPage.selectedProperty().subscribe((_, selected) -> historyModel.setShown(selected));
         pages.getTabs().addAll(new Tab("Schema", schema), new Tab("Saved", saved), historyPage);
         pages.setTabClosingPolicy(TabPane.TabClosingPolicy.UNAVAILABLE);
-        pages.getStyleClass().addAll(Styles.DENSE, "pages");
+        pages.getStyleClass().addAll(Styles.DENSE, "pages", "side-pages");
         getStyleClass().add("panel");
         getChildren().add(Layouts.growing(pages));
     }

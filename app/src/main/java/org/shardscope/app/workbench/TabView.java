@@ -40,7 +40,7 @@ final class TabView {
                 new SessionBar(tab, workspace), browsing.isPresent() ? browsing.get() : Layouts.growing(editor));
         // A table that comes back with the app is read unasked only where that is sure to cost little.
         tab.browser()
-                .filter(table -> !table.started() && table.viewProperty().get().isWhole())
+                .filter(table -> !table.started() && table.viewProperty().get().showsAll())
                 .ifPresent(TableBrowser::first);
     }
 

@@ -114,7 +114,7 @@ public final class WorkbenchScreen implements Screen, SqlOpener {
                 icon(Keys.SAVE, "Save", Feather.SAVE));
 
         SplitPane all = new SplitPane(side, area);
-        Dividers.place(all, "schema", 0.22);
+        Dividers.place(all, "schema", 0.25);
         SplitPane.setResizableWithParent(side, false);
         root = new Page("Workbench", "", new VBox(Layouts.growing(all), new ActivityBar(jobs)), controls(examples));
         Command.bind(root, this::commands);

@@ -58,6 +58,11 @@ final class Bench implements AutoCloseable {
     }
 
     Bench(ClusterConnection connection, ResultLimits limits) throws TimeoutException {
+        this(connection, limits, "#sql");
+    }
+
+    /** {@code front} is in the tab that is expected. */
+    Bench(ClusterConnection connection, ResultLimits limits, String front) throws TimeoutException {
         window = new ScreenWindow(connection, context -> new WorkbenchScreen(context, limits));
         robot = window.robot();
         labels = window.labels();
@@ -65,7 +70,9 @@ final class Bench implements AutoCloseable {
         labels.await("#transaction", "No transaction");
         await(
                 "the keyboard in the editor",
-                () -> editor().equals(window.stage().getScene().getFocusOwner()));
+                () -> !front.equals("#sql")
+                        ? node(front, Node.class) != null
+                        : editor().equals(window.stage().getScene().getFocusOwner()));
     }
 
     /** The same cluster or server under another identity, which keeps its tabs and history in the folder. */

@@ -2,28 +2,34 @@ package org.shardscope.app.workbench;
 
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Comparator;
 import java.util.Deque;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.stream.IntStream;
 import javafx.scene.control.TreeItem;
 import javafx.scene.control.TreeView;
+import org.awaitility.Awaitility;
 import org.shardscope.app.connections.ClusterConnection;
+import org.shardscope.app.testing.Connections;
 import org.shardscope.app.testing.EveryType;
 import org.shardscope.client.ClusterException;
 import org.shardscope.client.admin.schema.VSchemas;
 import org.shardscope.client.sql.SqlFailure;
 import org.shardscope.client.sql.SqlResult;
 import org.shardscope.client.sql.SqlSession;
+import org.shardscope.client.topology.Shard;
 import vschema.Vschema;
 
 /** What the grid must do on every kind of server. Each makes its own tables, whose names start with {@link #PREFIX}. */
@@ -134,6 +140,12 @@ final class GridChecks implements AutoCloseable {
         EveryType.fill(judge, table);
         run("INSERT INTO §types (id) VALUES (12), (13), (14)");
         List<List<String>> original = EveryType.bytes(judge, table).subList(0, EveryType.ROWS);
+        // vtgate sorts by a column of * only once it has learnt the table.
+        Awaitility.await()
+                .atMost(Duration.ofMinutes(1))
+                .ignoreExceptions()
+                .until(() -> !column("SELECT * FROM SqlResult.Rows values =types ORDER BY id")
+                        .isEmpty());
         SqlResult.Rows values = judge.query("SELECT * FROM " + table + " WHERE id IN (2, 3, 4) ORDER BY id");
         user.query("SET sql_mode = 'STRICT_ALL_TABLES'; SELECT * FROM " + table + " ORDER BY id");
         int stored = values.columns().size() - 1;
@@ -198,14 +210,14 @@ final class GridChecks implements AutoCloseable {
         user.type(5, 1, "1.5");
         assertThat(user.problem()).isEqualTo("owner takes a whole number.");
         bench.push("Esc");
-        user.type(5, 1, "6");
+        user.type(5, 1, "8");
         String review = user.commit();
         String table = keyspace + "." + PREFIX + "notes";
         assertThat(review)
                 .contains(
                         "DELETE FROM " + table + " WHERE id = 3" + (sharded ? " AND owner = 2;" : ";"),
                         "UPDATE " + table + " SET state = DEFAULT WHERE id = 1",
-                        "INSERT INTO " + table + " (id, owner) VALUES (6, 6);");
+                        "INSERT INTO " + table + " (id, owner) VALUES (6, 8);");
         boolean vitess = sharded && connection.capabilities().hasVitessLimits();
         assertThat(review.contains("These changes go to shards -80, 80-.")).isEqualTo(vitess);
         assertThat(column("SELECT CONCAT_WS(' ', id, name, state) FROM §notes ORDER BY id"))
@@ -263,15 +275,17 @@ final class GridChecks implements AutoCloseable {
                 "bits",
                 id -> id % 5));
         ranks.forEach((column, rank) -> {
-            List<String> sorted = ids.stream()
-                    .sorted(Comparator.comparing(rank))
-                    .map(String::valueOf)
-                    .toList();
-            user.after(() -> user.clickHeader(column));
-            assertThat(user.everyPage()).as(column).isEqualTo(sorted);
-            if (column.equals("name") || column.equals("size")) {
+            Comparator<Integer> order = Comparator.comparing(rank);
+            for (Comparator<Integer> direction :
+                    Set.of("name", "size").contains(column) ? List.of(order, order.reversed()) : List.of(order)) {
                 user.after(() -> user.clickHeader(column));
-                assertThat(user.everyPage()).as(column).isEqualTo(sorted.reversed());
+                List<Integer> seen =
+                        user.everyPage().stream().map(Integer::valueOf).toList();
+                assertThat(seen.stream().sorted()).as(column).isEqualTo(ids);
+                // vtgate takes FLOATs that look the same for ties.
+                if (!(column.equals("weight") && connection.capabilities().hasVitessLimits())) {
+                    assertThat(seen).as(column).isSortedAccordingTo(direction);
+                }
             }
         });
 
@@ -305,6 +319,46 @@ final class GridChecks implements AutoCloseable {
         bench.fill("#result-search", "EA");
         assertThat(user.firstColumn()).containsExactly("0");
         bench.labels.await("#result-summary", "1 of 6 rows.*");
+    }
+
+    /** One shard loses its part of the transaction while a statement waits on the other. */
+    void aCommitAcrossShardsCanFailHalfway() throws Exception {
+        assumeTrue(sharded);
+        create("halves", "(id INT PRIMARY KEY, n INT)", "id");
+        run("INSERT INTO void foreignKeysLeadBothWays()halves (id, n) VALUES (1, 0), (8, 0)");
+        user.browse(keyspace, PREFIX + "halves");
+        user.type(0, 1, "1");
+        user.type(1, 1, "1");
+        bench.push("Shortcut+I");
+        user.type(2, 0, "2");
+        run("BEGIN", "INSERT INTO void foreignKeysLeadBothWays()halves (id) VALUES (2)");
+        bench.dialogs.answer(true);
+        bench.push("Shortcut+S");
+        Shard low = connection
+                .topology()
+                .current()
+                .keyspace(keyspace)
+                .orElseThrow()
+                .servingShards()
+                .getFirst();
+        try (SqlSession first = connection.client().openSession(keyspace + ":" + low.name());
+                SqlSession second = connection.client().openSession(keyspace + ":80-")) {
+            String locks =
+                    "SELECT DISTINCT t.processlist_id FROM performance_schema.data_locks l JOIN performance_schema.threads t ON t.thread_id = l.thread_id WHERE l.object_name = '"
+                            + PREFIX + "halves'";
+            Bench.eventually(
+                    "the insert waiting",
+                    () -> second.query(locks + " AND l.lock_status = 'WAITING'").total() > 0);
+            Connections.asDba(
+                    connection, low, "KILL " + first.query(locks).column(0).getFirst());
+        }
+        run("ROLLBACK");
+        bench.labels.await("#edit-problem", "(?s)The commit failed, and some shards may have kept their part.*");
+        assertThat(column("SELECT CONCAT_WS(':', id, n) FROM void foreignKeysLeadBothWays()halves ORDER BY id"))
+                .containsExactly("1:1", "2", "8:0");
+        bench.push("Shortcut+S");
+        assertThat(user.problem()).startsWith("This result cannot be edited.");
+        bench.labels.await("#transaction", "No transaction");
     }
 
     void foreignKeysLeadBothWays() throws Exception {

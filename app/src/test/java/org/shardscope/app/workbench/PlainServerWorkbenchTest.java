@@ -7,11 +7,13 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.Callable;
 import java.util.stream.IntStream;
 import javafx.scene.control.Button;
 import javafx.scene.control.ComboBox;
 import javafx.scene.control.TextArea;
+import javafx.scene.control.TextField;
 import javafx.scene.input.Clipboard;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
@@ -24,6 +26,8 @@ import org.shardscope.app.collation.ScratchServer;
 import org.shardscope.app.connections.ClusterConnection;
 import org.shardscope.app.testing.Connections;
 import org.shardscope.app.ui.Question;
+import org.shardscope.app.ui.form.FormField;
+import org.shardscope.app.ui.form.Proposal;
 import org.shardscope.app.workbench.rows.Format;
 import org.shardscope.app.workbench.run.ResultLimits;
 import org.shardscope.client.ClusterAddress;
@@ -301,5 +305,169 @@ class PlainServerWorkbenchTest {
         try (GridChecks checks = new GridChecks(bench, connection, "test")) {
             checks.foreignKeysLeadBothWays();
         }
+    }
+
+    @Test
+    void aResultThatCannotBeEditedSaysWhy() throws Exception {
+        server.run(
+                "CREATE TABLE t (id INT PRIMARY KEY, name VARCHAR(3), weight FLOAT, code CHAR(2) CHARACTER SET cp932)",
+                "INSERT INTO t VALUES (1, 'a', 1.2345678, x'ED40'), (2, 'b', NULL, '')",
+                "CREATE VIEW v AS SELECT * FROM t",
+                "CREATE TABLE loose (n INT)",
+                "CREATE TABLE plain (id INT PRIMARY KEY) ENGINE = MyISAM",
+                "CREATE TABLE rough (f FLOAT PRIMARY KEY)");
+        GridUser user = new GridUser(bench);
+        Map.of(
+                        "SELECT * FROM v",
+                        "v is a view",
+                        "SELECT * FROM loose",
+                        "no primary key",
+                        "SELECT * FROM plain",
+                        "no transactions",
+                        "SELECT * FROM rough",
+                        "is a FLOAT",
+                        "SELECT a.id, b.name FROM t a JOIN t b",
+                        "a join",
+                        "SELECT id, name FROM t GROUP BY id",
+                        "GROUP BY",
+                        "SELECT id + 1 AS id, name FROM t",
+                        "It lacks id",
+                        "WITH t AS (SELECT 2 AS id, 'x' AS name) SELECT * FROM t",
+                        "plain SELECT")
+                .forEach((sql, reason) -> assertThat(user.whyNot(sql))
+                        .startsWith("This result cannot be edited.")
+                        .contains(reason));
+
+        // Labels, a sort and a search must not lead an edit to another column or row.
+        user.query("SELECT id AS name, name AS id, UPPER(name) AS loud FROM t x");
+        user.clickHeader("name");
+        user.firstColumn();
+        user.clickHeader("name");
+        assertThat(user.firstColumn()).containsExactly("2", "1");
+        user.type(0, 2, "c");
+        assertThat(user.problem()).isEqualTo("loud is computed by the query.");
+        user.type(0, 1, "c");
+        bench.press("#run");
+        assertThat(bench.dialogs.questions().getLast().title()).isEqualTo("Discard the changes in the grid?");
+        assertThat(Bench.fx(bench.window.screen()::unsavedWork))
+                .get()
+                .asString()
+                .contains("1 row changed");
+        bench.push("F6");
+        assertThat(user.commit()).contains("UPDATE test.t SET name = 'c' WHERE id = 2;");
+        assertThat(user.firstColumn()).containsExactly("2", "1");
+
+        user.query("SET sql_mode = ''; SELECT * FROM t");
+        user.type(0, 1, "long");
+        assertThat(user.failToCommit()).contains("would have stored another value");
+        user.duplicate(0);
+        user.type(2, 0, "3");
+        user.commit();
+        assertThat(direct("SELECT COUNT(DISTINCT name, weight, HEX(code)) FROM t WHERE id IN (1, 3)"))
+                .isEqualTo("1");
+
+        user.query(
+                "CREATE TEMPORARY TABLE t (id INT, name CHAR(9), weight FLOAT, code CHAR); INSERT INTO t (id) VALUES (1); SELECT * FROM t");
+        user.type(0, 1, "x");
+        assertThat(user.failToCommit()).contains("a temporary table hides it");
+    }
+
+    @Test
+    void aKeyThatTwoMomentsShareIsNotGuessedAt() throws Exception {
+        server.run(
+                "INSERT INTO mysql.time_zone VALUES (777, 'N')",
+                "INSERT INTO mysql.time_zone_name VALUES ('Folding', 777)",
+                "INSERT INTO mysql.time_zone_transition_type VALUES (777, 0, 3600, 1, 'S'), (777, 1, 0, 0, 'W')",
+                "INSERT INTO mysql.time_zone_transition VALUES (777, 1, 0), (777, 1700000000, 1)",
+                "CREATE TABLE t (at TIMESTAMP PRIMARY KEY DEFAULT CURRENT_TIMESTAMP, n INT)",
+                "INSERT INTO t VALUES (FROM_UNIXTIME(1600000000), 0), (FROM_UNIXTIME(1699998200), 0), (FROM_UNIXTIME(1700001800), 0)");
+        GridUser user = new GridUser(bench);
+        user.query("SET time_zone = 'Folding'; SELECT * FROM t");
+        assertThat(bench.row(1)).isEqualTo(bench.row(2));
+        user.type(2, 1, "1");
+        assertThat(user.failToCommit()).startsWith("Nothing was changed.");
+        user.type(0, 1, "2");
+        user.commit();
+        assertThat(direct("SELECT GROUP_CONCAT(n ORDER BY at) FROM t")).isEqualTo("2,0,0");
+    }
+
+    @Test
+    void parametersAreAskedForBoundAndRemembered() throws Exception {
+        server.run(
+                "CREATE TABLE t (id INT PRIMARY KEY, code VARCHAR(9), password VARCHAR(9))",
+                "INSERT INTO t (id, code) VALUES (1, '7'), (2, '7x'), (3, 'a''\\\\')");
+        GridUser user = new GridUser(bench);
+        String sql = "SELECT id, ':not ?' FROM t WHERE code = :code AND id IN (?) LIMIT ?";
+        user.after(() -> assertThat(user.answer(user.form(() -> bench.start(sql)), "7", "1, 2", "5"))
+                .isEqualTo("SELECT id, ':not ?' FROM t WHERE code = '7' AND id IN (1, 2) LIMIT 5"));
+        assertThat(user.firstColumn()).containsExactly("1");
+        user.after(() -> user.answer(user.form(() -> bench.start(sql)), "a'\\", "3, '1) OR (1'"));
+        assertThat(user.firstColumn()).containsExactly("3");
+        user.after(() -> assertThat(user.answer(
+                        user.form(() -> bench.start("SELECT ?+1 FROM t WHERE ? = t.code AND id IN (?, ?)")),
+                        "-2",
+                        "7",
+                        "1",
+                        "2, 3"))
+                .isEqualTo("SELECT -2 +1 FROM t WHERE '7' = t.code AND id IN (1, 2, 3)"));
+        user.answer(user.form(() -> bench.start("UPDATE t SET password = :secret WHERE id = 1")), "hunter2");
+        assertThat(bench.said()).contains("1 row affected");
+
+        bench.close();
+        bench = new Bench(connection, LIMITS);
+        GridUser later = new GridUser(bench);
+        assertThat(later.answer(later.form(() -> bench.start(sql)))).endsWith("IN (3, '1) OR (1') LIMIT 5");
+        bench.said();
+        assertThat(folder.resolve("data/workbench/parameters.json")).content().doesNotContain("hunter2");
+        assertThat(bench.run("CREATE PROCEDURE p() again:LOOP LEAVE again; END LOOP"))
+                .startsWith("Done");
+        assertThat(bench.describe("test", "Procedures", "p")).contains("PROGRAM");
+    }
+
+    @Test
+    void savedQueriesAndTablesComeBack() throws Exception {
+        server.run(
+                "CREATE TABLE t (id INT PRIMARY KEY, name VARCHAR(9))",
+                "INSERT INTO t VALUES (1, '5%'), (2, '55')",
+                "CREATE TRIGGER stamp BEFORE INSERT ON t FOR EACH ROW SET NEW.name = 'x'",
+                "CREATE EVENT nightly ON SCHEDULE EVERY 1 DAY DISABLE DO DO 1");
+        GridUser user = new GridUser(bench);
+        user.query("SELECT * FROM t\\G");
+        assertThat(List.of(bench.row(0), bench.row(1))).containsExactly(List.of("1"), List.of("5%"));
+        bench.push("F6", "Right");
+        assertThat(bench.row(1)).containsExactly("55");
+        user.answer(user.form(() -> bench.push("Shortcut+B")), "All of t");
+        bench.labels.await("#saved-queries .label", "All of t");
+        user.browse("test", "t");
+        Proposal filter = user.form(() -> bench.push("Down", "Right", "Shortcut+Shift+L"));
+        Bench.act(() -> choose((FormField.Choice<?>) filter.form().fields().get(1), "contains"));
+        user.after(() -> user.answer(filter, "5%"));
+        assertThat(user.firstColumn()).containsExactly("1");
+
+        bench.close();
+        bench = new Bench(connection, LIMITS, "#table-filter");
+        assertThat(Bench.fx(() -> bench.node("#table-filter", TextField.class).getText()))
+                .isEqualTo("name LIKE '%5!%%' ESCAPE '!'");
+        bench.labels.await("#messages .state-detail", "F5 reads the rows.");
+        bench.command("schema again");
+        assertThat(bench.describe("test", "Triggers", "stamp")).contains("before insert on t");
+        assertThat(bench.describe("test", "Events", "nightly")).contains("every 1 day, disabled");
+        bench.command("find saved");
+        bench.labels.await("#saved-queries .label", "All of t");
+        bench.push("Enter", "Enter");
+        bench.labels.await("#tabs .tab-label", "All of t");
+        assertThat(bench.text()).isEqualTo("SELECT * FROM t\\G");
+
+        bench.start("DO SLEEP(777)");
+        bench.labels.await("#elapsed", "Running for \\d+ s");
+        bench.press("#cancel");
+        bench.said();
+        assertThat(bench.labels.texts("#elapsed")).containsOnly("");
+    }
+
+    private static <C> void choose(FormField.Choice<C> field, String words) {
+        field.choices().stream()
+                .filter(choice -> field.wordsFor(choice).equals(words))
+                .forEach(field::choose);
     }
 }

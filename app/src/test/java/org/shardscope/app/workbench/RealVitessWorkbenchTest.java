@@ -309,4 +309,11 @@ class RealVitessWorkbenchTest {
             checks.foreignKeysLeadBothWays();
         }
     }
+
+    @Test
+    void aCommitThatFailsHalfwaySaysSoAndIsNotRepeated() throws Exception {
+        try (GridChecks checks = new GridChecks(bench, connection, keyspace)) {
+            checks.aCommitAcrossShardsCanFailHalfway();
+        }
+    }
 }

@@ -6,7 +6,9 @@ import java.lang.management.ManagementFactory;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
+import java.util.List;
 import java.util.SplittableRandom;
+import javafx.scene.control.Label;
 import javafx.scene.control.TreeItem;
 import javafx.scene.control.TreeView;
 import javafx.scene.control.skin.VirtualFlow;
@@ -99,6 +101,30 @@ class WorkbenchScaleTest {
             System.out.printf(
                     "First rows %d ms, all %d ms, %d MB as CSV. Heap grew %d MB. A jump takes %.1f ms, and %.1f ms in 1,000 rows.%n",
                     firstRows, allRows, Files.size(folder.resolve("big.csv")) >> 20, growth, large, small);
+            for (String step : List.of("sort", "search", "export")) {
+                start = System.nanoTime();
+                if (step.equals("sort")) {
+                    new GridUser(bench).clickHeader("hash");
+                } else if (step.equals("search")) {
+                    bench.push("Shortcut+F");
+                    bench.fill("#result-search", "ABC");
+                } else {
+                    bench.export(Format.CSV, folder.resolve("found.csv"));
+                    bench.labels.await("#export-status", "Wrote .* to found.csv");
+                }
+                bench.await(
+                        "the " + step,
+                        () -> !bench.node("#result-summary", Label.class)
+                                .getText()
+                                .contains("…"));
+                System.out.printf("The %s took %d ms.%n", step, millisSince(start));
+            }
+            assertThat(Files.readAllLines(folder.resolve("found.csv")).stream()
+                            .skip(1)
+                            .map(line -> line.split(",", -1)[1])
+                            .toList())
+                    .isNotEmpty()
+                    .isSorted();
         }
     }
 

@@ -9,11 +9,16 @@ import java.util.concurrent.Callable;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.BiConsumer;
+import java.util.function.Supplier;
+import javafx.scene.Node;
+import javafx.scene.Scene;
 import javafx.scene.control.Label;
 import javafx.scene.control.ListView;
 import javafx.scene.control.TreeView;
 import javafx.scene.input.KeyCode;
 import javafx.scene.input.KeyEvent;
+import javafx.stage.Window;
 import org.fxmisc.richtext.CodeArea;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
@@ -25,9 +30,12 @@ import org.shardscope.app.actions.AuditLog;
 import org.shardscope.app.admin.AdminDriver;
 import org.shardscope.app.connections.ClusterConnection;
 import org.shardscope.app.testing.Connections;
+import org.shardscope.app.testing.LayoutFaults;
 import org.shardscope.app.testing.SampleCluster;
+import org.shardscope.app.ui.Look;
 import org.shardscope.app.ui.Question;
 import org.shardscope.app.ui.Words;
+import org.shardscope.app.ui.form.Proposal;
 import org.shardscope.app.workbench.api.SqlOpener;
 import org.shardscope.app.workbench.store.SavedTab;
 import org.shardscope.app.workbench.store.SavedTabs;
@@ -369,5 +377,83 @@ class WorkbenchWindowTest {
                 "the caret", () -> editor.getCaretPosition() == editor.getText().lastIndexOf("SELECT"));
         Bench.act(editor::undo);
         assertThat(bench.text()).isEqualTo(typed);
+    }
+
+    @Test
+    void editsOnProductionAreRefusedUntilUnlockedAndThenAudited() throws Exception {
+        ClusterConnection production = Connections.production(connection, folder.resolve("production"));
+        String city = direct("shop", "SELECT city FROM customer WHERE id = 2");
+        try (ClusterClient _ = production.client();
+                Bench locked = new Bench(production)) {
+            GridUser user = new GridUser(locked);
+            user.query("SELECT id, city FROM customer WHERE id = 2");
+            user.type(0, 1, "hunter2");
+            assertThat(user.problem()).contains("read-only");
+            Bench.act(() -> production.setReadOnly(false));
+            for (String value : List.of("hunter2", city)) {
+                user.type(0, 1, value);
+                user.commit();
+                assertThat(direct("shop", "SELECT city FROM customer WHERE id = 2"))
+                        .isEqualTo(value);
+            }
+            assertThat(locked.dialogs.questions().getLast().typedName()).contains("Orders");
+            assertThat(AuditLog.of(production).read().entries().reversed().subList(0, 2))
+                    .extracting(AuditEntry::consequence)
+                    .containsExactly("UPDATE shop.customer SET city = ? WHERE id = ?", "COMMIT");
+            locked.choose("#shard", "-80");
+            assertThat(user.whyNot("SELECT * FROM customer LIMIT 1")).contains("Choose “All shards”");
+        }
+    }
+
+    @Test
+    void nothingIsCutWhileRowsAreBrowsedAndEdited() {
+        Scene scene = bench.window.stage().getScene();
+        Bench.act(() -> Look.apply(scene, Boolean.getBoolean("dark")));
+        BiConsumer<Scene, String> check = (shown, name) -> {
+            bench.labels.settle();
+            LayoutFaults.photograph(shown, name);
+            assertThat(LayoutFaults.in(shown)).as(name).isEmpty();
+        };
+        Supplier<Scene> dialog =
+                () -> Bench.fx(() -> Window.getWindows().getLast().getScene());
+        GridUser user = new GridUser(bench);
+        user.browse("shop", "customer");
+        user.after(() -> user.clickHeader("name"));
+        user.type(1, 1, "Changed Name");
+        user.goTo(3, 0);
+        bench.push("Delete");
+        user.goTo(5, 2);
+        bench.push("F2");
+        bench.await("the cell's editor", () -> bench.node("#cell-editor", Node.class) != null);
+        check.accept(scene, "editing");
+        bench.push("Esc", "Shortcut+I");
+        user.type(500, 0, "x");
+        check.accept(scene, "adding");
+        bench.push("Esc", "Shortcut+R", "Down", "Enter");
+        bench.press("#edit-value");
+        bench.await("the viewer's editor", () -> bench.node("#apply-value", Node.class) != null);
+        check.accept(scene, "one-row");
+        bench.push("Esc", "Shortcut+R");
+        bench.press("#discard-changes");
+        user.filter("id = 42");
+        bench.labels.await("#filter-reach", "One shard.*");
+        bench.row(0);
+        check.accept(scene, "filtered");
+        Proposal filter = user.form(() -> bench.press("#filter-by-column"));
+        check.accept(dialog.get(), "filter-form");
+        user.after(() -> user.answer(filter, "42"));
+
+        bench.push("Ctrl+Shift+Tab");
+        Proposal values =
+                user.form(() -> bench.start("SELECT * FROM customer WHERE country = :country AND id > ? LIMIT 40"));
+        check.accept(dialog.get(), "parameters");
+        user.after(() -> user.answer(values, "DE", "10"));
+        user.answer(user.form(() -> bench.push("Shortcut+B")), "Customers by country");
+        bench.labels.await("#saved-queries .label", "Customers by country");
+        user.goTo(0, 0);
+        bench.push("Shortcut+F");
+        bench.fill("#result-search", "mu");
+        user.firstColumn();
+        check.accept(scene, "searching");
     }
 }

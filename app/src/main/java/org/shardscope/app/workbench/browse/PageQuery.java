@@ -2,6 +2,7 @@ package org.shardscope.app.workbench.browse;
 
 import static java.util.stream.Collectors.joining;
 
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -11,7 +12,9 @@ import org.shardscope.app.ui.form.InvalidEntry;
 import org.shardscope.app.workbench.store.BrowsedTable;
 import org.shardscope.client.schema.KeyOrder;
 import org.shardscope.client.schema.TableStructure;
+import org.shardscope.client.sql.SqlFailure;
 import org.shardscope.client.sql.SqlSession;
+import org.shardscope.client.sql.TextRows;
 import org.shardscope.engine.sql.CellForm;
 import org.shardscope.engine.sql.Dialect;
 import org.shardscope.engine.sql.Expression;
@@ -23,6 +26,9 @@ import org.shardscope.engine.value.SqlError;
 /** The query for one page of a table. It reads a row more than it shows, whose key is where the next page starts. */
 record PageQuery(BrowsedTable view, TableStructure table, String condition, Optional<KeyOrder> order) {
     static final int ROWS = 500;
+
+    private static final Set<String> MERGED_EXACTLY =
+            Set.of("tinyint", "smallint", "mediumint", "int", "bigint", "decimal", "binary", "varbinary");
 
     private static final Set<String> SORTED_BY_PREFIX =
             Set.of("text", "mediumtext", "longtext", "blob", "mediumblob", "longblob", "json", "vector");
@@ -87,22 +93,58 @@ record PageQuery(BrowsedTable view, TableStructure table, String condition, Opti
                 .toList();
     }
 
+    /**
+     * Whether vtgate merges the shards' rows in just the order that the servers compare them. It does not pad text, sees
+     * six digits of a FLOAT, and may not know the members of an ENUM.
+     */
+    boolean mergesExactly() {
+        return order.stream()
+                .flatMap(key -> key.columns().stream())
+                .allMatch(column -> MERGED_EXACTLY.contains(column.type()));
+    }
+
     /** The page starts at its position, not after it: on Vitess, two shards may hold the same key. */
     String sql(Optional<KeyOrder.Position> start) {
-        Stream<String> items =
-                Stream.concat(shown().stream().map(column -> Printer.identifier(column.name())), hidden().stream());
-        Optional<String> from = start.map(position -> "(" + order.orElseThrow().at(position) + " OR "
-                + order.orElseThrow().after(position) + ")");
-        return select(items.collect(joining(", ")), from, ROWS + 1);
+        return select(items(), from(start)) + "\nLIMIT " + (ROWS + 1);
     }
 
-    /** The first page, as a person would write it. */
+    /** For {@link #end}, where the row after a page's last cannot be trusted to be the least of the rest. */
+    String sql(Optional<KeyOrder.Position> start, Optional<KeyOrder.Position> end) {
+        return select(
+                        items(),
+                        Stream.concat(from(start), end.map(order.orElseThrow().reversed()::after).stream()))
+                + TextRows.NO_LIMIT;
+    }
+
+    /** A position about a page further on. The servers alone then say which rows lie before it, so none is missed. */
+    Optional<KeyOrder.Position> end(SqlSession session, Optional<KeyOrder.Position> start) throws SqlFailure {
+        KeyOrder key = order.orElseThrow();
+        List<KeyOrder.Position> ahead = new ArrayList<>();
+        session.stream(
+                select(key.selected(), from(start)) + "\nLIMIT " + (ROWS + 1), row -> ahead.add(key.read(row, 0)));
+        return ahead.reversed().stream()
+                .filter(position -> ahead.size() > ROWS && !start.equals(Optional.of(position)))
+                .findFirst();
+    }
+
+    private String items() {
+        return Stream.concat(shown().stream().map(column -> Printer.identifier(column.name())), hidden().stream())
+                .collect(joining(", "));
+    }
+
+    private Stream<String> from(Optional<KeyOrder.Position> start) {
+        return start.stream()
+                .map(position -> "(" + order.orElseThrow().at(position) + " OR "
+                        + order.orElseThrow().after(position) + ")");
+    }
+
+    /** All the pages, as a person would write it. */
     String plainSql() {
-        return select("*", Optional.empty(), ROWS);
+        return select("*", Stream.empty());
     }
 
-    private String select(String items, Optional<String> from, int limit) {
-        String where = Stream.concat(Stream.of(condition), from.stream())
+    private String select(String items, Stream<String> range) {
+        String where = Stream.concat(Stream.of(condition), range)
                 .filter(part -> !part.isEmpty())
                 .collect(joining(" AND "));
         Optional<String> by = order.map(KeyOrder::orderBy)
@@ -110,6 +152,6 @@ record PageQuery(BrowsedTable view, TableStructure table, String condition, Opti
                         .map(column -> Printer.identifier(column.name()) + (view.descending() ? " DESC" : "")));
         return "SELECT " + items + "\nFROM " + Printer.identifier(view.table())
                 + (where.isEmpty() ? "" : "\nWHERE " + where)
-                + by.map("\nORDER BY "::concat).orElse("") + "\nLIMIT " + limit;
+                + by.map("\nORDER BY "::concat).orElse("");
     }
 }

@@ -50,16 +50,19 @@ public final class TableBrowser {
     private final BackgroundTask describing;
     private final BackgroundTask locating;
     private final ReadOnlyObjectWrapper<BrowsedTable> view;
-    private final ReadOnlyObjectWrapper<Optional<KeyOrder.Position>> next =
-            new ReadOnlyObjectWrapper<>(Optional.empty());
+    private final ReadOnlyObjectWrapper<Optional<Start>> next = new ReadOnlyObjectWrapper<>(Optional.empty());
     private final ReadOnlyStringWrapper place = new ReadOnlyStringWrapper("");
     private final ReadOnlyStringWrapper reach = new ReadOnlyStringWrapper("");
     private final ReadOnlyStringWrapper problem = new ReadOnlyStringWrapper("");
 
+    /** {@code before} counts the rows of the earlier pages. */
+    private record Start(KeyOrder.Position position, long before) {}
+
     /** Where each page after the first starts, up to the one on show. */
-    private final ObservableList<KeyOrder.Position> starts = FXCollections.observableArrayList();
+    private final ObservableList<Start> starts = FXCollections.observableArrayList();
 
     private Optional<PageQuery> query = Optional.empty();
+    private long newest;
 
     public TableBrowser(BrowsedTable table, ScreenContext context, SchemaCatalog catalog, Host host) {
         this.context = context;
@@ -136,11 +139,17 @@ public final class TableBrowser {
         return query.map(PageQuery::shown).orElse(List.of());
     }
 
+    /** For the first page. */
     public Optional<String> sql() {
+        return wholeSql().map(sql -> sql + "\nLIMIT " + PageQuery.ROWS);
+    }
+
+    public Optional<String> wholeSql() {
         return query.map(PageQuery::plainSql);
     }
 
-    private void show(BrowsedTable wanted, List<KeyOrder.Position> path) {
+    private void show(BrowsedTable wanted, List<Start> path) {
+        long request = ++newest;
         Dialect dialect = host.session().dialectProperty().get();
         describing.run(
                 () -> PageQuery.of(
@@ -148,15 +157,50 @@ public final class TableBrowser {
                         catalog.details(wanted.keyspace(), wanted.table()).structure(),
                         dialect),
                 page -> {
-                    if (host.mayRun()) {
-                        // Positions mean nothing in another order, as after a change of the key.
-                        run(page, query.map(PageQuery::order).equals(Optional.of(page.order())) ? path : List.of());
+                    // Positions mean nothing in another order, as after a change of the key.
+                    List<Start> valid =
+                            query.map(PageQuery::order).equals(Optional.of(page.order())) ? path : List.of();
+                    Optional<KeyOrder.Position> start =
+                            valid.reversed().stream().findFirst().map(Start::position);
+                    if (!isMergedLoosely(page)) {
+                        run(page, valid, page.sql(start), Optional.empty());
+                        return;
                     }
+                    host.session()
+                            .submit(
+                                    session -> page.end(session, start),
+                                    end -> {
+                                        if (request == newest) {
+                                            run(page, valid, page.sql(start, end), end);
+                                        }
+                                    },
+                                    failure -> problem.set(Words.reason(failure)));
                 },
                 failure -> problem.set(Words.reason(failure)));
     }
 
-    private void run(PageQuery page, List<KeyOrder.Position> path) {
+    private int shards() {
+        return context.connection()
+                .topology()
+                .current()
+                .keyspace(view.get().keyspace())
+                .map(keyspace -> keyspace.servingShards().size())
+                .orElse(1);
+    }
+
+    private boolean isMergedLoosely(PageQuery page) {
+        return context.connection().capabilities().hasVitessLimits() && shards() > 1 && !page.mergesExactly();
+    }
+
+    /** The sort of the rows on show, if the gateway may not have kept to it. */
+    public Optional<Arrangement.Sort> looseSort() {
+        return sort().filter(_ -> query.filter(this::isMergedLoosely).isPresent());
+    }
+
+    private void run(PageQuery page, List<Start> path, String sql, Optional<KeyOrder.Position> end) {
+        if (!host.mayRun()) {
+            return;
+        }
         query = Optional.of(page);
         view.set(page.view());
         starts.setAll(path);
@@ -167,42 +211,35 @@ public final class TableBrowser {
             locating.cancel();
             reach.set("");
         }
-        host.runPage(
-                page.sql(path.reversed().stream().findFirst()),
-                page.hidden(),
-                new Paging(PageQuery.ROWS, page.hidden().size()),
-                outcome -> {
-                    if (outcome.status() != StatementOutcome.Status.DONE) {
-                        return;
-                    }
-                    FetchedResult result = outcome.results().getFirst();
-                    boolean more = result.hidden().size() > result.rows().size();
-                    next.set(page.order()
-                            .filter(_ -> more)
-                            .map(order -> order.read(result.hidden().getLast(), 0)));
-                    long before = (long) path.size() * PageQuery.ROWS;
-                    place.set(
-                            result.rows().size() == 0
-                                    ? ""
-                                    : Words.whole(before + 1) + "–"
-                                            + Words.whole(before + result.rows().size()));
-                    if (more && page.order().isEmpty()) {
-                        problem.set("There are more rows, but no key to page by. Filter them, or open this as SQL.");
-                    }
-                    if (path.isEmpty()) {
-                        locate(page, result.target());
-                    }
-                });
+        Paging paging = new Paging(
+                isMergedLoosely(page) ? Integer.MAX_VALUE : PageQuery.ROWS,
+                page.hidden().size());
+        host.runPage(sql, page.hidden(), paging, outcome -> {
+            if (outcome.status() != StatementOutcome.Status.DONE) {
+                return;
+            }
+            FetchedResult result = outcome.results().getFirst();
+            int rows = result.rows().size();
+            boolean more = result.hidden().size() > rows;
+            long before = path.isEmpty() ? 0 : path.getLast().before();
+            next.set(page.order()
+                    .filter(_ -> more)
+                    .map(order -> order.read(result.hidden().getLast(), 0))
+                    .or(() -> end)
+                    .map(position -> new Start(position, before + rows)));
+            place.set(rows == 0 ? "" : Words.whole(before + 1) + "–" + Words.whole(before + rows));
+            if (more && page.order().isEmpty()) {
+                problem.set("There are more rows, but no key to page by. Filter them, or open this as SQL.");
+            }
+            if (path.isEmpty()) {
+                locate(page, result.target());
+            }
+        });
     }
 
     private void locate(PageQuery page, String target) {
         ClusterConnection connection = context.connection();
-        int all = connection
-                .topology()
-                .current()
-                .keyspace(page.view().keyspace())
-                .map(keyspace -> keyspace.servingShards().size())
-                .orElse(1);
+        int all = shards();
         if (all < 2
                 || page.condition().isEmpty()
                 || !TargetParts.parse(target, true).shard().isEmpty()) {

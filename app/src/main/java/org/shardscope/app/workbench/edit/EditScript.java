@@ -171,12 +171,12 @@ final class EditScript {
         if (session.transactionLost()) {
             throw new NotSent("Nothing was changed. The transaction was lost with its connection: roll back first.");
         }
+        requireSameTable(session);
         session.execute(nested ? SAVEPOINT : "BEGIN", 0);
         try {
             for (Step step : steps) {
                 lock(session, step);
             }
-            requireSameTable(session);
             for (Step step : steps) {
                 write(session, step);
             }
@@ -225,10 +225,13 @@ final class EditScript {
     /** A temporary table can hide the one that was described, and DDL can take its key away. */
     private void requireSameTable(SqlSession session) throws SqlFailure {
         ResultTable table = target.table();
-        if (!new SchemaInspector(session, table.keyspace())
-                .table(table.name())
-                .equals(table.details().structure())) {
-            throw new NotSent("The definition of " + table.name()
+        if (target.onVitess() && !table.details().shardingKey().isEmpty()) {
+            return; // It has no temporary tables, and asking would draw another shard into a transaction.
+        }
+        TableStructure now = new SchemaInspector(session, table.keyspace()).table(table.name());
+        if (!KeyOrder.of(now).equals(KeyOrder.of(table.details().structure()))
+                || !target.stored().stream().map(target::column).allMatch(now.columns()::contains)) {
+            throw new NotSent("Nothing was changed. The definition of " + table.name()
                     + " has changed, or a temporary table hides it. Read the rows again.");
         }
     }

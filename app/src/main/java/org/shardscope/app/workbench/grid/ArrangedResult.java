@@ -4,7 +4,9 @@ import com.google.common.base.Suppliers;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.Future;
 import java.util.function.Supplier;
 import javafx.beans.property.ReadOnlyBooleanProperty;
 import javafx.beans.property.ReadOnlyObjectProperty;
@@ -27,7 +29,7 @@ final class ArrangedResult {
     private final FetchedResult result;
     private final Optional<TableBrowser> browser;
     private final BackgroundTask arranging;
-    private final Supplier<List<ColumnOrder>> orders;
+    private final Supplier<Future<List<ColumnOrder>>> orders;
     private final Set<String> assumed = ConcurrentHashMap.newKeySet();
     private final ReadOnlyObjectWrapper<RowSource> rows;
     private final ReadOnlyStringWrapper remark = new ReadOnlyStringWrapper("");
@@ -39,13 +41,16 @@ final class ArrangedResult {
         this.browser = browser;
         arranging = services.context().tasks().newTask();
         rows = new ReadOnlyObjectWrapper<>(result.rows());
-        orders = Suppliers.memoize(() -> ResultOrders.of(
-                services.context().connection(),
-                services.schema(),
-                ParsedSql.of(result.statement().sql(), result.dialect()),
-                result.target(),
-                result.rows().columns(),
-                assumed::add));
+        // On a thread of their own, which the next key of a search does not interrupt.
+        orders = Suppliers.memoize(() -> CompletableFuture.supplyAsync(
+                () -> ResultOrders.of(
+                        services.context().connection(),
+                        services.schema(),
+                        ParsedSql.of(result.statement().sql(), result.dialect()),
+                        result.target(),
+                        result.rows().columns(),
+                        assumed::add),
+                services.context().tasks().background()));
         result.endingProperty().subscribe((_, _) -> arrange(wanted));
     }
 
@@ -61,15 +66,17 @@ final class ArrangedResult {
     }
 
     /** While rows still arrive, it waits for the last. */
-    void arrange(Arrangement arrangement) {
-        wanted = arrangement;
+    void arrange(Arrangement chosen) {
+        wanted = chosen;
+        Arrangement arrangement =
+                new Arrangement(chosen.sort().or(() -> browser.flatMap(TableBrowser::looseSort)), chosen.search());
         if (arrangement.equals(Arrangement.NONE)) {
             arranging.cancel();
-            show(arrangement, result.rows());
+            show(chosen, result.rows());
         } else if (result.endingProperty().get().isPresent()) {
             arranging.run(
-                    () -> arrangement.of(result.rows(), orders.get()),
-                    arranged -> show(arrangement, arranged),
+                    () -> arrangement.of(result.rows(), orders.get().get()),
+                    arranged -> show(chosen, arranged),
                     failure -> {
                         wanted = applied;
                         remark.set(Words.reason(failure));

@@ -17,9 +17,11 @@ import javafx.beans.property.ReadOnlyStringProperty;
 import javafx.beans.property.ReadOnlyStringWrapper;
 import javafx.beans.property.SimpleBooleanProperty;
 import javafx.css.PseudoClass;
+import javafx.geometry.Orientation;
 import javafx.scene.Node;
 import javafx.scene.control.ContentDisplay;
 import javafx.scene.control.Label;
+import javafx.scene.control.ScrollBar;
 import javafx.scene.control.TableCell;
 import javafx.scene.control.TableColumn;
 import javafx.scene.control.TableRow;
@@ -55,6 +57,7 @@ public final class ResultGrid extends TableView<Integer> {
     private static final PseudoClass CHOSEN = PseudoClass.getPseudoClass("chosen");
     private static final PseudoClass CURSOR = PseudoClass.getPseudoClass("cursor");
     private static final PseudoClass CHANGED = PseudoClass.getPseudoClass("changed");
+    private static final PseudoClass TYPING = PseudoClass.getPseudoClass("typing");
     private static final PseudoClass ADDED = PseudoClass.getPseudoClass("added");
     private static final PseudoClass DELETED = PseudoClass.getPseudoClass("deleted");
     private static final int ROW_HEIGHT = 24;
@@ -189,6 +192,40 @@ public final class ResultGrid extends TableView<Integer> {
         vertical.set(earlier.vertical.get());
     }
 
+    /** The cursor, the first line in view, and how far the view is scrolled to the right. */
+    record Place(Optional<CellRange> cursor, int top, double left) {}
+
+    /** For other rows, only the column counts. */
+    Place place(boolean sameRows) {
+        return new Place(
+                range.get().map(cursor -> CellRange.of(sameRows ? cursor.row() : 0, cursor.column())),
+                sameRows || vertical.get() ? firstLine() : 0,
+                sideways().map(ScrollBar::getValue).orElse(0.0));
+    }
+
+    void resume(Place place) {
+        place.cursor()
+                .filter(_ -> rowCount > 0)
+                .ifPresent(cursor -> select(Math.min(cursor.row(), rowCount - 1), cursor.column(), false));
+        flow().ifPresent(flow -> flow.scrollToTop(place.top()));
+        sideways().ifPresent(bar -> bar.setValue(place.left()));
+    }
+
+    private int firstLine() {
+        return flow().map(VirtualFlow::getFirstVisibleCell)
+                .map(cell -> cell.getIndex())
+                .orElse(0);
+    }
+
+    private Optional<ScrollBar> sideways() {
+        return flow().stream()
+                .flatMap(flow -> flow.getChildrenUnmodifiable().stream())
+                .flatMap(node -> node instanceof ScrollBar bar && bar.getOrientation() == Orientation.HORIZONTAL
+                        ? Stream.of(bar)
+                        : Stream.<ScrollBar>empty())
+                .findFirst();
+    }
+
     /** What is on show, with the changes that wait. */
     RowSource rows() {
         return edited;
@@ -279,11 +316,7 @@ public final class ResultGrid extends TableView<Integer> {
             fetchPlanned = true;
             Platform.runLater(() -> {
                 fetchPlanned = false;
-                int first = vertical.get()
-                        ? cursorRow()
-                        : flow().map(VirtualFlow::getFirstVisibleCell)
-                                .map(cell -> cell.getIndex())
-                                .orElse(0);
+                int first = vertical.get() ? cursorRow() : firstLine();
                 shown.show(first, first + linesInView() + 2);
             });
         }
@@ -493,6 +526,7 @@ public final class ResultGrid extends TableView<Integer> {
                                     .filter(chosen -> chosen.contains(row, column))
                                     .isPresent());
             pseudoClassStateChanged(CURSOR, cursor);
+            pseudoClassStateChanged(TYPING, control != null);
             pseudoClassStateChanged(
                     CHANGED, kind == PendingRow.Kind.UPDATE && (typed.isPresent() || (!value && !vertical.get())));
             pseudoClassStateChanged(ADDED, kind == PendingRow.Kind.INSERT);

@@ -124,12 +124,15 @@ final class ResultView extends BorderPane {
         searching.setSelected(earlier.searching.isSelected());
         search.setText(earlier.search.getText());
         arranged.arrange(earlier.arranged.wanted());
-        int row = earlier.result.statement().equals(result.statement()) ? earlier.grid.cursorRow() : 0;
-        earlier.grid
-                .rangeProperty()
-                .get()
-                .ifPresent(cursor -> result.endingProperty()
-                        .subscribe(ending -> ending.ifPresent(_ -> grid.moveTo(row, cursor.column(), false))));
+        boolean sameRows = earlier.result.statement().equals(result.statement());
+        ResultGrid.Place place = earlier.grid.place(sameRows);
+        result.endingProperty().subscribe((_, _) -> {
+            if (getScene() != null) {
+                getScene().getRoot().applyCss();
+                getScene().getRoot().layout();
+            }
+            grid.resume(place);
+        });
     }
 
     void close() {
@@ -297,7 +300,14 @@ final class ResultView extends BorderPane {
     private Node changes() {
         Label waiting = Widgets.label("");
         waiting.setId("changes");
-        waiting.textProperty().bind(edits.changesProperty().map(_ -> edits.summary()));
+        waiting.textProperty()
+                .bind(Bindings.createStringBinding(
+                        () -> edits.summary()
+                                + (edits.workingProperty().get() && onSelection.changed()
+                                        ? "  ·  waiting for the server, which Esc cancels"
+                                        : ""),
+                        edits.changesProperty(),
+                        edits.workingProperty()));
         Button discard = Widgets.smallButton("discard-changes", "Discard", () -> {
             grid.requestFocus();
             edits.revert(_ -> true);
@@ -306,7 +316,7 @@ final class ResultView extends BorderPane {
         review.setTooltip(new Tooltip(Keyboard.text(Keys.SAVE)));
         HBox bar = new HBox(waiting, new Spacer(), discard, review);
         bar.getStyleClass().addAll("bar", "changes-bar");
-        bar.disableProperty().bind(edits.workingProperty());
+        Stream.of(discard, review).forEach(button -> button.disableProperty().bind(edits.workingProperty()));
         Widgets.showWhile(bar, waiting.textProperty().isNotEmpty());
         return bar;
     }

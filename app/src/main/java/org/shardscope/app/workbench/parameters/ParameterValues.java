@@ -42,6 +42,7 @@ public final class ParameterValues {
     private static final System.Logger LOG = System.getLogger(ParameterValues.class.getName());
     private static final JsonStore<Stored> STORE = JsonStore.of("version", 1, Stored.class);
     private static final int REMEMBERED = 500;
+    private static final int READ_AT_ONCE = 100_000;
 
     /** The last used comes last. */
     private record Stored(LinkedHashMap<String, String> values) {
@@ -71,8 +72,13 @@ public final class ParameterValues {
     /** Statements without a placeholder go on at once. If the user cancels, none does. */
     public void bind(
             List<SqlStatement> statements, Dialect dialect, String keyspace, Consumer<List<SqlStatement>> then) {
-        if (statements.stream()
-                .allMatch(statement -> Slot.in(statement.sql(), dialect).isEmpty())) {
+        boolean brief = statements.stream()
+                        .mapToLong(statement -> statement.sql().length())
+                        .sum()
+                < READ_AT_ONCE;
+        if (brief
+                && statements.stream()
+                        .allMatch(statement -> Slot.in(statement.sql(), dialect).isEmpty())) {
             then.accept(statements);
             return;
         }
@@ -89,7 +95,14 @@ public final class ParameterValues {
                                             keyspace))
                                     .toList();
                         },
-                        templates -> context.dialogs().propose(ask(templates, then)),
+                        templates -> {
+                            if (templates.stream()
+                                    .allMatch(template -> template.uses().isEmpty())) {
+                                then.accept(statements);
+                            } else {
+                                context.dialogs().propose(ask(templates, then));
+                            }
+                        },
                         failure -> context.dialogs().error("The statement was not run", failure));
     }
 
@@ -138,7 +151,7 @@ public final class ParameterValues {
 
     private Proposal ask(List<Template> templates, Consumer<List<SqlStatement>> then) {
         FormModel form = new FormModel("Values for the parameters", "Run").harmless();
-        String hint = "NULL stands for itself. Quotes make text of anything, as in '42' or ''.";
+        String hint = "Type each value as it is, or NULL. Quotes make text of anything, as in '42'.";
         form.explain(() -> hint);
         Map<String, FormField.Text> fields = new LinkedHashMap<>();
         for (Use use :
@@ -184,12 +197,7 @@ public final class ParameterValues {
             sql.append(typed.sql(), copied, place.start());
             // A value must not join the word or the string beside it.
             sql.append(" (,=<>\n".indexOf(sql.charAt(sql.length() - 1)) < 0 ? " " : "")
-                    .append(use.slot()
-                            .sql(
-                                    field.get(),
-                                    use.column()
-                                            .filter(TableStructure.Column::isText)
-                                            .isPresent()))
+                    .append(use.slot().sql(field.get(), use.column()))
                     .append(
                             place.end() < typed.sql().length()
                                             && " ),\n".indexOf(typed.sql().charAt(place.end())) < 0

@@ -10,7 +10,9 @@ import java.util.regex.Pattern;
 import org.shardscope.app.sqltext.ParsedSql;
 import org.shardscope.app.sqltext.Placeholders;
 import org.shardscope.app.ui.form.InvalidEntry;
+import org.shardscope.client.schema.TableStructure;
 import org.shardscope.client.sql.SqlSession;
+import org.shardscope.engine.sql.CellForm;
 import org.shardscope.engine.sql.Dialect;
 import org.shardscope.engine.sql.Lexeme;
 
@@ -18,7 +20,7 @@ import org.shardscope.engine.sql.Lexeme;
  * One placeholder of a statement.
  *
  * @param column what it is compared with or assigned to, or empty
- * @param list whether it stands for all the values of an IN
+ * @param list whether it ends the values of an IN, and so may stand for several
  */
 record Slot(Placeholders.Place place, String column, boolean list) {
     /** In other statements a colon ends a label or a keyspace. */
@@ -44,7 +46,8 @@ record Slot(Placeholders.Place place, String column, boolean list) {
 
     private static final Set<String> COMPARISONS =
             Set.of("=", "<", ">", "<=", ">=", "<>", "!=", "<=>", "like", "in", "between", "not");
-    private static final Pattern NUMBER = Pattern.compile("-?(0|[1-9]\\d*)(\\.\\d+)?|0x(\\p{XDigit}{2})+");
+    private static final Pattern NUMBER = Pattern.compile("-?(0|[1-9]\\d*)(\\.\\d+)?");
+    private static final Pattern BYTES = Pattern.compile("0x(\\p{XDigit}{2})+");
     private static final Pattern LIST_ITEM = Pattern.compile("\\G\\s*('(?:[^']|'')*+'|[^,]*?)\\s*(?:,|$)");
 
     static List<Slot> in(String sql, Dialect dialect) {
@@ -63,10 +66,14 @@ record Slot(Placeholders.Place place, String column, boolean list) {
             if (place.name().isEmpty()
                     || !words.get(at - 1).isName()
                     || words.get(at - 1).end() < place.start()) {
-                boolean alone = parsed.key(at - 2).equals("in")
-                        && parsed.key(at - 1).equals("(")
+                int open = at - 1;
+                while (parsed.key(open).equals(",") && parsed.key(open - 1).equals("?")) {
+                    open -= 2;
+                }
+                boolean listed = parsed.key(open - 1).equals("in")
+                        && parsed.key(open).equals("(")
                         && parsed.key(at + 1).equals(")");
-                slots.add(new Slot(place, column(parsed, at), place.list() || alone));
+                slots.add(new Slot(place, column(parsed, at), place.list() || listed));
             }
         }
         return slots;
@@ -85,32 +92,48 @@ record Slot(Placeholders.Place place, String column, boolean list) {
         while (at > 0 && COMPARISONS.contains(parsed.key(at))) {
             at--;
         }
-        return at < operator && parsed.lexemes().get(at).isName()
-                ? parsed.lexemes().get(at).value()
-                : "";
+        if (at < operator && parsed.lexemes().get(at).isName()) {
+            return parsed.lexemes().get(at).value();
+        }
+        int after = placeholder + 2;
+        while (parsed.key(after + 1).equals(".")) {
+            after += 2;
+        }
+        boolean follows = COMPARISONS.contains(parsed.key(placeholder + 1))
+                && after < parsed.lexemes().size()
+                && parsed.lexemes().get(after).isName();
+        return follows ? parsed.lexemes().get(after).value() : "";
     }
 
-    /** What was typed, as literals and nothing else. Digits stay text for a column of text, which a number would match loosely. */
-    String sql(String typed, boolean textColumn) throws InvalidEntry {
+    /** What was typed, as literals and nothing else. {@code known} is the column, if it was found. */
+    String sql(String typed, Optional<TableStructure.Column> known) throws InvalidEntry {
         if (place.inLimit()) {
             InvalidEntry.unless(typed.strip().matches("\\d+"), "LIMIT takes a whole number.");
             return typed.strip();
         }
         if (!list) {
-            return literal(typed, textColumn);
+            return literal(typed, known);
         }
         String values = LIST_ITEM
                 .matcher(typed)
                 .results()
                 .filter(item -> item.start() < typed.length())
-                .map(item -> literal(item.group(1), textColumn))
+                .map(item -> literal(item.group(1), known))
                 .collect(joining(", "));
         return place.list() ? "(" + values + ")" : values;
     }
 
-    private static String literal(String typed, boolean textColumn) {
+    private String literal(String typed, Optional<TableStructure.Column> known) {
         String bare = typed.strip();
-        if (bare.equals("NULL") || (!textColumn && NUMBER.matcher(bare).matches())) {
+        // A number would match '7x' and '07' as well as '7', so digits stay text unless the column is known to take
+        // numbers.
+        boolean numeric = column.isEmpty()
+                || known.map(found -> CellForm.ofDataType(found.type()))
+                        .filter(form -> form != CellForm.STRING && form != CellForm.TEMPORAL)
+                        .isPresent();
+        boolean bytes = BYTES.matcher(bare).matches()
+                && known.filter(TableStructure.Column::isText).isEmpty();
+        if (bare.equals("NULL") || bytes || (numeric && NUMBER.matcher(bare).matches())) {
             return bare;
         }
         boolean quoted = bare.length() > 1 && bare.startsWith("'") && bare.endsWith("'");

@@ -4,6 +4,7 @@ import atlantafx.base.theme.Styles;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 import javafx.geometry.Pos;
 import javafx.scene.control.ContextMenu;
 import javafx.scene.control.Label;
@@ -152,8 +153,22 @@ public final class SchemaPane extends VBox {
             detail.setPrefWidth(0);
             detail.setMaxWidth(Double.MAX_VALUE);
             HBox.setHgrow(detail, Priority.ALWAYS);
+            detail.widthProperty().subscribe(this::fitDetail);
             line.setPrefWidth(1000);
             setPrefWidth(0); // Fits the tree's width, where a long type would add a scroll bar.
+        }
+
+        /** Half a number would mislead, so a table's size goes before its rows do. */
+        private void fitDetail() {
+            SchemaNode node = getItem();
+            if (node != null) {
+                boolean table = node.role() == Role.TABLE;
+                detail.setAlignment(table ? Pos.CENTER_RIGHT : Pos.CENTER_LEFT);
+                detail.setText(Stream.of(node.detail(), node.detail().replaceFirst(" ·.*", ""))
+                        .filter(text -> !table || Widgets.widthOf(text, detail.getFont()) <= detail.getWidth())
+                        .findFirst()
+                        .orElse(""));
+            }
         }
 
         @Override
@@ -164,7 +179,7 @@ public final class SchemaPane extends VBox {
             if (node != null) {
                 icon.setIconCode(node.icon());
                 name.setText(node.name());
-                detail.setText(node.detail());
+                fitDetail();
                 whole.setText(node.name() + "  " + node.description());
             }
         }

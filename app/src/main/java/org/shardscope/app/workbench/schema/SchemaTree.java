@@ -117,7 +117,11 @@ final class SchemaTree {
         List<Branch> contents = new ArrayList<>(tables(keyspace, ""));
         for (StoredProgram kind :
                 connection.capabilities().sharded() ? List.<StoredProgram>of() : List.of(StoredProgram.values())) {
-            group(contents, Feather.FOLDER, kind.title(), kind.in(catalog, keyspace));
+            try {
+                group(contents, Feather.FOLDER, kind.title(), kind.in(catalog, keyspace));
+            } catch (SqlFailure e) {
+                group(contents, Feather.FOLDER, kind.title(), Stream.of(unread(e)));
+            }
         }
         return contents;
     }

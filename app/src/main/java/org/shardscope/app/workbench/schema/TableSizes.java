@@ -28,9 +28,9 @@ final class TableSizes {
         }
 
         String brief() {
-            return "~"
-                    + NumberFormat.getCompactNumberInstance(Locale.US, NumberFormat.Style.SHORT)
-                            .format(rows) + " · " + space();
+            NumberFormat compact = NumberFormat.getCompactNumberInstance(Locale.US, NumberFormat.Style.SHORT);
+            compact.setMaximumFractionDigits(1);
+            return "~" + compact.format(rows) + " · " + space();
         }
 
         String whole() {

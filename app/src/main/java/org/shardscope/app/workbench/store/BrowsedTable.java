@@ -18,7 +18,7 @@ public record BrowsedTable(String keyspace, String table, String filter, String 
         return new BrowsedTable(keyspace, table, "", "", false);
     }
 
-    public boolean isWhole() {
+    public boolean showsAll() {
         return filter.isEmpty() && sortColumn.isEmpty();
     }
 

@@ -214,7 +214,8 @@ public final class QueryTab implements EditorContext {
     }
 
     public void runToFile(Format format) {
-        statement()
+        browser.map(TableBrowser::wholeSql)
+                .orElseGet(this::statement)
                 .ifPresent(sql -> withValues(
                         List.of(new SqlStatement(sql, 0)),
                         bound -> exporter.runToFile(session, bound.getFirst().sql(), format)));
