@@ -6,7 +6,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import java.nio.file.Path;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -27,6 +26,7 @@ import javafx.scene.control.Labeled;
 import javafx.scene.control.MenuButton;
 import javafx.scene.control.MenuItem;
 import javafx.scene.control.TableCell;
+import javafx.scene.control.TableColumn;
 import javafx.scene.control.TableRow;
 import javafx.scene.control.TextInputControl;
 import javafx.scene.control.TreeItem;
@@ -238,10 +238,9 @@ final class Bench implements AutoCloseable {
                 .flatMap(grid -> grid.lookupAll(".table-row-cell").stream())
                 .filter(row -> row.isVisible() && ((IndexedCell<?>) row).getIndex() == index)
                 .limit(1)
-                .flatMap(row -> ((TableRow<?>) row).getChildrenUnmodifiable().stream())
-                .map(cell -> (TableCell<?, ?>) cell)
-                .sorted(Comparator.comparingDouble(Node::getLayoutX))
-                .skip(1)
+                .flatMap(row ->
+                        ((TableRow<?>) row).getTableView().getColumns().stream().skip(1))
+                .map(column -> cell(column, index))
                 .map(cell -> "NULL".equals(cell.getText())
                                 && cell.getPseudoClassStates().contains(PseudoClass.getPseudoClass("null"))
                         ? "∅"
@@ -249,6 +248,14 @@ final class Bench implements AutoCloseable {
                 .toList();
         await("row " + index, () -> !read.call().isEmpty() && !read.call().contains("…"));
         return fx(read);
+    }
+
+    /** A row has cells only for the columns in view. */
+    private static <S, T> TableCell<S, T> cell(TableColumn<S, T> column, int index) {
+        TableCell<S, T> cell = column.getCellFactory().call(column);
+        cell.updateTableColumn(column);
+        cell.updateIndex(index);
+        return cell;
     }
 
     String value(String sql) {

@@ -144,8 +144,7 @@ final class GridChecks implements AutoCloseable {
         Awaitility.await()
                 .atMost(Duration.ofMinutes(1))
                 .ignoreExceptions()
-                .until(() -> !column("SELECT * FROM SqlResult.Rows values =types ORDER BY id")
-                        .isEmpty());
+                .until(() -> !column("SELECT * FROM §types ORDER BY id").isEmpty());
         SqlResult.Rows values = judge.query("SELECT * FROM " + table + " WHERE id IN (2, 3, 4) ORDER BY id");
         user.query("SET sql_mode = 'STRICT_ALL_TABLES'; SELECT * FROM " + table + " ORDER BY id");
         int stored = values.columns().size() - 1;
@@ -325,13 +324,13 @@ final class GridChecks implements AutoCloseable {
     void aCommitAcrossShardsCanFailHalfway() throws Exception {
         assumeTrue(sharded);
         create("halves", "(id INT PRIMARY KEY, n INT)", "id");
-        run("INSERT INTO void foreignKeysLeadBothWays()halves (id, n) VALUES (1, 0), (8, 0)");
+        run("INSERT INTO §halves (id, n) VALUES (1, 0), (8, 0)");
         user.browse(keyspace, PREFIX + "halves");
         user.type(0, 1, "1");
         user.type(1, 1, "1");
         bench.push("Shortcut+I");
         user.type(2, 0, "2");
-        run("BEGIN", "INSERT INTO void foreignKeysLeadBothWays()halves (id) VALUES (2)");
+        run("BEGIN", "INSERT INTO §halves (id) VALUES (2)");
         bench.dialogs.answer(true);
         bench.push("Shortcut+S");
         Shard low = connection
@@ -354,7 +353,7 @@ final class GridChecks implements AutoCloseable {
         }
         run("ROLLBACK");
         bench.labels.await("#edit-problem", "(?s)The commit failed, and some shards may have kept their part.*");
-        assertThat(column("SELECT CONCAT_WS(':', id, n) FROM void foreignKeysLeadBothWays()halves ORDER BY id"))
+        assertThat(column("SELECT CONCAT_WS(':', id, n) FROM §halves ORDER BY id"))
                 .containsExactly("1:1", "2", "8:0");
         bench.push("Shortcut+S");
         assertThat(user.problem()).startsWith("This result cannot be edited.");

@@ -307,7 +307,14 @@ public final class ResultGrid extends TableView<Integer> {
 
     private void reveal(CellRange cursor) {
         int line = vertical.get() ? cursor.column() : cursor.row();
-        flow().ifPresentOrElse(flow -> flow.scrollTo(line), () -> scrollTo(Math.max(0, line - 3)));
+        flow().ifPresentOrElse(
+                        flow -> {
+                            // A far jump can land a line short.
+                            flow.scrollTo(line);
+                            flow.layout();
+                            flow.scrollTo(line);
+                        },
+                        () -> scrollTo(Math.max(0, line - 3)));
         scrollToColumnIndex(vertical.get() || cursor.column() == 0 ? 0 : cursor.column() + 1);
     }
 
