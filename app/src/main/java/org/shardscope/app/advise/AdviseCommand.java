@@ -169,7 +169,9 @@ public final class AdviseCommand implements Callable<Integer> {
         if (current.isEmpty() && client.filter(ClusterClient::hasVtctld).isPresent()) {
             current = Sources.vschemas(client.get(), name);
         }
-        Dump dump = schemaFile == null ? null : Sources.dump(schemaFile, name, Optional.ofNullable(server), progress);
+        Dump dump = schemaFile == null
+                ? null
+                : Sources.dump(schemaFile, current.isEmpty() ? keyspace : name, Optional.ofNullable(server), progress);
         AdvisedSchema database = dump == null ? Sources.schema(client.orElseThrow(), name) : Sources.schema(dump);
         progress.accept("Reading the workload");
         Advisor advisor = new Advisor(database, workload(database, client), progress);

@@ -7,6 +7,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.CancellationException;
 import java.util.function.Consumer;
 import org.shardscope.app.advise.Advisor;
 import org.shardscope.app.advise.ShardingAdvice;
@@ -47,7 +48,7 @@ public final class DumpSeed implements SeedSource {
             ShardingAdvice found = advise(dump, inputs.vschema().map(_ -> given.vschemas()));
             advice = Optional.of(found);
             return new Seed(keyspace, found.options().getFirst().vschemas(), dump, true, Map.of());
-        } catch (IOException e) {
+        } catch (IOException | CancellationException e) {
             throw new EngineException(Words.reason(e), e);
         }
     }

@@ -75,7 +75,7 @@ public final class Dump {
     private ServerKind server = ServerKind.MYSQL;
     private String headerDatabase = "";
     private String firstDatabase = "";
-    private boolean fromDumpProgram;
+    private boolean namesServer;
     private boolean awaitsLastLine;
     private boolean rollsBack;
     private long inserts;
@@ -130,8 +130,8 @@ public final class Dump {
             Matcher header = HEADER_DATABASE.matcher(lines.head());
             headerDatabase = header.find() ? header.group(1) : "";
             firstDatabase = requireNonNullElse(keyspace, headerDatabase.isEmpty() ? UNNAMED : headerDatabase);
-            fromDumpProgram = DUMP_PROGRAM.matcher(lines.head()).find();
-            awaitsLastLine = fromDumpProgram;
+            namesServer = lines.head().contains("-- Server version");
+            awaitsLastLine = DUMP_PROGRAM.matcher(lines.head()).find();
             lines.observe(this::see);
             RateLimiter shown = pace();
             return new DumpReader(Dialect.of(server), firstDatabase, notes, entry -> {
@@ -163,10 +163,7 @@ public final class Dump {
     }
 
     private void follow(DumpEntry entry) throws IOException {
-        if (fromDumpProgram
-                && awaitsLastLine
-                && !entry.piece().ended()
-                && entry.file().equals(name)) {
+        if (awaitsLastLine && !entry.piece().ended() && entry.file().equals(name)) {
             throw new IOException("it is cut short, in the statement that starts on line "
                     + entry.piece().line());
         }
@@ -221,6 +218,11 @@ public final class Dump {
                             .anyMatch(column -> Stream.of("blob", "binary", "bit")
                                     .anyMatch(column.type().name()::endsWith));
             mayBeBinary = _ -> any;
+        } else if (entry.statement() instanceof Ddl ddl && ddl.detail() instanceof CreateTable create) {
+            mayBeBinary = at -> create.columns().stream()
+                    .anyMatch(column -> !isText(column)
+                            && column.defaultSql() instanceof String value
+                            && entry.sql().startsWith(value, at));
         }
         int stray = RawBytes.firstStray(entry.sql(), entry.dialect(), mayBeBinary);
         if (stray >= 0) {
@@ -264,9 +266,9 @@ public final class Dump {
         return pace;
     }
 
-    /** Whether a dump program wrote it for a server of the other kind. */
+    /** Whether its heading names a server of the other kind. */
     public boolean isOfOtherKindThan(ServerKind kind) {
-        return fromDumpProgram && kind != server;
+        return namesServer && kind != server;
     }
 
     public Set<String> tablesOf(String database) {

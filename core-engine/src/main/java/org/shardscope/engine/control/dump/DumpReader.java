@@ -52,6 +52,7 @@ final class DumpReader {
             "uninstall",
             "create",
             "alter",
+            "execute",
             "drop",
             "set");
     private static final Set<String> GATEWAY_GLOBALS = Set.of("transaction_mode", "store");
@@ -123,6 +124,12 @@ final class DumpReader {
             notes.add(SERVER, "the database " + subject);
             return;
         }
+        if (statement == null
+                && rows == null
+                && Script.firstWord(piece.text(), dialect).equals("if")) {
+            notes.add(PROGRAMS, "IF ... END IF");
+            return;
+        }
         String sql = statement == null ? piece.text() : converted(statement, piece);
         if (sql != null) {
             Statement parsed = sql.equals(piece.text()) ? statement : parse(sql);
@@ -149,13 +156,9 @@ final class DumpReader {
         switch (statement) {
             case Statement.LockTables _, Statement.UnlockTables _ -> {}
             case Statement.CallProcedure call -> notes.add(PROGRAMS, "CALL " + call.procedure() + where);
-            case Statement.Other other
-            when SERVER_COMMANDS.contains(other.keyword()) ->
-                notes.add(SERVER, (edit.key(0) + " " + edit.key(1)).strip().toUpperCase(Locale.ROOT) + where);
+            case Statement.Other other when SERVER_COMMANDS.contains(other.keyword()) -> notes.add(SERVER, title(edit));
             case Statement.SetVariables set -> {
-                List<Setting> kept = set.settings().stream()
-                        .filter(setting -> keeps(setting, where))
-                        .toList();
+                List<Setting> kept = set.settings().stream().filter(this::keeps).toList();
                 return kept.isEmpty()
                         ? null
                         : kept.equals(set.settings()) ? piece.text() : Printer.print(new Statement.SetVariables(kept));
@@ -173,14 +176,27 @@ final class DumpReader {
                 return definition(ddl, edit);
             }
             default -> {
-                // A statement for a later server is empty, and SETVAL belongs to a sequence that was left out.
-                return edit.size() == 0 || edit.key(1).equals("setval") ? null : piece.text();
+                // A statement for a later server is empty. The others belong to sequences and roles, which were left
+                // out.
+                return edit.size() == 0
+                                || edit.key(1).equals("setval")
+                                || edit.key(3).equals("current_role")
+                        ? null
+                        : piece.text();
             }
         }
         return null;
     }
 
-    private boolean keeps(Setting setting, String where) {
+    /** Such as CREATE USER. A dump may have hundreds of one kind, and what follows is an account's name. */
+    private static String title(SqlEdit edit) {
+        String object = edit.key(0).equals("grant") || edit.key(0).equals("revoke")
+                ? ""
+                : edit.key(edit.key(1).equals("or") ? 3 : 1);
+        return (edit.key(0) + " " + object).strip().toUpperCase(Locale.ROOT);
+    }
+
+    private boolean keeps(Setting setting) {
         if (!(setting instanceof Setting.Variable(Expression.SystemVariable variable, Expression _))) {
             return true;
         }
@@ -189,7 +205,7 @@ final class DumpReader {
             return !variable.name().equals("sql_log_bin") && !variable.name().startsWith("gtid_");
         }
         if (!GATEWAY_GLOBALS.contains(variable.name())) {
-            notes.add(SERVER, "SET GLOBAL " + variable.name() + where);
+            notes.add(SERVER, "SET GLOBAL " + variable.name());
         }
         return GATEWAY_GLOBALS.contains(variable.name());
     }

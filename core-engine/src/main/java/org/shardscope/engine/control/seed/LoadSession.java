@@ -3,6 +3,7 @@ package org.shardscope.engine.control.seed;
 import static java.util.Objects.requireNonNullElse;
 
 import java.math.BigInteger;
+import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
@@ -11,6 +12,7 @@ import org.shardscope.engine.catalog.LookupColumns;
 import org.shardscope.engine.catalog.Table;
 import org.shardscope.engine.catalog.TableRule;
 import org.shardscope.engine.catalog.Target;
+import org.shardscope.engine.catalog.schema.Column;
 import org.shardscope.engine.catalog.vindex.ColumnVindex;
 import org.shardscope.engine.catalog.vindex.LookupVindex;
 import org.shardscope.engine.gateway.Gateway;
@@ -126,7 +128,7 @@ final class LoadSession implements AutoCloseable {
                     sequence.keyspace().name(),
                     "CREATE TABLE %s (id INT NOT NULL PRIMARY KEY, next_id BIGINT, cache BIGINT) COMMENT 'vitess_sequence'"
                             .formatted(Printer.identifier(sequence.name())));
-            raise(sequence, BigInteger.ONE);
+            raise(sequence, owner.column(auto.column()), BigInteger.ONE);
         }
     }
 
@@ -141,16 +143,19 @@ final class LoadSession implements AutoCloseable {
                     .text(0);
             raise(
                     sequence,
+                    table.column(auto.column()),
                     new BigInteger(requireNonNullElse(highest, "0"))
                             .add(BigInteger.ONE)
                             .max(counter));
         }
     }
 
-    private void raise(Table sequence, BigInteger next) {
+    private void raise(Table sequence, Column ids, BigInteger next) {
+        // Each restart loses the cached ids, and a narrow column has few to lose.
+        int cache = Set.of("tinyint", "smallint").contains(ids.dataType()) ? 1 : 1000;
         run(
-                "INSERT INTO %s (id, next_id, cache) VALUES (0, %s, 1000) ON DUPLICATE KEY UPDATE next_id = GREATEST(next_id, %<s)"
-                        .formatted(sqlName(sequence), next.min(BigInteger.valueOf(Long.MAX_VALUE))));
+                "INSERT INTO %s (id, cache, next_id) VALUES (0, %s, %s) ON DUPLICATE KEY UPDATE next_id = GREATEST(next_id, %<s)"
+                        .formatted(sqlName(sequence), cache, next.min(BigInteger.valueOf(Long.MAX_VALUE))));
     }
 
     private @Nullable Table named(String name, Table user) {

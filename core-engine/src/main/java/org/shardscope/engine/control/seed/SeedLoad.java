@@ -29,7 +29,6 @@ import org.shardscope.engine.sql.SqlEdit;
 import org.shardscope.engine.sql.Statement;
 import org.shardscope.engine.sql.Statement.Ddl;
 import org.shardscope.engine.sql.TableName;
-import org.shardscope.engine.value.ErrorCode;
 import org.shardscope.engine.value.SqlError;
 
 /** Runs a dump on a new cluster, in its order, and stops at the first statement that fails. */
@@ -97,13 +96,14 @@ public final class SeedLoad {
                 run(entry);
             }
         } catch (SqlError e) {
-            boolean foreign = dump.isOfOtherKindThan(server) && entry.statement() instanceof Ddl;
-            throw DumpEntry.failure(
-                    entry.place(),
-                    foreign
-                            ? e.reworded(e.getMessage()
-                                    + ". The file is from another kind of server, which --mysqld can name")
-                            : e);
+            String message = e.getMessage();
+            if (entry.statement() instanceof Ddl ddl && ddl.detail() instanceof CreateTable) {
+                message += ", in the table " + ddl.names().getFirst().name()
+                        + (dump.isOfOtherKindThan(server)
+                                ? ". It is from another kind of server, which --mysqld can name"
+                                : "");
+            }
+            throw DumpEntry.failure(entry.place(), e.reworded(message));
         }
     }
 
@@ -179,6 +179,12 @@ public final class SeedLoad {
         List<String> homes = ddl.kind() == ObjectKind.VIEW ? List.of(own) : homesOf(entry, first);
         reportIfDue("Defining " + first.name());
         for (String home : homes) {
+            if (ddl.action() == Ddl.Action.DROP
+                    && ddl.conditional()
+                    && ddl.kind() != ObjectKind.INDEX
+                    && ddl.names().stream().noneMatch(name -> exists(home, name))) {
+                continue;
+            }
             String sql =
                     translation.apply(renamed(entry, home.equals(own) ? "" : entry.databaseOf(first)), entry.dialect());
             try {
@@ -191,11 +197,8 @@ public final class SeedLoad {
                                 : home.equals(own) ? session.target().toString() : home,
                         sql);
             } catch (SqlError e) {
-                // A view holds no rows, and may call a function that was left out.
-                if (ddl.kind() != ObjectKind.VIEW
-                        || !(dump.leftOutPrograms()
-                                || e.is(ErrorCode.NOT_SUPPORTED)
-                                || !notes.under(VIEWS).isEmpty())) {
+                // A view holds no rows, and may call a function that was left out, or read another database.
+                if (ddl.kind() != ObjectKind.VIEW || !(seed.complete() || dump.leftOutPrograms())) {
                     throw e;
                 }
                 notes.add(
@@ -218,6 +221,11 @@ public final class SeedLoad {
                 }
             }
         }
+    }
+
+    private boolean exists(String keyspace, TableName name) {
+        return session.catalog().keyspace(keyspace).schema() instanceof Schema schema
+                && (schema.tables().containsKey(name.name()) || schema.views().containsKey(name.name()));
     }
 
     /** The statement with each database under its keyspace's name, and with none where it was {@code dropped}. */

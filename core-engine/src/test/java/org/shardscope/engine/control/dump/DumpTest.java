@@ -71,7 +71,7 @@ class DumpTest {
                         "10 /*!50001 CREATE */ /*!50013 SQL SECURITY DEFINER */ /*!50001 VIEW v AS select 1 */");
         assertThat(dump.notes())
                 .containsExactly(
-                        "Left out, as the cluster manages its servers and accounts: SET GLOBAL gtid_purged (line 2), CHANGE MASTER (line 3), the database mysql.",
+                        "Left out, as the cluster manages its servers and accounts: SET GLOBAL gtid_purged, CHANGE MASTER, the database mysql.",
                         "Converted to InnoDB: t (MyISAM).",
                         "Left out, as each would see only one shard: trigger stamp (line 8).",
                         "Views whose DEFINER is now the cluster's account: v.");
@@ -119,6 +119,11 @@ class DumpTest {
         assertThat(read(rows.formatted("e").getBytes(ISO_8859_1), null).rows()).containsEntry("note", 2L);
         assertThatThrownBy(() -> read(rows.formatted("\u00e9").getBytes(ISO_8859_1), null))
                 .hasMessageContaining("dump.sql: line 3 is not UTF-8");
+        String defaults = "CREATE TABLE t (a %s(2) DEFAULT '\u00ff');";
+        assertThat(read(defaults.formatted("BINARY").getBytes(ISO_8859_1), null).databases())
+                .hasSize(1);
+        assertThatThrownBy(() -> read(defaults.formatted("CHAR").getBytes(ISO_8859_1), null))
+                .hasMessageContaining("not UTF-8");
         String named = "CREATE TABLE caf\u00e9 (a INT);";
         assertThatThrownBy(() -> read(named.getBytes(ISO_8859_1), null)).hasMessageContaining("line 1 is not UTF-8");
         assertThatThrownBy(() -> read(NOTE.getBytes(UTF_16), null)).hasMessageContaining("not UTF-8");
