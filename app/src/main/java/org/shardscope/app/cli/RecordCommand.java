@@ -21,7 +21,6 @@ import org.shardscope.app.connections.ClusterConnection;
 import org.shardscope.app.connections.ConnectionIdentity;
 import org.shardscope.app.connections.Surveyor;
 import org.shardscope.app.connections.profile.PrometheusSettings;
-import org.shardscope.app.connections.profile.RemoteProfile;
 import org.shardscope.app.connections.profile.VitessSettings;
 import org.shardscope.app.incidents.IncidentRecorder;
 import org.shardscope.app.monitor.alerts.Webhook;
@@ -31,12 +30,11 @@ import org.shardscope.app.monitor.series.Event;
 import org.shardscope.app.monitor.series.Subject;
 import org.shardscope.app.terminal.ConnectionArguments;
 import org.shardscope.app.terminal.ServerArguments;
+import org.shardscope.app.terminal.VtctldOption;
 import org.shardscope.app.ui.Words;
 import org.shardscope.client.ClusterAddress;
 import org.shardscope.client.ClusterClient;
 import org.shardscope.client.ClusterException;
-import org.shardscope.client.Endpoint;
-import org.shardscope.client.net.Address;
 import org.shardscope.client.support.Waiting;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -71,11 +69,8 @@ final class RecordCommand implements Callable<Integer> {
     @Mixin
     private ServerArguments server = new ServerArguments();
 
-    @Option(
-            names = "--vtctld",
-            paramLabel = "HOST[:PORT]",
-            description = "With --host, the vtctld of that vtgate, if it asks for no account.")
-    private @Nullable String vtctld;
+    @Mixin
+    private VtctldOption vtctld = new VtctldOption();
 
     @Option(
             names = "--vtgate-http",
@@ -120,18 +115,14 @@ final class RecordCommand implements Callable<Integer> {
     }
 
     private ConnectionArguments.Opened open() throws IOException, ClusterException {
-        ConnectionArguments.Opened opened = server.open();
+        ConnectionArguments.Opened opened = vtctld.open(server);
         try {
             ClusterAddress address = opened.client().address();
-            if ((vtctld != null || gatewayHttp != null)
+            if (gatewayHttp != null
                     && (!server.hasHost() || !address.capabilities().sharded())) {
-                throw new IllegalArgumentException(
-                        (vtctld == null ? "--vtgate-http" : "--vtctld") + " goes with the --host of a vtgate.");
+                throw new IllegalArgumentException("--vtgate-http goes with the --host of a vtgate.");
             }
-            if (vtctld != null) {
-                Address place = Address.parse(vtctld, RemoteProfile.VTCTLD_PORT);
-                address = address.withVtctld(new Endpoint(place.host(), place.port(), "", "", server.tlsFor(place)));
-            }
+
             if (gatewayHttp != null) {
                 address = address.withGatewayHttp(
                         VitessSettings.gatewayUris(gatewayHttp).toArray(URI[]::new));

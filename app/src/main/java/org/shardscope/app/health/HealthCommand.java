@@ -15,6 +15,7 @@ import org.shardscope.app.health.data.ScanJob;
 import org.shardscope.app.terminal.ConnectionArguments;
 import org.shardscope.app.terminal.ProgressLines;
 import org.shardscope.app.terminal.ServerArguments;
+import org.shardscope.app.terminal.VtctldOption;
 import org.shardscope.app.ui.Words;
 import org.shardscope.client.ClusterException;
 import org.shardscope.client.support.JobControl;
@@ -74,19 +75,25 @@ public final class HealthCommand implements Callable<Integer> {
     @Mixin
     private ServerArguments connection = new ServerArguments();
 
+    @Mixin
+    private VtctldOption vtctld = new VtctldOption();
+
     @Override
     public Integer call() throws InterruptedException {
         CommandLine line = requireNonNull(command).commandLine();
         if (!data && !only.isEmpty()) {
             throw new ParameterException(line, "--only goes with --data.");
         }
-        try (ConnectionArguments.Opened opened =
-                        connection.isGiven() ? connection.open() : new ConnectionArguments().open();
+        try (ConnectionArguments.Opened opened = connection.isGiven() || vtctld.isGiven()
+                        ? vtctld.open(connection)
+                        : new ConnectionArguments().open();
                 ProgressLines progress = new ProgressLines(line.getErr(), "Running the quick checks")) {
             Optional<Path> folder = connection.dataFolder(opened);
             HealthSettings stored = folder.isPresent() ? HealthSettings.read(folder.get()) : HealthSettings.NONE;
             HealthSettings settings = vtorc == null ? stored : stored.withVtorc(vtorc);
+            // A script must not take a cluster that cannot be reached for one with no findings.
             opened.client().identify();
+            var _ = opened.client().topology();
             Checkup checkup = new Checkup(opened.client(), settings.vtorcUri());
             List<CheckOutcome> outcomes = new ArrayList<>(checkup.quick());
             if (data) {
@@ -94,7 +101,7 @@ public final class HealthCommand implements Callable<Integer> {
                         new ScanJob(new JobControl(), Set.copyOf(only), step -> progress.accept(step.toString())),
                         outcomes::add);
             } else {
-                outcomes.addAll(checkup.dataNotRun("It reads every row, and runs with --data."));
+                outcomes.addAll(checkup.dataNotRun("They read every row, and run with --data."));
             }
             HealthReport report = new HealthReport(
                     outcomes,

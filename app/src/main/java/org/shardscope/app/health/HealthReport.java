@@ -55,7 +55,7 @@ public record HealthReport(List<CheckOutcome> outcomes, Predicate<HealthFinding>
                 .toList();
     }
 
-    public List<CheckOutcome> incomplete() {
+    private List<CheckOutcome> incomplete() {
         return outcomes.stream()
                 .filter(outcome -> !outcome.unchecked().isEmpty())
                 .toList();
@@ -82,8 +82,17 @@ public record HealthReport(List<CheckOutcome> outcomes, Predicate<HealthFinding>
                         incomplete().isEmpty() ? "" : ", and " + incomplete().size() + " did not see everything");
     }
 
+    /** The titles of the incomplete checks, by their reasons. */
+    public Map<List<String>, List<String>> unchecked() {
+        return incomplete().stream()
+                .collect(groupingBy(
+                        HealthReport::reasons,
+                        LinkedHashMap::new,
+                        Collectors.mapping(outcome -> outcome.check().title(), Collectors.toList())));
+    }
+
     /** A line for each reason, with what it goes for. */
-    public static List<String> reasons(CheckOutcome outcome) {
+    private static List<String> reasons(CheckOutcome outcome) {
         Map<String, List<String>> subjects = new LinkedHashMap<>();
         outcome.unchecked()
                 .forEach(each -> subjects.computeIfAbsent(each.reason(), _ -> new ArrayList<>())
@@ -93,14 +102,14 @@ public record HealthReport(List<CheckOutcome> outcomes, Predicate<HealthFinding>
                 .toList();
     }
 
-    /** It has no drafted rows: those are in {@link #json}. */
+    /** It cuts long lists and scripts short, which {@link #json} does not. */
     public String text() {
         List<String> lines = new ArrayList<>();
         Multiset<String> shown = HashMultiset.create();
         for (HealthFinding finding : findings()) {
             if (shown.add(finding.check(), 1) < MOST_IN_TEXT) {
                 lines.add("%s  %s  [%s]".formatted(finding.severity(), finding.subject(), finding.check()));
-                lines.add("  " + finding.message() + " " + finding.consequence());
+                lines.add("  " + finding.wholeMessage());
                 finding.evidence().stream().limit(MOST_IN_TEXT).forEach(line -> lines.add("    " + line));
                 lines.add("  Fix: " + finding.fix().advice() + place(finding.fix()));
                 if (finding.fix() instanceof Fix.Draft draft) {
@@ -117,12 +126,14 @@ public record HealthReport(List<CheckOutcome> outcomes, Predicate<HealthFinding>
             if (count > MOST_IN_TEXT) {
                 lines.add("%s more of [%s]: --format json lists all."
                         .formatted(Words.whole(count - MOST_IN_TEXT), check));
+                lines.add("");
             }
         });
-        incomplete()
-                .forEach(outcome -> reasons(outcome)
-                        .forEach(reason ->
-                                lines.add("NOT CHECKED  " + outcome.check().title() + ". " + reason)));
+        unchecked().forEach((reasons, titles) -> {
+            lines.add("NOT CHECKED  " + String.join("; ", titles));
+            reasons.forEach(reason -> lines.add("  " + reason));
+            lines.add("");
+        });
         lines.add(summary());
         return lines.stream().map(Escapes::escapeInvisible).collect(joining("\n", "", "\n"));
     }
@@ -155,7 +166,7 @@ public record HealthReport(List<CheckOutcome> outcomes, Predicate<HealthFinding>
                     .put("check", finding.check())
                     .put("severity", finding.severity().id())
                     .put("subject", finding.subject())
-                    .put("message", finding.message() + " " + finding.consequence())
+                    .put("message", finding.wholeMessage())
                     .put(
                             "fix",
                             finding.fix() instanceof Fix.Draft draft

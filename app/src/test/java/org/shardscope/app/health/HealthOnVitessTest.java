@@ -4,16 +4,29 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.Callable;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
+import org.shardscope.app.health.check.CheckOutcome;
 import org.shardscope.app.health.check.HealthCheck;
 import org.shardscope.app.health.check.HealthFinding;
 import org.shardscope.app.health.data.DuplicateKeys;
 import org.shardscope.app.health.data.MisplacedRows;
+import org.shardscope.app.health.data.ReferenceCopies;
+import org.shardscope.app.health.quick.StalledWorkflows;
 import org.shardscope.app.health.quick.UnusedIndexes;
 import org.shardscope.app.testing.Connections;
 import org.shardscope.client.ClusterAddress;
+import org.shardscope.client.admin.Admin;
+import org.shardscope.client.admin.workflow.CopyOptions;
+import org.shardscope.client.admin.workflow.Groundwork;
+import org.shardscope.client.admin.workflow.Leftovers;
+import org.shardscope.client.admin.workflow.NewWorkflow;
+import org.shardscope.client.admin.workflow.Workflow;
+import vschema.Vschema;
 
 /** Needs a keyspace of the shards -80 and 80-, and an unsharded one, that may be changed. */
 class HealthOnVitessTest extends PlantedFaults {
@@ -33,8 +46,8 @@ class HealthOnVitessTest extends PlantedFaults {
         }
         for (String name : List.of(keyspace, sequences)) {
             run(
-                    name,
-                    "DROP TABLE IF EXISTS hl_post, hl_user, hl_name, hl_coupon, hl_code, hl_mail, hl_ticket, hl_country, hl_types, hl_half, hl_gone, hl_seq");
+                    name + "[-]",
+                    "DROP TABLE IF EXISTS hl_post, hl_user, hl_name, hl_coupon, hl_code, hl_mail, hl_ticket, hl_country, hl_types, hl_half, hl_gone, hl_moved, hl_placed, hl_rate, hl_seq");
             changeVSchema(name, vschema -> {
                 List.copyOf(vschema.getTablesMap().keySet()).stream()
                         .filter(table -> table.startsWith("hl_"))
@@ -61,6 +74,122 @@ class HealthOnVitessTest extends PlantedFaults {
             assertThat(findings(new MisplacedRows(on(table)))).isEmpty();
             HealthCheck check = new DuplicateKeys(on(table));
             assertCleared(check, finding(check), true);
+        }
+    }
+
+    @Test
+    void noRowThatVtgateHasPlacedIsMisplaced() throws Exception {
+        Map<String, List<String>> cases = Map.of(
+                "hl_xx",
+                        List.of(
+                                "BIGINT|-9223372036854775808|-1|0|77|NULL",
+                                "INT(5) ZEROFILL|1|2|3|42",
+                                "DECIMAL(6,2)|1.50|-2.25|3.00|4.10",
+                                "DATETIME|'2024-01-02 03:04:05'|'2024-01-02 03:04:06'|'1999-12-31 00:00:00'",
+                                "ENUM('a','b','c','d')|'a'|'b'|'c'|'d'",
+                                "VARCHAR(9) CHARSET latin1|'é'|'ü'|'ß'|'€'|'a '|''",
+                                "VARBINARY(9)|X'00FF'|X'C3'|'abc'|X'5C27'"),
+                "hl_loose", List.of("VARCHAR(9) CHARSET utf8mb4|'Zoë'|'日本'|'😀'|'ß'|'a  '|''|NULL"),
+                "hl_hash",
+                        List.of(
+                                "BIGINT|-5|-9223372036854775807|0|4",
+                                "BIGINT UNSIGNED|18446744073709551615|9223372036854775808",
+                                "VARCHAR(9)|'1'|'4'|'007'"));
+        for (var vindex : cases.entrySet()) {
+            changeVSchema(
+                    keyspace,
+                    vschema -> vschema.putTables(
+                            "hl_placed",
+                            Vschema.Table.newBuilder()
+                                    .addColumnVindexes(Vschema.ColumnVindex.newBuilder()
+                                            .setColumn("k")
+                                            .setName(vindex.getKey()))
+                                    .build()));
+            for (String line : vindex.getValue()) {
+                List<String> parts = List.of(line.split("\\|"));
+                run(
+                        keyspace,
+                        "DROP TABLE IF EXISTS hl_placed",
+                        "CREATE TABLE hl_placed (id INT AUTO_INCREMENT PRIMARY KEY, k " + parts.getFirst() + ")");
+                for (String value : parts.subList(1, parts.size())) {
+                    run(keyspace, "INSERT IGNORE INTO hl_placed (k) VALUES (" + value + ")");
+                }
+                assertThat(rows(keyspace, "SELECT id FROM hl_placed"))
+                        .as(line)
+                        .hasSizeGreaterThanOrEqualTo(parts.size() - (line.endsWith("NULL") ? 2 : 1));
+                assertThat(findings(new MisplacedRows(on("hl_placed"))))
+                        .as(line)
+                        .isEmpty();
+            }
+        }
+    }
+
+    @Test
+    void makesACopyAsItsSourceIs() throws Exception {
+        changeVSchema(
+                sequences,
+                vschema -> vschema.putTables(
+                        "hl_rate",
+                        Vschema.Table.newBuilder().setType("reference").build()));
+        changeVSchema(
+                keyspace,
+                vschema -> vschema.putTables(
+                        "hl_rate",
+                        Vschema.Table.newBuilder()
+                                .setType("reference")
+                                .setSource(sequences + ".hl_rate")
+                                .build()));
+        Map<String, String> contents = Map.of(
+                sequences + ":0",
+                "(1, 1.5), (2, 2.5)",
+                keyspace + ":" + LEFT,
+                "(1, 9), (3, 3.5)",
+                keyspace + ":" + RIGHT,
+                "(1, 9), (2, 2.5)");
+        for (var copy : contents.entrySet()) {
+            run(
+                    copy.getKey(),
+                    "CREATE TABLE hl_rate (id INT PRIMARY KEY, rate DOUBLE)",
+                    "INSERT INTO hl_rate VALUES " + copy.getValue());
+        }
+        HealthCheck check = new ReferenceCopies(on("hl_rate"));
+        assertCleared(check, finding(check), false);
+        assertThat(rows(keyspace + ":" + LEFT, "SELECT * FROM hl_rate ORDER BY id"))
+                .hasToString("[[1, 1.5], [2, 2.5]]");
+    }
+
+    @Test
+    void theCopyOfATableThatIsBeingMovedIsNotJudged() throws Exception {
+        run(
+                sequences,
+                "CREATE TABLE hl_moved (id BIGINT PRIMARY KEY, tag VARCHAR(9) UNIQUE)",
+                "INSERT INTO hl_moved (id, tag) VALUES (1, 'a'), (4, 'b'), (5000, 'c')");
+        Admin admin = new Admin(writer);
+        Vschema.Keyspace before = admin.vschemas().get(keyspace);
+        // Its sequence is behind, as it is until the switch.
+        Groundwork groundwork = new Groundwork(
+                before,
+                before.toBuilder()
+                        .putTables("hl_moved", before.getTablesOrThrow("hl_ticket"))
+                        .build(),
+                List.of());
+        admin.workflows()
+                .create(new NewWorkflow.MoveTables(
+                        keyspace, "hl_move", sequences, List.of("hl_moved"), groundwork, CopyOptions.USUAL));
+        Callable<Workflow> move = () -> admin.workflows().list(List.of(keyspace, sequences)).workflows().stream()
+                .filter(each -> each.name().equals("hl_move"))
+                .findFirst()
+                .orElseThrow();
+        try {
+            await().until(() -> move.call().active().caughtUp());
+            assertThat(new Checkup(reader, Optional.empty()).quick())
+                    .flatMap(CheckOutcome::findings)
+                    .filteredOn(finding -> finding.toString().contains("hl_move"))
+                    .isEmpty();
+            admin.workflows().setRunning(move.call().active(), false);
+            assertThat(finding(new StalledWorkflows()).message()).matches("It is stopped, and last moved \\d+ s ago.");
+        } finally {
+            admin.workflows().cancel(move.call(), Leftovers.NOTHING);
         }
     }
 

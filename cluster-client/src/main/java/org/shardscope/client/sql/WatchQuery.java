@@ -86,9 +86,9 @@ public enum WatchQuery {
             WHERE count_star > 0 AND object_schema NOT IN ('_vt', 'mysql', 'performance_schema') LIMIT 10000""")),
     /** Run 100 times, mostly with no index, within the last day, and reading 1,000 rows and 100 for each that it wanted. */
     SCANNING_DIGESTS(select("digest", """
-            schema_name, LEFT(digest_text, 2048), count_star, sum_rows_examined, TIMESTAMPDIFF(SECOND, first_seen, NOW()) \
+            schema_name, LEFT(digest_text, 2048), sum_no_index_used, sum_rows_examined \
             FROM performance_schema.events_statements_summary_by_digest \
-            WHERE schema_name IS NOT NULL AND count_star >= 100 AND sum_no_index_used * 2 > count_star \
+            WHERE schema_name <> '_vt' AND count_star >= 100 AND sum_no_index_used * 2 > count_star \
             AND last_seen > NOW() - INTERVAL 1 DAY AND sum_rows_examined >= 1000 * count_star \
             AND sum_rows_examined > 100 * (sum_rows_sent + sum_rows_affected) ORDER BY sum_rows_examined DESC LIMIT 50""")),
     INNODB_STATUS("SHOW ENGINE INNODB STATUS"),

@@ -46,7 +46,7 @@ public final class ClusterFacts {
     /**
      * What a server's dictionary has of a table. MySQL's figures may be a day old.
      *
-     * @param age since it was created or last altered
+     * @param age since it was created or last rebuilt
      */
     public record TableFigures(long rows, BigInteger counter, Optional<Duration> age) {}
 
@@ -100,10 +100,13 @@ public final class ClusterFacts {
     }
 
     /** The caller closes it. */
-    public SqlSession open(String target) throws SqlFailure {
+    public SqlSession open(String target, String... settings) throws SqlFailure {
         SqlSession session = client.openSession("");
         try {
             session.execute("USE " + quoteName(target), 0);
+            for (String setting : settings) {
+                session.execute(setting, 0);
+            }
             return session;
         } catch (SqlFailure e) {
             session.close();

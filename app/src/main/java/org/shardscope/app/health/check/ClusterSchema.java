@@ -36,6 +36,7 @@ import org.shardscope.engine.catalog.schema.Schema;
 import org.shardscope.engine.catalog.schema.SchemaScript;
 import org.shardscope.engine.catalog.schema.TableSchema;
 import org.shardscope.engine.catalog.schema.ViewSchema;
+import org.shardscope.engine.plan.context.PlanContext;
 import org.shardscope.engine.sql.CreateTable;
 import org.shardscope.engine.sql.Dialect;
 import org.shardscope.engine.sql.TableKey;
@@ -51,9 +52,10 @@ public final class ClusterSchema {
     private final Map<String, String> unusable = new TreeMap<>();
     private final Set<String> spare = new HashSet<>();
     private final Map<String, String> unsettled = new TreeMap<>();
+    private final Set<String> filled = new HashSet<>();
     private Catalog catalog;
 
-    ClusterSchema(ClusterFacts facts) throws ClusterException {
+    public ClusterSchema(ClusterFacts facts) throws ClusterException {
         ClusterClient client = facts.client();
         hasVSchemas = client.hasVtctld() || !client.capabilities().sharded();
         try (SqlSession session = client.openSession("")) {
@@ -153,6 +155,7 @@ public final class ClusterSchema {
         for (String table : workflow.tables()) {
             String source = workflow.source().keyspace() + "." + table;
             String target = workflow.target().keyspace() + "." + table;
+            filled.add(target);
             if (workflow.movesWholeTables() && workflow.traffic().writes() != Traffic.Share.UNKNOWN) {
                 spare.add(workflow.traffic().writes() == Traffic.Share.NONE ? target : source);
             } else if (workflow.kind() == Workflow.Kind.MOVE_TABLES) {
@@ -181,6 +184,11 @@ public final class ClusterSchema {
         return catalog;
     }
 
+    /** For resolving a statement's names, which needs no VSchema. */
+    public PlanContext context(String keyspace) {
+        return PlanContext.offline(catalog, keyspace);
+    }
+
     public Map<String, Drift> drifts() {
         return drifts;
     }
@@ -204,9 +212,22 @@ public final class ClusterSchema {
         return spare.contains(keyspace + "." + table);
     }
 
-    /** Why its rows may be incomplete just now. */
-    public Optional<String> unsettled(Table table) {
-        return Optional.ofNullable(unsettled.get(table.toString()));
+    /** Whether a workflow writes to it. */
+    public boolean isFilled(String keyspace, String table) {
+        return filled.contains(keyspace + "." + table);
+    }
+
+    /** Refuses a table whose rows cannot be relied on just now. */
+    public void requireSettled(Table table) throws ClusterException {
+        if (table.schema() == null) {
+            throw new ClusterException(table + " does not exist, or its definition cannot be read.");
+        }
+        if (isSpare(table.keyspace().name(), table.name())) {
+            throw new ClusterException(table + " is a copy that takes no traffic.");
+        }
+        if (unsettled.get(table.toString()) instanceof String reason) {
+            throw new ClusterException(reason);
+        }
     }
 
     /** Those that exist and are not spare, by name. One that its VSchema lacks counts as unsharded. */

@@ -6,7 +6,7 @@ import java.util.List;
  * Something that a check objects to. Only its evidence and its fix may hold values from the tables.
  *
  * @param subject tells it from the check's other findings, and is the same in every run
- * @param consequence what it will cause
+ * @param consequence what it will cause; empty if the message says that
  */
 public record HealthFinding(
         String check,
@@ -18,5 +18,9 @@ public record HealthFinding(
         Fix fix) {
     public String key() {
         return check + ":" + subject;
+    }
+
+    public String wholeMessage() {
+        return (message + " " + consequence).strip();
     }
 }

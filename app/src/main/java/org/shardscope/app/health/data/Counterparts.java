@@ -48,7 +48,7 @@ final class Counterparts {
 
     /** A counterpart has the needed cells in these columns, on any of these shards. */
     Counterparts(ShardReader reader, Table table, List<ShardId> shards, List<Column> columns) throws ClusterException {
-        reader.requireSettled(table);
+        reader.schema().requireSettled(table);
         this.reader = reader;
         this.table = table;
         this.shards = shards;

@@ -3,6 +3,7 @@ package org.shardscope.app.health.data;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.base.Strings;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -27,6 +28,12 @@ record OwnedLookup(LookupVindex vindex, Table owner, List<Column> columns, Table
 
     /** One that cannot be checked is noted. */
     static void each(Table owner, ShardReader reader, CheckOutcome outcome, Inspection inspection) {
+        for (ColumnVindex used : owner.vindexes()) {
+            if (used.vindex() instanceof LookupVindex vindex && Strings.isNullOrEmpty(vindex.owner())) {
+                outcome.notChecked(
+                        owner + " " + vindex.name(), "It has no owner, so no table says which entries it should have.");
+            }
+        }
         for (ColumnVindex owned : owner.ownedVindexes()) {
             LookupVindex vindex = (LookupVindex) owned.vindex();
             outcome.attempt(owner + " " + vindex.name(), () -> {
@@ -34,7 +41,7 @@ record OwnedLookup(LookupVindex vindex, Table owner, List<Column> columns, Table
                     throw new ClusterException("It is write_only: its table is still being filled.");
                 }
                 Table table = reader.catalog().resolve(vindex.table(), owner.keyspace());
-                reader.requireSettled(table);
+                reader.schema().requireSettled(table);
                 inspection.of(new OwnedLookup(
                         vindex,
                         owner,

@@ -38,7 +38,7 @@ public final class ReferenceCopies extends DataCheck {
             return;
         }
         Table source = reader.catalog().sourceOf(table);
-        reader.requireSettled(source);
+        reader.schema().requireSettled(source);
         if (!names(source).equals(names(table))) {
             throw new ClusterException("Its columns are not those of its source, " + source + ".");
         }

@@ -21,7 +21,6 @@ import java.util.concurrent.CancellationException;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import org.shardscope.app.catalog.ClusterCatalog;
 import org.shardscope.app.health.check.ClusterFacts;
 import org.shardscope.app.health.check.ClusterSchema;
 import org.shardscope.app.health.check.Fix;
@@ -100,29 +99,14 @@ final class ShardReader implements AutoCloseable {
         return Fix.Draft.use(facts.target(shard));
     }
 
-    /** Refuses a table whose rows cannot be relied on just now. */
-    void requireSettled(Table table) throws ClusterException {
-        if (table.schema() == null) {
-            throw new ClusterException(table + " does not exist, or its definition cannot be read.");
-        }
-        if (schema.isSpare(table.keyspace().name(), table.name())) {
-            throw new ClusterException(table + " is a copy that takes no traffic.");
-        }
-        Optional<String> reason = schema.unsettled(table);
-        if (reason.isPresent()) {
-            throw new ClusterException(reason.get());
-        }
-    }
-
-    /** A switch of traffic during the check leaves it looking at a side that has stood still since. */
+    /** A switch of traffic leaves a check looking at a side that has stood still since, and a copy can fall behind. */
     void requireUnmoved(Collection<Table> tables) throws ClusterException {
-        Catalog now = facts.client().hasVtctld()
-                ? ClusterCatalog.read(facts.client(), Set.of()).catalog()
-                : catalog;
+        ClusterSchema now = facts.client().hasVtctld() ? new ClusterSchema(new ClusterFacts(facts.client())) : schema;
         for (Table table : tables) {
-            if (!placement(now, table).equals(placement(catalog, table))) {
+            now.requireSettled(table);
+            if (!placement(now.catalog(), table).equals(placement(catalog, table))) {
                 throw new ClusterException(
-                        "The shards, VSchema entry or routing of " + table + " changed during the check.");
+                        "The shards or the VSchema entry of " + table + " changed during the check.");
             }
         }
     }
@@ -132,8 +116,7 @@ final class ShardReader implements AutoCloseable {
                 ? List.of(
                         keyspace.shards(),
                         Optional.ofNullable(
-                                keyspace.vschema().toProto().getTablesMap().get(table.name())),
-                        catalog.routingRules().targets().getOrDefault(table.toString(), table.toString()))
+                                keyspace.vschema().toProto().getTablesMap().get(table.name())))
                 : List.of();
     }
 
@@ -189,7 +172,7 @@ final class ShardReader implements AutoCloseable {
 
     /** Reads the key and the wanted columns of every row, shard after shard. */
     void scan(Table table, List<ShardId> shards, List<Column> wanted, Chunks chunks) throws ClusterException {
-        requireSettled(table);
+        schema.requireSettled(table);
         KeyOrder order = order(table);
         List<String> names =
                 order.columns().stream().map(TableStructure.Column::name).toList();

@@ -12,8 +12,12 @@ import org.shardscope.app.health.check.ClusterFacts;
 import org.shardscope.app.health.check.ClusterSchema;
 import org.shardscope.app.health.check.Fix;
 import org.shardscope.app.health.check.HealthCheck;
+import org.shardscope.app.health.check.Severity;
 import org.shardscope.app.ui.Destination;
 import org.shardscope.client.ClusterException;
+import org.shardscope.client.sql.SqlFailure;
+import org.shardscope.client.sql.SqlSession;
+import org.shardscope.engine.catalog.Table;
 
 /** The collation audit of each keyspace or database. */
 public final class CollationAgreement extends HealthCheck {
@@ -28,31 +32,46 @@ public final class CollationAgreement extends HealthCheck {
                 .map(table -> table.keyspace().name())
                 .distinct()
                 .toList()) {
+            // These vindexes part only rare letters from their equals, and Vitess has none that does better.
+            List<String> loose = schema.tables().stream()
+                    .filter(table -> table.keyspace().name().equals(keyspace)
+                            && table.kind() == Table.Kind.ORDINARY
+                            && table.primaryVindex().vindex().type().startsWith("unicode_loose"))
+                    .map(table -> table.name() + ".")
+                    .toList();
             outcome.attempt(keyspace, () -> {
-                for (AuditFinding finding :
-                        Audit.run(facts.client()::openSession, keyspace).findings()) {
-                    report(keyspace, finding, facts, outcome);
+                for (AuditFinding finding : Audit.run(database -> streaming(facts, database), keyspace)
+                        .findings()) {
+                    report(
+                            keyspace,
+                            finding,
+                            loose.stream().anyMatch(finding.subject()::startsWith) ? NOTE : facts.onVitess(WARNING),
+                            outcome);
                 }
             });
         }
     }
 
-    private static void report(String keyspace, AuditFinding finding, ClusterFacts facts, CheckOutcome outcome) {
+    /** vtgate gives over 10,000 columns only under its OLAP workload. */
+    private static SqlSession streaming(ClusterFacts facts, String keyspace) throws SqlFailure {
+        return facts.client().capabilities().hasVitessLimits()
+                ? facts.open(keyspace, "SET workload = 'olap'")
+                : facts.open(keyspace);
+    }
+
+    private static void report(String keyspace, AuditFinding finding, Severity ofShardingKey, CheckOutcome outcome) {
         String subject = keyspace + "." + finding.subject();
         List<String> evidence = Stream.concat(finding.example().stream(), finding.columns().stream())
                 .toList();
         switch (finding.kind()) {
             case UNCHECKED -> outcome.notChecked(subject, finding.problem());
             case SHARDING_KEY ->
-                outcome.found(
-                                facts.onVitess(WARNING),
-                                subject,
-                                "Equal values of this sharding key can lie on different shards.")
+                outcome.found(ofShardingKey, subject, "Equal values of this sharding key can lie on different shards.")
                         .causing(finding.problem())
                         .shownBy(evidence)
                         .fixedBy(
                                 new Fix.Manual(
-                                        "Move the table to a unicode_loose vindex, or give the column a binary NO PAD collation. Run the data checks first, for duplicates."));
+                                        "Run the data checks, for duplicates. A binary NO PAD collation agrees with every vindex, and a unicode_loose vindex agrees with a case-insensitive collation on all but rare letters."));
             case FOREIGN_KEY, SAME_NAME ->
                 outcome.found(
                                 finding.kind() == AuditFinding.Kind.FOREIGN_KEY ? WARNING : NOTE,

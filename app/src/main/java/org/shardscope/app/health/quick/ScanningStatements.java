@@ -1,10 +1,10 @@
 package org.shardscope.app.health.quick;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 import static org.shardscope.app.health.check.Severity.NOTE;
 import static org.shardscope.client.sql.SqlSession.quoteName;
 
-import com.google.common.collect.Comparators;
 import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -22,20 +22,30 @@ import org.shardscope.app.ui.Words;
 import org.shardscope.client.ClusterException;
 import org.shardscope.client.sql.SqlSession;
 import org.shardscope.client.sql.WatchQuery;
+import org.shardscope.client.support.JobControl;
 import org.shardscope.engine.catalog.Table;
 import org.shardscope.engine.plan.context.PlanContext;
 import org.shardscope.engine.plan.usage.StatementUsage;
 import org.shardscope.engine.plan.usage.TableUse;
 import org.shardscope.engine.sql.DigestText;
+import org.shardscope.engine.value.ErrorCode;
 import org.shardscope.engine.value.SqlError;
 
 /** A statement that runs often should not read a whole table for a few rows. A digest's text has no values. */
 public final class ScanningStatements extends HealthCheck {
+    private static final Duration WATCHED_FOR = Duration.ofSeconds(2);
+
     /** What the servers of a keyspace have counted for one digest. */
-    private record Scans(String text, long executions, long rows, Duration counted) {
+    private record Scans(String text, long executions, long rows) {
         Scans plus(Scans other) {
-            return new Scans(
-                    text, executions + other.executions, rows + other.rows, Comparators.min(counted, other.counted));
+            return new Scans(text, executions + other.executions, rows + other.rows);
+        }
+    }
+
+    private record Digest(String keyspace, String hash) {
+        @Override
+        public String toString() {
+            return keyspace + " statement " + hash.substring(0, 8);
         }
     }
 
@@ -51,69 +61,75 @@ public final class ScanningStatements extends HealthCheck {
                 outcome.notChecked(route.place().name(), "It keeps no statement digests in performance_schema.");
             }
         });
-        Map<List<String>, Scans> byDigest = new LinkedHashMap<>();
-        facts.ask(WatchQuery.SCANNING_DIGESTS, outcome)
-                .forEach((route, rows) -> rows.forEach(row -> byDigest.merge(
-                        List.of(
-                                route.place().keyspace().isEmpty()
-                                        ? row.get(1)
-                                        : route.place().keyspace(),
-                                row.get(0)),
-                        new Scans(
-                                row.get(2),
-                                Long.parseLong(row.get(3)),
-                                Long.parseLong(row.get(4)),
-                                Duration.ofSeconds(Long.parseLong(row.get(5)))),
-                        Scans::plus)));
-        byDigest.forEach((key, scans) -> {
-            String subject = key.get(0) + " statement " + key.get(1).substring(0, 8);
-            outcome.attempt(subject, () -> judge(key.get(0), subject, scans, facts, outcome));
-        });
+        ClusterSchema schema = facts.schema(outcome);
+        Map<Digest, Scans> counted = read(facts, outcome);
+        Map<Digest, Fix> indexed = new LinkedHashMap<>();
+        counted.forEach((digest, scans) -> outcome.attempt(digest.toString(), () -> {
+            String sql = Placeholders.fill(DigestText.toSql(scans.text()), Map.of());
+            tables(ParsedSql.of(sql, schema.dialect()), schema.context(digest.keyspace()))
+                    .ifPresent(uses -> {
+                        Fix examine = new Fix.Examine(
+                                "Look at its plan. The values in it are made up.", digest.keyspace(), sql);
+                        if (uses.stream()
+                                .anyMatch(use -> use.equatedColumns().stream()
+                                        .anyMatch(column -> ClusterSchema.leadsIndex(use.table(), column)))) {
+                            indexed.put(digest, examine);
+                        } else {
+                            report(
+                                    digest,
+                                    scans,
+                                    uses.size() == 1 ? index(uses.getFirst()).orElse(examine) : examine,
+                                    outcome);
+                        }
+                    });
+        }));
+        // The counts may be from before there was an index, so these count only if they still grow.
+        if (!indexed.isEmpty() && new JobControl().proceedAfter(WATCHED_FOR)) {
+            read(new ClusterFacts(facts.client()), outcome).forEach((digest, scans) -> {
+                if (indexed.get(digest) instanceof Fix fix
+                        && scans.executions()
+                                > requireNonNull(counted.get(digest)).executions()) {
+                    report(digest, scans, fix, outcome);
+                }
+            });
+        }
     }
 
-    private static void judge(String keyspace, String subject, Scans scans, ClusterFacts facts, CheckOutcome outcome)
-            throws ClusterException {
-        ClusterSchema schema = facts.schema(outcome);
-        String sql = Placeholders.fill(DigestText.toSql(scans.text()), Map.of());
-        ParsedSql parsed = ParsedSql.of(sql, schema.dialect());
-        if (Stream.of("information_schema", "performance_schema", "_vt", WatchQuery.MARK)
-                .anyMatch(name -> scans.text().contains("`" + name + "`"))) {
-            return;
-        }
-        Fix fix = new Fix.Examine("Look at its plan. The values in it are made up.", keyspace, sql);
-        if (soleTable(parsed, schema, keyspace).orElse(null) instanceof TableUse use) {
-            Table table = use.table();
-            if (table.schema() == null) {
-                return;
-            }
-            List<String> columns = use.equatedColumns().stream()
-                    .filter(column -> !table.column(column).dataType().endsWith("text")
-                            && !table.column(column).dataType().endsWith("blob"))
-                    .toList();
-            if (columns.stream().anyMatch(column -> ClusterSchema.leadsIndex(table, column))) {
-                // The counts go on, so those from before the table was last altered may predate its index.
-                if (Optional.ofNullable(facts.figures(facts.shardsOf(keyspace).getFirst())
-                                .get(table.name()))
-                        .flatMap(ClusterFacts.TableFigures::age)
-                        .filter(age -> age.compareTo(scans.counted()) <= 0)
-                        .isPresent()) {
-                    return;
-                }
-            } else if (!columns.isEmpty()) {
-                fix = new Fix.Draft(
+    private static Map<Digest, Scans> read(ClusterFacts facts, CheckOutcome outcome) throws ClusterException {
+        Map<Digest, Scans> counted = new LinkedHashMap<>();
+        facts.ask(WatchQuery.SCANNING_DIGESTS, outcome)
+                .forEach((route, rows) -> rows.stream()
+                        .filter(row -> Stream.of("information_schema", "performance_schema", "_vt", WatchQuery.MARK)
+                                .noneMatch(name -> row.get(2).contains("`" + name + "`")))
+                        .forEach(row -> counted.merge(
+                                new Digest(
+                                        route.place().keyspace().isEmpty()
+                                                ? row.get(1)
+                                                : route.place().keyspace(),
+                                        row.get(0)),
+                                new Scans(row.get(2), Long.parseLong(row.get(3)), Long.parseLong(row.get(4))),
+                                Scans::plus)));
+        return counted;
+    }
+
+    private static Optional<Fix> index(TableUse use) {
+        Table table = use.table();
+        return Optional.of(use.equatedColumns().stream()
+                        .filter(column -> Stream.of("text", "blob", "json")
+                                .noneMatch(table.column(column).dataType()::endsWith))
+                        .map(SqlSession::quoteName)
+                        .collect(joining(", ")))
+                .filter(columns -> !columns.isEmpty())
+                .map(columns -> new Fix.Draft(
                         "Add an index on what it searches by. On a large table, do that online.",
-                        keyspace,
-                        List.of("ALTER TABLE %s ADD INDEX (%s);"
-                                .formatted(
-                                        quoteName(table.name()),
-                                        columns.stream()
-                                                .map(SqlSession::quoteName)
-                                                .collect(joining(", ")))));
-            }
-        }
+                        table.keyspace().name(),
+                        List.of("ALTER TABLE %s ADD INDEX (%s);".formatted(quoteName(table.name()), columns))));
+    }
+
+    private static void report(Digest digest, Scans scans, Fix fix, CheckOutcome outcome) {
         outcome.found(
                         NOTE,
-                        subject,
+                        digest.toString(),
                         "It has run %s with no index, and read %s each time."
                                 .formatted(
                                         Words.count(scans.executions(), "time"),
@@ -123,15 +139,19 @@ public final class ScanningStatements extends HealthCheck {
                 .fixedBy(fix);
     }
 
-    private static Optional<TableUse> soleTable(ParsedSql parsed, ClusterSchema schema, String keyspace) {
+    /** Empty if one of them has been dropped since. A statement that cannot be read has none. */
+    private static Optional<List<TableUse>> tables(ParsedSql parsed, PlanContext context) {
         try {
-            PlanContext context = PlanContext.offline(schema.catalog(), keyspace);
-            return parsed.tree()
-                    .map(tree -> StatementUsage.of(tree, context).uses())
-                    .filter(uses -> uses.size() == 1)
-                    .map(List::getFirst);
-        } catch (ClusterException | SqlError _) {
-            return Optional.empty();
+            Optional<StatementUsage> usage = parsed.tree().map(tree -> StatementUsage.of(tree, context));
+            if (usage.map(read -> read.bound().problem()).orElse(null) instanceof SqlError problem) {
+                throw problem;
+            }
+            return Optional.of(usage.map(StatementUsage::uses).orElse(List.of()))
+                    .filter(uses -> uses.stream().allMatch(use -> use.table().schema() != null));
+        } catch (SqlError e) {
+            return e.is(ErrorCode.NO_SUCH_TABLE, ErrorCode.UNKNOWN_DATABASE)
+                    ? Optional.empty()
+                    : Optional.of(List.of());
         }
     }
 }

@@ -128,6 +128,8 @@ public final class UnusedIndexes extends HealthCheck {
                         table + " " + key.name(),
                         "No server has used this index in the " + Words.span(observed) + " observed.")
                 .causing("It takes room, and slows every write.")
+                .shownBy(
+                        "That is since the last restart of a server, or the making of the table. A later change of its indexes can also have reset the counts.")
                 .fixedBy(new Fix.Draft(
                         "If that time has had all of your work, the month's end too, hide the index. That can be undone at once. Drop it when nothing has missed it. A query that names it in a hint fails.",
                         table.keyspace().name(),

@@ -44,7 +44,9 @@ public final class VSchemaAgreement extends HealthCheck {
                 if (schema.unusable().keySet().stream()
                         .anyMatch(name -> finding.cause().contains(name))) {
                     outcome.notChecked(table, "It depends on a table whose VSchema entry cannot be used here.");
-                } else if (judged.test(finding.table())) {
+                } else if (judged.test(finding.table())
+                        && !(finding.problem() == VSchemaCheck.Problem.REFERENCE_COPY
+                                && schema.isFilled(keyspace.name(), finding.table()))) {
                     boolean harmless = finding.problem().onlyOnVitess() && facts.onVitess(WARNING) == NOTE;
                     outcome.found(
                                     harmless || finding.problem() == VSchemaCheck.Problem.UNROUTABLE_VINDEX
@@ -61,10 +63,7 @@ public final class VSchemaAgreement extends HealthCheck {
                                                             + ")"),
                                     finding.cause().substring(0, 1).toUpperCase(Locale.ROOT)
                                             + finding.cause().substring(1) + ".")
-                            .causing(
-                                    harmless
-                                            ? "It does no harm on the local cluster, and would on Vitess."
-                                            : "The table does not behave as it would on one server.")
+                            .causing(harmless ? "It does no harm on the local cluster, and would on Vitess." : "")
                             .fixedBy(edit(finding.remedy(), keyspace));
                 }
             }

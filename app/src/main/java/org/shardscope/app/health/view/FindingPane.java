@@ -63,11 +63,10 @@ final class FindingPane extends VBox {
     }
 
     private void describe(HealthFinding finding) {
-        body.getChildren()
-                .addAll(
-                        Widgets.wrapped(finding.message()),
-                        heading("What it causes"),
-                        Widgets.wrapped(finding.consequence()));
+        body.getChildren().add(Widgets.wrapped(finding.message()));
+        if (!finding.consequence().isEmpty()) {
+            body.getChildren().addAll(heading("What it causes"), Widgets.wrapped(finding.consequence()));
+        }
         if (!finding.evidence().isEmpty()) {
             body.getChildren()
                     .addAll(

@@ -51,22 +51,18 @@ record HealthLine(
                 report.outcomes().stream().map(CheckOutcome::check).collect(toMap(HealthCheck::id, HealthCheck::title));
         List<HealthLine> lines = new ArrayList<>();
         add(lines, report.findings(), HealthLine::status, titles, unfolded);
-        Map<List<String>, List<String>> unchecked = new LinkedHashMap<>();
-        report.incomplete()
-                .forEach(outcome -> unchecked
-                        .computeIfAbsent(HealthReport.reasons(outcome), _ -> new ArrayList<>())
-                        .add(outcome.check().title()));
-        unchecked.forEach((reasons, checks) -> lines.add(new HealthLine(
-                "unchecked " + checks.getFirst(),
-                NOT_CHECKED,
-                checks.size() == 1 ? checks.getFirst() : Words.count(checks.size(), "check"),
-                reasons.getFirst(),
-                List.of(),
-                checks.size() == 1
-                        ? reasons
-                        : Stream.of(reasons, List.of(""), checks)
-                                .flatMap(List::stream)
-                                .toList())));
+        report.unchecked()
+                .forEach((reasons, checks) -> lines.add(new HealthLine(
+                        "unchecked " + checks.getFirst(),
+                        NOT_CHECKED,
+                        checks.size() == 1 ? checks.getFirst() : Words.count(checks.size(), "check"),
+                        reasons.getFirst(),
+                        List.of(),
+                        checks.size() == 1
+                                ? reasons
+                                : Stream.of(reasons, List.of(""), checks)
+                                        .flatMap(List::stream)
+                                        .toList())));
         add(lines, report.muted(), _ -> MUTED, titles, unfolded);
         List<String> passed =
                 report.passed().stream().map(outcome -> outcome.check().title()).toList();

@@ -61,7 +61,7 @@ final class HealthViewModel {
         quickTask = lifetime.task(tasks);
         dataTask = lifetime.task(tasks);
         lifetime.own(() -> job.get().ifPresent(JobControl::cancel));
-        markData("They read every row, and run when you ask.", _ -> true);
+        markData("The data checks read every row, so they wait to be asked.", _ -> true);
     }
 
     ReadOnlyObjectProperty<Polled.State<List<HealthLine>>> linesProperty() {
