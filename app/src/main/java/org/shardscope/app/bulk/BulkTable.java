@@ -1,5 +1,6 @@
 package org.shardscope.app.bulk;
 
+import com.google.common.base.CharMatcher;
 import java.util.Optional;
 import java.util.Set;
 import org.shardscope.app.catalog.ClusterCatalog;
@@ -37,10 +38,10 @@ public record BulkTable(
 
     /** Refuses what cannot roll back, as a job could then not say what it has done. */
     public static BulkTable read(ClusterClient client, String keyspace, String name) throws ClusterException {
-        if (keyspace.isEmpty()
-                || (client.capabilities().sharded() && (keyspace.contains(":") || keyspace.contains("@")))) {
-            throw new ClusterException("Name a whole "
-                    + (client.capabilities().sharded() ? "keyspace, with no shard or tablet type." : "database."));
+        requireWhole(client, keyspace);
+        if (keyspace.isEmpty()) {
+            throw new ClusterException(
+                    "Say which " + (client.capabilities().sharded() ? "keyspace" : "database") + " has " + name + ".");
         }
         Optional<Table> vschema = client.hasVtctld() ? routed(client, keyspace, name) : Optional.empty();
         String home = vschema.map(table -> table.keyspace().name()).orElse(keyspace);
@@ -65,6 +66,13 @@ public record BulkTable(
             return new BulkTable(home, called, inspector.table(called), definition, dialect, vschema);
         } catch (SqlError e) {
             throw new ClusterException("The definition of " + name + " cannot be read: " + e.getMessage(), e);
+        }
+    }
+
+    /** A write that is aimed at a shard would skip the others, and the lookup vindexes. */
+    static void requireWhole(ClusterClient client, String target) throws ClusterException {
+        if (client.capabilities().sharded() && CharMatcher.anyOf(":/[@").matchesAnyOf(target)) {
+            throw new ClusterException("Name a whole keyspace, with no shard or tablet type.");
         }
     }
 

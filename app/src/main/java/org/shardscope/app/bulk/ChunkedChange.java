@@ -91,6 +91,7 @@ public final class ChunkedChange {
 
     /** Only reads. Refuses, by name, what chunks cannot do exactly. */
     public static ChunkedChange plan(ClusterClient client, String keyspace, String sql) throws ClusterException {
+        BulkTable.requireWhole(client, keyspace);
         TableName name = ChunkableStatement.of(
                         sql, client.server().map(ParsedSql::dialectOf).orElse(Dialect.DEFAULT))
                 .table()
@@ -321,9 +322,12 @@ public final class ChunkedChange {
         String shard = shards.get(shardsDone);
         after.ifPresent(
                 last -> done.add("the rows" + (shard.isEmpty() ? "" : " of " + shard) + " up to " + order.at(last)));
-        return new Stopped(
-                kind,
-                why + " " + Words.count(changed, "row") + " " + pastTense() + (changed == 0 ? "." : ", for good."),
-                cause + (done.isEmpty() ? "" : "Done: " + String.join(", and ", done) + "."));
+        String count =
+                why + " " + Words.count(changed, "row") + " " + pastTense() + (changed == 0 ? "." : ", for good.");
+        String place = done.isEmpty() ? "" : " Done: " + String.join(", and ", done) + ".";
+        // The audit log is all that is left once the window has closed, but it may not have a key such as an address.
+        return order.columns().stream().allMatch(column -> column.type().endsWith("int"))
+                ? new Stopped(kind, count + place, cause)
+                : new Stopped(kind, count, (cause + place).strip());
     }
 }

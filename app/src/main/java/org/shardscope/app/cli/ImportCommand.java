@@ -184,10 +184,14 @@ final class ImportCommand implements Callable<Integer> {
         work.unthrottled().ifPresent(reason -> err.println("shardscope: " + reason));
         try (ProgressLines progress = new ProgressLines(err, "Reading " + file.getFileName())) {
             Action action = new Action(
-                    work.title(),
-                    "From " + file.getFileName() + ", by the command line.",
-                    "Import",
-                    steps -> work.run(options, new JobControl(), steps, ImportCommand::obstacles));
+                    work.title(), "From " + file.getFileName() + ", by the command line.", "Import", steps -> {
+                        try {
+                            return work.run(options, new JobControl(), steps, ImportCommand::obstacles);
+                        } finally {
+                            // A signal's interrupt would keep the outcome from the audit log.
+                            var _ = Thread.interrupted();
+                        }
+                    });
             return saved.isPresent() ? AuditLog.of(saved.get()).run(action, progress) : Outcome.after(action, progress);
         }
     }

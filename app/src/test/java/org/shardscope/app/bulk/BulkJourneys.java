@@ -203,6 +203,9 @@ abstract class BulkJourneys {
                                 + " changed.");
                 assertThatThrownBy(() -> change("UPDATE bulk_account SET owner = 'x'", 50))
                         .hasMessageContaining("it is the sharding key");
+                assertThatThrownBy(() -> ChunkedChange.plan(
+                                client(), keyspace() + ":-80", "DELETE FROM " + keyspace() + ".bulk_account"))
+                        .hasMessageContaining("Name a whole keyspace");
                 aMisplacedRowStopsIt(tables);
             }
         }

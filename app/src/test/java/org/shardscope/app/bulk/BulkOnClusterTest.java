@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
@@ -18,7 +19,9 @@ import org.shardscope.app.testing.Connections;
 import org.shardscope.app.testing.SampleCluster;
 import org.shardscope.app.workbench.WorkbenchScreen;
 import org.shardscope.client.ClusterClient;
+import org.shardscope.client.support.JobControl;
 import org.shardscope.client.throttler.AppRule;
+import org.shardscope.client.throttler.ThrottleGate;
 import org.shardscope.client.throttler.ThrottlerAdmin;
 
 @ExtendWith(SampleCluster.class)
@@ -65,6 +68,22 @@ class BulkOnClusterTest extends BulkJourneys {
             assertThat(tables.value("SELECT DATE(seen) FROM bulk_account WHERE id = 900"))
                     .isEqualTo("2025-04-03");
         }
+    }
+
+    @Test
+    void aThrottlerThatGivesNoAnswerHoldsTheJobUntilItIsCancelled() {
+        ClusterClient gone = new ClusterClient(client().address());
+        gone.close();
+        JobControl job = new JobControl();
+        List<String> reasons = new ArrayList<>();
+
+        boolean passed = new ThrottleGate(gone, "shop", "test").await("-80", job, why -> {
+            reasons.add(why);
+            job.cancel();
+        });
+
+        assertThat(passed).isFalse();
+        assertThat(reasons.getFirst()).startsWith("The throttler of shop gives no answer.");
     }
 
     @Test

@@ -201,6 +201,8 @@ class BulkOnServerTest extends BulkJourneys {
                 YEAR|25|is not from 1901 to 2155
                 DATE|2025-02-29|is not a day of the calendar
                 DATE|2025-02-01 10:00|has a time, which a DATE would drop
+                DATE|2025-13-01|is not a day of the calendar
+                DATETIME|2025-01-01 10:60:00|is not a date
                 DATE|3/4/25|needs a year of four digits
                 DATE|45750|is not a date
                 DATETIME|2025-02-01 10:00:00.5|would be rounded to whole seconds

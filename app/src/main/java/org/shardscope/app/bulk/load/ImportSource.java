@@ -14,6 +14,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 import java.util.zip.GZIPInputStream;
 import org.apache.commons.io.ByteOrderMark;
 import org.apache.commons.io.input.BOMInputStream;
@@ -45,7 +46,12 @@ final class ImportSource {
             throw new IOException(
                     "The file is not text, or is UTF-16 with no byte order mark. Save a workbook as CSV.");
         }
-        if (start.startsWith("{") || start.startsWith("[{") || start.equals("[]")) {
+        String name =
+                String.valueOf(path.getFileName()).toLowerCase(Locale.ROOT).replace(".gz", "");
+        if ((!start.isEmpty() && Stream.of(".json", ".jsonl", ".ndjson").anyMatch(name::endsWith))
+                || start.startsWith("{")
+                || start.startsWith("[{")
+                || start.equals("[]")) {
             layout = Optional.empty();
             names = JsonRowFile.keysOf(this::text);
         } else {

@@ -93,7 +93,7 @@ final class JsonRowFile implements RowFile {
         } catch (JacksonException e) {
             throw new IOException(
                     "Line " + parser.currentLocation().getLineNr() + " is not valid JSON. "
-                            + Splitter.on(" (")
+                            + Splitter.onPattern(" \\(|: ")
                                     .split(e.getOriginalMessage())
                                     .iterator()
                                     .next() + ".",

@@ -31,6 +31,12 @@ final class NumberCells {
         if (DIGIT.matchesAllOf(written)) {
             return new BigDecimal(written);
         }
+        // The patterns would take a third of a large file's check.
+        int mark = written.indexOf('.');
+        if (mark > 0 && written.length() - mark != ".123".length() && DIGIT.countIn(written) == written.length() - 1) {
+            readings.witness(Doubt.DECIMALS, true);
+            return new BigDecimal(written);
+        }
         String text = written.replace('−', '-');
         boolean point = WITH_POINT.matcher(text).matches();
         boolean comma = WITH_COMMA.matcher(text).matches();

@@ -26,6 +26,7 @@ final class TimeCells {
     private static final String NO_DATE = "is not a date such as 2025-04-30";
     private static final String ZERO_DATE = "0000-00-00";
     private static final String MIDNIGHT = "00:00:00";
+    private static final String LAST_PLAIN = "9999-12-28 23:59:59";
     private static final String LONGEST_SPAN = "838:59:59";
 
     /** The first and the last TIMESTAMP: in seconds since the epoch, and as the server's time zone writes them. */
@@ -49,6 +50,10 @@ final class TimeCells {
 
     /** {@code type} is date, datetime or timestamp. */
     String moment(String text, String type, int decimals) throws BadValue {
+        if (!type.equals("timestamp")
+                && isPlain(text, type.equals("date") ? LAST_PLAIN.substring(0, ZERO_DATE.length()) : LAST_PLAIN)) {
+            return "'" + text + "'";
+        }
         Matcher parts = MOMENT.matcher(text);
         BadValue.unless(parts.matches(), NO_DATE);
         String date = date(parts);
@@ -72,6 +77,19 @@ final class TimeCells {
             requireStamp(moment.compareTo(stamps.first()) >= 0 && moment.compareTo(stamps.last()) <= 0);
         }
         return "'" + moment + fraction + "'";
+    }
+
+    /** Most values are written as a server writes them and need no calendar, so they are spared the pattern. */
+    private static boolean isPlain(String text, String last) {
+        boolean plain = text.length() == last.length();
+        for (int i = 0; plain && i < last.length(); i++) {
+            char c = text.charAt(i);
+            plain = Character.isDigit(last.charAt(i)) ? (c >= '0' && c <= '9') : c == last.charAt(i);
+        }
+        for (int i = "9999-".length(); plain && i < last.length(); i += 3) {
+            plain = CharSequence.compare(text.subSequence(i, i + 2), last.subSequence(i, i + 2)) <= 0;
+        }
+        return plain;
     }
 
     private String zoned(String local, String zone, String fraction, String type) throws BadValue {

@@ -21,7 +21,6 @@ final class RandomSchema {
             "numeric(8,2) DEFAULT 1.5",
             "double precision DEFAULT 1e2",
             "int COMMENT 'it''s, (odd'",
-            "int NULL DEFAULT (1 + 2)",
             "int CHECK (%s > -5)",
             "int /*!80023 INVISIBLE */ /*M!100303 INVISIBLE */");
     private static final List<String> TEXTS = List.of(
@@ -37,6 +36,7 @@ final class RandomSchema {
             "varbinary(9) DEFAULT 0x41");
     private static final List<String> OTHERS = List.of(
             "JSON",
+            "int NULL DEFAULT (1 + 2)",
             "text(100)",
             "BLOB",
             "bit DEFAULT b'1'",
