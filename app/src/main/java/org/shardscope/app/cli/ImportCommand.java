@@ -25,6 +25,7 @@ import org.shardscope.app.connections.ClusterConnection;
 import org.shardscope.app.terminal.ConnectionArguments;
 import org.shardscope.app.terminal.ProgressLines;
 import org.shardscope.app.terminal.ServerArguments;
+import org.shardscope.app.terminal.VtctldOption;
 import org.shardscope.app.ui.Words;
 import org.shardscope.client.ClusterException;
 import org.shardscope.client.support.JobControl;
@@ -127,13 +128,16 @@ final class ImportCommand implements Callable<Integer> {
     @Mixin
     private ServerArguments server = new ServerArguments();
 
+    @Mixin
+    private VtctldOption vtctld = new VtctldOption();
+
     @Override
     public Integer call() {
         CommandLine commandLine = requireNonNull(command).commandLine();
         return StopSignal.run(() -> {
             try {
                 ImportOptions options = options(commandLine);
-                try (ConnectionArguments.Opened opened = server.open()) {
+                try (ConnectionArguments.Opened opened = vtctld.open(server)) {
                     Outcome outcome = load(opened, options, commandLine.getErr());
                     if (!outcome.done()) {
                         return FailureReport.tell(commandLine, outcome.message());

@@ -137,17 +137,17 @@ abstract class BulkJourneys {
             tables.shard(BY_ID.formatted("bulk_plain"));
             Path file = file(
                     "plain.csv",
-                    IntStream.rangeClosed(1, 2_500)
-                            .mapToObj(row -> (row == 2_100 ? 7 : row) + (row == 1 ? ",\"two\nlines\"\n" : ",x\n"))
+                    IntStream.rangeClosed(1, 5_500)
+                            .mapToObj(row -> (row == 5_100 ? 7 : row) + (row == 1 ? ",\"two\nlines\"\n" : ",x\n"))
                             .collect(joining("", "id,note\n", "")));
 
             assertThatThrownBy(() -> load("bulk_plain", file, ImportOptions.USUAL))
                     .hasMessage(
-                            "Line 2102 was not loaded: error 1062. The 2,099 rows before that are loaded. To go on, skip the first 2099.");
-            assertThat(tables.value("SELECT COUNT(*) FROM bulk_plain")).isEqualTo("2099");
-            assertThat(load("bulk_plain", file, new ImportOptions(UTF_8, Map.of(), Map.of(), 2_100)))
+                            "Line 5102 was not loaded: error 1062. The 5,099 rows before that are loaded. To go on, skip the first 5099.");
+            assertThat(tables.value("SELECT COUNT(*) FROM bulk_plain")).isEqualTo("5099");
+            assertThat(load("bulk_plain", file, new ImportOptions(UTF_8, Map.of(), Map.of(), 5_100)))
                     .startsWith("400 rows loaded");
-            assertThat(tables.value("SELECT COUNT(*) FROM bulk_plain")).isEqualTo("2499");
+            assertThat(tables.value("SELECT COUNT(*) FROM bulk_plain")).isEqualTo("5499");
         }
     }
 

@@ -13,11 +13,14 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 import org.shardscope.app.actions.AuditLog;
 import org.shardscope.app.admin.AdminDriver;
+import org.shardscope.app.bulk.load.FileImport;
+import org.shardscope.app.bulk.load.ImportOptions;
 import org.shardscope.app.connections.ClusterConnection;
 import org.shardscope.app.testing.CommandRun;
 import org.shardscope.app.testing.Connections;
 import org.shardscope.app.testing.SampleCluster;
 import org.shardscope.app.workbench.WorkbenchScreen;
+import org.shardscope.client.ClusterAddress;
 import org.shardscope.client.ClusterClient;
 import org.shardscope.client.support.JobControl;
 import org.shardscope.client.throttler.AppRule;
@@ -67,6 +70,21 @@ class BulkOnClusterTest extends BulkJourneys {
                     .isEqualTo(new CommandRun(0, "1 row loaded into shop.bulk_account." + System.lineSeparator(), ""));
             assertThat(tables.value("SELECT DATE(seen) FROM bulk_account WHERE id = 900"))
                     .isEqualTo("2025-04-03");
+        }
+    }
+
+    @Test
+    void withOnlyAGatewayTheTableIsWalkedAsAWholeAndNoIdIsReplaced() throws Exception {
+        try (ScratchTables tables = accounts();
+                ClusterClient bare = new ClusterClient(ClusterAddress.vitess(client().gateway()))) {
+            assertThat(ChunkedChange.plan(bare, "shop", "UPDATE bulk_account SET balance = balance + 1")
+                            .run(70, new JobControl(), _ -> {}))
+                    .isEqualTo("300 rows changed.");
+            assertThat(tables.value("SELECT MAX(balance) FROM bulk_account")).isEqualTo("1");
+            assertThat(new FileImport(bare, "shop", "customer", file("zero.csv", "id\n0\n"))
+                            .preview(ImportOptions.USUAL)
+                            .problems())
+                    .anyMatch(problem -> problem.contains("would be replaced if the column has a sequence"));
         }
     }
 

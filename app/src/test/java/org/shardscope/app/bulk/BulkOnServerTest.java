@@ -13,6 +13,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.FutureTask;
+import java.util.function.Function;
 import java.util.zip.GZIPOutputStream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
@@ -24,10 +25,17 @@ import org.shardscope.app.actions.Stopped;
 import org.shardscope.app.bulk.load.Doubt;
 import org.shardscope.app.bulk.load.ImportOptions;
 import org.shardscope.app.collation.ScratchServer;
+import org.shardscope.app.connections.AppData;
 import org.shardscope.app.connections.ClusterConnection;
+import org.shardscope.app.connections.profile.ProfileStore;
+import org.shardscope.app.connections.profile.RemoteProfile;
+import org.shardscope.app.connections.profile.ServiceSettings;
+import org.shardscope.app.connections.profile.TlsSettings;
+import org.shardscope.app.testing.CommandRun;
 import org.shardscope.app.testing.Connections;
 import org.shardscope.client.ClusterAddress;
 import org.shardscope.client.ClusterException;
+import org.shardscope.client.net.Tls;
 import org.shardscope.client.sql.SqlFailure;
 import org.shardscope.client.support.JobControl;
 
@@ -225,6 +233,43 @@ class BulkOnServerTest extends BulkJourneys {
             server.run("DROP TABLE t", "CREATE TABLE t (id INT, c " + parts[0] + ")");
             assertThat(refusal("id,c\n1," + parts[1])).as(line).contains("Line 2, c", parts[2]);
         }
+    }
+
+    @Test
+    void theCommandAsksForAProductionConnectionsNameAndLogsNoValue() throws Exception {
+        server.run("CREATE USER loader@'127.0.0.1'", "GRANT ALL ON test.* TO loader@'127.0.0.1'");
+        RemoteProfile orders = new RemoteProfile(
+                "orders",
+                "Orders",
+                true,
+                false,
+                new ServiceSettings(server.endpoint().address(), "loader", true, TlsSettings.of(Tls.Mode.IF_OFFERED)),
+                null,
+                null);
+        new ProfileStore(folder).save(orders);
+        Function<String, CommandRun> run = name -> CommandRun.of(
+                "import",
+                "--dir",
+                folder,
+                "--connection",
+                "Orders",
+                "--keyspace",
+                "test",
+                "--table",
+                "t",
+                "--allow-changes",
+                name,
+                folder.resolve("rows.csv"));
+
+        file("rows.csv", "id\nsecret\n");
+        assertThat(run.apply("Other").err()).contains("Orders is a production connection");
+        assertThat(run.apply("Orders").err()).contains("Line 2, id: “secret” is not a number.");
+        file("rows.csv", CLEAN);
+        assertThat(run.apply("Orders").out()).startsWith("2 rows loaded");
+
+        assertThat(Files.readString(AppData.in(folder).dataFolder(orders).resolve("audit.jsonl")))
+                .contains("Import into test.t", "REFUSED", "2 rows loaded")
+                .doesNotContain("secret");
     }
 
     @Test

@@ -47,7 +47,7 @@ public final class ScreenWindow implements AutoCloseable {
             stage = new Stage();
             dialogs.showFormsIn(new WindowDialogs(stage));
             stage.setScene(new Scene(root, 932, 622));
-            Look.apply(stage.getScene(), false);
+            Look.apply(stage.getScene(), Boolean.getBoolean("dark"));
             // An editor styles itself as it joins a scene, so the theme must be there first.
             root.getChildren().add(screen.view());
             stage.show();

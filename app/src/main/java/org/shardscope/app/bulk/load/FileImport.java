@@ -42,8 +42,8 @@ public final class FileImport {
     private static final String MODE = "SET sql_mode = 'STRICT_ALL_TABLES,NO_AUTO_VALUE_ON_ZERO'";
 
     private static final int PREVIEW_ROWS = 1_000;
-    private static final int BATCH_ROWS = 2_000;
-    private static final int BATCH_CHARS = 256 << 10;
+    private static final int BATCH_ROWS = 5_000;
+    private static final int BATCH_CHARS = 1 << 20;
     private static final int MARIADB_WITH_LONG_STAMPS = 110500;
 
     private record Row(long line, String values) {}
@@ -81,7 +81,7 @@ public final class FileImport {
                             Long.parseLong(server.get(2)),
                             client.capabilities().hasVitessLimits() ? 16 << 20 : Long.MAX_VALUE),
                     client.capabilities().hasVitessLimits(),
-                    table.vschema().isPresent() || !client.capabilities().sharded());
+                    table.vschema().isEmpty() && client.capabilities().sharded());
         }
     }
 

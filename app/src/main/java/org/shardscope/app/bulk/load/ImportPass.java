@@ -21,8 +21,8 @@ final class ImportPass implements Closeable {
     private static final int VALUES_SHOWN = 4;
     private static final int CHARS_SHOWN = 40;
 
-    /** What a pass must know of the cluster. */
-    record Limits(TimeCells.StampRange stamps, long packetBytes, boolean zeroAsksSequence, boolean knowsSequences) {}
+    /** What a pass must know of the cluster. Where {@code zeroAsksSequence}, the gateway gives an id of 0 the next id. */
+    record Limits(TimeCells.StampRange stamps, long packetBytes, boolean zeroAsksSequence, boolean sequencesUnknown) {}
 
     private final RowFile file;
     private final Interpretation readings;
@@ -68,8 +68,7 @@ final class ImportPass implements Closeable {
                     filled.map(Column::name)
                             .or(() -> Optional.of("").filter(_ -> named.isPresent() || "".equals(said))),
                     new ArrayList<>()));
-            targets.add(
-                    filled.map(column -> new TargetColumn(table, column, numbers, times, limits.zeroAsksSequence())));
+            targets.add(filled.map(column -> new TargetColumn(table, column, numbers, times, limits)));
         }
         options.mapping().keySet().stream()
                 .filter(name ->
@@ -88,8 +87,7 @@ final class ImportPass implements Closeable {
     private void checkMissing(BulkTable table) {
         List<String> given = targetNames();
         List<String> missing = table.structure().columns().stream()
-                .filter(column -> !given.contains(column.name()) && TargetColumn.isRequired(table, column))
-                .filter(column -> limits.knowsSequences() || !column.type().endsWith("int"))
+                .filter(column -> !given.contains(column.name()) && TargetColumn.isRequired(table, column, limits))
                 .map(Column::name)
                 .toList();
         if (!missing.isEmpty() && !columns.isEmpty()) {
@@ -100,7 +98,9 @@ final class ImportPass implements Closeable {
         }
         if (limits.zeroAsksSequence()) {
             table.structure().columns().stream()
-                    .filter(column -> given.contains(column.name()) && TargetColumn.isSequenced(table, column))
+                    .filter(column -> given.contains(column.name())
+                            && table.vschema().isPresent()
+                            && TargetColumn.isSequenced(table, column, limits))
                     .forEach(column -> notes.add(
                             "The sequence of %s does not move past the file's ids, and may hand them out again."
                                     .formatted(column.name())));

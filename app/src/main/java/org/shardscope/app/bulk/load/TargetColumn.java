@@ -52,8 +52,7 @@ final class TargetColumn {
     private final boolean sequenced;
     private final Reader reader;
 
-    /** {@code zeroAsks}: whether the gateway takes a 0 in a sequence's column for a wish for the next id. */
-    TargetColumn(BulkTable table, Column column, NumberCells numbers, TimeCells times, boolean zeroAsks) {
+    TargetColumn(BulkTable table, Column column, NumberCells numbers, TimeCells times, ImportPass.Limits limits) {
         this.column = column;
         CreateTable.Part part = partOf(table, column);
         spec = (ColumnSpec) part.element();
@@ -63,13 +62,17 @@ final class TargetColumn {
         json = column.type().equals("json")
                 || Lexeme.scan(part.sql(), table.dialect()).stream()
                         .anyMatch(word -> word.key().equals("json_valid"));
-        sequenced = isSequenced(table, column);
+        sequenced = isSequenced(table, column, limits);
         Reader typed = reader(table, numbers, times);
-        reader = !(sequenced && zeroAsks)
+        reader = !(sequenced && limits.zeroAsksSequence())
                 ? typed
                 : text -> {
                     String literal = typed.literal(text);
-                    BadValue.unless(!literal.equals("0"), "would be replaced by the sequence's next id");
+                    BadValue.unless(
+                            !literal.equals("0"),
+                            limits.sequencesUnknown()
+                                    ? "would be replaced if the column has a sequence, which only vtctld can tell"
+                                    : "would be replaced by the sequence's next id");
                     return literal;
                 };
     }
@@ -82,7 +85,15 @@ final class TargetColumn {
                 .orElseThrow();
     }
 
-    static boolean isSequenced(BulkTable table, Column column) {
+    /** Where the VSchema is not known, an integer that is a key by itself may be. */
+    static boolean isSequenced(BulkTable table, Column column, ImportPass.Limits limits) {
+        if (limits.sequencesUnknown()) {
+            return column.type().endsWith("int")
+                    && (column.autoIncrement()
+                            || table.definition().keys().stream()
+                                    .anyMatch(
+                                            key -> key.unique() && key.columns().equals(List.of(column.name()))));
+        }
         return table.vschema()
                 .map(known -> known.autoIncrement())
                 .filter(auto -> auto.column().equalsIgnoreCase(column.name()))
@@ -90,11 +101,11 @@ final class TargetColumn {
     }
 
     /** Whether a row needs a value for it. */
-    static boolean isRequired(BulkTable table, Column column) {
+    static boolean isRequired(BulkTable table, Column column, ImportPass.Limits limits) {
         return !column.nullable()
                 && !column.autoIncrement()
                 && column.generation().isEmpty()
-                && !isSequenced(table, column)
+                && !isSequenced(table, column, limits)
                 && ((ColumnSpec) partOf(table, column).element()).defaultSql() == null;
     }
 
