@@ -1,6 +1,7 @@
 package org.shardscope.app.shell;
 
 import java.util.List;
+import java.util.function.Consumer;
 import javafx.application.Application;
 import javafx.application.HostServices;
 import javafx.scene.control.Button;
@@ -14,6 +15,7 @@ import org.kordamp.ikonli.feather.Feather;
 import org.shardscope.app.connections.AppData;
 import org.shardscope.app.ui.Destination;
 import org.shardscope.app.ui.Keyboard;
+import org.shardscope.app.ui.Layouts;
 import org.shardscope.app.ui.Look;
 import org.shardscope.app.ui.Widgets;
 import org.shardscope.app.ui.WindowDialogs;
@@ -51,7 +53,7 @@ final class Help {
     private Help() {}
 
     /** Shows the manual's page on the screen in the desktop's browser. */
-    static void openManual(WindowNavigation navigation) {
+    static void openManual(WindowNavigation navigation, Consumer<String> onAddress) {
         Destination screen = navigation.placeProperty().get();
         Manual manual = new Manual(
                 Help.class.getClassLoader(), AppData.standard().root().resolve("manual"));
@@ -63,12 +65,20 @@ final class Help {
                 .tasks()
                 .run(
                         () -> manual.write(screen),
-                        page -> desktop.showDocument(page.toUri().toString()),
+                        page -> {
+                            onAddress.accept(page.toUri().toString());
+                            desktop.showDocument(page.toUri().toString());
+                        },
                         failure -> navigation.dialogs().error("The manual could not be opened", failure));
     }
 
     static void show(WindowDialogs dialogs, WindowNavigation navigation) {
-        Button manual = Widgets.button("Open the manual", Feather.BOOK_OPEN, () -> openManual(navigation));
+        // JavaFX does not tell whether a browser opened.
+        TextField address = Widgets.named("manual-address", new TextField());
+        address.setEditable(false);
+        address.visibleProperty().bind(address.textProperty().isNotEmpty());
+        Button manual =
+                Widgets.button("Open the manual", Feather.BOOK_OPEN, () -> openManual(navigation, address::setText));
         manual.setId("manual");
         GridPane keys = new GridPane(16, 4);
         for (Group group : GROUPS) {
@@ -83,7 +93,12 @@ final class Help {
         logs.setAccessibleText("The log's folder");
         Dialog<ButtonType> dialog = dialogs.dialog(
                 "Help",
-                new VBox(4, manual, keys, Widgets.label("The log is in", "strong", "help-heading"), logs),
+                new VBox(
+                        4,
+                        Layouts.row(manual, Layouts.growing(address)),
+                        keys,
+                        Widgets.label("The log is in", "strong", "help-heading"),
+                        logs),
                 ButtonType.CLOSE);
         dialog.getDialogPane().getStylesheets().add(Look.resource(Help.class, "shell.css"));
         dialog.setOnShown(

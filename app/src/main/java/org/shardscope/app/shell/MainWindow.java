@@ -45,7 +45,7 @@ final class MainWindow extends BorderPane {
                 List.of(
                         Command.of("Switch between the light and the dark theme", () -> dark.set(!dark.get())),
                         Command.of("Help", new KeyCodeCombination(KeyCode.F1), help),
-                        Command.of("Open the manual", () -> Help.openManual(navigation))));
+                        Command.of("Open the manual", () -> Help.openManual(navigation, _ -> {}))));
         Runnable find = () -> everything.offer(
                 palette, screensOf(connections.currentProperty().get()));
         Sidebar sidebar = new Sidebar(navigation, dark, help, find);

@@ -1,6 +1,7 @@
 package org.shardscope.app.shell;
 
 import com.sun.glass.ui.Application;
+import java.io.FilterOutputStream;
 import java.io.OutputStream;
 import java.io.PrintStream;
 import java.nio.file.Path;
@@ -38,11 +39,8 @@ public final class ShardscopeApp {
         FxExecutor foreground = new FxExecutor();
         Tasks tasks = new Tasks(background, foreground);
         WindowServices services = WindowServices.in(data, new SystemKeychain(), tasks);
-        Runtime.getRuntime().addShutdownHook(new Thread(() -> {
-            // JavaFX prints a stack trace when a signal ends the process in the middle of a frame.
-            System.setErr(new PrintStream(OutputStream.nullOutputStream()));
-            stop(background, services);
-        }));
+        System.setErr(silentOnceEnding(System.err));
+        Runtime.getRuntime().addShutdownHook(new Thread(() -> stop(background, services)));
         services.restore();
         CompletableFuture<Stage> closed = new CompletableFuture<>();
         try {
@@ -65,6 +63,23 @@ public final class ShardscopeApp {
         } finally {
             stop(background, services);
         }
+    }
+
+    /** JavaFX prints a stack trace when a signal ends the process in the middle of a frame, and before any hook of ours may run. */
+    private static PrintStream silentOnceEnding(PrintStream console) {
+        Thread neverRegistered = new Thread();
+        OutputStream filtered = new FilterOutputStream(console) {
+            @Override
+            public void write(byte[] bytes, int offset, int length) {
+                try {
+                    Runtime.getRuntime().removeShutdownHook(neverRegistered);
+                    console.write(bytes, offset, length);
+                } catch (IllegalStateException _) {
+                    // The hooks have begun.
+                }
+            }
+        };
+        return new PrintStream(filtered, true, console.charset());
     }
 
     private static void stop(ExecutorService background, WindowServices services) {

@@ -17,6 +17,7 @@ import javafx.event.EventType;
 import javafx.geometry.Bounds;
 import javafx.geometry.Point2D;
 import javafx.scene.Node;
+import javafx.scene.Scene;
 import javafx.scene.control.SplitPane;
 import javafx.scene.control.TextField;
 import javafx.scene.input.KeyCode;
@@ -30,6 +31,7 @@ import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.api.io.TempDir;
 import org.shardscope.app.connections.ClusterConnection;
 import org.shardscope.app.testing.Labels;
+import org.shardscope.app.testing.LayoutFaults;
 import org.shardscope.app.testing.SampleCluster;
 import org.shardscope.app.ui.Destination;
 import org.shardscope.app.ui.Lifetime;
@@ -167,6 +169,14 @@ class WindowTest {
         find("new keyspace", "New keyspace…");
         window.press("#form-cancel");
 
+        find("help", "Help");
+        Scene help =
+                onFx(() -> AppWindow.find("#manual", Node.class).orElseThrow().getScene());
+        assertThat(LayoutFaults.in(help)).isEmpty();
+        LayoutFaults.photograph(help, "help");
+        robot.interact(() -> help.getWindow().hide());
+
+        find("backup", "Backups");
         find("table customer", "customer");
         labels.await("#result-grid .column-header .label", "email");
     }
@@ -175,6 +185,7 @@ class WindowTest {
         window.press("#palette");
         robot.interact(() -> ((TextField) stage.getScene().lookup("#palette-query")).setText(words));
         labels.await("#palette-matches .list-cell:selected .palette-title", title);
+        LayoutFaults.photograph(stage.getScene(), "palette " + words);
         press(KeyCode.ENTER, false, false);
     }
 

@@ -37,6 +37,7 @@ import javafx.scene.control.TableColumn;
 import javafx.scene.control.TableView;
 import javafx.scene.control.TitledPane;
 import javafx.scene.control.ToolBar;
+import javafx.scene.control.TreeCell;
 import javafx.scene.image.Image;
 import javafx.scene.image.PixelFormat;
 import javafx.scene.layout.Region;
@@ -123,6 +124,9 @@ public final class LayoutFaults {
                         > box.getWidth() + SLACK) {
             faults.add(name(node) + " has columns out of sight");
         }
+        if (node.getStyleClass().contains("control-buttons-tab") && box.getWidth() > 1) {
+            faults.add(name(node.getParent().getParent()) + " has tabs out of sight");
+        }
         boolean holder = node instanceof ScrollPane
                 || node instanceof SplitPane
                 || node instanceof TabPane
@@ -181,6 +185,10 @@ public final class LayoutFaults {
 
     private static boolean isCut(Labeled label) {
         if (Strings.isNullOrEmpty(label.getText()) || !label.isTextTruncated()) {
+            return false;
+        }
+        // A tree's names are as long as the user made them, and its divider can be dragged.
+        if (ancestry(label).anyMatch(node -> node instanceof TreeCell<?> cell && cell.getTooltip() != null)) {
             return false;
         }
         boolean mayBe = label.getTooltip() != null || ancestry(label).anyMatch(Cell.class::isInstance);

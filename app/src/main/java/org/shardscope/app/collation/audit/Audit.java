@@ -13,6 +13,7 @@ import org.shardscope.client.schema.TableStructure.Column;
 import org.shardscope.client.sql.SqlFailure;
 import org.shardscope.client.sql.SqlSession;
 import org.shardscope.client.sql.TextRows;
+import org.shardscope.engine.value.ErrorCode;
 
 /** The findings on one database or keyspace. An audit reads definitions, and no rows. */
 public record Audit(TextSchema schema, List<AuditFinding> findings) {
@@ -33,12 +34,24 @@ public record Audit(TextSchema schema, List<AuditFinding> findings) {
         for (List<String> row : TextRows.read(session, "SHOW VSCHEMA TABLES")) {
             Optional<TableStructure> table = schema.table(row.getFirst());
             if (table.isPresent() && table.get().columns().stream().anyMatch(Column::isText)) {
-                TextRows.read(session, "SHOW VSCHEMA VINDEXES ON " + SqlSession.quoteName(row.getFirst())).stream()
-                        .findFirst()
+                primaryVindex(session, row.getFirst())
                         .ifPresent(primary -> findings.addAll(new ShardingKey(schema, table.get(), primary).audit()));
             }
         }
         return findings;
+    }
+
+    /** vtgate also lists the tables that it has only found on the shards, and then says that they do not exist. */
+    private static Optional<List<String>> primaryVindex(SqlSession session, String table) throws SqlFailure {
+        try {
+            return TextRows.read(session, "SHOW VSCHEMA VINDEXES ON " + SqlSession.quoteName(table)).stream()
+                    .findFirst();
+        } catch (SqlFailure failure) {
+            if (failure.code() != ErrorCode.NO_SUCH_TABLE.number()) {
+                throw failure;
+            }
+            return Optional.empty();
+        }
     }
 
     public String summary() {

@@ -35,7 +35,8 @@ final class AlterScript {
         tables = Maps.uniqueIndex(conversions, conversion -> conversion.table().name());
     }
 
-    String write(boolean wholeDatabase) {
+    String write(boolean wholeDatabase, List<String> unchecked) {
+        unchecked.forEach(remark -> comment("Not checked: " + remark));
         for (TableConversion table : tables.values()) {
             table.changed().stream()
                     .filter(column -> needsModify(table) && Obstacles.isShownInexactly(table, column))

@@ -124,7 +124,7 @@ public final class MigrationCheck {
             }
         }
         findings.setAlters(new AlterScript(schema, conversions, findings.target())
-                .write(request.tables().isEmpty()));
+                .write(request.tables().isEmpty(), findings.unchecked()));
         conversions.forEach(findings::listColumns);
         return findings;
     }

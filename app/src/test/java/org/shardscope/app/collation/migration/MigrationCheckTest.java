@@ -430,7 +430,7 @@ class MigrationCheckTest {
                     .isTrue();
             all.assertThat(ids(table.valuesSql("t"))).as(report).isEqualTo(before);
         }
-        System.out.println("Errors of ALTER: " + outcomes + "; warned of one that ran: " + falseAlarms);
+
         all.assertAll();
         assertThat(outcomes.elementSet()).hasSizeGreaterThan(7);
         assertThat(outcomes.count(0)).isGreaterThan(outcomes.size() / 4);

@@ -208,7 +208,7 @@ class RealVitessPlanTest {
             plan.press("#plan-graph-mode");
             plan.select("from plan_test_hash");
             plan.press("#explain-on-shards");
-            plan.labels().await("#explained-sql", ".* b = 77 .* a between -4 .*and 9 .*");
+            plan.labels().await("#explained-sql", ".* where b = 77 and a between -4 and 9 .*");
             plan.labels().await("#shard-plans .table-cell", "80-");
             LayoutFaults.photograph(plan.window().stage().getScene(), "shards on Vitess");
         }

@@ -32,7 +32,8 @@ public record RouteQueries(PlannedStatement subject, PlanNode root, PlanNode rou
 
     /** With the literals that were typed. Variables that only a run gives values are left. */
     public String sql() {
-        String filled = TypedValues.fill(route.sql(), subject.sql(), root.runTimeVariables());
+        String filled =
+                TypedValues.fill(Placeholders.withoutTypes(route.sql()), subject.sql(), root.runTimeVariables());
         return Placeholders.names(filled).isEmpty() || !root.inputs().isEmpty() ? filled : subject.sql();
     }
 

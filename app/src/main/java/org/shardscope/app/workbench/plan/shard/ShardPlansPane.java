@@ -9,7 +9,6 @@ import javafx.scene.control.TableView;
 import javafx.scene.layout.BorderPane;
 import javafx.scene.layout.HBox;
 import org.kordamp.ikonli.feather.Feather;
-import org.shardscope.app.sqltext.Placeholders;
 import org.shardscope.app.ui.StateView;
 import org.shardscope.app.ui.Widgets;
 import org.shardscope.app.ui.Words;
@@ -23,8 +22,12 @@ public final class ShardPlansPane extends BorderPane {
 
     public ShardPlansPane(EditorContext editor, RouteQueries queries, Runnable back) {
         model = new ShardPlansViewModel(editor, queries);
-        Label sql = Widgets.label(
-                Placeholders.withoutTypes(queries.route().sql()).replaceAll("\\s+", " "), "mono", Styles.TEXT_MUTED);
+        Label sql = Widgets.elided("", "mono", Styles.TEXT_MUTED);
+        sql.setId("explained-sql");
+        sql.textProperty()
+                .bind(model.stateProperty()
+                        .map(state ->
+                                Words.oneLine(state instanceof Explained explained ? explained.sql() : queries.sql())));
         HBox bar = new HBox(Widgets.button("Back to the plan", Feather.ARROW_LEFT, back), sql);
         bar.getStyleClass().add("plan-form");
         setTop(bar);
@@ -47,16 +50,11 @@ public final class ShardPlansPane extends BorderPane {
                         StateView.empty(Feather.DATABASE, "No plan from the shards", reason);
                     case Explained explained -> table(explained);
                 });
-        setBottom(state instanceof Explained explained ? note(explained) : null);
-    }
-
-    private static Node note(Explained explained) {
-        String leftOut = explained.shardsLeftOut() > 0
-                ? "Not asked: " + Words.count(explained.shardsLeftOut(), "more shard") + ".  "
-                : "";
-        Label note = Widgets.elided(leftOut + Words.oneLine(explained.sql()), "plan-note");
-        note.setId("explained-sql");
-        return note;
+        setBottom(
+                state instanceof Explained explained && explained.shardsLeftOut() > 0
+                        ? Widgets.label(
+                                "Not asked: " + Words.count(explained.shardsLeftOut(), "more shard"), "plan-note")
+                        : null);
     }
 
     private static Node table(Explained explained) {

@@ -17,6 +17,9 @@ import org.shardscope.engine.sql.Lexeme;
  * wherever the words around a variable leave no doubt which one it stands for.
  */
 final class TypedValues {
+    /** Each is compared with all others, and only an INSERT of many rows has more. */
+    private static final int MOST_VARIABLES = 500;
+
     private static final Set<String> COMPARISONS = Set.of("=", "!=", "<", ">", "<=", ">=", "<=>");
     private static final Set<String> LITERAL_TYPES = Set.of("date", "time", "timestamp");
 
@@ -39,6 +42,9 @@ final class TypedValues {
                 .filter(place -> !place.value().variable().isEmpty()
                         && !runTime.contains(place.value().variable()))
                 .toList();
+        if (variables.size() > MOST_VARIABLES) {
+            return route;
+        }
         Map<String, List<Place>> literalsByWords = literals.stream().collect(groupingBy(Place::words));
         Map<String, List<Place>> variablesByWords = variables.stream().collect(groupingBy(Place::words));
         Map<String, String> values = new HashMap<>();
