@@ -7,6 +7,7 @@ import java.nio.file.Path;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import org.shardscope.app.rehearse.Rehearsal;
+import org.shardscope.app.sqltext.ParsingJudge;
 import org.shardscope.app.terminal.ConnectionArguments;
 import org.shardscope.app.terminal.ConnectionArguments.Opened;
 import org.shardscope.app.terminal.ProgressLines;
@@ -66,6 +67,7 @@ final class RehearseCommand implements Callable<Integer> {
         ClusterOptions options = ClusterOptions.in(folder).withLayout(1, replicas);
         try (Opened opened = connection.open();
                 ProgressLines progress = new ProgressLines(commandLine.getErr(), "Connecting")) {
+            opened.client().judgeStatementsBy(new ParsingJudge());
             opened.client().setReadOnly(true);
             Rehearsal.ofKeyspace(
                             opened.client(),

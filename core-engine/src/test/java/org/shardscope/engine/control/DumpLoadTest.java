@@ -208,7 +208,11 @@ class DumpLoadTest {
 
     @Test
     void phpMyAdminAddsTheKeysAfterTheRows() throws Exception {
-        Path dump = Files.writeString(temp.resolve("pma.sql"), """
+        Path dump = Files.writeString(
+                temp.resolve("pma.sql"), """
+                CREATE TABLE small.counted (id INT AUTO_INCREMENT PRIMARY KEY, before_it INT);
+                """ + "INSERT INTO small.counted (before_it) VALUES (0);\n".repeat(500) + """
+                INSERT INTO small.counted (before_it) VALUES (LAST_INSERT_ID());
                 SET SQL_MODE = "NO_AUTO_VALUE_ON_ZERO";
                 START TRANSACTION;
                 CREATE TABLE `note` (`id` bigint(20) UNSIGNED NOT NULL, `person_id` int NOT NULL,
@@ -227,6 +231,8 @@ class DumpLoadTest {
                             "INSERT INTO note VALUES (NULL, 2, NOW())",
                             "SELECT id FROM note ORDER BY id"))
                     .containsExactly("1", "2", "9");
+            assertThat(sql(cluster, "small", "SELECT MAX(before_it) FROM counted"))
+                    .containsExactly("500");
         }
     }
 }

@@ -4,10 +4,6 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.dynatrace.hash4j.hashing.HashStream64;
 import com.dynatrace.hash4j.hashing.Hashing;
-import com.google.common.collect.ArrayListMultimap;
-import com.google.common.collect.ListMultimap;
-import com.google.common.collect.Maps;
-import com.google.common.collect.Sets;
 import com.google.common.io.ByteSource;
 import com.google.common.io.FileBackedOutputStream;
 import com.google.common.io.MoreFiles;
@@ -35,8 +31,6 @@ import org.shardscope.collations.ServerKind;
 import org.shardscope.engine.catalog.VSchemaDocument;
 import org.shardscope.engine.catalog.schema.Schema;
 import org.shardscope.engine.catalog.schema.SchemaScript;
-import org.shardscope.engine.catalog.schema.TableSchema;
-import org.shardscope.engine.catalog.schema.ViewSchema;
 import org.shardscope.engine.service.EngineException;
 import org.shardscope.engine.sql.ColumnSpec;
 import org.shardscope.engine.sql.CreateTable;
@@ -403,19 +397,11 @@ public final class Dump {
 
     /** The schema that each keyspace would have, once the file were loaded under these VSchemas. */
     public Map<String, Schema> schemas(VSchemaDocument vschemas) {
-        var _ = schema();
-        ListMultimap<String, TableSchema> tables = ArrayListMultimap.create();
-        ListMultimap<String, ViewSchema> views = ArrayListMultimap.create();
-        for (String database : databases()) {
-            Schema schema = contents(database).schema();
-            views.putAll(keyspaceOf(database, vschemas), schema.views().values());
-            schema.tables()
-                    .forEach((table, found) -> homesOf(database, table, vschemas).stream()
-                            .filter(home -> tables.get(home).stream()
-                                    .noneMatch(known -> known.name().equals(table)))
-                            .forEach(home -> tables.put(home, found)));
-        }
-        return Maps.toMap(
-                Sets.union(tables.keySet(), views.keySet()), home -> Schema.of(tables.get(home), views.get(home)));
+        Map<String, Schema> schemas =
+                new HashMap<>(vschemas.schemas(schema().schema(), keyspaceOf(chosenDatabase(), vschemas)));
+        databases().stream()
+                .filter(other -> !other.equals(chosenDatabase()))
+                .forEach(other -> schemas.put(other, contents(other).schema()));
+        return schemas;
     }
 }

@@ -41,8 +41,11 @@ public final class BulkSplitter {
     private BulkSplitter(WrittenTable target) {
         this.target = target;
         placement = new RowPlacement(target, null);
-        // An id that is missing or 0 is the gateway's to give.
-        Stream.ofNullable(target.autoColumn()).forEach(id -> highest.put(id, 0L));
+        // An id that is missing or 0 is the gateway's to give, and to report in LAST_INSERT_ID().
+        Stream.concat(
+                        Stream.ofNullable(target.autoColumn()),
+                        target.table().columns().stream().filter(Column::autoIncrement))
+                .forEach(id -> highest.put(id, 0L));
         target.spreadKeys(true)
                 .forEach(key ->
                         highest.putIfAbsent(target.table().column(key.columns().getFirst()), Long.MIN_VALUE));
