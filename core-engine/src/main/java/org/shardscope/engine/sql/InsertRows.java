@@ -136,10 +136,10 @@ public final class InsertRows {
         return Math.floorMod(-Arrays.binarySearch(marks, 0, markCount, offset) - 2, width + 1);
     }
 
-    /** The statement up to its first row, for another table. */
-    public String head(TableName into) {
-        String names = columns.stream().map(Printer::identifier).collect(joining(", ", " (", ")"));
-        return verb + " into " + Printer.print(into) + (columns.isEmpty() ? "" : names) + " values ";
+    /** The statement up to its first row, for another table. {@code listed} may be empty. */
+    public String head(TableName into, List<String> listed) {
+        String names = listed.stream().map(Printer::identifier).collect(joining(", ", " (", ")"));
+        return verb + " into " + Printer.print(into) + (listed.isEmpty() ? "" : names) + " values ";
     }
 
     /** Appends the rows from {@code first} up to and without {@code end}, as they were written. */
@@ -148,6 +148,6 @@ public final class InsertRows {
     }
 
     public String into(TableName other) {
-        return head(other) + sql.substring(marks[0]);
+        return head(other, columns) + sql.substring(marks[0]);
     }
 }

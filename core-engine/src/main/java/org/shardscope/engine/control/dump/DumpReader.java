@@ -6,6 +6,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
@@ -124,10 +125,8 @@ final class DumpReader {
             notes.add(SERVER, "the database " + subject);
             return;
         }
-        if (statement == null
-                && rows == null
-                && Script.firstWord(piece.text(), dialect).equals("if")) {
-            notes.add(PROGRAMS, "IF ... END IF");
+        if (statement == null && rows == null && isProgram(new SqlEdit(piece.text(), dialect))) {
+            notes.add(PROGRAMS, "the program on line " + piece.line());
             return;
         }
         String sql = statement == null ? piece.text() : converted(statement, piece);
@@ -135,6 +134,17 @@ final class DumpReader {
             Statement parsed = sql.equals(piece.text()) ? statement : parse(sql);
             handler.accept(new DumpEntry(file, piece, dialect, script.isBinary(), database, sql, rows, parsed));
         }
+    }
+
+    /** For what cannot be parsed, as when it was written in another sql_mode. */
+    private static boolean isProgram(SqlEdit edit) {
+        return edit.key(0).equals("if")
+                || (edit.key(0).equals("create")
+                        && Stream.of(ObjectKind.values())
+                                .filter(kind -> edit.indexOf(kind.toString()) < edit.size())
+                                .min(Comparator.comparing(kind -> edit.indexOf(kind.toString())))
+                                .filter(ObjectKind::hasBody)
+                                .isPresent());
     }
 
     private static boolean isServersOwn(String database) {

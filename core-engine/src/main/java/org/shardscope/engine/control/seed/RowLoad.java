@@ -91,7 +91,9 @@ final class RowLoad implements AutoCloseable {
         }
         if (target.destination() instanceof Target.Destination chosen) {
             keepToGateway(table);
-            return Maps.toMap(table.keyspace().shardsFor(chosen), _ -> rows.into(TableName.of(table.name())));
+            return rows.columns().isEmpty()
+                    ? null
+                    : Maps.toMap(table.keyspace().shardsFor(chosen), _ -> rows.into(TableName.of(table.name())));
         }
         if (!table.schema().foreignKeys().isEmpty() && !"0".equals(settings().text(2))) {
             return null;

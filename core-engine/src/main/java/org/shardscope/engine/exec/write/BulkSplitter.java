@@ -89,7 +89,8 @@ public final class BulkSplitter {
                 || !highest.keySet().stream().allMatch(column -> ascends(rows, column, position.applyAsInt(column)))) {
             return null;
         }
-        String head = rows.head(TableName.of(target.table().name()));
+        // With no list of columns, MySQL would not give a hidden key its default.
+        String head = rows.head(TableName.of(target.table().name()), listed);
         Map<ShardId, StringBuilder> statements = new HashMap<>();
         List<Expression> values = new ArrayList<>();
         for (int row = 0; row < rows.size(); row++) {

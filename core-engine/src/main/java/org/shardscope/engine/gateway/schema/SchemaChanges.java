@@ -321,7 +321,10 @@ public final class SchemaChanges {
     }
 
     private <T> T onPrimary(ShardId shard, Function<ServerConnection, T> work) {
-        try (PooledConnection connection = tablets.primary(shard).queries().borrow(ConnectionSettings.DEFAULT)) {
+        // MySQL's own mode refuses to alter a table that has the zero date as a default.
+        ConnectionSettings settings =
+                ConnectionSettings.DEFAULT.with("sql_mode", "'STRICT_TRANS_TABLES,NO_ENGINE_SUBSTITUTION'");
+        try (PooledConnection connection = tablets.primary(shard).queries().borrow(settings)) {
             return work.apply(connection.server());
         }
     }
