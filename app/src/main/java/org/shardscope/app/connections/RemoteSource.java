@@ -179,6 +179,10 @@ final class RemoteSource implements ClusterSource {
                 if (e.stage() != ConnectStage.LOGIN) {
                     throw e;
                 }
+                if (!settings.maySendLogin()) {
+                    throw new ClusterException(
+                            "It asks for a login. Begin its address with https://, or with http:// to send that unencrypted.");
+                }
                 tablets = credentials.password(profile.secretOf(settings), attempt);
             }
             steps.accept(

@@ -1,10 +1,12 @@
 package org.shardscope.app.connections;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
 import com.google.common.collect.Sets;
+import com.sun.net.httpserver.HttpServer;
 import java.io.File;
 import java.io.IOException;
 import java.net.InetAddress;
@@ -21,6 +23,7 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.LinkedBlockingQueue;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
@@ -29,12 +32,14 @@ import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.api.io.TempDir;
 import org.shardscope.app.connections.profile.KubernetesSettings;
 import org.shardscope.app.connections.profile.ProfileStore;
+import org.shardscope.app.connections.profile.PrometheusSettings;
 import org.shardscope.app.connections.profile.RemoteProfile;
 import org.shardscope.app.connections.profile.ServiceSettings;
 import org.shardscope.app.connections.profile.SshSettings;
 import org.shardscope.app.connections.profile.TlsSettings;
 import org.shardscope.app.connections.profile.VitessSettings;
 import org.shardscope.app.connections.secret.Prompts.Request;
+import org.shardscope.app.testing.CommandRun;
 import org.shardscope.app.testing.MockKubernetes;
 import org.shardscope.app.testing.SampleCluster;
 import org.shardscope.app.ui.Tasks;
@@ -266,6 +271,70 @@ class RemoteSourceTest {
                 profile(service(vtctld), "", tunnel),
                 Stream.concat(Stream.of(secrets), Stream.of(gateway.password(), vtctld.password()))
                         .toArray(String[]::new));
+    }
+
+    @Test
+    void aCommandTakesATunnelAndAUrl() {
+        String url = "mysql://nobody@" + gateway.address() + "/shop";
+        Path out = home.resolve("history");
+        assertThat(CommandRun.of(
+                                "record",
+                                "--out",
+                                out,
+                                "--host",
+                                url,
+                                "--tunnel-command",
+                                "bash -c 'exec 3<>/dev/tcp/%h/%p; cat <&3 & cat >&3'")
+                        .err())
+                .contains("Access denied for user 'nobody'");
+        assertThat(CommandRun.of(
+                                "record", "--out", out, "--host", url, "--tunnel-command", "echo closed %p >&2; exit 1")
+                        .err())
+                .contains("The tunnel command ended with code 1: closed " + gateway.port());
+        assertThat(CommandRun.of("record", "--out", out, "--host", url.replace("nobody", "me:hunter2"))
+                        .err())
+                .contains("Leave the password out")
+                .doesNotContain("hunter2");
+    }
+
+    @Test
+    void prometheusIsSentALoginOnlyWhenItAsksAndItsAddressSaysHow() throws Exception {
+        HttpServer prometheus = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
+        prometheus.createContext("/", exchange -> {
+            byte[] body =
+                    "{\"status\": \"success\", \"data\": {\"result\": [{\"value\": [1, \"1\"]}]}}".getBytes(UTF_8);
+            exchange.sendResponseHeaders(
+                    "Bearer token".equals(exchange.getRequestHeaders().getFirst("Authorization")) ? 200 : 401,
+                    body.length);
+            exchange.getResponseBody().write(body);
+            exchange.close();
+        });
+        prometheus.start();
+        Function<String, RemoteProfile> at = scheme -> new RemoteProfile(
+                "id",
+                "Orders",
+                false,
+                false,
+                service(gateway),
+                new VitessSettings(
+                        ServiceSettings.NONE,
+                        "",
+                        "",
+                        "",
+                        new PrometheusSettings(
+                                scheme + "127.0.0.1:" + prometheus.getAddress().getPort(), "", ""),
+                        null),
+                null);
+        try {
+            assertThat(user.test(at.apply(""), gateway.password(), "token"))
+                    .anyMatch(step -> step.startsWith("FAILED Prometheus: It asks for a login. Begin"));
+            assertThat(user.test(at.apply("http://"), gateway.password(), "wrong"))
+                    .contains("FAILED Prometheus: login: Prometheus refused the login.");
+            assertThat(user.test(at.apply("http://"), gateway.password(), "token"))
+                    .contains("PASSED Prometheus: It scrapes 1 tablet.");
+        } finally {
+            prometheus.stop(0);
+        }
     }
 
     private static SshSettings alias(String name) {

@@ -1,14 +1,18 @@
 package org.shardscope.client.net;
 
+import com.google.common.collect.Comparators;
 import java.io.FilterInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.InterruptedIOException;
 import java.io.OutputStream;
 import java.net.Socket;
+import java.time.Duration;
+import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.regex.Pattern;
+import org.shardscope.client.support.Deadline;
 
 /** Runs a command of the user's for each connection, and talks through its input and output, as ssh's ProxyCommand does. */
 public final class CommandTunnel implements NetworkPath {
@@ -17,8 +21,15 @@ public final class CommandTunnel implements NetworkPath {
     /** A tablet publishes its own address, so that is not to be trusted in a shell. */
     private static final Pattern PLAIN_HOST = Pattern.compile("[\\w:][\\w.:-]*");
 
+    private static final Duration FIRST_PAUSE = Duration.ofSeconds(1);
+    private static final Duration LONGEST_PAUSE = Duration.ofSeconds(30);
+
+    /** Polls would otherwise repeat a login that a bastion refuses, each second for each tablet. */
+    private record Setback(ConnectFailure failure, Duration pause, Deadline over) {}
+
     private final String command;
     private final Set<Program> running = ConcurrentHashMap.newKeySet();
+    private final Map<Address, Setback> setbacks = new ConcurrentHashMap<>();
     private volatile boolean closed;
 
     /** A shell runs the command. {@code %h} in it is the host, {@code %p} the port, and {@code %%} a percent sign. */
@@ -33,6 +44,9 @@ public final class CommandTunnel implements NetworkPath {
         }
         if (closed) {
             throw new ConnectFailure(ConnectStage.REACH, "The tunnel is closed.", null);
+        }
+        if (setbacks.get(address) instanceof Setback last && !last.over().hasPassed()) {
+            throw last.failure();
         }
         String line = TOKEN.matcher(command).replaceAll(token -> switch (token.group()) {
             case "%h" -> address.host();
@@ -52,26 +66,28 @@ public final class CommandTunnel implements NetworkPath {
         if (closed) {
             close();
         }
-        return ForwardedSocket.over(address, output(program), input(program), () -> {
+        return ForwardedSocket.over(address, output(program, address), input(program, address), () -> {
             running.remove(program);
             program.stop();
         });
     }
 
-    private static InputStream output(Program program) {
+    private InputStream output(Program program, Address address) {
         return new FilterInputStream(program.process().getInputStream()) {
             @Override
             public int read(byte[] into, int offset, int length) throws IOException {
                 int count = super.read(into, offset, length);
                 if (count < 0) {
-                    throwIfFailed(program);
+                    throwIfFailed(program, address);
+                } else {
+                    setbacks.remove(address);
                 }
                 return count;
             }
         };
     }
 
-    private static OutputStream input(Program program) {
+    private OutputStream input(Program program, Address address) {
         OutputStream pipe = program.process().getOutputStream();
         return new OutputStream() {
             @Override
@@ -85,17 +101,25 @@ public final class CommandTunnel implements NetworkPath {
                     pipe.write(bytes, offset, length);
                     pipe.flush();
                 } catch (IOException brokenPipe) {
-                    throwIfFailed(program);
+                    throwIfFailed(program, address);
                     throw brokenPipe;
                 }
             }
         };
     }
 
-    private static void throwIfFailed(Program program) throws IOException {
+    private void throwIfFailed(Program program, Address address) throws IOException {
         try {
-            if (program.failure() instanceof String why) {
-                throw new IOException(new ConnectFailure(ConnectStage.REACH, "The tunnel command" + why, null));
+            // One that has been stopped from here has not failed.
+            if (running.contains(program) && program.failure() instanceof String why) {
+                ConnectFailure failure = new ConnectFailure(ConnectStage.REACH, "The tunnel command" + why, null);
+                setbacks.compute(address, (_, last) -> {
+                    Duration pause = last == null
+                            ? FIRST_PAUSE
+                            : Comparators.min(last.pause().multipliedBy(2), LONGEST_PAUSE);
+                    return new Setback(failure, pause, Deadline.after(pause));
+                });
+                throw new IOException(failure);
             }
         } catch (InterruptedException _) {
             Thread.currentThread().interrupt();

@@ -15,6 +15,11 @@ public record PrometheusSettings(String address, String user, String labels) {
 
     private static final String MATCHER = "\\s*[A-Za-z_]\\w*\\s*(=|!=|=~|!~)\\s*\"([^\"\\\\]|\\\\.)*\"\\s*";
 
+    /** A bare host:port means plain HTTP, which the user may not have in mind. */
+    public boolean maySendLogin() {
+        return address.contains("://");
+    }
+
     /** With no secret, it is sent no login. */
     public PrometheusAddress toAddress(String secret) {
         String matchers = labels.replaceAll("^\\{|}$", "").strip();

@@ -8,6 +8,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
+import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.shardscope.app.monitor.prometheus.Scrapes.Metric;
 import org.shardscope.app.monitor.sampling.Rates;
@@ -30,6 +31,7 @@ import org.shardscope.client.topology.TabletType;
  */
 record FrameFiller(ScrapeTargets targets, long scrapeMillis, Map<Subject, Known> tablets, boolean lagIsPolled) {
     private static final double FEWEST_HEARTBEATS_A_SECOND = 0.9;
+    private static final double MOST_SECONDS_WITHOUT_HEARTBEAT = 2;
 
     /** A tablet as it is now, and since when it has surely been running. */
     record Known(TabletType type, long since) {}
@@ -153,11 +155,8 @@ record FrameFiller(ScrapeTargets targets, long scrapeMillis, Map<Subject, Known>
         Optional<Member> primary = members.stream()
                 .filter(member -> type(member, step) == TabletType.PRIMARY && scraped(member, step))
                 .findFirst();
-        // Heartbeats on demand come and go, and between them a replica's lag is only the age of the last one.
-        Interval before = new Interval(step.start() - step.length(), step.start());
         boolean beating = primary.map(Member::scrapes)
-                .filter(scrapes -> Math.min(beat(scrapes, before), beat(scrapes, step))
-                        >= FEWEST_HEARTBEATS_A_SECOND * Math.max(1, fullBeat.getOrDefault(scrapes, 0.0)))
+                .filter(scrapes -> beatsThroughout(scrapes, step, fullBeat.getOrDefault(scrapes, 0.0)))
                 .isPresent();
         Map<Measure, Figure> figures = new HashMap<>();
         List<Figure> lags = new ArrayList<>();
@@ -177,6 +176,19 @@ record FrameFiller(ScrapeTargets targets, long scrapeMillis, Map<Subject, Known>
                 Measure.THROTTLED,
                 primary.map(member -> throttled(member.scrapes(), step)).orElse(Figure.MISSING));
         return new Readings(figures);
+    }
+
+    /**
+     * Heartbeats on demand come and go, and between them a replica's lag is only the age of the last one. The steps on
+     * either side count too, since a replica is scraped at other moments than its primary.
+     */
+    private boolean beatsThroughout(Scrapes primary, Interval step, double fullBeat) {
+        double leastBeat = fullBeat - MOST_SECONDS_WITHOUT_HEARTBEAT * Math.max(1, fullBeat) * 1000 / step.length();
+        return fullBeat >= FEWEST_HEARTBEATS_A_SECOND
+                && primary.at(Metric.THROTTLER_LAG, step.end()).orElse(0.0) <= MOST_SECONDS_WITHOUT_HEARTBEAT
+                && LongStream.of(-step.length(), 0, step.length())
+                        .allMatch(shift ->
+                                beat(primary, new Interval(step.start() + shift, step.end() + shift)) >= leastBeat);
     }
 
     private double beat(Scrapes scrapes, Interval step) {

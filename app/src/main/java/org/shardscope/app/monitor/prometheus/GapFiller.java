@@ -202,7 +202,7 @@ public final class GapFiller implements AutoCloseable {
         }
     }
 
-    /** With one step more, which tells whether heartbeats were already coming. */
+    /** With a step more on either side, which tell whether heartbeats came throughout. */
     private Collection<Scrapes> read(ScrapeTargets targets, List<Interval> steps)
             throws ClusterException, InterruptedException {
         long step = steps.getFirst().length();
@@ -211,7 +211,7 @@ public final class GapFiller implements AutoCloseable {
             List<Prometheus.Series> series = prometheus.over(
                     metric.query(targets.matchers(), step),
                     steps.getFirst().start() - step,
-                    steps.getLast().end(),
+                    steps.getLast().end() + step,
                     step,
                     TIMEOUT);
             if (metric == Metric.UPTIME && series.isEmpty()) {

@@ -146,7 +146,7 @@ class FrameFillerTest {
         put(Metric.HEARTBEAT_LAG, pod("prod", 101, 2), 0, STEPS, step -> step <= 4 ? 2 : step * 30);
         assertThat(drawn(SHARD, Measure.LAG, true, 0))
                 .as("heartbeats on demand")
-                .isEqualTo("- 2 2 2 - -");
+                .isEqualTo("- 2 2 - - -");
     }
 
     @Test
