@@ -47,6 +47,7 @@ public final class DialedChannel extends AbstractChannel {
         }
     };
     private volatile @Nullable Socket socket;
+    private volatile boolean active;
     private volatile boolean closed;
 
     private DialedChannel(NetworkPath path, Address address) {
@@ -79,6 +80,7 @@ public final class DialedChannel extends AbstractChannel {
         try (Socket dialed = path.dial(address)) {
             socket = dialed;
             LOOP.execute(() -> {
+                active = true;
                 if (connected.trySuccess()) {
                     pipeline().fireChannelActive();
                 }
@@ -168,7 +170,7 @@ public final class DialedChannel extends AbstractChannel {
 
     @Override
     public boolean isActive() {
-        return !closed && socket != null;
+        return active && !closed;
     }
 
     @Override
