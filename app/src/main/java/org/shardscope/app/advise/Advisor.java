@@ -60,18 +60,16 @@ public final class Advisor {
         nextIds = database.counters();
     }
 
-    /** Takes what a dump's rows show: by table, how many there are, and the lowest id above those in use. */
-    public void know(Map<String, Long> rows, Map<String, BigInteger> freeIds) {
-        sampled = true;
+    /** Takes the number of rows in each table. */
+    public void know(Map<String, Long> rows) {
         rows.forEach((table, count) -> keep(table, DataSample.ofSize(count)));
-        freeIds.forEach((table, id) -> nextIds.merge(table, id, BigInteger::max));
     }
 
     /** Takes what a schema file shows besides its tables. */
     public void know(Dump dump) {
         fileNotes.addAll(dump.notes());
         nextIds.putAll(DumpIds.next(dump, database));
-        dump.rows().forEach((table, count) -> keep(table, DataSample.ofSize(count)));
+        know(dump.rows());
     }
 
     private void keep(String table, DataSample sample) {
@@ -185,7 +183,11 @@ public final class Advisor {
         caution(
                 cautions,
                 tables,
-                table -> !addedTables.isEmpty() && !sampled && nextIds.isEmpty() && table.autoIncrement() != null,
+                table -> !addedTables.isEmpty()
+                        && !sampled
+                        && samples.isEmpty()
+                        && nextIds.isEmpty()
+                        && table.autoIncrement() != null,
                 "the ids in use are unknown, so the sequence starts at 1, and on Vitess would repeat them. Set its next_id above them.");
         return new Option(title, vschemas, ReachReport.of(statements, context), lines, addedTables, findings, cautions);
     }

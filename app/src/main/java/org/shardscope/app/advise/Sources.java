@@ -137,7 +137,12 @@ public final class Sources {
                 }
             }
         }
-        RoutingRules rules = RoutingRules.of(new RoutingRuleAdmin(client).read());
+        RoutingRules rules;
+        try {
+            rules = RoutingRules.of(new RoutingRuleAdmin(client).read());
+        } catch (VSchemaException unusable) {
+            throw new ClusterException("The routing rules: " + unusable.getMessage(), unusable);
+        }
         return Optional.ofNullable(all.get(keyspace))
                 .filter(VSchema::sharded)
                 .map(_ -> new VSchemaDocument(all, rules));

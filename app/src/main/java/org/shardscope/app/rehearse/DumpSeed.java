@@ -90,9 +90,7 @@ public final class DumpSeed implements SeedSource {
         }
         progress.accept(given.isPresent() ? "Planning the workload" : "Choosing a VSchema");
         Advisor advisor = new Advisor(schema, workload, _ -> {});
-        if (dump.rowCount() > 0) {
-            advisor.know(dump.rows(), Map.of());
-        }
+        advisor.know(dump.rows());
         ShardingAdvice found = advisor.advise(given);
         if (found.options().isEmpty()) {
             throw new IOException("No statement of the workload uses the dump's tables. Give another, or none.");

@@ -60,6 +60,7 @@ final class Manual {
                         switch (screen) {
                             case TOPOLOGY, SCHEMA, OPERATIONS -> "administration";
                             case SHARDING_KEYS -> "advise";
+                            case VITESS_CHECK -> "check";
                             case COLLATIONS -> "collation-explorer";
                             default -> screen.title().toLowerCase(Locale.ROOT).replace(' ', '-');
                         });

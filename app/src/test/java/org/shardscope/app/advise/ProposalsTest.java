@@ -186,11 +186,12 @@ class ProposalsTest {
 
         assertThat(advise(schema.formatted("utf8mb4_0900_ai_ci"), workload).at("/proposals/0/cautions"))
                 .isEmpty();
-        JsonNode german =
-                advise(schema.formatted("utf8mb4_german2_ci"), workload).at("/proposals/0");
-        assertThat(keys(german)).containsEntry("place", "id");
-        assertThat(german.at("/keyspaces/main_global/tables").has("place_name_lookup"))
-                .isTrue();
-        assertThat(german.get("cautions").toString()).doesNotContain("miss rows");
+        for (String collation : List.of("utf8mb4_german2_ci", "utf8mb4_general_ci")) {
+            JsonNode best = advise(schema.formatted(collation), workload).at("/proposals/0");
+            assertThat(keys(best)).containsEntry("place", "id");
+            assertThat(best.at("/keyspaces/main_global/tables").has("place_name_lookup"))
+                    .isTrue();
+            assertThat(best.get("cautions").toString()).doesNotContain("miss rows");
+        }
     }
 }

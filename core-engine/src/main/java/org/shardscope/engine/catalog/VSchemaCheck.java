@@ -3,7 +3,6 @@ package org.shardscope.engine.catalog;
 import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.List;
-import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
@@ -315,8 +314,10 @@ public final class VSchemaCheck {
     }
 
     private void foreignKey(Table child, ForeignKey key) {
-        Table parent = catalog.findResolved(
-                Objects.requireNonNullElse(key.parent().schema(), keyspace.name()) + "." + key.parentTable(), keyspace);
+        String home = key.parent().schema() instanceof String named && catalog.findKeyspace(named) != null
+                ? named
+                : keyspace.name();
+        Table parent = catalog.findResolved(home + "." + key.parentTable(), keyspace);
         if (parent == null) {
             return;
         }

@@ -41,6 +41,8 @@ final class Design {
     private static final double BUSY = 0.25;
     /** For a design around one small table that nothing relates to. It is chosen only if the others break a key. */
     private static final double SIDESHOW = 5;
+    /** For each execution on a table whose key has values that its vindex would misplace. More than a lookup costs. */
+    private static final double ROUGH_HASH = 2;
     /** These only break ties. */
     private static final double TIE = 1e-4;
 
@@ -295,6 +297,10 @@ final class Design {
                 (isInFamily(table, key) ? 0 : apart)
                         + LOOKUP * lookups.size()
                         + (share + 1.0 / placements.size()) * overload(table, key)
+                        + (VSchemaWriter.hashesAsCompared(
+                                        candidates.database.column(table, key).orElseThrow())
+                                ? 0
+                                : ROUGH_HASH * share + TIE)
                         + awkwardness(table, key);
         };
     }

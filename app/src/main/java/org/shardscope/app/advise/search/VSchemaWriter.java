@@ -44,7 +44,7 @@ final class VSchemaWriter {
         this.database = database;
         this.nextIds = nextIds;
         unshardedName =
-                database.keyspace().substring(0, Math.min(database.keyspace().length(), 50)) + "_global";
+                database.keyspace().substring(0, Math.min(database.keyspace().length(), 41)) + "_global";
         new TreeMap<>(placements).forEach(this::add);
     }
 
@@ -71,6 +71,14 @@ final class VSchemaWriter {
         Column column = database.column(name.table(), name.column()).orElseThrow();
         return column.typeSizes().stream().allMatch(size -> size <= MAX_LOOKUP_LENGTH)
                 && (isUnique(table, column) || (!table.primaryKey().isEmpty() && !column.nullable()));
+    }
+
+    /** No vindex agrees with a language's own collation, and none takes ß for s, as a general collation does. */
+    static boolean hashesAsCompared(Column column) {
+        return !(column.collation() instanceof String collation)
+                || collation.endsWith("_bin")
+                || (LooseAgreement.of(collation) != null
+                        && (collation.startsWith("ascii") || !collation.contains("_general_")));
     }
 
     static boolean isUnique(TableSchema table, Column column) {
@@ -123,10 +131,8 @@ final class VSchemaWriter {
                 .toList();
         List<String> names = from.stream().map(Column::name).toList();
         String name = freeName(table.name() + "_" + column.name() + "_lookup");
-        // No vindex agrees with a language's own collation, so one server has to compare such text.
-        boolean hashable = !(column.collation() instanceof String collation)
-                || collation.endsWith("_bin")
-                || LooseAgreement.of(collation) != null;
+        // One server compares any text rightly.
+        boolean hashable = hashesAsCompared(column);
         Vschema.Vindex.Builder vindex = Vschema.Vindex.newBuilder()
                 .setType(unique ? "consistent_lookup_unique" : "consistent_lookup")
                 .setOwner(table.name())
