@@ -96,7 +96,7 @@ final class Bench implements AutoCloseable {
     /** The limit only ends a test that has already failed. */
     static void eventually(String what, Callable<Boolean> condition) {
         try {
-            WaitForAsyncUtils.waitFor(Integer.getInteger("patience", 120), TimeUnit.SECONDS, condition);
+            WaitForAsyncUtils.waitFor(120, TimeUnit.SECONDS, condition);
         } catch (TimeoutException e) {
             throw new AssertionError("Never saw " + what, e);
         }

@@ -410,6 +410,11 @@ class PlainServerWorkbenchTest {
                         "1",
                         "2, 3"))
                 .isEqualTo("SELECT -2 +1 FROM t WHERE '7' = t.code AND id IN (1, 2, 3)"));
+        String fromStatistics =
+                "select id from t where id in ::ids /* TUPLE */ and code != :v /* VARCHAR */ limit :__upper_limit";
+        user.after(
+                () -> user.answer(user.form(() -> bench.start("-- A comment\n" + fromStatistics)), "1, 2", "7", "9"));
+        assertThat(user.firstColumn()).containsExactly("2");
         user.answer(user.form(() -> bench.start("UPDATE t SET password = :secret WHERE id = 1")), "hunter2");
         assertThat(bench.said()).contains("1 row affected");
 

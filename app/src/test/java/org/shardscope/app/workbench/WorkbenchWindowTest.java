@@ -16,6 +16,7 @@ import javafx.scene.Scene;
 import javafx.scene.control.Label;
 import javafx.scene.control.ListView;
 import javafx.scene.control.TreeView;
+import javafx.scene.input.ContextMenuEvent;
 import javafx.scene.input.KeyCode;
 import javafx.scene.input.KeyEvent;
 import javafx.stage.Window;
@@ -429,7 +430,14 @@ class WorkbenchWindowTest {
         bench.push("Esc", "Shortcut+I");
         user.type(500, 0, "x");
         check.accept(scene, "adding");
-        bench.push("Esc", "Shortcut+R", "Down", "Enter");
+        bench.push("Esc", "Tab");
+        assertThat(Bench.fx(scene::getFocusOwner).getId()).isEqualTo("result-grid");
+        Bench.act(() -> scene.getFocusOwner()
+                .fireEvent(new ContextMenuEvent(ContextMenuEvent.CONTEXT_MENU_REQUESTED, 0, 0, 300, 100, true, null)));
+        assertThat(Bench.fx(dialog.get()::getHeight)).isLessThan(550);
+        check.accept(dialog.get(), "menu");
+        Bench.act(dialog.get().getWindow()::hide);
+        bench.push("Shortcut+R", "Enter");
         bench.press("#edit-value");
         bench.await("the viewer's editor", () -> bench.node("#apply-value", Node.class) != null);
         check.accept(scene, "one-row");

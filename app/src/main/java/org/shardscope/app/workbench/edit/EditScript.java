@@ -12,6 +12,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -37,6 +38,7 @@ import org.shardscope.client.sql.TextRows;
  * byte: a WHERE would overlook a change of case or of trailing spaces, and cannot match every type. Calls block.
  */
 final class EditScript {
+    private static final int REVIEWED_CHARS = 800;
     private static final String SAVEPOINT = "SAVEPOINT shardscope_edit";
 
     /** The warnings by which a lenient sql_mode says that it stored something else. */
@@ -90,11 +92,19 @@ final class EditScript {
                 .toList();
     }
 
-    List<String> statements() {
-        return steps.stream().map(this::statement).toList();
+    /** With the middle of each long value left out. */
+    String review() {
+        return steps.stream()
+                .map(step -> statement(
+                        step,
+                        sql -> sql.length() > REVIEWED_CHARS
+                                ? sql.substring(0, REVIEWED_CHARS / 2) + " … "
+                                        + sql.substring(sql.length() - REVIEWED_CHARS / 4)
+                                : sql))
+                .collect(joining(";\n", "", ";"));
     }
 
-    private String statement(Step step) {
+    private String statement(Step step, UnaryOperator<String> value) {
         String table = target.table().qualified();
         Map<Integer, CellValue> cells = new TreeMap<>(step.change().cells());
         return switch (step.change().kind()) {
@@ -105,7 +115,7 @@ final class EditScript {
                                 table,
                                 cells.entrySet().stream()
                                         .map(cell -> target.name(cell.getKey()) + " = "
-                                                + cell.getValue().sql())
+                                                + value.apply(cell.getValue().sql()))
                                         .collect(joining(", ")),
                                 step.where());
             case INSERT -> {
@@ -115,7 +125,10 @@ final class EditScript {
                         .formatted(
                                 table,
                                 cells.keySet().stream().map(target::name).collect(joining(", ")),
-                                cells.values().stream().map(CellValue::sql).collect(joining(", ")));
+                                cells.values().stream()
+                                        .map(CellValue::sql)
+                                        .map(value)
+                                        .collect(joining(", ")));
             }
         };
     }
@@ -290,7 +303,7 @@ final class EditScript {
     }
 
     private void write(SqlSession session, Step step) throws SqlFailure {
-        String sql = statement(step);
+        String sql = statement(step, UnaryOperator.identity());
         var outcome = new ResultSink() {
             long rows;
             boolean warned;

@@ -1,7 +1,5 @@
 package org.shardscope.app.workbench.edit;
 
-import static java.util.stream.Collectors.joining;
-
 import com.google.common.base.Utf8;
 import java.io.IOException;
 import java.util.ArrayDeque;
@@ -277,12 +275,7 @@ public final class RowEdits {
                 reviewed.size(),
                 (target, session) -> {
                     EditScript script = new EditScript(target, reviewed, host.hidden());
-                    String sql = script.statements().stream()
-                            .map(each -> each.length() > 2000
-                                    ? each.substring(0, 1500) + " … " + each.substring(each.length() - 400)
-                                    : each)
-                            .collect(joining(";\n", "", ";"));
-                    return new Prepared(script, sql, script.notAtomic(session), session.inTransaction());
+                    return new Prepared(script, script.review(), script.notAtomic(session), session.inTransaction());
                 },
                 prepared -> {
                     ClusterConnection connection = host.context().connection();

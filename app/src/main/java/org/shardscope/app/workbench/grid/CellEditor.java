@@ -2,15 +2,12 @@ package org.shardscope.app.workbench.grid;
 
 import java.util.List;
 import java.util.Optional;
-import javafx.geometry.Side;
-import javafx.scene.control.ContextMenu;
-import javafx.scene.control.MenuItem;
 import javafx.scene.control.TextField;
 import javafx.scene.input.KeyCode;
 import javafx.scene.input.KeyEvent;
 import org.shardscope.app.ui.BackgroundTask;
+import org.shardscope.app.ui.Command;
 import org.shardscope.app.ui.Tasks;
-import org.shardscope.app.ui.Widgets;
 import org.shardscope.app.ui.Words;
 import org.shardscope.app.workbench.edit.RowEdits;
 import org.shardscope.app.workbench.rows.RowSource;
@@ -99,14 +96,9 @@ final class CellEditor {
                 .map(TableStructure.Column::members)
                 .orElse(List.of());
         if (!members.isEmpty() && members.size() <= LISTED_MEMBERS) {
-            ContextMenu menu = new ContextMenu();
-            for (String member : members) {
-                MenuItem item = Widgets.item(
-                        "member", member, () -> edits.type(List.of(rows.original(row)), List.of(column), member));
-                item.setMnemonicParsing(false);
-                menu.getItems().add(item);
-            }
-            menu.show(grid.anchor(), Side.BOTTOM, 0, 0);
+            grid.showMenu(members.stream()
+                    .map(member -> GridCommands.item(Command.of(
+                            member, () -> edits.type(List.of(rows.original(row)), List.of(column), member)))));
             return;
         }
         loading.run(
@@ -125,6 +117,7 @@ final class CellEditor {
     }
 
     private void open(String text, Optional<String> untouched) {
+        loading.cancel();
         field.setText(text);
         field.setAccessibleText(
                 "New value of " + grid.rows().columns().get(grid.cursorColumn()).name());

@@ -6,8 +6,6 @@ import java.util.Set;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import javafx.geometry.Side;
-import javafx.scene.control.ContextMenu;
 import javafx.scene.control.MenuItem;
 import javafx.scene.input.Clipboard;
 import org.jspecify.annotations.Nullable;
@@ -99,11 +97,12 @@ final class GridCommands {
                     ResultColumn column = grid.rows().columns().get(grid.cursorColumn());
                     table.narrow(ResultSql.equal(column.name(), column, row[grid.cursorColumn()]));
                 })));
-        return Stream.concat(filters, relations.stream().map(this::follow)).toList();
+        return Stream.concat(filters, Stream.of(Command.of("Follow a foreign key", Keys.FOLLOW, this::follow)))
+                .toList();
     }
 
     /** Takes the cursor's column to its parent, or offers the keys that there are. */
-    void follow() {
+    private void follow() {
         List<Relation> here = relations.stream()
                 .filter(relation -> relation.own().contains(grid.cursorColumn()))
                 .toList();
@@ -114,9 +113,12 @@ final class GridCommands {
         } else if (ways.isEmpty()) {
             edits.problemProperty().set("No foreign key leads from or to these columns.");
         } else {
-            new ContextMenu(ways.stream().map(GridCommands::item).toArray(MenuItem[]::new))
-                    .show(grid.anchor(), Side.BOTTOM, 0, 0);
+            grid.showMenu(ways.stream().map(GridCommands::item));
         }
+    }
+
+    List<Command> ways() {
+        return relations.stream().map(this::follow).toList();
     }
 
     private Command follow(Relation relation) {

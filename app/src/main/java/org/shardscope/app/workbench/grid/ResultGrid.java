@@ -18,9 +18,12 @@ import javafx.beans.property.ReadOnlyStringWrapper;
 import javafx.beans.property.SimpleBooleanProperty;
 import javafx.css.PseudoClass;
 import javafx.geometry.Orientation;
+import javafx.geometry.Point2D;
 import javafx.scene.Node;
 import javafx.scene.control.ContentDisplay;
+import javafx.scene.control.ContextMenu;
 import javafx.scene.control.Label;
+import javafx.scene.control.MenuItem;
 import javafx.scene.control.ScrollBar;
 import javafx.scene.control.TableCell;
 import javafx.scene.control.TableColumn;
@@ -72,6 +75,7 @@ public final class ResultGrid extends TableView<Integer> {
     private final List<TableColumn<Integer, Integer>> across;
     private final List<TableColumn<Integer, Integer>> down;
     private final RowNumbers lines = new RowNumbers();
+    private final ContextMenu menu = new ContextMenu();
     private final Set<ValueCell> cells = Collections.newSetFromMap(new WeakHashMap<>());
     private final ReadOnlyObjectWrapper<Optional<CellRange>> range = new ReadOnlyObjectWrapper<>(Optional.empty());
     private final BooleanProperty vertical = new SimpleBooleanProperty();
@@ -267,15 +271,25 @@ public final class ResultGrid extends TableView<Integer> {
         }
     }
 
-    /** The cursor's cell if that is in view, for a menu to open at. */
-    Node anchor() {
-        return cells.stream()
+    /** Opens a menu under the cursor's cell. */
+    void showMenu(Stream<MenuItem> items) {
+        range.get().ifPresent(this::reveal);
+        layout();
+        Node anchor = cells.stream()
                 .filter(cell -> cell.getScene() != null
                         && cell.getPseudoClassStates().contains(CURSOR)
                         && Lifetime.isShown(cell))
                 .<Node>map(cell -> cell)
                 .findFirst()
                 .orElse(this);
+        Point2D corner = anchor.localToScreen(0, ROW_HEIGHT);
+        showMenu(items, corner.getX(), corner.getY());
+    }
+
+    void showMenu(Stream<MenuItem> items, double x, double y) {
+        menu.hide();
+        menu.getItems().setAll(items.toList());
+        menu.show(this, x, y);
     }
 
     boolean isOnValue(MouseEvent event) {
@@ -400,6 +414,7 @@ public final class ResultGrid extends TableView<Integer> {
     }
 
     private void onMouse(MouseEvent event) {
+        menu.hide();
         if (around(event.getTarget(), TableRow.class).isEmpty()
                 || around(event.getTarget(), TextField.class).isPresent()) {
             return;
@@ -442,6 +457,14 @@ public final class ResultGrid extends TableView<Integer> {
             case DOWN -> step(stride, 0, extend);
             case LEFT -> step(0, -stride, extend);
             case RIGHT -> step(0, stride, extend);
+            case TAB -> {
+                // It leaves the grid unless rows are being filled in.
+                int next = cursorColumn() + (extend ? -1 : 1);
+                if (edits.changesProperty().get().isEmpty() || far || next < 0 || next == columns.size()) {
+                    return;
+                }
+                moveTo(cursorRow(), next, false);
+            }
             case PAGE_UP -> step(-linesInView(), 0, extend);
             case PAGE_DOWN -> step(linesInView(), 0, extend);
             case HOME -> moveTo(far ? 0 : cursorRow(), 0, extend);

@@ -9,14 +9,12 @@ import java.util.stream.Stream;
 import javafx.animation.Animation;
 import javafx.animation.KeyFrame;
 import javafx.animation.Timeline;
-import javafx.application.Platform;
 import javafx.beans.binding.Bindings;
 import javafx.beans.value.ObservableValue;
 import javafx.geometry.Pos;
 import javafx.geometry.Side;
 import javafx.scene.Node;
 import javafx.scene.control.Button;
-import javafx.scene.control.ContextMenu;
 import javafx.scene.control.Label;
 import javafx.scene.control.MenuButton;
 import javafx.scene.control.SeparatorMenuItem;
@@ -150,9 +148,11 @@ final class ResultView extends BorderPane {
                         .when(() -> inFront && (editor.isOpen() || viewer.isEditing())),
                 Command.of("Review and commit the changes…", Keys.SAVE, this::review)
                         .when(() -> inFront && (onSelection.changed() || editor.isOpen() || viewer.isEditing())),
+                Command.of("Discard the changes", () -> edits.revert(_ -> true)).when(onSelection::changed),
                 Command.of("Search these rows", Keys.FIND, this::beginSearch).when(() -> inFront)));
         if (grid.hasKeyboard()) {
             menu().forEach(commands::addAll);
+            commands.addAll(onSelection.ways());
         }
         return commands;
     }
@@ -165,34 +165,23 @@ final class ResultView extends BorderPane {
                         Keys.VIEW_ROW,
                         () -> grid.verticalProperty()
                                 .set(!grid.verticalProperty().get())),
-                Command.of("Sort by this column", Keys.SORT, () -> arranged.sortBy(grid.cursorColumn())),
-                Command.of("Follow a foreign key", Keys.FOLLOW, onSelection::follow)));
+                Command.of("Sort by this column", Keys.SORT, () -> arranged.sortBy(grid.cursorColumn()))));
         looking.addAll(onSelection.leading());
         return List.of(onSelection.copying(), looking, onSelection.changingCells(), onSelection.changingRows());
     }
 
-    /** The menu is the grid's only while it shows, or its keys would work all over the window. */
     private void offerMenu() {
-        ContextMenu menu = new ContextMenu();
-        menu.setOnHidden(_ -> Platform.runLater(() -> {
-            if (!menu.isShowing()) {
-                menu.getItems().clear();
-            }
-        }));
-        grid.addEventFilter(MouseEvent.MOUSE_PRESSED, _ -> menu.hide());
-        grid.setOnContextMenuRequested(event -> {
-            menu.getItems().clear();
-            for (List<Command> group :
-                    menu().subList(0, edits.obstacleProperty().get().isEmpty() ? 4 : 2)) {
-                group.stream()
-                        .filter(command -> command.available().getAsBoolean())
-                        .map(GridCommands::item)
-                        .forEach(menu.getItems()::add);
-                menu.getItems().add(new SeparatorMenuItem());
-            }
-            menu.getItems().removeLast();
-            menu.show(grid, event.getScreenX(), event.getScreenY());
-        });
+        grid.setOnContextMenuRequested(event -> grid.showMenu(
+                menu().stream()
+                        .limit(edits.obstacleProperty().get().isEmpty() ? 4 : 2)
+                        .flatMap(group -> Stream.concat(
+                                Stream.of(new SeparatorMenuItem()),
+                                group.stream()
+                                        .filter(command -> command.available().getAsBoolean())
+                                        .map(GridCommands::item)))
+                        .skip(1),
+                event.getScreenX(),
+                event.getScreenY()));
     }
 
     private boolean keepTyping() {
@@ -312,8 +301,11 @@ final class ResultView extends BorderPane {
             grid.requestFocus();
             edits.revert(_ -> true);
         });
+
         Button review = Widgets.mainButton("review-changes", "Review and commit…", this::review);
         review.setTooltip(new Tooltip(Keyboard.text(Keys.SAVE)));
+        // Tab out of the grid must not land on it. The palette has it too.
+        discard.setFocusTraversable(false);
         HBox bar = new HBox(waiting, new Spacer(), discard, review);
         bar.getStyleClass().addAll("bar", "changes-bar");
         Stream.of(discard, review).forEach(button -> button.disableProperty().bind(edits.workingProperty()));
