@@ -12,6 +12,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.api.io.TempDir;
@@ -93,6 +94,7 @@ class ImportBenchmark {
                 tables.run("TRUNCATE sale");
                 program.environment()
                         .putAll(Map.of("MYSQL_PWD", gateway.password(), "SHARDSCOPE_PASSWORD", gateway.password()));
+                Duration serversBefore = serversCpu();
                 Stopwatch time = Stopwatch.createStarted();
                 Process process = program.redirectErrorStream(true).start();
                 Duration cpu = Duration.ZERO;
@@ -101,14 +103,24 @@ class ImportBenchmark {
                 }
                 String said = new String(process.getInputStream().readAllBytes(), UTF_8);
                 System.out.printf(
-                        "%s into %s: %s, with %s of its own CPU%n",
+                        "%s into %s: %s, with %s of its own CPU and %s of the servers'%n",
                         program.command().contains("import") ? "Import" : "Restore",
                         keyspace,
                         time,
-                        Words.elapsed(cpu));
+                        Words.elapsed(cpu),
+                        Words.elapsed(serversCpu().minus(serversBefore)));
                 assertThat(tables.value("SELECT COUNT(*) FROM sale")).as(said).isEqualTo(Integer.toString(ROWS));
             }
         }
+    }
+
+    /** The gateway runs in this process, and the servers under it. */
+    private static Duration serversCpu() {
+        return Stream.concat(
+                        Stream.of(ProcessHandle.current()),
+                        ProcessHandle.current().descendants())
+                .flatMap(process -> process.info().totalCpuDuration().stream())
+                .reduce(Duration.ZERO, Duration::plus);
     }
 
     private static void write(Path csv, Path dump) throws IOException {
