@@ -58,7 +58,7 @@ class AdviseScreenTest {
             choose(window, "Schema", "blog.sql");
             choose(window, "Workload", "blog.sql");
             click(window, "Find keys");
-            window.labels().await(".state-detail", ".*blog.sql: line 11: .*");
+            window.labels().await(".state-detail", ".*blog.sql, line 11: .*");
 
             choose(window, "Schema", "blog-schema.sql");
             window.dialogs().choose(Files.createFile(folder.resolve("empty.log")));

@@ -51,6 +51,11 @@ record Judgement(List<Issue> issues, Set<String> tables, List<RowWrite> writes) 
 
     /** It never throws: what cannot be planned is an issue too. */
     static Judgement of(WorkloadCheck.Sent sent, PlanContext context, VitessVersion version) {
+        // The driver words its greeting for the server that it meets, so Vitess would get another.
+        if (sent.sql().startsWith("/* mysql-connector-j")
+                && Rewriter.find(sent.statement(), TableExpression.Table.class).isEmpty()) {
+            return FINE;
+        }
         List<Issue> issues = new ArrayList<>();
         Set<String> names = new HashSet<>();
         List<RowWrite> writes = List.of();
