@@ -6,6 +6,7 @@ import static org.awaitility.Awaitility.await;
 
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
@@ -21,6 +22,7 @@ import org.shardscope.app.connections.ClusterSource;
 import org.shardscope.app.connections.Connector;
 import org.shardscope.app.connections.profile.LocalProfile;
 import org.shardscope.app.rehearse.view.RehearseScreen;
+import org.shardscope.app.testing.CommandRun;
 import org.shardscope.app.testing.Connections;
 import org.shardscope.app.testing.EveryType;
 import org.shardscope.app.testing.SampleCluster;
@@ -97,6 +99,13 @@ class RehearseTest {
                     notes -> assertThat(notes.getText()).contains("By note.author_id", "note (MyISAM)"));
             driver.press("open-rehearsal");
         }
+        Files.writeString(dump, "DROP TABLE IF EXISTS other;", StandardOpenOption.APPEND);
+        assertThat(CommandRun.of("up", "--dir", temp.resolve("cluster"), "--dump", dump)
+                        .err())
+                .contains("was made from another dump");
+        assertThat(CommandRun.of("up", "--dir", temp.resolve("cluster"), "--workload", log)
+                        .err())
+                .contains("--workload needs --dump");
         opened(made.get(), client -> {
             assertThat(ask(client, "blog", "SELECT COUNT(*) FROM note WHERE author_id = 7"))
                     .containsExactly("40");
