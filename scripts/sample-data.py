@@ -82,9 +82,10 @@ def main():
     insert("product", "id, name, category, price", products)
     insert("orders", "id, customer_id, placed_at, status", orders)
     insert("order_line", "order_id, line_no, customer_id, product_id, quantity, unit_price", lines)
-    insert("profile", "id, doc", profiles)
     insert("customer_seq", "id, next_id, cache", [(0, CUSTOMERS + 1, 100)])
     insert("order_seq", "id, next_id, cache", [(0, ORDERS + 1, 100)])
+    print("\n-- Last, as Vitess refuses these rows: see schema.sql.", end="")
+    insert("profile", "id, doc", profiles)
 
 
 main()

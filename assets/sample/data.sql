@@ -4162,6 +4162,13 @@ INSERT INTO order_line (order_id, line_no, customer_id, product_id, quantity, un
 (1200,2,309,16,3,62.94),
 (1200,3,309,55,3,64.01);
 
+INSERT INTO customer_seq (id, next_id, cache) VALUES
+(0,501,100);
+
+INSERT INTO order_seq (id, next_id, cache) VALUES
+(0,1201,100);
+
+-- Last, as Vitess refuses these rows: see schema.sql.
 INSERT INTO profile (id, doc) VALUES
 (1,'<user><username>Jürgen1</username><city>Köln</city></user>'),
 (2,'<user><username>Zoë2</username><city>Boston</city></user>'),
@@ -4223,9 +4230,3 @@ INSERT INTO profile (id, doc) VALUES
 (58,'<user><username>Jürgen58</username><city>Berlin</city></user>'),
 (59,'<user><username>Zoe59</username><city>San José</city></user>'),
 (60,'<user><city>İstanbul</city></user>');
-
-INSERT INTO customer_seq (id, next_id, cache) VALUES
-(0,501,100);
-
-INSERT INTO order_seq (id, next_id, cache) VALUES
-(0,1201,100);

@@ -40,6 +40,7 @@ CREATE TABLE order_line (
 );
 
 -- XML documents with a global secondary index: profile_username says which shard has a username, and keeps it unique.
+-- Only Shardscope can keep a lookup on a generated column: Vitess refuses every insert into profile.
 CREATE TABLE profile (
   id BIGINT NOT NULL PRIMARY KEY,
   doc TEXT NOT NULL,
@@ -52,6 +53,8 @@ CREATE TABLE profile_username (
   keyspace_id VARBINARY(128) NOT NULL
 );
 
+-- The sequences are pinned to the first shard, to spare the servers of a second keyspace. They load on Vitess,
+-- but it takes ids only from a sequence in an unsharded keyspace.
 CREATE TABLE customer_seq (id INT NOT NULL PRIMARY KEY, next_id BIGINT, cache BIGINT) COMMENT 'vitess_sequence';
 CREATE TABLE order_seq (id INT NOT NULL PRIMARY KEY, next_id BIGINT, cache BIGINT) COMMENT 'vitess_sequence';
 

@@ -129,6 +129,7 @@ public final class Gateway implements AutoCloseable {
         GatewaySession session = new GatewaySession(services, "localhost", () -> {});
         try {
             session.logIn(services.server().defaultCollation().id(), false, target);
+            session.refuseNothingForVitess();
         } catch (SqlError e) {
             session.close();
             throw e;

@@ -1,15 +1,11 @@
 package org.shardscope.engine.plan;
 
-import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.shardscope.engine.plan.context.PlanContext;
 import org.shardscope.engine.plan.context.PlannerKind;
 import org.shardscope.engine.plan.read.ReadPlanner;
 import org.shardscope.engine.plan.read.rule.FirstRowsByKey;
 import org.shardscope.engine.plan.usage.KeysReport;
-import org.shardscope.engine.plan.vitess.VitessAnalysis;
-import org.shardscope.engine.plan.vitess.VitessFinding;
-import org.shardscope.engine.plan.vitess.VitessVersion;
 import org.shardscope.engine.plan.write.WritePlanner;
 import org.shardscope.engine.sql.Directives;
 import org.shardscope.engine.sql.Query;
@@ -45,13 +41,7 @@ public final class Planner {
         Statement statement = vexplain.statement();
         Plan subject = plan(statement, null, context);
         return switch (vexplain.kind()) {
-            case PLAN -> {
-                List<VitessFinding> findings = VitessAnalysis.of(statement, null, context, VitessVersion.LATEST);
-                yield new Plan.Report(
-                        "JSON",
-                        VitessAnalysis.mark(subject.describe(), findings).toJson(),
-                        subject);
-            }
+            case PLAN -> new Plan.Report("JSON", subject.describe().toJson(), subject);
             case KEYS -> new Plan.Report("ColumnUsage", KeysReport.of(statement, context), subject);
             case QUERIES, ALL, TRACE -> {
                 // Vitess has no such guard on TRACE, which then writes unasked.

@@ -23,9 +23,6 @@ import org.shardscope.engine.plan.context.PlanContext;
 import org.shardscope.engine.plan.context.PlanDescription;
 import org.shardscope.engine.plan.context.Store;
 import org.shardscope.engine.plan.read.ReadPlan;
-import org.shardscope.engine.plan.vitess.VitessAnalysis;
-import org.shardscope.engine.plan.vitess.VitessFinding;
-import org.shardscope.engine.plan.vitess.VitessVersion;
 import org.shardscope.engine.plan.write.InsertPlan;
 import org.shardscope.engine.plan.write.KeyedWrite;
 import org.shardscope.engine.sql.Directives;
@@ -95,17 +92,6 @@ final class DataStatements {
             return new SystemSchema(session).run(statement);
         }
         return onTables(statement, text, facts);
-    }
-
-    /** Fails with the cause and remedy if that Vitess would refuse the statement. */
-    void refuseAsVitess(Statement statement, @Nullable String text, VitessVersion vitess) {
-        for (VitessFinding finding :
-                VitessAnalysis.of(statement, text, context(Store.ROW, ColumnCatalog.EMPTY), vitess)) {
-            if (finding.refused()) {
-                throw new SqlError(
-                        ErrorCode.NOT_SUPPORTED, "Vitess %d would refuse this. %s".formatted(vitess.number(), finding));
-            }
-        }
     }
 
     /** As on a server, an unknown table or column is an error now, if one server has all that the statement names. */
@@ -281,7 +267,7 @@ final class DataStatements {
         };
     }
 
-    private PlanContext context(Store store, ColumnCatalog columns) {
+    PlanContext context(Store store, ColumnCatalog columns) {
         Target target = session.target;
         return new PlanContext(
                 session.catalog(),
@@ -296,6 +282,9 @@ final class DataStatements {
 
     private Plan plan(ParsedStatement typed, PlanContext context) {
         Statement statement = typed.statement();
+        if (statement instanceof Statement.Vexplain vexplain && vexplain.kind() == Statement.Vexplain.Kind.PLAN) {
+            return VitessCompatibility.explain(vexplain, typed.sql(), context, session);
+        }
         Directives directives = Directives.of(statement);
         Function<PlanContext, Plan> planning = chosen -> Planner.plan(statement, typed.sql(), chosen);
         if (directives.isSet("SKIP_QUERY_PLAN_CACHE")

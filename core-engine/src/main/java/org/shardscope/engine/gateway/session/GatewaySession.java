@@ -77,6 +77,11 @@ public final class GatewaySession implements AutoCloseable {
         state.clientFiles = files;
     }
 
+    /** For the engine's own work, which Vitess would do in another way. */
+    public void refuseNothingForVitess() {
+        state.compatibility = null;
+    }
+
     public int id() {
         return state.id;
     }
@@ -118,8 +123,9 @@ public final class GatewaySession implements AutoCloseable {
     }
 
     public PreparedSql prepare(String sql) {
-        return new DataStatements(state)
-                .prepare(state.services.checks().read(state, sql, () -> Parser.parse(sql, state.dialect)));
+        Statement statement = state.services.checks().read(state, sql, () -> Parser.parse(sql, state.dialect));
+        VitessCompatibility.enforce(statement, sql, state);
+        return new DataStatements(state).prepare(statement);
     }
 
     /** Rows come in their columns' own character sets. */

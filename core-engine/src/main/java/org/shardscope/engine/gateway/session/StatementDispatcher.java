@@ -30,7 +30,7 @@ final class StatementDispatcher {
 
     Reply run(Statement statement, @Nullable ParsedStatement text) {
         if (session.compatibility != null) {
-            data.refuseAsVitess(statement, text == null ? null : text.sql(), session.compatibility);
+            VitessCompatibility.enforce(statement, text == null ? null : text.sql(), session);
         }
         boolean mayHaveHints =
                 !session.dialect.isMariaDb() && (text == null || text.sql().contains("/*+"));

@@ -8,6 +8,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.shardscope.engine.catalog.Table;
+import org.shardscope.engine.catalog.schema.TableSchema;
 import org.shardscope.engine.catalog.schema.TypeFamily;
 import org.shardscope.engine.catalog.vindex.ColumnVindex;
 import org.shardscope.engine.catalog.vindex.ComputedVindex;
@@ -19,14 +20,16 @@ import org.shardscope.engine.plan.bind.Source;
 import org.shardscope.engine.plan.vitess.Site.Route;
 import org.shardscope.engine.sql.Assignment;
 import org.shardscope.engine.sql.Expression;
+import org.shardscope.engine.sql.Expression.Binary;
 import org.shardscope.engine.sql.Expression.Column;
-import org.shardscope.engine.sql.Expression.Literal;
 import org.shardscope.engine.sql.Expressions;
+import org.shardscope.engine.sql.Operator;
 import org.shardscope.engine.sql.Query.Select;
 import org.shardscope.engine.sql.SelectItem;
 import org.shardscope.engine.sql.Statement;
 import org.shardscope.engine.sql.Statement.Delete;
 import org.shardscope.engine.sql.Statement.Update;
+import org.shardscope.engine.sql.TableExpression.Derived;
 
 /** An UPDATE or DELETE. Where no one statement will do, vtgate first selects the primary keys of the rows. */
 final class ChangeRules {
@@ -106,6 +109,9 @@ final class ChangeRules {
         });
         Sites.Layout layout = rules.sites.of(bound);
         forecast.addIf(layout.apart().stream().anyMatch(Sites::isCorrelated), VitessRule.CORRELATED_SUBQUERY);
+        forecast.addIf(
+                layout.rows() instanceof Route && Sites.entries(bound).stream().anyMatch(Derived.class::isInstance),
+                VitessRule.WRITE_WITH_DERIVED_TABLE);
         for (Target target : targets) {
             List<Expression> foreign = target.assignments().stream()
                     .map(Assignment::value)
@@ -126,18 +132,40 @@ final class ChangeRules {
                             && table.schema().primaryKey().isEmpty(),
                     VitessRule.WRITE_WITHOUT_PRIMARY_KEY,
                     table.name());
+            forecast.addIf(
+                    bound.limit() != null && byKeys && bound.where() != null && References.hasSubquery(bound.where()),
+                    VitessRule.PLANNER_FAULT,
+                    "a write across shards with both LIMIT and a subquery",
+                    "Select the keys first, and write by them");
             assignments(target);
             for (Expression value : foreign) {
                 forecast.addIf(
                         References.freeAliases(value).stream()
                                 .anyMatch(alias -> rules.bound.source(alias) instanceof Source.Nested),
-                        VitessRule.UPDATE_FROM_DERIVED_TABLE);
+                        VitessRule.WRITE_WITH_DERIVED_TABLE);
                 forecast.addIf(
-                        References.freeAliases(value).contains(target.alias()) && readsAssigned(value, target),
+                        References.freeAliases(value).contains(target.alias())
+                                && readsAssigned(value, target)
+                                && !References.freeAliases(value).stream()
+                                        .allMatch(alias -> alias.equals(target.alias()) || isJoinedByKey(alias)),
                         VitessRule.UPDATE_FOR_EACH_MATCH,
                         table.name());
             }
         }
+    }
+
+    private boolean isJoinedByKey(String alias) {
+        List<Expression> equated = Sites.filters(bound).stream()
+                .filter(term -> term instanceof Binary binary && binary.operator() == Operator.EQUAL)
+                .flatMap(term -> term.children().stream())
+                .toList();
+        return rules.bound.source(alias) instanceof Source.Stored stored
+                && stored.table().schema() instanceof TableSchema schema
+                && schema.keys().stream()
+                        .anyMatch(key -> key.unique()
+                                && key.columns().stream()
+                                        .allMatch(
+                                                name -> equated.contains(Sites.columnOf(stored.table(), alias, name))));
     }
 
     private static boolean readsAssigned(Expression value, Target target) {
@@ -163,11 +191,12 @@ final class ChangeRules {
                             VitessRule.LOOKUP_UPDATE_WITH_LIMIT,
                             shown);
                     // vtgate binds a value that comes from another table or a subquery.
-                    if (References.freeAliases(set.value()).contains(target.alias())
-                            || GatewayFunctions.firstUnknown(set.value()) != null
-                            || set.value() instanceof Literal) {
-                        vindexValue(table, vindex, name, set.value(), forecast);
-                    }
+                    forecast.addIf(
+                            References.freeAliases(set.value()).contains(target.alias())
+                                    || GatewayFunctions.firstUnknown(set.value()) != null,
+                            VitessRule.VINDEX_VALUE,
+                            shown);
+                    vindexValue(table, vindex, name, set.value(), forecast);
                 }
             }
         }
@@ -177,13 +206,11 @@ final class ChangeRules {
     static void vindexValue(Table table, ColumnVindex vindex, String name, Expression value, Forecast forecast) {
         var column = table.column(name);
         String shown = table.name() + "." + column.name();
-        forecast.addIf(!GatewayFunctions.isConstant(value), VitessRule.VINDEX_VALUE, shown);
+
         KeyFunction.Input input = vindex.vindex() instanceof ComputedVindex computed
                 ? computed.function().input(vindex.indexOf(name))
                 : KeyFunction.Input.NUMBER;
-        if (TypeFamily.of(column) == TypeFamily.INTEGER
-                && value instanceof Literal literal
-                && !ValueRules.isPlainInteger(literal, input)) {
+        if (TypeFamily.of(column) == TypeFamily.INTEGER && !ValueRules.isPlainInteger(value, input)) {
             forecast.add(
                     input == KeyFunction.Input.NUMBER ? VitessRule.VINDEX_VALUE_TYPE : VitessRule.ROW_ON_WRONG_SHARD,
                     shown);

@@ -6,6 +6,7 @@ import java.util.stream.Stream;
 import org.shardscope.engine.plan.bind.References;
 import org.shardscope.engine.plan.bind.Selects;
 import org.shardscope.engine.plan.bind.Source;
+import org.shardscope.engine.plan.vitess.Site.Computed;
 import org.shardscope.engine.plan.vitess.Site.Joined;
 import org.shardscope.engine.sql.Expression;
 import org.shardscope.engine.sql.Expression.Column;
@@ -13,6 +14,7 @@ import org.shardscope.engine.sql.Expression.Windowed;
 import org.shardscope.engine.sql.Expressions;
 import org.shardscope.engine.sql.Query;
 import org.shardscope.engine.sql.Query.Select;
+import org.shardscope.engine.sql.Query.SetOperation;
 import org.shardscope.engine.sql.Rewriter;
 import org.shardscope.engine.sql.TableExpression;
 import org.shardscope.engine.sql.TableExpression.Derived;
@@ -72,6 +74,20 @@ final class DerivedTableRules {
                 "window function");
         if (query.sites.groupsInGateway(inner) && derived.query() instanceof Select) {
             boolean computes = Selects.expressions(inner).stream().anyMatch(GroupingRules::isComputedFromAggregates);
+            forecast.addIf(
+                    itemsUsedBy(Sites.filters(select), nested, inner).stream()
+                            .anyMatch(GroupingRules::isComputedFromAggregates),
+                    VitessRule.UNRELIABLE_SHAPE,
+                    "a condition on a derived table that computes with aggregates across shards");
+            forecast.addIf(
+                    Selects.isAggregated(select)
+                            && rows instanceof Computed
+                            && !inner.groupBy().isEmpty()
+                            && (itemsUsedBy(Selects.groupKeys(select), nested, inner).stream()
+                                            .anyMatch(References::hasAggregate)
+                                    || showsHiddenKeys(inner, used)),
+                    VitessRule.UNRELIABLE_SHAPE,
+                    "groups of a derived table's groups across shards");
             if (computes && !used.isEmpty()) {
                 forecast.add(VitessRule.DERIVED_TABLE, "computes with aggregates across shards, as AVG() does");
             } else if (inner.having() != null
@@ -88,6 +104,22 @@ final class DerivedTableRules {
                 Stream.concat(used.stream(), pushed.stream()).anyMatch(layout::hasApart),
                 VitessRule.UNRELIABLE_SHAPE,
                 "a subquery across shards in the select list of a derived table");
+        forecast.addIf(
+                !select.orderBy().isEmpty()
+                        && select.limit() != null
+                        && rows.joins().isEmpty()
+                        && !rows.isOneShard()
+                        && ((derived.query() instanceof SetOperation union && !union.all())
+                                || Selects.uses(inner, Windowed.class)),
+                VitessRule.LIMIT_BEFORE_ORDER);
+        forecast.addIf(
+                Selects.isAggregated(select)
+                        && rows instanceof Computed
+                        && inner.distinct()
+                        && layout.route() != null
+                        && !layout.keepsTogether(Selects.expressions(inner)),
+                VitessRule.UNRELIABLE_SHAPE,
+                "an aggregate of a derived table with DISTINCT across shards");
         if (narrowing != null) {
             if (derived.query() instanceof Select) {
                 forecast.addIf(
@@ -107,6 +139,14 @@ final class DerivedTableRules {
                         "is a UNION of constants, and comes second in a join");
             }
         }
+    }
+
+    /** Whether the inner groups' keys, which are not selected, come out as more columns of the result. */
+    private boolean showsHiddenKeys(Select inner, List<Expression> used) {
+        return select.equals(query.bound.query())
+                && (!used.isEmpty() || inner.having() != null)
+                && !Selects.expressions(inner).containsAll(Selects.groupKeys(inner))
+                && Selects.expressions(select).stream().noneMatch(GroupingRules::isComputedFromAggregates);
     }
 
     /** The derived table's own expressions for those of its columns that the given ones name. */

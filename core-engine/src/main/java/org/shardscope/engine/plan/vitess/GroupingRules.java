@@ -3,6 +3,7 @@ package org.shardscope.engine.plan.vitess;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.shardscope.engine.plan.bind.References;
 import org.shardscope.engine.plan.bind.Selects;
 import org.shardscope.engine.plan.vitess.Site.KeyColumn;
@@ -13,6 +14,7 @@ import org.shardscope.engine.sql.Expression.Column;
 import org.shardscope.engine.sql.Expression.InList;
 import org.shardscope.engine.sql.Expression.Windowed;
 import org.shardscope.engine.sql.Expressions;
+import org.shardscope.engine.sql.OrderItem;
 import org.shardscope.engine.sql.Query.Select;
 
 /** The groups, aggregates and windows of one SELECT. */
@@ -97,7 +99,7 @@ final class GroupingRules {
 
     private void inGateway() {
         forecast.addIf(select.rollup(), VitessRule.ROLLUP);
-        keys.forEach(key -> query.values.compared(key, false));
+        query.values.grouped(keys);
         Set<Aggregate> calls = new LinkedHashSet<>();
         for (Expression written : Selects.afterWhere(select)) {
             Expression item = Selects.resolveAliases(select, written);
@@ -117,10 +119,24 @@ final class GroupingRules {
                     "IN",
                     "from aggregates across shards");
         }
+        for (OrderItem key : select.orderBy()) {
+            for (Column name : Expressions.find(key.expression(), Column.class)) {
+                Expression item = Selects.resolveAliases(select, name);
+                forecast.addIf(
+                        !(item instanceof Column)
+                                && keys.contains(item)
+                                && !References.hasAggregate(Selects.resolveAliases(select, key.expression())),
+                        VitessRule.ORDER_BY_ALIAS,
+                        name.name());
+            }
+        }
         calls.forEach(this::aggregate);
         List<Aggregate> distinct = calls.stream()
                 .filter(call -> call.distinct() && Set.of("count", "sum").contains(call.name()))
                 .toList();
+        forecast.addIf(
+                keys.isEmpty() && !distinct.isEmpty() && !select.orderBy().isEmpty() && select.limit() != null,
+                VitessRule.LIMIT_BEFORE_ORDER);
         if (distinct.stream().allMatch(call -> Sites.hasKey(layout.rows(), call.arguments()))) {
             forecast.addIf(!distinct.isEmpty() && layout.route() == null, VitessRule.DISTINCT_OVER_JOIN);
         } else if (distinct.stream().map(Aggregate::arguments).distinct().count() > 1) {
@@ -128,7 +144,8 @@ final class GroupingRules {
         } else if (distinct.getFirst().arguments().size() > 1) {
             forecast.add(VitessRule.DISTINCT_OF_SEVERAL);
         } else {
-            query.values.compared(distinct.getFirst().arguments().getFirst(), false);
+            query.values.grouped(Stream.concat(keys.stream(), distinct.getFirst().arguments().stream())
+                    .toList());
         }
     }
 
@@ -144,7 +161,7 @@ final class GroupingRules {
     }
 
     private void aggregate(Aggregate call) {
-        boolean joined = !layout.rows().joins().isEmpty();
+
         switch (call.name()) {
             case "avg" ->
                 forecast.addIf(
@@ -158,7 +175,7 @@ final class GroupingRules {
                         VitessRule.AGGREGATE,
                         GatewayFunctions.shown(call.name()) + " of text of unknown collation",
                         "Put CAST(... AS CHAR) around the argument");
-                query.values.extreme(call.arguments().getFirst());
+                query.values.byLabel(call.arguments().getFirst());
             }
             case "group_concat" -> {
                 boolean arranged = call.distinct() || !call.orderBy().isEmpty();
@@ -169,7 +186,11 @@ final class GroupingRules {
                             "GROUP_CONCAT() with DISTINCT, ORDER BY or several arguments",
                             "Select the rows, and join their text in the application");
                 }
-                forecast.addIf(arranged || call.separator() != null, VitessRule.GROUP_CONCAT);
+                forecast.addIf(
+                        arranged
+                                || call.separator() != null
+                                || Selects.expressions(select).contains(call),
+                        VitessRule.GROUP_CONCAT);
             }
             default ->
                 forecast.addIf(
@@ -179,9 +200,7 @@ final class GroupingRules {
                         "Group by the sharding key too, and combine the groups in the application");
         }
         for (Expression argument : call.arguments()) {
-            forecast.addIf(
-                    joined && layout.rows().mayLack(argument) && ValueRules.survivesNull(argument),
-                    VitessRule.AGGREGATE_OF_MISSING_ROWS);
+
             forecast.addIf(call.name().equals("avg") && ValueRules.divides(argument), VitessRule.DECIMAL_DIGITS);
         }
     }

@@ -20,6 +20,7 @@ import org.shardscope.engine.sql.Query.SetOperation;
 import org.shardscope.engine.sql.Query.Values;
 import org.shardscope.engine.sql.Query.With;
 import org.shardscope.engine.sql.Rewriter;
+import org.shardscope.engine.sql.SelectItem.Item;
 import org.shardscope.engine.sql.Statement.Insert;
 import org.shardscope.engine.sql.TableKey;
 
@@ -120,12 +121,17 @@ final class InsertRules {
         if (position < 0) {
             return columns.isEmpty() ? List.of() : List.of(Literal.NULL);
         }
-        return insert.source() instanceof Values values
-                ? values.rows().stream()
+        return switch (insert.source()) {
+            case Values values ->
+                values.rows().stream()
                         .filter(row -> position < row.size())
                         .map(row -> row.get(position))
-                        .toList()
-                : List.of();
+                        .toList();
+            case Select select
+            when select.items().size() == columns.size() && select.items().get(position) instanceof Item item ->
+                List.of(item.expression());
+            default -> List.of();
+        };
     }
 
     private boolean hasSequence(String column) {
@@ -158,6 +164,10 @@ final class InsertRules {
                         && !vindex.equals(table.primaryVindex());
                 forecast.addIf(!skipped && !(hashed && column.nullable()), VitessRule.NO_VINDEX_VALUE, shown);
             }
+            forecast.addIf(
+                    insert.source() instanceof Values && !GatewayFunctions.isConstant(value),
+                    VitessRule.VINDEX_VALUE,
+                    shown);
             ChangeRules.vindexValue(table, vindex, name, value, forecast);
         }
     }

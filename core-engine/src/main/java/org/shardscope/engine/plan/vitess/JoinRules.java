@@ -2,10 +2,14 @@ package org.shardscope.engine.plan.vitess;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 import org.shardscope.engine.plan.bind.References;
 import org.shardscope.engine.plan.bind.Selects;
 import org.shardscope.engine.plan.vitess.Site.Joined;
+import org.shardscope.engine.plan.vitess.Site.Reach;
+import org.shardscope.engine.plan.vitess.Site.Route;
 import org.shardscope.engine.sql.Expression;
+import org.shardscope.engine.sql.Expression.Aggregate;
 import org.shardscope.engine.sql.Expression.Binary;
 import org.shardscope.engine.sql.Expression.Column;
 import org.shardscope.engine.sql.Expressions;
@@ -28,6 +32,13 @@ final class JoinRules {
 
     void check() {
         for (Joined join : rows.joins()) {
+            forecast.addIf(
+                    join.left() instanceof Route left
+                            && join.right() instanceof Route right
+                            && left.reach() == Reach.ANY_SHARD
+                            && right.reach() == Reach.ANY_SHARD
+                            && (isSharded(left) || isSharded(right)),
+                    VitessRule.REFERENCE_ACROSS_KEYSPACES);
             if (join.hashed()) {
                 hashed(join);
             }
@@ -44,20 +55,61 @@ final class JoinRules {
                         VitessRule.JSON_AS_TEXT);
             }
         }
-        List<Expression> computed = new ArrayList<>(Expressions.conjuncts(select.where()));
-        if (!Selects.isAggregated(select)) {
-            computed.addAll(Selects.expressions(select));
+        if (rows.joins().stream().anyMatch(Joined::outer)) {
+            outerJoins();
+        }
+    }
+
+    /** vtgate works out the whole select list once a part of it needs a row that may be missing. The shards do the other clauses. */
+    private void outerJoins() {
+        List<Expression> items = Selects.expressions(select);
+        List<Expression> computed = new ArrayList<>(Expressions.conjuncts(select.where()).stream()
+                .filter(rows::mayLack)
+                .toList());
+        if (!Selects.isAggregated(select) && items.stream().anyMatch(rows::mayLack)) {
+            computed.addAll(items);
         }
         for (Expression expression : computed) {
-            if (rows.mayLack(expression) && !References.hasSubquery(expression)) {
+            if (!References.hasSubquery(expression)) {
                 query.values.computed(expression, "from the rows of an outer join across shards");
+                forecast.addIf(
+                        Expressions.contains(
+                                expression,
+                                part -> part.children().stream().anyMatch(Expression.Interval.class::isInstance)
+                                        && (rows.mayLack(part)
+                                                || query.values.mayBeNull(
+                                                        part.children().getFirst()))),
+                        VitessRule.DATE_OF_MISSING_ROW);
             }
         }
+        items.stream().filter(rows::mayLack).forEach(query.values::defaulted);
+        missingRows(Selects.groupKeys(select).stream(), "GROUP BY");
+        missingRows(
+                Selects.afterWhere(select).stream()
+                        .flatMap(item -> Expressions.find(item, Aggregate.class).stream())
+                        .flatMap(call -> call.arguments().stream()),
+                "an aggregate");
+        missingRows(
+                select.orderBy().stream()
+                        .map(key -> Selects.resolveKey(select, key.expression()))
+                        .filter(key -> !References.hasAggregate(key)),
+                "ORDER BY");
+    }
+
+    private void missingRows(Stream<Expression> expressions, String clause) {
+        forecast.addIf(
+                expressions.anyMatch(expression -> rows.mayLack(expression) && ValueRules.survivesNull(expression)),
+                VitessRule.MISSING_ROWS,
+                clause);
+    }
+
+    private boolean isSharded(Route route) {
+        return route.keyspaces().stream().allMatch(forecast::isSharded);
     }
 
     private void hashed(Joined join) {
         List<Expression> between = join.on().stream()
-                .filter(term -> !join.right().aliases().containsAll(References.freeAliases(term)))
+                .filter(term -> join.outer() || join.isSpannedBy(term))
                 .toList();
         if (between.size() == 1
                 && between.getFirst() instanceof Binary(Operator operator, Expression left, Expression right)
@@ -65,9 +117,16 @@ final class JoinRules {
                 && join.isSpannedBy(between.getFirst())
                 && !join.isSpannedBy(left)
                 && !join.isSpannedBy(right)) {
-            query.values.compared(left, false);
-            query.values.compared(right, false);
-        } else {
+            query.values.grouped(List.of(left));
+            query.values.grouped(List.of(right));
+            forecast.addIf(
+                    !(left instanceof Column && right instanceof Column)
+                            || (operator == Operator.EQUAL
+                                    && query.values.mayBeNull(left)
+                                    && query.values.mayBeNull(right)),
+                    VitessRule.UNRELIABLE_SHAPE,
+                    "a join in vtgate of a derived table, by an expression or by two columns that can be NULL");
+        } else if (!join.on().isEmpty()) {
             forecast.add(VitessRule.HASH_JOIN);
         }
     }

@@ -1,6 +1,8 @@
 package org.shardscope.engine.plan.vitess;
 
 import java.math.BigInteger;
+import java.util.Collections;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
@@ -16,11 +18,13 @@ import org.shardscope.engine.plan.bind.Selects;
 import org.shardscope.engine.plan.bind.Source;
 import org.shardscope.engine.plan.vitess.Site.Reach;
 import org.shardscope.engine.plan.vitess.Site.Route;
+import org.shardscope.engine.sql.Expression;
 import org.shardscope.engine.sql.Expression.Literal;
 import org.shardscope.engine.sql.Expression.Quantified;
 import org.shardscope.engine.sql.Expressions;
 import org.shardscope.engine.sql.Limit;
 import org.shardscope.engine.sql.Node;
+import org.shardscope.engine.sql.Operator;
 import org.shardscope.engine.sql.OrderItem;
 import org.shardscope.engine.sql.Query;
 import org.shardscope.engine.sql.Query.Cte;
@@ -65,8 +69,8 @@ final class QueryRules {
         }
         if (!rules.isHandedOn()) {
             rules.checkAll(query);
-            rules.foundRows(query);
         }
+        rules.foundRows(query);
     }
 
     static QueryRules of(Query query, Forecast forecast) {
@@ -120,10 +124,16 @@ final class QueryRules {
                         view);
             });
         }
+        Set<Query> withinUnion = Collections.newSetFromMap(new IdentityHashMap<>());
         for (Query part : Rewriter.find(bound.query(), Query.class)) {
             switch (part) {
                 case Select select -> select(select);
-                case SetOperation union -> union(union);
+                case SetOperation union -> {
+                    if (!withinUnion.contains(union) || union.limit() != null) {
+                        union(union);
+                    }
+                    withinUnion.add(union.left());
+                }
                 case Ordered ordered ->
                     forecast.addIf(
                             sites.routeOf(ordered) == null && ordered.limit() != null, VitessRule.LIMIT_BEFORE_ORDER);
@@ -136,7 +146,9 @@ final class QueryRules {
     /** What the binder rewrites. */
     private void asWritten(Node node, Query whole) {
         switch (node) {
-            case Quantified _ -> forecast.add(VitessRule.ANY_OR_ALL);
+            case Quantified test ->
+                forecast.addIf(
+                        test.operator() != (test.all() ? Operator.NOT_EQUAL : Operator.EQUAL), VitessRule.ANY_OR_ALL);
             case JsonTable _ -> forecast.add(VitessRule.JSON_TABLE);
             case Values _ -> forecast.add(VitessRule.VALUES_TABLE);
             case Derived derived when derived.lateral() -> forecast.add(VitessRule.LATERAL);
@@ -145,7 +157,7 @@ final class QueryRules {
             when !join.using().isEmpty() ->
                 forecast.addIf(
                         join.kind() == Join.Kind.RIGHT
-                                || (join.right() instanceof Derived
+                                || ((join.right() instanceof Derived || whole instanceof With)
                                         && whole.firstSelect() instanceof Select first
                                         && first.items().contains(new SelectItem.Star(null))),
                         VitessRule.USING_COLUMN);
@@ -172,7 +184,7 @@ final class QueryRules {
     private void foundRows(Query written) {
         if (written.firstSelect() instanceof Select first && first.options().contains("sql_calc_found_rows")) {
             if (!(bound.query() instanceof Select select)) {
-                forecast.add(VitessRule.FOUND_ROWS_REFUSED, "a UNION");
+                forecast.addIf(!isHandedOn(), VitessRule.FOUND_ROWS_REFUSED, "a UNION");
             } else if (select.limit() != null && select.groupBy().isEmpty() && select.having() == null) {
                 forecast.addIf(select.distinct() || Selects.isAggregated(select), VitessRule.FOUND_ROWS);
             } else if (select.limit() != null) {
@@ -195,13 +207,14 @@ final class QueryRules {
         new JoinRules(this, select).check();
         new DerivedTableRules(this, select).check();
         new GroupingRules(this, select).check();
+        new PlannerFaults(this).check(select);
         if (!layout.isOneShard()) {
             limit(select.limit());
-            for (OrderItem key : select.orderBy()) {
-                values.compared(Selects.resolveKey(select, key.expression()), true);
-            }
+            values.sorted(select.orderBy().stream()
+                    .map(key -> Selects.resolveKey(select, key.expression()))
+                    .toList());
             if (select.distinct() && !layout.keepsTogether(Selects.expressions(select))) {
-                Selects.expressions(select).forEach(item -> values.compared(item, false));
+                values.grouped(Selects.expressions(select));
             }
             forecast.addIf(
                     Selects.afterWhere(select).stream()
@@ -249,21 +262,25 @@ final class QueryRules {
                         : Selects.isAggregated(select) && select.groupBy().isEmpty();
                 forecast.addIf(onEveryShard && answersEverywhere, VitessRule.UNION_ON_EVERY_SHARD);
             }
-            if (branch instanceof Select select && !union.all()) {
-                Selects.expressions(select).forEach(item -> values.compared(item, false));
+            if (branch instanceof Select select) {
+                List<Expression> items = Selects.expressions(select);
+                if (!union.all()) {
+                    items.forEach(item -> values.grouped(List.of(item)));
+                }
+                List<Expression> order = union.orderBy().stream()
+                        .map(key -> Selects.position(key.expression()))
+                        .filter(position -> position >= 0 && position < items.size())
+                        .map(items::get)
+                        .toList();
+                values.sorted(order);
+                order.forEach(values::byLabel);
+                new PlannerFaults(this).checkBranch(select, union);
             }
         }
         for (OrderItem key : union.orderBy()) {
-            int position = Selects.position(key.expression());
-            forecast.addIf(position < 0 && !(key.expression() instanceof Literal), VitessRule.UNION_ORDER);
-            for (Query branch : branches) {
-                if (position >= 0
-                        && branch instanceof Select select
-                        && position < select.items().size()) {
-                    values.compared(Selects.expressions(select).get(position), true);
-                }
-            }
+            forecast.addIf(!(key.expression() instanceof Literal), VitessRule.UNION_ORDER);
         }
+        forecast.addIf(!union.orderBy().isEmpty() && !union.all() && union.limit() == null, VitessRule.UNION_UNSORTED);
         forecast.addIf(!union.orderBy().isEmpty() && union.limit() != null, VitessRule.LIMIT_BEFORE_ORDER);
     }
 }

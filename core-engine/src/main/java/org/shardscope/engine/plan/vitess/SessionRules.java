@@ -46,7 +46,7 @@ final class SessionRules {
             session_track_system_variables session_track_transaction_info show_create_table_verbosity sort_buffer_size
             sql_auto_is_null sql_big_selects sql_mode sql_notes sql_quote_show_create sql_safe_updates sql_select_limit
             sql_warnings time_zone tmp_table_size transaction_alloc_block_size transaction_isolation transaction_prealloc_size
-            transaction_read_only tx_read_only unique_checks updatable_views_with_limit wait_timeout
+            transaction_read_only unique_checks updatable_views_with_limit wait_timeout
             ddl_strategy enable_system_settings migration_context query_timeout skip_query_plan_cache transaction_mode workload""");
 
     private static final Set<String> IGNORED =
@@ -55,7 +55,7 @@ final class SessionRules {
     private static final Set<String> OURS = Forecast.words("compatibility planner store throttler_app");
 
     private static final Set<String> WITH_DEFAULT = Forecast.words("""
-            autocommit sql_select_limit transaction_read_only tx_read_only ddl_strategy enable_system_settings migration_context
+            autocommit sql_select_limit transaction_read_only ddl_strategy enable_system_settings migration_context
             query_timeout skip_query_plan_cache transaction_mode workload""");
     private static final Set<String> REFUSED_MODES =
             Forecast.words("ANSI_QUOTES NO_BACKSLASH_ESCAPES PIPES_AS_CONCAT REAL_AS_FLOAT");
@@ -81,6 +81,7 @@ final class SessionRules {
                         VitessRule.IGNORED_STATEMENT,
                         "LOCK TABLES",
                         "Lock rows with SELECT ... FOR UPDATE in a transaction, or use GET_LOCK()");
+            case Statement.Vexplain vexplain -> VitessAnalysis.check(vexplain.statement(), null, forecast);
             case Statement.Kill _ -> forecast.add(VitessRule.KILL);
             case Statement.CallProcedure call ->
                 forecast.addIf(
@@ -158,6 +159,10 @@ final class SessionRules {
     private void variable(SystemVariable variable, Expression value) {
         String name = variable.name();
         if (OURS.contains(name)) {
+            return;
+        }
+        if (SyntaxRules.MARIADB_VARIABLES.contains(name)) {
+            forecast.add(VitessRule.MARIADB_VARIABLE, name);
             return;
         }
         switch (variable.scope()) {

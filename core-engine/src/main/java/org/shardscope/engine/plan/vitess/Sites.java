@@ -1,6 +1,5 @@
 package org.shardscope.engine.plan.vitess;
 
-import com.google.common.collect.Iterables;
 import com.google.common.collect.Sets;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -31,6 +30,7 @@ import org.shardscope.engine.plan.vitess.Site.Route;
 import org.shardscope.engine.sql.Expression;
 import org.shardscope.engine.sql.Expression.Binary;
 import org.shardscope.engine.sql.Expression.Column;
+import org.shardscope.engine.sql.Expression.Exists;
 import org.shardscope.engine.sql.Expression.InList;
 import org.shardscope.engine.sql.Expression.InQuery;
 import org.shardscope.engine.sql.Expression.Is;
@@ -84,11 +84,17 @@ final class Sites {
 
     private final BoundQuery bound;
     private final Forecast forecast;
+    /** The tables of each SELECT. */
+    private final List<Set<String>> scopes;
+
     private final IdentityHashMap<Select, Layout> layouts = new IdentityHashMap<>();
 
     Sites(BoundQuery bound, Forecast forecast) {
         this.bound = bound;
         this.forecast = forecast;
+        scopes = Rewriter.find(bound.query(), Select.class).stream()
+                .map(Sites::aliasesOf)
+                .toList();
     }
 
     static boolean isCorrelated(Expression subquery) {
@@ -134,10 +140,14 @@ final class Sites {
         if (known == null) {
             Site rows = inner(select.from(), Expressions.conjuncts(select.where()));
             List<Expression> apart = new ArrayList<>();
-            for (Expression holder : Iterables.concat(filters(select), Selects.afterWhere(select))) {
-                boolean filter = filters(select).contains(holder);
-                subqueriesIn(holder).stream()
-                        .filter(subquery -> !runsWith(rows, subquery, filter ? holder : subquery))
+            for (Expression term : filters(select)) {
+                subqueriesIn(term).stream()
+                        .filter(subquery -> !runsWith(rows, subquery, term))
+                        .forEach(apart::add);
+            }
+            for (Expression item : Selects.afterWhere(select)) {
+                subqueriesIn(item).stream()
+                        .filter(subquery -> !runsWith(rows, subquery, null))
                         .forEach(apart::add);
             }
             known = new Layout(rows, apart);
@@ -240,7 +250,9 @@ final class Sites {
         List<Expression> on = Expressions.conjuncts(join.on());
         Site left = inner(List.of(join.left()), around);
         Site right = inner(List.of(join.right()), on);
-        boolean outer = around.stream().noneMatch(term -> dropsNulls(term, right));
+        Set<String> aliases = Sets.union(left.aliases(), right.aliases());
+        boolean outer = around.stream()
+                .noneMatch(term -> dropsNulls(term, right) && aliases.containsAll(References.freeAliases(term)));
         List<Expression> terms =
                 outer ? on : Stream.concat(on.stream(), around.stream()).toList();
         if (left instanceof Route a && right instanceof Route b) {
@@ -256,6 +268,10 @@ final class Sites {
                 if (outer && a.reach() == Reach.ANY_SHARD && b.reach() == Reach.SHARDED) {
                     forecast.add(VitessRule.REFERENCE_OUTER_JOIN);
                 }
+                forecast.addIf(
+                        outer && join.right() instanceof Derived && b.pin() != null && !a.isOneShard(),
+                        VitessRule.UNRELIABLE_SHAPE,
+                        "an outer join to a derived table that reads one shard");
                 return pinned(both, around);
             }
         }
@@ -429,9 +445,7 @@ final class Sites {
 
     private boolean isOutside(Column column, Route route) {
         return column.table() != null
-                && Rewriter.find(bound.query(), Select.class).stream()
-                        .map(Sites::aliasesOf)
-                        .noneMatch(own -> own.containsAll(route.aliases()) && own.contains(column.table()));
+                && scopes.stream().noneMatch(own -> own.containsAll(route.aliases()) && own.contains(column.table()));
     }
 
     private static Set<String> aliasesOf(Select select) {
@@ -487,16 +501,28 @@ final class Sites {
                                                 && match.vindex().equals(key.vindex())));
     }
 
-    /** {@code holder} is what must be worked out in one place with the subquery. */
-    private boolean runsWith(Site rows, Expression subquery, Expression holder) {
+    /** {@code filter} is the term of WHERE or ON that holds the subquery, and must be worked out in one place with it. */
+    private boolean runsWith(Site rows, Expression subquery, @Nullable Expression filter) {
         Query query = Objects.requireNonNull(Expressions.subquery(subquery));
+        if (subquery instanceof Exists
+                && query instanceof Select select
+                && Selects.isAggregated(select)
+                && select.groupBy().isEmpty()
+                && select.having() == null) {
+            // It always has a row, and Vitess does not run it.
+            return true;
+        }
         if (!(routeOf(query) instanceof Route inner)) {
             return false;
         }
         if (inner.reach() == Reach.NO_TABLE) {
             return true;
         }
-        if (!(routeFor(rows, Sets.intersection(References.freeAliases(holder), rows.aliases())) instanceof Route outer)
+        if (!(routeFor(
+                                rows,
+                                Sets.intersection(
+                                        References.freeAliases(filter == null ? subquery : filter), rows.aliases()))
+                        instanceof Route outer)
                 || (outer.reach().compareTo(inner.reach()) < 0 && (isCorrelated(subquery) || !inner.isOneShard()))) {
             return false;
         }
@@ -506,7 +532,7 @@ final class Sites {
             keyed = own;
             terms.addAll(filters(select));
             Expression item = Selects.expressions(select).getFirst();
-            if (subquery instanceof InQuery in && subquery.equals(holder) && !in.negated()) {
+            if (subquery instanceof InQuery in && filter != null) {
                 terms.add(Expressions.equal(in.operand(), item));
             }
         }

@@ -7,11 +7,14 @@ import java.util.Set;
 import java.util.stream.Stream;
 import org.shardscope.engine.plan.bind.References;
 import org.shardscope.engine.plan.bind.Selects;
+import org.shardscope.engine.plan.vitess.Site.Route;
 import org.shardscope.engine.sql.Expression;
 import org.shardscope.engine.sql.Expression.Aggregate;
+import org.shardscope.engine.sql.Expression.Binary;
 import org.shardscope.engine.sql.Expression.Exists;
 import org.shardscope.engine.sql.Expression.InQuery;
 import org.shardscope.engine.sql.Expressions;
+import org.shardscope.engine.sql.Operator;
 import org.shardscope.engine.sql.OrderItem;
 import org.shardscope.engine.sql.Query;
 import org.shardscope.engine.sql.Query.Select;
@@ -60,15 +63,27 @@ final class SubqueryRules {
         }
         for (Expression term : Expressions.conjuncts(select.having())) {
             forecast.addIf(
-                    term instanceof InQuery in
-                            && References.hasAggregate(Selects.resolveAliases(select, in.operand()))
-                            && layout.apart().contains(in),
+                    (term instanceof InQuery || (term instanceof Binary binary && binary.operator() == Operator.EQUAL))
+                            && References.hasAggregate(Selects.resolveAliases(select, term))
+                            && layout.hasApart(term)
+                            && query.sites.groupsInGateway(select),
                     VitessRule.SUBQUERY_WITH_AGGREGATE);
         }
         for (Expression term : Sites.filters(select)) {
             List<Expression> apart = Sites.subqueriesIn(term).stream()
                     .filter(layout.apart()::contains)
                     .toList();
+            for (InQuery in : Expressions.find(term, InQuery.class)) {
+                forecast.addIf(
+                        in.negated()
+                                && !apart.contains(in)
+                                && !layout.isOneShard()
+                                && !Sites.isCorrelated(in)
+                                && query.sites.routeOf(in.query()) instanceof Route inner
+                                && inner.pin() != null,
+                        VitessRule.UNRELIABLE_SHAPE,
+                        "NOT IN on the sharding key with a subquery that reads one shard");
+            }
             forecast.addIf(
                     apart.size() > 1
                             && apart.stream().map(Object::getClass).distinct().count() > 1,
@@ -111,6 +126,7 @@ final class SubqueryRules {
         }
         Set<String> outer = References.freeAliases(own);
         return layout.rows().aliases().containsAll(outer)
+                && query.sites.of(own).apart().stream().noneMatch(Sites::isCorrelated)
                 && Collections.disjoint(outer, References.freeAliases(own.withWhere(null)))
                 && Expressions.conjuncts(own.where()).stream()
                         .flatMap(term -> Sites.subqueriesIn(term).stream())

@@ -23,6 +23,7 @@ import org.shardscope.engine.sql.Rewriter;
 import org.shardscope.engine.sql.SelectItem.Item;
 import org.shardscope.engine.sql.Statement;
 import org.shardscope.engine.sql.Statement.Ddl;
+import org.shardscope.engine.sql.Statement.Insert;
 
 /** What Vitess cannot read, whichever keyspace a statement is for. */
 final class SyntaxRules {
@@ -77,7 +78,6 @@ final class SyntaxRules {
                     "^ commit|rollback work and|no|release",
                     "CHAIN or RELEASE",
                     "a plain COMMIT or ROLLBACK, and then BEGIN"),
-            unread("^ set ? :=", ":= in SET", "="),
             unread("^ show count", "SHOW COUNT(*)", "SELECT @@warning_count"),
             unread("^ show extended columns|fields|full", "SHOW EXTENDED COLUMNS", "SHOW COLUMNS"),
             unread(
@@ -115,7 +115,7 @@ final class SyntaxRules {
             crc32c decode decode_oracle des_decrypt des_encrypt encode encrypt json_compact json_detailed json_equals json_exists
             json_loose json_normalize json_query lastval lengthb median natural_sort_key nextval nvl nvl2 old_password password
             percentile_cont percentile_disc rownum setval sformat sys_guid to_char uuid_v4 uuid_v7 value""");
-    private static final Set<String> MARIADB_VARIABLES = Forecast.words(
+    static final Set<String> MARIADB_VARIABLES = Forecast.words(
             "tx_isolation tx_read_only in_transaction max_statement_time storage_engine query_cache_size query_cache_type");
     private static final Set<String> LOCK_FUNCTIONS =
             Forecast.words("get_lock is_free_lock is_used_lock release_all_locks release_lock");
@@ -135,18 +135,30 @@ final class SyntaxRules {
     static void check(Statement statement, String text, Forecast forecast) {
         // vtgate hands on a table's definition that it cannot read, so only what MySQL refuses counts there.
         boolean handedOn = statement instanceof Ddl ddl && ddl.kind() != ObjectKind.VIEW;
-        checkTokens(text, handedOn, forecast);
+        checkTokens(statement, text, handedOn, forecast);
         Rewriter.walk(statement, node -> checkNode(node, statement, forecast));
     }
 
-    private static void checkTokens(String text, boolean handedOn, Forecast forecast) {
-        List<Lexeme> lexemes = Lexeme.scan(text, forecast.context.dialect());
+    private static void checkTokens(Statement statement, String text, boolean handedOn, Forecast forecast) {
+        List<Lexeme> lexemes = Lexeme.scan(text, forecast.context.dialect()).stream()
+                .dropWhile(word -> word.key().equals("vexplain") || word.key().equals("plan"))
+                .toList();
         List<String> keys = new ArrayList<>(List.of("^"));
         lexemes.forEach(lexeme -> keys.add(lexeme.kind() == Lexeme.Kind.NUMBER ? "0" : lexeme.key()));
         if (keys.getLast().equals(";")) {
             keys.removeLast();
         }
         keys.add("$");
+        forecast.addIf(keys.get(1).equals("set") && keys.contains(":="), VitessRule.SYNTAX, ":= in SET", "=");
+        forecast.addIf(
+                keys.get(1).equals("insert")
+                        && keys.contains("set")
+                        && keys.contains("as")
+                        && statement instanceof Insert insert
+                        && insert.rowAlias() != null,
+                VitessRule.SYNTAX,
+                "a row alias after INSERT ... SET",
+                "the VALUES form");
         Set<String> present = new HashSet<>(keys);
         for (Phrase phrase : PHRASES) {
             if ((!handedOn || phrase.rule() == VitessRule.MARIADB_SYNTAX)
@@ -195,7 +207,7 @@ final class SyntaxRules {
         switch (node) {
             case SetOperation operation
             when operation.kind() != SetOperation.Kind.UNION -> forecast.add(VitessRule.INTERSECT_OR_EXCEPT);
-            case Assign _ -> forecast.add(VitessRule.VARIABLE_ASSIGNMENT);
+            case Assign _ -> forecast.addIf(!(statement instanceof Statement.Do), VitessRule.VARIABLE_ASSIGNMENT);
             case Select select
             when select.into() != null && select.into().file() == null -> forecast.add(VitessRule.SELECT_INTO_VARIABLE);
             case Aggregate call
@@ -204,10 +216,7 @@ final class SyntaxRules {
             case Windowed(Call call, var _) -> checkNode(call, statement, forecast);
             case SystemVariable variable
             when MARIADB_VARIABLES.contains(variable.name()) ->
-                forecast.add(
-                        VitessRule.MARIADB_SYNTAX,
-                        "@@" + variable.name(),
-                        "MySQL's variable, such as @@transaction_isolation");
+                forecast.add(VitessRule.MARIADB_VARIABLE, variable.name());
             case Call call
             when call.schema() == null && MARIADB_FUNCTIONS.contains(call.name()) ->
                 mariaDbFunction(call.name(), forecast);

@@ -1,8 +1,10 @@
 package org.shardscope.engine.plan.vitess;
 
 import java.util.List;
+import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.shardscope.collations.Collation;
@@ -21,18 +23,26 @@ import org.shardscope.engine.sql.Expression.Aggregate;
 import org.shardscope.engine.sql.Expression.Binary;
 import org.shardscope.engine.sql.Expression.Call;
 import org.shardscope.engine.sql.Expression.Case;
+import org.shardscope.engine.sql.Expression.Collate;
 import org.shardscope.engine.sql.Expression.Column;
 import org.shardscope.engine.sql.Expression.InList;
 import org.shardscope.engine.sql.Expression.Is;
+import org.shardscope.engine.sql.Expression.KeywordCall;
 import org.shardscope.engine.sql.Expression.Literal;
 import org.shardscope.engine.sql.Expression.Or;
+import org.shardscope.engine.sql.Expression.Subquery;
+import org.shardscope.engine.sql.Expression.Tuple;
 import org.shardscope.engine.sql.Expressions;
 import org.shardscope.engine.sql.Operator;
+import org.shardscope.engine.sql.Query.Select;
+import org.shardscope.engine.sql.SelectItem.Item;
 
 /** Values that vtgate compares, computes or routes by otherwise than a server. */
 final class ValueRules {
-    private static final Set<String> KEEPS_TEXT =
-            Forecast.words("coalesce concat concat_ws greatest if ifnull lcase least lower nullif ucase upper");
+    private static final Set<String> KEEPS_TEXT = Forecast.words(
+            "coalesce concat concat_ws greatest if ifnull lcase least left lower ltrim mid nullif right substr substring ucase upper");
+    private static final Set<Operator> ARITHMETIC =
+            Set.of(Operator.ADD, Operator.SUBTRACT, Operator.MULTIPLY, Operator.DIVIDE);
     private static final Set<String> REPLACES_NULL = Forecast.words("coalesce concat_ws if ifnull isnull");
 
     /** A stored column whose values an expression can have. */
@@ -80,6 +90,12 @@ final class ValueRules {
                                 .toList();
                     case Aggregate call
                     when call.name().equals("min") || call.name().equals("max") -> call.arguments();
+                    case Collate collated
+                    when forecast.context
+                            .collations()
+                            .byName(collated.collation())
+                            .filter(Collation::padSpace)
+                            .isPresent() -> List.of(collated.operand());
                     case Call call when KEEPS_TEXT.contains(call.name()) -> call.arguments();
                     case Case choice ->
                         Stream.concat(
@@ -94,22 +110,73 @@ final class ValueRules {
                 : parts.stream().flatMap(part -> origins(part).stream()).toList();
     }
 
+    boolean mayBeNull(Expression expression) {
+        return origins(expression).stream().anyMatch(origin -> origin.column().nullable());
+    }
+
     private Optional<Collation> collationOf(org.shardscope.engine.catalog.schema.Column column) {
         return TypeFamily.of(column) == TypeFamily.TEXT && column.collation() instanceof String name
                 ? forecast.context.collations().byName(name)
                 : Optional.empty();
     }
 
-    /** vtgate sorts by it, or tells groups apart by it. */
-    void compared(Expression expression, boolean sorted) {
-        for (Origin origin : origins(expression)) {
-            // A server strips the spaces from a CHAR, and a key has only one spelling of each value.
-            if (collationOf(origin.column()).filter(Collation::padSpace).isPresent()
-                    && !origin.column().dataType().equals("char")
-                    && !isKeyOrCode(origin)) {
-                forecast.add(VitessRule.PAD_SPACE, origin);
+    /** vtgate merges the shards' rows in this order. Rows that a server holds equal matter only to a later key. */
+    void sorted(List<Expression> keys) {
+        for (int i = 0; i < keys.size(); i++) {
+            for (Origin origin : undecided(keys.get(i), keys.subList(0, i))) {
+                forecast.addIf(i < keys.size() - 1 && pads(origin), VitessRule.PAD_SPACE, origin);
+                forecast.addIf(origin.column().dataType().equals("json"), VitessRule.TYPE_COMPARED, origin, "JSON");
             }
-            forecast.addIf(origin.column().dataType().equals("json"), VitessRule.TYPE_COMPARED, origin, "JSON");
+        }
+    }
+
+    /** vtgate tells rows apart by these. */
+    void grouped(List<Expression> keys) {
+        for (Expression key : keys) {
+            for (Origin origin : undecided(key, keys)) {
+                String type = origin.column().dataType();
+                forecast.addIf(pads(origin), VitessRule.PAD_SPACE, origin);
+                forecast.addIf(
+                        type.equals("json") || type.equals("float"),
+                        VitessRule.TYPE_COMPARED,
+                        origin,
+                        type.toUpperCase(Locale.ROOT));
+            }
+        }
+    }
+
+    /** The key's origins, but none if the other keys already hold its table's primary key. */
+    private List<Origin> undecided(Expression key, List<Expression> others) {
+        boolean decided = key instanceof Column column
+                && column.table() != null
+                && bound.sources().get(column.table()) instanceof Source.Stored stored
+                && stored.table().schema() instanceof TableSchema schema
+                && !schema.primaryKey().isEmpty()
+                && schema.primaryKey().stream()
+                        .allMatch(name -> others.contains(Sites.columnOf(
+                                stored.table(), stored.reference().visibleName(), name)));
+        return decided ? List.of() : origins(key);
+    }
+
+    /** A server strips the spaces from a CHAR, and a key has only one spelling of each value. */
+    private boolean pads(Origin origin) {
+        return collationOf(origin.column()).filter(Collation::padSpace).isPresent()
+                && !origin.column().dataType().equals("char")
+                && !isKeyOrCode(origin);
+    }
+
+    /** vtgate puts a default in the place of a row that an outer join lacks. */
+    void defaulted(Expression expression) {
+        for (Call call : Expressions.find(expression, Call.class)) {
+            if ((call.name().equals("coalesce") || call.name().equals("ifnull"))
+                    && call.arguments().getLast() instanceof Literal literal
+                    && literal.kind() == Literal.Kind.INTEGER) {
+                forecast.addIf(
+                        bound.ingredients(call).stream()
+                                .flatMap(part -> part instanceof Column ? origins(part).stream() : Stream.of())
+                                .anyMatch(origin -> TypeFamily.of(origin.column()) == TypeFamily.DECIMAL),
+                        VitessRule.DECIMAL_SCALE);
+            }
         }
     }
 
@@ -129,8 +196,8 @@ final class ValueRules {
                                                                         .columnType()))));
     }
 
-    /** vtgate takes its MIN or MAX. */
-    void extreme(Expression expression) {
+    /** A server orders it by its text: in MIN and MAX, and after a UNION. */
+    void byLabel(Expression expression) {
         for (Origin origin : origins(expression)) {
             forecast.addIf(origin.column().isEnumerated(), VitessRule.TYPE_COMPARED, origin, "ENUM or SET");
         }
@@ -176,6 +243,12 @@ final class ValueRules {
     }
 
     private void routedBy(Expression key, Expression value) {
+        if (key instanceof Tuple keys
+                && value instanceof Tuple row
+                && keys.values().size() == row.values().size()) {
+            IntStream.range(0, row.values().size())
+                    .forEach(i -> routedBy(keys.values().get(i), row.values().get(i)));
+        }
         if (key instanceof Column && origins(key) instanceof List<Origin> origins && origins.size() == 1) {
             Origin origin = origins.getFirst();
             for (ColumnVindex vindex : origin.table().vindexes()) {
@@ -202,29 +275,44 @@ final class ValueRules {
                     && collationOf(key.column())
                             .filter(collation -> !collation.caseSensitive())
                             .isPresent();
+            boolean pads = input == KeyFunction.Input.BYTES
+                    && collationOf(key.column()).filter(Collation::padSpace).isPresent();
             return value instanceof Literal literal
-                    ? !literal.isNumber() && !(folds && literal.value().chars().anyMatch(Character::isLetter))
+                    ? !literal.isNumber()
+                            && !(folds && literal.value().chars().anyMatch(Character::isLetter))
+                            && !(pads && literal.value().endsWith(" "))
                     : !folds
+                            && !(value instanceof Collate)
                             && origins(value).stream()
                                     .noneMatch(other -> TypeFamily.of(other.column()) == TypeFamily.INTEGER);
         }
         if (family != TypeFamily.INTEGER) {
             return true;
         }
-        return value instanceof Literal literal
-                ? isPlainInteger(literal, input)
-                : !(value instanceof Column)
-                        || origins(value).stream()
-                                .map(other -> TypeFamily.of(other.column()))
-                                .allMatch(other -> other == TypeFamily.INTEGER || other == TypeFamily.UNKNOWN);
+        return value instanceof Column
+                ? origins(value).stream()
+                        .map(other -> TypeFamily.of(other.column()))
+                        .allMatch(other -> other == TypeFamily.INTEGER || other == TypeFamily.UNKNOWN)
+                : isPlainInteger(value, input);
     }
 
     /** A vindex of bytes hashes the digits as they are written, and one of numbers parses them. */
-    static boolean isPlainInteger(Literal literal, KeyFunction.@Nullable Input input) {
-        return switch (literal.kind()) {
-            case NULL, BOOLEAN, INTEGER -> true;
-            case STRING -> literal.value().matches(input == KeyFunction.Input.NUMBER ? "-?\\d+" : "0|-?[1-9]\\d*");
-            default -> false;
+    static boolean isPlainInteger(Expression value, KeyFunction.@Nullable Input input) {
+        return switch (value) {
+            case Literal literal ->
+                switch (literal.kind()) {
+                    case NULL, BOOLEAN, INTEGER -> true;
+                    case STRING ->
+                        literal.value().matches(input == KeyFunction.Input.NUMBER ? "-?\\d+" : "0|-?[1-9]\\d*");
+                    default -> false;
+                };
+            case Binary(Operator operator, Expression left, Expression right)
+            when ARITHMETIC.contains(operator) ->
+                operator != Operator.DIVIDE && isPlainInteger(left, input) && isPlainInteger(right, input);
+            case KeywordCall cast -> !cast.pieces().getLast().contains(" decimal");
+            case Subquery(Select select)
+            when select.items().getFirst() instanceof Item item -> !divides(item.expression());
+            default -> true;
         };
     }
 }

@@ -8,7 +8,14 @@ import java.util.Locale;
 /** All that the analysis can say, the gravest first. A rule's name is its id, which users' baselines store. */
 enum VitessRule {
     SYNTAX(REFUSED, "Vitess cannot read %s.", "Write %s."),
-    MARIADB_SYNTAX(REFUSED, "Vitess runs on MySQL, which does not have %s.", "Write %s."),
+    MARIADB_SYNTAX(
+            REFUSED,
+            "Vitess runs on MySQL, which does not have %s.",
+            "Write %s. If an ORM chose it because the server is MariaDB, rehearse on MySQL."),
+    MARIADB_VARIABLE(
+            REFUSED,
+            "Vitess runs on MySQL, which has no variable %s.",
+            "Use MySQL's, such as transaction_isolation. A driver that asks for it because the server is MariaDB will not on Vitess."),
     UNQUOTED_NAME(REFUSED, "Vitess cannot read the name %s without quotes.", "Put it between backticks."),
     STATEMENT(REFUSED, "Vitess does not have the statement %s.", "Leave it out, or run it on each shard's server."),
     XA(
@@ -57,7 +64,7 @@ enum VitessRule {
     NATURAL_JOIN(REFUSED, "Vitess refuses NATURAL JOIN in a sharded keyspace.", "Name the columns with ON."),
     ANY_OR_ALL(
             REFUSED,
-            "Vitess refuses ANY, SOME and ALL in a sharded keyspace.",
+            "Vitess refuses ANY, SOME and ALL in a sharded keyspace, but for = ANY and <> ALL.",
             "Use IN or NOT IN, or compare with the subquery's MIN() or MAX()."),
     JSON_TABLE(
             REFUSED,
@@ -119,13 +126,17 @@ enum VitessRule {
     DISTINCT_OF_SEVERAL(
             REFUSED,
             "Vitess refuses COUNT(DISTINCT) of several expressions across shards.",
-            "Count the rows of a derived table with SELECT DISTINCT."),
+            "Count the rows of a derived table that has GROUP BY on them."),
     GATEWAY_FUNCTION(
             REFUSED, "vtgate cannot compute %s %s.", "Select its arguments, and compute it in the application."),
     HAVING_ALIAS(
             REFUSED,
             "Vitess puts the expression in the place of the name %s in HAVING, where the server no longer has its columns.",
             "Move the condition to WHERE, with the expression written out."),
+    ORDER_BY_ALIAS(
+            REFUSED,
+            "Vitess cannot sort groups across shards by an expression over the name %s.",
+            "Select the whole expression, and sort by its name."),
     GROUP_KEY_ACROSS_JOIN(
             REFUSED,
             "Vitess cannot group by an expression that uses both sides of a join across shards.",
@@ -164,6 +175,15 @@ enum VitessRule {
             REFUSED,
             "Vitess fails on a derived table or CTE that %s.",
             "Run its query by itself, or select plain columns and aggregates in it and do the rest outside."),
+    REFERENCE_ACROSS_KEYSPACES(
+            REFUSED,
+            "Vitess sends a join of a reference table with another keyspace's table to one of the two keyspaces.",
+            "Give the reference table a source in the unsharded keyspace."),
+    DATE_OF_MISSING_ROW(
+            REFUSED,
+            "vtgate fails, and can crash, when it adds an INTERVAL to the NULL of an outer join across shards.",
+            "Select the date, and add to it in the application."),
+    PLANNER_FAULT(REFUSED, "Vitess's planner fails on %s.", "%s."),
     TABLE_WITHOUT_VINDEX(
             REFUSED,
             "Vitess cannot write %s, which is in a sharded keyspace but has no primary vindex.",
@@ -210,10 +230,10 @@ enum VitessRule {
             REFUSED,
             "For this write vtgate must first select the primary keys, and %s has none.",
             "Give the table a primary key."),
-    UPDATE_FROM_DERIVED_TABLE(
+    WRITE_WITH_DERIVED_TABLE(
             REFUSED,
-            "Vitess fails on an UPDATE that takes its values from a derived table.",
-            "Use a subquery in SET that is tied by the sharding key, or read the values first."),
+            "Vitess fails on a write that takes values from a derived table, or joins one by the sharding key.",
+            "Use IN with a subquery, and in SET a subquery that is tied by the sharding key."),
     ROW_ON_WRONG_SHARD(
             MAY_DIFFER,
             "The value for %s is not written as the integer that is stored, so vtgate puts the row on a shard where it will not be found.",
@@ -241,8 +261,8 @@ enum VitessRule {
             "Compare it with a value of its own type."),
     KEY_SPELLING(
             MAY_DIFFER,
-            "%s ignores case but its vindex does not, so a row that is spelt otherwise may be missed.",
-            "Use the vindex unicode_loose_xxhash, or a binary collation."),
+            "%s is compared without regard to case or trailing spaces, but its vindex hashes the bytes, so a row that is spelt otherwise may be missed.",
+            "Use the vindex unicode_loose_xxhash, or compare exactly under a binary collation."),
     PAD_SPACE(
             MAY_DIFFER,
             "vtgate sorts or groups by %s, and counts trailing spaces, which the column's collation ignores.",
@@ -262,7 +282,11 @@ enum VitessRule {
     LIMIT_BEFORE_ORDER(
             MAY_DIFFER,
             "Across shards, Vitess may apply this LIMIT before the ORDER BY.",
-            "Sort and limit in an outer query over a derived table."),
+            "Apply the LIMIT in the application, or to an outer query over a UNION ALL."),
+    UNION_UNSORTED(
+            MAY_DIFFER,
+            "Across shards, Vitess may lose the ORDER BY of a UNION that drops duplicates.",
+            "Use UNION ALL, or sort in the application."),
     FILTER_MOVED_INSIDE(
             MAY_DIFFER,
             "Vitess moves a condition into a derived table, where it applies before the %s.",
@@ -275,20 +299,24 @@ enum VitessRule {
             "Group by the key of the outer join's left table, or leave NULL out in WHERE."),
     GROUP_CONCAT(
             MAY_DIFFER,
-            "vtgate strings the shards' GROUP_CONCAT() results together, without DISTINCT or ORDER BY, and with a separator in quotes.",
+            "vtgate strings the shards' GROUP_CONCAT() results together in any order, without DISTINCT or ORDER BY, and with a SEPARATOR in quotes.",
             "Group by the sharding key, or join the text in the application."),
     DISTINCT_OVER_JOIN(
             MAY_DIFFER,
             "Vitess counts a distinct sharding key once for each row that it joins across shards.",
-            "Count the rows of a derived table with SELECT DISTINCT."),
-    AGGREGATE_OF_MISSING_ROWS(
+            "Count the rows of a derived table that has GROUP BY on them."),
+    MISSING_ROWS(
             MAY_DIFFER,
-            "An aggregate's argument turns NULL into a value, but Vitess never computes it for the unmatched rows of an outer join across shards.",
-            "Put COALESCE() around the aggregate, or use COUNT(*) - COUNT(column)."),
+            "An expression in %s turns NULL into a value, but Vitess never computes it for the unmatched rows of an outer join across shards.",
+            "Use the plain column there, and deal with its NULL afterwards."),
     DECIMAL_DIGITS(
             MAY_DIFFER,
             "vtgate rounds a quotient before it computes on, so the last digits can differ.",
             "Multiply before dividing, or round the result."),
+    DECIMAL_SCALE(
+            MAY_DIFFER,
+            "vtgate gives a default such as 0 as it is written, where a server gives it the column's decimals, as in 0.00.",
+            "Write the default with those decimals."),
     IN_AS_VALUE(
             MAY_DIFFER,
             "As a value, IN with a subquery across shards comes out reversed if the subquery is empty.",

@@ -9,6 +9,9 @@ import org.shardscope.app.ui.Tone;
 import org.shardscope.client.Capabilities;
 import org.shardscope.client.plan.PlanNode;
 import org.shardscope.engine.plan.context.PlanContext;
+import org.shardscope.engine.plan.vitess.VitessAnalysis;
+import org.shardscope.engine.plan.vitess.VitessFinding;
+import org.shardscope.engine.plan.vitess.VitessVersion;
 import org.shardscope.engine.sql.Statement;
 
 /**
@@ -22,12 +25,14 @@ public record Review(PlanNode plan, List<Advice> advice) {
         Optional<PlannedTables> shape = PlannedTables.of(statement, context);
         return of(
                 shape.map(known -> RouteShards.named(plan, known)).orElse(plan),
-                shape.map(known -> new WhatIf(known, capabilities.hasVitessLimits())));
+                shape.map(known -> new WhatIf(known, capabilities.hasVitessLimits())),
+                VitessAnalysis.of(statement, null, context, VitessVersion.LATEST));
     }
 
     /** From the plan alone, which tells what scatters but not why. */
     public static Review withoutVSchema(PlanNode plan, String reason) {
-        List<Advice> advice = new ArrayList<>(of(plan, Optional.empty()).advice());
+        List<Advice> advice =
+                new ArrayList<>(of(plan, Optional.empty(), List.of()).advice());
         if (advice.stream().anyMatch(Advice::warns)) {
             advice.add(new Advice(Tone.NEUTRAL, "Causes and remedies need the VSchema", reason));
         }
@@ -57,14 +62,16 @@ public record Review(PlanNode plan, List<Advice> advice) {
                 .toList();
     }
 
-    private static Review of(PlanNode plan, Optional<WhatIf> whatIf) {
+    private static Review of(PlanNode plan, Optional<WhatIf> whatIf, List<VitessFinding> onVitess) {
         List<Advice> advice = new ArrayList<>();
-        String refusal = plan.property("VitessWouldRefuse");
-        if (!refusal.isEmpty()) {
+        for (VitessFinding finding : onVitess) {
             advice.add(new Advice(
-                    Tone.DANGER,
-                    "Vitess would refuse this statement",
-                    refusal + " Shardscope's engine answers it, but it will not carry over."));
+                    finding.refused() ? Tone.DANGER : Tone.WARNING,
+                    finding.refused()
+                            ? "Vitess would refuse this statement"
+                            : "Vitess may answer otherwise than one server",
+                    finding.cause(),
+                    List.of(new Advice.Remedy(finding.remedy(), ""))));
         }
         plan.walk().forEach(node -> about(node, whatIf).ifPresent(advice::add));
         if (advice.stream().noneMatch(Advice::warns)

@@ -21,7 +21,7 @@ import org.shardscope.client.topology.Topology;
 /** How every view words and marks an operator. One that is not known here gets a plain icon and its own properties. */
 public final class OperatorLook {
     /** The first only serves to fetch column types, and the second is advice. */
-    private static final Set<String> NOT_LISTED = Set.of("FieldQuery", "VitessWouldRefuse");
+    private static final Set<String> NOT_LISTED = Set.of("FieldQuery", "VitessWouldRefuse", "VitessMayDiffer");
 
     /** What says most about an operator, the best first. */
     private static final List<String> TELLING = List.of(
