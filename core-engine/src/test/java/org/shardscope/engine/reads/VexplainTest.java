@@ -1,6 +1,7 @@
 package org.shardscope.engine.reads;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
@@ -14,6 +15,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.shardscope.engine.testing.JudgedCluster;
 import org.shardscope.engine.testing.Outcome;
+import org.shardscope.engine.value.ErrorCode;
 
 final class VexplainTest {
     private static final String JOIN =
@@ -39,6 +41,44 @@ final class VexplainTest {
         Outcome outcome = judged.onGateway(sql);
         assertThat(outcome.names()).containsExactly(column);
         return new ObjectMapper().readTree(outcome.rows().getFirst().getFirst());
+    }
+
+    @Test
+    void compatibilityRefusesWhatVitessWouldAndChangesNoAnswer() throws IOException, SQLException {
+        String window = "select id, row_number() over (partition by id) from person";
+        String padded = "/* ordered */ select id from person order by name, id";
+        assertThat(json("vexplain plan " + window, "JSON").fieldNames())
+                .toIterable()
+                .noneMatch(key -> key.startsWith("Vitess"));
+        assertThat(json("vexplain plan " + padded, "JSON")
+                        .path("VitessMayDiffer")
+                        .asText())
+                .contains("person.name", "[pad-space]");
+        try (var connection = judged.connectToGateway();
+                var session = connection.createStatement()) {
+            session.execute("set compatibility = 'vitess'");
+            session.execute(window);
+            assertThatThrownBy(() -> session.execute("update person set id = 9 where id = 1"))
+                    .hasMessageContainingAll("Vitess 24 would refuse this.", "person.id", "DELETE and INSERT");
+            assertThatThrownBy(() -> session.execute("prepare p from 'select std(age) from person'"))
+                    .hasMessageContaining("STD()");
+            assertThatThrownBy(() -> session.execute("set compatibility = 'vitess19'"))
+                    .hasMessageContaining("vitess22");
+            session.execute("set compatibility = default");
+            session.execute("select std(age) from person");
+        }
+        judged.onGateway("set compatibility = 'vitess23'");
+        try {
+            assertThat(judged.onGateway(window).errorCode()).isEqualTo(ErrorCode.NOT_SUPPORTED.number());
+            assertThat(json("vexplain plan " + window, "JSON")
+                            .path("VitessWouldRefuse")
+                            .asText())
+                    .contains("[window-before-24]");
+            judged.assertSame(padded);
+            judged.assertSame("select id from person where id = 4.0");
+        } finally {
+            judged.onGateway("set compatibility = 'off'");
+        }
     }
 
     @Test

@@ -25,10 +25,12 @@ import org.shardscope.engine.sql.Expression.Column;
 import org.shardscope.engine.sql.Expressions;
 import org.shardscope.engine.sql.Operator;
 import org.shardscope.engine.sql.Query.Select;
+import org.shardscope.engine.sql.Rewriter;
 import org.shardscope.engine.sql.SelectItem;
 import org.shardscope.engine.sql.Statement;
 import org.shardscope.engine.sql.Statement.Delete;
 import org.shardscope.engine.sql.Statement.Update;
+import org.shardscope.engine.sql.TableExpression;
 import org.shardscope.engine.sql.TableExpression.Derived;
 
 /** An UPDATE or DELETE. Where no one statement will do, vtgate first selects the primary keys of the rows. */
@@ -78,6 +80,15 @@ final class ChangeRules {
                 VitessRule.MARIADB_SYNTAX,
                 "RETURNING",
                 "a SELECT ... FOR UPDATE in the same transaction");
+        if (!delete.targets().isEmpty()
+                && delete.from().size() == 1
+                && delete.from().getFirst() instanceof TableExpression.Table only) {
+            forecast.addIf(
+                    Rewriter.find(delete, Column.class).stream()
+                            .anyMatch(column ->
+                                    column.table() != null && !column.table().equals(only.visibleName())),
+                    VitessRule.DELETE_WITH_TARGET);
+        }
         Select rows = Selects.of(List.of(), delete.from())
                 .withWhere(delete.where())
                 .withOrderBy(delete.orderBy())
@@ -133,9 +144,13 @@ final class ChangeRules {
                     VitessRule.WRITE_WITHOUT_PRIMARY_KEY,
                     table.name());
             forecast.addIf(
-                    bound.limit() != null && byKeys && bound.where() != null && References.hasSubquery(bound.where()),
+                    byKeys
+                            && bound.where() != null
+                            && (bound.limit() != null
+                                    ? References.hasSubquery(bound.where())
+                                    : layout.hasApart(bound.where())),
                     VitessRule.PLANNER_FAULT,
-                    "a write across shards with both LIMIT and a subquery",
+                    "a write that has a subquery, and a LIMIT or a join across shards",
                     "Select the keys first, and write by them");
             assignments(target);
             for (Expression value : foreign) {

@@ -9,6 +9,7 @@ import org.shardscope.engine.plan.bind.Source;
 import org.shardscope.engine.plan.vitess.Site.Computed;
 import org.shardscope.engine.plan.vitess.Site.Joined;
 import org.shardscope.engine.sql.Expression;
+import org.shardscope.engine.sql.Expression.Aggregate;
 import org.shardscope.engine.sql.Expression.Column;
 import org.shardscope.engine.sql.Expression.Windowed;
 import org.shardscope.engine.sql.Expressions;
@@ -73,7 +74,10 @@ final class DerivedTableRules {
                 VitessRule.FILTER_MOVED_INSIDE,
                 "window function");
         if (query.sites.groupsInGateway(inner) && derived.query() instanceof Select) {
-            boolean computes = Selects.expressions(inner).stream().anyMatch(GroupingRules::isComputedFromAggregates);
+            boolean onlyPassesOn = rows.joins().isEmpty() && !Selects.isAggregated(select) && filters.isEmpty();
+            boolean computes = Selects.expressions(inner).stream()
+                    .anyMatch(item -> GroupingRules.isComputedFromAggregates(item)
+                            && (!onlyPassesOn || ValueRules.divides(item)));
             forecast.addIf(
                     itemsUsedBy(Sites.filters(select), nested, inner).stream()
                             .anyMatch(GroupingRules::isComputedFromAggregates),
@@ -120,6 +124,9 @@ final class DerivedTableRules {
                         && !layout.keepsTogether(Selects.expressions(inner)),
                 VitessRule.UNRELIABLE_SHAPE,
                 "an aggregate of a derived table with DISTINCT across shards");
+        if (rows instanceof Computed) {
+            expressionsOver(derived, nested, inner);
+        }
         if (narrowing != null) {
             if (derived.query() instanceof Select) {
                 forecast.addIf(
@@ -138,6 +145,33 @@ final class DerivedTableRules {
                         VitessRule.DERIVED_TABLE,
                         "is a UNION of constants, and comes second in a join");
             }
+        }
+    }
+
+    /** What the outer query computes from a derived table that vtgate has worked out. */
+    private void expressionsOver(Derived derived, Source.Nested nested, Select inner) {
+        boolean grouped = derived.query() instanceof Select && query.sites.groupsInGateway(inner);
+        if (Selects.isAggregated(select)) {
+            List<Expression> inputs = Stream.concat(
+                            Selects.groupKeys(select).stream(),
+                            Selects.afterWhere(select).stream()
+                                    .flatMap(item -> Expressions.find(item, Aggregate.class).stream())
+                                    .flatMap(call -> call.arguments().stream()))
+                    .filter(input -> !(input instanceof Column))
+                    .toList();
+            forecast.addIf(
+                    grouped && itemsUsedBy(inputs, nested, inner).stream().anyMatch(References::hasAggregate),
+                    VitessRule.DERIVED_TABLE,
+                    "has aggregates across shards, which an expression then groups or aggregates again");
+        } else if (grouped || (derived.query() instanceof SetOperation union && !union.all())) {
+            Selects.expressions(select).stream()
+                    .filter(item -> !References.hasSubquery(item))
+                    .forEach(item -> query.values.computed(item, "from a derived table across shards"));
+        } else if (inner.distinct()) {
+            forecast.addIf(
+                    Selects.expressions(select).stream().anyMatch(item -> !(item instanceof Column)),
+                    VitessRule.UNRELIABLE_SHAPE,
+                    "an expression over a derived table with DISTINCT across shards");
         }
     }
 

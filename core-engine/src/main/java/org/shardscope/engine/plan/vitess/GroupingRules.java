@@ -61,9 +61,11 @@ final class GroupingRules {
     private void windows() {
         for (Expression item : Selects.afterWhere(select)) {
             for (Windowed call : Expressions.find(item, Windowed.class)) {
-                if (forecast.version.isBefore(VitessVersion.V24)) {
+                if (forecast.version.isBefore(VitessVersion.V24) && !layout.isOneShard()) {
                     forecast.add(VitessRule.WINDOW_BEFORE_24);
-                } else if (!layout.keepsTogether(call.window().partitionBy()) || query.sites.groupsInGateway(select)) {
+                } else if (!layout.keepsTogether(call.window().partitionBy())
+                        || query.sites.groupsInGateway(select)
+                        || (!layout.isOneShard() && References.hasAggregate(call))) {
                     forecast.add(VitessRule.WINDOW);
                 } else {
                     forecast.addIf(
@@ -201,7 +203,17 @@ final class GroupingRules {
         }
         for (Expression argument : call.arguments()) {
 
-            forecast.addIf(call.name().equals("avg") && ValueRules.divides(argument), VitessRule.DECIMAL_DIGITS);
+            if (call.name().equals("avg")) {
+                forecast.addIf(
+                        References.hasSubquery(argument),
+                        VitessRule.AGGREGATE,
+                        "AVG() of a subquery",
+                        "Select the subquery in a derived table, and average its column");
+                forecast.addIf(
+                        ValueRules.divides(argument)
+                                || layout.rows().joins().stream().anyMatch(join -> join.isSpannedBy(argument)),
+                        VitessRule.DECIMAL_DIGITS);
+            }
         }
     }
 }

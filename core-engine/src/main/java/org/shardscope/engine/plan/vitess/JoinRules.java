@@ -18,6 +18,8 @@ import org.shardscope.engine.sql.Query.Select;
 
 /** The joins of one SELECT that vtgate does itself. */
 final class JoinRules {
+    private static final String WHERE = "from the rows of an outer join across shards";
+
     private final QueryRules query;
     private final Forecast forecast;
     private final Select select;
@@ -60,18 +62,25 @@ final class JoinRules {
         }
     }
 
-    /** vtgate works out the whole select list once a part of it needs a row that may be missing. The shards do the other clauses. */
+    /** After an outer join vtgate works out the whole select list. The shards do the other clauses. */
     private void outerJoins() {
         List<Expression> items = Selects.expressions(select);
         List<Expression> computed = new ArrayList<>(Expressions.conjuncts(select.where()).stream()
                 .filter(rows::mayLack)
                 .toList());
-        if (!Selects.isAggregated(select) && items.stream().anyMatch(rows::mayLack)) {
+        if (!Selects.isAggregated(select)) {
             computed.addAll(items);
+            forecast.addIf(
+                    items.stream()
+                            .flatMap(item -> Sites.subqueriesIn(item).stream())
+                            .anyMatch(Sites::isCorrelated),
+                    VitessRule.GATEWAY_FUNCTION,
+                    "a correlated subquery",
+                    WHERE);
         }
         for (Expression expression : computed) {
             if (!References.hasSubquery(expression)) {
-                query.values.computed(expression, "from the rows of an outer join across shards");
+                query.values.computed(expression, WHERE);
                 forecast.addIf(
                         Expressions.contains(
                                 expression,

@@ -13,6 +13,7 @@ import org.shardscope.engine.sql.Expression.InQuery;
 import org.shardscope.engine.sql.Expressions;
 import org.shardscope.engine.sql.Query.Select;
 import org.shardscope.engine.sql.Query.SetOperation;
+import org.shardscope.engine.sql.SelectItem.Item;
 import org.shardscope.engine.sql.TableExpression;
 import org.shardscope.engine.sql.TableExpression.Derived;
 
@@ -86,6 +87,14 @@ final class PlannerFaults {
                     "COUNT() or SUM() over a join across shards that is filtered by IN with a subquery",
                     SUBQUERY_FIRST);
             if (layout.hasApart(term) && !(term instanceof Exists)) {
+                fault(
+                        term instanceof InQuery
+                                && sites.groupsInGateway(select)
+                                && aggregates(select)
+                                        .anyMatch(call ->
+                                                call.distinct() && !Sites.hasKey(layout.rows(), call.arguments())),
+                        "a DISTINCT aggregate of rows that are filtered by IN with a subquery across shards",
+                        SUBQUERY_FIRST);
 
                 fault(
                         layout.rows().joins().stream().anyMatch(join -> join.isSpannedBy(term)),
@@ -143,6 +152,24 @@ final class PlannerFaults {
 
                 boolean groups = Selects.isAggregated(select)
                         || (select.distinct() && !select.orderBy().isEmpty());
+                boolean renames = inner.items().stream()
+                        .map(Item.class::cast)
+                        .filter(item -> item.expression() instanceof Column)
+                        .anyMatch(item -> item.alias() != null
+                                || (item.sourceText() != null
+                                        && item.sourceText().contains(".")));
+                boolean inGateway = sites.groupsInGateway(select)
+                        || (select.distinct() && !select.orderBy().isEmpty() && !rows.isOneShard());
+                fault(
+                        !joined
+                                && inGateway
+                                && renames
+                                && Selects.onlyFiltersAndProjects(inner)
+                                && (own.joins().isEmpty()
+                                        ? aggregates(select).allMatch(Aggregate::distinct)
+                                        : !counts(select) && !isUsedWhole(select, inner)),
+                        "groups, COUNT(DISTINCT) or a sorted DISTINCT over a derived table across shards, whose columns are renamed or qualified",
+                        "Select from the derived table's own tables, or add COUNT(*)");
                 fault(
                         joined && groups && !counts(select) && Selects.onlyFiltersAndProjects(inner),
                         "groups with no COUNT() or SUM() over a join across shards to a derived table",
@@ -167,6 +194,14 @@ final class PlannerFaults {
                         NO_DERIVED_TABLE);
             }
         }
+    }
+
+    private static boolean isUsedWhole(Select outer, Select inner) {
+        return Selects.afterWhere(outer).stream()
+                        .flatMap(item -> Expressions.find(item, Column.class).stream())
+                        .distinct()
+                        .count()
+                >= inner.items().size();
     }
 
     void checkBranch(Select branch, SetOperation union) {

@@ -20,11 +20,9 @@ import org.shardscope.engine.plan.vitess.Site.Reach;
 import org.shardscope.engine.plan.vitess.Site.Route;
 import org.shardscope.engine.sql.Expression;
 import org.shardscope.engine.sql.Expression.Literal;
-import org.shardscope.engine.sql.Expression.Quantified;
 import org.shardscope.engine.sql.Expressions;
 import org.shardscope.engine.sql.Limit;
 import org.shardscope.engine.sql.Node;
-import org.shardscope.engine.sql.Operator;
 import org.shardscope.engine.sql.OrderItem;
 import org.shardscope.engine.sql.Query;
 import org.shardscope.engine.sql.Query.Cte;
@@ -146,9 +144,6 @@ final class QueryRules {
     /** What the binder rewrites. */
     private void asWritten(Node node, Query whole) {
         switch (node) {
-            case Quantified test ->
-                forecast.addIf(
-                        test.operator() != (test.all() ? Operator.NOT_EQUAL : Operator.EQUAL), VitessRule.ANY_OR_ALL);
             case JsonTable _ -> forecast.add(VitessRule.JSON_TABLE);
             case Values _ -> forecast.add(VitessRule.VALUES_TABLE);
             case Derived derived when derived.lateral() -> forecast.add(VitessRule.LATERAL);

@@ -2,6 +2,8 @@ package org.shardscope.engine.plan.vitess;
 
 import java.util.List;
 import org.jspecify.annotations.Nullable;
+import org.shardscope.engine.plan.bind.References;
+import org.shardscope.engine.plan.bind.Source;
 import org.shardscope.engine.sql.Query;
 import org.shardscope.engine.sql.Query.Cte;
 import org.shardscope.engine.sql.Query.Select;
@@ -42,14 +44,15 @@ final class RecursionRules {
         List<TableExpression> entries = Sites.entries(body).stream()
                 .filter(entry -> !(entry instanceof Join))
                 .toList();
-        if (Rewriter.find(body, TableExpression.Table.class).stream()
-                        .filter(table -> reads(table, cte))
-                        .count()
-                > entries.stream().filter(entry -> reads(entry, cte)).count()) {
-            return "that a subquery reads";
-        }
         if (!readsTables) {
-            return null;
+            return Rewriter.find(body, TableExpression.Table.class).stream()
+                                    .filter(table -> reads(table, cte))
+                                    .count()
+                            > entries.stream()
+                                    .filter(entry -> reads(entry, cte))
+                                    .count()
+                    ? "of constants that a subquery reads"
+                    : null;
         }
         if (union.left() instanceof SetOperation) {
             return "with three or more parts";
@@ -62,8 +65,11 @@ final class RecursionRules {
                         .equals(cte.columns())) {
             return "whose column list differs from the names in its first SELECT";
         }
-        if (union.right() instanceof Select step && step.from().size() > 1) {
-            return "that is joined by a comma";
+        if (union.right() instanceof Select step
+                && step.where() != null
+                && References.freeAliases(step.where()).stream()
+                        .anyMatch(alias -> query.bound.source(alias) instanceof Source.Generated)) {
+            return "whose step names it in WHERE";
         }
         return entries.size() > 1
                         && !reads(

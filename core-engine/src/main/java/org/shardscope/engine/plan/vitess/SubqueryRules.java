@@ -1,5 +1,6 @@
 package org.shardscope.engine.plan.vitess;
 
+import com.google.common.collect.Iterables;
 import java.util.Collections;
 import java.util.List;
 import java.util.Objects;
@@ -13,6 +14,9 @@ import org.shardscope.engine.sql.Expression.Aggregate;
 import org.shardscope.engine.sql.Expression.Binary;
 import org.shardscope.engine.sql.Expression.Exists;
 import org.shardscope.engine.sql.Expression.InQuery;
+import org.shardscope.engine.sql.Expression.Or;
+import org.shardscope.engine.sql.Expression.Quantified;
+import org.shardscope.engine.sql.Expression.Subquery;
 import org.shardscope.engine.sql.Expressions;
 import org.shardscope.engine.sql.Operator;
 import org.shardscope.engine.sql.OrderItem;
@@ -46,6 +50,14 @@ final class SubqueryRules {
                     VitessRule.SUBQUERY_IN_OUTER_JOIN);
         }
         layout.apart().forEach(this::apart);
+        for (Expression clause : Iterables.concat(Sites.filters(select), Selects.afterWhere(select))) {
+            for (Quantified test : Expressions.find(clause, Quantified.class)) {
+                forecast.addIf(
+                        test.operator() != (test.all() ? Operator.NOT_EQUAL : Operator.EQUAL)
+                                && (layout.apart().contains(test) || !readsTable(test)),
+                        VitessRule.ANY_OR_ALL);
+            }
+        }
         for (Expression item : Selects.expressions(select)) {
             if (Sites.isCorrelated(item) && readsTable(item)) {
                 forecast.addIf(isNamedLater(item), VitessRule.SUBQUERY_BY_ALIAS);
@@ -85,9 +97,24 @@ final class SubqueryRules {
                         "NOT IN on the sharding key with a subquery that reads one shard");
             }
             forecast.addIf(
-                    apart.size() > 1
-                            && apart.stream().map(Object::getClass).distinct().count() > 1,
+                    !apart.isEmpty()
+                            && term instanceof Or
+                            && Expressions.find(term, InQuery.class).size() > 1,
                     VitessRule.MIXED_SUBQUERIES);
+            if (apart.size() > 1) {
+                forecast.addIf(
+                        apart.stream().anyMatch(InQuery.class::isInstance)
+                                || apart.stream()
+                                                .map(Object::getClass)
+                                                .distinct()
+                                                .count()
+                                        > 1,
+                        VitessRule.MIXED_SUBQUERIES);
+                forecast.addIf(
+                        term instanceof Or && apart.getFirst() instanceof Subquery,
+                        VitessRule.UNRELIABLE_SHAPE,
+                        "an OR of two subqueries across shards");
+            }
         }
     }
 

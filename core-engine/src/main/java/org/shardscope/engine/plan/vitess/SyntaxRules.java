@@ -159,6 +159,18 @@ final class SyntaxRules {
                 VitessRule.SYNTAX,
                 "a row alias after INSERT ... SET",
                 "the VALUES form");
+        if (forecast.version == VitessVersion.V22) {
+            forecast.addIf(
+                    statement instanceof Insert && Collections.indexOfSubList(keys, List.of(")", "value", "(")) >= 0,
+                    VitessRule.SYNTAX,
+                    "VALUE in an INSERT",
+                    "VALUES");
+            forecast.addIf(
+                    statement instanceof Statement.Show show && show.limit() != null,
+                    VitessRule.SYNTAX,
+                    "LIMIT in a SHOW",
+                    "the statement without it");
+        }
         Set<String> present = new HashSet<>(keys);
         for (Phrase phrase : PHRASES) {
             if ((!handedOn || phrase.rule() == VitessRule.MARIADB_SYNTAX)

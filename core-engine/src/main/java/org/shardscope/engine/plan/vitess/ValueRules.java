@@ -134,15 +134,20 @@ final class ValueRules {
     void grouped(List<Expression> keys) {
         for (Expression key : keys) {
             for (Origin origin : undecided(key, keys)) {
-                String type = origin.column().dataType();
                 forecast.addIf(pads(origin), VitessRule.PAD_SPACE, origin);
-                forecast.addIf(
-                        type.equals("json") || type.equals("float"),
-                        VitessRule.TYPE_COMPARED,
-                        origin,
-                        type.toUpperCase(Locale.ROOT));
+                approximate(origin);
             }
         }
+    }
+
+    /** The text that vtgate gets of these types does not tell which values are equal. */
+    private void approximate(Origin origin) {
+        String type = origin.column().dataType();
+        forecast.addIf(
+                type.equals("json") || type.equals("float"),
+                VitessRule.TYPE_COMPARED,
+                origin,
+                type.toUpperCase(Locale.ROOT));
     }
 
     /** The key's origins, but none if the other keys already hold its table's primary key. */
@@ -206,7 +211,7 @@ final class ValueRules {
     /** vtgate reads it as text from one query, and binds it in another. */
     void passedOn(Expression expression) {
         for (Origin origin : origins(expression)) {
-            forecast.addIf(origin.column().dataType().equals("float"), VitessRule.TYPE_COMPARED, origin, "FLOAT");
+            approximate(origin);
         }
     }
 

@@ -64,7 +64,7 @@ enum VitessRule {
     NATURAL_JOIN(REFUSED, "Vitess refuses NATURAL JOIN in a sharded keyspace.", "Name the columns with ON."),
     ANY_OR_ALL(
             REFUSED,
-            "Vitess refuses ANY, SOME and ALL in a sharded keyspace, but for = ANY and <> ALL.",
+            "Vitess refuses ANY, SOME and ALL with a subquery across shards, but for = ANY and <> ALL.",
             "Use IN or NOT IN, or compare with the subquery's MIN() or MAX()."),
     JSON_TABLE(
             REFUSED,
@@ -88,7 +88,7 @@ enum VitessRule {
     RECURSIVE_CTE(
             REFUSED,
             "Vitess fails on a recursive CTE %s.",
-            "Select from it alone, with its columns named by AS and one JOIN ... ON in its step. Or read one level at a time."),
+            "Select from it alone, with its columns named by AS and all conditions of its step in one JOIN ... ON. Or read one level at a time."),
     NESTED_UNION(
             REFUSED, "Vitess fails on a UNION in brackets to the right of another.", "Put the bracketed one first."),
     UNION_ORDER(
@@ -102,8 +102,8 @@ enum VitessRule {
     FOUND_ROWS_REFUSED(REFUSED, "Vitess fails on SQL_CALC_FOUND_ROWS with %s.", "Count with a query of its own."),
     WINDOW_BEFORE_24(
             REFUSED,
-            "Before version 24, Vitess refuses every window function in a sharded keyspace.",
-            "Use a grouped join, or compute it in the application."),
+            "Before version 24, Vitess refuses a window function in a query that reads several shards.",
+            "Give the sharding key one value in WHERE, or compute it in the application."),
     WINDOW(
             REFUSED,
             "Vitess refuses a window function whose partitions span shards.",
@@ -165,7 +165,7 @@ enum VitessRule {
             "Join the subquery as a derived table."),
     MIXED_SUBQUERIES(
             REFUSED,
-            "Vitess mixes up subqueries of different kinds across shards within one condition.",
+            "Vitess mixes up several subqueries across shards within one condition.",
             "Run one of them first, or use a UNION."),
     HASH_JOIN(
             REFUSED,
@@ -226,6 +226,10 @@ enum VitessRule {
             REFUSED,
             "Vitess refuses an UPDATE of the lookup column %s with LIMIT but no ORDER BY.",
             "Add ORDER BY, or leave LIMIT out."),
+    DELETE_WITH_TARGET(
+            REFUSED,
+            "In DELETE t FROM t, Vitess takes every qualified column of a subquery to be the deleted table's.",
+            "Write DELETE FROM t."),
     WRITE_WITHOUT_PRIMARY_KEY(
             REFUSED,
             "For this write vtgate must first select the primary keys, and %s has none.",

@@ -1,0 +1,34 @@
+package org.shardscope.engine.plan.vitess;
+
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.shardscope.collations.ServerKind;
+import org.shardscope.engine.catalog.VSchemaDocument;
+import org.shardscope.engine.catalog.schema.Schema;
+import org.shardscope.engine.catalog.schema.SchemaScript;
+import org.shardscope.engine.plan.context.PlanContext;
+import org.shardscope.engine.sql.Dialect;
+import org.shardscope.engine.sql.Parser;
+import org.shardscope.engine.testing.JudgedCluster;
+
+/** The tables in {@code vitess/}: a sharded keyspace {@code app} and an unsharded one, {@code side}. */
+record VitessSuite(PlanContext context) {
+    static VitessSuite on(ServerKind server) {
+        Map<String, Schema> schemas = JudgedCluster.statements("vitess/schema.sql").stream()
+                .collect(Collectors.groupingBy(
+                        sql -> sql.contains(" side.") ? "side" : "app",
+                        Collectors.collectingAndThen(
+                                Collectors.joining("\n"),
+                                script -> SchemaScript.parse(script.replace(" side.", " "), Dialect.of(server)))));
+        VSchemaDocument vschemas = VSchemaDocument.parse(JudgedCluster.resource("vitess/vschema.json"), "app");
+        return new VitessSuite(PlanContext.offline(vschemas.toCatalog(server, 2, schemas), "app"));
+    }
+
+    List<VitessFinding> findings(String line, VitessVersion version) {
+        return Stream.of(line.split(Verdict.THEN, -1))
+                .flatMap(sql -> VitessAnalysis.of(Parser.parse(sql, context.dialect()), sql, context, version).stream())
+                .toList();
+    }
+}
