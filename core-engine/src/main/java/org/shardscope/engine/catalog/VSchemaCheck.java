@@ -145,7 +145,7 @@ public final class VSchemaCheck {
                     table,
                     Problem.PINNED_TABLE,
                     "",
-                    "it is a sequence in a sharded keyspace, so Vitess cannot insert its row and asks any shard for ids, and inserts that need an id fail or repeat one",
+                    "it is a sequence in a sharded keyspace, so Vitess asks any shard for ids, and inserts that need an id fail or repeat one",
                     "Move it to an unsharded keyspace.");
         } else if (table.kind() == Table.Kind.PINNED) {
             report(

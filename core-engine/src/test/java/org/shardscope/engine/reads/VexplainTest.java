@@ -46,7 +46,7 @@ final class VexplainTest {
     @Test
     void compatibilityRefusesWhatVitessWouldAndChangesNoAnswer() throws IOException, SQLException {
         String window = "select id, row_number() over (partition by id) from person";
-        String padded = "/* ordered */ select id from person order by name, id";
+        String padded = "/* ordered */ select id from person where id > 10 order by name, id";
         assertThat(json("vexplain plan " + window, "JSON").fieldNames())
                 .toIterable()
                 .noneMatch(key -> key.startsWith("Vitess"));
@@ -67,6 +67,7 @@ final class VexplainTest {
             session.execute("set compatibility = default");
             session.execute("select std(age) from person");
         }
+        judged.setUp("insert into person (id, name) values (11, 'a '), (12, 'a'), (13, 'a '), (14, 'a'), (15, 'a ')");
         judged.onGateway("set compatibility = 'vitess23'");
         try {
             assertThat(judged.onGateway(window).errorCode()).isEqualTo(ErrorCode.NOT_SUPPORTED.number());
@@ -75,9 +76,10 @@ final class VexplainTest {
                             .asText())
                     .contains("[window-before-24]");
             judged.assertSame(padded);
-            judged.assertSame("select id from person where id = 4.0");
+            judged.assertSame("select id from person where id = 14.0");
         } finally {
             judged.onGateway("set compatibility = 'off'");
+            judged.setUp("delete from person where id > 10");
         }
     }
 

@@ -101,7 +101,8 @@ class ReviewTest {
     void whatVitessRefusesComesFirst() throws Exception {
         List<Advice> advice = advice("SELECT name, RANK() OVER (ORDER BY price) FROM product");
         assertThat(advice.getFirst().tone()).isEqualTo(Tone.DANGER);
-        assertThat(advice.getFirst().detail()).contains("window functions");
+        assertThat(advice.getFirst().detail()).contains("a window function");
+        assertThat(advice.getFirst().remedies()).singleElement().asString().contains("Partition by the sharding key");
         assertThat(advice).extracting(Advice::title).contains("Rows are copied to one server");
     }
 
