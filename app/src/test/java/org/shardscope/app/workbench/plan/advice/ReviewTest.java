@@ -63,11 +63,14 @@ class ReviewTest {
             DELETE FROM orders WHERE id = 5                      | orders is spread by customer_id (hash)
             """)
     void saysWhyAStatementScatters(String sql, String cause) throws Exception {
-        assertThat(advice(sql)).singleElement().satisfies(advice -> {
-            assertThat(advice.title()).endsWith("goes to every shard");
-            assertThat(advice.detail()).contains(cause);
-            assertThat(advice.remedies()).isNotEmpty();
-        });
+        assertThat(advice(sql))
+                .filteredOn(advice -> !advice.title().startsWith("Vitess"))
+                .singleElement()
+                .satisfies(advice -> {
+                    assertThat(advice.title()).endsWith("goes to every shard");
+                    assertThat(advice.detail()).contains(cause);
+                    assertThat(advice.remedies()).isNotEmpty();
+                });
     }
 
     @Test
@@ -95,6 +98,12 @@ class ReviewTest {
                 .satisfiesExactlyInAnyOrder(
                         reference -> assertThat(reference).startsWith("If product is small"),
                         key -> assertThat(key).startsWith("Spreading order_line by product_id with the vindex xxhash"));
+    }
+
+    @Test
+    void warnsOfWhatVitessMayAnswerOtherwise() throws Exception {
+        assertThat(remedies("SELECT * FROM customer WHERE id = '5x'", "Vitess may answer otherwise"))
+                .containsExactly("Compare it with a value of its own type.");
     }
 
     @Test
