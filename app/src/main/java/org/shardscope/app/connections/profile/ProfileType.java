@@ -4,7 +4,7 @@ package org.shardscope.app.connections.profile;
 public enum ProfileType {
     LOCAL("Local cluster"),
     VITESS("Vitess"),
-    KUBERNETES("Vitess on Kubernetes"),
+    KUBERNETES("Kubernetes"),
     PLAIN("MySQL or MariaDB");
 
     private final String label;

@@ -49,7 +49,7 @@ final class KubernetesBrowser {
                     if (!fields.contexts.equals(names)) {
                         fields.contexts.setAll(names);
                     }
-                    tell(names.isEmpty() ? "The kubeconfig has no context." : "", names.isEmpty());
+                    tell("The kubeconfig has " + Words.count(names.size(), "context") + ".", names.isEmpty());
                 },
                 failure -> tell(Words.reason(failure), true));
     }

@@ -88,7 +88,13 @@ final class HeatMap extends TimeCanvas {
         pen().setImageSmoothing(false);
         pen().drawImage(image, left(), TOP, width, bottom() - TOP);
         paintRowLabels();
-        timeline().spans(Frame::filled).forEach(span -> label("from Prometheus", span, TOP / 2));
+        for (Interval span : timeline().spans(Frame::filled)) {
+            pen().setFill(color("-color-bg-default"));
+            fill(span, 0, TOP + 4);
+            pen().setFill(color("-color-gap"));
+            fill(span, 0, TOP + 4);
+            label("from Prometheus", span, TOP / 2 + 2);
+        }
         timeline().unwatched().forEach(hole -> label("not recorded", hole, (TOP + bottom()) / 2));
     }
 

@@ -6,7 +6,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
@@ -41,15 +40,10 @@ record FrameFiller(ScrapeTargets targets, long scrapeMillis, Map<Subject, Known>
 
     /** A frame for each step in which any tablet has figures. */
     List<Frame> frames(Collection<Scrapes> all, List<Interval> steps) {
-        Set<String> keyspaces = tablets.keySet().stream().map(Subject::keyspace).collect(Collectors.toSet());
         List<Member> members = all.stream()
                 .filter(scrapes -> targets.mayBeOurs(scrapes.labels())
                         && (scrapes.isTablet() || targets.present().containsKey(scrapes.labels())))
                 .map(scrapes -> member(scrapes, steps.getFirst().end()))
-                .filter(member -> targets.vouched()
-                        || member.shard()
-                                .map(shard -> keyspaces.contains(shard.keyspace()))
-                                .orElse(true))
                 .toList();
         Map<Scrapes, Double> fullBeat = new HashMap<>();
         members.forEach(member -> fullBeat.put(
@@ -86,7 +80,12 @@ record FrameFiller(ScrapeTargets targets, long scrapeMillis, Map<Subject, Known>
                 member.tablet()
                         .ifPresentOrElse(
                                 tablet -> seen.merge(tablet, member, (one, other) -> scraped(one, step) ? one : other),
-                                () -> strangers.add(member));
+                                () -> {
+                                    // A target that was never taken off Prometheus's list is tried for ever.
+                                    if (member.scrapes().has(Metric.UPTIME, step)) {
+                                        strangers.add(member);
+                                    }
+                                });
             }
         }
         if (seen.values().stream().noneMatch(member -> scraped(member, step))) {

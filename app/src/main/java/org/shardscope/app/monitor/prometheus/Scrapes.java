@@ -107,9 +107,11 @@ final class Scrapes {
 
     /** Whether Prometheus scraped it, or tried to, at either end of the step. */
     boolean existed(Interval step) {
-        return Stream.of(Metric.UPTIME, Metric.UP)
-                .anyMatch(metric -> at(metric, step.start()).isPresent()
-                        || at(metric, step.end()).isPresent());
+        return has(Metric.UPTIME, step) || has(Metric.UP, step);
+    }
+
+    boolean has(Metric metric, Interval step) {
+        return at(metric, step.start()).isPresent() || at(metric, step.end()).isPresent();
     }
 
     Optional<Double> at(Metric metric, long time) {

@@ -125,6 +125,7 @@ class FrameFillerTest {
         assertThat(total(4 * STEP)).as("it did not exist").isEqualTo("100 100 100 - 120 120");
         assertThat(total(0)).as("it was not scraped").isEqualTo("- - - - 120 120");
         ran(pod("prod", 102, 2), 0, 1, 7);
+        put(Metric.UP, pod("prod", 102, 2), 0, STEPS, step -> step <= 1 ? 1 : 0);
         assertThat(total(4 * STEP)).as("another had its address").isEqualTo("- - 100 - 120 120");
     }
 
