@@ -18,21 +18,22 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.shardscope.app.cli.Main;
-import org.shardscope.app.connections.ClusterConnection;
-import org.shardscope.app.connections.ClusterSource;
-import org.shardscope.app.connections.LocalClusterSource;
 import org.shardscope.app.health.check.ClusterFacts;
 import org.shardscope.app.ui.Words;
+import org.shardscope.client.ClusterAddress;
+import org.shardscope.client.ClusterClient;
 import org.shardscope.client.ClusterException;
+import org.shardscope.client.Endpoint;
 import org.shardscope.client.support.FanOut;
 import org.shardscope.engine.catalog.ShardId;
+import org.shardscope.engine.control.ClusterOptions;
+import org.shardscope.engine.control.Endpoints;
 import org.shardscope.engine.control.LocalCluster;
-import org.shardscope.engine.tablet.replicaset.ReplicaSet;
 import org.shardscope.engine.tablet.server.MysqlServer;
 import org.shardscope.engine.wire.ServerConnection;
 import vschema.Vschema;
 
-/** Times {@code shardscope health}, in a process of its own with a heap of 256 MB, on a local cluster of two shards. */
+/** Times {@code shardscope health}, in a process of its own with a heap of 256 MB, on a local cluster of two shards with no replicas. */
 class HealthBenchmark {
     private static final int TABLES = 1000;
     private static final int ROWS = Integer.getInteger("rows", 10_000_000);
@@ -40,21 +41,25 @@ class HealthBenchmark {
     @TempDir
     Path folder;
 
-    private ClusterSource source;
     private LocalCluster local;
     private ClusterFacts facts;
 
     @BeforeEach
-    void start() throws ClusterException {
-        source = new LocalClusterSource(folder);
-        ClusterConnection connection = source.open(_ -> {});
-        local = connection.local().orElseThrow();
-        facts = new ClusterFacts(connection.client());
+    void start() {
+        local = LocalCluster.start(ClusterOptions.in(folder).withLayout(2, 0), _ -> {});
+        facts = new ClusterFacts(new ClusterClient(
+                ClusterAddress.local(endpoint(local.endpoints().mysql()))
+                        .withVtctld(endpoint(local.endpoints().vtctld()))));
+    }
+
+    private static Endpoint endpoint(Endpoints.Login login) {
+        return new Endpoint(login.host(), login.port(), login.user(), login.password());
     }
 
     @AfterEach
     void stop() {
-        source.close();
+        facts.client().close();
+        local.close();
     }
 
     private void name(List<String> tables, String vindex) throws ClusterException {
@@ -82,6 +87,7 @@ class HealthBenchmark {
                     .server();
             try (ServerConnection connection = ServerConnection.open(server.address())) {
                 connection.update("USE shop");
+                connection.update("SET sql_log_bin = 0, unique_checks = 0");
                 statements.apply(shard).forEach(connection::update);
             }
         });
@@ -104,7 +110,7 @@ class HealthBenchmark {
         Stopwatch time = Stopwatch.createStarted();
         Process process = new ProcessBuilder(command)
                 .redirectOutput(out.toFile())
-                .redirectError(ProcessBuilder.Redirect.DISCARD)
+                .redirectError(folder.resolve("progress.txt").toFile())
                 .start();
         Duration processor = Duration.ZERO;
         while (!process.waitFor(100, TimeUnit.MILLISECONDS)) {
@@ -146,9 +152,7 @@ class HealthBenchmark {
                                 .filter(_ -> shard == 1))
                 .flatMap(some -> some)
                 .toList());
-        for (ReplicaSet shard : local.topology().shards()) {
-            assertThat(shard.awaitReplicas(Duration.ofMinutes(15))).isTrue();
-        }
+
         assertThat(health("--data", "--only", "shop.big").get("findings"))
                 .filteredOn(finding -> finding.get("severity").asText().equals("critical"))
                 .map(finding -> finding.get("check").asText() + " "

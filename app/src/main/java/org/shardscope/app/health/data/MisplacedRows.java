@@ -85,7 +85,7 @@ public final class MisplacedRows extends DataCheck {
                         .anyMatch(key -> key.parentTable().equals(table.name()));
         Repair repair = new Repair(reader, table);
         if (related) {
-            repair.remark("So that no delete cascades.");
+            repair.remark("So that no delete cascades. Set it back if the script stops early.");
             repair.runRouted("SET foreign_key_checks = 0;");
         }
         for (ShardRow stray : strays) {
