@@ -1,6 +1,7 @@
 package org.shardscope.engine.gateway.session;
 
 import java.util.List;
+import java.util.Objects;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Supplier;
@@ -23,6 +24,8 @@ import org.shardscope.engine.plan.context.PlanContext;
 import org.shardscope.engine.plan.context.PlanDescription;
 import org.shardscope.engine.plan.context.Store;
 import org.shardscope.engine.plan.read.ReadPlan;
+import org.shardscope.engine.plan.vitess.VitessCompatibility;
+import org.shardscope.engine.plan.vitess.VitessVersion;
 import org.shardscope.engine.plan.write.InsertPlan;
 import org.shardscope.engine.plan.write.KeyedWrite;
 import org.shardscope.engine.sql.Directives;
@@ -267,7 +270,15 @@ final class DataStatements {
         };
     }
 
-    PlanContext context(Store store, ColumnCatalog columns) {
+    /** Vitess plans nothing for a session on chosen shards. */
+    void refuseAsVitess(Statement statement, @Nullable String text) {
+        if (session.compatibility != null && session.target.destination() == null) {
+            VitessCompatibility.enforce(
+                    statement, text, context(Store.ROW, ColumnCatalog.EMPTY), session.compatibility);
+        }
+    }
+
+    private PlanContext context(Store store, ColumnCatalog columns) {
         Target target = session.target;
         return new PlanContext(
                 session.catalog(),
@@ -283,7 +294,11 @@ final class DataStatements {
     private Plan plan(ParsedStatement typed, PlanContext context) {
         Statement statement = typed.statement();
         if (statement instanceof Statement.Vexplain vexplain && vexplain.kind() == Statement.Vexplain.Kind.PLAN) {
-            return VitessCompatibility.explain(vexplain, typed.sql(), context, session);
+            return VitessCompatibility.explain(
+                    vexplain,
+                    typed.sql(),
+                    context,
+                    Objects.requireNonNullElse(session.compatibility, VitessVersion.LATEST));
         }
         Directives directives = Directives.of(statement);
         Function<PlanContext, Plan> planning = chosen -> Planner.plan(statement, typed.sql(), chosen);

@@ -124,8 +124,9 @@ public final class GatewaySession implements AutoCloseable {
 
     public PreparedSql prepare(String sql) {
         Statement statement = state.services.checks().read(state, sql, () -> Parser.parse(sql, state.dialect));
-        VitessCompatibility.enforce(statement, sql, state);
-        return new DataStatements(state).prepare(statement);
+        DataStatements data = new DataStatements(state);
+        data.refuseAsVitess(statement, sql);
+        return data.prepare(statement);
     }
 
     /** Rows come in their columns' own character sets. */

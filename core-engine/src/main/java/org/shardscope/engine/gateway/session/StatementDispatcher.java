@@ -29,9 +29,7 @@ final class StatementDispatcher {
     }
 
     Reply run(Statement statement, @Nullable ParsedStatement text) {
-        if (session.compatibility != null) {
-            VitessCompatibility.enforce(statement, text == null ? null : text.sql(), session);
-        }
+        data.refuseAsVitess(statement, text == null ? null : text.sql());
         boolean mayHaveHints =
                 !session.dialect.isMariaDb() && (text == null || text.sql().contains("/*+"));
         Statement plain = mayHaveHints ? new StatementVariables(session).applyHints(statement) : statement;

@@ -1,37 +1,27 @@
-package org.shardscope.engine.gateway.session;
+package org.shardscope.engine.plan.vitess;
 
-import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import org.shardscope.engine.plan.Plan;
 import org.shardscope.engine.plan.Planner;
-import org.shardscope.engine.plan.context.ColumnCatalog;
 import org.shardscope.engine.plan.context.PlanContext;
 import org.shardscope.engine.plan.context.PlanDescription;
-import org.shardscope.engine.plan.context.Store;
-import org.shardscope.engine.plan.vitess.VitessAnalysis;
-import org.shardscope.engine.plan.vitess.VitessFinding;
-import org.shardscope.engine.plan.vitess.VitessVersion;
 import org.shardscope.engine.sql.Statement;
 import org.shardscope.engine.sql.Statement.Vexplain;
 import org.shardscope.engine.value.ErrorCode;
 import org.shardscope.engine.value.SqlError;
 
 /** Tells a session what Vitess would do: in a plan, and by refusing if its {@code compatibility} is set. */
-final class VitessCompatibility {
+public final class VitessCompatibility {
     /** A driver asks for MariaDB's variables when it connects, because the gateway says that it is MariaDB. */
     private static final String DRIVERS_CHOICE = "mariadb-variable";
 
     private VitessCompatibility() {}
 
-    /** A plan may still be asked for, to see why. Vitess plans nothing for a session on chosen shards. */
-    static void enforce(Statement statement, @Nullable String text, SessionState session) {
-        VitessVersion vitess = session.compatibility;
-        if (vitess == null
-                || session.target.destination() != null
-                || (statement instanceof Vexplain vexplain && vexplain.kind() == Vexplain.Kind.PLAN)) {
+    /** A plan may still be asked for, to see why.  */
+    public static void enforce(Statement statement, @Nullable String text, PlanContext context, VitessVersion vitess) {
+        if (statement instanceof Vexplain vexplain && vexplain.kind() == Vexplain.Kind.PLAN) {
             return;
         }
-        PlanContext context = new DataStatements(session).context(Store.ROW, ColumnCatalog.EMPTY);
         for (VitessFinding finding : VitessAnalysis.of(statement, text, context, vitess)) {
             if (finding.refused() && !finding.rule().equals(DRIVERS_CHOICE)) {
                 throw new SqlError(
@@ -40,9 +30,9 @@ final class VitessCompatibility {
         }
     }
 
-    static Plan explain(Vexplain vexplain, String text, PlanContext context, SessionState session) {
+    public static Plan explain(Vexplain vexplain, String text, PlanContext context, VitessVersion vitess) {
         Plan subject = ((Plan.Report) Planner.plan(vexplain, text, context)).subject();
-        VitessVersion vitess = Objects.requireNonNullElse(session.compatibility, VitessVersion.LATEST);
+
         PlanDescription root =
                 VitessAnalysis.mark(subject.describe(), VitessAnalysis.of(vexplain.statement(), text, context, vitess));
         return new Plan.Report("JSON", root.toJson(), subject);
