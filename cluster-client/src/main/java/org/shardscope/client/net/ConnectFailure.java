@@ -1,7 +1,5 @@
 package org.shardscope.client.net;
 
-import static org.assertj.core.api.Assertions.within;
-
 import com.google.common.base.Throwables;
 import java.nio.file.Path;
 import java.util.List;

@@ -1,7 +1,5 @@
 package org.shardscope.app.monitor.history;
 
-import static org.awaitility.Awaitility.await;
-
 import java.io.IOException;
 import java.lang.System.Logger.Level;
 import java.nio.file.Path;
