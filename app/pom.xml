@@ -124,7 +124,7 @@
         <includes>
           <include>README.md</include>
           <include>CHANGELOG.md</include>
-          <include>docs/*.md</include>
+          <include>docs/**/*.md</include>
           <include>assets/screenshots/*.png</include>
         </includes>
       </resource>

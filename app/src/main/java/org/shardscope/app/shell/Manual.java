@@ -2,6 +2,7 @@ package org.shardscope.app.shell;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.google.common.base.CharMatcher;
 import com.google.common.io.MoreFiles;
 import com.google.common.io.Resources;
 import java.io.IOException;
@@ -58,10 +59,8 @@ final class Manual {
         String page = "docs/%s.md"
                 .formatted(
                         switch (screen) {
-                            case TOPOLOGY, SCHEMA, OPERATIONS -> "administration";
                             case SHARDING_KEYS -> "advise";
                             case VITESS_CHECK -> "check";
-                            case COLLATIONS -> "collation-explorer";
                             default -> screen.title().toLowerCase(Locale.ROOT).replace(' ', '-');
                         });
         return folder.resolve(asHtml(write(page) ? page : CONTENTS));
@@ -102,7 +101,7 @@ final class Manual {
         for (String target : targets) {
             write(URI.create(name).resolve(target).getPath());
         }
-        return HEAD.replace("ROOT", (name.contains("/") ? "../" : "") + asHtml(CONTENTS))
+        return HEAD.replace("ROOT", "../".repeat(CharMatcher.is('/').countIn(name)) + asHtml(CONTENTS))
                 + HtmlRenderer.builder().extensions(EXTENSIONS).build().render(page);
     }
 

@@ -18,7 +18,7 @@ class ManualTest {
                 new URLClassLoader(new URL[] {project.toUri().toURL()}, null)) {
             Manual manual = new Manual(pages, folder);
             for (Destination screen : Destination.values()) {
-                assertThat(manual.write(screen)).isNotEmptyFile();
+                assertThat(manual.write(screen)).isNotEmptyFile().hasParent(folder.resolve("docs"));
             }
             assertThat(manual.write(Destination.MONITOR))
                     .hasFileName("monitor.html")
@@ -27,5 +27,6 @@ class ManualTest {
                     .doesNotContain(".md\"");
         }
         assertThat(folder.resolve("assets/screenshots/monitor.png")).isNotEmptyFile();
+        assertThat(folder.resolve("docs/engine/sql.html")).content().contains("href=\"../../README.html\"");
     }
 }

@@ -50,7 +50,7 @@ import org.shardscope.client.tablet.StatementKind;
 
 /**
  * Runs the whole window on simulated tablets with a week of history, and goes through the Monitor's views and through
- * Incidents. The tablets are in a process of their own, so the heap is the app's. See docs/monitor.md.
+ * Incidents. The tablets are in a process of their own, so the heap is the app's. See docs/reference/testing.md.
  */
 final class MonitorBenchmark {
     /** Looks at each view briefly, which is too short to judge the polls. */

@@ -36,7 +36,7 @@ import org.shardscope.engine.value.SqlError;
 import org.shardscope.engine.wire.ServerAddress;
 import org.shardscope.engine.wire.ServerConnection;
 
-/** The column store beside the row store, alone and under sysbench. See docs/analytics.md. */
+/** The column store beside the row store, alone and under sysbench. See docs/engine/analytics.md. */
 final class AnalyticsBenchmark {
     private static final double SCALE = Double.parseDouble(System.getenv().getOrDefault("SHARDSCOPE_SCALE", "1"));
     private static final Duration PHASE = Duration.ofSeconds(10);

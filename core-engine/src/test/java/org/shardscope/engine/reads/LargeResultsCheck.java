@@ -15,7 +15,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.shardscope.engine.testing.JudgedCluster;
 
-/** Reads ten million rows in several ways. Run it in a small heap, as docs/sql.md says. */
+/** Reads ten million rows in several ways. Run it in a small heap, as docs/engine/sql.md says. */
 final class LargeResultsCheck {
     private static final long ROWS = 10_000_000;
     private static final String VSCHEMA = """

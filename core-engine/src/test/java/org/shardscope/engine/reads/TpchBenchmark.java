@@ -8,7 +8,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.shardscope.engine.testing.JudgedCluster;
 
-/** Prints each TPC-H query's time on the cluster as a multiple of its time on one server. See docs/sql.md. */
+/** Prints each TPC-H query's time on the cluster as a multiple of its time on one server. See docs/engine/sql.md. */
 final class TpchBenchmark {
     private static final int ROUNDS = 3;
 

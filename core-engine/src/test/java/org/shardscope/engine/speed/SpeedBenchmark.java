@@ -39,7 +39,7 @@ import org.shardscope.engine.sql.Dialect;
 import org.shardscope.engine.testing.Sysbench;
 import org.shardscope.engine.wire.ServerAddress;
 
-/** The gateway beside a direct server and beside Vitess, under sysbench. See docs/benchmarks.md. */
+/** The gateway beside a direct server and beside Vitess, under sysbench. See docs/engine/benchmarks.md. */
 @TestMethodOrder(MethodOrderer.MethodName.class)
 final class SpeedBenchmark {
     private static final Duration RUN =

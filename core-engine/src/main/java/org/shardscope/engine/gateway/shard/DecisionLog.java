@@ -17,7 +17,7 @@ import org.shardscope.client.support.AtomicFile;
 
 /**
  * The durable record of which cross-shard transactions commit. One that is not recorded rolls back.
- * docs/gateway.md gives the format.
+ * docs/engine/gateway.md gives the format.
  */
 final class DecisionLog implements AutoCloseable {
     static final String FILE_NAME = "decisions.log";

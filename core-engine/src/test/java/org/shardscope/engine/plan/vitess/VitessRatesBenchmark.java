@@ -38,7 +38,7 @@ import vtctldata.Vtctldata.GetVSchemaRequest;
 
 /**
  * Runs statements on a real Vitess and on one MySQL server, and prints how much of the outcome the analysis foretold.
- * docs/vitess.md has the command. Some statements crash vtgate, so the cluster must be one that can be spared.
+ * docs/reference/vitess.md has the command. Some statements crash vtgate, so the cluster must be one that can be spared.
  */
 @EnabledIfEnvironmentVariable(named = "SHARDSCOPE_SCRATCH_KEYSPACE", matches = ".+")
 class VitessRatesBenchmark {
