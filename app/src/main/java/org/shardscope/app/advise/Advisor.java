@@ -178,7 +178,7 @@ public final class Advisor {
                 cautions,
                 tables,
                 table -> catalog.routingRules().redirects(home.name(), table.name()),
-                "the rows are in an unsharded keyspace, behind routing rules. The empty tables of the same names in %s are there for tools that list its tables, so run each ALTER TABLE in both keyspaces."
+                "the rows are in an unsharded keyspace, behind routing rules. The empty tables of the same names in %s are there for tools that list its tables. The local cluster keeps them alike; on Vitess, repeat each ALTER TABLE on its shards."
                         .formatted(home.name()));
         caution(
                 cautions,

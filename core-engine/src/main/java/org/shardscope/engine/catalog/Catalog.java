@@ -113,6 +113,27 @@ public final class Catalog {
         return findTable(keyspace == null && keyspaces.size() == 1 ? from.name() : keyspace, name, TabletType.PRIMARY);
     }
 
+    /**
+     * The table that has the rows of one that exists in a keyspace: itself, or where its routing rule leads if it only
+     * stands in. Null if there is none.
+     */
+    public @Nullable Table findStored(Keyspace keyspace, String name) {
+        Table table = keyspace.findTable(name);
+        if (table == null && keyspace.lists(name) && routingRules.redirects(keyspace.name(), name)) {
+            table = findResolved(keyspace.name() + "." + name, keyspace);
+        }
+        return table != null && table.schema() != null && table.name().equals(name) ? table : null;
+    }
+
+    /** The keyspaces that have a table: its own, and then any where it has a stand-in. */
+    public Stream<Keyspace> keyspacesShowing(Table table) {
+        return Stream.concat(
+                Stream.of(table.keyspace()),
+                keyspaces.values().stream()
+                        .filter(other -> !other.name().equals(table.keyspace().name())
+                                && table.equals(findStored(other, table.name()))));
+    }
+
     /** The table that a reference table is a copy of, or the table itself if it has no source. */
     public Table sourceOf(Table table) {
         String source = table.rule().source();

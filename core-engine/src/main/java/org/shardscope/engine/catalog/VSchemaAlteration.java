@@ -109,6 +109,7 @@ public final class VSchemaAlteration {
         Vschema.Table table = keyspace.getTablesOrDefault(name, Vschema.Table.getDefaultInstance());
         require(indexOf(vindex.name(), table) < 0, "The table already has the vindex '%s'", vindex.name());
         put(table.toBuilder()
+                .setPinned(table.getType().isEmpty() ? "" : table.getPinned())
                 .addColumnVindexes(
                         Vschema.ColumnVindex.newBuilder().setName(vindex.name()).addAllColumns(columns)));
     }

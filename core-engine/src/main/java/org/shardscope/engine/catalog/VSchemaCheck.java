@@ -153,7 +153,7 @@ public final class VSchemaCheck {
                     Problem.PINNED_TABLE,
                     "",
                     "it is pinned, so on Vitess every insert fails with error 1173",
-                    "Move it to an unsharded keyspace.");
+                    "Give it a vindex, and a sequence if it has AUTO_INCREMENT. Or create it in an unsharded keyspace, with a routing rule that leads there.");
         } else if (table.rule().source() != null) {
             report(
                     table,

@@ -125,7 +125,7 @@ final class ClusterStart {
             if (Thread.interrupted()) {
                 throw new InterruptedException();
             }
-            topology.markComplete();
+            topology.markComplete(seed);
         }
         LocalCluster cluster = new LocalCluster(folder, control, gateway, listening, notes);
         cluster.publishEndpoints();

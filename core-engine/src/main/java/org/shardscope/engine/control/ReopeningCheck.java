@@ -15,6 +15,7 @@ import org.shardscope.engine.control.topology.Manifest.KeyspaceEntry;
 import org.shardscope.engine.control.topology.Manifest.ShardEntry;
 import org.shardscope.engine.control.topology.Seed;
 import org.shardscope.engine.control.topology.SeedSource;
+import org.shardscope.engine.control.topology.TablePlaces;
 import org.shardscope.engine.service.EngineException;
 import org.shardscope.engine.tablet.TabletSpec;
 import org.shardscope.engine.tablet.replicaset.ShardState;
@@ -100,6 +101,7 @@ final class ReopeningCheck {
                 .removeIf(name -> !given.containsKey(name)
                         && seed.dump() instanceof Dump dump
                         && dump.databases().contains(name));
+        stored.replaceAll((name, vschema) -> TablePlaces.withoutNewPins(vschema, given.getOrDefault(name, vschema)));
         if (!given.isEmpty()
                 && (!stored.equals(given)
                         || !catalog.routingRules().equals(seed.vschemas().routingRules()))) {

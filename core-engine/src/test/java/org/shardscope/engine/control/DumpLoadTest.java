@@ -10,8 +10,10 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
@@ -19,7 +21,11 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 import org.shardscope.collations.ServerKind;
+import org.shardscope.engine.catalog.Catalog;
+import org.shardscope.engine.catalog.RoutingRules;
 import org.shardscope.engine.catalog.ShardId;
+import org.shardscope.engine.catalog.Table;
+import org.shardscope.engine.catalog.VSchemaCheck;
 import org.shardscope.engine.catalog.VSchemaDocument;
 import org.shardscope.engine.control.dump.Dump;
 import org.shardscope.engine.control.topology.Seed;
@@ -27,6 +33,7 @@ import org.shardscope.engine.tablet.ShardFixture;
 import org.shardscope.engine.tablet.replicaset.ReplicaSet;
 import org.shardscope.engine.tablet.server.MysqlServer;
 import org.shardscope.engine.testing.TestServer;
+import org.shardscope.engine.value.SqlError;
 
 /** What the server's own dump program writes is loaded, and then compared with that server. */
 @Timeout(value = 300, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
@@ -72,6 +79,12 @@ class DumpLoadTest {
             "CREATE VIEW busy AS SELECT person_id, COUNT(*) n FROM note GROUP BY person_id",
             "CREATE FUNCTION twice(n INT) RETURNS INT DETERMINISTIC RETURN 2 * n",
             "CREATE VIEW doubled AS SELECT twice(id) n FROM land",
+            "CREATE VIEW a_sum AS SELECT SUM(n) n FROM doubled",
+            "CREATE DATABASE elsewhere",
+            "CREATE TABLE elsewhere.far (id INT)",
+            "CREATE VIEW from_far AS SELECT id FROM elsewhere.far",
+            "CREATE VIEW a_far AS SELECT id FROM from_far",
+            "CREATE VIEW z_far AS SELECT id FROM a_far",
             "CREATE TRIGGER stamp BEFORE INSERT ON note FOR EACH ROW BEGIN SET NEW.body = 'changed'; END");
 
     private static final List<String> QUERIES = List.of(
@@ -146,12 +159,21 @@ class DumpLoadTest {
             assertSameAnswers(cluster, "trial");
             assertSameAnswers(cluster, "trial@replica");
             assertThat(String.join("\n", cluster.loadNotes()))
-                    .contains("tag (MyISAM)", "trigger stamp", "function twice", "view doubled")
+                    .contains(
+                            "tag (MyISAM)",
+                            "trigger stamp",
+                            "function twice",
+                            "view doubled",
+                            "view a_sum",
+                            "view a_far",
+                            "view z_far")
                     .doesNotContain("warned");
             assertThat(sql(cluster, "trial", "SELECT COUNT(*) FROM person_mail"))
                     .containsExactly("125");
             assertThat(sql(cluster, "small", "SELECT next_id FROM note_seq")).containsExactly("70000");
-            assertThat(sql(cluster, "trial", "SHOW TABLES")).contains("setting");
+            assertThat(sql(cluster, "trial", "SHOW TABLES"))
+                    .contains("setting")
+                    .doesNotContain("a_sum", "a_far", "z_far");
 
             assertThat(sql(
                             cluster,
@@ -163,6 +185,8 @@ class DumpLoadTest {
             assertThat(sql(cluster, "trial", "SHOW COLUMNS FROM setting")).containsExactly("id", "extra");
             assertThat(sql(cluster, "trial", "TRUNCATE setting", "SELECT * FROM setting"))
                     .isEmpty();
+            migrate(cluster);
+            dropTheOldTableOfAMove(cluster);
 
             sql(cluster, "trial", "INSERT INTO note (person_id) VALUES (1)");
             for (ReplicaSet shard : cluster.topology().shards()) {
@@ -178,6 +202,89 @@ class DumpLoadTest {
                                     shard.primary().server().address(), "USE trial", "SELECT @@collation_database"))
                             .containsExactly("utf8mb4_bin"));
         }
+    }
+
+    /** Later migrations get what one server gives, with foreign keys that cross keyspaces both ways. */
+    private static void migrate(LocalCluster cluster) {
+        ShardFixture.run(
+                source.address(),
+                "CREATE DATABASE later",
+                "USE later",
+                "CREATE TABLE setting (id INT PRIMARY KEY, extra INT DEFAULT 7)");
+        for (String step : """
+                INSERT INTO setting (id) VALUES (1), (2), (3)
+                CREATE TABLE poll (id INT AUTO_INCREMENT PRIMARY KEY, setting_id INT)
+                CREATE TABLE poll (id INT)
+                CREATE TABLE broken (id INT, id INT)
+                INSERT INTO poll (setting_id) VALUES (1), (2), (9)
+                ALTER TABLE poll ADD CONSTRAINT up FOREIGN KEY (setting_id) REFERENCES setting (id)
+                DELETE FROM poll WHERE setting_id = 9
+                ALTER TABLE poll ADD CONSTRAINT up FOREIGN KEY (setting_id) REFERENCES setting (id) ON DELETE CASCADE
+                INSERT INTO poll (id, setting_id) VALUES (4, 3)
+                INSERT INTO poll (id, setting_id) VALUES (5, 9)
+                DELETE FROM setting WHERE id = 2
+                TRUNCATE setting
+                DROP TABLE setting
+                ALTER TABLE poll ADD name VARCHAR(9), MODIFY setting_id INT NOT NULL
+                SELECT CONCAT(p.id, s.id) FROM poll p JOIN setting s ON s.id = p.setting_id ORDER BY 1
+                CREATE TABLE kind AS SELECT 7 id
+                ALTER TABLE kind ADD PRIMARY KEY (id)
+                UPDATE setting SET extra = 8 WHERE id = 3
+                ALTER TABLE setting ADD CONSTRAINT down FOREIGN KEY (extra) REFERENCES kind (id)
+                INSERT INTO kind VALUES (8)
+                ALTER TABLE setting ADD CONSTRAINT down FOREIGN KEY (extra) REFERENCES kind (id)
+                INSERT INTO setting VALUES (4, 8)
+                INSERT INTO setting VALUES (5, 6)
+                UPDATE setting SET extra = 6
+                DELETE FROM kind WHERE id = 8
+                ALTER TABLE setting ADD more BIGINT, ALGORITHM = COPY
+                RENAME TABLE setting TO choice, poll TO survey
+                ALTER TABLE choice RENAME TO pick
+                INSERT INTO survey (id, setting_id) VALUES (6, 4)
+                INSERT INTO survey (id, setting_id) VALUES (7, 5)
+                SELECT CONCAT(p.id, s.extra) FROM survey p JOIN pick s ON s.id = p.setting_id ORDER BY 1
+                SELECT id FROM setting
+                DROP TABLE survey, pick, kind
+                SELECT id FROM pick
+                CREATE TABLE pick (id INT PRIMARY KEY)
+                INSERT INTO pick VALUES (1)
+                SELECT id FROM pick
+                CREATE TABLE later (id INT PRIMARY KEY)
+                """.lines().toList()) {
+            assertThat(outcome(() -> sql(cluster, "trial", step)))
+                    .as(step)
+                    .isEqualTo(outcome(() -> ShardFixture.run(source.address(), "USE later", step)));
+        }
+        assertThat(sql(cluster, "small", "SELECT id FROM pick")).containsExactly("1");
+        Catalog catalog = cluster.topology().catalog();
+        assertThat(VSchemaCheck.findings(catalog, catalog.keyspace("trial")))
+                .anyMatch(finding ->
+                        finding.table().equals("later") && finding.remedy().startsWith("Give it a vindex"));
+        sql(cluster, "trial", "ALTER VSCHEMA ON later ADD VINDEX h (id)");
+        assertThat(cluster.topology().vschema("trial").tables())
+                .doesNotContainKeys("broken", "poll", "survey", "kind")
+                .hasEntrySatisfying("later", rule -> assertThat(rule.kind()).isEqualTo(Table.Kind.ORDINARY));
+    }
+
+    private static Object outcome(Supplier<List<String>> statement) {
+        try {
+            return statement.get();
+        } catch (SqlError e) {
+            return e.code();
+        }
+    }
+
+    /** It is as empty as a stand-in, and behind a rule too. */
+    private static void dropTheOldTableOfAMove(LocalCluster cluster) {
+        sql(cluster, "trial[-]", "CREATE TABLE moved (id INT PRIMARY KEY)");
+        sql(cluster, "small", "CREATE TABLE moved (id INT PRIMARY KEY)", "INSERT INTO moved VALUES (1)");
+        Map<String, String> rules =
+                new HashMap<>(cluster.topology().catalog().routingRules().targets());
+        rules.put("trial.moved", "small.moved");
+        cluster.topology().change(change -> change.routingRules(new RoutingRules(rules)));
+
+        assertThat(sql(cluster, "trial", "TRUNCATE moved", "DROP TABLE trial.moved", "SELECT id FROM moved"))
+                .containsExactly("1");
     }
 
     @Test

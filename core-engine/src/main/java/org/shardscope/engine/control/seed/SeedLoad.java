@@ -1,10 +1,12 @@
 package org.shardscope.engine.control.seed;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import com.google.common.util.concurrent.RateLimiter;
 import java.util.List;
 import java.util.Locale;
+import java.util.TreeSet;
 import java.util.function.ObjDoubleConsumer;
 import java.util.stream.Stream;
 import org.shardscope.collations.ServerKind;
@@ -247,6 +249,9 @@ public final class SeedLoad {
         session.commit();
         session.use(Target.parse(seed.keyspace()));
         session.run("SET autocommit = 1");
+        if (!notes.under(VIEWS).isEmpty()) {
+            session.catalog().keyspaces().forEach(this::dropBrokenViews);
+        }
         for (String database : dump.databases()) {
             for (String name : dump.tablesOf(database)) {
                 for (String home : dump.homesOf(database, name, seed.vschemas())) {
@@ -254,6 +259,22 @@ public final class SeedLoad {
                         session.setSequenceOf(table, dump.counter(database, name));
                     }
                 }
+            }
+        }
+    }
+
+    /** A dump can define a view on the placeholder of another, which is then left out. */
+    private void dropBrokenViews(Keyspace keyspace) {
+        for (String view :
+                new TreeSet<>(requireNonNull(keyspace.schema()).views().keySet())) {
+            String name = Printer.identifier(view);
+            try {
+                session.runIn(
+                        keyspace.name() + ":" + keyspace.shards().getFirst().name(),
+                        "SELECT * FROM " + name + " LIMIT 0");
+            } catch (SqlError e) {
+                session.runIn(keyspace.name(), "DROP VIEW " + name);
+                notes.add(VIEWS, "view %s (it reads one that was left out)".formatted(view));
             }
         }
     }

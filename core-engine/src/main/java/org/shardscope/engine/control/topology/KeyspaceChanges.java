@@ -3,6 +3,7 @@ package org.shardscope.engine.control.topology;
 import com.fasterxml.jackson.databind.JsonNode;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.function.UnaryOperator;
 import org.shardscope.engine.catalog.Keyspace;
 import org.shardscope.engine.catalog.ShardId;
@@ -11,6 +12,7 @@ import org.shardscope.engine.catalog.VSchemaAlteration;
 import org.shardscope.engine.catalog.VSchemaException;
 import org.shardscope.engine.catalog.schema.Schema;
 import org.shardscope.engine.gateway.schema.ManagedKeyspaces;
+import org.shardscope.engine.gateway.schema.TableHomes;
 import org.shardscope.engine.gateway.shard.TrafficHold;
 import org.shardscope.engine.service.EngineException;
 import org.shardscope.engine.sql.AlterVSchema;
@@ -55,6 +57,16 @@ public final class KeyspaceChanges implements ManagedKeyspaces {
         forClient(
                 ErrorCode.GENERAL,
                 () -> changeVSchema(keyspace, before -> VSchemaAlteration.apply(before, statement), false));
+    }
+
+    @Override
+    public TableHomes tableHomes(String keyspace) {
+        return TablePlaces.of(topology, keyspace);
+    }
+
+    @Override
+    public synchronized void place(String keyspace, Map<String, String> homes) {
+        forClient(ErrorCode.GENERAL, () -> TablePlaces.place(topology, keyspace, homes));
     }
 
     @Override

@@ -222,7 +222,8 @@ public final class LocalTopology {
         announce();
     }
 
-    public synchronized void markComplete() {
+    public synchronized void markComplete(Seed seed) {
+        change(change -> TablePlaces.note(seed, change));
         folder.save(manifest().completed());
     }
 

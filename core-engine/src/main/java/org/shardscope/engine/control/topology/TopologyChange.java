@@ -59,6 +59,7 @@ public final class TopologyChange {
 
     public TopologyChange routingRules(RoutingRules rules) {
         routingRules = Manifest.tree(rules.toJson());
+        TablePlaces.forgetChanged(notes, rules);
         return this;
     }
 

@@ -117,8 +117,7 @@ final class ForeignKeyUpkeep {
         }
         List<Column> columns = target.columns(link.key().columns());
         WrittenTable source = target.other(parent);
-        boolean onEveryShard =
-                parent.kind() == Table.Kind.REFERENCE && source.table().equals(parent);
+        boolean onEveryShard = link.parentIsOnEveryShard() && source.table().equals(parent);
         KeySearch search = new KeySearch(source, link.key().parentColumns(), scope.session());
         List<RowImage> rows = List.copyOf(wanted.values());
         Function<RowImage, List<ShardId>> shards =

@@ -18,6 +18,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.shardscope.engine.catalog.Catalog;
 import org.shardscope.engine.catalog.Keyspace;
+import org.shardscope.engine.catalog.ShardId;
 import org.shardscope.engine.catalog.Table;
 import org.shardscope.engine.catalog.schema.Column;
 import org.shardscope.engine.catalog.schema.Schema;
@@ -68,8 +69,9 @@ public final class KeyTrial {
         this.alters = ddl.detail() instanceof DdlDetail.AlterTable || ddl.kind() == ObjectKind.INDEX;
         boolean creates = ddl.kind() == ObjectKind.TABLE
                 && Set.of(Ddl.Action.CREATE, Ddl.Action.CREATE_OR_REPLACE).contains(ddl.action());
-        this.words =
-                (alters || creates) && this.keyspace.shards().size() > 1 ? Lexeme.scan(ddl.text(), dialect) : List.of();
+        boolean spread = this.keyspace.shards().size() > 1
+                || (this.keyspace.sharded() && !catalog.routingRules().targets().isEmpty());
+        this.words = (alters || creates) && spread ? Lexeme.scan(ddl.text(), dialect) : List.of();
     }
 
     /** The tables whose writes reach the changed one through foreign keys, its new ones included. They must wait. */
@@ -102,6 +104,15 @@ public final class KeyTrial {
         return alters && !words.isEmpty() && newParents().isEmpty();
     }
 
+    /** The tables that its foreign keys name, old and new. */
+    public Stream<String> parents() {
+        return Stream.concat(
+                newParents().stream(),
+                Stream.ofNullable(stored(name()))
+                        .flatMap(table -> requireNonNull(table.schema()).foreignKeys().stream())
+                        .map(ForeignKey::parentTable));
+    }
+
     private List<String> newParents() {
         List<String> parents = new ArrayList<>();
         for (int i = 0; i + 1 < words.size(); i++) {
@@ -125,11 +136,14 @@ public final class KeyTrial {
                 || !alter.changed().isEmpty()
                 || !alter.dropped().isEmpty()
                 || alter.convertsCharset();
+        // The server that has a stand-in's rows checks all its keys, but for those to other keyspaces.
+        mayChangeKeys &= keyspace.findTable(name()) != null || (addsForeignKeys() && settings.checksForeignKeys());
         if (!alters || words.isEmpty() || !mayChangeKeys || !(stored(name()) instanceof Table table)) {
             return 0;
         }
-        try (TrialServer bench =
-                new TrialServer(catalog, tablets, table.shards().getFirst(), settings, checkInterrupt)) {
+        // A table that is in another keyspace is tried where it has its stand-in, beside all its parents.
+        List<ShardId> shards = keyspace.findTable(name()) == null ? keyspace.shards() : table.shards();
+        try (TrialServer bench = new TrialServer(catalog, tablets, shards.getFirst(), settings, checkInterrupt)) {
             return check(table, bench);
         }
     }
@@ -139,7 +153,7 @@ public final class KeyTrial {
     }
 
     private @Nullable Table stored(String name) {
-        return keyspace.findTable(name) instanceof Table table && table.schema() != null ? table : null;
+        return catalog.findStored(keyspace, name);
     }
 
     /** The column of the table as it is now, from which one of the changed table gets its values. */
@@ -171,7 +185,7 @@ public final class KeyTrial {
                     .orElseThrow();
             changed = new Shape(
                     new Table(
-                            keyspace,
+                            old.keyspace(),
                             name(),
                             old.rule(),
                             HiddenKey.strip(Schema.of(List.of(schema), List.of()))

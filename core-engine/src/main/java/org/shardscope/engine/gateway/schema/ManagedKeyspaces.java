@@ -1,5 +1,6 @@
 package org.shardscope.engine.gateway.schema;
 
+import java.util.Map;
 import org.shardscope.engine.sql.AlterVSchema;
 
 /** What a client's statement can ask of the control plane about whole keyspaces. Each refuses with a {@code SqlError}. */
@@ -11,4 +12,9 @@ public interface ManagedKeyspaces {
     boolean drop(String keyspace);
 
     void alterVSchema(String keyspace, AlterVSchema statement);
+
+    TableHomes tableHomes(String keyspace);
+
+    /** Gives tables new {@link TableHomes homes}, in the VSchema and the routing rules. No row moves. */
+    void place(String keyspace, Map<String, String> homes);
 }

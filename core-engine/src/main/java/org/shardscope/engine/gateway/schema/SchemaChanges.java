@@ -23,6 +23,8 @@ import org.shardscope.engine.exec.shard.ShardQuery;
 import org.shardscope.engine.gateway.shard.ServedTablets;
 import org.shardscope.engine.gateway.shard.ShardLink;
 import org.shardscope.engine.inspect.SchemaReader;
+import org.shardscope.engine.plan.write.ForeignKeyLink;
+import org.shardscope.engine.plan.write.WrittenTable;
 import org.shardscope.engine.sql.DdlDetail;
 import org.shardscope.engine.sql.Dialect;
 import org.shardscope.engine.sql.ObjectKind;
@@ -81,6 +83,24 @@ public final class SchemaChanges {
         DdlRules.checkKind(ddl);
         if (keyspace.shards().size() > 1) {
             DdlRules.checkSharded(ddl, keyspace, catalog);
+        }
+    }
+
+    /** As {@link #check}, and no server of another keyspace would hear of a new name for its foreign key's parent. */
+    public static void checkRouted(Ddl ddl, Keyspace keyspace, Catalog catalog) {
+        check(ddl, keyspace, catalog);
+        boolean renames = ddl.action() == Ddl.Action.RENAME
+                || (ddl.detail() instanceof DdlDetail.AlterTable alter && alter.newName() != null);
+        for (TableName name : ddl.names()) {
+            if (renames && keyspace.findTable(name.name()) instanceof Table table) {
+                for (ForeignKeyLink link :
+                        new WrittenTable(catalog, table).foreignKeys().children()) {
+                    if (!link.child().keyspace().name().equals(keyspace.name())) {
+                        throw SqlError.unsupported("renaming '%s' while %s has a foreign key to it. Drop that key first"
+                                .formatted(name.name(), link.child()));
+                    }
+                }
+            }
         }
     }
 

@@ -9,6 +9,7 @@ import org.shardscope.engine.exec.PlanExecutor;
 import org.shardscope.engine.gateway.schema.ManagedKeyspaces;
 import org.shardscope.engine.gateway.schema.SchemaChanges;
 import org.shardscope.engine.gateway.schema.SchemaTracker;
+import org.shardscope.engine.gateway.schema.TableHomes;
 import org.shardscope.engine.gateway.schema.TableLocks;
 import org.shardscope.engine.gateway.session.cache.ParseCache;
 import org.shardscope.engine.gateway.session.cache.PlanCache;
@@ -62,6 +63,12 @@ public final class GatewayServices {
 
     public void refuseAs(@Nullable VitessVersion vitess) {
         globals.compatibility = vitess;
+    }
+
+    TableHomes tableHomes(String keyspace) {
+        return keyspaces instanceof ManagedKeyspaces controlPlane
+                ? controlPlane.tableHomes(keyspace)
+                : new TableHomes(keyspace, Map.of(), false);
     }
 
     ManagedKeyspaces keyspaces() {

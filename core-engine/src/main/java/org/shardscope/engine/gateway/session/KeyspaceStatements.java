@@ -132,6 +132,7 @@ final class KeyspaceStatements {
                 .collect(Collectors.joining(", ", "DROP " + kind + " IF EXISTS ", ""));
         return names.isEmpty()
                 ? Ok.EMPTY
-                : new SchemaStatements(session).direct((Ddl) Parser.parse(sql, session.dialect), keyspace);
+                : new SchemaStatements(session)
+                        .empty((Ddl) Parser.parse(sql, session.dialect), session.services.tableHomes(keyspace));
     }
 }

@@ -10,21 +10,23 @@ import java.util.Map;
 import java.util.Set;
 import java.util.UUID;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 import org.shardscope.engine.catalog.Keyspace;
 import org.shardscope.engine.catalog.ShardId;
-import org.shardscope.engine.catalog.Table;
 import org.shardscope.engine.catalog.VSchemaAlteration;
 import org.shardscope.engine.exec.shard.ShardQuery;
 import org.shardscope.engine.gateway.schema.DdlStrategy;
+import org.shardscope.engine.gateway.schema.KeyTrial;
 import org.shardscope.engine.gateway.schema.ManagedChanges;
 import org.shardscope.engine.gateway.schema.SchemaChanges;
+import org.shardscope.engine.gateway.schema.TableHomes;
 import org.shardscope.engine.gateway.session.cache.StatementFacts;
 import org.shardscope.engine.sql.CreateTable;
 import org.shardscope.engine.sql.DdlDetail;
+import org.shardscope.engine.sql.MarginComments;
 import org.shardscope.engine.sql.ObjectKind;
 import org.shardscope.engine.sql.Parser;
 import org.shardscope.engine.sql.Printer;
@@ -39,7 +41,6 @@ import org.shardscope.engine.wire.Ok;
 import org.shardscope.engine.wire.Reply;
 import org.shardscope.engine.wire.Results;
 import org.shardscope.engine.wire.Row;
-import org.shardscope.engine.wire.RowStream;
 
 /** DDL and table maintenance, which commit the open transaction and go to every shard. */
 final class SchemaStatements {
@@ -77,46 +78,136 @@ final class SchemaStatements {
         if (!chosen.isEmpty() && !chosen.getFirst().keyspace().equals(keyspace)) {
             throw SqlError.general("The target '%s' has no keyspace '%s'".formatted(session.target, keyspace));
         }
-        if (chosen.isEmpty() && liveKeyspace(ddl, keyspace) instanceof String live) {
-            Reply reply = change(
-                    (Ddl) Parser.parse(ddl.withoutQualifier(keyspace, session.dialect), session.dialect), live, chosen);
+        TableHomes homes = session.services.tableHomes(keyspace);
+        if (!chosen.isEmpty() || ddl.kind() == ObjectKind.VIEW) {
+            return change(ddl, keyspace, chosen);
+        }
+        if (ddl.detail() instanceof CreateTable create) {
+            return create(ddl, create, homes);
+        }
+        if (ddl.names().stream().allMatch(name -> homes.of(name.name()).equals(TableHomes.NOWHERE))) {
+            return change(ddl, keyspace, chosen);
+        }
+        return ddl.kind() == ObjectKind.TABLE
+                        && Set.of(Ddl.Action.DROP, Ddl.Action.TRUNCATE).contains(ddl.action())
+                ? empty(ddl, homes)
+                : alter(ddl, homes);
+    }
+
+    private Reply create(Ddl ddl, CreateTable create, TableHomes homes) {
+        String keyspace = homes.keyspace();
+        String name = ddl.names().getFirst().name();
+        if (homes.standsIn(name) && exists(keyspace, name) && ddl.action() == Ddl.Action.CREATE) {
+            return change(ddl, keyspace, List.of());
+        }
+        if (homes.standsIn(name) && create.like() == null && create.asSelect() == null) {
             direct(ddl, keyspace);
-            return reply;
+            return changeLive(ddl, homes);
         }
-        return change(ddl, keyspace, chosen);
+        boolean homeless = session.catalog().keyspace(keyspace).findTable(name) == null
+                && (homes.standsIn(name) || !session.catalog().routingRules().redirects(keyspace, name));
+        if (!homes.pinsNew() || !homeless || exists(keyspace, name)) {
+            return change(ddl, keyspace, List.of());
+        }
+        place(ddl, keyspace, Map.of(name, keyspace));
+        try {
+            return change(ddl, keyspace, List.of());
+        } catch (SqlError e) {
+            place(ddl, keyspace, exists(keyspace, name) ? Map.of() : Map.of(name, homes.of(name)));
+            throw e;
+        }
     }
 
-    /**
-     * The keyspace that has the rows, if the statement changes a stand-in: an empty table that a sharded keyspace keeps
-     * in the place of one that a routing rule sends away, so that an application finds all its tables there.
-     */
-    private @Nullable String liveKeyspace(Ddl ddl, String keyspace) {
-        if (ddl.detail() instanceof CreateTable || ddl.kind() == ObjectKind.VIEW) {
-            return null;
+    /** DROP TABLE or TRUNCATE. A stand-in goes first, as it knows of every foreign key that forbids this. */
+    Ok empty(Ddl ddl, TableHomes homes) {
+        String keyspace = homes.keyspace();
+        List<String> names = ddl.names().stream()
+                .map(TableName::name)
+                .filter(name -> exists(keyspace, name))
+                .toList();
+        requireUnclaimed(ddl, homes);
+        if (ddl.action() == Ddl.Action.TRUNCATE) {
+            Ok ok = direct(ddl, keyspace);
+            names.stream().filter(homes::standsIn).forEach(name -> direct(unqualified(ddl, keyspace), homes.of(name)));
+            return ok;
         }
-        Keyspace own = session.catalog().keyspace(keyspace);
-        for (TableName name : ddl.names()) {
-            if (session.catalog().routingRules().redirects(keyspace, name.name())
-                    && own.findTable(name.name()) == null
-                    && requireNonNull(own.schema()).tables().containsKey(name.name())
-                    && session.catalog().findResolved(keyspace + "." + name.name(), own) instanceof Table live
-                    && live.schema() != null
-                    && live.name().equals(name.name())
-                    && own.shards().stream().allMatch(shard -> isEmpty(shard, name.name()))) {
-                if (ddl.names().size() > 1
-                        || (ddl.detail() instanceof DdlDetail.AlterTable alter && alter.newName() != null)) {
-                    throw SqlError.unsupported("renaming '%s', or dropping it with other tables, as its rows are in %s"
-                            .formatted(name.name(), live));
+        try {
+            return direct(ddl, keyspace);
+        } finally {
+            // DROP TABLE a, b fails for a missing b, yet may have dropped a.
+            Map<String, String> unpinned = new HashMap<>();
+            for (String name : names) {
+                if (!exists(keyspace, name) && homes.standsIn(name)) {
+                    Ddl drop = parse("DROP TABLE IF EXISTS " + Printer.identifier(name));
+                    session.link.withoutForeignKeys(() -> direct(drop, homes.of(name)));
+                } else if (!exists(keyspace, name) && homes.of(name).equals(keyspace)) {
+                    unpinned.put(name, TableHomes.NOWHERE);
                 }
-                return live.keyspace().name();
             }
+            place(ddl, keyspace, unpinned);
         }
-        return null;
     }
 
-    private boolean isEmpty(ShardId shard, String table) {
-        ShardQuery any = new ShardQuery(shard, "select 1 from " + Printer.identifier(table) + " limit 1");
-        return ((RowStream) onShard(any, PlanType.SELECT)).toList().isEmpty();
+    /** ALTER TABLE, RENAME TABLE or a change of indexes. Only the table that has the rows can tell if they allow it. */
+    private Reply alter(Ddl ddl, TableHomes homes) {
+        String keyspace = homes.keyspace();
+        Keyspace own = session.catalog().keyspace(keyspace);
+        TableHomes.Renaming renaming = homes.renaming(ddl, own);
+        requireUnclaimed(ddl, homes);
+        SchemaChanges.checkRouted(ddl, own, session.catalog());
+        Reply reply;
+        if (ddl.action() == Ddl.Action.RENAME) {
+            reply = direct(ddl, keyspace);
+            renaming.statements().forEach((home, sql) -> direct(parse(sql), home));
+        } else if (homes.standsIn(ddl.names().getFirst().name())) {
+            reply = changeLive(ddl, homes);
+            session.link.withoutForeignKeys(() -> direct(ddl, keyspace));
+        } else {
+            reply = change(ddl, keyspace, List.of());
+        }
+        place(ddl, keyspace, renaming.homes());
+        return reply;
+    }
+
+    /** Its server must not check a foreign key whose parent is in another keyspace, so the gateway does. */
+    private Reply changeLive(Ddl ddl, TableHomes homes) {
+        String live = homes.of(ddl.names().getFirst().name());
+        Supplier<Reply> work = () -> change(unqualified(ddl, homes.keyspace()), live, List.of());
+        KeyTrial trial = new KeyTrial(ddl, session.catalog(), homes.keyspace(), session.dialect);
+        if (trial.parents().allMatch(homes::standsIn)) {
+            return work.get();
+        }
+        session.services.schemaChanges.checkKeys(trial, session.link.settings());
+        return session.link.withoutForeignKeys(work);
+    }
+
+    private void requireUnclaimed(Ddl ddl, TableHomes homes) {
+        ddl.names().stream()
+                .map(TableName::name)
+                .filter(homes::standsIn)
+                .forEach(name -> session.services.schemaChanges.requireUnclaimed(new TableName(homes.of(name), name)));
+    }
+
+    private void place(Ddl ddl, String keyspace, Map<String, String> homes) {
+        if (!homes.isEmpty()) {
+            session.services.keyspaces().place(keyspace, homes);
+            // That is a change of layout, which would otherwise start this statement again.
+            session.link.beginStatement(MarginComments.of(ddl.text()));
+        }
+    }
+
+    private boolean exists(String keyspace, String table) {
+        return requireNonNull(session.catalog().keyspace(keyspace).schema())
+                .tables()
+                .containsKey(table);
+    }
+
+    private Ddl unqualified(Ddl ddl, String keyspace) {
+        return parse(ddl.withoutQualifier(keyspace, session.dialect));
+    }
+
+    private Ddl parse(String sql) {
+        return (Ddl) Parser.parse(sql, session.dialect);
     }
 
     private Reply change(Ddl ddl, String keyspace, List<ShardId> chosen) {
@@ -146,6 +237,7 @@ final class SchemaStatements {
         session.diagnostics.dropRepeats();
         String table = ddl.names().getFirst().name();
         if (ddl.detail() instanceof CreateTable
+                && !session.catalog().routingRules().redirects(keyspace, table)
                 && session.catalog().keyspace(keyspace).findTable(table) == null) {
             session.diagnostics.warn(
                     ErrorCode.GENERAL,

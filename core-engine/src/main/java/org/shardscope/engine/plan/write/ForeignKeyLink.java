@@ -22,7 +22,13 @@ public record ForeignKeyLink(
         Table child, ForeignKey key, @Nullable Table parent) {
     /** Whether a child's shard has its parent. Any shard can tell that a missing table has none. */
     boolean parentIsNear() {
-        return parent == null || parent.kind() == Table.Kind.REFERENCE || childrenAreNear();
+        return parent == null || parentIsOnEveryShard() || childrenAreNear();
+    }
+
+    public boolean parentIsOnEveryShard() {
+        return parent != null
+                && parent.kind() == Table.Kind.REFERENCE
+                && parent.keyspace().name().equals(child.keyspace().name());
     }
 
     /** Whether each shard that has a parent has all of its children too. */
@@ -31,7 +37,7 @@ public record ForeignKeyLink(
             return false;
         }
         if ((child.shards().size() == 1 && child.shards().equals(parent.shards()))
-                || (child.kind() == Table.Kind.REFERENCE && parent.kind() == Table.Kind.REFERENCE)) {
+                || (child.kind() == Table.Kind.REFERENCE && parentIsOnEveryShard())) {
             return true;
         }
         List<Integer> parts = shardingParts(child, key.columns());

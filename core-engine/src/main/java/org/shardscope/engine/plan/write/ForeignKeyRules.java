@@ -5,10 +5,13 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Objects;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import org.shardscope.engine.catalog.Catalog;
 import org.shardscope.engine.catalog.Keyspace;
 import org.shardscope.engine.catalog.Table;
 import org.shardscope.engine.catalog.schema.Column;
@@ -29,7 +32,7 @@ public final class ForeignKeyRules {
 
     ForeignKeyRules(WrittenTable target) {
         this.target = target;
-        this.parents = parentsOf(target.table());
+        this.parents = linksOf(target.table(), key -> parentOf(target.table(), key));
     }
 
     /** The table's own keys. */
@@ -140,17 +143,23 @@ public final class ForeignKeyRules {
     private List<ForeignKeyLink> findChildren() {
         List<ForeignKeyLink> found = new ArrayList<>();
         for (Table copy : target.copies()) {
-            if (copy.keyspace().schema() instanceof Schema schema) {
-                for (TableSchema other : schema.tables().values()) {
-                    for (ForeignKey key : other.foreignKeys()) {
-                        if (key.parentTable().equals(copy.name())
-                                && parentOf(copy.keyspace(), key) != null
-                                && copy.keyspace().findTable(other.name()) instanceof Table child) {
-                            found.add(new ForeignKeyLink(child, key, copy));
+            Catalog catalog = target.catalog();
+            catalog.keyspacesShowing(copy).forEach(keyspace -> {
+                if (keyspace.schema() instanceof Schema schema) {
+                    for (TableSchema other : schema.tables().values()) {
+                        for (ForeignKey key : other.foreignKeys()) {
+                            if (key.parentTable().equals(copy.name())
+                                    && isWithin(keyspace, key)
+                                    && copy.schema() != null
+                                    && catalog.findStored(keyspace, other.name()) instanceof Table child
+                                    // A key between two tables that have stand-ins is found in their own keyspace.
+                                    && (isOf(keyspace, copy) || isOf(keyspace, child))) {
+                                found.add(new ForeignKeyLink(child, key, copy));
+                            }
                         }
                     }
                 }
-            }
+            });
         }
         found.sort(Comparator.comparing((ForeignKeyLink link) ->
                         !WrittenTable.startsWith(target.keyColumns(), link.key().parentColumns()))
@@ -158,18 +167,41 @@ public final class ForeignKeyRules {
         return List.copyOf(found);
     }
 
+    /** With the parents that are in the child's own keyspace, which its servers know of. */
     public static List<ForeignKeyLink> parentsOf(Table child) {
+        return linksOf(
+                child,
+                key -> isWithin(child.keyspace(), key)
+                                && child.keyspace().findTable(key.parentTable()) instanceof Table parent
+                                && parent.schema() != null
+                        ? parent
+                        : null);
+    }
+
+    private static List<ForeignKeyLink> linksOf(Table child, Function<ForeignKey, @Nullable Table> parent) {
         return child.schema() instanceof TableSchema schema
                 ? schema.foreignKeys().stream()
-                        .map(key -> new ForeignKeyLink(child, key, parentOf(child.keyspace(), key)))
+                        .map(key -> new ForeignKeyLink(child, key, parent.apply(key)))
                         .toList()
                 : List.of();
     }
 
-    private static @Nullable Table parentOf(Keyspace keyspace, ForeignKey key) {
-        String database = key.parent().schema();
-        Table parent =
-                database == null || database.equals(keyspace.name()) ? keyspace.findTable(key.parentTable()) : null;
-        return parent == null || parent.schema() == null ? null : parent;
+    private @Nullable Table parentOf(Table child, ForeignKey key) {
+        return target.catalog()
+                .keyspacesShowing(child)
+                .filter(_ -> isWithin(child.keyspace(), key))
+                .map(keyspace -> target.catalog().findStored(keyspace, key.parentTable()))
+                .filter(Objects::nonNull)
+                .findFirst()
+                .orElse(null);
+    }
+
+    private static boolean isWithin(Keyspace keyspace, ForeignKey key) {
+        return key.parent().schema() == null
+                || keyspace.name().equals(key.parent().schema());
+    }
+
+    private static boolean isOf(Keyspace keyspace, Table table) {
+        return keyspace.name().equals(table.keyspace().name());
     }
 }
