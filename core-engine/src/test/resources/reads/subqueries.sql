@@ -88,3 +88,13 @@ select id from item i where (select s.qty from sale s where s.item_id = i.id ord
 /* error 1242 */ select id from item i where (select s.item_id from sale s where s.item_id = i.id limit 2) is not null
 select x.id, x.last, s.id from (select i.id, (select t.note from sale t where t.item_id = i.id order by t.id desc limit 1) as last from item i order by i.id limit 3) x left join sale s on s.item_id = x.id
 select x.id, p.name from (select i.id, i.shelf from item i where i.cost > all (select t.qty from sale t where t.item_id = i.id) order by i.id desc limit 2 offset 1) x join person p on p.id = x.shelf
+-- A test of another keyspace's rows has a server's type, and so have the columns beside it.
+select p.id, exists (select 1 from side.ledger l where l.person_id = p.id limit 1) v from person p where p.id = 4
+select p.id, p.id not in (select l.id from side.ledger l) v from person p where p.id in (4, 20)
+select p.id, coalesce((select max(l.id) from side.ledger l where l.person_id = p.id), 0) + 1 v from person p where p.id = 4
+select max(t.age), min(t.id) from (select p.age, l.id from person p join side.ledger l on l.person_id = p.id limit 100) t
+-- A list of times that has a NULL.
+select a.id, a.wait in (select b.wait from sale b where b.id > 5) v from sale a where a.id < 12
+-- Dates with zero parts stay apart, and a lookup rounds no key.
+select a.id, (select count(*) from oddity b where b.day = a.day) n from oddity a
+select a.id, (select count(*) from item b where b.shelf = a.price) n from sale a

@@ -20,6 +20,7 @@ import org.shardscope.engine.sql.Printer;
 import org.shardscope.engine.sql.Query;
 import org.shardscope.engine.sql.Rewriter;
 import org.shardscope.engine.value.ValueType;
+import org.shardscope.engine.value.ValueType.Kind;
 import org.shardscope.engine.wire.Row;
 
 /** The values that a running plan has bound to its arguments so far. */
@@ -73,7 +74,7 @@ final class Arguments {
                     // Wrapped, since a bare TRUE or FALSE as an ORDER BY key may be read as a position.
                     return values == null || values.isEmpty()
                             ? new Not(values == null || in.negated() ? Literal.FALSE : Literal.TRUE)
-                            : new InList(expression(in.operand()), in.negated(), List.copyOf(values));
+                            : new InList(expression(in.operand()), in.negated(), members(argument, values));
                 }
                 if (expression instanceof Binary(Operator operator, Column column, Argument bound)
                         && binding(bound.name()).value() == null) {
@@ -91,6 +92,16 @@ final class Arguments {
             }
         };
         return Printer.print(binder.query(template));
+    }
+
+    /** Beside a NULL, MySQL finds no time that is written as a string. */
+    private List<Expression> members(Argument list, List<Literal> values) {
+        ValueType type = binding(list.name()).type();
+        return values.stream()
+                .<Expression>map(value -> type.is(Kind.TIME) && !value.equals(Literal.NULL)
+                        ? new Literal(Literal.Kind.TIME, "time " + value.sql(), value.value(), null)
+                        : value)
+                .toList();
     }
 
     private Binding binding(String name) {

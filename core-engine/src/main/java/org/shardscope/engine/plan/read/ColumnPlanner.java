@@ -245,7 +245,7 @@ public final class ColumnPlanner {
                 sent.isEmpty()
                         ? List.of(GatherInputs.PRESENT)
                         : sent.stream().map(column -> field(table, column)).toList(),
-                GatherInputs.indexed(shipped, table, remaining),
+                GatherInputs.indexed(shipped, table, remaining, planning),
                 List.of(),
                 null);
     }

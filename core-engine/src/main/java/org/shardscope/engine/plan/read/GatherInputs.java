@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.shardscope.collations.Collation;
@@ -83,13 +84,15 @@ final class GatherInputs {
     }
 
     /** Those of the columns that the rest of the statement joins on. */
-    static List<String> indexed(List<Column> columns, Table table, Query remaining) {
+    static List<String> indexed(List<Column> columns, Table table, Query remaining, Planning planning) {
         Set<Column> joined = new HashSet<>();
         for (Binary binary : Rewriter.find(remaining, Binary.class)) {
             if (binary.operator() == Operator.EQUAL
                     && binary.left() instanceof Column left
                     && binary.right() instanceof Column right) {
-                joined.addAll(List.of(left, right));
+                Stream.of(left, right)
+                        .filter(key -> planning.estimates().isIndexed(key) || findsExactly(left, right, planning))
+                        .forEach(joined::add);
             }
         }
         return columns.stream()
@@ -97,6 +100,21 @@ final class GatherInputs {
                 .limit(MAX_INDEXES)
                 .map(Column::name)
                 .toList();
+    }
+
+    /**
+     * A server converts a value to look it up in an index, so an index that the real table lacks could change the
+     * answer: between unlike types, and on MySQL for a date with a zero part.
+     */
+    private static boolean findsExactly(Column a, Column b, Planning planning) {
+        Set<TypeFamily> families = Stream.of(a, b)
+                .map(planning.bound()::definitionOf)
+                .filter(Objects::nonNull)
+                .map(TypeFamily::of)
+                .collect(Collectors.toSet());
+        return families.size() < 2
+                && (planning.types().isMariaDb()
+                        || Collections.disjoint(families, Set.of(TypeFamily.DATE, TypeFamily.DATETIME)));
     }
 
     /** The column's type as CREATE TABLE takes it. */
@@ -200,7 +218,7 @@ final class GatherInputs {
                 need.temporaryTable(),
                 limits.cutsShort(need) ? limits.read(need, rows, shipped) : inKeyOrder(rows, shipped, table),
                 fields,
-                indexed(columns, table, query),
+                indexed(columns, table, query, planning),
                 exports,
                 steps);
     }

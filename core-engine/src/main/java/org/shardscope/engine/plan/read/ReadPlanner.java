@@ -61,6 +61,7 @@ public final class ReadPlanner {
     private final BoundQuery bound;
     private final PlanContext context;
     private final Supplier<String> asWritten;
+    private boolean typesNeedServer;
 
     private ReadPlanner(Query query, @Nullable String text, PlanContext context) {
         this.written = query;
@@ -186,7 +187,8 @@ public final class ReadPlanner {
             return gather("IS NULL on a column that may hold the zero date");
         }
         try {
-            return planning.withPullouts(new QueryPlanner(planning).plan(bound.query()));
+            PlanOperator plan = planning.withPullouts(new QueryPlanner(planning).plan(bound.query()));
+            return typesNeedServer ? gather("a query across keyspaces whose types only it can tell") : plan;
         } catch (NotStreamable reason) {
             return gather(reason.work());
         }
@@ -263,7 +265,7 @@ public final class ReadPlanner {
         try {
             found = types.ofColumns(bound.query());
         } catch (NotStreamable _) {
-            // For the same reason the plan is a Gather, whose server tells the types.
+            typesNeedServer = true;
             found = Collections.nCopies(names.size(), ValueType.UNKNOWN);
         }
         List<ColumnDefinition> columns = new ArrayList<>();

@@ -23,8 +23,11 @@ import org.shardscope.engine.sql.Expression.Aggregate;
 import org.shardscope.engine.sql.Expression.Argument;
 import org.shardscope.engine.sql.Expression.Binary;
 import org.shardscope.engine.sql.Expression.Column;
+import org.shardscope.engine.sql.Expression.Exists;
+import org.shardscope.engine.sql.Expression.InQuery;
 import org.shardscope.engine.sql.Expression.KeywordCall;
 import org.shardscope.engine.sql.Expression.Literal;
+import org.shardscope.engine.sql.Expression.Not;
 import org.shardscope.engine.sql.Expressions;
 import org.shardscope.engine.sql.Node;
 import org.shardscope.engine.sql.Operator;
@@ -42,6 +45,7 @@ import org.shardscope.engine.sql.TableExpression.Derived;
 import org.shardscope.engine.sql.TableExpression.JsonTable;
 import org.shardscope.engine.value.ColumnType;
 import org.shardscope.engine.value.ErrorCode;
+import org.shardscope.engine.value.FieldType;
 import org.shardscope.engine.value.SqlError;
 import org.shardscope.engine.value.ValueType;
 import org.shardscope.engine.value.ValueType.Kind;
@@ -53,6 +57,16 @@ import org.shardscope.engine.value.ValueType.Kind;
 public final class Types {
     /** MariaDB sends these as text, but does not order them as text. */
     private static final Set<String> DISGUISED_AS_TEXT = Set.of("uuid", "inet4", "inet6");
+
+    private static final Map<FieldType, String> NARROW_INTEGERS = Map.of(
+            FieldType.TINY,
+            "tinyint",
+            FieldType.SHORT,
+            "smallint",
+            FieldType.INT24,
+            "mediumint",
+            FieldType.LONG,
+            "int");
 
     private final BoundQuery bound;
     private final PlanContext context;
@@ -193,6 +207,12 @@ public final class Types {
         if (expression instanceof Expression.Subquery(Query query)) {
             return ofColumns(query).getFirst();
         }
+        // Whatever a subquery is tested for, the outcome has one type.
+        Expression plain = Expressions.transform(
+                expression, part -> part instanceof Exists || part instanceof InQuery ? new Not(Literal.TRUE) : part);
+        if (!plain.equals(expression)) {
+            return of(plain);
+        }
         if (References.hasSubquery(expression)) {
             throw new NotStreamable("the subquery across keyspaces in", expression);
         }
@@ -224,11 +244,13 @@ public final class Types {
                 Expressions.find(expression, Column.class).stream().distinct().toList();
         StringJoiner definitions = new StringJoiner(", ", "'$[*]' columns (", ")");
         for (int i = 0; i < columns.size(); i++) {
-            String definition = TypedSql.columnDefinition(of(columns.get(i)));
+            ValueType type = of(columns.get(i));
+            String definition = TypedSql.columnDefinition(type);
             if (definition == null) {
                 throw new NotStreamable("the computing across keyspaces of", expression);
             }
-            definitions.add("c" + i + " " + definition + " path '$'");
+            String width = NARROW_INTEGERS.getOrDefault(type.column().type(), "bigint");
+            definitions.add("c" + i + " " + definition.replace("bigint", width) + " path '$'");
         }
         Expression replaced = Expressions.transform(
                 expression, part -> part instanceof Column column ? Column.of("c" + columns.indexOf(column)) : part);

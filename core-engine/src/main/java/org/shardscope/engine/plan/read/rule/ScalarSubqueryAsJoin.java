@@ -130,8 +130,15 @@ public final class ScalarSubqueryAsJoin extends Rewriter {
                         && !runsInPlace(outer, subquery, uses)
                         && Correlation.of(inner, planning) instanceof Correlation keys
                         && !keys.inner().isEmpty()
+                        && keys.inner().stream().allMatch(this::groupsExactly)
                 ? keys
                 : null;
+    }
+
+    /** MySQL puts all dates that have a zero part into one group. */
+    private boolean groupsExactly(Expression key) {
+        ValueType type = planning.types().of(key);
+        return planning.types().isMariaDb() || !(type.is(Kind.DATE) || type.is(Kind.DATETIME));
     }
 
     private @Nullable Expression asMark(Select inner) {
