@@ -34,7 +34,8 @@ public record Audit(TextSchema schema, List<AuditFinding> findings) {
         for (List<String> row : TextRows.read(session, "SHOW VSCHEMA TABLES")) {
             Optional<TableStructure> table = schema.table(row.getFirst());
             if (table.isPresent() && table.get().columns().stream().anyMatch(Column::isText)) {
-                primaryVindex(session, row.getFirst())
+                vindexes(session, row.getFirst()).stream()
+                        .findFirst()
                         .ifPresent(primary -> findings.addAll(new ShardingKey(schema, table.get(), primary).audit()));
             }
         }
@@ -42,15 +43,14 @@ public record Audit(TextSchema schema, List<AuditFinding> findings) {
     }
 
     /** vtgate also lists the tables that it has only found on the shards, and then says that they do not exist. */
-    private static Optional<List<String>> primaryVindex(SqlSession session, String table) throws SqlFailure {
+    public static List<List<String>> vindexes(SqlSession session, String table) throws SqlFailure {
         try {
-            return TextRows.read(session, "SHOW VSCHEMA VINDEXES ON " + SqlSession.quoteName(table)).stream()
-                    .findFirst();
+            return TextRows.read(session, "SHOW VSCHEMA VINDEXES ON " + SqlSession.quoteName(table));
         } catch (SqlFailure failure) {
             if (failure.code() != ErrorCode.NO_SUCH_TABLE.number()) {
                 throw failure;
             }
-            return Optional.empty();
+            return List.of();
         }
     }
 

@@ -1,5 +1,6 @@
 package org.shardscope.app.collation.migration;
 
+import com.google.common.base.Splitter;
 import com.google.common.collect.Maps;
 import java.util.ArrayList;
 import java.util.List;
@@ -104,29 +105,68 @@ public final class MigrationCheck {
             session.execute("SET workload = 'olap'", 0);
         }
         for (TableScan scan : scans) {
-            int listable = request.limits().collisions() - findings.collisions().size();
-            try (EqualKeys keys = new EqualKeys(request.limits(), listable)) {
-                for (int shard = 0; shard < Math.max(1, schema.shards().size()); shard++) {
-                    int index = shard;
-                    String activity = "Reading " + scan.table().name() + use(session, schema, shard);
-                    report(activity, findings);
-                    session.stream(scan.sql(), row -> {
-                        scan.read(row, index, keys::add);
-                        step(activity, findings);
-                    });
+            read(session, schema, scan, findings);
+            if (scan.ofRelabelledKeys().orElse(null) instanceof TableScan again) {
+                read(session, schema, again, findings);
+            }
+        }
+        for (TableConversion conversion : conversions) {
+            mendedVindexColumns(session, conversion);
+            for (PartedChildren children : PartedChildren.of(conversion)) {
+                for (int shard = 0;
+                        shard < Math.max(1, schema.shards().size())
+                                && conversion.blockers().isEmpty();
+                        shard++) {
+                    report(
+                            "Matching " + conversion.table().name() + " with its parents" + use(session, schema, shard),
+                            findings);
+                    children.report(session);
                 }
-                scan.reportValues();
-                String activity = "Matching the keys of " + scan.table().name();
-                keys.finish(group -> {
-                    scan.report(group);
-                    step(activity, findings);
-                });
             }
         }
         findings.setAlters(new AlterScript(schema, conversions, findings.target())
                 .write(request.tables().isEmpty(), findings.unchecked()));
         conversions.forEach(findings::listColumns);
         return findings;
+    }
+
+    private void read(SqlSession session, TextSchema schema, TableScan scan, MigrationFindings findings)
+            throws SqlFailure {
+        int listable = request.limits().collisions() - findings.collisions().size();
+        try (EqualKeys keys = new EqualKeys(request.limits(), listable)) {
+            for (int shard = 0; shard < Math.max(1, schema.shards().size()); shard++) {
+                int index = shard;
+                String activity = "Reading " + scan.table().name() + use(session, schema, shard);
+                report(activity, findings);
+                session.stream(scan.sql(), row -> {
+                    scan.read(row, index, keys::add);
+                    step(activity, findings);
+                });
+            }
+            scan.reportValues();
+            String activity = "Matching the keys of " + scan.table().name();
+            keys.finish(group -> {
+                scan.report(group);
+                step(activity, findings);
+            });
+        }
+    }
+
+    /** A vindex has placed each row by its garbled value. */
+    private static void mendedVindexColumns(SqlSession session, TableConversion table) throws SqlFailure {
+        if (table.schema().shards().isEmpty() || table.utf8Holders().isEmpty()) {
+            return;
+        }
+        session.execute("USE " + SqlSession.quoteName(table.schema().name()), 0);
+        for (List<String> vindex : Audit.vindexes(session, table.table().name())) {
+            for (String name : Splitter.on(',').trimResults().split(vindex.getFirst())) {
+                table.table()
+                        .column(name)
+                        .filter(table.utf8Holders()::containsKey)
+                        .ifPresent(column -> table.block("A vindex would no longer find the rows whose "
+                                + table.name(column) + " is mended. Insert them anew."));
+            }
+        }
     }
 
     /** Adds to the findings what the definitions alone show. */

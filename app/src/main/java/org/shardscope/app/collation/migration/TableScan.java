@@ -1,11 +1,13 @@
 package org.shardscope.app.collation.migration;
 
+import com.google.common.collect.Maps;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -37,24 +39,51 @@ final class TableScan {
     private final BitSet uncertainRules = new BitSet();
     private final List<ScannedColumn> primaryKey;
 
+    private final Set<Column> asUtf8;
+
     TableScan(TableConversion conversion) {
+        this(conversion, Set.of());
+    }
+
+    /** With columns to read as UTF-8, it only matches the keys that have one of them. */
+    private TableScan(TableConversion conversion, Set<Column> asUtf8) {
         this.conversion = conversion;
+        this.asUtf8 = asUtf8;
         schema = conversion.schema();
         table = conversion.table();
         findings = conversion.findings();
-        Stream.concat(
-                        new TextPartitions(conversion).report().stream(),
-                        conversion.changed().stream()
-                                .flatMap(column -> CellCounter.rulesFor(conversion, column).stream()))
-                .forEach(rule -> cellCounters.add(new CellCounter(rule, field(rule.column()))));
-        table.uniqueKeys().forEach(this::planKey);
-        table.columns().stream().filter(Column::isText).forEach(this::planColumn);
+        if (asUtf8.isEmpty()) {
+            Stream.concat(
+                            new TextPartitions(conversion).report().stream(),
+                            conversion.changed().stream()
+                                    .flatMap(column -> CellCounter.rulesFor(conversion, column).stream()))
+                    .forEach(rule -> cellCounters.add(new CellCounter(rule, field(rule.column()))));
+            table.uniqueKeys().forEach(this::planKey);
+            table.columns().stream().filter(Column::isText).forEach(this::planColumn);
+        } else {
+            table.uniqueKeys().stream()
+                    .filter(key -> key.parts().stream()
+                            .flatMap(part -> table.column(part.column()).stream())
+                            .anyMatch(asUtf8::contains))
+                    .forEach(this::planKey);
+        }
         primaryKey = table.uniqueKeys().stream()
                 .filter(key -> key.name().equals("PRIMARY"))
                 .flatMap(key -> key.parts().stream())
                 .flatMap(part -> table.column(part.column()).stream())
                 .map(this::field)
                 .toList();
+    }
+
+    /** Once the rows are read. Values that differ while garbled can be equal after the two steps, which would then stop half way. */
+    Optional<TableScan> ofRelabelledKeys() {
+        Set<Column> relabelled =
+                Maps.filterValues(conversion.utf8Holders(), allUtf8 -> allUtf8).keySet();
+        return relabelled.isEmpty()
+                        || !conversion.blockers().isEmpty()
+                        || !findings.target().characterSet().name().equals("utf8mb4")
+                ? Optional.empty()
+                : Optional.of(new TableScan(conversion, relabelled)).filter(TableScan::needsRows);
     }
 
     private void planKey(Index key) {
@@ -88,7 +117,13 @@ final class TableScan {
 
     private ScannedColumn field(Column column) {
         return fields.computeIfAbsent(
-                column, _ -> new ScannedColumn(fields.size(), column, schema.collationOf(column)));
+                column,
+                _ -> new ScannedColumn(
+                        fields.size(),
+                        column,
+                        asUtf8.contains(column)
+                                ? Optional.of(findings.target().characterSet().binaryCollation())
+                                : schema.collationOf(column)));
     }
 
     TableStructure table() {
@@ -108,7 +143,9 @@ final class TableScan {
     }
 
     void read(byte[] @Nullable [] row, int shard, Consumer<KeyEntry> keys) {
-        findings.countRow();
+        if (asUtf8.isEmpty()) {
+            findings.countRow();
+        }
         for (KeyRule rule : rules) {
             KeyEntry entry = rule.entry(row, shard, primaryKey);
             if (entry != null) {

@@ -64,6 +64,14 @@ final class Widths {
         table.keys().stream()
                 .filter(key -> key.btree() || engine.equals("memory"))
                 .forEach(this::key);
+        if (conversion.definition().options().partitioned()
+                && table.uniqueKeys().stream().anyMatch(key -> !key.btree())) {
+            conversion
+                    .findings()
+                    .addUnchecked(
+                            table.name()
+                                    + " is partitioned, and has a unique key by hash. ALTER fails if that becomes a B-tree which lacks a column of the partitioning.");
+        }
         // MariaDB keeps a hidden hash for each unique key that is too long for a B-tree.
         long hashes =
                 9 * table.uniqueKeys().stream().filter(key -> !key.btree()).count();

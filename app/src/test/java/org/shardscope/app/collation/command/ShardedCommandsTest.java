@@ -32,6 +32,7 @@ class ShardedCommandsTest {
                "word": {"column_vindexes": [{"column": "id", "name": "hash"}]},
                "country": {"type": "reference"},
                "login": {"column_vindexes": [{"column": "name", "name": "bytes"}]},
+               "garbled": {"column_vindexes": [{"column": "name", "name": "bytes"}]},
                "padded": {"column_vindexes": [{"column": "code", "name": "bytes"}]},
                "exact": {"column_vindexes": [{"column": "code", "name": "bytes"}]},
                "street": {"column_vindexes": [{"column": "name", "name": "loose"}]}}}
@@ -112,6 +113,21 @@ class ShardedCommandsTest {
                                 "sql")
                         .out())
                 .contains("MODIFY `code` char(9) CHARACTER SET latin1 COLLATE latin1_bin NOT NULL;");
+    }
+
+    @Test
+    void migrationMendsNoValueThatAVindexHasPlaced() throws SqlFailure {
+        try (SqlSession session = open("store")) {
+            session.execute("CREATE TABLE garbled (name VARCHAR(9) PRIMARY KEY) CHARSET latin1", 0);
+            session.execute("INSERT INTO garbled VALUES ('MÃ¼ller')", 0);
+            Run run = onCluster(
+                    "migration", "--keyspace", "store", "--table", "garbled", "--to", "utf8mb4_bin", "--show", "sql");
+            session.execute("DROP TABLE garbled", 0);
+            assertThat(run.out())
+                    .as(run.err())
+                    .startsWith("-- garbled is left out. A vindex")
+                    .hasLineCount(1);
+        }
     }
 
     @Test

@@ -397,13 +397,46 @@ class MigrationCheckTest {
         assertFails(convert("t", "utf8mb4_unicode_ci"), 1495);
     }
 
+    @Test
+    void noForeignKeyIsDroppedThatCouldNotBeMadeAgain() throws SqlFailure {
+        server.run(
+                "CREATE TABLE parent (code VARCHAR(5), n INT, PRIMARY KEY (code, n)) COLLATE utf8mb4_general_ci",
+                "CREATE TABLE child (code VARCHAR(5), n INT, CONSTRAINT fk FOREIGN KEY (code, n) REFERENCES parent (code, n)) COLLATE utf8mb4_general_ci",
+                "INSERT INTO parent VALUES ('abc', 1), ('ABC', 2)",
+                "INSERT INTO child VALUES ('abc', 1), ('ABC', 1), ('x', NULL)");
+        assertThat(check("utf8mb4_unicode_ci").alters()).contains("DROP FOREIGN KEY");
+        MigrationFindings findings = check("utf8mb4_bin");
+        assertThat(findings.obstacles())
+                .anyMatch(line -> line.startsWith("child has a row (“ABC, 1”) that would no longer equal its parent"));
+        assertThat(findings.alters()).doesNotContain("ALTER TABLE");
+
+        server.run(
+                "SET foreign_key_checks = 0", "UPDATE child SET n = 3 WHERE n IS NULL", "SET foreign_key_checks = 1");
+        assertThat(check("utf8mb4_unicode_ci").alters())
+                .contains("with no parent")
+                .doesNotContain("ALTER TABLE");
+    }
+
+    @Test
+    void theTwoStepsAreNotBegunWhereTheMendedValuesWouldCollide() throws SqlFailure {
+        server.run(
+                "CREATE TABLE t (id INT PRIMARY KEY, name VARCHAR(20) UNIQUE) CHARSET latin1",
+                "INSERT INTO t VALUES (1, _latin1 X'4DC3BC6C6C6572'), (2, 'Muller')");
+        MigrationFindings findings = check("utf8mb4_unicode_ci");
+        assertThat(MigrationReport.of(findings)).contains("'Müller'", "'Muller'", "read 2 rows");
+        assertThat(findings.alters()).doesNotContain("ALTER TABLE");
+        runAlters(check("utf8mb4_bin"));
+        assertThat(ids("SELECT name FROM t ORDER BY id")).containsExactlyInAnyOrder("Müller", "Muller");
+    }
+
     /** A side effect is no excuse: the warning must be of a kind that says that ALTER may fail. */
     @Test
     void warnsWheneverAlterFailsOnARandomTableAndWritesAltersThatRun() throws SqlFailure {
         Multiset<Integer> outcomes = TreeMultiset.create();
         int falseAlarms = 0;
         SoftAssertions all = new SoftAssertions();
-        for (int seed = 0; seed < Integer.getInteger("tables", 200); seed++) {
+        int first = Integer.getInteger("seed", 0);
+        for (int seed = first; seed < first + Integer.getInteger("tables", 200); seed++) {
             RandomTextTable table = new RandomTextTable(new Random(seed), server.kind());
             server.run("DROP TABLE IF EXISTS t, judge");
             if (!table.create(server, "t")) {
