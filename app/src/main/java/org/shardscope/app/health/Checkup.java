@@ -5,6 +5,7 @@ import static org.shardscope.app.health.check.Severity.NOTE;
 import com.google.common.base.Throwables;
 import java.net.URI;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -63,11 +64,11 @@ public record Checkup(ClusterClient client, Optional<URI> vtorc) {
                 new VtorcProblems(vtorc),
                 new IdHeadroom(),
                 new LaggingSequences(),
-                new BackupAge(),
-                new StalledWorkflows(),
-                new StalledMigrations(),
+                new BackupAge(Instant.now()),
+                new StalledWorkflows(Instant.now()),
+                new StalledMigrations(Instant.now()),
                 new UnresolvedCommits(),
-                new IdleTransactions(),
+                new IdleTransactions(Duration.ofMinutes(10)),
                 new DeadRoutes(),
                 new SchemaDrift(),
                 new VSchemaAgreement(),

@@ -16,6 +16,7 @@ import java.util.Set;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.FutureTask;
+import java.util.function.Function;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import javafx.scene.control.Button;
@@ -28,11 +29,14 @@ import org.shardscope.app.connections.ClusterSource;
 import org.shardscope.app.connections.LocalClusterSource;
 import org.shardscope.app.health.check.CheckOutcome;
 import org.shardscope.app.health.check.ClusterFacts;
+import org.shardscope.app.health.check.HealthCheck;
 import org.shardscope.app.health.check.HealthFinding;
 import org.shardscope.app.health.data.DuplicateKeys;
 import org.shardscope.app.health.data.MisplacedRows;
 import org.shardscope.app.health.data.ScanJob;
+import org.shardscope.app.health.quick.BackupAge;
 import org.shardscope.app.health.quick.ShardAvailability;
+import org.shardscope.app.health.quick.StalledWorkflows;
 import org.shardscope.app.health.view.HealthScreen;
 import org.shardscope.app.testing.CommandRun;
 import org.shardscope.app.testing.LayoutFaults;
@@ -171,8 +175,22 @@ class HealthOnLocalClusterTest extends PlantedFaults {
                     keyspace, "split", List.of(RIGHT), List.of("80-c0", "c0-"), CopyOptions.USUAL));
             assertNoWarning();
             await().until(() -> split.call().active().caughtUp());
+            workflows.setRunning(split.call().active(), false);
+            assertThat(warnings(new StalledWorkflows(inDays(0)))).isEmpty();
+            assertThat(warnings(new StalledWorkflows(inDays(2))))
+                    .singleElement()
+                    .asString()
+                    .startsWith("It is stopped");
+            workflows.setRunning(split.call().active(), true);
+            await().until(() -> split.call().active().caughtUp());
+            assertThat(warnings(new StalledWorkflows(inDays(2)))).isEmpty();
             workflows.switchTraffic(split.call(), SwitchOrder.EVERYTHING);
             assertNoWarning();
+            assertThat(new StalledWorkflows(inDays(8))
+                            .run(new ClusterFacts(reader))
+                            .findings())
+                    .singleElement()
+                    .matches(finding -> finding.message().endsWith("not been completed."));
         } finally {
             if (split.call().traffic().allSwitched()) {
                 workflows.switchTraffic(
@@ -180,6 +198,29 @@ class HealthOnLocalClusterTest extends PlantedFaults {
             }
             workflows.cancel(split.call(), Leftovers.NOTHING);
         }
+        assertThat(warnings(new StalledWorkflows(inDays(8)))).isEmpty();
+    }
+
+    private List<String> warnings(HealthCheck check) {
+        CheckOutcome outcome = check.run(new ClusterFacts(reader));
+        assertThat(outcome.unchecked()).isEmpty();
+        return outcome.findings().stream()
+                .filter(finding -> finding.severity() != NOTE)
+                .map(HealthFinding::message)
+                .toList();
+    }
+
+    @Test
+    void aBackupClearsTheFindingForAWeek() throws Exception {
+        Function<Instant, List<String>> said = now -> new BackupAge(now)
+                .run(new ClusterFacts(reader)).findings().stream()
+                        .filter(finding -> finding.subject().equals("shop/-80"))
+                        .map(HealthFinding::message)
+                        .toList();
+        assertThat(said.apply(inDays(0))).containsExactly("It has no backup.");
+        new Admin(writer).backups().take(replicaOf(LEFT), false, _ -> {});
+        assertThat(said.apply(inDays(6))).isEmpty();
+        assertThat(said.apply(inDays(8))).singleElement().asString().startsWith("Its newest backup is 8");
     }
 
     private void assertNoWarning() throws InterruptedException {

@@ -255,7 +255,7 @@ class HealthOnServerTest {
                 new MixedVersions(),
                 new SemiSync(),
                 new ErrantGtids(),
-                new IdleTransactions());
+                new IdleTransactions(Duration.ofMinutes(10)));
         assertThat(checks).flatMap(HealthOnServerTest::findings).isEmpty();
 
         run(
@@ -280,7 +280,42 @@ class HealthOnServerTest {
     }
 
     @Test
+    void findsATransactionThatIsLeftOpen() throws Exception {
+        run(primary, "CREATE TABLE shop.t (id INT PRIMARY KEY)");
+        HealthCheck check = new IdleTransactions(Duration.ZERO);
+        try (SqlSession session = JdbcSession.open(new Endpoint("127.0.0.1", primary.port(), "dba", "pw"), "shop")) {
+            session.execute("BEGIN", 0);
+            session.execute("INSERT INTO t VALUES (1)", 0);
+            // The server renews its list of transactions only when nobody has read it for a while.
+            await().pollInterval(Duration.ofMillis(300))
+                    .until(() -> findings(check).size() == 1);
+            session.execute("ROLLBACK", 0);
+            await().pollInterval(Duration.ofMillis(300))
+                    .until(() -> findings(check).isEmpty());
+        }
+    }
+
+    @Test
+    void findsSemiSyncThatNoReplicaGives() throws Exception {
+        String source = mariaDb ? "master" : "source";
+        String follower = mariaDb ? "slave" : "replica";
+        if (!mariaDb) {
+            run(primary, "INSTALL PLUGIN rpl_semi_sync_source SONAME 'semisync_source.so'");
+            run(replica, "INSTALL PLUGIN rpl_semi_sync_replica SONAME 'semisync_replica.so'");
+        }
+        run(primary, "SET GLOBAL rpl_semi_sync_%s_enabled = ON".formatted(source));
+        assertThat(findings(new SemiSync())).hasSize(1);
+        run(replica, "SET GLOBAL rpl_semi_sync_%s_enabled = ON".formatted(follower), "STOP REPLICA", "START REPLICA");
+        await().untilAsserted(() -> assertThat(findings(new SemiSync())).isEmpty());
+        run(primary, "SET GLOBAL rpl_semi_sync_%s_enabled = OFF".formatted(source));
+    }
+
+    @Test
     void whatAnAccountMayNotSeeIsNeverAPass() throws Exception {
+        try (ClusterClient blind = as("app")) {
+            assertThat(new HealthReport(new Checkup(blind, Optional.empty()).quick(), _ -> false).passed())
+                    .isEmpty();
+        }
         run(primary, "CREATE TABLE shop.t (id INT PRIMARY KEY, a INT, KEY (a))");
         try (ClusterClient app = as("app")) {
             HealthReport report = new HealthReport(new Checkup(app, Optional.empty()).quick(), _ -> false);

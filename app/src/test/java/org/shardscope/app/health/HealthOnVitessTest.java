@@ -3,6 +3,9 @@ package org.shardscope.app.health;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import io.vitess.proto.Query;
+import java.nio.file.Path;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -10,22 +13,28 @@ import java.util.concurrent.Callable;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import org.shardscope.app.health.check.CheckOutcome;
 import org.shardscope.app.health.check.HealthCheck;
 import org.shardscope.app.health.check.HealthFinding;
+import org.shardscope.app.health.check.Severity;
 import org.shardscope.app.health.data.DuplicateKeys;
 import org.shardscope.app.health.data.MisplacedRows;
 import org.shardscope.app.health.data.ReferenceCopies;
 import org.shardscope.app.health.quick.StalledWorkflows;
+import org.shardscope.app.health.quick.UnresolvedCommits;
 import org.shardscope.app.health.quick.UnusedIndexes;
 import org.shardscope.app.testing.Connections;
 import org.shardscope.client.ClusterAddress;
 import org.shardscope.client.admin.Admin;
+import org.shardscope.client.admin.StuckTransaction;
+import org.shardscope.client.admin.Transactions;
 import org.shardscope.client.admin.workflow.CopyOptions;
 import org.shardscope.client.admin.workflow.Groundwork;
 import org.shardscope.client.admin.workflow.Leftovers;
 import org.shardscope.client.admin.workflow.NewWorkflow;
 import org.shardscope.client.admin.workflow.Workflow;
+import org.shardscope.client.topology.Shard;
 import vschema.Vschema;
 
 /** Needs a keyspace of the shards -80 and 80-, and an unsharded one, that may be changed. */
@@ -47,7 +56,7 @@ class HealthOnVitessTest extends PlantedFaults {
         for (String name : List.of(keyspace, sequences)) {
             run(
                     name + "[-]",
-                    "DROP TABLE IF EXISTS hl_post, hl_user, hl_name, hl_coupon, hl_code, hl_mail, hl_ticket, hl_country, hl_types, hl_half, hl_gone, hl_moved, hl_placed, hl_rate, hl_seq");
+                    "DROP TABLE IF EXISTS hl_post, hl_user, hl_name, hl_coupon, hl_code, hl_mail, hl_ticket, hl_country, hl_types, hl_half, hl_gone, hl_moved, hl_placed, hl_rate, hl_seq, hl_visit, hl_place, hl_bare");
             changeVSchema(name, vschema -> {
                 List.copyOf(vschema.getTablesMap().keySet()).stream()
                         .filter(table -> table.startsWith("hl_"))
@@ -187,10 +196,42 @@ class HealthOnVitessTest extends PlantedFaults {
                     .filteredOn(finding -> finding.toString().contains("hl_move"))
                     .isEmpty();
             admin.workflows().setRunning(move.call().active(), false);
-            assertThat(finding(new StalledWorkflows()).message()).matches("It is stopped, and last moved \\d+ s ago.");
+            assertThat(finding(new StalledWorkflows(Instant.now())).message())
+                    .matches("It is stopped, and last moved \\d+ s ago.");
         } finally {
             admin.workflows().cancel(move.call(), Leftovers.NOTHING);
         }
+    }
+
+    /** By the records that Vitess keeps of a commit that it has begun. */
+    @Test
+    void findsADistributedTransactionThatWasLeft(@TempDir Path folder) throws Exception {
+        String id = keyspace + ":" + LEFT + ":hl_" + System.currentTimeMillis();
+        Shard shard = writer.topology()
+                .keyspace(keyspace)
+                .orElseThrow()
+                .servingShards()
+                .getFirst();
+        Connections.asDba(
+                writer,
+                shard,
+                "INSERT INTO _vt.dt_participant VALUES ('%s', 1, '%s', '%s')".formatted(id, keyspace, RIGHT));
+        Connections.asDba(
+                writer,
+                shard,
+                "INSERT INTO _vt.dt_state VALUES ('%s', %d, (UNIX_TIMESTAMP() - 60) * 1000000000)"
+                        .formatted(id, Query.TransactionState.COMMIT_VALUE));
+        Transactions transactions = new Admin(writer).transactions();
+        try {
+            assertThat(finding(new UnresolvedCommits()).severity()).isEqualTo(Severity.CRITICAL);
+        } finally {
+            for (StuckTransaction stuck : transactions.stuck(keyspace)) {
+                if (stuck.id().equals(id)) {
+                    transactions.conclude(stuck, folder.resolve("left.sql"));
+                }
+            }
+        }
+        assertThat(findings(new UnresolvedCommits())).isEmpty();
     }
 
     @Test

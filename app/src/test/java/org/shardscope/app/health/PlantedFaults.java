@@ -4,11 +4,13 @@ import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toSet;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
 import static org.shardscope.app.health.check.Severity.CRITICAL;
 import static org.shardscope.app.health.check.Severity.NOTE;
 import static org.shardscope.app.health.check.Severity.WARNING;
 
 import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -43,6 +45,7 @@ import org.shardscope.app.health.quick.IdHeadroom;
 import org.shardscope.app.health.quick.LaggingSequences;
 import org.shardscope.app.health.quick.ScanningStatements;
 import org.shardscope.app.health.quick.SchemaDrift;
+import org.shardscope.app.health.quick.StalledMigrations;
 import org.shardscope.app.health.quick.VSchemaAgreement;
 import org.shardscope.app.sqltext.ParsingJudge;
 import org.shardscope.app.testing.EveryType;
@@ -52,6 +55,10 @@ import org.shardscope.client.ClusterException;
 import org.shardscope.client.admin.Admin;
 import org.shardscope.client.admin.routing.RoutingRuleAdmin;
 import org.shardscope.client.admin.routing.TableRoutes;
+import org.shardscope.client.admin.schema.Migration;
+import org.shardscope.client.admin.schema.MigrationCommand;
+import org.shardscope.client.admin.schema.Migrations;
+import org.shardscope.client.admin.schema.SchemaChange;
 import org.shardscope.client.admin.schema.VSchemas;
 import org.shardscope.client.sql.SqlFailure;
 import org.shardscope.client.sql.SqlSession;
@@ -77,14 +84,18 @@ abstract class PlantedFaults {
                "hl_hash": {"type": "hash"}, "hl_xx": {"type": "xxhash"}, "hl_loose": {"type": "unicode_loose_xxhash"},
                "hl_by_name": {"type": "consistent_lookup_unique", "owner": "hl_user",
                  "params": {"table": "KS.hl_name", "from": "name", "to": "keyspace_id", "ignore_nulls": "true"}},
-               "hl_by_code": {"type": "lookup_hash_unique", "owner": "hl_coupon",
+               "hl_by_place": {"type": "lookup", "owner": "hl_visit",
+                "params": {"table": "KS.hl_place", "from": "town,street", "to": "keyspace_id", "ignore_nulls": "true"}},
+              "hl_by_code": {"type": "lookup_hash_unique", "owner": "hl_coupon",
                  "params": {"table": "KS.hl_code", "from": "code", "to": "id"}}},
              "tables": {
                "hl_user": {"column_vindexes": [{"column": "id", "name": "hl_hash"}, {"column": "name", "name": "hl_by_name"}]},
                "hl_name": {"column_vindexes": [{"column": "name", "name": "hl_loose"}]},
                "hl_coupon": {"column_vindexes": [{"column": "id", "name": "hl_hash"}, {"column": "code", "name": "hl_by_code"}]},
                "hl_code": {"column_vindexes": [{"column": "code", "name": "hl_xx"}]},
-               "hl_post": {"column_vindexes": [{"column": "id", "name": "hl_hash"}]},
+               "hl_visit": {"column_vindexes": [{"column": "id", "name": "hl_hash"}, {"columns": ["town", "street"], "name": "hl_by_place"}]},
+              "hl_place": {"column_vindexes": [{"column": "town", "name": "hl_xx"}]},
+              "hl_post": {"column_vindexes": [{"column": "id", "name": "hl_hash"}]},
                "hl_types": {"column_vindexes": [{"column": "id", "name": "hl_hash"}]},
                "hl_mail": {"column_vindexes": [{"column": "address", "name": "hl_xx"}]},
                "hl_ticket": {"column_vindexes": [{"column": "id", "name": "hl_hash"}],
@@ -96,6 +107,8 @@ abstract class PlantedFaults {
             "hl_coupon (id BIGINT PRIMARY KEY, code INT NOT NULL, UNIQUE KEY (code))",
             "hl_code (code INT PRIMARY KEY, id BIGINT UNSIGNED NOT NULL)",
             "hl_post (id BIGINT PRIMARY KEY, user_id BIGINT, CONSTRAINT hl_author FOREIGN KEY (user_id) REFERENCES hl_user (id) ON DELETE CASCADE)",
+            "hl_visit (id BIGINT PRIMARY KEY, town VARBINARY(9), street INT, KEY (town))",
+            "hl_place (town VARBINARY(9), street INT, keyspace_id VARBINARY(16), PRIMARY KEY (town, street, keyspace_id))",
             "hl_mail (address VARCHAR(40) COLLATE utf8mb4_general_ci PRIMARY KEY)",
             "hl_ticket (id SMALLINT UNSIGNED NOT NULL COMMENT 'int', title VARCHAR(20), PRIMARY KEY (id))",
             "hl_country (code CHAR(2) PRIMARY KEY, title VARCHAR(20), area FLOAT)");
@@ -167,7 +180,9 @@ abstract class PlantedFaults {
         for (ShardId shard : new ClusterFacts(writer).shardsOf(keyspace)) {
             onShard(
                     shard.name(),
-                    Stream.of("post", "user", "name", "coupon", "code", "types", "mail", "ticket", "country")
+                    Stream.of(
+                                    "post", "user", "name", "coupon", "code", "types", "mail", "ticket", "country",
+                                    "visit", "place")
                             .map(table -> "DELETE FROM hl_" + table)
                             .toArray(String[]::new));
         }
@@ -313,16 +328,90 @@ abstract class PlantedFaults {
         boolean blocks = reader.capabilities().hasVitessLimits();
         HealthCheck check = new LookupOrphans(on("hl_coupon"));
         HealthFinding finding = finding(check);
-        assertThat(finding.severity()).isEqualTo(blocks ? WARNING : NOTE);
+        assertThat(finding.severity()).isEqualTo(WARNING);
         if (blocks) {
             assertThatThrownBy(() -> run(keyspace, "INSERT INTO hl_coupon (id, code) VALUES (6, 11)"))
                     .hasMessageContaining("Duplicate");
         }
-        assertCleared(check, finding, !blocks);
+        assertCleared(check, finding, false);
         run(keyspace, "INSERT INTO hl_coupon (id, code) VALUES (6, 11)");
 
-        assertThat(finding(new LookupOrphans(on("hl_user"))).severity()).isEqualTo(NOTE);
+        assertThat(finding(new LookupOrphans(on("hl_user"))).severity())
+                .as("Vitess leaves those of a consistent lookup by design")
+                .isEqualTo(blocks ? NOTE : WARNING);
         run(keyspace, "INSERT INTO hl_user (id, name) VALUES (4, 'ann')");
+    }
+
+    @Test
+    void anEntryOfANonUniqueLookupNeedsItsOwnRow() throws Exception {
+        run(
+                keyspace,
+                "INSERT INTO hl_visit (id, town, street) VALUES (1, 'a', 1), (2, 'a', 1), (4, 'a', 1), (6, 'a', 2), (7, 'a', NULL)");
+        HealthCheck check = new LookupOrphans(on("hl_visit"));
+        assertThat(findings(check)).isEmpty();
+        onShard(LEFT, "DELETE FROM hl_visit WHERE id = 2");
+        onShard(RIGHT, "DELETE FROM hl_visit WHERE id = 4");
+        HealthFinding finding = finding(check);
+        assertThat(finding.message()).startsWith("2 rows");
+        assertCleared(check, finding, false);
+        assertThat(findings(new LookupEntries(on("hl_visit")))).isEmpty();
+        assertThat(rows(keyspace, "SELECT street FROM hl_place ORDER BY street"))
+                .hasToString("[[1], [2]]");
+    }
+
+    @Test
+    void ofTwoRowsWithOnePrimaryKeyTheOneOnItsOwnShardIsKept() throws Exception {
+        onShard(LEFT, "INSERT INTO hl_ticket VALUES (1, 'rightful'), (4, 'stray')");
+        onShard(RIGHT, "INSERT INTO hl_ticket VALUES (1, 'stray'), (4, 'rightful')");
+        HealthCheck check = new DuplicateKeys(on("hl_ticket"));
+        assertCleared(check, finding(check), true);
+        assertThat(rows(keyspace, "SELECT title FROM hl_ticket")).hasToString("[[rightful], [rightful]]");
+    }
+
+    @Test
+    void readsASmallTableThatHasNoKey() throws Exception {
+        changeVSchema(keyspace, vschema -> vschema.putTables("hl_bare", vschema.getTablesOrThrow("hl_post")));
+        run(keyspace, "CREATE TABLE hl_bare (id INT, tag INT, UNIQUE KEY (tag))");
+        try {
+            onShard(LEFT, "INSERT INTO hl_bare VALUES (4, NULL), (4, NULL), (5, 7)" + ", (1, NULL)".repeat(5000));
+            onShard(RIGHT, "INSERT INTO hl_bare VALUES (6, 7), (6, NULL)");
+            HealthFinding misplaced = finding(new MisplacedRows(on("hl_bare")));
+            assertThat(misplaced.message()).startsWith("2 rows");
+            assertThat(misplaced.fix())
+                    .as("a move would make one row of the two")
+                    .isInstanceOf(Fix.Manual.class);
+            HealthCheck check = new DuplicateKeys(on("hl_bare"));
+            assertCleared(check, finding(check), true);
+            assertThat(rows(keyspace, "SELECT COUNT(*) FROM hl_bare")).hasToString("[[5004]]");
+        } finally {
+            run(keyspace, "DROP TABLE hl_bare");
+            changeVSchema(keyspace, vschema -> vschema.removeTables("hl_bare"));
+        }
+    }
+
+    static Instant inDays(int days) {
+        return Instant.now().plus(Duration.ofDays(days));
+    }
+
+    @Test
+    void findsASchemaChangeThatNobodyLaunches() throws Exception {
+        Migrations migrations = new Admin(writer).migrations();
+        String uuid = migrations
+                .submit(new SchemaChange(
+                        keyspace, List.of("ALTER TABLE hl_mail ADD n INT"), SchemaChange.Strategy.ONLINE_UNLAUNCHED))
+                .getFirst();
+        Migration waiting = migrations.of(writer.topology().keyspace(keyspace).orElseThrow()).stream()
+                .filter(each -> each.uuid().equals(uuid))
+                .findFirst()
+                .orElseThrow();
+        try {
+            assertThat(findings(new StalledMigrations(inDays(0)))).isEmpty();
+            assertThat(finding(new StalledMigrations(inDays(2))).severity()).isEqualTo(WARNING);
+        } finally {
+            migrations.command(waiting, MigrationCommand.CANCEL);
+        }
+        await().untilAsserted(() ->
+                assertThat(findings(new StalledMigrations(inDays(2)))).isEmpty());
     }
 
     @Test
@@ -362,7 +451,7 @@ abstract class PlantedFaults {
         onShard(LEFT, "INSERT INTO hl_ticket VALUES (2, 'by hand'), (63000, 'by hand')");
 
         HealthFinding behind = finding(new LaggingSequences());
-        assertThat(behind.severity()).isEqualTo(onVitess(CRITICAL));
+        assertThat(behind.severity()).isEqualTo(reader.capabilities().managesServers() ? WARNING : CRITICAL);
         assertCleared(new LaggingSequences(), behind, false);
         run(keyspace, "INSERT INTO hl_ticket (title) VALUES ('next')");
         assertThat(Long.parseLong(rows(keyspace, "SELECT id FROM hl_ticket WHERE title = 'next'")

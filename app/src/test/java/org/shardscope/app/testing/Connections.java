@@ -61,11 +61,15 @@ public final class Connections {
 
     /** Runs a statement on the server of the shard's primary, past the gateway. */
     public static void asDba(ClusterConnection connection, Shard shard, String sql) throws ClusterException {
+        asDba(connection.client(), shard, sql);
+    }
+
+    public static void asDba(ClusterClient client, Shard shard, String sql) throws ClusterException {
         var request = ExecuteFetchAsDBARequest.newBuilder()
                 .setTabletAlias(Wire.alias(shard.primary().orElseThrow().alias()))
                 .setQuery(sql)
                 .build();
-        connection.client().vtctld().call(stub -> stub.executeFetchAsDBA(request));
+        client.vtctld().call(stub -> stub.executeFetchAsDBA(request));
     }
 
     private static ClusterConnection open(ClusterAddress address, ConnectionIdentity identity) throws ClusterException {

@@ -66,6 +66,9 @@ public final class ClusterSchema {
                 readThroughVtctld(facts);
             } else {
                 readThroughSql(facts, SchemaInspector.databases(session));
+                if (definitions.isEmpty() && unread.isEmpty()) {
+                    unread.put("", "This account sees no table.");
+                }
             }
         }
     }
@@ -255,8 +258,10 @@ public final class ClusterSchema {
     /** The keys whose line has none of these words. */
     public List<TableKey> keysWithout(Table table, Set<String> words) {
         return definition(table).parts().stream()
-                .filter(part -> words.stream().noneMatch(ParsedSql.of(part.sql(), dialect)::has))
-                .flatMap(part -> part.element() instanceof TableKey key ? Stream.of(key) : Stream.empty())
+                .flatMap(part -> part.element() instanceof TableKey key
+                                && words.stream().noneMatch(ParsedSql.of(part.sql(), dialect)::has)
+                        ? Stream.of(key)
+                        : Stream.empty())
                 .toList();
     }
 

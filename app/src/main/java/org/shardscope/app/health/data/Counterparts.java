@@ -1,7 +1,9 @@
 package org.shardscope.app.health.data;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.joining;
+import static java.util.stream.Collectors.toSet;
 
 import com.google.common.collect.Iterables;
 import java.nio.ByteBuffer;
@@ -16,6 +18,7 @@ import java.util.Set;
 import java.util.function.Function;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.shardscope.client.ClusterException;
 import org.shardscope.engine.catalog.ShardId;
@@ -24,6 +27,7 @@ import org.shardscope.engine.catalog.VindexRouter;
 import org.shardscope.engine.catalog.schema.Column;
 import org.shardscope.engine.catalog.schema.TypeFamily;
 import org.shardscope.engine.catalog.vindex.ComputedVindex;
+import org.shardscope.engine.catalog.vindex.KeyspaceId;
 import org.shardscope.engine.sql.Expression.Literal;
 
 /** Finds the rows of one table that should have a counterpart in another, and have none. */
@@ -35,8 +39,15 @@ final class Counterparts {
      * The counterpart that a row needs.
      *
      * @param likely where it is sought at first
+     * @param id the keyspace id that it must have, if they are sought {@link #byKeyspaceId}
      */
-    record Need(ShardRow row, List<byte[]> cells, List<ShardId> likely) {}
+    record Need(ShardRow row, List<byte[]> cells, List<ShardId> likely, Optional<KeyspaceId> id) {
+        Need(ShardRow row, List<byte[]> cells, List<ShardId> likely) {
+            this(row, cells, likely, Optional.empty());
+        }
+    }
+
+    private record Key(ByteBuffer cells, Optional<KeyspaceId> id) {}
 
     private final ShardReader reader;
     private final Table table;
@@ -45,6 +56,8 @@ final class Counterparts {
     private final List<Column> searched;
     private final KeyEquality equality;
     private final @Nullable VindexRouter router;
+    private List<Column> placing = List.of();
+    private boolean crowded;
 
     /** A counterpart has the needed cells in these columns, on any of these shards. */
     Counterparts(ShardReader reader, Table table, List<ShardId> shards, List<Column> columns) throws ClusterException {
@@ -61,6 +74,15 @@ final class Counterparts {
                                 DataCheck.columns(table, table.primaryVindex().columns()))
                 ? new VindexRouter(table, table.primaryVindex())
                 : null;
+    }
+
+    void byKeyspaceId() throws ClusterException {
+        placing = MisplacedRows.shardingKey(table);
+    }
+
+    /** Whether some need passed as met only because more rows have its cells than can be looked through. */
+    boolean wasCrowded() {
+        return crowded;
     }
 
     Need need(ShardRow row, List<byte[]> cells) {
@@ -101,15 +123,16 @@ final class Counterparts {
     }
 
     private List<Need> unmet(List<Need> needs) throws ClusterException {
-        List<ByteBuffer> keys =
-                needs.stream().map(need -> equality.of(need.cells())).toList();
-        Map<ShardId, Map<ByteBuffer, Need>> byShard = new LinkedHashMap<>();
+        List<Key> keys = needs.stream()
+                .map(need -> new Key(equality.of(need.cells()), need.id()))
+                .toList();
+        Map<ShardId, Map<Key, Need>> byShard = new LinkedHashMap<>();
         for (int i = 0; i < needs.size(); i++) {
             for (ShardId shard : needs.get(i).likely()) {
                 byShard.computeIfAbsent(shard, _ -> new LinkedHashMap<>()).putIfAbsent(keys.get(i), needs.get(i));
             }
         }
-        Set<ByteBuffer> met = new HashSet<>();
+        Set<Key> met = new HashSet<>();
         for (var shard : byShard.entrySet()) {
             shard.getValue().keySet().removeAll(met);
             for (List<Need> some : Iterables.partition(shard.getValue().values(), VALUES_AT_ONCE)) {
@@ -117,9 +140,19 @@ final class Counterparts {
                         + some.stream()
                                 .map(need -> tuple(i -> CellSql.literal(
                                         columns.get(i), need.cells().get(i))))
+                                .distinct()
                                 .collect(joining(", ", "(", ")"));
-                reader.probe(shard.getKey(), table, columns, condition)
-                        .forEach(row -> row.cells(columns).map(equality::of).ifPresent(met::add));
+                for (ShardRow row : reader.probe(
+                        shard.getKey(),
+                        table,
+                        Stream.concat(columns.stream(), placing.stream())
+                                .distinct()
+                                .toList(),
+                        condition)) {
+                    row.cells(columns)
+                            .ifPresent(cells -> met.add(new Key(
+                                    equality.of(cells), placing.isEmpty() ? Optional.empty() : row.keyspaceId())));
+                }
             }
         }
         return IntStream.range(0, needs.size())
@@ -138,11 +171,29 @@ final class Counterparts {
     private List<Need> stillUnmet(List<Need> needs) throws ClusterException {
         List<Need> left = new ArrayList<>(needs);
         for (ShardId shard : shards) {
-            left.removeAll(reader.present(shard, table, left, need -> condition(need, columns.size())));
+            Set<Need> present = reader.present(shard, table, left, need -> condition(need, columns.size()));
+            left.removeAll(placing.isEmpty() ? present : withTheirIds(shard, present));
         }
         Set<ShardRow> there =
                 Set.copyOf(reader.stillThere(left.stream().map(Need::row).toList()));
         return left.stream().filter(need -> there.contains(need.row())).toList();
+    }
+
+    private Set<Need> withTheirIds(ShardId shard, Set<Need> needs) throws ClusterException {
+        Set<Need> met = new HashSet<>();
+        for (var alike : needs.stream()
+                .collect(groupingBy(need -> condition(need, columns.size())))
+                .entrySet()) {
+            List<ShardRow> rows = reader.probePrimary(shard, table, placing, alike.getKey());
+            Set<Optional<KeyspaceId>> ids =
+                    rows.stream().map(ShardRow::keyspaceId).collect(toSet());
+            boolean cutShort = rows.size() == ShardReader.CHUNK_ROWS;
+            crowded |= cutShort;
+            alike.getValue().stream()
+                    .filter(need -> cutShort || ids.contains(need.id()))
+                    .forEach(met::add);
+        }
+        return met;
     }
 
     /** For the rows that have the need's first cells. */

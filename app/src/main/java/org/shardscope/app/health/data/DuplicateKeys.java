@@ -19,8 +19,6 @@ import org.shardscope.app.ui.Words;
 import org.shardscope.client.ClusterException;
 import org.shardscope.engine.catalog.Table;
 import org.shardscope.engine.catalog.schema.Column;
-import org.shardscope.engine.catalog.schema.TypeFamily;
-import org.shardscope.engine.catalog.vindex.ComputedVindex;
 import org.shardscope.engine.sql.TableKey;
 
 /** A unique key must hold across shards, under its collation. One pass fingerprints all keys; a second fetches those that repeat. */
@@ -41,18 +39,17 @@ public final class DuplicateKeys extends DataCheck {
     void inspect(Table table, ShardReader reader, CheckOutcome outcome) throws ClusterException {
         List<Unique> keys = new ArrayList<>();
         for (TableKey key : requireNonNull(table.schema()).keys()) {
-            if (table.kind() == Table.Kind.ORDINARY
-                    && table.shards().size() > 1
-                    && key.unique()
-                    && !liesOnOneShard(table, key)) {
+            if (table.kind() == Table.Kind.ORDINARY && table.shards().size() > 1 && key.unique()) {
                 outcome.attempt(table + " " + key.name(), () -> keys.add(unique(table, key, reader)));
             }
         }
         if (keys.isEmpty()) {
             return;
         }
-        List<Column> columns =
-                keys.stream().flatMap(key -> key.columns().stream()).toList();
+        List<Column> columns = Stream.concat(
+                        keys.stream().flatMap(key -> key.columns().stream()),
+                        MisplacedRows.isPlaceable(table) ? MisplacedRows.shardingKey(table).stream() : Stream.empty())
+                .toList();
         Map<Unique, Map<ByteBuffer, List<ShardRow>>> alike = new LinkedHashMap<>();
         try (Fingerprints prints = new Fingerprints()) {
             reader.scan(
@@ -91,15 +88,6 @@ public final class DuplicateKeys extends DataCheck {
             var _ = suspects.add(acrossShards(key.getValue().values().stream()));
             report(table, key.getKey().key(), suspects.confirmed(), reader, outcome);
         }
-    }
-
-    /** Then each shard keeps the key itself, unless a row is misplaced. Equal text can have different keyspace ids. */
-    private static boolean liesOnOneShard(Table table, TableKey key) {
-        return table.primaryVindex().vindex() instanceof ComputedVindex
-                && columns(table, table.primaryVindex().columns()).stream()
-                        .allMatch(column ->
-                                Set.of(TypeFamily.INTEGER, TypeFamily.BINARY).contains(TypeFamily.of(column))
-                                        && key.parts().contains(TableKey.Part.of(column.name())));
     }
 
     private static Unique unique(Table table, TableKey key, ShardReader reader) throws ClusterException {
@@ -149,8 +137,15 @@ public final class DuplicateKeys extends DataCheck {
         }
         Repair repair = new Repair(reader, table);
         for (List<ShardRow> group : groups) {
-            repair.remark("This keeps " + group.getFirst() + ":");
-            group.stream().skip(1).forEach(row -> repair.offer(row.shard(), row.delete()));
+            // A row that queries by its sharding key cannot reach is never the one to keep.
+            ShardRow kept = group.stream()
+                    .filter(row -> MisplacedRows.isPlaceable(table) && MisplacedRows.isAtHome(row))
+                    .findFirst()
+                    .orElse(group.getFirst());
+            repair.remark("This keeps " + kept + ":");
+            group.stream()
+                    .filter(row -> !row.shard().equals(kept.shard()))
+                    .forEach(row -> repair.offer(row.shard(), row.delete()));
         }
         outcome.found(
                         CRITICAL,

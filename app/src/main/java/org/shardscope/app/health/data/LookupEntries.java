@@ -99,7 +99,7 @@ public final class LookupEntries extends DataCheck {
     private static boolean isShared(OwnedLookup lookup, ShardRow row, ShardReader reader) throws ClusterException {
         for (ShardId shard : lookup.owner().shards()) {
             String others = row.condition(lookup.columns())
-                    + (shard.equals(row.shard()) ? " AND NOT (" + row.condition(reader.key(row.table())) + ")" : "");
+                    + (shard.equals(row.shard()) ? " AND NOT (" + row.condition() + ")" : "");
             if (reader.find(shard, lookup.owner(), lookup.columns(), others).isPresent()) {
                 return true;
             }

@@ -34,10 +34,8 @@ public final class MisplacedRows extends DataCheck {
         reader.scan(
                 table,
                 shards,
-                table.kind() == Table.Kind.PINNED ? List.of() : shardingKey(table),
-                rows -> suspects.add(rows.stream()
-                        .filter(row -> !home(row).equals(Optional.of(row.shard())))
-                        .toList()));
+                table.kind() == Table.Kind.PINNED ? table.columns().subList(0, 1) : shardingKey(table),
+                rows -> suspects.add(rows.stream().filter(row -> !isAtHome(row)).toList()));
         List<ShardRow> strays = suspects.confirmed();
         if (!strays.isEmpty()) {
             outcome.found(CRITICAL, table.toString(), count(strays, "row") + " on the wrong shard.")
@@ -55,16 +53,24 @@ public final class MisplacedRows extends DataCheck {
 
     /** Refuses one whose keyspace ids cannot be worked out from what is stored. */
     static List<Column> shardingKey(Table table) throws ClusterException {
-        if (table.kind() != Table.Kind.ORDINARY || !(table.primaryVindex().vindex() instanceof ComputedVindex)) {
-            throw new ClusterException(table + " has no primary vindex that is computed from its rows.");
+        if (!isPlaceable(table)) {
+            throw new ClusterException(
+                    "The keyspace ids of " + table + " cannot be worked out from what its rows store.");
         }
-        List<Column> columns = columns(table, table.primaryVindex().columns());
-        if (columns.stream()
-                .anyMatch(
-                        column -> Set.of("timestamp", "float", "double", "bit").contains(column.dataType()))) {
-            throw new ClusterException("A sharding key of this type is not stored as it was hashed.");
-        }
-        return columns;
+        return columns(table, table.primaryVindex().columns());
+    }
+
+    /** A sharding key of these types is not stored as it was hashed. */
+    static boolean isPlaceable(Table table) {
+        return table.kind() == Table.Kind.ORDINARY
+                && table.primaryVindex().vindex() instanceof ComputedVindex
+                && columns(table, table.primaryVindex().columns()).stream()
+                        .noneMatch(column ->
+                                Set.of("timestamp", "float", "double", "bit").contains(column.dataType()));
+    }
+
+    static boolean isAtHome(ShardRow row) {
+        return home(row).equals(Optional.of(row.shard()));
     }
 
     private static Optional<ShardId> home(ShardRow row) {
@@ -75,9 +81,10 @@ public final class MisplacedRows extends DataCheck {
 
     /** Each copy is committed before its original goes, so a failure at any point loses nothing. */
     private static Fix move(Table table, List<ShardRow> strays, ShardReader reader) throws ClusterException {
-        if (reader.hasTriggers(table)) {
-            return new Fix.Manual(
-                    "Copy each row to its shard and delete it where it is. No SQL is drafted, as that fires the table's triggers.");
+        boolean keyless = reader.key(table).isEmpty();
+        if (keyless || reader.hasTriggers(table)) {
+            return new Fix.Manual("Copy each row to its shard and delete it where it is. No SQL is drafted, as "
+                    + (keyless ? "no key tells its rows apart." : "that fires the table's triggers."));
         }
         boolean related = !requireNonNull(table.schema()).foreignKeys().isEmpty()
                 || reader.schema().tables().stream()

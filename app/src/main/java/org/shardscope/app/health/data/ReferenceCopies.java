@@ -42,6 +42,13 @@ public final class ReferenceCopies extends DataCheck {
         if (!names(source).equals(names(table))) {
             throw new ClusterException("Its columns are not those of its source, " + source + ".");
         }
+        if (reader.key(source).isEmpty()
+                || !reader.key(source).stream()
+                        .map(Column::name)
+                        .toList()
+                        .equals(reader.key(table).stream().map(Column::name).toList())) {
+            throw new ClusterException("Its copies have no primary key in common, by which to pair their rows.");
+        }
         Copy first = new Copy(source, source.shards().getFirst());
         List<Copy> copies = Stream.concat(
                         Stream.of(first), table.shards().stream().map(shard -> new Copy(table, shard)))

@@ -52,7 +52,7 @@ final class ShardReader implements AutoCloseable {
     static final String THROTTLER_APP = "shardscope-health";
 
     /** Half of what Vitess allows in a result. */
-    private static final int CHUNK_ROWS = 5000;
+    static final int CHUNK_ROWS = 5000;
 
     private static final int CONDITIONS_AT_ONCE = 100;
     private static final long SMALL_TABLE = 100_000;
@@ -142,15 +142,10 @@ final class ShardReader implements AutoCloseable {
         return known;
     }
 
-    private KeyOrder order(Table table) throws ClusterException {
-        return KeyOrder.of(structure(table))
-                .orElseThrow(
-                        () -> new ClusterException(table + " has no primary key, so it cannot be read in chunks."));
-    }
-
-    /** The columns that tell a shard's rows apart. */
+    /** The columns that tell a shard's rows apart. None if it has no such key. */
     List<Column> key(Table table) throws ClusterException {
-        return order(table).columns().stream()
+        return KeyOrder.of(structure(table)).stream()
+                .flatMap(order -> order.columns().stream())
                 .map(column -> table.column(column.name()))
                 .toList();
     }
@@ -173,57 +168,69 @@ final class ShardReader implements AutoCloseable {
     /** Reads the key and the wanted columns of every row, shard after shard. */
     void scan(Table table, List<ShardId> shards, List<Column> wanted, Chunks chunks) throws ClusterException {
         schema.requireSettled(table);
-        KeyOrder order = order(table);
-        List<String> names =
-                order.columns().stream().map(TableStructure.Column::name).toList();
+        Optional<KeyOrder> order = KeyOrder.of(structure(table));
+        List<String> names = key(table).stream().map(Column::name).toList();
         Optional<TableKey> index =
                 schema.keysWithout(table, names.size() > 1 ? Set.of("desc", "hash") : Set.of("hash")).stream()
                         .filter(key ->
                                 key.unique() && key.whole() && key.columns().equals(names))
                         .findFirst();
         if (index.isEmpty() && !isSmall(table)) {
-            throw new ClusterException(
-                    "No index of " + table + " has its rows in ascending key order, so each chunk would sort it.");
+            throw new ClusterException((order.isEmpty()
+                            ? table + " has no primary key"
+                            : "No index of " + table + " has its rows in ascending key order")
+                    + ", so each chunk would sort it.");
         }
         List<Column> columns =
                 Stream.concat(key(table).stream(), wanted.stream()).distinct().toList();
-        String select = "SELECT %s, %s FROM %s%s WHERE "
-                .formatted(
-                        selected(columns),
-                        order.selected(),
-                        quoteName(table.name()),
-                        index.map(key -> " FORCE INDEX (" + quoteName(key.name()) + ")")
-                                .orElse(""));
+        String from = " FROM " + quoteName(table.name())
+                + index.map(key -> " FORCE INDEX (" + quoteName(key.name()) + ")")
+                        .orElse("");
         long expected = estimate(table, shards);
         long read = 0;
         for (ShardId shard : shards) {
             Optional<KeyOrder.Position> after = Optional.empty();
+            long before = read;
             List<byte[] @Nullable []> rows;
             do {
                 tell(new ScanJob.Step(step.check(), table.toString(), read, expected, ""));
                 rows = fromReplica(
                         shard,
-                        select + order.between(after, Optional.empty()) + " ORDER BY " + order.orderBy() + " LIMIT "
-                                + CHUNK_ROWS);
+                        order.isPresent()
+                                ? "SELECT %s, %s%s WHERE %s ORDER BY %s LIMIT %s"
+                                        .formatted(
+                                                selected(columns),
+                                                order.get().selected(),
+                                                from,
+                                                order.get().between(after, Optional.empty()),
+                                                order.get().orderBy(),
+                                                CHUNK_ROWS)
+                                : "SELECT %s%s ORDER BY %1$s LIMIT %s, %s"
+                                        .formatted(selected(columns), from, read - before, CHUNK_ROWS));
                 read += rows.size();
                 if (!chunks.take(wrap(shard, table, columns, rows))) {
                     return;
                 }
-                after = rows.isEmpty() ? after : Optional.of(order.read(rows.getLast(), columns.size()));
+                if (order.isPresent() && !rows.isEmpty()) {
+                    after = Optional.of(order.get().read(rows.getLast(), columns.size()));
+                }
             } while (rows.size() == CHUNK_ROWS);
         }
     }
 
-    /** The distinct values of the rows that meet a condition, as a replica has them. */
+    /** The distinct values of the rows that meet a condition, as a replica has them. A chunk at most. */
     List<ShardRow> probe(ShardId shard, Table table, List<Column> columns, String condition) throws ClusterException {
-        return wrap(
-                shard,
-                table,
-                columns,
-                fromReplica(
-                        shard,
-                        "SELECT DISTINCT %s FROM %s WHERE %s LIMIT %s"
-                                .formatted(selected(columns), quoteName(table.name()), condition, CHUNK_ROWS)));
+        return wrap(shard, table, columns, fromReplica(shard, distinct(table, columns, condition)));
+    }
+
+    List<ShardRow> probePrimary(ShardId shard, Table table, List<Column> columns, String condition)
+            throws ClusterException {
+        return wrap(shard, table, columns, fromPrimary(shard, distinct(table, columns, condition)));
+    }
+
+    private static String distinct(Table table, List<Column> columns, String condition) {
+        return "SELECT DISTINCT %s FROM %s WHERE %s LIMIT %s"
+                .formatted(selected(columns), quoteName(table.name()), condition, CHUNK_ROWS);
     }
 
     /** The first row that meets a condition on the primary. */

@@ -22,8 +22,11 @@ import org.shardscope.client.topology.Shard;
 public final class BackupAge extends HealthCheck {
     private static final Duration OLD = Duration.ofDays(7);
 
-    public BackupAge() {
+    private final Instant now;
+
+    public BackupAge(Instant now) {
         super("backup", "Backups", Applies.TO_CLUSTERS);
+        this.now = now;
     }
 
     @Override
@@ -40,11 +43,12 @@ public final class BackupAge extends HealthCheck {
         Optional<Instant> taken = newest.flatMap(Backup::taken);
         if (newest.isPresent() && taken.isEmpty()) {
             outcome.notChecked(shard.id(), "The time of its newest backup is not known.");
-        } else if (taken.filter(time -> time.isAfter(Instant.now().minus(OLD))).isEmpty()) {
+        } else if (taken.filter(time -> time.isAfter(now.minus(OLD))).isEmpty()) {
             outcome.found(
                             severity,
                             shard.id(),
-                            taken.map(time -> "Its newest backup is " + Words.age(time) + " old.")
+                            taken.map(time ->
+                                            "Its newest backup is " + Words.span(Duration.between(time, now)) + " old.")
                                     .orElse("It has no backup."))
                     .causing(
                             taken.isEmpty()

@@ -15,11 +15,14 @@ import org.shardscope.client.sql.WatchQuery;
 
 /** A client should not leave a transaction open and go quiet. */
 public final class IdleTransactions extends HealthCheck {
-    private static final Duration WITH_LOCKS = Duration.ofMinutes(10);
-    private static final Duration WITHOUT_LOCKS = Duration.ofHours(2);
+    private static final int TIMES_WITHOUT_LOCKS = 12;
 
-    public IdleTransactions() {
+    private final Duration withLocks;
+
+    /** One that has locked no row is given twelve times as long. */
+    public IdleTransactions(Duration withLocks) {
         super("idle-transaction", "Forgotten transactions", Applies.EVERYWHERE);
+        this.withLocks = withLocks;
     }
 
     @Override
@@ -32,7 +35,7 @@ public final class IdleTransactions extends HealthCheck {
         for (List<String> row : rows) {
             Duration idle = Duration.ofSeconds(Long.parseLong(row.get(1)));
             long locked = Long.parseLong(row.get(2));
-            if (idle.compareTo(locked > 0 ? WITH_LOCKS : WITHOUT_LOCKS) > 0) {
+            if (idle.compareTo(locked > 0 ? withLocks : withLocks.multipliedBy(TIMES_WITHOUT_LOCKS)) > 0) {
                 outcome.found(
                                 WARNING,
                                 server + " connection " + row.get(0),

@@ -2,7 +2,7 @@ package org.shardscope.app.health.quick;
 
 import static java.util.Objects.requireNonNull;
 import static org.shardscope.app.health.check.Severity.CRITICAL;
-import static org.shardscope.app.health.check.Severity.NOTE;
+import static org.shardscope.app.health.check.Severity.WARNING;
 import static org.shardscope.client.sql.SqlSession.quoteName;
 
 import java.math.BigInteger;
@@ -53,9 +53,13 @@ public final class LaggingSequences extends HealthCheck {
                                         "INSERT INTO %s (id, next_id, `cache`) VALUES (0, %2$s, 1000) ON DUPLICATE KEY UPDATE next_id = GREATEST(COALESCE(next_id, 0), %2$s), `cache` = 1000;"
                                                 .formatted(name, id.add(MARGIN)))));
             } else if (id.signum() > 0 && row.get().next().compareTo(id) <= 0) {
-                outcome.found(facts.onVitess(CRITICAL), sequence.toString(), "It is behind the ids in " + fullest + ".")
+                boolean local = facts.client().capabilities().managesServers();
+                outcome.found(
+                                local ? WARNING : CRITICAL,
+                                sequence.toString(),
+                                "It is behind the ids in " + fullest + ".")
                         .causing(
-                                facts.onVitess(CRITICAL) == NOTE
+                                local
                                         ? "The local gateway passes over ids in use. Vitess would give them out again."
                                         : "It will give out ids that are in use. Such an insert fails, or makes a duplicate on another shard.")
                         .shownBy("next_id is " + row.get().next(), "The highest id is " + id)

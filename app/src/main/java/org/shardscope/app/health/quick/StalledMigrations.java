@@ -23,8 +23,11 @@ public final class StalledMigrations extends HealthCheck {
     private static final Duration LONG_WAITING = Duration.ofDays(1);
     private static final Duration OF_THE_PAST = Duration.ofDays(7);
 
-    public StalledMigrations() {
+    private final Instant now;
+
+    public StalledMigrations(Instant now) {
         super("migration", "Schema changes", Applies.TO_CLUSTERS);
+        this.now = now;
     }
 
     @Override
@@ -39,7 +42,7 @@ public final class StalledMigrations extends HealthCheck {
         Set<String> changedSince = new HashSet<>();
         for (Migration migration : newestFirst) {
             boolean latest = changedSince.add(migration.table());
-            Duration age = Duration.between(migration.submitted().orElse(Instant.now()), Instant.now());
+            Duration age = Duration.between(migration.submitted().orElse(now), now);
             Migration.State state = migration.state();
             String subject = migration.keyspace() + "." + migration.table() + " " + migration.uuid();
             if (state == Migration.State.FAILED && latest && age.compareTo(OF_THE_PAST) < 0) {

@@ -5,6 +5,7 @@ import static org.shardscope.app.health.check.Severity.WARNING;
 
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Optional;
 import org.shardscope.app.health.check.CheckOutcome;
 import org.shardscope.app.health.check.ClusterFacts;
 import org.shardscope.app.health.check.Fix;
@@ -22,8 +23,11 @@ public final class StalledWorkflows extends HealthCheck {
     private static final Duration LONG_STOPPED = Duration.ofDays(1);
     private static final Duration LONG_SWITCHED = Duration.ofDays(7);
 
-    public StalledWorkflows() {
+    private final Instant now;
+
+    public StalledWorkflows(Instant now) {
         super("workflow", "Workflows", Applies.TO_CLUSTERS);
+        this.now = now;
     }
 
     @Override
@@ -43,12 +47,16 @@ public final class StalledWorkflows extends HealthCheck {
                     purged,
                     "Mend the cause and start it, or cancel it.",
                     outcome);
-        } else if (workflow.traffic().allSwitched() && idleFor(workflow.forward(), LONG_SWITCHED)) {
+        } else if (workflow.traffic().allSwitched()
+                && (workflow.forward().updated().isEmpty() || idleFor(workflow.forward(), LONG_SWITCHED))) {
+            // The local cluster does not say when.
+            Optional<Instant> switched = workflow.forward().updated();
             report(
                     workflow,
-                    WARNING,
-                    "Its traffic was switched %s ago, and it was never completed."
-                            .formatted(Words.age(workflow.forward().updated().orElseThrow())),
+                    switched.isPresent() ? WARNING : NOTE,
+                    "Its traffic was switched%s, and it has not been completed."
+                            .formatted(switched.map(time -> " " + Words.age(time) + " ago")
+                                    .orElse("")),
                     "The old side still takes room, and every write is copied back to it.",
                     "Complete it.",
                     outcome);
@@ -84,10 +92,8 @@ public final class StalledWorkflows extends HealthCheck {
         }
     }
 
-    private static boolean idleFor(Flow flow, Duration time) {
-        return flow.updated()
-                .filter(last -> last.isBefore(Instant.now().minus(time)))
-                .isPresent();
+    private boolean idleFor(Flow flow, Duration time) {
+        return flow.updated().filter(last -> last.isBefore(now.minus(time))).isPresent();
     }
 
     private static void report(

@@ -186,8 +186,8 @@ class QuickChecksTest {
     void anIncompleteBackupDoesNotCount() {
         BiFunction<Integer, Backup.Condition, Backup> backup =
                 (days, condition) -> new Backup("shop", "-80", "b" + days, daysAgo(days), "", condition);
-        Function<List<Backup>, List<String>> of =
-                backups -> said(new BackupAge(), (check, outcome) -> check.judge(SHARD, backups, WARNING, outcome));
+        Function<List<Backup>, List<String>> of = backups ->
+                said(new BackupAge(Instant.now()), (check, outcome) -> check.judge(SHARD, backups, WARNING, outcome));
         assertThat(of.apply(List.of(backup.apply(1, Backup.Condition.UNCHECKED))))
                 .isEmpty();
         assertThat(of.apply(List.of())).containsExactly("WARNING shop/-80");
@@ -214,7 +214,7 @@ class QuickChecksTest {
                 flow,
                 Optional.empty(),
                 new Traffic(switched, switched, switched));
-        return said(new StalledWorkflows(), (check, outcome) -> check.judge(workflow, outcome));
+        return said(new StalledWorkflows(Instant.now()), (check, outcome) -> check.judge(workflow, outcome));
     }
 
     @Test
@@ -246,7 +246,7 @@ class QuickChecksTest {
     @Test
     void aFailedMigrationIsForgottenOnceAnotherFollows() {
         assertThat(said(
-                        new StalledMigrations(),
+                        new StalledMigrations(Instant.now()),
                         (check, outcome) -> check.judge(
                                 List.of(
                                         migration("a", Migration.State.RUNNING, 0),
@@ -272,7 +272,7 @@ class QuickChecksTest {
                                 outcome)))
                 .containsExactly("CRITICAL shop:-80:1");
         assertThat(said(
-                        new IdleTransactions(),
+                        new IdleTransactions(Duration.ofMinutes(10)),
                         (check, outcome) -> check.judge(
                                 "db",
                                 List.of(
