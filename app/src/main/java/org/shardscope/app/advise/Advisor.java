@@ -38,6 +38,7 @@ import org.shardscope.engine.catalog.vindex.ColumnVindex;
 import org.shardscope.engine.catalog.vindex.LookupVindex;
 import org.shardscope.engine.control.dump.Dump;
 import org.shardscope.engine.plan.context.PlanContext;
+import org.shardscope.engine.sql.ForeignKey;
 
 /** One run of the advisor. It blocks, and interrupting its thread ends it. */
 public final class Advisor {
@@ -129,12 +130,43 @@ public final class Advisor {
                 .proposals(nextIds).stream()
                         .map(proposal -> judge(proposal.title(), proposal.vschemas(), proposal.addedTables()))
                         .toList();
+        explainForeignKeys(proposals);
         return new ShardingAdvice(
                 database,
                 statements,
                 current.map(given -> judge("Current VSchema", given, Map.of())),
                 proposals,
                 List.copyOf(notes));
+    }
+
+    /** Foreign keys are the usual reason why the best proposal shards little, or needs a change on Vitess. */
+    private void explainForeignKeys(List<Option> proposals) {
+        Predicate<Option> keepsThem = option -> option.findings().stream()
+                .noneMatch(finding -> finding.problem() == VSchemaCheck.Problem.FOREIGN_KEY_WITHIN_SHARD);
+        Option best = proposals.getFirst();
+        if (!keepsThem.test(best)) {
+            notes.add(
+                    proposals.stream()
+                                    .filter(keepsThem)
+                                    .findFirst()
+                                    .map(other ->
+                                            "The proposal \"%s\" keeps every foreign key on Vitess, and the best does not."
+                                                    .formatted(other.title()))
+                                    .orElse("No proposal keeps every foreign key on Vitess.")
+                            + " The local cluster keeps them. For Vitess, advise --drop-foreign-keys --out-schema writes the tables without those that would fail.");
+        }
+        String tied = database.tables().stream()
+                .filter(table -> !table.foreignKeys().isEmpty()
+                        && best.vschemas().routingRules().redirects(database.keyspace(), table.name()))
+                .flatMap(table -> table.foreignKeys().stream().map(ForeignKey::parentTable))
+                .distinct()
+                .sorted()
+                .collect(Collectors.joining(", "));
+        if (!tied.isEmpty()) {
+            notes.add(
+                    "Tables that foreign keys tie together stay unsharded as a group (%s, and their children). If they are larger in production, give its dump or a connection to it."
+                            .formatted(tied));
+        }
     }
 
     /** The samples, and for the other tables what their counters tell. A dump that shows counters has none for an empty table. */

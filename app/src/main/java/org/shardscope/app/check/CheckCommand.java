@@ -20,7 +20,6 @@ import org.shardscope.app.terminal.OutputFiles;
 import org.shardscope.app.ui.Words;
 import org.shardscope.client.ClusterException;
 import org.shardscope.client.Endpoint;
-import org.shardscope.engine.catalog.Catalog;
 import org.shardscope.engine.catalog.VSchemaDocument;
 import org.shardscope.engine.control.dump.Dump;
 import org.shardscope.engine.plan.check.CheckReport;
@@ -61,9 +60,6 @@ public final class CheckCommand implements Callable<Integer> {
     static final int NOT_CHECKED = 3;
     private static final int FINDINGS = 1;
     private static final int COMMAND_FAILED = 4;
-    /** No verdict depends on their number. */
-    private static final int SHARDS = 2;
-
     private static final Duration READ_PERIOD = Duration.ofMinutes(1);
 
     private record Run(CheckReport report, int commandExit) {}
@@ -189,8 +185,7 @@ public final class CheckCommand implements Callable<Integer> {
         Dump dump = Sources.dump(Objects.requireNonNull(schemaFile), home, Optional.empty(), _ -> {});
         dump.notes().forEach(note -> err.println("Note: " + note));
         VSchemaDocument vschemas = Sources.vschemas(file, dump.keyspace());
-        Catalog catalog = vschemas.toCatalog(dump.server(), SHARDS, dump.schemas(vschemas));
-        return FileCheck.of(Path.of(words.getFirst()), Optional.ofNullable(kind), catalog, dump.keyspace(), version);
+        return FileCheck.of(Path.of(words.getFirst()), Optional.ofNullable(kind), dump, vschemas, version);
     }
 
     private Run checkCommand(Path cluster, PrintWriter err) throws IOException, ClusterException, InterruptedException {

@@ -136,7 +136,11 @@ class ProposalsTest {
                 INSERT INTO person VALUES (); INSERT INTO member VALUES (1, 2); SELECT * FROM visit WHERE token = 'a';
                 """;
 
-        assertThat(keys(advise(schema.formatted(50), workload).at("/proposals/0")))
+        JsonNode small = advise(schema.formatted(50), workload);
+        assertThat(small.get("notes").toString()).contains("stay unsharded as a group (person, team,");
+        assertThat(advise(schema.formatted(5_000_000), workload).get("notes").toString())
+                .contains("every foreign key on Vitess", "--drop-foreign-keys");
+        assertThat(keys(small.at("/proposals/0")))
                 .containsEntry("person", "(unsharded)")
                 .containsEntry("visit", "token");
         assertThat(keys(advise(schema.formatted(5_000_000), workload).at("/proposals/0")))

@@ -1,5 +1,6 @@
 package org.shardscope.app.check;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.ObjectMapper;
@@ -151,6 +152,40 @@ class CheckCommandTest {
                         "BEGIN; DELETE FROM cart WHERE buyer_id = ?; UPDATE buyer SET name = '' WHERE id = ?; COMMIT"))
                 .as("values that are not known are not taken to be equal")
                 .containsExactly("cross_shard_transaction 1 A transaction that writes buyer, cart");
+    }
+
+    @Test
+    void seesTheTransactionsOfTestsThatAreRolledBack() throws IOException {
+        assertThat(findings("""
+                        BEGIN; INSERT INTO cart VALUES (8, 1); INSERT INTO cart VALUES (9, 1); SAVEPOINT test;
+                        SAVEPOINT app; DELETE FROM cart WHERE buyer_id = 1; DELETE FROM setting; RELEASE SAVEPOINT app;
+                        SAVEPOINT app; DELETE FROM cart WHERE buyer_id = 1; UPDATE buyer SET name = '' WHERE id = 2;
+                        ROLLBACK TO SAVEPOINT app; RELEASE SAVEPOINT app;
+                        INSERT INTO cart VALUES (1, 1), (2, 1);
+                        ROLLBACK TO SAVEPOINT test; RELEASE SAVEPOINT test; ROLLBACK;
+                        """))
+                .containsExactlyInAnyOrder(
+                        "cross_shard_transaction 1 A transaction that writes cart, setting",
+                        "cross_shard_transaction 1 INSERT INTO cart VALUES (?, ?), (?, ?)");
+    }
+
+    @Test
+    void judgesWhatAMigrationLeaves() throws IOException {
+        assertThat(check("CREATE TABLE poll (id INT PRIMARY KEY); ALTER TABLE cart ADD UNIQUE KEY one_n (n)")
+                        .out())
+                .contains("Table shop.poll", "[unlisted-table]", "[unique-within-shard one_n]");
+        assertThat(findings("CREATE TABLE brief (id INT); DROP TABLE brief; ALTER TABLE cart ADD note TEXT"))
+                .isEmpty();
+    }
+
+    @Test
+    void passesAChosenShardButNoEntryThatItCouldNotRead() throws IOException {
+        assertThat(findings("USE `shop:-80`; UPDATE cart SET buyer_id = 2")).isEmpty();
+
+        Path log = Files.writeString(
+                folder.resolve("latin.log"), "\t\t7 Query\tSELECT 1\n\t\t7 Query\tSELECT café FROM cart\n", ISO_8859_1);
+        assertThat(findings(CommandRun.of("check", "--schema", schema, "--vschema", vschema, "--format", "json", log)))
+                .containsExactly("not_judged 1 `Text that is not UTF-8`");
     }
 
     /** Vitess 24 failed the first three with error 1205, and ran the last. */

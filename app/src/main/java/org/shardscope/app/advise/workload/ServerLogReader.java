@@ -9,7 +9,6 @@ import java.util.function.Consumer;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
-import org.shardscope.app.ui.Words;
 import org.shardscope.engine.control.dump.TextLines;
 import org.shardscope.engine.sql.Dialect;
 import org.shardscope.engine.sql.Lexeme;
@@ -40,6 +39,9 @@ final class ServerLogReader {
     private static final Pattern SLOW_PREAMBLE = Pattern.compile(
             "#(?:(?:.* Id| Thread_id): +(\\d+))?.*|use `?([^`;]+)`?;|SET (?:(?:last_)?insert_id=\\d+,)*timestamp=[\\d.]+;|");
 
+    /** In the place of such an entry, so that reports list it. One such client must not make the whole log useless. */
+    static final String NOT_UTF8 = "`Text that is not UTF-8`";
+
     private final TextLines lines;
     private final Dialect dialect;
     private final Consumer<WorkloadEntry> sink;
@@ -54,8 +56,6 @@ final class ServerLogReader {
     private String connection = "";
     private String database = "";
     private long startLine;
-    private long unreadable;
-    private long firstUnreadableLine;
 
     ServerLogReader(TextLines lines, Dialect dialect, Consumer<WorkloadEntry> sink) {
         this.lines = lines;
@@ -74,14 +74,6 @@ final class ServerLogReader {
 
     static boolean startsGeneralEntry(String line) {
         return GENERAL_ENTRY.matcher(line).lookingAt();
-    }
-
-    /** To follow the log's title. One client in another character set must not make the whole log useless. */
-    String caveat() {
-        return unreadable == 0
-                ? ""
-                : " (without %s in text that is not UTF-8, from line %d)"
-                        .formatted(Words.count(unreadable, "statement"), firstUnreadableLine);
     }
 
     void readSlow() throws IOException {
@@ -163,7 +155,7 @@ final class ServerLogReader {
         String entry = statement.toString();
         statement.setLength(0);
         if (RawBytes.firstStray(entry, dialect, _ -> true) >= 0) {
-            firstUnreadableLine = unreadable++ == 0 ? startLine : firstUnreadableLine;
+            sink.accept(new WorkloadEntry(NOT_UTF8, startLine, connection, database));
         } else if (!entry.isBlank()) {
             for (Script.Piece piece : Script.split(RawBytes.inHex(entry, dialect), dialect)) {
                 sink.accept(new WorkloadEntry(piece.text().strip(), startLine, connection, database));

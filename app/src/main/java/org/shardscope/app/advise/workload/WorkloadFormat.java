@@ -43,7 +43,7 @@ public enum WorkloadFormat {
             case GENERAL -> server.readGeneral();
             case VTGATE -> VtgateLog.read(lines, sink);
         }
-        return format.title + server.caveat();
+        return format.title;
     }
 
     private static void readScript(TextLines lines, Dialect dialect, Consumer<WorkloadEntry> sink) throws IOException {

@@ -102,8 +102,13 @@ class WorkloadTest {
     void bytesThatAreNotUtf8AreNeverGarbled() throws IOException {
         String latin1 = SqlText.decode("caf\u00e9".getBytes(ISO_8859_1));
         String log = "\t\t7 Query\tSELECT '%s'\n\t\t7 Query\tSELECT %s\n".formatted(latin1, latin1);
-        assertThat(logged(log)).extracting(WorkloadEntry::sql).containsExactly("SELECT  x'636166e9'");
-        assertThat(read(log).source()).contains("without 1 statement in text that is not UTF-8, from line 2");
+        assertThat(logged(log))
+                .extracting(WorkloadEntry::sql)
+                .containsExactly("SELECT  x'636166e9'", ServerLogReader.NOT_UTF8);
+        assertThat(read(log).kinds())
+                .filteredOn(kind -> kind.text().equals(ServerLogReader.NOT_UTF8))
+                .singleElement()
+                .satisfies(kind -> assertThat(kind.line()).isEqualTo(2));
         assertThatThrownBy(() -> read("SELECT 1;\nSELECT\n'" + latin1 + "';"))
                 .hasMessageContaining("line 3 is not UTF-8");
         assertThat(logged("SET NAMES latin1;\nSELECT '" + latin1 + "';")

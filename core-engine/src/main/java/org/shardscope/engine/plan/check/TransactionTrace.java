@@ -32,15 +32,15 @@ final class TransactionTrace {
     private boolean awaitsId;
 
     private int statements;
-    final long line;
-
-    TransactionTrace(long line) {
-        this.line = line;
-    }
+    private String firstKind = "";
+    private long firstLine;
 
     /** Returns what would stop this statement, given the earlier ones. */
-    List<Issue> add(List<RowWrite> writes) {
-        statements++;
+    List<Issue> add(String kind, long line, List<RowWrite> writes) {
+        if (statements++ == 0) {
+            firstKind = kind;
+            firstLine = line;
+        }
         List<Issue> issues = new ArrayList<>();
         for (RowWrite write : writes) {
             tables.add(write.table().name());
@@ -97,24 +97,23 @@ final class TransactionTrace {
                 .filter(_ -> stuck);
     }
 
-    boolean isOneStatement() {
-        return statements == 1;
+    int statements() {
+        return statements;
     }
 
-    String subject() {
-        return SUBJECT + String.join(", ", tables);
-    }
-
-    Optional<Issue> onCommit() {
+    Optional<SessionTrace.Found> onCommit() {
         if (keyspaces.size() < 2 && known.size() + unknown + newIds < 2) {
             return Optional.empty();
         }
         return Optional.of(
-                Issue.once(
-                        Verdict.CROSS_SHARD_TRANSACTION,
-                        "several-shards",
-                        "It can write to several shards of %s. Vitess commits them one by one, so a failure can leave a part committed, and readers can see one."
-                                .formatted(String.join(" and ", keyspaces)),
-                        "Give its rows one sharding key, or make a partial commit harmless, or use transaction_mode = 'twopc'."));
+                new SessionTrace.Found(
+                        statements == 1 ? firstKind : SUBJECT + String.join(", ", tables),
+                        firstLine,
+                        Issue.once(
+                                Verdict.CROSS_SHARD_TRANSACTION,
+                                "several-shards",
+                                "It can write to several shards of %s. Vitess commits them one by one, so a failure can leave a part committed, and readers can see one."
+                                        .formatted(String.join(" and ", keyspaces)),
+                                "Give its rows one sharding key, or make a partial commit harmless, or use transaction_mode = 'twopc'.")));
     }
 }

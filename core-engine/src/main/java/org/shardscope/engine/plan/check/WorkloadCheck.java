@@ -2,11 +2,13 @@ package org.shardscope.engine.plan.check;
 
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
+import com.google.common.collect.Streams;
 import com.google.common.hash.Hashing;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -62,16 +64,6 @@ public final class WorkloadCheck {
         long line;
     }
 
-    private static final class Session {
-        boolean autocommit = true;
-        boolean begun;
-
-        @Nullable
-        TransactionTrace open;
-        /** The statement that began to write. */
-        String firstWrite = "";
-    }
-
     private final VitessVersion version;
     private final Set<String> keyspacesAtStart;
     private final Cache<String, Map.Entry<Planned, Judgement>> judged = Caffeine.newBuilder()
@@ -81,11 +73,12 @@ public final class WorkloadCheck {
             .build();
     private final Map<String, Tally> tallies = new HashMap<>();
     private final Map<Long, Long> executions = new HashMap<>();
-    private final Map<Object, Session> sessions = new HashMap<>();
+    private final Map<Object, SessionTrace> sessions = new HashMap<>();
     /** By table, the catalog in which it was last used, since a test may drop it again. */
     private final Map<String, Catalog> used = new HashMap<>();
 
     private long statements;
+    private @Nullable Catalog migrated;
 
     public WorkloadCheck(VitessVersion version, Catalog catalog) {
         this.version = version;
@@ -148,12 +141,17 @@ public final class WorkloadCheck {
             note(kind, sent.line(), first ? withoutValues(issue, sent.filled()) : issue);
         }
         judgement.tables().forEach(table -> used.put(table, context.catalog()));
-        Session session = Objects.requireNonNullElseGet(sessions.remove(sent.session()), Session::new);
-        follow(session, sent, kind, judgement.writes());
-        if (session.begun || !session.autocommit || session.open != null) {
+        SessionTrace session = Objects.requireNonNullElseGet(sessions.remove(sent.session()), SessionTrace::new);
+        for (SessionTrace.Found found : session.follow(sent, kind, judgement.writes())) {
+            if (found.subject().startsWith(TransactionTrace.SUBJECT)) {
+                execute(found.subject());
+            }
+            note(found.subject(), found.line(), found.issue());
+        }
+        if (!session.isAsNew()) {
             if (sessions.size() >= MAX_SESSIONS) {
                 // Connections that closed with autocommit off.
-                sessions.values().removeIf(idle -> idle.open == null);
+                sessions.values().removeIf(idle -> !idle.hasWritten());
             }
             sessions.put(sent.session(), session);
         }
@@ -171,55 +169,6 @@ public final class WorkloadCheck {
         return new Issue(issue.verdict(), issue.rule(), issue.executions(), cause, remedy);
     }
 
-    private void follow(Session session, Sent sent, String kind, List<RowWrite> writes) {
-        switch (sent.statement()) {
-            case Statement.Begin _ -> commit(session, true);
-            case Statement.Commit end -> commit(session, end.chain());
-            case Statement.Ddl _, Statement.LockTables _ -> commit(session, false);
-            case Statement.Rollback end -> {
-                session.open = null;
-                session.begun = end.chain();
-            }
-            case Statement.SetVariables set ->
-                set.settings().forEach(setting -> {
-                    if (setting instanceof Statement.Setting.Variable(var variable, Expression value)
-                            && variable.name().equals("autocommit")) {
-                        boolean on = !(value instanceof Expression.Literal literal
-                                && Set.of("0", "off", "false")
-                                        .contains(literal.value().toLowerCase(Locale.ROOT)));
-                        if (on && !session.autocommit) {
-                            commit(session, false);
-                        }
-                        session.autocommit = on;
-                    }
-                });
-            default -> {}
-        }
-        if (!writes.isEmpty()) {
-            if (session.open == null) {
-                session.open = new TransactionTrace(sent.line());
-                session.firstWrite = kind;
-            }
-            session.open.add(writes).forEach(issue -> note(kind, sent.line(), issue));
-            if (session.autocommit && !session.begun && !sent.inTransaction()) {
-                commit(session, false);
-            }
-        }
-    }
-
-    private void commit(Session session, boolean beginsAnother) {
-        if (session.open instanceof TransactionTrace trace) {
-            trace.onCommit().ifPresent(issue -> {
-                if (!trace.isOneStatement()) {
-                    execute(trace.subject());
-                }
-                note(trace.isOneStatement() ? session.firstWrite : trace.subject(), trace.line, issue);
-            });
-        }
-        session.open = null;
-        session.begun = beginsAnother;
-    }
-
     private void execute(String subject) {
         long key = hash(subject);
         if (executions.size() < MAX_KINDS_COUNTED || executions.containsKey(key)) {
@@ -233,6 +182,11 @@ public final class WorkloadCheck {
                 listed ? subject : "More kinds of statement than a report holds", _ -> new Tally());
         tally.line = tally.issues.isEmpty() ? line : tally.line;
         tally.issues.merge(issue.rule(), issue, Issue::plus);
+    }
+
+    /** Has the report cover the tables as a file's own statements would leave them, too. */
+    public synchronized void cover(Catalog afterChanges) {
+        migrated = afterChanges;
     }
 
     /** With {@code allTables}, those that no statement used can fail the check too. */
@@ -262,14 +216,15 @@ public final class WorkloadCheck {
 
     private List<Entry> schema(Catalog catalog, boolean allTables) {
         Map<String, Entry> entries = new HashMap<>();
-        for (Catalog seen : Stream.concat(Stream.of(catalog), used.values().stream())
+        Map<String, Set<Issue>> byTable = new HashMap<>();
+        for (Catalog seen : Streams.concat(Stream.of(catalog), Stream.ofNullable(migrated), used.values().stream())
                 .distinct()
                 .toList()) {
             for (Keyspace keyspace : seen.keyspaces()) {
-                Map<String, List<Issue>> byTable = new HashMap<>();
                 for (VSchemaCheck.Finding finding : VSchemaCheck.findings(seen, keyspace)) {
                     String name = keyspace + "." + finding.table();
                     if (seen.equals(catalog)
+                            || seen.equals(migrated)
                             || (seen.equals(used.get(name)) && !has(catalog, keyspace, finding.table()))) {
                         String rule = finding.problem()
                                         .name()
@@ -277,7 +232,7 @@ public final class WorkloadCheck {
                                         .replace('_', '-')
                                 + (finding.subject().isEmpty() ? "" : " " + finding.subject());
                         String cause = finding.cause();
-                        byTable.computeIfAbsent(name, _ -> new ArrayList<>())
+                        byTable.computeIfAbsent(name, _ -> new LinkedHashSet<>())
                                 .add(new Issue(
                                         Verdict.SCHEMA,
                                         rule,
@@ -289,8 +244,6 @@ public final class WorkloadCheck {
                                         finding.remedy()));
                     }
                 }
-                byTable.forEach((name, issues) -> entries.put(
-                        name, new Entry("Table " + name, 0, 0, !allTables && !used.containsKey(name), issues)));
                 if (!keyspace.sharded()
                         && !keyspacesAtStart.contains(keyspace.name())
                         && used.keySet().stream().anyMatch(name -> name.startsWith(keyspace + "."))) {
@@ -310,6 +263,8 @@ public final class WorkloadCheck {
                 }
             }
         }
+        byTable.forEach((name, issues) -> entries.put(
+                name, new Entry("Table " + name, 0, 0, !allTables && !used.containsKey(name), List.copyOf(issues))));
         return List.copyOf(entries.values());
     }
 
