@@ -116,10 +116,7 @@ public final class AdminWorkspace {
 
     /** A keyspace as the cluster has it now. Blocks. */
     public Keyspace currentKeyspace(String name) throws ClusterException {
-        return topology()
-                .read()
-                .keyspace(name)
-                .orElseThrow(() -> new ClusterException("The keyspace " + name + " is gone."));
+        return topology().read().requireKeyspace(name);
     }
 
     /** A shard's tablets as they answer now. Blocks. */

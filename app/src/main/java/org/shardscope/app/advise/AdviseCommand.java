@@ -13,10 +13,10 @@ import org.shardscope.app.advise.workload.LiveWorkload;
 import org.shardscope.app.advise.workload.Workload;
 import org.shardscope.app.advise.workload.WorkloadFormat;
 import org.shardscope.app.terminal.ConnectionArguments.Opened;
+import org.shardscope.app.terminal.FailureReport;
 import org.shardscope.app.terminal.OutputFiles;
 import org.shardscope.app.terminal.ProgressLines;
 import org.shardscope.app.terminal.ServerArguments;
-import org.shardscope.app.ui.Words;
 import org.shardscope.client.ClusterClient;
 import org.shardscope.client.ClusterException;
 import org.shardscope.collations.ServerKind;
@@ -29,7 +29,6 @@ import picocli.CommandLine.ExitCode;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.Parameters;
 import picocli.CommandLine.Spec;
 
@@ -119,7 +118,7 @@ public final class AdviseCommand implements Callable<Integer> {
     @Override
     public Integer call() throws InterruptedException {
         CommandLine commandLine = Objects.requireNonNull(spec).commandLine();
-        try {
+        return FailureReport.attempt(commandLine, () -> {
             checkArguments();
             ShardingAdvice advice;
             try (Opened opened = connection.isGiven() ? connection.open() : null;
@@ -132,17 +131,11 @@ public final class AdviseCommand implements Callable<Integer> {
                 new AdviceText(commandLine.getOut(), top).print(advice);
             }
             if (advice.proposals().isEmpty()) {
-                commandLine.getErr().println("shardscope: No statement of the workload uses the schema's tables.");
-                return ExitCode.SOFTWARE;
+                return FailureReport.tell(commandLine, "No statement of the workload uses the schema's tables.");
             }
             save(advice, format == Format.JSON ? commandLine.getErr() : commandLine.getOut());
             return ExitCode.OK;
-        } catch (IllegalArgumentException mistake) {
-            throw new ParameterException(commandLine, mistake.getMessage(), mistake);
-        } catch (IOException | ClusterException failure) {
-            commandLine.getErr().println("shardscope: " + Words.reason(failure));
-            return ExitCode.SOFTWARE;
-        }
+        });
     }
 
     private void checkArguments() throws IOException {

@@ -23,6 +23,7 @@ import org.shardscope.app.bulk.load.ImportCheck;
 import org.shardscope.app.bulk.load.ImportOptions;
 import org.shardscope.app.connections.ClusterConnection;
 import org.shardscope.app.terminal.ConnectionArguments;
+import org.shardscope.app.terminal.FailureReport;
 import org.shardscope.app.terminal.ProgressLines;
 import org.shardscope.app.terminal.ServerArguments;
 import org.shardscope.app.terminal.VtctldOption;

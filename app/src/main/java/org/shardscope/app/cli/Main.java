@@ -12,6 +12,7 @@ import org.shardscope.app.collation.command.CollateCommand;
 import org.shardscope.app.health.HealthCommand;
 import org.shardscope.app.monitor.SawtoothCommand;
 import org.shardscope.app.shell.ShardscopeApp;
+import org.shardscope.app.terminal.FailureReport;
 import org.shardscope.app.throttle.ThrottleCommand;
 import org.shardscope.engine.plan.context.PlannerKind;
 import org.shardscope.engine.plan.vitess.VitessVersion;

@@ -29,6 +29,7 @@ import org.shardscope.app.monitor.recorder.Recorder;
 import org.shardscope.app.monitor.series.Event;
 import org.shardscope.app.monitor.series.Subject;
 import org.shardscope.app.terminal.ConnectionArguments;
+import org.shardscope.app.terminal.FailureReport;
 import org.shardscope.app.terminal.ServerArguments;
 import org.shardscope.app.terminal.VtctldOption;
 import org.shardscope.app.ui.Words;
@@ -42,7 +43,6 @@ import picocli.CommandLine.ExitCode;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.Spec;
 
 /** Keeps the window's history with no window. */
@@ -95,23 +95,16 @@ final class RecordCommand implements Callable<Integer> {
     @Override
     public Integer call() {
         CommandLine commandLine = requireNonNull(command).commandLine();
-        return StopSignal.run(() -> {
-            try {
-                Optional<URI> address = Optional.ofNullable(webhook)
-                        .filter(text -> !text.isEmpty())
-                        .map(Webhook::parse);
-                try (ConnectionArguments.Opened opened = open()) {
-                    record(opened.client(), address, commandLine);
-                }
-                return ExitCode.OK;
-            } catch (IllegalArgumentException e) {
-                return FailureReport.wrongArguments(new ParameterException(commandLine, e.getMessage(), e));
-            } catch (ClusterException | IOException e) {
-                return FailureReport.tell(commandLine, Words.reason(e));
+        return StopSignal.run(() -> FailureReport.attempt(commandLine, () -> {
+            Optional<URI> address =
+                    Optional.ofNullable(webhook).filter(text -> !text.isEmpty()).map(Webhook::parse);
+            try (ConnectionArguments.Opened opened = open()) {
+                record(opened.client(), address, commandLine);
             } catch (InterruptedException _) {
-                return ExitCode.OK;
+                // A signal is how a recording ends.
             }
-        });
+            return ExitCode.OK;
+        }));
     }
 
     private ConnectionArguments.Opened open() throws IOException, ClusterException {

@@ -10,18 +10,16 @@ import org.shardscope.app.rehearse.Rehearsal;
 import org.shardscope.app.sqltext.ParsingJudge;
 import org.shardscope.app.terminal.ConnectionArguments;
 import org.shardscope.app.terminal.ConnectionArguments.Opened;
+import org.shardscope.app.terminal.FailureReport;
 import org.shardscope.app.terminal.ProgressLines;
-import org.shardscope.app.ui.Words;
 import org.shardscope.client.ClusterException;
 import org.shardscope.engine.control.ClusterOptions;
-import org.shardscope.engine.service.EngineException;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.Spec;
 
 /** {@code shardscope rehearse}. */
@@ -60,10 +58,11 @@ final class RehearseCommand implements Callable<Integer> {
 
     @Override
     public Integer call() {
-        return StopSignal.run(() -> copy(requireNonNull(spec).commandLine()));
+        CommandLine commandLine = requireNonNull(spec).commandLine();
+        return StopSignal.run(() -> FailureReport.attempt(commandLine, () -> copy(commandLine)));
     }
 
-    private int copy(CommandLine commandLine) {
+    private int copy(CommandLine commandLine) throws IOException, ClusterException {
         ClusterOptions options = ClusterOptions.in(folder).withLayout(1, replicas);
         try (Opened opened = connection.open();
                 ProgressLines progress = new ProgressLines(commandLine.getErr(), "Connecting")) {
@@ -79,11 +78,6 @@ final class RehearseCommand implements Callable<Integer> {
                     .forEach(commandLine.getOut()::println);
             commandLine.getOut().println("Start it with: shardscope up --dir " + folder);
             return ExitCode.OK;
-        } catch (IllegalArgumentException mistake) {
-            throw new ParameterException(commandLine, mistake.getMessage(), mistake);
-        } catch (IOException | ClusterException | EngineException failure) {
-            commandLine.getErr().println("shardscope: " + Words.reason(failure));
-            return ExitCode.SOFTWARE;
         }
     }
 }

@@ -21,6 +21,7 @@ import org.jspecify.annotations.Nullable;
 import org.shardscope.app.incidents.RecordedFolder;
 import org.shardscope.app.incidents.report.SpanReport;
 import org.shardscope.app.monitor.series.Interval;
+import org.shardscope.app.terminal.FailureReport;
 import org.shardscope.app.ui.Words;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;

@@ -16,11 +16,8 @@ import org.shardscope.app.ui.StateView;
 import org.shardscope.app.ui.Tasks;
 import org.shardscope.app.ui.Words;
 import org.shardscope.client.ClusterException;
-import org.shardscope.client.schema.SchemaInspector;
-import org.shardscope.client.sql.SqlSession;
 import org.shardscope.client.topology.Keyspace;
 import org.shardscope.client.topology.Topology;
-import org.shardscope.engine.catalog.Catalog;
 
 /** A tab that works on a connection's keyspaces, or on a plain server's databases. It lists them when first shown. */
 final class DatabaseTab implements Screen {
@@ -56,11 +53,7 @@ final class DatabaseTab implements Screen {
 
     private List<String> databases() throws ClusterException {
         if (!connection.capabilities().sharded()) {
-            try (SqlSession session = connection.client().openSession("")) {
-                return SchemaInspector.databases(session).stream()
-                        .filter(name -> !Catalog.isSystemSchema(name))
-                        .toList();
-            }
+            return connection.keyspaceNames();
         }
         Topology topology = connection.topology().current();
         return Stream.concat(topology.mainKeyspace().stream(), topology.keyspaces().stream())

@@ -10,6 +10,7 @@ import org.shardscope.app.sqltext.ParsingJudge;
 import org.shardscope.app.ui.Question;
 import org.shardscope.client.Capabilities;
 import org.shardscope.client.ClusterClient;
+import org.shardscope.client.ClusterException;
 import org.shardscope.client.schema.SchemaInspector;
 import org.shardscope.client.sql.SqlFailure;
 import org.shardscope.client.sql.SqlSession;
@@ -94,6 +95,12 @@ public final class ClusterConnection {
     /** Why a part cannot be used, as a sentence. */
     public Optional<String> missing(ClusterPart part) {
         return Optional.ofNullable(missing.get(part));
+    }
+
+    public void require(ClusterPart part) throws ClusterException {
+        if (missing.get(part) instanceof String reason) {
+            throw new ClusterException(reason);
+        }
     }
 
     /** The engine, for what Vitess has no call for. */

@@ -13,10 +13,10 @@ import org.jspecify.annotations.Nullable;
 import org.shardscope.app.health.check.CheckOutcome;
 import org.shardscope.app.health.data.ScanJob;
 import org.shardscope.app.terminal.ConnectionArguments;
+import org.shardscope.app.terminal.FailureReport;
 import org.shardscope.app.terminal.ProgressLines;
 import org.shardscope.app.terminal.ServerArguments;
 import org.shardscope.app.terminal.VtctldOption;
-import org.shardscope.app.ui.Words;
 import org.shardscope.client.ClusterException;
 import org.shardscope.client.support.JobControl;
 import picocli.CommandLine;
@@ -84,6 +84,10 @@ public final class HealthCommand implements Callable<Integer> {
         if (!data && !only.isEmpty()) {
             throw new ParameterException(line, "--only goes with --data.");
         }
+        return FailureReport.attempt(line, () -> check(line));
+    }
+
+    private int check(CommandLine line) throws IOException, ClusterException, InterruptedException {
         try (ConnectionArguments.Opened opened = connection.isGiven() || vtctld.isGiven()
                         ? vtctld.open(connection)
                         : new ConnectionArguments().open();
@@ -110,11 +114,6 @@ public final class HealthCommand implements Callable<Integer> {
                             || muted.contains(finding.key()));
             line.getOut().print(format == HealthFormat.JSON ? report.json() : report.text());
             return report.needsAttention() ? 1 : 0;
-        } catch (IllegalArgumentException e) {
-            throw new ParameterException(line, Words.reason(e), e);
-        } catch (IOException | ClusterException e) {
-            line.getErr().println("shardscope: " + Words.reason(e));
-            return 1;
         }
     }
 }

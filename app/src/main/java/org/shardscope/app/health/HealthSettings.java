@@ -12,6 +12,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.UnaryOperator;
+import org.shardscope.app.connections.profile.VitessSettings;
 import org.shardscope.app.health.check.HealthFinding;
 import org.shardscope.app.health.check.Severity;
 import org.shardscope.client.support.Folders;
@@ -63,14 +64,8 @@ public record HealthSettings(Map<String, Severity> muted, String vtorc) {
     }
 
     public Optional<URI> vtorcUri() {
-        if (vtorc.isEmpty()) {
-            return Optional.empty();
-        }
-        String text = CharMatcher.is('/').trimTrailingFrom(vtorc.contains("://") ? vtorc : "http://" + vtorc);
-        // An account in the address would be saved with it.
-        if (!text.matches("https?://[\\w.:\\[\\]-]+(/[\\w./~-]*)?")) {
-            throw new IllegalArgumentException("Give VTOrc's address as host:port, or as a URL with no account.");
-        }
-        return Optional.of(URI.create(text));
+        return vtorc.isEmpty()
+                ? Optional.empty()
+                : Optional.of(VitessSettings.httpRoot(CharMatcher.is('/').trimTrailingFrom(vtorc), "VTOrc's address"));
     }
 }

@@ -26,6 +26,7 @@ import org.shardscope.app.monitor.sampling.Sampler;
 import org.shardscope.app.monitor.series.Frame;
 import org.shardscope.app.monitor.series.Measure;
 import org.shardscope.app.monitor.series.Subject;
+import org.shardscope.app.terminal.FailureReport;
 import org.shardscope.app.terminal.ProgressLines;
 import org.shardscope.app.ui.Words;
 import org.shardscope.client.ClusterException;
@@ -71,8 +72,7 @@ public final class SawtoothCommand implements Callable<Integer> {
             commandLine.getOut().print(measure(source.open(progress), clusterFolder.toRealPath(), progress));
             return ExitCode.OK;
         } catch (ClusterException | IOException | RuntimeException e) {
-            commandLine.getErr().println("shardscope: " + Words.reason(e));
-            return ExitCode.SOFTWARE;
+            return FailureReport.tell(commandLine, Words.reason(e));
         } finally {
             source.close();
         }

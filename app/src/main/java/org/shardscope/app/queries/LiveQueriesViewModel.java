@@ -1,7 +1,6 @@
 package org.shardscope.app.queries;
 
 import java.util.List;
-import java.util.Optional;
 import javafx.beans.property.ReadOnlyObjectProperty;
 import javafx.beans.property.ReadOnlyObjectWrapper;
 import org.jspecify.annotations.Nullable;
@@ -44,10 +43,7 @@ final class LiveQueriesViewModel {
     }
 
     private Live read() throws ClusterException, InterruptedException {
-        Optional<String> lack = connection.missing(ClusterPart.TABLET_HTTP);
-        if (lack.isPresent()) {
-            throw new ClusterException(lack.get());
-        }
+        connection.require(ClusterPart.TABLET_HTTP);
         return activity.live(connection.topology().current());
     }
 

@@ -164,7 +164,9 @@ final class SchemaDiffViewModel {
     private static SchemaState read(ClusterConnection connection, String keyspace, List<String> notes)
             throws ClusterException {
         ClusterClient client = connection.client();
-        Optional<Keyspace> sharded = client.topology()
+        Optional<Keyspace> sharded = connection
+                .topology()
+                .current()
                 .keyspace(keyspace)
                 .filter(found -> found.servingShards().size() > 1);
         if (sharded.isPresent() && client.hasVtctld()) {

@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
 import org.shardscope.app.connections.profile.RemoteProfile;
 import org.shardscope.app.terminal.ConnectionArguments;
 import org.shardscope.app.terminal.ConnectionArguments.Opened;
-import org.shardscope.app.ui.Words;
+import org.shardscope.app.terminal.FailureReport;
 import org.shardscope.client.ClusterAddress;
 import org.shardscope.client.ClusterClient;
 import org.shardscope.client.ClusterException;
@@ -18,7 +18,6 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.Spec;
 
 /** What the throttle commands share: finding the cluster, and the exit code for not being able to ask it. */
@@ -48,19 +47,16 @@ abstract class ClusterCommand implements Callable<Integer> {
 
     @Override
     public final Integer call() {
-        try (Opened opened = open()) {
-            opened.client().setReadOnly(true);
-            var _ = opened.client().vtctld();
-            return run(opened.client());
-        } catch (IllegalArgumentException mistake) {
-            throw new ParameterException(commandLine(), mistake.getMessage(), mistake);
-        } catch (IOException | ClusterException failure) {
-            err().println("shardscope: " + Words.reason(failure));
-            return UNKNOWN;
-        } catch (InterruptedException stopped) {
-            Thread.currentThread().interrupt();
-            return UNKNOWN;
-        }
+        return FailureReport.attempt(commandLine(), () -> {
+            try (Opened opened = open()) {
+                opened.client().setReadOnly(true);
+                var _ = opened.client().vtctld();
+                return run(opened.client());
+            } catch (InterruptedException stopped) {
+                Thread.currentThread().interrupt();
+                return UNKNOWN;
+            }
+        });
     }
 
     private Opened open() throws IOException, ClusterException {

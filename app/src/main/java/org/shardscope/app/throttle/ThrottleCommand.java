@@ -6,5 +6,5 @@ import picocli.CommandLine.Command;
 @Command(
         name = "throttle",
         description = "Asks the throttler for a whole keyspace, on a local cluster or any Vitess.",
-        subcommands = {CheckCommand.class, WaitCommand.class, ServeCommand.class})
+        subcommands = {ThrottlerCheckCommand.class, WaitCommand.class, ServeCommand.class})
 public final class ThrottleCommand {}

@@ -1,6 +1,7 @@
 package org.shardscope.app.ui;
 
 import atlantafx.base.theme.Styles;
+import javafx.beans.value.ObservableValue;
 import javafx.scene.Node;
 import javafx.scene.control.Button;
 import javafx.scene.control.Label;
@@ -33,6 +34,22 @@ public final class StateView extends VBox {
     /** Has no spinner, whose animation would take processor time from the work that it waits for. */
     public static StateView loading(String title, String detail) {
         return new StateView(new StackPane(new FontIcon(Feather.LOADER)), title, detail).styled("loading");
+    }
+
+    /** For work that tells of its steps, and can be cancelled. */
+    public static StateView working(String title, ObservableValue<String> steps, Runnable cancel) {
+        StateView view = loading(title, "");
+        Label step = Widgets.muted("");
+        step.textProperty().bind(steps);
+        view.getChildren().add(step);
+        return view.withOtherAction("Cancel", Feather.X, cancel);
+    }
+
+    /** For a reading that has no value yet. */
+    public static StateView awaiting(Polled.State<?> state) {
+        return state.failure()
+                .map(reason -> error("This could not be read", reason))
+                .orElseGet(() -> loading("Reading", ""));
     }
 
     public static StateView error(String title, String detail) {

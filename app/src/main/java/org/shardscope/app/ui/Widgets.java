@@ -1,7 +1,9 @@
 package org.shardscope.app.ui;
 
 import atlantafx.base.controls.CustomTextField;
+import atlantafx.base.controls.Spacer;
 import atlantafx.base.theme.Styles;
+import javafx.beans.property.StringProperty;
 import javafx.beans.value.ObservableValue;
 import javafx.scene.Node;
 import javafx.scene.control.Button;
@@ -211,5 +213,16 @@ public final class Widgets {
         field.setPromptText(prompt);
         field.setAccessibleText(prompt);
         return field;
+    }
+
+    /** Shows a problem until the user dismisses it, which empties the property. */
+    public static HBox dismissible(String id, StringProperty problem) {
+        Label text = wrapped("");
+        text.setId(id);
+        text.textProperty().bind(problem);
+        HBox bar = new HBox(text, new Spacer(), iconButton("Dismiss", Feather.X, () -> problem.set("")));
+        bar.getStyleClass().add("notice");
+        showWhile(bar, problem.isNotEmpty());
+        return bar;
     }
 }

@@ -1,6 +1,5 @@
 package org.shardscope.app.workbench;
 
-import atlantafx.base.controls.Spacer;
 import atlantafx.base.theme.Styles;
 import java.util.HashMap;
 import java.util.Map;
@@ -9,7 +8,6 @@ import javafx.beans.binding.Bindings;
 import javafx.css.PseudoClass;
 import javafx.geometry.Orientation;
 import javafx.scene.Node;
-import javafx.scene.control.Label;
 import javafx.scene.control.SplitPane;
 import javafx.scene.control.Tab;
 import javafx.scene.control.TabPane;
@@ -54,7 +52,7 @@ final class TabArea extends SplitPane {
         header.getStyleClass().add("tab-row");
         upper.setMinSize(0, 0);
         lower.setMinSize(0, 120);
-        panel = new VBox(header, problem(), Layouts.growing(upper));
+        panel = new VBox(header, Widgets.dismissible("tabs-problem", tabs.problemProperty()), Layouts.growing(upper));
         panel.getStyleClass().add("panel");
         getItems().addAll(panel, lower);
         setOrientation(Orientation.VERTICAL);
@@ -170,19 +168,5 @@ final class TabArea extends SplitPane {
         return (tab.runner().runningProperty().get() ? Optional.of(Tone.ACCENT) : tone)
                 .<Node>map(Widgets::dot)
                 .or(() -> tab.browser().map(_ -> new FontIcon(Feather.GRID)));
-    }
-
-    private Node problem() {
-        Label text = Widgets.wrapped("");
-        text.setId("tabs-problem");
-        text.textProperty().bind(tabs.problemProperty());
-        HBox bar = new HBox(
-                text,
-                new Spacer(),
-                Widgets.iconButton(
-                        "Dismiss", Feather.X, () -> tabs.problemProperty().set("")));
-        bar.getStyleClass().add("notice");
-        Widgets.showWhile(bar, tabs.problemProperty().isNotEmpty());
-        return bar;
     }
 }

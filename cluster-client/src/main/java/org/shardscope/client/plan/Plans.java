@@ -41,11 +41,6 @@ public final class Plans {
 
     private Plans() {}
 
-    /** Plans a statement without running it: {@code PLAN} is the form of VEXPLAIN that executes nothing. */
-    public static PlanNode explain(SqlSession session, String sql) throws ClusterException {
-        return plan(session, sql).root();
-    }
-
     /** Plans a statement without running it. */
     public static PlanDocument plan(SqlSession session, String sql) throws ClusterException {
         return document(session, "VEXPLAIN PLAN " + sql);

@@ -75,10 +75,6 @@ public record QueryStatistic(
                 .orElse("");
     }
 
-    public Duration meanTime() {
-        return time.dividedBy(executions);
-    }
-
     public double shardQueriesPerExecution() {
         return (double) shardQueries / executions;
     }

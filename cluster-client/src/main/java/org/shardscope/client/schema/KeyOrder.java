@@ -14,7 +14,6 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.shardscope.client.schema.TableStructure.Column;
 import org.shardscope.client.schema.TableStructure.Index;
-import org.shardscope.client.sql.SqlFailure;
 import org.shardscope.client.sql.SqlSession;
 
 /**
@@ -107,22 +106,6 @@ public record KeyOrder(List<Part> parts) {
                         last.map(end -> "(" + reversed().after(end) + " OR " + at(end) + ")").stream())
                 .collect(joining(" AND "));
         return both.isEmpty() ? "1 = 1" : both;
-    }
-
-    /**
-     * The last of the next {@code rows} rows, or empty if fewer are left. With {@link #between} it walks a table in
-     * chunks. The session should be aimed at one shard, as {@code keyspace:-80} is.
-     *
-     * @param table as SQL
-     */
-    public Optional<Position> endOfChunk(SqlSession session, String table, Optional<Position> after, int rows)
-            throws SqlFailure {
-        List<Position> found = new ArrayList<>();
-        session.stream(
-                "SELECT %s FROM %s WHERE %s ORDER BY %s LIMIT 1 OFFSET %s"
-                        .formatted(selected(), table, between(after, Optional.empty()), orderBy(), rows - 1),
-                row -> found.add(read(row, 0)));
-        return found.stream().findFirst();
     }
 
     private String equal(Position position, int count) {

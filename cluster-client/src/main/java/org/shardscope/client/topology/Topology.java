@@ -6,6 +6,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
+import org.shardscope.client.ClusterException;
 
 /**
  * A cluster's keyspaces at one moment, in name order.
@@ -76,5 +77,9 @@ public record Topology(List<Keyspace> keyspaces, List<String> unreadCells) {
 
     public List<Tablet> tablets() {
         return shards().stream().flatMap(shard -> shard.tablets().stream()).toList();
+    }
+
+    public Keyspace requireKeyspace(String name) throws ClusterException {
+        return keyspace(name).orElseThrow(() -> new ClusterException("The keyspace " + name + " is gone."));
     }
 }

@@ -133,10 +133,8 @@ class PlansTest {
         for (String page : List.of("{\"k\": %s, \"unrun\": {}}", "[{\"Key\": \"k\", \"Value\": %s}]")) {
             assertThat(QueryStatistic.listOf(new ObjectMapper().readTree(page.formatted(plan))))
                     .extracting(
-                            QueryStatistic::keyspace,
-                            QueryStatistic::meanTime,
-                            QueryStatistic::shardQueriesPerExecution)
-                    .containsExactly(tuple("suite", Duration.ofNanos(2000), 1.5));
+                            QueryStatistic::keyspace, QueryStatistic::time, QueryStatistic::shardQueriesPerExecution)
+                    .containsExactly(tuple("suite", Duration.ofNanos(8000), 1.5));
         }
     }
 

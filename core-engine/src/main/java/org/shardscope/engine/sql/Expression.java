@@ -6,6 +6,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -232,6 +233,14 @@ public sealed interface Expression extends Node {
 
         public Case {
             whens = List.copyOf(whens);
+        }
+
+        /** What each WHEN gives, and last what ELSE does. */
+        public List<Expression> results() {
+            return Stream.concat(
+                            whens.stream().map(When::result),
+                            Stream.of(Objects.requireNonNullElse(otherwise, Literal.NULL)))
+                    .toList();
         }
 
         /** Written out, as for {@link Binary}. */

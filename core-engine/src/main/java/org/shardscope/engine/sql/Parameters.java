@@ -11,10 +11,6 @@ import org.shardscope.engine.value.SqlError;
 public final class Parameters {
     private Parameters() {}
 
-    public static int count(Statement statement) {
-        return Rewriter.find(statement, Parameter.class).size();
-    }
-
     /** Result columns keep the names that they have in the prepared statement. */
     public static Statement bind(Statement statement, List<? extends Expression> values) {
         return Rewriter.ofExpressions(expression -> {

@@ -123,10 +123,6 @@ public sealed interface Statement extends Node
             orderBy = List.copyOf(orderBy);
         }
 
-        public static Update of(Table table, List<Assignment> assignments, @Nullable Expression where) {
-            return new Update(Ctes.NONE, Modifiers.NONE, List.of(table), assignments, where, List.of(), null);
-        }
-
         public Update withFilter(@Nullable Expression where, List<OrderItem> orderBy, @Nullable Limit limit) {
             return new Update(with, modifiers, tables, assignments, where, orderBy, limit);
         }
@@ -148,10 +144,6 @@ public sealed interface Statement extends Node
             from = List.copyOf(from);
             orderBy = List.copyOf(orderBy);
             returning = List.copyOf(returning);
-        }
-
-        public static Delete of(Table table, @Nullable Expression where) {
-            return new Delete(Ctes.NONE, Modifiers.NONE, List.of(), List.of(table), where, List.of(), null, List.of());
         }
 
         public Delete withFilter(@Nullable Expression where, List<OrderItem> orderBy, @Nullable Limit limit) {

@@ -33,6 +33,8 @@ import org.shardscope.engine.tablet.TabletAlias;
 import org.shardscope.engine.tablet.TabletSpec;
 import org.shardscope.engine.tablet.ThrottlerConfigs;
 import org.shardscope.engine.tablet.replicaset.ReplicaSet;
+import org.shardscope.engine.tablet.replicaset.ShardHost;
+import org.shardscope.engine.tablet.replicaset.ShardState;
 import org.shardscope.engine.tablet.server.MysqlServer;
 import org.shardscope.engine.tablet.server.ServerAccounts;
 import org.shardscope.engine.tablet.server.ServerBinary;
@@ -69,7 +71,8 @@ final class TestCluster implements AutoCloseable {
         ServerAccounts accounts = ServerAccounts.generate();
         shards = Service.startAll(
                 List.of(specs("-80", 8100), specs("80-", 8200)),
-                specs -> ReplicaSet.start(specs, binary, accounts, oversight, () -> {}));
+                specs -> ReplicaSet.start(
+                        ShardState.of(specs), new ShardHost(binary, accounts, oversight, _ -> {}), () -> {}));
         judge = MysqlServer.standalone(binary, folder.resolve("judge"));
         try (ServerConnection server = ServerConnection.open(judge.address())) {
             server.update("CREATE DATABASE bank");

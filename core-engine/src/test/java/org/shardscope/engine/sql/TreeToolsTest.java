@@ -16,7 +16,7 @@ class TreeToolsTest {
     @Test
     void bindingKeepsColumnNamesAndSigns() {
         Statement prepared = Parser.parse("select ?, -? from t where a in (select b from u where c = ?) limit ?");
-        assertThat(Parameters.count(prepared)).isEqualTo(4);
+        assertThat(Rewriter.find(prepared, Expression.Parameter.class)).hasSize(4);
         Statement bound =
                 Parameters.bind(prepared, List.of(Literal.string("x"), Literal.of(-1), Literal.NULL, Literal.of(5)));
         assertThat(Printer.print(bound))

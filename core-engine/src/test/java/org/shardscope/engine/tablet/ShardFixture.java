@@ -10,6 +10,8 @@ import org.shardscope.engine.catalog.ShardId;
 import org.shardscope.engine.catalog.TabletType;
 import org.shardscope.engine.service.Account;
 import org.shardscope.engine.tablet.replicaset.ReplicaSet;
+import org.shardscope.engine.tablet.replicaset.ShardHost;
+import org.shardscope.engine.tablet.replicaset.ShardState;
 import org.shardscope.engine.tablet.server.ServerAccounts;
 import org.shardscope.engine.tablet.server.ServerBinary;
 import org.shardscope.engine.wire.RowStream;
@@ -48,7 +50,7 @@ public final class ShardFixture implements AutoCloseable {
     }
 
     void start() {
-        shard = ReplicaSet.start(specs, binary, accounts, oversight, () -> {});
+        shard = ReplicaSet.start(ShardState.of(specs), new ShardHost(binary, accounts, oversight, _ -> {}), () -> {});
     }
 
     public void awaitReplica() throws InterruptedException {

@@ -9,8 +9,8 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
-import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.shardscope.collations.ServerKind;
 import org.shardscope.engine.catalog.Catalog;
@@ -26,14 +26,13 @@ import org.shardscope.engine.catalog.schema.TypeFamily;
 import org.shardscope.engine.plan.context.PlanContext;
 import org.shardscope.engine.sql.CreateTable;
 import org.shardscope.engine.sql.Dialect;
+import org.shardscope.engine.sql.Lexeme;
 import org.shardscope.engine.value.SqlError;
 
 /** The tables to be sharded, which become one keyspace. */
 public final class AdvisedSchema {
     /** The planner's shards. A statement's reach is judged from how it is routed, so their number does not matter. */
     private static final int SHARDS = 2;
-
-    private static final Pattern COLLATE = Pattern.compile("(?i)COLLATE\\W+(\\w+)");
 
     private final String keyspace;
     private final ServerKind server;
@@ -48,12 +47,20 @@ public final class AdvisedSchema {
         this.schema = schema;
         this.definitions = definitions;
         namedCollations = definitions.values().stream()
-                .flatMap(create -> COLLATE.matcher(create.sql()).results())
-                .map(found -> found.group(1).toLowerCase(Locale.ROOT))
+                .flatMap(AdvisedSchema::collationsIn)
                 .collect(Collectors.toSet());
         planned = Schema.of(
                 schema.tables().values().stream().map(this::asVitessSeesIt).toList(),
                 schema.views().values());
+    }
+
+    private static Stream<String> collationsIn(CreateTable create) {
+        List<Lexeme> words = Lexeme.scan(create.sql(), create.dialect()).stream()
+                .filter(word -> !word.key().equals("="))
+                .toList();
+        return IntStream.range(1, words.size())
+                .filter(i -> words.get(i - 1).key().equals("collate"))
+                .mapToObj(i -> words.get(i).value().toLowerCase(Locale.ROOT));
     }
 
     /**

@@ -14,7 +14,7 @@ import org.shardscope.engine.catalog.schema.TableSchema;
 import org.shardscope.engine.control.dump.Dump;
 import org.shardscope.engine.plan.write.InsertPlan;
 import org.shardscope.engine.sql.Expression;
-import org.shardscope.engine.sql.InsertRows;
+import org.shardscope.engine.sql.LiteralRows;
 import org.shardscope.engine.sql.Query;
 import org.shardscope.engine.sql.Statement;
 
@@ -31,7 +31,7 @@ public final class DumpIds {
         Map<String, BigInteger> next = new HashMap<>();
         if (!wanted.isEmpty()) {
             dump.replay(database.dialect(), entry -> {
-                if (entry.rows() instanceof InsertRows rows
+                if (entry.rows() instanceof LiteralRows rows
                         && wanted.contains(rows.table().name())) {
                     raise(
                             next,

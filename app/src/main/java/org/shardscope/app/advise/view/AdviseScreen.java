@@ -121,13 +121,7 @@ public final class AdviseScreen implements Screen {
                         "Press Find keys",
                         "A workload is a .sql file, a slow or general log, a vtgate query log, or what this connection "
                                 + "has counted. Its statements are only planned, never run.");
-            case AdviseViewModel.Working _ -> {
-                StateView view = StateView.loading("Working", "");
-                Label step = Widgets.muted("");
-                step.textProperty().bind(model.stepProperty());
-                view.getChildren().add(step);
-                yield view.withOtherAction("Cancel", Feather.X, model::cancel);
-            }
+            case AdviseViewModel.Working _ -> StateView.working("Working", model.stepProperty(), model::cancel);
             case AdviseViewModel.Failed(String reason) -> StateView.error("There is no advice", reason);
             case AdviseViewModel.Advised(ShardingAdvice advice)
             when advice.statements().workload().executions() == 0 ->

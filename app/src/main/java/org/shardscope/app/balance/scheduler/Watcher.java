@@ -86,10 +86,7 @@ public final class Watcher {
     }
 
     private Optional<Double> rate(Tablet primary) throws ClusterException {
-        Optional<String> lack = connection.missing(ClusterPart.TABLET_HTTP);
-        if (lack.isPresent()) {
-            throw new ClusterException(lack.get());
-        }
+        connection.require(ClusterPart.TABLET_HTTP);
         long queries;
         try {
             queries = client.tablets().vars(primary).queries();

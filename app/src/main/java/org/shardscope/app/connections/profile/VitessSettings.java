@@ -43,7 +43,7 @@ public record VitessSettings(
                 .toList();
     }
 
-    static URI httpRoot(String typed, String name) {
+    public static URI httpRoot(String typed, String name) {
         String text = typed.contains("://") ? typed : "http://" + typed;
         // An account in the address would be saved with it.
         if (!text.matches("https?://[\\w.:\\[\\]-]+(/[\\w./~-]*)?")) {

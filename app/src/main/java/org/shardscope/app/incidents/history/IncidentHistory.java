@@ -1,7 +1,6 @@
 package org.shardscope.app.incidents.history;
 
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -52,10 +51,6 @@ public final class IncidentHistory implements AutoCloseable {
     /** Opens nothing yet. */
     public IncidentHistory(Path folder) {
         this.folder = folder;
-    }
-
-    public static boolean existsIn(Path folder) {
-        return Files.exists(folder.resolve(IncidentFile.NAME));
     }
 
     /** From the first recorded time to the last. */

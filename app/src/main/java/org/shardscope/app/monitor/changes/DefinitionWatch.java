@@ -67,9 +67,7 @@ final class DefinitionWatch {
 
     /** Reading every definition is work for the server, so it is done only when DDL has run there. */
     private Tables tables(Keyspace keyspace) throws ClusterException {
-        Shard shard = keyspace.servingShards().stream()
-                .findFirst()
-                .orElseThrow(() -> new ClusterException(keyspace.name() + " has no serving shard."));
+        Shard shard = keyspace.firstServingShard();
         Optional<List<Object>> statements = shard.primary().flatMap(this::statements);
         Tables before = schemas.get(keyspace.name());
         if (before != null && statements.isPresent() && statements.equals(before.statements())) {

@@ -125,7 +125,7 @@ record RoutingRepairs(Admin admin, Topology topology) {
 
     Action deny(RoutedName table) throws ClusterException, InvalidEntry {
         InvalidEntry.unless(exists(table), "%s has no table %s.".formatted(table.keyspace(), table.table()));
-        List<String> shards = keyspace(table.keyspace()).servingShards().stream()
+        List<String> shards = topology.requireKeyspace(table.keyspace()).servingShards().stream()
                 .map(Shard::name)
                 .toList();
         return new Action(
@@ -174,12 +174,8 @@ record RoutingRepairs(Admin admin, Topology topology) {
                 all.problems());
     }
 
-    private Keyspace keyspace(String name) throws ClusterException {
-        return topology.keyspace(name).orElseThrow(() -> new ClusterException("The keyspace " + name + " is gone."));
-    }
-
     private boolean exists(RoutedName table) throws ClusterException {
-        return admin.schemas().baseTables(keyspace(table.keyspace())).stream()
+        return admin.schemas().baseTables(topology.requireKeyspace(table.keyspace())).stream()
                 .anyMatch(each -> each.name().equals(table.table()));
     }
 

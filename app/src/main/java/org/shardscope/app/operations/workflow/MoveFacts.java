@@ -13,7 +13,6 @@ import org.shardscope.client.admin.routing.RoutedName;
 import org.shardscope.client.admin.routing.TableRoutes;
 import org.shardscope.client.admin.schema.TableDefinition;
 import org.shardscope.client.sql.SqlSession;
-import org.shardscope.client.topology.Keyspace;
 import org.shardscope.client.topology.Shard;
 import org.shardscope.client.topology.Topology;
 import vschema.Vschema;
@@ -39,7 +38,7 @@ record MoveFacts(
     static MoveFacts read(Admin admin, Topology topology, MoveWish wish) throws ClusterException {
         Set<String> onTarget = new TreeSet<>();
         Set<String> filled = new TreeSet<>();
-        List<Shard> targets = keyspace(topology, wish.target()).servingShards();
+        List<Shard> targets = topology.requireKeyspace(wish.target()).servingShards();
         for (var present : admin.tableMoves().tablesOn(targets, wish.tables()).entrySet()) {
             for (String table : present.getValue()) {
                 onTarget.add(table);
@@ -50,13 +49,13 @@ record MoveFacts(
         }
         Map<String, String> definitions = new HashMap<>();
         admin.schemas()
-                .baseTables(keyspace(topology, wish.source()))
+                .baseTables(topology.requireKeyspace(wish.source()))
                 .forEach(table -> definitions.put(table.name(), table.definition()));
         Set<String> namesAtHome = new HashSet<>();
         if (wish.sequenceHome().equals(wish.source())) {
             namesAtHome.addAll(definitions.keySet());
         } else if (!wish.sequenceHome().isEmpty()) {
-            admin.schemas().baseTables(keyspace(topology, wish.sequenceHome())).stream()
+            admin.schemas().baseTables(topology.requireKeyspace(wish.sequenceHome())).stream()
                     .map(TableDefinition::name)
                     .forEach(namesAtHome::add);
         }
@@ -68,10 +67,6 @@ record MoveFacts(
                 onTarget,
                 filled,
                 namesAtHome);
-    }
-
-    private static Keyspace keyspace(Topology topology, String name) throws ClusterException {
-        return topology.keyspace(name).orElseThrow(() -> new ClusterException("The keyspace " + name + " is gone."));
     }
 
     /** A session on one shard passes by the routing rules. */

@@ -9,6 +9,7 @@ import java.util.TreeMap;
 import java.util.stream.Stream;
 import org.shardscope.app.ui.form.InvalidEntry;
 import org.shardscope.client.admin.routing.RoutedName;
+import org.shardscope.client.admin.schema.VSchemas;
 import org.shardscope.client.admin.workflow.Groundwork;
 import org.shardscope.client.admin.workflow.NewWorkflow;
 import org.shardscope.client.admin.workflow.SequenceTables;
@@ -348,8 +349,9 @@ final class MovePlanner {
     }
 
     private static List<String> columns(Vschema.ColumnVindex vindex) {
-        return (vindex.getColumn().isEmpty() ? vindex.getColumnsList() : List.of(vindex.getColumn()))
-                .stream().map(name -> name.replace("`", "")).toList();
+        return VSchemas.columnsOf(vindex).stream()
+                .map(name -> name.replace("`", ""))
+                .toList();
     }
 
     private static String typeOf(Vschema.KeyspaceOrBuilder vschema, Vschema.ColumnVindex vindex) {

@@ -12,7 +12,6 @@ import javafx.beans.property.StringProperty;
 import javafx.scene.Node;
 import javafx.scene.control.Button;
 import javafx.scene.control.ComboBox;
-import javafx.scene.control.Label;
 import javafx.scene.control.TextArea;
 import javafx.scene.layout.BorderPane;
 import javafx.scene.layout.HBox;
@@ -114,13 +113,8 @@ public final class RehearseScreen implements Screen {
                         Feather.COPY,
                         "Press Make cluster",
                         "It gets servers of its own, and becomes one of your connections.");
-            case RehearseViewModel.Working _ -> {
-                StateView view = StateView.loading("Making the cluster", "");
-                Label step = Widgets.muted("");
-                step.textProperty().bind(model.stepProperty());
-                view.getChildren().add(step);
-                yield view.withOtherAction("Cancel", Feather.X, model::reset);
-            }
+            case RehearseViewModel.Working _ ->
+                StateView.working("Making the cluster", model.stepProperty(), model::reset);
             case RehearseViewModel.Failed(String reason) -> StateView.error("No cluster was made", reason);
             case RehearseViewModel.Made(Rehearsal rehearsal, LocalProfile profile) -> {
                 TextArea account = Widgets.readable("rehearsal-notes");

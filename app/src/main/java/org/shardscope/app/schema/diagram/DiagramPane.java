@@ -99,9 +99,7 @@ public final class DiagramPane implements AdminPane {
         zoom.getChildren().setAll(view.map(ZoomView::controls).stream().toList());
         area.getChildren().setAll(view.<Node>map(found -> found).orElseGet(() -> {
             if (state.value().isEmpty()) {
-                return state.failure()
-                        .map(reason -> StateView.error("This could not be read", reason))
-                        .orElseGet(() -> StateView.loading("Reading", ""));
+                return StateView.awaiting(state);
             }
             return shown.isEmpty()
                     ? StateView.empty(Feather.GRID, "No tables were found", "")

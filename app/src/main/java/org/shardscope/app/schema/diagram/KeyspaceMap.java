@@ -15,6 +15,7 @@ import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.shardscope.client.admin.schema.VSchemas;
 import org.shardscope.engine.sql.ColumnSpec;
 import org.shardscope.engine.sql.CreateTable;
 import org.shardscope.engine.sql.ForeignKey;
@@ -82,7 +83,7 @@ final class KeyspaceMap {
     }
 
     private static List<String> columnsOf(Vschema.ColumnVindex vindex) {
-        return lower(vindex.getColumnsCount() > 0 ? vindex.getColumnsList() : List.of(vindex.getColumn()));
+        return lower(VSchemas.columnsOf(vindex));
     }
 
     private static List<String> lower(List<String> names) {

@@ -9,10 +9,10 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.shardscope.app.admin.DiffLine;
 import org.shardscope.app.ui.Words;
+import org.shardscope.client.admin.schema.VSchemas;
 import org.shardscope.engine.catalog.VSchemaText;
 import vschema.Vschema;
 
@@ -137,7 +137,7 @@ record VSchemaChanges(List<String> headings, List<DiffLine> lines, List<String> 
     }
 
     private static List<String> columns(Vschema.ColumnVindex use) {
-        return (use.getColumn().isEmpty() ? use.getColumnsList().stream() : Stream.of(use.getColumn()))
+        return VSchemas.columnsOf(use).stream()
                 .map(column -> column.toLowerCase(Locale.ROOT))
                 .toList();
     }

@@ -4,7 +4,6 @@ import java.util.Arrays;
 import java.util.Collection;
 import java.util.List;
 import java.util.Set;
-import java.util.regex.Pattern;
 import javafx.scene.control.IndexRange;
 import org.fxmisc.richtext.model.StyleSpans;
 import org.fxmisc.richtext.model.StyleSpansBuilder;
@@ -37,8 +36,6 @@ public final class Highlighter {
             "engine",
             "returns");
 
-    private static final Pattern DELIMITER_LINE = Pattern.compile("(?im)^[ \\t]*delimiter[ \\t]+\\S+");
-
     private final String text;
     private final int from;
     private final String[] styles;
@@ -54,17 +51,29 @@ public final class Highlighter {
     public static StyleSpans<Collection<String>> spans(
             String text, List<Script.Span> statements, Dialect dialect, IndexRange range) {
         Highlighter highlighter = new Highlighter(text, range.getStart(), range.getEnd());
-        DELIMITER_LINE
-                .matcher(text)
-                .region(range.getStart(), range.getEnd())
-                .results()
-                .forEach(line -> highlighter.paint(line.start(), line.end(), "sql-keyword"));
+        int previous = 0;
         for (Script.Span statement : statements) {
+            highlighter.between(previous, statement.start(), dialect);
+            previous = statement.next();
             if (statement.next() > range.getStart() && statement.start() < range.getEnd()) {
                 highlighter.statement(statement, dialect);
             }
         }
+        highlighter.between(previous, text.length(), dialect);
         return highlighter.collect();
+    }
+
+    /** Between statements there are only comments and DELIMITER lines. */
+    private void between(int start, int end, Dialect dialect) {
+        if (end <= Math.max(start, from) || start >= from + styles.length) {
+            return;
+        }
+        for (Lexeme word : Lexeme.scan(text.substring(start, end), dialect)) {
+            if (word.key().equals("delimiter")) {
+                int lineEnd = text.indexOf('\n', start + word.end());
+                paint(start + word.start(), lineEnd < 0 ? end : lineEnd, "sql-keyword");
+            }
+        }
     }
 
     private void statement(Script.Span statement, Dialect dialect) {

@@ -143,11 +143,7 @@ public final class Rows<T> {
             ObservableValue<Polled.State<V>> reading, Function<V, List<T>> rows, Function<V, Node> whenEmpty) {
         reading.subscribe(state -> {
             table.setPlaceholder(
-                    state.value().isPresent()
-                            ? whenEmpty.apply(state.value().get())
-                            : state.failure()
-                                    .map(reason -> StateView.error("This could not be read", reason))
-                                    .orElseGet(() -> StateView.loading("Reading", "")));
+                    state.value().isPresent() ? whenEmpty.apply(state.value().get()) : StateView.awaiting(state));
             show(state.value().map(rows).orElse(List.of()));
         });
     }

@@ -99,7 +99,7 @@ final class ResultView extends BorderPane {
         remark.textProperty().bind(arranged.remarkProperty());
         setTop(new VBox(cut, remark, searchBar()));
         setCenter(withViewer());
-        setBottom(new VBox(problem(), changes(), footer()));
+        setBottom(new VBox(Widgets.dismissible("edit-problem", edits.problemProperty()), changes(), footer()));
         setMinSize(0, 0);
         growing.setCycleCount(Animation.INDEFINITE);
         Stream.<ObservableValue<?>>of(
@@ -269,20 +269,6 @@ final class ResultView extends BorderPane {
         HBox bar = new HBox(Layouts.growing(search));
         bar.getStyleClass().add("bar");
         Widgets.showWhile(bar, searching.selectedProperty());
-        return bar;
-    }
-
-    private Node problem() {
-        Label text = Widgets.wrapped("");
-        text.setId("edit-problem");
-        text.textProperty().bind(edits.problemProperty());
-        HBox bar = new HBox(
-                text,
-                new Spacer(),
-                Widgets.iconButton(
-                        "Dismiss", Feather.X, () -> edits.problemProperty().set("")));
-        bar.getStyleClass().add("notice");
-        Widgets.showWhile(bar, edits.problemProperty().isNotEmpty());
         return bar;
     }
 

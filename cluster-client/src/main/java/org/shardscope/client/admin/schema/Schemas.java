@@ -72,9 +72,7 @@ public final class Schemas {
 
     /** The keyspace's tables, without views, as its first serving shard has them. */
     public List<TableDefinition> baseTables(Keyspace keyspace) throws ClusterException {
-        Shard first = keyspace.servingShards().stream()
-                .findFirst()
-                .orElseThrow(() -> new ClusterException(keyspace.name() + " has no serving shard."));
+        Shard first = keyspace.firstServingShard();
         return tables(first).stream().filter(table -> !table.view()).toList();
     }
 

@@ -70,4 +70,9 @@ public final class VSchemas {
     private static ApplyVSchemaRequest.Builder request(String keyspace, Vschema.Keyspace vschema) {
         return ApplyVSchemaRequest.newBuilder().setKeyspace(keyspace).setVSchema(vschema);
     }
+
+    /** A VSchema names one column, or a list of them. */
+    public static List<String> columnsOf(Vschema.ColumnVindex use) {
+        return use.getColumn().isEmpty() ? use.getColumnsList() : List.of(use.getColumn());
+    }
 }

@@ -147,9 +147,7 @@ public final class TableMoves {
     }
 
     private Keyspace keyspace(String name) throws ClusterException {
-        return client.topology()
-                .keyspace(name)
-                .orElseThrow(() -> new ClusterException("The keyspace " + name + " is gone."));
+        return client.topology().requireKeyspace(name);
     }
 
     private Map<Shard, List<String>> tablesOnTarget(NewWorkflow.MoveTables move) throws ClusterException {

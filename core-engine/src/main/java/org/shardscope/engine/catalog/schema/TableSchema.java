@@ -1,6 +1,7 @@
 package org.shardscope.engine.catalog.schema;
 
 import java.util.List;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 import org.shardscope.engine.sql.ForeignKey;
 import org.shardscope.engine.sql.TableKey;
@@ -36,5 +37,13 @@ public record TableSchema(
     /** Whether a change to a parent's row can change this table's rows. */
     public boolean receivesCascades() {
         return foreignKeys.stream().anyMatch(ForeignKey::changesChildren);
+    }
+
+    /** Whether some unique key has only such columns. */
+    public boolean hasUniqueKeyAmong(Predicate<String> column) {
+        return keys.stream()
+                .anyMatch(key -> key.unique()
+                        && !key.columns().isEmpty()
+                        && key.columns().stream().allMatch(column));
     }
 }

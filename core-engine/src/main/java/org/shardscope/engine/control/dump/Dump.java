@@ -35,7 +35,7 @@ import org.shardscope.engine.service.EngineException;
 import org.shardscope.engine.sql.ColumnSpec;
 import org.shardscope.engine.sql.CreateTable;
 import org.shardscope.engine.sql.Dialect;
-import org.shardscope.engine.sql.InsertRows;
+import org.shardscope.engine.sql.LiteralRows;
 import org.shardscope.engine.sql.ObjectKind;
 import org.shardscope.engine.sql.Parser;
 import org.shardscope.engine.sql.Query;
@@ -163,7 +163,7 @@ public final class Dump {
         }
         requireUtf8(entry);
         try {
-            if (entry.rows() instanceof InsertRows given) {
+            if (entry.rows() instanceof LiteralRows given) {
                 count(entry, given.table(), given.size());
                 return;
             }
@@ -202,7 +202,7 @@ public final class Dump {
             return;
         }
         IntPredicate mayBeBinary = _ -> false;
-        if (entry.rows() instanceof InsertRows given) {
+        if (entry.rows() instanceof LiteralRows given) {
             List<ColumnSpec> columns = columnsOf(entry, given.table(), given.columns());
             mayBeBinary =
                     at -> entry.binary() || columns.size() != given.width() || !isText(columns.get(given.columnAt(at)));

@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import org.jspecify.annotations.Nullable;
 import org.shardscope.engine.service.EngineException;
 import org.shardscope.engine.sql.Dialect;
-import org.shardscope.engine.sql.InsertRows;
+import org.shardscope.engine.sql.LiteralRows;
 import org.shardscope.engine.sql.Statement;
 import org.shardscope.engine.sql.TableName;
 import org.shardscope.engine.value.SqlError;
@@ -25,7 +25,7 @@ public record DumpEntry(
         boolean binary,
         String database,
         String sql,
-        @Nullable InsertRows rows,
+        @Nullable LiteralRows rows,
         @Nullable Statement statement) {
 
     public String place() {

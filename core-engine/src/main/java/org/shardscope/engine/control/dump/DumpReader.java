@@ -19,8 +19,8 @@ import org.shardscope.engine.sql.CreateTable;
 import org.shardscope.engine.sql.DdlDetail;
 import org.shardscope.engine.sql.Dialect;
 import org.shardscope.engine.sql.Expression;
-import org.shardscope.engine.sql.InsertRows;
 import org.shardscope.engine.sql.Lexeme;
+import org.shardscope.engine.sql.LiteralRows;
 import org.shardscope.engine.sql.ObjectKind;
 import org.shardscope.engine.sql.Parser;
 import org.shardscope.engine.sql.Printer;
@@ -111,7 +111,7 @@ final class DumpReader {
 
     private void take(String file, ScriptReader.Piece piece) throws IOException {
         Dialect dialect = script.dialect();
-        InsertRows rows = InsertRows.of(piece.text(), dialect);
+        LiteralRows rows = LiteralRows.of(piece.text(), dialect);
         Statement statement = rows == null ? parse(piece.text()) : null;
         if (statement instanceof Statement.Use use) {
             database = requireNonNullElse(Target.parse(use.target()).keyspace(), "");

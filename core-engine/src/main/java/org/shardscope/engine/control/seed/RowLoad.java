@@ -15,7 +15,7 @@ import org.shardscope.engine.control.dump.DumpEntry;
 import org.shardscope.engine.control.dump.DumpNotes;
 import org.shardscope.engine.control.topology.LocalTopology;
 import org.shardscope.engine.exec.write.BulkSplitter;
-import org.shardscope.engine.sql.InsertRows;
+import org.shardscope.engine.sql.LiteralRows;
 import org.shardscope.engine.sql.TableName;
 import org.shardscope.engine.value.SqlError;
 import org.shardscope.engine.value.SqlText;
@@ -47,7 +47,7 @@ final class RowLoad implements AutoCloseable {
         feeds = new ShardFeeds(topology, place -> notes.add(WARNED, place));
     }
 
-    void insert(DumpEntry entry, InsertRows rows, String keyspace) {
+    void insert(DumpEntry entry, LiteralRows rows, String keyspace) {
         Target target = session.target();
         Table table = target.destination() == null
                 ? session.catalog().findTable(keyspace, rows.table().name(), TabletType.PRIMARY)
@@ -84,7 +84,7 @@ final class RowLoad implements AutoCloseable {
         }
     }
 
-    private @Nullable Map<ShardId, ? extends CharSequence> split(InsertRows rows, Table table, Target target) {
+    private @Nullable Map<ShardId, ? extends CharSequence> split(LiteralRows rows, Table table, Target target) {
         String charset = session.charsets().client().name();
         if (!bulk || !(charset.startsWith("utf8") || charset.equals("binary")) || table.schema() == null) {
             return null;

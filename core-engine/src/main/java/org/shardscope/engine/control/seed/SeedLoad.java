@@ -23,7 +23,7 @@ import org.shardscope.engine.control.topology.Seed;
 import org.shardscope.engine.service.EngineException;
 import org.shardscope.engine.sql.CreateTable;
 import org.shardscope.engine.sql.DdlDetail;
-import org.shardscope.engine.sql.InsertRows;
+import org.shardscope.engine.sql.LiteralRows;
 import org.shardscope.engine.sql.ObjectKind;
 import org.shardscope.engine.sql.Printer;
 import org.shardscope.engine.sql.Query;
@@ -83,7 +83,7 @@ public final class SeedLoad {
             throw new EngineException("The start was cancelled.");
         }
         try {
-            if (entry.rows() instanceof InsertRows given) {
+            if (entry.rows() instanceof LiteralRows given) {
                 rows.insert(entry, given, homesOf(entry, given.table()).getFirst());
                 rowsDone += given.size();
                 if (pace.tryAcquire()) {

@@ -24,7 +24,7 @@ import org.shardscope.engine.catalog.vindex.LookupVindex;
 import org.shardscope.engine.plan.write.WrittenTable;
 import org.shardscope.engine.sql.Expression;
 import org.shardscope.engine.sql.Expression.Literal;
-import org.shardscope.engine.sql.InsertRows;
+import org.shardscope.engine.sql.LiteralRows;
 import org.shardscope.engine.sql.TableName;
 
 /**
@@ -80,7 +80,7 @@ public final class BulkSplitter {
      *
      * @param exact spells out a literal's character set
      */
-    public @Nullable Map<ShardId, StringBuilder> split(InsertRows rows, UnaryOperator<Literal> exact) {
+    public @Nullable Map<ShardId, StringBuilder> split(LiteralRows rows, UnaryOperator<Literal> exact) {
         List<String> listed = rows.columns().isEmpty() ? target.table().visibleColumnNames() : rows.columns();
         ToIntFunction<Column> position = column -> Iterables.indexOf(listed, column::isNamed);
         int[] key = placement.columns().stream().mapToInt(position).toArray();
@@ -113,7 +113,7 @@ public final class BulkSplitter {
         return statements;
     }
 
-    private boolean ascends(InsertRows rows, Column column, int position) {
+    private boolean ascends(LiteralRows rows, Column column, int position) {
         long last = requireNonNull(highest.get(column));
         for (int row = 0; row < rows.size(); row++) {
             Long id = position >= 0

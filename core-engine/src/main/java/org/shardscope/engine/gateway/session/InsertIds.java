@@ -59,12 +59,7 @@ final class InsertIds {
         if (id == null) {
             return Reported.OLD;
         }
-        List<String> columns = !insert.columns().isEmpty()
-                ? insert.columns()
-                : table.columns().stream()
-                        .filter(column -> !column.invisible())
-                        .map(Column::name)
-                        .toList();
+        List<String> columns = !insert.columns().isEmpty() ? insert.columns() : table.visibleColumnNames();
         int position = Iterables.indexOf(columns, id::isNamed);
         if (position < 0) {
             return insert.onDuplicate().isEmpty() && insert.returning().isEmpty() ? Reported.NEW : Reported.EITHER;

@@ -3,7 +3,9 @@ package org.shardscope.engine.plan.bind;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.shardscope.engine.catalog.Table;
+import org.shardscope.engine.sql.Expression;
 import org.shardscope.engine.sql.Expression.Column;
+import org.shardscope.engine.sql.Query.Select;
 import org.shardscope.engine.sql.TableExpression;
 import org.shardscope.engine.sql.TableExpression.Derived;
 
@@ -30,6 +32,13 @@ public sealed interface Source {
         /** The position of a column, or -1 if it hides behind a star whose table has no known schema. */
         public int indexOf(Column column) {
             return columns.indexOf(column.name());
+        }
+
+        /** The select item that a column stands for; null unless the table is one SELECT. */
+        public @Nullable Expression itemOf(Column column) {
+            return reference.query() instanceof Select select && indexOf(column) >= 0
+                    ? Selects.expressions(select).get(indexOf(column))
+                    : null;
         }
     }
 

@@ -1,9 +1,7 @@
 package org.shardscope.engine.plan.column;
 
 import java.math.BigDecimal;
-import java.util.ArrayList;
 import java.util.List;
-import java.util.Objects;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -177,12 +175,9 @@ final class Scalars {
                 .map(when ->
                         condition(operand == null ? when.condition() : Expressions.equal(operand, when.condition())))
                 .toList();
-        List<Expression> results =
-                new ArrayList<>(choice.whens().stream().map(Case.When::result).toList());
-        results.add(Objects.requireNonNullElse(choice.otherwise(), Literal.NULL));
         return choose(
                 choice,
-                results,
+                choice.results(),
                 branches -> IntStream.range(0, conditions.size())
                         .mapToObj(i -> " WHEN " + conditions.get(i) + " THEN " + branches.get(i))
                         .collect(Collectors.joining("", "CASE", " ELSE " + branches.getLast() + " END")));

@@ -15,7 +15,6 @@ import org.jspecify.annotations.Nullable;
 import org.shardscope.collations.Collation;
 import org.shardscope.engine.catalog.Table;
 import org.shardscope.engine.catalog.schema.TypeFamily;
-import org.shardscope.engine.plan.bind.Selects;
 import org.shardscope.engine.plan.bind.Source;
 import org.shardscope.engine.plan.context.PlanContext;
 import org.shardscope.engine.plan.operator.ComparisonKey;
@@ -40,7 +39,6 @@ import org.shardscope.engine.sql.Operator;
 import org.shardscope.engine.sql.OrderItem;
 import org.shardscope.engine.sql.Printer;
 import org.shardscope.engine.sql.Query;
-import org.shardscope.engine.sql.Query.Select;
 import org.shardscope.engine.sql.Rewriter;
 import org.shardscope.engine.value.ColumnType;
 import org.shardscope.engine.value.FieldType;
@@ -177,9 +175,7 @@ final class GatherInputs {
     /** A derived table that shows a column has none but that column's values. */
     private Column sourceOf(Column column) {
         return planning.bound().sources().get(column.table()) instanceof Source.Nested nested
-                        && nested.indexOf(column) >= 0
-                        && nested.reference().query() instanceof Select select
-                        && Selects.expressions(select).get(nested.indexOf(column)) instanceof Column shown
+                        && nested.itemOf(column) instanceof Column shown
                 ? sourceOf(shown)
                 : column;
     }

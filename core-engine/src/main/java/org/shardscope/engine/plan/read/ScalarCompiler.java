@@ -114,15 +114,12 @@ final class ScalarCompiler {
             when like.kind() == Like.Kind.LIKE && like.escape() == null -> negatedIf(like.negated(), like(like));
             case Case choice
             when choice.operand() == null -> {
-                List<Expression> results = new ArrayList<>(
-                        choice.whens().stream().map(Case.When::result).toList());
-                results.add(Objects.requireNonNullElse(choice.otherwise(), Literal.NULL));
                 yield choice(
                         choice,
                         choice.whens().stream()
                                 .map(when -> number(when.condition()))
                                 .toList(),
-                        results,
+                        choice.results(),
                         false);
             }
             case Call call when call.equals(RANDOM) -> new Scalar.Random(ValueType.DOUBLE);

@@ -101,9 +101,7 @@ public record StatementUsage(BoundQuery bound, List<TableUse> uses) {
             case Source.Stored stored ->
                 Optional.of(new TableColumn(
                         stored.table(), stored.table().column(column.name()).name()));
-            case Source.Nested nested
-            when nested.reference().query() instanceof Select select && nested.indexOf(column) >= 0 ->
-                storedColumn(Selects.expressions(select).get(nested.indexOf(column)));
+            case Source.Nested nested when nested.itemOf(column) instanceof Expression item -> storedColumn(item);
             case null, default -> Optional.empty();
         };
     }

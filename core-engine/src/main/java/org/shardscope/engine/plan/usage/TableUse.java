@@ -46,11 +46,7 @@ public record TableUse(String alias, Table table, Select select, List<Expression
     }
 
     public boolean isUnique(String column) {
-        return table.schema() != null
-                && table.schema().keys().stream()
-                        .anyMatch(key -> key.unique()
-                                && key.columns().size() == 1
-                                && key.columns().getFirst().equalsIgnoreCase(column));
+        return table.schema() != null && table.schema().hasUniqueKeyAmong(column::equalsIgnoreCase);
     }
 
     public boolean owns(Expression expression) {

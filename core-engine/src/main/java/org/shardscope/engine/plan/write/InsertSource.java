@@ -111,10 +111,7 @@ final class InsertSource {
     /** Empty if they are unknown. */
     private static List<String> columnsOf(FromClause.Source source) {
         if (source.table() instanceof Table table && table.columnsComplete()) {
-            return table.columns().stream()
-                    .filter(column -> !column.invisible())
-                    .map(Column::name)
-                    .toList();
+            return table.visibleColumnNames();
         }
         if (!(source.expression() instanceof TableExpression.Derived derived)) {
             return List.of();

@@ -25,12 +25,9 @@ import org.shardscope.engine.tablet.Heartbeat;
 import org.shardscope.engine.tablet.HeartbeatHistory;
 import org.shardscope.engine.tablet.LocalTablet;
 import org.shardscope.engine.tablet.MetricReading;
-import org.shardscope.engine.tablet.OperatorControls;
 import org.shardscope.engine.tablet.TabletSpec;
 import org.shardscope.engine.tablet.replication.BinlogFollowers;
 import org.shardscope.engine.tablet.replication.Replication;
-import org.shardscope.engine.tablet.server.ServerAccounts;
-import org.shardscope.engine.tablet.server.ServerBinary;
 import org.shardscope.engine.tablet.server.ServerKeeper;
 import org.shardscope.engine.tablet.server.ServerSettings;
 import org.shardscope.engine.value.SqlError;
@@ -72,16 +69,6 @@ public final class ReplicaSet implements Service {
         arrangement = new Arrangement(List.of(), state.tablets(), state.primarySince(), state.rewinds());
         roles = new Roles(this, replication, host.accounts().replication());
         reparenting = new Reparenting(this, roles);
-    }
-
-    /** Starts a shard that stores nothing of its own. {@code specs} has the primary first. */
-    public static ReplicaSet start(
-            List<TabletSpec> specs,
-            ServerBinary binary,
-            ServerAccounts accounts,
-            OperatorControls oversight,
-            Runnable onServerUp) {
-        return start(ShardState.of(specs), new ShardHost(binary, accounts, oversight, _ -> {}), onServerUp);
     }
 
     /** Starts the servers side by side, and calls {@code onServerUp} for each. */

@@ -1,7 +1,5 @@
 package org.shardscope.engine.gateway.session.input;
 
-import static java.util.Objects.requireNonNull;
-
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -47,9 +45,8 @@ public final class LoadedRows {
         fixedWidths = LineReader.hasFixedWidths(load.format());
         fields = !load.fields().isEmpty()
                 ? load.fields()
-                : requireNonNull(table.schema()).columns().stream()
-                        .filter(column -> !column.invisible())
-                        .<Expression>map(column -> Expression.Column.of(column.name()))
+                : table.visibleColumnNames().stream()
+                        .<Expression>map(Expression.Column::of)
                         .toList();
         fields.forEach(field -> targets.add(field instanceof Expression.Column named ? column(named) : null));
         load.assignments()

@@ -117,10 +117,7 @@ public final class Estimates {
 
     private static boolean isUnique(Table table, @Nullable String alias, List<Column> keys) {
         TableSchema schema = table.schema();
-        return schema != null
-                && schema.keys().stream()
-                        .anyMatch(key -> key.unique()
-                                && key.columns().stream().allMatch(column -> keys.contains(Column.of(alias, column))));
+        return schema != null && schema.hasUniqueKeyAmong(column -> keys.contains(Column.of(alias, column)));
     }
 
     /** Tables that lie together are mostly joined along a foreign key, which gives as many rows as the largest has. */

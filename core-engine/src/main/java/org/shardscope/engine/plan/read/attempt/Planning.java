@@ -97,11 +97,8 @@ public final class Planning {
         }
         Placement rows = Objects.requireNonNull(colocation.ofRows(Selects.of(List.of(), List.of(stored.reference()))));
         return (rows.isSingleShard() || rows.keepsTogether(columns))
-                && schema.keys().stream()
-                        .filter(key -> key.unique() && !key.columns().isEmpty())
-                        .anyMatch(key -> key.columns().stream()
-                                .allMatch(name -> columns.contains(Column.of(alias, name))
-                                        && !stored.table().column(name).nullable()));
+                && schema.hasUniqueKeyAmong(name -> columns.contains(Column.of(alias, name))
+                        && !stored.table().column(name).nullable());
     }
 
     public static Column columnOf(Derived added, int position) {

@@ -187,8 +187,7 @@ public final class Types {
                         && !Selects.isAggregated(select)
                         && !select.distinct()
                         && select.limit() == null
-                        && nested.indexOf(column) >= 0
-                ? Selects.expressions(select).get(nested.indexOf(column))
+                ? nested.itemOf(column)
                 : null;
     }
 

@@ -16,7 +16,7 @@ import picocli.CommandLine.Mixin;
         name = "check",
         description = "Asks once whether the app may write, and answers for the keyspace's worst shard.",
         exitCodeList = {"0:It may write", "1:It is throttled", "2:Wrong arguments", "3:A shard could not be asked"})
-final class CheckCommand extends ClusterCommand {
+final class ThrottlerCheckCommand extends ClusterCommand {
     /**
      * Where heartbeats are written on demand, an idle cluster's lag is only the age of the last one. The first check
      * starts them again, and within this time they show.

@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
 import org.shardscope.engine.value.SqlError;
 
 /** An INSERT or REPLACE of rows of constants, as a dump has them. Only the places of its cells are found, which is fast. */
-public final class InsertRows {
+public final class LiteralRows {
     private final String sql;
     private final Dialect dialect;
     private final String verb;
@@ -23,7 +23,7 @@ public final class InsertRows {
     private int markCount;
     private int width;
 
-    private InsertRows(String sql, Tokens in) {
+    private LiteralRows(String sql, Tokens in) {
         this.sql = sql;
         dialect = in.dialect;
         String first = in.expectAny("insert", "replace");
@@ -36,13 +36,13 @@ public final class InsertRows {
     }
 
     /** Null for any other statement, and for one with functions, variables or comments among its rows. */
-    public static @Nullable InsertRows of(String sql, Dialect dialect) {
+    public static @Nullable LiteralRows of(String sql, Dialect dialect) {
         if (!Set.of("insert", "replace").contains(Script.firstWord(sql, dialect))) {
             return null;
         }
         try {
             Tokens in = new Tokens(sql, dialect);
-            InsertRows rows = new InsertRows(sql, in);
+            LiteralRows rows = new LiteralRows(sql, in);
             return rows.findRows(in.previousEnd()) ? rows : null;
         } catch (SqlError another) {
             return null;
