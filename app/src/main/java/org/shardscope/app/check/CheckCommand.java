@@ -16,8 +16,8 @@ import org.shardscope.app.advise.Sources;
 import org.shardscope.app.advise.workload.WorkloadFormat;
 import org.shardscope.app.terminal.ConnectionArguments;
 import org.shardscope.app.terminal.ConnectionArguments.Opened;
+import org.shardscope.app.terminal.FailureReport;
 import org.shardscope.app.terminal.OutputFiles;
-import org.shardscope.app.ui.Words;
 import org.shardscope.client.ClusterException;
 import org.shardscope.client.Endpoint;
 import org.shardscope.engine.catalog.VSchemaDocument;
@@ -25,15 +25,12 @@ import org.shardscope.engine.control.dump.Dump;
 import org.shardscope.engine.plan.check.CheckReport;
 import org.shardscope.engine.plan.check.CheckReport.Verdict;
 import org.shardscope.engine.plan.vitess.VitessVersion;
-import org.shardscope.engine.service.EngineException;
-import org.shardscope.engine.value.SqlError;
 import org.shardscope.engine.value.SqlText;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.Parameters;
 import picocli.CommandLine.Spec;
 
@@ -124,7 +121,7 @@ public final class CheckCommand implements Callable<Integer> {
     @Override
     public Integer call() throws InterruptedException {
         CommandLine commandLine = Objects.requireNonNull(spec).commandLine();
-        try {
+        return FailureReport.attempt(commandLine, () -> {
             checkArguments();
             Baseline baseline = baselineFile == null ? Baseline.NONE : Baseline.read(baselineFile);
             Run run = folder == null
@@ -152,12 +149,7 @@ public final class CheckCommand implements Callable<Integer> {
             return run.commandExit() != 0
                     ? COMMAND_FAILED
                     : error.isPresent() ? NOT_CHECKED : result.failing().isEmpty() ? ExitCode.OK : FINDINGS;
-        } catch (IllegalArgumentException mistake) {
-            throw new ParameterException(commandLine, mistake.getMessage(), mistake);
-        } catch (IOException | ClusterException | EngineException | SqlError failure) {
-            commandLine.getErr().println("shardscope: " + Words.reason(failure));
-            return NOT_CHECKED;
-        }
+        });
     }
 
     private void checkArguments() throws IOException {

@@ -7,6 +7,7 @@ import org.shardscope.app.connections.AppData;
 import org.shardscope.app.ui.Words;
 import org.shardscope.client.ClusterException;
 import org.shardscope.engine.service.EngineException;
+import org.shardscope.engine.value.SqlError;
 import picocli.CommandLine;
 import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.UnmatchedArgumentException;
@@ -26,7 +27,7 @@ public final class FailureReport {
             return work.run();
         } catch (IllegalArgumentException mistake) {
             return wrongArguments(new ParameterException(command, mistake.getMessage(), mistake));
-        } catch (IOException | ClusterException | EngineException failure) {
+        } catch (IOException | ClusterException | EngineException | SqlError failure) {
             return tell(command, Words.reason(failure));
         }
     }

@@ -154,4 +154,14 @@ class EditorLogicTest {
                 .containsExactly(
                         "sql-keyword", "sql-function", "sql-number", "sql-string", "sql-comment", "sql-keyword");
     }
+
+    @Test
+    void coloursADelimiterLineButNotOneInAComment() {
+        String text = "/*\ndelimiter x\n*/\nDELIMITER //\n";
+        StyleSpans<Collection<String>> spans = Highlighter.spans(
+                text, Script.locate(text, Dialect.MYSQL, ";"), Dialect.MYSQL, new IndexRange(0, text.length()));
+        assertThat(spans.stream().filter(span -> span.getStyle().contains("sql-keyword")))
+                .extracting(span -> span.getLength())
+                .containsExactly("DELIMITER //".length());
+    }
 }
