@@ -104,7 +104,8 @@ final class ServerLogReader {
                 connection = entry.group(1);
                 inStatement = start(entry.group(2), line.substring(entry.end()));
             } else if (isBanner(line)) {
-                inStatement = false;
+                finishStatement();
+                inStatement = true;
             } else if (inStatement) {
                 append(line);
             }
@@ -112,13 +113,12 @@ final class ServerLogReader {
         finishStatement();
     }
 
-    /** Whether the entry is a statement. */
+    /** Whether the lines up to the next entry count. Where none belong, they are damaged entries, which reports must list. */
     private boolean start(String command, String argument) throws IOException {
         switch (command) {
             case "Query", "Execute" -> {
                 database = databases.getOrDefault(connection, "");
                 append(argument);
-                return true;
             }
             case "Connect", "Change user" -> {
                 Matcher login = LOGIN.matcher(argument);
@@ -128,7 +128,7 @@ final class ServerLogReader {
             case "Quit" -> databases.remove(connection);
             default -> {}
         }
-        return false;
+        return !command.equals("Prepare");
     }
 
     private @Nullable String next() throws IOException {

@@ -118,6 +118,13 @@ class WorkloadTest {
     }
 
     @Test
+    void aDamagedEntryIsNotPassedOver() {
+        assertThat(logged("\t\t7 Quit\t\n\t\t8\u00a0Query\tDROP TABLE t\n\t\t9 Query\tSELECT 1\n"))
+                .extracting(WorkloadEntry::line)
+                .containsExactly(2L, 3L);
+    }
+
+    @Test
     void aLogsHeadingIsNoStatementEvenWithSpacesAfterIt() throws IOException {
         Workload workload = read("""
                 2026-01-01T00:00:00.000001Z\t    9 Query\tCOMMIT

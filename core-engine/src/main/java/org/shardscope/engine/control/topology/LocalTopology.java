@@ -223,7 +223,7 @@ public final class LocalTopology {
     }
 
     public synchronized void markComplete(Seed seed) {
-        change(change -> TablePlaces.note(seed, change));
+        change(change -> TablePlaces.note(seed, catalog(), change));
         folder.save(manifest().completed());
     }
 

@@ -3,9 +3,12 @@ package org.shardscope.engine.control.topology;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.Set;
 import org.shardscope.engine.catalog.Catalog;
+import org.shardscope.engine.catalog.Keyspace;
 import org.shardscope.engine.catalog.RoutingRules;
 import org.shardscope.engine.catalog.VSchema;
+import org.shardscope.engine.catalog.schema.Schema;
 import org.shardscope.engine.gateway.schema.TableHomes;
 import vschema.Vschema;
 
@@ -22,9 +25,14 @@ public final class TablePlaces {
     private TablePlaces() {}
 
     /** Notes the stand-ins that a seed's load has made. */
-    static void note(Seed seed, TopologyChange change) {
+    static void note(Seed seed, Catalog loaded, TopologyChange change) {
+        Set<String> tables =
+                loaded.findKeyspace(seed.keyspace()) instanceof Keyspace home && home.schema() instanceof Schema schema
+                        ? schema.tables().keySet()
+                        : Set.of();
         seed.vschemas().routingRules().targets().forEach((from, to) -> {
-            if (from.startsWith(seed.keyspace() + ".")) {
+            String prefix = seed.keyspace() + ".";
+            if (from.startsWith(prefix) && tables.contains(from.substring(prefix.length()))) {
                 change.note(STAND_IN + from, to);
             }
         });
