@@ -64,6 +64,13 @@ public record Prometheus(ClusterHttp http, PrometheusAddress address) {
             throw new ClusterException("Prometheus answered HTTP " + reply.status() + ": "
                     + answer.path("error").asText("no reason") + ".");
         }
+        // Thanos and VictoriaMetrics go on without a store that is down, and a counter that is left out would read as
+        // zero.
+        if (!answer.path("warnings").isEmpty() || answer.path("isPartial").asBoolean()) {
+            throw new ClusterException(("Prometheus's answer may be incomplete. "
+                            + answer.at("/warnings/0").asText())
+                    .strip());
+        }
         return answer.at("/data/result").valueStream().map(Prometheus::series).toList();
     }
 

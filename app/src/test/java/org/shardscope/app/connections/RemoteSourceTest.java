@@ -23,6 +23,7 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
@@ -45,6 +46,8 @@ import org.shardscope.app.testing.SampleCluster;
 import org.shardscope.app.ui.Tasks;
 import org.shardscope.client.ClusterException;
 import org.shardscope.client.Endpoint;
+import org.shardscope.client.net.SshConfig;
+import org.shardscope.client.net.SshDestination;
 import org.shardscope.client.net.Tls;
 import org.shardscope.client.sql.SqlSession;
 import org.shardscope.client.topology.Shard;
@@ -299,10 +302,13 @@ class RemoteSourceTest {
 
     @Test
     void prometheusIsSentALoginOnlyWhenItAsksAndItsAddressSaysHow() throws Exception {
+        AtomicReference<String> warnings = new AtomicReference<>("");
         HttpServer prometheus = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
         prometheus.createContext("/", exchange -> {
             byte[] body =
-                    "{\"status\": \"success\", \"data\": {\"result\": [{\"value\": [1, \"1\"]}]}}".getBytes(UTF_8);
+                    "{\"status\": \"success\", \"warnings\": [%s], \"data\": {\"result\": [{\"value\": [1, \"1\"]}]}}"
+                            .formatted(warnings.get())
+                            .getBytes(UTF_8);
             exchange.sendResponseHeaders(
                     "Bearer token".equals(exchange.getRequestHeaders().getFirst("Authorization")) ? 200 : 401,
                     body.length);
@@ -332,6 +338,9 @@ class RemoteSourceTest {
                     .contains("FAILED Prometheus: login: Prometheus refused the login.");
             assertThat(user.test(at.apply("http://"), gateway.password(), "token"))
                     .contains("PASSED Prometheus: It scrapes 1 tablet.");
+            warnings.set("\"No store answered.\"");
+            assertThat(user.test(at.apply("http://"), gateway.password(), "token"))
+                    .contains("FAILED Prometheus: Prometheus's answer may be incomplete. No store answered.");
         } finally {
             prometheus.stop(0);
         }
@@ -371,6 +380,8 @@ class RemoteSourceTest {
           ProxyCommand bash -c 'exec 3<>/dev/tcp/%h/%p; cat <&3 & cat >&3'
           IdentityFile %d/.ssh/signed
           IdentitiesOnly yes
+        Host named
+          ProxyCommand relay %r %h %p
         Host stranger
           IdentityFile ~/.ssh/unknown
           IdentitiesOnly yes
@@ -409,6 +420,9 @@ class RemoteSourceTest {
                     .asString()
                     .matches("FAILED SSH tunnel: login: .* took no key of .*");
             assertThat(testThrough(alias("circle"))).singleElement().asString().endsWith("go round in a circle.");
+            assertThatThrownBy(() ->
+                            new SshConfig(ssh.folder, Map.of()).chainTo(SshDestination.parse("a*b@named"), List.of()))
+                    .hasMessageContaining("A shell would misread the user");
 
             String command = "ssh -F %s/config -o BatchMode=yes -o StrictHostKeyChecking=accept-new -W %%h:%%p "
                     .formatted(ssh.folder);

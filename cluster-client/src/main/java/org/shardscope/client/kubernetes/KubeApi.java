@@ -42,6 +42,7 @@ public final class KubeApi implements AutoCloseable {
     private final String context;
     private final String server;
     private final String namespace;
+    private final boolean hasOtherTlsName;
     private final Lock loggingIn = new ReentrantLock();
     private volatile HttpClient http;
     private volatile Instant expiry;
@@ -55,6 +56,7 @@ public final class KubeApi implements AutoCloseable {
         Kubeconfig.Access access = kubeconfig.access(context);
         server = serverOf(access);
         namespace = Objects.requireNonNullElse(access.config().getNamespace(), "default");
+        hasOtherTlsName = access.config().getTlsServerName() != null;
         expiry = access.expiry();
         http = client(access.config());
     }
@@ -206,6 +208,10 @@ public final class KubeApi implements AutoCloseable {
                     case 404 -> "Kubernetes found nothing when asked to " + permission + ".";
                     default -> "Kubernetes answered HTTP " + status + " when asked to " + permission + ".";
                 };
+        if (hasOtherTlsName && status == 0) {
+            message +=
+                    " The context's tls-server-name is not supported, so the certificate must have the server's own name.";
+        }
         return new ConnectFailure(ConnectStage.REACH, message, status == 0 ? failure : new Refused(status));
     }
 

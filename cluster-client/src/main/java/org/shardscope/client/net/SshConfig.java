@@ -138,6 +138,10 @@ public record SshConfig(Path folder, Map<String, String> environment) {
 
         /** ssh leaves variables in a command to the shell. */
         String asCommand(String text) {
+            if (text.contains("%r") && !user.matches("\\w[\\w.@+-]*")) {
+                throw new IllegalArgumentException(
+                        "A shell would misread the user '" + user + "' in the ProxyCommand.");
+            }
             return Pattern.compile("%.")
                     .matcher(text)
                     .replaceAll(token -> Matcher.quoteReplacement(expand(token.group())));

@@ -14,6 +14,10 @@ public record SshDestination(String user, String host, OptionalInt port) {
     public static SshDestination parse(String typed) {
         String text = typed.strip().replaceFirst("^ssh://", "");
         int at = text.lastIndexOf('@');
+        if (text.lastIndexOf(':', at) >= 0) {
+            // It would be saved with the address, and be on ssh's command line.
+            throw new IllegalArgumentException("Give an SSH server as user@host:port, with no password.");
+        }
         String place = text.substring(at + 1);
         Address address = Address.parse(place, SshHost.PORT);
         if (address.host().startsWith("-")) {

@@ -15,13 +15,17 @@ import java.nio.channels.FileLock;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Optional;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 
 /**
  * One kind of stored JSON file: an object with the fields of a {@code T}, and its version under a key of its own. Files
  * are private, and a crash leaves one old or new.
+ *
+ * @param fitsPrevious if the version only added fields to the one before: whether a value uses none of them
  */
-public record JsonStore<T>(String versionKey, int version, Class<T> type, ObjectMapper json) {
+public record JsonStore<T>(
+        String versionKey, int version, Class<T> type, ObjectMapper json, Optional<Predicate<T>> fitsPrevious) {
     private static final ObjectMapper PLAIN = new ObjectMapper();
 
     public enum Flaw {
@@ -57,11 +61,16 @@ public record JsonStore<T>(String versionKey, int version, Class<T> type, Object
     }
 
     public static <T> JsonStore<T> of(String versionKey, int version, Class<T> type) {
-        return new JsonStore<>(versionKey, version, type, PLAIN);
+        return new JsonStore<>(versionKey, version, type, PLAIN, Optional.empty());
     }
 
     public JsonStore<T> mappedBy(ObjectMapper mapper) {
-        return new JsonStore<>(versionKey, version, type, mapper);
+        return new JsonStore<>(versionKey, version, type, mapper, fitsPrevious);
+    }
+
+    /** Reads the version before too, and writes it while it can, so that its release still opens the file. */
+    public JsonStore<T> orPreviousWhile(Predicate<T> fits) {
+        return new JsonStore<>(versionKey, version, type, json, Optional.of(fits));
     }
 
     /** Empty if there is no such file. */
@@ -81,7 +90,7 @@ public record JsonStore<T>(String versionKey, int version, Class<T> type, Object
                 throw new UnreadableException(
                         Flaw.NEWER, source + " has format " + found + ", which needs a newer Shardscope.");
             }
-            if (found < version) {
+            if (found < (fitsPrevious.isPresent() ? version - 1 : version)) {
                 throw new UnreadableException(
                         Flaw.DAMAGED, source + " is damaged: no release wrote format " + found + ".");
             }
@@ -110,7 +119,8 @@ public record JsonStore<T>(String versionKey, int version, Class<T> type, Object
     }
 
     public ObjectNode toJson(T value) {
-        return json.createObjectNode().put(versionKey, version).setAll(json.<ObjectNode>valueToTree(value));
+        int written = fitsPrevious.filter(fits -> fits.test(value)).isPresent() ? version - 1 : version;
+        return json.createObjectNode().put(versionKey, written).setAll(json.<ObjectNode>valueToTree(value));
     }
 
     /** Reads, changes and writes under a lock beside the file, so that two processes do not undo each other's changes. */

@@ -14,6 +14,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 import org.shardscope.client.support.JsonStore;
 
 /** The file of saved profiles. Each change reads it afresh under a lock, so two windows do not undo each other's. */
@@ -27,8 +28,9 @@ public final class ProfileStore {
             .withConfigOverride(List.class, list -> list.setSetterInfo(JsonSetter.Value.forValueNulls(Nulls.AS_EMPTY)))
             .build();
 
-    private static final JsonStore<Content> STORE =
-            JsonStore.of("version", 1, Content.class).mappedBy(JSON);
+    private static final JsonStore<Content> STORE = JsonStore.of("version", 2, Content.class)
+            .mappedBy(JSON)
+            .orPreviousWhile(content -> content.profiles().stream().allMatch(ProfileStore::fitsVersionOne));
 
     private record Content(List<Profile> profiles) {}
 
@@ -38,6 +40,23 @@ public final class ProfileStore {
     public ProfileStore(Path folder) {
         this.folder = folder;
         file = folder.resolve("connections.json");
+    }
+
+    private static boolean fitsVersionOne(Profile profile) {
+        return !(profile instanceof RemoteProfile remote)
+                || (Stream.ofNullable(remote.ssh())
+                                .allMatch(ssh ->
+                                        ssh.equals(new SshSettings(ssh.address(), ssh.user(), ssh.key(), "", false, ""))
+                                                && !ssh.user().isEmpty())
+                        && Stream.ofNullable(remote.vitess())
+                                .allMatch(vitess -> vitess.equals(new VitessSettings(
+                                                vitess.vtctld(),
+                                                vitess.gatewayHttp(),
+                                                vitess.tabletRules(),
+                                                "",
+                                                null,
+                                                null))
+                                        && !vitess.gatewayHttp().matches(".*[,\\s].*")));
     }
 
     /** A file that is damaged or newer is refused, and then never written. */

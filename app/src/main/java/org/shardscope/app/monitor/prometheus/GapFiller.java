@@ -36,6 +36,9 @@ public final class GapFiller implements AutoCloseable {
     private static final Duration TIMEOUT = Duration.ofSeconds(60);
     private static final long SHORTEST_STEP_MILLIS = 10_000;
 
+    /** A scrape is dated when it begins. One that ended between two questions would pair an old clock with new counts. */
+    private static final long SETTLING_MILLIS = 3000;
+
     /** Points times tablets: in one question, which Prometheus must hold in memory, and in each of the ages below. */
     private static final int MOST_ASKED_AT_ONCE = 5000;
 
@@ -73,7 +76,7 @@ public final class GapFiller implements AutoCloseable {
     private Duration round() throws InterruptedException {
         long now = System.currentTimeMillis();
         List<Interval> gaps = history.unrecordedSince(Math.max(doneUpTo, now - History.KEPT.toMillis())).stream()
-                .filter(gap -> gap.length() >= SHORTEST_STEP_MILLIS)
+                .filter(gap -> gap.length() >= SHORTEST_STEP_MILLIS && gap.end() <= now - SETTLING_MILLIS)
                 .toList();
         if (gaps.isEmpty() || !history.claimWriting()) {
             return PAUSE;

@@ -2,6 +2,8 @@ package org.shardscope.app.monitor.prometheus;
 
 import static java.util.stream.Collectors.joining;
 
+import com.google.common.collect.ArrayListMultimap;
+import com.google.common.collect.ListMultimap;
 import com.google.common.collect.Maps;
 import com.google.common.net.InetAddresses;
 import java.util.Collection;
@@ -38,7 +40,7 @@ final class ScrapeTargets {
     private static final List<String> POD_LABELS = List.of("pod", "pod_name", "kubernetes_pod_name");
     private static final Pattern NUMBER = Pattern.compile("-0*(\\d{1,10})(?![A-Za-z0-9])");
 
-    private final Map<String, Subject> byAddress = new HashMap<>();
+    private final ListMultimap<String, Map.Entry<String, Subject>> byShortAddress = ArrayListMultimap.create();
     private final Map<String, Subject> byShortAlias = new HashMap<>();
     private final Set<String> cells = new HashSet<>();
     private final Map<Map<String, String>, Subject> present = new HashMap<>();
@@ -57,11 +59,14 @@ final class ScrapeTargets {
         for (Shard shard : topology.shards()) {
             for (Tablet tablet : shard.tablets()) {
                 Subject subject = Subject.of(shard).withTablet(tablet.alias());
-                tablet.http().ifPresent(root -> byAddress.put(comparable(root.getRawAuthority()), subject));
+                tablet.http()
+                        .map(root -> comparable(root.getRawAuthority()))
+                        .ifPresent(address -> byShortAddress.put(withoutDomain(address), Map.entry(address, subject)));
                 byShortAlias.put(tablet.alias().replaceFirst("-0+(?=\\d+$)", "-"), subject);
                 cells.add(tablet.cell());
             }
         }
+        refuseNamesakes(scraped);
         take(
                 scraped,
                 labels -> atAddress(labels)
@@ -107,15 +112,49 @@ final class ScrapeTargets {
         return Map.copyOf(Maps.filterKeys(labels, GROUP_LABELS::contains));
     }
 
-    /** A host may be named with or without its domain. */
     private static String comparable(String address) {
-        String host = address.replaceFirst(":\\d+$", "").toLowerCase(Locale.ROOT);
-        String name = InetAddresses.isUriInetAddress(host) ? host : host.replaceFirst("\\..*", "");
-        return name.replace("localhost", "127.0.0.1") + address.substring(host.length());
+        return address.toLowerCase(Locale.ROOT).replaceFirst("^localhost:", "127.0.0.1:");
     }
 
+    private static String instance(Map<String, String> labels) {
+        return comparable(labels.getOrDefault("instance", ""));
+    }
+
+    private static String host(String address) {
+        return address.replaceFirst(":\\d+$", "");
+    }
+
+    private static String withoutDomain(String address) {
+        return InetAddresses.isUriInetAddress(host(address)) ? address : address.replaceFirst("\\.[^:]*", "");
+    }
+
+    /** Either name may leave out the end of its domain, but db1.prod is not db1.staging. */
     private Optional<Subject> atAddress(Map<String, String> labels) {
-        return Optional.ofNullable(byAddress.get(comparable(labels.getOrDefault("instance", ""))));
+        String instance = instance(labels);
+        String target = host(instance) + ".";
+        List<Subject> tablets = byShortAddress.get(withoutDomain(instance)).stream()
+                .filter(tablet -> target.startsWith(host(tablet.getKey()) + ".")
+                        || host(tablet.getKey()).startsWith(target))
+                .map(Map.Entry::getValue)
+                .toList();
+        return tablets.size() == 1 ? Optional.of(tablets.getFirst()) : Optional.empty();
+    }
+
+    /** A tablet that calls itself db1 could be db1.prod or db1.staging. */
+    private void refuseNamesakes(Collection<Map<String, String>> scraped) throws ClusterException {
+        Map<Subject, String> longest = new HashMap<>();
+        for (Map<String, String> labels : scraped.stream()
+                .sorted(Comparator.comparingInt(each -> -instance(each).length()))
+                .toList()) {
+            String target = host(instance(labels)) + ".";
+            if (atAddress(labels)
+                    .map(tablet -> longest.computeIfAbsent(tablet, _ -> target))
+                    .filter(other -> !other.startsWith(target))
+                    .isPresent()) {
+                throw new ClusterException(
+                        "Targets in several domains have the name of one tablet. Give labels that pick this cluster's.");
+            }
+        }
     }
 
     /** By an alias anywhere in a label, as in the names of the operator's pods. */

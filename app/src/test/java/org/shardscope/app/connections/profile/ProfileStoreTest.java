@@ -97,7 +97,7 @@ class ProfileStoreTest {
 
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
-            {"version": 2}                                                | newer Shardscope
+            {"version": 3}                                                | newer Shardscope
             {"version": 1, "profiles": [                                  | is damaged in line 1
             []                                                            | is not Shardscope's
             {"version": 1, "profiles": [{"type": "local", "id": "../x"}]} | bad or repeated id
@@ -133,6 +133,18 @@ class ProfileStoreTest {
 
         new ProfileStore(folder).save(profile);
         assertThat(new ObjectMapper().readTree(file.toFile())).isEqualTo(new ObjectMapper().readTree(stored));
+
+        new ProfileStore(folder).save(ORDERS);
+        assertThat(new ObjectMapper().readTree(file.toFile()).path("version").asInt())
+                .as("with settings that it lacks")
+                .isEqualTo(2);
+    }
+
+    @Test
+    void anSshAddressMayNotCarryAPassword() {
+        assertThatThrownBy(new SshSettings("ssh://me:hunter2@bastion", "", "", "", true, "")::check)
+                .hasMessageContaining("no password")
+                .hasMessageNotContaining("hunter2");
     }
 
     @ParameterizedTest

@@ -34,24 +34,19 @@ class FrameFillerTest {
     private static final Subject REPLICA = SHARD.withTablet("zone1-0000000101");
     private static final long STEP = 30_000;
     private static final int STEPS = 6;
-    private static final Topology TOPOLOGY = new Topology(List.of(new Keyspace(
-            "shop",
-            List.of(new Shard(
-                    "shop",
-                    "0",
-                    true,
-                    List.of(
-                            new Tablet(
-                                    PRIMARY.tablet(),
-                                    TabletType.PRIMARY,
-                                    Optional.of(URI.create("http://10.0.0.1:15000"))),
-                            new Tablet(
-                                    REPLICA.tablet(),
-                                    TabletType.REPLICA,
-                                    Optional.of(URI.create("http://10.0.0.2:15000")))))))));
 
+    private Topology topology = tabletsAt("10.0.0.1", "10.0.0.2");
     private final Map<Metric, List<Prometheus.Series>> answers = new EnumMap<>(Metric.class);
     private final List<Map<String, String>> scrapedNow = new ArrayList<>();
+
+    private static Topology tabletsAt(String primary, String replica) {
+        List<Tablet> tablets = List.of(
+                new Tablet(
+                        PRIMARY.tablet(), TabletType.PRIMARY, Optional.of(URI.create("http://" + primary + ":15000"))),
+                new Tablet(
+                        REPLICA.tablet(), TabletType.REPLICA, Optional.of(URI.create("http://" + replica + ":15000"))));
+        return new Topology(List.of(new Keyspace("shop", List.of(new Shard("shop", "0", true, tablets)))));
+    }
 
     private static Map<String, String> pod(String namespace, int uid, int host) {
         return Map.of(
@@ -83,7 +78,7 @@ class FrameFillerTest {
     private String drawn(Subject subject, Measure measure, boolean lagIsPolled, long replicaSince)
             throws ClusterException {
         FrameFiller filler = new FrameFiller(
-                new ScrapeTargets(TOPOLOGY, scrapedNow, ""),
+                new ScrapeTargets(topology, scrapedNow, ""),
                 15_000,
                 Map.of(
                         PRIMARY,
@@ -155,5 +150,18 @@ class FrameFillerTest {
         ran(pod("prod", 100, 31), 0, STEPS, 1);
         ran(pod("staging", 100, 41), 0, STEPS, 1);
         assertThatThrownBy(() -> total(0)).hasMessageContaining("Give labels");
+    }
+
+    @Test
+    void aHostOfTheSameNameInAnotherDomainIsNotTheTablet() throws ClusterException {
+        ran(Map.of("instance", "db1.dev.test:15000"), 0, STEPS, 5000);
+        ran(Map.of("instance", "db1.eu.test:15000"), 0, STEPS, 100);
+        ran(Map.of("instance", "DB1.us.test:15000"), 0, STEPS, 20);
+        topology = tabletsAt("db1.eu.test", "db1.us");
+        assertThat(total(0)).isEqualTo("120 120 120 120 120 120");
+        assertThat(drawn(PRIMARY, Measure.QPS, false, 0)).isEqualTo("100 100 100 100 100 100");
+
+        topology = tabletsAt("db1", "db2");
+        assertThatThrownBy(() -> total(0)).hasMessageContaining("several domains");
     }
 }
