@@ -163,9 +163,7 @@ record ChunkableStatement(
         Predicate<String> assigned = name -> update.assignments().stream()
                 .anyMatch(set -> set.column().name().equalsIgnoreCase(name));
         return assigned.test(column)
-                || target.definition().parts().stream()
-                        .filter(part -> part.element() instanceof ColumnSpec spec
-                                && spec.name().equalsIgnoreCase(column))
+                || target.definition().partOf(column).stream()
                         .anyMatch(part -> ((ColumnSpec) part.element()).generatedSql() != null
                                 || Lexeme.scan(part.sql(), target.dialect()).stream()
                                         .anyMatch(word -> word.key().equals("update")));

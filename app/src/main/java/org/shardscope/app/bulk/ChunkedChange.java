@@ -279,9 +279,7 @@ public final class ChunkedChange {
     private boolean belongsOn(String shard, byte[] @Nullable [] row) {
         Table routed = table.vschema().orElseThrow();
         List<VindexValue> key = IntStream.range(0, shardingKey.size())
-                .mapToObj(i -> row[i] == null
-                        ? VindexValue.NULL
-                        : ColumnValues.of(routed.column(shardingKey.get(i))).ofCell(row[i]))
+                .mapToObj(i -> ColumnValues.ofCell(routed.column(shardingKey.get(i)), row[i]))
                 .toList();
         KeyspaceId id = ((ComputedVindex) routed.primaryVindex().vindex()).map(key);
         return id != null && routed.keyspace().shardFor(id).name().equals(shard);

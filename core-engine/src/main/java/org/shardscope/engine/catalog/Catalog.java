@@ -11,6 +11,7 @@ import java.util.TreeMap;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import org.shardscope.client.topology.TabletType;
 import org.shardscope.collations.ServerKind;
 import org.shardscope.engine.catalog.vindex.ColumnVindex;
 import org.shardscope.engine.catalog.vindex.LookupVindex;

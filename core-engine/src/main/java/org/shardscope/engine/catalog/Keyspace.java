@@ -4,6 +4,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
+import org.shardscope.client.topology.TabletType;
 import org.shardscope.engine.catalog.schema.Schema;
 import org.shardscope.engine.catalog.schema.ViewSchema;
 import org.shardscope.engine.catalog.vindex.KeyRange;

@@ -3,6 +3,7 @@ package org.shardscope.engine.catalog;
 import java.util.Locale;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
+import org.shardscope.client.topology.TabletType;
 import org.shardscope.engine.catalog.vindex.KeyRange;
 import org.shardscope.engine.catalog.vindex.KeyspaceId;
 import org.shardscope.engine.value.ErrorCode;

@@ -5,8 +5,8 @@ import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.net.URI;
 import java.util.List;
+import org.shardscope.client.topology.TabletType;
 import org.shardscope.engine.catalog.ShardId;
-import org.shardscope.engine.catalog.TabletType;
 
 /** Where a running cluster listens. */
 public record Endpoints(Login mysql, URI gatewayHttp, Login vtctld, List<TabletEndpoint> tablets) {

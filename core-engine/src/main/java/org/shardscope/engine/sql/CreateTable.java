@@ -75,6 +75,13 @@ public record CreateTable(
         return elements.collect(joining(",", head, rest));
     }
 
+    public Optional<Part> partOf(String column) {
+        return parts.stream()
+                .filter(part ->
+                        part.element() instanceof ColumnSpec spec && spec.name().equalsIgnoreCase(column))
+                .findFirst();
+    }
+
     public List<ColumnSpec> columns() {
         return elements(ColumnSpec.class);
     }

@@ -9,7 +9,7 @@ import java.util.function.Function;
 import java.util.function.Supplier;
 import org.shardscope.client.throttler.Metric;
 import org.shardscope.client.throttler.ThrottlerConfig;
-import org.shardscope.engine.catalog.TabletType;
+import org.shardscope.client.topology.TabletType;
 import org.shardscope.engine.service.Account;
 import org.shardscope.engine.service.EngineException;
 import org.shardscope.engine.service.Service;

@@ -1,8 +1,8 @@
 package org.shardscope.engine.tablet;
 
 import java.nio.file.Path;
+import org.shardscope.client.topology.TabletType;
 import org.shardscope.engine.catalog.ShardId;
-import org.shardscope.engine.catalog.TabletType;
 import org.shardscope.engine.tablet.server.ServerFolder;
 
 /** What a tablet is, and where its files are. */

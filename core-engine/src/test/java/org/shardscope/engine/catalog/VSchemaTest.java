@@ -7,6 +7,7 @@ import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.shardscope.client.topology.TabletType;
 import org.shardscope.collations.ServerKind;
 
 class VSchemaTest {

@@ -4,7 +4,7 @@ import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.SQLException;
-import org.shardscope.engine.catalog.TabletType;
+import org.shardscope.client.topology.TabletType;
 import org.shardscope.engine.control.ClusterOptions;
 import org.shardscope.engine.tablet.LocalTablet;
 import org.shardscope.engine.tablet.TabletAlias;

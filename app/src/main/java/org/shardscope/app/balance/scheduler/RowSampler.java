@@ -162,9 +162,7 @@ record RowSampler(SqlSession session, long scanLimit) {
                 "SELECT " + columns.stream().map(SqlSession::quoteName).collect(Collectors.joining(", ")) + " FROM "
                         + SqlSession.quoteName(table.name()) + clauses,
                 row -> read.add(IntStream.range(0, row.length)
-                        .mapToObj(i -> row[i] == null
-                                ? VindexValue.NULL
-                                : ColumnValues.of(table.column(columns.get(i))).ofCell(row[i]))
+                        .mapToObj(i -> ColumnValues.ofCell(table.column(columns.get(i)), row[i]))
                         .toList()));
         rest(start);
         return read.stream()

@@ -97,11 +97,7 @@ final class TableConversion {
     }
 
     CreateTable.Part part(Column column) {
-        return definition.parts().stream()
-                .filter(part ->
-                        part.element() instanceof ColumnSpec spec && spec.name().equals(column.name()))
-                .findFirst()
-                .orElseThrow();
+        return definition.partOf(column.name()).orElseThrow();
     }
 
     ColumnSpec spec(Column column) {

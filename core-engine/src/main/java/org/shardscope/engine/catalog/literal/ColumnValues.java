@@ -47,6 +47,10 @@ public sealed interface ColumnValues permits NumberValues, StringValues, Formatt
     /** Refuses to store a value that {@link #compared} would send a search past. */
     default void requireFindable(VindexValue value, KeyFunction.Input input) {}
 
+    static VindexValue ofCell(Column column, byte @Nullable [] cell) {
+        return cell == null ? VindexValue.NULL : of(column).ofCell(cell);
+    }
+
     /** The value of a cell that a server sent for the column, with any text converted to UTF-8. */
     default VindexValue ofCell(byte[] cell) {
         return VindexValue.ofBytes(cell);

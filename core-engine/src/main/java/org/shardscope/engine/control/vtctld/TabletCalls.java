@@ -2,8 +2,8 @@ package org.shardscope.engine.control.vtctld;
 
 import io.vitess.proto.Topodata;
 import java.lang.System.Logger.Level;
+import org.shardscope.client.topology.TabletType;
 import org.shardscope.engine.catalog.ShardId;
-import org.shardscope.engine.catalog.TabletType;
 import org.shardscope.engine.control.message.StatusMessages;
 import org.shardscope.engine.control.message.TopologyMessages;
 import org.shardscope.engine.control.topology.LocalTopology;

@@ -7,7 +7,7 @@ import java.util.Set;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.stream.Collectors;
 import org.shardscope.client.support.FanOut;
-import org.shardscope.engine.catalog.TabletType;
+import org.shardscope.client.topology.TabletType;
 import org.shardscope.engine.control.workflow.copy.CopyFlow;
 import org.shardscope.engine.control.workflow.copy.CutOver;
 import org.shardscope.engine.control.workflow.copy.Definitions;

@@ -6,7 +6,7 @@ import java.time.Duration;
 import java.util.HashSet;
 import java.util.Set;
 import java.util.function.Function;
-import org.shardscope.engine.catalog.TabletType;
+import org.shardscope.client.topology.TabletType;
 import org.shardscope.engine.control.topology.LocalTopology;
 import org.shardscope.engine.control.vtctld.VtctldCalls;
 import org.shardscope.engine.control.workflow.copy.CutOver;

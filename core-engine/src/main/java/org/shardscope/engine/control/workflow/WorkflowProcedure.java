@@ -2,8 +2,8 @@ package org.shardscope.engine.control.workflow;
 
 import java.util.List;
 import java.util.Set;
+import org.shardscope.client.topology.TabletType;
 import org.shardscope.engine.catalog.ShardId;
-import org.shardscope.engine.catalog.TabletType;
 import org.shardscope.engine.control.topology.LocalTopology;
 import org.shardscope.engine.control.topology.TopologyChange;
 import org.shardscope.engine.control.workflow.copy.PrimaryConnections;

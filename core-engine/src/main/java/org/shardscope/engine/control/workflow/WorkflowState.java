@@ -2,7 +2,7 @@ package org.shardscope.engine.control.workflow;
 
 import com.google.common.collect.Sets;
 import java.util.Set;
-import org.shardscope.engine.catalog.TabletType;
+import org.shardscope.client.topology.TabletType;
 
 /**
  * Where a workflow stands.

@@ -75,7 +75,7 @@ record RowImage(Row row, Layout layout) {
 
     VindexValue vindexValue(Column column) {
         byte[] cell = isInvalidMember(column) ? new byte[0] : layout.cells().utf8(row, layout.indexOf(column));
-        return cell == null ? VindexValue.NULL : ColumnValues.of(column).ofCell(cell);
+        return ColumnValues.ofCell(column, cell);
     }
 
     /** Equal for two rows exactly when a unique key on these columns finds them equal. */

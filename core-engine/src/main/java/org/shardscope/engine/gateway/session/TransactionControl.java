@@ -7,7 +7,7 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
-import org.shardscope.engine.catalog.TabletType;
+import org.shardscope.client.topology.TabletType;
 import org.shardscope.engine.catalog.schema.Schema;
 import org.shardscope.engine.gateway.schema.TableLocks;
 import org.shardscope.engine.gateway.shard.Isolation;

@@ -2,8 +2,8 @@ package org.shardscope.engine.gateway.shard;
 
 import java.util.List;
 import org.jspecify.annotations.Nullable;
+import org.shardscope.client.topology.TabletType;
 import org.shardscope.engine.catalog.ShardId;
-import org.shardscope.engine.catalog.TabletType;
 import org.shardscope.engine.tablet.query.QueryService;
 import org.shardscope.engine.tablet.replicaset.ReplicaSet;
 

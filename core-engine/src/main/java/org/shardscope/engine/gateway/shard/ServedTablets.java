@@ -2,9 +2,9 @@ package org.shardscope.engine.gateway.shard;
 
 import java.util.ArrayList;
 import java.util.List;
+import org.shardscope.client.topology.TabletType;
 import org.shardscope.engine.catalog.Catalog;
 import org.shardscope.engine.catalog.ShardId;
-import org.shardscope.engine.catalog.TabletType;
 import org.shardscope.engine.value.ErrorCode;
 import org.shardscope.engine.value.SqlError;
 

@@ -1,10 +1,10 @@
 package org.shardscope.engine.plan.context;
 
 import org.jspecify.annotations.Nullable;
+import org.shardscope.client.topology.TabletType;
 import org.shardscope.collations.Collations;
 import org.shardscope.collations.ServerKind;
 import org.shardscope.engine.catalog.Catalog;
-import org.shardscope.engine.catalog.TabletType;
 import org.shardscope.engine.sql.Dialect;
 
 /**

@@ -1,8 +1,8 @@
 package org.shardscope.engine.plan.write;
 
+import org.shardscope.client.topology.TabletType;
 import org.shardscope.engine.catalog.Keyspace;
 import org.shardscope.engine.catalog.Table;
-import org.shardscope.engine.catalog.TabletType;
 import org.shardscope.engine.catalog.Target;
 import org.shardscope.engine.plan.context.PlanContext;
 import org.shardscope.engine.sql.Expression;

@@ -7,7 +7,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.Predicate;
 import org.shardscope.client.gtid.GtidSet;
-import org.shardscope.engine.catalog.TabletType;
+import org.shardscope.client.topology.TabletType;
 import org.shardscope.engine.tablet.LocalTablet;
 import org.shardscope.engine.tablet.replication.ReplicaStatus;
 import org.shardscope.engine.tablet.replication.Replication;

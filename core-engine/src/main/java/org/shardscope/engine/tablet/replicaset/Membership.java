@@ -7,7 +7,7 @@ import java.util.Set;
 import java.util.function.Consumer;
 import org.shardscope.client.gtid.GtidSet;
 import org.shardscope.client.support.Waiting;
-import org.shardscope.engine.catalog.TabletType;
+import org.shardscope.client.topology.TabletType;
 import org.shardscope.engine.service.EngineException;
 import org.shardscope.engine.service.FileWork;
 import org.shardscope.engine.tablet.LocalTablet;

@@ -2,7 +2,7 @@ package org.shardscope.engine.tablet.replicaset;
 
 import java.util.List;
 import java.util.Map;
-import org.shardscope.engine.catalog.TabletType;
+import org.shardscope.client.topology.TabletType;
 import org.shardscope.engine.tablet.LocalTablet;
 
 /**

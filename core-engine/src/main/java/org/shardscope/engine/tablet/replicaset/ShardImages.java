@@ -11,7 +11,7 @@ import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Supplier;
 import org.shardscope.client.support.Folders;
 import org.shardscope.client.support.Waiting;
-import org.shardscope.engine.catalog.TabletType;
+import org.shardscope.client.topology.TabletType;
 import org.shardscope.engine.service.EngineException;
 import org.shardscope.engine.service.FileWork;
 import org.shardscope.engine.service.Service;

@@ -20,10 +20,10 @@ import org.shardscope.app.ui.Words;
 import org.shardscope.client.ClusterClient;
 import org.shardscope.client.ClusterException;
 import org.shardscope.client.sql.SqlSession;
+import org.shardscope.client.topology.TabletType;
 import org.shardscope.engine.catalog.Catalog;
 import org.shardscope.engine.catalog.Keyspace;
 import org.shardscope.engine.catalog.Table;
-import org.shardscope.engine.catalog.TabletType;
 import org.shardscope.engine.catalog.vindex.ColumnVindex;
 
 /** The vindexes to choose from, and where the last value lies. Each search reads the VSchema and the shards anew. */

@@ -7,7 +7,7 @@ import java.time.temporal.ChronoUnit;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.stream.Stream;
-import org.shardscope.engine.catalog.TabletType;
+import org.shardscope.client.topology.TabletType;
 import org.shardscope.engine.gateway.shard.ServedTablet;
 import org.shardscope.engine.tablet.query.ConnectionSettings;
 import org.shardscope.engine.tablet.query.PooledConnection;
