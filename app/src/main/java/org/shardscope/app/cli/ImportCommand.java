@@ -121,6 +121,13 @@ final class ImportCommand implements Callable<Integer> {
     String zones;
 
     @Option(
+            names = "--repeated",
+            paramLabel = "first|second",
+            description = "Which moment a TIMESTAMP is in the hour that the server's clocks repeat.")
+    @Nullable
+    String repeated;
+
+    @Option(
             names = "--allow-changes",
             paramLabel = "NAME",
             description = "A production connection needs its name given again.")

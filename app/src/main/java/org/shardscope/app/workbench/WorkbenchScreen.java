@@ -47,6 +47,7 @@ import org.shardscope.app.workbench.run.Runner;
 import org.shardscope.app.workbench.schema.SchemaCatalog;
 import org.shardscope.app.workbench.schema.SchemaPane;
 import org.shardscope.app.workbench.schema.SchemaSource;
+import org.shardscope.app.workbench.schema.WholeValues;
 import org.shardscope.app.workbench.session.GuardedSession;
 import org.shardscope.app.workbench.session.TargetParts;
 import org.shardscope.app.workbench.store.BrowsedTable;
@@ -101,7 +102,13 @@ public final class WorkbenchScreen implements Screen, SqlOpener {
                 context,
                 catalog,
                 new Runner.Surroundings(
-                        context.tasks(), folder, limits, history::add, side::refreshSchema, this::crossSession),
+                        context.tasks(),
+                        folder,
+                        limits,
+                        history::add,
+                        side::refreshSchema,
+                        this::crossSession,
+                        new WholeValues(catalog)),
                 new ParameterValues(context, catalog, folder),
                 this,
                 this::browse);

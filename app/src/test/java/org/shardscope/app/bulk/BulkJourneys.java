@@ -32,6 +32,7 @@ import org.shardscope.app.workbench.rows.RowWriter;
 import org.shardscope.client.ClusterClient;
 import org.shardscope.client.ClusterException;
 import org.shardscope.client.sql.ResultColumn;
+import org.shardscope.client.sql.ResultSink;
 import org.shardscope.client.sql.SqlSession;
 import org.shardscope.client.support.JobControl;
 import org.shardscope.client.topology.Shard;
@@ -95,9 +96,10 @@ abstract class BulkJourneys {
             EveryType.create(tables.session(), "bulk_types");
             tables.shard(BY_ID.formatted("bulk_types"));
             EveryType.fill(tables.session(), "bulk_types");
+            EveryType.addDigits(tables.session(), "bulk_types");
             List<List<String>> before = EveryType.bytes(tables.session(), "bulk_types");
             for (Format format : List.of(Format.EXACT_CSV, Format.JSON, Format.CSV)) {
-                Path file = export(tables.session(), "SELECT * FROM bulk_types", format);
+                Path file = export("SELECT * FROM bulk_types", format);
                 tables.run("DELETE FROM bulk_types");
                 ImportOptions options = format == Format.CSV
                         ? new ImportOptions(UTF_8, Map.of(), Map.of(Doubt.APOSTROPHES, false), 0)
@@ -117,10 +119,20 @@ abstract class BulkJourneys {
         }
     }
 
-    private Path export(SqlSession session, String query, Format format) throws Exception {
-        List<ResultColumn> columns = session.query(query).columns();
+    Path export(String query, Format format) throws Exception {
+        List<ResultColumn> columns = new ArrayList<>();
         List<byte[][]> rows = new ArrayList<>();
-        session.stream(query, rows::add);
+        EveryType.read(connection(), keyspace(), query, new ResultSink() {
+            @Override
+            public void columns(List<ResultColumn> given) {
+                columns.addAll(given);
+            }
+
+            @Override
+            public void row(byte[][] values) {
+                rows.add(values);
+            }
+        });
         StringWriter text = new StringWriter();
         RowWriter writer = format.open(text, columns, (_, _) -> Set.of());
         for (byte[][] row : rows) {

@@ -33,10 +33,12 @@ import org.shardscope.app.connections.profile.ServiceSettings;
 import org.shardscope.app.connections.profile.TlsSettings;
 import org.shardscope.app.testing.CommandRun;
 import org.shardscope.app.testing.Connections;
+import org.shardscope.app.workbench.rows.Format;
 import org.shardscope.client.ClusterAddress;
 import org.shardscope.client.ClusterException;
 import org.shardscope.client.net.Tls;
 import org.shardscope.client.sql.SqlFailure;
+import org.shardscope.client.sql.SqlSession;
 import org.shardscope.client.support.JobControl;
 
 class BulkOnServerTest extends BulkJourneys {
@@ -145,6 +147,7 @@ class BulkOnServerTest extends BulkJourneys {
                 new Case(Doubt.DATES, "id,day\n1,03/04/2025", 3, "2025-04-03", "2025-03-04"),
                 new Case(Doubt.DECIMALS, "id;amount\n1;1.234", 2, "1.234", "1234.000"),
                 new Case(Doubt.DECIMALS, "id,amount\n1,\"1,234\"", 2, "1234.000", "1.234"),
+                new Case(Doubt.DECIMALS, "\uFEFFid\tamount\n1\t1.000", 2, "1.000", "1000.000"),
                 new Case(Doubt.NULLS, "id,name\n1,NULL", 1, null, "NULL"),
                 new Case(Doubt.BACKSLASHES, "id\tname\n1\tC:\\temp", 1, "C:\\temp", "C:\temp"),
                 new Case(Doubt.APOSTROPHES, "\uFEFFid,name\n1,'007", 1, "'007", "007"),
@@ -167,6 +170,74 @@ class BulkOnServerTest extends BulkJourneys {
         }
         assertThat(refusal("id,day\n1,25/04/2025\n2,04/25/2025"))
                 .contains("Line 3, day: “04/25/2025” is written the other way than this: Line 2");
+    }
+
+    @Test
+    void anExportsRowOfNullsComesBackAndASheetsPaddingDoesNot() throws Exception {
+        server.run("CREATE TABLE loose (a INT, b TEXT)");
+        for (String columns : List.of("a, b", "b")) {
+            server.run("DELETE FROM loose", "INSERT INTO loose VALUES (NULL, NULL), (1, ''), (NULL, NULL)");
+            for (Format format : List.of(Format.EXACT_CSV, Format.CSV)) {
+                Path file = export("SELECT " + columns + " FROM loose", format);
+                server.run("DELETE FROM loose");
+                assertThat(load("loose", file, ImportOptions.USUAL)).isEqualTo("3 rows loaded into test.loose.");
+                assertThat(server.session()
+                                .query("SELECT IFNULL(b, 'none') FROM loose")
+                                .column(0))
+                        .containsExactly("none", "", "none");
+            }
+        }
+        assertThat(load("loose", file("sheet.csv", "a,b\n1,x\n,\n,\n"), ImportOptions.USUAL))
+                .isEqualTo("1 row loaded into test.loose. 2 empty lines left out.");
+    }
+
+    @Test
+    void bothMomentsOfARepeatedHourComeBack() throws Exception {
+        // The clocks go from 02:00 to 03:00 on 2023-03-26, and from 03:00 to 02:00 on 2023-10-29.
+        server.run(
+                "INSERT INTO mysql.time_zone VALUES (777, 'N')",
+                "INSERT INTO mysql.time_zone_name VALUES ('Folding', 777)",
+                "INSERT INTO mysql.time_zone_transition_type VALUES (777, 0, 3600, 0, 'W'), (777, 1, 7200, 1, 'S')",
+                "INSERT INTO mysql.time_zone_transition VALUES (777, 1679792400, 1), (777, 1698541200, 0)",
+                "CREATE TABLE log (id INT PRIMARY KEY, at TIMESTAMP(3) NULL, seen TIMESTAMP NULL, day DATETIME)",
+                "SET time_zone = '+00:00'",
+                "INSERT INTO log VALUES (1, '2023-10-29 00:30:00.5', '2023-07-01', '2023-10-29 02:30'), (2, '2023-01-01', NULL, NULL),"
+                        + " (3, '2023-10-29 01:30:00.5', '2023-10-29 00:00', NULL), (4, '2023-10-29 02:00', '2023-10-28 23:59:59', NULL)",
+                "SET GLOBAL time_zone = 'Folding'");
+        try {
+            String all = "SELECT * FROM log ORDER BY id";
+            List<List<String>> before = server.session().query(all).rows();
+            for (Format format : List.of(Format.EXACT_CSV, Format.JSON, Format.SQL)) {
+                Path file = export(all, format);
+                server.run("DELETE FROM log");
+                if (format == Format.SQL) {
+                    try (SqlSession session = client().openSession(keyspace())) {
+                        for (String sql : Files.readString(file).split(";\n", -1)) {
+                            session.execute(sql.isBlank() ? "DO 0" : sql, 0);
+                        }
+                    }
+                } else {
+                    assertThat(file)
+                            .content()
+                            .contains("02:30:00.500+02:00\"", "02:30:00.500+01:00\"", "03:00:00.000\"", "01:59:59\"");
+                    load("log", file, ImportOptions.USUAL);
+                }
+                assertThat(server.session().query(all).rows()).as("%s", format).isEqualTo(before);
+            }
+
+            server.run("DROP TABLE t", "CREATE TABLE t (id INT, at TIMESTAMP NULL)");
+            assertThat(refusal("id,at\n1,2023-03-26 02:30:00")).contains("Line 2, at", "clocks skip");
+            assertThat(refusal("id,at\n1,2023-10-29 02:30:00")).endsWith("two ways. --repeated");
+            for (boolean first : List.of(true, false)) {
+                var options = new ImportOptions(UTF_8, Map.of(), Map.of(Doubt.REPEATED, first), 0);
+                assertThat(rowsOf(file("asked.csv", "id,at\n1,29.10.2023 2:30\n2,2023-07-01T12:00Z"), options))
+                        .containsExactly(
+                                List.of("1", first ? "2023-10-29 00:30:00" : "2023-10-29 01:30:00"),
+                                List.of("2", "2023-07-01 12:00:00"));
+            }
+        } finally {
+            server.run("SET GLOBAL time_zone = DEFAULT", "SET time_zone = DEFAULT");
+        }
     }
 
     @Test

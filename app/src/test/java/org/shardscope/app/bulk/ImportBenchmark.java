@@ -60,7 +60,7 @@ class ImportBenchmark {
     private void compare(ClusterClient client, String keyspace, String... connection) throws Exception {
         Path csv = folder.resolve("rows.csv");
         Path dump = folder.resolve("rows.sql");
-        write(csv, dump);
+        write(csv, dump, ROWS / 20);
         Endpoint gateway = client.gateway();
         try (ScratchTables tables = new ScratchTables(client, keyspace, "sale")) {
             tables.run(
@@ -79,6 +79,8 @@ class ImportBenchmark {
                     .redirectInput(dump.toFile());
             ProcessBuilder load = new ProcessBuilder(
                     ProcessHandle.current().info().command().orElseThrow(),
+                    "@../scripts/jvm-options",
+                    "-Xms48m",
                     "-Xmx48m",
                     "-cp",
                     System.getProperty("java.class.path"),
@@ -90,10 +92,15 @@ class ImportBenchmark {
                     "sale",
                     csv.toString());
             load.command().addAll(List.of(connection));
-            for (ProcessBuilder program : List.of(restore, load, restore)) {
-                tables.run("TRUNCATE sale");
+            for (ProcessBuilder program : List.of(restore, load)) {
                 program.environment()
                         .putAll(Map.of("MYSQL_PWD", gateway.password(), "SHARDSCOPE_PASSWORD", gateway.password()));
+            }
+            // A few rows first, so that neither meets a cold gateway.
+            assertThat(restore.start().waitFor()).isZero();
+            write(csv, dump, ROWS);
+            for (ProcessBuilder program : List.of(restore, load)) {
+                tables.run("TRUNCATE sale");
                 Duration serversBefore = serversCpu();
                 Stopwatch time = Stopwatch.createStarted();
                 Process process = program.redirectErrorStream(true).start();
@@ -123,24 +130,15 @@ class ImportBenchmark {
                 .reduce(Duration.ZERO, Duration::plus);
     }
 
-    private static void write(Path csv, Path dump) throws IOException {
+    private static void write(Path csv, Path dump, int count) throws IOException {
         Random random = new Random(1);
         try (BufferedWriter rows = Files.newBufferedWriter(csv);
                 BufferedWriter sql = Files.newBufferedWriter(dump)) {
             rows.write("id,customer,email,total,placed,note\n");
-            for (int id = 1; id <= ROWS; id++) {
-                String row =
-                        "%d,%d,'user%d@example.com',%d.%02d,'2025-%02d-%02d 12:%02d:00','Leave it at door %d, please'"
-                                .formatted(
-                                        id,
-                                        random.nextInt(50_000),
-                                        id,
-                                        random.nextInt(900),
-                                        id % 100,
-                                        1 + id % 12,
-                                        1 + id % 28,
-                                        id % 60,
-                                        id % 999);
+            for (int id = 1; id <= count; id++) {
+                String row = id + "," + random.nextInt(50_000) + ",'user" + id + "@example.com'," + random.nextInt(900)
+                        + "." + (10 + id % 90) + ",'2025-0" + (1 + id % 9) + "-" + (10 + id % 19) + " 12:"
+                        + (10 + id % 50) + ":00','Leave it at door " + id % 999 + ", please'";
                 rows.write(row.replace('\'', '"') + "\n");
                 sql.write((id % ROWS_IN_A_DUMPS_INSERT == 1 ? ";\nINSERT INTO sale VALUES (" : ",(") + row + ")");
             }

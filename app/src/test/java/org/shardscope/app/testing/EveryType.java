@@ -5,6 +5,11 @@ import static java.util.stream.Collectors.joining;
 import java.util.List;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.shardscope.app.connections.ClusterConnection;
+import org.shardscope.app.workbench.schema.SchemaCatalog;
+import org.shardscope.app.workbench.schema.WholeValues;
+import org.shardscope.app.workbench.session.GuardedSession;
+import org.shardscope.client.sql.ResultSink;
 import org.shardscope.client.sql.ServerIdentity;
 import org.shardscope.client.sql.SqlFailure;
 import org.shardscope.client.sql.SqlSession;
@@ -84,6 +89,25 @@ public final class EveryType {
                                                 .collect(joining(", ", "(" + id + ", ", ")")))
                                         .collect(joining(", "))),
                 0);
+    }
+
+    /** Gives the FLOATs more digits than a server sends: among them the largest, and one that a DOUBLE's rounding would spoil. */
+    public static void addDigits(SqlSession session, String table) throws SqlFailure {
+        session.execute(
+                "UPDATE %s SET single = ELT(id - 1, 1234567.8e0, -3.4028234663852886e38, 7.038530691851209e-26) WHERE id > 1"
+                        .formatted(table),
+                0);
+    }
+
+    /** Runs a query as the Workbench does. */
+    public static void read(ClusterConnection connection, String keyspace, String query, ResultSink sink)
+            throws SqlFailure {
+        SchemaCatalog catalog = new SchemaCatalog(connection);
+        try (GuardedSession session = GuardedSession.unattended(connection, keyspace)) {
+            new WholeValues(catalog).runAfresh(session, query, sink);
+        } finally {
+            catalog.close();
+        }
     }
 
     /** Each row's stored values as digests, in the order of the ids. */

@@ -26,6 +26,7 @@ import org.shardscope.app.testing.Connections;
 import org.shardscope.app.testing.EveryType;
 import org.shardscope.client.ClusterException;
 import org.shardscope.client.admin.schema.VSchemas;
+import org.shardscope.client.sql.KeptRows;
 import org.shardscope.client.sql.SqlFailure;
 import org.shardscope.client.sql.SqlResult;
 import org.shardscope.client.sql.SqlSession;
@@ -138,6 +139,7 @@ final class GridChecks implements AutoCloseable {
         EveryType.create(judge, table);
         shard("types", "id");
         EveryType.fill(judge, table);
+        EveryType.addDigits(judge, table);
         run("INSERT INTO §types (id) VALUES (12), (13), (14)");
         List<List<String>> original = EveryType.bytes(judge, table).subList(0, EveryType.ROWS);
         // vtgate sorts by a column of * only once it has learnt the table.
@@ -145,7 +147,9 @@ final class GridChecks implements AutoCloseable {
                 .atMost(Duration.ofMinutes(1))
                 .ignoreExceptions()
                 .until(() -> !column("SELECT * FROM §types ORDER BY id").isEmpty());
-        SqlResult.Rows values = judge.query("SELECT * FROM " + table + " WHERE id IN (2, 3, 4) ORDER BY id");
+        KeptRows kept = new KeptRows(EveryType.ROWS);
+        EveryType.read(connection, keyspace, "SELECT * FROM " + table + " WHERE id IN (2, 3, 4) ORDER BY id", kept);
+        SqlResult.Rows values = (SqlResult.Rows) kept.result();
         user.query("SET sql_mode = 'STRICT_ALL_TABLES'; SELECT * FROM " + table + " ORDER BY id");
         int stored = values.columns().size() - 1;
         for (int row = 0; row < 3; row++) {
@@ -177,6 +181,24 @@ final class GridChecks implements AutoCloseable {
         bench.push("Shift+Shortcut+Down", "Delete");
         user.commit();
         assertThat(EveryType.bytes(judge, table)).isEqualTo(original);
+
+        // MySQL's JSON holds types that its text does not show. A query's result is guarded as a table's is.
+        run(
+                "UPDATE §types SET doc = JSON_OBJECT('price', 1.50, 'a b', JSON_ARRAY(CAST('2025-01-02' AS DATE))) WHERE id = 2");
+        user.query("SELECT id, doc, single AS f FROM " + table + " WHERE id = 2");
+        assertThat(bench.row(0)).endsWith("1234567.8");
+        user.duplicate(0);
+        user.type(1, 0, "5");
+        user.commit();
+        assertThat(
+                        column(
+                                "SELECT CONCAT_WS(' ', doc, JSON_TYPE(JSON_EXTRACT(doc, '$.price')), JSON_TYPE(JSON_EXTRACT(doc, '$.\"a b\"[0]'))) FROM §types WHERE id IN (2, 5)"))
+                .hasSize(2)
+                .satisfies(both -> assertThat(both.getFirst()).isEqualTo(both.getLast()));
+        user.type(0, 2, "9");
+        run("UPDATE §types SET single = 1234568 WHERE id = 2");
+        assertThat(user.failToCommit()).contains("single is now 1234568.");
+        user.after(() -> bench.press("#run"));
     }
 
     void noChangeIsOverwritten() throws Exception {

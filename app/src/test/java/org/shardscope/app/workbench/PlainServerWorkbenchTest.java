@@ -269,13 +269,16 @@ class PlainServerWorkbenchTest {
 
     @Test
     void aWriteWhoseConnectionIsLostIsNotSentAgain() throws Exception {
-        server.run("CREATE TABLE t (n INT)");
+        // A lock holds it. A SLEEP() would not: MySQL lets one that is killed return 1, and stores the row.
+        server.run("CREATE TABLE t (n INT)", "LOCK TABLES t WRITE");
         String running =
-                "SELECT COALESCE(MAX(id), 0) FROM information_schema.processlist WHERE info LIKE 'INSERT%' AND state = 'User sleep'";
-        bench.start("INSERT INTO t VALUES (SLEEP(777))");
+                "SELECT COALESCE(MAX(id), 0) FROM information_schema.processlist WHERE info LIKE 'INSERT%' AND state LIKE 'Waiting for table%'";
+        bench.start("INSERT INTO t VALUES (1)");
         Bench.eventually("it running", () -> !direct(running).equals("0"));
         server.run("KILL " + direct(running));
         assertThat(bench.said()).startsWith("Connection lost").contains("may or may not have taken effect");
+        Bench.eventually("its end", () -> direct(running).equals("0"));
+        server.run("UNLOCK TABLES");
         assertThat(bench.value("SELECT CONCAT(DATABASE(), COUNT(*)) FROM t")).isEqualTo("test0");
     }
 
@@ -379,11 +382,15 @@ class PlainServerWorkbenchTest {
                 "INSERT INTO mysql.time_zone_name VALUES ('Folding', 777)",
                 "INSERT INTO mysql.time_zone_transition_type VALUES (777, 0, 3600, 1, 'S'), (777, 1, 0, 0, 'W')",
                 "INSERT INTO mysql.time_zone_transition VALUES (777, 1, 0), (777, 1700000000, 1)",
-                "CREATE TABLE t (at TIMESTAMP PRIMARY KEY DEFAULT CURRENT_TIMESTAMP, n INT)",
-                "INSERT INTO t VALUES (FROM_UNIXTIME(1600000000), 0), (FROM_UNIXTIME(1699998200), 0), (FROM_UNIXTIME(1700001800), 0)");
+                "CREATE TABLE t (at TIMESTAMP DEFAULT CURRENT_TIMESTAMP, n INT, k INT DEFAULT 0, PRIMARY KEY (at, k))",
+                "INSERT INTO t (at, n) VALUES (FROM_UNIXTIME(1600000000), 0), (FROM_UNIXTIME(1699998200), 0), (FROM_UNIXTIME(1700001800), 0)");
         GridUser user = new GridUser(bench);
         user.query("SET time_zone = 'Folding'; SELECT * FROM t");
-        assertThat(bench.row(1)).isEqualTo(bench.row(2));
+        assertThat(List.of(bench.row(1).getFirst(), bench.row(2).getFirst()))
+                .containsExactly("2023-11-14 22:43:20+01:00", "2023-11-14 22:43:20+00:00");
+        user.goTo(2, 0);
+        bench.push("Shortcut+D");
+        bench.labels.await("#edit-problem", "at lies in the hour that the clocks repeat.*");
         user.type(2, 1, "1");
         assertThat(user.failToCommit()).startsWith("Nothing was changed.");
         user.type(0, 1, "2");

@@ -6,6 +6,7 @@ import com.google.common.base.CharMatcher;
 import com.google.common.base.Strings;
 import com.google.common.collect.Iterators;
 import com.google.common.collect.PeekingIterator;
+import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
@@ -88,6 +89,7 @@ final class DelimitedFile implements RowFile {
     private long rowNumber;
     private long line;
     private long emptyRows;
+    private boolean keepsRowsOfNulls;
 
     DelimitedFile(Text text, Layout layout) throws IOException {
         this.text = text;
@@ -110,7 +112,17 @@ final class DelimitedFile implements RowFile {
 
     @Override
     public boolean pointIsUsual() {
-        return !layout.format().getDelimiterString().equals(";");
+        // A spreadsheet's Unicode text has tabs in every country.
+        String separator = layout.format().getDelimiterString();
+        return !separator.equals(";") && !(separator.equals("\t") && layout.marked());
+    }
+
+    /** A spreadsheet pads a sheet with such lines. It quotes no plain name, as an export does, where each line is a row. */
+    @Override
+    public void expectRowsOfNulls() throws IOException {
+        try (BufferedReader start = text.open()) {
+            keepsRowsOfNulls = layout.rowsBefore() == 0 && start.read() == '"';
+        }
     }
 
     @Override
@@ -130,7 +142,7 @@ final class DelimitedFile implements RowFile {
             CSVRecord row = rows.next();
             cells = row.values();
             rowNumber = row.getRecordNumber();
-            if (!isEmptyRow()) {
+            if (!isEmptyRow() || (keepsRowsOfNulls && cells.length == names().size())) {
                 checkShape();
                 return true;
             }

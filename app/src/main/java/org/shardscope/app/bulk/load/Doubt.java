@@ -10,7 +10,13 @@ public enum Doubt {
     BACKSLASHES("Backslashes", "text", "\\t is a backslash and a t", "escape", "\\t is a tab, as mysql writes it"),
     APOSTROPHES(
             "Apostrophes", "keep", "'007 starts with an apostrophe", "drop", "'007 is 007, guarded from a spreadsheet"),
-    ZONES("Zones", "utc", "12:00+02:00 is stored as 10:00", "drop", "12:00+02:00 is stored as 12:00");
+    ZONES("Zones", "utc", "12:00+02:00 is stored as 10:00", "drop", "12:00+02:00 is stored as 12:00"),
+    REPEATED(
+            "Repeated hour",
+            "first",
+            "02:30 is before the clocks go back",
+            "second",
+            "02:30 is after the clocks go back");
 
     private final String label;
     private final String first;

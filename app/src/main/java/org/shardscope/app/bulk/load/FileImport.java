@@ -27,6 +27,7 @@ import org.shardscope.app.ui.Words;
 import org.shardscope.client.ClusterClient;
 import org.shardscope.client.ClusterException;
 import org.shardscope.client.schema.TableStructure;
+import org.shardscope.client.sql.ServerZone;
 import org.shardscope.client.sql.SqlFailure;
 import org.shardscope.client.sql.SqlSession;
 import org.shardscope.client.sql.TextRows;
@@ -46,7 +47,9 @@ public final class FileImport {
     private static final int BATCH_CHARS = 1 << 20;
     private static final int MARIADB_WITH_LONG_STAMPS = 110500;
 
-    private record Row(long line, String values) {}
+    private static final int LOCK_WAIT_TIMEOUT = 1205;
+
+    private record Row(long line, String values, boolean inUtc) {}
 
     private final ClusterClient client;
     private final String keyspace;
@@ -70,15 +73,16 @@ public final class FileImport {
                 : Integer.MAX_VALUE;
         try (SqlSession session = client.openSession(table.keyspace())) {
             // The table has a server answer, and not vtgate.
-            List<String> server = TextRows.read(
-                            session,
-                            "SELECT FROM_UNIXTIME(1), FROM_UNIXTIME(%s), @@max_allowed_packet FROM information_schema.CHARACTER_SETS LIMIT 1"
-                                    .formatted(lastSecond))
+            String packet = TextRows.read(
+                            session, "SELECT @@max_allowed_packet FROM information_schema.CHARACTER_SETS LIMIT 1")
+                    .getFirst()
                     .getFirst();
+            boolean stamped = table.structure().columns().stream()
+                    .anyMatch(column -> column.type().equals("timestamp"));
             limits = new ImportPass.Limits(
-                    new TimeCells.StampRange(lastSecond, server.get(0), server.get(1)),
+                    new TimeCells.StampRange(new ServerZone(session, stamped ? lastSecond : 1), lastSecond),
                     Math.min(
-                            Long.parseLong(server.get(2)),
+                            Long.parseLong(packet),
                             client.capabilities().hasVitessLimits() ? 16 << 20 : Long.MAX_VALUE),
                     client.capabilities().hasVitessLimits(),
                     table.vschema().isEmpty() && client.capabilities().sharded());
@@ -171,8 +175,9 @@ public final class FileImport {
         }
         try (ImportPass pass = new ImportPass(checked.source(), table, limits, options, checked.readings());
                 StepSession session = new StepSession(client, keyspace, MODE);
+                StepSession inUtc = new StepSession(client, keyspace, MODE, "SET time_zone = '+00:00'");
                 ExecutorService sender = Executors.newSingleThreadExecutor()) {
-            load(pass, checked, new Batches(session, pass.targetNames(), options.skip()), sender, progress);
+            load(pass, checked, new Batches(session, inUtc, pass.targetNames(), options.skip()), sender, progress);
         } catch (IOException e) {
             throw new Stopped(
                     Outcome.Kind.FAILED,
@@ -198,7 +203,7 @@ public final class FileImport {
                 for (long chars = 0;
                         batch.size() < BATCH_ROWS && chars < BATCH_CHARS && pass.next();
                         chars += pass.values().length()) {
-                    batch.add(new Row(pass.line(), pass.values().toString()));
+                    batch.add(new Row(pass.line(), pass.values().toString(), pass.isInUtc()));
                 }
             } catch (IOException e) {
                 unreadable = e;
@@ -240,10 +245,12 @@ public final class FileImport {
 
     private final class Batches {
         private final StepSession session;
+        private final StepSession inUtc;
         private final String head;
         private final long skipped;
 
-        Batches(StepSession session, List<String> columns, long skipped) {
+        Batches(StepSession session, StepSession inUtc, List<String> columns, long skipped) {
+            this.inUtc = inUtc;
             this.session = session;
             this.skipped = skipped;
             head = columns.stream()
@@ -251,10 +258,23 @@ public final class FileImport {
                     .collect(joining(", ", "INSERT INTO " + SqlSession.quoteName(name) + " (", ") VALUES ("));
         }
 
-        /** A batch that the server refuses is sent in halves, so that all before its bad row is loaded and that row is known. */
+        /** Each run of rows goes to the session of its time zone. */
         Optional<Stopped> send(List<Row> rows) {
+            Optional<Stopped> stopped = Optional.empty();
+            for (int from = 0, to = 1; to <= rows.size() && stopped.isEmpty(); to++) {
+                if (to == rows.size() || rows.get(to).inUtc() != rows.get(from).inUtc()) {
+                    stopped = insert(rows.subList(from, to));
+                    from = to;
+                }
+            }
+            return stopped;
+        }
+
+        /** Rows that the server refuses are sent in halves, so that all before the bad one are loaded and that one is known. */
+        private Optional<Stopped> insert(List<Row> rows) {
             try {
-                var _ = session.commit(rows.stream().map(Row::values).collect(joining("),(", head, ")")));
+                var _ = (rows.getFirst().inUtc() ? inUtc : session)
+                        .commit(rows.stream().map(Row::values).collect(joining("),(", head, ")")));
                 loaded += rows.size();
                 return Optional.empty();
             } catch (StepSession.InDoubt e) {
@@ -268,7 +288,8 @@ public final class FileImport {
                                         Words.count(loaded, "row")),
                         Words.reason(e)));
             } catch (SqlFailure e) {
-                if (rows.size() == 1 || e.code() == 0 || e.connectionLost()) {
+                // Each half would wait for a lock anew, for half an hour in all.
+                if (rows.size() == 1 || e.code() == 0 || e.code() == LOCK_WAIT_TIMEOUT || e.connectionLost()) {
                     return Optional.of(stopped(
                             Outcome.Kind.FAILED,
                             "Line " + rows.getFirst().line() + " was not loaded"
@@ -276,7 +297,7 @@ public final class FileImport {
                             ErrorTexts.withoutStatement(Words.reason(e))));
                 }
                 int half = rows.size() / 2;
-                return send(rows.subList(0, half)).or(() -> send(rows.subList(half, rows.size())));
+                return insert(rows.subList(0, half)).or(() -> insert(rows.subList(half, rows.size())));
             }
         }
 

@@ -27,6 +27,7 @@ final class ImportPass implements Closeable {
     private final RowFile file;
     private final Interpretation readings;
     private final Limits limits;
+    private final TimeCells times;
     private final List<ImportCheck.FileColumn> columns = new ArrayList<>();
     /** For each of the file's columns, unless it is skipped. */
     private final List<Optional<TargetColumn>> targets = new ArrayList<>();
@@ -48,7 +49,7 @@ final class ImportPass implements Closeable {
         toSkip = options.skip();
         readings.locateBy(this::place);
         NumberCells numbers = new NumberCells(readings, file.pointIsUsual());
-        TimeCells times = new TimeCells(readings, limits.stamps());
+        times = new TimeCells(readings, limits.stamps());
         for (String name : file.names()) {
             String shown = name.isEmpty() ? "column " + (columns.size() + 1) : name;
             String said = options.mapping().get(shown);
@@ -75,6 +76,9 @@ final class ImportPass implements Closeable {
                         columns.stream().noneMatch(column -> column.name().equals(name)))
                 .forEach(name -> notes.add("The file has no column " + name + "."));
         checkMissing(table);
+        if (targets.stream().flatMap(Optional::stream).allMatch(TargetColumn::isNullable)) {
+            file.expectRowsOfNulls();
+        }
     }
 
     /** Spreadsheets have "Order date" for order_date. */
@@ -116,7 +120,6 @@ final class ImportPass implements Closeable {
 
     /** Reads a row, good or bad. False at the end. */
     boolean next() throws IOException {
-        values.setLength(0);
         try {
             boolean skipped;
             do {
@@ -126,8 +129,9 @@ final class ImportPass implements Closeable {
             if (ended) {
                 return false;
             }
-            for (cell = 0; cell < targets.size(); cell++) {
-                readCell();
+            readCells(false);
+            if (times.needsUtc() && isSound()) {
+                readCells(true);
             }
             // The margin is for the rest of the statement.
             BadValue.unless(
@@ -141,6 +145,14 @@ final class ImportPass implements Closeable {
         return true;
     }
 
+    private void readCells(boolean inUtc) throws IOException {
+        values.setLength(0);
+        times.beginRow(inUtc);
+        for (cell = 0; cell < targets.size(); cell++) {
+            readCell();
+        }
+    }
+
     private void readCell() throws IOException {
         Optional<TargetColumn> target = targets.get(cell);
         ImportCheck.FileColumn column = columns.get(cell);
@@ -149,7 +161,7 @@ final class ImportPass implements Closeable {
         try {
             if (target.isPresent()) {
                 literal = file.literal(cell, target.get(), readings);
-                values.append(values.isEmpty() ? "" : ",").append(literal);
+                (values.isEmpty() ? values : values.append(',')).append(literal);
             } else if (column.target().isEmpty() && file.names().get(cell).isEmpty()) {
                 BadValue.unless(
                         file.written(cell).isEmpty(), "has no name in the header. Say where it goes, or skip it");
@@ -159,7 +171,7 @@ final class ImportPass implements Closeable {
                 problem(place() + " " + bad.getMessage() + ".");
             }
         }
-        if (rows < VALUES_SHOWN) {
+        if (rows < VALUES_SHOWN && column.firstValues().size() <= rows) {
             column.firstValues()
                     .add(shortened(
                             literal.isEmpty() || literal.startsWith("_") || readings.unanswered() > unanswered
@@ -193,6 +205,11 @@ final class ImportPass implements Closeable {
     /** The row's literals, with commas between them. */
     CharSequence values() {
         return values;
+    }
+
+    /** Whether those are for a session whose time zone is UTC. */
+    boolean isInUtc() {
+        return times.needsUtc();
     }
 
     long line() {

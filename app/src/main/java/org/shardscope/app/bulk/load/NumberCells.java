@@ -27,6 +27,11 @@ final class NumberCells {
         this.pointIsUsual = pointIsUsual;
     }
 
+    /** Most integers are written as a server writes them, and are too short to be out of range. */
+    static boolean isPlain(String text, int mostDigits) {
+        return text.length() <= mostDigits && text.charAt(0) != '0' && DIGIT.matchesAllOf(text);
+    }
+
     private BigDecimal read(String written) throws BadValue {
         if (DIGIT.matchesAllOf(written)) {
             return new BigDecimal(written);

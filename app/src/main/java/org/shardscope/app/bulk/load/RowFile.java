@@ -29,6 +29,9 @@ interface RowFile extends Closeable {
 
     String literal(int cell, TargetColumn column, Interpretation readings) throws IOException, BadValue;
 
+    /** Says that the table could take a row of only NULLs. */
+    default void expectRowsOfNulls() throws IOException {}
+
     default boolean pointIsUsual() {
         return true;
     }

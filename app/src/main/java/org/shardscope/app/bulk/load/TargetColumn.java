@@ -49,6 +49,7 @@ final class TargetColumn {
     private final ColumnSpec spec;
     private final List<Integer> sizes;
     private final boolean json;
+    private final boolean anyText;
     private final boolean sequenced;
     private final Reader reader;
 
@@ -62,6 +63,10 @@ final class TargetColumn {
         json = column.type().equals("json")
                 || Lexeme.scan(part.sql(), table.dialect()).stream()
                         .anyMatch(word -> word.key().equals("json_valid"));
+        anyText = !json
+                && (column.isText()
+                        || column.type().endsWith("binary")
+                        || column.type().endsWith("blob"));
         sequenced = isSequenced(table, column, limits);
         Reader typed = reader(table, numbers, times);
         reader = !(sequenced && limits.zeroAsksSequence())
@@ -115,10 +120,11 @@ final class TargetColumn {
 
     /** Whether every character of a cell counts, so that blanks, the empty text and the word NULL are values. */
     boolean holdsAnyText() {
-        return !json
-                && (column.isText()
-                        || column.type().endsWith("binary")
-                        || column.type().endsWith("blob"));
+        return anyText;
+    }
+
+    boolean isNullable() {
+        return column.nullable();
     }
 
     /** For a cell that has nothing in it, not even quotes, which is how spreadsheets write an empty text too. */
@@ -156,10 +162,14 @@ final class TargetColumn {
                     ? BigDecimal.ZERO
                     : BigDecimal.TWO.pow(bits - 1).negate();
             BigDecimal most = least.add(BigDecimal.TWO.pow(bits)).subtract(BigDecimal.ONE);
-            return text -> numbers.integer(
-                    type.equals("bit") && isHex(text) ? new BigInteger("0" + text.substring(2), 16).toString() : text,
-                    least,
-                    most);
+            boolean bit = type.equals("bit");
+            int safeDigits = most.precision() - 1;
+            return text -> NumberCells.isPlain(text, safeDigits)
+                    ? text
+                    : numbers.integer(
+                            bit && isHex(text) ? new BigInteger("0" + text.substring(2), 16).toString() : text,
+                            least,
+                            most);
         }
         if (column.hasMembers()) {
             List<String> members = column.members();
@@ -173,7 +183,8 @@ final class TargetColumn {
                             table.dialect().isMariaDb() ? ServerKind.MARIADB : ServerKind.MYSQL)
                     .characterSet(column.charset())
                     .filter(known -> !known.name().equals("utf8mb4"));
-            return text -> text(text, size, charset);
+            long mostBytes = mostBytes("text");
+            return text -> text(text, size, mostBytes, charset);
         }
         return switch (type) {
             case "decimal" -> text -> numbers.decimal(text, size, sizes.get(1), unsigned);
@@ -214,7 +225,7 @@ final class TargetColumn {
                 .collect(joining());
     }
 
-    private String text(String text, int length, Optional<CharacterSet> narrow) throws BadValue {
+    private String text(String text, int length, long mostBytes, Optional<CharacterSet> narrow) throws BadValue {
         if (narrow.isPresent()) {
             OptionalInt lost = text.codePoints()
                     .filter(code -> !narrow.get().canEncode(code))
@@ -227,10 +238,10 @@ final class TargetColumn {
         if (column.type().endsWith("char")) {
             requireAtMost(text.codePointCount(0, text.length()), length, "character");
             BadValue.unless(!column.isFixedLength() || !text.endsWith(" "), "ends in a space, which a CHAR would drop");
-        } else if (text.length() * 4L > mostBytes("text")) {
+        } else if (text.length() * 4L > mostBytes) {
             requireAtMost(
                     narrow.map(charset -> charset.encode(text)).orElseGet(() -> text.getBytes(UTF_8)).length,
-                    mostBytes("text"),
+                    mostBytes,
                     "byte");
         }
         return SqlSession.quoteText(text);

@@ -14,6 +14,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.shardscope.app.ui.Words;
+import org.shardscope.client.sql.ServerZone;
 
 /** Reads dates and times in their usual spellings, and refuses each of which its column would drop a part. */
 final class TimeCells {
@@ -26,18 +27,32 @@ final class TimeCells {
     private static final String NO_DATE = "is not a date such as 2025-04-30";
     private static final String ZERO_DATE = "0000-00-00";
     private static final String MIDNIGHT = "00:00:00";
-    private static final String LAST_PLAIN = "9999-12-28 23:59:59";
+    private static final String LAST_PLAIN_DATE = "9999-12-28";
+    private static final String LAST_PLAIN = LAST_PLAIN_DATE + " 23:59:59";
     private static final String LONGEST_SPAN = "838:59:59";
 
-    /** The first and the last TIMESTAMP: in seconds since the epoch, and as the server's time zone writes them. */
-    record StampRange(long lastSecond, String first, String last) {}
+    /** The server's time zone, and its last TIMESTAMP in seconds since the epoch. */
+    record StampRange(ServerZone zone, long lastSecond) {}
 
     private final Interpretation readings;
     private final StampRange stamps;
+    private boolean inUtc;
+    private boolean repeated;
 
     TimeCells(Interpretation readings, StampRange stamps) {
         this.readings = readings;
         this.stamps = stamps;
+    }
+
+    /** Begins a row, whose TIMESTAMPs are to be written in UTC or in the server's zone. */
+    void beginRow(boolean utc) {
+        inUtc = utc;
+        repeated = false;
+    }
+
+    /** Whether the row has a moment that the server's zone cannot spell, as its clocks repeat that hour. */
+    boolean needsUtc() {
+        return repeated;
     }
 
     String span(String text, int decimals) throws BadValue {
@@ -50,9 +65,8 @@ final class TimeCells {
 
     /** {@code type} is date, datetime or timestamp. */
     String moment(String text, String type, int decimals) throws BadValue {
-        if (!type.equals("timestamp")
-                && isPlain(text, type.equals("date") ? LAST_PLAIN.substring(0, ZERO_DATE.length()) : LAST_PLAIN)) {
-            return "'" + text + "'";
+        if (isPlain(text, type.equals("date") ? LAST_PLAIN_DATE : LAST_PLAIN)) {
+            return type.equals("timestamp") ? stamp(text, "") : "'" + text + "'";
         }
         Matcher parts = MOMENT.matcher(text);
         BadValue.unless(parts.matches(), NO_DATE);
@@ -69,14 +83,9 @@ final class TimeCells {
         String fraction = fraction(parts, decimals);
         String zone = parts.group("zone");
         if (zone != null && (type.equals("timestamp") || readings.ask(Doubt.ZONES))) {
-            return zoned(date + "T" + time, zone, fraction, type);
+            return zoned(date + " " + time, zone, fraction, type);
         }
-        String moment = date + " " + time;
-        if (type.equals("timestamp") && !(moment + fraction).equals(ZERO_DATE + " " + MIDNIGHT)) {
-            BadValue.unless(!date.contains("-00"), NO_DATE);
-            requireStamp(moment.compareTo(stamps.first()) >= 0 && moment.compareTo(stamps.last()) <= 0);
-        }
-        return "'" + moment + fraction + "'";
+        return type.equals("timestamp") ? stamp(date + " " + time, fraction) : "'" + date + " " + time + fraction + "'";
     }
 
     /** Most values are written as a server writes them and need no calendar, so they are spared the pattern. */
@@ -84,32 +93,72 @@ final class TimeCells {
         boolean plain = text.length() == last.length();
         for (int i = 0; plain && i < last.length(); i++) {
             char c = text.charAt(i);
-            plain = Character.isDigit(last.charAt(i)) ? (c >= '0' && c <= '9') : c == last.charAt(i);
+            plain = (last.charAt(i) >= '0' && last.charAt(i) <= '9') ? (c >= '0' && c <= '9') : c == last.charAt(i);
         }
         for (int i = "9999-".length(); plain && i < last.length(); i += 3) {
-            plain = CharSequence.compare(text.subSequence(i, i + 2), last.subSequence(i, i + 2)) <= 0;
+            plain = pairAt(text, i) <= pairAt(last, i);
         }
         return plain;
     }
 
+    private static int pairAt(String digits, int at) {
+        return (digits.charAt(at) - '0') * 10 + digits.charAt(at + 1) - '0';
+    }
+
+    /** {@code time} is as a server writes it. */
+    private static long secondsOf(String time) throws BadValue {
+        BadValue.unless(pairAt(time, 5) > 0 && pairAt(time, 8) > 0, NO_DATE);
+        return LocalDateTime.of(
+                        pairAt(time, 0) * 100 + pairAt(time, 2),
+                        pairAt(time, 5),
+                        pairAt(time, 8),
+                        pairAt(time, 11),
+                        pairAt(time, 14),
+                        pairAt(time, 17))
+                .toEpochSecond(ZoneOffset.UTC);
+    }
+
+    private static String written(long seconds) {
+        return DateTimeFormatter.ISO_LOCAL_DATE_TIME
+                .format(LocalDateTime.ofEpochSecond(seconds, 0, ZoneOffset.UTC))
+                .replace('T', ' ');
+    }
+
+    private String stamp(String local, String fraction) throws BadValue {
+        if (local.equals(ZERO_DATE + " " + MIDNIGHT) && fraction.isEmpty()) {
+            return "'" + local + "'";
+        }
+        long[] moments = stamps.zone().momentsOf(secondsOf(local));
+        BadValue.unless(moments.length > 0, "is a time that the server's clocks skip");
+        long second = moments[moments.length == 1 || readings.ask(Doubt.REPEATED) ? 0 : 1];
+        requireStamp(second);
+        repeated |= moments.length > 1;
+        return "'" + (inUtc ? written(second) : local) + fraction + "'";
+    }
+
     private String zoned(String local, String zone, String fraction, String type) throws BadValue {
+        long second;
         try {
-            long second = LocalDateTime.parse(local).toEpochSecond(ZoneOffset.of(zone.equals("UTC") ? "Z" : zone));
-            if (type.equals("timestamp")) {
-                requireStamp(second >= 1 && second <= stamps.lastSecond());
-                return "FROM_UNIXTIME(" + second + fraction + ")";
-            }
-            LocalDateTime utc = LocalDateTime.ofEpochSecond(second, 0, ZoneOffset.UTC);
-            BadValue.unless(utc.getYear() >= 0 && utc.getYear() <= 9999, NO_DATE);
-            return "'" + DateTimeFormatter.ISO_LOCAL_DATE_TIME.format(utc).replace('T', ' ') + fraction + "'";
+            second = secondsOf(local)
+                    - ZoneOffset.of(zone.equals("UTC") ? "Z" : zone).getTotalSeconds();
         } catch (DateTimeException _) {
             throw new BadValue(NO_DATE);
         }
+        if (type.equals("timestamp")) {
+            requireStamp(second);
+            long onServer = stamps.zone().localAt(second);
+            repeated |= stamps.zone().momentsOf(onServer).length > 1;
+            second = inUtc ? second : onServer;
+        }
+        String time = written(second);
+        BadValue.unless(time.length() == LAST_PLAIN.length(), NO_DATE);
+        return "'" + time + fraction + "'";
     }
 
-    private void requireStamp(boolean within) throws BadValue {
-        if (!within) {
-            throw new BadValue("is not from " + stamps.first() + " to " + stamps.last());
+    private void requireStamp(long second) throws BadValue {
+        if (second < 1 || second > stamps.lastSecond()) {
+            throw new BadValue("is not from " + written(stamps.zone().localAt(1)) + " to "
+                    + written(stamps.zone().localAt(stamps.lastSecond())));
         }
     }
 

@@ -15,7 +15,6 @@ import org.shardscope.client.schema.TableStructure;
 import org.shardscope.client.sql.SqlFailure;
 import org.shardscope.client.sql.SqlSession;
 import org.shardscope.client.sql.TextRows;
-import org.shardscope.engine.sql.CellForm;
 import org.shardscope.engine.sql.Dialect;
 import org.shardscope.engine.sql.Expression;
 import org.shardscope.engine.sql.Lexeme;
@@ -81,15 +80,11 @@ record PageQuery(BrowsedTable view, TableStructure table, String condition, Opti
                 .toList();
     }
 
-    /** The row's place in the order, and then each FLOAT with all its digits, so that an edit sees any change of it. */
+    /** The row's place in the order. */
     List<String> hidden() {
-        return Stream.concat(
-                        order.stream()
-                                .flatMap(key -> key.parts().stream())
-                                .map(part -> new KeyOrder(List.of(part)).selected()),
-                        shown().stream()
-                                .filter(column -> column.type().equals("float"))
-                                .map(column -> CellForm.widened(SqlSession.quoteName(column.name()))))
+        return order.stream()
+                .flatMap(key -> key.parts().stream())
+                .map(part -> new KeyOrder(List.of(part)).selected())
                 .toList();
     }
 

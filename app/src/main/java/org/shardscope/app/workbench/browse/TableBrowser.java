@@ -41,7 +41,7 @@ public final class TableBrowser {
         /** Whether the rows on show may give way to others. It may ask the user. */
         boolean mayRun();
 
-        void runPage(String sql, List<String> hidden, Paging paging, Consumer<StatementOutcome> onEnd);
+        void runPage(String sql, Paging paging, Consumer<StatementOutcome> onEnd);
     }
 
     private final ScreenContext context;
@@ -214,7 +214,7 @@ public final class TableBrowser {
         Paging paging = new Paging(
                 isMergedLoosely(page) ? Integer.MAX_VALUE : PageQuery.ROWS,
                 page.hidden().size());
-        host.runPage(sql, page.hidden(), paging, outcome -> {
+        host.runPage(sql, paging, outcome -> {
             if (outcome.status() != StatementOutcome.Status.DONE) {
                 return;
             }

@@ -14,12 +14,12 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.shardscope.app.ui.Words;
 import org.shardscope.app.workbench.rows.ResultSql;
 import org.shardscope.app.workbench.schema.ResultTable;
 import org.shardscope.app.workbench.schema.TableDetails;
+import org.shardscope.app.workbench.schema.WholeValues;
 import org.shardscope.app.workbench.session.GuardedSession;
 import org.shardscope.app.workbench.session.ShardReach;
 import org.shardscope.app.workbench.text.SqlStatement;
@@ -54,29 +54,22 @@ final class EditScript {
         }
     }
 
-    /** {@code read} is the row as it was fetched, with its hidden cells after it. A new row has none. */
+    /** {@code read} is the row as it was fetched. A new row has none. */
     private record Step(PendingRow change, List<Optional<byte[]>> read, String where) {}
 
     private final EditableTable target;
     private final List<Step> steps = new ArrayList<>();
-    private final List<String> hidden;
+    private final WholeValues values;
 
-    /** {@code hidden} are the expressions whose values the result has for each row beside its columns. */
-    EditScript(EditableTable target, Map<Integer, PendingRow> changes, List<String> hidden) throws IOException {
+    EditScript(EditableTable target, Map<Integer, PendingRow> changes, WholeValues values) throws IOException {
         this.target = target;
-        this.hidden = hidden;
+        this.values = values;
         for (Map.Entry<Integer, PendingRow> entry : changes.entrySet()) {
             if (entry.getValue().kind() == PendingRow.Kind.INSERT) {
                 steps.add(new Step(entry.getValue(), List.of(), ""));
             } else {
                 byte[] @Nullable [] row = target.result().rows().row(entry.getKey());
-                Stream<Optional<byte[]>> more = hidden.isEmpty()
-                        ? Stream.empty()
-                        : cells(target.result().hidden().get(entry.getKey())).stream();
-                steps.add(new Step(
-                        entry.getValue(),
-                        Stream.concat(cells(row).stream(), more).toList(),
-                        target.where(row)));
+                steps.add(new Step(entry.getValue(), cells(row), target.where(row)));
             }
         }
         // A row that takes a new key could otherwise be found in another's place.
@@ -143,16 +136,16 @@ final class EditScript {
         List<String> conditions = new ArrayList<>();
         for (TableStructure.Column column : sharding.isEmpty() ? target.identity() : sharding) {
             int index = target.table().indexOf(column.name());
-            List<CellValue> values = steps.stream()
+            List<CellValue> keys = steps.stream()
                     .map(step -> step.read().isEmpty()
                             ? step.change().cell(index).orElseThrow()
                             : CellValue.of(
                                     target.shown(index), step.read().get(index).orElse(null)))
                     .toList();
             conditions.add(
-                    values.stream().anyMatch(value -> value.shown().isEmpty())
+                    keys.stream().anyMatch(value -> value.shown().isEmpty())
                             ? "TRUE"
-                            : values.stream()
+                            : keys.stream()
                                     .map(CellValue::sql)
                                     .distinct()
                                     .collect(joining(", ", target.name(index) + " IN (", ")")));
@@ -249,16 +242,14 @@ final class EditScript {
         }
     }
 
-    private void lock(SqlSession session, Step step) throws SqlFailure {
+    private void lock(GuardedSession session, Step step) throws SqlFailure {
         if (step.read().isEmpty()) {
             return;
         }
-        List<Integer> compared = new ArrayList<>(target.stored());
+        List<Integer> compared = target.stored();
         List<String> selected =
                 new ArrayList<>(compared.stream().map(target::name).toList());
-        int width = target.table().columns().size();
-        IntStream.range(0, hidden.size()).forEach(i -> compared.add(width + i));
-        selected.addAll(hidden);
+
         List<KeyOrder.Part> moments = target.identity().stream()
                 .filter(column -> column.type().equals("timestamp"))
                 .map(column -> new KeyOrder.Part(column, false))
@@ -267,7 +258,8 @@ final class EditScript {
             selected.add(new KeyOrder(moments).selected());
         }
         List<List<Optional<byte[]>>> found = new ArrayList<>();
-        session.stream(
+        values.run(
+                session,
                 "SELECT %s FROM %s WHERE %s LIMIT 2 FOR UPDATE"
                         .formatted(String.join(", ", selected), target.table().qualified(), step.where()),
                 row -> found.add(cells(row)));
@@ -280,16 +272,12 @@ final class EditScript {
         for (int i = 0; i < compared.size(); i++) {
             int index = compared.get(i);
             if (!Arrays.equals(now.get(i).orElse(null), step.read().get(index).orElse(null))) {
-                throw new NotSent(row + " has changed since it was read"
-                        + (index >= width
-                                ? "."
-                                : ": " + target.column(index).name() + " is now "
-                                        + SqlStatement.summary(
-                                                ResultSql.literal(
-                                                        target.shown(index),
-                                                        now.get(i).orElse(null)),
-                                                80)
-                                        + "."));
+                throw new NotSent(row + " has changed since it was read: "
+                        + target.column(index).name() + " is now "
+                        + SqlStatement.summary(
+                                ResultSql.literal(
+                                        target.shown(index), now.get(i).orElse(null)),
+                                80) + ".");
             }
         }
         if (now.stream()

@@ -6,6 +6,7 @@ import java.util.HexFormat;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.IntStream;
@@ -15,6 +16,7 @@ import org.shardscope.app.connections.ClusterConnection;
 import org.shardscope.app.sqltext.BuiltInFunctions;
 import org.shardscope.app.sqltext.ParsedSql;
 import org.shardscope.app.sqltext.ReadOnlyRule;
+import org.shardscope.app.ui.Words;
 import org.shardscope.app.ui.form.InvalidEntry;
 import org.shardscope.app.workbench.rows.ResultSql;
 import org.shardscope.app.workbench.run.FetchedResult;
@@ -30,6 +32,8 @@ import org.shardscope.client.sql.TextRows;
 import org.shardscope.engine.sql.CellForm;
 import org.shardscope.engine.sql.Expression;
 import org.shardscope.engine.sql.Printer;
+import org.shardscope.engine.sql.TypedJson;
+import org.shardscope.engine.value.SqlError;
 
 /**
  * A result whose rows can each be found again.
@@ -151,37 +155,54 @@ record EditableTable(ResultTable table, FetchedResult result, List<TableStructur
             if (column.autoIncrement() || key.equals(List.of(column))) {
                 continue;
             }
-            CellValue value = changed.getOrDefault(index, CellValue.of(shown(index), row[index]));
-            boolean converted = column.isText()
-                    && !column.hasMembers()
-                    && !Set.of("utf8mb4", "utf8mb3", "utf8", "latin1").contains(column.charset());
-            boolean rounded = column.type().equals("float");
-            if ((converted || rounded) && row[index] != null && !changed.containsKey(index)) {
-                String exact = TextRows.read(
-                                session,
-                                "SELECT %s FROM %s WHERE %s"
-                                        .formatted(
-                                                rounded
-                                                        ? CellForm.widenedWithSign(name(index))
-                                                        : "HEX(" + name(index) + ")",
-                                                table.qualified(),
-                                                where(row)))
-                        .stream()
-                        .map(List::getFirst)
-                        .filter(cell -> !cell.isEmpty() || (converted && row[index].length == 0))
-                        .findFirst()
-                        .orElseThrow(
-                                () -> new NotSent("The row with " + where(row) + " has changed since it was read."));
-                value = new CellValue(
-                        value.shown(),
-                        (rounded
-                                        ? Expression.Literal.of(Double.parseDouble(exact))
-                                        : Expression.Literal.encoded(
-                                                column.charset(), HexFormat.of().parseHex(exact)))
-                                .sql());
-            }
-            cells.put(index, value);
+            byte[] value = row[index];
+            cells.put(
+                    index,
+                    changed.containsKey(index)
+                            ? changed.get(index)
+                            : value == null
+                                    ? CellValue.NULL
+                                    : new CellValue(Optional.of(value), exact(session, index, value, where(row))));
         }
         return new PendingRow(PendingRow.Kind.INSERT, cells);
+    }
+
+    private String exact(SqlSession session, int index, byte[] value, String where) throws SqlFailure {
+        TableStructure.Column column = column(index);
+        String row = table.qualified() + " WHERE " + where;
+        if (ResultSql.offset(shown(index), value).isPresent()) {
+            throw new NotSent(column.name()
+                    + " lies in the hour that the clocks repeat. Set time_zone to '+00:00', and read the row again.");
+        }
+        if (column.type().equals("float")) {
+            return Expression.Literal.of(Double.parseDouble(read(session, CellForm.widenedWithSign(name(index)), row)))
+                    .sql();
+        }
+        if (column.type().equals("json")
+                && read(session, TypedJson.isNeeded(name(index)), row).equals("1")) {
+            try {
+                return TypedJson.rebuild(sql -> TextRows.read(session, sql), name(index), value, row);
+            } catch (SqlError e) {
+                throw new NotSent(Words.reason(e));
+            }
+        }
+        boolean converted = column.isText()
+                && !column.hasMembers()
+                && value.length > 0
+                && !Set.of("utf8mb4", "utf8mb3", "utf8", "latin1").contains(column.charset());
+        return converted
+                ? Expression.Literal.encoded(
+                                column.charset(),
+                                HexFormat.of().parseHex(read(session, "HEX(" + name(index) + ")", row)))
+                        .sql()
+                : ResultSql.literal(shown(index), value);
+    }
+
+    private static String read(SqlSession session, String expression, String row) throws SqlFailure {
+        return TextRows.read(session, "SELECT " + expression + " FROM " + row).stream()
+                .map(List::getFirst)
+                .filter(cell -> !cell.isEmpty())
+                .findFirst()
+                .orElseThrow(() -> new NotSent("The row has changed since it was read: " + row + "."));
     }
 }

@@ -35,6 +35,7 @@ import org.shardscope.app.workbench.rows.RowSource;
 import org.shardscope.app.workbench.run.FetchedResult;
 import org.shardscope.app.workbench.schema.ResultTable;
 import org.shardscope.app.workbench.schema.SchemaCatalog;
+import org.shardscope.app.workbench.schema.WholeValues;
 import org.shardscope.app.workbench.session.GuardedSession;
 import org.shardscope.app.workbench.session.TabSession;
 import org.shardscope.app.workbench.session.TargetParts;
@@ -55,15 +56,9 @@ public final class RowEdits {
     /**
      * What the tab gives its edits.
      *
-     * @param hidden the expressions of the result's hidden cells
      * @param onWritten shows the rows as they now are, and the sentence that it is given
      */
-    public record Host(
-            ScreenContext context,
-            SchemaCatalog catalog,
-            TabSession session,
-            List<String> hidden,
-            Consumer<String> onWritten) {}
+    public record Host(ScreenContext context, SchemaCatalog catalog, TabSession session, Consumer<String> onWritten) {}
 
     private interface Edit {
         void apply(EditableTable table, SortedMap<Integer, PendingRow> changes) throws InvalidEntry;
@@ -274,7 +269,7 @@ public final class RowEdits {
         onSession(
                 reviewed.size(),
                 (target, session) -> {
-                    EditScript script = new EditScript(target, reviewed, host.hidden());
+                    EditScript script = new EditScript(target, reviewed, new WholeValues(host.catalog()));
                     return new Prepared(script, script.review(), script.notAtomic(session), session.inTransaction());
                 },
                 prepared -> {

@@ -66,6 +66,15 @@ final class InsertRows implements RowWriter {
     @Override
     public void row(byte[] @Nullable [] values) throws IOException {
         StringJoiner row = new StringJoiner(", ", "(", ")");
+        if (written.stream()
+                .anyMatch(i -> ResultSql.offset(columns.get(i), values[i]).isPresent())) {
+            // Only in another zone can the two moments of a repeated hour be told apart.
+            written.forEach(i -> row.add(ResultSql.inUtc(columns.get(i), values[i], "@saved_time_zone")));
+            endStatement();
+            out.write("SET @saved_time_zone = @@time_zone;\nSET time_zone = '+00:00';\n" + head + row
+                    + ";\nSET time_zone = @saved_time_zone;\n");
+            return;
+        }
         for (int i : written) {
             row.add(ResultSql.literal(columns.get(i), values[i]));
         }

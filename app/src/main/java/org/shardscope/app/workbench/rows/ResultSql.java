@@ -1,11 +1,15 @@
 package org.shardscope.app.workbench.rows;
 
+import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.util.HexFormat;
+import java.util.Optional;
+import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import org.shardscope.client.sql.ResultColumn;
 import org.shardscope.client.sql.SqlSession;
+import org.shardscope.engine.sql.CellForm;
 import org.shardscope.engine.sql.Expression;
 import org.shardscope.engine.sql.Printer;
 
@@ -16,7 +20,19 @@ public final class ResultSql {
 
     private static final Pattern ZERO_DATE = Pattern.compile("0000-00-00[ 0:.]*");
 
+    private static final Pattern OFFSET = Pattern.compile("[+-]\\d\\d:\\d\\d$");
+
     private ResultSql() {}
+
+    /** The offset that follows a TIMESTAMP in the hour that the clocks repeat. No literal has it, as MariaDB reads none. */
+    public static Optional<String> offset(ResultColumn column, byte @Nullable [] value) {
+        return value == null || !column.type().equals("TIMESTAMP")
+                ? Optional.empty()
+                : OFFSET.matcher(column.text(value))
+                        .results()
+                        .map(MatchResult::group)
+                        .findFirst();
+    }
 
     public static String literal(ResultColumn column, byte @Nullable [] value) {
         if (value == null) {
@@ -31,7 +47,7 @@ public final class ResultSql {
                         ? new BigInteger(1, value).toString()
                         : "x'" + HexFormat.of().formatHex(value) + "'";
             case TEXT -> {
-                String text = column.text(value);
+                String text = column.text(value).replace(offset(column, value).orElse(""), "");
                 yield (FRAGILE.matcher(text).find()
                                 ? Expression.Literal.encoded("utf8mb4", value)
                                 : Expression.Literal.string(text))
@@ -40,11 +56,27 @@ public final class ResultSql {
         };
     }
 
+    /** The same for a session whose time zone is UTC. {@code zone} is SQL for the zone in which the cell was read. */
+    static String inUtc(ResultColumn column, byte @Nullable [] value, String zone) {
+        return value == null
+                        || !column.type().equals("TIMESTAMP")
+                        || ZERO_DATE.matcher(column.text(value)).matches()
+                ? literal(column, value)
+                : "CONVERT_TZ(%s, %s, '+00:00')"
+                        .formatted(
+                                literal(column, value),
+                                offset(column, value).map(SqlSession::quoteText).orElse(zone));
+    }
+
     /** A condition for the rows whose column of that name shows this value. */
     public static String equal(String name, ResultColumn column, byte @Nullable [] value) {
         String quoted = Printer.identifier(name);
         if (value == null) {
             return quoted + " IS NULL";
+        }
+        if (column.type().startsWith("FLOAT")
+                && new BigDecimal(column.text(value)).stripTrailingZeros().precision() > 6) {
+            return quoted + " = " + CellForm.FLOAT.literal(value, "").sql();
         }
         if (column.type().startsWith("FLOAT") || column.type().equals("JSON")) {
             return "CAST(" + quoted + " AS CHAR) = " + SqlSession.quoteText(column.text(value));

@@ -26,6 +26,8 @@ import org.shardscope.app.workbench.rows.Format;
 import org.shardscope.app.workbench.rows.RowSource;
 import org.shardscope.app.workbench.rows.RowWriter;
 import org.shardscope.app.workbench.rows.Spool;
+import org.shardscope.app.workbench.schema.SchemaCatalog;
+import org.shardscope.app.workbench.schema.WholeValues;
 import org.shardscope.app.workbench.session.GuardedSession;
 import org.shardscope.app.workbench.session.TabSession;
 import org.shardscope.client.sql.NotSent;
@@ -36,14 +38,14 @@ import org.shardscope.engine.sql.Query;
 /** Takes a tab's rows to a file or the clipboard. It reads what the statement gave, and never runs it again. */
 public final class Exporter {
     private final ScreenContext context;
-    private final Format.GeneratedColumns generated;
+    private final SchemaCatalog catalog;
     private final ReadOnlyStringWrapper status = new ReadOnlyStringWrapper("");
     private final ReadOnlyBooleanWrapper exporting = new ReadOnlyBooleanWrapper();
     private Runnable stop = () -> {};
 
-    public Exporter(ScreenContext context, Format.GeneratedColumns generated) {
+    public Exporter(ScreenContext context, SchemaCatalog catalog) {
         this.context = context;
-        this.generated = generated;
+        this.catalog = catalog;
     }
 
     /** {@code rows} are the result's, as the user has sorted and searched them. */
@@ -62,7 +64,7 @@ public final class Exporter {
                             () -> {
                                 try {
                                     AtomicFile.write(file, out -> {
-                                        RowWriter writer = format.open(out, rows.columns(), generated);
+                                        RowWriter writer = format.open(out, rows.columns(), catalog);
                                         rows.forEach(0, rows.size(), row -> {
                                             if (stopped.get()) {
                                                 throw new CancellationException();
@@ -106,9 +108,9 @@ public final class Exporter {
     private long stream(GuardedSession session, String sql, Format format, Path file) throws IOException, SqlFailure {
         AtomicLong count = new AtomicLong();
         AtomicFile.write(file, out -> {
-            FileSink sink = new FileSink(columns -> format.open(out, columns, generated));
+            FileSink sink = new FileSink(columns -> format.open(out, columns, catalog));
             try {
-                session.run(sql, sink);
+                new WholeValues(catalog).runAfresh(session, sql, sink);
             } catch (SqlFailure e) {
                 if (!session.halted()) {
                     throw e;
@@ -130,7 +132,7 @@ public final class Exporter {
     }
 
     public void copyAs(FetchedResult result, RowSource rows, CellRange range, Format format) {
-        copy(result, range, () -> ClipboardText.as(format, rows, range, generated));
+        copy(result, range, () -> ClipboardText.as(format, rows, range, catalog));
     }
 
     private void copy(FetchedResult result, CellRange range, Callable<String> text) {

@@ -22,6 +22,7 @@ import org.shardscope.app.sqltext.ReadOnlyRule;
 import org.shardscope.app.ui.Tasks;
 import org.shardscope.app.ui.Words;
 import org.shardscope.app.workbench.rows.Spool;
+import org.shardscope.app.workbench.schema.WholeValues;
 import org.shardscope.app.workbench.session.TabSession;
 import org.shardscope.app.workbench.store.StatementHistory;
 import org.shardscope.app.workbench.text.SqlStatement;
@@ -40,7 +41,8 @@ public final class Runner {
             ResultLimits limits,
             Consumer<List<StatementHistory.Entry>> history,
             Runnable onSchemaChange,
-            Supplier<CrossSession> across) {}
+            Supplier<CrossSession> across,
+            WholeValues values) {}
 
     private final TabSession session;
     private final Surroundings surroundings;
@@ -76,6 +78,7 @@ public final class Runner {
                         surroundings.limits(),
                         progress,
                         surroundings.across().get(),
+                        surroundings.values(),
                         paging));
         session.submit(
                 script::run,

@@ -8,6 +8,7 @@ import org.shardscope.app.across.CrossSession;
 import org.shardscope.app.ui.Words;
 import org.shardscope.app.workbench.rows.Spool;
 import org.shardscope.app.workbench.run.StatementOutcome.Status;
+import org.shardscope.app.workbench.schema.WholeValues;
 import org.shardscope.app.workbench.session.GuardedSession;
 import org.shardscope.app.workbench.text.SqlStatement;
 import org.shardscope.client.sql.NotSent;
@@ -27,7 +28,13 @@ final class ScriptRun {
         void finished(StatementOutcome outcome, String target);
     }
 
-    record Setting(Spool spool, ResultLimits limits, Listener listener, CrossSession across, Optional<Paging> paging) {}
+    record Setting(
+            Spool spool,
+            ResultLimits limits,
+            Listener listener,
+            CrossSession across,
+            WholeValues values,
+            Optional<Paging> paging) {}
 
     private final List<SqlStatement> statements;
     private final Setting setting;
@@ -75,7 +82,7 @@ final class ScriptRun {
             if (cross.isPresent()) {
                 session.runAcross(setting.across(), cross.get(), collector);
             } else {
-                session.run(statement.sql(), collector);
+                setting.values().run(session, statement.sql(), collector);
             }
             verdict = succeeded(session, collector, cross.isPresent());
         } catch (SqlFailure e) {

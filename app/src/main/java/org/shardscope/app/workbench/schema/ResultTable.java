@@ -32,10 +32,8 @@ public record ResultTable(
         TableDetails details,
         Optional<CreateTable> definition,
         List<Optional<TableStructure.Column>> columns) {
-    /** Blocks. It fails with the reason why there is no such table. */
-    public static ResultTable of(
-            SchemaCatalog catalog, ParsedSql statement, String currentKeyspace, List<ResultColumn> shown)
-            throws ClusterException {
+    /** It fails with the reason why the statement's rows are not those of one table. */
+    static TableName source(ParsedSql statement) throws ClusterException {
         if (!(statement.tree().orElse(null) instanceof Query.Select select)
                 || select.from().isEmpty()) {
             throw new ClusterException("Its rows are not those of a plain SELECT from one table.");
@@ -55,11 +53,20 @@ public record ResultTable(
             throw new ClusterException(
                     "Each of its rows may stand for several, as it has DISTINCT, GROUP BY or an aggregate.");
         }
-        String keyspace = requireNonNullElse(table.name().schema(), currentKeyspace);
+        return table.name();
+    }
+
+    /** Blocks. It fails with the reason why there is no such table. */
+    public static ResultTable of(
+            SchemaCatalog catalog, ParsedSql statement, String currentKeyspace, List<ResultColumn> shown)
+            throws ClusterException {
+        TableName table = source(statement);
+        Query.Select select = (Query.Select) statement.tree().orElseThrow();
+        String keyspace = requireNonNullElse(table.schema(), currentKeyspace);
         if (keyspace.isEmpty()) {
             throw new ClusterException("Neither the statement nor the tab names the table's keyspace.");
         }
-        String name = table.name().name();
+        String name = table.name();
         Optional<List<Optional<TableStructure.Column>>> columns =
                 matched(select, catalog.details(keyspace, name).structure(), shown);
         if (columns.isEmpty()) {
@@ -79,7 +86,7 @@ public record ResultTable(
                 || expression.children().stream().anyMatch(ResultTable::aggregates);
     }
 
-    private static Optional<List<Optional<TableStructure.Column>>> matched(
+    static Optional<List<Optional<TableStructure.Column>>> matched(
             Query.Select select, TableStructure table, List<ResultColumn> shown) {
         long visible =
                 table.columns().stream().filter(column -> !column.invisible()).count();

@@ -17,6 +17,7 @@ import org.shardscope.client.ClusterException;
 import org.shardscope.client.schema.SchemaInspector;
 import org.shardscope.client.schema.SchemaInspector.Listed;
 import org.shardscope.client.schema.TableStructure;
+import org.shardscope.client.sql.ServerZone;
 import org.shardscope.client.sql.SqlFailure;
 import org.shardscope.client.sql.SqlSession;
 import org.shardscope.client.sql.TextRows;
@@ -37,6 +38,7 @@ public final class SchemaCatalog implements SchemaSource, Format.GeneratedColumn
 
     private static final class Cache {
         final Map<String, Map<String, TableSizes.Size>> sizes = new ConcurrentHashMap<>();
+        final Map<String, Boolean> zoneFixed = new ConcurrentHashMap<>();
         final Map<String, List<String>> keyspaces = new ConcurrentHashMap<>();
         final Map<String, List<Listed>> tables = new ConcurrentHashMap<>();
         final Map<List<String>, TableDetails> details = new ConcurrentHashMap<>();
@@ -104,6 +106,10 @@ public final class SchemaCatalog implements SchemaSource, Format.GeneratedColumn
 
     public List<SchemaInspector.Reference> references(String keyspace) throws SqlFailure {
         return cached(cache.references, keyspace, () -> new SchemaInspector(session, keyspace).references());
+    }
+
+    boolean isZoneFixed() throws SqlFailure {
+        return cached(cache.zoneFixed, "", () -> ServerZone.isFixed(session));
     }
 
     /** On sessions of their own, so that names need not wait for them. */

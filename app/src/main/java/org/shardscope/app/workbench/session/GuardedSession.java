@@ -2,6 +2,7 @@ package org.shardscope.app.workbench.session;
 
 import java.time.Duration;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.Callable;
@@ -45,6 +46,7 @@ public final class GuardedSession implements SqlSession {
     private volatile boolean halted;
     private volatile boolean closed;
     private volatile boolean transactionLost;
+    private volatile boolean ownZone;
     private Map<String, Consent> confirmed = Map.of();
     private volatile Runnable onMove = () -> {};
     private final WriteAudit audit;
@@ -69,6 +71,16 @@ public final class GuardedSession implements SqlSession {
 
     public String target() {
         return target;
+    }
+
+    /** Empty where the target names none. */
+    public String keyspace() {
+        return TargetParts.parse(target, connection.capabilities().sharded()).keyspace();
+    }
+
+    /** Whether a statement may have given it another time zone than the server's. */
+    public boolean hasOwnZone() {
+        return ownZone;
     }
 
     /** The server's, once it has been reached. */
@@ -187,6 +199,8 @@ public final class GuardedSession implements SqlSession {
         if (tree instanceof Statement.Use use) {
             target = use.target();
         }
+        ownZone |= statement.key(0).equals("set")
+                && statement.sql().toLowerCase(Locale.ROOT).contains("time_zone");
         boolean mayMove = statement.key(0).equals("use")
                 || (tree instanceof Statement.Ddl ddl && ddl.kind() == ObjectKind.DATABASE)
                 || (statement.key(0).equals("execute")

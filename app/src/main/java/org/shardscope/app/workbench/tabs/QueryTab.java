@@ -59,7 +59,7 @@ public final class QueryTab implements EditorContext {
     private final BooleanBinding working;
     private final Optional<TableBrowser> browser;
     private final Map<FetchedResult, RowEdits> edits = new HashMap<>();
-    private List<String> hiddenCells = List.of();
+
     private boolean rereading;
     private String written = "";
 
@@ -175,11 +175,7 @@ public final class QueryTab implements EditorContext {
                 _ -> new RowEdits(
                         result,
                         new RowEdits.Host(
-                                workspace.context(),
-                                workspace.schema(),
-                                session,
-                                hiddenCells,
-                                note -> reread(result, note))));
+                                workspace.context(), workspace.schema(), session, note -> reread(result, note))));
     }
 
     private void reread(FetchedResult result, String note) {
@@ -397,8 +393,8 @@ public final class QueryTab implements EditorContext {
         }
 
         @Override
-        public void runPage(String sql, List<String> hidden, Paging paging, Consumer<StatementOutcome> onEnd) {
-            hiddenCells = hidden;
+        public void runPage(String sql, Paging paging, Consumer<StatementOutcome> onEnd) {
+
             start(List.of(new SqlStatement(sql, 0)), Optional.of(paging), onEnd);
         }
     }

@@ -1,6 +1,7 @@
 package org.shardscope.engine.control.workflow.copy;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
 import com.google.common.base.Ascii;
@@ -10,10 +11,12 @@ import java.util.List;
 import java.util.Map;
 import java.util.StringJoiner;
 import java.util.function.Function;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.shardscope.collations.Collations;
 import org.shardscope.engine.sql.Printer;
 import org.shardscope.engine.sql.TableName;
+import org.shardscope.engine.sql.TypedJson;
 import org.shardscope.engine.wire.Row;
 import org.shardscope.engine.wire.RowStream;
 import org.shardscope.engine.wire.ServerConnection;
@@ -39,7 +42,7 @@ final class CopiedRowLayout {
                         stored.stream().map(Field::exactExpression),
                         Stream.of(key.expressions()),
                         shardingKey.stream().map(Field::vindexExpression),
-                        json.stream().map(TypedJson::isNeeded))
+                        json.stream().map(Field::sqlName).map(TypedJson::isNeeded))
                 .flatMap(Function.identity())
                 .collect(joining(", "));
     }
@@ -91,13 +94,21 @@ final class CopiedRowLayout {
             values.add(
                     isTyped(row, field)
                             ? TypedJson.rebuild(
-                                    source,
-                                    field,
+                                    sql -> source.query(sql).stream()
+                                            .map(CopiedRowLayout::texts)
+                                            .toList(),
+                                    field.sqlName(),
                                     requireNonNull(row.bytes(i)),
                                     Printer.print(table) + " WHERE " + key.matching(List.of(keyOf(row))))
                             : field.exactLiteral(row.bytes(i)));
         }
         return values.toString();
+    }
+
+    private static List<String> texts(Row row) {
+        return IntStream.range(0, row.size())
+                .mapToObj(i -> requireNonNullElse(row.text(i), ""))
+                .toList();
     }
 
     /** Equal for two rows only if every stored value has the same bytes. */

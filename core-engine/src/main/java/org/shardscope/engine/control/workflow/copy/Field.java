@@ -107,7 +107,7 @@ public record Field(Column column) {
     }
 
     /** Shorter than hex where that is safe. */
-    static String string(String charset, byte[] bytes) {
+    private static String string(String charset, byte[] bytes) {
         boolean plain = true;
         for (int i = 0; i < bytes.length && plain; i++) {
             plain = bytes[i] >= ' ' && bytes[i] != '\'' && bytes[i] != '\\';

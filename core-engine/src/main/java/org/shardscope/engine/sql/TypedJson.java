@@ -1,7 +1,6 @@
-package org.shardscope.engine.control.workflow.copy;
+package org.shardscope.engine.sql;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -17,47 +16,49 @@ import java.util.List;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import org.shardscope.engine.value.SqlError;
-import org.shardscope.engine.wire.Row;
-import org.shardscope.engine.wire.ServerConnection;
 
 /**
  * MySQL's JSON can hold decimals, dates and binary strings, which its text turns into doubles and strings. A document
  * with any of those is rebuilt on the target with each such value cast back.
  */
-final class TypedJson {
+public final class TypedJson {
     private static final ObjectMapper JSON = new ObjectMapper();
     private static final Pattern TYPED_STRING = Pattern.compile("(?s)-?\\d+[-:]\\d\\d[-:]\\d\\d.*|base64:type\\d+:.*");
     private static final int PATHS_PER_QUERY = 500;
 
+    /** Runs a query where the document is. NULL is the empty text. */
+    @FunctionalInterface
+    public interface Source<E extends Exception> {
+        List<List<String>> rows(String sql) throws E;
+    }
+
     private TypedJson() {}
 
     /** An expression that is 1 if the column's text would not give its value back. */
-    static String isNeeded(Field field) {
-        String again = "CAST(CAST(%s AS CHAR) AS JSON)".formatted(field.sqlName());
+    public static String isNeeded(String column) {
+        String again = "CAST(CAST(%s AS CHAR) AS JSON)".formatted(column);
         return "NOT (%1$s = %2$s AND CAST(%1$s AS BINARY) = CAST(%2$s AS BINARY) AND JSON_STORAGE_SIZE(%1$s) = JSON_STORAGE_SIZE(%2$s))"
-                .formatted(field.sqlName(), again);
+                .formatted(column, again);
     }
 
-    /** @param row the table and the condition that find the document. If it has changed since, it is copied again anyway */
-    static String rebuild(ServerConnection source, Field field, byte[] text, String row) {
+    /** {@code column} is SQL, and {@code row} is the table and the condition that find the document. */
+    public static <E extends Exception> String rebuild(Source<E> source, String column, byte[] text, String row)
+            throws E {
         List<String> paths = new ArrayList<>();
         try {
             collectPaths(JSON.readTree(text), "$", paths);
         } catch (IOException e) {
-            throw SqlError.general("Cannot read the JSON in %s of %s: %s".formatted(field.name(), row, e.getMessage()));
+            throw SqlError.general("Cannot read the JSON in %s of %s: %s".formatted(column, row, e.getMessage()));
         }
         StringBuilder replacements = new StringBuilder();
         for (List<String> some : Lists.partition(paths, PATHS_PER_QUERY)) {
             String values = some.stream()
-                    .map(path -> "JSON_EXTRACT(%s, %s)".formatted(field.sqlName(), path))
+                    .map(path -> "JSON_EXTRACT(%s, %s)".formatted(column, path))
                     .map(value -> "JSON_TYPE(%1$s), JSON_UNQUOTE(%1$s)".formatted(value))
                     .collect(joining(", "));
-            for (Row found : source.query("SELECT " + values + " FROM " + row)) {
+            for (List<String> found : source.rows("SELECT " + values + " FROM " + row)) {
                 for (int i = 0; i < some.size(); i++) {
-                    String typed = cast(
-                            requireNonNullElse(found.text(2 * i), ""),
-                            requireNonNullElse(found.text(2 * i + 1), ""),
-                            row);
+                    String typed = cast(found.get(2 * i), found.get(2 * i + 1), row);
                     if (typed != null) {
                         replacements
                                 .append(", ")
@@ -68,15 +69,15 @@ final class TypedJson {
                 }
             }
         }
-        return replacements.isEmpty()
-                ? field.literal(text)
-                : "JSON_REPLACE(" + field.literal(text) + replacements + ")";
+        String literal = Expression.Literal.compact("utf8mb4", text).sql();
+        return replacements.isEmpty() ? literal : "JSON_REPLACE(" + literal + replacements + ")";
     }
 
     private static void collectPaths(JsonNode node, String path, List<String> paths) {
         if (node.isNumber()
                 || (node.isTextual() && TYPED_STRING.matcher(node.asText()).matches())) {
-            paths.add(Field.string("utf8mb4", path.getBytes(UTF_8)));
+            paths.add(
+                    Expression.Literal.compact("utf8mb4", path.getBytes(UTF_8)).sql());
         }
         for (int i = 0; node.isArray() && i < node.size(); i++) {
             collectPaths(node.get(i), path + "[" + i + "]", paths);
