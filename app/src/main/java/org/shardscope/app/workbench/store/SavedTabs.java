@@ -22,7 +22,8 @@ import org.shardscope.client.support.JsonStore;
 
 /** The open tabs on disk, a file for each, so that a crash or a second window loses none. Thread-safe. */
 public final class SavedTabs {
-    private static final JsonStore<Stored> STORE = JsonStore.of("version", 1, Stored.class);
+    private static final JsonStore<Stored> STORE =
+            JsonStore.of("version", 2, Stored.class).orPreviousWhile(tab -> tab.table() == null);
 
     /** The id is the file's name. */
     private record Stored(

@@ -75,13 +75,13 @@ class StoreTest {
         drafts.flush();
         drafts.remove("c");
         drafts.flush();
-        Path newer = Files.writeString(folder.resolve("newer.json"), "{\"version\": 2}");
+        Path newer = Files.writeString(folder.resolve("newer.json"), "{\"version\": 3}");
         Files.writeString(folder.resolve("damaged.json"), "{\"version\": 1, \"te");
         Files.writeString(folder.resolve("partial.json"), "{\"version\": 1}");
         SavedTabs.Restored restored = new SavedTabs(folder).read();
         assertThat(restored.drafts()).containsExactly(first, second);
         assertThat(restored.problems()).hasSize(3).anyMatch(problem -> problem.contains("a newer Shardscope"));
-        assertThat(newer).hasContent("{\"version\": 2}");
+        assertThat(newer).hasContent("{\"version\": 3}");
     }
 
     @Test
