@@ -2,14 +2,18 @@ package org.shardscope.app.health;
 
 import static org.shardscope.app.health.check.Severity.NOTE;
 
-import com.google.common.base.Throwables;
 import java.net.URI;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.FutureTask;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.shardscope.app.health.check.CheckOutcome;
@@ -44,6 +48,7 @@ import org.shardscope.app.health.quick.UnusedIndexes;
 import org.shardscope.app.health.quick.VSchemaAgreement;
 import org.shardscope.app.health.quick.VtorcProblems;
 import org.shardscope.app.health.quick.WritableReplicas;
+import org.shardscope.app.ui.Words;
 import org.shardscope.client.ClusterClient;
 import org.shardscope.client.support.FanOut;
 import org.shardscope.client.support.JobControl;
@@ -52,6 +57,8 @@ import org.shardscope.client.support.JobControl;
 public record Checkup(ClusterClient client, Optional<URI> vtorc) {
     /** A reparent, or a change that goes from shard to shard, looks like a fault for about this long. */
     private static final Duration SECOND_LOOK_AFTER = Duration.ofSeconds(1);
+
+    private static final Duration QUICK_LIMIT = Duration.ofMinutes(2);
 
     private List<HealthCheck> quickChecks() {
         return applying(
@@ -112,12 +119,37 @@ public record Checkup(ClusterClient client, Optional<URI> vtorc) {
 
     private Map<HealthCheck, CheckOutcome> runTogether(List<HealthCheck> checks) throws InterruptedException {
         ClusterFacts facts = new ClusterFacts(client);
-        FanOut<HealthCheck, CheckOutcome> ran = FanOut.askAtOnce(checks, check -> check.run(facts));
+        FanOut<HealthCheck, CheckOutcome> ran = FanOut.askAtOnce(checks, check -> runInTime(check, facts));
         if (Thread.interrupted()) {
             throw new InterruptedException();
         }
-        ran.failures().values().forEach(Throwables::throwIfUnchecked);
-        return ran.answers();
+        Map<HealthCheck, CheckOutcome> outcomes = new LinkedHashMap<>();
+        checks.forEach(check -> outcomes.put(
+                check,
+                ran.failures().get(check) instanceof Throwable failure
+                        ? notRun(check, Words.reason(failure))
+                        : ran.answers().get(check)));
+        return outcomes;
+    }
+
+    /** For a server that begins to hang half way. The interrupt closes the sockets of a virtual thread. */
+    private static CheckOutcome runInTime(HealthCheck check, ClusterFacts facts)
+            throws InterruptedException, ExecutionException {
+        FutureTask<CheckOutcome> running = new FutureTask<>(() -> check.run(facts));
+        Thread.ofVirtual().name(check.id()).start(running);
+        try {
+            return running.get(QUICK_LIMIT.toSeconds(), TimeUnit.SECONDS);
+        } catch (TimeoutException _) {
+            return notRun(check, "It did not end within " + Words.span(QUICK_LIMIT) + ".");
+        } finally {
+            running.cancel(true);
+        }
+    }
+
+    private static CheckOutcome notRun(HealthCheck check, String reason) {
+        CheckOutcome outcome = new CheckOutcome(check);
+        outcome.notChecked("", reason);
+        return outcome;
     }
 
     /** One after another, each on fresh facts. */
@@ -128,11 +160,7 @@ public record Checkup(ClusterClient client, Optional<URI> vtorc) {
     /** Every data check as not checked, for this reason. */
     public List<CheckOutcome> dataNotRun(String reason) {
         return dataChecks(new ScanJob(new JobControl(), Set.of(), _ -> {})).stream()
-                .map(check -> {
-                    CheckOutcome outcome = new CheckOutcome(check);
-                    outcome.notChecked("", reason);
-                    return outcome;
-                })
+                .map(check -> notRun(check, reason))
                 .toList();
     }
 }

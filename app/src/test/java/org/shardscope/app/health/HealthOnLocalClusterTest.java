@@ -35,6 +35,9 @@ import org.shardscope.app.health.data.DuplicateKeys;
 import org.shardscope.app.health.data.MisplacedRows;
 import org.shardscope.app.health.data.ScanJob;
 import org.shardscope.app.health.quick.BackupAge;
+import org.shardscope.app.health.quick.IdHeadroom;
+import org.shardscope.app.health.quick.RedundantIndexes;
+import org.shardscope.app.health.quick.SemiSync;
 import org.shardscope.app.health.quick.ShardAvailability;
 import org.shardscope.app.health.quick.StalledWorkflows;
 import org.shardscope.app.health.view.HealthScreen;
@@ -208,6 +211,36 @@ class HealthOnLocalClusterTest extends PlantedFaults {
                 .filter(finding -> finding.severity() != NOTE)
                 .map(HealthFinding::message)
                 .toList();
+    }
+
+    @Test
+    void aShardThatHangsIsSaidAndNotWaitedFor() throws Exception {
+        Drills drills = connection.local().orElseThrow().drills();
+        List<String> frozen = Stream.of(
+                        replicaOf(RIGHT),
+                        writer.topology().shards().stream()
+                                .filter(shard -> shard.name().equals(RIGHT))
+                                .findFirst()
+                                .orElseThrow()
+                                .primary()
+                                .orElseThrow())
+                .map(Tablet::alias)
+                .toList();
+        frozen.forEach(drills::freeze);
+        try {
+            ClusterFacts facts = new ClusterFacts(reader);
+            assertThat(new ShardAvailability().run(facts).findings())
+                    .extracting(HealthFinding::subject)
+                    .contains("shop/80-");
+            assertThat(List.of(
+                            new IdHeadroom(), new RedundantIndexes(), new SemiSync(), new MisplacedRows(on("hl_user"))))
+                    .allSatisfy(check -> assertThat(check.run(facts).unchecked())
+                            .anyMatch(each -> each.reason().endsWith("does not answer.")));
+        } finally {
+            frozen.forEach(drills::thaw);
+        }
+        await().untilAsserted(
+                        () -> assertThat(warnings(new ShardAvailability())).isEmpty());
     }
 
     @Test

@@ -15,6 +15,7 @@ import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.shardscope.app.health.check.CheckOutcome;
+import org.shardscope.app.health.check.ClusterFacts;
 import org.shardscope.app.health.check.HealthCheck;
 import org.shardscope.app.health.check.HealthFinding;
 import org.shardscope.app.health.check.Severity;
@@ -171,8 +172,8 @@ class HealthOnVitessTest extends PlantedFaults {
     void theCopyOfATableThatIsBeingMovedIsNotJudged() throws Exception {
         run(
                 sequences,
-                "CREATE TABLE hl_moved (id BIGINT PRIMARY KEY, tag VARCHAR(9) UNIQUE)",
-                "INSERT INTO hl_moved (id, tag) VALUES (1, 'a'), (4, 'b'), (5000, 'c')");
+                "CREATE TABLE hl_moved (id BIGINT PRIMARY KEY, hl_tag VARCHAR(9) UNIQUE)",
+                "INSERT INTO hl_moved (id, hl_tag) VALUES (1, 'a'), (4, 'b'), (5000, 'c')");
         Admin admin = new Admin(writer);
         Vschema.Keyspace before = admin.vschemas().get(keyspace);
         // Its sequence is behind, as it is until the switch.
@@ -206,7 +207,7 @@ class HealthOnVitessTest extends PlantedFaults {
     /** By the records that Vitess keeps of a commit that it has begun. */
     @Test
     void findsADistributedTransactionThatWasLeft(@TempDir Path folder) throws Exception {
-        String id = keyspace + ":" + LEFT + ":hl_" + System.currentTimeMillis();
+        String id = keyspace + ":" + LEFT + ":" + System.currentTimeMillis();
         Shard shard = writer.topology()
                 .keyspace(keyspace)
                 .orElseThrow()
@@ -223,7 +224,8 @@ class HealthOnVitessTest extends PlantedFaults {
                         .formatted(id, Query.TransactionState.COMMIT_VALUE));
         Transactions transactions = new Admin(writer).transactions();
         try {
-            assertThat(finding(new UnresolvedCommits()).severity()).isEqualTo(Severity.CRITICAL);
+            assertThat(unresolved())
+                    .anyMatch(finding -> finding.subject().equals(id) && finding.severity() == Severity.CRITICAL);
         } finally {
             for (StuckTransaction stuck : transactions.stuck(keyspace)) {
                 if (stuck.id().equals(id)) {
@@ -231,7 +233,13 @@ class HealthOnVitessTest extends PlantedFaults {
                 }
             }
         }
-        assertThat(findings(new UnresolvedCommits())).isEmpty();
+        assertThat(unresolved()).extracting(HealthFinding::subject).doesNotContain(id);
+    }
+
+    private List<HealthFinding> unresolved() {
+        CheckOutcome outcome = new UnresolvedCommits().run(new ClusterFacts(reader));
+        assertThat(outcome.unchecked()).isEmpty();
+        return outcome.findings();
     }
 
     @Test

@@ -3,6 +3,8 @@ package org.shardscope.app.collation.audit;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import org.shardscope.app.collation.server.SessionSource;
 import org.shardscope.app.collation.server.TextSchema;
@@ -18,21 +20,27 @@ import org.shardscope.engine.value.ErrorCode;
 /** The findings on one database or keyspace. An audit reads definitions, and no rows. */
 public record Audit(TextSchema schema, List<AuditFinding> findings) {
     public static Audit run(SessionSource sessions, String database) throws SqlFailure {
+        return run(sessions, database, Set.of());
+    }
+
+    /** Each table's vindex takes a query, which is spared for tables that are known to have no text in their sharding key. */
+    public static Audit run(SessionSource sessions, String database, Set<String> notShardedByText) throws SqlFailure {
         try (SqlSession session = sessions.open(database)) {
             TextSchema schema = TextSchema.read(session, database);
             List<AuditFinding> findings = new ArrayList<>();
             if (!schema.shards().isEmpty()) {
-                findings.addAll(shardingKeys(session, schema));
+                findings.addAll(shardingKeys(session, schema, table -> !notShardedByText.contains(table.name())));
             }
             findings.addAll(new MixedCollations(schema).find());
             return new Audit(schema, List.copyOf(findings));
         }
     }
 
-    public static List<AuditFinding> shardingKeys(SqlSession session, TextSchema schema) throws SqlFailure {
+    public static List<AuditFinding> shardingKeys(
+            SqlSession session, TextSchema schema, Predicate<TableStructure> wanted) throws SqlFailure {
         List<AuditFinding> findings = new ArrayList<>();
         for (List<String> row : TextRows.read(session, "SHOW VSCHEMA TABLES")) {
-            Optional<TableStructure> table = schema.table(row.getFirst());
+            Optional<TableStructure> table = schema.table(row.getFirst()).filter(wanted);
             if (table.isPresent() && table.get().columns().stream().anyMatch(Column::isText)) {
                 vindexes(session, row.getFirst()).stream()
                         .findFirst()

@@ -210,7 +210,9 @@ public final class MigrationCheck {
                 .toList();
         Map<String, AuditFinding> defeated = Maps.uniqueIndex(
                 Audit.shardingKeys(
-                        session, new TextSchema(schema.name(), schema.server(), schema.shards(), converted, List.of())),
+                        session,
+                        new TextSchema(schema.name(), schema.server(), schema.shards(), converted, List.of()),
+                        _ -> true),
                 AuditFinding::subject);
         for (TableConversion conversion : conversions) {
             for (Column column : conversion.changed()) {

@@ -1,5 +1,7 @@
 package org.shardscope.app.health.check;
 
+import static java.util.stream.Collectors.mapping;
+import static java.util.stream.Collectors.partitioningBy;
 import static java.util.stream.Collectors.toMap;
 import static java.util.stream.Collectors.toSet;
 import static org.shardscope.app.health.check.Severity.NOTE;
@@ -99,8 +101,13 @@ public final class ClusterFacts {
         return shard.keyspace() + (client.capabilities().sharded() ? ":" + shard.name() : "");
     }
 
-    /** The caller closes it. */
+    /** The caller closes it. A gateway may wait for ever on a server that hangs, so a silent primary's shard is refused. */
     public SqlSession open(String target, String... settings) throws SqlFailure {
+        for (Shard shard : silentShards()) {
+            if (List.of(shard.keyspace(), shard.keyspace() + ":" + shard.name()).contains(target)) {
+                throw new SqlFailure("The primary of " + shard.id() + " does not answer.", 0, false);
+            }
+        }
         SqlSession session = client.openSession("");
         try {
             session.execute("USE " + quoteName(target), 0);
@@ -116,10 +123,42 @@ public final class ClusterFacts {
 
     public List<ShardStatus> statuses(CheckOutcome outcome) throws ClusterException {
         noteUnreadCells(outcome);
-        FanOut<Shard, ShardStatus> asked =
-                once(() -> FanOut.ask(servingShards(), admin().tablets()::status), "statuses");
+        FanOut<Shard, ShardStatus> asked = askStatuses();
         asked.failures().forEach((shard, failure) -> outcome.notChecked(shard.id(), Words.reason(failure)));
         return List.copyOf(asked.answers().values());
+    }
+
+    private FanOut<Shard, ShardStatus> askStatuses() throws ClusterException {
+        return once(() -> FanOut.ask(servingShards(), admin().tablets()::status), "statuses");
+    }
+
+    /** The aliases of those that gave no status. If none gave one, the fault is more likely vtctld's. */
+    private Set<String> silentTablets() throws ClusterException {
+        Map<Boolean, Set<String>> answered = (client.hasVtctld()
+                        ? askStatuses().answers().values().stream()
+                        : Stream.<ShardStatus>empty())
+                .flatMap(shard -> shard.tablets().stream())
+                .filter(status -> !status.tablet().isLearner())
+                .collect(partitioningBy(
+                        status -> status.server().isPresent(),
+                        mapping(status -> status.tablet().alias(), toSet())));
+        return answered.getOrDefault(true, Set.of()).isEmpty() ? Set.of() : answered.getOrDefault(false, Set.of());
+    }
+
+    List<Shard> silentShards() {
+        try {
+            Set<String> silent = silentTablets();
+            return silent.isEmpty()
+                    ? List.of()
+                    : servingShards().stream()
+                            .filter(shard -> shard.primary()
+                                    .map(Tablet::alias)
+                                    .filter(silent::contains)
+                                    .isPresent())
+                            .toList();
+        } catch (ClusterException _) {
+            return List.of();
+        }
     }
 
     private void noteUnreadCells(CheckOutcome outcome) throws ClusterException {
@@ -193,6 +232,9 @@ public final class ClusterFacts {
         List<ServerRoute> routes = servers(outcome);
         FanOut<ServerRoute, List<List<String>>> asked = once(
                 () -> FanOut.ask(routes, route -> {
+                    if (silentTablets().contains(route.place().name())) {
+                        throw new ClusterException("It does not answer.");
+                    }
                     try (ServerChannel channel = route.open(client)) {
                         return channel.read(query);
                     }

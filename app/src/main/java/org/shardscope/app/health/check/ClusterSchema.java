@@ -79,15 +79,16 @@ public final class ClusterSchema {
         bare.leftOut()
                 .forEach((name, reason) -> (bare.topology().keyspace(name).isPresent() ? unread : unusable)
                         .put(name, "Its VSchema cannot be used here: " + reason + "."));
-        var asked = FanOut.ask(facts.topology().keyspaces(), facts.admin().schemas()::drift);
+        var asked = FanOut.ask(
+                facts.topology().keyspaces(),
+                keyspace -> facts.admin().schemas().drift(keyspace, facts.silentShards()));
         asked.failures().forEach((keyspace, failure) -> unread.put(keyspace.name(), Words.reason(failure)));
         asked.answers().forEach((keyspace, drift) -> {
             drifts.put(keyspace.name(), drift);
             Keyspace known = catalog.findKeyspace(keyspace.name());
+            drift.unread().forEach((shard, reason) -> unread.put(keyspace.name() + "/" + shard, reason));
             if (drift.compared().isEmpty()) {
-                unread.put(
-                        keyspace.name(),
-                        drift.unread().values().stream().findFirst().orElse("It has no serving shard."));
+                unread.put(keyspace.name(), "No serving shard has given its tables.");
             } else if (known != null) {
                 Map<String, String> commonest = new TreeMap<>();
                 drift.tables()

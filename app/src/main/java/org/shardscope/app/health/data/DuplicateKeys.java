@@ -131,10 +131,13 @@ public final class DuplicateKeys extends DataCheck {
     }
 
     private static void report(
-            Table table, TableKey key, List<List<ShardRow>> groups, ShardReader reader, CheckOutcome outcome) {
+            Table table, TableKey key, List<List<ShardRow>> groups, ShardReader reader, CheckOutcome outcome)
+            throws ClusterException {
         if (groups.isEmpty()) {
             return;
         }
+        List<Column> shown = Stream.concat(reader.key(table).stream(), columns(table, key.columns()).stream())
+                .toList();
         Repair repair = new Repair(reader, table);
         for (List<ShardRow> group : groups) {
             // A row that queries by its sharding key cannot reach is never the one to keep.
@@ -142,7 +145,7 @@ public final class DuplicateKeys extends DataCheck {
                     .filter(row -> MisplacedRows.isPlaceable(table) && MisplacedRows.isAtHome(row))
                     .findFirst()
                     .orElse(group.getFirst());
-            repair.remark("This keeps " + kept + ":");
+            repair.remark("This keeps " + kept.shownBy(shown) + ":");
             group.stream()
                     .filter(row -> !row.shard().equals(kept.shard()))
                     .forEach(row -> repair.offer(row.shard(), row.delete()));
@@ -154,7 +157,8 @@ public final class DuplicateKeys extends DataCheck {
                 .causing(
                         "A query that expects one row gets several. A reshard that brings them together stops on the duplicate.")
                 .shownBy(examples(
-                        groups, group -> group.stream().map(ShardRow::toString).collect(joining("; "))))
+                        groups,
+                        group -> group.stream().map(row -> row.shownBy(shown)).collect(joining("; "))))
                 .fixedBy(repair.draft(
                         "Decide which row keeps each value, and change or delete the others. A delete here cascades only on its shard, and leaves lookup entries behind. "
                                 + Repair.CHOOSE));

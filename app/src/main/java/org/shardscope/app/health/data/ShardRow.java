@@ -115,7 +115,12 @@ final class ShardRow {
 
     @Override
     public String toString() {
-        return columns.stream()
+        return shownBy(columns);
+    }
+
+    String shownBy(List<Column> some) {
+        return some.stream()
+                        .distinct()
                         .filter(column -> !column.isExpression())
                         .map(column ->
                                 column.name() + " = " + Ascii.truncate(CellSql.literal(column, cell(column)), 80, "…"))

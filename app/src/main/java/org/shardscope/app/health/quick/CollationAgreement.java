@@ -1,9 +1,11 @@
 package org.shardscope.app.health.quick;
 
+import static java.util.stream.Collectors.toSet;
 import static org.shardscope.app.health.check.Severity.NOTE;
 import static org.shardscope.app.health.check.Severity.WARNING;
 
 import java.util.List;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.shardscope.app.collation.audit.Audit;
 import org.shardscope.app.collation.audit.AuditFinding;
@@ -39,8 +41,16 @@ public final class CollationAgreement extends HealthCheck {
                             && table.primaryVindex().vindex().type().startsWith("unicode_loose"))
                     .map(table -> table.name() + ".")
                     .toList();
+            Set<String> notShardedByText = schema.tables().stream()
+                    .filter(table -> facts.client().hasVtctld()
+                            && table.keyspace().name().equals(keyspace)
+                            && !schema.unusable().containsKey(table.toString())
+                            && !isShardedByText(table))
+                    .map(Table::name)
+                    .collect(toSet());
             outcome.attempt(keyspace, () -> {
-                for (AuditFinding finding : Audit.run(database -> streaming(facts, database), keyspace)
+                for (AuditFinding finding : Audit.run(
+                                database -> streaming(facts, database), keyspace, notShardedByText)
                         .findings()) {
                     report(
                             keyspace,
@@ -50,6 +60,13 @@ public final class CollationAgreement extends HealthCheck {
                 }
             });
         }
+    }
+
+    private static boolean isShardedByText(Table table) {
+        return table.kind() == Table.Kind.ORDINARY
+                && table.columns().stream()
+                        .anyMatch(column -> column.collation() != null
+                                && table.primaryVindex().indexOf(column.name()) >= 0);
     }
 
     /** vtgate gives over 10,000 columns only under its OLAP workload. */

@@ -29,7 +29,6 @@ public final class SchemaDrift extends HealthCheck {
         ClusterSchema schema = facts.schema(outcome);
         schema.drifts()
                 .forEach((keyspace, drift) -> outcome.attempt(keyspace, () -> {
-                    drift.unread().forEach((shard, reason) -> outcome.notChecked(keyspace + "/" + shard, reason));
                     for (Drift.Table table : drift.differing()) {
                         if (facts.migrations(facts.topology().keyspace(keyspace).orElseThrow()).stream()
                                 .anyMatch(migration -> migration.table().equals(table.name())

@@ -78,8 +78,17 @@ public final class Schemas {
 
     /** Compares the primaries of the serving shards. */
     public Drift drift(Keyspace keyspace) throws ClusterException {
-        FanOut<Shard, List<TableDefinition>> replies =
-                FanOut.ask(keyspace.servingShards(), shard -> definitions(primary(shard), Set.of()));
+        return drift(keyspace, List.of());
+    }
+
+    /** Without waiting for shards that are known not to answer. */
+    public Drift drift(Keyspace keyspace, List<Shard> silent) throws ClusterException {
+        FanOut<Shard, List<TableDefinition>> replies = FanOut.ask(keyspace.servingShards(), shard -> {
+            if (silent.contains(shard)) {
+                throw new ClusterException("Its primary does not answer.");
+            }
+            return definitions(primary(shard), Set.of());
+        });
         return Drift.of(byName(replies.answers()), byName(Wire.reasons(replies)));
     }
 
