@@ -1,24 +1,19 @@
 package org.shardscope.engine.plan.vitess;
 
+import java.util.ArrayList;
 import java.util.List;
-import java.util.Set;
 import java.util.stream.Stream;
 import org.shardscope.engine.plan.bind.References;
 import org.shardscope.engine.plan.bind.Selects;
-import org.shardscope.engine.plan.bind.Source;
 import org.shardscope.engine.plan.vitess.Site.Computed;
-import org.shardscope.engine.plan.vitess.Site.Joined;
 import org.shardscope.engine.sql.Expression;
 import org.shardscope.engine.sql.Expression.Aggregate;
 import org.shardscope.engine.sql.Expression.Column;
 import org.shardscope.engine.sql.Expression.Windowed;
 import org.shardscope.engine.sql.Expressions;
-import org.shardscope.engine.sql.Query;
 import org.shardscope.engine.sql.Query.Select;
 import org.shardscope.engine.sql.Query.SetOperation;
 import org.shardscope.engine.sql.Rewriter;
-import org.shardscope.engine.sql.TableExpression;
-import org.shardscope.engine.sql.TableExpression.Derived;
 
 /** How one SELECT uses its derived tables. Vitess moves the outer query's conditions and columns into them. */
 final class DerivedTableRules {
@@ -35,31 +30,18 @@ final class DerivedTableRules {
     }
 
     void check() {
-        for (TableExpression entry : Sites.entries(select)) {
-            if (entry instanceof Derived derived
-                    && query.bound.source(derived.alias()) instanceof Source.Nested nested) {
-                for (Query branch : QueryRules.branches(derived.query())) {
-                    if (branch instanceof Select inner) {
-                        check(derived, nested, inner);
-                    }
-                }
-            }
-        }
+        DerivedUse.in(select, query).forEach(this::check);
     }
 
-    private void check(Derived derived, Source.Nested nested, Select inner) {
-        String alias = derived.alias();
+    private void check(DerivedUse use) {
+        Select inner = use.inner();
         Sites.Layout layout = query.sites.of(inner);
-        List<Expression> filters = Sites.filters(select).stream()
-                .filter(term -> References.freeAliases(term).equals(Set.of(alias)))
-                .toList();
-        List<Expression> filtered = itemsUsedBy(filters, nested, inner);
-        List<Expression> used = itemsUsedBy(Selects.afterWhere(select), nested, inner);
-        Joined narrowing = rows.joins().stream()
-                .filter(join -> !join.hashed() && join.right().aliases().contains(alias))
-                .findFirst()
-                .orElse(null);
-        List<Expression> joined = narrowing == null ? List.of() : itemsUsedBy(narrowing.on(), nested, inner);
+        List<Expression> filters = use.filters();
+        List<Expression> filtered = use.values(filters);
+        List<Expression> used = use.values(Selects.afterWhere(select));
+        List<Expression> joined = use.narrowing().isEmpty()
+                ? List.of()
+                : use.values(use.narrowing().getFirst().on());
         List<Expression> pushed =
                 Stream.concat(filtered.stream(), joined.stream()).toList();
 
@@ -73,36 +55,8 @@ final class DerivedTableRules {
                         .anyMatch(windowed -> !windowed.window().partitionBy().containsAll(pushed)),
                 VitessRule.FILTER_MOVED_INSIDE,
                 "window function");
-        if (query.sites.groupsInGateway(inner) && derived.query() instanceof Select) {
-            boolean onlyPassesOn = rows.joins().isEmpty() && !Selects.isAggregated(select) && filters.isEmpty();
-            boolean computes = Selects.expressions(inner).stream()
-                    .anyMatch(item -> GroupingRules.isComputedFromAggregates(item)
-                            && (!onlyPassesOn || ValueRules.divides(item)));
-            forecast.addIf(
-                    itemsUsedBy(Sites.filters(select), nested, inner).stream()
-                            .anyMatch(GroupingRules::isComputedFromAggregates),
-                    VitessRule.UNRELIABLE_SHAPE,
-                    "a condition on a derived table that computes with aggregates across shards");
-            forecast.addIf(
-                    Selects.isAggregated(select)
-                            && rows instanceof Computed
-                            && !inner.groupBy().isEmpty()
-                            && (itemsUsedBy(Selects.groupKeys(select), nested, inner).stream()
-                                            .anyMatch(References::hasAggregate)
-                                    || showsHiddenKeys(inner, used)),
-                    VitessRule.UNRELIABLE_SHAPE,
-                    "groups of a derived table's groups across shards");
-            if (computes && !used.isEmpty()) {
-                forecast.add(VitessRule.DERIVED_TABLE, "computes with aggregates across shards, as AVG() does");
-            } else if (inner.having() != null
-                    && (!filters.isEmpty()
-                            || !select.groupBy().isEmpty()
-                            || !select.orderBy().isEmpty()
-                            || rows.joins().stream().anyMatch(Joined::hashed))) {
-                forecast.add(
-                        VitessRule.DERIVED_TABLE,
-                        "has a HAVING across shards, and is then filtered, grouped, sorted or outer-joined");
-            }
+        if (query.sites.groupsInGateway(inner) && !use.isUnion()) {
+            groupedInGateway(use, used);
         }
         forecast.addIf(
                 Stream.concat(used.stream(), pushed.stream()).anyMatch(layout::hasApart),
@@ -113,7 +67,7 @@ final class DerivedTableRules {
                         && select.limit() != null
                         && rows.joins().isEmpty()
                         && !rows.isOneShard()
-                        && ((derived.query() instanceof SetOperation union && !union.all())
+                        && ((use.nested().reference().query() instanceof SetOperation union && !union.all())
                                 || Selects.uses(inner, Windowed.class)),
                 VitessRule.LIMIT_BEFORE_ORDER);
         forecast.addIf(
@@ -124,11 +78,15 @@ final class DerivedTableRules {
                         && !layout.keepsTogether(Selects.expressions(inner)),
                 VitessRule.UNRELIABLE_SHAPE,
                 "an aggregate of a derived table with DISTINCT across shards");
-        if (rows instanceof Computed) {
-            expressionsOver(derived, nested, inner);
+        if (use.site() instanceof Computed) {
+            expressionsOver(use);
         }
-        if (narrowing != null) {
-            if (derived.query() instanceof Select) {
+        forecast.addIf(
+                use.isUnion() && !layout.rows().joins().isEmpty() && !filters.isEmpty(),
+                VitessRule.UNRELIABLE_SHAPE,
+                "a condition on a UNION that has a join across shards");
+        if (!use.narrowing().isEmpty()) {
+            if (!use.isUnion()) {
                 forecast.addIf(
                         Stream.concat(used.stream(), joined.stream())
                                 .anyMatch(item ->
@@ -148,9 +106,66 @@ final class DerivedTableRules {
         }
     }
 
+    private void groupedInGateway(DerivedUse use, List<Expression> used) {
+        Select inner = use.inner();
+        boolean onlyPassesOn = rows.joins().isEmpty()
+                && !Selects.isAggregated(select)
+                && use.filters().isEmpty()
+                && select.orderBy().isEmpty();
+        boolean computes = Selects.expressions(inner).stream()
+                .anyMatch(item ->
+                        GroupingRules.isComputedFromAggregates(item) && (!onlyPassesOn || ValueRules.divides(item)));
+        boolean renamed = use.fetched().stream().anyMatch(DerivedUse::hasNewName);
+        forecast.addIf(
+                use.values(Sites.filters(select)).stream().anyMatch(GroupingRules::isComputedFromAggregates)
+                        || (computes && renamed),
+                VitessRule.UNRELIABLE_SHAPE,
+                "a derived table that computes with aggregates across shards");
+        forecast.addIf(
+                Selects.isAggregated(select)
+                        && rows instanceof Computed
+                        && !inner.groupBy().isEmpty()
+                        && (use.values(Selects.groupKeys(select)).stream().anyMatch(References::hasAggregate)
+                                || showsHiddenKeys(inner, used)),
+                VitessRule.UNRELIABLE_SHAPE,
+                "groups of a derived table's groups across shards");
+        forecast.addIf(
+                computes && use.site() instanceof Computed own && own.whole() && showsRenamed(use),
+                VitessRule.DERIVED_TABLE,
+                "computes with aggregates across shards, as AVG() does");
+        forecast.addIf(
+                inner.having() != null
+                        && (use.values(use.filters()).stream().anyMatch(References::hasAggregate)
+                                || (renamed
+                                        && (!select.groupBy().isEmpty()
+                                                || (!select.orderBy().isEmpty()
+                                                        && rows.joins().isEmpty()
+                                                        && Selects.expressions(select).stream()
+                                                                .anyMatch(item -> !(item instanceof Column)))
+                                                || rows.joins().stream()
+                                                        .anyMatch(join -> join.hashed() && join.outer())))),
+                VitessRule.DERIVED_TABLE,
+                "has a HAVING across shards, and is then filtered, grouped, sorted or outer-joined");
+    }
+
+    /** Whether a renamed column is wanted above vtgate's own work on the derived table. A subquery's plain one is not. */
+    private boolean showsRenamed(DerivedUse use) {
+        boolean subquery = Rewriter.find(query.bound.query(), Expression.class).stream()
+                .anyMatch(part -> select.equals(Expressions.subquery(part)));
+        List<Expression> wanted = new ArrayList<>(Selects.afterWhere(select));
+        rows.joins().stream()
+                .filter(join -> !join.hashed() && (join.outer() || Selects.isAggregated(select)))
+                .forEach(join -> wanted.addAll(join.on()));
+        return use.items(wanted).stream()
+                .anyMatch(item -> subquery
+                        ? GroupingRules.isComputedFromAggregates(item.expression())
+                        : DerivedUse.hasNewName(item));
+    }
+
     /** What the outer query computes from a derived table that vtgate has worked out. */
-    private void expressionsOver(Derived derived, Source.Nested nested, Select inner) {
-        boolean grouped = derived.query() instanceof Select && query.sites.groupsInGateway(inner);
+    private void expressionsOver(DerivedUse use) {
+        Select inner = use.inner();
+        boolean grouped = !use.isUnion() && query.sites.groupsInGateway(inner);
         if (Selects.isAggregated(select)) {
             List<Expression> inputs = Stream.concat(
                             Selects.groupKeys(select).stream(),
@@ -160,10 +175,12 @@ final class DerivedTableRules {
                     .filter(input -> !(input instanceof Column))
                     .toList();
             forecast.addIf(
-                    grouped && itemsUsedBy(inputs, nested, inner).stream().anyMatch(References::hasAggregate),
+                    grouped && use.values(inputs).stream().anyMatch(References::hasAggregate),
                     VitessRule.DERIVED_TABLE,
                     "has aggregates across shards, which an expression then groups or aggregates again");
-        } else if (grouped || (derived.query() instanceof SetOperation union && !union.all())) {
+        } else if (!rows.joins().isEmpty()) {
+            return;
+        } else if (grouped || (use.nested().reference().query() instanceof SetOperation union && !union.all())) {
             Selects.expressions(select).stream()
                     .filter(item -> !References.hasSubquery(item))
                     .forEach(item -> query.values.computed(item, "from a derived table across shards"));
@@ -181,16 +198,5 @@ final class DerivedTableRules {
                 && (!used.isEmpty() || inner.having() != null)
                 && !Selects.expressions(inner).containsAll(Selects.groupKeys(inner))
                 && Selects.expressions(select).stream().noneMatch(GroupingRules::isComputedFromAggregates);
-    }
-
-    /** The derived table's own expressions for those of its columns that the given ones name. */
-    private static List<Expression> itemsUsedBy(List<Expression> expressions, Source.Nested nested, Select inner) {
-        return expressions.stream()
-                .flatMap(expression -> Rewriter.find(expression, Column.class).stream())
-                .filter(column -> nested.reference().alias().equals(column.table()))
-                .map(nested::indexOf)
-                .filter(position -> position >= 0 && position < inner.items().size())
-                .map(Selects.expressions(inner)::get)
-                .toList();
     }
 }

@@ -139,6 +139,10 @@ final class GroupingRules {
         forecast.addIf(
                 keys.isEmpty() && !distinct.isEmpty() && !select.orderBy().isEmpty() && select.limit() != null,
                 VitessRule.LIMIT_BEFORE_ORDER);
+        forecast.addIf(
+                !distinct.isEmpty() && layout.apart().stream().anyMatch(Sites::isCorrelated),
+                VitessRule.UNRELIABLE_SHAPE,
+                "a DISTINCT aggregate of rows that are filtered by an EXISTS across shards");
         if (distinct.stream().allMatch(call -> Sites.hasKey(layout.rows(), call.arguments()))) {
             forecast.addIf(!distinct.isEmpty() && layout.route() == null, VitessRule.DISTINCT_OVER_JOIN);
         } else if (distinct.stream().map(Aggregate::arguments).distinct().count() > 1) {

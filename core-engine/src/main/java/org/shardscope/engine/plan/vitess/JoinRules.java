@@ -2,6 +2,7 @@ package org.shardscope.engine.plan.vitess;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.shardscope.engine.plan.bind.References;
 import org.shardscope.engine.plan.bind.Selects;
@@ -11,14 +12,18 @@ import org.shardscope.engine.plan.vitess.Site.Route;
 import org.shardscope.engine.sql.Expression;
 import org.shardscope.engine.sql.Expression.Aggregate;
 import org.shardscope.engine.sql.Expression.Binary;
+import org.shardscope.engine.sql.Expression.Call;
 import org.shardscope.engine.sql.Expression.Column;
 import org.shardscope.engine.sql.Expressions;
 import org.shardscope.engine.sql.Operator;
 import org.shardscope.engine.sql.Query.Select;
+import org.shardscope.engine.sql.SelectItem.Item;
 
 /** The joins of one SELECT that vtgate does itself. */
 final class JoinRules {
     private static final String WHERE = "from the rows of an outer join across shards";
+
+    private static final Set<String> BUILDS_JSON = Forecast.words("json_array json_object");
 
     private final QueryRules query;
     private final Forecast forecast;
@@ -92,6 +97,18 @@ final class JoinRules {
             }
         }
         items.stream().filter(rows::mayLack).forEach(query.values::defaulted);
+        for (Expression item : Selects.isAggregated(select) ? List.<Expression>of() : items) {
+            for (Call call : Expressions.find(item, Call.class)) {
+                forecast.addIf(
+                        BUILDS_JSON.contains(call.name())
+                                && call.arguments().stream()
+                                        .anyMatch(value -> value instanceof Column
+                                                && (rows.mayLack(value) || query.values.mayBeNull(value))),
+                        VitessRule.GATEWAY_FUNCTION,
+                        GatewayFunctions.shown(call.name()) + " of NULL",
+                        WHERE);
+            }
+        }
         missingRows(Selects.groupKeys(select).stream(), "GROUP BY");
         missingRows(
                 Selects.afterWhere(select).stream()
@@ -117,6 +134,14 @@ final class JoinRules {
     }
 
     private void hashed(Joined join) {
+        forecast.addIf(
+                !Selects.isAggregated(select)
+                        && select.items().stream()
+                                .anyMatch(entry -> entry instanceof Item item
+                                        && item.alias() != null
+                                        && !(item.expression() instanceof Column)
+                                        && join.isUsedBy(item.expression())),
+                VitessRule.EXPRESSION_DROPPED);
         List<Expression> between = join.on().stream()
                 .filter(term -> join.outer() || join.isSpannedBy(term))
                 .toList();

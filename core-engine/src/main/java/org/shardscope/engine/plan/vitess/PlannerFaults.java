@@ -4,6 +4,7 @@ import java.util.List;
 import java.util.stream.Stream;
 import org.shardscope.engine.plan.bind.References;
 import org.shardscope.engine.plan.bind.Selects;
+import org.shardscope.engine.plan.vitess.Site.Computed;
 import org.shardscope.engine.plan.vitess.Site.Joined;
 import org.shardscope.engine.sql.Expression;
 import org.shardscope.engine.sql.Expression.Aggregate;
@@ -13,9 +14,10 @@ import org.shardscope.engine.sql.Expression.InQuery;
 import org.shardscope.engine.sql.Expressions;
 import org.shardscope.engine.sql.Query.Select;
 import org.shardscope.engine.sql.Query.SetOperation;
+import org.shardscope.engine.sql.Rewriter;
 import org.shardscope.engine.sql.SelectItem.Item;
-import org.shardscope.engine.sql.TableExpression;
 import org.shardscope.engine.sql.TableExpression.Derived;
+import org.shardscope.engine.sql.TableExpression.Join;
 
 /**
  * Shapes for which Vitess makes a plan that fails, though it means to support them. They were found by shrinking the
@@ -25,10 +27,12 @@ final class PlannerFaults {
     private static final String SUBQUERY_FIRST = "Run the subquery first, and put its result in its place";
     private static final String NO_DERIVED_TABLE = "Join the derived table's own tables instead";
 
+    private final QueryRules query;
     private final Sites sites;
     private final Forecast forecast;
 
     PlannerFaults(QueryRules query) {
+        this.query = query;
         this.sites = query.sites;
         this.forecast = query.forecast;
     }
@@ -37,32 +41,63 @@ final class PlannerFaults {
         forecast.addIf(holds, VitessRule.PLANNER_FAULT, shape, remedy);
     }
 
+    /** For a shape that fails about as often as not, so that the gateway must not refuse it. */
+    private void unreliable(boolean holds, String shape) {
+        forecast.addIf(holds, VitessRule.UNRELIABLE_SHAPE, shape);
+    }
+
     private boolean filtersByApart(Select select) {
         return Sites.filters(select).stream().anyMatch(sites.of(select)::hasApart);
     }
 
     void check(Select select) {
         subqueries(select);
-        derivedTables(select);
+        DerivedUse.in(select, query).stream().filter(use -> !use.isUnion()).forEach(this::derivedTable);
         Site rows = sites.of(select).rows();
         List<Expression> order = select.orderBy().stream()
                 .map(key -> Selects.resolveKey(select, key.expression()))
                 .toList();
-        fault(
+        unreliable(
                 select.distinct()
                         && rows.joins().stream().anyMatch(join -> order.stream().anyMatch(join::isSpannedBy)),
-                "DISTINCT sorted by an expression that uses both sides of a join across shards",
+                "DISTINCT sorted by an expression that uses both sides of a join across shards");
+        fault(
+                rows instanceof Joined join
+                        && !join.hashed()
+                        && join.on().isEmpty()
+                        && join.left() instanceof Computed total
+                        && total.whole()
+                        && !(Sites.entries(select).stream()
+                                        .filter(entry -> !(entry instanceof Join))
+                                        .findFirst()
+                                        .orElseThrow()
+                                instanceof Derived)
+                        && !Selects.isAggregated(select)
+                        && Selects.expressions(select).stream()
+                                .filter(join::isSpannedBy)
+                                .flatMap(item -> Expressions.find(item, Column.class).stream())
+                                .anyMatch(column -> join.right().isUsedBy(column) && query.values.isDecimal(column)),
+                "an expression of a DECIMAL column and a total that is cross-joined to its table",
+                "Write the total first in FROM, or as a subquery in the select list");
+        fault(
+                order.stream()
+                        .flatMap(key -> Sites.subqueriesIn(key).stream())
+                        .filter(sites.of(select).apart()::contains)
+                        .anyMatch(subquery -> Rewriter.find(subquery, Aggregate.class).stream()
+                                        .anyMatch(call -> call.name().equals("avg"))
+                                && (Sites.isCorrelated(subquery) || Selects.isAggregated(select))),
+                "ORDER BY a subquery with AVG() across shards, which it may plan without end",
                 "Sort in the application");
         fault(
                 sites.groupsInGateway(select)
-                        && !rows.joins().isEmpty()
                         && order.stream()
                                 .anyMatch(key -> key instanceof Aggregate call
                                         && call.name().equals("avg"))
-                        && (aggregates(select).anyMatch(Aggregate::distinct)
+                        && ((!rows.joins().isEmpty() && aggregates(select).anyMatch(Aggregate::distinct))
+                                || sites.of(select).apart().stream().anyMatch(Sites::isCorrelated)
                                 || Expressions.conjuncts(select.where()).stream()
                                         .anyMatch(rows::mayLack)),
-                "ORDER BY AVG() over a join across shards, with a DISTINCT aggregate or a filter on an outer join",
+                "ORDER BY AVG() across shards, with an EXISTS, a filter on an outer join, or a join and a DISTINCT aggregate",
                 "Sort in the application");
     }
 
@@ -77,29 +112,49 @@ final class PlannerFaults {
                         && !call.name().equals("max"));
     }
 
+    /** Whether it tests a column of a join's first side that is neither grouped nor joined by. */
+    private static boolean isFetchedOnlyFor(InQuery in, Joined join, Select select) {
+        return !join.outer()
+                && join.left().isUsedBy(in.operand())
+                && !Selects.groupKeys(select).contains(in.operand())
+                && join.joins().stream()
+                        .flatMap(any -> any.on().stream())
+                        .noneMatch(term -> Expressions.contains(term, in.operand()::equals));
+    }
+
     private void subqueries(Select select) {
         Sites.Layout layout = sites.of(select);
         for (Expression term : Sites.filters(select)) {
-            fault(
-                    term instanceof InQuery
-                            && counts(select)
-                            && !layout.rows().joins().isEmpty(),
-                    "COUNT() or SUM() over a join across shards that is filtered by IN with a subquery",
-                    SUBQUERY_FIRST);
-            if (layout.hasApart(term) && !(term instanceof Exists)) {
+            if (term instanceof InQuery in
+                    && layout.rows() instanceof Joined join
+                    && sites.groupsInGateway(select)
+                    && isFetchedOnlyFor(in, join, select)) {
+                String shape =
+                        "aggregates over a join across shards whose first table is filtered by IN with a subquery";
+                // Vitess reads the sides in the written order if the second is found by its key.
                 fault(
+                        Sites.hasKey(
+                                        join.right(),
+                                        join.on().stream()
+                                                .flatMap(on -> on.children().stream())
+                                                .toList())
+                                && Sites.joins(select).size() == 1,
+                        shape,
+                        SUBQUERY_FIRST);
+                unreliable(true, shape);
+            }
+            if (layout.hasApart(term) && !(term instanceof Exists)) {
+                unreliable(
                         term instanceof InQuery
                                 && sites.groupsInGateway(select)
                                 && aggregates(select)
                                         .anyMatch(call ->
                                                 call.distinct() && !Sites.hasKey(layout.rows(), call.arguments())),
-                        "a DISTINCT aggregate of rows that are filtered by IN with a subquery across shards",
-                        SUBQUERY_FIRST);
+                        "a DISTINCT aggregate of rows that are filtered by IN with a subquery across shards");
 
-                fault(
+                unreliable(
                         layout.rows().joins().stream().anyMatch(join -> join.isSpannedBy(term)),
-                        "a condition that has both a subquery and the two sides of a join across shards",
-                        SUBQUERY_FIRST);
+                        "a condition that has both a subquery and the two sides of a join across shards");
             }
         }
         for (Expression item : Selects.expressions(select)) {
@@ -109,22 +164,13 @@ final class PlannerFaults {
                             Sites.filters(inner).stream().anyMatch(References::hasSubquery),
                             "a subquery within a subquery of the select list",
                             "Join the inner subquery's table instead");
-
-                    fault(
-                            layout.apart().contains(subquery)
-                                    && !layout.rows().joins().isEmpty()
-                                    && sites.groupsInGateway(inner)
-                                    && Selects.expressions(inner).stream()
-                                            .anyMatch(GroupingRules::isComputedFromAggregates),
-                            "a subquery that computes with aggregates, in the select list of a join across shards",
-                            SUBQUERY_FIRST);
                 }
             }
         }
         for (Expression subquery : layout.apart()) {
             if (Expressions.subquery(subquery) instanceof Select inner) {
                 fault(
-                        Selects.isAggregated(inner) && filtersByApart(inner),
+                        !(subquery instanceof Exists) && sites.groupsInGateway(inner) && filtersByApart(inner),
                         "a subquery that aggregates rows filtered by another subquery across shards",
                         SUBQUERY_FIRST);
                 fault(
@@ -142,66 +188,89 @@ final class PlannerFaults {
         }
     }
 
-    private void derivedTables(Select select) {
-        Site rows = sites.of(select).rows();
-        boolean joined = !rows.joins().isEmpty();
-
-        for (TableExpression entry : Sites.entries(select)) {
-            if (entry instanceof Derived derived && derived.query() instanceof Select inner) {
-                Site own = sites.of(inner).rows();
-
-                boolean groups = Selects.isAggregated(select)
-                        || (select.distinct() && !select.orderBy().isEmpty());
-                boolean renames = inner.items().stream()
-                        .map(Item.class::cast)
-                        .filter(item -> item.expression() instanceof Column)
-                        .anyMatch(item -> item.alias() != null
-                                || (item.sourceText() != null
-                                        && item.sourceText().contains(".")));
-                boolean inGateway = sites.groupsInGateway(select)
-                        || (select.distinct() && !select.orderBy().isEmpty() && !rows.isOneShard());
-                fault(
-                        !joined
-                                && inGateway
-                                && renames
-                                && Selects.onlyFiltersAndProjects(inner)
-                                && (own.joins().isEmpty()
-                                        ? aggregates(select).allMatch(Aggregate::distinct)
-                                        : !counts(select) && !isUsedWhole(select, inner)),
-                        "groups, COUNT(DISTINCT) or a sorted DISTINCT over a derived table across shards, whose columns are renamed or qualified",
-                        "Select from the derived table's own tables, or add COUNT(*)");
-                fault(
-                        joined && groups && !counts(select) && Selects.onlyFiltersAndProjects(inner),
-                        "groups with no COUNT() or SUM() over a join across shards to a derived table",
-                        NO_DERIVED_TABLE);
-
-                fault(
-                        Sites.filters(inner).stream()
-                                .anyMatch(term -> sites.of(inner).hasApart(term)
-                                        && !Expressions.contains(term, Exists.class::isInstance)
-                                        && (joined
-                                                || Sites.entries(inner).stream().anyMatch(Derived.class::isInstance)
-                                                || !Selects.expressions(inner)
-                                                        .containsAll(Expressions.find(term, Column.class)))),
-                        "a derived table that is filtered by a subquery across shards",
-                        SUBQUERY_FIRST);
-
-                fault(
-                        own.joins().stream().anyMatch(Joined::outer)
+    private void derivedTable(DerivedUse use) {
+        Select inner = use.inner();
+        Sites.Layout own = sites.of(inner);
+        fault(
+                groupsByUnusedColumns(use),
+                "groups or a sorted DISTINCT over a derived table across shards, with no COUNT() or SUM() and not all of its columns",
+                "Select from the derived table's own tables, or add COUNT(*)");
+        fault(
+                Sites.filters(inner).stream()
+                        .anyMatch(term -> own.hasApart(term)
+                                && !Expressions.contains(term, Exists.class::isInstance)
                                 && !Selects.isAggregated(inner)
-                                && Selects.expressions(inner).stream().anyMatch(item -> !(item instanceof Column)),
-                        "a derived table that computes from an outer join across shards",
-                        NO_DERIVED_TABLE);
-            }
-        }
+                                && (!use.rows().joins().isEmpty()
+                                        || Sites.entries(inner).stream().anyMatch(Derived.class::isInstance)
+                                        || Expressions.find(term, Column.class).stream()
+                                                .anyMatch(column -> query.qualified.contains(column.name())
+                                                        || !Selects.expressions(inner)
+                                                                .contains(column)))),
+                "a derived table that is filtered by a subquery across shards",
+                SUBQUERY_FIRST);
+        fault(
+                own.apart().stream().anyMatch(Sites::isCorrelated)
+                        && !Selects.isAggregated(inner)
+                        && (Selects.isAggregated(use.outer())
+                                || !use.rows().joins().isEmpty()),
+                "a derived table with an EXISTS across shards that is then joined or grouped",
+                "Put the EXISTS in the outer query");
+        fault(
+                own.rows().joins().stream().anyMatch(Joined::outer)
+                        && !Selects.isAggregated(inner)
+                        && Selects.expressions(inner).stream().anyMatch(item -> !(item instanceof Column))
+                        && use.fetched().stream().anyMatch(DerivedUse::hasNewName),
+                "a derived table that computes from an outer join across shards",
+                NO_DERIVED_TABLE);
+        fault(
+                DerivedUse.in(inner, query).stream()
+                        .anyMatch(nested -> own.rows().joins().stream()
+                                .anyMatch(join -> !join.hashed()
+                                        && join.left().aliases().contains(nested.alias())
+                                        && !nested.items(join.on()).isEmpty()
+                                        && nested.items(join.on()).stream().noneMatch(DerivedUse::hasNewName))),
+                "a derived table that joins another derived table across shards",
+                NO_DERIVED_TABLE);
     }
 
-    private static boolean isUsedWhole(Select outer, Select inner) {
-        return Selects.afterWhere(outer).stream()
-                        .flatMap(item -> Expressions.find(item, Column.class).stream())
-                        .distinct()
-                        .count()
-                >= inner.items().size();
+    /**
+     * With nothing to aggregate there, Vitess has the shards group the derived table, and selects its other columns too,
+     * by the names that they have within it.
+     */
+    private boolean groupsByUnusedColumns(DerivedUse use) {
+        Select select = use.outer();
+        Select inner = use.inner();
+        boolean joined = !use.rows().joins().isEmpty();
+        boolean grouped = sites.groupsInGateway(select)
+                || (select.distinct()
+                        && !select.orderBy().isEmpty()
+                        && !use.rows().isOneShard()
+                        && !Selects.isAggregated(select));
+        List<Aggregate> calls = aggregates(select).toList();
+        boolean aggregatedThere = counts(select)
+                || (joined
+                        ? calls.stream().anyMatch(Aggregate::distinct)
+                                || !use.items(calls).isEmpty()
+                        : sites.of(inner).rows().joins().isEmpty()
+                                && !calls.stream().allMatch(Aggregate::distinct));
+        int unused = inner.items().size() - use.fetched().size();
+        boolean misnamed = inner.items().stream()
+                .map(Item.class::cast)
+                .filter(item -> item.expression() instanceof Column)
+                .anyMatch(item -> DerivedUse.hasNewName(item)
+                        || (item.sourceText() != null && item.sourceText().contains(".")));
+        boolean joinsWithin = !sites.of(inner).rows().joins().isEmpty();
+        boolean fails = (joined || joinsWithin || inner.distinct())
+                ? unused > 0 && (joined || misnamed)
+                : misnamed || unused > 1;
+        return grouped
+                && fails
+                && !aggregatedThere
+                && use.site().aliases().size() == 1
+                && !sites.groupsInGateway(inner)
+                && inner.limit() == null
+                && !(inner.distinct() && joinsWithin)
+                && (select.equals(query.bound.query()) || Selects.isAggregated(select));
     }
 
     void checkBranch(Select branch, SetOperation union) {
@@ -223,14 +292,12 @@ final class PlannerFaults {
                         && !Selects.expressions(branch).containsAll(Selects.groupKeys(branch)),
                 "a UNION with a part that groups across shards by what it does not select",
                 remedy);
-        fault(
+        unreliable(
                 Selects.expressions(branch).stream().anyMatch(layout::hasApart),
-                "a UNION with a subquery across shards in a select list",
-                remedy);
-        fault(
+                "a UNION with a subquery across shards in a select list");
+        unreliable(
                 !layout.rows().joins().isEmpty()
                         && Sites.entries(branch).stream().anyMatch(Derived.class::isInstance),
-                "a UNION with a part that joins a derived table across shards",
-                remedy);
+                "a UNION with a part that joins a derived table across shards");
     }
 }

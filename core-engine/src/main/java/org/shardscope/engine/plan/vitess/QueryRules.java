@@ -2,6 +2,7 @@ package org.shardscope.engine.plan.vitess;
 
 import java.math.BigInteger;
 import java.util.Collections;
+import java.util.HashSet;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Objects;
@@ -19,6 +20,7 @@ import org.shardscope.engine.plan.bind.Source;
 import org.shardscope.engine.plan.vitess.Site.Reach;
 import org.shardscope.engine.plan.vitess.Site.Route;
 import org.shardscope.engine.sql.Expression;
+import org.shardscope.engine.sql.Expression.Column;
 import org.shardscope.engine.sql.Expression.Literal;
 import org.shardscope.engine.sql.Expressions;
 import org.shardscope.engine.sql.Limit;
@@ -33,6 +35,7 @@ import org.shardscope.engine.sql.Query.Values;
 import org.shardscope.engine.sql.Query.With;
 import org.shardscope.engine.sql.Rewriter;
 import org.shardscope.engine.sql.SelectItem;
+import org.shardscope.engine.sql.SelectItem.Item;
 import org.shardscope.engine.sql.TableExpression;
 import org.shardscope.engine.sql.TableExpression.Derived;
 import org.shardscope.engine.sql.TableExpression.Join;
@@ -47,6 +50,9 @@ final class QueryRules {
     final Sites sites;
     final Forecast forecast;
     final ValueRules values;
+
+    /** The names of the columns that are written with their table's. The binder gives every column one. */
+    final Set<String> qualified = new HashSet<>();
 
     QueryRules(BoundQuery bound, Forecast forecast) {
         this.bound = bound;
@@ -122,6 +128,11 @@ final class QueryRules {
                         view);
             });
         }
+        if (written instanceof Select typed
+                && bound.query() instanceof Select select
+                && sites.groupsInGateway(select)) {
+            hiddenColumns(typed);
+        }
         Set<Query> withinUnion = Collections.newSetFromMap(new IdentityHashMap<>());
         for (Query part : Rewriter.find(bound.query(), Query.class)) {
             switch (part) {
@@ -141,9 +152,26 @@ final class QueryRules {
         }
     }
 
+    /** Within an expression of ORDER BY, Vitess takes a name for the select item's even where a column has it. */
+    private void hiddenColumns(Select typed) {
+        for (OrderItem key : typed.orderBy()) {
+            for (SelectItem entry : typed.items()) {
+                if (entry instanceof Item(Expression value, String alias, String _)
+                        && alias != null
+                        && !(value instanceof Column)
+                        && !References.hasAggregate(value)
+                        && key.expression().equals(value)) {
+                    forecast.addIf(
+                            Expressions.contains(value, Column.of(alias)::equals), VitessRule.ORDER_BY_ALIAS, alias);
+                }
+            }
+        }
+    }
+
     /** What the binder rewrites. */
     private void asWritten(Node node, Query whole) {
         switch (node) {
+            case Column column when column.table() != null -> qualified.add(column.name());
             case JsonTable _ -> forecast.add(VitessRule.JSON_TABLE);
             case Values _ -> forecast.add(VitessRule.VALUES_TABLE);
             case Derived derived when derived.lateral() -> forecast.add(VitessRule.LATERAL);

@@ -111,9 +111,9 @@ final class SubqueryRules {
                                         > 1,
                         VitessRule.MIXED_SUBQUERIES);
                 forecast.addIf(
-                        term instanceof Or && apart.getFirst() instanceof Subquery,
+                        apart.getFirst() instanceof Subquery,
                         VitessRule.UNRELIABLE_SHAPE,
-                        "an OR of two subqueries across shards");
+                        "two subqueries across shards within one condition");
             }
         }
     }

@@ -20,6 +20,7 @@ import org.shardscope.engine.plan.bind.Selects;
 import org.shardscope.engine.plan.bind.Source;
 import org.shardscope.engine.sql.Expression;
 import org.shardscope.engine.sql.Expression.Aggregate;
+import org.shardscope.engine.sql.Expression.Between;
 import org.shardscope.engine.sql.Expression.Binary;
 import org.shardscope.engine.sql.Expression.Call;
 import org.shardscope.engine.sql.Expression.Case;
@@ -28,6 +29,7 @@ import org.shardscope.engine.sql.Expression.Column;
 import org.shardscope.engine.sql.Expression.InList;
 import org.shardscope.engine.sql.Expression.Is;
 import org.shardscope.engine.sql.Expression.KeywordCall;
+import org.shardscope.engine.sql.Expression.Like;
 import org.shardscope.engine.sql.Expression.Literal;
 import org.shardscope.engine.sql.Expression.Or;
 import org.shardscope.engine.sql.Expression.Subquery;
@@ -41,6 +43,8 @@ import org.shardscope.engine.sql.SelectItem.Item;
 final class ValueRules {
     private static final Set<String> KEEPS_TEXT = Forecast.words(
             "coalesce concat concat_ws greatest if ifnull lcase least left lower ltrim mid nullif right substr substring ucase upper");
+    private static final Set<String> COMPARES_TEXT = Forecast.words("field greatest least nullif regexp_like strcmp");
+    private static final Set<String> CHANGES_CASE = Forecast.words("lcase lower ucase upper");
     private static final Set<Operator> ARITHMETIC =
             Set.of(Operator.ADD, Operator.SUBTRACT, Operator.MULTIPLY, Operator.DIVIDE);
     private static final Set<String> REPLACES_NULL = Forecast.words("coalesce concat_ws if ifnull isnull");
@@ -65,7 +69,9 @@ final class ValueRules {
         return Expressions.contains(
                 expression,
                 part -> part instanceof Is
-                        || part instanceof Case
+                        || (part instanceof Case choice
+                                && choice.otherwise() != null
+                                && !choice.otherwise().equals(Literal.NULL))
                         || (part instanceof Call call && REPLACES_NULL.contains(call.name())));
     }
 
@@ -112,6 +118,10 @@ final class ValueRules {
 
     boolean mayBeNull(Expression expression) {
         return origins(expression).stream().anyMatch(origin -> origin.column().nullable());
+    }
+
+    boolean isDecimal(Expression expression) {
+        return origins(expression).stream().anyMatch(origin -> TypeFamily.of(origin.column()) == TypeFamily.DECIMAL);
     }
 
     private Optional<Collation> collationOf(org.shardscope.engine.catalog.schema.Column column) {
@@ -177,9 +187,7 @@ final class ValueRules {
                     && call.arguments().getLast() instanceof Literal literal
                     && literal.kind() == Literal.Kind.INTEGER) {
                 forecast.addIf(
-                        bound.ingredients(call).stream()
-                                .flatMap(part -> part instanceof Column ? origins(part).stream() : Stream.of())
-                                .anyMatch(origin -> TypeFamily.of(origin.column()) == TypeFamily.DECIMAL),
+                        bound.ingredients(call).stream().anyMatch(part -> part instanceof Column && isDecimal(part)),
                         VitessRule.DECIMAL_SCALE);
             }
         }
@@ -220,6 +228,7 @@ final class ValueRules {
         if (GatewayFunctions.firstUnknown(expression) instanceof String part) {
             forecast.add(VitessRule.GATEWAY_FUNCTION, part, where);
         }
+        Expressions.find(expression, Expression.class).forEach(part -> operands(part, where));
         forecast.addIf(
                 Expressions.contains(
                         expression,
@@ -231,6 +240,74 @@ final class ValueRules {
                                                         && !call.name().equals("avg"))
                                                 && divides(factor))),
                 VitessRule.DECIMAL_DIGITS);
+    }
+
+    /** The types and collations that vtgate's operators and functions mistake. */
+    private void operands(Expression operation, String where) {
+        if (operation instanceof Aggregate) {
+            return;
+        }
+        String function = operation instanceof Call call ? call.name() : "";
+        boolean compares =
+                (operation instanceof Binary binary && binary.operator().isComparison())
+                        || operation instanceof Like
+                        || operation instanceof InList
+                        || operation instanceof Between
+                        || COMPARES_TEXT.contains(function);
+        boolean withLiteral = operation.children().stream()
+                .anyMatch(child -> child instanceof Literal literal
+                        && literal.kind() == Literal.Kind.STRING
+                        && literal.value().chars().anyMatch(Character::isLetter));
+        for (Expression operand : operation.children()) {
+            forecast.addIf(
+                    operation instanceof Binary
+                            && compares
+                            && operand instanceof Call call
+                            && call.name().equals("year")
+                            && !References.hasAggregate(call),
+                    VitessRule.GATEWAY_FUNCTION,
+                    "a comparison with YEAR()",
+                    where);
+            for (Origin origin : origins(operand)) {
+                Optional<Collation> other = collationOf(origin.column())
+                        .filter(collation -> collation.name().startsWith("utf8mb4_")
+                                && !collation.name().contains("_0900_"));
+                forecast.addIf(
+                        other.isPresent() && !References.hasAggregate(operand) && CHANGES_CASE.contains(function),
+                        VitessRule.GATEWAY_FUNCTION,
+                        GatewayFunctions.shown(function) + " of " + origin + ", which has an older collation,",
+                        where);
+                forecast.addIf(
+                        compares
+                                && withLiteral
+                                && other.filter(collation -> !collation.caseSensitive())
+                                        .isPresent(),
+                        VitessRule.COLLATION_LOST,
+                        origin);
+                forecast.addIf(
+                        origin.column().dataType().equals("bit"),
+                        VitessRule.GATEWAY_FUNCTION,
+                        "with the BIT column " + origin,
+                        where);
+                forecast.addIf(
+                        origin.column().isEnumerated()
+                                && operation instanceof Binary binary
+                                && ARITHMETIC.contains(binary.operator()),
+                        VitessRule.TYPE_COMPARED,
+                        origin,
+                        "ENUM or SET");
+            }
+        }
+        if (function.equals("coalesce") || function.equals("ifnull")) {
+            forecast.addIf(
+                    origins(operation).stream()
+                                    .map(origin -> origin.column().columnType().replace("timestamp", "datetime"))
+                                    .filter(type -> type.startsWith("date"))
+                                    .distinct()
+                                    .count()
+                            > 1,
+                    VitessRule.MIXED_DATES);
+        }
     }
 
     /** A term of WHERE or ON, by which vtgate may choose the shards. */

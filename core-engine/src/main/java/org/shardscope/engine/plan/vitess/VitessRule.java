@@ -271,6 +271,10 @@ enum VitessRule {
             MAY_DIFFER,
             "vtgate sorts or groups by %s, and counts trailing spaces, which the column's collation ignores.",
             "Store it trimmed, use RTRIM(), or give it a NO PAD collation such as utf8mb4_0900_ai_ci."),
+    COLLATION_LOST(
+            MAY_DIFFER,
+            "vtgate compares %s with a string itself, and then heeds case and accents, which the column's collation ignores.",
+            "Put the condition in ON or in a query of that table alone, or give the column utf8mb4_0900_ai_ci."),
     TYPE_COMPARED(
             MAY_DIFFER,
             "vtgate compares the values of %s, and treats %s otherwise than a server.",
@@ -321,6 +325,14 @@ enum VitessRule {
             MAY_DIFFER,
             "vtgate gives a default such as 0 as it is written, where a server gives it the column's decimals, as in 0.00.",
             "Write the default with those decimals."),
+    MIXED_DATES(
+            MAY_DIFFER,
+            "vtgate gives each date in COALESCE() or IFNULL() in its own type, where a server gives all in the widest.",
+            "Cast them to one type."),
+    EXPRESSION_DROPPED(
+            MAY_DIFFER,
+            "Where vtgate joins a derived table by a hash table, it can give a column in the place of a named expression over it.",
+            "Select the plain columns, and compute in the application."),
     IN_AS_VALUE(
             MAY_DIFFER,
             "As a value, IN with a subquery across shards comes out reversed if the subquery is empty.",
