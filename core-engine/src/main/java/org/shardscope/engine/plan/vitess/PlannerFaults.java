@@ -260,9 +260,7 @@ final class PlannerFaults {
                 .anyMatch(item -> DerivedUse.hasNewName(item)
                         || (item.sourceText() != null && item.sourceText().contains(".")));
         boolean joinsWithin = !sites.of(inner).rows().joins().isEmpty();
-        boolean fails = (joined || joinsWithin || inner.distinct())
-                ? unused > 0 && (joined || misnamed)
-                : misnamed || unused > 1;
+        boolean fails = unused > 0 && (joined || misnamed || (unused > 1 && !joinsWithin && !inner.distinct()));
         return grouped
                 && fails
                 && !aggregatedThere

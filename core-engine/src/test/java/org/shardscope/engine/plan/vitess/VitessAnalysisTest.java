@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.Collections;
 import java.util.List;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -11,16 +12,23 @@ import org.shardscope.collations.ServerKind;
 
 /** The analysis against what real Vitess did. {@link VitessRatesBenchmark} records such verdicts. */
 class VitessAnalysisTest {
-    private static final VitessSuite SUITE = VitessSuite.on(ServerKind.MYSQL);
+    private static final VitessSuite SUITE = VitessSuite.on(VitessSuite.STORE, ServerKind.MYSQL);
+    private static final VitessSuite DESK = VitessSuite.on(VitessSuite.DESK, ServerKind.MYSQL);
 
     private static List<String> rules(VitessSuite suite, String sql, VitessVersion version) {
         return suite.findings(sql, version).stream().map(VitessFinding::rule).toList();
     }
 
     @ParameterizedTest
-    @CsvSource({"verdicts-24.txt, 24, 0.98", "verdicts-22.txt, 22, 1", "unseen.txt, 24, 0.98"})
+    @CsvSource({
+        "verdicts-24.txt, 24, 0.98",
+        "verdicts-22.txt, 22, 1",
+        "desk/verdicts-24.txt, 24, 0.97",
+        "desk/unseen.txt, 24, 0.96"
+    })
     void foretellsTheRecordedVerdicts(String file, String version, double refusals) {
-        Verdict.Rates rates = Verdict.Rates.of(Verdict.read("vitess/" + file), SUITE, VitessVersion.parse(version));
+        Verdict.Rates rates = Verdict.Rates.of(
+                Verdict.read("vitess/" + file), file.startsWith("desk/") ? DESK : SUITE, VitessVersion.parse(version));
         assertThat(rates.refusalsForetold()).as("%s", rates).isGreaterThanOrEqualTo((long)
                 Math.ceil(refusals * rates.refused()));
         assertThat(rates.differencesForetold()).as("%s", rates).isGreaterThanOrEqualTo(rates.differing() * 8 / 10);
@@ -29,11 +37,16 @@ class VitessAnalysisTest {
 
     @Test
     void refusesNextToNothingThatVitessAnswers() {
-        assertThat(Verdict.read("vitess/verdicts-24.txt"))
-                .filteredOn(verdict -> verdict.kind() == Verdict.Kind.SAME
-                        && SUITE.findings(verdict.line(), VitessVersion.V24).stream()
-                                .anyMatch(VitessFinding::refused))
-                .hasSizeLessThan(5);
+        assertThat(wronglyRefused("vitess/verdicts-24.txt", SUITE)).hasSizeLessThan(5);
+        assertThat(wronglyRefused("vitess/desk/verdicts-24.txt", DESK)).isEmpty();
+        assertThat(wronglyRefused("vitess/desk/unseen.txt", DESK)).isEmpty();
+    }
+
+    private static Stream<Verdict> wronglyRefused(String file, VitessSuite suite) {
+        return Verdict.read(file).stream()
+                .filter(verdict -> verdict.kind() == Verdict.Kind.SAME
+                        && suite.findings(verdict.line(), VitessVersion.V24).stream()
+                                .anyMatch(VitessFinding::refused));
     }
 
     /** Users' baselines store the ids. */
@@ -45,6 +58,8 @@ class VitessAnalysisTest {
             select id, rank() over (order by total) from orders where id = ?                          | window
             select id from users order by nick, id                                                    | pad-space
             select id from users order by id, nick, name                                              |
+            select o.id, u.nick = 'ANT' from orders o left join users u on u.id = o.id                | collation-lost
+            select o.id, u.name = 'ANT' from orders o left join users u on u.id = o.id                |
             select id from products where id = 4.0                                                    | key-type
             update users set id = ? where id = ?                                                      | update-of-sharding-key
             insert into comments (product_id) values (?)                                              | auto-increment
@@ -68,7 +83,7 @@ class VitessAnalysisTest {
             alter table users add column if not exists age int
             """)
     void refusesWhatOnlyMariaDbHas(String sql) {
-        assertThat(rules(VitessSuite.on(ServerKind.MARIADB), sql, VitessVersion.V24))
+        assertThat(rules(VitessSuite.on(VitessSuite.STORE, ServerKind.MARIADB), sql, VitessVersion.V24))
                 .contains("mariadb-syntax");
     }
 

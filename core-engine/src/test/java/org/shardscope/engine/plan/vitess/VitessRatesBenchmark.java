@@ -38,11 +38,13 @@ import vtctldata.Vtctldata.GetVSchemaRequest;
 
 /**
  * Runs statements on a real Vitess and on one MySQL server, and prints how much of the outcome the analysis foretold.
- * docs/reference/vitess.md has the command. Some statements crash vtgate, so the cluster must be one that can be spared.
+ * docs/reference/vitess.md has the command. Some statements crash vtgate or spoil its later answers, so the cluster must
+ * be one that can be spared.
  */
 @EnabledIfEnvironmentVariable(named = "SHARDSCOPE_SCRATCH_KEYSPACE", matches = ".+")
 class VitessRatesBenchmark {
-    private static final List<String> TABLES = JudgedCluster.statements("vitess/schema.sql").stream()
+    private static final String FOLDER = System.getProperty("vitess.tables", VitessSuite.DESK);
+    private static final List<String> TABLES = JudgedCluster.statements(FOLDER + "schema.sql").stream()
             .filter(sql -> sql.startsWith("create table"))
             .map(sql -> sql.split(" ", 4)[2])
             .toList();
@@ -55,7 +57,9 @@ class VitessRatesBenchmark {
     void measure(@TempDir Path folder) throws IOException, ClusterException {
         String file = System.getProperty("vitess.statements");
         List<String> lines = file == null
-                ? Verdict.read("vitess/unseen.txt").stream().map(Verdict::line).toList()
+                ? Verdict.read(FOLDER + "unseen.txt").stream()
+                        .map(Verdict::line)
+                        .toList()
                 : Files.readAllLines(Path.of(file));
         String[] hostAndPort = System.getenv("SHARDSCOPE_VTGATE").split(":", -1);
         ServerAddress vtgate = new ServerAddress(hostAndPort[0], Integer.parseInt(hostAndPort[1]), "root", "", sharded);
@@ -81,6 +85,7 @@ class VitessRatesBenchmark {
             } finally {
                 TABLES.forEach(table -> run(vtgate, List.of("drop table if exists " + table)));
                 onEachShard(vtgate, "drop view if exists big_orders");
+                run(vtgate, List.of("drop table if exists fresh"));
                 for (var entry : before.entrySet()) {
                     apply(client, entry.getKey(), entry.getValue());
                 }
@@ -90,7 +95,7 @@ class VitessRatesBenchmark {
                 Path.of("target", "vitess-verdicts.txt"),
                 verdicts.stream().map(Verdict::toString).toList());
         VitessVersion version = VitessVersion.parse(System.getProperty("vitess.version", "vitess"));
-        System.out.println(Verdict.Rates.of(verdicts, VitessSuite.on(ServerKind.MYSQL), version));
+        System.out.println(Verdict.Rates.of(verdicts, VitessSuite.on(FOLDER, ServerKind.MYSQL), version));
         assertThat(verdicts).as("statements that one server takes").hasSizeGreaterThan(lines.size() * 9 / 10);
     }
 
@@ -105,7 +110,7 @@ class VitessRatesBenchmark {
     }
 
     private void addVSchemas(ClusterClient client, Map<String, Vschema.Keyspace> before) throws ClusterException {
-        var ours = VSchemaDocument.parse(renamed(JudgedCluster.resource("vitess/vschema.json")), "app")
+        var ours = VSchemaDocument.parse(renamed(JudgedCluster.resource(FOLDER + "vschema.json")), "app")
                 .keyspaces();
         for (var names : Map.of("side", unsharded, "app", sharded).entrySet()) {
             String keyspace = names.getValue();
@@ -132,15 +137,16 @@ class VitessRatesBenchmark {
     }
 
     private void load(ServerAddress judge, ServerAddress vtgate) {
-        List.of(judge, vtgate).forEach(address -> run(address, JudgedCluster.statements("vitess/schema.sql")));
+        List.of(judge, vtgate).forEach(address -> run(address, JudgedCluster.statements(FOLDER + "schema.sql")));
         // vtgate can sort by a column of * only once it has learnt the tables.
         await().atMost(Duration.ofMinutes(1)).ignoreExceptions().until(() -> {
-            run(vtgate, List.of("select * from comments c join side.audit s on s.id = c.id order by 1"));
+            TABLES.forEach(table -> run(
+                    vtgate, List.of("select * from %s a join %s b order by 1".formatted(table, TABLES.getFirst()))));
             return true;
         });
-        for (String sql : JudgedCluster.statements("vitess/data.sql")) {
+        for (String sql : JudgedCluster.statements(FOLDER + "data.sql")) {
             run(judge, List.of(sql));
-            if (sql.startsWith("insert into countries")) {
+            if (sql.startsWith("insert into countries") || sql.startsWith("insert into currencies")) {
                 onEachShard(vtgate, sql);
             } else {
                 run(vtgate, List.of(sql));

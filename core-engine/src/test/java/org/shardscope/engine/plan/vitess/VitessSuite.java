@@ -13,16 +13,19 @@ import org.shardscope.engine.sql.Dialect;
 import org.shardscope.engine.sql.Parser;
 import org.shardscope.engine.testing.JudgedCluster;
 
-/** The tables in {@code vitess/}: a sharded keyspace {@code app} and an unsharded one, {@code side}. */
+/** The tables in a folder of resources: a sharded keyspace {@code app} and an unsharded one, {@code side}. */
 record VitessSuite(PlanContext context) {
-    static VitessSuite on(ServerKind server) {
-        Map<String, Schema> schemas = JudgedCluster.statements("vitess/schema.sql").stream()
+    static final String STORE = "vitess/";
+    static final String DESK = "vitess/desk/";
+
+    static VitessSuite on(String folder, ServerKind server) {
+        Map<String, Schema> schemas = JudgedCluster.statements(folder + "schema.sql").stream()
                 .collect(Collectors.groupingBy(
                         sql -> sql.contains(" side.") ? "side" : "app",
                         Collectors.collectingAndThen(
                                 Collectors.joining("\n"),
                                 script -> SchemaScript.parse(script.replace(" side.", " "), Dialect.of(server)))));
-        VSchemaDocument vschemas = VSchemaDocument.parse(JudgedCluster.resource("vitess/vschema.json"), "app");
+        VSchemaDocument vschemas = VSchemaDocument.parse(JudgedCluster.resource(folder + "vschema.json"), "app");
         return new VitessSuite(PlanContext.offline(vschemas.toCatalog(server, 2, schemas), "app"));
     }
 

@@ -1,0 +1,14 @@
+create table tenants (id int primary key, slug varchar(20) collate utf8mb4_bin not null, name varchar(40), plan enum('free', 'team', 'corp') not null, region char(2), trial_ends date, config json, seats int unsigned);
+create table agents (id bigint not null, tenant_id int not null, email varchar(60), full_name varchar(40) collate utf8mb4_unicode_ci, manager_id bigint, is_admin tinyint(1) not null default 0, hired date, rate decimal(6, 2), primary key (id), key (tenant_id), unique key (email));
+create table agent_emails (email varchar(60) primary key, keyspace_id varbinary(128));
+create table tickets (id bigint not null, tenant_id int not null, agent_id bigint, contact_id bigint, subject varchar(80), state enum('open', 'waiting', 'closed') not null default 'open', priority tinyint, opened_at datetime(6) not null, closed_at datetime, meta json, version int not null default 0, primary key (id), key by_tenant (tenant_id, state));
+create table replies (id bigint not null, ticket_id bigint not null, agent_id bigint, body text, minutes int, created_at timestamp null, primary key (id), key (ticket_id));
+create table contacts (id bigint primary key, tenant_id int, name varchar(40) collate utf8mb4_general_ci, phone varchar(16), born date, score double, vip bit(1), uid binary(16));
+create table tags (name varchar(20) primary key, color varchar(10), uses int not null default 0);
+create table ticket_tags (ticket_id bigint not null, tag varchar(20) not null, primary key (ticket_id, tag));
+create table api_keys (token char(12) character set ascii collate ascii_bin primary key, tenant_id int, scopes set('read', 'write', 'admin'), last_used datetime);
+create table invoices (tenant_id int not null, seq int not null, ref varchar(12) character set latin1, amount decimal(12, 2), currency char(3), issued date not null, paid date, primary key (tenant_id, seq));
+create table currencies (code char(3) primary key, to_usd decimal(10, 4));
+create table side.plans (code varchar(10) primary key, price decimal(8, 2), max_seats int);
+create table side.jobs (id int auto_increment primary key, queue varchar(20), tenant_id int, payload json, attempts int not null default 0, run_at datetime);
+create table side.tickets_seq (id int primary key, next_id bigint, cache bigint) comment 'vitess_sequence';
