@@ -22,7 +22,8 @@ final class Headlines extends GridPane {
         tablets.visibleProperty().bind(backfill.visibleProperty().not());
         for (int percent : new int[] {18, 24, 22, 36}) {
             ColumnConstraints column = new ColumnConstraints();
-            column.setPercentWidth(percent);
+            // Only a backfill's progress needs more than an even share.
+            column.percentWidthProperty().bind(backfill.visibleProperty().map(shown -> shown ? percent : 25));
             getColumnConstraints().add(column);
         }
         Runnable show = () -> monitor.latestProperty().get().ifPresent(sample -> {

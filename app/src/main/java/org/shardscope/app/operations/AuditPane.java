@@ -43,10 +43,9 @@ final class AuditPane implements AdminPane {
 
     AuditPane(AdminWorkspace workspace) {
         model = new AuditLogViewModel(workspace);
-        TextField search = new TextField();
+        TextField search = Widgets.searchField("Search the log");
         model.searchProperty().bind(search.textProperty());
-        Widgets.named("audit-search", search);
-        search.setPromptText("Search");
+        search.setId("audit-search");
         list.follow(
                 model.contents(),
                 _ -> model.matching(),

@@ -113,7 +113,7 @@ final class MigrationsPane implements AdminPane {
                 details,
                 list.selected()
                         .map(migration ->
-                                migration.statement() + "\n" + migration.uuid() + ", " + migration.strategy() + note)
+                                migration.uuid() + ", " + migration.strategy() + note + "\n" + migration.statement())
                         .orElse(""));
     }
 

@@ -36,7 +36,7 @@ final class ShardMap {
     private final Consumer<String> onTabletChosen;
     private final KeyRangeBar bar = new KeyRangeBar();
     private final ListView<ShardLine> list = new ListView<>();
-    private final TextField search = new TextField();
+    private final TextField search = Widgets.searchField("Shard or tablet");
     private final CheckBox onlyTroubled = new CheckBox("Only those needing attention");
     private final Label summary = Widgets.muted("");
     private final Panel panel;
@@ -55,8 +55,7 @@ final class ShardMap {
                 model.chosenShardProperty().set(line.name());
             }
         });
-        Widgets.named("shard-search", search);
-        search.setPromptText("Find a shard or tablet");
+        search.setId("shard-search");
         onlyTroubled.setId("only-troubled");
         summary.setId("shard-summary");
         StackPane barArea = new StackPane(bar);

@@ -34,7 +34,7 @@ final class TopologyPane implements AdminPane {
                     "Host",
                     130,
                     status -> status.tablet().http().map(URI::getAuthority).orElse("Unknown"))
-            .text("Role", 80, status -> Health.role(status.tablet()))
+            .text("Type", 80, status -> Health.role(status.tablet()))
             .status("Health", 170, Health::of)
             .number("Lag", 90, Health::lag)
             .text("Errant GTIDs", 120, Health::errant)

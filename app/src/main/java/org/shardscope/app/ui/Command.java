@@ -67,7 +67,7 @@ public record Command(
         return new Command(title, place, Optional.empty(), lead, () -> true, true);
     }
 
-    /** The buttons, menu items and tabs in a node, which need not be in a window. Those in rows of data are left out. */
+    /** The buttons, menu items and tabs in a node, which need not be in a window. Those in rows of data or beside a form's fields are left out. */
     public static Stream<Command> offeredBy(@Nullable Node node) {
         if (node == null || !node.isVisible()) {
             return Stream.empty();
@@ -80,10 +80,14 @@ public record Command(
                                 .when(() -> !item.isDisable() && !menu.isDisabled())
                                 .in(name(menu)));
             case CheckBox _ -> Stream.empty();
+            case Pane field when field.getStyleClass().contains("field-row") -> Stream.empty();
             case ButtonBase button ->
                 Stream.of(name(button))
                         .filter(name -> !name.isEmpty())
-                        .map(name -> of(name, button::fire).when(() -> !button.isDisabled()));
+                        .map(name -> (button.getParent() instanceof Segments
+                                        ? showing(name, button::fire)
+                                        : of(name, button::fire))
+                                .when(() -> !button.isDisabled()));
             case TabPane tabs ->
                 tabs.getTabs().stream()
                         .filter(tab -> tab.getText() != null)

@@ -169,6 +169,9 @@ class WindowTest {
         find("new keyspace", "New keyspace…");
         window.press("#form-cancel");
 
+        find("heat map", "Heat map");
+        labels.await(".segments .button:selected", "Heat map");
+
         find("help", "Help");
         Scene help =
                 onFx(() -> AppWindow.find("#manual", Node.class).orElseThrow().getScene());

@@ -24,6 +24,7 @@ import org.kordamp.ikonli.feather.Feather;
 import org.shardscope.app.check.CheckVerdicts;
 import org.shardscope.app.check.view.CheckViewModel.Reported;
 import org.shardscope.app.connections.ScreenContext;
+import org.shardscope.app.ui.Destination;
 import org.shardscope.app.ui.Layouts;
 import org.shardscope.app.ui.Page;
 import org.shardscope.app.ui.Panel;
@@ -67,9 +68,13 @@ public final class CheckScreen implements Screen {
                     TITLE,
                     subtitle,
                     StateView.empty(
-                            Feather.CHECK_SQUARE,
-                            "The check runs on a local cluster",
-                            "Copy this schema to one and run your application there, or give a query log to 'shardscope check'."));
+                                    Feather.CHECK_SQUARE,
+                                    "The check runs on a local cluster",
+                                    "Copy this schema to one and run your application there, or give a query log to 'shardscope check'.")
+                            .withAction(
+                                    "Rehearse",
+                                    Feather.COPY,
+                                    () -> context.navigator().show(Destination.REHEARSE)));
             return;
         }
         ObservableValue<Boolean> running = model.stateProperty()

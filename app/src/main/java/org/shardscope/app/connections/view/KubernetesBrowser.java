@@ -49,7 +49,10 @@ final class KubernetesBrowser {
                     if (!fields.contexts.equals(names)) {
                         fields.contexts.setAll(names);
                     }
-                    tell("The kubeconfig has " + Words.count(names.size(), "context") + ".", names.isEmpty());
+                    tell(
+                            "The kubeconfig has "
+                                    + (names.isEmpty() ? "no context" : Words.count(names.size(), "context")) + ".",
+                            names.isEmpty());
                 },
                 failure -> tell(Words.reason(failure), true));
     }

@@ -171,7 +171,7 @@ final class RemoteForm extends TabPane {
                                 context, Widgets.iconButton("Look for clusters", Feather.REFRESH_CW, browser::look)))
                 .row("VitessCluster", suggesting("kube-cluster", fields.clusters, fields.cluster, "namespace/name"))
                 .wide("", status)
-                .row("User", suggesting("sql-user", fields.users, draft.sql.user, ""))
+                .row("User", suggesting("sql-user", fields.users, draft.sql.user, "Empty for the Secret's only user"))
                 .wide(
                         "",
                         FormGrid.check(
@@ -216,8 +216,7 @@ final class RemoteForm extends TabPane {
                                 "prometheus-labels",
                                 draft.prometheusLabels,
                                 "Such as namespace=\"orders\", if it scrapes several clusters"))
-                .hint(
-                        "The Monitor fills the time that it did not record, up to 7 days back, from the tablets' metrics there.");
+                .hint("The Monitor fills the time that it did not record, up to 7 days back, from there.");
     }
 
     private static Node password(Column column) {
@@ -326,9 +325,11 @@ final class RemoteForm extends TabPane {
                         FormGrid.check(
                                 "ssh-config", "Use ~/.ssh/config, the usual keys and the agent", draft.sshConfig))
                 .row("User", FormGrid.text("ssh-user", draft.sshUser, "Empty for the one that ssh would use"))
-                .row("Key file", file("ssh-key", draft.sshKey, "Only to use no other key"))
+                .row("Key file", file("ssh-key", draft.sshKey, "Optional; no other key is then tried"))
                 .row("Password", FormGrid.secret("ssh-secret", draft.sshSecret))
-                .row("Jump hosts", FormGrid.text("ssh-jumps", draft.sshJumps, "Before it, as for ssh -J (optional)"))
+                .row(
+                        "Jump hosts",
+                        FormGrid.text("ssh-jumps", draft.sshJumps, "user@first, user@second, as for ssh -J (optional)"))
                 .hint(
                         "With a key file, the password is its passphrase. A server's own key must be in known_hosts, or you are asked once.");
     }

@@ -65,7 +65,9 @@ final class LoadPanel extends VBox {
             style(keys.getLast());
         }
         legend.getChildren().addAll(keys);
-        Widgets.showWhile(legend, model.dimension.map(Optional::isPresent));
+        Widgets.showWhile(
+                legend,
+                model.dimension.flatMap(by -> keys.getFirst().visibleProperty().map(any -> any && by.isPresent())));
         model.load.stateProperty().subscribe(this::showKeys);
         model.axis.selectionProperty().subscribe(_ -> showKeys());
 

@@ -55,6 +55,9 @@ final class StatementsPane {
     /** A mean time varies by this much with no cause. */
     private static final double NOTABLE_CHANGE = 1.5;
 
+    /** In a narrower table, every column would leave a statement a few letters. The facts below it have the rest. */
+    private static final double WIDTH_FOR_ALL_COLUMNS = 1060;
+
     private static final Duration PLAN_CACHE_AGE = Duration.ofSeconds(10);
 
     private record Line(StatementTable.Row row, boolean isNew) {
@@ -170,6 +173,7 @@ final class StatementsPane {
     }
 
     private void addColumns() {
+        ObservableValue<Boolean> wide = rows.view().widthProperty().greaterThanOrEqualTo(WIDTH_FOR_ALL_COLUMNS);
         DetailPane.addStatement(
                 rows, "Statement", line -> line.row().statement().text());
         addBars("Trend", line -> line.row().sparkline().get());
@@ -180,9 +184,11 @@ final class StatementsPane {
         addTotal("Mean", 70, StatementTable.Totals::meanSeconds, StatementsPane::time);
         addFigure("p99", 70, line -> line.total(StatementTable.Totals::p99Seconds), StatementsPane::time)
                 .visibleProperty()
-                .bind(when(Ranking::hasP99));
+                .bind(wide.flatMap(room -> when(all -> room && all.hasP99())));
         addTotal("Examined", 84, StatementTable.Totals::rowsExamined, StatementsPane::count);
-        addTotal("Sent", 60, StatementTable.Totals::rowsSent, StatementsPane::count);
+        addFigure("Sent", 60, line -> line.total(StatementTable.Totals::rowsSent), StatementsPane::count)
+                .visibleProperty()
+                .bind(wide.flatMap(room -> when(all -> room && all.table().known())));
         addTotal("Errors", 62, StatementTable.Totals::errors, StatementsPane::count);
         TableColumn<Line, Double> change = TableColumns.painted("vs. before", 100, Line::change, (cell, times) -> {
             if (times >= NOTABLE_CHANGE) {
@@ -204,10 +210,12 @@ final class StatementsPane {
                 .bind(when(all -> all.table().comparable()));
         if (model.source.sharded()) {
             addBars(
-                    "Shards",
-                    line -> line.row().spread().get().values().stream()
-                            .mapToDouble(Double::doubleValue)
-                            .toArray());
+                            "Shards",
+                            line -> line.row().spread().get().values().stream()
+                                    .mapToDouble(Double::doubleValue)
+                                    .toArray())
+                    .visibleProperty()
+                    .bind(wide);
         }
     }
 
@@ -215,11 +223,12 @@ final class StatementsPane {
         return ranking.map(state -> state.value().filter(condition).isPresent());
     }
 
-    private void addBars(String title, Function<Line, double[]> values) {
+    private TableColumn<Line, double[]> addBars(String title, Function<Line, double[]> values) {
         TableColumn<Line, double[]> column =
                 TableColumns.painted(title, 72, values, (cell, bars) -> cell.setGraphic(Sparkline.of(bars)));
         column.getStyleClass().add("bars");
         rows.view().getColumns().add(TableColumns.fixed(column));
+        return column;
     }
 
     private void addTotal(
@@ -324,6 +333,11 @@ final class StatementsPane {
         if (!statement.database().isEmpty()) {
             facts.add("In " + statement.database()
                     + (statement.tag().isEmpty() ? "." : ", from the app " + statement.tag() + "."));
+        }
+        if (row.totals().isPresent()) {
+            double p99 = line.total(StatementTable.Totals::p99Seconds);
+            facts.add("Rows sent: " + count(line.total(StatementTable.Totals::rowsSent))
+                    + (Double.isNaN(p99) ? "." : "; p99: " + time(p99) + "."));
         }
         Map<Subject, Double> spread = row.spread().get();
         double all = spread.values().stream().mapToDouble(Double::doubleValue).sum();

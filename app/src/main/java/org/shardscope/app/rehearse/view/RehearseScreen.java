@@ -74,6 +74,7 @@ public final class RehearseScreen implements Screen {
         } else if (model.canCopy()) {
             ComboBox<String> keyspace = new ComboBox<>(model.keyspaces);
             keyspace.setId("rehearse-keyspace");
+            keyspace.setMaxWidth(Double.MAX_VALUE);
             keyspace.valueProperty().bindBidirectional(model.keyspace);
             form.row("Keyspace", keyspace)
                     .hint("Its tables, VSchema and shard ranges are copied. Nothing is changed on "

@@ -16,7 +16,7 @@ import org.shardscope.app.ui.Widgets;
 /** Two-line entries, below a search field and one button. */
 abstract class SearchedList<T> extends VBox {
     final ListView<T> list = new ListView<>();
-    final TextField search = new TextField();
+    final TextField search = Widgets.searchField("Search");
 
     SearchedList(Property<String> query, ObservableValue<String> whyEmpty, Button button, String buttonId) {
         button.setId(buttonId);
@@ -24,7 +24,6 @@ abstract class SearchedList<T> extends VBox {
         Label placeholder = Widgets.wrapped("", "state-detail");
         placeholder.textProperty().bind(whyEmpty);
         list.setPlaceholder(placeholder);
-        search.setPromptText("Search");
         search.textProperty().bindBidirectional(query);
         search.setOnAction(_ -> {
             list.requestFocus();

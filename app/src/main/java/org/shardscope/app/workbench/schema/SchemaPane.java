@@ -47,7 +47,7 @@ public final class SchemaPane extends VBox {
     private final Actions actions;
     private final SchemaTree model;
     private final TreeView<SchemaNode> tree;
-    private final TextField filter = new TextField();
+    private final TextField filter = Widgets.searchField("Filter tables");
 
     public SchemaPane(SchemaCatalog catalog, ScreenContext context, Actions actions) {
         this.catalog = catalog;
@@ -77,8 +77,6 @@ public final class SchemaPane extends VBox {
         });
         Activation.on(tree, () -> selected().ifPresent(this::activate));
         filter.setId("schema-filter");
-        filter.setPromptText("Filter tables");
-        filter.setAccessibleText("Filter tables");
         filter.textProperty().subscribe(model::setFilter);
         filter.setOnAction(_ -> {
             tree.requestFocus();
