@@ -36,7 +36,7 @@ public final class FormGrid extends GridPane {
     public FormGrid(int columns) {
         this.columns = columns;
         getStyleClass().add("form");
-        getColumnConstraints().add(new ColumnConstraints(LABEL_WIDTH));
+        getColumnConstraints().add(new ColumnConstraints(0));
         for (int i = 0; i < columns; i++) {
             getColumnConstraints().add(new ColumnConstraints(120, 520, 520, Priority.ALWAYS, HPos.LEFT, true));
         }
@@ -44,6 +44,10 @@ public final class FormGrid extends GridPane {
 
     /** Tab goes down a column before the next, so an address is followed by its user and password. */
     public FormGrid row(String title, Node... fields) {
+        if (!title.isEmpty()) {
+            // A form of check boxes alone needs no room for labels.
+            getColumnConstraints().set(0, new ColumnConstraints(LABEL_WIDTH));
+        }
         Label label = Widgets.muted(title);
         Widgets.labelFor(label, fields[0]);
         Stream.of(fields).skip(1).forEach(field -> Widgets.labelFor(new Label(title), field));

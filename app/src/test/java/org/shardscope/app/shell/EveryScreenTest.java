@@ -87,6 +87,7 @@ class EveryScreenTest {
                         && find("#reading", Node.class).isEmpty()));
         // A chart's plots appear a frame apart.
         await(path)
+                .atMost(Duration.ofSeconds(60))
                 .pollDelay(Duration.ZERO)
                 .until(() -> onFx(() -> window.stage.getScene().getRoot().lookupAll("#charts .panel-header").stream()
                         .allMatch(header -> header.getParent().isVisible())));

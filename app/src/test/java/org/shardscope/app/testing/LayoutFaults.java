@@ -56,6 +56,7 @@ public final class LayoutFaults {
 
     private static final Duration SETTLING = Duration.ofSeconds(2);
     private static final double SLACK = 1.5;
+    private static final double LEAST_STATEMENT_WIDTH = 150;
 
     private final Set<String> faults = new LinkedHashSet<>();
     private final Map<Node, Bounds> placed = new LinkedHashMap<>();
@@ -124,6 +125,13 @@ public final class LayoutFaults {
                         > box.getWidth() + SLACK) {
             faults.add(name(node) + " has columns out of sight");
         }
+        // Statements are whatever was sampled, so their column is judged and not its cells.
+        if (node instanceof TableView<?> table
+                && table.getVisibleLeafColumns().stream()
+                        .anyMatch(column -> column.getStyleClass().contains("statement")
+                                && column.getWidth() < LEAST_STATEMENT_WIDTH)) {
+            faults.add(name(node) + " has too little room for a statement");
+        }
         if (node.getStyleClass().contains("control-buttons-tab") && box.getWidth() > 1) {
             faults.add(name(node.getParent().getParent()) + " has tabs out of sight");
         }
@@ -184,7 +192,9 @@ public final class LayoutFaults {
     }
 
     private static boolean isCut(Labeled label) {
-        if (Strings.isNullOrEmpty(label.getText()) || !label.isTextTruncated()) {
+        if (Strings.isNullOrEmpty(label.getText())
+                || !label.isTextTruncated()
+                || (label instanceof Cell<?> && label.getStyleClass().contains("statement"))) {
             return false;
         }
         // A tree's names are as long as the user made them, and its divider can be dragged.
