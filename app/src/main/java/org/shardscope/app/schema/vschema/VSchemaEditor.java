@@ -59,7 +59,7 @@ final class VSchemaEditor {
                         new VBox(effect, Layouts.even(plans.view())),
                         Widgets.muted("as Shardscope's planner routes them"))));
         root = new HBox(10, Layouts.even(left), Layouts.even(right));
-        right.setPrefWidth(40);
+        right.setPrefWidth(240);
         model.draftProperty().subscribe(_ -> update());
         model.preview().stateProperty().subscribe(_ -> update());
     }
