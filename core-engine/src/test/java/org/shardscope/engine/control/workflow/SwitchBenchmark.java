@@ -15,6 +15,7 @@ import java.util.Random;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.ToLongFunction;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledIfEnvironmentVariable;
@@ -62,7 +63,9 @@ class SwitchBenchmark {
         try (ServerConnection client =
                 ServerConnection.open(new ServerAddress(vtgate.getHost(), vtgate.getPort(), "root", "", keyspace))) {
             fill(client, rows);
-            vitess = copy(() -> VtctldGrpc.newBlockingStub(channel), keyspace, rows);
+            Steps.Control vtctld = () -> VtctldGrpc.newBlockingStub(channel);
+            // Vitess reports its count of copied rows late.
+            vitess = copy(vtctld, keyspace, rows, stream -> rowsOn(stream, vtctld));
             client.update("DROP TABLE account");
         } finally {
             channel.shutdownNow();
@@ -70,13 +73,15 @@ class SwitchBenchmark {
         try (Rig rig = new Rig(temp, VSCHEMA, 2, 0);
                 ServerConnection client = rig.connect(Rig.KEYSPACE)) {
             fill(client, rows);
-            double own = copy(rig, Rig.KEYSPACE, rows);
+            double own = copy(rig, Rig.KEYSPACE, rows, Vtctldata.Workflow.Stream::getRowsCopied);
             System.out.printf("Vitess: %,.0f rows/s; Shardscope: %,.0f rows/s; %.1fx%n", vitess, own, own / vitess);
         }
     }
 
     /** Rows a second, from the request until all are copied. The workflow is then cancelled. */
-    private static double copy(Steps.Control cluster, String keyspace, int rows) throws Exception {
+    private static double copy(
+            Steps.Control cluster, String keyspace, int rows, ToLongFunction<Vtctldata.Workflow.Stream> copied)
+            throws Exception {
         long start = System.nanoTime();
         Steps split = Steps.reshard(cluster, keyspace, "split", "-80,80-", "-40,40-80,80-c0,c0-");
         await().atMost(Duration.ofMinutes(10))
@@ -85,12 +90,22 @@ class SwitchBenchmark {
                                 && !stream.getPosition().isEmpty()
                                 && stream.getCopyStatesCount() == 0));
         double rate = rows * 1e9 / (System.nanoTime() - start);
-        assertThat(split.streams().stream()
-                        .mapToLong(Vtctldata.Workflow.Stream::getRowsCopied)
-                        .sum())
-                .isEqualTo(rows);
+        assertThat(split.streams().stream().mapToLong(copied).sum()).isEqualTo(rows);
         split.cancel();
         return rate;
+    }
+
+    private static long rowsOn(Vtctldata.Workflow.Stream stream, Steps.Control cluster) {
+        var request = Vtctldata.ExecuteFetchAsDBARequest.newBuilder()
+                .setTabletAlias(stream.getTablet())
+                .setQuery("SELECT COUNT(*) FROM account")
+                .setMaxRows(1);
+        return Long.parseLong(cluster.vtctld()
+                .executeFetchAsDBA(request.build())
+                .getResult()
+                .getRows(0)
+                .getValues()
+                .toStringUtf8());
     }
 
     private static void fill(ServerConnection client, int rows) {
