@@ -24,12 +24,15 @@ final class LoadWatch {
     private static final double FACTOR = 4;
     /** A quiet server that runs a few statements at once is in no trouble. */
     private static final double LEAST_RISE = 4;
+    /** A throttled job comes in bursts, which are one rise. */
+    private static final int CALM_TICKS = 60;
 
     private static final class Level {
         final Deque<Integer> recent = new ArrayDeque<>();
         final Deque<Double> stretches = new ArrayDeque<>();
         double usual = Double.NaN;
         int ticks;
+        int calmTicks;
         boolean told;
 
         /** The median, which a burst of a few seconds does not move. */
@@ -73,9 +76,9 @@ final class LoadWatch {
                         Event.Kind.ALERT,
                         "Load on %s is far over its usual level: %s active sessions, against %s."
                                 .formatted(unit.name(), Words.number(now, 0), Words.number(level.usual, 1))));
-            } else if (now < (limit + level.usual) / 2) {
-                level.told = false;
             }
+            level.calmTicks = now < (limit + level.usual) / 2 ? level.calmTicks + 1 : 0;
+            level.told &= level.calmTicks < CALM_TICKS;
         });
         // A scatter query raises every shard at once.
         if (risen.size() > 1) {

@@ -81,4 +81,16 @@ class IncidentAlertsTest {
         assertThat(seconds(30, running(60)))
                 .containsExactly("Load on shop/s0 is far over its usual level: 60 active sessions, against 10.0.");
     }
+
+    @Test
+    void loadThatComesInBurstsIsToldOnce() {
+        assertThat(seconds(600, running(1))).isEmpty();
+        assertThat(seconds(10, running(20))).hasSize(1);
+        for (int burst = 0; burst < 5; burst++) {
+            assertThat(seconds(10, running(0))).isEmpty();
+            assertThat(seconds(10, running(20))).isEmpty();
+        }
+        assertThat(seconds(70, running(1))).isEmpty();
+        assertThat(seconds(10, running(20))).hasSize(1);
+    }
 }
