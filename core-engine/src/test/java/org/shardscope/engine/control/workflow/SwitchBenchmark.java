@@ -78,12 +78,12 @@ class SwitchBenchmark {
         }
     }
 
-    /** Rows a second, from the request until all are copied. The workflow is then cancelled. */
+    /** Rows a second, from when the workflow and its new servers are there. The workflow is then cancelled. */
     private static double copy(
             Steps.Control cluster, String keyspace, int rows, ToLongFunction<Vtctldata.Workflow.Stream> copied)
             throws Exception {
-        long start = System.nanoTime();
         Steps split = Steps.reshard(cluster, keyspace, "split", "-80,80-", "-40,40-80,80-c0,c0-");
+        long start = System.nanoTime();
         await().atMost(Duration.ofMinutes(10))
                 .until(() -> split.streams().stream()
                         .allMatch(stream -> stream.getState().equals("Running")
