@@ -209,7 +209,7 @@ prisma relation filter: select id from cust where (cust.id) in (select t0.id fro
 prisma cursor: select id from ord where ord.created >= (select created from ord where (id) = ({ord})) order by created, id limit 20
 prisma count: select i.id, coalesce(aggr.n, 0) from item i left join (select item_id, count(*) as n from ord where 1 = 1 group by item_id) as aggr on (i.id = aggr.item_id) where i.id = {item}
 sequelize wrapped: select x.id, o.id from (select i.id from item i where (select item_id from ord o where o.status = 'paid' and o.item_id = i.id limit 1) is not null order by i.id limit 10) as x inner join ord o on x.id = o.item_id
-wordpress meta: select i.id from item i inner join ord o on (i.id = o.item_id) where 1 = 1 and o.cust_id in ({cust}) group by i.id order by i.name desc limit 0, 10
+wordpress meta: select i.id from item i inner join ord o on (i.id = o.item_id) where 1 = 1 and o.cust_id in ({cust}) group by i.id order by i.name desc, i.id limit 0, 10
 wordpress next: select i.id from item i inner join category k on k.id = i.category_id where i.id < {item} and i.id not in (select item_id from ord where cust_id = 5) order by i.id desc limit 1
 relative date: select i.name, o.id from ord o join item i on i.id = o.item_id where o.created between {day} and '2020-01-01' + interval 1 hour
 field order: select o.id, i.name from ord o join item i on i.id = o.item_id where o.id in (5, 7, {ord}) order by field(o.id, 7, 5)

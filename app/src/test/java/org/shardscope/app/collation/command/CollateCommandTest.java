@@ -72,7 +72,7 @@ class CollateCommandTest {
         assertRefused(Run.withInput("a\nMaße\n".getBytes(ISO_8859_1), "sort"), "Line 2 is not UTF-8");
         assertRefused(collate("compare", "a"), "Missing required parameter");
         assertRefused(collate(), "Missing required subcommand");
-        assertRefused(collate("audit", "--database", "d"), "--dir, --endpoints and --host");
+        assertRefused(collate("audit", "--database", "d"), "--dir, --endpoints, --kube-context and --host");
         assertRefused(collate("audit", "--database", "d", "--password", "secret"), "Unknown option");
     }
 
