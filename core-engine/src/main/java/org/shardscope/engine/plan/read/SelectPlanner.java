@@ -104,18 +104,21 @@ final class SelectPlanner {
                 .withLimit(slice.forEachShard());
         RowLayout unordered = new RowLayout(planning.route(rows, query, List.of()), columns);
         List<ComparisonKey> keys = sortKeys.keys(unordered, order);
+        if (!distinct.isEmpty() && !bringsEqualRowsTogether(order, keys, distinct)) {
+            return projector.pick(limited(unordered, distinct, order), items).operator();
+        }
         PlanOperator merged = planning.route(rows, query, keys);
-        // Where the order brings equal rows together, DISTINCT need remember only the last.
-        boolean adjacent = Set.copyOf(distinct)
+        PlanOperator unique =
+                distinct.isEmpty() ? merged : new PlanOperator.Aggregate(merged, columns.size(), keys, List.of(), -1);
+        return projector.pick(unordered.under(slice.apply(unique)), items).operator();
+    }
+
+    /** If so, DISTINCT need remember only the last row. */
+    private static boolean bringsEqualRowsTogether(
+            List<OrderItem> order, List<ComparisonKey> keys, List<Expression> distinct) {
+        return Set.copyOf(distinct)
                         .equals(order.stream().map(OrderItem::expression).collect(Collectors.toSet()))
                 && keys.stream().allMatch(key -> SortKeys.keepsTiesTogether(key.type()));
-        RowLayout limited = distinct.isEmpty()
-                ? unordered.under(slice.apply(merged))
-                : adjacent
-                        ? unordered.under(
-                                slice.apply(new PlanOperator.Aggregate(merged, columns.size(), keys, List.of(), -1)))
-                        : limited(unordered, distinct, order);
-        return projector.pick(limited, items).operator();
     }
 
     private PlanOperator inEngine(@Nullable FetchInBatches limit) {
