@@ -38,6 +38,7 @@ import org.shardscope.app.health.quick.SemiSync;
 import org.shardscope.app.health.quick.UnusedIndexes;
 import org.shardscope.app.health.quick.WritableReplicas;
 import org.shardscope.app.sqltext.ParsingJudge;
+import org.shardscope.app.testing.AsRoot;
 import org.shardscope.client.ClusterAddress;
 import org.shardscope.client.ClusterClient;
 import org.shardscope.client.Endpoint;
@@ -82,7 +83,7 @@ class HealthOnServerTest {
         primary = both.get(0);
         replica = both.get(1);
         for (MysqlServer server : both) {
-            run(
+            AsRoot.run(
                     server,
                     "SET sql_log_bin = 0",
                     "CREATE DATABASE shop",
@@ -91,7 +92,7 @@ class HealthOnServerTest {
                     "CREATE USER app IDENTIFIED BY 'pw'",
                     "GRANT SELECT ON shop.* TO app");
         }
-        run(
+        AsRoot.run(
                 replica,
                 "SET GLOBAL read_only = ON",
                 (mariaDb
@@ -122,21 +123,7 @@ class HealthOnServerTest {
 
     @BeforeEach
     void reset() throws SqlFailure {
-        run(primary, "DROP DATABASE shop", "CREATE DATABASE shop");
-    }
-
-    private static void run(MysqlServer server, String... statements) throws SqlFailure {
-        try (SqlSession session = JdbcSession.open(
-                new Endpoint(
-                        "127.0.0.1",
-                        server.port(),
-                        server.root().user(),
-                        server.root().password()),
-                "")) {
-            for (String sql : statements) {
-                session.execute(sql, 0);
-            }
-        }
+        AsRoot.run(primary, "DROP DATABASE shop", "CREATE DATABASE shop");
     }
 
     private static List<HealthFinding> findings(HealthCheck check) {
@@ -149,7 +136,7 @@ class HealthOnServerTest {
         List<HealthFinding> findings = findings(check);
         assertThat(findings).extracting(HealthFinding::subject).containsExactlyInAnyOrder(subjects);
         for (HealthFinding finding : findings) {
-            run(
+            AsRoot.run(
                     primary,
                     Script.splitFile(
                                     ((Fix.Draft) finding.fix())
@@ -167,7 +154,7 @@ class HealthOnServerTest {
 
     @Test
     void findsOnlyIndexesThatAnotherReplaces() throws Exception {
-        run(primary, "USE shop", """
+        AsRoot.run(primary, "USE shop", """
                 CREATE TABLE `t``1` (id INT PRIMARY KEY, a INT, b INT, s VARCHAR(30), u INT, h INT, `desc` INT,
                   KEY of_id (id), KEY a (a), KEY ab (a, b), KEY ab_again (a, b), KEY ba_down (b, a DESC), KEY ba (b, a),
                   KEY s_short (s(5)), KEY s_long (s(10)), FULLTEXT KEY words (s), UNIQUE KEY u (u), KEY u_wide (u, a), UNIQUE KEY u_again (u),
@@ -181,7 +168,7 @@ class HealthOnServerTest {
 
     @Test
     void findsTablesWithNoPrimaryKey() throws Exception {
-        run(
+        AsRoot.run(
                 primary,
                 "USE shop",
                 "CREATE TABLE bare (a INT NOT NULL)",
@@ -195,7 +182,7 @@ class HealthOnServerTest {
 
     @Test
     void countsIdsThatWereUsedUpWithoutARow() throws Exception {
-        run(
+        AsRoot.run(
                 primary,
                 "USE shop",
                 "CREATE TABLE burnt (id INT AUTO_INCREMENT PRIMARY KEY) AUTO_INCREMENT = 2000000000",
@@ -205,20 +192,20 @@ class HealthOnServerTest {
         assertThat(findings(new IdHeadroom()))
                 .extracting(HealthFinding::severity)
                 .containsExactly(WARNING, CRITICAL);
-        run(primary, "TRUNCATE shop.emptied");
+        AsRoot.run(primary, "TRUNCATE shop.emptied");
         assertFoundAndCleared(new IdHeadroom(), "shop.burnt.id");
     }
 
     @Test
     void anIndexIsUnusedOnlyIfNoServerUsesIt() throws Exception {
-        run(
+        AsRoot.run(
                 primary,
                 "USE shop",
                 "CREATE TABLE parent (id INT PRIMARY KEY)",
                 "CREATE TABLE t (id INT PRIMARY KEY, a INT, b INT, c INT UNIQUE, p INT, KEY idle (a), KEY busy (b), FOREIGN KEY (p) REFERENCES parent (id))",
                 "INSERT INTO t VALUES (1, 1, 1, 1, NULL)");
         await().ignoreExceptions().untilAsserted(() -> {
-            run(replica, "SELECT id FROM shop.t FORCE INDEX (busy) WHERE b = 1");
+            AsRoot.run(replica, "SELECT id FROM shop.t FORCE INDEX (busy) WHERE b = 1");
             assertThat(findings(new UnusedIndexes()))
                     .singleElement()
                     .matches(finding -> finding.message().matches(".* \\d+ s observed."));
@@ -228,7 +215,7 @@ class HealthOnServerTest {
 
     @Test
     void findsOrphansOverManyChunksByTheParentsCollation() throws Exception {
-        run(
+        AsRoot.run(
                 primary,
                 "USE shop",
                 "CREATE TABLE parent (name VARCHAR(9), n INT, PRIMARY KEY (name, n)) CHARSET latin1",
@@ -258,7 +245,7 @@ class HealthOnServerTest {
                 new IdleTransactions(Duration.ofMinutes(10)));
         assertThat(checks).flatMap(HealthOnServerTest::findings).isEmpty();
 
-        run(
+        AsRoot.run(
                 replica,
                 "SET GLOBAL read_only = OFF",
                 "SET GLOBAL sql_mode = 'ANSI_QUOTES'",
@@ -272,7 +259,7 @@ class HealthOnServerTest {
                 .extracting(HealthFinding::check)
                 .containsExactly("writable-replica", "settings", "errant-gtids");
 
-        run(replica, "SET GLOBAL read_only = ON", "SET GLOBAL sql_mode = DEFAULT");
+        AsRoot.run(replica, "SET GLOBAL read_only = ON", "SET GLOBAL sql_mode = DEFAULT");
         assertThat(checks)
                 .flatMap(HealthOnServerTest::findings)
                 .extracting(HealthFinding::check)
@@ -281,7 +268,7 @@ class HealthOnServerTest {
 
     @Test
     void findsATransactionThatIsLeftOpen() throws Exception {
-        run(primary, "CREATE TABLE shop.t (id INT PRIMARY KEY)");
+        AsRoot.run(primary, "CREATE TABLE shop.t (id INT PRIMARY KEY)");
         HealthCheck check = new IdleTransactions(Duration.ZERO);
         try (SqlSession session = JdbcSession.open(new Endpoint("127.0.0.1", primary.port(), "dba", "pw"), "shop")) {
             session.execute("BEGIN", 0);
@@ -300,14 +287,18 @@ class HealthOnServerTest {
         String source = mariaDb ? "master" : "source";
         String follower = mariaDb ? "slave" : "replica";
         if (!mariaDb) {
-            run(primary, "INSTALL PLUGIN rpl_semi_sync_source SONAME 'semisync_source.so'");
-            run(replica, "INSTALL PLUGIN rpl_semi_sync_replica SONAME 'semisync_replica.so'");
+            AsRoot.run(primary, "INSTALL PLUGIN rpl_semi_sync_source SONAME 'semisync_source.so'");
+            AsRoot.run(replica, "INSTALL PLUGIN rpl_semi_sync_replica SONAME 'semisync_replica.so'");
         }
-        run(primary, "SET GLOBAL rpl_semi_sync_%s_enabled = ON".formatted(source));
+        AsRoot.run(primary, "SET GLOBAL rpl_semi_sync_%s_enabled = ON".formatted(source));
         assertThat(findings(new SemiSync())).hasSize(1);
-        run(replica, "SET GLOBAL rpl_semi_sync_%s_enabled = ON".formatted(follower), "STOP REPLICA", "START REPLICA");
+        AsRoot.run(
+                replica,
+                "SET GLOBAL rpl_semi_sync_%s_enabled = ON".formatted(follower),
+                "STOP REPLICA",
+                "START REPLICA");
         await().untilAsserted(() -> assertThat(findings(new SemiSync())).isEmpty());
-        run(primary, "SET GLOBAL rpl_semi_sync_%s_enabled = OFF".formatted(source));
+        AsRoot.run(primary, "SET GLOBAL rpl_semi_sync_%s_enabled = OFF".formatted(source));
     }
 
     @Test
@@ -316,7 +307,7 @@ class HealthOnServerTest {
             assertThat(new HealthReport(new Checkup(blind, Optional.empty()).quick(), _ -> false).passed())
                     .isEmpty();
         }
-        run(primary, "CREATE TABLE shop.t (id INT PRIMARY KEY, a INT, KEY (a))");
+        AsRoot.run(primary, "CREATE TABLE shop.t (id INT PRIMARY KEY, a INT, KEY (a))");
         try (ClusterClient app = as("app")) {
             HealthReport report = new HealthReport(new Checkup(app, Optional.empty()).quick(), _ -> false);
             assertThat(report.findings()).isEmpty();

@@ -29,6 +29,7 @@ import org.shardscope.app.monitor.sampling.Sampler;
 import org.shardscope.app.monitor.series.Interval;
 import org.shardscope.app.monitor.series.Measure;
 import org.shardscope.app.monitor.series.Subject;
+import org.shardscope.app.testing.AsRoot;
 import org.shardscope.app.testing.Connections;
 import org.shardscope.client.ClusterAddress;
 import org.shardscope.client.ClusterException;
@@ -79,7 +80,7 @@ class IncidentsOnServerTest {
                 servers.resolve("replica"),
                 List.of("--server-id=2", "--relay-log=relay", "--replicate-do-db=none"));
         for (MysqlServer server : List.of(primary, replica)) {
-            run(
+            AsRoot.run(
                     server,
                     "SET sql_log_bin = 0",
                     "CREATE DATABASE shop",
@@ -91,7 +92,7 @@ class IncidentsOnServerTest {
                     "CREATE USER app IDENTIFIED BY 'pw'",
                     "GRANT ALL ON shop.* TO app");
         }
-        run(
+        AsRoot.run(
                 replica,
                 binary.kind() == ServerKind.MARIADB
                         ? "CHANGE MASTER TO MASTER_HOST = '127.0.0.1', MASTER_USER = 'dba', MASTER_PASSWORD = 'pw', MASTER_PORT = "
@@ -110,20 +111,6 @@ class IncidentsOnServerTest {
     static void stop() {
         replica.close();
         primary.close();
-    }
-
-    private static void run(MysqlServer server, String... statements) throws SqlFailure {
-        try (SqlSession session = JdbcSession.open(
-                new Endpoint(
-                        "127.0.0.1",
-                        server.port(),
-                        server.root().user(),
-                        server.root().password()),
-                "")) {
-            for (String sql : statements) {
-                session.execute(sql, 0);
-            }
-        }
     }
 
     private static SqlSession open(MysqlServer server) throws SqlFailure {
@@ -181,7 +168,7 @@ class IncidentsOnServerTest {
                                             && sample.frame()
                                                     .figure(Subject.CLUSTER, Measure.LAG)
                                                     .known()));
-            run(replica, "STOP REPLICA");
+            AsRoot.run(replica, "STOP REPLICA");
             await().atMost(Watching.PATIENCE)
                     .until(() ->
                             samples.getLast().frame().stalls(Subject.CLUSTER).containsKey(found));
@@ -191,7 +178,7 @@ class IncidentsOnServerTest {
                             .known())
                     .isFalse();
         } finally {
-            run(replica, "START REPLICA");
+            AsRoot.run(replica, "START REPLICA");
         }
     }
 
@@ -343,7 +330,8 @@ class IncidentsOnServerTest {
             session.execute(sql, 0);
             session.execute("DO SLEEP(1)", 0); // MariaDB notes a first sighting in whole seconds.
             assertThat(server.digests()).isEmpty();
-            run(primary, "SET sql_log_bin = 0", "TRUNCATE performance_schema.events_statements_summary_by_digest");
+            AsRoot.run(
+                    primary, "SET sql_log_bin = 0", "TRUNCATE performance_schema.events_statements_summary_by_digest");
             for (int i = 0; i < 5; i++) {
                 session.execute(sql, 0);
             }
